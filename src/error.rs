@@ -1,0 +1,191 @@
+//! The error value, and the places in source text that it points at.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Builds an [`Error`] from a format string.
+macro_rules! err {
+    ($($format:tt)*) => { $crate::error::Error::new(format!($($format)*)) };
+}
+
+/// Returns early with an [`Error`] built from a format string.
+macro_rules! bail {
+    ($($format:tt)*) => { return Err($crate::error::Error::new(format!($($format)*))) };
+}
+
+pub(crate) use {bail, err};
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Program text: a file, a line at the prompt or an `eval` string.
+#[derive(Debug)]
+pub struct Source {
+    /// What reports call it.
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, path: Option<PathBuf>, text: impl Into<String>) -> Rc<Self> {
+        Rc::new(Self { name: name.into(), path, text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    /// The line and column of a byte offset, both counted from 1.
+    pub fn position(&self, offset: u32) -> (usize, usize) {
+        let starts = self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset as usize);
+        (line, offset as usize - starts[line - 1] + 1)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub source: Rc<Source>,
+    pub span: Span,
+}
+
+impl Location {
+    /// The line and column where it starts, both counted from 1.
+    pub fn position(&self) -> (usize, usize) {
+        self.source.position(self.span.start)
+    }
+}
+
+/// A function or script that was running when an error arose, and where it had got to.
+#[derive(Clone, Debug)]
+pub struct StackEntry {
+    pub function: Rc<str>,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    Runtime,
+    Syntax,
+    /// A syntax error that more text could mend, such as an open block. The prompt reads on.
+    Incomplete,
+    /// Ctrl-C. It runs cleanup blocks, and `try` does not catch it.
+    Interrupt,
+    /// `exit`, on its way out with this status.
+    Exit(u8),
+}
+
+#[derive(Clone, Debug)]
+pub struct ErrorData {
+    pub kind: ErrorKind,
+    pub identifier: String,
+    pub message: String,
+    /// Advice for the person who reads the report. Scripts never see it.
+    pub hint: Option<String>,
+    pub location: Option<Location>,
+    /// A second place to show, with its label, such as the opener of an unclosed block.
+    pub related: Option<(Location, String)>,
+    /// The calls that led here, innermost first.
+    pub stack: Vec<StackEntry>,
+}
+
+/// One pointer wide, so that `Result<Value>` is no larger than `Value`.
+#[derive(Clone, Debug)]
+pub struct Error(Box<ErrorData>);
+
+impl Error {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(ErrorData {
+            kind: ErrorKind::Runtime,
+            identifier: String::new(),
+            message: message.into(),
+            hint: None,
+            location: None,
+            related: None,
+            stack: Vec::new(),
+        }))
+    }
+
+    #[cold]
+    pub fn out_of_memory() -> Self {
+        Self::new("out of memory or dimension too large for Octave's index type").with_id("Octave:bad-alloc")
+    }
+
+    #[cold]
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.kind = kind;
+        self
+    }
+
+    #[cold]
+    pub fn with_id(mut self, identifier: impl Into<String>) -> Self {
+        self.identifier = identifier.into();
+        self
+    }
+
+    #[cold]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    /// Points the error at `span`, unless it already points somewhere.
+    #[cold]
+    pub fn at(mut self, source: &Rc<Source>, span: Span) -> Self {
+        self.location.get_or_insert_with(|| Location { source: source.clone(), span });
+        self
+    }
+
+    /// Whether `try` catches it.
+    pub fn is_catchable(&self) -> bool {
+        !matches!(self.kind, ErrorKind::Interrupt | ErrorKind::Exit(_))
+    }
+}
+
+impl Deref for Error {
+    type Target = ErrorData;
+
+    fn deref(&self) -> &ErrorData {
+        &self.0
+    }
+}
+
+impl DerefMut for Error {
+    fn deref_mut(&mut self) -> &mut ErrorData {
+        &mut self.0
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,1 @@
+//! Algorithms on matrices and closures.

@@ -1,0 +1,1 @@
+//! Figures: a model, a scene of shapes, and the ways to show it.

@@ -1,0 +1,332 @@
+//! The syntax tree: what was written, with spans, before any name is resolved.
+
+use std::rc::Rc;
+
+use crate::error::Span;
+
+pub type Name = Rc<str>;
+pub type Block = Vec<Stmt>;
+
+/// One parsed source text.
+#[derive(Debug, Default)]
+pub struct Program {
+    /// Everything but a class definition, in order. Function definitions are statements.
+    pub body: Block,
+    pub class: Option<ClassDef>,
+}
+
+#[derive(Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StmtKind {
+    /// `print` is false after a semicolon. `hold on` arrives as `hold ('on')`.
+    Expr {
+        expr: Expr,
+        print: bool,
+    },
+    If {
+        branches: Vec<(Expr, Block)>,
+        otherwise: Block,
+    },
+    While {
+        condition: Expr,
+        body: Block,
+    },
+    DoUntil {
+        body: Block,
+        condition: Expr,
+    },
+    /// Also `parfor`.
+    For {
+        target: Target,
+        values: Expr,
+        body: Block,
+    },
+    /// `for [value, key] = s`
+    ForFields {
+        value: Target,
+        key: Target,
+        values: Expr,
+        body: Block,
+    },
+    Switch {
+        subject: Expr,
+        cases: Vec<(Expr, Block)>,
+        otherwise: Block,
+    },
+    Try {
+        body: Block,
+        caught: Option<Name>,
+        handler: Block,
+    },
+    UnwindProtect {
+        body: Block,
+        cleanup: Block,
+    },
+    Global(Vec<Declaration>),
+    Persistent(Vec<Declaration>),
+    Function(Rc<FunctionDef>),
+    Break,
+    Continue,
+    Return,
+}
+
+/// A name with an optional first value: a global, a persistent or a property.
+#[derive(Debug)]
+pub struct Declaration {
+    pub name: Name,
+    pub initial: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Number(f64),
+    Imaginary(f64),
+    /// A hexadecimal or binary literal. `value` holds the bit pattern.
+    Integer {
+        value: u64,
+        bits: u8,
+        signed: bool,
+    },
+    /// Escapes in a double-quoted string are already replaced.
+    Text {
+        bytes: Rc<[u8]>,
+        double_quoted: bool,
+    },
+    Name(Name),
+    /// A lone `:` as an argument.
+    Colon,
+    /// `end` inside an index.
+    End,
+    /// A lone `~`. The parser turns those among outputs into `None`, and rejects the rest.
+    Ignored,
+    Paren(Box<Expr>),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    AndAnd(Box<Expr>, Box<Expr>),
+    OrOr(Box<Expr>, Box<Expr>),
+    Range {
+        start: Box<Expr>,
+        step: Option<Box<Expr>>,
+        stop: Box<Expr>,
+    },
+    /// `base(1).name{2}`, as one flat chain: `base` is never an `Index` itself.
+    Index {
+        base: Box<Expr>,
+        chain: Vec<Subscript>,
+    },
+    /// Rows of elements. Empty rows are left out.
+    Matrix(Vec<Vec<Expr>>),
+    Cell(Vec<Vec<Expr>>),
+    /// `@name`, where the name may hold dots.
+    Handle(Name),
+    Lambda(Rc<Lambda>),
+    /// `method@Class`, the base of a call to a superclass's method or constructor.
+    Superclass {
+        method: Name,
+        class: Name,
+    },
+    /// `target = value`, or `target op= value`.
+    Assign {
+        target: Box<Target>,
+        op: Option<BinaryOp>,
+        value: Box<Expr>,
+    },
+    /// `[a, ~, b] = value`, also with one target.
+    MultiAssign {
+        targets: Vec<Option<Target>>,
+        value: Box<Expr>,
+    },
+    /// `x++`, `--x` and so on. `op` is `Add` or `Sub`.
+    Increment {
+        target: Box<Target>,
+        op: BinaryOp,
+        prefix: bool,
+    },
+}
+
+#[derive(Debug)]
+pub enum Subscript {
+    Paren(Vec<Expr>),
+    Brace(Vec<Expr>),
+    Field(Name),
+    DynamicField(Expr),
+}
+
+/// What an assignment writes to.
+#[derive(Debug)]
+pub struct Target {
+    pub name: Name,
+    pub chain: Vec<Subscript>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Plus,
+    Minus,
+    Not,
+    Transpose,
+    ConjugateTranspose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    LeftDiv,
+    Pow,
+    MatMul,
+    MatDiv,
+    MatLeftDiv,
+    MatPow,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    And,
+    Or,
+}
+
+#[derive(Debug)]
+pub struct Param {
+    /// `None` for `~`. `varargin` is an ordinary name here.
+    pub name: Option<Name>,
+    pub default: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Lambda {
+    pub params: Vec<Param>,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct FunctionDef {
+    /// A property accessor keeps its dot, as in `get.area`.
+    pub name: Name,
+    pub params: Vec<Param>,
+    /// `varargout` is an ordinary name here.
+    pub outputs: Vec<Name>,
+    /// The lines of the `arguments` blocks for inputs.
+    pub rules: Vec<ArgumentRule>,
+    /// Nested functions stand in it as statements.
+    pub body: Block,
+    pub span: Span,
+}
+
+/// `name.field (1,:) class {validators} = default`
+#[derive(Debug)]
+pub struct ArgumentRule {
+    pub name: Name,
+    /// Set for a name-value option.
+    pub field: Option<Name>,
+    /// `None` stands for `:`. Empty where no size is given.
+    pub size: Vec<Option<usize>>,
+    pub class: Option<Name>,
+    /// Each is a bare name, to call with the value, or a whole call.
+    pub validators: Vec<Expr>,
+    pub default: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct ClassDef {
+    pub name: Name,
+    pub attributes: Vec<Attribute>,
+    pub superclasses: Vec<Name>,
+    pub properties: Vec<Section<Declaration>>,
+    /// A method that is only declared, as an abstract one is, is left out.
+    pub methods: Vec<Section<Rc<FunctionDef>>>,
+    pub enumeration: Vec<(Name, Vec<Expr>)>,
+    pub span: Span,
+}
+
+/// A `properties` or `methods` block.
+#[derive(Debug)]
+pub struct Section<T> {
+    pub attributes: Vec<Attribute>,
+    pub members: Vec<T>,
+}
+
+/// `Access = private`. A bare `Static` has the value `true`, and `~Static` has `false`.
+#[derive(Debug)]
+pub struct Attribute {
+    pub name: Name,
+    pub value: Name,
+}
+
+impl UnaryOp {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Plus => "+",
+            Self::Minus => "-",
+            Self::Not => "!",
+            Self::Transpose => ".'",
+            Self::ConjugateTranspose => "'",
+        }
+    }
+
+    /// The function that does the same, which a class may overload.
+    pub fn function_name(self) -> &'static str {
+        match self {
+            Self::Plus => "uplus",
+            Self::Minus => "uminus",
+            Self::Not => "not",
+            Self::Transpose => "transpose",
+            Self::ConjugateTranspose => "ctranspose",
+        }
+    }
+}
+
+impl BinaryOp {
+    pub fn symbol(self) -> &'static str {
+        self.spellings().0
+    }
+
+    /// The function that does the same, which a class may overload.
+    pub fn function_name(self) -> &'static str {
+        self.spellings().1
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
+    }
+
+    fn spellings(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Add => ("+", "plus"),
+            Self::Sub => ("-", "minus"),
+            Self::Mul => (".*", "times"),
+            Self::Div => ("./", "rdivide"),
+            Self::LeftDiv => (".\\", "ldivide"),
+            Self::Pow => (".^", "power"),
+            Self::MatMul => ("*", "mtimes"),
+            Self::MatDiv => ("/", "mrdivide"),
+            Self::MatLeftDiv => ("\\", "mldivide"),
+            Self::MatPow => ("^", "mpower"),
+            Self::Eq => ("==", "eq"),
+            Self::Ne => ("!=", "ne"),
+            Self::Lt => ("<", "lt"),
+            Self::Le => ("<=", "le"),
+            Self::Gt => (">", "gt"),
+            Self::Ge => (">=", "ge"),
+            Self::And => ("&", "and"),
+            Self::Or => ("|", "or"),
+        }
+    }
+}
