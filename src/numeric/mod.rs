@@ -1,1 +1,3 @@
 //! Algorithms on matrices and closures.
+
+pub mod linalg;

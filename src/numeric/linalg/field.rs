@@ -1,0 +1,135 @@
+//! The two element types, and the bridge between nalgebra's matrices and faer's views.
+
+use faer::{MatMut, MatRef, Par};
+use nalgebra::DMatrix;
+use num_complex::Complex64;
+
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// Up to this order a decomposition follows LAPACK's signs; above it faer's speed matters more.
+pub(super) const SMALL_ORDER: usize = 100;
+/// Multiplications below which waking other threads costs more than it saves.
+const PARALLEL_WORK: usize = 4_000_000;
+
+/// `f64` or `Complex64`.
+pub trait Field: faer::traits::ComplexField<Real = f64> + nalgebra::ComplexField<RealField = f64> + Copy {
+    const COMPLEX: bool;
+
+    /// The real type keeps the real part.
+    fn from_complex(z: Complex64) -> Self;
+
+    fn to_complex(self) -> Complex64 {
+        Complex64::new(self.real(), self.imaginary())
+    }
+
+    /// The number of modulus 1 in this direction, and 1 for zero.
+    fn phase(self) -> Self {
+        if self.is_zero() { Self::one() } else { self.unscale(self.modulus()) }
+    }
+
+    /// A quotient that does not overflow or underflow on the way.
+    fn over(self, divisor: Self) -> Self;
+}
+
+impl Field for f64 {
+    const COMPLEX: bool = false;
+
+    fn from_complex(z: Complex64) -> Self {
+        z.re
+    }
+
+    fn over(self, divisor: Self) -> Self {
+        self / divisor
+    }
+}
+
+impl Field for Complex64 {
+    const COMPLEX: bool = true;
+
+    fn from_complex(z: Complex64) -> Self {
+        z
+    }
+
+    fn over(self, divisor: Self) -> Self {
+        if divisor.im == 0.0 {
+            return self / divisor.re;
+        }
+        let scale = divisor.re.abs().max(divisor.im.abs());
+        (self / scale) / (divisor / scale)
+    }
+}
+
+pub fn zeros<T: Field>(rows: usize, columns: usize) -> Result<DMatrix<T>> {
+    let len = rows.checked_mul(columns).ok_or_else(Error::out_of_memory)?;
+    Ok(DMatrix::from_vec(rows, columns, limits::try_filled(T::zero(), len)?))
+}
+
+pub fn identity<T: Field>(rows: usize, columns: usize) -> Result<DMatrix<T>> {
+    let mut matrix = zeros(rows, columns)?;
+    matrix.fill_diagonal(T::one());
+    Ok(matrix)
+}
+
+pub fn to_complex<T: Field>(a: &DMatrix<T>) -> DMatrix<Complex64> {
+    a.map(T::to_complex)
+}
+
+pub fn all_finite<T: Field>(a: &DMatrix<T>) -> bool {
+    a.as_slice().iter().all(|x| x.is_finite())
+}
+
+pub fn is_hermitian<T: Field>(a: &DMatrix<T>) -> bool {
+    a.is_square() && (0..a.ncols()).all(|j| (0..=j).all(|i| a[(i, j)] == a[(j, i)].conjugate()))
+}
+
+pub(super) fn column<T: Field>(a: &DMatrix<T>, j: usize) -> &[T] {
+    &a.as_slice()[j * a.nrows()..][..a.nrows()]
+}
+
+pub(super) fn column_mut<T: Field>(a: &mut DMatrix<T>, j: usize) -> &mut [T] {
+    let rows = a.nrows();
+    &mut a.as_mut_slice()[j * rows..][..rows]
+}
+
+/// `y += factor * x`
+#[inline]
+pub(super) fn add_multiple<T: Field>(y: &mut [T], factor: T, x: &[T]) {
+    for (y, &x) in y.iter_mut().zip(x) {
+        *y += x * factor;
+    }
+}
+
+/// A power of two near the largest element. Dividing by it is exact, and keeps squares in range.
+pub(super) fn magnitude<T: Field>(a: &DMatrix<T>) -> f64 {
+    let largest = a.iter().fold(0.0, |most: f64, x| most.max(x.norm1()));
+    if largest == 0.0 || (1e-60..1e60).contains(&largest) {
+        return 1.0;
+    }
+    largest.log2().floor().clamp(-1022.0, 1023.0).exp2()
+}
+
+pub(super) fn view<T: Field>(a: &DMatrix<T>) -> MatRef<'_, T> {
+    MatRef::from_column_major_slice(a.as_slice(), a.nrows(), a.ncols())
+}
+
+pub(super) fn view_mut<T: Field>(a: &mut DMatrix<T>) -> MatMut<'_, T> {
+    let (rows, columns) = a.shape();
+    MatMut::from_column_major_slice_mut(a.as_mut_slice(), rows, columns)
+}
+
+pub(super) fn from_view<T: Field>(a: MatRef<'_, T>) -> Result<DMatrix<T>> {
+    let mut copy = zeros(a.nrows(), a.ncols())?;
+    view_mut(&mut copy).copy_from(a);
+    Ok(copy)
+}
+
+/// How to run a job of `work` multiplications. The thread pool starts with the first large one.
+pub(super) fn threads(work: usize) -> Par {
+    if work < PARALLEL_WORK { Par::Seq } else { Par::rayon(0) }
+}
+
+/// Sets the threads for faer's decompositions. Their many short steps share out badly below order 500.
+pub(super) fn prepare_decomposition(rows: usize, columns: usize) {
+    faer::set_global_parallelism(threads((rows * columns).saturating_mul(rows.min(columns)) / 32));
+}

@@ -1,0 +1,207 @@
+//! Functions of a square matrix, and Sylvester's equation.
+
+use nalgebra::DMatrix;
+use num_complex::Complex64;
+
+use super::field::{Field, all_finite, identity, is_hermitian, zeros};
+use super::hermitian::hermitian_eigen;
+use super::lu::Lu;
+use super::norms::one_norm;
+use super::product::{Form, multiply, product};
+use super::schur::{Similar, complex_schur};
+use super::triangular::{Triangle, solve_triangular};
+use crate::error::Result;
+use crate::limits;
+
+type Complex = DMatrix<Complex64>;
+
+/// The norm up to which the Padé approximant of degree 13 gives `exp` to full precision.
+const PADE_REACH: f64 = 5.37;
+
+/// Scaling and squaring.
+pub fn expm<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>> {
+    let order = a.nrows();
+    if a.iter().enumerate().all(|(k, x)| k % (order + 1) == 0 || x.is_zero()) {
+        return Ok(DMatrix::from_diagonal(&a.diagonal().map(|x| x.exp())));
+    }
+    let norm = one_norm(a);
+    if !norm.is_finite() {
+        return Ok(a.map(|_| T::from_real(f64::NAN)));
+    }
+    // Norms of powers fall far below powers of the norm when `a` is far from normal.
+    let unit = a.unscale(norm);
+    let square = multiply(&unit, &unit)?;
+    let reach = norm * one_norm(&square).sqrt().max(one_norm(&multiply(&square, &unit)?).cbrt());
+    let halvings = (reach.max(norm * 1e-8) / PADE_REACH).log2().ceil().max(0.0);
+    let mut result = pade_exp(&a.unscale(halvings.exp2()))?;
+    for _ in 0..halvings as usize {
+        limits::check_interrupt()?;
+        result = multiply(&result, &result)?;
+    }
+    Ok(result)
+}
+
+fn pade_exp<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>> {
+    let mut weights = [1.0; 14];
+    for k in 1..14 {
+        weights[k] = weights[k - 1] * (14 - k) as f64 / (k * (27 - k)) as f64;
+    }
+    let a2 = multiply(a, a)?;
+    let a4 = multiply(&a2, &a2)?;
+    let a6 = multiply(&a4, &a2)?;
+    let one = identity::<T>(a.nrows(), a.nrows())?;
+    let terms = |k: usize| a2.scale(weights[k]) + a4.scale(weights[k + 2]) + a6.scale(weights[k + 4]);
+    let series = |k: usize| multiply(&a6, &terms(k + 8)).map(|high| high + terms(k + 2) + one.scale(weights[k]));
+    let (even, odd) = (series(0)?, multiply(a, &series(1)?)?);
+    let mut result = &even + &odd;
+    Lu::new(&(even - odd)).solve_in_place(&mut result);
+    Ok(result)
+}
+
+/// Applies `function` to the triangular Schur form, or `scalar` to the eigenvalues of a Hermitian matrix.
+fn through_schur(
+    a: &Complex,
+    scalar: &dyn Fn(Complex64) -> Complex64,
+    function: &dyn Fn(Complex) -> Result<Complex>,
+) -> Result<Complex> {
+    if !all_finite(a) {
+        return Ok(a.map(|_| f64::NAN.into()));
+    }
+    let (basis, image, values) = if is_hermitian(a) {
+        let (values, basis) = hermitian_eigen(a, true)?;
+        let values: Vec<_> = values.into_iter().map(Complex64::from).collect();
+        let image = DMatrix::from_diagonal(&values.iter().map(|&x| scalar(x)).collect::<Vec<_>>().into());
+        (basis, image, values)
+    } else {
+        let schur = complex_schur(a)?;
+        let values = schur.eigenvalues();
+        (schur.basis, function(schur.form)?, values)
+    };
+    let mut result = product(&multiply(&basis, &image)?, Form::Plain, &basis, Form::Adjoint)?;
+    // A real matrix has a real image unless the function is not real at a real eigenvalue.
+    let stays_real = scalar(2.0.into()).im == 0.0 && values.iter().all(|&x| x.im != 0.0 || scalar(x).im == 0.0);
+    if stays_real && a.iter().all(|z| z.im == 0.0) {
+        result.apply(|z| z.im = 0.0);
+    }
+    Ok(result)
+}
+
+/// The principal square root.
+pub fn sqrtm(a: &Complex) -> Result<Complex> {
+    through_schur(a, &principal_sqrt, &|t| Ok(triangular_sqrt(t)))
+}
+
+/// Adding zero turns a negative zero, which would pick the other branch, into a positive one.
+fn principal_sqrt(z: Complex64) -> Complex64 {
+    (z + Complex64::ZERO).sqrt()
+}
+
+fn principal_log(z: Complex64) -> Complex64 {
+    (z + Complex64::ZERO).ln()
+}
+
+fn triangular_sqrt(mut t: Complex) -> Complex {
+    for j in 0..t.ncols() {
+        t[(j, j)] = principal_sqrt(t[(j, j)]);
+        for i in (0..j).rev() {
+            if t[(i, j)] != Complex64::ZERO {
+                t[(i, j)] = t[(i, j)].over(t[(i, i)] + t[(j, j)]);
+            }
+            for k in 0..i {
+                let term = t[(k, i)] * t[(i, j)];
+                t[(k, j)] -= term;
+            }
+        }
+    }
+    t
+}
+
+/// The principal logarithm.
+pub fn logm(a: &Complex) -> Result<Complex> {
+    through_schur(a, &principal_log, &triangular_log)
+}
+
+/// Inverse scaling and squaring: square roots until `t` is near the identity, then Gauss's rule for
+/// the integral of `x / (1 + s*x)`.
+fn triangular_log(mut t: Complex) -> Result<Complex> {
+    let (diagonal, one) = (t.diagonal().map(principal_log), identity(t.nrows(), t.nrows())?);
+    let mut roots = 0;
+    while one_norm(&(&t - &one)) > 0.25 && roots < 100 {
+        limits::check_interrupt()?;
+        t = triangular_sqrt(t);
+        roots += 1;
+    }
+    let x = t - &one;
+    let jacobi = DMatrix::from_fn(8, 8, |i, j| {
+        let k = i.max(j) as f64;
+        if i.abs_diff(j) == 1 { k / (4.0 * k * k - 1.0).sqrt() } else { 0.0 }
+    });
+    let (nodes, vectors) = hermitian_eigen(&jacobi, true)?;
+    let mut log = zeros(x.nrows(), x.ncols())?;
+    for (node, weight) in nodes.into_iter().zip(vectors.row(0).iter()) {
+        let mut term = x.scale(weight * weight * f64::from(roots).exp2());
+        solve_triangular(&(&one + x.scale((node + 1.0) / 2.0)), Triangle::Upper, false, &mut term);
+        log += term;
+    }
+    log.set_diagonal(&diagonal);
+    Ok(log)
+}
+
+/// `a ^ exponent`, for an exponent that is not a whole number.
+pub fn matrix_power(a: &Complex, exponent: Complex64) -> Result<Complex> {
+    let scalar = |z: Complex64| match z {
+        Complex64 { re: 0.0.., im: 0.0 } if exponent.im == 0.0 => z.re.powf(exponent.re).into(),
+        _ => (principal_log(z) * exponent).exp(),
+    };
+    through_schur(a, &scalar, &|t| {
+        if t.diagonal().iter().all(|&z| z != Complex64::ZERO) {
+            return expm(&(triangular_log(t)? * exponent));
+        }
+        Ok(parlett(&t, &scalar))
+    })
+}
+
+/// A function of a triangular matrix from the fact that the two commute. It needs no logarithm, and
+/// so serves singular matrices.
+fn parlett(t: &Complex, scalar: &dyn Fn(Complex64) -> Complex64) -> Complex {
+    let mut f = DMatrix::from_diagonal(&t.diagonal().map(scalar));
+    for j in 0..t.ncols() {
+        for i in (0..j).rev() {
+            let inner: Complex64 = (i + 1..j).map(|k| t[(i, k)] * f[(k, j)] - f[(i, k)] * t[(k, j)]).sum();
+            let top = t[(i, j)] * (f[(j, j)] - f[(i, i)]) + inner;
+            if top != Complex64::ZERO {
+                f[(i, j)] = top.over(t[(j, j)] - t[(i, i)]);
+            }
+        }
+    }
+    f
+}
+
+/// `base ^ a`
+pub fn scalar_to_matrix_power(base: Complex64, a: &Complex) -> Result<Complex> {
+    expm(&(a * principal_log(base)))
+}
+
+/// Solves `a * x + x * b = c`, by Bartels and Stewart's method.
+pub fn sylvester(a: &Complex, b: &Complex, c: &Complex) -> Result<Complex> {
+    let (Similar { basis: u, form: s }, Similar { basis: v, form: t }) = (complex_schur(a)?, complex_schur(b)?);
+    let mut y = multiply(&product(&u, Form::Adjoint, c, Form::Plain)?, &v)?;
+    let mut shifted = s.clone();
+    for j in 0..t.ncols() {
+        limits::check_interrupt()?;
+        let mut column =
+            DMatrix::from_fn(y.nrows(), 1, |i, _| y[(i, j)] - (0..j).map(|k| y[(i, k)] * t[(k, j)]).sum::<Complex64>());
+        shifted.set_diagonal(&s.diagonal().add_scalar(t[(j, j)]));
+        solve_triangular(&shifted, Triangle::Upper, false, &mut column);
+        y.column_mut(j).copy_from_slice(column.as_slice());
+    }
+    product(&multiply(&u, &y)?, Form::Plain, &v, Form::Adjoint)
+}
+
+/// Solves `a * x + x * b = c` as one linear system, for tiny matrices.
+pub(super) fn kronecker_sylvester<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>, c: &DMatrix<T>) -> Result<DMatrix<T>> {
+    let (rows, columns) = c.shape();
+    let system = identity::<T>(columns, columns)?.kronecker(a) + b.transpose().kronecker(&identity(rows, rows)?);
+    let x = super::solve::solve(&system, &DMatrix::from_column_slice(c.len(), 1, c.as_slice()))?.x;
+    Ok(DMatrix::from_column_slice(rows, columns, x.as_slice()))
+}

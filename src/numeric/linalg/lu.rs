@@ -1,0 +1,133 @@
+//! LU factorisation with partial pivoting.
+
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::lu::partial_pivoting::factor;
+use nalgebra::DMatrix;
+
+use super::condition::estimate_rcond;
+use super::field::{Field, add_multiple, all_finite, column, column_mut, threads, view_mut};
+use super::triangular::{Triangle, solve_triangular};
+
+const LOOP_ORDER: usize = 32;
+
+/// `A(rows, :) = L * U`
+pub struct Lu<T> {
+    /// `U`, and below its diagonal `L`, whose own diagonal is ones.
+    pub packed: DMatrix<T>,
+    pub rows: Vec<usize>,
+    odd: bool,
+}
+
+impl<T: Field> Lu<T> {
+    pub fn new(a: &DMatrix<T>) -> Self {
+        if a.nrows().min(a.ncols()) > LOOP_ORDER {
+            let lu = Self::blocked(a.clone());
+            // faer divides by a zero pivot, where the loops step over it.
+            if lu.packed.diagonal().iter().all(|pivot| pivot.is_finite() && !pivot.is_zero()) || !all_finite(a) {
+                return lu;
+            }
+        }
+        Self::by_columns(a.clone())
+    }
+
+    fn blocked(mut packed: DMatrix<T>) -> Self {
+        let (m, n) = packed.shape();
+        let par = threads((m * n).saturating_mul(m.min(n)) / 8);
+        let (mut rows, mut inverse) = (vec![0usize; m], vec![0usize; m]);
+        let mut scratch = MemBuffer::new(factor::lu_in_place_scratch::<usize, T>(m, n, par, Default::default()));
+        let stack = MemStack::new(&mut scratch);
+        let (info, _) =
+            factor::lu_in_place(view_mut(&mut packed), &mut rows, &mut inverse, par, stack, Default::default());
+        Self { packed, rows, odd: info.transposition_count % 2 == 1 }
+    }
+
+    /// Crout's order: each element is finished by subtracting one whole inner product.
+    fn by_columns(mut a: DMatrix<T>) -> Self {
+        let (m, n) = a.shape();
+        let (mut rows, mut odd) = ((0..m).collect::<Vec<_>>(), false);
+        let mut sums = vec![T::zero(); m];
+        for j in 0..n {
+            sums.fill(T::zero());
+            for k in 0..j.min(m) {
+                a[(k, j)] -= sums[k];
+                add_multiple(&mut sums[k + 1..], a[(k, j)], &column(&a, k)[k + 1..]);
+            }
+            if j >= m {
+                continue;
+            }
+            let entries = column_mut(&mut a, j);
+            entries[j..].iter_mut().zip(&sums[j..]).for_each(|(x, &sum)| *x -= sum);
+            let best = (j..m).fold(j, |best, i| if entries[i].norm1() > entries[best].norm1() { i } else { best });
+            if best != j {
+                a.swap_rows(j, best);
+                rows.swap(j, best);
+                odd = !odd;
+            }
+            let pivot = a[(j, j)];
+            if !pivot.is_zero() {
+                let reciprocal = T::one().over(pivot);
+                for x in &mut column_mut(&mut a, j)[j + 1..] {
+                    *x = if reciprocal.is_finite() { *x * reciprocal } else { x.over(pivot) };
+                }
+            }
+        }
+        Self { packed: a, rows, odd }
+    }
+
+    pub fn lower(&self) -> DMatrix<T> {
+        let (m, n) = self.packed.shape();
+        let mut lower = self.packed.columns(0, m.min(n)).lower_triangle();
+        lower.fill_diagonal(T::one());
+        lower
+    }
+
+    pub fn upper(&self) -> DMatrix<T> {
+        let (m, n) = self.packed.shape();
+        self.packed.rows(0, m.min(n)).upper_triangle()
+    }
+
+    pub fn is_singular(&self) -> bool {
+        (0..self.packed.nrows()).any(|i| self.packed[(i, i)].is_zero())
+    }
+
+    /// Keeps the exponent apart, so that only a result out of range overflows.
+    pub fn determinant(&self) -> T {
+        let mut exponent = 0;
+        let mut mantissa = if self.odd { -T::one() } else { T::one() };
+        for &pivot in self.packed.diagonal().iter() {
+            mantissa *= pivot;
+            let (_, shift) = libm::frexp(mantissa.norm1());
+            mantissa = shifted(mantissa, -shift);
+            exponent += shift;
+        }
+        if mantissa.is_zero() { T::zero() } else { shifted(mantissa, exponent) }
+    }
+
+    /// Overwrites `b` with `A \ b`.
+    pub fn solve_in_place(&self, b: &mut DMatrix<T>) {
+        *b = b.select_rows(&self.rows);
+        self.substitute(b, false);
+    }
+
+    fn substitute(&self, b: &mut DMatrix<T>, adjoint: bool) {
+        let mut triangles = [Triangle::UnitLower, Triangle::Upper];
+        if adjoint {
+            triangles.reverse();
+        }
+        for triangle in triangles {
+            solve_triangular(&self.packed, triangle, adjoint, b);
+        }
+    }
+
+    /// `norm` is the 1-norm of `A`.
+    pub fn rcond(&self, norm: f64) -> f64 {
+        if self.is_singular() && !norm.is_nan() {
+            return 0.0;
+        }
+        estimate_rcond(self.packed.nrows(), norm, &|x, adjoint| self.substitute(x, adjoint))
+    }
+}
+
+fn shifted<T: Field>(x: T, bits: i32) -> T {
+    T::from_complex(num_complex::Complex64::new(libm::ldexp(x.real(), bits), libm::ldexp(x.imaginary(), bits)))
+}

@@ -1,0 +1,41 @@
+//! Dense linear algebra over real and complex doubles.
+//!
+//! Large problems go to faer through zero-copy views. Small ones run the textbook algorithms with
+//! LAPACK's conventions, which fix the order and the signs of the vectors that people see printed.
+
+mod balance;
+mod bidiagonal;
+mod cholesky;
+mod condition;
+mod eigen;
+mod field;
+mod functions;
+mod hermitian;
+mod lu;
+mod norms;
+mod product;
+mod qr;
+mod reflector;
+mod rotation;
+mod schur;
+mod solve;
+mod svd;
+#[cfg(test)]
+mod tests;
+mod triangular;
+
+pub use balance::{Balanced, balance};
+pub use cholesky::cholesky;
+pub use eigen::{Eigen, eigen, generalized_eigen};
+pub use field::{Field, all_finite, identity, is_hermitian, to_complex, zeros};
+pub use functions::{expm, logm, matrix_power, scalar_to_matrix_power, sqrtm, sylvester};
+pub use hermitian::hermitian_eigen;
+pub use lu::Lu;
+pub use norms::{dot, euclidean_norm, induced_norm, infinity_norm, one_norm, vector_norm};
+pub use product::{Form, multiply, product};
+pub use qr::{Qr, pivoted_qr, qr};
+pub use rotation::givens;
+pub use schur::{Similar, complex_schur, hessenberg, real_schur, reorder_schur, triangularize};
+pub use solve::{Solution, inverse, inverse_with_rcond, least_squares, rcond, solve};
+pub use svd::{Svd, pseudoinverse, singular_values, svd};
+pub use triangular::{Triangle, solve_triangular};

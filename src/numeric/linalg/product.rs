@@ -1,0 +1,115 @@
+//! Matrix products, with either factor transposed in place.
+
+use std::borrow::Cow;
+
+use faer::linalg::matmul::triangular::BlockStructure;
+use faer::linalg::matmul::{matmul, triangular};
+use faer::{Accum, MatRef};
+use nalgebra::DMatrix;
+
+use super::field::{Field, add_multiple, column, column_mut, threads, view, view_mut, zeros};
+use crate::error::Result;
+
+/// Multiplications up to which plain loops beat the set-up of a blocked kernel.
+const TINY_WORK: usize = 600;
+
+/// How a factor enters a product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Plain,
+    Transposed,
+    Adjoint,
+}
+
+impl Form {
+    fn shape<T: Field>(self, a: &DMatrix<T>) -> (usize, usize) {
+        if self == Self::Plain { a.shape() } else { (a.ncols(), a.nrows()) }
+    }
+
+    #[inline]
+    fn conjugate<T: Field>(self, x: T) -> T {
+        if self == Self::Adjoint { x.conjugate() } else { x }
+    }
+
+    #[inline]
+    fn element<T: Field>(self, a: &DMatrix<T>, i: usize, j: usize) -> T {
+        if self == Self::Plain { a[(i, j)] } else { self.conjugate(a[(j, i)]) }
+    }
+
+    fn conjugated<T: Field>(self, a: &DMatrix<T>) -> Cow<'_, DMatrix<T>> {
+        if T::COMPLEX && self == Self::Adjoint { Cow::Owned(a.conjugate()) } else { Cow::Borrowed(a) }
+    }
+
+    fn transposed<T: Field>(self, a: &DMatrix<T>) -> MatRef<'_, T> {
+        if self == Self::Plain { view(a) } else { view(a).transpose() }
+    }
+}
+
+pub fn multiply<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<DMatrix<T>> {
+    product(a, Form::Plain, b, Form::Plain)
+}
+
+/// The inner sizes must agree. `A' * A` and `A * A'` come out exactly symmetric.
+pub fn product<T: Field>(a: &DMatrix<T>, a_form: Form, b: &DMatrix<T>, b_form: Form) -> Result<DMatrix<T>> {
+    let ((rows, inner), (_, columns)) = (a_form.shape(a), b_form.shape(b));
+    let mut c = zeros(rows, columns)?;
+    let work = c.len().saturating_mul(inner);
+    if work > TINY_WORK {
+        blocked_product(&mut c, a, a_form, b, b_form, work);
+    } else if work > 0 {
+        tiny_product(&mut c, a, a_form, b, b_form);
+    }
+    Ok(c)
+}
+
+/// Sums in index order without fused multiply-adds, so that every machine gets the same bits.
+fn tiny_product<T: Field>(c: &mut DMatrix<T>, a: &DMatrix<T>, a_form: Form, b: &DMatrix<T>, b_form: Form) {
+    for j in 0..c.ncols() {
+        let out = column_mut(c, j);
+        if a_form == Form::Plain {
+            for k in 0..a.ncols() {
+                add_multiple(out, b_form.element(b, k, j), column(a, k));
+            }
+        } else {
+            for (i, out) in out.iter_mut().enumerate() {
+                let terms = column(a, i).iter().enumerate();
+                *out = terms.fold(T::zero(), |sum, (k, &x)| sum + a_form.conjugate(x) * b_form.element(b, k, j));
+            }
+        }
+    }
+}
+
+fn blocked_product<T: Field>(
+    c: &mut DMatrix<T>,
+    a: &DMatrix<T>,
+    a_form: Form,
+    b: &DMatrix<T>,
+    b_form: Form,
+    work: usize,
+) {
+    let (left, right) = (a_form.conjugated(a), b_form.conjugated(b));
+    let (left, right) = (a_form.transposed(&left), b_form.transposed(&right));
+    let is_gram = (a_form == Form::Plain) != (b_form == Form::Plain) && (std::ptr::eq(a, b) || a == b);
+    if !is_gram || c.len() == 1 {
+        // A matrix-vector product waits for memory, so it is worth sharing out sooner.
+        let weight = if c.nrows().min(c.ncols()) == 1 { 4 } else { 1 };
+        matmul(view_mut(c), Accum::Replace, left, right, T::one(), threads(work.saturating_mul(weight)));
+    } else {
+        let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+        triangular::matmul(view_mut(c), lower, Accum::Replace, left, full, right, full, T::one(), threads(work / 2));
+    }
+    if is_gram {
+        mirror_lower(c, if a_form == Form::Plain { b_form } else { a_form });
+    }
+}
+
+fn mirror_lower<T: Field>(c: &mut DMatrix<T>, form: Form) {
+    for j in 0..c.ncols() {
+        for i in 0..j {
+            c[(i, j)] = form.conjugate(c[(j, i)]);
+        }
+        if form == Form::Adjoint {
+            c[(j, j)] = T::from_real(c[(j, j)].real());
+        }
+    }
+}

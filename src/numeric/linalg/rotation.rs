@@ -1,0 +1,169 @@
+//! Plane rotations, and the 2-by-2 problems that one or two of them solve.
+
+use std::ops::Range;
+
+use nalgebra::DMatrix;
+
+use super::field::Field;
+
+/// Half the spacing of doubles at 1.
+pub(super) const ROUNDOFF: f64 = f64::EPSILON / 2.0;
+
+/// `(c, s, r)` with `[c s; -s' c] * [f; g] = [r; 0]` and `c >= 0`.
+pub fn givens<T: Field>(f: T, g: T) -> (f64, T, T) {
+    if g.is_zero() {
+        return (1.0, T::zero(), f);
+    }
+    let squares = f.modulus_squared() + g.modulus_squared();
+    let length = if (1e-280..1e280).contains(&squares) { squares.sqrt() } else { f.modulus().hypot(g.modulus()) };
+    (f.modulus() / length, f.phase() * g.conjugate().unscale(length), f.phase().scale(length))
+}
+
+/// Replaces columns `x` and `y` by `c*x + s'*y` and `c*y - s*x`, within `rows`.
+pub(super) fn rotate_columns<T: Field>(a: &mut DMatrix<T>, (x, y): (usize, usize), rows: Range<usize>, c: f64, s: T) {
+    let height = a.nrows();
+    let (before, after) = a.as_mut_slice().split_at_mut(x.max(y) * height);
+    let (low, high) = (&mut before[x.min(y) * height..][rows.clone()], &mut after[rows]);
+    let (xs, ys) = if x < y { (low, high) } else { (high, low) };
+    for (x, y) in xs.iter_mut().zip(ys) {
+        (*x, *y) = (x.scale(c) + s.conjugate() * *y, y.scale(c) - s * *x);
+    }
+}
+
+/// Replaces rows `x` and `y` by `c*x + s*y` and `c*y - s'*x`, within `columns`.
+pub(super) fn rotate_rows<T: Field>(a: &mut DMatrix<T>, (x, y): (usize, usize), columns: Range<usize>, c: f64, s: T) {
+    for j in columns {
+        let (top, bottom) = (a[(x, j)], a[(y, j)]);
+        a[(x, j)] = top.scale(c) + s * bottom;
+        a[(y, j)] = bottom.scale(c) - s.conjugate() * top;
+    }
+}
+
+/// Rotates two whole columns by a real angle.
+pub(super) fn turn<T: Field>(a: &mut DMatrix<T>, pair: (usize, usize), c: f64, s: f64) {
+    rotate_columns(a, pair, 0..a.nrows(), c, T::from_real(s));
+}
+
+/// A stretch of a tridiagonal or bidiagonal matrix, walked from either end.
+#[derive(Clone, Copy)]
+pub(super) struct Walk {
+    pub from: usize,
+    pub downward: bool,
+}
+
+impl Walk {
+    /// Where the diagonal element `k` steps along is.
+    pub fn node(self, k: usize) -> usize {
+        if self.downward { self.from + k } else { self.from - k }
+    }
+
+    /// Where the off-diagonal element between steps `k` and `k + 1` is.
+    pub fn link(self, k: usize) -> usize {
+        self.node(k).min(self.node(k + 1))
+    }
+
+    pub fn pair(self, k: usize) -> (usize, usize) {
+        (self.node(k), self.node(k + 1))
+    }
+}
+
+/// The eigenvalues of `[a b; b c]`, the larger in modulus first, and the unit eigenvector of that one.
+pub(super) fn symmetric_pair(a: f64, b: f64, c: f64) -> ([f64; 2], (f64, f64)) {
+    let (sum, gap, twice) = (a + c, a - c, b + b);
+    let root = gap.hypot(twice);
+    let (larger, smaller) = if a.abs() > c.abs() { (a, c) } else { (c, a) };
+    let first = 0.5 * if sum < 0.0 { sum - root } else { sum + root };
+    let second = if sum == 0.0 { -first } else { (larger / first) * smaller - (b / first) * b };
+    let run = if gap >= 0.0 { gap + root } else { gap - root };
+    let (cosine, sine) = if run.abs() > twice.abs() {
+        let cotangent = -twice / run;
+        let sine = 1.0 / (1.0 + cotangent * cotangent).sqrt();
+        (cotangent * sine, sine)
+    } else if twice == 0.0 {
+        (1.0, 0.0)
+    } else {
+        let tangent = -run / twice;
+        let cosine = 1.0 / (1.0 + tangent * tangent).sqrt();
+        (cosine, tangent * cosine)
+    };
+    ([first, second], if (sum < 0.0) == (gap < 0.0) { (-sine, cosine) } else { (cosine, sine) })
+}
+
+/// The signed singular values of `[f g; 0 h]`, the larger first, with the rotations that reveal them.
+pub(super) struct SingularPair {
+    pub values: [f64; 2],
+    pub left: (f64, f64),
+    pub right: (f64, f64),
+}
+
+impl SingularPair {
+    /// Demmel and Kahan's formulas, accurate in every entry. `g` is not zero.
+    pub fn new(f: f64, g: f64, h: f64) -> Self {
+        let swapped = h.abs() > f.abs();
+        let mut pair = if swapped { Self::ordered(h, g, f) } else { Self::ordered(f, g, h) };
+        if swapped {
+            (pair.left, pair.right) = ((pair.right.1, pair.right.0), (pair.left.1, pair.left.0));
+        }
+        let sign = if g.abs() > f.abs().max(h.abs()) {
+            pair.right.1.signum() * pair.left.0.signum() * g.signum()
+        } else if swapped {
+            pair.right.1.signum() * pair.left.1.signum() * h.signum()
+        } else {
+            pair.right.0.signum() * pair.left.0.signum() * f.signum()
+        };
+        pair.values = [pair.values[0].copysign(sign), pair.values[1].copysign(sign * f.signum() * h.signum())];
+        pair
+    }
+
+    /// For `|f| >= |h|`, with the values unsigned.
+    fn ordered(f: f64, g: f64, h: f64) -> Self {
+        if f.abs() / g.abs() < ROUNDOFF {
+            return Self { values: [g.abs(), (f / g * h).abs()], left: (1.0, h / g), right: (f / g, 1.0) };
+        }
+        let (gap, slope) = ((f.abs() - h.abs()) / f.abs(), g / f);
+        let sum = 2.0 - gap;
+        let (outer, inner) = (sum.hypot(slope), gap.hypot(slope));
+        let mean = 0.5 * (outer + inner);
+        let tangent = (slope / (outer + sum) + slope / (inner + gap)) * (1.0 + mean);
+        let length = tangent.hypot(2.0);
+        let right = (2.0 / length, tangent / length);
+        let left = ((right.0 + right.1 * slope) / mean, (h / f) * right.1 / mean);
+        Self { values: [f.abs() * mean, h.abs() / mean], left, right }
+    }
+}
+
+/// The rotation that makes `[a b; c d]` triangular, or gives it equal diagonal elements where its
+/// eigenvalues are complex. Returns the new elements in that order, with the cosine and sine.
+pub(super) fn standardize_pair([a, b, c, d]: [f64; 4]) -> ([f64; 4], (f64, f64)) {
+    if c == 0.0 || (a == d && b != 0.0 && b.signum() != c.signum()) {
+        return ([a, b, c, d], (1.0, 0.0));
+    }
+    if b == 0.0 {
+        return ([d, -c, 0.0, a], (0.0, 1.0));
+    }
+    let half_gap = 0.5 * (a - d);
+    let (larger, smaller) = (b.abs().max(c.abs()), b.abs().min(c.abs()) * b.signum() * c.signum());
+    let scale = half_gap.abs().max(larger);
+    let discriminant = (half_gap / scale) * half_gap + (larger / scale) * smaller;
+    if discriminant >= 4.0 * f64::EPSILON * scale {
+        let z = half_gap + (scale.sqrt() * discriminant.sqrt()).copysign(half_gap);
+        let length = c.hypot(z);
+        return ([d + z, b - c, 0.0, d - (larger / z) * smaller], (z / length, c / length));
+    }
+    let length = (b + c).hypot(a - d);
+    let cs = (0.5 * (1.0 + (b + c).abs() / length)).sqrt();
+    let sn = -(half_gap / (length * cs)) * (b + c).signum();
+    let (aa, bb, cc, dd) = (a * cs + b * sn, b * cs - a * sn, c * cs + d * sn, d * cs - c * sn);
+    let (b, c) = (bb * cs + dd * sn, cc * cs - aa * sn);
+    let mean = 0.5 * ((aa * cs + cc * sn) + (dd * cs - bb * sn));
+    if c == 0.0 || (b != 0.0 && b.signum() != c.signum()) {
+        return ([mean, b, c, mean], (cs, sn));
+    }
+    if b == 0.0 {
+        return ([mean, -c, 0.0, mean], (-sn, cs));
+    }
+    let (root_b, root_c) = (b.abs().sqrt(), c.abs().sqrt());
+    let (offset, length) = ((root_b * root_c).copysign(c), (b + c).abs().sqrt());
+    let (cs1, sn1) = (root_b / length, root_c / length);
+    ([mean + offset, b - c, 0.0, mean - offset], (cs * cs1 - sn * sn1, cs * sn1 + sn * cs1))
+}

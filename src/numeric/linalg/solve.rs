@@ -1,0 +1,158 @@
+//! Linear systems and inverses, by the cheapest method that the matrix allows.
+
+use nalgebra::DMatrix;
+
+use super::cholesky::cholesky;
+use super::condition::estimate_rcond;
+use super::field::{Field, all_finite, identity, is_hermitian, zeros};
+use super::lu::Lu;
+use super::norms::one_norm;
+use super::product::{Form, multiply, product};
+use super::qr::reduce_to_triangle;
+use super::svd::svd;
+use super::triangular::{Triangle, solve_triangular};
+use crate::error::Result;
+
+pub struct Solution<T> {
+    pub x: DMatrix<T>,
+    /// The reciprocal condition number, where the matrix is singular to machine precision.
+    pub ill_conditioned: Option<f64>,
+}
+
+impl<T> Solution<T> {
+    fn new(x: DMatrix<T>, rcond: f64) -> Self {
+        Self { x, ill_conditioned: (1.0 + rcond == 1.0 || rcond.is_nan()).then_some(rcond) }
+    }
+}
+
+enum Factors<'a, T> {
+    Triangular(&'a DMatrix<T>, Triangle),
+    Cholesky(DMatrix<T>),
+    Lu(Lu<T>),
+}
+
+impl<'a, T: Field> Factors<'a, T> {
+    fn new(a: &'a DMatrix<T>) -> Self {
+        if let Some(triangle) = Triangle::of(a) {
+            return Self::Triangular(a, triangle);
+        }
+        let may_be_definite = (0..a.nrows()).all(|i| a[(i, i)].real() > 0.0) && is_hermitian(a);
+        match may_be_definite.then(|| cholesky(a)) {
+            // Rounding can let a singular matrix through, with a pivot that is all noise.
+            Some(Ok(r)) if (0..a.nrows()).all(|i| r[(i, i)].modulus_squared() > 1e-14 * a[(i, i)].real()) => {
+                Self::Cholesky(r)
+            }
+            _ => Self::Lu(Lu::new(a)),
+        }
+    }
+
+    fn is_singular(&self) -> bool {
+        match self {
+            Self::Triangular(t, _) => (0..t.nrows()).any(|i| t[(i, i)].is_zero()),
+            Self::Cholesky(_) => false,
+            Self::Lu(lu) => lu.is_singular(),
+        }
+    }
+
+    fn solve_in_place(&self, b: &mut DMatrix<T>) {
+        match self {
+            Self::Triangular(t, triangle) => solve_triangular(t, *triangle, false, b),
+            Self::Cholesky(r) => {
+                solve_triangular(r, Triangle::Upper, true, b);
+                solve_triangular(r, Triangle::Upper, false, b);
+            }
+            Self::Lu(lu) => lu.solve_in_place(b),
+        }
+    }
+
+    fn rcond(&self, a: &DMatrix<T>) -> f64 {
+        let (order, norm) = (a.nrows(), one_norm(a));
+        match self {
+            Self::Triangular(t, triangle) => {
+                estimate_rcond(order, norm, &|x, adjoint| solve_triangular(t, *triangle, adjoint, x))
+            }
+            Self::Cholesky(_) => estimate_rcond(order, norm, &|x, _| self.solve_in_place(x)),
+            Self::Lu(lu) => lu.rcond(norm),
+        }
+    }
+}
+
+/// `a \ b`, for equal numbers of rows: the minimum-norm solution where `a` is singular or not square.
+pub fn solve<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Solution<T>> {
+    if !a.is_square() || a.is_empty() || b.is_empty() {
+        return Ok(Solution { x: least_squares(a, b)?, ill_conditioned: None });
+    }
+    let factors = Factors::new(a);
+    let rcond = factors.rcond(a);
+    if factors.is_singular() || (rcond == 0.0 && !matches!(factors, Factors::Triangular(..)) && !all_finite(a)) {
+        return Ok(Solution::new(least_squares(a, b)?, 0.0));
+    }
+    let mut x = b.clone();
+    factors.solve_in_place(&mut x);
+    Ok(Solution::new(x, rcond))
+}
+
+/// The shortest `x` that minimises the norm of `a * x - b`.
+pub fn least_squares<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<DMatrix<T>> {
+    let (rows, columns) = a.shape();
+    if a.is_empty() || b.is_empty() || !all_finite(a) {
+        let mut x = zeros(columns, b.ncols())?;
+        if one_norm(a).is_nan() {
+            x.fill(T::from_real(f64::NAN));
+        }
+        return Ok(x);
+    }
+    let tolerance = f64::EPSILON * (rows.max(columns) as f64).sqrt();
+    if rows <= columns {
+        return minimum_norm(a, b, tolerance);
+    }
+    let (r, mut x) = reduce_to_triangle(a, b)?;
+    if Factors::Triangular(&r, Triangle::Upper).rcond(&r) < 1e-11 {
+        return minimum_norm(&r, &x, tolerance);
+    }
+    solve_triangular(&r, Triangle::Upper, false, &mut x);
+    Ok(x)
+}
+
+fn minimum_norm<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>, tolerance: f64) -> Result<DMatrix<T>> {
+    let parts = svd(a, true)?;
+    let mut weights = product(&parts.u, Form::Adjoint, b, Form::Plain)?;
+    for (mut row, &value) in weights.row_iter_mut().zip(&parts.values) {
+        let kept = value > tolerance * parts.values[0];
+        row.apply(|x| *x = if kept { x.unscale(value) } else { T::zero() });
+    }
+    multiply(&parts.v, &weights)
+}
+
+/// The inverse of a square matrix; all Inf where it is singular.
+pub fn inverse<T: Field>(a: &DMatrix<T>) -> Result<Solution<T>> {
+    let (x, rcond) = inverse_with_rcond(a)?;
+    Ok(Solution::new(x, rcond))
+}
+
+pub fn inverse_with_rcond<T: Field>(a: &DMatrix<T>) -> Result<(DMatrix<T>, f64)> {
+    let mut x = identity(a.nrows(), a.ncols())?;
+    if a.is_empty() {
+        return Ok((x, f64::INFINITY));
+    }
+    let (factors, norm) = (Factors::new(a), one_norm(a));
+    if norm.is_nan() {
+        x.fill(T::from_real(norm));
+        return Ok((x, norm));
+    }
+    if factors.is_singular() || (norm.is_infinite() && !matches!(factors, Factors::Triangular(..))) {
+        x.fill(T::from_real(f64::INFINITY));
+        return Ok((x, 0.0));
+    }
+    factors.solve_in_place(&mut x);
+    if matches!(factors, Factors::Cholesky(_)) {
+        x = DMatrix::from_fn(x.nrows(), x.ncols(), |i, j| (x[(i, j)] + x[(j, i)].conjugate()).scale(0.5));
+    }
+    let rcond = 1.0 / one_norm(&x) / norm;
+    Ok((x, if rcond.is_finite() { rcond } else { 0.0 }))
+}
+
+/// An estimate of the reciprocal condition number of a square matrix, in the 1-norm.
+pub fn rcond<T: Field>(a: &DMatrix<T>) -> f64 {
+    if a.is_empty() { f64::INFINITY } else { Factors::new(a).rcond(a) }
+}

@@ -1,0 +1,72 @@
+//! Substitution with a triangle of a square matrix.
+
+use faer::Conj;
+use faer::linalg::triangular_solve as kernels;
+use nalgebra::DMatrix;
+
+use super::field::{Field, add_multiple, column, column_mut, threads, view, view_mut};
+use super::norms::dot;
+
+const LOOP_ORDER: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Triangle {
+    Upper,
+    Lower,
+    /// The lower triangle, with ones taken for its diagonal.
+    UnitLower,
+}
+
+impl Triangle {
+    /// The triangle outside which `a` is zero, if there is one.
+    pub(super) fn of<T: Field>(a: &DMatrix<T>) -> Option<Self> {
+        [Self::Upper, Self::Lower].into_iter().find(|triangle| {
+            let other = if *triangle == Self::Upper { Self::Lower } else { Self::Upper };
+            (0..a.ncols()).all(|j| column(a, j)[other.off_diagonal(j, a.nrows())].iter().all(|x| x.is_zero()))
+        })
+    }
+
+    fn off_diagonal(self, j: usize, order: usize) -> std::ops::Range<usize> {
+        if self == Self::Upper { 0..j } else { j + 1..order }
+    }
+}
+
+/// Overwrites `b` with `t \ b`, or with `t' \ b` if `adjoint`.
+pub fn solve_triangular<T: Field>(t: &DMatrix<T>, triangle: Triangle, adjoint: bool, b: &mut DMatrix<T>) {
+    if t.nrows() <= LOOP_ORDER {
+        for j in 0..b.ncols() {
+            substitute(t, triangle, adjoint, column_mut(b, j));
+        }
+        return;
+    }
+    let par = threads(t.len().saturating_mul(b.ncols()) / 2);
+    let (t, conj) = if adjoint { (view(t).transpose(), Conj::Yes) } else { (view(t), Conj::No) };
+    let b = view_mut(b);
+    match (triangle, adjoint) {
+        (Triangle::Upper, false) | (Triangle::Lower, true) => {
+            kernels::solve_upper_triangular_in_place_with_conj(t, conj, b, par);
+        }
+        (Triangle::Lower, false) | (Triangle::Upper, true) => {
+            kernels::solve_lower_triangular_in_place_with_conj(t, conj, b, par);
+        }
+        (Triangle::UnitLower, false) => kernels::solve_unit_lower_triangular_in_place_with_conj(t, conj, b, par),
+        (Triangle::UnitLower, true) => kernels::solve_unit_upper_triangular_in_place_with_conj(t, conj, b, par),
+    }
+}
+
+fn substitute<T: Field>(t: &DMatrix<T>, triangle: Triangle, adjoint: bool, x: &mut [T]) {
+    let order = x.len();
+    let backward = (triangle == Triangle::Upper) != adjoint;
+    for step in 0..order {
+        let j = if backward { order - 1 - step } else { step };
+        let (entries, others) = (column(t, j), triangle.off_diagonal(j, order));
+        let pivot = if triangle == Triangle::UnitLower { T::one() } else { entries[j] };
+        if adjoint {
+            x[j] = (x[j] - dot(&entries[others.clone()], &x[others])).over(pivot.conjugate());
+        } else {
+            x[j] = x[j].over(pivot);
+            let factor = -x[j];
+            add_multiple(&mut x[others.clone()], factor, &entries[others]);
+        }
+    }
+}
