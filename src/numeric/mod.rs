@@ -1,3 +1,21 @@
 //! Algorithms on matrices and closures.
 
+pub mod differences;
 pub mod linalg;
+pub mod ode;
+pub mod optim;
+pub mod quadrature;
+
+use nalgebra::{DMatrix, DVector};
+
+pub type Vector = DVector<f64>;
+
+/// The same elements as one column, without copying them.
+pub fn as_matrix(vector: Vector) -> DMatrix<f64> {
+    DMatrix::from_vec(vector.len(), 1, vector.data.into())
+}
+
+/// All the elements in column order, without copying them.
+pub fn as_vector(matrix: DMatrix<f64>) -> Vector {
+    Vector::from_vec(matrix.data.into())
+}

@@ -1,0 +1,51 @@
+//! Derivatives by finite differences.
+
+use nalgebra::DMatrix;
+
+use super::Vector;
+use super::linalg::zeros;
+use crate::error::{Result, bail};
+
+#[derive(Clone, Default)]
+pub struct Differences {
+    pub central: bool,
+    /// The usual size of each variable, which sets its step near zero. Missing ones are 1.
+    pub typical: Vec<f64>,
+}
+
+impl Differences {
+    /// The Jacobian of `f`, whose value at `x` is `here`. Steps the other way where `f` is not finite.
+    pub fn jacobian(
+        &self,
+        f: &mut dyn FnMut(&Vector) -> Result<Vector>,
+        x: &Vector,
+        here: &Vector,
+    ) -> Result<DMatrix<f64>> {
+        let mut jacobian = zeros(here.len(), x.len())?;
+        let mut probe = x.clone();
+        for j in 0..x.len() {
+            let size = x[j].abs().max(self.typical.get(j).map_or(1.0, |size| size.abs()));
+            let step = size.copysign(x[j]) * if self.central { f64::EPSILON.cbrt() } else { f64::EPSILON.sqrt() };
+            let mut sample = |step: f64| -> Result<Option<(f64, Vector)>> {
+                probe[j] = x[j] + step;
+                let value = f(&probe)?;
+                if value.len() != here.len() {
+                    bail!("the function returned {} values, and then {}", here.len(), value.len());
+                }
+                Ok(value.iter().all(|y| y.is_finite()).then_some((probe[j], value)))
+            };
+            let ahead = sample(step)?;
+            let behind = if self.central || ahead.is_none() { sample(-step)? } else { None };
+            let [(x1, y1), (x0, y0)] =
+                [&ahead, &behind].map(|side| side.as_ref().map_or((x[j], here), |s| (s.0, &s.1)));
+            jacobian.set_column(j, &((y1 - y0) / (x1 - x0)));
+            probe[j] = x[j];
+        }
+        Ok(jacobian)
+    }
+
+    pub fn gradient(&self, f: &mut dyn FnMut(&Vector) -> Result<f64>, x: &Vector, here: f64) -> Result<Vector> {
+        let one = |value| Vector::from_element(1, value);
+        Ok(self.jacobian(&mut |x| f(x).map(one), x, &one(here))?.row(0).transpose())
+    }
+}

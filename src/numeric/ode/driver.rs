@@ -1,0 +1,129 @@
+//! Runs a method over a span: output at steps or at given times, events, and a watcher.
+
+use super::{Function, Stepper};
+use crate::error::{Result, bail};
+use crate::limits;
+use crate::numeric::Vector;
+
+/// What an event function returns, an element for each event.
+pub struct EventValues {
+    pub values: Vec<f64>,
+    pub terminal: Vec<bool>,
+    /// Positive to see only rising crossings, negative for falling ones, zero for both.
+    pub direction: Vec<f64>,
+}
+
+pub struct Event {
+    pub t: f64,
+    pub y: Vector,
+    pub index: usize,
+}
+
+pub struct Output<'a> {
+    /// With two times, `refine` points are output for each step; with more, those times.
+    pub times: &'a [f64],
+    pub refine: usize,
+    pub max_steps: usize,
+    pub events: Option<Function<'a, EventValues>>,
+    /// Sees each output point, and answers whether to stop.
+    pub watcher: Option<Function<'a, bool>>,
+}
+
+#[derive(Default)]
+pub struct Trajectory {
+    pub times: Vec<f64>,
+    /// The state at each time, one after another.
+    pub states: Vec<f64>,
+    pub events: Vec<Event>,
+    pub steps: usize,
+    /// Where the method gave up, if it did.
+    pub failed_at: Option<f64>,
+}
+
+impl Trajectory {
+    fn record(&mut self, t: f64, y: &Vector) -> Result<()> {
+        limits::try_reserve(&mut self.states, y.len())?;
+        limits::try_reserve(&mut self.times, 1)?;
+        self.times.push(t);
+        self.states.extend(y);
+        Ok(())
+    }
+}
+
+/// With `at_times`, output is at `output.times` even if there are only two.
+pub fn integrate(stepper: &mut dyn Stepper, start: &Vector, output: &Output, at_times: bool) -> Result<Trajectory> {
+    let (mut t, end) = (output.times[0], output.times[output.times.len() - 1]);
+    let direction = (end - t).signum();
+    let mut path = Trajectory::default();
+    let mut signs = output.events.map(|events| events(t, start)).transpose()?;
+    let mut pending = output.times;
+    while pending.first() == Some(&t) {
+        path.record(t, start)?;
+        pending = &pending[1..];
+    }
+    while t != end {
+        limits::check_interrupt()?;
+        let step = if path.steps < output.max_steps { stepper.advance(end)? } else { None };
+        let Some((reached, y)) = step else {
+            path.failed_at = Some(t);
+            break;
+        };
+        path.steps += 1;
+        let mut halt = None;
+        if let (Some(events), Some(before)) = (output.events, &mut signs) {
+            let after = events(reached, &y)?;
+            halt = locate_events(stepper, events, (t, before), (reached, &after), &mut path.events)?;
+            *before = after;
+        }
+        let stop = halt.unwrap_or(reached);
+        let times: Vec<f64> = if at_times || output.times.len() > 2 {
+            let (due, later) = pending.split_at(pending.partition_point(|&time| (time - stop) * direction <= 0.0));
+            pending = later;
+            due.iter().copied().chain(halt.filter(|halt| due.last() != Some(halt))).collect()
+        } else {
+            (1..output.refine).map(|k| t + (stop - t) * k as f64 / output.refine as f64).chain([stop]).collect()
+        };
+        for time in times {
+            let state = if time == reached { y.clone() } else { stepper.interpolate(time) };
+            path.record(time, &state)?;
+            if output.watcher.map_or(Ok(false), |watcher| watcher(time, &state))? {
+                return Ok(path);
+            }
+        }
+        t = if halt.is_some() { end } else { reached };
+    }
+    Ok(path)
+}
+
+/// Adds the crossings within one step to `found`, in order. Returns the time of a terminal one.
+fn locate_events(
+    stepper: &dyn Stepper,
+    events: Function<EventValues>,
+    (from, before): (f64, &EventValues),
+    (to, after): (f64, &EventValues),
+    found: &mut Vec<Event>,
+) -> Result<Option<f64>> {
+    let count = before.values.len();
+    if [after.values.len(), after.terminal.len(), after.direction.len()] != [count; 3] {
+        bail!("the event function must return three vectors of one fixed length");
+    }
+    let mut crossings = Vec::new();
+    for index in 0..count {
+        let side = before.values[index];
+        let has_crossed = |value: f64| side != 0.0 && value * side.signum() <= 0.0;
+        if !has_crossed(after.values[index]) || after.direction[index] * side > 0.0 {
+            continue;
+        }
+        let (mut early, mut late) = (from, to);
+        for _ in 0..48 {
+            let middle = early.midpoint(late);
+            let value = events(middle, &stepper.interpolate(middle))?.values.get(index).copied();
+            *(if value.is_some_and(has_crossed) { &mut late } else { &mut early }) = middle;
+        }
+        crossings.push(Event { t: late, y: stepper.interpolate(late), index });
+    }
+    crossings.sort_by(|a, b| (a.t - from).abs().total_cmp(&(b.t - from).abs()));
+    let halt = crossings.iter().find(|event| after.terminal[event.index]).map(|event| event.t);
+    found.extend(crossings.into_iter().filter(|event| halt.is_none_or(|halt| (event.t - halt) * (to - from) <= 0.0)));
+    Ok(halt)
+}

@@ -1,0 +1,132 @@
+//! Embedded Runge-Kutta pairs, for problems that are not stiff.
+
+use super::{Control, Function, Knot, Stepper, step_factor};
+use crate::error::Result;
+use crate::numeric::Vector;
+
+/// A pair whose last stage is the new point, and so the first stage of the next step.
+pub struct Tableau {
+    order: i32,
+    /// For each stage after the first, its time and its weights on those before.
+    stages: &'static [(f64, &'static [f64])],
+    error: &'static [f64],
+    /// The weights that give the middle of the step, for an interpolant of degree four.
+    midpoint: Option<&'static [f64]>,
+}
+
+pub const DORMAND_PRINCE: Tableau = Tableau {
+    order: 5,
+    stages: &[
+        (0.2, &[0.2]),
+        (0.3, &[3.0 / 40.0, 9.0 / 40.0]),
+        (0.8, &[44.0 / 45.0, -56.0 / 15.0, 32.0 / 9.0]),
+        (8.0 / 9.0, &[19372.0 / 6561.0, -25360.0 / 2187.0, 64448.0 / 6561.0, -212.0 / 729.0]),
+        (1.0, &[9017.0 / 3168.0, -355.0 / 33.0, 46732.0 / 5247.0, 49.0 / 176.0, -5103.0 / 18656.0]),
+        (1.0, &[35.0 / 384.0, 0.0, 500.0 / 1113.0, 125.0 / 192.0, -2187.0 / 6784.0, 11.0 / 84.0]),
+    ],
+    error: &[71.0 / 57600.0, 0.0, -71.0 / 16695.0, 71.0 / 1920.0, -17253.0 / 339200.0, 22.0 / 525.0, -1.0 / 40.0],
+    midpoint: Some(&[
+        6025192743.0 / 60171106304.0,
+        0.0,
+        51252292925.0 / 130801643196.0,
+        -2691868925.0 / 90256659456.0,
+        187940372067.0 / 3189068634112.0,
+        -1776094331.0 / 39487288512.0,
+        11237099.0 / 470086768.0,
+    ]),
+};
+
+pub const BOGACKI_SHAMPINE: Tableau = Tableau {
+    order: 3,
+    stages: &[(0.5, &[0.5]), (0.75, &[0.0, 0.75]), (1.0, &[2.0 / 9.0, 1.0 / 3.0, 4.0 / 9.0])],
+    error: &[-5.0 / 72.0, 1.0 / 12.0, 1.0 / 9.0, -1.0 / 8.0],
+    midpoint: None,
+};
+
+pub struct Explicit<'a> {
+    tableau: &'static Tableau,
+    f: Function<'a>,
+    control: Control,
+    previous: Knot,
+    current: Knot,
+    slopes: Vec<Vector>,
+    step: f64,
+    rejections: usize,
+}
+
+impl<'a> Explicit<'a> {
+    pub fn new(
+        tableau: &'static Tableau,
+        f: Function<'a>,
+        span: [f64; 2],
+        y: Vector,
+        control: Control,
+    ) -> Result<Self> {
+        let current = Knot { t: span[0], slope: f(span[0], &y)?, y };
+        let step = control.starting_step(f, &current, span[1] - span[0], tableau.order)?;
+        Ok(Self { tableau, f, control, previous: current.clone(), current, slopes: Vec::new(), step, rejections: 0 })
+    }
+
+    fn combine(&self, mut base: Vector, step: f64, weights: &[f64]) -> Vector {
+        for (slope, weight) in self.slopes.iter().zip(weights) {
+            base.axpy(step * weight, slope, 1.0);
+        }
+        base
+    }
+
+    /// The point at time `t`, with its error in units of the tolerance.
+    fn attempt(&mut self, t: f64) -> Result<(Knot, f64)> {
+        let step = t - self.current.t;
+        self.slopes.clear();
+        self.slopes.push(self.current.slope.clone());
+        let mut y = Vector::zeros(0);
+        for &(fraction, weights) in self.tableau.stages {
+            y = self.combine(self.current.y.clone(), step, weights);
+            self.slopes.push((self.f)(self.current.t + fraction * step, &y)?);
+        }
+        let error = self.combine(Vector::zeros(y.len()), step, self.tableau.error);
+        let error = self.control.weigh(&error, &self.current.y, &y);
+        let mut slope = self.slopes[self.slopes.len() - 1].clone();
+        if self.control.nonnegative.iter().any(|&i| y[i] < 0.0) {
+            self.control.nonnegative.iter().for_each(|&i| y[i] = y[i].max(0.0));
+            slope = (self.f)(t, &y)?;
+        }
+        Ok((Knot { t, y, slope }, error))
+    }
+}
+
+impl Stepper for Explicit<'_> {
+    fn advance(&mut self, end: f64) -> Result<Option<(f64, Vector)>> {
+        while let Some(t) = self.control.next_time(self.current.t, self.step, end) {
+            let (next, error) = self.attempt(t)?;
+            self.step = (t - self.current.t) * step_factor(error, self.tableau.order);
+            if error <= 1.0 {
+                self.previous = std::mem::replace(&mut self.current, next);
+                return Ok(Some((t, self.current.y.clone())));
+            }
+            self.rejections += 1;
+        }
+        Ok(None)
+    }
+
+    /// Hermite's cubic, bent through the midpoint where the method gives one.
+    fn interpolate(&self, t: f64) -> Vector {
+        let (from, to) = (&self.previous, &self.current);
+        let step = to.t - from.t;
+        let cubic = |s: f64| {
+            let bulge = (&from.slope * (1.0 - s) - &to.slope * s) * (step * s * (1.0 - s));
+            from.y.lerp(&to.y, s * s * (3.0 - 2.0 * s)) + bulge
+        };
+        let s = (t - from.t) / step;
+        let mut y = cubic(s);
+        if let Some(weights) = self.tableau.midpoint {
+            y += (self.combine(from.y.clone(), step, weights) - cubic(0.5)) * (4.0 * s * (1.0 - s)).powi(2);
+        }
+        self.control.nonnegative.iter().for_each(|&i| y[i] = y[i].max(0.0));
+        y
+    }
+
+    fn rejections(&self) -> usize {
+        self.rejections
+    }
+}

@@ -1,0 +1,111 @@
+//! Initial value problems: the methods take steps, and one driver turns the steps into output.
+
+mod backward;
+mod driver;
+mod explicit;
+mod rosenbrock;
+
+pub use backward::{Backward, Implicit, WithMass};
+pub use driver::{Event, EventValues, Output, Trajectory, integrate};
+pub use explicit::{BOGACKI_SHAMPINE, DORMAND_PRINCE, Explicit};
+pub use rosenbrock::Rosenbrock;
+
+use nalgebra::DMatrix;
+
+use super::Vector;
+use super::differences::Differences;
+use super::linalg::Lu;
+use super::{as_matrix, as_vector};
+use crate::error::Result;
+
+/// A function of time and state.
+pub type Function<'a, T = Vector> = &'a dyn Fn(f64, &Vector) -> Result<T>;
+
+#[derive(Clone)]
+pub struct Control {
+    pub relative: f64,
+    /// One for each component.
+    pub absolute: Vector,
+    /// Whether to weigh the error as a whole, not by component.
+    pub by_norm: bool,
+    pub first_step: Option<f64>,
+    pub max_step: f64,
+    /// The components to hold at zero or above.
+    pub nonnegative: Vec<usize>,
+}
+
+impl Control {
+    /// `error` in units of the tolerance, for a step between two states. Inf if it is NaN.
+    fn weigh(&self, error: &Vector, from: &Vector, to: &Vector) -> f64 {
+        if error.iter().chain(to).any(|x| !x.is_finite()) {
+            return f64::INFINITY;
+        }
+        if self.by_norm {
+            return error.norm() / self.absolute.max().max(self.relative * from.norm().max(to.norm()));
+        }
+        let allowed = |i: usize| self.absolute[i].max(self.relative * from[i].abs().max(to[i].abs()));
+        (0..error.len()).map(|i| error[i].abs() / allowed(i)).fold(0.0, f64::max)
+    }
+
+    /// Hairer, Nørsett and Wanner's guess, for a method of this `order`. It is signed like `span`.
+    fn starting_step(&self, f: Function, at: &Knot, span: f64, order: i32) -> Result<f64> {
+        if let Some(step) = self.first_step {
+            return Ok(step.copysign(span));
+        }
+        let size = |x: &Vector| self.weigh(x, x, x);
+        let (state, slope) = (size(&at.y), size(&at.slope));
+        let probe = if state < 1e-5 || slope < 1e-5 { 1e-6 } else { 0.01 * state / slope };
+        let bend = size(&(f(at.t + probe, &(&at.y + &at.slope * probe))? - &at.slope)) / probe;
+        let step = match slope.max(bend) {
+            ..=1e-15 => (probe * 1e-3).max(1e-6),
+            rate => (0.01 / rate).powf(1.0 / f64::from(order + 1)),
+        };
+        Ok(step.min(100.0 * probe).max(100.0 * f64::EPSILON * at.t.abs()).max(1e-12 * span.abs()).copysign(span))
+    }
+
+    /// The time that a step of about `step` from `t` reaches, or `None` if it is too small to move.
+    fn next_time(&self, t: f64, step: f64, end: f64) -> Option<f64> {
+        let size = step.abs().min(self.max_step);
+        if (end - t).abs() <= size * (1.0 + 1e-9) {
+            return Some(end);
+        }
+        (size > (4.0 * f64::EPSILON * t.abs()).max(1e-200)).then(|| t + size.copysign(end - t))
+    }
+}
+
+/// The factor by which a one-step method of this `order` changes its step, after this `error`.
+fn step_factor(error: f64, order: i32) -> f64 {
+    let factor = (0.38 / (error + f64::EPSILON)).powf(1.0 / f64::from(order + 1));
+    factor.clamp(if error > 1e3 { 0.2 } else { 0.8 }, 1.5)
+}
+
+/// A point of the solution.
+#[derive(Clone)]
+struct Knot {
+    t: f64,
+    y: Vector,
+    slope: Vector,
+}
+
+pub trait Stepper {
+    /// Takes one step towards `end`, and returns where it got to: `None` if no step meets the tolerance.
+    fn advance(&mut self, end: f64) -> Result<Option<(f64, Vector)>>;
+
+    /// The solution at a time within the last step.
+    fn interpolate(&self, t: f64) -> Vector;
+
+    /// The number of attempts that failed the error test.
+    fn rejections(&self) -> usize;
+}
+
+/// Steps in proportion to each component, however small: stiff chemistry lives at 1e-10.
+fn estimate_jacobian(f: &dyn Fn(&Vector) -> Result<Vector>, y: &Vector, control: &Control) -> Result<DMatrix<f64>> {
+    let typical = control.absolute.iter().map(|absolute| (absolute / control.relative).clamp(1e-12, 1.0)).collect();
+    Differences { central: false, typical }.jacobian(&mut |y| f(y), y, &f(y)?)
+}
+
+fn solve(lu: &Lu<f64>, right: Vector) -> Vector {
+    let mut x = as_matrix(right);
+    lu.solve_in_place(&mut x);
+    as_vector(x)
+}

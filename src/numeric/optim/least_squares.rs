@@ -1,0 +1,145 @@
+//! Nonlinear equations and least squares within bounds, by Gauss-Newton steps in a trust region.
+
+use nalgebra::DMatrix;
+
+use super::{Exit, Monitor, Outcome, Settings};
+use crate::error::{Result, bail};
+use crate::numeric::differences::Differences;
+use crate::numeric::linalg::{self, all_finite};
+use crate::numeric::{Vector, as_matrix, as_vector};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// Anything but a zero residual is failure.
+    Root,
+    Fit,
+}
+
+type Function<'a> = &'a mut dyn FnMut(&Vector) -> Result<(Vector, Option<DMatrix<f64>>)>;
+
+pub struct Residuals<'a> {
+    /// The residuals at a point, with their Jacobian if the function supplies it.
+    pub function: Function<'a>,
+    pub differences: Differences,
+    pub lower: Vector,
+    pub upper: Vector,
+    pub goal: Goal,
+    /// Whether to measure steps against the lengths of the Jacobian's columns.
+    pub rescale: bool,
+}
+
+struct Model {
+    residual: Vector,
+    jacobian: DMatrix<f64>,
+}
+
+impl Residuals<'_> {
+    fn clamp(&self, x: Vector) -> Vector {
+        x.zip_zip_map(&self.lower, &self.upper, |x, lower, upper| x.max(lower).min(upper))
+    }
+
+    fn linearize(&mut self, outcome: &mut Outcome, residual: Vector, given: Option<DMatrix<f64>>) -> Result<Model> {
+        let mut counted = |x: &Vector| {
+            outcome.evaluations += 1;
+            Ok((self.function)(x)?.0)
+        };
+        let jacobian = given.map_or_else(|| self.differences.jacobian(&mut counted, &outcome.x, &residual), Ok)?;
+        if jacobian.shape() != (residual.len(), outcome.x.len()) {
+            bail!("the Jacobian must have a row for each equation and a column for each unknown");
+        }
+        outcome.value = residual.norm();
+        Ok(Model { residual, jacobian })
+    }
+
+    /// The scaled Jacobian, without the variables that press against a bound.
+    fn free_jacobian(&self, model: &Model, x: &Vector, scale: &Vector) -> DMatrix<f64> {
+        let gradient = model.jacobian.tr_mul(&model.residual);
+        let mut jacobian = model.jacobian.clone();
+        for (j, mut column) in jacobian.column_iter_mut().enumerate() {
+            let is_held = (x[j] <= self.lower[j] && gradient[j] > 0.0) || (x[j] >= self.upper[j] && gradient[j] < 0.0);
+            column *= if is_held { 0.0 } else { 1.0 / scale[j] };
+        }
+        jacobian
+    }
+}
+
+/// The outcome's value is the norm of the residuals, which are returned too, with their Jacobian.
+pub fn least_squares(
+    mut problem: Residuals,
+    start: Vector,
+    settings: &Settings,
+    monitor: Monitor,
+) -> Result<(Outcome, Vector, DMatrix<f64>)> {
+    let mut outcome = Outcome::start(problem.clamp(start), 0.0, 1);
+    let (residual, jacobian) = (problem.function)(&outcome.x)?;
+    let mut model = problem.linearize(&mut outcome, residual, jacobian)?;
+    let solved = settings.tol_fun * outcome.value.min(1.0);
+    let mut scale = Vector::from_element(outcome.x.len(), if problem.rescale { 0.0 } else { 1.0 });
+    let mut radius = None;
+    if outcome.value == 0.0 {
+        outcome.exit = Exit::Converged;
+    }
+    while !outcome.must_stop(settings, monitor, "trust-region", model.jacobian.tr_mul(&model.residual).amax())? {
+        if !outcome.value.is_finite() || !all_finite(&model.jacobian) {
+            outcome.exit = Exit::Stalled;
+            break;
+        }
+        for (scale, column) in scale.iter_mut().zip(model.jacobian.column_iter()).filter(|_| problem.rescale) {
+            *scale = Some(scale.max(column.norm())).filter(|&length| length > 0.0).unwrap_or(1.0);
+        }
+        let size = outcome.x.component_mul(&scale).norm();
+        let radius = radius.get_or_insert(size.max(1.0));
+        let (step, is_newton) = bounded_step(&problem.free_jacobian(&model, &outcome.x, &scale), &model, *radius)?;
+        let x = problem.clamp(&outcome.x + step.component_div(&scale));
+        let (residual, jacobian) = (problem.function)(&x)?;
+        if residual.len() != model.residual.len() {
+            bail!("the function returned {} values, and then {}", model.residual.len(), residual.len());
+        }
+        let gain = |residual: &Vector| 1.0 - (residual.norm() / outcome.value).powi(2);
+        let (actual, promised) = (gain(&residual), gain(&(&model.residual + &model.jacobian * (&x - &outcome.x))));
+        let agreement = if promised > 0.0 { actual / promised } else { 0.0 };
+        let length = step.norm();
+        *radius = match agreement {
+            0.7.. => radius.max(2.0 * length),
+            0.1.. => *radius,
+            _ => length / 2.0,
+        };
+        outcome.iterations += 1;
+        outcome.evaluations += 1;
+        if actual > 0.0 {
+            outcome.x = x;
+            model = problem.linearize(&mut outcome, residual, jacobian)?;
+        }
+        let is_fit = problem.goal == Goal::Fit;
+        let near_root = is_fit || outcome.value <= settings.tol_fun.max(1e-8).sqrt();
+        outcome.exit = match () {
+            _ if outcome.value <= solved * if is_fit { 1e-6 } else { 1.0 } => Exit::Converged,
+            _ if is_newton && near_root && length <= settings.tol_x * size => Exit::SmallStep,
+            _ if is_newton && is_fit && actual.abs().max(promised) <= 1e-3 * settings.tol_fun => Exit::SmallChange,
+            _ if *radius > 1e-14 * size && length > 1e-300 => Exit::OutOfBudget,
+            _ if near_root => Exit::SmallStep,
+            _ => Exit::Stalled,
+        };
+    }
+    Ok((outcome, model.residual, model.jacobian))
+}
+
+/// The step no longer than `radius` that most reduces the linear model, and whether it is the full one.
+fn bounded_step(jacobian: &DMatrix<f64>, model: &Model, radius: f64) -> Result<(Vector, bool)> {
+    let newton = -as_vector(linalg::solve(jacobian, &as_matrix(model.residual.clone()))?.x);
+    if newton.norm() <= radius {
+        return Ok((newton, true));
+    }
+    let parts = linalg::svd(jacobian, true)?;
+    let values = Vector::from_vec(parts.values);
+    let pull = parts.u.tr_mul(&model.residual).component_mul(&values);
+    let damped = |damping: f64| pull.zip_map(&values, |pull, value| -pull / (value * value + damping));
+    // The step shrinks as the damping grows: bisect its logarithm.
+    let mut high = (pull.norm() / radius).max(1e-200);
+    let mut low = high * 1e-40;
+    for _ in 0..14 {
+        let middle = low.sqrt() * high.sqrt();
+        *(if damped(middle).norm() > radius { &mut low } else { &mut high }) = middle;
+    }
+    Ok((parts.v * damped(high), false))
+}

@@ -1,0 +1,104 @@
+//! Minimisers, root finders and mathematical programs.
+
+mod least_squares;
+mod line_search;
+mod linear;
+mod nonnegative;
+mod quadratic;
+mod quasi_newton;
+mod scalar;
+mod sequential;
+mod simplex;
+
+pub use least_squares::{Goal, Residuals, least_squares};
+pub use linear::{LinearProgram, LinearSolution};
+pub use nonnegative::{nonnegative_least_squares, nonnegative_quadratic};
+pub use quadratic::{Constraints, QuadraticSolution, quadratic_program};
+pub use quasi_newton::{Objective, hessian, minimize};
+pub use scalar::{Bracket, find_bracket, find_root, minimize_bounded};
+pub use sequential::{Derivatives, NonlinearProgram, Values, sequential_quadratic};
+pub use simplex::nelder_mead;
+
+use super::Vector;
+use crate::error::Result;
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub max_iterations: usize,
+    pub max_evaluations: usize,
+    pub tol_x: f64,
+    pub tol_fun: f64,
+}
+
+impl Settings {
+    fn is_spent(&self, iterations: usize, evaluations: usize) -> bool {
+        iterations >= self.max_iterations || evaluations >= self.max_evaluations
+    }
+}
+
+/// Why a solver returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Converged,
+    SmallStep,
+    SmallChange,
+    OutOfBudget,
+    /// The monitor asked for it.
+    Stopped,
+    /// No step makes progress, yet this is no solution.
+    Stalled,
+    Infeasible,
+    Unbounded,
+    /// The sign change is a pole or a jump, not a root.
+    Singular,
+}
+
+/// Where a solver has got to. Iteration 0 is the start.
+pub struct Progress<'a> {
+    pub x: &'a [f64],
+    pub value: f64,
+    pub iteration: usize,
+    pub evaluations: usize,
+    /// The kind of step that led here.
+    pub procedure: &'static str,
+    /// The size of the gradient, for the solvers that have one.
+    pub optimality: f64,
+}
+
+/// Sees each iteration, and answers whether to stop.
+pub type Monitor<'a> = &'a mut dyn FnMut(&Progress) -> Result<bool>;
+
+pub struct Outcome {
+    pub x: Vector,
+    pub value: f64,
+    pub exit: Exit,
+    pub iterations: usize,
+    pub evaluations: usize,
+}
+
+impl Outcome {
+    fn start(x: Vector, value: f64, evaluations: usize) -> Self {
+        Self { x, value, exit: Exit::OutOfBudget, iterations: 0, evaluations }
+    }
+
+    /// Shows the monitor this iteration. Tells whether it, or the budget, ends the run, and records which.
+    fn must_stop(
+        &mut self,
+        settings: &Settings,
+        monitor: Monitor,
+        procedure: &'static str,
+        optimality: f64,
+    ) -> Result<bool> {
+        crate::limits::check_interrupt()?;
+        let Self { value, iterations: iteration, evaluations, .. } = *self;
+        if monitor(&Progress { x: self.x.as_slice(), value, iteration, evaluations, procedure, optimality })? {
+            self.exit = Exit::Stopped;
+        }
+        Ok(self.exit != Exit::OutOfBudget || settings.is_spent(iteration, evaluations))
+    }
+}
+
+/// NaN is worse than any number.
+fn or_worst(value: f64) -> f64 {
+    if value.is_nan() { f64::INFINITY } else { value }
+}

@@ -1,0 +1,176 @@
+//! Quadratic programs, by a null-space active-set method.
+
+use nalgebra::DMatrix;
+
+use super::Exit;
+use crate::error::{Result, bail};
+use crate::limits;
+use crate::numeric::linalg::{self, Form, Triangle, multiply, product, zeros};
+use crate::numeric::{Vector, as_matrix, as_vector};
+
+const NOISE: f64 = 1e-11;
+
+/// `normal' * x = bound` for the first `equalities` rows, and `>=` for the rest.
+#[derive(Clone, Default)]
+pub struct Constraints {
+    pub rows: Vec<(Vector, f64)>,
+    pub equalities: usize,
+}
+
+impl Constraints {
+    /// Adds `lower <= x <= upper`, where they are finite: all the lower bounds, and then the upper ones.
+    pub fn add_bounds(&mut self, lower: &Vector, upper: &Vector) {
+        for (bounds, sign) in [(lower, 1.0), (upper, -1.0)] {
+            for (j, bound) in bounds.iter().enumerate().filter(|(_, bound)| bound.is_finite()) {
+                self.rows.push((Vector::from_fn(bounds.len(), |i, _| if i == j { sign } else { 0.0 }), sign * bound));
+            }
+        }
+    }
+
+    fn violation(&self, k: usize, x: &Vector) -> f64 {
+        let shortfall = self.rows[k].1 - self.rows[k].0.dot(x);
+        if k < self.equalities { shortfall.abs() } else { shortfall.max(0.0) }
+    }
+
+    fn admit(&self, x: &Vector, tolerance: f64) -> bool {
+        let size = x.norm();
+        let scales = self.rows.iter().map(|(normal, bound)| (normal.norm() * size + bound.abs()).max(1e-6));
+        scales.enumerate().all(|(k, scale)| self.violation(k, x) <= tolerance * scale)
+    }
+
+    fn normals(&self, chosen: &[usize], order: usize) -> DMatrix<f64> {
+        DMatrix::from_fn(order, chosen.len(), |i, k| self.rows[chosen[k]].0[i])
+    }
+}
+
+pub struct QuadraticSolution {
+    pub x: Vector,
+    /// One for each constraint.
+    pub multipliers: Vector,
+    pub exit: Exit,
+    pub iterations: usize,
+}
+
+/// Minimises `x'*h*x/2 + q'*x`. Where `h` is indefinite the minimum is a local one.
+pub fn quadratic_program(
+    h: &DMatrix<f64>,
+    q: &Vector,
+    constraints: &Constraints,
+    start: Vector,
+    budget: usize,
+) -> Result<QuadraticSolution> {
+    let rows = constraints.rows.iter().flat_map(|(normal, bound)| normal.iter().chain([bound]));
+    if h.iter().chain(q).chain(&start).chain(rows).any(|x| !x.is_finite()) {
+        bail!("the quadratic program must not contain Inf or NaN values");
+    }
+    let x = feasible_point(constraints, start)?;
+    if !constraints.admit(&x, 1e-8) {
+        let multipliers = Vector::zeros(constraints.rows.len());
+        return Ok(QuadraticSolution { x, multipliers, exit: Exit::Infeasible, iterations: 0 });
+    }
+    descend(h, q, constraints, x, budget)
+}
+
+/// Meets the equalities, then minimises the largest violation of the rest as a linear program.
+fn feasible_point(constraints: &Constraints, mut x: Vector) -> Result<Vector> {
+    let (order, equalities) = (x.len(), constraints.equalities);
+    let normals = constraints.normals(&(0..equalities).collect::<Vec<_>>(), order).transpose();
+    let shortfalls = Vector::from_fn(equalities, |k, _| constraints.rows[k].1) - &normals * &x;
+    x += as_vector(linalg::least_squares(&normals, &as_matrix(shortfalls))?);
+    if constraints.admit(&x, 1e-14) {
+        return Ok(x);
+    }
+    let slack = Vector::zeros(order).push(1.0);
+    let widened = constraints.rows.iter().enumerate().map(|(k, row)| (row.0.push(f64::from(k >= equalities)), row.1));
+    let relaxed = Constraints { rows: widened.chain([(slack.clone(), 0.0)]).collect(), equalities };
+    let worst = (equalities..constraints.rows.len()).map(|k| constraints.violation(k, &x)).fold(0.0, f64::max);
+    let budget = 20 * (order + relaxed.rows.len());
+    Ok(descend(&zeros(order + 1, order + 1)?, &slack, &relaxed, x.push(worst), budget)?.x.remove_row(order))
+}
+
+fn descend(
+    h: &DMatrix<f64>,
+    q: &Vector,
+    constraints: &Constraints,
+    mut x: Vector,
+    budget: usize,
+) -> Result<QuadraticSolution> {
+    let order = x.len();
+    let mut working = independent_equalities(constraints, order)?;
+    let mut multipliers = Vector::zeros(constraints.rows.len());
+    let (mut exit, mut iterations) = (Exit::OutOfBudget, 0);
+    while exit == Exit::OutOfBudget && iterations < budget {
+        limits::check_interrupt()?;
+        iterations += 1;
+        let basis = linalg::qr(&constraints.normals(&working, order), false)?;
+        let face = basis.q.columns(working.len(), order - working.len()).into_owned();
+        let noise = NOISE * (q.norm() + h.norm() * x.norm());
+        let (step, reach) = face_step(h, &(h * &x + q), &face, noise)?;
+        if let Some((distance, k)) = first_obstacle(constraints, &working, &x, &step).filter(|hit| hit.0 < reach) {
+            x += step * distance;
+            working.push(k);
+            continue;
+        } else if reach.is_infinite() {
+            exit = Exit::Unbounded;
+            break;
+        }
+        x += step;
+        let mut weights = as_matrix(basis.q.columns(0, working.len()).tr_mul(&(h * &x + q)));
+        linalg::solve_triangular(&basis.r.rows(0, working.len()).into_owned(), Triangle::Upper, false, &mut weights);
+        let force = |i: usize| weights[i] * constraints.rows[working[i]].0.norm();
+        let pulling = (0..working.len()).filter(|&i| working[i] >= constraints.equalities && force(i) < -noise);
+        if let Some(leaving) = pulling.min_by(|&a, &b| force(a).total_cmp(&force(b))) {
+            working.remove(leaving);
+        } else {
+            working.iter().zip(&weights).for_each(|(&k, &weight)| multipliers[k] = weight);
+            exit = Exit::Converged;
+        }
+    }
+    Ok(QuadraticSolution { x, multipliers, exit, iterations })
+}
+
+fn independent_equalities(constraints: &Constraints, order: usize) -> Result<Vec<usize>> {
+    let all: Vec<usize> = (0..constraints.equalities).collect();
+    let (factors, mut ranked) = linalg::pivoted_qr(&constraints.normals(&all, order), true)?;
+    let rank = (0..factors.r.nrows()).take_while(|&k| factors.r[(k, k)].abs() > NOISE * factors.r[0].abs()).count();
+    ranked.truncate(rank);
+    Ok(ranked)
+}
+
+/// A step within the columns of `face`, and how far along it the objective keeps falling: 1 or Inf.
+fn face_step(h: &DMatrix<f64>, gradient: &Vector, face: &DMatrix<f64>, noise: f64) -> Result<(Vector, f64)> {
+    let reduced = product(face, Form::Adjoint, &multiply(h, face)?, Form::Plain)?;
+    let (slopes, flat) = (face.tr_mul(gradient), 1e-13 * h.norm());
+    if let Ok(r) = linalg::cholesky(&reduced)
+        && r.diagonal().iter().all(|pivot| pivot * pivot > 1e3 * flat)
+    {
+        let mut step = as_matrix(-slopes);
+        linalg::solve_triangular(&r, Triangle::Upper, true, &mut step);
+        linalg::solve_triangular(&r, Triangle::Upper, false, &mut step);
+        return Ok((face * as_vector(step), 1.0));
+    }
+    let (curvatures, axes) = linalg::hermitian_eigen(&((&reduced + reduced.transpose()) / 2.0), true)?;
+    let slopes = axes.tr_mul(&slopes);
+    if curvatures[0] < -flat {
+        return Ok((face * axes.column(0) * -slopes[0].signum(), f64::INFINITY));
+    }
+    let slide = slopes.map_with_location(|k, _, slope| if curvatures[k] <= flat { -slope } else { 0.0 });
+    if slide.norm() > noise {
+        return Ok((face * (axes * slide), f64::INFINITY));
+    }
+    let newton =
+        slopes.map_with_location(|k, _, slope| if curvatures[k] > flat { -slope / curvatures[k] } else { 0.0 });
+    Ok((face * (axes * newton), 1.0))
+}
+
+/// How far along `step` the first idle inequality lies, and which it is.
+fn first_obstacle(constraints: &Constraints, working: &[usize], x: &Vector, step: &Vector) -> Option<(f64, usize)> {
+    let length = step.norm();
+    let idle = (constraints.equalities..constraints.rows.len()).filter(|k| !working.contains(k));
+    let hits = idle.filter_map(|k| {
+        let (normal, bound) = &constraints.rows[k];
+        let approach = -normal.dot(step);
+        (approach > NOISE * normal.norm() * length).then(|| ((normal.dot(x) - bound).max(0.0) / approach, k))
+    });
+    hits.min_by(|a, b| a.0.total_cmp(&b.0))
+}

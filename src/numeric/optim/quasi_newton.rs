@@ -1,0 +1,179 @@
+//! Unconstrained minimisation by BFGS, kept as its recent updates so that large problems fit.
+
+use std::collections::VecDeque;
+
+use nalgebra::DMatrix;
+
+use super::line_search::search;
+use super::{Exit, Monitor, Outcome, Settings};
+use crate::error::{Result, bail};
+use crate::numeric::Vector;
+use crate::numeric::differences::Differences;
+
+const MEMORY: usize = 60;
+/// A value this far below the start's shows that there is no minimum.
+const BOTTOMLESS: f64 = -1e30;
+
+/// The value at a point, with the gradient if the function supplies one.
+pub type Objective<'a> = &'a mut dyn FnMut(&Vector) -> Result<(f64, Option<Vector>)>;
+
+pub(super) struct Point {
+    pub x: Vector,
+    pub value: f64,
+    pub gradient: Vector,
+}
+
+/// Counts the calls, and fills in a missing gradient.
+pub(super) struct Sampler<'a> {
+    objective: Objective<'a>,
+    differences: Differences,
+    estimates: bool,
+    evaluations: usize,
+}
+
+impl Sampler<'_> {
+    pub fn sample(&mut self, x: &Vector) -> Result<(f64, Option<Vector>)> {
+        self.evaluations += 1;
+        (self.objective)(x)
+    }
+
+    pub fn complete(&mut self, x: Vector, value: f64, gradient: Option<Vector>) -> Result<Point> {
+        self.estimates = gradient.is_none();
+        let gradient = match gradient {
+            Some(gradient) => gradient,
+            None => self.differences.clone().gradient(&mut |x| Ok(self.sample(x)?.0), &x, value)?,
+        };
+        Ok(Point { x, value, gradient })
+    }
+
+    fn point(&mut self, x: Vector) -> Result<Point> {
+        let (value, gradient) = self.sample(&x)?;
+        self.complete(x, value, gradient)
+    }
+}
+
+/// Steps, each with the change in gradient that it brought and the inner product of the two.
+#[derive(Default)]
+struct Curvature(VecDeque<(Vector, Vector, f64)>);
+
+impl Curvature {
+    fn learn(&mut self, from: &Point, to: &Point) {
+        let (step, change) = (&to.x - &from.x, &to.gradient - &from.gradient);
+        let product = step.dot(&change);
+        if product > 0.0 && product.is_finite() {
+            if self.0.len() == MEMORY {
+                self.0.pop_front();
+            }
+            self.0.push_back((step, change, product));
+        }
+    }
+
+    /// The quasi-Newton step; with nothing learnt, a modest one down the slope.
+    fn direction(&self, at: &Point) -> Vector {
+        let mut direction = -&at.gradient;
+        let Some((_, change, product)) = self.0.back() else {
+            return direction.normalize() * 0.1 * at.x.norm().max(1.0);
+        };
+        let mut weights = Vec::with_capacity(self.0.len());
+        for (step, change, product) in self.0.iter().rev() {
+            weights.push(step.dot(&direction) / product);
+            direction.axpy(-weights[weights.len() - 1], change, 1.0);
+        }
+        direction *= product / change.norm_squared();
+        for ((step, change, product), weight) in self.0.iter().zip(weights.into_iter().rev()) {
+            direction.axpy(weight - change.dot(&direction) / product, step, 1.0);
+        }
+        direction
+    }
+}
+
+/// Returns the gradient at the last point too.
+pub fn minimize(
+    objective: Objective,
+    start: Vector,
+    settings: &Settings,
+    differences: Differences,
+    monitor: Monitor,
+) -> Result<(Outcome, Vector)> {
+    let mut sampler = Sampler { objective, differences, estimates: false, evaluations: 0 };
+    let mut here = sampler.point(start)?;
+    if !here.value.is_finite() || here.gradient.iter().any(|slope| !slope.is_finite()) {
+        bail!("fminunc: the function or its gradient is NaN or Inf at the starting point");
+    }
+    let flat = settings.tol_fun * here.gradient.amax().min(1.0);
+    let floor = BOTTOMLESS * here.value.abs().max(1.0);
+    let mut outcome = Outcome::start(here.x.clone(), here.value, sampler.evaluations);
+    let mut curvature = Curvature::default();
+    // Badly scaled problems crawl for a step or two on their way, so slow progress has to last.
+    let mut slow_steps = 0;
+    if here.gradient.amax() == 0.0 {
+        outcome.exit = Exit::Converged;
+    }
+    while !outcome.must_stop(settings, monitor, "quasi-newton", here.gradient.amax())? {
+        let next = match advance(&mut sampler, &mut here, &mut curvature, settings)? {
+            Ok(next) => next,
+            Err(exit) => {
+                (outcome.exit, outcome.evaluations) = (exit, sampler.evaluations);
+                break;
+            }
+        };
+        curvature.learn(&here, &next);
+        let small_step = is_small(&(&next.x - &here.x), &next.x, settings.tol_x);
+        let small_change = here.value - next.value <= 0.01 * settings.tol_fun * next.value.abs();
+        slow_steps = if small_step || small_change { slow_steps + 1 } else { 0 };
+        here = next;
+        let exit = match () {
+            _ if here.value < floor => Exit::Unbounded,
+            _ if here.gradient.amax() <= flat => Exit::Converged,
+            _ if slow_steps < 3 => Exit::OutOfBudget,
+            _ if small_step => Exit::SmallStep,
+            _ => Exit::SmallChange,
+        };
+        let (x, iterations) = (here.x.clone(), outcome.iterations + 1);
+        outcome = Outcome { x, value: here.value, exit, iterations, evaluations: sampler.evaluations };
+    }
+    Ok((outcome, here.gradient))
+}
+
+fn is_small(step: &Vector, x: &Vector, tolerance: f64) -> bool {
+    step.iter().zip(x).all(|(step, x)| step.abs() <= tolerance * (x.abs() + tolerance))
+}
+
+/// Finds a lower point, trying a better gradient and then a fresh start before it gives up.
+fn advance(
+    sampler: &mut Sampler,
+    here: &mut Point,
+    curvature: &mut Curvature,
+    settings: &Settings,
+) -> Result<Result<Point, Exit>> {
+    loop {
+        let direction = curvature.direction(here);
+        let promised = -here.gradient.dot(&direction);
+        if promised > 0.0
+            && let Some(next) = search(sampler, here, &direction)?
+        {
+            return Ok(Ok(next));
+        }
+        if here.gradient.amax() == 0.0 || (curvature.0.is_empty() && here.gradient.amax() <= settings.tol_fun) {
+            return Ok(Err(Exit::Converged));
+        } else if direction.amax() <= settings.tol_x.max(1e-8) * here.x.amax().max(1.0) {
+            return Ok(Err(Exit::SmallStep));
+        } else if promised.abs() <= 1e-12 * here.value.abs() {
+            return Ok(Err(Exit::SmallChange));
+        } else if sampler.estimates && !sampler.differences.central {
+            sampler.differences.central = true;
+            *here = sampler.complete(here.x.clone(), here.value, None)?;
+        } else if std::mem::take(curvature).0.is_empty() {
+            return Ok(Err(Exit::Stalled));
+        }
+    }
+}
+
+/// The second derivatives at `x`, by central differences of the gradient.
+pub fn hessian(objective: Objective, x: &Vector) -> Result<DMatrix<f64>> {
+    let differences = Differences { central: true, typical: Vec::new() };
+    let mut sampler = Sampler { objective, differences: differences.clone(), estimates: false, evaluations: 0 };
+    let here = sampler.point(x.clone())?.gradient;
+    let hessian = differences.jacobian(&mut |x| Ok(sampler.point(x.clone())?.gradient), x, &here)?;
+    Ok((&hessian + hessian.transpose()) / 2.0)
+}

@@ -1,0 +1,140 @@
+//! Brent's methods for a root and for a minimum of a function of one variable.
+
+use super::{Exit, Monitor, Outcome, Settings, or_worst};
+use crate::error::Result;
+use crate::numeric::Vector;
+
+type Function<'a> = &'a mut dyn FnMut(f64) -> Result<f64>;
+
+/// Two points, each with the function's value there.
+#[derive(Clone, Copy)]
+pub struct Bracket {
+    pub ends: [(f64, f64); 2],
+    pub evaluations: usize,
+}
+
+impl Bracket {
+    pub fn holds_root(&self) -> bool {
+        let [(_, a), (_, b)] = self.ends;
+        (a <= 0.0 && b >= 0.0) || (a >= 0.0 && b <= 0.0)
+    }
+}
+
+/// Probes ever further on both sides of `start` for a change of sign.
+pub fn find_bracket(f: Function, start: f64) -> Result<Bracket> {
+    const COARSE: [f64; 14] = [-0.01, 0.025, -0.05, 0.1, -0.25, 0.5, -1.0, 2.5, -5.0, 10.0, -50.0, 100.0, -500.0, 1e3];
+    let origin = (start, f(start)?);
+    let mut bracket = Bracket { ends: [origin; 2], evaluations: 1 };
+    let size = if start.abs() < 0.001 { 0.1f64.copysign(start) } else { start };
+    let fine = (0..160).map(|k| 0.02 * (f64::from(k / 2) / 2.0).exp2() * if k % 2 == 0 { -1.0 } else { 1.0 });
+    for offset in COARSE.into_iter().chain(fine) {
+        if bracket.holds_root() {
+            break;
+        }
+        let x = size + size * offset;
+        bracket = Bracket { ends: [origin, (x, f(x)?)], evaluations: bracket.evaluations + 1 };
+    }
+    Ok(bracket)
+}
+
+/// Narrows a bracket that holds a root. Returns the last one too.
+pub fn find_root(f: Function, bracket: Bracket, settings: &Settings, monitor: Monitor) -> Result<(Outcome, Bracket)> {
+    let [mut other, mut best] = bracket.ends;
+    let first_slope = ((best.1 - other.1) / (best.0 - other.0)).abs();
+    let mut previous = other;
+    let mut steps = [best.0 - other.0; 2];
+    let mut outcome = Outcome::start(Vector::zeros(1), 0.0, bracket.evaluations);
+    let mut procedure = "initial";
+    loop {
+        if other.1.abs() < best.1.abs() {
+            (previous, best, other) = (best, other, best);
+        }
+        let (tolerance, half) = (f64::EPSILON * best.0.abs() + settings.tol_x / 2.0, (other.0 - best.0) / 2.0);
+        (outcome.x[0], outcome.value) = best;
+        if best.1 == 0.0 {
+            (outcome.exit, other) = (Exit::Converged, best);
+        } else if best.1.is_nan() || !half.is_finite() {
+            outcome.exit = Exit::Singular;
+        } else if half.abs() <= tolerance.max(f64::MIN_POSITIVE) {
+            let slope = ((other.1 - best.1) / (2.0 * half)).abs();
+            let is_jump = slope > 1e6 * first_slope && best.1.abs() > 1e-4 * bracket.ends[0].1.abs().min(1.0);
+            outcome.exit = if is_jump { Exit::Singular } else { Exit::Converged };
+        }
+        if outcome.must_stop(settings, monitor, procedure, f64::NAN)? {
+            let ends = if best.0 <= other.0 { [best, other] } else { [other, best] };
+            return Ok((outcome, Bracket { ends, ..bracket }));
+        }
+        let step = interpolated_step(previous, best, other);
+        let is_sound = steps[0].abs() >= tolerance
+            && previous.1.abs() > best.1.abs()
+            && (0.0..1.5).contains(&(step / half))
+            && step.abs() < steps[0].abs() / 2.0;
+        (steps, procedure) = if is_sound { ([steps[1], step], "interpolation") } else { ([half; 2], "bisection") };
+        let x = best.0 + steps[1].abs().max(tolerance).copysign(half);
+        (previous, best) = (best, (x, f(x)?));
+        if (best.1 > 0.0) == (other.1 > 0.0) {
+            (other, steps) = (previous, [best.0 - previous.0; 2]);
+        }
+        outcome.iterations += 1;
+        outcome.evaluations += 1;
+    }
+}
+
+/// From `b` to the zero of the inverse parabola through three points, or of the secant through two.
+fn interpolated_step((a, fa): (f64, f64), (b, fb): (f64, f64), (c, fc): (f64, f64)) -> f64 {
+    let s = fb / fa;
+    if a == c {
+        return (c - b) * s / (s - 1.0);
+    }
+    let (q, r) = (fa / fc, fb / fc);
+    -s * ((c - b) * q * (q - r) - (b - a) * (r - 1.0)) / ((q - 1.0) * (r - 1.0) * (s - 1.0))
+}
+
+/// Golden sections and parabolas within `[low, high]`. Returns what is left of that interval too.
+pub fn minimize_bounded(
+    f: Function,
+    [mut low, mut high]: [f64; 2],
+    settings: &Settings,
+    monitor: Monitor,
+) -> Result<(Outcome, [f64; 2])> {
+    let golden = 0.5 * (3.0 - 5f64.sqrt());
+    let first = low + golden * (high - low);
+    // The three best points so far, in order.
+    let mut points = [(first, or_worst(f(first)?)); 3];
+    let mut outcome = Outcome::start(Vector::zeros(1), 0.0, 1);
+    let (mut step, mut earlier_step, mut procedure) = (0.0f64, 0.0f64, "initial");
+    loop {
+        let [(x, fx), (w, fw), (v, fv)] = points;
+        let (middle, tolerance) = ((low + high) / 2.0, f64::EPSILON.sqrt() * x.abs() + settings.tol_x / 3.0);
+        (outcome.x[0], outcome.value) = (x, fx);
+        if (x - middle).abs() <= 2.0 * tolerance - (high - low) / 2.0 {
+            outcome.exit = if fx < f64::INFINITY { Exit::Converged } else { Exit::Stalled };
+        }
+        if outcome.must_stop(settings, monitor, procedure, f64::NAN)? {
+            return Ok((outcome, [low, high]));
+        }
+        let (r, q) = ((x - w) * (fx - fv), (x - v) * (fx - fw));
+        let vertex = ((x - v) * q - (x - w) * r) / (2.0 * (r - q));
+        let is_inside = |margin: f64| x + vertex - low > margin && high - (x + vertex) > margin;
+        if earlier_step.abs() > tolerance && vertex.abs() < earlier_step.abs() / 2.0 && is_inside(0.0) {
+            (earlier_step, procedure) = (step, "parabolic");
+            step = if is_inside(2.0 * tolerance) { vertex } else { tolerance.copysign(middle - x) };
+        } else {
+            (earlier_step, procedure) = (if x >= middle { low - x } else { high - x }, "golden");
+            step = golden * earlier_step;
+        }
+        let u = x + step.abs().max(tolerance).copysign(step);
+        let new = (u, or_worst(f(u)?));
+        let (kept, dropped) = if new.1 <= fx { (u, x) } else { (x, u) };
+        *(if dropped < kept { &mut low } else { &mut high }) = dropped;
+        if new.1 <= fx {
+            points = [new, points[0], points[1]];
+        } else if new.1 <= fw || w == x {
+            points = [points[0], new, points[1]];
+        } else if new.1 <= fv || v == x || v == w {
+            points[2] = new;
+        }
+        outcome.iterations += 1;
+        outcome.evaluations += 1;
+    }
+}

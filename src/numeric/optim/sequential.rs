@@ -1,0 +1,201 @@
+//! Constrained minimisation by sequential quadratic programming, with damped BFGS and an exact penalty.
+
+use nalgebra::DMatrix;
+
+use super::quadratic::{Constraints, QuadraticSolution, quadratic_program};
+use super::{Exit, Monitor, Outcome, Settings};
+use crate::error::{Result, bail};
+use crate::numeric::Vector;
+use crate::numeric::differences::Differences;
+use crate::numeric::linalg::{all_finite, cholesky, identity};
+
+/// The objective, what should be zero, and what should be zero or more.
+pub struct Values {
+    pub objective: f64,
+    pub equalities: Vector,
+    pub inequalities: Vector,
+}
+
+impl Values {
+    fn stacked(&self) -> Vector {
+        let all = [self.objective].into_iter().chain(self.equalities.iter().chain(&self.inequalities).copied());
+        Vector::from_vec(all.collect())
+    }
+
+    fn violations(&self) -> impl Iterator<Item = f64> {
+        let shortfalls = self.inequalities.iter().map(|&c| if c >= 0.0 { 0.0 } else { -c });
+        self.equalities.iter().map(|c| c.abs()).chain(shortfalls)
+    }
+
+    fn merit(&self, penalties: &[f64]) -> f64 {
+        self.objective + self.violations().zip(penalties).map(|(excess, penalty)| excess * penalty).sum::<f64>()
+    }
+}
+
+/// What the caller knows of the derivatives at a point. Finite differences supply the rest.
+#[derive(Default)]
+pub struct Derivatives {
+    /// Those of the objective, the equalities and the inequalities, with a row for each value.
+    pub jacobians: [Option<DMatrix<f64>>; 3],
+    pub hessian: Option<DMatrix<f64>>,
+}
+
+pub struct NonlinearProgram<'a> {
+    pub values: &'a mut dyn FnMut(&Vector) -> Result<Values>,
+    pub derivatives: &'a mut dyn FnMut(&Vector) -> Result<Derivatives>,
+    pub lower: Vector,
+    pub upper: Vector,
+    /// The largest violation that counts as none.
+    pub tolerance: f64,
+}
+
+struct Iterate {
+    values: Values,
+    /// A row for each of the stacked values.
+    jacobian: DMatrix<f64>,
+    hessian: Option<DMatrix<f64>>,
+}
+
+impl Iterate {
+    fn lagrangian_gradient(&self, multipliers: &Vector) -> Vector {
+        self.jacobian.tr_mul(&(-multipliers.rows(0, self.jacobian.nrows() - 1)).insert_row(0, 1.0))
+    }
+}
+
+impl NonlinearProgram<'_> {
+    fn clamp(&self, x: Vector) -> Vector {
+        x.zip_zip_map(&self.lower, &self.upper, |x, lower, upper| x.max(lower).min(upper))
+    }
+
+    fn linearize(&mut self, outcome: &mut Outcome, values: Values) -> Result<Iterate> {
+        let Derivatives { jacobians, hessian } = (self.derivatives)(&outcome.x)?;
+        let (sizes, order) = ([1, values.equalities.len(), values.inequalities.len()], outcome.x.len());
+        let mut jacobian = DMatrix::zeros(sizes.iter().sum(), order);
+        if sizes.iter().zip(&jacobians).any(|(&size, given)| size > 0 && given.is_none()) {
+            let mut counted = |x: &Vector| {
+                outcome.evaluations += 1;
+                Ok((self.values)(x)?.stacked())
+            };
+            let differences = Differences { central: true, typical: Vec::new() };
+            jacobian = differences.jacobian(&mut counted, &outcome.x, &values.stacked())?;
+        }
+        for (part, given) in jacobians.iter().enumerate().filter_map(|(part, given)| Some((part, given.as_ref()?))) {
+            if given.len() != sizes[part] * order || (sizes[part] > 1 && given.ncols() != order) {
+                bail!("a gradient must have a row for each value and a column for each unknown");
+            }
+            let block = DMatrix::from_column_slice(sizes[part], order, given.as_slice());
+            jacobian.rows_mut(sizes[..part].iter().sum(), sizes[part]).copy_from(&block);
+        }
+        outcome.value = values.objective;
+        let hessian = hessian.filter(|h| h.shape() == (order, order) && cholesky(h).is_ok());
+        Ok(Iterate { values, jacobian, hessian })
+    }
+
+    /// Solves the quadratic model, asking for less and less of the violation back while it is infeasible.
+    fn direction(&self, x: &Vector, at: &Iterate, hessian: &DMatrix<f64>) -> Result<(QuadraticSolution, f64)> {
+        let (stacked, equalities) = (at.values.stacked(), at.values.equalities.len());
+        let gradient = at.jacobian.row(0).transpose();
+        let mut share = 1.0;
+        loop {
+            let wanted = |k: usize| -stacked[k] * if k <= equalities || stacked[k] < 0.0 { share } else { 1.0 };
+            let rows = (1..stacked.len()).map(|k| (at.jacobian.row(k).transpose(), wanted(k))).collect();
+            let mut constraints = Constraints { rows, equalities };
+            constraints.add_bounds(&(&self.lower - x), &(&self.upper - x));
+            let budget = 200 + 10 * constraints.rows.len();
+            let solution = quadratic_program(hessian, &gradient, &constraints, Vector::zeros(x.len()), budget)?;
+            if solution.exit != Exit::Infeasible || share == 0.0 {
+                return Ok((solution, share));
+            }
+            share = if share > 0.01 { share / 4.0 } else { 0.0 };
+        }
+    }
+
+    /// Backtracks until the merit function falls by enough, given its `slope` along `step`.
+    fn search(
+        &mut self,
+        outcome: &mut Outcome,
+        step: &Vector,
+        (merit, slope): (f64, f64),
+        penalties: &[f64],
+    ) -> Result<Option<(Vector, Values)>> {
+        let mut length = 1.0;
+        while length > 1e-12 {
+            let x = self.clamp(&outcome.x + step * length);
+            let values = (self.values)(&x)?;
+            outcome.evaluations += 1;
+            let rise = values.merit(penalties) - merit;
+            if rise <= 1e-4 * length * slope + 4.0 * f64::EPSILON * merit.abs() {
+                return Ok(Some((x, values)));
+            }
+            length *= (-slope * length / (2.0 * (rise - slope * length))).clamp(0.1, 0.5).max(0.1);
+        }
+        Ok(None)
+    }
+}
+
+/// Returns the multipliers too: of the equalities, the inequalities, and the finite lower and upper bounds.
+pub fn sequential_quadratic(
+    mut program: NonlinearProgram,
+    start: Vector,
+    settings: &Settings,
+    monitor: Monitor,
+) -> Result<(Outcome, Vector)> {
+    let mut outcome = Outcome::start(program.clamp(start), 0.0, 1);
+    let values = (program.values)(&outcome.x)?;
+    let mut here = program.linearize(&mut outcome, values)?;
+    let mut curvature = identity(outcome.x.len(), outcome.x.len())?;
+    let mut penalties = vec![0.0f64; here.jacobian.nrows() - 1];
+    let flat = settings.tol_fun * here.jacobian.row(0).amax().min(1.0);
+    loop {
+        if !all_finite(&here.jacobian) || here.values.stacked().iter().any(|value| !value.is_finite()) {
+            outcome.exit = Exit::Stalled;
+            return Ok((outcome, Vector::zeros(0)));
+        }
+        let hessian = here.hessian.as_ref().unwrap_or(&curvature);
+        let (QuadraticSolution { x: step, multipliers, .. }, share) = program.direction(&outcome.x, &here, hessian)?;
+        let is_feasible = here.values.violations().all(|excess| excess <= program.tolerance);
+        let (optimality, size) = ((hessian * &step).amax(), outcome.x.amax().max(1.0));
+        let ended = |exit| if is_feasible { exit } else { Exit::Infeasible };
+        outcome.exit = match () {
+            _ if is_feasible && optimality <= flat => Exit::Converged,
+            _ if step.amax() <= size * if is_feasible { settings.tol_x } else { 1e-15 } => ended(Exit::SmallStep),
+            _ if outcome.value < -1e30 => Exit::Unbounded,
+            _ => Exit::OutOfBudget,
+        };
+        if outcome.must_stop(settings, monitor, "sqp", optimality)? {
+            return Ok((outcome, multipliers));
+        }
+        for (penalty, multiplier) in penalties.iter_mut().zip(&multipliers) {
+            let needed = 1.1 * multiplier.abs() + 1e-8;
+            *penalty = needed.max((*penalty + needed) / 2.0);
+        }
+        let merit = here.values.merit(&penalties);
+        let slope = (here.jacobian.row(0) * &step)[0] - share * (merit - here.values.objective);
+        let Some((x, values)) = program.search(&mut outcome, &step, (merit, slope), &penalties)? else {
+            outcome.exit = ended(if step.amax() <= 1e-5 * size { Exit::SmallStep } else { Exit::Stalled });
+            return Ok((outcome, multipliers));
+        };
+        let step = &x - &outcome.x;
+        (outcome.x, outcome.iterations) = (x, outcome.iterations + 1);
+        let next = program.linearize(&mut outcome, values)?;
+        if next.jacobian.shape() != here.jacobian.shape() {
+            bail!("the number of constraints must not change");
+        }
+        update(&mut curvature, &step, next.lagrangian_gradient(&multipliers) - here.lagrangian_gradient(&multipliers));
+        here = next;
+    }
+}
+
+/// Powell's damping keeps the BFGS matrix positive definite.
+fn update(curvature: &mut DMatrix<f64>, step: &Vector, mut change: Vector) {
+    let image = &*curvature * step;
+    let (expected, seen) = (step.dot(&image), step.dot(&change));
+    if seen < 0.2 * expected {
+        change = image.lerp(&change, 0.8 * expected / (expected - seen));
+    }
+    let updated =
+        &*curvature + &change * change.transpose() / step.dot(&change) - &image * image.transpose() / expected;
+    if all_finite(&updated) {
+        *curvature = updated;
+    }
+}

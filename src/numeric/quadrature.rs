@@ -1,0 +1,161 @@
+//! Adaptive Gauss-Kronrod quadrature over finite and infinite intervals, and along complex paths.
+
+use num_complex::Complex64;
+
+use crate::error::{Result, bail};
+use crate::limits;
+
+/// From the outside in: a node, its weight in the 15-point rule, and its weight in the 7-point rule.
+const RULE: [(f64, f64, f64); 8] = [
+    (0.991_455_371_120_812_6, 0.022_935_322_010_529_224, 0.0),
+    (0.949_107_912_342_758_5, 0.063_092_092_629_978_56, 0.129_484_966_168_869_7),
+    (0.864_864_423_359_769_1, 0.104_790_010_322_250_19, 0.0),
+    (0.741_531_185_599_394_5, 0.140_653_259_715_525_92, 0.279_705_391_489_276_64),
+    (0.586_087_235_467_691_1, 0.169_004_726_639_267_9, 0.0),
+    (0.405_845_151_377_397_2, 0.190_350_578_064_785_42, 0.381_830_050_505_118_9),
+    (0.207_784_955_007_898_48, 0.204_432_940_075_298_89, 0.0),
+    (0.0, 0.209_482_141_084_727_82, 0.417_959_183_673_469_4),
+];
+const NODES: usize = 15;
+
+/// Takes many points at once, and returns the same number of values for each, one point after another.
+pub type Integrand<'a> = &'a dyn Fn(&[Complex64]) -> Result<Vec<Complex64>>;
+
+#[derive(Clone, Copy)]
+pub struct Accuracy {
+    pub absolute: f64,
+    pub relative: f64,
+    /// How many panels each half of a leg starts with. More of them notice narrower features.
+    pub first_panels: usize,
+    pub max_panels: usize,
+}
+
+pub struct Integral {
+    pub value: Vec<Complex64>,
+    pub error: f64,
+    pub evaluations: usize,
+    pub converged: bool,
+}
+
+/// Half of a leg, as `u` in `[0, 1]` counted from its end, where floating point is dense.
+///
+/// The change of variable is flat at the end, which tames a singularity there.
+#[derive(Clone, Copy)]
+struct Half {
+    end: Complex64,
+    middle: Complex64,
+    sign: f64,
+}
+
+impl Half {
+    /// The point at `u`, and the derivative by `u`.
+    fn map(&self, u: f64) -> (Complex64, Complex64) {
+        if self.end.re.is_infinite() {
+            let outward = self.end.re.signum() * self.middle.re.abs().max(1.0);
+            return (self.middle + outward * (1.0 / (u * u) - 1.0), (-2.0 * outward / (u * u * u)).into());
+        }
+        let span = self.middle - self.end;
+        (self.end + span * (u * u), span * (2.0 * u))
+    }
+}
+
+struct Panel {
+    half: Half,
+    range: (f64, f64),
+    value: Vec<Complex64>,
+    error: f64,
+}
+
+impl Panel {
+    fn new(half: Half, range: (f64, f64)) -> Self {
+        Self { half, range, value: Vec::new(), error: 0.0 }
+    }
+
+    /// Each node's point, with its weights in the two rules.
+    fn nodes(&self) -> impl Iterator<Item = (Complex64, Complex64, Complex64)> {
+        let (centre, radius) = (self.range.0.midpoint(self.range.1), (self.range.1 - self.range.0) / 2.0);
+        (0..NODES).map(move |k| {
+            let (node, fine, coarse) = RULE[k.min(NODES - 1 - k)];
+            let (x, slope) = self.half.map(centre + radius * if k < NODES / 2 { -node } else { node });
+            let scale = slope * radius * self.half.sign;
+            (x, scale * fine, scale * coarse)
+        })
+    }
+
+    fn absorb(&mut self, samples: &[Complex64]) {
+        let width = samples.len() / NODES;
+        let (mut value, mut gap) = (vec![Complex64::ZERO; width], vec![Complex64::ZERO; width]);
+        // A pole or a 0/0 that a node happens to hit has no area, and splitting moves the nodes off it.
+        let bad_nodes = samples.chunks(width.max(1)).filter(|row| row.iter().any(|y| !y.is_finite())).count();
+        for ((_, fine, coarse), row) in self.nodes().zip(samples.chunks(width.max(1))) {
+            for (i, &y) in row.iter().enumerate().filter(|(_, y)| y.is_finite() || bad_nodes > NODES / 2) {
+                let times = |weight: Complex64| if weight.im == 0.0 { y * weight.re } else { y * weight };
+                value[i] += times(fine);
+                gap[i] += times(fine - coarse);
+            }
+        }
+        (self.value, self.error) = (value, largest(&gap));
+    }
+
+    fn can_split(&self) -> bool {
+        let (from, to) = (self.half.map(self.range.0.max(1e-90)).0, self.half.map(self.range.1).0);
+        self.range.1 > 1e-80 && (to - from).norm() > 2e3 * f64::EPSILON * to.norm()
+    }
+}
+
+fn largest(values: &[Complex64]) -> f64 {
+    values.iter().map(|value| value.norm()).fold(0.0, f64::max)
+}
+
+fn halves(from: Complex64, to: Complex64) -> [Half; 2] {
+    let inside = |end: Complex64, other: Complex64| end + other.re.signum() * end.re.abs().max(1.0);
+    let middle = match (from.is_finite(), to.is_finite()) {
+        (true, true) => from / 2.0 + to / 2.0,
+        (true, false) => inside(from, to),
+        (false, true) => inside(to, from),
+        (false, false) => Complex64::ZERO,
+    };
+    [Half { end: from, middle, sign: 1.0 }, Half { end: to, middle, sign: -1.0 }]
+}
+
+/// The integral along straight legs through the points of `path`.
+pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result<Integral> {
+    let count = accuracy.first_panels;
+    let legs = path.windows(2).filter(|leg| leg[0] != leg[1]).flat_map(|leg| halves(leg[0], leg[1]));
+    let cut =
+        |half| (0..count).map(move |k| Panel::new(half, (k as f64 / count as f64, (k + 1) as f64 / count as f64)));
+    let (mut fresh, mut panels): (Vec<Panel>, Vec<Panel>) = (legs.flat_map(cut).collect(), Vec::new());
+    if fresh.is_empty() {
+        let value = vec![Complex64::ZERO; f(&path[..1])?.len()];
+        return Ok(Integral { value, error: 0.0, evaluations: 1, converged: true });
+    }
+    let mut evaluations = 0;
+    loop {
+        limits::check_interrupt()?;
+        let points: Vec<Complex64> = fresh.iter().flat_map(Panel::nodes).map(|node| node.0).collect();
+        let samples = f(&points)?;
+        evaluations += points.len();
+        let width = panels.first().map_or(samples.len() / points.len(), |panel| panel.value.len());
+        if samples.len() != width * points.len() {
+            bail!("the integrand must return the same number of values at every point");
+        }
+        for (k, mut panel) in fresh.drain(..).enumerate() {
+            panel.absorb(&samples[k * NODES * width..][..NODES * width]);
+            panels.push(panel);
+        }
+        let value: Vec<Complex64> = (0..width).map(|i| panels.iter().map(|panel| panel.value[i]).sum()).collect();
+        let error: f64 = panels.iter().map(|panel| panel.error).sum();
+        let allowed = accuracy.absolute.max(accuracy.relative.max(50.0 * f64::EPSILON) * largest(&value));
+        let is_finite = value.iter().all(|value| value.is_finite());
+        if error > allowed && is_finite && panels.len() < accuracy.max_panels {
+            let share = allowed / panels.len() as f64;
+            for panel in panels.extract_if(.., |panel| panel.error > share && panel.can_split()) {
+                let ((from, to), middle) = (panel.range, panel.range.0.midpoint(panel.range.1));
+                fresh.extend([Panel::new(panel.half, (from, middle)), Panel::new(panel.half, (middle, to))]);
+            }
+        }
+        if fresh.is_empty() {
+            return Ok(Integral { value, error, evaluations, converged: error <= allowed && is_finite });
+        }
+    }
+}
