@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::error::Span;
+use crate::error::{Source, Span};
 
 pub type Name = Rc<str>;
 pub type Block = Vec<Stmt>;
@@ -213,6 +213,8 @@ pub struct Param {
 pub struct Lambda {
     pub params: Vec<Param>,
     pub body: Expr,
+    /// Where it was written. Its printed form spells numbers as they are spelt there.
+    pub source: Rc<Source>,
 }
 
 #[derive(Debug)]

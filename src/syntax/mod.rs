@@ -1,3 +1,58 @@
-//! Text to syntax tree.
+//! Text to syntax tree: logos tokens, a context layer, then the lalrpop grammar.
 
 pub mod ast;
+mod blocks;
+mod brackets;
+mod build;
+mod command;
+mod context;
+mod diagnose;
+mod literal;
+mod token;
+mod unparse;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_imports, reason = "generated code")]
+    grammar
+);
+
+use std::rc::Rc;
+
+pub use self::literal::{escape, unescape};
+pub use self::token::KEYWORDS;
+pub use self::unparse::{unparse, unparse_lambda};
+use crate::error::{Error, Result, Source};
+
+/// Parses a whole text, whose end closes any function or block comment that is still open.
+pub fn parse(source: &Rc<Source>) -> Result<ast::Program> {
+    parse_until(source, context::Ending::Final)
+}
+
+/// Parses what has been typed so far. Whatever is still open makes it [`Incomplete`].
+///
+/// [`Incomplete`]: crate::error::ErrorKind::Incomplete
+pub fn parse_typed(source: &Rc<Source>) -> Result<ast::Program> {
+    parse_until(source, context::Ending::MoreMayFollow)
+}
+
+fn parse_until(source: &Rc<Source>, ending: context::Ending) -> Result<ast::Program> {
+    if u32::try_from(source.text.len()).is_err() {
+        return Err(Error::new("a program's text may take at most 4 GiB"));
+    }
+    let (tokens, fault) = context::tokenize(source, ending);
+    let stream = tokens.iter().map(|(token, span)| Ok((span.start, token.clone(), span.end)));
+    let mut builder = build::Builder::new(source);
+    grammar::ProgramParser::new()
+        .parse(&mut builder, stream.chain(fault.map(Err)))
+        .map_err(|error| diagnose::from_parser(error, &tokens, &source.text))
+        .and_then(|program| builder.finish(program))
+        .map_err(|fault| fault.into_error(source))
+}
+
+/// Whether `text` is spelt like a name. Keywords are too.
+pub fn is_identifier(text: &str) -> bool {
+    !text.is_empty() && token::identifier_length(text) == text.len()
+}
+
+#[cfg(test)]
+mod tests;

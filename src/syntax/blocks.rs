@@ -1,0 +1,100 @@
+//! The blocks that are open at a point in the text, and which `end` belongs to which.
+
+use super::brackets::MAX_NESTING;
+use super::diagnose::Fault;
+use super::token::Keyword;
+use crate::error::Span;
+
+/// A keyword where it stands.
+#[derive(Clone, Copy)]
+pub struct Marker<'s> {
+    pub keyword: Keyword,
+    pub word: &'s str,
+    pub span: Span,
+    /// The indentation of its line.
+    pub indent: usize,
+}
+
+impl Marker<'_> {
+    /// The specific word that closes the block that this opens.
+    fn closer(&self) -> String {
+        match self.keyword {
+            Keyword::Do => "until".into(),
+            Keyword::Try => "end_try_catch".into(),
+            Keyword::UnwindProtect => "end_unwind_protect".into(),
+            _ => format!("end{}", self.word),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Blocks<'s> {
+    open: Vec<Marker<'s>>,
+    open_functions: usize,
+    functions_have_ends: bool,
+    /// The first block closed by an `end` that is indented less than it. If an `end` is missing, it is likely this one's.
+    suspect: Option<Marker<'s>>,
+}
+
+impl<'s> Blocks<'s> {
+    pub fn innermost(&self) -> Option<Keyword> {
+        self.open.last().map(|opener| opener.keyword)
+    }
+
+    pub fn in_class(&self) -> bool {
+        self.open.first().is_some_and(|opener| opener.keyword == Keyword::Classdef)
+    }
+
+    pub fn open(&mut self, opener: Marker<'s>) -> Result<(), Fault> {
+        self.open.push(opener);
+        self.open_functions += usize::from(opener.keyword == Keyword::Function);
+        self.check_nesting(opener.span)
+    }
+
+    /// Closes the innermost block with `until` or a spelling of `end`.
+    pub fn close(&mut self, closer: Marker<'s>) -> Result<(), Fault> {
+        self.functions_have_ends |= self.innermost() == Some(Keyword::Function);
+        self.check_nesting(closer.span)?;
+        let Some(opener) = self.open.pop() else {
+            return Err(Fault::syntax(closer.span).with_hint(format!("this '{}' closes no block", closer.word)));
+        };
+        let fits = match (opener.keyword, closer.word) {
+            (Keyword::Do, word) => word == "until",
+            (_, "end") | (Keyword::For, "endfor") => true,
+            (_, word) => word == opener.closer(),
+        };
+        if !fits {
+            let message = format!("'{}' command matched by '{}'", opener.closer(), closer.word);
+            return Err(Fault::new(message, closer.span).with_related(opener.span, "the open block starts here"));
+        }
+        self.open_functions -= usize::from(opener.keyword == Keyword::Function);
+        if closer.indent < opener.indent {
+            self.suspect.get_or_insert(opener);
+        }
+        Ok(())
+    }
+
+    /// Functions without `end` follow one another, so they nest only once one has had an `end`.
+    fn check_nesting(&self, span: Span) -> Result<(), Fault> {
+        let side_by_side = if self.functions_have_ends { 0 } else { self.open_functions };
+        if self.open.len() - side_by_side > MAX_NESTING {
+            return Err(Fault::new(format!("blocks are nested more than {MAX_NESTING} deep"), span));
+        }
+        Ok(())
+    }
+
+    /// Whether all that is open is functions, in a text that gives its functions no `end`.
+    pub fn only_endless_functions(&self) -> bool {
+        !self.functions_have_ends && self.open_functions > 0 && self.open_functions == self.open.len()
+    }
+
+    /// Fails if a block is open at `end`, the end of the text.
+    pub fn check_closed(&self, end: Span) -> Result<(), Fault> {
+        let Some(innermost) = self.open.last() else { return Ok(()) };
+        let opener = self.suspect.filter(|suspect| suspect.span.start > innermost.span.start).unwrap_or(*innermost);
+        let closer = if opener.keyword == Keyword::Do { "until" } else { "end" };
+        Err(Fault::incomplete(end)
+            .with_related(opener.span, format!("this '{}' is never closed", opener.word))
+            .with_hint(format!("close the '{}' block with '{closer}'", opener.word)))
+    }
+}

@@ -1,0 +1,227 @@
+//! The grammar's actions: they build nodes, and check what the grammar is too loose to check.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::ast::*;
+use super::diagnose::Fault;
+use super::token::Literal;
+use crate::error::{Source, Span};
+
+pub struct Builder<'s> {
+    source: &'s Rc<Source>,
+    /// Where each lone `~` starts that has not yet turned out to be an ignored output.
+    loose_tildes: BTreeSet<u32>,
+}
+
+impl<'s> Builder<'s> {
+    pub fn new(source: &'s Rc<Source>) -> Self {
+        Self { source, loose_tildes: BTreeSet::new() }
+    }
+
+    pub fn finish(&self, program: Program) -> Result<Program, Fault> {
+        match self.loose_tildes.first() {
+            Some(&start) => {
+                Err(Fault::new("invalid use of empty argument (~) in matrix", Span { start, end: start + 1 }))
+            }
+            None => Ok(program),
+        }
+    }
+
+    pub fn ignored(&mut self, span: Span) -> Expr {
+        self.loose_tildes.insert(span.start);
+        Expr { kind: ExprKind::Ignored, span }
+    }
+
+    pub fn assign(&mut self, left: Expr, op: Option<BinaryOp>, value: Expr) -> Result<Expr, Fault> {
+        let span = left.span.to(value.span);
+        let value = Box::new(value);
+        let kind = match left.kind {
+            ExprKind::Matrix(_) if op.is_some() => {
+                return Err(Fault::new("computed multiple assignment not allowed", left.span));
+            }
+            ExprKind::Matrix(mut rows) if rows.len() == 1 => {
+                ExprKind::MultiAssign { targets: self.outputs(rows.remove(0))?, value }
+            }
+            _ => ExprKind::Assign { target: Box::new(target(left)?), op, value },
+        };
+        Ok(Expr { kind, span })
+    }
+
+    fn outputs(&mut self, elements: Vec<Expr>) -> Result<Vec<Option<Target>>, Fault> {
+        let mut targets = Vec::with_capacity(elements.len());
+        for mut element in elements {
+            // `[~ k]` was read as a negation.
+            while let ExprKind::Unary(UnaryOp::Not, operand) = element.kind {
+                targets.push(None);
+                element = *operand;
+            }
+            let is_ignored = self.loose_tildes.remove(&element.span.start);
+            targets.push(if is_ignored { None } else { Some(target(element)?) });
+        }
+        Ok(targets)
+    }
+
+    pub fn lambda(&self, start: u32, params: Vec<Param>, body: Expr) -> Result<Expr, Fault> {
+        if matches!(body.kind, ExprKind::Assign { .. } | ExprKind::MultiAssign { .. }) {
+            return Err(Fault::new("invalid use of operator = in anonymous function", body.span));
+        }
+        let span = Span { start, end: body.span.end };
+        check_distinct(&params, span)?;
+        Ok(Expr { kind: ExprKind::Lambda(Rc::new(Lambda { params, body, source: self.source.clone() })), span })
+    }
+}
+
+fn target(mut expr: Expr) -> Result<Target, Fault> {
+    let span = expr.span;
+    while let ExprKind::Paren(inner) = expr.kind {
+        expr = *inner;
+    }
+    let (base, chain) = match expr.kind {
+        ExprKind::Index { base, chain } => (base.kind, chain),
+        kind => (kind, Vec::new()),
+    };
+    match base {
+        ExprKind::Name(name) => Ok(Target { name, chain, span }),
+        _ => Err(Fault::new("invalid constant left hand side of assignment", span)
+            .with_hint("only a variable can be assigned to; compare with ==")),
+    }
+}
+
+pub fn literal(literal: Literal) -> ExprKind {
+    match literal {
+        Literal::Number(value) => ExprKind::Number(value),
+        Literal::Imaginary(value) => ExprKind::Imaginary(value),
+        Literal::Integer { value, bits, signed } => ExprKind::Integer { value, bits, signed },
+        Literal::Text { bytes, double_quoted } => ExprKind::Text { bytes, double_quoted },
+    }
+}
+
+pub fn superclass(spelling: &str) -> ExprKind {
+    let (method, class) = spelling.split_once('@').unwrap_or_default();
+    ExprKind::Superclass { method: method.into(), class: class.into() }
+}
+
+pub fn join(left: Expr, right: Expr, kind: impl FnOnce(Box<Expr>, Box<Expr>) -> ExprKind) -> Expr {
+    Expr { span: left.span.to(right.span), kind: kind(Box::new(left), Box::new(right)) }
+}
+
+pub fn binary(left: Expr, op: BinaryOp, right: Expr) -> Expr {
+    join(left, right, |left, right| ExprKind::Binary(op, left, right))
+}
+
+pub fn range(start: Expr, step: Option<Expr>, stop: Expr) -> Expr {
+    join(start, stop, |start, stop| ExprKind::Range { start, step: step.map(Box::new), stop })
+}
+
+pub fn signed(start: u32, sign: BinaryOp, operand: Expr) -> Expr {
+    prefixed(start, if sign == BinaryOp::Add { UnaryOp::Plus } else { UnaryOp::Minus }, operand)
+}
+
+pub fn prefixed(start: u32, op: UnaryOp, operand: Expr) -> Expr {
+    Expr { span: Span { start, end: operand.span.end }, kind: ExprKind::Unary(op, Box::new(operand)) }
+}
+
+pub fn increment(operand: Expr, op: BinaryOp, prefix: bool, span: Span) -> Result<Expr, Fault> {
+    Ok(Expr { kind: ExprKind::Increment { target: Box::new(target(operand)?), op, prefix }, span })
+}
+
+pub fn index(mut base: Expr, subscript: Subscript, end: u32) -> Expr {
+    let span = Span { start: base.span.start, end };
+    if let ExprKind::Index { chain, .. } = &mut base.kind {
+        chain.push(subscript);
+        return Expr { span, ..base };
+    }
+    Expr { kind: ExprKind::Index { base: Box::new(base), chain: vec![subscript] }, span }
+}
+
+/// The header of a loop was read as an assignment.
+pub fn for_loop(mut header: Expr, body: Block) -> Result<StmtKind, Fault> {
+    let span = header.span;
+    let malformed = || Fault::syntax(span).with_hint("a loop starts as in: for k = 1:n");
+    if let ExprKind::Paren(inner) = header.kind {
+        header = *inner;
+    }
+    match header.kind {
+        ExprKind::Assign { target, op: None, value } => Ok(StmtKind::For { target: *target, values: *value, body }),
+        ExprKind::MultiAssign { targets, value: values } => match <[_; 2]>::try_from(targets) {
+            Ok([Some(value), Some(key)]) => Ok(StmtKind::ForFields { value, key, values: *values, body }),
+            _ => Err(malformed()),
+        },
+        _ => Err(malformed()),
+    }
+}
+
+pub struct Signature {
+    pub name: Name,
+    pub params: Vec<Param>,
+    pub outputs: Vec<Name>,
+}
+
+impl Signature {
+    pub fn define(self, rules: Vec<Vec<ArgumentRule>>, body: Block, span: Span) -> Result<Rc<FunctionDef>, Fault> {
+        let Self { name, params, outputs } = self;
+        check_distinct(&params, span)?;
+        Ok(Rc::new(FunctionDef { name, params, outputs, rules: rules.into_iter().flatten().collect(), body, span }))
+    }
+}
+
+fn check_distinct(params: &[Param], span: Span) -> Result<(), Fault> {
+    let mut seen = BTreeSet::new();
+    match params.iter().filter_map(|param| param.name.as_deref()).find(|name| !seen.insert(*name)) {
+        Some(name) => Err(Fault::new(format!("'{name}' appears multiple times in input parameter list"), span)),
+        None => Ok(()),
+    }
+}
+
+/// Those rules of an `arguments (kind)` block that concern inputs.
+pub fn input_rules(kind: Option<&str>, rules: Vec<ArgumentRule>, span: Span) -> Result<Vec<ArgumentRule>, Fault> {
+    match kind {
+        None | Some("Input") => Ok(rules),
+        Some("Output") => Ok(Vec::new()),
+        Some(kind) => Err(Fault::new(format!("'arguments ({kind})' is not supported"), span).with_hint("use varargin")),
+    }
+}
+
+/// One dimension of the size that an argument must have.
+pub fn extent(expr: &Expr) -> Result<Option<usize>, Fault> {
+    match expr.kind {
+        ExprKind::Colon => Ok(None),
+        ExprKind::Number(length) if length.fract() == 0.0 => Ok(Some(length as usize)),
+        _ => Err(Fault::syntax(expr.span).with_hint("a size holds only whole numbers and colons")),
+    }
+}
+
+pub enum ClassPart {
+    Properties(Section<Declaration>),
+    Methods(Section<Rc<FunctionDef>>),
+    Enumeration(Vec<(Name, Vec<Expr>)>),
+    Events,
+}
+
+pub fn class(
+    name: Name,
+    attributes: Vec<Attribute>,
+    superclasses: Vec<Name>,
+    parts: Vec<ClassPart>,
+    span: Span,
+) -> ClassDef {
+    let (mut properties, mut methods, mut enumeration) = (Vec::new(), Vec::new(), Vec::new());
+    for part in parts {
+        match part {
+            ClassPart::Properties(section) => properties.push(section),
+            ClassPart::Methods(section) => methods.push(section),
+            ClassPart::Enumeration(members) => enumeration.extend(members),
+            ClassPart::Events => {}
+        }
+    }
+    ClassDef { name, attributes, superclasses, properties, methods, enumeration, span }
+}
+
+pub fn attribute_value(value: &Expr) -> Name {
+    match &value.kind {
+        ExprKind::Text { bytes, .. } => String::from_utf8_lossy(bytes).into(),
+        ExprKind::Number(number) => (*number != 0.0).to_string().into(),
+        _ => super::unparse(value).into(),
+    }
+}

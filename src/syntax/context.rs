@@ -1,0 +1,521 @@
+//! Decides what each lexeme means where it stands, so that the grammar needs no feedback from the parser.
+
+use rustc_hash::FxHashSet;
+
+use super::ast::{BinaryOp, UnaryOp};
+use super::blocks::{Blocks, Marker};
+use super::brackets::{Brackets, Enclosure};
+use super::diagnose::Fault;
+use super::token::{
+    Bracket, Keyword, Lexeme, Literal, Token, dotted_name_length, ends_statement, identifier_length, line_lengths,
+    skip_blanks,
+};
+use super::{command, literal};
+use crate::error::{Source, Span};
+
+/// What the end of the text means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Final,
+    MoreMayFollow,
+}
+
+/// The tokens of `source`, as far as the first fault.
+pub fn tokenize(source: &Source, ending: Ending) -> (Vec<(Token<'_>, Span)>, Option<Fault>) {
+    let mut context = Context {
+        source,
+        ending,
+        start: 0,
+        at: 0,
+        line_start: 0,
+        indent: 0,
+        spaced: false,
+        after_operand: false,
+        phrase: Phrase::Start,
+        brackets: Brackets::new(),
+        blocks: Blocks::default(),
+        variables: FxHashSet::default(),
+        tokens: Vec::new(),
+    };
+    let fault = context.run().err();
+    (context.tokens, fault)
+}
+
+/// Where in a statement the next token stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phrase {
+    Start,
+    /// After `if`, `for` and their like. The body may follow with no separator.
+    Header,
+    /// After `function`. The body may follow with no separator.
+    Signature,
+    Rest,
+}
+
+struct Context<'s> {
+    source: &'s Source,
+    ending: Ending,
+    /// The current lexeme is the bytes `start..at`.
+    start: usize,
+    at: usize,
+    line_start: usize,
+    indent: usize,
+    /// Whether a blank comes before the current lexeme.
+    spaced: bool,
+    after_operand: bool,
+    phrase: Phrase,
+    brackets: Brackets,
+    blocks: Blocks<'s>,
+    /// Names that have been assigned to, so that `x -1` is no command.
+    variables: FxHashSet<&'s str>,
+    tokens: Vec<(Token<'s>, Span)>,
+}
+
+type Step = Result<(), Fault>;
+
+impl<'s> Context<'s> {
+    fn run(&mut self) -> Step {
+        while let Some(character) = self.rest().chars().next() {
+            let (lexeme, length) =
+                Lexeme::first(self.rest()).ok_or_else(|| Fault::stray_character(character, self.at))?;
+            self.start = self.at;
+            self.at += length;
+            match lexeme {
+                Lexeme::Space if self.start == self.line_start => self.indent = length,
+                Lexeme::Space => {}
+                Lexeme::Newline => self.newline(),
+                Lexeme::Comment => self.comment()?,
+                Lexeme::Continuation => self.continuation()?,
+                _ => {
+                    self.separate_before(lexeme);
+                    self.significant(lexeme)?;
+                    self.spaced = false;
+                    continue;
+                }
+            }
+            self.spaced = true;
+        }
+        self.finish()
+    }
+
+    fn rest(&self) -> &'s str {
+        &self.source.text[self.at..]
+    }
+
+    fn spelling(&self) -> &'s str {
+        &self.source.text[self.start..self.at]
+    }
+
+    fn span(&self) -> Span {
+        Span::new(self.start, self.at)
+    }
+
+    /// Takes the next `length` bytes into the current lexeme.
+    fn take(&mut self, length: usize) -> &'s str {
+        self.at += length;
+        &self.source.text[self.at - length..self.at]
+    }
+
+    fn take_blanks(&mut self) {
+        self.at = self.source.text.len() - skip_blanks(self.rest()).len();
+    }
+
+    fn follows(&self, token: &Token<'_>) -> bool {
+        self.tokens.last().is_some_and(|(last, _)| last == token)
+    }
+
+    fn push(&mut self, token: Token<'s>, ends_operand: bool) {
+        self.tokens.push((token, self.span()));
+        self.after_operand = ends_operand;
+        if self.phrase == Phrase::Start {
+            self.phrase = Phrase::Rest;
+        }
+    }
+
+    fn operator(&mut self, token: Token<'s>) -> Step {
+        self.brackets.count_operator(self.span())?;
+        let is_postfix = matches!(token, Token::Transpose(_) | Token::Postfix(_));
+        self.push(token, is_postfix);
+        Ok(())
+    }
+
+    fn separator(&mut self, token: Token<'s>, span: Span) {
+        self.tokens.push((token, span));
+        self.after_operand = false;
+        self.brackets.next_element();
+        if self.brackets.enclosure() == Enclosure::Statement {
+            self.phrase = Phrase::Start;
+        }
+    }
+
+    fn imply_comma(&mut self, at: usize) {
+        self.separator(Token::Comma, Span::new(at, at));
+    }
+
+    fn start_line(&mut self, at: usize) {
+        (self.at, self.line_start, self.indent) = (at, at, 0);
+    }
+
+    fn skip_line(&mut self) {
+        self.start_line(self.at + line_lengths(self.rest()).1);
+    }
+
+    fn newline(&mut self) {
+        let span = Span::new(self.start, self.start);
+        match self.brackets.enclosure() {
+            Enclosure::Statement if self.phrase != Phrase::Start => self.separator(Token::Comma, span),
+            Enclosure::Matrix => self.separator(Token::Semicolon, span),
+            _ => {}
+        }
+        self.start_line(self.at);
+    }
+
+    fn continuation(&mut self) -> Step {
+        let span = self.span();
+        self.skip_line();
+        if self.rest().is_empty() && self.ending == Ending::MoreMayFollow {
+            return Err(Fault::incomplete(span));
+        }
+        Ok(())
+    }
+
+    fn comment(&mut self) -> Step {
+        if self.start > self.line_start + self.indent {
+            self.at += line_lengths(self.rest()).0;
+            return Ok(());
+        }
+        // A comment with a line to itself takes its line end along, so that it can stand among continued lines.
+        let opener = self.span();
+        self.at = self.start;
+        let mut depth = 0;
+        loop {
+            match skip_blanks(&self.rest()[..line_lengths(self.rest()).0]).trim_end() {
+                "%{" | "#{" => depth += 1,
+                "%}" | "#}" if depth > 0 => depth -= 1,
+                _ => {}
+            }
+            self.skip_line();
+            if depth == 0 || self.rest().is_empty() {
+                break;
+            }
+        }
+        if depth > 0 && self.ending == Ending::MoreMayFollow {
+            return Err(Fault::incomplete(opener).with_hint("close the block comment with %}"));
+        }
+        Ok(())
+    }
+
+    /// Supplies the comma that is left out between elements of a matrix, or between a header and its body.
+    fn separate_before(&mut self, lexeme: Lexeme) {
+        if !self.after_operand {
+            return;
+        }
+        let starts_operand = matches!(
+            lexeme,
+            Lexeme::Word
+                | Lexeme::Decimal
+                | Lexeme::Bits
+                | Lexeme::DoubleQuote
+                | Lexeme::At
+                | Lexeme::Question
+                | Lexeme::Not
+                | Lexeme::Open(Bracket::Square)
+        );
+        let separate = match self.brackets.enclosure() {
+            Enclosure::Matrix if !self.spaced => false,
+            Enclosure::Matrix if self.brackets.in_lambda() => starts_operand || lexeme == Lexeme::Quote,
+            Enclosure::Matrix => match lexeme {
+                Lexeme::Quote | Lexeme::Open(_) => true,
+                Lexeme::Operator(BinaryOp::Add | BinaryOp::Sub) | Lexeme::Doubled(_) => {
+                    !self.spelling().starts_with('.') && skip_blanks(self.rest()).len() == self.rest().len()
+                }
+                _ => starts_operand,
+            },
+            Enclosure::Statement if matches!(self.phrase, Phrase::Header | Phrase::Signature) => match lexeme {
+                Lexeme::Doubled(_) => self.spaced && identifier_length(self.rest()) > 0,
+                _ => starts_operand,
+            },
+            _ => false,
+        };
+        if separate {
+            self.imply_comma(self.start);
+        }
+    }
+
+    fn significant(&mut self, lexeme: Lexeme) -> Step {
+        match lexeme {
+            Lexeme::Word => self.word(),
+            Lexeme::Decimal => self.decimal(),
+            Lexeme::Bits => self.number(literal::bits(self.spelling())),
+            Lexeme::Quote if self.after_operand => self.operator(Token::Transpose(UnaryOp::ConjugateTranspose)),
+            Lexeme::Quote | Lexeme::DoubleQuote => self.string(lexeme == Lexeme::DoubleQuote),
+            Lexeme::DotQuote => self.operator(Token::Transpose(UnaryOp::Transpose)),
+            Lexeme::Dot => self.dot(),
+            Lexeme::At => self.handle(),
+            Lexeme::Question if self.blocks.in_class() => {
+                let class = self.take(dotted_name_length(self.rest()));
+                self.push(Token::text(class.as_bytes(), false), true);
+                Ok(())
+            }
+            Lexeme::Open(bracket) => self.open(bracket),
+            Lexeme::Close(bracket) => self.close(bracket),
+            Lexeme::Comma | Lexeme::Semicolon => {
+                self.separator(if lexeme == Lexeme::Comma { Token::Comma } else { Token::Semicolon }, self.span());
+                Ok(())
+            }
+            Lexeme::Colon => self.operator(Token::Colon),
+            Lexeme::Not => self.operator(Token::Not),
+            Lexeme::AndAnd => self.operator(Token::AndAnd),
+            Lexeme::OrOr => self.operator(Token::OrOr),
+            Lexeme::Doubled(op) => self.doubled(op),
+            Lexeme::Operator(op) => self.operator(Token::binary(op)),
+            Lexeme::Assign => {
+                if let Some((Token::Name(name), _)) = self.tokens.last() {
+                    self.variables.insert(name);
+                }
+                self.operator(Token::Assign)
+            }
+            Lexeme::OpAssign(op) => self.operator(Token::OpAssign(op)),
+            _ => Err(Fault::syntax(self.span())),
+        }
+    }
+
+    fn decimal(&mut self) -> Step {
+        // The dot in `1./x` and `1...` is not the number's.
+        let rest = self.rest();
+        if self.spelling().ends_with('.') && (rest.starts_with(['*', '/', '\\', '^', '\'']) || rest.starts_with("..")) {
+            self.at -= 1;
+        }
+        self.number(literal::decimal(self.spelling()))
+    }
+
+    fn number(&mut self, value: Option<Literal>) -> Step {
+        let value = value.ok_or_else(|| Fault::new("too many digits for any integer type", self.span()))?;
+        self.push(Token::Literal(value), true);
+        Ok(())
+    }
+
+    fn string(&mut self, double_quoted: bool) -> Step {
+        let mut content = Vec::new();
+        let length = literal::quoted(&self.source.text[self.start..], &mut content);
+        self.at = self.start + length.ok_or_else(|| Fault::unterminated_string(self.start))?;
+        self.push(Token::text(&content, double_quoted), true);
+        Ok(())
+    }
+
+    fn dot(&mut self) -> Step {
+        let dot = self.span();
+        self.take_blanks();
+        while self.rest().starts_with("...") {
+            self.continuation()?;
+            self.take_blanks();
+        }
+        if self.rest().starts_with('(') {
+            self.take(1);
+            self.push(Token::DotParen, false);
+            return self.brackets.open(Enclosure::Group, self.span());
+        }
+        match self.take(identifier_length(self.rest())) {
+            "" => return Err(Fault::syntax(dot)),
+            name => self.push(Token::Field(name), true),
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self) -> Step {
+        self.take_blanks();
+        match self.take(dotted_name_length(self.rest())) {
+            "" => return self.operator(Token::At),
+            name => self.push(Token::Handle(name), true),
+        }
+        Ok(())
+    }
+
+    /// `++` and `--` are increments beside a variable, and two signs in `5--3`.
+    fn doubled(&mut self, op: BinaryOp) -> Step {
+        let in_matrix = self.brackets.enclosure() == Enclosure::Matrix;
+        let next = Lexeme::first(if in_matrix { self.rest() } else { skip_blanks(self.rest()) });
+        let operand_follows = match next {
+            Some((Lexeme::Word, length)) => {
+                Keyword::reserved(&skip_blanks(self.rest())[..length]).is_none() || self.brackets.in_index()
+            }
+            Some((Lexeme::Decimal | Lexeme::Bits | Lexeme::Open(_), _)) => true,
+            _ => false,
+        };
+        if self.after_operand && !operand_follows {
+            self.operator(Token::Postfix(op))
+        } else if !self.after_operand && matches!(next, Some((Lexeme::Word, _))) {
+            self.operator(Token::Prefix(op))
+        } else {
+            self.operator(Token::Additive(op))?;
+            self.operator(Token::Additive(op))
+        }
+    }
+
+    fn open(&mut self, bracket: Bracket) -> Step {
+        let enclosure = match bracket {
+            Bracket::Round | Bracket::Curly if self.after_operand => Enclosure::Index,
+            Bracket::Round if self.follows(&Token::At) => Enclosure::Parameters,
+            Bracket::Round if self.follows(&Token::Keyword(Keyword::For)) => Enclosure::LoopHeader,
+            Bracket::Round => Enclosure::Group,
+            Bracket::Square | Bracket::Curly => Enclosure::Matrix,
+        };
+        self.push(Token::Open(bracket), false);
+        self.brackets.open(enclosure, self.span())
+    }
+
+    fn close(&mut self, bracket: Bracket) -> Step {
+        let enclosure = self.brackets.close(self.span())?;
+        self.push(Token::Close(bracket), enclosure != Enclosure::Parameters);
+        let ends_header = match enclosure {
+            Enclosure::LoopHeader => !skip_blanks(self.rest()).starts_with('='),
+            Enclosure::Index => self.phrase == Phrase::Signature && self.brackets.opener().is_none(),
+            _ => false,
+        };
+        if ends_header {
+            self.imply_comma(self.at);
+        }
+        Ok(())
+    }
+
+    fn word(&mut self) -> Step {
+        let word = self.spelling();
+        let token = match word {
+            "end" if self.brackets.in_index() => Token::Last,
+            "end" if self.phrase == Phrase::Signature => Token::Name(word),
+            "__LINE__" => Token::Literal(Literal::Number(self.source.position(self.span().start).0 as f64)),
+            "__FILE__" => match &self.source.path {
+                Some(path) => Token::text(path.as_os_str().as_encoded_bytes(), false),
+                None => Token::text(b"stdin", false),
+            },
+            _ => {
+                if let Some(keyword) = Keyword::reserved(word).or_else(|| self.section_keyword(word)) {
+                    return self.keyword(keyword);
+                }
+                if self.may_be_command() && command::is_command(word, self.rest(), || self.variables.contains(word)) {
+                    return self.command();
+                }
+                match self.rest().strip_prefix('@').map(dotted_name_length) {
+                    Some(length @ 1..) => {
+                        self.take(1 + length);
+                        Token::Superclass(self.spelling())
+                    }
+                    _ => Token::Name(word),
+                }
+            }
+        };
+        self.push(token, true);
+        Ok(())
+    }
+
+    /// The keyword that `word` is here, though elsewhere it is a name.
+    fn section_keyword(&self, word: &str) -> Option<Keyword> {
+        match self.blocks.innermost().filter(|_| self.phrase == Phrase::Start)? {
+            Keyword::Classdef => Keyword::class_section(word),
+            Keyword::Function if word == "arguments" && !self.variables.contains(word) => {
+                let attribute = skip_blanks(self.rest()).strip_prefix('(').map_or("", skip_blanks);
+                let has_attribute =
+                    matches!(&attribute[..identifier_length(attribute)], "Input" | "Output" | "Repeating");
+                (has_attribute || ends_statement(self.rest())).then_some(Keyword::Arguments)
+            }
+            _ => None,
+        }
+    }
+
+    fn may_be_command(&self) -> bool {
+        use Keyword::{Arguments, Enumeration, Events, Methods, Properties};
+        self.phrase == Phrase::Start
+            && !matches!(self.blocks.innermost(), Some(Arguments | Enumeration | Events | Methods | Properties))
+    }
+
+    /// Turns a command into the tokens of a call.
+    fn command(&mut self) -> Step {
+        self.push(Token::Name(self.spelling()), true);
+        let (words, end) = command::words(&self.source.text, self.at).map_err(Fault::unterminated_string)?;
+        self.start = self.at;
+        self.push(Token::Open(Bracket::Round), false);
+        for (position, word) in words.iter().enumerate() {
+            (self.start, self.at) = (word.range.start, word.range.end);
+            if position > 0 {
+                self.push(Token::Comma, false);
+            }
+            self.push(Token::text(&word.bytes, false), true);
+        }
+        self.start = self.at;
+        self.push(Token::Close(Bracket::Round), true);
+        self.at = end;
+        Ok(())
+    }
+
+    fn keyword(&mut self, keyword: Keyword) -> Step {
+        use Keyword::*;
+        let marker = Marker { keyword, word: self.spelling(), span: self.span(), indent: self.indent };
+        if let Some(opener) = self.brackets.opener() {
+            return Err(Fault::syntax(marker.span).with_open_bracket(opener));
+        }
+        if self.phrase != Phrase::Start && !self.after_operand {
+            let hint = format!("'{}' is a keyword, and cannot be a name or a value", marker.word);
+            return Err(Fault::syntax(marker.span).with_hint(hint));
+        }
+        if self.phrase != Phrase::Start
+            && matches!(keyword, End | Until | Else | ElseIf | Case | Otherwise | Catch | Cleanup)
+        {
+            self.imply_comma(self.start);
+        }
+        match keyword {
+            End | Until => self.blocks.close(marker)?,
+            Arguments | Classdef | Do | Enumeration | Events | For | Function | If | Methods | Properties | Spmd
+            | Switch | Try | UnwindProtect | While => self.blocks.open(marker)?,
+            Break | Case | Catch | Cleanup | Continue | Else | ElseIf | Global | Otherwise | Persistent | Return => {}
+        }
+        self.push(Token::Keyword(keyword), matches!(keyword, End | Break | Continue | Return));
+        self.phrase = match keyword {
+            If | ElseIf | While | For | Switch | Case => Phrase::Header,
+            Function => Phrase::Signature,
+            Catch | Cleanup | Do | Else | Otherwise | Try | UnwindProtect => Phrase::Start,
+            _ => Phrase::Rest,
+        };
+        if keyword == Catch {
+            self.caught_name();
+        }
+        Ok(())
+    }
+
+    /// A lone name on the line of `catch` receives the error.
+    fn caught_name(&mut self) {
+        let (name, after) = skip_blanks(self.rest()).split_at(identifier_length(skip_blanks(self.rest())));
+        if !name.is_empty() && Keyword::reserved(name).is_none() && ends_statement(after) {
+            self.take_blanks();
+            self.start = self.at;
+            self.take(name.len());
+            self.push(Token::Caught(name), true);
+        }
+    }
+
+    fn finish(&mut self) -> Step {
+        let length = self.source.text.trim_end().len();
+        let end = Span::new(length, length);
+        if let Some(opener) = self.brackets.opener() {
+            return Err(Fault::incomplete(end).with_open_bracket(opener));
+        }
+        self.imply_comma(self.at);
+        if self.ending == Ending::Final && self.blocks.only_endless_functions() {
+            self.supply_function_ends(end);
+            return Ok(());
+        }
+        self.blocks.check_closed(end)
+    }
+
+    /// Ends each function where the next one starts, and the last at `end`.
+    fn supply_function_ends(&mut self, end: Span) {
+        let closing = |span: Span| [Token::Keyword(Keyword::End), Token::Comma].map(|token| (token, span));
+        let mut in_function = false;
+        for (token, span) in std::mem::take(&mut self.tokens) {
+            if token == Token::Keyword(Keyword::Function) && std::mem::replace(&mut in_function, true) {
+                self.tokens.extend(closing(Span { start: span.start, end: span.start }));
+            }
+            self.tokens.push((token, span));
+        }
+        self.tokens.extend(closing(end));
+    }
+}
