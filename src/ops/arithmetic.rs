@@ -1,0 +1,125 @@
+//! Elementwise arithmetic with Octave's class rules: promote first, then run one kernel.
+
+use std::rc::Rc;
+
+use super::broadcast::zip;
+use super::wide::{self, Exact};
+use super::{complex, scalar};
+use crate::error::{Result, bail};
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Array, C64, Class, Value};
+
+/// A function of two numbers, for each kind of number that it takes.
+pub struct Kernels<F> {
+    /// Also serves singles and the integers of up to 32 bits, whose results are rounded to their class.
+    pub real: F,
+    /// Serves the 64-bit integers, where `real` would lose digits.
+    pub whole: Option<fn(i128, i128) -> i128>,
+    pub complex: Option<fn(C64, C64) -> C64>,
+}
+
+/// Applies a function of two arguments with broadcasting, giving the class that `a + b` has.
+pub fn elementwise(name: &str, a: &Value, b: &Value, kernels: Kernels<impl Fn(f64, f64) -> f64>) -> Result<Value> {
+    if let (Value::Num(x), Value::Num(y)) = (a, b) {
+        return Ok(Value::Num((kernels.real)(*x, *y)));
+    }
+    let Some(class) = Class::of_arithmetic(a.class(), b.class()) else {
+        bail!("{name}: cannot combine {} and {}", a.class_name(), b.class_name());
+    };
+    let (a, b) = (promoted(a.clone(), class)?, promoted(b.clone(), class)?);
+    if a.is_complex() || b.is_complex() {
+        let Some(kernel) = kernels.complex else { bail!("{name}: not defined for complex numbers") };
+        return on_complex(name, &a, &b, kernel)?.cast(class);
+    }
+    match kernels.whole {
+        Some(kernel) if class.is_wide_integer() => {
+            on_exact(name, &a, &b, class, &|x, y| kernel(x.rounded(), y.rounded()))
+        }
+        _ => on_reals(name, a, b, kernels.real)?.cast(class),
+    }
+}
+
+/// One of the elementwise arithmetic operators, whose result has `class`.
+pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<Value> {
+    let (a, b) = (promoted(a, class)?, promoted(b, class)?);
+    let (name, complex, exact): (_, fn(C64, C64) -> C64, fn(Exact, Exact) -> i128) = match op {
+        BinaryOp::Add => ("operator +", |x, y| x + y, wide::add),
+        BinaryOp::Sub => ("operator -", |x, y| x - y, wide::subtract),
+        BinaryOp::Mul => ("product", complex::multiply, wide::multiply),
+        BinaryOp::Div => ("quotient", complex::divide, wide::divide),
+        BinaryOp::LeftDiv => return operate(BinaryOp::Div, b, a, class),
+        _ => ("operator .^", complex::power, wide::power),
+    };
+    if class.is_wide_integer() {
+        return on_exact(name, &a, &b, class, &exact);
+    }
+    if a.is_complex() || b.is_complex() || (op == BinaryOp::Pow && class.is_float() && has_complex_power(&a, &b)?) {
+        return on_complex(name, &a, &b, complex)?.cast(class);
+    }
+    let result = match (op, b.as_f64()) {
+        (BinaryOp::Add, _) => on_reals(name, a, b, |x, y| x + y),
+        (BinaryOp::Sub, _) => on_reals(name, a, b, |x, y| x - y),
+        (BinaryOp::Mul, _) => on_reals(name, a, b, |x, y| x * y),
+        (BinaryOp::Div, _) => on_reals(name, a, b, |x, y| x / y),
+        (_, Some(2.0)) => map_real(a, |x| x * x),
+        (_, Some(3.0)) if !a.is_scalar() => map_real(a, |x| x * x * x),
+        (_, Some(-1.0)) if !a.is_scalar() => map_real(a, |x| 1.0 / x),
+        _ => on_reals(name, a, b, scalar::power),
+    }?;
+    if class == Class::Double { Ok(result) } else { result.cast(class) }
+}
+
+/// A double that meets a single is rounded to single first.
+pub(super) fn promoted(operand: Value, class: Class) -> Result<Value> {
+    if class == Class::Single { operand.cast(class) } else { Ok(operand) }
+}
+
+fn has_complex_power(base: &Value, exponent: &Value) -> Result<bool> {
+    let has_fraction = exponent.to_real()?.iter().any(|&x| scalar::power_is_complex(-1.0, x));
+    Ok(has_fraction && base.to_real()?.iter().any(|&x| x < 0.0))
+}
+
+fn on_complex(name: &str, a: &Value, b: &Value, kernel: fn(C64, C64) -> C64) -> Result<Value> {
+    zip(name, &*a.to_complex()?, &*b.to_complex()?, kernel).map(Value::from)
+}
+
+fn on_exact(name: &str, a: &Value, b: &Value, class: Class, kernel: &dyn Fn(Exact, Exact) -> i128) -> Result<Value> {
+    Value::from_integers(&zip(name, &Exact::elements(a)?, &Exact::elements(b)?, kernel)?, class)
+}
+
+/// Writes over an operand that nothing else refers to.
+fn on_reals(name: &str, a: Value, b: Value, f: impl Fn(f64, f64) -> f64) -> Result<Value> {
+    let (mut a, mut b) = match (a, b) {
+        (a, Value::Num(y)) => return map_real(a, |x| f(x, y)),
+        (Value::Num(x), b) => return map_real(b, |y| f(x, y)),
+        (a, b) => (into_real(a)?, into_real(b)?),
+    };
+    if a.shape() == b.shape() {
+        if let Some(reused) = Rc::get_mut(&mut a) {
+            reused.iter_mut().zip(b.iter()).for_each(|(x, &y)| *x = f(*x, y));
+            return Ok(a.into());
+        }
+        if let Some(reused) = Rc::get_mut(&mut b) {
+            reused.iter_mut().zip(a.iter()).for_each(|(y, &x)| *y = f(x, *y));
+            return Ok(b.into());
+        }
+    }
+    zip(name, &a, &b, f).map(Value::from)
+}
+
+pub(super) fn map_real(operand: Value, f: impl Fn(f64) -> f64) -> Result<Value> {
+    let mut array = into_real(operand)?;
+    match Rc::get_mut(&mut array) {
+        Some(reused) => reused.iter_mut().for_each(|x| *x = f(*x)),
+        None => return array.map(|&x| f(x)).map(Value::from),
+    }
+    Ok(array.into())
+}
+
+#[inline]
+fn into_real(operand: Value) -> Result<Rc<Array<f64>>> {
+    match operand {
+        Value::Double(array) => Ok(array),
+        other => other.to_real(),
+    }
+}

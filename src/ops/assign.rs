@@ -1,0 +1,227 @@
+//! Assignment by subscripts. Everything is checked first, so a failure leaves the target whole.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::broadcast::nonconformant;
+use super::index::{Index, Indices, Plan, bound};
+use super::scalar_position;
+use crate::error::{Error, Result, bail, err};
+use crate::value::{Array, Class, Element, Shape, Struct, Value, match_elements};
+
+/// The array for writing, copied first if anything else refers to it.
+#[inline]
+pub fn unique<T: Clone>(array: &mut Rc<Array<T>>) -> Result<&mut Array<T>> {
+    if Rc::strong_count(array) > 1 {
+        *array = Rc::new(array.try_clone()?);
+    }
+    Ok(Rc::make_mut(array))
+}
+
+/// `target(args...) = value`
+pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
+    match (&mut *target, &value, args) {
+        (_, _, []) => bail!("invalid empty index list"),
+        (Value::Double(array), Value::Num(x), _) if let Some(at) = scalar_position(array.shape(), args) => {
+            unique(array)?[at] = *x;
+            return Ok(());
+        }
+        (Value::Diagonal(d), _, [Value::Num(row), Value::Num(col)])
+            if row == col && value.is_scalar() && scalar_position(&Shape::matrix(d.rows, d.cols), args).is_some() =>
+        {
+            return assign(&mut Rc::make_mut(d).values, &args[..1], value);
+        }
+        _ => {}
+    }
+    let (mut converted, value) = matched(target, value)?;
+    let Some(placement) = Placement::new(&target.shape(), args, &value.shape())? else { return Ok(()) };
+    placement.apply(converted.as_mut().unwrap_or(target), &value)?;
+    if let Some(converted) = converted {
+        *target = converted;
+    }
+    // Only a real element can make a complex array real, and looking at them all is slow.
+    if target.is_scalar() || (target.is_complex() && !value.clone().narrowed().is_complex()) {
+        *target = std::mem::take(target).narrowed();
+    }
+    Ok(())
+}
+
+/// `target = [target, value]` or `[target; value]` in place, where that only adds to the end of its storage.
+///
+/// It returns false, and changes nothing, in every other case.
+pub fn append(target: &mut Value, value: &Value, dim: usize) -> Result<bool> {
+    fn extend<T: Clone>(array: &mut Rc<Array<T>>, more: &[T], shape: Shape) -> Result<bool> {
+        unique(array)?.rebuild(shape, |elements| elements.extend_from_slice(more)).map(|()| true)
+    }
+    let (shape, added) = (target.shape(), value.shape());
+    let at_the_end = shape[1 - dim] == added[1 - dim] && (dim == 1 || shape[1] == 1);
+    if !at_the_end || !shape.is_matrix() || !added.is_matrix() || shape.numel() == 0 {
+        return Ok(false);
+    }
+    let grown = shape.with_dim(dim, shape[dim] + added[dim])?;
+    match (target, value) {
+        (Value::Double(array), Value::Num(x)) => extend(array, &[*x], grown),
+        (Value::Double(array), Value::Double(more)) => extend(array, more, grown),
+        (Value::Logical(array), Value::Bool(flag)) => extend(array, &[*flag], grown),
+        (Value::Cell(array), Value::Cell(more)) => extend(array, more, grown),
+        (Value::Cell(array), other) if other.is_scalar() => extend(array, std::slice::from_ref(other), grown),
+        (Value::Char(array, quote), Value::Char(more, other_quote)) => {
+            if *other_quote == crate::value::Quote::Double {
+                *quote = *other_quote;
+            }
+            extend(array, more, grown)
+        }
+        _ => Ok(false),
+    }
+}
+
+/// Brings both sides to one variant: the target's new form if it needs one, and the value's.
+fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
+    let (to, from) = (target.class(), value.class());
+    let objects = |value: &Value| match value {
+        Value::Objects(_) => value.clone(),
+        _ => Value::Objects(Rc::new(Array::scalar(value.clone()))),
+    };
+    match (target, &value) {
+        (Value::Cell(_), Value::Cell(_)) => Ok((None, value)),
+        (Value::Cell(_), _) => Ok((None, Array::scalar(value).into())),
+        (Value::Struct(existing), Value::Struct(new)) if !existing.fields().is_empty() || existing.numel() > 0 => {
+            if Rc::ptr_eq(existing.fields(), new.fields()) {
+                return Ok((None, value));
+            }
+            match new.records_ordered_as(existing.fields())? {
+                Some(records) => Ok((None, Struct::from_records(existing.fields().clone(), records).into())),
+                None => bail!("incompatible fields in struct assignment"),
+            }
+        }
+        (_, Value::Struct(new)) if target.is_empty() => {
+            let records = Array::new(target.shape(), Vec::new());
+            Ok((Some(Struct::from_records(new.fields().clone(), records).into()), value))
+        }
+        (Value::Struct(_), _) => bail!("invalid structure assignment"),
+        (Value::Function(_), _) => bail!("can't perform indexed assignment for function handle type"),
+        (_, Value::Cell(_)) if target.is_empty() => Ok((Some(Value::zeros(target.shape(), Class::Cell)?), value)),
+        (_, Value::Object(_) | Value::Function(_) | Value::Map(_) | Value::Objects(_)) if target.is_empty() => {
+            Ok((Some(Value::Objects(Rc::new(Array::new(target.shape(), Vec::new())))), objects(&value)))
+        }
+        (Value::Objects(_), _) if target.class_name() == value.class_name() => Ok((None, objects(&value))),
+        (Value::Object(_), _) if target.class_name() == value.class_name() => {
+            Ok((Some(objects(target)), objects(&value)))
+        }
+        _ if to.is_arithmetic() && from.is_arithmetic() => {
+            let complex = target.is_complex() || value.is_complex();
+            let class = match (to, from) {
+                _ if complex => to.float(),
+                (Class::Logical | Class::Char, Class::Single) => Class::Double,
+                (Class::Char, _) if from.is_integer() => Class::Double,
+                _ => to,
+            };
+            let is_ready =
+                class == to && complex == target.is_complex() && match_elements!(target, _array => true, _ => false);
+            let converted = if is_ready { None } else { Some(target.to_storage(class, complex)?) };
+            Ok((converted, value.to_storage(class, complex)?))
+        }
+        _ => {
+            let (from, to) = (value.type_name(), target.type_name());
+            bail!("operator =: no conversion for assignment of '{from}' to indexed '{to}'")
+        }
+    }
+}
+
+/// Where the values go, and the shape that the target must first grow to.
+struct Placement {
+    shape: Shape,
+    indices: Indices,
+}
+
+impl Placement {
+    /// `None` where nothing goes to nowhere.
+    fn new(shape: &Shape, args: &[Value], value: &Shape) -> Result<Option<Self>> {
+        let mut indices = Index::list(shape, args)?;
+        if let [index] = &indices[..] {
+            if value.numel() != 1 && value.numel() != index.len() {
+                return Err(nonconformant("=", &Shape::matrix(index.len(), 1), value));
+            }
+            let shape = match shape[..] {
+                _ if index.extent() <= shape.numel() => shape.clone(),
+                [0 | 1, _] => Shape::matrix(1, index.extent()),
+                [_, 1] => Shape::matrix(index.extent(), 1),
+                _ => return Err(invalid_resize()),
+            };
+            return Ok(Some(Self { shape, indices }));
+        }
+        if shape.iter().all(|&len| len == 0) {
+            size_colons(&mut indices, value);
+        }
+        let lens: SmallVec<[usize; 4]> = indices.iter().map(Index::len).collect();
+        if value.numel() != 1 && !long_dims(&lens).eq(long_dims(value)) {
+            let nothing_moves = lens.contains(&0) && value.numel() == 0;
+            return if nothing_moves { Ok(None) } else { Err(nonconformant("=", &Shape::new(&lens), value)) };
+        }
+        let bounds = (0..args.len()).map(|dim| bound(shape, dim, args.len()));
+        let needed: SmallVec<[usize; 4]> =
+            bounds.clone().zip(&indices).map(|(len, index)| len.max(index.extent())).collect();
+        if bounds.eq(needed.iter().copied()) {
+            return Ok(Some(Self { shape: shape.clone(), indices }));
+        }
+        if args.len() < shape.len() {
+            return Err(invalid_resize());
+        }
+        Ok(Some(Self { shape: Shape::new(&needed), indices }))
+    }
+
+    /// Both are of one variant.
+    fn apply(&self, target: &mut Value, value: &Value) -> Result<()> {
+        match (&mut *target, value) {
+            (Value::Cell(cell), Value::Cell(values)) => self.write(unique(cell)?, values, Value::empty),
+            (Value::Char(text, _), Value::Char(values, _)) => self.write(unique(text)?, values, || 0),
+            (Value::Struct(structure), Value::Struct(values)) => {
+                self.write(Rc::make_mut(structure).records_mut(), values.records(), || values.blank_record())
+            }
+            (Value::Objects(objects), Value::Objects(values)) => {
+                self.write(unique(objects)?, values, || values.first().cloned().unwrap_or_default())?;
+                if let [lone] = objects.as_slice() {
+                    *target = lone.clone();
+                }
+                Ok(())
+            }
+            (target, _) => match_elements!(target, array => {
+                let values = Element::unwrap(value).ok_or_else(|| value.wrong_type())?;
+                self.write(unique(array)?, values, Default::default)
+            }, other => Err(other.wrong_type())),
+        }
+    }
+
+    fn write<T: Clone>(&self, target: &mut Array<T>, values: &Array<T>, fill: impl FnOnce() -> T) -> Result<()> {
+        if *target.shape() != self.shape {
+            target.resize(self.shape.clone(), fill())?;
+        }
+        Plan::new(&self.shape, &self.indices).scatter(target, values);
+        Ok(())
+    }
+}
+
+fn long_dims(dims: &[usize]) -> impl Iterator<Item = usize> {
+    dims.iter().copied().filter(|&len| len != 1)
+}
+
+/// In an array with no size yet, each `:` takes its length from the value.
+fn size_colons(indices: &mut [Index], value: &Shape) {
+    let is_open = |index: &Index| index.is_colon() || index.len() != 1;
+    let open = indices.iter().filter(|index| is_open(index)).count();
+    let as_written = open == value.len() || indices.iter().all(Index::is_colon);
+    let mut lens = value.iter().copied().filter(|&len| as_written || len != 1);
+    for index in indices.iter_mut().filter(|index| is_open(index)) {
+        let len = lens.next().unwrap_or(1);
+        if index.is_colon() {
+            *index = Index::colon(len);
+        }
+    }
+}
+
+#[cold]
+fn invalid_resize() -> Error {
+    err!("Invalid resizing operation or ambiguous assignment to an out-of-bounds array element")
+        .with_id("Octave:invalid-resize")
+}

@@ -1,0 +1,177 @@
+//! Joining arrays along a dimension.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result, bail, err};
+use crate::limits::try_with_capacity;
+use crate::value::{Array, Class, Element, Quote, Shape, Struct, Value, match_elements};
+
+/// Who is joining. They differ in which empty arrays they pass over, and in their errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joining {
+    /// `[a, b]` and `[a; b]`. Rows of text are padded to one length.
+    Brackets,
+    /// `horzcat` and `vertcat`.
+    Sides,
+    /// `cat`, which passes over nothing but 0x0.
+    Strict,
+}
+
+/// Joins `parts` along `dim`, counted from 0.
+pub fn concat(parts: &[Value], dim: usize, joining: Joining) -> Result<Value> {
+    match parts {
+        [] => return Ok(Value::empty()),
+        [Value::Range(range)] => return Ok(range.to_array()?.into()),
+        [lone @ (Value::Diagonal(_) | Value::Permutation(_))] => return lone.dense(),
+        [lone] => return Ok(lone.clone().narrowed()),
+        _ if parts.iter().all(|part| matches!(part, Value::Num(_))) => {
+            let shape = Shape::SCALAR.with_dim(dim, parts.len())?;
+            return Ok(Array::generate(shape, |at| parts[at].as_f64().unwrap_or_default())?.into());
+        }
+        _ => {}
+    }
+    let layout = Layout { dim, joining };
+    if parts.iter().any(|part| part.class() == Class::Cell) {
+        return layout.cells(parts);
+    }
+    if let Some(first) = parts.iter().find(|part| !part.is_arithmetic()) {
+        let parts: Vec<&Value> = parts.iter().filter(|part| !(part.is_arithmetic() && part.is_empty())).collect();
+        if let Some(other) = parts.iter().find(|part| part.class_name() != first.class_name()) {
+            let name = |value: &Value| if value.as_struct().is_some() { "struct".into() } else { value.type_name() };
+            let (left, right) = if std::ptr::eq(parts[0], first) { (first, *other) } else { (*other, first) };
+            bail!("concatenation operator not implemented for '{}' by '{}' operations", name(left), name(right));
+        }
+        return layout.records_or_objects(&parts);
+    }
+    layout.numbers(parts)
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    dim: usize,
+    joining: Joining,
+}
+
+impl Layout {
+    fn numbers(self, parts: &[Value]) -> Result<Value> {
+        let class = parts.iter().map(Value::class).reduce(Class::of_concatenation).unwrap_or(Class::Double);
+        let complex = parts.iter().any(Value::is_complex);
+        if complex && !class.is_float() {
+            bail!("concatenation operator not implemented for '{}' by 'complex matrix' operations", class.name());
+        }
+        let all_text = parts.iter().all(Value::is_char);
+        if all_text && self.dim == 0 && self.joining == Joining::Brackets && parts.iter().all(|p| p.shape().is_matrix())
+        {
+            return padded_rows(parts);
+        }
+        let stored: SmallVec<[Value; 4]> =
+            parts.iter().map(|part| part.to_storage(class, complex)).collect::<Result<_>>()?;
+        if class == Class::Char {
+            let texts: SmallVec<[&Array<u8>; 4]> = stored
+                .iter()
+                .filter_map(|part| if let Value::Char(text, _) = part { Some(&**text) } else { None })
+                .collect();
+            return Ok(Value::Char(Rc::new(self.join(&texts)?), Quote::of_parts(parts)));
+        }
+        match_elements!(&stored[0], first => self.elements(first, &stored), other => Err(other.wrong_type()))
+    }
+
+    fn elements<T: Element>(self, _first: &Array<T>, stored: &[Value]) -> Result<Value> {
+        let arrays: SmallVec<[&Array<T>; 4]> = stored.iter().filter_map(T::unwrap).map(Rc::as_ref).collect();
+        self.join(&arrays).map(Value::from)
+    }
+
+    /// What is not a cell goes in as one element, unless it is empty.
+    fn cells(self, parts: &[Value]) -> Result<Value> {
+        let as_cell = |part| match part {
+            &Value::Cell(ref cell) => Some(Cow::Borrowed(&**cell)),
+            other => (!other.is_empty() || !other.is_arithmetic()).then(|| Cow::Owned(Array::scalar(other.clone()))),
+        };
+        let cells: Vec<Cow<Array<Value>>> = parts.iter().filter_map(as_cell).collect();
+        self.join(&cells.iter().map(Cow::as_ref).collect::<Vec<_>>()).map(Value::from)
+    }
+
+    /// All the parts are of one class.
+    fn records_or_objects(self, parts: &[&Value]) -> Result<Value> {
+        let structs: Vec<&Struct> = parts.iter().filter_map(|part| part.as_struct()).collect();
+        if let Some(first) = structs.first() {
+            // `struct([])` has no say in the fields.
+            let structs: Vec<_> = structs.iter().filter(|s| s.numel() > 0 || !s.fields().is_empty()).collect();
+            let fields = structs.first().map_or(first.fields(), |s| s.fields());
+            let mismatch = || err!("cat: field names mismatch in concatenating structs");
+            let records = structs.iter().map(|s| s.records_ordered_as(fields)?.ok_or_else(mismatch));
+            let records: Vec<_> = records.collect::<Result<_>>()?;
+            return Ok(Struct::from_records(fields.clone(), self.join(&records.iter().collect::<Vec<_>>())?).into());
+        }
+        if parts.len() > 1 && parts[0].class() == Class::Function {
+            let error =
+                err!("concatenation operator not implemented for 'function handle' by 'function handle' operations");
+            return Err(error.with_hint("keep several functions in a cell array: {f, g}"));
+        }
+        let as_array = |part: &&Value| match part {
+            Value::Objects(objects) => (**objects).clone(),
+            &lone => Array::scalar(lone.clone()),
+        };
+        let arrays: Vec<Array<Value>> = parts.iter().map(as_array).collect();
+        self.join(&arrays.iter().collect::<Vec<_>>()).map(Value::from_objects)
+    }
+
+    fn join<T: Clone>(self, arrays: &[&Array<T>]) -> Result<Array<T>> {
+        let shape = self.shape(&mut arrays.iter().map(|array| array.shape()))?;
+        let mut elements = try_with_capacity(shape.numel())?;
+        if shape.numel() > 0 {
+            let blocks = shape.tail(self.dim + 1);
+            let widths: SmallVec<[usize; 4]> = arrays.iter().map(|array| array.len() / blocks).collect();
+            for block in 0..blocks {
+                for (array, &width) in arrays.iter().zip(&widths) {
+                    elements.extend_from_slice(&array[block * width..][..width]);
+                }
+            }
+        }
+        Ok(Array::new(shape, elements))
+    }
+
+    fn shape(self, shapes: &mut dyn Iterator<Item = &Shape>) -> Result<Shape> {
+        let is_passed_over = |shape: &Shape| match shape[..] {
+            [0, 0] => true,
+            [1, 0] | [0, 1] => self.joining != Joining::Strict,
+            _ => false,
+        };
+        let mut total = shapes.next().cloned().unwrap_or(Shape::EMPTY);
+        for next in shapes {
+            if (0..total.len().max(next.len())).all(|dim| dim == self.dim || total.dim(dim) == next.dim(dim)) {
+                total = total.with_dim(self.dim, total.dim(self.dim).saturating_add(next.dim(self.dim)))?;
+                continue;
+            }
+            total = match (is_passed_over(&total), is_passed_over(next)) {
+                _ if *next == Shape::EMPTY => total,
+                (true, true) if total != Shape::EMPTY => Shape::EMPTY,
+                (true, _) => next.clone(),
+                (false, true) => total,
+                (false, false) => return Err(self.mismatch(&total, next)),
+            };
+        }
+        Ok(total)
+    }
+
+    #[cold]
+    fn mismatch(self, so_far: &Shape, next: &Shape) -> Error {
+        match (self.joining, self.dim) {
+            (Joining::Brackets, 0) => err!("vertical dimensions mismatch ({so_far} vs {next})"),
+            (Joining::Brackets, _) => err!("horizontal dimensions mismatch ({so_far} vs {next})"),
+            _ => err!("cat: dimension mismatch").with_hint(format!("the sizes are {so_far} and {next}")),
+        }
+    }
+}
+
+fn padded_rows(parts: &[Value]) -> Result<Value> {
+    let rows: Vec<Vec<u8>> =
+        parts.iter().filter(|part| part.rows() > 0).filter_map(Value::to_strings).flatten().collect();
+    match Value::text_rows(&rows)? {
+        Value::Char(text, _) => Ok(Value::Char(text, Quote::of_parts(parts))),
+        other => Ok(other),
+    }
+}

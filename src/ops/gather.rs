@@ -1,0 +1,105 @@
+//! Reading by subscripts, and the other ways to move elements about without changing them.
+
+use smallvec::SmallVec;
+
+use super::index::{Index, Plan};
+use super::{scalar_position, special};
+use crate::error::{Result, bail};
+use crate::limits::{try_collect, try_with_capacity};
+use crate::value::{Array, Shape, Value, rearrange};
+
+/// `value(args...)`
+pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
+    if args.is_empty() {
+        return Ok(value.clone());
+    }
+    let shape = value.shape();
+    if let Some(at) = scalar_position(&shape, args) {
+        match value {
+            Value::Num(_) | Value::Bool(_) => return Ok(value.clone()),
+            Value::Double(array) => return Ok(Value::Num(array[at])),
+            Value::Logical(array) => return Ok(Value::Bool(array[at])),
+            Value::Range(range) => return Ok(Value::Num(range.at(at))),
+            Value::Diagonal(d) if at % d.rows != at / d.rows => return Value::zeros(Shape::SCALAR, value.class()),
+            Value::Diagonal(d) => return gather(&d.values, &[at % d.rows], Shape::SCALAR),
+            _ => return gather(value, &[at], Shape::SCALAR),
+        }
+    }
+    let indices = Index::list_within(&shape, args)?;
+    let result_shape = match &indices[..] {
+        [index] => linear_shape(&shape, &args[0], index),
+        [rows, cols] if let Some(kept) = special::select(value, rows, cols)? => return Ok(kept),
+        _ => Shape::new(&indices.iter().map(Index::len).collect::<SmallVec<[usize; 4]>>()),
+    };
+    if let (Value::Range(range), [index]) = (value, &indices[..]) {
+        let mut elements = try_with_capacity(index.len())?;
+        index.for_each(|at| elements.push(range.at(at)));
+        return Ok(Array::new(result_shape, elements).into());
+    }
+    let plan = Plan::new(&shape, &indices);
+    rearrange!(value, |array, _| plan.gather(array).map(|elements| Array::new(result_shape, elements)))
+}
+
+/// With one subscript the result has the subscript's shape, but a vector keeps its own direction.
+fn linear_shape(source: &Shape, subscript: &Value, index: &Index) -> Shape {
+    if index.is_colon() {
+        return Shape::matrix(index.len(), 1);
+    }
+    let lone_dim = |shape: &Shape| {
+        let mut long = (0..shape.len()).filter(|&dim| shape[dim] != 1);
+        long.next().filter(|_| long.next().is_none())
+    };
+    let along = |dim| Shape::SCALAR.with_dim(dim, index.len()).unwrap_or(Shape::matrix(index.len(), 1));
+    let mut shape = subscript.shape();
+    if subscript.class() == crate::value::Class::Logical {
+        shape = match lone_dim(&shape) {
+            Some(dim) => along(dim),
+            None if shape == Shape::SCALAR || shape == Shape::EMPTY => Shape::matrix(index.len(), index.len()),
+            None => along(0),
+        };
+    }
+    match (lone_dim(source), lone_dim(&shape)) {
+        (Some(dim), Some(_)) => along(dim),
+        _ => shape,
+    }
+}
+
+/// The elements at these linear `positions`, as an array of `shape`. It serves every class.
+pub fn gather(value: &Value, positions: &[usize], shape: Shape) -> Result<Value> {
+    rearrange!(value, |array, _| {
+        try_collect(positions.iter().map(|&at| array[at].to_owned())).map(|elements| Array::new(shape, elements))
+    })
+}
+
+pub fn reshape(value: &Value, shape: Shape) -> Result<Value> {
+    if value.numel() != shape.numel() {
+        bail!("reshape: can't reshape {} array to {shape} array", value.shape());
+    }
+    rearrange!(value, |array, _| array.try_clone().map(|copy| copy.reshaped(shape)))
+}
+
+/// Cuts or pads each dimension, keeping the elements in their places.
+pub fn resize(value: &Value, shape: Shape) -> Result<Value> {
+    if value.shape() == shape {
+        return value.dense().map(Value::narrowed);
+    }
+    rearrange!(value, |array, fill| array.try_clone().and_then(|mut copy| copy.resize(shape, fill).map(|()| copy)))
+}
+
+/// Puts dimension `order[k]` in place `k`. `order` is a permutation of at least all the dimensions, from 0.
+pub fn permute(value: &Value, order: &[usize]) -> Result<Value> {
+    let shape = value.shape();
+    let result_shape = Shape::new(&order.iter().map(|&dim| shape.dim(dim)).collect::<Vec<_>>());
+    let mut positions = try_with_capacity(shape.numel())?;
+    if shape.numel() > 0 {
+        positions.push(0);
+        for &dim in order {
+            let (block, stride) = (positions.len(), shape.stride(dim));
+            for step in 1..shape.dim(dim) {
+                positions.extend_from_within(..block);
+                positions[step * block..].iter_mut().for_each(|at| *at += step * stride);
+            }
+        }
+    }
+    gather(value, &positions, result_shape)
+}

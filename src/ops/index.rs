@@ -1,0 +1,311 @@
+//! Subscripts as positions, and the plan for visiting what they select. Nothing here knows an element type.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result, err};
+use crate::limits::{try_collect, try_with_capacity};
+use crate::value::{Array, Shape, Value};
+
+/// One subscript, as positions counted from 0.
+#[derive(Clone, Debug)]
+pub struct Index {
+    pub(super) positions: Positions,
+    len: usize,
+    /// One more than the greatest position.
+    extent: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Positions {
+    Colon,
+    Run { start: usize, step: isize },
+    List(Vec<usize>),
+    Mask(Rc<Array<bool>>),
+}
+
+pub(super) type Indices = SmallVec<[Index; 2]>;
+
+/// What is wrong with a subscript: how it is shown, and the rule that it breaks.
+struct Fault(String, &'static str);
+
+const WHOLE_AND_POSITIVE: &str = "subscripts must be either integers 1 to (2^63)-1 or logicals";
+
+impl Index {
+    /// The subscripts of `array(args...)`, for an array of `shape`. They may lie beyond it.
+    pub fn list(shape: &Shape, args: &[Value]) -> Result<Indices> {
+        let mut indices = Indices::new();
+        for (dim, arg) in args.iter().enumerate() {
+            let index = Self::new(arg, bound(shape, dim, args.len()))?.map_err(|Fault(shown, rule)| {
+                err!("index ({}): {rule}", among(&shown, dim, args.len())).with_id("Octave:invalid-index")
+            })?;
+            indices.push(index);
+        }
+        Ok(indices)
+    }
+
+    /// As [`list`](Self::list), and all must lie inside the array.
+    pub fn list_within(shape: &Shape, args: &[Value]) -> Result<Indices> {
+        let indices = Self::list(shape, args)?;
+        match (0..args.len()).find(|&dim| indices[dim].extent > bound(shape, dim, args.len())) {
+            Some(dim) => Err(out_of_bound(indices[dim].extent, dim, args.len(), shape)),
+            None => Ok(indices),
+        }
+    }
+
+    fn new(arg: &Value, bound: usize) -> Result<Result<Self, Fault>> {
+        Ok(match arg {
+            Value::Num(x) => position(*x).map(|at| Self::run(at, 1, 1)),
+            Value::Bool(flag) => Ok(Self::run(0, 1, usize::from(*flag))),
+            Value::Range(range) if range.is_empty() => Ok(Self::run(0, 1, 0)),
+            Value::Range(range) if range.step().fract() == 0.0 => position(range.start()).and_then(|start| {
+                position(range.at(range.len() - 1)).map(|_| Self::run(start, range.step() as isize, range.len()))
+            }),
+            Value::Logical(mask) => Ok(Self {
+                len: mask.iter().map(|&flag| usize::from(flag)).sum(),
+                extent: mask.iter().rposition(|&flag| flag).map_or(0, |last| last + 1),
+                positions: Positions::Mask(mask.clone()),
+            }),
+            Value::Sparse(_) => return Self::new(&arg.dense()?, bound),
+            _ if arg.is_colon() => Ok(Self::colon(bound)),
+            _ if arg.is_complex() => {
+                let z = arg.to_complex()?.first().copied().unwrap_or_default();
+                Err(Fault(format!("{}{:+}i", z.re, z.im), "subscripts must be real (forgot to initialize i or j?)"))
+            }
+            _ if arg.is_arithmetic() => {
+                let numbers = arg.to_real()?;
+                match numbers.iter().find_map(|&x| position(x).err()) {
+                    Some(fault) => Err(fault),
+                    None => Ok(Self::of(try_collect(numbers.iter().map(|&x| x as i64 as usize - 1))?)),
+                }
+            }
+            _ => Err(Fault(format!("<{}>", arg.type_name()), WHOLE_AND_POSITIVE)),
+        })
+    }
+
+    pub fn of(positions: Vec<usize>) -> Self {
+        let extent = positions.iter().max().map_or(0, |last| last + 1);
+        Self { len: positions.len(), extent, positions: Positions::List(positions) }
+    }
+
+    pub(super) fn colon(len: usize) -> Self {
+        Self { positions: Positions::Colon, len, extent: len }
+    }
+
+    fn run(start: usize, step: isize, len: usize) -> Self {
+        let extent = if len == 0 { 0 } else { start + 1 + step.max(0) as usize * (len - 1) };
+        Self { positions: Positions::Run { start, step }, len, extent }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// One more than the greatest position.
+    pub fn extent(&self) -> usize {
+        self.extent
+    }
+
+    pub fn is_colon(&self) -> bool {
+        matches!(self.positions, Positions::Colon)
+    }
+
+    /// The positions as a range, where they are known to be neighbours in order.
+    pub fn contiguous(&self) -> Option<std::ops::Range<usize>> {
+        let in_order = self.len <= 1 || matches!(self.positions, Positions::Colon | Positions::Run { step: 1, .. });
+        in_order.then(|| self.extent - self.len..self.extent)
+    }
+
+    /// Whether it is `1:n`.
+    pub(super) fn is_leading(&self) -> bool {
+        self.contiguous().is_some_and(|range| range.start == 0)
+    }
+
+    /// Whether it holds each position below `size` exactly once.
+    pub(super) fn permutes(&self, size: usize) -> bool {
+        self.len == size && self.extent == size && self.marks(size).iter().all(|&marked| marked)
+    }
+
+    /// For each position below `size`, which is no less than the extent, whether it is selected.
+    pub(super) fn marks(&self, size: usize) -> Vec<bool> {
+        let mut marks = vec![false; size];
+        self.for_each(|at| marks[at] = true);
+        marks
+    }
+
+    pub fn to_vec(&self) -> Vec<usize> {
+        let mut positions = Vec::with_capacity(self.len);
+        self.for_each(|at| positions.push(at));
+        positions
+    }
+
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(usize)) {
+        match &self.positions {
+            Positions::Colon => (0..self.len).for_each(visit),
+            Positions::Run { start, step } => {
+                (0..self.len as isize).for_each(|count| visit(start.wrapping_add_signed(count * step)));
+            }
+            Positions::List(list) => list.iter().copied().for_each(visit),
+            Positions::Mask(mask) => {
+                // Reading 64 flags as one word spares a mispredicted branch for each of them.
+                for (chunk, flags) in mask.chunks(64).enumerate() {
+                    let mut bits = bits_of(flags);
+                    while bits != 0 {
+                        visit(chunk * 64 + bits.trailing_zeros() as usize);
+                        bits &= bits - 1;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Up to 64 flags, the first in the lowest bit.
+#[inline]
+fn bits_of(flags: &[bool]) -> u64 {
+    let (words, rest) = flags.as_chunks::<8>();
+    let tail = rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
+    // The product gathers the lowest bit of each byte in the highest byte.
+    let packed = |word: &[bool; 8]| u64::from_le_bytes(word.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    words.iter().rev().fold(tail, |bits, word| bits << 8 | packed(word))
+}
+
+#[inline]
+fn position(x: f64) -> Result<usize, Fault> {
+    let whole = x as i64;
+    if whole as f64 == x && (1..i64::MAX).contains(&whole) { Ok(whole as usize - 1) } else { Err(bad_number(x)) }
+}
+
+#[cold]
+fn bad_number(x: f64) -> Fault {
+    let six_digits: f64 = format!("{x:.5e}").parse().unwrap_or(x);
+    let shown = if x.fract() != 0.0 && six_digits.fract() == 0.0 {
+        let (digits, exponent) = (format!("{:+.5e}", x - x.round()), (x - x.round()).abs().log10().floor());
+        let digits = digits.split('e').next().unwrap_or_default().trim_end_matches('0').trim_end_matches('.');
+        format!("{six_digits}{digits}e{exponent:+03}")
+    } else {
+        (if x.fract() == 0.0 { x + 0.0 } else { six_digits }).to_string().to_lowercase()
+    };
+    Fault(shown, WHOLE_AND_POSITIVE)
+}
+
+/// The length of the dimension that subscript `dim` of `count` runs over. The last takes in all the rest.
+#[inline]
+pub(super) fn bound(shape: &Shape, dim: usize, count: usize) -> usize {
+    if dim + 1 == count { shape.tail(dim) } else { shape.dim(dim) }
+}
+
+/// As in `_,3`.
+fn among(shown: &str, dim: usize, count: usize) -> String {
+    let before = if dim < 4 { "_,".repeat(dim) } else { format!("...[x{dim}]...") };
+    let after = count - dim - 1;
+    format!("{before}{shown}{}", if after < 4 { ",_".repeat(after) } else { format!(",...[x{after}]...") })
+}
+
+#[cold]
+fn out_of_bound(subscript: usize, dim: usize, count: usize, shape: &Shape) -> Error {
+    let (shown, bound) = (among(&subscript.to_string(), dim, count), bound(shape, dim, count));
+    err!("index ({shown}): out of bound {bound} (dimensions are {shape})").with_id("Octave:index-out-of-bounds")
+}
+
+/// The linear position of one element, where every subscript is a double scalar inside the array.
+#[inline]
+pub fn scalar_position(shape: &Shape, args: &[Value]) -> Option<usize> {
+    let (mut offset, mut stride) = (0, 1);
+    for (dim, arg) in args.iter().enumerate() {
+        let Value::Num(x) = *arg else { return None };
+        let (at, bound) = ((x as i64 as usize).wrapping_sub(1), bound(shape, dim, args.len()));
+        if at >= bound || x as i64 as f64 != x {
+            return None;
+        }
+        offset += at * stride;
+        stride *= bound;
+    }
+    (!args.is_empty()).then_some(offset)
+}
+
+/// How many elements `array(args...)` names, whether or not they exist yet.
+pub fn selected_count(shape: &Shape, args: &[Value]) -> Result<usize> {
+    Ok(Index::list(shape, args)?.iter().fold(1, |count, index| count.saturating_mul(index.len)))
+}
+
+/// The order in which to visit a selection: line after line, each along the first subscript that moves.
+pub(super) struct Plan<'a> {
+    pub line: &'a Index,
+    /// The distance in the array between neighbouring positions of `line`.
+    pub stride: usize,
+    start: usize,
+    outer: SmallVec<[(&'a Index, usize); 2]>,
+    pub len: usize,
+}
+
+impl<'a> Plan<'a> {
+    /// There is at least one index, and all lie inside `shape`.
+    pub fn new(shape: &Shape, indices: &'a [Index]) -> Self {
+        let moving = indices.iter().position(|index| index.len != 1).unwrap_or(0);
+        let mut plan = Self { line: &indices[moving], stride: 1, start: 0, outer: SmallVec::new(), len: 1 };
+        let mut stride = 1usize;
+        for (dim, index) in indices.iter().enumerate() {
+            if dim == moving {
+                plan.stride = stride;
+            } else if index.len == 1 {
+                plan.start += (index.extent - 1) * stride;
+            } else {
+                plan.outer.push((index, stride));
+            }
+            plan.len = plan.len.saturating_mul(index.len);
+            stride = stride.saturating_mul(shape.dim(dim));
+        }
+        plan
+    }
+
+    /// Calls `visit` with the offset of each line.
+    pub fn for_each_line(&self, visit: &mut dyn FnMut(usize)) {
+        fn walk(outer: &[(&Index, usize)], offset: usize, visit: &mut dyn FnMut(usize)) {
+            match outer.split_last() {
+                Some(((index, stride), inner)) => index.for_each(|at| walk(inner, offset + at * stride, visit)),
+                None => visit(offset),
+            }
+        }
+        if self.len > 0 {
+            walk(&self.outer, self.start, visit);
+        }
+    }
+
+    /// The selected elements, in order.
+    pub fn gather<T: Clone>(&self, source: &[T]) -> Result<Vec<T>> {
+        let mut out = try_with_capacity(self.len)?;
+        let (stride, contiguous) = (self.stride, self.line.contiguous());
+        self.for_each_line(&mut |offset| match (&contiguous, &self.line.positions) {
+            (Some(range), _) if stride == 1 => out.extend_from_slice(&source[offset..][range.clone()]),
+            (Some(range), _) => out.extend(range.clone().map(|at| source[offset + at * stride].clone())),
+            (_, Positions::List(list)) => out.extend(list.iter().map(|at| source[offset + at * stride].clone())),
+            _ => self.line.for_each(|at| out.push(source[offset + at * stride].clone())),
+        });
+        Ok(out)
+    }
+
+    /// Writes `values` to the selected places. A single value goes to all of them.
+    pub fn scatter<T: Clone>(&self, target: &mut [T], values: &[T]) {
+        let (stride, contiguous) = (self.stride, self.line.contiguous().filter(|_| self.stride == 1));
+        let mut next = 0;
+        self.for_each_line(&mut |offset| match (&contiguous, values) {
+            (Some(range), [lone]) => target[offset..][range.clone()].fill(lone.clone()),
+            (Some(range), _) => {
+                target[offset..][range.clone()].clone_from_slice(&values[next..][..range.len()]);
+                next += range.len();
+            }
+            (None, [lone]) => self.line.for_each(|at| target[offset + at * stride].clone_from(lone)),
+            (None, _) => self.line.for_each(|at| {
+                target[offset + at * stride].clone_from(&values[next]);
+                next += 1;
+            }),
+        });
+    }
+}

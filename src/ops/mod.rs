@@ -1,0 +1,31 @@
+//! Operators, broadcasting, indexing, assignment, concatenation and work along a dimension.
+
+mod arithmetic;
+mod assign;
+pub mod broadcast;
+mod compare;
+pub mod complex;
+mod concat;
+mod delete;
+pub mod elementary;
+mod equal;
+mod gather;
+mod index;
+mod matrix;
+mod operators;
+mod range;
+pub mod reduce;
+pub mod scalar;
+mod special;
+mod wide;
+
+pub use arithmetic::{Kernels, elementwise};
+pub use assign::{append, assign, unique};
+pub use concat::{Joining, concat};
+pub use delete::delete;
+pub use equal::is_equal;
+pub use gather::{gather, index, permute, reshape, resize};
+pub use index::{Index, scalar_position, selected_count};
+pub use matrix::{Conditioning, transposed_product};
+pub use operators::{binary, binary_conditioned, unary};
+pub use range::range;

@@ -1,0 +1,105 @@
+//! Sends each operator to the code for its operands.
+
+use super::matrix::{self, Conditioning};
+use super::{arithmetic, compare, is_equal, scalar, special};
+use crate::error::{Error, Result, bail, err};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::{Class, Value, rearrange};
+
+/// Applies an operator to values that are not objects. It may write over an operand that nothing else refers to.
+pub fn binary(op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+    binary_conditioned(op, a, b, &mut Conditioning::default())
+}
+
+/// As [`binary`], and notes a singular matrix for the caller to warn of.
+pub fn binary_conditioned(op: BinaryOp, a: Value, b: Value, conditioning: &mut Conditioning) -> Result<Value> {
+    match (&a, &b) {
+        (&Value::Num(x), &Value::Num(y)) if op.is_comparison() => return Ok(scalar::compare(op, x, y).into()),
+        (&Value::Num(x), &Value::Num(y)) if let Some(result) = scalar::arithmetic(op, x, y) => return Ok(result.into()),
+        (Value::Diagonal(_) | Value::Permutation(_), _) | (_, Value::Diagonal(_) | Value::Permutation(_)) => {
+            if let Some(result) = special::binary(op, &a, &b)? {
+                return Ok(result);
+            }
+        }
+        (Value::Function(_), Value::Function(_)) | (Value::Map(_), Value::Map(_)) => {
+            if matches!(op, BinaryOp::Eq | BinaryOp::Ne) {
+                return Ok((is_equal(&a, &b, false)? == (op == BinaryOp::Eq)).into());
+            }
+        }
+        _ => {}
+    }
+    if !a.is_arithmetic() || !b.is_arithmetic() {
+        return Err(not_implemented(op, &a, &b));
+    }
+    if op.is_comparison() {
+        return compare::compare(op, a, b);
+    }
+    if matches!(op, BinaryOp::And | BinaryOp::Or) {
+        return compare::logical(op, &a, &b);
+    }
+    let class = Class::of_arithmetic(a.class(), b.class());
+    let Some(class) = class.filter(|class| class.is_float() || !(a.is_complex() || b.is_complex())) else {
+        return Err(not_implemented(op, &a, &b));
+    };
+    let elementwise = match op {
+        BinaryOp::MatMul if a.is_scalar() || b.is_scalar() => BinaryOp::Mul,
+        BinaryOp::MatDiv if b.is_scalar() => BinaryOp::Div,
+        BinaryOp::MatLeftDiv if a.is_scalar() => BinaryOp::LeftDiv,
+        BinaryOp::MatPow if a.is_scalar() && b.is_scalar() => BinaryOp::Pow,
+        BinaryOp::MatMul | BinaryOp::MatDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow => {
+            if class.is_integer() {
+                return Err(not_implemented(op, &a, &b));
+            }
+            return matrix::binary(op, &a, &b, conditioning)?.cast(class);
+        }
+        _ => op,
+    };
+    arithmetic::operate(elementwise, a, b, class)
+}
+
+pub fn unary(op: UnaryOp, a: Value) -> Result<Value> {
+    if let Some(result) = special::unary(op, &a)? {
+        return Ok(result);
+    }
+    let class = a.class();
+    match (op, &a) {
+        (UnaryOp::Minus, Value::Num(x)) => Ok(Value::Num(-x)),
+        (UnaryOp::Not, Value::Bool(flag)) => Ok(Value::Bool(!flag)),
+        (UnaryOp::Transpose | UnaryOp::ConjugateTranspose, Value::Num(_) | Value::Bool(_)) => Ok(a),
+        (UnaryOp::ConjugateTranspose, _) if a.is_complex() => {
+            transpose(Value::from(a.to_complex()?.map(|z| z.conj())?).cast(class)?)
+        }
+        (UnaryOp::Transpose | UnaryOp::ConjugateTranspose, _) if class != Class::Function => transpose(a),
+        _ if !class.is_arithmetic() => {
+            bail!("unary operator '{}' not implemented for '{}' operands", op.symbol(), a.type_name())
+        }
+        (UnaryOp::Not, _) => Ok(a.to_logical()?.map(|flag| !flag)?.into()),
+        (UnaryOp::Minus, _) if class.is_integer() => binary(BinaryOp::Sub, Value::Num(0.0), a),
+        (UnaryOp::Minus, _) if a.is_complex() => Value::from(a.to_complex()?.map(|z| -z)?).cast(class),
+        (UnaryOp::Minus, _) => arithmetic::map_real(a, |x| -x)?.cast(class.float()),
+        _ if class.is_numeric() => Ok(a),
+        _ => a.cast(Class::Double),
+    }
+}
+
+fn transpose(a: Value) -> Result<Value> {
+    if !a.shape().is_matrix() {
+        bail!("transpose not defined for N-D objects");
+    }
+    rearrange!(a, |array, _| array.transposed())
+}
+
+#[cold]
+fn not_implemented(op: BinaryOp, a: &Value, b: &Value) -> Error {
+    if matches!((a, b), (Value::Map(_), _) | (_, Value::Map(_))) {
+        return err!("{} method not defined for containers.Map class", op.function_name());
+    }
+    // Octave gives up only after it has tried the operands as plain doubles, and names those.
+    let name = |operand: &Value| match operand.class() {
+        Class::Double | Class::Logical | Class::Char if !operand.is_complex() && !operand.is_sparse() => {
+            if operand.is_scalar() { "scalar" } else { "matrix" }.to_owned()
+        }
+        _ => operand.type_name(),
+    };
+    err!("binary operator '{}' not implemented for '{}' by '{}' operations", op.symbol(), name(a), name(b))
+}

@@ -1,0 +1,85 @@
+//! Work along one dimension of an array. A *lane* is the elements that differ only in that subscript.
+
+use crate::error::Result;
+use crate::limits::{check_interrupt, try_filled};
+use crate::value::Array;
+
+/// Turns each lane into one of `out_len` elements, which `f` fills in.
+pub fn map_lanes<T: Clone, U: Clone + Default>(
+    array: &Array<T>,
+    dim: usize,
+    out_len: usize,
+    mut f: impl FnMut(&[T], &mut [U]) -> Result<()>,
+) -> Result<Array<U>> {
+    let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    let mut result = Array::filled(array.shape().with_dim(dim, out_len)?, U::default())?;
+    if result.is_empty() {
+        return Ok(result);
+    }
+    let (mut lane, mut out) = (Vec::new(), try_filled(U::default(), if stride == 1 { 0 } else { out_len })?);
+    for (block, target) in result.chunks_exact_mut(stride * out_len).enumerate() {
+        check_interrupt()?;
+        let source = &array[block * stride * len..][..stride * len];
+        if stride == 1 {
+            f(source, target)?;
+            continue;
+        }
+        for offset in 0..stride {
+            lane.clear();
+            lane.extend(source.iter().skip(offset).step_by(stride).cloned());
+            out.fill(U::default());
+            f(&lane, &mut out)?;
+            target[offset..].iter_mut().step_by(stride).zip(&out).for_each(|(to, from)| to.clone_from(from));
+        }
+    }
+    Ok(result)
+}
+
+/// Turns each lane into one element.
+pub fn reduce<T: Clone, U: Clone + Default>(
+    array: &Array<T>,
+    dim: usize,
+    mut f: impl FnMut(&[T]) -> U,
+) -> Result<Array<U>> {
+    map_lanes(array, dim, 1, |lane, out| {
+        out[0] = f(lane);
+        Ok(())
+    })
+}
+
+/// Folds each lane in order. It reads memory in order whatever the dimension, so it is the fastest way.
+pub fn fold<T: Copy, A: Copy>(array: &Array<T>, dim: usize, start: A, f: impl Fn(A, T) -> A) -> Result<Array<A>> {
+    let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    let mut result = Array::filled(array.shape().with_dim(dim, 1)?, start)?;
+    if array.is_empty() {
+        return Ok(result);
+    }
+    for (totals, block) in result.chunks_exact_mut(stride).zip(array.chunks_exact(stride * len)) {
+        if let [total] = totals {
+            *total = block.iter().fold(start, |total, &x| f(total, x));
+        } else {
+            for slice in block.chunks_exact(stride) {
+                totals.iter_mut().zip(slice).for_each(|(total, &x)| *total = f(*total, x));
+            }
+        }
+    }
+    Ok(result)
+}
+
+/// The running fold of each lane, which starts at its first element.
+pub fn scan<T: Copy>(array: &Array<T>, dim: usize, f: impl Fn(T, T) -> T) -> Result<Array<T>> {
+    let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    let mut result = array.try_clone()?;
+    for block in result.chunks_exact_mut((stride * len).max(1)) {
+        if stride == 1 {
+            let mut total = block[0];
+            for x in &mut block[1..] {
+                total = f(total, *x);
+                *x = total;
+            }
+        } else {
+            (stride..block.len()).for_each(|at| block[at] = f(block[at - stride], block[at]));
+        }
+    }
+    Ok(result)
+}

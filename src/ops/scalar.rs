@@ -1,0 +1,102 @@
+//! What the operators do to two real numbers. Every faster path must agree with this.
+
+use crate::syntax::ast::BinaryOp;
+
+/// The result of an arithmetic operator, or `None` where it is complex or the operator is another kind.
+#[inline(always)]
+pub fn arithmetic(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
+    Some(match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Sub => a - b,
+        BinaryOp::Mul | BinaryOp::MatMul => a * b,
+        BinaryOp::Div | BinaryOp::MatDiv => a / b,
+        BinaryOp::LeftDiv | BinaryOp::MatLeftDiv => b / a,
+        BinaryOp::Pow | BinaryOp::MatPow if !power_is_complex(a, b) => power(a, b),
+        _ => return None,
+    })
+}
+
+/// The result of a comparison. It is false for any other operator.
+#[inline(always)]
+pub fn compare<T: PartialOrd>(op: BinaryOp, a: T, b: T) -> bool {
+    match op {
+        BinaryOp::Eq => a == b,
+        BinaryOp::Ne => a != b,
+        BinaryOp::Lt => a < b,
+        BinaryOp::Le => a <= b,
+        BinaryOp::Gt => a > b,
+        BinaryOp::Ge => a >= b,
+        _ => false,
+    }
+}
+
+#[inline]
+pub fn power_is_complex(base: f64, exponent: f64) -> bool {
+    base < 0.0 && exponent.is_finite() && exponent != exponent.trunc()
+}
+
+#[inline]
+pub fn power(base: f64, exponent: f64) -> f64 {
+    if exponent == 2.0 { base * base } else { base.powf(exponent) }
+}
+
+/// `mod`: the remainder with the sign of `y`.
+#[inline]
+pub fn modulo(x: f64, y: f64) -> f64 {
+    if y == 0.0 {
+        return x;
+    }
+    if let Some((x, y)) = small_whole_numbers(x, y) {
+        return (x % y) as f64;
+    }
+    let rest = remainder_after(x, y, f64::floor);
+    if x == y { rest } else { rest.copysign(y) }
+}
+
+/// `rem`: the remainder with the sign of `x`.
+#[inline]
+pub fn remainder(x: f64, y: f64) -> f64 {
+    if y == 0.0 {
+        return f64::NAN;
+    }
+    if let Some((x, y)) = small_whole_numbers(x, y) {
+        return (x % y) as f64;
+    }
+    let rest = remainder_after(x, y, f64::trunc);
+    if x == y { rest } else { rest.copysign(x) }
+}
+
+/// Both as integers, where they are positive and doubles hold them exactly. This is what loops ask.
+#[inline]
+fn small_whole_numbers(x: f64, y: f64) -> Option<(i64, i64)> {
+    const EXACT: std::ops::Range<i64> = 1..1 << 53;
+    let (m, n) = (x as i64, y as i64);
+    (m as f64 == x && n as f64 == y && EXACT.contains(&m) && EXACT.contains(&n)).then_some((m, n))
+}
+
+fn remainder_after(x: f64, y: f64, whole_part: fn(f64) -> f64) -> f64 {
+    let quotient = x / y;
+    // A fractional divisor such as 0.1 is not exact, so a quotient within rounding of a whole number is one.
+    if y != y.trunc() && ((quotient - quotient.round()) / quotient.round()).abs() < f64::EPSILON {
+        return 0.0;
+    }
+    x - y * whole_part(quotient)
+}
+
+/// -1, 0 or 1, and NaN for NaN.
+#[inline]
+pub fn sign(x: f64) -> f64 {
+    if x == 0.0 { 0.0 } else { x.signum() }
+}
+
+/// The larger, ignoring NaN, and the first of equals.
+#[inline]
+pub fn max(a: f64, b: f64) -> f64 {
+    if a >= b || b.is_nan() { a } else { b }
+}
+
+/// The smaller, ignoring NaN, and the first of equals.
+#[inline]
+pub fn min(a: f64, b: f64) -> f64 {
+    if a <= b || b.is_nan() { a } else { b }
+}

@@ -1,0 +1,148 @@
+//! The evaluator, as the library sees it.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::{Builtin, Callable, Registry, Session};
+use crate::error::{Location, Result, StackEntry, err};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::{Function, Name, Value, Values};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Workspace {
+    Caller,
+    Base,
+}
+
+/// The call of the user function that is running.
+#[derive(Clone, Debug)]
+pub struct CallInfo {
+    pub name: Name,
+    pub nargin: usize,
+    pub nargout: usize,
+    /// The positions, from 0, of the results that the caller wrote `~` for.
+    pub ignored_outputs: Vec<usize>,
+    /// The arguments as the caller wrote them.
+    pub argument_texts: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum FunctionKind {
+    Builtin(&'static Builtin),
+    Function,
+    Script,
+    Class,
+}
+
+/// What a function's name stands for.
+#[derive(Clone, Debug)]
+pub struct FunctionInfo {
+    pub kind: FunctionKind,
+    /// Where it is written, unless it is a builtin.
+    pub definition: Option<Location>,
+    /// Whether it was found as a file, and not defined by a script or at the prompt.
+    pub is_file: bool,
+    /// The declared inputs and outputs. Where the last is `varargin` or `varargout`, the count is negative.
+    pub inputs: i64,
+    pub outputs: i64,
+}
+
+/// Variables are those of the code that called the builtin.
+pub trait Host {
+    fn session(&mut self) -> &mut Session;
+
+    fn registry(&self) -> &Registry;
+
+    /// Calls a function handle, or the function that a string names.
+    fn call(&mut self, function: &Value, args: &[Value], nargout: usize) -> Result<Values>;
+
+    /// Applies an operator as an expression does, with overloads and warnings.
+    fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value>;
+
+    fn unary(&mut self, op: UnaryOp, a: Value) -> Result<Value>;
+
+    /// A handle for a name, or for the text of an anonymous function, which sees only `captures`.
+    fn make_handle(&mut self, text: &str, captures: &[(Name, Value)]) -> Result<Value>;
+
+    fn describe(&mut self, function: &Value) -> Result<Option<FunctionInfo>>;
+
+    /// Runs code among the variables. Where `nargout` is not 0, the code is one expression.
+    fn eval(&mut self, code: &str, nargout: usize) -> Result<Values>;
+
+    fn run_script(&mut self, path: &Path) -> Result<()>;
+
+    /// Runs `action` as if the code of another workspace had called the builtin.
+    fn in_workspace(
+        &mut self,
+        workspace: Workspace,
+        action: &mut dyn FnMut(&mut dyn Host) -> Result<Values>,
+    ) -> Result<Values>;
+
+    fn variable(&self, name: &str) -> Option<Value>;
+
+    fn set_variable(&mut self, name: &str, value: Value);
+
+    fn clear_variable(&mut self, name: &str);
+
+    /// In alphabetical order.
+    fn variable_names(&self) -> Vec<Name>;
+
+    fn is_global(&self, name: &str) -> bool;
+
+    fn declare_global(&mut self, name: &str);
+
+    fn global_names(&self) -> Vec<Name>;
+
+    fn clear_global(&mut self, name: &str);
+
+    /// Forgets the functions whose names match, with their persistent variables.
+    fn clear_functions(&mut self, matches: &dyn Fn(&str) -> bool);
+
+    /// `None` at the top level.
+    fn current_call(&self) -> Option<CallInfo>;
+
+    /// The arguments of the call of this builtin, as they were written.
+    fn argument_texts(&self) -> Vec<String>;
+
+    /// The running functions and scripts, innermost first.
+    fn call_stack(&self) -> Vec<StackEntry>;
+
+    /// Where this builtin was called.
+    fn location(&self) -> Location;
+}
+
+impl dyn Host + '_ {
+    /// Calls a function for its one result.
+    pub fn call_one(&mut self, function: &Value, args: &[Value]) -> Result<Value> {
+        let first = self.call(function, args, 1)?.into_iter().next();
+        first.ok_or_else(|| err!("value on the right hand side is undefined: the function returned nothing"))
+    }
+
+    /// Calls a function by name for its one result.
+    pub fn call_named(&mut self, name: &str, args: &[Value]) -> Result<Value> {
+        self.call_one(&Value::Function(Rc::new(Function::named(name))), args)
+    }
+
+    /// A handle that is quick to call many times. Text that is not a name is a formula, as for `inline`.
+    pub fn function(&mut self, function: Callable) -> Result<Value> {
+        match function.0.as_str() {
+            None => Ok(function.0.clone()),
+            Some(text) if text.starts_with('@') || self.describe(function.0)?.is_some() => self.make_handle(&text, &[]),
+            Some(text) if text.len() > 1 && crate::syntax::is_identifier(&text) => {
+                Err(err!("function '{text}' not found").with_id("Octave:undefined-function"))
+            }
+            Some(_) => self.call_named("inline", std::slice::from_ref(function.0)),
+        }
+    }
+
+    /// Writes to standard output.
+    pub fn print(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
+        self.session().out.write(text.as_ref())
+    }
+
+    /// Warns, once for each place in the source. It is an error where the script has asked for that.
+    pub fn warn(&mut self, identifier: &str, message: &str) -> Result<()> {
+        let place = self.location();
+        self.session().warn(identifier, message, Some(place))
+    }
+}

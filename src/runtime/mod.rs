@@ -1,0 +1,31 @@
+//! What a builtin may touch: its declaration, its arguments, the session and the evaluator behind [`Host`].
+
+mod arguments;
+mod builtin;
+mod host;
+mod load_path;
+mod output;
+mod session;
+mod streams;
+mod warnings;
+
+pub use arguments::{Arguments, Callable, Dim, FromArgument, Numeric, Parameter, Real, parse_shape};
+pub(crate) use builtin::builtins;
+pub use builtin::{Builtin, Context, IntoOutputs, Registry, invalid_call};
+pub use host::{CallInfo, FunctionInfo, FunctionKind, Host, Workspace};
+pub use load_path::LoadPath;
+pub use output::Output;
+pub use session::Session;
+pub use streams::Streams;
+pub use warnings::{WarningState, Warnings};
+
+/// What nearly every file of builtins uses.
+pub mod prelude {
+    pub use std::rc::Rc;
+
+    pub(crate) use super::builtins;
+    pub use super::{Callable, Context, Dim, Numeric, Real, invalid_call};
+    pub use crate::error::{Error, Result};
+    pub(crate) use crate::error::{bail, err};
+    pub use crate::value::{Array, C64, Class, Element, Shape, Struct, Value, Values};
+}

@@ -1,0 +1,77 @@
+//! The state of one interpreter, other than its variables and functions.
+
+use std::any::{Any, TypeId};
+
+use encoding_rs::Encoding;
+use rustc_hash::FxHashMap;
+
+use super::{LoadPath, Output, Streams, WarningState, Warnings};
+use crate::display::Format;
+use crate::error::{Error, Location, Result};
+
+pub struct Session {
+    pub out: Output,
+    pub format: Format,
+    pub streams: Streams,
+    pub path: LoadPath,
+    pub warnings: Warnings,
+    /// The last error that was caught or reported.
+    pub last_error: Option<Error>,
+    /// How scripts and data without a byte-order mark are decoded.
+    pub encoding: &'static Encoding,
+    /// How deep calls may nest.
+    pub max_recursion_depth: usize,
+    states: FxHashMap<TypeId, Box<dyn Any>>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self {
+            out: Output::default(),
+            format: Format::default(),
+            streams: Streams::default(),
+            path: LoadPath::default(),
+            warnings: Warnings::default(),
+            last_error: None,
+            encoding: encoding_rs::UTF_8,
+            max_recursion_depth: 256,
+            states: FxHashMap::default(),
+        }
+    }
+}
+
+impl Session {
+    /// The session's one `T`, made on first use. A family of builtins keeps its own state here.
+    pub fn state<T: Any + Default>(&mut self) -> &mut T {
+        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("a state is stored under its own type")
+    }
+
+    /// Writes to a file id: 1 is standard output and 2 is standard error.
+    pub fn write_to(&mut self, caller: &str, id: i64, bytes: &[u8]) -> Result<()> {
+        match id {
+            1 => self.out.write(bytes),
+            2 => self.out.write_error(bytes),
+            _ => self.streams.write(caller, id, bytes),
+        }
+    }
+
+    /// Raises a warning. With a `place`, it is shown only the first time that it comes from there.
+    pub fn warn(&mut self, identifier: &str, message: &str, place: Option<Location>) -> Result<()> {
+        let state = self.warnings.state(identifier);
+        if state == WarningState::Error {
+            return Err(Error::new(message).with_id(identifier));
+        }
+        message.clone_into(&mut self.warnings.last_message);
+        identifier.clone_into(&mut self.warnings.last_identifier);
+        let kind = if identifier.is_empty() { message } else { identifier };
+        if state == WarningState::Off || place.as_ref().is_some_and(|place| !self.warnings.is_first_from(place, kind)) {
+            return Ok(());
+        }
+        let mut text = format!("warning: {message}\n");
+        if let Some(place) = place.filter(|place| place.source.path.is_some() && !self.out.is_capturing()) {
+            text += &format!("  at {}, line {}\n", place.source.name, place.position().0);
+        }
+        self.out.write_error(text.as_bytes())
+    }
+}

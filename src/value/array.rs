@@ -1,0 +1,232 @@
+//! The N-dimensional, column-major array that every array value is made of.
+
+use std::ops::{Deref, DerefMut};
+
+use nalgebra::{DMatrix, Dyn, VecStorage};
+
+use super::Shape;
+use crate::error::Result;
+use crate::limits::{descend, try_collect, try_filled, try_reserve, try_with_capacity};
+
+/// It reads as a slice of its elements, column after column.
+#[derive(Clone, Debug)]
+pub struct Array<T> {
+    /// The rows by all further dimensions.
+    matrix: DMatrix<T>,
+    shape: Shape,
+}
+
+impl<T> Array<T> {
+    /// Panics unless there is one element for each place in `shape`.
+    #[inline]
+    pub fn new(shape: Shape, elements: Vec<T>) -> Self {
+        let storage = VecStorage::new(Dyn(shape[0]), Dyn(shape.tail(1)), elements);
+        Self { matrix: DMatrix::from_vec_storage(storage), shape }
+    }
+
+    pub fn scalar(element: T) -> Self {
+        Self::new(Shape::SCALAR, vec![element])
+    }
+
+    pub fn row(elements: Vec<T>) -> Self {
+        Self::new(Shape::matrix(1, elements.len()), elements)
+    }
+
+    pub fn column(elements: Vec<T>) -> Self {
+        Self::new(Shape::matrix(elements.len(), 1), elements)
+    }
+
+    /// An array whose element at each linear position is `element(position)`.
+    pub fn generate(shape: Shape, element: impl FnMut(usize) -> T) -> Result<Self> {
+        let elements = try_collect((0..shape.numel()).map(element))?;
+        Ok(Self::new(shape, elements))
+    }
+
+    /// A matrix whose element at each row and column is `element(row, column)`.
+    pub fn from_fn(rows: usize, cols: usize, mut element: impl FnMut(usize, usize) -> T) -> Result<Self> {
+        let mut elements = try_with_capacity(rows.saturating_mul(cols))?;
+        for col in 0..if rows == 0 { 0 } else { cols } {
+            elements.extend((0..rows).map(|row| element(row, col)));
+        }
+        Ok(Self::new(Shape::matrix(rows, cols), elements))
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.matrix.nrows()
+    }
+
+    /// The product of all dimensions after the first.
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.matrix.ncols()
+    }
+
+    /// The rows by all further dimensions, without a copy.
+    pub fn matrix(&self) -> &DMatrix<T> {
+        &self.matrix
+    }
+
+    #[inline]
+    pub fn as_slice(&self) -> &[T] {
+        self.matrix.data.as_slice()
+    }
+
+    #[inline]
+    pub fn at(&self, row: usize, col: usize) -> &T {
+        &self[row + col * self.rows()]
+    }
+
+    pub fn col(&self, col: usize) -> &[T] {
+        &self[col * self.rows()..][..self.rows()]
+    }
+
+    pub fn into_vec(mut self) -> Vec<T> {
+        self.take_elements()
+    }
+
+    /// Panics unless `shape` has as many places.
+    pub fn reshaped(self, shape: Shape) -> Self {
+        Self::new(shape, self.into_vec())
+    }
+
+    pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> Result<Array<U>> {
+        Ok(Array::new(self.shape.clone(), try_collect(self.iter().map(f))?))
+    }
+
+    pub fn try_map<U>(&self, mut f: impl FnMut(&T) -> Result<U>) -> Result<Array<U>> {
+        let mut elements = try_with_capacity(self.len())?;
+        for element in self.iter() {
+            elements.push(f(element)?);
+        }
+        Ok(Array::new(self.shape.clone(), elements))
+    }
+
+    /// Takes on `shape` after `edit` has made the elements fit it. Growth is amortised.
+    pub fn rebuild(&mut self, shape: Shape, edit: impl FnOnce(&mut Vec<T>)) -> Result<()> {
+        let mut elements = self.take_elements();
+        let more = shape.numel().saturating_sub(elements.len());
+        if let Err(error) = try_reserve(&mut elements, more) {
+            *self = Self::new(self.shape.clone(), elements);
+            return Err(error);
+        }
+        edit(&mut elements);
+        *self = Self::new(shape, elements);
+        Ok(())
+    }
+
+    /// Leaves the array without its elements, to be replaced or dropped.
+    fn take_elements(&mut self) -> Vec<T> {
+        std::mem::replace(&mut self.matrix.data, VecStorage::new(Dyn(0), Dyn(0), Vec::new())).into()
+    }
+}
+
+impl<T: Clone> Array<T> {
+    pub fn filled(shape: Shape, fill: T) -> Result<Self> {
+        let elements = try_filled(fill, shape.numel())?;
+        Ok(Self::new(shape, elements))
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut elements = try_with_capacity(self.len())?;
+        elements.extend_from_slice(self);
+        Ok(Self::new(self.shape.clone(), elements))
+    }
+
+    /// Grows or cuts each dimension, keeping elements in their places. A failure changes nothing.
+    pub fn resize(&mut self, shape: Shape, fill: T) -> Result<()> {
+        let last = self.shape.iter().rposition(|&len| len != 1).unwrap_or(0);
+        let stays_in_order = (0..last).all(|dim| self.shape[dim] == shape.dim(dim))
+            && (shape.tail(last + 1) == 1 || self.shape[last] == shape.dim(last));
+        if stays_in_order || self.is_empty() || shape.numel() == 0 {
+            let len = shape.numel();
+            return self.rebuild(shape, |elements| elements.resize(len, fill));
+        }
+        let mut elements = try_with_capacity(shape.numel())?;
+        copy_resized(self, &self.shape, &shape, self.shape.len().max(shape.len()) - 1, &fill, &mut elements);
+        *self = Self::new(shape, elements);
+        Ok(())
+    }
+
+    /// The transpose of the rows by all further dimensions.
+    pub fn transposed(&self) -> Result<Self> {
+        const TILE: usize = 32;
+        let (rows, cols) = (self.rows(), self.cols());
+        let mut result = self.try_clone()?.reshaped(Shape::matrix(cols, rows));
+        if rows > 1 && cols > 1 {
+            // Tiles keep both the reads and the writes in cache.
+            for first_col in (0..cols).step_by(TILE) {
+                let tile = first_col..cols.min(first_col + TILE);
+                for (row, target) in result.chunks_exact_mut(cols).enumerate() {
+                    let source = self[row + first_col * rows..].iter().step_by(rows);
+                    target[tile.clone()].iter_mut().zip(source).for_each(|(to, from)| to.clone_from(from));
+                }
+            }
+        }
+        Ok(result)
+    }
+}
+
+impl<T: Default> Array<T> {
+    /// The zero of the element type, for code that has an array in hand and cannot name the type.
+    pub fn zero(&self) -> T {
+        T::default()
+    }
+}
+
+/// Appends the block of dimensions `0..=dim` that starts at `source[0]`, at its new size.
+fn copy_resized<T: Clone>(source: &[T], from: &Shape, to: &Shape, dim: usize, fill: &T, out: &mut Vec<T>) {
+    let end = out.len() + to.stride(dim + 1);
+    let kept = from.dim(dim).min(to.dim(dim));
+    if dim == 0 {
+        out.extend_from_slice(&source[..kept]);
+    } else {
+        let stride = from.stride(dim);
+        (0..kept).for_each(|at| copy_resized(&source[at * stride..], from, to, dim - 1, fill, out));
+    }
+    out.resize(end, fill.clone());
+}
+
+impl<T> Default for Array<T> {
+    fn default() -> Self {
+        Self::new(Shape::EMPTY, Vec::new())
+    }
+}
+
+impl<T> From<DMatrix<T>> for Array<T> {
+    fn from(matrix: DMatrix<T>) -> Self {
+        Self { shape: Shape::matrix(matrix.nrows(), matrix.ncols()), matrix }
+    }
+}
+
+impl<T> Deref for Array<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        self.as_slice()
+    }
+}
+
+impl<T> DerefMut for Array<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.matrix.data.as_mut_slice()
+    }
+}
+
+/// Cells and structs nest without limit, and freeing them recurses.
+impl<T> Drop for Array<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if std::mem::needs_drop::<T>() {
+            let elements = self.take_elements();
+            descend(|| drop(elements));
+        }
+    }
+}

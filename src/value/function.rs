@@ -1,0 +1,57 @@
+//! Function handles. Their code belongs to the evaluator, and is opaque here.
+
+use std::any::Any;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Name, Value};
+use crate::limits::descend;
+use crate::syntax::ast::Lambda;
+
+#[derive(Debug)]
+pub enum Function {
+    /// `@name`. `target` is what the name meant where the handle was made, or else at its first call.
+    Named {
+        name: Name,
+        target: OnceCell<Rc<dyn Any>>,
+    },
+    Anonymous(Closure),
+}
+
+#[derive(Clone, Debug)]
+pub struct Closure {
+    pub lambda: Rc<Lambda>,
+    pub captures: Vec<Capture>,
+    pub code: Rc<dyn Any>,
+    /// The text that `inline` was given, if it made this.
+    pub formula: Option<Name>,
+}
+
+/// A variable as it was when an anonymous function was made.
+#[derive(Clone, Debug)]
+pub struct Capture {
+    pub name: Name,
+    pub slot: usize,
+    pub value: Value,
+}
+
+impl Function {
+    /// A handle whose name is looked up when it is first called.
+    pub fn named(name: impl Into<Name>) -> Self {
+        Self::Named { name: name.into(), target: OnceCell::new() }
+    }
+
+    pub fn formula(&self) -> Option<&Name> {
+        match self {
+            Self::Anonymous(closure) => closure.formula.as_ref(),
+            Self::Named { .. } => None,
+        }
+    }
+}
+
+/// Each closure can hold the one before it, without limit.
+impl Drop for Closure {
+    fn drop(&mut self) {
+        descend(|| self.captures.clear());
+    }
+}

@@ -1,0 +1,360 @@
+//! Values: what variables hold and expressions give.
+//!
+//! A [`Value`] is 16 bytes. Double and logical scalars sit inline, because loops are made of them.
+//! Everything else is behind an `Rc` and copied on write, so passing an array costs nothing.
+//!
+//! Several variants are compact forms of an ordinary array: `Num`, `Bool`, `Range`, `Diagonal`,
+//! `Permutation` and `Sparse`. Code that has nothing to gain from them calls [`Value::dense`] or a
+//! conversion such as [`Value::to_real`], and never sees them.
+
+mod array;
+mod class;
+mod convert;
+mod element;
+mod function;
+mod map;
+mod object;
+mod range;
+mod shape;
+mod sparse;
+mod special;
+mod structure;
+
+use std::rc::Rc;
+
+pub use array::Array;
+pub use class::Class;
+pub use element::{C32, C64, Element, NA, is_na};
+pub use function::{Capture, Closure, Function};
+pub use map::{Map, MapKey};
+pub use object::{ClassInfo, Object, has_abandoned_objects, take_abandoned_objects};
+pub use range::Range;
+pub use shape::Shape;
+pub use sparse::Sparse;
+pub use special::{Diagonal, Permutation};
+pub use structure::{Fields, Record, Struct};
+
+pub use crate::syntax::ast::Name;
+
+/// The arguments or results of a call.
+pub type Values = smallvec::SmallVec<[Value; 4]>;
+
+/// How a string was written. `printf` expands the escapes of a single-quoted template.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quote {
+    Single,
+    Double,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Num(f64),
+    Bool(bool),
+    Double(Rc<Array<f64>>),
+    Single(Rc<Array<f32>>),
+    Complex(Rc<Array<C64>>),
+    SingleComplex(Rc<Array<C32>>),
+    Int8(Rc<Array<i8>>),
+    Int16(Rc<Array<i16>>),
+    Int32(Rc<Array<i32>>),
+    Int64(Rc<Array<i64>>),
+    Uint8(Rc<Array<u8>>),
+    Uint16(Rc<Array<u16>>),
+    Uint32(Rc<Array<u32>>),
+    Uint64(Rc<Array<u64>>),
+    Logical(Rc<Array<bool>>),
+    /// Bytes, so that UTF-8 text has one element a byte, as in Octave.
+    Char(Rc<Array<u8>>, Quote),
+    Range(Rc<Range>),
+    Diagonal(Rc<Diagonal>),
+    Permutation(Rc<Permutation>),
+    Sparse(Rc<Sparse>),
+    Cell(Rc<Array<Value>>),
+    Struct(Rc<Struct>),
+    Function(Rc<Function>),
+    Map(Rc<Map>),
+    Object(Rc<Object>),
+    /// Any number but one of objects of one class.
+    Objects(Rc<Array<Value>>),
+}
+
+const _: () = assert!(size_of::<Value>() == 16 && size_of::<crate::error::Result<Value>>() == 16);
+
+/// Runs `$body` with `$array: &Rc<Array<T>>` for the [`Element`] type of a dense numeric, logical or char value.
+macro_rules! match_elements {
+    ($value:expr, $array:ident => $body:expr, $($rest:tt)+) => {
+        match $value {
+            $crate::value::Value::Double($array) => $body,
+            $crate::value::Value::Single($array) => $body,
+            $crate::value::Value::Complex($array) => $body,
+            $crate::value::Value::SingleComplex($array) => $body,
+            $crate::value::Value::Int8($array) => $body,
+            $crate::value::Value::Int16($array) => $body,
+            $crate::value::Value::Int32($array) => $body,
+            $crate::value::Value::Int64($array) => $body,
+            $crate::value::Value::Uint8($array) | $crate::value::Value::Char($array, _) => $body,
+            $crate::value::Value::Uint16($array) => $body,
+            $crate::value::Value::Uint32($array) => $body,
+            $crate::value::Value::Uint64($array) => $body,
+            $crate::value::Value::Logical($array) => $body,
+            $($rest)+
+        }
+    };
+}
+
+/// Moves the elements of any array value about, keeping its class.
+///
+/// `$body` gets `$array: &Array<T>` and `$fill: T`, the element that pads it, and gives a `Result<Array<T>>`.
+macro_rules! rearrange {
+    ($value:expr, |$array:ident, $fill:pat_param| $body:expr) => {{
+        use $crate::value::{Array, Struct, Value};
+        match &$value.dense()? {
+            Value::Char($array, quote) => {
+                let $fill = 0u8;
+                $body.map(|bytes| Value::Char(std::rc::Rc::new(bytes), *quote))
+            }
+            Value::Cell($array) => {
+                let $fill = Value::empty();
+                $body.map(Value::from)
+            }
+            Value::Struct(source) => {
+                let ($array, $fill) = (source.records(), source.blank_record());
+                $body.map(|records| Value::from(Struct::from_records(source.fields().clone(), records)))
+            }
+            Value::Objects($array) => {
+                let $fill = $array.first().cloned().unwrap_or_default();
+                $body.map(Value::from_objects)
+            }
+            lone @ (Value::Object(_) | Value::Function(_) | Value::Map(_)) => {
+                let ($array, $fill) = (&Array::scalar(lone.clone()), lone.clone());
+                $body.map(Value::from_objects)
+            }
+            numeric => $crate::value::match_elements!(numeric, $array => {
+                let $fill = $array.zero();
+                $body.map(Value::from)
+            }, other => Err(other.wrong_type())),
+        }
+    }};
+}
+
+pub(crate) use {match_elements, rearrange};
+
+impl Default for Value {
+    fn default() -> Self {
+        Self::empty()
+    }
+}
+
+impl Value {
+    /// `[]`
+    pub fn empty() -> Self {
+        thread_local!(static EMPTY: Rc<Array<f64>> = Rc::default());
+        Self::Double(EMPTY.with(Rc::clone))
+    }
+
+    /// A row of characters, or the 0x0 `''` where there are none.
+    pub fn text(bytes: impl Into<Vec<u8>>) -> Self {
+        let bytes = bytes.into();
+        Self::chars(if bytes.is_empty() { Array::default() } else { Array::row(bytes) })
+    }
+
+    pub fn chars(array: Array<u8>) -> Self {
+        Self::Char(Rc::new(array), Quote::Single)
+    }
+
+    /// A char matrix with these rows, padded with blanks.
+    pub fn text_rows(rows: &[impl AsRef<[u8]>]) -> crate::error::Result<Self> {
+        let width = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
+        Array::from_fn(rows.len(), width, |i, j| rows[i].as_ref().get(j).copied().unwrap_or(b' ')).map(Self::chars)
+    }
+
+    /// A scalar struct.
+    pub fn record<N: Into<Name>>(fields: impl IntoIterator<Item = (N, Value)>) -> Self {
+        Struct::scalar(fields).into()
+    }
+
+    /// The lone object, or else the array of them.
+    pub fn from_objects(objects: Array<Value>) -> Self {
+        match objects.as_slice() {
+            [lone] => lone.clone(),
+            _ => Self::Objects(Rc::new(objects)),
+        }
+    }
+
+    pub fn shape(&self) -> Shape {
+        match_elements!(self, array => array.shape().clone(),
+            Self::Num(_) | Self::Bool(_) | Self::Function(_) | Self::Object(_) => Shape::SCALAR,
+            Self::Cell(array) | Self::Objects(array) => array.shape().clone(),
+            Self::Struct(structure) => structure.shape().clone(),
+            Self::Range(range) => Shape::matrix(1, range.len()),
+            Self::Diagonal(diagonal) => Shape::matrix(diagonal.rows, diagonal.cols),
+            Self::Permutation(order) => Shape::matrix(order.size(), order.size()),
+            Self::Sparse(sparse) => Shape::matrix(sparse.rows, sparse.cols),
+            Self::Map(map) => Shape::matrix(map.len(), 1),
+        )
+    }
+
+    #[inline]
+    pub fn numel(&self) -> usize {
+        match self {
+            Self::Num(_) | Self::Bool(_) => 1,
+            Self::Double(array) => array.len(),
+            Self::Char(array, _) => array.len(),
+            Self::Cell(array) => array.len(),
+            _ => self.shape().numel(),
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.shape()[0]
+    }
+
+    /// The second dimension.
+    pub fn cols(&self) -> usize {
+        self.shape()[1]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.numel() == 0
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        self.numel() == 1
+    }
+
+    pub fn class(&self) -> Class {
+        match self {
+            Self::Num(_) | Self::Double(_) | Self::Complex(_) | Self::Range(_) | Self::Permutation(_) => Class::Double,
+            Self::Single(_) | Self::SingleComplex(_) => Class::Single,
+            Self::Int8(_) => Class::Int8,
+            Self::Int16(_) => Class::Int16,
+            Self::Int32(_) => Class::Int32,
+            Self::Int64(_) => Class::Int64,
+            Self::Uint8(_) => Class::Uint8,
+            Self::Uint16(_) => Class::Uint16,
+            Self::Uint32(_) => Class::Uint32,
+            Self::Uint64(_) => Class::Uint64,
+            Self::Bool(_) | Self::Logical(_) => Class::Logical,
+            Self::Char(..) => Class::Char,
+            Self::Diagonal(diagonal) => diagonal.values.class(),
+            Self::Sparse(sparse) => sparse.values.class(),
+            Self::Cell(_) => Class::Cell,
+            Self::Struct(_) => Class::Struct,
+            Self::Function(_) => Class::Function,
+            Self::Map(_) | Self::Object(_) | Self::Objects(_) => Class::Object,
+        }
+    }
+
+    /// What `class` answers.
+    pub fn class_name(&self) -> &str {
+        match self {
+            Self::Function(function) if function.formula().is_some() => "inline",
+            Self::Map(_) => "containers.Map",
+            Self::Object(object) => &object.class.name,
+            Self::Objects(objects) => objects.first().map_or("object", Self::class_name),
+            _ => self.class().name(),
+        }
+    }
+
+    /// What `typeinfo` answers, and what error messages call the value.
+    pub fn type_name(&self) -> String {
+        let complex = if self.is_complex() { "complex " } else { "" };
+        let float = if self.class() == Class::Single { "float " } else { "" };
+        let form = if self.is_scalar() { "scalar" } else { "matrix" };
+        match (self, self.class()) {
+            (Self::Range(_), _) => "double_range".into(),
+            (Self::Diagonal(_), _) => format!("{float}{complex}diagonal matrix"),
+            (Self::Permutation(_), _) => "permutation matrix".into(),
+            (Self::Sparse(_), Class::Logical) => "sparse bool matrix".into(),
+            (Self::Sparse(_), _) => format!("sparse {complex}matrix"),
+            (Self::Char(_, Quote::Single), _) => "sq_string".into(),
+            (Self::Char(_, Quote::Double), _) => "string".into(),
+            (_, Class::Logical) => if self.is_scalar() { "bool" } else { "bool matrix" }.into(),
+            (_, Class::Double | Class::Single) => format!("{float}{complex}{form}"),
+            (_, Class::Struct) if self.is_scalar() => "scalar struct".into(),
+            (_, Class::Function) => "function handle".into(),
+            (_, class) if class.is_integer() => format!("{} {form}", class.name()),
+            (_, class) => class.name().into(),
+        }
+    }
+
+    pub fn is_complex(&self) -> bool {
+        match self {
+            Self::Complex(_) | Self::SingleComplex(_) => true,
+            Self::Diagonal(diagonal) => diagonal.values.is_complex(),
+            Self::Sparse(sparse) => sparse.values.is_complex(),
+            _ => false,
+        }
+    }
+
+    /// Floating point or integer, as `isnumeric` has it.
+    pub fn is_numeric(&self) -> bool {
+        self.class().is_numeric()
+    }
+
+    /// Numeric, logical or char: anything that arithmetic works on.
+    pub fn is_arithmetic(&self) -> bool {
+        self.class().is_arithmetic()
+    }
+
+    pub fn is_char(&self) -> bool {
+        matches!(self, Self::Char(..))
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        matches!(self, Self::Sparse(_))
+    }
+
+    /// A cell array that holds only char arrays.
+    pub fn is_cellstr(&self) -> bool {
+        matches!(self, Self::Cell(cell) if cell.iter().all(Self::is_char))
+    }
+
+    /// Whether it is the lone `:` of an index.
+    pub fn is_colon(&self) -> bool {
+        self.as_bytes() == Some(b":")
+    }
+
+    /// The number, if this is a real double scalar.
+    #[inline]
+    pub fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Num(x) => Some(*x),
+            Self::Double(array) if array.len() == 1 => Some(array[0]),
+            _ => None,
+        }
+    }
+
+    /// The bytes, if this is a char array of at most one row.
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Char(array, _) if array.rows() <= 1 || array.is_empty() => Some(array),
+            _ => None,
+        }
+    }
+
+    /// The text, if this is a char array of at most one row. Bytes that are not UTF-8 are replaced.
+    pub fn as_str(&self) -> Option<std::borrow::Cow<'_, str>> {
+        self.as_bytes().map(String::from_utf8_lossy)
+    }
+
+    pub fn as_cell(&self) -> Option<&Array<Value>> {
+        match self {
+            Self::Cell(cell) => Some(cell),
+            _ => None,
+        }
+    }
+
+    pub fn as_struct(&self) -> Option<&Struct> {
+        match self {
+            Self::Struct(structure) => Some(structure),
+            _ => None,
+        }
+    }
+
+    /// The error for a value that an operation has no meaning for.
+    #[cold]
+    pub fn wrong_type(&self) -> crate::error::Error {
+        crate::error::err!("wrong type argument '{}'", self.type_name())
+    }
+}

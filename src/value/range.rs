@@ -1,0 +1,88 @@
+//! `start:step:stop`, kept as its ends until the elements are needed.
+
+use super::{Array, Shape};
+use crate::error::Result;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Range {
+    start: f64,
+    step: f64,
+    stop: f64,
+    /// The last element, which never passes `stop`.
+    last: f64,
+    len: usize,
+}
+
+impl Range {
+    /// The length of a range without an end, which only `for` can use.
+    pub const ENDLESS: usize = i64::MAX as usize;
+
+    #[inline]
+    pub fn new(start: f64, step: f64, stop: f64) -> Self {
+        Self::with_precision(start, step, stop, f64::EPSILON)
+    }
+
+    /// A range whose limit counts as reached within a few `epsilon`, so that `0:0.1:0.3` has four elements.
+    #[inline]
+    pub fn with_precision(start: f64, step: f64, stop: f64, epsilon: f64) -> Self {
+        let range = |last, len| Self { start, step, stop, last, len };
+        if step == 0.0 || (step > 0.0 && stop < start) || (step < 0.0 && stop > start) {
+            return range(start, 0);
+        }
+        let steps = (stop - start) / step;
+        if steps.is_nan() {
+            return Self { start: f64::NAN, ..range(f64::NAN, 1) };
+        }
+        if step.is_infinite() {
+            return range(start, 1);
+        }
+        if steps >= Self::ENDLESS as f64 {
+            return range(stop, Self::ENDLESS);
+        }
+        let mut whole_steps = steps as i64;
+        let (reached, next) = (start + whole_steps as f64 * step, start + (whole_steps + 1) as f64 * step);
+        let is_stop = |x: f64| (x - stop).abs() < 3.0 * epsilon * x.abs().max(stop.abs());
+        if reached != stop && !is_stop(reached) && is_stop(next) {
+            whole_steps += 1;
+        }
+        let last = if whole_steps == 0 { start } else { start + whole_steps as f64 * step };
+        let overshoots = if step > 0.0 { last > stop } else { last < stop };
+        let is_whole = |x: f64| x == x as i64 as f64;
+        range(if overshoots && !(is_whole(start) && is_whole(step)) { stop } else { last }, whole_steps as usize + 1)
+    }
+
+    pub fn start(&self) -> f64 {
+        self.start
+    }
+
+    pub fn step(&self) -> f64 {
+        self.step
+    }
+
+    /// The limit as it was written.
+    pub fn stop(&self) -> f64 {
+        self.stop
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub fn at(&self, position: usize) -> f64 {
+        match position {
+            0 => self.start,
+            _ if position + 1 == self.len => self.last,
+            _ => self.start + position as i64 as f64 * self.step,
+        }
+    }
+
+    pub fn to_array(&self) -> Result<Array<f64>> {
+        Array::generate(Shape::matrix(1, self.len), |position| self.at(position))
+    }
+}
