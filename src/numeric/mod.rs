@@ -1,10 +1,15 @@
 //! Algorithms on matrices and closures.
 
 pub mod differences;
+pub mod geometry;
+pub mod grid;
 pub mod linalg;
 pub mod ode;
 pub mod optim;
+pub mod piecewise;
+pub mod polynomial;
 pub mod quadrature;
+pub mod signal;
 
 use nalgebra::{DMatrix, DVector};
 

@@ -31,7 +31,7 @@ impl Eigen {
 
 fn check_finite<T: Field>(a: &DMatrix<T>) -> Result<()> {
     if !all_finite(a) {
-        bail!("eig: matrix contains Inf or NaN values");
+        bail!("EIG: matrix contains Inf or NaN values");
     }
     Ok(())
 }

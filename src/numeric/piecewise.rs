@@ -1,0 +1,192 @@
+//! Piecewise polynomials, and the slopes that make splines and shape-preserving cubics.
+
+use nalgebra::DMatrix;
+use num_complex::Complex64;
+
+use super::linalg::{Field, zeros};
+use crate::error::Result;
+use crate::limits;
+
+/// Finds the interval between monotonic breaks that holds a point, quickly when the points come in order.
+pub struct Locator<'a> {
+    breaks: &'a [f64],
+    /// 1 where the breaks rise, and -1 where they fall.
+    sense: f64,
+    last: usize,
+}
+
+impl<'a> Locator<'a> {
+    /// There are at least two breaks.
+    pub fn new(breaks: &'a [f64]) -> Self {
+        Self { breaks, sense: if breaks[0] > breaks[breaks.len() - 1] { -1.0 } else { 1.0 }, last: 0 }
+    }
+
+    /// The end intervals reach on for ever.
+    pub fn find(&mut self, x: f64) -> usize {
+        let is_passed = |at: &f64| at * self.sense <= x * self.sense;
+        if !is_passed(&self.breaks[self.last]) || is_passed(&self.breaks[self.last + 1]) {
+            self.last = self.breaks[1..self.breaks.len() - 1].partition_point(is_passed);
+        }
+        self.last
+    }
+}
+
+pub struct Piecewise<T> {
+    pub breaks: Vec<f64>,
+    /// A row for each component of each piece, from the highest power of the distance to its first break down.
+    pub coefficients: DMatrix<T>,
+}
+
+impl<T: Field> Piecewise<T> {
+    pub fn pieces(&self) -> usize {
+        self.breaks.len() - 1
+    }
+
+    pub fn components(&self) -> usize {
+        self.coefficients.nrows() / self.pieces()
+    }
+
+    /// `piece(component, k)` gives the coefficients on interval `k`.
+    pub fn from_fn<const ORDER: usize>(
+        breaks: Vec<f64>,
+        components: usize,
+        piece: impl Fn(usize, usize) -> [T; ORDER],
+    ) -> Result<Self> {
+        let mut coefficients = zeros(components * (breaks.len() - 1), ORDER)?;
+        for (row, mut entries) in coefficients.row_iter_mut().enumerate() {
+            entries.copy_from_slice(&piece(row % components, row / components));
+        }
+        Ok(Self { breaks, coefficients })
+    }
+
+    /// Straight lines through `y`, which has a column for each component. A repeated `x` makes a jump.
+    pub fn linear(x: &[f64], y: &DMatrix<T>) -> Result<Self> {
+        let starts: Vec<usize> = (0..x.len() - 1).filter(|&k| x[k] != x[k + 1]).collect();
+        let breaks = starts.iter().map(|&k| x[k]).chain([x[x.len() - 1]]).collect();
+        Self::from_fn(breaks, y.ncols(), |c, piece| {
+            let k = starts[piece];
+            [(y[(k + 1, c)] - y[(k, c)]).unscale(x[k + 1] - x[k]), y[(k, c)]]
+        })
+    }
+
+    /// Cubics through `y`, with the slopes that `slopes(component, values)` chooses.
+    pub fn hermite(x: &[f64], y: &DMatrix<T>, slopes: &dyn Fn(usize, &[T]) -> Vec<T>) -> Result<Self> {
+        let slopes: Vec<Vec<T>> = y.as_slice().chunks(x.len()).enumerate().map(|(c, y)| slopes(c, y)).collect();
+        Self::from_fn(x.to_vec(), y.ncols(), |c, k| {
+            let width = x[k + 1] - x[k];
+            let chord = (y[(k + 1, c)] - y[(k, c)]).unscale(width);
+            let (first, second) = ((slopes[c][k] - chord).unscale(width), (slopes[c][k + 1] - chord).unscale(width));
+            [(first + second).unscale(width), -(first + first + second), slopes[c][k], y[(k, c)]]
+        })
+    }
+
+    pub fn value(&self, row: usize, offset: f64) -> T {
+        self.coefficients.row(row).iter().copied().reduce(|sum, c| sum.scale(offset) + c).unwrap_or(T::zero())
+    }
+
+    /// All the components at each point in turn.
+    pub fn evaluate(&self, points: &[f64]) -> Result<Vec<T>> {
+        let (mut locator, components) = (Locator::new(&self.breaks), self.components());
+        let mut values = limits::try_with_capacity(points.len().saturating_mul(components))?;
+        for &x in points {
+            let k = locator.find(x);
+            values.extend((0..components).map(|c| self.value(k * components + c, x - self.breaks[k])));
+        }
+        Ok(values)
+    }
+
+    pub fn derivative(&self) -> Self {
+        let (rows, order) = self.coefficients.shape();
+        let term =
+            |i, j: usize| if order > 1 { self.coefficients[(i, j)].scale((order - 1 - j) as f64) } else { T::zero() };
+        Self { breaks: self.breaks.clone(), coefficients: DMatrix::from_fn(rows, order.max(2) - 1, term) }
+    }
+
+    /// The continuous antiderivative that has the components `start` at the first break.
+    pub fn antiderivative(&self, start: &[T]) -> Self {
+        let ((rows, order), components) = (self.coefficients.shape(), self.components());
+        let term = |i, j| if j < order { self.coefficients[(i, j)].unscale((order - j) as f64) } else { T::zero() };
+        let mut integral = Self { breaks: self.breaks.clone(), coefficients: DMatrix::from_fn(rows, order + 1, term) };
+        for row in 0..rows {
+            integral.coefficients[(row, order)] = match row / components {
+                0 => start[row % start.len()],
+                k => integral.value(row - components, self.breaks[k] - self.breaks[k - 1]),
+            };
+        }
+        integral
+    }
+}
+
+fn widths_and_chords<T: Field>(x: &[f64], y: &[T]) -> (Vec<f64>, Vec<T>) {
+    (1..x.len()).map(|k| (x[k] - x[k - 1], (y[k] - y[k - 1]).unscale(x[k] - x[k - 1]))).unzip()
+}
+
+/// The slopes of the parabola through each point and its neighbours.
+pub fn parabolic_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
+    let (h, d) = widths_and_chords(x, y);
+    let slope = |k: usize| {
+        let i = k.saturating_sub(1).min(d.len() - 2);
+        d[i] + (d[i + 1] - d[i]).scale((2.0 * x[k] - x[i] - x[i + 1]) / (h[i] + h[i + 1]))
+    };
+    if d.len() == 1 { vec![d[0]; 2] } else { (0..x.len()).map(slope).collect() }
+}
+
+/// The slopes of the cubic spline with given `ends`, or else with no knot next to either end.
+pub fn spline_slopes<T: Field>(x: &[f64], y: &[T], ends: Option<[T; 2]>) -> Vec<T> {
+    if ends.is_none() && x.len() < 4 {
+        return parabolic_slopes(x, y);
+    }
+    let ((h, d), last) = (widths_and_chords(x, y), x.len() - 1);
+    let end = |side: usize, near: usize, far: usize| match ends {
+        Some(ends) => (1.0, 0.0, ends[side]),
+        None => {
+            let span = h[near] + h[far];
+            let mixed = d[near].scale((h[near] + 2.0 * span) * h[far]) + d[far].scale(h[near] * h[near]);
+            (h[far], span, mixed.unscale(span))
+        }
+    };
+    // Each row of the tridiagonal system: below, on and above the diagonal, and the right side.
+    let row = |k: usize| match k {
+        0 => {
+            let (own, other, right) = end(0, 0, 1);
+            (0.0, own, other, right)
+        }
+        _ if k == last => {
+            let (own, other, right) = end(1, k - 1, k.saturating_sub(2));
+            (other, own, 0.0, right)
+        }
+        _ => (h[k], 2.0 * (h[k - 1] + h[k]), h[k - 1], (d[k - 1].scale(h[k]) + d[k].scale(h[k - 1])).scale(3.0)),
+    };
+    let mut carried = (0.0, T::zero());
+    let (ratios, mut slopes): (Vec<f64>, Vec<T>) = (0..=last)
+        .map(row)
+        .map(|(below, own, above, right)| {
+            let pivot = own - below * carried.0;
+            carried = (above / pivot, (right - carried.1.scale(below)).unscale(pivot));
+            carried
+        })
+        .unzip();
+    (0..last).rev().for_each(|k| slopes[k] = slopes[k] - slopes[k + 1].scale(ratios[k]));
+    slopes
+}
+
+/// Fritsch and Carlson's slopes, which never overshoot the data.
+pub fn monotone_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
+    let part = |of: fn(T) -> f64| real_monotone_slopes(x, &y.iter().map(|&y| of(y)).collect::<Vec<_>>());
+    let imaginary = if T::COMPLEX { part(T::imaginary) } else { vec![0.0; x.len()] };
+    part(T::real).into_iter().zip(imaginary).map(|(re, im)| T::from_complex(Complex64::new(re, im))).collect()
+}
+
+fn real_monotone_slopes(x: &[f64], y: &[f64]) -> Vec<f64> {
+    let ((h, d), mut slopes) = (widths_and_chords(x, y), parabolic_slopes(x, y));
+    let last = x.len() - 1;
+    for k in 1..last {
+        let (before, after) = (2.0 * h[k] + h[k - 1], h[k] + 2.0 * h[k - 1]);
+        let is_monotone = d[k - 1].signum() == d[k].signum() && d[k - 1] != 0.0 && d[k] != 0.0;
+        slopes[k] = if is_monotone { (before + after) / (before / d[k - 1] + after / d[k]) } else { 0.0 };
+    }
+    for (k, chord) in [(0, d[0]), (last, d[last - 1])] {
+        slopes[k] = slopes[k].max((3.0 * chord).min(0.0)).min((3.0 * chord).max(0.0));
+    }
+    slopes
+}

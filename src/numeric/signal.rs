@@ -1,0 +1,148 @@
+//! Fourier transforms, recursive filters and convolution.
+
+use std::cell::RefCell;
+
+use num_complex::Complex64;
+use rustfft::{FftDirection, FftPlanner};
+
+use super::linalg::Field;
+use crate::error::{Error, Result};
+use crate::limits;
+
+thread_local! {
+    /// Keeps the twiddle factors of each length that has been used.
+    static PLANNER: RefCell<FftPlanner<f64>> = RefCell::new(FftPlanner::new());
+}
+
+/// Transforms each run of `len` elements in place. The inverse divides by `len`.
+///
+/// A real run gives an exactly symmetric one, and a symmetric run an exactly real one.
+pub fn fourier(data: &mut [Complex64], len: usize, inverse: bool) -> Result<()> {
+    if data.is_empty() || len < 2 {
+        return Ok(());
+    }
+    let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
+    let plan = PLANNER.with_borrow_mut(|planner| planner.plan_fft(len, direction));
+    let mut scratch = limits::try_filled(Complex64::ZERO, plan.get_inplace_scratch_len())?;
+    for run in data.chunks_exact_mut(len) {
+        limits::check_interrupt()?;
+        let is_real = run.iter().all(|z| z.im == 0.0);
+        let is_symmetric = run[0].im == 0.0 && (1..=len / 2).all(|k| run[k] == run[len - k].conj());
+        plan.process_with_scratch(run, &mut scratch);
+        if is_real {
+            run[0].im = 0.0;
+            for k in 1..=len / 2 {
+                run[len - k] = if 2 * k == len { run[k].re.into() } else { run[k].conj() };
+            }
+        }
+        if is_symmetric {
+            run.iter_mut().for_each(|z| z.im = 0.0);
+        }
+        if inverse {
+            run.iter_mut().for_each(|z| *z /= len as f64);
+        }
+    }
+    Ok(())
+}
+
+/// A rational transfer function, with both sides of one length and scaled so that `a[0]` is 1.
+pub struct Filter<T> {
+    b: Vec<T>,
+    a: Vec<T>,
+    has_feedback: bool,
+}
+
+impl<T: Field> Filter<T> {
+    /// `a[0]` is not zero.
+    pub fn new(b: &[T], a: &[T]) -> Self {
+        let len = a.len().max(b.len());
+        let scaled = |side: &[T]| (0..len).map(|k| side.get(k).map_or(T::zero(), |c| c.over(a[0]))).collect();
+        Self { b: scaled(b), a: scaled(a), has_feedback: a.len() > 1 }
+    }
+
+    /// The number of delays, which is the length of the state.
+    pub fn order(&self) -> usize {
+        self.b.len() - 1
+    }
+
+    /// Filters `signal` in place, in direct form II transposed.
+    pub fn run(&self, signal: &mut [T], state: &mut [T]) -> Result<()> {
+        let Some(last) = self.order().checked_sub(1) else {
+            signal.iter_mut().for_each(|x| *x *= self.b[0]);
+            return Ok(());
+        };
+        let (b, a, state) = (&self.b[1..=last + 1], &self.a[1..=last + 1], &mut state[..=last]);
+        for block in signal.chunks_mut(4096) {
+            limits::check_interrupt()?;
+            for sample in block {
+                let (x, y) = (*sample, state[0] + self.b[0] * *sample);
+                // Without feedback a NaN must pass out of the state, not circulate as `0 * NaN`.
+                let fed = if self.has_feedback { y } else { T::zero() };
+                for k in 0..last {
+                    state[k] = state[k + 1] - a[k] * fed + b[k] * x;
+                }
+                state[last] = b[last] * x - a[last] * fed;
+                *sample = y;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Adds the convolution of `a` and `b` to `out`, whose first element is number `skip` of the whole.
+fn add_convolution<T: Field>(out: &mut [T], skip: usize, a: &[T], b: &[T]) -> Result<()> {
+    /// Outputs that stay in the fastest cache while every tap passes over them.
+    const BLOCK: usize = 1024;
+    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    for (block, start) in out.chunks_mut(BLOCK).zip((skip..).step_by(BLOCK)) {
+        limits::check_interrupt()?;
+        let taps = (start + 1).saturating_sub(long.len())..short.len().min(start + block.len());
+        for k in taps {
+            let (outputs, inputs) = (&mut block[k.saturating_sub(start)..], &long[start.saturating_sub(k)..]);
+            outputs.iter_mut().zip(inputs).for_each(|(y, &x)| *y += short[k] * x);
+        }
+    }
+    Ok(())
+}
+
+/// The product of two polynomials.
+pub fn convolve<T: Field>(a: &[T], b: &[T]) -> Result<Vec<T>> {
+    let mut out = limits::try_filled(T::zero(), (a.len() + b.len()).saturating_sub(1))?;
+    add_convolution(&mut out, 0, a, b)?;
+    Ok(out)
+}
+
+/// Along one dimension: the sizes of the two operands, and the part of the whole result that is wanted.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub a: usize,
+    pub b: usize,
+    pub skip: usize,
+    pub len: usize,
+}
+
+/// Convolution in any number of dimensions, with a window for each.
+pub fn convolve_arrays<T: Field>(a: &[T], b: &[T], windows: &[Window]) -> Result<Vec<T>> {
+    let len = windows.iter().try_fold(1usize, |len, window| len.checked_mul(window.len));
+    let mut out = limits::try_filled(T::zero(), len.ok_or_else(Error::out_of_memory)?)?;
+    // The innermost loop should run along a dimension that has some length.
+    let trivial = windows.iter().take_while(|window| (window.a, window.b) == (1, 1)).count();
+    if !(out.is_empty() || a.is_empty() || b.is_empty()) {
+        add_slabs(&mut out, a, b, &windows[trivial.min(windows.len() - 1)..])?;
+    }
+    Ok(out)
+}
+
+fn add_slabs<T: Field>(out: &mut [T], a: &[T], b: &[T], windows: &[Window]) -> Result<()> {
+    let [inner @ .., window] = windows else { return Ok(()) };
+    if inner.is_empty() {
+        return add_convolution(out, window.skip, a, b);
+    }
+    let (a_slab, b_slab) = (a.len() / window.a, b.len() / window.b);
+    for (slab, at) in out.chunks_mut(out.len() / window.len).zip(window.skip..) {
+        for k in (at + 1).saturating_sub(window.a)..window.b.min(at + 1) {
+            add_slabs(slab, &a[(at - k) * a_slab..][..a_slab], &b[k * b_slab..][..b_slab], inner)?;
+        }
+    }
+    Ok(())
+}
