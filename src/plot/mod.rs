@@ -1,1 +1,10 @@
-//! Figures: a model, a scene of shapes, and the ways to show it.
+//! Figures: a model of graphics objects, laid out as a scene of shapes, and shown as a file, inline or in a window.
+
+pub mod color;
+pub mod colormap;
+pub mod contour;
+pub mod model;
+pub mod output;
+pub mod scene;
+
+pub use output::{FigureMode, FigureOptions, Figures, run_window_process};

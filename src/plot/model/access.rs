@@ -1,0 +1,351 @@
+//! Reading and writing properties by the names that scripts use.
+
+use super::property::{Initial, Spec, Type};
+use super::{AXES, Graphics, Grid, Handle, Kind, Prop, SCREEN};
+use crate::error::{Result, bail, err};
+use crate::plot::contour;
+
+/// The roles of the text objects that properties of the same name give.
+const LABELS: [&str; 6] = ["title", "subtitle", "xlabel", "ylabel", "zlabel", "label"];
+const RULERS: [&str; 3] = ["xaxis", "yaxis", "zaxis"];
+
+/// What a name refers to.
+enum Target {
+    Property(Spec),
+    /// The `auto` or `manual` state of an automatic property.
+    Mode(Spec),
+    Default(Kind, Spec),
+}
+
+/// The name that we keep a property under, where Octave and MATLAB have several.
+fn canonical(kind: Kind, name: &str) -> &str {
+    match (kind, name) {
+        (Kind::Figure, "outerposition") | (Kind::Figure | Kind::Axes, "innerposition") => "position",
+        (Kind::Axes, "ttick") => "thetatick",
+        (Kind::Colorbar, "ytick" | "xtick") => "ticks",
+        (Kind::Colorbar, "yticklabel" | "xticklabel") => "ticklabels",
+        (Kind::Colorbar, "ylim" | "xlim") => "limits",
+        (Kind::Colorbar, "ylabel" | "xlabel") => "label",
+        (Kind::Colorbar, "ydir" | "xdir") => "direction",
+        (Kind::Colorbar, "ycolor" | "xcolor") => "color",
+        (Kind::Contour, "color" | "edgecolor") => "linecolor",
+        (Kind::ErrorBar, "ynegativedelta") => "ldata",
+        (Kind::ErrorBar, "ypositivedelta") => "udata",
+        (Kind::ErrorBar, "xnegativedelta") => "xldata",
+        (Kind::ErrorBar, "xpositivedelta") => "xudata",
+        _ => name,
+    }
+}
+
+fn resolve(kind: Kind, name: &str) -> Option<Target> {
+    let name = canonical(kind, name);
+    if let Some(spec) = kind.all_specs().find(|spec| spec.name == name) {
+        return Some(Target::Property(spec));
+    }
+    let automatic = name.strip_suffix("mode").and_then(|stem| kind.spec(canonical(kind, stem)));
+    if let Some(spec) = automatic.filter(|spec| matches!(spec.initial, Initial::Automatic)) {
+        return Some(Target::Mode(*spec));
+    }
+    if let Some(rest) = name.strip_prefix("default") {
+        return Kind::WITH_DEFAULTS.into_iter().find_map(|kind| {
+            match resolve(kind, rest.strip_prefix(kind.name())?)? {
+                Target::Property(spec) => Some(Target::Default(kind, spec)),
+                Target::Mode(_) | Target::Default(..) => None,
+            }
+        });
+    }
+    // An abbreviation means the only property that it starts, and one that is drawn before one that is not.
+    let only = |specs: &mut dyn Iterator<Item = Spec>| {
+        let mut matches = specs.filter(|spec| spec.name.starts_with(name));
+        let first = matches.next()?;
+        matches.all(|other| other.name == first.name).then_some(Target::Property(first))
+    };
+    only(&mut kind.specs().copied()).or_else(|| only(&mut kind.all_specs()))
+}
+
+fn handle_column(handles: impl Iterator<Item = Handle>) -> Prop {
+    let numbers: Vec<f64> = handles.map(Handle::number).collect();
+    Grid::new(numbers.len(), 1, numbers).into()
+}
+
+fn optional_handle(handle: Option<Handle>) -> Prop {
+    Prop::from(Vec::from_iter(handle.map(Handle::number)))
+}
+
+fn initial_value(spec: Spec) -> Prop {
+    match spec.initial {
+        Initial::Text(text) => text.into(),
+        Initial::Numbers(values) => values.to_vec().into(),
+        Initial::Automatic => Grid::default().into(),
+    }
+}
+
+impl Graphics {
+    /// Finds a property in any letter case, and the object that holds it.
+    fn locate(&self, caller: &str, handle: Handle, name: &str) -> Result<(Handle, Target)> {
+        let (object, lower) = (&self[handle], name.to_ascii_lowercase());
+        let of_axes = (object.kind == Kind::Ruler).then(|| ruler_property(object.word("axis"), &lower)).flatten();
+        let (holder, lower) = of_axes.map_or((handle, lower), |name| (object.parent, name));
+        let target = resolve(self[holder].kind, &lower);
+        target.map(|target| (holder, target)).ok_or_else(|| {
+            let error = err!("{caller}: unknown {} property {name}", object.kind.name());
+            let distance = |spec: &Spec| strsim::damerau_levenshtein(spec.name, &lower);
+            match object.kind.all_specs().min_by_key(distance).filter(|spec| distance(spec) <= 2) {
+                Some(near) => error.with_hint(format!("did you mean \"{}\"?", near.name)),
+                None => error,
+            }
+        })
+    }
+
+    pub fn has_property(&self, handle: Handle, name: &str) -> bool {
+        let is_whole = |spec: Spec| spec.name.eq_ignore_ascii_case(canonical(self[handle].kind, &name.to_lowercase()));
+        match self.locate("", handle, name) {
+            Ok((_, Target::Property(spec))) => is_whole(spec),
+            found => found.is_ok(),
+        }
+    }
+
+    /// Whether the property holds a script's value as it is, with no conversion.
+    pub fn is_opaque(&self, handle: Handle, name: &str) -> bool {
+        matches!(self.locate("", handle, name), Ok((_, Target::Property(Spec { kind: Type::Any | Type::Undrawn, .. }))))
+    }
+
+    pub fn property_names(&self, handle: Handle) -> Vec<&'static str> {
+        let mut names: Vec<_> = self[handle].kind.specs().map(|spec| spec.name).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    pub fn get(&mut self, handle: Handle, name: &str) -> Result<Prop> {
+        let (handle, target) = self.locate("get", handle, name)?;
+        Ok(match target {
+            Target::Mode(spec) => Prop::from(if self[handle].is_set(spec.name) { "manual" } else { "auto" }),
+            Target::Property(spec) => self.read(handle, spec),
+            Target::Default(kind, spec) => {
+                let found = self
+                    .lineage(handle)
+                    .flat_map(|above| self[above].defaults.iter().rev())
+                    .find(|default| (default.0, default.1) == (kind, spec.name))
+                    .cloned();
+                match found {
+                    Some(default) => default.2,
+                    None if spec.kind == Type::Colors => self.read(Handle::ROOT, spec),
+                    None => initial_value(spec),
+                }
+            }
+        })
+    }
+
+    fn read(&mut self, handle: Handle, spec: Spec) -> Prop {
+        let name = spec.name;
+        if LABELS.contains(&name) && self[handle].kind != Kind::ConstantLine {
+            return self.part(handle, name, Kind::Text).number().into();
+        }
+        if RULERS.contains(&name) {
+            let ruler = self.part(handle, name, Kind::Ruler);
+            self.object_mut(ruler).put("axis", &name[..1]);
+            return ruler.number().into();
+        }
+        let stored = || self[handle].props.get(name).cloned();
+        self.derive(handle, name).or_else(stored).unwrap_or_else(|| initial_value(spec))
+    }
+
+    /// The children as scripts see them, the newest first. Legends and colorbars count as a figure's.
+    pub fn listed_children(&self, handle: Handle) -> Vec<Handle> {
+        let with_keys = |&child: &Handle| {
+            let keys = ["legend", "colorbar"].into_iter().filter_map(move |role| self[child].part(role));
+            keys.chain([child])
+        };
+        self[handle].children.iter().rev().flat_map(with_keys).collect()
+    }
+
+    /// The value of a property that follows from others.
+    fn derive(&self, handle: Handle, name: &str) -> Option<Prop> {
+        let object = &self[handle];
+        Some(match (object.kind, name) {
+            (kind, "type") => kind.type_names()[0].into(),
+            (_, "parent") => optional_handle(self.lineage(handle).nth(1)),
+            (_, "children") => {
+                handle_column(self.listed_children(handle).into_iter().filter(|&c| self[c].is_on("handlevisibility")))
+            }
+            (_, "currentfigure") => optional_handle(self.current_figure()),
+            (_, "currentaxes") => optional_handle(self.current_axes(handle)),
+            (_, "legend") => optional_handle(object.part("legend")),
+            (_, "number") => handle.number().into(),
+            (_, "colormap") => Grid::from_colors(&self.colormap(handle)).into(),
+            (_, "colororder") => Grid::from_colors(&self.color_order(handle)).into(),
+            (_, "contourmatrix") => object.with_mesh(|mesh| contour::matrix(mesh, object.numbers("levellist")))?.into(),
+            (_, "xendpoints") => Vec::from_iter(object.bars().iter().map(|bar| bar.center())).into(),
+            (_, "yendpoints") => Vec::from_iter(object.bars().iter().map(|bar| bar.top)).into(),
+            (Kind::Histogram, "values") => object.bin_heights().into(),
+            (Kind::Legend, "string") => Prop::Lines(self.legend_entries(handle).into_iter().map(|e| e.1).collect()),
+            (Kind::Figure, "paperposition") if !object.is_set(name) => {
+                let unit = super::pixels_per_unit(object.word("paperunits")).unwrap_or(1.0);
+                [0.0, 0.0, object.size()[0] / unit, object.size()[1] / unit].into()
+            }
+            (Kind::Colorbar, "limits") => self.color_ruler(handle).limits.into(),
+            (Kind::Colorbar, "ticks") => self.color_ruler(handle).ticks.into(),
+            (Kind::Colorbar, "ticklabels") if !object.is_set(name) => {
+                Prop::Lines(self.color_ruler(handle).plain_labels())
+            }
+            (Kind::Axes, _) => return self.derive_for_axes(handle, name),
+            _ => return None,
+        })
+    }
+
+    fn derive_for_axes(&self, axes: Handle, name: &str) -> Option<Prop> {
+        let object = &self[axes];
+        for (dim, names) in AXES.iter().enumerate() {
+            if name == names.limits {
+                return Some(self.ruler(axes, dim).limits.into());
+            } else if name == names.ticks {
+                return Some(self.ruler(axes, dim).ticks.into());
+            } else if name == names.labels && !object.is_set(name) {
+                return Some(Prop::Lines(self.ruler(axes, dim).plain_labels()));
+            }
+        }
+        Some(match name {
+            "clim" => self.color_limits(axes).into(),
+            "rlim" => self.radial_ruler(axes).limits.into(),
+            "rtick" => self.radial_ruler(axes).ticks.into(),
+            _ if object.is_set(name) => return None,
+            "position" => object.nominal_position().into(),
+            "dataaspectratio" => [0, 1, 2].map(|dim| self.ruler(axes, dim).span() / 2.0).into(),
+            "plotboxaspectratio" => [1.0; 3].into(),
+            _ => return None,
+        })
+    }
+
+    pub fn set(&mut self, handle: Handle, name: &str, value: Prop) -> Result<()> {
+        let (handle, target) = self.locate("set", handle, name)?;
+        match target {
+            Target::Property(spec) => self.write(handle, spec, spec.accept(value)?)?,
+            Target::Mode(spec) => {
+                let mode = Spec { kind: Type::Choice(&["auto", "manual"]), ..spec }.accept(value)?;
+                if mode.to_lines() == ["auto"] {
+                    self.edit(handle).unset(spec.name);
+                } else {
+                    let current = self.read(handle, spec);
+                    self.edit(handle).put(spec.name, current);
+                }
+            }
+            Target::Default(kind, spec) => {
+                let is_removal = matches!(&value, Prop::Text(word) if word == "remove" || word == "factory");
+                let value = if is_removal { None } else { Some(spec.accept(value)?) };
+                self.undrawn.extend((spec.kind == Type::Undrawn).then_some(spec.name));
+                let defaults = &mut self.object_mut(handle).defaults;
+                defaults.retain(|default| (default.0, default.1) != (kind, spec.name));
+                defaults.extend(value.map(|value| (kind, spec.name, value)));
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, handle: Handle, spec: Spec, value: Prop) -> Result<()> {
+        let (kind, name) = (self[handle].kind, spec.name);
+        match (kind, name) {
+            (_, "parent") => self.reparent(handle, self.named(&value)?)?,
+            (_, "children") => self.reorder(handle, &self.named(&value)?)?,
+            (_, "currentfigure") => _ = self.select_figure(Some(self.one_of_kind(&value, Kind::Figure)?)),
+            (_, "currentaxes") => self.select_axes(self.one_of_kind(&value, Kind::Axes)?),
+            (Kind::Legend, "string") => {
+                let plots: Vec<Handle> = self.linked(handle, "entries").collect();
+                for (plot, label) in plots.into_iter().zip(value.to_lines()) {
+                    self.edit(plot).put("displayname", Prop::Text(label));
+                }
+            }
+            _ if LABELS.contains(&name) && kind != Kind::ConstantLine => {
+                let label = self.part(handle, name, Kind::Text);
+                self.edit(label).put("string", value);
+            }
+            _ => {
+                self.undrawn.extend((spec.kind == Type::Undrawn).then_some(name));
+                self.prepare_for(handle, name, &value);
+                for sharer in self.linked(handle, name).collect::<Vec<_>>() {
+                    self.edit(sharer).put(name, value.clone());
+                }
+                self.edit(handle).put(name, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adjusts the other properties that a new value bears on.
+    fn prepare_for(&mut self, handle: Handle, name: &str, value: &Prop) {
+        match (self[handle].kind, name, value) {
+            (Kind::Figure | Kind::Axes, "units", Prop::Text(units)) => self.convert_position(handle, units),
+            (Kind::Axes, "outerposition", _) | (Kind::Legend, "location", _) => _ = self.edit(handle).unset("position"),
+            (Kind::Figure, "colormap", _) => {
+                for axes in self[handle].children.clone() {
+                    self.edit(axes).unset("colormap");
+                }
+            }
+            (Kind::Patch, "xdata" | "ydata", _) => _ = self.edit(handle).unset("faces"),
+            _ => {}
+        }
+    }
+
+    fn convert_position(&mut self, handle: Handle, units: &str) {
+        let object = &self[handle];
+        let (whole, share) = match object.kind {
+            Kind::Axes => (self[object.parent].size(), self.axes_position(handle)),
+            _ => (SCREEN, object.position_within("position", SCREEN)),
+        };
+        if units != object.word("units") {
+            let scale = |k: usize| super::pixels_per_unit(units).map_or(1.0, |pixels| whole[k % 2] / pixels);
+            self.edit(handle).put("position", [0, 1, 2, 3].map(|k| share[k] * scale(k)));
+        }
+    }
+
+    fn named(&self, value: &Prop) -> Result<Vec<Handle>> {
+        let Prop::Numbers(grid) = value else { bail!("set: H must be a graphics handle") };
+        grid.values
+            .iter()
+            .map(|&number| self.find(number).ok_or_else(|| err!("set: invalid handle (= {number})")))
+            .collect()
+    }
+
+    fn one_of_kind(&self, value: &Prop, kind: Kind) -> Result<Handle> {
+        match self.named(value)?[..] {
+            [handle] if self[handle].kind == kind => Ok(handle),
+            _ => bail!("set: the value must be the handle of one {} object", kind.name()),
+        }
+    }
+
+    fn reparent(&mut self, handle: Handle, parents: Vec<Handle>) -> Result<()> {
+        let old = self[handle].parent;
+        match parents[..] {
+            [new] if new == old => {}
+            [new] if self[new].kind == self[old].kind && self[old].children.contains(&handle) => {
+                self.edit(old).children.retain(|&child| child != handle);
+                self.edit(new).children.push(handle);
+                self.edit(handle).parent = new;
+            }
+            _ => bail!("set: parent must be the handle of one {} object", self[old].kind.name()),
+        }
+        Ok(())
+    }
+
+    fn reorder(&mut self, handle: Handle, newest_first: &[Handle]) -> Result<()> {
+        if newest_first.iter().any(|&child| !self.lineage(child).skip(1).any(|above| above == handle)) {
+            bail!("set: new children must be a permutation of existing children");
+        }
+        let depth = |child: &Handle| std::cmp::Reverse(newest_first.iter().position(|listed| listed == child));
+        self.edit(handle).children.sort_by_cached_key(depth);
+        Ok(())
+    }
+}
+
+/// The property of an axes that a property of its `XAxis`, `YAxis` or `ZAxis` stands for.
+fn ruler_property(axis: &str, name: &str) -> Option<String> {
+    let suffix = match name {
+        "limits" => "lim",
+        "tickvalues" => "tick",
+        "ticklabels" => "ticklabel",
+        "direction" => "dir",
+        "color" | "scale" | "label" | "minortick" | "ticklabelrotation" => name,
+        _ => return None,
+    };
+    Some(format!("{axis}{suffix}"))
+}

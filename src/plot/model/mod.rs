@@ -1,0 +1,414 @@
+//! The tree of graphics objects: figures hold axes, and axes hold what is plotted.
+
+mod access;
+mod extent;
+mod property;
+mod ruler;
+mod schema;
+mod series;
+mod ticks;
+
+use rustc_hash::FxHashMap;
+
+pub use extent::Extent;
+pub use property::{Grid, Prop, Samples};
+pub use ruler::{AXES, AxisNames, Ruler};
+pub use schema::Kind;
+pub use series::{Bar, Polygons};
+pub use ticks::short_number;
+
+use super::color::{COLOR_ORDER, Color, Rgb};
+use property::Initial;
+
+/// The screen that figure positions refer to, in pixels.
+pub const SCREEN: [f64; 2] = [1920.0, 1080.0];
+pub const PIXELS_PER_INCH: f64 = 96.0;
+
+/// Names an object. The root is 0, a figure is its number, and the rest are negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Handle(i64);
+
+impl Handle {
+    pub const ROOT: Self = Self(0);
+    /// Keeps the numbers of other objects apart from any that a script would write.
+    const FRACTION: f64 = 0.618_041_992_187_5;
+
+    pub fn figure(number: u32) -> Self {
+        Self(number.into())
+    }
+
+    pub fn number(self) -> f64 {
+        self.0 as f64 - if self.0 < 0 { Self::FRACTION } else { 0.0 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub kind: Kind,
+    pub parent: Handle,
+    /// In drawing order, the oldest first.
+    pub children: Vec<Handle>,
+    /// Objects that belong to this one by role, such as the title or the legend of an axes.
+    parts: Vec<(&'static str, Handle)>,
+    /// Objects that this one refers to without owning them: a legend's entries, or axes that share limits.
+    links: Vec<(&'static str, Handle)>,
+    /// Only what has been set. The rest has its initial value, or is automatic.
+    props: FxHashMap<&'static str, Prop>,
+    /// What `set (0, "defaultaxesfontsize", 12)` leaves for the objects made below this one.
+    defaults: Vec<(Kind, &'static str, Prop)>,
+    /// For a figure: whether it differs from what was last shown.
+    changed: bool,
+}
+
+impl Object {
+    fn new(kind: Kind, parent: Handle) -> Self {
+        let (children, parts, links, props, defaults) = Default::default();
+        Self { kind, parent, children, parts, links, props, defaults, changed: true }
+    }
+
+    pub fn is_set(&self, name: &str) -> bool {
+        self.props.contains_key(name)
+    }
+
+    /// Stores a value that is known to suit the property.
+    pub fn put(&mut self, name: &'static str, value: impl Into<Prop>) -> &mut Self {
+        self.props.insert(name, value.into());
+        self
+    }
+
+    /// Returns a property to its initial or automatic value.
+    pub fn unset(&mut self, name: &str) -> Option<Prop> {
+        self.props.remove(name)
+    }
+
+    fn initial(&self, name: &str) -> Option<Initial> {
+        self.kind.spec(name).map(|spec| spec.initial)
+    }
+
+    /// A property's text, or nothing if it holds something else.
+    pub fn word(&self, name: &str) -> &str {
+        match (self.props.get(name), self.initial(name)) {
+            (Some(Prop::Text(text)), _) => text,
+            (None, Some(Initial::Text(text))) => text,
+            _ => "",
+        }
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.word(name) == "on"
+    }
+
+    pub fn lines(&self, name: &str) -> Vec<String> {
+        self.props.get(name).map(Prop::to_lines).unwrap_or_default()
+    }
+
+    pub fn numbers(&self, name: &str) -> &[f64] {
+        match (self.props.get(name), self.initial(name)) {
+            (Some(Prop::Numbers(grid)), _) => &grid.values,
+            (None, Some(Initial::Numbers(values))) => values,
+            _ => &[],
+        }
+    }
+
+    /// The first `N` numbers of a property, with zeros for any that it lacks.
+    pub fn array<const N: usize>(&self, name: &str) -> [f64; N] {
+        let values = self.numbers(name);
+        std::array::from_fn(|k| values.get(k).copied().unwrap_or(0.0))
+    }
+
+    pub fn number(&self, name: &str) -> f64 {
+        self.array::<1>(name)[0]
+    }
+
+    pub fn grid(&self, name: &str) -> Grid {
+        match self.props.get(name) {
+            Some(Prop::Numbers(grid)) => grid.clone(),
+            _ => Grid::row(self.numbers(name).to_vec()),
+        }
+    }
+
+    /// A colour property, unless it holds a word such as `none` or `flat`.
+    pub fn color(&self, name: &str) -> Option<Color> {
+        match *self.numbers(name) {
+            [red, green, blue] => Some(Color::from([red, green, blue])),
+            [red, green, blue, opacity] => Some(Color::from([red, green, blue]).faded(opacity)),
+            _ => None,
+        }
+    }
+
+    pub fn part(&self, role: &str) -> Option<Handle> {
+        self.parts.iter().find(|part| part.0 == role).map(|part| part.1)
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Handle> {
+        self.parts.iter().map(|part| part.1)
+    }
+
+    pub fn link(&mut self, role: &'static str, targets: impl IntoIterator<Item = Handle>) -> &mut Self {
+        self.links.retain(|link| link.0 != role);
+        self.links.extend(targets.into_iter().map(|target| (role, target)));
+        self
+    }
+
+    /// `position` as a share of `whole`, whatever the object's units.
+    pub fn position_within(&self, name: &str, whole: [f64; 2]) -> [f64; 4] {
+        let position: [f64; 4] = self.array(name);
+        let scale = |k: usize| pixels_per_unit(self.word("units")).map_or(1.0, |pixels| pixels / whole[k % 2]);
+        std::array::from_fn(|k| position[k] * scale(k))
+    }
+
+    /// A figure's width and height in pixels.
+    pub fn size(&self) -> [f64; 2] {
+        let [_, _, width, height] = self.position_within("position", SCREEN);
+        [width * SCREEN[0], height * SCREEN[1]].map(|pixels| pixels.round().clamp(40.0, 8000.0))
+    }
+}
+
+/// The size of an absolute unit of length.
+pub fn pixels_per_unit(units: &str) -> Option<f64> {
+    match units {
+        "pixels" => Some(1.0),
+        "inches" => Some(PIXELS_PER_INCH),
+        "centimeters" => Some(PIXELS_PER_INCH / 2.54),
+        "points" => Some(PIXELS_PER_INCH / 72.0),
+        _ => None,
+    }
+}
+
+/// All the objects of a session. A [`Handle`] that it gave out indexes it until the object is deleted.
+#[derive(Debug)]
+pub struct Graphics {
+    objects: FxHashMap<Handle, Object>,
+    last_id: i64,
+    /// Properties that were set although nothing draws them, waiting to be reported.
+    undrawn: Vec<&'static str>,
+}
+
+impl Default for Graphics {
+    fn default() -> Self {
+        let objects = FxHashMap::from_iter([(Handle::ROOT, Object::new(Kind::Root, Handle::ROOT))]);
+        Self { objects, last_id: 0, undrawn: Vec::new() }
+    }
+}
+
+impl std::ops::Index<Handle> for Graphics {
+    type Output = Object;
+
+    fn index(&self, handle: Handle) -> &Object {
+        &self.objects[&handle]
+    }
+}
+
+impl Graphics {
+    /// The object that a script's number names.
+    pub fn find(&self, number: f64) -> Option<Handle> {
+        let handle = Handle(number.ceil() as i64);
+        (handle.number() == number && self.contains(handle)).then_some(handle)
+    }
+
+    pub fn contains(&self, handle: Handle) -> bool {
+        self.objects.contains_key(&handle)
+    }
+
+    fn object_mut(&mut self, handle: Handle) -> &mut Object {
+        self.objects.get_mut(&handle).expect("handles are checked when they come from a script")
+    }
+
+    /// Lends an object for a change that shows in its figure.
+    pub fn edit(&mut self, handle: Handle) -> &mut Object {
+        if let Some(figure) = self.ancestor(handle, Kind::Figure) {
+            self.object_mut(figure).changed = true;
+        }
+        self.object_mut(handle)
+    }
+
+    /// Whether a figure changed since this was last asked.
+    pub fn take_changed(&mut self, figure: Handle) -> bool {
+        std::mem::take(&mut self.object_mut(figure).changed)
+    }
+
+    /// The names of the properties set since the last call that have no effect on the picture.
+    pub fn take_undrawn(&mut self) -> Vec<&'static str> {
+        std::mem::take(&mut self.undrawn)
+    }
+
+    /// The object itself, then each one above it up to the root.
+    pub fn lineage(&self, handle: Handle) -> impl Iterator<Item = Handle> {
+        std::iter::successors(Some(handle), |&at| (at != Handle::ROOT).then(|| self[at].parent))
+    }
+
+    pub fn ancestor(&self, handle: Handle, kind: Kind) -> Option<Handle> {
+        self.lineage(handle).find(|&at| self[at].kind == kind)
+    }
+
+    /// The objects linked in this role that still exist.
+    pub fn linked(&self, handle: Handle, role: &str) -> impl Iterator<Item = Handle> {
+        self[handle].links.iter().filter(move |link| link.0 == role && self.contains(link.1)).map(|link| link.1)
+    }
+
+    pub fn children_of_kind(&self, parent: Handle, kind: Kind) -> impl DoubleEndedIterator<Item = Handle> {
+        self[parent].children.iter().copied().filter(move |&child| self[child].kind == kind)
+    }
+
+    pub fn figures(&self) -> Vec<Handle> {
+        let mut figures: Vec<Handle> = self.children_of_kind(Handle::ROOT, Kind::Figure).collect();
+        figures.sort();
+        figures
+    }
+
+    fn insert(&mut self, handle: Handle, kind: Kind, parent: Handle) {
+        self.objects.insert(handle, Object::new(kind, parent));
+        self.apply_defaults(handle);
+    }
+
+    fn apply_defaults(&mut self, handle: Handle) {
+        let kind = self[handle].kind;
+        let inherited = self.lineage(handle).flat_map(|above| self[above].defaults.iter().rev());
+        let inherited: Vec<_> = inherited.filter(|default| default.0 == kind).cloned().collect();
+        let object = self.edit(handle);
+        for (_, name, value) in inherited {
+            object.props.entry(name).or_insert(value);
+        }
+    }
+
+    fn insert_unnumbered(&mut self, kind: Kind, parent: Handle) -> Handle {
+        self.last_id -= 1;
+        self.insert(Handle(self.last_id), kind, parent);
+        Handle(self.last_id)
+    }
+
+    pub fn add(&mut self, kind: Kind, parent: Handle) -> Handle {
+        let handle = self.insert_unnumbered(kind, parent);
+        self.object_mut(parent).children.push(handle);
+        handle
+    }
+
+    /// The part that has this role, made on first use.
+    pub fn part(&mut self, owner: Handle, role: &'static str, kind: Kind) -> Handle {
+        self[owner].part(role).unwrap_or_else(|| {
+            let handle = self.insert_unnumbered(kind, owner);
+            self.object_mut(owner).parts.push((role, handle));
+            handle
+        })
+    }
+
+    pub fn delete(&mut self, handle: Handle) {
+        if handle != Handle::ROOT && self.contains(handle) {
+            let parent = self.edit(self[handle].parent);
+            parent.children.retain(|&child| child != handle);
+            parent.parts.retain(|part| part.1 != handle);
+            self.discard(handle);
+        }
+    }
+
+    fn discard(&mut self, handle: Handle) {
+        if let Some(object) = self.objects.remove(&handle) {
+            object.children.iter().copied().chain(object.parts()).for_each(|below| self.discard(below));
+        }
+    }
+
+    /// Deletes what a figure or an axes holds. An axes keeps its labels.
+    pub fn clear(&mut self, handle: Handle) {
+        let object = self.edit(handle);
+        object.unset("colororderindex");
+        let mut below = std::mem::take(&mut object.children);
+        if object.kind == Kind::Figure {
+            below.extend(object.parts.drain(..).map(|part| part.1));
+        }
+        below.into_iter().for_each(|child| self.discard(child));
+    }
+
+    /// Empties an object and returns it to its initial state, but for the properties in `keep`.
+    pub fn reset(&mut self, handle: Handle, keep: &[&str]) {
+        self.clear(handle);
+        let object = self.edit(handle);
+        object.props.retain(|name, _| keep.contains(name));
+        std::mem::take(&mut object.parts).into_iter().for_each(|part| self.discard(part.1));
+        self.apply_defaults(handle);
+    }
+
+    /// The figure that was last made or chosen.
+    pub fn current_figure(&self) -> Option<Handle> {
+        self.children_of_kind(Handle::ROOT, Kind::Figure).next_back()
+    }
+
+    pub fn current_axes(&self, figure: Handle) -> Option<Handle> {
+        self.linked(figure, "currentaxes").next().or_else(|| self.children_of_kind(figure, Kind::Axes).next_back())
+    }
+
+    /// Makes a figure current, and makes it first if need be. Without a handle it takes the lowest free number.
+    pub fn select_figure(&mut self, handle: Option<Handle>) -> Handle {
+        let handle = handle.or_else(|| (1..).map(Handle).find(|&free| !self.contains(free))).unwrap_or(Handle(1));
+        if !self.contains(handle) {
+            self.insert(handle, Kind::Figure, Handle::ROOT);
+        }
+        let figures = &mut self.object_mut(Handle::ROOT).children;
+        figures.retain(|&other| other != handle);
+        figures.push(handle);
+        handle
+    }
+
+    pub fn select_axes(&mut self, axes: Handle) {
+        let figure = self.select_figure(Some(self[axes].parent));
+        self.object_mut(figure).link("currentaxes", [axes]);
+    }
+
+    pub fn gcf(&mut self) -> Handle {
+        self.current_figure().unwrap_or_else(|| self.select_figure(None))
+    }
+
+    pub fn gca(&mut self) -> Handle {
+        let figure = self.gcf();
+        self.current_axes(figure).unwrap_or_else(|| self.add(Kind::Axes, figure))
+    }
+
+    pub fn color_order(&self, axes: Handle) -> Vec<Rgb> {
+        let colors = self[axes].grid("colororder").to_colors();
+        if colors.is_empty() { COLOR_ORDER.to_vec() } else { colors }
+    }
+
+    /// Takes the next colour of an axes' order.
+    pub fn next_color(&mut self, axes: Handle) -> Rgb {
+        let colors = self.color_order(axes);
+        let index = (self[axes].number("colororderindex") as usize).saturating_sub(1) % colors.len();
+        self.object_mut(axes).put("colororderindex", ((index + 1) % colors.len() + 1) as f64);
+        colors[index]
+    }
+
+    /// The colormap of an axes or a figure.
+    pub fn colormap(&self, handle: Handle) -> Vec<Rgb> {
+        let mut maps = self.lineage(handle).map(|at| self[at].grid("colormap").to_colors());
+        maps.find(|map| !map.is_empty()).unwrap_or_else(super::colormap::default_colors)
+    }
+
+    /// The plots that a legend lists, with their labels.
+    pub fn legend_entries(&self, legend: Handle) -> Vec<(Handle, String)> {
+        let axes = self[legend].parent;
+        let mut plots: Vec<Handle> = self.linked(legend, "entries").collect();
+        if self[legend].is_on("autoupdate") {
+            let later = self
+                .legend_candidates(axes)
+                .into_iter()
+                .filter(|plot| *plot < Handle(self[legend].number("newest") as i64));
+            plots.extend(later.filter(|&plot| !self[plot].word("displayname").is_empty()));
+        }
+        let entries = plots.into_iter().map(|plot| (plot, self[plot].word("displayname").to_owned()));
+        entries.filter(|entry| !entry.1.is_empty()).collect()
+    }
+
+    /// Has a legend list these plots, and any named ones that are made from now on.
+    pub fn set_legend_entries(&mut self, legend: Handle, plots: Vec<Handle>) {
+        let newest = self.last_id as f64;
+        self.edit(legend).link("entries", plots).put("newest", newest);
+    }
+
+    /// The plots of an axes and its twin that a legend can stand for, the oldest first.
+    pub fn legend_candidates(&self, axes: Handle) -> Vec<Handle> {
+        let all = self.linked(axes, "twin").chain([axes]).flat_map(|axes| self[axes].children.iter().copied());
+        let is_listed = |plot: &Object| !matches!(plot.kind, Kind::Text | Kind::Image | Kind::Rectangle);
+        let mut plots: Vec<Handle> =
+            all.filter(|&plot| is_listed(&self[plot]) && self[plot].is_on("handlevisibility")).collect();
+        plots.sort_by(|a, b| b.cmp(a));
+        plots
+    }
+}

@@ -1,0 +1,254 @@
+//! The values that properties hold, and the check of a value against its property's type.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::ticks::short_number;
+use crate::error::{Result, bail};
+use crate::plot::color::{self, Rgb};
+
+/// The class that numbers came from, which decides how an image reads them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Samples {
+    #[default]
+    Real,
+    Logical,
+    Uint8,
+    Uint16,
+}
+
+impl Samples {
+    /// The value of full brightness.
+    pub fn white(self) -> f64 {
+        match self {
+            Self::Real | Self::Logical => 1.0,
+            Self::Uint8 => 255.0,
+            Self::Uint16 => 65535.0,
+        }
+    }
+}
+
+/// Numbers by columns. A true-colour image has three planes of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Grid {
+    pub rows: usize,
+    pub cols: usize,
+    pub values: Rc<Vec<f64>>,
+    pub samples: Samples,
+}
+
+impl Grid {
+    pub fn new(rows: usize, cols: usize, values: Vec<f64>) -> Self {
+        Self { rows, cols, values: Rc::new(values), samples: Samples::Real }
+    }
+
+    pub fn row(values: Vec<f64>) -> Self {
+        Self::new(usize::from(!values.is_empty()), values.len(), values)
+    }
+
+    pub fn from_colors(colors: &[Rgb]) -> Self {
+        Self::new(colors.len(), 3, (0..3).flat_map(|part| colors.iter().map(move |color| color[part])).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    pub fn is_vector(&self) -> bool {
+        (self.rows == 1 || self.cols == 1) && self.planes() == 1
+    }
+
+    pub fn planes(&self) -> usize {
+        self.len().checked_div(self.rows * self.cols).unwrap_or(1)
+    }
+
+    pub fn at(&self, row: usize, col: usize) -> f64 {
+        self.values[row + col * self.rows]
+    }
+
+    pub fn column(&self, col: usize) -> &[f64] {
+        &self.values[col * self.rows..][..self.rows]
+    }
+
+    pub fn transposed(&self) -> Self {
+        let values = (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| self.at(row, col)));
+        Self::new(self.cols, self.rows, values.collect())
+    }
+
+    /// The same numbers in another shape.
+    pub fn reshaped(&self, rows: usize, cols: usize) -> Self {
+        Self { rows, cols, ..self.clone() }
+    }
+
+    /// A vector as one column, and a matrix as it is.
+    pub fn upright(&self) -> Self {
+        if self.is_vector() { self.reshaped(self.len(), 1) } else { self.clone() }
+    }
+
+    /// The rows of a matrix of three columns.
+    pub fn to_colors(&self) -> Vec<Rgb> {
+        let rows = if self.cols == 3 { self.rows } else { 0 };
+        (0..rows).map(|row| [0, 1, 2].map(|part| self.at(row, part))).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Prop {
+    Text(String),
+    Lines(Vec<String>),
+    Numbers(Grid),
+    /// A script's own value, kept and handed back untouched.
+    Opaque(Rc<dyn Any>),
+}
+
+impl Prop {
+    pub fn to_lines(&self) -> Vec<String> {
+        match self {
+            Self::Text(text) => vec![text.clone()],
+            Self::Lines(lines) => lines.clone(),
+            Self::Numbers(grid) => grid.values.iter().map(|&value| short_number(value)).collect(),
+            Self::Opaque(_) => Vec::new(),
+        }
+    }
+}
+
+impl From<&str> for Prop {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<bool> for Prop {
+    fn from(on: bool) -> Self {
+        Self::from(if on { "on" } else { "off" })
+    }
+}
+
+impl From<f64> for Prop {
+    fn from(value: f64) -> Self {
+        Self::from(vec![value])
+    }
+}
+
+impl<const N: usize> From<[f64; N]> for Prop {
+    fn from(values: [f64; N]) -> Self {
+        Self::from(values.to_vec())
+    }
+}
+
+impl From<Vec<f64>> for Prop {
+    fn from(values: Vec<f64>) -> Self {
+        Self::Numbers(Grid::row(values))
+    }
+}
+
+impl From<Grid> for Prop {
+    fn from(grid: Grid) -> Self {
+        Self::Numbers(grid)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Text,
+    /// Text, several lines of it, or numbers to be shown as text.
+    Lines,
+    Switch,
+    Choice(&'static [&'static str]),
+    /// A colour, or one of these words.
+    Color(&'static [&'static str]),
+    /// A number that is finite and not negative.
+    Size,
+    /// So many finite numbers.
+    Finite(usize),
+    Point,
+    Limits,
+    Colors,
+    Row,
+    Matrix,
+    Any,
+    /// A real property of looks that we keep and do not draw.
+    Undrawn,
+    ReadOnly,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Initial {
+    Text(&'static str),
+    Numbers(&'static [f64]),
+    /// Worked out from the data until it is set. Such a property has a `NAMEmode` beside it.
+    Automatic,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Spec {
+    pub name: &'static str,
+    pub kind: Type,
+    pub initial: Initial,
+}
+
+impl Spec {
+    /// Checks a value and brings it to the form in which it is stored.
+    pub fn accept(&self, value: Prop) -> Result<Prop> {
+        let name = self.name;
+        Ok(match (self.kind, value) {
+            (Type::ReadOnly, _) => bail!("set: \"{name}\" is read-only"),
+            (Type::Any | Type::Undrawn, value) => value,
+            (Type::Text | Type::Lines, Prop::Numbers(grid)) if grid.is_empty() => Prop::from(""),
+            (Type::Text, Prop::Lines(lines)) => Prop::Text(lines.join("\n")),
+            (Type::Text | Type::Lines, value @ Prop::Text(_)) | (Type::Lines, value @ Prop::Lines(_)) => value,
+            (Type::Lines, value @ Prop::Numbers(_)) => match value.to_lines().as_slice() {
+                [line] => Prop::from(line.as_str()),
+                lines => Prop::Lines(lines.to_vec()),
+            },
+            (Type::Switch, Prop::Numbers(grid)) if grid.len() == 1 => Prop::from(grid.values[0] != 0.0),
+            (Type::Switch, Prop::Text(text)) => choose(&["on", "off"], &text)?,
+            (Type::Choice(words), Prop::Text(text)) => choose(words, &text)?,
+            (Type::Color(words), Prop::Text(text)) => match color::parse(&text) {
+                Some(rgb) => Prop::from(rgb),
+                None => match choose(words, &text) {
+                    Ok(word) => word,
+                    Err(_) => bail!("invalid value for color property \"{name}\" (value = {text})"),
+                },
+            },
+            (_, Prop::Numbers(grid)) => self.accept_numbers(grid)?,
+            (Type::Row | Type::Matrix, _) => bail!("invalid value for array property \"{name}\""),
+            _ => bail!("set: invalid value for property \"{name}\""),
+        })
+    }
+
+    fn accept_numbers(&self, grid: Grid) -> Result<Prop> {
+        let (name, values) = (self.name, grid.values.as_slice());
+        let is_finite = || values.iter().all(|value| value.is_finite());
+        let is_color = || values.iter().all(|part| (0.0..=1.0).contains(part));
+        let as_row = || Prop::Numbers(if grid.is_empty() { Grid::default() } else { grid.reshaped(1, grid.len()) });
+        Ok(match (self.kind, values) {
+            (Type::Color(_), [_, _, _] | [_, _, _, _]) if is_color() => as_row(),
+            (Type::Color(_), _) => bail!("invalid value for color property \"{name}\""),
+            (Type::Size, &[size]) if is_finite() && size >= 0.0 => as_row(),
+            (Type::Finite(count), _) if values.len() == count && is_finite() => as_row(),
+            (Type::Point, &[x, y]) => Prop::from([x, y, 0.0]),
+            (Type::Point, [_, _, _]) | (Type::Row, _) => as_row(),
+            (Type::Limits, &[low, high]) if low <= high => as_row(),
+            (Type::Limits, [_, _]) => bail!("set: {name} must be increasing"),
+            (Type::Colors, _) if grid.is_empty() || grid.cols == 3 && grid.planes() == 1 && is_color() => grid.into(),
+            (Type::Matrix, _) => grid.into(),
+            _ => bail!("set: invalid value for property \"{name}\""),
+        })
+    }
+}
+
+/// The word that `text` is, or else the only one that it starts, in any letter case.
+fn choose(words: &[&str], text: &str) -> Result<Prop> {
+    let wanted = text.trim().to_ascii_lowercase();
+    let starts: Vec<&str> = words.iter().copied().filter(|word| word.starts_with(&wanted)).collect();
+    match starts[..] {
+        _ if starts.contains(&wanted.as_str()) => Ok(Prop::Text(wanted)),
+        [word] => Ok(Prop::from(word)),
+        _ => Err(crate::error::err!("invalid value = {text}").with_hint(format!("it may be {}", words.join(", ")))),
+    }
+}

@@ -1,0 +1,304 @@
+//! The limits and ticks of one axis, automatic or set.
+
+use super::{Extent, Graphics, Handle, Object, ticks};
+
+/// The names of the properties that each of x, y and z has.
+pub struct AxisNames {
+    pub letter: &'static str,
+    pub data: &'static str,
+    pub limits: &'static str,
+    pub limit_method: &'static str,
+    pub ticks: &'static str,
+    pub labels: &'static str,
+    pub rotation: &'static str,
+    pub scale: &'static str,
+    pub direction: &'static str,
+    pub color: &'static str,
+    pub grid: &'static str,
+    pub minor_grid: &'static str,
+    pub minor_ticks: &'static str,
+    pub label: &'static str,
+}
+
+macro_rules! axis_names {
+    ($axis:literal) => {
+        AxisNames {
+            letter: $axis,
+            data: concat!($axis, "data"),
+            limits: concat!($axis, "lim"),
+            limit_method: concat!($axis, "limitmethod"),
+            ticks: concat!($axis, "tick"),
+            labels: concat!($axis, "ticklabel"),
+            rotation: concat!($axis, "ticklabelrotation"),
+            scale: concat!($axis, "scale"),
+            direction: concat!($axis, "dir"),
+            color: concat!($axis, "color"),
+            grid: concat!($axis, "grid"),
+            minor_grid: concat!($axis, "minorgrid"),
+            minor_ticks: concat!($axis, "minortick"),
+            label: concat!($axis, "label"),
+        }
+    };
+}
+
+pub const AXES: [AxisNames; 3] = [axis_names!("x"), axis_names!("y"), axis_names!("z")];
+
+#[derive(Clone, Debug)]
+pub struct Ruler {
+    /// Finite and increasing. On a logarithmic axis they have one sign.
+    pub limits: [f64; 2],
+    pub ticks: Vec<f64>,
+    pub is_log: bool,
+    pub is_reversed: bool,
+    /// The labels that the script gave, if any.
+    given_labels: Option<Vec<String>>,
+}
+
+impl Ruler {
+    fn new(limits: [f64; 2], is_log: bool) -> Self {
+        let mut ruler = Self { limits, ticks: Vec::new(), is_log, is_reversed: false, given_labels: None };
+        if is_log {
+            let decades = ticks::multiples(1.0, limits.map(|end| ruler.scaled(end)));
+            ruler.ticks = decades.into_iter().map(|decade| ruler.unscaled(decade)).collect();
+        }
+        if ruler.ticks.len() < 2 {
+            ruler.ticks = ticks::multiples(ticks::step(limits), limits);
+        }
+        ruler
+    }
+
+    /// Takes the ticks, labels and direction that an object's properties give.
+    fn configured(mut self, object: &Object, [ticks, labels, direction]: [&str; 3]) -> Self {
+        if object.is_set(ticks) {
+            self.ticks = object.numbers(ticks).to_vec();
+        }
+        self.given_labels = object.is_set(labels).then(|| match object.lines(labels).as_slice() {
+            [only] => only.split('|').map(str::to_owned).collect(),
+            lines => lines.to_vec(),
+        });
+        self.is_reversed = object.word(direction) == "reverse";
+        self
+    }
+
+    /// A value on the scale along which the axis is even.
+    pub fn scaled(&self, value: f64) -> f64 {
+        let sign = self.limits[0].signum();
+        if self.is_log { sign * (sign * value).log10() } else { value }
+    }
+
+    fn unscaled(&self, scaled: f64) -> f64 {
+        let sign = self.limits[0].signum();
+        if self.is_log { sign * 10f64.powf(sign * scaled) } else { scaled }
+    }
+
+    pub fn span(&self) -> f64 {
+        self.scaled(self.limits[1]) - self.scaled(self.limits[0])
+    }
+
+    /// Where a value lies, from 0 at the left or bottom end to 1 at the other.
+    pub fn fraction(&self, value: f64) -> f64 {
+        // Halving keeps the differences of the largest numbers finite.
+        let [low, high, at] = [self.limits[0], self.limits[1], value].map(|value| self.scaled(value) / 2.0);
+        let fraction = (at - low) / (high - low);
+        if self.is_reversed { 1.0 - fraction } else { fraction }
+    }
+
+    /// The inverse of [`Ruler::fraction`].
+    pub fn value_at(&self, fraction: f64) -> f64 {
+        self.unscaled(
+            self.scaled(self.limits[0]) + self.span() * if self.is_reversed { 1.0 - fraction } else { fraction },
+        )
+    }
+
+    pub fn shows(&self, value: f64) -> bool {
+        (-1e-9..=1.0 + 1e-9).contains(&self.fraction(value))
+    }
+
+    pub fn has_given_labels(&self) -> bool {
+        self.given_labels.is_some()
+    }
+
+    /// The labels that `get` reports.
+    pub fn plain_labels(&self) -> Vec<String> {
+        let label = if self.is_log { ticks::log_label } else { ticks::short_number };
+        self.ticks.iter().map(|&tick| label(tick)).collect()
+    }
+
+    /// The ticks within the limits, each with the label that is drawn.
+    pub fn labelled_ticks(&self) -> Vec<(f64, String)> {
+        let labels = match &self.given_labels {
+            Some(given) if given.is_empty() => vec![String::new(); self.ticks.len()],
+            Some(given) => given.iter().cycle().take(self.ticks.len()).cloned().collect(),
+            None if self.is_log && self.plain_labels().iter().all(|label| label.contains('^')) => self.plain_labels(),
+            None if self.is_log => self.ticks.iter().map(|&tick| ticks::short_number(tick)).collect(),
+            None => ticks::linear_labels(&self.ticks),
+        };
+        self.ticks.iter().copied().zip(labels).filter(|(tick, _)| self.shows(*tick)).collect()
+    }
+
+    pub fn minor_ticks(&self) -> Vec<f64> {
+        let mut minor = Vec::new();
+        if !self.is_log {
+            let step = self.ticks.windows(2).next().map_or(ticks::step(self.limits), |pair| pair[1] - pair[0]);
+            minor = ticks::multiples(step.abs() / 5.0, self.limits);
+        } else if self.span() <= 10.0 {
+            let [low, high] = self.limits.map(|end| self.scaled(end));
+            let decades = ticks::multiples(1.0, [low - 1.0, high + 1.0]);
+            minor.extend(decades.iter().flat_map(|&decade| (2..10).map(move |k| self.unscaled(decade) * f64::from(k))));
+        }
+        let is_major =
+            |value: f64| self.ticks.iter().any(|&tick| (self.fraction(tick) - self.fraction(value)).abs() < 1e-6);
+        minor.retain(|&value| self.shows(value) && !is_major(value));
+        minor
+    }
+}
+
+fn is_a_point([low, high]: [f64; 2]) -> bool {
+    high - low <= 1e-12 * high.abs().max(low.abs()) + 1e-300
+}
+
+/// Gives a range some width if it has none.
+fn opened(range: [f64; 2], is_log: bool) -> [f64; 2] {
+    let [low, high] = range;
+    match is_a_point(range) {
+        false => range,
+        true if low.abs() < 1e-290 && !is_log => [-1.0, 1.0],
+        true => [(low - 0.1 * low.abs()).max(f64::MIN), (high + 0.1 * high.abs()).min(f64::MAX)],
+    }
+}
+
+fn automatic_limits(extent: Extent, is_log: bool, method: &str) -> [f64; 2] {
+    let Some(range) = (if is_log { extent.one_signed_range() } else { extent.range() }) else {
+        return [if is_log { 0.1 } else { 0.0 }, 1.0];
+    };
+    let ruler = Ruler::new(opened(range, is_log), is_log);
+    let [low, high] = ruler.limits.map(|end| ruler.scaled(end));
+    let limits = match method {
+        "tight" => ruler.limits,
+        "padded" => [low - 0.07 * (high - low), high + 0.07 * (high - low)].map(|end| ruler.unscaled(end)),
+        _ if is_log => [(low + 1e-12).floor(), (high - 1e-12).ceil()].map(|end| ruler.unscaled(end)),
+        // Twice, as the step of the widened range may be another.
+        _ => ticks::round_outward(ticks::round_outward(ruler.limits)),
+    };
+    if limits.iter().all(|&end| ruler.scaled(end).is_finite()) && limits[0] < limits[1] { limits } else { ruler.limits }
+}
+
+/// Limits that a script gave, with automatic ones in place of those that are infinite or off a logarithmic scale.
+fn completed(given: [f64; 2], is_log: bool, automatic: impl Fn() -> [f64; 2]) -> [f64; 2] {
+    let is_usable = |end: f64| end.is_finite() && (!is_log || end > 0.0 || given[1] < 0.0);
+    let [low, high] = [0, 1].map(|k| if is_usable(given[k]) { given[k] } else { automatic()[k] });
+    if is_log && low * high <= 0.0 {
+        return automatic();
+    }
+    opened([low.min(high), high.max(low)], is_log)
+}
+
+impl Object {
+    /// Whether an axes is seen from straight above.
+    pub fn is_flat(&self) -> bool {
+        self.array("view") == [0.0, 90.0]
+    }
+
+    /// About where an axes that is laid out automatically lies, as a share of its figure.
+    pub(super) fn nominal_position(&self) -> [f64; 4] {
+        let [left, bottom, width, height] = self.array("outerposition");
+        [left + 0.13 * width, bottom + 0.11 * height, 0.775 * width, 0.815 * height]
+    }
+}
+
+impl Graphics {
+    /// The `position` of an axes as a share of its figure.
+    pub fn axes_position(&self, axes: Handle) -> [f64; 4] {
+        let object = &self[axes];
+        match object.is_set("position") {
+            true => object.position_within("position", self[object.parent].size()),
+            false => object.nominal_position(),
+        }
+    }
+
+    pub fn ruler(&self, axes: Handle, dim: usize) -> Ruler {
+        let (object, names) = (&self[axes], &AXES[dim]);
+        let is_log = object.word(names.scale) == "log";
+        let mut limits = self.own_limits(axes, dim);
+        if self.fills_at_equal_scale(axes) && dim < 2 && !object.is_set(names.limits) {
+            let ([.., width, height], size) = (self.axes_position(axes), self[object.parent].size());
+            let (lengths, other) = ([width * size[0], height * size[1]], self.own_limits(axes, 1 - dim));
+            let growth = ((other[1] - other[0]) * lengths[dim] / lengths[1 - dim] - (limits[1] - limits[0])) / 2.0;
+            if growth > 0.0 && growth.is_finite() {
+                limits = [limits[0] - growth, limits[1] + growth];
+            }
+        }
+        Ruler::new(limits, is_log).configured(object, [names.ticks, names.labels, names.direction])
+    }
+
+    /// After `axis equal`, the narrower range widens so that the plot still fills its space.
+    fn fills_at_equal_scale(&self, axes: Handle) -> bool {
+        let object = &self[axes];
+        let is_linear = object.word("xscale") == "linear" && object.word("yscale") == "linear";
+        object.is_on("fillequal") && object.is_flat() && is_linear
+    }
+
+    fn own_limits(&self, axes: Handle, dim: usize) -> [f64; 2] {
+        let (object, names) = (&self[axes], &AXES[dim]);
+        let is_log = object.word(names.scale) == "log";
+        let method = if object.is_on("fillequal") { "tight" } else { object.word(names.limit_method) };
+        if object.is_set(names.limits) {
+            let method = if is_log { method } else { "tight" };
+            completed(object.array(names.limits), is_log, || automatic_limits(self.extent(axes, dim), is_log, method))
+        } else {
+            automatic_limits(self.extent(axes, dim), is_log, method)
+        }
+    }
+
+    /// The limits that just hold the data.
+    pub fn tight_limits(&self, axes: Handle, dim: usize) -> Option<[f64; 2]> {
+        let (extent, is_log) = (self.extent(axes, dim), self[axes].word(AXES[dim].scale) == "log");
+        extent.range().map(|_| automatic_limits(extent, is_log, "tight"))
+    }
+
+    pub fn color_limits(&self, axes: Handle) -> [f64; 2] {
+        let is_log = self[axes].word("colorscale") == "log";
+        let automatic = || match self.color_extent(axes) {
+            extent if is_log => automatic_limits(extent, true, "tight"),
+            extent => match extent.range() {
+                Some(range) if is_a_point(range) => opened([range[0] - 1.0, range[1] + 1.0], false),
+                range => range.unwrap_or([0.0, 1.0]),
+            },
+        };
+        if self[axes].is_set("clim") { completed(self[axes].array("clim"), is_log, automatic) } else { automatic() }
+    }
+
+    /// The scale over which the colormap of an axes is spread.
+    pub fn color_scale(&self, axes: Handle) -> Ruler {
+        Ruler::new(self.color_limits(axes), self[axes].word("colorscale") == "log")
+    }
+
+    pub fn color_ruler(&self, colorbar: Handle) -> Ruler {
+        let object = &self[colorbar];
+        let mut ruler = self.color_scale(object.parent);
+        if object.is_set("limits") {
+            ruler = Ruler::new(completed(object.array("limits"), ruler.is_log, || ruler.limits), ruler.is_log);
+        }
+        ruler.configured(object, ["ticks", "ticklabels", "direction"])
+    }
+
+    /// The scale from the middle of a polar plot to its rim.
+    pub fn radial_ruler(&self, axes: Handle) -> Ruler {
+        let object = &self[axes];
+        let automatic = || {
+            let mut radii = Extent::of(&[0.0]);
+            radii.include(
+                object
+                    .children
+                    .iter()
+                    .flat_map(|&plot| self[plot].points())
+                    .map(|[x, y, _]| x.hypot(y) * (1.0 - 1e-12)),
+            );
+            radii.include(object.numbers("rtick").iter().copied());
+            if radii.max > 0.0 { ticks::round_outward([0.0, radii.max]) } else { [0.0, 1.0] }
+        };
+        let rim = object.array::<2>("rlim")[1];
+        let limits = if rim > 0.0 && rim.is_finite() { [0.0, rim] } else { automatic() };
+        Ruler::new(limits, false).configured(object, ["rtick", "rticklabel", "rdir"])
+    }
+}

@@ -1,0 +1,75 @@
+//! Round numbers for limits and ticks, and their labels.
+
+/// More ticks than this could not be told apart.
+const MAX_TICKS: f64 = 1000.0;
+
+/// The step of 1, 2 or 5 times a power of ten that cuts a range into about five parts (Lewart's algorithm).
+pub fn step([low, high]: [f64; 2]) -> f64 {
+    let fifth = high / 5.0 - low / 5.0;
+    let power = 10f64.powf(fifth.log10().floor());
+    let squared = (fifth / power).powi(2);
+    power * [(2.0, 1.0), (10.0, 2.0), (50.0, 5.0)].iter().find(|bound| squared < bound.0).map_or(10.0, |bound| bound.1)
+}
+
+/// Widens a range to multiples of its step.
+pub fn round_outward(range: [f64; 2]) -> [f64; 2] {
+    let step = step(range);
+    let rounded = [(step * (range[0] / step).floor()).min(range[0]), (step * (range[1] / step).ceil()).max(range[1])];
+    if rounded.iter().all(|end| end.is_finite()) { rounded.map(|end| end + 0.0) } else { range }
+}
+
+/// The multiples of `step` within a range.
+pub fn multiples(step: f64, [low, high]: [f64; 2]) -> Vec<f64> {
+    let (first, last) = ((low / step - 1e-9).ceil(), (high / step + 1e-9).floor());
+    let count = (last - first + 1.0).clamp(0.0, MAX_TICKS) as usize;
+    (0..count).map(|k| (first + k as f64) * step + 0.0).collect()
+}
+
+/// Five significant digits, as `%.5g` gives.
+pub fn short_number(value: f64) -> String {
+    if !value.is_finite() {
+        return value.to_string().replace("inf", "Inf");
+    }
+    let (mantissa, exponent) = scientific(value, 4);
+    if (-4..5).contains(&exponent) { fixed(value, 4 - exponent) } else { format!("{mantissa}e{exponent:+03}") }
+}
+
+fn scientific(value: f64, decimals: usize) -> (String, i32) {
+    let text = format!("{value:.decimals$e}");
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    (without_trailing_zeros(mantissa), exponent.parse().unwrap_or(0))
+}
+
+fn fixed(value: f64, decimals: i32) -> String {
+    let text = without_trailing_zeros(&format!("{value:.*}", decimals.clamp(0, 20) as usize));
+    if text == "-0" { "0".to_owned() } else { text }
+}
+
+fn without_trailing_zeros(text: &str) -> String {
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+}
+
+/// Labels in TeX, with as many digits as tell the ticks apart.
+pub fn linear_labels(ticks: &[f64]) -> Vec<String> {
+    let largest = ticks.iter().fold(0f64, |most, tick| most.max(tick.abs()));
+    let gap = ticks.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|gap| *gap > 0.0).fold(largest, f64::min);
+    let last_place = gap.log10().floor().clamp(-330.0, 330.0) as i32 - 2;
+    let label = |&tick: &f64| {
+        if tick == 0.0 || !tick.is_finite() || (2e-4..1e6).contains(&largest) {
+            return fixed(tick, -last_place);
+        }
+        let digits = tick.abs().log10().floor() as i32 - last_place;
+        let (mantissa, exponent) = scientific(tick, digits.clamp(0, 15) as usize);
+        format!("{mantissa}×10^{{{exponent}}}")
+    };
+    ticks.iter().map(label).collect()
+}
+
+/// A power of ten in TeX, and any other number plainly.
+pub fn log_label(tick: f64) -> String {
+    let exponent = tick.abs().log10();
+    if (exponent - exponent.round()).abs() > 1e-9 {
+        return short_number(tick);
+    }
+    format!("{}10^{{{}}}", if tick < 0.0 { "-" } else { "" }, exponent.round() + 0.0)
+}

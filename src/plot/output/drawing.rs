@@ -1,0 +1,147 @@
+//! A figure as SVG, and its conversion to pixels and PDF.
+
+use std::io::Cursor;
+use std::sync::{Arc, LazyLock};
+
+use image::{ImageFormat, RgbImage};
+use resvg::tiny_skia::{self, Pixmap, Transform};
+use resvg::usvg::{self, fontdb};
+
+use crate::error::{Result, bail, err};
+use crate::plot::model::PIXELS_PER_INCH;
+use crate::plot::scene::{Scene, font};
+
+const MAX_PIXELS: f64 = 2.5e8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Svg,
+    Pdf,
+    Pixels(ImageFormat),
+}
+
+impl Format {
+    /// The format that a file's extension or a `print` device names.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name.to_ascii_lowercase().as_str() {
+            "svg" => Self::Svg,
+            "pdf" | "pdfcrop" | "pdfwrite" => Self::Pdf,
+            "png" | "pngalpha" | "png16m" => Self::Pixels(ImageFormat::Png),
+            "jpg" | "jpeg" => Self::Pixels(ImageFormat::Jpeg),
+            "tif" | "tiff" | "tiffn" => Self::Pixels(ImageFormat::Tiff),
+            "bmp" => Self::Pixels(ImageFormat::Bmp),
+            "gif" => Self::Pixels(ImageFormat::Gif),
+            _ => return None,
+        })
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Svg => "svg",
+            Self::Pdf => "pdf",
+            Self::Pixels(format) => format.extensions_str()[0],
+        }
+    }
+}
+
+fn embedded_fonts() -> fontdb::Database {
+    let mut fonts = fontdb::Database::new();
+    for file in font::files() {
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(file)));
+    }
+    fonts
+}
+
+static EMBEDDED_FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| Arc::new(embedded_fonts()));
+
+/// Listing the system's fonts is slow, so it waits for a label that needs one.
+static ALL_FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
+    let mut fonts = embedded_fonts();
+    fonts.load_system_fonts();
+    Arc::new(fonts)
+});
+
+/// The plainest face that has a character, other than those `tried`.
+fn face_with(fonts: &fontdb::Database, character: char, tried: &[fontdb::ID]) -> Option<fontdb::ID> {
+    let mut faces: Vec<_> = fonts.faces().filter(|face| !tried.contains(&face.id)).collect();
+    faces.sort_by_cached_key(|face| {
+        let is_named = |part: &str| face.families.iter().any(|family| family.0.contains(part));
+        let is_sans = ["Sans", "Hei", "PingFang", "Gothic"].into_iter().any(is_named);
+        (face.weight.0.abs_diff(400), face.style != fontdb::Style::Normal, !is_sans, face.monospaced, !is_named(" SC"))
+    });
+    let has_glyph = |data: &[u8], index| {
+        ttf_parser::Face::parse(data, index).is_ok_and(|face| face.glyph_index(character).is_some())
+    };
+    faces.into_iter().map(|face| face.id).find(|&id| fonts.with_face_data(id, has_glyph) == Some(true))
+}
+
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    pub svg: String,
+    /// The characters in its labels that the embedded typeface lacks.
+    pub foreign: Vec<char>,
+}
+
+impl Drawing {
+    pub fn new(scene: &Scene) -> Self {
+        let mut foreign: Vec<char> = scene.texts().flat_map(|line| &line.runs).flat_map(font::missing).collect();
+        foreign.sort_unstable();
+        foreign.dedup();
+        Self { svg: super::svg::render(scene), foreign }
+    }
+
+    /// A character that no font on this system has.
+    pub fn undrawable(&self) -> Option<char> {
+        self.foreign.iter().copied().find(|&character| face_with(&ALL_FONTS, character, &[]).is_none())
+    }
+
+    pub fn tree(&self) -> Result<usvg::Tree> {
+        let font_resolver = usvg::FontResolver {
+            select_fallback: Box::new(|character, tried, fonts| face_with(fonts, character, tried)),
+            ..Default::default()
+        };
+        let fontdb = Arc::clone(if self.foreign.is_empty() { &EMBEDDED_FONTS } else { &ALL_FONTS });
+        let options = usvg::Options { fontdb, font_resolver, ..Default::default() };
+        usvg::Tree::from_str(&self.svg, &options).map_err(|error| err!("cannot draw the figure: {error}"))
+    }
+
+    pub fn pixels(&self, dots_per_inch: f64) -> Result<RgbImage> {
+        rasterize(&self.tree()?, dots_per_inch / PIXELS_PER_INCH)
+    }
+
+    /// The bytes of a file.
+    pub fn encode(&self, format: Format, dots_per_inch: f64) -> Result<Vec<u8>> {
+        match format {
+            Format::Svg => Ok(self.svg.clone().into_bytes()),
+            Format::Pdf => {
+                let page = svg2pdf::PageOptions { dpi: PIXELS_PER_INCH as f32 };
+                // Embedding text fails on a character that no font has, where outlines draw a box.
+                let options =
+                    svg2pdf::ConversionOptions { embed_text: self.undrawable().is_none(), ..Default::default() };
+                svg2pdf::to_pdf(&self.tree()?, options, page).map_err(|error| err!("cannot draw the figure: {error}"))
+            }
+            Format::Pixels(format) => {
+                let (pixels, mut bytes) = (self.pixels(dots_per_inch)?, Cursor::new(Vec::new()));
+                let written = match format {
+                    ImageFormat::Jpeg => {
+                        pixels.write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 92))
+                    }
+                    _ => pixels.write_to(&mut bytes, format),
+                };
+                written.map(|()| bytes.into_inner()).map_err(|error| err!("cannot encode the figure: {error}"))
+            }
+        }
+    }
+}
+
+/// Paints a drawing on white, at `scale` pixels to each of its own.
+pub fn rasterize(tree: &usvg::Tree, scale: f64) -> Result<RgbImage> {
+    let [width, height] =
+        [tree.size().width(), tree.size().height()].map(|side| (f64::from(side) * scale).round().max(1.0));
+    let pixmap = (width * height <= MAX_PIXELS).then(|| Pixmap::new(width as u32, height as u32)).flatten();
+    let Some(mut pixmap) = pixmap else { bail!("a picture of {width} by {height} pixels is too large") };
+    pixmap.fill(tiny_skia::Color::WHITE);
+    resvg::render(tree, Transform::from_scale(scale as f32, scale as f32), &mut pixmap.as_mut());
+    let opaque = pixmap.data().chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
+    RgbImage::from_raw(pixmap.width(), pixmap.height(), opaque).ok_or_else(|| err!("cannot draw the figure"))
+}

@@ -1,0 +1,225 @@
+//! Decides when and where figures are shown: inline, in windows, or as files.
+
+mod drawing;
+mod svg;
+mod terminal;
+mod window;
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+pub use drawing::{Drawing, Format};
+pub use window::run_window_process;
+
+use super::model::{Graphics, Handle, Kind};
+use super::scene::Scene;
+use crate::error::{Result, err};
+use window::Window;
+
+const SHOWN_DOTS_PER_INCH: f64 = 168.0;
+const FRAME_TIME: Duration = Duration::from_millis(33);
+/// A figure that a script stops at more often than this is next written when it closes.
+const MAX_FILES_FOR_A_FIGURE: usize = 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FigureMode {
+    /// The first of `Terminal`, `Window` and `Files` that a person could see.
+    #[default]
+    Auto,
+    Terminal,
+    Window,
+    Files,
+    /// Keeps the figure model and draws nothing, but for `print`.
+    None,
+}
+
+impl FromStr for FigureMode {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Ok(match name {
+            "auto" => Self::Auto,
+            "terminal" => Self::Terminal,
+            "window" => Self::Window,
+            "files" => Self::Files,
+            "none" => Self::None,
+            _ => return Err("expected auto, terminal, window, files or none".to_owned()),
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FigureOptions {
+    pub mode: FigureMode,
+    /// Where files go. The default is `figures`, in the folder where the program started.
+    pub folder: Option<PathBuf>,
+    /// What the names of the files start with.
+    pub script_name: String,
+}
+
+impl Default for FigureOptions {
+    fn default() -> Self {
+        Self { mode: FigureMode::Auto, folder: None, script_name: "figure".to_owned() }
+    }
+}
+
+/// The figures of a session, and the screen or folder that they appear on.
+///
+/// Showing writes to the terminal, so flush a script's output first. What goes wrong there is a warning.
+#[derive(Default)]
+pub struct Figures {
+    pub graphics: Graphics,
+    options: FigureOptions,
+    /// The current folder at the start, so that `cd` does not scatter the files.
+    start_folder: PathBuf,
+    windows: FxHashMap<Handle, Window>,
+    files_by_figure: FxHashMap<Handle, usize>,
+    file_count: usize,
+    next_frame: Option<Instant>,
+    has_named_a_font: bool,
+}
+
+fn report(message: std::fmt::Arguments) {
+    _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn has_person_and_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let has_display = is_set("DISPLAY") || cfg!(any(windows, target_os = "macos")) && !is_set("SSH_CONNECTION");
+    has_display && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+impl Figures {
+    pub fn configure(&mut self, options: FigureOptions) {
+        self.start_folder = std::env::current_dir().unwrap_or_default();
+        self.options = options;
+    }
+
+    /// Settles `Auto` on first use, since finding out talks to the terminal.
+    fn mode(&mut self) -> FigureMode {
+        if self.options.mode == FigureMode::Auto {
+            self.options.mode = match () {
+                () if terminal::has_graphics() => FigureMode::Terminal,
+                () if has_person_and_display() => FigureMode::Window,
+                () => FigureMode::Files,
+            };
+        }
+        self.options.mode
+    }
+
+    /// Draws a figure at a size in pixels.
+    pub fn draw(&mut self, figure: Handle, size: [f64; 2]) -> Drawing {
+        let drawing = Drawing::new(&Scene::new(&self.graphics, figure, size));
+        if let Some(character) = (!self.has_named_a_font).then(|| drawing.undrawable()).flatten() {
+            self.has_named_a_font = true;
+            report(format_args!(
+                "warning: no installed font has '{character}'; for Chinese, Japanese or Korean labels install \
+                 Noto Sans CJK (the package fonts-noto-cjk on Debian and Ubuntu)"
+            ));
+        }
+        drawing
+    }
+
+    /// Shows the figures that changed, because a person has time to look: at a prompt or a `pause`.
+    pub fn show_changed(&mut self) {
+        self.forget_closed_windows();
+        for figure in self.graphics.figures() {
+            if self.files_by_figure.get(&figure).is_none_or(|&count| count < MAX_FILES_FOR_A_FIGURE) {
+                self.show(figure);
+            }
+        }
+    }
+
+    /// Shows a frame of an animation. Only a window does that, and no faster than it can be seen.
+    pub fn show_frame(&mut self) {
+        let start = Instant::now();
+        if self.graphics.current_figure().is_some()
+            && self.mode() == FigureMode::Window
+            && self.next_frame <= Some(start)
+        {
+            self.show_changed();
+            self.next_frame = Some(Instant::now() + FRAME_TIME.max(start.elapsed()));
+        }
+    }
+
+    /// Deletes a figure, after showing it if nobody could have seen it yet.
+    pub fn close(&mut self, figure: Handle) {
+        if self.mode() != FigureMode::Window {
+            self.show(figure);
+        }
+        self.windows.remove(&figure).into_iter().for_each(Window::close);
+        self.files_by_figure.remove(&figure);
+        self.graphics.delete(figure);
+    }
+
+    /// Shows what is left as the program ends. Windows stay until they are closed.
+    pub fn finish(&mut self) {
+        self.forget_closed_windows();
+        self.graphics.figures().into_iter().for_each(|figure| self.show(figure));
+        self.windows.drain().for_each(|(_, window)| window.detach());
+    }
+
+    /// Deletes the figures whose windows the person closed, unless the script has drawn in them since.
+    fn forget_closed_windows(&mut self) {
+        for (figure, _) in self.windows.extract_if(|_, window| window.is_closed()) {
+            match self.graphics.take_changed(figure) {
+                true => _ = self.graphics.edit(figure),
+                false => self.graphics.delete(figure),
+            }
+        }
+    }
+
+    fn show(&mut self, figure: Handle) {
+        if !self.graphics[figure].is_on("visible") || !self.graphics.take_changed(figure) {
+            return;
+        }
+        let is_blank = self.graphics.children_of_kind(figure, Kind::Axes).next().is_none();
+        let size = self.graphics[figure].size();
+        let shown = match self.mode() {
+            FigureMode::Window => return self.show_in_window(figure, size),
+            FigureMode::Terminal if !is_blank => terminal::show(&self.draw(figure, size)),
+            FigureMode::Files if !is_blank => self.write_file(figure, size),
+            _ => Ok(()),
+        };
+        shown.unwrap_or_else(|error| report(format_args!("warning: {error}")));
+    }
+
+    fn show_in_window(&mut self, figure: Handle, size: [f64; 2]) {
+        let drawing = self.draw(figure, size);
+        let name: String = self.graphics[figure].word("name").chars().filter(|c| !c.is_control()).collect();
+        let title = match (self.graphics[figure].is_on("numbertitle"), name.is_empty()) {
+            (true, true) => format!("Figure {}", figure.number()),
+            (true, false) => format!("Figure {}: {name}", figure.number()),
+            (false, _) => name,
+        };
+        if let Some(window) = self.windows.get(&figure) {
+            return window.show(title, drawing);
+        }
+        match Window::open(title, drawing) {
+            Ok(window) => _ = self.windows.insert(figure, window),
+            Err(error) => {
+                report(format_args!("warning: cannot open a figure window ({error}); figures go to files"));
+                self.options.mode = FigureMode::Files;
+                self.graphics.edit(figure);
+                self.show(figure);
+            }
+        }
+    }
+
+    fn write_file(&mut self, figure: Handle, size: [f64; 2]) -> Result<()> {
+        let png = self.draw(figure, size).encode(Format::Pixels(image::ImageFormat::Png), SHOWN_DOTS_PER_INCH)?;
+        self.file_count += 1;
+        *self.files_by_figure.entry(figure).or_default() += 1;
+        let folder = self.options.folder.clone().unwrap_or_else(|| "figures".into());
+        let path = folder.join(format!("{}-{}.png", self.options.script_name, self.file_count));
+        std::fs::create_dir_all(self.start_folder.join(folder))
+            .and_then(|()| std::fs::write(self.start_folder.join(&path), png))
+            .map_err(|error| err!("cannot write {}: {error}", path.display()))?;
+        report(format_args!("figure {} written to {}", figure.number(), path.display()));
+        Ok(())
+    }
+}

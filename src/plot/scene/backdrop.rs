@@ -1,0 +1,224 @@
+//! What surrounds the plots of an axes: its walls, grid, box, axes and title.
+
+use super::axis::Axis;
+use super::clip::Unit;
+use super::frame::Frame;
+use super::text::TextStyle;
+use super::{Point, Rect, Shape, Stroke, shape};
+use crate::plot::model::{AXES, Ruler, short_number};
+
+fn with(mut unit: Unit, dim: usize, value: f64) -> Unit {
+    unit[dim] = value;
+    unit
+}
+
+fn edge(frame: &Frame, corner: Unit, dim: usize) -> [Point; 2] {
+    [0.0, 1.0].map(|end| frame.screen(with(corner, dim, end)))
+}
+
+fn far_corner(frame: &Frame) -> Unit {
+    [0, 1, 2].map(|dim| frame.far_end(dim))
+}
+
+/// The pairs of dimensions that span a wall that can be seen.
+fn walls(frame: &Frame) -> impl Iterator<Item = [usize; 2]> {
+    [[0, 1], [1, 2], [2, 0]].into_iter().filter(|wall| wall.iter().all(|&dim| frame.shows(dim)))
+}
+
+fn axis_stroke(frame: &Frame, dim: usize) -> Option<Stroke> {
+    frame.axes.color(AXES[dim].color).map(|color| Stroke::solid(color, Stroke::width_of(frame.axes, 0.8)))
+}
+
+fn grid_stroke(frame: &Frame, [color, opacity, style]: [&str; 3]) -> Option<Stroke> {
+    let color = frame.axes.color(color)?.over(frame.background(), frame.axes.number(opacity).min(1.0));
+    Stroke::styled(color, Stroke::width_of(frame.axes, 0.8), frame.axes.word(style))
+}
+
+const MAJOR: [&str; 3] = ["gridcolor", "gridalpha", "gridlinestyle"];
+const MINOR: [&str; 3] = ["minorgridcolor", "minorgridalpha", "minorgridlinestyle"];
+
+/// The background, which goes behind the plots.
+pub fn draw_walls(frame: &Frame) -> Vec<Shape> {
+    let Some(fill) = frame.axes.color("color").filter(|_| frame.axes.is_on("visible")) else { return Vec::new() };
+    if frame.radial.is_some() {
+        return vec![Shape::Circle {
+            center: frame.area.center(),
+            radius: frame.area.width() / 2.0,
+            fill: Some(fill),
+            edge: None,
+        }];
+    }
+    let fill =
+        if frame.is_flat || frame.axes.is_set("color") { fill } else { crate::plot::color::Color::from([0.975; 3]) };
+    let wall = |[first, second]: [usize; 2]| {
+        let corner = |[a, b]: [f64; 2]| frame.screen(with(with(far_corner(frame), first, a), second, b));
+        Shape::Polygon {
+            points: [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner).to_vec(),
+            fill: Some(fill),
+            edge: None,
+        }
+    };
+    walls(frame).map(wall).collect()
+}
+
+pub fn draw_grid(frame: &Frame) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    if !frame.axes.is_on("visible") {
+        return shapes;
+    }
+    if let Some(radial) = &frame.radial {
+        return polar_grid(frame, radial);
+    }
+    for (is_minor, stroke) in [(true, grid_stroke(frame, MINOR)), (false, grid_stroke(frame, MAJOR))] {
+        for [dim, across] in walls(frame).flat_map(|[a, b]| [[a, b], [b, a]]) {
+            let (ruler, names) = (&frame.rulers[dim], &AXES[dim]);
+            let follows_major = ruler.is_log && !frame.axes.is_set(names.minor_grid);
+            let is_on = frame.axes.is_on(if is_minor && !follows_major { names.minor_grid } else { names.grid });
+            let Some(stroke) = stroke.filter(|_| is_on) else { continue };
+            for value in if is_minor { ruler.minor_ticks() } else { ruler.ticks.clone() } {
+                let [from, to] = edge(frame, with(far_corner(frame), dim, ruler.fraction(value)), across);
+                shapes.extend(ruler.shows(value).then(|| Shape::segment(from, to, stroke)));
+            }
+        }
+    }
+    if !frame.is_flat {
+        shapes.extend(draw_box(frame));
+    }
+    shapes
+}
+
+/// The outline of the walls.
+fn draw_box(frame: &Frame) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for [dim, across] in walls(frame).flat_map(|[a, b]| [[a, b], [b, a]]).filter(|_| frame.axes.is_on("box")) {
+        for end in [0.0, 1.0] {
+            let [from, to] = edge(frame, with(far_corner(frame), across, end), dim);
+            shapes.extend(axis_stroke(frame, dim).map(|stroke| Shape::segment(from, to, stroke)));
+        }
+    }
+    shapes
+}
+
+/// A corner of the edge along which a dimension's ticks are drawn, and the direction away from the plot.
+fn axis_edge(frame: &Frame, dim: usize) -> (Unit, Point) {
+    if frame.is_flat {
+        let location = frame.axes.word(["xaxislocation", "yaxislocation"][dim]);
+        let origin = Some(frame.rulers[1 - dim].fraction(0.0)).filter(|at| location == "origin" && at.is_finite());
+        let is_far = matches!(location, "top" | "right");
+        let corner = with([0.0; 3], 1 - dim, origin.map_or(f64::from(is_far), |at| at.clamp(0.0, 1.0)));
+        return (corner, [Point::new(0.0, 1.0), Point::new(-1.0, 0.0)][dim] * if is_far { -1.0 } else { 1.0 });
+    }
+    // Of the four parallel edges, the one that stands out furthest below or to the left.
+    let along = frame.steps[dim].direction();
+    let normal = Point::new(-along.y, along.x);
+    let outward = if normal.dot(Point::new(-1e-6, 1.0)) < 0.0 { normal * -1.0 } else { normal };
+    let end = |other: usize| match frame.steps[other].dot(outward) {
+        gain if gain.abs() < 1e-9 => 1.0 - frame.far_end(other),
+        gain => f64::from(gain > 0.0),
+    };
+    ([0, 1, 2].map(end), outward)
+}
+
+fn tick_style(frame: &Frame, dim: usize) -> TextStyle {
+    let interpreter =
+        if frame.rulers[dim].has_given_labels() { frame.axes.word("ticklabelinterpreter") } else { "tex" };
+    TextStyle { interpreter: interpreter.to_owned(), ..frame.style(frame.axes.color(AXES[dim].color)).scaled(0.94) }
+}
+
+fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
+    let (axes, names, ruler) = (frame.axes, &AXES[dim], &frame.rulers[dim]);
+    let Some(stroke) = axis_stroke(frame, dim).filter(|_| frame.shows(dim)) else { return Vec::new() };
+    let (corner, outward) = axis_edge(frame, dim);
+    let reach = (350.0 * axes.number("ticklength") * frame.text_scale).clamp(0.0, 100.0);
+    let direction = axes.word("tickdir");
+    let axis = Axis {
+        ruler,
+        ends: edge(frame, corner, dim),
+        outward,
+        stroke,
+        tick_reach: ["in", "out"].map(|side| if direction == side || direction == "both" { reach } else { 0.0 }),
+        has_minor_ticks: axes.is_on(names.minor_ticks) || ruler.is_log && !axes.is_set(names.minor_ticks),
+        style: tick_style(frame, dim),
+        rotation: axes.is_set(names.rotation).then(|| axes.number(names.rotation)),
+    };
+    let style = frame.style(Some(stroke.color)).scaled(axes.number("labelfontsizemultiplier").clamp(0.1, 10.0));
+    let label =
+        frame.label(axes, names.label, style, axis.length().max(if frame.is_flat { 0.0 } else { 200.0 }) * 1.05);
+    let along = frame.steps[dim];
+    let slope = if axis.is_upright() {
+        90.0
+    } else if label.size().x < 40.0 {
+        0.0
+    } else {
+        (-along.y / along.x).atan().to_degrees()
+    };
+    let chosen = axes.part(names.label).map(|label| &frame.graphics[label]).filter(|label| label.is_set("rotation"));
+    axis.draw(&label.turned(chosen.map_or(slope + 0.0, |label| label.number("rotation"))))
+}
+
+/// The axes with their ticks and labels, which go in front of the plots.
+pub fn draw_axes(frame: &Frame) -> Vec<Shape> {
+    match &frame.radial {
+        _ if !frame.axes.is_on("visible") => Vec::new(),
+        Some(radial) => polar_labels(frame, radial),
+        None if frame.is_flat => [draw_box(frame), draw_axis(frame, 0), draw_axis(frame, 1)].concat(),
+        None => (0..3).flat_map(|dim| draw_axis(frame, dim)).collect(),
+    }
+}
+
+/// The title and subtitle, above the shapes that surround the axes.
+pub fn draw_title(frame: &Frame, surround: &[Shape]) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    let top = shape::bounds(frame.area, surround).top;
+    let mut bottom = (top - 1.0).min(frame.area.top - 5.0);
+    for role in ["subtitle", "title"] {
+        let mut style = frame.style(None);
+        if role == "title" {
+            style = style.scaled(frame.axes.number("titlefontsizemultiplier").clamp(0.1, 10.0));
+            style.font.is_bold = frame.axes.word("titlefontweight") == "bold";
+        }
+        let room: Rect = frame.cell.grown(-4.0);
+        let block = frame.label(frame.axes, role, style, room.width());
+        let half = block.size().x / 2.0;
+        let center = frame.area.center().x.min(room.right - half).max(room.left + half);
+        shapes.extend(block.place(Point::new(center, bottom), [0.5, 1.0]));
+        bottom -= block.size().y;
+    }
+    shapes
+}
+
+fn spokes(frame: &Frame) -> Vec<f64> {
+    let every_thirty = || (0..12).map(|k| f64::from(k) * 30.0).collect();
+    if frame.axes.is_set("thetatick") { frame.axes.numbers("thetatick").to_vec() } else { every_thirty() }
+}
+
+fn polar_point(frame: &Frame, degrees: f64, radius: f64) -> Point {
+    let [x, y, _] = frame.unit([radius * degrees.to_radians().cos(), radius * degrees.to_radians().sin(), 0.0]);
+    frame.screen([x, y, 0.0])
+}
+
+fn polar_grid(frame: &Frame, radial: &Ruler) -> Vec<Shape> {
+    let (center, rim) = (frame.area.center(), radial.limits[1]);
+    let ring =
+        |value: f64, edge| Shape::Circle { center, radius: value / rim * frame.area.width() / 2.0, fill: None, edge };
+    let stroke = grid_stroke(frame, MAJOR);
+    let rings = radial.ticks.iter().filter(|&&tick| tick > 0.0 && tick < rim).map(|&tick| ring(tick, stroke));
+    let spoke = |degrees| Some(Shape::segment(center, polar_point(frame, degrees, rim), stroke?));
+    rings.chain(spokes(frame).into_iter().filter_map(spoke)).chain([ring(rim, axis_stroke(frame, 0))]).collect()
+}
+
+fn polar_labels(frame: &Frame, radial: &Ruler) -> Vec<Shape> {
+    let style = tick_style(frame, 0);
+    let mut shapes = Vec::new();
+    for degrees in spokes(frame).into_iter().filter(|degrees| degrees.is_finite()) {
+        let at = polar_point(frame, degrees, radial.limits[1]);
+        let outward = (at - frame.area.center()).direction();
+        shapes.extend(style.block(&[short_number(degrees) + "°"]).place_beyond(at + outward * 2.0, outward));
+    }
+    let rings: Vec<_> = radial.labelled_ticks().into_iter().filter(|tick| tick.0 > 0.0).collect();
+    let stride = (rings.len() as f64 * 2.2 * style.font.size / frame.area.height()).ceil().max(1.0) as usize;
+    for (radius, label) in rings.into_iter().rev().step_by(stride) {
+        shapes.extend(style.clone().scaled(0.9).block(&[label]).place(polar_point(frame, 77.0, radius), [0.5, 0.0]));
+    }
+    shapes
+}

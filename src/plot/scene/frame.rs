@@ -1,0 +1,146 @@
+//! The projection of an axes' data onto its part of the figure.
+
+use super::clip::Unit;
+use super::text::{TextBlock, TextStyle};
+use super::{Point, Rect};
+use crate::plot::color::{BLACK, Color, WHITE};
+use crate::plot::model::{Graphics, Handle, Object, Ruler};
+
+#[derive(Clone)]
+pub struct Frame<'a> {
+    pub graphics: &'a Graphics,
+    pub handle: Handle,
+    pub axes: &'a Object,
+    pub rulers: [Ruler; 3],
+    /// The scale of a polar plot, which has rings in place of a box.
+    pub radial: Option<Ruler>,
+    pub is_flat: bool,
+    /// The part of the figure that the axes and its labels may use.
+    pub cell: Rect,
+    /// The bounds of the projected box.
+    pub area: Rect,
+    /// Makes default type smaller in small subplots.
+    pub text_scale: f64,
+    /// Where a step from 0 to 1 along each dimension leads on the screen.
+    pub steps: [Point; 3],
+    /// How much that step comes towards the viewer.
+    pub nearness: [f64; 3],
+}
+
+impl<'a> Frame<'a> {
+    /// A frame that has no place until [`Frame::fit`] gives it one.
+    pub fn new(graphics: &'a Graphics, handle: Handle, cell: Rect) -> Self {
+        let axes = &graphics[handle];
+        let radial = axes.is_on("polar").then(|| graphics.radial_ruler(handle));
+        let mut rulers = [0, 1, 2].map(|dim| graphics.ruler(handle, dim));
+        if let Some(radial) = &radial {
+            rulers[..2].iter_mut().for_each(|ruler| ruler.limits = [-radial.limits[1], radial.limits[1]]);
+        }
+        let room = (cell.width() / 460.0).min(cell.height() / 300.0);
+        let text_scale = if axes.is_set("fontsize") { 1.0 } else { room.max(0.0).powf(0.3).clamp(0.6, 1.0) };
+        let (steps, nearness) = Default::default();
+        Self {
+            graphics,
+            handle,
+            axes,
+            rulers,
+            radial,
+            is_flat: axes.is_flat(),
+            cell,
+            area: cell,
+            text_scale,
+            steps,
+            nearness,
+        }
+    }
+
+    /// The lengths of the box's sides, if their ratio is fixed.
+    fn aspect(&self) -> Option<[f64; 3]> {
+        let sides = if self.radial.is_some() {
+            [1.0; 3]
+        } else if self.axes.is_set("dataaspectratio") {
+            [0, 1, 2].map(|dim| self.rulers[dim].span() / self.axes.array::<3>("dataaspectratio")[dim])
+        } else {
+            self.axes.array("plotboxaspectratio")
+        };
+        let longest = sides[..if self.is_flat { 2 } else { 3 }].iter().copied().fold(0.0, f64::max);
+        sides
+            .iter()
+            .all(|side| side.is_finite() && *side > 0.0)
+            .then(|| sides.map(|side| (side / longest).clamp(1e-3, 1.0)))
+    }
+
+    /// Makes the box as large as `space` allows.
+    pub fn fit(&mut self, space: Rect) {
+        let snapped = |degrees: f64| {
+            <[f64; 2]>::from(degrees.to_radians().sin_cos()).map(|v| if v.abs() < 1e-12 { 0.0 } else { v })
+        };
+        let [[sin_az, cos_az], [sin_el, cos_el]] = self.axes.array("view").map(snapped);
+        let right = [cos_az, sin_az, 0.0];
+        let up = [-sin_el * sin_az, sin_el * cos_az, cos_el];
+        let toward = [cos_el * sin_az, -cos_el * cos_az, sin_el];
+        let aspect = self.aspect();
+        let sides = aspect.unwrap_or([1.0; 3]);
+        let extent = |direction: [f64; 3]| (0..3).map(|dim| direction[dim].abs() * sides[dim]).sum::<f64>();
+        let mut scale = [space.width() / extent(right), space.height() / extent(up)];
+        if aspect.is_some() {
+            scale = [scale[0].min(scale[1]); 2];
+        }
+        self.steps = [0, 1, 2].map(|dim| Point::new(right[dim] * scale[0], -up[dim] * scale[1]) * sides[dim]);
+        self.nearness = [0, 1, 2].map(|dim| toward[dim] * sides[dim]);
+        let size = Point::new(extent(right) * scale[0], extent(up) * scale[1]);
+        self.area = Rect::sized(space.center() - size * 0.5, size);
+    }
+
+    /// A data point within the box. It is not finite where the point has no place, as with NaN.
+    pub fn unit(&self, mut point: [f64; 3]) -> Unit {
+        if self.radial.is_some() {
+            [point[0], point[1]] = self.oriented(point[0], point[1]);
+        }
+        [0, 1, 2].map(|dim| if point[dim].is_finite() { self.rulers[dim].fraction(point[dim]) } else { f64::NAN })
+    }
+
+    /// Turns and mirrors a point as a polar plot's zero and direction ask.
+    fn oriented(&self, x: f64, y: f64) -> [f64; 2] {
+        let y = if self.axes.word("thetadir") == "clockwise" { -y } else { y };
+        match self.axes.word("thetazerolocation") {
+            "top" => [-y, x],
+            "left" => [-x, -y],
+            "bottom" => [y, -x],
+            _ => [x, y],
+        }
+    }
+
+    pub fn screen(&self, unit: Unit) -> Point {
+        (0..3).fold(self.area.center(), |point, dim| point + self.steps[dim] * (unit[dim] - 0.5))
+    }
+
+    /// Larger for what is nearer the viewer.
+    pub fn depth(&self, unit: Unit) -> f64 {
+        (0..3).map(|dim| self.nearness[dim] * unit[dim]).sum()
+    }
+
+    /// The end of a dimension, 0 or 1, that is further from the viewer.
+    pub fn far_end(&self, dim: usize) -> f64 {
+        if self.nearness[dim] < 0.0 { 1.0 } else { 0.0 }
+    }
+
+    /// Whether a dimension has any length on the screen.
+    pub fn shows(&self, dim: usize) -> bool {
+        self.steps[dim].length() > 1.0
+    }
+
+    pub fn background(&self) -> Color {
+        self.axes.color("color").unwrap_or(WHITE.into())
+    }
+
+    pub fn style(&self, color: Option<Color>) -> TextStyle {
+        TextStyle::of(self.axes, color.unwrap_or(BLACK.into())).scaled(self.text_scale * 0.92)
+    }
+
+    /// The text of the label that `owner` has in a role, no wider than `width` if smaller type can do that.
+    pub fn label(&self, owner: &Object, role: &str, style: TextStyle, width: f64) -> TextBlock {
+        let label = owner.part(role).map(|label| &self.graphics[label]).filter(|label| label.is_on("visible"));
+        label.map(|label| style.adopted_by(label).block_within(&label.lines("string"), width)).unwrap_or_default()
+    }
+}

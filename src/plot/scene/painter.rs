@@ -1,0 +1,226 @@
+//! Turns lines, faces and markers in data coordinates into clipped shapes, ordered by depth.
+
+use rustc_hash::FxHashSet;
+
+use super::clip::{Clip, Unit};
+use super::frame::Frame;
+use super::marker::Marker;
+use super::{Point, Shape, Stroke};
+use crate::plot::color::Color;
+use crate::plot::model::{Grid, Object, Ruler, Samples};
+
+/// Points of a line closer across than this, in pixels, are thinned to their extremes.
+const COLUMN_WIDTH: f64 = 0.25;
+/// Plots with more markers than this draw only the top one of those that coincide.
+const MANY_MARKERS: usize = 5000;
+/// Lines and markers on a surface come out in front of it.
+const ON_SURFACE: f64 = 0.02;
+
+pub struct Painter<'a> {
+    pub frame: &'a Frame<'a>,
+    pub palette: Palette,
+    /// Whether lines must be cut into segments, so that faces can hide parts of them.
+    splits_lines: bool,
+    clip: Clip,
+    depth: f64,
+    shapes: Vec<(f64, Shape)>,
+}
+
+impl Extend<Shape> for Painter<'_> {
+    fn extend<I: IntoIterator<Item = Shape>>(&mut self, shapes: I) {
+        self.shapes.extend(shapes.into_iter().map(|shape| (self.depth, shape)));
+    }
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(frame: &'a Frame<'a>, has_faces: bool) -> Self {
+        let colors = frame.graphics.colormap(frame.handle).into_iter().map(Color::from).collect();
+        let palette = Palette { colors, scale: frame.graphics.color_scale(frame.handle) };
+        Self {
+            frame,
+            palette,
+            splits_lines: has_faces && !frame.is_flat,
+            clip: Clip::AXES,
+            depth: 0.0,
+            shapes: Vec::new(),
+        }
+    }
+
+    /// Draws one plot. Seen from above, later plots cover earlier ones whatever their height.
+    pub fn paint(&mut self, plot: &Object, draw: impl FnOnce(&mut Self)) {
+        self.clip = if plot.is_on("clipping") && self.frame.axes.is_on("clipping") { Clip::AXES } else { Clip::FAR };
+        if self.frame.is_flat && !self.frame.axes.is_set("zlim") {
+            self.clip.0[2] = [f64::MIN, f64::MAX];
+        }
+        let start = self.shapes.len();
+        draw(self);
+        if self.frame.is_flat {
+            self.shapes[start..].sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<Shape> {
+        if !self.frame.is_flat {
+            self.shapes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        self.shapes.into_iter().map(|(_, shape)| shape).collect()
+    }
+
+    /// Adds shapes in front of all others.
+    pub fn overlay(&mut self, shapes: impl IntoIterator<Item = Shape>) {
+        self.depth = f64::INFINITY;
+        self.extend(shapes);
+    }
+
+    pub fn unit(&self, point: [f64; 3]) -> Unit {
+        let mut unit = self.frame.unit(point);
+        if self.frame.is_flat && point[2] == 0.0 {
+            unit[2] = 0.5;
+        }
+        unit
+    }
+
+    /// Where a point is on the screen, if it is to be seen. What is drawn next lies at its depth.
+    pub fn locate(&mut self, point: [f64; 3]) -> Option<Point> {
+        let unit = self.unit(point);
+        self.depth = self.depth_in_front(unit);
+        self.clip.contains(unit).then(|| self.frame.screen(unit))
+    }
+
+    fn depth_in_front(&self, unit: Unit) -> f64 {
+        if self.frame.is_flat { f64::MAX } else { self.frame.depth(unit) + ON_SURFACE }
+    }
+
+    pub fn line(&mut self, points: impl IntoIterator<Item = [f64; 3]>, stroke: Option<Stroke>) {
+        if stroke.is_some() {
+            let units: Vec<Unit> = points.into_iter().map(|point| self.unit(point)).collect();
+            self.unit_line(&units, stroke);
+        }
+    }
+
+    /// Draws a line, broken where it leaves the axes and at points that have no place.
+    pub fn unit_line(&mut self, units: &[Unit], stroke: Option<Stroke>) {
+        let Some(stroke) = stroke else { return };
+        let mut stretch: Vec<Unit> = Vec::new();
+        let longest = if self.splits_lines && stroke.dashes.is_empty() { 2 + units.len() / 5000 } else { usize::MAX };
+        for pair in units.windows(2).filter(|pair| pair.as_flattened().iter().all(|part| part.is_finite())) {
+            let Some([from, to]) = self.clip.segment(pair[0], pair[1]) else { continue };
+            if stretch.last() != Some(&from) || stretch.len() >= longest {
+                self.stretch(&stretch, stroke);
+                stretch.clear();
+                stretch.push(from);
+            }
+            stretch.push(to);
+        }
+        self.stretch(&stretch, stroke);
+    }
+
+    fn stretch(&mut self, units: &[Unit], stroke: Stroke) {
+        if !units.is_empty() {
+            self.depth = self.depth_in_front(
+                [0, 1, 2].map(|dim| units.iter().map(|unit| unit[dim]).sum::<f64>() / units.len() as f64),
+            );
+            let points = thinned(units.iter().map(|&unit| self.frame.screen(unit)).collect());
+            self.extend([Shape::Line { points, stroke }]);
+        }
+    }
+
+    /// Draws a face. One with no edge is a tile if `has_neighbours`.
+    pub fn face(&mut self, corners: &[[f64; 3]], fill: Option<Color>, edge: Option<Stroke>, has_neighbours: bool) {
+        self.unit_face(corners.iter().map(|&corner| self.unit(corner)).collect(), fill, edge, has_neighbours);
+    }
+
+    pub fn unit_face(&mut self, mut units: Vec<Unit>, fill: Option<Color>, edge: Option<Stroke>, has_neighbours: bool) {
+        if units.is_empty() || units.as_flattened().iter().any(|part| part.is_nan()) {
+            return;
+        }
+        // Zero on a logarithmic axis, as at the foot of a bar, lies anywhere beyond the end.
+        units.as_flattened_mut().iter_mut().for_each(|part| *part = part.clamp(-1e12, 1e12));
+        let is_whole = units.iter().all(|&unit| self.clip.contains(unit));
+        let outline = (!is_whole && edge.is_some()).then(|| [&units[..], &units[..1]].concat());
+        let units = self.clip.polygon(units);
+        if units.is_empty() {
+            return;
+        }
+        // Rounded, so that faces in one plane keep their order.
+        self.depth =
+            (units.iter().map(|&unit| self.frame.depth(unit)).sum::<f64>() / units.len() as f64 * 1e9).round() / 1e9;
+        let points = units.iter().map(|&unit| self.frame.screen(unit)).collect();
+        self.extend(match (fill, edge.filter(|_| is_whole)) {
+            (None, None) => None,
+            (Some(fill), None) if has_neighbours => Some(Shape::Tile { points, fill }),
+            (fill, edge) => Some(Shape::Polygon { points, fill, edge }),
+        });
+        // The cut itself is no edge of the face.
+        let (depth, start) = (self.depth, self.shapes.len());
+        self.unit_line(&outline.unwrap_or_default(), edge);
+        self.shapes[start..].iter_mut().for_each(|shape| shape.0 = depth);
+    }
+
+    /// Draws the marker that `marker` gives for each point's index.
+    pub fn markers(&mut self, points: &[[f64; 3]], marker: impl Fn(usize, &Palette) -> Option<Marker>) {
+        let mut taken = FxHashSet::default();
+        let mut shown = Vec::new();
+        for (index, &point) in points.iter().enumerate().rev() {
+            let Some((center, marker)) = self.locate(point).zip(marker(index, &self.palette)) else { continue };
+            let grain = (points.len() as f64 / 1e5).clamp(0.4, (marker.radius * 0.6).max(1.0));
+            let spot = [center.x, center.y, marker.radius].map(|length| (length / grain) as i32);
+            if points.len() <= MANY_MARKERS || taken.insert(spot) {
+                shown.push((self.depth, center, marker));
+            }
+        }
+        for (depth, center, marker) in shown.into_iter().rev() {
+            self.depth = depth;
+            marker.draw(center, self);
+        }
+    }
+}
+
+/// Keeps the first, lowest, highest and last of each run of points within one narrow column, which looks the same.
+fn thinned(points: Vec<Point>) -> Vec<Point> {
+    if points.len() < 2000 {
+        return points;
+    }
+    let mut kept = Vec::new();
+    for column in points.chunk_by(|a, b| (a.x / COLUMN_WIDTH) as i64 == (b.x / COLUMN_WIDTH) as i64) {
+        let by_height = |a: &usize, b: &usize| column[*a].y.total_cmp(&column[*b].y);
+        let (lowest, highest) = ((0..column.len()).min_by(by_height), (0..column.len()).max_by(by_height));
+        let mut chosen = [0, lowest.unwrap_or(0), highest.unwrap_or(0), column.len() - 1];
+        chosen.sort_unstable();
+        kept.extend(chosen.map(|index| column[index]));
+    }
+    kept.dedup();
+    kept
+}
+
+/// The colormap of an axes, and the limits that it is spread between.
+pub struct Palette {
+    pub colors: Vec<Color>,
+    scale: Ruler,
+}
+
+impl Palette {
+    fn entry(&self, index: f64) -> Option<Color> {
+        (!index.is_nan()).then(|| self.colors[(index as usize).min(self.colors.len() - 1)])
+    }
+
+    pub fn scaled(&self, value: f64) -> Option<Color> {
+        self.entry(self.scale.fraction(value) * self.colors.len() as f64)
+    }
+
+    /// The colour of a sample of `data`: three parts if it is true colour, and else an index in the first.
+    pub fn color(&self, data: &Grid, sample: [f64; 3], is_direct: bool) -> Option<Color> {
+        match (data.len() > data.rows * data.cols, is_direct) {
+            (true, _) => Some(Color::from(sample.map(|part| part / data.samples.white()))),
+            (false, true) => self.entry(sample[0] - f64::from(data.samples == Samples::Real)),
+            (false, false) => self.scaled(sample[0]),
+        }
+    }
+}
+
+/// Element `index` of each plane of colour data. A single element serves every index.
+pub fn sample(data: &Grid, index: usize) -> [f64; 3] {
+    let plane = data.rows * data.cols;
+    let index = if plane == 1 { 0 } else { index };
+    [0, 1, 2].map(|part| data.values.get(index + part * plane).filter(|_| index < plane).copied().unwrap_or(f64::NAN))
+}

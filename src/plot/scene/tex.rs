@@ -1,0 +1,197 @@
+//! The TeX of labels: symbols, sub- and superscripts, and changes of style.
+
+use super::{POINT, Run};
+use crate::plot::color::{self, Color};
+
+/// Groups nested more deeply are read as plain text.
+const MAX_DEPTH: usize = 32;
+
+const SYMBOLS: &str = "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι \
+    kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ \
+    omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω aleph ℵ wp ℘ Re ℜ Im ℑ \
+    partial ∂ infty ∞ prime ′ nabla ∇ surd √ angle ∠ forall ∀ exists ∃ neg ¬ clubsuit ♣ diamondsuit ♢ heartsuit ♡ \
+    spadesuit ♠ int ∫ oint ∮ sum ∑ prod ∏ pm ± mp ∓ cdot ⋅ times × ast ∗ circ ∘ deg ° degree ° bullet ∙ div ÷ cap ∩ \
+    cup ∪ vee ∨ wedge ∧ otimes ⊗ oplus ⊕ oslash ⊘ leq ≤ le ≤ geq ≥ ge ≥ ll ≪ gg ≫ subset ⊂ subseteq ⊆ supset ⊃ \
+    supseteq ⊇ in ∈ notin ∉ ni ∋ mid ∣ equiv ≡ sim ∼ simeq ≃ approx ≈ cong ≅ propto ∝ perp ⊥ parallel ∥ neq ≠ ne ≠ \
+    leftarrow ← Leftarrow ⇐ rightarrow → to → Rightarrow ⇒ leftrightarrow ↔ Leftrightarrow ⇔ uparrow ↑ downarrow ↓ \
+    lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ ldots … dots … cdots ⋯ copyright © hbar ℏ ell ℓ emptyset ∅ \
+    quad \u{2003} sqrt √";
+
+const ACCENTS: [(&str, char); 7] = [
+    ("hat", '\u{302}'),
+    ("tilde", '\u{303}'),
+    ("bar", '\u{304}'),
+    ("overline", '\u{305}'),
+    ("dot", '\u{307}'),
+    ("ddot", '\u{308}'),
+    ("vec", '\u{20d7}'),
+];
+
+const COMMANDS: &str = "bf it sl rm color fontsize fontname frac mathbf textbf boldsymbol mathit textit mathrm textrm \
+    mathcal mathbb text left right displaystyle";
+const OPERATORS: &str = "sin cos tan sinh cosh tanh log ln exp lim max min";
+
+/// Splits a line into runs that start out in `style`. In `latex`, dollars set off mathematics.
+pub fn parse(line: &str, style: &Run, interpreter: &str) -> Vec<Run> {
+    let is_latex = interpreter == "latex";
+    let mut parser = Parser { rest: line, runs: Vec::new(), is_latex, in_math: false };
+    if interpreter == "none" {
+        parser.emit(line, style);
+    } else {
+        parser.sequence(&mut style.clone(), 0);
+    }
+    parser.runs
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    runs: Vec<Run>,
+    is_latex: bool,
+    in_math: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn emit(&mut self, text: &str, style: &Run) {
+        // Control characters have no glyph, and XML does not allow them.
+        let is_shown = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
+        let text = text.chars().map(|c| if c == '\t' { ' ' } else { c }).filter(is_shown);
+        let look = |run: &Run| (run.size, run.rise, run.is_bold, run.is_italic, run.color);
+        match self.runs.last_mut() {
+            Some(last) if look(last) == look(style) => last.text.extend(text),
+            _ => self.runs.push(Run { text: text.collect(), ..style.clone() }),
+        }
+    }
+
+    fn take_char(&mut self) -> &'a str {
+        let (first, rest) = self.rest.split_at(self.rest.chars().next().map_or(0, char::len_utf8));
+        self.rest = rest;
+        first
+    }
+
+    /// The text of a `{...}` that follows.
+    fn take_braced(&mut self) -> &'a str {
+        let (inside, rest) =
+            self.rest.strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(("", self.rest));
+        self.rest = rest;
+        inside
+    }
+
+    fn sequence(&mut self, style: &mut Run, depth: usize) {
+        while !self.rest.is_empty() {
+            if depth > 0 && self.rest.starts_with('}') {
+                self.take_char();
+                return;
+            }
+            self.element(style, depth);
+        }
+    }
+
+    fn element(&mut self, style: &mut Run, depth: usize) {
+        match self.take_char() {
+            text if depth >= MAX_DEPTH => self.emit(text, style),
+            "{" => self.sequence(&mut style.clone(), depth + 1),
+            "^" if self.rest.starts_with("\\circ") || self.rest.starts_with("{\\circ}") => {
+                self.rest = &self.rest[if self.rest.starts_with('{') { 7 } else { 5 }..];
+                self.emit("°", style);
+            }
+            script @ ("^" | "_") if !self.rest.is_empty() => {
+                let rise = style.rise + style.size * if script == "^" { 0.38 } else { -0.2 };
+                self.element(&mut Run { size: style.size * 0.72, rise, ..style.clone() }, depth + 1);
+            }
+            "\\" => self.command(style, depth + 1),
+            "$" if self.is_latex => {
+                self.rest = self.rest.trim_start_matches('$');
+                self.in_math = !self.in_math;
+            }
+            text if self.in_math && text.chars().all(|c| c.is_ascii_alphabetic()) => {
+                self.emit(text, &Run { is_italic: true, ..style.clone() });
+            }
+            text => self.emit(text, style),
+        }
+    }
+
+    fn command(&mut self, style: &mut Run, depth: usize) {
+        let symbols = || SYMBOLS.split(' ').step_by(2);
+        let names =
+            symbols().chain(ACCENTS.map(|accent| accent.0)).chain(COMMANDS.split(' ')).chain(OPERATORS.split(' '));
+        // `\alphax` is α and then x, so the longest name that fits is meant.
+        let Some(name) = names.filter(|name| self.rest.starts_with(name)).max_by_key(|name| name.len()) else {
+            return self.escape(style);
+        };
+        self.rest = &self.rest[name.len()..];
+        match name {
+            "bf" => style.is_bold = true,
+            "it" | "sl" => style.is_italic = true,
+            "rm" => (style.is_bold, style.is_italic) = (false, false),
+            "color" => style.color = self.color().unwrap_or(style.color),
+            "fontsize" => {
+                style.size = self
+                    .take_braced()
+                    .parse()
+                    .ok()
+                    .filter(|size| (1.0..500.0).contains(size))
+                    .map_or(style.size, |size: f64| size * POINT)
+            }
+            "fontname" => _ = self.take_braced(),
+            "left" | "right" | "displaystyle" | "mathcal" | "mathbb" => {}
+            "mathbf" | "textbf" | "boldsymbol" => self.upright(&mut Run { is_bold: true, ..style.clone() }, depth),
+            "mathit" | "textit" => self.element(&mut Run { is_italic: true, ..style.clone() }, depth),
+            "mathrm" | "textrm" | "text" => self.upright(&mut style.clone(), depth),
+            "frac" => {
+                self.operand(style, depth);
+                self.emit("/", style);
+                self.operand(style, depth);
+            }
+            "sqrt" => {
+                self.emit("√", style);
+                self.operand(style, depth);
+            }
+            _ => match ACCENTS.iter().find(|accent| accent.0 == name) {
+                Some(&(_, mark)) => {
+                    self.element(style, depth);
+                    self.runs.last_mut().into_iter().for_each(|run| run.text.push(mark));
+                }
+                None => {
+                    let symbol = symbols().zip(SYMBOLS.split(' ').skip(1).step_by(2)).find(|pair| pair.0 == name);
+                    self.emit(symbol.map_or(name, |pair| pair.1), style);
+                }
+            },
+        }
+    }
+
+    fn escape(&mut self, style: &Run) {
+        if self.rest.starts_with(['\\', '{', '}', '_', '^', '%', '$', '&', '#', '|']) {
+            let literal = self.take_char();
+            self.emit(literal, style);
+        } else if self.is_latex && self.rest.starts_with([',', ';', ' ', '!']) {
+            self.take_char();
+            self.emit(" ", style);
+        } else {
+            self.emit("\\", style);
+        }
+    }
+
+    fn upright(&mut self, style: &mut Run, depth: usize) {
+        let in_math = std::mem::take(&mut self.in_math);
+        self.element(style, depth);
+        self.in_math = in_math;
+    }
+
+    /// Part of a fraction or a root. All is on one line, so what is not a single term gets parentheses.
+    fn operand(&mut self, style: &mut Run, depth: usize) {
+        let inside = self.rest.strip_prefix('{').and_then(|rest| rest.split('}').next()).unwrap_or("");
+        let is_compound = inside.contains(['+', '-', ' ', '/', '*']);
+        self.emit(if is_compound { "(" } else { "" }, style);
+        self.element(style, depth);
+        self.emit(if is_compound { ")" } else { "" }, style);
+    }
+
+    fn color(&mut self) -> Option<Color> {
+        let Some(rest) = self.rest.strip_prefix("[rgb]") else {
+            return color::parse(self.take_braced()).map(Color::from);
+        };
+        self.rest = rest;
+        let parts: Vec<f64> = self.take_braced().split([',', ' ']).filter_map(|part| part.parse().ok()).collect();
+        <[f64; 3]>::try_from(parts).ok().map(Color::from)
+    }
+}

@@ -1,0 +1,165 @@
+//! Measures and places blocks of text.
+
+use super::{Anchor, POINT, Point, Rect, Run, Shape, Stroke, TextLine, font, tex};
+use crate::plot::color::Color;
+use crate::plot::model::Object;
+
+#[derive(Clone, Debug)]
+pub struct TextStyle {
+    pub font: Run,
+    pub interpreter: String,
+}
+
+impl TextStyle {
+    /// The font that an object's properties give.
+    pub fn of(object: &Object, color: Color) -> Self {
+        let font = Run {
+            text: String::new(),
+            size: object.number("fontsize").clamp(0.1, 1000.0) * POINT,
+            rise: 0.0,
+            is_bold: object.word("fontweight") == "bold",
+            is_italic: object.word("fontangle") != "normal",
+            color,
+        };
+        Self { font, interpreter: object.word("interpreter").to_owned() }
+    }
+
+    /// This style, with the font and colour that a label sets for itself.
+    pub fn adopted_by(mut self, label: &Object) -> Self {
+        self.font.color = label.color("color").filter(|_| label.is_set("color")).unwrap_or(self.font.color);
+        self.adopted_by_font(label)
+    }
+
+    /// This style, with the font that an object sets for itself.
+    pub fn adopted_by_font(self, object: &Object) -> Self {
+        let own = Self::of(object, self.font.color);
+        let size = if object.is_set("fontsize") { own.font.size } else { self.font.size };
+        let is_bold = if object.is_set("fontweight") { own.font.is_bold } else { self.font.is_bold };
+        Self { font: Run { size, is_bold, ..own.font }, ..own }
+    }
+
+    pub fn scaled(mut self, factor: f64) -> Self {
+        self.font.size *= factor;
+        self
+    }
+
+    pub fn block(&self, lines: &[String]) -> TextBlock {
+        let split = lines.iter().flat_map(|line| line.split('\n')).flat_map(|line| line.split("\\newline"));
+        let mut lines: Vec<Line> =
+            split.map(|line| Line::new(tex::parse(line, &self.font, &self.interpreter), self.font.size)).collect();
+        if lines.iter().all(|line| line.width == 0.0) {
+            lines.clear();
+        }
+        TextBlock { lines, angle: 0.0 }
+    }
+
+    /// A block in smaller type if that is what keeps it within `width`.
+    pub fn block_within(&self, lines: &[String], width: f64) -> TextBlock {
+        let block = self.block(lines);
+        let shrink = width / block.size().x;
+        if shrink < 1.0 { self.clone().scaled(shrink.max(0.5)).block(lines) } else { block }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Line {
+    runs: Vec<Run>,
+    width: f64,
+    ascent: f64,
+    descent: f64,
+}
+
+impl Line {
+    fn new(mut runs: Vec<Run>, size: f64) -> Self {
+        runs.retain(|run| !run.text.is_empty());
+        let ascent = runs.iter().map(|run| 0.93 * run.size + run.rise).fold(0.93 * size, f64::max);
+        let descent = runs.iter().map(|run| 0.23 * run.size - run.rise).fold(0.23 * size, f64::max);
+        Self { width: runs.iter().map(font::width).sum(), runs, ascent, descent }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TextBlock {
+    lines: Vec<Line>,
+    angle: f64,
+}
+
+impl TextBlock {
+    pub fn turned(self, angle: f64) -> Self {
+        Self { angle, ..self }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// The width and height before turning.
+    pub fn size(&self) -> Point {
+        let height = self.lines.iter().map(|line| line.ascent + line.descent).sum();
+        Point::new(self.lines.iter().map(|line| line.width).fold(0.0, f64::max), height)
+    }
+
+    /// How far the block reaches from its middle in a direction.
+    pub fn reach(&self, direction: Point) -> f64 {
+        let (along, size) = (direction.turned(-self.angle), self.size());
+        (along.x.abs() * size.x + along.y.abs() * size.y) / 2.0
+    }
+
+    /// The share of the height that lies above the last baseline.
+    pub fn baseline_share(&self) -> f64 {
+        self.lines.last().map_or(1.0, |line| 1.0 - line.descent / self.size().y)
+    }
+
+    /// The corners of the block, grown by `margin`, when `place` is given the same point and shares.
+    pub fn outline(&self, at: Point, shares: [f64; 2], margin: f64) -> [Point; 4] {
+        let size = self.size();
+        let rect = Rect::sized(Point::new(-shares[0] * size.x, -shares[1] * size.y), size);
+        rect.grown(margin).corners().map(|corner| at + corner.turned(self.angle))
+    }
+
+    /// Puts at `at` the point that lies these shares across and down the block. The first also aligns the lines.
+    pub fn place(&self, at: Point, [across, down]: [f64; 2]) -> Vec<Shape> {
+        let anchor = [Anchor::Start, Anchor::Middle, Anchor::End][(across * 2.0).round() as usize];
+        let mut top = -down * self.size().y;
+        let place_line = |line: &Line| {
+            let rect =
+                Rect::sized(Point::new(-across * line.width, top), Point::new(line.width, line.ascent + line.descent));
+            let origin = at + Point::new(0.0, top + line.ascent).turned(self.angle);
+            top = rect.bottom;
+            let bounds = Rect::around(rect.corners().map(|corner| at + corner.turned(self.angle)));
+            let line = TextLine { origin, anchor, angle: self.angle, runs: line.runs.clone(), bounds };
+            (!line.runs.is_empty()).then_some(Shape::Text(line))
+        };
+        self.lines.iter().filter_map(place_line).collect()
+    }
+
+    /// Places the block so that it just clears `from` in a direction.
+    pub fn place_beyond(&self, from: Point, direction: Point) -> Vec<Shape> {
+        self.place(from + direction * self.reach(direction), [0.5, 0.5])
+    }
+}
+
+/// Draws a text object with its alignment, rotation and box.
+pub fn draw_text_object(text: &Object, at: Point, scale: f64) -> Vec<Shape> {
+    let Some(color) = text.color("color") else { return Vec::new() };
+    let style = TextStyle::of(text, color).scaled(if text.is_set("fontsize") { 1.0 } else { scale * 0.92 });
+    let block = style.block(&text.lines("string")).turned(text.number("rotation"));
+    let across = match text.word("horizontalalignment") {
+        "left" => 0.0,
+        "center" => 0.5,
+        _ => 1.0,
+    };
+    let down = match text.word("verticalalignment") {
+        "top" | "cap" => 0.0,
+        "middle" => 0.5,
+        "baseline" => block.baseline_share(),
+        _ => 1.0,
+    };
+    let mut shapes = block.place(at, [across, down]);
+    let (fill, edge) = (text.color("backgroundcolor"), Stroke::of(text, text.color("edgecolor"), 0.8));
+    if !block.is_empty() && (fill.is_some() || edge.is_some()) {
+        let points = block.outline(at, [across, down], text.number("margin").min(1000.0)).to_vec();
+        shapes.insert(0, Shape::Polygon { points, fill, edge });
+    }
+    shapes
+}
