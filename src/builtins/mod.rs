@@ -1,5 +1,7 @@
 //! The library: a folder for each family, each with a `TABLES` list of its files' builtins.
 
+mod printing;
+
 use crate::runtime::{Builtin, Registry};
 
 /// A family's title, and the tables of its files.
@@ -7,6 +9,7 @@ pub type Family = (&'static str, &'static [&'static [Builtin]]);
 
 pub const FAMILIES: &[Family] = &[
     // One line a family.
+    ("Printing", printing::TABLES),
 ];
 
 pub fn registry() -> Registry {

@@ -57,7 +57,7 @@ pub fn quoted(text: &str, content: &mut Vec<u8>) -> Option<usize> {
             [b'\\', b'\r', b'\n', ..] if quote == b'"' => 3,
             [b'\\', b'\n' | b'\r', ..] if quote == b'"' => 2,
             [b'\\', rest @ ..] if quote == b'"' && !rest.is_empty() => {
-                let (byte, length) = escaped_byte(rest).unwrap_or((rest[0], 1));
+                let (byte, length) = escaped_byte(rest);
                 content.push(byte);
                 1 + length
             }
@@ -70,29 +70,29 @@ pub fn quoted(text: &str, content: &mut Vec<u8>) -> Option<usize> {
 }
 
 /// The byte for the escape that follows a backslash, and the length of that escape.
-fn escaped_byte(rest: &[u8]) -> Option<(u8, usize)> {
+fn escaped_byte(rest: &[u8]) -> (u8, usize) {
     let number = |digits: &[u8], radix: u32, most: usize| {
         let values = digits.iter().take(most).map_while(|&digit| char::from(digit).to_digit(radix));
         values
             .fold((0u8, 0), |(sum, count), value| (sum.wrapping_mul(radix as u8).wrapping_add(value as u8), count + 1))
     };
-    match *rest.first()? {
-        b'0'..=b'7' => Some(number(rest, 8, 3)),
-        b'x' => match number(&rest[1..], 16, usize::MAX) {
-            (_, 0) => None,
-            (byte, count) => Some((byte, count + 1)),
-        },
-        b'\'' => Some((b'\'', 1)),
-        letter => ESCAPES.iter().find(|escape| escape.0 == letter).map(|escape| (escape.1, 1)),
+    match *rest {
+        [] => (b'\\', 0),
+        [b'0'..=b'7', ..] => number(rest, 8, 3),
+        [b'x', digit, ..] if digit.is_ascii_hexdigit() => {
+            let (byte, count) = number(&rest[1..], 16, usize::MAX);
+            (byte, count + 1)
+        }
+        [letter, ..] => (ESCAPES.iter().find(|escape| escape.0 == letter).map_or(letter, |escape| escape.1), 1),
     }
 }
 
-/// Replaces escapes such as `\n` by their bytes. One that means nothing keeps its backslash.
+/// Replaces escapes such as `\n` by their bytes. Any other character just loses its backslash.
 pub fn unescape(text: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
     let mut rest = text;
     while let Some(at) = memchr::memchr(b'\\', rest) {
-        let (byte, length) = escaped_byte(&rest[at + 1..]).unwrap_or((b'\\', 0));
+        let (byte, length) = escaped_byte(&rest[at + 1..]);
         bytes.extend_from_slice(&rest[..at]);
         bytes.push(byte);
         rest = &rest[at + 1 + length..];

@@ -1,0 +1,115 @@
+//! Display of the values that hold others: cells, structs, maps and objects.
+
+use super::digits::append;
+use super::printer::Printer;
+use crate::error::Result;
+use crate::limits::{check_interrupt, try_reserve};
+use crate::ops;
+use crate::value::{Array, Map, Object, Shape, Struct, Value};
+
+/// A longer row is summed up by its size in an object's display.
+const MAX_PROPERTY_ELEMENTS: usize = 10;
+
+impl Printer<'_> {
+    pub fn cell(&mut self, cell: &Array<Value>) -> Result<()> {
+        if !cell.shape().is_matrix() {
+            append(self.out, format_args!("{{{} Cell Array}}\n", cell.shape()));
+        } else if cell.is_empty() {
+            self.empty("{}", cell.shape());
+        } else {
+            self.line(format_args!("{{"));
+            for (position, element) in cell.iter().enumerate() {
+                self.member(2, &format!("[{},{}]", position % cell.rows() + 1, position / cell.rows() + 1), element)?;
+            }
+            self.line(format_args!("}}"));
+        }
+        Ok(())
+    }
+
+    fn member(&mut self, indent: usize, name: &str, value: &Value) -> Result<()> {
+        check_interrupt()?;
+        // Indentation makes the text of deep nesting far larger than the value.
+        try_reserve(self.out, 4 * self.indent)?;
+        self.indented(indent, |printer| printer.named(name, value))
+    }
+
+    pub fn structure(&mut self, structure: &Struct) -> Result<()> {
+        let is_scalar = structure.numel() == 1;
+        if !is_scalar {
+            self.line(format_args!("  {} struct array containing the fields:", structure.shape()));
+            self.gap();
+        }
+        let levels = self.struct_levels;
+        self.struct_levels = levels.saturating_sub(1);
+        for (position, name) in structure.fields().iter().enumerate() {
+            if is_scalar {
+                let value = &structure.records()[0][position];
+                match levels {
+                    0 => self.line(format_args!("    {name}: {} {}", value.shape(), value.type_name())),
+                    _ => self.member(4, name, value)?,
+                }
+            } else if self.format.struct_array_contents && levels > 0 {
+                self.member(4, name, &structure.records().map(|record| record[position].clone())?.into())?;
+            } else {
+                self.line(format_args!("    {name}"));
+            }
+        }
+        self.struct_levels = levels;
+        Ok(())
+    }
+
+    pub fn map(&mut self, map: &Map) {
+        self.line(format_args!("  containers.Map object with properties:\n"));
+        self.line(format_args!("    Count     : {}", map.len()));
+        self.line(format_args!("    KeyType   : {}", map.key_class.name()));
+        self.line(format_args!("    ValueType : {}\n", map.value_type_name()));
+    }
+
+    pub fn object(&mut self, object: &Object) -> Result<()> {
+        self.line(format_args!("  {} object with properties:\n", object.class.name));
+        let names = &object.class.public_properties;
+        let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
+        let properties = object.properties.borrow();
+        for name in names {
+            self.start_line();
+            append(self.out, format_args!("      {name:>width$}: "));
+            self.summary(&properties.get(name).cloned().unwrap_or_default())?;
+            self.end_line();
+        }
+        Ok(())
+    }
+
+    pub fn object_array(&mut self, class: &str, objects: &[Value]) {
+        self.line(format_args!("  {class} object array with properties:\n"));
+        if let Some(Value::Object(first)) = objects.first() {
+            first.class.public_properties.iter().for_each(|name| self.line(format_args!("    {name}")));
+        }
+    }
+
+    /// A property's value, within one line.
+    fn summary(&mut self, value: &Value) -> Result<()> {
+        let shape = value.shape();
+        match value.as_bytes() {
+            Some([]) => {}
+            Some(text) => self.out.extend([b"'", text, b"'"].concat()),
+            None if value.is_arithmetic() && value.is_empty() => self.put("[]"),
+            None if value.is_arithmetic() && value.is_scalar() => self.element_summary(value, 0)?,
+            None if value.is_arithmetic() && shape.is_row() && shape[1] <= MAX_PROPERTY_ELEMENTS => {
+                for position in 0..shape[1] {
+                    self.put(if position == 0 { "[" } else { ", " });
+                    self.element_summary(value, position)?;
+                }
+                self.put("]");
+            }
+            None => append(self.out, format_args!("[{shape} {}]", value.class_name())),
+        }
+        Ok(())
+    }
+
+    fn element_summary(&mut self, value: &Value, position: usize) -> Result<()> {
+        let mut text = Vec::new();
+        super::bare(&mut text, &ops::gather(&value.dense()?, &[position], Shape::SCALAR)?, self.format)?;
+        self.out.extend_from_slice(text.trim_ascii());
+        Ok(())
+    }
+}

@@ -1,0 +1,278 @@
+//! The width and digits that the floating-point elements of one value share.
+
+use super::digits::{self, pad_left};
+use super::{Format, Notation, fraction};
+use crate::value::{C64, Range};
+
+const SINGLE_DIGITS: usize = 8;
+const FRACTION_WIDTH: usize = 9;
+const LONE_FRACTION_LENGTH: usize = 11;
+/// Room for `-Inf`.
+const NON_FINITE_WIDTH: usize = 4;
+
+/// What the choice of a layout needs to know of some numbers.
+#[derive(Clone, Copy)]
+pub struct Survey {
+    /// The [`magnitude`] of the largest and of the smallest.
+    largest: i32,
+    smallest: i32,
+    whole: bool,
+    finite: bool,
+}
+
+/// The digits before the point, or minus the zeros after it.
+fn magnitude(x: f64) -> i32 {
+    if x == 0.0 || !x.is_finite() { 0 } else { x.abs().log10().floor() as i32 + 1 }
+}
+
+impl Survey {
+    pub fn of_scalar(x: f64) -> Self {
+        let digits = magnitude(x);
+        Self { largest: digits, smallest: digits, whole: !x.is_finite() || x.fract() == 0.0, finite: x.is_finite() }
+    }
+
+    pub fn of_complex_scalar(z: C64) -> Self {
+        let (re, im) = (Self::of_scalar(z.re), Self::of_scalar(z.im));
+        Self { smallest: re.smallest.min(im.smallest), ..re.with_imaginary(im) }
+    }
+
+    /// As in Octave, wholeness is judged in single precision, and one Inf or NaN hides all magnitudes.
+    pub fn of_elements(elements: impl Iterator<Item = f64>) -> Self {
+        let (mut least, mut most, mut whole, mut finite) = (f64::INFINITY, 0.0f64, true, true);
+        for x in elements {
+            (least, most) = (least.min(x.abs()), most.max(x.abs()));
+            whole = whole && (x.is_nan() || (x as f32).round() == x as f32);
+            finite &= x.is_finite();
+        }
+        let digits = |x| if finite { magnitude(x) } else { 0 };
+        Self { largest: digits(most), smallest: digits(least), whole, finite }
+    }
+
+    pub fn of_range(range: &Range) -> Self {
+        let ends = Self::of_elements([range.start(), range.stop()].into_iter());
+        Self { whole: range.start().fract() == 0.0 && range.step().fract() == 0.0, ..ends }
+    }
+
+    pub fn with_imaginary(self, im: Self) -> Self {
+        Self {
+            largest: self.largest.max(im.largest),
+            smallest: self.smallest.max(im.smallest),
+            whole: self.whole && im.whole,
+            finite: self.finite && im.finite,
+        }
+    }
+
+    /// The power of ten that leaves the largest number with one digit before the point, if it is wanted.
+    pub fn common_scale(self, format: &Format) -> Option<f64> {
+        (format.scale_factor && format.notation == Notation::Automatic && !self.whole)
+            .then(|| 10f64.powi(if self.largest == 0 { 0 } else { self.largest - 1 }))
+    }
+
+    pub fn scaled(self) -> Self {
+        Self { largest: 1, smallest: 1, ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    RealScalar,
+    ComplexScalar,
+    Matrix,
+    Range,
+}
+
+#[derive(Clone, Copy)]
+enum Style {
+    Fixed { places: usize },
+    Exponent { places: usize },
+    Engineering { places: usize, exponent_digits: usize },
+    General { precision: usize },
+    Fraction { length: usize },
+    Hex,
+    Bit,
+    Sign([u8; 3]),
+    Free,
+}
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    style: Style,
+    /// Of a real number or part, with room for its sign.
+    width: usize,
+    imaginary_width: usize,
+    single: bool,
+    uppercase: bool,
+}
+
+impl Layout {
+    pub fn new(survey: Survey, setting: Setting, single: bool, format: &Format) -> Self {
+        let capacity = if single { SINGLE_DIGITS } else { Format::LONG_PRECISION };
+        let precision = format.precision.clamp(1, capacity);
+        let (style, width) = style_and_width(survey, setting, precision, capacity, format.notation);
+        let imaginary_width = match style {
+            Style::General { .. } if format.notation == Notation::General => width,
+            Style::Fraction { .. } => width,
+            _ => width.saturating_sub(1),
+        };
+        Self { style, width, imaginary_width, single, uppercase: format.uppercase }
+    }
+
+    /// What parts two columns.
+    pub fn separator(&self) -> &'static [u8] {
+        match self.style {
+            Style::Sign(_) => b"",
+            Style::Free => b" ",
+            _ => b"  ",
+        }
+    }
+
+    /// The width of one element. `None` where rows are never split.
+    pub fn element_width(&self, complex: bool) -> Option<usize> {
+        let bytes = if self.single { 4 } else { 8 };
+        let (real, imaginary) = match self.style {
+            Style::Sign(_) | Style::Free => return None,
+            Style::Hex => (2 * bytes, 2 * bytes),
+            Style::Bit => (8 * bytes, 8 * bytes),
+            _ => (self.width, self.imaginary_width),
+        };
+        Some(if complex { real + " + ".len() + imaginary + "i".len() } else { real })
+    }
+
+    pub fn real(&self, out: &mut Vec<u8>, x: f64) {
+        self.number(out, x, self.width);
+    }
+
+    pub fn complex(&self, out: &mut Vec<u8>, z: C64) {
+        match self.style {
+            Style::Sign(_) if z.im == 0.0 => self.real(out, z.re),
+            Style::Sign(_) => out.push(if z.re == 0.0 { b'i' } else { b'c' }),
+            Style::Free => {
+                out.push(b'(');
+                self.real(out, z.re);
+                out.push(b',');
+                self.real(out, z.im);
+                out.push(b')');
+            }
+            _ => {
+                let (joint, imaginary) = match self.style {
+                    Style::Hex | Style::Bit => ("  ", z.im),
+                    _ if z.im.is_sign_negative() && !z.im.is_nan() => (" - ", -z.im),
+                    _ => (" + ", z.im),
+                };
+                self.real(out, z.re);
+                out.extend_from_slice(joint.as_bytes());
+                self.number(out, imaginary, self.imaginary_width);
+                out.push(b'i');
+            }
+        }
+    }
+
+    fn number(&self, out: &mut Vec<u8>, x: f64, width: usize) {
+        let start = out.len();
+        let (bits, bit_count) = if self.single { ((x as f32).to_bits().into(), 32) } else { (x.to_bits(), 64) };
+        match self.style {
+            Style::Hex => digits::append(out, format_args!("{bits:00$x}", bit_count / 4)),
+            Style::Bit => digits::append(out, format_args!("{bits:0bit_count$b}")),
+            Style::Sign(marks) => out.push(sign_mark(marks, x)),
+            Style::Fraction { length } => {
+                let text = fraction(x, length).filter(|text| width == 0 || text.len() <= width);
+                out.extend_from_slice(text.as_deref().unwrap_or("*").as_bytes());
+            }
+            _ if !x.is_finite() => out.extend_from_slice(digits::non_finite_name(x)),
+            _ if x == 0.0 => out.push(b'0'),
+            Style::Fixed { places } => digits::fixed(out, x, places),
+            Style::Exponent { places } => digits::scientific(out, x, places),
+            Style::General { precision } => digits::general(out, x, precision),
+            Style::Free => digits::general(out, x, 6),
+            Style::Engineering { places, exponent_digits } => {
+                let exponent = (magnitude(x) - 1).div_euclid(3) * 3;
+                let power = 10f64.powf(exponent.max(f64::MIN_10_EXP).into());
+                digits::fixed(out, x / power * 10f64.powi((f64::MIN_10_EXP - exponent).max(0)), places);
+                digits::exponent_suffix(out, exponent, exponent_digits);
+            }
+        }
+        if self.uppercase && (x.is_finite() || matches!(self.style, Style::Hex)) {
+            out[start..].make_ascii_uppercase();
+        }
+        pad_left(out, start, width, b' ');
+    }
+}
+
+pub fn sign_mark([positive, negative, other]: [u8; 3], x: f64) -> u8 {
+    match x {
+        _ if x > 0.0 => positive,
+        _ if x < 0.0 => negative,
+        _ => other,
+    }
+}
+
+fn style_and_width(
+    survey: Survey,
+    setting: Setting,
+    precision: usize,
+    capacity: usize,
+    notation: Notation,
+) -> (Style, usize) {
+    let is_lone = matches!(setting, Setting::RealScalar | Setting::ComplexScalar);
+    // A lone real number has no room for a sign, and a range has room for two.
+    let with_sign = |width: usize| match setting {
+        Setting::RealScalar if !survey.finite => 0,
+        Setting::RealScalar => width,
+        Setting::ComplexScalar | Setting::Matrix => width + 1,
+        Setting::Range => width + 2,
+    };
+    let places = precision - 1;
+    let long_exponent = setting != Setting::RealScalar && (survey.largest > 100 || survey.smallest < -100);
+    let exponent = (Style::Exponent { places }, with_sign(precision + 5 + usize::from(long_exponent)));
+    match notation {
+        Notation::Automatic => {
+            let room = (precision * 3 / 2).min(capacity);
+            if survey.whole {
+                return whole_numbers(survey, setting, room).unwrap_or(exponent);
+            }
+            let (before, after) = digits_around_point(survey, precision);
+            if before + after > room {
+                exponent
+            } else {
+                (Style::Fixed { places: after }, with_sign(before + 1 + after))
+            }
+        }
+        Notation::Exponent => exponent,
+        Notation::Engineering if setting == Setting::RealScalar => {
+            (Style::Engineering { places, exponent_digits: 3 }, with_sign(precision + 6))
+        }
+        Notation::Engineering => (Style::Engineering { places, exponent_digits: 2 }, with_sign(precision + 7)),
+        Notation::General => {
+            (Style::General { precision }, precision + if setting == Setting::RealScalar { 0 } else { 6 })
+        }
+        Notation::Bank if setting == Setting::RealScalar => (Style::Fixed { places: 2 }, 3),
+        Notation::Bank => (Style::Fixed { places: 2 }, survey.largest.max(1) as usize + 4),
+        Notation::Rational if is_lone => (Style::Fraction { length: LONE_FRACTION_LENGTH }, 0),
+        Notation::Rational => (Style::Fraction { length: FRACTION_WIDTH }, FRACTION_WIDTH),
+        Notation::Hex => (Style::Hex, 0),
+        Notation::Bit => (Style::Bit, 0),
+        Notation::Sign(marks) => (Style::Sign(marks), 0),
+        Notation::Free => (Style::Free, 0),
+    }
+}
+
+/// `None` if they take more than `room` digits.
+fn whole_numbers(survey: Survey, setting: Setting, room: usize) -> Option<(Style, usize)> {
+    let digits = survey.largest.max(1) as usize;
+    if setting == Setting::RealScalar {
+        return (digits <= room).then_some((Style::Fixed { places: 0 }, 0));
+    }
+    let width = (digits + 1).max(if survey.finite { 0 } else { NON_FINITE_WIDTH });
+    (digits < room).then_some((Style::General { precision: width }, width))
+}
+
+/// The digits before and after the point that show both the largest and the smallest number well.
+fn digits_around_point(survey: Survey, precision: usize) -> (usize, usize) {
+    let after = |digits: i32| match usize::try_from(digits) {
+        Ok(0) => precision - 1,
+        Ok(digits) if digits < precision => precision - digits,
+        Ok(_) => precision,
+        Err(_) => precision + digits.unsigned_abs() as usize,
+    };
+    (survey.largest.max(survey.smallest).max(1) as usize, after(survey.largest).max(after(survey.smallest)))
+}

@@ -1,0 +1,84 @@
+//! The arguments of `printf`, as one stream of elements.
+
+use crate::error::Result;
+use crate::value::{Element, Value, match_elements};
+
+pub enum Datum<'a> {
+    /// An empty array. It takes up one conversion.
+    Empty,
+    Float(f64),
+    Integer(i128),
+    Text(&'a [u8]),
+}
+
+pub struct Data<'a> {
+    /// The first is the one being read.
+    args: &'a [Value],
+    /// How many of its elements have been read. A complex number counts as two.
+    position: usize,
+    /// Its dense form, if it is a special matrix.
+    expanded: Option<Value>,
+}
+
+impl<'a> Data<'a> {
+    pub fn new(args: &'a [Value]) -> Self {
+        Self { args, position: 0, expanded: None }
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.args.is_empty()
+    }
+
+    /// Whether some of an argument has been read, and some has not.
+    pub fn is_within_argument(&self) -> bool {
+        self.position > 0
+    }
+
+    fn finish_argument(&mut self) {
+        *self = Self::new(&self.args[1..]);
+    }
+
+    /// All that is left of a string, or else the next element.
+    pub fn next_text(&mut self) -> Result<Datum<'a>> {
+        let Some(Value::Char(text, _)) = self.args.first() else { return self.next_element() };
+        let rest = &text[self.position..];
+        self.finish_argument();
+        Ok(Datum::Text(rest))
+    }
+
+    #[inline]
+    pub fn next_element(&mut self) -> Result<Datum<'a>> {
+        let Some(arg) = self.args.first() else { return Ok(Datum::Empty) };
+        let (datum, count) = match arg {
+            Value::Num(x) => (Datum::Float(*x), 1),
+            Value::Bool(flag) => (Datum::Float(flag.to_f64()), 1),
+            _ if arg.is_empty() => (Datum::Empty, 1),
+            Value::Range(range) => (Datum::Float(range.at(self.position)), range.len()),
+            Value::Diagonal(_) | Value::Permutation(_) | Value::Sparse(_) => match &self.expanded {
+                Some(dense) => element(dense, self.position),
+                None => element(self.expanded.insert(arg.dense()?), 0),
+            },
+            _ => element(arg, self.position),
+        };
+        self.position += 1;
+        if self.position == count {
+            self.finish_argument();
+        }
+        Ok(datum)
+    }
+}
+
+/// An element of a dense array, and how many there are.
+fn element(value: &Value, position: usize) -> (Datum<'static>, usize) {
+    fn of<T: Element>(elements: &[T], position: usize) -> (Datum<'static>, usize) {
+        if T::IS_COMPLEX {
+            let z = elements[position / 2].to_c64();
+            (Datum::Float([z.re, z.im][position % 2]), 2 * elements.len())
+        } else if T::CLASS.is_wide_integer() {
+            (Datum::Integer(elements[position].to_i128()), elements.len())
+        } else {
+            (Datum::Float(elements[position].to_f64()), elements.len())
+        }
+    }
+    match_elements!(value, array => of(array, position), _ => (Datum::Empty, 1))
+}

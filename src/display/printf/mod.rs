@@ -1,0 +1,93 @@
+//! The `printf` engine: a template is used again and again until its arguments run out.
+
+mod conversion;
+mod data;
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use self::conversion::Conversion;
+use self::data::Data;
+use crate::error::{Result, bail, err};
+use crate::limits::check_interrupt;
+use crate::syntax::unescape;
+use crate::value::{Quote, Value};
+
+/// What `sprintf (template, args...)` gives, with errors in the name of `caller`.
+pub fn sprintf(caller: &str, template: &Value, args: &[Value]) -> Result<Vec<u8>> {
+    let mut out = Vec::with_capacity(32);
+    printf(&mut out, caller, template, args)?;
+    Ok(out)
+}
+
+/// Appends what `printf (template, args...)` prints. A failure appends nothing.
+pub fn printf(out: &mut Vec<u8>, caller: &str, template: &Value, args: &[Value]) -> Result<()> {
+    let Value::Char(characters, quote) = template else {
+        bail!("{caller}: format TEMPLATE must be a string");
+    };
+    let mut text = Cow::Borrowed(characters.as_slice());
+    if characters.rows() > 1 {
+        text = text.iter().step_by(characters.rows()).copied().collect();
+    }
+    if *quote == Quote::Single && text.contains(&b'\\') {
+        text = unescape(&text).into();
+    }
+    let start = out.len();
+    Template::parse(caller, &text)?.apply(out, args).inspect_err(|_| out.truncate(start))
+}
+
+enum Piece<'a> {
+    Text(&'a [u8]),
+    Conversion(Conversion),
+}
+
+/// A template whose backslashes are plain text.
+pub struct Template<'a> {
+    caller: &'a str,
+    pieces: SmallVec<[Piece<'a>; 8]>,
+}
+
+impl<'a> Template<'a> {
+    pub fn parse(caller: &'a str, mut text: &'a [u8]) -> Result<Self> {
+        let mut pieces = SmallVec::new();
+        while !text.is_empty() {
+            let length = text.iter().position(|&byte| byte == b'%').unwrap_or(text.len());
+            let (piece, rest) = match text {
+                [b'%', b'%', rest @ ..] => (Piece::Text(b"%"), rest),
+                [b'%', specification @ ..] => {
+                    let (conversion, rest) = Conversion::parse(specification).ok_or_else(|| {
+                        err!("{caller}: invalid format specified").with_hint("write %% for a percent sign")
+                    })?;
+                    (Piece::Conversion(conversion), rest)
+                }
+                _ => (Piece::Text(&text[..length]), &text[length..]),
+            };
+            pieces.push(piece);
+            text = rest;
+        }
+        Ok(Self { caller, pieces })
+    }
+
+    /// Output stops at the first conversion that has no argument left.
+    pub fn apply(&self, out: &mut Vec<u8>, args: &[Value]) -> Result<()> {
+        if let Some(unprintable) = args.iter().find(|arg| !matches!(arg, Value::Num(_)) && !arg.is_arithmetic()) {
+            bail!("{}: {}", self.caller, unprintable.wrong_type());
+        }
+        let converts = self.pieces.iter().any(|piece| matches!(piece, Piece::Conversion(_)));
+        let mut data = Data::new(args);
+        loop {
+            for piece in &self.pieces {
+                match piece {
+                    Piece::Text(text) => out.extend_from_slice(text),
+                    Piece::Conversion(_) if data.is_exhausted() => return Ok(()),
+                    Piece::Conversion(conversion) => conversion.apply(out, self.caller, &mut data)?,
+                }
+            }
+            if !converts || data.is_exhausted() {
+                return Ok(());
+            }
+            check_interrupt()?;
+        }
+    }
+}
