@@ -1,12 +1,34 @@
 //! An interpreter for Octave and MATLAB-style scripts.
+//!
+//! Start at [`Interpreter`]. Each module imports only those above it here.
 
-pub mod builtins;
-pub mod display;
 pub mod error;
 pub mod limits;
-pub mod numeric;
-pub mod ops;
-pub mod plot;
-pub mod runtime;
+
 pub mod syntax;
+
+pub mod numeric;
+pub mod plot;
+
 pub mod value;
+
+pub mod ops;
+
+pub mod display;
+
+pub mod formats;
+
+pub mod runtime;
+
+pub mod builtins;
+
+mod eval;
+
+mod interpreter;
+mod report;
+
+pub mod cli;
+
+pub use error::{Error, Result};
+pub use interpreter::Interpreter;
+pub use value::Value;

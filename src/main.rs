@@ -1,1 +1,8 @@
-fn main() {}
+//! The `mini-octave` program.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    mini_octave::cli::main()
+}

@@ -1,6 +1,10 @@
 //! The library: a folder for each family, each with a `TABLES` list of its files' builtins.
 
+mod language;
+mod math;
 mod printing;
+
+pub use language::{ProgramArguments, run_exit_functions};
 
 use crate::runtime::{Builtin, Registry};
 
@@ -10,10 +14,12 @@ pub type Family = (&'static str, &'static [&'static [Builtin]]);
 pub const FAMILIES: &[Family] = &[
     // One line a family.
     ("Printing", printing::TABLES),
+    ("Language", language::TABLES),
+    ("Mathematics", math::TABLES),
 ];
 
 pub fn registry() -> Registry {
-    let mut registry = Registry::default();
+    let mut registry = Registry::new(language::CLASSES, language::absent::FAMILIES);
     FAMILIES.iter().flat_map(|(_, tables)| *tables).for_each(|table| registry.add(table));
     registry
 }

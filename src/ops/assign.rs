@@ -27,6 +27,10 @@ pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
             unique(array)?[at] = *x;
             return Ok(());
         }
+        (Value::Logical(array), Value::Bool(flag), _) if let Some(at) = scalar_position(array.shape(), args) => {
+            unique(array)?[at] = *flag;
+            return Ok(());
+        }
         (Value::Diagonal(d), _, [Value::Num(row), Value::Num(col)])
             if row == col && value.is_scalar() && scalar_position(&Shape::matrix(d.rows, d.cols), args).is_some() =>
         {

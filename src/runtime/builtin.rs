@@ -198,7 +198,7 @@ macro_rules! tuple_outputs {
 tuple_outputs!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4) (A 0, B 1, C 2, D 3, E 4, F 5));
 
 /// The library, by name.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Registry {
     builtins: FxHashMap<&'static str, &'static Builtin>,
     /// The few classes that are written in the language itself: each name with its source.
@@ -208,6 +208,13 @@ pub struct Registry {
 }
 
 impl Registry {
+    pub fn new(
+        classes: &'static [(&'static str, &'static str)],
+        absent: &'static [(&'static str, &'static str)],
+    ) -> Self {
+        Self { builtins: FxHashMap::default(), classes, absent }
+    }
+
     pub fn add(&mut self, table: &'static [Builtin]) {
         for builtin in table {
             for name in builtin.names {

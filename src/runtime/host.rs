@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Builtin, Callable, Registry, Session};
 use crate::error::{Location, Result, StackEntry, err};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::value::{Function, Name, Value, Values};
+use crate::value::{ClassInfo, Function, Name, Struct, Value, Values};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Workspace {
@@ -22,8 +22,6 @@ pub struct CallInfo {
     pub nargout: usize,
     /// The positions, from 0, of the results that the caller wrote `~` for.
     pub ignored_outputs: Vec<usize>,
-    /// The arguments as the caller wrote them.
-    pub argument_texts: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +29,7 @@ pub enum FunctionKind {
     Builtin(&'static Builtin),
     Function,
     Script,
-    Class,
+    Class(Rc<ClassInfo>),
 }
 
 /// What a function's name stands for.
@@ -60,6 +58,9 @@ pub trait Host {
     fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value>;
 
     fn unary(&mut self, op: UnaryOp, a: Value) -> Result<Value>;
+
+    /// Indexes `value` by a chain as `substruct` makes it or, given a `new` value, assigns through the chain.
+    fn subscript(&mut self, value: Value, chain: &Struct, new: Option<Value>, nargout: usize) -> Result<Values>;
 
     /// A handle for a name, or for the text of an anonymous function, which sees only `captures`.
     fn make_handle(&mut self, text: &str, captures: &[(Name, Value)]) -> Result<Value>;
@@ -97,6 +98,9 @@ pub trait Host {
 
     /// Forgets the functions whose names match, with their persistent variables.
     fn clear_functions(&mut self, matches: &dyn Fn(&str) -> bool);
+
+    /// Has `function` called with `args` when the running user function ends, however it ends.
+    fn on_return(&mut self, function: Value, args: Vec<Value>);
 
     /// `None` at the top level.
     fn current_call(&self) -> Option<CallInfo>;
@@ -138,6 +142,16 @@ impl dyn Host + '_ {
     /// Writes to standard output.
     pub fn print(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         self.session().out.write(text.as_ref())
+    }
+
+    /// Warns of a matrix with this reciprocal condition number.
+    pub fn warn_singular(&mut self, rcond: f64) -> Result<()> {
+        const MESSAGE: &str = "matrix singular to machine precision";
+        if rcond == 0.0 || rcond.is_nan() {
+            return self.warn("Octave:singular-matrix", MESSAGE);
+        }
+        let message = crate::display::sprintf("warning", &format!("{MESSAGE}, rcond = %g").into(), &[rcond.into()])?;
+        self.warn("Octave:nearly-singular-matrix", &String::from_utf8_lossy(&message))
     }
 
     /// Warns, once for each place in the source. It is an error where the script has asked for that.

@@ -2,9 +2,11 @@
 
 mod arguments;
 mod builtin;
+mod caught;
 mod host;
 mod load_path;
 mod output;
+mod profile;
 mod session;
 mod streams;
 mod warnings;
@@ -12,9 +14,11 @@ mod warnings;
 pub use arguments::{Arguments, Callable, Dim, FromArgument, Numeric, Parameter, Real, parse_shape};
 pub(crate) use builtin::builtins;
 pub use builtin::{Builtin, Context, IntoOutputs, Registry, invalid_call};
+pub use caught::{error_value, stack_value};
 pub use host::{CallInfo, FunctionInfo, FunctionKind, Host, Workspace};
 pub use load_path::LoadPath;
 pub use output::Output;
+pub use profile::{FunctionTime, Profile};
 pub use session::Session;
 pub use streams::Streams;
 pub use warnings::{WarningState, Warnings};

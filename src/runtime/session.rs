@@ -5,7 +5,7 @@ use std::any::{Any, TypeId};
 use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 
-use super::{LoadPath, Output, Streams, WarningState, Warnings};
+use super::{LoadPath, Output, Profile, Streams, WarningState, Warnings};
 use crate::display::Format;
 use crate::error::{Error, Location, Result};
 
@@ -15,6 +15,7 @@ pub struct Session {
     pub streams: Streams,
     pub path: LoadPath,
     pub warnings: Warnings,
+    pub profile: Profile,
     /// The last error that was caught or reported.
     pub last_error: Option<Error>,
     /// How scripts and data without a byte-order mark are decoded.
@@ -32,6 +33,7 @@ impl Default for Session {
             streams: Streams::default(),
             path: LoadPath::default(),
             warnings: Warnings::default(),
+            profile: Profile::default(),
             last_error: None,
             encoding: encoding_rs::UTF_8,
             max_recursion_depth: 256,

@@ -21,7 +21,7 @@ use std::rc::Rc;
 pub use self::literal::{escape, unescape};
 pub use self::token::KEYWORDS;
 pub use self::unparse::{unparse, unparse_lambda};
-use crate::error::{Error, Result, Source};
+use crate::error::{Error, Result, Source, Span};
 
 /// Parses a whole text, whose end closes any function or block comment that is still open.
 pub fn parse(source: &Rc<Source>) -> Result<ast::Program> {
@@ -47,6 +47,13 @@ fn parse_until(source: &Rc<Source>, ending: context::Ending) -> Result<ast::Prog
         .map_err(|error| diagnose::from_parser(error, &tokens, &source.text))
         .and_then(|program| builder.finish(program))
         .map_err(|fault| fault.into_error(source))
+}
+
+/// The first string that holds the mark of a byte that did not decode.
+pub fn undecodable_string(source: &Source) -> Option<Span> {
+    let (tokens, _) = context::tokenize(source, context::Ending::Final);
+    let strings = tokens.iter().filter(|(token, _)| matches!(token, token::Token::Literal(_)));
+    strings.map(|&(_, span)| span).find(|span| source.text[span.range()].contains(char::REPLACEMENT_CHARACTER))
 }
 
 /// Whether `text` is spelt like a name. Keywords are too.

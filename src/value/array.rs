@@ -82,6 +82,18 @@ impl<T> Array<T> {
         &self[row + col * self.rows()]
     }
 
+    /// The linear position for one subscript or two, counted from 1, where they are whole and inside the array.
+    #[inline]
+    pub fn position(&self, first: f64, second: Option<f64>) -> Option<usize> {
+        let within = |x: f64, len: usize| {
+            Some((x as i64 as usize).wrapping_sub(1)).filter(|&at| at < len && x as i64 as f64 == x)
+        };
+        match second {
+            None => within(first, self.len()),
+            Some(second) => Some(within(first, self.rows())? + within(second, self.cols())? * self.rows()),
+        }
+    }
+
     pub fn col(&self, col: usize) -> &[T] {
         &self[col * self.rows()..][..self.rows()]
     }

@@ -49,6 +49,13 @@ impl Function {
     }
 }
 
+impl Closure {
+    pub fn with_formula(mut self, formula: Name) -> Self {
+        self.formula = Some(formula);
+        self
+    }
+}
+
 /// Each closure can hold the one before it, without limit.
 impl Drop for Closure {
     fn drop(&mut self) {

@@ -65,6 +65,11 @@ impl Shape {
         product(self)
     }
 
+    /// The longest dimension, or 0 if there are no elements.
+    pub fn length(&self) -> usize {
+        if self.contains(&0) { 0 } else { self.iter().copied().max().unwrap_or(0) }
+    }
+
     /// The distance between neighbours along `dim`.
     pub fn stride(&self, dim: usize) -> usize {
         product(&self[..dim.min(self.len())])

@@ -1,0 +1,225 @@
+//! What a function can know of its own call, and ways to make calls.
+
+use crate::runtime::prelude::*;
+use crate::runtime::{CallInfo, FunctionKind, Workspace, stack_value};
+use crate::syntax::is_identifier;
+
+builtins!(
+    /// `n = nargin`, `n = nargout`, `n = nargin (f)`, `n = nargout (f)`
+    ///
+    /// How many arguments the running function was given, or how many results its caller wants. With a
+    /// function's name or handle, how many it declares: negative where the last is `varargin` or `varargout`.
+    ///
+    /// >> disp (nargin (@(x, y) x + y))
+    /// 2
+    #[names("nargin", "nargout")]
+    fn argument_count(cx: &mut Context, function: Option<Callable>) -> Result<f64> {
+        let (name, is_input) = (cx.name, cx.name == "nargin");
+        let Some(Callable(function)) = function else {
+            return match cx.current_call() {
+                Some(call) => Ok(if is_input { call.nargin } else { call.nargout } as f64),
+                None if is_input => Ok(cx.session().state::<super::ProgramArguments>().arguments.len() as f64),
+                None => Err(outside_function(name)),
+            };
+        };
+        let Some(info) = cx.describe(function)? else {
+            bail!("{name}: invalid function name: {}", function.as_str().unwrap_or_default());
+        };
+        match info.kind {
+            FunctionKind::Function => Ok(if is_input { info.inputs } else { info.outputs } as f64),
+            FunctionKind::Builtin(builtin) if is_input && builtin.max_args != usize::MAX => Ok(builtin.max_args as f64),
+            FunctionKind::Builtin(_) | FunctionKind::Class(_) => Ok(-1.0),
+            FunctionKind::Script => bail!("{name}: number of arguments unavailable for scripts"),
+        }
+    }
+
+    /// `tf = isargout (k)`
+    ///
+    /// Whether the caller of the running function wants its output number `k`, and has not written `~` for it.
+    ///
+    /// >> f = @() isargout (1); disp (f ())
+    /// 1
+    fn isargout(cx: &mut Context, positions: Real) -> Result<Value> {
+        let call = running(cx)?;
+        let is_wanted = |&k: &f64| match k as usize {
+            position if k < 1.0 || position as f64 != k => bail!("isargout: K must be a positive integer"),
+            position => Ok(position <= call.nargout.max(1) && !call.ignored_outputs.contains(&(position - 1))),
+        };
+        Ok(positions.try_map(is_wanted)?.into())
+    }
+
+    /// `name = inputname (k)`, `text = inputname (k, false)`
+    ///
+    /// The name of the variable that the caller gave as argument `k`, or `''` if it gave an expression.
+    /// With `false`, the text of the expression.
+    ///
+    /// >> f = @(x) inputname (1); apples = 3; disp (f (apples))
+    /// apples
+    fn inputname(cx: &mut Context, position: usize, names_only: Option<bool>) -> Result<Values> {
+        if position == 0 {
+            bail!("inputname: N must be a positive integer");
+        }
+        running(cx)?;
+        cx.in_workspace(Workspace::Caller, &mut |caller| {
+            let text = caller.argument_texts().get(position - 1).cloned();
+            let is_kept =
+                |text: &String| names_only == Some(false) || (is_identifier(text) && caller.variable(text).is_some());
+            Ok(Values::from_iter([text.filter(is_kept).unwrap_or_default().into()]))
+        })
+    }
+
+    /// `narginchk (least, most)`, `nargoutchk (least, most)`
+    ///
+    /// Raises an error unless the running function's number of arguments, or of wanted results, is in this range.
+    ///
+    /// >> f = @(varargin) narginchk (1, 2); try, f (); catch e, disp (e.message), end
+    /// narginchk: not enough input arguments
+    #[names("narginchk", "nargoutchk")]
+    fn check_count(cx: &mut Context, least: f64, most: f64) -> Result<()> {
+        let call = running(cx)?;
+        let (count, kind) = if cx.name == "narginchk" { (call.nargin, "input") } else { (call.nargout, "output") };
+        complaint(least, most, count as f64, kind).map_or(Ok(()), |complaint| bail!("{}: {complaint}", cx.name))
+    }
+
+    /// `message = nargchk (least, most, n)`, `err = nargchk (least, most, n, 'struct')`
+    ///
+    /// What is wrong if `n` arguments are not in the range, or else nothing. It is meant for `error`.
+    ///
+    /// >> disp (nargchk (1, 2, 3))
+    /// too many input arguments
+    fn nargchk(least: f64, most: f64, count: f64, form: Option<String>) -> Result<Value> {
+        let complaint = complaint(least, most, count, "input");
+        if form.as_deref() != Some("struct") {
+            return Ok(complaint.unwrap_or_default().into());
+        }
+        let identifier = if count < least { "Octave:nargchk:notEnoughInputs" } else { "Octave:nargchk:tooManyInputs" };
+        let records = complaint.map(|message| vec![message.into(), identifier.into()]).into_iter().collect();
+        Ok(Struct::with_names(&["message", "identifier"], Array::column(records)).into())
+    }
+
+    /// `[...] = feval (f, ...)`
+    ///
+    /// Calls the function with this name or handle.
+    ///
+    /// >> disp (feval ('max', [3 9 4]))
+    /// 9
+    fn feval(cx: &mut Context, function: Callable, args: &[Value]) -> Result<Values> {
+        let nargout = cx.nargout;
+        cx.call(function.0, args, nargout).map_err(|mut error| {
+            if let Some(name) = function
+                .0
+                .as_str()
+                .filter(|_| error.location.is_none() && error.identifier == "Octave:undefined-function")
+            {
+                (error.message, error.identifier) = (format!("feval: function '{name}' not found"), String::new());
+            }
+            error
+        })
+    }
+
+    /// `[...] = builtin (name, ...)`
+    ///
+    /// Calls the built-in function `name`, even where a method or a user's function hides it.
+    ///
+    /// >> disp (builtin ('numel', [4 5]))
+    /// 2
+    fn builtin(cx: &mut Context, name: String, args: &[Value]) -> Result<Values> {
+        let Some((name, builtin)) = cx.registry().find(&name) else {
+            bail!("builtin: lookup for symbol '{name}' failed")
+        };
+        let nargout = cx.nargout;
+        builtin.call(&mut **cx, name, args, nargout)
+    }
+
+    /// `[a, b, ...] = deal (x)`, `[a, b, ...] = deal (x, y, ...)`
+    ///
+    /// Hands one value to every output, or each value to its own.
+    ///
+    /// >> [a, b] = deal (1, 2); disp ([b a])
+    ///    2   1
+    fn deal(cx: &mut Context, values: &[Value]) -> Result<Vec<Value>> {
+        match values {
+            [] => Err(invalid_call()),
+            [lone] => crate::limits::try_filled(lone.clone(), cx.nargout.max(1)),
+            _ if values.len() == cx.nargout => Ok(values.to_vec()),
+            _ => bail!("deal: nargin > 1 and nargin != nargout"),
+        }
+    }
+
+    /// `x = nthargout (k, f, ...)`, `x = nthargout (k, count, f, ...)`
+    ///
+    /// Output number `k` of a call that asks for `count`. Several numbers give a cell array.
+    ///
+    /// >> disp (nthargout (2, @max, [3 9 4]))
+    /// 2
+    fn nthargout(cx: &mut Context, positions: Real, rest: &[Value]) -> Result<Value> {
+        let highest = positions.iter().copied().fold(0.0, f64::max);
+        let (count, function, args) = match rest {
+            [Value::Num(count), function, args @ ..] => (*count, function, args),
+            [function, args @ ..] => (highest, function, args),
+            [] => return Err(invalid_call()),
+        };
+        if positions.iter().any(|k| *k < 1.0 || k.fract() != 0.0) || count < highest || count > f64::from(u16::MAX) {
+            bail!("nthargout: N and NTOT must consist of positive integers, with N at most NTOT");
+        }
+        let outputs = cx.call(function, args, count as usize)?;
+        let output = |&k: &f64| {
+            outputs.get(k as usize - 1).cloned().ok_or_else(|| err!("element number {k} undefined in return list"))
+        };
+        if positions.len() == 1 { output(&positions[0]) } else { positions.try_map(output).map(Value::from) }
+    }
+
+    /// `name = mfilename`, `path = mfilename ('fullpath')`, `path = mfilename ('fullpathext')`
+    ///
+    /// The name of the file that is running, or its full path without or with the extension.
+    ///
+    /// >> disp (isempty (mfilename))
+    /// 1
+    fn mfilename(cx: &mut Context, form: Option<String>) -> Result<String> {
+        let path = cx.call_stack().into_iter().find_map(|entry| entry.location.source.path.clone()).unwrap_or_default();
+        let part = match form.as_deref() {
+            Some("fullpathext") => path,
+            Some("fullpath") => path.with_extension(""),
+            _ => path.file_stem().unwrap_or_default().into(),
+        };
+        Ok(part.display().to_string())
+    }
+
+    /// `dbstack`, `[stack, current] = dbstack`, `stack = dbstack (n)`
+    ///
+    /// The functions that are running, innermost first, without the first `n`.
+    ///
+    /// >> f = @() numel (dbstack); disp (f ())
+    /// 1
+    fn dbstack(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
+        let skipped = args.iter().find(|arg| !arg.is_char()).map_or(Ok(0.0), Value::to_f64)?;
+        let stack: Vec<_> = cx.call_stack().into_iter().skip(skipped as usize).collect();
+        if cx.nargout > 0 {
+            return Ok(vec![stack_value(&stack), 1.0.into()]);
+        }
+        cx.print(if stack.is_empty() { "at top level\n" } else { "stopped in:\n\n" })?;
+        let width = stack.iter().map(|entry| entry.function.len()).max().unwrap_or(0);
+        for (depth, entry) in stack.iter().enumerate() {
+            let (mark, file) = (if depth == 0 { "-->" } else { "" }, &entry.location.source.name);
+            cx.print(format!(
+                "{mark:>5} {:>width$} at line {} [{file}]\n",
+                entry.function,
+                entry.location.position().0
+            ))?;
+        }
+        Ok(Vec::new())
+    }
+);
+
+fn running(cx: &Context) -> Result<CallInfo> {
+    cx.current_call().ok_or_else(|| outside_function(cx.name))
+}
+
+fn outside_function(name: &str) -> Error {
+    err!("{name}: invalid use at top level")
+}
+
+fn complaint(least: f64, most: f64, count: f64, kind: &str) -> Option<String> {
+    (count < least || count > most)
+        .then(|| format!("{} {kind} arguments", if count < least { "not enough" } else { "too many" }))
+}

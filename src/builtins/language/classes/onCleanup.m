@@ -1,0 +1,32 @@
+classdef onCleanup < handle
+  % guard = onCleanup (f)
+  %
+  % Calls f when the last variable that holds guard is cleared, overwritten or goes out of
+  % scope, whether its function returns or fails.
+  %
+  % >> guard = onCleanup (@() disp ('done')); clear guard
+  % done
+
+  properties (SetAccess = private)
+    task
+  end
+
+  methods
+    function guard = onCleanup (task)
+      if nargin != 1 || ! is_function_handle (task)
+        error ('onCleanup: argument must be a function handle');
+      end
+      guard.task = task;
+    end
+
+    function delete (guard)
+      if ! isempty (guard.task)
+        guard.task ();
+      end
+    end
+
+    function disp (guard)
+      printf ('onCleanup (%s)\n', func2str (guard.task));
+    end
+  end
+end

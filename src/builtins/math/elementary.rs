@@ -1,0 +1,208 @@
+//! The elementary functions, element by element.
+
+use crate::ops::elementary::Mapper;
+use crate::ops::{Kernels, elementwise, scalar};
+use crate::runtime::prelude::*;
+use crate::value::{is_na, match_elements};
+
+builtins!(
+    /// `y = abs (x)`, `y = sign (x)`
+    ///
+    /// The magnitude of each element, or the element divided by it.
+    ///
+    /// >> disp (abs ([-3, 3 + 4i]))
+    ///    3   5
+    #[names("abs", "sign")]
+    fn abs(cx: &mut Context, x: &Value) -> Result<Value> {
+        mapped(cx.name, x)
+    }
+
+    /// `y = round (x)`, `y = floor (x)`, `y = ceil (x)`, `y = fix (x)`, `y = round (x, digits)`
+    ///
+    /// Each element made whole: to the nearest with halves away from zero, down, up, or towards zero.
+    /// `round` can also keep a number of decimals.
+    ///
+    /// >> disp ([round(2.5), floor(-1.5), ceil(1.2), fix(-1.5)])
+    ///    3  -2   2  -1
+    #[names("round", "floor", "ceil", "fix")]
+    fn round(cx: &mut Context, x: &Value, digits: Option<i64>) -> Result<Value> {
+        use crate::syntax::ast::BinaryOp::{Div, Mul};
+        let Some(digits) = digits else { return mapped(cx.name, x) };
+        if cx.name != "round" {
+            return Err(invalid_call());
+        }
+        let (scale, (there, back)) =
+            (10f64.powf(digits.unsigned_abs().min(308) as f64), if digits < 0 { (Div, Mul) } else { (Mul, Div) });
+        let whole = mapped("round", &cx.binary(there, x.clone(), scale.into())?)?;
+        cx.binary(back, whole, scale.into())
+    }
+
+    /// `y = sqrt (x)`
+    ///
+    /// The square root of each element, which is complex for a negative one.
+    ///
+    /// >> disp (sqrt ([4 9]))
+    ///    2   3
+    fn sqrt(x: &Value) -> Result<Value> {
+        mapped("sqrt", x)
+    }
+
+    /// `y = exp (x)`
+    ///
+    /// `e` to the power of each element.
+    ///
+    /// >> disp (exp (1))
+    /// 2.7183
+    fn exp(x: &Value) -> Result<Value> {
+        mapped("exp", x)
+    }
+
+    /// `y = log (x)`, `y = log10 (x)`
+    ///
+    /// The natural or the decimal logarithm of each element, which is complex for a negative one.
+    ///
+    /// >> disp (log10 (1000))
+    /// 3
+    #[names("log", "log10")]
+    fn log(cx: &mut Context, x: &Value) -> Result<Value> {
+        mapped(cx.name, x)
+    }
+
+    /// `y = log2 (x)`, `[f, e] = log2 (x)`
+    ///
+    /// The binary logarithm of each element. With two outputs, `x = f .* 2 .^ e` and `0.5 <= abs (f) < 1`.
+    ///
+    /// >> disp (log2 (8))
+    /// 3
+    fn log2(cx: &mut Context, x: Numeric) -> Result<Vec<Value>> {
+        if cx.nargout < 2 {
+            return Ok(vec![mapped("log2", &x)?]);
+        }
+        let (z, exponent) = (x.to_complex()?, |z: &C64| libm::frexp(z.norm()).1);
+        let fractions = z.map(|z| C64::new(libm::scalbn(z.re, -exponent(z)), libm::scalbn(z.im, -exponent(z))))?;
+        [fractions.into(), Value::from(z.map(|z| f64::from(exponent(z)))?)]
+            .iter()
+            .map(|part| part.cast(x.class().float()))
+            .collect()
+    }
+
+    /// `y = sin (x)`, `y = cos (x)`, `y = tan (x)`, `y = asin (x)`, `y = acos (x)`, `y = atan (x)`
+    ///
+    /// The trigonometric functions of each element and their inverses, in radians.
+    ///
+    /// >> disp (cos (pi))
+    /// -1
+    #[names("sin", "cos", "tan", "asin", "acos", "atan")]
+    fn trigonometric(cx: &mut Context, x: &Value) -> Result<Value> {
+        mapped(cx.name, x)
+    }
+
+    /// `y = sinh (x)`, `y = cosh (x)`, `y = tanh (x)`, `y = asinh (x)`, `y = acosh (x)`, `y = atanh (x)`
+    ///
+    /// The hyperbolic functions of each element and their inverses.
+    ///
+    /// >> disp (tanh (1))
+    /// 0.7616
+    #[names("sinh", "cosh", "tanh", "asinh", "acosh", "atanh")]
+    fn hyperbolic(cx: &mut Context, x: &Value) -> Result<Value> {
+        mapped(cx.name, x)
+    }
+
+    /// `x = real (z)`, `y = imag (z)`, `w = conj (z)`, `t = angle (z)`, `t = arg (z)`
+    ///
+    /// Of each element: the real part, the imaginary part, the conjugate, or the angle in radians.
+    ///
+    /// >> disp ([real(3 + 4i), imag(3 + 4i)])
+    ///    3   4
+    #[names("real", "imag", "conj", "angle", "arg")]
+    fn part(cx: &mut Context, z: &Value) -> Result<Value> {
+        let class = if arithmetic(cx.name, z)?.is_numeric() { z.class() } else { Class::Double };
+        match cx.name {
+            "real" | "conj" if !z.is_complex() => z.cast(class),
+            "real" => Value::from(z.to_real()?).cast(class),
+            "imag" => Value::from(z.to_complex()?.map(|z| z.im)?).cast(class),
+            "conj" => Value::from(z.to_complex()?.map(C64::conj)?).cast(class),
+            _ => Value::from(z.to_complex()?.map(|z| z.arg())?).cast(class.float()),
+        }
+    }
+
+    /// `tf = isnan (x)`, `tf = isinf (x)`, `tf = isfinite (x)`, `tf = isna (x)`
+    ///
+    /// Which elements are NaN; infinite; neither of those; or the missing value `NA`.
+    ///
+    /// >> disp (isfinite ([1 Inf NaN]))
+    ///   1  0  0
+    #[names("isnan", "isinf", "isfinite", "isna")]
+    fn classify(cx: &mut Context, x: &Value) -> Result<Value> {
+        let flags = match_elements!(&arithmetic(cx.name, x)?.dense()?, array => match cx.name {
+            "isnan" => array.map(|x| x.to_c64().is_nan()),
+            "isinf" => array.map(|x| x.to_c64().re.is_infinite() | x.to_c64().im.is_infinite()),
+            "isfinite" => array.map(|x| x.to_c64().is_finite()),
+            _ => array.map(|x| is_na(x.to_c64().re) | is_na(x.to_c64().im)),
+        }, other => Err(other.wrong_type()));
+        flags.map(Value::from)
+    }
+
+    /// `r = mod (x, y)`
+    ///
+    /// What is left of `x` after dividing by `y`, with the sign of `y`. `mod (x, 0)` is `x`.
+    ///
+    /// >> disp (mod (-7, 3))
+    /// 2
+    #[names("mod")]
+    fn modulo(x: Numeric, y: Numeric) -> Result<Value> {
+        let whole = |m: i128, n: i128| m.checked_rem(n).map_or(m, |rest| (rest + n) % n);
+        remainder("mod", &x, &y, Kernels { real: scalar::modulo, whole: Some(whole), complex: None })
+    }
+
+    /// `r = rem (x, y)`
+    ///
+    /// What is left of `x` after dividing by `y`, with the sign of `x`.
+    ///
+    /// >> disp (rem (-7, 3))
+    /// -1
+    fn rem(x: Numeric, y: Numeric) -> Result<Value> {
+        let whole = |m: i128, n: i128| m.checked_rem(n).unwrap_or(0);
+        remainder("rem", &x, &y, Kernels { real: scalar::remainder, whole: Some(whole), complex: None })
+    }
+
+    /// `t = atan2 (y, x)`
+    ///
+    /// The angle of each point `(x, y)`, from -pi to pi.
+    ///
+    /// >> disp (atan2 (1, -1))
+    /// 2.3562
+    fn atan2(y: Numeric, x: Numeric) -> Result<Value> {
+        let [y, x] = [y.cast(y.class().float())?, x.cast(x.class().float())?];
+        elementwise("atan2", &y, &x, Kernels { real: f64::atan2, whole: None, complex: None })
+    }
+
+    /// `h = hypot (x, y, ...)`
+    ///
+    /// The square root of the sum of the squares, without overflow on the way.
+    ///
+    /// >> disp (hypot (3, 4))
+    /// 5
+    fn hypot(first: &Value, second: &Value, rest: &[Value]) -> Result<Value> {
+        let magnitude = |x: &Value| Mapper::Abs.apply(&arithmetic("hypot", x)?.cast(x.class().float())?);
+        std::iter::once(second).chain(rest).try_fold(magnitude(first)?, |so_far, next| {
+            elementwise("hypot", &so_far, &magnitude(next)?, Kernels { real: f64::hypot, whole: None, complex: None })
+        })
+    }
+);
+
+fn arithmetic<'a>(name: &str, x: &'a Value) -> Result<&'a Value> {
+    if x.is_arithmetic() { Ok(x) } else { bail!("{name}: not defined for {}", x.type_name()) }
+}
+
+fn mapped(name: &str, x: &Value) -> Result<Value> {
+    Mapper::from_name(name).ok_or_else(invalid_call)?.apply(arithmetic(name, x)?)
+}
+
+/// Where one side is of an integer class, the other is rounded to that class first.
+fn remainder(name: &str, x: &Value, y: &Value, kernels: Kernels<impl Fn(f64, f64) -> f64>) -> Result<Value> {
+    match Class::of_arithmetic(x.class(), y.class()) {
+        Some(class) if class.is_integer() => elementwise(name, &x.cast(class)?, &y.cast(class)?, kernels),
+        _ => elementwise(name, x, y, kernels),
+    }
+}

@@ -1,0 +1,7 @@
+//! Mathematical functions.
+
+mod elementary;
+
+use crate::runtime::Builtin;
+
+pub const TABLES: &[&[Builtin]] = &[elementary::BUILTINS];

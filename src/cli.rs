@@ -1,0 +1,64 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+
+use clap::Parser;
+use encoding_rs::Encoding;
+
+use crate::error::{ErrorKind, Result};
+use crate::interpreter::Interpreter;
+use crate::{limits, report};
+
+/// The status of a process that Ctrl-C ended.
+const INTERRUPTED_STATUS: u8 = 130;
+
+/// Runs Octave and MATLAB-style scripts.
+#[derive(Parser)]
+#[command(version)]
+struct Options {
+    /// The script to run
+    file: Option<PathBuf>,
+    /// Run CODE
+    #[arg(long, value_name = "CODE")]
+    eval: Option<String>,
+    /// The encoding of scripts and data that have no byte-order mark, such as gbk
+    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding_named)]
+    encoding: &'static Encoding,
+}
+
+fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label(name.as_bytes()).ok_or_else(|| "unknown encoding; try gbk, big5, shift_jis or latin1".into())
+}
+
+pub fn main() -> ExitCode {
+    let options = Options::parse();
+    // Without the handler Ctrl-C still ends the program, only without its cleanup.
+    let _ = ctrlc::set_handler(|| limits::INTERRUPTED.store(true, Ordering::Relaxed));
+    let mut interpreter = Interpreter::new();
+    interpreter.session().encoding = options.encoding;
+    let outcome = match (&options.eval, &options.file) {
+        (Some(code), _) => interpreter.run(code),
+        (None, Some(file)) => interpreter.run_file(file),
+        (None, None) => Ok(()),
+    };
+    let status = conclude(&mut interpreter, outcome);
+    let finished = interpreter.finish();
+    let last_status = conclude(&mut interpreter, finished);
+    ExitCode::from(if status == 0 { last_status } else { status })
+}
+
+/// Reports a failure, and gives the exit status for it.
+fn conclude(interpreter: &mut Interpreter, outcome: Result<()>) -> u8 {
+    let Err(error) = outcome else { return 0 };
+    match error.kind {
+        ErrorKind::Exit(status) => status,
+        ErrorKind::Interrupt => INTERRUPTED_STATUS,
+        _ => {
+            // The status already says that the run failed.
+            let _ = interpreter.session().out.write_error(&report::render(&error, report::wants_colour()));
+            1
+        }
+    }
+}

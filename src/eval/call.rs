@@ -1,0 +1,379 @@
+//! Calls: from a name or a handle to a builtin, a function's new frame, a script or a constructor.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::Evaluator;
+use super::code::{Body, Callee, Nesting, Scope, UserFunction};
+use super::frame::{Frame, SharedVariables, Wanted};
+use super::operator::is_object;
+use super::tree::{Slot, Symbol};
+use crate::error::{Error, Result, Span, bail, err};
+use crate::limits::{check_interrupt, check_stack};
+use crate::runtime::{Builtin, Host};
+use crate::value::{Array, Capture, Function, Name, Struct, Value, Values, has_abandoned_objects};
+
+/// What a new frame starts with, besides its arguments.
+#[derive(Clone, Copy, Default)]
+pub struct Environment<'a> {
+    pub captures: &'a [Capture],
+    pub shared: Option<&'a Rc<SharedVariables>>,
+}
+
+impl Evaluator {
+    #[inline]
+    pub(super) fn call_symbol(
+        &mut self,
+        symbol: &Symbol,
+        args: &mut Values,
+        wanted: Wanted,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        let callee = self.callee(symbol)?;
+        self.dispatch(&symbol.name, callee.as_ref(), args, wanted, span, out)
+    }
+
+    pub(super) fn call_for_value(&mut self, symbol: &Symbol, mut args: Values, span: Span) -> Result<Value> {
+        let mut results = Values::new();
+        self.call_symbol(symbol, &mut args, Wanted::ONE, span, &mut results)?;
+        self.sole(results, false)
+    }
+
+    /// Calls the method `name` of an argument's class if there is one, and else `callee`. It may take the arguments.
+    #[inline]
+    pub(super) fn dispatch(
+        &mut self,
+        name: &str,
+        callee: Option<&Callee>,
+        args: &mut Values,
+        wanted: Wanted,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        if args.iter().any(is_object) && self.dispatch_on_class(name, args, wanted, span, out)? {
+            return Ok(());
+        }
+        match callee {
+            Some(callee) => self.invoke(callee, args, wanted, span, out),
+            None => Err(self.undefined(name, span)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn invoke(
+        &mut self,
+        callee: &Callee,
+        args: &mut Values,
+        wanted: Wanted,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        self.frame.position = span;
+        match callee {
+            Callee::User(function) => self.call_user(function, Environment::default(), args, wanted, out),
+            Callee::Builtin(name, builtin) => {
+                out.extend(self.run_builtin(name, builtin, args, wanted.count)?.into_iter().take(wanted.count.max(1)));
+                Ok(())
+            }
+            Callee::Nested(function, shared) => {
+                self.call_user(function, Environment { captures: &[], shared: Some(shared) }, args, wanted, out)
+            }
+            Callee::Script(script) if args.is_empty() && wanted.count == 0 => self.run_in_frame(script),
+            Callee::Script(script) => Err(err!("invalid call to script {}", script.source.name)
+                .with_hint("a script takes no arguments and gives no value; a function file starts with `function`")),
+            Callee::Class(class) => self.construct(class, args, span).map(|object| out.push(object)),
+        }
+    }
+
+    #[inline]
+    fn run_builtin(&mut self, name: &'static str, builtin: &Builtin, args: &[Value], nargout: usize) -> Result<Values> {
+        if !self.session.profile.is_on {
+            return builtin.call(self, name, args, nargout);
+        }
+        self.session.profile.enter(name);
+        let results = builtin.call(self, name, args, nargout);
+        self.session.profile.leave();
+        results
+    }
+
+    /// Calls a builtin even where a user's function hides it.
+    pub(super) fn call_builtin(&mut self, name: &str, args: &[Value], nargout: usize, span: Span) -> Result<Values> {
+        self.frame.position = span;
+        let Some((name, builtin)) = self.registry.find(name) else { return Err(self.undefined(name, span)) };
+        self.run_builtin(name, builtin, args, nargout)
+    }
+
+    pub(super) fn call_builtin_for_value(&mut self, name: &str, args: &[Value], span: Span) -> Result<Value> {
+        let results = self.call_builtin(name, args, 1, span)?;
+        self.sole(results, false)
+    }
+
+    pub(super) fn call_handle(
+        &mut self,
+        handle: &Function,
+        args: &mut Values,
+        wanted: Wanted,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        match handle {
+            Function::Anonymous(closure) => {
+                self.frame.position = span;
+                let function = closure.code.clone().downcast().map_err(|_| err!("invalid function handle"))?;
+                self.call_user(&function, Environment { captures: &closure.captures, shared: None }, args, wanted, out)
+            }
+            Function::Named { name, target } => {
+                if target.get().is_none()
+                    && let Some(callee) = self.lookup(name)?
+                {
+                    target.get_or_init(|| Rc::new(callee) as Rc<dyn Any>);
+                }
+                let callee = target.get().and_then(|target| target.downcast_ref());
+                self.dispatch(name, callee, args, wanted, span, out).map_err(|mut error| {
+                    if callee.is_none() && error.location.is_none() && !args.iter().any(is_object) {
+                        error.message = format!("invalid function handle, unable to find function for @{name}");
+                        error.identifier.clear();
+                    }
+                    error
+                })
+            }
+        }
+    }
+
+    /// Counts one more level of nesting. The caller takes it off `depth` again.
+    #[inline]
+    pub(super) fn descend(&mut self) -> Result<()> {
+        if self.depth >= self.session.max_recursion_depth {
+            return Err(too_deep(self.session.max_recursion_depth));
+        }
+        check_interrupt()?;
+        check_stack()?;
+        self.depth += 1;
+        Ok(())
+    }
+
+    pub(super) fn call_user(
+        &mut self,
+        function: &Rc<UserFunction>,
+        environment: Environment,
+        args: &mut Values,
+        wanted: Wanted,
+        out: &mut Values,
+    ) -> Result<()> {
+        let takes_options = function.rules.iter().any(|rule| rule.field.is_some());
+        if args.len() > function.params.len() && function.varargin.is_none() && !takes_options {
+            return Err(too_many(function, "inputs"));
+        }
+        if wanted.count > function.outputs.len()
+            && function.varargout.is_none()
+            && matches!(function.body, Body::Block(_))
+        {
+            return Err(too_many(function, "outputs"));
+        }
+        self.descend()?;
+        let mut frame = self.spare_frames.pop().unwrap_or_else(|| Box::new(Frame::new(function.code.clone())));
+        frame.slots.resize_with(function.slot_count, || None);
+        (frame.code, frame.function) = (function.code.clone(), Some(function.clone()));
+        (frame.nargin, frame.wanted) = (args.len(), wanted);
+        for capture in environment.captures {
+            frame.slots[capture.slot] = Some(capture.value.clone());
+        }
+        self.callers.push(std::mem::replace(&mut self.frame, frame));
+        let is_profiled = self.session.profile.is_on;
+        if is_profiled {
+            self.session.profile.enter(&function.code.name);
+        }
+        let mut result = self.run_function(function, environment, args, wanted, out);
+        while let Some((deferred, args)) = self.frame.deferred.pop() {
+            result = result.and(Host::call(self, &deferred, &args, 0).map(drop));
+        }
+        if is_profiled {
+            self.session.profile.leave();
+        }
+        self.leave_frame();
+        result
+    }
+
+    #[inline]
+    fn leave_frame(&mut self) {
+        if let Some(caller) = self.callers.pop() {
+            let mut frame = std::mem::replace(&mut self.frame, caller);
+            frame.slots.clear();
+            frame.links.clear();
+            frame.shared = None;
+            self.spare_frames.push(frame);
+        }
+        self.depth -= 1;
+        if has_abandoned_objects() {
+            self.destroy_abandoned(self.frame.position);
+        }
+    }
+
+    #[inline]
+    fn run_function(
+        &mut self,
+        function: &UserFunction,
+        environment: Environment,
+        args: &mut Values,
+        wanted: Wanted,
+        out: &mut Values,
+    ) -> Result<()> {
+        if function.has_prologue {
+            self.prologue(function, environment, args).map_err(|error| self.locate(error, function.span))?;
+        } else {
+            self.bind(function, args);
+        }
+        match &function.body {
+            Body::Expr(expr) if wanted.count == 1 && !expr.may_be_call() => {
+                self.value(expr).map(|value| out.push(value))
+            }
+            Body::Expr(expr) => self.values(expr, wanted, out),
+            Body::Block(block) => {
+                self.block(block)?;
+                self.collect_outputs(function, wanted, out)
+            }
+        }
+    }
+
+    #[inline]
+    fn bind(&mut self, function: &UserFunction, args: &mut Values) {
+        let mut args = args.drain(..);
+        for (param, value) in function.params.iter().zip(&mut args) {
+            if let Some(slot) = param.slot {
+                self.frame.slots[slot] = Some(value);
+            }
+        }
+        if let Some(slot) = function.varargin {
+            let rest = if args.len() == 0 { Array::default() } else { Array::row(args.collect()) };
+            self.frame.slots[slot] = Some(rest.into());
+        }
+    }
+
+    /// Binds the arguments of a function with defaults, an `arguments` block or shared variables.
+    fn prologue(&mut self, function: &UserFunction, environment: Environment, args: &mut Values) -> Result<()> {
+        self.bind_options(function, args)?;
+        self.bind(function, args);
+        self.share_variables(function, environment);
+        for param in &function.params {
+            if let (Some(slot), Some(default)) = (param.slot, &param.default)
+                && self.frame.get(slot).is_none_or(|value| value.is_colon())
+            {
+                let value = self.value(default)?;
+                self.frame.set(slot, value);
+            }
+        }
+        for rule in &function.rules {
+            let current = self.frame.get(rule.slot);
+            let is_given = current.as_ref().is_some_and(|value| match (&rule.field, value) {
+                (Some(field), Value::Struct(options)) => options.get(field).is_some(),
+                _ => true,
+            });
+            let Some(default) = rule.default.as_ref().filter(|_| !is_given) else {
+                let checks = rule.checks.iter().filter(|_| is_given);
+                checks.into_iter().try_for_each(|check| self.values(check, Wanted::default(), &mut Values::new()))?;
+                continue;
+            };
+            let mut value = self.value(default).map_err(|error| self.locate(error, rule.span))?;
+            if let (Some(field), Some(Value::Struct(mut options))) = (&rule.field, current) {
+                Rc::make_mut(&mut options).set(field.clone(), value);
+                value = Value::Struct(options);
+            }
+            self.frame.set(rule.slot, value);
+        }
+        Ok(())
+    }
+
+    /// Moves trailing name-value pairs into the struct that an `arguments` block declares for them.
+    fn bind_options(&mut self, function: &UserFunction, args: &mut Values) -> Result<()> {
+        let options: Vec<(Slot, &Name)> =
+            function.rules.iter().filter_map(|rule| Some((rule.slot, rule.field.as_ref()?))).collect();
+        let Some(&(slot, _)) = options.first() else { return Ok(()) };
+        let option = |arg: &Value| {
+            arg.as_str().and_then(|text| options.iter().find(|(_, name)| name.eq_ignore_ascii_case(&text)))
+        };
+        let positional = function.params.len().saturating_sub(1).min(args.len());
+        let first =
+            (0..positional).find(|&at| option(&args[at]).is_some() && (args.len() - at) % 2 == 0).unwrap_or(positional);
+        let mut given = Struct::default();
+        for pair in args[first..].chunks(2) {
+            let (Some((_, name)), [_, value]) = (option(&pair[0]), pair) else {
+                let known: Vec<&str> = options.iter().map(|(_, name)| &***name).collect();
+                bail!("{}: options must be pairs of a name ({}) and a value", function.code.name, known.join(", "));
+            };
+            given.set((*name).clone(), value.clone());
+        }
+        args.truncate(first);
+        self.frame.nargin = first;
+        self.frame.slots[slot] = Some(given.into());
+        Ok(())
+    }
+
+    fn share_variables(&mut self, function: &UserFunction, environment: Environment) {
+        let shared = match &function.nesting {
+            Nesting::None => None,
+            Nesting::Parent(names) => {
+                let links = names.iter().map(|name| (name.clone(), Rc::default())).collect();
+                Some(Rc::new(SharedVariables { owner: function.code.scope.clone(), links }))
+            }
+            Nesting::Child(parent) => environment.shared.cloned().or_else(|| self.variables_of(parent)),
+        };
+        for (name, link) in shared.iter().flat_map(|shared| &shared.links) {
+            let is_parent = matches!(function.nesting, Nesting::Parent(_));
+            if let Some(slot) = if is_parent { self.frame.find(name) } else { function.shared_slot(name) } {
+                self.frame.attach(slot, link.clone());
+            }
+        }
+        self.frame.shared = shared;
+    }
+
+    /// The shared variables of the innermost call of the function with the scope `parent`.
+    pub(super) fn variables_of(&self, parent: &Rc<Scope>) -> Option<Rc<SharedVariables>> {
+        let mut shared = self.frames().filter_map(|frame| frame.shared.as_ref());
+        shared.find(|shared| Rc::ptr_eq(&shared.owner, parent)).cloned()
+    }
+
+    /// Innermost first.
+    pub(super) fn frames(&self) -> impl Iterator<Item = &Frame> {
+        std::iter::once(&self.frame).chain(self.callers.iter().rev()).map(Box::as_ref)
+    }
+
+    /// Appends the outputs that are wanted, up to the first that the function left unset.
+    #[inline]
+    fn collect_outputs(&mut self, function: &UserFunction, wanted: Wanted, out: &mut Values) -> Result<()> {
+        let count = wanted.count.max(1);
+        for (position, &slot) in function.outputs.iter().enumerate().take(count) {
+            match self.frame.slots[slot].take().or_else(|| self.frame.get(slot)) {
+                Some(value) => out.push(value),
+                None if wanted.ignores(position) => out.push(Value::empty()),
+                None => {
+                    self.unset_output = Some((function.code.name.clone(), function.code.scope.names()[slot].clone()));
+                    return Ok(());
+                }
+            }
+        }
+        match function.varargout.and_then(|slot| self.frame.get(slot)) {
+            Some(Value::Cell(rest)) => {
+                out.extend(rest.iter().take(count.saturating_sub(function.outputs.len())).cloned())
+            }
+            Some(_) => bail!("varargout must be a cell array object"),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn too_many(function: &UserFunction, what: &str) -> Error {
+    let declared = if what == "inputs" { function.params.len() } else { function.outputs.len() };
+    err!("{}: function called with too many {what}", function.code.name)
+        .with_id("Octave:invalid-fun-call")
+        .with_hint(format!("it is declared with {declared}"))
+}
+
+#[cold]
+fn too_deep(limit: usize) -> Error {
+    err!("max_recursion_depth exceeded").with_hint(format!(
+        "calls are nested {limit} deep; if the recursion does end, raise the limit with max_recursion_depth (N)"
+    ))
+}

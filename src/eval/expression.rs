@@ -1,0 +1,323 @@
+//! Expressions. A double comes back in a register; anything else waits in `held`.
+
+use super::Evaluator;
+use super::chain::Path;
+use super::frame::{EndContext, Wanted};
+use super::intrinsic::Intrinsic;
+use super::operator::Term;
+use super::tree::{Arguments, Expr, ExprKind, Slot, Symbol};
+use crate::error::{Error, Result, Span, err};
+use crate::ops::{self, scalar};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::{Value, Values};
+
+impl Evaluator {
+    /// Evaluates `expr` to one value. If that is not a double, or it fails, the outcome is left in `held`.
+    #[inline(always)]
+    pub(super) fn number(&mut self, expr: &Expr) -> Option<f64> {
+        match expr.kind {
+            ExprKind::Number(x) => Some(x),
+            ExprKind::Name(slot, _) if let Some(Value::Num(x)) = self.frame.slots[slot] => Some(x),
+            _ => self.number_of_compound(expr),
+        }
+    }
+
+    fn number_of_compound(&mut self, expr: &Expr) -> Option<f64> {
+        match &expr.kind {
+            ExprKind::Binary(op, operands) => {
+                let Some(x) = self.number(&operands[0]) else {
+                    return self.binary_after_held(*op, operands, expr.span);
+                };
+                let y = self.number(&operands[1]);
+                y.and_then(|y| scalar::arithmetic(*op, x, y)).or_else(|| self.binary_after_number(*op, x, y, expr.span))
+            }
+            ExprKind::Apply(slot, call) => match (&self.frame.slots[*slot], &*call.1.exprs) {
+                (Some(Value::Double(_) | Value::Logical(_)), [first] | [first, _]) if !call.1.uses_end => {
+                    self.element(expr, *slot, call, first)
+                }
+                _ => self.number_of_apply(expr, *slot, call),
+            },
+            ExprKind::Unary(op, operand) => match self.number(operand) {
+                Some(x) if *op == UnaryOp::Minus => Some(-x),
+                x => self.unary_after(*op, x, expr.span),
+            },
+            _ => self.number_of_other(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn number_of_other(&mut self, expr: &Expr) -> Option<f64> {
+        let result = match &expr.kind {
+            ExprKind::Constant(value) => Ok(value.clone()),
+            ExprKind::Name(slot, symbol) => match self.frame.get(*slot) {
+                Some(value) => Ok(value),
+                None => match self.intrinsic(symbol, 0) {
+                    Some(Intrinsic::Constant(x)) => return Some(x),
+                    Some(Intrinsic::Truth(flag)) => Ok(Value::Bool(flag)),
+                    _ => self.only_value(expr),
+                },
+            },
+            ExprKind::End => self.end_value(),
+            ExprKind::TransposedProduct(operands) => self.transposed_product(operands, expr.span),
+            ExprKind::AndAnd(_) | ExprKind::OrOr(_) => self.truth(expr).map(Value::Bool),
+            ExprKind::Range(parts) => self.stored_range(parts),
+            ExprKind::Matrix(rows) => self.matrix(rows, expr.span),
+            ExprKind::Cell(rows) => self.cell(rows),
+            ExprKind::Handle(name) => self.handle(name),
+            ExprKind::Lambda(site) => Ok(self.closure(site)),
+            ExprKind::Assign(assignment) => self.assignment_value(assignment, false),
+            ExprKind::PostIncrement(assignment) => self.assignment_value(assignment, true),
+            ExprKind::MultiAssign(assignment) => self.multi_assign(assignment, false),
+            _ => self.only_value(expr),
+        };
+        self.finish(result, expr.span)
+    }
+
+    /// Hands on a result in the way of [`number`](Self::number).
+    #[inline]
+    pub(super) fn finish(&mut self, result: Result<Value>, span: Span) -> Option<f64> {
+        self.held = match result {
+            Ok(Value::Num(x)) => return Some(x),
+            Ok(value) => Ok(Term::Value(value)),
+            Err(error) => Err(self.locate(error, span)),
+        };
+        None
+    }
+
+    #[inline]
+    pub(super) fn take_held(&mut self) -> Result<Term> {
+        std::mem::replace(&mut self.held, Ok(Term::Value(Value::Bool(false))))
+    }
+
+    /// The outcome of a [`number`](Self::number) that has just returned `x`.
+    #[inline]
+    pub(super) fn term(&mut self, x: Option<f64>) -> Result<Term> {
+        x.map_or_else(|| self.take_held(), |x| Ok(Term::Value(Value::Num(x))))
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
+        let x = self.number(expr);
+        self.term(x)?.into_value()
+    }
+
+    /// `array(i)` or `array(i, j)` on doubles or logicals, which is most of what loops do.
+    #[inline]
+    fn element(&mut self, expr: &Expr, slot: Slot, call: &(Symbol, Arguments), first: &Expr) -> Option<f64> {
+        let second = call.1.exprs.get(1);
+        if first.may_be_list() || second.is_some_and(Expr::may_be_list) {
+            return self.number_of_apply(expr, slot, call);
+        }
+        let Some(i) = self.number(first) else { return self.elements(expr, slot, call, &[None]) };
+        let j = match second.map(|second| self.number(second)) {
+            Some(None) => return self.elements(expr, slot, call, &[Some(i), None]),
+            j => j.flatten(),
+        };
+        match &self.frame.slots[slot] {
+            Some(Value::Double(array)) if let Some(at) = array.position(i, j) => Some(array[at]),
+            Some(Value::Logical(array)) if let Some(at) = array.position(i, j) => {
+                self.held = Ok(Term::Value(Value::Bool(array[at])));
+                None
+            }
+            _ => self.elements(expr, slot, call, &[Some(i), j][..call.1.exprs.len()]),
+        }
+    }
+
+    /// Goes on from where [`element`](Self::element) stopped, with what its calls of `number` gave.
+    #[inline(never)]
+    fn elements(&mut self, expr: &Expr, slot: Slot, call: &(Symbol, Arguments), done: &[Option<f64>]) -> Option<f64> {
+        let mut index = || {
+            let mut args = Values::new();
+            for &x in done {
+                args.push(self.term(x)?.into_value()?);
+            }
+            for rest in &call.1.exprs[done.len()..] {
+                args.push(self.value(rest)?);
+            }
+            let array = self.frame.get(slot).unwrap_or_default();
+            self.index_array(&array, &args, expr.span).map_err(|error| self.name_index_error(error, &call.0.name))
+        };
+        let result = index();
+        self.finish(result, expr.span)
+    }
+
+    #[inline(never)]
+    fn number_of_apply(&mut self, expr: &Expr, slot: Slot, call: &(Symbol, Arguments)) -> Option<f64> {
+        let (symbol, arguments) = call;
+        let is_plain_call = !self.frame.is_defined(slot) && !arguments.exprs.iter().any(Expr::may_be_list);
+        let result = match is_plain_call.then(|| self.intrinsic(symbol, arguments.exprs.len())).flatten() {
+            Some(Intrinsic::Map(mapper)) => match self.number(&arguments.exprs[0]) {
+                Some(x) if !mapper.turns_complex(x) => return Some(mapper.real(x)),
+                x => return self.map_after(mapper, symbol, x, expr.span),
+            },
+            Some(intrinsic) => {
+                let mut args = Values::new();
+                self.arguments(arguments, None, &mut args).and_then(|()| match intrinsic.apply(&args) {
+                    Some(x) => Ok(Value::Num(x)),
+                    None => self.call_for_value(symbol, args, expr.span),
+                })
+            }
+            None => self.only_value(expr),
+        };
+        self.finish(result, expr.span)
+    }
+
+    fn only_value(&mut self, expr: &Expr) -> Result<Value> {
+        let mut values = Values::new();
+        self.values(expr, Wanted::ONE, &mut values)?;
+        self.sole(values, expr.may_be_list())
+    }
+
+    /// The one value of a call, or of what could have been a list.
+    #[inline]
+    pub(super) fn sole(&mut self, mut values: Values, is_list: bool) -> Result<Value> {
+        match (values.pop(), values.len()) {
+            (Some(value), 0) => Ok(value),
+            (None, _) => Err(self.no_value(is_list)),
+            (_, others) => Err(several_values(others + 1)),
+        }
+    }
+
+    /// Appends all that `expr` gives: the results of a call, the elements of a list, or one value.
+    pub(super) fn values(&mut self, expr: &Expr, wanted: Wanted, out: &mut Values) -> Result<()> {
+        let result = match &expr.kind {
+            ExprKind::Name(slot, symbol) if !self.frame.is_defined(*slot) => {
+                self.call_symbol(symbol, &mut Values::new(), wanted, expr.span, out)
+            }
+            ExprKind::Apply(slot, call) => self.apply(*slot, call, wanted, expr.span, out),
+            ExprKind::Chain(chain) => self.chain(chain, wanted, expr.span, out),
+            ExprKind::Superclass(call) => self.call_superclass(call, wanted, expr.span, out),
+            _ => self.value(expr).map(|value| out.push(value)),
+        };
+        result.map_err(|error| self.locate(error, expr.span))
+    }
+
+    fn apply(
+        &mut self,
+        slot: Slot,
+        call: &(Symbol, Arguments),
+        wanted: Wanted,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        let (symbol, arguments) = call;
+        let Some(value) = self.frame.get(slot) else {
+            let mut args = Values::new();
+            self.arguments(arguments, None, &mut args)?;
+            return self.call_symbol(symbol, &mut args, wanted, span, out);
+        };
+        self.walk(value, Path::Parens(arguments), wanted, span, out)
+            .map_err(|error| self.name_index_error(error, &symbol.name))
+    }
+
+    /// Evaluates the arguments of a call, or subscripts on `base`.
+    #[inline]
+    pub(super) fn arguments(&mut self, arguments: &Arguments, base: Option<&Value>, out: &mut Values) -> Result<()> {
+        let Some(base) = base.filter(|_| arguments.uses_end) else {
+            return arguments.exprs.iter().try_for_each(|argument| self.push_all(argument, out));
+        };
+        let count = arguments.exprs.len();
+        arguments.exprs.iter().enumerate().try_for_each(|(position, argument)| {
+            self.frame.ends.push(EndContext { value: base.clone(), position, count });
+            let result = self.push_all(argument, out);
+            self.frame.ends.pop();
+            result
+        })
+    }
+
+    /// Appends the value of `expr`, or each value if it is a list.
+    #[inline]
+    pub(super) fn push_all(&mut self, expr: &Expr, out: &mut Values) -> Result<()> {
+        if expr.may_be_list() {
+            return self.values(expr, Wanted::ONE, out);
+        }
+        out.push(self.value(expr)?);
+        Ok(())
+    }
+
+    fn end_value(&mut self) -> Result<Value> {
+        let Some(EndContext { value, position, count }) = self.frame.ends.last() else {
+            return Err(err!("invalid use of 'end': may only be used to index existing value"));
+        };
+        let (value, position, count) = (value.clone(), *position, *count);
+        if let Some(last) = self.overloaded_end(&value, position, count)? {
+            return Ok(last);
+        }
+        let shape = value.shape();
+        Ok(if position + 1 == count { shape.tail(position) } else { shape.dim(position) }.into())
+    }
+
+    /// The test of an `if` or a `while`, where `|` and `&` short-circuit on a scalar.
+    #[inline]
+    pub(super) fn condition(&mut self, expr: &Expr) -> Result<bool> {
+        match &expr.kind {
+            ExprKind::Binary(op @ (BinaryOp::Or | BinaryOp::And), operands) => {
+                let value = self.short_circuit(*op, operands, expr.span)?;
+                self.is_true(&value, expr.span)
+            }
+            _ => self.truth(expr),
+        }
+    }
+
+    fn short_circuit(&mut self, op: BinaryOp, operands: &[Expr; 2], span: Span) -> Result<Value> {
+        let operand = |evaluator: &mut Self, expr: &Expr| match &expr.kind {
+            ExprKind::Binary(op @ (BinaryOp::Or | BinaryOp::And), inner) => {
+                evaluator.short_circuit(*op, inner, expr.span)
+            }
+            _ => evaluator.value(expr),
+        };
+        let left = operand(self, &operands[0])?;
+        if !left.is_scalar() || !left.is_arithmetic() {
+            let right = operand(self, &operands[1])?;
+            return self.operate(op, left, right, span).map_err(|error| self.locate(error, span));
+        }
+        if self.is_true(&left, span)? == (op == BinaryOp::Or) {
+            return Ok(Value::Bool(op == BinaryOp::Or));
+        }
+        let right = operand(self, &operands[1])?;
+        self.is_true(&right, span).map(Value::Bool)
+    }
+
+    fn truth(&mut self, expr: &Expr) -> Result<bool> {
+        let x = match &expr.kind {
+            ExprKind::AndAnd(operands) => return Ok(self.truth(&operands[0])? && self.truth(&operands[1])?),
+            ExprKind::OrOr(operands) => return Ok(self.truth(&operands[0])? || self.truth(&operands[1])?),
+            ExprKind::Binary(op, operands) if op.is_comparison() => match self.number(&operands[0]) {
+                None => self.binary_after_held(*op, operands, expr.span),
+                Some(x) => match self.number(&operands[1]) {
+                    Some(y) => return Ok(scalar::compare(*op, x, y)),
+                    None => self.binary_after_number(*op, x, None, expr.span),
+                },
+            },
+            _ => self.number(expr),
+        };
+        match self.term(x)?.into_value()? {
+            Value::Bool(flag) => Ok(flag),
+            value => self.is_true(&value, expr.span),
+        }
+    }
+
+    fn is_true(&mut self, value: &Value, span: Span) -> Result<bool> {
+        let converted = self.call_method_of(value, "logical", std::slice::from_ref(value), span);
+        converted.and_then(|flag| flag.as_ref().unwrap_or(value).is_true()).map_err(|error| self.locate(error, span))
+    }
+
+    /// `array(args...)` for anything that is neither called nor has its own indexing.
+    pub(super) fn index_array(&mut self, array: &Value, args: &[Value], span: Span) -> Result<Value> {
+        if !args.iter().any(|arg| matches!(arg, Value::Object(_))) {
+            return ops::index(array, args);
+        }
+        let subscripts =
+            args.iter().map(|arg| match self.call_method_of(arg, "subsindex", std::slice::from_ref(arg), span)? {
+                Some(from_zero) => ops::binary(BinaryOp::Add, from_zero, Value::Num(1.0)),
+                None => Ok(arg.clone()),
+            });
+        ops::index(array, &subscripts.collect::<Result<Values>>()?)
+    }
+}
+
+#[cold]
+fn several_values(count: usize) -> Error {
+    err!("a comma-separated list of {count} values cannot be used as one value")
+        .with_hint("put square brackets round it to join the values into an array")
+}

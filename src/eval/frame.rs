@@ -1,0 +1,156 @@
+//! The variables of one call.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::code::{Code, Scope, UserFunction};
+use super::tree::Slot;
+use crate::error::Span;
+use crate::value::{Name, Value};
+
+/// A variable that outlives a frame or is seen from several.
+pub type Link = Rc<RefCell<Option<Value>>>;
+
+/// The variables that one call of a function shares with the functions nested in it.
+pub struct SharedVariables {
+    pub owner: Rc<Scope>,
+    pub links: FxHashMap<Name, Link>,
+}
+
+/// How many results a caller wants.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted {
+    pub count: usize,
+    /// A bit for each of the first 64 that the caller wrote `~` for.
+    pub ignored: u64,
+}
+
+impl Wanted {
+    pub const ONE: Self = Self::count(1);
+
+    pub const fn count(count: usize) -> Self {
+        Self { count, ignored: 0 }
+    }
+
+    pub fn ignores(self, position: usize) -> bool {
+        position < 64 && self.ignored >> position & 1 == 1
+    }
+}
+
+/// What `end` stands for: the last subscript in place `position` of `count` on `value`.
+pub struct EndContext {
+    pub value: Value,
+    pub position: usize,
+    pub count: usize,
+}
+
+pub struct Frame {
+    /// A linked variable's slot stays empty, so that the quick paths need not know of links.
+    pub slots: Vec<Option<Value>>,
+    pub links: Vec<(Slot, Link)>,
+    pub code: Rc<Code>,
+    /// `None` at the top level.
+    pub function: Option<Rc<UserFunction>>,
+    /// The call that it is making, or last made.
+    pub position: Span,
+    /// The code that is waiting for a script or an `eval` in this frame, and where each stands.
+    pub suspended: Vec<(Rc<Code>, Span)>,
+    pub nargin: usize,
+    pub wanted: Wanted,
+    pub ends: Vec<EndContext>,
+    pub shared: Option<Rc<SharedVariables>>,
+    /// Calls that are due when it ends, such as those that restore a `'local'` setting.
+    pub deferred: Vec<(Value, Vec<Value>)>,
+}
+
+impl Frame {
+    pub fn new(code: Rc<Code>) -> Self {
+        Self {
+            slots: Vec::new(),
+            links: Vec::new(),
+            code,
+            function: None,
+            position: Span::default(),
+            suspended: Vec::new(),
+            nargin: 0,
+            wanted: Wanted::default(),
+            ends: Vec::new(),
+            shared: None,
+            deferred: Vec::new(),
+        }
+    }
+
+    /// Makes room for the names that the scope has gained.
+    pub fn grow(&mut self) {
+        self.slots.resize(self.code.scope.size().max(self.slots.len()), None);
+    }
+
+    /// The slot for a name that may be new to the scope.
+    pub fn slot(&mut self, name: &str) -> Slot {
+        let slot = self.code.scope.find(name).unwrap_or_else(|| self.code.scope.slot(&name.into()));
+        self.grow();
+        slot
+    }
+
+    /// The slot of a name that this frame has room for.
+    pub fn find(&self, name: &str) -> Option<Slot> {
+        self.code.scope.find(name).filter(|&slot| slot < self.slots.len())
+    }
+
+    #[inline]
+    pub fn link(&self, slot: Slot) -> Option<&Link> {
+        self.links.iter().find(|(linked, _)| *linked == slot).map(|(_, link)| link)
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Option<Value> {
+        match &self.slots[slot] {
+            None => self.link(slot)?.borrow().clone(),
+            value => value.clone(),
+        }
+    }
+
+    #[inline]
+    pub fn is_defined(&self, slot: Slot) -> bool {
+        self.slots[slot].is_some() || self.link(slot).is_some_and(|link| link.borrow().is_some())
+    }
+
+    /// Moves the value out, so that it can be changed in place and put back.
+    #[inline]
+    pub fn take(&mut self, slot: Slot) -> Option<Value> {
+        self.slots[slot].take().or_else(|| self.link(slot)?.take())
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: Slot, value: Value) {
+        match self.link(slot) {
+            Some(link) => drop(link.replace(Some(value))),
+            None => self.slots[slot] = Some(value),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_number(&mut self, slot: Slot, x: f64) {
+        match &mut self.slots[slot] {
+            Some(Value::Num(old)) => *old = x,
+            _ => self.set(slot, Value::Num(x)),
+        }
+    }
+
+    /// Makes `slot` stand for `link`, which takes the slot's value if it has none.
+    pub fn attach(&mut self, slot: Slot, link: Link) {
+        if let Some(local) = self.slots[slot].take() {
+            link.borrow_mut().get_or_insert(local);
+        }
+        self.clear(slot);
+        self.links.push((slot, link));
+    }
+
+    /// Forgets the variable here. A global lives on elsewhere.
+    pub fn clear(&mut self, slot: Slot) {
+        self.slots[slot] = None;
+        self.links.retain(|(linked, _)| *linked != slot);
+    }
+}

@@ -1,0 +1,120 @@
+//! Expressions that build a value: matrices, cells, ranges and function handles.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::Evaluator;
+use super::code::{Callee, Nesting};
+use super::operator::is_object;
+use super::tree::{Expr, LambdaSite, RangeParts, Slot};
+use crate::error::{Result, Span, bail};
+use crate::ops::{self, Joining};
+use crate::value::{Array, Capture, Closure, Function, Name, Range, Value, Values};
+
+impl Evaluator {
+    pub(super) fn matrix(&mut self, rows: &[Box<[Expr]>], span: Span) -> Result<Value> {
+        let mut joined_rows = Values::new();
+        for row in rows {
+            let mut parts = Values::new();
+            row.iter().try_for_each(|element| self.push_all(element, &mut parts))?;
+            joined_rows.push(self.join(&parts, 1, span)?);
+        }
+        match joined_rows.len() {
+            1 => Ok(joined_rows.swap_remove(0)),
+            _ => self.join(&joined_rows, 0, span),
+        }
+    }
+
+    fn join(&mut self, parts: &[Value], dim: usize, span: Span) -> Result<Value> {
+        if parts.len() > 1
+            && let Some(object) = parts.iter().find(|part| is_object(part))
+            && let Some(joined) = self.call_method_of(object, ["vertcat", "horzcat"][dim], parts, span)?
+        {
+            return Ok(joined);
+        }
+        ops::concat(parts, dim, Joining::Brackets)
+    }
+
+    /// `x = [x, ...]` or `x = [x; ...]`, growing `x` in place where it can.
+    pub(super) fn append(&mut self, slot: Slot, dim: usize, exprs: &[Expr], span: Span) -> Result<()> {
+        let mut parts = Values::new();
+        exprs.iter().try_for_each(|part| self.push_all(part, &mut parts))?;
+        let more = match &parts[1..] {
+            [lone] => Some(lone.clone()),
+            many if many.iter().all(|part| part.class() == parts[0].class()) => {
+                ops::concat(many, dim, Joining::Sides).ok()
+            }
+            _ => None,
+        };
+        if let (Some(more), Some(target)) = (more, &mut self.frame.slots[slot]) {
+            parts[0] = Value::Bool(false);
+            if ops::append(target, &more, dim)? {
+                return Ok(());
+            }
+            parts[0] = target.clone();
+        }
+        let joined = self.join(&parts, dim, span)?;
+        self.frame.set(slot, joined);
+        Ok(())
+    }
+
+    pub(super) fn cell(&mut self, rows: &[Box<[Expr]>]) -> Result<Value> {
+        let mut filled_rows: Vec<Values> = Vec::with_capacity(rows.len());
+        for row in rows {
+            let mut elements = Values::new();
+            row.iter().try_for_each(|element| self.push_all(element, &mut elements))?;
+            if !elements.is_empty() {
+                filled_rows.push(elements);
+            }
+        }
+        let width = filled_rows.first().map_or(0, Values::len);
+        if filled_rows.iter().any(|row| row.len() != width) {
+            bail!("number of columns must match");
+        }
+        Ok(Array::from_fn(filled_rows.len(), width, |row, col| filled_rows[row][col].clone())?.into())
+    }
+
+    pub(super) fn range(&mut self, parts: &RangeParts) -> Result<Value> {
+        let start = self.value(&parts.start)?;
+        let step = parts.step.as_ref().map(|step| self.value(step)).transpose()?;
+        let stop = self.value(&parts.stop)?;
+        ops::range(&start, step.as_ref(), &stop)
+    }
+
+    pub(super) fn stored_range(&mut self, parts: &RangeParts) -> Result<Value> {
+        match self.range(parts)? {
+            Value::Range(range) if range.len() == Range::ENDLESS => {
+                bail!("range with infinite number of elements cannot be stored")
+            }
+            range => Ok(range),
+        }
+    }
+
+    /// `@name`. A function that only this file can see stays reachable through the handle.
+    pub(super) fn handle(&mut self, name: &Name) -> Result<Value> {
+        // A fault in the function's file is reported when it is called.
+        let mut callee = self.lookup(name).ok().flatten();
+        if let Some(Callee::User(function)) = &callee
+            && let Nesting::Child(parent) = &function.nesting
+            && let Some(shared) = self.variables_of(parent)
+        {
+            callee = Some(Callee::Nested(function.clone(), shared));
+        }
+        let target = callee.map_or_else(Default::default, |callee| (Rc::new(callee) as Rc<dyn Any>).into());
+        Ok(Function::Named { name: name.clone(), target }.into())
+    }
+
+    pub(super) fn closure(&mut self, site: &LambdaSite) -> Value {
+        let capture = |(name, outside, inside): &(Name, Slot, Slot)| {
+            Some(Capture { name: name.clone(), slot: *inside, value: self.frame.get(*outside)? })
+        };
+        let captures = site.free.iter().filter_map(capture).collect();
+        Function::Anonymous(Closure {
+            lambda: site.syntax.clone(),
+            captures,
+            code: site.function.clone(),
+            formula: None,
+        })
+        .into()
+    }
+}

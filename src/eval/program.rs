@@ -1,0 +1,135 @@
+//! Running whole texts in the current frame: the main file, scripts, lines at the prompt and `eval`.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::Evaluator;
+use super::code::{Callee, Code, Script};
+use super::frame::Wanted;
+use super::lookup::definition;
+use super::lower::{self, Lowering};
+use crate::error::{Location, Result, Source, Span, StackEntry, bail, err};
+use crate::runtime::Session;
+use crate::syntax::{ast, parse, undecodable_string};
+use crate::value::Values;
+
+/// Reads a file of code in the session's encoding, or in the one that a byte-order mark names.
+pub fn read_source(path: &Path, session: &mut Session) -> Result<Rc<Source>> {
+    let bytes = std::fs::read(path).map_err(|error| err!("cannot read '{}': {error}", path.display()))?;
+    let (text, encoding, has_faults) = session.encoding.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let source = Source::new(path.display().to_string(), std::path::absolute(path).ok(), text);
+    if let Some(span) = has_faults.then(|| undecodable_string(&source)).flatten() {
+        let (name, line, encoding) = (&source.name, source.position(span.start).0, encoding.name());
+        let message = format!(
+            "{name}, line {line}: a string holds bytes that are not {encoding}; name the file's encoding, as in --encoding gbk"
+        );
+        session.warn("mini-octave:encoding", &message, None)?;
+    }
+    Ok(source)
+}
+
+impl Evaluator {
+    /// Runs a file as the command line or `source` does. A function file's first function is called.
+    pub fn run_file(&mut self, source: &Rc<Source>) -> Result<()> {
+        let stem = source.path.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+        match self.compile(source, stem.into())? {
+            Callee::Script(script) => self.run_in_frame(&script),
+            Callee::User(function) => {
+                self.defined.extend(function.code.file.functions.borrow().clone());
+                self.session.path.invalidate();
+                let is_entry =
+                    self.depth == 0 || (function.params.is_empty() && source.name.contains(&*function.code.name));
+                let (position, wanted) = (self.frame.position, Wanted::default());
+                let mut results = Values::new();
+                if is_entry {
+                    self.invoke(&Callee::User(function), &mut Values::new(), wanted, position, &mut results)?;
+                }
+                let ans = self.frame.slot("ans");
+                results.pop().map_or(Ok(()), |value| {
+                    self.frame.set(ans, value);
+                    self.show_variable("ans", ans, position)
+                })
+            }
+            _ => bail!("'{}' defines a class: make an object of it from a script", source.name),
+        }
+    }
+
+    /// Runs a script among the caller's variables. Its functions can be called before their definitions.
+    pub(super) fn run_in_frame(&mut self, script: &Script) -> Result<()> {
+        let scope = self.frame.code.scope.clone();
+        let cached = script.lowered.borrow().clone().filter(|(code, _)| Rc::ptr_eq(&code.scope, &scope));
+        let (code, block) = cached.unwrap_or_else(|| {
+            let code =
+                Code { name: script.name.clone(), source: script.source.clone(), file: script.file.clone(), scope };
+            let block = Rc::new(Lowering::new(&code).block(&script.body));
+            script.lowered.borrow_mut().insert((Rc::new(code), block)).clone()
+        });
+        for definition in script.body.iter().filter_map(definition) {
+            if !script.file.functions.borrow().contains_key(&definition.name) {
+                let function = lower::function(definition, &code);
+                script.file.functions.borrow_mut().insert(definition.name.clone(), function.clone());
+                self.defined.entry(definition.name.clone()).or_insert(function);
+                self.session.path.invalidate();
+            }
+        }
+        self.run_as(code, |evaluator| evaluator.block(&block).map(drop))
+    }
+
+    /// Runs text among the caller's variables. Where `nargout` is not 0, it is one expression, whose values are returned.
+    pub fn run_text(&mut self, source: &Rc<Source>, nargout: usize) -> Result<Values> {
+        let ast::Program { body, class: None } = parse(source)? else {
+            bail!("a class must be defined in a file of its own")
+        };
+        let Code { file, scope, .. } = &*self.frame.code;
+        let code = Rc::new(Code { name: "".into(), source: source.clone(), file: file.clone(), scope: scope.clone() });
+        let mut results = Values::new();
+        match (nargout, &body[..]) {
+            (0, _) => {
+                let block = Lowering::new(&code).block(&body);
+                self.run_as(code, |evaluator| evaluator.block(&block).map(drop))?;
+            }
+            (_, [ast::Stmt { kind: ast::StmtKind::Expr { expr, .. }, .. }]) => {
+                let expr = Lowering::new(&code).expr(expr);
+                self.run_as(code, |evaluator| evaluator.values(&expr, Wanted::count(nargout), &mut results))?;
+            }
+            _ => bail!("eval: invalid use of statement list"),
+        }
+        Ok(results)
+    }
+
+    /// Runs `work` with `code`, which has this frame's scope, as the running code.
+    fn run_as(&mut self, code: Rc<Code>, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.descend()?;
+        let waiting = (std::mem::replace(&mut self.frame.code, code), self.frame.position);
+        self.frame.suspended.push(waiting);
+        self.frame.grow();
+        let result = work(self);
+        if let Some(waiting) = self.frame.suspended.pop() {
+            (self.frame.code, self.frame.position) = waiting;
+        }
+        self.depth -= 1;
+        result
+    }
+
+    /// The functions and scripts that are running, innermost first.
+    pub(super) fn stack(&self) -> Vec<StackEntry> {
+        let entry = |code: &Code, span: Span| StackEntry {
+            function: code.name.clone(),
+            location: Location { source: code.source.clone(), span },
+        };
+        let entries = self.frames().flat_map(|frame| {
+            let waiting = frame.suspended.iter().rev().map(move |(code, span)| entry(code, *span));
+            std::iter::once(entry(&frame.code, frame.position)).chain(waiting)
+        });
+        entries.filter(|entry| !entry.function.is_empty()).collect()
+    }
+
+    /// Frees every variable, so that the destructors of objects run.
+    pub fn clear_everything(&mut self) {
+        self.frame.slots.fill(None);
+        self.frame.links.clear();
+        self.globals.clear();
+        self.destroy_abandoned(Span::default());
+    }
+}

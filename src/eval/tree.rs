@@ -1,0 +1,238 @@
+//! The tree that runs: the syntax tree with names resolved to slots, and with room for caches.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::code::{Callee, UserFunction};
+use super::intrinsic::Intrinsic;
+use crate::error::Span;
+use crate::syntax::ast::{self, BinaryOp, UnaryOp};
+use crate::value::{Name, Struct, Value};
+
+/// The place of a variable in its frame.
+pub type Slot = usize;
+pub type Block = Box<[Stmt]>;
+
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+pub enum StmtKind {
+    /// `x = value;`
+    Store(Slot, Expr),
+    /// Any other assignment to one target.
+    Assign {
+        assignment: Box<Assignment>,
+        print: bool,
+    },
+    MultiAssign {
+        assignment: Box<MultiAssignment>,
+        print: bool,
+    },
+    /// `x = [x, ...];` for `dim` 1 and `x = [x; ...];` for `dim` 0. `parts` starts with `x`.
+    Append {
+        slot: Slot,
+        dim: usize,
+        parts: Box<[Expr]>,
+    },
+    /// Any other expression. Unless it is a variable, its value goes to `ans`.
+    Expr {
+        expr: Expr,
+        print: bool,
+        ans: Slot,
+    },
+    If {
+        branches: Box<[(Expr, Block)]>,
+        otherwise: Block,
+    },
+    While(Box<While>),
+    For(Box<For>),
+    ForFields {
+        value: Box<Target>,
+        key: Box<Target>,
+        values: Expr,
+        body: Block,
+    },
+    Switch {
+        subject: Expr,
+        cases: Box<[(Expr, Block)]>,
+        otherwise: Block,
+    },
+    Try {
+        body: Block,
+        caught: Option<Slot>,
+        handler: Block,
+    },
+    UnwindProtect {
+        body: Block,
+        cleanup: Block,
+    },
+    Global(Box<[Declaration]>),
+    Persistent(Box<[Declaration]>),
+    Define(Rc<ast::FunctionDef>),
+    Break,
+    Continue,
+    Return,
+}
+
+pub struct While {
+    pub condition: Expr,
+    pub body: Block,
+    /// `do ... until`: the body comes first, and a true condition ends the loop.
+    pub is_until: bool,
+}
+
+pub struct For {
+    pub target: Target,
+    pub values: Expr,
+    pub body: Block,
+}
+
+pub struct Declaration {
+    pub name: Name,
+    pub slot: Slot,
+    pub initial: Option<Expr>,
+}
+
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+pub enum ExprKind {
+    Number(f64),
+    Constant(Value),
+    /// A variable, or else a call with no arguments.
+    Name(Slot, Box<Symbol>),
+    /// `name(arguments)`: elements of a variable, or else a call.
+    Apply(Slot, Box<(Symbol, Arguments)>),
+    /// Any other indexing.
+    Chain(Box<Chain>),
+    End,
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<[Expr; 2]>),
+    /// `a' * b`, `a * b'` or `a' * b'`: the operands without their transposes.
+    TransposedProduct(Box<[(Expr, Option<UnaryOp>); 2]>),
+    AndAnd(Box<[Expr; 2]>),
+    OrOr(Box<[Expr; 2]>),
+    Range(Box<RangeParts>),
+    Matrix(Box<[Box<[Expr]>]>),
+    Cell(Box<[Box<[Expr]>]>),
+    Handle(Name),
+    Lambda(Box<LambdaSite>),
+    Superclass(Box<SuperclassCall>),
+    Assign(Box<Assignment>),
+    MultiAssign(Box<MultiAssignment>),
+    /// `x++` or `x--`, whose value is the old one.
+    PostIncrement(Box<Assignment>),
+}
+
+impl Expr {
+    /// Whether it can stand for no value or several, as `c{:}` and `s.name` can.
+    pub fn may_be_list(&self) -> bool {
+        matches!(self.kind, ExprKind::Chain(_))
+    }
+
+    /// Whether it can be a call, which may give no value or several.
+    pub fn may_be_call(&self) -> bool {
+        matches!(self.kind, ExprKind::Name(..) | ExprKind::Apply(..) | ExprKind::Chain(_) | ExprKind::Superclass(_))
+    }
+}
+
+pub struct RangeParts {
+    pub start: Expr,
+    pub step: Option<Expr>,
+    pub stop: Expr,
+}
+
+/// A name where it is used, with the function that it was last found to mean.
+pub struct Symbol {
+    pub name: Name,
+    /// The generation of the load path that `callee` and `intrinsic` hold for.
+    pub generation: Cell<u64>,
+    pub callee: RefCell<Option<Callee>>,
+    pub intrinsic: Cell<Option<Intrinsic>>,
+}
+
+#[derive(Default)]
+pub struct Arguments {
+    pub exprs: Box<[Expr]>,
+    /// Whether an `end` stands anywhere in them.
+    pub uses_end: bool,
+}
+
+pub struct Chain {
+    pub head: Head,
+    pub subscripts: Box<[Subscript]>,
+}
+
+pub enum Head {
+    Name(Slot, Symbol),
+    Expr(Expr),
+}
+
+pub enum Subscript {
+    Paren(Arguments),
+    Brace(Arguments),
+    Field(Field),
+    DynamicField(Expr),
+}
+
+/// A field's name, with the position where it was last found.
+#[derive(Clone)]
+pub struct Field {
+    pub name: Name,
+    position: Cell<usize>,
+}
+
+impl Field {
+    pub fn new(name: Name) -> Self {
+        Self { name, position: Cell::new(0) }
+    }
+
+    #[inline]
+    pub fn position_in(&self, structure: &Struct) -> Option<usize> {
+        let is_here = |name: &Name| Rc::ptr_eq(name, &self.name) || *name == self.name;
+        if !structure.fields().get_index(self.position.get()).is_some_and(is_here) {
+            self.position.set(structure.position(&self.name)?);
+        }
+        Some(self.position.get())
+    }
+}
+
+pub struct Target {
+    pub name: Name,
+    pub slot: Slot,
+    pub subscripts: Box<[Subscript]>,
+    pub span: Span,
+}
+
+pub struct Assignment {
+    pub target: Target,
+    pub op: Option<BinaryOp>,
+    pub value: Expr,
+    /// `x(...) = []`
+    pub deletes: bool,
+}
+
+pub struct MultiAssignment {
+    /// `None` for `~`.
+    pub targets: Box<[Option<Target>]>,
+    pub value: Expr,
+}
+
+pub struct LambdaSite {
+    pub syntax: Rc<ast::Lambda>,
+    pub function: Rc<UserFunction>,
+    /// Each free name of the body, with its slot outside and its slot inside.
+    pub free: Box<[(Name, Slot, Slot)]>,
+}
+
+/// `method@Class(arguments)`. In a constructor, `method` is the variable that holds the new object.
+pub struct SuperclassCall {
+    pub method: Name,
+    pub slot: Slot,
+    pub class: Name,
+    pub arguments: Arguments,
+}

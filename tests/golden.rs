@@ -1,0 +1,101 @@
+//! One test for each script with recorded output, and for each example in the help.
+//!
+//! - `scripts/AREA/NAME.m` must succeed and print `NAME.out`. A `.m` file without one is a function that others call.
+//! - `failing/NAME.m` must fail and report `NAME.err`.
+//!
+//! `UPDATE_GOLDEN=1 cargo test --test golden` rewrites those files from what the program prints now.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut trials = Vec::new();
+    for golden in files(root, "tests/scripts/*/*.out").chain(files(root, "tests/failing/*.err")) {
+        trials.push(Trial::test(name(&golden), move || check(&golden.with_extension("m"), &golden)));
+    }
+    for golden in files(root, "tests/shipped/*.out") {
+        let script = root.join("scripts").join(golden.with_extension("m").file_name().unwrap());
+        trials.push(Trial::test(name(&golden), move || check(&script, &golden)));
+    }
+    for builtin in mini_octave::builtins::FAMILIES.iter().flat_map(|(_, tables)| tables.iter().copied().flatten()) {
+        trials.push(Trial::test(format!("help/{}", builtin.names[0]), || {
+            check_example(&builtin.description_and_example().1)
+        }));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn files(root: &Path, pattern: &str) -> impl Iterator<Item = PathBuf> {
+    let root = glob::Pattern::escape(&root.to_string_lossy());
+    glob::glob(&format!("{root}/{pattern}")).expect("the pattern is valid").flatten()
+}
+
+fn name(golden: &Path) -> String {
+    let area = golden.parent().and_then(Path::file_name).unwrap_or_default();
+    format!("{}/{}", area.display(), golden.file_stem().unwrap_or_default().display())
+}
+
+fn run(folder: &Path, args: &[&str]) -> Result<Output, Failed> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
+    Ok(command.args(args).current_dir(folder).env("MINI_OCTAVE_FIGURES", "none").stdin(Stdio::null()).output()?)
+}
+
+/// Runs the script in a copy of its folder, so that it may write files.
+fn check(script: &Path, golden: &Path) -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    copy_folder(script.parent().ok_or("a script lies in a folder")?, folder.path())?;
+    let output = run(folder.path(), &[&script.file_name().unwrap_or_default().to_string_lossy()])?;
+    let must_fail = golden.extension().is_some_and(|extension| extension == "err");
+    if output.status.code() != Some(must_fail.into()) {
+        return Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());
+    }
+    let printed = if must_fail { output.stderr } else { output.stdout };
+    if std::env::var_os("UPDATE_GOLDEN").is_some() {
+        fs::write(golden, &printed)?;
+    }
+    compare(&fs::read(golden)?, &printed)
+}
+
+fn check_example(example: &str) -> Result<(), Failed> {
+    let (code, shown): (Vec<&str>, Vec<&str>) = example.lines().partition(|line| line.starts_with(">> "));
+    if code.is_empty() {
+        return Err("the help has no example".into());
+    }
+    let code: String = code.iter().map(|line| format!("{}\n", &line[3..])).collect();
+    let output = run(tempfile::tempdir()?.path(), &["--eval", &code])?;
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    let tidy =
+        |text: &str| text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+    let (expected, printed) = (tidy(&shown.join("\n")), tidy(&String::from_utf8_lossy(&output.stdout)));
+    if expected.is_empty() { Ok(()) } else { compare(expected.as_bytes(), printed.as_bytes()) }
+}
+
+fn compare(expected: &[u8], printed: &[u8]) -> Result<(), Failed> {
+    if expected == printed {
+        return Ok(());
+    }
+    let (expected, printed) = (String::from_utf8_lossy(expected), String::from_utf8_lossy(printed));
+    let same = expected.lines().zip(printed.lines()).take_while(|(a, b)| a == b).count();
+    let from_there = |text: &str| text.lines().skip(same).take(5).collect::<Vec<_>>().join("\n");
+    Err(format!("from line {}, expected:\n{}\nbut got:\n{}", same + 1, from_there(&expected), from_there(&printed))
+        .into())
+}
+
+fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let (path, copy) = entry.map(|entry| (entry.path(), to.join(entry.file_name())))?;
+        if path.is_dir() {
+            copy_folder(&path, &copy)?;
+        } else if path.extension().is_none_or(|extension| extension != "out") {
+            fs::copy(&path, &copy)?;
+        }
+    }
+    Ok(())
+}

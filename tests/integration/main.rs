@@ -1,0 +1,3 @@
+//! Tests of the crate as a whole, in one program so that it is linked once.
+
+mod layers;
