@@ -1,8 +1,11 @@
 //! The library: a folder for each family, each with a `TABLES` list of its files' builtins.
 
+mod arrays;
 mod language;
 mod math;
 mod printing;
+mod stats;
+mod support;
 
 pub use language::{ProgramArguments, run_exit_functions};
 
@@ -12,6 +15,8 @@ use crate::runtime::{Builtin, Registry};
 pub type Family = (&'static str, &'static [&'static [Builtin]]);
 
 pub const FAMILIES: &[Family] = &[
+    ("Arrays", arrays::TABLES),
+    ("Statistics and random numbers", stats::TABLES),
     // One line a family.
     ("Printing", printing::TABLES),
     ("Language", language::TABLES),

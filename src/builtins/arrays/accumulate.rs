@@ -1,0 +1,174 @@
+//! Applying a function to groups of elements, and to stretched pairs of arrays.
+
+use super::keys::sorted_positions;
+use super::rearrange::tile;
+use crate::builtins::support::{Number, given, in_field, line, select_along, subscripts};
+use crate::limits::try_filled;
+use crate::ops::{self, Joining, broadcast};
+use crate::runtime::prelude::*;
+use crate::value::{Function, Sparse};
+
+/// The functions that stretch their operands by themselves.
+const BROADCASTING: &str =
+    "plus minus times rdivide ldivide power max min rem mod atan2 hypot eq ne lt le gt ge and or xor";
+
+fn handle_name(function: &Value) -> Option<&str> {
+    match function {
+        Value::Function(function) => match &**function {
+            Function::Named { name, .. } => Some(name),
+            Function::Anonymous(_) => None,
+        },
+        _ => None,
+    }
+}
+
+/// The linear position that each row of subscripts names, and the shape that they lie in.
+fn targets(subs: &Value, size: Option<&Value>) -> Result<(Vec<usize>, Shape)> {
+    let columns: Vec<Vec<f64>> = match subs.as_cell() {
+        Some(cell) => cell.iter().map(|column| Ok(column.to_real()?.to_vec())).collect::<Result<_>>()?,
+        None if subs.is_empty() => vec![Vec::new(); subs.cols().clamp(1, 64)],
+        None => subs.to_real()?.chunks(subs.rows()).map(<[f64]>::to_vec).collect(),
+    };
+    let count = columns.first().map_or(0, Vec::len);
+    if columns.iter().any(|column| column.len() != count) {
+        bail!("accumarray: dimension mismatch");
+    } else if columns.iter().flatten().any(|&at| at < 1.0 || at.fract() != 0.0) {
+        bail!("accumarray: indices must be positive integers");
+    }
+    let extents: Vec<usize> =
+        columns.iter().map(|column| column.iter().fold(0, |most, &at| most.max(at as usize))).collect();
+    let shape = match size {
+        None => Shape::new(&extents),
+        Some(size) if size.numel() < 2 => bail!("accumarray: needs at least 2 dimensions"),
+        Some(size) => Shape::new(&size.to_real()?.map(|&len| len as usize)?),
+    };
+    let limit = |dim: usize| if columns.len() == 1 { shape.numel() } else { shape.dim(dim) };
+    if extents.iter().enumerate().any(|(dim, &extent)| extent > limit(dim)) {
+        bail!("accumarray: index out of range");
+    } else if shape.numel() == usize::MAX {
+        return Err(Error::out_of_memory());
+    }
+    let position =
+        |k: usize| columns.iter().enumerate().map(|(dim, column)| (column[k] as usize - 1) * shape.stride(dim)).sum();
+    Ok(((0..count).map(position).collect(), shape))
+}
+
+/// The positions at which each distinct target stands, by rising target.
+fn groups(targets: &[usize]) -> Result<Vec<Vec<usize>>> {
+    let order = sorted_positions(&targets.iter().map(|&at| at as u64).collect::<Vec<_>>())?;
+    Ok(order.chunk_by(|&a, &b| targets[a] == targets[b]).map(<[usize]>::to_vec).collect())
+}
+
+fn sums<T: Number>(targets: &[usize], values: &[T], shape: Shape, fill: T) -> Result<Value> {
+    let mut totals = Array::filled(shape, fill)?;
+    targets.iter().for_each(|&at| totals[at] = T::default());
+    targets.iter().zip(values.iter().cycle()).for_each(|(&at, &value)| totals[at] += value);
+    Ok(totals.into())
+}
+
+/// An array that holds `results` at `places`, and elsewhere `fill` or the zero of their class.
+fn scatter(results: &[Value], places: &[usize], shape: Shape, fill: Option<&Value>) -> Result<Value> {
+    let found = ops::concat(results, 0, Joining::Strict)?;
+    if found.numel() != places.len() {
+        bail!("accumarray: the function must return a scalar, or a cell that holds its result");
+    }
+    let fill = fill.filter(|fill| found.is_arithmetic() && fill.to_f64().is_ok_and(|fill| fill != 0.0));
+    let mut array = fill.map_or_else(|| Value::zeros(shape.clone(), found.class()), |fill| tile(fill, &shape))?;
+    ops::assign(&mut array, &[subscripts(places, line(places.len(), false))?], found)?;
+    Ok(array)
+}
+
+builtins!(
+    /// `A = accumarray (subs, values)`, `A = accumarray (subs, values, size, f, fill, issparse)`
+    ///
+    /// Groups `values` by the rows of subscripts in `subs`, and puts `f` of each group, by default its sum,
+    /// at that place. Places without a group hold `fill`, by default 0.
+    ///
+    /// >> disp (accumarray ([1; 3; 1], [10; 20; 30])')
+    ///    40    0   20
+    fn accumarray(cx: &mut Context, subs: &Value, values: &Value, options: &[Value]) -> Result<Value> {
+        if options.len() > 4 {
+            return Err(invalid_call());
+        }
+        let [size, function, fill, is_sparse] = [0, 1, 2, 3].map(|k| given(options.get(k)));
+        let (targets, shape) = targets(subs, size)?;
+        if values.numel() != targets.len() && !values.is_scalar() {
+            bail!("accumarray: dimension mismatch");
+        } else if fill.is_some_and(|fill| !fill.is_scalar()) {
+            bail!("accumarray: FILLVAL must be a scalar");
+        }
+        let result = if let Some(function) = function.filter(|function| handle_name(function) != Some("sum")) {
+            let (function, mut results, mut places) = (cx.function(Callable(function))?, Vec::new(), Vec::new());
+            let values = if values.is_scalar() { tile(values, &[targets.len()])? } else { values.dense()? };
+            for group in groups(&targets)? {
+                results.push(cx.call_one(&function, &[ops::gather(&values, &group, line(group.len(), false))?])?);
+                places.push(targets[group[0]]);
+            }
+            scatter(&results, &places, shape, fill)?
+        } else {
+            let fill = fill.cloned().unwrap_or(0.0.into());
+            in_field!([values, fill], T => sums(&targets, &values.to_array::<T>()?, shape, fill.to_array::<T>()?[0]))?
+        };
+        let is_sparse = is_sparse.map_or(Ok(false), Value::is_true)?;
+        Ok(if is_sparse { Value::Sparse(Rc::new(Sparse::from_dense(&result)?)) } else { result })
+    }
+
+    /// `A = accumdim (subs, values)`, `A = accumdim (subs, values, dim, n, f, fill)`
+    ///
+    /// Groups the slices of `values` along `dim` by `subs`, and reduces each group with `f`, by default `sum`.
+    ///
+    /// >> disp (accumdim ([1 2 1], [1 2; 3 4; 5 6]))
+    ///    6   8
+    ///    3   4
+    fn accumdim(cx: &mut Context, subs: Numeric, values: Numeric, options: &[Value]) -> Result<Value> {
+        let [dim, len, function, fill] = [0, 1, 2, 3].map(|k| given(options.get(k)));
+        let count = |value: Option<&Value>| value.map_or(Ok(0), |value| value.to_f64().map(|n| n as usize));
+        let dim = count(dim)?.checked_sub(1).unwrap_or(values.shape().default_dim());
+        let (targets, extent) = targets(&ops::reshape(&subs, line(subs.numel(), false))?, None)?;
+        let len = Some(count(len)?).filter(|&len| len > 0).unwrap_or(extent[0]);
+        if targets.len() != values.shape().dim(dim) || len < extent[0] || options.len() > 4 {
+            bail!("accumdim: dimension mismatch");
+        }
+        let function = cx.function(Callable(function.unwrap_or(&"sum".into())))?;
+        let blank = tile(fill.unwrap_or(&0.0.into()), &values.shape().with_dim(dim, 1)?)?;
+        let mut slices = try_filled(blank, len)?;
+        for group in groups(&targets)? {
+            let mut args = vec![select_along(&values, dim, group.iter().copied())?, (dim + 1).into()];
+            if matches!(handle_name(&function), Some("max" | "min")) {
+                args.insert(1, Value::empty());
+            }
+            slices[targets[group[0]]] = cx.call_one(&function, &args)?;
+        }
+        ops::concat(&slices, dim, Joining::Strict)
+    }
+
+    /// `C = bsxfun (f, A, B)`
+    ///
+    /// Applies the elementwise function `f`, stretching dimensions of length 1 to match the other operand.
+    ///
+    /// >> disp (bsxfun (@plus, [1; 2], [10 20]))
+    ///    11   21
+    ///    12   22
+    fn bsxfun(cx: &mut Context, f: Callable, a: &Value, b: &Value) -> Result<Value> {
+        let function = cx.function(f)?;
+        let Some(shape) = broadcast::common_shape(&a.shape(), &b.shape()) else {
+            bail!("bsxfun: A and B dimensions must match");
+        };
+        let broadcasts = handle_name(&function).is_some_and(|name| BROADCASTING.split(' ').any(|known| known == name));
+        if broadcasts || a.shape() == b.shape() || a.is_scalar() || b.is_scalar() {
+            return cx.call_one(&function, &[a.dense()?.narrowed(), b.dense()?.narrowed()]);
+        }
+        // A function of the caller's own is promised columns and scalars only.
+        let column = |x: &Value, number: usize| {
+            let own = x.shape();
+            let offset = |dim| number * shape[0] / shape.stride(dim) % shape[dim] % own.dim(dim) * own.stride(dim);
+            let start: usize = (1..shape.len()).map(offset).sum();
+            ops::gather(x, &(start..start + own[0]).collect::<Vec<_>>(), line(own[0], false))
+        };
+        let (a, b, mut columns) = (a.dense()?, b.dense()?, Vec::new());
+        for number in 0..if shape[0] == 0 { 0 } else { shape.tail(1) } {
+            columns.push(cx.call_one(&function, &[column(&a, number)?, column(&b, number)?])?);
+        }
+        ops::reshape(&ops::concat(&columns, 1, Joining::Strict)?, shape)
+    }
+);

@@ -1,0 +1,182 @@
+//! Unsigned integers that order as the elements do, so that one sort serves every class.
+
+use std::cmp::Ordering;
+
+use crate::builtins::support::line;
+use crate::limits::{try_collect, try_filled};
+use crate::ops::{self, Joining, complex};
+use crate::runtime::prelude::*;
+
+const SIGN: u64 = 1 << 63;
+/// The key of NaN, which sorts last.
+const MISSING: u64 = u64::MAX;
+
+/// Keys of different `Keys` can be compared only if they were made together.
+pub struct Keys {
+    pub keys: Vec<u64>,
+    /// False for `uint64`, whose largest value has the key of NaN.
+    has_missing: bool,
+}
+
+#[inline]
+fn real_key(x: f64) -> u64 {
+    let bits = (x + 0.0).to_bits();
+    if x.is_nan() { MISSING } else { bits ^ (((bits as i64) >> 63) as u64 | SIGN) }
+}
+
+/// The place of each of `len` items in their order, with equal items sharing one.
+fn ranks(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Result<Vec<u64>> {
+    let (mut order, mut ranks) = (try_collect(0..len)?, try_filled(0, len)?);
+    order.sort_unstable_by(|&a, &b| compare(a, b));
+    for pair in order.windows(2) {
+        ranks[pair[1]] = ranks[pair[0]] + u64::from(compare(pair[0], pair[1]).is_ne());
+    }
+    Ok(ranks)
+}
+
+impl Keys {
+    pub fn of(value: &Value) -> Result<Self> {
+        let keys = match value {
+            Value::Int64(array) => array.map(|&n| n as u64 ^ SIGN)?.into_vec(),
+            Value::Uint64(array) => array.to_vec(),
+            Value::Cell(cell) if value.is_cellstr() => {
+                let texts: Vec<_> = cell.iter().map(Value::to_array::<u8>).collect::<Result<_>>()?;
+                ranks(texts.len(), &|a, b| texts[a].as_slice().cmp(&texts[b]))?
+            }
+            _ if value.is_complex() => {
+                let numbers = value.to_complex()?;
+                let sortable = numbers.map(|&z| if z.is_nan() { C64::ZERO } else { z })?;
+                let mut keys =
+                    ranks(numbers.len(), &|a, b| complex::order(sortable[a], sortable[b]).unwrap_or(Ordering::Equal))?;
+                keys.iter_mut().zip(numbers.iter()).filter(|(_, z)| z.is_nan()).for_each(|(key, _)| *key = MISSING);
+                keys
+            }
+            _ => value.to_real()?.map(|&x| real_key(x))?.into_vec(),
+        };
+        Ok(Self { keys, has_missing: !value.class().is_wide_integer() })
+    }
+
+    /// A key for each row, comparing the `columns` in turn; one that is paired with `true` counts downwards.
+    pub fn of_rows(value: &Value, columns: &[(usize, bool)]) -> Result<Self> {
+        let (elements, rows) = (Self::of(value)?, value.rows());
+        let key =
+            |i: usize, &(j, falling): &(usize, bool)| elements.keys[i + j * rows] ^ if falling { u64::MAX } else { 0 };
+        let row = |i: usize| columns.iter().map(move |column| key(i, column));
+        Ok(Self { keys: ranks(rows, &|a, b| row(a).cmp(row(b)))?, has_missing: false })
+    }
+
+    /// Keys for whole rows, where a row that holds NaN equals no other.
+    pub fn of_distinct_rows(value: &Value) -> Result<Self> {
+        let columns: Vec<_> = (0..value.cols()).map(|j| (j, false)).collect();
+        let (mut keys, elements) = (Self::of_rows(value, &columns)?.keys, Self::of(value)?);
+        let count = keys.len();
+        for (i, key) in keys.iter_mut().enumerate() {
+            let is_lone = elements.keys.iter().skip(i).step_by(count).any(|&key| elements.is_missing(key));
+            *key = *key * (count as u64 + 1) + if is_lone { i as u64 + 1 } else { 0 };
+        }
+        Ok(Self { keys, has_missing: false })
+    }
+
+    /// Keys that compare the elements of two arrays as `==` would, and not after rounding one to the other's class.
+    pub fn of_pair(name: &str, a: &Value, b: &Value) -> Result<[Self; 2]> {
+        if a.is_cellstr() != b.is_cellstr() && !a.is_empty() && !b.is_empty() {
+            bail!("{name}: cell array of strings cannot be combined with a nonstring value");
+        }
+        let is_plain = |x: &Value| x.class().is_arithmetic() && !x.class().is_wide_integer() && !x.is_complex();
+        let singles = [a, b].iter().filter(|x| x.class() == Class::Single).count();
+        if a.is_empty() || b.is_empty() || (is_plain(a) && is_plain(b) && singles != 1) {
+            return Ok([Self::of(a)?, Self::of(b)?]);
+        }
+        let flat = |x: &Value| ops::reshape(x, line(x.numel(), false));
+        Ok(Self::of(&ops::concat(&[flat(a)?, flat(b)?], 0, Joining::Strict)?)?.split(a.numel()))
+    }
+
+    pub fn split(mut self, at: usize) -> [Self; 2] {
+        let rest = Self { keys: self.keys.split_off(at), ..self };
+        [self, rest]
+    }
+
+    pub fn is_missing(&self, key: u64) -> bool {
+        self.has_missing && key == MISSING
+    }
+}
+
+/// Fills `order` with the positions of `keys` from the least key up, equal keys keeping their order.
+pub fn sort_positions(keys: &[u64], order: &mut [usize]) -> Result<()> {
+    const RADIX_FROM: usize = 1024;
+    order.iter_mut().zip(0..).for_each(|(slot, at)| *slot = at);
+    if keys.is_sorted() {
+        return Ok(());
+    } else if !(RADIX_FROM..1 << POSITION_BITS).contains(&keys.len()) {
+        order.sort_by_key(|&at| keys[at]);
+        return Ok(());
+    }
+    let mut start = 0;
+    for run in by_leading_bits(keys)?.chunk_by(|a, b| a >> POSITION_BITS == b >> POSITION_BITS) {
+        let ties = &mut order[start..start + run.len()];
+        ties.iter_mut().zip(run).for_each(|(slot, item)| *slot = (item & ((1 << POSITION_BITS) - 1)) as usize);
+        if ties.len() > 1 {
+            ties.sort_by_key(|&at| keys[at]);
+        }
+        start += run.len();
+    }
+    Ok(())
+}
+
+const DIGIT_BITS: u32 = 11;
+const DIGITS: usize = 3;
+const POSITION_BITS: u32 = u64::BITS - DIGIT_BITS * DIGITS as u32;
+
+/// A radix sort of words that hold a position beneath the leading bits in which the keys differ.
+fn by_leading_bits(keys: &[u64]) -> Result<Vec<u64>> {
+    let (least, most) = keys.iter().fold((u64::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)));
+    let spare = (most - least).leading_zeros().min(63);
+    let pack = |(at, &key): (usize, &u64)| ((key - least) << spare) >> POSITION_BITS << POSITION_BITS | at as u64;
+    let digit =
+        |item: u64, place: usize| (item >> (POSITION_BITS + DIGIT_BITS * place as u32)) as usize % (1 << DIGIT_BITS);
+    let (mut items, mut sorted) = (try_collect(keys.iter().enumerate().map(pack))?, try_filled(0, keys.len())?);
+    let mut counts = [[0u32; 1 << DIGIT_BITS]; DIGITS];
+    for &item in &items {
+        counts.iter_mut().enumerate().for_each(|(place, counts)| counts[digit(item, place)] += 1);
+    }
+    for (place, next) in counts.iter_mut().enumerate() {
+        if next[digit(items[0], place)] as usize == items.len() {
+            continue;
+        }
+        next.iter_mut().fold(0, |total, count| total + std::mem::replace(count, total));
+        for &item in &items {
+            let slot = &mut next[digit(item, place)];
+            sorted[*slot as usize] = item;
+            *slot += 1;
+        }
+        std::mem::swap(&mut items, &mut sorted);
+    }
+    Ok(items)
+}
+
+pub fn sorted_positions(keys: &[u64]) -> Result<Vec<usize>> {
+    let mut order = try_filled(0, keys.len())?;
+    sort_positions(keys, &mut order)?;
+    Ok(order)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_radix_sort_is_a_stable_sort() {
+        let mut source = rand_mt::Mt::new(1);
+        let specials = [f64::NAN, 0.0, -0.0, f64::INFINITY, -1e300, 1.0, 1.0 + f64::EPSILON];
+        for spread in [1, 50, u32::MAX] {
+            let mut draw = |at: usize| match at % 3 {
+                0 if spread > 1 => specials[source.next_u32() as usize % specials.len()],
+                _ => f64::from(source.next_u32() % (spread / 2 + 2)) - 7.5,
+            };
+            let numbers: Vec<f64> = (0..5000).map(&mut draw).collect();
+            let mut wanted: Vec<usize> = (0..numbers.len()).collect();
+            wanted.sort_by(|&a, &b| (numbers[a] + 0.0).total_cmp(&(numbers[b] + 0.0)));
+            assert_eq!(sorted_positions(&numbers.into_iter().map(real_key).collect::<Vec<_>>()).unwrap(), wanted);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Bits of whole numbers, and exclusive or.
+
+use crate::ops::broadcast::zip;
+use crate::runtime::prelude::*;
+
+/// How many bits of a whole number the class holds.
+fn width(class: Class) -> u32 {
+    match class {
+        Class::Single => f32::MANTISSA_DIGITS,
+        Class::Logical => 1,
+        _ if class.is_integer() => 8 * class.element_bytes() as u32,
+        _ => f64::MANTISSA_DIGITS,
+    }
+}
+
+/// Keeps the bits that the class holds, the highest being the sign if it has one.
+fn wrapped(bits: i128, class: Class) -> i128 {
+    let spare = i128::BITS - width(class);
+    let is_signed = class.integer_bounds().is_some_and(|(least, _)| least < 0);
+    if is_signed { bits << spare >> spare } else { ((bits as u128) << spare >> spare) as i128 }
+}
+
+fn numeric_class(x: &Value) -> Class {
+    if x.is_char() { Class::Double } else { x.class() }
+}
+
+/// The positions of bits, counted from 0.
+fn bit_positions(name: &str, n: &Value, class: Class) -> Result<Array<u32>> {
+    let most = width(class);
+    let position = |&n: &f64| if (1.0..=most.into()).contains(&n) { Ok(n as u32 - 1) } else { Err(()) };
+    n.to_real()?.try_map(|n| position(n).map_err(|()| err!("{name}: N must be in the range [1,{most}]")))
+}
+
+builtins!(
+    /// `z = bitand (x, y)`, `z = bitor (x, y)`, `z = bitxor (x, y)`
+    ///
+    /// The bitwise and, or and exclusive or of whole numbers.
+    ///
+    /// >> disp (bitand (12, 10))
+    /// 8
+    #[names("bitand", "bitor", "bitxor")]
+    fn bitand(cx: &mut Context, x: Numeric, y: Numeric) -> Result<Value> {
+        let combine: fn(i128, i128) -> i128 = match cx.name {
+            "bitand" => |a, b| a & b,
+            "bitor" => |a, b| a | b,
+            _ => |a, b| a ^ b,
+        };
+        if let (Value::Num(a), Value::Num(b)) = (x.0, y.0) {
+            return Ok((combine(u64::from_f64(*a).into(), u64::from_f64(*b).into()) as u64 as f64).into());
+        }
+        let class = match (x.class(), y.class()) {
+            (Class::Logical, Class::Logical) => Class::Logical,
+            (a, b) => {
+                Class::of_arithmetic(a, b).ok_or_else(|| err!("{}: must have matching operand types", cx.name))?
+            }
+        };
+        let bits = |x: &Value| x.cast(if class.is_float() { Class::Uint64 } else { class })?.to_integers();
+        Value::from_integers(&zip(cx.name, &bits(&x)?, &bits(&y)?, combine)?, class)
+    }
+
+    /// `y = bitshift (x, n)`, `y = bitshift (x, n, width)`
+    ///
+    /// Shifts left by `n` bits, or right if `n` is negative. Bits beyond the class, or beyond `width`, are lost.
+    ///
+    /// >> disp (bitshift (5, [2 -1]))
+    ///    20    2
+    fn bitshift(x: Numeric, n: Real, bits: Option<usize>) -> Result<Value> {
+        let class = numeric_class(&x);
+        let mask = bits.filter(|&bits| bits < width(class) as usize).map_or(-1, |bits| (1 << bits) - 1);
+        let shift = |x: i128, n: f64| {
+            let moved = |x: i128| {
+                wrapped(if n >= 0.0 { x << (n as u32).min(64) } else { x >> (-n as u32).min(127) } & mask, class)
+            };
+            if class.is_float() { x.signum() * moved(x.saturating_abs()) } else { moved(x) }
+        };
+        Value::from_integers(&zip("bitshift", &x.to_integers()?, &n, shift)?, class)
+    }
+
+    /// `y = bitcmp (x)`, `y = bitcmp (x, width)`
+    ///
+    /// Inverts every bit that the class holds, or the lowest `width`.
+    ///
+    /// >> disp (bitcmp (uint8 (5)))
+    /// 250
+    fn bitcmp(x: Numeric, bits: Option<usize>) -> Result<Value> {
+        let class = numeric_class(&x);
+        let mask = bits.filter(|&bits| bits < width(class) as usize).map_or(-1, |bits| (1 << bits) - 1);
+        Value::from_integers(&x.to_integers()?.map(|&x| wrapped(!x & mask, class))?, class)
+    }
+
+    /// `b = bitget (x, n)`
+    ///
+    /// Bit `n` of `x`, where the lowest is 1.
+    ///
+    /// >> disp (bitget (10, 1:4))
+    ///    0   1   0   1
+    fn bitget(x: Numeric, n: Numeric) -> Result<Value> {
+        let class = numeric_class(&x);
+        let bits = zip("bitget", &x.to_integers()?, &bit_positions("bitget", &n, class)?, |x, at| x >> at & 1)?;
+        Value::from_integers(&bits, class)
+    }
+
+    /// `y = bitset (x, n)`, `y = bitset (x, n, value)`
+    ///
+    /// Sets bit `n` of `x`, where the lowest is 1, to `value`, by default 1.
+    ///
+    /// >> disp (bitset (0, 3))
+    /// 4
+    fn bitset(x: Numeric, n: Numeric, value: Option<Numeric>) -> Result<Value> {
+        let (class, values) = (numeric_class(&x), value.map_or(&Value::Bool(true), |value| value.0).to_logical()?);
+        let changes = zip("bitset", &bit_positions("bitset", &n, class)?, &values, |at, value| (at, value))?;
+        let set = |x: i128, (at, value): (u32, bool)| wrapped(x & !(1 << at) | i128::from(value) << at, class);
+        Value::from_integers(&zip("bitset", &x.to_integers()?, &changes, set)?, class)
+    }
+
+    /// `z = xor (x, y, ...)`
+    ///
+    /// True where an odd number of the operands are.
+    ///
+    /// >> disp (xor ([1 1 0], [1 0 0]))
+    ///   0  1  0
+    fn xor(x: Numeric, y: Numeric, rest: &[Value]) -> Result<Value> {
+        let step =
+            |odd: Value, next: &Value| Ok(zip("xor", &*odd.to_logical()?, &*next.to_logical()?, |a, b| a != b)?.into());
+        std::iter::once(y.0).chain(rest).try_fold(x.clone(), step)
+    }
+);

@@ -1,0 +1,163 @@
+//! The largest and the smallest.
+
+use crate::builtins::arrays::keys::Keys;
+use crate::builtins::arrays::sorting::take_along;
+use crate::builtins::support::{Flags, Lanes, Properties, combine_reals, subscripts};
+use crate::ops::reduce::{fold, map_lanes, reduce};
+use crate::ops::{self, Kernels, broadcast, scalar};
+use crate::runtime::prelude::*;
+
+const RUNNING: usize = 16;
+
+/// The most extreme of each lane of doubles, ignoring NaN. `beats` is a strict comparison, which `worst` never wins.
+fn extreme_doubles(array: &Array<f64>, dim: usize, worst: f64, beats: impl Fn(f64, f64) -> bool) -> Result<Array<f64>> {
+    let keep = |best: f64, x: f64| if beats(x, best) { x } else { best };
+    let result = if array.shape().stride(dim) == 1 {
+        reduce(array, dim, |lane| {
+            let (blocks, rest) = lane.as_chunks::<RUNNING>();
+            let best =
+                blocks.iter().fold([worst; RUNNING], |best, block| std::array::from_fn(|k| keep(best[k], block[k])));
+            best[..RUNNING.min(lane.len() - rest.len())].iter().chain(rest).copied().fold(worst, keep)
+        })?
+    } else {
+        fold(array, dim, worst, keep)?
+    };
+    // Only then may a lane have been all NaN.
+    if result.contains(&worst) {
+        fold(array, dim, f64::NAN, |best, x| if best.is_nan() { x } else { keep(best, x) })
+    } else {
+        Ok(result)
+    }
+}
+
+/// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers go by magnitude.
+fn scores(x: &Value, is_max: bool, include_nan: bool) -> Result<Array<u64>> {
+    let keys = if x.is_complex() { Keys::of(&x.to_complex()?.map(|z| z.norm())?.into())? } else { Keys::of(x)? };
+    let nan_score = if include_nan { u64::MAX } else { 0 };
+    let score = |&key: &u64| match key {
+        _ if keys.is_missing(key) => nan_score,
+        _ if is_max => key,
+        _ => !key,
+    };
+    Ok(Array::new(x.shape(), keys.keys.iter().map(score).collect()))
+}
+
+/// The position of the best score so far, at each position.
+fn leaders(lane: &[u64]) -> impl Iterator<Item = usize> {
+    lane.iter().enumerate().scan((0, 0), |best, (at, &score)| {
+        *best = if score > best.1 { (at, score) } else { *best };
+        Some(best.0)
+    })
+}
+
+fn chosen(cx: &Context, x: &Value, dim: usize, places: &Array<usize>) -> Result<Values> {
+    let values =
+        take_along(x, dim, places).and_then(|best| if x.is_char() { best.cast(Class::Double) } else { Ok(best) });
+    [values].into_iter().chain((cx.nargout > 1).then(|| subscripts(places, places.shape().clone()))).collect()
+}
+
+fn of_lanes(cx: &Context, lanes: &Lanes, include_nan: bool) -> Result<Values> {
+    let (x, dim, is_max) = (&lanes.value, lanes.dim, cx.name == "max");
+    if let (Value::Double(array), 0 | 1, false, 1..) = (x, cx.nargout, include_nan, lanes.lane_len()) {
+        let best = match is_max {
+            true => extreme_doubles(array, dim, f64::NEG_INFINITY, |a, b| a > b)?,
+            false => extreme_doubles(array, dim, f64::INFINITY, |a, b| a < b)?,
+        };
+        return Ok(smallvec::smallvec![lanes.restore(best.into())?]);
+    }
+    let places = map_lanes(&scores(x, is_max, include_nan)?, dim, lanes.lane_len().min(1), |lane, out| {
+        out[0] = leaders(lane).last().unwrap_or(0);
+        Ok(())
+    })?;
+    chosen(cx, x, dim, &places)?.into_iter().map(|result| lanes.restore(result)).collect()
+}
+
+fn of_pair(name: &str, a: &Value, b: &Value, include_nan: bool) -> Result<Value> {
+    let is_max = name == "max";
+    if !b.is_arithmetic() {
+        bail!("{name}: cannot compute {name} ({}, {})", a.type_name(), b.type_name());
+    } else if a.class().is_integer() && b.class().is_integer() && a.class() != b.class() {
+        let wider = if a.class().element_bytes() >= b.class().element_bytes() { a.class() } else { b.class() };
+        let pick = if is_max { i128::max } else { i128::min };
+        return Value::from_integers(&broadcast::zip(name, &a.to_integers()?, &b.to_integers()?, pick)?, wider);
+    }
+    let larger: fn(C64, C64) -> C64 = |x, y| if x.norm() >= y.norm() || y.is_nan() { x } else { y };
+    let smaller: fn(C64, C64) -> C64 = |x, y| if x.norm() <= y.norm() || y.is_nan() { x } else { y };
+    let whole: Option<fn(i128, i128) -> i128> = Some(if is_max { i128::max } else { i128::min });
+    let complex = Some(if is_max { larger } else { smaller });
+    let result = if include_nan {
+        let pick = if is_max { scalar::max } else { scalar::min };
+        let real = |x: f64, y: f64| if x.is_nan() || y.is_nan() { f64::NAN } else { pick(x, y) };
+        ops::elementwise(name, a, b, Kernels { real, whole, complex: None })
+    } else if is_max {
+        ops::elementwise(name, a, b, Kernels { real: scalar::max, whole, complex })
+    } else {
+        ops::elementwise(name, a, b, Kernels { real: scalar::min, whole, complex })
+    }?;
+    if a.class() == Class::Logical && b.class() == Class::Logical { result.cast(Class::Logical) } else { Ok(result) }
+}
+
+builtins!(
+    /// `[m, i] = max (x)`, `[m, i] = min (x)`, `m = max (x, [], dim)`, `m = max (x, [], "all")`, `m = max (a, b)`
+    ///
+    /// The largest or smallest element along a dimension, with its first position; or of each pair from `a` and `b`.
+    /// NaN is passed over, unless `"includenan"` follows. Complex numbers go by magnitude.
+    ///
+    /// >> [m, i] = max ([3 9 2]); disp ([m i])
+    ///    9   2
+    #[names("max", "min")]
+    fn max(cx: &mut Context, x: Numeric, other: Option<&Value>, options: &[Value]) -> Result<Values> {
+        let (flags, dims) = Flags::split(cx.name, options, &["all", "omitnan", "includenan"])?;
+        if let Some(other) = other.filter(|other| options.is_empty() || !other.is_empty()) {
+            if !dims.is_empty() || flags.has("all") {
+                bail!("{}: DIM must be given after an empty second argument", cx.name);
+            }
+            return Ok(smallvec::smallvec![of_pair(cx.name, &x, other, flags.has("includenan"))?]);
+        } else if dims.len() > 1 {
+            return Err(invalid_call());
+        }
+        let lanes = Lanes::new(cx.name, &x, dims.first().copied(), flags.has("all"))
+            .map_err(|_| err!("{}: DIM must be a valid dimension", cx.name))?;
+        of_lanes(cx, &lanes, flags.has("includenan"))
+    }
+
+    /// `[m, i] = cummax (x)`, `[m, i] = cummin (x)`, `m = cummax (x, dim)`
+    ///
+    /// The largest or smallest element so far along a dimension, with its position. NaN is passed over.
+    ///
+    /// >> disp (cummax ([1 3 2 5]))
+    ///    1   3   3   5
+    #[names("cummax", "cummin")]
+    fn cummax(cx: &mut Context, x: Numeric, dim: Option<Dim>) -> Result<Values> {
+        let dim = Dim::or_default(dim, &x.shape());
+        let places = map_lanes(&scores(&x, cx.name == "cummax", false)?, dim, x.shape().dim(dim), |lane, out| {
+            out.iter_mut().zip(leaders(lane)).for_each(|(slot, at)| *slot = at);
+            Ok(())
+        })?;
+        chosen(cx, &x, dim, &places)
+    }
+
+    /// `b = rescale (a)`, `b = rescale (a, low, high)`, `b = rescale (..., "inputmin", m, "inputmax", m)`
+    ///
+    /// Maps the range of the elements, or the given one, onto `[low, high]`, by default `[0, 1]`.
+    ///
+    /// >> disp (rescale ([1 2 3], 0, 10))
+    ///     0    5   10
+    fn rescale(a: Numeric, options: &[Value]) -> Result<Value> {
+        let (unit, x) = ([0.0.into(), 1.0.into()], a.to_real()?);
+        let ([low, high], options) =
+            options.split_first_chunk().filter(|(pair, _)| !pair[0].is_char()).unwrap_or((&unit, options));
+        let properties = Properties::parse("rescale", options, &["inputmin", "inputmax"])?;
+        let own = [f64::min, f64::max].map(|pick| Value::from(x.iter().copied().fold(f64::NAN, pick)));
+        let (least, most) =
+            (properties.get("inputmin").unwrap_or(&own[0]), properties.get("inputmax").unwrap_or(&own[1]));
+        let mapped = combine_reals("rescale", [&a, low, high, least, most], &|[x, low, high, least, most]| {
+            if low > high || least > most {
+                bail!("rescale: a lower bound must be smaller than its upper bound");
+            }
+            let inside = if x.is_nan() { x } else { x.max(least).min(most) };
+            Ok((inside - least) / if least == most { 1.0 } else { most - least } * (high - low) + low)
+        })?;
+        mapped.cast(a.class().float())
+    }
+);

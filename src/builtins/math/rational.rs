@@ -1,0 +1,92 @@
+//! Fractions that come close to a number.
+
+use crate::ops::{self, Joining};
+use crate::runtime::prelude::*;
+
+/// Each term of the continued fraction by nearest integers, with the numerator and denominator so far.
+fn convergents(x: f64) -> impl Iterator<Item = (f64, f64, f64)> {
+    let (mut rest, mut older, mut newer) = (x, (0.0, 1.0), (1.0, 0.0));
+    let next = move || {
+        let term = rest.round();
+        (older, newer) = (newer, (term * newer.0 + older.0, term * newer.1 + older.1));
+        rest = 1.0 / (rest - term);
+        term.is_finite().then(|| (term + 0.0, newer.0 * f64::signum(newer.1) + 0.0, f64::abs(newer.1)))
+    };
+    std::iter::from_fn(next).take(40)
+}
+
+/// The convergents up to the first that is within `tolerance`.
+fn approach(x: f64, tolerance: f64) -> Vec<(f64, f64, f64)> {
+    let mut all: Vec<_> = convergents(x).collect();
+    let first = all.iter().position(|&(_, top, bottom)| (x - top / bottom).abs() < tolerance || x == top / bottom);
+    all.truncate(first.map_or(all.len(), |at| at + 1));
+    all
+}
+
+fn fraction(x: f64, tolerance: f64) -> (f64, f64) {
+    approach(x, tolerance).last().map_or((x.signum(), if x.is_nan() { x } else { 0.0 }), |last| (last.1, last.2))
+}
+
+fn continued(x: f64, tolerance: f64) -> String {
+    let terms = approach(x, tolerance);
+    let Some(((first, ..), rest)) = terms.split_first() else { return x.to_string().replace("inf", "Inf") };
+    let tail = rest.iter().rev().fold(String::new(), |tail, (term, ..)| match () {
+        _ if tail.is_empty() && *term > 0.0 => format!(" + 1/{term}"),
+        _ => format!(" + 1/({term}{tail})"),
+    });
+    format!("{first}{tail}")
+}
+
+/// The closest fraction that fits in `width` characters.
+fn fitted(x: f64, width: usize) -> String {
+    if !x.is_finite() {
+        return x.to_string().replace("inf", "1/0");
+    }
+    let exact =
+        approach(x, x.abs() * f64::EPSILON).into_iter().take_while(|c| c.1.abs().max(c.2) < f64::from(i32::MAX));
+    let texts = exact.map(|(_, top, bottom)| if bottom == 1.0 { top.to_string() } else { format!("{top}/{bottom}") });
+    texts.take_while(|text| text.len() <= width).last().unwrap_or_else(|| "*".into())
+}
+
+builtins!(
+    /// `s = rat (x)`, `[n, d] = rat (x)`, `[n, d] = rat (x, tol)`
+    ///
+    /// A fraction `n / d` within `tol` of `x`, by default `1e-6 * norm (x(:), 1)`; or its continued fraction as text.
+    ///
+    /// >> [n, d] = rat (pi); disp ([n d])
+    ///    355   113
+    fn rat(cx: &mut Context, x: Numeric, tol: Option<f64>) -> Result<Vec<Value>> {
+        let numbers = x.to_complex()?;
+        let tolerance = tol.unwrap_or(1e-6 * numbers.iter().filter(|z| z.is_finite()).map(|z| z.norm()).sum::<f64>());
+        if cx.nargout < 2 {
+            let text = |z: &C64| match x.is_complex() {
+                true => format!("complex ({} , {})", continued(z.re, tolerance), continued(z.im, tolerance)),
+                false => continued(z.re, tolerance),
+            };
+            return Ok(vec![Value::text_rows(&numbers.map(text)?)?]);
+        }
+        let parts = numbers.map(|z| {
+            let ((a, b), (c, d)) = (fraction(z.re, tolerance), fraction(z.im, tolerance));
+            let (b_part, d_part) = if z.im == 0.0 { (b, 1.0) } else { fraction(b / d, 0.0) };
+            (C64::new(a * d_part, if z.im == 0.0 { 0.0 } else { c * b_part }), b * d_part)
+        })?;
+        Ok(vec![parts.map(|part| part.0)?.into(), parts.map(|part| part.1)?.into()])
+    }
+
+    /// `s = rats (x)`, `s = rats (x, width)`
+    ///
+    /// The elements as fractions of at most `width` characters, by default 13.
+    ///
+    /// >> disp (strtrim (rats (0.75)))
+    /// 3/4
+    fn rats(x: Real, width: Option<usize>) -> Result<Value> {
+        let width = width.unwrap_or(13).min(1000);
+        if x.is_empty() || x[..] == [0.0] {
+            return Ok(if x.is_empty() { "" } else { "0" }.into());
+        }
+        let column = if x.len() == 1 { width } else { width + 2 };
+        let row =
+            |i| (0..x.cols()).map(|j| format!("{:>column$}", fitted(*x.at(i, j), width))).collect::<String>().into();
+        ops::concat(&(0..x.rows()).map(row).collect::<Vec<Value>>(), 0, Joining::Brackets)
+    }
+);

@@ -1,0 +1,213 @@
+//! Sums, products and differences along a dimension.
+
+use crate::builtins::arrays::rearrange::flipped;
+use crate::builtins::support::{Flags, Lanes, Number, given, select_along, with_field};
+use crate::limits::try_with_capacity;
+use crate::ops::reduce::{fold, scan};
+use crate::ops::{self, complex};
+use crate::runtime::prelude::*;
+use crate::syntax::ast::BinaryOp;
+
+/// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would give.
+const IN_ORDER: usize = 10_000;
+const RUNNING_SUMS: usize = 16;
+const SIDE_BY_SIDE: usize = 8;
+
+fn lane_sum<T: Number>(lane: &[T]) -> T {
+    let add = |total: T, &x: &T| total + x;
+    if lane.len() <= IN_ORDER {
+        return lane.iter().fold(T::default(), add);
+    }
+    let (blocks, rest) = lane.as_chunks::<RUNNING_SUMS>();
+    let sums =
+        blocks.iter().fold([T::default(); RUNNING_SUMS], |sums, block| std::array::from_fn(|k| sums[k] + block[k]));
+    sums.iter().chain(rest).fold(T::default(), add)
+}
+
+/// The sum of each lane.
+pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
+    let len = array.shape().dim(dim);
+    if array.shape().stride(dim) != 1 || len == 0 {
+        return fold(array, dim, T::default(), |total, x| total + x);
+    }
+    let mut totals = try_with_capacity(array.len() / len)?;
+    // One addition waits for the last, so several lanes advance together.
+    for group in array.chunks(len.saturating_mul(SIDE_BY_SIDE)) {
+        if group.len() == len * SIDE_BY_SIDE && len <= IN_ORDER {
+            let lanes: [&[T]; SIDE_BY_SIDE] = std::array::from_fn(|k| &group[k * len..][..len]);
+            let start = [T::default(); SIDE_BY_SIDE];
+            totals.extend((0..len).fold(start, |sums, at| std::array::from_fn(|k| sums[k] + lanes[k][at])));
+        } else {
+            totals.extend(group.chunks_exact(len).map(lane_sum));
+        }
+    }
+    Ok(Array::new(array.shape().with_dim(dim, 1)?, totals))
+}
+
+/// The sum of each lane, in double precision.
+pub fn double_sum(x: &Value, dim: usize) -> Result<Value> {
+    match x {
+        Value::Logical(mask) => {
+            Ok(fold(mask, dim, 0u64, |count, flag| count + u64::from(flag))?.map(|&n| n as f64)?.into())
+        }
+        _ => with_field!([x], T => Ok(sum_along(&*x.to_array::<T>()?, dim)?.into())),
+    }
+}
+
+/// With `"omitnan"`, puts the `neutral` element in place of each NaN.
+fn without_nan(x: &Value, flags: &Flags, neutral: f64) -> Result<Value> {
+    if !flags.has("omitnan") || !x.class().is_float() {
+        return Ok(x.clone());
+    }
+    Value::from(x.to_complex()?.map(|&z| if z.is_nan() { neutral.into() } else { z })?).cast(x.class())
+}
+
+fn result_class(x: &Value, flags: &Flags) -> Class {
+    match x.class() {
+        _ if flags.has("double") || flags.has("extra") => Class::Double,
+        class if flags.has("native") && class != Class::Char => class,
+        class => class.float(),
+    }
+}
+
+/// Adds or multiplies in an integer class, saturating at each step.
+fn saturating(class: Class, is_sum: bool) -> Option<impl Fn(i128, i128) -> i128> {
+    let (least, most) = class.integer_bounds()?;
+    Some(move |a: i128, b: i128| if is_sum { a + b } else { a.saturating_mul(b) }.clamp(least, most))
+}
+
+/// Carries each rounding error along, as Neumaier does.
+fn compensated_sum(x: &Value, dim: usize) -> Result<Value> {
+    let add = |(total, lost): (C64, C64), x: C64| {
+        let (sum, back) = (total + x, total + x - total);
+        (sum, lost + (total - (sum - back)) + (x - back))
+    };
+    let sums = fold(&*x.to_complex()?, dim, (C64::ZERO, C64::ZERO), add)?;
+    Ok(sums.map(|&(total, lost)| if lost.is_finite() { total + lost } else { total })?.into())
+}
+
+fn differences(x: &Value, dim: usize) -> Result<Value> {
+    let shape = x.shape();
+    let (stride, len) = (shape.stride(dim), shape.dim(dim));
+    let Value::Double(array) = x else {
+        return ops::binary(BinaryOp::Sub, select_along(x, dim, 1..len)?, select_along(x, dim, 0..len - 1)?);
+    };
+    let mut steps = try_with_capacity(array.len())?;
+    for block in array.chunks_exact((stride * len).max(1)) {
+        steps.extend(block[stride..].iter().zip(block).map(|(next, x)| next - x));
+    }
+    Ok(Array::new(shape.with_dim(dim, len - 1)?, steps).into())
+}
+
+const SUM_OPTIONS: &[&str] = &["all", "native", "double", "default", "extra", "omitnan", "includenan"];
+
+builtins!(
+    /// `s = sum (x)`, `s = sum (x, dim)`, `s = sum (x, "all")`, `s = sum (..., option)`
+    ///
+    /// The sum along `dim`, by default the first dimension longer than 1. `"omitnan"` skips NaN, `"native"`
+    /// keeps an integer class, `"double"` widens a single, and `"extra"` compensates for rounding.
+    ///
+    /// >> disp (sum ([1 2; 3 4]))
+    ///    4   6
+    fn sum(x: Numeric, options: &[Value]) -> Result<Value> {
+        match (x.0, options) {
+            (Value::Num(_), []) => return Ok(x.clone()),
+            (Value::Double(array), []) if array.shape().is_vector() => return Ok(lane_sum(array).into()),
+            _ => {}
+        }
+        let (lanes, flags) = Lanes::parse("sum", &x, options, SUM_OPTIONS)?;
+        let (lanes, class) = (lanes.with_empty_as_column()?, result_class(&x, &flags));
+        let terms = without_nan(&lanes.value, &flags, 0.0)?;
+        lanes.restore(match saturating(class, true) {
+            Some(add) => Value::from_integers(&fold(&terms.to_integers()?, lanes.dim, 0, add)?, class)?,
+            None if flags.has("extra") => compensated_sum(&terms, lanes.dim)?,
+            None => double_sum(&terms, lanes.dim)?.cast(class)?,
+        })
+    }
+
+    /// `p = prod (x)`, `p = prod (x, dim)`, `p = prod (x, "all")`, `p = prod (..., option)`
+    ///
+    /// The product along `dim`, by default the first dimension longer than 1. The options are those of `sum`.
+    ///
+    /// >> disp (prod ([1 2 3 4]))
+    /// 24
+    fn prod(x: Numeric, options: &[Value]) -> Result<Value> {
+        let (lanes, flags) = Lanes::parse("prod", &x, options, SUM_OPTIONS)?;
+        let (lanes, class) = (lanes.with_empty_as_column()?, result_class(&x, &flags));
+        let factors = without_nan(&lanes.value, &flags, 1.0)?;
+        let products = match saturating(class, false) {
+            Some(times) => Value::from_integers(&fold(&factors.to_integers()?, lanes.dim, 1, times)?, class)?,
+            None if x.is_complex() => fold(&*factors.to_complex()?, lanes.dim, C64::ONE, complex::multiply)?.into(),
+            None => fold(&*factors.to_real()?, lanes.dim, 1.0, |product, x| product * x)?.into(),
+        };
+        lanes.restore(products.cast(class)?)
+    }
+
+    /// `s = sumsq (x)`, `s = sumsq (x, dim)`
+    ///
+    /// The sum of squared magnitudes along `dim`, by default the first dimension longer than 1.
+    ///
+    /// >> disp (sumsq ([3 4]))
+    /// 25
+    fn sumsq(x: Numeric, options: &[Value]) -> Result<Value> {
+        let lanes = Lanes::parse("sumsq", &x, options, &["all"])?.0.with_empty_as_column()?;
+        let squares = match x.is_complex() {
+            true => lanes.value.to_complex()?.map(C64::norm_sqr)?,
+            false => lanes.value.to_real()?.map(|x| x * x)?,
+        };
+        lanes.restore(Value::from(sum_along(&squares, lanes.dim)?).cast(x.class().float())?)
+    }
+
+    /// `c = cumsum (x)`, `c = cumprod (x)`, `c = cumsum (x, dim)`, `c = cumsum (..., option)`
+    ///
+    /// The running sum or product along `dim`, by default the first dimension longer than 1. `"reverse"`
+    /// runs from the end; the other options are those of `sum`.
+    ///
+    /// >> disp (cumsum ([1 2 3]))
+    ///    1   3   6
+    #[names("cumsum", "cumprod")]
+    fn cumsum(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
+        let known = ["native", "double", "reverse", "forward", "omitnan", "includenan"];
+        let (Lanes { dim, .. }, flags) = Lanes::parse(cx.name, &x, options, &known)?;
+        let (is_sum, class) = (cx.name == "cumsum", result_class(&x, &flags));
+        let turned = |x: Value| if flags.has("reverse") { flipped(&x, dim) } else { Ok(x) };
+        let terms = turned(without_nan(&x, &flags, f64::from(!is_sum))?)?;
+        let running = match saturating(class, is_sum) {
+            Some(combine) => Value::from_integers(&scan(&terms.to_integers()?, dim, combine)?, class)?,
+            None if is_sum => with_field!([x], T => scan(&*terms.to_array::<T>()?, dim, |a, b| a + b)?.into()),
+            None if x.is_complex() => scan(&*terms.to_complex()?, dim, complex::multiply)?.into(),
+            None => scan(&*terms.to_real()?, dim, |a, b| a * b)?.into(),
+        };
+        turned(running.cast(class)?)
+    }
+
+    /// `d = diff (x)`, `d = diff (x, k)`, `d = diff (x, k, dim)`
+    ///
+    /// The differences between neighbours along a dimension, taken `k` times.
+    ///
+    /// >> disp (diff ([1 4 9 16]))
+    ///    3   5   7
+    fn diff(x: Numeric, k: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
+        let order = given(k).map_or(Ok(1.0), Value::to_f64)?;
+        if order < 0.0 || order.fract() != 0.0 {
+            bail!("diff: order K must be non-negative");
+        }
+        let mut result = x.cast(if x.is_numeric() { x.class() } else { Class::Double })?.dense()?;
+        if dim.is_none() && order > 0.0 && (x.is_scalar() || x.shape() == Shape::EMPTY) {
+            return Value::zeros(Shape::EMPTY, result.class());
+        }
+        let mut along = Dim::or_default(dim, &x.shape());
+        for _ in 0..order as usize {
+            crate::limits::check_interrupt()?;
+            // Without a dimension, one that has been used up hands over to the next.
+            if dim.is_none() && result.shape().dim(along) == 1 && !result.is_scalar() {
+                along = result.shape().default_dim();
+            }
+            if result.shape().dim(along) == 0 {
+                break;
+            }
+            result = differences(&result, along)?;
+        }
+        Ok(result.narrowed())
+    }
+);
