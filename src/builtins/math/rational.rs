@@ -1,6 +1,5 @@
 //! Fractions that come close to a number.
 
-use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
 
 /// Each term of the continued fraction by nearest integers, with the numerator and denominator so far.
@@ -37,17 +36,6 @@ fn continued(x: f64, tolerance: f64) -> String {
     format!("{first}{tail}")
 }
 
-/// The closest fraction that fits in `width` characters.
-fn fitted(x: f64, width: usize) -> String {
-    if !x.is_finite() {
-        return x.to_string().replace("inf", "1/0");
-    }
-    let exact =
-        approach(x, x.abs() * f64::EPSILON).into_iter().take_while(|c| c.1.abs().max(c.2) < f64::from(i32::MAX));
-    let texts = exact.map(|(_, top, bottom)| if bottom == 1.0 { top.to_string() } else { format!("{top}/{bottom}") });
-    texts.take_while(|text| text.len() <= width).last().unwrap_or_else(|| "*".into())
-}
-
 builtins!(
     /// `s = rat (x)`, `[n, d] = rat (x)`, `[n, d] = rat (x, tol)`
     ///
@@ -71,22 +59,5 @@ builtins!(
             (C64::new(a * d_part, if z.im == 0.0 { 0.0 } else { c * b_part }), b * d_part)
         })?;
         Ok(vec![parts.map(|part| part.0)?.into(), parts.map(|part| part.1)?.into()])
-    }
-
-    /// `s = rats (x)`, `s = rats (x, width)`
-    ///
-    /// The elements as fractions of at most `width` characters, by default 13.
-    ///
-    /// >> disp (strtrim (rats (0.75)))
-    /// 3/4
-    fn rats(x: Real, width: Option<usize>) -> Result<Value> {
-        let width = width.unwrap_or(13).min(1000);
-        if x.is_empty() || x[..] == [0.0] {
-            return Ok(if x.is_empty() { "" } else { "0" }.into());
-        }
-        let column = if x.len() == 1 { width } else { width + 2 };
-        let row =
-            |i| (0..x.cols()).map(|j| format!("{:>column$}", fitted(*x.at(i, j), width))).collect::<String>().into();
-        ops::concat(&(0..x.rows()).map(row).collect::<Vec<Value>>(), 0, Joining::Brackets)
     }
 );
