@@ -9,6 +9,7 @@ use encoding_rs::Encoding;
 
 use crate::error::{ErrorKind, Result};
 use crate::interpreter::Interpreter;
+use crate::plot::{self, FigureMode, FigureOptions, Figures};
 use crate::{limits, report};
 
 /// The status of a process that Ctrl-C ended.
@@ -26,6 +27,15 @@ struct Options {
     /// The encoding of scripts and data that have no byte-order mark, such as gbk
     #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding_named)]
     encoding: &'static Encoding,
+    /// Where figures appear: auto, terminal, window, files or none
+    #[arg(long, value_name = "MODE", env = "MINI_OCTAVE_FIGURES", default_value = "auto")]
+    figures: FigureMode,
+    /// The folder for figures that are written as files [default: figures]
+    #[arg(long, value_name = "FOLDER")]
+    figure_dir: Option<PathBuf>,
+    /// Be the window of a figure that comes on standard input
+    #[arg(long, hide = true)]
+    figure_window: bool,
 }
 
 fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
@@ -34,10 +44,19 @@ fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
 
 pub fn main() -> ExitCode {
     let options = Options::parse();
+    if options.figure_window {
+        return ExitCode::from(u8::from(plot::run_window_process().is_err()));
+    }
     // Without the handler Ctrl-C still ends the program, only without its cleanup.
     let _ = ctrlc::set_handler(|| limits::INTERRUPTED.store(true, Ordering::Relaxed));
     let mut interpreter = Interpreter::new();
     interpreter.session().encoding = options.encoding;
+    let script_name = options.file.as_ref().and_then(|file| file.file_stem()).map(|stem| stem.to_string_lossy());
+    interpreter.session().state::<Figures>().configure(FigureOptions {
+        mode: options.figures,
+        folder: options.figure_dir,
+        script_name: script_name.as_deref().unwrap_or("figure").to_owned(),
+    });
     let outcome = match (&options.eval, &options.file) {
         (Some(code), _) => interpreter.run(code),
         (None, Some(file)) => interpreter.run_file(file),

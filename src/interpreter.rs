@@ -6,6 +6,7 @@ use crate::builtins;
 use crate::error::{Result, Source};
 use crate::eval::{Evaluator, read_source};
 use crate::limits::with_large_stack;
+use crate::plot::Figures;
 use crate::runtime::{Host, Session};
 use crate::value::Value;
 
@@ -63,7 +64,9 @@ impl Interpreter {
         self.work(|evaluator| {
             let hooks = builtins::run_exit_functions(evaluator);
             evaluator.clear_everything();
-            hooks.and(evaluator.session.streams.close_all())
+            let flushed = evaluator.session.out.flush();
+            evaluator.session.state::<Figures>().finish();
+            hooks.and(flushed).and(evaluator.session.streams.close_all())
         })
     }
 

@@ -3,6 +3,7 @@
 mod arrays;
 mod language;
 mod math;
+mod plot;
 mod printing;
 mod stats;
 mod support;
@@ -17,6 +18,7 @@ pub type Family = (&'static str, &'static [&'static [Builtin]]);
 pub const FAMILIES: &[Family] = &[
     ("Arrays", arrays::TABLES),
     ("Statistics and random numbers", stats::TABLES),
+    ("Plots", plot::TABLES),
     // One line a family.
     ("Printing", printing::TABLES),
     ("Language", language::TABLES),

@@ -9,7 +9,7 @@ pub type Colormap = fn(k: usize, n: usize) -> Rgb;
 
 pub fn named(name: &str) -> Option<Colormap> {
     Some(match name {
-        "viridis" | "default" => |k, n| sample(colorous::VIRIDIS, k, n),
+        "viridis" => |k, n| sample(colorous::VIRIDIS, k, n),
         "turbo" => |k, n| sample(colorous::TURBO, k, n),
         "plasma" => |k, n| sample(colorous::PLASMA, k, n),
         "inferno" => |k, n| sample(colorous::INFERNO, k, n),

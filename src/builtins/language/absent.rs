@@ -25,8 +25,7 @@ pub const FAMILIES: &[(&str, &str)] = &[
     (
         "graphical interfaces and mouse input",
         "uicontrol uimenu uipanel uitable uifigure uibutton uigetfile uiputfile uigetdir uiwait uiresume guidata \
-         gui_mainfcn guide inputdlg questdlg errordlg warndlg helpdlg listdlg msgbox ginput gtext \
-         waitforbuttonpress",
+         gui_mainfcn guide inputdlg questdlg errordlg warndlg helpdlg listdlg msgbox ginput gtext",
     ),
     ("network access", "urlread urlwrite webread webwrite websave weboptions web ftp tcpclient serial serialport"),
     ("sound devices", "audioplayer audiorecorder audiodevinfo record recordblocking getaudiodata"),

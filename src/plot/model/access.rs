@@ -144,7 +144,7 @@ impl Graphics {
         }
         if RULERS.contains(&name) {
             let ruler = self.part(handle, name, Kind::Ruler);
-            self.object_mut(ruler).put("axis", &name[..1]);
+            self.quietly(ruler).put("axis", &name[..1]);
             return ruler.number().into();
         }
         let stored = || self[handle].props.get(name).cloned();
@@ -234,7 +234,7 @@ impl Graphics {
                 let is_removal = matches!(&value, Prop::Text(word) if word == "remove" || word == "factory");
                 let value = if is_removal { None } else { Some(spec.accept(value)?) };
                 self.undrawn.extend((spec.kind == Type::Undrawn).then_some(spec.name));
-                let defaults = &mut self.object_mut(handle).defaults;
+                let defaults = &mut self.quietly(handle).defaults;
                 defaults.retain(|default| (default.0, default.1) != (kind, spec.name));
                 defaults.extend(value.map(|value| (kind, spec.name, value)));
             }

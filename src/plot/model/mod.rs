@@ -210,21 +210,22 @@ impl Graphics {
         self.objects.contains_key(&handle)
     }
 
-    fn object_mut(&mut self, handle: Handle) -> &mut Object {
+    /// Lends an object for a change that does not show.
+    pub fn quietly(&mut self, handle: Handle) -> &mut Object {
         self.objects.get_mut(&handle).expect("handles are checked when they come from a script")
     }
 
     /// Lends an object for a change that shows in its figure.
     pub fn edit(&mut self, handle: Handle) -> &mut Object {
         if let Some(figure) = self.ancestor(handle, Kind::Figure) {
-            self.object_mut(figure).changed = true;
+            self.quietly(figure).changed = true;
         }
-        self.object_mut(handle)
+        self.quietly(handle)
     }
 
     /// Whether a figure changed since this was last asked.
     pub fn take_changed(&mut self, figure: Handle) -> bool {
-        std::mem::take(&mut self.object_mut(figure).changed)
+        std::mem::take(&mut self.quietly(figure).changed)
     }
 
     /// The names of the properties set since the last call that have no effect on the picture.
@@ -279,7 +280,7 @@ impl Graphics {
 
     pub fn add(&mut self, kind: Kind, parent: Handle) -> Handle {
         let handle = self.insert_unnumbered(kind, parent);
-        self.object_mut(parent).children.push(handle);
+        self.quietly(parent).children.push(handle);
         handle
     }
 
@@ -287,7 +288,7 @@ impl Graphics {
     pub fn part(&mut self, owner: Handle, role: &'static str, kind: Kind) -> Handle {
         self[owner].part(role).unwrap_or_else(|| {
             let handle = self.insert_unnumbered(kind, owner);
-            self.object_mut(owner).parts.push((role, handle));
+            self.quietly(owner).parts.push((role, handle));
             handle
         })
     }
@@ -342,7 +343,7 @@ impl Graphics {
         if !self.contains(handle) {
             self.insert(handle, Kind::Figure, Handle::ROOT);
         }
-        let figures = &mut self.object_mut(Handle::ROOT).children;
+        let figures = &mut self.quietly(Handle::ROOT).children;
         figures.retain(|&other| other != handle);
         figures.push(handle);
         handle
@@ -350,7 +351,7 @@ impl Graphics {
 
     pub fn select_axes(&mut self, axes: Handle) {
         let figure = self.select_figure(Some(self[axes].parent));
-        self.object_mut(figure).link("currentaxes", [axes]);
+        self.quietly(figure).link("currentaxes", [axes]);
     }
 
     pub fn gcf(&mut self) -> Handle {
@@ -371,7 +372,7 @@ impl Graphics {
     pub fn next_color(&mut self, axes: Handle) -> Rgb {
         let colors = self.color_order(axes);
         let index = (self[axes].number("colororderindex") as usize).saturating_sub(1) % colors.len();
-        self.object_mut(axes).put("colororderindex", ((index + 1) % colors.len() + 1) as f64);
+        self.quietly(axes).put("colororderindex", ((index + 1) % colors.len() + 1) as f64);
         colors[index]
     }
 

@@ -287,13 +287,11 @@ impl Graphics {
         let object = &self[axes];
         let automatic = || {
             let mut radii = Extent::of(&[0.0]);
-            radii.include(
-                object
-                    .children
-                    .iter()
-                    .flat_map(|&plot| self[plot].points())
-                    .map(|[x, y, _]| x.hypot(y) * (1.0 - 1e-12)),
-            );
+            for plot in object.children.iter().map(|&plot| &self[plot]) {
+                let tips = plot.arrows().into_iter().map(|[_, tip]| tip);
+                // Rounding must not push a radius that is a round number to the next ring.
+                radii.include(plot.points().chain(tips).map(|[x, y, _]| x.hypot(y) * (1.0 - 1e-12)));
+            }
             radii.include(object.numbers("rtick").iter().copied());
             if radii.max > 0.0 { ticks::round_outward([0.0, radii.max]) } else { [0.0, 1.0] }
         };

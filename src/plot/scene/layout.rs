@@ -17,7 +17,7 @@ pub fn draw_figure(graphics: &Graphics, figure: Handle, [width, height]: [f64; 2
     room.top = shape::bounds(Rect { bottom: room.top, ..room }, &heading).bottom;
 
     let mut frames = Vec::new();
-    for axes in graphics.children_of_kind(figure, Kind::Axes) {
+    for axes in graphics.children_of_kind(figure, Kind::Axes).chain(graphics[figure].part("annotations")) {
         let cell = room.part(graphics[axes].array("outerposition").map(|share| share.clamp(-2.0, 3.0)));
         let placed = graphics[axes]
             .is_set("position")

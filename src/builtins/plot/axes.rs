@@ -1,0 +1,276 @@
+//! Making and arranging axes, and holding what they show.
+
+use super::call::{
+    self, Call, complete, graphics, handles_in, if_wanted, primary, set_properties, take_axes, take_handle, word,
+};
+use crate::plot::color::COLOR_ORDER;
+use crate::plot::model::{AXES, Graphics, Grid, Handle, Kind};
+use crate::runtime::prelude::*;
+
+builtins!(
+    /// `axes (name, value, ...)`, `axes (h)`, `h = axes (...)`
+    ///
+    /// Adds an axes to the current figure, or makes `h` the current axes.
+    ///
+    /// >> plot (1:9); inset = axes ("Position", [0.2 0.6 0.3 0.3]); plot (inset, 9:-1:1);
+    fn axes(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let mut args = args;
+        let axes = take_handle(cx, &mut args, &[Kind::Axes]).unwrap_or_else(|| {
+            let figure = take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
+            graphics(cx).add(Kind::Axes, figure)
+        });
+        let result = complete(cx, &[axes], args)?;
+        graphics(cx).select_axes(axes);
+        Ok(result)
+    }
+
+    /// `subplot (rows, cols, index)`, `subplot (rci)`, `subplot ("Position", p)`, `h = subplot (...)`
+    ///
+    /// Makes or returns to one axes of a grid, counted along the rows. Several indices span their cells.
+    ///
+    /// >> subplot (2, 1, 1); plot (1:3); subplot (212); disp (numel (get (gcf, "children")))
+    /// 2
+    fn subplot(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let digits = |code: f64| [(code / 100.0).floor(), (code / 10.0).floor() % 10.0, code % 10.0];
+        let (grid, indices, rest) = match args {
+            [first, ..]
+                if word(first).as_deref() == Some("position")
+                    || call::handle_of(cx, first, &[Kind::Axes]).is_some() =>
+            {
+                return axes(cx, args);
+            }
+            [rows, cols, indices, rest @ ..] if cols.is_numeric() => {
+                ([rows.to_f64()?, cols.to_f64()?], indices.to_real()?.to_vec(), rest)
+            }
+            [code, rest @ ..] => {
+                let code =
+                    code.as_str().map_or_else(|| code.to_f64(), |text| text.parse().map_err(|_| invalid_call()))?;
+                let [rows, cols, index] = digits(code);
+                ([rows, cols], vec![index], rest)
+            }
+            [] => return Err(invalid_call()),
+        };
+        let (flags, properties): (Vec<Value>, Vec<Value>) =
+            rest.iter().cloned().partition(|arg| matches!(word(arg).as_deref(), Some("replace" | "align")));
+        let replaces = flags.iter().any(|flag| word(flag).as_deref() == Some("replace"));
+        let axes = select_cell(graphics(cx), cell(grid, &indices)?, replaces);
+        set_properties(cx, axes, &properties)?;
+        if_wanted(cx, &[axes])
+    }
+
+    /// `tiledlayout (rows, cols)`
+    ///
+    /// Empties the figure and divides it into a grid, whose cells `nexttile` fills.
+    ///
+    /// >> tiledlayout (1, 2); nexttile; plot (1:3); nexttile; bar (1:3);
+    fn tiledlayout(cx: &mut Context, rows: f64, cols: f64, options: &[Value]) -> Result<Option<Value>> {
+        cell([rows, cols], &[1.0])?;
+        if !options.is_empty() {
+            call::warn_undrawn(cx, "the spacing of tiledlayout")?;
+        }
+        let figure = graphics(cx).gcf();
+        graphics(cx).clear(figure);
+        graphics(cx).edit(figure).put("tiles", [rows, cols]);
+        if_wanted(cx, &[figure])
+    }
+
+    /// `nexttile`, `nexttile (index)`, `nexttile ([rows cols])`, `h = nexttile (...)`
+    ///
+    /// Makes an axes in the next free cell of a `tiledlayout`, or in the one given. It may span several cells.
+    ///
+    /// >> tiledlayout (2, 2); nexttile ([1 2]); plot (1:3); nexttile; bar (1:3);
+    fn nexttile(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let mut args = args;
+        let given = if args.len() > 1 || cx.nargout > 1 { take_handle(cx, &mut args, &[Kind::Figure]) } else { None };
+        let graphics = graphics(cx);
+        let figure = given.unwrap_or_else(|| graphics.gcf());
+        let grid = graphics[figure].array::<2>("tiles").map(|count| count.max(1.0));
+        let (mut index, mut span) = (None, [1.0; 2]);
+        for arg in args {
+            match arg.to_real()?[..] {
+                [given] => index = Some(given),
+                [rows, cols] => span = [rows, cols],
+                _ => return Err(invalid_call()),
+            }
+        }
+        let spanning = |first: f64| cell(grid, &[first, first + (span[0] - 1.0) * grid[1] + span[1] - 1.0]);
+        let is_free = |place: &[f64; 4]| {
+            graphics
+                .children_of_kind(figure, Kind::Axes)
+                .all(|axes| !overlap(graphics[axes].array("outerposition"), *place))
+        };
+        let place = match index {
+            Some(index) => spanning(index)?,
+            None => (1..)
+                .map_while(|first| spanning(f64::from(first)).ok())
+                .find(is_free)
+                .ok_or_else(|| err!("nexttile: the layout has no free tile"))?,
+        };
+        let axes = select_cell(graphics, place, false);
+        if_wanted(cx, &[axes])
+    }
+
+    /// `hold on`, `hold off`, `hold`, `hold (h, ...)`
+    ///
+    /// Whether new plots add to an axes or replace what it shows. Without a word it changes over.
+    ///
+    /// >> plot (1:3); hold on; plot (3:-1:1); disp (numel (get (gca, "children")))
+    /// 2
+    fn hold(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let mut args = args;
+        let axes = take_axes(cx, &mut args);
+        let graphics = graphics(cx);
+        let holds = match args.iter().map(word).collect::<Vec<_>>().as_slice() {
+            [] => graphics[axes].word("nextplot") != "add",
+            [Some(state)] if ["on", "all", "off"].contains(&state.as_str()) => state != "off",
+            _ => bail!("hold: invalid hold STATE"),
+        };
+        for axes in graphics.linked(axes, "twin").chain([axes]).collect::<Vec<_>>() {
+            graphics.quietly(axes).put("nextplot", if holds { "add" } else { "replace" });
+        }
+        Ok(())
+    }
+
+    /// `tf = ishold ()`, `tf = ishold (h)`
+    ///
+    /// Whether new plots add to an axes.
+    ///
+    /// >> hold on; disp (ishold)
+    /// 1
+    fn ishold(cx: &mut Context, args: &[Value]) -> Result<bool> {
+        let axes = take_axes(cx, &mut { args });
+        Ok(graphics(cx)[axes].word("nextplot") == "add")
+    }
+
+    /// `cla`, `cla reset`, `cla (h, ...)`
+    ///
+    /// Empties an axes. `reset` also restores its properties, but for its position.
+    ///
+    /// >> plot (1:3); cla; disp (isempty (get (gca, "children")))
+    /// 1
+    fn cla(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let mut args = args;
+        let axes = take_axes(cx, &mut args);
+        match args {
+            [] => graphics(cx).clear(axes),
+            [option] if word(option).as_deref() == Some("reset") => {
+                graphics(cx).edit(axes).unset("nextplot");
+                call::reset_axes(graphics(cx), axes);
+            }
+            _ => return Err(invalid_call()),
+        }
+        Ok(())
+    }
+
+    /// `h = newplot ()`, `h = newplot (h)`
+    ///
+    /// Readies an axes as a plotting function does: it is emptied unless it is held.
+    ///
+    /// >> plot (1:3); disp (isempty (get (newplot (), "children")))
+    /// 1
+    fn newplot(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let axes = Call::unsorted(cx, args).canvas(graphics(cx)).axes;
+        if_wanted(cx, &[axes])
+    }
+
+    /// `yyaxis left`, `yyaxis right`, `yyaxis (h, side)`
+    ///
+    /// Gives an axes a y axis on each side, and chooses the one that later plots, `ylabel` and `ylim` go to.
+    ///
+    /// >> yyaxis left; plot (1:3); yyaxis right; plot ([900 400 100]); disp (get (gca, "YAxisLocation"))
+    /// right
+    fn yyaxis(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let mut args = args;
+        let axes = take_axes(cx, &mut args);
+        let graphics = graphics(cx);
+        let left = primary(graphics, axes);
+        let existing = graphics.linked(left, "twin").next();
+        let right = existing.unwrap_or_else(|| add_twin(graphics, left, "yyaxis"));
+        match args.first().and_then(word).as_deref() {
+            Some("left") => graphics.select_axes(left),
+            Some("right") => graphics.select_axes(right),
+            _ => return Err(invalid_call()),
+        }
+        Ok(())
+    }
+
+    /// `linkaxes (h)`, `linkaxes (h, "x")`, `linkaxes (h, "y")`, `linkaxes (h, "off")`
+    ///
+    /// Has axes share their limits.
+    ///
+    /// >> a = subplot (211); plot (1:5); b = subplot (212); plot (1:9); linkaxes ([a b], "x"); disp (xlim (a))
+    ///     0   10
+    fn linkaxes(cx: &mut Context, axes: &Value, dims: Option<String>) -> Result<()> {
+        let (all, dims) = (handles_in(cx, axes)?, dims.unwrap_or_else(|| "xy".into()));
+        let graphics = graphics(cx);
+        if all.iter().any(|&axes| graphics[axes].kind != Kind::Axes) || dims != "off" && !"xyz".contains(&dims) {
+            return Err(invalid_call());
+        }
+        for (&axes, names) in all.iter().flat_map(|axes| AXES.iter().map(move |names| (axes, names))) {
+            graphics
+                .edit(axes)
+                .link(names.limits, all.iter().copied().filter(|&other| other != axes && dims.contains(names.letter)));
+        }
+        Ok(())
+    }
+);
+
+/// Lays a second axes over `left` that shares its x axis and has its y axis on the right.
+pub fn add_twin(graphics: &mut Graphics, left: Handle, tag: &str) -> Handle {
+    let (original, right) = (graphics[left].clone(), graphics.add(Kind::Axes, graphics[left].parent));
+    let twin = graphics.edit(right).put("yaxislocation", "right").put("color", "none").put("xcolor", "none");
+    twin.put("nextplot", original.word("nextplot")).put("units", original.word("units"));
+    for name in ["position", "outerposition", "xlim"].into_iter().filter(|name| original.is_set(name)) {
+        twin.put(name, original.grid(name));
+    }
+    for (side, (axes, other)) in [(left, right), (right, left)].into_iter().enumerate() {
+        let colors: Vec<_> = COLOR_ORDER.into_iter().skip(side).step_by(2).collect();
+        let object =
+            graphics.edit(axes).put("tag", tag).put("ycolor", colors[0]).put("colororder", Grid::from_colors(&colors));
+        object.link("twin", [other]).link("xlim", [other]).link("position", [other]);
+    }
+    right
+}
+
+/// The part of a figure that some cells of a grid span.
+fn cell([rows, cols]: [f64; 2], indices: &[f64]) -> Result<[f64; 4]> {
+    if !(rows >= 1.0 && cols >= 1.0 && (rows * cols).is_finite()) {
+        bail!("subplot: ROWS, COLS, and INDEX must be positive");
+    }
+    if indices.is_empty() || !indices.iter().all(|index| (1.0..=rows * cols).contains(index)) {
+        bail!("subplot: INDEX value must be >= 1 and <= ROWS*COLS");
+    }
+    let span = |of: &dyn Fn(f64) -> f64| {
+        indices
+            .iter()
+            .map(|&index| of(index - 1.0))
+            .fold([f64::MAX, 0.0], |[low, high], k| [low.min(k), f64::max(high, k + 1.0)])
+    };
+    let ([left, right], [top, bottom]) = (span(&|k| k % cols), span(&|k| (k / cols).floor()));
+    Ok([left / cols, 1.0 - bottom / rows, (right - left) / cols, (bottom - top) / rows])
+}
+
+fn overlap(a: [f64; 4], b: [f64; 4]) -> bool {
+    (0..2).all(|k| (a[k] + a[k + 2]).min(b[k] + b[k + 2]) - a[k].max(b[k]) > 0.2 * a[k + 2].min(b[k + 2]))
+}
+
+/// Selects the axes in this part of the current figure, or makes one in place of those that it would cover.
+fn select_cell(graphics: &mut Graphics, place: [f64; 4], replaces: bool) -> Handle {
+    let figure = graphics.gcf();
+    let is_in_a_cell = |axes: &Handle| graphics[*axes].is_set("outerposition") || !graphics[*axes].is_set("position");
+    let others: Vec<Handle> = graphics.children_of_kind(figure, Kind::Axes).filter(is_in_a_cell).collect();
+    let is_there =
+        |axes: &Handle| graphics[*axes].numbers("outerposition").iter().zip(place).all(|(a, b)| (a - b).abs() < 1e-9);
+    let axes = others.iter().copied().find(is_there).filter(|_| !replaces).unwrap_or_else(|| {
+        for axes in others {
+            if overlap(graphics[axes].array("outerposition"), place) {
+                graphics.delete(axes);
+            }
+        }
+        let axes = graphics.add(Kind::Axes, figure);
+        graphics.edit(axes).put("outerposition", place);
+        axes
+    });
+    graphics.select_axes(axes);
+    axes
+}

@@ -1,0 +1,200 @@
+//! Bar, area and pie charts.
+
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use super::call::{Call, complete, graphics, xy_columns};
+use super::convert::{counting, to_lines};
+use crate::plot::color::WHITE;
+use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
+use crate::runtime::prelude::*;
+
+/// Up to this many bars at whole numbers get a tick each.
+const MOST_TICKED_BARS: usize = 20;
+
+builtins!(
+    /// `bar (y)`, `bar (x, y)`, `bar (..., width)`, `bar (..., "stacked", color)`, `barh (...)`,
+    /// `h = bar (..., name, value, ...)`, `[xb, yb] = bar (...)`
+    ///
+    /// Draws upright or, with `barh`, level bars. The columns of a matrix stand side by side or are stacked. With
+    /// two results it gives the outlines instead.
+    ///
+    /// >> h = bar ([3 5; 4 1; 2 2]); disp (numel (h)); disp (xticks)
+    /// 2
+    ///    1   2   3
+    #[names("bar", "barh")]
+    fn bar(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
+        let mut call = Call::new(cx, args, &["grouped", "stacked", "hist", "histc"]);
+        let names = call.data.first().filter(|first| first.is_cellstr()).map(to_lines).transpose()?;
+        if let Some(names) = &names {
+            call.data[0] = super::convert::from_grid(&counting(names.len()))?;
+        }
+        let mut grids = call.grids()?;
+        let has_width = grids.len() == 3 || grids.len() == 2 && grids[1].len() == 1 && grids[0].len() > 1;
+        let width = has_width.then(|| grids.pop()).flatten().and_then(|width| width.values.first().copied());
+        let all = match grids.as_slice() {
+            [x, y] if x.len() == 1 => y.values.iter().map(|&height| vec![x.values.to_vec(), vec![height]]).collect(),
+            grids => xy_columns(cx.name, grids)?,
+        };
+        let width = width.unwrap_or(if call.has("hist") { 1.0 } else { 0.8 });
+        if cx.nargout == 2 {
+            return outlines(&call, &all, width);
+        }
+        let is_horizontal = cx.name == "barh";
+        let bars = add_bars(graphics(cx), &call, &all, width, is_horizontal);
+        if let Some((names, &first)) = names.zip(bars.first()) {
+            let (axes, [ticks, labels]) = (
+                graphics(cx)[first].parent,
+                if is_horizontal { ["ytick", "yticklabel"] } else { ["xtick", "xticklabel"] },
+            );
+            graphics(cx).edit(axes).put(ticks, counting(names.len())).put(labels, Prop::Lines(names));
+        }
+        complete(cx, &bars, &call.properties).map(Vec::from_iter)
+    }
+
+    /// `area (y)`, `area (x, y)`, `area (..., base)`, `h = area (..., name, value, ...)`
+    ///
+    /// Fills the space under a line. The columns of a matrix are stacked.
+    ///
+    /// >> area ([1 2; 3 1; 2 2]); disp (ylim)
+    ///    0   4
+    fn area(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let call = Call::new(cx, args, &[]);
+        let mut grids = call.grids()?;
+        let has_base = grids.len() > 1 && grids[grids.len() - 1].len() == 1 && grids[0].len() > 1;
+        let base = has_base.then(|| grids.pop()).flatten().map_or(0.0, |base| base.values[0]);
+        let (all, graphics) = (xy_columns("area", &grids)?, graphics(cx));
+        let canvas = call.canvas(graphics);
+        let areas = add_filled(graphics, &call, canvas.axes, Kind::Area, &all);
+        let mut below: Vec<f64> = Vec::new();
+        for (&area, series) in areas.iter().zip(&all) {
+            graphics.edit(area).put("basevalue", base).put("stackedon", below.clone());
+            below = series[1].iter().enumerate().map(|(k, height)| height + below.get(k).unwrap_or(&0.0)).collect();
+        }
+        complete(cx, &areas, &call.properties)
+    }
+
+    /// `pie (x)`, `pie (x, explode)`, `pie (..., labels)`, `h = pie (...)`
+    ///
+    /// Draws shares of a circle, labelled as percentages unless labels are given. Slices with a true `explode`
+    /// stand out. The handles are each slice's patch and then its text.
+    ///
+    /// >> h = pie ([1 3]); disp (get (h(2), "String"))
+    /// 25%
+    fn pie(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let call = Call::unsorted(cx, args);
+        let Some((sizes, options)) = call.data.split_first() else { return Err(invalid_call()) };
+        let sizes = sizes.to_real()?;
+        if !sizes.iter().all(|size| size.is_finite() && *size >= 0.0) {
+            bail!("pie: all data in X must be finite and not negative");
+        }
+        if options.iter().any(|option| option.numel() != sizes.len()) {
+            bail!("pie: EXPLODE and LABELS must have an element for each slice");
+        }
+        let labels =
+            options.iter().find(|option| !option.is_arithmetic()).map(to_lines).transpose()?.unwrap_or_default();
+        let explode =
+            options.iter().find(|option| option.is_arithmetic()).map(Value::to_real).transpose()?.unwrap_or_default();
+        let (total, graphics) = (sizes.iter().sum::<f64>().max(1.0), graphics(cx));
+        let canvas = call.canvas(graphics);
+        let (mut parts, mut start) = (Vec::new(), FRAC_PI_2);
+        for (k, share) in sizes.iter().map(|size| size / total).enumerate() {
+            let label = labels.get(k).cloned().unwrap_or_else(|| format!("{:.0}%", 100.0 * share));
+            let offset = if explode.get(k).is_some_and(|&flag| flag != 0.0) { 0.1 } else { 0.0 };
+            parts.extend(add_slice(graphics, canvas.axes, [start, share * TAU], offset, label));
+            start += share * TAU;
+        }
+        let (across, up) = (Prop::from([-1.5, 1.5]), Prop::from([-1.3, 1.3]));
+        canvas.suggest(
+            graphics,
+            [("xlim", across), ("ylim", up), ("dataaspectratio", [1.0; 3].into()), ("visible", false.into())],
+        );
+        complete(cx, &parts, &[])
+    }
+);
+
+fn add_filled(graphics: &mut Graphics, call: &Call, axes: Handle, kind: Kind, all: &[Vec<Vec<f64>>]) -> Vec<Handle> {
+    let add = |series: &Vec<Vec<f64>>| {
+        let (color, plot) = (call.color(graphics, axes), graphics.add(kind, axes));
+        let object = graphics.edit(plot).put("facecolor", color).put("cdata", color);
+        object.put("xdata", series[0].clone()).put("ydata", series[1].clone());
+        plot
+    };
+    all.iter().map(add).collect()
+}
+
+pub fn add_bars(
+    graphics: &mut Graphics,
+    call: &Call,
+    all: &[Vec<Vec<f64>>],
+    width: f64,
+    is_horizontal: bool,
+) -> Vec<Handle> {
+    let canvas = call.canvas(graphics);
+    let bars = add_filled(graphics, call, canvas.axes, Kind::Bar, all);
+    let positions = all.first().map_or(&[][..], |series| &series[0]);
+    // Positive and negative values stack apart.
+    let mut totals = vec![[0.0; 2]; positions.len()];
+    for (index, (&bar, series)) in bars.iter().zip(all).enumerate() {
+        let object = graphics.edit(bar).put("barwidth", width).put("horizontal", is_horizontal);
+        if call.has("stacked") {
+            let stack = |(totals, &height): (&mut [f64; 2], &f64)| {
+                let total = &mut totals[usize::from(height < 0.0)];
+                std::mem::replace(total, *total + if height.is_nan() { 0.0 } else { height })
+            };
+            object
+                .put("stackedon", Vec::from_iter(totals.iter_mut().zip(&series[1]).map(stack)))
+                .put("barlayout", "stacked");
+        } else {
+            object.put("group", [index as f64, all.len() as f64]);
+        }
+    }
+    if positions.len() <= MOST_TICKED_BARS && positions.iter().all(|x| x.fract() == 0.0) && positions.is_sorted() {
+        canvas.suggest(graphics, [(if is_horizontal { "ytick" } else { "xtick" }, positions.to_vec().into())]);
+    }
+    bars
+}
+
+/// The corners of the bars, a column for each bar and a page for each series.
+fn outlines(call: &Call, all: &[Vec<Vec<f64>>], width: f64) -> Result<Vec<Value>> {
+    let (mut scratch, unplaced) = (Graphics::default(), Call { axes: None, ..call.clone() });
+    let bars = add_bars(&mut scratch, &unplaced, all, width, false);
+    let corners: Vec<[f64; 3]> =
+        bars.iter().flat_map(|&bar| scratch[bar].bars()).flat_map(|bar| bar.corners(false)).collect();
+    let count = all.first().map_or(0, |series| series[0].len());
+    [0, 1]
+        .iter()
+        .map(|&dim| super::convert::from_grid(&Grid::new(4, count, corners.iter().map(|corner| corner[dim]).collect())))
+        .collect()
+}
+
+fn add_slice(
+    graphics: &mut Graphics,
+    axes: Handle,
+    [start, sweep]: [f64; 2],
+    offset: f64,
+    label: String,
+) -> [Handle; 2] {
+    let (sin, cos) = (start + sweep / 2.0).sin_cos();
+    let steps = (sweep * 30.0) as usize + 1;
+    let rim = (0..=steps).map(|step| (start + sweep * step as f64 / steps as f64).sin_cos());
+    let (x, y): (Vec<f64>, Vec<f64>) =
+        [(0.0, 0.0)].into_iter().chain(rim).map(|(y, x)| (x + offset * cos, y + offset * sin)).unzip();
+    let (color, slice, text) =
+        (graphics.next_color(axes), graphics.add(Kind::Patch, axes), graphics.add(Kind::Text, axes));
+    graphics
+        .edit(slice)
+        .put("xdata", x)
+        .put("ydata", y)
+        .put("facecolor", color)
+        .put("edgecolor", WHITE)
+        .put("linewidth", 1.0);
+    let side = |part: f64, words: [&'static str; 3]| words[usize::from(part > -0.3) + usize::from(part > 0.3)];
+    let object = graphics
+        .edit(text)
+        .put("position", [cos, sin, 0.0].map(|part| part * (1.06 + offset)))
+        .put("string", Prop::Text(label));
+    object
+        .put("horizontalalignment", side(cos, ["right", "center", "left"]))
+        .put("verticalalignment", side(sin, ["top", "middle", "bottom"]));
+    [slice, text]
+}

@@ -1,0 +1,290 @@
+//! What the plotting functions share: their arguments, the axes that they draw in, and their results.
+
+use rustc_hash::FxHashSet;
+
+use super::convert::{counting, to_grid, to_prop};
+use super::line_spec::LineSpec;
+use crate::plot::Figures;
+use crate::plot::color::Rgb;
+use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
+use crate::runtime::prelude::*;
+
+pub fn figures<'a>(cx: &'a mut Context) -> &'a mut Figures {
+    cx.session().state()
+}
+
+pub fn graphics<'a>(cx: &'a mut Context) -> &'a mut Graphics {
+    &mut figures(cx).graphics
+}
+
+/// Lends the figures for showing, once what the script has printed is out.
+pub fn figures_to_show<'a>(cx: &'a mut Context) -> Result<&'a mut Figures> {
+    cx.session().out.flush()?;
+    Ok(figures(cx))
+}
+
+/// The object that a value is the handle of, if it is of one of these kinds.
+pub fn handle_of(cx: &mut Context, value: &Value, kinds: &[Kind]) -> Option<Handle> {
+    let graphics = graphics(cx);
+    graphics.find(value.as_f64()?).filter(|&handle| kinds.contains(&graphics[handle].kind))
+}
+
+/// Takes the first argument off if it is the handle of one of these kinds of object.
+pub fn take_handle(cx: &mut Context, args: &mut &[Value], kinds: &[Kind]) -> Option<Handle> {
+    handle_of(cx, args.first()?, kinds).inspect(|_| *args = &args[1..])
+}
+
+/// Takes off an axes that is given first, or else gives the current one.
+pub fn take_axes(cx: &mut Context, args: &mut &[Value]) -> Handle {
+    take_handle(cx, args, &[Kind::Axes]).unwrap_or_else(|| graphics(cx).gca())
+}
+
+/// The left one of two axes that share an x axis. It has the title, the x axis and the legend.
+pub fn primary(graphics: &Graphics, axes: Handle) -> Handle {
+    graphics.linked(axes, "twin").fold(axes, Handle::max)
+}
+
+pub fn handles_in(cx: &mut Context, value: &Value) -> Result<Vec<Handle>> {
+    let name = cx.name;
+    if !value.is_numeric() {
+        bail!("{name}: H must be a graphics handle");
+    }
+    let graphics = graphics(cx);
+    value
+        .to_real()?
+        .iter()
+        .map(|&number| graphics.find(number).ok_or_else(|| err!("{name}: invalid handle (= {number})")))
+        .collect()
+}
+
+pub fn handle_column(handles: &[Handle]) -> Value {
+    Array::column(handles.iter().map(|handle| handle.number()).collect()).into()
+}
+
+/// The handles as a result, which a statement on its own does not get.
+pub fn if_wanted(cx: &Context, handles: &[Handle]) -> Result<Option<Value>> {
+    Ok((cx.nargout > 0).then(|| handle_column(handles)))
+}
+
+/// A string argument in lower case.
+pub fn word(value: &Value) -> Option<String> {
+    value.as_str().map(|text| text.to_lowercase())
+}
+
+#[derive(Default)]
+struct ReportedUndrawn(FxHashSet<&'static str>);
+
+/// Says, once for each feature, that the picture will lack it.
+pub fn warn_undrawn(cx: &mut Context, feature: &'static str) -> Result<()> {
+    if cx.session().state::<ReportedUndrawn>().0.insert(feature) {
+        cx.session().warn("mini-octave:not-drawn", &format!("{feature} has no effect on figures here"), None)?;
+    }
+    Ok(())
+}
+
+pub fn set_property(cx: &mut Context, handle: Handle, name: &str, value: &Value) -> Result<()> {
+    let graphics = graphics(cx);
+    let prop = if graphics.is_opaque(handle, name) { Prop::Opaque(Rc::new(value.clone())) } else { to_prop(value)? };
+    graphics.set(handle, name, prop)?;
+    graphics.take_undrawn().into_iter().try_for_each(|name| warn_undrawn(cx, name))
+}
+
+/// Sets properties that are given as names and values, or as the fields of structs.
+pub fn set_properties(cx: &mut Context, handle: Handle, mut args: &[Value]) -> Result<()> {
+    while let Some(first) = args.split_off_first() {
+        if let Some(fields) = first.as_struct() {
+            fields.entries().try_for_each(|(name, value)| set_property(cx, handle, name, value))?;
+        } else if let Some((name, value)) = first.as_str().zip(args.split_off_first()) {
+            set_property(cx, handle, &name, value)?;
+        } else {
+            bail!("{}: properties must appear followed by a value", cx.name);
+        }
+    }
+    Ok(())
+}
+
+/// Sets the properties of new objects, and deletes them again if that fails.
+pub fn complete(cx: &mut Context, plots: &[Handle], properties: &[Value]) -> Result<Option<Value>> {
+    if let Err(error) = plots.iter().try_for_each(|&plot| set_properties(cx, plot, properties)) {
+        plots.iter().for_each(|&plot| graphics(cx).delete(plot));
+        return Err(error);
+    }
+    if_wanted(cx, plots)
+}
+
+/// What an axes keeps when a new plot replaces its contents.
+const PLACEMENT: [&str; 5] = ["position", "outerposition", "units", "nextplot", "tag"];
+const SIDE_OF_TWINS: [&str; 5] = ["yaxislocation", "color", "xcolor", "ycolor", "colororder"];
+
+/// Empties an axes and resets all but its place.
+pub fn reset_axes(graphics: &mut Graphics, axes: Handle) {
+    if graphics[axes].word("tag") == "yyaxis" {
+        return graphics.reset(axes, &[PLACEMENT, SIDE_OF_TWINS].concat());
+    }
+    graphics.linked(axes, "twin").collect::<Vec<_>>().into_iter().for_each(|twin| graphics.delete(twin));
+    graphics.reset(axes, &PLACEMENT);
+}
+
+/// The axes that a plot goes into.
+#[derive(Clone, Copy)]
+pub struct Canvas {
+    pub axes: Handle,
+    /// Whether the plot replaced what was there, and so chooses the view, the grid and the like.
+    pub is_fresh: bool,
+}
+
+impl Canvas {
+    /// Sets properties of the axes, unless it is held.
+    pub fn suggest(self, graphics: &mut Graphics, properties: impl IntoIterator<Item = (&'static str, Prop)>) {
+        for (name, value) in properties.into_iter().filter(|_| self.is_fresh) {
+            graphics.edit(self.axes).put(name, value);
+        }
+    }
+
+    pub fn suggest_3d(self, graphics: &mut Graphics, has_grid: bool) {
+        let grids = ["xgrid", "ygrid", "zgrid"].into_iter().filter(|_| has_grid).map(|name| (name, true.into()));
+        self.suggest(graphics, grids.chain([("view", [-37.5, 30.0].into()), ("box", false.into())]));
+    }
+
+    /// Has the x and y limits just hold the data, unless the axes is held.
+    pub fn suggest_tight(self, graphics: &mut Graphics) {
+        let limits =
+            [("xlim", 0), ("ylim", 1)].map(|(name, dim)| Some((name, graphics.tight_limits(self.axes, dim)?.into())));
+        self.suggest(graphics, limits.into_iter().flatten());
+    }
+}
+
+/// The arguments of a plotting function: an axes, data, and then words, a format and properties.
+#[derive(Clone, Default)]
+pub struct Call {
+    pub axes: Option<Handle>,
+    pub data: Vec<Value>,
+    pub flags: Vec<String>,
+    pub spec: LineSpec,
+    pub properties: Vec<Value>,
+}
+
+impl Call {
+    /// Reads only the axes, given first or as `parent`, and leaves the rest in `data`.
+    pub fn unsorted(cx: &mut Context, mut args: &[Value]) -> Self {
+        let mut axes = take_handle(cx, &mut args, &[Kind::Axes]);
+        let mut data = args.to_vec();
+        if let Some(at) = data.windows(2).position(|pair| word(&pair[0]).as_deref() == Some("parent"))
+            && let Some(parent) = handle_of(cx, &data[at + 1], &[Kind::Axes])
+        {
+            axes = Some(parent);
+            data.drain(at..at + 2);
+        }
+        Self { axes, data, ..Self::default() }
+    }
+
+    /// Reads the arguments of a function that knows the words in `flags`.
+    pub fn new(cx: &mut Context, args: &[Value], flags: &[&str]) -> Self {
+        let mut call = Self::unsorted(cx, args);
+        let data_count = call.data.iter().take_while(|arg| !arg.is_char() && arg.as_struct().is_none()).count();
+        let mut rest = call.data.split_off(data_count).into_iter();
+        while let Some(arg) = rest.next() {
+            if let Some(flag) = word(&arg).filter(|word| flags.contains(&word.as_str())) {
+                call.flags.push(flag);
+            } else if let Some(spec) = arg.as_str().and_then(|text| LineSpec::parse(&text)) {
+                let LineSpec { color, style, marker, label } = call.spec;
+                call.spec = LineSpec {
+                    color: spec.color.or(color),
+                    style: spec.style.or(style),
+                    marker: spec.marker.or(marker),
+                    label: spec.label.or(label),
+                };
+            } else {
+                let value = arg.is_char().then(|| rest.next()).flatten();
+                call.properties.extend([arg].into_iter().chain(value));
+            }
+        }
+        call
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        self.flags.iter().any(|given| given.starts_with(flag))
+    }
+
+    pub fn grids(&self) -> Result<Vec<Grid>> {
+        self.data.iter().map(to_grid).collect()
+    }
+
+    /// Takes a property out, for the function to read itself.
+    pub fn take_property(&mut self, name: &str) -> Option<Value> {
+        let at = 2 * self.properties.chunks_exact(2).position(|pair| word(&pair[0]).as_deref() == Some(name))?;
+        self.properties.drain(at..at + 2).nth(1)
+    }
+
+    /// The axes, for a function that adds to it whether or not it is held.
+    pub fn axes(&self, graphics: &mut Graphics) -> Handle {
+        self.axes.unwrap_or_else(|| graphics.gca())
+    }
+
+    /// The axes, emptied unless it is held.
+    pub fn canvas(&self, graphics: &mut Graphics) -> Canvas {
+        let axes = self.axes(graphics);
+        let is_fresh = graphics[axes].word("nextplot") != "add";
+        match graphics[axes].word("nextplot") {
+            "add" => {}
+            "replacechildren" => graphics.clear(axes),
+            _ => reset_axes(graphics, axes),
+        }
+        if is_fresh || graphics[axes].children.is_empty() && !graphics[axes].is_set("box") {
+            graphics.edit(axes).put("box", true);
+        }
+        Canvas { axes, is_fresh }
+    }
+
+    /// The colour of the format, or else the next of the axes. A plot that is given a colour takes no turn.
+    pub fn color(&self, graphics: &mut Graphics, axes: Handle) -> Rgb {
+        let is_given = self.properties.iter().step_by(2).any(|name| word(name).as_deref() == Some("color"));
+        self.spec.color.unwrap_or_else(|| if is_given { Rgb::default() } else { graphics.next_color(axes) })
+    }
+
+    /// Adds a plot of lines or markers that has the format's look.
+    pub fn add_series(&self, graphics: &mut Graphics, axes: Handle, kind: Kind, coordinates: Vec<Vec<f64>>) -> Handle {
+        let (color, plot) = (self.color(graphics, axes), graphics.add(kind, axes));
+        let object = graphics.edit(plot).put("color", color);
+        for (name, values) in ["xdata", "ydata", "zdata"].into_iter().zip(coordinates) {
+            object.put(name, values);
+        }
+        self.spec.apply(object, !matches!(kind, Kind::Stem | Kind::Quiver));
+        if self.spec.label.is_some() {
+            super::legends::show_named(graphics, axes);
+        }
+        plot
+    }
+}
+
+/// Pairs vectors and matrices into series, as `plot` does: each result has one list of numbers for each input.
+pub fn columns(inputs: &[Grid]) -> Option<Vec<Vec<Vec<f64>>>> {
+    if inputs.iter().any(Grid::is_empty) {
+        return inputs.iter().all(|input| input.len() <= 1).then(Vec::new);
+    }
+    let length = match inputs.iter().find(|input| input.is_vector() && input.len() > 1) {
+        Some(vector) => vector.len(),
+        None => inputs.iter().map(|input| input.rows).max()?,
+    };
+    let upright = |input: &Grid| match input.upright() {
+        input if input.planes() > 1 => None,
+        input if input.rows == length => Some(input),
+        input if input.len() == 1 => Some(Grid::new(length, 1, vec![input.values[0]; length])),
+        input => (input.cols == length).then(|| input.transposed()),
+    };
+    let inputs: Vec<Grid> = inputs.iter().map(upright).collect::<Option<_>>()?;
+    let count = inputs.iter().map(|input| input.cols).max()?;
+    let series = |k: usize| inputs.iter().map(|input| input.column(k.min(input.cols - 1)).to_vec()).collect();
+    inputs.iter().all(|input| input.cols == 1 || input.cols == count).then(|| (0..count).map(series).collect())
+}
+
+/// The series of `f (y)` or `f (x, y)`.
+pub fn xy_columns(caller: &str, grids: &[Grid]) -> Result<Vec<Vec<Vec<f64>>>> {
+    let series = match grids {
+        [y] if y.is_empty() => Some(Vec::new()),
+        [y] => columns(&[counting(y.upright().rows), y.clone()]),
+        [_, _] => columns(grids),
+        _ => return Err(invalid_call()),
+    };
+    series.ok_or_else(|| err!("{caller}: length of X and Y must be equal"))
+}

@@ -1,0 +1,124 @@
+//! Colormaps and the order of line colours.
+
+use super::call::{graphics, take_axes, take_handle, word};
+use super::convert::{from_grid, to_grid, to_lines};
+use crate::plot::color::{self, Rgb};
+use crate::plot::colormap::{self, DEFAULT_LENGTH};
+use crate::plot::model::{Grid, Kind};
+use crate::runtime::prelude::*;
+
+builtins!(
+    /// `colormap (map)`, `colormap name`, `colormap (h, ...)`, `map = colormap ()`
+    ///
+    /// Sets or reads the colours that stand for numbers in a figure or one axes. A map has a row of red, green
+    /// and blue, from 0 to 1, for each colour.
+    ///
+    /// >> imagesc (magic (4)); colormap (gray (8)); disp (size (colormap))
+    ///    8   3
+    fn colormap(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let mut args = args;
+        let given = take_handle(cx, &mut args, &[Kind::Figure, Kind::Axes]);
+        let figure = given.unwrap_or_else(|| graphics(cx).gcf());
+        let map = match args {
+            [] => {
+                let graphics = graphics(cx);
+                let owner = given.or(graphics.current_axes(figure)).unwrap_or(figure);
+                return from_grid(&Grid::from_colors(&graphics.colormap(owner))).map(Some);
+            }
+            [map] => match map.as_str() {
+                Some(name) if name == "default" => table("viridis", DEFAULT_LENGTH)?,
+                Some(name) => cx
+                    .eval(&name.to_lowercase(), 1)
+                    .ok()
+                    .and_then(|mut maps| maps.pop())
+                    .ok_or_else(|| err!("colormap: failed to set MAP <{name}>"))?,
+                None => map.clone(),
+            },
+            _ => return Err(invalid_call()),
+        };
+        if !graphics(cx).contains(figure)
+            || map.is_empty()
+            || graphics(cx).set(figure, "colormap", to_grid(&map)?.into()).is_err()
+        {
+            bail!("colormap: MAP must be an Nx3 matrix of values from 0 to 1");
+        }
+        Ok((cx.nargout > 0).then_some(map))
+    }
+
+    /// `map = viridis ()`, `map = jet (n)`, `map = gray (n)`
+    ///
+    /// A colormap of `n` colours, by default as many as the current figure's has. `viridis` is the one that
+    /// figures start with, and `lines` repeats the colours of plots.
+    ///
+    /// >> disp (gray (2))
+    ///    0   0   0
+    ///    1   1   1
+    #[names(
+        "viridis",
+        "turbo",
+        "plasma",
+        "inferno",
+        "magma",
+        "cubehelix",
+        "parula",
+        "gray",
+        "white",
+        "cool",
+        "spring",
+        "summer",
+        "autumn",
+        "winter",
+        "copper",
+        "hsv",
+        "hot",
+        "bone",
+        "pink",
+        "jet",
+        "ocean",
+        "rainbow",
+        "prism",
+        "flag",
+        "lines"
+    )]
+    fn viridis(cx: &mut Context, count: Option<&Value>) -> Result<Value> {
+        let (name, graphics) = (cx.name, graphics(cx));
+        match count {
+            Some(count) if count.is_scalar() => table(name, count.to_f64()? as usize),
+            Some(_) => bail!("{name}: N must be a scalar"),
+            None => {
+                table(name, graphics.current_figure().map_or(DEFAULT_LENGTH, |figure| graphics.colormap(figure).len()))
+            }
+        }
+    }
+
+    /// `colororder (colors)`, `colororder (h, colors)`, `colors = colororder ()`
+    ///
+    /// Sets or reads the colours that the next plots take: rows of RGB, or a cell array of names.
+    ///
+    /// >> colororder ({"r", "k"}); disp (get (plot (1:3), "Color"))
+    ///    1   0   0
+    fn colororder(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let mut args = args;
+        take_handle(cx, &mut args, &[Kind::Figure]);
+        let axes = take_axes(cx, &mut args);
+        let graphics = graphics(cx);
+        let colors = match args {
+            [] => return from_grid(&Grid::from_colors(&graphics.color_order(axes))).map(Some),
+            [colors] if word(colors).as_deref() == Some("default") => Grid::from_colors(&color::COLOR_ORDER),
+            [colors] if colors.is_numeric() => to_grid(colors)?,
+            [names] => {
+                let colors: Option<Vec<Rgb>> = to_lines(names)?.iter().map(|name| color::parse(name)).collect();
+                Grid::from_colors(&colors.ok_or_else(|| err!("colororder: unknown color name"))?)
+            }
+            _ => return Err(invalid_call()),
+        };
+        graphics.set(axes, "colororder", colors.clone().into())?;
+        graphics.set(graphics[axes].parent, "defaultaxescolororder", colors.into())?;
+        Ok(None)
+    }
+);
+
+fn table(name: &str, count: usize) -> Result<Value> {
+    let map = colormap::named(name).ok_or_else(invalid_call)?;
+    Ok(Array::from_fn(count, 3, |row, part| map(row, count)[part])?.into())
+}

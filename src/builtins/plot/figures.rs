@@ -1,0 +1,135 @@
+//! Making, choosing, clearing and closing figures.
+
+use super::call::{complete, figures_to_show, graphics, if_wanted, set_properties, take_handle, warn_undrawn, word};
+use super::handles::delete_object;
+use crate::plot::model::{Handle, Kind};
+use crate::runtime::prelude::*;
+
+builtins!(
+    /// `figure`, `figure (n)`, `figure (..., name, value, ...)`, `h = figure (...)`
+    ///
+    /// Makes a new figure, or makes figure `n` the current one. The last two numbers of `Position` are its size
+    /// in pixels, and a figure with `Visible` off is drawn only by `print`.
+    ///
+    /// >> h = figure (3, "Name", "costs")
+    /// h = 3
+    fn figure(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let (wanted, properties) = match args {
+            [number, properties @ ..] if number.is_numeric() => match number.to_real()?[..] {
+                [n] if n >= 1.0 && n.fract() == 0.0 && n <= f64::from(u32::MAX) => {
+                    (Some(Handle::figure(n as u32)), properties)
+                }
+                [n] if n.is_nan() => (None, properties),
+                _ => bail!("figure: N must be figure handle or figure number"),
+            },
+            _ => (None, args),
+        };
+        let is_new = wanted.is_none_or(|handle| !graphics(cx).contains(handle));
+        let figure = graphics(cx).select_figure(wanted);
+        if is_new {
+            return complete(cx, &[figure], properties);
+        }
+        set_properties(cx, figure, properties)?;
+        if_wanted(cx, &[figure])
+    }
+
+    /// `close`, `close (h)`, `close name`, `close all`, `status = close (...)`
+    ///
+    /// Closes the current figure, those given, or all. A figure that nobody has seen yet is shown first.
+    ///
+    /// >> figure; figure; close all; disp (isempty (get (0, "children")))
+    /// 1
+    fn close(cx: &mut Context, args: &[Value]) -> Result<Option<f64>> {
+        let args: Vec<&Value> =
+            args.iter().filter(|arg| !matches!(word(arg).as_deref(), Some("force" | "hidden"))).collect();
+        let graphics = graphics(cx);
+        let waitbars: Vec<Handle> = graphics.children_of_kind(Handle::ROOT, Kind::Waitbar).collect();
+        let all = graphics.figures().into_iter().chain(waitbars);
+        let is_window = |handle: &Handle| matches!(graphics[*handle].kind, Kind::Figure | Kind::Waitbar);
+        let chosen: Option<Vec<Handle>> = match args[..] {
+            [] => Some(graphics.current_figure().into_iter().collect()),
+            [arg] if word(arg).as_deref() == Some("all") => Some(all.collect()),
+            [arg] if arg.is_char() => {
+                Some(all.filter(|&figure| arg.as_str().as_deref() == Some(graphics[figure].word("name"))).collect())
+            }
+            [arg] if arg.is_numeric() => {
+                arg.to_real()?.iter().map(|&number| graphics.find(number).filter(is_window)).collect()
+            }
+            _ => None,
+        };
+        let Some(chosen) = chosen else {
+            bail!("close: first argument must be \"all\", a figure handle, or a figure name")
+        };
+        chosen.into_iter().try_for_each(|figure| delete_object(cx, figure))?;
+        Ok((cx.nargout > 0).then_some(1.0))
+    }
+
+    /// `clf`, `clf reset`, `clf (h, ...)`, `h = clf (...)`
+    ///
+    /// Empties a figure. `reset` also restores its properties, but for its position.
+    ///
+    /// >> plot (1:3); clf; disp (isempty (get (gcf, "children")))
+    /// 1
+    fn clf(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let mut args = args;
+        let figure = take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
+        match args {
+            [] => graphics(cx).clear(figure),
+            [option] if word(option).as_deref() == Some("reset") => graphics(cx).reset(figure, &["position", "units"]),
+            _ => return Err(invalid_call()),
+        }
+        if_wanted(cx, &[figure])
+    }
+
+    /// `drawnow`, `drawnow limitrate`, `refresh`
+    ///
+    /// Brings figure windows up to date, at most 30 times a second. Without a window it draws nothing, since
+    /// nobody would see the frame.
+    ///
+    /// >> h = plot (0, 0, "o"); for k = 1:3, set (h, "XData", k); drawnow; end
+    #[names("drawnow", "refresh")]
+    fn drawnow(cx: &mut Context, options: &[Value]) -> Result<()> {
+        let is_known = |option: &Value| {
+            word(option).is_none_or(|word| ["limitrate", "nocallbacks", "expose", "update"].contains(&word.as_str()))
+        };
+        if !options.iter().all(is_known) {
+            return Err(invalid_call());
+        }
+        figures_to_show(cx)?.show_frame();
+        Ok(())
+    }
+
+    /// `shg`
+    ///
+    /// Shows the figures that have changed.
+    ///
+    /// >> plot (1:3); shg
+    fn shg(cx: &mut Context) -> Result<()> {
+        figures_to_show(cx)?.show_changed();
+        Ok(())
+    }
+
+    /// `camlight (...)`, `light (...)`, `lightangle (...)`, `lighting mode`, `material kind`, `camproj kind`,
+    /// `rotate3d on`, `zoom on`, `pan on`, `datacursormode on`, `orient kind`
+    ///
+    /// Lighting, perspective and mouse tools are not drawn. Each of these warns once and lets the script go on.
+    ///
+    /// >> surf (peaks (9)); camlight; lighting gouraud
+    #[names(
+        "camlight",
+        "light",
+        "lightangle",
+        "lighting",
+        "material",
+        "camproj",
+        "rotate3d",
+        "zoom",
+        "pan",
+        "datacursormode",
+        "orient"
+    )]
+    fn camlight(cx: &mut Context, _args: &[Value]) -> Result<Option<Value>> {
+        warn_undrawn(cx, cx.name)?;
+        if_wanted(cx, &[])
+    }
+);

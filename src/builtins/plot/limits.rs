@@ -1,0 +1,339 @@
+//! The limits, ticks, grid and view of an axes.
+
+use super::call::{graphics, handle_of, handles_in, primary, set_property, take_axes, word};
+use super::convert::from_prop;
+use crate::plot::model::{AXES, Graphics, Handle, Kind, Prop};
+use crate::runtime::prelude::*;
+
+builtins!(
+    /// `axis ([xmin xmax ymin ymax])`, `axis ([... zmin zmax])`, `axis word ...`, `axis (h, ...)`, `limits = axis ()`
+    ///
+    /// Sets or reads the limits. The words are `equal`, `square`, `image`, `normal`, `vis3d`, `tight`, `padded`,
+    /// `tickaligned`, `auto`, `manual`, `on`, `off`, `ij`, `xy`, and `tic` and `label` with the axes to keep.
+    ///
+    /// >> plot ([1.5 9], [2 7]); axis tight; disp (axis)
+    ///    1.5000   9.0000   2.0000   7.0000
+    fn axis(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let (all, args) = take_all_axes(cx, args)?;
+        for (&axes, arg) in all.iter().flat_map(|axes| args.iter().map(move |arg| (axes, arg))) {
+            match word(arg) {
+                Some(words) => {
+                    for mode in words.replace("auto ", "auto").split_whitespace() {
+                        if !set_axis_mode(graphics(cx), axes, mode)? {
+                            cx.warn("", &format!("axis: unknown option '{mode}'"))?;
+                        }
+                    }
+                }
+                None => set_limits(graphics(cx), axes, &arg.to_real()?)?,
+            }
+        }
+        let (wanted, graphics) = (args.is_empty() || cx.nargout > 0, graphics(cx));
+        let dims = 0..if graphics[all[0]].is_flat() { 2 } else { 3 };
+        Ok(wanted.then(|| Array::row(dims.flat_map(|dim| graphics.ruler(all[0], dim).limits).collect()).into()))
+    }
+
+    /// `xlim ([low high])`, `xlim auto`, `xlim manual`, `xlim tight`, `xlim (h, ...)`, `limits = xlim ()`
+    ///
+    /// Sets or reads the limits of the x, y or z axis, of the colormap (`clim`, `caxis`), or of a polar plot's
+    /// radius (`rlim`). An infinite limit stays automatic.
+    ///
+    /// >> plot (1:10); disp (xlim); xlim ([2 Inf]); disp (xlim)
+    ///     0   10
+    ///     2   10
+    #[names("xlim", "ylim", "zlim", "clim", "caxis", "rlim")]
+    fn xlim(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let caller = cx.name;
+        if let Some(limits) = args.last().filter(|last| last.is_numeric() && handles_in(cx, last).is_err()) {
+            match limits.to_real()?[..] {
+                [low, high] if low <= high => {}
+                [_, _] => bail!("{caller}: axis limits must be increasing"),
+                _ => bail!("{caller}: LIMITS must be a 2-element vector"),
+            }
+        }
+        automatic_property(cx, &caller.replace("caxis", "clim"), args)
+    }
+
+    /// `xticks (values)`, `xticks auto`, `xticks (h, ...)`, `values = xticks ()`
+    ///
+    /// Sets or reads where an axis has its ticks.
+    ///
+    /// >> plot (1:10); xticks (0:5:10); disp (xticks)
+    ///     0    5   10
+    #[names("xticks", "yticks", "zticks", "rticks", "thetaticks")]
+    fn xticks(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        automatic_property(cx, cx.name.trim_end_matches('s'), args)
+    }
+
+    /// `xticklabels (labels)`, `xticklabels auto`, `xticklabels (h, ...)`, `labels = xticklabels ()`
+    ///
+    /// Sets or reads the labels of the ticks. Setting them also fixes the ticks where they are.
+    ///
+    /// >> bar ([3 1]); xticklabels ({"yes", "no"}); disp (xticklabels (){2})
+    /// no
+    #[names("xticklabels", "yticklabels", "zticklabels")]
+    fn xticklabels(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let (letter, mut rest) = (&cx.name[..1], args);
+        let axes = take_axes(cx, &mut rest);
+        if rest
+            .first()
+            .is_some_and(|labels| !labels.is_empty() && !matches!(word(labels).as_deref(), Some("auto" | "mode")))
+        {
+            graphics(cx).set(axes, &format!("{letter}tickmode"), "manual".into())?;
+        }
+        automatic_property(cx, cx.name.trim_end_matches('s'), args)
+    }
+
+    /// `xtickangle (degrees)`, `xtickangle (h, degrees)`, `degrees = xtickangle ()`
+    ///
+    /// Sets or reads the slant of the tick labels.
+    ///
+    /// >> bar (1:3); xtickangle (45); disp (xtickangle)
+    /// 45
+    #[names("xtickangle", "ytickangle", "ztickangle")]
+    fn xtickangle(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        automatic_property(cx, &cx.name.replace("angle", "labelrotation"), args)
+    }
+
+    /// `xtickformat (template)`, `xtickformat (h, template)`
+    ///
+    /// Labels the present ticks with a `printf` template, and fixes them where they are.
+    ///
+    /// >> plot (0:1); ytickformat ("%.2f"); disp (yticklabels (){2})
+    /// 0.20
+    #[names("xtickformat", "ytickformat", "ztickformat")]
+    fn xtickformat(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let mut args = args;
+        let axes = take_axes(cx, &mut args);
+        let [template] = args else { return Err(invalid_call()) };
+        relabel(cx, axes, &cx.name[..1], |cx, tick| cx.call_named("sprintf", &[template.clone(), tick.into()]))
+    }
+
+    /// `datetick (axis)`, `datetick (axis, format)`, `datetick (h, ...)`
+    ///
+    /// Labels the present ticks as dates, in a format of `datestr`. The limits and ticks stay where they are.
+    ///
+    /// >> plot (datenum (2020, 1, 1:9), 1:9); datetick ("x", "dd mmm");
+    fn datetick(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let mut args = args;
+        let axes = take_axes(cx, &mut args);
+        let (mut letter, mut format) = ("x".to_owned(), None);
+        for arg in args {
+            match word(arg).as_deref() {
+                Some(axis @ ("x" | "y" | "z")) => letter = axis.to_owned(),
+                Some("keeplimits" | "keepticks") => {}
+                _ => format = Some(arg.clone()),
+            }
+        }
+        let days = graphics(cx).ruler(axes, "xyz".find(&letter).unwrap_or(0)).span();
+        let suited = [(2.0, "HH:MM"), (300.0, "mm/dd"), (2500.0, "mmm yyyy")]
+            .iter()
+            .find(|form| days < form.0)
+            .map_or("yyyy", |form| form.1);
+        let format = format.unwrap_or_else(|| suited.into());
+        relabel(cx, axes, &letter, |cx, tick| cx.call_named("datestr", &[tick.into(), format.clone()]))
+    }
+
+    /// `daspect (ratios)`, `pbaspect (ratios)`, `daspect auto`, `daspect (h, ...)`, `ratios = daspect ()`
+    ///
+    /// Sets or reads how many data units along x, y and z are equally long, or the proportions of the box.
+    ///
+    /// >> plot (1:3); daspect ([1 2 1]); disp (daspect)
+    ///    1   2   1
+    #[names("daspect", "pbaspect")]
+    fn daspect(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        automatic_property(cx, if cx.name == "daspect" { "dataaspectratio" } else { "plotboxaspectratio" }, args)
+    }
+
+    /// `grid on`, `grid off`, `grid`, `grid minor`, `grid minor on`, `grid (h, ...)`
+    ///
+    /// Shows or hides the lines at the ticks, or those between them. Without `on` or `off` it changes over.
+    ///
+    /// >> plot (1:3); grid on; disp (get (gca, "XGrid"))
+    /// on
+    fn grid(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let (all, args) = take_all_axes(cx, args)?;
+        let is_minor = args.first().and_then(word).as_deref() == Some("minor");
+        let graphics = graphics(cx);
+        for axes in all {
+            let axes = primary(graphics, axes);
+            let is_on = switch(
+                &args[usize::from(is_minor)..],
+                graphics[axes].is_on(if is_minor { "xminorgrid" } else { "xgrid" }),
+            )?;
+            for names in &AXES {
+                let object = graphics.edit(axes).put(if is_minor { names.minor_grid } else { names.grid }, is_on);
+                match (is_minor, is_on) {
+                    (true, true) => _ = object.put(names.grid, true),
+                    (false, false) => _ = object.unset(names.minor_grid),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `box on`, `box off`, `box`, `box (h, ...)`
+    ///
+    /// Shows or hides the frame around an axes.
+    ///
+    /// >> plot (1:3); box off; disp (get (gca, "Box"))
+    /// off
+    #[names("box")]
+    fn frame(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let (all, args) = take_all_axes(cx, args)?;
+        for axes in all {
+            let is_on = switch(args, graphics(cx)[axes].is_on("box"))?;
+            graphics(cx).edit(axes).put("box", is_on);
+        }
+        Ok(())
+    }
+
+    /// `view (azimuth, elevation)`, `view ([x y z])`, `view (2)`, `view (3)`, `[azimuth, elevation] = view ()`
+    ///
+    /// Sets or reads the direction, in degrees, from which an axes is seen. 2 is from above and 3 is the usual slant.
+    ///
+    /// >> surf (peaks (9)); disp (view)
+    ///   -37.500    30.000
+    fn view(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
+        let mut args = args;
+        let axes = take_axes(cx, &mut args);
+        let numbers = args.iter().map(|arg| Ok(arg.to_real()?.to_vec())).collect::<Result<Vec<_>>>()?.concat();
+        let angles = match numbers[..] {
+            [] => graphics(cx)[axes].array("view"),
+            [2.0] | [0.0, 0.0, 1.0] => [0.0, 90.0],
+            [3.0] => [-37.5, 30.0],
+            [azimuth, elevation] => [azimuth, elevation],
+            [x, y, z] => [x.atan2(-y + 0.0), z.atan2(x.hypot(y))].map(f64::to_degrees),
+            _ => return Err(invalid_call()),
+        };
+        if !args.is_empty() {
+            graphics(cx).set(axes, "view", angles.into())?;
+        }
+        Ok(match cx.nargout {
+            0 if !args.is_empty() => Vec::new(),
+            0 | 1 => vec![Array::row(angles.to_vec()).into()],
+            _ => angles.map(Value::from).to_vec(),
+        })
+    }
+);
+
+/// Takes off an array of axes that is given first, or else gives the current one.
+fn take_all_axes<'a>(cx: &mut Context, args: &'a [Value]) -> Result<(Vec<Handle>, &'a [Value])> {
+    if let Some(first) = args.first().filter(|first| first.is_numeric() && !first.is_empty()) {
+        let all: Option<Vec<Handle>> =
+            first.to_real()?.iter().map(|&number| handle_of(cx, &number.into(), &[Kind::Axes])).collect();
+        if let Some(all) = all {
+            return Ok((all, &args[1..]));
+        }
+    }
+    Ok((vec![graphics(cx).gca()], args))
+}
+
+fn switch(args: &[Value], is_on: bool) -> Result<bool> {
+    match args.iter().map(word).collect::<Vec<_>>().as_slice() {
+        [] => Ok(!is_on),
+        [Some(state)] if state == "on" || state == "off" => Ok(state == "on"),
+        _ => Err(invalid_call()),
+    }
+}
+
+/// Reads or sets a property of an axes, or its mode.
+fn automatic_property(cx: &mut Context, name: &str, args: &[Value]) -> Result<Option<Value>> {
+    let (all, args) = take_all_axes(cx, args)?;
+    for axes in all {
+        let graphics = graphics(cx);
+        let axes = if name.starts_with('x') { primary(graphics, axes) } else { axes };
+        let [value] = args else {
+            return if args.is_empty() { from_prop(graphics.get(axes, name)?).map(Some) } else { Err(invalid_call()) };
+        };
+        match word(value).as_deref() {
+            Some("mode") => return from_prop(graphics.get(axes, &format!("{name}mode"))?).map(Some),
+            Some(mode @ ("auto" | "manual")) => graphics.set(axes, &format!("{name}mode"), mode.into())?,
+            Some(method @ ("tight" | "padded" | "tickaligned")) if name.ends_with("lim") => {
+                graphics.set(axes, &format!("{name}itmethod"), method.into())?;
+                graphics.edit(axes).unset(name);
+            }
+            _ => set_property(cx, axes, name, value)?,
+        }
+    }
+    Ok(None)
+}
+
+fn relabel(
+    cx: &mut Context,
+    axes: Handle,
+    letter: &str,
+    label: impl Fn(&mut Context, f64) -> Result<Value>,
+) -> Result<()> {
+    let dim = "xyz".find(letter).unwrap_or(0);
+    let ticks = graphics(cx).ruler(axes, dim).ticks;
+    let labels = ticks.iter().map(|&tick| label(cx, tick)).collect::<Result<Vec<_>>>()?;
+    graphics(cx).edit(axes).put(AXES[dim].ticks, ticks);
+    set_property(cx, axes, AXES[dim].labels, &Array::column(labels).into())
+}
+
+fn set_limits(graphics: &mut Graphics, axes: Handle, limits: &[f64]) -> Result<()> {
+    if ![2, 4, 6, 8].contains(&limits.len()) {
+        bail!("axis: LIMITS vector must have 2, 4, 6, or 8 elements");
+    }
+    if let Some(k) = limits.chunks(2).position(|pair| pair[0] >= pair[1]) {
+        bail!("axis: LIMITS({}) must be less than LIMITS({})", 2 * k + 1, 2 * k + 2);
+    }
+    ["xlim", "ylim", "zlim", "clim"]
+        .iter()
+        .zip(limits.chunks(2))
+        .try_for_each(|(name, pair)| graphics.set(axes, name, pair.to_vec().into()))
+}
+
+/// Returns whether the mode is known.
+fn set_axis_mode(graphics: &mut Graphics, axes: Handle, mode: &str) -> Result<bool> {
+    match mode {
+        "on" | "off" => _ = graphics.edit(axes).put("visible", mode),
+        "ij" | "xy" => _ = graphics.edit(axes).put("ydir", if mode == "ij" { "reverse" } else { "normal" }),
+        "equal" | "image" | "square" | "vis3d" | "normal" | "fill" => {
+            let object = graphics.edit(axes);
+            let is_kept = mode == "vis3d" && object.is_set("dataaspectratio");
+            for name in ["dataaspectratio", "plotboxaspectratio", "fillequal"].into_iter().filter(|_| !is_kept) {
+                object.unset(name);
+            }
+            match mode {
+                "equal" | "image" => _ = object.put("dataaspectratio", [1.0; 3]).put("fillequal", mode == "equal"),
+                "square" | "vis3d" => _ = object.put("plotboxaspectratio", [1.0; 3]),
+                _ => {}
+            }
+            if mode == "image" {
+                return set_axis_mode(graphics, axes, "tight");
+            }
+        }
+        _ => return (0..3).try_fold(true, |is_known, dim| Ok(is_known && set_mode_along(graphics, axes, dim, mode)?)),
+    }
+    Ok(true)
+}
+
+fn set_mode_along(graphics: &mut Graphics, axes: Handle, dim: usize, mode: &str) -> Result<bool> {
+    let (names, stem) = (&AXES[dim], mode.trim_end_matches(['x', 'y', 'z']));
+    let is_named = stem == mode || mode[stem.len()..].contains(names.letter);
+    match stem {
+        "tight" => match graphics.tight_limits(axes, dim) {
+            Some(limits) if dim < 2 || !graphics[axes].is_flat() => graphics.set(axes, names.limits, limits.into())?,
+            _ => _ = graphics.edit(axes).put(names.limit_method, "tight"),
+        },
+        "padded" | "tickaligned" => _ = graphics.edit(axes).put(names.limit_method, stem).unset(names.limits),
+        "auto" if is_named => {
+            [names.limits, names.limit_method].into_iter().for_each(|name| _ = graphics.edit(axes).unset(name))
+        }
+        "manual" if dim < 2 || !graphics[axes].is_flat() => {
+            graphics.set(axes, &format!("{}mode", names.limits), "manual".into())?
+        }
+        "auto" | "manual" => {}
+        "tic" | "label" | "nolabel" => {
+            let name = if stem == "tic" { names.ticks } else { names.labels };
+            match is_named && stem != "nolabel" {
+                true => _ = graphics.edit(axes).unset(name),
+                false => graphics.set(axes, name, Prop::from(Vec::new()))?,
+            }
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}

@@ -1,0 +1,73 @@
+//! Formats such as `r--o`, which give a colour, a line style and a marker at once.
+
+use crate::plot::color::{self, Rgb};
+use crate::plot::model::Object;
+
+/// Longer spellings come before those that they start with.
+const STYLES: [&str; 4] = ["--", "-.", "-", ":"];
+const MARKERS: [&str; 19] = [
+    "square",
+    "diamond",
+    "pentagram",
+    "hexagram",
+    "+",
+    "o",
+    "*",
+    ".",
+    "x",
+    "|",
+    "_",
+    "s",
+    "d",
+    "^",
+    "v",
+    ">",
+    "<",
+    "p",
+    "h",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct LineSpec {
+    pub color: Option<Rgb>,
+    pub style: Option<&'static str>,
+    pub marker: Option<&'static str>,
+    /// The legend label that stood between semicolons.
+    pub label: Option<String>,
+}
+
+impl LineSpec {
+    pub fn parse(mut text: &str) -> Option<Self> {
+        let mut spec = Self::default();
+        while !text.is_empty() {
+            let starting = |words: &[&'static str]| words.iter().copied().find(|word| text.starts_with(word));
+            let length = if let Some(rest) = text.strip_prefix(';') {
+                spec.label.insert(rest.split_once(';')?.0.to_owned()).len() + 2
+            } else if let Some(style) = starting(&STYLES) {
+                spec.style.insert(style).len()
+            } else if let Some(marker) = starting(&MARKERS) {
+                spec.marker.insert(marker).len()
+            } else if let Some((rgb, length)) = color::parse_prefix(text) {
+                spec.color = Some(rgb);
+                length
+            } else {
+                text.starts_with(' ').then_some(1)?
+            };
+            text = &text[length..];
+        }
+        Some(spec)
+    }
+
+    /// Sets the style and marker of a plot. A marker alone means no line, if `marker_hides_line`.
+    pub fn apply(&self, plot: &mut Object, marker_hides_line: bool) {
+        if let Some(style) = self.style.or(self.marker.filter(|_| marker_hides_line).map(|_| "none")) {
+            plot.put("linestyle", style);
+        }
+        if let Some(marker) = self.marker {
+            plot.put("marker", marker);
+        }
+        if let Some(label) = &self.label {
+            plot.put("displayname", label.as_str());
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! Surfaces over a grid, and some grids to try them on.
+
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
+
+use super::call::{Call, complete, graphics, take_axes, word};
+use super::convert::{counting, evenly_spaced, to_prop};
+use crate::plot::color::WHITE;
+use crate::plot::contour::Mesh;
+use crate::plot::model::{Grid, Handle, Kind, Prop};
+use crate::runtime::prelude::*;
+
+builtins!(
+    /// `surf (z)`, `surf (x, y, z)`, `surf (..., c)`, `h = surf (..., name, value, ...)`
+    ///
+    /// Draws a surface, coloured by height or by `c`. `x` and `y` are vectors or come from `meshgrid`. `mesh`
+    /// colours only the edges and `waterfall` only the rows, `surfc` and `meshc` add contours below, `surfl` colours
+    /// by the light from one side, and `surface` adds to an axes without changing its view.
+    ///
+    /// >> [x, y] = meshgrid (-2:0.5:2); surf (x, y, x .* y); disp (caxis)
+    ///   -4   4
+    #[names("surf", "surfc", "surfl", "surface", "mesh", "meshc", "waterfall")]
+    fn surf(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let (call, name) = (Call::new(cx, args, &[]), cx.name);
+        let mut grids = call.grids()?;
+        let colors = (grids.len() % 2 == 0).then(|| grids.pop()).flatten();
+        let [x, y, z] = if grids.is_empty() && name == "surface" { Default::default() } else { mesh_of(grids)? };
+        let colors = if name == "surfl" { Some(brightness(&z)) } else { colors };
+        let graphics = graphics(cx);
+        let canvas = (name != "surface").then(|| call.canvas(graphics));
+        let axes = call.axes(graphics);
+        let mut plots = vec![graphics.add(Kind::Surface, axes)];
+        let object = graphics.edit(plots[0]).put("xdata", x.clone()).put("ydata", y.clone()).put("zdata", z.clone());
+        colors.map(|colors| object.put("cdata", colors));
+        if !name.starts_with("surf") {
+            object
+                .put("facecolor", WHITE)
+                .put("edgecolor", "flat")
+                .put("meshstyle", if name == "waterfall" { "row" } else { "both" });
+        }
+        if name.ends_with('c') {
+            plots.push(super::contours::add_contour(graphics, axes, [x, y, z], None, false)?);
+            graphics.edit(plots[1]).put("zlevelmode", "floor");
+        }
+        canvas.inspect(|canvas| canvas.suggest_3d(graphics, true));
+        complete(cx, &plots[..1], &call.properties)?;
+        complete(cx, &plots, &[])
+    }
+
+    /// `pcolor (c)`, `pcolor (x, y, c)`, `h = pcolor (...)`
+    ///
+    /// Colours the cells of a grid, each by the value at its first corner. `shading` removes the lines.
+    ///
+    /// >> pcolor (magic (4)); shading flat; disp (axis)
+    ///    1   4   1   4
+    fn pcolor(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let call = Call::new(cx, args, &[]);
+        let ([x, y, colors], graphics) = (mesh_of(call.grids()?)?, graphics(cx));
+        let canvas = call.canvas(graphics);
+        let (surface, level) =
+            (graphics.add(Kind::Surface, canvas.axes), Grid::new(colors.rows, colors.cols, vec![0.0; colors.len()]));
+        graphics.edit(surface).put("xdata", x).put("ydata", y).put("zdata", level).put("cdata", colors);
+        canvas.suggest_tight(graphics);
+        complete(cx, &[surface], &call.properties)
+    }
+
+    /// `shading flat`, `shading interp`, `shading faceted`, `shading (h, ...)`
+    ///
+    /// Gives each face of the surfaces in an axes one colour, blends the colours, or brings back the edges.
+    ///
+    /// >> h = surf (peaks (9)); shading interp; disp (get (h, "EdgeColor"))
+    /// none
+    fn shading(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let mut args = args;
+        let axes = take_axes(cx, &mut args);
+        let mode = args
+            .first()
+            .and_then(word)
+            .filter(|mode| ["flat", "interp", "faceted"].contains(&mode.as_str()))
+            .ok_or_else(invalid_call)?;
+        let (paint, graphics) = (if mode == "interp" { "interp" } else { "flat" }, graphics(cx));
+        for plot in graphics[axes].children.clone() {
+            let object = graphics.edit(plot);
+            if matches!(object.kind, Kind::Surface | Kind::Patch)
+                && matches!(object.word("facecolor"), "flat" | "interp")
+            {
+                object
+                    .put("facecolor", paint)
+                    .put("edgecolor", if mode == "faceted" { Prop::from([0.0; 3]) } else { "none".into() });
+            }
+        }
+        Ok(())
+    }
+
+    /// `hidden on`, `hidden off`
+    ///
+    /// Whether a mesh hides what is behind it.
+    ///
+    /// >> h = mesh (peaks (9)); hidden off; disp (get (h, "FaceColor"))
+    /// none
+    fn hidden(cx: &mut Context, state: String) -> Result<()> {
+        let fill = match state.as_str() {
+            "on" => Prop::from(WHITE),
+            "off" => Prop::from("none"),
+            _ => return Err(invalid_call()),
+        };
+        let graphics = graphics(cx);
+        let axes = graphics.gca();
+        let meshes: Vec<Handle> = graphics
+            .children_of_kind(axes, Kind::Surface)
+            .filter(|&plot| graphics[plot].word("edgecolor") == "flat")
+            .collect();
+        meshes.into_iter().try_for_each(|mesh| graphics.set(mesh, "facecolor", fill.clone()))
+    }
+
+    /// `alpha (opacity)`, `alpha (h, opacity)`
+    ///
+    /// Sets how opaque, from 0 to 1, the faces in an axes or of given plots are.
+    ///
+    /// >> h = surf (peaks (9)); alpha (0.5); disp (get (h, "FaceAlpha"))
+    /// 0.5000
+    fn alpha(cx: &mut Context, args: &[Value]) -> Result<()> {
+        let (owners, opacity) = match args {
+            [opacity] => (vec![graphics(cx).gca()], opacity),
+            [owners, opacity] => (super::call::handles_in(cx, owners)?, opacity),
+            _ => return Err(invalid_call()),
+        };
+        let graphics = graphics(cx);
+        for plot in
+            owners.iter().flat_map(|&owner| [&[owner], &graphics[owner].children[..]].concat()).collect::<Vec<_>>()
+        {
+            let name = ["facealpha", "markerfacealpha", "alphadata"]
+                .into_iter()
+                .find(|name| graphics.has_property(plot, name));
+            if let Some(name) = name.filter(|name| !graphics.is_opaque(plot, name)) {
+                graphics.set(plot, name, to_prop(opacity)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `z = peaks (n)`, `z = peaks (x, y)`, `[x, y, z] = peaks (...)`, `peaks (...)`
+    ///
+    /// A hilly function of two variables, on a grid of 49 by 49 points from -3 to 3 at first. Without a result
+    /// it is drawn.
+    ///
+    /// >> printf ("%.4f\n", peaks (0, 0))
+    /// 0.9810
+    fn peaks(cx: &mut Context, first: Option<Real>, second: Option<Real>) -> Result<Vec<Value>> {
+        let side = |count: f64| evenly_spaced([-3.0, 3.0], count as usize).map(|side| Rc::new(Array::row(side)));
+        let (x, y) = match (first, second) {
+            (None, _) => (side(49.0)?, side(49.0)?),
+            (Some(count), None) if count.len() == 1 => (side(count[0])?, side(count[0])?),
+            (Some(x), y) => (x.clone(), y.unwrap_or(x)),
+        };
+        let (x, y) = match x.shape().is_vector() && y.shape().is_vector() {
+            true => {
+                (Array::from_fn(y.len(), x.len(), |_, col| x[col])?, Array::from_fn(y.len(), x.len(), |row, _| y[row])?)
+            }
+            false if x.shape() == y.shape() => (x.try_clone()?, y.try_clone()?),
+            false => bail!("peaks: X and Y must be vectors, or matrices of the same size"),
+        };
+        let z = Array::generate(x.shape().clone(), |k| hills(x[k], y[k]))?;
+        match cx.nargout {
+            1 => Ok(vec![z.into()]),
+            _ => give_or_draw(cx, [x, y, z]),
+        }
+    }
+
+    /// `[x, y, z] = sphere (n)`, `sphere (n)`
+    ///
+    /// The unit sphere as a grid of `n` by `n` faces, 20 at first. Without results it is drawn.
+    ///
+    /// >> [x, y, z] = sphere (4); disp (size (z))
+    ///    5   5
+    fn sphere(cx: &mut Context, faces: Option<usize>) -> Result<Vec<Value>> {
+        give_or_draw(cx, ellipsoid_grid([0.0; 3], [1.0; 3], faces.unwrap_or(20))?)
+    }
+
+    /// `[x, y, z] = ellipsoid (xc, yc, zc, xr, yr, zr)`, `ellipsoid (..., n)`
+    ///
+    /// An ellipsoid with this centre and these radii, as `sphere` gives it.
+    ///
+    /// >> [x, y, z] = ellipsoid (0, 0, 5, 1, 1, 2); disp (max (z(:)))
+    /// 7
+    fn ellipsoid(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
+        let grid = match args.iter().map(Value::to_f64).collect::<Result<Vec<_>>>()?[..] {
+            [x, y, z, a, b, c] => ellipsoid_grid([x, y, z], [a, b, c], 20)?,
+            [x, y, z, a, b, c, faces] => ellipsoid_grid([x, y, z], [a, b, c], faces as usize)?,
+            _ => return Err(invalid_call()),
+        };
+        give_or_draw(cx, grid)
+    }
+
+    /// `[x, y, z] = cylinder (radii, n)`, `cylinder (...)`
+    ///
+    /// The surface of height 1 that has these radii from bottom to top, with `n` faces around. Without results
+    /// it is drawn.
+    ///
+    /// >> [x, y, z] = cylinder ([1 2], 8); disp (x(:, 1)')
+    ///    1   2
+    fn cylinder(cx: &mut Context, radii: Option<Real>, faces: Option<usize>) -> Result<Vec<Value>> {
+        let radii = radii.map_or(vec![1.0; 2], |radii| radii.repeat(if radii.len() == 1 { 2 } else { 1 }));
+        let (angles, heights) = (
+            evenly_spaced([0.0, TAU], faces.unwrap_or(20).saturating_add(1))?,
+            evenly_spaced([0.0, 1.0], radii.len())?,
+        );
+        let grid =
+            |at: &dyn Fn(usize, f64) -> f64| Array::from_fn(radii.len(), angles.len(), |row, col| at(row, angles[col]));
+        give_or_draw(
+            cx,
+            [
+                grid(&|row, angle| radii[row] * angle.cos())?,
+                grid(&|row, angle| radii[row] * angle.sin())?,
+                grid(&|row, _| heights[row])?,
+            ],
+        )
+    }
+
+    /// `z = sombrero (n)`, `[x, y, z] = sombrero (n)`, `sombrero (n)`
+    ///
+    /// `sin (r) / r` on a grid of 41 by 41 points from -8 to 8 at first. Without a result it is drawn.
+    ///
+    /// >> disp (sombrero (3)(2, 2))
+    /// 1
+    fn sombrero(cx: &mut Context, count: Option<usize>) -> Result<Vec<Value>> {
+        let side = evenly_spaced([-8.0, 8.0], count.unwrap_or(41))?;
+        let grid =
+            |at: fn(f64, f64) -> f64| Array::from_fn(side.len(), side.len(), |row, col| at(side[col], side[row]));
+        let z = grid(|x, y| (x.hypot(y) + f64::EPSILON).sin() / (x.hypot(y) + f64::EPSILON))?;
+        if cx.nargout == 1 { Ok(vec![z.into()]) } else { give_or_draw(cx, [grid(|x, _| x)?, grid(|_, y| y)?, z]) }
+    }
+);
+
+/// The grid of `f (z)` or `f (x, y, z)`.
+pub fn mesh_of(grids: Vec<Grid>) -> Result<[Grid; 3]> {
+    let [x, y, z] = match <[Grid; 3]>::try_from(grids) {
+        Ok(all) => all,
+        Err(grids) if grids.len() == 1 => [counting(grids[0].cols), counting(grids[0].rows), grids[0].clone()],
+        Err(_) => return Err(invalid_call()),
+    };
+    if z.planes() > 1 || !(Mesh { x: &x, y: &y, z: &z }).is_consistent() {
+        let sizes = format!("X is {}x{}, Y is {}x{} and Z is {}x{}", x.rows, x.cols, y.rows, y.cols, z.rows, z.cols);
+        return Err(err!(
+            "surface: rows (Z) must be the same as length (Y) and columns (Z) must be the same as length (X)"
+        )
+        .with_hint(sizes));
+    }
+    Ok([x, y, z])
+}
+
+fn give_or_draw(cx: &mut Context, grid: [Array<f64>; 3]) -> Result<Vec<Value>> {
+    let grid = grid.map(Value::from);
+    Ok(if cx.nargout > 0 { grid.to_vec() } else { cx.call(&"surf".into(), &grid, 0)?.to_vec() })
+}
+
+fn hills(x: f64, y: f64) -> f64 {
+    let bump = |x: f64, y: f64| (-x * x - y * y).exp();
+    3.0 * (1.0 - x).powi(2) * bump(x, y + 1.0)
+        - 10.0 * (x / 5.0 - x.powi(3) - y.powi(5)) * bump(x, y)
+        - 1.0 / 3.0 * bump(x + 1.0, y)
+}
+
+fn ellipsoid_grid(center: [f64; 3], radii: [f64; 3], faces: usize) -> Result<[Array<f64>; 3]> {
+    let count = faces.saturating_add(1);
+    let (around, up) = (evenly_spaced([0.0, 2.0 * PI], count)?, evenly_spaced([-FRAC_PI_2, FRAC_PI_2], count)?);
+    let unit =
+        |row: usize, col: usize| [up[row].cos() * around[col].cos(), up[row].cos() * around[col].sin(), up[row].sin()];
+    let grid = |dim: usize| Array::from_fn(count, count, |row, col| center[dim] + radii[dim] * unit(row, col)[dim]);
+    Ok([grid(0)?, grid(1)?, grid(2)?])
+}
+
+/// How squarely light from above and to one side falls on each node, as the surface is seen in a cube.
+fn brightness(z: &Grid) -> Grid {
+    let height = crate::plot::model::Extent::of(&z.values)
+        .range()
+        .map_or(1.0, |[low, high]| (high - low).max(f64::MIN_POSITIVE));
+    let lit = |k: usize| {
+        let (row, col) = (k % z.rows, k / z.rows);
+        let across =
+            (z.at(row, (col + 1).min(z.cols - 1)) - z.at(row, col.saturating_sub(1))) * z.cols as f64 / (2.0 * height);
+        let along =
+            (z.at((row + 1).min(z.rows - 1), col) - z.at(row.saturating_sub(1), col)) * z.rows as f64 / (2.0 * height);
+        (0.7 - 0.1 * across + 0.7 * along) / across.hypot(along).hypot(1.0)
+    };
+    Grid::new(z.rows, z.cols, (0..z.len()).map(lit).collect())
+}

@@ -1,0 +1,146 @@
+//! Waiting for a person or for time, and showing progress.
+
+use std::io::IsTerminal;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::terminal;
+use indicatif::{ProgressBar, ProgressStyle};
+use rustc_hash::FxHashMap;
+
+use super::call::{figures_to_show, graphics, handle_of, if_wanted, set_properties, word};
+use super::convert::to_lines;
+use crate::limits::{INTERRUPTED, check_interrupt};
+use crate::plot::model::{Handle, Kind};
+use crate::runtime::prelude::*;
+
+/// A pause shorter than this, in seconds, is a frame of an animation.
+const SHORTEST_LOOK: f64 = 1.0;
+const NAP: Duration = Duration::from_millis(50);
+const BAR_STEPS: u64 = 1000;
+
+#[derive(Default)]
+struct PauseIsOff(bool);
+
+#[derive(Default)]
+struct Waitbars(FxHashMap<Handle, ProgressBar>);
+
+builtins!(
+    /// `pause`, `pause (seconds)`, `old = pause ("on")`, `old = pause ("off")`, `state = pause ("query")`
+    ///
+    /// Shows the figures that have changed, then waits for a key or for so many seconds. Where input is not a
+    /// terminal there is no key to wait for, and the script goes on.
+    ///
+    /// >> pause (0.01)
+    fn pause(cx: &mut Context, length: Option<&Value>) -> Result<Option<Value>> {
+        let is_off = cx.session().state::<PauseIsOff>().0;
+        if let Some(option) = length.and_then(word) {
+            match option.as_str() {
+                "on" | "off" => cx.session().state::<PauseIsOff>().0 = option == "off",
+                "query" => {}
+                _ => bail!("pause: first argument must be \"on\", \"off\", or \"query\""),
+            }
+            return Ok((cx.nargout > 0 || option == "query").then(|| if is_off { "off" } else { "on" }.into()));
+        }
+        let (seconds, start) = (length.map_or(Ok(f64::INFINITY), Value::to_f64)?, Instant::now());
+        if seconds.is_nan() {
+            cx.warn("", "pause: NaN is an invalid delay")?;
+        } else if seconds < SHORTEST_LOOK || is_off {
+            figures_to_show(cx)?.show_frame();
+        } else {
+            figures_to_show(cx)?.show_changed();
+        }
+        if seconds == f64::INFINITY && !is_off {
+            read_key(None)?;
+        }
+        while seconds.is_finite() && start.elapsed().as_secs_f64() < seconds && !is_off {
+            let left = Duration::try_from_secs_f64((seconds - start.elapsed().as_secs_f64()).max(0.0));
+            std::thread::sleep(left.map_or(NAP, |left| left.min(NAP)));
+            check_interrupt()?;
+        }
+        Ok(None)
+    }
+
+    /// `key = kbhit ()`, `key = kbhit (1)`, `waitforbuttonpress`
+    ///
+    /// Reads one key from the terminal. `kbhit (1)` does not wait, and gives `""` if none was pressed, as do the
+    /// others where input is not a terminal. `waitforbuttonpress` gives 1.
+    ///
+    /// >> key = kbhit (1);
+    #[names("kbhit", "waitforbuttonpress")]
+    fn kbhit(cx: &mut Context, no_wait: Option<&Value>) -> Result<Option<Value>> {
+        let figures = figures_to_show(cx)?;
+        if no_wait.is_some() {
+            figures.show_frame()
+        } else {
+            figures.show_changed()
+        }
+        let key = String::from_iter(read_key(no_wait.map(|_| Duration::ZERO))?);
+        Ok(if cx.name == "kbhit" { Some(key.into()) } else { (cx.nargout > 0).then_some(Value::Num(1.0)) })
+    }
+
+    /// `h = waitbar (fraction, message)`, `waitbar (fraction)`, `waitbar (fraction, h, message)`
+    ///
+    /// Shows or moves a progress bar on standard error, if that is a terminal. `close (h)` removes it.
+    ///
+    /// >> h = waitbar (0, "training"); waitbar (0.5, h); close (h)
+    fn waitbar(cx: &mut Context, fraction: f64, args: &[Value]) -> Result<Option<Value>> {
+        if !(0.0..=1.0).contains(&fraction) {
+            bail!("waitbar: FRAC must be between 0 and 1");
+        }
+        let mut args = args;
+        let given = match args.first() {
+            Some(first) if first.is_numeric() => {
+                args = &args[1..];
+                Some(
+                    handle_of(cx, first, &[Kind::Waitbar])
+                        .ok_or_else(|| err!("waitbar: H must be a handle to a waitbar object"))?,
+                )
+            }
+            Some(_) if cx.nargout > 0 => None,
+            _ => graphics(cx).children_of_kind(Handle::ROOT, Kind::Waitbar).next_back(),
+        };
+        let handle = given.unwrap_or_else(|| graphics(cx).add(Kind::Waitbar, Handle::ROOT));
+        let message = args.split_off_first().map(to_lines).transpose()?;
+        set_properties(cx, handle, args)?;
+        cx.session().out.flush()?;
+        let bar = cx.session().state::<Waitbars>().0.entry(handle).or_insert_with(|| {
+            let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}");
+            ProgressBar::new(BAR_STEPS).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        });
+        if let Some(lines) = message {
+            bar.set_message(lines.join(" ").replace(char::is_control, " "));
+        }
+        bar.set_position((fraction * BAR_STEPS as f64) as u64);
+        if_wanted(cx, &[handle])
+    }
+);
+
+pub fn close_waitbar(cx: &mut Context, handle: Handle) {
+    cx.session().state::<Waitbars>().0.remove(&handle).inspect(|bar| bar.finish_and_clear());
+    graphics(cx).delete(handle);
+}
+
+/// Waits for a key at a terminal, for ever or for `patience`.
+fn read_key(patience: Option<Duration>) -> Result<Option<char>> {
+    if !std::io::stdin().is_terminal() || terminal::enable_raw_mode().is_err() {
+        return Ok(None);
+    }
+    let key = next_key(patience);
+    _ = terminal::disable_raw_mode();
+    check_interrupt().map(|()| key)
+}
+
+fn next_key(patience: Option<Duration>) -> Option<char> {
+    while !INTERRUPTED.load(Ordering::Relaxed) {
+        if !event::poll(patience.unwrap_or(NAP)).ok()? {
+            patience.is_none().then_some(())?;
+        } else if let Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) = event::read().ok()? {
+            // In raw mode Ctrl-C comes as a key.
+            INTERRUPTED.fetch_or(code == KeyCode::Char('c') && modifiers == KeyModifiers::CONTROL, Ordering::Relaxed);
+            return Some(code.as_char().unwrap_or(if code == KeyCode::Esc { '\x1b' } else { '\n' }));
+        }
+    }
+    None
+}
