@@ -274,7 +274,13 @@ impl<'a> Lowering<'a> {
     fn index(&mut self, base: &ast::Expr, chain: &[ast::Subscript]) -> ExprKind {
         let (head, rest) = match (&base.kind, chain) {
             (ast::ExprKind::Name(name), [ast::Subscript::Paren(arguments)]) => {
-                return ExprKind::Apply(self.scope().slot(name), Box::new((symbol(name), self.arguments(arguments))));
+                let mut arguments = self.arguments(arguments);
+                if let [literal] = &mut *arguments.exprs
+                    && let Some(exact) = self.wide_literal(name, literal)
+                {
+                    literal.kind = ExprKind::Constant(exact);
+                }
+                return ExprKind::Apply(self.scope().slot(name), Box::new((symbol(name), arguments)));
             }
             (ast::ExprKind::Name(name), _) => (Head::Name(self.scope().slot(name), symbol(name)), chain),
             (ast::ExprKind::Superclass { method, class }, _) => {
@@ -293,6 +299,14 @@ impl<'a> Lowering<'a> {
             _ => (Head::Expr(self.expr(base)), chain),
         };
         ExprKind::Chain(Box::new(Chain { head, subscripts: self.subscripts(rest) }))
+    }
+
+    /// `int64 (9007199254740993)` keeps the digits that a double would lose.
+    fn wide_literal(&self, function: &str, literal: &Expr) -> Option<Value> {
+        let ExprKind::Number(x) = literal.kind else { return None };
+        let class = Class::from_name(function).filter(|class| class.is_wide_integer() && x.abs() >= 2f64.powi(53))?;
+        let digits = self.code.source.text.get(literal.span.range())?.parse().ok()?;
+        Value::from_integers(&Array::scalar(digits), class).ok()
     }
 
     fn subscripts(&mut self, chain: &[ast::Subscript]) -> Box<[Subscript]> {

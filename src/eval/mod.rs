@@ -31,8 +31,8 @@ use rustc_hash::FxHashMap;
 use self::code::{Callee, Code, UserFunction};
 use self::frame::{Frame, Link};
 use self::lookup::LoadedFile;
-use self::operator::Term;
 use crate::error::{Error, Result, Span};
+use crate::ops::fused::Term;
 use crate::runtime::{Registry, Session};
 use crate::value::{Name, Value};
 

@@ -4,24 +4,11 @@ use super::tree::{Expr, Symbol};
 use super::{Evaluator, hints};
 use crate::error::{Result, Span};
 use crate::ops::elementary::Mapper;
+use crate::ops::fused::{Formula, Term};
 use crate::ops::{self, Conditioning, scalar};
 use crate::runtime::Host;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Value, Values};
-
-/// An operand.
-pub enum Term {
-    Value(Value),
-}
-
-impl Term {
-    #[inline]
-    pub fn into_value(self) -> Result<Value> {
-        match self {
-            Self::Value(value) => Ok(value),
-        }
-    }
-}
 
 impl Evaluator {
     /// Goes on with a binary operator whose left operand is in `held`.
@@ -45,22 +32,43 @@ impl Evaluator {
     }
 
     fn binary_of_terms(&mut self, op: BinaryOp, left: Term, y: Option<f64>, span: Span) -> Option<f64> {
-        let result = self.term(y).and_then(|right| self.operate(op, left.into_value()?, right.into_value()?, span));
+        let result = match self.term(y) {
+            Ok(right)
+                if (left.is_large() || right.is_large())
+                    && let Some(shape) = Formula::shape_of(op, &left, &right) =>
+            {
+                return self.hold(Formula::binary(op, left, right, &shape), span);
+            }
+            right => right.and_then(|right| self.operate(op, left.into_value()?, right.into_value()?, span)),
+        };
         self.finish(result, span)
     }
 
     /// Goes on with a unary operator, after `number` gave `x` for its operand.
     #[inline(never)]
     pub(super) fn unary_after(&mut self, op: UnaryOp, x: Option<f64>, span: Span) -> Option<f64> {
-        let result = self.term(x).and_then(|operand| self.operate_unary(op, operand.into_value()?, span));
+        let result = match self.term(x) {
+            Ok(operand) if operand.is_large() && Formula::takes_unary(op, &operand) => {
+                return self.hold(Formula::unary(op, operand), span);
+            }
+            operand => operand.and_then(|operand| self.operate_unary(op, operand.into_value()?, span)),
+        };
         self.finish(result, span)
     }
 
     /// Goes on with an elementary function, after `number` gave `x` for its argument.
-    pub(super) fn map_after(&mut self, _mapper: Mapper, symbol: &Symbol, x: Option<f64>, span: Span) -> Option<f64> {
-        let argument = self.term(x).and_then(Term::into_value);
-        let result = argument.and_then(|argument| self.call_for_value(symbol, Values::from_iter([argument]), span));
+    pub(super) fn map_after(&mut self, mapper: Mapper, symbol: &Symbol, x: Option<f64>, span: Span) -> Option<f64> {
+        let result = match self.term(x) {
+            Ok(argument) if argument.is_large() => return self.hold(Formula::map(mapper, argument), span),
+            argument => argument
+                .and_then(|argument| self.call_for_value(symbol, Values::from_iter([argument.into_value()?]), span)),
+        };
         self.finish(result, span)
+    }
+
+    fn hold(&mut self, formula: Result<Term>, span: Span) -> Option<f64> {
+        self.held = formula.map_err(|error| self.locate(error, span));
+        None
     }
 
     pub(super) fn operate(&mut self, op: BinaryOp, a: Value, b: Value, span: Span) -> Result<Value> {

@@ -8,7 +8,7 @@ use crate::display;
 use crate::error::{ErrorKind, Result, Span, bail};
 use crate::ops;
 use crate::runtime::error_value;
-use crate::value::{Values, has_abandoned_objects};
+use crate::value::{Value, Values, has_abandoned_objects};
 
 /// How a statement ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +24,8 @@ impl Evaluator {
         for statement in block {
             let flow = match &statement.kind {
                 StmtKind::Store(slot, expr) if !expr.may_be_list() => match self.number(expr) {
-                    Some(x) if !has_abandoned_objects() => {
-                        self.frame.set_number(*slot, x);
+                    Some(x) if let Some(Value::Num(old)) = &mut self.frame.slots[*slot] => {
+                        *old = x;
                         continue;
                     }
                     x => self.store_after(*slot, x),

@@ -10,6 +10,8 @@ pub mod piecewise;
 pub mod polynomial;
 pub mod quadrature;
 pub mod signal;
+pub mod simd;
+pub mod threads;
 
 use nalgebra::{DMatrix, DVector};
 

@@ -2,8 +2,10 @@
 
 use std::f64::consts::{LN_2, LN_10};
 
+use super::fused::LARGE;
 use super::{complex, scalar};
 use crate::error::Result;
+use crate::numeric::simd::{self, Operand};
 use crate::value::{C64, Value};
 
 macro_rules! mappers {
@@ -30,7 +32,7 @@ macro_rules! mappers {
             }
 
             /// Applies [`real`](Self::real) to each element in place.
-            pub fn map_in_place(self, elements: &mut [f64]) {
+            fn map_in_place(self, elements: &mut [f64]) {
                 match self {
                     $(Self::$variant => elements.iter_mut().for_each(|x| *x = $real(*x))),+
                 }
@@ -93,6 +95,32 @@ impl Mapper {
         (x < low) | (x > high)
     }
 
+    pub fn turns_any_complex(self, elements: &[f64]) -> bool {
+        let (low, high) = self.domain();
+        low.is_finite() && simd::run(|| elements.iter().fold(false, |found, &x| found | (x < low) | (x > high)))
+    }
+
+    /// As [`real`](Self::real) on part of a large array, by a vector function where there is one.
+    pub fn map_large(self, elements: &mut [f64]) {
+        fn each(elements: &mut [f64], f: impl Fn(f64) -> f64) {
+            simd::zip(elements, Operand::InPlace, Operand::Same(0.0), |x, _| f(x));
+        }
+        match self {
+            Self::Exp => simd::apply(simd::Exp, elements),
+            Self::Log => simd::apply(simd::Log, elements),
+            Self::Sin => simd::apply(simd::SIN, elements),
+            Self::Cos => simd::apply(simd::COS, elements),
+            Self::Tanh => simd::apply(simd::Tanh, elements),
+            Self::Abs => each(elements, f64::abs),
+            Self::Sqrt => each(elements, f64::sqrt),
+            Self::Floor => each(elements, f64::floor),
+            Self::Ceil => each(elements, f64::ceil),
+            Self::Round => each(elements, f64::round),
+            Self::Fix => each(elements, f64::trunc),
+            _ => self.map_in_place(elements),
+        }
+    }
+
     /// Whether an integer argument gives an integer of its class.
     fn keeps_integers(self) -> bool {
         matches!(self, Self::Abs | Self::Sign | Self::Floor | Self::Ceil | Self::Round | Self::Fix)
@@ -111,11 +139,15 @@ impl Mapper {
             Value::from(x.to_complex()?.map(|&z| self.complex(z))?)
         } else {
             let real = x.to_real()?;
-            if real.iter().fold(false, |found, &x| found | self.turns_complex(x)) {
+            if self.turns_any_complex(&real) {
                 real.map(|&x| if self.turns_complex(x) { self.complex(x.into()) } else { self.real(x).into() })?.into()
             } else {
                 let mut result = real.try_clone()?;
-                self.map_in_place(&mut result);
+                if result.len() < LARGE {
+                    self.map_in_place(&mut result)
+                } else {
+                    self.map_large(&mut result)
+                }
                 result.into()
             }
         };

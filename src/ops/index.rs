@@ -186,9 +186,9 @@ fn position(x: f64) -> Result<usize, Fault> {
 fn bad_number(x: f64) -> Fault {
     let six_digits: f64 = format!("{x:.5e}").parse().unwrap_or(x);
     let shown = if x.fract() != 0.0 && six_digits.fract() == 0.0 {
-        let (digits, exponent) = (format!("{:+.5e}", x - x.round()), (x - x.round()).abs().log10().floor());
-        let digits = digits.split('e').next().unwrap_or_default().trim_end_matches('0').trim_end_matches('.');
-        format!("{six_digits}{digits}e{exponent:+03}")
+        let excess = format!("{:+.5e}", x - x.round());
+        let (digits, exponent) = excess.split_once("e-").unwrap_or((&excess, "0"));
+        format!("{six_digits}{}e-{exponent:0>2}", digits.trim_end_matches('0').trim_end_matches('.'))
     } else {
         (if x.fract() == 0.0 { x + 0.0 } else { six_digits }).to_string().to_lowercase()
     };

@@ -9,6 +9,7 @@ mod concat;
 mod delete;
 pub mod elementary;
 mod equal;
+pub mod fused;
 mod gather;
 mod index;
 mod matrix;

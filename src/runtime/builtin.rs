@@ -108,7 +108,10 @@ impl Builtin {
     #[cold]
     fn explain(&self, name: &str, mut error: Error) -> Error {
         if error.identifier == INVALID_CALL && error.message.is_empty() {
-            let forms: String = self.forms().map(|form| format!("\n -- {form}")).collect();
+            let is_own = |form: &&str| form.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+            let has_own = self.forms().any(|form| is_own(&form));
+            let forms: String =
+                self.forms().filter(|form| !has_own || is_own(form)).map(|form| format!("\n -- {form}")).collect();
             error.message = format!("Invalid call to {name}.  Correct usage is:\n{forms}");
         } else if error.location.is_none() && error.message.starts_with("wrong type argument") {
             error.message = format!("{name}: {}", error.message);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::workspace::words;
 use crate::error::ErrorKind;
+use crate::numeric::threads;
 use crate::runtime::Host;
 use crate::runtime::prelude::*;
 
@@ -201,6 +202,26 @@ builtins!(
         }
         cx.session().max_recursion_depth = new.unwrap_or(old);
         Ok((new.is_none() || cx.nargout > 0).then_some(old))
+    }
+
+    /// `n = maxNumCompThreads`, `old = maxNumCompThreads (n)`, `old = maxNumCompThreads ('automatic')`
+    ///
+    /// The most threads that large computations use, by default one for each core.
+    ///
+    /// >> maxNumCompThreads (1); disp (maxNumCompThreads)
+    /// 1
+    #[names("maxNumCompThreads")]
+    fn max_threads(new: Option<&Value>) -> Result<usize> {
+        let old = threads::limit();
+        match new {
+            None => {}
+            Some(word) if word.as_bytes() == Some(b"automatic") => threads::set_limit(None),
+            Some(Value::Num(count)) if *count >= 1.0 && count.fract() == 0.0 => {
+                threads::set_limit(std::num::NonZero::new(*count as usize))
+            }
+            Some(_) => bail!("maxNumCompThreads: invalid input argument"),
+        }
+        Ok(old)
     }
 
     /// `clc`, `home`

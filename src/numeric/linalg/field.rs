@@ -126,7 +126,11 @@ pub(super) fn from_view<T: Field>(a: MatRef<'_, T>) -> Result<DMatrix<T>> {
 
 /// How to run a job of `work` multiplications. The thread pool starts with the first large one.
 pub(super) fn threads(work: usize) -> Par {
-    if work < PARALLEL_WORK { Par::Seq } else { Par::rayon(0) }
+    if work < PARALLEL_WORK || crate::numeric::threads::available() == 1 {
+        Par::Seq
+    } else {
+        Par::rayon(crate::numeric::threads::available())
+    }
 }
 
 /// Sets the threads for faer's decompositions. Their many short steps share out badly below order 500.

@@ -1,0 +1,55 @@
+//! Loops over doubles that use the widest vector instructions that the machine has, chosen at run time.
+
+mod functions;
+#[cfg(test)]
+mod tests;
+
+pub use functions::{COS, Exp, Function, Log, SIN, Tanh, WholePower, apply};
+use pulp::{Arch, Simd, WithSimd};
+
+/// One side of an operation on a block of elements.
+#[derive(Clone, Copy)]
+pub enum Operand<'a> {
+    /// The elements that the result replaces.
+    InPlace,
+    Each(&'a [f64]),
+    Same(f64),
+}
+
+struct Zip<'a, F> {
+    out: &'a mut [f64],
+    a: Operand<'a>,
+    b: Operand<'a>,
+    f: F,
+}
+
+impl<F: Fn(f64, f64) -> f64> WithSimd for Zip<'_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        use Operand::{Each, InPlace, Same};
+        let Self { out, a, b, f } = self;
+        match (a, b) {
+            (Each(a), Each(b)) => out.iter_mut().zip(a).zip(b).for_each(|((out, &x), &y)| *out = f(x, y)),
+            (Each(a), Same(y)) => out.iter_mut().zip(a).for_each(|(out, &x)| *out = f(x, y)),
+            (Same(x), Each(b)) => out.iter_mut().zip(b).for_each(|(out, &y)| *out = f(x, y)),
+            (Same(x), Same(y)) => out.fill(f(x, y)),
+            (InPlace, Each(b)) => out.iter_mut().zip(b).for_each(|(x, &y)| *x = f(*x, y)),
+            (InPlace, Same(y)) => out.iter_mut().for_each(|x| *x = f(*x, y)),
+            (_, InPlace) => unreachable!("only the left operand is replaced"),
+        }
+    }
+}
+
+/// Fills `out` with `f` of each pair. `b` is not [`Operand::InPlace`].
+#[inline]
+pub fn zip(out: &mut [f64], a: Operand, b: Operand, f: impl Fn(f64, f64) -> f64) {
+    Arch::new().dispatch(Zip { out, a, b, f });
+}
+
+/// Runs a loop that is simple enough for the compiler to vectorise.
+#[inline]
+pub fn run<R>(work: impl FnOnce() -> R) -> R {
+    Arch::new().dispatch(work)
+}

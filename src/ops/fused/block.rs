@@ -1,0 +1,206 @@
+//! Runs a formula block by block, on every core where it is long enough.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rayon::prelude::*;
+
+use super::{Formula, MAX_DEPTH, Step};
+use crate::error::Result;
+use crate::limits::try_with_capacity;
+use crate::numeric::simd::{self, Operand, WholePower};
+use crate::numeric::threads;
+use crate::ops::elementary::Mapper;
+use crate::ops::scalar;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::{Array, Element};
+
+/// A formula's blocks together fit the fastest cache.
+const BLOCK: usize = 512;
+/// The number of simple operations from which waking the other cores pays.
+const PARALLEL_WORK: usize = 1 << 20;
+
+type Buffers = [[f64; BLOCK]; MAX_DEPTH];
+
+thread_local!(static BUFFERS: RefCell<Box<Buffers>> = RefCell::new(Box::new([[0.0; BLOCK]; MAX_DEPTH])));
+
+/// A [`Step`] that threads can share.
+#[derive(Clone, Copy)]
+enum Instruction<'a> {
+    Number(f64),
+    Whole(&'a [f64]),
+    Column(&'a [f64]),
+    /// With the number of rows that each element fills.
+    Row(&'a [f64], usize),
+    Mask(&'a [bool]),
+    Binary(BinaryOp),
+    Unary(UnaryOp),
+    Map(Mapper),
+}
+
+/// The elements of the formula, or `None` if one of them is not real.
+pub(super) fn run<T: Element>(formula: &Formula) -> Result<Option<Array<T>>> {
+    let (len, rows) = (formula.shape.numel(), formula.shape[0]);
+    let program: Vec<Instruction> = formula.steps.iter().map(|step| instruction(step, len, rows)).collect();
+    let turned_complex = AtomicBool::new(false);
+    let compute = |block: usize| {
+        BUFFERS.with_borrow_mut(|buffers| {
+            let start = block * BLOCK;
+            if turned_complex.load(Ordering::Relaxed) || !execute(&program, start..len.min(start + BLOCK), buffers) {
+                turned_complex.store(true, Ordering::Relaxed);
+            }
+            buffers[0].map(T::from_f64)
+        })
+    };
+    // Whole blocks are collected, so that the result's memory is written only once.
+    let (count, work) = (len.div_ceil(BLOCK), len.saturating_mul(program.iter().map(cost).sum()));
+    let mut blocks: Vec<[T; BLOCK]> = try_with_capacity(count)?;
+    if work >= PARALLEL_WORK && threads::available() > 1 {
+        (0..count).into_par_iter().with_min_len(threads::least_share(count)).map(compute).collect_into_vec(&mut blocks);
+    } else {
+        blocks.extend((0..count).map(compute));
+    }
+    let mut elements = blocks.into_flattened();
+    elements.truncate(len);
+    Ok((!turned_complex.into_inner()).then(|| Array::new(formula.shape.clone(), elements)))
+}
+
+fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
+    match step {
+        Step::Number(x) => Instruction::Number(*x),
+        Step::Array(array) if array.len() == len => Instruction::Whole(array),
+        Step::Array(array) if array.rows() == 1 => Instruction::Row(array, rows),
+        Step::Array(array) => Instruction::Column(array),
+        Step::Mask(mask) => Instruction::Mask(mask),
+        Step::Binary(op) => Instruction::Binary(*op),
+        Step::Unary(op) => Instruction::Unary(*op),
+        Step::Map(mapper) => Instruction::Map(*mapper),
+    }
+}
+
+/// Roughly how many additions it takes as long as.
+fn cost(instruction: &Instruction) -> usize {
+    match instruction {
+        Instruction::Number(_) => 0,
+        Instruction::Map(_) => 10,
+        Instruction::Whole(_) | Instruction::Binary(BinaryOp::Div | BinaryOp::MatDiv | BinaryOp::Pow) => 3,
+        _ => 1,
+    }
+}
+
+/// Leaves the elements in `range` in the first buffer, and returns whether all are real.
+fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut Buffers) -> bool {
+    // An item that is in place is in the buffer of its own level.
+    let (mut stack, mut depth, len) = ([Operand::InPlace; MAX_DEPTH], 0, range.len());
+    for &instruction in program {
+        match instruction {
+            Instruction::Binary(op) => {
+                depth -= 1;
+                let (below, above) = buffers.split_at_mut(depth);
+                let right =
+                    if let Operand::InPlace = stack[depth] { Operand::Each(&above[0][..len]) } else { stack[depth] };
+                if !binary(op, &mut below[depth - 1][..len], stack[depth - 1], right) {
+                    return false;
+                }
+            }
+            Instruction::Unary(UnaryOp::Not) => {
+                simd::zip(&mut buffers[depth - 1][..len], stack[depth - 1], Operand::Same(1.0), |x, one| one - x);
+            }
+            Instruction::Unary(_) => {
+                simd::zip(&mut buffers[depth - 1][..len], stack[depth - 1], Operand::Same(0.0), |x, _| -x)
+            }
+            Instruction::Map(mapper) => {
+                let elements = in_place(&mut buffers[depth - 1][..len], stack[depth - 1]);
+                if mapper.turns_any_complex(elements) {
+                    return false;
+                }
+                mapper.map_large(elements);
+            }
+            load => {
+                stack[depth] = loaded(load, range.start, &mut buffers[depth][..len]);
+                depth += 1;
+                continue;
+            }
+        }
+        stack[depth - 1] = Operand::InPlace;
+    }
+    true
+}
+
+fn loaded<'a>(instruction: Instruction<'a>, start: usize, buffer: &mut [f64]) -> Operand<'a> {
+    let len = buffer.len();
+    match instruction {
+        Instruction::Number(x) => return Operand::Same(x),
+        Instruction::Whole(elements) => return Operand::Each(&elements[start..][..len]),
+        Instruction::Column(column) => {
+            let (first, rest) = buffer.split_at_mut(len.min(column.len() - start % column.len()));
+            if rest.is_empty() {
+                return Operand::Each(&column[start % column.len()..][..len]);
+            }
+            first.copy_from_slice(&column[start % column.len()..]);
+            rest.chunks_mut(column.len()).for_each(|run| run.copy_from_slice(&column[..run.len()]));
+        }
+        Instruction::Row(row, rows) => {
+            let (first, rest) = buffer.split_at_mut(len.min(rows - start % rows));
+            if rest.is_empty() {
+                return Operand::Same(row[start / rows]);
+            }
+            std::iter::once(first)
+                .chain(rest.chunks_mut(rows))
+                .zip(&row[start / rows..])
+                .for_each(|(run, &x)| run.fill(x));
+        }
+        Instruction::Mask(mask) => buffer.iter_mut().zip(&mask[start..]).for_each(|(x, flag)| *x = flag.to_f64()),
+        Instruction::Binary(_) | Instruction::Unary(_) | Instruction::Map(_) => {}
+    }
+    Operand::InPlace
+}
+
+fn in_place<'a>(buffer: &'a mut [f64], operand: Operand) -> &'a mut [f64] {
+    match operand {
+        Operand::InPlace => {}
+        Operand::Each(elements) => buffer.copy_from_slice(elements),
+        Operand::Same(x) => buffer.fill(x),
+    }
+    buffer
+}
+
+/// Returns whether the result is real.
+fn binary(op: BinaryOp, out: &mut [f64], a: Operand, b: Operand) -> bool {
+    let flag = |holds: bool| if holds { 1.0 } else { 0.0 };
+    match op {
+        BinaryOp::Add => simd::zip(out, a, b, |x, y| x + y),
+        BinaryOp::Sub => simd::zip(out, a, b, |x, y| x - y),
+        BinaryOp::Mul | BinaryOp::MatMul | BinaryOp::And => simd::zip(out, a, b, |x, y| x * y),
+        BinaryOp::Div | BinaryOp::MatDiv => simd::zip(out, a, b, |x, y| x / y),
+        BinaryOp::Eq => simd::zip(out, a, b, |x, y| flag(x == y)),
+        BinaryOp::Ne => simd::zip(out, a, b, |x, y| flag(x != y)),
+        BinaryOp::Lt => simd::zip(out, a, b, |x, y| flag(x < y)),
+        BinaryOp::Le => simd::zip(out, a, b, |x, y| flag(x <= y)),
+        BinaryOp::Gt => simd::zip(out, a, b, |x, y| flag(x > y)),
+        BinaryOp::Ge => simd::zip(out, a, b, |x, y| flag(x >= y)),
+        BinaryOp::Or => simd::zip(out, a, b, |x, y| flag(x + y > 0.0)),
+        _ => return power(out, a, b),
+    }
+    true
+}
+
+fn power(out: &mut [f64], a: Operand, b: Operand) -> bool {
+    match b {
+        Operand::Same(2.0) => simd::zip(out, a, b, |x, _| x * x),
+        Operand::Same(3.0) => simd::zip(out, a, b, |x, _| x * x * x),
+        Operand::Same(-1.0) => simd::zip(out, a, b, |x, _| 1.0 / x),
+        Operand::Same(n) if n.fract() == 0.0 && (1.0..=WholePower::HIGHEST.into()).contains(&n) => {
+            simd::apply(WholePower(n as u32), in_place(out, a));
+        }
+        _ => {
+            let is_real = std::cell::Cell::new(true);
+            simd::zip(out, a, b, |x, y| {
+                is_real.set(is_real.get() && !scalar::power_is_complex(x, y));
+                scalar::power(x, y)
+            });
+            return is_real.get();
+        }
+    }
+    true
+}

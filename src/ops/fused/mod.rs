@@ -1,0 +1,171 @@
+//! Elementwise expressions on large arrays, put off until they can run as one pass.
+//!
+//! An operator on a large array does not compute: it adds a step to a [`Formula`]. When something
+//! needs the value, all the steps run block by block, so no temporary leaves the cache.
+
+mod block;
+
+use std::rc::Rc;
+
+use super::broadcast::common_shape;
+use super::elementary::Mapper;
+use crate::error::Result;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::{Array, Shape, Value};
+
+/// From this many elements on, arrays go through formulas and the vector functions.
+pub const LARGE: usize = 256;
+/// How many blocks a formula may hold at once. A deeper one runs in parts.
+const MAX_DEPTH: usize = 8;
+
+/// An operand: a value, or a formula that has not run yet.
+pub enum Term {
+    Value(Value),
+    Formula(Box<Formula>),
+}
+
+/// Steps for a stack machine whose items are blocks of doubles.
+pub struct Formula {
+    steps: Vec<Step>,
+    shape: Shape,
+    depth: usize,
+    /// Whether the result, which is held as zeros and ones, is logical.
+    is_logical: bool,
+}
+
+enum Step {
+    Number(f64),
+    /// An array of the formula's shape, or a row or a column that is repeated to fill it.
+    Array(Rc<Array<f64>>),
+    Mask(Rc<Array<bool>>),
+    Binary(BinaryOp),
+    Unary(UnaryOp),
+    Map(Mapper),
+}
+
+impl Term {
+    #[inline]
+    pub fn into_value(self) -> Result<Value> {
+        match self {
+            Self::Value(value) => Ok(value),
+            Self::Formula(formula) => formula.run(),
+        }
+    }
+
+    /// Whether it is worth starting or continuing a formula with.
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        match self {
+            Self::Value(Value::Double(array)) => array.len() >= LARGE,
+            Self::Value(Value::Range(range)) => range.len() >= LARGE,
+            Self::Value(_) => false,
+            Self::Formula(_) => true,
+        }
+    }
+
+    /// Its shape and whether it is logical, if a formula can hold it.
+    fn outline(&self) -> Option<(Shape, bool)> {
+        match self {
+            Self::Formula(formula) => Some((formula.shape.clone(), formula.is_logical)),
+            Self::Value(value @ (Value::Num(_) | Value::Double(_) | Value::Range(_))) => Some((value.shape(), false)),
+            Self::Value(Value::Logical(mask)) => Some((mask.shape().clone(), true)),
+            Self::Value(_) => None,
+        }
+    }
+
+    /// The term as part of a formula of `shape`.
+    fn into_formula(self, shape: &Shape) -> Result<Box<Formula>> {
+        let value = match self {
+            Self::Formula(formula) if formula.shape == *shape && formula.depth < MAX_DEPTH => return Ok(formula),
+            other => other.into_value()?,
+        };
+        let step = match value {
+            Value::Logical(mask) if mask.shape() == shape => Step::Mask(mask),
+            _ if value.is_scalar() => Step::Number(value.to_f64()?),
+            _ => Step::Array(value.to_real()?),
+        };
+        let mut steps = Vec::with_capacity(16);
+        steps.push(step);
+        Ok(Box::new(Formula { steps, shape: shape.clone(), depth: 1, is_logical: false }))
+    }
+}
+
+impl Formula {
+    /// The shape of `a op b`, if that can be a formula. One of the two is large.
+    pub fn shape_of(op: BinaryOp, a: &Term, b: &Term) -> Option<Shape> {
+        let ((a, a_is_logical), (b, b_is_logical)) = (a.outline()?, b.outline()?);
+        let is_elementwise = match op {
+            BinaryOp::MatMul => a == Shape::SCALAR || b == Shape::SCALAR,
+            BinaryOp::MatDiv => b == Shape::SCALAR,
+            BinaryOp::LeftDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow => false,
+            // A double could be NaN, which is an error here.
+            BinaryOp::And | BinaryOp::Or => a_is_logical && b_is_logical,
+            _ => true,
+        };
+        let shape = common_shape(&a, &b).filter(|shape| is_elementwise && shape.numel() >= LARGE)?;
+        [a, b].iter().all(|part| shape.is_matrix() || *part == shape || *part == Shape::SCALAR).then_some(shape)
+    }
+
+    /// `a op b`, with the shape that [`shape_of`](Self::shape_of) gave.
+    pub fn binary(op: BinaryOp, a: Term, b: Term, shape: &Shape) -> Result<Term> {
+        let (mut formula, right) = (a.into_formula(shape)?, b.into_formula(shape)?);
+        formula.depth = formula.depth.max(right.depth + 1);
+        formula.steps.extend(right.steps);
+        Ok(formula.then(Step::Binary(op), op.is_comparison() || matches!(op, BinaryOp::And | BinaryOp::Or)))
+    }
+
+    /// Whether `op` on a large term can be a formula.
+    pub fn takes_unary(op: UnaryOp, operand: &Term) -> bool {
+        op == UnaryOp::Minus || (op == UnaryOp::Not && matches!(operand, Term::Formula(formula) if formula.is_logical))
+    }
+
+    pub fn unary(op: UnaryOp, large: Term) -> Result<Term> {
+        Ok(Self::of(large)?.then(Step::Unary(op), op == UnaryOp::Not))
+    }
+
+    pub fn map(mapper: Mapper, large: Term) -> Result<Term> {
+        Ok(Self::of(large)?.then(Step::Map(mapper), false))
+    }
+
+    fn of(large: Term) -> Result<Box<Self>> {
+        let shape = large.outline().map_or(Shape::SCALAR, |(shape, _)| shape);
+        large.into_formula(&shape)
+    }
+
+    fn then(mut self: Box<Self>, step: Step, is_logical: bool) -> Term {
+        self.steps.push(step);
+        self.is_logical = is_logical;
+        Term::Formula(self)
+    }
+
+    fn run(self: Box<Self>) -> Result<Value> {
+        let result = if self.is_logical {
+            block::run::<bool>(&self)?.map(Value::from)
+        } else {
+            block::run::<f64>(&self)?.map(Value::from)
+        };
+        result.map_or_else(|| self.run_on_whole_arrays(), Ok)
+    }
+
+    /// The way for a formula in which some value turns complex.
+    #[cold]
+    fn run_on_whole_arrays(self) -> Result<Value> {
+        let mut stack: Vec<Value> = Vec::new();
+        for step in self.steps {
+            let mut pop = || stack.pop().unwrap_or_default();
+            let value = match step {
+                Step::Number(x) => x.into(),
+                Step::Array(array) => array.into(),
+                Step::Mask(mask) => mask.into(),
+                Step::Unary(op) => super::unary(op, pop())?,
+                Step::Map(mapper) => mapper.apply(&pop())?,
+                Step::Binary(op) => {
+                    let right = pop();
+                    super::binary(op, pop(), right)?
+                }
+            };
+            stack.push(value);
+        }
+        Ok(stack.pop().unwrap_or_default())
+    }
+}
