@@ -1,8 +1,11 @@
 //! The library: a folder for each family, each with a `TABLES` list of its files' builtins.
 
 mod arrays;
+mod callback;
 mod language;
+mod linalg;
 mod math;
+mod optim;
 mod plot;
 mod printing;
 mod stats;
@@ -16,6 +19,8 @@ use crate::runtime::{Builtin, Registry};
 pub type Family = (&'static str, &'static [&'static [Builtin]]);
 
 pub const FAMILIES: &[Family] = &[
+    ("Linear algebra", linalg::TABLES),
+    ("Optimisation", optim::TABLES),
     ("Arrays", arrays::TABLES),
     ("Statistics and random numbers", stats::TABLES),
     ("Plots", plot::TABLES),

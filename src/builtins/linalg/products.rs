@@ -1,0 +1,201 @@
+//! Inner, cross, Kronecker and tensor products.
+
+use super::{matrix_of, square_of};
+use crate::builtins::math::sums::double_sum;
+use crate::builtins::support::{Number, Properties, given, in_field, line, rounded_like, select_along};
+use crate::limits::try_with_capacity;
+use crate::numeric::linalg;
+use crate::ops::{self, Joining, broadcast::zip};
+use crate::runtime::prelude::*;
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Diagonal, Permutation};
+
+fn kronecker<T: Number>(a: &Array<T>, b: &Array<T>) -> Result<Value> {
+    let shape = Shape::matrix(a.rows().saturating_mul(b.rows()), a.cols().saturating_mul(b.cols()));
+    let mut elements = try_with_capacity(shape.numel())?;
+    for j in 0..if shape[0] == 0 { 0 } else { shape[1] } {
+        for &factor in a.col(j / b.cols()) {
+            elements.extend(b.col(j % b.cols()).iter().map(|&x| factor * x));
+        }
+    }
+    Ok(Array::new(shape, elements).into())
+}
+
+fn kronecker_pair(a: &Value, b: &Value) -> Result<Value> {
+    match (a, b) {
+        (Value::Permutation(p), Value::Permutation(q)) => {
+            let columns = Array::from_fn(q.size(), p.size(), |i, j| p.columns[j] * q.size() + q.columns[i])?.into_vec();
+            Ok(Value::Permutation(Rc::new(Permutation { columns })))
+        }
+        (Value::Diagonal(p), Value::Diagonal(q)) if q.rows == q.cols => {
+            Ok(Diagonal::value(p.rows * q.rows, p.cols * q.cols, kronecker_pair(&p.values, &q.values)?))
+        }
+        _ => in_field!([a, b], T => kronecker(&*matrix_of::<T>("kron", a)?, &*matrix_of::<T>("kron", b)?)),
+    }
+}
+
+/// Two vectors in the shape of the first, and any other operands as they are.
+fn aligned(a: &Value, b: &Value) -> Result<(Value, Value)> {
+    let are_vectors = a.shape().is_vector() && b.shape().is_vector() && a.numel() == b.numel();
+    Ok((a.clone(), if are_vectors && a.shape() != b.shape() { ops::reshape(b, a.shape())? } else { b.clone() }))
+}
+
+fn dimension_list(dims: &Value) -> Result<Vec<usize>> {
+    let valid = |&dim: &f64| match dim {
+        1.0..65536.0 if dim.fract() == 0.0 => Ok(dim as usize - 1),
+        _ => Err(err!("tensorprod: dimensions must be positive integers")),
+    };
+    Ok(dims.to_real()?.try_map(valid)?.into_vec())
+}
+
+/// `x` as a matrix with the `contracted` dimensions down its rows, and the lengths of the others.
+fn unfolded(x: &Value, contracted: &[usize], rank: usize) -> Result<(Value, Vec<usize>)> {
+    let (shape, rank) = (x.shape(), contracted.iter().fold(rank, |rank, dim| rank.max(dim + 1)));
+    let free: Vec<usize> = (0..rank).filter(|dim| !contracted.contains(dim)).collect();
+    if free.len() + contracted.len() != rank {
+        bail!("tensorprod: a dimension must not be repeated");
+    }
+    let lengths = |dims: &[usize]| dims.iter().map(|&dim| shape.dim(dim)).collect::<Vec<_>>();
+    let matrix = Shape::matrix(Shape::new(&lengths(contracted)).numel(), Shape::new(&lengths(&free)).numel());
+    Ok((ops::reshape(&ops::permute(x, &[contracted, &free].concat())?, matrix)?, lengths(&free)))
+}
+
+builtins!(
+    /// `d = dot (x, y)`, `d = dot (X, Y, dim)`
+    ///
+    /// The inner product `x' * y` of two vectors, or of each pair of vectors along `dim`.
+    ///
+    /// >> disp (dot ([1 2 3], [4 5 6]))
+    /// 32
+    fn dot(x: Numeric, y: Numeric, dim: Option<Dim>) -> Result<Value> {
+        let (x, y) = if dim.is_none() { aligned(&x, &y)? } else { (x.clone(), y.clone()) };
+        if x.shape() != y.shape() {
+            bail!("dot: sizes of X and Y must match");
+        } else if let (Value::Double(x), Value::Double(y), None, true) = (&x, &y, dim, x.shape().is_vector()) {
+            return Ok(linalg::dot(x, y).into());
+        }
+        let terms = match x.is_complex() || y.is_complex() {
+            true => zip("dot", &*x.to_complex()?, &*y.to_complex()?, |x, y| x.conj() * y)?.into(),
+            false => zip("dot", &*x.to_real()?, &*y.to_real()?, |x, y| x * y)?.into(),
+        };
+        rounded_like(double_sum(&terms, Dim::or_default(dim, &x.shape()))?, &[&x, &y])
+    }
+
+    /// `z = cross (x, y)`, `z = cross (X, Y, dim)`
+    ///
+    /// The cross product of vectors of three elements, along `dim` or the first dimension of that length.
+    ///
+    /// >> disp (cross ([1 0 0], [0 1 0]))
+    ///    0   0   1
+    fn cross(x: Numeric, y: Numeric, dim: Option<Dim>) -> Result<Value> {
+        let (x, y) = aligned(&x, &y)?;
+        let shape = x.shape();
+        let Some(dim) =
+            dim.map(|dim| dim.0).or(shape.iter().position(|&len| len == 3)).filter(|&dim| shape.dim(dim) == 3)
+        else {
+            bail!("cross: must have at least one dimension with 3 elements");
+        };
+        if shape != y.shape() {
+            bail!("cross: X and Y must have the same dimensions");
+        }
+        let turned = |x: &Value, by: usize| select_along(x, dim, (0..3).map(|k| (k + by) % 3));
+        let term = |first, second| ops::binary(BinaryOp::Mul, turned(&x, first)?, turned(&y, second)?);
+        ops::binary(BinaryOp::Sub, term(1, 2)?, term(2, 1)?)
+    }
+
+    /// `K = kron (A, B, ...)`
+    ///
+    /// The Kronecker product: a block `A(i, j) * B` for each element of `A`.
+    ///
+    /// >> disp (kron ([1 2], [1 10]))
+    ///     1   10    2   20
+    fn kron(a: Numeric, b: Numeric, rest: &[Value]) -> Result<Value> {
+        rest.iter().try_fold(kronecker_pair(&a, &b)?, |product, next| kronecker_pair(&product, next))
+    }
+
+    /// `t = trace (A)`
+    ///
+    /// The sum of the diagonal of a square matrix.
+    ///
+    /// >> disp (trace ([1 2; 3 4]))
+    /// 5
+    fn trace(a: Numeric) -> Result<Value> {
+        in_field!([a], T => Ok(square_of::<T>("trace", &a)?.matrix().trace().to_c64().into()))
+    }
+
+    /// `C = pagemtimes (A, B)`, `C = blkmm (A, B)`
+    ///
+    /// The matrix product of each pair of pages. A single matrix is paired with every page.
+    ///
+    /// >> disp (size (pagemtimes (ones (2, 3, 5), ones (3, 4, 5))))
+    ///    2   4   5
+    #[names("pagemtimes", "blkmm")]
+    fn pagemtimes(cx: &mut Context, a: Numeric, b: Numeric) -> Result<Value> {
+        let (left, right) = (a.shape(), b.shape());
+        if left[1] != right[0] || !(left.is_matrix() || right.is_matrix() || left[2..] == right[2..]) {
+            bail!("{}: A and B dimensions don't match: ({left}) and ({right})", cx.name);
+        }
+        let pages = if left.is_matrix() { &right[2..] } else { &left[2..] };
+        let page = |x: &Value, k: usize| {
+            let (shape, size) = (x.shape(), x.shape().stride(2));
+            let start = k % shape.tail(2) * size;
+            ops::gather(x, &(start..start + size).collect::<Vec<_>>(), Shape::matrix(shape[0], shape[1]))
+        };
+        let shape = Shape::new(&[&[left[0], right[1]], pages].concat());
+        let numbers = Array::generate(line(if shape.numel() == 0 { 0 } else { shape.tail(2) }, true), |k| k)?;
+        let products = numbers.try_map(|&k| ops::binary(BinaryOp::MatMul, page(&a, k)?, page(&b, k)?))?;
+        ops::reshape(&ops::concat(&products, 1, Joining::Strict)?, shape)
+    }
+
+    /// `C = tensorprod (A, B)`, `C = tensorprod (A, B, dimA, dimB)`, `C = tensorprod (A, B, "all")`,
+    /// `C = tensorprod (..., "NumDimensionsA", n)`
+    ///
+    /// The outer product of two arrays, summed over the paired dimensions `dimA` and `dimB`, or over all.
+    ///
+    /// >> disp (tensorprod ([1 2], [3 4], "all"))
+    /// 11
+    fn tensorprod(a: Numeric, b: Numeric, options: &[Value]) -> Result<Value> {
+        let (lists, words) = options.split_at(options.iter().take_while(|option| !option.is_char()).count());
+        let is_inner = words.first().is_some_and(|word| word.as_bytes() == Some(b"all"));
+        let properties = Properties::parse("tensorprod", &words[is_inner.into()..], &["NumDimensionsA"])?;
+        let (of_a, of_b) = match lists {
+            [] if is_inner && a.shape() != b.shape() => bail!("tensorprod: size of A and B must be identical"),
+            [] if is_inner => ((0..a.shape().len()).collect(), (0..a.shape().len()).collect()),
+            [] => (Vec::new(), Vec::new()),
+            [both] => (dimension_list(both)?, dimension_list(both)?),
+            [first, second] => (dimension_list(first)?, dimension_list(second)?),
+            _ => return Err(invalid_call()),
+        };
+        if of_a.len() != of_b.len() || of_a.iter().zip(&of_b).any(|(&i, &j)| a.shape().dim(i) != b.shape().dim(j)) {
+            bail!("tensorprod: the paired dimensions must have equal lengths");
+        }
+        let rank = (properties.number("NumDimensionsA", 0.0)? as usize).clamp(a.shape().len().min(65_536), 65_536);
+        let ((left, first), (right, second)) = (unfolded(&a, &of_a, rank)?, unfolded(&b, &of_b, b.shape().len())?);
+        let product = ops::binary(BinaryOp::MatMul, ops::permute(&left, &[1, 0])?, right)?;
+        ops::reshape(&product, Shape::new(&[first, second].concat()))
+    }
+
+    /// `K = commutation_matrix (m, n)`
+    ///
+    /// The matrix with `K * vec (A) = vec (A')`, for any `m`-by-`n` matrix `A`.
+    ///
+    /// >> disp ((commutation_matrix (2, 2) * (1:4)')')
+    ///    1   3   2   4
+    fn commutation_matrix(m: usize, n: Option<&Value>) -> Result<Value> {
+        let n = given(n).map_or(Ok(m as f64), Value::to_f64)? as usize;
+        let size = m.saturating_mul(n);
+        Ok(Array::from_fn(size, size, |i, j| f64::from(i == j / m + j % m * n))?.into())
+    }
+
+    /// `D = duplication_matrix (n)`
+    ///
+    /// The matrix with `D * vech (A) = vec (A)`, for any symmetric `n`-by-`n` matrix `A`.
+    ///
+    /// >> disp ((duplication_matrix (2) * (1:3)')')
+    ///    1   2   2   3
+    fn duplication_matrix(n: usize) -> Result<Value> {
+        let packed = |row: usize, col: usize| row + col * (2 * n - col - 1) / 2;
+        let element = |i: usize, j| f64::from(j == packed((i % n).max(i / n), (i % n).min(i / n)));
+        Ok(Array::from_fn(n.saturating_mul(n), n.saturating_mul(n + 1) / 2, element)?.into())
+    }
+);

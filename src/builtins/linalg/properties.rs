@@ -1,0 +1,100 @@
+//! Tests of a matrix's structure.
+
+use crate::builtins::support::{Flags, epsilon_of, with_field};
+use crate::numeric::linalg;
+use crate::runtime::prelude::*;
+
+/// How far below and above the diagonal the elements that are not zero reach.
+fn bands(a: &Value) -> Result<Option<(usize, usize)>> {
+    let widen = |(lower, upper): (usize, usize), (i, j): (usize, usize)| {
+        (lower.max(i.saturating_sub(j)), upper.max(j.saturating_sub(i)))
+    };
+    Ok(match a {
+        Value::Diagonal(_) => Some((0, 0)),
+        Value::Sparse(sparse) => Some(sparse.positions().fold((0, 0), widen)),
+        _ if a.is_char() || !a.is_arithmetic() || !a.shape().is_matrix() => None,
+        _ => {
+            let mask = a.to_array::<bool>()?;
+            Some(
+                (0..mask.len())
+                    .filter(|&at| mask[at])
+                    .map(|at| (at % mask.rows(), at / mask.rows()))
+                    .fold((0, 0), widen),
+            )
+        }
+    })
+}
+
+builtins!(
+    /// `tf = isdiag (A)`, `tf = istril (A)`, `tf = istriu (A)`
+    ///
+    /// Whether a matrix is diagonal, lower triangular, or upper triangular.
+    ///
+    /// >> disp (istriu ([1 2; 0 3]))
+    /// 1
+    #[names("isdiag", "istril", "istriu")]
+    fn isdiag(cx: &mut Context, a: &Value) -> Result<bool> {
+        Ok(bands(a)?
+            .is_some_and(|(lower, upper)| (lower == 0 || cx.name == "istril") && (upper == 0 || cx.name == "istriu")))
+    }
+
+    /// `tf = isbanded (A, lower, upper)`
+    ///
+    /// Whether a matrix is zero beyond `lower` diagonals below the main one and `upper` above it.
+    ///
+    /// >> disp (isbanded ([1 2 0; 3 4 5], 1, 1))
+    /// 1
+    fn isbanded(a: &Value, lower: usize, upper: usize) -> Result<bool> {
+        Ok(bands(a)?.is_some_and(|bands| bands.0 <= lower && bands.1 <= upper))
+    }
+
+    /// `[lower, upper] = bandwidth (A)`, `n = bandwidth (A, "lower")`, `n = bandwidth (A, "upper")`
+    ///
+    /// How many diagonals below and above the main one hold elements that are not zero.
+    ///
+    /// >> disp (bandwidth ([1 2 3; 0 4 5], "upper"))
+    /// 2
+    fn bandwidth(a: &Value, options: &[Value]) -> Result<(usize, usize)> {
+        let Some((lower, upper)) = bands(a)? else { bail!("bandwidth: A must be a 2-D numeric or logical matrix") };
+        Ok((if Flags::parse("bandwidth", options, &["lower", "upper"])?.has("upper") { upper } else { lower }, upper))
+    }
+
+    /// `tf = issymmetric (A)`, `tf = ishermitian (A)`, `tf = issymmetric (A, tol)`, `tf = issymmetric (A, "skew", tol)`
+    ///
+    /// Whether a matrix equals its transpose, or its conjugate transpose; with `"skew"`, minus that. `tol` is relative.
+    ///
+    /// >> disp (issymmetric ([1 2; 2 1]))
+    /// 1
+    #[names("issymmetric", "ishermitian")]
+    fn issymmetric(cx: &mut Context, a: &Value, options: &[Value]) -> Result<bool> {
+        let (flags, others) = Flags::split(cx.name, options, &["skew", "nonskew"])?;
+        let tolerance = others.first().map_or(Ok(0.0), |tol| tol.to_f64())?;
+        if a.is_char() || !a.is_arithmetic() || !a.shape().is_square() {
+            return Ok(false);
+        }
+        Ok(with_field!([a], T => {
+            let a = a.to_array::<T>()?;
+            let turned = if cx.name == "ishermitian" { a.matrix().adjoint() } else { a.matrix().transpose() };
+            let mirror = if flags.has("skew") { -turned } else { turned };
+            *a.matrix() == mirror
+                || (tolerance > 0.0 && linalg::infinity_norm(&(a.matrix() - mirror)) <= tolerance * linalg::infinity_norm(a.matrix()))
+        }))
+    }
+
+    /// `tf = isdefinite (A)`, `tf = isdefinite (A, tol)`
+    ///
+    /// Whether a matrix is Hermitian with every eigenvalue above `tol`, by default the size of rounding errors.
+    ///
+    /// >> disp (isdefinite ([2 1; 1 2]))
+    /// 1
+    fn isdefinite(a: &Value, tol: Option<f64>) -> Result<bool> {
+        if !a.is_numeric() || !a.shape().is_square() {
+            return Ok(false);
+        }
+        let mut matrix = a.to_complex()?.matrix().clone();
+        let tolerance = tol.unwrap_or(100.0 * epsilon_of(a) * matrix.norm());
+        let is_hermitian = linalg::infinity_norm(&(&matrix - matrix.adjoint())) <= tolerance;
+        (0..a.rows()).for_each(|i| matrix[(i, i)] -= tolerance);
+        Ok(is_hermitian && linalg::cholesky(&matrix).is_ok())
+    }
+);

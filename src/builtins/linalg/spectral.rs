@@ -1,0 +1,166 @@
+//! Eigenvalues and singular values, and the subspaces that they reveal.
+
+use nalgebra::DMatrix;
+
+use super::{diagonal_matrix, matrix_of, square_of};
+use crate::builtins::support::{Flags, Number, all_rounded_like, epsilon_of, in_field, with_field};
+use crate::numeric::linalg::{self, Eigen, Form, Svd, multiply, product};
+use crate::runtime::prelude::*;
+use crate::value::Diagonal;
+
+/// The left eigenvectors of the pair `(a, b)`, from the right ones: unit columns with `w' * a = d * w' * b`.
+fn left_vectors(right: &DMatrix<C64>, b: Option<&DMatrix<C64>>) -> Result<DMatrix<C64>> {
+    let images = b.map_or_else(|| Ok(right.clone()), |b| multiply(b, right))?;
+    let mut left = linalg::pseudoinverse(&images, Some(0.0))?.adjoint();
+    left.column_iter_mut().for_each(|mut column| column.unscale_mut(column.norm()));
+    Ok(left)
+}
+
+fn eigen_outputs<T: Number>(a: &Value, b: Option<&Value>, flags: &Flags, nargout: usize) -> Result<Vec<Value>> {
+    let (a, b) = (square_of::<T>("eig", a)?, b.map(|b| square_of::<T>("eig", b)).transpose()?);
+    let as_matrix = flags.has("matrix") || (nargout > 1 && !flags.has("vector"));
+    let arranged = |values: Value| if as_matrix { Diagonal::value(a.rows(), a.rows(), values) } else { values };
+    if b.is_none() && linalg::is_hermitian(a.matrix()) && linalg::all_finite(a.matrix()) {
+        let (values, vectors) = linalg::hermitian_eigen(a.matrix(), nargout > 1)?;
+        let (values, vectors) = (arranged(Array::column(values).into()), Value::from(vectors));
+        return Ok(if nargout < 2 { vec![values] } else { vec![vectors.clone(), values, vectors] });
+    }
+    let Eigen { values, vectors } = match &b {
+        Some(b) if b.shape() != a.shape() => bail!("eig: nonconformant matrices"),
+        Some(b) => linalg::generalized_eigen(a.matrix(), b.matrix(), !flags.has("qz"))?,
+        None => linalg::eigen(a.matrix(), nargout > 1, !flags.has("nobalance"))?,
+    };
+    let values = arranged(Array::column(values).into());
+    if nargout < 2 {
+        return Ok(vec![values]);
+    }
+    let left = (nargout > 2).then(|| left_vectors(&vectors, b.map(|b| linalg::to_complex(b.matrix())).as_ref()));
+    Ok([vectors.into(), values].into_iter().chain(left.transpose()?.map(Value::from)).collect())
+}
+
+/// How many singular values of `a` exceed `tolerance`, by default the size of rounding errors.
+fn significant(a: &Value, values: &[f64], tolerance: Option<f64>) -> usize {
+    let noise = a.rows().max(a.cols()) as f64 * values.first().unwrap_or(&0.0) * epsilon_of(a);
+    values.iter().filter(|&&value| value > tolerance.unwrap_or(noise)).count()
+}
+
+fn range_basis<T: Number>(name: &str, a: &Value, tolerance: Option<f64>) -> Result<DMatrix<T>> {
+    let Svd { u, values, .. } = linalg::svd(matrix_of::<T>(name, a)?.matrix(), true)?;
+    Ok(u.columns(0, significant(a, &values, tolerance)).into_owned())
+}
+
+fn largest_angle<T: Number>(a: &Value, b: &Value) -> Result<f64> {
+    let (mut wide, mut narrow) = (range_basis::<T>("subspace", a, None)?, range_basis::<T>("subspace", b, None)?);
+    if wide.ncols() < narrow.ncols() {
+        std::mem::swap(&mut wide, &mut narrow);
+    }
+    let overlap = product(&wide, Form::Adjoint, &narrow, Form::Plain)?;
+    let sine = linalg::induced_norm(&(narrow - multiply(&wide, &overlap)?), 2.0)?;
+    Ok(sine.atan2(linalg::singular_values(&overlap)?.last().copied().unwrap_or(1.0)))
+}
+
+builtins!(
+    /// `lambda = eig (A)`, `[V, D] = eig (A)`, `[V, D, W] = eig (A)`, `[V, D] = eig (A, B)`, `... = eig (..., option)`
+    ///
+    /// Eigenvalues and eigenvectors: `A * V = V * D`, or `A * V = B * V * D`; `W` holds the left ones. A symmetric
+    /// matrix has rising values. `"vector"` and `"matrix"` choose the form of the values.
+    ///
+    /// >> disp (eig ([2 1; 1 2])')
+    ///    1   3
+    fn eig(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Vec<Value>> {
+        let (flags, others) =
+            Flags::split("eig", options, &["vector", "matrix", "balance", "nobalance", "chol", "qz"])?;
+        if others.len() > 1 {
+            return Err(invalid_call());
+        } else if a.shape() == Shape::EMPTY {
+            return Ok(vec![Value::empty(); 3]);
+        }
+        let (b, second) = (others.first().copied(), others.first().copied().unwrap_or(&a));
+        all_rounded_like(with_field!([a, second], T => eigen_outputs::<T>(&a, b, &flags, cx.nargout))?, &[&a, second])
+    }
+
+    /// `c = condeig (A)`, `[V, D, c] = condeig (A)`
+    ///
+    /// The condition number of each eigenvalue.
+    ///
+    /// >> disp (condeig ([2 0; 0 3])')
+    ///    1   1
+    fn condeig(cx: &mut Context, a: Numeric) -> Result<Vec<Value>> {
+        let Eigen { values, vectors } =
+            with_field!([a], T => linalg::eigen(square_of::<T>("condeig", &a)?.matrix(), true, true))?;
+        let left = left_vectors(&vectors, None)?;
+        let conditions =
+            Array::column((0..values.len()).map(|j| 1.0 / left.column(j).dotc(&vectors.column(j)).norm()).collect());
+        let pairs = [vectors.into(), diagonal_matrix(a.rows(), a.rows(), values)];
+        all_rounded_like(pairs.into_iter().filter(|_| cx.nargout > 1).chain([conditions.into()]).collect(), &[&a])
+    }
+
+    /// `s = svd (A)`, `[U, S, V] = svd (A)`, `[U, S, V] = svd (A, "econ")`, `[U, S, V] = svd (A, 0)`
+    ///
+    /// The singular values, largest first, or the factors of `A = U * S * V'`. `"econ"` makes `S` square, and so
+    /// does `0` for a tall matrix.
+    ///
+    /// >> disp (svd ([0 3; 4 0])')
+    ///    4   3
+    fn svd(cx: &mut Context, a: Numeric, economy: Option<&Value>) -> Result<Vec<Value>> {
+        let economy = economy.is_some_and(|option| option.is_char() || a.rows() > a.cols());
+        let outputs = with_field!([a], T => {
+            let matrix = matrix_of::<T>("svd", &a)?;
+            if cx.nargout < 2 {
+                vec![Array::column(linalg::singular_values(matrix.matrix())?).into()]
+            } else {
+                let Svd { u, values, v } = linalg::svd(matrix.matrix(), economy)?;
+                let middle = diagonal_matrix(u.ncols(), v.ncols(), values);
+                vec![u.into(), middle, v.into()]
+            }
+        });
+        all_rounded_like(outputs, &[&a])
+    }
+
+    /// `k = rank (A)`, `k = rank (A, tol)`
+    ///
+    /// The number of singular values above `tol`, by default the size of rounding errors.
+    ///
+    /// >> disp (rank (magic (4)))
+    /// 3
+    fn rank(a: Numeric, tol: Option<f64>) -> Result<usize> {
+        Ok(significant(&a, &with_field!([a], T => linalg::singular_values(matrix_of::<T>("rank", &a)?.matrix()))?, tol))
+    }
+
+    /// `Z = null (A)`, `Z = null (A, tol)`
+    ///
+    /// Orthonormal columns that span the solutions of `A * x = 0`.
+    ///
+    /// >> disp (abs (null ([1 0]))')
+    ///    0   1
+    fn null(a: Numeric, tol: Option<f64>) -> Result<Value> {
+        in_field!([a], T => {
+            let Svd { values, v, .. } = linalg::svd(matrix_of::<T>("null", &a)?.matrix(), a.rows() > a.cols())?;
+            let basis = v.columns_range(significant(&a, &values, tol)..);
+            Ok(basis.map(|x| if x.to_c64().norm() < epsilon_of(&a) { T::default() } else { x }).into())
+        })
+    }
+
+    /// `Q = orth (A)`, `Q = orth (A, tol)`
+    ///
+    /// Orthonormal columns that span the columns of `A`.
+    ///
+    /// >> disp (size (orth (magic (4))))
+    ///    4   3
+    fn orth(a: Numeric, tol: Option<f64>) -> Result<Value> {
+        in_field!([a], T => Ok(range_basis::<T>("orth", &a, tol)?.into()))
+    }
+
+    /// `angle = subspace (A, B)`
+    ///
+    /// The largest principal angle between the spaces that the columns of `A` and of `B` span.
+    ///
+    /// >> disp (subspace ([1; 0], [1; 1]))
+    /// 0.7854
+    fn subspace(a: Numeric, b: Numeric) -> Result<Value> {
+        if a.rows() != b.rows() {
+            bail!("subspace: column dimensions of A and B must match");
+        }
+        in_field!([a, b], T => largest_angle::<T>(&a, &b).map(Value::from))
+    }
+);

@@ -1,0 +1,188 @@
+//! Roots of equations, and nonlinear least squares.
+
+use std::cell::RefCell;
+
+use nalgebra::DMatrix;
+
+use super::run::{Run, bounds, exit_flag, explanation, summary};
+use crate::builtins::callback::vector_of;
+use crate::numeric::Vector;
+use crate::numeric::optim::{self, Bracket, Goal, Outcome, Residuals};
+use crate::runtime::prelude::*;
+
+/// Complex numbers as their real parts followed by their imaginary ones.
+fn split(z: &Value) -> Result<Vector> {
+    let z = z.to_complex()?;
+    Ok(Vector::from_iterator(2 * z.len(), z.iter().map(|z| z.re).chain(z.iter().map(|z| z.im))))
+}
+
+fn joined(parts: &Vector, shape: &Shape, is_complex: bool) -> Result<Value> {
+    let len = shape.numel();
+    Ok(Array::generate(shape.clone(), |k| C64::new(parts[k], if is_complex { parts[len + k] } else { 0.0 }))?.into())
+}
+
+/// Residuals to make small, as a function of the caller's gives them.
+struct Equations<'r, 'a, 'b> {
+    run: &'r Run<'a, 'b>,
+    /// For a curve fit: the further argument of the function, and what it should return.
+    data: Option<(&'r Value, Vector)>,
+    is_complex: bool,
+    has_jacobian: bool,
+    residual_shape: RefCell<Shape>,
+}
+
+impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
+    fn new(run: &'r Run<'a, 'b>, data: Option<(&'r Value, Vector)>, is_complex: bool) -> Self {
+        let has_jacobian = !is_complex && (run.options.is_on("Jacobian") || run.options.is_on("GradObj"));
+        Self { run, data, is_complex, has_jacobian, residual_shape: RefCell::new(Shape::EMPTY) }
+    }
+
+    fn call<const N: usize>(&self, x: Value) -> Result<[Value; N]> {
+        match &self.data {
+            Some((inputs, _)) => self.run.call_for(&self.run.function, &[x, (*inputs).clone()]),
+            None => self.run.call_at(&self.run.function, x),
+        }
+    }
+
+    fn evaluate(&self, x: &Vector) -> Result<(Vector, Option<DMatrix<f64>>)> {
+        let x = joined(x, &self.run.shape, self.is_complex)?;
+        let (value, jacobian) = match self.has_jacobian {
+            true => self.call(x).map(|[value, jacobian]| (value, Some(jacobian)))?,
+            false => self.call(x).map(|[value]| (value, None))?,
+        };
+        self.residual_shape.replace(value.shape());
+        let mut residual = match () {
+            _ if self.is_complex => split(&value)?,
+            // The point is outside the function's real domain.
+            _ if value.is_complex() => return Ok((Vector::from_element(value.numel(), f64::NAN), None)),
+            _ => self.run.vector(&value)?,
+        };
+        match &self.data {
+            Some((_, wanted)) if wanted.len() != residual.len() => {
+                bail!("{}: the function's result and YDATA differ in size", self.run.name)
+            }
+            Some((_, wanted)) => residual -= wanted,
+            None => {}
+        }
+        Ok((residual, jacobian.map(|jacobian| self.run.matrix(&jacobian)).transpose()?))
+    }
+
+    /// Returns the point, the residuals and the Jacobian as values too.
+    fn solve(&self, start: Vector, [lower, upper]: [Vector; 2], goal: Goal) -> Result<(Outcome, [Value; 3])> {
+        let run = self.run;
+        let (differences, rescale) = (run.differences()?, run.options.is_on("AutoScaling"));
+        let problem = Residuals { function: &mut |x| self.evaluate(x), differences, lower, upper, goal, rescale };
+        let (outcome, residual, jacobian) =
+            optim::least_squares(problem, start, &run.settings(f64::INFINITY)?, &mut |now| run.observe(now))?;
+        run.finish(&outcome, explanation(outcome.exit))?;
+        let shape = self.residual_shape.borrow();
+        let imaginary = |i: usize, j| if self.is_complex { jacobian[(shape.numel() + i, j)] } else { 0.0 };
+        let slopes =
+            Array::from_fn(shape.numel(), run.shape.numel(), |i, j| C64::new(jacobian[(i, j)], imaginary(i, j)))?;
+        let values = [
+            joined(&outcome.x, &run.shape, self.is_complex)?,
+            joined(&residual, &shape, self.is_complex)?,
+            slopes.into(),
+        ];
+        Ok((outcome, values))
+    }
+}
+
+fn fit(cx: &mut Context, f: &Value, x0: &Value, data: Option<(&Value, Vector)>, rest: &[Value]) -> Result<Vec<Value>> {
+    let run = Run::new(cx, f, x0.shape(), rest.get(2..).unwrap_or_default())?;
+    let [lower, upper] = bounds(run.name, x0.numel(), rest.first(), rest.get(1))?;
+    if lower.iter().zip(&upper).any(|(lower, upper)| lower > upper) {
+        bail!("{}: a lower bound exceeds its upper bound", run.name);
+    }
+    let equations = Equations::new(&run, data, false);
+    let (outcome, [x, residual, jacobian]) =
+        equations.solve(vector_of(run.name, x0)?, [lower.clone(), upper.clone()], Goal::Fit)?;
+    let gradient = jacobian.to_real()?.matrix().tr_mul(&vector_of(run.name, &residual)?) * 2.0;
+    let pressure = |bound: &Vector, sign: f64| {
+        Value::from(Array::column(
+            (0..bound.len())
+                .map(|j| if outcome.x[j] == bound[j] { (sign * gradient[j]).max(0.0) } else { 0.0 })
+                .collect(),
+        ))
+    };
+    let multipliers = Value::record([("lower", pressure(&lower, 1.0)), ("upper", pressure(&upper, -1.0))]);
+    let output = summary(&outcome, [("message", explanation(outcome.exit).into())]);
+    Ok(vec![x, outcome.value.powi(2).into(), residual, exit_flag(outcome.exit).into(), output, multipliers, jacobian])
+}
+
+builtins!(
+    /// `[x, fval, info, output] = fzero (f, [a b])`, `... = fzero (f, x0)`, `... = fzero (f, x0, options)`
+    ///
+    /// A root of a function of one variable: between two points where its sign differs, or near one point.
+    /// `info` is 1 at a root, and -5 if the sign changes at a pole or a jump.
+    ///
+    /// >> printf ("%.6f\n", fzero (@(x) x^2 - 2, [0 2]))
+    /// 1.414214
+    fn fzero(cx: &mut Context, f: &Value, x0: Real, options: &[Value]) -> Result<(f64, f64, f64, Value)> {
+        let run = Run::new(cx, f, Shape::SCALAR, options)?;
+        let mut function = |x: f64| run.objective(&[x]);
+        let bracket = match x0[..] {
+            [start] => optim::find_bracket(&mut function, start)?,
+            [a, b] => Bracket { ends: [(a, function(a)?), (b, function(b)?)], evaluations: 2 },
+            _ => bail!("fzero: X0 must be a point, or two that bracket a root"),
+        };
+        if !bracket.holds_root() {
+            return Err(err!("fzero: not a valid initial bracketing").with_id("Octave:fzero:bracket"));
+        }
+        let (outcome, Bracket { ends, .. }) =
+            optim::find_root(&mut function, bracket, &run.settings(f64::INFINITY)?, &mut |now| run.observe(now))?;
+        run.finish(&outcome, explanation(outcome.exit))?;
+        let (points, values) = (Array::row(vec![ends[0].0, ends[1].0]), Array::row(vec![ends[0].1, ends[1].1]));
+        let more = [
+            ("algorithm", "bisection, interpolation".into()),
+            ("bracketx", points.into()),
+            ("brackety", values.into()),
+        ];
+        Ok((outcome.x[0], outcome.value, exit_flag(outcome.exit), summary(&outcome, more)))
+    }
+
+    /// `[x, fval, info, output, jacobian] = fsolve (f, x0)`, `... = fsolve (f, x0, options)`
+    ///
+    /// Solves `f (x) = 0` by a trust-region Newton method. With the option `Jacobian` on, `f` returns that too.
+    /// `info` is positive only at a solution; otherwise `x` is the best point found.
+    ///
+    /// >> printf ("%.4f\n", fsolve (@(x) x^3 - 8, 1))
+    /// 2.0000
+    fn fsolve(cx: &mut Context, f: &Value, x0: Numeric, options: &[Value]) -> Result<Vec<Value>> {
+        let run = Run::new(cx, f, x0.shape(), options)?;
+        let is_complex = x0.is_complex() || run.options.is_on("ComplexEqn");
+        let start = if is_complex { split(&x0)? } else { vector_of("fsolve", &x0)? };
+        let open = bounds("fsolve", start.len(), None, None)?;
+        let (outcome, [x, residual, jacobian]) =
+            Equations::new(&run, None, is_complex).solve(start, open, Goal::Root)?;
+        let output = summary(&outcome, [("successful", outcome.iterations.into())]);
+        Ok(vec![x, residual, exit_flag(outcome.exit).into(), output, jacobian])
+    }
+
+    /// `[x, resnorm, residual, flag, output, lambda, jacobian] = lsqnonlin (f, x0, lb, ub, options)`
+    ///
+    /// Minimises the sum of the squares of `f (x)`, within optional bounds.
+    ///
+    /// >> printf ("%.3f\n", lsqnonlin (@(x) [x - 1; x - 3], 0))
+    /// 2.000
+    fn lsqnonlin(cx: &mut Context, f: &Value, x0: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+        fit(cx, f, &x0, None, rest)
+    }
+
+    /// `[p, resnorm, residual, flag, output, lambda, jacobian] = lsqcurvefit (f, p0, xdata, ydata, lb, ub, options)`
+    ///
+    /// The parameters `p`, within optional bounds, for which `f (p, xdata)` is closest to `ydata` in least squares.
+    ///
+    /// >> printf ("%.3f\n", lsqcurvefit (@(p, x) exp (p * x), 0, 0:3, exp (0.5 * (0:3))))
+    /// 0.500
+    fn lsqcurvefit(
+        cx: &mut Context,
+        f: &Value,
+        p0: Numeric,
+        xdata: &Value,
+        ydata: Numeric,
+        rest: &[Value],
+    ) -> Result<Vec<Value>> {
+        fit(cx, f, &p0, Some((xdata, vector_of("lsqcurvefit", &ydata)?)), rest)
+    }
+);

@@ -1,0 +1,189 @@
+//! The structs that hold a solver's options.
+
+use crate::builtins::support::given;
+use crate::runtime::prelude::*;
+
+const NAMES: &str = "AutoScaling ComplexEqn Display FinDiffType FunValCheck GradObj Jacobian MaxFunEvals MaxIter \
+                     OutputFcn TolFun TolX TypicalX Updating";
+/// Names that are known, and that `optimset ()` does not list.
+const MORE_NAMES: &str = "Algorithm GradConstr LargeScale TolCon";
+/// Today's MATLAB names, with the older ones that they replace.
+const RENAMED: [(&str, &str); 9] = [
+    ("MaxIterations", "MaxIter"),
+    ("MaxFunctionEvaluations", "MaxFunEvals"),
+    ("FunctionTolerance", "TolFun"),
+    ("OptimalityTolerance", "TolFun"),
+    ("StepTolerance", "TolX"),
+    ("ConstraintTolerance", "TolCon"),
+    ("SpecifyObjectiveGradient", "GradObj"),
+    ("SpecifyConstraintGradient", "GradConstr"),
+    ("FiniteDifferenceType", "FinDiffType"),
+];
+
+/// Each solver's defaults, as `name=value`.
+const DEFAULTS: [(&str, &str); 11] = [
+    (
+        "fminunc",
+        "AutoScaling=off FunValCheck=off FinDiffType=forward GradObj=off MaxFunEvals= MaxIter=400 OutputFcn= \
+         TolFun=1e-6 TolX=1e-6 TypicalX=",
+    ),
+    ("fminsearch", "Display=notify FunValCheck=off MaxFunEvals= MaxIter= OutputFcn= TolFun=1e-4 TolX=1e-4"),
+    ("fminbnd", "Display=notify FunValCheck=off MaxFunEvals=500 MaxIter=500 OutputFcn= TolX=1e-4"),
+    ("fzero", "Display=notify FunValCheck=off MaxFunEvals=inf MaxIter=inf OutputFcn= TolX=2.220446049250313e-16"),
+    (
+        "fsolve",
+        "AutoScaling=off ComplexEqn=off FunValCheck=off FinDiffType=forward Jacobian=off MaxFunEvals= MaxIter=400 \
+         OutputFcn= Updating=off TolFun=1e-6 TolX=1e-6 TypicalX=",
+    ),
+    ("lsqcurvefit", "AutoScaling=on Jacobian=off MaxIter=400 TolFun=1e-6 TolX=1e-6"),
+    ("lsqnonlin", "AutoScaling=on Jacobian=off MaxIter=400 TolFun=1e-6 TolX=1e-6"),
+    ("fmincon", "GradConstr=off GradObj=off MaxIter=400 TolCon=1e-6 TolFun=1e-6 TolX=1e-10"),
+    ("lsqnonneg", "MaxIter=100000"),
+    ("pqpnonneg", "MaxIter=100000"),
+    ("qp", "MaxIter=200 TolX=1.4901161193847656e-8"),
+];
+
+fn defaults(solver: &str) -> Option<Struct> {
+    let (_, settings) = DEFAULTS.iter().find(|(name, _)| *name == solver)?;
+    let value =
+        |text: &str| if text.is_empty() { Value::empty() } else { text.parse::<f64>().map_or(text.into(), Value::Num) };
+    Some(Struct::scalar(
+        settings.split_whitespace().filter_map(|pair| pair.split_once('=')).map(|(name, text)| (name, value(text))),
+    ))
+}
+
+/// The one name among `known` that `name` is, or begins, in any case.
+pub fn expand<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let begins = |full: &&str| full.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+    let mut candidates = known.clone().filter(begins);
+    known
+        .clone()
+        .find(|full| full.eq_ignore_ascii_case(name))
+        .or(candidates.next().filter(|_| candidates.next().is_none()))
+}
+
+fn canonical(name: &str) -> Option<&'static str> {
+    let renamed = RENAMED.iter().find(|(new, _)| new.eq_ignore_ascii_case(name)).map(|(_, old)| *old);
+    renamed.or_else(|| expand(name, NAMES.split_whitespace().chain(MORE_NAMES.split_whitespace())))
+}
+
+/// Reads structs to merge and `name, value` pairs, into `options`.
+pub fn collect(
+    cx: &mut Context,
+    mut options: Struct,
+    mut args: &[Value],
+    canonical: fn(&str) -> Option<&'static str>,
+) -> Result<Struct> {
+    while let Some((first, rest)) = args.split_first() {
+        args = rest;
+        if let Some(more) = first.as_struct().filter(|more| more.numel() == 1) {
+            for (name, value) in more.entries() {
+                let name = canonical(name).unwrap_or(name);
+                if !value.is_empty() || options.get(name).is_none() {
+                    options.set(name, value.clone());
+                }
+            }
+            continue;
+        }
+        let (Some(name), Some(value)) = (first.as_str(), args.split_off_first()) else { return Err(invalid_call()) };
+        if canonical(&name).is_none() {
+            let message = format!("{}: unrecognized option: {name}", cx.name);
+            cx.warn("Octave:invalid-input-arg", &message)?;
+        }
+        options.set(canonical(&name).unwrap_or(&name), value.clone());
+    }
+    Ok(options)
+}
+
+pub fn blank(names: &str) -> Struct {
+    Struct::scalar(names.split_whitespace().map(|name| (name, Value::empty())))
+}
+
+/// What a solver was told, over its defaults.
+pub struct Options {
+    given: Struct,
+    defaults: Struct,
+}
+
+impl Options {
+    pub fn new(solver: &str, options: Option<&Value>) -> Result<Self> {
+        let given = match given(options) {
+            Some(Value::Struct(options)) if options.numel() == 1 => Struct::clone(options),
+            Some(_) => bail!("{solver}: OPTIONS must be a struct"),
+            None => blank(""),
+        };
+        Ok(Self { given, defaults: defaults(solver).unwrap_or_else(|| blank("")) })
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        let is_named = |field: &str| field.eq_ignore_ascii_case(name) || RENAMED.contains(&(field, name));
+        let set = self.given.entries().filter(|(field, value)| is_named(field) && !value.is_empty()).last();
+        set.map(|(_, value)| value).or(given(self.defaults.get(name)))
+    }
+
+    pub fn number(&self, name: &str, default: f64) -> Result<f64> {
+        match self.get(name) {
+            None => Ok(default),
+            Some(value) if value.is_scalar() && value.is_numeric() && value.to_f64()? >= 0.0 => value.to_f64(),
+            Some(_) => bail!("the option {name} must be a non-negative number"),
+        }
+    }
+
+    /// In lower case; empty if it is not set.
+    pub fn word(&self, name: &str) -> String {
+        self.get(name).and_then(Value::as_str).unwrap_or_default().to_lowercase()
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.word(name) == "on"
+            || self.get(name).is_some_and(|value| !value.is_char() && value.is_true().unwrap_or(false))
+    }
+}
+
+builtins!(
+    /// `options = optimset (name, value, ...)`, `options = optimset (old, name, value, ...)`,
+    /// `options = optimset (old, new)`, `options = optimset (solver)`
+    ///
+    /// A struct of options for the solvers, such as `MaxIter`, `MaxFunEvals`, `TolX`, `TolFun`, `GradObj`,
+    /// `Jacobian`, `Display` and `OutputFcn`. A solver's name gives its defaults.
+    ///
+    /// >> options = optimset ("GradObj", "on", "MaxIter", 400); disp (options.MaxIter)
+    /// 400
+    fn optimset(cx: &mut Context, args: &[Value]) -> Result<Struct> {
+        let solver = match args {
+            [] => return Ok(blank(NAMES)),
+            [lone @ Value::Function(_)] => cx.call_named("func2str", std::slice::from_ref(lone))?,
+            [lone @ Value::Char(..)] => lone.clone(),
+            _ => return collect(cx, blank(""), args, canonical),
+        };
+        let solver = solver.as_str().unwrap_or_default();
+        defaults(&solver).ok_or_else(|| err!("optimset: no defaults for function '{solver}'"))
+    }
+
+    /// `options = optimoptions (solver, name, value, ...)`, `options = optimoptions (old, name, value, ...)`
+    ///
+    /// As `optimset`, in MATLAB's newer form. Its names, such as `MaxIterations`, `StepTolerance` and
+    /// `SpecifyObjectiveGradient`, are understood.
+    ///
+    /// >> options = optimoptions ("fminunc", "MaxIterations", 50); disp (optimget (options, "MaxIter"))
+    /// 50
+    fn optimoptions(cx: &mut Context, solver: &Value, args: &[Value]) -> Result<Struct> {
+        collect(
+            cx,
+            solver.as_struct().filter(|old| old.numel() == 1).cloned().unwrap_or_else(|| blank("")),
+            args,
+            canonical,
+        )
+    }
+
+    /// `value = optimget (options, name)`, `value = optimget (options, name, default)`
+    ///
+    /// One option from a struct that `optimset` made, or `default` if it is not set.
+    ///
+    /// >> disp (optimget (optimset ("TolX", 2), "tolx"))
+    /// 2
+    fn optimget(options: &Value, name: String, default: Option<&Value>) -> Result<Value> {
+        let options = Options::new("optimget", Some(options))?;
+        Ok(options.get(canonical(&name).unwrap_or(&name)).or(default).cloned().unwrap_or_default())
+    }
+);

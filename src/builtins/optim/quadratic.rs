@@ -1,0 +1,191 @@
+//! Quadratic programs, and least squares with signs constrained.
+
+use nalgebra::DMatrix;
+
+use super::constrained::spread_multipliers;
+use super::options::Options;
+use super::run::{bounds, exit_flag, explanation, linear_rows};
+use crate::builtins::callback::{column, vector_of};
+use crate::builtins::support::given;
+use crate::numeric::optim::{self, Constraints, Exit, QuadraticSolution};
+use crate::numeric::{Vector, linalg};
+use crate::runtime::prelude::*;
+
+struct Quadratic {
+    h: DMatrix<f64>,
+    q: Vector,
+}
+
+impl Quadratic {
+    fn new(name: &str, h: &Value, q: Option<&Value>) -> Result<Self> {
+        if !h.shape().is_square() || h.is_empty() {
+            bail!("{name}: quadratic penalty matrix must be square");
+        }
+        let (q, h) = (vector_or_zeros(name, q, h.rows())?, h.to_real()?);
+        Ok(Self { h: (h.matrix() + h.matrix().transpose()) / 2.0, q })
+    }
+
+    fn value(&self, x: &Vector) -> f64 {
+        x.dot(&(&self.h * x / 2.0 + &self.q))
+    }
+
+    fn solve(
+        &self,
+        name: &str,
+        constraints: &Constraints,
+        start: Option<&Value>,
+        options: Option<&Value>,
+    ) -> Result<QuadraticSolution> {
+        let budget = Options::new("", options)?.number("MaxIter", 200.0 + 10.0 * constraints.rows.len() as f64)?;
+        optim::quadratic_program(
+            &self.h,
+            &self.q,
+            constraints,
+            vector_or_zeros(name, start, self.q.len())?,
+            budget as usize,
+        )
+    }
+}
+
+fn vector_or_zeros(name: &str, vector: Option<&Value>, len: usize) -> Result<Vector> {
+    match given(vector) {
+        None => Ok(Vector::zeros(len)),
+        Some(vector) if vector.numel() == len => vector_of(name, vector),
+        Some(_) => bail!("{name}: a vector with one element for each unknown must have {len}"),
+    }
+}
+
+fn negated(rows: Vec<(Vector, f64)>) -> impl Iterator<Item = (Vector, f64)> {
+    rows.into_iter().map(|(row, bound)| (-row, -bound))
+}
+
+builtins!(
+    /// `[x, value, info, lambda] = qp (x0, H, q, A, b, lb, ub, A_lb, A_in, A_ub, options)`
+    ///
+    /// Minimises `x'*H*x/2 + q'*x` with `A*x = b`, `lb <= x <= ub` and `A_lb <= A_in*x <= A_ub`. Any constraint may be
+    /// `[]`. `info.info` is 0 at the minimum, 1 at a local one, 2 if there is none, 3 if the iterations ran out, and
+    /// 6 if no point meets the constraints.
+    ///
+    /// >> disp (qp ([0; 0], [2 0; 0 2], [-2; -4], [], [], [], [5; 1])')
+    ///    1.0000   1.0000
+    fn qp(x0: &Value, h: Numeric, rest: &[Value]) -> Result<(Value, f64, Value, Value)> {
+        let (rest, options) = match rest {
+            [rest @ .., options @ Value::Struct(_)] => (rest, Some(options)),
+            _ => (rest, None),
+        };
+        if ![0, 1, 3, 5, 8].contains(&rest.len()) {
+            return Err(invalid_call());
+        }
+        let (problem, len) = (Quadratic::new("qp", &h, rest.first())?, h.rows());
+        let rows = linear_rows("qp", len, rest.get(1), rest.get(2))?;
+        let mut constraints = Constraints { equalities: rows.len(), rows };
+        let [lower, upper] = bounds("qp", len, rest.get(3), rest.get(4))?;
+        constraints.add_bounds(&lower, &upper);
+        if let Some(a) = given(rest.get(6)) {
+            let [lower, upper] = bounds("qp", a.rows(), rest.get(5), rest.get(7))?.map(|side| column(side.as_slice()));
+            let sides = linear_rows("qp", len, Some(a), Some(&lower))?.into_iter().chain(negated(linear_rows(
+                "qp",
+                len,
+                Some(a),
+                Some(&upper),
+            )?));
+            constraints.rows.extend(sides.filter(|(_, bound)| *bound != f64::NEG_INFINITY));
+        }
+        let solution = problem.solve("qp", &constraints, Some(x0), options)?;
+        let info: usize = match solution.exit {
+            Exit::Converged => (linalg::hermitian_eigen(&problem.h, false)?.0[0] < -1e-12 * problem.h.norm()).into(),
+            Exit::Unbounded => 2,
+            Exit::Infeasible => 6,
+            _ => 3,
+        };
+        let info = Value::record([("solveiter", solution.iterations.into()), ("info", info.into())]);
+        Ok((column(solution.x.as_slice()), problem.value(&solution.x), info, column(solution.multipliers.as_slice())))
+    }
+
+    /// `[x, fval, flag, output, lambda] = quadprog (H, f, A, b, Aeq, beq, lb, ub, x0, options)`
+    ///
+    /// Minimises `x'*H*x/2 + f'*x` with `A*x <= b`, `Aeq*x = beq` and `lb <= x <= ub`. Any constraint may be `[]`.
+    /// `flag` is 1 at a minimum, -2 if no point meets the constraints, and -3 if there is no minimum.
+    ///
+    /// >> printf ("%.2f\n", quadprog (2, -6, 1, 2))
+    /// 2.00
+    fn quadprog(cx: &mut Context, h: Numeric, f: &Value, rest: &[Value]) -> Result<(Value, f64, f64, Value, Value)> {
+        let (problem, len) = (Quadratic::new("quadprog", &h, Some(f))?, h.rows());
+        let (below, equal) = (
+            linear_rows("quadprog", len, rest.first(), rest.get(1))?,
+            linear_rows("quadprog", len, rest.get(2), rest.get(3))?,
+        );
+        let counts = [("eqlin", equal.len()), ("ineqlin", below.len())];
+        let mut constraints =
+            Constraints { equalities: equal.len(), rows: negated(equal).chain(negated(below)).collect() };
+        let [lower, upper] = bounds("quadprog", len, rest.get(4), rest.get(5))?;
+        constraints.add_bounds(&lower, &upper);
+        let solution = problem.solve("quadprog", &constraints, rest.get(6), rest.get(7))?;
+        if solution.exit != Exit::Converged && cx.nargout < 3 {
+            cx.warn("Octave:solver-failed", &format!("quadprog: {}", explanation(solution.exit)))?;
+        }
+        let mut packed = solution.multipliers.iter().copied();
+        let mut fields =
+            Vec::from(counts.map(|(name, count)| (name, Array::column(packed.by_ref().take(count).collect()).into())));
+        fields.extend([
+            ("lower", spread_multipliers(&lower, &mut packed)),
+            ("upper", spread_multipliers(&upper, &mut packed)),
+        ]);
+        let output =
+            Value::record([("iterations", solution.iterations.into()), ("message", explanation(solution.exit).into())]);
+        Ok((
+            column(solution.x.as_slice()),
+            problem.value(&solution.x),
+            exit_flag(solution.exit),
+            output,
+            Value::record(fields),
+        ))
+    }
+
+    /// `[x, resnorm, residual, flag, output, lambda] = lsqnonneg (C, d, x0, options)`
+    ///
+    /// Minimises `norm (C*x - d)` with `x >= 0`.
+    ///
+    /// >> disp (lsqnonneg (eye (2), [3; -1])')
+    ///    3   0
+    fn lsqnonneg(c: Real, d: Numeric, x0: Option<&Value>, options: Option<&Value>) -> Result<Vec<Value>> {
+        let (x0, options) = if x0.is_some_and(|x0| x0.as_struct().is_some()) { (None, x0) } else { (x0, options) };
+        let (d, budget) = (vector_of("lsqnonneg", &d)?, Options::new("lsqnonneg", options)?.number("MaxIter", 0.0)?);
+        if d.len() != c.rows() {
+            bail!("lsqnonneg: C must have a row for each element of D");
+        }
+        let outcome = optim::nonnegative_least_squares(
+            c.matrix(),
+            &d,
+            vector_or_zeros("lsqnonneg", x0, c.cols())?,
+            budget as usize,
+        )?;
+        let residual = d - c.matrix() * &outcome.x;
+        let pull = c.matrix().tr_mul(&residual).zip_map(&outcome.x, |pull, x| if x > 0.0 { 0.0 } else { pull });
+        let output = Value::record([("algorithm", "nnls".into()), ("iterations", outcome.iterations.into())]);
+        let [x, residual, pull] = [&outcome.x, &residual, &pull].map(|vector| column(vector.as_slice()));
+        Ok(vec![x, outcome.value.into(), residual, exit_flag(outcome.exit).into(), output, pull])
+    }
+
+    /// `[x, value, flag, output, lambda] = pqpnonneg (H, q, x0, options)`
+    ///
+    /// Minimises `x'*H*x/2 + q'*x` with `x >= 0`, for a positive definite `H`.
+    ///
+    /// >> disp (pqpnonneg (eye (2), [-3; 1])')
+    ///    3   0
+    fn pqpnonneg(h: Numeric, q: Numeric, x0: Option<&Value>, options: Option<&Value>) -> Result<Vec<Value>> {
+        let (Quadratic { h, q }, budget) =
+            (Quadratic::new("pqpnonneg", &h, Some(&q))?, Options::new("pqpnonneg", options)?.number("MaxIter", 0.0)?);
+        let outcome =
+            optim::nonnegative_quadratic(&h, &q, vector_or_zeros("pqpnonneg", x0, q.len())?, budget as usize)?;
+        let pull = (h * &outcome.x + q).zip_map(&outcome.x, |slope, x| if x > 0.0 { 0.0 } else { -slope });
+        let output = Value::record([("algorithm", "nnls-pqp".into()), ("iterations", outcome.iterations.into())]);
+        Ok(vec![
+            column(outcome.x.as_slice()),
+            outcome.value.into(),
+            exit_flag(outcome.exit).into(),
+            output,
+            column(pull.as_slice()),
+        ])
+    }
+);
