@@ -2,6 +2,7 @@
 
 mod arrays;
 mod callback;
+mod containers;
 mod language;
 mod linalg;
 mod math;
@@ -9,7 +10,9 @@ mod optim;
 mod plot;
 mod printing;
 mod stats;
+mod strings;
 mod support;
+mod time;
 
 pub use language::{ProgramArguments, run_exit_functions};
 
@@ -24,6 +27,9 @@ pub const FAMILIES: &[Family] = &[
     ("Arrays", arrays::TABLES),
     ("Statistics and random numbers", stats::TABLES),
     ("Plots", plot::TABLES),
+    ("Strings", strings::TABLES),
+    ("Cells, structs and maps", containers::TABLES),
+    ("Time", time::TABLES),
     // One line a family.
     ("Printing", printing::TABLES),
     ("Language", language::TABLES),

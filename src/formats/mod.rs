@@ -1,5 +1,6 @@
 //! Bytes to values and back.
 
 mod files;
+pub mod scanf;
 
 pub use files::{decode, describe, replace_file};

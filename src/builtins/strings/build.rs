@@ -1,0 +1,210 @@
+//! Making strings, and joining them.
+
+use super::text::{self, Text};
+use crate::limits::{descend, try_filled, try_reserve};
+use crate::ops::{self, Joining};
+use crate::runtime::prelude::*;
+use crate::value::Quote;
+
+builtins!(
+    /// `s = char (x)`, `s = char (a, b, ...)`
+    ///
+    /// The characters with the codes `x`. Several arguments, or the strings of a cell array,
+    /// become the rows of a matrix, padded with blanks.
+    ///
+    /// >> disp (char ([72 105]))
+    /// Hi
+    fn char(cx: &mut Context, first: &Value, rest: &[Value]) -> Result<Value> {
+        match (first, rest) {
+            (Value::Function(_), []) => cx.call_named("func2str", std::slice::from_ref(first)),
+            (Value::Cell(cell), []) if cell.is_empty() => Ok("".into()),
+            (_, []) if first.is_arithmetic() => first.cast(Class::Char),
+            _ => Value::text_rows(&all_rows(first, rest)?),
+        }
+    }
+
+    /// `s = strvcat (a, b, ...)`
+    ///
+    /// The strings as the rows of a matrix, padded with blanks. Empty ones are left out.
+    ///
+    /// >> disp (size (strvcat ('one', '', 'three')))
+    ///    2   5
+    fn strvcat(first: &Value, rest: &[Value]) -> Result<Value> {
+        let mut rows = all_rows(first, rest)?;
+        rows.retain(|row| !row.is_empty());
+        Value::text_rows(&rows)
+    }
+
+    /// `c = cellstr (s)`
+    ///
+    /// The rows of a char matrix, without their trailing blanks, as a column cell array.
+    ///
+    /// >> c = cellstr (['ab '; 'cde']); disp (numel (c{1}))
+    /// 2
+    fn cellstr(s: &Value) -> Result<Value> {
+        if s.is_cellstr() {
+            return Ok(s.clone());
+        }
+        let rows = all_rows(s, &[])?;
+        Ok(Array::column(rows.iter().map(|row| Value::text(without_padding(row))).collect()).into())
+    }
+
+    /// `s = blanks (n)`
+    ///
+    /// A string of `n` blanks.
+    ///
+    /// >> disp (['[' blanks(2) ']'])
+    /// [  ]
+    fn blanks(n: &Value) -> Result<Value> {
+        let n = n.to_f64().ok().filter(|count| n.is_scalar() && *count >= 0.0 && count.fract() == 0.0);
+        try_filled(b' ', n.ok_or_else(|| err!("blanks: N must be a non-negative integer"))? as usize).map(Value::text)
+    }
+
+    /// `c = newline ()`
+    ///
+    /// The character that ends a line.
+    ///
+    /// >> disp (double (newline))
+    /// 10
+    fn newline() -> Result<Value> {
+        Ok("\n".into())
+    }
+
+    /// `s = strcat (a, b, ...)`
+    ///
+    /// Joins strings side by side, row by row or cell by cell. Char arrays lose their trailing
+    /// blanks first, and strings in cell arrays keep them.
+    ///
+    /// >> disp (strcat ('data', '.txt'))
+    /// data.txt
+    fn strcat(parts: &[Value]) -> Result<Value> {
+        if parts.is_empty() {
+            return Ok("".into());
+        }
+        let lists = parts.iter().map(strings_to_join).collect::<Result<Vec<_>>>()?;
+        let shape = text::common_shape(lists.iter().map(Array::shape))
+            .ok_or_else(|| err!("strcat: arguments must be the same size, or be scalars"))?;
+        let joined = Array::generate(shape, |at| {
+            lists.iter().map(|list| &**text::broadcast(list, at)).collect::<Vec<_>>().concat()
+        })?;
+        match &*joined {
+            _ if parts.iter().any(|part| part.class() == Class::Cell) => {
+                joined.map(|text| Value::text(&**text)).map(Value::from)
+            }
+            [only] => Ok(Value::Char(Rc::new(Array::row(only.clone())), Quote::of_parts(parts))),
+            rows => Value::text_rows(rows),
+        }
+    }
+
+    /// `s = cstrcat (a, b, ...)`
+    ///
+    /// Joins strings side by side, keeping their trailing blanks.
+    ///
+    /// >> disp (cstrcat ('a ', 'b'))
+    /// a b
+    fn cstrcat(parts: &[Value]) -> Result<Value> {
+        if !parts.iter().all(Value::is_char) {
+            bail!("cstrcat: arguments must be character strings");
+        }
+        if parts.is_empty() { Ok("".into()) } else { ops::concat(parts, 1, Joining::Sides) }
+    }
+
+    /// `s = strjoin (c)`, `s = strjoin (c, delimiter)`
+    ///
+    /// Joins the strings of the cell array `c` with `delimiter`, by default a blank, between them.
+    /// A cell array of delimiters gives one for each gap.
+    ///
+    /// >> disp (strjoin ({'a', 'b', 'c'}, ', '))
+    /// a, b, c
+    fn strjoin(c: &Value, delimiter: Option<&Value>) -> Result<Value> {
+        let parts = text::list(c)?.filter(|_| !c.is_char()).ok_or_else(invalid_call)?;
+        let delimiters = match delimiter {
+            None => Array::scalar(b" ".into()),
+            Some(Value::Char(delimiter, _)) => Array::scalar(crate::syntax::unescape(delimiter).into()),
+            Some(cell) => text::list(cell)?.ok_or_else(invalid_call)?,
+        };
+        if delimiters.len() != 1 && delimiters.len() + 1 != parts.len() {
+            bail!("strjoin: the number of delimiters does not match the number of strings");
+        }
+        let mut joined = Vec::new();
+        for (position, part) in parts.iter().enumerate() {
+            let gap = position.checked_sub(1).map_or(&[][..], |gap| &**text::broadcast(&delimiters, gap));
+            try_reserve(&mut joined, gap.len() + part.len())?;
+            joined.extend_from_slice(gap);
+            joined.extend_from_slice(part);
+        }
+        Ok(Value::text(joined))
+    }
+
+    /// `n = strlength (s)`
+    ///
+    /// The number of characters in a string, or in each string of a cell array.
+    ///
+    /// >> disp (strlength ({'one', 'three'}))
+    ///    3   5
+    fn strlength(s: &Value) -> Result<Value> {
+        Ok(text::required_list("strlength", "S", s)?.map(|text| character_count(text) as f64)?.into())
+    }
+
+    /// `s = list_in_columns (c)`, `s = list_in_columns (c, width, prefix)`
+    ///
+    /// The strings of `c` in as many columns as fit `width`, by default 80, with `prefix` before each line.
+    ///
+    /// >> printf ('%s', list_in_columns ({'a', 'bb', 'c'}, 10))
+    /// a   c
+    /// bb
+    fn list_in_columns(c: &Value, width: Option<&Value>, prefix: Option<&[u8]>) -> Result<Value> {
+        let (items, prefix) = (text::required_list("list_in_columns", "ARG", c)?, prefix.unwrap_or_default());
+        let width = width.filter(|width| !width.is_empty()).map_or(Ok(80.0), Value::to_f64)? as usize;
+        let column = items.iter().map(|item| item.len()).max().unwrap_or(0) + 2;
+        let lines = items.len().div_ceil((width.saturating_sub(prefix.len()) / column).max(1)).max(1);
+        let mut listing = Vec::new();
+        for line in 0..lines {
+            listing.extend_from_slice(prefix);
+            let start = listing.len();
+            for (position, item) in items.iter().skip(line).step_by(lines).enumerate() {
+                listing.resize(start + position * column, b' ');
+                listing.extend_from_slice(item);
+            }
+            listing.push(b'\n');
+        }
+        Ok(Value::text(listing))
+    }
+);
+
+/// The characters of UTF-8 text.
+pub fn character_count(text: &[u8]) -> usize {
+    text.utf8_chunks().map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum()
+}
+
+/// `text` without the blanks and NULs that fill out a row of a char matrix.
+pub fn without_padding(text: &[u8]) -> &[u8] {
+    &text[..text.iter().rposition(|byte| !matches!(byte, b' ' | 0)).map_or(0, |last| last + 1)]
+}
+
+fn all_rows(first: &Value, rest: &[Value]) -> Result<Vec<Vec<u8>>> {
+    fn collect(value: &Value, rows: &mut Vec<Vec<u8>>) -> Result<()> {
+        match value {
+            Value::Cell(cell) if cell.is_empty() => rows.push(Vec::new()),
+            Value::Cell(cell) => descend(|| cell.iter().try_for_each(|element| collect(element, rows)))?,
+            Value::Char(array, _) => rows.extend(text::rows(array)?.into_iter().map(Text::into_owned)),
+            _ => collect(&value.cast(Class::Char)?, rows)?,
+        }
+        Ok(())
+    }
+    let mut rows = Vec::new();
+    std::iter::once(first).chain(rest).try_for_each(|value| collect(value, &mut rows))?;
+    Ok(rows)
+}
+
+fn strings_to_join(part: &Value) -> Result<Array<Text<'_>>> {
+    let owned = |value: &Value| Ok(Text::Owned(text::bytes(&value.cast(Class::Char)?).unwrap_or_default().to_vec()));
+    match part {
+        Value::Char(array, _) if array.rows() <= 1 => Ok(Array::scalar(without_padding(array).into())),
+        Value::Cell(cell) if cell.iter().all(Value::is_arithmetic) => cell.try_map(owned),
+        _ if part.is_arithmetic() => {
+            Ok(Array::column(all_rows(part, &[])?.iter().map(|row| without_padding(row).to_vec().into()).collect()))
+        }
+        _ => bail!("strcat: inputs must be strings or cells of strings"),
+    }
+}

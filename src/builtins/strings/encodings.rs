@@ -1,0 +1,236 @@
+//! Text in other forms: escapes, character encodings, base64 and digests.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use encoding_rs::{EncoderResult, Encoding, UTF_16BE, UTF_16LE};
+use sha2::Digest;
+
+use super::text;
+use crate::runtime::prelude::*;
+use crate::syntax::{escape, unescape};
+use crate::value::{Quote, match_elements};
+
+builtins!(
+    /// `s = do_string_escapes (s)`
+    ///
+    /// Replaces escapes such as `\n` and `\t` by the characters that they stand for.
+    ///
+    /// >> disp (double (do_string_escapes ('\t')))
+    /// 9
+    fn do_string_escapes(s: &Value) -> Result<Value> {
+        let s = text::bytes(s).ok_or_else(|| err!("do_string_escapes: STRING argument must be of type string"))?;
+        Ok(text::quoted(unescape(s), Quote::Double))
+    }
+
+    /// `s = undo_string_escapes (s)`
+    ///
+    /// Replaces special characters by their escapes, such as `\n`.
+    ///
+    /// >> disp (undo_string_escapes ("a\tb"))
+    /// a\tb
+    fn undo_string_escapes(s: &Value) -> Result<Value> {
+        let s = text::bytes(s).ok_or_else(|| err!("undo_string_escapes: STRING argument must be of type string"))?;
+        Ok(Value::text(escape(s)))
+    }
+
+    /// `bytes = unicode2native (s)`, `bytes = unicode2native (s, encoding)`
+    ///
+    /// The bytes of `s` in an encoding such as `'GBK'`, `'latin1'` or `'UTF-16LE'`.
+    /// A character that the encoding lacks becomes `?`.
+    ///
+    /// >> disp (unicode2native ('é', 'latin1'))
+    /// 233
+    fn unicode2native(s: &Value, encoding: Option<String>) -> Result<Value> {
+        let Some(utf8) = text::bytes(s).filter(|_| s.is_empty() || s.shape().is_vector()) else {
+            bail!("unicode2native: UTF8_STR must be a character vector");
+        };
+        let label = encoding.unwrap_or_default();
+        let codec = Codec::named(&label)
+            .ok_or_else(|| err!("unicode2native: converting from UTF-8 to codepage '{label}': Invalid argument"))?;
+        Ok(oriented_as(s, codec.encode(&String::from_utf8_lossy(utf8))).into())
+    }
+
+    /// `s = native2unicode (bytes)`, `s = native2unicode (bytes, encoding)`
+    ///
+    /// The text that `bytes` hold in an encoding, by default UTF-8.
+    ///
+    /// >> disp (native2unicode ([196 227 186 195], 'GBK'))
+    /// 你好
+    fn native2unicode(bytes: &Value, encoding: Option<String>) -> Result<Value> {
+        if bytes.is_char() {
+            return Ok(bytes.clone());
+        }
+        if !bytes.is_numeric() || !(bytes.is_empty() || bytes.shape().is_vector()) {
+            bail!("native2unicode: NATIVE_BYTES must be a numeric vector");
+        }
+        let label = encoding.unwrap_or_default();
+        let codec = Codec::named(&label)
+            .ok_or_else(|| err!("native2unicode: converting from codepage '{label}' to UTF-8: Invalid argument"))?;
+        Ok(Value::chars(oriented_as(bytes, codec.decode(&bytes.to_array::<u8>()?).into())))
+    }
+
+    /// `k = unicode_idx (s)`
+    ///
+    /// For each byte of `s`, the number of the character that it belongs to.
+    ///
+    /// >> disp (unicode_idx ('aéb'))
+    ///    1   2   2   3
+    fn unicode_idx(s: &Value) -> Result<Value> {
+        let Value::Char(s, _) = s else { bail!("unicode_idx: argument must be a string") };
+        let text = text::rows(s)?.concat();
+        let lengths = text
+            .utf8_chunks()
+            .flat_map(|chunk| chunk.valid().chars().map(char::len_utf8).chain(chunk.invalid().iter().map(|_| 1)));
+        Ok(text::positions(lengths.enumerate().flat_map(|(number, length)| std::iter::repeat_n(number, length))))
+    }
+
+    /// `s = base64_encode (x)`, `s = matlab.net.base64encode (bytes)`
+    ///
+    /// The bytes of a numeric array or a string in base64.
+    ///
+    /// >> disp (base64_encode (uint8 ('hello')))
+    /// aGVsbG8=
+    #[names("base64_encode", "matlab.net.base64encode")]
+    fn base64_encode(x: &Value) -> Result<String> {
+        let dense = x.dense()?;
+        match_elements!(&dense, array => Ok(STANDARD.encode(little_endian_bytes(array))),
+            _ => bail!("base64_encode: encoding is supported only for numeric arrays"))
+    }
+
+    /// `x = base64_decode (s)`, `x = base64_decode (s, size)`
+    ///
+    /// The doubles that `base64_encode` turned into `s`, as a row or an array of `size`.
+    ///
+    /// >> disp (base64_decode (base64_encode (pi)))
+    /// 3.1416
+    fn base64_decode(s: &[u8], size: Option<&Value>) -> Result<Value> {
+        let bytes = decode_base64("base64_decode", s)?;
+        let (doubles, []) = bytes.as_chunks() else { bail!("base64_decode: incorrect input argument") };
+        let numbers = Array::row(doubles.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect()).into();
+        match size {
+            Some(size) => {
+                crate::ops::reshape(&numbers, crate::runtime::parse_shape("base64_decode", std::slice::from_ref(size))?)
+            }
+            None => Ok(numbers),
+        }
+    }
+
+    /// `bytes = matlab.net.base64decode (s)`
+    ///
+    /// The bytes that `s` holds in base64.
+    ///
+    /// >> disp (char (matlab.net.base64decode ('aGVsbG8=')))
+    /// hello
+    #[names("matlab.net.base64decode")]
+    fn base64_decode_bytes(s: &[u8]) -> Result<Value> {
+        Ok(Array::row(decode_base64("base64decode", s)?).into())
+    }
+
+    /// `digest = hash (algorithm, s)`
+    ///
+    /// The digest of `s` in hexadecimal, by `'md5'`, `'sha1'`, `'sha224'`, `'sha256'`, `'sha384'` or `'sha512'`.
+    ///
+    /// >> disp (hash ('md5', 'abc'))
+    /// 900150983cd24fb0d6963f7d28e17f72
+    fn hash(algorithm: String, s: &[u8]) -> Result<String> {
+        let digest = match algorithm.to_lowercase().as_str() {
+            "md5" => md5::Md5::digest(s).to_vec(),
+            "sha1" => sha1::Sha1::digest(s).to_vec(),
+            "sha224" => sha2::Sha224::digest(s).to_vec(),
+            "sha256" => sha2::Sha256::digest(s).to_vec(),
+            "sha384" => sha2::Sha384::digest(s).to_vec(),
+            "sha512" => sha2::Sha512::digest(s).to_vec(),
+            _ => bail!("hash: unknown hash type '{algorithm}'"),
+        };
+        Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+);
+
+/// `encoding_rs` writes no UTF-16, and knows no UTF-32.
+enum Codec {
+    Narrow(&'static Encoding),
+    Utf16 { big_endian: bool },
+    Utf32 { big_endian: bool },
+}
+
+impl Codec {
+    fn named(label: &str) -> Option<Self> {
+        let label = label.to_lowercase();
+        let encoding = match label.as_str() {
+            "" => encoding_rs::UTF_8,
+            "utf-32" | "utf-32le" | "utf-32be" => return Some(Self::Utf32 { big_endian: label.ends_with("be") }),
+            "cp936" => encoding_rs::GBK,
+            _ => Encoding::for_label_no_replacement(label.as_bytes())?,
+        };
+        let is_utf16 = encoding == UTF_16LE || encoding == UTF_16BE;
+        Some(if is_utf16 { Self::Utf16 { big_endian: encoding == UTF_16BE } } else { Self::Narrow(encoding) })
+    }
+
+    fn encode(&self, text: &str) -> Vec<u8> {
+        match *self {
+            Self::Utf16 { big_endian } => {
+                text.encode_utf16().flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect()
+            }
+            Self::Utf32 { big_endian } => text
+                .chars()
+                .map(u32::from)
+                .flat_map(if big_endian { u32::to_be_bytes } else { u32::to_le_bytes })
+                .collect(),
+            Self::Narrow(encoding) => {
+                let (mut encoder, mut bytes, mut rest) = (encoding.new_encoder(), Vec::new(), text);
+                loop {
+                    bytes.reserve(rest.len() + 16);
+                    let (result, read) = encoder.encode_from_utf8_to_vec_without_replacement(rest, &mut bytes, true);
+                    rest = &rest[read..];
+                    match result {
+                        EncoderResult::InputEmpty => return bytes,
+                        EncoderResult::Unmappable(_) => bytes.push(b'?'),
+                        EncoderResult::OutputFull => {}
+                    }
+                }
+            }
+        }
+    }
+
+    fn decode(&self, bytes: &[u8]) -> String {
+        let encoding = match *self {
+            Self::Narrow(encoding) => encoding,
+            Self::Utf16 { big_endian } => [UTF_16LE, UTF_16BE][usize::from(big_endian)],
+            Self::Utf32 { big_endian } => {
+                let codes = bytes.as_chunks().0.iter().copied().map(if big_endian {
+                    u32::from_be_bytes
+                } else {
+                    u32::from_le_bytes
+                });
+                return codes.map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+            }
+        };
+        encoding.decode_without_bom_handling(bytes).0.into_owned()
+    }
+}
+
+fn oriented_as(source: &Value, bytes: Vec<u8>) -> Array<u8> {
+    match source.rows() {
+        _ if bytes.is_empty() => Array::default(),
+        1 => Array::row(bytes),
+        _ => Array::column(bytes),
+    }
+}
+
+fn little_endian_bytes<T: Element>(elements: &[T]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(size_of_val(elements));
+    for element in elements {
+        let z = element.to_c64();
+        let parts = [z.re, z.im].into_iter().take(if T::IS_COMPLEX { 2 } else { 1 });
+        match T::CLASS {
+            Class::Double => bytes.extend(parts.flat_map(f64::to_le_bytes)),
+            Class::Single => bytes.extend(parts.flat_map(|part| (part as f32).to_le_bytes())),
+            _ => bytes.extend(&element.to_i128().to_le_bytes()[..size_of::<T>()]),
+        }
+    }
+    bytes
+}
+
+fn decode_base64(function: &str, text: &[u8]) -> Result<Vec<u8>> {
+    STANDARD.decode(text).map_err(|_| err!("{function}: input was not valid base64"))
+}

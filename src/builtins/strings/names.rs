@@ -1,0 +1,119 @@
+//! Making strings that can name a variable.
+
+use rustc_hash::FxHashSet;
+
+use super::text;
+use crate::runtime::prelude::*;
+use crate::syntax::{KEYWORDS, is_identifier};
+
+builtins!(
+    /// `[name, changed] = matlab.lang.makeValidName (s)`, `name = matlab.lang.makeValidName (s, option, value)`
+    ///
+    /// Turns a string, or each of a cell array, into a valid name. `'ReplacementStyle'` says what becomes
+    /// of other characters: `'underscore'`, `'delete'` or `'hex'`. `'Prefix'` goes before a bad start.
+    ///
+    /// >> disp (matlab.lang.makeValidName ('2nd col'))
+    /// x2ndCol
+    #[names("matlab.lang.makeValidName")]
+    fn make_valid_name(s: &Value, options: &[Value]) -> Result<(Value, Value)> {
+        let (mut replacement, mut prefix) = (Replacement::Underscore, String::from("x"));
+        for (name, value) in text::options("makeValidName", options)? {
+            let value = value.as_str().unwrap_or_default();
+            match (name.as_str(), value.to_lowercase().as_str()) {
+                ("replacementstyle", "underscore") => replacement = Replacement::Underscore,
+                ("replacementstyle", "delete") => replacement = Replacement::Delete,
+                ("replacementstyle", "hex") => replacement = Replacement::Hex,
+                ("prefix", _) if is_variable_name(&value) => prefix = value.into(),
+                ("replacementstyle" | "prefix", _) => bail!("makeValidName: invalid '{name}' value '{value}'"),
+                _ => bail!("makeValidName: unknown property '{name}'"),
+            }
+        }
+        rename("makeValidName", s, |name| valid_name(&joined_words(name), replacement, &prefix))
+    }
+
+    /// `[s, changed] = matlab.lang.makeUniqueStrings (s)`, `s = matlab.lang.makeUniqueStrings (s, taken)`
+    ///
+    /// Adds `_1`, `_2` and so on to strings, until each differs from the others and from those `taken`.
+    ///
+    /// >> disp (matlab.lang.makeUniqueStrings ('a', {'a', 'a_1'}))
+    /// a_2
+    #[names("matlab.lang.makeUniqueStrings")]
+    fn make_unique_strings(s: &Value, taken: Option<&Value>) -> Result<(Value, Value)> {
+        let mut taken = string_set("makeUniqueStrings", taken)?;
+        rename("makeUniqueStrings", s, |name| claim(&mut taken, name, "_"))
+    }
+
+    /// `name = genvarname (s)`, `name = genvarname (s, taken)`
+    ///
+    /// Turns a string, or each of a cell array, into a valid name that differs from those `taken`.
+    ///
+    /// >> disp (genvarname ('x', {'x', 'x1'}))
+    /// x2
+    fn genvarname(s: &Value, taken: Option<&Value>) -> Result<Value> {
+        let mut taken = string_set("genvarname", taken)?;
+        Ok(rename("genvarname", s, |name| claim(&mut taken, &valid_name(name, Replacement::Underscore, "x"), ""))?.0)
+    }
+);
+
+#[derive(Clone, Copy)]
+enum Replacement {
+    Underscore,
+    Delete,
+    Hex,
+}
+
+fn is_variable_name(name: &str) -> bool {
+    is_identifier(name) && !KEYWORDS.contains(&name)
+}
+
+/// The new names, in the form of `s`, and which of them changed.
+fn rename(function: &str, s: &Value, mut new_name: impl FnMut(&str) -> String) -> Result<(Value, Value)> {
+    let old = text::required_list(function, "STR", s)?;
+    let new = old.map(|name| Value::from(new_name(&String::from_utf8_lossy(name))))?;
+    let changed = Array::generate(old.shape().clone(), |at| new[at].as_bytes() != Some(&old[at]))?;
+    Ok((if s.is_char() && new.len() == 1 { new[0].clone() } else { new.into() }, changed.into()))
+}
+
+/// Turns `a b` into `aB`.
+fn joined_words(text: &str) -> String {
+    let mut joined = String::new();
+    for character in text.chars() {
+        let starts_word = character.is_ascii_alphabetic() && joined.ends_with(char::is_whitespace);
+        if starts_word {
+            joined.truncate(joined.trim_end().len());
+        }
+        joined.push(if starts_word { character.to_ascii_uppercase() } else { character });
+    }
+    joined
+}
+
+fn valid_name(text: &str, replacement: Replacement, prefix: &str) -> String {
+    if KEYWORDS.contains(&text) {
+        return format!("{prefix}{}{}", text[..1].to_uppercase(), &text[1..]);
+    }
+    let mut name = String::new();
+    for byte in text.bytes() {
+        match replacement {
+            _ if byte.is_ascii_alphanumeric() || byte == b'_' => name.push(byte.into()),
+            Replacement::Underscore => name.push('_'),
+            Replacement::Delete => {}
+            Replacement::Hex => name += &format!("0x{byte:02X}"),
+        }
+    }
+    if is_identifier(&name) { name } else { format!("{prefix}{name}") }
+}
+
+fn string_set(function: &str, strings: Option<&Value>) -> Result<FxHashSet<String>> {
+    let Some(strings) = strings else { return Ok(FxHashSet::default()) };
+    Ok(text::required_list(function, "EXCLUSIONS", strings)?
+        .iter()
+        .map(|text| String::from_utf8_lossy(text).into())
+        .collect())
+}
+
+/// Takes `name`, or the first numbered form of it that is free.
+fn claim(taken: &mut FxHashSet<String>, name: &str, separator: &str) -> String {
+    let mut candidates =
+        std::iter::once(name.to_owned()).chain((1u64..).map(|number| format!("{name}{separator}{number}")));
+    candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
+}

@@ -1,0 +1,294 @@
+//! Regular expressions.
+
+mod pattern;
+mod translate;
+
+use std::ops::Range;
+
+use self::pattern::Match;
+pub use self::pattern::{Flags, Pattern};
+use super::split::between;
+use super::text;
+use crate::limits::try_reserve;
+use crate::runtime::prelude::*;
+use crate::syntax::unescape;
+use crate::value::{Fields, Quote};
+
+builtins!(
+    /// `[start, end, extents, match, tokens, names, split] = regexp (s, pattern)`,
+    /// `[...] = regexp (s, pattern, option, ...)`, `[...] = regexpi (...)`
+    ///
+    /// Finds the matches of a regular expression in `s`; `regexpi` ignores case. The options `'start'`,
+    /// `'end'`, `'tokenExtents'`, `'match'`, `'tokens'`, `'names'` and `'split'` pick the outputs, and
+    /// `'once'` gives the first match alone. The flags are `'ignorecase'`, `'lineanchors'`,
+    /// `'dotexceptnewline'`, `'freespacing'` and `'emptymatch'`. Either argument may be a cell array.
+    ///
+    /// >> disp (regexp ('x = 25', '\d+', 'match', 'once'))
+    /// 25
+    #[names("regexp", "regexpi")]
+    fn regexp(cx: &mut Context, s: &Value, pattern: &Value, options: &[Value]) -> Result<Vec<Value>> {
+        let mut flags = Flags::default();
+        flags.ignore_case = cx.name == "regexpi";
+        let mut wanted = Vec::new();
+        for option in options {
+            let option =
+                option.as_str().ok_or_else(|| err!("{}: optional arguments must be strings", cx.name))?.to_lowercase();
+            match OUTPUTS.iter().find(|(name, _)| *name == option) {
+                Some(&(_, output)) => wanted.push(output),
+                None if flags.set(&option) => {}
+                None => bail!("{}: unrecognized option", cx.name),
+            }
+        }
+        let others: Vec<_> =
+            OUTPUTS.iter().map(|&(_, output)| output).filter(|output| !wanted.contains(output)).collect();
+        wanted.extend(others);
+        wanted.truncate(cx.nargout.max(1));
+        if s.class() != Class::Cell && pattern.class() != Class::Cell {
+            return search(cx, s, pattern, flags, &wanted);
+        }
+        let (subjects, patterns) = (as_cell(s), as_cell(pattern));
+        let shape = match (subjects.len(), patterns.len()) {
+            (1, _) => patterns.shape(),
+            (subject_count, pattern_count) if pattern_count == 1 || pattern_count == subject_count => subjects.shape(),
+            _ => bail!("{}: cell array arguments must be scalar or equal size", cx.name),
+        };
+        let results = Array::generate(shape.clone(), |at| at)?.try_map(|&at| {
+            search(cx, text::broadcast(&subjects, at), text::broadcast(&patterns, at), flags, &wanted)
+        })?;
+        (0..wanted.len()).map(|output| results.map(|result| result[output].clone()).map(Value::from)).collect()
+    }
+
+    /// `s = regexprep (s, pattern, replacement)`, `s = regexprep (..., option, ...)`
+    ///
+    /// Replaces each match of a regular expression. In `replacement`, `$1` stands for the first group.
+    /// Cell arrays of patterns and replacements are applied in turn. The options are the flags of
+    /// `regexp`, and `'once'`.
+    ///
+    /// >> disp (regexprep ('John Smith', '(\w+) (\w+)', '$2, $1'))
+    /// Smith, John
+    fn regexprep(
+        cx: &mut Context,
+        s: &Value,
+        pattern: &Value,
+        replacement: &Value,
+        options: &[Value],
+    ) -> Result<Value> {
+        let mut flags = Flags::default();
+        for option in options {
+            let option = option.as_str().unwrap_or_default().to_lowercase();
+            if !flags.set(&option) && option != "warnings" {
+                bail!("regexprep: unrecognized option");
+            }
+        }
+        let (patterns, replacements) = (as_cell(pattern), as_cell(replacement));
+        if replacements.len() != 1 && replacements.len() != patterns.len() {
+            bail!("regexprep: number of pattern and replacement strings must match");
+        }
+        let replacements = replacements.try_map(parse_replacement)?;
+        let mut replace_all = |s: &Value| {
+            let mut edited = subject("regexprep", s)?;
+            for (at, pattern) in patterns.iter().enumerate() {
+                edited = replace(cx, edited, pattern, text::broadcast::<Vec<_>>(&replacements, at), flags)?;
+            }
+            Ok(edited)
+        };
+        match s {
+            Value::Cell(cell) => cell.try_map(replace_all).map(Value::from),
+            _ => replace_all(s),
+        }
+    }
+
+    /// `pattern = regexptranslate ('escape', s)`, `pattern = regexptranslate ('wildcard', s)`
+    ///
+    /// A regular expression that matches `s` as it is, or with `*` and `?` as in file names.
+    ///
+    /// >> disp (regexptranslate ('wildcard', '*.m'))
+    /// .*\.m
+    fn regexptranslate(operation: String, s: &Value) -> Result<Value> {
+        let special: &[u8] = match operation.to_lowercase().as_str() {
+            "escape" => br"[](){}.*+?^$|\",
+            "wildcard" => b".",
+            _ => bail!("regexptranslate: invalid operation OP"),
+        };
+        text::edit("regexptranslate", s, &|text| {
+            let translated = text.iter().flat_map(|&byte| match byte {
+                _ if special.contains(&byte) => [Some(b'\\'), Some(byte)],
+                b'*' => [Some(b'.'), Some(b'*')],
+                b'?' => [Some(b'.'), None],
+                _ => [Some(byte), None],
+            });
+            Ok(translated.flatten().collect())
+        })
+    }
+);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Output {
+    Start,
+    End,
+    TokenExtents,
+    Match,
+    Tokens,
+    Names,
+    Split,
+}
+
+/// In their default order.
+const OUTPUTS: [(&str, Output); 7] = [
+    ("start", Output::Start),
+    ("end", Output::End),
+    ("tokenextents", Output::TokenExtents),
+    ("match", Output::Match),
+    ("tokens", Output::Tokens),
+    ("names", Output::Names),
+    ("split", Output::Split),
+];
+
+fn as_cell(value: &Value) -> Rc<Array<Value>> {
+    match value {
+        Value::Cell(cell) => cell.clone(),
+        _ => Rc::new(Array::scalar(value.clone())),
+    }
+}
+
+/// The text to search, as a string. Of a char matrix that is the first row.
+fn subject(function: &str, s: &Value) -> Result<Value> {
+    match s {
+        Value::Char(rows, _) if rows.rows() > 1 => Ok(Value::text(text::row(rows, 0))),
+        _ if s.is_arithmetic() => s.cast(Class::Char),
+        _ => Err(text::not_strings(function, "the text")),
+    }
+}
+
+fn search(cx: &mut Context, s: &Value, pattern: &Value, flags: Flags, wanted: &[Output]) -> Result<Vec<Value>> {
+    let s = subject(cx.name, s)?;
+    let text = text::bytes(&s).unwrap_or_default();
+    let pattern = Pattern::new(cx, pattern, flags, text)?;
+    let found = Found { text, matches: pattern.matches(text)?, names: &pattern.names, once: flags.once };
+    wanted.iter().map(|&output| found.output(output)).collect()
+}
+
+struct Found<'a> {
+    text: &'a [u8],
+    matches: Vec<Match>,
+    names: &'a [(String, usize)],
+    once: bool,
+}
+
+impl Found<'_> {
+    fn output(&self, output: Output) -> Result<Value> {
+        match output {
+            Output::Start => Ok(self.numbers(|found| found.whole.start + 1)),
+            Output::End => Ok(self.numbers(|found| found.whole.end)),
+            Output::TokenExtents => self.each(Value::empty(), |found| {
+                let tokens = tokens(found);
+                Array::from_fn(tokens.len(), 2, |row, col| [tokens[row].start + 1, tokens[row].end][col] as f64)
+                    .map(Value::from)
+            }),
+            Output::Match => self.each("".into(), |found| Ok(self.part(&found.whole))),
+            Output::Tokens => self.each(Array::<Value>::default().into(), |found| {
+                let tokens = tokens(found).iter().map(|token| self.part(token)).collect();
+                Ok(if self.once { Array::column(tokens) } else { Array::row(tokens) }.into())
+            }),
+            Output::Names => Ok(self.named_groups().into()),
+            Output::Split if self.once && self.matches.is_empty() => Ok(Value::text(self.text)),
+            Output::Split => {
+                let cuts: Vec<_> = self.matches.iter().map(|found| found.whole.clone()).collect();
+                Ok(text::cell_row(between(self.text, &cuts)))
+            }
+        }
+    }
+
+    fn part(&self, range: &Range<usize>) -> Value {
+        Value::text(self.text.get(range.clone()).unwrap_or_default())
+    }
+
+    fn numbers(&self, number: fn(&Match) -> usize) -> Value {
+        if self.once && self.matches.is_empty() {
+            return Value::empty();
+        }
+        Array::row(self.matches.iter().map(|found| number(found) as f64).collect()).into()
+    }
+
+    /// A cell for each match. With `once`, the value for the first, or else `none`.
+    fn each(&self, none: Value, value: impl Fn(&Match) -> Result<Value>) -> Result<Value> {
+        if self.once {
+            return self.matches.first().map_or(Ok(none), value);
+        }
+        Ok(Array::row(self.matches.iter().map(value).collect::<Result<_>>()?).into())
+    }
+
+    fn named_groups(&self) -> Struct {
+        let fields: Fields = self.names.iter().map(|(name, _)| name.as_str().into()).collect();
+        let value = |found: &Match, field: &str| {
+            let mut groups = self.names.iter().filter(|(name, _)| name == field);
+            groups
+                .find_map(|(_, number)| found.groups.get(number - 1)?.as_ref())
+                .map_or("".into(), |range| self.part(range))
+        };
+        let records: Vec<_> =
+            self.matches.iter().map(|found| fields.iter().map(|field| value(found, field)).collect()).collect();
+        Struct::from_records(Rc::new(fields), if records.is_empty() { Array::default() } else { Array::row(records) })
+    }
+}
+
+/// The groups that took part, without one that only repeats the one before it.
+fn tokens(found: &Match) -> Vec<Range<usize>> {
+    let mut tokens: Vec<_> = found.groups.iter().flatten().cloned().collect();
+    tokens.dedup();
+    tokens
+}
+
+enum Piece {
+    Text(Vec<u8>),
+    Group(usize),
+}
+
+fn parse_replacement(replacement: &Value) -> Result<Vec<Piece>> {
+    let Value::Char(text, quote) = replacement else { bail!("regexprep: the replacement must be a string") };
+    let literal = |text: &[u8]| Piece::Text(if *quote == Quote::Single { unescape(text) } else { text.to_vec() });
+    let mut pieces = Vec::new();
+    let (mut start, mut at) = (0, 0);
+    while at < text.len() {
+        let piece = match text[at..] {
+            [b'$', digit @ b'0'..=b'9', ..] => Piece::Group(usize::from(digit - b'0')),
+            [b'\\', escaped @ (b'$' | b'\\'), ..] => Piece::Text(vec![escaped]),
+            _ => {
+                at += 1;
+                continue;
+            }
+        };
+        pieces.extend([literal(&text[start..at]), piece]);
+        at += 2;
+        start = at;
+    }
+    pieces.push(literal(&text[start..]));
+    Ok(pieces)
+}
+
+fn replace(cx: &mut Context, s: Value, pattern: &Value, replacement: &[Piece], flags: Flags) -> Result<Value> {
+    let Value::Char(text, quote) = &s else { return Err(s.wrong_type()) };
+    let matches = Pattern::new(cx, pattern, flags, text)?.matches(text)?;
+    if matches.is_empty() {
+        return Ok(s);
+    }
+    let mut edited = Vec::with_capacity(text.len());
+    let mut kept_from = 0;
+    for found in &matches {
+        edited.extend_from_slice(text.get(kept_from..found.whole.start).unwrap_or_default());
+        for piece in replacement {
+            let part = match piece {
+                Piece::Text(part) => part,
+                Piece::Group(0) => &text[found.whole.clone()],
+                Piece::Group(number) => {
+                    found.groups.get(number - 1).cloned().flatten().map_or(&[][..], |group| &text[group])
+                }
+            };
+            try_reserve(&mut edited, part.len())?;
+            edited.extend_from_slice(part);
+        }
+        kept_from = found.whole.end;
+    }
+    edited.extend_from_slice(&text[kept_from..]);
+    Ok(text::quoted(edited, *quote))
+}

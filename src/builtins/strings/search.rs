@@ -1,0 +1,247 @@
+//! Finding and replacing plain text.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use super::text::{self, Text};
+use crate::limits::try_with_capacity;
+use crate::runtime::prelude::*;
+
+builtins!(
+    /// `k = strfind (s, pattern)`, `k = strfind (..., 'overlaps', false)`, `c = strfind (..., 'ForceCellOutput', true)`
+    ///
+    /// The positions where `pattern` starts in `s`. A cell array of strings gives a cell array of positions.
+    ///
+    /// >> disp (strfind ('abababa', 'aba'))
+    ///    1   3   5
+    fn strfind(s: &Value, pattern: &Value, options: &[Value]) -> Result<Value> {
+        let (mut overlaps, mut as_cell) = (true, false);
+        for (name, value) in text::options("strfind", options)? {
+            match name.as_str() {
+                "overlaps" => overlaps = value.is_true()?,
+                "forcecelloutput" => as_cell = value.is_true()?,
+                _ => bail!("strfind: unknown option: {name}"),
+            }
+        }
+        if !s.is_char() && s.class() != Class::Cell {
+            return Err(text::not_strings("strfind", "first argument"));
+        }
+        let found = text::map("strfind", "PATTERN", pattern, &|pattern| {
+            text::map("strfind", "CELLSTR", s, &|text| Ok(text::positions(occurrences(text, pattern, overlaps))))
+        })?;
+        Ok(if as_cell && found.class() != Class::Cell { Array::scalar(found).into() } else { found })
+    }
+
+    /// `k = findstr (a, b)`, `k = findstr (a, b, overlaps)`
+    ///
+    /// The positions where the shorter string starts in the longer.
+    ///
+    /// >> disp (findstr ('an', 'banana'))
+    ///    2   4
+    fn findstr(a: &Value, b: &Value, overlaps: Option<bool>) -> Result<Value> {
+        let (a, b) = (a.cast(Class::Char)?, b.cast(Class::Char)?);
+        let (Some(a), Some(b)) = (a.as_bytes(), b.as_bytes()) else {
+            bail!("findstr: arguments must have only one non-singleton dimension");
+        };
+        let (text, pattern) = if a.len() < b.len() { (b, a) } else { (a, b) };
+        Ok(text::positions(occurrences(text, pattern, overlaps.unwrap_or(true))))
+    }
+
+    /// `k = index (s, pattern)`, `k = index (s, pattern, 'last')`, `k = rindex (s, pattern)`
+    ///
+    /// The position of the first or the last occurrence of `pattern` in `s`, or 0.
+    ///
+    /// >> disp (rindex ('hello', 'l'))
+    /// 4
+    #[names("index", "rindex")]
+    fn index(cx: &mut Context, s: &Value, pattern: &[u8], direction: Option<String>) -> Result<Value> {
+        let find = match direction.as_deref().unwrap_or(if cx.name == "rindex" { "last" } else { "first" }) {
+            "first" => memmem::find,
+            "last" => memmem::rfind,
+            _ => bail!("index: DIRECTION must be either \"first\" or \"last\""),
+        };
+        let texts = text::list(s)?.ok_or_else(|| err!("index: S must be a string, string array, or cellstr"))?;
+        let position =
+            |text: &Text| find(text, pattern).filter(|_| !pattern.is_empty()).map_or(0.0, |at| at as f64 + 1.0);
+        texts.map(position).map(Value::from)
+    }
+
+    /// `k = strchr (s, characters)`, `[i, j] = strchr (s, characters, n, direction)`
+    ///
+    /// The positions in `s` of any of `characters`. Further arguments and outputs are those of `find`.
+    ///
+    /// >> disp (strchr ('hello', 'lo'))
+    ///    3   4   5
+    fn strchr(cx: &mut Context, s: &Value, characters: &Value, rest: &[Value]) -> Result<Values> {
+        let Value::Char(s, _) = s else { bail!("strchr: STR argument must be a string or string array") };
+        let Some(characters) = text::bytes(characters) else { bail!("strchr: CHARS argument must be a string") };
+        let args = [&[s.map(|byte| characters.contains(byte))?.into()], rest].concat();
+        let nargout = cx.nargout.max(1);
+        cx.call(&"find".into(), &args, nargout)
+    }
+
+    /// `s = strrep (s, old, new)`, `s = strrep (..., 'overlaps', false)`
+    ///
+    /// Replaces every `old` by `new`, in a string or in each string of a cell array.
+    ///
+    /// >> disp (strrep ('the cat', 'c', 'h'))
+    /// the hat
+    fn strrep(s: &Value, old: &Value, new: &Value, options: &[Value]) -> Result<Value> {
+        let mut overlaps = true;
+        for (name, value) in text::options("strrep", options)? {
+            match name.as_str() {
+                "overlaps" => overlaps = value.is_true()?,
+                _ => bail!("strrep: unknown option: {name}"),
+            }
+        }
+        if let (Some(old), Some(new), true) = (text::bytes(old), text::bytes(new), s.is_char()) {
+            return replace_in(s, old, new, overlaps);
+        }
+        let cell = |role, value: &Value| match value {
+            Value::Char(..) => Ok(Rc::new(Array::scalar(value.clone()))),
+            Value::Cell(cell) if value.is_cellstr() => Ok(cell.clone()),
+            Value::Cell(_) => bail!("strrep: each element of {role} must be a string"),
+            _ => Err(text::not_strings("strrep", role)),
+        };
+        let (s, old, new) = (cell("S", s)?, cell("PTN", old)?, cell("REP", new)?);
+        let shape = text::common_shape([s.shape(), old.shape(), new.shape()])
+            .ok_or_else(|| err!("strrep: cell array arguments must be scalar or equal size"))?;
+        let replaced = Array::generate(shape, |at| at)?.try_map(|&at| {
+            let [old, new] = [&old, &new].map(|cell| text::bytes(text::broadcast(cell, at)).unwrap_or_default());
+            replace_in(text::broadcast(&s, at), old, new, overlaps)
+        });
+        replaced.map(Value::from)
+    }
+
+    /// `s = replace (s, old, new)`
+    ///
+    /// Replaces every `old` by `new`, from left to right. Both may be cell arrays of strings.
+    ///
+    /// >> disp (replace ('a-b_c', {'-', '_'}, ' '))
+    /// a b c
+    fn replace(s: &Value, old: &Value, new: &Value) -> Result<Value> {
+        let (old, new) = (text::required_list("replace", "OLD", old)?, text::required_list("replace", "NEW", new)?);
+        if new.len() != 1 && new.len() != old.len() {
+            bail!("replace: NEW must be one string, or one for each of OLD");
+        }
+        text::edit("replace", s, &|text| {
+            splice(
+                text,
+                &find_any(text, &old)
+                    .map(|(range, which)| (range, &**text::broadcast(&new, which)))
+                    .collect::<Vec<_>>(),
+            )
+        })
+    }
+
+    /// `s = erase (s, pattern)`
+    ///
+    /// Removes every occurrence of `pattern`, or of any of a cell array of them.
+    ///
+    /// >> disp (erase ('hello world', 'o'))
+    /// hell wrld
+    fn erase(s: &Value, pattern: &Value) -> Result<Value> {
+        let patterns = text::required_list("erase", "PTN", pattern)?;
+        text::edit("erase", s, &|text| {
+            splice(text, &find_any(text, &patterns).map(|(range, _)| (range, &[][..])).collect::<Vec<_>>())
+        })
+    }
+
+    /// `part = extractBefore (s, mark)`, `part = extractAfter (s, mark)`
+    ///
+    /// The text before or after a position, or the first occurrence of a string. It is empty if there is none.
+    ///
+    /// >> disp (extractAfter ('key=value', '='))
+    /// value
+    #[names("extractBefore", "extractAfter")]
+    fn extract(cx: &mut Context, s: &Value, mark: &Value) -> Result<Value> {
+        let name = cx.name;
+        text::edit(name, s, &|text| {
+            let found = match mark.as_bytes() {
+                Some(pattern) => memmem::find(text, pattern).map(|at| (at, at + pattern.len())),
+                None => Some(mark.to_f64()? as usize).map(|at| (at.saturating_sub(1), at)),
+            };
+            let part =
+                found.map_or(
+                    Some(&[][..]),
+                    |(start, end)| if name == "extractBefore" { text.get(..start) } else { text.get(end..) },
+                );
+            part.map(<[u8]>::to_vec).ok_or_else(|| err!("{name}: the position is beyond the end of the string"))
+        })
+    }
+
+    /// `part = substr (s, offset)`, `part = substr (s, offset, length)`
+    ///
+    /// `length` characters of `s` from position `offset`. A negative length leaves that many off the end.
+    ///
+    /// >> disp (substr ('hello', 2, 3))
+    /// ell
+    fn substr(s: &[u8], offset: i64, length: Option<i64>) -> Result<Value> {
+        let rest = usize::try_from(offset.saturating_sub(1))
+            .ok()
+            .and_then(|start| s.get(start..))
+            .filter(|rest| !rest.is_empty());
+        let rest = rest.ok_or_else(|| err!("substr: OFFSET = {offset} out of range"))?;
+        let Some(length) = length else { return Ok(Value::text(rest)) };
+        let end = if length < 0 { rest.len() as i64 + length } else { length };
+        let part = usize::try_from(end).ok().and_then(|end| rest.get(..end));
+        part.map(text::char_row).ok_or_else(|| err!("substr: length LEN = {length} out of range"))
+    }
+);
+
+/// Where `pattern` starts in `text`. An empty pattern is nowhere.
+fn occurrences<'a>(text: &'a [u8], pattern: &'a [u8], overlaps: bool) -> impl Iterator<Item = usize> + 'a {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let at = from
+            + match pattern {
+                [] => None,
+                [byte] => memchr::memchr(*byte, &text[from..]),
+                _ => memmem::find(&text[from..], pattern),
+            }?;
+        from = at + if overlaps { 1 } else { pattern.len() };
+        Some(at)
+    })
+}
+
+/// The occurrences of any of `patterns` from left to right, each with which one it is. The first that fits wins.
+pub fn find_any<'a>(text: &'a [u8], patterns: &'a [Text]) -> impl Iterator<Item = (Range<usize>, usize)> + 'a {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let fits = |at: usize, pattern: &Text| pattern.first() == Some(&text[at]) && text[at..].starts_with(pattern);
+        let (at, which) =
+            (from..text.len()).find_map(|at| Some((at, patterns.iter().position(|pattern| fits(at, pattern))?)))?;
+        from = at + patterns[which].len();
+        Some((at..from, which))
+    })
+}
+
+/// `text` with each range, in order, replaced. Ranges may overlap.
+fn splice(text: &[u8], replacements: &[(Range<usize>, &[u8])]) -> Result<Vec<u8>> {
+    let added = replacements.iter().fold(0usize, |sum, (_, new)| sum.saturating_add(new.len()));
+    let mut result = try_with_capacity(added.saturating_add(text.len()))?;
+    let mut kept_from = 0;
+    for (range, new) in replacements {
+        result.extend_from_slice(text.get(kept_from..range.start).unwrap_or_default());
+        result.extend_from_slice(new);
+        kept_from = range.end;
+    }
+    result.extend_from_slice(&text[kept_from..]);
+    Ok(result)
+}
+
+/// A char matrix keeps its shape if it keeps its length.
+fn replace_in(s: &Value, old: &[u8], new: &[u8], overlaps: bool) -> Result<Value> {
+    let Value::Char(text, quote) = s else { return Err(s.wrong_type()) };
+    let found: smallvec::SmallVec<[_; 4]> =
+        occurrences(text, old, overlaps).map(|at| (at..at + old.len(), new)).collect();
+    if found.is_empty() {
+        return Ok(s.clone());
+    }
+    let replaced = splice(text, &found)?;
+    if replaced.len() == text.len() {
+        return Ok(Value::Char(Rc::new(Array::new(text.shape().clone(), replaced)), *quote));
+    }
+    Ok(text::quoted(replaced, *quote))
+}

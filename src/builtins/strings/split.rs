@@ -1,0 +1,171 @@
+//! Cutting text into pieces.
+
+use std::ops::Range;
+
+use super::regexp::{Flags, Pattern};
+use super::search::find_any;
+use super::text::{self, Text};
+use crate::runtime::prelude::*;
+
+const WHITESPACE: &[u8] = b" \t\n\x0B\x0C\r";
+
+builtins!(
+    /// `c = strsplit (s)`, `[c, found] = strsplit (s, delimiter)`, `c = strsplit (..., name, value)`
+    ///
+    /// The pieces of `s` between delimiters: white space, a string, or any of a cell array of them.
+    /// Neighbouring delimiters count as one unless `'CollapseDelimiters'` is false. With
+    /// `'DelimiterType', 'RegularExpression'` they are patterns.
+    ///
+    /// >> c = strsplit ('a,b,c', ','); disp (c{2})
+    /// b
+    fn strsplit(cx: &mut Context, s: &Value, rest: &[Value]) -> Result<Values> {
+        let Splitting { delimiters, collapse, is_regular } = Splitting::parse(rest)?;
+        if !s.is_char() || !delimiters.iter().all(Value::is_char) {
+            bail!("strsplit: S and DEL must be string values");
+        }
+        let Some(text) = s.as_bytes() else { bail!("strsplit: S must be a char row vector") };
+        let mut cuts: Vec<Range<usize>> = if is_regular {
+            let alternatives: Vec<_> = delimiters.iter().filter_map(text::bytes).collect();
+            let pattern = Pattern::new(cx, &Value::text(alternatives.join(&b'|')), Flags::default(), text)?;
+            pattern.matches(text)?.into_iter().map(|found| found.whole).collect()
+        } else {
+            let delimiters: Vec<Text> = delimiters.iter().filter_map(text::unescaped).collect();
+            find_any(text, &delimiters).map(|(range, _)| range).collect()
+        };
+        if collapse {
+            cuts.dedup_by(|next, cut| {
+                let touches = next.start == cut.end;
+                cut.end = if touches { next.end } else { cut.end };
+                touches
+            });
+        }
+        let mut outputs = Values::from_elem(text::cell_row(between(text, &cuts)), 1);
+        outputs.extend((cx.nargout > 1).then(|| text::cell_row(cuts.iter().map(|cut| &text[cut.clone()]))));
+        Ok(outputs)
+    }
+
+    /// `c = ostrsplit (s, separators)`, `c = ostrsplit (s, separators, strip_empty)`
+    ///
+    /// The pieces of `s` between any of the characters `separators`, without the empty ones if that is asked.
+    ///
+    /// >> c = ostrsplit ('a:b;c', ':;'); disp (numel (c))
+    /// 3
+    fn ostrsplit(s: &Value, separators: &Value, strip_empty: Option<bool>) -> Result<Value> {
+        let (Value::Char(s, _), Some(separators)) = (s, text::bytes(separators)) else {
+            bail!("ostrsplit: S and SEP must be string values");
+        };
+        if s.is_empty() {
+            return Ok(Array::<Value>::default().into());
+        }
+        let rows = text::rows(s)?;
+        let pieces = rows.iter().flat_map(|row| row.split(|byte| separators.contains(byte)));
+        Ok(Array::row(
+            pieces.filter(|piece| !piece.is_empty() || strip_empty != Some(true)).map(text::char_row).collect(),
+        )
+        .into())
+    }
+
+    /// `c = splitlines (s)`
+    ///
+    /// The lines of `s`, as a column cell array.
+    ///
+    /// >> c = splitlines ("one\ntwo"); disp (c{2})
+    /// two
+    fn splitlines(s: &[u8]) -> Result<Value> {
+        Ok(column_of_pieces(s, &[b"\r\n".into(), b"\n".into(), b"\r".into()]))
+    }
+
+    /// `c = split (s)`, `c = split (s, delimiter)`
+    ///
+    /// The pieces of `s` between white space, or between each `delimiter`, as a column cell array.
+    ///
+    /// >> disp (size (split ('a,,b', ',')))
+    ///    3   1
+    fn split(s: &[u8], delimiter: Option<&Value>) -> Result<Value> {
+        let Some(delimiter) = delimiter else {
+            let words = s.split(|&byte| text::is_blank(byte)).filter(|word| !word.is_empty());
+            return Ok(Array::column(words.map(Value::text).collect()).into());
+        };
+        Ok(column_of_pieces(s, &text::required_list("split", "DELIMITER", delimiter)?))
+    }
+
+    /// `[token, rest] = strtok (s)`, `[token, rest] = strtok (s, delimiters)`
+    ///
+    /// The first run of characters in `s` that are not `delimiters`, by default white space, and
+    /// what follows it. A cell array gives cell arrays.
+    ///
+    /// >> disp (strtok ('  first second'))
+    /// first
+    fn strtok(s: &Value, delimiters: Option<&Value>) -> Result<(Value, Value)> {
+        let delimiters = delimiters.map_or(Some(WHITESPACE), text::bytes);
+        let delimiters = delimiters.ok_or_else(|| err!("strtok: DELIM must be a string"))?;
+        match s {
+            Value::Char(..) => {
+                let text = s.as_bytes().ok_or_else(|| err!("strtok: STR cannot be a 2-D character array"))?;
+                Ok(first_token(text, delimiters))
+            }
+            _ => {
+                let pairs = text::required_list("strtok", "STR", s)?.map(|text| first_token(text, delimiters))?;
+                Ok((pairs.map(|pair| pair.0.clone())?.into(), pairs.map(|pair| pair.1.clone())?.into()))
+            }
+        }
+    }
+);
+
+/// The arguments of `strsplit` after the text.
+struct Splitting {
+    delimiters: Vec<Value>,
+    collapse: bool,
+    is_regular: bool,
+}
+
+impl Splitting {
+    fn parse(args: &[Value]) -> Result<Self> {
+        let is_option = |name: &[u8]| {
+            [&b"CollapseDelimiters"[..], b"DelimiterType"].iter().any(|known| known.eq_ignore_ascii_case(name))
+        };
+        let (delimiters, options) = match args {
+            [Value::Cell(cell), options @ ..] => (cell.to_vec(), options),
+            [first, options @ ..] if options.is_empty() || !first.as_bytes().is_some_and(is_option) => {
+                (vec![first.clone()], options)
+            }
+            options => (WHITESPACE.iter().map(|&blank| Value::text([blank])).collect(), options),
+        };
+        let (collapse, options) = match options {
+            [flag, options @ ..] if !flag.is_char() => (flag.is_true()?, options),
+            _ => (true, options),
+        };
+        let mut splitting = Self { delimiters, collapse, is_regular: false };
+        for (name, value) in text::options("strsplit", options)? {
+            let word = value.as_str().unwrap_or_default().to_lowercase();
+            match name.as_str() {
+                "collapsedelimiters" => splitting.collapse = value.is_true()?,
+                "delimitertype" if "simple".starts_with(&word) => splitting.is_regular = false,
+                "delimitertype" if "regularexpression".starts_with(&word) => splitting.is_regular = true,
+                "delimitertype" => bail!("strsplit: Invalid DELIMITERTYPE"),
+                _ => bail!("strsplit: invalid parameter name, '{name}'"),
+            }
+        }
+        Ok(splitting)
+    }
+}
+
+/// The parts of `text` before, between and after `cuts`.
+pub fn between<'a>(text: &'a [u8], cuts: &'a [Range<usize>]) -> impl Iterator<Item = &'a [u8]> {
+    let starts = std::iter::once(0).chain(cuts.iter().map(|cut| cut.end));
+    let ends = cuts.iter().map(|cut| cut.start).chain([text.len()]);
+    starts.zip(ends).map(|(start, end)| text.get(start..end).unwrap_or_default())
+}
+
+fn column_of_pieces(text: &[u8], delimiters: &[Text]) -> Value {
+    let cuts: Vec<_> = find_any(text, delimiters).map(|(range, _)| range).collect();
+    Array::column(between(text, &cuts).map(Value::text).collect()).into()
+}
+
+fn first_token(text: &[u8], delimiters: &[u8]) -> (Value, Value) {
+    let start = text.iter().position(|byte| !delimiters.contains(byte)).unwrap_or(text.len());
+    let end =
+        text[start..].iter().position(|byte| delimiters.contains(byte)).map_or(text.len(), |length| start + length);
+    let token = if text.is_empty() { "".into() } else { text::char_row(&text[start..end]) };
+    (token, Value::text(&text[end..]))
+}

@@ -1,0 +1,135 @@
+//! What the string functions share: reading a string or a cell array of them, and mapping over it.
+
+use std::borrow::Cow;
+
+use crate::limits::{descend, try_collect};
+use crate::runtime::prelude::*;
+use crate::syntax::unescape;
+use crate::value::Quote;
+
+pub type Text<'a> = Cow<'a, [u8]>;
+
+/// One row of a char array.
+pub fn row(array: &Array<u8>, row: usize) -> Text<'_> {
+    if array.rows() <= 1 {
+        Cow::Borrowed(array)
+    } else {
+        array.iter().skip(row).step_by(array.rows()).copied().collect()
+    }
+}
+
+/// The rows of a char array. One without rows is a single empty string.
+pub fn rows(array: &Array<u8>) -> Result<Vec<Text<'_>>> {
+    try_collect((0..array.rows().max(1)).map(|at| row(array, at)))
+}
+
+/// The bytes of a char array of any shape.
+pub fn bytes(value: &Value) -> Option<&[u8]> {
+    match value {
+        Value::Char(array, _) => Some(array),
+        _ => None,
+    }
+}
+
+/// The rows of a char array as a column, or the strings of a cell array in its shape.
+pub fn list(value: &Value) -> Result<Option<Array<Text<'_>>>> {
+    Ok(match value {
+        Value::Char(array, _) => Some(Array::column(rows(array)?)),
+        Value::Cell(cell) if value.is_cellstr() => {
+            let texts = cell.iter().map(|text| Cow::Borrowed(bytes(text).unwrap_or_default()));
+            Some(Array::new(cell.shape().clone(), try_collect(texts)?))
+        }
+        _ => None,
+    })
+}
+
+/// As [`list`], for the argument that the help of `function` calls `role`.
+pub fn required_list<'a>(function: &str, role: &str, value: &'a Value) -> Result<Array<Text<'a>>> {
+    list(value)?.ok_or_else(|| not_strings(function, role))
+}
+
+pub fn not_strings(function: &str, role: &str) -> Error {
+    err!("{function}: {role} must be a string or cell array of strings")
+}
+
+/// Applies `f` to a string, or to each string of a cell array, giving a cell array.
+pub fn map(function: &str, role: &str, value: &Value, f: &dyn Fn(&[u8]) -> Result<Value>) -> Result<Value> {
+    let each =
+        |element: &Value| f(bytes(element).ok_or_else(|| err!("{function}: each element of {role} must be a string"))?);
+    match value {
+        Value::Char(text, _) => f(text),
+        Value::Cell(cell) => cell.try_map(each).map(Value::from),
+        _ => Err(not_strings(function, role)),
+    }
+}
+
+/// Applies `f` to a value, or to everything in a cell array however deep it lies.
+pub fn map_nested(value: &Value, f: &dyn Fn(&Value) -> Result<Value>) -> Result<Value> {
+    match value {
+        Value::Cell(cell) => descend(|| cell.try_map(|element| map_nested(element, f))).map(Value::from),
+        _ => f(value),
+    }
+}
+
+/// Edits a string, each row of a char matrix, or each string of a cell array.
+pub fn edit(function: &str, value: &Value, f: &dyn Fn(&[u8]) -> Result<Vec<u8>>) -> Result<Value> {
+    map_nested(value, &|value| match value {
+        Value::Char(text, quote) if text.rows() <= 1 => Ok(quoted(f(text)?, *quote)),
+        Value::Char(text, _) => Value::text_rows(&rows(text)?.iter().map(|row| f(row)).collect::<Result<Vec<_>>>()?),
+        _ => Err(not_strings(function, "STR")),
+    })
+}
+
+/// As [`Value::text`], keeping how the source of the text was quoted.
+pub fn quoted(text: Vec<u8>, quote: Quote) -> Value {
+    Value::Char(Rc::new(if text.is_empty() { Array::default() } else { Array::row(text) }), quote)
+}
+
+/// A row of characters, even of none.
+pub fn char_row(text: impl Into<Vec<u8>>) -> Value {
+    Value::chars(Array::row(text.into()))
+}
+
+pub fn cell_row<'a>(texts: impl IntoIterator<Item = &'a [u8]>) -> Value {
+    Array::row(texts.into_iter().map(Value::text).collect()).into()
+}
+
+/// The bytes of a string, with its escapes replaced if it was written in single quotes.
+pub fn unescaped(value: &Value) -> Option<Text<'_>> {
+    match value {
+        Value::Char(text, Quote::Single) if text.contains(&b'\\') => Some(unescape(text).into()),
+        _ => bytes(value).map(Cow::Borrowed),
+    }
+}
+
+/// Reads `name, value` pairs. Each name comes in lower case.
+pub fn options<'a>(function: &str, args: &'a [Value]) -> Result<Vec<(String, &'a Value)>> {
+    let option = |pair: &'a [Value]| match pair {
+        [name, value] => name.as_str().map(|name| (name.to_lowercase(), value)),
+        _ => None,
+    };
+    let pairs: Option<Vec<_>> = args.chunks(2).map(option).collect();
+    pairs.ok_or_else(|| err!("{function}: options must be pairs of a name and a value"))
+}
+
+/// The shape of several cell arrays that are scalars or else of one size.
+pub fn common_shape<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Option<Shape> {
+    let mut others = shapes.into_iter().filter(|shape| shape.numel() != 1);
+    let first = others.next().unwrap_or(&Shape::SCALAR).clone();
+    others.all(|shape| *shape == first).then_some(first)
+}
+
+/// The element at `position`, or the only one.
+pub fn broadcast<T>(elements: &[T], position: usize) -> &T {
+    &elements[if elements.len() == 1 { 0 } else { position }]
+}
+
+/// Positions counted from 0, as a row counted from 1. It is 0x0 if there are none.
+pub fn positions(found: impl IntoIterator<Item = usize>) -> Value {
+    let found: Vec<f64> = found.into_iter().map(|at| (at + 1) as f64).collect();
+    if found.is_empty() { Value::empty() } else { Array::row(found).into() }
+}
+
+pub fn is_blank(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == 11
+}

@@ -1,0 +1,11 @@
+//! Clocks, timers and dates.
+
+mod broken_down;
+mod civil;
+mod clocks;
+mod date_text;
+mod dates;
+
+use crate::runtime::Builtin;
+
+pub const TABLES: &[&[Builtin]] = &[clocks::BUILTINS, dates::BUILTINS, broken_down::BUILTINS];
