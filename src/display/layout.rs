@@ -2,7 +2,7 @@
 
 use super::digits::{self, pad_left};
 use super::{Format, Notation, fraction};
-use crate::value::{C64, Range};
+use crate::value::{C64, Range, is_na};
 
 const SINGLE_DIGITS: usize = 8;
 const FRACTION_WIDTH: usize = 9;
@@ -36,16 +36,28 @@ impl Survey {
         Self { smallest: re.smallest.min(im.smallest), ..re.with_imaginary(im) }
     }
 
-    /// As in Octave, wholeness is judged in single precision, and one Inf or NaN hides all magnitudes.
+    /// As in Octave, one Inf or NaN hides the magnitudes of all the others.
     pub fn of_elements(elements: impl Iterator<Item = f64>) -> Self {
+        let survey = Self::of_parts(elements);
+        if survey.finite { survey } else { Self { largest: 0, smallest: 0, ..survey } }
+    }
+
+    pub fn of_complex_elements(elements: &[C64]) -> Self {
+        Self::of_parts(elements.iter().map(|z| z.re)).with_imaginary(Self::of_parts(elements.iter().map(|z| z.im)))
+    }
+
+    /// As in Octave, wholeness is judged in single precision.
+    fn of_parts(parts: impl Iterator<Item = f64>) -> Self {
         let (mut least, mut most, mut whole, mut finite) = (f64::INFINITY, 0.0f64, true, true);
-        for x in elements {
-            (least, most) = (least.min(x.abs()), most.max(x.abs()));
-            whole = whole && (x.is_nan() || (x as f32).round() == x as f32);
-            finite &= x.is_finite();
+        for x in parts {
+            if x.is_finite() {
+                (least, most) = (least.min(x.abs()), most.max(x.abs()));
+                whole = whole && (x as f32).round() == x as f32;
+            } else {
+                finite = false;
+            }
         }
-        let digits = |x| if finite { magnitude(x) } else { 0 };
-        Self { largest: digits(most), smallest: digits(least), whole, finite }
+        Self { largest: magnitude(most), smallest: magnitude(least), whole, finite }
     }
 
     pub fn of_range(range: &Range) -> Self {
@@ -53,7 +65,7 @@ impl Survey {
         Self { whole: range.start().fract() == 0.0 && range.step().fract() == 0.0, ..ends }
     }
 
-    pub fn with_imaginary(self, im: Self) -> Self {
+    fn with_imaginary(self, im: Self) -> Self {
         Self {
             largest: self.largest.max(im.largest),
             smallest: self.smallest.max(im.smallest),
@@ -138,6 +150,15 @@ impl Layout {
         Some(if complex { real + " + ".len() + imaginary + "i".len() } else { real })
     }
 
+    /// The width that Octave reckons with when it splits rows. For complex numbers it is a little off.
+    pub fn reckoned_width(&self, complex: bool) -> Option<usize> {
+        self.element_width(complex).map(|width| match self.style {
+            _ if !complex => width,
+            Style::Hex | Style::Bit => width - 2,
+            _ => width + 1,
+        })
+    }
+
     pub fn real(&self, out: &mut Vec<u8>, x: f64) {
         self.number(out, x, self.width);
     }
@@ -174,10 +195,12 @@ impl Layout {
             Style::Hex => digits::append(out, format_args!("{bits:00$x}", bit_count / 4)),
             Style::Bit => digits::append(out, format_args!("{bits:0bit_count$b}")),
             Style::Sign(marks) => out.push(sign_mark(marks, x)),
-            Style::Fraction { length } => {
+            Style::Fraction { length } if !is_na(x) => {
+                let length = length - usize::from(width == 0 && x < 0.0);
                 let text = fraction(x, length).filter(|text| width == 0 || text.len() <= width);
                 out.extend_from_slice(text.as_deref().unwrap_or("*").as_bytes());
             }
+            Style::Fraction { .. } => out.extend_from_slice(b"NA"),
             _ if !x.is_finite() => out.extend_from_slice(digits::non_finite_name(x)),
             _ if x == 0.0 => out.push(b'0'),
             Style::Fixed { places } => digits::fixed(out, x, places),
@@ -216,14 +239,15 @@ fn style_and_width(
     let is_lone = matches!(setting, Setting::RealScalar | Setting::ComplexScalar);
     // A lone real number has no room for a sign, and a range has room for two.
     let with_sign = |width: usize| match setting {
-        Setting::RealScalar if !survey.finite => 0,
+        Setting::RealScalar if !survey.finite => "NaN".len(),
         Setting::RealScalar => width,
         Setting::ComplexScalar | Setting::Matrix => width + 1,
         Setting::Range => width + 2,
     };
     let places = precision - 1;
-    let long_exponent = setting != Setting::RealScalar && (survey.largest > 100 || survey.smallest < -100);
-    let exponent = (Style::Exponent { places }, with_sign(precision + 5 + usize::from(long_exponent)));
+    let long_exponent = survey.largest > 100 || (survey.smallest <= -100 && notation != Notation::Exponent);
+    let exponent_width = precision + 5 + usize::from(long_exponent && setting != Setting::RealScalar);
+    let exponent = (Style::Exponent { places }, with_sign(exponent_width));
     match notation {
         Notation::Automatic => {
             let room = (precision * 3 / 2).min(capacity);
@@ -241,11 +265,12 @@ fn style_and_width(
         Notation::Engineering if setting == Setting::RealScalar => {
             (Style::Engineering { places, exponent_digits: 3 }, with_sign(precision + 6))
         }
-        Notation::Engineering => (Style::Engineering { places, exponent_digits: 2 }, with_sign(precision + 7)),
+        Notation::Engineering => (Style::Engineering { places, exponent_digits: 2 }, with_sign(exponent_width + 2)),
         Notation::General => {
             (Style::General { precision }, precision + if setting == Setting::RealScalar { 0 } else { 6 })
         }
         Notation::Bank if setting == Setting::RealScalar => (Style::Fixed { places: 2 }, 3),
+        Notation::Bank if setting == Setting::Range => (Style::Fixed { places: 2 }, survey.largest.max(0) as usize + 4),
         Notation::Bank => (Style::Fixed { places: 2 }, survey.largest.max(1) as usize + 4),
         Notation::Rational if is_lone => (Style::Fraction { length: LONE_FRACTION_LENGTH }, 0),
         Notation::Rational => (Style::Fraction { length: FRACTION_WIDTH }, FRACTION_WIDTH),
@@ -260,10 +285,10 @@ fn style_and_width(
 fn whole_numbers(survey: Survey, setting: Setting, room: usize) -> Option<(Style, usize)> {
     let digits = survey.largest.max(1) as usize;
     if setting == Setting::RealScalar {
-        return (digits <= room).then_some((Style::Fixed { places: 0 }, 0));
+        return (digits <= room).then_some((Style::Fixed { places: 0 }, if survey.finite { 0 } else { "NaN".len() }));
     }
     let width = (digits + 1).max(if survey.finite { 0 } else { NON_FINITE_WIDTH });
-    (digits < room).then_some((Style::General { precision: width }, width))
+    (width <= room).then_some((Style::General { precision: width }, width))
 }
 
 /// The digits before and after the point that show both the largest and the smallest number well.

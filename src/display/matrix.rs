@@ -18,11 +18,17 @@ struct Grid {
     separator: &'static [u8],
     /// `None` where rows are never split.
     element_width: Option<usize>,
+    /// Whether indentation leaves less room for columns. For a range it does not.
+    counts_indent: bool,
 }
 
 impl Grid {
     fn new(rows: usize, cols: usize, layout: &Layout, complex: bool) -> Self {
-        Self { rows, cols, separator: layout.separator(), element_width: layout.element_width(complex) }
+        Self::plain(rows, cols, layout.separator(), layout.reckoned_width(complex))
+    }
+
+    fn plain(rows: usize, cols: usize, separator: &'static [u8], element_width: Option<usize>) -> Self {
+        Self { rows, cols, separator, element_width, counts_indent: true }
     }
 }
 
@@ -31,16 +37,17 @@ impl Printer<'_> {
     pub fn array(&mut self, value: &Value) -> Result<()> {
         let (shape, class) = (value.shape(), value.class());
         let single = class == Class::Single;
+        let signs_only = matches!(self.format.notation, Notation::Sign(_));
         match value {
             _ if class.is_integer() => self.integers(&value.to_integers()?, class),
             _ if !shape.is_matrix() => self.pages(value, &shape),
             _ if class == Class::Logical => self.integers(&value.to_integers()?, class),
             Value::Range(range) if range.len() > 1 => self.range(range),
-            Value::Diagonal(diagonal) => self.diagonal(diagonal),
-            Value::Permutation(order) if order.size() > 1 => {
+            Value::Diagonal(diagonal) if !signs_only => self.diagonal(diagonal),
+            Value::Permutation(order) if order.size() > 1 && !signs_only => {
                 self.put("Permutation Matrix\n");
                 self.gap();
-                let grid = Grid { rows: order.size(), cols: order.size(), separator: b"   ", element_width: Some(1) };
+                let grid = Grid::plain(order.size(), order.size(), b"   ", Some(1));
                 self.grid(&grid, &|out, row, col| out.push(b'0' + u8::from(order.columns[row] == col)))
             }
             _ if self.shows_complex(value) => self.complex_matrix(&*value.to_complex()?, single),
@@ -94,27 +101,32 @@ impl Printer<'_> {
             self.complex_scalar(lone, single);
             return Ok(());
         }
-        let (scale, layout) = self.scaled_layout(complex_survey(matrix), Setting::Matrix, single);
+        let (scale, layout) = self.scaled_layout(Survey::of_complex_elements(matrix), Setting::Matrix, single);
         let grid = Grid::new(matrix.rows(), matrix.cols(), &layout, true);
         self.grid(&grid, &|out, row, col| layout.complex(out, matrix.at(row, col).unscale(scale)))
     }
 
     fn range(&mut self, range: &Range) -> Result<()> {
         let (scale, layout) = self.scaled_layout(Survey::of_range(range), Setting::Range, false);
-        self.grid(&Grid::new(1, range.len(), &layout, false), &|out, _, col| layout.real(out, range.at(col) / scale))
+        let grid = Grid { counts_indent: false, ..Grid::new(1, range.len(), &layout, false) };
+        self.grid(&grid, &|out, _, col| layout.real(out, range.at(col) / scale))
     }
 
     fn diagonal(&mut self, diagonal: &Diagonal) -> Result<()> {
         self.put("Diagonal Matrix\n");
         self.gap();
         let (values, complex) = (diagonal.values.to_complex()?, self.shows_complex(&diagonal.values));
-        let survey = if complex { complex_survey(&values) } else { Survey::of_elements(values.iter().map(|z| z.re)) };
+        let survey = if complex {
+            Survey::of_complex_elements(&values)
+        } else {
+            Survey::of_elements(values.iter().map(|z| z.re))
+        };
         let layout = Layout::new(survey, Setting::Matrix, diagonal.values.class() == Class::Single, self.format);
         let grid = Grid::new(diagonal.rows, diagonal.cols, &layout, complex);
         self.grid(&grid, &|out, row, col| match row == col {
             true if complex => layout.complex(out, values[row]),
             true => layout.real(out, values[row].re),
-            false => append(out, format_args!("{:>1$}", 0, grid.element_width.unwrap_or(0))),
+            false => append(out, format_args!("{:>1$}", 0, layout.element_width(complex).unwrap_or(0))),
         })
     }
 
@@ -128,12 +140,15 @@ impl Printer<'_> {
             return Ok(());
         }
         let mut widest = Vec::new();
-        let largest = numbers.iter().map(|n| n.abs()).max().unwrap_or(0);
-        write(&mut widest, if numbers.iter().any(|&n| n < 0) { -largest } else { largest });
+        // As in Octave, the most negative number of a class has no say in the width.
+        let least = class.integer_bounds().map_or(0, |bounds| bounds.0);
+        let counted = || numbers.iter().filter(|&&n| n != least);
+        let largest = counted().map(|n| n.abs()).max().unwrap_or(0);
+        write(&mut widest, if counted().any(|&n| n < 0) { -largest } else { largest });
         let (shape, width) = (numbers.shape(), widest.len());
         let (separator, element_width) =
             if matches!(notation, Notation::Sign(_)) { (&b""[..], None) } else { (&b"  "[..], Some(width)) };
-        let grid = Grid { rows: shape[0], cols: shape[1], separator, element_width };
+        let grid = Grid::plain(shape[0], shape[1], separator, element_width);
         for (position, page) in numbers.chunks(shape.stride(2)).enumerate() {
             if !shape.is_matrix() {
                 self.put(if position > 0 { "\n" } else { "" });
@@ -207,8 +222,10 @@ impl Printer<'_> {
     fn grid(&mut self, grid: &Grid, element: &dyn Fn(&mut Vec<u8>, usize, usize)) -> Result<()> {
         let column_width = grid.separator.len() + grid.element_width.unwrap_or(1);
         try_reserve(self.out, grid.rows.saturating_mul(grid.cols).saturating_mul(column_width))?;
+        let indent = if grid.counts_indent { self.indent } else { 0 };
+        let room = self.format.terminal_width.unwrap_or(DEFAULT_TERMINAL_WIDTH).saturating_sub(indent);
         let group = match grid.element_width.filter(|_| self.format.split_long_rows) {
-            Some(_) => (self.format.terminal_width.unwrap_or(DEFAULT_TERMINAL_WIDTH) / column_width).max(1),
+            Some(_) => (room / column_width).max(1),
             None => grid.cols,
         };
         for first in (0..grid.cols).step_by(group) {
@@ -218,7 +235,9 @@ impl Printer<'_> {
             }
             for row in 0..grid.rows {
                 check_interrupt()?;
-                self.start_line();
+                if grid.element_width.is_some() {
+                    self.start_line();
+                }
                 for col in first..end {
                     self.out.extend_from_slice(grid.separator);
                     element(self.out, row, col);
@@ -240,11 +259,6 @@ impl Printer<'_> {
         }
         self.gap();
     }
-}
-
-fn complex_survey(elements: &[C64]) -> Survey {
-    Survey::of_elements(elements.iter().map(|z| z.re))
-        .with_imaginary(Survey::of_elements(elements.iter().map(|z| z.im)))
 }
 
 fn write_integer(out: &mut Vec<u8>, n: i128, bytes: usize, notation: Notation) {

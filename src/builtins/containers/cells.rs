@@ -170,7 +170,7 @@ fn blocks(a: &Value, lengths: &[Vec<usize>]) -> Result<Value> {
 
 fn show_contents(cx: &mut Context, name: &str, value: &Value) -> Result<()> {
     let Some(cell) = value.as_cell() else {
-        cx.print(format!("{name} =\n\n"))?;
+        cx.print(format!("{name} = \n\n"))?;
         cx.call(&"disp".into(), std::slice::from_ref(value), 0)?;
         return cx.print("\n");
     };

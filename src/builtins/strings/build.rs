@@ -4,7 +4,8 @@ use super::text::{self, Text};
 use crate::limits::{descend, try_filled, try_reserve};
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
-use crate::value::Quote;
+use crate::syntax::{unescape, unparse_lambda};
+use crate::value::{Function, Quote};
 
 builtins!(
     /// `s = char (x)`, `s = char (a, b, ...)`
@@ -14,9 +15,14 @@ builtins!(
     ///
     /// >> disp (char ([72 105]))
     /// Hi
-    fn char(cx: &mut Context, first: &Value, rest: &[Value]) -> Result<Value> {
+    fn char(first: &Value, rest: &[Value]) -> Result<Value> {
         match (first, rest) {
-            (Value::Function(_), []) => cx.call_named("func2str", std::slice::from_ref(first)),
+            (Value::Function(function), []) => Ok(match &**function {
+                Function::Named { name, .. } => format!("@{name}").into(),
+                Function::Anonymous(closure) => {
+                    closure.formula.as_deref().map_or_else(|| unparse_lambda(&closure.lambda), String::from).into()
+                }
+            }),
             (Value::Cell(cell), []) if cell.is_empty() => Ok("".into()),
             (_, []) if first.is_arithmetic() => first.cast(Class::Char),
             _ => Value::text_rows(&all_rows(first, rest)?),
@@ -120,7 +126,7 @@ builtins!(
         let parts = text::list(c)?.filter(|_| !c.is_char()).ok_or_else(invalid_call)?;
         let delimiters = match delimiter {
             None => Array::scalar(b" ".into()),
-            Some(Value::Char(delimiter, _)) => Array::scalar(crate::syntax::unescape(delimiter).into()),
+            Some(Value::Char(delimiter, _)) => Array::scalar(unescape(delimiter).into()),
             Some(cell) => text::list(cell)?.ok_or_else(invalid_call)?,
         };
         if delimiters.len() != 1 && delimiters.len() + 1 != parts.len() {
