@@ -47,7 +47,7 @@ impl Survey {
     }
 
     /// As in Octave, wholeness is judged in single precision.
-    fn of_parts(parts: impl Iterator<Item = f64>) -> Self {
+    pub fn of_parts(parts: impl Iterator<Item = f64>) -> Self {
         let (mut least, mut most, mut whole, mut finite) = (f64::INFINITY, 0.0f64, true, true);
         for x in parts {
             if x.is_finite() {
@@ -270,7 +270,7 @@ fn style_and_width(
             (Style::General { precision }, precision + if setting == Setting::RealScalar { 0 } else { 6 })
         }
         Notation::Bank if setting == Setting::RealScalar => (Style::Fixed { places: 2 }, 3),
-        Notation::Bank if setting == Setting::Range => (Style::Fixed { places: 2 }, survey.largest.max(0) as usize + 4),
+        Notation::Bank if setting == Setting::Range && survey.largest == 0 => (Style::Fixed { places: 2 }, 4),
         Notation::Bank => (Style::Fixed { places: 2 }, survey.largest.max(1) as usize + 4),
         Notation::Rational if is_lone => (Style::Fraction { length: LONE_FRACTION_LENGTH }, 0),
         Notation::Rational => (Style::Fraction { length: FRACTION_WIDTH }, FRACTION_WIDTH),

@@ -52,7 +52,7 @@ impl Printer<'_> {
             }
             _ if self.shows_complex(value) => self.complex_matrix(&*value.to_complex()?, single),
             _ if value.is_scalar() && !value.is_complex() => value.to_f64().map(|x| self.real_scalar(x, single)),
-            _ => self.real_matrix(&*value.to_real()?, single),
+            _ => self.real_matrix(value, single),
         }
     }
 
@@ -85,9 +85,11 @@ impl Printer<'_> {
         (scale.unwrap_or(1.0), Layout::new(survey, setting, single, self.format))
     }
 
-    fn real_matrix(&mut self, matrix: &Array<f64>, single: bool) -> Result<()> {
-        let (scale, layout) = self.scaled_layout(Survey::of_elements(matrix.iter().copied()), Setting::Matrix, single);
-        if let [lone] = **matrix {
+    fn real_matrix(&mut self, value: &Value, single: bool) -> Result<()> {
+        let matrix = value.to_real()?;
+        let survey = if value.is_complex() { Survey::of_parts } else { Survey::of_elements };
+        let (scale, layout) = self.scaled_layout(survey(matrix.iter().copied()), Setting::Matrix, single);
+        if let [lone] = *matrix.as_slice() {
             layout.real(self.out, lone);
             self.end_line();
             return Ok(());

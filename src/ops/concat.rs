@@ -106,6 +106,10 @@ impl Layout {
             let records: Vec<_> = records.collect::<Result<_>>()?;
             return Ok(Struct::from_records(fields.clone(), self.join(&records.iter().collect::<Vec<_>>())?).into());
         }
+        if let [Value::Map(first), ..] = parts {
+            let maps = parts.iter().filter_map(|part| if let Value::Map(map) = part { Some(&**map) } else { None });
+            return Ok(Value::Map(Rc::new(first.merged_like(maps)?)));
+        }
         if parts.len() > 1 && parts[0].class() == Class::Function {
             let error =
                 err!("concatenation operator not implemented for 'function handle' by 'function handle' operations");

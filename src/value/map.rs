@@ -30,6 +30,16 @@ impl Map {
         Self { key_class, value_class, entries: RefCell::default() }
     }
 
+    /// A new map with the key type of this one and the entries of `maps`. A later entry wins.
+    pub fn merged_like<'a>(&self, maps: impl Iterator<Item = &'a Self> + Clone) -> Result<Self> {
+        let value_class = self.value_class.filter(|_| maps.clone().all(|map| map.value_class == self.value_class));
+        let merged = Self::new(self.key_class, value_class);
+        for map in maps {
+            map.keys()?.iter().zip(map.values()).try_for_each(|(key, value)| merged.insert(key, value))?;
+        }
+        Ok(merged)
+    }
+
     pub fn len(&self) -> usize {
         self.entries.borrow().len()
     }

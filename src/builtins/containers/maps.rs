@@ -150,7 +150,7 @@ fn with_entries(keys: &Value, values: &Value, uniform: Option<bool>) -> Result<M
     let is_uniform =
         |class: &Class| *class == Class::Char || (class.is_arithmetic() && values.iter().all(Value::is_scalar));
     let value_class = shared_class(&values).filter(is_uniform).filter(|_| uniform != Some(false));
-    if uniform == Some(true) && value_class.is_none() {
+    if uniform == Some(true) && value_class.is_none() && shared_class(&values).is_none_or(Class::is_arithmetic) {
         bail!("containers.Map: when 'UniformValues' is true, all values must be scalars of the same data type");
     }
     let map = Map::new(key_class, value_class);

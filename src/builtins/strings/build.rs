@@ -15,17 +15,18 @@ builtins!(
     ///
     /// >> disp (char ([72 105]))
     /// Hi
-    fn char(first: &Value, rest: &[Value]) -> Result<Value> {
-        match (first, rest) {
-            (Value::Function(function), []) => Ok(match &**function {
+    fn char(args: &[Value]) -> Result<Value> {
+        match args {
+            [] => Ok("".into()),
+            [Value::Function(function)] => Ok(match &**function {
                 Function::Named { name, .. } => format!("@{name}").into(),
                 Function::Anonymous(closure) => {
                     closure.formula.as_deref().map_or_else(|| unparse_lambda(&closure.lambda), String::from).into()
                 }
             }),
-            (Value::Cell(cell), []) if cell.is_empty() => Ok("".into()),
-            (_, []) if first.is_arithmetic() => first.cast(Class::Char),
-            _ => Value::text_rows(&all_rows(first, rest)?),
+            [Value::Cell(cell)] if cell.is_empty() => Ok("".into()),
+            [codes] if codes.is_arithmetic() => codes.cast(Class::Char),
+            _ => Value::text_rows(&all_rows(args)?),
         }
     }
 
@@ -35,8 +36,8 @@ builtins!(
     ///
     /// >> disp (size (strvcat ('one', '', 'three')))
     ///    2   5
-    fn strvcat(first: &Value, rest: &[Value]) -> Result<Value> {
-        let mut rows = all_rows(first, rest)?;
+    fn strvcat(args: &[Value]) -> Result<Value> {
+        let mut rows = all_rows(args)?;
         rows.retain(|row| !row.is_empty());
         Value::text_rows(&rows)
     }
@@ -51,7 +52,7 @@ builtins!(
         if s.is_cellstr() {
             return Ok(s.clone());
         }
-        let rows = all_rows(s, &[])?;
+        let rows = all_rows(std::slice::from_ref(s))?;
         Ok(Array::column(rows.iter().map(|row| Value::text(without_padding(row))).collect()).into())
     }
 
@@ -188,7 +189,7 @@ pub fn without_padding(text: &[u8]) -> &[u8] {
     &text[..text.iter().rposition(|byte| !matches!(byte, b' ' | 0)).map_or(0, |last| last + 1)]
 }
 
-fn all_rows(first: &Value, rest: &[Value]) -> Result<Vec<Vec<u8>>> {
+fn all_rows(args: &[Value]) -> Result<Vec<Vec<u8>>> {
     fn collect(value: &Value, rows: &mut Vec<Vec<u8>>) -> Result<()> {
         match value {
             Value::Cell(cell) if cell.is_empty() => rows.push(Vec::new()),
@@ -199,7 +200,7 @@ fn all_rows(first: &Value, rest: &[Value]) -> Result<Vec<Vec<u8>>> {
         Ok(())
     }
     let mut rows = Vec::new();
-    std::iter::once(first).chain(rest).try_for_each(|value| collect(value, &mut rows))?;
+    args.iter().try_for_each(|value| collect(value, &mut rows))?;
     Ok(rows)
 }
 
@@ -208,9 +209,9 @@ fn strings_to_join(part: &Value) -> Result<Array<Text<'_>>> {
     match part {
         Value::Char(array, _) if array.rows() <= 1 => Ok(Array::scalar(without_padding(array).into())),
         Value::Cell(cell) if cell.iter().all(Value::is_arithmetic) => cell.try_map(owned),
-        _ if part.is_arithmetic() => {
-            Ok(Array::column(all_rows(part, &[])?.iter().map(|row| without_padding(row).to_vec().into()).collect()))
-        }
+        _ if part.is_arithmetic() => Ok(Array::column(
+            all_rows(std::slice::from_ref(part))?.iter().map(|row| without_padding(row).to_vec().into()).collect(),
+        )),
         _ => bail!("strcat: inputs must be strings or cells of strings"),
     }
 }

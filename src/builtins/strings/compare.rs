@@ -170,7 +170,9 @@ fn texts_and_patterns<'a>(
     let mut patterns = text::required_list(function, "PATTERN", pattern)?;
     let ignore_case = match options {
         [] => false,
-        [name, flag] if name.as_bytes().is_some_and(|name| name.eq_ignore_ascii_case(b"IgnoreCase")) => {
+        [name, flag]
+            if name.as_str().is_some_and(|name| !name.is_empty() && "ignorecase".starts_with(&name.to_lowercase())) =>
+        {
             if !flag.is_scalar() || !flag.is_arithmetic() {
                 bail!("{function}: \"IgnoreCase\" value must be a logical scalar");
             }

@@ -81,7 +81,9 @@ builtins!(
         let lengths = text
             .utf8_chunks()
             .flat_map(|chunk| chunk.valid().chars().map(char::len_utf8).chain(chunk.invalid().iter().map(|_| 1)));
-        Ok(text::positions(lengths.enumerate().flat_map(|(number, length)| std::iter::repeat_n(number, length))))
+        let numbers: Vec<_> =
+            lengths.zip(1u32..).flat_map(|(length, number)| std::iter::repeat_n(f64::from(number), length)).collect();
+        Array::from_fn(s.rows(), s.cols(), |row, col| numbers[row * s.cols() + col]).map(Value::from)
     }
 
     /// `s = base64_encode (x)`, `s = matlab.net.base64encode (bytes)`

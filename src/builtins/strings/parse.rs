@@ -16,7 +16,7 @@ builtins!(
         let not_a_number = C64::from(f64::NAN);
         let number = |text: Option<&[u8]>| text.and_then(complex_number).unwrap_or(not_a_number);
         match s {
-            Value::Char(text, _) if text.rows() <= 1 => Ok(number(Some(text)).into()),
+            Value::Char(text, _) if text.rows() <= 1 || text.is_empty() => Ok(number(Some(text)).into()),
             Value::Char(text, _) => Array::column(text::rows(text)?).map(|row| number(Some(row))).map(Value::from),
             Value::Cell(cell) => cell.map(|element| number(element.as_bytes())).map(Value::from),
             _ => Ok(f64::NAN.into()),

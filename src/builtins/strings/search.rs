@@ -173,15 +173,13 @@ builtins!(
 
     /// `part = substr (s, offset)`, `part = substr (s, offset, length)`
     ///
-    /// `length` characters of `s` from position `offset`. A negative length leaves that many off the end.
+    /// `length` characters of `s` from position `offset`. Negative ones count from the end.
     ///
     /// >> disp (substr ('hello', 2, 3))
     /// ell
     fn substr(s: &[u8], offset: i64, length: Option<i64>) -> Result<Value> {
-        let rest = usize::try_from(offset.saturating_sub(1))
-            .ok()
-            .and_then(|start| s.get(start..))
-            .filter(|rest| !rest.is_empty());
+        let start = if offset < 0 { s.len() as i64 + offset } else { offset - 1 };
+        let rest = usize::try_from(start).ok().and_then(|start| s.get(start..)).filter(|rest| !rest.is_empty());
         let rest = rest.ok_or_else(|| err!("substr: OFFSET = {offset} out of range"))?;
         let Some(length) = length else { return Ok(Value::text(rest)) };
         let end = if length < 0 { rest.len() as i64 + length } else { length };

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::regexp::{Flags, Pattern};
 use super::search::find_any;
 use super::text::{self, Text};
+use crate::ops;
 use crate::runtime::prelude::*;
+use crate::syntax::ast::UnaryOp;
 
 const WHITESPACE: &[u8] = b" \t\n\x0B\x0C\r";
 
@@ -100,10 +102,12 @@ builtins!(
         let delimiters = delimiters.map_or(Some(WHITESPACE), text::bytes);
         let delimiters = delimiters.ok_or_else(|| err!("strtok: DELIM must be a string"))?;
         match s {
-            Value::Char(..) => {
-                let text = s.as_bytes().ok_or_else(|| err!("strtok: STR cannot be a 2-D character array"))?;
-                Ok(first_token(text, delimiters))
+            Value::Char(text, _) if text.rows() <= 1 => Ok(first_token(text, delimiters)),
+            Value::Char(text, _) if text.shape().is_column() => {
+                let (token, rest) = first_token(text, delimiters);
+                Ok((ops::unary(UnaryOp::Transpose, token)?, ops::unary(UnaryOp::Transpose, rest)?))
             }
+            Value::Char(..) => bail!("strtok: STR cannot be a 2-D character array"),
             _ => {
                 let pairs = text::required_list("strtok", "STR", s)?.map(|text| first_token(text, delimiters))?;
                 Ok((pairs.map(|pair| pair.0.clone())?.into(), pairs.map(|pair| pair.1.clone())?.into()))
@@ -126,7 +130,7 @@ impl Splitting {
         };
         let (delimiters, options) = match args {
             [Value::Cell(cell), options @ ..] => (cell.to_vec(), options),
-            [first, options @ ..] if options.is_empty() || !first.as_bytes().is_some_and(is_option) => {
+            [first, options @ ..] if first.class() != Class::Logical && !first.as_bytes().is_some_and(is_option) => {
                 (vec![first.clone()], options)
             }
             options => (WHITESPACE.iter().map(|&blank| Value::text([blank])).collect(), options),

@@ -13,11 +13,13 @@ pub const NUMBERED: [&str; 32] = [
 
 /// The dates and times that are read without a template, alone or one after the other.
 #[rustfmt::skip]
-const USUAL_DATES: [&str; 16] = [
+const USUAL_DATES: [&str; 17] = [
     "dd-mmm-yyyy", "mm/dd/yy", "mm/dd/yyyy", "mm/dd", "yyyy-mm-dd", "yyyy/mm/dd", "mmm.dd,yyyy", "mmm dd,yyyy",
-    "mmm-dd-yyyy", "mmm dd yyyy", "dd mmm yyyy", "dd.mmm.yyyy", "mmmyy", "mmmyyyy", "yyyy-mm", "yyyy",
+    "mmm-dd-yyyy", "mmm dd yyyy", "dd mmm yyyy", "dd.mmm.yyyy", "mmm.dd.yyyy", "mmmyy", "mmmyyyy", "yyyy-mm", "yyyy",
 ];
 const USUAL_TIMES: [&str; 6] = ["HH:MM:SS", "HH:MM", "HH:MM:SS PM", "HH:MM PM", "HH:MM:SS.FFF", "HH:MM:SS.FFF PM"];
+const ISO_FORMS: [&str; 4] =
+    ["yyyymmddTHHMMSS", "yyyy-mm-ddTHH:MM:SS", "yyyy-mm-ddTHH:MM:SSZ", "yyyy-mm-ddTHH:MM:SS.FFFZ"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
@@ -90,6 +92,8 @@ pub fn write(date: DateVector, template: &str) -> String {
 /// Reads dates by one template, or by any of the usual ones.
 pub struct Reader {
     templates: Vec<Vec<Part>>,
+    /// A template that was given may leave the end of the text unread.
+    is_given: bool,
     this_year: f64,
     /// A year of two digits lies in the century that starts here.
     pivot: f64,
@@ -100,11 +104,11 @@ impl Reader {
         let templates = template.map_or_else(
             || {
                 let both = USUAL_DATES.iter().flat_map(|date| USUAL_TIMES.map(|time| format!("{date} {time}")));
-                let iso = ["yyyymmddTHHMMSS", "yyyy-mm-ddTHH:MM:SS"];
+
                 USUAL_DATES
                     .into_iter()
                     .chain(USUAL_TIMES)
-                    .chain(iso)
+                    .chain(ISO_FORMS)
                     .map(parts)
                     .chain(both.map(|both| parts(&both)))
                     .collect()
@@ -112,7 +116,7 @@ impl Reader {
             |template| vec![parts(template)],
         );
         let this_year = civil::now()[0];
-        Self { templates, this_year, pivot: pivot.unwrap_or(this_year - 50.0) }
+        Self { templates, is_given: template.is_some(), this_year, pivot: pivot.unwrap_or(this_year - 50.0) }
     }
 
     pub fn read(&self, text: &str) -> Option<DateVector> {
@@ -145,7 +149,7 @@ impl Reader {
                 Part::Literal(character) => *text = text.strip_prefix(character)?,
             }
         }
-        text.is_empty().then_some([year, month, day, hour, minute, second])
+        (self.is_given || text.is_empty()).then_some([year, month, day, hour, minute, second])
     }
 }
 

@@ -1,0 +1,6 @@
+disp(contains({'apple', 'berry'}, 'PP', 'IgnoreCase', true))
+disp(count('banana', {'an', 'b'}))
+disp(['[' pad('é', 3, 'both') strip('xxaxx', 'x') ']'])
+disp(strlength({'你好', 'abc'}))
+disp(strjoin(splitlines("a\r\nb"), '|')), disp(strjoin(split('a,,b', ','), '|'))
+disp(replace('a-b', {'a', 'b'}, {'b', 'a'})), disp(extractBefore('key=1', '=')), disp(reverse('aéb'))
