@@ -18,23 +18,23 @@ pub struct Printer<'a> {
 /// How a value stands to its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Placement {
-    SameLine,
-    NextLine,
-    AfterBlankLine,
+    Beside,
+    Below,
+    BelowGap,
 }
 
 impl Placement {
     fn of(value: &Value) -> Self {
         let same_line = match value {
             Value::Num(_) | Value::Bool(_) => true,
-            Value::Cell(cell) if cell.shape().is_matrix() && !cell.is_empty() => return Self::NextLine,
+            Value::Cell(cell) if cell.shape().is_matrix() && !cell.is_empty() => return Self::Below,
             Value::Cell(_) => true,
             Value::Char(text, _) => text.rows() <= 1 || (text.is_empty() && !text.shape().is_matrix()),
             Value::Function(function) => matches!(**function, Function::Named { .. }),
             Value::Struct(_) | Value::Map(_) | Value::Object(_) | Value::Objects(_) => false,
             _ => value.numel() <= 1,
         };
-        if same_line { Self::SameLine } else { Self::AfterBlankLine }
+        if same_line { Self::Beside } else { Self::BelowGap }
     }
 }
 
@@ -88,8 +88,8 @@ impl<'a> Printer<'a> {
         let placement = Placement::of(value);
         self.start_line();
         self.put(name);
-        self.put(if placement == Placement::SameLine { " = " } else { " =\n" });
-        if placement == Placement::AfterBlankLine {
+        self.put(if placement == Placement::Beside { " = " } else { " =\n" });
+        if placement == Placement::BelowGap {
             self.gap();
         }
         if value.as_struct().is_some_and(|structure| structure.numel() == 1) {
@@ -97,7 +97,7 @@ impl<'a> Printer<'a> {
             self.gap();
         }
         self.bare(value)?;
-        Ok(placement != Placement::SameLine)
+        Ok(placement != Placement::Beside)
     }
 
     pub fn bare(&mut self, value: &Value) -> Result<()> {

@@ -32,7 +32,7 @@ pub struct Blocks<'s> {
     open: Vec<Marker<'s>>,
     open_functions: usize,
     functions_have_ends: bool,
-    /// The first block closed by an `end` that is indented less than it. If an `end` is missing, it is likely this one's.
+    /// The first block closed by an `end` that is indented less than it: the likely one to lack its own.
     suspect: Option<Marker<'s>>,
 }
 

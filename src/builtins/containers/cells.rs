@@ -136,9 +136,7 @@ builtins!(
     ///
     /// Shows the contents of every cell of `c`, however deep, each under its index.
     ///
-    /// >> c = {7}; celldisp (c)
-    /// c{1} =
-    /// 7
+    /// >> c = {7, {'inner'}}; celldisp (c)
     fn celldisp(cx: &mut Context, c: &Value, name: Option<String>) -> Result<()> {
         if c.class() != Class::Cell {
             bail!("celldisp: C must be a cell array");

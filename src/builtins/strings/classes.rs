@@ -12,8 +12,8 @@ builtins!(
     /// MIXED 1
     #[names("upper", "lower", "toupper", "tolower")]
     fn change_case(cx: &mut Context, s: &Value) -> Result<Value> {
-        let (name, convert): (_, fn(&[u8]) -> Vec<u8>) =
-            if cx.name.ends_with("upper") { ("toupper", uppercase) } else { ("tolower", lowercase) };
+        let name = if cx.name.ends_with("upper") { "toupper" } else { "tolower" };
+        let convert = if name == "toupper" { uppercase } else { lowercase };
         text::map_nested(s, &|s| match s {
             Value::Char(text, quote) if text.is_ascii() => {
                 Ok(Value::Char(Rc::new(Array::new(text.shape().clone(), convert(text))), *quote))

@@ -34,7 +34,8 @@ builtins!(
         Ok((dates.map(|&date| civil::date_number(date))?.into(), dates.map(|&date| civil::seconds(date))?.into()))
     }
 
-    /// `v = datevec (t)`, `v = datevec (text, template, pivot)`, `[year, month, day, hour, minute, second] = datevec (...)`
+    /// `v = datevec (t)`, `v = datevec (text, template, pivot)`,
+    /// `[year, month, day, hour, minute, second] = datevec (...)`
     ///
     /// The parts of date numbers or date strings, a row for each. A template is as for `datestr`; without
     /// one the usual forms are tried. A year of two digits lies in the century from the year `pivot`.
@@ -178,14 +179,13 @@ builtins!(
         let day = |week: usize, weekday: usize| {
             Some((7 * week + weekday + 1) as f64 - skipped).filter(|day| (1.0..=last).contains(day))
         };
+        let days = Array::from_fn(6, 7, |week, weekday| day(week, weekday).unwrap_or(0.0))?;
         if cx.nargout > 0 {
-            return Ok(Some(Array::from_fn(6, 7, |week, weekday| day(week, weekday).unwrap_or(0.0))?.into()));
+            return Ok(Some(days.into()));
         }
         cx.print(format!("{:>28}\n     S     M    Tu     W    Th     F     S\n", date_text::write(date, "mmm yyyy")))?;
         for week in 0..6 {
-            let days: String =
-                (0..7).map(|weekday| day(week, weekday).map_or(" ".repeat(6), |day| format!("{day:6}"))).collect();
-            cx.print(days + "\n")?;
+            cx.print((0..7).map(|weekday| format!("{:6}", days.at(week, weekday))).collect::<String>() + "\n")?;
         }
         Ok(None)
     }
