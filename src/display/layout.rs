@@ -270,7 +270,9 @@ fn style_and_width(
             (Style::General { precision }, precision + if setting == Setting::RealScalar { 0 } else { 6 })
         }
         Notation::Bank if setting == Setting::RealScalar => (Style::Fixed { places: 2 }, 3),
-        Notation::Bank if setting == Setting::Range && survey.largest == 0 => (Style::Fixed { places: 2 }, 4),
+        Notation::Bank if setting == Setting::Range && survey.largest.max(survey.smallest) == 0 => {
+            (Style::Fixed { places: 2 }, 4)
+        }
         Notation::Bank => (Style::Fixed { places: 2 }, survey.largest.max(1) as usize + 4),
         Notation::Rational if is_lone => (Style::Fraction { length: LONE_FRACTION_LENGTH }, 0),
         Notation::Rational => (Style::Fraction { length: FRACTION_WIDTH }, FRACTION_WIDTH),
