@@ -32,9 +32,13 @@ impl<'a, 'b> Caller<'a, 'b> {
         self.cx.borrow_mut().call_one(function, args)
     }
 
+    pub fn call_many(&self, function: &Value, args: &[Value], nargout: usize) -> Result<Values> {
+        self.cx.borrow_mut().call(function, args, nargout)
+    }
+
     /// Asks for `N` results, and insists on them.
     pub fn call_for<const N: usize>(&self, function: &Value, args: &[Value]) -> Result<[Value; N]> {
-        let results = self.cx.borrow_mut().call(function, args, N)?;
+        let results = self.call_many(function, args, N)?;
         results.first_chunk().cloned().ok_or_else(|| err!("{}: the function must return {N} values", self.name))
     }
 

@@ -6,9 +6,11 @@ mod containers;
 mod language;
 mod linalg;
 mod math;
+mod numerics;
 mod optim;
 mod plot;
 mod printing;
+mod signal;
 mod stats;
 mod strings;
 mod support;
@@ -22,6 +24,8 @@ use crate::runtime::{Builtin, Registry};
 pub type Family = (&'static str, &'static [&'static [Builtin]]);
 
 pub const FAMILIES: &[Family] = &[
+    ("Polynomials, interpolation, integration and differential equations", numerics::TABLES),
+    ("Signal processing", signal::TABLES),
     ("Linear algebra", linalg::TABLES),
     ("Optimisation", optim::TABLES),
     ("Arrays", arrays::TABLES),

@@ -26,6 +26,17 @@ fn bands(a: &Value) -> Result<Option<(usize, usize)>> {
 }
 
 builtins!(
+    /// `F = full (A)`
+    ///
+    /// The same matrix with every element stored: not sparse, diagonal or a permutation.
+    ///
+    /// >> disp (full (eye (2)))
+    ///    1   0
+    ///    0   1
+    fn full(a: &Value) -> Result<Value> {
+        if a.is_complex() { a.dense() } else { a.dense().map(Value::narrowed) }
+    }
+
     /// `tf = isdiag (A)`, `tf = istril (A)`, `tf = istriu (A)`
     ///
     /// Whether a matrix is diagonal, lower triangular, or upper triangular.

@@ -1,0 +1,91 @@
+//! Ratios of polynomials.
+
+use super::polynomials::{coefficients, row_or_zero};
+use crate::builtins::support::{given, line, subscripts, with_field};
+use crate::numeric::polynomial::{self, Fraction, trimmed};
+use crate::runtime::prelude::*;
+
+fn expanded(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
+    let (fractions, direct) = with_field!([top, bottom], T => {
+        let (top, bottom) = (coefficients::<T>("residue", top)?, coefficients::<T>("residue", bottom)?);
+        if trimmed(&bottom).is_empty() {
+            bail!("residue: the denominator must not be zero");
+        }
+        let (fractions, direct) = polynomial::partial_fractions(&top, trimmed(&bottom))?;
+        (fractions, if direct.is_empty() { Value::empty() } else { row_or_zero(&direct) })
+    });
+    let each = |part: fn(&Fraction) -> C64| Value::from(Array::column(fractions.iter().map(part).collect()));
+    Ok(vec![each(|term| term.residue), each(|term| term.pole), direct, each(|term| (term.power as f64).into())])
+}
+
+fn combined(residues: &Value, poles: &Value, direct: &Value, powers: Option<&Value>) -> Result<Vec<Value>> {
+    let (residues, poles) = (residues.to_complex()?, poles.to_complex()?);
+    let powers = match given(powers) {
+        Some(powers) => powers.to_real()?.iter().map(|&power| power as usize).collect(),
+        None => polynomial::pole_powers(&poles),
+    };
+    if residues.len() != poles.len() || powers.len() != poles.len() {
+        bail!("residue: R, P and E must have the same length");
+    }
+    let fractions: Vec<_> =
+        (0..poles.len()).map(|k| Fraction { residue: residues[k], pole: poles[k], power: powers[k] }).collect();
+    let (top, bottom) = polynomial::combine_fractions(&fractions, &direct.to_complex()?)?;
+    // Conjugate terms, and leading terms that cancel, leave only rounding errors behind.
+    let tidy = |p: &[C64]| {
+        let noise = 1e-12 * p.iter().map(|c| c.norm()).fold(0.0, f64::max);
+        let is_real = p.iter().all(|c| c.im.abs() <= noise);
+        let kept = p.iter().skip_while(|c| c.norm() <= noise * 1e-2 && c.re.abs() != 1.0);
+        row_or_zero(&kept.map(|&c| if is_real { c.re.into() } else { c }).collect::<Vec<_>>())
+    };
+    Ok(vec![tidy(&top), tidy(&bottom)])
+}
+
+builtins!(
+    /// `[r, p, k, e] = residue (b, a)`, `[b, a] = residue (r, p, k)`, `[b, a] = residue (r, p, k, e)`
+    ///
+    /// Partial fractions: `b(s) / a(s)` is the sum of `r ./ (s - p) .^ e`, plus the polynomial `k`. With three or
+    /// four arguments, the other way.
+    ///
+    /// >> [r, p] = residue (1, [1 3 2]); disp ([r p])
+    ///    1  -1
+    ///   -1  -2
+    fn residue(first: Numeric, second: Numeric, k: Option<Numeric>, e: Option<&Value>) -> Result<Vec<Value>> {
+        k.map_or_else(|| expanded(&first, &second), |k| combined(&first, &second, &k, e))
+    }
+
+    /// `[m, i] = mpoles (p)`, `[m, i] = mpoles (p, tol, reorder)`
+    ///
+    /// Groups repeated poles, the largest first unless `reorder` is false: `p(i)` has the multiplicities `m`.
+    ///
+    /// >> disp (mpoles ([2 3 2])')
+    ///    1   1   2
+    fn mpoles(p: Numeric, tol: Option<&Value>, reorder: Option<&Value>) -> Result<(Value, Value)> {
+        let (tolerance, reorder) =
+            (given(tol).map_or(Ok(1e-3), Value::to_f64)?, given(reorder).map_or(Ok(true), Value::is_true)?);
+        let groups = polynomial::group_poles(&p.to_complex()?, tolerance, reorder);
+        let mut entries: Vec<(usize, usize)> =
+            groups.into_iter().flat_map(|group| group.into_iter().zip(0..)).collect();
+        if !reorder {
+            entries.sort_unstable();
+        }
+        let (order, counts): (Vec<usize>, Vec<usize>) = entries.into_iter().unzip();
+        Ok((subscripts(&counts, line(p.numel(), false))?, subscripts(&order, line(p.numel(), false))?))
+    }
+
+    /// `[top, bottom] = padecoef (T)`, `[top, bottom] = padecoef (T, n)`
+    ///
+    /// The Padé approximant of order `n`, by default 1, to the delay `exp (-s*T)`.
+    ///
+    /// >> disp (padecoef (1, 2))
+    ///     1   -6   12
+    fn padecoef(delay: f64, n: Option<usize>) -> Result<(Value, Value)> {
+        let n = n.unwrap_or(1);
+        if delay < 0.0 {
+            bail!("padecoef: T must be a non-negative scalar");
+        }
+        let mut bottom = Array::filled(line(n.saturating_add(1), true), 1.0)?;
+        (1..=n).for_each(|k| bottom[k] = bottom[k - 1] * (n + k) as f64 * (n + 1 - k) as f64 / (k as f64 * delay));
+        let top = Array::generate(line(n + 1, true), |k| if (n - k) % 2 == 0 { bottom[k] } else { -bottom[k] })?;
+        Ok((top.into(), bottom.into()))
+    }
+);

@@ -1,0 +1,146 @@
+//! Polygons, triangulations, and interpolation of scattered points.
+
+use crate::builtins::support::{line, subscripts};
+use crate::limits::check_interrupt;
+use crate::numeric::geometry::{Mesh, locate_in_polygon};
+use crate::numeric::linalg;
+use crate::ops::broadcast::zip;
+use crate::ops::reduce::reduce;
+use crate::runtime::prelude::*;
+
+type Point = [f64; 2];
+
+fn pairs(name: &str, x: &Array<f64>, y: &Array<f64>) -> Result<Array<Point>> {
+    if x.len() != y.len() {
+        bail!("{name}: X and Y must have the same size");
+    }
+    Array::generate(x.shape().clone(), |k| [x[k], y[k]])
+}
+
+/// Finite points, from two vectors or from the columns of a matrix.
+fn sites(name: &str, x: &Array<f64>, y: Option<&Array<f64>>) -> Result<Array<Point>> {
+    let points = match y {
+        Some(y) => pairs(name, x, y)?,
+        None if x.cols() == 2 => Array::from_fn(x.rows(), 1, |i, _| [*x.at(i, 0), *x.at(i, 1)])?,
+        None => bail!("{name}: only points in the plane are supported"),
+    };
+    if points.iter().flatten().any(|x| !x.is_finite()) {
+        bail!("{name}: the points must not contain Inf or NaN");
+    }
+    Ok(points)
+}
+
+fn area(corners: &[Point]) -> f64 {
+    let next = corners.iter().cycle().skip(1);
+    (corners.iter().zip(next).map(|(a, b)| (a[0] - b[0]) * (a[1] + b[1])).sum::<f64>() / 2.0).abs()
+}
+
+fn distance(a: Point, b: Point) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+/// Sandwell's biharmonic spline.
+fn biharmonic(points: &[Point], values: &[f64], wanted: &Array<Point>) -> Result<Array<f64>> {
+    let green = |a: Point, b: Point| Some(distance(a, b)).filter(|&r| r != 0.0).map_or(0.0, |r| r * r * (r.ln() - 1.0));
+    let system = Array::from_fn(points.len(), points.len(), |i, j| green(points[i], points[j]))?;
+    let weights = linalg::solve(system.matrix(), Array::column(values.to_vec()).matrix())?.x;
+    wanted.try_map(|&at| {
+        check_interrupt().map(|()| points.iter().zip(&weights).map(|(&site, weight)| weight * green(at, site)).sum())
+    })
+}
+
+builtins!(
+    /// `a = polyarea (x, y)`, `a = polyarea (x, y, dim)`
+    ///
+    /// The area of the polygon with these corners, or of each one along `dim`.
+    ///
+    /// >> disp (polyarea ([0 4 4], [0 0 3]))
+    /// 6
+    fn polyarea(x: Real, y: Real, dim: Option<Dim>) -> Result<Value> {
+        Ok(reduce(&pairs("polyarea", &x, &y)?, Dim::or_default(dim, x.shape()), area)?.into())
+    }
+
+    /// `[in, on] = inpolygon (x, y, xv, yv)`
+    ///
+    /// Whether each point is in the polygon with the corners `xv` and `yv`, and whether it is on its edge.
+    ///
+    /// >> disp (inpolygon ([1 5], [1 5], [0 4 0], [0 0 4]))
+    ///   1  0
+    fn inpolygon(x: Real, y: Real, xv: Real, yv: Real) -> Result<(Value, Value)> {
+        let corners = pairs("inpolygon", &xv, &yv)?;
+        let places =
+            pairs("inpolygon", &x, &y)?.try_map(|&at| check_interrupt().map(|()| locate_in_polygon(at, &corners)))?;
+        Ok((places.map(|place| place.0)?.into(), places.map(|place| place.1)?.into()))
+    }
+
+    /// `[k, area] = convhull (x, y)`, `[k, area] = convhull (P)`
+    ///
+    /// The corners of the convex hull of points in the plane, anticlockwise and back to the first.
+    ///
+    /// >> disp (convhull ([0 2 1 1], [0 0 2 1])')
+    ///    1   2   3   1
+    fn convhull(x: Real, y: Option<Real>) -> Result<(Value, f64)> {
+        let points = sites("convhull", &x, y.as_deref())?;
+        let mut hull = Mesh::new(&points).hull();
+        if hull.len() < 3 {
+            bail!("convhull: the points must not lie on one line");
+        }
+        hull.push(hull[0]);
+        Ok((subscripts(&hull, line(hull.len(), false))?, area(&hull.iter().map(|&k| points[k]).collect::<Vec<_>>())))
+    }
+
+    /// `T = delaunay (x, y)`, `T = delaunay (P)`
+    ///
+    /// The Delaunay triangulation of points in the plane: a row of three point numbers for each triangle.
+    ///
+    /// >> disp (rows (delaunay ([0 2 1 1], [0 0 2 1])))
+    /// 3
+    fn delaunay(x: Real, y: Option<Real>) -> Result<Value> {
+        let points = sites("delaunay", &x, y.as_deref())?;
+        let mesh = Mesh::new(&points);
+        Ok(Array::from_fn(mesh.triangles().len(), 3, |i, j| (mesh.triangles()[i][2 - j] + 1) as f64)?.into())
+    }
+
+    /// `zi = griddata (x, y, z, xi, yi)`, `zi = griddata (x, y, z, xi, yi, method)`, `[xi, yi, zi] = griddata (...)`
+    ///
+    /// Interpolates values at scattered points. `method` is `"linear"`, which gives NaN outside their hull,
+    /// `"nearest"`, or the smooth `"v4"`.
+    ///
+    /// >> disp (griddata ([0 2 0], [0 0 2], [0 2 4], 1, 1))
+    /// 3
+    fn griddata(
+        cx: &mut Context,
+        x: Real,
+        y: Real,
+        z: Real,
+        xi: Real,
+        yi: Real,
+        method: Option<String>,
+    ) -> Result<Vec<Value>> {
+        let points = match *z.shape() == Shape::matrix(y.len(), x.len()) && z.len() != x.len() {
+            true => Array::from_fn(y.len(), x.len(), |i, j| [x[j], y[i]])?,
+            false => sites("griddata", &x, Some(&y))?,
+        };
+        if points.len() != z.len() || z.is_empty() || points.iter().flatten().any(|x| !x.is_finite()) {
+            bail!("griddata: X, Y, and Z must be finite and of the same length");
+        }
+        let wanted = zip("griddata", &xi, &yi, |x, y| [x, y])?;
+        let values = match method.map(|word| word.to_lowercase()).as_deref() {
+            None | Some("linear") => {
+                let mut mesh = Mesh::new(&points);
+                wanted.map(|&at| {
+                    mesh.weights(at).map_or(f64::NAN, |corners| corners.iter().map(|&(k, weight)| weight * z[k]).sum())
+                })?
+            }
+            Some("nearest") => wanted.try_map(|&at| {
+                let distances = points.iter().map(|&site| distance(at, site)).zip(z.iter());
+                check_interrupt()
+                    .map(|()| distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(f64::NAN, |nearest| *nearest.1))
+            })?,
+            Some("v4") => biharmonic(&points, &z, &wanted)?,
+            Some(other) => bail!("griddata: unknown interpolation METHOD: \"{other}\""),
+        };
+        let coordinates = [wanted.map(|at| at[0])?, wanted.map(|at| at[1])?].into_iter().filter(|_| cx.nargout > 1);
+        Ok(coordinates.chain([values]).map(Value::from).collect())
+    }
+);

@@ -1,0 +1,158 @@
+//! Interpolation in one variable.
+
+use nalgebra::DMatrix;
+
+use super::splines::{Curve, sorted_data};
+use crate::builtins::support::{Flags, Number, rounded_like, with_field};
+use crate::numeric::piecewise::{Piecewise, monotone_slopes, spline_slopes};
+use crate::numeric::signal::fourier;
+use crate::ops::reduce::map_lanes;
+use crate::runtime::prelude::*;
+use crate::value::{NA, Range};
+
+const METHODS: [&str; 7] = ["linear", "nearest", "previous", "next", "pchip", "cubic", "spline"];
+
+struct Request<'a> {
+    x: Value,
+    y: &'a Value,
+    points: Option<&'a Value>,
+    method: &'static str,
+    flags: Flags,
+    /// What stands outside the range of `x`, unless the ends are extended.
+    outside: &'a Value,
+}
+
+impl<'a> Request<'a> {
+    fn parse(args: &'a [Value]) -> Result<Self> {
+        let (data, rest) = args.split_at(args.iter().take_while(|arg| !arg.is_char()).count());
+        let (mut method, mut words, mut outside) = ("linear", Vec::new(), data.get(3));
+        for arg in rest {
+            let Some(word) = arg.as_str().map(|word| word.trim_start_matches('*').to_lowercase()) else {
+                outside = Some(arg);
+                continue;
+            };
+            match METHODS.iter().find(|known| !word.is_empty() && known.starts_with(&word)) {
+                Some(known) => method = known,
+                None if ["extrap", "pp", "left", "right"].contains(&word.trim_start_matches('-')) => {
+                    words.push(word.trim_start_matches('-').into())
+                }
+                None => bail!("interp1: invalid METHOD '{word}'"),
+            }
+        }
+        let flags = Flags::parse("interp1", &words, &["extrap", "pp", "left", "right"])?;
+        let counting = |y: &Value| {
+            Range::new(1.0, 1.0, if y.shape().is_vector() { y.numel() } else { y.rows() } as f64).to_array()
+        };
+        let (x, y, points) = match (data, flags.has("pp")) {
+            ([y], true) => (counting(y)?.into(), y, None),
+            ([x, y], true) => (x.clone(), y, None),
+            ([y, points], false) => (counting(y)?.into(), y, Some(points)),
+            ([x, y, points] | [x, y, points, _], false) => (x.clone(), y, Some(points)),
+            _ => return Err(invalid_call()),
+        };
+        if outside.is_some_and(|value| !value.is_scalar()) {
+            bail!("interp1: EXTRAP must be a scalar or \"extrap\"");
+        }
+        Ok(Self { x, y, points, method, flags, outside: outside.unwrap_or(&Value::Num(NA)) })
+    }
+
+    /// `x` is sorted.
+    fn pieces<T: Number>(&self, mut x: Vec<f64>, mut y: DMatrix<T>) -> Result<Piecewise<T>> {
+        let (last, falls) = (x.len() - 1, self.x.to_real().is_ok_and(|x| x[0] > x[x.len() - 1]));
+        if ["pchip", "cubic", "spline"].contains(&self.method) {
+            if x.windows(2).any(|pair| pair[0] == pair[1]) {
+                bail!("interp1: discontinuities not supported for METHOD '{}'", self.method);
+            }
+            let slopes =
+                |_, y: &[T]| if self.method == "spline" { spline_slopes(&x, y, None) } else { monotone_slopes(&x, y) };
+            return Piecewise::hermite(&x, &y, &slopes);
+        }
+        // Each piece holds its first break, so running backwards makes the result continuous from the left.
+        let from_left = self.flags.has("left")
+            || (falls && !self.flags.has("right") && x.windows(2).any(|pair| pair[0] == pair[1]));
+        if self.method == "next" || (from_left && self.method != "previous") {
+            x.reverse();
+            y = y.select_rows(&(0..=last).rev().collect::<Vec<_>>());
+        }
+        let breaks = match self.method {
+            "linear" => return Piecewise::linear(&x, &y),
+            "nearest" => {
+                [x[0]].into_iter().chain(x.windows(2).map(|pair| pair[0].midpoint(pair[1]))).chain([x[last]]).collect()
+            }
+            _ => [&x[..], &[2.0 * x[last] - x[last - 1]]].concat(),
+        };
+        Piecewise::from_fn(breaks, y.ncols(), |c, k| [y[(k, c)]])
+    }
+
+    fn answer<T: Number>(&self) -> Result<Value> {
+        let (shape, count) = (self.y.shape(), self.x.numel());
+        let (len, dims) = if shape.is_vector() { (self.y.numel(), vec![1]) } else { (shape[0], shape[1..].to_vec()) };
+        if count < 2 || len < 2 {
+            bail!("interp1: minimum of 2 points required in each dimension");
+        } else if len != count {
+            bail!("interp1: X and Y must have the same length");
+        }
+        let mut y = DMatrix::from_column_slice(len, self.y.numel() / len, &self.y.to_array::<T>()?);
+        let mut x = self.x.to_real()?.to_vec();
+        if x.iter().is_sorted_by(|a, b| a >= b) {
+            x.reverse();
+            y = y.select_rows(&(0..len).rev().collect::<Vec<_>>());
+        } else if !x.is_sorted() {
+            (x, y) = sorted_data(&self.x, &y)?;
+        }
+        let range = x[0]..=x[len - 1];
+        if range.is_empty() || range.start() == range.end() {
+            bail!("interp1: X must not hold NaN, and must have at least two distinct values");
+        }
+        let curve = Curve { pieces: self.pieces(x, y)?, dims, points_first: true };
+        let Some(points) = self.points else { return Ok(curve.into_value()) };
+        let (outside, extends) = (self.outside.to_array::<T>()?[0], self.flags.has("extrap"));
+        let values = curve.evaluate(&*points.to_real()?, |x| (!extends && !range.contains(&x)).then_some(outside))?;
+        rounded_like(values, &[&self.x, self.y, points])
+    }
+}
+
+/// Cuts or pads a spectrum to the length of `out`. The highest frequency of an even length is shared between its signs.
+fn resample_spectrum(spectrum: &[C64], out: &mut [C64]) {
+    let (len, new_len) = (spectrum.len(), out.len());
+    for (k, &z) in spectrum.iter().enumerate() {
+        let (as_positive, as_negative) = (k % new_len, (new_len - (len - k) % new_len) % new_len);
+        let share = f64::from(i8::from(2 * k < len) + i8::from(2 * k <= len)) / 2.0;
+        out[as_positive] += z * share;
+        out[as_negative] += z * (1.0 - share);
+    }
+}
+
+builtins!(
+    /// `yi = interp1 (x, y, xi)`, `yi = interp1 (y, xi)`, `yi = interp1 (..., method, extrap)`, `pp = interp1 (x, y, method, "pp")`
+    ///
+    /// Interpolates `y`, or each of its columns, at `xi`. `method` is `"linear"`, `"nearest"`, `"previous"`, `"next"`,
+    /// `"pchip"`, `"cubic"` or `"spline"`. Outside the range of `x` the result is NA, or the number `extrap`; the word
+    /// `"extrap"` extends the ends.
+    ///
+    /// >> disp (interp1 ([0 10], [0 100], [2 5]))
+    ///    20   50
+    fn interp1(args: &[Value]) -> Result<Value> {
+        let request = Request::parse(args)?;
+        with_field!([request.y, request.outside], T => request.answer::<T>())
+    }
+
+    /// `y = interpft (x, n)`, `y = interpft (x, n, dim)`
+    ///
+    /// Resamples one period of a signal at `n` points, by its Fourier series.
+    ///
+    /// >> disp (interpft ([0 2], 4))
+    ///    0   1   2   1
+    fn interpft(x: Numeric, n: usize, dim: Option<Dim>) -> Result<Value> {
+        let resampled = map_lanes(&*x.to_complex()?, Dim::or_default(dim, &x.shape()), n, |lane, out| {
+            let mut spectrum = lane.to_vec();
+            fourier(&mut spectrum, lane.len(), false)?;
+            resample_spectrum(&spectrum, out);
+            fourier(out, n, true)?;
+            out.iter_mut()
+                .for_each(|z| *z = if x.is_complex() { *z } else { z.re.into() } * (n as f64 / lane.len() as f64));
+            Ok(())
+        })?;
+        rounded_like(resampled.into(), &[&x])
+    }
+);

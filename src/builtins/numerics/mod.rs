@@ -1,0 +1,29 @@
+//! Polynomials, interpolation, integration and differential equations.
+
+mod fractions;
+mod geometry;
+mod grids;
+mod integration;
+mod interpolation;
+mod lsode;
+mod ode;
+mod ode_options;
+mod polynomials;
+mod sampled;
+mod splines;
+
+use crate::runtime::Builtin;
+
+pub const TABLES: &[&[Builtin]] = &[
+    polynomials::BUILTINS,
+    fractions::BUILTINS,
+    splines::BUILTINS,
+    interpolation::BUILTINS,
+    grids::BUILTINS,
+    geometry::BUILTINS,
+    sampled::BUILTINS,
+    integration::BUILTINS,
+    ode::BUILTINS,
+    ode_options::BUILTINS,
+    lsode::BUILTINS,
+];

@@ -1,0 +1,302 @@
+//! Initial value problems, in MATLAB's calling form.
+
+use std::cell::Cell;
+
+use nalgebra::DMatrix;
+
+use super::ode_options::{components, control};
+use crate::builtins::callback::{Caller, column, formatted, vector_of};
+use crate::builtins::optim::options::Options;
+use crate::numeric::ode::{
+    self, BOGACKI_SHAMPINE, Backward, Control, DORMAND_PRINCE, EventValues, Explicit, Function, Implicit, Output,
+    Rosenbrock, Stepper, Trajectory, WithMass,
+};
+use crate::numeric::{Vector, as_matrix, as_vector, linalg};
+use crate::runtime::prelude::*;
+
+/// The caller's equations and options. A complex state is solved as its real parts followed by its imaginary ones.
+struct Problem<'a, 'b> {
+    caller: Caller<'a, 'b>,
+    function: Value,
+    options: Options,
+    /// What follows the time and the state in each call.
+    extra: &'a [Value],
+    times: Real,
+    len: usize,
+    is_complex: bool,
+    evaluations: Cell<usize>,
+}
+
+impl<'a, 'b> Problem<'a, 'b> {
+    fn new(cx: &'a mut Context<'b>, f: &Value, times: Real, y0: &Value, rest: &'a [Value]) -> Result<Self> {
+        let caller = Caller::new(cx);
+        let is_ordered = times.is_sorted_by(|a, b| a < b) || times.is_sorted_by(|a, b| a > b);
+        if times.len() < 2 || !is_ordered || !times[0].is_finite() || times.iter().any(|t| t.is_infinite()) {
+            bail!("{}: TRANGE must hold at least two finite times, strictly rising or falling", caller.name);
+        } else if y0.is_empty() {
+            bail!("{}: INIT must not be empty", caller.name);
+        }
+        let has_options = rest.first().is_some_and(|first| first.is_empty() || first.as_struct().is_some());
+        let options = Options::new(caller.name, rest.first().filter(|_| has_options))?;
+        let (function, extra) = (caller.handle(f)?, &rest[usize::from(has_options)..]);
+        Ok(Self {
+            caller,
+            function,
+            options,
+            extra,
+            times,
+            len: y0.numel(),
+            is_complex: y0.is_complex(),
+            evaluations: 0.into(),
+        })
+    }
+
+    fn span(&self) -> [f64; 2] {
+        [self.times[0], self.times[self.times.len() - 1]]
+    }
+
+    fn control(&self, len: usize) -> Result<Control> {
+        control(self.caller.name, &self.options, len, self.span()[1] - self.span()[0])
+    }
+
+    /// Component `j` of a state.
+    fn component(&self, state: &[f64], j: usize) -> C64 {
+        C64::new(state[j], if self.is_complex { state[self.len + j] } else { 0.0 })
+    }
+
+    fn state(&self, y: &Vector) -> Value {
+        if self.is_complex {
+            Array::column((0..self.len).map(|j| self.component(y.as_slice(), j)).collect()).into()
+        } else {
+            column(y.as_slice())
+        }
+    }
+
+    fn parts(&self, y: &Value) -> Result<Vector> {
+        if y.numel() != self.len {
+            bail!("{}: the function returned {} values for {} equations", self.caller.name, y.numel(), self.len);
+        } else if !self.is_complex {
+            return self.caller.vector(y);
+        }
+        let y = y.to_complex()?;
+        Ok(Vector::from_iterator(2 * self.len, y.iter().map(|z| z.re).chain(y.iter().map(|z| z.im))))
+    }
+
+    fn arguments(&self, t: f64, states: &[&Vector]) -> Values {
+        [t.into()].into_iter().chain(states.iter().map(|y| self.state(y))).chain(self.extra.iter().cloned()).collect()
+    }
+
+    fn evaluate(&self, t: f64, states: &[&Vector]) -> Result<Vector> {
+        self.evaluations.set(self.evaluations.get() + 1);
+        self.parts(&self.caller.call(&self.function, &self.arguments(t, states))?)
+    }
+
+    /// An option that is a matrix, or a function that gives one, if it is set.
+    fn matrix_option(&self, name: &'static str) -> Option<impl Fn(f64, &Vector) -> Result<DMatrix<f64>>> {
+        let (option, of_time_alone) =
+            (self.options.get(name)?, name == "Mass" && self.options.word("MStateDependence") == "none");
+        Some(move |t: f64, y: &Vector| {
+            let call = |states: &[&Vector]| self.caller.call(option, &self.arguments(t, states));
+            let value = match option {
+                _ if option.is_numeric() => option.clone(),
+                _ if of_time_alone => call(&[]).or_else(|_| call(&[y]))?,
+                _ => call(&[y])?,
+            };
+            if value.shape() != Shape::matrix(y.len(), y.len()) {
+                bail!("{}: {name} must be a real square matrix with a row for each equation", self.caller.name);
+            }
+            self.caller.matrix(&value)
+        })
+    }
+
+    fn events(&self, function: &Value, t: f64, y: &Vector) -> Result<EventValues> {
+        let [values, terminal, direction] = self.caller.call_for(function, &self.arguments(t, &[y]))?;
+        let each = |list: &Value| {
+            list.to_real().map(|list| list.iter().copied().cycle().take(values.numel()).collect::<Vec<_>>())
+        };
+        Ok(EventValues {
+            terminal: each(&terminal)?.iter().map(|&flag| flag != 0.0).collect(),
+            direction: each(&direction)?,
+            values: each(&values)?,
+        })
+    }
+
+    fn run(&self, stepper: &mut dyn Stepper, start: &Vector) -> Result<Vec<Value>> {
+        let (caller, options) = (&self.caller, &self.options);
+        let watcher = options.get("OutputFcn").cloned().or((caller.nargout == 0).then(|| "odeplot".into()));
+        let shown = components(options, "OutputSel", self.len)?.unwrap_or_else(|| (0..self.len).collect());
+        let part =
+            |y: &Vector| Value::from(Array::column(shown.iter().map(|&j| self.component(y.as_slice(), j)).collect()));
+        let extra = if options.get("OutputFcn").is_some() { self.extra } else { &[] };
+        let tell = |args: [Value; 3], nargout: usize| match &watcher {
+            Some(watcher) => caller.call_many(watcher, &[&args, extra].concat(), nargout),
+            None => Ok(Values::new()),
+        };
+        let watch = |t: f64, y: &Vector| {
+            tell([t.into(), part(y), Value::empty()], 1)?.first().map_or(Ok(false), Value::is_true)
+        };
+        let events = options.get("Events").map(|function| move |t: f64, y: &Vector| self.events(function, t, y));
+        let smooth = if matches!(caller.name, "ode45" | "ode113") && caller.nargout != 1 { 4.0 } else { 1.0 };
+        let output = Output {
+            times: &self.times,
+            refine: options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize,
+            max_steps: usize::MAX,
+            events: events.as_ref().map(|events| events as Function<EventValues>),
+            watcher: watcher.as_ref().map(|_| &watch as Function<bool>),
+        };
+        tell([Array::column(self.span().into()).into(), part(start), "init".into()], 0)?;
+        let path = ode::integrate(stepper, start, &output, false)?;
+        tell([Value::empty(), Value::empty(), "done".into()], 0)?;
+        if let Some(t) = path.failed_at {
+            let message = formatted(
+                "Solving was not successful.  The step size became too small at t = %g, before the end at t = %g",
+                &[t, self.span()[1]],
+            )?;
+            caller.warn("integrate_adaptive:unexpected_termination", &message)?;
+        }
+        self.results(&path, stepper.rejections())
+    }
+
+    fn results(&self, path: &Trajectory, rejections: usize) -> Result<Vec<Value>> {
+        let width = path.states.len() / path.times.len();
+        let states = Array::from_fn(path.times.len(), self.len, |i, j| self.component(&path.states[i * width..], j))?;
+        let events = &path.events;
+        let when_any = |list: Value| if events.is_empty() { Value::empty() } else { list };
+        let te = when_any(Array::column(events.iter().map(|event| event.t).collect()).into());
+        let ye = Array::from_fn(events.len(), self.len, |i, j| self.component(events[i].y.as_slice(), j))?;
+        let ie = when_any(Array::column(events.iter().map(|event| event.index as f64 + 1.0).collect()).into());
+        let counts = [path.steps, rejections, self.evaluations.get()];
+        if self.options.is_on("Stats") {
+            let [steps, failures, calls] = counts;
+            self.caller.print(format!(
+                "Number of successful steps: {steps}\nNumber of failed attempts:  {failures}\nNumber of function calls:   {calls}\n"
+            ))?;
+        }
+        if self.caller.nargout != 1 {
+            let all = [column(&path.times), states.into(), te, when_any(ye.into()), ie];
+            return Ok(all.into_iter().take(self.caller.nargout).collect());
+        }
+        let mut fields = vec![
+            ("x", Array::row(path.times.clone()).into()),
+            ("y", states.transposed()?.into()),
+            ("solver", self.caller.name.into()),
+        ];
+        if self.options.get("Events").is_some() {
+            let turned = |list: &Value| crate::ops::permute(list, &[1, 0]);
+            fields.extend([("xe", turned(&te)?), ("ye", when_any(ye.transposed()?.into())), ("ie", turned(&ie)?)]);
+        }
+        if self.options.is_on("Stats") {
+            fields.push((
+                "stats",
+                Value::record(["nsteps", "nfailed", "nfevals"].into_iter().zip(counts.map(Value::from))),
+            ));
+        }
+        Ok(vec![Value::record(fields)])
+    }
+
+    fn solve(&self, start: Vector) -> Result<Vec<Value>> {
+        let (name, span, control) = (self.caller.name, self.span(), self.control(start.len())?);
+        let (mass, jacobian) =
+            (self.matrix_option("Mass"), self.matrix_option("Jacobian").filter(|_| !self.is_complex));
+        let (mass, jacobian) = (mass.as_ref().map(|f| f as Function<_>), jacobian.as_ref().map(|f| f as Function<_>));
+        let f = |t: f64, y: &Vector| self.evaluate(t, &[y]);
+        let slope = |t: f64, y: &Vector| match mass {
+            Some(mass) => Ok(as_vector(linalg::solve(&mass(t, y)?, &as_matrix(f(t, y)?))?.x)),
+            None => f(t, y),
+        };
+        let is_explicit = matches!(name, "ode45" | "ode113" | "ode23");
+        if !is_explicit && !control.nonnegative.is_empty() {
+            self.caller.warn("Octave:invalid-input-arg", "option \"NonNegative\" is ignored by the stiff solvers")?;
+        } else if is_explicit
+            && mass
+                .map(|mass| mass(span[0], &start))
+                .transpose()?
+                .is_some_and(|mass| linalg::rcond(&mass) < f64::EPSILON)
+        {
+            bail!("{name}: the mass matrix is singular; use ode15s");
+        }
+        let (y, system) = (start.clone(), WithMass { f: &f, jacobian, mass });
+        let mut stepper: Box<dyn Stepper> = match name {
+            "ode45" | "ode113" => Box::new(Explicit::new(&DORMAND_PRINCE, &slope, span, y, control)?),
+            "ode23" => Box::new(Explicit::new(&BOGACKI_SHAMPINE, &slope, span, y, control)?),
+            "ode23s" if self.options.get("Mass").is_some_and(|mass| !mass.is_numeric()) => {
+                Box::new(Rosenbrock::new(&slope, None, linalg::identity(y.len(), y.len())?, span, y, control)?)
+            }
+            "ode23s" => {
+                let mass = mass.map_or_else(|| linalg::identity(y.len(), y.len()), |mass| mass(span[0], &y))?;
+                Box::new(Rosenbrock::new(&f, jacobian, mass, span, y, control)?)
+            }
+            _ => Box::new(Backward::new(&system, span, (y, slope(span[0], &start)?), self.max_order()?, control)?),
+        };
+        self.run(&mut *stepper, &start)
+    }
+
+    fn max_order(&self) -> Result<usize> {
+        Ok(self.options.number("MaxOrder", 5.0)? as usize)
+    }
+}
+
+impl Implicit for Problem<'_, '_> {
+    fn residual(&self, t: f64, y: &Vector, slope: &Vector) -> Result<Vector> {
+        self.evaluate(t, &[y, slope])
+    }
+}
+
+builtins!(
+    /// `[t, y] = ode45 (f, trange, y0)`, `[t, y, te, ye, ie] = ode45 (f, trange, y0, options, ...)`,
+    /// `solution = ode45 (...)`, `... = ode23 (...)`, `... = ode113 (...)`
+    ///
+    /// Solves `y' = f (t, y)` by Runge-Kutta steps that adapt to the tolerance: of fifth order, or third for `ode23`.
+    /// `y` has a row for each time. With more than two times in `trange`, the output is at those. `te`, `ye` and `ie`
+    /// tell of events. See `odeset` for the options; arguments after them go to `f`.
+    ///
+    /// >> [t, y] = ode45 (@(t, y) -y, [0 1], 1); printf ("%.4f\n", y(end))
+    /// 0.3679
+    #[names("ode45", "ode23", "ode113")]
+    fn ode45(cx: &mut Context, f: &Value, trange: Real, y0: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+        let mut problem = Problem::new(cx, f, trange, &y0, rest)?;
+        // Equations may turn a real start complex.
+        let first = problem.arguments(problem.times[0], &[&problem.parts(&y0)?]);
+        problem.is_complex |= problem.caller.call(&problem.function, &first)?.is_complex();
+        problem.solve(problem.parts(&y0)?)
+    }
+
+    /// `[t, y] = ode15s (f, trange, y0)`, `[t, y, te, ye, ie] = ode15s (f, trange, y0, options, ...)`,
+    /// `... = ode23s (...)`, `... = ode23t (...)`, `... = ode23tb (...)`
+    ///
+    /// As `ode45`, for stiff problems. `ode23s` is a Rosenbrock method of second order; the others use backward
+    /// differentiation formulas, and allow a singular `Mass`.
+    ///
+    /// >> [t, y] = ode15s (@(t, y) -1e6 * (y - cos (t)), [0 1], 0); printf ("%.3f\n", y(end))
+    /// 0.540
+    #[names("ode15s", "ode23s", "ode23t", "ode23tb")]
+    fn ode15s(cx: &mut Context, f: &Value, trange: Real, y0: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+        ode45(cx, f, trange, y0, rest)
+    }
+
+    /// `[t, y] = ode15i (f, trange, y0, yp0)`, `[t, y] = ode15i (f, trange, y0, yp0, options)`
+    ///
+    /// Solves the implicit equations `f (t, y, y') = 0`, from a consistent state and slope. Events are not supported.
+    ///
+    /// >> [t, y] = ode15i (@(t, y, yp) yp + y, [0 1], 1, -1); printf ("%.2f\n", y(end))
+    /// 0.37
+    fn ode15i(
+        cx: &mut Context,
+        f: &Value,
+        trange: Real,
+        y0: Numeric,
+        yp0: Numeric,
+        rest: &[Value],
+    ) -> Result<Vec<Value>> {
+        let problem = Problem::new(cx, f, trange, &y0, rest)?;
+        if problem.options.get("Events").is_some() || yp0.numel() != y0.numel() {
+            bail!("ode15i: Y0 and YP0 must have the same length, and Events must not be set");
+        }
+        let (start, slope) = (vector_of("ode15i", &y0)?, vector_of("ode15i", &yp0)?);
+        let control = problem.control(start.len())?;
+        problem.run(
+            &mut Backward::new(&problem, problem.span(), (start.clone(), slope), problem.max_order()?, control)?,
+            &start,
+        )
+    }
+);

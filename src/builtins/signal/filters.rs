@@ -1,0 +1,215 @@
+//! Filtering and convolution.
+
+use crate::builtins::arrays::rearrange::flipped;
+use crate::builtins::support::{Flags, Number, all_rounded_like, given, in_field, line, rounded_like, with_field};
+use crate::numeric::linalg;
+use crate::numeric::signal::{Filter, Window, convolve_arrays, fourier};
+use crate::ops::{self, reduce::map_lanes};
+use crate::runtime::prelude::*;
+
+fn filtered<T: Number>(b: &Value, a: &Value, x: &Value, initial: Option<&Value>, dim: usize) -> Result<Vec<Value>> {
+    let (b, a, shape) = (b.to_array::<T>()?, a.to_array::<T>()?, x.shape());
+    if a.first().is_none_or(|&lead| lead == T::default()) {
+        bail!("filter: the first element of A must be nonzero");
+    }
+    let filter = Filter::new(&b, &a);
+    let others = shape.iter().enumerate().filter(|&(at, _)| at != dim).map(|(_, &len)| len);
+    let state_shape = Shape::new(&[filter.order()].into_iter().chain(others).collect::<Vec<_>>());
+    let mut states = Array::filled(state_shape, T::default())?;
+    if let Some(initial) = initial {
+        if initial.numel() != states.len() && (initial.numel() != filter.order() || !initial.shape().is_vector()) {
+            bail!("filter: first dimension of SI must be of length max (length (a), length (b)) - 1");
+        }
+        states.iter_mut().zip(initial.to_array::<T>()?.iter().cycle()).for_each(|(state, &value)| *state = value);
+    }
+    let mut remaining = &mut states[..];
+    let y = map_lanes(&*x.to_array::<T>()?, dim, shape.dim(dim), |lane, out| {
+        out.copy_from_slice(lane);
+        filter.run(out, remaining.split_off_mut(..filter.order()).unwrap_or_default())
+    })?;
+    Ok(vec![y.into(), states.into()])
+}
+
+/// Reads the last argument of a convolution, which tells the part that is wanted.
+fn parse_part(name: &str, part: &[Value]) -> Result<Flags> {
+    Flags::parse(name, part, &["full", "same", "valid"])
+        .map_err(|_| err!("{name}: SHAPE type must be \"full\", \"same\", or \"valid\""))
+}
+
+fn convolved(a: &Value, b: &Value, part: &Flags) -> Result<Value> {
+    let (of_a, of_b) = (a.shape(), b.shape());
+    let window = |dim: usize| {
+        let (a, b) = (of_a.dim(dim), of_b.dim(dim));
+        let (skip, len) = match () {
+            _ if part.has("same") => (b / 2, a),
+            _ if a == 0 || b == 0 => (0, 0),
+            _ if part.has("valid") => (b - 1, (a + 1).saturating_sub(b)),
+            _ => (0, a + b - 1),
+        };
+        Window { a, b, skip, len }
+    };
+    let windows: Vec<Window> = (0..of_a.len().max(of_b.len())).map(window).collect();
+    let shape = Shape::new(&windows.iter().map(|window| window.len).collect::<Vec<_>>());
+    in_field!([a, b], T => Ok(Array::new(shape, convolve_arrays(&a.to_array::<T>()?, &b.to_array::<T>()?, &windows)?).into()))
+}
+
+/// The first `len` elements of the convolution of `a` with each lane of `x`, through Fourier transforms.
+fn fast_convolution(a: &Value, x: &Value, dim: usize, len: usize) -> Result<Value> {
+    let size = (a.numel() + x.shape().dim(dim)).next_power_of_two();
+    let spectrum = |signal: &[C64]| {
+        let mut padded = crate::limits::try_filled(C64::ZERO, size)?;
+        padded[..signal.len()].copy_from_slice(signal);
+        fourier(&mut padded, size, false).map(|()| padded)
+    };
+    let response = spectrum(&a.to_complex()?)?;
+    let result = map_lanes(&*x.to_complex()?, dim, len, |lane, out| {
+        let mut product: Vec<C64> = spectrum(lane)?.iter().zip(&response).map(|(x, h)| x * h).collect();
+        fourier(&mut product, size, true)?;
+        out.copy_from_slice(&product[..len]);
+        Ok(())
+    })?;
+    rounded_like(result.into(), &[a, x])
+}
+
+/// The two as columns, and whether their convolution is a row: it follows the longer.
+fn vectors(name: &str, a: &Value, b: &Value) -> Result<(Value, Value, bool)> {
+    if !a.shape().is_vector() || !b.shape().is_vector() {
+        bail!("{name}: both arguments A and B must be vectors");
+    }
+    let upright = |x: &Value| ops::reshape(x, line(x.numel(), false));
+    Ok((upright(a)?, upright(b)?, if a.numel() > b.numel() { a } else { b }.shape().is_row()))
+}
+
+builtins!(
+    /// `y = filter (b, a, x)`, `[y, state] = filter (b, a, x, state, dim)`
+    ///
+    /// Runs the difference equation `a(1)*y(n) + a(2)*y(n-1) + ... = b(1)*x(n) + b(2)*x(n-1) + ...` along a
+    /// dimension. The state carries one call's end into the next.
+    ///
+    /// >> disp (filter (1, [1 -2], [1 0 0 0]))
+    ///    1   2   4   8
+    fn filter(b: Numeric, a: Numeric, x: Numeric, state: Option<&Value>, dim: Option<Dim>) -> Result<Vec<Value>> {
+        let (state, dim) = (given(state), Dim::or_default(dim, &x.shape()));
+        all_rounded_like(
+            with_field!([b, a, x, state.unwrap_or(&x)], T => filtered::<T>(&b, &a, &x, state, dim))?,
+            &[&b, &a, &x],
+        )
+    }
+
+    /// `c = conv (a, b)`, `c = conv (a, b, part)`
+    ///
+    /// The convolution of two vectors, which is the product of two polynomials. `part` is `"full"`, `"same"` for the
+    /// middle that is as long as `a`, or `"valid"` for what needs no padding.
+    ///
+    /// >> disp (conv ([1 2], [1 3]))
+    ///    1   5   6
+    fn conv(a: Numeric, b: Numeric, part: &[Value]) -> Result<Value> {
+        let ((first, second, is_row), part) = (vectors("conv", &a, &b)?, parse_part("conv", part)?);
+        let result = convolved(&first, &second, &part)?;
+        ops::reshape(
+            &result,
+            line(result.numel(), if part.has("same") || part.has("valid") { a.shape().is_row() } else { is_row }),
+        )
+    }
+
+    /// `C = conv2 (A, B)`, `C = conv2 (u, v, A)`, `C = convn (A, B)`, `C = conv2 (..., part)`
+    ///
+    /// Convolution in two or more dimensions; or with `u` down the columns and `v` along the rows. `part` is as for `conv`.
+    ///
+    /// >> disp (conv2 ([1 2; 3 4], [1 1], "valid")')
+    ///    3   7
+    #[names("conv2", "convn")]
+    fn conv2(cx: &mut Context, a: Numeric, b: Numeric, rest: &[Value]) -> Result<Value> {
+        match rest {
+            [matrix, part @ ..] if !matrix.is_char() && cx.name == "conv2" => {
+                let ((down, across, _), part) = (vectors("conv2", &a, &b)?, parse_part("conv2", part)?);
+                convolved(&convolved(matrix, &down, &part)?, &ops::permute(&across, &[1, 0])?, &part)
+            }
+            _ if cx.name == "conv2" && !(a.shape().is_matrix() && b.shape().is_matrix()) => {
+                bail!("conv2: A and B must be 1-D vectors or 2-D matrices")
+            }
+            part => convolved(&a, &b, &parse_part(cx.name, part)?),
+        }
+    }
+
+    /// `Y = filter2 (B, X)`, `Y = filter2 (B, X, part)`
+    ///
+    /// Slides the mask `B` over `X`: the correlation of the two. `part` is as for `conv`, and `"same"` by default.
+    ///
+    /// >> disp (filter2 ([1 -1], [1 4 9], "valid"))
+    ///   -3  -5
+    fn filter2(b: Numeric, x: Numeric, part: Option<&Value>) -> Result<Value> {
+        convolved(
+            &x,
+            &flipped(&flipped(&b, 0)?, 1)?,
+            &parse_part("filter2", &[part.cloned().unwrap_or("same".into())])?,
+        )
+    }
+
+    /// `c = fftconv (a, b)`
+    ///
+    /// As `conv`, through Fourier transforms, which is faster for long vectors.
+    ///
+    /// >> disp (round (fftconv ([1 2], [1 3])))
+    ///    1   5   6
+    fn fftconv(a: Numeric, b: Numeric, _block: Option<usize>) -> Result<Value> {
+        let (first, second, is_row) = vectors("fftconv", &a, &b)?;
+        let len = (a.numel() + b.numel()).saturating_sub(1);
+        ops::reshape(&fast_convolution(&first, &second, 0, len)?, line(len, is_row))
+    }
+
+    /// `y = fftfilt (b, x)`
+    ///
+    /// As `filter (b, 1, x)`, through Fourier transforms, which is faster for a long `b`.
+    ///
+    /// >> disp (round (fftfilt ([1 1], [1 2 3])))
+    ///    1   3   5
+    fn fftfilt(b: Numeric, x: Numeric, _block: Option<usize>) -> Result<Value> {
+        let dim = x.shape().default_dim();
+        fast_convolution(&b, &x, dim, x.shape()[dim])
+    }
+
+    /// `y = detrend (x)`, `y = detrend (x, degree)`
+    ///
+    /// Subtracts the best line, or polynomial, from each column. `degree` may be `"constant"` or `"linear"`.
+    ///
+    /// >> disp (round (detrend ([1 2 6], "constant")))
+    ///   -2  -1   3
+    fn detrend(x: Numeric, degree: Option<&Value>) -> Result<Value> {
+        let degree = match degree.map(|degree| (degree.as_bytes(), degree.to_f64())) {
+            None | Some((Some(b"linear"), _)) => 1,
+            Some((Some(b"constant"), _)) => 0,
+            Some((None, Ok(degree @ 0.0..))) if degree.fract() == 0.0 => degree as usize,
+            _ => bail!("detrend: P must be \"constant\", \"linear\", or a positive integer"),
+        };
+        let len = x.shape()[x.shape().default_dim()];
+        in_field!([x], T => {
+            let columns = nalgebra::DMatrix::from_column_slice(len, x.numel() / len.max(1), &x.to_array::<T>()?);
+            let powers = Array::from_fn(len, len.min(degree.saturating_add(1)), |i, j| T::from((2.0 * i as f64 / len as f64 - 1.0).powi(j as i32)))?;
+            let trend = linalg::multiply(powers.matrix(), &linalg::least_squares(powers.matrix(), &columns)?)?;
+            ops::reshape(&(columns - trend).into(), x.shape())
+        })
+    }
+
+    /// `b = unwrap (x)`, `b = unwrap (x, tol, dim)`
+    ///
+    /// Adds multiples of `2*pi` to phases so that no step between neighbours exceeds `tol`, by default pi.
+    ///
+    /// >> disp (unwrap ([3 -3]))
+    ///    3.0000   3.2832
+    fn unwrap(x: Numeric, tol: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
+        use std::f64::consts::{PI, TAU};
+        let (tolerance, dim) = (given(tol).map_or(Ok(PI), Value::to_f64)?.abs(), Dim::or_default(dim, &x.shape()));
+        let phases = map_lanes(&*x.to_real()?, dim, x.shape().dim(dim), |lane, out| {
+            out.copy_from_slice(lane);
+            let (mut previous, mut turns) = (f64::NAN, 0.0);
+            for phase in out.iter_mut().filter(|phase| phase.is_finite()) {
+                let step = *phase - std::mem::replace(&mut previous, *phase);
+                turns += if step.abs() > tolerance.max(PI) { (step / TAU).round() } else { 0.0 };
+                *phase -= turns * TAU;
+            }
+            Ok(())
+        })?;
+        rounded_like(phases.into(), &[&x])
+    }
+);

@@ -1,0 +1,9 @@
+//! Fourier transforms, filters and windows.
+
+mod filters;
+mod fourier;
+mod spectra;
+
+use crate::runtime::Builtin;
+
+pub const TABLES: &[&[Builtin]] = &[fourier::BUILTINS, filters::BUILTINS, spectra::BUILTINS];

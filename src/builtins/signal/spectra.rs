@@ -1,0 +1,165 @@
+//! Windows, test signals, frequency responses and spectral densities.
+
+use std::f64::consts::{PI, TAU};
+
+use crate::builtins::support::{Flags, given, line};
+use crate::limits::try_filled;
+use crate::numeric::signal::fourier;
+use crate::runtime::prelude::*;
+
+/// The transform at `count` even steps round the circle. A longer signal wraps, which changes none of those values.
+fn spectrum(signal: impl Iterator<Item = C64>, count: usize) -> Result<Vec<C64>> {
+    let mut bins = try_filled(C64::ZERO, count)?;
+    signal.zip((0..count).cycle()).for_each(|(x, k)| bins[k] += x);
+    fourier(&mut bins, count, false).map(|()| bins)
+}
+
+fn plot_response(cx: &mut Context, response: &Array<C64>, frequencies: Value, unit: &str) -> Result<()> {
+    let phase = cx.call_named("unwrap", &[response.map(|h| h.arg())?.into()])?.to_real()?.map(|x| x.to_degrees())?;
+    let panels = [(response.map(|h| 20.0 * h.norm().log10())?, "Magnitude (dB)"), (phase, "Phase (degrees)")];
+    for (number, (values, label)) in (1usize..).zip(panels) {
+        cx.call(&"subplot".into(), &[2.0.into(), 1.0.into(), number.into()], 0)?;
+        labelled_plot(cx, frequencies.clone(), values.into(), [unit, label])?;
+    }
+    Ok(())
+}
+
+fn labelled_plot(cx: &mut Context, x: Value, y: Value, labels: [&str; 2]) -> Result<()> {
+    cx.call(&"plot".into(), &[x, y], 0)?;
+    for (function, word) in [("grid", "on"), ("xlabel", labels[0]), ("ylabel", labels[1])] {
+        cx.call(&function.into(), &[word.into()], 0)?;
+    }
+    Ok(())
+}
+
+/// Frequencies for a plot, with their label: in hertz if there is a sampling rate, and else in half turns.
+fn plot_axis(frequencies: &Array<f64>, rate: Option<f64>) -> Result<(Value, &'static str)> {
+    Ok(match rate {
+        Some(_) => (frequencies.clone().into(), "Frequency (Hz)"),
+        None => (frequencies.map(|w| w / PI)?.into(), "Normalized Frequency (\\times\\pi rad/sample)"),
+    })
+}
+
+builtins!(
+    /// `w = hamming (n)`, `w = hanning (n)`, `w = hann (n)`, `w = blackman (n)`, `w = bartlett (n)`, `w = rectwin (n)`,
+    /// `w = hamming (n, "periodic")`
+    ///
+    /// A column of `n` weights that taper a signal. A `"periodic"` window suits spectral analysis.
+    ///
+    /// >> disp (hanning (3)')
+    ///    0   1   0
+    #[names("hamming", "hanning", "hann", "blackman", "bartlett", "rectwin")]
+    fn hamming(cx: &mut Context, n: usize, options: &[Value]) -> Result<Value> {
+        let period = n as f64 - f64::from(!Flags::parse(cx.name, options, &["periodic", "symmetric"])?.has("periodic"));
+        let weight = |k: f64| match cx.name {
+            _ if n == 1 => 1.0,
+            "hamming" => 0.54 - 0.46 * (TAU * k / period).cos(),
+            "hanning" | "hann" => 0.5 - 0.5 * (TAU * k / period).cos(),
+            "blackman" => 0.42 - 0.5 * (TAU * k / period).cos() + 0.08 * (2.0 * TAU * k / period).cos(),
+            "bartlett" => 2.0 * k.min(period - k) / period,
+            _ => 1.0,
+        };
+        Ok(Array::generate(line(n, false), |k| weight(k as f64))?.into())
+    }
+
+    /// `y = sinewave (m, period, shift)`
+    ///
+    /// A row of `m` samples of a sine with the given period, by default `m`, starting `shift` samples in.
+    ///
+    /// >> disp (round (sinewave (4, 4, 1)(1)))
+    /// 1
+    fn sinewave(m: usize, period: Option<f64>, shift: Option<f64>) -> Result<Value> {
+        let (period, shift) = (period.unwrap_or(m as f64), shift.unwrap_or(0.0));
+        Ok(Array::generate(line(m, true), |k| ((k as f64 + shift) * TAU / period).sin())?.into())
+    }
+
+    /// `y = sinetone (frequency, rate, seconds, amplitude)`
+    ///
+    /// A column of samples of a tone for each frequency. The defaults are 8000 samples a second, 1 second and 64.
+    ///
+    /// >> disp (size (sinetone (440)))
+    ///    8000      1
+    fn sinetone(frequency: Real, rate: Option<f64>, seconds: Option<f64>, amplitude: Option<f64>) -> Result<Value> {
+        let (rate, amplitude) = (rate.unwrap_or(8000.0), amplitude.unwrap_or(64.0));
+        let count = (rate * seconds.unwrap_or(1.0)).round() as usize;
+        Ok(Array::from_fn(count, frequency.len(), |i, j| {
+            amplitude * (TAU * frequency[j] * (i + 1) as f64 / rate).sin()
+        })?
+        .into())
+    }
+
+    /// `[h, w] = freqz (b, a, n)`, `[h, w] = freqz (b, a, n, "whole")`, `h = freqz (b, a, w)`, `[h, f] = freqz (..., fs)`,
+    /// `freqz (...)`
+    ///
+    /// The frequency response of a filter at `n` points, by default 512, round half the unit circle or all of it;
+    /// or at the frequencies `w`. With a sampling rate they are in hertz. Without results it draws the response.
+    ///
+    /// >> [h, w] = freqz ([1 1], 1, 4); disp (abs (h(1)))
+    /// 2
+    fn freqz(cx: &mut Context, b: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+        let (flags, others) = Flags::split("freqz", rest, &["half", "whole"])?;
+        let (top, bottom) = (b.to_complex()?, given(others.first().copied()).unwrap_or(&1.0.into()).to_complex()?);
+        let rate = given(others.iter().skip(2).next_back().copied()).map(Value::to_f64).transpose()?;
+        let full_turn = rate.unwrap_or(TAU);
+        let (response, frequencies) = match given(others.get(1).copied()) {
+            Some(points) if !points.is_scalar() => {
+                let at =
+                    |p: &[C64], w: f64| p.iter().rfold(C64::ZERO, |sum, c| sum * C64::cis(-TAU * w / full_turn) + c);
+                (points.to_real()?.map(|&w| at(&top, w) / at(&bottom, w))?, points.to_real()?.try_clone()?)
+            }
+            count => {
+                let count = count.map_or(Ok(512.0), Value::to_f64)? as usize;
+                let is_complex = top.iter().chain(bottom.iter()).any(|c| c.im != 0.0);
+                let steps = if flags.has("whole") || (is_complex && !flags.has("half")) {
+                    count
+                } else {
+                    count.saturating_mul(2)
+                };
+                let (top, bottom) = (spectrum(top.iter().copied(), steps)?, spectrum(bottom.iter().copied(), steps)?);
+                let response = Array::generate(line(count, false), |k| crate::ops::complex::divide(top[k], bottom[k]))?;
+                (response, Array::generate(line(count, false), |k| full_turn * k as f64 / steps as f64)?)
+            }
+        };
+        if cx.nargout > 0 {
+            return Ok(vec![response.into(), frequencies.into()]);
+        }
+        let (axis, unit) = plot_axis(&frequencies, rate)?;
+        plot_response(cx, &response, axis, unit).map(|()| Vec::new())
+    }
+
+    /// `[p, w] = periodogram (x, window, nfft)`, `[p, f] = periodogram (x, window, nfft, fs)`, `... = periodogram (..., range)`
+    ///
+    /// The power spectral density of a signal. `range` is `"onesided"`, the default for a real signal, `"twosided"`
+    /// or `"centerdc"`. Without results it draws the density.
+    ///
+    /// >> p = periodogram ([1 1 1 1], [], 4, 1); disp (p')
+    ///    4   0   0
+    fn periodogram(cx: &mut Context, x: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+        let (flags, others) = Flags::split("periodogram", rest, &["onesided", "twosided", "centerdc"])?;
+        let [window, count, rate] = [0, 1, 2].map(|k| given(others.get(k).copied()));
+        let window = window.map_or_else(|| Array::filled(x.shape(), 1.0).map(Rc::new), Value::to_real)?;
+        if !x.shape().is_vector() || window.len() != x.numel() {
+            bail!("periodogram: X must be a vector, and WIN a vector of the same length");
+        }
+        let count = count.map_or(Ok(x.numel().next_power_of_two().max(256) as f64), Value::to_f64)? as usize;
+        let rate = rate.map(Value::to_f64).transpose()?;
+        let bins = spectrum(x.to_complex()?.iter().zip(window.iter()).map(|(x, weight)| x * weight), count)?;
+        let (full_turn, energy) = (rate.unwrap_or(TAU), window.iter().map(|weight| weight * weight).sum::<f64>());
+        let is_folded = !x.is_complex() && !flags.has("twosided") && !flags.has("centerdc");
+        let (len, below) = (
+            if is_folded { count.min(count / 2 + 1) } else { count },
+            if flags.has("centerdc") { count.saturating_sub(1) / 2 } else { 0 },
+        );
+        let share = |k: usize| if is_folded && k > 0 && 2 * k != count { 2.0 } else { 1.0 };
+        let density = Array::generate(line(len, false), |k| {
+            bins[(k + count - below) % count].norm_sqr() * share(k) / energy / full_turn
+        })?;
+        let frequencies = Array::generate(line(len, false), |k| full_turn * (k as f64 - below as f64) / count as f64)?;
+        if cx.nargout > 0 {
+            return Ok(vec![density.into(), frequencies.into()]);
+        }
+        let (axis, unit) = plot_axis(&frequencies, rate)?;
+        labelled_plot(cx, axis, density.map(|p| 10.0 * p.log10())?.into(), [unit, "Power density (dB)"])
+            .map(|()| Vec::new())
+    }
+);
