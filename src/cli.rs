@@ -8,6 +8,7 @@ use clap::Parser;
 use encoding_rs::Encoding;
 
 use crate::error::{ErrorKind, Result};
+use crate::eval::JitMode;
 use crate::interpreter::Interpreter;
 use crate::plot::{self, FigureMode, FigureOptions, Figures};
 use crate::{limits, report};
@@ -24,6 +25,9 @@ struct Options {
     /// Run CODE
     #[arg(long, value_name = "CODE")]
     eval: Option<String>,
+    /// When loops and functions are compiled to native code
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t, env = "MINI_OCTAVE_JIT")]
+    jit: JitMode,
     /// The encoding of scripts and data that have no byte-order mark, such as gbk
     #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding_named)]
     encoding: &'static Encoding,
@@ -50,6 +54,7 @@ pub fn main() -> ExitCode {
     // Without the handler Ctrl-C still ends the program, only without its cleanup.
     let _ = ctrlc::set_handler(|| limits::INTERRUPTED.store(true, Ordering::Relaxed));
     let mut interpreter = Interpreter::new();
+    interpreter.set_jit(options.jit);
     interpreter.session().encoding = options.encoding;
     let script_name = options.file.as_ref().and_then(|file| file.file_stem()).map(|stem| stem.to_string_lossy());
     interpreter.session().state::<Figures>().configure(FigureOptions {

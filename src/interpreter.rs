@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::builtins;
 use crate::error::{Result, Source};
-use crate::eval::{Evaluator, read_source};
+use crate::eval::{Evaluator, JitMode, read_source};
 use crate::limits::with_large_stack;
 use crate::plot::Figures;
 use crate::runtime::{Host, Session};
@@ -27,6 +27,11 @@ impl Interpreter {
 
     pub fn session(&mut self) -> &mut Session {
         &mut self.evaluator.session
+    }
+
+    /// Chooses when loops and functions are compiled to native code.
+    pub fn set_jit(&mut self, mode: JitMode) {
+        self.evaluator.native.mode = mode;
     }
 
     /// Runs source text, printing to standard output.

@@ -30,5 +30,6 @@ mod report;
 pub mod cli;
 
 pub use error::{Error, Result};
+pub use eval::JitMode;
 pub use interpreter::Interpreter;
 pub use value::Value;

@@ -171,6 +171,13 @@ impl Evaluator {
         {
             return Err(too_many(function, "outputs"));
         }
+        self.native.work += 1;
+        if wanted.count > 0
+            && function.native.heat.add(1)
+            && self.call_native(function, environment.captures, args, wanted.count, out)
+        {
+            return Ok(());
+        }
         self.descend()?;
         let mut frame = self.spare_frames.pop().unwrap_or_else(|| Box::new(Frame::new(function.code.clone())));
         frame.slots.resize_with(function.slot_count, || None);

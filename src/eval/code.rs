@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::frame::{Link, SharedVariables};
+use super::native::FunctionCache;
 use super::tree::{Block, Expr, Slot};
 use crate::error::{Source, Span};
 use crate::runtime::Builtin;
@@ -82,6 +83,7 @@ pub struct UserFunction {
     pub rules: Box<[Rule]>,
     pub nesting: Nesting,
     pub persistents: RefCell<FxHashMap<Name, Link>>,
+    pub native: FunctionCache,
 }
 
 pub enum Body {

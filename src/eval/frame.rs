@@ -117,6 +117,15 @@ impl Frame {
         self.slots[slot].is_some() || self.link(slot).is_some_and(|link| link.borrow().is_some())
     }
 
+    /// Lets `action` change the variable where it is, if it is defined.
+    #[inline]
+    pub fn with_mut<R>(&mut self, slot: Slot, action: impl FnOnce(&mut Value) -> R) -> Option<R> {
+        match &mut self.slots[slot] {
+            Some(value) => Some(action(value)),
+            None => self.link(slot)?.borrow_mut().as_mut().map(action),
+        }
+    }
+
     /// Moves the value out, so that it can be changed in place and put back.
     #[inline]
     pub fn take(&mut self, slot: Slot) -> Option<Value> {

@@ -55,7 +55,10 @@ impl Evaluator {
 
     /// What `name`, which may have the dots of a package or a class, means to the running code.
     pub(super) fn lookup(&mut self, name: &str) -> Result<Option<Callee>> {
-        let file = self.frame.code.file.clone();
+        self.lookup_from(&self.frame.code.file.clone(), name)
+    }
+
+    pub(super) fn lookup_from(&mut self, file: &FileScope, name: &str) -> Result<Option<Callee>> {
         if let Some(function) = file.functions.borrow().get(name) {
             return Ok(Some(Callee::User(function.clone())));
         }

@@ -1,34 +1,64 @@
 //! `for`, `while` and `do ... until`.
 
 use super::Evaluator;
+use super::native::{LoopCache, Root, Trips};
 use super::statement::Flow;
 use super::tree::{Expr, ExprKind, For, Stmt, Target, While};
 use crate::error::{Result, Span, bail};
 use crate::limits::check_interrupt;
 use crate::ops;
-use crate::value::{Array, Class, Range, Shape, Value};
+use crate::value::{Array, Class, Shape, Value};
 
 impl Evaluator {
     /// Runs the body of a loop once. It gives how the loop's own statement ends, if this was the last trip.
     #[inline]
     fn trip(&mut self, body: &[Stmt]) -> Result<Option<Flow>> {
         check_interrupt()?;
-        Ok(match self.block(body)? {
-            Flow::Next | Flow::Continue => None,
-            Flow::Break => Some(Flow::Next),
-            Flow::Return => Some(Flow::Return),
-        })
+        self.block(body).map(Flow::after_trip)
+    }
+
+    /// As [`trip`](Self::trip), but a hot loop goes on in native code, which may make many trips and moves `position`.
+    ///
+    /// `counted` is the tier's count of work when this loop last added to its heat.
+    #[inline]
+    fn trips(
+        &mut self,
+        cache: &LoopCache,
+        root: Root,
+        position: &mut usize,
+        counted: &mut u64,
+    ) -> Result<Option<Flow>> {
+        check_interrupt()?;
+        self.native.work += 1;
+        if cache.heat.add(self.native.work - std::mem::replace(counted, self.native.work))
+            && let Some(flow) = self.run_native(cache, root, position)
+        {
+            return flow.map(Flow::after_trip);
+        }
+        if let Root::For(node, values) = root {
+            self.frame.set_number(node.target.slot, values.at(*position));
+        }
+        self.block(root.body()).map(Flow::after_trip)
     }
 
     pub(super) fn while_loop(&mut self, node: &While) -> Result<Flow> {
-        let mut goes_on = node.is_until || self.condition(&node.condition)?;
-        while goes_on {
-            if let Some(flow) = self.trip(&node.body)? {
+        if node.is_until { self.while_from_body(node) } else { self.while_from_test(node) }
+    }
+
+    pub(super) fn while_from_test(&mut self, node: &While) -> Result<Flow> {
+        if self.condition(&node.condition)? == node.is_until { Ok(Flow::Next) } else { self.while_from_body(node) }
+    }
+
+    fn while_from_body(&mut self, node: &While) -> Result<Flow> {
+        let mut counted = self.native.work;
+        loop {
+            if let Some(flow) = self.trips(&node.native, Root::While(node), &mut 0, &mut counted)? {
                 return Ok(flow);
             }
-            goes_on = self.condition(&node.condition)? != node.is_until;
+            if self.condition(&node.condition)? == node.is_until {
+                return Ok(Flow::Next);
+            }
         }
-        Ok(Flow::Next)
     }
 
     pub(super) fn for_loop(&mut self, node: &For, span: Span) -> Result<Flow> {
@@ -37,23 +67,28 @@ impl Evaluator {
             _ => self.value(&node.values)?,
         };
         match &values {
-            Value::Range(range) if !range.is_empty() && node.target.subscripts.is_empty() => {
-                self.for_range(node, range)
-            }
             _ if values.class() == Class::Function => {
                 let (line, column) = self.frame.code.source.position(span.start);
                 bail!("invalid type in for loop expression near line {line}, column {column}")
             }
+            _ if values.is_empty() || !node.target.subscripts.is_empty() => self.for_columns(node, &values),
+            Value::Num(x) => {
+                self.frame.set_number(node.target.slot, *x);
+                Ok(self.trip(&node.body)?.unwrap_or(Flow::Next))
+            }
+            Value::Range(range) => self.for_numbers(node, Trips::Range(range)),
+            Value::Double(row) if row.rows() == 1 => self.for_numbers(node, Trips::Row(row)),
             _ => self.for_columns(node, &values),
         }
     }
 
-    fn for_range(&mut self, node: &For, range: &Range) -> Result<Flow> {
-        for position in 0..range.len() {
-            self.frame.set_number(node.target.slot, range.at(position));
-            if let Some(flow) = self.trip(&node.body)? {
+    pub(super) fn for_numbers(&mut self, node: &For, values: Trips) -> Result<Flow> {
+        let (mut position, mut counted) = (0, self.native.work);
+        while position < values.count() {
+            if let Some(flow) = self.trips(&node.native, Root::For(node, values), &mut position, &mut counted)? {
                 return Ok(flow);
             }
+            position += 1;
         }
         Ok(Flow::Next)
     }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::code::{Body, Code, Nesting, Param, Rule, Scope, UserFunction};
+use super::native::{FunctionCache, LoopCache};
 use super::tree::{
     Arguments, Assignment, Block, Chain, Declaration, Expr, ExprKind, Field, For, Head, LambdaSite, MultiAssignment,
     RangeParts, Slot, Stmt, StmtKind, Subscript, SuperclassCall, Symbol, Target, While,
@@ -17,6 +18,7 @@ pub struct Lowering<'a> {
     code: &'a Code,
     /// Whether an `end` has come up since the start of the arguments that are being lowered.
     saw_end: bool,
+    is_in_loop: bool,
 }
 
 /// A function, with its nested functions added to the file's.
@@ -89,6 +91,7 @@ impl UserFunction {
             rules: Box::default(),
             nesting: Nesting::None,
             persistents: RefCell::default(),
+            native: FunctionCache::default(),
         }
     }
 
@@ -105,7 +108,7 @@ impl UserFunction {
 
 impl<'a> Lowering<'a> {
     pub fn new(code: &'a Code) -> Self {
-        Self { code, saw_end: false }
+        Self { code, saw_end: false, is_in_loop: false }
     }
 
     fn scope(&self) -> &Scope {
@@ -125,13 +128,13 @@ impl<'a> Lowering<'a> {
             }
             Syntax::While { condition, body } | Syntax::DoUntil { body, condition } => {
                 let is_until = matches!(statement.kind, Syntax::DoUntil { .. });
-                StmtKind::While(Box::new(While { condition: self.expr(condition), body: self.block(body), is_until }))
+                let (condition, (body, native)) = (self.expr(condition), self.loop_body(body));
+                StmtKind::While(Box::new(While { condition, body, is_until, native }))
             }
-            Syntax::For { target, values, body } => StmtKind::For(Box::new(For {
-                target: self.target(target),
-                values: self.expr(values),
-                body: self.block(body),
-            })),
+            Syntax::For { target, values, body } => {
+                let (target, values, (body, native)) = (self.target(target), self.expr(values), self.loop_body(body));
+                StmtKind::For(Box::new(For { target, values, body, native }))
+            }
             Syntax::ForFields { value, key, values, body } => StmtKind::ForFields {
                 value: Box::new(self.target(value)),
                 key: Box::new(self.target(key)),
@@ -159,6 +162,13 @@ impl<'a> Lowering<'a> {
             Syntax::Return => StmtKind::Return,
         };
         Stmt { kind, span: statement.span }
+    }
+
+    fn loop_body(&mut self, body: &[ast::Stmt]) -> (Block, LoopCache) {
+        let is_nested = std::mem::replace(&mut self.is_in_loop, true);
+        let body = self.block(body);
+        self.is_in_loop = is_nested;
+        (body, LoopCache::new(is_nested))
     }
 
     fn expression_statement(&mut self, expr: &ast::Expr, print: bool) -> StmtKind {

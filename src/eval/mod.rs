@@ -17,6 +17,7 @@ mod literal;
 mod lookup;
 mod loops;
 mod lower;
+mod native;
 mod object;
 mod operator;
 mod program;
@@ -36,10 +37,13 @@ use crate::ops::fused::Term;
 use crate::runtime::{Registry, Session};
 use crate::value::{Name, Value};
 
+pub use self::native::JitMode;
+use self::native::NativeTier;
 pub use self::program::read_source;
 
 pub struct Evaluator {
     pub session: Session,
+    pub native: NativeTier,
     registry: Registry,
     frame: Box<Frame>,
     /// Boxed, so that a call moves a pointer and not a frame.
@@ -66,6 +70,7 @@ impl Evaluator {
         session.path.invalidate();
         Self {
             session,
+            native: NativeTier::default(),
             registry,
             frame: Box::new(Frame::new(Rc::new(Code::top_level()))),
             callers: Vec::new(),

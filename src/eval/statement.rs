@@ -19,6 +19,18 @@ pub enum Flow {
     Return,
 }
 
+impl Flow {
+    /// How a loop ends after a trip that ended so, or `None` if it goes on.
+    #[inline]
+    pub fn after_trip(self) -> Option<Self> {
+        match self {
+            Self::Next | Self::Continue => None,
+            Self::Break => Some(Self::Next),
+            Self::Return => Some(Self::Return),
+        }
+    }
+}
+
 impl Evaluator {
     pub(super) fn block(&mut self, block: &[Stmt]) -> Result<Flow> {
         for statement in block {
@@ -53,7 +65,7 @@ impl Evaluator {
     }
 
     #[inline]
-    fn branch(&mut self, branches: &[(Expr, Box<[Stmt]>)], otherwise: &[Stmt]) -> Result<Flow> {
+    pub(super) fn branch(&mut self, branches: &[(Expr, Box<[Stmt]>)], otherwise: &[Stmt]) -> Result<Flow> {
         for (condition, body) in branches {
             if self.condition(condition)? {
                 return self.block(body);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::code::{Callee, UserFunction};
 use super::intrinsic::Intrinsic;
+use super::native::LoopCache;
 use crate::error::Span;
 use crate::syntax::ast::{self, BinaryOp, UnaryOp};
 use crate::value::{Name, Struct, Value};
@@ -81,12 +82,14 @@ pub struct While {
     pub body: Block,
     /// `do ... until`: the body comes first, and a true condition ends the loop.
     pub is_until: bool,
+    pub native: LoopCache,
 }
 
 pub struct For {
     pub target: Target,
     pub values: Expr,
     pub body: Block,
+    pub native: LoopCache,
 }
 
 pub struct Declaration {

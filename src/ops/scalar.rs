@@ -69,7 +69,7 @@ pub fn remainder(x: f64, y: f64) -> f64 {
 /// Both as integers, where they are positive and doubles hold them exactly. This is what loops ask.
 #[inline]
 fn small_whole_numbers(x: f64, y: f64) -> Option<(i64, i64)> {
-    const EXACT: std::ops::Range<i64> = 1..1 << 53;
+    const EXACT: std::ops::Range<i64> = 1..1 << 52;
     let (m, n) = (x as i64, y as i64);
     (m as f64 == x && n as f64 == y && EXACT.contains(&m) && EXACT.contains(&n)).then_some((m, n))
 }

@@ -41,6 +41,13 @@ impl Function {
         Self::Named { name: name.into(), target: OnceCell::new() }
     }
 
+    pub fn captures(&self) -> &[Capture] {
+        match self {
+            Self::Anonymous(closure) => &closure.captures,
+            Self::Named { .. } => &[],
+        }
+    }
+
     pub fn formula(&self) -> Option<&Name> {
         match self {
             Self::Anonymous(closure) => closure.formula.as_ref(),

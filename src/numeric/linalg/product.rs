@@ -11,7 +11,7 @@ use super::field::{Field, add_multiple, column, column_mut, threads, view, view_
 use crate::error::Result;
 
 /// Multiplications up to which plain loops beat the set-up of a blocked kernel.
-const TINY_WORK: usize = 600;
+pub const TINY_WORK: usize = 600;
 
 /// How a factor enters a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,309 @@
+//! The small typed language between the tree and machine code: registers, variables, labels and guards.
+
+use crate::ops::scalar;
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Class, Element};
+
+/// A value that is set once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reg(pub u32);
+
+/// A value that is set many times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Var(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Number,
+    /// A count, an offset or an address.
+    Word,
+    Flag,
+}
+
+/// What a load or a store moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Word,
+    /// An element of an array: a flag for a logical, a number for a double, and else a word.
+    Element(Class),
+}
+
+impl Unit {
+    pub const NUMBER: Self = Self::Element(Class::Double);
+
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::NUMBER => Kind::Number,
+            Self::Element(Class::Logical) => Kind::Flag,
+            _ => Kind::Word,
+        }
+    }
+}
+
+/// `base` plus a number of 8-byte words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address {
+    pub base: Reg,
+    pub words: usize,
+}
+
+impl Address {
+    pub fn at(base: Reg) -> Self {
+        Self { base, words: 0 }
+    }
+
+    pub fn plus(self, words: usize) -> Self {
+        Self { words: self.words + words, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Negate,
+    Abs,
+    Sqrt,
+    Floor,
+    Ceil,
+    Trunc,
+    Not,
+    /// The bits of a number, as a word.
+    Bits,
+    /// A word's value, as a number.
+    Convert,
+}
+
+/// The parameters of every compiled function, which returns a word.
+#[derive(Clone, Copy, Debug)]
+pub enum Parameter {
+    Activation,
+    State,
+    /// How many more calls may nest.
+    DepthLeft,
+}
+
+#[derive(Clone, Debug)]
+pub enum Op {
+    Number(f64),
+    Word(i64),
+    Flag(bool),
+    Parameter(Parameter),
+    /// The address of this many words on the stack.
+    Scratch(usize),
+    Read(Var),
+    Load(Unit, Address),
+    /// Whether Ctrl-C has been pressed.
+    Interrupted,
+    Unary(Unary, Reg),
+    /// `Add`, `Sub`, `Mul` or `Div`, `And` or `Or`, or a comparison, on two of a kind.
+    Binary(BinaryOp, Reg, Reg),
+    /// Unsigned `<` on words.
+    Below(Reg, Reg),
+    Select(Reg, Reg, Reg),
+    /// A call with the C convention.
+    Call(Reg, Vec<Reg>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Inst {
+    Let(Reg, Op),
+    Write(Var, Reg),
+    Store(Unit, Address, Reg),
+    /// Sets each of the program's `mirrors` from the state.
+    Reload,
+    Label {
+        label: Label,
+        is_cold: bool,
+    },
+    Jump(Label),
+    Branch(Reg, Label, Label),
+    /// Goes on if the flag is set, and else jumps.
+    Guard(Reg, Label),
+    Return(Reg),
+}
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub insts: Vec<Inst>,
+    /// For each register, its kind and its value if that is known.
+    pub regs: Vec<(Kind, Option<f64>)>,
+    pub vars: Vec<Kind>,
+    /// For each label, whether anything jumps to it.
+    pub labels: Vec<bool>,
+    /// Variables that copy a word of the state.
+    pub mirrors: Vec<(Var, usize)>,
+}
+
+impl Program {
+    pub fn kind(&self, reg: Reg) -> Kind {
+        self.regs[reg.0 as usize].0
+    }
+
+    pub fn constant(&self, reg: Reg) -> Option<f64> {
+        self.regs[reg.0 as usize].1
+    }
+
+    pub fn define(&mut self, kind: Kind, op: Op) -> Reg {
+        let reg = Reg(self.regs.len() as u32);
+        let constant = match op {
+            Op::Number(x) => Some(x),
+            Op::Word(n) if n.unsigned_abs() < 1 << 53 => Some(n as f64),
+            Op::Flag(flag) => Some(flag.to_f64()),
+            _ => None,
+        };
+        self.regs.push((kind, constant));
+        self.insts.push(Inst::Let(reg, op));
+        reg
+    }
+
+    pub fn number(&mut self, x: f64) -> Reg {
+        self.define(Kind::Number, Op::Number(x))
+    }
+
+    pub fn word(&mut self, n: impl TryInto<i64>) -> Reg {
+        self.define(Kind::Word, Op::Word(n.try_into().unwrap_or(i64::MAX)))
+    }
+
+    pub fn flag(&mut self, flag: bool) -> Reg {
+        self.define(Kind::Flag, Op::Flag(flag))
+    }
+
+    pub fn pointer<T>(&mut self, pointer: *const T) -> Reg {
+        self.word(pointer.expose_provenance() as i64)
+    }
+
+    pub fn scratch(&mut self, words: usize) -> Address {
+        Address::at(self.define(Kind::Word, Op::Scratch(words.max(1))))
+    }
+
+    pub fn load(&mut self, unit: Unit, address: Address) -> Reg {
+        self.define(unit.kind(), Op::Load(unit, address))
+    }
+
+    pub fn store(&mut self, unit: Unit, address: Address, value: Reg) {
+        self.insts.push(Inst::Store(unit, address, value));
+    }
+
+    pub fn unary(&mut self, op: Unary, a: Reg) -> Reg {
+        match (op, self.constant(a)) {
+            (Unary::Convert, Some(x)) => self.number(x),
+            (Unary::Negate, Some(x)) => self.number(-x),
+            (Unary::Not, Some(x)) => self.flag(x == 0.0),
+            (Unary::Not, _) => self.define(Kind::Flag, Op::Unary(op, a)),
+            (Unary::Bits, _) => self.define(Kind::Word, Op::Unary(op, a)),
+            _ => self.define(Kind::Number, Op::Unary(op, a)),
+        }
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Reg {
+        let (kind, known) = (self.kind(a), self.constant(a).zip(self.constant(b)));
+        let folded = known.and_then(|(x, y)| scalar::arithmetic(op, x, y));
+        match (kind, known, folded) {
+            (_, Some((x, y)), _) if op.is_comparison() => self.flag(scalar::compare(op, x, y)),
+            (Kind::Number, _, Some(x)) => self.number(x),
+            (Kind::Word, _, Some(x)) if x.abs() < 2f64.powi(53) => self.word(x as i64),
+            (Kind::Word, ..)
+                if matches!(
+                    (op, self.constant(b)),
+                    (BinaryOp::Add | BinaryOp::Sub, Some(0.0)) | (BinaryOp::Mul, Some(1.0))
+                ) =>
+            {
+                a
+            }
+            _ => self.define(if op.is_comparison() { Kind::Flag } else { kind }, Op::Binary(op, a, b)),
+        }
+    }
+
+    /// `a op constant`, with the constant of the kind of `a`.
+    pub fn with(&mut self, op: BinaryOp, a: Reg, constant: f64) -> Reg {
+        let b = if self.kind(a) == Kind::Word { self.word(constant as i64) } else { self.number(constant) };
+        self.binary(op, a, b)
+    }
+
+    pub fn below(&mut self, a: Reg, b: Reg) -> Reg {
+        self.define(Kind::Flag, Op::Below(a, b))
+    }
+
+    pub fn select(&mut self, flag: Reg, yes: Reg, no: Reg) -> Reg {
+        match self.constant(flag) {
+            Some(known) => {
+                if known == 0.0 {
+                    no
+                } else {
+                    yes
+                }
+            }
+            None => self.define(self.kind(yes), Op::Select(flag, yes, no)),
+        }
+    }
+
+    pub fn call(&mut self, function: *const (), args: &[Reg], result: Kind) -> Reg {
+        let target = self.pointer(function);
+        self.define(result, Op::Call(target, args.to_vec()))
+    }
+
+    pub fn var(&mut self, kind: Kind) -> Var {
+        self.vars.push(kind);
+        Var(self.vars.len() as u32 - 1)
+    }
+
+    pub fn read(&mut self, var: Var) -> Reg {
+        self.define(self.vars[var.0 as usize], Op::Read(var))
+    }
+
+    pub fn write(&mut self, var: Var, value: Reg) {
+        self.insts.push(Inst::Write(var, value));
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels.push(false);
+        Label(self.labels.len() as u32 - 1)
+    }
+
+    pub fn is_used(&self, label: Label) -> bool {
+        self.labels[label.0 as usize]
+    }
+
+    fn using(&mut self, label: Label) -> Label {
+        self.labels[label.0 as usize] = true;
+        label
+    }
+
+    /// Code that has not jumped away runs on into the label.
+    pub fn place(&mut self, label: Label) {
+        self.insts.push(Inst::Label { label, is_cold: false });
+    }
+
+    pub fn place_cold(&mut self, label: Label) {
+        self.insts.push(Inst::Label { label, is_cold: true });
+    }
+
+    pub fn jump(&mut self, label: Label) {
+        let label = self.using(label);
+        self.insts.push(Inst::Jump(label));
+    }
+
+    pub fn branch(&mut self, flag: Reg, yes: Label, no: Label) {
+        match self.constant(flag) {
+            Some(known) => self.jump(if known == 0.0 { no } else { yes }),
+            None => {
+                let inst = Inst::Branch(flag, self.using(yes), self.using(no));
+                self.insts.push(inst);
+            }
+        }
+    }
+
+    pub fn guard(&mut self, flag: Reg, failure: Label) {
+        if self.constant(flag) != Some(1.0) {
+            let failure = self.using(failure);
+            self.insts.push(Inst::Guard(flag, failure));
+        }
+    }
+
+    pub fn leave(&mut self, code: impl TryInto<i64>) {
+        let code = self.word(code);
+        self.insts.push(Inst::Return(code));
+    }
+}

@@ -1,0 +1,105 @@
+//! The native tier: hot loops and functions as machine code, specialised on the types that they were seen with.
+//!
+//! The tree-walker defines the language, and this tier never raises an error of its own. Each statement
+//! first computes without side effects, under guards, and only then stores. So where a guard fails, the
+//! tree-walker can run that statement from its start.
+//!
+//! [`translate`] turns the tree into the [`ir`] with the [`types`] that it observes, [`codegen`] makes
+//! machine code of that, and the code calls back into the [`runtime`].
+
+mod codegen;
+mod compiled_function;
+mod compiled_loop;
+mod ir;
+mod resume;
+mod runtime;
+mod translate;
+mod types;
+
+use std::cell::Cell;
+
+pub use compiled_function::FunctionCache;
+pub use compiled_loop::{LoopCache, Root, Trips};
+
+use self::codegen::Generator;
+use super::Evaluator;
+
+/// The most stack that one compiled function takes.
+const FRAME_BYTES: usize = 32 << 10;
+
+/// When code is compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum JitMode {
+    /// Once it has run often enough
+    #[default]
+    Auto,
+    /// Never
+    Off,
+    /// At its first run, even where that does not pay
+    Always,
+}
+
+#[derive(Default)]
+pub struct NativeTier {
+    pub mode: JitMode,
+    /// Counts trips of loops and calls.
+    pub work: u64,
+    /// Made at the first compilation, so that a short script pays nothing.
+    generator: Option<Generator>,
+}
+
+impl NativeTier {
+    /// Machine code for `program`. Where there can be none, the tier switches itself off.
+    fn generate(&mut self, program: &ir::Program) -> Option<runtime::Entry> {
+        if self.generator.is_none() {
+            self.generator = Generator::new();
+        }
+        let entry = self.generator.as_mut().and_then(|generator| generator.generate(program));
+        if entry.is_none() {
+            self.mode = JitMode::Off;
+        }
+        entry
+    }
+}
+
+/// How much a piece of code has run, and how much more it must before this tier looks at it again.
+#[derive(Default)]
+pub struct Heat {
+    work: Cell<u64>,
+    threshold: Cell<u64>,
+    compilations: Cell<u32>,
+}
+
+impl Heat {
+    /// Adds work, and returns whether this tier is to be asked.
+    #[inline]
+    pub fn add(&self, work: u64) -> bool {
+        self.work.set(self.work.get() + work);
+        self.work.get() >= self.threshold.get()
+    }
+
+    /// Whether to compile now. Each compilation of the same code waits four times as long as the one before.
+    fn is_due(&self, mode: JitMode, first_threshold: u64) -> bool {
+        let backoff = 4u64.saturating_pow(self.compilations.get());
+        let threshold = match mode {
+            JitMode::Auto => first_threshold.saturating_mul(backoff),
+            JitMode::Always => backoff / 16,
+            JitMode::Off => u64::MAX,
+        };
+        let is_due = self.work.get() >= threshold;
+        self.threshold.set(if is_due { 0 } else { threshold });
+        if is_due {
+            self.work.set(0);
+            self.compilations.set(self.compilations.get() + 1);
+        }
+        is_due
+    }
+}
+
+impl Evaluator {
+    /// How many calls compiled code may nest, within the script's limit and the stack.
+    fn native_depth_left(&self) -> i64 {
+        let by_stack = stacker::remaining_stack().map_or(0, |bytes| (bytes / FRAME_BYTES).saturating_sub(32));
+        self.session.max_recursion_depth.saturating_sub(self.depth).min(by_stack) as i64
+    }
+}

@@ -1,0 +1,410 @@
+//! Subscripts: elements, slices and short parts of arrays, and scalars inside structs and cells.
+
+use super::arithmetic::{matrix, short_shape};
+use super::variables::Local;
+use super::{Attempt, Operand, Translator, Unsupported};
+use crate::eval::native::ir::{Address, Kind, Reg, Unit};
+use crate::eval::native::runtime::{self, Route, Turn};
+use crate::eval::native::types::{SHORT, Type, array, is_native};
+use crate::eval::tree::{Arguments, Expr, ExprKind, Slot, Subscript};
+use crate::ops;
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Class, Shape, Value};
+
+/// One subscript, as positions from 0 that are guarded to lie inside the array.
+enum Axis {
+    One(Reg),
+    Many {
+        positions: Vec<Reg>,
+        is_colon: bool,
+    },
+    /// A colon over a dimension that is not short.
+    Long,
+}
+
+impl Axis {
+    fn positions(&self) -> Attempt<&[Reg]> {
+        match self {
+            Self::One(position) => Ok(std::slice::from_ref(position)),
+            Self::Many { positions, .. } => Ok(positions),
+            Self::Long => Err(Unsupported),
+        }
+    }
+}
+
+/// An array that is described by its words.
+#[derive(Clone, Copy)]
+struct Described {
+    class: Class,
+    rows: Option<usize>,
+    cols: Option<usize>,
+    address: Address,
+}
+
+impl Described {
+    fn of(operand: &Operand) -> Attempt<Self> {
+        let &Operand::Stored(Type::Array { class, rows, cols }, address) = operand else { return Err(Unsupported) };
+        Ok(Self { class, rows, cols, address })
+    }
+}
+
+impl Translator<'_> {
+    /// One of the words that describe an array.
+    pub(super) fn describe(&mut self, address: Address, word: usize) -> Reg {
+        self.program.load(Unit::Word, address.plus(word))
+    }
+
+    fn guard_word(&mut self, address: Address, word: usize, expected: usize) -> Attempt<()> {
+        let actual = self.describe(address, word);
+        let is_expected = self.program.with(BinaryOp::Eq, actual, expected as f64);
+        self.guard(is_expected)
+    }
+
+    /// Guards that the words of an array or a boxed value describe something.
+    pub(super) fn guard_present(&mut self, address: Address) -> Attempt<()> {
+        let data = self.describe(address, array::DATA);
+        let is_present = self.program.with(BinaryOp::Ne, data, 0.0);
+        self.guard(is_present)
+    }
+
+    pub(super) fn guard_matrix(&mut self, address: Address) -> Attempt<()> {
+        let (second, cols) = (self.describe(address, array::SECOND_DIM), self.describe(address, array::COLS));
+        let is_matrix = self.program.binary(BinaryOp::Eq, second, cols);
+        self.guard(is_matrix)
+    }
+
+    pub(super) fn guard_vector(&mut self, address: Address, is_row: bool) -> Attempt<()> {
+        self.guard_word(address, if is_row { array::ROWS } else { array::COLS }, 1)?;
+        if is_row { self.guard_matrix(address) } else { Ok(()) }
+    }
+
+    /// The elements of an array, guarded to be of this shape.
+    pub(super) fn short_data(&mut self, address: Address, rows: usize, cols: usize) -> Attempt<Address> {
+        self.guard_word(address, array::ROWS, rows)?;
+        self.guard_word(address, array::COLS, cols)?;
+        if cols > 1 {
+            self.guard_word(address, array::SECOND_DIM, cols)?;
+        }
+        Ok(Address::at(self.describe(address, array::DATA)))
+    }
+
+    /// The shape and the elements of a short matrix.
+    pub(super) fn short(&mut self, operand: &Operand) -> Attempt<(usize, usize, Vec<Reg>)> {
+        let (rows, cols) = short_shape(operand).ok_or(Unsupported)?;
+        if let Operand::Short { elements, .. } = operand {
+            return Ok((rows, cols, elements.clone()));
+        }
+        let data = self.short_data(Described::of(operand)?.address, rows, cols)?;
+        Ok((rows, cols, (0..rows * cols).map(|at| self.program.load(Unit::NUMBER, data.plus(at))).collect()))
+    }
+
+    /// `base(arguments)`
+    pub(super) fn index(&mut self, base: &Operand, arguments: &Arguments) -> Attempt<Operand> {
+        let array = match base {
+            Operand::Short { rows, cols, elements } => {
+                if let Some(at) = self.constant_position(*rows, *cols, arguments) {
+                    return Ok(Operand::Scalar(Class::Double, elements[at]));
+                }
+                self.spill(*rows, *cols, elements)
+            }
+            _ => Described::of(base)?,
+        };
+        let (axes, unit) = (self.axes(array, arguments)?, Unit::Element(array.class));
+        if let ([Axis::One(at), Axis::Long] | [Axis::Long, Axis::One(at)], Class::Double) = (&axes[..], array.class) {
+            let (is_row, rows) = (matches!(axes[1], Axis::Long), self.describe(array.address, array::ROWS));
+            let first = if is_row { *at } else { self.program.binary(BinaryOp::Mul, *at, rows) };
+            let (stride, len) =
+                if is_row { (rows, self.describe(array.address, array::COLS)) } else { (self.program.word(1), rows) };
+            return Ok(Operand::Slice { data: self.element_address(array, first).base, stride, len, is_row });
+        }
+        let (rows, cols, addresses) = self.selection(array, &axes)?;
+        let elements: Vec<Reg> = addresses.into_iter().map(|address| self.program.load(unit, address)).collect();
+        match elements[..] {
+            [lone] => Ok(Operand::Scalar(array.class, lone)),
+            _ if array.class == Class::Double => Ok(matrix(rows, cols, elements)),
+            _ => Err(Unsupported),
+        }
+    }
+
+    /// `slot(arguments) = value`
+    pub(super) fn assign_elements(
+        &mut self,
+        slot: Slot,
+        base: &Operand,
+        arguments: &Arguments,
+        value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
+    ) -> Attempt<()> {
+        if let Some(&Local::Short { rows, cols }) = self.local(slot) {
+            let at = self.constant_position(rows, cols, arguments).ok_or(Unsupported)?;
+            let Operand::Scalar(_, x) = value(self)? else { return Err(Unsupported) };
+            self.write_element(slot, at, x);
+            return Ok(());
+        }
+        let (array, index) = (Described::of(base)?, self.declare(slot, None).ok_or(Unsupported)?);
+        // The subscripts come first, so that a value with a random number in it has no guard after it.
+        let axes = self.axes(array, arguments)?;
+        let (rows, cols, addresses) = self.selection(array, &axes)?;
+        if self.has_acted {
+            return Err(Unsupported);
+        }
+        let elements = match value(self)? {
+            Operand::Scalar(class, x) => vec![self.as_element(array.class, class, x)?; addresses.len()],
+            other if array.class == Class::Double => {
+                let (given_rows, given_cols, elements) = self.short(&other)?;
+                let are_vectors = given_rows.min(given_cols) == 1 && rows.min(cols) == 1;
+                let fits = elements.len() == addresses.len() && (axes.len() == 1 || are_vectors || given_rows == rows);
+                if fits { elements } else { return Err(Unsupported) }
+            }
+            _ => return Err(Unsupported),
+        };
+        addresses
+            .into_iter()
+            .zip(elements)
+            .for_each(|(address, x)| self.program.store(Unit::Element(array.class), address, x));
+        self.layout.variables[index].is_written = true;
+        Ok(())
+    }
+
+    /// A scalar of class `from`, ready to be stored in an array of class `to`, which keeps its class.
+    fn as_element(&mut self, to: Class, from: Class, x: Reg) -> Attempt<Reg> {
+        match to {
+            Class::Double => Ok(self.number(x)),
+            Class::Logical => self.truth(from, x),
+            Class::Char if from != Class::Char => Err(Unsupported),
+            _ => {
+                let x = if to == from { x } else { self.saturated(to, x) };
+                Ok(self.exact_word(x))
+            }
+        }
+    }
+
+    fn constant_position(&self, rows: usize, cols: usize, arguments: &Arguments) -> Option<usize> {
+        let number = |expr: &Expr| if let ExprKind::Number(x) = expr.kind { Some(Value::Num(x)) } else { None };
+        ops::scalar_position(
+            &Shape::matrix(rows, cols),
+            &arguments.exprs.iter().map(number).collect::<Option<Vec<_>>>()?,
+        )
+    }
+
+    /// A short matrix as an array on the stack.
+    fn spill(&mut self, rows: usize, cols: usize, elements: &[Reg]) -> Described {
+        let (data, address) = (self.program.scratch(elements.len()), self.program.scratch(array::WORDS));
+        elements.iter().enumerate().for_each(|(at, &x)| self.program.store(Unit::NUMBER, data.plus(at), x));
+        self.program.store(Unit::Word, address.plus(array::DATA), data.base);
+        for (word, size) in
+            [(array::LEN, rows * cols), (array::ROWS, rows), (array::COLS, cols), (array::SECOND_DIM, cols)]
+        {
+            let size = self.program.word(size);
+            self.program.store(Unit::Word, address.plus(word), size);
+        }
+        Described { class: Class::Double, rows: Some(rows), cols: Some(cols), address }
+    }
+
+    fn axes(&mut self, array: Described, arguments: &Arguments) -> Attempt<Vec<Axis>> {
+        let short_len = array.rows.zip(array.cols).map(|(rows, cols)| rows * cols);
+        // The third of three is bounded by the length here, and exactly once the offset is known.
+        let bounds: &[(usize, Option<usize>)] = match arguments.exprs.len() {
+            1 => &[(array::LEN, short_len)],
+            2 => &[(array::ROWS, array.rows), (array::COLS, array.cols)],
+            3 if !arguments.uses_end => &[(array::ROWS, None), (array::SECOND_DIM, None), (array::LEN, None)],
+            _ => return Err(Unsupported),
+        };
+        if arguments.uses_end {
+            self.guard_present(array.address)?;
+        }
+        let axis = |(expr, &(word, short)): (&Expr, &(usize, Option<usize>))| {
+            if matches!(&expr.kind, ExprKind::Constant(text) if text.is_colon()) {
+                let Some(len) = short.filter(|&len| len <= SHORT) else { return Ok(Axis::Long) };
+                self.guard_word(array.address, word, len)?;
+                return Ok(Axis::Many {
+                    positions: (0..len).map(|at| self.program.word(at)).collect(),
+                    is_colon: true,
+                });
+            }
+            let end = arguments.uses_end.then(|| self.describe(array.address, word));
+            self.ends.push(end);
+            let subscript = self.subscript(expr);
+            self.ends.pop();
+            let positions = subscript?
+                .into_iter()
+                .map(|x| self.checked_position(x, array.address, word))
+                .collect::<Attempt<Vec<_>>>()?;
+            Ok(if let [lone] = positions[..] { Axis::One(lone) } else { Axis::Many { positions, is_colon: false } })
+        };
+        arguments.exprs.iter().zip(bounds).map(axis).collect()
+    }
+
+    /// The numbers of a subscript that is a scalar or a short vector, and not a mask.
+    fn subscript(&mut self, expr: &Expr) -> Attempt<Vec<Reg>> {
+        if let ExprKind::Range(parts) = &expr.kind {
+            let (ExprKind::Number(start), None, ExprKind::Number(stop)) =
+                (&parts.start.kind, &parts.step, &parts.stop.kind)
+            else {
+                return Err(Unsupported);
+            };
+            let range =
+                Some(crate::value::Range::new(*start, 1.0, *stop)).filter(|range| (1..=SHORT).contains(&range.len()));
+            return range
+                .map(|range| (0..range.len()).map(|at| self.program.number(range.at(at))).collect())
+                .ok_or(Unsupported);
+        }
+        match self.expr(expr)? {
+            Operand::Scalar(Class::Logical, _) => Err(Unsupported),
+            Operand::Scalar(Class::Char, code) => {
+                let is_not_colon = self.program.with(BinaryOp::Ne, code, b':'.into());
+                self.guard(is_not_colon).map(|()| vec![code])
+            }
+            Operand::Scalar(_, x) => Ok(vec![x]),
+            other => self
+                .short(&other)
+                .and_then(|(rows, cols, elements)| if rows.min(cols) == 1 { Ok(elements) } else { Err(Unsupported) }),
+        }
+    }
+
+    fn checked_position(&mut self, subscript: Reg, address: Address, bound: usize) -> Attempt<Reg> {
+        let word = self.word(subscript)?;
+        let (position, bound) = (self.program.with(BinaryOp::Sub, word, 1.0), self.describe(address, bound));
+        let is_inside = self.program.below(position, bound);
+        self.guard(is_inside).map(|()| position)
+    }
+
+    /// The shape of what is selected, and the address of each element.
+    fn selection(&mut self, array: Described, axes: &[Axis]) -> Attempt<(usize, usize, Vec<Address>)> {
+        let offset = |translator: &mut Self, inner: Reg, outer: Reg, word: usize| {
+            let stride = translator.describe(array.address, word);
+            let skipped = translator.program.binary(BinaryOp::Mul, outer, stride);
+            translator.program.binary(BinaryOp::Add, inner, skipped)
+        };
+        let (rows, cols, offsets) = match axes {
+            [Axis::One(at)] => (1, 1, vec![*at]),
+            [Axis::Many { positions, is_colon }] => {
+                let is_row = !is_colon && array.rows == Some(1);
+                if !is_colon {
+                    // A vector keeps its direction. A scalar would take the subscript's.
+                    self.guard_vector(array.address, is_row)?;
+                    let len = self.describe(array.address, array::LEN);
+                    let is_long = self.program.with(BinaryOp::Gt, len, 1.0);
+                    self.guard(is_long)?;
+                }
+                if is_row { (1, positions.len(), positions.clone()) } else { (positions.len(), 1, positions.clone()) }
+            }
+            [rows, cols] => {
+                let (rows, cols) = (rows.positions()?, cols.positions()?);
+                let pairs = cols.iter().flat_map(|&col| rows.iter().map(move |&row| (row, col)));
+                (rows.len(), cols.len(), pairs.map(|(row, col)| offset(self, row, col, array::ROWS)).collect())
+            }
+            [Axis::One(row), Axis::One(col), Axis::One(page)] => {
+                let (col, cols) =
+                    (offset(self, *col, *page, array::SECOND_DIM), self.describe(array.address, array::COLS));
+                let is_inside = self.program.below(col, cols);
+                self.guard(is_inside)?;
+                (1, 1, vec![offset(self, *row, col, array::ROWS)])
+            }
+            _ => return Err(Unsupported),
+        };
+        if offsets.len() > SHORT {
+            return Err(Unsupported);
+        }
+        Ok((rows, cols, offsets.into_iter().map(|offset| self.element_address(array, offset)).collect()))
+    }
+
+    fn element_address(&mut self, array: Described, offset: Reg) -> Address {
+        let (data, bytes) = (
+            self.describe(array.address, array::DATA),
+            self.program.with(BinaryOp::Mul, offset, array.class.element_bytes() as f64),
+        );
+        Address::at(self.program.binary(BinaryOp::Add, data, bytes))
+    }
+
+    /// The turns of a chain of subscripts, and the numbers in them.
+    pub(super) fn route<'e>(&mut self, chain: impl IntoIterator<Item = Link<'e>>) -> Attempt<(Vec<Turn>, Vec<Reg>)> {
+        let (mut turns, mut numbers) = (Vec::new(), Vec::new());
+        for link in chain {
+            let (arguments, turn): (_, fn(usize) -> Turn) = match link {
+                Link::Written(Subscript::Field(field)) => {
+                    turns.push(Turn::Field(field.clone()));
+                    continue;
+                }
+                Link::Parens(arguments) | Link::Written(Subscript::Paren(arguments)) => (arguments, Turn::Paren),
+                Link::Written(Subscript::Brace(arguments)) => (arguments, Turn::Brace),
+                Link::Written(Subscript::DynamicField(_)) => return Err(Unsupported),
+            };
+            if arguments.uses_end || arguments.exprs.is_empty() {
+                return Err(Unsupported);
+            }
+            for expr in &arguments.exprs {
+                let [x] = self.subscript(expr)?[..] else { return Err(Unsupported) };
+                numbers.push(x);
+            }
+            turns.push(turn(arguments.exprs.len()));
+        }
+        Ok((turns, numbers))
+    }
+
+    /// The scalar at the end of `turns` from the boxed value of `slot`. Its class is guessed from the first such scalar.
+    pub(super) fn read_route(
+        &mut self,
+        slot: Slot,
+        address: Address,
+        turns: Vec<Turn>,
+        numbers: &[Reg],
+        is_lenient: bool,
+    ) -> Attempt<Operand> {
+        let class = match self.sample(slot).and_then(|value| first_at(value, &turns)) {
+            Some(leaf) if !leaf.is_scalar() || leaf.is_complex() || !is_native(leaf.class()) => {
+                return Err(Unsupported);
+            }
+            Some(leaf) if !is_lenient || leaf.class() != Class::Logical => leaf.class(),
+            _ => Class::Double,
+        };
+        let route = Route { turns, class, is_lenient: is_lenient && class == Class::Double };
+        let words = self.call_route(runtime::read_route as _, route, address, numbers, None)?;
+        Ok(Operand::Scalar(class, self.program.load(Unit::NUMBER, words)))
+    }
+
+    pub(super) fn write_route(
+        &mut self,
+        address: Address,
+        turns: Vec<Turn>,
+        numbers: &[Reg],
+        class: Class,
+        x: Reg,
+    ) -> Attempt<()> {
+        self.call_route(runtime::write_route as _, Route { turns, class, is_lenient: false }, address, numbers, Some(x))
+            .map(drop)
+    }
+
+    fn call_route(
+        &mut self,
+        function: *const (),
+        route: Route,
+        address: Address,
+        numbers: &[Reg],
+        x: Option<Reg>,
+    ) -> Attempt<Address> {
+        let words = self.program.scratch(route.words());
+        for (at, &x) in x.iter().map(|x| (0, x)).chain((1..).zip(numbers)) {
+            let x = self.number(x);
+            self.program.store(Unit::NUMBER, words.plus(at), x);
+        }
+        let args = [self.retain(route), self.program.load(Unit::Word, address), words.base];
+        let succeeded = self.program.call(function, &args, Kind::Flag);
+        self.guard(succeeded).map(|()| words)
+    }
+}
+
+/// A subscript of a chain, or the lone one of `name(arguments)`.
+pub(super) enum Link<'a> {
+    Written(&'a Subscript),
+    Parens(&'a Arguments),
+}
+
+/// What the turns lead to when every subscript is 1.
+fn first_at(value: Value, turns: &[Turn]) -> Option<Value> {
+    turns.iter().try_fold(value, |value, turn| match turn {
+        _ if !value.is_arithmetic() && value.as_struct().is_none() && value.as_cell().is_none() => Some(value),
+        Turn::Field(field) => value.as_struct()?.get(&field.name).cloned(),
+        Turn::Paren(_) => ops::index(&value, &[Value::Num(1.0)]).ok(),
+        Turn::Brace(_) => value.as_cell()?.first().cloned(),
+    })
+}

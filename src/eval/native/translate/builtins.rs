@@ -1,0 +1,295 @@
+//! Calls of builtins: the commonest as plain instructions, and other pure ones through the library itself.
+
+use super::arithmetic::{matrix, short_shape};
+use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use crate::eval::intrinsic::Intrinsic;
+use crate::eval::native::ir::{self, Kind, Reg, Unary};
+use crate::eval::native::runtime::{self, Argument, BuiltinCall};
+use crate::eval::native::types::{SHORT, Type, array, is_native};
+use crate::ops::elementary::Mapper;
+use crate::syntax::ast::BinaryOp;
+use crate::value::Class;
+
+/// Builtins without side effects that give a truth value for any arguments.
+const TESTS: &str = "isempty isequal strcmp strcmpi strncmp isfield ischar isnumeric islogical iscell isstruct isreal \
+                     isscalar isvector isrow iscolumn issorted isKey";
+/// Those that give one for scalars, or for a vector.
+const SCALAR_TESTS: &str = "isprime isspace isdigit isletter isalpha isupper islower xor ismember";
+const VECTOR_TESTS: &str = "any all";
+/// Those that give a number for scalars, for a vector, or for any arguments.
+const SCALAR_FUNCTIONS: &str = "bitand bitor bitxor bitshift bitget gcd lcm nchoosek factorial gamma gammaln erf erfc power \
+                                nthroot cbrt log1p expm1 sind cosd tand atand atan2d deg2rad rad2deg real imag idivide \
+                                min max mod rem abs round floor ceil fix realmax realmin";
+const VECTOR_FUNCTIONS: &str = "sum prod mean median min max sumsq std var dot";
+const MEASURES: &str = "norm nnz numel length ndims rows columns trace";
+/// Those that draw a number, and so must not run twice.
+const DRAWS: &str = "rand randn randi";
+
+fn lists(names: &str, name: &str) -> bool {
+    names.split_whitespace().any(|known| known == name)
+}
+
+impl Translator<'_> {
+    pub(super) fn builtin(&mut self, name: &'static str, args: &[Operand], outputs: usize) -> Attempt<Vec<Operand>> {
+        if let ("size", [operand], 2) = (name, args, outputs) {
+            return Ok(self.dimensions(operand)?.map(|len| Operand::Scalar(Class::Double, len)).to_vec());
+        }
+        if outputs != 1 {
+            return Err(Unsupported);
+        }
+        let mark = self.program.insts.len();
+        self.inline_builtin(name, args).map(|result| vec![result]).or_else(|Unsupported| {
+            self.program.insts.truncate(mark);
+            Ok(vec![self.library_call(name, args)?])
+        })
+    }
+
+    fn inline_builtin(&mut self, name: &'static str, args: &[Operand]) -> Attempt<Operand> {
+        let double = |x| Operand::Scalar(Class::Double, x);
+        let intrinsic = Intrinsic::of(name).filter(|intrinsic| intrinsic.arity() == args.len());
+        Ok(match (intrinsic, name, args, &self.unit) {
+            (Some(Intrinsic::Constant(x)), ..) => double(self.program.number(x)),
+            (Some(Intrinsic::Truth(flag)), ..) => Operand::Scalar(Class::Logical, self.program.flag(flag)),
+            (Some(Intrinsic::Map(mapper)), _, &[Operand::Scalar(class, x)], _) if !class.is_integer() => {
+                double(self.map(mapper, x)?)
+            }
+            (Some(Intrinsic::Map(mapper)), _, [short], _) => {
+                self.map_short(short, |translator, x| translator.map(mapper, x))?
+            }
+            (Some(intrinsic), _, &[Operand::Scalar(Class::Double, x), Operand::Scalar(Class::Double, y)], _) => {
+                double(self.of_two(intrinsic, x, y)?)
+            }
+            (_, "nargin", [], Unit::Function(_, compiled)) => {
+                double(self.program.number(compiled.signature.arguments.len() as f64))
+            }
+            (_, "nargout", [], Unit::Function(_, compiled)) => {
+                double(self.program.number(compiled.signature.outputs as f64))
+            }
+            (_, "numel" | "length" | "isempty" | "rows" | "columns" | "size", [operand, rest @ ..], _) => {
+                self.measure(name, operand, rest)?
+            }
+            (_, "isnan" | "isinf" | "isfinite", &[Operand::Scalar(_, x)], _) => {
+                let x = self.number(x);
+                let magnitude = self.program.unary(Unary::Abs, x);
+                Operand::Scalar(
+                    Class::Logical,
+                    match name {
+                        "isnan" => self.program.binary(BinaryOp::Ne, x, x),
+                        "isinf" => self.program.with(BinaryOp::Eq, magnitude, f64::INFINITY),
+                        _ => self.program.with(BinaryOp::Lt, magnitude, f64::INFINITY),
+                    },
+                )
+            }
+            (_, "zeros" | "ones", ..) => self.filled(if name == "ones" { 1.0 } else { 0.0 }, args)?,
+            (_, "sum", [short], _) if short_shape(short).is_some_and(|(rows, cols)| rows.min(cols) == 1) => {
+                let (elements, zero) = (self.short(short)?.2, self.program.number(0.0));
+                double(elements.into_iter().fold(zero, |sum, x| self.program.binary(BinaryOp::Add, sum, x)))
+            }
+            (_, "logical", &[Operand::Scalar(class, x)], _) if class != Class::Char => {
+                Operand::Scalar(Class::Logical, self.truth(class, x)?)
+            }
+            (_, _, &[Operand::Scalar(_, x)], _)
+                if let Some(class) = Class::from_name(name).filter(|&to| is_native(to) && to.is_numeric()) =>
+            {
+                let x = if self.program.kind(x) == Kind::Flag { self.number(x) } else { x };
+                Operand::Scalar(class, self.saturated(class, x))
+            }
+            _ => return Err(Unsupported),
+        })
+    }
+
+    fn map(&mut self, mapper: Mapper, x: Reg) -> Attempt<Reg> {
+        let (x, (low, high)) = (self.number(x), mapper.domain());
+        for (op, bound) in
+            [(BinaryOp::Lt, low), (BinaryOp::Gt, high)].into_iter().filter(|(_, bound)| bound.is_finite())
+        {
+            let is_outside = self.program.with(op, x, bound);
+            let stays_real = self.program.unary(Unary::Not, is_outside);
+            self.guard(stays_real)?;
+        }
+        let op = match mapper {
+            Mapper::Abs => Unary::Abs,
+            Mapper::Sqrt => Unary::Sqrt,
+            Mapper::Floor => Unary::Floor,
+            Mapper::Ceil => Unary::Ceil,
+            Mapper::Fix => Unary::Trunc,
+            _ => {
+                let mapper = self.retain(mapper);
+                return Ok(self.program.call(runtime::map as _, &[mapper, x], Kind::Number));
+            }
+        };
+        Ok(self.program.unary(op, x))
+    }
+
+    fn of_two(&mut self, intrinsic: Intrinsic, x: Reg, y: Reg) -> Attempt<Reg> {
+        let (x, y) = (self.number(x), self.number(y));
+        if let Intrinsic::Min | Intrinsic::Max = intrinsic {
+            let is_first =
+                self.program.binary(if intrinsic == Intrinsic::Min { BinaryOp::Le } else { BinaryOp::Ge }, x, y);
+            let lacks_second = self.program.binary(BinaryOp::Ne, y, y);
+            let takes_first = self.program.binary(BinaryOp::Or, is_first, lacks_second);
+            return Ok(self.program.select(takes_first, x, y));
+        }
+        let (result, [plain, general, done]) = (self.program.var(Kind::Number), [(); 3].map(|()| self.program.label()));
+        if intrinsic == Intrinsic::Mod {
+            // A whole, positive divisor needs none of the care that a fraction does.
+            let (whole_part, is_positive) =
+                (self.program.unary(Unary::Floor, y), self.program.with(BinaryOp::Gt, y, 0.0));
+            let is_whole = self.program.binary(BinaryOp::Eq, whole_part, y);
+            let is_plain = match self.program.constant(y) {
+                Some(y) => self.program.flag(y > 0.0 && y.floor() == y),
+                None => self.program.binary(BinaryOp::And, is_whole, is_positive),
+            };
+            self.program.branch(is_plain, plain, general);
+            self.program.place(plain);
+            let quotient = self.program.binary(BinaryOp::Div, x, y);
+            let times = self.program.unary(Unary::Floor, quotient);
+            let multiple = self.program.binary(BinaryOp::Mul, y, times);
+            let rest = self.program.binary(BinaryOp::Sub, x, multiple);
+            let rest = self.program.unary(Unary::Abs, rest);
+            self.program.write(result, rest);
+            self.program.jump(done);
+            self.program.place(general);
+        }
+        let function = self.retain(intrinsic.of_two().ok_or(Unsupported)?);
+        let value = self.program.call(runtime::of_two as _, &[function, x, y], Kind::Number);
+        self.program.write(result, value);
+        self.program.place(done);
+        Ok(self.program.read(result))
+    }
+
+    /// The rows and the columns of an operand, which is guarded to have no further dimensions.
+    fn dimensions(&mut self, operand: &Operand) -> Attempt<[Reg; 2]> {
+        Ok(match *operand {
+            Operand::Scalar(..) => [self.program.word(1); 2],
+            Operand::Short { rows, cols, .. } => [self.program.word(rows), self.program.word(cols)],
+            Operand::Slice { len, is_row: true, .. } => [self.program.word(1), len],
+            Operand::Slice { len, .. } => [len, self.program.word(1)],
+            Operand::Stored(Type::Array { .. }, address) => {
+                self.guard_present(address)?;
+                self.guard_matrix(address)?;
+                [self.describe(address, array::ROWS), self.describe(address, array::COLS)]
+            }
+            Operand::Stored(..) => return Err(Unsupported),
+        })
+    }
+
+    fn measure(&mut self, name: &str, operand: &Operand, rest: &[Operand]) -> Attempt<Operand> {
+        let dim = if let &[Operand::Scalar(Class::Double, dim)] = rest { self.program.constant(dim) } else { None };
+        let word = match (name, rest.len(), dim) {
+            ("numel" | "isempty", 0, _) => array::LEN,
+            ("rows", 0, _) | ("size", 1, Some(1.0)) => array::ROWS,
+            ("columns", 0, _) | ("size", 1, Some(2.0)) => array::SECOND_DIM,
+            ("length" | "size", 0, _) => array::COLS,
+            _ => return Err(Unsupported),
+        };
+        let count = match operand {
+            &Operand::Stored(Type::Array { .. }, address) if word != array::COLS => {
+                self.guard_present(address).map(|()| self.describe(address, word))?
+            }
+            _ => {
+                let [rows, cols] = self.dimensions(operand)?;
+                let (len, is_tall) =
+                    (self.program.binary(BinaryOp::Mul, rows, cols), self.program.binary(BinaryOp::Gt, rows, cols));
+                match word {
+                    array::LEN => len,
+                    array::ROWS => rows,
+                    array::SECOND_DIM => cols,
+                    _ if name == "size" => return Ok(matrix(1, 2, vec![self.number(rows), self.number(cols)])),
+                    _ => {
+                        let (longest, is_empty) =
+                            (self.program.select(is_tall, rows, cols), self.program.with(BinaryOp::Eq, len, 0.0));
+                        self.program.select(is_empty, len, longest)
+                    }
+                }
+            }
+        };
+        Ok(if name == "isempty" {
+            Operand::Scalar(Class::Logical, self.program.with(BinaryOp::Eq, count, 0.0))
+        } else {
+            Operand::Scalar(Class::Double, count)
+        })
+    }
+
+    /// `zeros` or `ones` of a short size that is known.
+    fn filled(&mut self, x: f64, args: &[Operand]) -> Attempt<Operand> {
+        let [rows, cols] = match args {
+            &[Operand::Scalar(Class::Double, n)] => [n, n],
+            &[Operand::Scalar(Class::Double, rows), Operand::Scalar(Class::Double, cols)] => [rows, cols],
+            [Operand::Short { rows: 1, cols: 2, elements }] => [elements[0], elements[1]],
+            _ => return Err(Unsupported),
+        };
+        let size = |len| {
+            self.program
+                .constant(len)
+                .filter(|len| (1..=SHORT).any(|short| short as f64 == *len))
+                .map(|len| len as usize)
+        };
+        let (rows, cols) = size(rows).zip(size(cols)).filter(|(rows, cols)| rows * cols <= SHORT).ok_or(Unsupported)?;
+        Ok(matrix(rows, cols, vec![self.program.number(x); rows * cols]))
+    }
+
+    /// The class of the scalar that the builtin is expected to give for such arguments.
+    fn expected_class(name: &str, args: &[Operand]) -> Option<Class> {
+        let scalar_class = |arg: &Operand| if let Operand::Scalar(class, _) = arg { Some(*class) } else { None };
+        let is_vector = |arg: &Operand| match arg {
+            Operand::Short { rows, cols, .. } => rows.min(cols) == &1,
+            Operand::Stored(Type::Array { class, rows, cols }, _) => {
+                !class.is_integer() && (*rows == Some(1) || *cols == Some(1))
+            }
+            other => matches!(other, Operand::Slice { .. }),
+        };
+        let scalars =
+            args.iter().try_fold(Class::Double, |so_far, arg| Class::of_arithmetic(so_far, scalar_class(arg)?));
+        let vectors = args.len() == 1 + usize::from(name == "dot") && args.iter().all(is_vector);
+        let is_membership = name == "ismember" && args.first().and_then(scalar_class).is_some();
+        if lists(TESTS, name)
+            || is_membership
+            || (lists(SCALAR_TESTS, name) && scalars.is_some())
+            || (lists(VECTOR_TESTS, name) && vectors)
+        {
+            Some(Class::Logical)
+        } else if lists(MEASURES, name)
+            || (lists(VECTOR_FUNCTIONS, name) && vectors)
+            || (name == "size" && args.len() == 2)
+        {
+            Some(Class::Double)
+        } else {
+            scalars.filter(|_| lists(SCALAR_FUNCTIONS, name))
+        }
+    }
+
+    fn library_call(&mut self, name: &'static str, args: &[Operand]) -> Attempt<Operand> {
+        let is_draw = lists(DRAWS, name) && matches!(self.unit, Unit::Loop(_));
+        let result = match args {
+            [] if is_draw && name != "randi" => Class::Double,
+            // `randi` checks its bounds before it draws.
+            [Operand::Scalar(Class::Double, _) | Operand::Short { rows: 1, cols: 2, .. }]
+                if is_draw && name == "randi" =>
+            {
+                Class::Double
+            }
+            _ => Self::expected_class(name, args).ok_or(Unsupported)?,
+        };
+        let argument = |arg: &Operand| match (arg, arg.passed_type()) {
+            (&Operand::Slice { is_row, .. }, _) => Ok((Argument::Slice { is_row }, 3)),
+            (_, Ok(Type::Function(..)) | Err(_)) => Err(Unsupported),
+            (_, Ok(of_type)) => Ok((Argument::Typed(of_type.clone()), of_type.words())),
+        };
+        let (arguments, sizes): (Vec<_>, Vec<usize>) = args.iter().map(argument).collect::<Attempt<_>>()?;
+        let (builtin, words) =
+            (self.evaluator.registry.find(name).ok_or(Unsupported)?.1, 1 + sizes.iter().sum::<usize>());
+        let (state, mut offset) = (self.program.scratch(words), 1);
+        for (arg, size) in args.iter().zip(sizes) {
+            self.pass(arg, state.plus(offset));
+            offset += size;
+        }
+        let call = self.retain(BuiltinCall { name, builtin, arguments, result, words });
+        let succeeded = self.program.call(runtime::call_builtin as _, &[self.activation, call, state.base], Kind::Flag);
+        if !(is_draw && args.is_empty()) {
+            self.guard(succeeded)?;
+        }
+        (self.has_acted, self.has_called) = (self.has_acted || is_draw, true);
+        Ok(Operand::Scalar(result, self.program.load(ir::Unit::NUMBER, state)))
+    }
+}

@@ -1,0 +1,190 @@
+//! Calls of users' functions, and the functions' own entries and exits.
+
+use std::rc::Rc;
+
+use super::arithmetic::{matrix, short_shape};
+use super::variables::Local;
+use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use crate::eval::code::{Body, UserFunction};
+use crate::eval::native::compiled_function::{Signature, Specialisation};
+use crate::eval::native::ir::{self, Address, Kind, Op, Unary};
+use crate::eval::native::types::{Target, Type};
+use crate::eval::tree::{Arguments, Expr, ExprKind, Slot, Symbol};
+use crate::syntax::ast::BinaryOp;
+use crate::value::Class;
+
+impl Operand {
+    /// The type of its words. A slice has none that a function could take.
+    pub(super) fn passed_type(&self) -> Attempt<Type> {
+        match self {
+            Self::Scalar(class, _) => Ok(Type::Scalar(*class)),
+            &Self::Short { rows, cols, .. } => Ok(Type::Short { rows, cols }),
+            Self::Stored(of_type, _) => Ok(of_type.clone()),
+            Self::Slice { .. } => Err(Unsupported),
+        }
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn call_for_one(&mut self, symbol: &Symbol, arguments: &Arguments) -> Attempt<Operand> {
+        self.call_named(symbol, arguments, 1)?.pop().ok_or(Unsupported)
+    }
+
+    fn call_named(&mut self, symbol: &Symbol, arguments: &Arguments, outputs: usize) -> Attempt<Vec<Operand>> {
+        let callee = self.evaluator.lookup_from(&self.file, &symbol.name).ok().flatten();
+        let target = callee.as_ref().and_then(Target::of_callee).ok_or(Unsupported)?;
+        self.call(&target, (&[], self.state), arguments, outputs)
+    }
+
+    /// The first `count` results of `expr`, which must be a call where that is more than one.
+    pub(super) fn results(&mut self, expr: &Expr, count: usize) -> Attempt<Vec<Operand>> {
+        match &expr.kind {
+            _ if count == 1 => Ok(vec![self.expr(expr)?]),
+            ExprKind::Apply(slot, call) => match self.variable(*slot)? {
+                None => self.call_named(&call.0, &call.1, count),
+                Some(Operand::Stored(Type::Function(target, captures), address)) => {
+                    self.call(&target, (&captures, address), &call.1, count)
+                }
+                Some(_) => Err(Unsupported),
+            },
+            _ => Err(Unsupported),
+        }
+    }
+
+    /// Calls `target` with the captured values that lie at an address.
+    pub(super) fn call(
+        &mut self,
+        target: &Target,
+        (captures, captured_at): (&[(Slot, Type)], Address),
+        arguments: &Arguments,
+        outputs: usize,
+    ) -> Attempt<Vec<Operand>> {
+        let operands = arguments.exprs.iter().map(|argument| self.expr(argument)).collect::<Attempt<Vec<_>>>()?;
+        let function = match target {
+            Target::User(function) => function,
+            Target::Builtin(name) => return self.builtin(name, &operands, outputs),
+        };
+        for operand in &operands {
+            if let Operand::Stored(Type::Array { .. } | Type::Boxed, address) = operand {
+                self.guard_present(*address)?;
+            }
+        }
+        let operands = operands.iter().map(|operand| self.compact(operand)).collect::<Attempt<Vec<_>>>()?;
+        let types = operands.iter().map(Operand::passed_type).collect::<Attempt<_>>()?;
+        let signature = Signature { captures: captures.to_vec(), arguments: types, outputs };
+        let callee = self.evaluator.specialise(function, signature, self.nesting + 1).ok_or(Unsupported)?;
+        let results =
+            callee.results.borrow_mut().get_or_insert_with(|| vec![Type::Scalar(Class::Double); outputs]).clone();
+        let state = self.program.scratch(callee.signature.inputs().chain(&results).map(Type::words).sum());
+        let captured = Operand::Stored(Type::Function(target.clone(), captures.to_vec()), captured_at);
+        let mut offset = 0;
+        for operand in std::iter::once(&captured).chain(&operands) {
+            self.pass(operand, state.plus(offset));
+            offset += operand.passed_type()?.words();
+        }
+        self.enter(&callee, state)?;
+        let result = |of_type: &Type| {
+            offset += of_type.words();
+            self.unpack(of_type, state.plus(offset - of_type.words()))
+        };
+        Ok(results.iter().map(result).collect())
+    }
+
+    fn enter(&mut self, callee: &Rc<Specialisation>, state: Address) -> Attempt<()> {
+        self.has_called = true;
+        self.layout.retained.push(callee.clone());
+        let cell = Address::at(self.program.pointer(callee.entry.as_ptr()));
+        let (entry, depth_left) = (self.program.load(ir::Unit::Word, cell), self.depth_left);
+        let status = self.program.define(Kind::Word, Op::Call(entry, vec![self.activation, state.base, depth_left]));
+        let succeeded = self.program.with(BinaryOp::Ne, status, 0.0);
+        self.guard(succeeded)
+    }
+
+    /// A short array as its elements, so that a function is compiled once for both forms.
+    fn compact(&mut self, operand: &Operand) -> Attempt<Operand> {
+        if short_shape(operand).is_some() { self.map_short(operand, |_, x| Ok(x)) } else { Ok(operand.clone()) }
+    }
+
+    fn unpack(&mut self, of_type: &Type, address: Address) -> Operand {
+        match *of_type {
+            Type::Scalar(class) => Operand::Scalar(class, self.program.load(ir::Unit::NUMBER, address)),
+            Type::Short { rows, cols } => matrix(
+                rows,
+                cols,
+                (0..rows * cols).map(|at| self.program.load(ir::Unit::NUMBER, address.plus(at))).collect(),
+            ),
+            _ => Operand::Stored(of_type.clone(), address),
+        }
+    }
+
+    pub(super) fn function_body(&mut self, function: &UserFunction, specialisation: &Specialisation) -> Attempt<()> {
+        let Signature { captures, arguments, outputs } = &specialisation.signature;
+        let has_outputs = matches!(function.body, Body::Expr(_)) || *outputs <= function.outputs.len();
+        if function.has_prologue
+            || function.varargin.is_some()
+            || arguments.len() > function.params.len()
+            || !has_outputs
+        {
+            return Err(Unsupported);
+        }
+        let has_room = self.program.with(BinaryOp::Gt, self.depth_left, 0.0);
+        self.guard(has_room)?;
+        self.depth_left = self.program.with(BinaryOp::Sub, self.depth_left, 1.0);
+        self.guard_not_interrupted()?;
+        let slots = captures.iter().map(|(slot, _)| Some(*slot)).chain(function.params.iter().map(|param| param.slot));
+        let mut address = self.state;
+        for (slot, of_type) in slots.zip(specialisation.signature.inputs()) {
+            match (slot, self.unpack(of_type, address)) {
+                (Some(slot), Operand::Stored(of_type, address)) if !self.writes.any.contains(&slot) => {
+                    self.know(slot, Some(Local::Stored(of_type, address)))
+                }
+                (Some(slot), operand) => self.assign(slot, operand)?,
+                (None, _) => {}
+            }
+            address = address.plus(of_type.words());
+        }
+        match &function.body {
+            Body::Block(body) => self.block(body).and_then(|()| self.leave_function())?,
+            Body::Expr(expr) => self.results(expr, *outputs).and_then(|results| self.give(&results))?,
+        }
+        self.program.place_cold(self.failure);
+        self.program.leave(0);
+        specialisation.results.borrow().as_ref().map(drop).ok_or(Unsupported)
+    }
+
+    pub(super) fn guard_not_interrupted(&mut self) -> Attempt<()> {
+        let is_interrupted = self.program.define(Kind::Flag, Op::Interrupted);
+        let goes_on = self.program.unary(Unary::Not, is_interrupted);
+        self.guard(goes_on)
+    }
+
+    /// Returns the outputs, if control reaches here.
+    pub(super) fn leave_function(&mut self) -> Attempt<()> {
+        let Unit::Function(function, specialisation) = self.unit else { return Err(Unsupported) };
+        if self.environment.is_none() {
+            return Ok(());
+        }
+        let outputs = function.outputs[..specialisation.signature.outputs].iter();
+        let results = outputs.map(|&slot| self.variable(slot)?.ok_or(Unsupported)).collect::<Attempt<Vec<_>>>()?;
+        self.give(&results)
+    }
+
+    fn give(&mut self, results: &[Operand]) -> Attempt<()> {
+        let Unit::Function(_, specialisation) = self.unit else { return Err(Unsupported) };
+        let results = results.iter().map(|result| self.compact(result)).collect::<Attempt<Vec<_>>>()?;
+        let types = results.iter().map(Operand::passed_type).collect::<Attempt<Vec<_>>>()?;
+        if !types.iter().all(|result| matches!(result, Type::Scalar(_) | Type::Short { .. }))
+            || *specialisation.results.borrow_mut().get_or_insert_with(|| types.clone()) != types
+        {
+            return Err(Unsupported);
+        }
+        let mut address = self.state.plus(specialisation.signature.input_words());
+        for (result, of_type) in results.iter().zip(&types) {
+            self.pass(result, address);
+            address = address.plus(of_type.words());
+        }
+        self.program.leave(1);
+        self.environment = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! `if` and `switch`.
+
+use super::statement::Outcome;
+use super::{Attempt, Junction, Operand, Translator, Unit, Unsupported};
+use crate::eval::native::ir::Label;
+use crate::eval::native::resume::Point;
+use crate::eval::tree::{Block, Expr, ExprKind, Stmt};
+use crate::syntax::ast::BinaryOp;
+
+impl Translator<'_> {
+    /// Jumps by the condition at `point`.
+    pub(super) fn test(&mut self, condition: &Expr, point: Point, yes: Label, no: Label) -> Attempt<()> {
+        match self.attempt(point, |translator| translator.branch_on(condition, true, yes, no))? {
+            Outcome::Leaves(label) => {
+                self.exit(label, point);
+                return Ok(());
+            }
+            Outcome::Detours(label) => self.program.place_cold(label),
+            Outcome::Walked => self.charge_walk(),
+        }
+        let holds = self.walk(point);
+        self.program.branch(holds, yes, no);
+        Ok(())
+    }
+
+    pub(super) fn branches(&mut self, branches: &[(Expr, Block)], otherwise: &[Stmt], index: usize) -> Attempt<()> {
+        let mut done = self.junction();
+        for (which, (condition, body)) in branches.iter().enumerate() {
+            if self.environment.is_none() {
+                break;
+            }
+            let (yes, no) = (self.program.label(), self.program.label());
+            self.test(condition, Point::Branch(index, which), yes, no)?;
+            self.alternative(yes, body, (index, which), &mut done)?;
+            self.go_on_at(no);
+        }
+        self.last_alternative(otherwise, (index, branches.len()), done)
+    }
+
+    pub(super) fn switch(
+        &mut self,
+        subject: &Expr,
+        cases: &[(Expr, Block)],
+        otherwise: &[Stmt],
+        index: usize,
+    ) -> Attempt<()> {
+        let (labels, point) = (cases.iter().map(|_| self.program.label()).collect::<Vec<_>>(), Point::Before(index));
+        let (unmatched, mut done) = (self.program.label(), self.junction());
+        let outcome = self.attempt(point, |translator| {
+            let subject @ Operand::Scalar(..) = translator.numeric(subject)? else { return Err(Unsupported) };
+            for ((values, _), &label) in cases.iter().zip(&labels) {
+                let values = if let ExprKind::Cell(rows) = &values.kind {
+                    rows.iter().flatten().collect()
+                } else {
+                    vec![values]
+                };
+                for value in values {
+                    let value @ Operand::Scalar(..) = translator.numeric(value)? else { return Err(Unsupported) };
+                    let Operand::Scalar(_, matches) = translator.binary(BinaryOp::Eq, &subject, &value)? else {
+                        return Err(Unsupported);
+                    };
+                    let next = translator.program.label();
+                    translator.program.branch(matches, label, next);
+                    translator.program.place(next);
+                }
+            }
+            translator.program.jump(unmatched);
+            Ok(())
+        })?;
+        if !self.conclude_header(outcome, point, &mut done) {
+            return Ok(());
+        }
+        for (which, ((_, body), label)) in cases.iter().zip(labels).enumerate() {
+            self.alternative(label, body, (index, which), &mut done)?;
+        }
+        self.go_on_at(unmatched);
+        self.last_alternative(otherwise, (index, cases.len()), done)
+    }
+
+    /// Concludes the header of a `switch` or a `for`, which has jumped away. Where that fails, the tree-walker runs
+    /// the whole statement and goes to `done`. It returns whether the rest of the statement is to be translated.
+    pub(super) fn conclude_header(&mut self, outcome: Outcome, point: Point, done: &mut Junction) -> bool {
+        match outcome {
+            Outcome::Leaves(label) => self.exit(label, point),
+            Outcome::Detours(label) => {
+                let here = self.environment.clone();
+                self.program.place_cold(label);
+                self.walk(point);
+                self.go_to(done);
+                self.environment = here;
+            }
+            Outcome::Walked => {
+                self.conclude(outcome, point);
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(super) fn go_on_at(&mut self, label: Label) {
+        self.program.place(label);
+        if !self.program.is_used(label) {
+            self.environment = None;
+        }
+    }
+
+    /// A block that starts at `label` and goes on to `done`. What is known of the variables stays as it was before it.
+    fn alternative(&mut self, label: Label, body: &[Stmt], turn: (usize, usize), done: &mut Junction) -> Attempt<()> {
+        let before = self.environment.clone();
+        self.go_on_at(label);
+        self.conditional_block(body, turn)?;
+        self.go_to(done);
+        self.environment = before;
+        Ok(())
+    }
+
+    fn last_alternative(&mut self, body: &[Stmt], turn: (usize, usize), done: Junction) -> Attempt<()> {
+        self.conditional_block(body, turn)?;
+        self.arrive(done);
+        Ok(())
+    }
+
+    /// In a function, a block with no translation fails when it is reached. Most such blocks raise an error.
+    fn conditional_block(&mut self, body: &[Stmt], turn: (usize, usize)) -> Attempt<()> {
+        let (mark, loops) = (self.program.insts.len(), self.loops.len());
+        self.turns.push(turn);
+        let outcome = self.block(body);
+        self.turns.pop();
+        if outcome.is_ok() || matches!(self.unit, Unit::Loop(_)) {
+            return outcome;
+        }
+        self.program.insts.truncate(mark);
+        self.loops.truncate(loops);
+        self.program.jump(self.failure);
+        self.environment = None;
+        Ok(())
+    }
+}

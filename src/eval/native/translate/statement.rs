@@ -1,0 +1,219 @@
+//! Assignments, and what becomes of a statement or a condition that fails or has no translation.
+
+use super::arrays::Link;
+use super::variables::Local;
+use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use crate::eval::native::compiled_loop::{LEFT, RETURNED, Site};
+use crate::eval::native::ir::{Inst, Kind, Label, Reg};
+use crate::eval::native::resume::{Point, Position};
+use crate::eval::native::runtime::{self, HOLDS, LEAVE};
+use crate::eval::native::types::Type;
+use crate::eval::tree::{Assignment, Expr, ExprKind, MultiAssignment, Stmt, StmtKind, Subscript};
+use crate::syntax::ast::BinaryOp;
+
+/// Rough nanoseconds: what one instruction saves, and what leaving the code costs, flat and for each variable.
+const INSTRUCTION_GAIN: f64 = 1.0;
+const WALK_COST: f64 = 15.0;
+const VARIABLE_COST: f64 = 4.0;
+/// How many trips a nested loop is taken to make.
+const TYPICAL_TRIPS: f64 = 10.0;
+
+/// How the translation of one statement or condition turned out.
+pub(super) enum Outcome {
+    /// Its guards leave the code, through the label if any jumps there.
+    Leaves(Label),
+    /// Its guards jump to the label, where the tree-walker is to do it instead.
+    Detours(Label),
+    /// Nothing was emitted: the tree-walker is to do it.
+    Walked,
+}
+
+impl Translator<'_> {
+    pub(super) fn position(&self, point: Point) -> Position {
+        Position { turns: self.turns.clone(), point }
+    }
+
+    fn add_gain(&mut self, nanoseconds: f64) {
+        self.gain += nanoseconds * TYPICAL_TRIPS.powi(self.loops.len() as i32);
+    }
+
+    /// Translates what computes under guards and then stores. It is an error only inside a function.
+    pub(super) fn attempt(&mut self, point: Point, work: impl FnOnce(&mut Self) -> Attempt<()>) -> Attempt<Outcome> {
+        let (mark, before) = (self.program.insts.len(), self.environment.clone());
+        let has_failed = matches!(&self.unit, Unit::Loop(lessons) if lessons.failing.contains(&self.position(point)));
+        if let Unit::Loop(_) = self.unit {
+            self.failure = self.program.label();
+        }
+        (self.has_acted, self.has_called) = (false, false);
+        let worked = work(self).is_ok() && !(has_failed && self.has_called);
+        self.has_acted = false;
+        if worked {
+            self.add_gain((self.program.insts.len() - mark) as f64 * INSTRUCTION_GAIN);
+            return Ok(if has_failed { Outcome::Detours(self.failure) } else { Outcome::Leaves(self.failure) });
+        }
+        self.program.insts.truncate(mark);
+        self.environment = before;
+        if let Unit::Loop(_) = self.unit { Ok(Outcome::Walked) } else { Err(Unsupported) }
+    }
+
+    /// Has the guards that jump to `label` leave a loop's code, for the tree-walker to go on at `point`.
+    pub(super) fn exit(&mut self, label: Label, point: Point) {
+        if matches!(self.unit, Unit::Loop(_)) && self.program.is_used(label) {
+            self.exits.push((label, self.position(point)));
+        }
+    }
+
+    /// Emits what a statement's outcome still needs. Control goes on after it.
+    pub(super) fn conclude(&mut self, outcome: Outcome, point: Point) {
+        let done = self.program.label();
+        match outcome {
+            Outcome::Leaves(label) => self.exit(label, point),
+            Outcome::Detours(label) if !self.program.is_used(label) => {}
+            Outcome::Detours(label) => {
+                self.program.jump(done);
+                self.program.place_cold(label);
+                self.walk(point);
+                self.program.place(done);
+            }
+            Outcome::Walked => {
+                self.charge_walk();
+                self.walk(point);
+            }
+        }
+    }
+
+    pub(super) fn charge_walk(&mut self) {
+        self.add_gain(-(WALK_COST + VARIABLE_COST * self.writes.any.len() as f64));
+    }
+
+    /// Has the tree-walker run what is at `point`, and gives whether that was a condition that held.
+    pub(super) fn walk(&mut self, point: Point) -> Reg {
+        let offsets = |wanted: fn(&Local) -> bool| {
+            let variables = self.layout.variables.iter();
+            variables
+                .filter(|variable| self.local(variable.slot).is_some_and(wanted))
+                .map(|variable| variable.offset)
+                .collect()
+        };
+        let (definite, counters) =
+            (offsets(|local| matches!(local, Local::Scalar(_))), offsets(|local| matches!(local, Local::Counter(_))));
+        let site = self.program.word(self.layout.sites.len());
+        self.layout.sites.push(Site { position: self.position(point), definite, counters });
+        let status = self.program.call(runtime::walk as _, &[self.activation, self.state.base, site], Kind::Word);
+        let goes_on = self.program.with(BinaryOp::Ne, status, LEAVE as f64);
+        self.program.guard(goes_on, self.left);
+        self.program.insts.push(Inst::Reload);
+        self.program.with(BinaryOp::Eq, status, HOLDS as f64)
+    }
+
+    /// Emits the exits of a loop, after all its other code.
+    pub(super) fn emit_exits(&mut self) {
+        for (label, position) in std::mem::take(&mut self.exits) {
+            self.program.place_cold(label);
+            self.program.leave(self.layout.exits.len());
+            self.layout.exits.push(position);
+        }
+        self.program.place_cold(self.left);
+        self.program.leave(LEFT);
+    }
+
+    pub(super) fn block(&mut self, block: &[Stmt]) -> Attempt<()> {
+        for (index, statement) in block.iter().enumerate() {
+            if self.environment.is_some() {
+                self.nested(|translator| translator.statement(statement, index))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &Stmt, index: usize) -> Attempt<()> {
+        match &statement.kind {
+            StmtKind::If { branches, otherwise } => return self.branches(branches, otherwise, index),
+            StmtKind::Switch { subject, cases, otherwise } => return self.switch(subject, cases, otherwise, index),
+            StmtKind::While(node) => return self.nested_while(node, index),
+            StmtKind::For(node) => return self.nested_for(node, index),
+            StmtKind::Break | StmtKind::Continue => {
+                return self.jump_in_loop(matches!(statement.kind, StmtKind::Break));
+            }
+            StmtKind::Return if matches!(self.unit, Unit::Function(..)) => return self.leave_function(),
+            StmtKind::Return => {
+                self.program.leave(RETURNED);
+                self.environment = None;
+                return Ok(());
+            }
+            _ => {}
+        }
+        let outcome = self.attempt(Point::Before(index), |translator| match &statement.kind {
+            StmtKind::Store(slot, expr) => translator.expr(expr).and_then(|value| translator.assign(*slot, value)),
+            StmtKind::Assign { assignment, print: false } => translator.assignment(assignment),
+            StmtKind::MultiAssign { assignment, print: false } => translator.multi_assignment(assignment),
+            _ => Err(Unsupported),
+        })?;
+        // A vector that is assigned whole has no array yet in the first trip of each call.
+        let outcome = match (outcome, &statement.kind) {
+            (Outcome::Leaves(label), StmtKind::Store(slot, _)) if self.holds_array(*slot) => Outcome::Detours(label),
+            (outcome, _) => outcome,
+        };
+        self.conclude(outcome, Point::Before(index));
+        Ok(())
+    }
+
+    fn holds_array(&self, slot: usize) -> bool {
+        self.layout
+            .variables
+            .iter()
+            .any(|variable| variable.slot == slot && matches!(variable.of_type, Type::Array { .. }))
+    }
+
+    fn assignment(&mut self, assignment: &Assignment) -> Attempt<()> {
+        let Assignment { target, op, value, deletes } = assignment;
+        let base = self.variable(target.slot)?.filter(|_| !deletes).ok_or(Unsupported)?;
+        // `x op= y` reads the target, and its subscripts are pure, so they may run twice.
+        let new_value = |translator: &mut Self, old: &dyn Fn(&mut Self) -> Attempt<Operand>| match op {
+            None => translator.expr(value),
+            Some(op) => {
+                let (old, change) = (old(translator)?, translator.numeric(value)?);
+                translator.binary(*op, &old, &change)
+            }
+        };
+        match (&base, &*target.subscripts) {
+            (&Operand::Stored(Type::Boxed, address), chain) if matches!(self.unit, Unit::Loop(_)) => {
+                let read = |translator: &mut Self| {
+                    let (turns, numbers) = translator.route(chain.iter().map(Link::Written))?;
+                    translator.read_route(target.slot, address, turns, &numbers, true)
+                };
+                let Operand::Scalar(class, x) = new_value(self, &read)? else { return Err(Unsupported) };
+                let (turns, numbers) = self.route(chain.iter().map(Link::Written))?;
+                self.write_route(address, turns, &numbers, class, x)?;
+                self.declare(target.slot, None)
+                    .map(|index| self.layout.variables[index].is_written = true)
+                    .ok_or(Unsupported)
+            }
+            (_, []) => new_value(self, &|_| Ok(base.clone())).and_then(|value| self.assign(target.slot, value)),
+            (_, [Subscript::Paren(arguments)]) if !arguments.exprs.iter().any(is_past_the_end) => {
+                let read = |translator: &mut Self| translator.index(&base, arguments);
+                self.assign_elements(target.slot, &base, arguments, &mut |translator| new_value(translator, &read))
+            }
+            _ => Err(Unsupported),
+        }
+    }
+
+    fn multi_assignment(&mut self, assignment: &MultiAssignment) -> Attempt<()> {
+        let results = self.results(&assignment.value, assignment.targets.len())?;
+        // Once one variable has changed, the statement can no longer be run again.
+        self.has_acted = matches!(self.unit, Unit::Loop(_));
+        for (target, result) in assignment.targets.iter().zip(results) {
+            match target {
+                Some(target) if target.subscripts.is_empty() => self.assign(target.slot, result)?,
+                Some(_) => return Err(Unsupported),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `end + 1`, which always grows the array.
+fn is_past_the_end(subscript: &Expr) -> bool {
+    matches!(&subscript.kind, ExprKind::Binary(BinaryOp::Add, operands) if matches!(operands[0].kind, ExprKind::End))
+}

@@ -1,0 +1,343 @@
+//! Generated loop programs print the same in native code as in the tree-walker, bit for bit.
+//!
+//! `TIER_PROGRAMS=100000 cargo test --release --test integration tiers` makes a long run, and `TIER_SEED` moves its start.
+
+use mini_octave::{Interpreter, JitMode};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_mt::Mt64;
+
+const FUNCTIONS: &str = "
+function r = square(x), r = x .* x + 1; end
+function r = piecewise(x, y), if nargin < 2, y = 2; end, if x > y, r = x - y; return, elseif x < -9, error('too low'); end, r = sqrt(x) * y; end
+function r = fib(n), if n < 2 || n > 6, r = n; else, r = fib(n - 1) + fib(n - 2); end, end
+function r = is_odd(n), if n <= 0 || n > 9, r = false; else, r = ~is_odd(n - 1); end, end
+function [p, q] = both(x), p = x + 1; q = x > 2; end
+function t = total(x), t = 0; for k = 1:numel(x), if x(k) < 0, continue, end, t = t + x(k); end, end
+function d = field(y), d = zeros(3, 1); d(1) = y(2); d(2) = -y(1); d = d + [1; 0; y(3)] / 4; end
+function r = noisy(x), global g, g = g + 1; printf('.'); r = x; end
+function show(varargin)
+  for x = varargin
+    x = x{1};
+    if isstruct(x), x = struct2cell(x); end
+    if iscell(x), show(x{:}); else, printf('%s%s%s|', class(x), sprintf(' %d', size(x)), sprintf(' %.17g', real(x), imag(x))); end
+  end
+end
+";
+
+const START: &str = "
+clear -variables; global g; g = 1; rand('state', 1); warning('off', 'all');
+a = 1.5; b = 2; c = -3; flag = true; n = int32(7); u = uint8(250); ch = 'b'; i = 1; j = 2; k = 3;
+v = [3 1 4 1 5 9]; w = [1; 2; 3]; M = magic(3) / 2; L = [true false true true]; I = int16([5 -6 30000]); t = 'hello';
+B = reshape(1:48, 4, 12) / 7; q = (1:12)' / 3; T = reshape(1:24, 2, 3, 4); r = 2:7;
+s.x = 1; s.y = [1 2 3]; s.on = false; p = struct('m', {1, 2, 3}); C = {1, [4 5 6], 2};
+f = @(x) x * a + v(2); h = @square;
+";
+
+const SHOW: &str =
+    "show(a, b, c, flag, n, u, ch, i, j, k, v, w, M, L, I, t, B, q, T, r, s, p, C, g, exist('fresh'), rand);";
+
+struct Generator {
+    random: Mt64,
+    loops: usize,
+}
+
+impl Generator {
+    /// Picks a template, and fills each `#X` in it with what the letter stands for.
+    fn fill(&mut self, templates: &[&str], depth: usize) -> String {
+        let mut parts = templates.choose(&mut self.random).unwrap().split('#');
+        let mut text = parts.next().unwrap().to_owned();
+        for part in parts {
+            text += &self.expand(part.as_bytes()[0], depth.saturating_sub(1));
+            text += &part[1..];
+        }
+        text
+    }
+
+    fn expand(&mut self, letter: u8, depth: usize) -> String {
+        let is_rare = self.random.random_ratio(1, 25);
+        match letter {
+            b'E' if is_rare => self.fill(ODD_SCALARS, depth),
+            b'E' if depth == 0 || self.random.random_ratio(1, 4) => self.fill(LEAVES, 0),
+            b'E' => self.fill(SCALARS, depth),
+            b'N' => self.fill(if is_rare { ODD_SUBSCRIPTS } else { SUBSCRIPTS }, 1),
+            b'V' if depth == 0 => self.fill(&["w", "M(:, #N)", "[1; 2; 4]", "M(#N, :)'"], 0),
+            b'V' => self.fill(VECTORS, depth),
+            b'C' => self.fill(CONDITIONS, depth.max(1)),
+            b'X' => self.fill(&["a", "b", "c", "a", "b", "c", "flag", "n", "u", "g"], 0),
+            b'K' => self.fill(&["i", "j", "k"], 0),
+            b'R' => self.fill(RANGES, 1),
+            b'W' => {
+                self.loops += 1;
+                format!("z{}", self.loops)
+            }
+            _ => (0..self.random.random_range(1..4)).map(|_| self.statement(depth) + "\n").collect(),
+        }
+    }
+
+    fn statement(&mut self, depth: usize) -> String {
+        match self.random.random_range(0..20) {
+            0..6 if depth > 0 => self.compound(COMPOUNDS, depth),
+            6 | 7 => self.fill(ODD_STATEMENTS, 3),
+            _ => self.fill(ASSIGNMENTS, 3),
+        }
+    }
+
+    /// `$` stands for a counter that nothing else touches, so that every loop ends.
+    fn compound(&mut self, templates: &[&str], depth: usize) -> String {
+        let counter = self.expand(b'W', 0);
+        self.fill(templates, depth).replace('$', &counter)
+    }
+}
+
+const LEAVES: &[&str] =
+    &["a", "b", "c", "i", "j", "k", "i", "1", "2", "0", "0.5", "3", "-1", "flag", "g", "s.x", "v(#N)", "pi"];
+const ODD_SCALARS: &[&str] = &[
+    "NaN",
+    "Inf",
+    "-0",
+    "1e308",
+    "n",
+    "u",
+    "ch",
+    "I(#N)",
+    "t(#N)",
+    "fresh",
+    "noisy(#E)",
+    "rand",
+    "randi(4)",
+    "single(2)",
+    "[]",
+    "int64(3)",
+    "int8(#E)",
+    "uint16(#E)",
+    "logical(#E)",
+    "double(#E)",
+    "bitand(i, 6)",
+    "(b = #E)",
+    "v",
+    "-u",
+    "counts",
+];
+const SCALARS: &[&str] = &[
+    "(#E + #E)",
+    "(#E - #E)",
+    "(#E * #E)",
+    "(#E / #E)",
+    "(#E + #E)",
+    "(#E .* #E)",
+    "(#E \\ #E)",
+    "#E ^ 2",
+    "abs(#E) ^ #E",
+    "(#E) ^ 3",
+    "(-#E)",
+    "(#C)",
+    "mod(#E, #E)",
+    "mod(#E, 3)",
+    "rem(#E, 2)",
+    "max(#E, #E)",
+    "min(#E, #E)",
+    "floor(#E)",
+    "round(#E)",
+    "abs(#E)",
+    "sqrt(abs(#E))",
+    "log(#E + 9)",
+    "sin(#E)",
+    "atan2(#E, #E)",
+    "sign(#E)",
+    "M(#N, #N)",
+    "M(#N)",
+    "T(2, #N, #N)",
+    "L(#N)",
+    "r(#N)",
+    "v(end - #N)",
+    "M(end, #N)",
+    "s.y(#N)",
+    "p(#N).m",
+    "C{1}",
+    "C{2}(#N)",
+    "s.on",
+    "numel(v)",
+    "size(M, 2)",
+    "length(w)",
+    "(B(#N, :) * q)",
+    "(q' * q)",
+    "((#V)' * (#V))",
+    "sum(#V)",
+    "norm(#V)",
+    "max(B(#N, :))",
+    "square(#E)",
+    "piecewise(#E)",
+    "piecewise(#E, #E)",
+    "fib(#N)",
+    "is_odd(#N)",
+    "total(v)",
+    "total(#V)",
+    "f(#E)",
+    "h(#E)",
+    "n",
+    "u",
+];
+const SUBSCRIPTS: &[&str] = &["1", "2", "3", "mod(i, 3) + 1", "min(j, 3)", "k", "i", "j"];
+const ODD_SUBSCRIPTS: &[&str] = &["i - 1", "j + 2", "#E", "0", "flag", "n - 5", "1.5", "9", "':'", "[1 2]", "2:3"];
+const VECTORS: &[&str] = &[
+    "(#V + #V)",
+    "(#V - #E * #V)",
+    "(#V .* #V)",
+    "#V / #E",
+    "(M * (#V))",
+    "(M' * (#V))",
+    "(#V) .^ 2",
+    "(#V) .^ 3",
+    "abs(#V)",
+    "[#E; #E; #E]",
+    "field(#V)",
+    "square(#V)",
+    "v([1 2 #N])'",
+    "w([3 1 2])",
+    "w(:)",
+    "w",
+    "-w",
+];
+const CONDITIONS: &[&str] = &[
+    "#E < #E",
+    "#E >= #E",
+    "#E == #E",
+    "#E ~= #E",
+    "#E > 1 && #E < 4",
+    "#E > 2 || #E",
+    "#E > 2 | noisy(#E) > 1",
+    "#E < 3 & #E > 0",
+    "~(#E)",
+    "flag",
+    "mod(i, 2)",
+    "isnan(#E)",
+    "isempty(v)",
+    "strcmp(t, 'hello')",
+    "rand < 0.5",
+    "any(#V)",
+    "i == 3",
+    "t(#N) == 'l'",
+];
+const RANGES: &[&str] = &[
+    "1:3",
+    "1:3",
+    "1:4",
+    "3:-1:1",
+    "i:3",
+    "1:i - 1",
+    "1:2:5",
+    "0:0.5:2",
+    "1:min(abs(#E), 4)",
+    "j:-2:0",
+    "[2 1 3]",
+    "1:numel(w)",
+    "1:size(w)",
+    "-0:2",
+    "1:0.3 / 0.1",
+    "1:j:6",
+];
+const ASSIGNMENTS: &[&str] = &[
+    "a = #E;",
+    "b = #E;",
+    "c = c + #E;",
+    "#X = #E;",
+    "#X += #E;",
+    "#X *= #E;",
+    "#X++;",
+    "flag = #C;",
+    "v(#N) = #E;",
+    "v(#N) += #E;",
+    "M(#N, #N) = #E;",
+    "L(#N) = #C;",
+    "L(#N) = #E;",
+    "I(#N) = #E;",
+    "t(#N) = ch;",
+    "T(1, #N, #N) = #E;",
+    "w = #V;",
+    "M(:, #N) = #V;",
+    "M(#N, :) = #V;",
+    "w(:) = #E;",
+    "s.x = #E;",
+    "s.y(#N) -= #E;",
+    "s.on = #C;",
+    "p(#N).m = #E;",
+    "C{1} = #E;",
+    "[a, flag] = both(#E);",
+    "[b, c] = size(M);",
+    "n = n * #E;",
+    "u = u + #E;",
+    "ch = t(#N);",
+    "fresh = #E;",
+    "v([1 3]) = v([3 1]);",
+    "r(#N) = #E;",
+];
+const ODD_STATEMENTS: &[&str] = &[
+    "printf('%g ', #E);",
+    "a = #E",
+    "v(end + 1) = #E;",
+    "v = [v, #E];",
+    "v(1) = [];",
+    "q = w;",
+    "C{3} = v;",
+    "s.y = v;",
+    "eval('b = b + 1;');",
+    "clear fresh",
+    "#K = #N;",
+    "f = @(x) x - b;",
+    "h = @abs;",
+    "abs = [1 2 3];",
+    "clear abs",
+    "if #C, break, end",
+    "if #C, continue, end",
+    "try, a = v(#N + 4); catch, continue, end",
+    "M = M';",
+    "w = w';",
+    "counts = #E;",
+    "if #C, error('stop %g', a), end",
+    "#E;",
+    "p(2) = p(1);",
+];
+const LOOPS: &[&str] = &[
+    "for #K = #R\n#Bend",
+    "for i = 1:6\n#B#Bend",
+    "for i = 1:24\n  j = mod(i, 3) + 1;\n#Bend",
+    "$ = 0; while $ < 7\n$++;\n#B#Bend",
+    "$ = 0; do\n$++;\n#Buntil $ > 5 || #C",
+];
+const COMPOUNDS: &[&str] = &[
+    "if #C\n#Bend",
+    "if #C\n#Belse\n#Bend",
+    "if #C\n#Belseif #C\n#Belse\n#Bend",
+    "switch #E\ncase 1\n#Bcase {2, 3}\n#Botherwise\n#Bend",
+    "for #K = #R\n#Bend",
+    "for #K = #R\n#Bend",
+    "$ = 0; while $ < 3 && (#C)\n$++;\n#Bend",
+    "$ = 0; do\n$++;\n#Buntil $ > 1",
+];
+
+fn program(seed: u64) -> String {
+    let mut generator = Generator { random: Mt64::seed_from_u64(seed), loops: 0 };
+    let body = generator.compound(LOOPS, 3);
+    let report = "printf('%s, line %d\\n', err.message, err.stack(1).line);";
+    // The loop runs several times, so that it also meets the state that an error left, and is compiled again.
+    let attempt = format!("for pass = {{1, 2, 3}}\ntry\n{body}\ncatch err\n{report}\nend\nend");
+    format!("function generated()\n{START}{attempt}\n{SHOW}\nend\ngenerated();")
+}
+
+#[test]
+fn native_code_agrees_with_the_tree_walker() {
+    let setting = |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let (first, count) = (setting("TIER_SEED", 0), setting("TIER_PROGRAMS", 300));
+    for seed in first..first + count {
+        let program = program(seed);
+        let [walked, native] = [JitMode::Off, JitMode::Always].map(|mode| {
+            let mut interpreter = Interpreter::new();
+            interpreter.set_jit(mode);
+            interpreter
+                .capture(&format!("{FUNCTIONS}{program}"))
+                .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{program}"))
+        });
+        assert!(walked == native, "seed {seed}:\n{program}\nwalked: {walked}\nnative: {native}");
+    }
+}
