@@ -99,9 +99,7 @@ pub fn is_self_conjugate(values: &[Complex64], tolerance: f64) -> bool {
 pub fn group_poles(poles: &[Complex64], tolerance: f64, reorder: bool) -> Vec<Vec<usize>> {
     let mut left: Vec<usize> = (0..poles.len()).collect();
     if reorder {
-        let is_real = poles.iter().all(|pole| pole.im == 0.0);
-        let key = |k: usize| if is_real { (poles[k].re, 0.0) } else { (poles[k].norm(), poles[k].arg()) };
-        left.sort_by(|&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
+        left.sort_by(|&a, &b| poles[b].norm().total_cmp(&poles[a].norm()));
     }
     let mut groups = Vec::new();
     while let Some(&first) = left.first() {

@@ -15,9 +15,8 @@ fn spaced<T: Number>(starts: &[T], ends: &[T], count: usize) -> Result<Array<T>>
     let point = |(start, end, step): (T, T, T), k: usize| match count - 1 - k {
         0 => end,
         _ if k == 0 => start,
-        left if left == k && start == -end && step.is_finite() => T::default(),
-        left if left == k && step.is_finite() => (start + end).unscale(2.0),
-        left if left == k && start.is_finite() != end.is_finite() => start + end,
+        left if left == k && start == -end => T::default(),
+        left if left == k => (start + step.scale(k as f64) + (end - step.scale(k as f64))).unscale(2.0),
         left if left < k => end - step.scale(left as f64),
         _ => start + step.scale(k as f64),
     };

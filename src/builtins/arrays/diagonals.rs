@@ -19,7 +19,7 @@ fn spread(values: &Value, rows: usize, cols: usize, k: i64) -> Result<Value> {
         return Ok(Diagonal::value(rows, cols, column));
     }
     rearrange!(values, |array, fill| Array::filled(Shape::matrix(rows, cols), fill).map(|mut matrix| {
-        for (at, value) in array.iter().enumerate() {
+        for (at, value) in array.iter().enumerate().take(rows.min(cols)) {
             matrix[at + down + (at + right) * rows].clone_from(value);
         }
         matrix
@@ -73,7 +73,7 @@ builtins!(
         match n {
             _ if !shape.is_matrix() => bail!("Matrix must be 2-dimensional"),
             Some(_) if !shape.is_vector() => bail!("diag: V must be a vector"),
-            Some(n) if k < a.numel() as i64 || n < a.numel() => bail!("diag: invalid dimensions M, N"),
+            Some(_) if k < 0 => bail!("diag: invalid dimensions M, N"),
             Some(n) => spread(a, k as usize, n, 0),
             None if shape.is_vector() => {
                 let order = a.numel().saturating_add(k.unsigned_abs() as usize);

@@ -86,8 +86,8 @@ builtins!(
         let tolerance = Tolerance::parse("uniquetol", &[x], options)?;
         if x.is_empty() {
             let keeps_shape = tolerance.by_rows || x.shape() == Shape::EMPTY;
-            let none = if keeps_shape { x.clone() } else { ops::reshape(x, line(0, x.shape().is_row()))? };
-            return Ok((none, Value::empty(), Value::empty()));
+            let none = if keeps_shape { x.clone() } else { ops::reshape(x, line(0, x.rows() == 1))? };
+            return Ok((none, index_list(Vec::new(), false)?, index_list(Vec::new(), false)?));
         }
         let points = tolerance.points(x)?;
         let order = row_order(&points)?;
@@ -142,7 +142,7 @@ builtins!(
     /// >> disp (isuniform (0:0.1:1))
     /// 1
     fn isuniform(v: Numeric) -> Result<(bool, f64)> {
-        if !v.shape().is_vector() || v.is_complex() {
+        if !(v.shape().is_vector() || v.is_empty()) || v.is_complex() {
             bail!("isuniform: V must be a real vector");
         }
         let x = v.to_real()?;

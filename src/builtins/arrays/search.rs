@@ -210,7 +210,7 @@ builtins!(
         let (shape, count) = (dimensions("ind2sub", &dims)?, cx.nargout.max(1));
         if let Some(bad) = k.iter().find(|&&k| k < 1.0 || k.fract() != 0.0) {
             bail!("ind2sub: invalid index {bad}");
-        } else if k.iter().any(|&k| k > shape.numel() as f64) {
+        } else if shape.numel() == 0 && !k.is_empty() {
             return Err(err!("ind2sub: index out of range").with_id("Octave:index-out-of-bounds"));
         }
         let subscript = |dim: usize| {

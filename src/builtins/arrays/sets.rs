@@ -170,7 +170,7 @@ builtins!(
         }
         let (shapes, legacy) = ([a.shape(), b.shape()], members.flags.has("legacy"));
         let is_row = match name {
-            _ if legacy => !shapes.iter().all(Shape::is_column) && (name != "setdiff" || !shapes[0].is_column()),
+            _ if legacy => !shapes.iter().all(Shape::is_column),
             "setdiff" => shapes[0].is_row(),
             "setxor" => shapes.iter().all(|shape| shape.is_row() || *shape == Shape::EMPTY),
             _ => shapes.iter().all(Shape::is_row),

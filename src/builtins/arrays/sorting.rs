@@ -103,8 +103,11 @@ builtins!(
     /// >> disp (issorted ([1 2 2 5]))
     /// 1
     fn issorted(x: &Value, options: &[Value]) -> Result<bool> {
-        let flags =
-            Flags::parse("issorted", options, &["rows", "either", "ascend", "descend", "ascending", "descending"])?;
+        let flags = Flags::parse(
+            "issorted",
+            options,
+            &["rows", "either", "monotonic", "ascend", "descend", "ascending", "descending"],
+        )?;
         let keys = match () {
             _ if x.is_empty() => return Ok(true),
             _ if flags.has("rows") => Keys::of_rows(x, &(0..x.cols()).map(|j| (j, false)).collect::<Vec<_>>())?.keys,
@@ -112,7 +115,8 @@ builtins!(
             _ => bail!("issorted: needs a vector"),
         };
         let falling = flags.has("descend") || flags.has("descending");
-        Ok((!falling && keys.is_sorted()) || ((falling || flags.has("either")) && keys.iter().rev().is_sorted()))
+        Ok((!falling && keys.is_sorted())
+            || ((falling || flags.has("either") || flags.has("monotonic")) && keys.iter().rev().is_sorted()))
     }
 
     /// `v = nth_element (x, n)`, `v = nth_element (x, n, dim)`

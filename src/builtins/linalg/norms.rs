@@ -59,7 +59,7 @@ builtins!(
     /// 5
     fn norm(x: Numeric, first: Option<&Value>, second: Option<&Value>) -> Result<Value> {
         let (mut kind, mut dim) = (Kind::Power(2.0), None);
-        for option in first.into_iter().chain(second) {
+        for option in given(first).into_iter().chain(second) {
             match option.as_bytes() {
                 Some(b"rows") => dim = Some(1),
                 Some(b"columns" | b"cols") => dim = Some(0),

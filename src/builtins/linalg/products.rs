@@ -1,6 +1,6 @@
 //! Inner, cross, Kronecker and tensor products.
 
-use super::{matrix_of, square_of};
+use super::matrix_of;
 use crate::builtins::math::sums::double_sum;
 use crate::builtins::support::{Number, Properties, given, in_field, line, rounded_like, select_along};
 use crate::limits::try_with_capacity;
@@ -9,6 +9,10 @@ use crate::ops::{self, Joining, broadcast::zip};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Diagonal, Permutation};
+
+fn diagonal_sum<T: Number>(a: &Array<T>) -> T {
+    (0..a.rows().min(a.cols())).fold(T::default(), |sum, i| sum + *a.at(i, i))
+}
 
 fn kronecker<T: Number>(a: &Array<T>, b: &Array<T>) -> Result<Value> {
     let shape = Shape::matrix(a.rows().saturating_mul(b.rows()), a.cols().saturating_mul(b.cols()));
@@ -115,12 +119,12 @@ builtins!(
 
     /// `t = trace (A)`
     ///
-    /// The sum of the diagonal of a square matrix.
+    /// The sum of the diagonal of a matrix.
     ///
     /// >> disp (trace ([1 2; 3 4]))
     /// 5
     fn trace(a: Numeric) -> Result<Value> {
-        in_field!([a], T => Ok(square_of::<T>("trace", &a)?.matrix().trace().to_c64().into()))
+        in_field!([a], T => Ok(diagonal_sum(&*matrix_of::<T>("trace", &a)?).to_c64().into()))
     }
 
     /// `C = pagemtimes (A, B)`, `C = blkmm (A, B)`

@@ -93,11 +93,11 @@ builtins!(
     /// Bit `n` of `x`, where the lowest is 1.
     ///
     /// >> disp (bitget (10, 1:4))
-    ///    0   1   0   1
+    ///   0  1  0  1
     fn bitget(x: Numeric, n: Numeric) -> Result<Value> {
         let class = numeric_class(&x);
-        let bits = zip("bitget", &x.to_integers()?, &bit_positions("bitget", &n, class)?, |x, at| x >> at & 1)?;
-        Value::from_integers(&bits, class)
+        let bits = zip("bitget", &x.to_integers()?, &bit_positions("bitget", &n, class)?, |x, at| x >> at & 1 == 1)?;
+        Ok(bits.into())
     }
 
     /// `y = bitset (x, n)`, `y = bitset (x, n, value)`

@@ -79,7 +79,9 @@ builtins!(
     /// >> disp (bincoeff (3, 0:3))
     ///    1   3   3   1
     fn bincoeff(n: Numeric, k: Numeric) -> Result<Value> {
-        combine_reals("bincoeff", [&n, &k], &|[n, k]| Ok(if k.fract() == 0.0 { binomial(n, k) } else { f64::NAN }))
+        combine_reals("bincoeff", [&n, &k], &|[n, k]| {
+            Ok(if k.fract() == 0.0 && k >= 0.0 { binomial(n, k) } else { f64::NAN })
+        })
     }
 
     /// `c = nchoosek (n, k)`, `C = nchoosek (set, k)`

@@ -190,7 +190,7 @@ builtins!(
 
     /// `tf = isprime (x)`
     ///
-    /// Whether each element is a prime. Complex and negative numbers are tested as Gaussian integers.
+    /// Whether each element is a prime. The sign is ignored, and complex numbers are tested as Gaussian integers.
     ///
     /// >> disp (isprime ([1 2 9 97]))
     ///   0  1  0  1
@@ -202,7 +202,7 @@ builtins!(
             size if z.re == 0.0 || z.im == 0.0 => size % 4 == 3 && is_prime(size),
             _ => is_prime(z.norm_sqr() as u64),
         };
-        let real = |&n: &i128| u64::try_from(n).map_or_else(|_| gaussian(&(n as f64).into()), is_prime);
+        let real = |&n: &i128| u64::try_from(n.unsigned_abs()).is_ok_and(is_prime);
         Ok(if x.is_complex() { x.to_complex()?.map(gaussian)? } else { x.to_integers()?.map(real)? }.into())
     }
 

@@ -1,4 +1,4 @@
-//! Roots, powers of two, and logarithms near 1.
+//! Roots, powers of two, logarithms near 1, and the parts of a floating-point number.
 
 use crate::builtins::support::{combine_reals, map_numbers, map_real};
 use crate::ops::{self, complex, elementary::Mapper};
@@ -103,6 +103,10 @@ builtins!(
     /// >> disp (nextpow2 (100))
     /// 7
     fn nextpow2(x: Numeric) -> Result<Value> {
+        if x.class().is_integer() {
+            let exponents = x.to_integers()?.map(|n| n.unsigned_abs().next_power_of_two().ilog2().into())?;
+            return Value::from_integers(&exponents, x.class());
+        }
         map_real("nextpow2", &Mapper::Abs.apply(&x)?, &|x| match libm::frexp(x) {
             _ if !x.is_finite() => x,
             (fraction, exponent) => f64::from(exponent) - f64::from(fraction == 0.5),
@@ -117,5 +121,18 @@ builtins!(
     ///   1  0  1
     fn signbit(x: Real) -> Result<Value> {
         Ok(x.map(|x| x.is_sign_negative())?.into())
+    }
+
+    /// `y = roundb (x)`
+    ///
+    /// Rounds to the nearest whole number, and halves to the even one.
+    ///
+    /// >> disp (roundb ([0.5 1.5 2.5]))
+    ///    0   2   2
+    fn roundb(x: Numeric) -> Result<Value> {
+        if x.class().is_integer() {
+            return Ok(x.clone());
+        }
+        map_numbers(&x, &|x| Some(x.round_ties_even()), &|z| C64::new(z.re.round_ties_even(), z.im.round_ties_even()))
     }
 );

@@ -48,7 +48,7 @@ builtins!(
         let tolerance = tol.unwrap_or(1e-6 * numbers.iter().filter(|z| z.is_finite()).map(|z| z.norm()).sum::<f64>());
         if cx.nargout < 2 {
             let text = |z: &C64| match x.is_complex() {
-                true => format!("complex ({} , {})", continued(z.re, tolerance), continued(z.im, tolerance)),
+                true => format!("complex ({}, {})", continued(z.re, tolerance), continued(z.im, tolerance)),
                 false => continued(z.re, tolerance),
             };
             return Ok(vec![Value::text_rows(&numbers.map(text)?)?]);

@@ -221,7 +221,7 @@ builtins!(
     /// >> disp (sinint (1))
     /// 0.9461
     fn sinint(x: Numeric) -> Result<Value> {
-        map_numbers(&x, &|x| Some(xsf::sici(x).0), &|z| xsf::sici(z).0)
+        map_numbers(&x, &|x| Some(xsf::sici(x).0.copysign(x)), &|z| xsf::sici(z).0)
     }
 
     /// `y = cosint (x)`

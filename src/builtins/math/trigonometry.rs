@@ -44,13 +44,16 @@ fn in_units(function: &str, x: &Value, half: f64) -> Result<Value> {
     let real = |x: f64| match function {
         "sin" => sine(x, 0.0, half),
         "cos" => sine(x, 1.0, half),
-        _ if (x % half).abs() == half / 2.0 => sine(x, 0.0, half) * f64::INFINITY,
+        _ if (x % half).abs() == half / 2.0 => f64::INFINITY.copysign(x),
         _ => (x % half / half * PI).tan() + 0.0,
     };
-    let complex = |z: C64| match function {
-        "sin" => (z / half * PI).sin(),
-        "cos" => (z / half * PI).cos(),
-        _ => complex::tan(z / half * PI),
+    let complex = |z: C64| {
+        let (sin, cos, y) = (sine(z.re, 0.0, half), sine(z.re, 1.0, half), z.im / half * PI);
+        match function {
+            "sin" => C64::new(sin * y.cosh(), cos * y.sinh()),
+            "cos" => C64::new(cos * y.cosh(), -sin * y.sinh()),
+            _ => complex::tan(C64::new(z.re % half / half * PI, y)),
+        }
     };
     map_numbers(x, &|x| Some(real(x)), &complex)
 }

@@ -30,14 +30,18 @@ fn combined(residues: &Value, poles: &Value, direct: &Value, powers: Option<&Val
     let fractions: Vec<_> =
         (0..poles.len()).map(|k| Fraction { residue: residues[k], pole: poles[k], power: powers[k] }).collect();
     let (top, bottom) = polynomial::combine_fractions(&fractions, &direct.to_complex()?)?;
-    // Conjugate terms, and leading terms that cancel, leave only rounding errors behind.
-    let tidy = |p: &[C64]| {
-        let noise = 1e-12 * p.iter().map(|c| c.norm()).fold(0.0, f64::max);
-        let is_real = p.iter().all(|c| c.im.abs() <= noise);
-        let kept = p.iter().skip_while(|c| c.norm() <= noise * 1e-2 && c.re.abs() != 1.0);
-        row_or_zero(&kept.map(|&c| if is_real { c.re.into() } else { c }).collect::<Vec<_>>())
+    // The same sums without cancellation tell how much of each coefficient is rounding error.
+    let unsigned =
+        |term: &Fraction| Fraction { residue: term.residue.norm().into(), pole: (-term.pole.norm()).into(), ..*term };
+    let direct = direct.to_complex()?.map(|c| C64::from(c.norm()))?;
+    let (top_sizes, bottom_sizes) =
+        polynomial::combine_fractions(&fractions.iter().map(unsigned).collect::<Vec<_>>(), &direct)?;
+    let tidy = |p: &[C64], sizes: &[C64]| {
+        let clean = |part: f64, size: &C64| if part.abs() <= 1e-13 * size.re { 0.0 } else { part };
+        let cleaned = p.iter().zip(sizes).map(|(c, size)| C64::new(clean(c.re, size), clean(c.im, size)));
+        row_or_zero(trimmed(&cleaned.collect::<Vec<_>>()))
     };
-    Ok(vec![tidy(&top), tidy(&bottom)])
+    Ok(vec![tidy(&top, &top_sizes), tidy(&bottom, &bottom_sizes)])
 }
 
 builtins!(
@@ -47,8 +51,8 @@ builtins!(
     /// four arguments, the other way.
     ///
     /// >> [r, p] = residue (1, [1 3 2]); disp ([r p])
-    ///    1  -1
     ///   -1  -2
+    ///    1  -1
     fn residue(first: Numeric, second: Numeric, k: Option<Numeric>, e: Option<&Value>) -> Result<Vec<Value>> {
         k.map_or_else(|| expanded(&first, &second), |k| combined(&first, &second, &k, e))
     }
@@ -84,7 +88,8 @@ builtins!(
             bail!("padecoef: T must be a non-negative scalar");
         }
         let mut bottom = Array::filled(line(n.saturating_add(1), true), 1.0)?;
-        (1..=n).for_each(|k| bottom[k] = bottom[k - 1] * (n + k) as f64 * (n + 1 - k) as f64 / (k as f64 * delay));
+        (1..=n).for_each(|k| bottom[k] = bottom[k - 1] * (n + k) as f64 * (n + 1 - k) as f64 / k as f64);
+        bottom.iter_mut().rev().zip(0..).for_each(|(c, power)| *c *= delay.powi(power));
         let top = Array::generate(line(n + 1, true), |k| if (n - k) % 2 == 0 { bottom[k] } else { -bottom[k] })?;
         Ok((top.into(), bottom.into()))
     }

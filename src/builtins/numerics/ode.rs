@@ -136,10 +136,10 @@ impl<'a, 'b> Problem<'a, 'b> {
             tell([t.into(), part(y), Value::empty()], 1)?.first().map_or(Ok(false), Value::is_true)
         };
         let events = options.get("Events").map(|function| move |t: f64, y: &Vector| self.events(function, t, y));
-        let smooth = if matches!(caller.name, "ode45" | "ode113") && caller.nargout != 1 { 4.0 } else { 1.0 };
+        let smooth = if matches!(caller.name, "ode45" | "ode113") { 4.0 } else { 1.0 };
         let output = Output {
             times: &self.times,
-            refine: options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize,
+            refine: if caller.nargout == 1 { 1 } else { options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize },
             max_steps: usize::MAX,
             events: events.as_ref().map(|events| events as Function<EventValues>),
             watcher: watcher.as_ref().map(|_| &watch as Function<bool>),

@@ -5,6 +5,7 @@ use crate::builtins::math::sums::double_sum;
 use crate::builtins::support::{Number, in_field, rounded_like, select_along};
 use crate::ops::reduce::map_lanes;
 use crate::ops::{self, Joining};
+use crate::runtime::Arguments;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp::{self, Add, Div, Mul, Sub};
 
@@ -22,7 +23,7 @@ fn with_previous(op: BinaryOp, x: &Value, dim: usize) -> Result<Value> {
 fn trapezoids(name: &str, x: &Value, y: &Value, dim: usize) -> Result<Value> {
     let shape = y.shape();
     let widths = match x.shape() {
-        _ if x.is_scalar() && shape.dim(dim) != 1 => x.clone(),
+        _ if x.is_scalar() => x.clone(),
         own if own == shape => with_previous(Sub, x, dim)?,
         own if own.is_vector() && x.numel() == shape.dim(dim) => {
             with_previous(Sub, &ops::reshape(x, Shape::SCALAR.with_dim(dim, x.numel())?)?, dim)?
@@ -133,7 +134,7 @@ fn function_gradient(cx: &mut Context, f: &Value, x0: &Value, steps: &[Value]) -
 }
 
 builtins!(
-    /// `q = trapz (y)`, `q = trapz (x, y)`, `q = trapz (x, y, dim)`, `c = cumtrapz (...)`
+    /// `q = trapz (y)`, `q = trapz (x, y)`, `q = trapz (..., dim)`, `c = cumtrapz (...)`
     ///
     /// The integral of samples by the trapezoid rule, or its running value. `x` is the points or their spacing.
     ///
@@ -141,11 +142,17 @@ builtins!(
     /// 4
     #[names("trapz", "cumtrapz")]
     fn trapz(cx: &mut Context, first: Numeric, y: Option<Numeric>, dim: Option<Dim>) -> Result<Value> {
-        let (x, y) = if let Some(y) = y { (floats(&first)?, floats(&y)?) } else { (1.0.into(), floats(&first)?) };
+        let (x, y, dim) = match y {
+            Some(along) if along.is_scalar() && !first.is_scalar() && dim.is_none() => {
+                (1.0.into(), floats(&first)?, Arguments::new(cx.name, std::slice::from_ref(along.0)).take()?)
+            }
+            Some(y) => (floats(&first)?, floats(&y)?, dim),
+            None => (1.0.into(), floats(&first)?, dim),
+        };
         let y =
             if y.shape() == Shape::EMPTY && cx.name == "trapz" { ops::reshape(&y, Shape::matrix(0, 1))? } else { y };
         let dim = Dim::or_default(dim, &y.shape());
-        let areas = trapezoids(cx.name, if y.is_empty() || y.is_scalar() { &Value::Num(1.0) } else { &x }, &y, dim)?;
+        let areas = trapezoids(cx.name, if y.is_empty() { &Value::Num(1.0) } else { &x }, &y, dim)?;
         if cx.name == "trapz" {
             return rounded_like(double_sum(&areas, dim)?, &[&areas]);
         }

@@ -172,8 +172,11 @@ builtins!(
         with_field!([field("ppder", pp, "coefs")?], T => {
             let mut curve = Curve::<T>::read("ppder", pp)?;
             (0..m.unwrap_or(1).min(curve.pieces.coefficients.ncols())).for_each(|_| curve.pieces = curve.pieces.derivative());
-            Ok(curve.into_value())
-        })
+            if curve.pieces.coefficients.iter().all(|&c| c == T::default()) {
+let (breaks, components) = (&curve.pieces.breaks, curve.pieces.components());
+curve.pieces = Piecewise::from_fn(vec![breaks[0], breaks[breaks.len() - 1]], components, |_, _| [T::default()])?;
+}
+Ok(curve.into_value()) })
     }
 
     /// `q = ppint (pp)`, `q = ppint (pp, c)`

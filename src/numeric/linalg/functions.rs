@@ -18,10 +18,13 @@ type Complex = DMatrix<Complex64>;
 /// The norm up to which the Padé approximant of degree 13 gives `exp` to full precision.
 const PADE_REACH: f64 = 5.37;
 
+fn is_diagonal<T: Field>(a: &DMatrix<T>) -> bool {
+    a.iter().enumerate().all(|(k, x)| k % (a.nrows() + 1) == 0 || x.is_zero())
+}
+
 /// Scaling and squaring.
 pub fn expm<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>> {
-    let order = a.nrows();
-    if a.iter().enumerate().all(|(k, x)| k % (order + 1) == 0 || x.is_zero()) {
+    if is_diagonal(a) {
         return Ok(DMatrix::from_diagonal(&a.diagonal().map(|x| x.exp())));
     }
     let norm = one_norm(a);
@@ -64,7 +67,9 @@ fn through_schur(
     scalar: &dyn Fn(Complex64) -> Complex64,
     function: &dyn Fn(Complex) -> Result<Complex>,
 ) -> Result<Complex> {
-    if !all_finite(a) {
+    if is_diagonal(a) {
+        return Ok(DMatrix::from_diagonal(&a.diagonal().map(scalar)));
+    } else if !all_finite(a) {
         return Ok(a.map(|_| f64::NAN.into()));
     }
     let (basis, image, values) = if is_hermitian(a) {

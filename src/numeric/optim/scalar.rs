@@ -125,9 +125,9 @@ pub fn minimize_bounded(
         }
         let u = x + step.abs().max(tolerance).copysign(step);
         let new = (u, or_worst(f(u)?));
-        let (kept, dropped) = if new.1 <= fx { (u, x) } else { (x, u) };
+        let (kept, dropped) = if new.1 < fx { (u, x) } else { (x, u) };
         *(if dropped < kept { &mut low } else { &mut high }) = dropped;
-        if new.1 <= fx {
+        if new.1 < fx {
             points = [new, points[0], points[1]];
         } else if new.1 <= fw || w == x {
             points = [points[0], new, points[1]];
