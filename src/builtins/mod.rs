@@ -3,6 +3,7 @@
 mod arrays;
 mod callback;
 mod containers;
+mod io;
 mod language;
 mod linalg;
 mod math;
@@ -14,6 +15,7 @@ mod signal;
 mod stats;
 mod strings;
 mod support;
+mod system;
 mod time;
 
 pub use language::{ProgramArguments, run_exit_functions};
@@ -34,6 +36,8 @@ pub const FAMILIES: &[Family] = &[
     ("Strings", strings::TABLES),
     ("Cells, structs and maps", containers::TABLES),
     ("Time", time::TABLES),
+    ("Files and data", io::TABLES),
+    ("Folders and the system", system::TABLES),
     // One line a family.
     ("Printing", printing::TABLES),
     ("Language", language::TABLES),

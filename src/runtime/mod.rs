@@ -20,7 +20,7 @@ pub use load_path::LoadPath;
 pub use output::Output;
 pub use profile::{FunctionTime, Profile};
 pub use session::Session;
-pub use streams::Streams;
+pub use streams::{Stream, Streams};
 pub use warnings::{WarningState, Warnings};
 
 /// What nearly every file of builtins uses.

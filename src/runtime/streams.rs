@@ -1,21 +1,201 @@
 //! The files that `fopen` has open.
 
-use crate::error::{Result, bail};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+
+use crate::error::{Result, err};
+use crate::formats::describe;
+use crate::formats::raw::Endian;
+
+const BUFFER_BYTES: usize = 1 << 16;
+/// The first id after standard input, output and error.
+const FIRST_FILE_ID: i64 = 3;
+
+/// An open file, or standard input.
+pub struct Stream {
+    pub name: String,
+    /// As `fopen` reports it, such as `rb` or `w+b`.
+    pub mode: String,
+    pub endian: Endian,
+    /// Whether a read has met the end.
+    pub is_at_end: bool,
+    file: Option<File>,
+    /// Bytes read ahead, of which the first `taken` are used.
+    ahead: Vec<u8>,
+    taken: usize,
+    /// Bytes still to be written.
+    pending: Vec<u8>,
+}
+
+impl Stream {
+    pub fn new(file: Option<File>, name: String, mode: String, endian: Endian) -> Self {
+        Self { name, mode, endian, is_at_end: false, file, ahead: Vec::new(), taken: 0, pending: Vec::new() }
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Reads some more ahead. Returns whether there was any.
+    fn read_more(&mut self) -> io::Result<bool> {
+        self.flush()?;
+        self.ahead.drain(..std::mem::take(&mut self.taken));
+        let count = match &self.file {
+            Some(_) if !self.mode.contains(['r', '+']) => 0,
+            Some(file) => file.take(BUFFER_BYTES.max(self.ahead.len()) as u64).read_to_end(&mut self.ahead)?,
+            // No further than the line, which leaves the rest for `input` and the prompt.
+            None => io::stdin().lock().read_until(b'\n', &mut self.ahead)?,
+        };
+        Ok(count > 0)
+    }
+
+    /// The bytes that come next: at least `count`, unless the file ends first.
+    pub fn peek(&mut self, count: usize) -> io::Result<&[u8]> {
+        while self.ahead.len() - self.taken < count && self.read_more()? {}
+        Ok(&self.ahead[self.taken..])
+    }
+
+    /// Passes over bytes that [`peek`](Self::peek) gave, and gives them.
+    pub fn take(&mut self, count: usize) -> &[u8] {
+        let start = self.taken;
+        self.taken = start.saturating_add(count).min(self.ahead.len());
+        &self.ahead[start..self.taken]
+    }
+
+    /// Whether nothing is left. Standard input is never asked, since that could wait.
+    pub fn check_end(&mut self) -> io::Result<()> {
+        self.is_at_end = self.is_file() && self.peek(1)?.is_empty();
+        Ok(())
+    }
+
+    /// The next line with its end, of at most `limit` bytes before that. `None` at the end of the file.
+    pub fn line(&mut self, limit: usize) -> io::Result<Option<Vec<u8>>> {
+        let mut searched = 0;
+        let length = loop {
+            let bytes = self.peek(searched + 1)?;
+            match memchr::memchr2(b'\n', b'\r', &bytes[searched..]).map(|at| searched + at) {
+                Some(end) if end < limit => {
+                    let is_pair = bytes[end] == b'\r' && self.peek(end + 2)?.get(end + 1) == Some(&b'\n');
+                    break end + 1 + usize::from(is_pair);
+                }
+                _ if bytes.len() == searched || bytes.len() >= limit => break bytes.len().min(limit),
+                _ => searched = bytes.len(),
+            }
+        };
+        let has_ended = self.ahead.len() == self.taken;
+        let line = self.take(length).to_vec();
+        self.check_end()?;
+        self.is_at_end |= has_ended;
+        Ok((!has_ended).then_some(line))
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if !self.mode.contains(['w', 'a', '+']) {
+            return Err(io::Error::other("it is open only for reading"));
+        }
+        if !self.ahead.is_empty() {
+            self.seek(SeekFrom::Current(0))?;
+        }
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        let written = self.file.as_ref().map_or(Ok(()), |mut file| file.write_all(&self.pending));
+        self.pending.clear();
+        written
+    }
+
+    pub fn position(&mut self) -> io::Result<u64> {
+        self.flush()?;
+        let ahead = (self.ahead.len() - self.taken) as u64;
+        Ok(self.file.as_ref().ok_or(io::ErrorKind::NotSeekable)?.stream_position()?.saturating_sub(ahead))
+    }
+
+    /// Moves within the file. A place outside it is an error, and moves nothing.
+    pub fn seek(&mut self, to: SeekFrom) -> io::Result<()> {
+        let here = self.position()?;
+        let mut file = self.file.as_ref().ok_or(io::ErrorKind::NotSeekable)?;
+        let length = file.metadata()?.len();
+        let place = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::Current(offset) => here.checked_add_signed(offset),
+            SeekFrom::End(offset) => length.checked_add_signed(offset),
+        };
+        file.seek(SeekFrom::Start(place.filter(|&place| place <= length).ok_or(io::ErrorKind::InvalidInput)?))?;
+        (self.ahead, self.taken, self.is_at_end) = (Vec::new(), 0, false);
+        Ok(())
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        // Closing reports a failure. This is for an interpreter that is dropped without finishing.
+        _ = self.flush();
+    }
+}
 
 #[derive(Default)]
-pub struct Streams {}
+pub struct Streams {
+    open: BTreeMap<i64, Stream>,
+}
 
 impl Streams {
-    pub fn write(&mut self, caller: &str, id: i64, _bytes: &[u8]) -> Result<()> {
-        bail!("{caller}: invalid stream number = {id}")
+    /// Gives the lowest id that is free.
+    pub fn add(&mut self, stream: Stream) -> i64 {
+        let id = (FIRST_FILE_ID..).find(|id| !self.open.contains_key(id)).unwrap_or(FIRST_FILE_ID);
+        self.open.insert(id, stream);
+        id
+    }
+
+    pub fn file_ids(&self) -> Vec<i64> {
+        self.open.range(FIRST_FILE_ID..).map(|(&id, _)| id).collect()
+    }
+
+    pub fn get(&mut self, caller: &str, id: i64) -> Result<&mut Stream> {
+        if id == 0 {
+            return Ok(self
+                .open
+                .entry(0)
+                .or_insert_with(|| Stream::new(None, "stdin".into(), "r".into(), Endian::NATIVE)));
+        }
+        self.open.get_mut(&id).ok_or_else(|| {
+            let error = err!("{caller}: invalid stream number = {id}");
+            if id == -1 {
+                error.with_hint("fopen gives -1 when it cannot open a file; its second result says why")
+            } else {
+                error
+            }
+        })
+    }
+
+    /// Works on a stream, and names the file if that fails.
+    pub fn with<T>(&mut self, caller: &str, id: i64, work: impl FnOnce(&mut Stream) -> io::Result<T>) -> Result<T> {
+        let stream = self.get(caller, id)?;
+        work(stream).map_err(|error| err!("{caller}: '{}': {}", stream.name, describe(&error)))
+    }
+
+    pub fn write(&mut self, caller: &str, id: i64, bytes: &[u8]) -> Result<()> {
+        self.with(caller, id, |stream| stream.write(bytes))
     }
 
     pub fn flush(&mut self, caller: &str, id: i64) -> Result<()> {
-        bail!("{caller}: invalid stream number = {id}")
+        self.with(caller, id, Stream::flush)
+    }
+
+    pub fn close(&mut self, id: i64) -> Result<()> {
+        if (0..FIRST_FILE_ID).contains(&id) {
+            return Err(err!("fclose: invalid stream number = {id}"));
+        }
+        let flushed = self.flush("fclose", id);
+        self.open.remove(&id);
+        flushed
     }
 
     /// Flushes and closes every file, as at exit.
     pub fn close_all(&mut self) -> Result<()> {
-        Ok(())
+        let outcomes: Vec<Result<()>> = self.file_ids().into_iter().map(|id| self.close(id)).collect();
+        outcomes.into_iter().collect()
     }
 }

@@ -1,0 +1,80 @@
+//! Reading and writing files, and asking a person.
+
+mod audio;
+mod binary;
+mod color_spaces;
+mod images;
+mod json;
+mod load;
+mod prompts;
+mod read_tables;
+mod save;
+mod scanning;
+mod streams;
+mod write_tables;
+
+use std::path::PathBuf;
+
+use super::system::expand_home;
+use crate::formats::{describe, replace_file};
+use crate::runtime::Builtin;
+use crate::runtime::prelude::*;
+
+pub const TABLES: &[&[Builtin]] = &[
+    audio::BUILTINS,
+    binary::BUILTINS,
+    color_spaces::BUILTINS,
+    images::BUILTINS,
+    json::BUILTINS,
+    load::BUILTINS,
+    prompts::BUILTINS,
+    read_tables::BUILTINS,
+    save::BUILTINS,
+    scanning::BUILTINS,
+    streams::BUILTINS,
+    write_tables::BUILTINS,
+];
+
+/// Looks for data in the current folder, the running script's, and along the path.
+fn find_file(cx: &mut Context, name: &str) -> Option<PathBuf> {
+    let path = expand_home(name);
+    let is_device = path.exists() && !path.is_dir() && !path.is_file();
+    if is_device { Some(path) } else { cx.session().path.find_file(path) }
+}
+
+/// The bytes of a file, or the error `missing` if there is none.
+fn read_file(cx: &mut Context, name: &str, missing: impl FnOnce() -> Error) -> Result<Vec<u8>> {
+    let Some(path) = find_file(cx, name) else {
+        let here = std::env::current_dir().unwrap_or_default();
+        return Err(
+            missing().with_hint(format!("'{name}' is not in {}, beside the script, or on the path", here.display()))
+        );
+    };
+    std::fs::read(path).map_err(|error| err!("{}: cannot read '{name}': {}", cx.name, describe(&error)))
+}
+
+/// Replaces a file, which may be a function that has been called before.
+fn write_file(cx: &mut Context, name: &str, bytes: &[u8]) -> Result<()> {
+    if name.ends_with(".m") {
+        cx.session().path.invalidate();
+    }
+    replace_file(cx.name, expand_home(name), bytes)
+}
+
+/// Puts the function and the file before what went wrong with it.
+fn about_file(caller: &str, name: &str) -> impl Fn(Error) -> Error {
+    move |mut error| {
+        error.message = format!("{caller}: '{name}': {}", error.message);
+        error
+    }
+}
+
+/// The text that a string stands for. Escapes such as `\t` count even between single quotes.
+fn unescaped(value: &Value) -> Result<Vec<u8>> {
+    let bytes = value.as_bytes().ok_or_else(|| value.wrong_type())?;
+    Ok(if matches!(value, Value::Char(_, crate::value::Quote::Single)) {
+        crate::syntax::unescape(bytes).to_vec()
+    } else {
+        bytes.to_vec()
+    })
+}

@@ -1,0 +1,187 @@
+//! Reading text by a format.
+
+use super::streams::read_text;
+use super::{read_file, unescaped};
+use crate::builtins::support::Properties;
+use crate::formats::scanf::scanf;
+use crate::formats::textscan::{self, Options};
+use crate::ops::{self, Joining};
+use crate::runtime::prelude::*;
+
+#[rustfmt::skip]
+const OPTIONS: &[&str] = &[
+    "Delimiter", "Whitespace", "HeaderLines", "CommentStyle", "EmptyValue", "TreatAsEmpty", "MultipleDelimsAsOne",
+    "CollectOutput", "ReturnOnError", "EndOfLine", "BufSize",
+];
+
+builtins!(
+    /// `[data, count] = fscanf (fid, template, size)`, `[a, b, ..., count] = fscanf (fid, template, "C")`
+    ///
+    /// Reads from a file as `sscanf` reads from a string.
+    ///
+    /// >> csvwrite ("t.csv", [1; 2; 3]); f = fopen ("t.csv"); disp (fscanf (f, "%d", [1 Inf])); fclose (f);
+    ///    1   2   3
+    fn fscanf(cx: &mut Context, id: i64, template: &Value, size: Option<&Value>) -> Result<Vec<Value>> {
+        let caller = cx.name;
+        let is_bounded = size.is_some_and(|size| {
+            size.is_char() || size.to_real().is_ok_and(|size| size.iter().all(|count| count.is_finite()))
+        });
+        let scan = read_text(cx, id, |stream| {
+            let mut wanted = if stream.is_file() || !is_bounded { usize::MAX } else { 1 };
+            loop {
+                let input = stream.peek(wanted)?;
+                let (scan, length) = (scanf(caller, input, template, size), input.len());
+                // Typed input comes a line at a time, until the scan stops short of what there is.
+                if length < wanted || !scan.as_ref().is_ok_and(|scan| scan.consumed == length) {
+                    stream.take(scan.as_ref().map_or(0, |scan| scan.consumed));
+                    return stream.check_end().map(|()| scan);
+                }
+                wanted = length + 1;
+            }
+        })??;
+        let message = if scan.mismatch { format!("{caller}: failed to match format") } else { String::new() };
+        Ok(scan.values.into_iter().chain([scan.count.into(), message.into()]).collect())
+    }
+
+    /// `[data, count] = scanf (template, size)`
+    ///
+    /// `fscanf` on standard input.
+    ///
+    /// >> if false, n = scanf ("%d", 1); end
+    #[names("scanf")]
+    fn scan_input(cx: &mut Context, template: &Value, size: Option<&Value>) -> Result<Vec<Value>> {
+        fscanf(cx, 0, template, size)
+    }
+
+    /// `[columns, position] = textscan (fid, format)`, `textscan (text, format, count)`, `textscan (..., name, value)`
+    ///
+    /// Reads a column for each conversion: `%f`, `%d`, `%s`, `%q` for quoted text, `%c` and `%[...]`; `%*s` skips
+    /// one. The options are `Delimiter`, `HeaderLines`, `CommentStyle`, `EmptyValue`, `TreatAsEmpty`,
+    /// `MultipleDelimsAsOne`, `Whitespace`, `CollectOutput` and `ReturnOnError`.
+    ///
+    /// >> c = textscan ("ann,3\nbob,5", "%s %f", "Delimiter", ","); disp (c{2}')
+    ///    3   5
+    fn textscan(cx: &mut Context, source: &Value, args: &[Value]) -> Result<(Value, usize, Value)> {
+        let request = Request::parse(cx.name, args)?;
+        let (columns, position) = match source.as_bytes() {
+            Some(text) => request.run(text)?,
+            None => read_text(cx, source.to_f64()? as i64, |stream| {
+                let scanned = request.run(stream.peek(usize::MAX)?);
+                stream.take(scanned.as_ref().map_or(0, |scanned| scanned.1));
+                stream.check_end()?;
+                Ok(scanned.map(|(columns, _)| (columns, stream.position().unwrap_or(0) as usize)))
+            })??,
+        };
+        Ok((Array::row(columns).into(), position, "".into()))
+    }
+
+    /// `[a, b, ...] = strread (text, format, ...)`, `[a, b, ...] = textread (file, format, ...)`
+    ///
+    /// `textscan` on a string or a named file, with a result for each column.
+    ///
+    /// >> [name, age] = strread ("ann 3 bob 5", "%s %f"); disp (name{2})
+    /// bob
+    #[names("strread", "textread")]
+    fn strread(cx: &mut Context, source: &Value, args: &[Value]) -> Result<Vec<Value>> {
+        let mut request = Request::parse(cx.name, args)?;
+        if request.format.is_empty() {
+            request.format = b"%f".repeat(cx.nargout.max(1));
+        }
+        let text = source.as_bytes().ok_or_else(invalid_call)?;
+        if cx.name == "strread" {
+            return Ok(request.run(text)?.0);
+        }
+        let name = String::from_utf8_lossy(text);
+        let bytes = read_file(cx, &name, || err!("textread: could not open '{name}' for reading"))?;
+        Ok(request.run(crate::formats::decode(&bytes, cx.session().encoding).as_bytes())?.0)
+    }
+);
+
+struct Request {
+    caller: &'static str,
+    format: Vec<u8>,
+    options: Options,
+    collects: bool,
+}
+
+impl Request {
+    fn parse(caller: &'static str, mut args: &[Value]) -> Result<Self> {
+        let is_option = |arg: &Value| {
+            arg.as_str().is_some_and(|name| OPTIONS.iter().any(|option| option.eq_ignore_ascii_case(&name)))
+        };
+        let format = args.split_off(
+            ..usize::from(args.first().is_some_and(|first| first.is_empty() || first.is_char() && !is_option(first))),
+        );
+        let format = format
+            .and_then(<[Value]>::first)
+            .filter(|format| !format.is_empty())
+            .map(unescaped)
+            .transpose()?
+            .unwrap_or_default();
+        let repeats =
+            args.split_off(..usize::from(args.first().is_some_and(Value::is_numeric))).and_then(<[Value]>::first);
+        let given = Properties::parse(caller, args, OPTIONS)?;
+        let list = |name: &str| match given.get(name) {
+            Some(Value::Cell(cell)) => cell.iter().map(unescaped).collect(),
+            other => other.into_iter().map(unescaped).collect::<Result<Vec<_>>>(),
+        };
+        let mut delimiters = list("Delimiter")?;
+        if given.get("Delimiter").is_some_and(Value::is_char) {
+            delimiters = delimiters.concat().into_iter().map(|byte| vec![byte]).collect();
+        }
+        if !delimiters.is_empty() {
+            delimiters.extend(list("EndOfLine")?);
+        }
+        delimiters.retain(|delimiter| !delimiter.is_empty());
+        let comment = match list("CommentStyle")?.iter().map(Vec::as_slice).collect::<Vec<_>>()[..] {
+            [b"matlab"] => Some((b"%".to_vec(), None)),
+            [b"shell"] => Some((b"#".to_vec(), None)),
+            [b"c++"] => Some((b"//".to_vec(), None)),
+            [b"c"] => Some((b"/*".to_vec(), Some(b"*/".to_vec()))),
+            [] | [[], ..] => None,
+            [open, ref close @ ..] => Some((open.to_vec(), close.first().map(|close| close.to_vec()))),
+        };
+        let has_whitespace = args
+            .iter()
+            .step_by(2)
+            .any(|name| name.as_str().is_some_and(|name| name.eq_ignore_ascii_case("whitespace")));
+        let options = Options {
+            delimiters,
+            comment,
+            whitespace: if has_whitespace { list("Whitespace")?.concat() } else { Options::default().whitespace },
+            empty_value: given.number("EmptyValue", f64::NAN)?,
+            treated_as_empty: list("TreatAsEmpty")?.into_iter().filter(|word| !word.is_empty()).collect(),
+            header_lines: given.number("HeaderLines", 0.0)? as usize,
+            merges_delimiters: given.flag("MultipleDelimsAsOne")?,
+            stops_quietly: given.number("ReturnOnError", 1.0)? != 0.0,
+            repeats: repeats
+                .map(Value::to_f64)
+                .transpose()?
+                .filter(|count| *count >= 0.0)
+                .map_or(usize::MAX, |count| count as usize),
+        };
+        Ok(Self { caller, format, options, collects: given.flag("CollectOutput")? })
+    }
+
+    fn run(&self, text: &[u8]) -> Result<(Vec<Value>, usize)> {
+        let (columns, position) = textscan::scan(text, &self.format, &self.options).map_err(|mut error| {
+            error.message = format!("{}: {}", self.caller, error.message);
+            error
+        })?;
+        if !self.collects {
+            return Ok((columns, position));
+        }
+        let rows = columns.iter().map(Value::rows).max().unwrap_or(0);
+        let padded = |column: &Value| {
+            let filler = if column.as_cell().is_some() {
+                Array::filled(Shape::matrix(rows - column.rows(), 1), Value::from(""))?.into()
+            } else {
+                Array::filled(Shape::matrix(rows - column.rows(), 1), self.options.empty_value)?.into()
+            };
+            ops::concat(&[column.clone(), filler], 0, Joining::Strict)
+        };
+        let joined =
+            |alike: &[Value]| ops::concat(&alike.iter().map(padded).collect::<Result<Vec<_>>>()?, 1, Joining::Strict);
+        Ok((columns.chunk_by(|a, b| a.class() == b.class()).map(joined).collect::<Result<_>>()?, position))
+    }
+}

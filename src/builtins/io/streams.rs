@@ -1,0 +1,280 @@
+//! Opening files, moving about in them and reading their lines.
+
+use std::fs::File;
+use std::io::{self, SeekFrom};
+
+use super::find_file;
+use crate::builtins::system::expand_home;
+use crate::formats::describe;
+use crate::formats::raw::Endian;
+use crate::runtime::Stream;
+use crate::runtime::prelude::*;
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+builtins!(
+    /// `[fid, message] = fopen (file, mode, byte_order)`, `fids = fopen ("all")`, `[file, mode, byte_order] = fopen (fid)`
+    ///
+    /// Opens a file to read (`r`, the default), write anew (`w`) or append (`a`); `+` allows both. The byte order
+    /// is `native`, `ieee-le` or `ieee-be`. It gives -1 and the reason if the file cannot be opened.
+    ///
+    /// >> f = fopen ("notes.txt", "w"); fprintf (f, "%d\n", 7); fclose (f); printf ("%s", fileread ("notes.txt"))
+    /// 7
+    fn fopen(
+        cx: &mut Context,
+        file: &Value,
+        mode: Option<String>,
+        order: Option<String>,
+        encoding: Option<String>,
+    ) -> Result<Vec<Value>> {
+        let Some(name) = file.as_str() else { return Ok(describe_stream(cx, file.to_f64()? as i64)) };
+        if name == "all" && mode.is_none() {
+            let ids: Vec<f64> = cx.session().streams.file_ids().into_iter().map(|id| id as f64).collect();
+            return Ok(vec![if ids.is_empty() { Value::empty() } else { Array::column(ids).into() }]);
+        }
+        let mode = mode.unwrap_or_else(|| "r".into()).to_lowercase();
+        let access = mode.replace(['b', 't'], "");
+        if !["r", "w", "a", "r+", "w+", "a+"].contains(&access.as_str()) {
+            bail!("invalid mode specified");
+        }
+        let endian = endian_named("fopen", order.as_deref().unwrap_or("native"))?;
+        let encoding = encoding
+            .map(|name| {
+                encoding_rs::Encoding::for_label(name.as_bytes())
+                    .ok_or_else(|| err!("fopen: encoding '{name}' is not supported"))
+            })
+            .transpose()?;
+        if access != "r" && encoding.is_some_and(|encoding| encoding != encoding_rs::UTF_8) {
+            bail!("fopen: files can be written only in UTF-8");
+        }
+        let path = (access == "r").then(|| find_file(cx, &name)).flatten().unwrap_or_else(|| expand_home(&name));
+        if path.is_dir() {
+            return Ok(vec![Value::Num(-1.0), "invalid stream object".into()]);
+        }
+        let mut options = File::options();
+        options
+            .read(access.contains(['r', '+']))
+            .write(access != "r")
+            .append(access.contains('a'))
+            .truncate(access.contains('w'))
+            .create(!access.contains('r'));
+        let opened = match encoding.filter(|encoding| *encoding != encoding_rs::UTF_8) {
+            Some(encoding) => decoded_copy(&path, encoding),
+            None => options.open(path),
+        };
+        Ok(match opened {
+            Ok(file) => {
+                let stream = Stream::new(
+                    Some(file),
+                    name.into_owned(),
+                    if mode.contains('t') { access } else { access + "b" },
+                    endian,
+                );
+                vec![(cx.session().streams.add(stream) as f64).into(), "".into()]
+            }
+            Err(error) => vec![Value::Num(-1.0), describe(&error).into()],
+        })
+    }
+
+    /// `[fid, message] = tmpfile ()`
+    ///
+    /// Opens a file without a name for reading and writing. It vanishes when it is closed.
+    ///
+    /// >> f = tmpfile (); fputs (f, "scratch"); frewind (f); disp (fgetl (f)); fclose (f);
+    /// scratch
+    fn tmpfile(cx: &mut Context) -> Result<(f64, String)> {
+        let opened = tempfile::tempfile()
+            .map(|file| cx.session().streams.add(Stream::new(Some(file), String::new(), "w+b".into(), Endian::NATIVE)));
+        Ok(opened.map_or_else(|error| (-1.0, describe(&error)), |id| (id as f64, String::new())))
+    }
+
+    /// `fclose (fid)`, `fclose ("all")`
+    ///
+    /// Finishes writing a file and closes it. Gives 0; a failed write is an error.
+    ///
+    /// >> disp (fclose (fopen ("empty.txt", "w")))
+    /// 0
+    fn fclose(cx: &mut Context, id: &Value) -> Result<f64> {
+        let session = cx.session();
+        let is_all = id.as_bytes() == Some(b"all");
+        // What was written may be a function.
+        if is_all || session.streams.get("fclose", id.to_f64()? as i64)?.name.ends_with(".m") {
+            session.path.invalidate();
+        }
+        if is_all { session.streams.close_all() } else { session.streams.close(id.to_f64()? as i64) }.map(|()| 0.0)
+    }
+
+    /// `[line, length] = fgetl (fid)`, `line = fgetl (fid, most)`, `line = fgets (...)`
+    ///
+    /// The next line of a file, or -1 at its end. `fgets` keeps the line's ending.
+    ///
+    /// >> csvwrite ("t.csv", [1; 2]); f = fopen ("t.csv"); while ischar (line = fgetl (f)), disp (line); end; fclose (f);
+    /// 1
+    /// 2
+    #[names("fgetl", "fgets")]
+    fn fgetl(cx: &mut Context, id: i64, most: Option<f64>) -> Result<(Value, usize)> {
+        let keeps_ending = cx.name == "fgets";
+        let Some(mut line) = read_text(cx, id, |stream| stream.line(most.map_or(usize::MAX, |most| most as usize)))?
+        else {
+            return Ok((Value::Num(-1.0), 0));
+        };
+        while !keeps_ending && line.pop_if(|last| matches!(last, b'\n' | b'\r')).is_some() {}
+        let length = line.len();
+        Ok((Value::text(line), length))
+    }
+
+    /// `count = fskipl (fid)`, `count = fskipl (fid, lines)`
+    ///
+    /// Passes over one line or so many, and gives how many it met the end of.
+    ///
+    /// >> csvwrite ("t.csv", [1; 2; 3]); f = fopen ("t.csv"); disp (fskipl (f, Inf)); fclose (f);
+    /// 3
+    fn fskipl(cx: &mut Context, id: i64, lines: Option<f64>) -> Result<usize> {
+        read_text(cx, id, |stream| {
+            let mut count = 0;
+            while (count as f64) < lines.unwrap_or(1.0)
+                && stream.line(usize::MAX)?.is_some_and(|line| matches!(line.last(), Some(b'\n' | b'\r')))
+            {
+                count += 1;
+            }
+            Ok(count)
+        })
+    }
+
+    /// `tf = feof (fid)`
+    ///
+    /// Whether reading has reached the end of a file.
+    ///
+    /// >> csvwrite ("t.csv", 1); f = fopen ("t.csv"); fgetl (f); disp (feof (f)); fclose (f);
+    /// 1
+    fn feof(cx: &mut Context, id: i64) -> Result<bool> {
+        Ok(cx.session().streams.get("feof", id)?.is_at_end)
+    }
+
+    /// `[message, code] = ferror (fid)`, `fclear (fid)`
+    ///
+    /// A failed read or write is an error here, so `ferror` finds none left: it gives `""` and 0. `fclear` forgets
+    /// that the end was met.
+    ///
+    /// >> f = tmpfile (); [~, code] = ferror (f)
+    /// code = 0
+    #[names("ferror", "fclear")]
+    fn ferror(cx: &mut Context, id: i64, _clear: Option<String>) -> Result<Vec<Value>> {
+        let (caller, clears) = (cx.name, cx.name == "fclear");
+        if id != 1 && id != 2 {
+            cx.session().streams.get(caller, id)?.is_at_end &= !clears;
+        }
+        Ok(if clears { Vec::new() } else { vec!["".into(), Value::Num(0.0)] })
+    }
+
+    /// `offset = ftell (fid)`
+    ///
+    /// How many bytes of a file lie before the next that is read or written.
+    ///
+    /// >> f = tmpfile (); fputs (f, "abc"); disp (ftell (f))
+    /// 3
+    fn ftell(cx: &mut Context, id: i64) -> Result<f64> {
+        Ok(cx.session().streams.get("ftell", id)?.position().map_or(-1.0, |offset| offset as f64))
+    }
+
+    /// `status = fseek (fid, offset, origin)`
+    ///
+    /// Moves to `offset` bytes from `"bof"` (the default), `"cof"` or `"eof"`: the start, here or the end. Gives 0,
+    /// or -1 for a place outside the file.
+    ///
+    /// >> f = tmpfile (); fputs (f, "abc"); fseek (f, -1, "eof"); disp (fgetl (f))
+    /// c
+    fn fseek(cx: &mut Context, id: i64, offset: i64, origin: Option<&Value>) -> Result<f64> {
+        let to = match origin.map(|origin| (origin.as_bytes(), origin.as_f64())) {
+            None | Some((Some(b"bof"), _) | (_, Some(-1.0))) => SeekFrom::Start(offset as u64),
+            Some((Some(b"cof"), _) | (_, Some(0.0))) => SeekFrom::Current(offset),
+            Some((Some(b"eof"), _) | (_, Some(1.0))) => SeekFrom::End(offset),
+            _ => bail!("fseek: invalid value for origin"),
+        };
+        let caller = cx.name;
+        cx.session().streams.flush(caller, id)?;
+        Ok(cx.session().streams.get(caller, id)?.seek(to).map_or(-1.0, |()| 0.0))
+    }
+
+    /// `frewind (fid)`
+    ///
+    /// Moves to the start of a file.
+    ///
+    /// >> f = tmpfile (); fputs (f, "abc"); frewind (f); disp (ftell (f))
+    /// 0
+    fn frewind(cx: &mut Context, id: i64) -> Result<Option<f64>> {
+        fseek(cx, id, 0, None).map(|status| (cx.nargout > 0).then_some(status))
+    }
+
+    /// `SEEK_SET`, `SEEK_CUR`, `SEEK_END`
+    ///
+    /// The origins of `fseek`: the start, here and the end.
+    ///
+    /// >> f = tmpfile (); disp (fseek (f, 0, SEEK_END))
+    /// 0
+    #[names("SEEK_SET", "SEEK_CUR", "SEEK_END")]
+    fn origin(cx: &mut Context) -> Result<f64> {
+        Ok(match cx.name {
+            "SEEK_SET" => -1.0,
+            "SEEK_CUR" => 0.0,
+            _ => 1.0,
+        })
+    }
+);
+
+pub fn endian_named(caller: &str, name: &str) -> Result<Endian> {
+    match name {
+        "n" | "native" => Ok(Endian::NATIVE),
+        "l" | "a" | "ieee-le" | "ieee-le.l64" => Ok(Endian::Little),
+        "b" | "s" | "ieee-be" | "ieee-be.l64" => Ok(Endian::Big),
+        _ => bail!("{caller}: architecture type must be \"native\", \"ieee-le\" or \"ieee-be\""),
+    }
+}
+
+fn describe_stream(cx: &mut Context, id: i64) -> Vec<Value> {
+    let order = |endian| if endian == Endian::Big { "ieee-be" } else { "ieee-le" };
+    let parts = match cx.session().streams.get("fopen", id) {
+        Ok(stream) => [stream.name.as_str(), &stream.mode, order(stream.endian)],
+        Err(_) if id == 1 || id == 2 => [if id == 1 { "stdout" } else { "stderr" }, "w", order(Endian::NATIVE)],
+        Err(_) => [""; 3],
+    };
+    parts.map(Value::from).to_vec()
+}
+
+/// A scratch file that has the text of another in UTF-8.
+fn decoded_copy(path: &std::path::Path, encoding: &'static encoding_rs::Encoding) -> io::Result<File> {
+    let mut copy = tempfile::tempfile()?;
+    io::Write::write_all(&mut copy, crate::formats::decode(&std::fs::read(path)?, encoding).as_bytes())?;
+    io::Seek::rewind(&mut copy).map(|()| copy)
+}
+
+/// Reads from a stream. What was printed goes out first if a person may have to answer it.
+pub fn read_from<T>(cx: &mut Context, id: i64, read: impl FnOnce(&mut Stream) -> io::Result<T>) -> Result<T> {
+    let (caller, session) = (cx.name, cx.session());
+    if id == 0 {
+        session.out.flush()?;
+    }
+    session.streams.with(caller, id, read)
+}
+
+/// Reads text, which a byte-order mark is no part of.
+pub fn read_text<T>(cx: &mut Context, id: i64, read: impl FnOnce(&mut Stream) -> io::Result<T>) -> Result<T> {
+    read_from(cx, id, |stream| {
+        if stream.is_file()
+            && stream.peek(BYTE_ORDER_MARK.len())?.starts_with(BYTE_ORDER_MARK)
+            && stream.position().is_ok_and(|at| at == 0)
+        {
+            stream.take(BYTE_ORDER_MARK.len());
+        }
+        read(stream)
+    })
+}
+
+/// The name of a stream and all that is left of it.
+pub fn read_rest(cx: &mut Context, id: i64) -> Result<(String, Vec<u8>)> {
+    read_from(cx, id, |stream| {
+        stream.peek(usize::MAX)?;
+        stream.is_at_end = true;
+        Ok((stream.name.clone(), stream.take(usize::MAX).to_vec()))
+    })
+}

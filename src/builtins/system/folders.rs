@@ -1,0 +1,231 @@
+//! Folders and what is in them.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use jiff::{Timestamp, tz::TimeZone};
+
+use super::files::status_of;
+use super::names::PATH_SEPARATOR;
+use super::{answer, expand_home, matching, path_value, report, strings};
+use crate::formats::describe;
+use crate::limits::check_interrupt;
+use crate::runtime::prelude::*;
+
+/// The `datenum` of the start of 1970.
+const UNIX_EPOCH_DAYS: f64 = 719_529.0;
+
+builtins!(
+    /// `folder = pwd ()`
+    ///
+    /// The current folder.
+    ///
+    /// >> disp (isfolder (pwd ()))
+    /// 1
+    fn pwd() -> Result<Value> {
+        std::env::current_dir().map(path_value).map_err(|error| err!("pwd: {}", describe(&error)))
+    }
+
+    /// `cd folder`, `cd`, `old = cd (folder)`
+    ///
+    /// Changes the current folder, to the home folder if none is named.
+    ///
+    /// >> mkdir results; cd results; cd ..
+    #[names("cd", "chdir")]
+    fn cd(cx: &mut Context, folder: Option<String>) -> Result<Option<Value>> {
+        let old = (cx.nargout > 0).then(pwd).transpose()?;
+        if let Some(folder) = folder.or(old.is_none().then(|| "~".to_owned())) {
+            std::env::set_current_dir(expand_home(&folder)).map_err(|error| err!("{folder}: {}", describe(&error)))?;
+            cx.session().path.invalidate();
+        }
+        Ok(old)
+    }
+
+    /// `mkdir folder`, `mkdir (parent, folder)`, `[ok, message, id] = mkdir (...)`
+    ///
+    /// Makes a folder, and those above it if need be.
+    ///
+    /// >> mkdir results/run1; disp (isfolder ("results/run1"))
+    /// 1
+    fn mkdir(cx: &mut Context, first: String, second: Option<String>) -> Result<Vec<Value>> {
+        let folder = second.iter().fold(expand_home(&first), |parent, name| parent.join(name.trim_start_matches('/')));
+        if folder.is_dir() && cx.nargout > 0 {
+            return Ok(vec![true.into(), "directory exists".into(), "mkdir".into()]);
+        }
+        report(cx, fs::create_dir_all(folder))
+    }
+
+    /// `rmdir folder`, `rmdir (folder, "s")`, `[ok, message, id] = rmdir (...)`
+    ///
+    /// Removes an empty folder, or with `"s"` a folder and all that is in it.
+    ///
+    /// >> mkdir scratch; disp (rmdir ("scratch"))
+    /// 1
+    fn rmdir(cx: &mut Context, folder: String, option: Option<String>) -> Result<Vec<Value>> {
+        match option.as_deref() {
+            None => report(cx, fs::remove_dir(expand_home(&folder))),
+            Some("s") => report(cx, fs::remove_dir_all(expand_home(&folder))),
+            Some(_) => bail!("rmdir: second argument must be \"s\" for recursive removal"),
+        }
+    }
+
+    /// `old = confirm_recursive_rmdir (false)`
+    ///
+    /// `rmdir` never asks before it removes a folder's contents, so this is false and can only be set to false.
+    ///
+    /// >> disp (confirm_recursive_rmdir ())
+    /// 0
+    fn confirm_recursive_rmdir(cx: &mut Context, asks: Option<bool>, _scope: Option<String>) -> Result<Option<bool>> {
+        if asks == Some(true) {
+            bail!("confirm_recursive_rmdir: rmdir cannot be made to ask");
+        }
+        Ok((cx.nargout > 0 || asks.is_none()).then_some(false))
+    }
+
+    /// `dir`, `dir pattern`, `list = dir (...)`
+    ///
+    /// Lists a folder or the files that match a pattern such as `*.csv`. As a result, each has a `name`, `folder`,
+    /// `date`, `bytes`, `isdir`, `datenum` and `statinfo`.
+    ///
+    /// >> csvwrite ("a.csv", 1); list = dir ("*.csv"); disp (list(1).name)
+    /// a.csv
+    fn dir(cx: &mut Context, pattern: Option<String>) -> Result<Option<Value>> {
+        let entries = entries(pattern.as_deref().unwrap_or("."), true);
+        if cx.nargout == 0 {
+            return print_names(cx, entries.into_iter().map(|entry| entry.1).collect()).map(|()| None);
+        }
+        let records = entries.iter().filter_map(|(folder, name)| record(folder, name).ok()).collect();
+        Ok(Some(
+            Struct::with_names(
+                &["name", "folder", "date", "bytes", "isdir", "datenum", "statinfo"],
+                Array::column(records),
+            )
+            .into(),
+        ))
+    }
+
+    /// `ls`, `ls pattern ...`, `names = ls (...)`
+    ///
+    /// Lists the names in folders, or those that match patterns, but for hidden ones.
+    ///
+    /// >> csvwrite ("a.csv", 1); disp (ls ("*.csv"))
+    /// a.csv
+    fn ls(cx: &mut Context, patterns: &[Value]) -> Result<Option<Value>> {
+        let mut names = Vec::new();
+        for pattern in if patterns.is_empty() {
+            vec![vec![".".to_owned()]]
+        } else {
+            patterns.iter().map(strings).collect::<Result<_>>()?
+        }
+        .concat()
+        {
+            if matching(&pattern).is_empty() {
+                bail!("ls: cannot access '{pattern}': No such file or directory");
+            }
+            names.extend(entries(&pattern, false).into_iter().map(|entry| entry.1));
+        }
+        if cx.nargout > 0 { Value::text_rows(&names).map(Some) } else { print_names(cx, names).map(|()| None) }
+    }
+
+    /// `[names, status, message] = readdir (folder)`
+    ///
+    /// The names in a folder, in order and with `.` and `..`.
+    ///
+    /// >> mkdir empty; disp (numel (readdir ("empty")))
+    /// 2
+    fn readdir(folder: String) -> Result<(Value, f64, String)> {
+        let names = names_in(&expand_home(&folder))
+            .map(|names| Array::column(names.into_iter().map(Value::from).collect()).into());
+        answer(names, Array::<Value>::default().into())
+    }
+
+    /// `names = glob (patterns)`
+    ///
+    /// The files that match patterns with `*`, `?` and `[...]`, as a column of strings.
+    ///
+    /// >> csvwrite ("run1.csv", 1); disp (glob ("run?.csv"){1})
+    /// run1.csv
+    fn glob(patterns: &Value) -> Result<Value> {
+        let names: Vec<Value> =
+            strings(patterns)?.iter().flat_map(|pattern| matching(pattern)).map(path_value).collect();
+        Ok(if names.is_empty() { Array::default() } else { Array::column(names) }.into())
+    }
+
+    /// `list = genpath (folder)`, `list = genpath (folder, skipped, ...)`
+    ///
+    /// A folder and all below it, joined for `addpath`. It leaves out `private`, hidden, class and package folders.
+    ///
+    /// >> mkdir lib/util; disp (genpath ("lib"))
+    /// lib:lib/util
+    fn genpath(folder: String, skipped: &[Value]) -> Result<String> {
+        let skipped = skipped.iter().map(strings).collect::<Result<Vec<_>>>()?.concat();
+        let (mut waiting, mut found) =
+            (Vec::from_iter(Some(expand_home(&folder)).filter(|folder| folder.is_dir())), Vec::new());
+        while let Some(folder) = waiting.pop() {
+            check_interrupt()?;
+            let names = names_in(&folder).unwrap_or_default().into_iter().rev();
+            let below =
+                names.filter(|name| !name.starts_with(['.', '@', '+']) && name != "private" && !skipped.contains(name));
+            // Links are not followed, as they can lead in a circle.
+            waiting.extend(
+                below
+                    .map(|name| folder.join(name))
+                    .filter(|path| path.symlink_metadata().is_ok_and(|about| about.is_dir())),
+            );
+            found.push(folder.to_string_lossy().into_owned());
+        }
+        Ok(found.join(PATH_SEPARATOR))
+    }
+);
+
+fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    let names = fs::read_dir(folder)?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let mut names: Vec<String> = names.chain([".".into(), "..".into()]).collect();
+    names.sort();
+    Ok(names)
+}
+
+/// The folder and name of everything in a folder, or of every match of a pattern.
+fn entries(pattern: &str, shows_hidden: bool) -> Vec<(PathBuf, String)> {
+    let folder = expand_home(pattern);
+    match names_in(&folder) {
+        Ok(names) => names
+            .into_iter()
+            .filter(|name| shows_hidden || !name.starts_with('.'))
+            .map(|name| (folder.clone(), name))
+            .collect(),
+        Err(_) => {
+            let split = |path: PathBuf| {
+                Some((Path::new(".").join(path.parent()?), path.file_name()?.to_string_lossy().into_owned()))
+            };
+            matching(pattern).into_iter().filter_map(split).collect()
+        }
+    }
+}
+
+fn record(folder: &Path, name: &str) -> io::Result<Vec<Value>> {
+    let about = folder.join(name).metadata()?;
+    let changed =
+        Timestamp::try_from(about.modified()?).map_err(io::Error::other)?.to_zoned_datetime(TimeZone::system());
+    let days =
+        UNIX_EPOCH_DAYS + (changed.timestamp().as_second() + i64::from(changed.offset().seconds())) as f64 / 86_400.0;
+    let date = changed.strftime("%d-%b-%Y %H:%M:%S").to_string();
+    Ok(vec![
+        name.into(),
+        path_value(folder.canonicalize()?),
+        date.into(),
+        (about.len() as f64).into(),
+        about.is_dir().into(),
+        days.into(),
+        status_of(&about),
+    ])
+}
+
+fn print_names(cx: &mut Context, names: Vec<String>) -> Result<()> {
+    let names: Vec<Value> = names.iter().map(|name| name.replace(char::is_control, "?").into()).collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+    let columns = cx.call_named("list_in_columns", &[Array::column(names).into()])?;
+    cx.print(columns.as_bytes().unwrap_or_default())
+}

@@ -1,0 +1,161 @@
+//! What a script can ask about the machine and the interpreter.
+
+use std::env::consts::{ARCH, OS};
+
+use crate::runtime::prelude::*;
+
+/// The release of Octave whose behaviour we follow, which is what scripts test for.
+const OCTAVE_RELEASE: &str = "10.3.0";
+const OCTAVE_RELEASE_DATE: &str = "2025-09-23";
+
+builtins!(
+    /// `[release, date] = version ()`, `release = OCTAVE_VERSION ()`
+    ///
+    /// The release of Octave that this interpreter follows. `ver` gives its own.
+    ///
+    /// >> disp (OCTAVE_VERSION)
+    /// 10.3.0
+    #[names("version", "OCTAVE_VERSION")]
+    fn version(feature: Option<String>) -> Result<(Value, Value)> {
+        let answer = match feature.as_deref() {
+            None => OCTAVE_RELEASE,
+            Some("-date") => OCTAVE_RELEASE_DATE,
+            Some("-description" | "-release") => "",
+            Some("-blas" | "-lapack") => "faer",
+            Some(_) => bail!("version: invalid FEATURE"),
+        };
+        Ok((answer.into(), OCTAVE_RELEASE_DATE.into()))
+    }
+
+    /// `ver`, `products = ver ()`, `product = ver (name)`
+    ///
+    /// The `Name` and `Version` of the Octave that is followed, and of this interpreter.
+    ///
+    /// >> disp (ver ("octave").Version)
+    /// 10.3.0
+    fn ver(cx: &mut Context, name: Option<String>) -> Result<Option<Value>> {
+        let products = [
+            ["Octave", OCTAVE_RELEASE, "", OCTAVE_RELEASE_DATE],
+            [env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"), "", ""],
+        ];
+        if cx.nargout == 0 {
+            return cx
+                .print(format!("{} {}, following Octave {OCTAVE_RELEASE}\n", products[1][0], products[1][1]))
+                .map(|()| None);
+        }
+        let chosen =
+            products.iter().filter(|product| name.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(product[0])));
+        let records = chosen.map(|product| product.map(Value::from).to_vec()).collect();
+        Ok(Some(Struct::with_names(&["Name", "Version", "Release", "Date"], Array::row(records)).into()))
+    }
+
+    /// `tf = compare_versions (a, b, operator)`
+    ///
+    /// Compares two dotted release numbers with `==`, `!=`, `<`, `<=`, `>` or `>=`.
+    ///
+    /// >> disp (compare_versions ("10.3.0", "9.1", ">"))
+    /// 1
+    fn compare_versions(a: String, b: String, operator: String) -> Result<bool> {
+        let order = release_key(&a)?.cmp(&release_key(&b)?);
+        Ok(match operator.as_str() {
+            "==" => order.is_eq(),
+            "!=" | "~=" => order.is_ne(),
+            "<" => order.is_lt(),
+            "<=" => order.is_le(),
+            ">" => order.is_gt(),
+            ">=" => order.is_ge(),
+            _ => bail!("compare_versions: invalid OPERATOR '{operator}'"),
+        })
+    }
+
+    /// `tf = verLessThan ("Octave", release)`
+    ///
+    /// Whether the Octave that is followed is older than a release.
+    ///
+    /// >> disp (verLessThan ("Octave", "6"))
+    /// 0
+    #[names("verLessThan")]
+    fn is_older(product: String, release: String) -> Result<bool> {
+        if !product.eq_ignore_ascii_case("octave") {
+            bail!("verLessThan: package \"{product}\" is not installed");
+        }
+        Ok(release_key(OCTAVE_RELEASE)? < release_key(&release)?)
+    }
+
+    /// `[name, largest, order] = computer ()`, `name = computer ("arch")`
+    ///
+    /// The kind of machine, the most elements in an array, and `L` or `B` for its byte order.
+    ///
+    /// >> [~, ~, order] = computer (); disp (any (order == "LB"))
+    /// 1
+    fn computer(option: Option<String>) -> Result<(String, f64, Value)> {
+        let name = match (option.as_deref(), OS) {
+            (None, "linux") => format!("{ARCH}-pc-linux-gnu"),
+            (None, "macos") => format!("{ARCH}-apple-darwin"),
+            (None, _) => format!("{ARCH}-pc-{OS}"),
+            (Some("arch"), "linux") => format!("gnu-linux-{ARCH}"),
+            (Some("arch"), _) => format!("{OS}-{ARCH}"),
+            _ => bail!("computer: \"arch\" is only valid argument"),
+        };
+        Ok((name, isize::MAX as f64, if cfg!(target_endian = "big") { "B" } else { "L" }.into()))
+    }
+
+    /// `tf = ispc ()`, `tf = isunix ()`, `tf = ismac ()`, `tf = isieee ()`, `tf = isstudent ()`, `tf = isdeployed ()`,
+    /// `tf = isguirunning ()`, `tf = have_window_system ()`
+    ///
+    /// Whether this is Windows, a Unix or macOS, and whether numbers are IEEE. The rest are always false.
+    ///
+    /// >> disp (ispc () != isunix ())
+    /// 1
+    #[names("ispc", "isunix", "ismac", "isieee", "isstudent", "isdeployed", "isguirunning", "have_window_system")]
+    fn ispc(cx: &mut Context) -> Result<bool> {
+        Ok(match cx.name {
+            "ispc" => cfg!(windows),
+            "isunix" => cfg!(unix),
+            "ismac" => cfg!(target_os = "macos"),
+            name => name == "isieee",
+        })
+    }
+
+    /// `tf = usejava (feature)`
+    ///
+    /// False: there is no Java here.
+    ///
+    /// >> disp (usejava ("desktop"))
+    /// 0
+    fn usejava(_feature: String) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// `count = nproc ()`
+    ///
+    /// How many processors this program may use.
+    ///
+    /// >> disp (nproc () >= 1)
+    /// 1
+    fn nproc(_query: Option<String>) -> Result<usize> {
+        Ok(std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// `size = terminal_size ()`
+    ///
+    /// The rows and columns of the terminal, or 24 and 80 without one.
+    ///
+    /// >> disp (numel (terminal_size ()))
+    /// 2
+    #[names("terminal_size")]
+    fn size_of_terminal() -> Result<Value> {
+        let size = terminal_size::terminal_size().map_or([24, 80], |(width, height)| [height.0, width.0]);
+        Ok(Array::row(size.map(f64::from).to_vec()).into())
+    }
+);
+
+/// The numbers of a release without trailing zeros, and what follows them.
+fn release_key(release: &str) -> Result<(Vec<u64>, &str)> {
+    let (dotted, suffix) =
+        release.split_at(release.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(release.len()));
+    let numbers: Option<Vec<u64>> = dotted.trim_end_matches('.').split('.').map(|part| part.parse().ok()).collect();
+    let mut numbers = numbers.ok_or_else(|| err!("compare_versions: '{release}' is not a valid version string"))?;
+    while numbers.pop_if(|last| *last == 0).is_some() {}
+    Ok((numbers, suffix))
+}

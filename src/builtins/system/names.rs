@@ -1,0 +1,163 @@
+//! Putting the names of files together and taking them apart.
+
+use std::path::{Component, MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf, is_separator};
+
+use super::{answer, expand_home, path_value, strings};
+use crate::runtime::prelude::*;
+
+pub const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
+builtins!(
+    /// `name = fullfile (folder, ..., file)`
+    ///
+    /// Joins the parts of a path with one separator each. A cell array among them gives a path for each element.
+    ///
+    /// >> disp (fullfile ("data", "train/", "x.csv"))
+    /// data/train/x.csv
+    fn fullfile(parts: &[Value]) -> Result<Value> {
+        let lists = parts
+            .iter()
+            .filter(|part| !part.is_empty() || part.as_cell().is_some())
+            .map(strings)
+            .collect::<Result<Vec<_>>>()?;
+        let joined = |k: usize| {
+            let parts: Vec<&str> = lists
+                .iter()
+                .filter_map(|list| list.get(k).or(list.first()))
+                .map(String::as_str)
+                .filter(|part| !part.is_empty())
+                .collect();
+            let mut letters: Vec<char> = parts
+                .join(MAIN_SEPARATOR_STR)
+                .chars()
+                .map(|c| if is_separator(c) { MAIN_SEPARATOR } else { c })
+                .collect();
+            letters.dedup_by(|a, b| a == b && *a == MAIN_SEPARATOR);
+            Value::from(String::from_iter(letters))
+        };
+        match parts.iter().filter_map(Value::as_cell).max_by_key(|cell| cell.len()) {
+            Some(cell) if lists.iter().all(|list| list.len() == 1 || list.len() == cell.len()) => {
+                Ok(Array::generate(cell.shape().clone(), joined)?.into())
+            }
+            Some(_) => bail!("fullfile: all cell string inputs must be scalar or of the same size"),
+            None => Ok(joined(0)),
+        }
+    }
+
+    /// `[folder, name, extension] = fileparts (file)`
+    ///
+    /// The three parts of a file's name. The extension keeps its dot.
+    ///
+    /// >> [~, name, extension] = fileparts ("data/x.tar.gz"); disp ([name " " extension])
+    /// x.tar .gz
+    fn fileparts(file: &Value) -> Result<(String, String, String)> {
+        let file = file.as_str().ok_or_else(|| err!("fileparts: FILENAME must be a single string"))?;
+        let (folder, rest) = file.rfind(is_separator).map_or(("", &*file), |at| (&file[..at.max(1)], &file[at + 1..]));
+        let (name, extension) = rest.split_at(rest.rfind('.').unwrap_or(rest.len()));
+        Ok((folder.into(), name.into(), extension.into()))
+    }
+
+    /// `c = filesep ()`, `c = pathsep ()`
+    ///
+    /// What stands between the folders of a path, and between the paths of a list.
+    ///
+    /// >> disp (["data" filesep "x.csv"])
+    /// data/x.csv
+    #[names("filesep", "pathsep")]
+    fn filesep(cx: &mut Context, all: Option<String>) -> Result<Value> {
+        match (cx.name, all.as_deref()) {
+            ("pathsep", None) => Ok(PATH_SEPARATOR.into()),
+            ("filesep", None) => Ok(MAIN_SEPARATOR_STR.into()),
+            ("filesep", Some("all")) => Ok(if cfg!(windows) { "\\/" } else { "/" }.into()),
+            _ => Err(invalid_call()),
+        }
+    }
+
+    /// `folder = tempdir ()`
+    ///
+    /// The system's folder for scratch files.
+    ///
+    /// >> disp (isfolder (tempdir ()))
+    /// 1
+    #[names("tempdir", "P_tmpdir")]
+    fn tempdir() -> Result<Value> {
+        Ok(path_value(std::env::temp_dir().join("")))
+    }
+
+    /// `name = tempname ()`, `name = tempname (folder, prefix)`
+    ///
+    /// A name that no file has yet, by default in the folder for scratch files.
+    ///
+    /// >> disp (exist (tempname (), "file"))
+    /// 0
+    fn tempname(folder: Option<String>, prefix: Option<String>) -> Result<Value> {
+        let folder = folder.map(PathBuf::from).filter(|folder| folder.is_dir()).unwrap_or_else(std::env::temp_dir);
+        let claim = |path: &Path| if path.exists() { Err(std::io::ErrorKind::AlreadyExists.into()) } else { Ok(()) };
+        let unused = tempfile::Builder::new()
+            .prefix(prefix.as_deref().unwrap_or("oct-"))
+            .disable_cleanup(true)
+            .make_in(folder, claim);
+        unused.map(|unused| path_value(unused.path())).map_err(|error| err!("tempname: {error}"))
+    }
+
+    /// `name = make_absolute_filename (file)`
+    ///
+    /// A name from the root of the file system, whether or not the file exists.
+    ///
+    /// >> disp (strcmp (make_absolute_filename ("a/.."), pwd ()))
+    /// 1
+    fn make_absolute_filename(file: String) -> Result<Value> {
+        let mut absolute = PathBuf::new();
+        for part in std::env::current_dir().unwrap_or_default().join(file).components() {
+            if part == Component::ParentDir { _ = absolute.pop() } else { absolute.push(part) }
+        }
+        Ok(path_value(absolute))
+    }
+
+    /// `[name, status, message] = canonicalize_file_name (file)`
+    ///
+    /// The true name of a file that exists, with links followed, or else `""`.
+    ///
+    /// >> disp (isempty (canonicalize_file_name ("absent")))
+    /// 1
+    fn canonicalize_file_name(file: String) -> Result<(Value, f64, String)> {
+        answer(std::fs::canonicalize(file).map(path_value), "".into())
+    }
+
+    /// `tf = is_absolute_filename (file)`, `tf = is_rooted_relative_filename (file)`
+    ///
+    /// Whether a name starts at the root of the file system, or with `.` or `..`.
+    ///
+    /// >> disp (is_absolute_filename ("data/x.csv"))
+    /// 0
+    #[names("is_absolute_filename", "is_rooted_relative_filename")]
+    fn is_absolute_filename(cx: &mut Context, file: &Value) -> Result<bool> {
+        let file = PathBuf::from(file.as_str().unwrap_or_default().as_ref());
+        Ok(if cx.name == "is_absolute_filename" {
+            file.is_absolute()
+        } else {
+            file.starts_with(".") || file.starts_with("..")
+        })
+    }
+
+    /// `name = tilde_expand (file)`
+    ///
+    /// A name with the home folder in place of a leading `~`.
+    ///
+    /// >> disp (tilde_expand ("a~b"))
+    /// a~b
+    fn tilde_expand(file: String) -> Result<Value> {
+        Ok(path_value(expand_home(&file)))
+    }
+
+    /// `name = file_in_loadpath (file)`
+    ///
+    /// The full name of the file that `load` would find, or `""`.
+    ///
+    /// >> disp (isempty (file_in_loadpath ("absent.txt")))
+    /// 1
+    fn file_in_loadpath(cx: &mut Context, files: &Value) -> Result<Value> {
+        let found = strings(files)?.iter().find_map(|file| cx.session().path.find_file(file));
+        Ok(path_value(found.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default()))
+    }
+);

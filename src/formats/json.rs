@@ -1,0 +1,196 @@
+//! JSON to values and back.
+
+use std::borrow::Cow;
+
+use serde_json::Value as Json;
+
+use crate::error::{Result, bail, err};
+use crate::limits::check_interrupt;
+use crate::ops::{self, Joining};
+use crate::value::{Array, Class, Shape, Struct, Value};
+
+/// As deep as `serde_json` reads.
+const MAX_DEPTH: usize = 128;
+/// JSON has no word for these, so they pass through `serde_json` as strings that start with [`ESCAPE`].
+const NON_FINITE: [(&str, f64); 5] = [
+    ("NaN", f64::NAN),
+    ("Infinity", f64::INFINITY),
+    ("-Infinity", f64::NEG_INFINITY),
+    ("Inf", f64::INFINITY),
+    ("-Inf", f64::NEG_INFINITY),
+];
+const ESCAPE: char = '\u{fdd0}';
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub is_pretty: bool,
+    /// Whether NaN and Inf are written as `null`.
+    pub hides_non_finite: bool,
+}
+
+pub fn encode(value: &Value, style: Style) -> Result<String> {
+    let json = to_json(value, style, 0)?;
+    let mut text = if style.is_pretty { format!("{json:#}") } else { json.to_string() };
+    for (word, _) in NON_FINITE.iter().filter(|_| !style.hides_non_finite) {
+        text = text.replace(&format!("\"{ESCAPE}{word}\""), word);
+    }
+    Ok(text)
+}
+
+fn number(x: f64, style: Style) -> Json {
+    match NON_FINITE.iter().find(|(_, special)| *special == x || special.is_nan() && x.is_nan()) {
+        Some((word, _)) if !style.hides_non_finite => format!("{ESCAPE}{word}").into(),
+        _ if x.fract() == 0.0 && x.abs() < 9e18 => (x as i64).into(),
+        _ => x.into(),
+    }
+}
+
+/// Lists within lists, the outermost along the first dimension.
+fn nested(dims: &[usize], start: usize, stride: usize, element: &dyn Fn(usize) -> Result<Json>) -> Result<Json> {
+    let Some((&count, inner)) = dims.split_first() else { return element(start) };
+    (0..count).map(|k| nested(inner, start + k * stride, stride * count, element)).collect()
+}
+
+fn to_json(value: &Value, style: Style, depth: usize) -> Result<Json> {
+    check_interrupt()?;
+    if depth > MAX_DEPTH {
+        bail!("jsonencode: values are nested more than {MAX_DEPTH} deep");
+    }
+    let inner = |value: &Value| to_json(value, style, depth + 1);
+    let object = |entries: &mut dyn Iterator<Item = (String, &Value)>| {
+        entries.map(|(name, value)| Ok((name, inner(value)?))).collect::<Result<Json>>()
+    };
+    let (shape, flat) = (value.shape(), [value.numel()]);
+    let dims = if value.is_scalar() {
+        &[][..]
+    } else if shape.is_vector() || value.is_empty() {
+        &flat
+    } else {
+        &shape[..]
+    };
+    match value {
+        Value::Char(..) => match value.to_strings().unwrap_or_default().as_slice() {
+            rows @ ([] | [_]) => Ok(String::from_utf8_lossy(&rows.concat()).into()),
+            rows => Ok(rows.iter().map(|row| String::from_utf8_lossy(row)).collect()),
+        },
+        Value::Cell(cell) | Value::Objects(cell) => cell.iter().map(inner).collect(),
+        Value::Struct(structure) => {
+            let names = || structure.fields().iter().map(ToString::to_string);
+            nested(if value.is_scalar() { &[] } else { &flat }, 0, 1, &|k| {
+                object(&mut names().zip(&structure.records()[k]))
+            })
+        }
+        Value::Map(map) => {
+            let name = |key: &Value| {
+                Ok(key.as_str().map(Cow::into_owned).unwrap_or(if key.is_char() {
+                    String::new()
+                } else {
+                    inner(key)?.to_string()
+                }))
+            };
+            object(&mut map.keys()?.iter().map(name).collect::<Result<Vec<_>>>()?.into_iter().zip(&map.values()))
+        }
+        Value::Object(instance) => {
+            let properties = instance.properties.borrow().clone();
+            let public = properties.entries().filter(|(name, _)| instance.class.public_properties.contains(name));
+            object(&mut public.map(|(name, value)| (name.to_string(), value)))
+        }
+        _ if value.is_complex() || !value.is_arithmetic() => bail!("jsonencode: unsupported type"),
+        _ if value.class().is_wide_integer() => {
+            let numbers = value.to_integers()?;
+            nested(dims, 0, 1, &|k| Ok(serde_json::Number::from_i128(numbers[k]).into()))
+        }
+        _ => {
+            let (numbers, is_logical) = (value.to_real()?, value.class() == Class::Logical);
+            nested(dims, 0, 1, &|k| Ok(if is_logical { (numbers[k] != 0.0).into() } else { number(numbers[k], style) }))
+        }
+    }
+}
+
+/// `field_name` turns each key into the name of a field.
+pub fn decode(text: &str, field_name: &mut dyn FnMut(&str) -> Result<String>) -> Result<Value> {
+    let quoted = quote_non_finite(text.trim_start_matches('\u{feff}'));
+    let json = serde_json::from_str(&quoted).map_err(|error| {
+        let offset = quoted.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum::<usize>()
+            + error.column();
+        let cause = if error.is_eof() || error.to_string().starts_with("expected value") {
+            "Invalid value.".to_owned()
+        } else {
+            error.to_string()
+        };
+        err!("jsondecode: parse error at offset {}: {cause}", offset + usize::from(error.is_eof()))
+    })?;
+    from_json(&json, field_name)
+}
+
+fn quote_non_finite(text: &str) -> String {
+    let (mut quoted, mut rest) = (String::with_capacity(text.len()), text);
+    let (mut in_string, mut is_escaped) = (false, false);
+    while let Some(next) = rest.chars().next() {
+        if let Some((word, _)) = NON_FINITE.iter().find(|(word, _)| !in_string && rest.starts_with(word)) {
+            quoted.extend(['"', ESCAPE].into_iter().chain(word.chars()).chain(['"']));
+            rest = &rest[word.len()..];
+        } else {
+            in_string ^= next == '"' && !is_escaped;
+            is_escaped = next == '\\' && !is_escaped;
+            quoted.push(next);
+            rest = &rest[next.len_utf8()..];
+        }
+    }
+    quoted
+}
+
+fn as_number(json: &Json) -> Option<f64> {
+    let special =
+        || NON_FINITE.iter().find(|(word, _)| json.as_str().and_then(|text| text.strip_prefix(ESCAPE)) == Some(word));
+    json.as_f64().or_else(|| special().map(|entry| entry.1))
+}
+
+fn from_json(json: &Json, field_name: &mut dyn FnMut(&str) -> Result<String>) -> Result<Value> {
+    check_interrupt()?;
+    Ok(match (json, as_number(json)) {
+        (_, Some(number)) => number.into(),
+        (Json::Bool(flag), _) => (*flag).into(),
+        (Json::String(text), _) => text.as_str().into(),
+        (Json::Object(members), _) => {
+            let mut fields = Struct::default();
+            for (key, member) in members {
+                fields.set(field_name(key)?.as_str(), from_json(member, field_name)?);
+            }
+            fields.into()
+        }
+        (Json::Array(items), _) if !items.is_empty() => {
+            let numbers: Option<Vec<f64>> =
+                items.iter().map(|item| as_number(item).or(item.is_null().then_some(f64::NAN))).collect();
+            match numbers {
+                Some(numbers) => Array::column(numbers).into(),
+                None => joined(items, items.iter().map(|item| from_json(item, field_name)).collect::<Result<_>>()?)?,
+            }
+        }
+        _ => Value::empty(),
+    })
+}
+
+/// One array where the values are alike, with the list along its first dimension, and else a cell array.
+fn joined(items: &[Json], values: Vec<Value>) -> Result<Value> {
+    let (first, is_list) = (&values[0], items[0].is_array());
+    let names = |value: &Value| value.as_struct().map(|fields| Vec::from_iter(fields.fields().iter().cloned()));
+    let is_alike = |(item, value): (&Json, &Value)| {
+        item.is_array() == is_list
+            && value.class() == first.class()
+            && value.shape() == first.shape()
+            && names(value) == names(first)
+    };
+    if matches!(first.class(), Class::Char | Class::Cell)
+        || first.is_empty()
+        || !items.iter().zip(&values).all(is_alike)
+    {
+        return Ok(Array::column(values).into());
+    }
+    let slice = Shape::new(&[&[1], &first.shape()[..]].concat());
+    ops::concat(
+        &values.iter().map(|value| ops::reshape(value, slice.clone())).collect::<Result<Vec<_>>>()?,
+        0,
+        Joining::Strict,
+    )
+}

@@ -1,0 +1,218 @@
+//! Image files to arrays and back.
+
+use std::io::Cursor;
+
+use image::codecs::{gif, jpeg};
+use image::{DynamicImage, ImageBuffer, ImageFormat, ImageReader, Luma, LumaA, Rgb, Rgba};
+use indexmap::IndexSet;
+
+use crate::error::{Error, Result, bail, err};
+use crate::value::{Array, Class, Element, Shape, Value};
+
+/// An image as scripts hold it. With a `map`, the pixels are indices into its rows.
+#[derive(Default)]
+pub struct Picture {
+    pub pixels: Value,
+    pub map: Value,
+    pub alpha: Value,
+}
+
+fn failed(error: impl std::fmt::Display) -> Error {
+    err!("{error}")
+}
+
+/// Some channels of pixels that lie row by row, as pages.
+fn pages<T: Element>(
+    samples: &[T],
+    [rows, cols, channels]: [usize; 3],
+    wanted: std::ops::Range<usize>,
+) -> Result<Value> {
+    let sample = |k: usize| samples[(k % rows * cols + k / rows % cols) * channels + wanted.start + k / (rows * cols)];
+    Ok(if wanted.is_empty() {
+        Value::empty()
+    } else {
+        Array::generate(Shape::new(&[rows, cols, wanted.len()]), sample)?.into()
+    })
+}
+
+fn map_of(palette: &[u8]) -> Result<Value> {
+    Ok(Array::from_fn(palette.len() / 3, 3, |row, part| f64::from(palette[3 * row + part]) / 255.0)?.into())
+}
+
+pub fn read(bytes: &[u8]) -> Result<Picture> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(failed)?;
+    let (format, image) = (reader.format(), reader.decode().map_err(failed)?);
+    let (rows, cols, color) = (image.height() as usize, image.width() as usize, image.color());
+    let (channels, colors) = (usize::from(color.channel_count()), if color.has_color() { 3 } else { 1 });
+    let size = [rows, cols, channels];
+    if let Some(palette) = palette(bytes, format, &image) {
+        let indices: Vec<u8> = image
+            .to_rgb8()
+            .pixels()
+            .map(|pixel| palette.iter().position(|entry| *entry == pixel.0).unwrap_or(0) as u8)
+            .collect();
+        return Ok(Picture {
+            pixels: pages(&indices, [rows, cols, 1], 0..1)?,
+            map: map_of(palette.as_flattened())?,
+            alpha: Value::empty(),
+        });
+    }
+    let split = |wanted| match usize::from(color.bytes_per_pixel()) / channels {
+        1 => pages(image.as_bytes(), size, wanted),
+        2 => pages::<u16>(bytemuck::cast_slice(image.as_bytes()), size, wanted),
+        _ => pages::<f32>(bytemuck::cast_slice(image.as_bytes()), size, wanted),
+    };
+    // The decoder spreads a grey BMP over three channels, and a PNG of single bits over bytes.
+    let is_grey_bmp = format == Some(ImageFormat::Bmp)
+        && bytes.get(28) == Some(&8)
+        && image.as_bytes().chunks(channels).all(|pixel| pixel.iter().take(3).all(|part| *part == pixel[0]));
+    let pixels = split(0..if is_grey_bmp { 1 } else { colors })?;
+    let is_bilevel = format == Some(ImageFormat::Png) && bytes.get(24) == Some(&1);
+    Ok(Picture {
+        pixels: if is_bilevel { pixels.cast(Class::Logical)? } else { pixels },
+        map: Value::empty(),
+        alpha: split(colors..channels)?,
+    })
+}
+
+/// The colours of an indexed image: a PNG's own list, or those that a GIF uses.
+fn palette(bytes: &[u8], format: Option<ImageFormat>, image: &DynamicImage) -> Option<Vec<[u8; 3]>> {
+    match format? {
+        ImageFormat::Png => {
+            let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+            let palette =
+                reader.info().palette.as_ref().filter(|_| reader.info().color_type == png::ColorType::Indexed)?;
+            Some(palette.as_chunks().0.to_vec())
+        }
+        ImageFormat::Gif => {
+            let used: IndexSet<[u8; 3]> = image.to_rgb8().pixels().map(|pixel| pixel.0).collect();
+            (used.len() <= 256).then(|| used.sorted_by(Ord::cmp).collect())
+        }
+        _ => None,
+    }
+}
+
+/// The samples of a value from 0 to 1, whatever its class.
+pub fn intensities(value: &Value) -> Result<Array<f64>> {
+    let (low, high) = value.class().integer_bounds().map_or((0.0, 1.0), |(low, high)| (low as f64, high as f64));
+    value.to_real()?.map(|sample| (sample - low) / (high - low))
+}
+
+/// The row of a colormap for each pixel, from 0. Integer classes count from 0 and the others from 1.
+pub fn map_rows(indices: &Value, count: usize) -> Result<Array<usize>> {
+    let first = f64::from(indices.class().is_float());
+    indices.to_real()?.map(|index| ((index - first) as usize).min(count.saturating_sub(1)))
+}
+
+impl Picture {
+    fn to_image(&self, is_deep: bool) -> Result<DynamicImage> {
+        let (rows, cols, plane) = (self.pixels.rows(), self.pixels.cols(), self.pixels.rows() * self.pixels.cols());
+        let mut samples = intensities(&self.pixels)?.into_vec();
+        if !self.map.is_empty() {
+            let (map, entries) = (self.map.to_real()?, map_rows(&self.pixels, self.map.rows())?);
+            samples =
+                (0..3).flat_map(|part| entries.iter().map(|&entry| *map.at(entry, part)).collect::<Vec<_>>()).collect();
+        }
+        samples.extend_from_slice(&intensities(&self.alpha)?);
+        let channels = samples.len() / plane;
+        let interleaved = (0..samples.len())
+            .map(|k| samples[k / channels / cols + k / channels % cols * rows + k % channels * plane]);
+        let (width, height) = (u32::try_from(cols).map_err(failed)?, u32::try_from(rows).map_err(failed)?);
+        macro_rules! image_of {
+            ($type:ty) => {{
+                let data: Vec<$type> =
+                    interleaved.map(|sample| <$type>::from_f64(sample * f64::from(<$type>::MAX))).collect();
+                match channels {
+                    1 => ImageBuffer::<Luma<$type>, _>::from_raw(width, height, data).map(DynamicImage::from),
+                    2 => ImageBuffer::<LumaA<$type>, _>::from_raw(width, height, data).map(DynamicImage::from),
+                    3 => ImageBuffer::<Rgb<$type>, _>::from_raw(width, height, data).map(DynamicImage::from),
+                    _ => ImageBuffer::<Rgba<$type>, _>::from_raw(width, height, data).map(DynamicImage::from),
+                }
+            }};
+        }
+        if is_deep { image_of!(u16) } else { image_of!(u8) }.ok_or_else(|| err!("the image has an impossible size"))
+    }
+
+    fn check(&self) -> Result<()> {
+        let (shape, has_map) = (self.pixels.shape(), !self.map.is_empty());
+        let has_sound_pages = shape.len() <= 3 && (shape.dim(2) == 1 || shape.dim(2) == 3 && !has_map);
+        if self.pixels.is_empty()
+            || !has_sound_pages
+            || has_map && !(self.map.shape().is_matrix() && self.map.cols() == 3)
+        {
+            bail!("the image must be a matrix or have three pages, and a map must have three columns");
+        }
+        if !self.alpha.is_empty() && self.alpha.shape() != Shape::matrix(shape[0], shape[1]) {
+            bail!("the alpha channel must have the size of the image");
+        }
+        Ok(())
+    }
+
+    pub fn encode(&self, format: ImageFormat, quality: u8) -> Result<Vec<u8>> {
+        self.check()?;
+        let is_indexed = (1..=256).contains(&self.map.rows())
+            || self.pixels.class() == Class::Logical && self.pixels.shape().is_matrix();
+        if format == ImageFormat::Png && is_indexed && self.alpha.is_empty() {
+            return self.encode_indexed_png();
+        }
+        let is_deep = self.pixels.class() == Class::Uint16
+            && self.map.is_empty()
+            && matches!(format, ImageFormat::Png | ImageFormat::Tiff);
+        let (image, mut bytes) = (self.to_image(is_deep)?, Cursor::new(Vec::new()));
+        match format {
+            ImageFormat::Jpeg => image.write_with_encoder(jpeg::JpegEncoder::new_with_quality(&mut bytes, quality)),
+            _ => image.write_to(&mut bytes, format),
+        }
+        .map_err(failed)?;
+        Ok(bytes.into_inner())
+    }
+
+    /// A PNG with a palette, or of single bits if there is no map.
+    fn encode_indexed_png(&self) -> Result<Vec<u8>> {
+        let (rows, cols, mut bytes) = (self.pixels.rows(), self.pixels.cols(), Vec::new());
+        let entries = map_rows(&self.pixels, self.map.rows().max(2))?.map(|&entry| entry as u8)?.transposed()?;
+        let mut encoder = png::Encoder::new(&mut bytes, cols as u32, rows as u32);
+        let mut data = entries.to_vec();
+        if self.map.is_empty() {
+            encoder.set_depth(png::BitDepth::One);
+            let packed = |bits: &[u8]| bits.iter().zip((0..8).rev()).map(|(bit, place)| bit << place).sum::<u8>();
+            data = entries.chunks(cols).flat_map(|row| row.chunks(8).map(packed)).collect();
+        } else {
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_palette(self.map.to_real()?.transposed()?.map(|part| u8::from_f64(part * 255.0))?.into_vec());
+        }
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&data).and_then(|()| writer.finish()))
+            .map_err(failed)?;
+        Ok(bytes)
+    }
+
+    /// A GIF of this frame, after those of an `earlier` file. It plays `loops` more times, or for ever if that is 0.
+    pub fn encode_frame(&self, seconds: f64, loops: Option<u16>, earlier: Option<&[u8]>) -> Result<Vec<u8>> {
+        self.check()?;
+        let delay = image::Delay::from_numer_denom_ms((seconds * 1e3) as u32, 1);
+        let mut bytes = Vec::new();
+        let mut encoder = gif::GifEncoder::new_with_speed(&mut bytes, 20);
+        if let Some(loops) = loops.filter(|_| earlier.is_none()) {
+            encoder
+                .set_repeat(if loops == 0 { gif::Repeat::Infinite } else { gif::Repeat::Finite(loops) })
+                .map_err(failed)?;
+        }
+        encoder
+            .encode_frame(image::Frame::from_parts(self.to_image(false)?.to_rgba8(), 0, 0, delay))
+            .map_err(failed)?;
+        drop(encoder);
+        let Some(earlier) = earlier else { return Ok(bytes) };
+        // The frame has its own palette, so it can follow the others once the headers and the closing `;` are cut.
+        let frames = earlier
+            .strip_suffix(b";")
+            .filter(|frames| frames.starts_with(b"GIF") && frames.get(6..10) == bytes.get(6..10));
+        let shared_palette = if bytes[10] & 0x80 == 0 { 0 } else { 6 << (bytes[10] & 7) };
+        Ok([
+            frames.ok_or_else(|| err!("a frame can be added only to a GIF of its own size"))?,
+            &bytes[13 + shared_palette..],
+        ]
+        .concat())
+    }
+}

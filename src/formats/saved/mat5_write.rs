@@ -1,0 +1,141 @@
+//! Writes MAT files of versions 5 to 7.
+
+use std::io::Write;
+
+use super::Variable;
+use super::mat5_read::{
+    CELL, CHAR, COMPLEX_FLAG, COMPRESSED, DATA_TYPES, FIRST_NUMERIC, GLOBAL_FLAG, LOGICAL_FLAG, MATRIX, NUMERIC,
+    SPARSE, STRUCT, UTF8, UTF16,
+};
+use crate::error::{Result, err};
+use crate::formats::raw::{self, Endian};
+use crate::limits::{check_interrupt, descend};
+use crate::value::{Array, Class, Shape, Value};
+
+pub fn header() -> Vec<u8> {
+    let title = format!("MATLAB 5.0 MAT-file, written by mini-octave {}", env!("CARGO_PKG_VERSION"));
+    format!("{title:116}\0\0\0\0\0\0\0\0\0\x01IM").into_bytes()
+}
+
+pub fn write(out: &mut Vec<u8>, variable: &Variable, compresses: bool) -> Result<()> {
+    let flags = if variable.is_global { GLOBAL_FLAG } else { 0 };
+    if !compresses {
+        return put_array(out, &variable.name, &variable.value, flags);
+    }
+    let mut plain = Vec::new();
+    put_array(&mut plain, &variable.name, &variable.value, flags)?;
+    tagged(out, COMPRESSED, |out| {
+        let mut encoder = flate2::write::ZlibEncoder::new(out, flate2::Compression::new(3));
+        encoder.write_all(&plain).and_then(|()| encoder.try_finish()).map_err(|error| err!("{error}"))
+    })
+}
+
+fn too_large() -> crate::error::Error {
+    err!("a variable is too large for a MAT file; use -binary")
+}
+
+/// Writes a data element: its type, its length, and what `fill` appends.
+fn tagged(out: &mut Vec<u8>, kind: u32, fill: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
+    out.extend([kind, 0].map(u32::to_le_bytes).as_flattened());
+    let start = out.len();
+    fill(out)?;
+    let length = out.len() - start;
+    out[start - 4..start].copy_from_slice(&u32::try_from(length).map_err(|_| too_large())?.to_le_bytes());
+    if kind != COMPRESSED {
+        out.resize(start + length.next_multiple_of(8), 0);
+    }
+    Ok(())
+}
+
+fn data_type(class: Class) -> u32 {
+    DATA_TYPES.iter().find(|entry| entry.1 == class).map_or(UTF8, |entry| entry.0)
+}
+
+fn put_bytes(out: &mut Vec<u8>, kind: u32, bytes: impl IntoIterator<Item = u8>) -> Result<()> {
+    tagged(out, kind, |out| {
+        out.extend(bytes);
+        Ok(())
+    })
+}
+
+fn put_counts(out: &mut Vec<u8>, class: Class, counts: &[usize]) -> Result<()> {
+    if counts.iter().any(|&count| i32::try_from(count).is_err()) {
+        return Err(too_large());
+    }
+    put_bytes(out, data_type(class), counts.iter().flat_map(|&count| (count as u32).to_le_bytes()))
+}
+
+fn put_numbers(out: &mut Vec<u8>, value: &Value) -> Result<()> {
+    let class = if value.class() == Class::Logical { Class::Uint8 } else { value.class() };
+    tagged(out, data_type(class), |out| raw::encode(out, value, class, Endian::Little))?;
+    if value.is_complex() {
+        tagged(out, data_type(class), |out| raw::encode(out, &raw::imaginary_part(value)?, class, Endian::Little))?;
+    }
+    Ok(())
+}
+
+/// A row of text beyond ASCII as UTF-16, which is how MATLAB counts its characters.
+fn wide_text(value: &Value) -> Option<Vec<u16>> {
+    let bytes = value.as_bytes().filter(|bytes| !bytes.is_ascii() && value.shape().is_row())?;
+    Some(str::from_utf8(bytes).ok()?.encode_utf16().collect())
+}
+
+fn put_array(out: &mut Vec<u8>, name: &str, value: &Value, mut flags: u32) -> Result<()> {
+    check_interrupt()?;
+    let (class, units) = (value.class(), wide_text(value));
+    let stored = if class == Class::Logical { Class::Uint8 } else { class };
+    let (code, capacity) = match value {
+        Value::Cell(_) => (CELL, 0),
+        Value::Struct(_) => (STRUCT, 0),
+        Value::Char(..) => (CHAR, 0),
+        Value::Sparse(sparse) => (SPARSE, sparse.nnz().max(1)),
+        _ => (
+            FIRST_NUMERIC
+                + NUMERIC.iter().position(|&numeric| numeric == stored).ok_or_else(|| value.wrong_type())? as u32,
+            0,
+        ),
+    };
+    flags |= code
+        | if value.is_complex() { COMPLEX_FLAG } else { 0 }
+        | if class == Class::Logical { LOGICAL_FLAG } else { 0 };
+    tagged(out, MATRIX, |out| {
+        put_counts(out, Class::Uint32, &[flags as usize, capacity])?;
+        put_counts(
+            out,
+            Class::Int32,
+            &units.as_ref().map_or_else(|| value.shape(), |units| Shape::matrix(1, units.len())),
+        )?;
+        put_bytes(out, data_type(Class::Int8), name.bytes())?;
+        match units {
+            Some(units) => put_bytes(out, UTF16, units.into_iter().flat_map(u16::to_le_bytes)),
+            None => descend(|| put_body(out, value)),
+        }
+    })
+}
+
+fn put_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
+    let put_all =
+        |out: &mut Vec<u8>, values: &[Value]| values.iter().try_for_each(|value| put_array(out, "", value, 0));
+    match value {
+        Value::Cell(cell) => put_all(out, cell),
+        Value::Struct(structure) => {
+            let width = structure.fields().iter().map(|name| name.len() + 1).fold(64, usize::max);
+            // This one number must be in the short form of an element.
+            out.extend([4 << 16 | data_type(Class::Int32), width as u32].map(u32::to_le_bytes).as_flattened());
+            let names = structure.fields().iter().flat_map(|name| name.bytes().chain(std::iter::repeat(0)).take(width));
+            put_bytes(out, data_type(Class::Int8), names)?;
+            structure.records().iter().try_for_each(|record| put_all(out, record))
+        }
+        Value::Char(text, _) => put_bytes(
+            out,
+            if text.is_ascii() { UTF8 } else { data_type(Class::Uint8) },
+            Array::as_slice(text).iter().copied(),
+        ),
+        Value::Sparse(sparse) => {
+            put_counts(out, Class::Int32, &sparse.row_indices)?;
+            put_counts(out, Class::Int32, &sparse.col_starts)?;
+            put_numbers(out, &sparse.values)
+        }
+        _ => put_numbers(out, value),
+    }
+}

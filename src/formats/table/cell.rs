@@ -1,0 +1,157 @@
+//! Cuts a line of a table into cells, and reads the number in one.
+
+use crate::value::{C64, NA};
+
+/// What stands between cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Separator {
+    /// Any run of spaces and tabs.
+    Blanks,
+    /// Each one of these bytes.
+    Bytes(Vec<u8>),
+}
+
+impl Separator {
+    pub fn byte(byte: u8) -> Self {
+        Self::Bytes(vec![byte])
+    }
+
+    pub fn is(&self, byte: u8) -> bool {
+        matches!(self, Self::Bytes(bytes) if bytes[..] == [byte])
+    }
+
+    /// Calls `each` with every cell, trimmed and out of its quotes.
+    #[inline]
+    pub fn split<'a>(&self, line: &'a str, mut each: impl FnMut(&'a str)) {
+        let mut rest = Some(line);
+        while let Some(text) = rest {
+            let (cell, after) = match self {
+                Self::Blanks => match text.trim_ascii_start() {
+                    "" => return,
+                    text => cut(text, |byte| byte == b' ' || byte == b'\t'),
+                },
+                Self::Bytes(bytes) => match bytes[..] {
+                    [only] => cut(text, |byte| byte == only),
+                    _ => cut(text, |byte| bytes.contains(&byte)),
+                },
+            };
+            rest = after;
+            if *self != Self::Blanks {
+                each(unquoted(cell));
+            } else if let Some(cell) = Some(cell.trim_matches([',', ';'])).filter(|cell| !cell.is_empty()) {
+                each(unquoted(cell));
+            }
+        }
+    }
+
+    pub fn cells<'a>(&self, line: &'a str) -> Vec<&'a str> {
+        let mut cells = Vec::new();
+        self.split(line, |cell| cells.push(cell));
+        cells
+    }
+}
+
+/// The first cell, and what follows its separator if it has one.
+#[inline]
+fn cut(text: &str, is_separator: impl Fn(u8) -> bool) -> (&str, Option<&str>) {
+    let bytes = text.as_bytes();
+    let opening = bytes.iter().take_while(|&&byte| byte == b' ' && !is_separator(byte)).count();
+    let mut start = 0;
+    while bytes.get(start.max(opening)) == Some(&b'"') {
+        // A doubled quote closes one stretch and opens the next.
+        let from = start.max(opening) + 1;
+        let Some(length) = memchr::memchr(b'"', &bytes[from..]) else { break };
+        start = from + length + 1;
+    }
+    match bytes[start..].iter().position(|&byte| is_separator(byte)) {
+        Some(length) => (&text[..start + length], Some(&text[start + length + 1..])),
+        None => (text, None),
+    }
+}
+
+#[inline]
+fn unquoted(cell: &str) -> &str {
+    if let [b'-' | b'0'..=b'9', .., b'0'..=b'9'] = cell.as_bytes() {
+        return cell;
+    }
+    let cell = cell.trim();
+    let inside = |quote: char| cell.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).map_or(cell, str::trim)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cell {
+    Empty,
+    Number(f64),
+    /// A number written with a decimal comma.
+    CommaNumber(f64),
+    /// Such as `1,234`: this if the comma is a decimal mark, and a thousand times this if not.
+    Ambiguous(f64),
+    Complex(C64),
+    Text,
+}
+
+impl Cell {
+    #[inline]
+    pub fn read(text: &str) -> Self {
+        match fast_float2::parse(text) {
+            Ok(number) => Self::Number(number),
+            Err(_) if text.is_empty() => Self::Empty,
+            Err(_) => Self::read_unusual(text).unwrap_or(Self::Text),
+        }
+    }
+
+    #[cold]
+    fn read_unusual(text: &str) -> Option<Self> {
+        if text == "NA" {
+            return Some(Self::Number(NA));
+        }
+        if text.len() > 100 || !text.bytes().any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let text = text.replace('\u{2212}', "-").replace(['d', 'D'], "e");
+        let plain = |text: &str| fast_float2::parse::<f64, _>(text).ok();
+        if let Some(number) = plain(&text) {
+            return Some(Self::Number(number));
+        }
+        if let Some(parts) = text.strip_suffix(['i', 'j']) {
+            let (first, length) = fast_float2::parse_partial::<f64, _>(parts).ok()?;
+            let second = parts[length..].replace(' ', "");
+            let z = if second.is_empty() {
+                C64::new(0.0, first)
+            } else {
+                C64::new(first, plain(&second).filter(|_| second.starts_with(['+', '-']))?)
+            };
+            return Some(Self::Complex(z));
+        }
+        if let Some(number) =
+            [',', '\'', '\u{2019}', '\u{a0}', '\u{202f}'].into_iter().find_map(|mark| ungrouped(&text, mark, '.'))
+        {
+            let is_ambiguous = text.matches([',', '.']).eq([","]);
+            return Some(if is_ambiguous {
+                Self::Ambiguous(plain(&text.replace(',', "."))?)
+            } else {
+                Self::Number(number)
+            });
+        }
+        let grouped = ['.', ' ', '\u{a0}', '\u{202f}']
+            .into_iter()
+            .find_map(|mark| ungrouped(&text, mark, ',').filter(|_| mark != ' ' || text.contains(',')));
+        grouped.or_else(|| plain(&text.replacen(',', ".", 1))).map(Self::CommaNumber)
+    }
+
+    pub fn is_number(self) -> bool {
+        !matches!(self, Self::Empty | Self::Text)
+    }
+}
+
+/// Reads a number whose digits stand in groups of three, with `mark` between them.
+pub fn ungrouped(text: &str, mark: char, decimal_mark: char) -> Option<f64> {
+    let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, "0"));
+    let (first, rest) = whole.trim_start_matches(['-', '+']).split_once(mark)?;
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && rest.split(mark).all(|group| group.len() == 3 && is_digits(group));
+    (is_grouped && is_digits(first)).then(|| format!("{}.{fraction}", whole.replace(mark, "")).parse().ok()).flatten()
+}

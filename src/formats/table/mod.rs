@@ -1,0 +1,242 @@
+//! The one reader of numeric tables in text, under `load`, `csvread`, `dlmread`, `importdata` and `readmatrix`.
+
+mod cell;
+mod layout;
+
+use std::collections::BTreeMap;
+
+pub use cell::{Cell, Separator};
+pub use layout::all_lines;
+
+use crate::error::{Result, bail};
+use crate::limits::{check_interrupt, try_reserve};
+use crate::value::{Array, C64, Shape, Value};
+use layout::Line;
+
+/// What becomes of cells that hold no number, and of short rows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Gaps {
+    /// Both are errors.
+    #[default]
+    Refuse,
+    /// Such cells are NaN, and short rows are errors.
+    Mark,
+    /// Both are filled with this, and the text of the cells is kept.
+    Keep(f64),
+    /// Both are filled with this, and so is the header, which stays as rows. Text gives the number that starts it.
+    Pad(f64),
+}
+
+pub struct Options {
+    pub separator: Option<Separator>,
+    /// Lines at the top that are not looked at.
+    pub skipped_lines: usize,
+    pub gaps: Gaps,
+}
+
+pub struct Table<'a> {
+    pub numbers: Value,
+    pub separator: Separator,
+    /// The lines above the numbers.
+    pub header: Vec<&'a str>,
+    /// With [`Gaps::Keep`], the cells of text and their columns, row by row.
+    pub texts: Vec<(usize, &'a str)>,
+}
+
+/// Errors name the line and the cause. The caller adds the file.
+pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
+    let lines = layout::filled_lines(text, options.skipped_lines);
+    let mut separator = layout::find_separator(lines.clone(), options.separator.clone());
+    let header_count = match options.gaps {
+        // Scripts that name a separator count a comment at the top as the header row that they skip.
+        Gaps::Pad(_) if options.separator.is_some() => 0,
+        Gaps::Pad(_) => lines.clone().take_while(|line| line.is_comment()).count(),
+        _ => layout::count_header(lines.clone(), &separator),
+    };
+    let first_data = lines.clone().find(|line| !line.is_comment()).map_or(usize::MAX, |line| line.number);
+    let body = lines.clone().skip(header_count).filter(|line| !line.is_comment() || line.number < first_data);
+    let has_decimal_commas = separator != Separator::Blanks;
+    if options.gaps == Gaps::Refuse && separator.is(b'\t') && layout::tabs_are_padding(body.clone()) {
+        separator = Separator::Blanks;
+    }
+    let mut reader = Reader { gaps: options.gaps, has_decimal_commas, rows: body.clone().count(), ..Reader::default() };
+    for (row, line) in body.clone().enumerate() {
+        check_interrupt()?;
+        reader.read_row(row, line, &separator)?;
+    }
+    reader.check_widths()?;
+    reader.settle_commas(body, &separator)?;
+    let texts = std::mem::take(&mut reader.texts);
+    Ok(Table {
+        numbers: reader.finish()?,
+        separator,
+        header: lines.take(header_count).map(|line| line.text).collect(),
+        texts,
+    })
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    gaps: Gaps,
+    has_decimal_commas: bool,
+    rows: usize,
+    /// The columns that any row has reached so far.
+    values: Vec<f64>,
+    imaginary: Vec<(usize, f64)>,
+    texts: Vec<(usize, &'a str)>,
+    /// For each count of cells, and of cells up to the last filled one: how many rows have it, and the first's line.
+    widths: BTreeMap<(usize, usize), (usize, usize)>,
+    /// For each column: whether it has a number, and the first line on which it is empty.
+    columns: Vec<(bool, Option<usize>)>,
+    /// The places of cells such as `1,234`, and the first with its line.
+    ambiguous: Vec<usize>,
+    first_ambiguous: Option<(usize, &'a str)>,
+    saw_decimal_comma: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn fill(&self) -> f64 {
+        if let Gaps::Keep(fill) | Gaps::Pad(fill) = self.gaps { fill } else { f64::NAN }
+    }
+
+    fn read_row(&mut self, row: usize, line: Line<'a>, separator: &Separator) -> Result<()> {
+        let is_plain = self.gaps == Gaps::Refuse || *separator == Separator::Blanks;
+        let text = if is_plain { layout::before_comment(line.text) } else { line.text };
+        let (mut count, mut width, mut outcome) = (0, 0, Ok(()));
+        separator.split(text.strip_suffix(';').filter(|_| !separator.is(b';')).unwrap_or(text), |cell| {
+            if !cell.is_empty() && outcome.is_ok() {
+                outcome = self.read_cell(cell, [row, count], line.number);
+                self.columns
+                    .iter_mut()
+                    .take(count)
+                    .skip(width)
+                    .for_each(|column| _ = column.1.get_or_insert(line.number));
+                width = count + 1;
+            }
+            count += 1;
+        });
+        self.widths.entry((count, width)).or_insert((0, line.number)).0 += 1;
+        outcome
+    }
+
+    #[inline]
+    fn read_cell(&mut self, text: &'a str, [row, col]: [usize; 2], line: usize) -> Result<()> {
+        if col >= self.columns.len() {
+            let (more, fill) = ((col + 1 - self.columns.len()).saturating_mul(self.rows), self.fill());
+            try_reserve(&mut self.values, more)?;
+            self.values.resize((col + 1) * self.rows, fill);
+            self.columns.resize(col + 1, (false, None));
+        }
+        let place = row + col * self.rows;
+        self.columns[col].0 = true;
+        self.values[place] = match Cell::read(text) {
+            Cell::Number(number) => number,
+            Cell::Complex(z) => {
+                self.imaginary.push((place, z.im));
+                z.re
+            }
+            Cell::CommaNumber(number) if self.has_decimal_commas => {
+                self.saw_decimal_comma = true;
+                number
+            }
+            Cell::Ambiguous(number) if self.has_decimal_commas => {
+                self.ambiguous.push(place);
+                self.first_ambiguous.get_or_insert((line, text));
+                number
+            }
+            Cell::CommaNumber(_) | Cell::Ambiguous(_) => {
+                bail!(
+                    "line {line}: the comma in '{text}' could be a decimal mark or a separator; part the columns with semicolons"
+                )
+            }
+            Cell::Empty | Cell::Text => self.read_text(text, col, line)?,
+        };
+        Ok(())
+    }
+
+    #[cold]
+    fn read_text(&mut self, text: &'a str, col: usize, line: usize) -> Result<f64> {
+        match self.gaps {
+            Gaps::Refuse => {
+                let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
+                bail!("line {line}: '{shown}' in column {} is not a number", col + 1)
+            }
+            Gaps::Keep(_) => self.texts.push((col, text)),
+            Gaps::Pad(fill) if text.starts_with(|c: char| !c.is_alphabetic()) => {
+                return Ok(fast_float2::parse_partial(text).map_or(fill, |(number, _)| number));
+            }
+            _ => {}
+        }
+        Ok(self.fill())
+    }
+
+    fn check_widths(&self) -> Result<()> {
+        let (cols, is_strict) = (self.columns.len(), self.gaps == Gaps::Refuse);
+        if !is_strict && self.gaps != Gaps::Mark {
+            return Ok(());
+        }
+        let reach = |&(count, width): &(usize, usize)| if is_strict { width } else { count.min(cols) };
+        let usual = self
+            .widths
+            .iter()
+            .max_by_key(|(_, (rows, line))| (*rows, std::cmp::Reverse(*line)))
+            .map_or(0, |(key, _)| reach(key));
+        if let Some((key, (_, line))) =
+            self.widths.iter().filter(|(key, _)| reach(key) != usual).min_by_key(|(_, (_, line))| *line)
+        {
+            bail!("line {line}: the row has {} columns where others have {usual}", reach(key));
+        }
+        let holes = self
+            .columns
+            .iter()
+            .zip(1..)
+            .filter_map(|(&(has_numbers, hole), col)| Some((hole.filter(|_| has_numbers)?, col)));
+        match holes.min().filter(|_| is_strict) {
+            Some((line, col)) => bail!("line {line}: column {col} is empty; readmatrix reads such cells as NaN"),
+            None => Ok(()),
+        }
+    }
+
+    /// Decides from the rest of the table whether `1,234` and `1.234` are more than a thousand.
+    fn settle_commas(&mut self, body: impl Iterator<Item = Line<'a>>, separator: &Separator) -> Result<()> {
+        if !self.saw_decimal_comma && self.ambiguous.is_empty() {
+            return Ok(());
+        }
+        let cells = body.flat_map(|line| separator.cells(line.text).into_iter().map(move |cell| (line.number, cell)));
+        let with_points = cells.filter(|(_, cell)| cell.contains('.') && matches!(Cell::read(cell), Cell::Number(_)));
+        let (grouped, decimal): (Vec<_>, Vec<_>) =
+            with_points.partition(|(_, cell)| cell::ungrouped(cell, '.', ',').is_some());
+        let unclear = match (self.saw_decimal_comma, !decimal.is_empty()) {
+            (false, true) => {
+                self.ambiguous.iter().for_each(|&place| self.values[place] = (self.values[place] * 1e3).round());
+                None
+            }
+            (true, false) => grouped.first().copied(),
+            (false, false) if separator.is(b';') && grouped.is_empty() => None,
+            _ => self.first_ambiguous,
+        };
+        match unclear {
+            Some((line, cell)) => bail!(
+                "line {line}: '{cell}' could have a decimal mark or a thousands mark; save the table without thousands marks and with decimal points"
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn finish(mut self) -> Result<Value> {
+        let mut shape = Shape::matrix(if self.columns.is_empty() { 0 } else { self.rows }, self.columns.len());
+        if self.gaps == Gaps::Refuse && self.imaginary.is_empty() {
+            // Columns with nothing in them are only spacing.
+            let mut kept = self.columns.iter().flat_map(|column| std::iter::repeat_n(column.0, self.rows));
+            self.values.retain(|_| kept.next() == Some(true));
+            shape = Shape::matrix(shape[0], self.columns.iter().filter(|column| column.0).count());
+        }
+        let real = Array::new(shape, self.values);
+        if self.imaginary.is_empty() {
+            return Ok(real.into());
+        }
+        let mut complex = real.map(|&re| C64::from(re))?;
+        self.imaginary.iter().for_each(|&(place, im)| complex[place].im = im);
+        Ok(complex.into())
+    }
+}
