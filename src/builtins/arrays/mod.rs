@@ -3,6 +3,7 @@
 mod accumulate;
 mod construct;
 mod diagonals;
+mod gallery;
 pub mod keys;
 mod matrices;
 mod nearby;
@@ -18,6 +19,7 @@ pub const TABLES: &[&[Builtin]] = &[
     construct::BUILTINS,
     diagonals::BUILTINS,
     matrices::BUILTINS,
+    gallery::BUILTINS,
     reshape::BUILTINS,
     rearrange::BUILTINS,
     search::BUILTINS,

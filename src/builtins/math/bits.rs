@@ -1,6 +1,7 @@
 //! Bits of whole numbers, and exclusive or.
 
-use crate::ops::broadcast::zip;
+use crate::builtins::support::line;
+use crate::ops::{self, broadcast::zip};
 use crate::runtime::prelude::*;
 
 /// How many bits of a whole number the class holds.
@@ -123,5 +124,36 @@ builtins!(
         let step =
             |odd: Value, next: &Value| Ok(zip("xor", &*odd.to_logical()?, &*next.to_logical()?, |a, b| a != b)?.into());
         std::iter::once(y.0).chain(rest).try_fold(x.clone(), step)
+    }
+
+    /// `bits = bitunpack (x)`
+    ///
+    /// The bits in which the elements are stored, the lowest of each first.
+    ///
+    /// >> disp (find (bitunpack (uint8 (5))))
+    ///    1   3
+    fn bitunpack(cx: &mut Context, x: Numeric) -> Result<Value> {
+        let flat = ops::reshape(&x, line(x.numel(), true))?;
+        let bytes = cx.call_named("typecast", &[flat, "uint8".into()])?.to_array::<u8>()?;
+        let shape = line(8 * bytes.len(), x.is_scalar() || !x.shape().is_column());
+        Ok(Array::generate(shape, |k| bytes[k / 8] >> (k % 8) & 1 == 1)?.into())
+    }
+
+    /// `x = bitpack (bits, class)`
+    ///
+    /// The elements of `class` that are stored in these bits: the inverse of `bitunpack`.
+    ///
+    /// >> disp (bitpack (true (1, 8), "uint8"))
+    /// 255
+    fn bitpack(cx: &mut Context, bits: Numeric, class: &Value) -> Result<Value> {
+        let flags = bits.to_logical()?;
+        let (bytes, []) = flags.as_chunks::<8>() else {
+            bail!("bitpack: incorrect number of bits to make up output value")
+        };
+        let byte = |k: usize| bytes[k].iter().rfold(0u8, |byte, &bit| byte << 1 | u8::from(bit));
+        cx.call_named(
+            "typecast",
+            &[Array::generate(line(bytes.len(), bits.shape().is_row()), byte)?.into(), class.clone()],
+        )
     }
 );

@@ -1,4 +1,4 @@
-//! Windows, test signals, frequency responses and spectral densities.
+//! Windows, frequency responses and spectral densities.
 
 use std::f64::consts::{PI, TAU};
 
@@ -60,32 +60,6 @@ builtins!(
             _ => 1.0,
         };
         Ok(Array::generate(line(n, false), |k| weight(k as f64))?.into())
-    }
-
-    /// `y = sinewave (m, period, shift)`
-    ///
-    /// A row of `m` samples of a sine with the given period, by default `m`, starting `shift` samples in.
-    ///
-    /// >> disp (round (sinewave (4, 4, 1)(1)))
-    /// 1
-    fn sinewave(m: usize, period: Option<f64>, shift: Option<f64>) -> Result<Value> {
-        let (period, shift) = (period.unwrap_or(m as f64), shift.unwrap_or(0.0));
-        Ok(Array::generate(line(m, true), |k| ((k as f64 + shift) * TAU / period).sin())?.into())
-    }
-
-    /// `y = sinetone (frequency, rate, seconds, amplitude)`
-    ///
-    /// A column of samples of a tone for each frequency. The defaults are 8000 samples a second, 1 second and 64.
-    ///
-    /// >> disp (size (sinetone (440)))
-    ///    8000      1
-    fn sinetone(frequency: Real, rate: Option<f64>, seconds: Option<f64>, amplitude: Option<f64>) -> Result<Value> {
-        let (rate, amplitude) = (rate.unwrap_or(8000.0), amplitude.unwrap_or(64.0));
-        let count = (rate * seconds.unwrap_or(1.0)).round() as usize;
-        Ok(Array::from_fn(count, frequency.len(), |i, j| {
-            amplitude * (TAU * frequency[j] * (i + 1) as f64 / rate).sin()
-        })?
-        .into())
     }
 
     /// `[h, w] = freqz (b, a, n)`, `[h, w] = freqz (b, a, n, "whole")`, `h = freqz (b, a, w)`, `[h, f] = freqz (..., fs)`,
