@@ -120,10 +120,12 @@ fn halves(from: Complex64, to: Complex64) -> [Half; 2] {
 
 /// The integral along straight legs through the points of `path`.
 pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result<Integral> {
-    let count = accuracy.first_panels;
     let legs = path.windows(2).filter(|leg| leg[0] != leg[1]).flat_map(|leg| halves(leg[0], leg[1]));
-    let cut =
-        |half| (0..count).map(move |k| Panel::new(half, (k as f64 / count as f64, (k + 1) as f64 / count as f64)));
+    let cut = |half: Half| {
+        // An endless half squeezes far features together, so it is searched more finely.
+        let count = accuracy.first_panels.pow(if half.end.is_finite() { 1 } else { 3 });
+        (0..count).map(move |k| Panel::new(half, (k as f64 / count as f64, (k + 1) as f64 / count as f64)))
+    };
     let (mut fresh, mut panels): (Vec<Panel>, Vec<Panel>) = (legs.flat_map(cut).collect(), Vec::new());
     if fresh.is_empty() {
         let value = vec![Complex64::ZERO; f(&path[..1])?.len()];

@@ -99,6 +99,7 @@ pub fn least_squares(
         let (actual, promised) = (gain(&residual), gain(&(&model.residual + &model.jacobian * (&x - &outcome.x))));
         let agreement = if promised > 0.0 { actual / promised } else { 0.0 };
         let length = step.norm();
+        let aims_at_root = is_newton && gain(&(&model.residual + &model.jacobian * step.component_div(&scale))) > 0.99;
         *radius = match agreement {
             0.7.. => radius.max(2.0 * length),
             0.1.. => *radius,
@@ -111,12 +112,12 @@ pub fn least_squares(
             model = problem.linearize(&mut outcome, residual, jacobian)?;
         }
         let is_fit = problem.goal == Goal::Fit;
-        let near_root = is_fit || outcome.value <= settings.tol_fun.max(1e-8).sqrt();
+        let near_root = is_fit || aims_at_root || outcome.value <= settings.tol_fun.max(1e-8).sqrt();
         outcome.exit = match () {
             _ if outcome.value <= solved * if is_fit { 1e-6 } else { 1.0 } => Exit::Converged,
             _ if is_newton && near_root && length <= settings.tol_x * size => Exit::SmallStep,
             _ if is_newton && is_fit && actual.abs().max(promised) <= 1e-3 * settings.tol_fun => Exit::SmallChange,
-            _ if *radius > 1e-14 * size && length > 1e-300 => Exit::OutOfBudget,
+            _ if *radius > 1e-14 * size && length > 1e-30 => Exit::OutOfBudget,
             _ if near_root => Exit::SmallStep,
             _ => Exit::Stalled,
         };

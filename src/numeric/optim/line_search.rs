@@ -6,7 +6,7 @@ use crate::numeric::Vector;
 
 const SUFFICIENT_DECREASE: f64 = 1e-4;
 const CURVATURE: f64 = 0.9;
-const MAX_TRIALS: usize = 40;
+const MAX_TRIALS: usize = 30;
 
 #[derive(Clone, Copy)]
 struct Trial {
@@ -23,16 +23,22 @@ pub(super) fn search(sampler: &mut Sampler, start: &Point, direction: &Vector) -
     let mut step = 1.0;
     for _ in 0..MAX_TRIALS {
         let x = &start.x + direction * step;
-        if x == best.as_ref().unwrap_or(start).x {
+        // Rounding would hide whatever a shorter step could gain.
+        if x == best.as_ref().unwrap_or(start).x || (high.is_some() && -slope * step < f64::EPSILON * start.value.abs())
+        {
             break;
         }
         let (value, gradient) = sampler.sample(&x)?;
         let mut trial = Trial { step, value, slope: gradient.as_ref().map(|gradient| gradient.dot(direction)) };
         let behind = low;
         if value < low.value && value <= start.value + SUFFICIENT_DECREASE * step * slope {
-            let point = sampler.complete(x, value, gradient)?;
+            if gradient.is_none() && high.is_none() {
+                trial = refine(sampler, start, direction, low, trial)?;
+                step = trial.step;
+            }
+            let point = sampler.complete(&start.x + direction * step, trial.value, gradient)?;
             let new_slope = point.gradient.dot(direction);
-            if new_slope.abs() <= -CURVATURE * slope || value == f64::NEG_INFINITY {
+            if new_slope.abs() <= -CURVATURE * slope || trial.value == f64::NEG_INFINITY {
                 return Ok(Some(point));
             }
             trial.slope = Some(new_slope);
@@ -54,6 +60,22 @@ pub(super) fn search(sampler: &mut Sampler, start: &Point, direction: &Vector) -
         };
     }
     Ok(best)
+}
+
+/// Moves towards the bottom of the line by values alone, which cost far less than an estimated gradient.
+fn refine(sampler: &mut Sampler, start: &Point, direction: &Vector, low: Trial, mut trial: Trial) -> Result<Trial> {
+    for _ in 0..4 {
+        let ratio = lowest(low, trial).map_or(4.0, |ratio| ratio.min(10.0));
+        if (0.625..1.6).contains(&ratio) {
+            break;
+        }
+        let step = low.step + (trial.step - low.step) * ratio;
+        match sampler.sample(&(&start.x + direction * step))?.0 {
+            value if value < trial.value => trial = Trial { step, value, slope: None },
+            _ => break,
+        }
+    }
+    Ok(trial)
 }
 
 /// The minimum of the cubic or parabola through two trials, as a fraction of the way from `a` to `b`.

@@ -68,18 +68,18 @@ impl Curvature {
         }
     }
 
-    /// The quasi-Newton step; with nothing learnt, a modest one down the slope.
-    fn direction(&self, at: &Point) -> Vector {
+    /// The quasi-Newton step. Where nothing has been learnt it takes the gentlest curvature seen so far; or, if it is
+    /// `bold`, goes a tenth of the point's own size.
+    fn direction(&self, at: &Point, bold: bool) -> Vector {
         let mut direction = -&at.gradient;
-        let Some((_, change, product)) = self.0.back() else {
-            return direction.normalize() * 0.1 * at.x.norm().max(1.0);
-        };
         let mut weights = Vec::with_capacity(self.0.len());
         for (step, change, product) in self.0.iter().rev() {
             weights.push(step.dot(&direction) / product);
             direction.axpy(-weights[weights.len() - 1], change, 1.0);
         }
-        direction *= product / change.norm_squared();
+        let learnt = self.0.iter().map(|(_, change, product)| product / change.norm_squared()).fold(0.0, f64::max);
+        let stride = 0.1 * at.x.norm().max(1.0) / direction.norm().max(f64::MIN_POSITIVE);
+        direction *= if bold || self.0.is_empty() { learnt.max(stride.min(1e300)) } else { learnt };
         for ((step, change, product), weight) in self.0.iter().zip(weights.into_iter().rev()) {
             direction.axpy(weight - change.dot(&direction) / product, step, 1.0);
         }
@@ -104,13 +104,13 @@ pub fn minimize(
     let floor = BOTTOMLESS * here.value.abs().max(1.0);
     let mut outcome = Outcome::start(here.x.clone(), here.value, sampler.evaluations);
     let mut curvature = Curvature::default();
-    // Badly scaled problems crawl for a step or two on their way, so slow progress has to last.
+    // Badly scaled problems crawl for a step or two on their way, so slow progress has to outlast a bold step.
     let mut slow_steps = 0;
     if here.gradient.amax() == 0.0 {
         outcome.exit = Exit::Converged;
     }
     while !outcome.must_stop(settings, monitor, "quasi-newton", here.gradient.amax())? {
-        let next = match advance(&mut sampler, &mut here, &mut curvature, settings)? {
+        let next = match advance(&mut sampler, &mut here, &mut curvature, slow_steps == 2, settings)? {
             Ok(next) => next,
             Err(exit) => {
                 (outcome.exit, outcome.evaluations) = (exit, sampler.evaluations);
@@ -139,30 +139,33 @@ fn is_small(step: &Vector, x: &Vector, tolerance: f64) -> bool {
     step.iter().zip(x).all(|(step, x)| step.abs() <= tolerance * (x.abs() + tolerance))
 }
 
-/// Finds a lower point, trying a better gradient and then a fresh start before it gives up.
+/// Finds a lower point. Before it gives up it tries a better gradient, a bold step and a fresh start.
 fn advance(
     sampler: &mut Sampler,
     here: &mut Point,
     curvature: &mut Curvature,
+    mut bold: bool,
     settings: &Settings,
 ) -> Result<Result<Point, Exit>> {
     loop {
-        let direction = curvature.direction(here);
-        let promised = -here.gradient.dot(&direction);
-        if promised > 0.0
+        if bold && sampler.estimates && !std::mem::replace(&mut sampler.differences.central, true) {
+            *here = sampler.complete(here.x.clone(), here.value, None)?;
+        }
+        let direction = curvature.direction(here, bold);
+        if here.gradient.dot(&direction) < 0.0
             && let Some(next) = search(sampler, here, &direction)?
         {
             return Ok(Ok(next));
+        } else if !std::mem::replace(&mut bold, true) {
+            continue;
         }
-        if here.gradient.amax() == 0.0 || (curvature.0.is_empty() && here.gradient.amax() <= settings.tol_fun) {
+        let step = curvature.direction(here, false);
+        if here.gradient.amax() <= settings.tol_fun {
             return Ok(Err(Exit::Converged));
-        } else if direction.amax() <= settings.tol_x.max(1e-8) * here.x.amax().max(1.0) {
+        } else if step.amax() <= settings.tol_x.max(1e-8) * here.x.amax().max(1.0) {
             return Ok(Err(Exit::SmallStep));
-        } else if promised.abs() <= 1e-12 * here.value.abs() {
+        } else if here.gradient.dot(&step).abs() <= 1e-12 * here.value.abs() {
             return Ok(Err(Exit::SmallChange));
-        } else if sampler.estimates && !sampler.differences.central {
-            sampler.differences.central = true;
-            *here = sampler.complete(here.x.clone(), here.value, None)?;
         } else if std::mem::take(curvature).0.is_empty() {
             return Ok(Err(Exit::Stalled));
         }
