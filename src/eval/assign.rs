@@ -30,10 +30,13 @@ impl Evaluator {
         if !expr.may_be_list() {
             return self.value(expr);
         }
+        if let Some(value) = self.quick_chain(expr) {
+            return Ok(value);
+        }
         let mut values = Values::new();
         self.values(expr, Wanted::ONE, &mut values)?;
         values.truncate(1);
-        self.sole(values, true)
+        self.sole(&mut values, true)
     }
 
     pub(super) fn assign(&mut self, assignment: &Assignment, span: Span) -> Result<()> {
@@ -47,34 +50,10 @@ impl Evaluator {
                 *x = result;
                 Ok(())
             }
-            (None, [Subscript::Paren(arguments)], _) if !deletes && !arguments.uses_end => {
-                let mut args = Values::new();
-                self.arguments(arguments, None, &mut args)?;
-                match self.write_element(target, &args, &value) {
-                    Some(()) => Ok(()),
-                    None => self.put(target, &[Step::Paren(args)], Put::Value(value), span),
-                }
+            (None, subscripts, _) if !deletes && self.frame.write_part(target.slot, subscripts, &value).is_some() => {
+                Ok(())
             }
             _ => self.update(assignment, value, span).map(drop),
-        }
-    }
-
-    /// `array(i) = x` or `array(i, j) = x` inside an array that nothing else refers to.
-    #[inline]
-    fn write_element(&mut self, target: &Target, args: &[Value], value: &Value) -> Option<()> {
-        let (i, j) = match *args {
-            [Value::Num(i)] => (i, None),
-            [Value::Num(i), Value::Num(j)] => (i, Some(j)),
-            _ => return None,
-        };
-        match (self.frame.slots[target.slot].as_mut()?, value) {
-            (Value::Double(array), Value::Num(x)) => {
-                array.position(i, j).and_then(|at| Some(Rc::get_mut(array)?[at] = *x))
-            }
-            (Value::Logical(array), Value::Bool(x)) => {
-                array.position(i, j).and_then(|at| Some(Rc::get_mut(array)?[at] = *x))
-            }
-            _ => None,
         }
     }
 
@@ -186,7 +165,7 @@ impl Evaluator {
         }
         let mut values = Values::new();
         self.walk(value, Path::Evaluated(steps), Wanted::ONE, span, &mut values)?;
-        self.sole(values, true)
+        self.sole(&mut values, true)
     }
 
     fn put(&mut self, target: &Target, steps: &[Step], put: Put, span: Span) -> Result<()> {

@@ -37,7 +37,7 @@ impl Evaluator {
     pub(super) fn call_for_value(&mut self, symbol: &Symbol, mut args: Values, span: Span) -> Result<Value> {
         let mut results = Values::new();
         self.call_symbol(symbol, &mut args, Wanted::ONE, span, &mut results)?;
-        self.sole(results, false)
+        self.sole(&mut results, false)
     }
 
     /// Calls the method `name` of an argument's class if there is one, and else `callee`. It may take the arguments.
@@ -72,10 +72,7 @@ impl Evaluator {
         self.frame.position = span;
         match callee {
             Callee::User(function) => self.call_user(function, Environment::default(), args, wanted, out),
-            Callee::Builtin(name, builtin) => {
-                out.extend(self.run_builtin(name, builtin, args, wanted.count)?.into_iter().take(wanted.count.max(1)));
-                Ok(())
-            }
+            Callee::Builtin(name, builtin) => self.run_builtin(name, builtin, args, wanted.count, out),
             Callee::Nested(function, shared) => {
                 self.call_user(function, Environment { captures: &[], shared: Some(shared) }, args, wanted, out)
             }
@@ -87,26 +84,33 @@ impl Evaluator {
     }
 
     #[inline]
-    fn run_builtin(&mut self, name: &'static str, builtin: &Builtin, args: &[Value], nargout: usize) -> Result<Values> {
+    fn run_builtin(
+        &mut self,
+        name: &'static str,
+        builtin: &Builtin,
+        args: &[Value],
+        nargout: usize,
+        out: &mut Values,
+    ) -> Result<()> {
         if !self.session.profile.is_on {
-            return builtin.call(self, name, args, nargout);
+            return builtin.call_into(self, name, args, nargout, out);
         }
         self.session.profile.enter(name);
-        let results = builtin.call(self, name, args, nargout);
+        let outcome = builtin.call_into(self, name, args, nargout, out);
         self.session.profile.leave();
-        results
+        outcome
     }
 
     /// Calls a builtin even where a user's function hides it.
     pub(super) fn call_builtin(&mut self, name: &str, args: &[Value], nargout: usize, span: Span) -> Result<Values> {
         self.frame.position = span;
         let Some((name, builtin)) = self.registry.find(name) else { return Err(self.undefined(name, span)) };
-        self.run_builtin(name, builtin, args, nargout)
+        builtin.call(self, name, args, nargout)
     }
 
     pub(super) fn call_builtin_for_value(&mut self, name: &str, args: &[Value], span: Span) -> Result<Value> {
-        let results = self.call_builtin(name, args, 1, span)?;
-        self.sole(results, false)
+        let mut results = self.call_builtin(name, args, 1, span)?;
+        self.sole(&mut results, false)
     }
 
     pub(super) fn call_handle(
@@ -232,9 +236,7 @@ impl Evaluator {
             self.bind(function, args);
         }
         match &function.body {
-            Body::Expr(expr) if wanted.count == 1 && !expr.may_be_call() => {
-                self.value(expr).map(|value| out.push(value))
-            }
+            Body::Expr(expr) if wanted.count <= 1 && !expr.may_be_call() => self.push_all(expr, out),
             Body::Expr(expr) => self.values(expr, wanted, out),
             Body::Block(block) => {
                 self.block(block)?;
@@ -245,14 +247,16 @@ impl Evaluator {
 
     #[inline]
     fn bind(&mut self, function: &UserFunction, args: &mut Values) {
-        let mut args = args.drain(..);
-        for (param, value) in function.params.iter().zip(&mut args) {
-            if let Some(slot) = param.slot {
-                self.frame.slots[slot] = Some(value);
+        for (param, value) in function.params.iter().zip(args.iter_mut()) {
+            match (param.slot, value) {
+                (Some(slot), Value::Num(x)) => self.frame.slots[slot] = Some(Value::Num(*x)),
+                (Some(slot), value) => self.frame.slots[slot] = Some(std::mem::replace(value, Value::Bool(false))),
+                (None, _) => {}
             }
         }
         if let Some(slot) = function.varargin {
-            let rest = if args.len() == 0 { Array::default() } else { Array::row(args.collect()) };
+            let fixed = function.params.len();
+            let rest = if args.len() > fixed { Array::row(args.drain(fixed..).collect()) } else { Array::default() };
             self.frame.slots[slot] = Some(rest.into());
         }
     }
@@ -350,6 +354,10 @@ impl Evaluator {
     fn collect_outputs(&mut self, function: &UserFunction, wanted: Wanted, out: &mut Values) -> Result<()> {
         let count = wanted.count.max(1);
         for (position, &slot) in function.outputs.iter().enumerate().take(count) {
+            if let Some(Value::Num(x)) = self.frame.slots[slot] {
+                out.push(Value::Num(x));
+                continue;
+            }
             match self.frame.slots[slot].take().or_else(|| self.frame.get(slot)) {
                 Some(value) => out.push(value),
                 None if wanted.ignores(position) => out.push(Value::empty()),

@@ -211,7 +211,7 @@ impl Evaluator {
         let mut results = Values::new();
         self.frame.position = span;
         self.call_user(constructor, environment, args, Wanted::ONE, &mut results)?;
-        self.sole(results, false)
+        self.sole(&mut results, false)
     }
 
     pub(super) fn call_superclass(

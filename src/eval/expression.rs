@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::chain::Path;
 use super::frame::{EndContext, Wanted};
 use super::intrinsic::Intrinsic;
-use super::tree::{Arguments, Expr, ExprKind, Slot, Symbol};
+use super::tree::{Arguments, Expr, ExprKind, Head, Slot, Symbol};
 use crate::error::{Error, Result, Span, err};
 use crate::ops::fused::Term;
 use crate::ops::{self, scalar};
@@ -45,6 +45,17 @@ impl Evaluator {
         }
     }
 
+    /// The one value of a chain that starts at a variable, where no more is needed than to look it up.
+    #[inline]
+    pub(super) fn quick_chain(&self, expr: &Expr) -> Option<Value> {
+        match &expr.kind {
+            ExprKind::Chain(chain) if let Head::Name(slot, _) = chain.head => {
+                self.frame.read_part(slot, &chain.subscripts)
+            }
+            _ => None,
+        }
+    }
+
     #[inline(never)]
     fn number_of_other(&mut self, expr: &Expr) -> Option<f64> {
         let result = match &expr.kind {
@@ -57,6 +68,7 @@ impl Evaluator {
                     _ => self.only_value(expr),
                 },
             },
+            ExprKind::Chain(_) if let Some(value) = self.quick_chain(expr) => Ok(value),
             ExprKind::End => self.end_value(),
             ExprKind::TransposedProduct(operands) => self.transposed_product(operands, expr.span),
             ExprKind::AndAnd(_) | ExprKind::OrOr(_) => self.truth(expr).map(Value::Bool),
@@ -74,7 +86,7 @@ impl Evaluator {
     }
 
     /// Hands on a result in the way of [`number`](Self::number).
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish(&mut self, result: Result<Value>, span: Span) -> Option<f64> {
         self.held = match result {
             Ok(Value::Num(x)) => return Some(x),
@@ -97,8 +109,10 @@ impl Evaluator {
 
     #[inline]
     pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
-        let x = self.number(expr);
-        self.term(x)?.into_value()
+        match self.number(expr) {
+            Some(x) => Ok(Value::Num(x)),
+            None => self.take_held()?.into_value(),
+        }
     }
 
     /// `array(i)` or `array(i, j)` on doubles or logicals, which is most of what loops do.
@@ -144,20 +158,46 @@ impl Evaluator {
     #[inline(never)]
     fn number_of_apply(&mut self, expr: &Expr, slot: Slot, call: &(Symbol, Arguments)) -> Option<f64> {
         let (symbol, arguments) = call;
-        let is_plain_call = !self.frame.is_defined(slot) && !arguments.exprs.iter().any(Expr::may_be_list);
-        let result = match is_plain_call.then(|| self.intrinsic(symbol, arguments.exprs.len())).flatten() {
-            Some(Intrinsic::Map(mapper)) => match self.number(&arguments.exprs[0]) {
-                Some(x) if !mapper.turns_complex(x) => return Some(mapper.real(x)),
-                x => return self.map_after(mapper, symbol, x, expr.span),
-            },
-            Some(intrinsic) => {
-                let mut args = Values::new();
-                self.arguments(arguments, None, &mut args).and_then(|()| match intrinsic.apply(&args) {
-                    Some(x) => Ok(Value::Num(x)),
-                    None => self.call_for_value(symbol, args, expr.span),
-                })
+        if self.frame.is_defined(slot) {
+            return match self.frame.read_element(slot, arguments) {
+                Some(element) => self.finish(Ok(element), expr.span),
+                None => self
+                    .number_of_results(expr, |evaluator, out| evaluator.apply(slot, call, Wanted::ONE, expr.span, out)),
+            };
+        }
+        let intrinsic = self.intrinsic(symbol, arguments.exprs.len());
+        if let (Some(Intrinsic::Map(mapper)), [argument]) = (intrinsic, &*arguments.exprs)
+            && !argument.may_be_list()
+        {
+            return match self.number(argument) {
+                Some(x) if !mapper.turns_complex(x) => Some(mapper.real(x)),
+                x => self.map_after(mapper, symbol, x, expr.span),
+            };
+        }
+        self.number_of_results(expr, |evaluator, out| {
+            let mut args = Values::new();
+            evaluator.arguments(arguments, None, &mut args)?;
+            match intrinsic.and_then(|intrinsic| intrinsic.apply(&args)) {
+                Some(x) => out.push(Value::Num(x)),
+                None => evaluator.call_symbol(symbol, &mut args, Wanted::ONE, expr.span, out)?,
             }
-            None => self.only_value(expr),
+            Ok(())
+        })
+    }
+
+    /// Hands on the one result of a call. A double is read where it lies, which is much faster than moving it.
+    #[inline(always)]
+    fn number_of_results(
+        &mut self,
+        expr: &Expr,
+        call: impl FnOnce(&mut Self, &mut Values) -> Result<()>,
+    ) -> Option<f64> {
+        let mut results = Values::new();
+        let result = match (call(self, &mut results), &results[..]) {
+            (Ok(()), &[Value::Num(x)]) => return Some(x),
+            (Ok(()), &[Value::Bool(flag)]) => Ok(Value::Bool(flag)),
+            (Ok(()), _) => self.sole(&mut results, false),
+            (Err(error), _) => Err(error),
         };
         self.finish(result, expr.span)
     }
@@ -165,12 +205,12 @@ impl Evaluator {
     fn only_value(&mut self, expr: &Expr) -> Result<Value> {
         let mut values = Values::new();
         self.values(expr, Wanted::ONE, &mut values)?;
-        self.sole(values, expr.may_be_list())
+        self.sole(&mut values, expr.may_be_list())
     }
 
     /// The one value of a call, or of what could have been a list.
     #[inline]
-    pub(super) fn sole(&mut self, mut values: Values, is_list: bool) -> Result<Value> {
+    pub(super) fn sole(&mut self, values: &mut Values, is_list: bool) -> Result<Value> {
         match (values.pop(), values.len()) {
             (Some(value), 0) => Ok(value),
             (None, _) => Err(self.no_value(is_list)),
@@ -206,8 +246,20 @@ impl Evaluator {
             self.arguments(arguments, None, &mut args)?;
             return self.call_symbol(symbol, &mut args, wanted, span, out);
         };
-        self.walk(value, Path::Parens(arguments), wanted, span, out)
-            .map_err(|error| self.name_index_error(error, &symbol.name))
+        let mut args = Values::new();
+        let result = match &value {
+            Value::Function(function) => self
+                .arguments(arguments, None, &mut args)
+                .and_then(|()| self.call_handle(function, &mut args, wanted, span, out)),
+            Value::Map(_) | Value::Object(_) | Value::Objects(_) => {
+                self.walk(value, Path::Parens(arguments), wanted, span, out)
+            }
+            _ => self
+                .arguments(arguments, Some(&value), &mut args)
+                .and_then(|()| self.index_array(&value, &args, span))
+                .map(|part| out.push(part)),
+        };
+        result.map_err(|error| self.name_index_error(error, &symbol.name))
     }
 
     /// Evaluates the arguments of a call, or subscripts on `base`.
@@ -228,10 +280,18 @@ impl Evaluator {
     /// Appends the value of `expr`, or each value if it is a list.
     #[inline]
     pub(super) fn push_all(&mut self, expr: &Expr, out: &mut Values) -> Result<()> {
-        if expr.may_be_list() {
-            return self.values(expr, Wanted::ONE, out);
+        match &expr.kind {
+            ExprKind::Name(slot, _) if let Some(value) = &self.frame.slots[*slot] => push_copy(value, out),
+            ExprKind::Constant(value) => push_copy(value, out),
+            ExprKind::Chain(_) => match self.quick_chain(expr) {
+                Some(value) => out.push(value),
+                None => return self.values(expr, Wanted::ONE, out),
+            },
+            _ => match self.number(expr) {
+                Some(x) => out.push(Value::Num(x)),
+                None => out.push(self.take_held()?.into_value()?),
+            },
         }
-        out.push(self.value(expr)?);
         Ok(())
     }
 
@@ -291,9 +351,10 @@ impl Evaluator {
             },
             _ => self.number(expr),
         };
-        match self.term(x)?.into_value()? {
-            Value::Bool(flag) => Ok(flag),
-            value => self.is_true(&value, expr.span),
+        match (x, &self.held) {
+            (Some(x), _) if !x.is_nan() => Ok(x != 0.0),
+            (None, Ok(Term::Value(Value::Bool(flag)))) => Ok(*flag),
+            _ => self.term(x)?.into_value().and_then(|value| self.is_true(&value, expr.span)),
         }
     }
 
@@ -313,6 +374,14 @@ impl Evaluator {
                 None => Ok(arg.clone()),
             });
         ops::index(array, &subscripts.collect::<Result<Values>>()?)
+    }
+}
+
+#[inline(always)]
+fn push_copy(value: &Value, out: &mut Values) {
+    match value {
+        Value::Num(x) => out.push(Value::Num(*x)),
+        _ => out.push(value.clone()),
     }
 }
 

@@ -22,13 +22,14 @@ impl Host for Evaluator {
     }
 
     fn call(&mut self, function: &Value, args: &[Value], nargout: usize) -> Result<Values> {
-        let (span, wanted, mut args, mut results) =
-            (self.frame.position, Wanted::count(nargout), args.into(), Values::new());
+        let (span, wanted, mut copies, mut results) =
+            (self.frame.position, Wanted::count(nargout), Values::new(), Values::new());
+        args.iter().for_each(|arg| copies.push(arg.clone()));
         match (function, function.as_str()) {
-            (Value::Function(handle), _) => self.call_handle(handle, &mut args, wanted, span, &mut results)?,
+            (Value::Function(handle), _) => self.call_handle(handle, &mut copies, wanted, span, &mut results)?,
             (_, Some(name)) => {
                 let callee = self.lookup(&name)?;
-                self.dispatch(&name, callee.as_ref(), &mut args, wanted, span, &mut results)?;
+                self.dispatch(&name, callee.as_ref(), &mut copies, wanted, span, &mut results)?;
             }
             _ => bail!("a {} cannot be called", function.type_name()),
         }
@@ -64,7 +65,7 @@ impl Host for Evaluator {
         let caller = std::mem::replace(&mut self.frame, frame);
         let results = self.run_text(&source, 1);
         self.frame = caller;
-        self.sole(results?, false)
+        self.sole(&mut results?, false)
     }
 
     fn describe(&mut self, function: &Value) -> Result<Option<FunctionInfo>> {

@@ -14,15 +14,19 @@ use crate::value::{Array, Capture, Closure, Function, Name, Range, Value, Values
 impl Evaluator {
     pub(super) fn matrix(&mut self, rows: &[Box<[Expr]>], span: Span) -> Result<Value> {
         let mut joined_rows = Values::new();
+        if let [row] = rows {
+            row.iter().try_for_each(|element| self.push_all(element, &mut joined_rows))?;
+            return self.join(&joined_rows, 1, span);
+        }
         for row in rows {
             let mut parts = Values::new();
             row.iter().try_for_each(|element| self.push_all(element, &mut parts))?;
-            joined_rows.push(self.join(&parts, 1, span)?);
+            match parts[..] {
+                [Value::Num(x)] => joined_rows.push(Value::Num(x)),
+                _ => joined_rows.push(self.join(&parts, 1, span)?),
+            }
         }
-        match joined_rows.len() {
-            1 => Ok(joined_rows.swap_remove(0)),
-            _ => self.join(&joined_rows, 0, span),
-        }
+        self.join(&joined_rows, 0, span)
     }
 
     fn join(&mut self, parts: &[Value], dim: usize, span: Span) -> Result<Value> {

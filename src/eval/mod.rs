@@ -21,6 +21,7 @@ mod native;
 mod object;
 mod operator;
 mod program;
+mod quick;
 mod statement;
 mod tree;
 

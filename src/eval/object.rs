@@ -96,7 +96,7 @@ impl Evaluator {
         let Some(method) = method_of(receiver, name) else { return Ok(None) };
         let mut results = Values::new();
         self.call_method(&method, &mut args.into(), Wanted::ONE, span, &mut results)?;
-        self.sole(results, false).map(Some)
+        self.sole(&mut results, false).map(Some)
     }
 
     pub(super) fn operate_on_objects(&mut self, op: BinaryOp, a: Value, b: Value, span: Span) -> Result<Value> {
@@ -217,7 +217,7 @@ impl Evaluator {
             span,
             &mut results,
         )?;
-        self.sole(results, false)
+        self.sole(&mut results, false)
     }
 
     /// `object.name<rest> = put`

@@ -59,8 +59,10 @@ impl Evaluator {
 
     #[inline(never)]
     fn store_after(&mut self, slot: Slot, x: Option<f64>) -> Result<Flow> {
-        let value = self.term(x)?.into_value()?;
-        self.frame.set(slot, value);
+        match x {
+            Some(x) if self.frame.links.is_empty() => self.frame.slots[slot] = Some(Value::Num(x)),
+            _ => self.term(x)?.into_value().map(|value| self.frame.set(slot, value))?,
+        }
         Ok(Flow::Next)
     }
 

@@ -9,6 +9,8 @@ use crate::error::{Result, bail};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Array, C64, Class, Value};
 
+type Kernel<T, R> = fn(T, T) -> R;
+
 /// A function of two numbers, for each kind of number that it takes.
 pub struct Kernels<F> {
     /// Also serves singles and the integers of up to 32 bits, whose results are rounded to their class.
@@ -42,14 +44,15 @@ pub fn elementwise(name: &str, a: &Value, b: &Value, kernels: Kernels<impl Fn(f6
 /// One of the elementwise arithmetic operators, whose result has `class`.
 pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<Value> {
     let (a, b) = (promoted(a, class)?, promoted(b, class)?);
-    let (name, complex, exact): (_, fn(C64, C64) -> C64, fn(Exact, Exact) -> i128) = match op {
-        BinaryOp::Add => ("operator +", |x, y| x + y, wide::add),
-        BinaryOp::Sub => ("operator -", |x, y| x - y, wide::subtract),
-        BinaryOp::Mul => ("product", complex::multiply, wide::multiply),
-        BinaryOp::Div => ("quotient", complex::divide, wide::divide),
+    let (complex, exact): (Kernel<C64, C64>, Kernel<Exact, i128>) = match op {
+        BinaryOp::Add => (|x, y| x + y, wide::add),
+        BinaryOp::Sub => (|x, y| x - y, wide::subtract),
+        BinaryOp::Mul => (complex::multiply, wide::multiply),
+        BinaryOp::Div => (complex::divide, wide::divide),
         BinaryOp::LeftDiv => return operate(BinaryOp::Div, b, a, class),
-        _ => ("operator .^", complex::power, wide::power),
+        _ => (complex::power, wide::power),
     };
+    let name = error_name(op);
     if class.is_wide_integer() {
         return on_exact(name, &a, &b, class, &exact);
     }
@@ -57,16 +60,35 @@ pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<
         return on_complex(name, &a, &b, complex)?.cast(class);
     }
     let result = match (op, b.as_f64()) {
-        (BinaryOp::Add, _) => on_reals(name, a, b, |x, y| x + y),
-        (BinaryOp::Sub, _) => on_reals(name, a, b, |x, y| x - y),
-        (BinaryOp::Mul, _) => on_reals(name, a, b, |x, y| x * y),
-        (BinaryOp::Div, _) => on_reals(name, a, b, |x, y| x / y),
+        (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div, _) => on_doubles(op, a, b),
         (_, Some(2.0)) => map_real(a, |x| x * x),
         (_, Some(3.0)) if !a.is_scalar() => map_real(a, |x| x * x * x),
         (_, Some(-1.0)) if !a.is_scalar() => map_real(a, |x| 1.0 / x),
         _ => on_reals(name, a, b, scalar::power),
     }?;
     if class == Class::Double { Ok(result) } else { result.cast(class) }
+}
+
+/// `+`, `-`, `.*` or `./` in double precision.
+#[inline]
+pub(super) fn on_doubles(op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+    let name = error_name(op);
+    match op {
+        BinaryOp::Add => on_reals(name, a, b, |x, y| x + y),
+        BinaryOp::Sub => on_reals(name, a, b, |x, y| x - y),
+        BinaryOp::Mul => on_reals(name, a, b, |x, y| x * y),
+        _ => on_reals(name, a, b, |x, y| x / y),
+    }
+}
+
+fn error_name(op: BinaryOp) -> &'static str {
+    match op {
+        BinaryOp::Add => "operator +",
+        BinaryOp::Sub => "operator -",
+        BinaryOp::Mul => "product",
+        BinaryOp::Div => "quotient",
+        _ => "operator .^",
+    }
 }
 
 /// A double that meets a single is rounded to single first.

@@ -31,6 +31,11 @@ pub fn concat(parts: &[Value], dim: usize, joining: Joining) -> Result<Value> {
             let shape = Shape::SCALAR.with_dim(dim, parts.len())?;
             return Ok(Array::generate(shape, |at| parts[at].as_f64().unwrap_or_default())?.into());
         }
+        _ if dim == 1
+            && let Some(text) = joined_text(parts)? =>
+        {
+            return Ok(text);
+        }
         _ => {}
     }
     let layout = Layout { dim, joining };
@@ -86,11 +91,10 @@ impl Layout {
 
     /// What is not a cell goes in as one element, unless it is empty.
     fn cells(self, parts: &[Value]) -> Result<Value> {
-        let as_cell = |part| match part {
-            &Value::Cell(ref cell) => Some(Cow::Borrowed(&**cell)),
-            other => (!other.is_empty() || !other.is_arithmetic()).then(|| Cow::Owned(Array::scalar(other.clone()))),
-        };
-        let cells: Vec<Cow<Array<Value>>> = parts.iter().filter_map(as_cell).collect();
+        let kept = parts.iter().filter(|part| !part.is_empty() || !part.is_arithmetic());
+        let cells: Vec<Cow<Array<Value>>> = kept
+            .map(|part| part.as_cell().map_or_else(|| Cow::Owned(Array::scalar(part.clone())), Cow::Borrowed))
+            .collect();
         self.join(&cells.iter().map(Cow::as_ref).collect::<Vec<_>>()).map(Value::from)
     }
 
@@ -169,6 +173,17 @@ impl Layout {
             _ => err!("cat: dimension mismatch").with_hint(format!("the sizes are {so_far} and {next}")),
         }
     }
+}
+
+/// Rows of text side by side, which is how strings are built.
+fn joined_text(parts: &[Value]) -> Result<Option<Value>> {
+    let is_row = |part: &Value| matches!(part, Value::Char(text, _) if text.shape().is_row());
+    if !parts.iter().all(is_row) {
+        return Ok(None);
+    }
+    let mut bytes = try_with_capacity(parts.iter().map(Value::numel).sum())?;
+    parts.iter().filter_map(Value::as_bytes).for_each(|text| bytes.extend_from_slice(text));
+    Ok(Some(Value::Char(Rc::new(Array::row(bytes)), Quote::of_parts(parts))))
 }
 
 fn padded_rows(parts: &[Value]) -> Result<Value> {

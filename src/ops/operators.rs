@@ -16,6 +16,14 @@ pub fn binary_conditioned(op: BinaryOp, a: Value, b: Value, conditioning: &mut C
     match (&a, &b) {
         (&Value::Num(x), &Value::Num(y)) if op.is_comparison() => return Ok(scalar::compare(op, x, y).into()),
         (&Value::Num(x), &Value::Num(y)) if let Some(result) = scalar::arithmetic(op, x, y) => return Ok(result.into()),
+        (Value::Double(_) | Value::Num(_), Value::Double(_) | Value::Num(_))
+            if let Some(op) = plain_arithmetic(op, &a, &b) =>
+        {
+            return arithmetic::on_doubles(op, a, b);
+        }
+        (Value::Char(x, _), Value::Char(y, _)) if op.is_comparison() && x.len() == 1 && y.len() == 1 => {
+            return Ok(scalar::compare(op, x[0], y[0]).into());
+        }
         (Value::Diagonal(_) | Value::Permutation(_), _) | (_, Value::Diagonal(_) | Value::Permutation(_)) => {
             if let Some(result) = special::binary(op, &a, &b)? {
                 return Ok(result);
@@ -55,6 +63,17 @@ pub fn binary_conditioned(op: BinaryOp, a: Value, b: Value, conditioning: &mut C
         _ => op,
     };
     arithmetic::operate(elementwise, a, b, class)
+}
+
+/// The elementwise operator that `op` comes to on these doubles, if that is one of the four whose results are real.
+#[inline]
+fn plain_arithmetic(op: BinaryOp, a: &Value, b: &Value) -> Option<BinaryOp> {
+    match (op, a, b) {
+        (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div, ..) => Some(op),
+        (BinaryOp::MatMul, Value::Num(_), _) | (BinaryOp::MatMul, _, Value::Num(_)) => Some(BinaryOp::Mul),
+        (BinaryOp::MatDiv, _, Value::Num(_)) => Some(BinaryOp::Div),
+        _ => None,
+    }
 }
 
 pub fn unary(op: UnaryOp, a: Value) -> Result<Value> {

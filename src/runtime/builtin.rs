@@ -59,9 +59,10 @@ macro_rules! builtins {
             help: $help,
             min_args: 0 $(+ <$type as $crate::runtime::Parameter>::MIN)*,
             max_args: 0usize $(.saturating_add(<$type as $crate::runtime::Parameter>::MAX))*,
-            body: |$context, _arguments| {
+            body: |$context, _arguments, out| {
                 let result = $name($($passed,)? $(<$type as $crate::runtime::Parameter>::take(_arguments)?),*)?;
-                Ok($crate::runtime::IntoOutputs::into_outputs(result))
+                $crate::runtime::IntoOutputs::append_to(result, out);
+                Ok(())
             },
         }
     };
@@ -76,19 +77,33 @@ pub struct Builtin {
     pub help: &'static str,
     pub min_args: usize,
     pub max_args: usize,
-    pub body: fn(&mut Context, &mut Arguments) -> Result<Values>,
+    pub body: fn(&mut Context, &mut Arguments, &mut Values) -> Result<()>,
 }
 
 impl Builtin {
     /// Calls it by `name`, one of its names.
-    #[inline]
     pub fn call(&self, host: &mut dyn Host, name: &'static str, args: &[Value], nargout: usize) -> Result<Values> {
-        let result = if (self.min_args..=self.max_args).contains(&args.len()) {
-            (self.body)(&mut Context { host, name, nargout }, &mut Arguments::new(name, args))
-        } else {
-            Err(invalid_call())
-        };
-        result.map_err(|error| self.explain(name, error))
+        let mut results = Values::new();
+        self.call_into(host, name, args, nargout, &mut results).map(|()| results)
+    }
+
+    /// As [`call`](Self::call), appending the results to `out`.
+    #[inline]
+    pub fn call_into(
+        &self,
+        host: &mut dyn Host,
+        name: &'static str,
+        args: &[Value],
+        nargout: usize,
+        out: &mut Values,
+    ) -> Result<()> {
+        if !(self.min_args..=self.max_args).contains(&args.len()) {
+            return Err(self.explain(name, invalid_call()));
+        }
+        let most = out.len().saturating_add(nargout.max(1));
+        let outcome = (self.body)(&mut Context { host, name, nargout }, &mut Arguments::new(name, args), out);
+        out.truncate(most);
+        outcome.map_err(|error| self.explain(name, error))
     }
 
     /// The calling forms, as in `c = cumsum (x, dim)`.
@@ -152,47 +167,43 @@ impl DerefMut for Context<'_> {
 /// What a builtin may return: nothing, anything that converts to a value, an option or a tuple of
 /// those, or a list of values. Results beyond `nargout` are dropped.
 pub trait IntoOutputs {
-    fn into_outputs(self) -> Values;
+    fn append_to(self, out: &mut Values);
 }
 
 impl<T: Into<Value>> IntoOutputs for T {
     #[inline]
-    fn into_outputs(self) -> Values {
-        let mut outputs = Values::new();
-        outputs.push(self.into());
-        outputs
+    fn append_to(self, out: &mut Values) {
+        out.push(self.into());
     }
 }
 
 impl IntoOutputs for () {
-    fn into_outputs(self) -> Values {
-        Values::new()
-    }
+    fn append_to(self, _: &mut Values) {}
 }
 
 impl<T: Into<Value>> IntoOutputs for Option<T> {
-    fn into_outputs(self) -> Values {
-        self.into_iter().map(Into::into).collect()
+    fn append_to(self, out: &mut Values) {
+        out.extend(self.map(Into::into));
     }
 }
 
 impl IntoOutputs for Values {
-    fn into_outputs(self) -> Values {
-        self
+    fn append_to(self, out: &mut Values) {
+        out.extend(self);
     }
 }
 
 impl IntoOutputs for Vec<Value> {
-    fn into_outputs(self) -> Values {
-        self.into()
+    fn append_to(self, out: &mut Values) {
+        out.extend(self);
     }
 }
 
 macro_rules! tuple_outputs {
     ($(($($type:ident $field:tt),+))+) => {$(
         impl<$($type: Into<Value>),+> IntoOutputs for ($($type),+) {
-            fn into_outputs(self) -> Values {
-                smallvec::smallvec![$(self.$field.into()),+]
+            fn append_to(self, out: &mut Values) {
+                $(out.push(self.$field.into());)+
             }
         }
     )+};

@@ -26,7 +26,8 @@ impl Range {
     #[inline]
     pub fn with_precision(start: f64, step: f64, stop: f64, epsilon: f64) -> Self {
         let range = |last, len| Self { start, step, stop, last, len };
-        if step == 0.0 || (step > 0.0 && stop < start) || (step < 0.0 && stop > start) {
+        let has_nan = start.is_nan() || stop.is_nan();
+        if (step == 0.0 && !has_nan) || (step > 0.0 && stop < start) || (step < 0.0 && stop > start) {
             return range(start, 0);
         }
         let steps = (stop - start) / step;

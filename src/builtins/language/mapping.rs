@@ -125,6 +125,7 @@ impl Mapping {
                 }
                 match outputs.get_mut(position) {
                     Some(Value::Cell(cell)) if !self.is_uniform => ops::unique(cell)?[at] = result,
+                    Some(Value::Double(array)) if let Value::Num(x) = result => ops::unique(array)?[at] = x,
                     Some(output) => ops::assign(output, &[(at + 1).into()], result)?,
                     None if self.is_uniform => outputs.push(ops::resize(&result, shape.clone())?),
                     None => outputs.push(Array::filled(shape.clone(), result)?.into()),
