@@ -1,0 +1,5 @@
+down(1);
+
+function down(n)
+  down(n + 1);
+end

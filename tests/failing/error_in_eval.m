@@ -1,0 +1,2 @@
+code = 'ones(2)(5)';
+eval(code);

@@ -1,0 +1,5 @@
+scale(2)
+
+function y = scale(x, factor)
+  y = x * factor;
+end

@@ -1,0 +1,2 @@
+model.weights = 1;
+model.weigths

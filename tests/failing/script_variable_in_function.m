@@ -1,0 +1,6 @@
+rate = 0.5;
+step(1)
+
+function y = step(x)
+  y = x * rate;
+end

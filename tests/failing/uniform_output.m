@@ -1,0 +1,1 @@
+cellfun(@upper, {'ab', 'cd'})

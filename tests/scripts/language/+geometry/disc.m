@@ -1,0 +1,3 @@
+function a = disc(r)
+  a = pi * r ^ 2;
+end

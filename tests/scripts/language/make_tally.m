@@ -1,0 +1,7 @@
+function add = make_tally(total)
+  add = @increase;
+  function now = increase(by)
+    total += by;
+    now = total;
+  end
+end

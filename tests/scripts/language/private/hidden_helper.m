@@ -1,0 +1,3 @@
+function y = hidden_helper(x)
+  y = x + 100;
+end
