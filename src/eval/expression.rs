@@ -222,7 +222,8 @@ impl Evaluator {
     pub(super) fn values(&mut self, expr: &Expr, wanted: Wanted, out: &mut Values) -> Result<()> {
         let result = match &expr.kind {
             ExprKind::Name(slot, symbol) if !self.frame.is_defined(*slot) => {
-                self.call_symbol(symbol, &mut Values::new(), wanted, expr.span, out)
+                let outcome = self.call_symbol(symbol, &mut Values::new(), wanted, expr.span, out);
+                outcome.map_err(|error| self.explain_bare_call(error, &symbol.name))
             }
             ExprKind::Apply(slot, call) => self.apply(*slot, call, wanted, expr.span, out),
             ExprKind::Chain(chain) => self.chain(chain, wanted, expr.span, out),

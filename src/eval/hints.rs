@@ -22,9 +22,6 @@ pub fn for_operator(error: Error, op: BinaryOp, a: &Shape, b: &Shape) -> Error {
     let (symbol, mut cures) = (op.symbol(), Vec::new());
     let is_matrix_operator =
         matches!(op, BinaryOp::MatMul | BinaryOp::MatDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow);
-    if is_matrix_operator && common_shape(a, b).is_some() {
-        cures.push(format!("to work element by element, write `.{symbol}` in place of `{symbol}`"));
-    }
     match op {
         BinaryOp::MatMul => {
             cures.extend((a[0] == b[0]).then(|| "for a matrix product, transpose the left side: `a' * b`".into()));
@@ -34,6 +31,9 @@ pub fn for_operator(error: Error, op: BinaryOp, a: &Shape, b: &Shape) -> Error {
         BinaryOp::MatLeftDiv if a[0] == b[1] => cures.push("transpose the right side: `a \\ b'`".into()),
         BinaryOp::Mul if a[1] == b[0] => cures.push("for a matrix product, write `*` in place of `.*`".into()),
         _ => {}
+    }
+    if is_matrix_operator && common_shape(a, b).is_some() {
+        cures.push(format!("to work element by element, write `.{symbol}` in place of `{symbol}`"));
     }
     if !is_matrix_operator && common_shape(a, &Shape::matrix(b[1], b[0])).is_some() {
         cures.push(format!("they fit if one side is transposed: `a {symbol} b'`"));
@@ -67,16 +67,8 @@ impl Evaluator {
         let (line, column) = self.frame.code.source.position(span.start);
         let mut error =
             err!("'{name}' undefined near line {line}, column {column}").with_id("Octave:undefined-function");
-        let slot = self.frame.find(name);
-        if let Some(function) = &self.frame.function
-            && let Some(position) = function.params.iter().position(|param| slot.is_some() && param.slot == slot)
-            && position >= self.frame.nargin
-        {
-            let (function, given) = (&function.code.name, self.frame.nargin);
-            return error.with_hint(format!(
-                "`{name}` is input {} of `{function}`, which was called with {given}",
-                position + 1
-            ));
+        if let Some(hint) = self.missing_input(name) {
+            return error.with_hint(hint);
         }
         if let Some(family) = self.registry.absent_family(name) {
             error.message +=
@@ -105,6 +97,21 @@ impl Evaluator {
         known.extend(files.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())));
         let error = with_nearest(error, name, known.iter().map(String::as_str));
         if error.hint.is_some() { error } else { with_nearest(error, name, self.registry.iter().map(|(name, _)| name)) }
+    }
+
+    fn missing_input(&self, name: &str) -> Option<String> {
+        let (function, slot, given) = (self.frame.function.as_ref()?, self.frame.find(name)?, self.frame.nargin);
+        let position = function.params.iter().position(|param| param.slot == Some(slot)).filter(|&at| at >= given)?;
+        Some(format!("`{name}` is input {} of `{}`, which was called with {given}", position + 1, function.code.name))
+    }
+
+    /// An input that was not given falls through to a function of the same name, whose error then puzzles.
+    #[cold]
+    pub(super) fn explain_bare_call(&self, error: Error, name: &str) -> Error {
+        match self.missing_input(name) {
+            Some(hint) if error.location.is_none() => error.with_hint(hint),
+            _ => error,
+        }
     }
 
     /// The error for `head.rest`, where no variable, package or class has those names.

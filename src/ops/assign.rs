@@ -42,7 +42,7 @@ pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
     let Some(placement) = Placement::new(&target.shape(), args, &value.shape())? else { return Ok(()) };
     placement.apply(converted.as_mut().unwrap_or(target), &value)?;
     if let Some(converted) = converted {
-        *target = converted;
+        *target = converted.narrowed();
     }
     // Only a real element can make a complex array real, and looking at them all is slow.
     if target.is_scalar() || (target.is_complex() && !value.clone().narrowed().is_complex()) {
@@ -155,17 +155,20 @@ impl Placement {
             };
             return Ok(Some(Self { shape, indices }));
         }
-        if shape.iter().all(|&len| len == 0) {
+        let is_unsized = shape.iter().all(|&len| len == 0);
+        if is_unsized {
             size_colons(&mut indices, value);
         }
         let lens: SmallVec<[usize; 4]> = indices.iter().map(Index::len).collect();
         if value.numel() != 1 && !long_dims(&lens).eq(long_dims(value)) {
-            let nothing_moves = lens.contains(&0) && value.numel() == 0;
-            return if nothing_moves { Ok(None) } else { Err(nonconformant("=", &Shape::new(&lens), value)) };
+            let is_flat = args.len() == 2 && value.is_matrix();
+            let shown = if is_flat { value.clone() } else { Shape::new(&long_dims(value).collect::<Vec<_>>()) };
+            let nothing_moves = lens.contains(&0) && (value.numel() == 0 || (args.len() > 2 && shape.numel() > 0));
+            return if nothing_moves { Ok(None) } else { Err(nonconformant("=", &Shape::new(&lens), &shown)) };
         }
         let bounds = (0..args.len()).map(|dim| bound(shape, dim, args.len()));
-        let needed: SmallVec<[usize; 4]> =
-            bounds.clone().zip(&indices).map(|(len, index)| len.max(index.extent())).collect();
+        let needed = |(len, index): (usize, &Index)| if is_unsized { index.extent() } else { len.max(index.extent()) };
+        let needed: SmallVec<[usize; 4]> = bounds.clone().zip(&indices).map(needed).collect();
         if bounds.eq(needed.iter().copied()) {
             return Ok(Some(Self { shape: shape.clone(), indices }));
         }

@@ -91,6 +91,12 @@ impl Layout {
 
     /// What is not a cell goes in as one element, unless it is empty.
     fn cells(self, parts: &[Value]) -> Result<Value> {
+        if self.dim == 0
+            && parts.iter().all(Value::is_empty)
+            && let Ok(shape) = self.shape(&mut parts.iter().map(Value::shape).collect::<Vec<_>>().iter())
+        {
+            return Value::zeros(shape, Class::Cell);
+        }
         let kept = parts.iter().filter(|part| !part.is_empty() || !part.is_arithmetic());
         let cells: Vec<Cow<Array<Value>>> = kept
             .map(|part| part.as_cell().map_or_else(|| Cow::Owned(Array::scalar(part.clone())), Cow::Borrowed))

@@ -3,7 +3,7 @@
 use super::index::{Index, Indices, Plan};
 use super::unique;
 use crate::error::{Result, bail, err};
-use crate::value::{Shape, Value, rearrange};
+use crate::value::{Class, Shape, Value, rearrange};
 
 pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
     let shape = target.shape();
@@ -14,7 +14,11 @@ pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
         [index] if index.is_empty() => return Ok(()),
         [index] => {
             check_extent("I", index, shape.numel())?;
-            let as_row = if shape.is_vector() { shape.is_row() } else { index.contiguous().is_some() };
+            let as_row = if shape.is_vector() {
+                shape.is_row()
+            } else {
+                index.contiguous().is_some() && args[0].class() != Class::Logical
+            };
             let vector = |len| if as_row { Shape::matrix(1, len) } else { Shape::matrix(len, 1) };
             if let Some(range) = index.contiguous()
                 && remove_in_place(target, range.clone(), vector(shape.numel() - range.len()))?
@@ -51,7 +55,7 @@ fn deleted_dim(indices: &[Index], shape: &Shape) -> Result<Option<usize>> {
             // A subscript that names every position is as good as a colon, as in MATLAB.
             let mut narrow = partial.iter().filter(|&&dim| !indices[dim].permutes(shape.dim(dim)));
             match (narrow.next(), narrow.next()) {
-                (Some(&dim), None) => Ok(Some(dim)),
+                (Some(&dim), None) if indices[dim].extent() <= shape.dim(dim) => Ok(Some(dim)),
                 _ => bail!("a null assignment can only have one non-colon index"),
             }
         }

@@ -199,7 +199,7 @@ impl<'s> Context<'s> {
                 break;
             }
         }
-        if depth > 0 && self.ending == Ending::MoreMayFollow {
+        if depth > 0 {
             return Err(Fault::incomplete(opener).with_hint("close the block comment with %}"));
         }
         Ok(())

@@ -65,9 +65,9 @@ impl Fault {
 
     pub fn into_error(self, source: &Rc<Source>) -> Error {
         let mut message = self.message;
-        if let Some(path) = &source.path {
+        if source.path.is_some() {
             let (line, column) = source.position(self.span.start);
-            message += &format!(" near line {line}, column {column} in file {}", path.display());
+            message += &format!(" near line {line}, column {column} in file {}", source.name);
         }
         let mut error = Error::new(message).with_kind(self.kind).with_id("Octave:parse-error").at(source, self.span);
         error.hint = self.hint;

@@ -23,7 +23,7 @@ pub use self::token::KEYWORDS;
 pub use self::unparse::{unparse, unparse_lambda};
 use crate::error::{Error, Result, Source, Span};
 
-/// Parses a whole text, whose end closes any function or block comment that is still open.
+/// Parses a whole text, whose end closes any function that is still open.
 pub fn parse(source: &Rc<Source>) -> Result<ast::Program> {
     parse_until(source, context::Ending::Final)
 }

@@ -1,5 +1,6 @@
 //! Compiled patterns, their cache, and the search for matches.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use fancy_regex::{Regex, RegexBuilder};
@@ -112,7 +113,7 @@ impl Pattern {
     }
 
     pub fn matches(&self, subject: &[u8]) -> Result<Vec<Match>> {
-        let text = str::from_utf8(subject).map_err(|_| err!("{}: the input string is invalid UTF-8", self.function))?;
+        let text = &*searchable(subject);
         let mut matches = Vec::new();
         let mut from = 0;
         while from <= text.len() {
@@ -148,4 +149,10 @@ impl Pattern {
             Some(Match { whole: ranges.next()??, groups: ranges.collect() })
         }))
     }
+}
+
+/// The text with a control character for each byte that is not UTF-8, so that offsets in it hold for the bytes.
+fn searchable(subject: &[u8]) -> Cow<'_, str> {
+    let mended = |chunk: std::str::Utf8Chunk| chunk.valid().to_owned() + &"\x1A".repeat(chunk.invalid().len());
+    str::from_utf8(subject).map_or_else(|_| subject.utf8_chunks().map(mended).collect(), Cow::Borrowed)
 }
