@@ -1,6 +1,7 @@
 //! Algorithms on matrices and closures.
 
 pub mod differences;
+pub mod distributions;
 pub mod geometry;
 pub mod grid;
 pub mod linalg;
@@ -11,6 +12,7 @@ pub mod polynomial;
 pub mod quadrature;
 pub mod signal;
 pub mod simd;
+pub mod statistics;
 pub mod threads;
 
 use nalgebra::{DMatrix, DVector};

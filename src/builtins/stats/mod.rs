@@ -1,8 +1,28 @@
 //! Statistics and random numbers.
 
 mod centre;
+mod correlation;
+mod discrete;
+mod distributions;
+mod hypothesis;
+mod moving;
+mod order;
 pub mod random;
+mod samples;
+mod scaling;
+mod spread;
 
 use crate::runtime::Builtin;
 
-pub const TABLES: &[&[Builtin]] = &[centre::BUILTINS, random::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[
+    centre::BUILTINS,
+    spread::BUILTINS,
+    order::BUILTINS,
+    scaling::BUILTINS,
+    correlation::BUILTINS,
+    moving::BUILTINS,
+    random::BUILTINS,
+    discrete::BUILTINS,
+    distributions::BUILTINS,
+    hypothesis::BUILTINS,
+];

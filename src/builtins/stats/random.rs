@@ -1,61 +1,382 @@
 //! Random numbers.
 
+use std::convert::Infallible;
 use std::hash::{BuildHasher, RandomState};
 
+use rand::{RngExt, TryRng};
+use rand_distr::{Exp1, StandardNormal};
 use rand_mt::Mt;
+use rustc_hash::FxHashMap;
 
+use crate::builtins::support::rounded_like;
+use crate::limits::{check_interrupt, try_collect};
+use crate::numeric::distributions::Distribution;
 use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;
 
-/// The session's Mersenne Twister. Seeded with `n`, it gives Octave's stream.
-pub struct Generator(Mt);
+const STATE_WORDS: usize = 624;
+/// The functions that each have a stream of their own, as in Octave.
+const STREAMS: [&str; 5] = ["rand", "randn", "rande", "randg", "randp"];
+
+/// A Mersenne Twister. Seeded with `n`, it gives Octave's stream. It is drawn a block at a time, because
+/// a block and a place in it are all that is needed to save and restore it.
+pub struct Generator {
+    twister: Mt,
+    block: [u32; STATE_WORDS],
+    used: usize,
+}
 
 impl Default for Generator {
     fn default() -> Self {
         let entropy = RandomState::new();
-        Self(Mt::new_with_key((0..4).map(|k| entropy.hash_one(k) as u32)))
+        Self::with_key(&[0, 1, 2, 3].map(|k| entropy.hash_one(k) as u32))
     }
 }
 
 impl Generator {
+    fn with_key(key: &[u32]) -> Self {
+        let mut generator = Self { twister: Mt::new_with_key(key.iter().copied()), block: [0; STATE_WORDS], used: 0 };
+        generator.refill();
+        generator
+    }
+
+    /// From a seed, or from what [`Self::state`] gave.
+    fn from_state(name: &str, state: &Value) -> Result<Self> {
+        if state.as_bytes() == Some(b"reset") {
+            return Ok(Self::default());
+        }
+        let words = state.to_real()?.map(|word| word.round() as u32)?;
+        match words.split_first_chunk::<STATE_WORDS>() {
+            // A block of zeros would give zeros for ever.
+            Some((&block, &[used])) if used as usize <= STATE_WORDS && block[1..].iter().any(|&word| word != 0) => {
+                Ok(Self { twister: block.into(), block, used: used as usize })
+            }
+            _ if words.is_empty() => bail!("{name}: the seed must not be empty"),
+            _ => Ok(Self::with_key(&words)),
+        }
+    }
+
+    fn state(&self) -> Value {
+        Array::column(self.block.iter().map(|&word| f64::from(word)).chain([self.used as f64]).collect()).into()
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) {
+        self.block.fill_with(|| self.twister.next_u32());
+        self.used = 0;
+    }
+
+    #[inline]
+    fn word(&mut self) -> u32 {
+        if self.used >= STATE_WORDS {
+            self.refill();
+        }
+        self.used += 1;
+        self.block[self.used - 1]
+    }
+
     /// 53 random bits, as a number strictly between 0 and 1.
+    #[inline]
     pub fn uniform(&mut self) -> f64 {
         loop {
-            let bits = u64::from(self.0.next_u32() >> 5) << 26 | u64::from(self.0.next_u32() >> 6);
+            let bits = i64::from(self.word() >> 5) << 26 | i64::from(self.word() >> 6);
             if bits != 0 {
                 return bits as f64 / (1u64 << 53) as f64;
             }
         }
     }
+
+    fn single_uniform(&mut self) -> f32 {
+        loop {
+            let bits = self.word() & 0xFF_FFFF;
+            if bits != 0 {
+                return bits as f32 / (1 << 24) as f32;
+            }
+        }
+    }
+
+    /// One of the whole numbers from 0 up to, and without, `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((self.uniform() * count as f64) as usize).min(count.saturating_sub(1))
+    }
+
+    /// `count` different numbers below `n`, in random order.
+    pub fn distinct(&mut self, n: usize, count: usize) -> Result<Vec<usize>> {
+        if n / 8 <= count {
+            let mut all = try_collect(0..n)?;
+            (0..count).for_each(|at| all.swap(at, at + self.below(n - at)));
+            all.truncate(count);
+            return Ok(all);
+        }
+        // The same shuffle, remembering only what has moved.
+        let mut moved = FxHashMap::default();
+        moved.try_reserve(count).map_err(|_| Error::out_of_memory())?;
+        try_collect((0..count).map(|at| {
+            let (other, displaced) = (at + self.below(n - at), moved.remove(&at).unwrap_or(at));
+            if other == at { displaced } else { moved.insert(other, displaced).unwrap_or(other) }
+        }))
+    }
+}
+
+impl TryRng for Generator {
+    type Error = Infallible;
+
+    #[inline]
+    fn try_next_u32(&mut self) -> std::result::Result<u32, Infallible> {
+        Ok(self.word())
+    }
+
+    #[inline]
+    fn try_next_u64(&mut self) -> std::result::Result<u64, Infallible> {
+        Ok(u64::from(self.word()) << 32 | u64::from(self.word()))
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> std::result::Result<(), Infallible> {
+        bytes.fill_with(|| self.word() as u8);
+        Ok(())
+    }
+}
+
+/// The streams other than that of `rand`, which is the session's [`Generator`].
+#[derive(Default)]
+struct OtherStreams([Generator; STREAMS.len() - 1]);
+
+/// The generator of one of the [`STREAMS`].
+pub fn stream<'a>(cx: &'a mut Context, name: &str) -> &'a mut Generator {
+    match STREAMS[1..].iter().position(|&other| other == name) {
+        Some(at) => &mut cx.session().state::<OtherStreams>().0[at],
+        None => cx.session().state::<Generator>(),
+    }
+}
+
+/// Serves a call that gets or sets the state of its stream. `None` for any other call.
+fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>> {
+    let (name, [word, state @ ..]) = (cx.name, args) else { return Ok(None) };
+    let generator = match word.as_bytes() {
+        Some(b"state" | b"twister" | b"seed") => stream(cx, name),
+        _ => return Ok(None),
+    };
+    match state {
+        [] if word.as_bytes() == Some(b"seed") => {
+            // One number cannot hold the state, so the stream starts afresh from one that can be given back.
+            let seed = generator.word();
+            *generator = Generator::with_key(&[seed]);
+            Ok(Some(Some(f64::from(seed).into())))
+        }
+        [] => Ok(Some(Some(generator.state()))),
+        [state] => {
+            *generator = Generator::from_state(name, state)?;
+            Ok(Some(None))
+        }
+        _ => Err(invalid_call()),
+    }
+}
+
+/// Splits a class, or `"like"` and an example, from the end of a list of sizes.
+fn sizes_and_class<'a>(name: &str, args: &'a [Value]) -> Result<(&'a [Value], Class)> {
+    match args {
+        [sizes @ .., like, example] if like.as_bytes() == Some(b"like") => Ok((sizes, example.class())),
+        [sizes @ .., class] if class.is_char() => match class.as_str().and_then(|class| Class::from_name(&class)) {
+            Some(class) if class.is_float() || name == "randi" && class.is_arithmetic() => Ok((sizes, class)),
+            _ => bail!("{name}: unrecognized string argument"),
+        },
+        _ => Ok((args, Class::Double)),
+    }
+}
+
+/// A draw for each element of `parameters`, which are stretched to the size that `sizes` give, if they give one.
+pub fn draws(
+    name: &str,
+    generator: &mut Generator,
+    [first, second]: [&Value; 2],
+    sizes: &[Value],
+    law: &dyn Fn(f64, f64) -> Distribution,
+) -> Result<Value> {
+    let (sizes, class) = sizes_and_class(name, sizes)?;
+    let pairs = crate::ops::broadcast::zip(name, &*first.to_real()?, &*second.to_real()?, |a, b| (a, b))?;
+    let shape = if sizes.is_empty() { pairs.shape().clone() } else { parse_shape(name, sizes)? };
+    if first.is_complex() || second.is_complex() || pairs.len() != 1 && *pairs.shape() != shape {
+        bail!("{name}: the parameters must be real, and scalar or of the size that is asked for");
+    }
+    let mut numbers = Array::filled(shape, 0.0)?;
+    for (number, &(a, b)) in numbers.iter_mut().zip(pairs.iter().cycle()) {
+        check_interrupt()?;
+        *number = law(a, b).draw(generator);
+    }
+    rounded_like(Value::from(numbers).cast(class)?, &[first, second])
+}
+
+/// The seed that `rng` was last given.
+#[derive(Default)]
+struct Seed(Option<f64>);
+
+fn settings(cx: &mut Context) -> Value {
+    let seed = cx.session().state::<Seed>().0.map_or_else(|| "Not applicable".into(), Value::from);
+    let states = Array::row(STREAMS.map(|name| stream(cx, name).state()).into());
+    Value::record([("Type", "twister".into()), ("Seed", seed), ("State", states.into())])
+}
+
+fn restore_settings(cx: &mut Context, settings: &Struct) -> Result<()> {
+    let Some(states) = settings.get("State").and_then(Value::as_cell) else {
+        bail!(r#"rng: input structure requires "Type", "Seed", and "State" fields"#)
+    };
+    for (name, state) in STREAMS.iter().zip(states.iter()) {
+        *stream(cx, name) = Generator::from_state("rng", state)?;
+    }
+    cx.session().state::<Seed>().0 = settings.get("Seed").and_then(Value::as_f64);
+    Ok(())
 }
 
 builtins!(
-    /// `x = rand (n)`, `x = rand (m, n, ...)`, `x = rand ([m n ...])`, `x = rand (..., "single")`, `rand ("state", seed)`
+    /// `x = rand (n)`, `x = rand (m, n, ...)`, `x = rand ([m n ...])`, `x = rand (..., "single")`,
+    /// `rand ("state", seed)`, `state = rand ("state")`
     ///
-    /// Random numbers spread evenly between 0 and 1. A seed makes the numbers that follow repeatable.
+    /// Random numbers spread evenly between 0 and 1. A seed makes the numbers that follow repeatable, and the
+    /// same as Octave's.
     ///
-    /// >> disp (size (rand (2, 3)))
-    ///    2   3
+    /// >> rand ("state", 42); disp (rand)
+    /// 0.6394
     fn rand(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let generator = cx.session().state::<Generator>();
-        let (sizes, is_single) = match args {
-            [word, seed] if matches!(word.as_bytes(), Some(b"state" | b"twister" | b"seed")) => {
-                *generator = match seed.as_bytes() {
-                    Some(b"reset") => Generator::default(),
-                    _ if seed.is_empty() => bail!("rand: the seed must not be empty"),
-                    _ => Generator(Mt::new_with_key(
-                        seed.to_real()?.iter().map(|&key| key as i64 as u32).collect::<Vec<_>>(),
-                    )),
-                };
-                return Ok(None);
-            }
-            [sizes @ .., class] if class.is_char() => match class.as_bytes() {
-                Some(name @ (b"single" | b"double")) => (sizes, name == b"single"),
-                _ => bail!("rand: unrecognized string argument"),
-            },
-            _ => (args, false),
+        if args.is_empty() {
+            return Ok(Some(cx.session().state::<Generator>().uniform().into()));
+        }
+        if let Some(answer) = state_call(cx, args)? {
+            return Ok(answer);
+        }
+        let (sizes, class) = sizes_and_class("rand", args)?;
+        let (shape, generator) = (parse_shape("rand", sizes)?, cx.session().state::<Generator>());
+        Ok(Some(match class {
+            Class::Single => Array::generate(shape, |_| generator.single_uniform())?.into(),
+            _ => Array::generate(shape, |_| generator.uniform())?.into(),
+        }))
+    }
+
+    /// `x = randn (n)`, `x = randn (m, n, ...)`, `x = rande (m, n, ...)`, `x = randn (..., "single")`, `randn ("state", seed)`
+    ///
+    /// Random numbers from the normal distribution with mean 0 and variance 1, or from the exponential
+    /// distribution with mean 1. Sizes and seeds are as for `rand`.
+    ///
+    /// >> disp (size (randn (2, 3)))
+    ///    2   3
+    #[names("randn", "rande")]
+    fn randn(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let name = cx.name;
+        if args.is_empty() && name == "randn" {
+            return Ok(Some(Value::Num(stream(cx, name).sample(StandardNormal))));
+        }
+        if let Some(answer) = state_call(cx, args)? {
+            return Ok(answer);
+        }
+        let (sizes, class) = sizes_and_class(name, args)?;
+        let (shape, generator) = (parse_shape(name, sizes)?, stream(cx, name));
+        let numbers: Array<f64> = match name {
+            "randn" => Array::generate(shape, |_| generator.sample(StandardNormal))?,
+            _ => Array::generate(shape, |_| generator.sample(Exp1))?,
         };
-        let numbers = Array::generate(parse_shape("rand", sizes)?, |_| generator.uniform())?;
-        Ok(Some(if is_single { numbers.map(|&x| (x as f32).min(1f32.next_down()))?.into() } else { numbers.into() }))
+        Value::from(numbers).cast(class.float()).map(Some)
+    }
+
+    /// `x = randg (a)`, `x = randp (rate)`, `x = randg (a, m, n, ...)`, `x = randp (rate, m, n, ...)`
+    ///
+    /// Random numbers from the gamma distribution with shape `a`, or from the Poisson distribution. Sizes and
+    /// seeds are as for `rand`.
+    ///
+    /// >> disp (randp (0, 1, 3))
+    ///    0   0   0
+    #[names("randg", "randp")]
+    fn randg(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        if let Some(answer) = state_call(cx, args)? {
+            return Ok(answer);
+        }
+        let (name, [parameter, sizes @ ..]) = (cx.name, args) else { return Err(invalid_call()) };
+        let law = |a, scale| match name {
+            "randg" => Distribution::Gamma { shape: a, scale },
+            _ => Distribution::Poisson { rate: a },
+        };
+        draws(name, stream(cx, name), [parameter, &1.0.into()], sizes, &law).map(Some)
+    }
+
+    /// `k = randi (most)`, `k = randi ([least most])`, `k = randi (..., m, n, ...)`, `k = randi (..., class)`
+    ///
+    /// Random whole numbers from 1, or `least`, up to `most`.
+    ///
+    /// >> rng (42); disp (randi (6, 1, 4))
+    ///    4   1   2   2
+    fn randi(cx: &mut Context, bounds: &Value, args: &[Value]) -> Result<Value> {
+        let (least, most) = match bounds {
+            Value::Num(most) => (1.0, *most),
+            _ => match bounds.to_real()?[..] {
+                [most] => (1.0, most),
+                [least, most] => (least, most),
+                _ => bail!("randi: the bounds must be IMAX or [IMIN, IMAX]"),
+            },
+        };
+        match most - least {
+            _ if least.fract() != 0.0 || most.fract() != 0.0 => bail!("randi: IMIN and IMAX must be integer bounds"),
+            ..0.0 if bounds.is_scalar() => bail!("randi: require IMAX >= 1"),
+            ..0.0 => bail!("randi: require IMIN <= IMAX"),
+            span if span >= (1u64 << 53) as f64 => bail!("randi: integer range must be smaller than flintmax()-1"),
+            _ => {}
+        }
+        let ((sizes, class), count) = (sizes_and_class("randi", args)?, (most - least) as usize + 1);
+        if class.integer_bounds().is_some_and(|(low, high)| (least as i128) < low || most as i128 > high) {
+            cx.warn("", "randi: the bounds exceed the requested type, so values may be truncated")?;
+        }
+        let generator = cx.session().state::<Generator>();
+        let mut draw = || least + generator.below(count) as f64;
+        let numbers = match sizes {
+            [] => Value::Num(draw()),
+            _ => Array::generate(parse_shape("randi", sizes)?, |_| draw())?.into(),
+        };
+        // Octave draws one to spare, and a seeded script sees that in the numbers that follow.
+        if !numbers.is_empty() {
+            draw();
+        }
+        numbers.cast(class)
+    }
+
+    /// `p = randperm (n)`, `p = randperm (n, m)`
+    ///
+    /// The numbers from 1 to `n` in random order, or the first `m` of them.
+    ///
+    /// >> rng (42); disp (randperm (6))
+    ///    4   2   1   3   6   5
+    fn randperm(cx: &mut Context, n: i64, m: Option<i64>) -> Result<Value> {
+        let (Ok(n), Ok(m)) = (usize::try_from(n), usize::try_from(m.unwrap_or(n))) else {
+            bail!("randperm: M and N must be non-negative")
+        };
+        if m > n {
+            bail!("randperm: M must be less than or equal to N");
+        }
+        let order = cx.session().state::<Generator>().distinct(n, m)?;
+        crate::builtins::support::subscripts(&order, Shape::matrix(1, m))
+    }
+
+    /// `rng (seed)`, `rng (seed, "twister")`, `rng ("default")`, `rng ("shuffle")`, `s = rng ()`, `rng (s)`
+    ///
+    /// Seeds every random number generator, or saves and restores their states. `"default"` is the seed 0.
+    ///
+    /// >> rng (1); a = randn; rng (1); disp (a == randn)
+    /// 1
+    fn rng(cx: &mut Context, setting: Option<&Value>, kind: Option<String>) -> Result<Option<Value>> {
+        let earlier = (cx.nargout > 0 || setting.is_none()).then(|| settings(cx));
+        if let Some(kind) = kind.filter(|kind| !["twister", "v5uniform", "v5normal"].contains(&kind.as_str())) {
+            bail!(r#"rng: the generator '{kind}' is not available; use "twister""#);
+        }
+        let seed = match setting.map(|setting| (setting, setting.as_bytes())) {
+            None => return Ok(earlier),
+            Some((Value::Struct(saved), _)) => return restore_settings(cx, saved).map(|()| earlier),
+            Some((_, Some(b"default" | b"twister"))) => 0.0,
+            Some((_, Some(b"shuffle"))) => Generator::default().word().into(),
+            Some((seed, None)) if seed.is_scalar() && seed.to_f64()? >= 0.0 => seed.to_f64()?,
+            _ => bail!(r#"rng: SEED must be a non-negative integer, "default", "shuffle" or a saved state"#),
+        };
+        for (position, name) in STREAMS.into_iter().enumerate() {
+            // Each other stream has a key of its own, so that it is unrelated to that of `rand`.
+            let key = [seed.round() as u32, position as u32];
+            *stream(cx, name) = Generator::with_key(if position == 0 { &key[..1] } else { &key });
+        }
+        cx.session().state::<Seed>().0 = Some(seed);
+        Ok(earlier)
     }
 );

@@ -1,0 +1,144 @@
+//! Distributions over a list of values, and sampling from one.
+
+use super::random::Generator;
+use super::samples::real_data;
+use crate::builtins::support::{epsilon_of, line, rounded_like};
+use crate::limits::try_collect;
+use crate::ops;
+use crate::runtime::parse_shape;
+use crate::runtime::prelude::*;
+
+/// Running totals of weights, which must be fit to be probabilities once they are scaled.
+fn running_totals(name: &str, weights: impl ExactSizeIterator<Item = f64> + Clone) -> Result<Vec<f64>> {
+    let mut total = 0.0;
+    let totals = try_collect(weights.clone().map(|weight| {
+        total += weight;
+        total
+    }))?;
+    if weights.into_iter().any(|weight| weight < 0.0) || !total.is_normal() {
+        bail!("{name}: P must be a nonzero, non-negative vector");
+    }
+    Ok(totals)
+}
+
+/// The first position at which `totals` reach that share of their last.
+fn position_of(share: f64, totals: &[f64]) -> usize {
+    let last = totals.len() - 1;
+    totals[..last].partition_point(|total| total / totals[last] < share)
+}
+
+fn weights_of(name: &str, values: &Value, weights: Option<&Value>) -> Result<Real> {
+    match weights {
+        _ if !values.shape().is_vector() || values.is_empty() => bail!("{name}: the values must be a vector"),
+        Some(weights) if weights.numel() == values.numel() => real_data(name, weights),
+        Some(_) => bail!("{name}: P must be a vector with length (V) elements"),
+        None => Array::filled(values.shape(), 1.0).map(Rc::new),
+    }
+}
+
+fn evaluate(name: &str, x: &Value, values: &Value, weights: Option<&Value>) -> Result<Value> {
+    let (numbers, chances) = (real_data(name, values)?, weights_of(name, values, weights)?);
+    let mut pairs = try_collect(numbers.iter().copied().zip(chances.iter().copied()))?;
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let totals = running_totals(name, pairs.iter().map(|pair| pair.1))?;
+    let total = totals[totals.len() - 1];
+    let tolerance = epsilon_of(x);
+    let up_to = |x: f64| pairs.partition_point(|pair| pair.0 <= x);
+    let weight_of_first = |count: usize| count.checked_sub(1).map_or(0.0, |last| totals[last]);
+    let results = real_data(name, &rounded_like(x.clone(), &[values])?)?.map(|&x| match name.rsplit('_').next() {
+        _ if x.is_nan() => f64::NAN,
+        Some("pdf") => (weight_of_first(up_to(x)) - weight_of_first(up_to(x.next_down()))) / total,
+        Some("cdf") => weight_of_first(up_to(x)) / total,
+        _ if (0.0..=1.0).contains(&x) => pairs[position_of(x - tolerance, &totals)].0,
+        _ => f64::NAN,
+    })?;
+    rounded_like(results.into(), &[x, values, weights.unwrap_or(x)])
+}
+
+/// Positions drawn with replacement, in proportion to `weights`.
+fn weighted_positions(cx: &mut Context, weights: &[f64], shape: Shape) -> Result<Array<usize>> {
+    let totals = running_totals(cx.name, weights.iter().copied())?;
+    let generator = cx.session().state::<Generator>();
+    Array::generate(shape, |_| position_of(generator.uniform(), &totals))
+}
+
+fn draw(cx: &mut Context, values: &Value, weights: Option<&Value>, sizes: &[Value]) -> Result<Value> {
+    let shape = if sizes.is_empty() { values.shape() } else { parse_shape(cx.name, sizes)? };
+    let positions = weighted_positions(cx, &weights_of(cx.name, values, weights)?, shape.clone())?;
+    ops::gather(&values.dense()?, &positions, shape)
+}
+
+builtins!(
+    /// `d = discrete_pdf (x, v, p)`, `c = discrete_cdf (x, v, p)`, `q = discrete_inv (x, v, p)`
+    ///
+    /// The probability, cumulative probability or quantile at `x`, where the values `v` have the weights `p`.
+    ///
+    /// >> disp (discrete_cdf (2, [1 2 3], [1 2 1]))
+    /// 0.7500
+    #[names("discrete_pdf", "discrete_cdf", "discrete_inv")]
+    fn discrete_pdf(cx: &mut Context, x: Numeric, values: Numeric, weights: Numeric) -> Result<Value> {
+        evaluate(cx.name, &x, &values, Some(&weights))
+    }
+
+    /// `d = empirical_pdf (x, data)`, `c = empirical_cdf (x, data)`, `q = empirical_inv (x, data)`
+    ///
+    /// The share of `data` that equals `x`, the share that is at most `x`, or the quantile `x` of it.
+    ///
+    /// >> disp (empirical_pdf (2, [1 2 2 5]))
+    /// 0.5000
+    #[names("empirical_pdf", "empirical_cdf", "empirical_inv")]
+    fn empirical_pdf(cx: &mut Context, x: Numeric, data: Numeric) -> Result<Value> {
+        evaluate(cx.name, &x, &data, None)
+    }
+
+    /// `x = discrete_rnd (v, p)`, `x = discrete_rnd (v, p, m, n, ...)`
+    ///
+    /// Random picks from the values `v`, in proportion to the weights `p`.
+    ///
+    /// >> disp (discrete_rnd ([4 7], [0 1], 1, 3))
+    ///    7   7   7
+    fn discrete_rnd(cx: &mut Context, values: Numeric, weights: Numeric, sizes: &[Value]) -> Result<Value> {
+        draw(cx, &values, Some(&weights), sizes)
+    }
+
+    /// `x = empirical_rnd (data)`, `x = empirical_rnd (data, m, n, ...)`
+    ///
+    /// Random picks from `data`, with replacement.
+    ///
+    /// >> disp (size (empirical_rnd ([4 7 9], 2, 5)))
+    ///    2   5
+    fn empirical_rnd(cx: &mut Context, data: Numeric, sizes: &[Value]) -> Result<Value> {
+        draw(cx, &data, None, sizes)
+    }
+
+    /// `y = randsample (n, k)`, `y = randsample (v, k)`, `y = randsample (..., replace)`, `y = randsample (..., true, w)`
+    ///
+    /// `k` random picks from `1:n` or from the vector `v`: all different, unless `replace` is true. `w` holds weights.
+    ///
+    /// >> disp (sort (randsample ([5 6 7], 3)))
+    ///    5   6   7
+    fn randsample(
+        cx: &mut Context,
+        from: &Value,
+        k: usize,
+        replace: Option<bool>,
+        weights: Option<Real>,
+    ) -> Result<Value> {
+        let n = if from.is_scalar() { from.to_f64()? as usize } else { from.numel() };
+        let shape = line(k, !from.shape().is_column());
+        let positions = match (replace.unwrap_or(false), weights) {
+            (true, Some(weights)) if weights.len() == n => weighted_positions(cx, &weights, shape.clone())?.into_vec(),
+            (_, Some(_)) => bail!("randsample: weights need replacement, and one for each value"),
+            (true, None) if n > 0 => {
+                let generator = cx.session().state::<Generator>();
+                try_collect((0..k).map(|_| generator.below(n)))?
+            }
+            _ if k <= n => cx.session().state::<Generator>().distinct(n, k)?,
+            _ => bail!("randsample: K must not exceed the number of values"),
+        };
+        match from.is_scalar() {
+            true => crate::builtins::support::subscripts(&positions, shape),
+            false => ops::gather(&from.dense()?, &positions, shape),
+        }
+    }
+);

@@ -1,0 +1,337 @@
+//! Statistics of a window that slides along the data.
+
+use std::ops::Range;
+
+use super::samples::{leading_number, load, real_data, zero_or_one};
+use crate::builtins::support::{Lanes, rounded_like};
+use crate::limits::{check_interrupt, try_collect, try_with_capacity};
+use crate::numeric::statistics;
+use crate::ops::{self, Joining, reduce::map_lanes};
+use crate::runtime::prelude::*;
+
+/// What a window holds where it reaches past the data.
+#[derive(Clone, Copy, PartialEq)]
+enum Ends {
+    Shrink,
+    Discard,
+    Fill(f64),
+    Same,
+    Periodic,
+}
+
+impl Ends {
+    fn parse(name: &str, value: &Value) -> Result<Self> {
+        Ok(match value.as_str().map(|word| word.to_lowercase()).as_deref() {
+            None if value.is_scalar() => Self::Fill(value.to_f64()?),
+            Some("shrink") => Self::Shrink,
+            Some("discard") => Self::Discard,
+            Some("fill") => Self::Fill(f64::NAN),
+            Some("same") => Self::Same,
+            Some("periodic") => Self::Periodic,
+            _ => bail!(r#"{name}: "Endpoints" must be shrink, discard, fill, same, periodic or a number"#),
+        })
+    }
+}
+
+struct Options {
+    dim: usize,
+    ends: Ends,
+    omits_nan: bool,
+    /// The result for a window with nothing in it but NaN that is omitted.
+    when_empty: f64,
+    by_median: bool,
+    points: Option<Real>,
+}
+
+impl Options {
+    fn parse(name: &str, x: &Value, mut args: &[Value]) -> Result<Self> {
+        let mut options = Self {
+            dim: x.shape().default_dim(),
+            ends: Ends::Shrink,
+            omits_nan: matches!(name, "movmax" | "movmin" | "movrange"),
+            when_empty: match name {
+                "movsum" => 0.0,
+                "movprod" => 1.0,
+                _ => f64::NAN,
+            },
+            by_median: true,
+            points: None,
+        };
+        while let Some(arg) = args.split_off_first() {
+            let mut value = || args.split_off_first().ok_or_else(|| err!("{name}: an option lacks its value"));
+            let dim = |dim: &Value| Lanes::new(name, x, Some(&dim.to_f64()?.into()), false).map(|lanes| lanes.dim);
+            match arg.as_str().map(|word| word.to_lowercase()).as_deref() {
+                None if arg.is_empty() => {}
+                None => options.dim = dim(arg)?,
+                Some("dim") => options.dim = dim(value()?)?,
+                Some("omitnan" | "omitmissing") => options.omits_nan = true,
+                Some("includenan" | "includemissing") => options.omits_nan = false,
+                Some("nancond") => {}
+                Some("nanval") => options.when_empty = value()?.to_f64()?,
+                Some("endpoints") => options.ends = Ends::parse(name, value()?)?,
+                Some("samplepoints") => options.points = Some(value()?.to_real()?),
+                Some("method" | "mode") if name == "movmad" => match value()?.as_bytes() {
+                    Some(method @ (b"mean" | b"median")) => options.by_median = method == b"median",
+                    _ => bail!(r#"movmad: the method must be "mean" or "median""#),
+                },
+                Some(word) => bail!("{name}: unknown option '{word}'"),
+            }
+        }
+        Ok(options)
+    }
+}
+
+/// How many elements a window holds before and after its centre.
+fn reach(name: &str, length: &[f64]) -> Result<(usize, usize)> {
+    const FAR: f64 = 1e15;
+    let (before, after) = match *length {
+        [len] if len > 0.0 && len % 2.0 == 0.0 => (len / 2.0, len / 2.0 - 1.0),
+        [len] if len > 0.0 => (len / 2.0, len / 2.0),
+        [before, after] if before >= 0.0 && after >= 0.0 => (before, after),
+        _ => bail!("{name}: WLEN must be a positive scalar or a 2-element array of non-negative numbers"),
+    };
+    Ok((before.min(FAR) as usize, after.min(FAR) as usize))
+}
+
+/// The windows over a lane, as ranges of that lane once it is padded.
+struct Windows {
+    ranges: Vec<Range<usize>>,
+    ends: Ends,
+    padding: (usize, usize),
+}
+
+impl Windows {
+    fn new(name: &str, len: usize, length: &[f64], options: &Options) -> Result<Self> {
+        let ((before, after), ends) = (reach(name, length)?, options.ends);
+        let width = before + after + 1;
+        let (ranges, padding) = match (&options.points, ends) {
+            (Some(points), Ends::Shrink) if points.len() == len && points.is_sorted_by(|a, b| a < b) => {
+                (try_collect(points.iter().map(|&centre| Self::around(centre, points, length)))?, (0, 0))
+            }
+            (Some(_), Ends::Shrink) => bail!("{name}: SamplePoints must rise, with one for each element"),
+            (Some(_), _) => bail!(r#"{name}: with SamplePoints, Endpoints must be "shrink""#),
+            (_, Ends::Shrink) => {
+                (try_collect((0..len).map(|at| at.saturating_sub(before)..len.min(at + after + 1)))?, (0, 0))
+            }
+            (_, Ends::Discard) => (try_collect((0..(len + 1).saturating_sub(width)).map(|at| at..at + width))?, (0, 0)),
+            _ => (try_collect((0..len).map(|at| at..at + width))?, (before, after)),
+        };
+        Ok(Self { ranges, ends, padding })
+    }
+
+    fn around(centre: f64, points: &[f64], length: &[f64]) -> Range<usize> {
+        let below = |limit: f64| points.partition_point(|&point| point < limit);
+        match *length {
+            [before, after] => below(centre - before)..below((centre + after).next_up()),
+            _ => below(centre - length[0] / 2.0)..below((centre + length[0] / 2.0).max(centre.next_up())),
+        }
+    }
+
+    fn padded(&self, lane: &[f64]) -> Result<Vec<f64>> {
+        let (len, (before, after)) = (lane.len() as i64, self.padding);
+        let outside = |at: i64| match self.ends {
+            Ends::Fill(fill) => fill,
+            Ends::Periodic => lane[at.rem_euclid(len) as usize],
+            _ => lane[at.clamp(0, len - 1) as usize],
+        };
+        let mut padded = try_with_capacity(before + lane.len() + after)?;
+        padded.extend((-(before as i64)..0).map(outside));
+        padded.extend(lane);
+        padded.extend((len..len + after as i64).map(outside));
+        Ok(padded)
+    }
+
+    /// Folds every window in time that does not depend on its width, and without ever subtracting: a window is
+    /// a suffix of one stretch, whose folds are kept, and a prefix of the next.
+    fn fold(&self, data: &[f64], neutral: f64, combine: fn(f64, f64) -> f64, out: &mut [f64]) {
+        let (mut suffixes, mut split, mut reached, mut prefix) = (Vec::new(), 0, 0, neutral);
+        for (window, result) in self.ranges.iter().zip(out) {
+            if window.start >= split {
+                suffixes.clear();
+                for &x in data[window.clone()].iter().rev() {
+                    suffixes.push(combine(x, suffixes.last().copied().unwrap_or(neutral)));
+                }
+                (split, reached, prefix) = (window.end, window.end, neutral);
+            }
+            prefix = data[reached..window.end].iter().copied().fold(prefix, combine);
+            reached = window.end;
+            *result = combine(suffixes[split - 1 - window.start], prefix);
+        }
+    }
+
+    /// A statistic that is a fold, with NaN left out or spoiling its windows.
+    fn folded(&self, name: &str, mut data: Vec<f64>, options: &Options, out: &mut [f64]) -> Result<()> {
+        let (neutral, combine): (f64, fn(f64, f64) -> f64) = match name {
+            "movmax" => (f64::NEG_INFINITY, f64::max),
+            "movmin" => (f64::INFINITY, f64::min),
+            "movprod" => (1.0, |a, b| a * b),
+            _ => (0.0, |a, b| a + b),
+        };
+        let mut gaps_before = try_with_capacity(data.len() + 1)?;
+        gaps_before.push(0);
+        for (at, x) in data.iter_mut().enumerate() {
+            gaps_before.push(gaps_before[at] + usize::from(x.is_nan()));
+            *x = if x.is_nan() { neutral } else { *x };
+        }
+        self.fold(&data, neutral, combine, out);
+        for (window, result) in self.ranges.iter().zip(out) {
+            match gaps_before[window.end] - gaps_before[window.start] {
+                1.. if !options.omits_nan => *result = f64::NAN,
+                gaps if gaps == window.len() => *result = options.when_empty,
+                gaps if name == "movmean" => *result /= (window.len() - gaps) as f64,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn each(&self, data: &[f64], options: &Options, out: &mut [f64], statistic: &mut Statistic) -> Result<()> {
+        let mut sample = Vec::new();
+        for (window, result) in self.ranges.iter().zip(out) {
+            check_interrupt()?;
+            load(&mut sample, &data[window.clone()], options.omits_nan);
+            *result = match sample[..] {
+                [] => options.when_empty,
+                _ if sample.iter().any(|x| x.is_nan()) => f64::NAN,
+                _ => statistic(&mut sample),
+            };
+        }
+        Ok(())
+    }
+}
+
+type Statistic<'a> = dyn FnMut(&mut Vec<f64>) -> f64 + 'a;
+
+fn moving(name: &str, x: &Value, length: &[f64], args: &[Value], is_population: bool) -> Result<Value> {
+    let (options, data) = (Options::parse(name, x, args)?, real_data(name, x)?);
+    let windows = Windows::new(name, x.shape().dim(options.dim), length, &options)?;
+    let statistic: &mut Statistic = match name {
+        "movmedian" => &mut |sample| statistics::median(sample),
+        "movvar" => &mut |sample| statistics::variance(sample, is_population),
+        "movstd" => &mut |sample| statistics::variance(sample, is_population).sqrt(),
+        "movmad" => &mut |sample| statistics::absolute_deviation(sample, options.by_median),
+        "moviqr" => &mut |sample| statistics::interquartile_range(sample),
+        "movrms" => &mut |sample| statistics::root_mean_square(sample),
+        _ => &mut |sample| statistics::greatest(sample) - statistics::least(sample),
+    };
+    let results = map_lanes(&data, options.dim, windows.ranges.len(), |lane, out| {
+        match name {
+            "movmax" | "movmin" => return windows.folded(name, windows.padded(lane)?, &options, out),
+            "movmean" | "movsum" | "movprod" => windows.folded(name, windows.padded(lane)?, &options, out)?,
+            _ => windows.each(&windows.padded(lane)?, &options, out, statistic)?,
+        }
+        // Only the data's own NaN is omitted, and not that which pads it.
+        if matches!(options.ends, Ends::Fill(fill) if fill.is_nan()) {
+            let (before, after) = windows.padding;
+            out[..before.min(lane.len())].fill(f64::NAN);
+            out[lane.len().saturating_sub(after)..].fill(f64::NAN);
+        }
+        Ok(())
+    })?;
+    match name {
+        "movmax" | "movmin" if x.is_numeric() => Value::from(results).cast(x.class()),
+        _ => rounded_like(results.into(), &[x]),
+    }
+}
+
+/// What `function` gives for each window of a lane. Windows of one length go in one call, a column each.
+fn call_on_windows(cx: &mut Context, function: &Value, samples: &[Vec<f64>], out: &mut [Vec<f64>]) -> Result<()> {
+    let mut out = out.iter_mut();
+    for group in samples.chunk_by(|a, b| a.len() == b.len() && a.len() > 1) {
+        let columns = Array::from_fn(group[0].len(), group.len(), |row, col| group[col][row])?;
+        let results = real_data("movfun", &cx.call_one(function, &[columns.into()])?)?;
+        if results.is_empty() || !results.len().is_multiple_of(group.len()) {
+            bail!("movfun: FCN must give a result for each column");
+        }
+        for (col, out) in out.by_ref().take(group.len()).enumerate() {
+            out.extend(results.iter().skip(col).step_by(group.len()));
+        }
+    }
+    Ok(())
+}
+
+builtins!(
+    /// `y = movmean (x, w)`, `y = movsum (x, w)`, `y = movprod (x, w)`, `y = movmax (x, w)`, `y = movmin (x, w)`,
+    /// `y = movmedian (x, w)`, `y = movmad (x, w)`, `y = moviqr (x, w)`, `y = movrange (x, w)`, `y = movrms (x, w)`,
+    /// `y = movmean (x, w, dim, ...)`
+    ///
+    /// A statistic of the `w` elements around each one, or of `[before after]`. `"omitnan"` skips NaN.
+    /// `"Endpoints"` is `"shrink"`, `"discard"`, `"fill"`, `"same"`, `"periodic"` or a number to pad with.
+    /// `"SamplePoints"` gives the positions against which `w` is measured.
+    ///
+    /// >> disp (movsum (1:5, 3))
+    ///     3    6    9   12    9
+    #[names("movmean", "movsum", "movprod", "movmax", "movmin", "movmedian", "movmad", "moviqr", "movrange", "movrms")]
+    fn movmean(cx: &mut Context, x: Numeric, length: Real, args: &[Value]) -> Result<Value> {
+        moving(cx.name, &x, &length, args, false)
+    }
+
+    /// `y = movvar (x, w)`, `y = movstd (x, w)`, `y = movvar (x, w, opt, dim, ...)`, `y = movstd (x, w, opt, dim, ...)`
+    ///
+    /// The variance or the standard deviation of the `w` elements around each one. With `opt` 1 it divides by n
+    /// instead of n - 1. The other options are those of `movmean`.
+    ///
+    /// >> disp (movvar ([1 3 5 7], 3))
+    ///    2   4   4   2
+    #[names("movvar", "movstd")]
+    fn movvar(cx: &mut Context, x: Numeric, length: Real, args: &[Value]) -> Result<Value> {
+        let (option, args) = leading_number(args);
+        let is_population = zero_or_one(option, &format!("{}: OPT must be 0 or 1", cx.name))?.unwrap_or(false);
+        moving(cx.name, &x, &length, args, is_population)
+    }
+
+    /// `y = movfun (f, x, w)`, `y = movfun (f, x, w, name, value, ...)`
+    ///
+    /// Applies `f` to the `w` elements around each one. `f` is given a matrix with a window in each column. The
+    /// options are `"dim"`, `"nancond"`, `"nanval"` and those of `movmean`.
+    ///
+    /// >> disp (movfun (@max, [1 5 2 0], 3))
+    ///    5   5   5   2
+    fn movfun(cx: &mut Context, function: Callable, x: Numeric, length: Real, args: &[Value]) -> Result<Value> {
+        let (function, options) = (cx.function(function)?, Options::parse("movfun", &x, args)?);
+        let windows = Windows::new("movfun", x.shape().dim(options.dim), &length, &options)?;
+        let results = map_lanes(&*real_data("movfun", &x)?, options.dim, windows.ranges.len(), |lane, out| {
+            let data = windows.padded(lane)?;
+            let sample = |window: &Range<usize>| {
+                let mut sample = try_with_capacity(window.len())?;
+                load(&mut sample, &data[window.clone()], options.omits_nan);
+                Ok(if sample.is_empty() { vec![options.when_empty] } else { sample })
+            };
+            // A batch at a time, so that wide windows over long data do not fill the memory.
+            let batch = (1 << 20) / windows.ranges[0].len().max(1) + 1;
+            windows.ranges.chunks(batch).zip(out.chunks_mut(batch)).try_for_each(|(ranges, out)| {
+                call_on_windows(cx, &function, &ranges.iter().map(sample).collect::<Result<Vec<_>>>()?, out)
+            })
+        })?;
+        let count = results.first().map_or(1, Vec::len);
+        if results.iter().any(|result| result.len() != count) {
+            bail!("movfun: FCN must give the same number of results for each window");
+        }
+        let planes = (0..count).map(|k| Ok(results.map(|result| result[k])?.into())).collect::<Result<Vec<Value>>>()?;
+        let free_dim = if results.shape().is_column() { 1 } else { results.shape().len() };
+        rounded_like(ops::concat(&planes, free_dim, Joining::Strict)?, &[&x])
+    }
+
+    /// `slices = movslice (n, w)`, `[slices, centres, before, after, offsets] = movslice (n, w)`
+    ///
+    /// The indices of each whole window of length `w` in `n` elements, a column each; their centres; the centres
+    /// of the windows that reach past either end; and a window's offsets from its centre.
+    ///
+    /// >> disp (movslice (4, 3))
+    ///    1   2
+    ///    2   3
+    ///    3   4
+    fn movslice(n: usize, length: Real) -> Result<Vec<Value>> {
+        let (before, after) = reach("movslice", &length)?;
+        let (width, count) = (before + after + 1, n.saturating_sub(before + after));
+        let run = |first: usize, len: usize| Array::from_fn(1, len, |_, k| (first + k + 1) as f64);
+        let parts = [
+            Array::from_fn(width, count, |row, col| (row + col + 1) as f64)?,
+            run(before, count)?,
+            run(0, before.min(n))?,
+            run(n.saturating_sub(after), after.min(n))?,
+            Array::from_fn(width, 1, |row, _| row as f64 - before as f64)?,
+        ];
+        Ok(parts.map(Value::from).into())
+    }
+);

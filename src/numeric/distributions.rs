@@ -1,0 +1,211 @@
+//! Probability distributions: densities, cumulative probabilities, quantiles and random draws.
+
+use std::f64::consts::PI;
+
+use rand::{Rng, RngExt};
+use rand_distr::{Exp1, StandardNormal};
+use xsf::{betainc, betaincc, betaln, gammaln, xlog1py, xlogy};
+
+/// Degrees of freedom beyond which Student's t is the normal distribution to within rounding.
+const NORMAL_FREEDOM: f64 = 1e15;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Distribution {
+    Normal { mean: f64, deviation: f64 },
+    Student { freedom: f64 },
+    Fisher { upper: f64, lower: f64 },
+    Uniform { from: f64, to: f64 },
+    Exponential { mean: f64 },
+    Gamma { shape: f64, scale: f64 },
+    Beta { a: f64, b: f64 },
+    Binomial { trials: f64, chance: f64 },
+    Poisson { rate: f64 },
+}
+
+use Distribution::{Beta, Binomial, Exponential, Fisher, Gamma, Normal, Poisson, Student, Uniform};
+
+const STANDARD_NORMAL: Distribution = Normal { mean: 0.0, deviation: 1.0 };
+
+impl Distribution {
+    fn is_valid(self) -> bool {
+        let is_positive = |x: f64| x > 0.0 && x.is_finite();
+        match self {
+            Normal { mean, deviation } => mean.is_finite() && is_positive(deviation),
+            Student { freedom } => freedom > 0.0,
+            Uniform { from, to } => is_positive(to - from),
+            Exponential { mean } => is_positive(mean),
+            Fisher { upper: a, lower: b } | Gamma { shape: a, scale: b } | Beta { a, b } => {
+                is_positive(a) && is_positive(b)
+            }
+            Binomial { trials, chance } => trials >= 0.0 && trials.fract() == 0.0 && (0.0..=1.0).contains(&chance),
+            Poisson { rate } => rate >= 0.0 && rate.is_finite(),
+        }
+    }
+
+    /// The least and the greatest value that can occur.
+    fn support(self) -> (f64, f64) {
+        match self {
+            Normal { .. } | Student { .. } => (f64::NEG_INFINITY, f64::INFINITY),
+            Uniform { from, to } => (from, to),
+            Beta { .. } => (0.0, 1.0),
+            Binomial { trials, .. } => (0.0, trials),
+            _ => (0.0, f64::INFINITY),
+        }
+    }
+
+    /// The density at `x` or, for a discrete distribution, its probability.
+    pub fn density(self, x: f64) -> f64 {
+        let (least, greatest) = self.support();
+        match self {
+            _ if !self.is_valid() || x.is_nan() => f64::NAN,
+            _ if x < least || x > greatest || x.is_infinite() => 0.0,
+            Normal { mean, deviation } => {
+                (-0.5 * ((x - mean) / deviation).powi(2)).exp() / ((2.0 * PI).sqrt() * deviation)
+            }
+            Student { freedom: NORMAL_FREEDOM.. } => STANDARD_NORMAL.density(x),
+            Student { freedom: n } => (-(n + 1.0) / 2.0 * (x * x / n).ln_1p() - betaln(n / 2.0, 0.5)).exp() / n.sqrt(),
+            Fisher { upper: m, lower: n } => {
+                let power = xlogy(m / 2.0 - 1.0, m * x / n) - (m + n) / 2.0 * (m * x / n).ln_1p();
+                (power - betaln(m / 2.0, n / 2.0)).exp() * m / n
+            }
+            Uniform { from, to } => 1.0 / (to - from),
+            Exponential { mean } => (-x / mean).exp() / mean,
+            Gamma { shape, scale } => (xlogy(shape - 1.0, x / scale) - x / scale - gammaln(shape)).exp() / scale,
+            Beta { a, b } => (xlogy(a - 1.0, x) + xlog1py(b - 1.0, -x) - betaln(a, b)).exp(),
+            Binomial { .. } | Poisson { .. } if x.fract() != 0.0 => 0.0,
+            Binomial { trials: n, chance } => {
+                let ways = if x == 0.0 || x == n { 0.0 } else { -(n + 1.0).ln() - betaln(x + 1.0, n - x + 1.0) };
+                (ways + xlogy(x, chance) + xlog1py(n - x, -chance)).exp()
+            }
+            Poisson { rate } => (xlogy(x, rate) - rate - gammaln(x + 1.0)).exp(),
+        }
+    }
+
+    /// The probability of at most `x` or, for the `upper` tail, of more than `x`.
+    pub fn cumulative(self, x: f64, upper: bool) -> f64 {
+        let (least, greatest) = self.support();
+        let mirrored = |z: f64| if upper { -z } else { z };
+        match self {
+            _ if !self.is_valid() || x.is_nan() => f64::NAN,
+            _ if x < least || x == f64::NEG_INFINITY => upper.into(),
+            _ if x >= greatest => (!upper).into(),
+            Normal { mean, deviation } => xsf::ndtr(mirrored((x - mean) / deviation)),
+            Student { freedom: NORMAL_FREEDOM.. } => STANDARD_NORMAL.cumulative(x, upper),
+            Student { freedom } => xsf::stdtr(freedom, mirrored(x)),
+            Fisher { upper: m, lower: n } if upper => betainc(n / 2.0, m / 2.0, n / (m * x + n)),
+            Fisher { upper: m, lower: n } => betainc(m / 2.0, n / 2.0, m * x / (m * x + n)),
+            Uniform { from, to } => (if upper { to - x } else { x - from }) / (to - from),
+            Exponential { mean } if upper => (-x / mean).exp(),
+            Exponential { mean } => -(-x / mean).exp_m1(),
+            Gamma { shape, scale } if upper => xsf::gammaincc(shape, x / scale),
+            Gamma { shape, scale } => xsf::gammainc(shape, x / scale),
+            Beta { a, b } if upper => betaincc(a, b, x),
+            Beta { a, b } => betainc(a, b, x),
+            Binomial { trials, chance } if upper => betainc(x.floor() + 1.0, trials - x.floor(), chance),
+            Binomial { trials, chance } => betaincc(x.floor() + 1.0, trials - x.floor(), chance),
+            Poisson { rate } if upper => xsf::gammainc(x.floor() + 1.0, rate),
+            Poisson { rate } => xsf::gammaincc(x.floor() + 1.0, rate),
+        }
+    }
+
+    /// The least value whose cumulative probability reaches `p`.
+    pub fn quantile(self, p: f64) -> f64 {
+        match self {
+            _ if !self.is_valid() || !(0.0..=1.0).contains(&p) => f64::NAN,
+            _ if p == 0.0 => self.support().0,
+            _ if p == 1.0 => self.support().1,
+            Normal { mean, deviation } => mean + deviation * xsf::ndtri(p),
+            Student { freedom } if freedom >= NORMAL_FREEDOM || p == 0.5 => xsf::ndtri(p),
+            Student { freedom } => {
+                // Each of the two shares is found from its own side, so that neither loses digits.
+                let tails = 2.0 * p.min(1.0 - p);
+                let ratio = xsf::betainccinv(0.5, freedom / 2.0, tails) / xsf::betaincinv(freedom / 2.0, 0.5, tails);
+                (freedom * ratio).sqrt().copysign(p - 0.5)
+            }
+            Fisher { upper: m, lower: n } => {
+                n / m * xsf::betaincinv(m / 2.0, n / 2.0, p) / xsf::betainccinv(n / 2.0, m / 2.0, p)
+            }
+            Uniform { from, to } => from + p * (to - from),
+            Exponential { mean } => -mean * (-p).ln_1p(),
+            Gamma { shape, scale } => scale * xsf::gammaincinv(shape, p),
+            Beta { a, b } => xsf::betaincinv(a, b, p),
+            Binomial { trials, .. } => self.least_count(p, trials),
+            Poisson { rate } => self.least_count(p, (rate + 40.0 * rate.sqrt() + 40.0).ceil()),
+        }
+    }
+
+    /// Bisects for the quantile of a discrete distribution, which is at most `enough`.
+    fn least_count(self, p: f64, mut enough: f64) -> f64 {
+        let mut too_few: f64 = -1.0;
+        loop {
+            let count = too_few.midpoint(enough).floor();
+            if count <= too_few || count >= enough {
+                return enough;
+            }
+            let reaches = self.cumulative(count, false) >= p * (1.0 - 8.0 * f64::EPSILON);
+            *(if reaches { &mut enough } else { &mut too_few }) = count;
+        }
+    }
+
+    /// One random value. NaN where the parameters describe no distribution.
+    pub fn draw(self, source: &mut impl Rng) -> f64 {
+        let drawn = match self {
+            Normal { mean, deviation: 0.0 } => Some(mean),
+            Uniform { from, to } if from == to => Some(from),
+            _ if !self.is_valid() => None,
+            Normal { mean, deviation } => Some(mean + deviation * source.sample::<f64, _>(StandardNormal)),
+            Student { freedom: NORMAL_FREEDOM.. } => Some(source.sample(StandardNormal)),
+            Student { freedom } => rand_distr::StudentT::new(freedom).ok().map(|law| source.sample(law)),
+            Fisher { upper, lower } => rand_distr::FisherF::new(upper, lower).ok().map(|law| source.sample(law)),
+            Uniform { from, to } => Some(from + (to - from) * source.random::<f64>()),
+            Exponential { mean } => Some(mean * source.sample::<f64, _>(Exp1)),
+            Gamma { shape, scale } => rand_distr::Gamma::new(shape, scale).ok().map(|law| source.sample(law)),
+            Beta { a, b } => rand_distr::Beta::new(a, b).ok().map(|law| source.sample(law)),
+            Binomial { trials: 1e15.., .. } => None,
+            Binomial { trials, chance } => {
+                rand_distr::Binomial::new(trials as u64, chance).ok().map(|law| source.sample(law) as f64)
+            }
+            Poisson { rate: 0.0 } => Some(0.0),
+            Poisson { rate } => rand_distr::Poisson::new(rate).ok().map(|law| source.sample(law)),
+        };
+        drawn.unwrap_or(f64::NAN)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CONTINUOUS: [Distribution; 7] = [
+        Normal { mean: 1.0, deviation: 2.0 },
+        Student { freedom: 3.5 },
+        Fisher { upper: 4.0, lower: 9.0 },
+        Uniform { from: -1.0, to: 3.0 },
+        Exponential { mean: 2.0 },
+        Gamma { shape: 2.5, scale: 3.0 },
+        Beta { a: 2.0, b: 0.7 },
+    ];
+
+    #[test]
+    fn quantiles_invert_the_integral_of_the_density() {
+        for law in CONTINUOUS {
+            for p in [0.01, 0.3, 0.5, 0.9] {
+                let x = law.quantile(p);
+                let slope = (law.cumulative(x + 1e-6, false) - law.cumulative(x - 1e-6, false)) / 2e-6;
+                assert!((law.cumulative(x, false) - p).abs() < 1e-12, "{law:?} at {p}");
+                assert!((law.cumulative(x, true) + p - 1.0).abs() < 1e-12, "{law:?} at {p}");
+                assert!((law.density(x) - slope).abs() < 1e-6, "{law:?} at {p}");
+            }
+        }
+    }
+
+    #[test]
+    fn draws_follow_the_cumulative_probability() {
+        let mut source = rand_mt::Mt::new(1);
+        for law in CONTINUOUS.into_iter().chain([Binomial { trials: 20.0, chance: 0.3 }, Poisson { rate: 4.0 }]) {
+            let x = law.quantile(0.3);
+            let share = (0..10_000).filter(|_| law.draw(&mut source) <= x).count() as f64 / 1e4;
+            assert!((share - law.cumulative(x, false)).abs() < 0.02, "{law:?}");
+        }
+    }
+}

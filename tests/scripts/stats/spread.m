@@ -1,0 +1,11 @@
+show = @(v) printf ("%s %s:%s\n", class (v), mat2str (size (v)), sprintf (" %.8g", v));
+A = [7 1 4; 2 2 9; 7 5 NaN; 3 2 0];
+show (var (A)); show (var (A, 1, 2)); show (std (A, 0, "all", "omitnan")); show (std (A, [1 2 3 4]));
+show (var (single ([1 2 6]))); show (var ([2i 1 5])); show (var (cat (3, A, 2 * A), 0, [1 3]));
+show (std (sin (1:1000))); show (var (1e9 + (1:300)' * [1 2]));
+show (mad (A)); show (mad (A, 1, 2)); show (range (A)); show (range (uint8 ([9 200 4])));
+[low, high] = bounds (A, 2); show (low); show (high);
+[low, high] = bounds (A, "includenan"); show (high);
+show (skewness (A, 0)); show (kurtosis (A, 0)); show (kurtosis (A, 1, 2));
+show (moment ([1 4 9], 2)); show (moment ([1 -4 9], 3, "a")); show (moment ([1 -4 9], 3, "ac")); show (moment (A, 2, "r", 2));
+show (statistics ([3 9 1 4 4 12]'));
