@@ -42,7 +42,7 @@ fn evaluate(name: &str, x: &Value, values: &Value, weights: Option<&Value>) -> R
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
     let totals = running_totals(name, pairs.iter().map(|pair| pair.1))?;
     let total = totals[totals.len() - 1];
-    let tolerance = epsilon_of(x);
+    let tolerance = epsilon_of(x).max(epsilon_of(values));
     let up_to = |x: f64| pairs.partition_point(|pair| pair.0 <= x);
     let weight_of_first = |count: usize| count.checked_sub(1).map_or(0.0, |last| totals[last]);
     let results = real_data(name, &rounded_like(x.clone(), &[values])?)?.map(|&x| match name.rsplit('_').next() {

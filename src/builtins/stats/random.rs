@@ -328,8 +328,8 @@ builtins!(
             [] => Value::Num(draw()),
             _ => Array::generate(parse_shape("randi", sizes)?, |_| draw())?.into(),
         };
-        // Octave draws one to spare, and a seeded script sees that in the numbers that follow.
-        if !numbers.is_empty() {
+        // Octave then draws one to spare, and a seeded script sees that in the numbers that follow.
+        if !count.is_power_of_two() && !numbers.is_empty() {
             draw();
         }
         numbers.cast(class)
