@@ -12,6 +12,8 @@ pub struct Axis<'a> {
     pub ends: [Point; 2],
     /// The direction, of length 1, away from the plot.
     pub outward: Point,
+    /// The direction in which ticks point and their labels lie. In space it leans towards the grid lines.
+    pub tick_direction: Point,
     pub stroke: Stroke,
     /// How far ticks reach inward and outward.
     pub tick_reach: [f64; 2],
@@ -41,15 +43,15 @@ impl Axis<'_> {
         for (value, share) in ticks.iter().map(|tick| (tick.0, 1.0)).chain(minor.into_iter().map(|value| (value, 0.55)))
         {
             let [from, to] =
-                [-self.tick_reach[0], self.tick_reach[1]].map(|reach| self.at(value) + self.outward * (reach * share));
+                [-self.tick_reach[0], self.tick_reach[1]].map(|reach| self.at(value) + self.tick_direction * (reach * share));
             shapes.push(Shape::segment(from, to, self.stroke));
         }
         let mut offset = self.tick_reach[1] + GAP;
         let labels = self.fitted_labels(&ticks);
         for (at, block, angle) in &labels {
-            let from = *at + self.outward * offset;
+            let from = *at + self.tick_direction * offset;
             if *angle == 0.0 || self.is_upright() {
-                shapes.extend(block.place_beyond(from, self.outward));
+                shapes.extend(block.place_beyond(from, self.tick_direction));
             } else {
                 // A slanted label ends at its tick.
                 let end = f64::from(Point::new(1.0, 0.0).turned(*angle).dot(self.outward) < 0.0);

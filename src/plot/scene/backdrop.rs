@@ -131,12 +131,12 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
     let (corner, outward) = axis_edge(frame, dim);
     let reach = (350.0 * axes.number("ticklength") * frame.text_scale).clamp(0.0, 100.0);
     let direction = axes.word("tickdir");
+    let grid_line = if dim < 2 && frame.shows(1 - dim) { frame.steps[1 - dim].direction() } else { outward };
+    let tick_direction = (outward + grid_line * grid_line.dot(outward).signum()).direction();
     let axis = Axis {
         ruler,
         ends: edge(frame, corner, dim),
-        outward,
-        stroke,
-        tick_reach: ["in", "out"].map(|side| if direction == side || direction == "both" { reach } else { 0.0 }),
+        outward, tick_direction, stroke, tick_reach: ["in", "out"].map(|side| if direction == side || direction == "both" { reach } else { 0.0 }),
         has_minor_ticks: axes.is_on(names.minor_ticks) || ruler.is_log && !axes.is_set(names.minor_ticks),
         style: tick_style(frame, dim),
         rotation: axes.is_set(names.rotation).then(|| axes.number(names.rotation)),
@@ -162,8 +162,20 @@ pub fn draw_axes(frame: &Frame) -> Vec<Shape> {
         _ if !frame.axes.is_on("visible") => Vec::new(),
         Some(radial) => polar_labels(frame, radial),
         None if frame.is_flat => [draw_box(frame), draw_axis(frame, 0), draw_axis(frame, 1)].concat(),
-        None => (0..3).flat_map(|dim| draw_axis(frame, dim)).collect(),
+        None => without_collisions([2, 0, 1].map(|dim| draw_axis(frame, dim))),
     }
+}
+
+/// Where two axes meet, their last labels can fall on each other. The earlier axis keeps its own.
+fn without_collisions(axes: [Vec<Shape>; 3]) -> Vec<Shape> {
+    let mut kept: Vec<Shape> = Vec::new();
+    let level_text = |shape: &Shape| matches!(shape, Shape::Text(line) if line.angle == 0.0).then(|| shape.bounds());
+    for mut shapes in axes {
+        let taken: Vec<Rect> = kept.iter().filter_map(level_text).collect();
+        shapes.retain(|shape| !level_text(shape).is_some_and(|text| taken.iter().any(|other| other.grown(-1.0).overlaps(text))));
+        kept.append(&mut shapes);
+    }
+    kept
 }
 
 /// The title and subtitle, above the shapes that surround the axes.

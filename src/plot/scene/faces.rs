@@ -161,7 +161,7 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
     let face_size = painter.frame.area.width() * 0.7 / rows.len().max(cols.len()) as f64;
     if !plot.is_set("linewidth") {
         let width =
-            if finish.paints[1].1 { (face_size / 8.0).clamp(0.3, 0.8) } else { (face_size / 24.0).clamp(0.05, 0.6) };
+            if finish.paints[1].1 { (face_size / 6.0).clamp(0.4, 1.0) } else { (face_size / 24.0).clamp(0.05, 0.6) };
         finish.line.iter_mut().for_each(|line| line.width = width);
     }
     // Colour data of another size is stretched over the surface.
