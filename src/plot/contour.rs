@@ -43,9 +43,14 @@ impl Cell {
         [0, 1].map(|k| from[k] + share * (to[k] - from[k]))
     }
 
-    /// Where a curve that came in by `entry` leaves. Going round the low corners joins the high ones at a saddle.
+    /// At a saddle, the value in the middle decides which pair of corners is joined.
+    fn is_middle_high(&self, level: f64) -> bool {
+        self.values.iter().sum::<f64>() / 4.0 >= level
+    }
+
+    /// Where a curve that came in by `entry` leaves. It goes round the corner that is unlike the middle.
     fn exit(&self, entry: usize, level: f64) -> usize {
-        let turn = if self.is_high(entry, level) { 1 } else { 3 };
+        let turn = if self.is_high(entry, level) == self.is_middle_high(level) { 1 } else { 3 };
         (1..4).map(|step| (entry + turn * step) % 4).find(|&side| self.is_crossed(side, level)).unwrap_or(entry)
     }
 
@@ -54,14 +59,18 @@ impl Cell {
         Self::at(z, self.row.checked_add_signed(down)?, self.col.checked_add_signed(across)?)
     }
 
-    /// The part of the cell at or above `level`.
-    fn region_above(&self, level: f64) -> Vec<GridPoint> {
+    /// The outlines of the parts of the cell at or above `level`.
+    fn regions_above(&self, level: f64) -> Vec<Vec<GridPoint>> {
+        if (0..4).all(|side| self.is_crossed(side, level)) && !self.is_middle_high(level) {
+            let around = |k: usize| vec![self.crossing((k + 3) % 4, level), self.corner(k), self.crossing(k, level)];
+            return (0..4).filter(|&corner| self.is_high(corner, level)).map(around).collect();
+        }
         let mut outline = Vec::with_capacity(6);
         for side in 0..4 {
             outline.extend(self.is_high(side, level).then(|| self.corner(side)));
             outline.extend(self.is_crossed(side, level).then(|| self.crossing(side, level)));
         }
-        outline
+        vec![outline]
     }
 }
 
@@ -71,12 +80,14 @@ fn cells(z: &Grid) -> impl Iterator<Item = Cell> {
 
 /// The curves on which `z` equals `level`: first those that end at an edge, then the closed ones.
 pub fn curves(z: &Grid, level: f64) -> Vec<Vec<GridPoint>> {
-    let crossed: Vec<Cell> = cells(z).filter(|cell| (0..3).any(|side| cell.is_crossed(side, level))).collect();
+    let mut crossed: Vec<Cell> = cells(z).filter(|cell| (0..3).any(|side| cell.is_crossed(side, level))).collect();
+    crossed.sort_by_key(|cell| (cell.col, cell.row));
     let mut used_sides = vec![0u8; z.rows * z.cols];
     let mut found = Vec::new();
-    for from_edge in [true, false] {
+    // The order in which Octave lists them.
+    for (from_edge, sides) in [(true, [0, 2]), (true, [3, 1]), (false, [2, 0])] {
         for cell in &crossed {
-            for side in (0..4).filter(|&side| cell.is_crossed(side, level)) {
+            for side in sides.into_iter().filter(|&side| cell.is_crossed(side, level)) {
                 let is_new = used_sides[cell.row + cell.col * z.rows] & 1 << side == 0;
                 if is_new && (!from_edge || cell.neighbour(z, side).is_none()) {
                     found.push(follow(z, level, *cell, side, &mut used_sides));
@@ -122,7 +133,7 @@ pub fn bands(z: &Grid, levels: &[f64], mut paint: impl FnMut(&[GridPoint], usize
             paint(&along(cell.row).chain(along(cell.row + 1).rev()).collect::<Vec<_>>(), lowest - 1);
         }
         for (index, &level) in levels.iter().enumerate().take(highest).skip(lowest) {
-            paint(&cell.region_above(level), index);
+            cell.regions_above(level).iter().for_each(|outline| paint(outline, index));
         }
     }
 }

@@ -82,7 +82,7 @@ fn read_table(cx: &mut Context, file: &str, bytes: &[u8]) -> Result<Value> {
     if crate::formats::workbook::is_workbook(bytes) {
         return Err(unknown().with_hint("it looks like a workbook, which readmatrix and xlsread read"));
     }
-    let text = decode(bytes, cx.session().encoding);
+    let text = table::with_plain_separators(decode(bytes, cx.session().encoding));
     if text.trim_end_matches('\0').contains('\0') {
         return Err(unknown());
     }

@@ -225,7 +225,7 @@ fn encoding_option(cx: &mut Context, options: &Properties) -> Result<&'static en
 
 /// The text of a table. Other files would be read as nonsense without complaint.
 fn table_text<'a>(cx: &mut Context, name: &str, bytes: &'a [u8]) -> Result<std::borrow::Cow<'a, str>> {
-    let text = decode(bytes, cx.session().encoding);
+    let text = table::with_plain_separators(decode(bytes, cx.session().encoding));
     if text.trim_end_matches('\0').contains('\0') {
         bail!("{}: '{name}' is not text; if it is UTF-16 without a byte-order mark, save it as UTF-8", cx.name);
     }

@@ -147,8 +147,8 @@ builtins!(
     ///
     /// >> csvwrite ("t.csv", 1); f = fopen ("t.csv"); fgetl (f); disp (feof (f)); fclose (f);
     /// 1
-    fn feof(cx: &mut Context, id: i64) -> Result<bool> {
-        Ok(cx.session().streams.get("feof", id)?.is_at_end)
+    fn feof(cx: &mut Context, id: i64) -> Result<f64> {
+        Ok(cx.session().streams.get("feof", id)?.is_at_end.into())
     }
 
     /// `[message, code] = ferror (fid)`, `fclear (fid)`

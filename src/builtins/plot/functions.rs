@@ -25,14 +25,15 @@ builtins!(
     ///     1   20
     fn fplot(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
         let request = Request::read(cx, args, [-5.0, 5.0])?;
-        let curve = request.curve(cx)?;
+        let (curve, tamed) = request.curve(cx)?;
         if cx.nargout == 2 {
             return Ok(curve);
         }
         let (outputs, axes) = request.draw(cx, "plot", curve)?;
         if request.functions.len() == 1 && graphics(cx)[axes].word("nextplot") != "add" {
             graphics(cx).set(axes, "xlim", request.ranges[0].into())?;
-            request.has_second_range.then(|| graphics(cx).set(axes, "ylim", request.ranges[1].into())).transpose()?;
+            let range = if request.has_second_range { Some(request.ranges[1]) } else { tamed };
+            range.map(|range| graphics(cx).set(axes, "ylim", range.into())).transpose()?;
         }
         Ok(outputs)
     }
@@ -48,17 +49,12 @@ builtins!(
         let is_easy = cx.name == "ezplot";
         let request = Request::read(cx, args, if is_easy { [-TAU, TAU] } else { [-5.0, 5.0] })?;
         let is_implicit = !is_easy || input_count(cx, &request.functions[0])? == 2;
-        let curve = if is_implicit { request.zero_curve(cx)? } else { request.curve(cx)? };
-        let heights = curve[1].to_real()?;
+        let (curve, tamed) = if is_implicit { (request.zero_curve(cx)?, None) } else { request.curve(cx)? };
         let (outputs, axes) = request.draw(cx, "plot", curve)?;
         let graphics = graphics(cx);
         if request.functions.len() == 1 && graphics[axes].word("nextplot") != "add" {
             graphics.set(axes, "xlim", request.ranges[0].into())?;
-            let range = if is_implicit || request.has_second_range {
-                Some(request.ranges[1])
-            } else {
-                range_without_poles(&heights)
-            };
+            let range = if is_implicit || request.has_second_range { Some(request.ranges[1]) } else { tamed };
             range.map(|range| graphics.set(axes, "ylim", range.into())).transpose()?;
         }
         if is_easy {
@@ -93,7 +89,7 @@ builtins!(
     #[names("fplot3", "ezplot3", "ezpolar")]
     fn fplot3(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
         let request = Request::read(cx, args, if cx.name == "fplot3" { [-5.0, 5.0] } else { [0.0, TAU] })?;
-        let curve = request.curve(cx)?;
+        let curve = request.curve(cx)?.0;
         Ok(request.draw(cx, if cx.name == "ezpolar" { "polar" } else { "plot3" }, curve)?.0)
     }
 );
@@ -148,20 +144,26 @@ impl Request {
     }
 
     /// The coordinates of a curve: the variable and the values for one function, and else each function's values.
-    fn curve(&self, cx: &mut Context) -> Result<Vec<Value>> {
+    /// If it has poles, also the range of heights that is worth showing.
+    fn curve(&self, cx: &mut Context) -> Result<(Vec<Value>, Option<[f64; 2]>)> {
         let mut samples = Vec::new();
         for t in evenly_spaced(self.ranges[0], self.count.max(CURVE_POINTS))? {
             samples.push((t, self.values_at(cx, &[t.into()])?));
         }
         let all: Vec<f64> = samples.iter().flat_map(|sample| sample.1.clone()).collect();
-        let span = range_without_poles(&all).map_or(1.0, |[low, high]| high - low);
+        let usual = usual_range(all).unwrap_or([0.0, 1.0]);
+        let span = usual[1] - usual[0];
         let mut refined = vec![samples[0].clone()];
         for pair in samples.windows(2) {
             self.refine(cx, [&pair[0], &pair[1]], span, REFINEMENTS, &mut refined)?;
         }
         let width = samples[0].1.len();
         let value = |row: usize, col: usize| refined[row].1.get(col).copied().unwrap_or(f64::NAN);
-        match self.functions.len() {
+        // Refining finds values far beyond those of the even samples only near a pole.
+        let has_poles =
+            refined.iter().flat_map(|sample| &sample.1).any(|y| y.is_finite() && (y - usual[0]).abs() > 200.0 * span)
+                && refined.iter().any(|sample| sample.1.iter().any(|y| !y.is_finite()));
+        let coordinates: Result<_> = match self.functions.len() {
             1 => Ok(vec![
                 Array::column(refined.iter().map(|sample| sample.0).collect()).into(),
                 Array::from_fn(refined.len(), width, value)?.into(),
@@ -169,7 +171,8 @@ impl Request {
             count => {
                 (0..count).map(|col| Ok(Array::from_fn(refined.len(), 1, |row, _| value(row, col))?.into())).collect()
             }
-        }
+        };
+        Ok((coordinates?, has_poles.then_some(usual)))
     }
 
     /// Appends the samples after `from` up to `to`, with more between them where a straight line would show.
@@ -264,17 +267,12 @@ fn input_count(cx: &mut Context, function: &Value) -> Result<i64> {
         .map_or(1, |info| info.inputs))
 }
 
-/// The range of the values, but for those far beyond the rest.
-fn range_without_poles(values: &[f64]) -> Option<[f64; 2]> {
-    let mut sorted: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
-    sorted.sort_by(f64::total_cmp);
-    let (lowest, highest) = (*sorted.first()?, *sorted.last()?);
-    let (low, high) = (sorted[sorted.len() / 4], sorted[sorted.len() * 3 / 4]);
-    let is_wild = high > low && highest - lowest > 100.0 * (high - low);
-    let [low, high] = if is_wild {
-        [lowest.max(low - 3.0 * (high - low)), highest.min(high + 3.0 * (high - low))]
-    } else {
-        [lowest, highest]
-    };
-    (low < high).then_some([low - 0.05 * (high - low), high + 0.05 * (high - low)])
+/// The range of the values, but for those far beyond the middle half of them.
+fn usual_range(mut values: Vec<f64>) -> Option<[f64; 2]> {
+    values.retain(|value| value.is_finite());
+    values.sort_by(f64::total_cmp);
+    let (lowest, highest) = (*values.first()?, *values.last()?);
+    let (low, high) = (values[values.len() / 4], values[values.len() * 3 / 4]);
+    let reach = if low < high { 3.0 * (high - low) } else { f64::INFINITY };
+    (lowest < highest).then_some([lowest.max(low - reach), highest.min(high + reach)])
 }

@@ -193,7 +193,7 @@ builtins!(
     /// Sets or reads the direction, in degrees, from which an axes is seen. 2 is from above and 3 is the usual slant.
     ///
     /// >> surf (peaks (9)); disp (view)
-    ///   -37.500    30.000
+    ///   -37.500   30.000
     fn view(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
         let mut args = args;
         let axes = take_axes(cx, &mut args);

@@ -136,6 +136,7 @@ builtins!(
                     .put(name, Grid::new(4, BLOCK_FACES.len() * heights.rows, corners.collect()))
                     .put("facecolor", color);
             }
+            graphics.edit(patch).put("upright", true);
             patch
         };
         let patches: Vec<Handle> = (0..heights.cols).map(add).collect();

@@ -106,10 +106,10 @@ impl Cell {
         if text == "NA" {
             return Some(Self::Number(NA));
         }
-        if text.len() > 100 || !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        if text.len() > 100 || !text.chars().any(char::is_numeric) {
             return None;
         }
-        let text = text.replace('\u{2212}', "-").replace(['d', 'D'], "e");
+        let text = in_plain_spelling(text);
         let plain = |text: &str| fast_float2::parse::<f64, _>(text).ok();
         if let Some(number) = plain(&text) {
             return Some(Self::Number(number));
@@ -143,6 +143,28 @@ impl Cell {
     pub fn is_number(self) -> bool {
         !matches!(self, Self::Empty | Self::Text)
     }
+}
+
+/// A number without the habits of spreadsheets, accountants, Fortran and East Asian keyboards.
+fn in_plain_spelling(text: &str) -> String {
+    let plain = |c: char| match c {
+        '\u{2212}' | '\u{2013}' => Some('-'),
+        '$' | '€' | '£' | '¥' | '￥' => None,
+        'd' | 'D' => Some('e'),
+        '！'..='～' => char::from_u32(u32::from(c) - u32::from('！') + u32::from('!')),
+        _ => Some(c),
+    };
+    let text: String = text.chars().filter_map(plain).collect();
+    let negated = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).or(text.strip_suffix('-'));
+    negated.map_or_else(|| text.trim().to_owned(), |size| format!("-{}", size.trim()))
+}
+
+/// Whether text is a number and then its unit, such as `12 kg` or `5%`.
+pub fn has_unit(text: &str) -> bool {
+    let unit = fast_float2::parse_partial::<f64, _>(text).map_or("", |(_, length)| &text[length..]);
+    unit.starts_with([' ', '\u{a0}', '%', '°'])
+        && unit.chars().count() <= 6
+        && !unit.contains(|c: char| c.is_ascii_digit())
 }
 
 /// Reads a number whose digits stand in groups of three, with `mark` between them.

@@ -3,6 +3,7 @@
 mod cell;
 mod layout;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub use cell::{Cell, Separator};
@@ -41,6 +42,19 @@ pub struct Table<'a> {
     pub header: Vec<&'a str>,
     /// With [`Gaps::Keep`], the cells of text and their columns, row by row.
     pub texts: Vec<(usize, &'a str)>,
+}
+
+/// Text with plain separators in place of those that an East Asian keyboard or a web page leaves between numbers.
+pub fn with_plain_separators(mut text: Cow<str>) -> Cow<str> {
+    if text.is_ascii() || text.contains([',', ';', '\t']) {
+        return text;
+    }
+    for (wide, plain) in [('，', ","), ('；', ";"), ('\u{3000}', " "), ('\u{a0}', " ")] {
+        if text.contains(wide) {
+            text = text.replace(wide, plain).into();
+        }
+    }
+    text
 }
 
 /// Errors name the line and the cause. The caller adds the file.
@@ -160,6 +174,9 @@ impl<'a> Reader<'a> {
             Gaps::Refuse => {
                 let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
                 bail!("line {line}: '{shown}' in column {} is not a number", col + 1)
+            }
+            Gaps::Mark | Gaps::Keep(_) if cell::has_unit(text) => {
+                bail!("line {line}: '{}' has a unit; move that to the header, or use textscan", text.escape_debug())
             }
             Gaps::Keep(_) => self.texts.push((col, text)),
             Gaps::Pad(fill) if text.starts_with(|c: char| !c.is_alphabetic()) => {

@@ -219,7 +219,14 @@ impl Graphics {
 
     pub fn set(&mut self, handle: Handle, name: &str, value: Prop) -> Result<()> {
         let (handle, target) = self.locate("set", handle, name)?;
+        let given = if let Prop::Numbers(grid) = &value {
+            grid.values.first().and_then(|&number| self.find(number))
+        } else {
+            None
+        };
         match target {
+            // `ax.Title.String = text` ends by putting the title's own handle back.
+            Target::Property(spec) if given.is_some() && given == self[handle].part(spec.name) => {}
             Target::Property(spec) => self.write(handle, spec, spec.accept(value)?)?,
             Target::Mode(spec) => {
                 let mode = Spec { kind: Type::Choice(&["auto", "manual"]), ..spec }.accept(value)?;
@@ -245,6 +252,11 @@ impl Graphics {
     fn write(&mut self, handle: Handle, spec: Spec, value: Prop) -> Result<()> {
         let (kind, name) = (self[handle].kind, spec.name);
         match (kind, name) {
+            (Kind::Ruler, "visible") => {
+                let (axes, color) = (self[handle].parent, format!("{}color", self[handle].word("axis")));
+                self.set(axes, &color, if value.to_lines() == ["on"] { [0.15; 3].into() } else { "none".into() })?;
+                self.quietly(handle).put(name, value);
+            }
             (_, "parent") => self.reparent(handle, self.named(&value)?)?,
             (_, "children") => self.reorder(handle, &self.named(&value)?)?,
             (_, "currentfigure") => _ = self.select_figure(Some(self.one_of_kind(&value, Kind::Figure)?)),

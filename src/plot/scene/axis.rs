@@ -42,8 +42,8 @@ impl Axis<'_> {
         let minor = if self.has_minor_ticks { self.ruler.minor_ticks() } else { Vec::new() };
         for (value, share) in ticks.iter().map(|tick| (tick.0, 1.0)).chain(minor.into_iter().map(|value| (value, 0.55)))
         {
-            let [from, to] =
-                [-self.tick_reach[0], self.tick_reach[1]].map(|reach| self.at(value) + self.tick_direction * (reach * share));
+            let [from, to] = [-self.tick_reach[0], self.tick_reach[1]]
+                .map(|reach| self.at(value) + self.tick_direction * (reach * share));
             shapes.push(Shape::segment(from, to, self.stroke));
         }
         let mut offset = self.tick_reach[1] + GAP;

@@ -136,7 +136,10 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
     let axis = Axis {
         ruler,
         ends: edge(frame, corner, dim),
-        outward, tick_direction, stroke, tick_reach: ["in", "out"].map(|side| if direction == side || direction == "both" { reach } else { 0.0 }),
+        outward,
+        tick_direction,
+        stroke,
+        tick_reach: ["in", "out"].map(|side| if direction == side || direction == "both" { reach } else { 0.0 }),
         has_minor_ticks: axes.is_on(names.minor_ticks) || ruler.is_log && !axes.is_set(names.minor_ticks),
         style: tick_style(frame, dim),
         rotation: axes.is_set(names.rotation).then(|| axes.number(names.rotation)),
@@ -172,7 +175,9 @@ fn without_collisions(axes: [Vec<Shape>; 3]) -> Vec<Shape> {
     let level_text = |shape: &Shape| matches!(shape, Shape::Text(line) if line.angle == 0.0).then(|| shape.bounds());
     for mut shapes in axes {
         let taken: Vec<Rect> = kept.iter().filter_map(level_text).collect();
-        shapes.retain(|shape| !level_text(shape).is_some_and(|text| taken.iter().any(|other| other.grown(-1.0).overlaps(text))));
+        shapes.retain(|shape| {
+            !level_text(shape).is_some_and(|text| taken.iter().any(|other| other.grown(-1.0).overlaps(text)))
+        });
         kept.append(&mut shapes);
     }
     kept

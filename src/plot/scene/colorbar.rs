@@ -39,7 +39,9 @@ pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
     let axis = Axis {
         ruler: &ruler,
         ends,
-        outward, tick_direction: outward, stroke,
+        outward,
+        tick_direction: outward,
+        stroke,
         tick_reach: [0.0, 3.0],
         has_minor_ticks: false,
         style: tick_style,

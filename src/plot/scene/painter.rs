@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::clip::{Clip, Unit};
+use super::clip::{Clip, Unit, between};
 use super::frame::Frame;
 use super::marker::Marker;
 use super::{Point, Shape, Stroke};
@@ -15,12 +15,16 @@ const COLUMN_WIDTH: f64 = 0.25;
 const MANY_MARKERS: usize = 5000;
 /// Lines and markers on a surface come out in front of it.
 const ON_SURFACE: f64 = 0.02;
+/// Among faces, lines are sorted in pieces no longer than this share of the box.
+const SORTED_LENGTH: f64 = 0.04;
 
 pub struct Painter<'a> {
     pub frame: &'a Frame<'a>,
     pub palette: Palette,
     /// Whether lines must be cut into segments, so that faces can hide parts of them.
     splits_lines: bool,
+    /// Whether the faces being drawn stand on the floor, so that where they stand decides which is in front.
+    stands_upright: bool,
     clip: Clip,
     depth: f64,
     shapes: Vec<(f64, Shape)>,
@@ -40,6 +44,7 @@ impl<'a> Painter<'a> {
             frame,
             palette,
             splits_lines: has_faces && !frame.is_flat,
+            stands_upright: false,
             clip: Clip::AXES,
             depth: 0.0,
             shapes: Vec::new(),
@@ -52,6 +57,7 @@ impl<'a> Painter<'a> {
         if self.frame.is_flat && !self.frame.axes.is_set("zlim") {
             self.clip.0[2] = [f64::MIN, f64::MAX];
         }
+        self.stands_upright = plot.is_on("upright");
         let start = self.shapes.len();
         draw(self);
         if self.frame.is_flat {
@@ -105,12 +111,18 @@ impl<'a> Painter<'a> {
         let longest = if self.splits_lines && stroke.dashes.is_empty() { 2 + units.len() / 5000 } else { usize::MAX };
         for pair in units.windows(2).filter(|pair| pair.as_flattened().iter().all(|part| part.is_finite())) {
             let Some([from, to]) = self.clip.segment(pair[0], pair[1]) else { continue };
-            if stretch.last() != Some(&from) || stretch.len() >= longest {
-                self.stretch(&stretch, stroke);
-                stretch.clear();
-                stretch.push(from);
+            let length = (0..3).map(|dim| (to[dim] - from[dim]).abs()).fold(0.0, f64::max);
+            let pieces = if longest == 2 { (length / SORTED_LENGTH).ceil().max(1.0) } else { 1.0 };
+            let at =
+                |piece: usize| if piece == pieces as usize { to } else { between(from, to, piece as f64 / pieces) };
+            for piece in 0..pieces as usize {
+                if stretch.last() != Some(&at(piece)) || stretch.len() >= longest {
+                    self.stretch(&stretch, stroke);
+                    stretch.clear();
+                    stretch.push(at(piece));
+                }
+                stretch.push(at(piece + 1));
             }
-            stretch.push(to);
         }
         self.stretch(&stretch, stroke);
     }
@@ -142,9 +154,9 @@ impl<'a> Painter<'a> {
         if units.is_empty() {
             return;
         }
+        let depth = |&[x, y, z]: &Unit| self.frame.depth([x, y, if self.stands_upright { 0.0 } else { z }]);
         // Rounded, so that faces in one plane keep their order.
-        self.depth =
-            (units.iter().map(|&unit| self.frame.depth(unit)).sum::<f64>() / units.len() as f64 * 1e9).round() / 1e9;
+        self.depth = (units.iter().map(depth).sum::<f64>() / units.len() as f64 * 1e9).round() / 1e9;
         let points = units.iter().map(|&unit| self.frame.screen(unit)).collect();
         self.extend(match (fill, edge.filter(|_| is_whole)) {
             (None, None) => None,

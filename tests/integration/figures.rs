@@ -1,0 +1,177 @@
+//! Where things land in a figure's scene, and which files a script leaves.
+
+use std::process::{Command, Stdio};
+
+use mini_octave::Interpreter;
+use mini_octave::plot::Figures;
+use mini_octave::plot::output::Drawing;
+use mini_octave::plot::scene::{Point, Rect, Scene, Shape};
+
+const RED: [u8; 3] = [255, 0, 0];
+
+fn scene(code: &str) -> Scene {
+    let mut interpreter = Interpreter::new();
+    interpreter.run(code).unwrap();
+    let graphics = &interpreter.session().state::<Figures>().graphics;
+    Scene::new(graphics, graphics.current_figure().unwrap(), [560.0, 420.0])
+}
+
+/// The box of the first axes, whose background is the first shape.
+fn plot_area(scene: &Scene) -> Rect {
+    scene.shapes[0].bounds()
+}
+
+/// The red lines, with each point as shares across and up the plot.
+fn red_lines(scene: &Scene) -> Vec<Vec<[f64; 2]>> {
+    let area = plot_area(scene);
+    let share = |point: &Point| {
+        [(point.x - area.left) / area.width(), (area.bottom - point.y) / area.height()]
+            .map(|share| (share * 1e4).round() / 1e4)
+    };
+    let line = |shape: &Shape| match shape {
+        Shape::Line { points, stroke } if stroke.color.rgb == RED => Some(points.iter().map(share).collect()),
+        _ => None,
+    };
+    scene.shapes.iter().filter_map(line).collect()
+}
+
+fn bounds_of(scene: &Scene, text: &str) -> Rect {
+    scene.texts().find(|line| line.plain() == text).unwrap_or_else(|| panic!("no text {text}")).bounds
+}
+
+#[test]
+fn a_clipped_line_keeps_its_slope_and_nan_breaks_it() {
+    let scene = scene("plot([0 4 NaN 2 4], [0 8 0 0 1], 'r'); axis([0 4 0 2])");
+    assert_eq!(red_lines(&scene), [[[0.0, 0.0], [0.25, 1.0]], [[0.5, 0.0], [1.0, 0.5]]]);
+}
+
+#[test]
+fn logarithmic_and_reversed_axes_place_points() {
+    let scene = scene("semilogx([1 10 100], [0 1 4], 'r'); set(gca, 'ydir', 'reverse')");
+    assert_eq!(red_lines(&scene), [[[0.0, 1.0], [0.5, 0.75], [1.0, 0.0]]]);
+}
+
+#[test]
+fn tick_labels_stand_under_their_ticks() {
+    let scene = scene("plot([0 10], [0 1]); set(gca, 'xtick', [2.5 5], 'xticklabel', {'early', 'late'})");
+    let (area, label) = (plot_area(&scene), bounds_of(&scene, "early"));
+    assert!((label.center().x - (area.left + area.width() / 4.0)).abs() < 0.01);
+    assert!(label.top > area.bottom && label.top < area.bottom + 10.0);
+}
+
+#[test]
+fn a_dense_line_is_thinned_but_keeps_a_spike() {
+    let lines = red_lines(&scene("y = zeros(1, 1e5); y(31234) = 1; plot(y, 'r')")).concat();
+    assert!(lines.len() < 10_000 && lines.contains(&[0.3123, 1.0]));
+}
+
+#[test]
+fn the_legend_keeps_clear_of_the_data() {
+    let is_on_the_left = |code: &str| bounds_of(&scene(&format!("{code}; legend('data')")), "data").right < 280.0;
+    assert!(is_on_the_left("plot(0:9)") && !is_on_the_left("plot(9:-1:0)"));
+    let outside = scene("plot(0:9); legend('data', 'Location', 'eastoutside')");
+    assert!(bounds_of(&outside, "data").left > plot_area(&outside).right);
+}
+
+#[test]
+fn the_nearer_face_is_drawn_last() {
+    let last_fill =
+        |azimuth: u32| {
+            let code = format!(
+                "patch([0 1 1], [0 0 0], [0 0 1], 'r'); patch([0 1 1], [1 1 1], [0 0 1], 'b'); view({azimuth}, 10)"
+            );
+            scene(&code).shapes.iter().rev().find_map(|shape| {
+                if let Shape::Polygon { fill, .. } = shape { fill.map(|fill| fill.rgb) } else { None }
+            })
+        };
+    assert_eq!([last_fill(10), last_fill(170)], [Some(RED), Some([0, 0, 255])]);
+}
+
+#[test]
+fn tex_gives_symbols_and_scripts() {
+    let scene = scene(r"plot(1); title('\theta_1^{-2}')");
+    let runs = &scene.texts().find(|line| line.plain() == "θ1-2").unwrap().runs;
+    assert!(runs[1].rise < 0.0 && runs[2].rise > 0.0 && runs[1].size < runs[0].size);
+}
+
+#[test]
+fn label_text_stays_text_in_svg() {
+    let drawing = Drawing::new(&scene("plot(1); title(['</text> & $1' char(1)])"));
+    assert!(drawing.svg.contains(">&lt;/text&gt; &amp; $1</tspan>"));
+    assert!(drawing.tree().is_ok());
+}
+
+#[test]
+fn an_image_has_its_first_row_at_the_top() {
+    let pixels = Drawing::new(&scene("imshow(cat(3, [1; 0], [0; 0], [0; 1]))")).pixels(96.0).unwrap();
+    assert_eq!([pixels.get_pixel(280, 100).0, pixels.get_pixel(280, 320).0], [RED, [0, 0, 255]]);
+}
+
+#[test]
+fn no_text_of_the_gallery_overlaps_or_is_cut_off() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/gallery");
+    for script in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let scene = scene(&std::fs::read_to_string(&script).unwrap());
+        let (texts, page): (Vec<_>, _) =
+            (scene.texts().collect(), Rect::sized(Point::default(), Point::new(560.0, 420.0)));
+        for (index, text) in texts.iter().enumerate() {
+            assert_eq!(text.bounds.union(page), page, "{} in {}", text.plain(), script.display());
+            let other = texts[..index].iter().find(|other| other.bounds.grown(-1.0).overlaps(text.bounds));
+            assert!(other.is_none(), "{} in {}", text.plain(), script.display());
+        }
+    }
+}
+
+#[test]
+fn odd_data_still_draws() {
+    let plots = [
+        "plot(x, x, 'o-')",
+        "loglog(x, x)",
+        "bar(x)",
+        "stem(x)",
+        "area(x)",
+        "hist(x)",
+        "histogram(x)",
+        "polar(x, x)",
+        "surf([x; x])",
+        "contourf([x; x])",
+        "imagesc(x); colorbar",
+        "scatter(x, x, x, x)",
+        "quiver(x, x)",
+    ];
+    for data in ["[NaN NaN]", "[Inf 0]", "[-realmax realmax]", "[0 realmin]", "[1, 1 + eps]"] {
+        for plot in plots {
+            let drawing = Drawing::new(&scene(&format!("x = {data}; {plot}; legend show")));
+            assert!(drawing.pixels(24.0).is_ok(), "{plot} of {data}");
+        }
+    }
+}
+
+/// The names of the figure files that a script leaves.
+fn files_from(code: &str, mode: &str) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("run.m"), code).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
+    let output = command
+        .args(["--figures", mode, "--figure-dir", "out", "run.m"])
+        .current_dir(&folder)
+        .stdin(Stdio::null())
+        .output()
+        .unwrap();
+    assert!(output.status.success() && output.stdout.is_empty());
+    let files = std::fs::read_dir(folder.path().join("out")).into_iter().flatten();
+    let mut names: Vec<String> = files.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    assert!(names.iter().all(|name| String::from_utf8_lossy(&output.stderr).contains(name)));
+    names
+}
+
+#[test]
+fn each_picture_that_a_person_would_see_is_written_once() {
+    assert_eq!(
+        files_from("plot(1:3); pause; pause; bar(1:3); close; figure('visible', 'off'); plot(1)", "auto"),
+        ["run-1.png", "run-2.png"]
+    );
+    assert_eq!(files_from("for k = 1:50, plot(k); drawnow; pause(0.001); end", "files"), ["run-1.png"]);
+    assert!(files_from("plot(1:3); pause", "none").is_empty());
+}

@@ -1,0 +1,12 @@
+disp(isempty(get(0, 'currentfigure')))
+f = figure(4); figure; disp(gcf()); disp(get(0, 'children')')
+h = plot(magic(3)); set(h(2), 'tag', 'middle', 'userdata', struct('k', {{7}}));
+disp(findobj('tag', 'middle') == h(2)); disp(get(h(2), 'userdata').k{1})
+disp(numel(findobj(gca, 'type', 'line', '-not', 'tag', 'middle')))
+disp(get(h(1), 'parent') == gca()); disp(get(gca(), 'children')(1) == h(3))
+delete(h(1)); disp(ishandle(h')); disp(ishandle('a'))
+set(h(2:3), {'linewidth'}, {2; 4}); disp(cell2mat(get(h(2:3), 'linewidth'))')
+set(0, 'defaultlinelinewidth', 5); disp(get(plot(1:2), 'linewidth'))
+subplot(2, 2, 1); subplot(2, 2, 4); subplot(2, 2, 1); disp(numel(get(gcf(), 'children')))
+subplot(2, 1, 1); disp(numel(get(gcf(), 'children')))
+close all; disp(ishandle(f))

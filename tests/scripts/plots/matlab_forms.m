@@ -1,0 +1,11 @@
+% What Octave lacks: dot access, histogram, xline, yyaxis, tiles and animated lines.
+h = plot(1:3); h.LineWidth = 2; disp(h.LineWidth)
+ax = gca; ax.XAxis.TickValues = [1 3]; disp(ax.XTick)
+ax.Title.String = 'set by dots'; disp(get(get(ax, 'title'), 'string'))
+h = histogram([1 2 2 3 3 3]); disp(h.BinEdges); disp(h.Values)
+h.Normalization = 'cdf'; disp(h.Values)
+plot(1:3); xline(7); disp(xlim())
+yyaxis right; plot([100 300]); disp(ylim()); yyaxis left; disp(ylim())
+tiledlayout(1, 2); nexttile; nexttile; disp(numel(get(gcf, 'children')))
+h = animatedline('MaximumNumPoints', 2); for k = 1:4, addpoints(h, k, k ^ 2); end; disp(h.YData)
+plot(magic(2)); h = legend('Position', 'Velocity'); disp(h.String{1}); disp(h.Location)
