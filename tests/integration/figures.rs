@@ -68,7 +68,7 @@ fn a_dense_line_is_thinned_but_keeps_a_spike() {
 #[test]
 fn the_legend_keeps_clear_of_the_data() {
     let is_on_the_left = |code: &str| bounds_of(&scene(&format!("{code}; legend('data')")), "data").right < 280.0;
-    assert!(is_on_the_left("plot(0:9)") && !is_on_the_left("plot(9:-1:0)"));
+    assert!(is_on_the_left("plot(1:10)") && !is_on_the_left("plot(10:-1:1)"));
     let outside = scene("plot(0:9); legend('data', 'Location', 'eastoutside')");
     assert!(bounds_of(&outside, "data").left > plot_area(&outside).right);
 }

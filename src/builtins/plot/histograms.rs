@@ -163,8 +163,11 @@ fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
         _ => bail!("histogram: the bins must be a count, a positive width, or edges that increase"),
     };
     let width = width.max((high - low) / MAX_BINS);
+    if !(width.is_normal() && (range[1] - range[0]).is_normal()) {
+        return Ok(range.to_vec());
+    }
     let first = if limits.is_some() { low } else { ((low - shift) / width).floor() * width + shift };
-    let count = ((high - first) / width).ceil().clamp(1.0, MAX_BINS + 1.0) as usize;
+    let count = (((high - first) / width).ceil() as usize).clamp(1, MAX_BINS as usize + 1);
     let mut edges: Vec<f64> = (0..=count).map(|k| first + k as f64 * width).collect();
     (edges[0], edges[count]) = (first.min(low), if limits.is_some() { high } else { edges[count].max(high) });
     Ok(edges)

@@ -60,7 +60,7 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
     while file.source().iter().any(|&byte| byte != 0) {
         let start = *file.source();
         let (kind, length) = (file.u32()?, file.u32()? as usize);
-        let body = file.source().split_off(..length).ok_or_else(|| err!("it ends too early"))?;
+        let body = &start[8..][..length.min(start.len() - 8)];
         let source: Box<dyn Read> = match kind {
             COMPRESSED => Box::new(BufReader::new(flate2::bufread::ZlibDecoder::new(body))),
             _ => Box::new(start),
@@ -77,6 +77,11 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
         {
             bail!("a compressed variable goes on beyond its end");
         }
+        // Octave overstates the length of some small arrays, so the next may start where this one really ended.
+        let rest = |offset: usize| start.get(offset..).unwrap_or_default();
+        let is_array = |bytes: &[u8]| Input::new(bytes, file.endian).u32().is_ok_and(|next| next == MATRIX);
+        let end = if kind == MATRIX && is_array(rest(reader.position)) { reader.position } else { 8 + length };
+        *file.source() = rest(end);
         // MATLAB keeps the innards of its objects in an array without a name.
         contents.variables.extend(Some(variable).filter(|variable| !variable.name.is_empty()));
     }
