@@ -66,6 +66,15 @@ fn a_dense_line_is_thinned_but_keeps_a_spike() {
 }
 
 #[test]
+fn a_scribble_becomes_an_image_of_itself() {
+    let scene = scene("t = 1:6e4; plot(cos(t / 20), sin(t / 20), 'r', 'LineWidth', 4); axis([-2 2 -2 2])");
+    let (area, pixels) = (plot_area(&scene), Drawing::new(&scene).pixels(96.0).unwrap());
+    let color_at = |across: f64| pixels.get_pixel((area.left + across * area.width()) as u32, area.center().y as u32).0;
+    assert!(red_lines(&scene).is_empty());
+    assert_eq!([color_at(0.25), color_at(0.5), color_at(0.75)], [RED, [255; 3], RED]);
+}
+
+#[test]
 fn the_legend_keeps_clear_of_the_data() {
     let is_on_the_left = |code: &str| bounds_of(&scene(&format!("{code}; legend('data')")), "data").right < 280.0;
     assert!(is_on_the_left("plot(1:10)") && !is_on_the_left("plot(10:-1:1)"));

@@ -31,8 +31,8 @@ builtins!(
     ///    0.5000   1.0000   1.0000
     #[names("rgb2hsv", "hsv2rgb")]
     fn rgb2hsv(cx: &mut Context, image: Numeric) -> Result<Value> {
-        let (convert, space): (fn([f64; 3]) -> [f64; 3], _) =
-            if cx.name == "rgb2hsv" { (rgb_to_hsv, "RGB") } else { (hsv_to_rgb, "HSV") };
+        let convert = if cx.name == "rgb2hsv" { rgb_to_hsv } else { hsv_to_rgb };
+        let space = &cx.name[..3].to_uppercase();
         let (planes, mut samples) = (Planes::of(cx.name, space, &image.shape())?, intensities(&image)?);
         for k in 0..samples.len() / 3 {
             let converted = convert(planes.pixel(&samples, k));

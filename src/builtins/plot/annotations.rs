@@ -19,7 +19,7 @@ builtins!(
     fn title(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let (mut args, mut role) = (args, cx.name);
         let kinds = [Kind::Axes, Kind::Colorbar, Kind::Legend, Kind::Figure];
-        let given = if args.len() % 2 == 0 {
+        let given = if args.len().is_multiple_of(2) {
             take_handle(cx, &mut args, &kinds)
         } else {
             take_handle(cx, &mut args, &kinds[..3])
@@ -48,7 +48,7 @@ builtins!(
     #[names("sgtitle", "suptitle")]
     fn sgtitle(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let mut args = args;
-        let given = (args.len() % 2 == 0).then(|| take_handle(cx, &mut args, &[Kind::Figure])).flatten();
+        let given = (args.len().is_multiple_of(2)).then(|| take_handle(cx, &mut args, &[Kind::Figure])).flatten();
         let figure = given.unwrap_or_else(|| graphics(cx).gcf());
         label(cx, figure, "sgtitle", args)
     }

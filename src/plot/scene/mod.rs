@@ -4,6 +4,7 @@ mod axis;
 mod backdrop;
 mod clip;
 mod colorbar;
+mod dense;
 mod faces;
 pub mod font;
 mod frame;

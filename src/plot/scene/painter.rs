@@ -5,12 +5,10 @@ use rustc_hash::FxHashSet;
 use super::clip::{Clip, Unit, between};
 use super::frame::Frame;
 use super::marker::Marker;
-use super::{Point, Shape, Stroke};
+use super::{Point, Shape, Stroke, dense};
 use crate::plot::color::Color;
 use crate::plot::model::{Grid, Object, Ruler, Samples};
 
-/// Points of a line closer across than this, in pixels, are thinned to their extremes.
-const COLUMN_WIDTH: f64 = 0.25;
 /// Plots with more markers than this draw only the top one of those that coincide.
 const MANY_MARKERS: usize = 5000;
 /// Lines and markers on a surface come out in front of it.
@@ -132,8 +130,7 @@ impl<'a> Painter<'a> {
             self.depth = self.depth_in_front(
                 [0, 1, 2].map(|dim| units.iter().map(|unit| unit[dim]).sum::<f64>() / units.len() as f64),
             );
-            let points = thinned(units.iter().map(|&unit| self.frame.screen(unit)).collect());
-            self.extend([Shape::Line { points, stroke }]);
+            self.extend([dense::line(units.iter().map(|&unit| self.frame.screen(unit)).collect(), stroke)]);
         }
     }
 
@@ -186,23 +183,6 @@ impl<'a> Painter<'a> {
             marker.draw(center, self);
         }
     }
-}
-
-/// Keeps the first, lowest, highest and last of each run of points within one narrow column, which looks the same.
-fn thinned(points: Vec<Point>) -> Vec<Point> {
-    if points.len() < 2000 {
-        return points;
-    }
-    let mut kept = Vec::new();
-    for column in points.chunk_by(|a, b| (a.x / COLUMN_WIDTH) as i64 == (b.x / COLUMN_WIDTH) as i64) {
-        let by_height = |a: &usize, b: &usize| column[*a].y.total_cmp(&column[*b].y);
-        let (lowest, highest) = ((0..column.len()).min_by(by_height), (0..column.len()).max_by(by_height));
-        let mut chosen = [0, lowest.unwrap_or(0), highest.unwrap_or(0), column.len() - 1];
-        chosen.sort_unstable();
-        kept.extend(chosen.map(|index| column[index]));
-    }
-    kept.dedup();
-    kept
 }
 
 /// The colormap of an axes, and the limits that it is spread between.
