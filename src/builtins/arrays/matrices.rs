@@ -27,6 +27,8 @@ fn binomial(n: usize, k: usize) -> f64 {
 fn joined(name: &str, column: &Value, row: &Value) -> Result<Value> {
     if [column, row].iter().any(|side| !side.shape().is_vector()) {
         bail!("{name}: C and R must be vectors");
+    } else if column.class() != row.class() && !(column.is_arithmetic() && row.is_arithmetic()) {
+        bail!("{name}: C and R must be of one class");
     }
     let flat = |side: &Value| ops::reshape(side, line(side.numel(), true));
     ops::concat(&[flat(column)?, flat(row)?], 1, Joining::Strict)

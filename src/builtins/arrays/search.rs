@@ -139,6 +139,8 @@ builtins!(
     fn merge(mask: Numeric, a: &Value, b: &Value) -> Result<Value> {
         if mask.is_scalar() {
             return Ok(if mask.is_true()? { a } else { b }.clone());
+        } else if !a.is_arithmetic() || !b.is_arithmetic() {
+            bail!("merge: cannot merge {} with {} with array mask", a.class_name(), b.class_name());
         } else if common_shape(&[&mask, a, b]).is_none() {
             bail!("merge: MASK, TVAL, and FVAL dimensions must match");
         }

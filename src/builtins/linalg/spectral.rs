@@ -148,7 +148,7 @@ builtins!(
     /// >> disp (size (orth (magic (4))))
     ///    4   3
     fn orth(a: Numeric, tol: Option<f64>) -> Result<Value> {
-        in_field!([a], T => Ok(range_basis::<T>("orth", &a, tol)?.into()))
+        in_field!([a], T => Ok(range_basis::<T>("orth", &a, tol)?.map(|x| T::default() - x).into()))
     }
 
     /// `angle = subspace (A, B)`

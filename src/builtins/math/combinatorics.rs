@@ -8,7 +8,7 @@ use crate::runtime::prelude::*;
 
 /// `None` where it does not fit.
 fn exact_binomial(n: u128, k: u128) -> Option<u128> {
-    (1..=k.min(n - k)).try_fold(1u128, |count, step| Some(count.checked_mul(n - step + 1)? / step))
+    (1..=k.min(n.checked_sub(k)?)).try_fold(1u128, |count, step| Some(count.checked_mul(n - step + 1)? / step))
 }
 
 /// The coefficient of `x^k` in `(1 + x)^n`, for a whole `k`.

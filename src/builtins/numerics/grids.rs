@@ -104,13 +104,15 @@ impl<'a> Request<'a> {
         };
         let mut grid = Grid::new(&self.axes, self.values.to_array::<T>()?.to_vec(), self.method)?;
         let mut point = vec![0.0; self.axes.len()];
-        let values = Array::generate(shape.clone(), |at| {
+        let mut values = Array::filled(shape.clone(), T::default())?;
+        for (at, value) in values.iter_mut().enumerate() {
+            check_interrupt()?;
             for (dim, points) in self.points.iter().enumerate() {
                 point[dim] = points[if self.is_grid { at / shape.stride(dim) } else { at } % points.len()];
             }
-            outside.filter(|_| !grid.contains(&point)).unwrap_or_else(|| grid.evaluate(&point))
-        })?;
-        check_interrupt().map(|()| values.into())
+            *value = outside.filter(|_| !grid.contains(&point)).unwrap_or_else(|| grid.evaluate(&point));
+        }
+        Ok(values.into())
     }
 }
 

@@ -55,7 +55,13 @@ pub fn eigen<T: Field>(a: &DMatrix<T>, want_vectors: bool, want_balance: bool) -
     parts.values.iter_mut().for_each(|value| *value *= scale);
     if want_vectors {
         parts.vectors = balanced.restore(&parts.vectors);
-        (0..a.ncols()).for_each(|j| normalize(column_mut(&mut parts.vectors, j), !T::COMPLEX));
+        for j in 0..a.ncols() {
+            normalize(column_mut(&mut parts.vectors, j), !T::COMPLEX);
+            if !T::COMPLEX && j > 0 && parts.values[j].im < 0.0 && parts.values[j] == parts.values[j - 1].conj() {
+                let partner = parts.vectors.column(j - 1).conjugate();
+                parts.vectors.set_column(j, &partner);
+            }
+        }
     }
     Ok(parts)
 }
@@ -163,12 +169,18 @@ pub fn generalized_eigen<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>, try_cholesky:
     Ok(parts)
 }
 
+fn ratio(top: Complex64, bottom: Complex64) -> Complex64 {
+    if bottom == Complex64::ZERO { (top.norm().copysign(top.re) / 0.0).into() } else { top.over(bottom) }
+}
+
 fn qz<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
+    // faer sets too little scratch memory aside for order 1.
+    if let ([a], [b]) = (a.as_slice(), b.as_slice()) {
+        return Ok(Eigen { values: vec![ratio(a.to_complex(), b.to_complex())], vectors: DMatrix::identity(1, 1) });
+    }
     prepare_decomposition(a.nrows(), a.ncols());
     let parts = view(a).generalized_eigen(view(b)).map_err(|_| err!("eig: failed to converge"))?;
     let ratios = parts.S_a().column_vector().iter().zip(parts.S_b().column_vector().iter());
-    let values = ratios.map(|(&top, &bottom)| {
-        if bottom == Complex64::ZERO { (top.norm().copysign(top.re) / 0.0).into() } else { top.over(bottom) }
-    });
+    let values = ratios.map(|(&top, &bottom)| ratio(top, bottom));
     Ok(Eigen { values: values.collect(), vectors: from_view(parts.U())? })
 }

@@ -1,0 +1,5 @@
+[c, ia, ib] = union ([3 1], [2 3])
+[c, ia, ib] = intersect ({'a', 'c', 'd'}, {'d', 'a'})
+[c, ia, ib] = setxor ([1 2 4], [2 3], 'stable')
+setdiff ([3; 1; 2], 2), setdiff ([1 2; 3 4], [3 4], 'rows'), union ([], [2 3]), intersect (1, 2), intersect ([1 2], [3 4]), union ({'a'}, 'bc')
+numel (powerset (1:4))

@@ -1,0 +1,5 @@
+[s, i] = sort ([NaN 1 1 NaN -Inf], 'descend')
+[s, i] = sort ([3 1; 2 2; 1 3], 2)
+sort (int8 ([5 -3 0])), sort ([true false]), sort (['ba'; 'ab']), sort ([1i -1 1 -1i]), sort ({'b'; 'B'; ''; 'ab'})
+sort (intmax ('uint64') - uint64 ([0 2 1])) == intmax ('uint64') - uint64 ([2 1 0])
+nth_element ([5 1 4 2], 2:3), issorted ([3 2 2], 'descend'), issorted ([1 NaN])

@@ -1,0 +1,5 @@
+[m, i] = max ([NaN 2 7 7; NaN NaN 1 9], [], 2)
+max ([NaN NaN; -Inf NaN]), min ([Inf Inf]), max ([]), max (zeros (3, 0)), max (zeros (0, 3)), max ('ab'), max ([true false]), min ([3 -4i 2])
+max (int8 (1), 2.7), max (int8 (1), int16 (300)), min ([1 NaN], [NaN 2]), max ([1; 5], [2 3]), class (max (single (1), 2))
+max (mod ((1:100) * 37, 101)), [m, i] = cummin ([NaN 3 NaN 1 2])
+rescale ([2 4 6], -1, 1)

@@ -1,0 +1,10 @@
+robertson = @(t, y) [-0.04 * y(1) + 1e4 * y(2) * y(3); 0.04 * y(1) - 1e4 * y(2) * y(3) - 3e7 * y(2)^2; 3e7 * y(2)^2];
+options = odeset ('RelTol', 1e-6, 'AbsTol', [1e-9 1e-13 1e-9], 'InitialSlope', [-0.04; 0.04; 0]);
+[t, y] = ode15s (robertson, [0 4e5], [1; 0; 0], options); printf ('%.4g %.4g %.5f %d\n', y(end, :), numel (t) < 1000);
+options = odeset (options, 'Mass', diag ([1 1 0]), 'MStateDependence', 'none');
+[t, y] = ode15s (@(t, y) [robertson(t, y)(1:2); sum(y) - 1], [0 4e5], [1; 0; 0], options); printf ('%.4g\n', y(end, 1));
+van_der_pol = @(t, y) [y(2); 1000 * (1 - y(1)^2) * y(2) - y(1)];
+[t, y] = ode15s (van_der_pol, [0 3000], [2; 0], odeset ('RelTol', 1e-6, 'AbsTol', 1e-9, 'InitialSlope', [0; -2]));
+printf ('%.3f %d\n', y(end, 1), numel (t) < 4000);
+[t, y] = ode23s (van_der_pol, [0 3000], [2; 0]); printf ('%.2f\n', y(end, 1));
+x = lsode (@(y, t) robertson (t, y), [1; 0; 0], [0 40]); printf ('%.5f\n', x(2, 1));

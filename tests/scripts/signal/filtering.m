@@ -1,0 +1,5 @@
+[y, state] = filter ([1 1], [2 1], [1 2; 3 4; 5 6])
+filter ([1 1], 1, [1 NaN 1 1 1]), filter (1, [1 -0.5], [1 1], 4), conv ([1; 2], [1 2 3], 'same'), conv ([1 2], [1; 1i])
+conv2 ([1 2], [1 1], magic (3), 'same'), conv2 (1:2, ones (2), 'valid'), convn (ones (2, 2, 2), ones (2, 1, 2))(:, :, 2), filter2 ([1 0; 0 -1], magic (3), 'valid')
+x = mod (1:3000, 7); isequal (conv (x, 1:5)(1:3000), filter (1:5, 1, x))
+detrend ([1 2 4]), unwrap ([0 NaN 7 7])
