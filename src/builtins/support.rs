@@ -1,9 +1,10 @@
 //! What the numerical families share: choosing an element type, options, and work along dimensions.
 
-use crate::limits::try_collect;
+use crate::limits::{try_collect, try_with_capacity};
 use crate::numeric::linalg::Field;
 use crate::ops;
 use crate::runtime::prelude::*;
+use crate::value::rearrange;
 
 /// `f64` or `C64`: what floating-point work is done in. Singles are rounded afterwards.
 pub trait Number: Field + Element {}
@@ -80,24 +81,24 @@ pub fn whole_numbers(value: &Value, complaint: &str) -> Result<Vec<i64>> {
     Ok(value.to_real()?.try_map(whole)?.into_vec())
 }
 
-/// Picks positions along dimensions: `choose(dim)` gives them, or `None` for all of that dimension.
-pub fn select(
-    value: &Value,
-    rank: usize,
-    mut choose: impl FnMut(usize) -> Result<Option<Vec<usize>>>,
-) -> Result<Value> {
-    let subscript = |dim| match choose(dim)? {
-        Some(positions) => subscripts(&positions, line(positions.len(), true)),
-        None => Ok(Value::text(":")),
-    };
-    let rank = value.shape().with_dim(rank.max(1) - 1, 0)?.len();
-    ops::index(&value.dense()?, &(0..rank).map(subscript).collect::<Result<Vec<_>>>()?)
+/// Picks `positions`, which lie within it, along one dimension.
+pub fn select_along(value: &Value, dim: usize, positions: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
+    pick(value, dim, &try_collect(positions)?)
 }
 
-/// Picks `positions` along one dimension.
-pub fn select_along(value: &Value, dim: usize, positions: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
-    let mut positions = Some(try_collect(positions)?);
-    select(value, dim + 1, |at| Ok(positions.take_if(|_| at == dim)))
+fn pick(value: &Value, dim: usize, positions: &[usize]) -> Result<Value> {
+    let from = value.shape();
+    let (stride, to) = (from.stride(dim), from.with_dim(dim, positions.len())?);
+    rearrange!(value, |array, _| try_with_capacity(to.numel()).map(|mut elements| {
+        for block in array.chunks(from.stride(dim + 1).max(1)) {
+            if stride == 1 {
+                elements.extend(positions.iter().map(|&at| block[at].to_owned()));
+            } else {
+                positions.iter().for_each(|&at| elements.extend_from_slice(&block[at * stride..][..stride]));
+            }
+        }
+        Array::new(to, elements)
+    }))
 }
 
 /// Stretches scalars to the one shape that the other operands have, if they have one.

@@ -97,10 +97,17 @@ fn add_convolution<T: Field>(out: &mut [T], skip: usize, a: &[T], b: &[T]) -> Re
     for (block, start) in out.chunks_mut(BLOCK).zip((skip..).step_by(BLOCK)) {
         limits::check_interrupt()?;
         let taps = (start + 1).saturating_sub(long.len())..short.len().min(start + block.len());
-        for k in taps {
-            let (outputs, inputs) = (&mut block[k.saturating_sub(start)..], &long[start.saturating_sub(k)..]);
-            outputs.iter_mut().zip(inputs).for_each(|(y, &x)| *y += short[k] * x);
-        }
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for k in taps {
+                    let (outputs, inputs) = (&mut block[k.saturating_sub(start)..], &long[start.saturating_sub(k)..]);
+                    for (y, &x) in outputs.iter_mut().zip(inputs) {
+                        *y += short[k] * x;
+                    }
+                }
+            },
+        );
     }
     Ok(())
 }

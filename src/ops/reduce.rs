@@ -1,7 +1,7 @@
 //! Work along one dimension of an array. A *lane* is the elements that differ only in that subscript.
 
 use crate::error::Result;
-use crate::limits::{check_interrupt, try_filled};
+use crate::limits::{check_interrupt, try_filled, try_with_capacity};
 use crate::value::Array;
 
 /// Turns each lane into one of `out_len` elements, which `f` fills in.
@@ -69,17 +69,22 @@ pub fn fold<T: Copy, A: Copy>(array: &Array<T>, dim: usize, start: A, f: impl Fn
 /// The running fold of each lane, which starts at its first element.
 pub fn scan<T: Copy>(array: &Array<T>, dim: usize, f: impl Fn(T, T) -> T) -> Result<Array<T>> {
     let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
-    let mut result = array.try_clone()?;
-    for block in result.chunks_exact_mut((stride * len).max(1)) {
+    let mut result = try_with_capacity(array.len())?;
+    for block in array.chunks_exact((stride * len).max(1)) {
+        result.extend_from_slice(&block[..stride]);
         if stride == 1 {
             let mut total = block[0];
-            for x in &mut block[1..] {
-                total = f(total, *x);
-                *x = total;
-            }
-        } else {
-            (stride..block.len()).for_each(|at| block[at] = f(block[at - stride], block[at]));
+            result.extend(block[1..].iter().map(|&x| {
+                total = f(total, x);
+                total
+            }));
+            continue;
+        }
+        for slice in block.chunks_exact(stride).skip(1) {
+            let start = result.len();
+            result.extend_from_within(start - stride..);
+            result[start..].iter_mut().zip(slice).for_each(|(total, &x)| *total = f(*total, x));
         }
     }
-    Ok(result)
+    Ok(Array::new(array.shape().clone(), result))
 }

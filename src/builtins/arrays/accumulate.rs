@@ -24,19 +24,25 @@ fn handle_name(function: &Value) -> Option<&str> {
 
 /// The linear position that each row of subscripts names, and the shape that they lie in.
 fn targets(subs: &Value, size: Option<&Value>) -> Result<(Vec<usize>, Shape)> {
-    let columns: Vec<Vec<f64>> = match subs.as_cell() {
-        Some(cell) => cell.iter().map(|column| Ok(column.to_real()?.to_vec())).collect::<Result<_>>()?,
-        None if subs.is_empty() => vec![Vec::new(); subs.cols().clamp(1, 64)],
-        None => subs.to_real()?.chunks(subs.rows()).map(<[f64]>::to_vec).collect(),
+    let arrays: Vec<Real> = subs
+        .as_cell()
+        .map_or(std::slice::from_ref(subs), |cell| cell)
+        .iter()
+        .map(Value::to_real)
+        .collect::<Result<_>>()?;
+    let columns: Vec<&[f64]> = match &arrays[..] {
+        [matrix] if subs.as_cell().is_none() && matrix.is_empty() => vec![&[]; matrix.cols().clamp(1, 64)],
+        [matrix] if subs.as_cell().is_none() => matrix.chunks(matrix.rows()).collect(),
+        _ => arrays.iter().map(|column| column.as_slice()).collect(),
     };
-    let count = columns.first().map_or(0, Vec::len);
+    let count = columns.first().map_or(0, |column| column.len());
     if columns.iter().any(|column| column.len() != count) {
         bail!("accumarray: dimension mismatch");
-    } else if columns.iter().flatten().any(|&at| at < 1.0 || at.fract() != 0.0) {
+    } else if columns.iter().any(|column| column.iter().any(|&at| at < 1.0 || at as i64 as f64 != at)) {
         bail!("accumarray: indices must be positive integers");
     }
-    let extents: Vec<usize> =
-        columns.iter().map(|column| column.iter().fold(0, |most, &at| most.max(at as usize))).collect();
+    let extent = |column: &&[f64]| column.iter().map(|&at| at as i64).max().unwrap_or(0) as usize;
+    let extents: Vec<usize> = columns.iter().map(extent).collect();
     let shape = match size {
         None => Shape::new(&extents),
         Some(size) if size.numel() < 2 => bail!("accumarray: needs at least 2 dimensions"),
@@ -48,9 +54,11 @@ fn targets(subs: &Value, size: Option<&Value>) -> Result<(Vec<usize>, Shape)> {
     } else if shape.numel() == usize::MAX {
         return Err(Error::out_of_memory());
     }
-    let position =
-        |k: usize| columns.iter().enumerate().map(|(dim, column)| (column[k] as usize - 1) * shape.stride(dim)).sum();
-    Ok(((0..count).map(position).collect(), shape))
+    let mut positions = try_filled(0, count)?;
+    for (column, stride) in columns.iter().zip((0..).map(|dim| shape.stride(dim))) {
+        positions.iter_mut().zip(*column).for_each(|(position, &at)| *position += (at as i64 as usize - 1) * stride);
+    }
+    Ok((positions, shape))
 }
 
 /// The positions at which each distinct target stands, by rising target.
@@ -61,7 +69,9 @@ fn groups(targets: &[usize]) -> Result<Vec<Vec<usize>>> {
 
 fn sums<T: Number>(targets: &[usize], values: &[T], shape: Shape, fill: T) -> Result<Value> {
     let mut totals = Array::filled(shape, fill)?;
-    targets.iter().for_each(|&at| totals[at] = T::default());
+    if fill != T::default() {
+        targets.iter().for_each(|&at| totals[at] = T::default());
+    }
     targets.iter().zip(values.iter().cycle()).for_each(|(&at, &value)| totals[at] += value);
     Ok(totals.into())
 }

@@ -59,10 +59,24 @@ impl Keys {
     /// A key for each row, comparing the `columns` in turn; one that is paired with `true` counts downwards.
     pub fn of_rows(value: &Value, columns: &[(usize, bool)]) -> Result<Self> {
         let (elements, rows) = (Self::of(value)?, value.rows());
-        let key =
-            |i: usize, &(j, falling): &(usize, bool)| elements.keys[i + j * rows] ^ if falling { u64::MAX } else { 0 };
-        let row = |i: usize| columns.iter().map(move |column| key(i, column));
-        Ok(Self { keys: ranks(rows, &|a, b| row(a).cmp(row(b)))?, has_missing: false })
+        let (mut order, mut ranks) = (try_collect(0..rows)?, try_filled(0, rows)?);
+        // Each column settles some of the ties that those before it left.
+        let mut ties = vec![(0, rows)];
+        for &(j, falling) in columns {
+            let key = |i: usize| elements.keys[i + j * rows] ^ if falling { u64::MAX } else { 0 };
+            for (mut start, len) in std::mem::take(&mut ties) {
+                let tied = order[start..start + len].to_vec();
+                let keys: Vec<u64> = tied.iter().map(|&i| key(i)).collect();
+                for run in sorted_positions(&keys)?.chunk_by(|&a, &b| keys[a] == keys[b]) {
+                    for (slot, &k) in order[start..].iter_mut().zip(run) {
+                        (*slot, ranks[tied[k]]) = (tied[k], start as u64);
+                    }
+                    ties.extend((run.len() > 1).then_some((start, run.len())));
+                    start += run.len();
+                }
+            }
+        }
+        Ok(Self { keys: ranks, has_missing: false })
     }
 
     /// Keys for whole rows, where a row that holds NaN equals no other.
@@ -103,11 +117,10 @@ impl Keys {
 
 /// Fills `order` with the positions of `keys` from the least key up, equal keys keeping their order.
 pub fn sort_positions(keys: &[u64], order: &mut [usize]) -> Result<()> {
-    const RADIX_FROM: usize = 1024;
     order.iter_mut().zip(0..).for_each(|(slot, at)| *slot = at);
     if keys.is_sorted() {
         return Ok(());
-    } else if !(RADIX_FROM..1 << POSITION_BITS).contains(&keys.len()) {
+    } else if keys.len() >> POSITION_BITS > 0 || keys.len() <= 16 {
         order.sort_by_key(|&at| keys[at]);
         return Ok(());
     }
@@ -123,18 +136,25 @@ pub fn sort_positions(keys: &[u64], order: &mut [usize]) -> Result<()> {
     Ok(())
 }
 
+/// The length from which a radix sort repays its tables.
+const RADIX_FROM: usize = 1024;
 const DIGIT_BITS: u32 = 11;
 const DIGITS: usize = 3;
 const POSITION_BITS: u32 = u64::BITS - DIGIT_BITS * DIGITS as u32;
 
-/// A radix sort of words that hold a position beneath the leading bits in which the keys differ.
+/// Sorts words that hold a position beneath the leading bits in which the keys differ.
 fn by_leading_bits(keys: &[u64]) -> Result<Vec<u64>> {
     let (least, most) = keys.iter().fold((u64::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)));
     let spare = (most - least).leading_zeros().min(63);
     let pack = |(at, &key): (usize, &u64)| ((key - least) << spare) >> POSITION_BITS << POSITION_BITS | at as u64;
     let digit =
         |item: u64, place: usize| (item >> (POSITION_BITS + DIGIT_BITS * place as u32)) as usize % (1 << DIGIT_BITS);
-    let (mut items, mut sorted) = (try_collect(keys.iter().enumerate().map(pack))?, try_filled(0, keys.len())?);
+    let mut items = try_collect(keys.iter().enumerate().map(pack))?;
+    if items.len() < RADIX_FROM {
+        items.sort_unstable();
+        return Ok(items);
+    }
+    let mut sorted = try_filled(0, keys.len())?;
     let mut counts = [[0u32; 1 << DIGIT_BITS]; DIGITS];
     for &item in &items {
         counts.iter_mut().enumerate().for_each(|(place, counts)| counts[digit(item, place)] += 1);

@@ -1,6 +1,6 @@
 //! Flipping, rotating, shifting and repeating.
 
-use crate::builtins::support::{line, select, select_along, whole_numbers};
+use crate::builtins::support::{line, select_along, whole_numbers};
 use crate::limits::{try_reserve, try_with_capacity};
 use crate::ops::{self, Index};
 use crate::runtime::prelude::*;
@@ -46,9 +46,13 @@ pub fn rolled(a: &Value, shift: impl Fn(usize) -> i64) -> Result<Value> {
     if a.is_empty() {
         return Ok(a.clone());
     }
-    select(a, shape.len(), |dim| {
+    (0..shape.len()).try_fold(a.clone(), |a, dim| {
         let (len, by) = (shape[dim], shift(dim).rem_euclid(shape[dim] as i64) as usize);
-        Ok((by != 0).then(|| (len - by..len).chain(0..len - by).collect()))
+        if by == 0 {
+            Ok(a)
+        } else {
+            select_along(&a, dim, (0..len).map(|at| if at < by { at + len - by } else { at - by }))
+        }
     })
 }
 
@@ -183,10 +187,10 @@ builtins!(
     fn repelem(a: &Value, first: Numeric, rest: &[Value]) -> Result<Value> {
         let shape = a.shape();
         if !rest.is_empty() {
-            let counts = |dim: usize| if dim == 0 { Some(first.0) } else { rest.get(dim - 1) };
-            return select(a, rest.len() + 1, |dim| {
-                counts(dim).map(|n| repeated_positions(shape.dim(dim), n)).transpose()
-            });
+            let repeat = |a: Value, (dim, counts)| {
+                select_along(&a, dim, repeated_positions(shape.dim(dim), counts)?.into_iter())
+            };
+            return std::iter::once(first.0).chain(rest).enumerate().try_fold(a.clone(), repeat);
         } else if !shape.is_vector() {
             bail!("repelem: {}D Array requires 3 or more input arguments, but only 2 given", shape.len());
         }

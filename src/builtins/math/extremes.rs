@@ -30,6 +30,25 @@ fn extreme_doubles(array: &Array<f64>, dim: usize, worst: f64, beats: impl Fn(f6
     }
 }
 
+/// The first position of the most extreme of each lane of doubles.
+fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Array<usize>> {
+    let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    let mut places = best.map(|_| 0)?;
+    let groups = places.chunks_mut(stride.max(1)).zip(best.chunks(stride.max(1)));
+    for ((places, best), block) in groups.zip(array.chunks((stride * len).max(1))) {
+        if let [place] = places {
+            *place = block.iter().position(|&x| x == best[0]).unwrap_or(0);
+            continue;
+        }
+        for (at, slice) in block.chunks_exact(stride).enumerate().rev() {
+            for ((place, x), best) in places.iter_mut().zip(slice).zip(best) {
+                *place = if x == best { at } else { *place };
+            }
+        }
+    }
+    Ok(places)
+}
+
 /// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers go by magnitude.
 fn scores(x: &Value, is_max: bool, include_nan: bool) -> Result<Array<u64>> {
     let keys = if x.is_complex() { Keys::of(&x.to_complex()?.map(|z| z.norm())?.into())? } else { Keys::of(x)? };
@@ -58,12 +77,13 @@ fn chosen(cx: &Context, x: &Value, dim: usize, places: &Array<usize>) -> Result<
 
 fn of_lanes(cx: &Context, lanes: &Lanes, include_nan: bool) -> Result<Values> {
     let (x, dim, is_max) = (&lanes.value, lanes.dim, cx.name == "max");
-    if let (Value::Double(array), 0 | 1, false, 1..) = (x, cx.nargout, include_nan, lanes.lane_len()) {
+    if let (Value::Double(array), false, 1..) = (x, include_nan, lanes.lane_len()) {
         let best = match is_max {
             true => extreme_doubles(array, dim, f64::NEG_INFINITY, |a, b| a > b)?,
             false => extreme_doubles(array, dim, f64::INFINITY, |a, b| a < b)?,
         };
-        return Ok(smallvec::smallvec![lanes.restore(best.into())?]);
+        let places = (cx.nargout > 1).then(|| subscripts(&positions_of(&best, array, dim)?, best.shape().clone()));
+        return [Ok(best.into())].into_iter().chain(places).map(|result| lanes.restore(result?)).collect();
     }
     let places = map_lanes(&scores(x, is_max, include_nan)?, dim, lanes.lane_len().min(1), |lane, out| {
         out[0] = leaders(lane).last().unwrap_or(0);

@@ -180,8 +180,11 @@ builtins!(
     #[names("integral", "quadgk")]
     fn integral(cx: &mut Context, f: &Value, a: Numeric, b: Numeric, options: &[Value]) -> Result<Vec<Value>> {
         let (numbers, options) = options.split_at(options.iter().take_while(|option| !option.is_char()).count());
-        let properties =
-            Properties::parse(cx.name, options, &["AbsTol", "RelTol", "Waypoints", "MaxIntervalCount", "ArrayValued"])?;
+        let known = ["AbsTol", "RelTol", "Waypoints", "MaxIntervalCount", "ArrayValued", "Trace"];
+let properties = Properties::parse(cx.name, options, &known)?;
+if properties.flag("Trace")? || given(numbers.get(1)).map_or(Ok(false), Value::is_true)? {
+bail!("{}: tracing is not supported", cx.name);
+}
         let tolerance = Tolerance::default_for(&[&a, &b]).with_vector(numbers.first())?.with_properties(&properties)?;
         let max_panels = properties.number("MaxIntervalCount", MAX_PANELS as f64)? as usize;
         let integrand = Integrand::new(cx, f, !properties.flag("ArrayValued")?, &[])?;

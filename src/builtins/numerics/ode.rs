@@ -31,14 +31,17 @@ impl<'a, 'b> Problem<'a, 'b> {
     fn new(cx: &'a mut Context<'b>, f: &Value, times: Real, y0: &Value, rest: &'a [Value]) -> Result<Self> {
         let caller = Caller::new(cx);
         let is_ordered = times.is_sorted_by(|a, b| a < b) || times.is_sorted_by(|a, b| a > b);
-        if times.len() < 2 || !is_ordered || !times[0].is_finite() || times.iter().any(|t| t.is_infinite()) {
-            bail!("{}: TRANGE must hold at least two finite times, strictly rising or falling", caller.name);
+        if times.len() < 2 || !is_ordered || !times[0].is_finite()  {
+            bail!("{}: TRANGE must hold at least two times, strictly rising or falling", caller.name);
         } else if y0.is_empty() {
             bail!("{}: INIT must not be empty", caller.name);
         }
         let has_options = rest.first().is_some_and(|first| first.is_empty() || first.as_struct().is_some());
         let options = Options::new(caller.name, rest.first().filter(|_| has_options))?;
-        let (function, extra) = (caller.handle(f)?, &rest[usize::from(has_options)..]);
+        if times[times.len() - 1].is_infinite() && options.get("Events").is_none() {
+bail!("{}: an endless TRANGE needs Events that stop the solver", caller.name);
+}
+let (function, extra) = (caller.handle(f)?, &rest[usize::from(has_options)..]);
         Ok(Self {
             caller,
             function,

@@ -31,7 +31,11 @@ struct Limits<'r, 'a, 'b> {
 impl Limits<'_, '_, '_> {
     fn evaluate(&self, x: &Vector) -> Result<[Vector; 2]> {
         let curved = match &self.nonlinear {
-            Some(function) => self.run.call_at(function, self.run.point(x.as_slice()))?,
+            Some(function) if self.run.options.is_on("GradConstr") => {
+let [c, ceq, _, _] = self.run.call_at(function, self.run.point(x.as_slice()))?;
+[c, ceq]
+}
+Some(function) => self.run.call_at(function, self.run.point(x.as_slice()))?,
             None => [Value::empty(), Value::empty()],
         };
         let side = |k: usize| -> Result<Vector> {

@@ -10,10 +10,10 @@ use super::field::{
     prepare_decomposition, to_complex, view, zeros,
 };
 use super::hermitian::hermitian_eigen;
-use super::norms::euclidean_norm;
+use super::norms::{euclidean_norm, one_norm};
 use super::product::multiply;
 use super::schur::{Similar, complex_schur, real_schur};
-use super::solve::solve;
+use super::solve::{rcond, solve};
 use super::triangular::{Triangle, solve_triangular};
 use crate::error::{Result, bail, err};
 
@@ -161,7 +161,7 @@ pub fn generalized_eigen<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>, try_cholesky:
         solve_triangular(&r, Triangle::Upper, false, &mut vectors);
         return Ok(Eigen::from_real(values, &vectors));
     }
-    let mut parts = if super::solve::rcond(b) > 1e-3 { eigen(&solve(b, a)?.x, true, true)? } else { qz(a, b)? };
+    let mut parts = if rcond(b) > 1e-3 { eigen(&solve(b, a)?.x, true, true)? } else { shift_and_invert(a, b)? };
     for mut vector in parts.vectors.column_iter_mut() {
         let largest = vector.iter().fold(f64::MIN_POSITIVE, |most, z| most.max(z.l1_norm()));
         vector.unscale_mut(largest);
@@ -169,18 +169,17 @@ pub fn generalized_eigen<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>, try_cholesky:
     Ok(parts)
 }
 
-fn ratio(top: Complex64, bottom: Complex64) -> Complex64 {
-    if bottom == Complex64::ZERO { (top.norm().copysign(top.re) / 0.0).into() } else { top.over(bottom) }
-}
-
-fn qz<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
-    // faer sets too little scratch memory aside for order 1.
-    if let ([a], [b]) = (a.as_slice(), b.as_slice()) {
-        return Ok(Eigen { values: vec![ratio(a.to_complex(), b.to_complex())], vectors: DMatrix::identity(1, 1) });
+/// For a `b` that is singular or nearly so: the eigenvalues of `(a - shift * b) \ b` are `1 / (value - shift)`, and
+/// the best of a few shifts leaves that system well conditioned.
+fn shift_and_invert<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
+    let unit = Some(one_norm(a) / one_norm(b)).filter(|ratio| ratio.is_normal()).unwrap_or(1.0);
+    let shifts = [0.0, -0.618, 0.377, -1.414, 2.236].map(|shift| (shift * unit, rcond(&(a - b.scale(shift * unit)))));
+    let (shift, _) = shifts.into_iter().fold(shifts[0], |best, next| if next.1 > 10.0 * best.1 { next } else { best });
+    let inverted = solve(&(a - b.scale(shift)), b)?.x;
+    let noise = a.nrows() as f64 * f64::EPSILON * one_norm(&inverted);
+    let mut parts = eigen(&inverted, true, false)?;
+    for value in &mut parts.values {
+        *value = if value.norm() <= noise { f64::INFINITY.into() } else { Complex64::ONE.over(*value) + shift };
     }
-    prepare_decomposition(a.nrows(), a.ncols());
-    let parts = view(a).generalized_eigen(view(b)).map_err(|_| err!("eig: failed to converge"))?;
-    let ratios = parts.S_a().column_vector().iter().zip(parts.S_b().column_vector().iter());
-    let values = ratios.map(|(&top, &bottom)| ratio(top, bottom));
-    Ok(Eigen { values: values.collect(), vectors: from_view(parts.U())? })
+    Ok(parts)
 }

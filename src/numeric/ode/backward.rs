@@ -81,7 +81,7 @@ impl<'a> Backward<'a> {
         max_order: usize,
         control: Control,
     ) -> Result<Self> {
-        let guess = (1e-3 * (end - t).abs()).min(0.5 / control.weigh(&slope, &y, &y));
+        let guess = (1e-3 * (end - t).abs().min(1e9)).min(0.5 / control.weigh(&slope, &y, &y));
         let step = control.first_step.unwrap_or(guess.max(100.0 * f64::EPSILON * t.abs())).copysign(end - t);
         let jacobians = system.jacobians(t, &y, &slope, &control)?;
         let mut differences = vec![Vector::zeros(y.len()); HIGHEST_ORDER + 3];

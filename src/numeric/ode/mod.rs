@@ -60,16 +60,16 @@ impl Control {
             ..=1e-15 => (probe * 1e-3).max(1e-6),
             rate => (0.01 / rate).powf(1.0 / f64::from(order + 1)),
         };
-        Ok(step.min(100.0 * probe).max(100.0 * f64::EPSILON * at.t.abs()).max(1e-12 * span.abs()).copysign(span))
+        Ok(step.min(100.0 * probe).max(100.0 * f64::EPSILON * at.t.abs()).max(1e-12 * span.abs().min(1.0)).copysign(span))
     }
 
     /// The time that a step of about `step` from `t` reaches, or `None` if it is too small to move.
     fn next_time(&self, t: f64, step: f64, end: f64) -> Option<f64> {
         let size = step.abs().min(self.max_step);
-        if (end - t).abs() <= size * (1.0 + 1e-9) {
+        if end.is_finite() && (end - t).abs() <= size * (1.0 + 1e-9) {
             return Some(end);
         }
-        (size > (4.0 * f64::EPSILON * t.abs()).max(1e-200)).then(|| t + size.copysign(end - t))
+        ((4.0 * f64::EPSILON * t.abs()).max(1e-200)..1e300).contains(&size).then(|| t + size.copysign(end - t))
     }
 }
 
