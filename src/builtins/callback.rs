@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use nalgebra::DMatrix;
 
-use crate::numeric::Vector;
+use crate::numeric::{Vector, as_vector};
 use crate::runtime::prelude::*;
 
 /// Lets several closures share one call's context. Only one of them runs at a time, and a nested call of the same
@@ -61,7 +61,7 @@ impl<'a, 'b> Caller<'a, 'b> {
     }
 
     pub fn vector(&self, result: &Value) -> Result<Vector> {
-        self.matrix(result).map(crate::numeric::as_vector)
+        self.matrix(result).map(as_vector)
     }
 
     pub fn scalar(&self, result: &Value) -> Result<f64> {

@@ -1,10 +1,10 @@
 //! What the numerical families share: choosing an element type, options, and work along dimensions.
 
-use crate::limits::{try_collect, try_with_capacity};
+use crate::limits::{check_interrupt, try_collect, try_with_capacity};
 use crate::numeric::linalg::Field;
 use crate::ops;
 use crate::runtime::prelude::*;
-use crate::value::rearrange;
+use crate::value::{Diagonal, rearrange};
 
 /// `f64` or `C64`: what floating-point work is done in. Singles are rounded afterwards.
 pub trait Number: Field + Element {}
@@ -50,7 +50,7 @@ pub fn epsilon_of(operand: &Value) -> f64 {
 pub fn rounded_like(result: Value, operands: &[&Value]) -> Result<Value> {
     match (float_class(operands), &result) {
         (Class::Single, Value::Diagonal(diagonal)) => {
-            Ok(crate::value::Diagonal::value(diagonal.rows, diagonal.cols, diagonal.values.cast(Class::Single)?))
+            Ok(Diagonal::value(diagonal.rows, diagonal.cols, diagonal.values.cast(Class::Single)?))
         }
         (Class::Single, _) if result.class() == Class::Double => result.cast(Class::Single),
         _ => Ok(result),
@@ -278,7 +278,7 @@ pub fn zip_reals<const N: usize, const M: usize>(
             point
         })?;
     }
-    let results = points.try_map(|&point| crate::limits::check_interrupt().and_then(|()| f(point)))?;
+    let results = points.try_map(|&point| check_interrupt().and_then(|()| f(point)))?;
     let mut outputs = std::array::from_fn(|_| Value::empty());
     for (k, output) in outputs.iter_mut().enumerate() {
         *output = rounded_like(results.map(|result| result[k])?.into(), &operands)?;

@@ -5,6 +5,9 @@ use super::piecewise::{Locator, monotone_slopes, parabolic_slopes, spline_slopes
 use crate::error::Result;
 use crate::limits;
 
+/// Chooses the slope at each point of one line of the grid.
+type Slopes<T> = fn(&[f64], &[T]) -> Vec<T>;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
     Nearest,
@@ -28,7 +31,7 @@ impl<'a, T: Field> Grid<'a, T> {
     /// Each axis is strictly monotonic and has two points or more. The first runs fastest in `values`.
     pub fn new(axes: &'a [Vec<f64>], values: Vec<T>, method: Method) -> Result<Self> {
         let mut tables = vec![values];
-        let slopes: Option<fn(&[f64], &[T]) -> Vec<T>> = match method {
+        let slopes: Option<Slopes<T>> = match method {
             Method::Nearest | Method::Linear => None,
             Method::Cubic => Some(parabolic_slopes),
             Method::Pchip => Some(monotone_slopes),

@@ -3,4 +3,5 @@
 mod figures;
 mod files;
 mod layers;
+mod solvers;
 mod tiers;

@@ -170,7 +170,8 @@ builtins!(
     ///    1  -1
     fn hadamard(n: usize) -> Result<Value> {
         let seeds = [(1, 0), (12, 11), (20, 19), (28, 13)];
-        let Some((base, prime)) = seeds.into_iter().find(|&(base, _)| n % base == 0 && (n / base).is_power_of_two())
+        let Some((base, prime)) =
+            seeds.into_iter().find(|&(base, _)| n.is_multiple_of(base) && (n / base).is_power_of_two())
         else {
             bail!("hadamard: N must be 2^k*p, for p = 1, 12, 20 or 28");
         };

@@ -2,7 +2,7 @@
 
 use super::keys::{Keys, sorted_positions};
 use crate::builtins::support::{Properties, epsilon_of, line, select_along, subscripts};
-use crate::limits::check_interrupt;
+use crate::limits::{check_interrupt, try_filled};
 use crate::ops;
 use crate::runtime::prelude::*;
 
@@ -28,7 +28,7 @@ impl Tolerance {
         if by_rows && sets.iter().any(|set| set.cols() != width || !set.shape().is_matrix()) {
             bail!("{name}: \"ByRows\" needs matrices with equal numbers of columns");
         }
-        let mut scales = crate::limits::try_filled(0.0f64, width)?;
+        let mut scales = try_filled(0.0f64, width)?;
         for set in sets {
             for (scale, column) in scales.iter_mut().zip(set.to_real()?.chunks((set.numel() / width.max(1)).max(1))) {
                 *scale = column.iter().filter(|x| x.is_finite()).fold(*scale, |most, x| most.max(x.abs()));

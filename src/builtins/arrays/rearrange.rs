@@ -1,7 +1,7 @@
 //! Flipping, rotating, shifting and repeating.
 
 use crate::builtins::support::{line, select_along, whole_numbers};
-use crate::limits::{try_reserve, try_with_capacity};
+use crate::limits::{descend, try_reserve, try_with_capacity};
 use crate::ops::{self, Index};
 use crate::runtime::prelude::*;
 use crate::value::rearrange;
@@ -28,7 +28,7 @@ fn append_tiled<T: Clone>(source: &[T], from: &Shape, to: &Shape, dim: usize, ou
         out.extend_from_slice(source);
     } else {
         let slabs = source.chunks(from.stride(dim));
-        slabs.for_each(|slab| crate::limits::descend(|| append_tiled(slab, from, to, dim - 1, out)));
+        slabs.for_each(|slab| descend(|| append_tiled(slab, from, to, dim - 1, out)));
     }
     let end = start + to.stride(dim + 1);
     while out.len() < end {

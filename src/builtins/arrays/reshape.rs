@@ -1,13 +1,12 @@
 //! Changing the dimensions of an array.
 
-use crate::builtins::support::{given, whole_numbers};
+use crate::builtins::support::{given, select_along, whole_numbers};
 use crate::ops::{self, Joining};
 use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::UnaryOp;
 
 use super::rearrange::tile;
-use crate::builtins::support::select_along;
 
 builtins!(
     /// `b = reshape (a, m, n, ...)`, `b = reshape (a, [m n ...])`

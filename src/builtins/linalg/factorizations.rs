@@ -112,7 +112,8 @@ builtins!(
         let is_lower = Flags::parse("chol", options, &["lower", "upper"])?.has("lower");
         with_field!([a], T => {
             let matrix = square_of::<T>("chol", &a)?;
-            let (r, failure) = match if is_lower { linalg::cholesky(&matrix.matrix().adjoint()) } else { linalg::cholesky(matrix.matrix()) } {
+            let turned = is_lower.then(|| matrix.matrix().adjoint());
+            let (r, failure) = match linalg::cholesky(turned.as_ref().unwrap_or(matrix.matrix())) {
                 Ok(r) => (r, 0),
                 Err(_) if cx.nargout < 2 => bail!("chol: input matrix must be positive definite"),
                 Err(leading) => (leading.clone(), leading.nrows() + 1),

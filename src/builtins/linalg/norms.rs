@@ -50,7 +50,8 @@ fn condition<T: Number>(name: &str, a: &Value, kind: Kind) -> Result<f64> {
 }
 
 builtins!(
-    /// `n = norm (x)`, `n = norm (x, p)`, `n = norm (A, "fro")`, `n = norm (A, p, "rows")`, `n = norm (A, p, "columns")`
+    /// `n = norm (x)`, `n = norm (x, p)`, `n = norm (A, "fro")`, `n = norm (A, p, "rows")`,
+    /// `n = norm (A, p, "columns")`
     ///
     /// The `p`-norm of a vector or a matrix, by default the 2-norm. `p` may be `Inf`. With `"rows"` or
     /// `"columns"`, the norm of each.
@@ -103,8 +104,8 @@ builtins!(
     /// The condition number, `norm (A, p) * norm (inv (A), p)`: how much a solution can magnify errors in the data.
     /// `p` is 2 by default, and 1 for `condest`.
     ///
-    /// >> disp (cond ([1 2; 3 4], 1))
-    /// 21.000
+    /// >> printf ("%g\n", cond ([1 2; 3 4], 1))
+    /// 21
     #[names("cond", "condest")]
     fn cond(cx: &mut Context, a: Numeric, p: Option<&Value>) -> Result<Value> {
         let kind = if cx.name == "cond" {

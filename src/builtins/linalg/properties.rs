@@ -87,8 +87,8 @@ builtins!(
             let a = a.to_array::<T>()?;
             let turned = if cx.name == "ishermitian" { a.matrix().adjoint() } else { a.matrix().transpose() };
             let mirror = if flags.has("skew") { -turned } else { turned };
-            *a.matrix() == mirror
-                || (tolerance > 0.0 && linalg::infinity_norm(&(a.matrix() - mirror)) <= tolerance * linalg::infinity_norm(a.matrix()))
+            let allowed = tolerance * linalg::infinity_norm(a.matrix());
+            *a.matrix() == mirror || (tolerance > 0.0 && linalg::infinity_norm(&(a.matrix() - mirror)) <= allowed)
         }))
     }
 

@@ -128,8 +128,9 @@ builtins!(
     ///
     /// The Moore-Penrose pseudoinverse. Singular values below `tol` count as zero.
     ///
-    /// >> disp (25 * pinv ([3; 4]))
-    ///    3.0000   4.0000
+    /// >> printf ("%g\n", pinv ([3; 4]))
+    /// 0.12
+    /// 0.16
     fn pinv(a: Numeric, tol: Option<f64>) -> Result<Value> {
         match a.0 {
             _ if tol.is_some_and(|tol| tol < 0.0) => bail!("pinv: tolerance must be greater than zero"),
@@ -217,8 +218,8 @@ builtins!(
     /// Least squares with a vector of weights or a covariance matrix `V`. Also gives the standard errors, the
     /// mean squared error, and the covariance of `x`.
     ///
-    /// >> disp (lscov ([1; 1], [1; 4], [2; 1]))
-    /// 2.0000
+    /// >> printf ("%g\n", lscov ([1; 1], [1; 4], [2; 1]))
+    /// 2
     fn lscov(a: Numeric, b: Numeric, v: Option<&Value>) -> Result<(Value, Value, Value, Value)> {
         let [x, spread, covariance] = weighted_fit("lscov", &a, &b, given(v))?;
         let errors = x.map_with_location(|i, j, _| (covariance[(i, i)] * spread[(j, j)]).sqrt());
@@ -232,8 +233,8 @@ builtins!(
     ///
     /// Ordinary least squares for `y = x * beta`, with the covariance of the errors and the residuals.
     ///
-    /// >> disp (ols ([2; 4; 6], [1; 2; 3]))
-    /// 2.0000
+    /// >> printf ("%g\n", ols ([2; 4; 6], [1; 2; 3]))
+    /// 2
     fn ols(cx: &mut Context, y: Numeric, x: Numeric) -> Result<(Value, Value, Value)> {
         let [beta, spread, _] = weighted_fit("ols", &x, &y, None)?.map(Value::from);
         Ok((beta.clone(), spread, residuals(cx, &y, &x, &beta)?))
@@ -243,8 +244,8 @@ builtins!(
     ///
     /// Generalised least squares for `y = x * beta`, where the errors in `y(:)` have the covariance `v * O`.
     ///
-    /// >> disp (gls ([1; 4], [1; 1], [1 0; 0 2]))
-    /// 2.0000
+    /// >> printf ("%g\n", gls ([1; 4], [1; 1], [1 0; 0 2]))
+    /// 2
     fn gls(cx: &mut Context, y: Numeric, x: Numeric, o: Numeric) -> Result<(Value, Value, Value)> {
         let design = linalg::identity::<f64>(y.cols(), y.cols())?.kronecker(matrix_of::<f64>("gls", &x)?.matrix());
         let stacked = ops::reshape(&y, line(y.numel(), false))?;

@@ -64,8 +64,8 @@ builtins!(
     ///
     /// The Hankel function of kind `k`, 1 or 2: `besselj + i * bessely`, or its counterpart.
     ///
-    /// >> disp (besselh (0, 1))
-    /// 0.765198 + 0.088257i
+    /// >> printf ("%g\n", imag (besselh (0, 1)))
+    /// 0.088257
     fn besselh(alpha: Numeric, second: Numeric, x: Option<Numeric>, scaled: Option<bool>) -> Result<(Value, Value)> {
         match (x, second.as_f64()) {
             (None, _) => table("besselh", b'1', &alpha, &second, scaled),

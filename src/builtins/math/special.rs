@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use crate::builtins::support::{combine_reals, map_numbers, map_real, rounded_like, zip_reals};
+use crate::limits::check_interrupt;
 use crate::runtime::prelude::*;
 
 fn is_upper(name: &str, tail: Option<String>) -> Result<bool> {
@@ -11,6 +12,10 @@ fn is_upper(name: &str, tail: Option<String>) -> Result<bool> {
         Some("upper") => Ok(true),
         Some(_) => bail!("{name}: invalid value for TAIL"),
     }
+}
+
+fn is_beyond_unit(x: f64) -> bool {
+    !x.is_nan() && !(0.0..=1.0).contains(&x)
 }
 
 fn is_pole(x: f64) -> bool {
@@ -112,8 +117,8 @@ builtins!(
     ///
     /// The beta function, `gamma (a) * gamma (b) / gamma (a + b)`, and its logarithm.
     ///
-    /// >> disp (1 / beta (2, 3))
-    /// 12.000
+    /// >> printf ("%g\n", beta (2, 1))
+    /// 0.5
     #[names("beta", "betaln")]
     fn beta(cx: &mut Context, a: Numeric, b: Numeric) -> Result<Value> {
         let function = if cx.name == "beta" { xsf::beta } else { xsf::betaln };
@@ -145,7 +150,7 @@ builtins!(
     fn gammaincinv(p: Numeric, a: Numeric, tail: Option<String>) -> Result<Value> {
         let function = if is_upper("gammaincinv", tail)? { xsf::gammainccinv } else { xsf::gammaincinv };
         combine_reals("gammaincinv", [&p, &a], &|[p, a]| match () {
-            _ if p < 0.0 || p > 1.0 => bail!("gammaincinv: Y must be in the range [0, 1]"),
+            _ if is_beyond_unit(p) => bail!("gammaincinv: Y must be in the range [0, 1]"),
             _ if a < 0.0 => bail!("gammaincinv: A must be non-negative"),
             _ if a == 0.0 => Ok(0.0),
             _ => Ok(function(a, p)),
@@ -168,7 +173,7 @@ builtins!(
             (_, true) => xsf::betainccinv,
         };
         combine_reals(name, [&x, &a, &b], &|[x, a, b]| match () {
-            _ if x < 0.0 || x > 1.0 => bail!("{name}: X must be in the range [0, 1]"),
+            _ if is_beyond_unit(x) => bail!("{name}: X must be in the range [0, 1]"),
             _ if a <= 0.0 || b <= 0.0 => bail!("{name}: A and B must be strictly positive"),
             _ => Ok(function(a, b, x)),
         })
@@ -284,7 +289,7 @@ builtins!(
             Some(_) => bail!("legendre: NORMALIZATION option must be \"norm\", \"sch\", or \"unnorm\""),
         };
         let table = Array::from_fn(n + 1, points.len(), |order, k| (order as i32, points[k]))?;
-        let table = table.try_map(|&(order, x)| crate::limits::check_interrupt().map(|()| function(order, x) + 0.0))?;
+        let table = table.try_map(|&(order, x)| check_interrupt().map(|()| function(order, x) + 0.0))?;
         let shape = match x.shape() {
             shape if n == 0 => shape,
             shape if shape.is_vector() => table.shape().clone(),

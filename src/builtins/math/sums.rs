@@ -2,7 +2,7 @@
 
 use crate::builtins::arrays::rearrange::flipped;
 use crate::builtins::support::{Flags, Lanes, Number, given, select_along, with_field};
-use crate::limits::try_with_capacity;
+use crate::limits::{check_interrupt, try_with_capacity};
 use crate::ops::reduce::{fold, scan};
 use crate::ops::{self, complex};
 use crate::runtime::prelude::*;
@@ -198,7 +198,7 @@ builtins!(
         }
         let mut along = Dim::or_default(dim, &x.shape());
         for _ in 0..order as usize {
-            crate::limits::check_interrupt()?;
+            check_interrupt()?;
             // Without a dimension, one that has been used up hands over to the next.
             if dim.is_none() && result.shape().dim(along) == 1 && !result.is_scalar() {
                 along = result.shape().default_dim();

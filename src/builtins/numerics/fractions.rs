@@ -90,7 +90,8 @@ builtins!(
         let mut bottom = Array::filled(line(n.saturating_add(1), true), 1.0)?;
         (1..=n).for_each(|k| bottom[k] = bottom[k - 1] * (n + k) as f64 * (n + 1 - k) as f64 / k as f64);
         bottom.iter_mut().rev().zip(0..).for_each(|(c, power)| *c *= delay.powi(power));
-        let top = Array::generate(line(n + 1, true), |k| if (n - k) % 2 == 0 { bottom[k] } else { -bottom[k] })?;
+        let top =
+            Array::generate(line(n + 1, true), |k| if (n - k).is_multiple_of(2) { bottom[k] } else { -bottom[k] })?;
         Ok((top.into(), bottom.into()))
     }
 );

@@ -117,8 +117,9 @@ impl<'a> Request<'a> {
 }
 
 builtins!(
-    /// `zi = interp2 (x, y, z, xi, yi)`, `vi = interp3 (x, y, z, v, xi, yi, zi)`, `vi = interpn (x1, x2, ..., v, y1, y2, ...)`,
-    /// `zi = interp2 (z, xi, yi)`, `zi = interp2 (z, n)`, `zi = interp2 (..., method, extrap)`
+    /// `zi = interp2 (x, y, z, xi, yi)`, `vi = interp3 (x, y, z, v, xi, yi, zi)`,
+    /// `vi = interpn (x1, x2, ..., v, y1, y2, ...)`, `zi = interp2 (z, xi, yi)`, `zi = interp2 (z, n)`,
+    /// `zi = interp2 (..., method, extrap)`
     ///
     /// Interpolates on a grid as `meshgrid` makes, or for `interpn` as `ndgrid` does; `n` halves each cell that many
     /// times. `method` is `"linear"`, `"nearest"`, `"cubic"`, `"pchip"` or `"spline"`. Outside the grid the result

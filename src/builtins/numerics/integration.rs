@@ -181,23 +181,24 @@ builtins!(
     fn integral(cx: &mut Context, f: &Value, a: Numeric, b: Numeric, options: &[Value]) -> Result<Vec<Value>> {
         let (numbers, options) = options.split_at(options.iter().take_while(|option| !option.is_char()).count());
         let known = ["AbsTol", "RelTol", "Waypoints", "MaxIntervalCount", "ArrayValued", "Trace"];
-let properties = Properties::parse(cx.name, options, &known)?;
-if properties.flag("Trace")? || given(numbers.get(1)).map_or(Ok(false), Value::is_true)? {
-bail!("{}: tracing is not supported", cx.name);
-}
+        let properties = Properties::parse(cx.name, options, &known)?;
+        if properties.flag("Trace")? || given(numbers.get(1)).map_or(Ok(false), Value::is_true)? {
+            bail!("{}: tracing is not supported", cx.name);
+        }
         let tolerance = Tolerance::default_for(&[&a, &b]).with_vector(numbers.first())?.with_properties(&properties)?;
         let max_panels = properties.number("MaxIntervalCount", MAX_PANELS as f64)? as usize;
         let integrand = Integrand::new(cx, f, !properties.flag("ArrayValued")?, &[])?;
         Ok(integrand.along(&a, &b, properties.get("Waypoints"), tolerance, max_panels)?[..2].to_vec())
     }
 
-    /// `[q, failed, evaluations, err] = quad (f, a, b, tol, singular)`, `[q, err, evaluations] = quadcc (f, a, b, tol, singular)`
+    /// `[q, failed, evaluations, err] = quad (f, a, b, tol, singular)`,
+    /// `[q, err, evaluations] = quadcc (f, a, b, tol, singular)`
     ///
     /// As `integral`. `tol` is `[abstol, reltol]`, and `singular` lists difficult points. `quad` calls `f` with one
     /// point at a time.
     ///
-    /// >> disp (quad (@(x) 3 * x^2, 0, 2))
-    /// 8.0000
+    /// >> printf ("%g\n", quad (@(x) 3 * x^2, 0, 2))
+    /// 8
     #[names("quad", "quadcc")]
     fn quad(
         cx: &mut Context,
@@ -221,8 +222,9 @@ bail!("{}: tracing is not supported", cx.name);
     ///
     /// As `integral`, with one tolerance. Further arguments go to `f`. For `quadv`, `f` may give an array.
     ///
-    /// >> disp (quadv (@(x) [2 * x, 4], 0, 1))
-    ///    1.0000   4.0000
+    /// >> printf ("%g\n", quadv (@(x) [2 * x, 4], 0, 1))
+    /// 1
+    /// 4
     #[names("quadl", "quadv")]
     fn quadl(cx: &mut Context, f: &Value, a: Numeric, b: Numeric, options: &[Value]) -> Result<(Value, Value)> {
         let (is_vectorized, tolerance) =
@@ -255,7 +257,8 @@ bail!("{}: tracing is not supported", cx.name);
 
     /// `q = dblquad (f, xa, xb, ya, yb, tol, [], ...)`, `q = triplequad (f, xa, xb, ya, yb, za, zb, tol, [], ...)`
     ///
-    /// A double or triple integral over a box. `f` takes a vector of `x`, scalars for the rest, and any further arguments.
+    /// A double or triple integral over a box. `f` takes a vector of `x`, scalars for the rest, and any further
+    /// arguments.
     ///
     /// >> disp (dblquad (@(x, y) x * y, 0, 1, 0, 1))
     /// 0.2500

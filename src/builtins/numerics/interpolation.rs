@@ -124,7 +124,8 @@ fn resample_spectrum(spectrum: &[C64], out: &mut [C64]) {
 }
 
 builtins!(
-    /// `yi = interp1 (x, y, xi)`, `yi = interp1 (y, xi)`, `yi = interp1 (..., method, extrap)`, `pp = interp1 (x, y, method, "pp")`
+    /// `yi = interp1 (x, y, xi)`, `yi = interp1 (y, xi)`, `yi = interp1 (..., method, extrap)`,
+    /// `pp = interp1 (x, y, method, "pp")`
     ///
     /// Interpolates `y`, or each of its columns, at `xi`. `method` is `"linear"`, `"nearest"`, `"previous"`, `"next"`,
     /// `"pchip"`, `"cubic"` or `"spline"`. Outside the range of `x` the result is NA, or the number `extrap`; the word

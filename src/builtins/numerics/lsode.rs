@@ -3,8 +3,8 @@
 use super::ode_options::absolute_tolerances;
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::expand;
-use crate::numeric::Vector;
 use crate::numeric::ode::{self, Backward, Control, DORMAND_PRINCE, Explicit, Function, Output, Stepper, WithMass};
+use crate::numeric::{Vector, as_vector};
 use crate::runtime::prelude::*;
 
 #[derive(Clone)]
@@ -87,8 +87,7 @@ builtins!(
             value if value.numel() == len.pow(k as u32 + 1) && (k == 0 || value.rows() == len) => caller.matrix(&value),
             _ => bail!("lsode: inconsistent sizes for state and derivative matrices"),
         };
-        let (slope, jacobian) =
-            (|t, x: &Vector| call(0, t, x).map(crate::numeric::as_vector), |t, x: &Vector| call(1, t, x));
+        let (slope, jacobian) = (|t, x: &Vector| call(0, t, x).map(as_vector), |t, x: &Vector| call(1, t, x));
         let system = WithMass { f: &slope, jacobian: functions.get(1).map(|_| &jacobian as Function<_>), mass: None };
         let max_steps = (settings.positive("step limit").unwrap_or(f64::INFINITY) * t.len() as f64) as usize;
         let (mut now, end, mut rows) = (t[0], t[t.len() - 1], state.as_slice().to_vec());

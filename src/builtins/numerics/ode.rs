@@ -31,7 +31,7 @@ impl<'a, 'b> Problem<'a, 'b> {
     fn new(cx: &'a mut Context<'b>, f: &Value, times: Real, y0: &Value, rest: &'a [Value]) -> Result<Self> {
         let caller = Caller::new(cx);
         let is_ordered = times.is_sorted_by(|a, b| a < b) || times.is_sorted_by(|a, b| a > b);
-        if times.len() < 2 || !is_ordered || !times[0].is_finite()  {
+        if times.len() < 2 || !is_ordered || !times[0].is_finite() {
             bail!("{}: TRANGE must hold at least two times, strictly rising or falling", caller.name);
         } else if y0.is_empty() {
             bail!("{}: INIT must not be empty", caller.name);
@@ -39,9 +39,9 @@ impl<'a, 'b> Problem<'a, 'b> {
         let has_options = rest.first().is_some_and(|first| first.is_empty() || first.as_struct().is_some());
         let options = Options::new(caller.name, rest.first().filter(|_| has_options))?;
         if times[times.len() - 1].is_infinite() && options.get("Events").is_none() {
-bail!("{}: an endless TRANGE needs Events that stop the solver", caller.name);
-}
-let (function, extra) = (caller.handle(f)?, &rest[usize::from(has_options)..]);
+            bail!("{}: an endless TRANGE needs Events that stop the solver", caller.name);
+        }
+        let (function, extra) = (caller.handle(f)?, &rest[usize::from(has_options)..]);
         Ok(Self {
             caller,
             function,
@@ -170,10 +170,10 @@ let (function, extra) = (caller.handle(f)?, &rest[usize::from(has_options)..]);
         let ie = when_any(Array::column(events.iter().map(|event| event.index as f64 + 1.0).collect()).into());
         let counts = [path.steps, rejections, self.evaluations.get()];
         if self.options.is_on("Stats") {
-            let [steps, failures, calls] = counts;
-            self.caller.print(format!(
-                "Number of successful steps: {steps}\nNumber of failed attempts:  {failures}\nNumber of function calls:   {calls}\n"
-            ))?;
+            for (label, count) in ["successful steps: ", "failed attempts:  ", "function calls:   "].iter().zip(counts)
+            {
+                self.caller.print(format!("Number of {label}{count}\n"))?;
+            }
         }
         if self.caller.nargout != 1 {
             let all = [column(&path.times), states.into(), te, when_any(ye.into()), ie];

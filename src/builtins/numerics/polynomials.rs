@@ -3,7 +3,8 @@
 use nalgebra::DMatrix;
 
 use crate::builtins::callback::formatted;
-use crate::builtins::support::{Number, all_rounded_like, given, in_field, line, rounded_like, with_field};
+use crate::builtins::support::{Number, all_rounded_like, epsilon_of, given, in_field, line, rounded_like, with_field};
+use crate::limits::try_filled;
 use crate::numeric::linalg::{self, Form, Qr, multiply, product};
 use crate::numeric::polynomial::{self, add, derivative, evaluate, trimmed};
 use crate::numeric::signal::convolve;
@@ -133,7 +134,8 @@ builtins!(
         in_field!([p, x], T => {
             let (x, one) = (x.to_array::<T>()?, linalg::identity::<T>(x.rows(), x.rows())?);
             let step = |sum: DMatrix<T>, &c: &T| multiply(&sum, x.matrix()).map(|product| product + &one * c);
-            coefficients::<T>("polyvalm", &p)?.iter().try_fold(linalg::zeros(x.rows(), x.rows())?, step).map(Value::from)
+            let start = linalg::zeros(x.rows(), x.rows())?;
+            coefficients::<T>("polyvalm", &p)?.iter().try_fold(start, step).map(Value::from)
         })
     }
 
@@ -148,9 +150,7 @@ builtins!(
     fn polyfit(cx: &mut Context, x: Numeric, y: Numeric, n: Numeric) -> Result<Vec<Value>> {
         let used = match n.to_f64()? {
             _ if n.class() == Class::Logical => n.to_logical()?.to_vec(),
-            degree @ 0.0.. if n.is_scalar() && degree.fract() == 0.0 => {
-                crate::limits::try_filled(true, (degree + 1.0) as usize)?
-            }
+            degree @ 0.0.. if n.is_scalar() && degree.fract() == 0.0 => try_filled(true, (degree + 1.0) as usize)?,
             _ => bail!("polyfit: N must be a non-negative integer"),
         };
         if x.numel() != y.numel() {
@@ -223,7 +223,10 @@ builtins!(
         if !k.is_scalar() {
             bail!("polyint: the constant of integration must be a scalar");
         }
-        in_field!([p, k], T => Ok(row_or_zero(&polynomial::antiderivative(&coefficients::<T>("polyint", &p)?, k.to_array()?[0]))))
+        in_field!([p, k], T => {
+            let terms = coefficients::<T>("polyint", &p)?;
+            Ok(row_or_zero(&polynomial::antiderivative(&terms, k.to_array()?[0])))
+        })
     }
 
     /// `q = polyreduce (p)`
@@ -250,7 +253,8 @@ builtins!(
             }
             let (mut quotient, rest) = polynomial::divide(&dividend, &divisor);
             quotient.resize(quotient.len().max(1), T::default());
-            vec![Array::new(line(quotient.len(), y.shape().is_row()), quotient).into(), Array::new(y.shape(), rest).into()]
+            let quotient = Array::new(line(quotient.len(), y.shape().is_row()), quotient);
+            vec![quotient.into(), Array::new(y.shape(), rest).into()]
         });
         all_rounded_like(outputs, &[&y, &a])
     }
@@ -262,9 +266,10 @@ builtins!(
     /// >> disp (polygcd ([1 -3 2], [1 -1]))
     ///    1  -1
     fn polygcd(a: Numeric, b: Numeric, tol: Option<f64>) -> Result<Value> {
-        let tolerance = tol.unwrap_or(crate::builtins::support::epsilon_of(&a).sqrt());
+        let tolerance = tol.unwrap_or(epsilon_of(&a).sqrt());
         in_field!([a, b], T => {
-            Ok(row_or_zero(&polynomial::common_divisor(&coefficients::<T>("polygcd", &a)?, &coefficients("polygcd", &b)?, tolerance)))
+            let (a, b) = (coefficients::<T>("polygcd", &a)?, coefficients::<T>("polygcd", &b)?);
+            Ok(row_or_zero(&polynomial::common_divisor(&a, &b, tolerance)))
         })
     }
 
@@ -312,7 +317,9 @@ builtins!(
             side.view_mut((size - n, k * n), (n, n)).copy_from(&c.to_complex()?.matrix().scale(sign));
         }
         let (a, b) = (Value::from(a), Value::from(b));
-        let pairs = with_field!([a, b], T => linalg::generalized_eigen(a.to_array::<T>()?.matrix(), b.to_array::<T>()?.matrix(), false))?;
+        let pairs = with_field!([a, b], T => {
+            linalg::generalized_eigen(a.to_array::<T>()?.matrix(), b.to_array::<T>()?.matrix(), false)?
+        });
         let mut vectors = pairs.vectors.rows(0, n).into_owned();
         vectors.column_iter_mut().for_each(|mut column| column.unscale_mut(column.norm()));
         Ok([vectors.into()]

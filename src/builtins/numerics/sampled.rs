@@ -206,7 +206,8 @@ builtins!(
 
     /// `[cz, w] = curl (x, y, fx, fy)`, `[cx, cy, cz, w] = curl (x, y, z, fx, fy, fz)`, `w = curl (...)`
     ///
-    /// The curl of a vector field on a grid as `meshgrid` makes, and its angular velocity. The coordinates may be left out.
+    /// The curl of a vector field on a grid as `meshgrid` makes, and its angular velocity. The coordinates may be left
+    /// out.
     ///
     /// >> [x, y] = meshgrid (1:2); [cz, w] = curl (-y, x); disp (cz(1))
     /// 2

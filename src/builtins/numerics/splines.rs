@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use crate::builtins::arrays::keys::{Keys, sorted_positions};
-use crate::builtins::support::{Number, in_field, rounded_like, with_field};
+use crate::builtins::support::{Number, given, in_field, rounded_like, with_field};
 use crate::numeric::piecewise::{Piecewise, monotone_slopes, spline_slopes};
 use crate::ops;
 use crate::runtime::prelude::*;
@@ -155,7 +155,7 @@ builtins!(
     ///
     /// The values of a piecewise polynomial.
     ///
-    /// >> disp (ppval (spline (1:4, [1 8 27 64]), 5))
+    /// >> printf ("%g\n", ppval (spline (1:4, [1 8 27 64]), 5))
     /// 125
     fn ppval(pp: &Value, x: Numeric) -> Result<Value> {
         let coefs = field("ppval", pp, "coefs")?;
@@ -171,7 +171,9 @@ builtins!(
     fn ppder(pp: &Value, m: Option<usize>) -> Result<Value> {
         with_field!([field("ppder", pp, "coefs")?], T => {
             let mut curve = Curve::<T>::read("ppder", pp)?;
-            (0..m.unwrap_or(1).min(curve.pieces.coefficients.ncols())).for_each(|_| curve.pieces = curve.pieces.derivative());
+            for _ in 0..m.unwrap_or(1).min(curve.pieces.coefficients.ncols()) {
+                curve.pieces = curve.pieces.derivative();
+            }
             if curve.pieces.coefficients.iter().all(|&c| c == T::default()) {
 let (breaks, components) = (&curve.pieces.breaks, curve.pieces.components());
 curve.pieces = Piecewise::from_fn(vec![breaks[0], breaks[breaks.len() - 1]], components, |_, _| [T::default()])?;
@@ -186,7 +188,7 @@ Ok(curve.into_value()) })
     /// >> disp (ppval (ppint (mkpp ([0 2], [2 0])), 2))
     /// 4
     fn ppint(pp: &Value, c: Option<&Value>) -> Result<Value> {
-        let start = crate::builtins::support::given(c).unwrap_or(&Value::Num(0.0));
+        let start = given(c).unwrap_or(&Value::Num(0.0));
         with_field!([field("ppint", pp, "coefs")?, start], T => {
             let curve = Curve::<T>::read("ppint", pp)?;
             Ok(Curve { pieces: curve.pieces.antiderivative(&start.to_array::<T>()?), ..curve }.into_value())

@@ -3,8 +3,8 @@
 use super::run::{Run, bounds, exit_flag, explanation, linear_rows, summary};
 use crate::builtins::callback::{column, vector_of};
 use crate::builtins::support::given;
-use crate::numeric::Vector;
 use crate::numeric::optim::{self, Derivatives, Exit, NonlinearProgram, Settings, Values as Evaluation};
+use crate::numeric::{Vector, as_matrix, as_vector};
 use crate::runtime::prelude::*;
 
 /// A function with its first and second derivatives, as far as they are given.
@@ -32,10 +32,10 @@ impl Limits<'_, '_, '_> {
     fn evaluate(&self, x: &Vector) -> Result<[Vector; 2]> {
         let curved = match &self.nonlinear {
             Some(function) if self.run.options.is_on("GradConstr") => {
-let [c, ceq, _, _] = self.run.call_at(function, self.run.point(x.as_slice()))?;
-[c, ceq]
-}
-Some(function) => self.run.call_at(function, self.run.point(x.as_slice()))?,
+                let [c, ceq, _, _] = self.run.call_at(function, self.run.point(x.as_slice()))?;
+                [c, ceq]
+            }
+            Some(function) => self.run.call_at(function, self.run.point(x.as_slice()))?,
             None => [Value::empty(), Value::empty()],
         };
         let side = |k: usize| -> Result<Vector> {
@@ -74,8 +74,7 @@ builtins!(
         let at = |function: &Option<Value>, x: &Vector| {
             function.as_ref().map(|f| run.matrix(&run.call(f, &[column(x.as_slice())])?)).transpose()
         };
-        let vector_at =
-            |function, x: &Vector| Ok::<_, Error>(at(function, x)?.map_or(Vector::zeros(0), crate::numeric::as_vector));
+        let vector_at = |function, x: &Vector| Ok::<_, Error>(at(function, x)?.map_or(Vector::zeros(0), as_vector));
         let program = NonlinearProgram {
             values: &mut |x| {
                 let (equalities, inequalities) = (vector_at(&zero[0], x)?, vector_at(&positive[0], x)?);
@@ -139,7 +138,7 @@ builtins!(
             },
             derivatives: &mut |x| {
                 let gradient = if has_gradient { run.objective_and_gradient(x, true)?.1 } else { None };
-                Ok(Derivatives { jacobians: [gradient.map(crate::numeric::as_matrix), None, None], hessian: None })
+                Ok(Derivatives { jacobians: [gradient.map(as_matrix), None, None], hessian: None })
             },
             lower: lower.clone(),
             upper: upper.clone(),

@@ -188,11 +188,20 @@ builtins!(
 
     /// `[y0, yp0, residual] = decic (f, t0, y0, fixed_y0, yp0, fixed_yp0)`
     ///
-    /// A consistent start for `ode15i`: changes the components that are not marked as fixed until `f (t0, y0, yp0) = 0`.
+    /// A consistent start for `ode15i`: changes the components that are not marked as fixed until
+    /// `f (t0, y0, yp0) = 0`.
     ///
-    /// >> [y0, yp0] = decic (@(t, y, yp) yp + 2 * y, 0, 3, 1, 0, 0); disp (yp0)
-    /// -6.0000
-    fn decic(cx: &mut Context, f: &Value, t0: f64, y0: Real, fixed_y: Real, yp0: Real, fixed_yp: Real) -> Result<(Value, Value, f64)> {
+    /// >> [y0, yp0] = decic (@(t, y, yp) yp + 2 * y, 0, 3, 1, 0, 0); printf ("%g\n", yp0)
+    /// -6
+    fn decic(
+        cx: &mut Context,
+        f: &Value,
+        t0: f64,
+        y0: Real,
+        fixed_y: Real,
+        yp0: Real,
+        fixed_yp: Real,
+    ) -> Result<(Value, Value, f64)> {
         let (run, len) = (Run::new(cx, f, y0.shape().clone(), &[])?, y0.len());
         if yp0.len() != len || [&fixed_y, &fixed_yp].iter().any(|marks| !marks.is_empty() && marks.len() != len) {
             bail!("decic: Y0, YP0 and the lists of fixed components must have the same length");
@@ -202,14 +211,17 @@ builtins!(
         let bound = |open: f64| start.map_with_location(|k, _, x| if is_fixed(k) { x } else { open });
         let halves = |x: &Vector| [run.point(&x.as_slice()[..len]), run.point(&x.as_slice()[len..])];
         let problem = Residuals {
-            function: &mut |x| Ok((run.vector(&run.call(&run.function, &[&[t0.into()][..], &halves(x)].concat())?)?, None)),
+            function: &mut |x| {
+                Ok((run.vector(&run.call(&run.function, &[&[t0.into()][..], &halves(x)].concat())?)?, None))
+            },
             differences: Default::default(),
             lower: bound(f64::NEG_INFINITY),
             upper: bound(f64::INFINITY),
             goal: Goal::Root,
             rescale: false,
         };
-        let settings = optim::Settings { max_iterations: 400, max_evaluations: usize::MAX, tol_x: 1e-12, tol_fun: 1e-12 };
+        let settings =
+            optim::Settings { max_iterations: 400, max_evaluations: usize::MAX, tol_x: 1e-12, tol_fun: 1e-12 };
         let (outcome, ..) = optim::least_squares(problem, start.clone(), &settings, &mut |_| Ok(false))?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let [y, yp] = halves(&outcome.x);

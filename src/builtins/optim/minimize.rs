@@ -5,6 +5,7 @@ use crate::builtins::callback::{column, formatted, vector_of};
 use crate::builtins::support::rounded_like;
 use crate::numeric::optim::{self, Exit, Outcome, Progress, Settings};
 use crate::runtime::prelude::*;
+use crate::value::Range;
 
 fn results(run: &Run, outcome: &Outcome, start: &Value, output: Value) -> Result<Vec<Value>> {
     let x = rounded_like(run.point(outcome.x.as_slice()), &[start])?;
@@ -108,10 +109,10 @@ builtins!(
     ///
     /// A function with two peaks, to try solvers on. `x` is `0:0.05:1` by default.
     ///
-    /// >> disp (humps (0.5))
+    /// >> printf ("%g\n", humps (0.5))
     /// 19
     fn humps(cx: &mut Context, x: Option<Real>) -> Result<Vec<Value>> {
-        let x = x.map_or_else(|| crate::value::Range::new(0.0, 0.05, 1.0).to_array().map(Rc::new), Ok)?;
+        let x = x.map_or_else(|| Range::new(0.0, 0.05, 1.0).to_array().map(Rc::new), Ok)?;
         let y = x.map(|x| 1.0 / ((x - 0.3).powi(2) + 0.01) + 1.0 / ((x - 0.9).powi(2) + 0.04) - 6.0)?.into();
         Ok(if cx.nargout > 1 { vec![x.into(), y] } else { vec![y] })
     }

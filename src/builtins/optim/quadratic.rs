@@ -66,8 +66,9 @@ builtins!(
     /// `[]`. `info.info` is 0 at the minimum, 1 at a local one, 2 if there is none, 3 if the iterations ran out, and
     /// 6 if no point meets the constraints.
     ///
-    /// >> disp (qp ([0; 0], [2 0; 0 2], [-2; -4], [], [], [], [5; 1])')
-    ///    1.0000   1.0000
+    /// >> printf ("%g\n", qp ([0; 0], [2 0; 0 2], [-2; -4], [], [], [], [5; 1]))
+    /// 1
+    /// 1
     fn qp(x0: &Value, h: Numeric, rest: &[Value]) -> Result<(Value, f64, Value, Value)> {
         let (rest, options) = match rest {
             [rest @ .., options @ Value::Struct(_)] => (rest, Some(options)),

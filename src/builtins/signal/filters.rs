@@ -2,6 +2,7 @@
 
 use crate::builtins::arrays::rearrange::flipped;
 use crate::builtins::support::{Flags, Number, all_rounded_like, given, in_field, line, rounded_like, with_field};
+use crate::limits::try_filled;
 use crate::numeric::linalg;
 use crate::numeric::signal::{Filter, Window, convolve_arrays, fourier};
 use crate::ops::{self, reduce::map_lanes};
@@ -50,14 +51,17 @@ fn convolved(a: &Value, b: &Value, part: &Flags) -> Result<Value> {
     };
     let windows: Vec<Window> = (0..of_a.len().max(of_b.len())).map(window).collect();
     let shape = Shape::new(&windows.iter().map(|window| window.len).collect::<Vec<_>>());
-    in_field!([a, b], T => Ok(Array::new(shape, convolve_arrays(&a.to_array::<T>()?, &b.to_array::<T>()?, &windows)?).into()))
+    in_field!([a, b], T => {
+        let elements = convolve_arrays(&a.to_array::<T>()?, &b.to_array::<T>()?, &windows)?;
+        Ok(Array::new(shape, elements).into())
+    })
 }
 
 /// The first `len` elements of the convolution of `a` with each lane of `x`, through Fourier transforms.
 fn fast_convolution(a: &Value, x: &Value, dim: usize, len: usize) -> Result<Value> {
     let size = (a.numel() + x.shape().dim(dim)).next_power_of_two();
     let spectrum = |signal: &[C64]| {
-        let mut padded = crate::limits::try_filled(C64::ZERO, size)?;
+        let mut padded = try_filled(C64::ZERO, size)?;
         padded[..signal.len()].copy_from_slice(signal);
         fourier(&mut padded, size, false).map(|()| padded)
     };
@@ -114,7 +118,8 @@ builtins!(
 
     /// `C = conv2 (A, B)`, `C = conv2 (u, v, A)`, `C = convn (A, B)`, `C = conv2 (..., part)`
     ///
-    /// Convolution in two or more dimensions; or with `u` down the columns and `v` along the rows. `part` is as for `conv`.
+    /// Convolution in two or more dimensions; or with `u` down the columns and `v` along the rows. `part` is as for
+    /// `conv`.
     ///
     /// >> disp (conv2 ([1 2; 3 4], [1 1], "valid")')
     ///    3   7
@@ -185,7 +190,8 @@ builtins!(
         let len = x.shape()[x.shape().default_dim()];
         in_field!([x], T => {
             let columns = nalgebra::DMatrix::from_column_slice(len, x.numel() / len.max(1), &x.to_array::<T>()?);
-            let powers = Array::from_fn(len, len.min(degree.saturating_add(1)), |i, j| T::from((2.0 * i as f64 / len as f64 - 1.0).powi(j as i32)))?;
+            let power = |i: usize, j: usize| T::from((2.0 * i as f64 / len as f64 - 1.0).powi(j as i32));
+            let powers = Array::from_fn(len, len.min(degree.saturating_add(1)), power)?;
             let trend = linalg::multiply(powers.matrix(), &linalg::least_squares(powers.matrix(), &columns)?)?;
             ops::reshape(&(columns - trend).into(), x.shape())
         })

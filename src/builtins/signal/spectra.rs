@@ -62,8 +62,8 @@ builtins!(
         Ok(Array::generate(line(n, false), |k| weight(k as f64))?.into())
     }
 
-    /// `[h, w] = freqz (b, a, n)`, `[h, w] = freqz (b, a, n, "whole")`, `h = freqz (b, a, w)`, `[h, f] = freqz (..., fs)`,
-    /// `freqz (...)`
+    /// `[h, w] = freqz (b, a, n)`, `[h, w] = freqz (b, a, n, "whole")`, `h = freqz (b, a, w)`,
+    /// `[h, f] = freqz (..., fs)`, `freqz (...)`
     ///
     /// The frequency response of a filter at `n` points, by default 512, round half the unit circle or all of it;
     /// or at the frequencies `w`. With a sampling rate they are in hertz. Without results it draws the response.
@@ -101,7 +101,8 @@ builtins!(
         plot_response(cx, &response, axis, unit).map(|()| Vec::new())
     }
 
-    /// `[p, w] = periodogram (x, window, nfft)`, `[p, f] = periodogram (x, window, nfft, fs)`, `... = periodogram (..., range)`
+    /// `[p, w] = periodogram (x, window, nfft)`, `[p, f] = periodogram (x, window, nfft, fs)`,
+    /// `... = periodogram (..., range)`
     ///
     /// The power spectral density of a signal. `range` is `"onesided"`, the default for a real signal, `"twosided"`
     /// or `"centerdc"`. Without results it draws the density.

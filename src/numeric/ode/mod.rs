@@ -60,7 +60,11 @@ impl Control {
             ..=1e-15 => (probe * 1e-3).max(1e-6),
             rate => (0.01 / rate).powf(1.0 / f64::from(order + 1)),
         };
-        Ok(step.min(100.0 * probe).max(100.0 * f64::EPSILON * at.t.abs()).max(1e-12 * span.abs().min(1.0)).copysign(span))
+        Ok(step
+            .min(100.0 * probe)
+            .max(100.0 * f64::EPSILON * at.t.abs())
+            .max(1e-12 * span.abs().min(1.0))
+            .copysign(span))
     }
 
     /// The time that a step of about `step` from `t` reaches, or `None` if it is too small to move.

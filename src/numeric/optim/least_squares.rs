@@ -56,7 +56,9 @@ impl Residuals<'_> {
         let gradient = model.jacobian.tr_mul(&model.residual);
         let mut jacobian = model.jacobian.clone();
         for (j, mut column) in jacobian.column_iter_mut().enumerate() {
-            let is_held = (x[j] <= self.lower[j] && gradient[j] >= 0.0) || (x[j] >= self.upper[j] && gradient[j] < 0.0) || self.lower[j] == self.upper[j];
+            let is_held = (x[j] <= self.lower[j] && gradient[j] >= 0.0)
+                || (x[j] >= self.upper[j] && gradient[j] < 0.0)
+                || self.lower[j] == self.upper[j];
             column *= if is_held { 0.0 } else { 1.0 / scale[j] };
         }
         jacobian

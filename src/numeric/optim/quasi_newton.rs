@@ -124,7 +124,9 @@ pub fn minimize(
         here = next;
         let exit = match () {
             _ if here.value < floor => Exit::Unbounded,
-            _ if here.gradient.amax() <= flat => Exit::Converged,
+            _ if here.gradient.iter().zip(&here.x).all(|(slope, x)| slope.abs() * x.abs().max(1.0) <= flat) => {
+                Exit::Converged
+            }
             _ if slow_steps < 3 => Exit::OutOfBudget,
             _ if small_step => Exit::SmallStep,
             _ => Exit::SmallChange,
