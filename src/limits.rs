@@ -1,6 +1,9 @@
 //! What keeps a computation within bounds: fallible allocation, stack depth and Ctrl-C.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -8,8 +11,15 @@ use crate::error::{Error, ErrorKind, Result};
 const STACK_BYTES: usize = 256 << 20;
 /// Room for the deepest expression that the parser accepts, and for a builtin below it.
 const STACK_RESERVE_BYTES: usize = 48 << 20;
-/// The largest single array. Beyond it the system could promise memory that it does not have.
-const MAX_ARRAY_BYTES: usize = 1 << 36;
+/// An array up to this size is tried without asking how much memory there is.
+const MODEST_BYTES: usize = 64 << 20;
+
+/// The largest single array: all the memory and swap. The system would promise more, and then end the process.
+static MAX_ARRAY_BYTES: LazyLock<usize> = LazyLock::new(|| {
+    let system = System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()));
+    let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    usize::try_from(memory + system.total_swap()).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX)
+});
 
 /// Set by Ctrl-C. Compiled loops read it in place.
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -38,7 +48,8 @@ pub fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
 /// Makes room for `more` elements, with amortised growth.
 #[inline]
 pub fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    if more > MAX_ARRAY_BYTES / size_of::<T>().max(1) || items.try_reserve(more).is_err() {
+    let bytes = more.saturating_add(items.len()).saturating_mul(size_of::<T>());
+    if (bytes > MODEST_BYTES && bytes > *MAX_ARRAY_BYTES) || items.try_reserve(more).is_err() {
         return Err(Error::out_of_memory());
     }
     Ok(())

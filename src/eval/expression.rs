@@ -6,7 +6,7 @@ use super::frame::{EndContext, Wanted};
 use super::intrinsic::Intrinsic;
 use super::tree::{Arguments, Expr, ExprKind, Head, Slot, Symbol};
 use crate::error::{Error, Result, Span, err};
-use crate::ops::fused::Term;
+use crate::ops::fused::{Formula, LARGE, Term};
 use crate::ops::{self, scalar};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Value, Values};
@@ -140,19 +140,29 @@ impl Evaluator {
     /// Goes on from where [`element`](Self::element) stopped, with what its calls of `number` gave.
     #[inline(never)]
     fn elements(&mut self, expr: &Expr, slot: Slot, call: &(Symbol, Arguments), done: &[Option<f64>]) -> Option<f64> {
-        let mut index = || {
-            let mut args = Values::new();
+        let mut args = Values::new();
+        let mut evaluate = || {
             for &x in done {
                 args.push(self.term(x)?.into_value()?);
             }
-            for rest in &call.1.exprs[done.len()..] {
-                args.push(self.value(rest)?);
-            }
-            let array = self.frame.get(slot).unwrap_or_default();
-            self.index_array(&array, &args, expr.span).map_err(|error| self.name_index_error(error, &call.0.name))
+            call.1.exprs[done.len()..].iter().try_for_each(|rest| self.push_all(rest, &mut args))
         };
-        let result = index();
-        self.finish(result, expr.span)
+        match evaluate() {
+            Ok(()) => self.part(&self.frame.get(slot).unwrap_or_default(), &args, &call.0, expr.span),
+            Err(error) => self.finish(Err(error), expr.span),
+        }
+    }
+
+    /// `array(args...)`. A large block of doubles is not copied until something needs it whole.
+    fn part(&mut self, array: &Value, args: &[Value], symbol: &Symbol, span: Span) -> Option<f64> {
+        if let Value::Double(array) = array
+            && array.len() >= LARGE
+            && let Some(window) = Formula::window(array, args)
+        {
+            return self.hold(Ok(window), span);
+        }
+        let part = self.index_array(array, args, span).map_err(|error| self.name_index_error(error, &symbol.name));
+        self.finish(part, span)
     }
 
     #[inline(never)]
@@ -161,6 +171,13 @@ impl Evaluator {
         if self.frame.is_defined(slot) {
             return match self.frame.read_element(slot, arguments) {
                 Some(element) => self.finish(Ok(element), expr.span),
+                None if let Some(array @ Value::Double(_)) = self.frame.get(slot) => {
+                    let mut args = Values::new();
+                    match self.arguments(arguments, Some(&array), &mut args) {
+                        Ok(()) => self.part(&array, &args, symbol, expr.span),
+                        Err(error) => self.finish(Err(error), expr.span),
+                    }
+                }
                 None => self
                     .number_of_results(expr, |evaluator, out| evaluator.apply(slot, call, Wanted::ONE, expr.span, out)),
             };
@@ -173,6 +190,15 @@ impl Evaluator {
                 Some(x) if !mapper.turns_complex(x) => Some(mapper.real(x)),
                 x => self.map_after(mapper, symbol, x, expr.span),
             };
+        }
+        if let (Some(pick @ (Intrinsic::Min | Intrinsic::Max)), [first, Expr { kind: ExprKind::Number(bound), .. }]) =
+            (intrinsic, &*arguments.exprs)
+            && !first.may_be_list()
+        {
+            let x = self.number(first);
+            return x
+                .and_then(|x| pick.apply(&[x.into(), (*bound).into()]))
+                .or_else(|| self.clamp_held(pick == Intrinsic::Max, *bound, symbol, expr.span));
         }
         self.number_of_results(expr, |evaluator, out| {
             let mut args = Values::new();

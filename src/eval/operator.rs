@@ -66,7 +66,16 @@ impl Evaluator {
         self.finish(result, span)
     }
 
-    fn hold(&mut self, formula: Result<Term>, span: Span) -> Option<f64> {
+    /// Goes on with `max (x, bound)` or `min (x, bound)`, where `x` is in `held`.
+    pub(super) fn clamp_held(&mut self, is_max: bool, bound: f64, symbol: &Symbol, span: Span) -> Option<f64> {
+        let result = match self.take_held() {
+            Ok(x) if x.is_large() => return self.hold(Formula::clamped(is_max, x, bound), span),
+            x => x.and_then(|x| self.call_for_value(symbol, Values::from_iter([x.into_value()?, bound.into()]), span)),
+        };
+        self.finish(result, span)
+    }
+
+    pub(super) fn hold(&mut self, formula: Result<Term>, span: Span) -> Option<f64> {
         self.held = formula.map_err(|error| self.locate(error, span));
         None
     }

@@ -53,6 +53,15 @@ pub fn order(a: C64, b: C64) -> Option<Ordering> {
     (a.norm(), angle(a)).partial_cmp(&(b.norm(), angle(b)))
 }
 
+/// What `max` or `min` picks of two numbers: by magnitude, ignoring NaN.
+pub fn extreme(is_max: bool) -> fn(C64, C64) -> C64 {
+    if is_max {
+        |x, y| if x.norm() >= y.norm() || y.is_nan() { x } else { y }
+    } else {
+        |x, y| if x.norm() <= y.norm() || y.is_nan() { x } else { y }
+    }
+}
+
 pub fn exp(z: C64) -> C64 {
     if z.im == 0.0 { C64::new(z.re.exp(), z.im) } else { z.exp() }
 }

@@ -282,7 +282,10 @@ impl<'a> Plan<'a> {
     pub fn gather<T: Clone>(&self, source: &[T]) -> Result<Vec<T>> {
         let mut out = try_with_capacity(self.len)?;
         let (stride, contiguous) = (self.stride, self.line.contiguous());
-        self.for_each_line(&mut |offset| match (&contiguous, &self.line.positions) {
+        // A mask that serves many lines is read once.
+        let listed = (matches!(self.line.positions, Positions::Mask(_)) && self.len > self.line.len)
+            .then(|| Positions::List(self.line.to_vec()));
+        self.for_each_line(&mut |offset| match (&contiguous, listed.as_ref().unwrap_or(&self.line.positions)) {
             (Some(range), _) if stride == 1 => out.extend_from_slice(&source[offset..][range.clone()]),
             (Some(range), _) => out.extend(range.clone().map(|at| source[offset + at * stride].clone())),
             (_, Positions::List(list)) => out.extend(list.iter().map(|at| source[offset + at * stride].clone())),

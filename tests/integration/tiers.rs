@@ -15,6 +15,7 @@ function r = is_odd(n), if n <= 0 || n > 9, r = false; else, r = ~is_odd(n - 1);
 function [p, q] = both(x), p = x + 1; q = x > 2; end
 function t = total(x), t = 0; for k = 1:numel(x), if x(k) < 0, continue, end, t = t + x(k); end, end
 function d = field(y), d = zeros(3, 1); d(1) = y(2); d(2) = -y(1); d = d + [1; 0; y(3)] / 4; end
+function r = twice(f, x), for k = 1:2, x = f(x); if k == 2, r = x; return, end, end, error('unreachable'); end
 function r = noisy(x), global g, g = g + 1; printf('.'); r = x; end
 function show(varargin)
   for x = varargin
@@ -175,11 +176,21 @@ const SCALARS: &[&str] = &[
     "total(#V)",
     "f(#E)",
     "h(#E)",
+    "min(#V)",
+    "max([#E, #E, #E])",
+    "rem(#E, #E)",
+    "norm(B(#N, :))",
+    "(B(#N, #N:#N) * q(#N:#N))",
+    "(B(1, 1:i - 1) * q(1:i - 1))",
+    "sum(v(#N:end))",
+    "twice(@(x) x * b + w(1), #E)",
+    "numel(M(:))",
     "n",
     "u",
 ];
 const SUBSCRIPTS: &[&str] = &["1", "2", "3", "mod(i, 3) + 1", "min(j, 3)", "k", "i", "j"];
-const ODD_SUBSCRIPTS: &[&str] = &["i - 1", "j + 2", "#E", "0", "flag", "n - 5", "1.5", "9", "':'", "[1 2]", "2:3"];
+const ODD_SUBSCRIPTS: &[&str] =
+    &["i - 1", "j + 2", "min(real(#E), 9)", "0", "flag", "n - 5", "1.5", "9", "':'", "[1 2]", "2:3"];
 const VECTORS: &[&str] = &[
     "(#V + #V)",
     "(#V - #E * #V)",

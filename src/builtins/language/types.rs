@@ -169,7 +169,7 @@ builtins!(
     /// A complex array with these parts, which stays complex even if every imaginary part is zero.
     ///
     /// >> disp (complex (1, 2))
-    /// 1 + 2i
+    ///  1 + 2i
     fn complex(re: Numeric, im: Option<Numeric>) -> Result<Value> {
         let Some(im) = im else { return re.to_storage(re.class().float(), true) };
         if re.is_complex() || im.is_complex() {

@@ -119,7 +119,14 @@ builtins!(
 );
 
 fn demand_of(cx: &Context, holds: bool, demand: &str) -> Result<()> {
-    if holds { Ok(()) } else { bail!("{} must {demand}", cx.argument_texts().first().map_or("input", String::as_str)) }
+    if holds {
+        return Ok(());
+    }
+    // A bare validator is called from its line of an `arguments` block, which starts with the name.
+    let place = cx.location();
+    let line = place.source.text.get(place.span.range()).filter(|text| text.contains('{'));
+    let subject = line.and_then(|line| line.split([' ', '(', '{']).next()).map(Into::into);
+    bail!("{} must {demand}", subject.or(cx.argument_texts().into_iter().next()).unwrap_or("input".into()))
 }
 
 /// What a message calls the value: from a function's name, an argument's name and its position, each optional.

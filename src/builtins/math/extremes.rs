@@ -101,10 +101,8 @@ fn of_pair(name: &str, a: &Value, b: &Value, include_nan: bool) -> Result<Value>
         let pick = if is_max { i128::max } else { i128::min };
         return Value::from_integers(&broadcast::zip(name, &a.to_integers()?, &b.to_integers()?, pick)?, wider);
     }
-    let larger: fn(C64, C64) -> C64 = |x, y| if x.norm() >= y.norm() || y.is_nan() { x } else { y };
-    let smaller: fn(C64, C64) -> C64 = |x, y| if x.norm() <= y.norm() || y.is_nan() { x } else { y };
     let whole: Option<fn(i128, i128) -> i128> = Some(if is_max { i128::max } else { i128::min });
-    let complex = Some(if is_max { larger } else { smaller });
+    let complex = Some(ops::complex::extreme(is_max));
     let result = if include_nan {
         let pick = if is_max { scalar::max } else { scalar::min };
         let real = |x: f64, y: f64| if x.is_nan() || y.is_nan() { f64::NAN } else { pick(x, y) };

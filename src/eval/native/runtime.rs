@@ -5,14 +5,17 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::compiled_loop::LoopRun;
 use super::types::{Type, array, scalar_value};
 use crate::eval::Evaluator;
 use crate::eval::tree::Field;
+use crate::numeric::linalg;
 use crate::ops::elementary::Mapper;
 use crate::ops::{self, scalar, scalar_position, unique};
 use crate::runtime::Builtin;
-use crate::value::{Array, Class, Shape, Value, Values, match_elements};
+use crate::value::{Array, Class, Shape, Value, Values};
 
 /// A compiled loop or function: it takes its state, and how many more calls may nest.
 pub type Entry = unsafe extern "C" fn(*mut Activation, *mut u64, i64) -> i64;
@@ -56,10 +59,35 @@ pub extern "C" fn power(base: f64, exponent: f64) -> f64 {
     scalar::power(base, exponent)
 }
 
-/// Sums in the order of a small matrix product.
+/// The doubles at a stride, side by side.
+///
+/// # Safety
+/// There are `len` of them.
+unsafe fn contiguous<'a>(data: *const f64, stride: usize, len: usize, copy: &'a mut SmallVec<[f64; 128]>) -> &'a [f64] {
+    if stride == 1 && len > 0 {
+        // SAFETY: by this function's contract.
+        return unsafe { std::slice::from_raw_parts(data, len) };
+    }
+    // SAFETY: by this function's contract.
+    copy.extend((0..len).map(|at| unsafe { *data.add(at * stride) }));
+    copy
+}
+
+/// A row times a column.
 pub unsafe extern "C" fn dot(a: *const f64, a_stride: usize, b: *const f64, b_stride: usize, len: usize) -> f64 {
+    let (mut a_copy, mut b_copy) = (SmallVec::new(), SmallVec::new());
     // SAFETY: guards have checked that both vectors have `len` elements at these strides.
-    (0..len).fold(0.0, |sum, at| sum + unsafe { *a.add(at * a_stride) * *b.add(at * b_stride) })
+    match unsafe { (contiguous(a, a_stride, len, &mut a_copy), contiguous(b, b_stride, len, &mut b_copy)) } {
+        ([x], [y]) => x * y,
+        (a, b) => linalg::inner_product(a, b),
+    }
+}
+
+/// The Euclidean norm of a vector.
+pub unsafe extern "C" fn norm(data: *const f64, stride: usize, len: usize) -> f64 {
+    let mut copy = SmallVec::new();
+    // SAFETY: guards have checked that the vector has `len` elements at this stride.
+    linalg::vector_norm(unsafe { contiguous(data, stride, len, &mut copy) }, 2.0)
 }
 
 /// One step from a value to a part of it.
@@ -214,14 +242,13 @@ pub unsafe extern "C" fn call_builtin(activation: *mut Activation, call: &Builti
             None => return false,
         }
     }
-    let result = call
-        .builtin
-        .call(activation.evaluator, call.name, &args, 1)
-        .ok()
-        .and_then(|results| results.into_iter().next());
-    let is_plain = |result: &Value| match_elements!(result, _array => !result.is_complex(), Value::Num(_) | Value::Bool(_) => true, _ => false);
-    let result = result.filter(|result| result.class() == call.result && result.is_scalar() && is_plain(result));
-    result.and_then(|result| result.to_f64().ok()).map(|x| words[0] = x.to_bits()).is_some()
+    let mut results = Values::new();
+    let x = match (call.builtin.call_into(activation.evaluator, call.name, &args, 1, &mut results), &results[..]) {
+        (Ok(()), [Value::Num(x)]) if call.result == Class::Double => Some(*x),
+        (Ok(()), [result]) if Type::of(result) == Type::Scalar(call.result) => result.to_f64().ok(),
+        _ => None,
+    };
+    x.map(|x| words[0] = x.to_bits()).is_some()
 }
 
 /// # Safety

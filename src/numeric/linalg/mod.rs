@@ -32,7 +32,7 @@ pub use functions::{expm, logm, matrix_power, scalar_to_matrix_power, sqrtm, syl
 pub use hermitian::hermitian_eigen;
 pub use lu::Lu;
 pub use norms::{dot, euclidean_norm, induced_norm, infinity_norm, one_norm, vector_norm};
-pub use product::{Form, TINY_WORK, multiply, product};
+pub use product::{Form, inner_product, multiply, product};
 pub use qr::{Qr, pivoted_qr, qr};
 pub use rotation::givens;
 pub use schur::{Similar, complex_schur, hessenberg, real_schur, reorder_schur, triangularize};

@@ -9,9 +9,10 @@ use nalgebra::DMatrix;
 
 use super::field::{Field, add_multiple, column, column_mut, threads, view, view_mut, zeros};
 use crate::error::Result;
+use crate::numeric::simd;
 
 /// Multiplications up to which plain loops beat the set-up of a blocked kernel.
-pub const TINY_WORK: usize = 600;
+const TINY_WORK: usize = 600;
 
 /// How a factor enters a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +55,32 @@ pub fn product<T: Field>(a: &DMatrix<T>, a_form: Form, b: &DMatrix<T>, b_form: F
     let ((rows, inner), (_, columns)) = (a_form.shape(a), b_form.shape(b));
     let mut c = zeros(rows, columns)?;
     let work = c.len().saturating_mul(inner);
-    if work > TINY_WORK {
+    if c.len() == 1 && !T::COMPLEX {
+        c[0] = inner_product(a.as_slice(), b.as_slice());
+    } else if work > TINY_WORK {
         blocked_product(&mut c, a, a_form, b, b_form, work);
     } else if work > 0 {
         tiny_product(&mut c, a, a_form, b, b_form);
     }
     Ok(c)
+}
+
+/// A row times a column. A short one sums in index order, and a long one in a fixed number of running sums.
+#[inline]
+pub fn inner_product<T: Field>(a: &[T], b: &[T]) -> T {
+    const RUNNING_SUMS: usize = 16;
+    let in_order = |start: T, a: &[T], b: &[T]| a.iter().zip(b).fold(start, |sum, (&x, &y)| sum + x * y);
+    if a.len() <= TINY_WORK {
+        return in_order(T::zero(), a, b);
+    }
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<RUNNING_SUMS>(), b.as_chunks::<RUNNING_SUMS>());
+    let sums = simd::run(|| {
+        let add = |sums: [T; RUNNING_SUMS], (a, b): (&[T; RUNNING_SUMS], &[T; RUNNING_SUMS])| {
+            std::array::from_fn(|k| sums[k] + a[k] * b[k])
+        };
+        a_blocks.iter().zip(b_blocks).fold([T::zero(); RUNNING_SUMS], add)
+    });
+    in_order(sums.into_iter().fold(T::zero(), |total, sum| total + sum), a_rest, b_rest)
 }
 
 /// Sums in index order without fused multiply-adds, so that every machine gets the same bits.

@@ -48,6 +48,16 @@ pub fn zip(out: &mut [f64], a: Operand, b: Operand, f: impl Fn(f64, f64) -> f64)
     Arch::new().dispatch(Zip { out, a, b, f });
 }
 
+/// Fills `out` with `f` of the first elements of `source`, of which there are enough.
+#[inline]
+pub fn convert<T: Copy, U>(out: &mut [U], source: &[T], f: impl Fn(T) -> U) {
+    let source = &source[..out.len()];
+    run(
+        #[inline(always)]
+        || out.iter_mut().zip(source).for_each(|(out, &x)| *out = f(x)),
+    );
+}
+
 /// Runs a loop that is simple enough for the compiler to vectorise.
 #[inline]
 pub fn run<R>(work: impl FnOnce() -> R) -> R {

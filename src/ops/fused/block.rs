@@ -1,6 +1,7 @@
 //! Runs a formula block by block, on every core where it is long enough.
 
 use std::cell::RefCell;
+use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
@@ -20,9 +21,11 @@ const BLOCK: usize = 512;
 /// The number of simple operations from which waking the other cores pays.
 const PARALLEL_WORK: usize = 1 << 20;
 
-type Buffers = [[f64; BLOCK]; MAX_DEPTH];
+/// Aligned to cache lines, so that no vector straddles two.
+#[repr(align(64))]
+struct Buffers([[f64; BLOCK]; MAX_DEPTH]);
 
-thread_local!(static BUFFERS: RefCell<Box<Buffers>> = RefCell::new(Box::new([[0.0; BLOCK]; MAX_DEPTH])));
+thread_local!(static BUFFERS: RefCell<Box<Buffers>> = RefCell::new(Box::new(Buffers([[0.0; BLOCK]; MAX_DEPTH]))));
 
 /// A [`Step`] that threads can share.
 #[derive(Clone, Copy)]
@@ -32,7 +35,12 @@ enum Instruction<'a> {
     Column(&'a [f64]),
     /// With the number of rows that each element fills.
     Row(&'a [f64], usize),
+    /// With the number of rows that it shows of each column, and the distance between columns.
+    Window(&'a [f64], usize, usize),
     Mask(&'a [bool]),
+    Extreme {
+        is_max: bool,
+    },
     Binary(BinaryOp),
     Unary(UnaryOp),
     Map(Mapper),
@@ -42,26 +50,28 @@ enum Instruction<'a> {
 pub(super) fn run<T: Element>(formula: &Formula) -> Result<Option<Array<T>>> {
     let (len, rows) = (formula.shape.numel(), formula.shape[0]);
     let program: Vec<Instruction> = formula.steps.iter().map(|step| instruction(step, len, rows)).collect();
+    // A block that lies within one column reads each window, row and column where it is.
+    let block_len = if (BLOCK / 4..BLOCK).contains(&rows) { rows } else { BLOCK };
     let turned_complex = AtomicBool::new(false);
-    let compute = |block: usize| {
+    let fill = |(block, out): (usize, &mut [MaybeUninit<T>])| {
         BUFFERS.with_borrow_mut(|buffers| {
-            let start = block * BLOCK;
-            if turned_complex.load(Ordering::Relaxed) || !execute(&program, start..len.min(start + BLOCK), buffers) {
+            let range = block * block_len..block * block_len + out.len();
+            if turned_complex.load(Ordering::Relaxed) || !execute(&program, range, &mut buffers.0) {
                 turned_complex.store(true, Ordering::Relaxed);
             }
-            buffers[0].map(T::from_f64)
-        })
+            simd::convert(out, &buffers.0[0], |x| MaybeUninit::new(T::from_f64(x)));
+        });
     };
-    // Whole blocks are collected, so that the result's memory is written only once.
-    let (count, work) = (len.div_ceil(BLOCK), len.saturating_mul(program.iter().map(cost).sum()));
-    let mut blocks: Vec<[T; BLOCK]> = try_with_capacity(count)?;
-    if work >= PARALLEL_WORK && threads::available() > 1 {
-        (0..count).into_par_iter().with_min_len(threads::least_share(count)).map(compute).collect_into_vec(&mut blocks);
+    let mut elements: Vec<T> = try_with_capacity(len)?;
+    let room = &mut elements.spare_capacity_mut()[..len];
+    if len.saturating_mul(program.iter().map(cost).sum()) >= PARALLEL_WORK && threads::available() > 1 {
+        room.par_chunks_mut(block_len).with_min_len(threads::least_share(len / block_len)).enumerate().for_each(fill);
     } else {
-        blocks.extend((0..count).map(compute));
+        room.chunks_mut(block_len).enumerate().for_each(fill);
     }
-    let mut elements = blocks.into_flattened();
-    elements.truncate(len);
+    // SAFETY: every block of the first `len` elements has been written. Filling them with zeros first would cost a
+    // second pass over memory.
+    unsafe { elements.set_len(len) };
     Ok((!turned_complex.into_inner()).then(|| Array::new(formula.shape.clone(), elements)))
 }
 
@@ -71,6 +81,9 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
         Step::Array(array) if array.len() == len => Instruction::Whole(array),
         Step::Array(array) if array.rows() == 1 => Instruction::Row(array, rows),
         Step::Array(array) => Instruction::Column(array),
+        Step::Window(array, offset) if rows == array.rows() || rows == len => Instruction::Whole(&array[*offset..]),
+        Step::Window(array, offset) => Instruction::Window(&array[*offset..], rows, array.rows()),
+        Step::Extreme { is_max } => Instruction::Extreme { is_max: *is_max },
         Step::Mask(mask) => Instruction::Mask(mask),
         Step::Binary(op) => Instruction::Binary(*op),
         Step::Unary(op) => Instruction::Unary(*op),
@@ -89,7 +102,7 @@ fn cost(instruction: &Instruction) -> usize {
 }
 
 /// Leaves the elements in `range` in the first buffer, and returns whether all are real.
-fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut Buffers) -> bool {
+fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut [[f64; BLOCK]]) -> bool {
     // An item that is in place is in the buffer of its own level.
     let (mut stack, mut depth, len) = ([Operand::InPlace; MAX_DEPTH], 0, range.len());
     for &instruction in program {
@@ -102,6 +115,11 @@ fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut
                 if !binary(op, &mut below[depth - 1][..len], stack[depth - 1], right) {
                     return false;
                 }
+            }
+            Instruction::Extreme { is_max } => {
+                depth -= 1;
+                let (out, a, bound) = (&mut buffers[depth - 1][..len], stack[depth - 1], stack[depth]);
+                if is_max { simd::zip(out, a, bound, scalar::max) } else { simd::zip(out, a, bound, scalar::min) }
             }
             Instruction::Unary(UnaryOp::Not) => {
                 simd::zip(&mut buffers[depth - 1][..len], stack[depth - 1], Operand::Same(1.0), |x, one| one - x);
@@ -132,13 +150,15 @@ fn loaded<'a>(instruction: Instruction<'a>, start: usize, buffer: &mut [f64]) ->
     match instruction {
         Instruction::Number(x) => return Operand::Same(x),
         Instruction::Whole(elements) => return Operand::Each(&elements[start..][..len]),
-        Instruction::Column(column) => {
-            let (first, rest) = buffer.split_at_mut(len.min(column.len() - start % column.len()));
+        Instruction::Column(column) => return loaded(Instruction::Window(column, column.len(), 0), start, buffer),
+        Instruction::Window(elements, rows, stride) => {
+            let (first, rest) = buffer.split_at_mut(len.min(rows - start % rows));
+            let column = |col: usize| &elements[(start / rows + col) * stride..];
             if rest.is_empty() {
-                return Operand::Each(&column[start % column.len()..][..len]);
+                return Operand::Each(&column(0)[start % rows..][..len]);
             }
-            first.copy_from_slice(&column[start % column.len()..]);
-            rest.chunks_mut(column.len()).for_each(|run| run.copy_from_slice(&column[..run.len()]));
+            first.copy_from_slice(&column(0)[start % rows..rows]);
+            rest.chunks_mut(rows).zip(1..).for_each(|(run, col)| run.copy_from_slice(&column(col)[..run.len()]));
         }
         Instruction::Row(row, rows) => {
             let (first, rest) = buffer.split_at_mut(len.min(rows - start % rows));
@@ -150,8 +170,8 @@ fn loaded<'a>(instruction: Instruction<'a>, start: usize, buffer: &mut [f64]) ->
                 .zip(&row[start / rows..])
                 .for_each(|(run, &x)| run.fill(x));
         }
-        Instruction::Mask(mask) => buffer.iter_mut().zip(&mask[start..]).for_each(|(x, flag)| *x = flag.to_f64()),
-        Instruction::Binary(_) | Instruction::Unary(_) | Instruction::Map(_) => {}
+        Instruction::Mask(mask) => simd::convert(buffer, &mask[start..], bool::to_f64),
+        _ => {}
     }
     Operand::InPlace
 }

@@ -9,7 +9,9 @@ use std::rc::Rc;
 
 use super::broadcast::common_shape;
 use super::elementary::Mapper;
+use super::{Index, Kernels, complex, elementwise, scalar};
 use crate::error::Result;
+use crate::limits::try_with_capacity;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, Shape, Value};
 
@@ -37,7 +39,12 @@ enum Step {
     Number(f64),
     /// An array of the formula's shape, or a row or a column that is repeated to fill it.
     Array(Rc<Array<f64>>),
+    /// A block of a larger array, from this offset: its columns lie as far apart as the array's.
+    Window(Rc<Array<f64>>, usize),
     Mask(Rc<Array<bool>>),
+    Extreme {
+        is_max: bool,
+    },
     Binary(BinaryOp),
     Unary(UnaryOp),
     Map(Mapper),
@@ -57,6 +64,7 @@ impl Term {
     pub fn is_large(&self) -> bool {
         match self {
             Self::Value(Value::Double(array)) => array.len() >= LARGE,
+            Self::Value(Value::Logical(mask)) => mask.len() >= LARGE,
             Self::Value(Value::Range(range)) => range.len() >= LARGE,
             Self::Value(_) => false,
             Self::Formula(_) => true,
@@ -84,22 +92,21 @@ impl Term {
             _ if value.is_scalar() => Step::Number(value.to_f64()?),
             _ => Step::Array(value.to_real()?),
         };
-        let mut steps = Vec::with_capacity(16);
-        steps.push(step);
-        Ok(Box::new(Formula { steps, shape: shape.clone(), depth: 1, is_logical: false }))
+        Ok(Formula::starting_with(step, shape.clone()))
     }
 }
 
 impl Formula {
     /// The shape of `a op b`, if that can be a formula. One of the two is large.
     pub fn shape_of(op: BinaryOp, a: &Term, b: &Term) -> Option<Shape> {
+        let has_formula = matches!((a, b), (Term::Formula(_), _) | (_, Term::Formula(_)));
         let ((a, a_is_logical), (b, b_is_logical)) = (a.outline()?, b.outline()?);
         let is_elementwise = match op {
             BinaryOp::MatMul => a == Shape::SCALAR || b == Shape::SCALAR,
             BinaryOp::MatDiv => b == Shape::SCALAR,
             BinaryOp::LeftDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow => false,
-            // A double could be NaN, which is an error here.
-            BinaryOp::And | BinaryOp::Or => a_is_logical && b_is_logical,
+            // A double could be NaN, which is an error here. Two plain masks are quicker as they are.
+            BinaryOp::And | BinaryOp::Or => a_is_logical && b_is_logical && has_formula,
             _ => true,
         };
         let shape = common_shape(&a, &b).filter(|shape| is_elementwise && shape.numel() >= LARGE)?;
@@ -108,10 +115,47 @@ impl Formula {
 
     /// `a op b`, with the shape that [`shape_of`](Self::shape_of) gave.
     pub fn binary(op: BinaryOp, a: Term, b: Term, shape: &Shape) -> Result<Term> {
+        Ok(Self::pair(a, b, shape)?
+            .then(Step::Binary(op), op.is_comparison() || matches!(op, BinaryOp::And | BinaryOp::Or)))
+    }
+
+    /// `max (large, bound)` or `min (large, bound)`.
+    pub fn clamped(is_max: bool, large: Term, bound: f64) -> Result<Term> {
+        let shape = large.outline().map_or(Shape::SCALAR, |(shape, _)| shape);
+        Ok(Self::pair(large, Term::Value(bound.into()), &shape)?.then(Step::Extreme { is_max }, false))
+    }
+
+    /// `array(args...)` without a copy, where that is a large block of neighbours.
+    pub fn window(array: &Rc<Array<f64>>, args: &[Value]) -> Option<Term> {
+        let is_run = |arg: &Value| matches!(arg, Value::Range(_)) || arg.is_colon();
+        if !args.first().is_some_and(is_run) || !args.iter().all(|arg| is_run(arg) || matches!(arg, Value::Num(_))) {
+            return None;
+        }
+        let (offset, shape) = match &Index::list_within(array.shape(), args).ok()?[..] {
+            [rows, cols] if rows.len() >= 32 => (
+                rows.contiguous()?.start + cols.contiguous()?.start * array.rows(),
+                Shape::matrix(rows.len(), cols.len()),
+            ),
+            [run] if array.shape().is_column() || run.is_colon() => {
+                (run.contiguous()?.start, Shape::matrix(run.len(), 1))
+            }
+            [run] if array.shape().is_row() => (run.contiguous()?.start, Shape::matrix(1, run.len())),
+            _ => return None,
+        };
+        (shape.numel() >= LARGE).then(|| Term::Formula(Self::starting_with(Step::Window(array.clone(), offset), shape)))
+    }
+
+    fn starting_with(step: Step, shape: Shape) -> Box<Self> {
+        let mut steps = Vec::with_capacity(16);
+        steps.push(step);
+        Box::new(Self { steps, shape, depth: 1, is_logical: false })
+    }
+
+    fn pair(a: Term, b: Term, shape: &Shape) -> Result<Box<Self>> {
         let (mut formula, right) = (a.into_formula(shape)?, b.into_formula(shape)?);
         formula.depth = formula.depth.max(right.depth + 1);
         formula.steps.extend(right.steps);
-        Ok(formula.then(Step::Binary(op), op.is_comparison() || matches!(op, BinaryOp::And | BinaryOp::Or)))
+        Ok(formula)
     }
 
     /// Whether `op` on a large term can be a formula.
@@ -139,6 +183,9 @@ impl Formula {
     }
 
     fn run(self: Box<Self>) -> Result<Value> {
+        if let [Step::Window(array, offset)] = &self.steps[..] {
+            return copied(array, *offset, &self.shape);
+        }
         let result = if self.is_logical {
             block::run::<bool>(&self)?.map(Value::from)
         } else {
@@ -156,7 +203,18 @@ impl Formula {
             let value = match step {
                 Step::Number(x) => x.into(),
                 Step::Array(array) => array.into(),
+                Step::Window(array, offset) => copied(&array, offset, &self.shape)?,
                 Step::Mask(mask) => mask.into(),
+                Step::Extreme { is_max } => {
+                    let (bound, other) = (pop(), pop());
+                    let real = if is_max { scalar::max } else { scalar::min };
+                    elementwise(
+                        "max",
+                        &other,
+                        &bound,
+                        Kernels { real, whole: None, complex: Some(complex::extreme(is_max)) },
+                    )?
+                }
                 Step::Unary(op) => super::unary(op, pop())?,
                 Step::Map(mapper) => mapper.apply(&pop())?,
                 Step::Binary(op) => {
@@ -168,4 +226,16 @@ impl Formula {
         }
         Ok(stack.pop().unwrap_or_default())
     }
+}
+
+/// The elements of a [`Step::Window`].
+fn copied(array: &Array<f64>, offset: usize, shape: &Shape) -> Result<Value> {
+    let mut elements = try_with_capacity(shape.numel())?;
+    match shape[..] {
+        [rows, cols] if rows != array.rows() => {
+            (0..cols).for_each(|col| elements.extend_from_slice(&array[offset + col * array.rows()..][..rows]));
+        }
+        _ => elements.extend_from_slice(&array[offset..][..shape.numel()]),
+    }
+    Ok(Array::new(shape.clone(), elements).into())
 }

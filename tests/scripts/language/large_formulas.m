@@ -10,3 +10,9 @@ table_ = (x(1:700) + (1:3)) .* mask(1:700) - [10 20 30];
 printf('%d %d %.4f\n', size(table_), sum(table_(:)));
 printf('%.6f\n', sum((1:1000) .^ 5 / 1e12), sum(2 .^ (x / 3)));
 try, x + x(2:end); catch err, disp(err.message), end
+U = reshape(sin(1:3000), 50, 60);
+inner = U(2:end - 1, 3:end) - max(U(3:end, 1:end - 2), 0) .* (U(2:end - 1, 1) > 0);
+printf('%d %d %.6f\n', size(inner), sum(inner(:) .^ 2));
+row = x';
+printf('%.6f ', sum(row(2:end) .* row(1:end - 1)), sum(sum(U(5:40, :))), sum(abs(min(sqrt(U(:)), 0.5))), sum(mask + mask));
+printf('\n');

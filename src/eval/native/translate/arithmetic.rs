@@ -4,7 +4,6 @@ use super::{Attempt, Operand, Translator, Unsupported};
 use crate::eval::native::ir::{Kind, Reg, Unary};
 use crate::eval::native::runtime;
 use crate::eval::native::types::{SHORT, Type, array};
-use crate::numeric::linalg::TINY_WORK;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::Class;
 
@@ -242,11 +241,8 @@ impl Translator<'_> {
         let ((a, a_stride, len, true), (b, b_stride, b_len, false)) = (self.slice(a)?, self.slice(b)?) else {
             return Err(Unsupported);
         };
-        // A longer product sums in another order, and one of a single element is a plain multiplication.
-        let (beyond_one, limit) = (self.program.with(BinaryOp::Sub, len, 2.0), self.program.word(TINY_WORK - 1));
-        for flag in [self.program.binary(BinaryOp::Eq, len, b_len), self.program.below(beyond_one, limit)] {
-            self.guard(flag)?;
-        }
+        let fits = self.program.binary(BinaryOp::Eq, len, b_len);
+        self.guard(fits)?;
         Ok(Operand::Scalar(
             Class::Double,
             self.program.call(runtime::dot as _, &[a, a_stride, b, b_stride, len], Kind::Number),
@@ -254,9 +250,14 @@ impl Translator<'_> {
     }
 
     /// A row or a column of any length: its address, stride and length, and whether it is a row.
-    fn slice(&mut self, operand: &Operand) -> Attempt<(Reg, Reg, Reg, bool)> {
+    pub(super) fn slice(&mut self, operand: &Operand) -> Attempt<(Reg, Reg, Reg, bool)> {
         match *operand {
             Operand::Slice { data, stride, len, is_row } => Ok((data, stride, len, is_row)),
+            Operand::Short { rows, cols, ref elements } if rows.min(cols) == 1 => {
+                let data = self.program.scratch(elements.len());
+                self.pass(operand, data);
+                Ok((data.base, self.program.word(1), self.program.word(elements.len()), rows == 1))
+            }
             Operand::Stored(Type::Array { class: Class::Double, rows, cols }, address)
                 if rows == Some(1) || cols == Some(1) =>
             {

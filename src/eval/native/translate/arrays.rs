@@ -3,10 +3,10 @@
 use super::arithmetic::{matrix, short_shape};
 use super::variables::Local;
 use super::{Attempt, Operand, Translator, Unsupported};
-use crate::eval::native::ir::{Address, Kind, Reg, Unit};
+use crate::eval::native::ir::{Address, Kind, Reg, Unary, Unit};
 use crate::eval::native::runtime::{self, Route, Turn};
 use crate::eval::native::types::{SHORT, Type, array, is_native};
-use crate::eval::tree::{Arguments, Expr, ExprKind, Slot, Subscript};
+use crate::eval::tree::{Arguments, Expr, ExprKind, RangeParts, Slot, Subscript};
 use crate::ops;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Class, Shape, Value};
@@ -18,8 +18,12 @@ enum Axis {
         positions: Vec<Reg>,
         is_colon: bool,
     },
-    /// A colon over a dimension that is not short.
-    Long,
+    /// Neighbours, however many: a colon over a dimension that is not short, or a range that is not constant.
+    Long {
+        first: Reg,
+        len: Reg,
+        is_colon: bool,
+    },
 }
 
 impl Axis {
@@ -27,7 +31,7 @@ impl Axis {
         match self {
             Self::One(position) => Ok(std::slice::from_ref(position)),
             Self::Many { positions, .. } => Ok(positions),
-            Self::Long => Err(Unsupported),
+            Self::Long { .. } => Err(Unsupported),
         }
     }
 }
@@ -110,12 +114,8 @@ impl Translator<'_> {
             _ => Described::of(base)?,
         };
         let (axes, unit) = (self.axes(array, arguments)?, Unit::Element(array.class));
-        if let ([Axis::One(at), Axis::Long] | [Axis::Long, Axis::One(at)], Class::Double) = (&axes[..], array.class) {
-            let (is_row, rows) = (matches!(axes[1], Axis::Long), self.describe(array.address, array::ROWS));
-            let first = if is_row { *at } else { self.program.binary(BinaryOp::Mul, *at, rows) };
-            let (stride, len) =
-                if is_row { (rows, self.describe(array.address, array::COLS)) } else { (self.program.word(1), rows) };
-            return Ok(Operand::Slice { data: self.element_address(array, first).base, stride, len, is_row });
+        if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. })) {
+            return self.long_slice(array, &axes);
         }
         let (rows, cols, addresses) = self.selection(array, &axes)?;
         let elements: Vec<Reg> = addresses.into_iter().map(|address| self.program.load(unit, address)).collect();
@@ -124,6 +124,30 @@ impl Translator<'_> {
             _ if array.class == Class::Double => Ok(matrix(rows, cols, elements)),
             _ => Err(Unsupported),
         }
+    }
+
+    fn long_slice(&mut self, array: Described, axes: &[Axis]) -> Attempt<Operand> {
+        self.guard_present(array.address)?;
+        let (one, rows) = (self.program.word(1), self.describe(array.address, array::ROWS));
+        let (row, col, stride, len, is_row) = match *axes {
+            [Axis::One(row), Axis::Long { first, len, .. }] => (row, first, rows, len, true),
+            [Axis::Long { first, len, .. }, Axis::One(col)] => (first, col, one, len, false),
+            [Axis::Long { first, len, is_colon }] => {
+                (first, self.program.word(0), one, len, !is_colon && self.direction(array)?)
+            }
+            _ => return Err(Unsupported),
+        };
+        let skipped = self.program.binary(BinaryOp::Mul, rows, col);
+        let offset = self.program.binary(BinaryOp::Add, skipped, row);
+        Ok(Operand::Slice { data: self.element_address(array, offset).base, stride, len, is_row })
+    }
+
+    /// Whether the array is a row, and not a column. A vector keeps its direction under a subscript, and a scalar does not.
+    fn direction(&mut self, array: Described) -> Attempt<bool> {
+        self.guard_vector(array.address, array.rows == Some(1))?;
+        let len = self.describe(array.address, array::LEN);
+        let is_long = self.program.with(BinaryOp::Gt, len, 1.0);
+        self.guard(is_long).map(|()| array.rows == Some(1))
     }
 
     /// `slot(arguments) = value`
@@ -214,7 +238,13 @@ impl Translator<'_> {
         }
         let axis = |(expr, &(word, short)): (&Expr, &(usize, Option<usize>))| {
             if matches!(&expr.kind, ExprKind::Constant(text) if text.is_colon()) {
-                let Some(len) = short.filter(|&len| len <= SHORT) else { return Ok(Axis::Long) };
+                let Some(len) = short.filter(|&len| len <= SHORT) else {
+                    return Ok(Axis::Long {
+                        first: self.program.word(0),
+                        len: self.describe(array.address, word),
+                        is_colon: true,
+                    });
+                };
                 self.guard_word(array.address, word, len)?;
                 return Ok(Axis::Many {
                     positions: (0..len).map(|at| self.program.word(at)).collect(),
@@ -223,15 +253,40 @@ impl Translator<'_> {
             }
             let end = arguments.uses_end.then(|| self.describe(array.address, word));
             self.ends.push(end);
-            let subscript = self.subscript(expr);
+            let axis = self.axis(expr, array.address, word);
             self.ends.pop();
-            let positions = subscript?
-                .into_iter()
-                .map(|x| self.checked_position(x, array.address, word))
-                .collect::<Attempt<Vec<_>>>()?;
-            Ok(if let [lone] = positions[..] { Axis::One(lone) } else { Axis::Many { positions, is_colon: false } })
+            axis
         };
         arguments.exprs.iter().zip(bounds).map(axis).collect()
+    }
+
+    /// A subscript other than a colon, along the dimension whose length is the word `bound`.
+    fn axis(&mut self, expr: &Expr, address: Address, bound: usize) -> Attempt<Axis> {
+        let numbers = match (&expr.kind, self.subscript(expr)) {
+            (ExprKind::Range(parts), Err(Unsupported)) if parts.step.is_none() => {
+                return self.run(parts, address, bound);
+            }
+            (_, numbers) => numbers?,
+        };
+        let positions =
+            numbers.into_iter().map(|x| self.checked_position(x, address, bound)).collect::<Attempt<Vec<_>>>()?;
+        Ok(if let [lone] = positions[..] { Axis::One(lone) } else { Axis::Many { positions, is_colon: false } })
+    }
+
+    /// `start:stop`, which may be empty by one.
+    fn run(&mut self, parts: &RangeParts, address: Address, bound: usize) -> Attempt<Axis> {
+        let ((Class::Double, start), (Class::Double, stop)) = (self.scalar(&parts.start)?, self.scalar(&parts.stop)?)
+        else {
+            return Err(Unsupported);
+        };
+        let (start, stop, bound) = (self.word(start)?, self.word(stop)?, self.describe(address, bound));
+        let first = self.program.with(BinaryOp::Sub, start, 1.0);
+        for (low, high) in [(stop, bound), (first, stop)] {
+            let is_beyond = self.program.below(high, low);
+            let is_inside = self.program.unary(Unary::Not, is_beyond);
+            self.guard(is_inside)?;
+        }
+        Ok(Axis::Long { first, len: self.program.binary(BinaryOp::Sub, stop, first), is_colon: false })
     }
 
     /// The numbers of a subscript that is a scalar or a short vector, and not a mask.
@@ -278,14 +333,7 @@ impl Translator<'_> {
         let (rows, cols, offsets) = match axes {
             [Axis::One(at)] => (1, 1, vec![*at]),
             [Axis::Many { positions, is_colon }] => {
-                let is_row = !is_colon && array.rows == Some(1);
-                if !is_colon {
-                    // A vector keeps its direction. A scalar would take the subscript's.
-                    self.guard_vector(array.address, is_row)?;
-                    let len = self.describe(array.address, array::LEN);
-                    let is_long = self.program.with(BinaryOp::Gt, len, 1.0);
-                    self.guard(is_long)?;
-                }
+                let is_row = !is_colon && self.direction(array)?;
                 if is_row { (1, positions.len(), positions.clone()) } else { (positions.len(), 1, positions.clone()) }
             }
             [rows, cols] => {

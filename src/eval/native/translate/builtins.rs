@@ -85,6 +85,14 @@ impl Translator<'_> {
                 let (elements, zero) = (self.short(short)?.2, self.program.number(0.0));
                 double(elements.into_iter().fold(zero, |sum, x| self.program.binary(BinaryOp::Add, sum, x)))
             }
+            (_, "min" | "max", [short], _) if short_shape(short).is_some_and(|(rows, cols)| rows.min(cols) == 1) => {
+                let (pick, elements) = (Intrinsic::of(name).ok_or(Unsupported)?, self.short(short)?.2);
+                double(elements[1..].iter().try_fold(elements[0], |best, &x| self.of_two(pick, best, x))?)
+            }
+            (_, "norm", [vector], _) => {
+                let (data, stride, len, _) = self.slice(vector)?;
+                double(self.program.call(runtime::norm as _, &[data, stride, len], Kind::Number))
+            }
             (_, "logical", &[Operand::Scalar(class, x)], _) if class != Class::Char => {
                 Operand::Scalar(Class::Logical, self.truth(class, x)?)
             }
@@ -131,15 +139,19 @@ impl Translator<'_> {
             return Ok(self.program.select(takes_first, x, y));
         }
         let (result, [plain, general, done]) = (self.program.var(Kind::Number), [(); 3].map(|()| self.program.label()));
-        if intrinsic == Intrinsic::Mod {
+        if let Intrinsic::Mod | Intrinsic::Rem = intrinsic {
             // A whole, positive divisor needs none of the care that a fraction does.
             let (whole_part, is_positive) =
                 (self.program.unary(Unary::Floor, y), self.program.with(BinaryOp::Gt, y, 0.0));
             let is_whole = self.program.binary(BinaryOp::Eq, whole_part, y);
-            let is_plain = match self.program.constant(y) {
+            let mut is_plain = match self.program.constant(y) {
                 Some(y) => self.program.flag(y > 0.0 && y.floor() == y),
                 None => self.program.binary(BinaryOp::And, is_whole, is_positive),
             };
+            if intrinsic == Intrinsic::Rem {
+                let agrees_with_mod = self.program.with(BinaryOp::Gt, x, 0.0);
+                is_plain = self.program.binary(BinaryOp::And, is_plain, agrees_with_mod);
+            }
             self.program.branch(is_plain, plain, general);
             self.program.place(plain);
             let quotient = self.program.binary(BinaryOp::Div, x, y);

@@ -9,7 +9,7 @@ use crate::eval::code::{Body, UserFunction};
 use crate::eval::native::compiled_function::{Signature, Specialisation};
 use crate::eval::native::ir::{self, Address, Kind, Op, Unary};
 use crate::eval::native::types::{Target, Type};
-use crate::eval::tree::{Arguments, Expr, ExprKind, Slot, Symbol};
+use crate::eval::tree::{Arguments, Expr, ExprKind, LambdaSite, Slot, Symbol};
 use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
@@ -64,11 +64,6 @@ impl Translator<'_> {
             Target::User(function) => function,
             Target::Builtin(name) => return self.builtin(name, &operands, outputs),
         };
-        for operand in &operands {
-            if let Operand::Stored(Type::Array { .. } | Type::Boxed, address) = operand {
-                self.guard_present(*address)?;
-            }
-        }
         let operands = operands.iter().map(|operand| self.compact(operand)).collect::<Attempt<Vec<_>>>()?;
         let types = operands.iter().map(Operand::passed_type).collect::<Attempt<_>>()?;
         let signature = Signature { captures: captures.to_vec(), arguments: types, outputs };
@@ -77,17 +72,39 @@ impl Translator<'_> {
             callee.results.borrow_mut().get_or_insert_with(|| vec![Type::Scalar(Class::Double); outputs]).clone();
         let state = self.program.scratch(callee.signature.inputs().chain(&results).map(Type::words).sum());
         let captured = Operand::Stored(Type::Function(target.clone(), captures.to_vec()), captured_at);
-        let mut offset = 0;
-        for operand in std::iter::once(&captured).chain(&operands) {
-            self.pass(operand, state.plus(offset));
-            offset += operand.passed_type()?.words();
-        }
+        let after_captures = self.pass_all(&[captured], state)?;
+        let mut offset = self.pass_all(&operands, after_captures)?.words;
         self.enter(&callee, state)?;
         let result = |of_type: &Type| {
             offset += of_type.words();
             self.unpack(of_type, state.plus(offset - of_type.words()))
         };
         Ok(results.iter().map(result).collect())
+    }
+
+    /// An anonymous function, with its captured values on the stack. It can be passed on, but not kept.
+    pub(super) fn closure(&mut self, site: &LambdaSite) -> Attempt<Operand> {
+        let (mut captures, mut values) = (Vec::new(), Vec::new());
+        for &(_, outside, inside) in &site.free {
+            if let Some(value) = self.variable(outside)? {
+                let value = self.compact(&value)?;
+                captures.push((inside, value.passed_type()?));
+                values.push(value);
+            }
+        }
+        let of_type = Type::Function(Target::User(site.function.clone()), captures);
+        let address = self.program.scratch(of_type.words());
+        self.pass_all(&values, address)?;
+        Ok(Operand::Stored(of_type, address))
+    }
+
+    /// Writes operands one after another, and gives the address after the last.
+    fn pass_all(&mut self, operands: &[Operand], mut address: Address) -> Attempt<Address> {
+        for operand in operands {
+            self.pass(operand, address);
+            address = address.plus(operand.passed_type()?.words());
+        }
+        Ok(address)
     }
 
     fn enter(&mut self, callee: &Rc<Specialisation>, state: Address) -> Attempt<()> {
@@ -101,7 +118,11 @@ impl Translator<'_> {
     }
 
     /// A short array as its elements, so that a function is compiled once for both forms.
+    /// Anything else is guarded to be there.
     fn compact(&mut self, operand: &Operand) -> Attempt<Operand> {
+        if let Operand::Stored(Type::Array { .. } | Type::Boxed, address) = operand {
+            self.guard_present(*address)?;
+        }
         if short_shape(operand).is_some() { self.map_short(operand, |_, x| Ok(x)) } else { Ok(operand.clone()) }
     }
 
@@ -144,7 +165,7 @@ impl Translator<'_> {
             address = address.plus(of_type.words());
         }
         match &function.body {
-            Body::Block(body) => self.block(body).and_then(|()| self.leave_function())?,
+            Body::Block(body) => self.block_or_failure(body).and_then(|()| self.leave_function())?,
             Body::Expr(expr) => self.results(expr, *outputs).and_then(|results| self.give(&results))?,
         }
         self.program.place_cold(self.failure);
@@ -178,11 +199,7 @@ impl Translator<'_> {
         {
             return Err(Unsupported);
         }
-        let mut address = self.state.plus(specialisation.signature.input_words());
-        for (result, of_type) in results.iter().zip(&types) {
-            self.pass(result, address);
-            address = address.plus(of_type.words());
-        }
+        self.pass_all(&results, self.state.plus(specialisation.signature.input_words()))?;
         self.program.leave(1);
         self.environment = None;
         Ok(())

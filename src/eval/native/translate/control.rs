@@ -120,19 +120,27 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// In a function, a block with no translation fails when it is reached. Most such blocks raise an error.
     fn conditional_block(&mut self, body: &[Stmt], turn: (usize, usize)) -> Attempt<()> {
-        let (mark, loops) = (self.program.insts.len(), self.loops.len());
         self.turns.push(turn);
-        let outcome = self.block(body);
+        let outcome = self.block_or_failure(body);
         self.turns.pop();
-        if outcome.is_ok() || matches!(self.unit, Unit::Loop(_)) {
-            return outcome;
+        outcome
+    }
+
+    /// In a function, a statement with no translation fails when it is reached. Most such statements raise an error.
+    pub(super) fn block_or_failure(&mut self, body: &[Stmt]) -> Attempt<()> {
+        if let Unit::Loop(_) = self.unit {
+            return self.block(body);
         }
-        self.program.insts.truncate(mark);
-        self.loops.truncate(loops);
-        self.program.jump(self.failure);
-        self.environment = None;
+        for statement in body {
+            let (mark, loops) = (self.program.insts.len(), self.loops.len());
+            if self.block(std::slice::from_ref(statement)).is_err() {
+                self.program.insts.truncate(mark);
+                self.loops.truncate(loops);
+                self.program.jump(self.failure);
+                self.environment = None;
+            }
+        }
         Ok(())
     }
 }

@@ -65,6 +65,7 @@ impl Translator<'_> {
             }
             ExprKind::AndAnd(_) | ExprKind::OrOr(_) => self.logical_value(expr),
             ExprKind::Matrix(rows) => self.brackets(rows),
+            ExprKind::Lambda(site) => self.closure(site),
             ExprKind::Handle(name) => {
                 let callee = self.evaluator.lookup_from(&self.file, name).ok().flatten();
                 let target = callee.as_ref().and_then(Target::of_callee).ok_or(Unsupported)?;
