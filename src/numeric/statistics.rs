@@ -151,7 +151,7 @@ mod tests {
         }
 
         #[test]
-        fn a_shift_leaves_the_variance(sample in prop::collection::vec(-1.0..1.0, 2..400)) {
+        fn a_shift_leaves_the_variance(sample in prop::collection::vec(-1.0f64..1.0, 2..400)) {
             let shifted: Vec<f64> = sample.iter().map(|x| x + 1e6).collect();
             prop_assert!((variance(&sample, false) - variance(&shifted, false)).abs() < 1e-8);
         }

@@ -80,7 +80,7 @@ builtins!(
     fn issymmetric(cx: &mut Context, a: &Value, options: &[Value]) -> Result<bool> {
         let (flags, others) = Flags::split(cx.name, options, &["skew", "nonskew"])?;
         let tolerance = others.first().map_or(Ok(0.0), |tol| tol.to_f64())?;
-        if !a.is_arithmetic() || !a.shape().is_square() {
+        if !a.is_arithmetic() || !a.shape().is_square() || (a.is_char() && cx.name == "ishermitian") {
             return Ok(false);
         }
         Ok(with_field!([a], T => {

@@ -137,6 +137,7 @@ builtins!(
         let upper = is_upper("gammainc", plain)?;
         combine_reals("gammainc", [&x, &a], &|[x, a]| match a {
             ..0.0 => bail!("gammainc: A must be non-negative"),
+            _ if x < 0.0 && a.fract() > 0.0 => bail!("gammainc: a negative X needs a whole number A"),
             _ => Ok(incomplete_gamma(x, a, upper, scaled)),
         })
     }

@@ -63,7 +63,9 @@ impl<'a> Request<'a> {
         };
         let (coordinates, values, wanted) = match data.len() {
             count if count == 2 * rank + 1 => (&data[..rank], &data[rank], &data[rank + 1..]),
-            count if count <= 2 || count == rank + 1 => (&data[..0], first, &data[1..]),
+            count if count == rank + 1 || (count <= 2 && data[1..].iter().all(Value::is_scalar)) => {
+                (&data[..0], first, &data[1..])
+            }
             _ => return Err(invalid_call()),
         };
         let shape = if rank == 1 { vec![values.numel()] } else { values.shape().to_vec() };
