@@ -17,8 +17,8 @@ const MODEST_BYTES: usize = 64 << 20;
 /// The largest single array: all the memory and swap. The system would promise more, and then end the process.
 static MAX_ARRAY_BYTES: LazyLock<usize> = LazyLock::new(|| {
     let system = System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()));
-    let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    usize::try_from(memory + system.total_swap()).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX)
+    let memory = |system: &System| system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    system.ok().and_then(|system| usize::try_from(memory(&system) + system.total_swap()).ok()).unwrap_or(usize::MAX)
 });
 
 /// Set by Ctrl-C. Compiled loops read it in place.
