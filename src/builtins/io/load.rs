@@ -75,6 +75,19 @@ builtins!(
         }
         Ok(None)
     }
+
+    /// `open file.mat`, `s = open (file)`
+    ///
+    /// Loads a MAT file. There is no editor or viewer for other files.
+    ///
+    /// >> x = 7; save data.mat x; disp (open ("data.mat").x)
+    /// 7
+    fn open(cx: &mut Context, file: String) -> Result<Option<Value>> {
+        if !file.to_lowercase().ends_with(".mat") {
+            bail!("open: only .mat files can be opened; 'type' shows a text file");
+        }
+        load(cx, &[file.into()])
+    }
 );
 
 fn read_table(cx: &mut Context, file: &str, bytes: &[u8]) -> Result<Value> {

@@ -43,8 +43,10 @@ pub fn all_lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
 /// The lines after the first `skipped` that hold more than blanks and separators.
 pub fn filled_lines(text: &str, skipped: usize) -> impl Iterator<Item = Line<'_>> + Clone {
     let is_filler = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\x1a' | '\0');
-    // Excel names its separator in a line that is no part of the table.
-    let lines = all_lines(text).zip(1..).filter(|(line, number)| !(*number == 1 && line.starts_with("sep=")));
+    // Excel's note of its separator and the fences of a pasted Markdown block are no part of the table.
+    let lines = all_lines(text)
+        .zip(1..)
+        .filter(|(line, number)| !(*number == 1 && line.starts_with("sep=") || line.starts_with("```")));
     lines
         .skip(skipped)
         .map(|(text, number)| Line { number, text })
