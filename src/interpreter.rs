@@ -2,14 +2,33 @@
 
 use std::path::Path;
 
+use nalgebra::DMatrix;
+
 use crate::builtins;
-use crate::error::{Result, Source};
+use crate::error::{Result, bail};
 use crate::eval::{Evaluator, JitMode, read_source};
 use crate::limits::with_large_stack;
 use crate::plot::Figures;
 use crate::runtime::{Host, Session};
 use crate::value::Value;
 
+/// A workspace of variables and functions, in which source text runs.
+///
+/// ```
+/// use mini_octave::Interpreter;
+/// use mini_octave::nalgebra::DMatrix;
+///
+/// let mut octave = Interpreter::new();
+/// octave.set("A", DMatrix::from_row_slice(2, 2, &[2.0, 0.0, 1.0, 4.0]));
+///
+/// let printed = octave.capture("x = A \\ [2; 9]; printf('%g\\n', sum(x))")?;
+/// assert_eq!(printed, "3\n");
+/// assert_eq!(octave.get_matrix("x")?, DMatrix::from_column_slice(2, 1, &[1.0, 2.0]));
+///
+/// let error = octave.run("x(3)").unwrap_err();
+/// assert_eq!(error.identifier, "Octave:index-out-of-bounds");
+/// # Ok::<(), mini_octave::Error>(())
+/// ```
 pub struct Interpreter {
     evaluator: Evaluator,
 }
@@ -25,6 +44,7 @@ impl Interpreter {
         Self { evaluator: Evaluator::new(builtins::registry(), Session::default()) }
     }
 
+    /// The settings and the state other than variables, such as the load path and the display format.
     pub fn session(&mut self) -> &mut Session {
         &mut self.evaluator.session
     }
@@ -36,7 +56,7 @@ impl Interpreter {
 
     /// Runs source text, printing to standard output.
     pub fn run(&mut self, code: &str) -> Result<()> {
-        self.work(|evaluator| evaluator.run_text(&Source::new("input", None, code), 0).map(drop))
+        self.work(|evaluator| evaluator.run_typed(code))
     }
 
     /// Runs source text, and returns what it prints.
@@ -56,10 +76,26 @@ impl Interpreter {
         })
     }
 
+    /// Parses a file without running it.
+    pub fn check_file(&mut self, path: &Path) -> Result<()> {
+        self.work(|evaluator| crate::syntax::parse(&read_source(path, &mut evaluator.session)?).map(drop))
+    }
+
+    /// A copy of a variable that holds a real matrix of any class.
+    pub fn get_matrix(&self, name: &str) -> Result<DMatrix<f64>> {
+        match self.get(name) {
+            Some(value) if value.is_complex() || !value.shape().is_matrix() => bail!("'{name}' is not a real matrix"),
+            Some(value) => Ok(value.to_real()?.matrix().clone()),
+            None => bail!("'{name}' undefined"),
+        }
+    }
+
+    /// A variable of any kind. The value shares its elements with the variable.
     pub fn get(&self, name: &str) -> Option<Value> {
         self.evaluator.variable(name)
     }
 
+    /// Sets a variable to a number, a string, a nalgebra matrix or any other [`Value`].
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {
         self.evaluator.set_variable(name, value.into());
     }
@@ -75,9 +111,9 @@ impl Interpreter {
         })
     }
 
-    /// Gives `work` the stack that it needs, and flushes what it printed.
-    fn work(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<()>) -> Result<()> {
-        let outcome = with_large_stack(|| work(&mut self.evaluator));
+    /// Gives `work` the stack that it needs, contains its panics, and flushes what it printed.
+    pub(crate) fn work(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<()>) -> Result<()> {
+        let outcome = with_large_stack(|| self.evaluator.guarded(work));
         outcome.and(self.session().out.flush())
     }
 }

@@ -27,9 +27,12 @@ mod eval;
 mod interpreter;
 mod report;
 
+mod repl;
+
 pub mod cli;
 
 pub use error::{Error, Result};
 pub use eval::JitMode;
 pub use interpreter::Interpreter;
+pub use nalgebra;
 pub use value::Value;

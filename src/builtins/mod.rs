@@ -11,6 +11,7 @@ mod numerics;
 mod optim;
 mod plot;
 mod printing;
+pub mod session;
 mod signal;
 mod stats;
 mod strings;
@@ -19,6 +20,7 @@ mod system;
 mod time;
 
 pub use language::{ProgramArguments, run_exit_functions};
+pub use system::expand_home;
 
 use crate::runtime::{Builtin, Registry};
 
@@ -38,6 +40,7 @@ pub const FAMILIES: &[Family] = &[
     ("Time", time::TABLES),
     ("Files and data", io::TABLES),
     ("Folders and the system", system::TABLES),
+    ("Help, testing and the prompt", session::TABLES),
     // One line a family.
     ("Printing", printing::TABLES),
     ("Language", language::TABLES),

@@ -87,6 +87,10 @@ impl Host for Evaluator {
         self.run_text(&Source::new("eval", None, code), nargout)
     }
 
+    fn run_typed(&mut self, code: &str) -> Result<()> {
+        self.guarded(|evaluator| evaluator.run_input(&Source::new("input", None, code)))
+    }
+
     fn run_script(&mut self, path: &Path) -> Result<()> {
         let source = read_source(path, &mut self.session)?;
         self.run_file(&source)
@@ -156,8 +160,13 @@ impl Host for Evaluator {
         self.globals.remove(name);
     }
 
+    fn defined_functions(&self) -> Vec<Name> {
+        self.defined.keys().cloned().collect()
+    }
+
     fn clear_functions(&mut self, matches: &dyn Fn(&str) -> bool) {
-        self.forget_functions(matches);
+        let locked = self.session.locked_functions.clone();
+        self.forget_functions(&|name| matches(name) && !locked.contains(name));
     }
 
     fn on_return(&mut self, function: Value, args: Vec<Value>) {

@@ -10,6 +10,7 @@ mod class;
 mod code;
 mod expression;
 mod frame;
+mod guard;
 mod hints;
 mod host;
 mod intrinsic;

@@ -77,12 +77,28 @@ impl Evaluator {
     }
 
     /// Runs text among the caller's variables. Where `nargout` is not 0, it is one expression, whose values are returned.
+    /// Runs text whose functions are defined before the rest runs, as those of a script are.
+    pub(super) fn run_input(&mut self, source: &Rc<Source>) -> Result<()> {
+        if source.text.contains("function") {
+            let (program, code) = (parse(source)?, self.code_of_text(source));
+            for statement in program.body.iter().skip(1).filter(|statement| definition(statement).is_some()) {
+                let block = Lowering::new(&code).block(std::slice::from_ref(statement));
+                self.run_as(code.clone(), |evaluator| evaluator.block(&block).map(drop))?;
+            }
+        }
+        self.run_text(source, 0).map(drop)
+    }
+
+    fn code_of_text(&self, source: &Rc<Source>) -> Rc<Code> {
+        let Code { file, scope, .. } = &*self.frame.code;
+        Rc::new(Code { name: "".into(), source: source.clone(), file: file.clone(), scope: scope.clone() })
+    }
+
     pub fn run_text(&mut self, source: &Rc<Source>, nargout: usize) -> Result<Values> {
         let ast::Program { body, class: None } = parse(source)? else {
             bail!("a class must be defined in a file of its own")
         };
-        let Code { file, scope, .. } = &*self.frame.code;
-        let code = Rc::new(Code { name: "".into(), source: source.clone(), file: file.clone(), scope: scope.clone() });
+        let code = self.code_of_text(source);
         let mut results = Values::new();
         match (nargout, &body[..]) {
             (0, _) => {

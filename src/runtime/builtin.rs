@@ -111,6 +111,13 @@ impl Builtin {
         self.help.split("\n\n").next().unwrap_or_default().split('`').skip(1).step_by(2)
     }
 
+    /// The calling forms that use `name`, or all of them where none does.
+    pub fn forms_of(&self, name: &str) -> Vec<&'static str> {
+        let is_own = |form: &&str| form.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+        let has_own = self.forms().any(|form| is_own(&form));
+        self.forms().filter(|form| !has_own || is_own(form)).collect()
+    }
+
     /// The help after the calling forms: the description, and the example with its `>>` lines.
     pub fn description_and_example(&self) -> (String, String) {
         let lines = self.help.lines().map(|line| line.strip_prefix(' ').unwrap_or(line));
@@ -123,10 +130,7 @@ impl Builtin {
     #[cold]
     fn explain(&self, name: &str, mut error: Error) -> Error {
         if error.identifier == INVALID_CALL && error.message.is_empty() {
-            let is_own = |form: &&str| form.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
-            let has_own = self.forms().any(|form| is_own(&form));
-            let forms: String =
-                self.forms().filter(|form| !has_own || is_own(form)).map(|form| format!("\n -- {form}")).collect();
+            let forms: String = self.forms_of(name).iter().map(|form| format!("\n -- {form}")).collect();
             error.message = format!("Invalid call to {name}.  Correct usage is:\n{forms}");
         } else if error.location.is_none() && error.message.starts_with("wrong type argument") {
             error.message = format!("{name}: {}", error.message);

@@ -70,6 +70,9 @@ pub trait Host {
     /// Runs code among the variables. Where `nargout` is not 0, the code is one expression.
     fn eval(&mut self, code: &str, nargout: usize) -> Result<Values>;
 
+    /// Runs what was typed or pasted at a prompt. It may call a function that it defines further down.
+    fn run_typed(&mut self, code: &str) -> Result<()>;
+
     fn run_script(&mut self, path: &Path) -> Result<()>;
 
     /// Runs `action` as if the code of another workspace had called the builtin.
@@ -95,6 +98,9 @@ pub trait Host {
     fn global_names(&self) -> Vec<Name>;
 
     fn clear_global(&mut self, name: &str);
+
+    /// The functions that scripts and the prompt have defined.
+    fn defined_functions(&self) -> Vec<Name>;
 
     /// Forgets the functions whose names match, with their persistent variables.
     fn clear_functions(&mut self, matches: &dyn Fn(&str) -> bool);

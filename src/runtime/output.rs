@@ -50,12 +50,7 @@ impl Output {
         let written = self.sink.write_all(&self.pending).and_then(|()| self.sink.flush());
         let logged = self.diary.as_mut().map_or(Ok(()), |diary| diary.write_all(&self.pending));
         self.pending.clear();
-        written.and(logged).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => {
-                Error::new("the reader has gone").with_kind(ErrorKind::Exit(BROKEN_PIPE_STATUS))
-            }
-            _ => err!("cannot write the output: {error}"),
-        })
+        written.and(logged).map_err(write_fault)
     }
 
     /// Writes to standard error, after everything printed so far. A capture takes this text too.
@@ -69,6 +64,18 @@ impl Output {
         flushed
     }
 
+    /// Shows a prompt at once. Neither a capture nor the diary takes it.
+    pub fn write_prompt(&mut self, prompt: &str) -> Result<()> {
+        self.flush()?;
+        self.sink.write_all(prompt.as_bytes()).and_then(|()| self.sink.flush()).map_err(write_fault)
+    }
+
+    /// Adds to the diary alone, after everything printed so far.
+    pub fn log(&mut self, bytes: &[u8]) -> Result<()> {
+        self.flush()?;
+        self.diary.as_mut().map_or(Ok(()), |diary| diary.write_all(bytes)).map_err(write_fault)
+    }
+
     pub fn is_capturing(&self) -> bool {
         !self.suspended.is_empty()
     }
@@ -80,5 +87,12 @@ impl Output {
 
     pub fn end_capture(&mut self) -> Vec<u8> {
         std::mem::replace(&mut self.pending, self.suspended.pop().unwrap_or_default())
+    }
+}
+
+fn write_fault(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Error::new("the reader has gone").with_kind(ErrorKind::Exit(BROKEN_PIPE_STATUS)),
+        _ => err!("cannot write the output: {error}"),
     }
 }

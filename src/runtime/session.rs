@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 
 use encoding_rs::Encoding;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{LoadPath, Output, Profile, Streams, WarningState, Warnings};
 use crate::display::Format;
@@ -22,6 +22,8 @@ pub struct Session {
     pub encoding: &'static Encoding,
     /// How deep calls may nest.
     pub max_recursion_depth: usize,
+    /// The functions that `mlock` keeps from being cleared.
+    pub locked_functions: FxHashSet<String>,
     states: FxHashMap<TypeId, Box<dyn Any>>,
 }
 
@@ -37,6 +39,7 @@ impl Default for Session {
             last_error: None,
             encoding: encoding_rs::UTF_8,
             max_recursion_depth: 256,
+            locked_functions: FxHashSet::default(),
             states: FxHashMap::default(),
         }
     }

@@ -16,6 +16,8 @@ mod validation;
 mod workspace;
 
 pub use process::{ProgramArguments, run_exit_functions};
+pub use sizes::sizeof;
+pub use workspace::{selected_variables, words};
 
 use crate::runtime::Builtin;
 

@@ -261,7 +261,7 @@ impl LoopRun<'_> {
     pub fn walk(&mut self, evaluator: &mut Evaluator, state: &mut [u64], site: usize) -> i64 {
         let site = &self.compiled.layout.sites[site];
         self.compiled.save(evaluator, state);
-        let outcome = evaluator.run_at(self.root, &site.position);
+        let outcome = evaluator.guarded(|evaluator| evaluator.run_at(self.root, &site.position));
         if let Ok((Flow::Next, holds)) = outcome {
             match self.reload(evaluator, state, site) {
                 Ok(()) => return if holds { HOLDS } else { GO_ON },

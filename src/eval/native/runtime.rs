@@ -243,7 +243,9 @@ pub unsafe extern "C" fn call_builtin(activation: *mut Activation, call: &Builti
         }
     }
     let mut results = Values::new();
-    let x = match (call.builtin.call_into(activation.evaluator, call.name, &args, 1, &mut results), &results[..]) {
+    let outcome =
+        activation.evaluator.guarded(|evaluator| call.builtin.call_into(evaluator, call.name, &args, 1, &mut results));
+    let x = match (outcome, &results[..]) {
         (Ok(()), [Value::Num(x)]) if call.result == Class::Double => Some(*x),
         (Ok(()), [result]) if Type::of(result) == Type::Scalar(call.result) => result.to_f64().ok(),
         _ => None,

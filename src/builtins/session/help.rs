@@ -1,0 +1,206 @@
+//! `help` and `lookfor`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::comments::{help_comment, signature};
+use crate::formats::decode;
+use crate::runtime::prelude::*;
+use crate::runtime::{Builtin, FunctionKind, LoadPath};
+
+const OVERVIEW: &str = "\
+help NAME       how to call a function, with an example
+lookfor WORD    find functions by what they do
+who, whos       list the variables
+type NAME       show a function's source
+NAME            run the script NAME.m
+exit            leave; so does Ctrl-D
+
+Tab completes names, Ctrl-R searches the history, and Ctrl-C stops a computation.
+";
+
+/// Each statement of the language: its keywords, and its help.
+const STATEMENTS: &[(&str, &str)] = &[
+    (
+        "if elseif else endif",
+        "if COND, ..., elseif COND, ..., else, ..., end\nRuns the first branch whose condition has no zero in it.",
+    ),
+    ("for endfor parfor endparfor", "for k = VALUES, ..., end\nRuns its body once for each column of VALUES."),
+    ("while endwhile", "while COND, ..., end\nRuns its body for as long as the condition holds."),
+    ("do until", "do, ..., until COND\nRuns its body, and again until the condition holds."),
+    (
+        "switch case otherwise endswitch",
+        "switch X, case A, ..., case {B, C}, ..., otherwise, ..., end\nRuns the first case that equals X.",
+    ),
+    ("break continue", "break, continue\nLeaves the innermost loop, or goes on to its next trip."),
+    (
+        "function endfunction return",
+        "function [a, b] = name (x, y), ..., end\nDefines a function. return leaves it early.",
+    ),
+    (
+        "try catch end_try_catch",
+        "try, ..., catch err, ..., end\nRuns the second part if the first fails; err.message says why.",
+    ),
+    (
+        "unwind_protect unwind_protect_cleanup end_unwind_protect",
+        "unwind_protect, ..., unwind_protect_cleanup, ..., end\nRuns the second part however the first one ends.",
+    ),
+    ("global", "global NAME ...\nShares variables among all the functions that declare them."),
+    ("persistent", "persistent NAME = VALUE\nKeeps a function's variable from one call to the next."),
+    (
+        "classdef endclassdef",
+        "classdef Name, properties, ..., end, methods, ..., end, end\nDefines a class, in a file of its own.",
+    ),
+    ("end", "end, x(end)\nCloses a block or, in an index, stands for the last position."),
+];
+
+/// The `.m` files that the load path leads to, by name.
+pub fn function_files(path: &LoadPath) -> BTreeMap<String, PathBuf> {
+    let mut files = BTreeMap::new();
+    for folder in path.folders() {
+        for file in PathBuf::from(".").join(folder).read_dir().into_iter().flatten().flatten() {
+            let name = file.file_name().to_string_lossy().into_owned();
+            if let Some(stem) = name.strip_suffix(".m").filter(|stem| crate::syntax::is_identifier(stem)) {
+                files.entry(stem.to_owned()).or_insert_with(|| file.path());
+            }
+        }
+    }
+    files
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") }).collect()
+}
+
+fn builtin_help(builtin: &Builtin) -> String {
+    let forms: String = builtin.forms().map(|form| format!(" -- {form}\n")).collect();
+    let (description, example) = builtin.description_and_example();
+    format!("{forms}\n{}\n{}", indented(&wrapped(&description.replace('`', ""))), indented(&example))
+}
+
+/// Fills each paragraph to fit an 80-column terminal once it is indented.
+fn wrapped(text: &str) -> String {
+    const WIDTH: usize = 75;
+    let fill = |paragraph: &str| {
+        let mut lines: Vec<String> = Vec::new();
+        for word in paragraph.split_whitespace() {
+            match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
+                Some(line) => *line += &format!(" {word}"),
+                None => lines.push(word.to_owned()),
+            }
+        }
+        lines.join("\n")
+    };
+    text.split("\n\n").map(fill).collect::<Vec<_>>().join("\n\n")
+}
+
+/// A line that says where a function is from, if it is the user's, and its help.
+fn find_help(cx: &mut Context, name: &str) -> Result<Option<(String, String)>> {
+    if let Some((_, help)) = STATEMENTS.iter().find(|(keywords, _)| keywords.split(' ').any(|word| word == name)) {
+        let (form, description) = help.split_once('\n').unwrap_or_default();
+        return Ok(Some((String::new(), format!(" -- {form}\n\n{}", indented(description)))));
+    }
+    let Some(info) = cx.describe(&name.into())? else { return Ok(None) };
+    Ok(match (&info.kind, &info.definition) {
+        (FunctionKind::Builtin(builtin), _) => Some((String::new(), builtin_help(builtin))),
+        (_, None) => None,
+        (_, Some(place)) => {
+            let (text, offset) = (&place.source.text, place.span.range().start);
+            let undocumented =
+                || format!("undocumented function: {}\n", signature(&text[offset..]).unwrap_or(name.into()));
+            let origin = format!("{}\n\n", super::inspect::origin(name, &info));
+            Some((origin, help_comment(text, offset).unwrap_or_else(undocumented)))
+        }
+    })
+}
+
+fn not_found(cx: &Context, name: &str) -> Error {
+    let error = err!("{}: '{name}' not found", cx.name);
+    match cx.registry().absent_family(name) {
+        Some(family) => error.with_hint(format!("mini-octave does not provide {family}")),
+        None => error.with_hint(format!("try `lookfor {name}`")),
+    }
+}
+
+/// The first sentence, on one line.
+fn summary(help: &str) -> String {
+    let paragraph = help.trim_start().split("\n\n").next().unwrap_or_default();
+    let line = paragraph.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "");
+    line.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
+}
+
+/// The description of every function that can be called by name.
+fn descriptions(cx: &mut Context) -> BTreeMap<String, String> {
+    let builtins = cx.registry().iter().map(|(name, builtin)| (name.to_owned(), builtin.description_and_example().0));
+    let mut all: BTreeMap<String, String> = builtins.collect();
+    for (name, source) in cx.registry().classes {
+        let help = help_comment(source, 0).unwrap_or_default();
+        all.insert((*name).to_owned(), help.split_once("\n\n").unwrap_or_default().1.to_owned());
+    }
+    for (name, path) in function_files(&cx.session().path) {
+        let bytes = std::fs::read(path).unwrap_or_default();
+        all.insert(name, help_comment(&decode(&bytes, cx.session().encoding), 0).unwrap_or_default());
+    }
+    all
+}
+
+builtins!(
+    /// `help name`, `doc name`, `text = help (name)`, `help`
+    ///
+    /// Shows how to call a function. For a function or a script of your own, that is its first comment.
+    ///
+    /// >> disp (strtok (help ("numel"), "\n")(1:4))
+    ///  --
+    #[names("help", "doc")]
+    fn help(cx: &mut Context, name: Option<String>) -> Result<Option<String>> {
+        let (origin, text) = match name.as_deref().map(|name| name.trim_end_matches(".m")) {
+            Some(name) => find_help(cx, name)?.ok_or_else(|| not_found(cx, name))?,
+            None => (String::new(), OVERVIEW.to_owned()),
+        };
+        if cx.nargout > 0 { Ok(Some(text)) } else { cx.print(format!("{origin}{text}\n")).map(|()| None) }
+    }
+
+    /// `[text, format] = get_help_text (name)`
+    ///
+    /// The help of a function, and `"plain text"`; or `""` and `"Not found"`.
+    ///
+    /// >> [~, format] = get_help_text ("no_such_function")
+    /// format = Not found
+    fn get_help_text(cx: &mut Context, name: String) -> Result<(String, &'static str)> {
+        Ok(find_help(cx, &name)?.map_or((String::new(), "Not found"), |(_, text)| (text, "plain text")))
+    }
+
+    /// `lookfor word`, `lookfor -all word`, `[names, summaries] = lookfor (word)`
+    ///
+    /// Lists the functions that have `word` in their names or in the first sentence of their help, or with
+    /// `-all` anywhere in it.
+    ///
+    /// >> disp (any (strcmp (lookfor ("harmonic"), "harmmean")))
+    /// 1
+    fn lookfor(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
+        let mut words = crate::builtins::language::words("lookfor", args)?;
+        let reads_all = words.extract_if(.., |word| word == "-all").count() > 0;
+        if words.is_empty() {
+            return Err(invalid_call());
+        }
+        let wanted = words.join(" ").to_lowercase();
+        let matching = descriptions(cx).into_iter().filter_map(|(name, help)| {
+            let first = summary(&help);
+            let searched = format!("{name}\n{}", if reads_all { &help } else { &first });
+            searched.to_lowercase().contains(&wanted).then_some((name, first))
+        });
+        let (names, summaries): (Vec<String>, Vec<String>) = matching.unzip();
+        if cx.nargout > 0 {
+            return Ok([names, summaries]
+                .map(|texts| Array::row(texts.into_iter().map(Value::from).collect()).into())
+                .into());
+        }
+        if names.is_empty() {
+            cx.print(format!("nothing matches '{wanted}'{}\n", if reads_all { "" } else { "; try lookfor -all" }))?;
+        }
+        for (name, summary) in names.iter().zip(&summaries) {
+            cx.print(format!("{name:<19} {summary}\n"))?;
+        }
+        Ok(Vec::new())
+    }
+);

@@ -1,0 +1,27 @@
+//! What a person at the prompt uses: help, looking about, debugging, profiling and running tests.
+
+mod comments;
+mod debugging;
+mod help;
+mod inspect;
+mod profiling;
+mod settings;
+mod test_blocks;
+mod testing;
+
+pub use comments::{help_comment, signature};
+pub use debugging::Debugger;
+pub use help::function_files;
+pub use settings::{History, Prompt};
+pub use testing::{Tally, run_tests};
+
+use crate::runtime::Builtin;
+
+pub const TABLES: &[&[Builtin]] = &[
+    help::BUILTINS,
+    inspect::BUILTINS,
+    debugging::BUILTINS,
+    profiling::BUILTINS,
+    testing::BUILTINS,
+    settings::BUILTINS,
+];

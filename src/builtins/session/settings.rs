@@ -1,0 +1,167 @@
+//! The diary, the history, and settings of the session.
+
+use std::fs::OpenOptions;
+
+use rustc_hash::FxHashSet;
+
+use crate::builtins::system::expand_home;
+use crate::formats::describe;
+use crate::runtime::prelude::*;
+
+/// What has been typed at the prompt, oldest first.
+#[derive(Default)]
+pub struct History(pub Vec<String>);
+
+pub struct Prompt(pub String);
+
+impl Default for Prompt {
+    fn default() -> Self {
+        Self(">> ".into())
+    }
+}
+
+/// The file that was last named to `diary`.
+#[derive(Default)]
+struct DiaryName(Option<String>);
+
+/// Those that are on, of the switches for a pager and for crash dumps, neither of which there is.
+#[derive(Default)]
+struct Switches(FxHashSet<&'static str>);
+
+builtins!(
+    /// `diary file`, `diary on`, `diary off`, `diary`, `[is_on, file] = diary ()`
+    ///
+    /// Appends a copy of what is typed and printed to a file, by default `diary`. Alone it turns that on or off.
+    ///
+    /// >> diary log.txt; disp (7); diary off; printf ("%s", fileread ("log.txt"))
+    /// 7
+    /// 7
+    fn diary(cx: &mut Context, word: Option<String>) -> Result<Vec<Value>> {
+        let (is_asked, session) = (cx.nargout > 0, cx.session());
+        let was_on = session.out.diary.is_some();
+        let last_name = session.state::<DiaryName>().0.clone().unwrap_or("diary".into());
+        if is_asked {
+            return Ok(vec![was_on.into(), last_name.into()]);
+        }
+        session.out.flush()?;
+        let name = match word.as_deref().unwrap_or(if was_on { "off" } else { "on" }) {
+            "off" => None,
+            "on" => Some(last_name),
+            name => Some(name.to_owned()),
+        };
+        let open = |name: &String| {
+            let file = OpenOptions::new().create(true).append(true).open(expand_home(name));
+            file.map_err(|error| err!("diary: cannot open '{name}': {}", describe(&error)))
+        };
+        session.out.diary = name.as_ref().map(open).transpose()?;
+        if name.is_some() {
+            session.state::<DiaryName>().0 = name;
+        }
+        Ok(Vec::new())
+    }
+
+    /// `history`, `history n`, `history -q`, `lines = history (...)`
+    ///
+    /// Lists what has been typed at the prompt, or the last `n` entries. `-q` leaves out their numbers.
+    ///
+    /// >> disp (numel (history ()))
+    /// 0
+    fn history(cx: &mut Context, args: &[Value]) -> Result<Option<Array<Value>>> {
+        let (mut count, mut is_numbered) = (usize::MAX, true);
+        for arg in args {
+            match arg.as_str().as_deref() {
+                Some("-q") => is_numbered = false,
+                Some(word) => count = word.trim_start_matches('-').parse().map_err(|_| invalid_call())?,
+                None => count = arg.to_f64()?.abs() as usize,
+            }
+        }
+        let is_asked = cx.nargout > 0;
+        let History(entries) = cx.session().state();
+        let shown = entries.iter().zip(1..).skip(entries.len().saturating_sub(count));
+        if is_asked {
+            return Ok(Some(Array::column(shown.map(|(entry, _)| entry.as_str().into()).collect())));
+        }
+        let line = |(entry, number)| if is_numbered { format!("{number:5} {entry}\n") } else { format!("{entry}\n") };
+        let text: String = shown.map(line).collect();
+        cx.print(text).map(|()| None)
+    }
+
+    /// `PS1 (text)`, `text = PS1 ()`
+    ///
+    /// Sets or gives the prompt. It is shown as it stands.
+    ///
+    /// >> PS1 ("octave> "); disp (PS1 ())
+    /// octave>
+    #[names("PS1")]
+    fn prompt(cx: &mut Context, new: Option<String>) -> Result<Option<String>> {
+        let is_asked = cx.nargout > 0 || new.is_none();
+        let Prompt(prompt) = cx.session().state();
+        let old = new.map(|new| std::mem::replace(prompt, new)).unwrap_or_else(|| prompt.clone());
+        Ok(is_asked.then_some(old))
+    }
+
+    /// `old = page_screen_output (on)`, `old = page_output_immediately (on)`, `old = crash_dumps_octave_core (on)`,
+    /// `old = sighup_dumps_octave_core (on)`, `old = sigterm_dumps_octave_core (on)`
+    ///
+    /// Switches that scripts set for Octave's pager and crash dumps. Output is never paged here and the workspace
+    /// is never dumped, so asking for either gives a warning.
+    ///
+    /// >> page_screen_output (false); disp (page_screen_output ())
+    /// 0
+    #[names(
+        "page_screen_output",
+        "page_output_immediately",
+        "crash_dumps_octave_core",
+        "sighup_dumps_octave_core",
+        "sigterm_dumps_octave_core"
+    )]
+    fn switch(cx: &mut Context, new: Option<bool>, local: Option<String>) -> Result<Option<bool>> {
+        let name = cx.name;
+        let Switches(on) = cx.session().state();
+        let old = on.contains(name);
+        if new.unwrap_or(old) {
+            on.insert(name)
+        } else {
+            on.remove(name)
+        };
+        if local.is_some() {
+            cx.on_return(crate::value::Function::named(name).into(), vec![old.into()]);
+        }
+        if new == Some(true) && name != "page_output_immediately" {
+            cx.warn(
+                "mini-octave:no-effect",
+                &format!("{name}: output is never paged, and the workspace is never dumped"),
+            )?;
+        }
+        Ok((new.is_none() || cx.nargout > 0).then_some(old))
+    }
+
+    /// `mlock`, `munlock`, `munlock (name)`, `tf = mislocked ()`, `tf = mislocked (name)`
+    ///
+    /// Keeps the running function, with its persistent variables, from being cleared; lets it be; or tells which.
+    ///
+    /// >> function f (), mlock; end
+    /// >> f; disp (mislocked ("f"))
+    /// 1
+    #[names("mlock", "munlock", "mislocked")]
+    fn mlock(cx: &mut Context, function: Option<String>) -> Result<Option<bool>> {
+        let (name, running) = (cx.name, cx.current_call().map(|call| call.name.to_string()));
+        let function = function.or(running).ok_or_else(|| err!("{name}: invalid use outside a function"))?;
+        let locked = &mut cx.session().locked_functions;
+        match name {
+            "mlock" => locked.insert(function),
+            "munlock" => locked.remove(&function),
+            _ => return Ok(Some(locked.contains(&function))),
+        };
+        Ok(None)
+    }
+
+    /// `beep`
+    ///
+    /// Rings the terminal's bell, if the output goes to a terminal.
+    ///
+    /// >> beep
+    fn beep(cx: &mut Context) -> Result<()> {
+        if cx.session().out.is_terminal { cx.print("\x07") } else { Ok(()) }
+    }
+);

@@ -1,0 +1,202 @@
+//! Running the `%!` test blocks of a file.
+
+use std::fmt;
+use std::path::Path;
+
+use super::test_blocks::{Block, Expected, blocks, split_expected};
+use crate::formats::{decode, describe};
+use crate::runtime::Host;
+use crate::runtime::prelude::*;
+
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub passed: usize,
+    pub failed: usize,
+    pub known_failures: usize,
+    pub skipped: usize,
+}
+
+impl Tally {
+    pub fn total(self) -> usize {
+        self.passed + self.failed + self.known_failures
+    }
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.known_failures += other.known_failures;
+        self.skipped += other.skipped;
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = |count| if count == 1 { "" } else { "s" };
+        write!(f, "PASSES {} out of {} test{}", self.passed, self.total(), plural(self.total()))?;
+        if self.known_failures > 0 {
+            write!(f, " ({} known failure{})", self.known_failures, plural(self.known_failures))?;
+        }
+        if self.skipped > 0 {
+            write!(f, "; skipped {}", self.skipped)?;
+        }
+        Ok(())
+    }
+}
+
+enum Verdict {
+    /// The block prepares for others, or is not one to run.
+    NoTest,
+    Skipped,
+    Passed,
+    Failed(String),
+}
+
+struct Runner<'a> {
+    host: &'a mut dyn Host,
+    shared_names: String,
+    shared: Values,
+    /// The functions that were defined before the tests, so that the tests' own can be forgotten.
+    earlier_functions: Vec<crate::value::Name>,
+}
+
+impl Runner<'_> {
+    /// Runs code in a function of its own, which takes and gives the shared variables. It gives the code's error.
+    fn attempt(&mut self, code: &str) -> Result<Option<Error>> {
+        let (names, count) = (&self.shared_names, self.shared.len());
+        let outputs = if count == 0 { String::new() } else { format!("[{names}] = ") };
+        let defined = self.host.eval(&format!("function {outputs}__test__ ({names})\n{code}\nendfunction"), 0);
+        let outcome = defined.and_then(|_| self.host.call(&"__test__".into(), &self.shared, count));
+        caught(outcome.map(|mut values| {
+            values.truncate(count);
+            self.shared = values;
+        }))
+    }
+
+    fn expect_success(&mut self, code: &str) -> Result<Verdict> {
+        Ok(self.attempt(code)?.map_or(Verdict::Passed, |error| Verdict::Failed(error.to_string())))
+    }
+
+    fn expect_error(&mut self, expected: &Expected, code: &str) -> Result<Verdict> {
+        let complaint = match self.attempt(code)? {
+            Some(error) => expected.mismatch(&error.message, &error.identifier),
+            None => Some("expected an error, but got none".into()),
+        };
+        Ok(complaint.map_or(Verdict::Passed, Verdict::Failed))
+    }
+
+    fn expect_warning(&mut self, expected: &Expected, code: &str) -> Result<Verdict> {
+        self.host.session().warnings.last_message.clear();
+        self.host.session().out.begin_capture();
+        let outcome = self.attempt(code);
+        self.host.session().out.end_capture();
+        let warnings = &self.host.session().warnings;
+        let complaint = match outcome? {
+            Some(error) => Some(format!("expected a warning, but got the error <{error}>")),
+            None if warnings.last_message.is_empty() => Some("expected a warning, but got none".into()),
+            None => expected.mismatch(&warnings.last_message, &warnings.last_identifier),
+        };
+        Ok(complaint.map_or(Verdict::Passed, Verdict::Failed))
+    }
+
+    fn share(&mut self, text: &str) -> Result<Option<Error>> {
+        let (header, code) = text.split_once('\n').unwrap_or((text, ""));
+        let header = header.split(['%', '#']).next().unwrap_or_default();
+        let names: Vec<&str> = header.split([',', ' ', '\t', ';']).filter(|name| !name.is_empty()).collect();
+        (self.shared_names, self.shared) = (names.join(", "), names.iter().map(|_| Value::empty()).collect());
+        self.attempt(code)
+    }
+
+    fn run(&mut self, block: &Block) -> Result<Verdict> {
+        let (kind, rest) = block.split_kind();
+        // After `test` and `assert`, a `<...>` names a bug.
+        let (expected, code) = split_expected(rest);
+        let prepared = |error: Option<Error>| error.map_or(Verdict::NoTest, |error| Verdict::Failed(error.to_string()));
+        match kind {
+            "test" | "xtest" => self.expect_success(if let Expected::Pattern(_) = expected { code } else { rest }),
+            "assert" | "fail" => self.expect_success(&format!("{kind} {code};")),
+            "error" => self.expect_error(&expected, code),
+            "warning" => self.expect_warning(&expected, code),
+            "shared" => self.share(rest).map(prepared),
+            "function" => caught(self.host.eval(&block.text, 0).map(drop)).map(prepared),
+            "testif" => Ok(Verdict::Skipped),
+            "endfunction" | "demo" | "" => Ok(Verdict::NoTest),
+            _ => Ok(Verdict::Failed(format!("unknown kind of block '{kind}'"))),
+        }
+    }
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        let mut defined = self.host.defined_functions();
+        defined.retain(|name| !self.earlier_functions.contains(name));
+        self.host.clear_functions(&|name| defined.iter().any(|own| **own == *name));
+    }
+}
+
+/// Sets apart an error that `try` would catch.
+fn caught(outcome: Result<()>) -> Result<Option<Error>> {
+    match outcome {
+        Err(error) if error.is_catchable() => Ok(Some(error)),
+        outcome => outcome.map(|()| None),
+    }
+}
+
+/// Runs the blocks of a file with its folder on the path. If `shows_failures`, it prints those that fail.
+pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Result<Tally> {
+    let bytes = std::fs::read(path).map_err(|error| err!("cannot read '{}': {}", path.display(), describe(&error)))?;
+    let blocks = blocks(&decode(&bytes, host.session().encoding));
+    let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned));
+    let earlier_folder = host.session().path.set_script_folder(folder);
+    let earlier_functions = host.defined_functions();
+    let mut runner = Runner { host, shared_names: String::new(), shared: Values::new(), earlier_functions };
+    let mut tally = Tally::default();
+    let outcome = blocks.iter().try_for_each(|block| {
+        match runner.run(block)? {
+            Verdict::NoTest => {}
+            Verdict::Skipped => tally.skipped += 1,
+            Verdict::Passed => tally.passed += 1,
+            Verdict::Failed(_) if block.split_kind().0 == "xtest" => tally.known_failures += 1,
+            Verdict::Failed(complaint) => {
+                tally.failed += 1;
+                if shows_failures {
+                    let (file, Block { line, text }) = (path.display(), block);
+                    runner.host.print(format!("***** {text}\n!!!!! test failed at {file}:{line}\n{complaint}\n"))?;
+                }
+            }
+        }
+        Ok(())
+    });
+    runner.host.session().path.set_script_folder(earlier_folder);
+    outcome.map(|()| tally)
+}
+
+builtins!(
+    /// `test name`, `test name quiet`, `ok = test (name)`, `[passed, total] = test (name)`
+    ///
+    /// Runs the `%!test`, `%!assert`, `%!error`, `%!warning`, `%!shared` and `%!function` blocks of a file, shows
+    /// those that fail, and counts those that pass.
+    ///
+    /// >> f = fopen ("sums.m", "w"); fputs (f, "%!assert (1 + 1, 2)"); fclose (f);
+    /// >> test sums
+    /// PASSES 1 out of 1 test
+    fn test(cx: &mut Context, name: String, mode: Option<String>) -> Result<Vec<Value>> {
+        let shows_failures = match mode.as_deref() {
+            None => cx.nargout == 0,
+            Some("quiet") => false,
+            Some("normal" | "verbose") => true,
+            Some(mode) => bail!("test: unknown flag '{mode}'"),
+        };
+        let found = [format!("{name}.m"), name.clone()].into_iter().find_map(|file| cx.session().path.find_file(file));
+        let tally =
+            run_tests(&mut **cx, &found.ok_or_else(|| err!("test: {name} does not exist in path"))?, shows_failures)?;
+        match cx.nargout {
+            0 if tally.total() + tally.skipped == 0 => cx.print(format!("????? {name} has no tests available\n"))?,
+            0 => cx.print(format!("{tally}\n"))?,
+            1 => return Ok(vec![(tally.failed == 0).into()]),
+            _ => return Ok(vec![tally.passed.into(), tally.total().into()]),
+        }
+        Ok(Vec::new())
+    }
+);

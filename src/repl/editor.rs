@@ -1,0 +1,184 @@
+//! The line editor: rustyline, taught the language.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::FileHistory;
+use rustyline::validate::Validator;
+use rustyline::{ColorMode, CompletionType, Config, Context, Editor, Event, EventHandler, Helper};
+use unicode_width::UnicodeWidthStr;
+
+use super::complete::{Names, file_completions, file_name_start};
+use super::highlight::{DIM, PLAIN, coloured};
+use super::keys::{Keys, Shared};
+use crate::builtins::session::History;
+use crate::error::{Error, Result, err};
+use crate::runtime::Host;
+
+const HISTORY_ENTRIES: usize = 10_000;
+
+#[derive(Default)]
+struct Assistant {
+    names: Names,
+    shared: Arc<Mutex<Shared>>,
+    /// The line is being drawn for the last time, so no bracket is marked.
+    is_done: Cell<bool>,
+}
+
+impl Helper for Assistant {}
+
+impl Validator for Assistant {}
+
+impl Completer for Assistant {
+    type Candidate = String;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+        if let Some((start, text)) = self.shared.lock().ok().and_then(|mut shared| shared.edit.take()) {
+            return Ok((start, vec![text]));
+        }
+        let before = &line[..cursor];
+        let Some(start) = file_name_start(before) else { return Ok(self.names.completions(before)) };
+        let (offset, files) = file_completions(&before[start..]);
+        Ok((start + offset, files))
+    }
+}
+
+/// A calling form after the cursor. It is only to be read: no key inserts it.
+struct CallingForm(String);
+
+impl Hint for CallingForm {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = CallingForm;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<CallingForm> {
+        let form = self.names.calling_form(line).filter(|_| cursor == line.len())?;
+        Some(CallingForm(format!("   % {}", form.replace(char::is_control, ""))))
+    }
+}
+
+impl Highlighter for Assistant {
+    fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
+        coloured(line, (!self.is_done.get()).then_some(cursor)).into()
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        format!("{DIM}{hint}{PLAIN}").into()
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        self.is_done.set(kind == CmdKind::ForcedRefresh);
+        true
+    }
+}
+
+pub struct LineEditor {
+    editor: Editor<Assistant, FileHistory>,
+    history_file: Option<PathBuf>,
+}
+
+fn terminal_fault(error: ReadlineError) -> Error {
+    err!("cannot use the terminal: {error}")
+}
+
+/// `$MINI_OCTAVE_HISTORY`, or `mini-octave/history` in the user's folder for state.
+fn history_location() -> Option<PathBuf> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    variable("MINI_OCTAVE_HISTORY").or_else(|| {
+        let state = variable("XDG_STATE_HOME").or_else(|| Some(std::env::home_dir()?.join(".local/state")))?;
+        Some(state.join("mini-octave/history"))
+    })
+}
+
+impl LineEditor {
+    pub fn new(host: &mut dyn Host, keeps_history: bool) -> Result<Self> {
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .color_mode(if crate::report::wants_colour() { ColorMode::Enabled } else { ColorMode::Disabled })
+            .max_history_size(HISTORY_ENTRIES)
+            .map_err(terminal_fault)?;
+        let (mut editor, assistant) =
+            (Editor::with_config(config.build()).map_err(terminal_fault)?, Assistant::default());
+        editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(Keys(assistant.shared.clone()))));
+        editor.set_helper(Some(assistant));
+        let mut this = Self { editor, history_file: history_location().filter(|_| keeps_history) };
+        this.use_history_file(host, |editor, file| if file.exists() { editor.load_history(file) } else { Ok(()) })?;
+        host.session().state::<History>().0 = this.editor.history().iter().cloned().collect();
+        Ok(this)
+    }
+
+    /// After one failure the file is left alone, so that it is neither overwritten nor complained of again.
+    fn use_history_file(
+        &mut self,
+        host: &mut dyn Host,
+        action: impl FnOnce(&mut Editor<Assistant, FileHistory>, &PathBuf) -> rustyline::Result<()>,
+    ) -> Result<()> {
+        let Some(file) = self.history_file.take() else { return Ok(()) };
+        match action(&mut self.editor, &file) {
+            Ok(()) => self.history_file = Some(file),
+            Err(error) => {
+                let message = format!("warning: the history is not being kept in {}: {error}\n", file.display());
+                host.session().out.write_error(message.as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What was entered, which is nothing after Ctrl-C; or `None` after Ctrl-D.
+    pub fn read(&mut self, host: &mut dyn Host, prompt: &str) -> Result<Option<String>> {
+        self.leave_unfinished_line(host)?;
+        self.prepare(Names::of(host), prompt.width());
+        let entered = self.editor.readline(prompt);
+        self.prepare(Names::default(), 0);
+        match entered {
+            Ok(code) => self.remember(host, &code).map(|()| Some(code)),
+            Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
+            Err(ReadlineError::Eof) => Ok(None),
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                host.session().out.write_error(b"error: the terminal must send UTF-8\n").map(|()| Some(String::new()))
+            }
+            Err(error) => Err(terminal_fault(error)),
+        }
+    }
+
+    fn prepare(&mut self, names: Names, margin: usize) {
+        if let Some(assistant) = self.editor.helper_mut() {
+            assistant.names = names;
+            if let Ok(mut shared) = assistant.shared.lock() {
+                *shared = Shared { margin, edit: None };
+            }
+        }
+    }
+
+    /// The editor clears its line, which would wipe output that has no final newline. A row of blanks wraps
+    /// to the next line only if it starts after such output.
+    fn leave_unfinished_line(&mut self, host: &mut dyn Host) -> Result<()> {
+        let columns = self.editor.dimensions().map_or(0, |(columns, _)| columns.into());
+        host.session().out.write_prompt(&format!("{}\r", " ".repeat(columns)))
+    }
+
+    fn remember(&mut self, host: &mut dyn Host, code: &str) -> Result<()> {
+        if !self.editor.add_history_entry(code.trim_end()).map_err(terminal_fault)? {
+            return Ok(());
+        }
+        host.session().state::<History>().0.push(code.trim_end().to_owned());
+        self.use_history_file(host, |editor, file| {
+            file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            editor.append_history(file)
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The keys that know the language: Enter continues an open block, and lines indent themselves.
+
+use std::sync::{Arc, Mutex};
+
+use rustyline::{Cmd, ConditionalEventHandler, Event, EventContext, KeyCode, KeyEvent, Modifiers, RepeatCount};
+
+use super::scan::{Scanner, is_name_part, is_outdented};
+
+const STEP: usize = 2;
+
+/// What the keys share with the rest of the editor.
+#[derive(Default)]
+pub struct Shared {
+    /// The width of the prompt, under whose end further lines start.
+    pub margin: usize,
+    /// Where to replace from, up to the cursor, and with what. A key can give rustyline just one command, and
+    /// completion is the only one that both deletes and inserts, so the completer makes this edit.
+    pub edit: Option<(usize, String)>,
+}
+
+pub struct Keys(pub Arc<Mutex<Shared>>);
+
+/// The white space before a line that follows `above` and starts with `word`.
+fn indentation(above: &str, word: &str, margin: usize) -> String {
+    let mut scanner = Scanner::default();
+    scanner.scan(above);
+    " ".repeat(margin + STEP * scanner.depth().saturating_sub(is_outdented(word).into()))
+}
+
+impl ConditionalEventHandler for Keys {
+    fn handle(&self, event: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
+        let (mut shared, before) = (self.0.lock().ok()?, &context.line()[..context.pos()]);
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        let (above, word) = (&before[..line_start], before[line_start..].trim_start());
+        let new_line = || Cmd::Insert(1, format!("\n{}", indentation(before, "", shared.margin)));
+        match *event.get(0)? {
+            KeyEvent(KeyCode::Enter, Modifiers::ALT) => Some(new_line()),
+            KeyEvent(KeyCode::Enter, _) | KeyEvent(KeyCode::Char('J'), Modifiers::CTRL) => {
+                super::is_unfinished(context.line()).then(new_line)
+            }
+            KeyEvent(KeyCode::Tab, _) if word.is_empty() => Some(Cmd::Insert(1, " ".repeat(STEP))),
+            KeyEvent(KeyCode::Char(key), Modifiers::NONE) if line_start > 0 && is_name_part(key) => {
+                let longer = format!("{word}{key}");
+                (is_outdented(word) != is_outdented(&longer)).then(|| {
+                    shared.edit = Some((line_start, indentation(above, &longer, shared.margin) + &longer));
+                    Cmd::Complete
+                })
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The prompt: read a statement, run it, report its error, and again.
+
+mod complete;
+mod editor;
+mod highlight;
+mod keys;
+mod scan;
+
+use std::cell::RefCell;
+use std::io::{BufRead, IsTerminal};
+use std::rc::Rc;
+use std::sync::atomic::Ordering;
+
+use self::editor::LineEditor;
+use self::scan::Scanner;
+use crate::builtins::session::{Debugger, Prompt};
+use crate::error::{Error, ErrorKind, Result, Source, err};
+use crate::plot::Figures;
+use crate::runtime::{Host, Session};
+use crate::{limits, report, syntax};
+
+/// Where statements come from: a line editor if a person is at a terminal, and else plain standard input.
+pub struct Console {
+    keeps_history: bool,
+    has_editor: bool,
+    /// Made at the first prompt, so that a script does not pay for it.
+    editor: RefCell<Option<LineEditor>>,
+}
+
+impl Console {
+    /// Also makes it the console that `keyboard` opens.
+    pub fn attach(session: &mut Session, keeps_history: bool, edits_lines: bool) -> Rc<Self> {
+        fit_to_terminal(session);
+        let has_editor = edits_lines && std::io::stdin().is_terminal() && session.out.is_terminal;
+        let console = Rc::new(Self { keeps_history, has_editor, editor: RefCell::new(None) });
+        let shared = console.clone();
+        session.state::<Debugger>().prompt_loop =
+            Some(Rc::new(move |host, prompt| shared.converse(host, Some(prompt))));
+        console
+    }
+
+    /// Prompts until the input ends, going on after errors. `keyboard` gives a prompt of its own.
+    pub fn converse(&self, host: &mut dyn Host, debug_prompt: Option<&str>) -> Result<()> {
+        while !host.session().state::<Debugger>().is_resuming {
+            let prompt = debug_prompt.map_or_else(|| host.session().state::<Prompt>().0.clone(), str::to_owned);
+            let Some(code) = self.read(host, &prompt)? else { break };
+            if debug_prompt.is_some() && code.trim().trim_end_matches(';') == "return" {
+                break;
+            }
+            // Files may have been edited, and the window resized, while the prompt waited.
+            host.session().path.invalidate();
+            fit_to_terminal(host.session());
+            limits::INTERRUPTED.store(false, Ordering::Relaxed);
+            host.session().out.log(format!("{prompt}{}\n", code.trim_end()).as_bytes())?;
+            if let Err(error) = host.run_typed(&code) {
+                let debugger = host.session().state::<Debugger>();
+                if matches!(error.kind, ErrorKind::Exit(_)) || debugger.is_quitting && debugger.depth > 0 {
+                    return Err(error);
+                }
+                show_error(host, error)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` at the end of the input.
+    fn read(&self, host: &mut dyn Host, prompt: &str) -> Result<Option<String>> {
+        host.session().out.flush()?;
+        if std::io::stdin().is_terminal() {
+            host.session().state::<Figures>().show_changed();
+        }
+        if !self.has_editor {
+            host.session().out.write_prompt(prompt)?;
+            return read_statement(host);
+        }
+        let mut editor = self.editor.borrow_mut();
+        match &mut *editor {
+            Some(editor) => editor.read(host, prompt),
+            unmade => unmade.insert(LineEditor::new(host, self.keeps_history)?).read(host, prompt),
+        }
+    }
+}
+
+/// Runs standard input as it arrives, without prompts, up to its end or its first error.
+pub fn run_piped(host: &mut dyn Host) -> Result<()> {
+    while let Some(code) = read_statement(host)? {
+        host.run_typed(&code)?;
+        host.session().out.flush()?;
+    }
+    Ok(())
+}
+
+/// Makes the display as wide as the terminal, if the output goes to one.
+fn fit_to_terminal(session: &mut Session) {
+    if session.out.is_terminal {
+        session.format.terminal_width = terminal_size::terminal_size().map(|(width, _)| width.0.into());
+    }
+}
+
+/// Reports an error that the prompt outlives.
+pub fn show_error(host: &mut dyn Host, error: Error) -> Result<()> {
+    let session = host.session();
+    let debugger = session.state::<Debugger>();
+    (debugger.is_quitting, debugger.is_resuming) = (false, false);
+    if error.kind == ErrorKind::Interrupt {
+        return Ok(());
+    }
+    session.out.write_error(&report::render(&error, report::wants_colour()))?;
+    session.out.log(&report::render(&error, false))?;
+    session.last_error = Some(error);
+    Ok(())
+}
+
+/// Whether more text could complete `code`.
+fn is_unfinished(code: &str) -> bool {
+    syntax::parse_typed(&Source::new("input", None, code)).is_err_and(|error| error.kind == ErrorKind::Incomplete)
+}
+
+/// Reads lines of standard input until they make whole statements.
+fn read_statement(host: &mut dyn Host) -> Result<Option<String>> {
+    let (mut code, mut scanner) = (String::new(), Scanner::default());
+    loop {
+        let mut line = Vec::new();
+        let count = std::io::stdin().lock().read_until(b'\n', &mut line);
+        if count.map_err(|error| err!("cannot read standard input: {error}"))? == 0 {
+            return Ok((!code.is_empty()).then_some(code));
+        }
+        let line = crate::formats::decode(&line, host.session().encoding).replace("\r\n", "\n");
+        scanner.scan(&line);
+        code += &line;
+        // The parser decides, but asking it at every line of a long block would take quadratic time.
+        if scanner.depth() == 0 && !is_unfinished(&code) {
+            return Ok(Some(code));
+        }
+    }
+}
