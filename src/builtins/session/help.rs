@@ -123,9 +123,9 @@ fn not_found(cx: &Context, name: &str) -> Error {
 }
 
 /// The first sentence, on one line.
-fn summary(help: &str) -> String {
+pub fn first_sentence(help: &str) -> String {
     let paragraph = help.trim_start().split("\n\n").next().unwrap_or_default();
-    let line = paragraph.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "");
+    let line = paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
     line.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
 }
 
@@ -185,7 +185,7 @@ builtins!(
         }
         let wanted = words.join(" ").to_lowercase();
         let matching = descriptions(cx).into_iter().filter_map(|(name, help)| {
-            let first = summary(&help);
+            let first = first_sentence(&help).replace('`', "");
             let searched = format!("{name}\n{}", if reads_all { &help } else { &first });
             searched.to_lowercase().contains(&wanted).then_some((name, first))
         });

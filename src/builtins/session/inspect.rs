@@ -34,7 +34,7 @@ impl Variable {
 }
 
 fn listing(variables: &[Variable], scope: &str) -> String {
-    let width = variables.iter().map(|variable| variable.name.len()).fold("Name".len(), usize::max);
+    let width = variables.iter().map(|variable| variable.name.len()).fold(6, usize::max);
     let heading = |[attr, name, size, bytes, class]: [&str; 5]| {
         format!("  {attr}   {name:<width$} {size:>9} {bytes:>25}  {class}\n")
     };

@@ -11,7 +11,7 @@ mod testing;
 
 pub use comments::{help_comment, signature};
 pub use debugging::Debugger;
-pub use help::function_files;
+pub use help::{first_sentence, function_files};
 pub use settings::{History, Prompt};
 pub use testing::{Tally, run_tests};
 

@@ -1,0 +1,162 @@
+//! The prompt, driven through a real terminal.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use rexpect::session::{PtySession, spawn_command};
+
+/// Only a hung test waits this long.
+const PATIENCE_MS: u64 = 120_000;
+/// The editor turns on bracketed paste each time that it starts to read.
+const READING: &str = "\x1b[?2004h";
+const UP: &str = "\x1b[A";
+
+struct Terminal(PtySession);
+
+impl Terminal {
+    fn open(folder: &Path) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
+        command.current_dir(folder).env("MINI_OCTAVE_HISTORY", folder.join("history"));
+        command.envs([("TERM", "xterm"), ("NO_COLOR", "1"), ("MINI_OCTAVE_FIGURES", "none")]);
+        let mut terminal = Self(spawn_command(command, Some(PATIENCE_MS)).unwrap());
+        terminal.wait_for(READING);
+        terminal
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.0.send(keys).and_then(|_| self.0.flush()).unwrap();
+    }
+
+    fn wait_for(&mut self, text: &str) -> String {
+        self.0.exp_string(text).unwrap()
+    }
+
+    /// Types `keys` and Enter, and requires `expected` in what is printed before the next prompt.
+    fn check(&mut self, keys: &str, expected: &str) {
+        self.press(&format!("{keys}\r"));
+        self.wait_for("\x1b[?2004l");
+        let printed = self.wait_for(READING);
+        assert!(printed.contains(expected), "{keys:?} printed {printed:?}");
+    }
+
+    fn leave(mut self) {
+        self.press("\x04");
+        self.0.exp_eof().unwrap();
+    }
+}
+
+fn in_terminal(steps: impl FnOnce(&mut Terminal, &Path)) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open(folder.path());
+    steps(&mut terminal, folder.path());
+    terminal.leave();
+}
+
+#[test]
+fn tab_completes_variables_fields_functions_and_files() {
+    in_terminal(|terminal, folder| {
+        fs::write(folder.join("measurements.txt"), "77").unwrap();
+        fs::write(folder.join("my_answer.m"), "function y = my_answer\ny = 42;").unwrap();
+        terminal.check("velocity.inner(2).northward = 12;", "");
+        terminal.check("veloc\t.in\t(2).no\t + 1", "ans = 13");
+        terminal.check("my_ans\t + nchoo\t(4, 2)", "ans = 48");
+        terminal.check("load ('meas\t')", "");
+        terminal.check("load meas\t; measurements", "measurements = 77");
+    });
+}
+
+#[test]
+fn a_function_is_typed_over_indented_lines_and_hinted_at() {
+    in_terminal(|terminal, _| {
+        terminal.check("function y = twice (x)\ry = 2 * x;\rend", "");
+        terminal.check("type twice", "twice (x)\r\n     y = 2 * x;\r\n   end");
+        terminal.press("twice (");
+        terminal.wait_for("% y = twice (x)");
+        terminal.check("21)", "ans = 42");
+    });
+}
+
+#[test]
+fn a_pasted_script_may_end_with_its_functions() {
+    in_terminal(|terminal, _| {
+        terminal.check("\x1b[200~a = half (8)\nfunction y = half (x)\n\ty = x / 2;\nend\x1b[201~", "a = 4");
+    });
+}
+
+#[test]
+fn the_history_lasts_from_one_run_to_the_next() {
+    in_terminal(|terminal, folder| {
+        terminal.check("6 * 7", "ans = 42");
+        terminal.check("1 + 1", "ans = 2");
+        let mut next = Terminal::open(folder);
+        next.check(UP, "ans = 2");
+        next.check("\x126 *", "ans = 42");
+        next.leave();
+    });
+}
+
+#[test]
+fn a_stored_history_file_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("history"), include_str!("../fixtures/history")).unwrap();
+    let mut terminal = Terminal::open(folder.path());
+    terminal.check(&UP.repeat(2), "111\r\n222");
+    terminal.check("history", "    3 disp (\"a\\tb ");
+    terminal.leave();
+}
+
+#[test]
+fn a_damaged_history_file_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("history"), b"\xff\xfe").unwrap();
+    let mut terminal = Terminal::open(folder.path());
+    terminal.check("1 + 1", "ans = 2");
+    terminal.leave();
+    assert_eq!(fs::read(folder.path().join("history")).unwrap(), b"\xff\xfe");
+}
+
+#[test]
+fn ctrl_c_stops_a_loop_and_keeps_the_workspace() {
+    in_terminal(|terminal, _| {
+        terminal.press("kept = 5; disp (100 + 23), while true, end\r");
+        terminal.wait_for("123");
+        terminal.press("\x03");
+        terminal.wait_for(READING);
+        terminal.check("kept", "kept = 5");
+    });
+}
+
+#[test]
+fn work_goes_on_after_an_error() {
+    in_terminal(|terminal, _| {
+        terminal.check("x = 3; y = x + missing_name", "'missing_name' undefined");
+        terminal.check("x = = 1", "error");
+        terminal.check("x, disp (lasterr)", "x = 3");
+    });
+}
+
+#[test]
+fn an_edited_file_is_used_on_its_next_call() {
+    in_terminal(|terminal, folder| {
+        for answer in ["1", "222"] {
+            fs::write(folder.join("edited.m"), format!("function y = edited\ny = {answer};")).unwrap();
+            terminal.check("edited", &format!("ans = {answer}"));
+        }
+    });
+}
+
+#[test]
+fn keyboard_opens_a_prompt_in_the_function() {
+    in_terminal(|terminal, folder| {
+        fs::write(folder.join("stops.m"), "function y = stops (x)\nkeyboard\ny = x + 1;\n").unwrap();
+        terminal.check("x = 0; r = stops (1)", "stopped in stops at line 2");
+        terminal.check("dbstack", "stops at line 2");
+        terminal.check("oops", "undefined");
+        terminal.check("x = 10 * x", "x = 10");
+        terminal.check("dbcont", "r = 11");
+        terminal.check("r = stops (5)", "stopped in");
+        terminal.check("dbquit", "");
+        terminal.check("disp ([x, r, isdebugmode()])", "0   11    0");
+    });
+}

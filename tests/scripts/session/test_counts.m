@@ -1,0 +1,2 @@
+[passed, total] = test ("documented", "quiet")
+ok = test ("documented", "quiet")
