@@ -1,14 +1,14 @@
 //! Tests of the crate as a whole, in one program so that it is linked once.
 
+mod command_line;
 mod figures;
 mod files;
-mod layers;
-mod solvers;
-mod command_line;
 mod function_index;
+mod layers;
 mod layers;
 #[cfg(unix)]
 mod odd_arguments;
 #[cfg(unix)]
 mod prompt;
+mod solvers;
 mod tiers;
