@@ -5,7 +5,6 @@ mod figures;
 mod files;
 mod function_index;
 mod layers;
-mod layers;
 #[cfg(unix)]
 mod odd_arguments;
 #[cfg(unix)]
