@@ -125,7 +125,7 @@ macro_rules! rearrange {
                 let $fill = $array.first().cloned().unwrap_or_default();
                 $body.map(Value::from_objects)
             }
-            lone @ (Value::Object(_) | Value::Function(_) | Value::Map(_)) => {
+            lone @ (Value::Object(_) | Value::Function(_)) => {
                 let ($array, $fill) = (&Array::scalar(lone.clone()), lone.clone());
                 $body.map(Value::from_objects)
             }
