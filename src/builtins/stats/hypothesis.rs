@@ -108,7 +108,7 @@ builtins!(
     ///
     /// >> [h, p] = ttest ([5.1 4.9 5.6 5.8 6.0], 5)
     /// h = 0
-    /// p = 0.082189
+    /// p = 0.082568
     fn ttest(x: Numeric, args: &[Value]) -> Result<(Value, Value, Value, Struct)> {
         let (other, options) = super::samples::leading_number(args);
         let test = Test::parse("ttest", options, &["alpha", "tail", "dim"])?;
