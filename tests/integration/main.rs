@@ -11,3 +11,5 @@ mod odd_arguments;
 mod prompt;
 mod solvers;
 mod tiers;
+mod findings;
+mod readers;
