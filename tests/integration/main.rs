@@ -3,13 +3,13 @@
 mod command_line;
 mod figures;
 mod files;
+mod findings;
 mod function_index;
 mod layers;
 #[cfg(unix)]
 mod odd_arguments;
 #[cfg(unix)]
 mod prompt;
+mod readers;
 mod solvers;
 mod tiers;
-mod findings;
-mod readers;

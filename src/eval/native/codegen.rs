@@ -142,9 +142,10 @@ impl<'a> Emitter<'a> {
                 self.builder.ins().brif(flag, yes, &[], no, &[]);
                 self.is_open = false;
             }
-            Inst::Guard(flag, failure) => {
+            Inst::Guard(flag, expected, failure) => {
                 let (flag, next, failure) = (self.value(flag), self.builder.create_block(), self.block(failure));
-                self.builder.ins().brif(flag, next, &[], failure, &[]);
+                let (yes, no) = if expected { (next, failure) } else { (failure, next) };
+                self.builder.ins().brif(flag, yes, &[], no, &[]);
                 self.builder.seal_block(next);
                 self.switch_to(next, self.is_cold);
             }
@@ -175,7 +176,7 @@ impl<'a> Emitter<'a> {
 
     fn operation(&mut self, op: &Op, kind: Kind) -> clif::Value {
         match *op {
-            Op::Number(x) => self.builder.ins().f64const(x),
+            Op::Number(bits) => self.builder.ins().f64const(f64::from_bits(bits)),
             Op::Word(n) => self.builder.ins().iconst(types::I64, n),
             Op::Flag(flag) => self.builder.ins().iconst(types::I8, i64::from(flag)),
             Op::Parameter(parameter) => self.parameters[parameter as usize],

@@ -17,8 +17,10 @@ use crate::eval::tree::{For, Slot, Stmt, While};
 use crate::value::{Class, Range, Value};
 
 /// The work after which a loop is compiled. A nested one waits longer, so that the outermost comes first.
-const HOT_WORK: u64 = 800;
+const HOT_WORK: u64 = 600;
 const HOT_NESTED_WORK: u64 = 20_000;
+/// A loop that is known to be long runs only until its variables have their types.
+const SETTLING_WORK: u64 = 100;
 /// The failures at one place after which the loop is compiled again with what they showed.
 const MAX_FAILURES: u32 = 4;
 
@@ -306,7 +308,7 @@ impl Evaluator {
         root: Root,
         position: &mut usize,
     ) -> Option<Result<Flow>> {
-        let compiled = self.compiled_loop(cache, root)?;
+        let compiled = self.compiled_loop(cache, root, *position)?;
         let mut state: smallvec::SmallVec<[u64; 64]> = smallvec::smallvec![0; compiled.layout.state_words];
         if let Root::For(_, trips) = root {
             state[..header::WORDS].copy_from_slice(&trips.header(*position));
@@ -343,16 +345,22 @@ impl Evaluator {
         Some(outcome.and_then(|flow| self.resume(root, &at, flow, &compiled.layout.counters, &state)))
     }
 
-    fn compiled_loop(&mut self, cache: &LoopCache, root: Root) -> Option<Rc<CompiledLoop>> {
+    fn compiled_loop(&mut self, cache: &LoopCache, root: Root, position: usize) -> Option<Rc<CompiledLoop>> {
         let generation = self.session.path.generation();
         cache.compiled.borrow_mut().take_if(|compiled| compiled.generation != generation);
         if let Some(compiled) = &*cache.compiled.borrow() {
             return Some(compiled.clone());
         }
         let mode = self.native.mode;
-        if self.session.profile.is_on
-            || !cache.heat.is_due(mode, if cache.is_nested { HOT_NESTED_WORK } else { HOT_WORK })
-        {
+        let is_long = matches!(root, Root::For(_, trips) if (trips.count() - position) as u64 >= HOT_NESTED_WORK);
+        let threshold = if is_long {
+            SETTLING_WORK
+        } else if cache.is_nested {
+            HOT_NESTED_WORK
+        } else {
+            HOT_WORK
+        };
+        if self.session.profile.is_on || !cache.heat.is_due(mode, threshold) {
             return None;
         }
         let translated = translate::looping(self, root, &mut cache.lessons.borrow_mut());

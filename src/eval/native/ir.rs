@@ -1,21 +1,23 @@
 //! The small typed language between the tree and machine code: registers, variables, labels and guards.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::ops::scalar;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Class, Element};
 
 /// A value that is set once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub u32);
 
 /// A value that is set many times.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Var(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Number,
     /// A count, an offset or an address.
@@ -24,7 +26,7 @@ pub enum Kind {
 }
 
 /// What a load or a store moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
     Word,
     /// An element of an array: a flag for a logical, a number for a double, and else a word.
@@ -44,7 +46,7 @@ impl Unit {
 }
 
 /// `base` plus a number of 8-byte words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
     pub base: Reg,
     pub words: usize,
@@ -60,7 +62,7 @@ impl Address {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     Negate,
     Abs,
@@ -76,7 +78,7 @@ pub enum Unary {
 }
 
 /// The parameters of every compiled function, which returns a word.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Parameter {
     Activation,
     State,
@@ -84,9 +86,10 @@ pub enum Parameter {
     DepthLeft,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
-    Number(f64),
+    /// By its bits.
+    Number(u64),
     Word(i64),
     Flag(bool),
     Parameter(Parameter),
@@ -119,8 +122,8 @@ pub enum Inst {
     },
     Jump(Label),
     Branch(Reg, Label, Label),
-    /// Goes on if the flag is set, and else jumps.
-    Guard(Reg, Label),
+    /// Goes on if the flag is as given, and else jumps.
+    Guard(Reg, bool, Label),
     Return(Reg),
 }
 
@@ -134,6 +137,10 @@ pub struct Program {
     pub labels: Vec<bool>,
     /// Variables that copy a word of the state.
     pub mirrors: Vec<(Var, usize)>,
+    /// What has been computed and guarded since the last label. Using it again is far cheaper than Cranelift's
+    /// optimiser, which would take longer than most loops run.
+    computed: FxHashMap<Op, Reg>,
+    guarded: FxHashSet<(Reg, bool)>,
 }
 
 impl Program {
@@ -147,8 +154,20 @@ impl Program {
 
     pub fn define(&mut self, kind: Kind, op: Op) -> Reg {
         let reg = Reg(self.regs.len() as u32);
+        let is_repeatable = match op {
+            // The words of the state that are loaded change only before a reload.
+            Op::Load(_, address) => self.computed.get(&Op::Parameter(Parameter::State)) == Some(&address.base),
+            Op::Scratch(_) | Op::Interrupted | Op::Call(..) => false,
+            _ => true,
+        };
+        if is_repeatable
+            && let earlier = *self.computed.entry(op.clone()).or_insert(reg)
+            && earlier != reg
+        {
+            return earlier;
+        }
         let constant = match op {
-            Op::Number(x) => Some(x),
+            Op::Number(bits) => Some(f64::from_bits(bits)),
             Op::Word(n) if n.unsigned_abs() < 1 << 53 => Some(n as f64),
             Op::Flag(flag) => Some(flag.to_f64()),
             _ => None,
@@ -159,7 +178,7 @@ impl Program {
     }
 
     pub fn number(&mut self, x: f64) -> Reg {
-        self.define(Kind::Number, Op::Number(x))
+        self.define(Kind::Number, Op::Number(x.to_bits()))
     }
 
     pub fn word(&mut self, n: impl TryInto<i64>) -> Reg {
@@ -255,6 +274,23 @@ impl Program {
 
     pub fn write(&mut self, var: Var, value: Reg) {
         self.insts.push(Inst::Write(var, value));
+        self.computed.insert(Op::Read(var), value);
+    }
+
+    pub fn reload(&mut self) {
+        self.insts.push(Inst::Reload);
+        self.forget();
+    }
+
+    /// Takes back the instructions after the first `len`.
+    pub fn truncate(&mut self, len: usize) {
+        self.insts.truncate(len);
+        self.forget();
+    }
+
+    fn forget(&mut self) {
+        self.computed.retain(|op, _| matches!(op, Op::Parameter(_)));
+        self.guarded.clear();
     }
 
     pub fn label(&mut self) -> Label {
@@ -274,10 +310,12 @@ impl Program {
     /// Code that has not jumped away runs on into the label.
     pub fn place(&mut self, label: Label) {
         self.insts.push(Inst::Label { label, is_cold: false });
+        self.forget();
     }
 
     pub fn place_cold(&mut self, label: Label) {
         self.insts.push(Inst::Label { label, is_cold: true });
+        self.forget();
     }
 
     pub fn jump(&mut self, label: Label) {
@@ -295,10 +333,15 @@ impl Program {
         }
     }
 
-    pub fn guard(&mut self, flag: Reg, failure: Label) {
-        if self.constant(flag) != Some(1.0) {
+    pub fn is_sure(&self, flag: Reg, expected: bool) -> bool {
+        self.constant(flag) == Some(expected.to_f64()) || self.guarded.contains(&(flag, expected))
+    }
+
+    pub fn guard(&mut self, flag: Reg, expected: bool, failure: Label) {
+        if !self.is_sure(flag, expected) {
             let failure = self.using(failure);
-            self.insts.push(Inst::Guard(flag, failure));
+            self.insts.push(Inst::Guard(flag, expected, failure));
+            self.guarded.insert((flag, expected));
         }
     }
 

@@ -66,7 +66,10 @@ fn regex(input: &[u8]) {
     INTERPRETER.with_borrow_mut(|interpreter| {
         interpreter.set("pattern", pattern);
         interpreter.set("subject", Value::text(text));
-        drop(interpreter.run("[a, b, c, d, e, f, g] = regexp(subject, pattern); regexprep(subject, pattern, subject, 'once');"));
+        drop(
+            interpreter
+                .run("[a, b, c, d, e, f, g] = regexp(subject, pattern); regexprep(subject, pattern, subject, 'once');"),
+        );
     });
 }
 

@@ -39,7 +39,7 @@ impl Translator<'_> {
         }
         let mark = self.program.insts.len();
         self.inline_builtin(name, args).map(|result| vec![result]).or_else(|Unsupported| {
-            self.program.insts.truncate(mark);
+            self.program.truncate(mark);
             Ok(vec![self.library_call(name, args)?])
         })
     }
@@ -112,8 +112,7 @@ impl Translator<'_> {
             [(BinaryOp::Lt, low), (BinaryOp::Gt, high)].into_iter().filter(|(_, bound)| bound.is_finite())
         {
             let is_outside = self.program.with(op, x, bound);
-            let stays_real = self.program.unary(Unary::Not, is_outside);
-            self.guard(stays_real)?;
+            self.guard_not(is_outside)?;
         }
         let op = match mapper {
             Mapper::Abs => Unary::Abs,

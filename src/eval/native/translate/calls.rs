@@ -7,7 +7,7 @@ use super::variables::Local;
 use super::{Attempt, Operand, Translator, Unit, Unsupported};
 use crate::eval::code::{Body, UserFunction};
 use crate::eval::native::compiled_function::{Signature, Specialisation};
-use crate::eval::native::ir::{self, Address, Kind, Op, Unary};
+use crate::eval::native::ir::{self, Address, Kind, Op};
 use crate::eval::native::types::{Target, Type};
 use crate::eval::tree::{Arguments, Expr, ExprKind, LambdaSite, Slot, Symbol};
 use crate::syntax::ast::BinaryOp;
@@ -175,8 +175,7 @@ impl Translator<'_> {
 
     pub(super) fn guard_not_interrupted(&mut self) -> Attempt<()> {
         let is_interrupted = self.program.define(Kind::Flag, Op::Interrupted);
-        let goes_on = self.program.unary(Unary::Not, is_interrupted);
-        self.guard(goes_on)
+        self.guard_not(is_interrupted)
     }
 
     /// Returns the outputs, if control reaches here.

@@ -135,7 +135,7 @@ impl Translator<'_> {
         for statement in body {
             let (mark, loops) = (self.program.insts.len(), self.loops.len());
             if self.block(std::slice::from_ref(statement)).is_err() {
-                self.program.insts.truncate(mark);
+                self.program.truncate(mark);
                 self.loops.truncate(loops);
                 self.program.jump(self.failure);
                 self.environment = None;

@@ -1,7 +1,7 @@
 //! Expressions and conditions.
 
 use super::arithmetic::matrix;
-use super::arrays::Link;
+use super::routes::Link;
 use super::{Attempt, Operand, Translator, Unsupported};
 use crate::eval::native::ir::{Address, Kind, Label, Reg, Unit};
 use crate::eval::native::types::{SHORT, Target, Type, array};

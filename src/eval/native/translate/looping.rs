@@ -172,7 +172,9 @@ impl Translator<'_> {
             self.guard(is_ordinary)?;
         }
         let (first, step) = (self.counter_word(start)?, self.counter_word(step)?);
-        if let (Some(direction @ (1.0 | -1.0)), Some(stop)) = (self.program.constant(step), self.known_word(stop)) {
+        if let Some(direction @ (1.0 | -1.0)) = self.program.constant(step)
+            && (self.known_word(stop).is_some() || self.looks_whole(&parts.stop))
+        {
             let last = self.counter_word(stop)?;
             let has_trips = self.program.binary(if direction > 0.0 { BinaryOp::Le } else { BinaryOp::Ge }, first, last);
             return Ok((Counter { first, step, last, saved: None }, has_trips));
@@ -199,6 +201,21 @@ impl Translator<'_> {
             Counter { first, step, last: self.counter_word(last)?, saved: None },
             self.program.with(BinaryOp::Ge, steps, 0.0),
         ))
+    }
+
+    /// Whether a limit is likely enough to be whole for the quick way to count, which fails if it is not.
+    fn looks_whole(&self, limit: &Expr) -> bool {
+        match &limit.kind {
+            ExprKind::Number(x) => x.fract() == 0.0,
+            ExprKind::Name(slot, _) => {
+                self.sample(*slot).and_then(|value| value.as_f64()).is_some_and(|x| x.fract() == 0.0)
+            }
+            ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::MatMul, operands) => {
+                operands.iter().all(|part| self.looks_whole(part))
+            }
+            ExprKind::Apply(_, call) => matches!(&*call.0.name, "floor" | "ceil" | "round" | "fix"),
+            _ => false,
+        }
     }
 
     /// A limit of a range. Of a vector, as in `1:size (x)`, it is the first element.

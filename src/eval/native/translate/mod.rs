@@ -10,6 +10,7 @@ mod calls;
 mod control;
 mod expression;
 mod looping;
+mod routes;
 mod statement;
 mod variables;
 
@@ -21,7 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::variables::{Environment, Local, Writes};
 use super::compiled_function::Specialisation;
 use super::compiled_loop::{Layout, Lessons, Root, header};
-use super::ir::{Address, Inst, Kind, Label, Op, Parameter, Program, Reg, Var};
+use super::ir::{Address, Kind, Label, Op, Parameter, Program, Reg, Var};
 use super::resume::Position;
 use super::types::Type;
 use crate::eval::Evaluator;
@@ -160,7 +161,7 @@ impl<'a> Translator<'a> {
         let parameters = [Parameter::Activation, Parameter::State, Parameter::DepthLeft];
         let [activation, state, depth_left] =
             parameters.map(|parameter| program.define(Kind::Word, Op::Parameter(parameter)));
-        program.insts.push(Inst::Reload);
+        program.reload();
         Self {
             evaluator,
             unit,
@@ -189,10 +190,18 @@ impl<'a> Translator<'a> {
 
     /// Goes on only if `flag` is set. Otherwise the statement fails, having changed nothing.
     fn guard(&mut self, flag: Reg) -> Attempt<()> {
-        if self.has_acted && self.program.constant(flag) != Some(1.0) {
+        self.guard_that(flag, true)
+    }
+
+    fn guard_not(&mut self, flag: Reg) -> Attempt<()> {
+        self.guard_that(flag, false)
+    }
+
+    fn guard_that(&mut self, flag: Reg, expected: bool) -> Attempt<()> {
+        if self.has_acted && !self.program.is_sure(flag, expected) {
             return Err(Unsupported);
         }
-        self.program.guard(flag, self.failure);
+        self.program.guard(flag, expected, self.failure);
         Ok(())
     }
 

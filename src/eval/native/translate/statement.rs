@@ -1,10 +1,10 @@
 //! Assignments, and what becomes of a statement or a condition that fails or has no translation.
 
-use super::arrays::Link;
+use super::routes::Link;
 use super::variables::Local;
 use super::{Attempt, Operand, Translator, Unit, Unsupported};
 use crate::eval::native::compiled_loop::{LEFT, RETURNED, Site};
-use crate::eval::native::ir::{Inst, Kind, Label, Reg};
+use crate::eval::native::ir::{Kind, Label, Reg};
 use crate::eval::native::resume::{Point, Position};
 use crate::eval::native::runtime::{self, HOLDS, LEAVE};
 use crate::eval::native::types::Type;
@@ -51,7 +51,7 @@ impl Translator<'_> {
             self.add_gain((self.program.insts.len() - mark) as f64 * INSTRUCTION_GAIN);
             return Ok(if has_failed { Outcome::Detours(self.failure) } else { Outcome::Leaves(self.failure) });
         }
-        self.program.insts.truncate(mark);
+        self.program.truncate(mark);
         self.environment = before;
         if let Unit::Loop(_) = self.unit { Ok(Outcome::Walked) } else { Err(Unsupported) }
     }
@@ -101,8 +101,8 @@ impl Translator<'_> {
         self.layout.sites.push(Site { position: self.position(point), definite, counters });
         let status = self.program.call(runtime::walk as _, &[self.activation, self.state.base, site], Kind::Word);
         let goes_on = self.program.with(BinaryOp::Ne, status, LEAVE as f64);
-        self.program.guard(goes_on, self.left);
-        self.program.insts.push(Inst::Reload);
+        self.program.guard(goes_on, true, self.left);
+        self.program.reload();
         self.program.with(BinaryOp::Eq, status, HOLDS as f64)
     }
 
