@@ -194,7 +194,10 @@ impl Evaluator {
                 (Step::Brace(_), Value::Cell(_)) | (Step::Field(_), Value::Struct(_) | Value::Objects(_)) => {
                     let mut list = self.list(&value, &step, span)?;
                     match list.len() {
-                        _ if path.is_empty() => return Ok(out.extend(list)),
+                        _ if path.is_empty() => {
+                            out.extend(list);
+                            return Ok(());
+                        }
                         0 => bail!("indexing undefined value"),
                         1 => list.swap_remove(0),
                         _ => bail!("a cs-list cannot be further indexed"),

@@ -45,14 +45,16 @@ pub use self::native::JitMode;
 use self::native::NativeTier;
 pub use self::program::read_source;
 
+/// Boxed, so that a call moves a pointer and not a frame.
+type OwnedFrame = Box<Frame>;
+
 pub struct Evaluator {
     pub session: Session,
     pub native: NativeTier,
     registry: Registry,
-    frame: Box<Frame>,
-    /// Boxed, so that a call moves a pointer and not a frame.
-    callers: Vec<Box<Frame>>,
-    spare_frames: Vec<Box<Frame>>,
+    frame: OwnedFrame,
+    callers: Vec<OwnedFrame>,
+    spare_frames: Vec<OwnedFrame>,
     /// Calls, scripts and `eval`s that are under way.
     depth: usize,
     /// The result of the last [`number`](Self::number) that was not a double.

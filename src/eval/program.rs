@@ -8,6 +8,7 @@ use super::code::{Callee, Code, Script};
 use super::frame::Wanted;
 use super::lookup::definition;
 use super::lower::{self, Lowering};
+use super::statement::Flow;
 use crate::error::{Location, Result, Source, Span, StackEntry, bail, err};
 use crate::runtime::Session;
 use crate::syntax::{ast, parse, undecodable_string};
@@ -103,7 +104,11 @@ impl Evaluator {
         match (nargout, &body[..]) {
             (0, _) => {
                 let block = Lowering::new(&code).block(&body);
-                self.run_as(code, |evaluator| evaluator.block(&block).map(drop))?;
+                self.run_as(code, |evaluator| match evaluator.block(&block)? {
+                    Flow::Next | Flow::Return => Ok(()),
+                    Flow::Break => bail!("break must appear within a loop"),
+                    Flow::Continue => bail!("continue must appear within a loop"),
+                })?;
             }
             (_, [ast::Stmt { kind: ast::StmtKind::Expr { expr, .. }, .. }]) => {
                 let expr = Lowering::new(&code).expr(expr);

@@ -59,8 +59,9 @@ impl Evaluator {
             arg.as_str().and_then(|text| options.iter().find(|(_, name)| name.eq_ignore_ascii_case(&text)))
         };
         let positional = function.params.len().saturating_sub(1).min(args.len());
-        let first =
-            (0..positional).find(|&at| option(&args[at]).is_some() && (args.len() - at) % 2 == 0).unwrap_or(positional);
+        let first = (0..positional)
+            .find(|&at| option(&args[at]).is_some() && (args.len() - at).is_multiple_of(2))
+            .unwrap_or(positional);
         let mut given = Struct::default();
         for pair in args[first..].chunks(2) {
             let (Some((_, name)), [_, value]) = (option(&pair[0]), pair) else {

@@ -25,7 +25,7 @@ pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
             {
                 return Ok(());
             }
-            let others = complement(index, shape.numel());
+            let others = index.complement(shape.numel())?;
             let result_shape = vector(others.len());
             (Indices::from_iter([others]), result_shape)
         }
@@ -34,7 +34,7 @@ pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
             let index = if indices[dim].is_colon() { &Index::colon(shape[dim]) } else { &indices[dim] };
             check_extent("..,I,..", index, shape.dim(dim))?;
             let mut kept: Indices = (0..shape.len().max(dim + 1)).map(|dim| Index::colon(shape.dim(dim))).collect();
-            kept[dim] = complement(index, shape.dim(dim));
+            kept[dim] = index.complement(shape.dim(dim))?;
             let result_shape = shape.with_dim(dim, kept[dim].len())?;
             (kept, result_shape)
         }
@@ -68,10 +68,6 @@ fn check_extent(form: &str, index: &Index, bound: usize) -> Result<()> {
         return Err(error.with_id("Octave:index-out-of-bounds"));
     }
     Ok(())
-}
-
-fn complement(index: &Index, size: usize) -> Index {
-    Index::of(index.marks(size).iter().enumerate().filter(|(_, marked)| !**marked).map(|(at, _)| at).collect())
 }
 
 /// Makes popping a stack or a queue cheap. It returns false for the kinds of array that seldom serve as one.

@@ -62,11 +62,7 @@ impl Index {
             Value::Range(range) if range.step().fract() == 0.0 => position(range.start()).and_then(|start| {
                 position(range.at(range.len() - 1)).map(|_| Self::run(start, range.step() as isize, range.len()))
             }),
-            Value::Logical(mask) => Ok(Self {
-                len: mask.iter().map(|&flag| usize::from(flag)).sum(),
-                extent: mask.iter().rposition(|&flag| flag).map_or(0, |last| last + 1),
-                positions: Positions::Mask(mask.clone()),
-            }),
+            Value::Logical(mask) => Ok(Self::masked(mask.clone())),
             Value::Sparse(_) => return Self::new(&arg.dense()?, bound),
             _ if arg.is_colon() => Ok(Self::colon(bound)),
             _ if arg.is_complex() => {
@@ -87,6 +83,13 @@ impl Index {
     pub fn of(positions: Vec<usize>) -> Self {
         let extent = positions.iter().max().map_or(0, |last| last + 1);
         Self { len: positions.len(), extent, positions: Positions::List(positions) }
+    }
+
+    fn masked(mask: Rc<Array<bool>>) -> Self {
+        // Counting in bytes lets a vector instruction count many flags at once.
+        let count = |flags: &[bool]| usize::from(flags.iter().map(|&flag| u8::from(flag)).sum::<u8>());
+        let extent = mask.iter().rposition(|&flag| flag).map_or(0, |last| last + 1);
+        Self { len: mask.chunks(128).map(count).sum(), extent, positions: Positions::Mask(mask) }
     }
 
     pub(super) fn colon(len: usize) -> Self {
@@ -128,14 +131,14 @@ impl Index {
 
     /// Whether it holds each position below `size` exactly once.
     pub(super) fn permutes(&self, size: usize) -> bool {
-        self.len == size && self.extent == size && self.marks(size).iter().all(|&marked| marked)
+        self.len == size && self.extent == size && self.complement(size).is_ok_and(|others| others.is_empty())
     }
 
-    /// For each position below `size`, which is no less than the extent, whether it is selected.
-    pub(super) fn marks(&self, size: usize) -> Vec<bool> {
-        let mut marks = vec![false; size];
-        self.for_each(|at| marks[at] = true);
-        marks
+    /// The positions below `size`, which is no less than the extent, that it does not hold.
+    pub(super) fn complement(&self, size: usize) -> Result<Self> {
+        let mut kept = Array::filled(Shape::matrix(size, 1), true)?;
+        self.for_each(|at| kept[at] = false);
+        Ok(Self::masked(Rc::new(kept)))
     }
 
     pub fn to_vec(&self) -> Vec<usize> {

@@ -216,7 +216,7 @@ fn running(cx: &Context) -> Result<CallInfo> {
 }
 
 fn outside_function(name: &str) -> Error {
-    err!("{name}: invalid use at top level")
+    err!("invalid call to {name} outside of a function")
 }
 
 fn complaint(least: f64, most: f64, count: f64, kind: &str) -> Option<String> {

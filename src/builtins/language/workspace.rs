@@ -194,7 +194,7 @@ builtins!(
                 "all" | "classes" | "global" | "functions" | "variables" if is_keyword => {
                     scope = word.trim_start_matches('-').bytes().next()
                 }
-                "a" | "c" | "g" | "f" | "v" if word.starts_with('-') => scope = word.bytes().nth(1),
+                "a" | "c" | "g" | "f" | "v" if word.starts_with('-') => scope = word.as_bytes().get(1).copied(),
                 "x" | "exclusive" if word.starts_with('-') => selection.is_inverted = true,
                 "r" | "regexp" if word.starts_with('-') => selection.is_regexp = true,
                 _ if word.starts_with('-') => return Err(invalid_call()),

@@ -52,7 +52,8 @@ impl Generator {
         emitter.finish().finalize(self.module.target_config());
         let defined = self.module.define_function(id, &mut self.context);
         debug_assert!(defined.is_ok(), "{defined:?}\n{}", self.context.func);
-        defined.and_then(|()| self.module.finalize_definitions()).ok()?;
+        defined.ok()?;
+        self.module.finalize_definitions().ok()?;
         // SAFETY: the function was just built with three words in and one out, in the platform's C convention.
         Some(unsafe { std::mem::transmute::<*const u8, Entry>(self.module.get_finalized_function(id)) })
     }

@@ -63,7 +63,7 @@ pub extern "C" fn power(base: f64, exponent: f64) -> f64 {
 ///
 /// # Safety
 /// There are `len` of them.
-unsafe fn contiguous<'a>(data: *const f64, stride: usize, len: usize, copy: &'a mut SmallVec<[f64; 128]>) -> &'a [f64] {
+unsafe fn contiguous(data: *const f64, stride: usize, len: usize, copy: &mut SmallVec<[f64; 128]>) -> &[f64] {
     if stride == 1 && len > 0 {
         // SAFETY: by this function's contract.
         return unsafe { std::slice::from_raw_parts(data, len) };

@@ -115,7 +115,7 @@ pub struct Log;
 impl Function for Log {
     #[inline(always)]
     fn is_ordinary(self, x: f64) -> bool {
-        (x >= f64::MIN_POSITIVE) & (x <= f64::MAX)
+        (x >= f64::MIN_POSITIVE) & x.is_finite()
     }
 
     /// With `x = 2^k (1 + f)` and `s = f / (2 + f)`, the logarithm of `1 + f` is `2 atanh s`.

@@ -6,3 +6,5 @@ try, v(1.5), catch err, disp(err.message), end
 try, v(2, 1), catch err, disp(err.message), end
 v
 s
+huge = 1:1e13;
+try, huge(2) = []; catch err, disp(err.identifier), end
