@@ -60,6 +60,8 @@ pub struct Frame {
     pub nargin: usize,
     pub wanted: Wanted,
     pub ends: Vec<EndContext>,
+    /// Whether `eval` text has just run a `return`, which the statement that called it then carries out.
+    pub text_returned: bool,
     pub shared: Option<Rc<SharedVariables>>,
     /// Calls that are due when it ends, such as those that restore a `'local'` setting.
     pub deferred: Vec<(Value, Vec<Value>)>,
@@ -77,6 +79,7 @@ impl Frame {
             nargin: 0,
             wanted: Wanted::default(),
             ends: Vec::new(),
+            text_returned: false,
             shared: None,
             deferred: Vec::new(),
         }

@@ -105,7 +105,10 @@ impl Evaluator {
             (0, _) => {
                 let block = Lowering::new(&code).block(&body);
                 self.run_as(code, |evaluator| match evaluator.block(&block)? {
-                    Flow::Next | Flow::Return => Ok(()),
+                    flow @ (Flow::Next | Flow::Return) => {
+                        evaluator.frame.text_returned = flow == Flow::Return;
+                        Ok(())
+                    }
                     Flow::Break => bail!("break must appear within a loop"),
                     Flow::Continue => bail!("continue must appear within a loop"),
                 })?;

@@ -89,7 +89,13 @@ impl Evaluator {
             }
             StmtKind::MultiAssign { assignment, print } => drop(self.multi_assign(assignment, *print)?),
             StmtKind::Append { slot, dim, parts } => self.append(*slot, *dim, parts, span)?,
-            StmtKind::Expr { expr, print, ans } => self.expression_statement(expr, *print, *ans)?,
+            StmtKind::Expr { expr, print, ans } => {
+                self.frame.text_returned = false;
+                self.expression_statement(expr, *print, *ans)?;
+                if self.frame.text_returned {
+                    return Ok(Flow::Return);
+                }
+            }
             StmtKind::If { branches, otherwise } => return self.branch(branches, otherwise),
             StmtKind::While(node) => return self.while_loop(node),
             StmtKind::For(node) => return self.for_loop(node, span),

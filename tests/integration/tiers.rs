@@ -190,7 +190,7 @@ const SCALARS: &[&str] = &[
 ];
 const SUBSCRIPTS: &[&str] = &["1", "2", "3", "mod(i, 3) + 1", "min(j, 3)", "k", "i", "j"];
 const ODD_SUBSCRIPTS: &[&str] =
-    &["i - 1", "j + 2", "min(real(#E), 9)", "0", "flag", "n - 5", "1.5", "9", "':'", "[1 2]", "2:3"];
+    &["i - 1", "j + 2", "min(real(#E), 9)", "0", "flag", "min(n, 12) - 5", "1.5", "9", "':'", "[1 2]", "2:3"];
 const VECTORS: &[&str] = &[
     "(#V + #V)",
     "(#V - #E * #V)",

@@ -2,6 +2,11 @@
 function set_in_caller(name)
   assignin('caller', name, evalin('caller', 'base_value') + 1);
 end
+function leave_early()
+  eval('return');
+  disp('not reached');
+end
+leave_early();
 base_value = 4;
 set_in_caller('made');
 made
