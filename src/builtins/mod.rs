@@ -13,6 +13,7 @@ mod plot;
 mod printing;
 pub mod session;
 mod signal;
+mod sparse;
 mod stats;
 mod strings;
 mod support;
@@ -31,6 +32,7 @@ pub const FAMILIES: &[Family] = &[
     ("Polynomials, interpolation, integration and differential equations", numerics::TABLES),
     ("Signal processing", signal::TABLES),
     ("Linear algebra", linalg::TABLES),
+    ("Sparse matrices", sparse::TABLES),
     ("Optimisation", optim::TABLES),
     ("Arrays", arrays::TABLES),
     ("Statistics and random numbers", stats::TABLES),
@@ -49,6 +51,7 @@ pub const FAMILIES: &[Family] = &[
 
 pub fn registry() -> Registry {
     let mut registry = Registry::new(language::CLASSES, language::absent::FAMILIES);
+    registry.sparse_overload = sparse::overload;
     FAMILIES.iter().flat_map(|(_, tables)| *tables).for_each(|table| registry.add(table));
     registry
 }

@@ -7,7 +7,7 @@ use super::printer::Printer;
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_reserve};
 use crate::ops;
-use crate::value::{Array, C64, Class, Diagonal, Range, Shape, Sparse, Value};
+use crate::value::{Array, C64, Class, Diagonal, Entries, Range, Shape, Sparse, Value};
 
 const DEFAULT_TERMINAL_WIDTH: usize = 80;
 
@@ -194,7 +194,8 @@ impl Printer<'_> {
     }
 
     pub fn sparse(&mut self, sparse: &Sparse) -> Result<()> {
-        let (rows, cols, count) = (sparse.rows, sparse.cols, sparse.nnz());
+        let Entries { pattern, values } = sparse.entries()?;
+        let (rows, cols, count) = (sparse.rows, sparse.cols, pattern.nnz());
         append(self.out, format_args!("Compressed Column Sparse (rows = {rows}, cols = {cols}, nnz = {count}"));
         if rows > 0 && cols > 0 {
             let percent = count as f64 / (rows as f64 * cols as f64) * 100.0;
@@ -208,14 +209,10 @@ impl Printer<'_> {
             self.put("%]");
         }
         self.put(")\n\n");
-        for ((row, col), &z) in sparse.positions().zip(sparse.values.to_complex()?.iter()) {
+        for ((row, col), &z) in pattern.positions().zip(values.to_complex()?.iter()) {
             check_interrupt()?;
             append(self.out, format_args!("  ({}, {}) -> ", row + 1, col + 1));
-            if self.shows_complex(&sparse.values) {
-                self.complex_scalar(z, false)
-            } else {
-                self.real_scalar(z.re, false)
-            }
+            if self.shows_complex(values) { self.complex_scalar(z, false) } else { self.real_scalar(z.re, false) }
         }
         Ok(())
     }

@@ -186,6 +186,9 @@ impl Evaluator {
     /// The value that an assignment makes where there was none.
     pub(super) fn build(&mut self, steps: &[Step], put: Put, span: Span) -> Result<Value> {
         let mut value = match (steps, &put) {
+            ([Step::Paren(_)], Put::Value(element)) if element.is_sparse() => {
+                Value::zeros(Shape::EMPTY, element.class())?.sparsified()?
+            }
             ([Step::Paren(_)], Put::Value(element)) if element.is_arithmetic() => {
                 Value::zeros(Shape::EMPTY, element.class())?
             }

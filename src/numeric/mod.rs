@@ -12,6 +12,7 @@ pub mod polynomial;
 pub mod quadrature;
 pub mod signal;
 pub mod simd;
+pub mod sparse;
 pub mod statistics;
 pub mod threads;
 

@@ -81,7 +81,7 @@ pub(super) fn on_doubles(op: BinaryOp, a: Value, b: Value) -> Result<Value> {
     }
 }
 
-fn error_name(op: BinaryOp) -> &'static str {
+pub(super) fn error_name(op: BinaryOp) -> &'static str {
     match op {
         BinaryOp::Add => "operator +",
         BinaryOp::Sub => "operator -",

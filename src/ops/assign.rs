@@ -31,6 +31,7 @@ pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
             unique(array)?[at] = *flag;
             return Ok(());
         }
+        (Value::Sparse(sparse), ..) => return super::sparse::assign(sparse, args, &value),
         (Value::Diagonal(d), _, [Value::Num(row), Value::Num(col)])
             if row == col && value.is_scalar() && scalar_position(&Shape::matrix(d.rows, d.cols), args).is_some() =>
         {
@@ -134,14 +135,14 @@ fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
 }
 
 /// Where the values go, and the shape that the target must first grow to.
-struct Placement {
-    shape: Shape,
-    indices: Indices,
+pub(super) struct Placement {
+    pub shape: Shape,
+    pub indices: Indices,
 }
 
 impl Placement {
     /// `None` where nothing goes to nowhere.
-    fn new(shape: &Shape, args: &[Value], value: &Shape) -> Result<Option<Self>> {
+    pub fn new(shape: &Shape, args: &[Value], value: &Shape) -> Result<Option<Self>> {
         let mut indices = Index::list(shape, args)?;
         if let [index] = &indices[..] {
             if value.numel() != 1 && value.numel() != index.len() {

@@ -50,7 +50,7 @@ pub(super) fn logical(op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     }
 }
 
-fn error_name(op: BinaryOp) -> &'static str {
+pub(super) fn error_name(op: BinaryOp) -> &'static str {
     match op {
         BinaryOp::Eq => "mx_el_eq",
         BinaryOp::Ne => "mx_el_ne",

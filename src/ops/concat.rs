@@ -67,6 +67,10 @@ impl Layout {
         if complex && !class.is_float() {
             bail!("concatenation operator not implemented for '{}' by 'complex matrix' operations", class.name());
         }
+        if matches!(class, Class::Double | Class::Logical) && parts.iter().any(Value::is_sparse) {
+            let shapes: Vec<Shape> = parts.iter().map(Value::shape).collect();
+            return super::sparse::join(parts, self.dim, &self.shape(&mut shapes.iter())?);
+        }
         let all_text = parts.iter().all(Value::is_char);
         if all_text && self.dim == 0 && self.joining == Joining::Brackets && parts.iter().all(|p| p.shape().is_matrix())
         {

@@ -17,7 +17,7 @@ pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
             let as_row = if shape.is_vector() {
                 shape.is_row()
             } else {
-                index.contiguous().is_some() && args[0].class() != Class::Logical
+                target.is_sparse() || (index.contiguous().is_some() && args[0].class() != Class::Logical)
             };
             let vector = |len| if as_row { Shape::matrix(1, len) } else { Shape::matrix(len, 1) };
             if let Some(range) = index.contiguous()
@@ -39,6 +39,9 @@ pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
             (kept, result_shape)
         }
     };
+    if let Value::Sparse(sparse) = &*target {
+        return super::sparse::select(target, sparse, &kept, &result_shape).map(|rest| *target = rest);
+    }
     let plan = Plan::new(&shape, &kept);
     *target = rearrange!(target, |array, _| plan.gather(array).map(|elements| Array::new(result_shape, elements)))?;
     Ok(())

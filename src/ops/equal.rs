@@ -27,6 +27,9 @@ pub fn is_equal(a: &Value, b: &Value, nan_equals_nan: bool) -> Result<bool> {
             };
             Ok(a.class.name == b.class.name && same_fields(&left, &right, nan_equals_nan)?)
         }
+        (Value::Sparse(_), x) | (x, Value::Sparse(_)) if x.is_arithmetic() => {
+            super::sparse::is_equal(a, b, nan_equals_nan)
+        }
         _ if a.is_arithmetic() && b.is_arithmetic() => {
             let matches = compare(BinaryOp::Eq, a.clone(), b.clone())?.to_logical()?;
             if !nan_equals_nan {

@@ -22,6 +22,7 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
             Value::Range(range) => return Ok(Value::Num(range.at(at))),
             Value::Diagonal(d) if at % d.rows != at / d.rows => return Value::zeros(Shape::SCALAR, value.class()),
             Value::Diagonal(d) => return gather(&d.values, &[at % d.rows], Shape::SCALAR),
+            Value::Sparse(_) => {}
             _ => return gather(value, &[at], Shape::SCALAR),
         }
     }
@@ -31,6 +32,9 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
         [rows, cols] if let Some(kept) = special::select(value, rows, cols)? => return Ok(kept),
         _ => Shape::new(&indices.iter().map(Index::len).collect::<SmallVec<[usize; 4]>>()),
     };
+    if let Value::Sparse(sparse) = value {
+        return super::sparse::select(value, sparse, &indices, &result_shape);
+    }
     if let (Value::Range(range), [index]) = (value, &indices[..]) {
         let mut elements = try_with_capacity(index.len())?;
         index.for_each(|at| elements.push(range.at(at)));

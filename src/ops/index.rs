@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::error::{Error, Result, err};
 use crate::limits::{try_collect, try_with_capacity};
-use crate::value::{Array, Shape, Value};
+use crate::value::{Array, Class, Shape, Value};
 
 /// One subscript, as positions counted from 0.
 #[derive(Clone, Debug)]
@@ -63,6 +63,10 @@ impl Index {
                 position(range.at(range.len() - 1)).map(|_| Self::run(start, range.step() as isize, range.len()))
             }),
             Value::Logical(mask) => Ok(Self::masked(mask.clone())),
+            Value::Sparse(mask) if arg.class() == Class::Logical => {
+                let places = mask.entries()?.pattern.positions();
+                Ok(Self::of(places.map(|(row, col)| col.saturating_mul(mask.rows).saturating_add(row)).collect()))
+            }
             Value::Sparse(_) => return Self::new(&arg.dense()?, bound),
             _ if arg.is_colon() => Ok(Self::colon(bound)),
             _ if arg.is_complex() => {

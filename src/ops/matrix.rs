@@ -35,6 +35,9 @@ pub(super) fn binary(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Cond
 ///
 /// It is `None` for any other operands, and where the sizes do not fit.
 pub fn transposed_product(a: &Value, transpose_a: bool, b: &Value, transpose_b: bool) -> Result<Option<Value>> {
+    if let (Value::Sparse(_), true, Value::Double(b), false) = (a, transpose_a, b, transpose_b) {
+        return super::sparse::transposed_product(a, b);
+    }
     let (Value::Double(a), Value::Double(b)) = (a, b) else { return Ok(None) };
     let inner = (a.shape()[usize::from(!transpose_a)], b.shape()[usize::from(transpose_b)]);
     if inner.0 != inner.1 || !a.shape().is_matrix() || !b.shape().is_matrix() {

@@ -17,6 +17,7 @@ mod operators;
 mod range;
 pub mod reduce;
 pub mod scalar;
+pub mod sparse;
 mod special;
 mod wide;
 

@@ -1,7 +1,7 @@
 //! Sends each operator to the code for its operands.
 
 use super::matrix::{self, Conditioning};
-use super::{arithmetic, compare, is_equal, scalar, special};
+use super::{arithmetic, compare, is_equal, scalar, sparse, special};
 use crate::error::{Error, Result, bail, err};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Class, Value, rearrange};
@@ -23,6 +23,11 @@ pub fn binary_conditioned(op: BinaryOp, a: Value, b: Value, conditioning: &mut C
         }
         (Value::Char(x, _), Value::Char(y, _)) if op.is_comparison() && x.len() == 1 && y.len() == 1 => {
             return Ok(scalar::compare(op, x[0], y[0]).into());
+        }
+        (Value::Sparse(_), _) | (_, Value::Sparse(_)) => {
+            if let Some(result) = sparse::binary(op, &a, &b, conditioning)? {
+                return Ok(result);
+            }
         }
         (Value::Diagonal(_) | Value::Permutation(_), _) | (_, Value::Diagonal(_) | Value::Permutation(_)) => {
             if let Some(result) = special::binary(op, &a, &b)? {
@@ -83,6 +88,7 @@ pub fn unary(op: UnaryOp, a: Value) -> Result<Value> {
     let class = a.class();
     match (op, &a) {
         (UnaryOp::Minus, Value::Num(x)) => Ok(Value::Num(-x)),
+        (_, Value::Sparse(_)) => sparse::unary(op, &a),
         (UnaryOp::Not, Value::Bool(flag)) => Ok(Value::Bool(!flag)),
         (UnaryOp::Transpose | UnaryOp::ConjugateTranspose, Value::Num(_) | Value::Bool(_)) => Ok(a),
         (UnaryOp::ConjugateTranspose, _) if a.is_complex() => {

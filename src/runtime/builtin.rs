@@ -101,9 +101,22 @@ impl Builtin {
             return Err(self.explain(name, invalid_call()));
         }
         let most = out.len().saturating_add(nargout.max(1));
-        let outcome = (self.body)(&mut Context { host, name, nargout }, &mut Arguments::new(name, args), out);
+        let cx = &mut Context { host, name, nargout };
+        let outcome = match args.iter().any(Value::is_sparse) {
+            true => self.call_with_sparse(cx, args, out),
+            false => (self.body)(cx, &mut Arguments::new(name, args), out),
+        };
         out.truncate(most);
         outcome.map_err(|error| self.explain(name, error))
+    }
+
+    #[inline(never)]
+    fn call_with_sparse(&self, cx: &mut Context, args: &[Value], out: &mut Values) -> Result<()> {
+        match (cx.registry().sparse_overload)(cx, self, args)? {
+            Some(results) => results.append_to(out),
+            None => (self.body)(cx, &mut Arguments::new(cx.name, args), out)?,
+        }
+        Ok(())
     }
 
     /// The calling forms, as in `c = cumsum (x, dim)`.
@@ -223,6 +236,8 @@ pub struct Registry {
     pub classes: &'static [(&'static str, &'static str)],
     /// Each family of functions that we know and do not provide, with its names, separated by spaces.
     pub absent: &'static [(&'static str, &'static str)],
+    /// Has the first say in each call with a sparse argument. `None` leaves it to the builtin's body.
+    pub sparse_overload: fn(&mut Context, &Builtin, &[Value]) -> Result<Option<Values>>,
 }
 
 impl Registry {
@@ -230,7 +245,7 @@ impl Registry {
         classes: &'static [(&'static str, &'static str)],
         absent: &'static [(&'static str, &'static str)],
     ) -> Self {
-        Self { builtins: FxHashMap::default(), classes, absent }
+        Self { builtins: FxHashMap::default(), classes, absent, sparse_overload: |_, _, _| Ok(None) }
     }
 
     pub fn add(&mut self, table: &'static [Builtin]) {

@@ -142,6 +142,7 @@ impl Value {
         let first = match self {
             Self::Num(x) => Some(*x),
             Self::Bool(flag) => Some(flag.to_f64()),
+            Self::Sparse(sparse) => (!self.is_empty()).then(|| sparse.at(0, 0).re),
             Self::Range(range) => (!range.is_empty()).then(|| range.at(0)),
             _ => match_elements!(&self.dense()?, array => array.first().map(|x| x.to_f64()),
                 _ => return Err(self.wrong_type())),
@@ -157,6 +158,7 @@ impl Value {
             Self::Num(x) => Ok(*x != 0.0),
             Self::Cell(_) => bail!("invalid conversion from cell array to logical value"),
             _ if !self.is_arithmetic() || self.is_empty() => Ok(false),
+            Self::Sparse(sparse) => Ok(sparse.entries()?.values.to_logical()?.len() == self.numel()),
             _ => Ok(self.to_logical()?.iter().all(|&flag| flag)),
         }
     }

@@ -30,7 +30,8 @@ pub use map::{Map, MapKey};
 pub use object::{ClassInfo, Object, has_abandoned_objects, take_abandoned_objects};
 pub use range::Range;
 pub use shape::Shape;
-pub use sparse::Sparse;
+pub(crate) use sparse::with_entry_type;
+pub use sparse::{Entries, Sparse};
 pub use special::{Diagonal, Permutation};
 pub use structure::{Fields, Record, Struct};
 
@@ -237,7 +238,7 @@ impl Value {
             Self::Bool(_) | Self::Logical(_) => Class::Logical,
             Self::Char(..) => Class::Char,
             Self::Diagonal(diagonal) => diagonal.values.class(),
-            Self::Sparse(sparse) => sparse.values.class(),
+            Self::Sparse(sparse) => sparse.class(),
             Self::Cell(_) => Class::Cell,
             Self::Struct(_) => Class::Struct,
             Self::Function(_) => Class::Function,
@@ -282,7 +283,7 @@ impl Value {
         match self {
             Self::Complex(_) | Self::SingleComplex(_) => true,
             Self::Diagonal(diagonal) => diagonal.values.is_complex(),
-            Self::Sparse(sparse) => sparse.values.is_complex(),
+            Self::Sparse(sparse) => sparse.is_complex(),
             _ => false,
         }
     }

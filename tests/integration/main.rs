@@ -12,4 +12,5 @@ mod odd_arguments;
 mod prompt;
 mod readers;
 mod solvers;
+mod sparse;
 mod tiers;

@@ -4,6 +4,7 @@ use super::keys::sorted_positions;
 use super::rearrange::tile;
 use crate::builtins::support::{Number, given, in_field, line, select_along, subscripts};
 use crate::limits::try_filled;
+use crate::numeric::sparse::Csc;
 use crate::ops::{self, Joining, broadcast};
 use crate::runtime::prelude::*;
 use crate::value::{Function, Sparse};
@@ -107,7 +108,14 @@ builtins!(
         } else if fill.is_some_and(|fill| !fill.is_scalar()) {
             bail!("accumarray: FILLVAL must be a scalar");
         }
-        let result = if let Some(function) = function.filter(|function| handle_name(function) != Some("sum")) {
+        let is_sparse = is_sparse.map_or(Ok(false), Value::is_true)?;
+        let function = function.filter(|function| handle_name(function) != Some("sum"));
+        if is_sparse && function.is_none() && shape.is_matrix() && !fill.map_or(Ok(false), Value::is_true)? {
+            let values = values.to_complex()?;
+            let triplets = targets.iter().zip(values.iter().cycle()).map(|(at, &z)| (at % shape[0], at / shape[0], z));
+            return Ok(Csc::from_triplets(shape[0], shape[1], triplets, |a, b| a + b)?.into());
+        }
+        let result = if let Some(function) = function {
             let (function, mut results, mut places) = (cx.function(Callable(function))?, Vec::new(), Vec::new());
             let values = if values.is_scalar() { tile(values, &[targets.len()])? } else { values.dense()? };
             for group in groups(&targets)? {
@@ -119,7 +127,6 @@ builtins!(
             let fill = fill.cloned().unwrap_or(0.0.into());
             in_field!([values, fill], T => sums(&targets, &values.to_array::<T>()?, shape, fill.to_array::<T>()?[0]))?
         };
-        let is_sparse = is_sparse.map_or(Ok(false), Value::is_true)?;
         Ok(if is_sparse { Value::Sparse(Rc::new(Sparse::from_dense(&result)?)) } else { result })
     }
 

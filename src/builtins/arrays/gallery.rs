@@ -2,10 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 
-use crate::limits::{try_collect, try_with_capacity};
+use crate::limits::try_collect;
 use crate::numeric::linalg::multiply;
+use crate::numeric::sparse::Columns;
 use crate::runtime::prelude::*;
-use crate::value::Sparse;
 
 /// An element's row and column, counted from 1, and the matrix's order.
 #[derive(Clone, Copy)]
@@ -109,19 +109,13 @@ fn nodes(x: &Value) -> Result<Vec<f64>> {
 
 /// A sparse matrix that is zero but on the diagonals at `offsets`, which fall from right to left.
 fn sparse_bands(n: usize, offsets: &[isize], element: impl Fn(usize, usize) -> f64) -> Result<Value> {
-    let room = n.saturating_mul(offsets.len());
-    let (mut row_indices, mut values) = (try_with_capacity(room)?, try_with_capacity(room)?);
-    let mut col_starts = vec![0];
+    let mut result = Columns::new(n, n, n.saturating_mul(offsets.len()))?;
     for j in 0..n {
-        let rows = offsets.iter().filter_map(|&offset| j.checked_add_signed(-offset)).filter(|&i| i < n);
-        for (i, value) in rows.map(|i| (i, element(i, j))).filter(|&(_, value)| value != 0.0) {
-            row_indices.push(i);
-            values.push(value);
-        }
-        col_starts.push(values.len());
+        let mut rows = offsets.iter().filter_map(|&offset| j.checked_add_signed(-offset)).filter(|&i| i < n);
+        rows.try_for_each(|i| result.push(i, element(i, j)))?;
+        result.end_column();
     }
-    let values = Value::Double(Rc::new(Array::column(values)));
-    Ok(Value::Sparse(Rc::new(Sparse { rows: n, cols: n, col_starts, row_indices, values })))
+    Ok(result.finish().into())
 }
 
 fn tridiagonal(first: &Value, rest: &[Value]) -> Result<Value> {

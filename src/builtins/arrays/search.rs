@@ -82,7 +82,7 @@ builtins!(
     /// 2
     fn nnz(x: Numeric) -> Result<usize> {
         Ok(match x.0 {
-            Value::Sparse(sparse) => sparse.nnz(),
+            Value::Sparse(sparse) => sparse.nnz()?,
             Value::Diagonal(diagonal) => count_true(&diagonal.values.to_array()?),
             _ => count_true(&x.to_array()?),
         })

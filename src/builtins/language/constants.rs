@@ -2,6 +2,7 @@
 
 use std::f64::consts::{E, PI};
 
+use crate::numeric::sparse::Pattern;
 use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;
 use crate::value::{NA, Sparse, rearrange};
@@ -156,6 +157,10 @@ fn filled(name: &str, args: &[Value], default: Class, element: impl Fn(Class) ->
     let class = class.filter(|&class| class.is_arithmetic() && class != Class::Char);
     let element = element(class.ok_or_else(|| err!("invalid data type specified"))?)?;
     let shape = parse_shape(name, sizes)?;
+    if is_sparse && shape.is_matrix() && !element.to_array::<bool>()?[0] {
+        return Sparse::new(Pattern::empty(shape[0], shape[1])?.into(), &Value::zeros(Shape::EMPTY, element.class())?)
+            .map(Value::from);
+    }
     let array = match element {
         _ if shape == Shape::SCALAR => element,
         Value::Num(x) => Array::filled(shape, x)?.into(),

@@ -150,7 +150,21 @@ builtins!(
             Value::Struct(structure) => total(&mut structure.records().iter().flatten()),
             Value::Range(_) => Ok(24),
             Value::Diagonal(diagonal) => sizeof(&diagonal.values),
-            Value::Sparse(sparse) => Ok(sizeof(&sparse.values)? + 8 * (sparse.nnz() + sparse.cols + 1)),
+            Value::Sparse(sparse) => {
+                let width = if sparse.is_complex() {
+                    16
+                } else if sparse.class() == Class::Logical {
+                    1
+                } else {
+                    8
+                };
+                Ok(sparse
+                    .nnz()?
+                    .max(sparse.reserved)
+                    .max(1)
+                    .saturating_mul(width + 8)
+                    .saturating_add(8 * (sparse.cols + 1)))
+            }
             _ if x.is_arithmetic() => Ok(x.numel() * x.class().element_bytes() * (1 + usize::from(x.is_complex()))),
             _ => Ok(0),
         }

@@ -209,8 +209,8 @@ pub fn is_a(x: &Value, name: &str) -> bool {
 fn converted(x: &Value, class: Class) -> Result<Value> {
     match x {
         Value::Diagonal(d) if class.is_float() => Ok(Diagonal::value(d.rows, d.cols, d.values.cast(class)?)),
-        Value::Sparse(sparse) if matches!(class, Class::Double | Class::Logical) => {
-            Ok(Sparse { values: sparse.values.to_storage(class, x.is_complex())?, ..(**sparse).clone() }.into())
+        Value::Sparse(_) if matches!(class, Class::Double | Class::Logical) => {
+            ops::sparse::map(x, &mut |values| values.cast(class))
         }
         _ => x.cast(class),
     }

@@ -11,7 +11,7 @@ fn bands(a: &Value) -> Result<Option<(usize, usize)>> {
     };
     Ok(match a {
         Value::Diagonal(_) => Some((0, 0)),
-        Value::Sparse(sparse) => Some(sparse.positions().fold((0, 0), widen)),
+        Value::Sparse(sparse) => Some(sparse.entries()?.pattern.bandwidths()),
         _ if a.is_char() || !a.is_arithmetic() || !a.shape().is_matrix() => None,
         _ => {
             let mask = a.to_array::<bool>()?;

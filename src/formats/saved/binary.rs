@@ -188,10 +188,11 @@ fn write_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
         }
         Value::Sparse(sparse) => {
             put_shape(out, &value.shape())?;
-            [sparse.nnz()]
+            let sparse = sparse.entries()?;
+            [sparse.pattern.nnz()]
                 .iter()
-                .chain(&sparse.col_starts)
-                .chain(&sparse.row_indices)
+                .chain(&sparse.pattern.starts)
+                .chain(&sparse.pattern.indices)
                 .try_for_each(|&index| put_count(out, index))?;
             put_elements(out, &sparse.values)
         }

@@ -71,12 +71,13 @@ fn from_triplets(table: &Array<f64>) -> Result<Value> {
 }
 
 fn to_triplets(sparse: &crate::value::Sparse) -> Result<Value> {
-    let (places, values): (Vec<_>, _) = (sparse.positions().collect(), sparse.values.to_complex()?);
+    let entries = sparse.entries()?;
+    let (places, values): (Vec<_>, _) = (entries.pattern.positions().collect(), entries.values.to_complex()?);
     let entry = |row: usize, col: usize| match places.get(row) {
         Some(place) => [place.0 as f64 + 1.0, place.1 as f64 + 1.0, values[row].re, values[row].im][col],
         None => [sparse.rows as f64, sparse.cols as f64, 0.0, 0.0][col],
     };
-    Ok(Array::from_fn(places.len() + 1, 3 + usize::from(sparse.values.is_complex()), entry)?.into())
+    Ok(Array::from_fn(places.len() + 1, 3 + usize::from(sparse.is_complex()), entry)?.into())
 }
 
 pub fn write(out: &mut Vec<u8>, Variable { name, value, .. }: &Variable) -> Result<()> {

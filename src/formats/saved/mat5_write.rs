@@ -88,7 +88,7 @@ fn put_array(out: &mut Vec<u8>, name: &str, value: &Value, mut flags: u32) -> Re
         Value::Cell(_) => (CELL, 0),
         Value::Struct(_) => (STRUCT, 0),
         Value::Char(..) => (CHAR, 0),
-        Value::Sparse(sparse) => (SPARSE, sparse.nnz().max(1)),
+        Value::Sparse(sparse) => (SPARSE, sparse.nnz()?.max(1)),
         _ => (
             FIRST_NUMERIC
                 + NUMERIC.iter().position(|&numeric| numeric == stored).ok_or_else(|| value.wrong_type())? as u32,
@@ -132,8 +132,9 @@ fn put_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
             Array::as_slice(text).iter().copied(),
         ),
         Value::Sparse(sparse) => {
-            put_counts(out, Class::Int32, &sparse.row_indices)?;
-            put_counts(out, Class::Int32, &sparse.col_starts)?;
+            let sparse = sparse.entries()?;
+            put_counts(out, Class::Int32, &sparse.pattern.indices)?;
+            put_counts(out, Class::Int32, &sparse.pattern.starts)?;
             put_numbers(out, &sparse.values)
         }
         _ => put_numbers(out, value),

@@ -13,6 +13,7 @@ use std::io::{Read, Write};
 
 use crate::error::{Result, bail, err};
 use crate::limits::{check_interrupt, descend, try_reserve};
+use crate::numeric::sparse::Pattern;
 use crate::value::{Array, Class, Fields, Name, Shape, Sparse, Struct, Value};
 
 /// How deeply cells and structs may nest in a file.
@@ -205,7 +206,8 @@ fn sparse_of(rows: usize, col_starts: Vec<usize>, mut row_indices: Vec<usize>, v
     let class = if values.class() == Class::Logical { Class::Logical } else { Class::Double };
     let column = crate::ops::reshape(values, Shape::matrix(values.numel(), 1))?;
     let values = crate::ops::resize(&column, Shape::matrix(count, 1))?.to_storage(class, values.is_complex())?;
-    Ok(Sparse { rows, cols: col_starts.len() - 1, col_starts, row_indices, values }.into())
+    let pattern = Pattern { rows, cols: col_starts.len() - 1, starts: col_starts, indices: row_indices };
+    Sparse::new(pattern.into(), &values).map(Value::from)
 }
 
 /// A sparse matrix from the row and column, counted from 1, of each value in column order.

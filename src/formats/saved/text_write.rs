@@ -120,9 +120,10 @@ fn write_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
             }
         }
         Value::Sparse(sparse) => {
-            append(out, format_args!("# nnz: {}\n", sparse.nnz()));
+            let sparse = sparse.entries()?;
+            append(out, format_args!("# nnz: {}\n", sparse.pattern.nnz()));
             write_size(out, &shape);
-            let mut places = sparse.positions();
+            let mut places = sparse.pattern.positions();
             write_lines(out, &sparse.values, |out| {
                 _ = places.next().map(|(row, col)| append(out, format_args!("{} {} ", row + 1, col + 1)))
             })?;

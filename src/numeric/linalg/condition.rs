@@ -6,7 +6,7 @@ use super::field::Field;
 use super::norms::one_norm;
 
 /// `norm` is the matrix's 1-norm. `solve(x, adjoint)` applies its inverse, or that of its adjoint, in place.
-pub(super) fn estimate_rcond<T: Field>(order: usize, norm: f64, solve: &dyn Fn(&mut DMatrix<T>, bool)) -> f64 {
+pub fn estimate_rcond<T: Field>(order: usize, norm: f64, solve: &dyn Fn(&mut DMatrix<T>, bool)) -> f64 {
     if norm.is_nan() {
         return norm;
     }

@@ -26,6 +26,7 @@ mod triangular;
 
 pub use balance::{Balanced, balance};
 pub use cholesky::cholesky;
+pub(super) use condition::estimate_rcond;
 pub use eigen::{Eigen, eigen, generalized_eigen};
 pub use field::{Field, all_finite, identity, is_hermitian, to_complex, zeros};
 pub use functions::{expm, logm, matrix_power, scalar_to_matrix_power, sqrtm, sylvester};

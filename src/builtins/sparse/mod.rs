@@ -1,0 +1,54 @@
+//! Sparse matrices: making them, solving with them, and the sparse forms of the other families' functions.
+
+mod construct;
+mod diagonals;
+mod factorizations;
+mod incomplete;
+mod iterative;
+mod norms;
+mod operand;
+mod orderings;
+mod overloads;
+mod random;
+mod rearrange;
+mod reductions;
+mod spectral;
+
+pub use overloads::overload;
+
+use crate::numeric::sparse::{Csc, Pattern};
+use crate::runtime::Builtin;
+use crate::runtime::prelude::*;
+
+pub const TABLES: &[&[Builtin]] = &[
+    construct::BUILTINS,
+    diagonals::BUILTINS,
+    random::BUILTINS,
+    iterative::BUILTINS,
+    incomplete::BUILTINS,
+    spectral::BUILTINS,
+    orderings::BUILTINS,
+];
+
+fn full(x: &Value) -> Result<Value> {
+    x.dense().map(Value::narrowed)
+}
+
+fn empty(rows: usize, cols: usize) -> Result<Value> {
+    Ok(Csc::<f64> { pattern: Rc::new(Pattern::empty(rows, cols)?), values: Vec::new().into() }.into())
+}
+
+fn identity(rows: usize, cols: usize) -> Result<Value> {
+    Ok(Csc::diagonal(rows, cols, |_| 1.0)?.into())
+}
+
+/// The sparse `Q` for which `A * Q` is `A(:, order)`.
+fn column_permutation(order: &[usize]) -> Result<Csc<'static, f64>> {
+    let ones = order.iter().enumerate().map(|(col, &row)| (row, col, 1.0));
+    Csc::from_triplets(order.len(), order.len(), ones, |_, last| last)
+}
+
+/// A field of a struct of options, where `[]` also stands for the default.
+fn option<'a>(options: Option<&'a Struct>, name: &str) -> Option<&'a Value> {
+    super::support::given(options?.get(name))
+}

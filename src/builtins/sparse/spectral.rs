@@ -1,0 +1,386 @@
+//! A few eigenvalues or singular values.
+
+use nalgebra::DMatrix;
+
+use super::norms::one_norm;
+use super::operand::{Applied, Functions, dividing, is_function, multiplying};
+use super::{identity, option};
+use crate::builtins::callback::Caller;
+use crate::builtins::support::{Number, given, with_field};
+use crate::numeric::linalg::{self, Eigen};
+use crate::numeric::sparse::{Search, Wanted, few_eigenvalues};
+use crate::ops;
+use crate::runtime::prelude::*;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::Diagonal;
+
+/// Up to this order, finding all the eigenvalues is as quick as finding a few.
+const SMALL_ORDER: usize = 100;
+
+/// `a * v = value * b * v`
+struct Problem<'a> {
+    a: &'a Value,
+    b: Option<Value>,
+    order: usize,
+    count: usize,
+    wanted: Wanted,
+    options: Option<&'a Struct>,
+}
+
+/// Eigenpairs, the most wanted first, and whether each has converged.
+type Found = (Eigen, Vec<bool>);
+
+fn flag(options: Option<&Struct>, name: &str, default: bool) -> Result<bool> {
+    option(options, name).map_or(Ok(default), Value::is_true)
+}
+
+fn adjoint(a: &Value) -> Result<Value> {
+    ops::unary(UnaryOp::ConjugateTranspose, a.clone())
+}
+
+fn is_hermitian(a: &Value) -> Result<bool> {
+    ops::is_equal(a, &adjoint(a)?, false)
+}
+
+fn picked(all: &Eigen, order: &[usize]) -> Eigen {
+    let vectors = DMatrix::from_fn(all.vectors.nrows(), order.len(), |i, j| all.vectors[(i, order[j])]);
+    Eigen { values: order.iter().map(|&k| all.values[k]).collect(), vectors }
+}
+
+impl Problem<'_> {
+    fn is_complex(&self) -> Result<bool> {
+        let has_complex_shift = matches!(self.wanted, Wanted::Nearest(shift) if shift.im != 0.0);
+        let start = option(self.options, "v0");
+        Ok([Some(self.a), self.b.as_ref(), start].into_iter().flatten().any(Value::is_complex)
+            || has_complex_shift
+            || (is_function(self.a) && !flag(self.options, "isreal", true)?))
+    }
+
+    fn is_hermitian(&self) -> Result<bool> {
+        let a = if is_function(self.a) { flag(self.options, "issym", false)? } else { is_hermitian(self.a)? };
+        let is_definite = |b: &Value| -> Result<bool> {
+            Ok(is_hermitian(b)? && with_field!([b], T => crate::numeric::sparse::is_definite(&b.to_sparse::<T>()?))?)
+        };
+        Ok(a && self.b.as_ref().map_or(Ok(true), is_definite)?)
+    }
+
+    fn solve(&self, cx: &mut Context, is_hermitian: bool) -> Result<Found> {
+        let caller = Caller::new(cx);
+        let functions = Functions { caller: &caller, extra: &[], names_form: false, met_complex: false.into() };
+        functions.real_or_complex(self.is_complex()?, &|is_complex| match is_complex {
+            true => self.solve_in::<C64>(&functions, is_hermitian),
+            false => self.solve_in::<f64>(&functions, is_hermitian),
+        })
+    }
+
+    fn solve_in<T: Number>(&self, functions: &Functions, is_hermitian: bool) -> Result<Found> {
+        if is_function(self.a) || self.order > SMALL_ORDER.max(3 * self.count) {
+            return self.iterate::<T>(functions, is_hermitian);
+        }
+        let a = self.a.to_array::<T>()?;
+        let all = match &self.b {
+            Some(b) => linalg::generalized_eigen(a.matrix(), b.to_array::<T>()?.matrix(), true)?,
+            None => linalg::eigen(a.matrix(), true, true)?,
+        };
+        Ok((picked(&all, &self.wanted.ranking(&all.values, !T::COMPLEX)[..self.count]), vec![true; self.count]))
+    }
+
+    /// The inverse of `a - shift * b`, with the shift moved a little if it is an eigenvalue.
+    fn shifted_inverse<T: Number>(&self, shift: &mut C64) -> Result<Applied<'static, T>> {
+        let a = self.a.clone().cast(Class::Double)?.sparsified()?;
+        let b =
+            self.b.clone().map_or_else(|| identity(self.order, self.order), |b| b.cast(Class::Double)?.sparsified())?;
+        for _ in 0..2 {
+            let shifted =
+                ops::binary(BinaryOp::Sub, a.clone(), ops::binary(BinaryOp::Mul, b.clone(), (*shift).into())?)?;
+            if let Some(inverse) = dividing(shifted.to_sparse::<T>()?.map(|x| x)?)? {
+                return Ok(inverse);
+            }
+            *shift -= 1e-9 * one_norm(&a)?.max(1e-100) / one_norm(&b)?;
+        }
+        bail!("eigs: A - sigma*B is singular for every sigma that was tried")
+    }
+
+    fn iterate<T: Number>(&self, functions: &Functions, is_hermitian: bool) -> Result<Found> {
+        let mut shift = if let Wanted::Nearest(shift) = self.wanted { Some(shift) } else { None };
+        let weight = self.b.as_ref().map(multiplying::<T>).transpose()?;
+        let main = match &mut shift {
+            _ if is_function(self.a) => functions.calling::<T>(self.a)?,
+            Some(shift) => self.shifted_inverse(shift)?,
+            None => multiplying(self.a)?,
+        };
+        let unweight = match (&self.b, shift) {
+            (Some(b), None) => {
+                Some(dividing(b.to_sparse::<T>()?)?.ok_or_else(|| err!("eigs: B must not be singular"))?)
+            }
+            _ => None,
+        };
+        let apply = |x: &DMatrix<T>, _| match (&weight, &unweight) {
+            (_, Some(unweight)) => unweight(&main(x, false)?, false),
+            (Some(weight), None) => main(&weight(x, false)?, false),
+            (None, None) => main(x, false),
+        };
+        let is_hermitian = is_hermitian && shift.is_none_or(|shift| shift.im == 0.0);
+        let wanted = if shift.is_some() { Wanted::LargestMagnitude } else { self.wanted };
+        let mut search = search_for(&apply, self.order, self.count, self.options)?;
+        (search.wanted, search.is_hermitian) = (wanted, is_hermitian);
+        search.weight = weight.as_deref().filter(|_| is_hermitian);
+        let (mut found, converged) = few_eigenvalues(&search)?;
+        if let Some(shift) = shift {
+            found.values.iter_mut().for_each(|value| *value = shift + ops::complex::divide(1.0.into(), *value));
+        }
+        Ok((found, converged))
+    }
+}
+
+/// The search for the largest eigenvalues of a Hermitian operator, with the caller's options.
+fn search_for<'a, T: Number>(
+    apply: crate::numeric::sparse::Operator<'a, T>,
+    order: usize,
+    count: usize,
+    options: Option<&Struct>,
+) -> Result<Search<'a, T>> {
+    let number = |name| option(options, name).map(Value::to_f64).transpose();
+    let start = match option(options, "v0") {
+        Some(start) if start.numel() != order => bail!("eigs: opts.v0 must be n-by-1"),
+        Some(start) => Some(DMatrix::from_column_slice(order, 1, &start.to_array::<T>()?)),
+        None => None,
+    };
+    let (tolerance, basis_size) = (number("tol")?.unwrap_or(f64::EPSILON), number("p")?.map(|p| p as usize));
+    let (max_restarts, wanted) = (number("maxit")?.unwrap_or(300.0) as usize, Wanted::LargestMagnitude);
+    Ok(Search {
+        apply,
+        weight: None,
+        is_hermitian: true,
+        order,
+        count,
+        wanted,
+        tolerance,
+        max_restarts,
+        basis_size,
+        start,
+    })
+}
+
+fn wanted_of(sigma: Option<&Value>) -> Result<Wanted> {
+    let Some(sigma) = sigma else { return Ok(Wanted::LargestMagnitude) };
+    Ok(match sigma.as_str().map(|word| word.to_lowercase()).as_deref() {
+        None if sigma.is_scalar() && sigma.to_complex()?[0].is_finite() => Wanted::Nearest(sigma.to_complex()?[0]),
+        Some("lm" | "largestabs") => Wanted::LargestMagnitude,
+        Some("sm" | "smallestabs") => Wanted::Nearest(C64::ZERO),
+        Some("la" | "lr" | "largestreal") => Wanted::LargestReal,
+        Some("sa" | "sr" | "smallestreal") => Wanted::SmallestReal,
+        Some("li" | "largestimag") => Wanted::LargestImaginary,
+        Some("si" | "smallestimag") => Wanted::SmallestImaginary,
+        Some("be" | "bothendsreal") => Wanted::BothEnds,
+        _ => bail!("eigs: unrecognized sigma value"),
+    })
+}
+
+/// `b` itself, where the options say that its Cholesky factor was given.
+fn unfactored(b: &Value, options: Option<&Struct>) -> Result<Value> {
+    if !flag(options, "cholB", false)? {
+        return Ok(b.clone());
+    }
+    let mut whole = ops::binary(BinaryOp::MatMul, adjoint(b)?, b.clone())?;
+    if let Some(order) = option(options, "permB") {
+        let permuted = whole.clone();
+        ops::assign(&mut whole, &[order.clone(), order.clone()], permuted)?;
+    }
+    if whole.shape() == b.shape() { Ok(whole) } else { bail!("eigs: permB vector invalid") }
+}
+
+fn diagonal<T: Element>(values: Vec<T>) -> Value {
+    Diagonal::value(values.len(), values.len(), Array::column(values).into())
+}
+
+fn warn_unconverged(cx: &mut Context, converged: &[bool]) -> Result<()> {
+    let (name, done, count) = (cx.name, converged.iter().filter(|&&flag| flag).count(), converged.len());
+    let message = format!("{name}: Only {done} of the {count} requested values converged; raise opts.maxit or opts.p");
+    if done < count { cx.warn("Octave:eigs:UnconvergedEigenvalues", &message) } else { Ok(()) }
+}
+
+/// Singular triplets by falling value, and whether each has converged.
+fn singular<T: Number>(
+    a: &Value,
+    count: usize,
+    near: Option<f64>,
+    options: Option<&Struct>,
+) -> Result<(linalg::Svd<T>, Vec<bool>)> {
+    if a.rows() < a.cols() {
+        let (linalg::Svd { u, values, v }, converged) = singular::<T>(&adjoint(a)?, count, near, options)?;
+        return Ok((linalg::Svd { u: v, values, v: u }, converged));
+    }
+    let (n, times) = (a.cols(), multiplying::<T>(a)?);
+    let (all, converged) = if n <= SMALL_ORDER.max(3 * count) && a.numel() <= 1 << 24 {
+        (linalg::svd(a.to_array::<T>()?.matrix(), true)?, vec![true; count])
+    } else {
+        // The right vectors are eigenvectors of `a' * a`. The values come from `a` itself, to keep their digits.
+        let inverse = if near == Some(0.0) && a.rows() == n { dividing(a.to_sparse::<T>()?)? } else { None };
+        let apply: Applied<T> = match (inverse, near) {
+            (Some(inverse), _) => Box::new(move |x, _| inverse(&inverse(x, true)?, false)),
+            (None, Some(near)) => {
+                let gram = ops::binary(BinaryOp::MatMul, adjoint(a)?, a.clone())?;
+                let problem = Problem { a: &gram, b: None, order: n, count, wanted: Wanted::LargestMagnitude, options };
+                problem.shifted_inverse(&mut (near * near).into())?
+            }
+            (None, None) => Box::new(|x, _| times(&times(x, false)?, true)),
+        };
+        // Nearness of squares is not quite that of the values, so there are some to spare.
+        let sought = if near.is_some_and(|near| near > 0.0) { n.min(2 * count) } else { count };
+        let (found, converged) = few_eigenvalues(&search_for(&apply, n, sought, options)?)?;
+        let basis = found.vectors.map(T::from_complex);
+        let mut part = linalg::svd(&times(&basis, false)?, true)?;
+        part.v = linalg::multiply(&basis, &part.v)?;
+        (part, converged)
+    };
+    let mut order: Vec<usize> = (0..all.values.len()).collect();
+    if let Some(near) = near {
+        order.sort_by(|&i, &j| (all.values[i] - near).abs().total_cmp(&(all.values[j] - near).abs()));
+    }
+    order.truncate(count);
+    order.sort_unstable();
+    let columns = |m: &DMatrix<T>| DMatrix::from_fn(m.nrows(), count, |i, j| m[(i, order[j])]);
+    Ok((
+        linalg::Svd { u: columns(&all.u), values: order.iter().map(|&k| all.values[k]).collect(), v: columns(&all.v) },
+        converged,
+    ))
+}
+
+/// The 2-norm of a finite matrix.
+pub fn largest_singular_value(cx: &mut Context, a: &Value) -> Result<f64> {
+    // The error in a value is the square of that in its vector.
+    let options = Struct::scalar([("tol", Value::from(1e-9))]);
+    let (values, converged) =
+        with_field!([a], T => singular::<T>(a, 1, None, Some(&options)).map(|(svd, flags)| (svd.values, flags)))?;
+    if !converged[0] {
+        cx.warn("Octave:norm-estimate", "norm: the 2-norm of this sparse matrix is only an estimate")?;
+    }
+    Ok(values[0])
+}
+
+fn checked_matrix<'a>(name: &str, a: &'a Value) -> Result<&'a Value> {
+    if !a.is_arithmetic() || !a.shape().is_matrix() {
+        bail!("{name}: A must be a 2-D matrix");
+    }
+    let stored = if let Value::Sparse(sparse) = a { &sparse.entries()?.values } else { a };
+    if !matches!(a, Value::Diagonal(_)) && !with_field!([a], T => linalg::all_finite(stored.to_array::<T>()?.matrix()))
+    {
+        bail!("{name}: matrix contains Inf or NaN values");
+    }
+    Ok(a)
+}
+
+fn count_of(name: &str, count: Option<&Value>, most: usize) -> Result<usize> {
+    match count.map(Value::to_f64).transpose()? {
+        None => Ok(most.min(6)),
+        Some(count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as usize),
+        _ => bail!("{name}: K must be a positive integer"),
+    }
+}
+
+builtins!(
+    /// `d = eigs (A, k, sigma, options)`, `d = eigs (A, B, k, ...)`, `d = eigs (f, n, k, ...)`,
+    /// `[V, D, flag] = eigs (...)`
+    ///
+    /// `k` (6) eigenvalues of a large matrix, or of `A * v = d * B * v`. They are those nearest a number `sigma`, or
+    /// the largest or smallest in magnitude (`"lm"`, the default, and `"sm"`), real part (`"lr"` or `"la"`, `"sr"` or
+    /// `"sa"`, and `"be"` for both ends) or imaginary part (`"li"`, `"si"`). MATLAB's names, such as `"smallestabs"`,
+    /// also work. `f (x)` gives `A * x`, or `(A - sigma * B) \ x` for a number and for `"sm"`. The options are `tol`,
+    /// `maxit`, `p` (the size of the basis), `v0`, `issym`, `isreal`, `cholB` and `permB`. A value that has not
+    /// converged is NaN, and `flag` is then 1.
+    ///
+    /// >> disp (eigs (sparse (diag (1:200)), 2)')
+    ///    200.00   199.00
+    fn eigs(cx: &mut Context, a: &Value, rest: &[Value]) -> Result<Values> {
+        let (order, rest) = match rest {
+            [order, rest @ ..] if is_function(a) => (count_of("eigs", Some(order), 0)?, rest),
+            _ if is_function(a) => return Err(invalid_call()),
+            _ if !checked_matrix("eigs", a)?.shape().is_square() => bail!("eigs: A must be square"),
+            _ => (a.rows(), rest),
+        };
+        let has_b = rest.first().is_some_and(|b| !b.is_scalar() && b.is_arithmetic());
+        let (b, rest) = (given(rest.first().filter(|_| has_b)), &rest[usize::from(has_b)..]);
+        let [count, sigma, options] = [0, 1, 2].map(|k| given(rest.get(k)));
+        let options = options
+            .map(|x| x.as_struct().ok_or_else(|| err!("eigs: OPTS argument must be a structure")))
+            .transpose()?;
+        let (count, wanted) = (count_of("eigs", count, order)?, wanted_of(sigma)?);
+        if rest.len() > 3 {
+            return Err(invalid_call());
+        } else if count > order {
+            bail!("eigs: requested number of eigenvalues K ({count}) exceeds available eigenvalues ({order})");
+        } else if b.is_some_and(|b| b.shape() != Shape::matrix(order, order)) {
+            bail!("eigs: B must be a square matrix of the same size as A");
+        } else if order == 0 {
+            return Ok(smallvec::smallvec![Value::empty(), Value::empty(), 0.0.into()]);
+        }
+        let b = b.map(|b| unfactored(checked_matrix("eigs", b)?, options)).transpose()?;
+        let problem = Problem { a, b, order, count, wanted, options };
+        let is_hermitian = problem.is_hermitian()?;
+        let (mut found, converged) = problem.solve(cx, is_hermitian)?;
+        let mut order = match wanted {
+            Wanted::BothEnds => Wanted::SmallestReal,
+            Wanted::Nearest(_)
+                if is_hermitian && !problem.is_complex()? && sigma.is_none_or(|word| word.numel() <= 2) =>
+            {
+                Wanted::LargestReal
+            }
+            _ => wanted,
+        }
+        .ranking(&found.values, !problem.is_complex()?);
+        order.sort_by_key(|&k| !converged[k]);
+        for k in (0..count).filter(|&k| !converged[k]) {
+            found.values[k] = f64::NAN.into();
+            found.vectors.column_mut(k).fill(f64::NAN.into());
+        }
+        let Eigen { values, vectors } = picked(&found, &order);
+        if cx.nargout < 3 {
+            warn_unconverged(cx, &converged)?;
+        }
+        Ok(match cx.nargout {
+            0 | 1 => smallvec::smallvec![Array::column(values).into()],
+            _ => smallvec::smallvec![vectors.into(), diagonal(values), usize::from(converged.contains(&false)).into()],
+        })
+    }
+
+    /// `s = svds (A, k, sigma, options)`, `[U, S, V, flag] = svds (...)`
+    ///
+    /// The `k` (6) largest singular values of a large matrix, or those nearest a number `sigma`: 0, or `"smallest"`,
+    /// for the smallest. The options `tol`, `maxit` and `p` are those of `eigs`.
+    ///
+    /// >> disp (svds (sparse ([3 0; 0 -4; 0 0]), 1))
+    /// 4
+    fn svds(
+        cx: &mut Context,
+        a: &Value,
+        count: Option<&Value>,
+        sigma: Option<&Value>,
+        options: Option<&Struct>,
+    ) -> Result<Values> {
+        let most = checked_matrix("svds", a)?.rows().min(a.cols());
+        let count = count_of("svds", given(count), most)?.min(most);
+        let near = match given(sigma).map(|sigma| (sigma.as_str().map(|word| word.to_lowercase()), sigma.as_f64())) {
+            None => None,
+            Some((Some(word), _)) if word == "l" || word == "largest" => None,
+            Some((Some(word), _)) if word == "smallest" => Some(0.0),
+            Some((_, Some(near))) if near >= 0.0 && near.is_finite() => Some(near),
+            _ => bail!("svds: SIGMA must be a positive real value or the string 'L'"),
+        };
+        if count == 0 {
+            return Ok(smallvec::smallvec![Value::empty(), Value::empty(), Value::empty(), false.into()]);
+        }
+        // A start for Octave's doubled eigenproblem does not fit this one.
+        let kept = ["tol", "maxit", "p"].into_iter().filter_map(|name| Some((name, option(options, name)?.clone())));
+        let (a, options) = (&a.cast(Class::Double)?, Struct::scalar(kept));
+        let (u, values, v, converged) = with_field!([a], T => singular::<T>(a, count, near, Some(&options))
+            .map(|(svd, converged)| (Value::from(svd.u), svd.values, Value::from(svd.v), converged)))?;
+        if cx.nargout < 4 {
+            warn_unconverged(cx, &converged)?;
+        }
+        Ok(match cx.nargout {
+            0 | 1 => smallvec::smallvec![Array::column(values).into()],
+            _ => smallvec::smallvec![u, diagonal(values), v, converged.contains(&false).into()],
+        })
+    }
+);

@@ -1,0 +1,76 @@
+//! The Cholesky factor as a sparse matrix, whole or incomplete, one column at a time from the left.
+
+use super::matrix::Accumulator;
+use super::{Columns, Csc, Scalar};
+use crate::error::Result;
+use crate::limits::{check_interrupt, try_filled};
+
+const NONE: usize = usize::MAX;
+
+/// Which entries a factorisation keeps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fill {
+    /// Those in places where the matrix has one.
+    None,
+    /// Those of at least this size, relative to their column of the matrix. Zero keeps all.
+    Above(f64),
+}
+
+/// The lower factor from the lower triangle of `a`. With `keeps_sums`, what is dropped goes to the diagonal.
+///
+/// At a pivot that is not positive it stops, and gives the number of columns that it made with that pivot.
+pub fn cholesky<T: Scalar>(a: &Csc<T>, fill: Fill, keeps_sums: bool) -> Result<(Csc<'static, T>, Option<(usize, T)>)> {
+    let n = a.cols;
+    let (mut l, mut sums) = (Columns::<T>::new(n, n, a.nnz())?, Accumulator::new(n)?);
+    // Each finished column waits in a linked list at the row of its next entry.
+    let (mut first, mut link, mut cursor) = (try_filled(NONE, n)?, try_filled(NONE, n)?, try_filled(0, n)?);
+    let (mut dropped, mut kept) = (try_filled(T::zero(), n)?, Vec::new());
+    for col in 0..n {
+        check_interrupt()?;
+        let mut size = 0.0;
+        for (row, x) in a.column(col).filter(|entry| entry.0 >= col) {
+            sums.add(row, x);
+            size += x.modulus();
+        }
+        let mut earlier = first[col];
+        while earlier != NONE {
+            let (rest, following) = (cursor[earlier]..l.pattern.starts[earlier + 1], link[earlier]);
+            let factor = -l.values[rest.start].conjugate();
+            for (&row, &x) in l.pattern.indices[rest.clone()].iter().zip(&l.values[rest.clone()]) {
+                sums.add(row, x * factor);
+            }
+            if rest.len() > 1 {
+                cursor[earlier] += 1;
+                link[earlier] = std::mem::replace(&mut first[l.pattern.indices[rest.start + 1]], earlier);
+            }
+            earlier = following;
+        }
+        let mut pivot = sums.values[col];
+        sums.drain(|row, x| {
+            let is_dropped = match fill {
+                Fill::None => a.find(row, col).is_none(),
+                Fill::Above(tolerance) => x.modulus() < tolerance * size,
+            };
+            if row != col && !is_dropped {
+                kept.push((row, x));
+            } else if row != col && keeps_sums {
+                dropped[row] += x;
+                dropped[col] += x.conjugate();
+            }
+            Ok(())
+        })?;
+        pivot += dropped[col];
+        if !(pivot.real() > 0.0 && pivot.imaginary().abs() <= 1e-10 * pivot.real()) {
+            return Ok((l.finish(), Some((col, pivot))));
+        }
+        let root = pivot.real().sqrt();
+        l.push(col, T::from_real(root))?;
+        cursor[col] = l.values.len();
+        kept.drain(..).try_for_each(|(row, x)| l.push(row, x.unscale(root)))?;
+        if let Some(&row) = l.pattern.indices.get(cursor[col]) {
+            link[col] = std::mem::replace(&mut first[row], col);
+        }
+        l.end_column();
+    }
+    Ok((l.finish(), None))
+}

@@ -1,0 +1,355 @@
+//! Krylov methods for `A * x = b`, on closures. Vectors are matrices of one column.
+
+use nalgebra::DMatrix;
+
+use super::Scalar;
+use crate::error::Result;
+use crate::limits::{check_interrupt, try_reserve};
+use crate::numeric::linalg::{all_finite, dot, euclidean_norm, givens};
+
+/// Applies a matrix to a column or, given true, applies its adjoint.
+pub type Operator<'a, T> = &'a dyn Fn(&DMatrix<T>, bool) -> Result<DMatrix<T>>;
+
+/// How an iteration ended. The numbers are the flags that scripts see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Converged = 0,
+    OutOfIterations = 1,
+    SingularPreconditioner = 2,
+    Stagnated = 3,
+    BrokeDown = 4,
+}
+
+pub struct Iteration<'a, T> {
+    pub a: Operator<'a, T>,
+    /// Applies the inverse of the preconditioner. A singular one gives elements that are not finite.
+    pub precondition: Operator<'a, T>,
+    pub b: &'a DMatrix<T>,
+    pub tolerance: f64,
+    pub max_iterations: usize,
+}
+
+pub struct Outcome<T> {
+    /// The iterate with the least residual.
+    pub x: DMatrix<T>,
+    /// The place of its residual among `residuals`.
+    pub step: usize,
+    pub status: Status,
+    /// The norm of the residual at the start and after each step.
+    pub residuals: Vec<f64>,
+    /// What the residuals are relative to.
+    pub scale: f64,
+    /// For conjugate gradients, `r' * z` and `p' * A * p` at each step, which hold the Lanczos matrix.
+    pub products: Vec<(f64, f64)>,
+    goal: f64,
+}
+
+pub(super) fn add<T: Scalar>(y: &mut [T], factor: T, x: &[T]) {
+    y.iter_mut().zip(x).for_each(|(y, &x)| *y += x * factor);
+}
+
+fn sum<T: Scalar>(mut y: DMatrix<T>, factor: T, x: &DMatrix<T>) -> DMatrix<T> {
+    add(y.as_mut_slice(), factor, x.as_slice());
+    y
+}
+
+fn inner<T: Scalar>(x: &DMatrix<T>, y: &DMatrix<T>) -> T {
+    dot(x.as_slice(), y.as_slice())
+}
+
+fn norm<T: Scalar>(x: &DMatrix<T>) -> f64 {
+    euclidean_norm(x.as_slice())
+}
+
+fn divided<T: Scalar>(mut x: DMatrix<T>, divisor: f64) -> DMatrix<T> {
+    x.as_mut_slice().iter_mut().for_each(|x| *x = x.unscale(divisor));
+    x
+}
+
+/// An iterate with its residual.
+#[derive(Clone)]
+struct Point<T: Scalar> {
+    x: DMatrix<T>,
+    r: DMatrix<T>,
+    is_stuck: bool,
+}
+
+impl<T: Scalar> Point<T> {
+    /// Moves along `direction`, which `A` takes to `image`.
+    fn advance(&mut self, length: T, direction: &DMatrix<T>, image: &DMatrix<T>) {
+        add(self.x.as_mut_slice(), length, direction.as_slice());
+        add(self.r.as_mut_slice(), -length, image.as_slice());
+        self.is_stuck = length.modulus() * norm(direction) <= f64::EPSILON * norm(&self.x);
+    }
+}
+
+/// The quasi-minimal iterates are weighted means of those of a method that is erratic (Zhou and Walker).
+struct Smoothing<T: Scalar> {
+    mean: Point<T>,
+    quasi_residual: f64,
+}
+
+impl<T: Scalar> Smoothing<T> {
+    fn new(start: &Point<T>) -> Self {
+        Self { mean: start.clone(), quasi_residual: norm(&start.r) }
+    }
+
+    fn include(&mut self, point: &Point<T>) -> &Point<T> {
+        let size = norm(&point.r);
+        let share = self.quasi_residual / self.quasi_residual.hypot(size);
+        self.quasi_residual = share * size;
+        let (direction, image) =
+            (sum(point.x.clone(), -T::one(), &self.mean.x), sum(self.mean.r.clone(), -T::one(), &point.r));
+        self.mean.advance(T::from_real(share * share), &direction, &image);
+        self.mean.is_stuck = point.is_stuck;
+        &self.mean
+    }
+}
+
+impl<T: Scalar> Outcome<T> {
+    fn is_running(&self) -> bool {
+        self.status == Status::OutOfIterations
+    }
+
+    /// Ends with `status` if it `holds`, and says whether the iteration is over.
+    fn ends(&mut self, holds: bool, status: Status) -> bool {
+        if holds && self.is_running() {
+            self.status = status;
+        }
+        !self.is_running()
+    }
+
+    /// Takes note of a step, and says whether the iteration is over.
+    fn note(&mut self, point: &Point<T>) -> Result<bool> {
+        check_interrupt()?;
+        try_reserve(&mut self.residuals, 1)?;
+        let size = norm(&point.r);
+        if size <= self.residuals[self.step] {
+            self.step = self.residuals.len();
+            self.x.as_mut_slice().copy_from_slice(point.x.as_slice());
+        }
+        self.residuals.push(size);
+        Ok(self.ends(size <= self.goal, Status::Converged)
+            || self.ends(!size.is_finite(), Status::BrokeDown)
+            || self.ends(point.is_stuck, Status::Stagnated))
+    }
+
+    fn rejects(&mut self, preconditioned: &DMatrix<T>) -> bool {
+        self.ends(!all_finite(preconditioned), Status::SingularPreconditioner)
+    }
+
+    fn cannot_divide_by(&mut self, divisor: T) -> bool {
+        self.ends(divisor.is_zero() || !divisor.is_finite(), Status::BrokeDown)
+    }
+}
+
+impl<T: Scalar> Iteration<'_, T> {
+    fn residual(&self, x: &DMatrix<T>) -> Result<DMatrix<T>> {
+        Ok(sum(self.b.clone(), -T::one(), &(self.a)(x, false)?))
+    }
+
+    fn start(&self, mut x: DMatrix<T>) -> Result<(Outcome<T>, Point<T>)> {
+        let scale = norm(self.b);
+        if scale == 0.0 {
+            x.fill(T::zero());
+        }
+        let (r, goal) = (self.residual(&x)?, self.tolerance * scale);
+        let (residuals, status) = (vec![norm(&r)], Status::OutOfIterations);
+        let mut run = Outcome { x: x.clone(), step: 0, status, residuals, scale, products: Vec::new(), goal };
+        run.ends(norm(&r) <= goal, Status::Converged);
+        run.ends(!all_finite(&r), Status::BrokeDown);
+        Ok((run, Point { x, r, is_stuck: false }))
+    }
+
+    /// The number of iterations that may be made.
+    fn budget(&self, run: &Outcome<T>) -> usize {
+        if run.is_running() { self.max_iterations } else { 0 }
+    }
+
+    /// For a Hermitian positive definite matrix and preconditioner.
+    pub fn conjugate_gradients(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
+        let ((mut run, mut point), mut last) = (self.start(x)?, None);
+        let is_positive = |x: T| x.real() > 0.0 && x.imaginary().abs() <= self.tolerance.max(1e-8) * x.real();
+        for _ in 0..self.budget(&run) {
+            let z = (self.precondition)(&point.r, false)?;
+            let rho = inner(&point.r, &z);
+            if run.rejects(&z) {
+                break;
+            }
+            let p = if let Some((p, before)) = &last { sum(z, rho.over(*before), p) } else { z };
+            let image = (self.a)(&p, false)?;
+            let curvature = inner(&p, &image);
+            if run.ends(!is_positive(rho) || !is_positive(curvature), Status::BrokeDown) {
+                break;
+            }
+            run.products.push((rho.real(), curvature.real()));
+            point.advance(rho.over(curvature), &p, &image);
+            last = Some((p, rho));
+            if run.note(&point)? {
+                break;
+            }
+        }
+        Ok(run)
+    }
+
+    /// BiCG or, `is_smoothed`, QMR.
+    pub fn biconjugate_gradients(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
+        let ((mut run, mut point), mut last) = (self.start(x)?, None);
+        let (mut shadow, mut smoothing) = (point.r.clone(), Smoothing::new(&point));
+        for _ in 0..self.budget(&run) {
+            let (z, w) = ((self.precondition)(&point.r, false)?, (self.precondition)(&shadow, true)?);
+            let rho = inner(&shadow, &z);
+            if run.rejects(&z) || run.cannot_divide_by(rho) {
+                break;
+            }
+            let (p, q) = match &last {
+                Some((p, q, before)) => (sum(z, rho.over(*before), p), sum(w, rho.over(*before).conjugate(), q)),
+                None => (z, w),
+            };
+            let image = (self.a)(&p, false)?;
+            let curvature = inner(&q, &image);
+            if run.cannot_divide_by(curvature) {
+                break;
+            }
+            point.advance(rho.over(curvature), &p, &image);
+            shadow = sum(shadow, -rho.over(curvature).conjugate(), &(self.a)(&q, true)?);
+            last = Some((p, q, rho));
+            if run.note(if is_smoothed { smoothing.include(&point) } else { &point })? {
+                break;
+            }
+        }
+        Ok(run)
+    }
+
+    /// CGS or, `is_smoothed`, TFQMR, which takes note of two steps an iteration.
+    pub fn squared_gradients(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
+        let ((mut run, mut point), mut last) = (self.start(x)?, None::<(DMatrix<T>, DMatrix<T>, T)>);
+        let (shadow, mut smoothing) = (point.r.clone(), Smoothing::new(&point));
+        for _ in 0..self.budget(&run) {
+            let rho = inner(&shadow, &point.r);
+            let (mut u, mut p) = (point.r.clone(), point.r.clone());
+            if let Some((old_p, q, before)) = last {
+                let beta = rho.over(before);
+                u = sum(u, beta, &q);
+                p = sum(u.clone(), beta, &sum(q, beta, &old_p));
+            }
+            let direction = (self.precondition)(&p, false)?;
+            let image = (self.a)(&direction, false)?;
+            let curvature = inner(&shadow, &image);
+            if run.rejects(&direction) || run.cannot_divide_by(rho) || run.cannot_divide_by(curvature) {
+                break;
+            }
+            let alpha = rho.over(curvature);
+            let q = sum(u.clone(), -alpha, &image);
+            for part in if is_smoothed { vec![u, q.clone()] } else { vec![sum(u, T::one(), &q)] } {
+                let direction = (self.precondition)(&part, false)?;
+                point.advance(alpha, &direction, &(self.a)(&direction, false)?);
+                if run.note(if is_smoothed { smoothing.include(&point) } else { &point })? {
+                    return Ok(run);
+                }
+            }
+            last = Some((p, q, rho));
+        }
+        Ok(run)
+    }
+
+    /// BiCGSTAB, which takes note of two steps an iteration.
+    pub fn stabilized_gradients(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
+        let (mut run, mut point) = self.start(x)?;
+        let (shadow, mut p, mut rho) = (point.r.clone(), point.r.clone(), inner(&point.r, &point.r));
+        for _ in 0..self.budget(&run) {
+            let direction = (self.precondition)(&p, false)?;
+            let v = (self.a)(&direction, false)?;
+            let curvature = inner(&shadow, &v);
+            if run.rejects(&direction) || run.cannot_divide_by(rho) || run.cannot_divide_by(curvature) {
+                break;
+            }
+            point.advance(rho.over(curvature), &direction, &v);
+            if run.note(&point)? {
+                break;
+            }
+            let direction = (self.precondition)(&point.r, false)?;
+            let image = (self.a)(&direction, false)?;
+            let omega = inner(&image, &point.r).over(inner(&image, &image));
+            if run.cannot_divide_by(omega) {
+                break;
+            }
+            point.advance(omega, &direction, &image);
+            if run.note(&point)? {
+                break;
+            }
+            rho = inner(&shadow, &point.r);
+            p = sum(point.r.clone(), rho.over(curvature).over(omega), &sum(p, -omega, &v));
+        }
+        Ok(run)
+    }
+
+    /// GMRES, begun anew after each `restart` steps. Its residuals are those of the preconditioned system.
+    pub fn minimal_residuals(&self, x: DMatrix<T>, restart: usize) -> Result<Outcome<T>> {
+        let (mut run, point) = self.start(x)?;
+        if run.scale == 0.0 || run.status == Status::BrokeDown {
+            return Ok(run);
+        }
+        let (b, mut r) = ((self.precondition)(self.b, false)?, (self.precondition)(&point.r, false)?);
+        if run.rejects(&b) {
+            return Ok(run);
+        }
+        (run.scale, run.goal, run.residuals[0]) = (norm(&b), self.tolerance * norm(&b), norm(&r));
+        while !run.ends(norm(&r) <= run.goal, Status::Converged) && run.step < self.max_iterations {
+            let (size, steps) = (norm(&r), restart.min(self.max_iterations - run.step));
+            let correction = self.cycle(r, steps, &mut run)?;
+            if run.ends(!all_finite(&correction), Status::BrokeDown) {
+                break;
+            }
+            add(run.x.as_mut_slice(), T::one(), correction.as_slice());
+            r = (self.precondition)(&self.residual(&run.x)?, false)?;
+            run.step = run.residuals.len() - 1;
+            run.residuals[run.step] = norm(&r);
+            let is_stuck = norm(&correction) <= f64::EPSILON * norm(&run.x) || norm(&r) >= size;
+            run.ends(is_stuck && norm(&r) > run.goal, Status::Stagnated);
+        }
+        Ok(run)
+    }
+
+    /// The correction that takes most from the residual `r` within so many steps of Arnoldi's process.
+    fn cycle(&self, r: DMatrix<T>, steps: usize, run: &mut Outcome<T>) -> Result<DMatrix<T>> {
+        let (n, size) = (r.nrows(), norm(&r));
+        let (mut basis, mut sides) = (vec![divided(r, size)], vec![T::from_real(size)]);
+        let (mut triangle, mut rotations) = (Vec::<Vec<T>>::new(), Vec::<(f64, T)>::new());
+        for k in 0..steps {
+            check_interrupt()?;
+            let (mut w, mut column) = ((self.precondition)(&(self.a)(&basis[k], false)?, false)?, Vec::new());
+            for v in &basis {
+                let along = inner(v, &w);
+                add(w.as_mut_slice(), -along, v.as_slice());
+                column.push(along);
+            }
+            for (i, &(c, s)) in rotations.iter().enumerate() {
+                let (x, y) = (column[i], column[i + 1]);
+                (column[i], column[i + 1]) = (x.scale(c) + s * y, y.scale(c) - s.conjugate() * x);
+            }
+            let rest = norm(&w);
+            let (c, s, diagonal) = givens(column[k], T::from_real(rest));
+            if diagonal.is_zero() {
+                break;
+            }
+            column[k] = diagonal;
+            triangle.push(column);
+            rotations.push((c, s));
+            sides.push(-s.conjugate() * sides[k]);
+            sides[k] = sides[k].scale(c);
+            run.residuals.push(sides[k + 1].modulus());
+            if sides[k + 1].modulus() <= run.goal || !rest.is_normal() {
+                break;
+            }
+            basis.push(divided(w, rest));
+        }
+        let mut correction = DMatrix::zeros(n, 1);
+        for (k, column) in triangle.iter().enumerate().rev() {
+            let weight = sides[k].over(column[k]);
+            add(&mut sides[..k], -weight, column);
+            add(correction.as_mut_slice(), weight, basis[k].as_slice());
+        }
+        Ok(correction)
+    }
+}

@@ -1,0 +1,306 @@
+//! A sparse matrix of one element type: building it, and moving its entries about.
+
+use std::borrow::Cow;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::Pattern;
+use crate::error::Result;
+use crate::limits::{try_collect, try_filled, try_reserve, try_with_capacity};
+use crate::numeric::linalg::Field;
+
+/// An element type whose default is its zero.
+pub trait Entry: Copy + Default + PartialEq + 'static {}
+
+impl<T: Copy + Default + PartialEq + 'static> Entry for T {}
+
+/// `f64` or `Complex64`.
+pub trait Scalar: Entry + Field {}
+
+impl<T: Entry + Field> Scalar for T {}
+
+/// Compressed sparse columns. It reads as its [`Pattern`].
+#[derive(Clone, Debug)]
+pub struct Csc<'a, T: Entry> {
+    pub pattern: Rc<Pattern>,
+    pub values: Cow<'a, [T]>,
+}
+
+impl<T: Entry> Deref for Csc<'_, T> {
+    type Target = Pattern;
+
+    #[inline]
+    fn deref(&self) -> &Pattern {
+        &self.pattern
+    }
+}
+
+impl<T: Entry> Csc<'static, T> {
+    /// `elements` are in column order.
+    pub fn from_dense(rows: usize, cols: usize, elements: &[T]) -> Result<Self> {
+        let mut result = Columns::new(rows, cols, elements.iter().filter(|&&x| x != T::default()).count())?;
+        for col in 0..cols {
+            result.push_dense(&elements[col * rows..][..rows])?;
+        }
+        Ok(result.finish())
+    }
+
+    /// `combine` joins the values for one place, in their order. All places lie inside the matrix.
+    pub fn from_triplets(
+        rows: usize,
+        cols: usize,
+        triplets: impl Iterator<Item = (usize, usize, T)> + Clone,
+        combine: fn(T, T) -> T,
+    ) -> Result<Self> {
+        let mut ends = try_filled(0, cols.saturating_add(1))?;
+        triplets.clone().for_each(|(_, col, _)| ends[col + 1] += 1);
+        (0..cols).for_each(|col| ends[col + 1] += ends[col]);
+        let mut entries = try_filled((0, T::default()), ends[cols])?;
+        triplets.for_each(|(row, col, x)| {
+            entries[ends[col]] = (row, x);
+            ends[col] += 1;
+        });
+        Self::from_unsorted(rows, &ends[..cols], &mut entries, combine)
+    }
+
+    fn from_unsorted(rows: usize, ends: &[usize], entries: &mut [(usize, T)], combine: fn(T, T) -> T) -> Result<Self> {
+        let (mut result, mut start) = (Columns::new(rows, ends.len(), entries.len())?, 0);
+        for &end in ends {
+            let column = &mut entries[start..end];
+            column.sort_by_key(|entry| entry.0);
+            for same in column.chunk_by(|a, b| a.0 == b.0) {
+                result.push(same[0].0, same[1..].iter().fold(same[0].1, |total, entry| combine(total, entry.1)))?;
+            }
+            result.end_column();
+            start = end;
+        }
+        Ok(result.finish())
+    }
+
+    /// `element (k)` at each place `(k, k)`.
+    pub fn diagonal(rows: usize, cols: usize, element: impl Fn(usize) -> T) -> Result<Self> {
+        let mut result = Columns::new(rows, cols, rows.min(cols))?;
+        for col in 0..rows.min(cols) {
+            result.push(col, element(col))?;
+            result.end_column();
+        }
+        Ok(result.finish())
+    }
+}
+
+impl<T: Entry> Csc<'_, T> {
+    /// The row and value of each entry of a column.
+    #[inline]
+    pub fn column(&self, col: usize) -> impl DoubleEndedIterator<Item = (usize, T)> + Clone {
+        self.rows_of(col).iter().copied().zip(self.values[self.range(col)].iter().copied())
+    }
+
+    /// The row, column and value of each entry, in order.
+    pub fn triplets(&self) -> impl Iterator<Item = (usize, usize, T)> + Clone {
+        (0..self.cols).flat_map(move |col| self.column(col).map(move |(row, x)| (row, col, x)))
+    }
+
+    #[inline]
+    pub fn at(&self, row: usize, col: usize) -> T {
+        self.find(row, col).map_or_else(T::default, |at| self.values[at])
+    }
+
+    pub fn borrowed(&self) -> Csc<'_, T> {
+        Csc { pattern: self.pattern.clone(), values: Cow::Borrowed(&self.values) }
+    }
+
+    /// The same pattern with other values, which may be zero.
+    pub fn map<U: Entry>(&self, f: impl Fn(T) -> U) -> Result<Csc<'static, U>> {
+        Ok(Csc { pattern: self.pattern.clone(), values: try_collect(self.values.iter().map(|&x| f(x)))?.into() })
+    }
+
+    /// Puts `f (row, col, value)` for each entry, and keeps those that are not zero.
+    pub fn rewritten(&self, f: impl Fn(usize, usize, T) -> T) -> Result<Csc<'static, T>> {
+        let mut result = Columns::new(self.rows, self.cols, self.nnz())?;
+        for col in 0..self.cols {
+            self.column(col).try_for_each(|(row, x)| result.push(row, f(row, col, x)))?;
+            result.end_column();
+        }
+        Ok(result.finish())
+    }
+
+    /// A matrix in which each entry is at the place that `to` gives for its row and column, if it gives one.
+    pub fn moved(
+        &self,
+        rows: usize,
+        cols: usize,
+        to: &dyn Fn(usize, usize) -> Option<(usize, usize)>,
+    ) -> Result<Csc<'static, T>> {
+        let triplets = self.triplets().filter_map(|(row, col, x)| to(row, col).map(|(row, col)| (row, col, x)));
+        Csc::from_triplets(rows, cols, triplets, |_, last| last)
+    }
+
+    /// The same elements in column order. The number of places is the same.
+    pub fn reshaped(&self, rows: usize, cols: usize) -> Result<Csc<'static, T>> {
+        self.moved(rows, cols, &|row, col| {
+            let at = row as u128 + col as u128 * self.rows as u128;
+            Some(((at % rows as u128) as usize, (at / rows as u128) as usize))
+        })
+    }
+
+    /// `A(order, order)`, for a permutation.
+    pub fn reordered(&self, order: &[usize]) -> Result<Csc<'static, T>> {
+        let mut place = try_filled(0, order.len())?;
+        order.iter().enumerate().for_each(|(to, &from)| place[from] = to);
+        self.moved(self.rows, self.cols, &|row, col| Some((place[row], place[col])))
+    }
+
+    pub fn transposed(&self) -> Result<Csc<'static, T>> {
+        let mut starts = try_filled(0, self.rows.saturating_add(2))?;
+        self.indices.iter().for_each(|&row| starts[row + 2] += 1);
+        (0..self.rows).for_each(|row| starts[row + 2] += starts[row + 1]);
+        let (mut indices, mut values) = (try_filled(0, self.nnz())?, try_filled(T::default(), self.nnz())?);
+        for col in 0..self.cols {
+            for (row, x) in self.column(col) {
+                let at = starts[row + 1];
+                (indices[at], values[at], starts[row + 1]) = (col, x, at + 1);
+            }
+        }
+        starts.pop();
+        let pattern = Rc::new(Pattern { rows: self.cols, cols: self.rows, starts, indices });
+        Ok(Csc { pattern, values: values.into() })
+    }
+
+    /// Both on the pattern of the places where either has an entry or, without `is_union`, both have.
+    pub fn aligned(&self, other: &Csc<T>, is_union: bool) -> Result<(Rc<Pattern>, Vec<T>, Vec<T>)> {
+        let room = if is_union { self.nnz() + other.nnz() } else { self.nnz().min(other.nnz()) };
+        let (mut starts, mut indices) = (try_with_capacity(self.cols + 1)?, try_with_capacity(room)?);
+        let (mut left, mut right) = (try_with_capacity(room)?, try_with_capacity(room)?);
+        starts.push(0);
+        for col in 0..self.cols {
+            let (mut mine, mut theirs) = (self.range(col), other.range(col));
+            while !mine.is_empty() || !theirs.is_empty() {
+                let i = if mine.is_empty() { usize::MAX } else { self.indices[mine.start] };
+                let j = if theirs.is_empty() { usize::MAX } else { other.indices[theirs.start] };
+                if is_union || i == j {
+                    indices.push(i.min(j));
+                    left.push(if i <= j { self.values[mine.start] } else { T::default() });
+                    right.push(if j <= i { other.values[theirs.start] } else { T::default() });
+                }
+                mine.start += usize::from(i <= j);
+                theirs.start += usize::from(j <= i);
+            }
+            starts.push(indices.len());
+        }
+        indices.shrink_to_fit();
+        Ok((Rc::new(Pattern { rows: self.rows, cols: self.cols, starts, indices }), left, right))
+    }
+}
+
+impl<T: Scalar> Csc<'_, T> {
+    pub fn adjoint(&self) -> Result<Csc<'static, T>> {
+        let mut result = self.transposed()?;
+        if T::COMPLEX {
+            result.values.to_mut().iter_mut().for_each(|x| *x = x.conjugate());
+        }
+        Ok(result)
+    }
+
+    pub fn is_hermitian(&self) -> bool {
+        self.rows == self.cols && self.triplets().all(|(row, col, x)| self.at(col, row) == x.conjugate())
+    }
+
+    /// The sum of the magnitudes in each row.
+    pub fn row_sizes(&self) -> Result<Vec<f64>> {
+        let mut sums = try_filled(0.0, self.rows)?;
+        self.indices.iter().zip(self.values.iter()).for_each(|(&row, x)| sums[row] += x.modulus());
+        Ok(sums)
+    }
+
+    /// The sum of the magnitudes in each column.
+    pub fn column_sizes(&self) -> Result<Vec<f64>> {
+        try_collect((0..self.cols).map(|col| self.column(col).fold(0.0, |sum, (_, x)| sum + x.modulus())))
+    }
+}
+
+/// A matrix in the making, column after column and with the rows of each ascending.
+pub struct Columns<T> {
+    pub(super) pattern: Pattern,
+    pub(super) values: Vec<T>,
+}
+
+impl<T: Entry> Columns<T> {
+    /// `room` is a guess at the number of entries.
+    pub fn new(rows: usize, cols: usize, room: usize) -> Result<Self> {
+        let mut starts = try_with_capacity(cols.saturating_add(1))?;
+        starts.push(0);
+        let pattern = Pattern { rows, cols, starts, indices: try_with_capacity(room)? };
+        Ok(Self { pattern, values: try_with_capacity(room)? })
+    }
+
+    /// Adds an entry to the open column, unless it is zero.
+    #[inline]
+    pub fn push(&mut self, row: usize, x: T) -> Result<()> {
+        if x != T::default() {
+            if self.values.len() == self.pattern.indices.capacity() {
+                try_reserve(&mut self.pattern.indices, 1)?;
+                try_reserve(&mut self.values, 1)?;
+            }
+            self.pattern.indices.push(row);
+            self.values.push(x);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn end_column(&mut self) {
+        self.pattern.starts.push(self.values.len());
+    }
+
+    /// Adds a whole column.
+    pub fn push_dense(&mut self, column: &[T]) -> Result<()> {
+        column.iter().enumerate().try_for_each(|(row, &x)| self.push(row, x))?;
+        self.end_column();
+        Ok(())
+    }
+
+    /// The columns that were not reached are empty.
+    pub fn finish(mut self) -> Csc<'static, T> {
+        self.pattern.starts.resize(self.pattern.cols + 1, self.values.len());
+        if self.values.len() < self.values.capacity() / 2 {
+            self.values.shrink_to_fit();
+            self.pattern.indices.shrink_to_fit();
+        }
+        Csc { pattern: Rc::new(self.pattern), values: self.values.into() }
+    }
+}
+
+/// One column of sums, which costs time only for the rows that are touched.
+pub(super) struct Accumulator<T> {
+    pub values: Vec<T>,
+    pub touched: Vec<usize>,
+    is_touched: Vec<bool>,
+}
+
+impl<T: Scalar> Accumulator<T> {
+    pub fn new(rows: usize) -> Result<Self> {
+        Ok(Self { values: try_filled(T::zero(), rows)?, touched: Vec::new(), is_touched: try_filled(false, rows)? })
+    }
+
+    /// Whether the row is new.
+    #[inline]
+    pub fn add(&mut self, row: usize, x: T) -> bool {
+        self.values[row] += x;
+        let is_new = !self.is_touched[row];
+        if is_new {
+            self.is_touched[row] = true;
+            self.touched.push(row);
+        }
+        is_new
+    }
+
+    /// Hands over the sums by ascending row, and starts afresh.
+    pub fn drain(&mut self, mut visit: impl FnMut(usize, T) -> Result<()>) -> Result<()> {
+        self.touched.sort_unstable();
+        for row in self.touched.drain(..) {
+            self.is_touched[row] = false;
+            visit(row, std::mem::take(&mut self.values[row]))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,27 @@
+//! Sparse matrices in compressed columns, and the solvers for them. Time and memory follow the stored entries.
+
+mod banded;
+mod cholesky;
+mod eigen;
+mod factored;
+mod iterative;
+mod lu;
+mod matrix;
+mod ordering;
+mod pattern;
+mod product;
+mod qr;
+mod solve;
+mod supernodal;
+
+pub use cholesky::{Fill, cholesky};
+pub use eigen::{Search, Wanted, few_eigenvalues};
+pub use factored::{Factored, is_definite};
+pub use iterative::{Iteration, Operator, Outcome, Status};
+pub use lu::{Elimination, Lu, lu};
+pub use matrix::{Columns, Csc, Entry, Scalar};
+pub use ordering::{column_minimum_degree, minimum_degree, reverse_cuthill_mckee};
+pub use pattern::Pattern;
+pub use product::{adjoint_times_dense, dense_times, kronecker, product, times_dense};
+pub use qr::Qr;
+pub use solve::{solve, solve_sparse};

@@ -1,0 +1,31 @@
+//! Joining matrices into a sparse one.
+
+use crate::error::{Result, bail};
+use crate::limits::check_interrupt;
+use crate::numeric::sparse::Columns;
+use crate::value::{Element, Shape, Value, with_entry_type};
+
+/// The parts fit together along `dim` to `shape`, once the empty ones are passed over.
+pub fn join(parts: &[Value], dim: usize, shape: &Shape) -> Result<Value> {
+    if !shape.is_matrix() {
+        bail!("cat: invalid dimension for sparse concatenation");
+    }
+    with_entry_type!(parts, T => joined::<T>(parts, dim, shape))
+}
+
+fn joined<T: Element>(parts: &[Value], dim: usize, shape: &Shape) -> Result<Value> {
+    let parts = parts.iter().filter(|part| !part.is_empty()).map(Value::to_sparse::<T>).collect::<Result<Vec<_>>>()?;
+    let mut result = Columns::new(shape[0], shape[1], parts.iter().map(|part| part.nnz()).sum())?;
+    for stack in parts.chunks(if dim == 0 { parts.len().max(1) } else { 1 }) {
+        for col in 0..stack[0].cols {
+            check_interrupt()?;
+            let mut top = 0;
+            for part in stack {
+                part.column(col).try_for_each(|(row, x)| result.push(top + row, x))?;
+                top += part.rows;
+            }
+            result.end_column();
+        }
+    }
+    Ok(result.finish().into())
+}

@@ -1,0 +1,11 @@
+//! Operators, subscripts and concatenation for sparse matrices. Time and memory follow the stored entries.
+
+mod concat;
+mod elementwise;
+mod operators;
+mod subscripts;
+
+pub use concat::join;
+pub use elementwise::{combine, map};
+pub(super) use operators::{binary, is_equal, transposed_product, unary};
+pub(super) use subscripts::{assign, select};

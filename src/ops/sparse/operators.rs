@@ -1,0 +1,156 @@
+//! The operators with a sparse operand, and Octave's rules for which results are sparse.
+
+use super::elementwise::{combine, map, map_stored};
+use crate::error::Result;
+use crate::limits::check_interrupt;
+use crate::numeric::sparse::{self, Csc, Scalar};
+use crate::ops::broadcast::{nonconformant, result_shape};
+use crate::ops::{self, Conditioning, arithmetic, compare};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::{Array, C64, Class, Element, Value, with_entry_type};
+
+/// `None` where the operands are to be treated as full matrices, with a full result.
+pub fn binary(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Option<Value>> {
+    use BinaryOp::{Add, Div, LeftDiv, MatDiv, MatLeftDiv, MatMul, MatPow, Mul, Pow, Sub};
+    let fits = |x: &Value| matches!(x.class(), Class::Double | Class::Logical | Class::Char) && x.shape().is_matrix();
+    if !fits(a) || !fits(b) {
+        return Ok(None);
+    }
+    let is_number = |x: &Value| x.is_scalar() && !x.is_sparse();
+    let is_full = |x: &Value| !x.is_scalar() && !x.is_sparse();
+    let is_diagonal = |x: &Value| matches!(x, Value::Diagonal(_)) && a.shape() == b.shape();
+    let adds_sparsely = |x: &Value| x.is_sparse() || is_diagonal(x);
+    Ok(Some(match op {
+        Add | Sub if !adds_sparsely(a) || !adds_sparsely(b) => return Ok(None),
+        Div | Pow | MatPow if is_number(a) => return Ok(None),
+        Pow if is_number(b) && !b.is_complex() && b.to_f64()? <= 0.0 => return Ok(None),
+        LeftDiv => return binary(Div, b, a, conditioning),
+        MatMul | MatDiv | MatLeftDiv if (a.is_scalar() && is_full(b)) || (is_full(a) && b.is_scalar()) => {
+            return Ok(None);
+        }
+        MatMul if a.is_scalar() || b.is_scalar() => elementwise(Mul, a, b)?,
+        MatDiv if b.is_scalar() => elementwise(Div, a, b)?,
+        MatLeftDiv if a.is_scalar() => elementwise(Div, b, a)?,
+        MatMul | MatDiv | MatLeftDiv => {
+            if a.shape()[usize::from(op != MatLeftDiv)] != b.shape()[usize::from(op == MatDiv)] {
+                return Err(nonconformant(&format!("operator {}", op.symbol()), &a.shape(), &b.shape()));
+            }
+            multiply_or_divide(op, a, b, conditioning)?
+        }
+        MatPow => return power(a, b, conditioning),
+        _ => elementwise(op, a, b)?,
+    }))
+}
+
+fn elementwise(op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    let is_logical = op.is_comparison() || matches!(op, BinaryOp::And | BinaryOp::Or);
+    result_shape(
+        if is_logical { compare::error_name(op) } else { arithmetic::error_name(op) },
+        &a.shape(),
+        &b.shape(),
+    )?;
+    let number = |x: &Value| x.dense().map(Value::narrowed);
+    // Scaling leaves the empty places empty, even by Inf or NaN.
+    match (op, a, b) {
+        _ if a.is_scalar() && b.is_scalar() => ops::binary(op, number(a)?, number(b)?)?.sparsified(),
+        (BinaryOp::Mul | BinaryOp::Div, Value::Sparse(a), x) | (BinaryOp::Mul, x, Value::Sparse(a))
+            if x.is_scalar() =>
+        {
+            map_stored(a, &mut |values| ops::binary(op, values, number(x)?))
+        }
+        _ => combine(a, b, op == BinaryOp::Mul, &mut |a, b| ops::binary(op, a, b)),
+    }
+}
+
+fn multiply_or_divide(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
+    let turned = |x: &Value| ops::unary(UnaryOp::Transpose, x.clone());
+    match (op, a.is_complex() || b.is_complex()) {
+        (BinaryOp::MatDiv, _) => {
+            turned(&multiply_or_divide(BinaryOp::MatLeftDiv, &turned(b)?, &turned(a)?, conditioning)?)
+        }
+        (BinaryOp::MatMul, true) => multiply::<C64>(a, b),
+        (BinaryOp::MatMul, false) => multiply::<f64>(a, b),
+        (_, true) => divide::<C64>(a, b, conditioning),
+        (_, false) => divide::<f64>(a, b, conditioning),
+    }
+}
+
+fn is_compact(x: &Value) -> bool {
+    matches!(x, Value::Sparse(_) | Value::Diagonal(_) | Value::Permutation(_))
+}
+
+fn multiply<T: Scalar + Element>(a: &Value, b: &Value) -> Result<Value> {
+    Ok(match (is_compact(a), is_compact(b)) {
+        (true, true) => sparse::product(&a.to_sparse::<T>()?, &b.to_sparse()?)?.into(),
+        (true, false) => sparse::times_dense(&a.to_sparse::<T>()?, b.to_array()?.matrix())?.into(),
+        (false, _) => sparse::dense_times(a.to_array::<T>()?.matrix(), &b.to_sparse()?)?.into(),
+    })
+}
+
+fn divide<T: Scalar + Element>(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
+    match (a, b) {
+        (Value::Permutation(_), _) => multiply::<T>(&ops::unary(UnaryOp::Transpose, a.clone())?, b),
+        (Value::Sparse(_) | Value::Diagonal(_), Value::Sparse(_)) => {
+            let (x, rcond) = sparse::solve_sparse(&a.to_sparse::<T>()?, &b.to_sparse()?)?;
+            conditioning.0 = rcond.filter(|_| a.is_sparse());
+            Ok(x.into())
+        }
+        (Value::Sparse(_), _) => {
+            let solution = sparse::solve(&a.to_sparse::<T>()?, b.to_array()?.matrix())?;
+            conditioning.0 = solution.ill_conditioned;
+            Ok(solution.x.into())
+        }
+        _ => ops::binary_conditioned(BinaryOp::MatLeftDiv, a.clone(), b.dense()?, conditioning),
+    }
+}
+
+/// Whole powers, by repeated squaring.
+fn power(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Option<Value>> {
+    if !a.is_sparse() || !a.shape().is_square() || !b.is_scalar() || b.is_complex() {
+        return Ok(None);
+    }
+    let exponent = b.to_f64()?;
+    if a.is_scalar() || exponent != f64::from(exponent as i32) {
+        return a.is_scalar().then(|| elementwise(BinaryOp::Pow, a, b)).transpose();
+    }
+    let mut result = Value::from(Csc::diagonal(a.rows(), a.rows(), |_| 1.0)?);
+    let mut square =
+        if exponent < 0.0 { multiply_or_divide(BinaryOp::MatLeftDiv, a, &result, conditioning)? } else { a.clone() };
+    let mut left = exponent.abs() as u32;
+    while left > 0 {
+        check_interrupt()?;
+        if left % 2 == 1 {
+            result = multiply_or_divide(BinaryOp::MatMul, &result, &square, conditioning)?;
+        }
+        left /= 2;
+        if left > 0 {
+            square = multiply_or_divide(BinaryOp::MatMul, &square, &square, conditioning)?;
+        }
+    }
+    Ok(Some(result))
+}
+
+/// `a' * b` for a real sparse `a` and a real full `b` that fits it.
+pub fn transposed_product(a: &Value, b: &Array<f64>) -> Result<Option<Value>> {
+    if a.is_complex() || a.is_scalar() || b.len() == 1 || !b.shape().is_matrix() || a.rows() != b.rows() {
+        return Ok(None);
+    }
+    Ok(Some(sparse::adjoint_times_dense(&a.to_sparse()?, b.matrix())?.into()))
+}
+
+pub fn unary(op: UnaryOp, a: &Value) -> Result<Value> {
+    match op {
+        UnaryOp::ConjugateTranspose if a.is_complex() => Ok(a.to_sparse::<C64>()?.adjoint()?.into()),
+        UnaryOp::Transpose | UnaryOp::ConjugateTranspose => {
+            with_entry_type!([a], T => Ok(a.to_sparse::<T>()?.transposed()?.into()))
+        }
+        _ => map(a, &mut |values| ops::unary(op, values)),
+    }
+}
+
+/// For arithmetic matrices of one size.
+pub fn is_equal(a: &Value, b: &Value, nan_equals_nan: bool) -> Result<bool> {
+    let (a, b) = (a.to_sparse::<C64>()?, b.to_sparse::<C64>()?);
+    let same = |(x, y): (&C64, &C64)| x == y || (nan_equals_nan && x.is_nan() && y.is_nan());
+    Ok(a.pattern == b.pattern && a.values.iter().zip(b.values.iter()).all(same))
+}

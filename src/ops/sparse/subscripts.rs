@@ -1,0 +1,175 @@
+//! Reading and writing parts of a sparse matrix.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::error::{Error, Result, bail, err};
+use crate::limits::{check_interrupt, try_collect, try_reserve, try_with_capacity};
+use crate::numeric::sparse::Csc;
+use crate::ops::Index;
+use crate::ops::assign::Placement;
+use crate::value::{C64, Class, Element, Shape, Sparse, Value, with_entry_type};
+
+/// Up to this many listed rows are looked up one by one, where more are matched against a column's entries.
+const FEW_ROWS: usize = 16;
+
+/// A subscript that can be read both ways: from its `k`th element to a position, and back.
+enum Lookup {
+    Run(Range<usize>),
+    List { positions: Vec<usize>, by_position: Vec<(usize, usize)> },
+}
+
+impl Lookup {
+    fn new(index: &Index) -> Result<Self> {
+        if let Some(range) = index.contiguous() {
+            return Ok(Self::Run(range));
+        }
+        let mut positions = try_with_capacity(index.len())?;
+        index.for_each(|at| positions.push(at));
+        let mut by_position = try_collect(positions.iter().enumerate().map(|(k, &at)| (at, k)))?;
+        by_position.sort_unstable();
+        Ok(Self::List { positions, by_position })
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Self::Run(range) => range.len(),
+            Self::List { positions, .. } => positions.len(),
+        }
+    }
+
+    fn position(&self, k: usize) -> usize {
+        match self {
+            Self::Run(range) => range.start + k,
+            Self::List { positions, .. } => positions[k],
+        }
+    }
+
+    /// Whether no later element names the same position.
+    fn is_last(&self, k: usize) -> bool {
+        let Self::List { positions, by_position } = self else { return true };
+        by_position[by_position.partition_point(|entry| entry.0 <= positions[k]) - 1].1 == k
+    }
+
+    /// Visits the selected elements of a column that are not zero, each with its `k`.
+    fn for_each_in(&self, a: &Sparse, col: usize, visit: &mut dyn FnMut(usize, C64)) {
+        match self {
+            Self::Run(range) => a.for_each_in(range.clone(), col, &mut |row, z| visit(row - range.start, z)),
+            Self::List { positions, .. } if positions.len() <= FEW_ROWS => {
+                let elements = positions.iter().map(|&row| a.at(row, col)).enumerate();
+                elements.filter(|element| element.1 != C64::ZERO).for_each(|(k, z)| visit(k, z));
+            }
+            Self::List { by_position, .. } => {
+                let span = by_position[0].0..by_position[by_position.len() - 1].0 + 1;
+                a.for_each_in(span, col, &mut |row, z| {
+                    let rest = &by_position[by_position.partition_point(|entry| entry.0 < row)..];
+                    rest.iter().take_while(|entry| entry.0 == row).for_each(|entry| visit(entry.1, z));
+                });
+            }
+        }
+    }
+}
+
+/// `f (i, j, value)` for each element of `a(rows, cols)` that is not zero.
+fn entries_in<T>(a: &Sparse, rows: &Lookup, cols: &Lookup, f: impl Fn(usize, usize, C64) -> T) -> Result<Vec<T>> {
+    let (mut found, mut column) = (Vec::new(), Vec::new());
+    for j in 0..cols.len() {
+        rows.for_each_in(a, cols.position(j), &mut |i, z| column.push(f(i, j, z)));
+        if !column.is_empty() {
+            check_interrupt()?;
+            try_reserve(&mut found, column.len())?;
+            found.append(&mut column);
+        }
+    }
+    Ok(found)
+}
+
+#[cold]
+fn too_many_subscripts() -> Error {
+    err!("sparse indexing needs 1 or 2 indices")
+}
+
+/// The elements that `indices`, which lie within it, select. Further dimensions of `shape` count as columns.
+pub fn select(value: &Value, a: &Sparse, indices: &[Index], shape: &Shape) -> Result<Value> {
+    with_entry_type!([a], T => selected::<T>(value, a, indices, shape[0], shape.tail(1)).map(Value::from))
+}
+
+fn selected<T: Element>(
+    value: &Value,
+    a: &Sparse,
+    indices: &[Index],
+    rows: usize,
+    cols: usize,
+) -> Result<Csc<'static, T>> {
+    let triplets = match indices {
+        [index] if index.is_colon() => return value.to_sparse()?.reshaped(rows, cols),
+        [index] => {
+            let (mut found, mut k) = (try_with_capacity(index.len())?, 0);
+            index.for_each(|at| {
+                found.push((k % rows, k / rows, T::from_c64(a.at(at % a.rows, at / a.rows))));
+                k += 1;
+            });
+            found
+        }
+        [i, j] => entries_in(a, &Lookup::new(i)?, &Lookup::new(j)?, |i, j, z| (i, j, T::from_c64(z)))?,
+        _ => return Err(too_many_subscripts()),
+    };
+    Csc::from_triplets(rows, cols, triplets.iter().copied(), |_, last| last)
+}
+
+/// `target(args...) = value`
+pub fn assign(target: &mut Rc<Sparse>, args: &[Value], value: &Value) -> Result<()> {
+    if !value.is_arithmetic() || value.class().is_integer() {
+        let (from, to) = (value.type_name(), Value::Sparse(target.clone()).type_name());
+        bail!("operator =: no conversion for assignment of '{from}' to indexed '{to}'");
+    } else if args.len() > 2 {
+        return Err(too_many_subscripts());
+    }
+    let value = match target.class() {
+        Class::Logical if !value.is_complex() && !value.is_sparse() => &value.cast(Class::Logical)?,
+        _ => value,
+    };
+    let before = Shape::matrix(target.rows, target.cols);
+    let Some(Placement { shape, indices }) = Placement::new(&before, args, &value.shape())? else { return Ok(()) };
+    // A matrix with no elements may end up with fewer rows or columns than it had.
+    if shape[0] < before[0] || shape[1] < before[1] {
+        let mut fresh = Rc::new(Sparse::from_dense(&Value::zeros(Shape::EMPTY, target.class())?)?);
+        let edits = edits_for(&fresh, &shape, &indices, value)?;
+        Rc::make_mut(&mut fresh).edit(shape[0], shape[1], edits)?;
+        *target = fresh;
+        return Ok(());
+    }
+    let edits = edits_for(target, &shape, &indices, value)?;
+    Rc::make_mut(target).edit(shape[0], shape[1], edits)
+}
+
+/// The elements that change, by column and row.
+fn edits_for(a: &Sparse, shape: &Shape, indices: &[Index], value: &Value) -> Result<Vec<((usize, usize), C64)>> {
+    let (rows, cols) = match indices {
+        [rows, cols] => (Lookup::new(rows)?, Lookup::new(cols)?),
+        [index] if !index.is_colon() => {
+            let (values, mut edits) = (value.to_complex()?, try_with_capacity(index.len())?);
+            index.for_each(|at| edits.push(((at / shape[0], at % shape[0]), values[edits.len() % values.len()])));
+            return Ok(edits);
+        }
+        _ => (Lookup::Run(0..shape[0]), Lookup::Run(0..shape[1])),
+    };
+    let place = |i, j| (cols.position(j), rows.position(i));
+    let fill = if value.is_scalar() { Some(value.to_complex()?[0]) } else { None };
+    if let Some(z) = fill.filter(|&z| z != C64::ZERO) {
+        return try_collect(
+            (0..rows.len().saturating_mul(cols.len())).map(|k| (place(k % rows.len(), k / rows.len()), z)),
+        );
+    }
+    let mut edits = entries_in(a, &rows, &cols, |i, j, _| (place(i, j), C64::ZERO))?;
+    if fill.is_none() {
+        let mut values = value.to_sparse::<C64>()?;
+        if values.rows != rows.len() {
+            values = values.reshaped(rows.len(), cols.len())?;
+        }
+        try_reserve(&mut edits, values.nnz())?;
+        let lasting = values.triplets().filter(|&(i, j, _)| rows.is_last(i) && cols.is_last(j));
+        edits.extend(lasting.map(|(i, j, z)| (place(i, j), z)));
+    }
+    Ok(edits)
+}
