@@ -42,6 +42,15 @@ impl<'a, 'b> Caller<'a, 'b> {
         results.first_chunk().cloned().ok_or_else(|| err!("{}: the function must return {N} values", self.name))
     }
 
+    /// Runs `work` with the warning of this identifier raised as an error.
+    pub fn with_warning_as_error<R>(&self, identifier: &str, work: impl FnOnce() -> R) -> R {
+        let before = self.cx.borrow_mut().session().warnings.by_identifier.clone();
+        self.cx.borrow_mut().session().warnings.set_state(identifier, crate::runtime::WarningState::Error);
+        let result = work();
+        self.cx.borrow_mut().session().warnings.by_identifier = before;
+        result
+    }
+
     pub fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
         self.cx.borrow_mut().print(text)
     }

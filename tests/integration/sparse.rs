@@ -151,3 +151,12 @@ fn a_large_matrix_is_never_made_full() {
         A(A < 0) = 0; A(:, 1) = []; assert ([nnz(A), nnz(B)], [n - 1, n / 10]);";
     Interpreter::new().run(script).unwrap();
 }
+
+#[test]
+fn a_logical_matrix_that_octave_labels_as_full_is_read_as_sparse() {
+    let script = "file = tempname (); L = sparse ([1 0 0; 0 1 1]) > 0; save ('-v6', file, 'L');
+        f = fopen (file, 'r+'); fseek (f, 144, 'bof'); assert (fread (f, 1), 5);
+        fseek (f, 144, 'bof'); fwrite (f, 9); fclose (f);
+        back = load (file); delete (file); assert (back.L, L);";
+    Interpreter::new().run(script).unwrap();
+}

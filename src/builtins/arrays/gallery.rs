@@ -140,6 +140,23 @@ fn poisson(side: usize) -> Result<Value> {
     })
 }
 
+/// The singular matrix of Poisson's equation with Neumann boundaries, on a square grid of `n` points.
+fn neumann(n: usize) -> Result<Value> {
+    let side = n.isqrt();
+    if side < 2 || side * side != n {
+        bail!("gallery: N must be a perfect square for neumann matrix");
+    }
+    sparse_bands(n, &[side as isize, 1, 0, -1, -(side as isize)], |i, j| {
+        let is_on_edge = |at: usize| at == 0 || at == side - 1;
+        match i.abs_diff(j) {
+            0 => 4.0,
+            1 if i / side != j / side => 0.0,
+            gap if is_on_edge(if gap == 1 { i % side } else { i / side }) => -2.0,
+            _ => -1.0,
+        }
+    })
+}
+
 /// Differentiation at the Chebyshev points; `skip` is 1 to leave out the boundary point at 1.
 fn chebyshev_derivative(n: usize, skip: usize) -> Result<Value> {
     let last = (n + skip) as f64 - 1.0;
@@ -204,7 +221,7 @@ builtins!(
     /// A test matrix: `cauchy`, `chebspec`, `chebvand`, `chow`, `circul`, `clement`, `fiedler`, `forsythe`, `frank`,
     /// `gcdmat`, `gearmat`, `grcar`, `hanowa`, `invhess`, `ipjfact`, `jordbloc`, `kahan`, `kms`, `krylov`, `lauchli`,
     /// `lehmer`, `lesp`, `lotkin`, `minij`, `moler`, `orthog`, `parter`, `pei`, `prolate`, `redheff`, `riemann`, `ris`,
-    /// `smoke` or `triw`; or the sparse `poisson`, `toeppen` or `tridiag`.
+    /// `smoke` or `triw`; or the sparse `neumann`, `poisson`, `toeppen` or `tridiag`.
     ///
     /// >> disp (gallery ("minij", 2))
     ///    1   1
@@ -236,6 +253,7 @@ builtins!(
                 Array::from_fn(n.saturating_add(1), n, |i, j| if i == j + 1 { p[0] } else { f64::from(i == 0) })
                     .map(Value::from)
             }),
+            "neumann" => neumann(sized(&[])?.0),
             "poisson" => poisson(sized(&[])?.0),
             "smoke" => sized(&[0.0]).and_then(|(n, p)| {
                 by_formula(n, |Place { i, j, n }| match j - i {

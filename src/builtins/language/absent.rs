@@ -40,5 +40,10 @@ pub const FAMILIES: &[(&str, &str)] = &[
         "fitlm fitglm fitcsvm fitctree fitcknn svmtrain svmpredict trainNetwork feedforwardnet newff patternnet \
          cvpartition",
     ),
+    (
+        "the less common sparse tools",
+        "etree etreeplot treelayout treeplot gplot dmperm sprank symbfact ccolamd csymamd spaugment spstats spparms \
+         pcr minres lsqr symmlq graph digraph",
+    ),
     ("parallel and GPU computing", "parpool gpuArray spmd pararrayfun parcellfun"),
 ];

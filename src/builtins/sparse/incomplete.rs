@@ -1,6 +1,6 @@
 //! Incomplete factorisations, for preconditioners.
 
-use super::{column_permutation, option};
+use super::column_permutation;
 use crate::builtins::support::{Number, with_field};
 use crate::limits::try_collect;
 use crate::numeric::sparse::{self, Csc, Elimination, Fill, Lu};
@@ -19,16 +19,15 @@ impl<'a> Options<'a> {
         Ok(Self { function, fields })
     }
 
-    /// One of the `known` words, of which the first is the default.
-    fn word(&self, name: &str, known: &[&'static str]) -> Result<&'static str> {
-        let Some(given) = option(self.fields, name) else { return Ok(known[0]) };
+    fn word(&self, name: &str, default: &'static str, known: &[&'static str]) -> Result<&'static str> {
+        let Some(given) = self.fields.and_then(|fields| fields.get(name)) else { return Ok(default) };
         let found = known.iter().find(|word| given.as_str().is_some_and(|given| given.eq_ignore_ascii_case(word)));
         let choices = || known.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" or ");
         found.copied().ok_or_else(|| err!("{}: {} must be {}", self.function, name.to_uppercase(), choices()))
     }
 
     fn number(&self, name: &str, default: f64) -> Result<f64> {
-        match option(self.fields, name) {
+        match self.fields.and_then(|fields| fields.get(name)) {
             None => Ok(default),
             Some(x) if x.is_scalar() && !x.is_complex() && !x.is_char() && x.to_f64()? >= 0.0 => x.to_f64(),
             _ => bail!("{}: {} must be a non-negative real scalar", self.function, name.to_uppercase()),
@@ -41,12 +40,13 @@ impl<'a> Options<'a> {
 }
 
 fn incomplete_cholesky<T: Number>(a: &Value, options: &Options) -> Result<Value> {
-    let fill = options.fill(options.word("type", &["nofill", "ict"])?)?;
-    let (is_upper, boost) = (options.word("shape", &["lower", "upper"])? == "upper", options.number("diagcomp", 0.0)?);
+    let fill = options.fill(options.word("type", "nofill", &["nofill", "ict"])?)?;
+    let (is_upper, boost) =
+        (options.word("shape", "lower", &["lower", "upper"])? == "upper", options.number("diagcomp", 0.0)?);
     let a = a.to_sparse::<T>()?;
     let lower =
         if is_upper { a.adjoint()? } else { a }.rewritten(|i, j, x| if i == j { x.scale(1.0 + boost) } else { x })?;
-    match sparse::cholesky(&lower, fill, options.word("michol", &["off", "on"])? == "on")? {
+    match sparse::cholesky(&lower, fill, options.word("michol", "off", &["on", "off"])? == "on")? {
         (l, None) => Ok(if is_upper { l.adjoint()? } else { l }.into()),
         (_, Some((_, pivot))) if pivot.is_zero() => bail!("ichol: encountered a pivot equal to 0"),
         (_, Some((_, pivot))) if pivot.real() > 0.0 => bail!("ichol: non-real pivot encountered"),
@@ -55,8 +55,10 @@ fn incomplete_cholesky<T: Number>(a: &Value, options: &Options) -> Result<Value>
 }
 
 fn incomplete_lu<T: Number>(nargout: usize, a: &Value, options: &Options) -> Result<Values> {
-    let (kind, sums) =
-        (options.word("type", &["nofill", "crout", "ilutp"])?, options.word("milu", &["off", "row", "col"])?);
+    let (kind, sums) = (
+        options.word("type", "nofill", &["nofill", "crout", "ilutp"])?,
+        options.word("milu", "off", &["off", "row", "col"])?,
+    );
     let how = Elimination {
         fill: options.fill(kind)?,
         threshold: if kind == "ilutp" { options.number("thresh", 1.0)?.min(1.0) } else { 0.0 },

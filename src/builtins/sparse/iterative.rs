@@ -9,6 +9,8 @@ use crate::numeric::linalg::{hermitian_eigen, zeros};
 use crate::numeric::sparse::{Iteration, Outcome, Status};
 use crate::runtime::prelude::*;
 
+const SINGULAR: &str = "Octave:singular-matrix";
+
 /// The arguments of one call.
 struct Problem<'a> {
     a: &'a Value,
@@ -59,7 +61,14 @@ impl<'a> Problem<'a> {
         let a = if is_function(self.a) { functions.calling::<T>(self.a)? } else { multiplying(self.a)? };
         let singular = || -> Applied<T> { Box::new(|x, _| Ok(x.map(|_| T::from_real(f64::NAN)))) };
         let inverse = |m: &&'a Value| match is_function(m) {
-            true => functions.calling(m),
+            true => functions.calling(m).map(|inverse| -> Applied<T> {
+                Box::new(move |x, adjoint| {
+                    match functions.caller.with_warning_as_error(SINGULAR, || inverse(x, adjoint)) {
+                        Err(error) if error.identifier == SINGULAR => singular()(x, adjoint),
+                        result => result,
+                    }
+                })
+            }),
             false => Ok(dividing(m.to_sparse()?)?.unwrap_or_else(singular)),
         };
         let inverses = self.preconditioners.iter().map(inverse).collect::<Result<Vec<Applied<T>>>>()?;

@@ -19,7 +19,10 @@ pub fn measure(call: &mut Call) -> Result<Option<Values>> {
     let Value::Sparse(sparse) = x else { return Ok(None) };
     let word = rest.first().and_then(Value::as_str).map(|word| word.to_lowercase());
     let number = rest.first().and_then(Value::as_f64);
-    if x.numel() <= SMALL || rest.len() > 1 || (word.is_none() && number.is_none() && !rest.is_empty()) {
+    if (x.numel() <= SMALL && call.cx.nargout < 2)
+        || rest.len() > 1
+        || (word.is_none() && number.is_none() && !rest.is_empty())
+    {
         return Ok(None);
     }
     let is_of_entries =

@@ -149,7 +149,7 @@ impl Reader<'_> {
         let name = String::from_utf8_lossy(&self.label()?).into_owned();
         let value = match flags & 0xff {
             code @ (FUNCTION | OPAQUE) => self.pass_over(code, end)?,
-            _ => deeper(depth, |depth| self.value(flags, shape, depth))?,
+            _ => deeper(depth, |depth| self.value(flags, shape, end, depth))?,
         };
         Ok(Variable { name, value, is_global: flags & GLOBAL_FLAG != 0 })
     }
@@ -164,24 +164,21 @@ impl Reader<'_> {
         Ok(Value::empty())
     }
 
-    fn value(&mut self, flags: u32, shape: Shape, depth: usize) -> Result<Value> {
+    fn value(&mut self, flags: u32, shape: Shape, end: usize, depth: usize) -> Result<Value> {
         let (is_logical, is_complex) = (flags & LOGICAL_FLAG != 0, flags & COMPLEX_FLAG != 0);
         match flags & 0xff {
             CELL => Ok(Array::new(shape.clone(), read_many(shape.numel(), || Ok(self.array(depth)?.value))?).into()),
             STRUCT => self.structure(shape, depth),
             OBJECT => self.label().and_then(|_| self.structure(shape, depth)),
             CHAR => self.text(shape),
-            SPARSE => {
-                let most = u32::MAX as usize;
-                let (rows, starts) = (indices(&self.element(most)?.1)?, indices(&self.element(shape[1] + 1)?.1)?);
-                let values = match self.element(most)?.1 {
-                    _ if starts.len() != shape[1] + 1 => bail!("a sparse matrix is damaged"),
-                    // MATLAB labels these bytes as doubles. Only true is stored in any case.
-                    _ if is_logical => Array::filled(Shape::matrix(rows.len(), 1), true)?.into(),
-                    real if is_complex => raw::join_parts(&real, &self.part(&real.shape())?, Class::Double)?,
-                    real => real,
-                };
-                sparse_of(shape[0], starts, rows, &values)
+            SPARSE => self.element(u32::MAX as usize).and_then(|(_, rows)| self.sparse(flags, &shape, &rows)),
+            // Octave labels a sparse logical matrix as a full one, but its columns follow the first element.
+            code if is_logical && !is_complex && code.wrapping_sub(FIRST_NUMERIC) < NUMERIC.len() as u32 => {
+                match self.element(shape.numel().max(1))?.1 {
+                    rows if rows.class() == Class::Int32 && self.position < end => self.sparse(flags, &shape, &rows),
+                    flags if flags.numel() == shape.numel() => crate::ops::reshape(&flags, shape)?.cast(Class::Logical),
+                    _ => bail!("the size of an array does not match its data"),
+                }
             }
             code => {
                 let class = NUMERIC
@@ -189,10 +186,23 @@ impl Reader<'_> {
                     .ok_or_else(|| err!("it has an array of the unknown class {code}"))?;
                 match self.part(&shape)? {
                     real if is_complex => raw::join_parts(&real, &self.part(&shape)?, *class),
-                    real => real.cast(if is_logical { Class::Logical } else { *class }),
+                    real => real.cast(*class),
                 }
             }
         }
+    }
+
+    /// What follows the `rows` of the entries.
+    fn sparse(&mut self, flags: u32, shape: &Shape, rows: &Value) -> Result<Value> {
+        let (rows, starts) = (indices(rows)?, indices(&self.element(shape[1] + 1)?.1)?);
+        let values = match self.element(u32::MAX as usize)?.1 {
+            _ if starts.len() != shape[1] + 1 => bail!("a sparse matrix is damaged"),
+            // MATLAB labels these bytes as doubles. Only true is stored in any case.
+            _ if flags & LOGICAL_FLAG != 0 => Array::filled(Shape::matrix(rows.len(), 1), true)?.into(),
+            real if flags & COMPLEX_FLAG != 0 => raw::join_parts(&real, &self.part(&real.shape())?, Class::Double)?,
+            real => real,
+        };
+        sparse_of(shape[0], starts, rows, &values)
     }
 
     fn text(&mut self, shape: Shape) -> Result<Value> {

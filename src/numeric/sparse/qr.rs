@@ -125,6 +125,14 @@ impl<T: Scalar> Qr<T> {
 fn rotate<T: Scalar>(pivot: &mut Row<T>, row: &mut Row<T>) -> Result<()> {
     let (c, s, r) = givens(pivot.entries[0].1, row.entries[0].1);
     let turned = |x: T, y: T| (x.scale(c) + s * y, y.scale(c) - s.conjugate() * x);
+    pivot.sides.iter_mut().zip(&mut row.sides).for_each(|(x, y)| (*x, *y) = turned(*x, *y));
+    // Rows that have met before have the same columns, which is where nearly all the work is.
+    if pivot.entries.len() == row.entries.len() && pivot.entries.iter().zip(&row.entries).all(|(x, y)| x.0 == y.0) {
+        pivot.entries[0].1 = r;
+        row.entries.remove(0);
+        pivot.entries[1..].iter_mut().zip(&mut row.entries).for_each(|(x, y)| (x.1, y.1) = turned(x.1, y.1));
+        return Ok(());
+    }
     let room = pivot.entries.len().max(row.entries.len());
     let (mut kept, mut rest) = (try_with_capacity(room)?, try_with_capacity(room)?);
     kept.push((pivot.entries[0].0, r));
@@ -138,6 +146,5 @@ fn rotate<T: Scalar>(pivot: &mut Row<T>, row: &mut Row<T>) -> Result<()> {
         }
     }
     (pivot.entries, row.entries) = (kept, rest);
-    pivot.sides.iter_mut().zip(&mut row.sides).for_each(|(x, y)| (*x, *y) = turned(*x, *y));
     Ok(())
 }

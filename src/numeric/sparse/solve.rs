@@ -7,7 +7,7 @@ use super::supernodal::{Method, Supernodal};
 use super::{Columns, Csc, Factored, Qr, Scalar, adjoint_times_dense, column_minimum_degree, times_dense};
 use crate::error::Result;
 use crate::limits::try_collect;
-use crate::numeric::linalg::{Solution, zeros};
+use crate::numeric::linalg::{Solution, euclidean_norm, zeros};
 
 /// The most elements in a block of sparse right sides that is solved as full columns.
 const BLOCK_ELEMENTS: usize = 1 << 22;
@@ -20,6 +20,8 @@ struct Solver<'a, T: Scalar> {
 
 enum Route<'a, T: Scalar> {
     Square(Factored<'a, T>),
+    /// Nearly singular. The factors still serve where they give a small residual.
+    Doubtful(Factored<'a, T>),
     FullRank(Supernodal),
     /// Rotations find the rank, and give zero for each unknown whose column depends on earlier ones.
     Deficient,
@@ -35,7 +37,7 @@ impl<'a, T: Scalar> Solver<'a, T> {
         } else if let Some(factored) = Factored::new(a.borrowed())? {
             match factored.ill_conditioned()? {
                 None => (Route::Square(factored), None),
-                rcond => (Route::Deficient, rcond),
+                rcond => (Route::Doubtful(factored), rcond),
             }
         } else {
             (Route::Deficient, Some(0.0))
@@ -46,6 +48,17 @@ impl<'a, T: Scalar> Solver<'a, T> {
     fn solve(&self, mut b: DMatrix<T>) -> Result<DMatrix<T>> {
         match &self.route {
             Route::Square(factored) => factored.solve(b.as_mut_slice(), false).map(|()| b),
+            Route::Doubtful(factored) => {
+                let mut x = b.clone();
+                factored.solve(x.as_mut_slice(), false)?;
+                let (image, n) = (times_dense(self.a, &x)?, self.a.rows);
+                let mut columns = b.as_slice().chunks(n).zip(image.as_slice().chunks(n));
+                let is_solved = columns.all(|(b, image)| {
+                    let bound = 1e-6 * euclidean_norm(b);
+                    b.iter().zip(image).all(|(&x, &y)| (x - y).norm1() <= bound)
+                });
+                if is_solved { Ok(x) } else { basic_solution(self.a, &b) }
+            }
             Route::FullRank(qr) => {
                 qr.solve(b.as_mut_slice(), self.a.rows, false).map(|()| b.rows(0, self.a.cols).into_owned())
             }

@@ -8,7 +8,7 @@ use crate::limits::{check_interrupt, try_collect, try_reserve, try_with_capacity
 use crate::numeric::sparse::Csc;
 use crate::ops::Index;
 use crate::ops::assign::Placement;
-use crate::value::{C64, Class, Element, Shape, Sparse, Value, with_entry_type};
+use crate::value::{C64, Class, Element, Entries, Shape, Sparse, Value, with_entry_type};
 
 /// Up to this many listed rows are looked up one by one, where more are matched against a column's entries.
 const FEW_ROWS: usize = 16;
@@ -131,16 +131,17 @@ pub fn assign(target: &mut Rc<Sparse>, args: &[Value], value: &Value) -> Result<
     };
     let before = Shape::matrix(target.rows, target.cols);
     let Some(Placement { shape, indices }) = Placement::new(&before, args, &value.shape())? else { return Ok(()) };
-    // A matrix with no elements may end up with fewer rows or columns than it had.
-    if shape[0] < before[0] || shape[1] < before[1] {
-        let mut fresh = Rc::new(Sparse::from_dense(&Value::zeros(Shape::EMPTY, target.class())?)?);
-        let edits = edits_for(&fresh, &shape, &indices, value)?;
-        Rc::make_mut(&mut fresh).edit(shape[0], shape[1], edits)?;
-        *target = fresh;
-        return Ok(());
-    }
     let edits = edits_for(target, &shape, &indices, value)?;
-    Rc::make_mut(target).edit(shape[0], shape[1], edits)
+    let mut fresh = if shape[0] < before[0] || shape[1] < before[1] {
+        // A matrix with no elements may end up with fewer rows or columns than it had.
+        Sparse::from_dense(&Value::zeros(Shape::EMPTY, target.class())?)?
+    } else if target.class() == Class::Logical && value.is_complex() {
+        let Entries { pattern, values } = target.entries()?;
+        Sparse::new(pattern.clone(), &values.cast(Class::Double)?)?
+    } else {
+        return Rc::make_mut(target).edit(shape[0], shape[1], edits);
+    };
+    fresh.edit(shape[0], shape[1], edits).map(|()| *target = fresh.into())
 }
 
 /// The elements that change, by column and row.

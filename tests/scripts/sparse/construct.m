@@ -19,3 +19,4 @@ for code = {'sparse(1, 3, 1, 2, 2)', 'sparse([1 2], [1 2 3], 1)', 'sparse(-1, 2)
             'sprand(2, 2, 2)', 'chol(-S)', 'ichol(magic(3))', 'ilu(sparse([0 1; 1 0]))', 'eigs(S, 7)'}
   try, eval([code{1} ';']); catch err, disp(err.message); end
 end
+full(gallery('neumann', 9))

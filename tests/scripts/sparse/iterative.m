@@ -13,6 +13,7 @@ x = gmres(N, b, 2, 1e-9, 2);
 [x, flag, relres, iter] = pcg(@(v, c) c * A * v, b, 1e-4, 50, @(v, c) v / c, @(v, c) v, [], 2); printf('%d %d %.3f\n', flag, iter, x(1));
 [~, flag] = pcg(-A, b); disp(flag)
 [~, flag] = pcg(A, b, [], [], sparse(n, n)); disp(flag)
+[~, flag] = gmres(A, b, [], [], [], @(v) zeros(n) \ v); disp(flag)
 [~, ~, ~, ~, ~, range] = pcg(A, b, 1e-10, 50); printf('%.4f %.4f\n', range);
 for options = {struct(), struct('michol', 'on'), struct('type', 'ict', 'droptol', 0.02), struct('diagcomp', 0.1)}
   L = ichol(A, options{1}); printf('%d %.5f\n', nnz(L), norm(A - L * L', 'fro'));
