@@ -183,22 +183,25 @@ impl Evaluator {
             };
         }
         let intrinsic = self.intrinsic(symbol, arguments.exprs.len());
-        if let (Some(Intrinsic::Map(mapper)), [argument]) = (intrinsic, &*arguments.exprs)
-            && !argument.may_be_list()
-        {
-            return match self.number(argument) {
-                Some(x) if !mapper.turns_complex(x) => Some(mapper.real(x)),
-                x => self.map_after(mapper, symbol, x, expr.span),
-            };
-        }
-        if let (Some(pick @ (Intrinsic::Min | Intrinsic::Max)), [first, Expr { kind: ExprKind::Number(bound), .. }]) =
-            (intrinsic, &*arguments.exprs)
-            && !first.may_be_list()
-        {
-            let x = self.number(first);
-            return x
-                .and_then(|x| pick.apply(&[x.into(), (*bound).into()]))
-                .or_else(|| self.clamp_held(pick == Intrinsic::Max, *bound, symbol, expr.span));
+        match (intrinsic, &*arguments.exprs) {
+            (Some(intrinsic), [only]) if !only.may_be_list() => {
+                return match (intrinsic, self.number(only)) {
+                    (Intrinsic::Map(mapper), Some(x)) if !mapper.turns_complex(x) => Some(mapper.real(x)),
+                    (_, x) => self.intrinsic_after(intrinsic, symbol, x, expr.span),
+                };
+            }
+            (Some(Intrinsic::Pair(pairing)), [first, second]) if !first.may_be_list() && !second.may_be_list() => {
+                let x = self.number(first);
+                let left = match self.term(x) {
+                    Ok(left) => left,
+                    Err(error) => return self.finish(Err(error), expr.span),
+                };
+                return match (x, self.number(second)) {
+                    (Some(x), Some(y)) => Some(pairing.real(x, y)),
+                    (_, y) => self.pairing_after(pairing, symbol, left, y, expr.span),
+                };
+            }
+            _ => {}
         }
         self.number_of_results(expr, |evaluator, out| {
             let mut args = Values::new();

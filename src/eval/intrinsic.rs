@@ -1,7 +1,8 @@
-//! The builtins that hot code applies to scalars without making a call.
+//! The builtins that hot code applies without making a call.
 
+use crate::numeric::sums;
 use crate::ops::elementary::Mapper;
-use crate::ops::scalar;
+use crate::ops::pairing::Pairing;
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,12 +10,9 @@ pub enum Intrinsic {
     Constant(f64),
     Truth(bool),
     Map(Mapper),
-    Mod,
-    Rem,
-    Min,
-    Max,
-    Atan2,
-    Hypot,
+    Pair(Pairing),
+    Sum,
+    Double,
     Numel,
     Length,
 }
@@ -31,12 +29,9 @@ impl Intrinsic {
             "true" | "false" => Self::Truth(name == "true"),
             "numel" => Self::Numel,
             "length" => Self::Length,
-            "mod" => Self::Mod,
-            "rem" => Self::Rem,
-            "min" => Self::Min,
-            "max" => Self::Max,
-            "atan2" => Self::Atan2,
-            "hypot" => Self::Hypot,
+            "sum" => Self::Sum,
+            "double" => Self::Double,
+            _ if let Some(pairing) = Pairing::from_name(name) => Self::Pair(pairing),
             _ => Self::Map(Mapper::from_name(name)?),
         })
     }
@@ -45,30 +40,20 @@ impl Intrinsic {
     pub fn arity(self) -> usize {
         match self {
             Self::Constant(_) | Self::Truth(_) => 0,
-            Self::Map(_) | Self::Numel | Self::Length => 1,
-            Self::Mod | Self::Rem | Self::Min | Self::Max | Self::Atan2 | Self::Hypot => 2,
+            Self::Map(_) | Self::Sum | Self::Double | Self::Numel | Self::Length => 1,
+            Self::Pair(_) => 2,
         }
-    }
-
-    /// The function, if it is one of two doubles.
-    #[inline]
-    pub fn of_two(self) -> Option<fn(f64, f64) -> f64> {
-        Some(match self {
-            Self::Mod => scalar::modulo,
-            Self::Rem => scalar::remainder,
-            Self::Min => scalar::min,
-            Self::Max => scalar::max,
-            Self::Atan2 => f64::atan2,
-            Self::Hypot => f64::hypot,
-            _ => return None,
-        })
     }
 
     /// The result where it is a double and these arguments need no more than this.
     #[inline]
     pub fn apply(self, args: &[Value]) -> Option<f64> {
         match (self, args) {
-            (_, [Value::Num(x), Value::Num(y)]) => self.of_two().map(|f| f(*x, *y)),
+            (Self::Pair(pairing), [Value::Num(x), Value::Num(y)]) => Some(pairing.real(*x, *y)),
+            (Self::Sum | Self::Double, [Value::Num(x)]) => Some(*x),
+            (Self::Sum, [Value::Double(array)]) if array.shape().is_vector() => Some(sums::total(array)),
+            (Self::Map(Mapper::Abs), [Value::Complex(z)]) if z.len() == 1 => Some(z[0].norm()),
+            (Self::Double, [Value::Char(text, _)]) if text.len() == 1 => Some(text[0].into()),
             (_, [Value::Object(_) | Value::Objects(_) | Value::Map(_)]) => None,
             (Self::Numel, [array]) => Some(array.numel() as f64),
             (Self::Length, [array]) => Some(array.shape().length() as f64),

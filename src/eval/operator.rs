@@ -1,10 +1,11 @@
 //! Operators on anything but two doubles: overloads, warnings and hints around [`ops`].
 
+use super::intrinsic::Intrinsic;
 use super::tree::{Expr, Symbol};
 use super::{Evaluator, hints};
 use crate::error::{Result, Span};
-use crate::ops::elementary::Mapper;
 use crate::ops::fused::{Formula, Term};
+use crate::ops::pairing::Pairing;
 use crate::ops::{self, Conditioning, scalar};
 use crate::runtime::Host;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
@@ -56,21 +57,47 @@ impl Evaluator {
         self.finish(result, span)
     }
 
-    /// Goes on with an elementary function, after `number` gave `x` for its argument.
-    pub(super) fn map_after(&mut self, mapper: Mapper, symbol: &Symbol, x: Option<f64>, span: Span) -> Option<f64> {
-        let result = match self.term(x) {
-            Ok(argument) if argument.is_large() => return self.hold(Formula::map(mapper, argument), span),
-            argument => argument
-                .and_then(|argument| self.call_for_value(symbol, Values::from_iter([argument.into_value()?]), span)),
+    /// Goes on with a builtin of one argument, after `number` gave `x` for that.
+    pub(super) fn intrinsic_after(
+        &mut self,
+        intrinsic: Intrinsic,
+        symbol: &Symbol,
+        x: Option<f64>,
+        span: Span,
+    ) -> Option<f64> {
+        let argument = match (intrinsic, self.term(x)) {
+            (Intrinsic::Map(mapper), Ok(large)) if large.is_large() => {
+                return self.hold(Formula::map(mapper, large), span);
+            }
+            (Intrinsic::Double, Ok(large)) if large.is_large() => return self.hold(Formula::as_double(large), span),
+            (Intrinsic::Sum, Ok(Term::Formula(formula))) if let Ok(Some(total)) = formula.total() => {
+                return Some(total);
+            }
+            (_, argument) => argument.and_then(Term::into_value),
+        };
+        let result = match argument {
+            Ok(argument) if let Some(result) = intrinsic.apply(std::slice::from_ref(&argument)) => return Some(result),
+            argument => argument.and_then(|argument| self.call_for_value(symbol, Values::from_iter([argument]), span)),
         };
         self.finish(result, span)
     }
 
-    /// Goes on with `max (x, bound)` or `min (x, bound)`, where `x` is in `held`.
-    pub(super) fn clamp_held(&mut self, is_max: bool, bound: f64, symbol: &Symbol, span: Span) -> Option<f64> {
-        let result = match self.take_held() {
-            Ok(x) if x.is_large() => return self.hold(Formula::clamped(is_max, x, bound), span),
-            x => x.and_then(|x| self.call_for_value(symbol, Values::from_iter([x.into_value()?, bound.into()]), span)),
+    /// Goes on with a builtin of two arguments, after `number` gave `y` for the second.
+    pub(super) fn pairing_after(
+        &mut self,
+        pairing: Pairing,
+        symbol: &Symbol,
+        left: Term,
+        y: Option<f64>,
+        span: Span,
+    ) -> Option<f64> {
+        let result = match self.term(y) {
+            Ok(right) if let Some(shape) = Formula::shape_of_pair(&left, &right) => {
+                return self.hold(Formula::paired(pairing, left, right, &shape), span);
+            }
+            right => right.and_then(|right| {
+                self.call_for_value(symbol, Values::from_iter([left.into_value()?, right.into_value()?]), span)
+            }),
         };
         self.finish(result, span)
     }

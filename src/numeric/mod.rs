@@ -14,6 +14,7 @@ pub mod signal;
 pub mod simd;
 pub mod sparse;
 pub mod statistics;
+pub mod sums;
 pub mod threads;
 
 use nalgebra::{DMatrix, DVector};

@@ -5,6 +5,10 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+
+/// The number of simple operations from which waking the other cores pays.
+const PARALLEL_WORK: usize = 1 << 19;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
@@ -36,6 +40,16 @@ pub fn available() -> usize {
 }
 
 /// The fewest of `tasks` that one thread takes: enough to keep a lowered limit, and else few, for balance.
-pub fn least_share(tasks: usize) -> usize {
+fn least_share(tasks: usize) -> usize {
     (tasks / if limit() < *CORES { limit() } else { 8 * limit() }).max(1)
+}
+
+/// Calls `fill` with the number of each chunk of `out` and the chunk, on every core if all that is much `work`.
+pub fn for_each_chunk<T: Send>(out: &mut [T], chunk_len: usize, work: usize, fill: &(dyn Fn(usize, &mut [T]) + Sync)) {
+    let (count, chunk_len) = (out.len().div_ceil(chunk_len.max(1)), chunk_len.max(1));
+    if work >= PARALLEL_WORK && count > 1 && available() > 1 {
+        out.par_chunks_mut(chunk_len).with_min_len(least_share(count)).enumerate().for_each(|(at, out)| fill(at, out));
+    } else {
+        out.chunks_mut(chunk_len).enumerate().for_each(|(at, out)| fill(at, out));
+    }
 }

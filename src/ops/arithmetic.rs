@@ -7,9 +7,7 @@ use super::wide::{self, Exact};
 use super::{complex, scalar};
 use crate::error::{Result, bail};
 use crate::syntax::ast::BinaryOp;
-use crate::value::{Array, C64, Class, Value};
-
-type Kernel<T, R> = fn(T, T) -> R;
+use crate::value::{Array, C64, Class, Element, Value};
 
 /// A function of two numbers, for each kind of number that it takes.
 pub struct Kernels<F> {
@@ -31,7 +29,7 @@ pub fn elementwise(name: &str, a: &Value, b: &Value, kernels: Kernels<impl Fn(f6
     let (a, b) = (promoted(a.clone(), class)?, promoted(b.clone(), class)?);
     if a.is_complex() || b.is_complex() {
         let Some(kernel) = kernels.complex else { bail!("{name}: not defined for complex numbers") };
-        return on_complex(name, &a, &b, kernel)?.cast(class);
+        return on_complex(name, a, b, kernel)?.cast(class);
     }
     match kernels.whole {
         Some(kernel) if class.is_wide_integer() => {
@@ -44,20 +42,28 @@ pub fn elementwise(name: &str, a: &Value, b: &Value, kernels: Kernels<impl Fn(f6
 /// One of the elementwise arithmetic operators, whose result has `class`.
 pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<Value> {
     let (a, b) = (promoted(a, class)?, promoted(b, class)?);
-    let (complex, exact): (Kernel<C64, C64>, Kernel<Exact, i128>) = match op {
-        BinaryOp::Add => (|x, y| x + y, wide::add),
-        BinaryOp::Sub => (|x, y| x - y, wide::subtract),
-        BinaryOp::Mul => (complex::multiply, wide::multiply),
-        BinaryOp::Div => (complex::divide, wide::divide),
+    let exact: fn(Exact, Exact) -> i128 = match op {
+        BinaryOp::Add => wide::add,
+        BinaryOp::Sub => wide::subtract,
+        BinaryOp::Mul => wide::multiply,
+        BinaryOp::Div => wide::divide,
         BinaryOp::LeftDiv => return operate(BinaryOp::Div, b, a, class),
-        _ => (complex::power, wide::power),
+        _ => wide::power,
     };
     let name = error_name(op);
     if class.is_wide_integer() {
         return on_exact(name, &a, &b, class, &exact);
     }
     if a.is_complex() || b.is_complex() || (op == BinaryOp::Pow && class.is_float() && has_complex_power(&a, &b)?) {
-        return on_complex(name, &a, &b, complex)?.cast(class);
+        let result = match op {
+            BinaryOp::Add => on_complex(name, a, b, |x, y| x + y),
+            BinaryOp::Sub => on_complex(name, a, b, |x, y| x - y),
+            BinaryOp::Mul => on_complex(name, a, b, complex::multiply),
+            BinaryOp::Div => on_complex(name, a, b, complex::divide),
+            _ if b.as_f64() == Some(2.0) => on_complex(name, a, b, |z, _| complex::multiply(z, z)),
+            _ => on_complex(name, a, b, complex::power),
+        }?;
+        return if class == Class::Double { Ok(result) } else { result.cast(class) };
     }
     let result = match (op, b.as_f64()) {
         (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div, _) => on_doubles(op, a, b),
@@ -101,21 +107,35 @@ fn has_complex_power(base: &Value, exponent: &Value) -> Result<bool> {
     Ok(has_fraction && base.to_real()?.iter().any(|&x| x < 0.0))
 }
 
-fn on_complex(name: &str, a: &Value, b: &Value, kernel: fn(C64, C64) -> C64) -> Result<Value> {
-    zip(name, &*a.to_complex()?, &*b.to_complex()?, kernel).map(Value::from)
+fn on_complex(name: &str, a: Value, b: Value, f: impl Fn(C64, C64) -> C64) -> Result<Value> {
+    let (a, b) = match (a, b) {
+        (Value::Complex(a), Value::Num(y)) => return map_reusing(a, |x| f(x, y.into())),
+        (Value::Num(x), Value::Complex(b)) => return map_reusing(b, |y| f(x.into(), y)),
+        (Value::Complex(a), Value::Complex(b)) => (a, b),
+        (a, b) => (a.to_complex()?, b.to_complex()?),
+    };
+    zip_reusing(name, a, b, f)
 }
 
 fn on_exact(name: &str, a: &Value, b: &Value, class: Class, kernel: &dyn Fn(Exact, Exact) -> i128) -> Result<Value> {
     Value::from_integers(&zip(name, &Exact::elements(a)?, &Exact::elements(b)?, kernel)?, class)
 }
 
-/// Writes over an operand that nothing else refers to.
 fn on_reals(name: &str, a: Value, b: Value, f: impl Fn(f64, f64) -> f64) -> Result<Value> {
-    let (mut a, mut b) = match (a, b) {
-        (a, Value::Num(y)) => return map_real(a, |x| f(x, y)),
-        (Value::Num(x), b) => return map_real(b, |y| f(x, y)),
-        (a, b) => (into_real(a)?, into_real(b)?),
-    };
+    match (a, b) {
+        (a, Value::Num(y)) => map_real(a, |x| f(x, y)),
+        (Value::Num(x), b) => map_real(b, |y| f(x, y)),
+        (a, b) => zip_reusing(name, into_real(a)?, into_real(b)?, f),
+    }
+}
+
+/// Writes over an operand that nothing else refers to.
+fn zip_reusing<T: Element>(
+    name: &str,
+    mut a: Rc<Array<T>>,
+    mut b: Rc<Array<T>>,
+    f: impl Fn(T, T) -> T,
+) -> Result<Value> {
     if a.shape() == b.shape() {
         if let Some(reused) = Rc::get_mut(&mut a) {
             reused.iter_mut().zip(b.iter()).for_each(|(x, &y)| *x = f(*x, y));
@@ -130,7 +150,10 @@ fn on_reals(name: &str, a: Value, b: Value, f: impl Fn(f64, f64) -> f64) -> Resu
 }
 
 pub(super) fn map_real(operand: Value, f: impl Fn(f64) -> f64) -> Result<Value> {
-    let mut array = into_real(operand)?;
+    map_reusing(into_real(operand)?, f)
+}
+
+fn map_reusing<T: Element>(mut array: Rc<Array<T>>, f: impl Fn(T) -> T) -> Result<Value> {
     match Rc::get_mut(&mut array) {
         Some(reused) => reused.iter_mut().for_each(|x| *x = f(*x)),
         None => return array.map(|&x| f(x)).map(Value::from),

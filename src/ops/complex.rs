@@ -62,6 +62,10 @@ pub fn extreme(is_max: bool) -> fn(C64, C64) -> C64 {
     }
 }
 
+pub fn hypot(a: C64, b: C64) -> C64 {
+    a.norm().hypot(b.norm()).into()
+}
+
 pub fn exp(z: C64) -> C64 {
     if z.im == 0.0 { C64::new(z.re.exp(), z.im) } else { z.exp() }
 }

@@ -14,6 +14,7 @@ mod gather;
 mod index;
 mod matrix;
 mod operators;
+pub mod pairing;
 mod range;
 pub mod reduce;
 pub mod scalar;

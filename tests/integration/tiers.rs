@@ -16,6 +16,9 @@ function [p, q] = both(x), p = x + 1; q = x > 2; end
 function t = total(x), t = 0; for k = 1:numel(x), if x(k) < 0, continue, end, t = t + x(k); end, end
 function d = field(y), d = zeros(3, 1); d(1) = y(2); d(2) = -y(1); d = d + [1; 0; y(3)] / 4; end
 function r = twice(f, x), for k = 1:2, x = f(x); if k == 2, r = x; return, end, end, error('unreachable'); end
+function d = gap(x, y), r = x - y; d = sum(r .^ 2); end
+function y = spread(x, k), y = zeros(numel(x), 1); for m = 1:numel(x), y(m) = x(m) * k; end, y(2:3) = y(1:2); end
+function x = bump(x, k), old = x; x(k) = x(k) + 1; x(1:2) = x(2:3); x = x + old / 2; end
 function r = noisy(x), global g, g = g + 1; printf('.'); r = x; end
 function show(varargin)
   for x = varargin
@@ -31,12 +34,11 @@ clear -variables; global g; g = 1; rand('state', 1); warning('off', 'all');
 a = 1.5; b = 2; c = -3; flag = true; n = int32(7); u = uint8(250); ch = 'b'; i = 1; j = 2; k = 3;
 v = [3 1 4 1 5 9]; w = [1; 2; 3]; M = magic(3) / 2; L = [true false true true]; I = int16([5 -6 30000]); t = 'hello';
 B = reshape(1:48, 4, 12) / 7; q = (1:12)' / 3; T = reshape(1:24, 2, 3, 4); r = 2:7;
-s.x = 1; s.y = [1 2 3]; s.on = false; p = struct('m', {1, 2, 3}); C = {1, [4 5 6], 2};
+s.x = 1; s.y = [1 2 3]; s.on = false; s.q = (12:-1:1)'; e = [1 2]; big = 1:300; big(1) = 2; o = B(1, :); word = 'rk'; p = struct('m', {1, 2, 3}); C = {1, [4 5 6], 2};
 f = @(x) x * a + v(2); h = @square;
 ";
 
-const SHOW: &str =
-    "show(a, b, c, flag, n, u, ch, i, j, k, v, w, M, L, I, t, B, q, T, r, s, p, C, g, exist('fresh'), rand);";
+const SHOW: &str = "show(a, b, c, flag, n, u, ch, i, j, k, v, w, M, L, I, t, B, q, e, o, big(1:12), T, r, s, p, C, g, exist('fresh'), rand);";
 
 struct Generator {
     random: Mt64,
@@ -64,6 +66,8 @@ impl Generator {
             b'N' => self.fill(if is_rare { ODD_SUBSCRIPTS } else { SUBSCRIPTS }, 1),
             b'V' if depth == 0 => self.fill(&["w", "M(:, #N)", "[1; 2; 4]", "M(#N, :)'"], 0),
             b'V' => self.fill(VECTORS, depth),
+            b'L' if depth == 0 => self.fill(&["q", "B(#N, :)'", "s.q", "o'", "big(#N:12)'"], 0),
+            b'L' => self.fill(LONG_VECTORS, depth),
             b'C' => self.fill(CONDITIONS, depth.max(1)),
             b'X' => self.fill(&["a", "b", "c", "a", "b", "c", "flag", "n", "u", "g"], 0),
             b'K' => self.fill(&["i", "j", "k"], 0),
@@ -185,6 +189,33 @@ const SCALARS: &[&str] = &[
     "sum(v(#N:end))",
     "twice(@(x) x * b + w(1), #E)",
     "numel(M(:))",
+    "sum(#L)",
+    "norm(#L)",
+    "(o * (#L))",
+    "sum(#L > #E)",
+    "max(#L)",
+    "gap(#L, #L)",
+    "gap(#V, #V)",
+    "total(#L)",
+    "s.y(end)",
+    "numel(C{#N})",
+    "e(end)",
+    "feval(f, #E)",
+    "sum(big(#N:i * 90) * 2)",
+    "sum(v(#N:#N) - 1)",
+    "nnz(#V == #V)",
+    "bitxor(#E, #E)",
+    "bitand(u, #E)",
+    "bitor(n, 5)",
+    "bitshift(#E, 3)",
+    "bitshift(u, 2)",
+    "bitshift(#E, -1)",
+    "gcd(#E, #E)",
+    "mod(n, #E)",
+    "rem(#E, u)",
+    "max(u, #E)",
+    "abs(n)",
+    "char(#E + 97)",
     "n",
     "u",
 ];
@@ -209,6 +240,29 @@ const VECTORS: &[&str] = &[
     "w(:)",
     "w",
     "-w",
+    "s.y'",
+    "s.y(:)",
+    "bump(#V, #N)",
+    "spread(#V, #E)",
+    "q(#N:#N + 2)",
+];
+const LONG_VECTORS: &[&str] = &[
+    "(#L + #L)",
+    "(#L - #E * #L)",
+    "(#L ./ #L)",
+    "(#E ./ #L)",
+    "(#L) .^ 2",
+    "(#L) .^ 3",
+    "sin(#L)",
+    "sqrt(#L)",
+    "(-#L)",
+    "((#L > #E) .* #L)",
+    "bump(#L, #N)",
+    "spread(#L, #E)",
+    "square(#L)",
+    "ones(numel(q), 1)",
+    "q",
+    "s.q(1:end)",
 ];
 const CONDITIONS: &[&str] = &[
     "#E < #E",
@@ -227,6 +281,8 @@ const CONDITIONS: &[&str] = &[
     "strcmp(t, 'hello')",
     "rand < 0.5",
     "any(#V)",
+    "all(#V > #E)",
+    "any(#L == #E)",
     "i == 3",
     "t(#N) == 'l'",
 ];
@@ -282,6 +338,24 @@ const ASSIGNMENTS: &[&str] = &[
     "fresh = #E;",
     "v([1 3]) = v([3 1]);",
     "r(#N) = #E;",
+    "q = #L;",
+    "o = (#L)';",
+    "B(#N, :) = #L;",
+    "B(#N, #N:end) = #E;",
+    "B(1, 2:end) = B(1, 1:end - 1);",
+    "B(:, #N) = B(1, #N:#N + 3);",
+    "q(#N:#N) = v(#N:#N);",
+    "q(:) -= #L;",
+    "s.q = #L;",
+    "s.y = (#V)';",
+    "s.y([1 3]) = #E;",
+    "s.q(2:end) = q(1:end - 1);",
+    "C{2} += #V';",
+    "C{2} = s.y;",
+    "e(end + 1) = #E;",
+    "e(i + 1) = e(i) + #E;",
+    "e = [e, #E];",
+    "[a, b] = deal(b, #E);",
 ];
 const ODD_STATEMENTS: &[&str] = &[
     "printf('%g ', #E);",
@@ -308,6 +382,12 @@ const ODD_STATEMENTS: &[&str] = &[
     "if #C, error('stop %g', a), end",
     "#E;",
     "p(2) = p(1);",
+    "e = [];",
+    "o = q;",
+    "fresh = s;",
+    "e = e';",
+    "word = t;",
+    "word = 'e';",
 ];
 const LOOPS: &[&str] = &[
     "for #K = #R\n#Bend",
@@ -321,6 +401,7 @@ const COMPOUNDS: &[&str] = &[
     "if #C\n#Belse\n#Bend",
     "if #C\n#Belseif #C\n#Belse\n#Bend",
     "switch #E\ncase 1\n#Bcase {2, 3}\n#Botherwise\n#Bend",
+    "switch word\ncase 'e'\n#Bcase {'hello', 'rk'}\n#Bend",
     "for #K = #R\n#Bend",
     "for #K = #R\n#Bend",
     "$ = 0; while $ < 3 && (#C)\n$++;\n#Bend",

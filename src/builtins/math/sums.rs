@@ -3,26 +3,13 @@
 use crate::builtins::arrays::rearrange::flipped;
 use crate::builtins::support::{Flags, Lanes, Number, given, select_along, with_field};
 use crate::limits::{check_interrupt, try_with_capacity};
+use crate::numeric::sums::{IN_ORDER, total};
 use crate::ops::reduce::{fold, scan};
 use crate::ops::{self, complex};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 
-/// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would give.
-const IN_ORDER: usize = 10_000;
-const RUNNING_SUMS: usize = 16;
 const SIDE_BY_SIDE: usize = 8;
-
-fn lane_sum<T: Number>(lane: &[T]) -> T {
-    let add = |total: T, &x: &T| total + x;
-    if lane.len() <= IN_ORDER {
-        return lane.iter().fold(T::default(), add);
-    }
-    let (blocks, rest) = lane.as_chunks::<RUNNING_SUMS>();
-    let sums =
-        blocks.iter().fold([T::default(); RUNNING_SUMS], |sums, block| std::array::from_fn(|k| sums[k] + block[k]));
-    sums.iter().chain(rest).fold(T::default(), add)
-}
 
 /// The sum of each lane.
 pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
@@ -38,7 +25,7 @@ pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
             let start = [T::default(); SIDE_BY_SIDE];
             totals.extend((0..len).fold(start, |sums, at| std::array::from_fn(|k| sums[k] + lanes[k][at])));
         } else {
-            totals.extend(group.chunks_exact(len).map(lane_sum));
+            totals.extend(group.chunks_exact(len).map(total));
         }
     }
     Ok(Array::new(array.shape().with_dim(dim, 1)?, totals))
@@ -112,7 +99,7 @@ builtins!(
     fn sum(x: Numeric, options: &[Value]) -> Result<Value> {
         match (x.0, options) {
             (Value::Num(_), []) => return Ok(x.clone()),
-            (Value::Double(array), []) if array.shape().is_vector() => return Ok(lane_sum(array).into()),
+            (Value::Double(array), []) if array.shape().is_vector() => return Ok(total(array).into()),
             _ => {}
         }
         let (lanes, flags) = Lanes::parse("sum", &x, options, SUM_OPTIONS)?;

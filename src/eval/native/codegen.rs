@@ -66,6 +66,7 @@ struct Emitter<'a> {
     values: Vec<Option<clif::Value>>,
     variables: Vec<Variable>,
     blocks: Vec<Option<clif::Block>>,
+    scratches: Vec<Option<clif::StackSlot>>,
     /// Whether control can reach the next instruction. Those that it cannot reach are left out.
     is_open: bool,
     is_cold: bool,
@@ -90,6 +91,7 @@ impl<'a> Emitter<'a> {
             values: vec![None; program.regs.len()],
             variables: program.vars.iter().map(|&kind| builder.declare_var(machine_type(kind))).collect(),
             blocks: vec![None; program.labels.len()],
+            scratches: vec![None; program.scratches.len()],
             builder,
             program,
             is_open: true,
@@ -181,12 +183,9 @@ impl<'a> Emitter<'a> {
             Op::Word(n) => self.builder.ins().iconst(types::I64, n),
             Op::Flag(flag) => self.builder.ins().iconst(types::I8, i64::from(flag)),
             Op::Parameter(parameter) => self.parameters[parameter as usize],
-            Op::Scratch(words) => {
-                let slot = self.builder.create_sized_stack_slot(StackSlotData::new(
-                    StackSlotKind::ExplicitSlot,
-                    8 * words as u32,
-                    3,
-                ));
+            Op::Scratch(index) => {
+                let area = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * self.program.scratches[index] as u32, 3);
+                let slot = *self.scratches[index].get_or_insert_with(|| self.builder.create_sized_stack_slot(area));
                 self.builder.ins().stack_addr(types::I64, slot, 0)
             }
             Op::Read(var) => self.builder.use_var(self.variables[var.0 as usize]),

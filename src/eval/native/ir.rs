@@ -93,7 +93,7 @@ pub enum Op {
     Word(i64),
     Flag(bool),
     Parameter(Parameter),
-    /// The address of this many words on the stack.
+    /// The address of one of the program's `scratches`.
     Scratch(usize),
     Read(Var),
     Load(Unit, Address),
@@ -133,6 +133,8 @@ pub struct Program {
     /// For each register, its kind and its value if that is known.
     pub regs: Vec<(Kind, Option<f64>)>,
     pub vars: Vec<Kind>,
+    /// The words of each area of the stack.
+    pub scratches: Vec<usize>,
     /// For each label, whether anything jumps to it.
     pub labels: Vec<bool>,
     /// Variables that copy a word of the state.
@@ -155,9 +157,9 @@ impl Program {
     pub fn define(&mut self, kind: Kind, op: Op) -> Reg {
         let reg = Reg(self.regs.len() as u32);
         let is_repeatable = match op {
-            // The words of the state that are loaded change only before a reload.
+            // The words of the state that are loaded change only before a reload or a label.
             Op::Load(_, address) => self.computed.get(&Op::Parameter(Parameter::State)) == Some(&address.base),
-            Op::Scratch(_) | Op::Interrupted | Op::Call(..) => false,
+            Op::Interrupted | Op::Call(..) => false,
             _ => true,
         };
         if is_repeatable
@@ -194,7 +196,12 @@ impl Program {
     }
 
     pub fn scratch(&mut self, words: usize) -> Address {
-        Address::at(self.define(Kind::Word, Op::Scratch(words.max(1))))
+        self.scratches.push(words.max(1));
+        self.scratch_again(self.scratches.len() - 1)
+    }
+
+    pub fn scratch_again(&mut self, index: usize) -> Address {
+        Address::at(self.define(Kind::Word, Op::Scratch(index)))
     }
 
     pub fn load(&mut self, unit: Unit, address: Address) -> Reg {

@@ -25,7 +25,7 @@ use self::codegen::Generator;
 use super::Evaluator;
 
 /// The most stack that one compiled function takes.
-const FRAME_BYTES: usize = 64 << 10;
+const FRAME_BYTES: usize = 128 << 10;
 
 /// When code is compiled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

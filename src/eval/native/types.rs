@@ -4,11 +4,14 @@ use std::rc::Rc;
 
 use crate::eval::code::{Callee, UserFunction};
 use crate::eval::tree::Slot;
+use crate::ops::fused::LARGE;
 use crate::ops::unique;
 use crate::value::{Array, Class, Element, Function, Shape, Value, match_elements};
 
 /// The most elements of a vector that is kept in registers.
 pub const SHORT: usize = 9;
+/// The most elements of a vector that is computed on the stack. Beyond it, the tree-walker has its own kernels.
+pub const LONG: usize = LARGE - 1;
 
 /// The word of a scalar whose variable is undefined or of another type. No arithmetic gives this NaN.
 pub const UNAVAILABLE: u64 = 0x7FF4_0000_0000_0001;
@@ -23,7 +26,7 @@ pub mod array {
     /// The product of all dimensions after the first.
     pub const COLS: usize = 3;
     pub const SECOND_DIM: usize = 4;
-    /// The address of the `Value`.
+    /// The address of the `Value`, or zero for doubles on the stack.
     pub const VALUE: usize = 5;
     pub const WORDS: usize = 6;
 }
@@ -35,7 +38,10 @@ pub enum Type {
     /// The doubles of a small matrix.
     Short { rows: usize, cols: usize },
     /// An [`array`] descriptor. A dimension that was seen to be short is given, and is guarded where it is relied on.
-    Array { class: Class, rows: Option<usize>, cols: Option<usize> },
+    /// `is_large` tells of each whether it was longer than [`LONG`].
+    Array { class: Class, rows: Option<usize>, cols: Option<usize>, is_large: [bool; 2] },
+    /// A function's result: the length of a vector, and room for [`LONG`] doubles.
+    Long { is_row: bool },
     /// The words of each captured value, one after another.
     Function(Target, Vec<(Slot, Type)>),
     /// The address of any other `Value`, or zero.
@@ -90,12 +96,25 @@ impl Type {
         Self::nested(value, 0)
     }
 
+    pub fn any_array(class: Class) -> Self {
+        Self::Array { class, rows: None, cols: None, is_large: [false; 2] }
+    }
+
+    /// A row or a column of doubles that is not short.
+    pub fn vector(is_row: bool, is_large: bool) -> Self {
+        let (rows, cols) = (is_row.then_some(1), (!is_row).then_some(1));
+        Self::Array { class: Class::Double, rows, cols, is_large: [is_large && !is_row, is_large && is_row] }
+    }
+
     fn nested(value: &Value, depth: usize) -> Self {
         const MAX_CLOSURE_DEPTH: usize = 3;
         let short = |len: usize| Some(len).filter(|len| (1..=SHORT).contains(len) && value.shape().is_matrix());
         match (value, element_class(value)) {
             (_, Some(class)) if value.is_scalar() => Self::Scalar(class),
-            (_, Some(class)) => Self::Array { class, rows: short(value.rows()), cols: short(value.cols()) },
+            (_, Some(class)) => {
+                let (rows, cols) = (value.rows(), value.cols());
+                Self::Array { class, rows: short(rows), cols: short(cols), is_large: [rows > LONG, cols > LONG] }
+            }
             (Value::Function(function), _)
                 if depth < MAX_CLOSURE_DEPTH
                     && let Some(target) = Target::of(function) =>
@@ -113,6 +132,7 @@ impl Type {
             Self::Scalar(_) | Self::Boxed => 1,
             Self::Short { rows, cols } => rows * cols,
             Self::Array { .. } => array::WORDS,
+            Self::Long { .. } => 1 + LONG,
             Self::Function(_, captures) => captures.iter().map(|(_, capture)| capture.words()).sum(),
         }
     }
@@ -155,6 +175,7 @@ impl Type {
             Self::Boxed => (0, Some(address_of(value))),
             Self::Array { .. } if is_of_type => {
                 let data = match_elements!(value, elements => unique(elements).ok().map(|own| address_of(own.as_mut_ptr())), _ => None);
+                words[array::VALUE] = address_of(value);
                 (array::DATA, data)
             }
             _ => return is_of_type,
@@ -168,17 +189,19 @@ impl Type {
         words[..self.words()].fill(if let Self::Scalar(_) = self { UNAVAILABLE } else { 0 });
     }
 
-    /// The value of a scalar or a short matrix.
+    /// The value of a function's result.
     #[inline]
     pub fn rebox(&self, words: &[u64]) -> Value {
+        let doubles = |words: &[u64], rows: usize, cols: usize| {
+            let elements = words[..rows * cols].iter().copied().map(f64::from_bits).collect();
+            Value::from(Array::new(Shape::matrix(rows, cols), elements))
+        };
         match *self {
-            Self::Scalar(_) if words[0] == EMPTY => Array::<f64>::row(Vec::new()).into(),
+            Self::Scalar(_) if words[0] == EMPTY => doubles(words, 1, 0),
             Self::Scalar(class) => scalar_value(class, f64::from_bits(words[0])),
-            Self::Short { rows, cols } => Array::new(
-                Shape::matrix(rows, cols),
-                words[..rows * cols].iter().copied().map(f64::from_bits).collect(),
-            )
-            .into(),
+            Self::Short { rows, cols } => doubles(words, rows, cols),
+            Self::Long { is_row: true } => doubles(&words[1..], 1, words[0] as usize),
+            Self::Long { is_row: false } => doubles(&words[1..], words[0] as usize, 1),
             _ => Value::empty(),
         }
     }

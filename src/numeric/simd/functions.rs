@@ -5,7 +5,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E};
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::Arch;
 
 /// Adding this rounds to a whole number, which then stands in the low bits.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
@@ -31,34 +31,28 @@ pub trait Function: Copy {
     fn of_any(self, x: f64) -> f64;
 }
 
-struct Apply<'a, F>(F, &'a mut [f64]);
-
-impl<F: Function> WithSimd for Apply<'_, F> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) {
-        let Self(f, elements) = self;
-        for chunk in elements.chunks_mut(128) {
-            // Without vector units a fused multiply-add is a slow call.
-            if S::IS_SCALAR {
-                chunk.iter_mut().for_each(|x| *x = f.of_any(*x));
-            } else if chunk.iter().fold(true, |all, &x| all & f.is_ordinary(x)) {
-                for x in chunk {
-                    *x = f.of_ordinary(*x);
-                }
-            } else {
-                for x in chunk {
-                    *x = if f.is_ordinary(*x) { f.of_ordinary(*x) } else { f.of_any(*x) };
+/// Replaces each element by the function of it.
+pub fn apply(f: impl Function, elements: &mut [f64]) {
+    // Without vector units a fused multiply-add is a slow call.
+    if matches!(Arch::new(), Arch::Scalar) {
+        return elements.iter_mut().for_each(|x| *x = f.of_any(*x));
+    }
+    super::run(
+        #[inline(always)]
+        || {
+            for chunk in elements.chunks_mut(128) {
+                if chunk.iter().fold(true, |all, &x| all & f.is_ordinary(x)) {
+                    for x in chunk {
+                        *x = f.of_ordinary(*x);
+                    }
+                } else {
+                    for x in chunk {
+                        *x = if f.is_ordinary(*x) { f.of_ordinary(*x) } else { f.of_any(*x) };
+                    }
                 }
             }
-        }
-    }
-}
-
-/// Replaces each element by the function of it.
-pub fn apply(function: impl Function, elements: &mut [f64]) {
-    Arch::new().dispatch(Apply(function, elements));
+        },
+    );
 }
 
 /// The sum of `x^k / n!` for each `n` of `orders`, the highest first, with `k` counting up from the last.

@@ -5,7 +5,7 @@ mod functions;
 mod tests;
 
 pub use functions::{COS, Exp, Function, Log, SIN, Tanh, WholePower, apply};
-use pulp::{Arch, Simd, WithSimd};
+use pulp::Arch;
 
 /// One side of an operation on a block of elements.
 #[derive(Clone, Copy)]
@@ -16,21 +16,13 @@ pub enum Operand<'a> {
     Same(f64),
 }
 
-struct Zip<'a, F> {
-    out: &'a mut [f64],
-    a: Operand<'a>,
-    b: Operand<'a>,
-    f: F,
-}
-
-impl<F: Fn(f64, f64) -> f64> WithSimd for Zip<'_, F> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) {
-        use Operand::{Each, InPlace, Same};
-        let Self { out, a, b, f } = self;
-        match (a, b) {
+/// Fills `out` with `f` of each pair. `b` is not [`Operand::InPlace`].
+#[inline]
+pub fn zip(out: &mut [f64], a: Operand, b: Operand, f: impl Fn(f64, f64) -> f64) {
+    use Operand::{Each, InPlace, Same};
+    run(
+        #[inline(always)]
+        || match (a, b) {
             (Each(a), Each(b)) => out.iter_mut().zip(a).zip(b).for_each(|((out, &x), &y)| *out = f(x, y)),
             (Each(a), Same(y)) => out.iter_mut().zip(a).for_each(|(out, &x)| *out = f(x, y)),
             (Same(x), Each(b)) => out.iter_mut().zip(b).for_each(|(out, &y)| *out = f(x, y)),
@@ -38,14 +30,8 @@ impl<F: Fn(f64, f64) -> f64> WithSimd for Zip<'_, F> {
             (InPlace, Each(b)) => out.iter_mut().zip(b).for_each(|(x, &y)| *x = f(*x, y)),
             (InPlace, Same(y)) => out.iter_mut().for_each(|x| *x = f(*x, y)),
             (_, InPlace) => unreachable!("only the left operand is replaced"),
-        }
-    }
-}
-
-/// Fills `out` with `f` of each pair. `b` is not [`Operand::InPlace`].
-#[inline]
-pub fn zip(out: &mut [f64], a: Operand, b: Operand, f: impl Fn(f64, f64) -> f64) {
-    Arch::new().dispatch(Zip { out, a, b, f });
+        },
+    );
 }
 
 /// Fills `out` with `f` of the first elements of `source`, of which there are enough.
@@ -58,8 +44,23 @@ pub fn convert<T: Copy, U>(out: &mut [U], source: &[T], f: impl Fn(T) -> U) {
     );
 }
 
-/// Runs a loop that is simple enough for the compiler to vectorise.
+/// Runs a loop that is simple enough for the compiler to vectorise. `work` must be inlined for that.
 #[inline]
 pub fn run<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+    {
+        // SAFETY: the processor has these three, and each implies the rest that the function may use.
+        return unsafe { with_avx512(work) };
+    }
     Arch::new().dispatch(work)
+}
+
+/// pulp's own `x86-v4` feature would compile all of faer once more.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512dq,avx512bw,avx512vl")]
+fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+    work()
 }

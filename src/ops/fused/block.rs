@@ -4,22 +4,19 @@ use std::cell::RefCell;
 use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
-
 use super::{Formula, MAX_DEPTH, Step};
 use crate::error::Result;
-use crate::limits::try_with_capacity;
+use crate::limits::{try_filled, try_with_capacity};
 use crate::numeric::simd::{self, Operand, WholePower};
-use crate::numeric::threads;
+use crate::numeric::{sums, threads};
 use crate::ops::elementary::Mapper;
+use crate::ops::pairing::Pairing;
 use crate::ops::scalar;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, Element};
 
 /// A formula's blocks together fit the fastest cache.
-const BLOCK: usize = 512;
-/// The number of simple operations from which waking the other cores pays.
-const PARALLEL_WORK: usize = 1 << 20;
+const BLOCK: usize = sums::PIECE;
 
 /// Aligned to cache lines, so that no vector straddles two.
 #[repr(align(64))]
@@ -38,9 +35,7 @@ enum Instruction<'a> {
     /// With the number of rows that it shows of each column, and the distance between columns.
     Window(&'a [f64], usize, usize),
     Mask(&'a [bool]),
-    Extreme {
-        is_max: bool,
-    },
+    Pair(Pairing),
     Binary(BinaryOp),
     Unary(UnaryOp),
     Map(Mapper),
@@ -49,30 +44,51 @@ enum Instruction<'a> {
 /// The elements of the formula, or `None` if one of them is not real.
 pub(super) fn run<T: Element>(formula: &Formula) -> Result<Option<Array<T>>> {
     let (len, rows) = (formula.shape.numel(), formula.shape[0]);
-    let program: Vec<Instruction> = formula.steps.iter().map(|step| instruction(step, len, rows)).collect();
     // A block that lies within one column reads each window, row and column where it is.
     let block_len = if (BLOCK / 4..BLOCK).contains(&rows) { rows } else { BLOCK };
-    let turned_complex = AtomicBool::new(false);
-    let fill = |(block, out): (usize, &mut [MaybeUninit<T>])| {
-        BUFFERS.with_borrow_mut(|buffers| {
-            let range = block * block_len..block * block_len + out.len();
-            if turned_complex.load(Ordering::Relaxed) || !execute(&program, range, &mut buffers.0) {
-                turned_complex.store(true, Ordering::Relaxed);
-            }
-            simd::convert(out, &buffers.0[0], |x| MaybeUninit::new(T::from_f64(x)));
-        });
-    };
     let mut elements: Vec<T> = try_with_capacity(len)?;
-    let room = &mut elements.spare_capacity_mut()[..len];
-    if len.saturating_mul(program.iter().map(cost).sum()) >= PARALLEL_WORK && threads::available() > 1 {
-        room.par_chunks_mut(block_len).with_min_len(threads::least_share(len / block_len)).enumerate().for_each(fill);
-    } else {
-        room.chunks_mut(block_len).enumerate().for_each(fill);
-    }
+    let store =
+        |out: &mut [MaybeUninit<T>], block: &[f64]| simd::convert(out, block, |x| MaybeUninit::new(T::from_f64(x)));
+    let is_real = for_each_block(formula, block_len, &mut elements.spare_capacity_mut()[..len], block_len, store);
     // SAFETY: every block of the first `len` elements has been written. Filling them with zeros first would cost a
     // second pass over memory.
     unsafe { elements.set_len(len) };
-    Ok((!turned_complex.into_inner()).then(|| Array::new(formula.shape.clone(), elements)))
+    Ok(is_real.then(|| Array::new(formula.shape.clone(), elements)))
+}
+
+/// What [`sums::total`] gives for the elements of a long formula, or `None` if one of them is not real.
+pub(super) fn total(formula: &Formula) -> Result<Option<f64>> {
+    let mut totals = try_filled(0.0, formula.shape.numel().div_ceil(BLOCK))?;
+    let add = |out: &mut [f64], block: &[f64]| {
+        out[0] = simd::run(
+            #[inline(always)]
+            || sums::piece_total(block),
+        );
+    };
+    Ok(for_each_block(formula, BLOCK, &mut totals, 1, add).then(|| sums::in_order(&totals)))
+}
+
+/// Hands `take` the elements of each block, with `each` items of `out` to fill. It returns whether all were real.
+fn for_each_block<T: Send>(
+    formula: &Formula,
+    block_len: usize,
+    out: &mut [T],
+    each: usize,
+    take: impl Fn(&mut [T], &[f64]) + Sync,
+) -> bool {
+    let (len, rows) = (formula.shape.numel(), formula.shape[0]);
+    let program: Vec<Instruction> = formula.steps.iter().map(|step| instruction(step, len, rows)).collect();
+    let turned_complex = AtomicBool::new(false);
+    threads::for_each_chunk(out, each, len.saturating_mul(program.iter().map(cost).sum()), &|block, out| {
+        BUFFERS.with_borrow_mut(|buffers| {
+            let range = block * block_len..len.min((block + 1) * block_len);
+            if turned_complex.load(Ordering::Relaxed) || !execute(&program, range.clone(), &mut buffers.0) {
+                turned_complex.store(true, Ordering::Relaxed);
+            }
+            take(out, &buffers.0[0][..range.len()]);
+        });
+    });
+    !turned_complex.into_inner()
 }
 
 fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
@@ -83,7 +99,7 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
         Step::Array(array) => Instruction::Column(array),
         Step::Window(array, offset) if rows == array.rows() || rows == len => Instruction::Whole(&array[*offset..]),
         Step::Window(array, offset) => Instruction::Window(&array[*offset..], rows, array.rows()),
-        Step::Extreme { is_max } => Instruction::Extreme { is_max: *is_max },
+        Step::Pair(pairing) => Instruction::Pair(*pairing),
         Step::Mask(mask) => Instruction::Mask(mask),
         Step::Binary(op) => Instruction::Binary(*op),
         Step::Unary(op) => Instruction::Unary(*op),
@@ -95,7 +111,7 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
 fn cost(instruction: &Instruction) -> usize {
     match instruction {
         Instruction::Number(_) => 0,
-        Instruction::Map(_) => 10,
+        Instruction::Map(_) | Instruction::Pair(Pairing::Atan2 | Pairing::Hypot | Pairing::Mod | Pairing::Rem) => 10,
         Instruction::Whole(_) | Instruction::Binary(BinaryOp::Div | BinaryOp::MatDiv | BinaryOp::Pow) => 3,
         _ => 1,
     }
@@ -107,19 +123,17 @@ fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut
     let (mut stack, mut depth, len) = ([Operand::InPlace; MAX_DEPTH], 0, range.len());
     for &instruction in program {
         match instruction {
-            Instruction::Binary(op) => {
+            Instruction::Binary(_) | Instruction::Pair(_) => {
                 depth -= 1;
                 let (below, above) = buffers.split_at_mut(depth);
+                let (out, left) = (&mut below[depth - 1][..len], stack[depth - 1]);
                 let right =
                     if let Operand::InPlace = stack[depth] { Operand::Each(&above[0][..len]) } else { stack[depth] };
-                if !binary(op, &mut below[depth - 1][..len], stack[depth - 1], right) {
-                    return false;
+                match instruction {
+                    Instruction::Pair(pairing) => pairing.zip(out, left, right),
+                    Instruction::Binary(op) if binary(op, out, left, right) => {}
+                    _ => return false,
                 }
-            }
-            Instruction::Extreme { is_max } => {
-                depth -= 1;
-                let (out, a, bound) = (&mut buffers[depth - 1][..len], stack[depth - 1], stack[depth]);
-                if is_max { simd::zip(out, a, bound, scalar::max) } else { simd::zip(out, a, bound, scalar::min) }
             }
             Instruction::Unary(UnaryOp::Not) => {
                 simd::zip(&mut buffers[depth - 1][..len], stack[depth - 1], Operand::Same(1.0), |x, one| one - x);
@@ -142,6 +156,7 @@ fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut
         }
         stack[depth - 1] = Operand::InPlace;
     }
+    in_place(&mut buffers[0][..len], stack[0]);
     true
 }
 

@@ -7,13 +7,15 @@ mod block;
 
 use std::rc::Rc;
 
+use super::Index;
 use super::broadcast::common_shape;
 use super::elementary::Mapper;
-use super::{Index, Kernels, complex, elementwise, scalar};
+use super::pairing::Pairing;
 use crate::error::Result;
 use crate::limits::try_with_capacity;
+use crate::numeric::sums;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::value::{Array, Shape, Value};
+use crate::value::{Array, Class, Shape, Value};
 
 /// From this many elements on, arrays go through formulas and the vector functions.
 pub const LARGE: usize = 256;
@@ -42,9 +44,7 @@ enum Step {
     /// A block of a larger array, from this offset: its columns lie as far apart as the array's.
     Window(Rc<Array<f64>>, usize),
     Mask(Rc<Array<bool>>),
-    Extreme {
-        is_max: bool,
-    },
+    Pair(Pairing),
     Binary(BinaryOp),
     Unary(UnaryOp),
     Map(Mapper),
@@ -79,6 +79,10 @@ impl Term {
             Self::Value(Value::Logical(mask)) => Some((mask.shape().clone(), true)),
             Self::Value(_) => None,
         }
+    }
+
+    fn is_logical(&self) -> bool {
+        self.outline().is_some_and(|(_, is_logical)| is_logical)
     }
 
     /// The term as part of a formula of `shape`.
@@ -119,10 +123,32 @@ impl Formula {
             .then(Step::Binary(op), op.is_comparison() || matches!(op, BinaryOp::And | BinaryOp::Or)))
     }
 
-    /// `max (large, bound)` or `min (large, bound)`.
-    pub fn clamped(is_max: bool, large: Term, bound: f64) -> Result<Term> {
-        let shape = large.outline().map_or(Shape::SCALAR, |(shape, _)| shape);
-        Ok(Self::pair(large, Term::Value(bound.into()), &shape)?.then(Step::Extreme { is_max }, false))
+    /// The shape of a function of two terms, if that can be a formula. Two logicals may have a logical result.
+    pub fn shape_of_pair(a: &Term, b: &Term) -> Option<Shape> {
+        Self::shape_of(BinaryOp::Add, a, b).filter(|_| !(a.is_logical() && b.is_logical()))
+    }
+
+    pub fn paired(pairing: Pairing, a: Term, b: Term, shape: &Shape) -> Result<Term> {
+        Ok(Self::pair(a, b, shape)?.then(Step::Pair(pairing), false))
+    }
+
+    /// `double (large)`
+    pub fn as_double(large: Term) -> Result<Term> {
+        if !large.is_logical() {
+            return Ok(large);
+        }
+        Self::of(large).map(|mut formula| {
+            formula.is_logical = false;
+            Term::Formula(formula)
+        })
+    }
+
+    /// The sum of a long vector, whose elements are never stored. It is `None` for another shape, or if one is complex.
+    pub fn total(&self) -> Result<Option<f64>> {
+        if !self.shape.is_vector() || self.shape.numel() <= sums::IN_ORDER {
+            return Ok(None);
+        }
+        block::total(self)
     }
 
     /// `array(args...)` without a copy, where that is a large block of neighbours.
@@ -205,15 +231,9 @@ impl Formula {
                 Step::Array(array) => array.into(),
                 Step::Window(array, offset) => copied(&array, offset, &self.shape)?,
                 Step::Mask(mask) => mask.into(),
-                Step::Extreme { is_max } => {
-                    let (bound, other) = (pop(), pop());
-                    let real = if is_max { scalar::max } else { scalar::min };
-                    elementwise(
-                        "max",
-                        &other,
-                        &bound,
-                        Kernels { real, whole: None, complex: Some(complex::extreme(is_max)) },
-                    )?
+                Step::Pair(pairing) => {
+                    let right = pop();
+                    pairing.apply(&pop(), &right)?
                 }
                 Step::Unary(op) => super::unary(op, pop())?,
                 Step::Map(mapper) => mapper.apply(&pop())?,
@@ -224,7 +244,7 @@ impl Formula {
             };
             stack.push(value);
         }
-        Ok(stack.pop().unwrap_or_default())
+        stack.pop().unwrap_or_default().cast(if self.is_logical { Class::Logical } else { Class::Double })
     }
 }
 

@@ -1,9 +1,10 @@
-//! Operators on scalars and short matrices, each as the tree-walker computes it, bit for bit.
+//! Operators on scalars, short matrices and vectors, each as the tree-walker computes it, bit for bit.
 
+use super::vectors::Slice;
 use super::{Attempt, Operand, Translator, Unsupported};
 use crate::eval::native::ir::{Kind, Reg, Unary};
 use crate::eval::native::runtime;
-use crate::eval::native::types::{SHORT, Type, array};
+use crate::eval::native::types::{SHORT, Type};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::Class;
 
@@ -111,9 +112,10 @@ impl Translator<'_> {
                 Operand::Short { rows: cols, cols: rows, elements }
             }
             _ if is_transpose => {
-                let (data, stride, len, is_row) = self.slice(&operand)?;
-                Operand::Slice { data, stride, len, is_row: !is_row }
+                let slice = self.slice(&operand)?;
+                Operand::Slice(Slice { is_row: !slice.is_row, ..slice })
             }
+            (UnaryOp::Minus, _) if short_shape(&operand).is_none() => self.map_each(None, &operand)?,
             (UnaryOp::Minus, _) => {
                 self.map_short(&operand, |translator, x| Ok(translator.program.unary(Unary::Negate, x)))?
             }
@@ -142,6 +144,15 @@ impl Translator<'_> {
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Pow => op,
             _ => return Err(Unsupported),
         };
+        self.elementwise(op, a, b)
+    }
+
+    /// An operator on each element of arrays of one shape, or of an array and a scalar. A comparison gives zeros and ones.
+    pub(super) fn elementwise(&mut self, op: BinaryOp, a: &Operand, b: &Operand) -> Attempt<Operand> {
+        let [a_is_scalar, b_is_scalar] = [a, b].map(|operand| matches!(operand, Operand::Scalar(..)));
+        if (!a_is_scalar && short_shape(a).is_none()) || (!b_is_scalar && short_shape(b).is_none()) {
+            return self.combine(op, a, b);
+        }
         let ((a_rows, a_cols, a), (b_rows, b_cols, b)) = (self.short_or_number(a)?, self.short_or_number(b)?);
         if !a_is_scalar && !b_is_scalar && (a_rows, a_cols) != (b_rows, b_cols) {
             return Err(Unsupported);
@@ -154,7 +165,7 @@ impl Translator<'_> {
                     Ok([x, x].into_iter().fold(x, |so_far, x| self.program.binary(BinaryOp::Mul, so_far, x)))
                 }
                 (BinaryOp::Pow, None | Some(-1.0)) if b_is_scalar => Err(Unsupported),
-                _ => self.real_binary(op, x, y),
+                _ => self.real_binary(op, x, y).map(|result| self.number(result)),
             }
         };
         let elements = (0..a.len().max(b.len())).map(element).collect::<Attempt<_>>()?;
@@ -238,39 +249,13 @@ impl Translator<'_> {
             };
             return Ok(matrix(rows, cols, (0..rows * cols).map(element).collect()));
         }
-        let ((a, a_stride, len, true), (b, b_stride, b_len, false)) = (self.slice(a)?, self.slice(b)?) else {
+        let a = self.slice(a)?;
+        let b = self.matched(b, a)?;
+        if !a.is_row || b.is_row {
             return Err(Unsupported);
-        };
-        let fits = self.program.binary(BinaryOp::Eq, len, b_len);
-        self.guard(fits)?;
-        Ok(Operand::Scalar(
-            Class::Double,
-            self.program.call(runtime::dot as _, &[a, a_stride, b, b_stride, len], Kind::Number),
-        ))
-    }
-
-    /// A row or a column of any length: its address, stride and length, and whether it is a row.
-    pub(super) fn slice(&mut self, operand: &Operand) -> Attempt<(Reg, Reg, Reg, bool)> {
-        match *operand {
-            Operand::Slice { data, stride, len, is_row } => Ok((data, stride, len, is_row)),
-            Operand::Short { rows, cols, ref elements } if rows.min(cols) == 1 => {
-                let data = self.program.scratch(elements.len());
-                self.pass(operand, data);
-                Ok((data.base, self.program.word(1), self.program.word(elements.len()), rows == 1))
-            }
-            Operand::Stored(Type::Array { class: Class::Double, rows, cols }, address)
-                if rows == Some(1) || cols == Some(1) =>
-            {
-                self.guard_vector(address, rows == Some(1))?;
-                Ok((
-                    self.describe(address, array::DATA),
-                    self.program.word(1),
-                    self.describe(address, array::LEN),
-                    rows == Some(1),
-                ))
-            }
-            _ => Err(Unsupported),
         }
+        let args = [a.data, a.stride, b.data, b.stride, a.len];
+        Ok(Operand::Scalar(Class::Double, self.program.call(runtime::dot as _, &args, Kind::Number)))
     }
 }
 
@@ -285,7 +270,7 @@ pub(super) fn matrix(rows: usize, cols: usize, elements: Vec<Reg>) -> Operand {
 pub(super) fn short_shape(operand: &Operand) -> Option<(usize, usize)> {
     match *operand {
         Operand::Short { rows, cols, .. } => Some((rows, cols)),
-        Operand::Stored(Type::Array { class: Class::Double, rows: Some(rows), cols: Some(cols) }, _)
+        Operand::Stored(Type::Array { class: Class::Double, rows: Some(rows), cols: Some(cols), .. }, _)
             if rows * cols <= SHORT =>
         {
             Some((rows, cols))

@@ -1,7 +1,7 @@
 //! Subscripts: elements, slices and short parts of arrays.
 
 use super::arithmetic::{matrix, short_shape};
-use super::variables::Local;
+use super::vectors::Slice;
 use super::{Attempt, Operand, Translator, Unsupported};
 use crate::eval::native::ir::{Address, Reg, Unit};
 use crate::eval::native::types::{SHORT, Type, array};
@@ -22,6 +22,8 @@ enum Axis {
         first: Reg,
         len: Reg,
         is_colon: bool,
+        /// Whether it is likely to cover most of the dimension.
+        is_wide: bool,
     },
 }
 
@@ -41,13 +43,16 @@ struct Described {
     class: Class,
     rows: Option<usize>,
     cols: Option<usize>,
+    is_large: [bool; 2],
     address: Address,
 }
 
 impl Described {
     fn of(operand: &Operand) -> Attempt<Self> {
-        let &Operand::Stored(Type::Array { class, rows, cols }, address) = operand else { return Err(Unsupported) };
-        Ok(Self { class, rows, cols, address })
+        let &Operand::Stored(Type::Array { class, rows, cols, is_large }, address) = operand else {
+            return Err(Unsupported);
+        };
+        Ok(Self { class, rows, cols, is_large, address })
     }
 }
 
@@ -114,7 +119,7 @@ impl Translator<'_> {
         };
         let (axes, unit) = (self.axes(array, arguments)?, Unit::Element(array.class));
         if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. })) {
-            return self.long_slice(array, &axes);
+            return self.long_slice(array, &axes).map(Operand::Slice);
         }
         let (rows, cols, addresses) = self.selection(array, &axes)?;
         let elements: Vec<Reg> = addresses.into_iter().map(|address| self.program.load(unit, address)).collect();
@@ -125,20 +130,26 @@ impl Translator<'_> {
         }
     }
 
-    fn long_slice(&mut self, array: Described, axes: &[Axis]) -> Attempt<Operand> {
+    fn long_slice(&mut self, array: Described, axes: &[Axis]) -> Attempt<Slice> {
         self.guard_present(array.address)?;
         let (one, rows) = (self.program.word(1), self.describe(array.address, array::ROWS));
-        let (row, col, stride, len, is_row) = match *axes {
-            [Axis::One(row), Axis::Long { first, len, .. }] => (row, first, rows, len, true),
-            [Axis::Long { first, len, .. }, Axis::One(col)] => (first, col, one, len, false),
-            [Axis::Long { first, len, is_colon }] => {
-                (first, self.program.word(0), one, len, !is_colon && self.direction(array)?)
+        let [is_tall, is_broad] = array.is_large;
+        let (row, col, stride, len, is_row, is_large) = match *axes {
+            [Axis::One(row), Axis::Long { first, len, is_wide, .. }] => {
+                (row, first, rows, len, true, is_wide && is_broad)
+            }
+            [Axis::Long { first, len, is_wide, .. }, Axis::One(col)] => {
+                (first, col, one, len, false, is_wide && is_tall)
+            }
+            [Axis::Long { first, len, is_colon, is_wide }] => {
+                let is_row = !is_colon && self.direction(array)?;
+                (first, self.program.word(0), one, len, is_row, is_wide && (is_tall || is_broad))
             }
             _ => return Err(Unsupported),
         };
         let skipped = self.program.binary(BinaryOp::Mul, rows, col);
         let offset = self.program.binary(BinaryOp::Add, skipped, row);
-        Ok(Operand::Slice { data: self.element_address(array, offset).base, stride, len, is_row })
+        Ok(Slice { data: self.element_address(array, offset).base, stride, len, is_row, is_large })
     }
 
     /// Whether the array is a row, and not a column. A vector keeps its direction under a subscript, and a scalar does not.
@@ -157,21 +168,64 @@ impl Translator<'_> {
         arguments: &Arguments,
         value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
     ) -> Attempt<()> {
-        if let Some(&Local::Short { rows, cols }) = self.local(slot) {
-            let at = self.constant_position(rows, cols, arguments).ok_or(Unsupported)?;
-            let Operand::Scalar(_, x) = value(self)? else { return Err(Unsupported) };
-            self.write_element(slot, at, x);
-            return Ok(());
+        match (base, &*arguments.exprs) {
+            (&Operand::Short { rows, cols, .. }, _) if let Some(at) = self.constant_position(rows, cols, arguments) => {
+                let Operand::Scalar(_, x) = value(self)? else { return Err(Unsupported) };
+                self.write_element(slot, at, x);
+                Ok(())
+            }
+            (Operand::Short { rows, cols, elements }, _) => {
+                let spilled = self.spill(*rows, *cols, elements);
+                self.put_elements(spilled, arguments, value)?;
+                let data = Address::at(self.describe(spilled.address, array::DATA));
+                for at in 0..elements.len() {
+                    let x = self.program.load(Unit::NUMBER, data.plus(at));
+                    self.write_element(slot, at, x);
+                }
+                Ok(())
+            }
+            (_, [subscript]) if self.may_grow(base, subscript) => self.put_or_push(slot, base, subscript, value),
+            _ => self.write_elements(base, arguments, value).and_then(|()| self.mark_written(slot)),
         }
-        let (array, index) = (Described::of(base)?, self.declare(slot, None).ok_or(Unsupported)?);
+    }
+
+    /// Changes elements of an array that nothing else refers to.
+    pub(super) fn write_elements(
+        &mut self,
+        array: &Operand,
+        arguments: &Arguments,
+        value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
+    ) -> Attempt<()> {
+        self.put_elements(Described::of(array)?, arguments, value)
+    }
+
+    fn put_elements(
+        &mut self,
+        array: Described,
+        arguments: &Arguments,
+        value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
+    ) -> Attempt<()> {
         // The subscripts come first, so that a value with a random number in it has no guard after it.
         let axes = self.axes(array, arguments)?;
-        let (rows, cols, addresses) = self.selection(array, &axes)?;
         if self.has_acted {
             return Err(Unsupported);
         }
+        if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. })) {
+            let to = self.long_slice(array, &axes)?;
+            let from = value(self).and_then(|value| self.matched(&value, to))?;
+            self.copy(to, from);
+            return Ok(());
+        }
+        let (rows, cols, addresses) = self.selection(array, &axes)?;
         let elements = match value(self)? {
             Operand::Scalar(class, x) => vec![self.as_element(array.class, class, x)?; addresses.len()],
+            other if array.class == Class::Double && short_shape(&other).is_none() && rows.min(cols) == 1 => {
+                let (len, from) = (self.program.word(addresses.len()), self.program.scratch(addresses.len()));
+                let to = self.neighbours(from.base, len, true);
+                let given = self.matched(&other, to)?;
+                self.copy(to, given);
+                (0..addresses.len()).map(|at| self.program.load(Unit::NUMBER, from.plus(at))).collect()
+            }
             other if array.class == Class::Double => {
                 let (given_rows, given_cols, elements) = self.short(&other)?;
                 let are_vectors = given_rows.min(given_cols) == 1 && rows.min(cols) == 1;
@@ -184,12 +238,11 @@ impl Translator<'_> {
             .into_iter()
             .zip(elements)
             .for_each(|(address, x)| self.program.store(Unit::Element(array.class), address, x));
-        self.layout.variables[index].is_written = true;
         Ok(())
     }
 
     /// A scalar of class `from`, ready to be stored in an array of class `to`, which keeps its class.
-    fn as_element(&mut self, to: Class, from: Class, x: Reg) -> Attempt<Reg> {
+    pub(super) fn as_element(&mut self, to: Class, from: Class, x: Reg) -> Attempt<Reg> {
         match to {
             Class::Double => Ok(self.number(x)),
             Class::Logical => self.truth(from, x),
@@ -213,14 +266,9 @@ impl Translator<'_> {
     fn spill(&mut self, rows: usize, cols: usize, elements: &[Reg]) -> Described {
         let (data, address) = (self.program.scratch(elements.len()), self.program.scratch(array::WORDS));
         elements.iter().enumerate().for_each(|(at, &x)| self.program.store(Unit::NUMBER, data.plus(at), x));
-        self.program.store(Unit::Word, address.plus(array::DATA), data.base);
-        for (word, size) in
-            [(array::LEN, rows * cols), (array::ROWS, rows), (array::COLS, cols), (array::SECOND_DIM, cols)]
-        {
-            let size = self.program.word(size);
-            self.program.store(Unit::Word, address.plus(word), size);
-        }
-        Described { class: Class::Double, rows: Some(rows), cols: Some(cols), address }
+        let sizes = [rows * cols, rows, cols].map(|size| self.program.word(size));
+        self.describe_doubles(address, data.base, sizes);
+        Described { class: Class::Double, rows: Some(rows), cols: Some(cols), is_large: [false; 2], address }
     }
 
     fn axes(&mut self, array: Described, arguments: &Arguments) -> Attempt<Vec<Axis>> {
@@ -242,6 +290,7 @@ impl Translator<'_> {
                         first: self.program.word(0),
                         len: self.describe(array.address, word),
                         is_colon: true,
+                        is_wide: true,
                     });
                 };
                 self.guard_word(array.address, word, len)?;
@@ -284,7 +333,8 @@ impl Translator<'_> {
             let is_beyond = self.program.below(high, low);
             self.guard_not(is_beyond)?;
         }
-        Ok(Axis::Long { first, len: self.program.binary(BinaryOp::Sub, stop, first), is_colon: false })
+        let is_wide = self.program.constant(first).is_some();
+        Ok(Axis::Long { first, len: self.program.binary(BinaryOp::Sub, stop, first), is_colon: false, is_wide })
     }
 
     /// The numbers of a subscript that is a scalar or a short vector, and not a mask.

@@ -7,6 +7,7 @@ use crate::eval::native::ir::{self, Kind, Reg, Unary};
 use crate::eval::native::runtime::{self, Argument, BuiltinCall};
 use crate::eval::native::types::{SHORT, Type, array, is_native};
 use crate::ops::elementary::Mapper;
+use crate::ops::pairing::Pairing;
 use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
@@ -22,6 +23,8 @@ const SCALAR_FUNCTIONS: &str = "bitand bitor bitxor bitshift bitget gcd lcm ncho
                                 min max mod rem abs round floor ceil fix realmax realmin";
 const VECTOR_FUNCTIONS: &str = "sum prod mean median min max sumsq std var dot";
 const MEASURES: &str = "norm nnz numel length ndims rows columns trace";
+/// Those that have instructions for two whole numbers.
+const OF_WHOLE_NUMBERS: &str = "bitand bitor bitxor bitshift gcd";
 /// Those that draw a number, and so must not run twice.
 const DRAWS: &str = "rand randn randi";
 
@@ -33,6 +36,9 @@ impl Translator<'_> {
     pub(super) fn builtin(&mut self, name: &'static str, args: &[Operand], outputs: usize) -> Attempt<Vec<Operand>> {
         if let ("size", [operand], 2) = (name, args, outputs) {
             return Ok(self.dimensions(operand)?.map(|len| Operand::Scalar(Class::Double, len)).to_vec());
+        }
+        if name == "deal" && outputs == args.len() && args.iter().all(|arg| matches!(arg, Operand::Scalar(..))) {
+            return Ok(args.to_vec());
         }
         if outputs != 1 {
             return Err(Unsupported);
@@ -53,11 +59,46 @@ impl Translator<'_> {
             (Some(Intrinsic::Map(mapper)), _, &[Operand::Scalar(class, x)], _) if !class.is_integer() => {
                 double(self.map(mapper, x)?)
             }
+            (Some(Intrinsic::Map(Mapper::Abs)), _, &[Operand::Scalar(class, x)], _) => {
+                let magnitude = self.map(Mapper::Abs, x)?;
+                Operand::Scalar(class, self.saturated(class, magnitude))
+            }
+            (Some(Intrinsic::Map(mapper)), _, [long], _) if short_shape(long).is_none() => {
+                self.map_each(Some(mapper), long)?
+            }
             (Some(Intrinsic::Map(mapper)), _, [short], _) => {
                 self.map_short(short, |translator, x| translator.map(mapper, x))?
             }
-            (Some(intrinsic), _, &[Operand::Scalar(Class::Double, x), Operand::Scalar(Class::Double, y)], _) => {
-                double(self.of_two(intrinsic, x, y)?)
+            (
+                Some(Intrinsic::Pair(pairing)),
+                _,
+                &[Operand::Scalar(Class::Double, x), Operand::Scalar(Class::Double, y)],
+                _,
+            ) => double(self.of_two(pairing, x, y)),
+            (
+                Some(Intrinsic::Pair(pick)),
+                "min" | "max" | "mod" | "rem",
+                &[Operand::Scalar(a, x), Operand::Scalar(b, y)],
+                _,
+            ) if let Some(class) = Class::of_arithmetic(a, b).filter(|class| class.is_integer()) => {
+                let [x, y] = [(a, x), (b, y)].map(|(from, x)| {
+                    if from == class || matches!(name, "min" | "max") { x } else { self.saturated(class, x) }
+                });
+                let picked = self.of_two(pick, x, y);
+                Operand::Scalar(class, self.saturated(class, picked))
+            }
+            (_, _, &[Operand::Scalar(a, x), Operand::Scalar(b, y)], _) if lists(OF_WHOLE_NUMBERS, name) => {
+                self.of_whole_numbers(name, (a, x), (b, y))?
+            }
+            (_, "char", &[Operand::Scalar(Class::Double | Class::Char, code)], _) => {
+                Operand::Scalar(Class::Char, self.natural(code, u8::MAX.into())?)
+            }
+            (_, "any" | "all", [short], _) if short_shape(short).is_some_and(|(rows, cols)| rows.min(cols) == 1) => {
+                let (op, elements) = (if name == "any" { BinaryOp::Or } else { BinaryOp::And }, self.short(short)?.2);
+                let first = self.truth(Class::Double, elements[0])?;
+                let joined =
+                    |so_far, &x| self.truth(Class::Double, x).map(|flag| self.program.binary(op, so_far, flag));
+                Operand::Scalar(Class::Logical, elements[1..].iter().try_fold(first, joined)?)
             }
             (_, "nargin", [], Unit::Function(_, compiled)) => {
                 double(self.program.number(compiled.signature.arguments.len() as f64))
@@ -86,12 +127,13 @@ impl Translator<'_> {
                 double(elements.into_iter().fold(zero, |sum, x| self.program.binary(BinaryOp::Add, sum, x)))
             }
             (_, "min" | "max", [short], _) if short_shape(short).is_some_and(|(rows, cols)| rows.min(cols) == 1) => {
-                let (pick, elements) = (Intrinsic::of(name).ok_or(Unsupported)?, self.short(short)?.2);
-                double(elements[1..].iter().try_fold(elements[0], |best, &x| self.of_two(pick, best, x))?)
+                let (pick, elements) = (Pairing::from_name(name).ok_or(Unsupported)?, self.short(short)?.2);
+                double(elements[1..].iter().fold(elements[0], |best, &x| self.of_two(pick, best, x)))
             }
-            (_, "norm", [vector], _) => {
-                let (data, stride, len, _) = self.slice(vector)?;
-                double(self.program.call(runtime::norm as _, &[data, stride, len], Kind::Number))
+            (_, "norm" | "sum", [vector], _) => {
+                let (function, slice) =
+                    (if name == "sum" { runtime::sum as _ } else { runtime::norm as _ }, self.slice(vector)?);
+                double(self.program.call(function, &[slice.data, slice.stride, slice.len], Kind::Number))
             }
             (_, "logical", &[Operand::Scalar(class, x)], _) if class != Class::Char => {
                 Operand::Scalar(Class::Logical, self.truth(class, x)?)
@@ -128,17 +170,16 @@ impl Translator<'_> {
         Ok(self.program.unary(op, x))
     }
 
-    fn of_two(&mut self, intrinsic: Intrinsic, x: Reg, y: Reg) -> Attempt<Reg> {
+    fn of_two(&mut self, pairing: Pairing, x: Reg, y: Reg) -> Reg {
         let (x, y) = (self.number(x), self.number(y));
-        if let Intrinsic::Min | Intrinsic::Max = intrinsic {
-            let is_first =
-                self.program.binary(if intrinsic == Intrinsic::Min { BinaryOp::Le } else { BinaryOp::Ge }, x, y);
+        if let Pairing::Min | Pairing::Max = pairing {
+            let is_first = self.program.binary(if pairing == Pairing::Min { BinaryOp::Le } else { BinaryOp::Ge }, x, y);
             let lacks_second = self.program.binary(BinaryOp::Ne, y, y);
             let takes_first = self.program.binary(BinaryOp::Or, is_first, lacks_second);
-            return Ok(self.program.select(takes_first, x, y));
+            return self.program.select(takes_first, x, y);
         }
         let (result, [plain, general, done]) = (self.program.var(Kind::Number), [(); 3].map(|()| self.program.label()));
-        if let Intrinsic::Mod | Intrinsic::Rem = intrinsic {
+        if let Pairing::Mod | Pairing::Rem = pairing {
             // A whole, positive divisor needs none of the care that a fraction does.
             let (whole_part, is_positive) =
                 (self.program.unary(Unary::Floor, y), self.program.with(BinaryOp::Gt, y, 0.0));
@@ -147,7 +188,7 @@ impl Translator<'_> {
                 Some(y) => self.program.flag(y > 0.0 && y.floor() == y),
                 None => self.program.binary(BinaryOp::And, is_whole, is_positive),
             };
-            if intrinsic == Intrinsic::Rem {
+            if pairing == Pairing::Rem {
                 let agrees_with_mod = self.program.with(BinaryOp::Gt, x, 0.0);
                 is_plain = self.program.binary(BinaryOp::And, is_plain, agrees_with_mod);
             }
@@ -162,11 +203,11 @@ impl Translator<'_> {
             self.program.jump(done);
             self.program.place(general);
         }
-        let function = self.retain(intrinsic.of_two().ok_or(Unsupported)?);
+        let function = self.retain(pairing);
         let value = self.program.call(runtime::of_two as _, &[function, x, y], Kind::Number);
         self.program.write(result, value);
         self.program.place(done);
-        Ok(self.program.read(result))
+        self.program.read(result)
     }
 
     /// The rows and the columns of an operand, which is guarded to have no further dimensions.
@@ -174,8 +215,8 @@ impl Translator<'_> {
         Ok(match *operand {
             Operand::Scalar(..) => [self.program.word(1); 2],
             Operand::Short { rows, cols, .. } => [self.program.word(rows), self.program.word(cols)],
-            Operand::Slice { len, is_row: true, .. } => [self.program.word(1), len],
-            Operand::Slice { len, .. } => [len, self.program.word(1)],
+            Operand::Slice(slice) if slice.is_row => [self.program.word(1), slice.len],
+            Operand::Slice(slice) => [slice.len, self.program.word(1)],
             Operand::Stored(Type::Array { .. }, address) => {
                 self.guard_present(address)?;
                 self.guard_matrix(address)?;
@@ -222,7 +263,7 @@ impl Translator<'_> {
         })
     }
 
-    /// `zeros` or `ones` of a short size that is known.
+    /// `zeros` or `ones` of a short size that is known, or of a vector.
     fn filled(&mut self, x: f64, args: &[Operand]) -> Attempt<Operand> {
         let [rows, cols] = match args {
             &[Operand::Scalar(Class::Double, n)] => [n, n],
@@ -236,8 +277,14 @@ impl Translator<'_> {
                 .filter(|len| (1..=SHORT).any(|short| short as f64 == *len))
                 .map(|len| len as usize)
         };
-        let (rows, cols) = size(rows).zip(size(cols)).filter(|(rows, cols)| rows * cols <= SHORT).ok_or(Unsupported)?;
-        Ok(matrix(rows, cols, vec![self.program.number(x); rows * cols]))
+        match (size(rows), size(cols)) {
+            (Some(rows), Some(cols)) if rows * cols <= SHORT => {
+                Ok(matrix(rows, cols, vec![self.program.number(x); rows * cols]))
+            }
+            (Some(1), _) => self.repeated(x, cols, true),
+            (_, Some(1)) => self.repeated(x, rows, false),
+            _ => Err(Unsupported),
+        }
     }
 
     /// The class of the scalar that the builtin is expected to give for such arguments.
@@ -245,10 +292,10 @@ impl Translator<'_> {
         let scalar_class = |arg: &Operand| if let Operand::Scalar(class, _) = arg { Some(*class) } else { None };
         let is_vector = |arg: &Operand| match arg {
             Operand::Short { rows, cols, .. } => rows.min(cols) == &1,
-            Operand::Stored(Type::Array { class, rows, cols }, _) => {
+            Operand::Stored(Type::Array { class, rows, cols, .. }, _) => {
                 !class.is_integer() && (*rows == Some(1) || *cols == Some(1))
             }
-            other => matches!(other, Operand::Slice { .. }),
+            other => matches!(other, Operand::Slice(_)),
         };
         let scalars =
             args.iter().try_fold(Class::Double, |so_far, arg| Class::of_arithmetic(so_far, scalar_class(arg)?));
@@ -283,7 +330,7 @@ impl Translator<'_> {
             _ => Self::expected_class(name, args).ok_or(Unsupported)?,
         };
         let argument = |arg: &Operand| match (arg, arg.passed_type()) {
-            (&Operand::Slice { is_row, .. }, _) => Ok((Argument::Slice { is_row }, 3)),
+            (Operand::Slice(slice), _) => Ok((Argument::Slice { is_row: slice.is_row }, 3)),
             (_, Ok(Type::Function(..)) | Err(_)) => Err(Unsupported),
             (_, Ok(of_type)) => Ok((Argument::Typed(of_type.clone()), of_type.words())),
         };

@@ -14,13 +14,13 @@ use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
 impl Operand {
-    /// The type of its words. A slice has none that a function could take.
+    /// The type of its words. A slice has none until it is [an array](Translator::as_array).
     pub(super) fn passed_type(&self) -> Attempt<Type> {
         match self {
             Self::Scalar(class, _) => Ok(Type::Scalar(*class)),
             &Self::Short { rows, cols, .. } => Ok(Type::Short { rows, cols }),
             Self::Stored(of_type, _) => Ok(of_type.clone()),
-            Self::Slice { .. } => Err(Unsupported),
+            Self::Slice(_) => Err(Unsupported),
         }
     }
 }
@@ -59,10 +59,25 @@ impl Translator<'_> {
         arguments: &Arguments,
         outputs: usize,
     ) -> Attempt<Vec<Operand>> {
-        let operands = arguments.exprs.iter().map(|argument| self.expr(argument)).collect::<Attempt<Vec<_>>>()?;
-        let function = match target {
-            Target::User(function) => function,
-            Target::Builtin(name) => return self.builtin(name, &operands, outputs),
+        let counts = matches!(target, Target::Builtin("sum" | "mean" | "nnz" | "any" | "all"));
+        let operand = |argument| if counts { self.numeric(argument) } else { self.expr(argument) };
+        let operands = arguments.exprs.iter().map(operand).collect::<Attempt<Vec<_>>>()?;
+        self.call_with(target, (captures, captured_at), &operands, outputs)
+    }
+
+    fn call_with(
+        &mut self,
+        target: &Target,
+        (captures, captured_at): (&[(Slot, Type)], Address),
+        operands: &[Operand],
+        outputs: usize,
+    ) -> Attempt<Vec<Operand>> {
+        let function = match (target, operands) {
+            (Target::User(function), _) => function,
+            (Target::Builtin("feval"), [Operand::Stored(Type::Function(target, captures), address), rest @ ..]) => {
+                return self.call_with(target, (captures, *address), rest, outputs);
+            }
+            (Target::Builtin(name), _) => return self.builtin(name, operands, outputs),
         };
         let operands = operands.iter().map(|operand| self.compact(operand)).collect::<Attempt<Vec<_>>>()?;
         let types = operands.iter().map(Operand::passed_type).collect::<Attempt<_>>()?;
@@ -123,7 +138,11 @@ impl Translator<'_> {
         if let Operand::Stored(Type::Array { .. } | Type::Boxed, address) = operand {
             self.guard_present(*address)?;
         }
-        if short_shape(operand).is_some() { self.map_short(operand, |_, x| Ok(x)) } else { Ok(operand.clone()) }
+        match operand {
+            Operand::Slice(slice) => self.as_array(*slice),
+            _ if short_shape(operand).is_some() => self.map_short(operand, |_, x| Ok(x)),
+            _ => Ok(operand.clone()),
+        }
     }
 
     fn unpack(&mut self, of_type: &Type, address: Address) -> Operand {
@@ -134,6 +153,11 @@ impl Translator<'_> {
                 cols,
                 (0..rows * cols).map(|at| self.program.load(ir::Unit::NUMBER, address.plus(at))).collect(),
             ),
+            Type::Long { is_row } => {
+                let len = self.program.load(ir::Unit::Word, address);
+                let data = self.program.with(BinaryOp::Add, address.base, 8.0 * (address.words + 1) as f64);
+                Operand::Slice(self.neighbours(data, len, is_row))
+            }
             _ => Operand::Stored(of_type.clone(), address),
         }
     }
@@ -191,16 +215,30 @@ impl Translator<'_> {
 
     fn give(&mut self, results: &[Operand]) -> Attempt<()> {
         let Unit::Function(_, specialisation) = self.unit else { return Err(Unsupported) };
-        let results = results.iter().map(|result| self.compact(result)).collect::<Attempt<Vec<_>>>()?;
-        let types = results.iter().map(Operand::passed_type).collect::<Attempt<Vec<_>>>()?;
-        if !types.iter().all(|result| matches!(result, Type::Scalar(_) | Type::Short { .. }))
-            || *specialisation.results.borrow_mut().get_or_insert_with(|| types.clone()) != types
-        {
+        let (mut address, mut types) = (self.state.plus(specialisation.signature.input_words()), Vec::new());
+        for result in results {
+            let of_type = self.give_one(result, address)?;
+            address = address.plus(of_type.words());
+            types.push(of_type);
+        }
+        if *specialisation.results.borrow_mut().get_or_insert_with(|| types.clone()) != types {
             return Err(Unsupported);
         }
-        self.pass_all(&results, self.state.plus(specialisation.signature.input_words()))?;
         self.program.leave(1);
         self.environment = None;
         Ok(())
+    }
+
+    fn give_one(&mut self, result: &Operand, address: Address) -> Attempt<Type> {
+        if matches!(result, Operand::Scalar(..)) || short_shape(result).is_some() {
+            let result = self.compact(result)?;
+            self.pass(&result, address);
+            return result.passed_type();
+        }
+        let from = self.slice(result)?;
+        let to = self.room_at(address.plus(1), from)?;
+        self.copy(to, from);
+        self.program.store(ir::Unit::Word, address, to.len);
+        Ok(Type::Long { is_row: to.is_row })
     }
 }

@@ -2,10 +2,12 @@
 
 use super::statement::Outcome;
 use super::{Attempt, Junction, Operand, Translator, Unit, Unsupported};
-use crate::eval::native::ir::Label;
+use crate::eval::native::ir::{Label, Reg};
 use crate::eval::native::resume::Point;
+use crate::eval::native::types::Type;
 use crate::eval::tree::{Block, Expr, ExprKind, Stmt};
 use crate::syntax::ast::BinaryOp;
+use crate::value::Class;
 
 impl Translator<'_> {
     /// Jumps by the condition at `point`.
@@ -47,7 +49,7 @@ impl Translator<'_> {
         let (labels, point) = (cases.iter().map(|_| self.program.label()).collect::<Vec<_>>(), Point::Before(index));
         let (unmatched, mut done) = (self.program.label(), self.junction());
         let outcome = self.attempt(point, |translator| {
-            let subject @ Operand::Scalar(..) = translator.numeric(subject)? else { return Err(Unsupported) };
+            let subject = translator.numeric(subject)?;
             for ((values, _), &label) in cases.iter().zip(&labels) {
                 let values = if let ExprKind::Cell(rows) = &values.kind {
                     rows.iter().flatten().collect()
@@ -55,10 +57,7 @@ impl Translator<'_> {
                     vec![values]
                 };
                 for value in values {
-                    let value @ Operand::Scalar(..) = translator.numeric(value)? else { return Err(Unsupported) };
-                    let Operand::Scalar(_, matches) = translator.binary(BinaryOp::Eq, &subject, &value)? else {
-                        return Err(Unsupported);
-                    };
+                    let matches = translator.matches_case(&subject, value)?;
                     let next = translator.program.label();
                     translator.program.branch(matches, label, next);
                     translator.program.place(next);
@@ -75,6 +74,18 @@ impl Translator<'_> {
         }
         self.go_on_at(unmatched);
         self.last_alternative(otherwise, (index, cases.len()), done)
+    }
+
+    fn matches_case(&mut self, subject: &Operand, case: &Expr) -> Attempt<Reg> {
+        let result = match (subject, self.numeric(case)?) {
+            (Operand::Scalar(..), value @ Operand::Scalar(..)) => self.binary(BinaryOp::Eq, subject, &value)?,
+            (Operand::Stored(Type::Array { class: Class::Char, .. }, _), text) if matches!(&case.kind, ExprKind::Constant(value) if value.is_char() && !value.is_empty()) => {
+                self.builtin("strcmp", &[subject.clone(), text], 1)?.pop().ok_or(Unsupported)?
+            }
+            _ => return Err(Unsupported),
+        };
+        let Operand::Scalar(class, x) = result else { return Err(Unsupported) };
+        self.truth(class, x)
     }
 
     /// Concludes the header of a `switch` or a `for`, which has jumped away. Where that fails, the tree-walker runs

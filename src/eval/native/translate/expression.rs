@@ -34,7 +34,7 @@ impl Translator<'_> {
                 Some(Operand::Stored(Type::Boxed, address))
                     if self.sample(*slot).is_some_and(|value| matches!(Type::of(&value), Type::Scalar(_))) =>
                 {
-                    self.read_route(*slot, address, Vec::new(), &[], is_lenient)
+                    self.read_part(*slot, address, &[], is_lenient)
                 }
                 Some(operand) => Ok(operand),
                 None => self.call_for_one(symbol, &Arguments::default()),
@@ -43,8 +43,12 @@ impl Translator<'_> {
             ExprKind::Chain(chain) => {
                 let Head::Name(slot, _) = chain.head else { return Err(Unsupported) };
                 let Some(Operand::Stored(Type::Boxed, address)) = self.variable(slot)? else { return Err(Unsupported) };
-                let (turns, numbers) = self.route(chain.subscripts.iter().map(Link::Written))?;
-                self.read_route(slot, address, turns, &numbers, is_lenient)
+                self.read_part(
+                    slot,
+                    address,
+                    &chain.subscripts.iter().map(Link::Written).collect::<Vec<_>>(),
+                    is_lenient,
+                )
             }
             ExprKind::Unary(op, operand) => {
                 let is_transpose = matches!(op, UnaryOp::Transpose | UnaryOp::ConjugateTranspose);
@@ -53,7 +57,11 @@ impl Translator<'_> {
             }
             ExprKind::Binary(op, operands) => {
                 let (a, b) = (self.numeric(&operands[0])?, self.numeric(&operands[1])?);
-                self.binary(*op, &a, &b)
+                match (&a, &b) {
+                    (Operand::Scalar(..), Operand::Scalar(..)) => self.binary(*op, &a, &b),
+                    _ if op.is_comparison() && is_lenient => self.elementwise(*op, &a, &b),
+                    _ => self.binary(*op, &a, &b),
+                }
             }
             ExprKind::TransposedProduct(operands) => {
                 let mut factor = |(expr, op): &(Expr, Option<UnaryOp>)| {
@@ -82,8 +90,7 @@ impl Translator<'_> {
                 self.call(&target, (&captures, address), arguments, 1)?.pop().ok_or(Unsupported)
             }
             Some(Operand::Stored(Type::Boxed, address)) => {
-                let (turns, numbers) = self.route([Link::Parens(arguments)])?;
-                self.read_route(slot, address, turns, &numbers, is_lenient)
+                self.read_part(slot, address, &[Link::Parens(arguments)], is_lenient)
             }
             Some(base) => self.index(&base, arguments),
         }
@@ -180,7 +187,7 @@ impl Translator<'_> {
         let words: Vec<(Unit, Reg)> = match operand {
             Operand::Scalar(_, x) => vec![(Unit::NUMBER, self.number(*x))],
             Operand::Short { elements, .. } => elements.iter().map(|&x| (Unit::NUMBER, x)).collect(),
-            Operand::Slice { data, stride, len, .. } => [data, stride, len].map(|&word| (Unit::Word, word)).to_vec(),
+            Operand::Slice(slice) => [slice.data, slice.stride, slice.len].map(|word| (Unit::Word, word)).to_vec(),
             Operand::Stored(of_type, from) => {
                 (0..of_type.words()).map(|at| (Unit::Word, self.program.load(Unit::Word, from.plus(at)))).collect()
             }

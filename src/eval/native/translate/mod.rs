@@ -9,10 +9,13 @@ mod builtins;
 mod calls;
 mod control;
 mod expression;
+mod growth;
 mod looping;
 mod routes;
 mod statement;
 mod variables;
+mod vectors;
+mod whole;
 
 use std::any::Any;
 use std::rc::Rc;
@@ -20,6 +23,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::variables::{Environment, Local, Writes};
+use self::vectors::Slice;
 use super::compiled_function::Specialisation;
 use super::compiled_loop::{Layout, Lessons, Root, header};
 use super::ir::{Address, Kind, Label, Op, Parameter, Program, Reg, Var};
@@ -32,8 +36,9 @@ use crate::value::Class;
 
 /// Larger code takes longer to compile than it is likely to save.
 const MAX_LOOP_INSTS: usize = 20_000;
-/// Also bounds a function's stack frame.
+/// These two bound a function's stack frame.
 const MAX_FUNCTION_INSTS: usize = 4000;
+const MAX_FUNCTION_SCRATCH_WORDS: usize = 10_000;
 /// How deep statements, expressions and calls may nest.
 const MAX_NESTING: usize = 100;
 
@@ -52,13 +57,7 @@ enum Operand {
         cols: usize,
         elements: Vec<Reg>,
     },
-    /// A long row or column of a matrix of doubles.
-    Slice {
-        data: Reg,
-        stride: Reg,
-        len: Reg,
-        is_row: bool,
-    },
+    Slice(Slice),
     /// Anything that stays in its words.
     Stored(Type, Address),
 }
@@ -95,6 +94,8 @@ struct Translator<'a> {
     writes: Writes,
     /// The variables of the IR that hold a slot's numbers, by the slot and the element.
     vars: FxHashMap<(Slot, usize), Var>,
+    /// The scratch areas that hold the long vectors of a function's variables.
+    buffers: FxHashMap<Slot, usize>,
     /// Where a guard jumps when it fails.
     failure: Label,
     /// Where the code goes when a statement that the tree-walker ran makes it leave.
@@ -104,6 +105,10 @@ struct Translator<'a> {
     has_acted: bool,
     /// This statement calls a function, so failing it could waste much work.
     has_called: bool,
+    /// This statement is expected to fail now and then, as when an array has yet to be made.
+    may_detour: bool,
+    /// The arrays that the tree-walker would make for this statement.
+    spared_arrays: usize,
     /// What `end` stands for, innermost last.
     ends: Vec<Option<Reg>>,
     loops: Vec<Enclosing>,
@@ -152,7 +157,9 @@ pub fn function(
     }
     translator.function_body(function, specialisation).ok()?;
     let Translator { program, layout, .. } = translator;
-    (program.insts.len() <= MAX_FUNCTION_INSTS).then_some((program, layout.retained))
+    let scratch_words: usize = program.scratches.iter().sum();
+    (program.insts.len() <= MAX_FUNCTION_INSTS && scratch_words <= MAX_FUNCTION_SCRATCH_WORDS)
+        .then_some((program, layout.retained))
 }
 
 impl<'a> Translator<'a> {
@@ -179,6 +186,9 @@ impl<'a> Translator<'a> {
             vars: FxHashMap::default(),
             has_acted: false,
             has_called: false,
+            may_detour: false,
+            spared_arrays: 0,
+            buffers: FxHashMap::default(),
             ends: Vec::new(),
             loops: Vec::new(),
             turns: Vec::new(),

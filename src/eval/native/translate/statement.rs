@@ -8,15 +8,19 @@ use crate::eval::native::ir::{Kind, Label, Reg};
 use crate::eval::native::resume::{Point, Position};
 use crate::eval::native::runtime::{self, HOLDS, LEAVE};
 use crate::eval::native::types::Type;
-use crate::eval::tree::{Assignment, Expr, ExprKind, MultiAssignment, Stmt, StmtKind, Subscript};
+use crate::eval::tree::{Assignment, MultiAssignment, Stmt, StmtKind, Subscript, Target};
 use crate::syntax::ast::BinaryOp;
 
-/// Rough nanoseconds: what one instruction saves, and what leaving the code costs, flat and for each variable.
+/// Rough nanoseconds: what an instruction and a spared array save, and what leaving the code costs, flat and for each variable.
 const INSTRUCTION_GAIN: f64 = 1.0;
+const ARRAY_GAIN: f64 = 30.0;
 const WALK_COST: f64 = 15.0;
 const VARIABLE_COST: f64 = 4.0;
 /// How many trips a nested loop is taken to make.
 const TYPICAL_TRIPS: f64 = 10.0;
+
+/// Emits the reading of an assignment's target.
+type Reading<'a, T> = &'a dyn Fn(&mut T) -> Attempt<Operand>;
 
 /// How the translation of one statement or condition turned out.
 pub(super) enum Outcome {
@@ -44,12 +48,14 @@ impl Translator<'_> {
         if let Unit::Loop(_) = self.unit {
             self.failure = self.program.label();
         }
-        (self.has_acted, self.has_called) = (false, false);
+        (self.has_acted, self.has_called, self.may_detour, self.spared_arrays) = (false, false, has_failed, 0);
         let worked = work(self).is_ok() && !(has_failed && self.has_called);
         self.has_acted = false;
         if worked {
-            self.add_gain((self.program.insts.len() - mark) as f64 * INSTRUCTION_GAIN);
-            return Ok(if has_failed { Outcome::Detours(self.failure) } else { Outcome::Leaves(self.failure) });
+            let instructions = (self.program.insts.len() - mark) as f64;
+            self.add_gain(instructions * INSTRUCTION_GAIN + self.spared_arrays as f64 * ARRAY_GAIN);
+            let detours = self.may_detour && matches!(self.unit, Unit::Loop(_));
+            return Ok(if detours { Outcome::Detours(self.failure) } else { Outcome::Leaves(self.failure) });
         }
         self.program.truncate(mark);
         self.environment = before;
@@ -145,54 +151,45 @@ impl Translator<'_> {
         }
         let outcome = self.attempt(Point::Before(index), |translator| match &statement.kind {
             StmtKind::Store(slot, expr) => translator.expr(expr).and_then(|value| translator.assign(*slot, value)),
+            StmtKind::Append { slot, dim, parts } if let [_, last] = &**parts => translator.append(*slot, *dim, last),
             StmtKind::Assign { assignment, print: false } => translator.assignment(assignment),
             StmtKind::MultiAssign { assignment, print: false } => translator.multi_assignment(assignment),
             _ => Err(Unsupported),
         })?;
-        // A vector that is assigned whole has no array yet in the first trip of each call.
-        let outcome = match (outcome, &statement.kind) {
-            (Outcome::Leaves(label), StmtKind::Store(slot, _)) if self.holds_array(*slot) => Outcome::Detours(label),
-            (outcome, _) => outcome,
-        };
         self.conclude(outcome, Point::Before(index));
         Ok(())
     }
 
-    fn holds_array(&self, slot: usize) -> bool {
-        self.layout
-            .variables
-            .iter()
-            .any(|variable| variable.slot == slot && matches!(variable.of_type, Type::Array { .. }))
-    }
-
     fn assignment(&mut self, assignment: &Assignment) -> Attempt<()> {
-        let Assignment { target, op, value, deletes } = assignment;
-        let base = self.variable(target.slot)?.filter(|_| !deletes).ok_or(Unsupported)?;
+        let Assignment { target, op, value, deletes: false } = assignment else { return Err(Unsupported) };
         // `x op= y` reads the target, and its subscripts are pure, so they may run twice.
-        let new_value = |translator: &mut Self, old: &dyn Fn(&mut Self) -> Attempt<Operand>| match op {
+        self.store(target, &mut |translator, old| match op {
             None => translator.expr(value),
             Some(op) => {
                 let (old, change) = (old(translator)?, translator.numeric(value)?);
                 translator.binary(*op, &old, &change)
             }
-        };
+        })
+    }
+
+    /// Stores what `new_value` gives, which is handed a way to read the target.
+    fn store(
+        &mut self,
+        target: &Target,
+        new_value: &mut dyn FnMut(&mut Self, Reading<Self>) -> Attempt<Operand>,
+    ) -> Attempt<()> {
+        let (slot, base) = (target.slot, self.variable(target.slot)?.ok_or(Unsupported)?);
         match (&base, &*target.subscripts) {
             (&Operand::Stored(Type::Boxed, address), chain) if matches!(self.unit, Unit::Loop(_)) => {
-                let read = |translator: &mut Self| {
-                    let (turns, numbers) = translator.route(chain.iter().map(Link::Written))?;
-                    translator.read_route(target.slot, address, turns, &numbers, true)
-                };
-                let Operand::Scalar(class, x) = new_value(self, &read)? else { return Err(Unsupported) };
-                let (turns, numbers) = self.route(chain.iter().map(Link::Written))?;
-                self.write_route(address, turns, &numbers, class, x)?;
-                self.declare(target.slot, None)
-                    .map(|index| self.layout.variables[index].is_written = true)
-                    .ok_or(Unsupported)
+                let links: Vec<Link> = chain.iter().map(Link::Written).collect();
+                let value = new_value(self, &|translator| translator.read_part(slot, address, &links, true))?;
+                self.write_part(slot, address, &links, &value)?;
+                self.mark_written(slot)
             }
-            (_, []) => new_value(self, &|_| Ok(base.clone())).and_then(|value| self.assign(target.slot, value)),
-            (_, [Subscript::Paren(arguments)]) if !arguments.exprs.iter().any(is_past_the_end) => {
+            (_, []) => new_value(self, &|_| Ok(base.clone())).and_then(|value| self.assign(slot, value)),
+            (_, [Subscript::Paren(arguments)]) => {
                 let read = |translator: &mut Self| translator.index(&base, arguments);
-                self.assign_elements(target.slot, &base, arguments, &mut |translator| new_value(translator, &read))
+                self.assign_elements(slot, &base, arguments, &mut |translator| new_value(translator, &read))
             }
             _ => Err(Unsupported),
         }
@@ -211,9 +208,4 @@ impl Translator<'_> {
         }
         Ok(())
     }
-}
-
-/// `end + 1`, which always grows the array.
-fn is_past_the_end(subscript: &Expr) -> bool {
-    matches!(&subscript.kind, ExprKind::Binary(BinaryOp::Add, operands) if matches!(operands[0].kind, ExprKind::End))
 }

@@ -5,10 +5,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arithmetic::short_shape;
 use super::{Attempt, Operand, Translator, Unit, Unsupported};
 use crate::eval::native::compiled_loop::{Root, Variable};
 use crate::eval::native::ir::{self, Address, Kind, Reg, Unary, Var};
-use crate::eval::native::types::{Type, UNAVAILABLE};
+use crate::eval::native::types::{LONG, Type, UNAVAILABLE, array};
 use crate::eval::tree::{Slot, Stmt, StmtKind};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Class, Value};
@@ -22,6 +23,10 @@ pub enum Local {
     Short {
         rows: usize,
         cols: usize,
+    },
+    /// A function's vector, described and held in the variable's own buffer.
+    Long {
+        is_row: bool,
     },
     Stored(Type, Address),
 }
@@ -87,6 +92,7 @@ impl Translator<'_> {
                 cols,
                 elements: (0..rows * cols).map(|at| self.read_element(slot, at)).collect(),
             },
+            (Some(Local::Long { is_row }), _) => Operand::Stored(Type::vector(is_row, false), self.buffer(slot)),
             (Some(Local::Stored(of_type, address)), _) => Operand::Stored(of_type, address),
             (None, Unit::Function(function, _)) => {
                 let is_variable =
@@ -177,6 +183,15 @@ impl Translator<'_> {
         *self.vars.entry((slot, element)).or_insert_with(|| self.program.var(Kind::Number))
     }
 
+    /// A descriptor, and then room for its elements.
+    fn buffer(&mut self, slot: Slot) -> Address {
+        let index = *self.buffers.entry(slot).or_insert_with(|| {
+            self.program.scratches.push(array::WORDS + LONG);
+            self.program.scratches.len() - 1
+        });
+        self.program.scratch_again(index)
+    }
+
     fn read_element(&mut self, slot: Slot, element: usize) -> Reg {
         let var = self.var(slot, element);
         self.program.read(var)
@@ -209,6 +224,13 @@ impl Translator<'_> {
                 elements.into_iter().enumerate().for_each(|(at, x)| self.write_element(slot, at, x));
                 Local::Short { rows, cols }
             }
+            (_, other) if let Some(from) = self.slice(&other).ok().filter(|slice| !slice.is_large) => {
+                let buffer = self.buffer(slot);
+                let to = self.room_at(buffer.plus(array::WORDS), from)?;
+                self.copy(to, from);
+                self.describe_slice(to, buffer);
+                Local::Long { is_row: to.is_row }
+            }
             (_, Operand::Stored(of_type, address)) if address.base == self.state.base => {
                 Local::Stored(of_type, address)
             }
@@ -239,17 +261,29 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// A short matrix goes into the array that the variable already has, if that is of its shape.
+    /// A vector or a short matrix goes into the array that the variable already has, if that is of its shape.
     fn assign_in_place(&mut self, slot: Slot, value: &Operand) -> Attempt<()> {
-        let (rows, cols, elements) = self.short(value)?;
-        let first = Type::Array { class: Class::Double, rows: Some(rows), cols: Some(cols) };
-        let index =
-            self.declare(slot, Some(first.clone())).filter(|&index| self.layout.variables[index].of_type == first);
-        let variable = &mut self.layout.variables[index.ok_or(Unsupported)?];
-        variable.is_written = true;
-        let address = self.state.plus(variable.offset);
-        let data = self.short_data(address, rows, cols)?;
-        elements.into_iter().enumerate().for_each(|(at, x)| self.program.store(ir::Unit::NUMBER, data.plus(at), x));
+        let first = match (short_shape(value), value) {
+            (Some((rows, cols)), _) => {
+                Type::Array { class: Class::Double, rows: Some(rows), cols: Some(cols), is_large: [false; 2] }
+            }
+            _ => Type::vector(self.slice(value)?.is_row, false),
+        };
+        let index = self.declare(slot, Some(first)).ok_or(Unsupported)?;
+        let Variable { ref of_type, offset, .. } = self.layout.variables[index];
+        self.overwrite(&of_type.clone(), self.state.plus(offset), value)?;
+        // The variable has no array yet in the first trip of each call.
+        self.may_detour = true;
+        self.mark_written(slot)
+    }
+
+    /// Has a loop's variable made the only owner of its array. In a function, only a variable's own buffer can be written.
+    pub(super) fn mark_written(&mut self, slot: Slot) -> Attempt<()> {
+        match (self.declare(slot, None), self.local(slot)) {
+            (Some(index), _) => self.layout.variables[index].is_written = true,
+            (None, Some(Local::Long { .. })) => {}
+            (None, _) => return Err(Unsupported),
+        }
         Ok(())
     }
 }

@@ -1,0 +1,49 @@
+//! The one order in which a long list of numbers is added, so that every path gets the same bits.
+
+use std::ops::Add;
+
+use super::simd;
+
+/// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would give.
+pub const IN_ORDER: usize = 10_000;
+/// A longer one is the sum, in order, of the totals of pieces of this length.
+pub const PIECE: usize = 512;
+const RUNNING_SUMS: usize = 16;
+
+pub trait Term: Copy + Default + Add<Output = Self> {}
+
+impl<T: Copy + Default + Add<Output = T>> Term for T {}
+
+#[inline]
+pub fn in_order<T: Term>(terms: &[T]) -> T {
+    terms.iter().fold(T::default(), |total, &x| total + x)
+}
+
+/// One addition waits for the last, so several sums advance together.
+#[inline(always)]
+pub fn piece_total<T: Term>(piece: &[T]) -> T {
+    let (blocks, rest) = piece.as_chunks::<RUNNING_SUMS>();
+    let mut sums = [T::default(); RUNNING_SUMS];
+    for block in blocks {
+        sums = std::array::from_fn(|k| sums[k] + block[k]);
+    }
+    let quarters: [T; 4] = std::array::from_fn(|k| (sums[k] + sums[k + 4]) + (sums[k + 8] + sums[k + 12]));
+    in_order(&quarters) + in_order(rest)
+}
+
+#[inline]
+pub fn total<T: Term>(terms: &[T]) -> T {
+    if terms.len() <= IN_ORDER {
+        return in_order(terms);
+    }
+    simd::run(
+        #[inline(always)]
+        || {
+            let mut total = T::default();
+            for piece in terms.chunks(PIECE) {
+                total = total + piece_total(piece);
+            }
+            total
+        },
+    )
+}
