@@ -165,8 +165,8 @@ impl Evaluator {
         wanted: Wanted,
         out: &mut Values,
     ) -> Result<()> {
-        let takes_options = function.rules.iter().any(|rule| rule.field.is_some());
-        if args.len() > function.params.len() && function.varargin.is_none() && !takes_options {
+        let takes_more = function.rules.iter().any(|rule| rule.field.is_some() || rule.repeats);
+        if args.len() > function.params.len() && function.varargin.is_none() && !takes_more {
             return Err(too_many(function, "inputs"));
         }
         if wanted.count > function.outputs.len()

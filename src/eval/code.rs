@@ -99,10 +99,16 @@ pub struct Param {
 
 /// One line of an `arguments` block.
 pub struct Rule {
+    pub name: Name,
     pub slot: Slot,
     /// Set for a name-value option.
     pub field: Option<Name>,
     pub default: Option<Expr>,
+    /// `None` stands for `:`. Empty where no size is given.
+    pub size: Box<[Option<usize>]>,
+    pub class: Option<Name>,
+    /// Whether the variable is a cell array of every value that was given for it.
+    pub repeats: bool,
     /// Calls of the validators.
     pub checks: Box<[Expr]>,
     pub span: Span,

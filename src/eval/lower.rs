@@ -220,7 +220,17 @@ impl<'a> Lowering<'a> {
             _ => self.expr(validator),
         });
         let checks = checks.collect();
-        Rule { slot, field: rule.field.clone(), default: self.optional(rule.default.as_ref()), checks, span: rule.span }
+        Rule {
+            name: rule.name.clone(),
+            slot,
+            size: rule.size.as_slice().into(),
+            class: rule.class.clone(),
+            repeats: rule.repeats,
+            field: rule.field.clone(),
+            default: self.optional(rule.default.as_ref()),
+            checks,
+            span: rule.span,
+        }
     }
 
     fn optional(&mut self, expr: Option<&ast::Expr>) -> Option<Expr> {

@@ -3,6 +3,7 @@
 //! [`lower`] turns syntax into a [`tree`] in which each name is a slot of a [`frame`]. A name whose slot is
 //! empty is a function, which [`lookup`] finds.
 
+mod argument_rules;
 mod assign;
 mod call;
 mod chain;

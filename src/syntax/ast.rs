@@ -243,6 +243,8 @@ pub struct ArgumentRule {
     /// Each is a bare name, to call with the value, or a whole call.
     pub validators: Vec<Expr>,
     pub default: Option<Expr>,
+    /// Whether it stands in a `(Repeating)` block.
+    pub repeats: bool,
     pub span: Span,
 }
 

@@ -179,7 +179,8 @@ pub fn input_rules(kind: Option<&str>, rules: Vec<ArgumentRule>, span: Span) -> 
     match kind {
         None | Some("Input") => Ok(rules),
         Some("Output") => Ok(Vec::new()),
-        Some(kind) => Err(Fault::new(format!("'arguments ({kind})' is not supported"), span).with_hint("use varargin")),
+        Some("Repeating") => Ok(rules.into_iter().map(|rule| ArgumentRule { repeats: true, ..rule }).collect()),
+        Some(kind) => Err(Fault::new(format!("'{kind}' is not a kind of arguments block"), span)),
     }
 }
 
