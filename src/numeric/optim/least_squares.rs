@@ -114,13 +114,20 @@ pub fn least_squares(
             model = problem.linearize(&mut outcome, residual, jacobian)?;
         }
         let is_fit = problem.goal == Goal::Fit;
-        let near_root = is_fit || aims_at_root || outcome.value <= settings.tol_fun.max(1e-8).sqrt();
+        // More equations than unknowns have no exact root, so a small remainder counts as one.
+        let is_overdetermined = model.residual.len() > outcome.x.len();
+        let slack = if is_overdetermined { settings.tol_fun.max(1e-8).sqrt() } else { settings.tol_fun };
+        let is_acceptable = is_fit || outcome.value <= slack;
+        // A short step at a root all but clears the residual, unless only rounding is left. Any other is creeping
+        // towards a minimum, which may lie above zero.
+        let rounding = || 100.0 * f64::EPSILON * (model.jacobian.abs() * outcome.x.abs()).norm();
+        let is_at_root = aims_at_root && (actual > 0.99 || outcome.value <= rounding());
         outcome.exit = match () {
             _ if outcome.value <= solved * if is_fit { 1e-6 } else { 1.0 } => Exit::Converged,
-            _ if is_newton && near_root && length <= settings.tol_x * size => Exit::SmallStep,
+            _ if is_newton && (is_acceptable || is_at_root) && length <= settings.tol_x * size => Exit::SmallStep,
             _ if is_newton && is_fit && actual.abs().max(promised) <= 1e-3 * settings.tol_fun => Exit::SmallChange,
             _ if *radius > 1e-14 * size && length > 1e-30 => Exit::OutOfBudget,
-            _ if near_root => Exit::SmallStep,
+            _ if is_acceptable => Exit::SmallStep,
             _ => Exit::Stalled,
         };
     }
