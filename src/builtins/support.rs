@@ -156,9 +156,14 @@ impl<'a> Properties<'a> {
         Ok(Self(pairs))
     }
 
-    pub fn get(&self, name: &str) -> Option<&'a Value> {
+    /// The value, even if it is `[]`.
+    pub fn exact(&self, name: &str) -> Option<&'a Value> {
         let is_named = |pair: &&[Value; 2]| pair[0].as_str().is_some_and(|given| given.eq_ignore_ascii_case(name));
-        given(self.0.iter().rfind(is_named).map(|pair| &pair[1]))
+        self.0.iter().rfind(is_named).map(|pair| &pair[1])
+    }
+
+    pub fn get(&self, name: &str) -> Option<&'a Value> {
+        given(self.exact(name))
     }
 
     pub fn number(&self, name: &str, default: f64) -> Result<f64> {

@@ -1,5 +1,7 @@
 //! Interpolation on rectangular grids of any dimension.
 
+use std::borrow::Cow;
+
 use super::linalg::Field;
 use super::piecewise::{Locator, monotone_slopes, parabolic_slopes, spline_slopes};
 use crate::error::Result;
@@ -17,20 +19,60 @@ pub enum Method {
     Spline,
 }
 
-pub struct Grid<'a, T> {
-    axes: &'a [Vec<f64>],
-    locators: Vec<Locator<'a>>,
+/// Where the point in hand lies along one axis.
+struct Position<'a> {
+    axis: &'a [f64],
+    locator: Locator<'a>,
+    stride: usize,
+    x: f64,
+    is_inside: bool,
+    /// The place in a table of the neighbour before it.
+    offset: usize,
+    /// Those of the two neighbours' values, and of their slopes.
+    weights: [f64; 4],
+}
+
+impl Position<'_> {
+    #[inline]
+    fn move_to(&mut self, x: f64, method: Method) {
+        if x == self.x {
+            return;
+        }
+        let (axis, k) = (self.axis, self.locator.find(x));
+        let width = axis[k + 1] - axis[k];
+        let s = (x - axis[k]) / width;
+        let (first, last) = (axis[0], axis[axis.len() - 1]);
+        (self.x, self.offset) = (x, k * self.stride);
+        self.is_inside = (first <= x && x <= last) || (last <= x && x <= first);
+        self.weights = match method {
+            Method::Nearest => [f64::from(s < 0.5), f64::from(s >= 0.5), 0.0, 0.0],
+            Method::Linear => [1.0 - s, s, 0.0, 0.0],
+            _ => {
+                let (eased, bulge) = (s * s * (3.0 - 2.0 * s), width * s * (1.0 - s));
+                [1.0 - eased, eased, bulge * (1.0 - s), -bulge * s]
+            }
+        };
+    }
+
+    /// Mixes the neighbours' values. One without weight is left out, so that its NaN does not spread.
+    #[inline]
+    fn mix<T: Field>(&self, weights: &[f64], value_at: impl Fn(usize) -> T) -> T {
+        let term = |weight: f64, offset| if weight == 0.0 { T::zero() } else { value_at(offset).scale(weight) };
+        term(weights[0], self.offset) + term(weights[1], self.offset + self.stride)
+    }
+}
+
+pub struct Grid<'a, T: Clone> {
+    positions: Vec<Position<'a>>,
     method: Method,
     /// The values, and for a cubic method their mixed slopes: bit `k` of a position means "along axis `k`".
-    tables: Vec<Vec<T>>,
-    /// For the point in hand: a table, a place in it, and a weight.
-    terms: Vec<(usize, usize, f64)>,
+    tables: Vec<Cow<'a, [T]>>,
 }
 
 impl<'a, T: Field> Grid<'a, T> {
     /// Each axis is strictly monotonic and has two points or more. The first runs fastest in `values`.
-    pub fn new(axes: &'a [Vec<f64>], values: Vec<T>, method: Method) -> Result<Self> {
-        let mut tables = vec![values];
+    pub fn new(axes: &'a [Vec<f64>], values: &'a [T], method: Method) -> Result<Self> {
+        let mut tables = vec![Cow::Borrowed(values)];
         let slopes: Option<Slopes<T>> = match method {
             Method::Nearest | Method::Linear => None,
             Method::Cubic => Some(parabolic_slopes),
@@ -47,55 +89,43 @@ impl<'a, T: Field> Grid<'a, T> {
                         block[first..].iter_mut().step_by(stride).zip(slopes(axis, &line)).for_each(|(to, s)| *to = s);
                     }
                 }
-                tables.push(table);
+                tables.push(table.into());
             }
             stride *= axis.len();
         }
-        Ok(Self {
-            axes,
-            locators: axes.iter().map(|axis| Locator::new(axis)).collect(),
-            method,
-            tables,
-            terms: Vec::new(),
-        })
-    }
-
-    pub fn contains(&self, point: &[f64]) -> bool {
-        let within = |(axis, x): (&Vec<f64>, &f64)| {
-            let (first, last) = (axis[0], axis[axis.len() - 1]);
-            (first.min(last)..=first.max(last)).contains(x)
+        let position = |(dimension, axis): (usize, &'a Vec<f64>)| Position {
+            axis,
+            locator: Locator::new(axis),
+            stride: axes[..dimension].iter().map(Vec::len).product(),
+            x: f64::NAN,
+            is_inside: false,
+            offset: 0,
+            weights: [0.0; 4],
         };
-        self.axes.iter().zip(point).all(within)
+        Ok(Self { positions: axes.iter().enumerate().map(position).collect(), method, tables })
     }
 
-    /// Outside the grid the nearest cell is continued.
-    pub fn evaluate(&mut self, point: &[f64]) -> T {
-        self.terms.clear();
-        self.terms.push((0, 0, 1.0));
-        let mut stride = 1;
-        for (dimension, (axis, &x)) in self.axes.iter().zip(point).enumerate() {
-            let k = self.locators[dimension].find(x);
-            let width = axis[k + 1] - axis[k];
-            let s = (x - axis[k]) / width;
-            let (eased, bulge) = (s * s * (3.0 - 2.0 * s), width * s * (1.0 - s));
-            let weights = match self.method {
-                Method::Nearest => [f64::from(s < 0.5), f64::from(s >= 0.5), 0.0, 0.0],
-                Method::Linear => [1.0 - s, s, 0.0, 0.0],
-                _ => [1.0 - eased, eased, bulge * (1.0 - s), -bulge * s],
-            };
-            let count = self.terms.len();
-            // A neighbour without weight is left out, so that its NaN does not spread.
-            for (which, factor) in weights.into_iter().enumerate().filter(|(_, factor)| *factor != 0.0) {
-                let is_slope = which >= 2 && self.tables.len() > 1;
-                for old in 0..count {
-                    let (table, place, weight) = self.terms[old];
-                    let table = if is_slope { table | 1 << dimension } else { table };
-                    self.terms.push((table, place + (k + which % 2) * stride, weight * factor));
-                }
+    /// The value at the point with these coordinates. Beyond the grid it is `outside`, or the nearest cell goes on.
+    #[inline]
+    pub fn evaluate(&mut self, point: impl Iterator<Item = f64>, outside: Option<T>) -> T {
+        self.positions.iter_mut().zip(point).for_each(|(position, x)| position.move_to(x, self.method));
+        match (outside, &self.positions[..], &self.tables[..]) {
+            (Some(value), positions, _) if !positions.iter().all(|position| position.is_inside) => value,
+            (_, [down, across], [table]) => {
+                across.mix(&across.weights, |column| down.mix(&down.weights, |row| table[column + row]))
             }
-            self.terms.drain(..count);
-            stride *= axis.len();
+            _ => self.blend(self.positions.len(), 0, 0),
         }
-        self.terms.iter().fold(T::zero(), |sum, &(table, place, weight)| sum + self.tables[table][place].scale(weight))
+    }
+
+    /// Interpolates one table along its first `rank` axes, from `place`.
+    fn blend(&self, rank: usize, table: usize, place: usize) -> T {
+        let Some(last) = rank.checked_sub(1) else { return self.tables[table][place] };
+        let position = &self.positions[last];
+        let values = position.mix(&position.weights, |offset| self.blend(last, table, place + offset));
+        if self.tables.len() == 1 {
+            return values;
+        }
+        values + position.mix(&position.weights[2..], |offset| self.blend(last, table | 1 << last, place + offset))
     }
 }

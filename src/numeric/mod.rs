@@ -2,6 +2,7 @@
 
 pub mod differences;
 pub mod distributions;
+pub mod fourier;
 pub mod geometry;
 pub mod grid;
 pub mod linalg;
@@ -13,6 +14,7 @@ pub mod quadrature;
 pub mod signal;
 pub mod simd;
 pub mod sparse;
+pub mod spline_fit;
 pub mod statistics;
 pub mod sums;
 pub mod threads;

@@ -7,25 +7,33 @@ use super::linalg::{Field, zeros};
 use crate::error::Result;
 use crate::limits;
 
-/// Finds the interval between monotonic breaks that holds a point, quickly when the points come in order.
+/// Finds the interval between monotonic breaks that holds a point, quickly when the points come in order or
+/// the breaks are evenly spaced.
 pub struct Locator<'a> {
     breaks: &'a [f64],
     /// 1 where the breaks rise, and -1 where they fall.
     sense: f64,
+    /// Intervals for each unit of length, were they all alike.
+    density: f64,
     last: usize,
 }
 
 impl<'a> Locator<'a> {
     /// There are at least two breaks.
     pub fn new(breaks: &'a [f64]) -> Self {
-        Self { breaks, sense: if breaks[0] > breaks[breaks.len() - 1] { -1.0 } else { 1.0 }, last: 0 }
+        let span = breaks[breaks.len() - 1] - breaks[0];
+        Self { breaks, sense: if span < 0.0 { -1.0 } else { 1.0 }, density: (breaks.len() - 1) as f64 / span, last: 0 }
     }
 
     /// The end intervals reach on for ever.
+    #[inline]
     pub fn find(&mut self, x: f64) -> usize {
         let is_passed = |at: &f64| at * self.sense <= x * self.sense;
-        if !is_passed(&self.breaks[self.last]) || is_passed(&self.breaks[self.last + 1]) {
-            self.last = self.breaks[1..self.breaks.len() - 1].partition_point(is_passed);
+        let holds = |k: usize| is_passed(&self.breaks[k]) && !is_passed(&self.breaks[k + 1]);
+        if !holds(self.last) {
+            let guess = (((x - self.breaks[0]) * self.density) as usize).min(self.breaks.len() - 2);
+            let inner = &self.breaks[1..self.breaks.len() - 1];
+            self.last = if holds(guess) { guess } else { inner.partition_point(is_passed) };
         }
         self.last
     }

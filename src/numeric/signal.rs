@@ -1,49 +1,8 @@
-//! Fourier transforms, recursive filters and convolution.
-
-use std::cell::RefCell;
-
-use num_complex::Complex64;
-use rustfft::{FftDirection, FftPlanner};
+//! Recursive filters and convolution.
 
 use super::linalg::Field;
 use crate::error::{Error, Result};
 use crate::limits;
-
-thread_local! {
-    /// Keeps the twiddle factors of each length that has been used.
-    static PLANNER: RefCell<FftPlanner<f64>> = RefCell::new(FftPlanner::new());
-}
-
-/// Transforms each run of `len` elements in place. The inverse divides by `len`.
-///
-/// A real run gives an exactly symmetric one, and a symmetric run an exactly real one.
-pub fn fourier(data: &mut [Complex64], len: usize, inverse: bool) -> Result<()> {
-    if data.is_empty() || len < 2 {
-        return Ok(());
-    }
-    let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
-    let plan = PLANNER.with_borrow_mut(|planner| planner.plan_fft(len, direction));
-    let mut scratch = limits::try_filled(Complex64::ZERO, plan.get_inplace_scratch_len())?;
-    for run in data.chunks_exact_mut(len) {
-        limits::check_interrupt()?;
-        let is_real = run.iter().all(|z| z.im == 0.0);
-        let is_symmetric = run[0].im == 0.0 && (1..=len / 2).all(|k| run[k] == run[len - k].conj());
-        plan.process_with_scratch(run, &mut scratch);
-        if is_real {
-            run[0].im = 0.0;
-            for k in 1..=len / 2 {
-                run[len - k] = if 2 * k == len { run[k].re.into() } else { run[k].conj() };
-            }
-        }
-        if is_symmetric {
-            run.iter_mut().for_each(|z| z.im = 0.0);
-        }
-        if inverse {
-            run.iter_mut().for_each(|z| *z /= len as f64);
-        }
-    }
-    Ok(())
-}
 
 /// A rational transfer function, with both sides of one length and scaled so that `a[0]` is 1.
 pub struct Filter<T> {

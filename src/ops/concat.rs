@@ -101,7 +101,7 @@ impl Layout {
         {
             return Value::zeros(shape, Class::Cell);
         }
-        let kept = parts.iter().filter(|part| !part.is_empty() || !part.is_arithmetic());
+        let kept = parts.iter().filter(|part| !part.is_empty() || part.class() == Class::Cell);
         let cells: Vec<Cow<Array<Value>>> = kept
             .map(|part| part.as_cell().map_or_else(|| Cow::Owned(Array::scalar(part.clone())), Cow::Borrowed))
             .collect();

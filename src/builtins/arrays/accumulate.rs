@@ -122,6 +122,9 @@ builtins!(
                 results.push(cx.call_one(&function, &[ops::gather(&values, &group, line(group.len(), false))?])?);
                 places.push(targets[group[0]]);
             }
+            if results.is_empty() && cx.call_one(&function, &[0.0.into()]).is_ok_and(|one| one.class() == Class::Cell) {
+                return Value::zeros(shape, Class::Cell);
+            }
             scatter(&results, &places, shape, fill)?
         } else {
             let fill = fill.cloned().unwrap_or(0.0.into());

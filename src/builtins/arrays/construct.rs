@@ -2,6 +2,7 @@
 
 use super::rearrange::tile;
 use crate::builtins::support::{Number, in_field};
+use crate::limits::try_with_capacity;
 use crate::ops;
 use crate::runtime::prelude::*;
 
@@ -23,7 +24,14 @@ fn spaced<T: Number>(starts: &[T], ends: &[T], count: usize) -> Result<Array<T>>
     let ends = starts.iter().cycle().zip(ends.iter().cycle()).take(rows);
     let lines: Vec<(T, T, T)> = ends.map(|(&start, &end)| (start, end, step(start, end))).collect();
     match lines[..] {
-        [line] => Array::generate(Shape::matrix(1, count), |k| point(line, k)),
+        [line @ (start, end, step)] if count > 2 => {
+            // The two halves have loops without branches, and then the special points are put right.
+            let (mut points, middle) = (try_with_capacity(count)?, count / 2);
+            points.extend((0..middle as i64).map(|k| start + step.scale(k as f64)));
+            points.extend((0..(count - middle) as i64).rev().map(|left| end - step.scale(left as f64)));
+            [0, middle, count - 1].into_iter().for_each(|k| points[k] = point(line, k));
+            Ok(Array::row(points))
+        }
         _ => Array::from_fn(rows, count, |i, k| point(lines[i], k)),
     }
 }

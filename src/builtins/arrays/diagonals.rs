@@ -123,7 +123,7 @@ builtins!(
         if !a.shape().is_square() {
             bail!("vech: X must be square");
         }
-        cx.call_named("tril", &[a.clone(), "pack".into()])
+        if a.is_empty() { Ok(a.clone()) } else { cx.call_named("tril", &[a.clone(), "pack".into()]) }
     }
 
     /// `M = blkdiag (A, B, ...)`
@@ -142,8 +142,8 @@ builtins!(
         let mut above = 0;
         let mut strips = Vec::new();
         for block in blocks() {
-            let top = Value::zeros(Shape::matrix(above, block.cols()), block.class())?;
-            let strip = ops::concat(&[top, block.clone()], 0, Joining::Strict)?;
+            let top = Value::zeros(Shape::matrix(above, block.cols()), Class::Double)?;
+            let strip = ops::concat(&[top, block.cast(Class::Double)?], 0, Joining::Strict)?;
             strips.push(ops::resize(&strip, Shape::matrix(rows, block.cols()))?);
             above = above.saturating_add(block.rows());
         }

@@ -98,7 +98,9 @@ impl Keys {
         }
         let is_plain = |x: &Value| x.class().is_arithmetic() && !x.class().is_wide_integer() && !x.is_complex();
         let singles = [a, b].iter().filter(|x| x.class() == Class::Single).count();
-        if a.is_empty() || b.is_empty() || (is_plain(a) && is_plain(b) && singles != 1) {
+        // A single and a double are compared as singles. Doubles hold all other plain pairs exactly.
+        let rounds = singles == 1 && a.class().is_float() && b.class().is_float();
+        if a.is_empty() || b.is_empty() || (is_plain(a) && is_plain(b) && !rounds) {
             return Ok([Self::of(a)?, Self::of(b)?]);
         }
         let flat = |x: &Value| ops::reshape(x, line(x.numel(), false));

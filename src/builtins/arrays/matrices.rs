@@ -192,7 +192,8 @@ builtins!(
         if !x.shape().is_vector() {
             bail!("vander: polynomial C must be a vector");
         }
-        in_field!([x], T => Ok(powers(&x.to_array::<T>()?, n.unwrap_or(x.numel()))?.into()))
+        let table = in_field!([x], T => Ok(powers(&x.to_array::<T>()?, n.unwrap_or(x.numel()))?.into()))?;
+        if x.class().is_integer() { table.cast(x.class()) } else { Ok(table) }
     }
 
     /// `T = toeplitz (r)`, `T = toeplitz (c, r)`

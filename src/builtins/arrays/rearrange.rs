@@ -152,7 +152,7 @@ builtins!(
             return rolled(a, |dim| if dim == along { shift } else { 0 });
         } else if dim.is_some() {
             bail!("circshift: N must be a scalar if DIM is also specified");
-        } else if shifts.len() > a.shape().len() {
+        } else if shifts.len() > a.shape().len() && !a.is_empty() {
             bail!("circshift: N must be a vector, no longer than the number of dimensions in X");
         }
         rolled(a, |dim| shifts.get(dim).copied().unwrap_or(0))

@@ -44,10 +44,14 @@ impl Members {
     }
 
     fn take(&self, positions: &[usize], is_row: bool) -> Result<Value> {
+        self.take_from(&self.value, positions, is_row)
+    }
+
+    fn take_from(&self, source: &Value, positions: &[usize], is_row: bool) -> Result<Value> {
         if self.flags.has("rows") {
-            return select_along(&self.value, 0, positions.iter().copied());
+            return select_along(source, 0, positions.iter().copied());
         }
-        ops::gather(&self.value, positions, line(positions.len(), is_row))
+        ops::gather(source, positions, line(positions.len(), is_row))
     }
 
     fn indices(&self, positions: &[usize], is_row: bool) -> Result<Value> {
@@ -83,6 +87,15 @@ fn stacked(name: &str, a: &Value, b: &Value, by_rows: bool) -> Result<(Value, us
         bail!("{name}: \"rows\" needs two matrices");
     } else if a.cols() != b.cols() && a.shape() != Shape::EMPTY && b.shape() != Shape::EMPTY {
         bail!("{name}: number of columns in A and B must match");
+    }
+    // Joining an integer class with another would round or clip, and make unequal members equal.
+    let classes = sides.each_ref().map(Value::class);
+    if matches!(name, "setdiff" | "ismember")
+        && classes[0] != classes[1]
+        && classes.iter().any(|class| class.is_integer())
+        && !classes.iter().any(|class| class.is_wide_integer())
+    {
+        sides = [sides[0].cast(Class::Double)?, sides[1].cast(Class::Double)?];
     }
     Ok((ops::concat(&sides, 0, Joining::Strict)?, sides[0].rows()))
 }
@@ -172,20 +185,31 @@ builtins!(
         let is_row = match name {
             _ if legacy => !shapes.iter().all(Shape::is_column),
             "setdiff" => shapes[0].is_row(),
-            "setxor" => shapes.iter().all(|shape| shape.is_row() || *shape == Shape::EMPTY),
+            "setxor" => shapes.iter().all(|shape| shape.is_row() || shape.numel() == 0),
             _ => shapes.iter().all(Shape::is_row),
         };
         let has_no_shape = match name {
             "intersect" => a.is_empty() || b.is_empty() || (picks.is_empty() && members.order.len() == 2),
             "setdiff" => shapes[0] == Shape::EMPTY,
-            _ => name == "setxor" && shapes == [Shape::EMPTY; 2],
+            _ => name == "setxor" && a.is_empty() && b.is_empty(),
         };
-        if has_no_shape && !members.flags.has("rows") {
-            return Ok((ops::gather(&members.value, &[], Shape::EMPTY)?, Value::empty(), Value::empty()));
+        if has_no_shape && (!members.flags.has("rows") || (name == "intersect" && (a.is_empty() || b.is_empty()))) {
+            let source = if name == "setdiff" { &a } else { &members.value };
+            return Ok((ops::gather(&source.dense()?, &[], Shape::EMPTY)?, Value::empty(), Value::empty()));
         }
         let chosen: Vec<usize> = picks.iter().filter_map(|pick| pick[0].or(pick[1])).collect();
-        let from = |side: usize| picks.iter().filter_map(|pick| Some(pick[side]? - side * count)).collect::<Vec<_>>();
-        Ok((members.take(&chosen, is_row)?, members.indices(&from(0), is_row)?, members.indices(&from(1), is_row)?))
+        let from = |side: usize| {
+            let places: Vec<usize> = picks.iter().filter_map(|pick| Some(pick[side]? - side * count)).collect();
+            let is_absent = match name {
+                "union" => members.groups.len() == 1,
+                "intersect" => false,
+                _ => shapes[side].numel() == 0,
+            };
+            if places.is_empty() && is_absent { Ok(Value::empty()) } else { members.indices(&places, is_row) }
+        };
+        // What is left of `a` is its own elements, in its own class.
+        let source = if name == "setdiff" { &a.dense()? } else { &members.value };
+        Ok((members.take_from(source, &chosen, is_row)?, from(0)?, from(1)?))
     }
 
     /// `[tf, k] = ismember (a, s)`, `[tf, k] = ismember (a, s, "rows")`

@@ -33,6 +33,9 @@ builtins!(
     /// >> disp (cell2mat ({1, [2 3]}))
     ///    1   2   3
     fn cell2mat(c: &Value) -> Result<Value> {
+        if c.is_empty() && c.class() != Class::Cell {
+            return Value::zeros(c.shape(), Class::Double);
+        }
         let Some(cell) = c.as_cell() else { bail!("cell2mat: C must be a cell array") };
         let Some(first) = cell.first() else { return Value::zeros(cell.shape().clone(), Class::Double) };
         if cell.iter().all(|element| matches!(element, Value::Num(_))) {
@@ -142,7 +145,7 @@ builtins!(
             bail!("celldisp: C must be a cell array");
         }
         let name = name.or_else(|| cx.argument_texts().into_iter().next().filter(|text| cx.variable(text).is_some()));
-        show_contents(cx, name.as_deref().unwrap_or("ans"), c)
+        show_contents(cx, &name.unwrap_or_default(), c)
     }
 );
 

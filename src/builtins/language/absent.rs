@@ -38,12 +38,15 @@ pub const FAMILIES: &[(&str, &str)] = &[
     (
         "machine-learning toolboxes",
         "fitlm fitglm fitcsvm fitctree fitcknn svmtrain svmpredict trainNetwork feedforwardnet newff patternnet \
-         cvpartition",
+         cvpartition fitcnb fitcdiscr fitrtree fitgmdist TreeBagger linkage dendrogram dbscan silhouette lasso \
+         crossval perfcurve nlinfit anova1",
     ),
     (
         "the less common sparse tools",
         "etree etreeplot treelayout treeplot gplot dmperm sprank symbfact ccolamd csymamd spaugment spstats spparms \
          pcr minres lsqr symmlq graph digraph",
     ),
+    ("classes without classdef", "superiorto inferiorto"),
+    ("boundary-value and partial differential equations", "bvp4c bvp5c bvpinit bvpset pdepe dde23"),
     ("parallel and GPU computing", "parpool gpuArray spmd pararrayfun parcellfun"),
 ];

@@ -1,5 +1,6 @@
 //! What a function can know of its own call, and ways to make calls.
 
+use crate::builtins::support::Properties;
 use crate::runtime::prelude::*;
 use crate::runtime::{CallInfo, FunctionKind, Workspace, stack_value};
 use crate::syntax::is_identifier;
@@ -208,6 +209,39 @@ builtins!(
             ))?;
         }
         Ok(Vec::new())
+    }
+
+    /// `[plain, options] = parseparams (args)`, `[plain, a, b, ...] = parseparams (args, "a", default, "b", default, ...)`
+    ///
+    /// Splits a cell array of arguments at its first string. Given names and defaults, it returns the value of each.
+    ///
+    /// >> [plain, width] = parseparams ({1, "Width", 3}, "width", 8); disp (width)
+    /// 3
+    fn parseparams(args: &Array<Value>, defaults: &[Value]) -> Result<Vec<Value>> {
+        let (plain, options) = args.split_at(args.iter().take_while(|arg| !arg.is_char()).count());
+        let list =
+            |items: &[Value]| Value::from(if items.is_empty() { Array::default() } else { Array::row(items.to_vec()) });
+        let (pairs, []) = defaults.as_chunks() else { bail!("parseparams: needs odd number of arguments") };
+        if pairs.is_empty() {
+            return Ok(vec![list(plain), list(options)]);
+        }
+        let names: Vec<_> = pairs.iter().map(|[name, _]| name.as_str().unwrap_or_default()).collect();
+        let options = Properties::parse("parseparams", options, &names.iter().map(|name| &**name).collect::<Vec<_>>())?;
+        let values = names.iter().zip(pairs).map(|(name, [_, default])| options.exact(name).unwrap_or(default).clone());
+        Ok([list(plain)].into_iter().chain(values).collect())
+    }
+
+    /// `args = namedargs2cell (s)`
+    ///
+    /// The fields of a struct as a row of names and values, to pass on as options.
+    ///
+    /// >> disp (namedargs2cell (struct ("width", 3)){1})
+    /// width
+    fn namedargs2cell(s: &Struct) -> Result<Value> {
+        if s.numel() != 1 {
+            bail!("namedargs2cell: S must be a scalar structure");
+        }
+        Ok(Array::row(s.entries().flat_map(|(name, value)| [Value::from(&**name), value.clone()]).collect()).into())
     }
 );
 

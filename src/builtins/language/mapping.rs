@@ -26,6 +26,12 @@ builtins!(
         if inputs.is_empty() {
             return Err(if args.is_empty() { invalid_call() } else { err!("cellfun: C must be a cell array") });
         }
+        if let ([cell], [], Some(b"isempty" | b"islogical" | b"isnumeric" | b"isreal")) =
+            (inputs, options, function.as_bytes())
+            && cell.is_empty()
+        {
+            return Ok(Values::from_iter([Value::zeros(cell.shape(), Class::Logical)?]));
+        }
         let contents = |input: &Value, at: usize| Ok(input.as_cell().map(|cell| cell[at].clone()).unwrap_or_default());
         Mapping::new(cx, Callable(&function), options)?.run(cx, inputs, contents)
     }

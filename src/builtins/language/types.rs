@@ -191,6 +191,29 @@ builtins!(
         let same = |other| ops::is_equal(first, other, cx.name == "isequaln");
         std::iter::once(second).chain(rest).try_fold(true, |so_far, other| Ok(so_far && same(other)?))
     }
+
+    /// `tf = isindex (k)`, `tf = isindex (k, n)`
+    ///
+    /// Whether `k` can be a subscript, of an array of `n` elements if that is given.
+    ///
+    /// >> disp ([isindex(3) isindex(0) isindex(3, 2)])
+    ///   1  0  0
+    fn isindex(k: &Value, n: Option<usize>) -> Result<bool> {
+        let shape = Shape::matrix(n.filter(|&n| n > 0).unwrap_or(isize::MAX as usize), 1);
+        Ok(k.is_colon() || crate::ops::Index::list_within(&shape, std::slice::from_ref(k)).is_ok())
+    }
+
+    /// `tf = isstr (x)`, `tf = is_dq_string (x)`, `tf = is_sq_string (x)`
+    ///
+    /// Whether `x` is text: any, or text that was written in double or in single quotes.
+    ///
+    /// >> disp (is_dq_string ('a'))
+    /// 0
+    #[names("isstr", "is_dq_string", "is_sq_string")]
+    fn isstr(cx: &mut Context, x: &Value) -> Result<bool> {
+        let is_double = matches!(x, Value::Char(_, crate::value::Quote::Double));
+        Ok(x.is_char() && (cx.name == "isstr" || is_double == (cx.name == "is_dq_string")))
+    }
 );
 
 pub fn is_a(x: &Value, name: &str) -> bool {

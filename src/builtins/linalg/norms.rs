@@ -85,6 +85,11 @@ builtins!(
     fn vecnorm(a: Numeric, p: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
         let (kind, dim) =
             (given(p).map_or(Ok(Kind::Power(2.0)), |p| Kind::parse("vecnorm", p))?, Dim::or_default(dim, &a.shape()));
+        let a = if a.shape() == Shape::EMPTY && dim == 0 {
+            crate::ops::reshape(&a, Shape::matrix(0, 1))?
+        } else {
+            a.clone()
+        };
         in_field!([a], T => Ok(reduce(&*a.to_array::<T>()?, dim, |lane| kind.of_vector(lane))?.into()))
     }
 

@@ -108,4 +108,36 @@ builtins!(
         (0..a.rows()).for_each(|i| matrix[(i, i)] -= tolerance);
         Ok(is_hermitian && linalg::cholesky(&matrix).is_ok())
     }
+
+    /// `type = matrix_type (A)`, `A = matrix_type (A, type, ...)`
+    ///
+    /// The structure that `\` would first assume: `"Diagonal"`, `"Upper"`, `"Lower"`, `"Positive Definite"`, `"Full"`
+    /// or `"Rectangular"`. Given a `type` it returns `A`, since `\` finds the structure anew each time.
+    ///
+    /// >> disp (matrix_type ([1 2; 0 3]))
+    /// Upper
+    fn matrix_type(a: Numeric, rest: &[Value]) -> Result<Value> {
+        if rest.first().is_some_and(|word| word.as_bytes() != Some(b"nocompute")) {
+            return Ok(a.clone());
+        }
+        let Some((lower, upper)) = bands(&a)? else { bail!("matrix_type: A must be a 2-D numeric matrix") };
+        if a.is_scalar() || ((lower, upper) == (0, 0) && (a.is_sparse() || matches!(*a, Value::Diagonal(_)))) {
+            return Ok("Diagonal".into());
+        } else if !a.shape().is_square() {
+            return Ok("Rectangular".into());
+        }
+        let a = a.to_complex()?;
+        let diagonal = a.matrix().diagonal();
+        let has_pivots = !diagonal.iter().any(|&z| z == C64::ZERO);
+        let is_dominated = |i: usize, j: usize| a.at(i, j).norm_sqr() < diagonal[i].re * diagonal[j].re;
+        let may_be_definite = linalg::is_hermitian(a.matrix())
+            && (0..a.rows()).all(|j| diagonal[j].re > 0.0 && (0..j).all(|i| is_dominated(i, j)));
+        Ok(match () {
+            _ if has_pivots && lower == 0 => "Upper",
+            _ if has_pivots && upper == 0 => "Lower",
+            _ if may_be_definite => "Positive Definite",
+            _ => "Full",
+        }
+        .into())
+    }
 );

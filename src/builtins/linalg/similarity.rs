@@ -2,7 +2,7 @@
 
 use super::square_of;
 use crate::builtins::support::{Flags, Number, all_rounded_like, line, rounded_like, subscripts, with_field};
-use crate::numeric::linalg::{self, Similar};
+use crate::numeric::linalg::{self, Pencil, Similar};
 use crate::runtime::prelude::*;
 
 fn outputs<T: Number>(parts: Similar<T>, nargout: usize, like: &Value) -> Result<Vec<Value>> {
@@ -23,6 +23,17 @@ fn ordered<T: Number>(mut parts: Similar<T>, flags: &Flags) -> Result<Similar<T>
     let selected: Vec<bool> = parts.eigenvalues().iter().map(is_stable).collect();
     linalg::reorder_schur(&mut parts, &selected)?;
     Ok(parts)
+}
+
+fn pair_of<T: Number>(name: &str, a: &Value, b: &Value) -> Result<[Rc<Array<T>>; 2]> {
+    if a.shape() != b.shape() {
+        bail!("{name}: A and B must be square and of equal sizes");
+    }
+    Ok([square_of(name, a)?, square_of(name, b)?])
+}
+
+fn pencil_outputs<T: Number>(Pencil { a, b, q, z }: Pencil<T>) -> Vec<Value> {
+    vec![a.into(), b.into(), q.adjoint().into(), z.into()]
 }
 
 builtins!(
@@ -115,5 +126,49 @@ builtins!(
             _ => vec![Array::column(balanced.scale).into(), subscripts(&balanced.order, line(order, false))?],
         };
         all_rounded_like([leading, vec![balanced.matrix.into()]].concat(), &[&a])
+    }
+
+    /// `[AA, BB, Q, Z, V, W] = qz (A, B)`, `[AA, BB, Q, Z] = qz (A, B, "real")`
+    ///
+    /// The generalised Schur form: `AA = Q * A * Z` and `BB = Q * B * Z` are triangular, and the ratios of their
+    /// diagonals are the eigenvalues, with right and left vectors `V` and `W`. With `"real"`, real matrices stay
+    /// real and `AA` has 2-by-2 blocks.
+    ///
+    /// >> [AA, BB] = qz ([2 1; 0 6], [1 0; 0 2]); disp ((diag (AA) ./ diag (BB))')
+    ///    2   3
+    fn qz(cx: &mut Context, a: Numeric, b: Numeric, options: &[Value]) -> Result<Vec<Value>> {
+        let is_real = Flags::parse("qz", options, &["real", "complex"])?.has("real");
+        let outputs = if is_real && !a.is_complex() && !b.is_complex() {
+            let [a, b] = pair_of("qz", &a, &b)?;
+            let pencil = linalg::qz::<f64>(a.matrix(), b.matrix())?;
+            let mut vectors = Vec::new();
+            if cx.nargout > 4 {
+                let inner = linalg::qz::<C64>(&linalg::to_complex(&pencil.a), &linalg::to_complex(&pencil.b))?;
+                let [right, left] = inner.eigenvectors()?;
+                vectors =
+                    vec![(linalg::to_complex(&pencil.z) * right).into(), (linalg::to_complex(&pencil.q) * left).into()];
+            }
+            [pencil_outputs(pencil), vectors].concat()
+        } else {
+            let [a, b] = pair_of("qz", &a, &b)?;
+            let pencil = linalg::qz::<C64>(a.matrix(), b.matrix())?;
+            let vectors = (cx.nargout > 4).then(|| pencil.eigenvectors()).transpose()?;
+            pencil_outputs(pencil).into_iter().chain(vectors.into_iter().flatten().map(Value::from)).collect()
+        };
+        all_rounded_like(outputs, &[&a, &b])
+    }
+
+    /// `[AA, BB, Q, Z] = qzhess (A, B)`
+    ///
+    /// The first step of `qz`: `AA = Q * A * Z` is a Hessenberg matrix, and `BB = Q * B * Z` is triangular.
+    ///
+    /// >> [AA, BB] = qzhess (magic (3), pascal (3)); disp ([AA(3, 1) BB(2, 1)])
+    ///    0   0
+    fn qzhess(a: Numeric, b: Numeric) -> Result<Vec<Value>> {
+        let outputs = with_field!([a, b], T => {
+            let [a, b] = pair_of::<T>("qzhess", &a, &b)?;
+            pencil_outputs(linalg::hessenberg_pencil(a.matrix(), b.matrix())?)
+        });
+        all_rounded_like(outputs, &[&a, &b])
     }
 );

@@ -9,10 +9,16 @@ use crate::runtime::prelude::*;
 use crate::value::Diagonal;
 
 /// The left eigenvectors of the pair `(a, b)`, from the right ones: unit columns with `w' * a = d * w' * b`.
-fn left_vectors(right: &DMatrix<C64>, b: Option<&DMatrix<C64>>) -> Result<DMatrix<C64>> {
+fn left_vectors(right: &DMatrix<C64>, b: Option<&DMatrix<C64>>, is_real: bool) -> Result<DMatrix<C64>> {
     let images = b.map_or_else(|| Ok(right.clone()), |b| multiply(b, right))?;
     let mut left = linalg::pseudoinverse(&images, Some(0.0))?.adjoint();
-    left.column_iter_mut().for_each(|mut column| column.unscale_mut(column.norm()));
+    for (j, mut column) in left.column_iter_mut().enumerate() {
+        column.unscale_mut(column.norm());
+        // A real eigenvalue of a real matrix has real vectors on both sides.
+        if is_real && right.column(j).iter().all(|z| z.im == 0.0) {
+            column.apply(|z| z.im = 0.0);
+        }
+    }
     Ok(left)
 }
 
@@ -34,7 +40,8 @@ fn eigen_outputs<T: Number>(a: &Value, b: Option<&Value>, flags: &Flags, nargout
     if nargout < 2 {
         return Ok(vec![values]);
     }
-    let left = (nargout > 2).then(|| left_vectors(&vectors, b.map(|b| linalg::to_complex(b.matrix())).as_ref()));
+    let left =
+        (nargout > 2).then(|| left_vectors(&vectors, b.map(|b| linalg::to_complex(b.matrix())).as_ref(), !T::COMPLEX));
     Ok([vectors.into(), values].into_iter().chain(left.transpose()?.map(Value::from)).collect())
 }
 
@@ -88,7 +95,7 @@ builtins!(
     fn condeig(cx: &mut Context, a: Numeric) -> Result<Vec<Value>> {
         let Eigen { values, vectors } =
             with_field!([a], T => linalg::eigen(square_of::<T>("condeig", &a)?.matrix(), true, true))?;
-        let left = left_vectors(&vectors, None)?;
+        let left = left_vectors(&vectors, None, !a.is_complex())?;
         let conditions =
             Array::column((0..values.len()).map(|j| 1.0 / left.column(j).dotc(&vectors.column(j)).norm()).collect());
         let pairs = [vectors.into(), diagonal_matrix(a.rows(), a.rows(), values)];

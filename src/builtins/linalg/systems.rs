@@ -220,13 +220,16 @@ builtins!(
     ///
     /// >> printf ("%g\n", lscov ([1; 1], [1; 4], [2; 1]))
     /// 2
-    fn lscov(a: Numeric, b: Numeric, v: Option<&Value>) -> Result<(Value, Value, Value, Value)> {
+    fn lscov(a: Numeric, b: Numeric, v: Option<&Value>) -> Result<Vec<Value>> {
         let [x, spread, covariance] = weighted_fit("lscov", &a, &b, given(v))?;
         let errors = x.map_with_location(|i, j, _| (covariance[(i, i)] * spread[(j, j)]).sqrt());
         let pages = Shape::new(&[x.nrows(), x.nrows(), x.ncols()]);
         let all =
             Array::generate(pages, |at| covariance[at % covariance.len()] * spread.diagonal()[at / covariance.len()])?;
-        Ok((x.into(), errors.into(), Array::row(spread.diagonal().data.into()).into(), all.into()))
+        all_rounded_like(
+            vec![x.into(), errors.into(), Array::row(spread.diagonal().data.into()).into(), all.into()],
+            &[&a, &b],
+        )
     }
 
     /// `[beta, sigma, r] = ols (y, x)`

@@ -1,6 +1,6 @@
 //! Polar, cylindrical and spherical coordinates, and pairs of complex conjugates.
 
-use crate::builtins::support::{epsilon_of, given, rounded_like, select_along, zip_reals};
+use crate::builtins::support::{epsilon_of, given, select_along, zip_reals};
 use crate::ops::reduce::map_lanes;
 use crate::runtime::prelude::*;
 
@@ -81,6 +81,19 @@ builtins!(
         let tolerance = given(tol).map_or(Ok(100.0 * epsilon_of(&z)), Value::to_f64)?;
         let dim = Dim::or_default(dim, &z.shape());
         let paired = map_lanes(&*z.to_complex()?, dim, z.shape().dim(dim), |lane, out| pair_up(lane, tolerance, out))?;
-        rounded_like(paired.into(), &[&z])
+        Value::from(paired).cast(z.class())
+    }
+
+    /// `R = rotx (degrees)`, `R = roty (degrees)`, `R = rotz (degrees)`
+    ///
+    /// The matrix that turns a column vector anticlockwise about the x, y or z axis.
+    ///
+    /// >> printf ("%.0f %.0f %.0f\n", rotz (90) * [1; 0; 0])
+    /// 0 1 0
+    #[names("rotx", "roty", "rotz")]
+    fn rotx(cx: &mut Context, degrees: f64) -> Result<Value> {
+        let (axis, (sine, cosine)) = (usize::from(cx.name.as_bytes()[3] - b'x'), degrees.to_radians().sin_cos());
+        let about_x = [[1.0, 0.0, 0.0], [0.0, cosine, -sine], [0.0, sine, cosine]];
+        Ok(Array::from_fn(3, 3, |i, j| about_x[(i + 3 - axis) % 3][(j + 3 - axis) % 3])?.into())
     }
 );

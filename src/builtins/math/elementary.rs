@@ -203,6 +203,12 @@ fn mapped(name: &str, x: &Value) -> Result<Value> {
 fn remainder(name: &str, x: &Value, y: &Value, kernels: Kernels<impl Fn(f64, f64) -> f64>) -> Result<Value> {
     match Class::of_arithmetic(x.class(), y.class()) {
         Some(class) if class.is_integer() => elementwise(name, &x.cast(class)?, &y.cast(class)?, kernels),
+        Some(Class::Single) => {
+            // As for doubles, a quotient within rounding of a whole number is one.
+            let divides = |x: f32, y: f32| y.fract() != 0.0 && ((x / y) / (x / y).round() - 1.0).abs() < f32::EPSILON;
+            let real = |x: f64, y: f64| if divides(x as f32, y as f32) { 0.0 } else { (kernels.real)(x, y) };
+            elementwise(name, x, y, Kernels { real, whole: kernels.whole, complex: None })
+        }
         _ => elementwise(name, x, y, kernels),
     }
 }

@@ -9,7 +9,7 @@ fn convergents(x: f64) -> impl Iterator<Item = (f64, f64, f64)> {
         let term = rest.round();
         (older, newer) = (newer, (term * newer.0 + older.0, term * newer.1 + older.1));
         rest = 1.0 / (rest - term);
-        term.is_finite().then(|| (term + 0.0, newer.0 * f64::signum(newer.1) + 0.0, f64::abs(newer.1)))
+        term.is_finite().then(|| (term, newer.0 * f64::signum(newer.1) + 0.0, f64::abs(newer.1)))
     };
     std::iter::from_fn(next).take(40)
 }
@@ -23,12 +23,17 @@ fn approach(x: f64, tolerance: f64) -> Vec<(f64, f64, f64)> {
 }
 
 fn fraction(x: f64, tolerance: f64) -> (f64, f64) {
-    approach(x, tolerance).last().map_or((x.signum(), if x.is_nan() { x } else { 0.0 }), |last| (last.1, last.2))
+    approach(x, tolerance).last().map_or((x.signum(), f64::from(x.is_nan())), |last| (last.1, last.2))
 }
 
 fn continued(x: f64, tolerance: f64) -> String {
     let terms = approach(x, tolerance);
-    let Some(((first, ..), rest)) = terms.split_first() else { return x.to_string().replace("inf", "Inf") };
+    let Some(((first, ..), rest)) = terms.split_first() else {
+        return x.to_string().replace("inf", "Inf").replace("NaN", "NaN ");
+    };
+    if rest.is_empty() {
+        return if x == 0.0 { "0".into() } else { format!("{first} ") };
+    }
     let tail = rest.iter().rev().fold(String::new(), |tail, (term, ..)| match () {
         _ if tail.is_empty() && *term > 0.0 => format!(" + 1/{term}"),
         _ => format!(" + 1/({term}{tail})"),

@@ -122,7 +122,7 @@ builtins!(
     #[names("beta", "betaln")]
     fn beta(cx: &mut Context, a: Numeric, b: Numeric) -> Result<Value> {
         let function = if cx.name == "beta" { xsf::beta } else { xsf::betaln };
-        combine_reals(cx.name, [&a, &b], &|[a, b]| Ok(function(a, b)))
+        combine_reals(cx.name, [&a, &b], &|[a, b]| Ok(if a.is_nan() || b.is_nan() { f64::NAN } else { function(a, b) }))
     }
 
     /// `p = gammainc (x, a)`, `p = gammainc (x, a, tail)`

@@ -1,7 +1,7 @@
 //! Ratios of polynomials.
 
 use super::polynomials::{coefficients, row_or_zero};
-use crate::builtins::support::{given, line, subscripts, with_field};
+use crate::builtins::support::{given, line, rounded_like, subscripts, with_field};
 use crate::numeric::polynomial::{self, Fraction, trimmed};
 use crate::runtime::prelude::*;
 
@@ -14,8 +14,18 @@ fn expanded(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
         let (fractions, direct) = polynomial::partial_fractions(&top, trimmed(&bottom))?;
         (fractions, if direct.is_empty() { Value::empty() } else { row_or_zero(&direct) })
     });
-    let each = |part: fn(&Fraction) -> C64| Value::from(Array::column(fractions.iter().map(part).collect()));
-    Ok(vec![each(|term| term.residue), each(|term| term.pole), direct, each(|term| (term.power as f64).into())])
+    let each = |part: fn(&Fraction) -> C64| match fractions.len() {
+        0 => Value::empty(),
+        _ => Array::column(fractions.iter().map(part).collect()).into(),
+    };
+    let [residues, poles] = [each(|term| term.residue), each(|term| term.pole)];
+    let powers = each(|term| (term.power as f64).into());
+    Ok(vec![
+        rounded_like(residues, &[top, bottom])?,
+        rounded_like(poles, &[bottom])?,
+        rounded_like(direct, &[top, bottom])?,
+        powers,
+    ])
 }
 
 fn combined(residues: &Value, poles: &Value, direct: &Value, powers: Option<&Value>) -> Result<Vec<Value>> {
@@ -73,7 +83,8 @@ builtins!(
             entries.sort_unstable();
         }
         let (order, counts): (Vec<usize>, Vec<usize>) = entries.into_iter().unzip();
-        Ok((subscripts(&counts, line(p.numel(), false))?, subscripts(&order, line(p.numel(), false))?))
+        let shape = if p.is_empty() { Shape::EMPTY } else { line(p.numel(), false) };
+        Ok((subscripts(&counts, shape.clone())?, subscripts(&order, shape)?))
     }
 
     /// `[top, bottom] = padecoef (T)`, `[top, bottom] = padecoef (T, n)`

@@ -57,6 +57,9 @@ builtins!(
     /// >> disp (polyarea ([0 4 4], [0 0 3]))
     /// 6
     fn polyarea(x: Real, y: Real, dim: Option<Dim>) -> Result<Value> {
+        if *x.shape() == Shape::EMPTY && y.is_empty() {
+            return Ok(0.0.into());
+        }
         Ok(reduce(&pairs("polyarea", &x, &y)?, Dim::or_default(dim, x.shape()), area)?.into())
     }
 
@@ -142,5 +145,40 @@ builtins!(
         };
         let coordinates = [wanted.map(|at| at[0])?, wanted.map(|at| at[1])?].into_iter().filter(|_| cx.nargout > 1);
         Ok(coordinates.chain([values]).map(Value::from).collect())
+    }
+
+    /// `area = rectint (a, b)`
+    ///
+    /// The area that each rectangle of `a` shares with each of `b`. A rectangle is a row `[x y width height]`.
+    ///
+    /// >> disp (rectint ([0 0 2 2], [1 1 5 5]))
+    /// 1
+    fn rectint(a: Real, b: Real) -> Result<Value> {
+        if a.cols() != 4 || b.cols() != 4 {
+            bail!("rectint: A and B must have 4 columns");
+        }
+        let overlap = |i: usize, j: usize, side: usize| {
+            let end = (a.at(i, side) + a.at(i, side + 2)).min(b.at(j, side) + b.at(j, side + 2));
+            (end - a.at(i, side).max(*b.at(j, side))).max(0.0)
+        };
+        Ok(Array::from_fn(a.rows(), b.rows(), |i, j| overlap(i, j, 0) * overlap(i, j, 1))?.into())
+    }
+
+    /// `k = tsearch (x, y, T, xi, yi)`
+    ///
+    /// For each point, the first row of `T` whose triangle holds it, or NaN.
+    ///
+    /// >> disp (tsearch ([0 1 0], [0 0 1], [1 2 3], 0.2, 0.2))
+    /// 1
+    fn tsearch(x: Real, y: Real, triangles: Real, xi: Real, yi: Real) -> Result<Value> {
+        let points = pairs("tsearch", &x, &y)?;
+        let corner = |&k: &f64| points.get((k as usize).wrapping_sub(1)).copied();
+        let corners =
+            triangles.transposed()?.try_map(|k| corner(k).ok_or_else(|| err!("tsearch: no point has number {k}")))?;
+        let found = Array::column(pairs("tsearch", &xi, &yi)?.into_vec()).try_map(|&at| {
+            let holder = corners.chunks(triangles.cols().max(1)).position(|corners| locate_in_polygon(at, corners).0);
+            check_interrupt().map(|()| holder.map_or(f64::NAN, |k| (k + 1) as f64))
+        })?;
+        Ok(found.into())
     }
 );

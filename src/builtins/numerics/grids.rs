@@ -82,7 +82,9 @@ impl<'a> Request<'a> {
         if axes.iter().any(|axis| !axis.is_sorted_by(|a, b| a < b) && !axis.is_sorted_by(|a, b| a > b)) {
             bail!("{name}: the coordinates must be strictly monotonic");
         }
-        let is_grid = wanted.len() != rank || common_shape(&wanted.iter().collect::<Vec<_>>()).is_none();
+        let are_unlike_vectors = matches!(wanted, [x, y] if name == "interp2" && x.shape().is_vector() && y.shape().is_vector() && x.shape() != y.shape());
+        let is_grid =
+            wanted.len() != rank || are_unlike_vectors || common_shape(&wanted.iter().collect::<Vec<_>>()).is_none();
         let points = |dim: usize| match wanted {
             _ if wanted.len() != rank => refined(&axes[dim], wanted.first().map_or(Ok(1.0), Value::to_f64)?.max(0.0)),
             _ if is_grid && !wanted[dim].shape().is_vector() => {
@@ -91,7 +93,11 @@ impl<'a> Request<'a> {
             _ => wanted[argument(dim)].to_real(),
         };
         let points = (0..rank).map(points).collect::<Result<_>>()?;
-        Ok(Self { axes, values, points, is_grid, method: parse_method(name, rest.first())?, outside: rest.get(1) })
+        let method = match parse_method(name, rest.first())? {
+            Method::Cubic if shape.contains(&2) => Method::Linear,
+            method => method,
+        };
+        Ok(Self { axes, values, points, is_grid, method, outside: rest.get(1) })
     }
 
     fn answer<T: Number>(&self) -> Result<Value> {
@@ -104,15 +110,23 @@ impl<'a> Request<'a> {
             Some(_) => bail!("the value for points outside the grid must be a numeric scalar"),
             None => (self.method != Method::Spline).then(|| T::from_real(NA)),
         };
-        let mut grid = Grid::new(&self.axes, self.values.to_array::<T>()?.to_vec(), self.method)?;
-        let mut point = vec![0.0; self.axes.len()];
-        let mut values = Array::filled(shape.clone(), T::default())?;
-        for (at, value) in values.iter_mut().enumerate() {
+        let table = self.values.to_array::<T>()?;
+        let mut grid = Grid::new(&self.axes, &table, self.method)?;
+        let lists: Vec<&[f64]> = self.points.iter().map(|points| points.as_slice()).collect();
+        let mut values = Array::filled(shape, T::default())?;
+        let mut subscripts = vec![0; lists.len()];
+        for block in values.chunks_mut(4096) {
             check_interrupt()?;
-            for (dim, points) in self.points.iter().enumerate() {
-                point[dim] = points[if self.is_grid { at / shape.stride(dim) } else { at } % points.len()];
+            for value in block {
+                *value = grid.evaluate(lists.iter().zip(&subscripts).map(|(list, &at)| list[at]), outside);
+                // On a grid the lists turn as the wheels of a counter do, and otherwise all together.
+                for (at, len) in subscripts.iter_mut().zip(&lengths) {
+                    *at = if *at + 1 == *len { 0 } else { *at + 1 };
+                    if self.is_grid && *at != 0 {
+                        break;
+                    }
+                }
             }
-            *value = outside.filter(|_| !grid.contains(&point)).unwrap_or_else(|| grid.evaluate(&point));
         }
         Ok(values.into())
     }

@@ -2,10 +2,10 @@
 
 use nalgebra::DMatrix;
 
-use super::splines::{Curve, sorted_data};
+use super::splines::{Curve, known_points, sorted_data};
 use crate::builtins::support::{Flags, Number, rounded_like, with_field};
+use crate::numeric::fourier;
 use crate::numeric::piecewise::{Piecewise, monotone_slopes, spline_slopes};
-use crate::numeric::signal::fourier;
 use crate::ops::reduce::map_lanes;
 use crate::runtime::prelude::*;
 use crate::value::{NA, Range};
@@ -50,7 +50,9 @@ impl<'a> Request<'a> {
             ([x, y, points] | [x, y, points, _], false) => (x.clone(), y, Some(points)),
             _ => return Err(invalid_call()),
         };
-        if outside.is_some_and(|value| !value.is_scalar()) {
+        if x.is_complex() || points.is_some_and(Value::is_complex) {
+            bail!("interp1: X and XI must be real");
+        } else if outside.is_some_and(|value| !value.is_scalar()) {
             bail!("interp1: EXTRAP must be a scalar or \"extrap\"");
         }
         Ok(Self { x, y, points, method, flags, outside: outside.unwrap_or(&Value::Num(NA)) })
@@ -63,6 +65,12 @@ impl<'a> Request<'a> {
             if x.windows(2).any(|pair| pair[0] == pair[1]) {
                 bail!("interp1: discontinuities not supported for METHOD '{}'", self.method);
             }
+            if self.method == "spline"
+                && let known = known_points(&x, &y)
+                && known.0.len() > 1
+            {
+                (x, y) = known;
+            }
             let slopes =
                 |_, y: &[T]| if self.method == "spline" { spline_slopes(&x, y, None) } else { monotone_slopes(&x, y) };
             return Piecewise::hermite(&x, &y, &slopes);
@@ -70,7 +78,14 @@ impl<'a> Request<'a> {
         // Each piece holds its first break, so running backwards makes the result continuous from the left.
         let from_left = self.flags.has("left")
             || (falls && !self.flags.has("right") && x.windows(2).any(|pair| pair[0] == pair[1]));
-        if self.method == "next" || (from_left && self.method != "previous") {
+        // "previous" and "next" go by the order in which the points were given.
+        let runs_backwards = match self.method {
+            "previous" => falls,
+            "next" => !falls,
+            "nearest" => from_left || falls,
+            _ => from_left,
+        };
+        if runs_backwards {
             x.reverse();
             y = y.select_rows(&(0..=last).rev().collect::<Vec<_>>());
         }
@@ -108,7 +123,8 @@ impl<'a> Request<'a> {
         let Some(points) = self.points else { return Ok(curve.into_value()) };
         let (outside, extends) = (self.outside.to_array::<T>()?[0], self.flags.has("extrap"));
         let values = curve.evaluate(&*points.to_real()?, |x| (!extends && !range.contains(&x)).then_some(outside))?;
-        rounded_like(values, &[&self.x, self.y, points])
+        let picks = matches!(self.method, "nearest" | "previous" | "next");
+        if picks { rounded_like(values, &[self.y]) } else { rounded_like(values, &[&self.x, self.y, points]) }
     }
 }
 
@@ -145,11 +161,12 @@ builtins!(
     /// >> disp (interpft ([0 2], 4))
     ///    0   1   2   1
     fn interpft(x: Numeric, n: usize, dim: Option<Dim>) -> Result<Value> {
-        let resampled = map_lanes(&*x.to_complex()?, Dim::or_default(dim, &x.shape()), n, |lane, out| {
+        let dim = if x.is_scalar() { dim.map_or(1, |dim| dim.0) } else { Dim::or_default(dim, &x.shape()) };
+        let resampled = map_lanes(&*x.to_complex()?, dim, n, |lane, out| {
             let mut spectrum = lane.to_vec();
-            fourier(&mut spectrum, lane.len(), false)?;
+            fourier::transform(&mut spectrum, lane.len(), 1, false)?;
             resample_spectrum(&spectrum, out);
-            fourier(out, n, true)?;
+            fourier::transform(out, n, 1, true)?;
             out.iter_mut()
                 .for_each(|z| *z = if x.is_complex() { *z } else { z.re.into() } * (n as f64 / lane.len() as f64));
             Ok(())

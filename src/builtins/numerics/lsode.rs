@@ -115,7 +115,7 @@ builtins!(
             let path = ode::integrate(
                 &mut *stepper,
                 &state,
-                &Output { times: &times, refine: 1, max_steps, events: None, watcher: None },
+                &Output { times: &times, refine: 1, max_steps, is_dense: false, events: None, watcher: None },
                 true,
             )?;
             if let Some(time) = path.failed_at {

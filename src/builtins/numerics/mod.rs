@@ -8,6 +8,7 @@ mod interpolation;
 mod lsode;
 mod ode;
 mod ode_options;
+mod ode_solutions;
 mod polynomials;
 mod sampled;
 mod splines;
@@ -25,5 +26,6 @@ pub const TABLES: &[&[Builtin]] = &[
     integration::BUILTINS,
     ode::BUILTINS,
     ode_options::BUILTINS,
+    ode_solutions::BUILTINS,
     lsode::BUILTINS,
 ];

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use nalgebra::DMatrix;
 
 use super::ode_options::{components, control};
+use super::ode_solutions::Solutions;
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::Options;
 use crate::numeric::ode::{
@@ -140,9 +141,11 @@ impl<'a, 'b> Problem<'a, 'b> {
         };
         let events = options.get("Events").map(|function| move |t: f64, y: &Vector| self.events(function, t, y));
         let smooth = if matches!(caller.name, "ode45" | "ode113") { 4.0 } else { 1.0 };
+        let (span, is_struct) = (self.span(), caller.nargout == 1);
         let output = Output {
-            times: &self.times,
-            refine: if caller.nargout == 1 { 1 } else { options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize },
+            times: if is_struct { &span } else { &self.times },
+            is_dense: is_struct,
+            refine: if is_struct { 1 } else { options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize },
             max_steps: usize::MAX,
             events: events.as_ref().map(|events| events as Function<EventValues>),
             watcher: watcher.as_ref().map(|_| &watch as Function<bool>),
@@ -157,7 +160,11 @@ impl<'a, 'b> Problem<'a, 'b> {
             )?;
             caller.warn("integrate_adaptive:unexpected_termination", &message)?;
         }
-        self.results(&path, stepper.rejections())
+        let results = self.results(&path, stepper.rejections())?;
+        if is_struct {
+            caller.with_state(|solutions: &mut Solutions| solutions.keep(&results[0], path.dense));
+        }
+        Ok(results)
     }
 
     fn results(&self, path: &Trajectory, rejections: usize) -> Result<Vec<Value>> {
@@ -208,9 +215,7 @@ impl<'a, 'b> Problem<'a, 'b> {
             None => f(t, y),
         };
         let is_explicit = matches!(name, "ode45" | "ode113" | "ode23");
-        if !is_explicit && !control.nonnegative.is_empty() {
-            self.caller.warn("Octave:invalid-input-arg", "option \"NonNegative\" is ignored by the stiff solvers")?;
-        } else if is_explicit
+        if is_explicit
             && mass
                 .map(|mass| mass(span[0], &start))
                 .transpose()?

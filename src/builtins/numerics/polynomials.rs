@@ -3,7 +3,9 @@
 use nalgebra::DMatrix;
 
 use crate::builtins::callback::formatted;
-use crate::builtins::support::{Number, all_rounded_like, epsilon_of, given, in_field, line, rounded_like, with_field};
+use crate::builtins::support::{
+    Number, all_rounded_like, epsilon_of, given, in_field, line, rounded_like, select_along, with_field,
+};
 use crate::limits::try_filled;
 use crate::numeric::linalg::{self, Form, Qr, multiply, product};
 use crate::numeric::polynomial::{self, add, derivative, evaluate, trimmed};
@@ -172,7 +174,7 @@ builtins!(
         } else if trimmed(&terms).is_empty() {
             return Ok(Value::empty());
         }
-        in_field!([p], T => Ok(Array::column(polynomial::roots(&p.to_array::<T>()?)?).into()))
+        with_field!([p], T => Ok(Array::column(polynomial::roots(&p.to_array::<T>()?)?).into()))
     }
 
     /// `p = poly (r)`, `p = poly (A)`
@@ -190,7 +192,7 @@ builtins!(
             _ => bail!("poly: input must be a vector or a square matrix"),
         };
         let (p, is_real) = (Array::row(polynomial::from_roots(&roots)), polynomial::is_self_conjugate(&roots, 0.0));
-        rounded_like(if is_real { p.map(|c| c.re)?.into() } else { p.into() }, &[&x])
+        Ok(if is_real { p.map(|c| c.re)?.into() } else { p.into() })
     }
 
     /// `d = polyder (p)`, `d = polyder (a, b)`, `[top, bottom] = polyder (b, a)`
@@ -222,6 +224,8 @@ builtins!(
         let k = k.map_or(&Value::Num(0.0), |k| k.0);
         if !k.is_scalar() {
             bail!("polyint: the constant of integration must be a scalar");
+        } else if p.is_empty() {
+            return Ok(Value::empty());
         }
         in_field!([p, k], T => {
             let terms = coefficients::<T>("polyint", &p)?;
@@ -236,7 +240,10 @@ builtins!(
     /// >> disp (polyreduce ([0 0 1 2]))
     ///    1   2
     fn polyreduce(p: Numeric) -> Result<Value> {
-        in_field!([p], T => Ok(row_or_zero(trimmed(&coefficients::<T>("polyreduce", &p)?))))
+        match trimmed(&coefficients::<C64>("polyreduce", &p)?).len() {
+            0 => Ok(0.0.into()),
+            len => select_along(&p, p.shape().default_dim(), p.numel() - len..p.numel()),
+        }
     }
 
     /// `[q, r] = deconv (y, a)`
@@ -296,7 +303,7 @@ builtins!(
     ///    3  -2
     ///    1   0
     fn compan(p: Numeric) -> Result<Value> {
-        in_field!([p], T => Ok(polynomial::companion(&coefficients::<T>("compan", &p)?)?.into()))
+        with_field!([p], T => Ok(polynomial::companion(&coefficients::<T>("compan", &p)?)?.into()))
     }
 
     /// `lambda = polyeig (C0, C1, ...)`, `[V, lambda] = polyeig (C0, C1, ...)`

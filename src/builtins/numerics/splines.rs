@@ -3,8 +3,9 @@
 use nalgebra::DMatrix;
 
 use crate::builtins::arrays::keys::{Keys, sorted_positions};
-use crate::builtins::support::{Number, given, in_field, rounded_like, with_field};
+use crate::builtins::support::{Number, Properties, given, in_field, rounded_like, with_field};
 use crate::numeric::piecewise::{Piecewise, monotone_slopes, spline_slopes};
+use crate::numeric::spline_fit::{Basis, Constraints};
 use crate::ops;
 use crate::runtime::prelude::*;
 
@@ -78,23 +79,80 @@ pub fn sorted_data<T: Number>(x: &Value, y: &DMatrix<T>) -> Result<(Vec<f64>, DM
     Ok((order.iter().map(|&at| x[at]).collect(), y.select_rows(&order)))
 }
 
-fn cubic_through<T: Number>(name: &str, x: &Value, y: &Value) -> Result<Curve<T>> {
-    let (shape, count) = (y.shape(), x.numel());
-    let (dims, len) = if shape.is_vector() {
-        (vec![1], y.numel())
-    } else {
-        (shape[..shape.len() - 1].to_vec(), shape[shape.len() - 1])
+/// The shape of one value of `y`, and how many there are: they run along the last dimension.
+fn value_shape(y: &Value) -> (Vec<usize>, usize) {
+    let shape = y.shape();
+    if shape.is_vector() { (vec![1], y.numel()) } else { (shape[..shape.len() - 1].to_vec(), shape[shape.len() - 1]) }
+}
+
+/// The breaks as given, or for a count of pieces such that each holds as many of the sorted points `x`.
+fn fit_breaks(x: &[f64], breaks: &[f64]) -> Result<Vec<f64>> {
+    let mut breaks = match *breaks {
+        [count] if count >= 1.0 && count.fract() == 0.0 && !x.is_empty() => {
+            let at = |k: usize| {
+                let place = (x.len() - 1) as f64 * k as f64 / count;
+                x[place as usize] + place.fract() * (x[place.ceil() as usize] - x[place as usize])
+            };
+            Array::generate(Shape::matrix(1, (count as usize).saturating_add(1)), at)?.into_vec()
+        }
+        _ => breaks.to_vec(),
     };
+    breaks.sort_by(f64::total_cmp);
+    breaks.dedup();
+    if breaks.len() < 2 || breaks.iter().any(|x| !x.is_finite()) {
+        bail!("splinefit: there must be at least two distinct, finite breaks");
+    }
+    Ok(breaks)
+}
+
+fn fit_constraints<T: Number>(given: &Value, components: usize) -> Result<Constraints<T>> {
+    let part = |name: &str| given.as_struct().and_then(|fields| fields.get(name));
+    let points =
+        part("xc").ok_or_else(|| err!("splinefit: CONSTRAINTS must be a struct with the field xc"))?.to_real()?;
+    let weights =
+        part("cc").map_or_else(|| Array::filled(Shape::matrix(1, points.len()), 1.0).map(Rc::new), Value::to_real)?;
+    let none = || Array::filled(Shape::matrix(components, points.len()), T::default()).map(Rc::new);
+    let values = part("yc").map_or_else(none, Value::to_array::<T>)?;
+    if points.is_empty() || weights.cols() != points.len() || values.len() != components * points.len() {
+        bail!("splinefit: the constraints cc and yc must have a column for each point in xc");
+    }
+    let values = DMatrix::from_row_slice(points.len(), components, &values);
+    Ok(Constraints { points: points.to_vec(), weights: weights.matrix().clone(), values })
+}
+
+fn fitted<T: Number>(x: &Value, y: &Value, breaks: &[f64], options: &Properties) -> Result<Curve<T>> {
+    let (dims, len) = value_shape(y);
+    if len != x.numel() || y.is_empty() {
+        bail!("splinefit: length of X and last dimension of Y must match");
+    }
+    let (x, y) = sorted_data(x, &DMatrix::from_row_slice(len, y.numel() / len, &y.to_array::<T>()?))?;
+    let (x, y) = known_points(&x, &y);
+    let (degree, beta) = (options.number("order", 3.0)?, options.number("beta", 0.5)?);
+    if !(0.0..=30.0).contains(&degree) || degree.fract() != 0.0 || !(beta > 0.0 && beta < 1.0) {
+        bail!("splinefit: ORDER must be a whole number up to 30, and BETA must lie between 0 and 1");
+    }
+    let basis = Basis::new(fit_breaks(&x, breaks)?, degree as usize, options.flag("periodic")?)?;
+    let constraints = options.get("constraints").map(|given| fit_constraints(given, y.ncols())).transpose()?;
+    let robustness = (options.flag("robust")? || options.get("beta").is_some()).then_some(beta);
+    Ok(Curve { pieces: basis.fit(&x, &y, constraints.as_ref(), robustness)?, dims, points_first: false })
+}
+
+/// Leaves out the points without a value.
+pub fn known_points<T: Number>(x: &[f64], y: &DMatrix<T>) -> (Vec<f64>, DMatrix<T>) {
+    let known: Vec<usize> =
+        (0..x.len()).filter(|&k| !x[k].is_nan() && !y.row(k).iter().any(|y| y.to_c64().is_nan())).collect();
+    (known.iter().map(|&k| x[k]).collect(), y.select_rows(&known))
+}
+
+fn cubic_through<T: Number>(name: &str, x: &Value, y: &Value) -> Result<Curve<T>> {
+    let ((dims, len), count) = (value_shape(y), x.numel());
     let is_clamped = name == "spline" && len == count + 2;
     if len != count && !is_clamped {
         bail!("{name}: length of X and last dimension of Y must match");
     }
     let all = DMatrix::from_column_slice(Shape::new(&dims).numel(), len, &y.to_array::<T>()?).transpose();
     let (x, y) = sorted_data(x, &all.rows(usize::from(is_clamped), count).into_owned())?;
-    // Points without a value are left out.
-    let known: Vec<usize> =
-        (0..count).filter(|&k| !x[k].is_nan() && !y.row(k).iter().any(|y| y.to_c64().is_nan())).collect();
-    let (x, y) = (known.iter().map(|&k| x[k]).collect::<Vec<_>>(), y.select_rows(&known));
+    let (x, y) = known_points(&x, &y);
     if x.len() < 2 || x.windows(2).any(|pair| pair[0] == pair[1]) {
         bail!("{name}: requires at least 2 points, and distinct values of X");
     }
@@ -121,11 +179,27 @@ builtins!(
     /// 15.625
     #[names("spline", "pchip")]
     fn spline(cx: &mut Context, x: Numeric, y: Numeric, xi: Option<Numeric>) -> Result<Value> {
+        if x.is_complex() || xi.as_ref().is_some_and(|xi| xi.is_complex()) {
+            bail!("{}: X and XI must be real", cx.name);
+        }
         with_field!([y], T => {
             let curve = cubic_through::<T>(cx.name, &x, &y)?;
             let Some(xi) = xi else { return Ok(curve.into_value()) };
             rounded_like(curve.evaluate(&*xi.to_real()?, |_| None)?, &[&x, &y, &xi])
         })
+    }
+
+    /// `pp = splinefit (x, y, breaks)`, `pp = splinefit (x, y, pieces)`, `pp = splinefit (..., name, value)`
+    ///
+    /// The spline that is closest to noisy data in least squares. The options are `"order"`, by default 3;
+    /// `"periodic"`; `"robust"` and its strength `"beta"`; and `"constraints"`, a struct of points `xc`, values `yc`,
+    /// and weights `cc` with a row for the value and for each derivative.
+    ///
+    /// >> printf ("%.2f\n", ppval (splinefit (0:9, (0:9) .^ 2, 2), 2.5))
+    /// 6.25
+    fn splinefit(x: Numeric, y: Numeric, breaks: Real, options: &[Value]) -> Result<Value> {
+        let options = Properties::parse("splinefit", options, &["order", "periodic", "robust", "beta", "constraints"])?;
+        with_field!([y], T => fitted::<T>(&x, &y, &breaks, &options).map(Curve::into_value))
     }
 
     /// `pp = mkpp (breaks, coefs)`, `pp = mkpp (breaks, coefs, dim)`
@@ -175,10 +249,12 @@ builtins!(
                 curve.pieces = curve.pieces.derivative();
             }
             if curve.pieces.coefficients.iter().all(|&c| c == T::default()) {
-let (breaks, components) = (&curve.pieces.breaks, curve.pieces.components());
-curve.pieces = Piecewise::from_fn(vec![breaks[0], breaks[breaks.len() - 1]], components, |_, _| [T::default()])?;
-}
-Ok(curve.into_value()) })
+                let (breaks, components) = (&curve.pieces.breaks, curve.pieces.components());
+                let ends = vec![breaks[0], breaks[breaks.len() - 1]];
+                curve.pieces = Piecewise::from_fn(ends, components, |_, _| [T::default()])?;
+            }
+            Ok(curve.into_value())
+        })
     }
 
     /// `q = ppint (pp)`, `q = ppint (pp, c)`

@@ -26,7 +26,7 @@ builtins!(
         if y.is_complex() || !y.is_arithmetic() {
             bail!("hist: Y must be real-valued");
         }
-        let data = to_grid(y)?;
+        let data = to_grid(&crate::ops::reshape(y, Shape::matrix(y.rows(), y.shape().tail(1)))?)?;
         let data = if y.shape().is_vector() || y.is_empty() { data.reshaped(data.len(), 1) } else { data };
         let centers = match options.first().filter(|bins| !bins.is_empty()).map(Value::to_real).transpose()? {
             Some(given) if given.len() > 1 => {

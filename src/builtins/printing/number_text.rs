@@ -39,7 +39,12 @@ builtins!(
                 let precision =
                     precision.to_f64().ok().filter(|n| precision.is_scalar() && *n >= 0.0 && n.fract() == 0.0);
                 let precision = precision.ok_or_else(|| err!("num2str: PRECISION must be a scalar integer >= 0"))?;
-                table(x, Column::with_precision(precision as usize))
+                if x.class().is_float() {
+                    return table(x, Column::with_precision(precision as usize));
+                }
+                // For integers it is the width of a column, but the columns never touch.
+                let (fitting, has_sign) = (Column::fitting(x, true)?, x.to_real()?.iter().any(|&n| n < 0.0));
+                table(x, Column { width: (precision as usize).max(fitting.width - usize::from(!has_sign)), ..fitting })
             }
         }
     }
@@ -56,8 +61,7 @@ builtins!(
             _ if !x.is_arithmetic() => bail!("int2str: N must be a numeric, logical, or character array"),
             _ if x.is_empty() => Ok("".into()),
             _ => {
-                let rounded =
-                    if x.class().is_float() { x.to_real()?.map(|x| x.round() + 0.0)?.into() } else { x.clone() };
+                let rounded = if x.class().is_float() { x.to_real()?.map(|x| x.round())?.into() } else { x.clone() };
                 table(&rounded, Column::fitting(&rounded, true)?)
             }
         }
@@ -79,7 +83,7 @@ builtins!(
         }
         let (precision, option) = if first.is_some_and(Value::is_char) { (None, first) } else { (first, second) };
         let precisions = match precision.map(Value::to_real).transpose()?.as_deref().map(Array::as_slice) {
-            None | Some([]) => [if x.class() == Class::Single { 7 } else { 15 }; 2],
+            None | Some([]) => [15; 2],
             Some(&[both]) => [both as usize; 2],
             Some(&[real, imaginary]) => [real as usize, imaginary as usize],
             Some(_) => bail!("mat2str: N must have only one or two elements"),
@@ -102,6 +106,9 @@ builtins!(
     fn rats(x: &Value, length: Option<usize>) -> Result<Value> {
         if !x.is_numeric() {
             bail!("rats: X must be numeric");
+        }
+        if x.as_f64() == Some(0.0) {
+            return Ok("0".into());
         }
         let (numbers, length) = (x.to_complex()?, length.unwrap_or(13));
         let write = |line: &mut Vec<u8>, part: f64| {
@@ -210,8 +217,17 @@ fn table(x: &Value, column: Column) -> Result<Value> {
     without_margins(&lines)
 }
 
+/// Follows the first conversion with its twin for an imaginary part: `%5.2f ` becomes `%5.2f%-+5.2fi `.
+fn with_imaginary_part(template: &[u8]) -> Vec<u8> {
+    let start = template.iter().position(|&byte| byte == b'%').unwrap_or(template.len());
+    let Some(length) = template[start..].iter().position(u8::is_ascii_alphabetic) else { return template.to_vec() };
+    let (first, rest) = template.split_at(start + length + 1);
+    [first, b"%-+", &first[start + 1..], b"i", rest].concat()
+}
+
 fn by_template(x: &Value, template: &[u8], quote: Quote) -> Result<Value> {
     let template = if quote == Quote::Single { unescape(template) } else { template.to_vec() };
+    let template = if x.is_complex() { with_imaginary_part(&template) } else { template };
     let mut row_template = limits::try_with_capacity(template.len().saturating_mul(x.shape().tail(1)))?;
     (0..x.shape().tail(1)).for_each(|_| row_template.extend_from_slice(&template));
     row_template.truncate(row_template.trim_ascii_end().len());

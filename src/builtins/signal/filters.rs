@@ -3,8 +3,9 @@
 use crate::builtins::arrays::rearrange::flipped;
 use crate::builtins::support::{Flags, Number, all_rounded_like, given, in_field, line, rounded_like, with_field};
 use crate::limits::try_filled;
+use crate::numeric::fourier;
 use crate::numeric::linalg;
-use crate::numeric::signal::{Filter, Window, convolve_arrays, fourier};
+use crate::numeric::signal::{Filter, Window, convolve_arrays};
 use crate::ops::{self, reduce::map_lanes};
 use crate::runtime::prelude::*;
 
@@ -39,11 +40,13 @@ fn parse_part(name: &str, part: &[Value]) -> Result<Flags> {
 
 fn convolved(a: &Value, b: &Value, part: &Flags) -> Result<Value> {
     let (of_a, of_b) = (a.shape(), b.shape());
+    if a.is_empty() || b.is_empty() {
+        return rounded_like(Value::empty(), &[a, b]);
+    }
     let window = |dim: usize| {
         let (a, b) = (of_a.dim(dim), of_b.dim(dim));
         let (skip, len) = match () {
             _ if part.has("same") => (b / 2, a),
-            _ if a == 0 || b == 0 => (0, 0),
             _ if part.has("valid") => (b - 1, (a + 1).saturating_sub(b)),
             _ => (0, a + b - 1),
         };
@@ -63,16 +66,16 @@ fn fast_convolution(a: &Value, x: &Value, dim: usize, len: usize) -> Result<Valu
     let spectrum = |signal: &[C64]| {
         let mut padded = try_filled(C64::ZERO, size)?;
         padded[..signal.len()].copy_from_slice(signal);
-        fourier(&mut padded, size, false).map(|()| padded)
+        fourier::transform(&mut padded, size, 1, false).map(|()| padded)
     };
     let response = spectrum(&a.to_complex()?)?;
     let result = map_lanes(&*x.to_complex()?, dim, len, |lane, out| {
         let mut product: Vec<C64> = spectrum(lane)?.iter().zip(&response).map(|(x, h)| x * h).collect();
-        fourier(&mut product, size, true)?;
+        fourier::transform(&mut product, size, 1, true)?;
         out.copy_from_slice(&product[..len]);
         Ok(())
     })?;
-    rounded_like(result.into(), &[a, x])
+    rounded_like(if a.is_complex() || x.is_complex() { result.into() } else { result.map(|z| z.re)?.into() }, &[a, x])
 }
 
 /// The two as columns, and whether their convolution is a row: it follows the longer.
@@ -159,7 +162,8 @@ builtins!(
     ///    1   5   6
     fn fftconv(a: Numeric, b: Numeric, _block: Option<usize>) -> Result<Value> {
         let (first, second, is_row) = vectors("fftconv", &a, &b)?;
-        let len = (a.numel() + b.numel()).saturating_sub(1);
+        let (len, is_row) =
+            ((a.numel() + b.numel()).saturating_sub(1), if b.is_scalar() { is_row } else { b.shape().is_row() });
         ops::reshape(&fast_convolution(&first, &second, 0, len)?, line(len, is_row))
     }
 
@@ -205,6 +209,9 @@ builtins!(
     ///    3.0000   3.2832
     fn unwrap(x: Numeric, tol: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
         use std::f64::consts::{PI, TAU};
+        if x.is_complex() {
+            return Err(err!("unwrap: X must be real").with_hint("unwrap (angle (z)) gives the phase of z"));
+        }
         let (tolerance, dim) = (given(tol).map_or(Ok(PI), Value::to_f64)?.abs(), Dim::or_default(dim, &x.shape()));
         let phases = map_lanes(&*x.to_real()?, dim, x.shape().dim(dim), |lane, out| {
             out.copy_from_slice(lane);

@@ -2,39 +2,57 @@
 
 use crate::builtins::arrays::rearrange::rolled;
 use crate::builtins::support::{Flags, given, rounded_like};
-use crate::numeric::signal::fourier;
-use crate::ops::reduce::map_lanes;
+use crate::numeric::fourier;
 use crate::runtime::prelude::*;
 
-/// Transforms along each of `dims`, after cutting or padding to `shape`.
-fn transform(x: &Value, shape: Shape, dims: std::ops::Range<usize>, inverse: bool) -> Result<Array<C64>> {
-    let mut data = Rc::unwrap_or_clone(x.to_complex()?);
-    data.resize(shape.clone(), C64::ZERO)?;
-    let is_real = inverse && dims.len() > 1 && is_conjugate_symmetric(&data, dims.end);
-    for dim in dims.filter(|&dim| shape.dim(dim) > 1) {
-        if shape.stride(dim) == 1 {
-            fourier(&mut data, shape[dim], inverse)?;
-        } else {
-            data = map_lanes(&data, dim, shape[dim], |lane, out| {
-                out.copy_from_slice(lane);
-                fourier(out, lane.len(), inverse)
-            })?;
-        }
-    }
-    if is_real {
-        data.iter_mut().for_each(|z| z.im = 0.0);
+/// The elements, cut or padded to `shape`, without a copy where they have it.
+fn fitted<T: Element>(x: &Value, shape: &Shape) -> Result<Rc<Array<T>>> {
+    let mut data = x.to_array::<T>()?;
+    if data.shape() != shape {
+        Rc::make_mut(&mut data).resize(shape.clone(), T::default())?;
     }
     Ok(data)
+}
+
+/// Transforms along each of `dims`, after cutting or padding to `shape`.
+fn transform(x: &Value, shape: Shape, dims: std::ops::Range<usize>, inverse: bool) -> Result<Value> {
+    let mut long: Vec<usize> = dims.clone().filter(|&dim| shape.dim(dim) > 1).collect();
+    let run = long.first().filter(|&&dim| shape.stride(dim) == 1).map(|&dim| shape[dim]);
+    let halved = match run {
+        Some(len) if !inverse && !x.is_complex() => fourier::of_real(&fitted(x, &shape)?, len)?,
+        _ => None,
+    };
+    let mut data = if let Some(spectra) = halved {
+        long.remove(0);
+        Array::new(shape.clone(), spectra)
+    } else {
+        let data = fitted::<C64>(x, &shape)?;
+        if let Some(len) = run.filter(|_| inverse && long.len() == 1)
+            && let Some(signals) = fourier::to_real(&data, len)?
+        {
+            return Ok(Array::new(shape, signals).into());
+        }
+        Rc::try_unwrap(data).or_else(|shared| shared.try_clone())?
+    };
+    let is_real = inverse && long.len() > 1 && is_conjugate_symmetric(&data, dims.end);
+    for dim in long {
+        fourier::transform(&mut data, shape[dim], shape.stride(dim), inverse)?;
+    }
+    Ok(if is_real { data.map(|z| z.re)?.into() } else { data.into() })
 }
 
 /// Whether each element is the conjugate of that at the opposite frequencies, in the first `rank` dimensions.
 fn is_conjugate_symmetric(data: &Array<C64>, rank: usize) -> bool {
     let shape = data.shape();
+    let rows = shape[0];
     let opposite = |at: usize| {
         let mirrored = |dim: usize| (shape[dim] - at / shape.stride(dim) % shape[dim]) % shape[dim] * shape.stride(dim);
-        (0..rank.min(shape.len())).map(mirrored).sum::<usize>() + at - at % shape.stride(rank)
+        (1..rank.min(shape.len())).map(mirrored).sum::<usize>() + at - at % shape.stride(rank)
     };
-    (0..data.len()).all(|at| data[at] == data[opposite(at)].conj())
+    (0..data.len()).step_by(rows.max(1)).all(|at| {
+        let (own, other) = (&data[at..][..rows], &data[opposite(at)..][..rows]);
+        own[0] == other[0].conj() && own[1..].iter().zip(other.iter().rev()).all(|(a, b)| *a == b.conj())
+    })
 }
 
 fn length(name: &str, n: &Value) -> Result<usize> {
@@ -63,7 +81,7 @@ builtins!(
         };
         let len = given(others.first().copied()).map_or(Ok(x.shape()[dim]), |n| length(cx.name, n))?;
         let result = transform(&x, x.shape().with_dim(dim, len)?, dim..dim + 1, cx.name == "ifft")?;
-        rounded_like(if flags.has("symmetric") { result.map(|z| z.re)?.into() } else { result.into() }, &[&x])
+        rounded_like(if flags.has("symmetric") { result.to_real()?.into() } else { result }, &[&x])
     }
 
     /// `B = fft2 (A)`, `B = fft2 (A, m, n)`, `A = ifft2 (B)`, `A = ifft2 (B, m, n)`
@@ -76,7 +94,7 @@ builtins!(
     #[names("fft2", "ifft2")]
     fn fft2(cx: &mut Context, a: Numeric, m: Option<usize>, n: Option<usize>) -> Result<Value> {
         let shape = a.shape().with_dim(0, m.unwrap_or(a.rows()))?.with_dim(1, n.unwrap_or(a.cols()))?;
-        rounded_like(transform(&a, shape, 0..2, cx.name == "ifft2")?.into(), &[&a])
+        rounded_like(transform(&a, shape, 0..2, cx.name == "ifft2")?, &[&a])
     }
 
     /// `B = fftn (A)`, `B = fftn (A, size)`, `A = ifftn (B)`, `A = ifftn (B, size)`
@@ -92,7 +110,7 @@ builtins!(
             Some(size) if size.len() == a.shape().len() => Shape::new(&size.map(|&len| len as usize)?),
             Some(_) => bail!("{}: SIZE must be a vector of length ndims (A)", cx.name),
         };
-        rounded_like(transform(&a, shape.clone(), 0..shape.len(), cx.name == "ifftn")?.into(), &[&a])
+        rounded_like(transform(&a, shape.clone(), 0..shape.len(), cx.name == "ifftn")?, &[&a])
     }
 
     /// `y = fftshift (x)`, `y = fftshift (x, dim)`, `x = ifftshift (y)`, `x = ifftshift (y, dim)`

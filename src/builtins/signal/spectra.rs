@@ -2,16 +2,16 @@
 
 use std::f64::consts::{PI, TAU};
 
-use crate::builtins::support::{Flags, given, line};
+use crate::builtins::support::{Flags, given, line, map_real};
 use crate::limits::try_filled;
-use crate::numeric::signal::fourier;
+use crate::numeric::fourier;
 use crate::runtime::prelude::*;
 
 /// The transform at `count` even steps round the circle. A longer signal wraps, which changes none of those values.
 fn spectrum(signal: impl Iterator<Item = C64>, count: usize) -> Result<Vec<C64>> {
     let mut bins = try_filled(C64::ZERO, count)?;
     signal.zip((0..count).cycle()).for_each(|(x, k)| bins[k] += x);
-    fourier(&mut bins, count, false).map(|()| bins)
+    fourier::transform(&mut bins, count, 1, false).map(|()| bins)
 }
 
 fn plot_response(cx: &mut Context, response: &Array<C64>, frequencies: Value, unit: &str) -> Result<()> {
@@ -136,5 +136,17 @@ builtins!(
         let (axis, unit) = plot_axis(&frequencies, rate)?;
         labelled_plot(cx, axis, density.map(|p| 10.0 * p.log10())?.into(), [unit, "Power density (dB)"])
             .map(|()| Vec::new())
+    }
+
+    /// `db = mag2db (x)`, `x = db2mag (db)`, `db = pow2db (x)`, `x = db2pow (db)`
+    ///
+    /// Converts a magnitude or a power to decibels, and back.
+    ///
+    /// >> disp (mag2db (100))
+    /// 40
+    #[names("mag2db", "db2mag", "pow2db", "db2pow")]
+    fn mag2db(cx: &mut Context, x: Numeric) -> Result<Value> {
+        let (decade, is_to_db) = (if cx.name.contains("mag") { 20.0 } else { 10.0 }, cx.name.ends_with("db"));
+        map_real(cx.name, &x, &|x| if is_to_db { decade * x.log10() } else { 10f64.powf(x / decade) })
     }
 );

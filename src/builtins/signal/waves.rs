@@ -3,8 +3,9 @@
 use std::f64::consts::TAU;
 
 use crate::builtins::support::{Flags, given, line, map_real, rounded_like, select_along};
+use crate::numeric::fourier;
 use crate::numeric::linalg::euclidean_norm;
-use crate::numeric::signal::{convolve, fourier};
+use crate::numeric::signal::convolve;
 use crate::ops::reduce::map_lanes;
 use crate::runtime::prelude::*;
 
@@ -98,12 +99,12 @@ builtins!(
         let (dim, len) = (x.shape().default_dim(), x.shape()[x.shape().default_dim()]);
         let analytic = map_lanes(&x, dim, len, |lane, out| {
             out.iter_mut().zip(lane).for_each(|(z, &x)| *z = C64::from(x));
-            fourier(out, len, false)?;
+            fourier::transform(out, len, 1, false)?;
             out.iter_mut()
                 .enumerate()
                 .skip(1)
                 .for_each(|(k, z)| *z *= f64::from(2 * k < len) + f64::from(2 * k <= len));
-            fourier(out, len, true)
+            fourier::transform(out, len, 1, true)
         });
         analytic.map(Value::from)
     }

@@ -62,7 +62,7 @@ fn modes(lanes: &Lanes, wants_ties: bool) -> Result<Vec<Value>> {
     let (x, dim) = (lanes.value.dense()?, lanes.dim);
     if x.is_empty() {
         let shape = x.shape().with_dim(dim, 1)?;
-        let nothing = Value::from(Array::<f64>::row(Vec::new()));
+        let nothing = Value::from(Array::<f64>::column(Vec::new()));
         let nan = Value::from(Array::filled(shape.clone(), f64::NAN)?).cast(x.class().float())?;
         return Ok(vec![nan, Value::zeros(shape.clone(), Class::Double)?, Array::filled(shape, nothing)?.into()]);
     }

@@ -3,9 +3,12 @@
 mod centre;
 mod correlation;
 mod discrete;
+mod distances;
 mod distributions;
 mod hypothesis;
+mod missing;
 mod moving;
+mod multivariate;
 mod order;
 pub mod random;
 mod samples;
@@ -25,4 +28,7 @@ pub const TABLES: &[&[Builtin]] = &[
     discrete::BUILTINS,
     distributions::BUILTINS,
     hypothesis::BUILTINS,
+    distances::BUILTINS,
+    multivariate::BUILTINS,
+    missing::BUILTINS,
 ];

@@ -203,6 +203,12 @@ impl Windows {
 type Statistic<'a> = dyn FnMut(&mut Vec<f64>) -> f64 + 'a;
 
 fn moving(name: &str, x: &Value, length: &[f64], args: &[Value], is_population: bool) -> Result<Value> {
+    if x.is_complex() && matches!(name, "movmean" | "movsum") {
+        let numbers = x.to_complex()?;
+        let of_part = |part: fn(&C64) -> f64| moving(name, &numbers.map(part)?.into(), length, args, false)?.to_real();
+        let parts = ops::broadcast::zip(name, &*of_part(|z| z.re)?, &*of_part(|z| z.im)?, C64::new)?;
+        return rounded_like(parts.into(), &[x]);
+    }
     let (options, data) = (Options::parse(name, x, args)?, real_data(name, x)?);
     let windows = Windows::new(name, x.shape().dim(options.dim), length, &options)?;
     let statistic: &mut Statistic = match name {
@@ -229,7 +235,7 @@ fn moving(name: &str, x: &Value, length: &[f64], args: &[Value], is_population: 
         Ok(())
     })?;
     match name {
-        "movmax" | "movmin" if x.is_numeric() => Value::from(results).cast(x.class()),
+        "movmax" | "movmin" | "movmedian" if !x.is_char() => Value::from(results).cast(x.class()),
         _ => rounded_like(results.into(), &[x]),
     }
 }

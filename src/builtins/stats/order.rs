@@ -69,7 +69,7 @@ builtins!(
             statistics::sort(sample);
             out.iter_mut().zip(shares.iter()).for_each(|(q, &p)| *q = statistics::quantile(sample, p, method));
         })?;
-        let is_one_sample = x.shape().is_vector() && quantiles.numel() == shares.len();
+        let is_one_sample = x.shape().is_vector() && samples.lanes.dim < 2 && quantiles.numel() == shares.len();
         if is_one_sample { ops::reshape(&quantiles, shares.shape().clone()) } else { Ok(quantiles) }
     }
 

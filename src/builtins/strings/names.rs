@@ -77,12 +77,10 @@ fn rename(function: &str, s: &Value, mut new_name: impl FnMut(&str) -> String) -
 /// Turns `a b` into `aB`.
 fn joined_words(text: &str) -> String {
     let mut joined = String::new();
-    for character in text.chars() {
-        let starts_word = character.is_ascii_alphabetic() && joined.ends_with(char::is_whitespace);
-        if starts_word {
-            joined.truncate(joined.trim_end().len());
-        }
-        joined.push(if starts_word { character.to_ascii_uppercase() } else { character });
+    for word in text.split_whitespace() {
+        let (start, is_first) = (joined.len(), joined.is_empty());
+        joined += word;
+        joined.get_mut(start..=start).filter(|_| !is_first).into_iter().for_each(str::make_ascii_uppercase);
     }
     joined
 }

@@ -27,6 +27,14 @@ builtins!(
         if !s.is_char() && s.class() != Class::Cell {
             return Err(text::not_strings("strfind", "first argument"));
         }
+        if let (Some(texts), Some(patterns)) = (s.as_cell(), pattern.as_cell())
+            && (patterns.len() == 1 || patterns.shape() == texts.shape())
+        {
+            let pairs = Array::generate(texts.shape().clone(), |at| (&texts[at], &patterns[at % patterns.len()]))?;
+            return pairs
+                .try_map(|(text, pattern)| strfind(text, pattern, &["overlaps".into(), overlaps.into()]))
+                .map(Value::from);
+        }
         let found = text::map("strfind", "PATTERN", pattern, &|pattern| {
             text::map("strfind", "CELLSTR", s, &|text| Ok(text::positions(occurrences(text, pattern, overlaps))))
         })?;

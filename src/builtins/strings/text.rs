@@ -74,7 +74,10 @@ pub fn map_nested(value: &Value, f: &dyn Fn(&Value) -> Result<Value>) -> Result<
 /// Edits a string, each row of a char matrix, or each string of a cell array.
 pub fn edit(function: &str, value: &Value, f: &dyn Fn(&[u8]) -> Result<Vec<u8>>) -> Result<Value> {
     map_nested(value, &|value| match value {
-        Value::Char(text, quote) if text.rows() <= 1 => Ok(quoted(f(text)?, *quote)),
+        Value::Char(text, quote) if text.rows() <= 1 => {
+            let edited = f(text)?;
+            Ok(if text.is_empty() && edited.is_empty() { value.clone() } else { quoted(edited, *quote) })
+        }
         Value::Char(text, _) => Value::text_rows(&rows(text)?.iter().map(|row| f(row)).collect::<Result<Vec<_>>>()?),
         _ => Err(not_strings(function, "STR")),
     })

@@ -32,7 +32,7 @@ builtins!(
     /// [  a]
     fn deblank(s: &Value) -> Result<Value> {
         text::map_nested(s, &|s| match s {
-            Value::Char(text, _) => {
+            Value::Char(text, _) if !text.is_empty() => {
                 let last = blank_mask(text)?.iter().zip(text.iter()).rposition(|(&blank, &byte)| !blank && byte != 0);
                 Ok(columns(s, last.map(|last| 0..last / text.rows() + 1)))
             }

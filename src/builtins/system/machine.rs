@@ -2,6 +2,8 @@
 
 use std::env::consts::{ARCH, OS};
 
+use sysinfo::{Pid, ProcessesToUpdate, System};
+
 use crate::runtime::prelude::*;
 
 /// The release of Octave whose behaviour we follow, which is what scripts test for.
@@ -147,6 +149,38 @@ builtins!(
     fn size_of_terminal() -> Result<Value> {
         let size = terminal_size::terminal_size().map_or([24, 80], |(width, height)| [height.0, width.0]);
         Ok(Array::row(size.map(f64::from).to_vec()).into())
+    }
+
+    /// `memory`, `[user, system] = memory ()`
+    ///
+    /// How many bytes this program uses, and how many the machine has and has free.
+    ///
+    /// >> disp (memory ().ram_used_octave > 0)
+    /// 1
+    fn memory(cx: &mut Context) -> Result<Vec<Value>> {
+        let (mut system, own) =
+            (System::new().map_err(|error| err!("memory: {error}"))?, Pid::from_u32(std::process::id()));
+        system.refresh_memory();
+        system.refresh_processes(ProcessesToUpdate::Some(&[own]), false);
+        let used = system.process(own).map_or(0, |process| process.memory());
+        let (free, total) = (system.available_memory(), system.total_memory());
+        if cx.nargout == 0 {
+            let [used, free, total] = [used, free, total].map(|bytes| bytes >> 20);
+            return cx.print(format!("In use: {used} MiB.  Available: {free} of {total} MiB.\n")).map(|()| Vec::new());
+        }
+        let sizes =
+            |fields: &[(&str, u64)]| Value::record(fields.iter().map(|&(name, bytes)| (name, (bytes as f64).into())));
+        let (all_free, all) = (free + system.free_swap(), total + system.total_swap());
+        let user = sizes(&[
+            ("MaxPossibleArrayBytes", all_free),
+            ("MemAvailableAllArrays", all_free),
+            ("ram_available_all_arrays", free),
+            ("MemUsedMATLAB", used),
+            ("mem_used_octave", used),
+            ("ram_used_octave", used),
+        ]);
+        let pair = |free, total| sizes(&[("Available", free), ("Total", total)]);
+        Ok(vec![user, Value::record([("PhysicalMemory", pair(free, total)), ("SystemMemory", pair(all_free, all))])])
     }
 );
 

@@ -118,7 +118,7 @@ builtins!(
     /// 0
     fn is_leap_year(year: Option<Real>) -> Result<Value> {
         year.unwrap_or_else(|| Rc::new(Array::scalar(civil::now()[0])))
-            .map(|&year| civil::is_leap_year(year))
+            .map(|&year| year.fract() == 0.0 && civil::is_leap_year(year))
             .map(Value::from)
     }
 

@@ -34,6 +34,18 @@ impl<'a> Data<'a> {
         self.position > 0
     }
 
+    /// The next element of an argument that has been begun.
+    pub fn peek(&self) -> Option<f64> {
+        match self.expanded.as_ref().or(self.args.first())? {
+            Value::Range(range) => Some(range.at(self.position)),
+            dense => match element(dense, self.position).0 {
+                Datum::Float(x) => Some(x),
+                Datum::Integer(n) => Some(n as f64),
+                _ => None,
+            },
+        }
+    }
+
     fn finish_argument(&mut self) {
         *self = Self::new(&self.args[1..]);
     }

@@ -13,6 +13,7 @@ mod functions;
 mod hermitian;
 mod lu;
 mod norms;
+mod pencil;
 mod product;
 mod qr;
 mod reflector;
@@ -33,6 +34,7 @@ pub use functions::{expm, logm, matrix_power, scalar_to_matrix_power, sqrtm, syl
 pub use hermitian::hermitian_eigen;
 pub use lu::Lu;
 pub use norms::{dot, euclidean_norm, induced_norm, infinity_norm, one_norm, vector_norm};
+pub use pencil::{Pencil, hessenberg_pencil, qz};
 pub use product::{Form, inner_product, multiply, product};
 pub use qr::{Qr, pivoted_qr, qr};
 pub use rotation::givens;

@@ -158,6 +158,12 @@ impl<'a> Backward<'a> {
         for k in (0..=order).rev() {
             self.differences[k] = &self.differences[k] + &self.differences[k + 1];
         }
+        // A component that has reached its floor starts afresh from rest there.
+        for &i in &self.control.nonnegative {
+            if self.differences[0][i] < 0.0 {
+                self.differences.iter_mut().for_each(|difference| difference[i] = 0.0);
+            }
+        }
         (self.t, self.steady) = (t, self.steady + 1);
         if self.steady > order {
             let orders = (order - 1).max(1)..=(order + 1).min(self.max_order);
@@ -205,7 +211,9 @@ impl Stepper for Backward<'_> {
     }
 
     fn interpolate(&self, t: f64) -> Vector {
-        self.polynomial((t - self.t) / self.step)
+        let mut y = self.polynomial((t - self.t) / self.step);
+        self.control.clamp(&mut y);
+        y
     }
 
     fn rejections(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Runs a method over a span: output at steps or at given times, events, and a watcher.
 
-use super::{Function, Stepper};
+use super::{Dense, Function, Stepper};
 use crate::error::{Result, bail};
 use crate::limits;
 use crate::numeric::Vector;
@@ -24,6 +24,8 @@ pub struct Output<'a> {
     pub times: &'a [f64],
     pub refine: usize,
     pub max_steps: usize,
+    /// Whether to keep what it takes to evaluate the solution at any time later.
+    pub is_dense: bool,
     pub events: Option<Function<'a, EventValues>>,
     /// Sees each output point, and answers whether to stop.
     pub watcher: Option<Function<'a, bool>>,
@@ -36,6 +38,7 @@ pub struct Trajectory {
     pub states: Vec<f64>,
     pub events: Vec<Event>,
     pub steps: usize,
+    pub dense: Dense,
     /// Where the method gave up, if it did.
     pub failed_at: Option<f64>,
 }
@@ -76,6 +79,9 @@ pub fn integrate(stepper: &mut dyn Stepper, start: &Vector, output: &Output, at_
             *before = after;
         }
         let stop = halt.unwrap_or(reached);
+        if output.is_dense {
+            path.dense.add_step(t, stop, |time| stepper.interpolate(time))?;
+        }
         let times: Vec<f64> = if at_times || output.times.len() > 2 {
             let (due, later) = pending.split_at(pending.partition_point(|&time| (time - stop) * direction <= 0.0));
             pending = later;

@@ -1,6 +1,6 @@
 //! Embedded Runge-Kutta pairs, for problems that are not stiff.
 
-use super::{Control, Function, Knot, Stepper, step_factor};
+use super::{Control, Function, Knot, March, Stepper};
 use crate::error::Result;
 use crate::numeric::Vector;
 
@@ -46,12 +46,8 @@ pub const BOGACKI_SHAMPINE: Tableau = Tableau {
 pub struct Explicit<'a> {
     tableau: &'static Tableau,
     f: Function<'a>,
-    control: Control,
-    previous: Knot,
-    current: Knot,
+    march: March,
     slopes: Vec<Vector>,
-    step: f64,
-    rejections: usize,
 }
 
 impl<'a> Explicit<'a> {
@@ -62,56 +58,38 @@ impl<'a> Explicit<'a> {
         y: Vector,
         control: Control,
     ) -> Result<Self> {
-        let current = Knot { t: span[0], slope: f(span[0], &y)?, y };
-        let step = control.starting_step(f, &current, span[1] - span[0], tableau.order)?;
-        Ok(Self { tableau, f, control, previous: current.clone(), current, slopes: Vec::new(), step, rejections: 0 })
+        Ok(Self { tableau, f, march: March::new(f, span, y, control, tableau.order)?, slopes: Vec::new() })
     }
+}
 
-    fn combine(&self, mut base: Vector, step: f64, weights: &[f64]) -> Vector {
-        for (slope, weight) in self.slopes.iter().zip(weights) {
-            base.axpy(step * weight, slope, 1.0);
-        }
-        base
+fn combine(slopes: &[Vector], mut base: Vector, step: f64, weights: &[f64]) -> Vector {
+    for (slope, weight) in slopes.iter().zip(weights) {
+        base.axpy(step * weight, slope, 1.0);
     }
-
-    /// The point at time `t`, with its error in units of the tolerance.
-    fn attempt(&mut self, t: f64) -> Result<(Knot, f64)> {
-        let step = t - self.current.t;
-        self.slopes.clear();
-        self.slopes.push(self.current.slope.clone());
-        let mut y = Vector::zeros(0);
-        for &(fraction, weights) in self.tableau.stages {
-            y = self.combine(self.current.y.clone(), step, weights);
-            self.slopes.push((self.f)(self.current.t + fraction * step, &y)?);
-        }
-        let error = self.combine(Vector::zeros(y.len()), step, self.tableau.error);
-        let error = self.control.weigh(&error, &self.current.y, &y);
-        let mut slope = self.slopes[self.slopes.len() - 1].clone();
-        if self.control.nonnegative.iter().any(|&i| y[i] < 0.0) {
-            self.control.nonnegative.iter().for_each(|&i| y[i] = y[i].max(0.0));
-            slope = (self.f)(t, &y)?;
-        }
-        Ok((Knot { t, y, slope }, error))
-    }
+    base
 }
 
 impl Stepper for Explicit<'_> {
     fn advance(&mut self, end: f64) -> Result<Option<(f64, Vector)>> {
-        while let Some(t) = self.control.next_time(self.current.t, self.step, end) {
-            let (next, error) = self.attempt(t)?;
-            self.step = (t - self.current.t) * step_factor(error, self.tableau.order);
-            if error <= 1.0 {
-                self.previous = std::mem::replace(&mut self.current, next);
-                return Ok(Some((t, self.current.y.clone())));
+        let Self { tableau, f, march, slopes } = self;
+        march.advance(end, |March { control, current, .. }, t| {
+            let step = t - current.t;
+            slopes.clear();
+            slopes.push(current.slope.clone());
+            let mut y = Vector::zeros(0);
+            for &(fraction, weights) in tableau.stages {
+                y = combine(slopes, current.y.clone(), step, weights);
+                slopes.push(f(current.t + fraction * step, &y)?);
             }
-            self.rejections += 1;
-        }
-        Ok(None)
+            let error = control.weigh(&combine(slopes, Vector::zeros(y.len()), step, tableau.error), &current.y, &y);
+            let slope = if control.clamp(&mut y) { f(t, &y)? } else { slopes[slopes.len() - 1].clone() };
+            Ok((Knot { t, y, slope }, error))
+        })
     }
 
     /// Hermite's cubic, bent through the midpoint where the method gives one.
     fn interpolate(&self, t: f64) -> Vector {
-        let (from, to) = (&self.previous, &self.current);
+        let (from, to) = (&self.march.previous, &self.march.current);
         let step = to.t - from.t;
         let cubic = |s: f64| {
             let bulge = (&from.slope * (1.0 - s) - &to.slope * s) * (step * s * (1.0 - s));
@@ -120,13 +98,13 @@ impl Stepper for Explicit<'_> {
         let s = (t - from.t) / step;
         let mut y = cubic(s);
         if let Some(weights) = self.tableau.midpoint {
-            y += (self.combine(from.y.clone(), step, weights) - cubic(0.5)) * (4.0 * s * (1.0 - s)).powi(2);
+            y += (combine(&self.slopes, from.y.clone(), step, weights) - cubic(0.5)) * (4.0 * s * (1.0 - s)).powi(2);
         }
-        self.control.nonnegative.iter().for_each(|&i| y[i] = y[i].max(0.0));
+        self.march.control.clamp(&mut y);
         y
     }
 
     fn rejections(&self) -> usize {
-        self.rejections
+        self.march.rejections
     }
 }

@@ -1,11 +1,13 @@
 //! Initial value problems: the methods take steps, and one driver turns the steps into output.
 
 mod backward;
+mod dense;
 mod driver;
 mod explicit;
 mod rosenbrock;
 
 pub use backward::{Backward, Implicit, WithMass};
+pub use dense::Dense;
 pub use driver::{Event, EventValues, Output, Trajectory, integrate};
 pub use explicit::{BOGACKI_SHAMPINE, DORMAND_PRINCE, Explicit};
 pub use rosenbrock::Rosenbrock;
@@ -45,6 +47,13 @@ impl Control {
         }
         let allowed = |i: usize| self.absolute[i].max(self.relative * from[i].abs().max(to[i].abs()));
         (0..error.len()).map(|i| error[i].abs() / allowed(i)).fold(0.0, f64::max)
+    }
+
+    /// Raises to zero the components that must not be negative, and tells whether any was.
+    fn clamp(&self, y: &mut Vector) -> bool {
+        let was_negative = self.nonnegative.iter().any(|&i| y[i] < 0.0);
+        self.nonnegative.iter().for_each(|&i| y[i] = y[i].max(0.0));
+        was_negative
     }
 
     /// Hairer, Nørsett and Wanner's guess, for a method of this `order`. It is signed like `span`.
@@ -89,6 +98,42 @@ struct Knot {
     t: f64,
     y: Vector,
     slope: Vector,
+}
+
+/// Where a one-step method has got to, and how it chooses its next step.
+struct March {
+    control: Control,
+    order: i32,
+    previous: Knot,
+    current: Knot,
+    step: f64,
+    rejections: usize,
+}
+
+impl March {
+    fn new(f: Function, span: [f64; 2], y: Vector, control: Control, order: i32) -> Result<Self> {
+        let current = Knot { t: span[0], slope: f(span[0], &y)?, y };
+        let step = control.starting_step(f, &current, span[1] - span[0], order)?;
+        Ok(Self { control, order, previous: current.clone(), current, step, rejections: 0 })
+    }
+
+    /// Tries shorter steps until one passes. `attempt` gives the point at a time, with its error in tolerances.
+    fn advance(
+        &mut self,
+        end: f64,
+        mut attempt: impl FnMut(&Self, f64) -> Result<(Knot, f64)>,
+    ) -> Result<Option<(f64, Vector)>> {
+        while let Some(t) = self.control.next_time(self.current.t, self.step, end) {
+            let (next, error) = attempt(self, t)?;
+            self.step = (t - self.current.t) * step_factor(error, self.order);
+            if error <= 1.0 {
+                self.previous = std::mem::replace(&mut self.current, next);
+                return Ok(Some((t, self.current.y.clone())));
+            }
+            self.rejections += 1;
+        }
+        Ok(None)
+    }
 }
 
 pub trait Stepper {

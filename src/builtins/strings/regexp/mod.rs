@@ -90,7 +90,7 @@ builtins!(
             for (at, pattern) in patterns.iter().enumerate() {
                 edited = replace(cx, edited, pattern, text::broadcast::<Vec<_>>(&replacements, at), flags)?;
             }
-            Ok(edited)
+            Ok(if s.is_empty() && edited.is_empty() { "".into() } else { edited })
         };
         match s {
             Value::Cell(cell) => cell.try_map(replace_all).map(Value::from),
@@ -187,8 +187,13 @@ impl Found<'_> {
             }),
             Output::Match => self.each("".into(), |found| Ok(self.part(&found.whole))),
             Output::Tokens => self.each(Array::<Value>::default().into(), |found| {
-                let tokens = tokens(found).iter().map(|token| self.part(token)).collect();
-                Ok(if self.once { Array::column(tokens) } else { Array::row(tokens) }.into())
+                let tokens: Vec<Value> = tokens(found).iter().map(|token| self.part(token)).collect();
+                Ok(match self.once {
+                    true if tokens.is_empty() => Array::default(),
+                    true => Array::column(tokens),
+                    false => Array::row(tokens),
+                }
+                .into())
             }),
             Output::Names => Ok(self.named_groups().into()),
             Output::Split if self.once && self.matches.is_empty() => Ok(Value::text(self.text)),

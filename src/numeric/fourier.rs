@@ -1,0 +1,153 @@
+//! Discrete Fourier transforms of runs of one length. An inverse divides by that length.
+//!
+//! A real run gives an exactly symmetric one, and a symmetric run an exactly real one.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use num_complex::Complex64;
+use realfft::RealFftPlanner;
+use rustfft::{FftDirection, FftPlanner};
+
+use super::threads;
+use crate::error::{Error, Result};
+use crate::limits::{check_interrupt, try_filled};
+
+/// From this length, real data takes a transform of half the size. Shorter runs are what people print, and the
+/// whole transform keeps more of their zeros exact.
+const HALVED_FROM: usize = 256;
+
+/// Elements that one task transforms.
+const BATCH: usize = 1 << 15;
+/// Tasks between looks at Ctrl-C.
+const ROUND: usize = 128;
+
+thread_local! {
+    /// They keep the twiddle factors of each length that has been used.
+    static PLANNER: RefCell<FftPlanner<f64>> = RefCell::new(FftPlanner::new());
+    static REAL_PLANNER: RefCell<RealFftPlanner<f64>> = RefCell::new(RealFftPlanner::new());
+}
+
+/// Hands out whole runs of `out`, with the place where they start. Large work goes to every core.
+/// An `Error` cannot cross threads, so `work` gives `None` for its one way to fail: a lack of memory.
+fn in_batches<T: Send>(out: &mut [T], len: usize, work: impl Fn(usize, &mut [T]) -> Option<()> + Sync) -> Result<()> {
+    let size = BATCH.next_multiple_of(len);
+    let (round, failed) = (size * ROUND, AtomicBool::new(false));
+    for (start, part) in (0..).step_by(round).zip(out.chunks_mut(round)) {
+        check_interrupt()?;
+        threads::for_each_chunk(part, size, part.len() * len.ilog2() as usize, &|k, runs| {
+            failed.fetch_or(work(start + k * size, runs).is_none(), Ordering::Relaxed);
+        });
+    }
+    if failed.into_inner() { Err(Error::out_of_memory()) } else { Ok(()) }
+}
+
+fn is_symmetric(run: &[Complex64]) -> bool {
+    run[0].im == 0.0 && (1..=run.len() / 2).all(|k| run[k] == run[run.len() - k].conj())
+}
+
+/// Completes the spectrum of a real run from its first half.
+fn mirror(run: &mut [Complex64]) {
+    let len = run.len();
+    run[0].im = 0.0;
+    for k in 1..=len / 2 {
+        run[len - k] = if 2 * k == len { run[k].re.into() } else { run[k].conj() };
+    }
+}
+
+/// Transforms each run of `len` elements in place.
+fn transform_runs(data: &mut [Complex64], len: usize, inverse: bool) -> Result<()> {
+    let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
+    let plan = PLANNER.with_borrow_mut(|planner| planner.plan_fft(len, direction));
+    in_batches(data, len, |_, runs| {
+        let mut scratch = try_filled(Complex64::ZERO, plan.get_inplace_scratch_len()).ok()?;
+        for run in runs.chunks_exact_mut(len) {
+            let (was_real, was_symmetric) = (run.iter().all(|z| z.im == 0.0), is_symmetric(run));
+            plan.process_with_scratch(run, &mut scratch);
+            if was_real {
+                mirror(run);
+            }
+            if was_symmetric {
+                run.iter_mut().for_each(|z| z.im = 0.0);
+            }
+            if inverse {
+                run.iter_mut().for_each(|z| *z /= len as f64);
+            }
+        }
+        Some(())
+    })
+}
+
+/// Transforms in place along a dimension of `len` elements, which lie `stride` apart.
+pub fn transform(data: &mut [Complex64], len: usize, stride: usize, inverse: bool) -> Result<()> {
+    if data.is_empty() || len < 2 {
+        return Ok(());
+    } else if stride == 1 {
+        return transform_runs(data, len, inverse);
+    }
+    // Neighbouring runs are gathered together, so that each line of the cache is read once.
+    let width = (2 * BATCH / len).max(8).min(stride);
+    let mut buffer = try_filled(Complex64::ZERO, width * len)?;
+    for block in data.chunks_exact_mut(stride * len) {
+        for first in (0..stride).step_by(width) {
+            let runs = &mut buffer[..width.min(stride - first) * len];
+            for (k, slice) in block.chunks_exact(stride).enumerate() {
+                runs.chunks_exact_mut(len).zip(&slice[first..]).for_each(|(run, &z)| run[k] = z);
+            }
+            transform_runs(runs, len, inverse)?;
+            for (k, slice) in block.chunks_exact_mut(stride).enumerate() {
+                runs.chunks_exact(len).zip(&mut slice[first..]).for_each(|(run, z)| *z = run[k]);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn can_halve(len: usize) -> bool {
+    len >= HALVED_FROM && len.is_multiple_of(2)
+}
+
+/// The forward transform of real runs, where a transform of half the size serves.
+pub fn of_real(data: &[f64], len: usize) -> Result<Option<Vec<Complex64>>> {
+    if !can_halve(len) {
+        return Ok(None);
+    }
+    let mut spectra = try_filled(Complex64::ZERO, data.len())?;
+    let plan = REAL_PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(len));
+    in_batches(&mut spectra, len, |start, runs| {
+        // The plan spoils its input.
+        let mut copy = try_filled(0.0, len).ok()?;
+        let mut scratch = try_filled(Complex64::ZERO, plan.get_scratch_len()).ok()?;
+        for (run, signal) in runs.chunks_exact_mut(len).zip(data[start..].chunks_exact(len)) {
+            copy.copy_from_slice(signal);
+            let half = &mut run[..=len / 2];
+            plan.process_with_scratch(&mut copy, half, &mut scratch).ok()?;
+            mirror(run);
+            if (1..len / 2).all(|k| signal[k] == signal[len - k]) {
+                run.iter_mut().for_each(|z| z.im = 0.0);
+            }
+        }
+        Some(())
+    })?;
+    Ok(Some(spectra))
+}
+
+/// The inverse transform, where the runs are all symmetric and a transform of half the size serves.
+pub fn to_real(spectra: &[Complex64], len: usize) -> Result<Option<Vec<f64>>> {
+    if !can_halve(len) || !spectra.chunks_exact(len).all(is_symmetric) {
+        return Ok(None);
+    }
+    let mut data = try_filled(0.0, spectra.len())?;
+    let plan = REAL_PLANNER.with_borrow_mut(|planner| planner.plan_fft_inverse(len));
+    in_batches(&mut data, len, |start, runs| {
+        let mut half = try_filled(Complex64::ZERO, len / 2 + 1).ok()?;
+        let mut scratch = try_filled(Complex64::ZERO, plan.get_scratch_len()).ok()?;
+        for (run, spectrum) in runs.chunks_exact_mut(len).zip(spectra[start..].chunks_exact(len)) {
+            half.copy_from_slice(&spectrum[..=len / 2]);
+            plan.process_with_scratch(&mut half, run, &mut scratch).ok()?;
+            run.iter_mut().for_each(|x| *x /= len as f64);
+        }
+        Some(())
+    })?;
+    Ok(Some(data))
+}

@@ -1,0 +1,49 @@
+//! A solution that can be evaluated at any time: a polynomial for each step, kept as samples of it.
+
+use crate::error::Result;
+use crate::limits::try_reserve;
+use crate::numeric::Vector;
+
+/// That of the interpolant of Dormand and Prince's pair.
+const DEGREE: usize = 4;
+
+#[derive(Default)]
+pub struct Dense {
+    /// Where each step starts and ends.
+    spans: Vec<[f64; 2]>,
+    /// For each step, the states at `DEGREE + 1` evenly spaced times.
+    samples: Vec<f64>,
+}
+
+impl Dense {
+    pub(super) fn add_step(&mut self, from: f64, to: f64, state_at: impl Fn(f64) -> Vector) -> Result<()> {
+        self.spans.push([from, to]);
+        for k in 0..=DEGREE {
+            let state = state_at(from + (to - from) * k as f64 / DEGREE as f64);
+            try_reserve(&mut self.samples, state.len())?;
+            self.samples.extend(&state);
+        }
+        Ok(())
+    }
+
+    /// The state and its slope. `None` beyond the last step.
+    pub fn at(&self, t: f64) -> Option<[Vector; 2]> {
+        let step = self.spans.partition_point(|[from, to]| (t - to) * (to - from) > 0.0);
+        let [from, to] = *self.spans.get(step)?;
+        let len = self.samples.len() / self.spans.len() / (DEGREE + 1);
+        let spacing = (to - from) / DEGREE as f64;
+        let s = (t - from) / spacing;
+        let (mut state, mut slope) = (Vector::zeros(len), Vector::zeros(len));
+        for (k, sample) in self.samples[step * (DEGREE + 1) * len..].chunks(len).take(DEGREE + 1).enumerate() {
+            // Lagrange's weight and its derivative, factor by factor.
+            let (weight, rate) = (0..=DEGREE).filter(|&j| j != k).fold((1.0, 0.0), |(weight, rate), j| {
+                let (gap, distance) = (k as f64 - j as f64, s - j as f64);
+                (weight * distance / gap, (rate * distance + weight) / gap)
+            });
+            let sample = Vector::from_column_slice(sample);
+            state.axpy(weight, &sample, 1.0);
+            slope.axpy(rate / spacing, &sample, 1.0);
+        }
+        Some([state, slope])
+    }
+}

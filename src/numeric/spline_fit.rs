@@ -1,0 +1,127 @@
+//! Splines fitted to data by least squares, in a basis of B-splines.
+
+use nalgebra::DMatrix;
+
+use super::linalg::{self, Field, multiply, zeros};
+use super::piecewise::{Locator, Piecewise};
+use crate::error::{Result, bail};
+
+pub struct Basis {
+    breaks: Vec<f64>,
+    is_periodic: bool,
+    /// For each interval, a row for each B-spline that is alive there, from the constant term up.
+    pieces: Vec<DMatrix<f64>>,
+}
+
+/// Conditions that a fit meets exactly. Column `j` of `weights` mixes the value and the derivatives at `points[j]`.
+pub struct Constraints<T> {
+    pub points: Vec<f64>,
+    pub weights: DMatrix<f64>,
+    pub values: DMatrix<T>,
+}
+
+impl Basis {
+    /// There are two breaks or more, and they rise.
+    pub fn new(breaks: Vec<f64>, degree: usize, is_periodic: bool) -> Result<Self> {
+        let count = breaks.len() as isize - 1;
+        let period = breaks[count as usize] - breaks[0];
+        // The knots go on periodically. That changes no spline between the breaks.
+        let knot = |k: isize| breaks[k.rem_euclid(count) as usize] + k.div_euclid(count) as f64 * period;
+        let piece = |at: isize| {
+            // Cox and de Boor's recurrence, on polynomials in the distance from the interval's start.
+            let mut rows = zeros::<f64>(degree + 1, degree + 1)?;
+            rows[(0, 0)] = 1.0;
+            for level in 1..=degree {
+                let lower = std::mem::replace(&mut rows, zeros(degree + 1, degree + 1)?);
+                for (i, power) in (0..level).flat_map(|i| (0..level).map(move |power| (i, power))) {
+                    let last = at + 1 + i as isize;
+                    let (from, to) = (knot(last - level as isize) - knot(at), knot(last) - knot(at));
+                    let share = lower[(i, power)] / (to - from);
+                    rows[(i, power)] += share * to;
+                    rows[(i, power + 1)] -= share;
+                    rows[(i + 1, power)] -= share * from;
+                    rows[(i + 1, power + 1)] += share;
+                }
+            }
+            Ok(rows)
+        };
+        let pieces = (0..count).map(piece).collect::<Result<_>>()?;
+        Ok(Self { breaks, is_periodic, pieces })
+    }
+
+    fn order(&self) -> usize {
+        self.pieces[0].nrows()
+    }
+
+    fn len(&self) -> usize {
+        self.pieces.len() + if self.is_periodic { 0 } else { self.order() - 1 }
+    }
+
+    /// A row for each point: every B-spline's derivatives there, mixed by `weight(point, derivative)`.
+    fn design<T: Field>(&self, points: &[f64], weight: impl Fn(usize, usize) -> f64) -> Result<DMatrix<T>> {
+        let (mut design, mut locator) = (zeros::<T>(points.len(), self.len())?, Locator::new(&self.breaks));
+        let (start, period) = (self.breaks[0], self.breaks[self.pieces.len()] - self.breaks[0]);
+        for (row, &x) in points.iter().enumerate() {
+            let x = if self.is_periodic { start + (x - start).rem_euclid(period) } else { x };
+            let k = locator.find(x);
+            let monomial = |power: usize| -> f64 {
+                let falling = |times: usize| (power + 1 - times..=power).map(|n| n as f64).product::<f64>();
+                let derived = |times: usize| falling(times) * (x - self.breaks[k]).powi((power - times) as i32);
+                (0..=power).map(|times| weight(row, times) * derived(times)).sum()
+            };
+            let values = &self.pieces[k] * DMatrix::from_fn(self.order(), 1, |power, _| monomial(power));
+            values
+                .iter()
+                .enumerate()
+                .for_each(|(i, &value)| design[(row, (k + i) % self.len())] += T::from_real(value));
+        }
+        Ok(design)
+    }
+
+    /// `y` has a column for each component. A `robustness` between 0 and 1 takes weight from points that lie far off.
+    pub fn fit<T: Field>(
+        &self,
+        x: &[f64],
+        y: &DMatrix<T>,
+        constraints: Option<&Constraints<T>>,
+        robustness: Option<f64>,
+    ) -> Result<Piecewise<T>> {
+        let design = self.design::<T>(x, |_, times| f64::from(times == 0))?;
+        let (mut amounts, freedom) = match constraints {
+            Some(constraints) => self.satisfy(constraints)?,
+            None => (zeros(self.len(), y.ncols())?, linalg::identity(self.len(), self.len())?),
+        };
+        let (rest, design) = (y - multiply(&design, &amounts)?, multiply(&design, &freedom)?);
+        let mut free = linalg::least_squares(&design, &rest)?;
+        for beta in robustness.into_iter().cycle().take(3) {
+            let misses = (multiply(&design, &free)? - &rest).map(|miss| miss.modulus_squared());
+            let means = misses.row_mean().map(|mean| mean.max(f64::MIN_POSITIVE));
+            let weights = DMatrix::from_fn(x.len(), y.ncols(), |i, c| misses[(i, c)] / means[c])
+                .column_mean()
+                .map(|miss| (-0.5 * beta / (1.0 - beta) * miss).exp());
+            let weighed = |rows: &DMatrix<T>| rows.map_with_location(|i, _, value| value.scale(weights[i]));
+            free = linalg::least_squares(&weighed(&design), &weighed(&rest))?;
+        }
+        amounts += multiply(&freedom, &free)?;
+        let (order, components) = (self.order(), y.ncols());
+        let coefficients = DMatrix::from_fn(components * self.pieces.len(), order, |row, column| {
+            let (k, c) = (row / components, row % components);
+            let term = |i: usize| amounts[((k + i) % self.len(), c)].scale(self.pieces[k][(i, order - 1 - column)]);
+            (0..order).map(term).fold(T::zero(), |sum, term| sum + term)
+        });
+        Ok(Piecewise { breaks: self.breaks.clone(), coefficients })
+    }
+
+    /// Amounts of the B-splines that meet the constraints, and the directions in which they may still move.
+    fn satisfy<T: Field>(&self, constraints: &Constraints<T>) -> Result<(DMatrix<T>, DMatrix<T>)> {
+        let Constraints { points, weights, values } = constraints;
+        let rows = self.design::<T>(points, |point, times| weights.get((times, point)).copied().unwrap_or(0.0))?;
+        let amounts = linalg::least_squares(&rows, values)?;
+        if (multiply(&rows, &amounts)? - values).norm() > 1e-8 * values.norm() {
+            bail!("splinefit: no spline meets the constraints");
+        }
+        let parts = linalg::svd(&rows, false)?;
+        let rank = parts.values.iter().filter(|&&value| value > 1e-12 * parts.values[0]).count();
+        Ok((amounts, parts.v.columns(rank, self.len() - rank).into_owned()))
+    }
+}
