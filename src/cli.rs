@@ -113,7 +113,8 @@ impl Options {
         if let [script, arguments @ ..] = &self.words[..] {
             *session.state() = ProgramArguments { script: script.clone(), arguments: arguments.to_vec() };
         }
-        let script_name = self.words.first().and_then(|script| Path::new(script).file_stem());
+        let script_name =
+            self.words.first().filter(|script| *script != "-").and_then(|script| Path::new(script).file_stem());
         session.state::<Figures>().configure(FigureOptions {
             mode: if self.no_window_system && self.figures == FigureMode::Auto {
                 FigureMode::Files

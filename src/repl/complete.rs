@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::scan::{Kind, is_name_part, pieces};
 use crate::builtins::session::{function_files, signature};
 use crate::runtime::{Builtin, Host};
@@ -10,8 +12,10 @@ use crate::syntax::KEYWORDS;
 use crate::value::Value;
 
 /// The commands whose bare words are the names of files.
-const FILE_COMMANDS: &[&str] =
-    &["load", "save", "cd", "ls", "dir", "run", "source", "addpath", "rmpath", "delete", "diary", "mkdir", "print"];
+const FILE_COMMANDS: &[&str] = &[
+    "load", "save", "cd", "ls", "dir", "run", "source", "addpath", "rmpath", "delete", "diary", "mkdir", "print",
+    "edit",
+];
 
 enum Function {
     Builtin(&'static Builtin),
@@ -121,8 +125,9 @@ pub fn file_name_start(before: &str) -> Option<usize> {
     is_command.then(|| before.trim_end_matches(|c| c != ' ').len())
 }
 
-/// Where the last part of the path `typed` starts, and the files and folders that it could become.
-pub fn file_completions(typed: &str) -> (usize, Vec<String>) {
+/// Where the last part of the path at `start` begins, and the files and folders that it could become.
+pub fn file_completions(before: &str, start: usize) -> (usize, Vec<String>) {
+    let typed = &before[start..];
     let (folder, stem) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
     let entries =
         PathBuf::from(".").join(crate::builtins::expand_home(folder)).read_dir().into_iter().flatten().flatten();
@@ -131,5 +136,20 @@ pub fn file_completions(typed: &str) -> (usize, Vec<String>) {
         let is_shown = !name.contains(char::is_control) && (!name.starts_with('.') || !stem.is_empty());
         (is_shown && name.starts_with(stem)).then(|| if entry.path().is_dir() { name + "/" } else { name })
     });
-    (folder.len(), names.collect::<BTreeSet<_>>().into_iter().collect())
+    (start + folder.len(), names.collect::<BTreeSet<_>>().into_iter().collect())
+}
+
+/// Choices in columns, on at most `rows` new lines and one that counts the rest.
+pub fn listing(choices: &[String], columns: usize, rows: usize) -> String {
+    let width = choices.iter().map(|choice| choice.width() + 2).max().unwrap_or(1);
+    let across = (columns.saturating_sub(1) / width).max(1);
+    let mut text = String::new();
+    for row in choices.chunks(across).take(rows) {
+        let padded: String = row.iter().map(|choice| choice.clone() + &" ".repeat(width - choice.width())).collect();
+        text += &format!("\n{}", padded.trim_end());
+    }
+    match choices.len().saturating_sub(across * rows) {
+        0 => text,
+        rest => format!("{text}\nand {rest} more"),
+    }
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use rustyline::completion::Completer;
+use rustyline::completion::{Completer, longest_common_prefix};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
@@ -14,7 +14,7 @@ use rustyline::validate::Validator;
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor, Event, EventHandler, Helper};
 use unicode_width::UnicodeWidthStr;
 
-use super::complete::{Names, file_completions, file_name_start};
+use super::complete::{Names, file_completions, file_name_start, listing};
 use super::highlight::{DIM, PLAIN, coloured};
 use super::keys::{Keys, Shared};
 use crate::builtins::session::History;
@@ -27,6 +27,8 @@ const HISTORY_ENTRIES: usize = 10_000;
 struct Assistant {
     names: Names,
     shared: Arc<Mutex<Shared>>,
+    /// What Tab found, until it has been shown once.
+    choices: Cell<Option<String>>,
     /// The line is being drawn for the last time, so no bracket is marked.
     is_done: Cell<bool>,
 }
@@ -43,16 +45,24 @@ impl Completer for Assistant {
             return Ok((start, vec![text]));
         }
         let before = &line[..cursor];
-        let Some(start) = file_name_start(before) else { return Ok(self.names.completions(before)) };
-        let (offset, files) = file_completions(&before[start..]);
-        Ok((start + offset, files))
+        let (start, choices) = match file_name_start(before) {
+            Some(start) => file_completions(before, start),
+            None => self.names.completions(before),
+        };
+        if choices.len() < 2 {
+            return Ok((start, choices));
+        }
+        // rustyline's own listing is overdrawn by input of several lines, so the choices are shown as a hint.
+        let (columns, rows) = terminal_size::terminal_size().map_or((80, 24), |(width, height)| (width.0, height.0));
+        self.choices.set(Some(listing(&choices, columns.into(), usize::from(rows / 2).max(1))));
+        Ok((start, vec![longest_common_prefix(&choices).unwrap_or_default().to_owned()]))
     }
 }
 
-/// A calling form after the cursor. It is only to be read: no key inserts it.
-struct CallingForm(String);
+/// Text after the input: a calling form, or the choices for Tab. It is only to be read: no key inserts it.
+struct Remark(String);
 
-impl Hint for CallingForm {
+impl Hint for Remark {
     fn display(&self) -> &str {
         &self.0
     }
@@ -63,11 +73,12 @@ impl Hint for CallingForm {
 }
 
 impl Hinter for Assistant {
-    type Hint = CallingForm;
+    type Hint = Remark;
 
-    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<CallingForm> {
-        let form = self.names.calling_form(line).filter(|_| cursor == line.len())?;
-        Some(CallingForm(format!("   % {}", form.replace(char::is_control, ""))))
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Remark> {
+        let form = || self.names.calling_form(line).filter(|_| cursor == line.len());
+        let text = self.choices.take().or_else(|| Some(format!("   % {}", form()?.replace(char::is_control, ""))));
+        text.map(Remark)
     }
 }
 

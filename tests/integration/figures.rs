@@ -1,10 +1,11 @@
 //! Where things land in a figure's scene, and which files a script leaves.
 
+use std::collections::BTreeMap;
 use std::process::{Command, Stdio};
 
 use mini_octave::Interpreter;
 use mini_octave::plot::Figures;
-use mini_octave::plot::output::Drawing;
+use mini_octave::plot::output::{Drawing, Format};
 use mini_octave::plot::scene::{Point, Rect, Scene, Shape};
 
 const RED: [u8; 3] = [255, 0, 0];
@@ -63,6 +64,17 @@ fn tick_labels_stand_under_their_ticks() {
 fn a_dense_line_is_thinned_but_keeps_a_spike() {
     let lines = red_lines(&scene("y = zeros(1, 1e5); y(31234) = 1; plot(y, 'r')")).concat();
     assert!(lines.len() < 10_000 && lines.contains(&[0.3123, 1.0]));
+}
+
+#[test]
+fn a_thinned_surface_keeps_a_peak_beside_a_pit() {
+    let scene = scene("z = zeros(1000); z(503, 333) = 1; z(504, 333) = -1; surf(z, 'FaceColor', 'r'); view(0, 0)");
+    let is_red = |shape: &&Shape| matches!(shape, Shape::Polygon { fill: Some(fill), .. } if fill.rgb == RED);
+    let faces: Vec<Rect> = scene.shapes.iter().filter(is_red).map(Shape::bounds).collect();
+    let (drawn, label) =
+        (faces.iter().copied().reduce(Rect::union).unwrap(), |text| bounds_of(&scene, text).center().y);
+    assert!(faces.len() < 170_000);
+    assert!((drawn.top - label("1")).abs() < 3.0 && (drawn.bottom - label("-1")).abs() < 3.0);
 }
 
 #[test]
@@ -132,6 +144,40 @@ fn no_text_of_the_gallery_overlaps_or_is_cut_off() {
 }
 
 #[test]
+fn a_saved_figure_opens_as_the_same_picture() {
+    let (folder, root) = (tempfile::tempdir().unwrap(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")));
+    let file = folder.path().join("kept.fig");
+    for script in std::fs::read_dir(root.join("scripts/gallery")).unwrap().map(|entry| entry.unwrap().path()) {
+        let drawn = scene(&format!("{}\nsaveas(gcf, '{}')", std::fs::read_to_string(&script).unwrap(), file.display()));
+        let opened = scene(&format!("plot(1:3); openfig('{}')", file.display()));
+        assert!(Drawing::new(&drawn).svg == Drawing::new(&opened).svg, "{}", script.display());
+    }
+}
+
+#[test]
+fn an_unsound_snapshot_changes_nothing() {
+    let mut interpreter = Interpreter::new();
+    interpreter.run("plot([4 9]); legend('a')").unwrap();
+    let graphics = &mut interpreter.session().state::<Figures>().graphics;
+    let snapshot = graphics.snapshot(graphics.figures()[0]);
+    for (sound, unsound) in
+        [("[1,2]", "[9,2]"), ("\"axes\"", "\"line\""), ("\"id\":1", "\"id\":2"), ("entries", "twin")]
+    {
+        assert!(snapshot.contains(sound) && graphics.restore(snapshot.replace(sound, unsound).as_bytes()).is_none());
+    }
+    assert_eq!(graphics.figures().len(), 1);
+}
+
+#[test]
+fn postscript_keeps_lines_as_lines_unless_something_is_translucent() {
+    let postscript = |code| String::from_utf8(Drawing::new(&scene(code)).encode(Format::PostScript, 48.0).unwrap());
+    let lines = postscript("plot(1:3, 'r'); legend('a'); grid on").unwrap();
+    assert!(lines.starts_with("%!PS-Adobe-3.0 EPSF-3.0") && lines.contains("%%BoundingBox: 0 0 420 315\n"));
+    assert!(lines.contains("1.000 0.000 0.000 rgb") && !lines.contains("/ImageType"));
+    assert!(postscript("fill([0 1 1], [0 0 1], 'r', 'FaceAlpha', 0.5)").unwrap().contains("/Width 280 /Height 210"));
+}
+
+#[test]
 fn odd_data_still_draws() {
     let plots = [
         "plot(x, x, 'o-')",
@@ -156,8 +202,8 @@ fn odd_data_still_draws() {
     }
 }
 
-/// The names of the figure files that a script leaves.
-fn files_from(code: &str, mode: &str) -> Vec<String> {
+/// The names and contents of the figure files that a script leaves.
+fn files_from(code: &str, mode: &str) -> BTreeMap<String, Vec<u8>> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("run.m"), code).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
@@ -169,18 +215,31 @@ fn files_from(code: &str, mode: &str) -> Vec<String> {
         .unwrap();
     assert!(output.status.success() && output.stdout.is_empty());
     let files = std::fs::read_dir(folder.path().join("out")).into_iter().flatten();
-    let mut names: Vec<String> = files.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    assert!(names.iter().all(|name| String::from_utf8_lossy(&output.stderr).contains(name)));
-    names
+    let read =
+        |entry: std::fs::DirEntry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap());
+    let files: BTreeMap<_, _> = files.flatten().map(read).collect();
+    assert!(files.keys().all(|name| String::from_utf8_lossy(&output.stderr).contains(name)));
+    files
 }
 
 #[test]
 fn each_picture_that_a_person_would_see_is_written_once() {
+    let names = |code, mode| Vec::from_iter(files_from(code, mode).into_keys());
     assert_eq!(
-        files_from("plot(1:3); pause; pause; bar(1:3); close; figure('visible', 'off'); plot(1)", "auto"),
+        names("plot(1:3); pause; pause; bar(1:3); close; figure('visible', 'off'); plot(1)", "auto"),
         ["run-1.png", "run-2.png"]
     );
-    assert_eq!(files_from("for k = 1:50, plot(k); drawnow; pause(0.001); end", "files"), ["run-1.png"]);
-    assert!(files_from("plot(1:3); pause", "none").is_empty());
+    assert_eq!(names("for k = 1:50, plot(k); drawnow; pause(0.001); end", "files"), ["run-1.png"]);
+    assert!(names("plot(1:3); pause", "none").is_empty());
+}
+
+#[test]
+fn an_unattended_loop_leaves_its_first_pictures_and_its_last() {
+    let looped = |range| {
+        let code = format!("figure('position', [0 0 60 60]); axis off; for k = {range}, title(k); pause; end");
+        files_from(&code, "files")
+    };
+    let files = looped("1:150");
+    assert!(files.len() == 101 && files["run-101.png"] == looped("150")["run-1.png"]);
+    assert!(files["run-101.png"] != files["run-100.png"]);
 }

@@ -67,6 +67,16 @@ fn tab_completes_variables_fields_functions_and_files() {
 }
 
 #[test]
+fn tab_lists_the_choices_below_all_the_lines_of_a_block() {
+    in_terminal(|terminal, _| {
+        terminal.check("speed_in = 1; speed_out = 2;", "");
+        terminal.press("if true\rspee\t");
+        terminal.wait_for("speed_\r\nspeed_in   speed_out");
+        terminal.check("o\t\rend", "speed_out = 2");
+    });
+}
+
+#[test]
 fn a_function_is_typed_over_indented_lines_and_hinted_at() {
     in_terminal(|terminal, _| {
         terminal.check("function y = twice (x)\ry = 2 * x;\rend", "");

@@ -76,17 +76,20 @@ builtins!(
         Ok(None)
     }
 
-    /// `open file.mat`, `s = open (file)`
+    /// `open file`, `s = open (file)`
     ///
-    /// Loads a MAT file. There is no editor or viewer for other files.
+    /// Loads a `.mat` file, opens a `.fig` file as a figure, and gives any other file to `edit`.
     ///
     /// >> x = 7; save data.mat x; disp (open ("data.mat").x)
     /// 7
-    fn open(cx: &mut Context, file: String) -> Result<Option<Value>> {
-        if !file.to_lowercase().ends_with(".mat") {
-            bail!("open: only .mat files can be opened; 'type' shows a text file");
-        }
-        load(cx, &[file.into()])
+    fn open(cx: &mut Context, file: String) -> Result<Vec<Value>> {
+        let opener = match Path::new(&file.to_lowercase()).extension().and_then(|extension| extension.to_str()) {
+            Some("mat") => "load",
+            Some("fig") => "openfig",
+            _ => "edit",
+        };
+        let wanted = cx.nargout;
+        cx.call(&opener.into(), &[file.into()], wanted).map(Vec::from_iter)
     }
 );
 

@@ -43,7 +43,7 @@ fn find_file(cx: &mut Context, name: &str) -> Option<PathBuf> {
 }
 
 /// The bytes of a file, or the error `missing` if there is none.
-fn read_file(cx: &mut Context, name: &str, missing: impl FnOnce() -> Error) -> Result<Vec<u8>> {
+pub(super) fn read_file(cx: &mut Context, name: &str, missing: impl FnOnce() -> Error) -> Result<Vec<u8>> {
     let Some(path) = find_file(cx, name) else {
         let here = std::env::current_dir().unwrap_or_default();
         return Err(
@@ -54,7 +54,7 @@ fn read_file(cx: &mut Context, name: &str, missing: impl FnOnce() -> Error) -> R
 }
 
 /// Replaces a file, which may be a function that has been called before.
-fn write_file(cx: &mut Context, name: &str, bytes: &[u8]) -> Result<()> {
+pub(super) fn write_file(cx: &mut Context, name: &str, bytes: &[u8]) -> Result<()> {
     if name.ends_with(".m") {
         cx.session().path.invalidate();
     }
@@ -62,7 +62,7 @@ fn write_file(cx: &mut Context, name: &str, bytes: &[u8]) -> Result<()> {
 }
 
 /// Puts the function and the file before what went wrong with it.
-fn about_file(caller: &str, name: &str) -> impl Fn(Error) -> Error {
+pub(super) fn about_file(caller: &str, name: &str) -> impl Fn(Error) -> Error {
     move |mut error| {
         error.message = format!("{caller}: '{name}': {}", error.message);
         error

@@ -18,6 +18,7 @@ mod line_spec;
 mod lines;
 mod patches;
 mod printing;
+mod saving;
 mod series;
 mod surfaces;
 mod waiting;
@@ -42,6 +43,7 @@ pub const TABLES: &[&[Builtin]] = &[
     lines::BUILTINS,
     patches::BUILTINS,
     printing::BUILTINS,
+    saving::BUILTINS,
     series::BUILTINS,
     surfaces::BUILTINS,
     waiting::BUILTINS,

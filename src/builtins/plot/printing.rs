@@ -1,9 +1,9 @@
 //! Figures as files and as arrays of pixels.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::call::{figures_to_show, graphics, handles_in, take_handle, warn_undrawn, word};
-use crate::formats::replace_file;
+use crate::builtins::io::write_file;
 use crate::plot::model::{Handle, Kind, PIXELS_PER_INCH, pixels_per_unit};
 use crate::plot::output::Format;
 use crate::runtime::prelude::*;
@@ -11,12 +11,12 @@ use crate::runtime::prelude::*;
 const DEFAULT_DOTS_PER_INCH: f64 = 150.0;
 /// Options that ask for what is done anyway.
 const SETTLED_OPTIONS: &str = "-color -painters -vector -opengl -image -noui -tight -loose -bestfit -fillpage -portrait \
-    -landscape -svgconvert -nosvgconvert";
+    -landscape -svgconvert -nosvgconvert -tiff -rgb";
 
 builtins!(
     /// `print (file)`, `print (file, "-dpng", "-r300")`, `print (h, ...)`, `rgb = print ("-RGBImage")`
     ///
-    /// Writes a figure as PNG, JPEG, SVG, PDF, TIFF, BMP or GIF, chosen by `-dFORMAT` or the file's extension.
+    /// Writes a figure as PNG, JPEG, SVG, PDF, EPS, TIFF, BMP or GIF, chosen by `-dFORMAT` or the file's extension.
     /// `-rDPI` sets the resolution (150 at first), `-SWIDTH,HEIGHT` the size in pixels, and `-fN` the figure.
     ///
     /// >> plot (1:3); print -dpng line; disp (exist ("line.png", "file"))
@@ -34,14 +34,16 @@ builtins!(
 
     /// `saveas (h, file)`, `saveas (h, file, format)`
     ///
-    /// Writes the figure that holds `h`, in one of the formats of `print`.
+    /// Writes the figure that holds `h`, in one of the formats of `print`, or as `savefig` does for `.fig`.
     ///
     /// >> plot (1:3); saveas (gcf, "line.svg"); disp (exist ("line.svg", "file"))
     /// 2
     fn saveas(cx: &mut Context, handle: &Value, file: String, format: Option<String>) -> Result<()> {
-        Job { figure: Some(figure_of(cx, handle)?), file: Some(file), device: format, ..Job::default() }
-            .run(cx)
-            .map(drop)
+        let figure = figure_of(cx, handle)?;
+        if format.as_deref().map_or(file.ends_with(".fig"), |format| format == "fig") {
+            return super::saving::save_figure(cx, figure, &file);
+        }
+        Job { figure: Some(figure), file: Some(file), device: format, ..Job::default() }.run(cx).map(drop)
     }
 
     /// `exportgraphics (h, file)`, `exportgraphics (h, file, "Resolution", dpi)`
@@ -92,7 +94,7 @@ builtins!(
     }
 );
 
-fn figure_of(cx: &mut Context, handle: &Value) -> Result<Handle> {
+pub fn figure_of(cx: &mut Context, handle: &Value) -> Result<Handle> {
     let figure = handles_in(cx, handle)?.first().and_then(|&handle| graphics(cx).ancestor(handle, Kind::Figure));
     figure.ok_or_else(|| err!("{}: H must be a figure, or an object in one", cx.name))
 }
@@ -152,19 +154,20 @@ impl Job {
         }
         let (path, format) = self.destination(caller)?;
         let bytes = figures_to_show(cx)?.draw(figure, size).encode(format, resolution).map_err(with_caller)?;
-        replace_file(caller, path, &bytes)?;
+        write_file(cx, &path, &bytes)?;
         Ok(None)
     }
 
-    fn destination(&self, caller: &str) -> Result<(PathBuf, Format)> {
+    fn destination(&self, caller: &str) -> Result<(String, Format)> {
         let Some(file) = &self.file else { bail!("{caller}: a file name is needed, as there is no printer") };
         let extension = Path::new(file).extension().map(|extension| extension.to_string_lossy());
         let device = self.device.as_deref().or(extension.as_deref()).unwrap_or("png");
         let Some(format) = Format::named(device) else {
             return Err(err!("{caller}: unknown device {device}")
-                .with_hint("the formats are png, jpg, svg, pdf, tiff, bmp and gif"));
+                .with_hint("the formats are png, jpg, svg, pdf, eps, tiff, bmp and gif"));
         };
-        let has_extension = extension.is_some_and(|extension| extension.chars().all(|c| c.is_ascii_alphabetic()));
-        Ok((if has_extension { file.into() } else { format!("{file}.{}", format.extension()).into() }, format))
+        let has_extension = extension.as_ref().is_some_and(|extension| extension.chars().all(|c| c.is_ascii_alphabetic()));
+        let added = if device.starts_with("ps") { "ps" } else { format.extension() };
+        Ok((if has_extension { file.clone() } else { format!("{file}.{added}") }, format))
     }
 }

@@ -1,9 +1,12 @@
 //! The environment, and running other programs.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::path_value;
+use super::{expand_home, path_value};
 use crate::formats::describe;
 use crate::limits::check_interrupt;
 use crate::runtime::prelude::*;
@@ -21,8 +24,7 @@ builtins!(
     /// 1
     #[names("getenv", "isenv")]
     fn getenv(cx: &mut Context, name: String) -> Result<Value> {
-        let changed = cx.session().state::<EnvironmentChanges>().0.get(&name).cloned();
-        let value = changed.map_or_else(|| std::env::var_os(&name), |value| value.map(Into::into));
+        let value = variable(cx, &name);
         Ok(if cx.name == "isenv" { value.is_some().into() } else { path_value(value.unwrap_or_default()) })
     }
 
@@ -49,18 +51,8 @@ builtins!(
     fn system(cx: &mut Context, line: String, captures: Option<&Value>, mode: Option<String>) -> Result<(f64, Value)> {
         let echoes = captures.is_some_and(Value::is_char);
         let captures = cx.nargout > 1 || captures.map_or(Ok(false), Value::is_true)?;
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-        let mut command = Command::new(shell);
-        command.args([flag, &line]);
+        let mut command = shell(cx, &line)?;
         let session = cx.session();
-        for (name, value) in &session.state::<EnvironmentChanges>().0 {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
-        session.out.flush()?;
-        session.streams.file_ids().into_iter().try_for_each(|id| session.streams.flush("system", id))?;
         let failed = |error: std::io::Error| err!("system: cannot run the shell: {}", describe(&error));
         match mode.as_deref() {
             Some("async") => return Ok((command.spawn().map_err(failed)?.id().into(), "".into())),
@@ -76,6 +68,43 @@ builtins!(
             session.out.write(&output.stdout)?;
         }
         Ok((output.status.code().unwrap_or(127).into(), Value::text(output.stdout)))
+    }
+
+    /// `edit name`, `edit file`
+    ///
+    /// Opens a function or a file, which need not exist yet, in the editor that `VISUAL` or `EDITOR` names, or else
+    /// in `nano` or `vi`, and waits for it. The next call of the function uses what was saved.
+    ///
+    /// >> setenv ("VISUAL", "touch"); edit cost; disp (exist ("cost.m", "file"))
+    /// 2
+    fn edit(cx: &mut Context, name: String) -> Result<()> {
+        let info = cx.describe(&name.as_str().into())?;
+        let file = match info.as_ref().map(|info| info.definition.as_ref().and_then(|place| place.source.path.clone()))
+        {
+            Some(Some(file)) => file,
+            Some(None) => bail!("edit: '{name}' is not defined in a file"),
+            None => {
+                let file = expand_home(&name);
+                let file = if file.extension().is_none() && !file.is_file() { file.with_extension("m") } else { file };
+                cx.session().path.find_file(&file).unwrap_or(file)
+            }
+        };
+        let chosen = ["VISUAL", "EDITOR"].into_iter().find_map(|name| variable(cx, name).filter(|set| !set.is_empty()));
+        let editor = match chosen {
+            Some(editor) => editor.to_string_lossy().into_owned(),
+            None if cfg!(windows) => "notepad".to_owned(),
+            None if std::io::stdin().is_terminal() => "$(command -v nano || echo vi)".to_owned(),
+            None => bail!("edit: there is no terminal for an editor, and EDITOR names none"),
+        };
+        // The name goes by a variable, so that the shell reads none of its characters as syntax.
+        let place = if cfg!(windows) { "%EDITED_FILE%" } else { "$EDITED_FILE" };
+        let status =
+            shell(cx, &format!("{editor} \"{place}\""))?.env("EDITED_FILE", Path::new(".").join(file)).status();
+        cx.session().path.invalidate();
+        if !status.is_ok_and(|status| status.success()) {
+            return Err(err!("edit: the editor failed").with_hint("choose one with setenv (\"EDITOR\", \"nano\")"));
+        }
+        Ok(())
     }
 
     /// `id = getpid ()`
@@ -98,3 +127,25 @@ builtins!(
         Ok(path_value(std::env::home_dir().unwrap_or_default()))
     }
 );
+
+fn variable(cx: &mut Context, name: &str) -> Option<OsString> {
+    let changed = cx.session().state::<EnvironmentChanges>().0.get(name).cloned();
+    changed.map_or_else(|| std::env::var_os(name), |value| value.map(Into::into))
+}
+
+/// A command for the shell, which will find all that the script has written and set.
+fn shell(cx: &mut Context, line: &str) -> Result<Command> {
+    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let mut command = Command::new(program);
+    command.args([flag, line]);
+    let (caller, session) = (cx.name, cx.session());
+    for (name, value) in &session.state::<EnvironmentChanges>().0 {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    session.out.flush()?;
+    session.streams.file_ids().into_iter().try_for_each(|id| session.streams.flush(caller, id))?;
+    Ok(command)
+}

@@ -1,8 +1,8 @@
 //! Octave's own binary format, of `save -binary`.
 
 use super::{
-    Variable, columns_of, deeper, diagonal_of, element_of, indices, permutation_of, portable, read_many, shape_of,
-    sparse_of, struct_from_columns, struct_of,
+    Variable, columns_of, deeper, diagonal_of, element_of, indices, permutation_of, portable, read_many, record_of,
+    shape_of, sparse_of, struct_from_columns,
 };
 use crate::error::{Result, bail, err};
 use crate::formats::raw::{self, Endian, Input};
@@ -63,10 +63,7 @@ impl Reader<'_> {
     }
 
     fn fields(&mut self, count: usize, depth: usize) -> Result<Value> {
-        let fields = read_many(count, || self.variable(depth))?;
-        struct_of(fields.iter().map(|field| field.name.clone()).collect(), Shape::SCALAR, |_, field| {
-            fields[field].value.clone()
-        })
+        record_of(&read_many(count, || self.variable(depth))?)
     }
 
     fn value(&mut self, type_name: &str, depth: usize) -> Result<Value> {

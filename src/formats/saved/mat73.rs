@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use hdf5_pure::{AttrValue, DType, Dataset, File, Group, Object};
 
 use super::{
-    Contents, Variable, deeper, indices, shape_of, sparse_of, struct_from_columns, struct_of, text_from_units,
+    Contents, Variable, deeper, indices, record_of, shape_of, sparse_of, struct_from_columns, struct_of,
+    text_from_units,
 };
 use crate::error::{Error, Result, bail, err};
 use crate::formats::raw::{self, Endian};
@@ -120,9 +121,7 @@ impl Reader {
             .map(|first| first.value.shape())
         {
             Some(shape) => struct_from_columns(members, shape),
-            None => struct_of(members.iter().map(|member| member.name.clone()).collect(), Shape::SCALAR, |_, field| {
-                members[field].value.clone()
-            }),
+            None => record_of(&members),
         }
     }
 

@@ -167,6 +167,12 @@ fn struct_of(names: Vec<String>, shape: Shape, value_at: impl Fn(usize, usize) -
     Ok(Struct::from_records(fields.into(), records).into())
 }
 
+/// A scalar struct with a field for each variable.
+fn record_of(fields: &[Variable]) -> Result<Value> {
+    let names = fields.iter().map(|field| field.name.clone()).collect();
+    struct_of(names, Shape::SCALAR, |_, field| fields[field].value.clone())
+}
+
 /// A struct array from a cell array for each field, as Octave's own formats hold it.
 fn struct_from_columns(columns: Vec<Variable>, shape: Shape) -> Result<Value> {
     let cells: Option<Vec<_>> =

@@ -1,8 +1,8 @@
 //! Reads Octave's text format.
 
 use super::{
-    Variable, deeper, diagonal_of, element_of, indices, permutation_of, portable, read_many, shape_of,
-    sparse_from_places, struct_from_columns, struct_of,
+    Variable, deeper, diagonal_of, element_of, indices, permutation_of, portable, read_many, record_of, shape_of,
+    sparse_from_places, struct_from_columns,
 };
 use crate::error::{Result, bail, err};
 use crate::formats::raw;
@@ -133,10 +133,7 @@ impl<'a> Reader<'a> {
     }
 
     fn fields(&mut self, count: usize, depth: usize) -> Result<Value> {
-        let fields = read_many(count, || self.variable(depth))?;
-        struct_of(fields.iter().map(|field| field.name.clone()).collect(), Shape::SCALAR, |_, field| {
-            fields[field].value.clone()
-        })
+        record_of(&read_many(count, || self.variable(depth))?)
     }
 
     fn value(&mut self, type_name: &str, depth: usize) -> Result<Value> {

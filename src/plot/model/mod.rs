@@ -6,7 +6,10 @@ mod property;
 mod ruler;
 mod schema;
 mod series;
+mod snapshot;
 mod ticks;
+
+use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
@@ -42,6 +45,9 @@ impl Handle {
     }
 }
 
+/// The name of a property or a role. It is owned only if it came from a snapshot.
+type Key = Cow<'static, str>;
+
 #[derive(Clone, Debug)]
 pub struct Object {
     pub kind: Kind,
@@ -49,11 +55,11 @@ pub struct Object {
     /// In drawing order, the oldest first.
     pub children: Vec<Handle>,
     /// Objects that belong to this one by role, such as the title or the legend of an axes.
-    parts: Vec<(&'static str, Handle)>,
+    parts: Vec<(Key, Handle)>,
     /// Objects that this one refers to without owning them: a legend's entries, or axes that share limits.
-    links: Vec<(&'static str, Handle)>,
+    links: Vec<(Key, Handle)>,
     /// Only what has been set. The rest has its initial value, or is automatic.
-    props: FxHashMap<&'static str, Prop>,
+    props: FxHashMap<Key, Prop>,
     /// What `set (0, "defaultaxesfontsize", 12)` leaves for the objects made below this one.
     defaults: Vec<(Kind, &'static str, Prop)>,
     /// For a figure: whether it differs from what was last shown.
@@ -72,7 +78,7 @@ impl Object {
 
     /// Stores a value that is known to suit the property.
     pub fn put(&mut self, name: &'static str, value: impl Into<Prop>) -> &mut Self {
-        self.props.insert(name, value.into());
+        self.props.insert(name.into(), value.into());
         self
     }
 
@@ -146,7 +152,7 @@ impl Object {
 
     pub fn link(&mut self, role: &'static str, targets: impl IntoIterator<Item = Handle>) -> &mut Self {
         self.links.retain(|link| link.0 != role);
-        self.links.extend(targets.into_iter().map(|target| (role, target)));
+        self.links.extend(targets.into_iter().map(|target| (role.into(), target)));
         self
     }
 
@@ -268,7 +274,7 @@ impl Graphics {
         let inherited: Vec<_> = inherited.filter(|default| default.0 == kind).cloned().collect();
         let object = self.edit(handle);
         for (_, name, value) in inherited {
-            object.props.entry(name).or_insert(value);
+            object.props.entry(name.into()).or_insert(value);
         }
     }
 
@@ -288,7 +294,7 @@ impl Graphics {
     pub fn part(&mut self, owner: Handle, role: &'static str, kind: Kind) -> Handle {
         self[owner].part(role).unwrap_or_else(|| {
             let handle = self.insert_unnumbered(kind, owner);
-            self.quietly(owner).parts.push((role, handle));
+            self.quietly(owner).parts.push((role.into(), handle));
             handle
         })
     }
@@ -323,7 +329,7 @@ impl Graphics {
     pub fn reset(&mut self, handle: Handle, keep: &[&str]) {
         self.clear(handle);
         let object = self.edit(handle);
-        object.props.retain(|name, _| keep.contains(name));
+        object.props.retain(|name, _| keep.contains(&&**name));
         std::mem::take(&mut object.parts).into_iter().for_each(|part| self.discard(part.1));
         self.apply_defaults(handle);
     }
@@ -337,9 +343,13 @@ impl Graphics {
         self.linked(figure, "currentaxes").next().or_else(|| self.children_of_kind(figure, Kind::Axes).next_back())
     }
 
+    fn free_figure(&self) -> Handle {
+        (1..).map(Handle).find(|&free| !self.contains(free)).unwrap_or(Handle(1))
+    }
+
     /// Makes a figure current, and makes it first if need be. Without a handle it takes the lowest free number.
     pub fn select_figure(&mut self, handle: Option<Handle>) -> Handle {
-        let handle = handle.or_else(|| (1..).map(Handle).find(|&free| !self.contains(free))).unwrap_or(Handle(1));
+        let handle = handle.unwrap_or_else(|| self.free_figure());
         if !self.contains(handle) {
             self.insert(handle, Kind::Figure, Handle::ROOT);
         }
@@ -384,6 +394,12 @@ impl Graphics {
 
     /// The plots that a legend lists, with their labels.
     pub fn legend_entries(&self, legend: Handle) -> Vec<(Handle, String)> {
+        let entries = self.legend_plots(legend).into_iter().map(|plot| (plot, self[plot].word("displayname").into()));
+        entries.filter(|entry: &(_, String)| !entry.1.is_empty()).collect()
+    }
+
+    /// The plots that were given to a legend, and the named ones made since.
+    fn legend_plots(&self, legend: Handle) -> Vec<Handle> {
         let axes = self[legend].parent;
         let mut plots: Vec<Handle> = self.linked(legend, "entries").collect();
         if self[legend].is_on("autoupdate") {
@@ -393,8 +409,7 @@ impl Graphics {
                 .filter(|plot| *plot < Handle(self[legend].number("newest") as i64));
             plots.extend(later.filter(|&plot| !self[plot].word("displayname").is_empty()));
         }
-        let entries = plots.into_iter().map(|plot| (plot, self[plot].word("displayname").to_owned()));
-        entries.filter(|entry| !entry.1.is_empty()).collect()
+        plots
     }
 
     /// Has a legend list these plots, and any named ones that are made from now on.

@@ -37,6 +37,13 @@ impl Kind {
         [Figure, Axes, Legend, Colorbar, Line, Text, Patch, Surface, Image, Scatter, Stem]
     };
 
+    #[rustfmt::skip]
+    const IN_AXES: [Kind; 19] = {
+        use Kind::*;
+        [Ruler, Legend, Colorbar, Line, Text, Patch, Surface, Image, Rectangle, Scatter, Bar, Histogram, Stem, Stair, Area,
+         ErrorBar, Quiver, Contour, ConstantLine]
+    };
+
     /// Every name by which `findobj` finds this kind. The first is Octave's `type`, and the last is MATLAB's.
     pub fn type_names(self) -> &'static [&'static str] {
         match self {
@@ -67,6 +74,20 @@ impl Kind {
 
     pub fn name(self) -> &'static str {
         self.type_names().last().copied().unwrap_or_default()
+    }
+
+    /// The kind of object in a figure that has this name.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        [Self::Figure, Self::Axes].into_iter().chain(Self::IN_AXES).find(|kind| kind.name() == name)
+    }
+
+    pub(super) fn can_hold(self, other: Self) -> bool {
+        match self {
+            Self::Root => other == Self::Figure,
+            Self::Figure => matches!(other, Self::Axes | Self::Text),
+            Self::Axes => Self::IN_AXES.contains(&other),
+            _ => matches!(self, Self::Legend | Self::Colorbar) && other == Self::Text,
+        }
     }
 
     /// Its groups of properties, where an earlier one overrides a later, and the names of those not drawn.

@@ -1,4 +1,4 @@
-//! A figure as SVG, and its conversion to pixels and PDF.
+//! A figure as SVG, and its conversion to pixels, PDF and PostScript.
 
 use std::io::Cursor;
 use std::sync::{Arc, LazyLock};
@@ -17,6 +17,7 @@ const MAX_PIXELS: f64 = 2.5e8;
 pub enum Format {
     Svg,
     Pdf,
+    PostScript,
     Pixels(ImageFormat),
 }
 
@@ -26,6 +27,7 @@ impl Format {
         Some(match name.to_ascii_lowercase().as_str() {
             "svg" => Self::Svg,
             "pdf" | "pdfcrop" | "pdfwrite" => Self::Pdf,
+            "eps" | "epsc" | "eps2" | "epsc2" | "ps" | "psc" | "ps2" | "psc2" => Self::PostScript,
             "png" | "pngalpha" | "png16m" => Self::Pixels(ImageFormat::Png),
             "jpg" | "jpeg" => Self::Pixels(ImageFormat::Jpeg),
             "tif" | "tiff" | "tiffn" => Self::Pixels(ImageFormat::Tiff),
@@ -39,6 +41,7 @@ impl Format {
         match self {
             Self::Svg => "svg",
             Self::Pdf => "pdf",
+            Self::PostScript => "eps",
             Self::Pixels(format) => format.extensions_str()[0],
         }
     }
@@ -69,17 +72,31 @@ fn face_with(fonts: &fontdb::Database, character: char, tried: &[fontdb::ID]) ->
         let is_sans = ["Sans", "Hei", "PingFang", "Gothic"].into_iter().any(is_named);
         (face.weight.0.abs_diff(400), face.style != fontdb::Style::Normal, !is_sans, face.monospaced, !is_named(" SC"))
     });
-    let has_glyph = |data: &[u8], index| {
-        ttf_parser::Face::parse(data, index).is_ok_and(|face| face.glyph_index(character).is_some())
-    };
-    faces.into_iter().map(|face| face.id).find(|&id| fonts.with_face_data(id, has_glyph) == Some(true))
+    faces.into_iter().map(|face| face.id).find(|&face| has_glyph(fonts, face, character))
+}
+
+fn has_glyph(fonts: &fontdb::Database, face: fontdb::ID, character: char) -> bool {
+    let search = |data: &[u8], index| ttf_parser::Face::parse(data, index).ok()?.glyph_index(character);
+    fonts.with_face_data(face, search).flatten().is_some()
+}
+
+/// The first of these characters that no font on this system has.
+pub fn undrawable(mut characters: impl Iterator<Item = char>) -> Option<char> {
+    // Most searches end at the face that had the last character, which spares reading the others.
+    let mut last = None;
+    characters.find(|&character| {
+        last = last
+            .filter(|&face| has_glyph(&ALL_FONTS, face, character))
+            .or_else(|| face_with(&ALL_FONTS, character, &[]));
+        last.is_none()
+    })
 }
 
 #[derive(Clone, Debug)]
 pub struct Drawing {
     pub svg: String,
     /// The characters in its labels that the embedded typeface lacks.
-    pub foreign: Vec<char>,
+    foreign: Vec<char>,
 }
 
 impl Drawing {
@@ -92,7 +109,7 @@ impl Drawing {
 
     /// A character that no font on this system has.
     pub fn undrawable(&self) -> Option<char> {
-        self.foreign.iter().copied().find(|&character| face_with(&ALL_FONTS, character, &[]).is_none())
+        undrawable(self.foreign.iter().copied())
     }
 
     pub fn tree(&self) -> Result<usvg::Tree> {
@@ -120,6 +137,7 @@ impl Drawing {
                     svg2pdf::ConversionOptions { embed_text: self.undrawable().is_none(), ..Default::default() };
                 svg2pdf::to_pdf(&self.tree()?, options, page).map_err(|error| err!("cannot draw the figure: {error}"))
             }
+            Format::PostScript => super::postscript::render(&self.tree()?, dots_per_inch),
             Format::Pixels(format) => {
                 let (pixels, mut bytes) = (self.pixels(dots_per_inch)?, Cursor::new(Vec::new()));
                 let written = match format {

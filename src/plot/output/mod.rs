@@ -1,6 +1,7 @@
 //! Decides when and where figures are shown: inline, in windows, or as files.
 
 mod drawing;
+mod postscript;
 mod svg;
 mod terminal;
 mod window;
@@ -16,14 +17,17 @@ pub use drawing::{Drawing, Format};
 pub use window::run_window_process;
 
 use super::model::{Graphics, Handle, Kind};
-use super::scene::Scene;
+use super::scene::{Scene, font};
 use crate::error::{Result, err};
 use window::Window;
 
 const SHOWN_DOTS_PER_INCH: f64 = 168.0;
 const FRAME_TIME: Duration = Duration::from_millis(33);
-/// A figure that a script stops at more often than this is next written when it closes.
-const MAX_FILES_FOR_A_FIGURE: usize = 20;
+/// So many frames may come at once, so that a few `drawnow`s before a long computation all show.
+const FRAME_BURST: u32 = 8;
+/// With nobody to press a key, a loop around `pause` would flood the folder. After this many files of one figure,
+/// the next is its last state.
+const MAX_UNATTENDED_FILES: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FigureMode {
@@ -114,24 +118,38 @@ impl Figures {
     /// Draws a figure at a size in pixels.
     pub fn draw(&mut self, figure: Handle, size: [f64; 2]) -> Drawing {
         let drawing = Drawing::new(&Scene::new(&self.graphics, figure, size));
-        if let Some(character) = (!self.has_named_a_font).then(|| drawing.undrawable()).flatten() {
+        self.ask_for_font(|| drawing.undrawable());
+        drawing
+    }
+
+    fn ask_for_font(&mut self, undrawable: impl FnOnce() -> Option<char>) {
+        if let Some(character) = (!self.has_named_a_font).then(undrawable).flatten() {
             self.has_named_a_font = true;
             report(format_args!(
                 "warning: no installed font has '{character}'; for Chinese, Japanese or Korean labels install \
                  Noto Sans CJK (the package fonts-noto-cjk on Debian and Ubuntu)"
             ));
         }
-        drawing
     }
 
     /// Shows the figures that changed, because a person has time to look: at a prompt or a `pause`.
     pub fn show_changed(&mut self) {
         self.forget_closed_windows();
         for figure in self.graphics.figures() {
-            if self.files_by_figure.get(&figure).is_none_or(|&count| count < MAX_FILES_FOR_A_FIGURE) {
+            if !self.has_enough_files(figure) {
                 self.show(figure);
+                if self.has_enough_files(figure) {
+                    report(format_args!(
+                        "figure {} is next written when it closes or the script ends",
+                        figure.number()
+                    ));
+                }
             }
         }
+    }
+
+    fn has_enough_files(&self, figure: Handle) -> bool {
+        self.files_by_figure.get(&figure) >= Some(&MAX_UNATTENDED_FILES) && !std::io::stdin().is_terminal()
     }
 
     /// Shows a frame of an animation. Only a window does that, and no faster than it can be seen.
@@ -142,7 +160,9 @@ impl Figures {
             && self.next_frame <= Some(start)
         {
             self.show_changed();
-            self.next_frame = Some(Instant::now() + FRAME_TIME.max(start.elapsed()));
+            let earliest = start.checked_sub(FRAME_TIME * FRAME_BURST).unwrap_or(start);
+            let due = self.next_frame.map_or(earliest, |due| due.max(earliest));
+            self.next_frame = Some(due + FRAME_TIME.max(2 * start.elapsed()));
         }
     }
 
@@ -180,7 +200,7 @@ impl Figures {
         let is_blank = self.graphics.children_of_kind(figure, Kind::Axes).next().is_none();
         let size = self.graphics[figure].size();
         let shown = match self.mode() {
-            FigureMode::Window => return self.show_in_window(figure, size),
+            FigureMode::Window => return self.show_in_window(figure),
             FigureMode::Terminal if !is_blank => terminal::show(&self.draw(figure, size)),
             FigureMode::Files if !is_blank => self.write_file(figure, size),
             _ => Ok(()),
@@ -188,8 +208,9 @@ impl Figures {
         shown.unwrap_or_else(|error| report(format_args!("warning: {error}")));
     }
 
-    fn show_in_window(&mut self, figure: Handle, size: [f64; 2]) {
-        let drawing = self.draw(figure, size);
+    fn show_in_window(&mut self, figure: Handle) {
+        let snapshot = self.graphics.snapshot(figure);
+        self.ask_for_font(|| drawing::undrawable(snapshot.chars().filter(|&c| !c.is_ascii() && font::lacks(c))));
         let name: String = self.graphics[figure].word("name").chars().filter(|c| !c.is_control()).collect();
         let title = match (self.graphics[figure].is_on("numbertitle"), name.is_empty()) {
             (true, true) => format!("Figure {}", figure.number()),
@@ -197,9 +218,9 @@ impl Figures {
             (false, _) => name,
         };
         if let Some(window) = self.windows.get(&figure) {
-            return window.show(title, drawing);
+            return window.show(&title, &snapshot);
         }
-        match Window::open(title, drawing) {
+        match Window::open(&title, &snapshot) {
             Ok(window) => _ = self.windows.insert(figure, window),
             Err(error) => {
                 report(format_args!("warning: cannot open a figure window ({error}); figures go to files"));

@@ -5,39 +5,24 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
-use super::drawing::{Drawing, rasterize};
+use super::drawing::Drawing;
+use crate::plot::model::{Graphics, Handle, PIXELS_PER_INCH};
+use crate::plot::scene::Scene;
 
 /// The argument that makes the program a window.
 const WINDOW_ARGUMENT: &str = "--figure-window";
 /// What a window process writes once it is on the screen.
 const OPENED: u8 = b'+';
 
-/// One picture for a window. On the pipe it is a line of JSON.
-struct Message {
-    title: String,
-    drawing: Drawing,
-}
-
-impl Message {
-    fn to_line(&self) -> String {
-        serde_json::json!([self.title, self.drawing.svg, String::from_iter(&self.drawing.foreign)]).to_string() + "\n"
-    }
-
-    fn from_line(line: &str) -> Option<Self> {
-        let [title, svg, foreign]: [String; 3] = serde_json::from_str(line).ok()?;
-        Some(Self { title, drawing: Drawing { svg, foreign: foreign.chars().collect() } })
-    }
-}
-
-/// The script's end of a window.
+/// The script's end of a window. Each picture goes down a pipe as a line: a title, a tab and a figure's snapshot.
 pub struct Window {
     process: Child,
-    pictures: mpsc::Sender<Message>,
+    pictures: mpsc::Sender<String>,
     writer: JoinHandle<()>,
 }
 
 impl Window {
-    pub fn open(title: String, drawing: Drawing) -> io::Result<Self> {
+    pub fn open(title: &str, snapshot: &str) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(WINDOW_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         // Ctrl-C is for the script, and should leave its figures open.
@@ -46,17 +31,17 @@ impl Window {
         let mut process = command.spawn()?;
         let (mut input, mut output) =
             process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        let (pictures, waiting) = mpsc::channel::<Message>();
+        let (pictures, waiting) = mpsc::channel::<String>();
         let writer = thread::spawn(move || {
             while let Ok(first) = waiting.recv() {
                 let newest = waiting.try_iter().last().unwrap_or(first);
-                if input.write_all(newest.to_line().as_bytes()).is_err() {
+                if input.write_all(newest.as_bytes()).is_err() {
                     break;
                 }
             }
         });
         let window = Self { process, pictures, writer };
-        window.show(title, drawing);
+        window.show(title, snapshot);
         let mut answer = [0];
         if output.read_exact(&mut answer).is_err() || answer != [OPENED] {
             window.close();
@@ -65,9 +50,9 @@ impl Window {
         Ok(window)
     }
 
-    pub fn show(&self, title: String, drawing: Drawing) {
+    pub fn show(&self, title: &str, snapshot: &str) {
         // A window that was just closed needs no picture.
-        _ = self.pictures.send(Message { title, drawing });
+        _ = self.pictures.send(format!("{title}\t{snapshot}\n"));
     }
 
     pub fn is_closed(&mut self) -> bool {
@@ -86,51 +71,79 @@ impl Window {
     }
 }
 
-/// Shows the pictures that come on standard input, until the person closes the window.
+/// A figure in the window's own process, which lays it out for whatever size the window has.
+struct Shown {
+    graphics: Graphics,
+    figure: Handle,
+}
+
+impl Shown {
+    fn of(snapshot: &str) -> io::Result<Self> {
+        let mut graphics = Graphics::default();
+        let figure = graphics.restore(snapshot.as_bytes()).ok_or(io::ErrorKind::InvalidData)?;
+        Ok(Self { graphics, figure })
+    }
+
+    fn size(&self) -> [f64; 2] {
+        self.graphics[self.figure].size()
+    }
+
+    /// The screen's pixels to each of the figure's.
+    fn zoom(&self) -> f64 {
+        (1600.0 / self.size()[0]).min(900.0 / self.size()[1]).min(1.25)
+    }
+
+    fn open(&self, title: &str) -> io::Result<minifb::Window> {
+        let [width, height] = self.size().map(|side| (side * self.zoom()).ceil() as usize);
+        let options =
+            minifb::WindowOptions { resize: true, scale_mode: minifb::ScaleMode::UpperLeft, ..Default::default() };
+        let mut window = minifb::Window::new(title, width, height, options).map_err(io::Error::other)?;
+        window.set_target_fps(30);
+        Ok(window)
+    }
+
+    fn pixels(&self, width: usize, height: usize) -> io::Result<Vec<u32>> {
+        let size = [width, height].map(|side| (side as f64 / self.zoom()).max(40.0));
+        let picture = Drawing::new(&Scene::new(&self.graphics, self.figure, size))
+            .pixels(PIXELS_PER_INCH * self.zoom())
+            .map_err(|error| io::Error::other(error.to_string()))?;
+        let pixel = |index: usize| {
+            let found = picture.get_pixel_checked((index % width) as u32, (index / width) as u32);
+            let [red, green, blue] = found.map_or([u8::MAX; 3], |pixel| pixel.0);
+            u32::from_be_bytes([0, red, green, blue])
+        };
+        Ok((0..width * height).map(pixel).collect())
+    }
+}
+
+/// Shows the figures that come on standard input, until the person closes the window.
 pub fn run_window_process() -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
-    thread::spawn(move || {
-        let lines = io::stdin().lock().lines().map_while(Result::ok);
-        lines.filter_map(|line| Message::from_line(&line)).try_for_each(|message| sender.send(message))
-    });
-    let parse = |message: &Message| message.drawing.tree().map_err(|error| io::Error::other(error.to_string()));
-    let first = messages.recv().map_err(io::Error::other)?;
-    let mut tree = parse(&first)?;
-    let natural = |tree: &resvg::usvg::Tree| (f64::from(tree.size().width()), f64::from(tree.size().height()));
-    let zoom = (1600.0 / natural(&tree).0).min(900.0 / natural(&tree).1).min(1.25);
-    let (width, height) = ((natural(&tree).0 * zoom) as usize, (natural(&tree).1 * zoom) as usize);
-    let options =
-        minifb::WindowOptions { resize: true, scale_mode: minifb::ScaleMode::UpperLeft, ..Default::default() };
-    let mut window = minifb::Window::new(&first.title, width, height, options).map_err(io::Error::other)?;
-    window.set_target_fps(30);
+    thread::spawn(move || io::stdin().lock().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    let read = |message: String| {
+        let (title, snapshot) = message.split_once('\t').ok_or(io::ErrorKind::InvalidData)?;
+        io::Result::Ok((title.to_owned(), Shown::of(snapshot)?))
+    };
+    let (title, mut shown) = read(messages.recv().map_err(io::Error::other)?)?;
+    let mut window = shown.open(&title)?;
     io::stdout().write_all(&[OPENED])?;
     io::stdout().flush()?;
 
     let (mut buffer, mut painted_size) = (Vec::new(), None);
     while window.is_open() && !window.is_key_down(minifb::Key::Escape) {
-        if let Some(newest) = messages.try_iter().last() {
-            window.set_title(&newest.title);
-            (tree, painted_size) = (parse(&newest)?, None);
+        if let Some((title, newest)) = messages.try_iter().last().map(read).transpose()? {
+            // A program cannot resize a window of minifb's.
+            if newest.size() != shown.size() {
+                window = newest.open(&title)?;
+            }
+            window.set_title(&title);
+            (shown, painted_size) = (newest, None);
         }
         let (width, height) = (window.get_size().0.max(1), window.get_size().1.max(1));
         if painted_size.replace((width, height)) != Some((width, height)) {
-            let scale = (width as f64 / natural(&tree).0).min(height as f64 / natural(&tree).1);
-            let pixels = rasterize(&tree, scale).map_err(|error| io::Error::other(error.to_string()))?;
-            buffer = centered(&pixels, width, height);
+            buffer = shown.pixels(width, height)?;
         }
         window.update_with_buffer(&buffer, width, height).map_err(io::Error::other)?;
     }
     Ok(())
-}
-
-/// The pixels of a window with the picture in its middle, on the colour of the picture's corner.
-fn centered(picture: &image::RgbImage, width: usize, height: usize) -> Vec<u32> {
-    let margin = |outer: usize, inner: u32| (outer as u32).saturating_sub(inner) / 2;
-    let (left, top) = (margin(width, picture.width()), margin(height, picture.height()));
-    let pixel = |index: usize| {
-        let (x, y) = (((index % width) as u32).wrapping_sub(left), ((index / width) as u32).wrapping_sub(top));
-        let [red, green, blue] = picture.get_pixel_checked(x, y).unwrap_or(picture.get_pixel(0, 0)).0;
-        u32::from_be_bytes([0, red, green, blue])
-    };
-    (0..width * height).map(pixel).collect()
 }

@@ -2,13 +2,11 @@
 
 use super::marker::Marker;
 use super::painter::{Painter, Palette, sample};
-use super::{Picture, Point, Rect, Shape, Stroke, plots};
+use super::{Picture, Point, Rect, Shape, Stroke, plots, thinning};
 use crate::plot::color::Color;
 use crate::plot::contour::{self, Mesh};
 use crate::plot::model::{Grid, Kind, Object, short_number};
 
-/// A surface with more rows or columns than this is drawn from evenly chosen ones.
-const MAX_MESH_SIDE: usize = 400;
 /// Interpolated shading cuts faces into about this many tiles in all.
 const SHADING_TILES: usize = 40_000;
 
@@ -152,11 +150,7 @@ fn patch(painter: &mut Painter, plot: &Object) {
 }
 
 fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
-    let chosen = |count: usize| {
-        let kept = count.min(MAX_MESH_SIDE);
-        Vec::from_iter((0..kept).map(|k| k * (count - 1) / (kept - 1).max(1)))
-    };
-    let (rows, cols, mut finish) = (chosen(mesh.z.rows), chosen(mesh.z.cols), Finish::of(plot));
+    let ([rows, cols], mut finish) = (thinning::chosen_lines(mesh.z.rows, mesh.z.cols), Finish::of(plot));
     // Edges thin out as the faces shrink, so that a fine surface shows its colours and not a black net.
     let face_size = painter.frame.area.width() * 0.7 / rows.len().max(cols.len()) as f64;
     if !plot.is_set("linewidth") {
@@ -178,7 +172,8 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
         _ if cuts.is_some_and(|cuts| cuts > 1) => &[[0, 1], [1, 2], [2, 3], [3, 0]],
         _ => &[],
     };
-    for (row, col) in rows.windows(2).flat_map(|row| cols.windows(2).map(move |col| (row, col))) {
+    let is_by_node = (data.rows, data.cols) == (mesh.z.rows, mesh.z.cols) && data.values != mesh.z.values;
+    for [row, col] in thinning::faces(&rows, &cols, &[mesh.z, &data][..1 + usize::from(is_by_node)]) {
         let nodes = [(row[0], col[0]), (row[0], col[1]), (row[1], col[1]), (row[1], col[0])];
         let (corners, samples) =
             (nodes.map(|(row, col)| mesh.node(row, col)), nodes.map(|(row, col)| color_at(row, col)));
@@ -191,7 +186,7 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
         sides.iter().for_each(|side| painter.line(side.map(|corner| corners[corner]), edge));
     }
     if let Some(marker) = Marker::of(plot, plot.color("edgecolor").or(painter.palette.colors.first().copied())) {
-        let nodes = rows.iter().flat_map(|&row| cols.iter().map(move |&col| mesh.node(row, col)));
+        let nodes = (0..mesh.z.rows).flat_map(|row| (0..mesh.z.cols).map(move |col| mesh.node(row, col)));
         painter.markers(&nodes.collect::<Vec<_>>(), |_, _| Some(marker));
     }
 }

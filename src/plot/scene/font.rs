@@ -22,6 +22,10 @@ fn face(run: &Run) -> &'static Face<'static> {
     &FACES[usize::from(run.is_bold) + 2 * usize::from(run.is_italic)]
 }
 
+pub fn lacks(character: char) -> bool {
+    FACES[0].glyph_index(character).is_none()
+}
+
 /// The characters of a run that the embedded typeface lacks.
 pub fn missing(run: &Run) -> impl Iterator<Item = char> {
     run.text.chars().filter(|&character| face(run).glyph_index(character).is_none())

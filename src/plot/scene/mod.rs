@@ -16,6 +16,7 @@ mod plots;
 mod shape;
 mod tex;
 mod text;
+mod thinning;
 
 pub use shape::{Anchor, Picture, Point, Rect, Run, Shape, Stroke, TextLine};
 
