@@ -95,6 +95,21 @@ fn the_legend_keeps_clear_of_the_data() {
 }
 
 #[test]
+fn the_labels_of_thin_slices_keep_apart() {
+    let scene = scene("pie([3 1 2 0.2 0.1], {'a', 'b', 'c', 'delta', 'epsilon'})");
+    assert!(!bounds_of(&scene, "delta").overlaps(bounds_of(&scene, "epsilon")));
+}
+
+#[test]
+fn tiles_overlap_on_paper() {
+    let mut scene = scene("pcolor(magic(3)); shading flat");
+    scene.overlap_tiles();
+    let tiles: Vec<Rect> =
+        scene.shapes.iter().filter(|shape| matches!(shape, Shape::Tile { .. })).map(Shape::bounds).collect();
+    assert!(tiles.len() == 4 && tiles.iter().all(|tile| tile.grown(-0.4).overlaps(tiles[0].grown(-0.4))));
+}
+
+#[test]
 fn the_nearer_face_is_drawn_last() {
     let last_fill =
         |azimuth: u32| {
@@ -174,7 +189,7 @@ fn postscript_keeps_lines_as_lines_unless_something_is_translucent() {
     let lines = postscript("plot(1:3, 'r'); legend('a'); grid on").unwrap();
     assert!(lines.starts_with("%!PS-Adobe-3.0 EPSF-3.0") && lines.contains("%%BoundingBox: 0 0 420 315\n"));
     assert!(lines.contains("1.000 0.000 0.000 rgb") && !lines.contains("/ImageType"));
-    assert!(postscript("fill([0 1 1], [0 0 1], 'r', 'FaceAlpha', 0.5)").unwrap().contains("/Width 280 /Height 210"));
+    assert!(postscript("fill([0 1 1], [0 0 1], 'r', 'FaceAlpha', 0.5)").unwrap().contains("/Width 1750 /Height 1313"));
 }
 
 #[test]

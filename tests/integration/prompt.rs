@@ -16,9 +16,14 @@ struct Terminal(PtySession);
 
 impl Terminal {
     fn open(folder: &Path) -> Self {
+        Self::open_as(folder, "xterm", "none")
+    }
+
+    fn open_as(folder: &Path, term: &str, figures: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
         command.current_dir(folder).env("MINI_OCTAVE_HISTORY", folder.join("history"));
-        command.envs([("TERM", "xterm"), ("NO_COLOR", "1"), ("MINI_OCTAVE_FIGURES", "none")]);
+        command.envs([("TERM", term), ("NO_COLOR", "1"), ("MINI_OCTAVE_FIGURES", figures)]);
+        command.envs(["DISPLAY", "TERM_PROGRAM", "LC_TERMINAL", "KONSOLE_VERSION"].map(|name| (name, "")));
         let mut terminal = Self(spawn_command(command, Some(PATIENCE_MS)).unwrap());
         terminal.wait_for(READING);
         terminal
@@ -169,4 +174,38 @@ fn keyboard_opens_a_prompt_in_the_function() {
         terminal.check("dbquit", "");
         terminal.check("disp ([x, r, isdebugmode()])", "0   11    0");
     });
+}
+
+#[test]
+fn a_figure_appears_as_the_terminal_can_show_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for (term, answer, expected) in [
+        ("xterm-kitty", "", "\x1b_Ga=T,f=100"),
+        ("xterm", "\x1b[?62;4;22c", "\x1bPq"),
+        ("tmux", "\x1b[?1;2c", "written to figures/figure-1.png"),
+    ] {
+        let mut terminal = Terminal::open_as(folder.path(), term, "auto");
+        terminal.press("plot (1:3)\r");
+        if !answer.is_empty() {
+            terminal.wait_for("\x1b[c");
+            terminal.press(answer);
+        }
+        terminal.wait_for(expected);
+        terminal.wait_for(READING);
+        terminal.check("6 * 7", "ans = 42");
+        terminal.leave();
+    }
+}
+
+#[test]
+fn keys_typed_ahead_of_a_figure_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open_as(folder.path(), "xterm", "auto");
+    terminal.press("disp (6 * 7); fflush (stdout); while ~isfile ('go'), pause (0.01); end; plot (1:3)\r");
+    terminal.wait_for("42\r\n");
+    terminal.press("cos (0)");
+    fs::write(folder.path().join("go"), "").unwrap();
+    terminal.wait_for(READING);
+    terminal.check("", "ans = 1");
+    terminal.leave();
 }

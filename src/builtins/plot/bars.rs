@@ -96,11 +96,14 @@ builtins!(
             options.iter().find(|option| option.is_arithmetic()).map(Value::to_real).transpose()?.unwrap_or_default();
         let (total, graphics) = (sizes.iter().sum::<f64>().max(1.0), graphics(cx));
         let canvas = call.canvas(graphics);
-        let (mut parts, mut start) = (Vec::new(), FRAC_PI_2);
+        let (mut parts, mut start, mut is_raised) = (Vec::new(), FRAC_PI_2, false);
         for (k, share) in sizes.iter().map(|size| size / total).enumerate() {
             let label = labels.get(k).cloned().unwrap_or_else(|| format!("{:.0}%", 100.0 * share));
             let offset = if explode.get(k).is_some_and(|&flag| flag != 0.0) { 0.1 } else { 0.0 };
-            parts.extend(add_slice(graphics, canvas.axes, [start, share * TAU], offset, label));
+            // The labels of thin neighbours take turns to stand further out.
+            is_raised = !is_raised && k > 0 && share + sizes[k - 1] / total < 0.08;
+            let lift = if is_raised { 0.12 } else { 0.0 };
+            parts.extend(add_slice(graphics, canvas.axes, [start, share * TAU], [offset, lift], label));
             start += share * TAU;
         }
         let (across, up) = (Prop::from([-1.5, 1.5]), Prop::from([-1.3, 1.3]));
@@ -171,7 +174,7 @@ fn add_slice(
     graphics: &mut Graphics,
     axes: Handle,
     [start, sweep]: [f64; 2],
-    offset: f64,
+    [offset, lift]: [f64; 2],
     label: String,
 ) -> [Handle; 2] {
     let (sin, cos) = (start + sweep / 2.0).sin_cos();
@@ -191,7 +194,7 @@ fn add_slice(
     let side = |part: f64, words: [&'static str; 3]| words[usize::from(part > -0.3) + usize::from(part > 0.3)];
     let object = graphics
         .edit(text)
-        .put("position", [cos, sin, 0.0].map(|part| part * (1.06 + offset)))
+        .put("position", [cos, sin, 0.0].map(|part| part * (1.06 + offset + lift)))
         .put("string", Prop::Text(label));
     object
         .put("horizontalalignment", side(cos, ["right", "center", "left"]))

@@ -108,31 +108,6 @@ builtins!(
         relabel(cx, axes, &cx.name[..1], |cx, tick| cx.call_named("sprintf", &[template.clone(), tick.into()]))
     }
 
-    /// `datetick (axis)`, `datetick (axis, format)`, `datetick (h, ...)`
-    ///
-    /// Labels the present ticks as dates, in a format of `datestr`. The limits and ticks stay where they are.
-    ///
-    /// >> plot (datenum (2020, 1, 1:9), 1:9); datetick ("x", "dd mmm");
-    fn datetick(cx: &mut Context, args: &[Value]) -> Result<()> {
-        let mut args = args;
-        let axes = take_axes(cx, &mut args);
-        let (mut letter, mut format) = ("x".to_owned(), None);
-        for arg in args {
-            match word(arg).as_deref() {
-                Some(axis @ ("x" | "y" | "z")) => letter = axis.to_owned(),
-                Some("keeplimits" | "keepticks") => {}
-                _ => format = Some(arg.clone()),
-            }
-        }
-        let days = graphics(cx).ruler(axes, "xyz".find(&letter).unwrap_or(0)).span();
-        let suited = [(2.0, "HH:MM"), (300.0, "mm/dd"), (2500.0, "mmm yyyy")]
-            .iter()
-            .find(|form| days < form.0)
-            .map_or("yyyy", |form| form.1);
-        let format = format.unwrap_or_else(|| suited.into());
-        relabel(cx, axes, &letter, |cx, tick| cx.call_named("datestr", &[tick.into(), format.clone()]))
-    }
-
     /// `daspect (ratios)`, `pbaspect (ratios)`, `daspect auto`, `daspect (h, ...)`, `ratios = daspect ()`
     ///
     /// Sets or reads how many data units along x, y and z are equally long, or the proportions of the box.
@@ -259,7 +234,7 @@ fn automatic_property(cx: &mut Context, name: &str, args: &[Value]) -> Result<Op
     Ok(None)
 }
 
-fn relabel(
+pub fn relabel(
     cx: &mut Context,
     axes: Handle,
     letter: &str,

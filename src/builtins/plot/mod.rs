@@ -7,6 +7,7 @@ mod call;
 mod colors;
 mod contours;
 mod convert;
+mod dates;
 mod figures;
 mod functions;
 mod handles;
@@ -33,6 +34,7 @@ pub const TABLES: &[&[Builtin]] = &[
     bars::BUILTINS,
     colors::BUILTINS,
     contours::BUILTINS,
+    dates::BUILTINS,
     figures::BUILTINS,
     functions::BUILTINS,
     handles::BUILTINS,

@@ -153,7 +153,7 @@ impl Job {
             return Ok(Some(Array::generate(Shape::new(&[rows, cols, 3]), sample)?.into()));
         }
         let (path, format) = self.destination(caller)?;
-        let bytes = figures_to_show(cx)?.draw(figure, size).encode(format, resolution).map_err(with_caller)?;
+        let bytes = figures_to_show(cx)?.encode(figure, size, format, resolution).map_err(with_caller)?;
         write_file(cx, &path, &bytes)?;
         Ok(None)
     }
@@ -166,7 +166,8 @@ impl Job {
             return Err(err!("{caller}: unknown device {device}")
                 .with_hint("the formats are png, jpg, svg, pdf, eps, tiff, bmp and gif"));
         };
-        let has_extension = extension.as_ref().is_some_and(|extension| extension.chars().all(|c| c.is_ascii_alphabetic()));
+        let has_extension =
+            extension.as_ref().is_some_and(|extension| extension.chars().all(|c| c.is_ascii_alphabetic()));
         let added = if device.starts_with("ps") { "ps" } else { format.extension() };
         Ok((if has_extension { file.clone() } else { format!("{file}.{added}") }, format))
     }

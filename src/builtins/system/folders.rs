@@ -106,23 +106,34 @@ builtins!(
 
     /// `ls`, `ls pattern ...`, `names = ls (...)`
     ///
-    /// Lists the names in folders, or those that match patterns, but for hidden ones.
+    /// Lists the names in folders, or those that match patterns, but for hidden ones. With options such as `-l`,
+    /// the system's own `ls` does it.
     ///
     /// >> csvwrite ("a.csv", 1); disp (ls ("*.csv"))
     /// a.csv
     fn ls(cx: &mut Context, patterns: &[Value]) -> Result<Option<Value>> {
-        let mut names = Vec::new();
-        for pattern in if patterns.is_empty() {
-            vec![vec![".".to_owned()]]
-        } else {
-            patterns.iter().map(strings).collect::<Result<_>>()?
+        let mut patterns = patterns.iter().map(strings).collect::<Result<Vec<_>>>()?.concat();
+        let options: Vec<String> = patterns.extract_if(.., |word| word.starts_with('-')).collect();
+        if patterns.is_empty() {
+            patterns.push(".".to_owned());
         }
-        .concat()
-        {
+        let (mut names, mut places) = (Vec::new(), Vec::new());
+        for pattern in patterns {
+            places.extend(matching(&pattern));
             if matching(&pattern).is_empty() {
                 bail!("ls: cannot access '{pattern}': No such file or directory");
             }
             names.extend(entries(&pattern, false).into_iter().map(|entry| entry.1));
+        }
+        if !options.is_empty() {
+            let listing = std::process::Command::new("ls").args(options).arg("--").args(places).output();
+            let listing = listing.map_err(|error| err!("ls: options need the system's ls: {}", describe(&error)))?;
+            if !listing.status.success() {
+                bail!("{}", String::from_utf8_lossy(&listing.stderr).trim_end());
+            } else if cx.nargout == 0 {
+                return cx.print(listing.stdout).map(|()| None);
+            }
+            names = String::from_utf8_lossy(&listing.stdout).lines().map(str::to_owned).collect();
         }
         if cx.nargout > 0 { Value::text_rows(&names).map(Some) } else { print_names(cx, names).map(|()| None) }
     }

@@ -12,13 +12,14 @@ pub const MATRIX: u32 = 14;
 pub const COMPRESSED: u32 = 15;
 pub const UTF8: u32 = 16;
 pub const UTF16: u32 = 17;
+pub const UTF32: u32 = 18;
 
 /// The types of data element that hold numbers.
 #[rustfmt::skip]
 pub const DATA_TYPES: [(u32, Class); 13] = [
     (1, Class::Int8), (2, Class::Uint8), (3, Class::Int16), (4, Class::Uint16), (5, Class::Int32), (6, Class::Uint32),
     (7, Class::Single), (9, Class::Double), (12, Class::Int64), (13, Class::Uint64), (UTF8, Class::Uint8),
-    (UTF16, Class::Uint16), (18, Class::Uint32),
+    (UTF16, Class::Uint16), (UTF32, Class::Uint32),
 ];
 
 /// The codes of arrays' classes.
@@ -213,6 +214,10 @@ impl Reader<'_> {
             }
             Value::Uint8(bytes) if kind == UTF8 && shape.is_row() && !bytes.is_ascii() => {
                 return Ok(Value::text(bytes.to_vec()));
+            }
+            Value::Uint32(codes) if shape.is_row() && codes.len() == shape.numel() => {
+                let character = |&code: &u32| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+                return Ok(Value::text(String::from_iter(codes.iter().map(character))));
             }
             Value::Uint8(bytes) if kind == UTF8 => String::from_utf8_lossy(bytes).encode_utf16().collect(),
             _ => codes.to_array::<u16>()?.to_vec(),

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::Variable;
 use super::mat5_read::{
     CELL, CHAR, COMPLEX_FLAG, COMPRESSED, DATA_TYPES, FIRST_NUMERIC, GLOBAL_FLAG, LOGICAL_FLAG, MATRIX, NUMERIC,
-    SPARSE, STRUCT, UTF8, UTF16,
+    SPARSE, STRUCT, UTF8, UTF16, UTF32,
 };
 use crate::error::{Result, err};
 use crate::formats::raw::{self, Endian};
@@ -74,15 +74,17 @@ fn put_numbers(out: &mut Vec<u8>, value: &Value) -> Result<()> {
     Ok(())
 }
 
-/// A row of text beyond ASCII as UTF-16, which is how MATLAB counts its characters.
-fn wide_text(value: &Value) -> Option<Vec<u16>> {
-    let bytes = value.as_bytes().filter(|bytes| !bytes.is_ascii() && value.shape().is_row())?;
-    Some(str::from_utf8(bytes).ok()?.encode_utf16().collect())
+/// A row of text beyond ASCII with one code for each character, as SciPy needs: their count, type and bytes.
+fn wide_text(value: &Value) -> Option<(usize, u32, Vec<u8>)> {
+    let text = str::from_utf8(value.as_bytes().filter(|bytes| !bytes.is_ascii() && value.shape().is_row())?).ok()?;
+    let (kind, width) = if text.chars().all(|c| c.len_utf16() == 1) { (UTF16, 2) } else { (UTF32, 4) };
+    let bytes = text.chars().flat_map(|c| u32::from(c).to_le_bytes().into_iter().take(width));
+    Some((text.chars().count(), kind, bytes.collect()))
 }
 
 fn put_array(out: &mut Vec<u8>, name: &str, value: &Value, mut flags: u32) -> Result<()> {
     check_interrupt()?;
-    let (class, units) = (value.class(), wide_text(value));
+    let (class, wide) = (value.class(), wide_text(value));
     let stored = if class == Class::Logical { Class::Uint8 } else { class };
     let (code, capacity) = match value {
         Value::Cell(_) => (CELL, 0),
@@ -100,14 +102,10 @@ fn put_array(out: &mut Vec<u8>, name: &str, value: &Value, mut flags: u32) -> Re
         | if class == Class::Logical { LOGICAL_FLAG } else { 0 };
     tagged(out, MATRIX, |out| {
         put_counts(out, Class::Uint32, &[flags as usize, capacity])?;
-        put_counts(
-            out,
-            Class::Int32,
-            &units.as_ref().map_or_else(|| value.shape(), |units| Shape::matrix(1, units.len())),
-        )?;
+        put_counts(out, Class::Int32, &wide.as_ref().map_or_else(|| value.shape(), |wide| Shape::matrix(1, wide.0)))?;
         put_bytes(out, data_type(Class::Int8), name.bytes())?;
-        match units {
-            Some(units) => put_bytes(out, UTF16, units.into_iter().flat_map(u16::to_le_bytes)),
+        match wide {
+            Some((_, kind, bytes)) => put_bytes(out, kind, bytes),
             None => descend(|| put_body(out, value)),
         }
     })

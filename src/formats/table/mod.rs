@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 pub use cell::{Cell, Separator};
 pub use layout::all_lines;
 
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail, err};
 use crate::limits::{check_interrupt, try_reserve};
 use crate::value::{Array, C64, Shape, Value};
 use layout::Line;
@@ -78,15 +78,16 @@ pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
         check_interrupt()?;
         reader.read_row(row, line, &separator)?;
     }
+    let header: Vec<&str> = lines.take(header_count).map(|line| line.text).collect();
+    reader.keep_named_columns(&header.last().map(|names| separator.cells(names)).unwrap_or_default())?;
     reader.check_widths()?;
     reader.settle_commas(body, &separator)?;
     let texts = std::mem::take(&mut reader.texts);
-    Ok(Table {
-        numbers: reader.finish()?,
-        separator,
-        header: lines.take(header_count).map(|line| line.text).collect(),
-        texts,
-    })
+    Ok(Table { numbers: reader.finish()?, separator, header, texts })
+}
+
+fn empty_cell(line: usize, col: usize) -> Error {
+    err!("line {line}: column {col} is empty; readmatrix reads such cells as NaN")
 }
 
 #[derive(Default)]
@@ -133,13 +134,34 @@ impl<'a> Reader<'a> {
         outcome
     }
 
+    fn widen(&mut self, cols: usize) -> Result<()> {
+        let (more, fill) = ((cols - self.columns.len()).saturating_mul(self.rows), self.fill());
+        try_reserve(&mut self.values, more)?;
+        self.values.resize(cols * self.rows, fill);
+        self.columns.resize(cols, (false, None));
+        Ok(())
+    }
+
+    /// A column with a name and no values is missing data. Without a name it would be only spacing.
+    fn keep_named_columns(&mut self, names: &[&str]) -> Result<()> {
+        let first_line = self.widths.values().map(|&(_, line)| line).min();
+        let Some(line) = first_line.filter(|_| self.widths.keys().all(|&(count, _)| count == names.len())) else {
+            return Ok(());
+        };
+        for col in (0..names.len()).filter(|&col| !names[col].is_empty()) {
+            match self.columns.get(col) {
+                Some((true, _)) => {}
+                _ if self.gaps == Gaps::Refuse => return Err(empty_cell(line, col + 1)),
+                _ => self.widen(self.columns.len().max(col + 1))?,
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     fn read_cell(&mut self, text: &'a str, [row, col]: [usize; 2], line: usize) -> Result<()> {
         if col >= self.columns.len() {
-            let (more, fill) = ((col + 1 - self.columns.len()).saturating_mul(self.rows), self.fill());
-            try_reserve(&mut self.values, more)?;
-            self.values.resize((col + 1) * self.rows, fill);
-            self.columns.resize(col + 1, (false, None));
+            self.widen(col + 1)?;
         }
         let place = row + col * self.rows;
         self.columns[col].0 = true;
@@ -209,7 +231,7 @@ impl<'a> Reader<'a> {
             .zip(1..)
             .filter_map(|(&(has_numbers, hole), col)| Some((hole.filter(|_| has_numbers)?, col)));
         match holes.min().filter(|_| is_strict) {
-            Some((line, col)) => bail!("line {line}: column {col} is empty; readmatrix reads such cells as NaN"),
+            Some((line, col)) => Err(empty_cell(line, col)),
             None => Ok(()),
         }
     }

@@ -59,11 +59,12 @@ impl Graphics {
             }
             let mut object = Object::new(kind, parent);
             for (name, json) in entry["props"].as_object()? {
+                // A value that `set` would refuse gives way to the initial one.
                 let prop = match kind.spec(name).filter(|spec| spec.kind != Type::ReadOnly) {
-                    Some(spec) => spec.accept(from_json(json)?).ok()?,
-                    None => from_json(json)?,
+                    Some(spec) => spec.accept(from_json(json)?).ok(),
+                    None => Some(from_json(json)?),
                 };
-                object.props.insert(name.clone().into(), prop);
+                object.props.extend(prop.map(|prop| (name.clone().into(), prop)));
             }
             for link in entry["links"].as_array()? {
                 object.links.push((link[0].as_str()?.to_owned().into(), handle_of(&link[1])?));

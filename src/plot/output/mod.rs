@@ -103,21 +103,34 @@ impl Figures {
         self.options = options;
     }
 
-    /// Settles `Auto` on first use, since finding out talks to the terminal.
+    /// `Auto` is settled by the first place that a person can see. The terminal cannot always be asked at once.
     fn mode(&mut self) -> FigureMode {
         if self.options.mode == FigureMode::Auto {
             self.options.mode = match () {
                 () if terminal::has_graphics() => FigureMode::Terminal,
                 () if has_person_and_display() => FigureMode::Window,
-                () => FigureMode::Files,
+                () => return FigureMode::Files,
             };
         }
         self.options.mode
     }
 
+    /// The bytes of a file that shows a figure at a size in pixels.
+    pub fn encode(&mut self, figure: Handle, size: [f64; 2], format: Format, dots_per_inch: f64) -> Result<Vec<u8>> {
+        let mut scene = Scene::new(&self.graphics, figure, size);
+        if matches!(format, Format::Pdf | Format::PostScript) {
+            scene.overlap_tiles();
+        }
+        self.drawing_of(&scene).encode(format, dots_per_inch)
+    }
+
     /// Draws a figure at a size in pixels.
     pub fn draw(&mut self, figure: Handle, size: [f64; 2]) -> Drawing {
-        let drawing = Drawing::new(&Scene::new(&self.graphics, figure, size));
+        self.drawing_of(&Scene::new(&self.graphics, figure, size))
+    }
+
+    fn drawing_of(&mut self, scene: &Scene) -> Drawing {
+        let drawing = Drawing::new(scene);
         self.ask_for_font(|| drawing.undrawable());
         drawing
     }
@@ -155,11 +168,10 @@ impl Figures {
     /// Shows a frame of an animation. Only a window does that, and no faster than it can be seen.
     pub fn show_frame(&mut self) {
         let start = Instant::now();
-        if self.graphics.current_figure().is_some()
-            && self.mode() == FigureMode::Window
-            && self.next_frame <= Some(start)
-        {
-            self.show_changed();
+        if self.graphics.current_figure().is_some() && self.next_frame <= Some(start) {
+            if self.mode() == FigureMode::Window {
+                self.show_changed();
+            }
             let earliest = start.checked_sub(FRAME_TIME * FRAME_BURST).unwrap_or(start);
             let due = self.next_frame.map_or(earliest, |due| due.max(earliest));
             self.next_frame = Some(due + FRAME_TIME.max(2 * start.elapsed()));
@@ -201,7 +213,7 @@ impl Figures {
         let size = self.graphics[figure].size();
         let shown = match self.mode() {
             FigureMode::Window => return self.show_in_window(figure),
-            FigureMode::Terminal if !is_blank => terminal::show(&self.draw(figure, size)),
+            FigureMode::Terminal if !is_blank => terminal::show(&self.draw(figure, size), size),
             FigureMode::Files if !is_blank => self.write_file(figure, size),
             _ => Ok(()),
         };
@@ -232,7 +244,7 @@ impl Figures {
     }
 
     fn write_file(&mut self, figure: Handle, size: [f64; 2]) -> Result<()> {
-        let png = self.draw(figure, size).encode(Format::Pixels(image::ImageFormat::Png), SHOWN_DOTS_PER_INCH)?;
+        let png = self.encode(figure, size, Format::Pixels(image::ImageFormat::Png), SHOWN_DOTS_PER_INCH)?;
         self.file_count += 1;
         *self.files_by_figure.entry(figure).or_default() += 1;
         let folder = self.options.folder.clone().unwrap_or_else(|| "figures".into());

@@ -11,12 +11,13 @@ use crate::error::{Result, err};
 use crate::plot::model::PIXELS_PER_INCH;
 
 const POINTS_PER_PIXEL: f64 = 72.0 / PIXELS_PER_INCH;
+const LEAST_DOTS_PER_INCH: f64 = 300.0;
 /// What lies under a fill this opaque would hardly show, so the fill is painted solid.
 const NEARLY_OPAQUE: f32 = 0.8;
 /// The colour that stands for the clear pixels of an image.
 const CLEAR: [u8; 3] = [255, 254, 253];
 
-/// PostScript has no transparency, so a drawing that depends on it becomes one image at this resolution.
+/// PostScript has no transparency, so a drawing that depends on it becomes one image.
 pub fn render(tree: &Tree, dots_per_inch: f64) -> Result<Vec<u8>> {
     let [width, height] = [tree.size().width(), tree.size().height()].map(|side| f64::from(side) * POINTS_PER_PIXEL);
     let mut out = format!(
@@ -29,7 +30,7 @@ pub fn render(tree: &Tree, dots_per_inch: f64) -> Result<Vec<u8>> {
     );
     let start = out.len();
     if write_group(&mut out, tree.root()).is_none() {
-        let scale = dots_per_inch / PIXELS_PER_INCH;
+        let scale = dots_per_inch.max(LEAST_DOTS_PER_INCH) / PIXELS_PER_INCH;
         let pixels = image::DynamicImage::from(super::drawing::rasterize(tree, scale)?).into_rgba8();
         out.truncate(start);
         _ = writeln!(out, "{0} {0} scale", 1.0 / scale);

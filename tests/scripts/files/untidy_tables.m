@@ -13,3 +13,7 @@ for text = {"a,b\n1,\n,4\n", "name,x\nann,1\nbob,#N/A\n", "1,2\n3\n5,6\n", "n,w\
 end
 show(@(file) readmatrix(file, 'Range', 'B2:C3'), "1,2,3\n4,5,6\n7,8,9\n0,0,0\n");
 show(@csvread, "1;2\n3;4\n");
+% A column that has a name is a column, even with nothing in it.
+show(@readmatrix, "a,b,c\n1,2,\n3,4,\n");
+show(@load, "a,b,c\n1,,2\n3,,4\n");
+show(@readmatrix, "a,b,\n1,2,\n3,4,\n");

@@ -1,0 +1,2 @@
+csvwrite('Scores.txt', [1 2]);
+load scores
