@@ -16,7 +16,8 @@ use crate::value::Values;
 
 /// Reads a file of code in the session's encoding, or in the one that a byte-order mark names.
 pub fn read_source(path: &Path, session: &mut Session) -> Result<Rc<Source>> {
-    let bytes = std::fs::read(path).map_err(|error| err!("cannot read '{}': {error}", path.display()))?;
+    let bytes = std::fs::read(path)
+        .map_err(|error| err!("cannot read '{}': {}", path.display(), crate::formats::describe(&error)))?;
     let (text, encoding, has_faults) = session.encoding.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let source = Source::new(path.display().to_string(), std::path::absolute(path).ok(), text);

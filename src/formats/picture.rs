@@ -41,6 +41,9 @@ fn map_of(palette: &[u8]) -> Result<Value> {
 
 pub fn read(bytes: &[u8]) -> Result<Picture> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(failed)?;
+    if reader.format() == Some(ImageFormat::Jpeg) && jpeg_end(bytes).is_none() {
+        bail!("it ends too early");
+    }
     let (format, image) = (reader.format(), reader.decode().map_err(failed)?);
     let (rows, cols, color) = (image.height() as usize, image.width() as usize, image.color());
     let (channels, colors) = (usize::from(color.channel_count()), if color.has_color() { 3 } else { 1 });
@@ -73,6 +76,19 @@ pub fn read(bytes: &[u8]) -> Result<Picture> {
         map: Value::empty(),
         alpha: split(colors..channels)?,
     })
+}
+
+/// Where a JPEG's closing mark is. The decoder fills in what a file without one lacks, and says nothing.
+fn jpeg_end(bytes: &[u8]) -> Option<usize> {
+    const START_OF_SCAN: u8 = 0xda;
+    // The segments before the scan may hold a thumbnail, with a mark of its own.
+    let mut at = 2;
+    while let [0xff, marker @ ..=0xfe, high, low, ..] = *bytes.get(at..)?
+        && marker != START_OF_SCAN
+    {
+        at += 2 + usize::from(u16::from_be_bytes([high, low]));
+    }
+    memchr::memmem::find(&bytes[at..], b"\xff\xd9").map(|offset| at + offset)
 }
 
 /// The colours of an indexed image: a PNG's own list, or those that a GIF uses.

@@ -25,7 +25,13 @@ pub const FAMILIES: &[(&str, &str)] = &[
     (
         "graphical interfaces and mouse input",
         "uicontrol uimenu uipanel uitable uifigure uibutton uigetfile uiputfile uigetdir uiwait uiresume guidata \
-         gui_mainfcn guide inputdlg questdlg errordlg warndlg helpdlg listdlg msgbox ginput gtext",
+         gui_mainfcn guide inputdlg questdlg errordlg warndlg helpdlg listdlg msgbox ginput gtext waitfor \
+         setappdata getappdata",
+    ),
+    (
+        "specialised plots and video",
+        "boxplot gscatter plotmatrix heatmap pareto lsline refline comet comet3 pie3 meshz ribbon slice isosurface \
+         streamline voronoi semilogxerr semilogyerr loglogerr brighten whitebg rotate copyobj movie VideoWriter VideoReader",
     ),
     ("network access", "urlread urlwrite webread webwrite websave weboptions web ftp tcpclient serial serialport"),
     ("sound devices", "audioplayer audiorecorder audiodevinfo record recordblocking getaudiodata"),

@@ -109,6 +109,23 @@ builtins!(
         Ok(())
     }
 
+    /// `name = graphics_toolkit ()`, `graphics_toolkit (name)`, `names = available_graphics_toolkits ()`
+    ///
+    /// There is one way of drawing, so choosing another warns once and lets the script go on.
+    ///
+    /// >> disp (graphics_toolkit ())
+    /// mini-octave
+    #[names("graphics_toolkit", "available_graphics_toolkits")]
+    fn graphics_toolkit(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        const NAME: &str = "mini-octave";
+        let chosen = args.last().and_then(word);
+        if chosen.as_ref().is_some_and(|name| name != NAME) {
+            warn_undrawn(cx, "graphics_toolkit")?;
+        }
+        let name = if cx.name == "graphics_toolkit" { NAME.into() } else { Array::row(vec![Value::from(NAME)]).into() };
+        Ok((cx.nargout > 0 || chosen.is_none()).then_some(name))
+    }
+
     /// `camlight (...)`, `light (...)`, `lightangle (...)`, `lighting mode`, `material kind`, `camproj kind`,
     /// `rotate3d on`, `zoom on`, `pan on`, `datacursormode on`, `orient kind`
     ///

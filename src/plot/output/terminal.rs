@@ -106,7 +106,8 @@ pub fn show(drawing: &Drawing, size: [f64; 2]) -> Result<()> {
             let [width, height] = [pixels.width(), pixels.height()].map(|side| side as i32);
             let (format, diffusion) = (PixelFormat::RGB888, DiffusionMethod::None);
             let (largest, representative) = (MethodForLargest::Auto, MethodForRep::Pixels);
-            icy_sixel::sixel_string(&pixels, width, height, format, diffusion, largest, representative, Quality::FULL)
+            // The crate panics on `Quality::FULL`.
+            icy_sixel::sixel_string(&pixels, width, height, format, diffusion, largest, representative, Quality::AUTO)
                 .map_err(|error| failed(&error))?
         }
         protocol => {

@@ -11,3 +11,7 @@ disp(hsv2rgb(rgb2hsv([0.2 0.4 0.1; 1 0 0.5])))
 audiowrite('a.wav', [0 0.5; -1 1; 0.1 0.2], 8000);
 [samples, rate] = audioread('a.wav')
 audioread('a.wav', [2 3], 'native')
+imwrite(mod(magic(60), 7) / 7, 'whole.jpg');
+bytes = fileread('whole.jpg');
+f = fopen('cut.jpg', 'w'); fwrite(f, bytes(1:end - 200)); fclose(f);
+try, imread('cut.jpg'); catch failure, disp(failure.message); end
