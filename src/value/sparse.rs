@@ -3,8 +3,9 @@
 //! Putting one entry into compressed columns would move all that follow. So assignments wait in an ordered map,
 //! which subscripts read through, and are merged in one pass when something needs the whole matrix.
 
+use std::any::Any;
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -44,6 +45,9 @@ pub struct Sparse {
     /// What was assigned since, by column and row.
     edits: BTreeMap<(usize, usize), C64>,
     merged: OnceCell<Entries>,
+    /// Whether `\` has met the matrix since it last changed, and the factors that it kept when it did so again.
+    pub was_divided_by: Cell<bool>,
+    pub factors: OnceCell<Rc<dyn Any>>,
 }
 
 /// The elements that are not zero.
@@ -199,7 +203,7 @@ impl Sparse {
         if let Some(merged) = self.merged.take() {
             (self.stored, self.edits) = (merged, BTreeMap::new());
         }
-        (self.rows, self.cols) = (rows, cols);
+        (self.rows, self.cols, self.was_divided_by, self.factors) = (rows, cols, false.into(), OnceCell::new());
         self.edits.extend(edits);
         Ok(())
     }
@@ -208,7 +212,16 @@ impl Sparse {
 impl From<Entries> for Sparse {
     fn from(stored: Entries) -> Self {
         let (rows, cols) = (stored.pattern.rows, stored.pattern.cols);
-        Self { rows, cols, reserved: 0, stored, edits: BTreeMap::new(), merged: OnceCell::new() }
+        Self {
+            rows,
+            cols,
+            reserved: 0,
+            stored,
+            edits: BTreeMap::new(),
+            merged: OnceCell::new(),
+            was_divided_by: false.into(),
+            factors: OnceCell::new(),
+        }
     }
 }
 

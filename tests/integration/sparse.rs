@@ -91,6 +91,7 @@ fn solutions_and_factors_have_small_residuals() {
            S = S{1}; scale = cond (full (S));
            small ((S * (S \\ b) - b) / scale); small (((b' / S) * S - b') / scale); small ((S * (S \\ G) - G) / scale);
            small ((S * inv (S) - I) / scale); small ((det (S) / det (full (S)) - 1) / scale);
+           assert (S \\ b, S \\ b); S(1, 1) += 99; small ((S * (S \\ b) - b) / cond (full (S)));
            assert (nthargout (2, @inv, S) * cond (full (S), 1), 5, 4.001);
          end
          warning ('off', 'all');
@@ -140,9 +141,10 @@ fn few_eigenvalues_are_among_all() {
 #[test]
 fn a_large_matrix_is_never_made_full() {
     let script = "n = 5e4; e = ones (n, 1); A = spdiags ([-e, 4 * e, -e], -1:1, n, n);
-        for f = {@(A) A * A' + 2 * A - A / 3, @(A) A .^ 2 .* (A > 0), @(A) abs (A) ./ sum (A, 2), @(A) [A; A](2:end, :), ...
-                 @(A) A + eye (n), @(A) diag (diag (A)) \\ tril (A), @(A) max (A, 0), @(A) A(n:-1:1, :), @(A) A(A < 0), ...
-                 @(A) blkdiag (A, 1), @(A) reshape (A, [], n / 2), @(A) mean (A), @(A) chol (A), @(A) double (isnan (A))}
+        for f = {@(A) A * A' + 2 * A - A / 3, @(A) A .^ 2 .* (A > 0), @(A) abs (A) ./ sum (A, 2), ...
+                 @(A) [A; A](2:end, :), @(A) A(A < 0), @(A) double (isnan (A)), ...
+                 @(A) A + eye (n), @(A) diag (diag (A)) \\ tril (A), @(A) max (A, 0), @(A) A(n:-1:1, :), ...
+                 @(A) blkdiag (A, 1), @(A) reshape (A, [], n / 2), @(A) mean (A), @(A) chol (A)}
           assert (issparse (f{1} (A)));
         end
         assert (norm (A * (A \\ e) - e) < 1e-9); assert (issymmetric (A) && norm (A, 1) == 6 && trace (A) == 4 * n);

@@ -182,8 +182,7 @@ fn qr(call: &mut Call) -> Result<Values> {
     let (first, r) = if a.numel() <= SMALL || (sides.is_none() && nargout > 1) {
         let ordered = ops::index(a, &[":".into(), order_as(&order, true)?])?.dense()?;
         let args = [ordered, 0.0.into()];
-        let needs_q = nargout > 1;
-        let mut parts = call.cx.call(&"qr".into(), &args[..if is_economy || !needs_q { 2 } else { 1 }], 2)?;
+        let mut parts = call.cx.call(&"qr".into(), &args[..if is_economy || nargout < 2 { 2 } else { 1 }], 2)?;
         let (r, q) = (parts.pop().ok_or_else(invalid_call)?, parts.pop().ok_or_else(invalid_call)?);
         let first = match sides {
             Some(b) => ops::binary(BinaryOp::MatMul, ops::unary(UnaryOp::ConjugateTranspose, q)?, b.dense()?)?,

@@ -5,7 +5,7 @@ use nalgebra::DMatrix;
 use super::operand::{Applied, Functions, dividing, is_function, multiplying};
 use crate::builtins::callback::{Caller, column, formatted};
 use crate::builtins::support::{Number, given, rounded_like};
-use crate::numeric::linalg::{hermitian_eigen, zeros};
+use crate::numeric::linalg::{all_finite, dot, hermitian_eigen, zeros};
 use crate::numeric::sparse::{Iteration, Outcome, Status};
 use crate::runtime::prelude::*;
 
@@ -131,46 +131,37 @@ impl<'a> Problem<'a> {
             _ if name == "pcg" => "the matrix is not positive definite",
             _ => "the method can't continue",
         };
-        let numbers = |step| self.counted(name, step).to_real().map(|numbers| numbers.to_vec());
-        let (tolerance, is_restarted) = (vec![self.tolerance], self.restart < self.b.rows());
-        let (restart, count) = (vec![self.restart as f64], |step: usize| vec![step as f64]);
-        const SHORT: &str = "without converging to the desired tolerance";
-        let (template, numbers) = match (name, status == Status::Converged) {
-            ("pcg", true) => ("pcg converged at iteration %d with relative residual %g\n".into(), vec![count(best)]),
-            ("pcg", false) => (
-                format!("pcg stopped at iteration %d {SHORT} %g because {reason} \nThe iterated returned (number %d) has relative residual %g \n"),
-                vec![count(last + 1), tolerance, count(best)],
-            ),
-            ("gmres", true) if is_restarted => (
-                "gmres (%d) converged at outer iteration %d (inner iteration %d) to a solution with relative residual %g \n".into(),
-                vec![restart, numbers(best)?],
-            ),
-            ("gmres", true) => ("gmres converged at iteration %d to a solution with relative residual %g \n".into(), vec![count(best)]),
-            ("gmres", false) if is_restarted => (
-                format!("gmres (%d) stopped at outer iteration %d (inner iteration %d) {SHORT} %g because {reason} \nThe iterated returned (number %d(%d)) has relative residual %g \n"),
-                vec![restart, numbers(last)?, tolerance, numbers(best)?],
-            ),
-            ("gmres", false) => (
-                format!("gmres stopped at iteration %d {SHORT} %g because {reason} \nThe iterated returned (number %d) has relative residual %g \n"),
-                vec![count(last), tolerance, count(best)],
-            ),
-            (_, true) => (format!("{name} converged at iteration %g to a solution with relative residual %e\n"), vec![numbers(best)?]),
-            (_, false) => {
-                let gap = if matches!(name, "bicg" | "qmr") { ' ' } else { '\n' };
-                (
-                    format!("{name} stopped at iteration %g {SHORT} %e\nbecause {reason}.{gap}The iterate returned (number %g) has relative residual %e\n"),
-                    vec![numbers(last)?, tolerance, numbers(best)?],
-                )
-            }
+        let is_restarted = name == "gmres" && self.restart < self.b.rows();
+        // How a step is named, and how it is referred to afterwards.
+        let named = |step: usize| -> Result<(String, String)> {
+            Ok(match self.counted(name, step).to_real()?[..] {
+                [outer, inner] if is_restarted => {
+                    (format!("outer iteration {outer} (inner iteration {inner})"), format!("{outer}({inner})"))
+                }
+                [count] => (format!("iteration {count}"), count.to_string()),
+                _ => (format!("iteration {step}"), step.to_string()),
+            })
         };
-        formatted(&template, &[numbers.concat(), vec![relative]].concat())
+        let ((best, number), (last, _)) = (named(best)?, named(last + usize::from(name == "pcg"))?);
+        let who = if is_restarted { format!("gmres ({})", self.restart) } else { name.to_owned() };
+        let stopped = format!("{who} stopped at {last} without converging to the desired tolerance");
+        let returned = format!("returned (number {number}) has relative residual");
+        let gap = if matches!(name, "bicg" | "qmr") { ' ' } else { '\n' };
+        let template = match (name, status == Status::Converged) {
+            ("pcg", true) => format!("{who} converged at {best} with relative residual %g\n"),
+            ("gmres", true) => format!("{who} converged at {best} to a solution with relative residual %g \n"),
+            (_, true) => format!("{who} converged at {best} to a solution with relative residual %e\n"),
+            ("pcg" | "gmres", false) => format!("{stopped} %g because {reason} \nThe iterated {returned} %g \n"),
+            (_, false) => format!("{stopped} %e\nbecause {reason}.{gap}The iterate {returned} %e\n"),
+        };
+        formatted(&template, &[self.tolerance, relative][usize::from(status == Status::Converged)..])
     }
 }
 
 /// `r' * inv (M) * r` at the solution.
 fn sum_of_squares<T: Number>(outcome: &Outcome<T>, iteration: &Iteration<T>) -> Result<f64> {
     let r = iteration.b - (iteration.a)(&outcome.x, false)?;
-    Ok(crate::numeric::linalg::dot(r.as_slice(), (iteration.precondition)(&r, false)?.as_slice()).modulus())
+    Ok(dot(r.as_slice(), (iteration.precondition)(&r, false)?.as_slice()).modulus())
 }
 
 /// The least and greatest eigenvalue of the Lanczos matrix behind conjugate gradients.
@@ -184,11 +175,8 @@ fn extreme_eigenvalues(products: &[(f64, f64)]) -> Result<Value> {
                 (next * curvature / (rho * rho), coupling, coupling);
         }
     }
-    let values = if products.is_empty() || !crate::numeric::linalg::all_finite(&lanczos) {
-        vec![f64::NAN]
-    } else {
-        hermitian_eigen(&lanczos, false)?.0
-    };
+    let values =
+        if products.is_empty() || !all_finite(&lanczos) { vec![f64::NAN] } else { hermitian_eigen(&lanczos, false)?.0 };
     Ok(Array::row(vec![values[0], values[values.len() - 1]]).into())
 }
 

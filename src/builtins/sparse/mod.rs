@@ -12,6 +12,7 @@ mod overloads;
 mod random;
 mod rearrange;
 mod reductions;
+mod singular;
 mod spectral;
 
 pub use overloads::overload;
@@ -27,6 +28,7 @@ pub const TABLES: &[&[Builtin]] = &[
     iterative::BUILTINS,
     incomplete::BUILTINS,
     spectral::BUILTINS,
+    singular::BUILTINS,
     orderings::BUILTINS,
 ];
 

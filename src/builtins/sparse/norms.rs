@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::overloads::{Call, one};
-use super::spectral::largest_singular_value;
+use super::singular::largest_singular_value;
 use crate::builtins::support::{Number, with_field};
 use crate::numeric::linalg::euclidean_norm;
 use crate::numeric::sparse::{Factored, adjoint_times_dense, times_dense};

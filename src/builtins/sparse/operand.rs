@@ -8,6 +8,7 @@ use crate::builtins::callback::Caller;
 use crate::builtins::support::Number;
 use crate::numeric::linalg::{Form, product};
 use crate::numeric::sparse::{Csc, Factored, adjoint_times_dense, times_dense};
+use crate::ops;
 use crate::runtime::prelude::*;
 
 pub type Applied<'a, T> = Box<dyn Fn(&DMatrix<T>, bool) -> Result<DMatrix<T>> + 'a>;
@@ -18,7 +19,7 @@ pub fn is_function(x: &Value) -> bool {
 
 /// `x` to `a * x`.
 pub fn multiplying<T: Number>(a: &Value) -> Result<Applied<'_, T>> {
-    if matches!(a, Value::Sparse(_) | Value::Diagonal(_) | Value::Permutation(_)) {
+    if ops::sparse::is_compact(a) {
         let a = a.to_sparse::<T>()?;
         return Ok(Box::new(move |x, adjoint| if adjoint { adjoint_times_dense(&a, x) } else { times_dense(&a, x) }));
     }

@@ -69,7 +69,7 @@ pub fn rearrange(call: &Call) -> Result<Option<Values>> {
     }
     let Some(numbers) = whole_numbers(rest) else { return Ok(None) };
     let (first, is_paired) = (numbers.first().copied(), rest.len() == 1);
-    let is_below = |row: usize, col: usize| (col as i128 - row as i128).cmp(&(first.unwrap_or(0) as i128));
+    let side = |row: usize, col: usize| (col as i128 - row as i128).cmp(&(first.unwrap_or(0) as i128));
     let flipped =
         |dim| moved(x, rows, cols, &|i, j| Some(if dim == 1 { (rows - 1 - i, j) } else { (i, cols - 1 - j) }));
     let shifted = |down: isize, right: isize| {
@@ -78,8 +78,8 @@ pub fn rearrange(call: &Call) -> Result<Option<Values>> {
     };
     Ok(one(match (name, &numbers[..]) {
         ("diag", [] | [_]) if !x.is_empty() => diagonal(x, first.unwrap_or(0))?,
-        ("tril", [] | [_]) => moved(x, rows, cols, &|i, j| is_below(i, j).is_le().then_some((i, j)))?,
-        ("triu", [] | [_]) => moved(x, rows, cols, &|i, j| is_below(i, j).is_ge().then_some((i, j)))?,
+        ("tril", [] | [_]) => moved(x, rows, cols, &|i, j| side(i, j).is_le().then_some((i, j)))?,
+        ("triu", [] | [_]) => moved(x, rows, cols, &|i, j| side(i, j).is_ge().then_some((i, j)))?,
         ("trace", []) if rows == cols => {
             Value::from(x.to_sparse::<C64>()?.triplets().filter(|e| e.0 == e.1).map(|e| e.2).sum::<C64>())
                 .sparsified()?

@@ -1,4 +1,4 @@
-//! A few eigenvalues or singular values.
+//! A few eigenvalues.
 
 use nalgebra::DMatrix;
 
@@ -8,14 +8,14 @@ use super::{identity, option};
 use crate::builtins::callback::Caller;
 use crate::builtins::support::{Number, given, with_field};
 use crate::numeric::linalg::{self, Eigen};
-use crate::numeric::sparse::{Search, Wanted, few_eigenvalues};
+use crate::numeric::sparse::{self, Operator, Search, Wanted, few_eigenvalues};
 use crate::ops;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::Diagonal;
 
 /// Up to this order, finding all the eigenvalues is as quick as finding a few.
-const SMALL_ORDER: usize = 100;
+pub const SMALL_ORDER: usize = 100;
 
 /// `a * v = value * b * v`
 struct Problem<'a> {
@@ -34,7 +34,7 @@ fn flag(options: Option<&Struct>, name: &str, default: bool) -> Result<bool> {
     option(options, name).map_or(Ok(default), Value::is_true)
 }
 
-fn adjoint(a: &Value) -> Result<Value> {
+pub fn adjoint(a: &Value) -> Result<Value> {
     ops::unary(UnaryOp::ConjugateTranspose, a.clone())
 }
 
@@ -59,7 +59,7 @@ impl Problem<'_> {
     fn is_hermitian(&self) -> Result<bool> {
         let a = if is_function(self.a) { flag(self.options, "issym", false)? } else { is_hermitian(self.a)? };
         let is_definite = |b: &Value| -> Result<bool> {
-            Ok(is_hermitian(b)? && with_field!([b], T => crate::numeric::sparse::is_definite(&b.to_sparse::<T>()?))?)
+            Ok(is_hermitian(b)? && with_field!([b], T => sparse::is_definite(&b.to_sparse::<T>()?))?)
         };
         Ok(a && self.b.as_ref().map_or(Ok(true), is_definite)?)
     }
@@ -85,28 +85,12 @@ impl Problem<'_> {
         Ok((picked(&all, &self.wanted.ranking(&all.values, !T::COMPLEX)[..self.count]), vec![true; self.count]))
     }
 
-    /// The inverse of `a - shift * b`, with the shift moved a little if it is an eigenvalue.
-    fn shifted_inverse<T: Number>(&self, shift: &mut C64) -> Result<Applied<'static, T>> {
-        let a = self.a.clone().cast(Class::Double)?.sparsified()?;
-        let b =
-            self.b.clone().map_or_else(|| identity(self.order, self.order), |b| b.cast(Class::Double)?.sparsified())?;
-        for _ in 0..2 {
-            let shifted =
-                ops::binary(BinaryOp::Sub, a.clone(), ops::binary(BinaryOp::Mul, b.clone(), (*shift).into())?)?;
-            if let Some(inverse) = dividing(shifted.to_sparse::<T>()?.map(|x| x)?)? {
-                return Ok(inverse);
-            }
-            *shift -= 1e-9 * one_norm(&a)?.max(1e-100) / one_norm(&b)?;
-        }
-        bail!("eigs: A - sigma*B is singular for every sigma that was tried")
-    }
-
     fn iterate<T: Number>(&self, functions: &Functions, is_hermitian: bool) -> Result<Found> {
         let mut shift = if let Wanted::Nearest(shift) = self.wanted { Some(shift) } else { None };
         let weight = self.b.as_ref().map(multiplying::<T>).transpose()?;
         let main = match &mut shift {
             _ if is_function(self.a) => functions.calling::<T>(self.a)?,
-            Some(shift) => self.shifted_inverse(shift)?,
+            Some(shift) => shifted_inverse(self.a, self.b.as_ref(), shift)?,
             None => multiplying(self.a)?,
         };
         let unweight = match (&self.b, shift) {
@@ -133,9 +117,23 @@ impl Problem<'_> {
     }
 }
 
+/// The inverse of `a - shift * b`, with the shift moved a little if it is an eigenvalue.
+pub fn shifted_inverse<T: Number>(a: &Value, b: Option<&Value>, shift: &mut C64) -> Result<Applied<'static, T>> {
+    let a = a.cast(Class::Double)?.sparsified()?;
+    let b = b.map_or_else(|| identity(a.rows(), a.rows()), |b| b.cast(Class::Double)?.sparsified())?;
+    for _ in 0..2 {
+        let shifted = ops::binary(BinaryOp::Sub, a.clone(), ops::binary(BinaryOp::Mul, b.clone(), (*shift).into())?)?;
+        if let Some(inverse) = dividing(shifted.to_sparse::<T>()?.owned()?)? {
+            return Ok(inverse);
+        }
+        *shift -= 1e-9 * one_norm(&a)?.max(1e-100) / one_norm(&b)?;
+    }
+    bail!("eigs: A - sigma*B is singular for every sigma that was tried")
+}
+
 /// The search for the largest eigenvalues of a Hermitian operator, with the caller's options.
-fn search_for<'a, T: Number>(
-    apply: crate::numeric::sparse::Operator<'a, T>,
+pub fn search_for<'a, T: Number>(
+    apply: Operator<'a, T>,
     order: usize,
     count: usize,
     options: Option<&Struct>,
@@ -190,76 +188,17 @@ fn unfactored(b: &Value, options: Option<&Struct>) -> Result<Value> {
     if whole.shape() == b.shape() { Ok(whole) } else { bail!("eigs: permB vector invalid") }
 }
 
-fn diagonal<T: Element>(values: Vec<T>) -> Value {
+pub fn diagonal<T: Element>(values: Vec<T>) -> Value {
     Diagonal::value(values.len(), values.len(), Array::column(values).into())
 }
 
-fn warn_unconverged(cx: &mut Context, converged: &[bool]) -> Result<()> {
+pub fn warn_unconverged(cx: &mut Context, converged: &[bool]) -> Result<()> {
     let (name, done, count) = (cx.name, converged.iter().filter(|&&flag| flag).count(), converged.len());
     let message = format!("{name}: Only {done} of the {count} requested values converged; raise opts.maxit or opts.p");
     if done < count { cx.warn("Octave:eigs:UnconvergedEigenvalues", &message) } else { Ok(()) }
 }
 
-/// Singular triplets by falling value, and whether each has converged.
-fn singular<T: Number>(
-    a: &Value,
-    count: usize,
-    near: Option<f64>,
-    options: Option<&Struct>,
-) -> Result<(linalg::Svd<T>, Vec<bool>)> {
-    if a.rows() < a.cols() {
-        let (linalg::Svd { u, values, v }, converged) = singular::<T>(&adjoint(a)?, count, near, options)?;
-        return Ok((linalg::Svd { u: v, values, v: u }, converged));
-    }
-    let (n, times) = (a.cols(), multiplying::<T>(a)?);
-    let (all, converged) = if n <= SMALL_ORDER.max(3 * count) && a.numel() <= 1 << 24 {
-        (linalg::svd(a.to_array::<T>()?.matrix(), true)?, vec![true; count])
-    } else {
-        // The right vectors are eigenvectors of `a' * a`. The values come from `a` itself, to keep their digits.
-        let inverse = if near == Some(0.0) && a.rows() == n { dividing(a.to_sparse::<T>()?)? } else { None };
-        let apply: Applied<T> = match (inverse, near) {
-            (Some(inverse), _) => Box::new(move |x, _| inverse(&inverse(x, true)?, false)),
-            (None, Some(near)) => {
-                let gram = ops::binary(BinaryOp::MatMul, adjoint(a)?, a.clone())?;
-                let problem = Problem { a: &gram, b: None, order: n, count, wanted: Wanted::LargestMagnitude, options };
-                problem.shifted_inverse(&mut (near * near).into())?
-            }
-            (None, None) => Box::new(|x, _| times(&times(x, false)?, true)),
-        };
-        // Nearness of squares is not quite that of the values, so there are some to spare.
-        let sought = if near.is_some_and(|near| near > 0.0) { n.min(2 * count) } else { count };
-        let (found, converged) = few_eigenvalues(&search_for(&apply, n, sought, options)?)?;
-        let basis = found.vectors.map(T::from_complex);
-        let mut part = linalg::svd(&times(&basis, false)?, true)?;
-        part.v = linalg::multiply(&basis, &part.v)?;
-        (part, converged)
-    };
-    let mut order: Vec<usize> = (0..all.values.len()).collect();
-    if let Some(near) = near {
-        order.sort_by(|&i, &j| (all.values[i] - near).abs().total_cmp(&(all.values[j] - near).abs()));
-    }
-    order.truncate(count);
-    order.sort_unstable();
-    let columns = |m: &DMatrix<T>| DMatrix::from_fn(m.nrows(), count, |i, j| m[(i, order[j])]);
-    Ok((
-        linalg::Svd { u: columns(&all.u), values: order.iter().map(|&k| all.values[k]).collect(), v: columns(&all.v) },
-        converged,
-    ))
-}
-
-/// The 2-norm of a finite matrix.
-pub fn largest_singular_value(cx: &mut Context, a: &Value) -> Result<f64> {
-    // The error in a value is the square of that in its vector.
-    let options = Struct::scalar([("tol", Value::from(1e-9))]);
-    let (values, converged) =
-        with_field!([a], T => singular::<T>(a, 1, None, Some(&options)).map(|(svd, flags)| (svd.values, flags)))?;
-    if !converged[0] {
-        cx.warn("Octave:norm-estimate", "norm: the 2-norm of this sparse matrix is only an estimate")?;
-    }
-    Ok(values[0])
-}
-
-fn checked_matrix<'a>(name: &str, a: &'a Value) -> Result<&'a Value> {
+pub fn checked_matrix<'a>(name: &str, a: &'a Value) -> Result<&'a Value> {
     if !a.is_arithmetic() || !a.shape().is_matrix() {
         bail!("{name}: A must be a 2-D matrix");
     }
@@ -271,7 +210,7 @@ fn checked_matrix<'a>(name: &str, a: &'a Value) -> Result<&'a Value> {
     Ok(a)
 }
 
-fn count_of(name: &str, count: Option<&Value>, most: usize) -> Result<usize> {
+pub fn count_of(name: &str, count: Option<&Value>, most: usize) -> Result<usize> {
     match count.map(Value::to_f64).transpose()? {
         None => Ok(most.min(6)),
         Some(count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as usize),
@@ -341,46 +280,6 @@ builtins!(
         Ok(match cx.nargout {
             0 | 1 => smallvec::smallvec![Array::column(values).into()],
             _ => smallvec::smallvec![vectors.into(), diagonal(values), usize::from(converged.contains(&false)).into()],
-        })
-    }
-
-    /// `s = svds (A, k, sigma, options)`, `[U, S, V, flag] = svds (...)`
-    ///
-    /// The `k` (6) largest singular values of a large matrix, or those nearest a number `sigma`: 0, or `"smallest"`,
-    /// for the smallest. The options `tol`, `maxit` and `p` are those of `eigs`.
-    ///
-    /// >> disp (svds (sparse ([3 0; 0 -4; 0 0]), 1))
-    /// 4
-    fn svds(
-        cx: &mut Context,
-        a: &Value,
-        count: Option<&Value>,
-        sigma: Option<&Value>,
-        options: Option<&Struct>,
-    ) -> Result<Values> {
-        let most = checked_matrix("svds", a)?.rows().min(a.cols());
-        let count = count_of("svds", given(count), most)?.min(most);
-        let near = match given(sigma).map(|sigma| (sigma.as_str().map(|word| word.to_lowercase()), sigma.as_f64())) {
-            None => None,
-            Some((Some(word), _)) if word == "l" || word == "largest" => None,
-            Some((Some(word), _)) if word == "smallest" => Some(0.0),
-            Some((_, Some(near))) if near >= 0.0 && near.is_finite() => Some(near),
-            _ => bail!("svds: SIGMA must be a positive real value or the string 'L'"),
-        };
-        if count == 0 {
-            return Ok(smallvec::smallvec![Value::empty(), Value::empty(), Value::empty(), false.into()]);
-        }
-        // A start for Octave's doubled eigenproblem does not fit this one.
-        let kept = ["tol", "maxit", "p"].into_iter().filter_map(|name| Some((name, option(options, name)?.clone())));
-        let (a, options) = (&a.cast(Class::Double)?, Struct::scalar(kept));
-        let (u, values, v, converged) = with_field!([a], T => singular::<T>(a, count, near, Some(&options))
-            .map(|(svd, converged)| (Value::from(svd.u), svd.values, Value::from(svd.v), converged)))?;
-        if cx.nargout < 4 {
-            warn_unconverged(cx, &converged)?;
-        }
-        Ok(match cx.nargout {
-            0 | 1 => smallvec::smallvec![Array::column(values).into()],
-            _ => smallvec::smallvec![u, diagonal(values), v, converged.contains(&false).into()],
         })
     }
 );

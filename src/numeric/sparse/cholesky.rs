@@ -16,10 +16,11 @@ pub enum Fill {
     Above(f64),
 }
 
+/// The number of columns that were made before a pivot that is not positive, and that pivot.
+type Breakdown<T> = Option<(usize, T)>;
+
 /// The lower factor from the lower triangle of `a`. With `keeps_sums`, what is dropped goes to the diagonal.
-///
-/// At a pivot that is not positive it stops, and gives the number of columns that it made with that pivot.
-pub fn cholesky<T: Scalar>(a: &Csc<T>, fill: Fill, keeps_sums: bool) -> Result<(Csc<'static, T>, Option<(usize, T)>)> {
+pub fn cholesky<T: Scalar>(a: &Csc<T>, fill: Fill, keeps_sums: bool) -> Result<(Csc<'static, T>, Breakdown<T>)> {
     let n = a.cols;
     let (mut l, mut sums) = (Columns::<T>::new(n, n, a.nnz())?, Accumulator::new(n)?);
     // Each finished column waits in a linked list at the row of its next entry.

@@ -71,8 +71,11 @@ impl<'a, T: Scalar> Factored<'a, T> {
     ///
     /// It is that of the matrix with its rows scaled, since a huge penalty on the diagonal does no harm.
     pub fn ill_conditioned(&self) -> Result<Option<f64>> {
+        if matches!(self.factors, Factors::Triangular { .. }) {
+            return Ok(None);
+        }
         let sizes = self.a.row_sizes()?;
-        if matches!(self.factors, Factors::Triangular { .. }) || sizes.iter().any(|size| !size.is_finite()) {
+        if sizes.iter().any(|size| !size.is_finite()) {
             return Ok(None);
         }
         let mut probe = try_collect(sizes.iter().enumerate().map(|(k, size)| T::from_real(size * scattered(k))))?;

@@ -109,6 +109,10 @@ impl<T: Entry> Csc<'_, T> {
         Csc { pattern: self.pattern.clone(), values: Cow::Borrowed(&self.values) }
     }
 
+    pub fn owned(&self) -> Result<Csc<'static, T>> {
+        self.map(|x| x)
+    }
+
     /// The same pattern with other values, which may be zero.
     pub fn map<U: Entry>(&self, f: impl Fn(T) -> U) -> Result<Csc<'static, U>> {
         Ok(Csc { pattern: self.pattern.clone(), values: try_collect(self.values.iter().map(|&x| f(x)))?.into() })

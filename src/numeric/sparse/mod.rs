@@ -24,4 +24,4 @@ pub use ordering::{column_minimum_degree, minimum_degree, reverse_cuthill_mckee}
 pub use pattern::Pattern;
 pub use product::{adjoint_times_dense, dense_times, kronecker, product, times_dense};
 pub use qr::Qr;
-pub use solve::{solve, solve_sparse};
+pub use solve::Solver;

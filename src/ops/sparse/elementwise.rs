@@ -9,6 +9,11 @@ use crate::ops::broadcast::common_shape;
 use crate::ops::gather;
 use crate::value::{Array, Entries, Shape, Sparse, Value, with_entry_type};
 
+/// Whether it is stored by its entries, so that it turns sparse cheaply.
+pub fn is_compact(x: &Value) -> bool {
+    matches!(x, Value::Sparse(_) | Value::Diagonal(_) | Value::Permutation(_))
+}
+
 fn is_all_zero(x: &Value) -> Result<bool> {
     Ok(!x.to_array::<bool>()?.contains(&true))
 }
@@ -44,10 +49,7 @@ pub fn combine(
     zero_absorbs: bool,
     f: &mut dyn FnMut(Value, Value) -> Result<Value>,
 ) -> Result<Value> {
-    let Some(shape) = common_shape(&a.shape(), &b.shape()) else {
-        return Err(crate::ops::broadcast::nonconformant("nonconformant arguments", &a.shape(), &b.shape()));
-    };
-    let is_compact = |x: &Value| matches!(x, Value::Sparse(_) | Value::Diagonal(_) | Value::Permutation(_));
+    let shape = common_shape(&a.shape(), &b.shape());
     if a.shape() == b.shape() && is_compact(a) && is_compact(b) && is_all_zero(&f(zero_like(a)?, zero_like(b)?)?)? {
         let (pattern, left, right) = with_entry_type!([a, b], T => {
             let (pattern, left, right) = a.to_sparse::<T>()?.aligned(&b.to_sparse()?, !zero_absorbs)?;
@@ -58,7 +60,7 @@ pub fn combine(
     for (this, other, is_first) in [(a, b, true), (b, a, false)] {
         let Value::Sparse(sparse) = this else { continue };
         let mut f = |this, other| if is_first { f(this, other) } else { f(other, this) };
-        if this.shape() == shape {
+        if Some(this.shape()) == shape {
             let other = full(other)?;
             if is_all_zero(&f(zero_like(this)?, other.clone())?)? {
                 let facing = if other.is_scalar() { other } else { facing(sparse, &other)? };

@@ -6,6 +6,6 @@ mod operators;
 mod subscripts;
 
 pub use concat::join;
-pub use elementwise::{combine, map};
+pub use elementwise::{combine, is_compact, map};
 pub(super) use operators::{binary, is_equal, transposed_product, unary};
 pub(super) use subscripts::{assign, select};

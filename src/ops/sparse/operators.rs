@@ -1,9 +1,11 @@
 //! The operators with a sparse operand, and Octave's rules for which results are sparse.
 
-use super::elementwise::{combine, map, map_stored};
+use std::rc::Rc;
+
+use super::elementwise::{combine, is_compact, map, map_stored};
 use crate::error::Result;
 use crate::limits::check_interrupt;
-use crate::numeric::sparse::{self, Csc, Scalar};
+use crate::numeric::sparse::{self, Csc, Scalar, Solver};
 use crate::ops::broadcast::{nonconformant, result_shape};
 use crate::ops::{self, Conditioning, arithmetic, compare};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
@@ -75,10 +77,6 @@ fn multiply_or_divide(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Con
     }
 }
 
-fn is_compact(x: &Value) -> bool {
-    matches!(x, Value::Sparse(_) | Value::Diagonal(_) | Value::Permutation(_))
-}
-
 fn multiply<T: Scalar + Element>(a: &Value, b: &Value) -> Result<Value> {
     Ok(match (is_compact(a), is_compact(b)) {
         (true, true) => sparse::product(&a.to_sparse::<T>()?, &b.to_sparse()?)?.into(),
@@ -90,18 +88,28 @@ fn multiply<T: Scalar + Element>(a: &Value, b: &Value) -> Result<Value> {
 fn divide<T: Scalar + Element>(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
     match (a, b) {
         (Value::Permutation(_), _) => multiply::<T>(&ops::unary(UnaryOp::Transpose, a.clone())?, b),
-        (Value::Sparse(_) | Value::Diagonal(_), Value::Sparse(_)) => {
-            let (x, rcond) = sparse::solve_sparse(&a.to_sparse::<T>()?, &b.to_sparse()?)?;
-            conditioning.0 = rcond.filter(|_| a.is_sparse());
-            Ok(x.into())
-        }
-        (Value::Sparse(_), _) => {
-            let solution = sparse::solve(&a.to_sparse::<T>()?, b.to_array()?.matrix())?;
-            conditioning.0 = solution.ill_conditioned;
-            Ok(solution.x.into())
+        (Value::Diagonal(_), _) => Ok(Solver::new(a.to_sparse::<T>()?)?.solve_sparse(&b.to_sparse()?)?.into()),
+        (Value::Sparse(sparse), _) => {
+            // A matrix that is divided by twice is likely to be again, as in each step of a time loop.
+            if sparse.was_divided_by.replace(true) && sparse.factors.get().is_none() {
+                _ = sparse.factors.set(Rc::new(Solver::new(a.to_sparse::<T>()?.owned()?)?));
+            }
+            match sparse.factors.get().and_then(|kept| kept.downcast_ref::<Solver<T>>()) {
+                Some(solver) => solve(solver, b, conditioning),
+                None => solve(&Solver::new(a.to_sparse::<T>()?)?, b, conditioning),
+            }
         }
         _ => ops::binary_conditioned(BinaryOp::MatLeftDiv, a.clone(), b.dense()?, conditioning),
     }
+}
+
+fn solve<T: Scalar + Element>(solver: &Solver<T>, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
+    conditioning.0 = solver.ill_conditioned;
+    Ok(if b.is_sparse() {
+        solver.solve_sparse(&b.to_sparse()?)?.into()
+    } else {
+        solver.solve(b.to_array()?.matrix())?.into()
+    })
 }
 
 /// Whole powers, by repeated squaring.
