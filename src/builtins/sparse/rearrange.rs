@@ -25,7 +25,8 @@ pub fn blocks(name: &str, parts: &[Value]) -> Result<Option<Values>> {
         return parts[1..].iter().try_fold(parts[0].clone(), |a, b| kron(&a, b)).map(one);
     }
     let total = |dim: usize| parts.iter().fold(0usize, |sum, part| sum.saturating_add(part.shape()[dim]));
-    with_entry_type!(parts, T => {
+    let widest = parts.iter().find(|part| part.is_complex()).unwrap_or(&parts[0]);
+    with_field!([widest], T => {
         let (mut result, mut top) = (Columns::<T>::new(total(0), total(1), 0)?, 0usize);
         for part in parts {
             let part = part.to_sparse::<T>()?;

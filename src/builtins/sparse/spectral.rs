@@ -229,8 +229,8 @@ builtins!(
     /// `maxit`, `p` (the size of the basis), `v0`, `issym`, `isreal`, `cholB` and `permB`. A value that has not
     /// converged is NaN, and `flag` is then 1.
     ///
-    /// >> disp (eigs (sparse (diag (1:200)), 2)')
-    ///    200.00   199.00
+    /// >> printf ("%g %g\n", eigs (sparse (diag (1:200)), 2))
+    /// 200 199
     fn eigs(cx: &mut Context, a: &Value, rest: &[Value]) -> Result<Values> {
         let (order, rest) = match rest {
             [order, rest @ ..] if is_function(a) => (count_of("eigs", Some(order), 0)?, rest),
