@@ -76,7 +76,8 @@ pub fn overload(cx: &mut Context, builtin: &Builtin, args: &[Value]) -> Result<O
         (
             "cumsum" | "cumprod" | "sort" | "sortrows" | "mode" | "std" | "var" | "range" | "cov" | "zscore" | "rref"
             | "trapz" | "cumtrapz" | "vecnorm" | "cross" | "fftshift" | "ifftshift" | "flipdim" | "rotdim" | "shiftdim"
-            | "postpad" | "prepad" | "repelem" | "toeplitz" | "hankel" | "vech" | "cholinv" | "complex" | "unwrap",
+            | "postpad" | "prepad" | "repelem" | "toeplitz" | "hankel" | "vech" | "cholinv" | "complex" | "unwrap"
+            | "uniquetol" | "expint",
             _,
         ) => None,
         _ => return Ok(None),
