@@ -120,7 +120,12 @@ fn halves(from: Complex64, to: Complex64) -> [Half; 2] {
 
 /// The integral along straight legs through the points of `path`.
 pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result<Integral> {
-    let legs = path.windows(2).filter(|leg| leg[0] != leg[1]).flat_map(|leg| halves(leg[0], leg[1]));
+    let legs = path.windows(2).filter(|leg| leg[0] != leg[1]).flat_map(|leg| {
+        // A wide range about zero usually stands for the whole line, and has its one peak near zero.
+        let is_wide = leg.iter().all(|end| end.im == 0.0 && end.is_finite()) && leg[0].re * leg[1].re < -1e3;
+        let stops: Vec<_> = [leg[0]].into_iter().chain(is_wide.then_some(Complex64::ZERO)).chain([leg[1]]).collect();
+        (1..stops.len()).flat_map(move |k| halves(stops[k - 1], stops[k]))
+    });
     let cut = |half: Half| {
         // An endless half squeezes far features together, so it is searched more finely.
         let count = accuracy.first_panels.pow(if half.end.is_finite() { 1 } else { 3 });

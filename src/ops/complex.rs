@@ -37,7 +37,12 @@ pub fn power(base: C64, exponent: C64) -> C64 {
         super::scalar::power(base.re, exponent.re).into()
     } else if is_whole {
         let magnitude = base.powu((exponent.re as i32).unsigned_abs());
-        if exponent.re < 0.0 { divide(C64::ONE, magnitude) } else { magnitude }
+        match () {
+            // Repeated squaring has overflowed, and subtracted one Inf from another.
+            _ if magnitude.is_nan() && base.is_finite() => exp(exponent.re * base.ln()),
+            _ if exponent.re < 0.0 => divide(C64::ONE, magnitude),
+            _ => magnitude,
+        }
     } else if base == C64::ZERO {
         C64::ZERO
     } else if base.im == 0.0 && base.re > 0.0 {
@@ -130,9 +135,10 @@ pub fn atanh(z: C64) -> C64 {
     if z.is_infinite() {
         return C64::new(0.0, FRAC_PI_2.copysign(z.im));
     }
-    let distance = (1.0 - z.re).powi(2) + z.im * z.im;
     let angle = (2.0 * z.im).atan2((1.0 - z.re) * (1.0 + z.re) - z.im * z.im);
-    C64::new(0.25 * (4.0 * z.re / distance).ln_1p(), 0.5 * angle)
+    // The formula is odd, and cancels near -1.
+    let distance = (1.0 - z.re.abs()).powi(2) + z.im * z.im;
+    C64::new((0.25 * (4.0 * z.re.abs() / distance).ln_1p()).copysign(z.re), 0.5 * angle)
 }
 
 /// `sqrt(1 - z)` and `sqrt(1 + z)`. A real number above 1 counts as just below the axis, as in Octave.

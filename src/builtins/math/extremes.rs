@@ -49,9 +49,9 @@ fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Arr
     Ok(places)
 }
 
-/// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers go by magnitude.
+/// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers go as in `sort`.
 fn scores(x: &Value, is_max: bool, include_nan: bool) -> Result<Array<u64>> {
-    let keys = if x.is_complex() { Keys::of(&x.to_complex()?.map(|z| z.norm())?.into())? } else { Keys::of(x)? };
+    let keys = Keys::of(x)?;
     let nan_score = if include_nan { u64::MAX } else { 0 };
     let score = |&key: &u64| match key {
         _ if keys.is_missing(key) => nan_score,

@@ -292,7 +292,7 @@ builtins!(
         let table = Array::from_fn(n + 1, points.len(), |order, k| (order as i32, points[k]))?;
         let table = table.try_map(|&(order, x)| check_interrupt().map(|()| function(order, x) + 0.0))?;
         let shape = match x.shape() {
-            shape if n == 0 => shape,
+            shape if n == 0 && shape.is_vector() => shape,
             shape if shape.is_vector() => table.shape().clone(),
             shape => Shape::new(&[&[n + 1], &shape[..]].concat()),
         };

@@ -82,7 +82,13 @@ impl<'a> Request<'a> {
         if axes.iter().any(|axis| !axis.is_sorted_by(|a, b| a < b) && !axis.is_sorted_by(|a, b| a > b)) {
             bail!("{name}: the coordinates must be strictly monotonic");
         }
-        let are_unlike_vectors = matches!(wanted, [x, y] if name == "interp2" && x.shape().is_vector() && y.shape().is_vector() && x.shape() != y.shape());
+        let method = match parse_method(name, rest.first())? {
+            Method::Cubic if shape.contains(&2) => Method::Linear,
+            method => method,
+        };
+        let are_unlike_vectors = (name, method) != ("interp2", Method::Spline)
+            && wanted.iter().all(|points| points.shape().is_vector())
+            && wanted.windows(2).any(|pair| pair[0].shape() != pair[1].shape());
         let is_grid =
             wanted.len() != rank || are_unlike_vectors || common_shape(&wanted.iter().collect::<Vec<_>>()).is_none();
         let points = |dim: usize| match wanted {
@@ -93,10 +99,6 @@ impl<'a> Request<'a> {
             _ => wanted[argument(dim)].to_real(),
         };
         let points = (0..rank).map(points).collect::<Result<_>>()?;
-        let method = match parse_method(name, rest.first())? {
-            Method::Cubic if shape.contains(&2) => Method::Linear,
-            method => method,
-        };
         Ok(Self { axes, values, points, is_grid, method, outside: rest.get(1) })
     }
 

@@ -233,6 +233,9 @@ builtins!(
     /// 125
     fn ppval(pp: &Value, x: Numeric) -> Result<Value> {
         let coefs = field("ppval", pp, "coefs")?;
+        if x.is_complex() {
+            bail!("ppval: X must be real");
+        }
         in_field!([coefs, x], T => Curve::<T>::read("ppval", pp)?.evaluate(&*x.to_real()?, |_| None))
     }
 

@@ -144,7 +144,8 @@ builtins!(
     /// `[x, fval, info, output, jacobian] = fsolve (f, x0)`, `... = fsolve (f, x0, options)`
     ///
     /// Solves `f (x) = 0` by a trust-region Newton method. With the option `Jacobian` on, `f` returns that too.
-    /// `info` is positive only at a solution; otherwise `x` is the best point found.
+    /// `info` is positive only at a solution; otherwise `x` is the best point found. With more equations than
+    /// unknowns, a least-squares point whose residual is below `sqrt (TolFun)` counts as one.
     ///
     /// >> printf ("%.4f\n", fsolve (@(x) x^3 - 8, 1))
     /// 2.0000

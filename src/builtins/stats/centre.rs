@@ -4,7 +4,7 @@ use super::samples::{Samples, WORDS, call_builtin};
 use crate::builtins::arrays::keys::{Keys, sorted_positions};
 use crate::builtins::arrays::sorting::take_along;
 use crate::builtins::math::sums::double_sum;
-use crate::builtins::support::Lanes;
+use crate::builtins::support::{Lanes, line};
 use crate::numeric::statistics;
 use crate::ops::{self, reduce::map_lanes};
 use crate::runtime::prelude::*;
@@ -62,7 +62,7 @@ fn modes(lanes: &Lanes, wants_ties: bool) -> Result<Vec<Value>> {
     let (x, dim) = (lanes.value.dense()?, lanes.dim);
     if x.is_empty() {
         let shape = x.shape().with_dim(dim, 1)?;
-        let nothing = Value::from(Array::<f64>::column(Vec::new()));
+        let nothing = Value::from(Array::<f64>::new(line(0, x.shape() != Shape::matrix(0, 1)), Vec::new()));
         let nan = Value::from(Array::filled(shape.clone(), f64::NAN)?).cast(x.class().float())?;
         return Ok(vec![nan, Value::zeros(shape.clone(), Class::Double)?, Array::filled(shape, nothing)?.into()]);
     }

@@ -106,7 +106,6 @@ builtins!(
             u64::from_str_radix(&format!("{:0<width$}", String::from_utf8_lossy(text)), 16)
                 .map_err(|_| err!("hex2num: invalid character found in string S"))
         })?;
-        let bits = Array::column(bits.into_vec());
         match class {
             Class::Double => bits.map(|&bits| f64::from_bits(bits)).map(Value::from),
             Class::Single => bits.map(|&bits| f32::from_bits(bits as u32)).map(Value::from),

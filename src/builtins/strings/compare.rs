@@ -79,7 +79,6 @@ builtins!(
         let fits = |candidate: &[u8]| match exact {
             Some(_) if list.is_char() => super::build::without_padding(candidate) == wanted,
             Some(_) => candidate == wanted,
-            None if wanted.is_empty() => candidate.is_empty(),
             None => candidate.starts_with(wanted),
         };
         let candidates = text::required_list("strmatch", "A", list)?;

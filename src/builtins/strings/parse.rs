@@ -54,7 +54,7 @@ builtins!(
     fn sscanf(s: &Value, template: &Value, size: Option<&Value>) -> Result<Vec<Value>> {
         let Some(input) = text::bytes(s) else { bail!("sscanf: argument STRING must be a string") };
         let scan = scanf("sscanf", input, template, size)?;
-        let message = if scan.mismatch || input.is_empty() { "sscanf: format failed to match" } else { "" };
+        let message = if scan.mismatch { "sscanf: format failed to match" } else { "" };
         let mut outputs = scan.values;
         outputs.extend([scan.count.into(), message.into(), (scan.consumed + 1).into()]);
         Ok(outputs)
