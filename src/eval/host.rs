@@ -48,6 +48,10 @@ impl Host for Evaluator {
         self.index_by(value, chain, new, nargout)
     }
 
+    fn prepare_display(&mut self, value: &Value) -> Result<Value> {
+        self.with_properties_read(value)
+    }
+
     fn make_handle(&mut self, text: &str, captures: &[(Name, Value)]) -> Result<Value> {
         if !text.trim_start().starts_with('@') {
             return self.handle(&text.into());

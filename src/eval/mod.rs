@@ -26,6 +26,7 @@ mod operator;
 mod program;
 mod prologue;
 mod quick;
+mod shown;
 mod statement;
 mod tree;
 

@@ -146,6 +146,7 @@ impl Evaluator {
         if is_object(&value) && self.show_by_method(name, &value, span)? {
             return Ok(());
         }
+        let value = self.with_properties_read(&value)?;
         let session = &mut self.session;
         session.out.write_with(|out| display::named(out, name, &value, &session.format))
     }

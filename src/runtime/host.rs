@@ -62,6 +62,9 @@ pub trait Host {
     /// Indexes `value` by a chain as `substruct` makes it or, given a `new` value, assigns through the chain.
     fn subscript(&mut self, value: Value, chain: &Struct, new: Option<Value>, nargout: usize) -> Result<Values>;
 
+    /// The value to display in place of this one: its objects hold what their `get` methods give.
+    fn prepare_display(&mut self, value: &Value) -> Result<Value>;
+
     /// A handle for a name, or for the text of an anonymous function, which sees only `captures`.
     fn make_handle(&mut self, text: &str, captures: &[(Name, Value)]) -> Result<Value>;
 

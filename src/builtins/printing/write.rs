@@ -14,6 +14,7 @@ builtins!(
     /// >> disp ([1 2 3])
     ///    1   2   3
     fn disp(cx: &mut Context, x: &Value) -> Result<Option<Value>> {
+        let x = &cx.prepare_display(x)?;
         if cx.nargout > 0 {
             let mut text = Vec::new();
             display::bare(&mut text, x, &cx.session().format)?;
@@ -32,6 +33,7 @@ builtins!(
     /// x = 3
     fn display(cx: &mut Context, x: &Value, name: Option<String>) -> Result<()> {
         let name = name.or_else(|| cx.argument_texts().into_iter().next().filter(|text| cx.variable(text).is_some()));
+        let x = &cx.prepare_display(x)?;
         let session = cx.session();
         session.out.write_with(|out| match name {
             Some(name) => display::named(out, &name, x, &session.format),
@@ -46,7 +48,7 @@ builtins!(
     /// >> fdisp (stdout, pi)
     /// 3.1416
     fn fdisp(cx: &mut Context, id: i64, x: &Value) -> Result<()> {
-        let mut text = Vec::new();
+        let (x, mut text) = (&cx.prepare_display(x)?, Vec::new());
         display::bare(&mut text, x, &cx.session().format)?;
         cx.session().write_to("fdisp", id, &text)
     }
