@@ -136,11 +136,13 @@ impl Evaluator {
             }
             own.superclasses.push(parent);
         }
+        let inherited = own.properties.len();
         own.add_members(syntax, code);
         self.add_method_files(&mut own, syntax, code)?;
         let is_handle = ancestors.iter().any(|name| &**name == "handle");
-        let shown =
-            own.properties.iter().filter(|(_, property)| property.get_access == Access::Public && !property.is_hidden);
+        // A class's own properties are listed before those that it inherits.
+        let listed = own.properties[inherited..].iter().chain(&own.properties[..inherited]);
+        let shown = listed.filter(|(_, property)| property.get_access == Access::Public && !property.is_hidden);
         let callable =
             own.methods.iter().filter(|(name, method)| method.access == Access::Public && !name.contains('.'));
         Ok(Rc::new(ClassInfo {

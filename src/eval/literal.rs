@@ -9,6 +9,7 @@ use super::operator::is_object;
 use super::tree::{Expr, LambdaSite, RangeParts, Slot};
 use crate::error::{Result, Span, bail};
 use crate::ops::{self, Joining};
+use crate::runtime::Host;
 use crate::value::{Array, Capture, Closure, Function, Name, Range, Value, Values};
 
 impl Evaluator {
@@ -82,6 +83,10 @@ impl Evaluator {
         let start = self.value(&parts.start)?;
         let step = parts.step.as_ref().map(|step| self.value(step)).transpose()?;
         let stop = self.value(&parts.stop)?;
+        if [&start, &stop].into_iter().chain(&step).any(|part| matches!(part, Value::Object(_))) {
+            let operands: Vec<Value> = [start].into_iter().chain(step).chain([stop]).collect();
+            return (self as &mut dyn Host).call_named("colon", &operands);
+        }
         ops::range(&start, step.as_ref(), &stop)
     }
 
@@ -96,6 +101,11 @@ impl Evaluator {
 
     /// `@name`. A function that only this file can see stays reachable through the handle.
     pub(super) fn handle(&mut self, name: &Name) -> Result<Value> {
+        if let Some((variable, _)) = name.split_once('.')
+            && let Some(object @ Value::Object(_)) = self.variable(variable)
+        {
+            return self.make_handle(&format!("@(varargin) {name} (varargin{{:}})"), &[(variable.into(), object)]);
+        }
         // A fault in the function's file is reported when it is called.
         let mut callee = self.lookup(name).ok().flatten();
         if let Some(Callee::User(function)) = &callee

@@ -242,7 +242,7 @@ impl Evaluator {
             return self.store(&mut held, rest, put, span);
         }
         if !self.may_access(property.set_access, &property.owner) {
-            bail!("subsasgn: property '{name}' has private access and cannot be set");
+            bail!("subsasgn: property '{name}' has private access and cannot be set in this context");
         }
         if let Some(setter) = self.accessor(&class, "set.", name) {
             let mut value = if rest.is_empty() { Value::empty() } else { self.property(object, name, span)? };

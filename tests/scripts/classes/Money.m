@@ -26,6 +26,9 @@ classdef Money
     function tf = lt(a, b)
       tf = a.amount < b.amount;
     end
+    function amounts = colon(a, b)
+      amounts = a.amount:b.amount;
+    end
     function disp(m)
       printf('$%.2f\n', m.amount);
     end

@@ -17,10 +17,10 @@ classdef inputParser < handle
   end
 
   properties (SetAccess = protected)
-    Parameters = cell (1, 0);
+    Parameters = {};
     Results = struct ();
     Unmatched = struct ();
-    UsingDefaults = cell (1, 0);
+    UsingDefaults = {};
   end
 
   properties (Access = protected)
@@ -69,7 +69,7 @@ classdef inputParser < handle
       end
       given = p.parse_options (given, varargin);
       p.Results = struct ();
-      p.UsingDefaults = cell (1, 0);
+      p.UsingDefaults = {};
       [~, order] = sort ({p.declared.name});
       for entry = p.declared(order)(:)'
         if isfield (given, entry.name)
@@ -79,6 +79,9 @@ classdef inputParser < handle
         end
       end
       p.UsingDefaults = p.Parameters(! isfield (given, p.Parameters));
+      if (isempty (p.UsingDefaults))
+        p.UsingDefaults = {};
+      end
     end
   end
 

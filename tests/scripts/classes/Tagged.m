@@ -1,0 +1,5 @@
+classdef Tagged < Stack
+  properties
+    tag = 'new';
+  end
+end
