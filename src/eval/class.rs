@@ -53,6 +53,16 @@ pub enum Access {
     Private,
 }
 
+impl Access {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Public => "public",
+            Self::Protected => "protected",
+            Self::Private => "private",
+        }
+    }
+}
+
 /// Expressions that are evaluated on first use, because they may refer to their own class.
 struct Lazy {
     parts: Vec<Rc<UserFunction>>,

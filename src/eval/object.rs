@@ -58,7 +58,7 @@ impl Evaluator {
     ) -> Result<()> {
         let name = &method.function.code.name;
         if !self.may_access(method.access, &method.owner) {
-            let access = if method.access == Access::Private { "private" } else { "protected" };
+            let access = method.access.name();
             bail!("{name}: method '{name}' has {access} access and cannot be run in this context");
         }
         if let ("delete", Some(Value::Object(object))) = (&**name, args.first()) {
@@ -204,7 +204,8 @@ impl Evaluator {
             return Err(super::hints::with_nearest(err!("subsref: unknown method or property: {name}"), name, members));
         };
         if !self.may_access(property.get_access, &property.owner) {
-            bail!("subsref: property '{name}' has private access and cannot be obtained");
+            let access = property.get_access.name();
+            bail!("subsref: property '{name}' has {access} access and cannot be obtained in this context");
         }
         let Some(getter) = self.accessor(&object.class, "get.", name) else {
             return Ok(object.properties.borrow().get(name).cloned().unwrap_or_default());
@@ -242,7 +243,8 @@ impl Evaluator {
             return self.store(&mut held, rest, put, span);
         }
         if !self.may_access(property.set_access, &property.owner) {
-            bail!("subsasgn: property '{name}' has private access and cannot be set in this context");
+            let access = property.set_access.name();
+            bail!("subsasgn: property '{name}' has {access} access and cannot be set in this context");
         }
         if let Some(setter) = self.accessor(&class, "set.", name) {
             let mut value = if rest.is_empty() { Value::empty() } else { self.property(object, name, span)? };

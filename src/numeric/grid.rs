@@ -19,6 +19,18 @@ pub enum Method {
     Spline,
 }
 
+fn slopes_along<T: Field>(values: &[T], axes: &[Vec<f64>], dimension: usize, slopes: Slopes<T>) -> Result<Vec<T>> {
+    let (axis, stride) = (&axes[dimension], axes[..dimension].iter().map(Vec::len).product::<usize>());
+    let mut table = limits::try_collect(values.iter().copied())?;
+    for block in table.chunks_mut(stride * axis.len()) {
+        for first in 0..stride {
+            let line: Vec<T> = block[first..].iter().step_by(stride).copied().collect();
+            block[first..].iter_mut().step_by(stride).zip(slopes(axis, &line)).for_each(|(to, slope)| *to = slope);
+        }
+    }
+    Ok(table)
+}
+
 /// Where the point in hand lies along one axis.
 struct Position<'a> {
     axis: &'a [f64],
@@ -79,19 +91,21 @@ impl<'a, T: Field> Grid<'a, T> {
             Method::Pchip => Some(monotone_slopes),
             Method::Spline => Some(|x, y| spline_slopes(x, y, None)),
         };
-        let mut stride = 1;
-        for (axis, slopes) in axes.iter().zip(slopes.into_iter().cycle()) {
-            for k in 0..tables.len() {
-                let mut table = limits::try_collect(tables[k].iter().copied())?;
-                for block in table.chunks_mut(stride * axis.len()) {
-                    for first in 0..stride {
-                        let line: Vec<T> = block[first..].iter().step_by(stride).copied().collect();
-                        block[first..].iter_mut().step_by(stride).zip(slopes(axis, &line)).for_each(|(to, s)| *to = s);
-                    }
+        if let Some(slopes) = slopes {
+            for dimension in 0..axes.len() {
+                for k in 0..tables.len() {
+                    tables.push(slopes_along(&tables[k], axes, dimension, slopes)?.into());
                 }
-                tables.push(table.into());
             }
-            stride *= axis.len();
+            // Monotone slopes are not linear in the data, so the order of the two axes would matter.
+            if let (Method::Pchip, [_, _, across, mixed]) = (method, &mut tables[..]) {
+                let other_way = slopes_along(across, axes, 0, slopes)?;
+                mixed
+                    .to_mut()
+                    .iter_mut()
+                    .zip(other_way)
+                    .for_each(|(slope, other)| *slope = (*slope + other).scale(0.5));
+            }
         }
         let position = |(dimension, axis): (usize, &'a Vec<f64>)| Position {
             axis,

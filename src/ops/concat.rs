@@ -77,7 +77,7 @@ impl Layout {
             return padded_rows(parts);
         }
         let stored: SmallVec<[Value; 4]> =
-            parts.iter().map(|part| part.to_storage(class, complex)).collect::<Result<_>>()?;
+            parts.iter().map(|part| stored_as(part, class, complex)).collect::<Result<_>>()?;
         if class == Class::Char {
             let texts: SmallVec<[&Array<u8>; 4]> = stored
                 .iter()
@@ -183,6 +183,14 @@ impl Layout {
             _ => err!("cat: dimension mismatch").with_hint(format!("the sizes are {so_far} and {next}")),
         }
     }
+}
+
+/// Beside text, a number gives the low byte of its whole part, where `char` would round it.
+fn stored_as(part: &Value, class: Class, complex: bool) -> Result<Value> {
+    if class == Class::Char && !part.is_char() && !part.has_nan()? {
+        return part.to_real()?.map(|&code| code as i64 as u8).map(Value::chars);
+    }
+    part.to_storage(class, complex)
 }
 
 /// Rows of text side by side, which is how strings are built.

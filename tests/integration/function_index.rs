@@ -57,3 +57,10 @@ fn the_examples_of_the_classes_run() {
         assert_eq!(printed.lines().map(str::trim).collect::<Vec<_>>(), shown, "{name}");
     }
 }
+
+#[test]
+fn no_function_that_exists_is_listed_as_absent() {
+    let registry = registry();
+    let absent = registry.absent.iter().flat_map(|(_, names)| names.split_whitespace());
+    assert_eq!(absent.filter(|name| registry.find(name).is_some()).collect::<Vec<_>>(), [""; 0]);
+}

@@ -17,6 +17,8 @@ fn left_vectors(right: &DMatrix<C64>, b: Option<&DMatrix<C64>>, is_real: bool) -
         // A real eigenvalue of a real matrix has real vectors on both sides.
         if is_real && right.column(j).iter().all(|z| z.im == 0.0) {
             column.apply(|z| z.im = 0.0);
+        } else if let Some(peak) = column.iter().copied().max_by(|a, b| a.norm().total_cmp(&b.norm())) {
+            column *= peak.conj().unscale(peak.norm());
         }
     }
     Ok(left)

@@ -20,8 +20,10 @@ fn bessel(kind: u8, order: f64, z: C64, scaled: bool) -> C64 {
             }
         };
     }
-    let is_real =
-        z.im == 0.0 && (z.re >= 0.0 || (z.re.is_nan() && matches!(kind, b'j' | b'i')) || (order.fract() == 0.0 && matches!(kind, b'j' | b'i')));
+    let is_real = z.im == 0.0
+        && (z.re >= 0.0
+            || (z.re.is_nan() && matches!(kind, b'j' | b'i'))
+            || (order.fract() == 0.0 && matches!(kind, b'j' | b'i')));
     match (kind, scaled) {
         (b'1', false) => xsf::hankel_1(order, z),
         (b'1', true) => xsf::hankel_1e(order, z),

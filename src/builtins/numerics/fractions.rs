@@ -12,7 +12,7 @@ fn expanded(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
             bail!("residue: the denominator must not be zero");
         }
         let (fractions, direct) = polynomial::partial_fractions(&top, trimmed(&bottom))?;
-        (fractions, if direct.is_empty() { Value::empty() } else { row_or_zero(&direct) })
+        (fractions, if direct.is_empty() { Value::empty() } else { Array::new(line(direct.len(), top.shape().is_row()), direct).into() })
     });
     let each = |part: fn(&Fraction) -> C64| match fractions.len() {
         0 => Value::empty(),

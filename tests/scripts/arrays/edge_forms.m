@@ -25,3 +25,5 @@ disp(strjoin(matlab.lang.makeValidName({' a', 'Total Sales ', 'a 1', 'a - b'}), 
 disp(strtok(' one two', '')), show(size(deblank(char(zeros(1, 0))))), show(size(hex2num({'40', '3f'})))
 show(size(regexp('hello', 'l+', 'tokens', 'once'))), show([strfind({"abab", "b"}, {"b"}){:}])
 celldisp({1})
+show(double([65.7 'a' -1])), printf('%.4f\n', interp2([4 1 2; 0.5 3 -1; 2 7 9], 1.2, 1.5, 'pchip'))
+[~, ~, W] = eig([4 1 2; 0.5 3 -1; 2 7 9]); printf('%.4f ', abs(real(W))), disp('')
