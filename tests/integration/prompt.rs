@@ -23,7 +23,7 @@ impl Terminal {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
         command.current_dir(folder).env("MINI_OCTAVE_HISTORY", folder.join("history"));
         command.envs([("TERM", term), ("NO_COLOR", "1"), ("MINI_OCTAVE_FIGURES", figures)]);
-        command.envs(["DISPLAY", "TERM_PROGRAM", "LC_TERMINAL", "KONSOLE_VERSION"].map(|name| (name, "")));
+        command.envs(["DISPLAY", "TERM_PROGRAM", "LC_TERMINAL", "KONSOLE_VERSION", "TMUX", "STY"].map(|name| (name, "")));
         let mut terminal = Self(spawn_command(command, Some(PATIENCE_MS)).unwrap());
         terminal.wait_for(READING);
         terminal

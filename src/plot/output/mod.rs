@@ -91,8 +91,11 @@ fn report(message: std::fmt::Arguments) {
     _ = writeln!(std::io::stderr(), "{message}");
 }
 
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
 fn has_person_and_display() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let has_display = is_set("DISPLAY") || cfg!(any(windows, target_os = "macos")) && !is_set("SSH_CONNECTION");
     has_display && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }

@@ -32,12 +32,12 @@ fn protocol() -> Protocol {
     static HAS_SIXEL: OnceLock<bool> = OnceLock::new();
     let term = std::env::var("TERM").unwrap_or_else(|_| "dumb".into());
     // A multiplexer inherits the variables of the terminal around it, but does not pass its pictures on.
-    let is_multiplexed = term.starts_with("tmux") || term.starts_with("screen");
+    let is_multiplexed = ["TMUX", "STY"].into_iter().any(super::is_set) || term.starts_with("tmux") || term.starts_with("screen");
     let has_sixel =
         || HAS_SIXEL.get().copied().or_else(|| ask_for_sixel().map(|answer| *HAS_SIXEL.get_or_init(|| answer)));
     match () {
         () if !std::io::stdout().is_terminal() || term == "dumb" => Protocol::Blocks,
-        () if term.contains("kitty") || term.contains("ghostty") => Protocol::Kitty,
+        () if !is_multiplexed && (term.contains("kitty") || term.contains("ghostty")) => Protocol::Kitty,
         () if !is_multiplexed && viuer::is_iterm_supported() => Protocol::ITerm,
         () if has_sixel() == Some(true) => Protocol::Sixel,
         () => Protocol::Blocks,
