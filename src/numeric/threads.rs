@@ -3,9 +3,14 @@
 use std::num::NonZero;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
+
+use crate::error::{Result, bail};
+use crate::limits::check_interrupt;
 
 /// The number of simple operations from which waking the other cores pays.
 const PARALLEL_WORK: usize = 1 << 19;
@@ -51,5 +56,21 @@ pub fn for_each_chunk<T: Send>(out: &mut [T], chunk_len: usize, work: usize, fil
         out.par_chunks_mut(chunk_len).with_min_len(least_share(count)).enumerate().for_each(|(at, out)| fill(at, out));
     } else {
         out.chunks_mut(chunk_len).enumerate().for_each(|(at, out)| fill(at, out));
+    }
+}
+
+/// Runs work that never polls for Ctrl-C on threads of its own. After Ctrl-C it is left to finish unheeded.
+pub fn abandonable<R: Send + 'static>(work: impl FnOnce() -> R + Send + 'static) -> Result<R> {
+    let Ok(pool) = ThreadPoolBuilder::new().num_threads(available()).panic_handler(drop).build() else {
+        return Ok(work());
+    };
+    let (sender, outcome) = mpsc::channel();
+    pool.spawn(move || _ = sender.send(work()));
+    loop {
+        match outcome.recv_timeout(Duration::from_millis(50)) {
+            Ok(result) => return Ok(result),
+            Err(RecvTimeoutError::Timeout) => check_interrupt()?,
+            Err(RecvTimeoutError::Disconnected) => bail!("the computation failed"),
+        }
     }
 }

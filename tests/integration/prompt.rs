@@ -23,7 +23,8 @@ impl Terminal {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
         command.current_dir(folder).env("MINI_OCTAVE_HISTORY", folder.join("history"));
         command.envs([("TERM", term), ("NO_COLOR", "1"), ("MINI_OCTAVE_FIGURES", figures)]);
-        command.envs(["DISPLAY", "TERM_PROGRAM", "LC_TERMINAL", "KONSOLE_VERSION", "TMUX", "STY"].map(|name| (name, "")));
+        command
+            .envs(["DISPLAY", "TERM_PROGRAM", "LC_TERMINAL", "KONSOLE_VERSION", "TMUX", "STY"].map(|name| (name, "")));
         let mut terminal = Self(spawn_command(command, Some(PATIENCE_MS)).unwrap());
         terminal.wait_for(READING);
         terminal
@@ -139,6 +140,19 @@ fn ctrl_c_stops_a_loop_and_keeps_the_workspace() {
         terminal.press("\x03");
         terminal.wait_for(READING);
         terminal.check("kept", "kept = 5");
+    });
+}
+
+#[test]
+fn ctrl_c_does_not_wait_for_a_long_decomposition() {
+    in_terminal(|terminal, _| {
+        terminal.press("A = rand (3000); disp (100 + 23), spectrum = eig (A);\r");
+        terminal.wait_for("123");
+        // Long enough for the checks before the decomposition, which poll.
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        terminal.press("\x03");
+        terminal.wait_for(READING);
+        terminal.check("[rows(A), exist('spectrum')]", "3000      0");
     });
 }
 

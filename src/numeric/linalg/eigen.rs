@@ -6,8 +6,8 @@ use num_complex::Complex64;
 use super::balance::balance;
 use super::cholesky::cholesky;
 use super::field::{
-    Field, SMALL_ORDER, add_multiple, all_finite, column, column_mut, from_view, is_hermitian, magnitude,
-    prepare_decomposition, to_complex, view, zeros,
+    Field, SMALL_ORDER, add_multiple, all_finite, column, column_mut, from_view, is_hermitian, iterate, magnitude,
+    to_complex, zeros,
 };
 use super::hermitian::hermitian_eigen;
 use super::norms::{euclidean_norm, one_norm};
@@ -76,12 +76,11 @@ fn normalize(vector: &mut [Complex64], keep_sign: bool) {
 }
 
 fn multishift<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<Eigen> {
-    prepare_decomposition(a.nrows(), a.ncols());
     let failed = |_| err!("eig: failed to converge");
     if !want_vectors {
-        return Ok(Eigen { values: view(a).eigenvalues().map_err(failed)?, vectors: zeros(0, 0)? });
+        return Ok(Eigen { values: iterate(a, |a| a.eigenvalues())?.map_err(failed)?, vectors: zeros(0, 0)? });
     }
-    let parts = view(a).eigen().map_err(failed)?;
+    let parts = iterate(a, |a| a.eigen())?.map_err(failed)?;
     Ok(Eigen { values: parts.S().column_vector().iter().copied().collect(), vectors: from_view(parts.U())? })
 }
 

@@ -137,3 +137,14 @@ pub(super) fn threads(work: usize) -> Par {
 pub(super) fn prepare_decomposition(rows: usize, columns: usize) {
     faer::set_global_parallelism(threads((rows * columns).saturating_mul(rows.min(columns)) / 32));
 }
+
+/// Runs one of faer's iterations. A long one gets a copy of the matrix, so that Ctrl-C need not wait for it.
+pub(super) fn iterate<T: Field, R: Send + 'static>(a: &DMatrix<T>, work: fn(MatRef<'_, T>) -> R) -> Result<R> {
+    const LONG_WORK: usize = 1 << 30;
+    prepare_decomposition(a.nrows(), a.ncols());
+    if a.len().saturating_mul(a.nrows().min(a.ncols())) < LONG_WORK {
+        return Ok(work(view(a)));
+    }
+    let copy = from_view(view(a))?;
+    crate::numeric::threads::abandonable(move || work(view(&copy)))
+}

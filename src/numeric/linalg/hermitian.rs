@@ -3,7 +3,7 @@
 use faer::Side;
 use nalgebra::DMatrix;
 
-use super::field::{Field, SMALL_ORDER, from_view, magnitude, prepare_decomposition, view, zeros};
+use super::field::{Field, SMALL_ORDER, from_view, iterate, magnitude, zeros};
 use super::rotation::{ROUNDOFF, Walk, givens, symmetric_pair, turn};
 use super::schur::{Similar, hessenberg};
 use crate::error::{Result, bail, err};
@@ -30,12 +30,11 @@ pub fn hermitian_eigen<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<(
 }
 
 fn divide_and_conquer<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<(Vec<f64>, DMatrix<T>)> {
-    prepare_decomposition(a.nrows(), a.ncols());
     let failed = |_| err!("eig: failed to converge");
     if !want_vectors {
-        return Ok((view(a).self_adjoint_eigenvalues(Side::Lower).map_err(failed)?, zeros(0, a.ncols())?));
+        return Ok((iterate(a, |a| a.self_adjoint_eigenvalues(Side::Lower))?.map_err(failed)?, zeros(0, a.ncols())?));
     }
-    let parts = view(a).self_adjoint_eigen(Side::Lower).map_err(failed)?;
+    let parts = iterate(a, |a| a.self_adjoint_eigen(Side::Lower))?.map_err(failed)?;
     Ok((parts.S().column_vector().iter().map(|value| value.real()).collect(), from_view(parts.U())?))
 }
 

@@ -3,9 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::bidiagonal::Bidiagonal;
-use super::field::{
-    Field, SMALL_ORDER, all_finite, from_view, identity, magnitude, prepare_decomposition, view, zeros,
-};
+use super::field::{Field, SMALL_ORDER, all_finite, from_view, identity, iterate, magnitude, zeros};
 use super::product::{Form, multiply, product};
 use super::qr::{Qr, qr};
 use super::reflector::{Reflector, accumulate};
@@ -116,12 +114,16 @@ fn bidiagonalize<T: Field>(mut a: DMatrix<T>, vectors: Vectors) -> Result<Bidiag
 }
 
 fn divide_and_conquer<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
-    prepare_decomposition(a.nrows(), a.ncols());
     let failed = |_| err!("svd: failed to converge");
     if vectors == Vectors::None {
-        return Ok(Svd { u: zeros(0, 0)?, values: view(a).singular_values().map_err(failed)?, v: zeros(0, 0)? });
+        return Ok(Svd {
+            u: zeros(0, 0)?,
+            values: iterate(a, |a| a.singular_values())?.map_err(failed)?,
+            v: zeros(0, 0)?,
+        });
     }
-    let parts = if vectors == Vectors::Thin { view(a).thin_svd() } else { view(a).svd() }.map_err(failed)?;
+    let parts = if vectors == Vectors::Thin { iterate(a, |a| a.thin_svd())? } else { iterate(a, |a| a.svd())? }
+        .map_err(failed)?;
     let values = parts.S().column_vector().iter().map(|value| value.real()).collect();
     Ok(Svd { u: from_view(parts.U())?, values, v: from_view(parts.V())? })
 }

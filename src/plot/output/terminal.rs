@@ -32,7 +32,8 @@ fn protocol() -> Protocol {
     static HAS_SIXEL: OnceLock<bool> = OnceLock::new();
     let term = std::env::var("TERM").unwrap_or_else(|_| "dumb".into());
     // A multiplexer inherits the variables of the terminal around it, but does not pass its pictures on.
-    let is_multiplexed = ["TMUX", "STY"].into_iter().any(super::is_set) || term.starts_with("tmux") || term.starts_with("screen");
+    let is_multiplexed =
+        ["TMUX", "STY"].into_iter().any(super::is_set) || term.starts_with("tmux") || term.starts_with("screen");
     let has_sixel =
         || HAS_SIXEL.get().copied().or_else(|| ask_for_sixel().map(|answer| *HAS_SIXEL.get_or_init(|| answer)));
     match () {
