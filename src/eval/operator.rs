@@ -66,7 +66,7 @@ impl Evaluator {
         span: Span,
     ) -> Option<f64> {
         let argument = match (intrinsic, self.term(x)) {
-            (Intrinsic::Map(mapper), Ok(large)) if large.is_large() => {
+            (Intrinsic::Map(mapper), Ok(large)) if large.is_large_float() => {
                 return self.hold(Formula::map(mapper, large), span);
             }
             (Intrinsic::Double, Ok(large)) if large.is_large() => return self.hold(Formula::as_double(large), span),
@@ -92,7 +92,7 @@ impl Evaluator {
         span: Span,
     ) -> Option<f64> {
         let result = match self.term(y) {
-            Ok(right) if let Some(shape) = Formula::shape_of_pair(&left, &right) => {
+            Ok(right) if let Some(shape) = Formula::shape_of_pair(pairing, &left, &right) => {
                 return self.hold(Formula::paired(pairing, left, right, &shape), span);
             }
             right => right.and_then(|right| {

@@ -11,6 +11,7 @@ pub mod optim;
 pub mod piecewise;
 pub mod polynomial;
 pub mod quadrature;
+pub mod random;
 pub mod signal;
 pub mod simd;
 pub mod sparse;

@@ -7,7 +7,7 @@ use super::wide::{self, Exact};
 use super::{complex, scalar};
 use crate::error::{Result, bail};
 use crate::syntax::ast::BinaryOp;
-use crate::value::{Array, C64, Class, Element, Value};
+use crate::value::{Array, C32, C64, Class, Element, Value, match_elements};
 
 /// A function of two numbers, for each kind of number that it takes.
 pub struct Kernels<F> {
@@ -41,6 +41,13 @@ pub fn elementwise(name: &str, a: &Value, b: &Value, kernels: Kernels<impl Fn(f6
 
 /// One of the elementwise arithmetic operators, whose result has `class`.
 pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<Value> {
+    if !class.is_wide_integer()
+        && let (Some(x), Some(y)) = (lone_number(&a, class), lone_number(&b, class))
+        && let z = complex::arithmetic(op, x, y)
+        && (z.im == 0.0 || class.is_float())
+    {
+        return Value::from(z).cast(class);
+    }
     let (a, b) = (promoted(a, class)?, promoted(b, class)?);
     let exact: fn(Exact, Exact) -> i128 = match op {
         BinaryOp::Add => wide::add,
@@ -73,6 +80,15 @@ pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<
         _ => on_reals(name, a, b, scalar::power),
     }?;
     if class == Class::Double { Ok(result) } else { result.cast(class) }
+}
+
+/// The number in a scalar, [`promoted`] to `class`.
+fn lone_number(operand: &Value, class: Class) -> Option<C64> {
+    let z = match_elements!(operand, array => array.first().filter(|_| array.len() == 1)?.to_c64(),
+        Value::Num(x) => x.into(),
+        _ => return None,
+    );
+    Some(if class == Class::Single { C32::from_c64(z).to_c64() } else { z })
 }
 
 /// `+`, `-`, `.*` or `./` in double precision.

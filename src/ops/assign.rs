@@ -5,7 +5,8 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::broadcast::nonconformant;
-use super::index::{Index, Indices, Plan, bound};
+use super::index::{Index, Indices, bound};
+use super::plan::Plan;
 use super::scalar_position;
 use crate::error::{Error, Result, bail, err};
 use crate::value::{Array, Class, Element, Shape, Struct, Value, match_elements};

@@ -3,7 +3,29 @@
 use std::cmp::Ordering;
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use super::scalar;
+use crate::syntax::ast::BinaryOp;
 use crate::value::C64;
+
+/// An arithmetic operator on two scalars, either or both of which may be real.
+#[inline]
+pub fn arithmetic(op: BinaryOp, a: C64, b: C64) -> C64 {
+    match op {
+        _ if a.im == 0.0
+            && b.im == 0.0
+            && let Some(x) = scalar::arithmetic(op, a.re, b.re) =>
+        {
+            x.into()
+        }
+        BinaryOp::Add => a + b,
+        BinaryOp::Sub => a - b,
+        BinaryOp::Mul | BinaryOp::MatMul => multiply(a, b),
+        BinaryOp::Div | BinaryOp::MatDiv => divide(a, b),
+        BinaryOp::LeftDiv | BinaryOp::MatLeftDiv => divide(b, a),
+        _ if b == C64::from(2.0) => multiply(a, a),
+        _ => power(a, b),
+    }
+}
 
 /// A real factor scales, so that an infinite part does not spill NaN into the other.
 #[inline]
@@ -34,7 +56,7 @@ pub fn divide(a: C64, b: C64) -> C64 {
 pub fn power(base: C64, exponent: C64) -> C64 {
     let is_whole = exponent.im == 0.0 && exponent.re == f64::from(exponent.re as i32);
     if base.im == 0.0 && exponent.im == 0.0 && (is_whole || base.re >= 0.0) {
-        super::scalar::power(base.re, exponent.re).into()
+        scalar::power(base.re, exponent.re).into()
     } else if is_whole {
         let magnitude = base.powu((exponent.re as i32).unsigned_abs());
         match () {

@@ -1,6 +1,7 @@
 //! `target(args...) = []`
 
-use super::index::{Index, Indices, Plan};
+use super::index::{Index, Indices};
+use super::plan::Plan;
 use super::unique;
 use crate::error::{Result, bail, err};
 use crate::value::{Class, Shape, Value, rearrange};

@@ -95,6 +95,11 @@ impl Mapper {
         (x < low) | (x > high)
     }
 
+    /// The value at a number that may be real or complex.
+    pub fn of_number(self, z: C64) -> C64 {
+        if z.im == 0.0 && !self.turns_complex(z.re) { self.real(z.re).into() } else { self.complex(z) }
+    }
+
     pub fn turns_any_complex(self, elements: &[f64]) -> bool {
         let (low, high) = self.domain();
         low.is_finite() && simd::run(|| elements.iter().fold(false, |found, &x| found | (x < low) | (x > high)))
@@ -140,7 +145,7 @@ impl Mapper {
         } else {
             let real = x.to_real()?;
             if self.turns_any_complex(&real) {
-                real.map(|&x| if self.turns_complex(x) { self.complex(x.into()) } else { self.real(x).into() })?.into()
+                real.map(|&x| self.of_number(x.into()))?.into()
             } else {
                 let mut result = real.try_clone()?;
                 if result.len() < LARGE {

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::index::{Index, Plan};
+use super::index::Index;
+use super::plan::Plan;
 use super::{scalar_position, special};
 use crate::error::{Result, bail};
 use crate::limits::{try_collect, try_with_capacity};
@@ -41,6 +42,9 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
         return Ok(Array::new(result_shape, elements).into());
     }
     let plan = Plan::new(&shape, &indices);
+    if let Value::Double(array) = value {
+        return Ok(Array::new(result_shape, plan.gather_doubles(array)?).into());
+    }
     rearrange!(value, |array, _| plan.gather(array).map(|elements| Array::new(result_shape, elements)))
 }
 

@@ -1,11 +1,12 @@
-//! Subscripts as positions, and the plan for visiting what they select. Nothing here knows an element type.
+//! Subscripts as positions. Nothing here knows an element type.
 
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result, err};
-use crate::limits::{try_collect, try_with_capacity};
+use crate::limits::try_collect;
+use crate::numeric::simd;
 use crate::value::{Array, Class, Shape, Value};
 
 /// One subscript, as positions counted from 0.
@@ -75,9 +76,13 @@ impl Index {
             }
             _ if arg.is_arithmetic() => {
                 let numbers = arg.to_real()?;
-                match numbers.iter().find_map(|&x| position(x).err()) {
-                    Some(fault) => Err(fault),
-                    None => Ok(Self::of(try_collect(numbers.iter().map(|&x| x as i64 as usize - 1))?)),
+                match ordinary_extent(&numbers) {
+                    Some(extent) => {
+                        let list =
+                            try_collect(numbers.iter().map(|&x| (x + (WHOLE - 1.0)).to_bits() as usize & LOW_BITS))?;
+                        Ok(Self { len: list.len(), extent, positions: Positions::List(list) })
+                    }
+                    None => numbers.iter().map(|&x| position(x)).collect::<Result<_, _>>().map(Self::of),
                 }
             }
             _ => Err(Fault(format!("<{}>", arg.type_name()), WHOLE_AND_POSITIVE)),
@@ -183,6 +188,23 @@ fn bits_of(flags: &[bool]) -> u64 {
     words.iter().rev().fold(tail, |bits, word| bits << 8 | packed(word))
 }
 
+/// Adding this to a smaller number rounds it, and leaves the result in the [`LOW_BITS`].
+const WHOLE: f64 = (1u64 << 52) as f64;
+const LOW_BITS: usize = ((1u64 << 52) - 1) as usize;
+
+/// The greatest subscript, if all are whole, positive and not huge. It has no branch, so vector instructions serve.
+fn ordinary_extent(subscripts: &[f64]) -> Option<usize> {
+    let step = |greatest: u64, &x: &f64| {
+        let is_ordinary = (x + WHOLE - WHOLE == x) & (1.0..WHOLE).contains(&x);
+        greatest.max(if is_ordinary { x.to_bits() } else { u64::MAX })
+    };
+    let greatest = simd::run(
+        #[inline(always)]
+        || subscripts.iter().fold(0, step),
+    );
+    (greatest != u64::MAX).then(|| f64::from_bits(greatest) as usize)
+}
+
 #[inline]
 fn position(x: f64) -> Result<usize, Fault> {
     let whole = x as i64;
@@ -240,82 +262,4 @@ pub fn scalar_position(shape: &Shape, args: &[Value]) -> Option<usize> {
 /// How many elements `array(args...)` names, whether or not they exist yet.
 pub fn selected_count(shape: &Shape, args: &[Value]) -> Result<usize> {
     Ok(Index::list(shape, args)?.iter().fold(1, |count, index| count.saturating_mul(index.len)))
-}
-
-/// The order in which to visit a selection: line after line, each along the first subscript that moves.
-pub(super) struct Plan<'a> {
-    pub line: &'a Index,
-    /// The distance in the array between neighbouring positions of `line`.
-    pub stride: usize,
-    start: usize,
-    outer: SmallVec<[(&'a Index, usize); 2]>,
-    pub len: usize,
-}
-
-impl<'a> Plan<'a> {
-    /// There is at least one index, and all lie inside `shape`.
-    pub fn new(shape: &Shape, indices: &'a [Index]) -> Self {
-        let moving = indices.iter().position(|index| index.len != 1).unwrap_or(0);
-        let mut plan = Self { line: &indices[moving], stride: 1, start: 0, outer: SmallVec::new(), len: 1 };
-        let mut stride = 1usize;
-        for (dim, index) in indices.iter().enumerate() {
-            if dim == moving {
-                plan.stride = stride;
-            } else if index.len == 1 {
-                plan.start += (index.extent - 1) * stride;
-            } else {
-                plan.outer.push((index, stride));
-            }
-            plan.len = plan.len.saturating_mul(index.len);
-            stride = stride.saturating_mul(shape.dim(dim));
-        }
-        plan
-    }
-
-    /// Calls `visit` with the offset of each line.
-    pub fn for_each_line(&self, visit: &mut dyn FnMut(usize)) {
-        fn walk(outer: &[(&Index, usize)], offset: usize, visit: &mut dyn FnMut(usize)) {
-            match outer.split_last() {
-                Some(((index, stride), inner)) => index.for_each(|at| walk(inner, offset + at * stride, visit)),
-                None => visit(offset),
-            }
-        }
-        if self.len > 0 {
-            walk(&self.outer, self.start, visit);
-        }
-    }
-
-    /// The selected elements, in order.
-    pub fn gather<T: Clone>(&self, source: &[T]) -> Result<Vec<T>> {
-        let mut out = try_with_capacity(self.len)?;
-        let (stride, contiguous) = (self.stride, self.line.contiguous());
-        // A mask that serves many lines is read once.
-        let listed = (matches!(self.line.positions, Positions::Mask(_)) && self.len > self.line.len)
-            .then(|| Positions::List(self.line.to_vec()));
-        self.for_each_line(&mut |offset| match (&contiguous, listed.as_ref().unwrap_or(&self.line.positions)) {
-            (Some(range), _) if stride == 1 => out.extend_from_slice(&source[offset..][range.clone()]),
-            (Some(range), _) => out.extend(range.clone().map(|at| source[offset + at * stride].clone())),
-            (_, Positions::List(list)) => out.extend(list.iter().map(|at| source[offset + at * stride].clone())),
-            _ => self.line.for_each(|at| out.push(source[offset + at * stride].clone())),
-        });
-        Ok(out)
-    }
-
-    /// Writes `values` to the selected places. A single value goes to all of them.
-    pub fn scatter<T: Clone>(&self, target: &mut [T], values: &[T]) {
-        let (stride, contiguous) = (self.stride, self.line.contiguous().filter(|_| self.stride == 1));
-        let mut next = 0;
-        self.for_each_line(&mut |offset| match (&contiguous, values) {
-            (Some(range), [lone]) => target[offset..][range.clone()].fill(lone.clone()),
-            (Some(range), _) => {
-                target[offset..][range.clone()].clone_from_slice(&values[next..][..range.len()]);
-                next += range.len();
-            }
-            (None, [lone]) => self.line.for_each(|at| target[offset + at * stride].clone_from(lone)),
-            (None, _) => self.line.for_each(|at| {
-                target[offset + at * stride].clone_from(&values[next]);
-                next += 1;
-            }),
-        });
-    }
 }

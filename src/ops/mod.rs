@@ -15,6 +15,7 @@ mod index;
 mod matrix;
 mod operators;
 pub mod pairing;
+mod plan;
 mod range;
 pub mod reduce;
 pub mod scalar;

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_filled, try_with_capacity};
+use crate::numeric::threads;
 use crate::value::Array;
 
 /// Turns each lane into one of `out_len` elements, which `f` fills in.
@@ -48,21 +49,43 @@ pub fn reduce<T: Clone, U: Clone + Default>(
 }
 
 /// Folds each lane in order. It reads memory in order whatever the dimension, so it is the fastest way.
-pub fn fold<T: Copy, A: Copy>(array: &Array<T>, dim: usize, start: A, f: impl Fn(A, T) -> A) -> Result<Array<A>> {
+pub fn fold<T: Copy + Sync, A: Copy + Send + Sync>(
+    array: &Array<T>,
+    dim: usize,
+    start: A,
+    f: impl Fn(A, T) -> A + Sync,
+) -> Result<Array<A>> {
+    /// Totals that stay in the fastest cache while all the slices pass.
+    const TOTALS: usize = 2048;
     let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    if stride == 1 {
+        return summarise(array, dim, |lane| lane.iter().fold(start, |total, &x| f(total, x)));
+    }
     let mut result = Array::filled(array.shape().with_dim(dim, 1)?, start)?;
-    if array.is_empty() {
-        return Ok(result);
-    }
-    for (totals, block) in result.chunks_exact_mut(stride).zip(array.chunks_exact(stride * len)) {
-        if let [total] = totals {
-            *total = block.iter().fold(start, |total, &x| f(total, x));
-        } else {
+    let share = stride.div_ceil(stride.div_ceil(TOTALS).next_multiple_of(2).max(1)).max(TOTALS / 8);
+    for (totals, block) in result.chunks_exact_mut(stride.max(1)).zip(array.chunks_exact((stride * len).max(1))) {
+        threads::for_each_chunk(totals, share, block.len(), &|part, totals| {
             for slice in block.chunks_exact(stride) {
-                totals.iter_mut().zip(slice).for_each(|(total, &x)| *total = f(*total, x));
+                totals.iter_mut().zip(&slice[part * share..]).for_each(|(total, &x)| *total = f(*total, x));
             }
-        }
+        });
     }
+    Ok(result)
+}
+
+/// As [`reduce`] on every core, for lanes whose elements are neighbours.
+pub fn summarise<T: Sync, U: Copy + Send>(
+    array: &Array<T>,
+    dim: usize,
+    f: impl Fn(&[T]) -> U + Sync,
+) -> Result<Array<U>> {
+    let (len, elements) = (array.shape().dim(dim), array.as_slice());
+    let mut result = Array::filled(array.shape().with_dim(dim, 1)?, f(&[]))?;
+    let share = (8192 / len.max(1)).max(1);
+    threads::for_each_chunk(&mut result, share, elements.len(), &|part, out| {
+        let lanes = elements[part * share * len..].chunks_exact(len.max(1));
+        out.iter_mut().zip(lanes).for_each(|(out, lane)| *out = f(lane));
+    });
     Ok(result)
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{LoadPath, Output, Profile, Streams, WarningState, Warnings};
 use crate::display::Format;
 use crate::error::{Error, Location, Result};
+use crate::numeric::random::Generators;
 
 pub struct Session {
     pub out: Output,
@@ -16,6 +17,7 @@ pub struct Session {
     pub path: LoadPath,
     pub warnings: Warnings,
     pub profile: Profile,
+    pub random: Generators,
     /// The last error that was caught or reported.
     pub last_error: Option<Error>,
     /// How scripts and data without a byte-order mark are decoded.
@@ -36,6 +38,7 @@ impl Default for Session {
             path: LoadPath::default(),
             warnings: Warnings::default(),
             profile: Profile::default(),
+            random: Generators::default(),
             last_error: None,
             encoding: encoding_rs::UTF_8,
             max_recursion_depth: 256,

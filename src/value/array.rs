@@ -83,7 +83,7 @@ impl<T> Array<T> {
     }
 
     /// The linear position for one subscript or two, counted from 1, where they are whole and inside the array.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, first: f64, second: Option<f64>) -> Option<usize> {
         let within = |x: f64, len: usize| {
             Some((x as i64 as usize).wrapping_sub(1)).filter(|&at| at < len && x as i64 as f64 == x)

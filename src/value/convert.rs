@@ -71,6 +71,9 @@ impl Value {
 
     /// The elements as any element type, without a copy where they have it.
     pub fn to_array<T: Element>(&self) -> Result<Rc<Array<T>>> {
+        if let Self::Num(x) = *self {
+            return Ok(Rc::new(Array::scalar(T::from_f64(x))));
+        }
         let dense = self.dense()?;
         if let Some(array) = T::unwrap(&dense) {
             return Ok(array.clone());

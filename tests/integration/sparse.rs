@@ -42,11 +42,12 @@ fn operators_agree_with_full_matrices() {
     );
 }
 
+/// As in Octave, the two kinds break a tie between complex numbers of one magnitude differently.
 #[test]
 fn functions_agree_with_full_matrices() {
     holds(
-        "for f = {@sum, @prod, @mean, @sumsq, @any, @all, @cumsum, @flip, @(a, d) max (a, [], d), ...
-                  @(a, d) nthargout (2, @min, a, [], d), @(a, d) circshift (a, 2, d), @(a, d) diff (a, 1, d), ...
+        "for f = {@sum, @prod, @mean, @sumsq, @any, @all, @cumsum, @flip, @(a, d) abs (max (a, [], d)), ...
+                  @(a, d) nthargout (2, @min, real (a), [], d), @(a, d) circshift (a, 2, d), @(a, d) diff (a, 1, d), ...
                   @diag, @(a, d) tril (a, -d), @triu, @repmat, @find, @(a, d) find (a, d, 'last')}
            same (@(a) f{1} (a, 1), A); same (@(a) f{1} (a, 2), A);
          end

@@ -19,6 +19,10 @@ function r = twice(f, x), for k = 1:2, x = f(x); if k == 2, r = x; return, end, 
 function d = gap(x, y), r = x - y; d = sum(r .^ 2); end
 function y = spread(x, k), y = zeros(numel(x), 1); for m = 1:numel(x), y(m) = x(m) * k; end, y(2:3) = y(1:2); end
 function x = bump(x, k), old = x; x(k) = x(k) + 1; x(1:2) = x(2:3); x = x + old / 2; end
+function r = stride(x), r = randn; if rand < x, r = sqrt(x - 2) * rand; end, end
+function r = wander(n), if n <= 0 || n > 9, r = 0; else, r = hop(n - 1) + rand; end, end
+function r = hop(n), r = wander(n) + 1 / is_odd(n); end
+function [z, k] = orbit(c), z = 0; k = 0; while abs(z) < 2 && k < 5, z = z ^ 2 + c; k++; end, end
 function r = noisy(x), global g, g = g + 1; printf('.'); r = x; end
 function show(varargin)
   for x = varargin
@@ -30,15 +34,15 @@ end
 ";
 
 const START: &str = "
-clear -variables; global g; g = 1; rand('state', 1); warning('off', 'all');
+clear -variables; global g; g = 1; rng(1); rand(1, 300); warning('off', 'all');
 a = 1.5; b = 2; c = -3; flag = true; n = int32(7); u = uint8(250); ch = 'b'; i = 1; j = 2; k = 3;
 v = [3 1 4 1 5 9]; w = [1; 2; 3]; M = magic(3) / 2; L = [true false true true]; I = int16([5 -6 30000]); t = 'hello';
 B = reshape(1:48, 4, 12) / 7; q = (1:12)' / 3; T = reshape(1:24, 2, 3, 4); r = 2:7;
 s.x = 1; s.y = [1 2 3]; s.on = false; s.q = (12:-1:1)'; e = [1 2]; big = 1:300; big(1) = 2; o = B(1, :); word = 'rk'; p = struct('m', {1, 2, 3}); C = {1, [4 5 6], 2};
-f = @(x) x * a + v(2); h = @square;
+z = 1 + 2i; y = 0; Z = [1, 2i, 3]; s.z = 1i; f = @(x) x * a + v(2); h = @square;
 ";
 
-const SHOW: &str = "show(a, b, c, flag, n, u, ch, i, j, k, v, w, M, L, I, t, B, q, e, o, big(1:12), T, r, s, p, C, g, exist('fresh'), rand);";
+const SHOW: &str = "show(a, b, c, flag, n, u, ch, i, j, k, v, w, M, L, I, t, B, q, e, o, big(1:12), T, r, s, p, C, g, z, y, Z, exist('fresh'), rand, randn);";
 
 struct Generator {
     random: Mt64,
@@ -68,6 +72,8 @@ impl Generator {
             b'V' => self.fill(VECTORS, depth),
             b'L' if depth == 0 => self.fill(&["q", "B(#N, :)'", "s.q", "o'", "big(#N:12)'"], 0),
             b'L' => self.fill(LONG_VECTORS, depth),
+            b'Z' if depth == 0 => self.fill(&["z", "y", "z", "2i", "Z(#N)", "s.z", "a", "J", "flag"], 0),
+            b'Z' => self.fill(COMPLEX, depth),
             b'C' => self.fill(CONDITIONS, depth.max(1)),
             b'X' => self.fill(&["a", "b", "c", "a", "b", "c", "flag", "n", "u", "g"], 0),
             b'K' => self.fill(&["i", "j", "k"], 0),
@@ -216,8 +222,37 @@ const SCALARS: &[&str] = &[
     "max(u, #E)",
     "abs(n)",
     "char(#E + 97)",
+    "abs(#Z)",
+    "real(#Z)",
+    "imag(#Z)",
+    "angle(#Z)",
+    "max(#Z, 1)",
+    "(randn * #E)",
+    "v(randi(7))",
+    "stride(#E)",
+    "wander(#N)",
+    "hop(#N)",
+    "sum(sum(B(k - 1:k + 1, j:j + 2)))",
     "n",
     "u",
+];
+const COMPLEX: &[&str] = &[
+    "(#Z + #Z)",
+    "(#E - #Z)",
+    "(#Z * #Z)",
+    "(#Z / #Z)",
+    "(#Z) ^ 2",
+    "(#Z) ^ #Z",
+    "(-#Z)",
+    "(#Z)'",
+    "conj(#Z)",
+    "exp(#Z)",
+    "sqrt(#Z)",
+    "floor(#Z)",
+    "complex(#E, #E)",
+    "orbit(#Z)",
+    "square(#Z)",
+    "z",
 ];
 const SUBSCRIPTS: &[&str] = &["1", "2", "3", "mod(i, 3) + 1", "min(j, 3)", "k", "i", "j"];
 const ODD_SUBSCRIPTS: &[&str] =
@@ -245,6 +280,9 @@ const VECTORS: &[&str] = &[
     "bump(#V, #N)",
     "spread(#V, #E)",
     "q(#N:#N + 2)",
+    "q(i - 1:i + 1)",
+    "sum(M)'",
+    "rand(3, 1)",
 ];
 const LONG_VECTORS: &[&str] = &[
     "(#L + #L)",
@@ -284,6 +322,11 @@ const CONDITIONS: &[&str] = &[
     "all(#V > #E)",
     "any(#L == #E)",
     "i == 3",
+    "#Z == #Z",
+    "#Z > 1",
+    "isreal(#Z)",
+    "isnan(#Z)",
+    "any(t(#N) == 'aeiou')",
     "t(#N) == 'l'",
 ];
 const RANGES: &[&str] = &[
@@ -356,6 +399,18 @@ const ASSIGNMENTS: &[&str] = &[
     "e(i + 1) = e(i) + #E;",
     "e = [e, #E];",
     "[a, b] = deal(b, #E);",
+    "z = #Z;",
+    "y = #Z;",
+    "z *= #Z;",
+    "Z(#N) = #Z;",
+    "Z(#N) += #E;",
+    "s.z = #Z;",
+    "v(#N) = #Z;",
+    "[y, b] = orbit(#Z);",
+    "[a, b] = min(#L);",
+    "[~, v(#N)] = max(#V);",
+    "v(randi(3)) += rand;",
+    "s.y(randi(3)) = rand;",
 ];
 const ODD_STATEMENTS: &[&str] = &[
     "printf('%g ', #E);",

@@ -3,17 +3,25 @@
 use crate::builtins::arrays::keys::Keys;
 use crate::builtins::arrays::sorting::take_along;
 use crate::builtins::support::{Flags, Lanes, Properties, combine_reals, subscripts};
-use crate::ops::reduce::{fold, map_lanes, reduce};
+use crate::numeric::{simd, threads};
+use crate::ops::reduce::{fold, map_lanes, summarise};
 use crate::ops::{self, Kernels, broadcast, scalar};
 use crate::runtime::prelude::*;
 
 const RUNNING: usize = 16;
+/// Positions that stay in the fastest cache while all the slices pass.
+const PLACES: usize = 1024;
 
 /// The most extreme of each lane of doubles, ignoring NaN. `beats` is a strict comparison, which `worst` never wins.
-fn extreme_doubles(array: &Array<f64>, dim: usize, worst: f64, beats: impl Fn(f64, f64) -> bool) -> Result<Array<f64>> {
+fn extreme_doubles(
+    array: &Array<f64>,
+    dim: usize,
+    worst: f64,
+    beats: impl Fn(f64, f64) -> bool + Sync,
+) -> Result<Array<f64>> {
     let keep = |best: f64, x: f64| if beats(x, best) { x } else { best };
     let result = if array.shape().stride(dim) == 1 {
-        reduce(array, dim, |lane| {
+        summarise(array, dim, |lane| {
             let (blocks, rest) = lane.as_chunks::<RUNNING>();
             let best =
                 blocks.iter().fold([worst; RUNNING], |best, block| std::array::from_fn(|k| keep(best[k], block[k])));
@@ -40,11 +48,20 @@ fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Arr
             *place = block.iter().position(|&x| x == best[0]).unwrap_or(0);
             continue;
         }
-        for (at, slice) in block.chunks_exact(stride).enumerate().rev() {
-            for ((place, x), best) in places.iter_mut().zip(slice).zip(best) {
-                *place = if x == best { at } else { *place };
-            }
-        }
+        threads::for_each_chunk(places, PLACES, 2 * block.len(), &|part, places| {
+            simd::run(
+                #[inline(always)]
+                || {
+                    for (at, slice) in block.chunks_exact(stride).enumerate().rev() {
+                        for ((place, x), best) in
+                            places.iter_mut().zip(&slice[part * PLACES..]).zip(&best[part * PLACES..])
+                        {
+                            *place = if x == best { at } else { *place };
+                        }
+                    }
+                },
+            );
+        });
     }
     Ok(places)
 }

@@ -4,6 +4,7 @@ use crate::builtins::arrays::rearrange::flipped;
 use crate::builtins::support::{Flags, Lanes, Number, given, select_along, with_field};
 use crate::limits::{check_interrupt, try_with_capacity};
 use crate::numeric::sums::{IN_ORDER, total};
+use crate::numeric::threads;
 use crate::ops::reduce::{fold, scan};
 use crate::ops::{self, complex};
 use crate::runtime::prelude::*;
@@ -17,18 +18,18 @@ pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
     if array.shape().stride(dim) != 1 || len == 0 {
         return fold(array, dim, T::default(), |total, x| total + x);
     }
-    let mut totals = try_with_capacity(array.len() / len)?;
+    let (mut totals, elements) = (Array::filled(array.shape().with_dim(dim, 1)?, T::default())?, array.as_slice());
     // One addition waits for the last, so several lanes advance together.
-    for group in array.chunks(len.saturating_mul(SIDE_BY_SIDE)) {
-        if group.len() == len * SIDE_BY_SIDE && len <= IN_ORDER {
-            let lanes: [&[T]; SIDE_BY_SIDE] = std::array::from_fn(|k| &group[k * len..][..len]);
-            let start = [T::default(); SIDE_BY_SIDE];
-            totals.extend((0..len).fold(start, |sums, at| std::array::from_fn(|k| sums[k] + lanes[k][at])));
+    threads::for_each_chunk(&mut totals, SIDE_BY_SIDE, elements.len(), &|part, totals| {
+        let lane = |k: usize| &elements[(part * SIDE_BY_SIDE + k) * len..][..len];
+        if totals.len() == SIDE_BY_SIDE && len <= IN_ORDER {
+            let (lanes, start): ([&[T]; SIDE_BY_SIDE], _) = (std::array::from_fn(lane), [T::default(); SIDE_BY_SIDE]);
+            totals.copy_from_slice(&(0..len).fold(start, |sums, at| std::array::from_fn(|k| sums[k] + lanes[k][at])));
         } else {
-            totals.extend(group.chunks_exact(len).map(total));
+            totals.iter_mut().enumerate().for_each(|(k, sum)| *sum = total(lane(k)));
         }
-    }
-    Ok(Array::new(array.shape().with_dim(dim, 1)?, totals))
+    });
+    Ok(totals)
 }
 
 /// The sum of each lane, in double precision.

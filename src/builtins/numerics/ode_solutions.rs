@@ -8,12 +8,15 @@ use crate::numeric::ode::Dense;
 use crate::ops::Index;
 use crate::runtime::prelude::*;
 
+/// The arrays `x` and `y` of a solution.
+type Identity = [Weak<dyn Any>; 2];
+
 /// The interpolants of the solutions that are alive. They are kept aside because Octave's struct has no field for
 /// them, and are found by the identity of its arrays, which any change to those ends.
 #[derive(Default)]
-pub struct Solutions(Vec<([Weak<dyn Any>; 2], Rc<Dense>)>);
+pub struct Solutions(Vec<(Identity, Rc<Dense>)>);
 
-fn identity(solution: &Struct) -> Option<[Weak<dyn Any>; 2]> {
+fn identity(solution: &Struct) -> Option<Identity> {
     let of = |field: &str| match solution.get(field)? {
         Value::Double(array) => Some(Rc::downgrade(array) as Weak<dyn Any>),
         Value::Complex(array) => Some(Rc::downgrade(array) as Weak<dyn Any>),

@@ -1,6 +1,6 @@
 //! Distributions over a list of values, and sampling from one.
 
-use super::random::Generator;
+use super::random::stream;
 use super::samples::real_data;
 use crate::builtins::support::{epsilon_of, line, rounded_like};
 use crate::limits::try_collect;
@@ -58,7 +58,7 @@ fn evaluate(name: &str, x: &Value, values: &Value, weights: Option<&Value>) -> R
 /// Positions drawn with replacement, in proportion to `weights`.
 fn weighted_positions(cx: &mut Context, weights: &[f64], shape: Shape) -> Result<Array<usize>> {
     let totals = running_totals(cx.name, weights.iter().copied())?;
-    let generator = cx.session().state::<Generator>();
+    let generator = stream(cx, "rand");
     Array::generate(shape, |_| position_of(generator.uniform(), &totals))
 }
 
@@ -130,10 +130,10 @@ builtins!(
             (true, Some(weights)) if weights.len() == n => weighted_positions(cx, &weights, shape.clone())?.into_vec(),
             (_, Some(_)) => bail!("randsample: weights need replacement, and one for each value"),
             (true, None) if n > 0 => {
-                let generator = cx.session().state::<Generator>();
+                let generator = stream(cx, "rand");
                 try_collect((0..k).map(|_| generator.below(n)))?
             }
-            _ if k <= n => cx.session().state::<Generator>().distinct(n, k)?,
+            _ if k <= n => stream(cx, "rand").distinct(n, k)?,
             _ => bail!("randsample: K must not exceed the number of values"),
         };
         match from.is_scalar() {

@@ -166,7 +166,7 @@ builtins!(
     ///    0   7
     ///    7   0
     fn squareform(d: Real) -> Result<Value> {
-        let order = (1 + (8 * d.len() + 1).isqrt()) / 2;
+        let order = (8 * d.len() + 1).isqrt().div_ceil(2);
         if d.shape().is_vector() && order * (order - 1) / 2 == d.len() {
             let pair = |low: usize, high: usize| d[low * (2 * order - low - 1) / 2 + high - low - 1];
             Ok(Array::from_fn(order, order, |i, j| if i == j { 0.0 } else { pair(i.min(j), i.max(j)) })?.into())

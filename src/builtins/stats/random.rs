@@ -1,152 +1,31 @@
 //! Random numbers.
 
-use std::convert::Infallible;
-use std::hash::{BuildHasher, RandomState};
-
-use rand::{RngExt, TryRng};
-use rand_distr::{Exp1, StandardNormal};
-use rand_mt::Mt;
-use rustc_hash::FxHashMap;
+use rand::RngExt;
+use rand_distr::Exp1;
 
 use crate::builtins::support::rounded_like;
-use crate::limits::{check_interrupt, try_collect};
+use crate::limits::check_interrupt;
 use crate::numeric::distributions::Distribution;
+use crate::numeric::random::{Generator, STREAMS};
 use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;
 
-const STATE_WORDS: usize = 624;
-/// The functions that each have a stream of their own, as in Octave.
-const STREAMS: [&str; 5] = ["rand", "randn", "rande", "randg", "randp"];
-
-/// A Mersenne Twister. Seeded with `n`, it gives Octave's stream. It is drawn a block at a time, because
-/// a block and a place in it are all that is needed to save and restore it.
-pub struct Generator {
-    twister: Mt,
-    block: [u32; STATE_WORDS],
-    used: usize,
-}
-
-impl Default for Generator {
-    fn default() -> Self {
-        let entropy = RandomState::new();
-        Self::with_key(&[0, 1, 2, 3].map(|k| entropy.hash_one(k) as u32))
-    }
-}
-
-impl Generator {
-    fn with_key(key: &[u32]) -> Self {
-        let mut generator = Self { twister: Mt::new_with_key(key.iter().copied()), block: [0; STATE_WORDS], used: 0 };
-        generator.refill();
-        generator
-    }
-
-    /// From a seed, or from what [`Self::state`] gave.
-    fn from_state(name: &str, state: &Value) -> Result<Self> {
-        if state.as_bytes() == Some(b"reset") {
-            return Ok(Self::default());
-        }
-        let words = state.to_real()?.map(|word| word.round() as u32)?;
-        match words.split_first_chunk::<STATE_WORDS>() {
-            // A block of zeros would give zeros for ever.
-            Some((&block, &[used])) if used as usize <= STATE_WORDS && block[1..].iter().any(|&word| word != 0) => {
-                Ok(Self { twister: block.into(), block, used: used as usize })
-            }
-            _ if words.is_empty() => bail!("{name}: the seed must not be empty"),
-            _ => Ok(Self::with_key(&words)),
-        }
-    }
-
-    fn state(&self) -> Value {
-        Array::column(self.block.iter().map(|&word| f64::from(word)).chain([self.used as f64]).collect()).into()
-    }
-
-    #[inline(never)]
-    fn refill(&mut self) {
-        self.block.fill_with(|| self.twister.next_u32());
-        self.used = 0;
-    }
-
-    #[inline]
-    fn word(&mut self) -> u32 {
-        if self.used >= STATE_WORDS {
-            self.refill();
-        }
-        self.used += 1;
-        self.block[self.used - 1]
-    }
-
-    /// 53 random bits, as a number strictly between 0 and 1.
-    #[inline]
-    pub fn uniform(&mut self) -> f64 {
-        loop {
-            let bits = i64::from(self.word() >> 5) << 26 | i64::from(self.word() >> 6);
-            if bits != 0 {
-                return bits as f64 / (1u64 << 53) as f64;
-            }
-        }
-    }
-
-    fn single_uniform(&mut self) -> f32 {
-        loop {
-            let bits = self.word() & 0xFF_FFFF;
-            if bits != 0 {
-                return bits as f32 / (1 << 24) as f32;
-            }
-        }
-    }
-
-    /// One of the whole numbers from 0 up to, and without, `count`.
-    pub fn below(&mut self, count: usize) -> usize {
-        ((self.uniform() * count as f64) as usize).min(count.saturating_sub(1))
-    }
-
-    /// `count` different numbers below `n`, in random order.
-    pub fn distinct(&mut self, n: usize, count: usize) -> Result<Vec<usize>> {
-        if n / 8 <= count {
-            let mut all = try_collect(0..n)?;
-            (0..count).for_each(|at| all.swap(at, at + self.below(n - at)));
-            all.truncate(count);
-            return Ok(all);
-        }
-        // The same shuffle, remembering only what has moved.
-        let mut moved = FxHashMap::default();
-        moved.try_reserve(count).map_err(|_| Error::out_of_memory())?;
-        try_collect((0..count).map(|at| {
-            let (other, displaced) = (at + self.below(n - at), moved.remove(&at).unwrap_or(at));
-            if other == at { displaced } else { moved.insert(other, displaced).unwrap_or(other) }
-        }))
-    }
-}
-
-impl TryRng for Generator {
-    type Error = Infallible;
-
-    #[inline]
-    fn try_next_u32(&mut self) -> std::result::Result<u32, Infallible> {
-        Ok(self.word())
-    }
-
-    #[inline]
-    fn try_next_u64(&mut self) -> std::result::Result<u64, Infallible> {
-        Ok(u64::from(self.word()) << 32 | u64::from(self.word()))
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> std::result::Result<(), Infallible> {
-        bytes.fill_with(|| self.word() as u8);
-        Ok(())
-    }
-}
-
-/// The streams other than that of `rand`, which is the session's [`Generator`].
-#[derive(Default)]
-struct OtherStreams([Generator; STREAMS.len() - 1]);
-
-/// The generator of one of the [`STREAMS`].
+/// The generator that the function `name` draws from.
 pub fn stream<'a>(cx: &'a mut Context, name: &str) -> &'a mut Generator {
-    match STREAMS[1..].iter().position(|&other| other == name) {
-        Some(at) => &mut cx.session().state::<OtherStreams>().0[at],
-        None => cx.session().state::<Generator>(),
+    cx.session().random.of(name)
+}
+
+/// From a seed, or from what [`state_of`] gave.
+fn seeded(name: &str, state: &Value) -> Result<Generator> {
+    match state.as_bytes() {
+        Some(b"reset") => Ok(Generator::default()),
+        _ if state.is_empty() => bail!("{name}: the seed must not be empty"),
+        _ => Ok(Generator::with_key(&state.to_real()?.map(|word| word.round() as u32)?)),
     }
+}
+
+fn state_of(generator: &Generator) -> Value {
+    Array::column(generator.state().map(f64::from).collect()).into()
 }
 
 /// Serves a call that gets or sets the state of its stream. `None` for any other call.
@@ -163,9 +42,9 @@ fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>>
             *generator = Generator::with_key(&[seed]);
             Ok(Some(Some(f64::from(seed).into())))
         }
-        [] => Ok(Some(Some(generator.state()))),
+        [] => Ok(Some(Some(state_of(generator)))),
         [state] => {
-            *generator = Generator::from_state(name, state)?;
+            *generator = seeded(name, state)?;
             Ok(Some(None))
         }
         _ => Err(invalid_call()),
@@ -212,7 +91,7 @@ struct Seed(Option<f64>);
 
 fn settings(cx: &mut Context) -> Value {
     let seed = cx.session().state::<Seed>().0.map_or_else(|| "Not applicable".into(), Value::from);
-    let states = Array::row(STREAMS.map(|name| stream(cx, name).state()).into());
+    let states = Array::row(STREAMS.map(|name| state_of(stream(cx, name))).into());
     Value::record([("Type", "twister".into()), ("Seed", seed), ("State", states.into())])
 }
 
@@ -221,7 +100,7 @@ fn restore_settings(cx: &mut Context, settings: &Struct) -> Result<()> {
         bail!(r#"rng: input structure requires "Type", "Seed", and "State" fields"#)
     };
     for (name, state) in STREAMS.iter().zip(states.iter()) {
-        *stream(cx, name) = Generator::from_state("rng", state)?;
+        *stream(cx, name) = seeded("rng", state)?;
     }
     cx.session().state::<Seed>().0 = settings.get("Seed").and_then(Value::as_f64);
     Ok(())
@@ -238,13 +117,13 @@ builtins!(
     /// 0.6394
     fn rand(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         if args.is_empty() {
-            return Ok(Some(cx.session().state::<Generator>().uniform().into()));
+            return Ok(Some(stream(cx, "rand").uniform().into()));
         }
         if let Some(answer) = state_call(cx, args)? {
             return Ok(answer);
         }
         let (sizes, class) = sizes_and_class("rand", args)?;
-        let (shape, generator) = (parse_shape("rand", sizes)?, cx.session().state::<Generator>());
+        let (shape, generator) = (parse_shape("rand", sizes)?, stream(cx, "rand"));
         Ok(Some(match class {
             Class::Single => Array::generate(shape, |_| generator.single_uniform())?.into(),
             _ => Array::generate(shape, |_| generator.uniform())?.into(),
@@ -262,7 +141,7 @@ builtins!(
     fn randn(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let name = cx.name;
         if args.is_empty() && name == "randn" {
-            return Ok(Some(Value::Num(stream(cx, name).sample(StandardNormal))));
+            return Ok(Some(Value::Num(stream(cx, name).normal())));
         }
         if let Some(answer) = state_call(cx, args)? {
             return Ok(answer);
@@ -270,7 +149,7 @@ builtins!(
         let (sizes, class) = sizes_and_class(name, args)?;
         let (shape, generator) = (parse_shape(name, sizes)?, stream(cx, name));
         let numbers: Array<f64> = match name {
-            "randn" => Array::generate(shape, |_| generator.sample(StandardNormal))?,
+            "randn" => Array::generate(shape, |_| generator.normal())?,
             _ => Array::generate(shape, |_| generator.sample(Exp1))?,
         };
         Value::from(numbers).cast(class.float()).map(Some)
@@ -322,7 +201,7 @@ builtins!(
         if class.integer_bounds().is_some_and(|(low, high)| (least as i128) < low || most as i128 > high) {
             cx.warn("", "randi: the bounds exceed the requested type, so values may be truncated")?;
         }
-        let generator = cx.session().state::<Generator>();
+        let generator = stream(cx, "rand");
         let mut draw = || least + generator.below(count) as f64;
         let numbers = match sizes {
             [] => Value::Num(draw()),
@@ -348,7 +227,7 @@ builtins!(
         if m > n {
             bail!("randperm: M must be less than or equal to N");
         }
-        let order = cx.session().state::<Generator>().distinct(n, m)?;
+        let order = stream(cx, "rand").distinct(n, m)?;
         crate::builtins::support::subscripts(&order, Shape::matrix(1, m))
     }
 

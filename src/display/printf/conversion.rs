@@ -108,7 +108,7 @@ impl Conversion {
                 }
                 datum => Self { precision: None, ..self }.datum(out, datum),
             }
-            if !data.is_within_argument() || !data.peek().is_some_and(|x| character(x).is_some()) {
+            if !data.is_within_argument() || data.peek().and_then(character).is_none() {
                 break;
             }
         }

@@ -1,4 +1,4 @@
-//! Functions without side effects, compiled once for each list of argument types.
+//! Functions without side effects other than random draws, compiled once for each list of argument types.
 //!
 //! Such a function may fail at any point: its caller then has the tree-walker make the whole call.
 
@@ -56,6 +56,9 @@ pub struct Specialisation {
     /// Callers load this at each call, so that they can be compiled first. It returns 1 for success.
     pub entry: Cell<Entry>,
     pub is_supported: Cell<bool>,
+    pub is_compiled: Cell<bool>,
+    /// Whether it may draw random numbers, which its caller takes back if it fails.
+    pub draws: Cell<bool>,
     generation: u64,
     /// What the code points at.
     retained: RefCell<Vec<Rc<dyn Any>>>,
@@ -83,6 +86,8 @@ impl Evaluator {
             results: None.into(),
             entry,
             is_supported: true.into(),
+            is_compiled: false.into(),
+            draws: false.into(),
             generation,
             retained: Vec::new().into(),
         };
@@ -93,6 +98,7 @@ impl Evaluator {
             self.native.generate(&program).map(|entry| new.entry.set(entry))
         });
         new.is_supported.set(compiled.is_some());
+        new.is_compiled.set(true);
         compiled.map(|()| new)
     }
 
@@ -153,9 +159,15 @@ impl Evaluator {
             offset += input.words();
         }
         let depth_left = self.native_depth_left();
+        if compiled.draws.get() {
+            self.session.random.mark();
+        }
         let mut activation = Activation { evaluator: self, run: None };
         // SAFETY: the state is laid out as the signature says, and describes values that are borrowed throughout.
         if unsafe { compiled.entry.get()(&mut activation, state.as_mut_ptr(), depth_left) } == 0 {
+            if compiled.draws.get() {
+                self.session.random.rewind();
+            }
             return false;
         }
         for result in results {

@@ -150,6 +150,8 @@ pub struct Lessons {
     pub unsure: FxHashSet<Slot>,
     /// Scalars that take several classes, and so stay in the frame.
     pub boxed: FxHashSet<Slot>,
+    /// Scalars that may be complex.
+    pub complex: FxHashSet<Slot>,
 }
 
 pub struct Variable {
@@ -230,8 +232,8 @@ impl CompiledLoop {
                 (Type::Scalar(Class::Double), Some(&bits)) if !matches!(bits, UNAVAILABLE | EMPTY) => {
                     evaluator.frame.set_number(variable.slot, f64::from_bits(bits));
                 }
-                (Type::Scalar(_), Some(&bits)) if bits != UNAVAILABLE => {
-                    evaluator.frame.set(variable.slot, variable.of_type.rebox(&[bits]))
+                (Type::Scalar(_) | Type::Complex, Some(&bits)) if bits != UNAVAILABLE => {
+                    evaluator.frame.set(variable.slot, variable.of_type.rebox(&state[variable.offset..]))
                 }
                 _ => {}
             }
@@ -290,7 +292,7 @@ impl LoopRun<'_> {
                     .layout
                     .variables
                     .iter()
-                    .filter(|variable| matches!(variable.of_type, Type::Scalar(_)));
+                    .filter(|variable| matches!(variable.of_type, Type::Scalar(_) | Type::Complex));
                 Err(Misfit(scalars.find(|variable| variable.offset == word).map(|variable| variable.slot)))
             }
         }

@@ -6,7 +6,7 @@ use crate::eval::code::{Callee, UserFunction};
 use crate::eval::tree::Slot;
 use crate::ops::fused::LARGE;
 use crate::ops::unique;
-use crate::value::{Array, Class, Element, Function, Shape, Value, match_elements};
+use crate::value::{Array, C64, Class, Element, Function, Shape, Value, match_elements};
 
 /// The most elements of a vector that is kept in registers.
 pub const SHORT: usize = 9;
@@ -35,6 +35,8 @@ pub mod array {
 pub enum Type {
     /// One double, whatever the class: double, logical, char or an integer class of up to 32 bits.
     Scalar(Class),
+    /// The two parts of a double scalar that may be complex.
+    Complex,
     /// The doubles of a small matrix.
     Short { rows: usize, cols: usize },
     /// An [`array`] descriptor. A dimension that was seen to be short is given, and is guarded where it is relied on.
@@ -115,6 +117,7 @@ impl Type {
                 let (rows, cols) = (value.rows(), value.cols());
                 Self::Array { class, rows: short(rows), cols: short(cols), is_large: [rows > LONG, cols > LONG] }
             }
+            (Value::Complex(z), _) if z.len() == 1 => Self::Complex,
             (Value::Function(function), _)
                 if depth < MAX_CLOSURE_DEPTH
                     && let Some(target) = Target::of(function) =>
@@ -130,6 +133,7 @@ impl Type {
     pub fn words(&self) -> usize {
         match self {
             Self::Scalar(_) | Self::Boxed => 1,
+            Self::Complex => 2,
             Self::Short { rows, cols } => rows * cols,
             Self::Array { .. } => array::WORDS,
             Self::Long { .. } => 1 + LONG,
@@ -145,6 +149,12 @@ impl Type {
                 words[0] = x.to_bits()
             }
             (Self::Scalar(Class::Double), _) => return false,
+            (Self::Complex, _) => {
+                let Some(z) = number_in(value).filter(|z| !matches!(z.re.to_bits(), UNAVAILABLE | EMPTY)) else {
+                    return false;
+                };
+                words[..2].copy_from_slice(&[z.re, z.im].map(f64::to_bits));
+            }
             (Self::Scalar(class), _) if value.is_scalar() && element_class(value) == Some(*class) => {
                 words[0] = value.to_f64().unwrap_or_default().to_bits();
             }
@@ -186,7 +196,7 @@ impl Type {
 
     /// Marks the words as describing nothing.
     pub fn mark_unavailable(&self, words: &mut [u64]) {
-        words[..self.words()].fill(if let Self::Scalar(_) = self { UNAVAILABLE } else { 0 });
+        words[..self.words()].fill(if let Self::Scalar(_) | Self::Complex = self { UNAVAILABLE } else { 0 });
     }
 
     /// The value of a function's result.
@@ -199,11 +209,21 @@ impl Type {
         match *self {
             Self::Scalar(_) if words[0] == EMPTY => doubles(words, 1, 0),
             Self::Scalar(class) => scalar_value(class, f64::from_bits(words[0])),
+            Self::Complex => C64::new(f64::from_bits(words[0]), f64::from_bits(words[1])).into(),
             Self::Short { rows, cols } => doubles(words, rows, cols),
             Self::Long { is_row: true } => doubles(&words[1..], 1, words[0] as usize),
             Self::Long { is_row: false } => doubles(&words[1..], words[0] as usize, 1),
             _ => Value::empty(),
         }
+    }
+}
+
+/// A double scalar, unless it is one that `complex` has kept from turning real.
+pub fn number_in(value: &Value) -> Option<C64> {
+    match value {
+        Value::Num(x) => Some(x.into()),
+        Value::Complex(z) if z.len() == 1 && z[0].im != 0.0 => Some(z[0]),
+        _ => None,
     }
 }
 

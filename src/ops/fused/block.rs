@@ -13,7 +13,7 @@ use crate::ops::elementary::Mapper;
 use crate::ops::pairing::Pairing;
 use crate::ops::scalar;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::value::{Array, Element};
+use crate::value::{Array, Class, Element};
 
 /// A formula's blocks together fit the fastest cache.
 const BLOCK: usize = sums::PIECE;
@@ -35,6 +35,9 @@ enum Instruction<'a> {
     /// With the number of rows that it shows of each column, and the distance between columns.
     Window(&'a [f64], usize, usize),
     Mask(&'a [bool]),
+    Singles(&'a [f32]),
+    Bytes(&'a [u8]),
+    Cast(Class),
     Pair(Pairing),
     Binary(BinaryOp),
     Unary(UnaryOp),
@@ -101,6 +104,9 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
         Step::Window(array, offset) => Instruction::Window(&array[*offset..], rows, array.rows()),
         Step::Pair(pairing) => Instruction::Pair(*pairing),
         Step::Mask(mask) => Instruction::Mask(mask),
+        Step::Singles(array) => Instruction::Singles(array),
+        Step::Bytes(array) => Instruction::Bytes(array),
+        Step::Cast(class) => Instruction::Cast(*class),
         Step::Binary(op) => Instruction::Binary(*op),
         Step::Unary(op) => Instruction::Unary(*op),
         Step::Map(mapper) => Instruction::Map(*mapper),
@@ -140,6 +146,16 @@ fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut
             }
             Instruction::Unary(_) => {
                 simd::zip(&mut buffers[depth - 1][..len], stack[depth - 1], Operand::Same(0.0), |x, _| -x)
+            }
+            Instruction::Cast(class) => {
+                let (out, x) = (&mut buffers[depth - 1][..len], stack[depth - 1]);
+                match class {
+                    Class::Single => simd::zip(out, x, Operand::Same(0.0), |x, _| f64::from(x as f32)),
+                    Class::Uint8 => simd::zip(out, x, Operand::Same(0.0), |x, zero| {
+                        scalar::min(scalar::max(zero, (x + 0.5f64.next_down()).floor()), u8::MAX.into())
+                    }),
+                    _ => continue,
+                }
             }
             Instruction::Map(mapper) => {
                 let elements = in_place(&mut buffers[depth - 1][..len], stack[depth - 1]);
@@ -186,6 +202,8 @@ fn loaded<'a>(instruction: Instruction<'a>, start: usize, buffer: &mut [f64]) ->
                 .for_each(|(run, &x)| run.fill(x));
         }
         Instruction::Mask(mask) => simd::convert(buffer, &mask[start..], bool::to_f64),
+        Instruction::Singles(elements) => simd::convert(buffer, &elements[start..], f64::from),
+        Instruction::Bytes(elements) => simd::convert(buffer, &elements[start..], f64::from),
         _ => {}
     }
     Operand::InPlace

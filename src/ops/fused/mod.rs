@@ -19,6 +19,8 @@ use crate::value::{Array, Class, Shape, Value};
 
 /// From this many elements on, arrays go through formulas and the vector functions.
 pub const LARGE: usize = 256;
+/// From this many elements on, a plain copy is faster on all cores.
+const SHARED_COPY: usize = 1 << 19;
 /// How many blocks a formula may hold at once. A deeper one runs in parts.
 const MAX_DEPTH: usize = 8;
 
@@ -33,8 +35,8 @@ pub struct Formula {
     steps: Vec<Step>,
     shape: Shape,
     depth: usize,
-    /// Whether the result, which is held as zeros and ones, is logical.
-    is_logical: bool,
+    /// Double, logical, single or uint8. Doubles hold all of them.
+    class: Class,
 }
 
 enum Step {
@@ -44,6 +46,9 @@ enum Step {
     /// A block of a larger array, from this offset: its columns lie as far apart as the array's.
     Window(Rc<Array<f64>>, usize),
     Mask(Rc<Array<bool>>),
+    Singles(Rc<Array<f32>>),
+    Bytes(Rc<Array<u8>>),
+    Cast(Class),
     Pair(Pairing),
     Binary(BinaryOp),
     Unary(UnaryOp),
@@ -65,24 +70,36 @@ impl Term {
         match self {
             Self::Value(Value::Double(array)) => array.len() >= LARGE,
             Self::Value(Value::Logical(mask)) => mask.len() >= LARGE,
+            Self::Value(Value::Single(array)) => array.len() >= LARGE,
+            Self::Value(Value::Uint8(array)) => array.len() >= LARGE,
             Self::Value(Value::Range(range)) => range.len() >= LARGE,
             Self::Value(_) => false,
             Self::Formula(_) => true,
         }
     }
 
-    /// Its shape and whether it is logical, if a formula can hold it.
-    fn outline(&self) -> Option<(Shape, bool)> {
+    fn class(&self) -> Class {
         match self {
-            Self::Formula(formula) => Some((formula.shape.clone(), formula.is_logical)),
-            Self::Value(value @ (Value::Num(_) | Value::Double(_) | Value::Range(_))) => Some((value.shape(), false)),
-            Self::Value(Value::Logical(mask)) => Some((mask.shape().clone(), true)),
+            Self::Formula(formula) => formula.class,
+            Self::Value(value) => value.class(),
+        }
+    }
+
+    /// Its shape, if a formula can hold it.
+    fn shape(&self) -> Option<Shape> {
+        use Value::{Double, Logical, Num, Range, Single, Uint8};
+        match self {
+            Self::Formula(formula) => Some(formula.shape.clone()),
+            Self::Value(value @ (Num(_) | Double(_) | Range(_) | Logical(_) | Single(_) | Uint8(_))) => {
+                Some(value.shape())
+            }
             Self::Value(_) => None,
         }
     }
 
-    fn is_logical(&self) -> bool {
-        self.outline().is_some_and(|(_, is_logical)| is_logical)
+    /// Whether an elementary function of it is worth a formula, and has the class that one would give.
+    pub fn is_large_float(&self) -> bool {
+        self.is_large() && self.class() != Class::Uint8
     }
 
     /// The term as part of a formula of `shape`.
@@ -91,12 +108,15 @@ impl Term {
             Self::Formula(formula) if formula.shape == *shape && formula.depth < MAX_DEPTH => return Ok(formula),
             other => other.into_value()?,
         };
+        let class = value.class();
         let step = match value {
             Value::Logical(mask) if mask.shape() == shape => Step::Mask(mask),
+            Value::Single(array) if array.shape() == shape => Step::Singles(array),
+            Value::Uint8(array) if array.shape() == shape => Step::Bytes(array),
             _ if value.is_scalar() => Step::Number(value.to_f64()?),
             _ => Step::Array(value.to_real()?),
         };
-        Ok(Formula::starting_with(step, shape.clone()))
+        Ok(Formula::starting_with(step, shape.clone(), class))
     }
 }
 
@@ -104,13 +124,13 @@ impl Formula {
     /// The shape of `a op b`, if that can be a formula. One of the two is large.
     pub fn shape_of(op: BinaryOp, a: &Term, b: &Term) -> Option<Shape> {
         let has_formula = matches!((a, b), (Term::Formula(_), _) | (_, Term::Formula(_)));
-        let ((a, a_is_logical), (b, b_is_logical)) = (a.outline()?, b.outline()?);
+        let (are_logical, a, b) = ((a.class(), b.class()) == (Class::Logical, Class::Logical), a.shape()?, b.shape()?);
         let is_elementwise = match op {
             BinaryOp::MatMul => a == Shape::SCALAR || b == Shape::SCALAR,
             BinaryOp::MatDiv => b == Shape::SCALAR,
             BinaryOp::LeftDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow => false,
             // A double could be NaN, which is an error here. Two plain masks are quicker as they are.
-            BinaryOp::And | BinaryOp::Or => a_is_logical && b_is_logical && has_formula,
+            BinaryOp::And | BinaryOp::Or => are_logical && has_formula,
             _ => true,
         };
         let shape = common_shape(&a, &b).filter(|shape| is_elementwise && shape.numel() >= LARGE)?;
@@ -119,33 +139,42 @@ impl Formula {
 
     /// `a op b`, with the shape that [`shape_of`](Self::shape_of) gave.
     pub fn binary(op: BinaryOp, a: Term, b: Term, shape: &Shape) -> Result<Term> {
-        Ok(Self::pair(a, b, shape)?
-            .then(Step::Binary(op), op.is_comparison() || matches!(op, BinaryOp::And | BinaryOp::Or)))
+        let is_logical = op.is_comparison() || matches!(op, BinaryOp::And | BinaryOp::Or);
+        let pair = Self::pair(a, b, shape)?;
+        let class = if is_logical { Class::Logical } else { pair.class };
+        Ok(pair.then(Step::Binary(op), class))
     }
 
     /// The shape of a function of two terms, if that can be a formula. Two logicals may have a logical result.
-    pub fn shape_of_pair(a: &Term, b: &Term) -> Option<Shape> {
-        Self::shape_of(BinaryOp::Add, a, b).filter(|_| !(a.is_logical() && b.is_logical()))
+    pub fn shape_of_pair(pairing: Pairing, a: &Term, b: &Term) -> Option<Shape> {
+        let is_plain = match (a.class(), b.class()) {
+            (Class::Logical, Class::Logical) => false,
+            (Class::Double | Class::Logical, Class::Double | Class::Logical) => true,
+            _ => matches!(pairing, Pairing::Min | Pairing::Max),
+        };
+        Self::shape_of(BinaryOp::Add, a, b).filter(|_| is_plain)
     }
 
     pub fn paired(pairing: Pairing, a: Term, b: Term, shape: &Shape) -> Result<Term> {
-        Ok(Self::pair(a, b, shape)?.then(Step::Pair(pairing), false))
+        let pair = Self::pair(a, b, shape)?;
+        let class = pair.class;
+        Ok(pair.then(Step::Pair(pairing), class))
     }
 
     /// `double (large)`
     pub fn as_double(large: Term) -> Result<Term> {
-        if !large.is_logical() {
+        if large.class() == Class::Double {
             return Ok(large);
         }
-        Self::of(large).map(|mut formula| {
-            formula.is_logical = false;
-            Term::Formula(formula)
-        })
+        Ok(Self::of(large)?.then(Step::Cast(Class::Double), Class::Double))
     }
 
     /// The sum of a long vector, whose elements are never stored. It is `None` for another shape, or if one is complex.
     pub fn total(&self) -> Result<Option<f64>> {
-        if !self.shape.is_vector() || self.shape.numel() <= sums::IN_ORDER {
+        if !matches!(self.class, Class::Double | Class::Logical)
+            || !self.shape.is_vector()
+            || self.shape.numel() <= sums::IN_ORDER
+        {
             return Ok(None);
         }
         block::total(self)
@@ -168,17 +197,28 @@ impl Formula {
             [run] if array.shape().is_row() => (run.contiguous()?.start, Shape::matrix(1, run.len())),
             _ => return None,
         };
-        (shape.numel() >= LARGE).then(|| Term::Formula(Self::starting_with(Step::Window(array.clone(), offset), shape)))
+        (shape.numel() >= LARGE)
+            .then(|| Term::Formula(Self::starting_with(Step::Window(array.clone(), offset), shape, Class::Double)))
     }
 
-    fn starting_with(step: Step, shape: Shape) -> Box<Self> {
+    fn starting_with(step: Step, shape: Shape, class: Class) -> Box<Self> {
         let mut steps = Vec::with_capacity(16);
         steps.push(step);
-        Box::new(Self { steps, shape, depth: 1, is_logical: false })
+        Box::new(Self { steps, shape, depth: 1, class })
     }
 
+    /// The steps of both, with the class of arithmetic on them.
     fn pair(a: Term, b: Term, shape: &Shape) -> Result<Box<Self>> {
-        let (mut formula, right) = (a.into_formula(shape)?, b.into_formula(shape)?);
+        let class = Class::of_arithmetic(a.class(), b.class()).unwrap_or(Class::Double);
+        let (mut formula, mut right) = (a.into_formula(shape)?, b.into_formula(shape)?);
+        for side in [&mut formula, &mut right].into_iter().filter(|_| class == Class::Single) {
+            match &mut side.steps[..] {
+                [Step::Number(x)] => *x = f64::from(*x as f32),
+                _ if side.class == Class::Double => side.steps.push(Step::Cast(class)),
+                _ => {}
+            }
+        }
+        formula.class = class;
         formula.depth = formula.depth.max(right.depth + 1);
         formula.steps.extend(right.steps);
         Ok(formula)
@@ -186,36 +226,46 @@ impl Formula {
 
     /// Whether `op` on a large term can be a formula.
     pub fn takes_unary(op: UnaryOp, operand: &Term) -> bool {
-        op == UnaryOp::Minus || (op == UnaryOp::Not && matches!(operand, Term::Formula(formula) if formula.is_logical))
+        op == UnaryOp::Minus
+            || (op == UnaryOp::Not && matches!(operand, Term::Formula(formula) if formula.class == Class::Logical))
     }
 
     pub fn unary(op: UnaryOp, large: Term) -> Result<Term> {
-        Ok(Self::of(large)?.then(Step::Unary(op), op == UnaryOp::Not))
+        let class = match large.class() {
+            Class::Logical if op != UnaryOp::Not => Class::Double,
+            class => class,
+        };
+        Ok(Self::of(large)?.then(Step::Unary(op), class))
     }
 
     pub fn map(mapper: Mapper, large: Term) -> Result<Term> {
-        Ok(Self::of(large)?.then(Step::Map(mapper), false))
+        let class = large.class().float();
+        Ok(Self::of(large)?.then(Step::Map(mapper), class))
     }
 
     fn of(large: Term) -> Result<Box<Self>> {
-        let shape = large.outline().map_or(Shape::SCALAR, |(shape, _)| shape);
+        let shape = large.shape().unwrap_or(Shape::SCALAR);
         large.into_formula(&shape)
     }
 
-    fn then(mut self: Box<Self>, step: Step, is_logical: bool) -> Term {
+    fn then(mut self: Box<Self>, step: Step, class: Class) -> Term {
         self.steps.push(step);
-        self.is_logical = is_logical;
+        if matches!(class, Class::Single | Class::Uint8) {
+            self.steps.push(Step::Cast(class));
+        }
+        self.class = class;
         Term::Formula(self)
     }
 
     fn run(self: Box<Self>) -> Result<Value> {
-        if let [Step::Window(array, offset)] = &self.steps[..] {
-            return copied(array, *offset, &self.shape);
-        }
-        let result = if self.is_logical {
-            block::run::<bool>(&self)?.map(Value::from)
-        } else {
-            block::run::<f64>(&self)?.map(Value::from)
+        let result = match (&self.steps[..], self.class) {
+            ([Step::Window(array, offset)], _) if self.shape.numel() < SHARED_COPY => {
+                return copied(array, *offset, &self.shape);
+            }
+            (_, Class::Logical) => block::run::<bool>(&self)?.map(Value::from),
+            (_, Class::Single) => block::run::<f32>(&self)?.map(Value::from),
+            (_, Class::Uint8) => block::run::<u8>(&self)?.map(Value::from),
+            _ => block::run::<f64>(&self)?.map(Value::from),
         };
         result.map_or_else(|| self.run_on_whole_arrays(), Ok)
     }
@@ -231,6 +281,9 @@ impl Formula {
                 Step::Array(array) => array.into(),
                 Step::Window(array, offset) => copied(&array, offset, &self.shape)?,
                 Step::Mask(mask) => mask.into(),
+                Step::Singles(array) => array.into(),
+                Step::Bytes(array) => array.into(),
+                Step::Cast(class) => pop().cast(class)?,
                 Step::Pair(pairing) => {
                     let right = pop();
                     pairing.apply(&pop(), &right)?
@@ -244,7 +297,7 @@ impl Formula {
             };
             stack.push(value);
         }
-        stack.pop().unwrap_or_default().cast(if self.is_logical { Class::Logical } else { Class::Double })
+        stack.pop().unwrap_or_default().cast(self.class)
     }
 }
 

@@ -6,16 +6,17 @@
 mod routes;
 mod vectors;
 
-pub use self::routes::{Route, Turn, find_array, find_array_for_writing, read_route, write_route};
-pub use self::vectors::{combine, copy, dot, map_each, norm, push, sum};
+pub use self::routes::{Route, Turn, find_array, find_array_for_writing, read_complex, read_route, write_route};
+pub use self::vectors::{combine, copy, dot, extreme_at, map_each, norm, push, sum};
 use super::compiled_loop::LoopRun;
 use super::types::{Type, array};
 use crate::eval::Evaluator;
 use crate::ops::elementary::Mapper;
 use crate::ops::pairing::Pairing;
-use crate::ops::scalar;
+use crate::ops::{complex, scalar};
 use crate::runtime::Builtin;
-use crate::value::{Array, Class, Shape, Value, Values};
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Array, C64, Class, Shape, Value, Values};
 
 /// A compiled loop or function: it takes its state, and how many more calls may nest.
 pub type Entry = unsafe extern "C" fn(*mut Activation, *mut u64, i64) -> i64;
@@ -43,6 +44,39 @@ pub unsafe extern "C" fn walk(activation: *mut Activation, state: *mut u64, site
     // SAFETY: the state is the loop's own, of this length, and the code waits while it is changed.
     let state = unsafe { std::slice::from_raw_parts_mut(state, run.state_words()) };
     run.walk(evaluator, state, site)
+}
+
+pub extern "C" fn uniform(activation: &mut Activation) -> f64 {
+    activation.evaluator.session.random.of("rand").uniform()
+}
+
+pub extern "C" fn normal(activation: &mut Activation) -> f64 {
+    activation.evaluator.session.random.of("randn").normal()
+}
+
+pub extern "C" fn mark_draws(activation: &mut Activation) -> bool {
+    activation.evaluator.session.random.mark();
+    true
+}
+
+pub extern "C" fn rewind_draws(activation: &mut Activation) -> bool {
+    activation.evaluator.session.random.rewind();
+    true
+}
+
+pub extern "C" fn complex_binary(op: &BinaryOp, out: &mut C64, a_re: f64, a_im: f64, b_re: f64, b_im: f64) -> bool {
+    *out = with_plain_zero(complex::arithmetic(*op, C64::new(a_re, a_im), C64::new(b_re, b_im)));
+    true
+}
+
+pub extern "C" fn complex_map(mapper: &Mapper, out: &mut C64, re: f64, im: f64) -> bool {
+    *out = with_plain_zero(mapper.of_number(C64::new(re, im)));
+    true
+}
+
+/// The tree-walker would drop an imaginary part of -0, and later take it as 0.
+fn with_plain_zero(z: C64) -> C64 {
+    C64::new(z.re, z.im + 0.0)
 }
 
 pub extern "C" fn map(mapper: &Mapper, x: f64) -> f64 {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::eval::native::types::{Type, array, scalar_value};
+use crate::eval::native::types::{Type, array, number_in, scalar_value};
 use crate::eval::tree::Field;
 use crate::ops::{self, scalar_position, unique};
-use crate::value::{Array, Class, Value, Values};
+use crate::value::{Array, C64, Class, Value, Values};
 
 /// One step from a value to a part of it.
 pub enum Turn {
@@ -101,9 +101,31 @@ impl Route {
             .then(|| ops::index(value, subscripts).ok()?.to_f64().ok())?
     }
 
+    fn read_complex(&self, value: &Value, mut subscripts: &[u64]) -> Option<C64> {
+        match self.follow(value, &mut subscripts)? {
+            (scalar, []) => number_in(scalar),
+            (Value::Double(array), [Turn::Paren(count)]) => {
+                Some(array[position(array, &mut subscripts, *count)?].into())
+            }
+            (Value::Complex(array), [Turn::Paren(count)]) => Some(array[position(array, &mut subscripts, *count)?]),
+            _ => None,
+        }
+    }
+
     /// It only ever replaces one number by another, so nothing that compiled code points at is freed.
-    fn write(&self, value: &mut Value, mut subscripts: &[u64], x: f64) -> Option<()> {
+    fn write(&self, value: &mut Value, mut subscripts: &[u64], z: C64) -> Option<()> {
+        let x = z.re;
         match self.follow_mut(value, &mut subscripts)? {
+            (Value::Complex(array), [Turn::Paren(count)]) if self.class == Class::Double => {
+                let at = position(array, &mut subscripts, *count)?;
+                let stays_complex =
+                    z.im != 0.0 || array.iter().enumerate().any(|(k, other)| k != at && other.im != 0.0);
+                unique(array).ok().filter(|_| stays_complex)?[at] = z;
+            }
+            (scalar @ (Value::Num(_) | Value::Complex(_)), []) if z.im != 0.0 && scalar.is_scalar() => {
+                *scalar = z.into()
+            }
+            _ if z.im != 0.0 => return None,
             (scalar @ (Value::Num(_) | Value::Bool(_)), []) => *scalar = scalar_value(self.class, x),
             (Value::Double(array), [Turn::Paren(count)]) => {
                 let at = position(array, &mut subscripts, *count)?;
@@ -149,10 +171,19 @@ pub unsafe extern "C" fn read_route(route: &Route, value: Option<&Value>, words:
     value.and_then(|value| route.read(value, subscripts)).map(|x| head[0] = x.to_bits()).is_some()
 }
 
+pub unsafe extern "C" fn read_complex(route: &Route, value: Option<&Value>, words: *mut u64) -> bool {
+    // SAFETY: these are the route's words.
+    let (head, subscripts) = unsafe { split(route, words) };
+    let found = value.and_then(|value| route.read_complex(value, subscripts)).map(super::with_plain_zero);
+    found.map(|z| head[..2].copy_from_slice(&[z.re, z.im].map(f64::to_bits))).is_some()
+}
+
 pub unsafe extern "C" fn write_route(route: &Route, value: Option<&mut Value>, words: *mut u64) -> bool {
     // SAFETY: these are the route's words.
     let (head, subscripts) = unsafe { split(route, words) };
-    value.and_then(|value| route.write(value, subscripts, f64::from_bits(head[0]))).is_some()
+    value
+        .and_then(|value| route.write(value, subscripts, C64::new(f64::from_bits(head[0]), f64::from_bits(head[1]))))
+        .is_some()
 }
 
 /// Describes the array at the end of the route.

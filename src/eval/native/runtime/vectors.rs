@@ -58,6 +58,26 @@ pub unsafe extern "C" fn sum(data: *const f64, stride: usize, len: usize) -> f64
     }
 }
 
+/// The subscript of the first of the most extreme elements, or 0 where no element beats an infinity.
+pub unsafe extern "C" fn extreme_at(
+    is_max: usize,
+    best: &mut f64,
+    data: *const f64,
+    stride: usize,
+    len: usize,
+) -> usize {
+    let (sign, mut highest, mut subscript) = (if is_max == 1 { 1.0 } else { -1.0 }, f64::NEG_INFINITY, 0);
+    // SAFETY: guards have checked that the vector has `len` elements at this stride.
+    for (x, at) in unsafe { strided(data, stride, len) }.zip(1..) {
+        if sign * x > highest {
+            (highest, subscript) = (sign * x, at);
+        }
+    }
+    *best = sign * highest;
+    // Which of two zeros a long vector gives is the library's to say.
+    if highest == 0.0 && len >= 16 { 0 } else { subscript }
+}
+
 /// Fills `out` with `a op b`, for an arithmetic operator other than a power, or a comparison. A scalar has stride 0.
 pub unsafe extern "C" fn combine(
     op: &BinaryOp,

@@ -97,6 +97,7 @@ impl Translator<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Operand) -> Attempt<Operand> {
         let is_transpose = matches!(op, UnaryOp::Transpose | UnaryOp::ConjugateTranspose);
         Ok(match (op, &operand) {
+            (_, &Operand::Complex(parts)) => self.complex_unary(op, parts)?,
             (_, Operand::Scalar(..)) if is_transpose => operand,
             (UnaryOp::Not, &Operand::Scalar(class, x)) => {
                 let flag = self.truth(class, x)?;
@@ -135,6 +136,9 @@ impl Translator<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, a: &Operand, b: &Operand) -> Attempt<Operand> {
         if let (&Operand::Scalar(a_class, x), &Operand::Scalar(b_class, y)) = (a, b) {
             return self.scalar_binary(op, (a_class, x), (b_class, y));
+        }
+        if matches!((a, b), (Operand::Complex(_), _) | (_, Operand::Complex(_))) {
+            return self.complex_binary(op, a, b);
         }
         let (a_is_scalar, b_is_scalar) = (matches!(a, Operand::Scalar(..)), matches!(b, Operand::Scalar(..)));
         let op = match op {

@@ -205,11 +205,7 @@ impl Translator<'_> {
         arguments: &Arguments,
         value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
     ) -> Attempt<()> {
-        // The subscripts come first, so that a value with a random number in it has no guard after it.
         let axes = self.axes(array, arguments)?;
-        if self.has_acted {
-            return Err(Unsupported);
-        }
         if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. })) {
             let to = self.long_slice(array, &axes)?;
             let from = value(self).and_then(|value| self.matched(&value, to))?;
@@ -217,7 +213,7 @@ impl Translator<'_> {
             return Ok(());
         }
         let (rows, cols, addresses) = self.selection(array, &axes)?;
-        let elements = match value(self)? {
+        let elements = match value(self).and_then(|value| self.narrowed(value))? {
             Operand::Scalar(class, x) => vec![self.as_element(array.class, class, x)?; addresses.len()],
             other if array.class == Class::Double && short_shape(&other).is_none() && rows.min(cols) == 1 => {
                 let (len, from) = (self.program.word(addresses.len()), self.program.scratch(addresses.len()));
@@ -340,18 +336,9 @@ impl Translator<'_> {
     /// The numbers of a subscript that is a scalar or a short vector, and not a mask.
     pub(super) fn subscript(&mut self, expr: &Expr) -> Attempt<Vec<Reg>> {
         if let ExprKind::Range(parts) = &expr.kind {
-            let (ExprKind::Number(start), None, ExprKind::Number(stop)) =
-                (&parts.start.kind, &parts.step, &parts.stop.kind)
-            else {
-                return Err(Unsupported);
-            };
-            let range =
-                Some(crate::value::Range::new(*start, 1.0, *stop)).filter(|range| (1..=SHORT).contains(&range.len()));
-            return range
-                .map(|range| (0..range.len()).map(|at| self.program.number(range.at(at))).collect())
-                .ok_or(Unsupported);
+            return self.short_range(parts);
         }
-        match self.expr(expr)? {
+        match self.expr(expr).and_then(|subscript| self.narrowed(subscript))? {
             Operand::Scalar(Class::Logical, _) => Err(Unsupported),
             Operand::Scalar(Class::Char, code) => {
                 let is_not_colon = self.program.with(BinaryOp::Ne, code, b':'.into());
@@ -362,6 +349,21 @@ impl Translator<'_> {
                 .short(&other)
                 .and_then(|(rows, cols, elements)| if rows.min(cols) == 1 { Ok(elements) } else { Err(Unsupported) }),
         }
+    }
+
+    /// A range whose length is plain from its text, such as `1:3` or `i - 1:i + 1`.
+    fn short_range(&mut self, parts: &RangeParts) -> Attempt<Vec<Reg>> {
+        let ((base, first), (other, last)) = (with_offset(&parts.start)?, with_offset(&parts.stop)?);
+        let is_short = parts.step.is_none() && (0.0..SHORT as f64).contains(&(last - first));
+        let base = match (base, other) {
+            (None, None) if is_short => self.program.word(0),
+            (Some(slot), Some(same)) if is_short && slot == same => {
+                let Some(Operand::Scalar(Class::Double, x)) = self.variable(slot)? else { return Err(Unsupported) };
+                self.word(x)?
+            }
+            _ => return Err(Unsupported),
+        };
+        Ok((first as i32..=last as i32).map(|offset| self.program.with(BinaryOp::Add, base, offset.into())).collect())
     }
 
     fn checked_position(&mut self, subscript: Reg, address: Address, bound: usize) -> Attempt<Reg> {
@@ -410,5 +412,19 @@ impl Translator<'_> {
             self.program.with(BinaryOp::Mul, offset, array.class.element_bytes() as f64),
         );
         Address::at(self.program.binary(BinaryOp::Add, data, bytes))
+    }
+}
+
+/// An expression as a variable, if it has one, plus a small whole number.
+fn with_offset(expr: &Expr) -> Attempt<(Option<Slot>, f64)> {
+    match &expr.kind {
+        &ExprKind::Number(x) if x == f64::from(x as i16) => Ok((None, x)),
+        ExprKind::Name(slot, _) => Ok((Some(*slot), 0.0)),
+        ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), operands)
+            if let (&ExprKind::Name(slot, _), ExprKind::Number(_)) = (&operands[0].kind, &operands[1].kind) =>
+        {
+            with_offset(&operands[1]).map(|(_, x)| (Some(slot), if *op == BinaryOp::Add { x } else { -x }))
+        }
+        _ => Err(Unsupported),
     }
 }

@@ -15,18 +15,16 @@ use crate::value::Class;
 const TESTS: &str = "isempty isequal strcmp strcmpi strncmp isfield ischar isnumeric islogical iscell isstruct isreal \
                      isscalar isvector isrow iscolumn issorted isKey";
 /// Those that give one for scalars, or for a vector.
-const SCALAR_TESTS: &str = "isprime isspace isdigit isletter isalpha isupper islower xor ismember";
+const SCALAR_TESTS: &str = "isprime isspace isdigit isletter isalpha isupper islower xor ismember isnan isinf isfinite";
 const VECTOR_TESTS: &str = "any all";
 /// Those that give a number for scalars, for a vector, or for any arguments.
 const SCALAR_FUNCTIONS: &str = "bitand bitor bitxor bitshift bitget gcd lcm nchoosek factorial gamma gammaln erf erfc power \
-                                nthroot cbrt log1p expm1 sind cosd tand atand atan2d deg2rad rad2deg real imag idivide \
+                                angle arg nthroot cbrt log1p expm1 sind cosd tand atand atan2d deg2rad rad2deg real imag idivide \
                                 min max mod rem abs round floor ceil fix realmax realmin";
 const VECTOR_FUNCTIONS: &str = "sum prod mean median min max sumsq std var dot";
 const MEASURES: &str = "norm nnz numel length ndims rows columns trace";
 /// Those that have instructions for two whole numbers.
 const OF_WHOLE_NUMBERS: &str = "bitand bitor bitxor bitshift gcd";
-/// Those that draw a number, and so must not run twice.
-const DRAWS: &str = "rand randn randi";
 
 fn lists(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|known| known == name)
@@ -37,11 +35,17 @@ impl Translator<'_> {
         if let ("size", [operand], 2) = (name, args, outputs) {
             return Ok(self.dimensions(operand)?.map(|len| Operand::Scalar(Class::Double, len)).to_vec());
         }
-        if name == "deal" && outputs == args.len() && args.iter().all(|arg| matches!(arg, Operand::Scalar(..))) {
+        if name == "deal" && outputs == args.len() && args.iter().all(Operand::is_number) {
             return Ok(args.to_vec());
+        }
+        if let ("min" | "max", [vector], 2) = (name, args, outputs) {
+            return self.extreme(name == "max", vector);
         }
         if outputs != 1 {
             return Err(Unsupported);
+        }
+        if args.iter().any(|arg| matches!(arg, Operand::Complex(_))) && !lists(TESTS, name) {
+            return self.of_complex(name, args).map(|result| vec![result]);
         }
         let mark = self.program.insts.len();
         self.inline_builtin(name, args).map(|result| vec![result]).or_else(|Unsupported| {
@@ -121,10 +125,14 @@ impl Translator<'_> {
                     },
                 )
             }
+            (_, "rand" | "randn", ..) => self.draw(name, args)?,
+            (_, "i" | "j" | "I" | "J" | "complex", ..) => self.made_complex(name, args)?,
             (_, "zeros" | "ones", ..) => self.filled(if name == "ones" { 1.0 } else { 0.0 }, args)?,
-            (_, "sum", [short], _) if short_shape(short).is_some_and(|(rows, cols)| rows.min(cols) == 1) => {
-                let (elements, zero) = (self.short(short)?.2, self.program.number(0.0));
-                double(elements.into_iter().fold(zero, |sum, x| self.program.binary(BinaryOp::Add, sum, x)))
+            (_, "sum", [short], _) if short_shape(short).is_some() => {
+                let ((rows, cols, elements), zero) = (self.short(short)?, self.program.number(0.0));
+                let total = |lane: &[Reg]| lane.iter().fold(zero, |sum, &x| self.program.binary(BinaryOp::Add, sum, x));
+                let totals: Vec<Reg> = elements.chunks(if rows == 1 { cols } else { rows }).map(total).collect();
+                matrix(1, totals.len(), totals)
             }
             (_, "min" | "max", [short], _) if short_shape(short).is_some_and(|(rows, cols)| rows.min(cols) == 1) => {
                 let (pick, elements) = (Pairing::from_name(name).ok_or(Unsupported)?, self.short(short)?.2);
@@ -213,7 +221,7 @@ impl Translator<'_> {
     /// The rows and the columns of an operand, which is guarded to have no further dimensions.
     fn dimensions(&mut self, operand: &Operand) -> Attempt<[Reg; 2]> {
         Ok(match *operand {
-            Operand::Scalar(..) => [self.program.word(1); 2],
+            Operand::Scalar(..) | Operand::Complex(_) => [self.program.word(1); 2],
             Operand::Short { rows, cols, .. } => [self.program.word(rows), self.program.word(cols)],
             Operand::Slice(slice) if slice.is_row => [self.program.word(1), slice.len],
             Operand::Slice(slice) => [slice.len, self.program.word(1)],
@@ -263,6 +271,10 @@ impl Translator<'_> {
         })
     }
 
+    pub(super) fn short_size(&self, len: Reg) -> Option<usize> {
+        (1..=SHORT).find(|&short| self.program.constant(len) == Some(short as f64))
+    }
+
     /// `zeros` or `ones` of a short size that is known, or of a vector.
     fn filled(&mut self, x: f64, args: &[Operand]) -> Attempt<Operand> {
         let [rows, cols] = match args {
@@ -271,13 +283,7 @@ impl Translator<'_> {
             [Operand::Short { rows: 1, cols: 2, elements }] => [elements[0], elements[1]],
             _ => return Err(Unsupported),
         };
-        let size = |len| {
-            self.program
-                .constant(len)
-                .filter(|len| (1..=SHORT).any(|short| short as f64 == *len))
-                .map(|len| len as usize)
-        };
-        match (size(rows), size(cols)) {
+        match (self.short_size(rows), self.short_size(cols)) {
             (Some(rows), Some(cols)) if rows * cols <= SHORT => {
                 Ok(matrix(rows, cols, vec![self.program.number(x); rows * cols]))
             }
@@ -289,7 +295,11 @@ impl Translator<'_> {
 
     /// The class of the scalar that the builtin is expected to give for such arguments.
     fn expected_class(name: &str, args: &[Operand]) -> Option<Class> {
-        let scalar_class = |arg: &Operand| if let Operand::Scalar(class, _) = arg { Some(*class) } else { None };
+        let scalar_class = |arg: &Operand| match arg {
+            Operand::Scalar(class, _) => Some(*class),
+            Operand::Complex(_) => Some(Class::Double),
+            _ => None,
+        };
         let is_vector = |arg: &Operand| match arg {
             Operand::Short { rows, cols, .. } => rows.min(cols) == &1,
             Operand::Stored(Type::Array { class, rows, cols, .. }, _) => {
@@ -317,15 +327,10 @@ impl Translator<'_> {
         }
     }
 
-    fn library_call(&mut self, name: &'static str, args: &[Operand]) -> Attempt<Operand> {
-        let is_draw = lists(DRAWS, name) && matches!(self.unit, Unit::Loop(_));
-        let result = match args {
-            [] if is_draw && name != "randi" => Class::Double,
-            // `randi` checks its bounds before it draws.
-            [Operand::Scalar(Class::Double, _) | Operand::Short { rows: 1, cols: 2, .. }]
-                if is_draw && name == "randi" =>
-            {
-                Class::Double
+    pub(super) fn library_call(&mut self, name: &'static str, args: &[Operand]) -> Attempt<Operand> {
+        let result = match (name, args) {
+            ("randi", [Operand::Scalar(Class::Double, _) | Operand::Short { rows: 1, cols: 2, .. }]) => {
+                self.note_draw().map(|()| Class::Double)?
             }
             _ => Self::expected_class(name, args).ok_or(Unsupported)?,
         };
@@ -344,10 +349,8 @@ impl Translator<'_> {
         }
         let call = self.retain(BuiltinCall { name, builtin, arguments, result, words });
         let succeeded = self.program.call(runtime::call_builtin as _, &[self.activation, call, state.base], Kind::Flag);
-        if !(is_draw && args.is_empty()) {
-            self.guard(succeeded)?;
-        }
-        (self.has_acted, self.has_called) = (self.has_acted || is_draw, true);
+        self.guard(succeeded)?;
+        self.has_called = true;
         Ok(Operand::Scalar(result, self.program.load(ir::Unit::NUMBER, state)))
     }
 }

@@ -18,6 +18,7 @@ impl Operand {
     pub(super) fn passed_type(&self) -> Attempt<Type> {
         match self {
             Self::Scalar(class, _) => Ok(Type::Scalar(*class)),
+            Self::Complex(_) => Ok(Type::Complex),
             &Self::Short { rows, cols, .. } => Ok(Type::Short { rows, cols }),
             Self::Stored(of_type, _) => Ok(of_type.clone()),
             Self::Slice(_) => Err(Unsupported),
@@ -123,6 +124,11 @@ impl Translator<'_> {
     }
 
     fn enter(&mut self, callee: &Rc<Specialisation>, state: Address) -> Attempt<()> {
+        // A function that is still being compiled may yet turn out to draw.
+        let is_itself = matches!(self.unit, Unit::Function(_, own) if std::ptr::eq(own, &**callee));
+        if callee.draws.get() || !(callee.is_compiled.get() || (is_itself && self.may_draw)) {
+            self.note_draw()?;
+        }
         self.has_called = true;
         self.layout.retained.push(callee.clone());
         let cell = Address::at(self.program.pointer(callee.entry.as_ptr()));
@@ -148,6 +154,7 @@ impl Translator<'_> {
     fn unpack(&mut self, of_type: &Type, address: Address) -> Operand {
         match *of_type {
             Type::Scalar(class) => Operand::Scalar(class, self.program.load(ir::Unit::NUMBER, address)),
+            Type::Complex => self.load_complex(address),
             Type::Short { rows, cols } => matrix(
                 rows,
                 cols,
@@ -230,7 +237,7 @@ impl Translator<'_> {
     }
 
     fn give_one(&mut self, result: &Operand, address: Address) -> Attempt<Type> {
-        if matches!(result, Operand::Scalar(..)) || short_shape(result).is_some() {
+        if result.is_number() || short_shape(result).is_some() {
             let result = self.compact(result)?;
             self.pass(&result, address);
             return result.passed_type();

@@ -17,7 +17,7 @@ impl Translator<'_> {
                 self.exit(label, point);
                 return Ok(());
             }
-            Outcome::Detours(label) => self.program.place_cold(label),
+            Outcome::Detours(label) => self.place_failure(label),
             Outcome::Walked => self.charge_walk(),
         }
         let holds = self.walk(point);
@@ -57,7 +57,8 @@ impl Translator<'_> {
                     vec![values]
                 };
                 for value in values {
-                    let matches = translator.matches_case(&subject, value)?;
+                    let matches =
+                        translator.drawing_if(false, |translator| translator.matches_case(&subject, value))?;
                     let next = translator.program.label();
                     translator.program.branch(matches, label, next);
                     translator.program.place(next);
@@ -95,7 +96,7 @@ impl Translator<'_> {
             Outcome::Leaves(label) => self.exit(label, point),
             Outcome::Detours(label) => {
                 let here = self.environment.clone();
-                self.program.place_cold(label);
+                self.place_failure(label);
                 self.walk(point);
                 self.go_to(done);
                 self.environment = here;

@@ -20,13 +20,24 @@ impl Translator<'_> {
     }
 
     pub(super) fn scalar(&mut self, expr: &Expr) -> Attempt<(Class, Reg)> {
-        if let Operand::Scalar(class, x) = self.numeric(expr)? { Ok((class, x)) } else { Err(Unsupported) }
+        let operand = self.numeric(expr)?;
+        if let Operand::Scalar(class, x) = self.narrowed(operand)? { Ok((class, x)) } else { Err(Unsupported) }
+    }
+
+    /// An operand of a binary operator, for which a string is its codes.
+    fn operand(&mut self, expr: &Expr) -> Attempt<Operand> {
+        match &expr.kind {
+            ExprKind::Constant(text) if text.is_char() && text.numel() > 1 => {
+                text.cast(Class::Double).map_err(|_| Unsupported).and_then(|codes| self.constant(&codes))
+            }
+            _ => self.numeric(expr),
+        }
     }
 
     fn translate(&mut self, expr: &Expr, is_lenient: bool) -> Attempt<Operand> {
         match &expr.kind {
             ExprKind::Number(x) => Ok(Operand::Scalar(Class::Double, self.program.number(*x))),
-            ExprKind::Constant(value) => Ok(self.constant(value)),
+            ExprKind::Constant(value) => self.constant(value),
             ExprKind::End => {
                 self.ends.last().copied().flatten().map(|end| Operand::Scalar(Class::Double, end)).ok_or(Unsupported)
             }
@@ -56,9 +67,9 @@ impl Translator<'_> {
                 self.unary(*op, operand)
             }
             ExprKind::Binary(op, operands) => {
-                let (a, b) = (self.numeric(&operands[0])?, self.numeric(&operands[1])?);
+                let (a, b) = (self.operand(&operands[0])?, self.operand(&operands[1])?);
                 match (&a, &b) {
-                    (Operand::Scalar(..), Operand::Scalar(..)) => self.binary(*op, &a, &b),
+                    _ if a.is_number() && b.is_number() => self.binary(*op, &a, &b),
                     _ if op.is_comparison() && is_lenient => self.elementwise(*op, &a, &b),
                     _ => self.binary(*op, &a, &b),
                 }
@@ -96,12 +107,17 @@ impl Translator<'_> {
         }
     }
 
-    fn constant(&mut self, value: &Value) -> Operand {
+    fn constant(&mut self, value: &Value) -> Attempt<Operand> {
         let value = std::rc::Rc::new(value.clone());
         let (of_type, mut words) = (Type::of(&value), [0; array::WORDS]);
-        of_type.unbox(&value, &mut words);
-        match (&of_type, &*value) {
+        let fits = of_type.unbox(&value, &mut words);
+        Ok(match (&of_type, &*value) {
             (&Type::Scalar(class), _) => Operand::Scalar(class, self.program.number(f64::from_bits(words[0]))),
+            (Type::Complex, Value::Complex(z)) => {
+                // `0i` stays complex in the tree-walker, so it has no translation.
+                let parts = [z[0].re, z[0].im].map(|x| self.program.number(x));
+                if fits { Operand::Complex(parts) } else { return Err(Unsupported) }
+            }
             (Type::Array { rows: Some(rows), cols: Some(cols), .. }, Value::Double(array)) if array.len() <= SHORT => {
                 matrix(*rows, *cols, array.iter().map(|&x| self.program.number(x)).collect())
             }
@@ -110,7 +126,7 @@ impl Translator<'_> {
                 let address = self.retain(words);
                 Operand::Stored(of_type, Address::at(address))
             }
-        }
+        })
     }
 
     /// `[a, b; c, d]` of doubles, where that is short.
@@ -186,6 +202,7 @@ impl Translator<'_> {
     pub(super) fn pass(&mut self, operand: &Operand, address: Address) {
         let words: Vec<(Unit, Reg)> = match operand {
             Operand::Scalar(_, x) => vec![(Unit::NUMBER, self.number(*x))],
+            Operand::Complex(parts) => parts.map(|x| (Unit::NUMBER, x)).to_vec(),
             Operand::Short { elements, .. } => elements.iter().map(|&x| (Unit::NUMBER, x)).collect(),
             Operand::Slice(slice) => [slice.data, slice.stride, slice.len].map(|word| (Unit::Word, word)).to_vec(),
             Operand::Stored(of_type, from) => {

@@ -7,7 +7,9 @@ mod arithmetic;
 mod arrays;
 mod builtins;
 mod calls;
+mod complex;
 mod control;
+mod draws;
 mod expression;
 mod growth;
 mod looping;
@@ -52,6 +54,8 @@ type Attempt<T> = Result<T, Unsupported>;
 enum Operand {
     /// The register is a flag for some logicals, and a word for numbers that are known to be whole.
     Scalar(Class, Reg),
+    /// The real and the imaginary part, which is never -0.
+    Complex([Reg; 2]),
     Short {
         rows: usize,
         cols: usize,
@@ -101,8 +105,12 @@ struct Translator<'a> {
     /// Where the code goes when a statement that the tree-walker ran makes it leave.
     left: Label,
     exits: Vec<(Label, Position)>,
-    /// This statement has had an effect, such as drawing a random number, so no guard may follow.
+    /// This statement has changed a variable, so no guard may follow.
     has_acted: bool,
+    has_drawn: bool,
+    may_draw: bool,
+    /// The labels of failure at which random numbers are to be taken back.
+    rewinding: FxHashSet<Label>,
     /// This statement calls a function, so failing it could waste much work.
     has_called: bool,
     /// This statement is expected to fail now and then, as when an array has yet to be made.
@@ -118,6 +126,8 @@ struct Translator<'a> {
     gain: f64,
     /// Slots that turned out to take several classes. The translation starts again with them boxed.
     conflicts: FxHashSet<Slot>,
+    /// Slots that take complex numbers. The translation starts again when it finds more.
+    complex: FxHashSet<Slot>,
 }
 
 pub struct TranslatedLoop {
@@ -129,17 +139,18 @@ pub struct TranslatedLoop {
 
 pub fn looping(evaluator: &mut Evaluator, root: Root, lessons: &mut Lessons) -> Option<TranslatedLoop> {
     loop {
-        let file = evaluator.frame.code.file.clone();
+        let (file, complex) = (evaluator.frame.code.file.clone(), lessons.complex.clone());
         let mut translator = Translator::new(evaluator, Unit::Loop(lessons), file, 0);
         translator.layout.state_words = header::WORDS;
-        translator.writes = Writes::of_root(root);
+        (translator.writes, translator.complex) = (Writes::of_root(root), complex);
         let outcome = translator.root(root);
-        let Translator { program, layout, gain, conflicts, .. } = translator;
-        if conflicts.is_subset(&lessons.boxed) {
+        let Translator { program, layout, gain, conflicts, complex, .. } = translator;
+        if conflicts.is_subset(&lessons.boxed) && complex == lessons.complex {
             let fits = outcome.is_ok() && program.insts.len() <= MAX_LOOP_INSTS;
             return fits.then_some(TranslatedLoop { program, layout, pays: gain > 0.0 });
         }
         lessons.boxed.extend(conflicts);
+        lessons.complex = complex;
     }
 }
 
@@ -150,13 +161,20 @@ pub fn function(
     specialisation: &Specialisation,
     nesting: usize,
 ) -> Option<(Program, Vec<Rc<dyn Any>>)> {
-    let mut translator =
-        Translator::new(evaluator, Unit::Function(function, specialisation), function.code.file.clone(), nesting);
-    if let Body::Block(body) = &function.body {
-        translator.writes = Writes::of(body);
-    }
-    translator.function_body(function, specialisation).ok()?;
-    let Translator { program, layout, .. } = translator;
+    let mut known_complex = FxHashSet::default();
+    let (program, layout) = loop {
+        let mut translator =
+            Translator::new(evaluator, Unit::Function(function, specialisation), function.code.file.clone(), nesting);
+        translator.complex.clone_from(&known_complex);
+        if let Body::Block(body) = &function.body {
+            translator.writes = Writes::of(body);
+        }
+        let outcome = translator.function_body(function, specialisation);
+        if translator.complex == known_complex {
+            break outcome.ok().map(|()| (translator.program, translator.layout))?;
+        }
+        known_complex = translator.complex;
+    };
     let scratch_words: usize = program.scratches.iter().sum();
     (program.insts.len() <= MAX_FUNCTION_INSTS && scratch_words <= MAX_FUNCTION_SCRATCH_WORDS)
         .then_some((program, layout.retained))
@@ -185,6 +203,9 @@ impl<'a> Translator<'a> {
             writes: Writes::default(),
             vars: FxHashMap::default(),
             has_acted: false,
+            has_drawn: false,
+            may_draw: true,
+            rewinding: FxHashSet::default(),
             has_called: false,
             may_detour: false,
             spared_arrays: 0,
@@ -195,6 +216,7 @@ impl<'a> Translator<'a> {
             nesting,
             gain: 0.0,
             conflicts: FxHashSet::default(),
+            complex: FxHashSet::default(),
         }
     }
 

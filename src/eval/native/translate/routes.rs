@@ -49,6 +49,12 @@ impl Translator<'_> {
                 return arguments.map_or(Ok(array.clone()), |arguments| self.index(&array, arguments));
             }
         };
+        let way = &chain[..chain.len().saturating_sub(1)];
+        if [chain, way].iter().any(|chain| matches!(self.first_at(slot, chain), Some(Value::Complex(_)))) {
+            let route = Route { turns, class: Class::Double, is_lenient: false };
+            let words = self.call_route(runtime::read_complex as _, route, address, &numbers, &[])?;
+            return Ok(self.load_complex(words));
+        }
         let class = match self.first_at(slot, chain) {
             Some(leaf) if !leaf.is_scalar() || leaf.is_complex() || !is_native(leaf.class()) => {
                 return Err(Unsupported);
@@ -57,17 +63,14 @@ impl Translator<'_> {
             _ => Class::Double,
         };
         let route = Route { turns, class, is_lenient: is_lenient && class == Class::Double };
-        let words = self.call_route(runtime::read_route as _, route, address, &numbers, None)?;
+        let words = self.call_route(runtime::read_route as _, route, address, &numbers, &[])?;
         Ok(Operand::Scalar(class, self.program.load(Unit::NUMBER, words)))
     }
 
     pub(super) fn write_part(&mut self, slot: Slot, address: Address, chain: &[Link], value: &Operand) -> Attempt<()> {
-        match (self.target(slot, chain, matches!(value, Operand::Scalar(..)))?, value) {
-            (Target::Scalar(turns, numbers), &Operand::Scalar(class, x)) => {
-                self.write_route(address, turns, &numbers, class, x)
-            }
-            (Target::Scalar(..), _) => Err(Unsupported),
-            (Target::Array(way, arguments), _) => {
+        match self.target(slot, chain, value.is_number())? {
+            Target::Scalar(turns, numbers) => self.write_route(address, turns, &numbers, value),
+            Target::Array(way, arguments) => {
                 match (self.find_array(runtime::find_array_for_writing as _, slot, address, way)?, arguments) {
                     (array, Some(arguments)) => self.write_elements(&array, arguments, &mut |_| Ok(value.clone())),
                     (Operand::Stored(of_type, words), None) => self.overwrite(&of_type, words, value),
@@ -98,7 +101,7 @@ impl Translator<'_> {
     fn find_array(&mut self, function: *const (), slot: Slot, address: Address, way: &[Link]) -> Attempt<Operand> {
         let (sample, (turns, numbers)) = (self.first_at(slot, way).ok_or(Unsupported)?, self.route(way)?);
         let route = Route { turns, class: sample.class(), is_lenient: false };
-        Ok(Operand::Stored(Type::of(&sample), self.call_route(function, route, address, &numbers, None)?))
+        Ok(Operand::Stored(Type::of(&sample), self.call_route(function, route, address, &numbers, &[])?))
     }
 
     /// What the chain leads to when every subscript is 1.
@@ -117,11 +120,14 @@ impl Translator<'_> {
         address: Address,
         turns: Vec<Turn>,
         numbers: &[Reg],
-        class: Class,
-        x: Reg,
+        value: &Operand,
     ) -> Attempt<()> {
-        self.call_route(runtime::write_route as _, Route { turns, class, is_lenient: false }, address, numbers, Some(x))
-            .map(drop)
+        let (class, parts) = match *value {
+            Operand::Scalar(class, x) => (class, [x, self.program.number(0.0)]),
+            _ => (Class::Double, self.parts(value)?),
+        };
+        let route = Route { turns, class, is_lenient: false };
+        self.call_route(runtime::write_route as _, route, address, numbers, &parts).map(drop)
     }
 
     fn call_route(
@@ -130,10 +136,10 @@ impl Translator<'_> {
         route: Route,
         address: Address,
         numbers: &[Reg],
-        x: Option<Reg>,
+        parts: &[Reg],
     ) -> Attempt<Address> {
         let words = self.program.scratch(route.words());
-        for (at, &x) in x.iter().map(|x| (0, x)).chain((Route::SUBSCRIPTS..).zip(numbers)) {
+        for (at, &x) in (0..).zip(parts).chain((Route::SUBSCRIPTS..).zip(numbers)) {
             let x = self.number(x);
             self.program.store(Unit::NUMBER, words.plus(at), x);
         }

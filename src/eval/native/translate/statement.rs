@@ -49,9 +49,11 @@ impl Translator<'_> {
             self.failure = self.program.label();
         }
         (self.has_acted, self.has_called, self.may_detour, self.spared_arrays) = (false, false, has_failed, 0);
+        self.has_drawn = false;
         let worked = work(self).is_ok() && !(has_failed && self.has_called);
         self.has_acted = false;
         if worked {
+            self.allow_for_draws(mark);
             let instructions = (self.program.insts.len() - mark) as f64;
             self.add_gain(instructions * INSTRUCTION_GAIN + self.spared_arrays as f64 * ARRAY_GAIN);
             let detours = self.may_detour && matches!(self.unit, Unit::Loop(_));
@@ -77,7 +79,7 @@ impl Translator<'_> {
             Outcome::Detours(label) if !self.program.is_used(label) => {}
             Outcome::Detours(label) => {
                 self.program.jump(done);
-                self.program.place_cold(label);
+                self.place_failure(label);
                 self.walk(point);
                 self.program.place(done);
             }
@@ -101,8 +103,10 @@ impl Translator<'_> {
                 .map(|variable| variable.offset)
                 .collect()
         };
-        let (definite, counters) =
-            (offsets(|local| matches!(local, Local::Scalar(_))), offsets(|local| matches!(local, Local::Counter(_))));
+        let (definite, counters) = (
+            offsets(|local| matches!(local, Local::Scalar(_) | Local::Complex)),
+            offsets(|local| matches!(local, Local::Counter(_))),
+        );
         let site = self.program.word(self.layout.sites.len());
         self.layout.sites.push(Site { position: self.position(point), definite, counters });
         let status = self.program.call(runtime::walk as _, &[self.activation, self.state.base, site], Kind::Word);
@@ -115,7 +119,7 @@ impl Translator<'_> {
     /// Emits the exits of a loop, after all its other code.
     pub(super) fn emit_exits(&mut self) {
         for (label, position) in std::mem::take(&mut self.exits) {
-            self.program.place_cold(label);
+            self.place_failure(label);
             self.program.leave(self.layout.exits.len());
             self.layout.exits.push(position);
         }
@@ -163,13 +167,15 @@ impl Translator<'_> {
     fn assignment(&mut self, assignment: &Assignment) -> Attempt<()> {
         let Assignment { target, op, value, deletes: false } = assignment else { return Err(Unsupported) };
         // `x op= y` reads the target, and its subscripts are pure, so they may run twice.
-        self.store(target, &mut |translator, old| match op {
-            None => translator.expr(value),
+        let mut new_value = |translator: &mut Self, old: Reading<Self>| match op {
+            None => translator.drawing_if(true, |translator| translator.expr(value)),
             Some(op) => {
-                let (old, change) = (old(translator)?, translator.numeric(value)?);
+                let (old, change) =
+                    (old(translator)?, translator.drawing_if(true, |translator| translator.numeric(value))?);
                 translator.binary(*op, &old, &change)
             }
-        })
+        };
+        self.drawing_if(false, |translator| translator.store(target, &mut new_value))
     }
 
     /// Stores what `new_value` gives, which is handed a way to read the target.
@@ -197,6 +203,12 @@ impl Translator<'_> {
 
     fn multi_assignment(&mut self, assignment: &MultiAssignment) -> Attempt<()> {
         let results = self.results(&assignment.value, assignment.targets.len())?;
+        if let [(target, result)] =
+            &assignment.targets.iter().zip(&results).filter(|(to, _)| to.is_some()).collect::<Vec<_>>()[..]
+            && let Some(target) = target.as_ref().filter(|target| !target.subscripts.is_empty())
+        {
+            return self.drawing_if(false, |translator| translator.store(target, &mut |_, _| Ok((*result).clone())));
+        }
         // Once one variable has changed, the statement can no longer be run again.
         self.has_acted = matches!(self.unit, Unit::Loop(_));
         for (target, result) in assignment.targets.iter().zip(results) {

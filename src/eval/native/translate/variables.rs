@@ -18,6 +18,7 @@ use crate::value::{Class, Value};
 #[derive(Clone, PartialEq)]
 pub enum Local {
     Scalar(Class),
+    Complex,
     /// The variable of an enclosing `for`, as a word.
     Counter(Reg),
     Short {
@@ -87,6 +88,7 @@ impl Translator<'_> {
         Ok(Some(match (self.local(slot).cloned(), &self.unit) {
             (Some(Local::Counter(counter)), _) => Operand::Scalar(Class::Double, counter),
             (Some(Local::Scalar(class)), _) => Operand::Scalar(class, self.read_element(slot, 0)),
+            (Some(Local::Complex), _) => Operand::Complex([0, 1].map(|part| self.read_element(slot, part))),
             (Some(Local::Short { rows, cols }), _) => Operand::Short {
                 rows,
                 cols,
@@ -126,14 +128,18 @@ impl Translator<'_> {
         // Whatever a variable holds before it is first assigned a scalar says nothing of its use here.
         let of_type = match (first, self.sample(slot)) {
             _ if lessons.boxed.contains(&slot) => Type::Boxed,
+            (Some(Type::Complex), _) => Type::Complex,
+            _ if self.complex.contains(&slot) => Type::Complex,
             (Some(scalar @ Type::Scalar(_)), _) => scalar,
             (_, Some(value)) => Type::of(&value),
             (first, None) => first?,
         };
         let offset = self.reserve(of_type.words());
-        if matches!(of_type, Type::Scalar(_)) && self.writes.any.contains(&slot) {
-            let var = self.var(slot, 0);
-            self.program.mirrors.push((var, offset));
+        if matches!(of_type, Type::Scalar(_) | Type::Complex) && self.writes.any.contains(&slot) {
+            for part in 0..of_type.words() {
+                let var = self.var(slot, part);
+                self.program.mirrors.push((var, offset + part));
+            }
         }
         self.layout.variables.push(Variable { slot, of_type, offset, is_written: false, is_required: false });
         Some(self.layout.variables.len() - 1)
@@ -156,10 +162,15 @@ impl Translator<'_> {
             && !self.writes.counted.contains(&slot)
             && self.sample(slot).is_some_and(|value| Type::of(&value) == of_type);
         match of_type {
-            Type::Scalar(class) => {
-                let x = match self.vars.get(&(slot, 0)) {
+            Type::Scalar(_) | Type::Complex => {
+                let mut read = |part: usize| match self.vars.get(&(slot, part)) {
                     Some(&mirror) => self.program.read(mirror),
-                    None => self.program.load(ir::Unit::NUMBER, address),
+                    None => self.program.load(ir::Unit::NUMBER, address.plus(part)),
+                };
+                let x = read(0);
+                let operand = match of_type {
+                    Type::Scalar(class) => Operand::Scalar(class, x),
+                    _ => Operand::Complex([x, read(1)]),
                 };
                 if is_steady {
                     self.layout.variables[index].is_required = true;
@@ -169,7 +180,7 @@ impl Translator<'_> {
                     let is_number = self.program.below(one, distance);
                     self.guard(is_number)?;
                 }
-                Ok(Operand::Scalar(class, x))
+                Ok(operand)
             }
             Type::Function(..) if !is_steady => Err(Unsupported),
             _ => {
@@ -213,6 +224,10 @@ impl Translator<'_> {
     /// `slot = value`
     pub(super) fn assign(&mut self, slot: Slot, value: Operand) -> Attempt<()> {
         let local = match (matches!(self.unit, Unit::Loop(_)), value) {
+            (_, Operand::Complex(parts)) => return self.assign_complex(slot, parts),
+            (_, real @ Operand::Scalar(Class::Double, _)) if self.holds_complex(slot) => {
+                return self.parts(&real).and_then(|parts| self.assign_complex(slot, parts));
+            }
             (true, Operand::Scalar(class, x)) => return self.assign_scalar(slot, class, x),
             (true, other) => return self.assign_in_place(slot, &other),
             (_, Operand::Scalar(class, x)) => {
@@ -240,6 +255,31 @@ impl Translator<'_> {
         Ok(())
     }
 
+    fn holds_complex(&self, slot: Slot) -> bool {
+        let is_declared = |variable: &Variable| variable.slot == slot && variable.of_type == Type::Complex;
+        !self.writes.counted.contains(&slot)
+            && (self.complex.contains(&slot) || self.layout.variables.iter().any(is_declared))
+    }
+
+    fn assign_complex(&mut self, slot: Slot, parts: [Reg; 2]) -> Attempt<()> {
+        match self.declare(slot, Some(Type::Complex)).map(|index| &mut self.layout.variables[index]) {
+            Some(Variable { of_type: Type::Complex, offset, is_written, .. }) => {
+                *is_written = true;
+                self.program.store(ir::Unit::NUMBER, self.state.plus(*offset), parts[0]);
+                self.program.store(ir::Unit::NUMBER, self.state.plus(*offset + 1), parts[1]);
+            }
+            Some(Variable { of_type: Type::Scalar(Class::Double), .. }) => {
+                self.complex.insert(slot);
+                return Err(Unsupported);
+            }
+            Some(_) => return Err(Unsupported),
+            None => _ = self.complex.insert(slot),
+        }
+        parts.into_iter().enumerate().for_each(|(part, x)| self.write_element(slot, part, x));
+        self.know(slot, Some(Local::Complex));
+        Ok(())
+    }
+
     fn assign_scalar(&mut self, slot: Slot, class: Class, x: Reg) -> Attempt<()> {
         let index = self.declare(slot, Some(Type::Scalar(class))).ok_or(Unsupported)?;
         let address = self.state.plus(self.layout.variables[index].offset);
@@ -254,7 +294,7 @@ impl Translator<'_> {
                 self.conflicts.insert(slot);
                 return Err(Unsupported);
             }
-            Type::Boxed => self.write_route(address, Vec::new(), &[], class, x)?,
+            Type::Boxed => self.write_route(address, Vec::new(), &[], &Operand::Scalar(class, x))?,
             _ => return Err(Unsupported),
         }
         self.layout.variables[index].is_written = true;

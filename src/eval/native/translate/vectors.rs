@@ -117,6 +117,17 @@ impl Translator<'_> {
         self.guard(is_real).map(|()| Operand::Slice(out))
     }
 
+    /// The two results of `min` or `max`.
+    pub(super) fn extreme(&mut self, is_max: bool, vector: &Operand) -> Attempt<Vec<Operand>> {
+        let (slice, best, is_max) = (self.slice(vector)?, self.program.scratch(1), self.program.word(is_max));
+        let args = [is_max, best.base, slice.data, slice.stride, slice.len];
+        let subscript = self.program.call(runtime::extreme_at as _, &args, Kind::Word);
+        let is_found = self.program.with(BinaryOp::Ne, subscript, 0.0);
+        self.guard(is_found)?;
+        self.spared_arrays += 1;
+        Ok([self.program.load(Unit::NUMBER, best), subscript].map(|x| Operand::Scalar(Class::Double, x)).to_vec())
+    }
+
     /// A row or a column of `len` copies of `x`.
     pub(super) fn repeated(&mut self, x: f64, len: Reg, is_row: bool) -> Attempt<Operand> {
         let (len, x) = (self.word(len)?, Operand::Scalar(Class::Double, self.program.number(x)));

@@ -1,0 +1,110 @@
+//! Complex scalars. One whose imaginary part is 0 stands for the real number, as the tree-walker would narrow it.
+
+use super::{Attempt, Operand, Translator, Unsupported};
+use crate::eval::native::ir::{Address, Kind, Reg, Unary, Unit};
+use crate::eval::native::runtime;
+use crate::ops::elementary::Mapper;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::value::Class;
+
+impl Operand {
+    pub(super) fn is_number(&self) -> bool {
+        matches!(self, Self::Scalar(..) | Self::Complex(_))
+    }
+}
+
+impl Translator<'_> {
+    /// The two parts of a scalar whose arithmetic is in doubles.
+    pub(super) fn parts(&mut self, operand: &Operand) -> Attempt<[Reg; 2]> {
+        match *operand {
+            Operand::Complex(parts) => Ok(parts),
+            Operand::Scalar(class, x) if !class.is_integer() => Ok([self.number(x), self.program.number(0.0)]),
+            _ => Err(Unsupported),
+        }
+    }
+
+    /// The operand, guarded to be real.
+    pub(super) fn narrowed(&mut self, operand: Operand) -> Attempt<Operand> {
+        let Operand::Complex([re, im]) = operand else { return Ok(operand) };
+        let is_real = self.program.with(BinaryOp::Eq, im, 0.0);
+        self.guard(is_real).map(|()| Operand::Scalar(Class::Double, re))
+    }
+
+    pub(super) fn load_complex(&mut self, address: Address) -> Operand {
+        Operand::Complex([0, 1].map(|part| self.program.load(Unit::NUMBER, address.plus(part))))
+    }
+
+    fn call_for_complex(&mut self, function: *const (), choice: Reg, numbers: &[Reg]) -> Operand {
+        let out = self.program.scratch(2);
+        self.program.call(function, &[&[choice, out.base], numbers].concat(), Kind::Flag);
+        self.spared_arrays += 1;
+        self.load_complex(out)
+    }
+
+    pub(super) fn complex_unary(&mut self, op: UnaryOp, [re, im]: [Reg; 2]) -> Attempt<Operand> {
+        let zero = self.program.number(0.0);
+        let opposite = self.program.binary(BinaryOp::Sub, zero, im);
+        Ok(Operand::Complex(match op {
+            UnaryOp::Minus => [self.program.unary(Unary::Negate, re), opposite],
+            UnaryOp::ConjugateTranspose => [re, opposite],
+            UnaryOp::Not => return self.narrowed(Operand::Complex([re, im])).and_then(|x| self.unary(op, x)),
+            _ => [re, im],
+        }))
+    }
+
+    /// An operator with at least one complex operand.
+    pub(super) fn complex_binary(&mut self, op: BinaryOp, a: &Operand, b: &Operand) -> Attempt<Operand> {
+        let is_ordering = op.is_comparison() && !matches!(op, BinaryOp::Eq | BinaryOp::Ne);
+        let (Ok(x), Ok(y), false) =
+            (self.parts(a), self.parts(b), is_ordering || matches!(op, BinaryOp::And | BinaryOp::Or))
+        else {
+            let (a, b) = (self.narrowed(a.clone())?, self.narrowed(b.clone())?);
+            return self.binary(op, &a, &b);
+        };
+        if !op.is_comparison() && !matches!(op, BinaryOp::Add | BinaryOp::Sub) {
+            let op = self.retain(op);
+            return Ok(self.call_for_complex(runtime::complex_binary as _, op, &[x, y].concat()));
+        }
+        let [re, im] = [0, 1].map(|part| self.program.binary(op, x[part], y[part]));
+        Ok(match op {
+            BinaryOp::Eq => Operand::Scalar(Class::Logical, self.program.binary(BinaryOp::And, re, im)),
+            BinaryOp::Ne => Operand::Scalar(Class::Logical, self.program.binary(BinaryOp::Or, re, im)),
+            _ => Operand::Complex([re, im]),
+        })
+    }
+
+    /// The imaginary unit, or `complex (re, im)`, which the tree-walker does not narrow.
+    pub(super) fn made_complex(&mut self, name: &str, args: &[Operand]) -> Attempt<Operand> {
+        match (name == "complex", args) {
+            (false, []) => Ok(Operand::Complex([0.0, 1.0].map(|x| self.program.number(x)))),
+            (true, &[Operand::Scalar(Class::Double, re), Operand::Scalar(Class::Double, im)]) => {
+                let [re, im] = [re, im].map(|x| self.number(x));
+                let is_real = self.program.with(BinaryOp::Eq, im, 0.0);
+                self.guard_not(is_real).map(|()| Operand::Complex([re, im]))
+            }
+            _ => Err(Unsupported),
+        }
+    }
+
+    /// A builtin with a complex argument. One that has no complex form here is given the real number.
+    pub(super) fn of_complex(&mut self, name: &'static str, args: &[Operand]) -> Attempt<Operand> {
+        let double = |x| Operand::Scalar(Class::Double, x);
+        match (name, args) {
+            ("real", &[Operand::Complex([re, _])]) => Ok(double(re)),
+            ("imag", &[Operand::Complex([_, im])]) => Ok(double(im)),
+            ("conj", &[Operand::Complex(parts)]) => self.complex_unary(UnaryOp::ConjugateTranspose, parts),
+            ("angle" | "arg" | "norm" | "isnan" | "isinf" | "isfinite", _) => self.library_call(name, args),
+            (_, [Operand::Complex(parts)]) if let Some(mapper) = Mapper::from_name(name) => {
+                let choice = self.retain(mapper);
+                match self.call_for_complex(runtime::complex_map as _, choice, parts) {
+                    Operand::Complex([magnitude, _]) if mapper == Mapper::Abs => Ok(double(magnitude)),
+                    result => Ok(result),
+                }
+            }
+            _ => {
+                let real = args.iter().map(|arg| self.narrowed(arg.clone())).collect::<Attempt<Vec<_>>>()?;
+                self.builtin(name, &real, 1)?.pop().ok_or(Unsupported)
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The generators of random numbers.
+
+use std::convert::Infallible;
+use std::hash::{BuildHasher, RandomState};
+
+use rand::{RngExt, TryRng};
+use rand_distr::StandardNormal;
+use rand_mt::Mt;
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+use crate::limits::try_collect;
+
+const STATE_WORDS: usize = 624;
+/// The functions that each have a stream of their own, as in Octave.
+pub const STREAMS: [&str; 5] = ["rand", "randn", "rande", "randg", "randp"];
+
+/// A generator for each of the [`STREAMS`], made on first use.
+#[derive(Default)]
+pub struct Generators([Option<Box<Generator>>; STREAMS.len()]);
+
+impl Generators {
+    /// That of `rand` serves any name that has no stream of its own.
+    #[inline]
+    pub fn of(&mut self, name: &str) -> &mut Generator {
+        self.0[STREAMS.iter().position(|&known| known == name).unwrap_or(0)].get_or_insert_default()
+    }
+
+    /// Notes where `rand` and `randn` stand, so that what they draw next can be taken back.
+    #[inline]
+    pub fn mark(&mut self) {
+        for generator in self.0[..2].iter_mut().map(Option::get_or_insert_default) {
+            generator.mark = Some(Mark { used: generator.used, before_refill: None });
+        }
+    }
+
+    /// Goes back to the last [`mark`](Self::mark).
+    pub fn rewind(&mut self) {
+        for generator in self.0.iter_mut().flatten() {
+            let Some(Mark { used, before_refill }) = generator.mark.take() else { continue };
+            generator.used = used;
+            if let Some(earlier) = before_refill {
+                (generator.twister, generator.block) = *earlier;
+            }
+        }
+    }
+}
+
+/// A Mersenne Twister. Seeded with `n`, it gives Octave's stream. It is drawn a block at a time, because
+/// a block and a place in it are all that is needed to save and restore it.
+pub struct Generator {
+    twister: Mt,
+    block: [u32; STATE_WORDS],
+    used: usize,
+    mark: Option<Mark>,
+}
+
+struct Mark {
+    used: usize,
+    /// Copied only when the block runs out, so that a mark costs next to nothing.
+    before_refill: Option<Box<(Mt, [u32; STATE_WORDS])>>,
+}
+
+impl Default for Generator {
+    fn default() -> Self {
+        let entropy = RandomState::new();
+        Self::with_key(&[0, 1, 2, 3].map(|k| entropy.hash_one(k) as u32))
+    }
+}
+
+impl Generator {
+    /// From a seed that is not empty, or from what [`Self::state`] gave.
+    pub fn with_key(key: &[u32]) -> Self {
+        match key.split_first_chunk::<STATE_WORDS>() {
+            // A block of zeros would give zeros for ever.
+            Some((&block, &[used])) if used as usize <= STATE_WORDS && block[1..].iter().any(|&word| word != 0) => {
+                Self { twister: block.into(), block, used: used as usize, mark: None }
+            }
+            _ => {
+                let twister = Mt::new_with_key(key.iter().copied());
+                let mut generator = Self { twister, block: [0; STATE_WORDS], used: 0, mark: None };
+                generator.refill();
+                generator
+            }
+        }
+    }
+
+    pub fn state(&self) -> impl Iterator<Item = u32> {
+        self.block.into_iter().chain([self.used as u32])
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) {
+        if let Some(Mark { before_refill: earlier @ None, .. }) = &mut self.mark {
+            *earlier = Some(Box::new((self.twister.clone(), self.block)));
+        }
+        self.block.fill_with(|| self.twister.next_u32());
+        self.used = 0;
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> u32 {
+        if self.used >= STATE_WORDS {
+            self.refill();
+        }
+        self.used += 1;
+        self.block[self.used - 1]
+    }
+
+    /// 53 random bits, as a number strictly between 0 and 1.
+    #[inline]
+    pub fn uniform(&mut self) -> f64 {
+        loop {
+            let bits = i64::from(self.word() >> 5) << 26 | i64::from(self.word() >> 6);
+            if bits != 0 {
+                return bits as f64 / (1u64 << 53) as f64;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn normal(&mut self) -> f64 {
+        self.sample(StandardNormal)
+    }
+
+    pub fn single_uniform(&mut self) -> f32 {
+        loop {
+            let bits = self.word() & 0xFF_FFFF;
+            if bits != 0 {
+                return bits as f32 / (1 << 24) as f32;
+            }
+        }
+    }
+
+    /// One of the whole numbers from 0 up to, and without, `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((self.uniform() * count as f64) as usize).min(count.saturating_sub(1))
+    }
+
+    /// `count` different numbers below `n`, in random order.
+    pub fn distinct(&mut self, n: usize, count: usize) -> Result<Vec<usize>> {
+        if n / 8 <= count {
+            let mut all = try_collect(0..n)?;
+            (0..count).for_each(|at| all.swap(at, at + self.below(n - at)));
+            all.truncate(count);
+            return Ok(all);
+        }
+        // The same shuffle, remembering only what has moved.
+        let mut moved = FxHashMap::default();
+        moved.try_reserve(count).map_err(|_| Error::out_of_memory())?;
+        try_collect((0..count).map(|at| {
+            let (other, displaced) = (at + self.below(n - at), moved.remove(&at).unwrap_or(at));
+            if other == at { displaced } else { moved.insert(other, displaced).unwrap_or(other) }
+        }))
+    }
+}
+
+impl TryRng for Generator {
+    type Error = Infallible;
+
+    #[inline]
+    fn try_next_u32(&mut self) -> std::result::Result<u32, Infallible> {
+        Ok(self.word())
+    }
+
+    #[inline]
+    fn try_next_u64(&mut self) -> std::result::Result<u64, Infallible> {
+        Ok(u64::from(self.word()) << 32 | u64::from(self.word()))
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> std::result::Result<(), Infallible> {
+        bytes.fill_with(|| self.word() as u8);
+        Ok(())
+    }
+}
