@@ -155,6 +155,7 @@ impl Evaluator {
 
     /// `array(args...)`. A large block of doubles is not copied until something needs it whole.
     fn part(&mut self, array: &Value, args: &[Value], symbol: &Symbol, span: Span) -> Option<f64> {
+        self.native.note_boxed_work();
         if let Value::Double(array) = array
             && array.len() >= LARGE
             && let Some(window) = Formula::window(array, args)

@@ -33,6 +33,7 @@ impl Evaluator {
     }
 
     fn binary_of_terms(&mut self, op: BinaryOp, left: Term, y: Option<f64>, span: Span) -> Option<f64> {
+        self.native.note_boxed_work();
         let result = match self.term(y) {
             Ok(right)
                 if (left.is_large() || right.is_large())

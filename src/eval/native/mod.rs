@@ -42,13 +42,19 @@ pub enum JitMode {
 #[derive(Default)]
 pub struct NativeTier {
     pub mode: JitMode,
-    /// Counts trips of loops and calls.
+    /// Counts trips of loops, calls and operations on arrays.
     pub work: u64,
     /// Made at the first compilation, so that a short script pays nothing.
     generator: Option<Generator>,
 }
 
 impl NativeTier {
+    /// An operation that makes an array takes as long as a few trips on scalars, and so makes a loop hot sooner.
+    #[inline]
+    pub fn note_boxed_work(&mut self) {
+        self.work += 2;
+    }
+
     /// Machine code for `program`. Where there can be none, the tier switches itself off.
     fn generate(&mut self, program: &ir::Program) -> Option<runtime::Entry> {
         if self.generator.is_none() {
