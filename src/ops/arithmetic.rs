@@ -68,7 +68,7 @@ pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<
             BinaryOp::Mul => on_complex(name, a, b, complex::multiply),
             BinaryOp::Div => on_complex(name, a, b, complex::divide),
             _ if b.as_f64() == Some(2.0) => on_complex(name, a, b, |z, _| complex::multiply(z, z)),
-            _ => on_complex(name, a, b, complex::power),
+            _ => on_complex(name, a, b, |x, y| complex::arithmetic(BinaryOp::Pow, x, y)),
         }?;
         return if class == Class::Double { Ok(result) } else { result.cast(class) };
     }

@@ -114,7 +114,8 @@ pub struct Callable<'a>(pub &'a Value);
 fn real_scalar(value: &Value) -> Option<f64> {
     match value {
         Value::Num(x) => Some(*x),
-        _ if value.is_scalar() && !value.is_complex() => value.to_f64().ok(),
+        // A letter is an option that the function does not know, and must not pass for its code.
+        _ if value.is_scalar() && !value.is_complex() && !value.is_char() => value.to_f64().ok(),
         _ => None,
     }
 }

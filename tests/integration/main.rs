@@ -4,6 +4,7 @@ mod command_line;
 mod figures;
 mod files;
 mod findings;
+mod formulas;
 mod function_index;
 mod layers;
 #[cfg(unix)]

@@ -16,7 +16,7 @@ builtins!(
     /// `load file`, `load file name ...`, `s = load (file, name, ...)`, `m = load (table)`
     ///
     /// Reads the variables that `save`, MATLAB or SciPy wrote, or those whose names match, into the workspace or a
-    /// struct. A text file of numbers gives one matrix, named after the file. Without an extension, `.mat` is tried.
+    /// struct. A text file of numbers gives one matrix, named after the file. The name is tried with and without `.mat`.
     ///
     /// >> x = 1:3; save data.mat x; clear; load data.mat; disp (x)
     ///    1   2   3
@@ -27,17 +27,17 @@ builtins!(
             .collect::<Result<Vec<_>>>()?;
         words.retain(|word| !FORMAT_OPTIONS.split(' ').any(|option| option.eq_ignore_ascii_case(word)));
         let (given, patterns) = words.split_first().ok_or_else(invalid_call)?;
-        let with_extension = format!("{given}.mat");
-        let file = if find_file(cx, given).is_none() && find_file(cx, &with_extension).is_some() {
-            &with_extension
-        } else {
-            given
-        };
+        // MATLAB's `save` adds the extension and Octave's does not, so its scripts name one file in both ways.
+        let other = given.strip_suffix(".mat").map_or_else(|| format!("{given}.mat"), String::from);
+        let file = if find_file(cx, given).is_none() && find_file(cx, &other).is_some() { &other } else { given };
         let mut bytes = read_file(cx, file, || err!("load: unable to find file {given}"))?;
         if saved::is_gzip(&bytes) {
             bytes = saved::gunzip(&bytes).map_err(about_file("load", file))?;
         }
         let Some(mut contents) = saved::read(&bytes).map_err(about_file("load", file))? else {
+            if file.len() < given.len() {
+                bail!("load: unable to find file {given}");
+            }
             let matrix = read_table(cx, file, &bytes)?;
             if cx.nargout == 0 {
                 cx.set_variable(&name_for(file), matrix.clone());

@@ -17,7 +17,7 @@ mod workspace;
 
 pub use process::{ProgramArguments, run_exit_functions};
 pub use sizes::sizeof;
-pub use workspace::{selected_variables, words};
+pub use workspace::{Selected, words};
 
 use crate::runtime::Builtin;
 

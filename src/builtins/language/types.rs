@@ -182,13 +182,14 @@ builtins!(
 
     /// `tf = isequal (a, b, ...)`, `tf = isequaln (a, b, ...)`
     ///
-    /// Whether all have the same size and contents, whatever their numeric classes. For `isequaln`, NaN equals NaN.
+    /// Whether all have the same size and contents, whatever their numeric classes. For `isequaln`, once
+    /// called `isequalwithequalnans`, NaN equals NaN.
     ///
     /// >> disp (isequal ([1 2], int8 ([1 2])))
     /// 1
-    #[names("isequal", "isequaln")]
+    #[names("isequal", "isequaln", "isequalwithequalnans")]
     fn isequal(cx: &mut Context, first: &Value, second: &Value, rest: &[Value]) -> Result<bool> {
-        let same = |other| ops::is_equal(first, other, cx.name == "isequaln");
+        let same = |other| ops::is_equal(first, other, cx.name != "isequal");
         std::iter::once(second).chain(rest).try_fold(true, |so_far, other| Ok(so_far && same(other)?))
     }
 

@@ -241,16 +241,17 @@ builtins!(
         Ok(())
     }
 
-    /// `who`, `who pattern ...`, `who global`, `who -regexp pattern`, `names = who (...)`
+    /// `who`, `who pattern ...`, `who global`, `who -regexp pattern`, `who -file name`, `names = who (...)`
     ///
     /// Lists the names of variables.
     ///
     /// >> b = 1; a = 2; disp (strjoin (who', ' '))
     /// a b
     fn who(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let names = selected_variables(cx, args)?;
+        let selected = Selected::by(cx, args)?;
+        let names: Vec<&Name> = selected.variables.iter().map(|(name, _)| name).collect();
         if cx.nargout > 0 {
-            let names: Vec<Value> = names.iter().map(|name| (**name).into()).collect();
+            let names: Vec<Value> = names.iter().map(|&name| (**name).into()).collect();
             return Ok(Some(if names.is_empty() { Array::default() } else { Array::column(names) }.into()));
         }
         if let Some(width) = names.iter().map(|name| name.len() + 2).max() {
@@ -259,18 +260,49 @@ builtins!(
                 names.iter().skip(first).step_by(lines).map(|name| format!("{name:width$}")).collect::<String>()
             };
             let table: String = (0..lines).map(|first| format!("{}\n", line(first).trim_end())).collect();
-            cx.print(format!("Variables visible from the current scope:\n\n{table}\n"))?;
+            cx.print(format!("{}{table}\n", selected.heading()))?;
         }
         Ok(None)
     }
 );
 
 /// The variables that the arguments of `who` or `whos` select.
-pub fn selected_variables(cx: &Context, args: &[Value]) -> Result<Vec<Name>> {
-    let (options, patterns): (Vec<String>, _) =
-        words(cx.name, args)?.into_iter().partition(|word| word == "global" || word == "-regexp");
-    let names = if options.iter().any(|option| option == "global") { cx.global_names() } else { cx.variable_names() };
-    Selection { patterns, is_regexp: options.iter().any(|option| option == "-regexp"), is_inverted: false }.among(names)
+pub struct Selected {
+    /// The file that they are in, unless they are in the workspace.
+    pub file: Option<String>,
+    pub variables: Vec<(Name, Value)>,
+}
+
+impl Selected {
+    pub fn by(cx: &mut Context, args: &[Value]) -> Result<Self> {
+        let (options, mut patterns): (Vec<String>, _) =
+            words(cx.name, args)?.into_iter().partition(|word| ["global", "-regexp", "-file"].contains(&word.as_str()));
+        let has = |option: &str| options.iter().any(|given| given == option);
+        if has("-file") && patterns.is_empty() {
+            bail!("{}: -file argument must be followed by a file name", cx.name);
+        }
+        let file = has("-file").then(|| patterns.remove(0));
+        let loaded = file.as_deref().map(|file| cx.call_named("load", &[file.into()])).transpose()?;
+        let (names, saved) = match loaded.as_ref().map(Value::as_struct) {
+            Some(Some(saved)) => (saved.fields().iter().cloned().collect(), Some(saved)),
+            Some(None) => bail!("{}: the file holds a table, and no variables", cx.name),
+            None if has("global") => (cx.global_names(), None),
+            None => (cx.variable_names(), None),
+        };
+        let names = Selection { patterns, is_regexp: has("-regexp"), is_inverted: false }.among(names)?;
+        let with_value = |name: Name| {
+            let value = saved.map_or_else(|| cx.variable(&name), |saved| saved.get(&name).cloned());
+            (name, value.unwrap_or_default())
+        };
+        Ok(Self { file, variables: names.into_iter().map(with_value).collect() })
+    }
+
+    pub fn heading(&self) -> String {
+        match &self.file {
+            Some(file) => format!("Variables in the file {file}:\n\n"),
+            None => "Variables visible from the current scope:\n\n".into(),
+        }
+    }
 }
 
 /// The names that match any of some patterns, or all names if there are none.

@@ -4,6 +4,7 @@ use nalgebra::DMatrix;
 
 use super::{diagonal_matrix, matrix_of, square_of};
 use crate::builtins::support::{Flags, Number, all_rounded_like, epsilon_of, in_field, with_field};
+use crate::limits::try_collect;
 use crate::numeric::linalg::{self, Eigen, Form, Svd, multiply, product};
 use crate::runtime::prelude::*;
 use crate::value::Diagonal;
@@ -66,6 +67,23 @@ fn largest_angle<T: Number>(a: &Value, b: &Value) -> Result<f64> {
     let overlap = product(&wide, Form::Adjoint, &narrow, Form::Plain)?;
     let sine = linalg::induced_norm(&(narrow - multiply(&wide, &overlap)?), 2.0)?;
     Ok(sine.atan2(linalg::singular_values(&overlap)?.last().copied().unwrap_or(1.0)))
+}
+
+/// One solution for each column without a pivot, which is 1 there and 0 at the other such columns.
+fn rational_null(cx: &mut Context, a: &Value) -> Result<Value> {
+    let [reduced, pivots] = &cx.call(&"rref".into(), std::slice::from_ref(a), 2)?[..] else {
+        bail!("null: rref must give two results");
+    };
+    let (reduced, pivots) = (reduced.to_complex()?, pivots.to_real()?);
+    let row_of =
+        |col: usize| pivots.iter().position(|&pivot| pivot == (col + 1) as f64).filter(|&row| row < reduced.rows());
+    let rows: Vec<Option<usize>> = try_collect((0..reduced.cols()).map(row_of))?;
+    let free: Vec<usize> = (0..rows.len()).filter(|&col| rows[col].is_none()).collect();
+    let element = |i: usize, j: usize| match rows[i] {
+        Some(row) => C64::ZERO - reduced.at(row, free[j]),
+        None => f64::from(i == free[j]).into(),
+    };
+    Value::from(Array::from_fn(rows.len(), free.len(), element)?).cast(a.class().float())
 }
 
 builtins!(
@@ -136,13 +154,21 @@ builtins!(
         Ok(significant(&a, &with_field!([a], T => linalg::singular_values(matrix_of::<T>("rank", &a)?.matrix()))?, tol))
     }
 
-    /// `Z = null (A)`, `Z = null (A, tol)`
+    /// `Z = null (A)`, `Z = null (A, tol)`, `Z = null (A, "r")`
     ///
-    /// Orthonormal columns that span the solutions of `A * x = 0`.
+    /// Orthonormal columns that span the solutions of `A * x = 0`. With `"r"` they are read off `rref (A)`, as by hand.
     ///
-    /// >> disp (abs (null ([1 0]))')
+    /// >> disp (null ([1 2 3], "r"))
+    ///   -2  -3
+    ///    1   0
     ///    0   1
-    fn null(a: Numeric, tol: Option<f64>) -> Result<Value> {
+    fn null(cx: &mut Context, a: Numeric, option: Option<&Value>) -> Result<Value> {
+        let tol = match option.map(|option| (option, option.as_bytes())) {
+            Some((_, Some(b"r" | b"rational"))) => return rational_null(cx, &a),
+            Some((tol, None)) if tol.is_scalar() => Some(tol.to_f64()?),
+            Some(_) => bail!("null: the second argument must be a tolerance or \"r\""),
+            None => None,
+        };
         in_field!([a], T => {
             let Svd { values, v, .. } = linalg::svd(matrix_of::<T>("null", &a)?.matrix(), a.rows() > a.cols())?;
             let basis = v.columns_range(significant(&a, &values, tol)..);

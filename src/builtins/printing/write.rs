@@ -65,7 +65,7 @@ builtins!(
     fn sprintf(cx: &mut Context, template: &Value, args: &[Value]) -> Result<Values> {
         let quote = Quote::of_parts(std::slice::from_ref(template));
         let mut outputs = Values::new();
-        outputs.push(Value::Char(Rc::new(Array::row(display::sprintf("sprintf", template, args)?)), quote));
+        outputs.push(Value::Char(Rc::new(Array::row(formatted(cx, template, args)?)), quote));
         if cx.nargout > 1 {
             outputs.push("".into());
         }
@@ -151,14 +151,26 @@ builtins!(
     }
 );
 
+/// As in MATLAB, a template ends at a `%` that starts no conversion.
+fn formatted(cx: &mut Context, template: &Value, args: &[Value]) -> Result<Vec<u8>> {
+    display::sprintf(cx.name, template, args).or_else(|error| {
+        let valid = display::before_stray_percent(template).ok_or(error)?;
+        let message = format!("{}: the format ends at a lone %; write %% for a percent sign", cx.name);
+        cx.warn("mini-octave:stray-percent", &message)?;
+        display::sprintf(cx.name, &valid, args)
+    })
+}
+
 /// Gives the number of bytes, if that is asked for.
 fn write_formatted(cx: &mut Context, id: i64, template: &Value, args: &[Value]) -> Result<Option<usize>> {
     let name = cx.name;
     if id == STDOUT && cx.nargout == 0 {
-        cx.session().out.write_with(|out| display::printf(out, name, template, args))?;
-        return Ok(None);
+        match cx.session().out.write_with(|out| display::printf(out, name, template, args)) {
+            Err(_) if display::before_stray_percent(template).is_some() => {}
+            outcome => return outcome.map(|()| None),
+        }
     }
-    let text = display::sprintf(name, template, args)?;
+    let text = formatted(cx, template, args)?;
     cx.session().write_to(name, id, &text)?;
     Ok((cx.nargout > 0).then_some(text.len()))
 }

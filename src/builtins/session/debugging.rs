@@ -58,6 +58,29 @@ builtins!(
         if debugger.is_quitting { Err(Error::new("dbquit").with_kind(ErrorKind::Interrupt)) } else { Ok(()) }
     }
 
+    /// `dbstop ...`, `dbclear ...`
+    ///
+    /// There are no breakpoints, so `dbclear` finds none, and `dbstop` says so and lets the script go on.
+    ///
+    /// >> dbclear all
+    #[names("dbstop", "dbclear")]
+    fn dbstop(cx: &mut Context, _places: &[Value]) -> Result<()> {
+        let message = "dbstop: there are no breakpoints; write 'keyboard' where the program is to stop";
+        if cx.name == "dbstop" { cx.warn("mini-octave:no-breakpoints", message) } else { Ok(()) }
+    }
+
+    /// `echo off`, `echo on`
+    ///
+    /// Statements are never shown as they run, so `echo off` is always in force, and `echo on` says so.
+    ///
+    /// >> echo off
+    fn echo(cx: &mut Context, args: &[Value]) -> Result<()> {
+        if args.iter().any(|word| word.as_bytes() == Some(b"off")) {
+            return Ok(());
+        }
+        cx.warn("mini-octave:no-echo", "echo: statements are not shown as they run")
+    }
+
     /// `tf = isdebugmode ()`
     ///
     /// Whether a prompt that `keyboard` opened is waiting.

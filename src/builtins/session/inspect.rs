@@ -1,6 +1,6 @@
 //! What a name stands for: `whos`, `which` and `type`.
 
-use crate::builtins::language::{selected_variables, sizeof, words};
+use crate::builtins::language::{Selected, sizeof, words};
 use crate::runtime::prelude::*;
 use crate::runtime::{FunctionInfo, FunctionKind};
 
@@ -41,7 +41,7 @@ fn listing(variables: &[Variable], scope: &str) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let total = |part: fn(&Variable) -> usize| variables.iter().map(part).fold(0, usize::saturating_add);
     format!(
-        "Variables visible from the current scope:\n\nvariables in scope: {scope}\n\n{}{}{}\nTotal is {} using {}\n\n",
+        "variables in scope: {scope}\n\n{}{}{}\nTotal is {} using {}\n\n",
         heading(["Attr", "Name", "Size", "Bytes", "Class"]),
         heading(["====", "====", "====", "=====", "===== "]),
         variables.iter().map(|variable| variable.line(width)).collect::<String>(),
@@ -93,32 +93,27 @@ fn source_of(cx: &mut Context, name: &str) -> Result<(String, String)> {
 }
 
 builtins!(
-    /// `whos`, `whos pattern ...`, `s = whos (...)`
+    /// `whos`, `whos pattern ...`, `whos -file name`, `s = whos (...)`
     ///
     /// Lists variables with their sizes, bytes and classes. `c` marks a complex one and `g` a global one.
     ///
     /// >> x = ones (2, 3); s = whos ("x"); disp (s.bytes)
     /// 48
     fn whos(cx: &mut Context, patterns: &[Value]) -> Result<Option<Struct>> {
-        let mut variables = Vec::new();
-        for name in selected_variables(cx, patterns)? {
-            if let Some(value) = cx.variable(&name) {
-                variables.push(Variable {
-                    name: name.to_string(),
-                    bytes: sizeof(&value)?,
-                    value,
-                    is_global: cx.is_global(&name),
-                });
-            }
+        let (selected, mut variables) = (Selected::by(cx, patterns)?, Vec::new());
+        for (name, value) in &selected.variables {
+            let is_global = selected.file.is_none() && cx.is_global(name);
+            variables.push(Variable { name: name.to_string(), bytes: sizeof(value)?, value: value.clone(), is_global });
         }
-        let scope = cx.current_call().map_or("top scope".into(), |call| call.name.to_string());
+        let scope = selected.file.clone().or_else(|| cx.current_call().map(|call| call.name.to_string()));
+        let scope = scope.unwrap_or_else(|| "top scope".into());
         if cx.nargout > 0 {
             let fields = ["name", "size", "bytes", "class", "global", "sparse", "complex", "nesting"];
             let records = variables.iter().map(|variable| variable.record(&scope).into_iter().collect()).collect();
             return Ok(Some(Struct::with_names(&fields, Array::column(records))));
         }
         if !variables.is_empty() {
-            cx.print(listing(&variables, &scope))?;
+            cx.print(selected.heading() + &listing(&variables, &scope))?;
         }
         Ok(None)
     }

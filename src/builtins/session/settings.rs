@@ -28,6 +28,11 @@ struct DiaryName(Option<String>);
 #[derive(Default)]
 struct Switches(FxHashSet<&'static str>);
 
+#[derive(Default)]
+struct Bell {
+    is_off: bool,
+}
+
 builtins!(
     /// `diary file`, `diary on`, `diary off`, `diary`, `[is_on, file] = diary ()`
     ///
@@ -156,12 +161,28 @@ builtins!(
         Ok(None)
     }
 
-    /// `beep`
+    /// `beep`, `beep off`, `beep on`
     ///
-    /// Rings the terminal's bell, if the output goes to a terminal.
+    /// Rings the terminal's bell, if the output goes to a terminal and the bell has not been turned off.
     ///
-    /// >> beep
-    fn beep(cx: &mut Context) -> Result<()> {
-        if cx.session().out.is_terminal { cx.print("\x07") } else { Ok(()) }
+    /// >> beep off; beep
+    fn beep(cx: &mut Context, state: Option<String>) -> Result<()> {
+        let session = cx.session();
+        match (state.as_deref(), session.out.is_terminal, session.state::<Bell>()) {
+            (None, true, Bell { is_off: false }) => cx.print("\x07")?,
+            (None, ..) => {}
+            (Some(state @ ("on" | "off")), _, bell) => bell.is_off = state == "off",
+            _ => bail!("beep: argument must be \"on\" or \"off\""),
+        }
+        Ok(())
+    }
+
+    /// `pack`
+    ///
+    /// Old scripts call it to free memory. That happens here as soon as a value is no longer used.
+    ///
+    /// >> pack
+    fn pack(_file: Option<String>) -> Result<()> {
+        Ok(())
     }
 );

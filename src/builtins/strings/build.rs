@@ -11,10 +11,11 @@ builtins!(
     /// `s = char (x)`, `s = char (a, b, ...)`
     ///
     /// The characters with the codes `x`. Several arguments, or the strings of a cell array,
-    /// become the rows of a matrix, padded with blanks.
+    /// become the rows of a matrix, padded with blanks. `setstr` and `str2mat` are old names for it.
     ///
     /// >> disp (char ([72 105]))
     /// Hi
+    #[names("char", "setstr", "str2mat")]
     fn char(args: &[Value]) -> Result<Value> {
         match args {
             [] => Ok("".into()),

@@ -99,7 +99,9 @@ builtins!(
     /// >> disp (strtok ('  first second'))
     /// first
     fn strtok(s: &Value, delimiters: Option<&Value>) -> Result<(Value, Value)> {
-        let delimiters = delimiters.filter(|given| !given.is_empty()).map_or(Some(WHITESPACE), text::bytes);
+        let codes = delimiters.filter(|given| given.is_numeric()).map(|codes| codes.cast(Class::Char)).transpose()?;
+        let delimiters =
+            codes.as_ref().or(delimiters).filter(|given| !given.is_empty()).map_or(Some(WHITESPACE), text::bytes);
         let delimiters = delimiters.ok_or_else(|| err!("strtok: DELIM must be a string"))?;
         match s {
             Value::Char(text, _) if text.rows() <= 1 => Ok(first_token(text, delimiters)),

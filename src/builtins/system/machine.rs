@@ -90,7 +90,7 @@ builtins!(
     ///
     /// >> [~, ~, order] = computer (); disp (any (order == "LB"))
     /// 1
-    fn computer(option: Option<String>) -> Result<(String, f64, Value)> {
+    fn computer(cx: &mut Context, option: Option<String>) -> Result<Values> {
         let name = match (option.as_deref(), OS) {
             (None, "linux") => format!("{ARCH}-pc-linux-gnu"),
             (None, "macos") => format!("{ARCH}-apple-darwin"),
@@ -99,7 +99,37 @@ builtins!(
             (Some("arch"), _) => format!("{OS}-{ARCH}"),
             _ => bail!("computer: \"arch\" is only valid argument"),
         };
-        Ok((name, isize::MAX as f64, if cfg!(target_endian = "big") { "B" } else { "L" }.into()))
+        if cx.nargout == 0 && option.is_none() {
+            return cx.print(format!("{name}\n")).map(|()| Values::new());
+        }
+        let order = if cfg!(target_endian = "big") { "B" } else { "L" };
+        Ok(Values::from_iter([name.into(), (isize::MAX as f64).into(), order.into()]))
+    }
+
+    /// `folder = matlabroot ()`, `folder = OCTAVE_HOME ()`
+    ///
+    /// The folder that the program is in.
+    ///
+    /// >> disp (isfolder (matlabroot ()))
+    /// 1
+    #[names("matlabroot", "OCTAVE_HOME")]
+    fn matlabroot(cx: &mut Context) -> Result<String> {
+        let program = std::env::current_exe().map_err(|error| err!("{}: {error}", cx.name))?;
+        Ok(program.parent().unwrap_or(&program).display().to_string())
+    }
+
+    /// `name = license ()`, `tf = license ("test", toolbox)`
+    ///
+    /// The program's licence, or whether one of MATLAB's toolboxes is licensed, which none is.
+    ///
+    /// >> disp (license ("test", "Symbolic_Toolbox"))
+    /// 0
+    fn license(request: Option<String>, toolbox: Option<String>) -> Result<Value> {
+        match (request.as_deref(), toolbox) {
+            (None, _) => Ok(env!("CARGO_PKG_LICENSE").into()),
+            (Some("test" | "checkout"), Some(_)) => Ok(false.into()),
+            _ => Err(invalid_call()),
+        }
     }
 
     /// `tf = ispc ()`, `tf = isunix ()`, `tf = ismac ()`, `tf = isieee ()`, `tf = isstudent ()`, `tf = isdeployed ()`,

@@ -12,7 +12,7 @@ use self::data::Data;
 use crate::error::{Result, bail, err};
 use crate::limits::check_interrupt;
 use crate::syntax::unescape;
-use crate::value::{Quote, Value};
+use crate::value::{Array, Quote, Value};
 
 /// What `sprintf (template, args...)` gives, with errors in the name of `caller`.
 pub fn sprintf(caller: &str, template: &Value, args: &[Value]) -> Result<Vec<u8>> {
@@ -35,6 +35,19 @@ pub fn printf(out: &mut Vec<u8>, caller: &str, template: &Value, args: &[Value])
     }
     let start = out.len();
     Template::parse(caller, &text)?.apply(out, args).inspect_err(|_| out.truncate(start))
+}
+
+/// The part of a template before a `%` that starts no conversion, if it has such a one.
+pub fn before_stray_percent(template: &Value) -> Option<Value> {
+    let (text, quote) = (template.as_bytes()?, Quote::of_parts(std::slice::from_ref(template)));
+    let mut rest = text;
+    loop {
+        rest = &rest[rest.iter().position(|&byte| byte == b'%')?..];
+        match rest[1..].strip_prefix(b"%").or_else(|| Some(Conversion::parse(&rest[1..])?.1)) {
+            Some(after) => rest = after,
+            None => return Some(Value::Char(Array::row(text[..text.len() - rest.len()].to_vec()).into(), quote)),
+        }
+    }
 }
 
 enum Piece<'a> {

@@ -37,6 +37,7 @@ enum Instruction<'a> {
     Mask(&'a [bool]),
     Singles(&'a [f32]),
     Bytes(&'a [u8]),
+    Complex,
     Cast(Class),
     Pair(Pairing),
     Binary(BinaryOp),
@@ -106,6 +107,7 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
         Step::Mask(mask) => Instruction::Mask(mask),
         Step::Singles(array) => Instruction::Singles(array),
         Step::Bytes(array) => Instruction::Bytes(array),
+        Step::Complex(_) => Instruction::Complex,
         Step::Cast(class) => Instruction::Cast(*class),
         Step::Binary(op) => Instruction::Binary(*op),
         Step::Unary(op) => Instruction::Unary(*op),
@@ -147,6 +149,7 @@ fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut
             Instruction::Unary(_) => {
                 simd::zip(&mut buffers[depth - 1][..len], stack[depth - 1], Operand::Same(0.0), |x, _| -x)
             }
+            Instruction::Complex => return false,
             Instruction::Cast(class) => {
                 let (out, x) = (&mut buffers[depth - 1][..len], stack[depth - 1]);
                 match class {

@@ -48,6 +48,8 @@ enum Step {
     Mask(Rc<Array<bool>>),
     Singles(Rc<Array<f32>>),
     Bytes(Rc<Array<u8>>),
+    /// A part that had to run first, and turned complex.
+    Complex(Value),
     Cast(Class),
     Pair(Pairing),
     Binary(BinaryOp),
@@ -113,10 +115,14 @@ impl Term {
             Value::Logical(mask) if mask.shape() == shape => Step::Mask(mask),
             Value::Single(array) if array.shape() == shape => Step::Singles(array),
             Value::Uint8(array) if array.shape() == shape => Step::Bytes(array),
+            _ if value.is_complex() => Step::Complex(value),
             _ if value.is_scalar() => Step::Number(value.to_f64()?),
             _ => Step::Array(value.to_real()?),
         };
-        Ok(Formula::starting_with(step, shape.clone(), class))
+        let has_lost_class = matches!((&step, class), (Step::Number(_) | Step::Array(_), Class::Single | Class::Uint8));
+        let mut formula = Formula::starting_with(step, shape.clone(), class);
+        formula.steps.extend(has_lost_class.then_some(Step::Cast(class)));
+        Ok(formula)
     }
 }
 
@@ -283,6 +289,7 @@ impl Formula {
                 Step::Mask(mask) => mask.into(),
                 Step::Singles(array) => array.into(),
                 Step::Bytes(array) => array.into(),
+                Step::Complex(value) => value,
                 Step::Cast(class) => pop().cast(class)?,
                 Step::Pair(pairing) => {
                     let right = pop();

@@ -250,6 +250,7 @@ enum Piece {
 }
 
 fn parse_replacement(replacement: &Value) -> Result<Vec<Piece>> {
+    let replacement = if replacement.is_empty() { &Value::text("") } else { replacement };
     let Value::Char(text, quote) = replacement else { bail!("regexprep: the replacement must be a string") };
     let literal = |text: &[u8]| Piece::Text(if *quote == Quote::Single { unescape(text) } else { text.to_vec() });
     let mut pieces = Vec::new();

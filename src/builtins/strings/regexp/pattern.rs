@@ -73,6 +73,7 @@ struct Cache(FxHashMap<Key, Rc<Pattern>>);
 impl Pattern {
     /// The pattern `source`, compiled for a search of `subject`.
     pub fn new(cx: &mut Context, source: &Value, flags: Flags, subject: &[u8]) -> Result<Rc<Self>> {
+        let source = if source.is_empty() { &Value::text("") } else { source };
         let Value::Char(text, quote) = source else { bail!("{}: the pattern must be a string", cx.name) };
         let ends_in_newline = subject.ends_with(b"\n") && text.contains(&b'$');
         let key = Key {

@@ -11,14 +11,14 @@ use crate::ops::pairing::Pairing;
 use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
-/// Builtins without side effects that give a truth value for any arguments.
+/// Builtins without side effects, not even a warning, that give a truth value for any arguments.
 const TESTS: &str = "isempty isequal strcmp strcmpi strncmp isfield ischar isnumeric islogical iscell isstruct isreal \
                      isscalar isvector isrow iscolumn issorted isKey";
 /// Those that give one for scalars, or for a vector.
 const SCALAR_TESTS: &str = "isprime isspace isdigit isletter isalpha isupper islower xor ismember isnan isinf isfinite";
 const VECTOR_TESTS: &str = "any all";
 /// Those that give a number for scalars, for a vector, or for any arguments.
-const SCALAR_FUNCTIONS: &str = "bitand bitor bitxor bitshift bitget gcd lcm nchoosek factorial gamma gammaln erf erfc power \
+const SCALAR_FUNCTIONS: &str = "bitand bitor bitxor bitshift bitget gcd lcm factorial gamma gammaln erf erfc power \
                                 angle arg nthroot cbrt log1p expm1 sind cosd tand atand atan2d deg2rad rad2deg real imag idivide \
                                 min max mod rem abs round floor ceil fix realmax realmin";
 const VECTOR_FUNCTIONS: &str = "sum prod mean median min max sumsq std var dot";
