@@ -30,7 +30,7 @@ impl Evaluator {
     ) -> Result<Option<Flow>> {
         check_interrupt()?;
         self.native.work += 1;
-        if cache.heat.add(self.native.work - std::mem::replace(counted, self.native.work))
+        if cache.heat.add(self.native.work.saturating_sub(std::mem::replace(counted, self.native.work)))
             && let Some(flow) = self.run_native(cache, root, position)
         {
             return flow.map(Flow::after_trip);
@@ -50,15 +50,31 @@ impl Evaluator {
     }
 
     fn while_from_body(&mut self, node: &While) -> Result<Flow> {
-        let mut counted = self.native.work;
-        loop {
-            if let Some(flow) = self.trips(&node.native, Root::While(node), &mut 0, &mut counted)? {
-                return Ok(flow);
+        let root = Root::While(node);
+        self.running(&node.native, root, |evaluator, counted| {
+            loop {
+                if let Some(flow) = evaluator.trips(&node.native, root, &mut 0, counted)? {
+                    return Ok(flow);
+                }
+                if evaluator.condition(&node.condition)? == node.is_until {
+                    return Ok(Flow::Next);
+                }
             }
-            if self.condition(&node.condition)? == node.is_until {
-                return Ok(Flow::Next);
-            }
-        }
+        })
+    }
+
+    /// Lets the native tier know of a loop while `run` makes its trips.
+    #[inline]
+    fn running(
+        &mut self,
+        cache: &LoopCache,
+        root: Root,
+        run: impl FnOnce(&mut Self, &mut u64) -> Result<Flow>,
+    ) -> Result<Flow> {
+        let (planned_around, mut counted) = (self.native.start_loop(cache, root), self.native.work);
+        let outcome = run(self, &mut counted);
+        self.native.planned_trips = planned_around;
+        outcome
     }
 
     pub(super) fn for_loop(&mut self, node: &For, span: Span) -> Result<Flow> {
@@ -83,14 +99,16 @@ impl Evaluator {
     }
 
     pub(super) fn for_numbers(&mut self, node: &For, values: Trips) -> Result<Flow> {
-        let (mut position, mut counted) = (0, self.native.work);
-        while position < values.count() {
-            if let Some(flow) = self.trips(&node.native, Root::For(node, values), &mut position, &mut counted)? {
-                return Ok(flow);
+        let (root, mut position) = (Root::For(node, values), 0);
+        self.running(&node.native, root, |evaluator, counted| {
+            while position < values.count() {
+                if let Some(flow) = evaluator.trips(&node.native, root, &mut position, counted)? {
+                    return Ok(flow);
+                }
+                position += 1;
             }
-            position += 1;
-        }
-        Ok(Flow::Next)
+            Ok(Flow::Next)
+        })
     }
 
     fn for_columns(&mut self, node: &For, values: &Value) -> Result<Flow> {

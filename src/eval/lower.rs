@@ -18,7 +18,6 @@ pub struct Lowering<'a> {
     code: &'a Code,
     /// Whether an `end` has come up since the start of the arguments that are being lowered.
     saw_end: bool,
-    is_in_loop: bool,
 }
 
 /// A function, with its nested functions added to the file's.
@@ -108,7 +107,7 @@ impl UserFunction {
 
 impl<'a> Lowering<'a> {
     pub fn new(code: &'a Code) -> Self {
-        Self { code, saw_end: false, is_in_loop: false }
+        Self { code, saw_end: false }
     }
 
     fn scope(&self) -> &Scope {
@@ -128,12 +127,12 @@ impl<'a> Lowering<'a> {
             }
             Syntax::While { condition, body } | Syntax::DoUntil { body, condition } => {
                 let is_until = matches!(statement.kind, Syntax::DoUntil { .. });
-                let (condition, (body, native)) = (self.expr(condition), self.loop_body(body));
-                StmtKind::While(Box::new(While { condition, body, is_until, native }))
+                let (condition, body) = (self.expr(condition), self.block(body));
+                StmtKind::While(Box::new(While { condition, body, is_until, native: LoopCache::default() }))
             }
             Syntax::For { target, values, body } => {
-                let (target, values, (body, native)) = (self.target(target), self.expr(values), self.loop_body(body));
-                StmtKind::For(Box::new(For { target, values, body, native }))
+                let (target, values, body) = (self.target(target), self.expr(values), self.block(body));
+                StmtKind::For(Box::new(For { target, values, body, native: LoopCache::default() }))
             }
             Syntax::ForFields { value, key, values, body } => StmtKind::ForFields {
                 value: Box::new(self.target(value)),
@@ -162,13 +161,6 @@ impl<'a> Lowering<'a> {
             Syntax::Return => StmtKind::Return,
         };
         Stmt { kind, span: statement.span }
-    }
-
-    fn loop_body(&mut self, body: &[ast::Stmt]) -> (Block, LoopCache) {
-        let is_nested = std::mem::replace(&mut self.is_in_loop, true);
-        let body = self.block(body);
-        self.is_in_loop = is_nested;
-        (body, LoopCache::new(is_nested))
     }
 
     fn expression_statement(&mut self, expr: &ast::Expr, print: bool) -> StmtKind {

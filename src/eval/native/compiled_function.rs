@@ -8,9 +8,10 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::heat::Heat;
 use super::runtime::{self, Activation, Entry};
+use super::translate;
 use super::types::Type;
-use super::{Heat, translate};
 use crate::eval::Evaluator;
 use crate::eval::code::UserFunction;
 use crate::eval::tree::Slot;

@@ -6,21 +6,17 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::heat::{ENTRY_WORK, Heat};
 use super::resume::{Point, Position};
 use super::runtime::{Activation, Entry, GO_ON, HOLDS, LEAVE};
 use super::types::{EMPTY, Type, UNAVAILABLE, address_of};
-use super::{Heat, JitMode, translate};
+use super::{JitMode, translate};
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::eval::statement::Flow;
 use crate::eval::tree::{For, Slot, Stmt, While};
 use crate::value::{Class, Range, Value};
 
-/// The work after which a loop is compiled. A nested one waits longer, so that the outermost comes first.
-const HOT_WORK: u64 = 600;
-const HOT_NESTED_WORK: u64 = 20_000;
-/// A loop that is known to be long runs only until its variables have their types.
-const SETTLING_WORK: u64 = 100;
 /// The failures at one place after which the loop is compiled again with what they showed.
 const MAX_FAILURES: u32 = 4;
 
@@ -130,15 +126,10 @@ impl<'a> Root<'a> {
 #[derive(Default)]
 pub struct LoopCache {
     pub heat: Heat,
-    is_nested: bool,
+    /// How often the tree-walker has started it.
+    pub(super) runs: Cell<u64>,
     compiled: RefCell<Option<Rc<CompiledLoop>>>,
     lessons: RefCell<Lessons>,
-}
-
-impl LoopCache {
-    pub fn new(is_nested: bool) -> Self {
-        Self { is_nested, ..Self::default() }
-    }
 }
 
 /// What earlier compilations of a loop got wrong.
@@ -328,7 +319,7 @@ impl Evaluator {
         // which describes them again.
         let code = unsafe { (compiled.entry)(&mut activation, state.as_mut_ptr(), depth_left) };
         let LoopRun { pending, misfit, .. } = activation.run?;
-        self.native.work += HOT_WORK;
+        self.native.work += ENTRY_WORK;
         if code != LEFT {
             compiled.save(self, &state);
         }
@@ -353,21 +344,16 @@ impl Evaluator {
         if let Some(compiled) = &*cache.compiled.borrow() {
             return Some(compiled.clone());
         }
-        let mode = self.native.mode;
-        let is_long = matches!(root, Root::For(_, trips) if (trips.count() - position) as u64 >= HOT_NESTED_WORK);
-        let threshold = if is_long {
-            SETTLING_WORK
-        } else if cache.is_nested {
-            HOT_NESTED_WORK
-        } else {
-            HOT_WORK
-        };
+        let (mode, warm_up) = (self.native.mode, cache.heat.work.get());
+        let threshold = self.native.loop_threshold(cache, root, position);
         if self.session.profile.is_on || !cache.heat.is_due(mode, threshold) {
             return None;
         }
         let translated = translate::looping(self, root, &mut cache.lessons.borrow_mut());
         let translated = translated.filter(|translated| translated.pays || mode == JitMode::Always)?;
         let (entry, layout) = (self.native.generate(&translated.program)?, translated.layout);
+        // The loops around it will not see that work again.
+        self.native.work = self.native.work.saturating_sub(warm_up);
         let failures = vec![Cell::new(0); layout.exits.len() + 1].into();
         let compiled = Rc::new(CompiledLoop { entry, layout, counting: root.counting(), generation, failures });
         cache.compiled.replace(Some(compiled.clone()));

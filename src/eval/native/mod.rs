@@ -10,13 +10,12 @@
 mod codegen;
 mod compiled_function;
 mod compiled_loop;
+mod heat;
 mod ir;
 mod resume;
 mod runtime;
 mod translate;
 mod types;
-
-use std::cell::Cell;
 
 pub use compiled_function::FunctionCache;
 pub use compiled_loop::{LoopCache, Root, Trips};
@@ -44,17 +43,13 @@ pub struct NativeTier {
     pub mode: JitMode,
     /// Counts trips of loops, calls and operations on arrays.
     pub work: u64,
+    /// The product of the trip counts of the loops that are running, or 0 outside them.
+    pub planned_trips: u64,
     /// Made at the first compilation, so that a short script pays nothing.
     generator: Option<Generator>,
 }
 
 impl NativeTier {
-    /// An operation that makes an array takes as long as a few trips on scalars, and so makes a loop hot sooner.
-    #[inline]
-    pub fn note_boxed_work(&mut self) {
-        self.work += 2;
-    }
-
     /// Machine code for `program`. Where there can be none, the tier switches itself off.
     fn generate(&mut self, program: &ir::Program) -> Option<runtime::Entry> {
         if self.generator.is_none() {
@@ -65,40 +60,6 @@ impl NativeTier {
             self.mode = JitMode::Off;
         }
         entry
-    }
-}
-
-/// How much a piece of code has run, and how much more it must before this tier looks at it again.
-#[derive(Default)]
-pub struct Heat {
-    work: Cell<u64>,
-    threshold: Cell<u64>,
-    compilations: Cell<u32>,
-}
-
-impl Heat {
-    /// Adds work, and returns whether this tier is to be asked.
-    #[inline]
-    pub fn add(&self, work: u64) -> bool {
-        self.work.set(self.work.get() + work);
-        self.work.get() >= self.threshold.get()
-    }
-
-    /// Whether to compile now. Each compilation of the same code waits four times as long as the one before.
-    fn is_due(&self, mode: JitMode, first_threshold: u64) -> bool {
-        let backoff = 4u64.saturating_pow(self.compilations.get());
-        let threshold = match mode {
-            JitMode::Auto => first_threshold.saturating_mul(backoff),
-            JitMode::Always => backoff / 16,
-            JitMode::Off => u64::MAX,
-        };
-        let is_due = self.work.get() >= threshold;
-        self.threshold.set(if is_due { 0 } else { threshold });
-        if is_due {
-            self.work.set(0);
-            self.compilations.set(self.compilations.get() + 1);
-        }
-        is_due
     }
 }
 
