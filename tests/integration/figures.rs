@@ -96,8 +96,100 @@ fn the_legend_keeps_clear_of_the_data() {
 
 #[test]
 fn the_labels_of_thin_slices_keep_apart() {
-    let scene = scene("pie([3 1 2 0.2 0.1], {'a', 'b', 'c', 'delta', 'epsilon'})");
-    assert!(!bounds_of(&scene, "delta").overlaps(bounds_of(&scene, "epsilon")));
+    for call in ["pie(x, names)", "pie3(x, names)", "subplot(221); pie(x, names)", "pie(x([1 3 4 5 6 7 2]), names)"] {
+        let names = "{'alpha', 'beta', 'gamma', 'delta', 'epsilon', 'zeta', 'eta'}";
+        let scene = scene(&format!("x = [50 30 1 1 0.5 0 1]; names = {names}; {call}"));
+        assert!(scene.texts().count() == 7 && !has_overlapping_texts(&scene), "{call}");
+    }
+}
+
+fn has_overlapping_texts(scene: &Scene) -> bool {
+    let all: Vec<Rect> = scene.texts().map(|line| line.bounds.grown(-0.5)).collect();
+    all.iter().enumerate().any(|(index, text)| all[..index].iter().any(|other| other.overlaps(*text)))
+}
+
+#[test]
+fn single_points_show() {
+    let scene = scene("for k = 1:10, plot(k, k ^ 2, 'r'); hold on; end");
+    let is_dot = |shape: &&Shape| matches!(shape, Shape::Circle { fill: Some(fill), .. } if fill.rgb == RED);
+    assert_eq!(scene.shapes.iter().filter(is_dot).count(), 10);
+}
+
+#[test]
+fn an_accent_stands_over_its_letter_and_hides_nothing() {
+    for accent in ["bar", "overline", "tilde", "vec", "hat", "dot", "ddot"] {
+        let scene = scene(&format!(r"text(0.1, 0.5, '$a+\{accent}{{x}}+b$', 'interpreter', 'latex', 'color', 'r')"));
+        let at = scene.shapes.iter().position(|shape| matches!(shape, Shape::Text(line) if line.plain() == "a+x+b"));
+        let [Shape::Text(line), mark, ..] = &scene.shapes[at.unwrap()..] else { panic!("no {accent}") };
+        let (middle, [x, plus]) = (mark.bounds().center() - line.origin, [2, 3].map(|k| line.runs[k].start));
+        assert!(middle.x > x && middle.x < plus && middle.y < -0.55 * line.runs[2].size, "{accent}");
+    }
+}
+
+#[test]
+fn scripts_stack_and_circ_means_degrees() {
+    let scene = scene(r"text(0, 0.5, {'x_{10}^2y', '25\circC', 'T (\circ F)', 'f\circg'})");
+    let line = scene.texts().find(|line| line.plain() == "x102y").unwrap();
+    let starts: Vec<f64> = line.runs.iter().map(|run| run.start).collect();
+    assert!(starts[1] == starts[2] && starts[3] > starts[1] + line.runs[1].size);
+    let place = format!(" x=\"{}\" y=", (line.origin.x * 20.0).round() + (starts[1] * 20.0).round());
+    assert_eq!(Drawing::new(&scene).svg.matches(&place).count(), 2);
+    ["25°C", "T (° F)", "f∘g"].into_iter().for_each(|text| _ = bounds_of(&scene, text));
+}
+
+#[test]
+fn the_extent_of_a_text_is_where_it_is_drawn() {
+    for text in ["text(2, 20, 'abc', 'FontSize', 20)", "title('abc')"] {
+        let scene = scene(&format!(
+            "plot([0 4], [0 50]); e = get({text}, 'Extent'); axis manual; \
+             line(e(1) + [0 e(3)], e(2) + [0 e(4)], 'Color', 'r', 'Clipping', 'off')"
+        ));
+        let is_red = |shape: &&Shape| matches!(shape, Shape::Line { stroke, .. } if stroke.color.rgb == RED);
+        let (diagonal, drawn) = (scene.shapes.iter().find(is_red).unwrap().bounds(), bounds_of(&scene, "abc"));
+        assert!(diagonal.corners().iter().zip(drawn.corners()).all(|(a, b)| (*a - b).length() < 0.01), "{text}");
+    }
+}
+
+#[test]
+fn axes_at_the_origin_keep_their_labels_at_the_edge() {
+    let scene =
+        scene("plot(-2:2, -2:2); set(gca, 'XAxisLocation', 'origin', 'YAxisLocation', 'origin'); xlabel t; ylabel v");
+    let area = plot_area(&scene);
+    assert!(bounds_of(&scene, "t").top > area.bottom && bounds_of(&scene, "v").right < area.left);
+    assert!(!has_overlapping_texts(&scene) && scene.texts().all(|line| line.plain() != "0"));
+}
+
+#[test]
+fn one_axis_and_one_legend_entry_can_be_restyled() {
+    let scene = scene(
+        "plot([10 20], [1 2]); ax = gca; ax.XAxis.FontSize = 20; \
+         [~, parts] = legend('a'); set(parts, 'Color', 'r')",
+    );
+    assert!((bounds_of(&scene, "10").height() / bounds_of(&scene, "1").height() - 2.0).abs() < 1e-9);
+    assert!(red_lines(&scene).len() == 1 && scene.texts().any(|line| line.runs[0].color.rgb == RED));
+}
+
+#[test]
+fn gtext_keeps_clear_of_the_data_and_of_other_text() {
+    let scene = scene("plot(0:10, 0:10); legend('data', 'Location', 'NW'); gtext('one'); gtext({'two'; 'three'})");
+    let area = plot_area(&scene);
+    assert!(!has_overlapping_texts(&scene));
+    for text in ["one", "two", "three"].map(|text| bounds_of(&scene, text)) {
+        let is_above = |at: Point| (area.bottom - at.y) / area.height() > (at.x - area.left) / area.width();
+        assert!(text.union(area) == area && text.corners().map(is_above).windows(2).all(|pair| pair[0] == pair[1]));
+    }
+}
+
+#[test]
+fn a_copied_figure_is_the_same_picture() {
+    let code = "subplot(121); h = plot(magic(3)); h(2).Annotation.LegendInformation.IconDisplayStyle = 'off'; \
+                [~, parts] = legend('a', 'b'); set(parts(2), 'LineWidth', 4); subplot(122); pareto([3 1 2]); title t";
+    let folder = tempfile::tempdir().unwrap();
+    let reopen = format!("savefig('{0}'); openfig('{0}')", folder.path().join("kept.fig").display());
+    for copy in ["copyobj(gcf); close(1)", "copyobj(get(1, 'Children'), figure); close(1)", &reopen] {
+        let copied = scene(&format!("set(0, 'DefaultFigureVisible', 'off'); {code}; {copy};"));
+        assert!(Drawing::new(&scene(code)).svg == Drawing::new(&copied).svg, "{copy}");
+    }
 }
 
 #[test]
@@ -208,6 +300,12 @@ fn odd_data_still_draws() {
         "imagesc(x); colorbar",
         "scatter(x, x, x, x)",
         "quiver(x, x)",
+        "boxplot(x)",
+        "meshz([x; x])",
+        "ribbon(x)",
+        "zplane(x', x')",
+        "comet(x); gtext a",
+        "streamline([x; x], [x; x], 1, 1)",
     ];
     for data in ["[NaN NaN]", "[Inf 0]", "[-realmax realmax]", "[0 realmin]", "[1, 1 + eps]"] {
         for plot in plots {

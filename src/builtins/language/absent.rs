@@ -14,7 +14,7 @@ pub const FAMILIES: &[(&str, &str)] = &[
     (
         "filter design and signal analysis",
         "butter cheby1 cheby2 ellip besself buttord cheb1ord cheb2ord ellipord fir1 fir2 firpm remez firls \
-         kaiserord filtfilt bilinear impinvar designfilt freqs zplane tf2zp zp2tf tf2sos sosfilt impz grpdelay \
+         kaiserord filtfilt bilinear impinvar designfilt freqs tf2zp zp2tf tf2sos sosfilt impz grpdelay \
          resample decimate upfirdn pwelch spectrogram specgram findpeaks medfilt1 sgolayfilt",
     ),
     (
@@ -25,13 +25,12 @@ pub const FAMILIES: &[(&str, &str)] = &[
     (
         "graphical interfaces and mouse input",
         "uicontrol uimenu uipanel uitable uifigure uibutton uigetfile uiputfile uigetdir uiwait uiresume guidata \
-         gui_mainfcn guide inputdlg questdlg errordlg warndlg helpdlg listdlg msgbox ginput gtext waitfor \
-         setappdata getappdata",
+         gui_mainfcn guide inputdlg questdlg errordlg warndlg helpdlg listdlg msgbox ginput waitfor",
     ),
     (
         "specialised plots and video",
-        "boxplot gscatter plotmatrix heatmap pareto lsline refline comet comet3 pie3 meshz ribbon slice isosurface \
-         streamline voronoi semilogxerr semilogyerr loglogerr brighten whitebg rotate copyobj movie VideoWriter VideoReader",
+        "gscatter heatmap lsline refline isosurface contourslice streamslice streamtube streamribbon voronoin \
+         semilogxerr semilogyerr loglogerr whitebg rotate VideoWriter VideoReader",
     ),
     ("network access", "urlread urlwrite webread webwrite websave weboptions web ftp tcpclient serial serialport"),
     ("sound devices", "audioplayer audiorecorder audiodevinfo record recordblocking getaudiodata"),
@@ -49,7 +48,7 @@ pub const FAMILIES: &[(&str, &str)] = &[
     ),
     (
         "the less common sparse tools",
-        "etree etreeplot treelayout treeplot gplot dmperm sprank symbfact ccolamd csymamd spaugment spstats spparms \
+        "etree etreeplot treelayout treeplot dmperm sprank symbfact ccolamd csymamd spaugment spstats spparms \
          pcr minres lsqr symmlq graph digraph",
     ),
     ("classes without classdef", "superiorto inferiorto"),

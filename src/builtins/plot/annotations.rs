@@ -1,10 +1,13 @@
 //! Titles, labels, text and reference lines.
 
-use super::call::{Call, complete, graphics, if_wanted, primary, set_properties, set_property, take_handle, word};
+use super::call::{
+    Call, complete, graphics, if_wanted, primary, set_properties, set_property, take_handle, warn_once, word,
+};
 use super::convert::{to_lines, to_prop};
 use super::line_spec::LineSpec;
 use crate::plot::color::BLACK;
 use crate::plot::model::{Graphics, Handle, Kind, Prop};
+use crate::plot::scene::free_position;
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -92,6 +95,39 @@ builtins!(
             graphics(cx).edit(texts[k]).put("position", position).put("string", string);
         }
         complete(cx, &texts, properties)
+    }
+
+    /// `gtext (string)`, `gtext ({line, ...})`, `gtext ({first; second})`, `h = gtext (..., name, value, ...)`
+    ///
+    /// Writes in the current axes. There is no mouse to say where, so each text goes where it covers the least,
+    /// and a warning says so once. Each row of a cell array is a text of its own.
+    ///
+    /// >> plot (1:3); h = gtext ("rising"); disp (get (h, "String"))
+    /// rising
+    fn gtext(cx: &mut Context, strings: &Value, properties: &[Value]) -> Result<Option<Value>> {
+        let strings: Vec<Prop> = match strings.as_cell() {
+            Some(cell) if strings.is_cellstr() => {
+                let row = |row: usize| match cell.cols() {
+                    1 => to_prop(cell.at(row, 0)),
+                    cols => to_prop(&Array::row((0..cols).map(|col| cell.at(row, col).clone()).collect()).into()),
+                };
+                (0..cell.rows()).map(row).collect::<Result<_>>()?
+            }
+            None if strings.is_char() => vec![to_prop(strings)?],
+            _ => bail!("gtext: S must be a string or cell array of strings"),
+        };
+        warn_once(cx, "gtext", "gtext: there is no mouse input, so the text goes where there is room")?;
+        let (axes, mut texts) = (graphics(cx).gca(), Vec::new());
+        for string in strings {
+            let text = graphics(cx).add(Kind::Text, axes);
+            // It has no place yet, and so is not in its own way.
+            graphics(cx).edit(text).put("string", string).put("position", [f64::NAN; 3]);
+            complete(cx, &[text], properties)?;
+            let (units, [x, y]) = free_position(graphics(cx), text);
+            graphics(cx).edit(text).put("units", units).put("position", [x, y, 0.0]);
+            texts.push(text);
+        }
+        if_wanted(cx, &texts)
     }
 
     /// `xline (x)`, `yline (y, format, label)`, `xline (..., name, value, ...)`, `h = xline (...)`

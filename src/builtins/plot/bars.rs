@@ -1,10 +1,7 @@
-//! Bar, area and pie charts.
-
-use std::f64::consts::{FRAC_PI_2, TAU};
+//! Bar and area charts.
 
 use super::call::{Call, complete, graphics, xy_columns};
 use super::convert::{counting, to_lines};
-use crate::plot::color::WHITE;
 use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
 use crate::runtime::prelude::*;
 
@@ -72,47 +69,6 @@ builtins!(
         }
         complete(cx, &areas, &call.properties)
     }
-
-    /// `pie (x)`, `pie (x, explode)`, `pie (..., labels)`, `h = pie (...)`
-    ///
-    /// Draws shares of a circle, labelled as percentages unless labels are given. Slices with a true `explode`
-    /// stand out. The handles are each slice's patch and then its text.
-    ///
-    /// >> h = pie ([1 3]); disp (get (h(2), "String"))
-    /// 25%
-    fn pie(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
-        let Some((sizes, options)) = call.data.split_first() else { return Err(invalid_call()) };
-        let sizes = sizes.to_real()?;
-        if !sizes.iter().all(|size| size.is_finite() && *size >= 0.0) {
-            bail!("pie: all data in X must be finite and not negative");
-        }
-        if options.iter().any(|option| option.numel() != sizes.len()) {
-            bail!("pie: EXPLODE and LABELS must have an element for each slice");
-        }
-        let labels =
-            options.iter().find(|option| !option.is_arithmetic()).map(to_lines).transpose()?.unwrap_or_default();
-        let explode =
-            options.iter().find(|option| option.is_arithmetic()).map(Value::to_real).transpose()?.unwrap_or_default();
-        let (total, graphics) = (sizes.iter().sum::<f64>().max(1.0), graphics(cx));
-        let canvas = call.canvas(graphics);
-        let (mut parts, mut start, mut is_raised) = (Vec::new(), FRAC_PI_2, false);
-        for (k, share) in sizes.iter().map(|size| size / total).enumerate() {
-            let label = labels.get(k).cloned().unwrap_or_else(|| format!("{:.0}%", 100.0 * share));
-            let offset = if explode.get(k).is_some_and(|&flag| flag != 0.0) { 0.1 } else { 0.0 };
-            // The labels of thin neighbours take turns to stand further out.
-            is_raised = !is_raised && k > 0 && share + sizes[k - 1] / total < 0.08;
-            let lift = if is_raised { 0.12 } else { 0.0 };
-            parts.extend(add_slice(graphics, canvas.axes, [start, share * TAU], [offset, lift], label));
-            start += share * TAU;
-        }
-        let (across, up) = (Prop::from([-1.5, 1.5]), Prop::from([-1.3, 1.3]));
-        canvas.suggest(
-            graphics,
-            [("xlim", across), ("ylim", up), ("dataaspectratio", [1.0; 3].into()), ("visible", false.into())],
-        );
-        complete(cx, &parts, &[])
-    }
 );
 
 fn add_filled(graphics: &mut Graphics, call: &Call, axes: Handle, kind: Kind, all: &[Vec<Vec<f64>>]) -> Vec<Handle> {
@@ -168,36 +124,4 @@ fn outlines(call: &Call, all: &[Vec<Vec<f64>>], width: f64) -> Result<Vec<Value>
         .iter()
         .map(|&dim| super::convert::from_grid(&Grid::new(4, count, corners.iter().map(|corner| corner[dim]).collect())))
         .collect()
-}
-
-fn add_slice(
-    graphics: &mut Graphics,
-    axes: Handle,
-    [start, sweep]: [f64; 2],
-    [offset, lift]: [f64; 2],
-    label: String,
-) -> [Handle; 2] {
-    let (sin, cos) = (start + sweep / 2.0).sin_cos();
-    let steps = (sweep * 30.0) as usize + 1;
-    let rim = (0..=steps).map(|step| (start + sweep * step as f64 / steps as f64).sin_cos());
-    let (x, y): (Vec<f64>, Vec<f64>) =
-        [(0.0, 0.0)].into_iter().chain(rim).map(|(y, x)| (x + offset * cos, y + offset * sin)).unzip();
-    let (color, slice, text) =
-        (graphics.next_color(axes), graphics.add(Kind::Patch, axes), graphics.add(Kind::Text, axes));
-    graphics
-        .edit(slice)
-        .put("xdata", x)
-        .put("ydata", y)
-        .put("facecolor", color)
-        .put("edgecolor", WHITE)
-        .put("linewidth", 1.0);
-    let side = |part: f64, words: [&'static str; 3]| words[usize::from(part > -0.3) + usize::from(part > 0.3)];
-    let object = graphics
-        .edit(text)
-        .put("position", [cos, sin, 0.0].map(|part| part * (1.06 + offset + lift)))
-        .put("string", Prop::Text(label));
-    object
-        .put("horizontalalignment", side(cos, ["right", "center", "left"]))
-        .put("verticalalignment", side(sin, ["top", "middle", "bottom"]));
-    [slice, text]
 }

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::convert::{counting, to_grid, to_prop};
+use super::convert::{counting, from_prop, to_grid, to_prop};
 use super::line_spec::LineSpec;
 use crate::plot::Figures;
 use crate::plot::color::Rgb;
-use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
+use crate::plot::model::{AXES, Graphics, Grid, Handle, Kind, Prop};
+use crate::plot::scene::text_extent;
 use crate::runtime::prelude::*;
 
 pub fn figures<'a>(cx: &'a mut Context) -> &'a mut Figures {
@@ -76,10 +77,23 @@ struct ReportedUndrawn(FxHashSet<&'static str>);
 
 /// Says, once for each feature, that the picture will lack it.
 pub fn warn_undrawn(cx: &mut Context, feature: &'static str) -> Result<()> {
+    warn_once(cx, feature, &format!("{feature} has no effect on figures here"))
+}
+
+pub fn warn_once(cx: &mut Context, feature: &'static str, message: &str) -> Result<()> {
     if cx.session().state::<ReportedUndrawn>().0.insert(feature) {
-        cx.session().warn("mini-octave:not-drawn", &format!("{feature} has no effect on figures here"), None)?;
+        cx.session().warn("mini-octave:not-drawn", message, None)?;
     }
     Ok(())
+}
+
+pub fn get_property(graphics: &mut Graphics, handle: Handle, name: &str) -> Result<Value> {
+    match (graphics[handle].kind, graphics.get(handle, name)?) {
+        // Only the scene knows how large type is.
+        (Kind::Text, _) if name.eq_ignore_ascii_case("extent") => from_prop(text_extent(graphics, handle).into()),
+        (Kind::Legend, Prop::Lines(labels)) => Ok(Array::row(labels.into_iter().map(Value::from).collect()).into()),
+        (_, prop) => from_prop(prop),
+    }
 }
 
 pub fn set_property(cx: &mut Context, handle: Handle, name: &str, value: &Value) -> Result<()> {
@@ -112,6 +126,16 @@ pub fn complete(cx: &mut Context, plots: &[Handle], properties: &[Value]) -> Res
     if_wanted(cx, plots)
 }
 
+/// Adds a line through points that have two or three coordinates.
+pub fn add_path<const N: usize>(graphics: &mut Graphics, axes: Handle, points: &[[f64; N]], color: Rgb) -> Handle {
+    let line = graphics.add(Kind::Line, axes);
+    let object = graphics.edit(line).put("color", color);
+    for (dim, names) in AXES.iter().enumerate().take(N) {
+        object.put(names.data, Vec::from_iter(points.iter().map(|point| point[dim])));
+    }
+    line
+}
+
 /// What an axes keeps when a new plot replaces its contents.
 const PLACEMENT: [&str; 5] = ["position", "outerposition", "units", "nextplot", "tag"];
 const SIDE_OF_TWINS: [&str; 5] = ["yaxislocation", "color", "xcolor", "ycolor", "colororder"];
@@ -121,7 +145,8 @@ pub fn reset_axes(graphics: &mut Graphics, axes: Handle) {
     if graphics[axes].word("tag") == "yyaxis" {
         return graphics.reset(axes, &[PLACEMENT, SIDE_OF_TWINS].concat());
     }
-    graphics.linked(axes, "twin").collect::<Vec<_>>().into_iter().for_each(|twin| graphics.delete(twin));
+    let companions: Vec<Handle> = graphics.linked(axes, "twin").chain(graphics.linked(axes, "panels")).collect();
+    companions.into_iter().for_each(|companion| graphics.delete(companion));
     graphics.reset(axes, &PLACEMENT);
 }
 
@@ -184,8 +209,8 @@ impl Call {
         let data_count = call.data.iter().take_while(|arg| !arg.is_char() && arg.as_struct().is_none()).count();
         let mut rest = call.data.split_off(data_count).into_iter();
         while let Some(arg) = rest.next() {
-            if let Some(flag) = word(&arg).filter(|word| flags.contains(&word.as_str())) {
-                call.flags.push(flag);
+            if let Some(flag) = word(&arg).and_then(|word| flag_named(flags, &word)) {
+                call.flags.push(flag.to_owned());
             } else if let Some(spec) = arg.as_str().and_then(|text| LineSpec::parse(&text)) {
                 let LineSpec { color, style, marker, label } = call.spec;
                 call.spec = LineSpec {
@@ -255,6 +280,11 @@ impl Call {
         }
         plot
     }
+}
+
+/// The flag that a word is, or is short for. Under four letters it could be a format.
+fn flag_named<'a>(flags: &[&'a str], word: &str) -> Option<&'a str> {
+    flags.iter().copied().filter(|&flag| flag == word || word.len() >= 4 && flag.starts_with(word)).min()
 }
 
 /// Pairs vectors and matrices into series, as `plot` does: each result has one list of numbers for each input.

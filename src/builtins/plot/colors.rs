@@ -91,6 +91,33 @@ builtins!(
         }
     }
 
+    /// `brighten (beta)`, `brighten (h, beta)`, `map = brighten (map, beta)`
+    ///
+    /// Makes a colormap lighter, for `beta` from 0 to 1, or darker, from -1 to 0. Without a result it becomes the
+    /// map of the figure or axes.
+    ///
+    /// >> disp (brighten ([0.25 0 1], 0.5))
+    ///    0.5000        0   1.0000
+    fn brighten(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let Some((beta, mut rest)) = args.split_last().filter(|parts| parts.1.len() <= 1) else {
+            return Err(invalid_call());
+        };
+        let Some(beta) = beta.as_f64().filter(|beta| beta.abs() < 1.0) else {
+            bail!("brighten: BETA must be a scalar in the range (-1,1)");
+        };
+        let owner = take_handle(cx, &mut rest, &[Kind::Figure, Kind::Axes]).map(|owner| Value::from(owner.number()));
+        let map = match rest {
+            [map] => to_grid(map)?,
+            _ => to_grid(&colormap(cx, owner.as_slice())?.unwrap_or_default())?,
+        };
+        if map.cols != 3 || !map.values.iter().all(|part| (0.0..=1.0).contains(part)) {
+            bail!("brighten: first argument must be a colormap or a graphics handle");
+        }
+        let power = if beta > 0.0 { 1.0 - beta } else { 1.0 / (1.0 + beta) };
+        let map = from_grid(&Grid::new(map.rows, 3, map.values.iter().map(|part| part.powf(power)).collect()))?;
+        if cx.nargout > 0 { Ok(Some(map)) } else { colormap(cx, &Vec::from_iter(owner.into_iter().chain([map]))) }
+    }
+
     /// `colororder (colors)`, `colororder (h, colors)`, `colors = colororder ()`
     ///
     /// Sets or reads the colours that the next plots take: rows of RGB, or a cell array of names.

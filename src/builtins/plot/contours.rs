@@ -5,7 +5,7 @@ use super::convert::{evenly_spaced, from_grid, from_prop, to_grid};
 use super::surfaces::mesh_of;
 use crate::plot::color::BLACK;
 use crate::plot::contour::{self, Mesh};
-use crate::plot::model::{Extent, Graphics, Grid, Handle, Kind};
+use crate::plot::model::{AXES, Extent, Graphics, Grid, Handle, Kind};
 use crate::runtime::prelude::*;
 
 const MAX_LEVELS: f64 = 10_000.0;
@@ -40,7 +40,13 @@ builtins!(
             graphics.edit(plot).put("zlevelmode", "auto");
             canvas.suggest_3d(graphics, true);
         } else {
-            canvas.suggest_tight(graphics);
+            // Even a held axes closes in on the grid, where its limits are still automatic.
+            for names in &AXES[..2] {
+                let range = Extent::of(graphics[plot].numbers(names.data)).range();
+                if let Some(range) = range.filter(|_| !graphics[canvas.axes].is_set(names.limits)) {
+                    graphics.edit(canvas.axes).put(names.limits, range);
+                }
+            }
         }
         match complete(cx, &[plot], &call.properties)? {
             Some(handle) => Ok(vec![from_prop(super::call::graphics(cx).get(plot, "contourmatrix")?)?, handle]),
@@ -119,9 +125,13 @@ pub fn add_contour(
     levels: Option<Grid>,
     is_filled: bool,
 ) -> Result<Handle> {
-    let levels = choose_levels(&z, levels, is_filled)?;
+    let is_counted = levels.as_ref().is_none_or(|given| given.len() <= 1);
+    let levels = choose_levels(&z, levels, true)?;
+    // The list starts at the lowest value, which has no curve, and so no colour unless it is filled.
+    let unseen = levels[..usize::from(is_counted)].to_vec();
     let plot = graphics.add(Kind::Contour, axes);
     let object = graphics.edit(plot).put("xdata", x).put("ydata", y).put("zdata", z).put("levellist", levels);
+    object.put("unseenlevels", unseen);
     is_filled.then(|| object.put("fill", true).put("linecolor", BLACK));
     Ok(plot)
 }

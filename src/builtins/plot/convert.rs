@@ -16,7 +16,9 @@ pub fn to_grid(value: &Value) -> Result<Grid> {
         _ => Samples::Real,
     };
     let values = try_collect(value.to_real()?.iter().copied())?;
-    Ok(Grid { samples, ..Grid::new(value.rows(), value.cols(), values) })
+    // An array of no pages must not claim rows and columns that it does not hold.
+    let cols = if values.is_empty() && value.rows() > 0 { 0 } else { value.cols() };
+    Ok(Grid { samples, ..Grid::new(value.rows(), cols, values) })
 }
 
 pub fn from_grid(grid: &Grid) -> Result<Value> {

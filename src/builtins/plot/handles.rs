@@ -1,7 +1,8 @@
 //! Reaching graphics objects and their properties through handles.
 
-use super::call::{figures_to_show, graphics, handle_column, handles_in, set_properties, set_property, word};
-use super::convert::from_prop;
+use super::call::{
+    figures_to_show, get_property, graphics, handle_column, handles_in, set_properties, set_property, word,
+};
 use crate::ops::is_equal;
 use crate::plot::model::{Graphics, Handle, Kind};
 use crate::runtime::prelude::*;
@@ -24,7 +25,7 @@ builtins!(
         let mut values = Vec::new();
         for name in &names {
             for &handle in &handles {
-                values.push(from_prop(graphics.get(handle, &String::from_utf8_lossy(name))?)?);
+                values.push(get_property(graphics, handle, &String::from_utf8_lossy(name))?);
             }
         }
         Ok(match values.len() {
@@ -152,6 +153,31 @@ builtins!(
         Ok(())
     }
 
+    /// `copies = copyobj (h)`, `copies = copyobj (h, parent)`
+    ///
+    /// Copies plots into an axes, axes into a figure, or figures, with all that they hold. Several objects may go
+    /// to one parent, one object to several, or each to its own.
+    ///
+    /// >> h = plot ([4 9]); figure; c = copyobj (h, gca); disp (get (c, "YData"))
+    ///    4   9
+    fn copyobj(cx: &mut Context, handles: &Value, parents: Option<&Value>) -> Result<Value> {
+        let (originals, parents) = (handles_in(cx, handles)?, parents.map(|given| handles_in(cx, given)).transpose()?);
+        let graphics = graphics(cx);
+        let parents = parents.unwrap_or_else(|| originals.iter().map(|&original| graphics[original].parent).collect());
+        let copies = match (&originals[..], &parents[..]) {
+            (_, &[parent]) => graphics.copy(&originals, parent)?,
+            _ if originals.len() == 1 || originals.len() == parents.len() => {
+                let pairs = originals.iter().cycle().zip(&parents);
+                pairs
+                    .map(|(&original, &parent)| graphics.copy(&[original], parent))
+                    .collect::<Result<Vec<_>>>()?
+                    .concat()
+            }
+            _ => bail!("copyobj: there must be one object, one parent, or a parent for each object"),
+        };
+        Ok(handle_column(&copies))
+    }
+
     /// `h = gcf ()`, `h = gca ()`, `h = groot ()`
     ///
     /// The current figure or axes, made if there is none, or the root, which holds defaults.
@@ -191,7 +217,7 @@ fn all_properties(graphics: &mut Graphics, handles: &[Handle]) -> Result<Value> 
         bail!("get: vector of handles must all have the same type");
     }
     let names = graphics.property_names(first);
-    let record = |&handle: &Handle| names.iter().map(|name| from_prop(graphics.get(handle, name)?)).collect();
+    let record = |&handle: &Handle| names.iter().map(|name| get_property(graphics, handle, name)).collect();
     Ok(Struct::with_names(&names, Array::column(handles.iter().map(record).collect::<Result<_>>()?)).into())
 }
 
@@ -252,10 +278,6 @@ impl Test<'_> {
         let color =
             wanted.as_str().filter(|_| self.name.ends_with("color")).and_then(|name| crate::plot::color::parse(&name));
         let wanted = color.map_or_else(|| wanted.clone(), |rgb| Array::row(rgb.to_vec()).into());
-        graphics
-            .get(handle, &self.name)
-            .and_then(from_prop)
-            .and_then(|value| is_equal(&value, &wanted, false))
-            .unwrap_or(false)
+        get_property(graphics, handle, &self.name).and_then(|value| is_equal(&value, &wanted, false)).unwrap_or(false)
     }
 }

@@ -1,6 +1,8 @@
 //! Legends and colorbars.
 
-use super::call::{graphics, handles_in, if_wanted, primary, set_properties, take_axes, take_handle, word};
+use super::call::{
+    get_property, graphics, handles_in, if_wanted, primary, set_properties, take_axes, take_handle, word,
+};
 use super::convert::to_lines;
 use crate::plot::model::{Graphics, Handle, Kind};
 use crate::runtime::prelude::*;
@@ -11,14 +13,15 @@ const LEGEND_OPTIONS: &str = "location orientation numcolumns interpreter fontsi
 
 builtins!(
     /// `legend (label, ...)`, `legend ({label, ...})`, `legend (plots, ...)`, `legend (..., "Location", where)`,
-    /// `legend show`, `legend off`, `legend boxoff`, `h = legend (...)`
+    /// `legend show`, `legend off`, `legend boxoff`, `[h, samples, plots, labels] = legend (...)`
     ///
     /// Names the plots of an axes, in the order in which they were made. `where` is a compass direction such as
     /// `northwest`, with `outside` to stand beside the axes. The default, `best`, keeps clear of the data.
+    /// `samples` has a text and a line or patch for each entry, to restyle it without changing its plot.
     ///
     /// >> plot (magic (2)); h = legend ("train", "test"); disp (get (h, "String"){2})
     /// test
-    fn legend(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+    fn legend(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
         let mut args = args;
         let owner = take_handle(cx, &mut args, &[Kind::Axes, Kind::Legend]);
         let plots = args.first().filter(|first| first.is_numeric()).map(|first| handles_in(cx, first)).transpose()?;
@@ -30,9 +33,11 @@ builtins!(
         if let ([command], None) = (labels, &plots)
             && obey(graphics, axes, &word(command).unwrap_or_default())
         {
-            let legend = Vec::from_iter(graphics[axes].part("legend"));
-            legend.iter().try_for_each(|&legend| set_properties(cx, legend, &properties))?;
-            return if_wanted(cx, &legend);
+            let Some(legend) = graphics[axes].part("legend") else {
+                return Ok(vec![Value::empty(); cx.nargout.min(4)]);
+            };
+            set_properties(cx, legend, &properties)?;
+            return results(cx, legend);
         }
         let labels = labels.iter().map(to_lines).collect::<Result<Vec<_>>>()?.concat();
         let is_unchanged = labels.is_empty() && plots.is_none() && graphics[axes].part("legend").is_some();
@@ -46,7 +51,7 @@ builtins!(
             cx.warn("", "legend: ignoring extra labels")?;
         }
         set_properties(cx, legend, &properties)?;
-        if_wanted(cx, &[legend])
+        results(cx, legend)
     }
 
     /// `colorbar`, `colorbar (location)`, `colorbar off`, `colorbar (h, ..., name, value)`, `h = colorbar (...)`
@@ -75,6 +80,19 @@ builtins!(
         if_wanted(cx, &[colorbar])
     }
 );
+
+fn results(cx: &mut Context, legend: Handle) -> Result<Vec<Value>> {
+    let mut results = Vec::from_iter(if_wanted(cx, &[legend])?);
+    if cx.nargout > 1 {
+        let graphics = graphics(cx);
+        let plots = graphics.legend_entries(legend).into_iter().map(|entry| entry.0).collect();
+        for handles in [graphics.add_legend_samples(legend), plots] {
+            results.push(Array::row(handles.into_iter().map(Handle::number).collect()).into());
+        }
+        results.push(get_property(graphics, legend, "string")?);
+    }
+    Ok(results)
+}
 
 /// Splits the labels from the properties that follow them.
 fn split_labels(args: &[Value]) -> (&[Value], Vec<Value>) {

@@ -4,7 +4,7 @@ use super::call::{Call, Canvas, columns, complete, graphics, handle_column, hand
 use super::convert::{counting, to_grid};
 use super::line_spec::LineSpec;
 use crate::plot::color::COLOR_ORDER;
-use crate::plot::model::{Grid, Handle, Kind, Prop};
+use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -93,8 +93,7 @@ builtins!(
         if all.len() == 1 && graphics[axes].word("nextplot") != "add" {
             call.spec.color.get_or_insert(COLOR_ORDER[0]);
         }
-        let lines: Vec<Handle> =
-            all.into_iter().map(|series| call.add_series(graphics, axes, Kind::Line, series)).collect();
+        let lines: Vec<Handle> = all.into_iter().map(|series| add_line(graphics, &call, axes, series)).collect();
         complete(cx, &lines, &call.properties)
     }
 
@@ -245,6 +244,13 @@ fn planar_series(data: &[Value]) -> Result<Vec<Series>> {
         [y] => to_grid(y).map(|y| vec![counting(y.upright().rows), y])?,
         _ => data.iter().map(to_grid).collect::<Result<_>>()?,
     };
+    // A scalar against a vector is so many single points.
+    if let [x, y] = &grids[..]
+        && (x.len() == 1 && y.is_vector() || y.len() == 1 && x.is_vector())
+    {
+        let point = |k: usize| [x, y].map(|grid| vec![grid.values[k % grid.len()]]).to_vec();
+        return Ok((0..x.len() * y.len()).map(point).collect());
+    }
     columns(&grids).ok_or_else(|| {
         let error = match grids.iter().map(|grid| if grid.is_vector() { 'v' } else { 'm' }).collect::<String>().as_str()
         {
@@ -256,11 +262,21 @@ fn planar_series(data: &[Value]) -> Result<Vec<Series>> {
     })
 }
 
+/// A line of one point would not show, so it gets a dot unless its format says how to draw it.
+fn add_line(graphics: &mut Graphics, call: &Call, axes: Handle, series: Series) -> Handle {
+    let is_point = series[0].len() == 1;
+    let line = call.add_series(graphics, axes, Kind::Line, series);
+    if is_point && call.spec.style.is_none() && !graphics[line].is_set("marker") {
+        graphics.edit(line).put("marker", ".");
+    }
+    line
+}
+
 fn draw(cx: &mut Context, canvas: Canvas, groups: Vec<(Vec<Series>, Call)>) -> Result<Option<Value>> {
     let mut all = Vec::new();
     for (series, style) in groups {
         let start = all.len();
-        all.extend(series.into_iter().map(|series| style.add_series(graphics(cx), canvas.axes, Kind::Line, series)));
+        all.extend(series.into_iter().map(|series| add_line(graphics(cx), &style, canvas.axes, series)));
         complete(cx, &all[start..], &style.properties)?;
     }
     complete(cx, &all, &[])

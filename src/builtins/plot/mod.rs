@@ -1,15 +1,20 @@
 //! Figures and plots.
 
+mod animation;
 mod annotations;
+mod app_data;
 mod axes;
 mod bars;
+mod boxes;
 mod call;
 mod colors;
 mod contours;
 mod convert;
 mod dates;
+mod fields;
 mod figures;
 mod functions;
+mod graphs;
 mod handles;
 mod histograms;
 mod images;
@@ -17,7 +22,9 @@ mod legends;
 mod limits;
 mod line_spec;
 mod lines;
+mod overviews;
 mod patches;
+mod pies;
 mod printing;
 mod saving;
 mod series;
@@ -29,21 +36,28 @@ pub use handles::delete_objects;
 use crate::runtime::Builtin;
 
 pub const TABLES: &[&[Builtin]] = &[
+    animation::BUILTINS,
     annotations::BUILTINS,
+    app_data::BUILTINS,
     axes::BUILTINS,
     bars::BUILTINS,
+    boxes::BUILTINS,
     colors::BUILTINS,
     contours::BUILTINS,
     dates::BUILTINS,
+    fields::BUILTINS,
     figures::BUILTINS,
     functions::BUILTINS,
+    graphs::BUILTINS,
     handles::BUILTINS,
     histograms::BUILTINS,
     images::BUILTINS,
     legends::BUILTINS,
     limits::BUILTINS,
     lines::BUILTINS,
+    overviews::BUILTINS,
     patches::BUILTINS,
+    pies::BUILTINS,
     printing::BUILTINS,
     saving::BUILTINS,
     series::BUILTINS,

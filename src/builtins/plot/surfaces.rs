@@ -2,29 +2,34 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use super::call::{Call, complete, graphics, take_axes, word};
+use super::call::{Call, complete, graphics, take_axes, word, xy_columns};
 use super::convert::{counting, evenly_spaced, to_prop};
 use crate::plot::color::WHITE;
 use crate::plot::contour::Mesh;
-use crate::plot::model::{Grid, Handle, Kind, Prop};
+use crate::plot::model::{Extent, Grid, Handle, Kind, Prop};
 use crate::runtime::prelude::*;
 
 builtins!(
     /// `surf (z)`, `surf (x, y, z)`, `surf (..., c)`, `h = surf (..., name, value, ...)`
     ///
     /// Draws a surface, coloured by height or by `c`. `x` and `y` are vectors or come from `meshgrid`. `mesh`
-    /// colours only the edges and `waterfall` only the rows, `surfc` and `meshc` add contours below, `surfl` colours
-    /// by the light from one side, and `surface` adds to an axes without changing its view.
+    /// colours only the edges and `waterfall` only the rows, `surfc` and `meshc` add contours below, `meshz` hangs a
+    /// curtain around, `surfl` colours by the light from one side, and `surface` adds to an axes without changing
+    /// its view.
     ///
     /// >> [x, y] = meshgrid (-2:0.5:2); surf (x, y, x .* y); disp (caxis)
     ///   -4   4
-    #[names("surf", "surfc", "surfl", "surface", "mesh", "meshc", "waterfall")]
+    #[names("surf", "surfc", "surfl", "surface", "mesh", "meshc", "meshz", "waterfall")]
     fn surf(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let (call, name) = (Call::new(cx, args, &[]), cx.name);
         let mut grids = call.grids()?;
         let colors = (grids.len() % 2 == 0).then(|| grids.pop()).flatten();
         let [x, y, z] = if grids.is_empty() && name == "surface" { Default::default() } else { mesh_of(grids)? };
-        let colors = if name == "surfl" { Some(brightness(&z)) } else { colors };
+        let ([x, y, z], colors) = match name {
+            "surfl" => ([x, y, z.clone()], Some(brightness(&z))),
+            "meshz" => curtained(Mesh { x: &x, y: &y, z: &z }, colors.as_ref().unwrap_or(&z))?,
+            _ => ([x, y, z], colors),
+        };
         let graphics = graphics(cx);
         let canvas = (name != "surface").then(|| call.canvas(graphics));
         let axes = call.axes(graphics);
@@ -44,6 +49,33 @@ builtins!(
         canvas.inspect(|canvas| canvas.suggest_3d(graphics, true));
         complete(cx, &plots[..1], &call.properties)?;
         complete(cx, &plots, &[])
+    }
+
+    /// `ribbon (y)`, `ribbon (x, y)`, `ribbon (x, y, width)`, `h = ribbon (...)`
+    ///
+    /// Draws each column of `y` as a strip in space, side by side and 0.75 wide at first.
+    ///
+    /// >> h = ribbon ([1 2; 3 4; 5 7]); disp (get (h(2), "XData")(1, :))
+    ///    1.6250   2.3750
+    fn ribbon(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
+        let mut call = Call::new(cx, args, &[]);
+        let width = if call.data.len() == 3 { call.data.remove(2).to_f64()? } else { 0.75 };
+        let (all, graphics) = (xy_columns("ribbon", &call.grids()?)?, graphics(cx));
+        let canvas = call.canvas(graphics);
+        let add = |(series, number): (&Vec<Vec<f64>>, u32)| {
+            let (strip, rows, middle) = (graphics.add(Kind::Surface, canvas.axes), series[0].len(), f64::from(number));
+            let edges = |ends: [f64; 2]| Grid::new(rows, 2, ends.map(|end| vec![end; rows]).concat());
+            graphics
+                .edit(strip)
+                .put("xdata", edges([middle - width / 2.0, middle + width / 2.0]))
+                .put("ydata", Grid::new(rows, 2, series[0].repeat(2)))
+                .put("zdata", Grid::new(rows, 2, series[1].repeat(2)))
+                .put("cdata", edges([middle; 2]));
+            strip
+        };
+        let strips: Vec<Handle> = all.iter().zip(1..).map(add).collect();
+        canvas.suggest_3d(graphics, true);
+        complete(cx, &strips, &call.properties)
     }
 
     /// `pcolor (c)`, `pcolor (x, y, c)`, `h = pcolor (...)`
@@ -248,6 +280,28 @@ pub fn mesh_of(grids: Vec<Grid>) -> Result<[Grid; 3]> {
     Ok([x, y, z])
 }
 
+/// A mesh and its colours with two more rings of nodes: the top of a curtain, and its hem at the lowest height.
+fn curtained(mesh: Mesh, colors: &Grid) -> Result<([Grid; 3], Option<Grid>)> {
+    let (rows, cols) = (mesh.z.rows, mesh.z.cols);
+    if mesh.z.is_empty() || (colors.rows, colors.cols, colors.planes()) != (rows, cols, 1) {
+        bail!("meshz: Z must not be empty, and C must have its size");
+    }
+    let [[floor, _], [low, high]] = [mesh.z, colors].map(|grid| Extent::of(&grid.values).range().unwrap_or_default());
+    let grid = |at: &dyn Fn(usize, usize, usize) -> f64| {
+        let node = |k: usize| {
+            let (row, col) = (k % (rows + 4), k / (rows + 4));
+            let (inner_row, inner_col) = (row.clamp(2, rows + 1), col.clamp(2, cols + 1));
+            at(inner_row - 2, inner_col - 2, row.abs_diff(inner_row) + col.abs_diff(inner_col))
+        };
+        Grid::new(rows + 4, cols + 4, (0..(rows + 4) * (cols + 4)).map(node).collect())
+    };
+    let part = |dim: usize| grid(&|row, col, out| if dim == 2 && out > 1 { floor } else { mesh.node(row, col)[dim] });
+    Ok((
+        [0, 1, 2].map(part),
+        Some(grid(&|row, col, out| if out > 0 { (low + high) / 2.0 } else { colors.at(row, col) })),
+    ))
+}
+
 fn give_or_draw(cx: &mut Context, grid: [Array<f64>; 3]) -> Result<Vec<Value>> {
     let grid = grid.map(Value::from);
     Ok(if cx.nargout > 0 { grid.to_vec() } else { cx.call(&"surf".into(), &grid, 0)?.to_vec() })
@@ -271,9 +325,7 @@ fn ellipsoid_grid(center: [f64; 3], radii: [f64; 3], faces: usize) -> Result<[Ar
 
 /// How squarely light from above and to one side falls on each node, as the surface is seen in a cube.
 fn brightness(z: &Grid) -> Grid {
-    let height = crate::plot::model::Extent::of(&z.values)
-        .range()
-        .map_or(1.0, |[low, high]| (high - low).max(f64::MIN_POSITIVE));
+    let height = Extent::of(&z.values).range().map_or(1.0, |[low, high]| (high - low).max(f64::MIN_POSITIVE));
     let lit = |k: usize| {
         let (row, col) = (k % z.rows, k / z.rows);
         let across =

@@ -21,6 +21,7 @@ enum Target {
 fn canonical(kind: Kind, name: &str) -> &str {
     match (kind, name) {
         (Kind::Figure, "outerposition") | (Kind::Figure | Kind::Axes, "innerposition") => "position",
+        (Kind::Ruler, "tickdirection") => "tickdir",
         (Kind::Axes, "ttick") => "thetatick",
         (Kind::Colorbar, "ytick" | "xtick") => "ticks",
         (Kind::Colorbar, "yticklabel" | "xticklabel") => "ticklabels",
@@ -147,8 +148,30 @@ impl Graphics {
             self.quietly(ruler).put("axis", &name[..1]);
             return ruler.number().into();
         }
+        if let Some(kind) = [("annotation", Kind::Annotation), ("legendinformation", Kind::LegendEntry)]
+            .into_iter()
+            .find_map(|(role, kind)| (role == name).then_some(kind))
+        {
+            return self.part(handle, name, kind).number().into();
+        }
+        if let Some((source, spec)) = self.inherited(handle, name) {
+            return self.read(source, spec);
+        }
         let stored = || self[handle].props.get(name).cloned();
         self.derive(handle, name).or_else(stored).unwrap_or_else(|| initial_value(spec))
+    }
+
+    /// Where a property comes from until it is set: an axis follows its axes, and a legend's sample its plot.
+    fn inherited(&self, handle: Handle, name: &str) -> Option<(Handle, Spec)> {
+        let object = &self[handle];
+        let (source, name) = match (object.kind, name) {
+            _ if object.is_set(name) || Kind::is_common(name) => return None,
+            (Kind::Ruler, _) => (object.parent, name),
+            (Kind::Text, "string") => (self.sampled_plot(handle)?, "displayname"),
+            (Kind::Line | Kind::Patch, _) => (self.sampled_plot(handle)?, name),
+            _ => return None,
+        };
+        Some((source, *self[source].kind.spec(name)?))
     }
 
     /// The children as scripts see them, the newest first. Legends and colorbars count as a figure's.
@@ -292,6 +315,12 @@ impl Graphics {
                 for axes in self[handle].children.clone() {
                     self.edit(axes).unset("colormap");
                 }
+            }
+            (_, "position" | "xdata" | "ydata" | "vertices", _) if self.sampled_plot(handle).is_some() => {
+                self.undrawn.push("moving an entry of a legend");
+            }
+            (Kind::Text, "position" | "units" | "horizontalalignment" | "verticalalignment", _) => {
+                self.edit(handle).unset("onrim");
             }
             (Kind::Patch, "xdata" | "ydata", _) => _ = self.edit(handle).unset("faces"),
             _ => {}

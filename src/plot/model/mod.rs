@@ -1,7 +1,9 @@
 //! The tree of graphics objects: figures hold axes, and axes hold what is plotted.
 
 mod access;
+mod copy;
 mod extent;
+mod legend;
 mod property;
 mod ruler;
 mod schema;
@@ -26,6 +28,9 @@ use property::Initial;
 /// The screen that figure positions refer to, in pixels.
 pub const SCREEN: [f64; 2] = [1920.0, 1080.0];
 pub const PIXELS_PER_INCH: f64 = 96.0;
+
+/// The property that holds what `setappdata` stores. It lasts as long as its object.
+pub const APP_DATA: &str = "appdata";
 
 /// Names an object. The root is 0, a figure is its number, and the rest are negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -74,6 +79,11 @@ impl Object {
 
     pub fn is_set(&self, name: &str) -> bool {
         self.props.contains_key(name)
+    }
+
+    /// A value that has been set.
+    pub fn stored(&self, name: &str) -> Option<&Prop> {
+        self.props.get(name)
     }
 
     /// Stores a value that is known to suit the property.
@@ -329,7 +339,7 @@ impl Graphics {
     pub fn reset(&mut self, handle: Handle, keep: &[&str]) {
         self.clear(handle);
         let object = self.edit(handle);
-        object.props.retain(|name, _| keep.contains(&&**name));
+        object.props.retain(|name, _| keep.contains(&&**name) || name == APP_DATA);
         std::mem::take(&mut object.parts).into_iter().for_each(|part| self.discard(part.1));
         self.apply_defaults(handle);
     }
@@ -390,41 +400,5 @@ impl Graphics {
     pub fn colormap(&self, handle: Handle) -> Vec<Rgb> {
         let mut maps = self.lineage(handle).map(|at| self[at].grid("colormap").to_colors());
         maps.find(|map| !map.is_empty()).unwrap_or_else(super::colormap::default_colors)
-    }
-
-    /// The plots that a legend lists, with their labels.
-    pub fn legend_entries(&self, legend: Handle) -> Vec<(Handle, String)> {
-        let entries = self.legend_plots(legend).into_iter().map(|plot| (plot, self[plot].word("displayname").into()));
-        entries.filter(|entry: &(_, String)| !entry.1.is_empty()).collect()
-    }
-
-    /// The plots that were given to a legend, and the named ones made since.
-    fn legend_plots(&self, legend: Handle) -> Vec<Handle> {
-        let axes = self[legend].parent;
-        let mut plots: Vec<Handle> = self.linked(legend, "entries").collect();
-        if self[legend].is_on("autoupdate") {
-            let later = self
-                .legend_candidates(axes)
-                .into_iter()
-                .filter(|plot| *plot < Handle(self[legend].number("newest") as i64));
-            plots.extend(later.filter(|&plot| !self[plot].word("displayname").is_empty()));
-        }
-        plots
-    }
-
-    /// Has a legend list these plots, and any named ones that are made from now on.
-    pub fn set_legend_entries(&mut self, legend: Handle, plots: Vec<Handle>) {
-        let newest = self.last_id as f64;
-        self.edit(legend).link("entries", plots).put("newest", newest);
-    }
-
-    /// The plots of an axes and its twin that a legend can stand for, the oldest first.
-    pub fn legend_candidates(&self, axes: Handle) -> Vec<Handle> {
-        let all = self.linked(axes, "twin").chain([axes]).flat_map(|axes| self[axes].children.iter().copied());
-        let is_listed = |plot: &Object| !matches!(plot.kind, Kind::Text | Kind::Image | Kind::Rectangle);
-        let mut plots: Vec<Handle> =
-            all.filter(|&plot| is_listed(&self[plot]) && self[plot].is_on("handlevisibility")).collect();
-        plots.sort_by(|a, b| b.cmp(a));
-        plots
     }
 }

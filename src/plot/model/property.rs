@@ -207,6 +207,7 @@ impl Spec {
             },
             (Type::Switch, Prop::Numbers(grid)) if grid.len() == 1 => Prop::from(grid.values[0] != 0.0),
             (Type::Switch, Prop::Text(text)) => choose(&["on", "off"], &text)?,
+            (Type::Choice(words), Prop::Text(text)) if name == "location" => choose(words, &spelled_out(&text))?,
             (Type::Choice(words), Prop::Text(text)) => choose(words, &text)?,
             (Type::Color(words), Prop::Text(text)) => match color::parse(&text) {
                 Some(rgb) => Prop::from(rgb),
@@ -240,6 +241,13 @@ impl Spec {
             _ => bail!("set: invalid value for property \"{name}\""),
         })
     }
+}
+
+/// A location in full, where it is given by initials such as `NW` or `SEO`.
+fn spelled_out(location: &str) -> String {
+    const WORDS: [&str; 6] = ["north", "south", "east", "west", "best", "outside"];
+    let word = |initial: char| WORDS.into_iter().find(|word| word.starts_with(initial.to_ascii_lowercase()));
+    location.chars().map(word).collect::<Option<String>>().unwrap_or_else(|| location.to_owned())
 }
 
 /// The word that `text` is, or else the only one that it starts, in any letter case.

@@ -28,6 +28,10 @@ pub enum Kind {
     Quiver,
     Contour,
     ConstantLine,
+    /// What `h.Annotation` gives. It only leads to the next.
+    Annotation,
+    /// What `h.Annotation.LegendInformation` gives: whether legends list a plot.
+    LegendEntry,
 }
 
 impl Kind {
@@ -69,6 +73,8 @@ impl Kind {
             Self::Quiver => &["hggroup", "quiver"],
             Self::Contour => &["hggroup", "contour"],
             Self::ConstantLine => &["constantline"],
+            Self::Annotation => &["annotation"],
+            Self::LegendEntry => &["legendentry"],
         }
     }
 
@@ -78,7 +84,8 @@ impl Kind {
 
     /// The kind of object in a figure that has this name.
     pub(super) fn named(name: &str) -> Option<Self> {
-        [Self::Figure, Self::Axes].into_iter().chain(Self::IN_AXES).find(|kind| kind.name() == name)
+        let others = [Self::Figure, Self::Axes, Self::Annotation, Self::LegendEntry];
+        others.into_iter().chain(Self::IN_AXES).find(|kind| kind.name() == name)
     }
 
     pub(super) fn can_hold(self, other: Self) -> bool {
@@ -86,8 +93,17 @@ impl Kind {
             Self::Root => other == Self::Figure,
             Self::Figure => matches!(other, Self::Axes | Self::Text),
             Self::Axes => Self::IN_AXES.contains(&other),
-            _ => matches!(self, Self::Legend | Self::Colorbar) && other == Self::Text,
+            Self::Legend => matches!(other, Self::Text | Self::Line | Self::Patch),
+            Self::Colorbar => other == Self::Text,
+            Self::Annotation => other == Self::LegendEntry,
+            _ => self.has_legend_key() && other == Self::Annotation,
         }
+    }
+
+    /// Whether this is a kind of plot that a legend can list.
+    pub fn has_legend_key(self) -> bool {
+        use Kind::*;
+        Self::IN_AXES.contains(&self) && !matches!(self, Ruler | Legend | Colorbar | Text | Image | Rectangle)
     }
 
     /// Its groups of properties, where an earlier one overrides a later, and the names of those not drawn.
@@ -96,7 +112,9 @@ impl Kind {
             Self::Root => (&[ROOT], ""),
             Self::Figure | Self::Waitbar => (&[FIGURE], UNDRAWN_OF_FIGURE),
             Self::Axes => (&[AXES, X_AXIS, Y_AXIS, Z_AXIS, FONT], UNDRAWN_OF_AXES),
-            Self::Ruler => (&[], UNDRAWN_OF_RULER),
+            Self::Ruler => (&[RULER], "exponent fontname minortickvalues ticklabelformat"),
+            Self::Annotation => (&[ANNOTATION], ""),
+            Self::LegendEntry => (&[LEGEND_ENTRY], ""),
             Self::Legend => (&[LEGEND, FONT, STROKE], UNDRAWN_OF_KEY),
             Self::Colorbar => (&[COLORBAR, FONT, STROKE], UNDRAWN_OF_KEY),
             Self::Line => (&[LINE, SERIES, STROKE, MARKER], UNDRAWN_OF_SERIES),
@@ -120,7 +138,12 @@ impl Kind {
 
     /// The properties that have an effect.
     pub(super) fn specs(self) -> impl Iterator<Item = &'static Spec> {
-        self.table().0.iter().copied().chain([COMMON]).flatten()
+        self.table().0.iter().copied().chain([COMMON]).chain(self.has_legend_key().then_some(KEYED)).flatten()
+    }
+
+    /// Whether every kind has this property.
+    pub(super) fn is_common(name: &str) -> bool {
+        COMMON.iter().any(|spec| spec.name == name)
     }
 
     pub(super) fn spec(self, name: &str) -> Option<&'static Spec> {
@@ -177,6 +200,8 @@ const INK: &[f64] = &[0.15; 3];
 const WHITE: &[f64] = &[1.0; 3];
 const LINE_STYLES: &[&str] = &["-", "--", ":", "-.", "none"];
 const INTERPRETERS: &[&str] = &["tex", "latex", "none"];
+const FONT_WEIGHTS: &[&str] = &["normal", "bold", "light", "demi"];
+const TICK_DIRECTIONS: &[&str] = &["out", "in", "both", "none"];
 const UNITS: Type = Type::Choice(&["pixels", "normalized", "inches", "centimeters", "points"]);
 #[rustfmt::skip]
 const MARKERS: Type = Type::Choice(&[
@@ -201,6 +226,10 @@ const COMMON: &[Spec] = &[
     on("clipping"),
     choice("handlevisibility", &["on", "off", "callback"]),
 ];
+
+const KEYED: &[Spec] = &[empty("annotation", Type::ReadOnly)];
+const ANNOTATION: &[Spec] = &[empty("legendinformation", Type::ReadOnly)];
+const LEGEND_ENTRY: &[Spec] = &[choice("icondisplaystyle", &["on", "off", "children"])];
 
 const ROOT: &[Spec] = &[
     empty("currentfigure", Type::Row),
@@ -242,7 +271,7 @@ const AXES: &[Spec] = &[
     empty("colororder", Type::Colors),
     size("colororderindex", &[1.0]),
     size("linewidth", &[0.5]),
-    choice("tickdir", &["out", "in", "both", "none"]),
+    choice("tickdir", TICK_DIRECTIONS),
     numbers("ticklength", Type::Finite(2), &[0.01, 0.025]),
     choice("ticklabelinterpreter", INTERPRETERS),
     numbers("gridcolor", PAINT, INK),
@@ -290,9 +319,19 @@ const X_AXIS: &[Spec] = axis_properties!("x");
 const Y_AXIS: &[Spec] = axis_properties!("y");
 const Z_AXIS: &[Spec] = axis_properties!("z");
 
+/// What one axis may set for itself in place of the property of its axes.
+const RULER: &[Spec] = &[
+    size("fontsize", &[10.0]),
+    choice("fontweight", FONT_WEIGHTS),
+    size("linewidth", &[0.5]),
+    choice("tickdir", TICK_DIRECTIONS),
+    numbers("ticklength", Type::Finite(2), &[0.01, 0.025]),
+    choice("ticklabelinterpreter", INTERPRETERS),
+];
+
 const FONT: &[Spec] = &[
     size("fontsize", &[10.0]),
-    choice("fontweight", &["normal", "bold", "light", "demi"]),
+    choice("fontweight", FONT_WEIGHTS),
     choice("fontangle", &["normal", "italic", "oblique"]),
     choice("interpreter", INTERPRETERS),
 ];
@@ -334,6 +373,7 @@ const TEXT: &[Spec] = &[
     word("backgroundcolor", PAINT, "none"),
     word("edgecolor", PAINT, "none"),
     size("margin", &[3.0]),
+    empty("extent", Type::ReadOnly),
     numbers("rotation", NUMBER, &[0.0]),
     choice("horizontalalignment", &["left", "center", "right"]),
     choice("verticalalignment", &["middle", "top", "cap", "baseline", "bottom"]),
@@ -488,9 +528,6 @@ const UNDRAWN_OF_AXES: &str = "fontname fontunits fontsmoothing fontsizemode ali
     gridlinewidth minorgridlinewidth minorgridalphamode minorgridcolormode interactions layout linestyleorder \
     linestyleorderindex nextseriesindex positionconstraint activepositionproperty looseinset projection sortmethod \
     drawmode tickdirmode titlehorizontalalignment toolbar xcolormode ycolormode zcolormode";
-
-const UNDRAWN_OF_RULER: &str = "exponent fontname fontsize fontweight linewidth minortickvalues tickdirection \
-    ticklabelformat ticklabelinterpreter ticklength";
 
 const UNDRAWN_OF_KEY: &str = "fontname fontunits itemtokensize iconcolumnwidth textposition backgroundalpha position \
     units box axislocation tickdirection ticklength ticklabelinterpreter layout";

@@ -183,7 +183,10 @@ impl Object {
         match self.kind {
             Kind::Contour if self.color("linecolor").is_some() && !self.is_on("fill") => Grid::default(),
             Kind::Contour if self.word("zlevelmode") == "floor" => Grid::default(),
-            Kind::Contour => self.grid("levellist"),
+            Kind::Contour => {
+                let is_seen = |level: &f64| self.is_on("fill") || !self.numbers("unseenlevels").contains(level);
+                Grid::row(self.numbers("levellist").iter().copied().filter(is_seen).collect())
+            }
             _ => Some(self.color_data()).filter(|data| data.planes() == 1).unwrap_or_default(),
         }
     }

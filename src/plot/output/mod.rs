@@ -168,11 +168,16 @@ impl Figures {
         self.files_by_figure.get(&figure) >= Some(&MAX_UNATTENDED_FILES) && !std::io::stdin().is_terminal()
     }
 
+    /// Whether the frames of an animation would be seen.
+    pub fn shows_frames(&mut self) -> bool {
+        self.mode() == FigureMode::Window
+    }
+
     /// Shows a frame of an animation. Only a window does that, and no faster than it can be seen.
     pub fn show_frame(&mut self) {
         let start = Instant::now();
         if self.graphics.current_figure().is_some() && self.next_frame <= Some(start) {
-            if self.mode() == FigureMode::Window {
+            if self.shows_frames() {
                 self.show_changed();
             }
             let earliest = start.checked_sub(FRAME_TIME * FRAME_BURST).unwrap_or(start);

@@ -163,7 +163,9 @@ fn write_text(svg: &mut String, line: &TextLine) {
     let mut rise = 0.0;
     for run in &line.runs {
         _ = write!(svg, "<tspan font-size=\"{}\" fill=\"{}\"", fine(run.size).max(1), hex(run.color));
-        if run.rise != rise {
+        if line.is_pinned {
+            _ = write!(svg, " x=\"{}\" y=\"{}\"", x.saturating_add(fine(run.start)), y.saturating_sub(fine(run.rise)));
+        } else if run.rise != rise {
             _ = write!(svg, " dy=\"{}\"", fine(rise - run.rise));
         }
         svg.push_str(if run.is_bold { " font-weight=\"bold\"" } else { "" });

@@ -21,6 +21,10 @@ pub struct Axis<'a> {
     pub style: TextStyle,
     /// The angle of the tick labels, where the script chose one.
     pub rotation: Option<f64>,
+    /// How far the plot reaches outward of an axis that runs through it. The axis' label stands beyond that.
+    pub inset: f64,
+    /// The value at which another axis crosses this one, and would strike out a tick's label.
+    pub crossing: Option<f64>,
 }
 
 impl Axis<'_> {
@@ -64,6 +68,11 @@ impl Axis<'_> {
             }
         }
         offset += labels.iter().map(|label| 2.0 * label.1.reach(self.outward)).fold(0.0, f64::max) + GAP;
+        if self.inset > 0.0 {
+            // The last tick label of the other axis stands out past the plot.
+            let overhang = self.style.font.size * if self.is_upright() { 1.2 } else { 0.5 };
+            offset = offset.max(self.inset + overhang + GAP);
+        }
         let middle = (self.ends[0] + self.ends[1]) * 0.5;
         shapes.extend(label.place_beyond(middle + self.outward * offset, self.outward));
         shapes
@@ -90,6 +99,7 @@ impl Axis<'_> {
             .position(|tick| tick.0 == f64::from(self.ruler.is_log))
             .filter(|_| labels.len() == ticks.len());
         let shown = labels.into_iter().skip(zero.unwrap_or(0) % stride).step_by(stride);
+        let shown = shown.filter(|label| self.crossing.is_none_or(|value| (label.0 - self.at(value)).length() > 1.0));
         shown.map(|(at, block)| (at, block.turned(angle), angle)).collect()
     }
 }

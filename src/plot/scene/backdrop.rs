@@ -4,8 +4,8 @@ use super::axis::Axis;
 use super::clip::Unit;
 use super::frame::Frame;
 use super::text::TextStyle;
-use super::{Point, Rect, Shape, Stroke, shape};
-use crate::plot::model::{AXES, Ruler, short_number};
+use super::{POINT, Point, Rect, Shape, Stroke, shape};
+use crate::plot::model::{AXES, Object, Ruler, short_number};
 
 fn with(mut unit: Unit, dim: usize, value: f64) -> Unit {
     unit[dim] = value;
@@ -25,8 +25,15 @@ fn walls(frame: &Frame) -> impl Iterator<Item = [usize; 2]> {
     [[0, 1], [1, 2], [2, 0]].into_iter().filter(|wall| wall.iter().all(|&dim| frame.shows(dim)))
 }
 
+/// The object whose property of this name holds for an axis: the axis itself if it sets it, and else the axes.
+fn owner<'a>(frame: &Frame<'a>, dim: usize, name: &str) -> &'a Object {
+    let ruler = frame.axes.part(["xaxis", "yaxis", "zaxis"][dim]).map(|ruler| &frame.graphics[ruler]);
+    ruler.filter(|ruler| ruler.is_set(name)).unwrap_or(frame.axes)
+}
+
 fn axis_stroke(frame: &Frame, dim: usize) -> Option<Stroke> {
-    frame.axes.color(AXES[dim].color).map(|color| Stroke::solid(color, Stroke::width_of(frame.axes, 0.8)))
+    let width = Stroke::width_of(owner(frame, dim, "linewidth"), 0.8);
+    frame.axes.color(AXES[dim].color).map(|color| Stroke::solid(color, width))
 }
 
 fn grid_stroke(frame: &Frame, [color, opacity, style]: [&str; 3]) -> Option<Stroke> {
@@ -119,18 +126,40 @@ fn axis_edge(frame: &Frame, dim: usize) -> (Unit, Point) {
     ([0, 1, 2].map(end), outward)
 }
 
+fn axis_style(frame: &Frame, dim: usize) -> TextStyle {
+    let mut style = frame.style(frame.axes.color(AXES[dim].color));
+    let sized = owner(frame, dim, "fontsize");
+    if sized.is_set("fontsize") {
+        style.font.size = sized.number("fontsize").clamp(0.1, 1000.0) * POINT * 0.92;
+    }
+    style.font.is_bold = owner(frame, dim, "fontweight").word("fontweight") == "bold";
+    style
+}
+
 fn tick_style(frame: &Frame, dim: usize) -> TextStyle {
-    let interpreter =
-        if frame.rulers[dim].has_given_labels() { frame.axes.word("ticklabelinterpreter") } else { "tex" };
-    TextStyle { interpreter: interpreter.to_owned(), ..frame.style(frame.axes.color(AXES[dim].color)).scaled(0.94) }
+    let chosen = owner(frame, dim, "ticklabelinterpreter").word("ticklabelinterpreter");
+    let interpreter = if frame.rulers[dim].has_given_labels() { chosen } else { "tex" };
+    TextStyle { interpreter: interpreter.to_owned(), ..axis_style(frame, dim).scaled(0.94) }
+}
+
+fn label_style(frame: &Frame, dim: usize) -> TextStyle {
+    axis_style(frame, dim).scaled(frame.axes.number("labelfontsizemultiplier").clamp(0.1, 10.0))
+}
+
+/// How far from the bottom or the left an axis at the origin lies.
+fn inset(frame: &Frame, dim: usize) -> f64 {
+    match frame.is_flat && frame.axes.word(["xaxislocation", "yaxislocation"][dim]) == "origin" {
+        true => axis_edge(frame, dim).0[1 - dim] * frame.steps[1 - dim].length(),
+        false => 0.0,
+    }
 }
 
 fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
     let (axes, names, ruler) = (frame.axes, &AXES[dim], &frame.rulers[dim]);
     let Some(stroke) = axis_stroke(frame, dim).filter(|_| frame.shows(dim)) else { return Vec::new() };
     let (corner, outward) = axis_edge(frame, dim);
-    let reach = (350.0 * axes.number("ticklength") * frame.text_scale).clamp(0.0, 100.0);
-    let direction = axes.word("tickdir");
+    let reach = (350.0 * owner(frame, dim, "ticklength").number("ticklength") * frame.text_scale).clamp(0.0, 100.0);
+    let direction = owner(frame, dim, "tickdir").word("tickdir");
     let grid_line = if dim < 2 && frame.shows(1 - dim) { frame.steps[1 - dim].direction() } else { outward };
     let tick_direction = (outward + grid_line * grid_line.dot(outward).signum()).direction();
     let axis = Axis {
@@ -143,8 +172,11 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
         has_minor_ticks: axes.is_on(names.minor_ticks) || ruler.is_log && !axes.is_set(names.minor_ticks),
         style: tick_style(frame, dim),
         rotation: axes.is_set(names.rotation).then(|| axes.number(names.rotation)),
+        inset: inset(frame, dim),
+        crossing: (inset(frame, dim) > 0.0 && axes.word(["yaxislocation", "xaxislocation"][dim]) == "origin")
+            .then_some(0.0),
     };
-    let style = frame.style(Some(stroke.color)).scaled(axes.number("labelfontsizemultiplier").clamp(0.1, 10.0));
+    let style = label_style(frame, dim);
     let label =
         frame.label(axes, names.label, style, axis.length().max(if frame.is_flat { 0.0 } else { 200.0 }) * 1.05);
     let along = frame.steps[dim];
@@ -162,11 +194,22 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
 /// The axes with their ticks and labels, which go in front of the plots.
 pub fn draw_axes(frame: &Frame) -> Vec<Shape> {
     match &frame.radial {
-        _ if !frame.axes.is_on("visible") => Vec::new(),
+        _ if !frame.axes.is_on("visible") => [0, 1].into_iter().flat_map(|dim| lone_label(frame, dim)).collect(),
         Some(radial) => polar_labels(frame, radial),
         None if frame.is_flat => [draw_box(frame), draw_axis(frame, 0), draw_axis(frame, 1)].concat(),
         None => without_collisions([2, 0, 1].map(|dim| draw_axis(frame, dim))),
     }
+}
+
+/// The label of an unseen axis, if it was itself made visible.
+fn lone_label(frame: &Frame, dim: usize) -> Vec<Shape> {
+    let role = AXES[dim].label;
+    if !frame.is_flat || !frame.axes.part(role).is_some_and(|label| frame.graphics[label].is_set("visible")) {
+        return Vec::new();
+    }
+    let (corner, outward) = axis_edge(frame, dim);
+    let label = frame.label(frame.axes, role, label_style(frame, dim), frame.steps[dim].length());
+    label.turned([0.0, 90.0][dim]).place_beyond(frame.screen(with(corner, dim, 0.5)), outward)
 }
 
 /// Where two axes meet, their last labels can fall on each other. The earlier axis keeps its own.

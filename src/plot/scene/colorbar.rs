@@ -37,6 +37,8 @@ pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
     let style = frame.style(Some(stroke.color)).adopted_by(object);
     let tick_style = style.clone().scaled(0.94);
     let axis = Axis {
+        inset: 0.0,
+        crossing: None,
         ruler: &ruler,
         ends,
         outward,

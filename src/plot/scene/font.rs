@@ -31,6 +31,18 @@ pub fn missing(run: &Run) -> impl Iterator<Item = char> {
     run.text.chars().filter(|&character| face(run).glyph_index(character).is_none())
 }
 
+/// How far the ink of a run reaches above the line's baseline.
+pub fn top(run: &Run) -> f64 {
+    let face = face(run);
+    let top = |character: char| match face.glyph_index(character) {
+        Some(glyph) => {
+            face.glyph_bounding_box(glyph).map_or(0.0, |ink| f64::from(ink.y_max) / f64::from(face.units_per_em()))
+        }
+        None => 0.85,
+    };
+    run.rise + run.size * run.text.chars().map(top).fold(0.55, f64::max)
+}
+
 pub fn width(run: &Run) -> f64 {
     let face = face(run);
     let advance = |character: char| match face.glyph_index(character).and_then(|glyph| face.glyph_hor_advance(glyph)) {

@@ -10,8 +10,12 @@ use crate::plot::model::{Graphics, Handle, Kind};
 /// The clear space around the whole figure, and around each axes with its labels.
 const MARGIN: f64 = 5.0;
 
-pub fn draw_figure(graphics: &Graphics, figure: Handle, [width, height]: [f64; 2]) -> Vec<Shape> {
-    let whole = Rect::sized(Point::default(), Point::new(width, height));
+pub fn page([width, height]: [f64; 2]) -> Rect {
+    Rect::sized(Point::default(), Point::new(width, height))
+}
+
+/// The axes of a figure, each in its place.
+pub fn frames(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Frame<'_>> {
     let heading = draw_heading(graphics, figure, whole);
     let mut room = whole.grown(-MARGIN);
     room.top = shape::bounds(Rect { bottom: room.top, ..room }, &heading).bottom;
@@ -29,9 +33,14 @@ pub fn draw_figure(graphics: &Graphics, figure: Handle, [width, height]: [f64; 2
     frames.retain(|frame| frame.area.width() > 0.0 && frame.area.height() > 0.0);
     // Labels depend on the room that they leave, so this takes a few rounds to settle.
     (0..3).for_each(|_| make_room_for_labels(&mut frames));
+    frames
+}
 
+pub fn draw_figure(graphics: &Graphics, figure: Handle, size: [f64; 2]) -> Vec<Shape> {
+    let whole = page(size);
+    let frames = frames(graphics, figure, whole);
     let data: Vec<Vec<Shape>> = frames.iter().map(plots::draw_all).collect();
-    let mut front = heading;
+    let mut front = draw_heading(graphics, figure, whole);
     for frame in &frames {
         if let Some(legend) = Legend::of(frame).filter(|legend| !legend.is_outside()) {
             let sharing = frames.iter().zip(&data).filter(|(other, _)| other.area.overlaps(frame.area));

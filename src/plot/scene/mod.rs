@@ -1,5 +1,6 @@
 //! Lays a figure out as flat shapes in pixels, with y pointing down.
 
+mod accent;
 mod axis;
 mod backdrop;
 mod clip;
@@ -8,16 +9,20 @@ mod dense;
 mod faces;
 pub mod font;
 mod frame;
+mod ink;
 mod layout;
 mod legend;
 mod marker;
+mod measure;
 mod painter;
 mod plots;
+mod rim;
 mod shape;
 mod tex;
 mod text;
 mod thinning;
 
+pub use measure::{free_position, text_extent};
 pub use shape::{Anchor, Picture, Point, Rect, Run, Shape, Stroke, TextLine};
 
 use super::color::Color;

@@ -23,6 +23,8 @@ pub struct Painter<'a> {
     splits_lines: bool,
     /// Whether the faces being drawn stand on the floor, so that where they stand decides which is in front.
     stands_upright: bool,
+    /// 1 for the top of a flat solid and -1 for its bottom, which are wholly before or behind its walls.
+    lid: f64,
     clip: Clip,
     depth: f64,
     shapes: Vec<(f64, Shape)>,
@@ -43,6 +45,7 @@ impl<'a> Painter<'a> {
             palette,
             splits_lines: has_faces && !frame.is_flat,
             stands_upright: false,
+            lid: 0.0,
             clip: Clip::AXES,
             depth: 0.0,
             shapes: Vec::new(),
@@ -56,6 +59,7 @@ impl<'a> Painter<'a> {
             self.clip.0[2] = [f64::MIN, f64::MAX];
         }
         self.stands_upright = plot.is_on("upright");
+        self.lid = plot.number("lid");
         let start = self.shapes.len();
         draw(self);
         if self.frame.is_flat {
@@ -154,6 +158,7 @@ impl<'a> Painter<'a> {
         let depth = |&[x, y, z]: &Unit| self.frame.depth([x, y, if self.stands_upright { 0.0 } else { z }]);
         // Rounded, so that faces in one plane keep their order.
         self.depth = (units.iter().map(depth).sum::<f64>() / units.len() as f64 * 1e9).round() / 1e9;
+        self.depth += 10.0 * self.lid * self.frame.nearness[2].signum();
         let points = units.iter().map(|&unit| self.frame.screen(unit)).collect();
         self.extend(match (fill, edge.filter(|_| is_whole)) {
             (None, None) => None,

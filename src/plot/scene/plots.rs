@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::marker::Marker;
 use super::painter::{Painter, sample};
 use super::text::{TextStyle, draw_text_object};
-use super::{POINT, Point, Shape, Stroke, faces};
+use super::{POINT, Point, Shape, Stroke, faces, rim};
 use crate::plot::model::{Kind, Object, pixels_per_unit};
 
 /// The default half point is too faint for data.
@@ -15,9 +15,11 @@ pub fn draw_all(frame: &Frame) -> Vec<Shape> {
     let plots = || frame.axes.children.iter().map(|&plot| &frame.graphics[plot]).filter(|plot| plot.is_on("visible"));
     let mut painter = Painter::new(frame, plots().any(|plot| matches!(plot.kind, Kind::Surface | Kind::Patch)));
     let (texts, others): (Vec<_>, Vec<_>) = plots().partition(|plot| plot.kind == Kind::Text);
+    let (on_rim, texts): (Vec<_>, Vec<_>) = texts.into_iter().partition(|text| text.is_on("onrim"));
     for plot in others.into_iter().chain(texts) {
         painter.paint(plot, |painter| draw(painter, plot));
     }
+    painter.overlay(rim::draw(frame, &on_rim));
     painter.finish()
 }
 
@@ -136,14 +138,21 @@ fn scatter(painter: &mut Painter, plot: &Object) {
     painter.markers(&plot.points().collect::<Vec<_>>(), scatter_markers(plot));
 }
 
-fn text(painter: &mut Painter, text: &Object) {
-    let (position @ [x, y, _], area) = (text.array("position"), painter.frame.area);
-    let from_corner = |scale: [f64; 2]| Some(Point::new(area.left + x * scale[0], area.bottom - y * scale[1]));
-    let at = match text.word("units") {
-        "data" => painter.locate(position),
-        units => from_corner(pixels_per_unit(units).map_or([area.width(), area.height()], |pixels| [pixels; 2])),
+/// Where on the screen a text's position is.
+pub fn text_anchor(frame: &Frame, text: &Object) -> Point {
+    let (position @ [x, y, _], area) = (text.array("position"), frame.area);
+    let scale = match text.word("units") {
+        "data" => {
+            return frame.screen(frame.unit(if frame.is_flat { [x, y, frame.rulers[2].limits[0]] } else { position }));
+        }
+        units => pixels_per_unit(units).map_or([area.width(), area.height()], |pixels| [pixels; 2]),
     };
-    if let Some(at) = at.filter(|at| at.length() < 1e6) {
+    Point::new(area.left + x * scale[0], area.bottom - y * scale[1])
+}
+
+fn text(painter: &mut Painter, text: &Object) {
+    let at = text_anchor(painter.frame, text);
+    if at.length() < 1e6 && (text.word("units") != "data" || painter.locate(text.array("position")).is_some()) {
         painter.overlay(draw_text_object(text, at, painter.frame.text_scale));
     }
 }

@@ -83,6 +83,16 @@ impl Rect {
         Self::sized(corner, Point::new(width * self.width(), height * self.height()))
     }
 
+    /// A rectangle of this size that lies these shares across and down the room that it leaves in this one.
+    pub fn aligned(self, size: Point, [across, down]: [f64; 2]) -> Self {
+        let left_over = Point::new(across * (self.width() - size.x), down * (self.height() - size.y));
+        Self::sized(Point::new(self.left, self.top) + left_over, size)
+    }
+
+    pub fn size(self) -> Point {
+        Point::new(self.width(), self.height())
+    }
+
     pub fn width(self) -> f64 {
         self.right - self.left
     }
@@ -155,6 +165,8 @@ impl Stroke {
 pub struct Run {
     pub text: String,
     pub size: f64,
+    /// How far from the start of the line it begins.
+    pub start: f64,
     /// How far its baseline is above the line's.
     pub rise: f64,
     pub is_bold: bool,
@@ -177,6 +189,8 @@ pub struct TextLine {
     /// Anticlockwise, in degrees.
     pub angle: f64,
     pub runs: Vec<Run>,
+    /// Whether each run must stand at its `start`, and may not just follow the one before.
+    pub is_pinned: bool,
     pub bounds: Rect,
 }
 

@@ -1,6 +1,9 @@
-//! The TeX of labels: symbols, sub- and superscripts, and changes of style.
+//! The TeX of labels: symbols, accents, sub- and superscripts, and changes of style.
 
-use super::{POINT, Run};
+use unicode_width::UnicodeWidthChar;
+
+use super::accent::{self, Accent};
+use super::{POINT, Run, font};
 use crate::plot::color::{self, Color};
 
 /// Groups nested more deeply are read as plain text.
@@ -17,35 +20,40 @@ const SYMBOLS: &str = "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon 
     lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ ldots … dots … cdots ⋯ copyright © hbar ℏ ell ℓ emptyset ∅ \
     quad \u{2003} sqrt √";
 
-const ACCENTS: [(&str, char); 7] = [
-    ("hat", '\u{302}'),
-    ("tilde", '\u{303}'),
-    ("bar", '\u{304}'),
-    ("overline", '\u{305}'),
-    ("dot", '\u{307}'),
-    ("ddot", '\u{308}'),
-    ("vec", '\u{20d7}'),
-];
-
 const COMMANDS: &str = "bf it sl rm color fontsize fontname frac mathbf textbf boldsymbol mathit textit mathrm textrm \
     mathcal mathbb text left right displaystyle";
 const OPERATORS: &str = "sin cos tan sinh cosh tanh log ln exp lim max min";
 
+/// A line of text, set.
+#[derive(Clone, Debug, Default)]
+pub struct Typeset {
+    pub runs: Vec<Run>,
+    pub accents: Vec<Accent>,
+    pub width: f64,
+    /// Whether a run lies over another or under an accent, so that it must stand just where it was measured.
+    pub is_pinned: bool,
+}
+
 /// Splits a line into runs that start out in `style`. In `latex`, dollars set off mathematics.
-pub fn parse(line: &str, style: &Run, interpreter: &str) -> Vec<Run> {
+pub fn parse(line: &str, style: &Run, interpreter: &str) -> Typeset {
     let is_latex = interpreter == "latex";
-    let mut parser = Parser { rest: line, runs: Vec::new(), is_latex, in_math: false };
+    let mut parser =
+        Parser { rest: line, set: Typeset::default(), pen: 0.0, starts_run: false, is_latex, in_math: false };
     if interpreter == "none" {
         parser.emit(line, style);
     } else {
         parser.sequence(&mut style.clone(), 0);
     }
-    parser.runs
+    parser.set
 }
 
 struct Parser<'a> {
     rest: &'a str,
-    runs: Vec<Run>,
+    set: Typeset,
+    /// Where the next character goes, from the start of the line.
+    pen: f64,
+    /// Whether the next character starts a run even if it looks like the last.
+    starts_run: bool,
     is_latex: bool,
     in_math: bool,
 }
@@ -56,10 +64,23 @@ impl<'a> Parser<'a> {
         let is_shown = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
         let text = text.chars().map(|c| if c == '\t' { ' ' } else { c }).filter(is_shown);
         let look = |run: &Run| (run.size, run.rise, run.is_bold, run.is_italic, run.color);
-        match self.runs.last_mut() {
-            Some(last) if look(last) == look(style) => last.text.extend(text),
-            _ => self.runs.push(Run { text: text.collect(), ..style.clone() }),
+        let run = Run { text: text.collect(), start: self.pen, ..style.clone() };
+        if run.text.is_empty() {
+            return;
         }
+        self.pen += font::width(&run);
+        self.set.width = self.set.width.max(self.pen);
+        // The renderer loses characters where a line in several styles has a combining mark.
+        self.set.is_pinned |= run.text.chars().any(|c| c.width() == Some(0));
+        let starts_run = std::mem::take(&mut self.starts_run);
+        match self.set.runs.last_mut() {
+            Some(last) if !starts_run && look(last) == look(style) => last.text.push_str(&run.text),
+            _ => self.set.runs.push(run),
+        }
+    }
+
+    fn pin_at(&mut self, pen: f64) {
+        (self.pen, self.starts_run, self.set.is_pinned) = (pen, true, true);
     }
 
     fn take_char(&mut self) -> &'a str {
@@ -94,10 +115,7 @@ impl<'a> Parser<'a> {
                 self.rest = &self.rest[if self.rest.starts_with('{') { 7 } else { 5 }..];
                 self.emit("°", style);
             }
-            script @ ("^" | "_") if !self.rest.is_empty() => {
-                let rise = style.rise + style.size * if script == "^" { 0.38 } else { -0.2 };
-                self.element(&mut Run { size: style.size * 0.72, rise, ..style.clone() }, depth + 1);
-            }
+            sign @ ("^" | "_") if !self.rest.is_empty() => self.scripts(sign == "^", style, depth + 1),
             "\\" => self.command(style, depth + 1),
             "$" if self.is_latex => {
                 self.rest = self.rest.trim_start_matches('$');
@@ -112,8 +130,7 @@ impl<'a> Parser<'a> {
 
     fn command(&mut self, style: &mut Run, depth: usize) {
         let symbols = || SYMBOLS.split(' ').step_by(2);
-        let names =
-            symbols().chain(ACCENTS.map(|accent| accent.0)).chain(COMMANDS.split(' ')).chain(OPERATORS.split(' '));
+        let names = symbols().chain(accent::NAMES.split(' ')).chain(COMMANDS.split(' ')).chain(OPERATORS.split(' '));
         // `\alphax` is α and then x, so the longest name that fits is meant.
         let Some(name) = names.filter(|name| self.rest.starts_with(name)).max_by_key(|name| name.len()) else {
             return self.escape(style);
@@ -146,17 +163,53 @@ impl<'a> Parser<'a> {
                 self.emit("√", style);
                 self.operand(style, depth);
             }
-            _ => match ACCENTS.iter().find(|accent| accent.0 == name) {
-                Some(&(_, mark)) => {
-                    self.element(style, depth);
-                    self.runs.last_mut().into_iter().for_each(|run| run.text.push(mark));
-                }
-                None => {
-                    let symbol = symbols().zip(SYMBOLS.split(' ').skip(1).step_by(2)).find(|pair| pair.0 == name);
-                    self.emit(symbol.map_or(name, |pair| pair.1), style);
-                }
-            },
+            "circ" if !self.is_between_functions() => self.emit("°", style),
+            _ if accent::NAMES.split(' ').any(|accent| accent == name) => self.accent(name, style, depth),
+            _ => {
+                let symbol = symbols().zip(SYMBOLS.split(' ').skip(1).step_by(2)).find(|pair| pair.0 == name);
+                self.emit(symbol.map_or(name, |pair| pair.1), style);
+            }
         }
+    }
+
+    /// A sub- or superscript, and under or over it one of the other kind if that follows.
+    fn scripts(&mut self, is_raised: bool, style: &Run, depth: usize) {
+        let script = |is_raised: bool| {
+            let rise = style.rise + style.size * if is_raised { 0.38 } else { -0.2 };
+            Run { size: style.size * 0.72, rise, ..style.clone() }
+        };
+        let start = self.pen;
+        self.element(&mut script(is_raised), depth);
+        let other = self.rest.strip_prefix(if is_raised { '_' } else { '^' });
+        if let Some(rest) = other.filter(|rest| !rest.is_empty() && !rest.trim_start_matches('{').starts_with("\\circ"))
+        {
+            let end = self.pen;
+            self.rest = rest;
+            self.pin_at(start);
+            self.element(&mut script(!is_raised), depth);
+            self.pin_at(self.pen.max(end));
+        }
+    }
+
+    fn accent(&mut self, name: &str, style: &mut Run, depth: usize) {
+        let (left, runs, accents) = (self.pen, self.set.runs.len(), self.set.accents.len());
+        self.rest = self.rest.trim_start();
+        self.pin_at(left);
+        self.element(style, depth);
+        let (runs, inner) = (&self.set.runs[runs..], &self.set.accents[accents..]);
+        let Some(top) = runs.iter().map(font::top).chain(inner.iter().map(|inner| inner.top)).reduce(f64::max) else {
+            return;
+        };
+        let lean = if runs.iter().any(|run| run.is_italic) { 0.12 * (top - style.rise) } else { 0.0 };
+        self.set.accents.push(Accent::new(name, [left + lean, self.pen + lean], top, style));
+    }
+
+    /// Whether a `\circ` that was just read composes, as in `f \circ g`. Anywhere else it is meant as degrees.
+    fn is_between_functions(&self) -> bool {
+        let before = self.set.runs.iter().rev().find_map(|run| run.text.trim_end().chars().next_back());
+        let after = self.rest.trim_start();
+        before.is_some_and(|c| c.is_alphabetic() || c == ')')
+            && after.starts_with(|c: char| c.is_alphabetic() && !"CFK".contains(c))
     }
 
     fn escape(&mut self, style: &Run) {

@@ -1,6 +1,7 @@
 //! Measures and places blocks of text.
 
-use super::{Anchor, POINT, Point, Rect, Run, Shape, Stroke, TextLine, font, tex};
+use super::tex::{self, Typeset};
+use super::{Anchor, POINT, Point, Rect, Run, Shape, Stroke, TextLine};
 use crate::plot::color::Color;
 use crate::plot::model::Object;
 
@@ -16,6 +17,7 @@ impl TextStyle {
         let font = Run {
             text: String::new(),
             size: object.number("fontsize").clamp(0.1, 1000.0) * POINT,
+            start: 0.0,
             rise: 0.0,
             is_bold: object.word("fontweight") == "bold",
             is_italic: object.word("fontangle") != "normal",
@@ -47,7 +49,7 @@ impl TextStyle {
         let split = lines.iter().flat_map(|line| line.split('\n')).flat_map(|line| line.split("\\newline"));
         let mut lines: Vec<Line> =
             split.map(|line| Line::new(tex::parse(line, &self.font, &self.interpreter), self.font.size)).collect();
-        if lines.iter().all(|line| line.width == 0.0) {
+        if lines.iter().all(|line| line.set.width == 0.0) {
             lines.clear();
         }
         TextBlock { lines, angle: 0.0 }
@@ -63,18 +65,17 @@ impl TextStyle {
 
 #[derive(Clone, Debug)]
 struct Line {
-    runs: Vec<Run>,
-    width: f64,
+    set: Typeset,
     ascent: f64,
     descent: f64,
 }
 
 impl Line {
-    fn new(mut runs: Vec<Run>, size: f64) -> Self {
-        runs.retain(|run| !run.text.is_empty());
-        let ascent = runs.iter().map(|run| 0.93 * run.size + run.rise).fold(0.93 * size, f64::max);
-        let descent = runs.iter().map(|run| 0.23 * run.size - run.rise).fold(0.23 * size, f64::max);
-        Self { width: runs.iter().map(font::width).sum(), runs, ascent, descent }
+    fn new(set: Typeset, size: f64) -> Self {
+        let tops = set.runs.iter().map(|run| 0.93 * run.size + run.rise);
+        let ascent = tops.chain(set.accents.iter().map(|accent| accent.top)).fold(0.93 * size, f64::max);
+        let descent = set.runs.iter().map(|run| 0.23 * run.size - run.rise).fold(0.23 * size, f64::max);
+        Self { set, ascent, descent }
     }
 }
 
@@ -96,7 +97,7 @@ impl TextBlock {
     /// The width and height before turning.
     pub fn size(&self) -> Point {
         let height = self.lines.iter().map(|line| line.ascent + line.descent).sum();
-        Point::new(self.lines.iter().map(|line| line.width).fold(0.0, f64::max), height)
+        Point::new(self.lines.iter().map(|line| line.set.width).fold(0.0, f64::max), height)
     }
 
     /// How far the block reaches from its middle in a direction.
@@ -121,16 +122,19 @@ impl TextBlock {
     pub fn place(&self, at: Point, [across, down]: [f64; 2]) -> Vec<Shape> {
         let anchor = [Anchor::Start, Anchor::Middle, Anchor::End][(across * 2.0).round() as usize];
         let mut top = -down * self.size().y;
-        let place_line = |line: &Line| {
-            let rect =
-                Rect::sized(Point::new(-across * line.width, top), Point::new(line.width, line.ascent + line.descent));
-            let origin = at + Point::new(0.0, top + line.ascent).turned(self.angle);
-            top = rect.bottom;
+        let mut shapes = Vec::new();
+        for Line { set, ascent, descent } in &self.lines {
+            let rect = Rect::sized(Point::new(-across * set.width, top), Point::new(set.width, ascent + descent));
+            let on_baseline = |x: f64| at + Point::new(x, rect.top + ascent).turned(self.angle);
+            let (start, is_pinned) = (on_baseline(rect.left), set.is_pinned);
+            let (origin, anchor) = if is_pinned { (start, Anchor::Start) } else { (on_baseline(0.0), anchor) };
             let bounds = Rect::around(rect.corners().map(|corner| at + corner.turned(self.angle)));
-            let line = TextLine { origin, anchor, angle: self.angle, runs: line.runs.clone(), bounds };
-            (!line.runs.is_empty()).then_some(Shape::Text(line))
-        };
-        self.lines.iter().filter_map(place_line).collect()
+            let line = TextLine { origin, anchor, angle: self.angle, runs: set.runs.clone(), is_pinned, bounds };
+            shapes.extend((!line.runs.is_empty()).then_some(Shape::Text(line)));
+            shapes.extend(set.accents.iter().flat_map(|accent| accent.draw(start, self.angle)));
+            top = rect.bottom;
+        }
+        shapes
     }
 
     /// Places the block so that it just clears `from` in a direction.
@@ -162,4 +166,8 @@ pub fn draw_text_object(text: &Object, at: Point, scale: f64) -> Vec<Shape> {
         shapes.insert(0, Shape::Polygon { points, fill, edge });
     }
     shapes
+}
+
+pub fn text_object_bounds(text: &Object, at: Point, scale: f64) -> Rect {
+    draw_text_object(text, at, scale).iter().map(Shape::bounds).reduce(Rect::union).unwrap_or(Rect::around([at]))
 }
