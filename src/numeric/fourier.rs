@@ -55,15 +55,47 @@ fn mirror(run: &mut [Complex64]) {
     }
 }
 
+/// Whether the polynomial `signal` is zero at every primitive root of unity of this `order`, by additions alone.
+/// Modulo `z^order - 1`, a factor `1 - z^(order/p)` for each prime `p` in the order removes all the other roots.
+fn vanishes_at_order(signal: &[Complex64], order: usize) -> bool {
+    let mut rest: Vec<Complex64> = (0..order).map(|k| signal[k..].iter().step_by(order).sum()).collect();
+    for prime in (2..=order).filter(|&p| order.is_multiple_of(p) && (2..p).all(|q| !p.is_multiple_of(q))) {
+        rest = (0..order).map(|k| rest[k] - rest[(k + order / prime) % order]).collect();
+    }
+    rest.iter().all(|&z| z == Complex64::ZERO)
+}
+
+/// Clears the rounding noise from the bins of `spectrum` that are zero in exact arithmetic. They come in whole
+/// families, one for each divisor of the length among `orders`, and only one that looks like noise is tested.
+fn restore_zeros(signal: &[Complex64], spectrum: &mut [Complex64], orders: &[usize]) {
+    let noise = 16.0 * f64::EPSILON * signal.iter().map(Complex64::l1_norm).sum::<f64>();
+    for &order in orders {
+        let step = signal.len() / order;
+        if spectrum[step].l1_norm() < noise && vanishes_at_order(signal, order) {
+            let is_primitive = |k: &usize| !orders.iter().any(|&d| order.is_multiple_of(d) && k.is_multiple_of(d));
+            (1..order).filter(is_primitive).for_each(|k| spectrum[k * step] = Complex64::ZERO);
+        }
+    }
+}
+
 /// Transforms each run of `len` elements in place.
 fn transform_runs(data: &mut [Complex64], len: usize, inverse: bool) -> Result<()> {
     let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
     let plan = PLANNER.with_borrow_mut(|planner| planner.plan_fft(len, direction));
+    // Powers of two keep these zeros unaided, and long runs are not printed.
+    let is_tidied = len < HALVED_FROM && !len.is_power_of_two();
+    let orders: Vec<usize> =
+        if is_tidied { (2..=len).filter(|&d| len.is_multiple_of(d)).collect() } else { Vec::new() };
     in_batches(data, len, |_, runs| {
+        let mut signal = Vec::new();
         let mut scratch = try_filled(Complex64::ZERO, plan.get_inplace_scratch_len()).ok()?;
         for run in runs.chunks_exact_mut(len) {
             let (was_real, was_symmetric) = (run.iter().all(|z| z.im == 0.0), is_symmetric(run));
+            if is_tidied {
+                run.clone_into(&mut signal);
+            }
             plan.process_with_scratch(run, &mut scratch);
+            restore_zeros(&signal, run, &orders);
             if was_real {
                 mirror(run);
             }
