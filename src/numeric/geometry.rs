@@ -22,6 +22,10 @@ pub fn locate_in_polygon(point: [f64; 2], corners: &[[f64; 2]]) -> (bool, bool) 
     (winding != 0 || on_edge, on_edge)
 }
 
+fn barycentric([a, b, c]: [[f64; 2]; 3], point: [f64; 2]) -> [f64; 3] {
+    [(b, c), (c, a), (a, b)].map(|(from, to)| orientation(from, to, point) / orientation(a, b, c))
+}
+
 /// The Delaunay triangulation of finite points.
 pub struct Mesh<'a> {
     points: &'a [[f64; 2]],
@@ -55,9 +59,7 @@ impl<'a> Mesh<'a> {
     pub fn weights(&mut self, point: [f64; 2]) -> Option<[(usize, f64); 3]> {
         for _ in 0..=self.triangles().len() {
             let corners = *self.triangles().get(self.current)?;
-            let [a, b, c] = corners.map(|k| self.points[k]);
-            let weights =
-                [(b, c), (c, a), (a, b)].map(|(from, to)| orientation(from, to, point) / orientation(a, b, c));
+            let weights = barycentric(corners.map(|k| self.points[k]), point);
             let worst = (0..3).min_by(|&i, &j| weights[i].total_cmp(&weights[j]))?;
             if weights[worst] >= -1e-12 {
                 return Some(std::array::from_fn(|k| (corners[k], weights[k])));
@@ -68,5 +70,13 @@ impl<'a> Mesh<'a> {
             }
         }
         None
+    }
+
+    /// In the triangle that [`Self::weights`] last found, the weights of the centroid of the one that faces `corner`.
+    pub fn centroid_beyond(&self, corner: usize) -> Option<[f64; 3]> {
+        let edge =
+            Some(self.triangulation.halfedges[3 * self.current + (corner + 1) % 3]).filter(|&edge| edge != EMPTY)?;
+        let [own, other] = [self.current, edge / 3].map(|triangle| self.triangles()[triangle].map(|k| self.points[k]));
+        Some(barycentric(own, [0, 1].map(|axis| other.iter().map(|point| point[axis]).sum::<f64>() / 3.0)))
     }
 }

@@ -1,10 +1,12 @@
 //! Algorithms on matrices and closures.
 
+pub mod clough_tocher;
 pub mod differences;
 pub mod distributions;
 pub mod fourier;
 pub mod geometry;
 pub mod grid;
+pub mod hierarchy;
 pub mod linalg;
 pub mod ode;
 pub mod optim;
@@ -14,6 +16,7 @@ pub mod quadrature;
 pub mod random;
 pub mod signal;
 pub mod simd;
+pub mod smoothing;
 pub mod sparse;
 pub mod spline_fit;
 pub mod statistics;

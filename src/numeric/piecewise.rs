@@ -178,6 +178,22 @@ pub fn spline_slopes<T: Field>(x: &[f64], y: &[T], ends: Option<[T; 2]>) -> Vec<
     slopes
 }
 
+/// Akima's slopes, with the modified weights that keep a level stretch level.
+pub fn akima_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
+    let (_, mut d) = widths_and_chords(x, y);
+    // Two more chords at each end continue the trend of the last two.
+    for _ in 0..4 {
+        d.push(d[d.len() - 1].scale(2.0) - d[d.len().saturating_sub(2)]);
+        d.reverse();
+    }
+    let weight = |a: T, b: T| (a - b).modulus() + (a + b).modulus() / 2.0;
+    let slope = |d: &[T]| match (weight(d[2], d[3]), weight(d[0], d[1])) {
+        (0.0, 0.0) => T::zero(),
+        (before, after) => (d[1].scale(before) + d[2].scale(after)).unscale(before + after),
+    };
+    d.windows(4).map(slope).collect()
+}
+
 /// Fritsch and Carlson's slopes, which never overshoot the data.
 pub fn monotone_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
     let part = |of: fn(T) -> f64| real_monotone_slopes(x, &y.iter().map(|&y| of(y)).collect::<Vec<_>>());

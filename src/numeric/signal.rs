@@ -46,6 +46,37 @@ impl<T: Field> Filter<T> {
         }
         Ok(())
     }
+
+    /// The state in which a constant `input` leaves the filter, or zeros if it never settles.
+    fn settled_state(&self, input: T) -> Vec<T> {
+        let total = |side: &[T]| side.iter().fold(T::zero(), |sum, &c| sum + c);
+        let (gain, mut state) = (total(&self.b).over(total(&self.a)), vec![T::zero(); self.order() + 1]);
+        for k in (0..self.order()).rev().filter(|_| gain.is_finite()) {
+            state[k] = state[k + 1] + (self.b[k + 1] - self.a[k + 1] * gain) * input;
+        }
+        state
+    }
+
+    /// The samples that [`Self::run_both_ways`] adds at each end, for the start of a run to die away in.
+    pub fn margin(&self) -> usize {
+        3 * self.order()
+    }
+
+    /// Filters forwards and then backwards. `signal` is longer than the margin, into which it is reflected.
+    pub fn run_both_ways(&self, signal: &[T], out: &mut [T]) -> Result<()> {
+        let (margin, last) = (self.margin(), signal.len() - 1);
+        let mut padded = limits::try_with_capacity(signal.len() + 2 * margin)?;
+        padded.extend((1..=margin).rev().map(|k| signal[0].scale(2.0) - signal[k]));
+        padded.extend_from_slice(signal);
+        padded.extend((1..=margin).map(|k| signal[last].scale(2.0) - signal[last - k]));
+        for _ in 0..2 {
+            let mut state = self.settled_state(padded[0]);
+            self.run(&mut padded, &mut state)?;
+            padded.reverse();
+        }
+        out.copy_from_slice(&padded[margin..=margin + last]);
+        Ok(())
+    }
 }
 
 /// Adds the convolution of `a` and `b` to `out`, whose first element is number `skip` of the whole.

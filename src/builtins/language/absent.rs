@@ -4,7 +4,8 @@ pub const FAMILIES: &[(&str, &str)] = &[
     (
         "symbolic maths",
         "sym syms solve dsolve vpa vpasolve subs simplify expand collect limit taylor laplace ilaplace fourier \
-         ifourier ztrans iztrans jacobian hessian symsum int pretty latex matlabFunction heaviside dirac assume",
+         ifourier ztrans iztrans jacobian hessian symsum int pretty latex matlabFunction dirac assume digits \
+         poly2sym sym2poly numden coeffs finverse symfun",
     ),
     (
         "control systems",
@@ -14,8 +15,35 @@ pub const FAMILIES: &[(&str, &str)] = &[
     (
         "filter design and signal analysis",
         "butter cheby1 cheby2 ellip besself buttord cheb1ord cheb2ord ellipord fir1 fir2 firpm remez firls \
-         kaiserord filtfilt bilinear impinvar designfilt freqs tf2zp zp2tf tf2sos sosfilt impz grpdelay \
-         resample decimate upfirdn pwelch spectrogram specgram findpeaks medfilt1 sgolayfilt",
+         kaiserord bilinear impinvar designfilt tf2zp zp2tf tf2sos sosfilt grpdelay resample decimate upfirdn \
+         pwelch spectrogram specgram medfilt1 sgolayfilt buttap cheb1ap cheb2ap ellipap lp2lp lp2hp lp2bp lp2bs \
+         firpmord remezord tf2zpk zp2sos sos2tf sgolay interp chebwin gausswin tukeywin blackmanharris flattopwin \
+         gauspuls pulstran diric czt goertzel envelope xcov cpsd mscohere pburg pyulear lpc levinson stft fvtool",
+    ),
+    (
+        "communications",
+        "pskmod pskdemod qammod qamdemod fskmod fskdemod ammod amdemod fmmod fmdemod biterr symerr berawgn de2bi \
+         bi2de convenc vitdec poly2trellis rcosdesign eyediagram scatterplot huffmandict quantiz randerr",
+    ),
+    ("wavelets", "dwt idwt dwt2 idwt2 cwt wavedec waverec wavedec2 waverec2 wrcoef appcoef detcoef wden wthresh"),
+    (
+        "global and multi-objective optimisation",
+        "ga gaoptimset gaoptimget gamultiobj particleswarm simulannealbnd saoptimset patternsearch psoptimset \
+         GlobalSearch MultiStart createOptimProblem fgoalattain fminimax fseminf optimproblem optimvar",
+    ),
+    (
+        "the less common statistics and curve-fitting tools",
+        "anova1 anova2 anovan multcompare rcoplot polyconf polytool nlpredci nlintool rstool stepwise stepwisefit \
+         regstats robustfit ridge glmfit glmval plsregress canoncorr factoran rotatefactors cmdscale mdscale \
+         kstest kstest2 jbtest lillietest ztest chi2gof ranksum signrank kruskalwallis normplot qqplot histfit \
+         cdfplot ksdensity fitdist mle expfit poissfit gamfit crosstab grpstats bootstrp smoothdata fit fittype \
+         fitoptions cftool autocorr parcorr arima adftest",
+    ),
+    (
+        "neural-network toolboxes",
+        "newff newcf newp newlin newlind newrb newrbe newgrnn newpnn newelm newhop newsom newc newlvq train sim adapt \
+         feedforwardnet fitnet patternnet perceptron selforgmap narnet narxnet trainNetwork trainingOptions mapstd \
+         premnmx postmnmx tramnmx postreg ind2vec vec2ind plotconfusion plotregression plotperform",
     ),
     (
         "tables and other MATLAB data types",
@@ -32,6 +60,7 @@ pub const FAMILIES: &[(&str, &str)] = &[
         "gscatter heatmap lsline refline isosurface contourslice streamslice streamtube streamribbon voronoin \
          semilogxerr semilogyerr loglogerr whitebg rotate VideoWriter VideoReader",
     ),
+    ("writing workbooks", "xlswrite writecell"),
     ("network access", "urlread urlwrite webread webwrite websave weboptions web ftp tcpclient serial serialport"),
     ("sound devices", "audioplayer audiorecorder audiodevinfo record recordblocking getaudiodata"),
     ("Java and compiled extensions", "javaObject javaMethod javaaddpath javaclasspath javaArray mex mkoctfile"),
@@ -42,9 +71,9 @@ pub const FAMILIES: &[(&str, &str)] = &[
     ),
     (
         "machine-learning toolboxes",
-        "fitlm fitglm fitcsvm fitctree fitcknn svmtrain svmpredict trainNetwork feedforwardnet newff patternnet \
-         cvpartition fitcnb fitcdiscr fitrtree fitgmdist TreeBagger linkage dendrogram dbscan silhouette lasso \
-         crossval perfcurve nlinfit anova1",
+        "fitlm fitglm fitnlm fitcsvm fitctree fitcknn svmtrain svmpredict svmclassify cvpartition fitcnb fitcdiscr \
+         fitrtree fitgmdist TreeBagger dendrogram dbscan silhouette evalclusters kmedoids fcm classify mahal lasso \
+         crossval crossvalind perfcurve",
     ),
     (
         "the less common sparse tools",

@@ -2,6 +2,7 @@
 
 use super::polynomials::{coefficients, row_or_zero};
 use crate::builtins::support::{given, line, rounded_like, subscripts, with_field};
+use crate::numeric::linalg::{Field, all_finite};
 use crate::numeric::polynomial::{self, Fraction, trimmed};
 use crate::runtime::prelude::*;
 
@@ -14,12 +15,8 @@ fn expanded(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
         let (fractions, direct) = polynomial::partial_fractions(&top, trimmed(&bottom))?;
         (fractions, if direct.is_empty() { Value::empty() } else { Array::new(line(direct.len(), top.shape().is_row()), direct).into() })
     });
-    let each = |part: fn(&Fraction) -> C64| match fractions.len() {
-        0 => Value::empty(),
-        _ => Array::column(fractions.iter().map(part).collect()).into(),
-    };
-    let [residues, poles] = [each(|term| term.residue), each(|term| term.pole)];
-    let powers = each(|term| (term.power as f64).into());
+    let (residues, poles) = (terms_column(&fractions, |term| term.residue), terms_column(&fractions, |term| term.pole));
+    let powers = terms_column(&fractions, |term| (term.power as f64).into());
     Ok(vec![
         rounded_like(residues, &[top, bottom])?,
         rounded_like(poles, &[bottom])?,
@@ -54,6 +51,49 @@ fn combined(residues: &Value, poles: &Value, direct: &Value, powers: Option<&Val
     Ok(vec![tidy(&top, &top_sizes), tidy(&bottom, &bottom_sizes)])
 }
 
+/// As a function of `q = 1/z`, the term `r / (1 - p*q)^m` is `r / (-p)^m` over `(q - 1/p)^m`. The way back is the same.
+fn in_reciprocal(term: &Fraction) -> Fraction {
+    let pole = C64::ONE.over(term.pole);
+    Fraction { residue: term.residue * (-pole).powi(term.power as i32), pole, power: term.power }
+}
+
+fn reversed<T: Clone>(p: &[T]) -> Vec<T> {
+    p.iter().rev().cloned().collect()
+}
+
+fn terms_column(terms: &[Fraction], part: fn(&Fraction) -> C64) -> Value {
+    if terms.is_empty() { Value::empty() } else { Array::column(terms.iter().map(part).collect()).into() }
+}
+
+fn expanded_in_delays(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
+    let (fractions, direct) = with_field!([top, bottom], T => {
+        let (top, bottom) = (coefficients::<T>("residuez", top)?, coefficients::<T>("residuez", bottom)?);
+        if bottom.first().is_none_or(|&lead| lead == T::default()) || !all_finite(bottom.matrix()) {
+            bail!("residuez: A must be finite, and its first element nonzero");
+        }
+        let (fractions, direct) = polynomial::partial_fractions(&reversed(&top), trimmed(&reversed(&bottom)))?;
+        (fractions, if direct.is_empty() { Value::empty() } else { Array::row(reversed(&direct)).into() })
+    });
+    let mut terms: Vec<Fraction> = fractions.iter().map(in_reciprocal).collect();
+    terms.sort_by(|a, b| b.pole.norm().total_cmp(&a.pole.norm()).then(b.pole.im.total_cmp(&a.pole.im)));
+    Ok(vec![terms_column(&terms, |term| term.residue), terms_column(&terms, |term| term.pole), direct])
+}
+
+fn combined_in_delays(residues: &Value, poles: &Value, direct: &Value) -> Result<Vec<Value>> {
+    let (residues, poles, direct) = (residues.to_complex()?, poles.to_complex()?, direct.to_complex()?);
+    if residues.len() != poles.len() || poles.contains(&C64::ZERO) {
+        bail!("residuez: R and P must have the same length, and no pole may be zero");
+    }
+    let term = |(k, power): (usize, usize)| in_reciprocal(&Fraction { residue: residues[k], pole: poles[k], power });
+    let terms: Vec<Fraction> = polynomial::pole_powers(&poles).into_iter().enumerate().map(term).collect();
+    let (r, p) = (terms_column(&terms, |term| term.residue), terms_column(&terms, |term| term.pole));
+    let sides = combined(&r, &p, &Array::row(reversed(&direct)).into(), None)?;
+    let (mut top, bottom) = (reversed(&sides[0].to_complex()?), reversed(&sides[1].to_complex()?));
+    top.resize(top.len().max(poles.len() + direct.len()), C64::ZERO);
+    let scaled = |side: &[C64]| Array::row(side.iter().map(|c| c.over(bottom[0]) + 0.0).collect()).into();
+    Ok(vec![scaled(&top), scaled(&bottom)])
+}
+
 builtins!(
     /// `[r, p, k, e] = residue (b, a)`, `[b, a] = residue (r, p, k)`, `[b, a] = residue (r, p, k, e)`
     ///
@@ -65,6 +105,18 @@ builtins!(
     ///    1  -1
     fn residue(first: Numeric, second: Numeric, k: Option<Numeric>, e: Option<&Value>) -> Result<Vec<Value>> {
         k.map_or_else(|| expanded(&first, &second), |k| combined(&first, &second, &k, e))
+    }
+
+    /// `[r, p, k] = residuez (b, a)`, `[b, a] = residuez (r, p, k)`
+    ///
+    /// Partial fractions of a digital filter: the sum of `r ./ (1 - p / z)`, plus `k(1) + k(2) / z + ...`. The terms of
+    /// a repeated pole have rising powers. With three arguments, the other way.
+    ///
+    /// >> [r, p] = residuez (1, [1 -3 2]); disp (round ([r p]))
+    ///    2   2
+    ///   -1   1
+    fn residuez(first: Numeric, second: Numeric, k: Option<Numeric>) -> Result<Vec<Value>> {
+        k.map_or_else(|| expanded_in_delays(&first, &second), |k| combined_in_delays(&first, &second, &k))
     }
 
     /// `[m, i] = mpoles (p)`, `[m, i] = mpoles (p, tol, reorder)`

@@ -2,6 +2,7 @@
 
 use crate::builtins::support::{line, subscripts};
 use crate::limits::check_interrupt;
+use crate::numeric::clough_tocher::Surface;
 use crate::numeric::geometry::{Mesh, locate_in_polygon};
 use crate::numeric::linalg;
 use crate::ops::broadcast::zip;
@@ -106,8 +107,8 @@ builtins!(
 
     /// `zi = griddata (x, y, z, xi, yi)`, `zi = griddata (x, y, z, xi, yi, method)`, `[xi, yi, zi] = griddata (...)`
     ///
-    /// Interpolates values at scattered points. `method` is `"linear"`, which gives NaN outside their hull,
-    /// `"nearest"`, or the smooth `"v4"`.
+    /// Interpolates values at scattered points. `method` is `"linear"` or the smooth `"cubic"`, which give NaN outside
+    /// their hull, `"nearest"`, or the smooth `"v4"`.
     ///
     /// >> disp (griddata ([0 2 0], [0 0 2], [0 2 4], 1, 1))
     /// 3
@@ -140,6 +141,10 @@ builtins!(
                 check_interrupt()
                     .map(|()| distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(f64::NAN, |nearest| *nearest.1))
             })?,
+            Some("cubic") => {
+                let mut surface = Surface::new(&points, &z)?;
+                wanted.try_map(|&at| check_interrupt().map(|()| surface.value(at).unwrap_or(f64::NAN)))?
+            }
             Some("v4") => biharmonic(&points, &z, &wanted)?,
             Some(other) => bail!("griddata: unknown interpolation METHOD: \"{other}\""),
         };

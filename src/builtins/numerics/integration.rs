@@ -191,11 +191,11 @@ builtins!(
         Ok(integrand.along(&a, &b, properties.get("Waypoints"), tolerance, max_panels)?[..2].to_vec())
     }
 
-    /// `[q, failed, evaluations, err] = quad (f, a, b, tol, singular)`,
-    /// `[q, err, evaluations] = quadcc (f, a, b, tol, singular)`
+    /// `[q, failed, evaluations, err] = quad (f, a, b, tol, singular, ...)`,
+    /// `[q, err, evaluations] = quadcc (f, a, b, tol, singular, ...)`
     ///
     /// As `integral`. `tol` is `[abstol, reltol]`, and `singular` lists difficult points. `quad` calls `f` with one
-    /// point at a time.
+    /// point at a time. Further arguments go to `f`.
     ///
     /// >> printf ("%g\n", quad (@(x) 3 * x^2, 0, 2))
     /// 8
@@ -207,10 +207,11 @@ builtins!(
         b: Numeric,
         tol: Option<&Value>,
         singular: Option<&Value>,
+        extra: &[Value],
     ) -> Result<Vec<Value>> {
         let (is_quad, tolerance) = (cx.name == "quad", Tolerance::default_for(&[&a, &b]).with_vector(tol)?);
         let [q, error, evaluations, is_met] =
-            Integrand::new(cx, f, !is_quad, &[])?.along(&a, &b, singular, tolerance, MAX_PANELS)?;
+            Integrand::new(cx, f, !is_quad, extra)?.along(&a, &b, singular, tolerance, MAX_PANELS)?;
         Ok(if is_quad {
             vec![q, usize::from(!is_met.is_true()?).into(), evaluations, error]
         } else {

@@ -5,12 +5,12 @@ use nalgebra::DMatrix;
 use super::splines::{Curve, known_points, sorted_data};
 use crate::builtins::support::{Flags, Number, rounded_like, with_field};
 use crate::numeric::fourier;
-use crate::numeric::piecewise::{Piecewise, monotone_slopes, spline_slopes};
+use crate::numeric::piecewise::{Piecewise, akima_slopes, monotone_slopes, parabolic_slopes, spline_slopes};
 use crate::ops::reduce::map_lanes;
 use crate::runtime::prelude::*;
 use crate::value::{NA, Range};
 
-const METHODS: [&str; 7] = ["linear", "nearest", "previous", "next", "pchip", "cubic", "spline"];
+const METHODS: [&str; 9] = ["linear", "nearest", "previous", "next", "pchip", "cubic", "spline", "makima", "v5cubic"];
 
 struct Request<'a> {
     x: Value,
@@ -39,6 +39,12 @@ impl<'a> Request<'a> {
                 None => bail!("interp1: invalid METHOD '{word}'"),
             }
         }
+        // These two are MATLAB's alone, so they keep its rules outside the range.
+        match method {
+            "makima" if outside.is_none() => words.push("extrap".into()),
+            "v5cubic" => outside = outside.or(Some(&Value::Num(f64::NAN))),
+            _ => {}
+        }
         let flags = Flags::parse("interp1", &words, &["extrap", "pp", "left", "right"])?;
         let counting = |y: &Value| {
             Range::new(1.0, 1.0, if y.shape().is_vector() { y.numel() } else { y.rows() } as f64).to_array()
@@ -61,7 +67,7 @@ impl<'a> Request<'a> {
     /// `x` is sorted.
     fn pieces<T: Number>(&self, mut x: Vec<f64>, mut y: DMatrix<T>) -> Result<Piecewise<T>> {
         let (last, falls) = (x.len() - 1, self.x.to_real().is_ok_and(|x| x[0] > x[x.len() - 1]));
-        if ["pchip", "cubic", "spline"].contains(&self.method) {
+        if ["pchip", "cubic", "spline", "makima", "v5cubic"].contains(&self.method) {
             if x.windows(2).any(|pair| pair[0] == pair[1]) {
                 bail!("interp1: discontinuities not supported for METHOD '{}'", self.method);
             }
@@ -71,8 +77,13 @@ impl<'a> Request<'a> {
             {
                 (x, y) = known;
             }
-            let slopes =
-                |_, y: &[T]| if self.method == "spline" { spline_slopes(&x, y, None) } else { monotone_slopes(&x, y) };
+            let is_even = || x.windows(2).all(|pair| ((pair[1] - pair[0]) / (x[1] - x[0]) - 1.0).abs() < 1e-8);
+            let slopes = |_, y: &[T]| match self.method {
+                "pchip" | "cubic" => monotone_slopes(&x, y),
+                "makima" => akima_slopes(&x, y),
+                "v5cubic" if is_even() => parabolic_slopes(&x, y),
+                _ => spline_slopes(&x, y, None),
+            };
             return Piecewise::hermite(&x, &y, &slopes);
         }
         // Each piece holds its first break, so running backwards makes the result continuous from the left.
@@ -144,8 +155,9 @@ builtins!(
     /// `pp = interp1 (x, y, method, "pp")`
     ///
     /// Interpolates `y`, or each of its columns, at `xi`. `method` is `"linear"`, `"nearest"`, `"previous"`, `"next"`,
-    /// `"pchip"`, `"cubic"` or `"spline"`. Outside the range of `x` the result is NA, or the number `extrap`; the word
-    /// `"extrap"` extends the ends.
+    /// `"pchip"`, `"cubic"`, `"spline"`, `"makima"`, or `"v5cubic"`: cubic convolution, which is a spline for an uneven
+    /// `x`. Outside the range of `x` the result is NA, or the number `extrap`; the word `"extrap"` extends the ends, as
+    /// `"makima"` does unasked.
     ///
     /// >> disp (interp1 ([0 10], [0 100], [2 5]))
     ///    20   50

@@ -361,4 +361,26 @@ builtins!(
         }
         if cx.nargout > 0 { Ok(Some(text)) } else { cx.print(text + "\n").map(|()| None) }
     }
+
+    /// `[text, len] = poly2str (p, name)`
+    ///
+    /// A polynomial as text, in the variable `name`, by default `s`. Terms that are zero are left out.
+    ///
+    /// >> disp (poly2str ([1 0 -2 5], "x"))
+    ///    x^3 - 2 x + 5
+    fn poly2str(p: Real, name: Option<String>) -> Result<(String, usize)> {
+        let (name, mut text) = (name.as_deref().unwrap_or("s"), String::new());
+        for (&c, power) in p.iter().zip((0..p.len()).rev()).filter(|(c, _)| **c != 0.0) {
+            text += [[" + ", " - "], ["   ", "  -"]][usize::from(text.is_empty())][usize::from(c < 0.0)];
+            let size = formatted("%.5g", &[c.abs()])?;
+            let factor = if size == "1" { String::new() } else { format!("{size} ") };
+            text += &match power {
+                0 => size,
+                1 => format!("{factor}{name}"),
+                _ => format!("{factor}{name}^{power}"),
+            };
+        }
+        let text = if text.is_empty() { "   0".into() } else { text };
+        Ok((text.clone(), text.len()))
+    }
 );

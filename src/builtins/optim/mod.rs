@@ -6,6 +6,7 @@ mod linear;
 mod minimize;
 pub mod options;
 mod quadratic;
+mod regression;
 mod run;
 
 use crate::runtime::Builtin;
@@ -17,4 +18,5 @@ pub const TABLES: &[&[Builtin]] = &[
     constrained::BUILTINS,
     quadratic::BUILTINS,
     linear::BUILTINS,
+    regression::BUILTINS,
 ];

@@ -21,7 +21,7 @@ const RENAMED: [(&str, &str); 9] = [
 ];
 
 /// Each solver's defaults, as `name=value`.
-const DEFAULTS: [(&str, &str); 11] = [
+const DEFAULTS: [(&str, &str); 12] = [
     (
         "fminunc",
         "AutoScaling=off FunValCheck=off FinDiffType=forward GradObj=off MaxFunEvals= MaxIter=400 OutputFcn= \
@@ -37,13 +37,14 @@ const DEFAULTS: [(&str, &str); 11] = [
     ),
     ("lsqcurvefit", "AutoScaling=on Jacobian=off MaxIter=400 TolFun=1e-6 TolX=1e-6"),
     ("lsqnonlin", "AutoScaling=on Jacobian=off MaxIter=400 TolFun=1e-6 TolX=1e-6"),
+    ("nlinfit", "MaxIter=400 TolFun=1e-8 TolX=1e-8"),
     ("fmincon", "GradConstr=off GradObj=off MaxIter=400 TolCon=1e-6 TolFun=1e-6 TolX=1e-10"),
     ("lsqnonneg", "MaxIter=100000"),
     ("pqpnonneg", "MaxIter=100000"),
     ("qp", "MaxIter=200 TolX=1.4901161193847656e-8"),
 ];
 
-fn defaults(solver: &str) -> Option<Struct> {
+pub fn defaults(solver: &str) -> Option<Struct> {
     let (_, settings) = DEFAULTS.iter().find(|(name, _)| *name == solver)?;
     let value =
         |text: &str| if text.is_empty() { Value::empty() } else { text.parse::<f64>().map_or(text.into(), Value::Num) };

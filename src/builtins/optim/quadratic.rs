@@ -1,4 +1,4 @@
-//! Quadratic programs, and least squares with signs constrained.
+//! Quadratic programs, and least squares under constraints.
 
 use nalgebra::DMatrix;
 
@@ -59,6 +59,48 @@ fn negated(rows: Vec<(Vector, f64)>) -> impl Iterator<Item = (Vector, f64)> {
     rows.into_iter().map(|(row, bound)| (-row, -bound))
 }
 
+/// Solves under MATLAB's `A, b, Aeq, beq, lb, ub, x0, options`. With the point come the flag, `output` and `lambda`.
+fn solve_constrained(
+    cx: &mut Context,
+    problem: &Quadratic,
+    rest: &[Value],
+    tells_flag: bool,
+) -> Result<(Vector, [Value; 3])> {
+    let (name, len) = (cx.name, problem.q.len());
+    let (below, equal) =
+        (linear_rows(name, len, rest.first(), rest.get(1))?, linear_rows(name, len, rest.get(2), rest.get(3))?);
+    let counts = [("eqlin", equal.len()), ("ineqlin", below.len())];
+    let mut constraints = Constraints { equalities: equal.len(), rows: negated(equal).chain(negated(below)).collect() };
+    let [lower, upper] = bounds(name, len, rest.get(4), rest.get(5))?;
+    constraints.add_bounds(&lower, &upper);
+    let mut solution = problem.solve(name, &constraints, rest.get(6), rest.get(7))?;
+    if solution.exit == Exit::Converged {
+        // Rounding must not carry a variable past its bound.
+        solution.x = solution.x.zip_zip_map(&lower, &upper, |x, lower, upper| {
+            if x <= lower {
+                lower
+            } else if x > upper {
+                upper
+            } else {
+                x
+            }
+        });
+    }
+    if solution.exit != Exit::Converged && !tells_flag {
+        cx.warn("Octave:solver-failed", &format!("{name}: {}", explanation(solution.exit)))?;
+    }
+    let mut packed = solution.multipliers.iter().copied();
+    let mut fields =
+        Vec::from(counts.map(|(name, count)| (name, Array::column(packed.by_ref().take(count).collect()).into())));
+    fields.extend([
+        ("lower", spread_multipliers(&lower, &mut packed)),
+        ("upper", spread_multipliers(&upper, &mut packed)),
+    ]);
+    let output =
+        Value::record([("iterations", solution.iterations.into()), ("message", explanation(solution.exit).into())]);
+    Ok((solution.x, [exit_flag(solution.exit).into(), output, Value::record(fields)]))
+}
+
 builtins!(
     /// `[x, value, info, lambda] = qp (x0, H, q, A, b, lb, ub, A_lb, A_in, A_ub, options)`
     ///
@@ -110,37 +152,29 @@ builtins!(
     ///
     /// >> printf ("%.2f\n", quadprog (2, -6, 1, 2))
     /// 2.00
-    fn quadprog(cx: &mut Context, h: Numeric, f: &Value, rest: &[Value]) -> Result<(Value, f64, f64, Value, Value)> {
-        let (problem, len) = (Quadratic::new("quadprog", &h, Some(f))?, h.rows());
-        let (below, equal) = (
-            linear_rows("quadprog", len, rest.first(), rest.get(1))?,
-            linear_rows("quadprog", len, rest.get(2), rest.get(3))?,
-        );
-        let counts = [("eqlin", equal.len()), ("ineqlin", below.len())];
-        let mut constraints =
-            Constraints { equalities: equal.len(), rows: negated(equal).chain(negated(below)).collect() };
-        let [lower, upper] = bounds("quadprog", len, rest.get(4), rest.get(5))?;
-        constraints.add_bounds(&lower, &upper);
-        let solution = problem.solve("quadprog", &constraints, rest.get(6), rest.get(7))?;
-        if solution.exit != Exit::Converged && cx.nargout < 3 {
-            cx.warn("Octave:solver-failed", &format!("quadprog: {}", explanation(solution.exit)))?;
+    fn quadprog(cx: &mut Context, h: Numeric, f: &Value, rest: &[Value]) -> Result<(Value, f64, Value, Value, Value)> {
+        let problem = Quadratic::new("quadprog", &h, Some(f))?;
+        let (x, [flag, output, lambda]) = solve_constrained(cx, &problem, rest, cx.nargout > 2)?;
+        Ok((column(x.as_slice()), problem.value(&x), flag, output, lambda))
+    }
+
+    /// `[x, resnorm, residual, flag, output, lambda] = lsqlin (C, d, A, b, Aeq, beq, lb, ub, x0, options)`
+    ///
+    /// Minimises `norm (C*x - d)` under the constraints of `quadprog`, any of which may be `[]`.
+    ///
+    /// >> printf ("%.1f\n", lsqlin (eye (2), [2; 1], [1 1], 2))
+    /// 1.5
+    /// 0.5
+    fn lsqlin(cx: &mut Context, c: Real, d: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+        let (d, across) = (vector_of("lsqlin", &d)?, c.matrix().transpose());
+        if d.len() != c.rows() || c.is_empty() || !linalg::all_finite(c.matrix()) {
+            bail!("lsqlin: C must be finite, and have a row for each element of D");
         }
-        let mut packed = solution.multipliers.iter().copied();
-        let mut fields =
-            Vec::from(counts.map(|(name, count)| (name, Array::column(packed.by_ref().take(count).collect()).into())));
-        fields.extend([
-            ("lower", spread_multipliers(&lower, &mut packed)),
-            ("upper", spread_multipliers(&upper, &mut packed)),
-        ]);
-        let output =
-            Value::record([("iterations", solution.iterations.into()), ("message", explanation(solution.exit).into())]);
-        Ok((
-            column(solution.x.as_slice()),
-            problem.value(&solution.x),
-            exit_flag(solution.exit),
-            output,
-            Value::record(fields),
-        ))
+        let problem = Quadratic { h: linalg::multiply(&across, c.matrix())?, q: -(across * &d) };
+        let (x, report) = solve_constrained(cx, &problem, rest, cx.nargout > 3)?;
+        let residual = c.matrix() * &x - d;
+        let fit = [column(x.as_slice()), residual.norm_squared().into(), column(residual.as_slice())];
+        Ok(fit.into_iter().chain(report).collect())
     }
 
     /// `[x, resnorm, residual, flag, output, lambda] = lsqnonneg (C, d, x0, options)`

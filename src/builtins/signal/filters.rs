@@ -87,6 +87,17 @@ fn vectors(name: &str, a: &Value, b: &Value) -> Result<(Value, Value, bool)> {
     Ok((upright(a)?, upright(b)?, if a.numel() > b.numel() { a } else { b }.shape().is_row()))
 }
 
+type Coefficients<T> = Rc<Array<T>>;
+
+/// The two sides of a digital filter.
+pub fn transfer_function<T: Number>(name: &str, b: &Value, a: &Value) -> Result<(Coefficients<T>, Coefficients<T>)> {
+    let (b, a) = (b.to_array::<T>()?, a.to_array::<T>()?);
+    if [&b, &a].iter().any(|side| side.is_empty() || !side.shape().is_vector()) || a[0] == T::default() {
+        bail!("{name}: B and A must be vectors, and the first element of A must be nonzero");
+    }
+    Ok((b, a))
+}
+
 builtins!(
     /// `y = filter (b, a, x)`, `[y, state] = filter (b, a, x, state, dim)`
     ///
@@ -101,6 +112,43 @@ builtins!(
             with_field!([b, a, x, state.unwrap_or(&x)], T => filtered::<T>(&b, &a, &x, state, dim))?,
             &[&b, &a, &x],
         )
+    }
+
+    /// `y = filtfilt (b, a, x)`
+    ///
+    /// Filters a vector, or each column, forwards and then backwards, which squares the gain and leaves no delay.
+    ///
+    /// >> disp (filtfilt ([1 1] / 2, 1, [0 0 4 0 0]))
+    ///    0   1   2   1   0
+    fn filtfilt(b: Numeric, a: Numeric, x: Numeric) -> Result<Value> {
+        let (dim, len) = (x.shape().default_dim(), x.shape()[x.shape().default_dim()]);
+        in_field!([b, a, x], T => {
+            let (b, a) = transfer_function::<T>("filtfilt", &b, &a)?;
+            let filter = Filter::new(&b, &a);
+            if len <= filter.margin() && !x.is_empty() {
+                bail!("filtfilt: X must have more than {} samples, three times the filter's order", filter.margin());
+            }
+            Ok(map_lanes(&*x.to_array::<T>()?, dim, len, |lane, out| filter.run_both_ways(lane, out))?.into())
+        })
+    }
+
+    /// `c = cconv (a, b)`, `c = cconv (a, b, n)`
+    ///
+    /// The circular convolution of two vectors: that of `conv`, wrapped round `n` points.
+    ///
+    /// >> disp (cconv ([1 2 3], [1 1], 3))
+    ///    4   3   5
+    fn cconv(a: Numeric, b: Numeric, n: Option<usize>) -> Result<Value> {
+        /// Up to this many products they are summed directly, which keeps whole numbers exact.
+        const DIRECT: usize = 1 << 24;
+        let ((first, second, is_row), len) = (vectors("cconv", &a, &b)?, (a.numel() + b.numel()).saturating_sub(1));
+        let whole = match a.numel().saturating_mul(b.numel()) {
+            ..DIRECT => convolved(&first, &second, &Flags::default())?,
+            _ => fast_convolution(&first, &second, 0, len)?,
+        };
+        let mut wrapped = Array::filled(line(n.unwrap_or(len), is_row), C64::ZERO)?;
+        whole.to_complex()?.iter().zip((0..wrapped.len()).cycle()).for_each(|(term, k)| wrapped[k] += term);
+        rounded_like(wrapped.into(), &[&a, &b])
     }
 
     /// `c = conv (a, b)`, `c = conv (a, b, part)`

@@ -1,8 +1,8 @@
-//! Windows, frequency responses and spectral densities.
+//! Frequency responses, spectral densities and decibels.
 
 use std::f64::consts::{PI, TAU};
 
-use crate::builtins::support::{Flags, given, line, map_real};
+use crate::builtins::support::{Flags, given, line, map_real, rounded_like};
 use crate::limits::try_filled;
 use crate::numeric::fourier;
 use crate::runtime::prelude::*;
@@ -15,17 +15,27 @@ fn spectrum(signal: impl Iterator<Item = C64>, count: usize) -> Result<Vec<C64>>
 }
 
 fn plot_response(cx: &mut Context, response: &Array<C64>, frequencies: Value, unit: &str) -> Result<()> {
-    let phase = cx.call_named("unwrap", &[response.map(|h| h.arg())?.into()])?.to_real()?.map(|x| x.to_degrees())?;
-    let panels = [(response.map(|h| 20.0 * h.norm().log10())?, "Magnitude (dB)"), (phase, "Phase (degrees)")];
-    for (number, (values, label)) in (1usize..).zip(panels) {
-        cx.call(&"subplot".into(), &[2.0.into(), 1.0.into(), number.into()], 0)?;
-        labelled_plot(cx, frequencies.clone(), values.into(), [unit, label])?;
-    }
-    Ok(())
+    let gain = response.map(|h| 20.0 * h.norm().log10())?;
+    cx.call(&"subplot".into(), &[211.0.into()], 0)?;
+    labelled_plot(cx, "plot", frequencies.clone(), gain.into(), [unit, "Magnitude (dB)"])?;
+    plot_phase(cx, "plot", frequencies, response, unit)
 }
 
-fn labelled_plot(cx: &mut Context, x: Value, y: Value, labels: [&str; 2]) -> Result<()> {
-    cx.call(&"plot".into(), &[x, y], 0)?;
+/// Draws the lower of a response's two panels.
+pub fn plot_phase(
+    cx: &mut Context,
+    plotter: &str,
+    frequencies: Value,
+    response: &Array<C64>,
+    unit: &str,
+) -> Result<()> {
+    let phase = cx.call_named("unwrap", &[response.map(|h| h.arg())?.into()])?.to_real()?.map(|x| x.to_degrees())?;
+    cx.call(&"subplot".into(), &[212.0.into()], 0)?;
+    labelled_plot(cx, plotter, frequencies, phase.into(), [unit, "Phase (degrees)"])
+}
+
+pub fn labelled_plot(cx: &mut Context, plotter: &str, x: Value, y: Value, labels: [&str; 2]) -> Result<()> {
+    cx.call(&plotter.into(), &[x, y], 0)?;
     for (function, word) in [("grid", "on"), ("xlabel", labels[0]), ("ylabel", labels[1])] {
         cx.call(&function.into(), &[word.into()], 0)?;
     }
@@ -41,27 +51,6 @@ fn plot_axis(frequencies: &Array<f64>, rate: Option<f64>) -> Result<(Value, &'st
 }
 
 builtins!(
-    /// `w = hamming (n)`, `w = hanning (n)`, `w = hann (n)`, `w = blackman (n)`, `w = bartlett (n)`, `w = rectwin (n)`,
-    /// `w = hamming (n, "periodic")`
-    ///
-    /// A column of `n` weights that taper a signal. A `"periodic"` window suits spectral analysis.
-    ///
-    /// >> disp (hanning (3)')
-    ///    0   1   0
-    #[names("hamming", "hanning", "hann", "blackman", "bartlett", "rectwin")]
-    fn hamming(cx: &mut Context, n: usize, options: &[Value]) -> Result<Value> {
-        let period = n as f64 - f64::from(!Flags::parse(cx.name, options, &["periodic", "symmetric"])?.has("periodic"));
-        let weight = |k: f64| match cx.name {
-            _ if n == 1 => 1.0,
-            "hamming" => 0.54 - 0.46 * (TAU * k / period).cos(),
-            "hanning" | "hann" => 0.5 - 0.5 * (TAU * k / period).cos(),
-            "blackman" => 0.42 - 0.5 * (TAU * k / period).cos() + 0.08 * (2.0 * TAU * k / period).cos(),
-            "bartlett" => 2.0 * k.min(period - k) / period,
-            _ => 1.0,
-        };
-        Ok(Array::generate(line(n, false), |k| weight(k as f64))?.into())
-    }
-
     /// `[h, w] = freqz (b, a, n)`, `[h, w] = freqz (b, a, n, "whole")`, `h = freqz (b, a, w)`,
     /// `[h, f] = freqz (..., fs)`, `freqz (...)`
     ///
@@ -134,7 +123,7 @@ builtins!(
             return Ok(vec![density.into(), frequencies.into()]);
         }
         let (axis, unit) = plot_axis(&frequencies, rate)?;
-        labelled_plot(cx, axis, density.map(|p| 10.0 * p.log10())?.into(), [unit, "Power density (dB)"])
+        labelled_plot(cx, "plot", axis, density.map(|p| 10.0 * p.log10())?.into(), [unit, "Power density (dB)"])
             .map(|()| Vec::new())
     }
 
@@ -148,5 +137,25 @@ builtins!(
     fn mag2db(cx: &mut Context, x: Numeric) -> Result<Value> {
         let (decade, is_to_db) = (if cx.name.contains("mag") { 20.0 } else { 10.0 }, cx.name.ends_with("db"));
         map_real(cx.name, &x, &|x| if is_to_db { decade * x.log10() } else { 10f64.powf(x / decade) })
+    }
+
+    /// `level = db (x)`, `level = db (x, ohms)`, `level = db (x, "power")`
+    ///
+    /// The level in decibels of a voltage, which may be complex, across a load of by default 1 ohm; or of a power.
+    ///
+    /// >> disp (db (-10))
+    /// 20
+    fn db(x: Numeric, rest: &[Value]) -> Result<Value> {
+        let (flags, others) = Flags::split("db", rest, &["voltage", "power"])?;
+        let ohms = match others[..] {
+            [] => 1.0,
+            [ohms] if ohms.is_scalar() && !flags.has("power") && ohms.to_f64()? > 0.0 => ohms.to_f64()?,
+            _ => return Err(invalid_call()),
+        };
+        if flags.has("power") && (x.is_complex() || x.to_real()?.iter().any(|&power| power < 0.0)) {
+            bail!("db: a power must be real and not negative");
+        }
+        let decade = if flags.has("power") { 10.0 } else { 20.0 };
+        rounded_like(x.to_complex()?.map(|z| decade * z.norm().log10() - 10.0 * ohms.log10())?.into(), &[&x])
     }
 );

@@ -1,9 +1,10 @@
 //! Distributions over a list of values, and sampling from one.
 
-use super::random::stream;
+use super::random::{stream, with_stream};
 use super::samples::real_data;
 use crate::builtins::support::{epsilon_of, line, rounded_like};
 use crate::limits::try_collect;
+use crate::numeric::random::Generator;
 use crate::ops;
 use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;
@@ -140,5 +141,80 @@ builtins!(
             true => crate::builtins::support::subscripts(&positions, shape),
             false => ops::gather(&from.dense()?, &positions, shape),
         }
+    }
+
+    /// `k = unidrnd (most)`, `k = unidrnd (most, m, n, ...)`
+    ///
+    /// Random whole numbers from 1 up to `most`, which may be an array. It gives NaN where that is no positive integer.
+    ///
+    /// >> disp (unidrnd (1, 1, 3))
+    ///    1   1   1
+    fn unidrnd(cx: &mut Context, most: Real, sizes: &[Value]) -> Result<Value> {
+        let shape = if sizes.is_empty() { most.shape().clone() } else { parse_shape("unidrnd", sizes)? };
+        if most.len() != 1 && *most.shape() != shape {
+            bail!("unidrnd: N must be a scalar, or of the size that is asked for");
+        }
+        let generator = stream(cx, "rand");
+        let draw = |k: usize| match most[k % most.len()] {
+            most @ 1.0.. if most.fract() == 0.0 => (most * generator.uniform()).floor() + 1.0,
+            _ => f64::NAN,
+        };
+        Ok(Array::generate(shape, draw)?.into())
+    }
+
+    /// `k = randint (m, n)`, `k = randint (m, n, count)`, `k = randint (m, n, [least most])`,
+    /// `k = randint (m, n, range, seed)`
+    ///
+    /// A matrix of random bits, or of whole numbers: the first `count` from 0, or those from `least` to `most`.
+    ///
+    /// >> disp (randint (1, 3, [7 7]))
+    ///    7   7   7
+    fn randint(
+        cx: &mut Context,
+        m: Option<usize>,
+        n: Option<usize>,
+        range: Option<Real>,
+        seed: Option<&Value>,
+    ) -> Result<Value> {
+        let (a, b) = match *range.as_deref().map_or(&[2.0][..], Array::as_slice) {
+            [count] => (0.0, count - count.clamp(-1.0, 1.0)),
+            [a, b] => (a, b),
+            _ => bail!("randint: RANGE must be a count, or [least most]"),
+        };
+        if range.is_some_and(|range| range.iter().any(|end| end.fract() != 0.0)) {
+            bail!("randint: RANGE must hold integers");
+        }
+        let (shape, count) = (Shape::matrix(m.unwrap_or(1), n.or(m).unwrap_or(1)), (b - a).abs() + 1.0);
+        let draw =
+            |generator: &mut Generator| Array::generate(shape, |_| a.min(b) + (count * generator.uniform()).floor());
+        with_stream(cx, "rand", seed, draw).map(Value::from)
+    }
+
+    /// `x = randsrc (m, n)`, `x = randsrc (m, n, alphabet)`, `x = randsrc (m, n, [alphabet; chances])`,
+    /// `x = randsrc (m, n, alphabet, seed)`
+    ///
+    /// A matrix of random picks from a row of symbols, by default -1 and 1. A second row holds their probabilities.
+    ///
+    /// >> disp (randsrc (1, 3, [4 7; 0 1]))
+    ///    7   7   7
+    fn randsrc(
+        cx: &mut Context,
+        m: Option<usize>,
+        n: Option<usize>,
+        alphabet: Option<Numeric>,
+        seed: Option<&Value>,
+    ) -> Result<Value> {
+        let table =
+            alphabet.map_or_else(|| Array::row(vec![-1.0, 1.0]).into(), |alphabet| alphabet.0.clone()).to_complex()?;
+        let chance = |j: usize| table.col(j).get(1).map_or(1.0 / table.cols() as f64, |chance| chance.re);
+        if table.is_empty() || table.rows() > 2 || ((0..table.cols()).map(chance).sum::<f64>() - 1.0).abs() > 1e-8 {
+            bail!("randsrc: ALPHABET must be a row of symbols, above an optional row of probabilities that sum to 1");
+        }
+        let totals = running_totals("randsrc", (0..table.cols()).map(chance))?;
+        let shape = Shape::matrix(m.unwrap_or(1), n.or(m).unwrap_or(1));
+        let draw = |generator: &mut Generator| {
+            Array::generate(shape, |_| *table.at(0, position_of(generator.uniform(), &totals)))
+        };
+        with_stream(cx, "rand", seed, draw).map(Value::from)
     }
 );

@@ -3,9 +3,10 @@
 use super::samples::call_builtin;
 use crate::builtins::support::{Properties, line, subscripts};
 use crate::limits::{check_interrupt, try_collect, try_filled};
+use crate::numeric::statistics::mean;
 use crate::runtime::prelude::*;
 
-type Metric = fn(&[f64], &[f64]) -> f64;
+pub type Metric = fn(&[f64], &[f64]) -> f64;
 
 fn gaps(a: &[f64], b: &[f64]) -> impl Iterator<Item = f64> {
     a.iter().zip(b).map(|(a, b)| (a - b).abs())
@@ -15,9 +16,9 @@ fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
     gaps(a, b).map(|gap| gap * gap).sum()
 }
 
-fn metric(function: &str, name: Option<&str>) -> Result<Metric> {
+pub fn metric(function: &str, name: Option<&str>) -> Result<Metric> {
     Ok(match name.unwrap_or("euclidean").to_lowercase().as_str() {
-        "euclidean" => |a, b| squared_distance(a, b).sqrt(),
+        "euclidean" | "euclid" => |a, b| squared_distance(a, b).sqrt(),
         "squaredeuclidean" | "sqeuclidean" => squared_distance,
         "cityblock" => |a, b| gaps(a, b).sum(),
         "chebychev" => |a, b| gaps(a, b).fold(0.0, |most, gap| if gap > most || gap.is_nan() { gap } else { most }),
@@ -25,6 +26,13 @@ fn metric(function: &str, name: Option<&str>) -> Result<Metric> {
         "cosine" => |a, b| {
             let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
             1.0 - dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
+        },
+        "correlation" => |a, b| {
+            let covariance = |a: &[f64], b: &[f64]| {
+                let (of_a, of_b) = (mean(a), mean(b));
+                a.iter().zip(b).map(|(a, b)| (a - of_a) * (b - of_b)).sum::<f64>()
+            };
+            1.0 - covariance(a, b) / (covariance(a, a) * covariance(b, b)).sqrt()
         },
         other => bail!("{function}: the distance '{other}' is not provided"),
     })
@@ -39,7 +47,7 @@ fn observations(function: &str, x: &Array<f64>, variables: usize) -> Result<Arra
 }
 
 /// The distance from each column of `a` to each column of `b`.
-fn distances(a: &Array<f64>, b: &Array<f64>, metric: Metric) -> Result<Array<f64>> {
+pub fn distances(a: &Array<f64>, b: &Array<f64>, metric: Metric) -> Result<Array<f64>> {
     let mut table = Array::filled(Shape::matrix(a.cols(), b.cols()), 0.0)?;
     for (j, column) in table.chunks_mut(a.cols().max(1)).enumerate() {
         check_interrupt()?;
@@ -132,7 +140,7 @@ builtins!(
     /// `D = pdist2 (X, Y)`, `D = pdist2 (X, Y, distance)`
     ///
     /// The distance from each row of `X` to each row of `Y`: `"euclidean"`, `"squaredeuclidean"`, `"cityblock"`,
-    /// `"chebychev"`, `"hamming"` or `"cosine"`.
+    /// `"chebychev"`, `"hamming"`, `"cosine"` or `"correlation"`.
     ///
     /// >> disp (pdist2 ([0 0], [3 4; 0 1]))
     ///    5   1

@@ -5,15 +5,19 @@ mod correlation;
 mod discrete;
 mod distances;
 mod distributions;
+mod hierarchy;
 mod hypothesis;
 mod missing;
 mod moving;
 mod multivariate;
+mod networks;
 mod order;
 pub mod random;
 mod samples;
 mod scaling;
+mod smoothing;
 mod spread;
+mod summaries;
 
 use crate::runtime::Builtin;
 
@@ -31,4 +35,8 @@ pub const TABLES: &[&[Builtin]] = &[
     distances::BUILTINS,
     multivariate::BUILTINS,
     missing::BUILTINS,
+    hierarchy::BUILTINS,
+    networks::BUILTINS,
+    smoothing::BUILTINS,
+    summaries::BUILTINS,
 ];

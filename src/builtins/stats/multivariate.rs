@@ -22,6 +22,14 @@ fn covariance_root(name: &str, sigma: Option<&Value>, order: usize) -> Result<DM
     root.ok_or_else(|| err!("{name}: SIGMA must be symmetric and positive definite"))
 }
 
+/// Turns each column so that its largest element is positive.
+fn oriented(mut axes: DMatrix<f64>) -> DMatrix<f64> {
+    for mut axis in axes.column_iter_mut() {
+        axis *= axis[axis.iamax()].signum();
+    }
+    axes
+}
+
 builtins!(
     /// `[coeff, score, latent, tsquared, explained, mu] = pca (X)`, `... = pca (X, name, value, ...)`
     ///
@@ -41,10 +49,7 @@ builtins!(
         let (data, freedom) = (zip("pca", &x, &mean, |x, mean| x - mean)?, x.rows() - usize::from(is_centred));
         let parts = linalg::svd(data.matrix(), true)?;
         let count = freedom.min(x.cols());
-        let mut axes = parts.v.columns(0, count).into_owned();
-        for mut axis in axes.column_iter_mut() {
-            axis *= axis[axis.iamax()].signum();
-        }
+        let axes = oriented(parts.v.columns(0, count).into_owned());
         let latent = Array::column(parts.values[..count].iter().map(|value| value * value / freedom as f64).collect());
         let noise = parts.values[0] * x.rows().max(x.cols()) as f64 * f64::EPSILON;
         let rank = parts.values.iter().filter(|&&value| value > noise).count();
@@ -54,6 +59,49 @@ builtins!(
         let axes = axes.columns(0, count.min(options.number("numcomponents", f64::INFINITY)? as usize)).into_owned();
         let (score, explained) = (multiply(data.matrix(), &axes)?, latent.map(|variance| 100.0 * variance / total)?);
         Ok([axes.into(), score.into(), latent, tsquared, explained, mean].map(Value::from).into())
+    }
+
+    /// `[coeff, score, latent, tsquared] = princomp (X)`, `... = princomp (X, "econ")`
+    ///
+    /// The older form of `pca`. Without `"econ"` there is a component for each column, even if there are too few rows
+    /// to give it any variance.
+    ///
+    /// >> [coeff, score, latent] = princomp ([1 0; -1 0]); disp (round (latent'))
+    ///    2   0
+    fn princomp(x: Real, economy: Option<&Value>) -> Result<Vec<Value>> {
+        if economy.is_some_and(|flag| flag.as_bytes() != Some(b"econ") && flag.as_f64() != Some(0.0)) {
+            return Err(invalid_call());
+        } else if x.is_empty() || x.rows() < 2 || !x.shape().is_matrix() || !linalg::all_finite(x.matrix()) {
+            bail!("princomp: X must be a matrix of finite numbers, with two or more rows");
+        }
+        let mut results = pca(x.clone(), &[])?;
+        results.truncate(4);
+        let (axes, order) = (results[0].to_real()?, x.cols());
+        if economy.is_none() && axes.cols() < order && linalg::all_finite(axes.matrix()) {
+            let mut basis = oriented(linalg::qr(axes.matrix(), false)?.q);
+            basis.columns_mut(0, axes.cols()).copy_from(axes.matrix());
+            results[0] = basis.into();
+            results[1] = ops::resize(&results[1], x.shape().clone())?;
+            results[2] = ops::resize(&results[2], line(order, false))?;
+        }
+        Ok(results)
+    }
+
+    /// `[coeff, latent, explained] = pcacov (C)`
+    ///
+    /// The principal components of a covariance or correlation matrix, as columns, and the variance of each, also as
+    /// a percentage.
+    ///
+    /// >> [coeff, latent, explained] = pcacov ([1 0; 0 3]); disp (explained')
+    ///    75   25
+    fn pcacov(c: Real) -> Result<(Value, Value, Value)> {
+        if c.is_empty() || !c.shape().is_square() || !linalg::all_finite(c.matrix()) {
+            bail!("pcacov: C must be a square matrix of finite numbers");
+        }
+        let parts = linalg::svd(c.matrix(), true)?;
+        let (total, latent) = (parts.values.iter().sum::<f64>(), Array::column(parts.values));
+        let explained = latent.map(|variance| 100.0 * variance / total)?;
+        Ok((oriented(parts.v).into(), latent.into(), explained.into()))
     }
 
     /// `[b, bint, r, rint, stats] = regress (y, X)`, `... = regress (y, X, alpha)`

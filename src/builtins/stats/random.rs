@@ -24,6 +24,19 @@ fn seeded(name: &str, state: &Value) -> Result<Generator> {
     }
 }
 
+/// Draws from the stream of the function `name` or, given a seed, from a generator that leaves that stream alone.
+pub fn with_stream<T>(
+    cx: &mut Context,
+    name: &str,
+    seed: Option<&Value>,
+    draw: impl FnOnce(&mut Generator) -> Result<T>,
+) -> Result<T> {
+    match seed {
+        Some(seed) => draw(&mut seeded(cx.name, seed)?),
+        None => draw(stream(cx, name)),
+    }
+}
+
 fn state_of(generator: &Generator) -> Value {
     Array::column(generator.state().map(f64::from).collect()).into()
 }

@@ -1,0 +1,6 @@
+y = dct ([1 4 2 8 5])
+printf ("%.6f ", idct (y)); disp ("")
+dct ([1 2; 3 5; 4 1]), dct ([1 2], 3), dct ([1 2; 3 5], [], 2), dct ([1+2i 3])
+B = dct2 ([1 2 4; 3 5 9])
+printf ("%.6f ", idct2 (B)); disp ("")
+disp (class (dct (single (1:3))))
