@@ -70,15 +70,15 @@ impl Evaluator {
         if let Some(hint) = self.missing_input(name) {
             return error.with_hint(hint);
         }
-        if let Some(family) = self.registry.absent_family(name) {
-            error.message +=
-                &format!("\nThe '{name}' function belongs to {family}, which mini-octave does not provide.");
-            return error;
-        }
         if let Some(folder) = self.neighbour_with(name) {
             let folder = folder.display();
             return error
                 .with_hint(format!("{name}.m is in the folder {folder}; add this line first: addpath ('{folder}')"));
+        }
+        if let Some(family) = self.registry.absent_family(name) {
+            error.message +=
+                &format!("\nThe '{name}' function belongs to {family}, which mini-octave does not provide.");
+            return error;
         }
         if self.callers.first().is_some_and(|base| base.find(name).is_some_and(|slot| base.is_defined(slot)))
             && &*self.frame.code.name != "@<anonymous>"

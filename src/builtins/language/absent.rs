@@ -60,7 +60,7 @@ pub const FAMILIES: &[(&str, &str)] = &[
         "gscatter heatmap lsline refline isosurface contourslice streamslice streamtube streamribbon voronoin \
          semilogxerr semilogyerr loglogerr whitebg rotate VideoWriter VideoReader",
     ),
-    ("writing workbooks", "xlswrite writecell"),
+    ("writing workbooks", "xlswrite"),
     ("network access", "urlread urlwrite webread webwrite websave weboptions web ftp tcpclient serial serialport"),
     ("sound devices", "audioplayer audiorecorder audiodevinfo record recordblocking getaudiodata"),
     ("Java and compiled extensions", "javaObject javaMethod javaaddpath javaclasspath javaArray mex mkoctfile"),

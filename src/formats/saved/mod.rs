@@ -20,7 +20,7 @@ use crate::value::{Array, Class, Fields, Name, Shape, Sparse, Struct, Value};
 const MAX_DEPTH: usize = 10_000;
 const MAX_DIMENSIONS: usize = 1024;
 /// A struct array without fields takes memory and no room in the file, so its size is bounded apart.
-const MAX_BLANK_RECORDS: usize = 1 << 24;
+const MAX_BLANK_RECORDS: usize = 1 << 20;
 const MAX_GUNZIPPED_BYTES: u64 = 1 << 31;
 
 #[derive(Clone, Debug)]
