@@ -235,7 +235,7 @@ impl Evaluator {
             }
             (Step::Paren(args), _, []) => match put {
                 Put::Delete => ops::delete(target, args),
-                put => ops::assign(target, args, lone(put)?),
+                put => self.assign_part(target, args, lone(put)?, span),
             },
             (Step::Brace(args), Value::Cell(_), _) => self.store_in_cells(target, args, rest, put, span),
             (Step::Paren(args), Value::Struct(_) | Value::Cell(_) | Value::Object(_) | Value::Objects(_), _) => {
@@ -304,6 +304,9 @@ impl Evaluator {
                 ops::assign(&mut grown, &last, blank)?;
                 ops::index(&grown, args)?
             }
+            (Err(_), Value::Object(_) | Value::Objects(_)) if indices.iter().all(|index| index.len() == 1) => {
+                self.default_object(target, span)?
+            }
             (Err(_), Value::Cell(_)) if target.is_empty() => Value::empty(),
             (Err(error), _) => return Err(error),
         };
@@ -315,7 +318,7 @@ impl Evaluator {
             (Value::Cell(cell), Value::Struct(_)) if cell.is_empty() => *target = Value::empty(),
             _ => {}
         }
-        ops::assign(target, args, part)
+        self.assign_part(target, args, part, span)
     }
 
     /// An empty value becomes the container that the subscripts ask for.

@@ -60,6 +60,8 @@ pub struct Frame {
     pub nargin: usize,
     pub wanted: Wanted,
     pub ends: Vec<EndContext>,
+    /// The variable whose `display` method it is calling, for `inputname`.
+    pub displayed: Option<Name>,
     /// Whether `eval` text has just run a `return`, which the statement that called it then carries out.
     pub text_returned: bool,
     pub shared: Option<Rc<SharedVariables>>,
@@ -79,6 +81,7 @@ impl Frame {
             nargin: 0,
             wanted: Wanted::default(),
             ends: Vec::new(),
+            displayed: None,
             text_returned: false,
             shared: None,
             deferred: Vec::new(),

@@ -189,6 +189,9 @@ impl Host for Evaluator {
 
     /// Calls cost nothing for this: the text is parsed again when it is asked for.
     fn argument_texts(&self) -> Vec<String> {
+        if let Some(name) = &self.frame.displayed {
+            return vec![name.to_string()];
+        }
         let text = self.frame.code.source.text.get(self.frame.position.range()).unwrap_or_default();
         let program = parse(&Source::new("", None, text)).unwrap_or_default();
         let Some(ast::ExprKind::Index { chain, .. }) = lone_expression(&program).map(|expr| &expr.kind) else {

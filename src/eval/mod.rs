@@ -22,6 +22,7 @@ mod loops;
 mod lower;
 mod native;
 mod object;
+mod object_arrays;
 mod operator;
 mod program;
 mod prologue;

@@ -18,7 +18,7 @@ use crate::value::{Array, ClassInfo, Name, Object, Struct, Value, Values, take_a
 /// The hidden property that holds the name of a member of an enumeration.
 pub const MEMBER_NAME: &str = "(member)";
 
-fn class_of(value: &Value) -> Option<&Rc<ClassInfo>> {
+pub(super) fn class_of(value: &Value) -> Option<&Rc<ClassInfo>> {
     match value {
         Value::Object(object) => Some(&object.class),
         Value::Objects(objects) => objects.first().and_then(class_of),
@@ -271,7 +271,10 @@ impl Evaluator {
     pub(super) fn show_by_method(&mut self, name: &str, object: &Value, span: Span) -> Result<bool> {
         let (mut args, wanted) = (Values::from_iter([object.clone()]), Wanted::default());
         if let Some(display) = method_of(object, "display") {
-            return self.call_method(&display, &mut args, wanted, span, &mut Values::new()).map(|()| true);
+            self.frame.displayed = Some(name.into());
+            let outcome = self.call_method(&display, &mut args, wanted, span, &mut Values::new());
+            self.frame.displayed = None;
+            return outcome.map(|()| true);
         }
         if let Some(disp) = method_of(object, "disp") {
             self.session.out.write(format!("{name} =\n\n").as_bytes())?;

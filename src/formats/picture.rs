@@ -2,12 +2,14 @@
 
 use std::io::Cursor;
 
-use image::codecs::{gif, jpeg};
+use image::codecs::{bmp, jpeg};
 use image::{DynamicImage, ImageBuffer, ImageFormat, ImageReader, Luma, LumaA, Rgb, Rgba};
-use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, bail, err};
 use crate::value::{Array, Class, Element, Shape, Value};
+
+const BLACK_AND_WHITE: [[u8; 3]; 2] = [[0; 3], [255; 3]];
 
 /// An image as scripts hold it. With a `map`, the pixels are indices into its rows.
 #[derive(Default)]
@@ -15,6 +17,12 @@ pub struct Picture {
     pub pixels: Value,
     pub map: Value,
     pub alpha: Value,
+}
+
+/// Pixels row by row, as places in a list of colours.
+struct Indexed {
+    entries: Vec<u8>,
+    palette: Vec<[u8; 3]>,
 }
 
 fn failed(error: impl std::fmt::Display) -> Error {
@@ -48,16 +56,16 @@ pub fn read(bytes: &[u8]) -> Result<Picture> {
     let (rows, cols, color) = (image.height() as usize, image.width() as usize, image.color());
     let (channels, colors) = (usize::from(color.channel_count()), if color.has_color() { 3 } else { 1 });
     let size = [rows, cols, channels];
-    if let Some(palette) = palette(bytes, format, &image) {
-        let indices: Vec<u8> = image
-            .to_rgb8()
-            .pixels()
-            .map(|pixel| palette.iter().position(|entry| *entry == pixel.0).unwrap_or(0) as u8)
-            .collect();
-        return Ok(Picture {
-            pixels: pages(&indices, [rows, cols, 1], 0..1)?,
-            map: map_of(palette.as_flattened())?,
-            alpha: Value::empty(),
+    if let Some(palette) = palette(bytes, format) {
+        let places: FxHashMap<[u8; 3], u8> =
+            (0..palette.len().min(256)).rev().map(|at| (palette[at], at as u8)).collect();
+        let indices: Vec<u8> =
+            image.to_rgb8().pixels().map(|pixel| places.get(&pixel.0).copied().unwrap_or(0)).collect();
+        let pixels = pages(&indices, [rows, cols, 1], 0..1)?;
+        return Ok(if format == Some(ImageFormat::Bmp) && palette == BLACK_AND_WHITE {
+            Picture { pixels: pixels.cast(Class::Logical)?, ..Picture::default() }
+        } else {
+            Picture { pixels, map: map_of(palette.as_flattened())?, alpha: Value::empty() }
         });
     }
     let split = |wanted| match usize::from(color.bytes_per_pixel()) / channels {
@@ -70,7 +78,9 @@ pub fn read(bytes: &[u8]) -> Result<Picture> {
         && bytes.get(28) == Some(&8)
         && image.as_bytes().chunks(channels).all(|pixel| pixel.iter().take(3).all(|part| *part == pixel[0]));
     let pixels = split(0..if is_grey_bmp { 1 } else { colors })?;
-    let is_bilevel = format == Some(ImageFormat::Png) && bytes.get(24) == Some(&1);
+    let is_bilevel = (format == Some(ImageFormat::Png) && bytes.get(24) == Some(&1))
+        || bytes.starts_with(b"P1")
+        || bytes.starts_with(b"P4");
     Ok(Picture {
         pixels: if is_bilevel { pixels.cast(Class::Logical)? } else { pixels },
         map: Value::empty(),
@@ -91,8 +101,8 @@ fn jpeg_end(bytes: &[u8]) -> Option<usize> {
     memchr::memmem::find(&bytes[at..], b"\xff\xd9").map(|offset| at + offset)
 }
 
-/// The colours of an indexed image: a PNG's own list, or those that a GIF uses.
-fn palette(bytes: &[u8], format: Option<ImageFormat>, image: &DynamicImage) -> Option<Vec<[u8; 3]>> {
+/// The colours of an indexed image. A BMP's list of all the greys stands for no list.
+fn palette(bytes: &[u8], format: Option<ImageFormat>) -> Option<Vec<[u8; 3]>> {
     match format? {
         ImageFormat::Png => {
             let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
@@ -101,8 +111,17 @@ fn palette(bytes: &[u8], format: Option<ImageFormat>, image: &DynamicImage) -> O
             Some(palette.as_chunks().0.to_vec())
         }
         ImageFormat::Gif => {
-            let used: IndexSet<[u8; 3]> = image.to_rgb8().pixels().map(|pixel| pixel.0).collect();
-            (used.len() <= 256).then(|| used.sorted_by(Ord::cmp).collect())
+            let mut reader = gif::Decoder::new(bytes).ok()?;
+            reader.next_frame_info().ok()?;
+            Some(reader.palette().ok()?.as_chunks().0.to_vec())
+        }
+        ImageFormat::Bmp => {
+            // The decoder pads the list to 256 colours, so the count comes from the header.
+            let (depth, used) = (*bytes.get(28)?, u32::from_le_bytes(*bytes.get(46..)?.first_chunk()?) as usize);
+            let decoder = bmp::BmpDecoder::new(Cursor::new(bytes)).ok()?;
+            let count = if used == 0 { 1 << depth.min(8) } else { used };
+            let colors: Vec<[u8; 3]> = decoder.get_palette()?.iter().take(count).copied().collect();
+            (!colors.iter().copied().eq((0..=255).map(|grey| [grey; 3]))).then_some(colors)
         }
         _ => None,
     }
@@ -133,7 +152,7 @@ impl Picture {
         let channels = samples.len() / plane;
         let interleaved = (0..samples.len())
             .map(|k| samples[k / channels / cols + k / channels % cols * rows + k % channels * plane]);
-        let (width, height) = (u32::try_from(cols).map_err(failed)?, u32::try_from(rows).map_err(failed)?);
+        let [width, height] = self.size()?;
         macro_rules! image_of {
             ($type:ty) => {{
                 let data: Vec<$type> =
@@ -166,10 +185,17 @@ impl Picture {
 
     pub fn encode(&self, format: ImageFormat, quality: u8) -> Result<Vec<u8>> {
         self.check()?;
-        let is_indexed = (1..=256).contains(&self.map.rows())
-            || self.pixels.class() == Class::Logical && self.pixels.shape().is_matrix();
-        if format == ImageFormat::Png && is_indexed && self.alpha.is_empty() {
-            return self.encode_indexed_png();
+        match (format, self.indexed()?) {
+            (ImageFormat::Png, Some(indexed)) => return self.encode_indexed_png(&indexed),
+            (ImageFormat::Bmp, Some(Indexed { entries, palette })) => {
+                let ([width, height], mut bytes) = (self.size()?, Vec::new());
+                let mut encoder = bmp::BmpEncoder::new(&mut bytes);
+                encoder
+                    .encode_with_palette(&entries, width, height, image::ExtendedColorType::L8, Some(&palette))
+                    .map_err(failed)?;
+                return Ok(bytes);
+            }
+            _ => {}
         }
         let is_deep = self.pixels.class() == Class::Uint16
             && self.map.is_empty()
@@ -183,19 +209,36 @@ impl Picture {
         Ok(bytes.into_inner())
     }
 
+    /// The width and the height.
+    fn size<T: TryFrom<usize>>(&self) -> Result<[T; 2]> {
+        let fit = |len: usize| T::try_from(len).map_err(|_| err!("the image is too large for this format"));
+        Ok([fit(self.pixels.cols())?, fit(self.pixels.rows())?])
+    }
+
+    /// The image as entries of a palette, if it has a short map or is logical.
+    fn indexed(&self) -> Result<Option<Indexed>> {
+        let palette = match self.map.rows() {
+            _ if !self.alpha.is_empty() => return Ok(None),
+            1..=256 => self.map.to_real()?.transposed()?.map(|part| u8::from_f64(part * 255.0))?.as_chunks().0.to_vec(),
+            0 if self.pixels.class() == Class::Logical && self.pixels.shape().is_matrix() => BLACK_AND_WHITE.to_vec(),
+            _ => return Ok(None),
+        };
+        let entries = map_rows(&self.pixels, palette.len())?.map(|&entry| entry as u8)?.transposed()?.into_vec();
+        Ok(Some(Indexed { entries, palette }))
+    }
+
     /// A PNG with a palette, or of single bits if there is no map.
-    fn encode_indexed_png(&self) -> Result<Vec<u8>> {
-        let (rows, cols, mut bytes) = (self.pixels.rows(), self.pixels.cols(), Vec::new());
-        let entries = map_rows(&self.pixels, self.map.rows().max(2))?.map(|&entry| entry as u8)?.transposed()?;
-        let mut encoder = png::Encoder::new(&mut bytes, cols as u32, rows as u32);
-        let mut data = entries.to_vec();
+    fn encode_indexed_png(&self, Indexed { entries, palette }: &Indexed) -> Result<Vec<u8>> {
+        let ([width, height], cols, mut bytes) = (self.size()?, self.pixels.cols(), Vec::new());
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        let mut data = entries.clone();
         if self.map.is_empty() {
             encoder.set_depth(png::BitDepth::One);
             let packed = |bits: &[u8]| bits.iter().zip((0..8).rev()).map(|(bit, place)| bit << place).sum::<u8>();
             data = entries.chunks(cols).flat_map(|row| row.chunks(8).map(packed)).collect();
         } else {
             encoder.set_color(png::ColorType::Indexed);
-            encoder.set_palette(self.map.to_real()?.transposed()?.map(|part| u8::from_f64(part * 255.0))?.into_vec());
+            encoder.set_palette(palette.as_flattened());
         }
         encoder
             .write_header()
@@ -207,17 +250,21 @@ impl Picture {
     /// A GIF of this frame, after those of an `earlier` file. It plays `loops` more times, or for ever if that is 0.
     pub fn encode_frame(&self, seconds: f64, loops: Option<u16>, earlier: Option<&[u8]>) -> Result<Vec<u8>> {
         self.check()?;
-        let delay = image::Delay::from_numer_denom_ms((seconds * 1e3) as u32, 1);
-        let mut bytes = Vec::new();
-        let mut encoder = gif::GifEncoder::new_with_speed(&mut bytes, 20);
+        let ([width, height], mut bytes) = (self.size()?, Vec::new());
+        let mut frame = match self.indexed()? {
+            Some(Indexed { entries, palette }) => {
+                gif::Frame::from_palette_pixels(width, height, entries, palette.as_flattened(), None)
+            }
+            None => gif::Frame::from_rgba_speed(width, height, &mut self.to_image(false)?.to_rgba8(), 20),
+        };
+        (frame.delay, frame.dispose) = (u16::from_f64(seconds * 100.0), gif::DisposalMethod::Background);
+        let mut encoder = gif::Encoder::new(&mut bytes, width, height, &[]).map_err(failed)?;
         if let Some(loops) = loops.filter(|_| earlier.is_none()) {
             encoder
                 .set_repeat(if loops == 0 { gif::Repeat::Infinite } else { gif::Repeat::Finite(loops) })
                 .map_err(failed)?;
         }
-        encoder
-            .encode_frame(image::Frame::from_parts(self.to_image(false)?.to_rgba8(), 0, 0, delay))
-            .map_err(failed)?;
+        encoder.write_frame(&frame).map_err(failed)?;
         drop(encoder);
         let Some(earlier) = earlier else { return Ok(bytes) };
         // The frame has its own palette, so it can follow the others once the headers and the closing `;` are cut.

@@ -145,6 +145,7 @@ pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<(Vec<Value
     let keeps_blank_lines = !options.delimiters.is_empty()
         && matches!(conversions[..], [Conversion { kind: Kind::Word | Kind::Quoted, .. }]);
     let ends_in_newline = input.ends_with(b"\n");
+    let mut ends_in_delimiter = options.delimiters.iter().any(|delimiter| input.ends_with(delimiter));
     'rows: for row in 1..=options.repeats {
         check_interrupt()?;
         scanner.skip_blanks(!keeps_blank_lines);
@@ -154,7 +155,9 @@ pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<(Vec<Value
                 .split_first_mut()
                 .map(|(this, after)| (this, after.first()))
                 .ok_or_else(|| err!("no format"))?;
-            if scanner.rest.is_empty() && (index == 0 || !ends_in_newline) {
+            // A delimiter at the very end has one empty field after it.
+            let has_empty_field = scanner.rest.is_empty() && index > 0 && std::mem::take(&mut ends_in_delimiter);
+            if scanner.rest.is_empty() && (index == 0 || !(ends_in_newline || has_empty_field)) {
                 break 'rows;
             } else if scanner.convert(conversion, next).is_some() {
                 continue;
@@ -305,7 +308,8 @@ impl<'a> Scanner<'a> {
     fn number(&mut self, width: usize, decimals: Option<usize>) -> Option<C64> {
         let text = &self.rest[..width.min(self.rest.len())];
         let stand_in = self.options.treated_as_empty.iter().find(|word| text.starts_with(word));
-        let Some((mut first, length)) = fast_float2::parse_partial::<f64, _>(text).ok().filter(|_| stand_in.is_none())
+        let Some((mut first, mut length)) =
+            fast_float2::parse_partial::<f64, _>(text).ok().filter(|_| stand_in.is_none())
         else {
             self.take(stand_in.map(Vec::len).or((self.field_length(None) == 0).then_some(0))?);
             return Some(self.options.empty_value.into());
@@ -313,6 +317,14 @@ impl<'a> Scanner<'a> {
         if let Some((decimals, point)) = decimals.zip(text[..length].iter().position(|&byte| byte == b'.')) {
             first = fast_float2::parse(&text[..length.min(point.saturating_add(decimals).saturating_add(1))])
                 .unwrap_or(first);
+        }
+        // Fortran writes the exponent with a D.
+        if let [b'd' | b'D', after @ ..] = &text[length..]
+            && let sign = usize::from(matches!(after, [b'+' | b'-', ..]))
+            && let digits @ 1.. = after[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count()
+            && let Ok(scaled) = fast_float2::parse([&text[..length], b"e", &after[..sign + digits]].concat())
+        {
+            (first, length) = (scaled, length + 1 + sign + digits);
         }
         self.take(length);
         let is_unit = |text: &[u8]| matches!(text, [b'i' | b'j', after @ ..] if !after.first().is_some_and(u8::is_ascii_alphanumeric));

@@ -82,6 +82,18 @@ pub fn append(target: &mut Value, value: &Value, dim: usize) -> Result<bool> {
     }
 }
 
+/// The linear positions that an assignment adds to an array of `shape`, and gives no value.
+pub fn gaps(shape: &Shape, args: &[Value], value: &Shape) -> Result<Vec<usize>> {
+    if args.is_empty() {
+        return Ok(Vec::new());
+    }
+    let grows = |placement: &Placement| placement.shape.numel() > shape.numel() + 1;
+    let Some(placement) = Placement::new(shape, args, value)?.filter(grows) else { return Ok(Vec::new()) };
+    let mut is_set = Array::filled(shape.clone(), true)?;
+    placement.write(&mut is_set, &Array::scalar(true), || false)?;
+    Ok((0..is_set.len()).filter(|&at| !is_set[at]).collect())
+}
+
 /// Brings both sides to one variant: the target's new form if it needs one, and the value's.
 fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
     let (to, from) = (target.class(), value.class());

@@ -24,7 +24,7 @@ mod special;
 mod wide;
 
 pub use arithmetic::{Kernels, elementwise};
-pub use assign::{append, assign, unique};
+pub use assign::{append, assign, gaps, unique};
 pub use concat::{Joining, concat};
 pub use delete::delete;
 pub use equal::is_equal;

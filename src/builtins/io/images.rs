@@ -11,7 +11,7 @@ builtins!(
     /// `[image, map, alpha] = imread (file)`, `imread (file, extension)`
     ///
     /// Reads a PNG, JPEG, GIF, BMP, TIFF or PNM image, as a matrix of grey or three pages of colour. An indexed
-    /// PNG or a GIF gives indices from 0 into the rows of `map`.
+    /// PNG or BMP, or a GIF, gives indices from 0 into the rows of `map`.
     ///
     /// >> imwrite (uint8 ([0 100 200]), "strip.png"); disp (imread ("strip.png"))
     ///     0  100  200

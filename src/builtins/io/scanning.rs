@@ -77,14 +77,31 @@ builtins!(
 
     /// `[a, b, ...] = strread (text, format, ...)`, `[a, b, ...] = textread (file, format, ...)`
     ///
-    /// `textscan` on a string or a named file, with a result for each column.
+    /// `textscan` on a string or a named file, with a result for each column. With the format `""`, `textread` gives
+    /// the whole matrix.
     ///
     /// >> [name, age] = strread ("ann 3 bob 5", "%s %f"); disp (name{2})
     /// bob
     #[names("strread", "textread")]
     fn strread(cx: &mut Context, source: &Value, args: &[Value]) -> Result<Vec<Value>> {
         let mut request = Request::parse(cx.name, args)?;
-        if request.format.is_empty() {
+        if cx.name == "textread" && cx.nargout < 2 && args.first().is_some_and(Value::is_empty) {
+            let Options { delimiters, header_lines, empty_value, comment: None, repeats: usize::MAX, .. } =
+                request.options
+            else {
+                bail!("textread: an empty format takes no count and no comment style");
+            };
+            let fill = if empty_value.is_nan() && !args.iter().any(|arg| arg.as_f64().is_some_and(f64::is_nan)) {
+                0.0
+            } else {
+                empty_value
+            };
+            let place = [Value::text(delimiters.concat()), header_lines.into(), 0.0.into()];
+            return Ok(vec![cx.call_named(
+                "dlmread",
+                &[&[source.clone()][..], &place, &["emptyvalue".into(), fill.into()]].concat(),
+            )?]);
+        } else if request.format.is_empty() {
             request.format = b"%f".repeat(cx.nargout.max(1));
         }
         let text = source.as_bytes().ok_or_else(invalid_call)?;

@@ -270,6 +270,7 @@ builtins!(
 pub struct Selected {
     /// The file that they are in, unless they are in the workspace.
     pub file: Option<String>,
+    are_global: bool,
     pub variables: Vec<(Name, Value)>,
 }
 
@@ -294,12 +295,13 @@ impl Selected {
             let value = saved.map_or_else(|| cx.variable(&name), |saved| saved.get(&name).cloned());
             (name, value.unwrap_or_default())
         };
-        Ok(Self { file, variables: names.into_iter().map(with_value).collect() })
+        Ok(Self { file, are_global: has("global"), variables: names.into_iter().map(with_value).collect() })
     }
 
     pub fn heading(&self) -> String {
         match &self.file {
             Some(file) => format!("Variables in the file {file}:\n\n"),
+            None if self.are_global => "Global variables:\n\n".into(),
             None => "Variables visible from the current scope:\n\n".into(),
         }
     }

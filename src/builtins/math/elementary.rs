@@ -196,6 +196,9 @@ fn arithmetic<'a>(name: &str, x: &'a Value) -> Result<&'a Value> {
 }
 
 fn mapped(name: &str, x: &Value) -> Result<Value> {
+    if let ("sqrt" | "abs", Value::Diagonal(diagonal)) = (name, x) {
+        return Ok(crate::value::Diagonal::value(diagonal.rows, diagonal.cols, mapped(name, &diagonal.values)?));
+    }
     Mapper::from_name(name).ok_or_else(invalid_call)?.apply(arithmetic(name, x)?)
 }
 

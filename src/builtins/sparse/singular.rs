@@ -52,7 +52,10 @@ fn singular<T: Number>(
         order.sort_by(|&i, &j| (all.values[i] - near).abs().total_cmp(&(all.values[j] - near).abs()));
     }
     order.truncate(count);
-    order.sort_unstable();
+    // Octave keeps the order of nearness where half of the values or more are wanted.
+    if 2 * count < n {
+        order.sort_unstable();
+    }
     let columns = |m: &DMatrix<T>| DMatrix::from_fn(m.nrows(), count, |i, j| m[(i, order[j])]);
     Ok((
         linalg::Svd { u: columns(&all.u), values: order.iter().map(|&k| all.values[k]).collect(), v: columns(&all.v) },

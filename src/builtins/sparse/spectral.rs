@@ -261,7 +261,10 @@ builtins!(
         let mut order = match wanted {
             Wanted::BothEnds => Wanted::SmallestReal,
             Wanted::Nearest(_)
-                if is_hermitian && !problem.is_complex()? && sigma.is_none_or(|word| word.numel() <= 2) =>
+                if is_hermitian
+                    && 2 * count < order
+                    && !problem.is_complex()?
+                    && sigma.is_none_or(|word| word.numel() <= 2) =>
             {
                 Wanted::LargestReal
             }
