@@ -14,12 +14,25 @@ const STACK_RESERVE_BYTES: usize = 48 << 20;
 /// An array up to this size is tried without asking how much memory there is.
 const MODEST_BYTES: usize = 64 << 20;
 
-/// The largest single array: all the memory and swap. The system would promise more, and then end the process.
-static MAX_ARRAY_BYTES: LazyLock<usize> = LazyLock::new(|| {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()));
-    let memory = |system: &System| system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    system.ok().and_then(|system| usize::try_from(memory(&system) + system.total_swap()).ok()).unwrap_or(usize::MAX)
-});
+/// All the memory and swap, and what of it is free now.
+fn memory() -> Option<[u64; 2]> {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything())).ok()?;
+    let (mut total, mut free) = (system.total_memory(), system.available_memory());
+    if let Some(limits) = system.cgroup_limits() {
+        (total, free) = (limits.total_memory, free.min(limits.total_memory.saturating_sub(limits.rss)));
+    }
+    Some([total + system.total_swap(), free + system.free_swap()])
+}
+
+/// The system would promise more than it has, and then end the process.
+#[cold]
+fn has_room_for(bytes: u64) -> bool {
+    static TOTAL: LazyLock<u64> = LazyLock::new(|| memory().map_or(u64::MAX, |[total, _]| total));
+    // Other systems make more swap when they need it, so what is free there says little.
+    let may_crowd = cfg!(target_os = "linux") && bytes > *TOTAL / 16;
+    bytes <= *TOTAL && (!may_crowd || memory().is_none_or(|[_, free]| bytes <= free))
+}
 
 /// Set by Ctrl-C. Compiled loops read it in place.
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -49,7 +62,8 @@ pub fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
 #[inline]
 pub fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let bytes = more.saturating_add(items.len()).saturating_mul(size_of::<T>());
-    if (bytes > MODEST_BYTES && bytes > *MAX_ARRAY_BYTES) || items.try_reserve(more).is_err() {
+    let must_ask = bytes > MODEST_BYTES && more > items.capacity() - items.len();
+    if (must_ask && !has_room_for(bytes as u64)) || items.try_reserve(more).is_err() {
         return Err(Error::out_of_memory());
     }
     Ok(())

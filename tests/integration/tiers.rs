@@ -416,7 +416,7 @@ const ODD_STATEMENTS: &[&str] = &[
     "printf('%g ', #E);",
     "a = #E",
     "v(end + 1) = #E;",
-    "v = [v, #E];",
+    "v = [v, sum(#E)];",
     "v(1) = [];",
     "q = w;",
     "C{3} = v;",
