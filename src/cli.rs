@@ -129,6 +129,7 @@ impl Options {
 }
 
 pub fn main() -> ExitCode {
+    crate::huge_pages::defer();
     let options = Options::parse();
     if options.figure_window {
         return ExitCode::from(u8::from(plot::run_window_process().is_err()));

@@ -17,6 +17,7 @@ pub mod ops;
 pub mod display;
 
 pub mod formats;
+mod huge_pages;
 
 pub mod runtime;
 

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::huge_pages;
 
 /// The stack that a program runs on. Only the part that it touches takes memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -62,6 +63,9 @@ pub fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
 #[inline]
 pub fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let bytes = more.saturating_add(items.len()).saturating_mul(size_of::<T>());
+    if bytes >= huge_pages::WORTHWHILE_BYTES {
+        huge_pages::allow();
+    }
     let must_ask = bytes > MODEST_BYTES && more > items.capacity() - items.len();
     if (must_ask && !has_room_for(bytes as u64)) || items.try_reserve(more).is_err() {
         return Err(Error::out_of_memory());

@@ -5,6 +5,7 @@ use std::path::Path;
 /// A module may use only those before it.
 const LAYERS: &[&str] = &[
     "error",
+    "huge_pages",
     "limits",
     "syntax",
     "numeric",

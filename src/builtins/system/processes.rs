@@ -136,6 +136,7 @@ fn variable(cx: &mut Context, name: &str) -> Option<OsString> {
 /// A command for the shell, which will find all that the script has written and set.
 fn shell(cx: &mut Context, line: &str) -> Result<Command> {
     let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    crate::huge_pages::allow();
     let mut command = Command::new(program);
     command.args([flag, line]);
     let (caller, session) = (cx.name, cx.session());
