@@ -62,12 +62,14 @@ pub fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
 /// Makes room for `more` elements, with amortised growth.
 #[inline]
 pub fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    if more <= items.capacity() - items.len() {
+        return Ok(());
+    }
     let bytes = more.saturating_add(items.len()).saturating_mul(size_of::<T>());
     if bytes >= huge_pages::WORTHWHILE_BYTES {
         huge_pages::allow();
     }
-    let must_ask = bytes > MODEST_BYTES && more > items.capacity() - items.len();
-    if (must_ask && !has_room_for(bytes as u64)) || items.try_reserve(more).is_err() {
+    if (bytes > MODEST_BYTES && !has_room_for(bytes as u64)) || items.try_reserve(more).is_err() {
         return Err(Error::out_of_memory());
     }
     Ok(())

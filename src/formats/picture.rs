@@ -185,7 +185,8 @@ impl Picture {
 
     pub fn encode(&self, format: ImageFormat, quality: u8) -> Result<Vec<u8>> {
         self.check()?;
-        match (format, self.indexed()?) {
+        let indexed = if matches!(format, ImageFormat::Png | ImageFormat::Bmp) { self.indexed()? } else { None };
+        match (format, indexed) {
             (ImageFormat::Png, Some(indexed)) => return self.encode_indexed_png(&indexed),
             (ImageFormat::Bmp, Some(Indexed { entries, palette })) => {
                 let ([width, height], mut bytes) = (self.size()?, Vec::new());

@@ -39,8 +39,13 @@ pub struct Link {
 
 pub struct Tree(Vec<Link>);
 
+/// How many items make this many pairs, if any number does.
+pub fn items_making(pairs: usize) -> Option<usize> {
+    Some((8 * pairs + 1).isqrt().div_ceil(2)).filter(|len| len * (len - 1) / 2 == pairs)
+}
+
 /// Where two of `len` items stand in the list of all pairs.
-fn pair(len: usize, i: usize, j: usize) -> usize {
+pub fn pair(len: usize, i: usize, j: usize) -> usize {
     let (low, high) = (i.min(j), i.max(j));
     low * (2 * len - low - 1) / 2 + high - low - 1
 }

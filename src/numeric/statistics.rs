@@ -39,6 +39,16 @@ pub fn deviation(sample: &[f64]) -> f64 {
     variance(sample, false).sqrt()
 }
 
+/// Pearson's coefficient.
+pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
+    let (of_a, of_b) = (mean(a), mean(b));
+    let (mut both, mut first, mut second) = (0.0, 0.0, 0.0);
+    for (a, b) in a.iter().zip(b).map(|(a, b)| (a - of_a, b - of_b)) {
+        (both, first, second) = (both + a * b, first + a * a, second + b * b);
+    }
+    both / (first * second).sqrt()
+}
+
 pub fn root_mean_square(sample: &[f64]) -> f64 {
     mean_of(sample, |x| x * x).sqrt()
 }

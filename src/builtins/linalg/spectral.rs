@@ -2,6 +2,7 @@
 
 use nalgebra::DMatrix;
 
+use super::systems::echelon_form;
 use super::{diagonal_matrix, matrix_of, square_of};
 use crate::builtins::support::{Flags, Number, all_rounded_like, epsilon_of, in_field, with_field};
 use crate::limits::try_collect;
@@ -70,14 +71,10 @@ fn largest_angle<T: Number>(a: &Value, b: &Value) -> Result<f64> {
 }
 
 /// One solution for each column without a pivot, which is 1 there and 0 at the other such columns.
-fn rational_null(cx: &mut Context, a: &Value) -> Result<Value> {
-    let [reduced, pivots] = &cx.call(&"rref".into(), std::slice::from_ref(a), 2)?[..] else {
-        bail!("null: rref must give two results");
-    };
-    let (reduced, pivots) = (reduced.to_complex()?, pivots.to_real()?);
-    let row_of =
-        |col: usize| pivots.iter().position(|&pivot| pivot == (col + 1) as f64).filter(|&row| row < reduced.rows());
-    let rows: Vec<Option<usize>> = try_collect((0..reduced.cols()).map(row_of))?;
+fn rational_null(a: &Value) -> Result<Value> {
+    let (reduced, pivots) = echelon_form(a, None)?;
+    let reduced = reduced.to_complex()?;
+    let rows = try_collect((0..reduced.cols()).map(|col| pivots.binary_search(&col).ok()))?;
     let free: Vec<usize> = (0..rows.len()).filter(|&col| rows[col].is_none()).collect();
     let element = |i: usize, j: usize| match rows[i] {
         Some(row) => C64::ZERO - reduced.at(row, free[j]),
@@ -162,9 +159,9 @@ builtins!(
     ///   -2  -3
     ///    1   0
     ///    0   1
-    fn null(cx: &mut Context, a: Numeric, option: Option<&Value>) -> Result<Value> {
+    fn null(a: Numeric, option: Option<&Value>) -> Result<Value> {
         let tol = match option.map(|option| (option, option.as_bytes())) {
-            Some((_, Some(b"r" | b"rational"))) => return rational_null(cx, &a),
+            Some((_, Some(b"r" | b"rational"))) => return rational_null(&a),
             Some((tol, None)) if tol.is_scalar() => Some(tol.to_f64()?),
             Some(_) => bail!("null: the second argument must be a tolerance or \"r\""),
             None => None,

@@ -71,6 +71,16 @@ fn eliminate<T: Field>(a: &mut DMatrix<T>, tolerance: f64) -> Result<Vec<usize>>
     Ok(pivots)
 }
 
+/// The reduced row echelon form, and its pivot columns.
+pub(super) fn echelon_form(a: &Value, tolerance: Option<f64>) -> Result<(Value, Vec<usize>)> {
+    with_field!([a], T => {
+        let mut matrix = matrix_of::<T>("rref", a)?.matrix().clone();
+        let noise = epsilon_of(a) * a.rows().max(a.cols()) as f64 * linalg::infinity_norm(&matrix);
+        let pivots = eliminate(&mut matrix, tolerance.unwrap_or(noise))?;
+        Ok((rounded_like(matrix.into(), &[a])?, pivots))
+    })
+}
+
 /// Least squares where the errors have the covariance `v`, or the inverse weights in a vector `v`.
 /// Returns `x`, the residuals' weighted sums of products for each degree of freedom, and `inv(a' / v * a)`.
 fn weighted_fit(name: &str, a: &Value, b: &Value, v: Option<&Value>) -> Result<[DMatrix<f64>; 3]> {
@@ -190,12 +200,8 @@ builtins!(
     ///    1   0   2
     ///    0   1   1
     fn rref(a: Numeric, tol: Option<f64>) -> Result<(Value, Value)> {
-        with_field!([a], T => {
-            let mut matrix = matrix_of::<T>("rref", &a)?.matrix().clone();
-            let noise = epsilon_of(&a) * a.rows().max(a.cols()) as f64 * linalg::infinity_norm(&matrix);
-            let pivots = eliminate(&mut matrix, tol.unwrap_or(noise))?;
-            Ok((rounded_like(matrix.into(), &[&a])?, subscripts(&pivots, line(pivots.len(), true))?))
-        })
+        let (reduced, pivots) = echelon_form(&a, tol)?;
+        Ok((reduced, subscripts(&pivots, line(pivots.len(), true))?))
     }
 
     /// `X = sylvester (A, B, C)`

@@ -3,7 +3,8 @@
 use super::samples::call_builtin;
 use crate::builtins::support::{Properties, line, subscripts};
 use crate::limits::{check_interrupt, try_collect, try_filled};
-use crate::numeric::statistics::mean;
+use crate::numeric::hierarchy::{items_making, pair};
+use crate::numeric::statistics::correlation;
 use crate::runtime::prelude::*;
 
 pub type Metric = fn(&[f64], &[f64]) -> f64;
@@ -27,13 +28,7 @@ pub fn metric(function: &str, name: Option<&str>) -> Result<Metric> {
             let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
             1.0 - dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
         },
-        "correlation" => |a, b| {
-            let covariance = |a: &[f64], b: &[f64]| {
-                let (of_a, of_b) = (mean(a), mean(b));
-                a.iter().zip(b).map(|(a, b)| (a - of_a) * (b - of_b)).sum::<f64>()
-            };
-            1.0 - covariance(a, b) / (covariance(a, a) * covariance(b, b)).sqrt()
-        },
+        "correlation" => |a, b| 1.0 - correlation(a, b),
         other => bail!("{function}: the distance '{other}' is not provided"),
     })
 }
@@ -174,10 +169,8 @@ builtins!(
     ///    0   7
     ///    7   0
     fn squareform(d: Real) -> Result<Value> {
-        let order = (8 * d.len() + 1).isqrt().div_ceil(2);
-        if d.shape().is_vector() && order * (order - 1) / 2 == d.len() {
-            let pair = |low: usize, high: usize| d[low * (2 * order - low - 1) / 2 + high - low - 1];
-            Ok(Array::from_fn(order, order, |i, j| if i == j { 0.0 } else { pair(i.min(j), i.max(j)) })?.into())
+        if let Some(order) = items_making(d.len()).filter(|_| d.shape().is_vector()) {
+            Ok(Array::from_fn(order, order, |i, j| if i == j { 0.0 } else { d[pair(order, i, j)] })?.into())
         } else if d.shape().is_square() {
             Ok(Array::row((0..d.cols()).flat_map(|j| &d.col(j)[j + 1..]).copied().collect()).into())
         } else {

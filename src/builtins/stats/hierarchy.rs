@@ -2,8 +2,8 @@
 
 use super::samples::call_builtin;
 use crate::builtins::support::{Properties, line, subscripts};
-use crate::numeric::hierarchy::{Link, Linkage, Tree};
-use crate::numeric::statistics::{mean, sum_of};
+use crate::numeric::hierarchy::{Link, Linkage, Tree, items_making};
+use crate::numeric::statistics::correlation;
 use crate::runtime::prelude::*;
 
 fn method_named(name: &str, word: Option<&Value>) -> Result<Linkage> {
@@ -29,10 +29,10 @@ fn grow(cx: &mut Context, x: &Value, method: Option<&Value>, metric: Option<&Val
         true => x.to_real()?,
         false => call_builtin(cx, "pdist", &Vec::from_iter([x].into_iter().chain(metric).cloned()), 1)?[0].to_real()?,
     };
-    let leaves = (8 * distances.len() + 1).isqrt().div_ceil(2);
-    if x.is_complex() || leaves < 2 || leaves * (leaves - 1) / 2 != distances.len() {
+    let Some(leaves) = items_making(distances.len()).filter(|&leaves| leaves >= 2 && !x.is_complex()) else {
         bail!("{name}: X must have two or more real rows, or be a row of distances from pdist");
-    } else if distances.iter().any(|distance| !distance.is_finite()) {
+    };
+    if distances.iter().any(|distance| !distance.is_finite()) {
         bail!("{name}: the distances must be finite");
     }
     Tree::grow(Rc::try_unwrap(distances).or_else(|shared| shared.try_clone())?.into_vec(), leaves, method)
@@ -159,9 +159,6 @@ builtins!(
             bail!("cophenet: D must have a distance for each pair of observations");
         }
         let heights = tree.joining_heights()?;
-        let (a, b) = (mean(&heights), mean(&d));
-        let product: f64 = heights.iter().zip(d.iter()).map(|(x, y)| (x - a) * (y - b)).sum();
-        let spread = sum_of(&heights, |x| (x - a).powi(2)) * sum_of(&d, |y| (y - b).powi(2));
-        Ok((product / spread.sqrt(), Array::new(line(d.len(), true), heights).into()))
+        Ok((correlation(&heights, &d), Array::new(line(d.len(), true), heights).into()))
     }
 );

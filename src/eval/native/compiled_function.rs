@@ -50,14 +50,20 @@ impl Signature {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Compiling,
+    Compiled,
+    Unsupported,
+}
+
 pub struct Specialisation {
     pub signature: Signature,
     /// Set by the first way out of the function, or guessed by a recursive call before that.
     pub results: RefCell<Option<Vec<Type>>>,
     /// Callers load this at each call, so that they can be compiled first. It returns 1 for success.
     pub entry: Cell<Entry>,
-    pub is_supported: Cell<bool>,
-    pub is_compiled: Cell<bool>,
+    pub stage: Cell<Stage>,
     /// Whether it may draw random numbers, which its caller takes back if it fails.
     pub draws: Cell<bool>,
     generation: u64,
@@ -76,7 +82,7 @@ impl Evaluator {
         let (generation, known) = (self.session.path.generation(), &function.native.specialisations);
         known.borrow_mut().retain(|old| old.generation == generation);
         if let Some(found) = known.borrow().iter().find(|known| known.signature == signature) {
-            return found.is_supported.get().then(|| found.clone());
+            return (found.stage.get() != Stage::Unsupported).then(|| found.clone());
         }
         if known.borrow().len() >= MAX_SPECIALISATIONS {
             return None;
@@ -86,8 +92,7 @@ impl Evaluator {
             signature,
             results: None.into(),
             entry,
-            is_supported: true.into(),
-            is_compiled: false.into(),
+            stage: Stage::Compiling.into(),
             draws: false.into(),
             generation,
             retained: Vec::new().into(),
@@ -98,8 +103,7 @@ impl Evaluator {
             new.retained.replace(retained);
             self.native.generate(&program).map(|entry| new.entry.set(entry))
         });
-        new.is_supported.set(compiled.is_some());
-        new.is_compiled.set(true);
+        new.stage.set(if compiled.is_some() { Stage::Compiled } else { Stage::Unsupported });
         compiled.map(|()| new)
     }
 

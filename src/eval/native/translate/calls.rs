@@ -6,7 +6,7 @@ use super::arithmetic::{matrix, short_shape};
 use super::variables::Local;
 use super::{Attempt, Operand, Translator, Unit, Unsupported};
 use crate::eval::code::{Body, UserFunction};
-use crate::eval::native::compiled_function::{Signature, Specialisation};
+use crate::eval::native::compiled_function::{Signature, Specialisation, Stage};
 use crate::eval::native::ir::{self, Address, Kind, Op};
 use crate::eval::native::types::{Target, Type};
 use crate::eval::tree::{Arguments, Expr, ExprKind, LambdaSite, Slot, Symbol};
@@ -126,7 +126,7 @@ impl Translator<'_> {
     fn enter(&mut self, callee: &Rc<Specialisation>, state: Address) -> Attempt<()> {
         // A function that is still being compiled may yet turn out to draw.
         let is_itself = matches!(self.unit, Unit::Function(_, own) if std::ptr::eq(own, &**callee));
-        if callee.draws.get() || !(callee.is_compiled.get() || (is_itself && self.may_draw)) {
+        if callee.draws.get() || (callee.stage.get() == Stage::Compiling && !(is_itself && self.may_draw)) {
             self.note_draw()?;
         }
         self.has_called = true;
