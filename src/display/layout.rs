@@ -102,7 +102,7 @@ enum Style {
     Fraction { length: usize },
     Hex,
     Bit,
-    Sign([u8; 3]),
+    Sign { marks: [u8; 3], is_lone: bool },
     Free,
 }
 
@@ -132,7 +132,7 @@ impl Layout {
     /// What parts two columns.
     pub fn separator(&self) -> &'static [u8] {
         match self.style {
-            Style::Sign(_) => b"",
+            Style::Sign { .. } => b"",
             Style::Free => b" ",
             _ => b"  ",
         }
@@ -142,7 +142,7 @@ impl Layout {
     pub fn element_width(&self, complex: bool) -> Option<usize> {
         let bytes = if self.single { 4 } else { 8 };
         let (real, imaginary) = match self.style {
-            Style::Sign(_) | Style::Free => return None,
+            Style::Sign { .. } | Style::Free => return None,
             Style::Hex => (2 * bytes, 2 * bytes),
             Style::Bit => (8 * bytes, 8 * bytes),
             _ => (self.width, self.imaginary_width),
@@ -165,8 +165,9 @@ impl Layout {
 
     pub fn complex(&self, out: &mut Vec<u8>, z: C64) {
         match self.style {
-            Style::Sign(_) if z.im == 0.0 => self.real(out, z.re),
-            Style::Sign(_) => out.push(if z.re == 0.0 { b'i' } else { b'c' }),
+            Style::Sign { is_lone: false, .. } => self.real(out, z.norm()),
+            Style::Sign { .. } if z.im == 0.0 => self.real(out, z.re),
+            Style::Sign { .. } => out.push(if z.re == 0.0 { b'i' } else { b'c' }),
             Style::Free => {
                 out.push(b'(');
                 self.real(out, z.re);
@@ -194,10 +195,10 @@ impl Layout {
         match self.style {
             Style::Hex => digits::append(out, format_args!("{bits:00$x}", bit_count / 4)),
             Style::Bit => digits::append(out, format_args!("{bits:0bit_count$b}")),
-            Style::Sign(marks) => out.push(sign_mark(marks, x)),
+            Style::Sign { marks, .. } => out.push(sign_mark(marks, x)),
             Style::Fraction { length } if !is_na(x) => {
                 let length = length - usize::from(width == 0 && x < 0.0);
-                let text = fraction(x, length).filter(|text| width == 0 || text.len() <= width);
+                let text = fraction(x, length, self.single).filter(|text| width == 0 || text.len() <= width);
                 out.extend_from_slice(text.as_deref().unwrap_or("*").as_bytes());
             }
             Style::Fraction { .. } => out.extend_from_slice(b"NA"),
@@ -210,7 +211,12 @@ impl Layout {
             Style::Engineering { places, exponent_digits } => {
                 let exponent = (magnitude(x) - 1).div_euclid(3) * 3;
                 let power = 10f64.powf(exponent.max(f64::MIN_10_EXP).into());
-                digits::fixed(out, x / power * 10f64.powi((f64::MIN_10_EXP - exponent).max(0)), places);
+                let mantissa = x / power * 10f64.powi((f64::MIN_10_EXP - exponent).max(0));
+                digits::fixed(out, if self.single { f64::from(mantissa as f32) } else { mantissa }, places);
+                if exponent_digits == 2 {
+                    // The mantissa keeps its room even if the exponent turns out longer than the column allows for.
+                    pad_left(out, start, places + "-123.".len() + width - self.width, b' ');
+                }
                 digits::exponent_suffix(out, exponent, exponent_digits);
             }
         }
@@ -278,7 +284,7 @@ fn style_and_width(
         Notation::Rational => (Style::Fraction { length: FRACTION_WIDTH }, FRACTION_WIDTH),
         Notation::Hex => (Style::Hex, 0),
         Notation::Bit => (Style::Bit, 0),
-        Notation::Sign(marks) => (Style::Sign(marks), 0),
+        Notation::Sign(marks) => (Style::Sign { marks, is_lone }, 0),
         Notation::Free => (Style::Free, 0),
     }
 }

@@ -2,18 +2,21 @@
 
 /// The closest convergent of `x` that takes fewer than `length` characters, its sign aside.
 /// A whole number may take any length. `None` where only 0 would fit a number that is not.
-pub fn fraction(x: f64, length: usize) -> Option<String> {
+pub fn fraction(x: f64, length: usize, single: bool) -> Option<String> {
     if !x.is_finite() {
         return Some(format!("{}/0", if x.is_nan() { 0.0 } else { x.signum() }));
     }
     let largest = f64::from(i32::MAX);
+    let stored = |x: f64| if single { f64::from(x as f32) } else { x };
     let (mut previous, mut current) = ((1.0, 0.0), (x.round(), 1.0));
-    let mut text = format!("{}", x.round() + 0.0);
+    let mut text = format!("{:.0}", x.round() + 0.0);
     let mut remainder = x - x.round();
     while x.abs() < largest && (1.0 / remainder).abs() <= largest {
-        let term = (1.0 / remainder).round();
-        remainder = 1.0 / remainder - term;
-        (previous, current) = (current, (term * current.0 + previous.0, term * current.1 + previous.1));
+        let reciprocal = stored(1.0 / remainder);
+        let term = reciprocal.round();
+        remainder = reciprocal - term;
+        let next = |last: f64, before: f64| stored(stored(term * last) + before);
+        (previous, current) = (current, (next(current.0, previous.0), next(current.1, previous.1)));
         let (numerator, denominator) = (current.0.abs(), current.1.abs());
         let closer = format!("{numerator}/{denominator}");
         if closer.len() >= length || numerator.max(denominator) >= largest {

@@ -113,7 +113,8 @@ builtins!(
         let (numbers, length) = (x.to_complex()?, length.unwrap_or(13));
         let write = |line: &mut Vec<u8>, part: f64| {
             let start = line.len();
-            let text = fraction(part, length).filter(|text| text.len() <= length + usize::from(x.is_scalar()));
+            let text = fraction(part, length, x.class() == Class::Single)
+                .filter(|text| text.len() <= length + usize::from(x.is_scalar()));
             line.extend_from_slice(text.as_deref().unwrap_or("*").as_bytes());
             pad_left(line, start, length, b' ');
         };
