@@ -2,5 +2,8 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=src/syntax/grammar.lalrpop");
-    lalrpop::Configuration::new().set_in_dir("src/syntax").set_out_dir(std::env::var("OUT_DIR")?).process()
+    lalrpop::Configuration::new()
+        .set_in_dir("src/syntax")
+        .set_out_dir(std::env::var("OUT_DIR")?)
+        .process()
 }

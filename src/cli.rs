@@ -91,7 +91,8 @@ struct Options {
 }
 
 fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label(name.as_bytes()).ok_or_else(|| "unknown encoding; try gbk, big5, shift_jis or latin1".into())
+    Encoding::for_label(name.as_bytes())
+        .ok_or_else(|| "unknown encoding; try gbk, big5, shift_jis or latin1".into())
 }
 
 impl Options {
@@ -109,12 +110,19 @@ impl Options {
         let session = interpreter.session();
         session.encoding = self.encoding;
         let folders = self.path.iter().flat_map(std::env::split_paths);
-        session.path.added_mut().extend(folders.filter_map(|folder| std::path::absolute(folder).ok()));
+        session
+            .path
+            .added_mut()
+            .extend(folders.filter_map(|folder| std::path::absolute(folder).ok()));
         if let [script, arguments @ ..] = &self.words[..] {
-            *session.state() = ProgramArguments { script: script.clone(), arguments: arguments.to_vec() };
+            *session.state() =
+                ProgramArguments { script: script.clone(), arguments: arguments.to_vec() };
         }
-        let script_name =
-            self.words.first().filter(|script| *script != "-").and_then(|script| Path::new(script).file_stem());
+        let script_name = self
+            .words
+            .first()
+            .filter(|script| *script != "-")
+            .and_then(|script| Path::new(script).file_stem());
         session.state::<Figures>().configure(FigureOptions {
             mode: if self.no_window_system && self.figures == FigureMode::Auto {
                 FigureMode::Files
@@ -147,7 +155,8 @@ pub fn main() -> ExitCode {
     ExitCode::from(if status == 0 { last_status } else { status })
 }
 
-/// Ctrl-C asks the program to stop. One that has not heard is ended by the next, unless a workspace is at stake.
+/// Ctrl-C asks the program to stop. One that has not heard is ended by the next, unless a workspace
+/// is at stake.
 fn handle_interrupts(has_prompt: bool) {
     // Without the handler Ctrl-C still ends the program, only without its cleanup.
     let _ = ctrlc::set_handler(move || {
@@ -158,15 +167,19 @@ fn handle_interrupts(has_prompt: bool) {
 }
 
 fn run(interpreter: &mut Interpreter, options: &Options) -> Result<()> {
-    let console = Console::attach(interpreter.session(), !options.no_history, !options.no_line_editing);
-    let outcome = options.eval.iter().try_for_each(|code| interpreter.run(code)).and_then(|()| {
-        match options.words.first().map(String::as_str) {
+    let console =
+        Console::attach(interpreter.session(), !options.no_history, !options.no_line_editing);
+    let outcome =
+        options.eval.iter().try_for_each(|code| interpreter.run(code)).and_then(|()| match options
+            .words
+            .first()
+            .map(String::as_str)
+        {
             Some("-") => interpreter.work(|host| repl::run_piped(host)),
             Some(script) => interpreter.run_file(Path::new(script)),
             None if options.has_program() || options.wants_prompt() => Ok(()),
             None => interpreter.work(|host| repl::run_piped(host)),
-        }
-    });
+        });
     let is_leaving = outcome.as_ref().is_err_and(|error| matches!(error.kind, ErrorKind::Exit(_)));
     if is_leaving || !options.wants_prompt() {
         return outcome;
@@ -174,8 +187,11 @@ fn run(interpreter: &mut Interpreter, options: &Options) -> Result<()> {
     interpreter.work(|host| {
         outcome.or_else(|error| repl::show_error(host, error))?;
         if !options.quiet && !options.has_program() && host.session.out.is_terminal {
-            let greeting =
-                concat!("mini-octave ", env!("CARGO_PKG_VERSION"), ". Type help for help, and exit to leave.\n");
+            let greeting = concat!(
+                "mini-octave ",
+                env!("CARGO_PKG_VERSION"),
+                ". Type help for help, and exit to leave.\n"
+            );
             host.session.out.write(greeting.as_bytes())?;
         }
         console.converse(host, None)
@@ -185,9 +201,11 @@ fn run(interpreter: &mut Interpreter, options: &Options) -> Result<()> {
 /// The files that are named, and the `.m` files in and below the folders that are.
 fn files_in(paths: &[String]) -> Vec<PathBuf> {
     let expand = |path: &String| match Path::new(path).is_dir() {
-        true => {
-            glob::glob(&format!("{}/**/*.m", glob::Pattern::escape(path))).into_iter().flatten().flatten().collect()
-        }
+        true => glob::glob(&format!("{}/**/*.m", glob::Pattern::escape(path)))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .collect(),
         false => vec![PathBuf::from(path)],
     };
     paths.iter().flat_map(expand).collect()
@@ -212,7 +230,12 @@ fn test(host: &mut dyn Host, paths: &[String]) -> Result<()> {
         let tally = run_tests(host, &file, true)?;
         if tally.total() > 0 {
             let verdict = if tally.failed == 0 { "ok" } else { "FAIL" };
-            host.print(format!("{verdict:<4} {}: {} of {}\n", file.display(), tally.passed, tally.total()))?;
+            host.print(format!(
+                "{verdict:<4} {}: {} of {}\n",
+                file.display(),
+                tally.passed,
+                tally.total()
+            ))?;
         }
         total += tally;
     }
@@ -231,7 +254,10 @@ fn conclude(interpreter: &mut Interpreter, outcome: Result<()>) -> u8 {
         ErrorKind::Interrupt => INTERRUPTED_STATUS,
         _ => {
             // The status already says that the run failed.
-            let _ = interpreter.session().out.write_error(&report::render(&error, report::wants_colour()));
+            let _ = interpreter
+                .session()
+                .out
+                .write_error(&report::render(&error, report::wants_colour()));
             1
         }
     }

@@ -53,7 +53,11 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(name: impl Into<String>, path: Option<PathBuf>, text: impl Into<String>) -> Rc<Self> {
+    pub fn new(
+        name: impl Into<String>,
+        path: Option<PathBuf>,
+        text: impl Into<String>,
+    ) -> Rc<Self> {
         Rc::new(Self { name: name.into(), path, text: text.into(), line_starts: OnceLock::new() })
     }
 
@@ -134,7 +138,8 @@ impl Error {
 
     #[cold]
     pub fn out_of_memory() -> Self {
-        Self::new("out of memory or dimension too large for Octave's index type").with_id("Octave:bad-alloc")
+        Self::new("out of memory or dimension too large for Octave's index type")
+            .with_id("Octave:bad-alloc")
     }
 
     #[cold]

@@ -1,5 +1,5 @@
-//! Huge pages make large arrays much faster, but clearing each one can take longer than a short script runs.
-//! So the program does without them until it makes its first large array.
+//! Huge pages make large arrays much faster, but clearing each one can take longer than a short
+//! script runs. So the program does without them until it makes its first large array.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

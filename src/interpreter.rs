@@ -44,7 +44,8 @@ impl Interpreter {
         Self { evaluator: Evaluator::new(builtins::registry(), Session::default()) }
     }
 
-    /// The settings and the state other than variables, such as the load path and the display format.
+    /// The settings and the state other than variables, such as the load path and the display
+    /// format.
     pub fn session(&mut self) -> &mut Session {
         &mut self.evaluator.session
     }
@@ -67,24 +68,31 @@ impl Interpreter {
         outcome.map(|()| String::from_utf8_lossy(&printed).into_owned())
     }
 
-    /// Runs a script or a function file. Its folder is searched for functions and data, after the current one.
+    /// Runs a script or a function file. Its folder is searched for functions and data, after the
+    /// current one.
     pub fn run_file(&mut self, path: &Path) -> Result<()> {
         self.work(|evaluator| {
             let source = read_source(path, &mut evaluator.session)?;
-            evaluator.session.path.set_script_folder(source.path.as_deref().and_then(Path::parent).map(Path::to_owned));
+            evaluator.session.path.set_script_folder(
+                source.path.as_deref().and_then(Path::parent).map(Path::to_owned),
+            );
             evaluator.run_file(&source)
         })
     }
 
     /// Parses a file without running it.
     pub fn check_file(&mut self, path: &Path) -> Result<()> {
-        self.work(|evaluator| crate::syntax::parse(&read_source(path, &mut evaluator.session)?).map(drop))
+        self.work(|evaluator| {
+            crate::syntax::parse(&read_source(path, &mut evaluator.session)?).map(drop)
+        })
     }
 
     /// A copy of a variable that holds a real matrix of any class.
     pub fn get_matrix(&self, name: &str) -> Result<DMatrix<f64>> {
         match self.get(name) {
-            Some(value) if value.is_complex() || !value.shape().is_matrix() => bail!("'{name}' is not a real matrix"),
+            Some(value) if value.is_complex() || !value.shape().is_matrix() => {
+                bail!("'{name}' is not a real matrix")
+            }
             Some(value) => Ok(value.to_real()?.matrix().clone()),
             None => bail!("'{name}' undefined"),
         }

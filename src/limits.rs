@@ -17,11 +17,15 @@ const MODEST_BYTES: usize = 64 << 20;
 
 /// All the memory and swap, and what of it is free now.
 fn memory() -> Option<[u64; 2]> {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything())).ok()?;
-    let (mut total, mut free) = (system.total_memory(), system.available_memory());
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()),
+    )
+    .ok()?;
+    let mut total = system.total_memory();
+    let mut free = system.available_memory();
     if let Some(limits) = system.cgroup_limits() {
-        (total, free) = (limits.total_memory, free.min(limits.total_memory.saturating_sub(limits.rss)));
+        (total, free) =
+            (limits.total_memory, free.min(limits.total_memory.saturating_sub(limits.rss)));
     }
     Some([total + system.total_swap(), free + system.free_swap()])
 }
@@ -105,7 +109,8 @@ pub fn descend<T>(work: impl FnOnce() -> T) -> T {
 #[inline]
 pub fn check_stack() -> Result<()> {
     if stacker::remaining_stack().is_some_and(|left| left < STACK_RESERVE_BYTES) {
-        return Err(Error::new("out of stack space: calls are nested too deeply").with_id("Octave:recursion-depth"));
+        return Err(Error::new("out of stack space: calls are nested too deeply")
+            .with_id("Octave:recursion-depth"));
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! The report of an uncaught error that a person reads: the message, the marked source, a hint and the calls.
+//! The report of an uncaught error that a person reads: the message, the marked source, a hint and
+//! the calls.
 
 use std::io::IsTerminal;
 
@@ -13,32 +14,43 @@ const CALLS_SHOWN: usize = 12;
 
 /// Whether standard error takes colour.
 pub fn wants_colour() -> bool {
-    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    std::io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 pub fn render(error: &Error, colour: bool) -> Vec<u8> {
     let mut files = SimpleFiles::new();
-    let mut file_of = |location: &Location| files.add(location.source.name.clone(), printable(&location.source.text));
-    // Code without a file is `eval` text or the library's own, so the user's nearest line says more.
+    let mut file_of = |location: &Location| {
+        files.add(location.source.name.clone(), printable(&location.source.text))
+    };
+    // Code without a file is `eval` text or the library's own, so the user's nearest line says
+    // more.
     let in_file = error
         .location
         .iter()
         .chain(error.stack.iter().map(|entry| &entry.location))
         .find(|at| at.source.path.is_some());
-    let is_own_text = |at: &&Location| at.source.path.is_some() || error.kind != crate::error::ErrorKind::Runtime;
+    let is_own_text =
+        |at: &&Location| at.source.path.is_some() || error.kind != crate::error::ErrorKind::Runtime;
     let place = error.location.as_ref().filter(is_own_text).or(in_file).or(error.location.as_ref());
     let mut labels = Vec::new();
     if let Some(place) = place {
         let file = file_of(place);
         labels.push(Label::primary(file, place.span.range()));
         labels.extend(
-            error.related.iter().map(|(other, text)| Label::secondary(file, other.span.range()).with_message(text)),
+            error
+                .related
+                .iter()
+                .map(|(other, text)| Label::secondary(file, other.span.range()).with_message(text)),
         );
     }
     let mut notes: Vec<String> =
         error.hint.iter().map(|hint| format!("hint: {}", hint.replace('\n', "\n      "))).collect();
     notes.extend(calls(&error.stack));
-    let diagnostic = Diagnostic::error().with_message(printable(&error.message)).with_labels(labels).with_notes(notes);
+    let diagnostic = Diagnostic::error()
+        .with_message(printable(&error.message))
+        .with_labels(labels)
+        .with_notes(notes);
     let mut buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
     match term::emit_to_write_style(&mut buffer, &Config::default(), &files, &diagnostic) {
         Ok(()) => [buffer.as_slice().trim_ascii_end(), b"\n"].concat(),
@@ -52,9 +64,15 @@ fn printable(text: &str) -> String {
 }
 
 fn calls(stack: &[StackEntry]) -> Option<String> {
-    let in_files: Vec<&StackEntry> = stack.iter().filter(|entry| entry.location.source.path.is_some()).collect();
+    let in_files: Vec<&StackEntry> =
+        stack.iter().filter(|entry| entry.location.source.path.is_some()).collect();
     let line = |entry: &&StackEntry| {
-        format!("  {} at {}:{}", entry.function, entry.location.source.name, entry.location.position().0)
+        format!(
+            "  {} at {}:{}",
+            entry.function,
+            entry.location.source.name,
+            entry.location.position().0
+        )
     };
     let mut lines: Vec<String> = in_files.iter().map(line).collect();
     if lines.len() > CALLS_SHOWN {

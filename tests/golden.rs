@@ -1,9 +1,11 @@
 //! One test for each script with recorded output, and for each example in the help.
 //!
-//! - `scripts/AREA/NAME.m` must succeed and print `NAME.out`. A `.m` file without one is a function that others call.
+//! - `scripts/AREA/NAME.m` must succeed and print `NAME.out`. A `.m` file without one is a function
+//!   that others call.
 //! - `failing/NAME.m` must fail and report `NAME.err`.
 //!
-//! `UPDATE_GOLDEN=1 cargo test --test golden` rewrites those files from what the program prints now.
+//! `UPDATE_GOLDEN=1 cargo test --test golden` rewrites those files from what the program prints
+//! now.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,13 +17,17 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut trials = Vec::new();
     for golden in files(root, "tests/scripts/*/*.out").chain(files(root, "tests/failing/*.err")) {
-        trials.push(Trial::test(name(&golden), move || check(&golden.with_extension("m"), &golden)));
+        trials
+            .push(Trial::test(name(&golden), move || check(&golden.with_extension("m"), &golden)));
     }
     for golden in files(root, "tests/shipped/*.out") {
         let script = root.join("scripts").join(golden.with_extension("m").file_name().unwrap());
         trials.push(Trial::test(name(&golden), move || check(&script, &golden)));
     }
-    for builtin in mini_octave::builtins::FAMILIES.iter().flat_map(|(_, tables)| tables.iter().copied().flatten()) {
+    for builtin in mini_octave::builtins::FAMILIES
+        .iter()
+        .flat_map(|(_, tables)| tables.iter().copied().flatten())
+    {
         trials.push(Trial::test(format!("help/{}", builtin.names[0]), || {
             check_example(&builtin.description_and_example().1)
         }));
@@ -41,7 +47,12 @@ fn name(golden: &Path) -> String {
 
 fn run(folder: &Path, args: &[&str]) -> Result<Output, Failed> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
-    Ok(command.args(args).current_dir(folder).env("MINI_OCTAVE_FIGURES", "none").stdin(Stdio::null()).output()?)
+    Ok(command
+        .args(args)
+        .current_dir(folder)
+        .env("MINI_OCTAVE_FIGURES", "none")
+        .stdin(Stdio::null())
+        .output()?)
 }
 
 /// Runs the script in a copy of its folder, so that it may write files.
@@ -51,7 +62,9 @@ fn check(script: &Path, golden: &Path) -> Result<(), Failed> {
     let output = run(folder.path(), &[&script.file_name().unwrap_or_default().to_string_lossy()])?;
     let must_fail = golden.extension().is_some_and(|extension| extension == "err");
     if output.status.code() != Some(must_fail.into()) {
-        return Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());
+        return Err(
+            format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into()
+        );
     }
     let printed = if must_fail { output.stderr } else { output.stdout };
     if std::env::var_os("UPDATE_GOLDEN").is_some() {
@@ -61,7 +74,8 @@ fn check(script: &Path, golden: &Path) -> Result<(), Failed> {
 }
 
 fn check_example(example: &str) -> Result<(), Failed> {
-    let (code, shown): (Vec<&str>, Vec<&str>) = example.lines().partition(|line| line.starts_with(">> "));
+    let (code, shown): (Vec<&str>, Vec<&str>) =
+        example.lines().partition(|line| line.starts_with(">> "));
     if code.is_empty() {
         return Err("the help has no example".into());
     }
@@ -70,9 +84,15 @@ fn check_example(example: &str) -> Result<(), Failed> {
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr).into());
     }
-    let tidy =
-        |text: &str| text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
-    let (expected, printed) = (tidy(&shown.join("\n")), tidy(&String::from_utf8_lossy(&output.stdout)));
+    let tidy = |text: &str| {
+        text.lines()
+            .map(str::trim_end)
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let expected = tidy(&shown.join("\n"));
+    let printed = tidy(&String::from_utf8_lossy(&output.stdout));
     if expected.is_empty() { Ok(()) } else { compare(expected.as_bytes(), printed.as_bytes()) }
 }
 
@@ -80,11 +100,17 @@ fn compare(expected: &[u8], printed: &[u8]) -> Result<(), Failed> {
     if expected == printed {
         return Ok(());
     }
-    let (expected, printed) = (String::from_utf8_lossy(expected), String::from_utf8_lossy(printed));
+    let expected = String::from_utf8_lossy(expected);
+    let printed = String::from_utf8_lossy(printed);
     let same = expected.lines().zip(printed.lines()).take_while(|(a, b)| a == b).count();
     let from_there = |text: &str| text.lines().skip(same).take(5).collect::<Vec<_>>().join("\n");
-    Err(format!("from line {}, expected:\n{}\nbut got:\n{}", same + 1, from_there(&expected), from_there(&printed))
-        .into())
+    Err(format!(
+        "from line {}, expected:\n{}\nbut got:\n{}",
+        same + 1,
+        from_there(&expected),
+        from_there(&printed)
+    )
+    .into())
 }
 
 fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {

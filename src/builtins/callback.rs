@@ -7,8 +7,8 @@ use nalgebra::DMatrix;
 use crate::numeric::{Vector, as_vector};
 use crate::runtime::prelude::*;
 
-/// Lets several closures share one call's context. Only one of them runs at a time, and a nested call of the same
-/// builtin has a `Caller` of its own.
+/// Lets several closures share one call's context. Only one of them runs at a time, and a nested
+/// call of the same builtin has a `Caller` of its own.
 pub struct Caller<'a, 'b> {
     cx: RefCell<&'a mut Context<'b>>,
     pub name: &'static str,
@@ -39,13 +39,20 @@ impl<'a, 'b> Caller<'a, 'b> {
     /// Asks for `N` results, and insists on them.
     pub fn call_for<const N: usize>(&self, function: &Value, args: &[Value]) -> Result<[Value; N]> {
         let results = self.call_many(function, args, N)?;
-        results.first_chunk().cloned().ok_or_else(|| err!("{}: the function must return {N} values", self.name))
+        results
+            .first_chunk()
+            .cloned()
+            .ok_or_else(|| err!("{}: the function must return {N} values", self.name))
     }
 
     /// Runs `work` with the warning of this identifier raised as an error.
     pub fn with_warning_as_error<R>(&self, identifier: &str, work: impl FnOnce() -> R) -> R {
         let before = self.cx.borrow_mut().session().warnings.by_identifier.clone();
-        self.cx.borrow_mut().session().warnings.set_state(identifier, crate::runtime::WarningState::Error);
+        self.cx
+            .borrow_mut()
+            .session()
+            .warnings
+            .set_state(identifier, crate::runtime::WarningState::Error);
         let result = work();
         self.cx.borrow_mut().session().warnings.by_identifier = before;
         result
@@ -66,8 +73,11 @@ impl<'a, 'b> Caller<'a, 'b> {
     /// A function's result, which must be real, as a matrix.
     pub fn matrix(&self, result: &Value) -> Result<DMatrix<f64>> {
         if !result.is_arithmetic() || result.is_complex() {
-            let kind =
-                if result.is_complex() { "complex numbers".into() } else { format!("a {}", result.class_name()) };
+            let kind = if result.is_complex() {
+                "complex numbers".into()
+            } else {
+                format!("a {}", result.class_name())
+            };
             bail!("{}: the function must return real numbers, and it returned {kind}", self.name);
         }
         Ok(result.to_real()?.matrix().clone())
@@ -81,7 +91,11 @@ impl<'a, 'b> Caller<'a, 'b> {
         match (result.as_f64(), result.numel()) {
             (Some(x), _) => Ok(x),
             (None, 1) => Ok(self.matrix(result)?[0]),
-            _ => bail!("{}: the function must return a scalar, and it returned a {} array", self.name, result.shape()),
+            _ => bail!(
+                "{}: the function must return a scalar, and it returned a {} array",
+                self.name,
+                result.shape()
+            ),
         }
     }
 }
@@ -105,5 +119,6 @@ pub fn column(x: &[f64]) -> Value {
 /// Formats numbers as `sprintf` does.
 pub fn formatted(template: &str, numbers: &[f64]) -> Result<String> {
     let args: Vec<Value> = numbers.iter().map(|&x| x.into()).collect();
-    Ok(String::from_utf8_lossy(&crate::display::sprintf("sprintf", &template.into(), &args)?).into_owned())
+    Ok(String::from_utf8_lossy(&crate::display::sprintf("sprintf", &template.into(), &args)?)
+        .into_owned())
 }

@@ -12,8 +12,8 @@ pub trait Number: Field + Element {}
 impl Number for f64 {}
 impl Number for C64 {}
 
-/// Evaluates `$body`, a `Result<Value>`, with `$field` as the [`Number`] type that holds all the operands.
-/// The result is rounded to single where an operand is single.
+/// Evaluates `$body`, a `Result<Value>`, with `$field` as the [`Number`] type that holds all the
+/// operands. The result is rounded to single where an operand is single.
 macro_rules! in_field {
     ([$($operand:expr),+], $field:ident => $body:expr) => {
         $crate::builtins::support::with_field!([$($operand),+], $field => $body)
@@ -38,7 +38,11 @@ pub(crate) use {in_field, with_field};
 
 /// Single where any operand is, and else double.
 pub fn float_class(operands: &[&Value]) -> Class {
-    if operands.iter().any(|operand| operand.class() == Class::Single) { Class::Single } else { Class::Double }
+    if operands.iter().any(|operand| operand.class() == Class::Single) {
+        Class::Single
+    } else {
+        Class::Double
+    }
 }
 
 /// The spacing of numbers at 1, in the class that results from `operand` have.
@@ -82,19 +86,26 @@ pub fn whole_numbers(value: &Value, complaint: &str) -> Result<Vec<i64>> {
 }
 
 /// Picks `positions`, which lie within it, along one dimension.
-pub fn select_along(value: &Value, dim: usize, positions: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
+pub fn select_along(
+    value: &Value,
+    dim: usize,
+    positions: impl ExactSizeIterator<Item = usize>,
+) -> Result<Value> {
     pick(value, dim, &try_collect(positions)?)
 }
 
 fn pick(value: &Value, dim: usize, positions: &[usize]) -> Result<Value> {
     let from = value.shape();
-    let (stride, to) = (from.stride(dim), from.with_dim(dim, positions.len())?);
+    let stride = from.stride(dim);
+    let to = from.with_dim(dim, positions.len())?;
     rearrange!(value, |array, _| try_with_capacity(to.numel()).map(|mut elements| {
         for block in array.chunks(from.stride(dim + 1).max(1)) {
             if stride == 1 {
                 elements.extend(positions.iter().map(|&at| block[at].to_owned()));
             } else {
-                positions.iter().for_each(|&at| elements.extend_from_slice(&block[at * stride..][..stride]));
+                positions
+                    .iter()
+                    .for_each(|&at| elements.extend_from_slice(&block[at * stride..][..stride]));
             }
         }
         Array::new(to, elements)
@@ -103,7 +114,8 @@ fn pick(value: &Value, dim: usize, positions: &[usize]) -> Result<Value> {
 
 /// Stretches scalars to the one shape that the other operands have, if they have one.
 pub fn common_shape(operands: &[&Value]) -> Option<Shape> {
-    let mut shapes = operands.iter().filter(|operand| !operand.is_scalar()).map(|operand| operand.shape());
+    let mut shapes =
+        operands.iter().filter(|operand| !operand.is_scalar()).map(|operand| operand.shape());
     let first = shapes.next().unwrap_or(Shape::SCALAR);
     shapes.all(|shape| shape == first).then_some(first)
 }
@@ -114,8 +126,13 @@ pub struct Flags(Vec<String>);
 
 impl Flags {
     /// Splits `args` into words, which must be among `known`, and everything else.
-    pub fn split<'a>(function: &str, args: &'a [Value], known: &[&str]) -> Result<(Self, Vec<&'a Value>)> {
-        let (mut flags, mut others) = (Self::default(), Vec::new());
+    pub fn split<'a>(
+        function: &str,
+        args: &'a [Value],
+        known: &[&str],
+    ) -> Result<(Self, Vec<&'a Value>)> {
+        let mut flags = Self::default();
+        let mut others = Vec::new();
         for arg in args {
             match arg.as_str().map(|word| word.to_lowercase()) {
                 Some(word) if known.contains(&word.as_str()) => flags.0.push(word),
@@ -146,9 +163,13 @@ pub struct Properties<'a>(&'a [[Value; 2]]);
 
 impl<'a> Properties<'a> {
     pub fn parse(function: &str, args: &'a [Value], known: &[&str]) -> Result<Self> {
-        let (pairs, []) = args.as_chunks() else { bail!("{function}: options must come in name/value pairs") };
+        let (pairs, []) = args.as_chunks() else {
+            bail!("{function}: options must come in name/value pairs")
+        };
         for [name, _] in pairs {
-            let Some(name) = name.as_str() else { bail!("{function}: the name of an option must be a string") };
+            let Some(name) = name.as_str() else {
+                bail!("{function}: the name of an option must be a string")
+            };
             if !known.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
                 bail!("{function}: unknown option '{name}'");
             }
@@ -158,7 +179,9 @@ impl<'a> Properties<'a> {
 
     /// The value, even if it is `[]`.
     pub fn exact(&self, name: &str) -> Option<&'a Value> {
-        let is_named = |pair: &&[Value; 2]| pair[0].as_str().is_some_and(|given| given.eq_ignore_ascii_case(name));
+        let is_named = |pair: &&[Value; 2]| {
+            pair[0].as_str().is_some_and(|given| given.eq_ignore_ascii_case(name))
+        };
         self.0.iter().rfind(is_named).map(|pair| &pair[1])
     }
 
@@ -188,7 +211,11 @@ impl Lanes {
     pub fn new(function: &str, x: &Value, dims: Option<&Value>, all: bool) -> Result<Self> {
         let shape = x.shape();
         if all {
-            return Ok(Self { value: ops::reshape(x, line(x.numel(), false))?, dim: 0, folded: None });
+            return Ok(Self {
+                value: ops::reshape(x, line(x.numel(), false))?,
+                dim: 0,
+                folded: None,
+            });
         }
         let Some(dims) = given(dims) else {
             return Ok(Self { value: x.clone(), dim: shape.default_dim(), folded: None });
@@ -201,9 +228,11 @@ impl Lanes {
         if let [dim] = dims[..] {
             return Ok(Self { value: x.clone(), dim, folded: None });
         }
-        let (mut order, kept): (Vec<usize>, Vec<usize>) = (0..shape.len()).partition(|dim| dims.contains(dim));
+        let (mut order, kept): (Vec<usize>, Vec<usize>) =
+            (0..shape.len()).partition(|dim| dims.contains(dim));
         let len = order.iter().map(|&dim| shape[dim]).product();
-        let folded: Vec<usize> = (0..shape.len()).map(|dim| if kept.contains(&dim) { shape[dim] } else { 1 }).collect();
+        let folded: Vec<usize> =
+            (0..shape.len()).map(|dim| if kept.contains(&dim) { shape[dim] } else { 1 }).collect();
         order.extend(kept);
         let folded = Shape::new(&folded);
         let value = ops::reshape(&ops::permute(x, &order)?, Shape::matrix(len, folded.numel()))?;
@@ -211,7 +240,12 @@ impl Lanes {
     }
 
     /// Reads `dim`, `"all"` and the `known` words from a call's trailing arguments.
-    pub fn parse(function: &str, x: &Value, args: &[Value], known: &[&str]) -> Result<(Self, Flags)> {
+    pub fn parse(
+        function: &str,
+        x: &Value,
+        args: &[Value],
+        known: &[&str],
+    ) -> Result<(Self, Flags)> {
         let (flags, others) = Flags::split(function, args, known)?;
         if others.len() > usize::from(!flags.has("all")) {
             return Err(invalid_call());
@@ -250,12 +284,18 @@ pub fn map_real(name: &str, x: &Value, f: &dyn Fn(f64) -> f64) -> Result<Value> 
 }
 
 /// Applies `real` to real numbers, and `complex` to the rest and wherever `real` has no answer.
-pub fn map_numbers(x: &Value, real: &dyn Fn(f64) -> Option<f64>, complex: &dyn Fn(C64) -> C64) -> Result<Value> {
-    let at = |z: C64| (z.im == 0.0).then(|| real(z.re)).flatten().map_or_else(|| complex(z), C64::from);
+pub fn map_numbers(
+    x: &Value,
+    real: &dyn Fn(f64) -> Option<f64>,
+    complex: &dyn Fn(C64) -> C64,
+) -> Result<Value> {
+    let at =
+        |z: C64| (z.im == 0.0).then(|| real(z.re)).flatten().map_or_else(|| complex(z), C64::from);
     if let Value::Num(x) = x {
         return Ok(at((*x).into()).into());
     }
-    let reals = (!x.is_complex()).then(|| x.to_real()?.try_map(|&x| real(x).ok_or_else(|| Error::new("complex"))));
+    let reals = (!x.is_complex())
+        .then(|| x.to_real()?.try_map(|&x| real(x).ok_or_else(|| Error::new("complex"))));
     let result = match reals {
         Some(Ok(reals)) => reals.into(),
         _ => x.to_complex()?.map(|&z| at(z))?.into(),
@@ -263,7 +303,8 @@ pub fn map_numbers(x: &Value, real: &dyn Fn(f64) -> Option<f64>, complex: &dyn F
     rounded_like(result, &[x])
 }
 
-/// Applies `f` to the elements of real arrays, stretched against each other. Gives a value for each of its results.
+/// Applies `f` to the elements of real arrays, stretched against each other. Gives a value for each
+/// of its results.
 pub fn zip_reals<const N: usize, const M: usize>(
     name: &str,
     operands: [&Value; N],

@@ -19,7 +19,11 @@ impl Printer<'_> {
         } else {
             self.line(format_args!("{{"));
             for (position, element) in cell.iter().enumerate() {
-                self.member(2, &format!("[{},{}]", position % cell.rows() + 1, position / cell.rows() + 1), element)?;
+                self.member(
+                    2,
+                    &format!("[{},{}]", position % cell.rows() + 1, position / cell.rows() + 1),
+                    element,
+                )?;
             }
             self.line(format_args!("}}"));
         }
@@ -45,11 +49,19 @@ impl Printer<'_> {
             if is_scalar {
                 let value = &structure.records()[0][position];
                 match levels {
-                    0 => self.line(format_args!("    {name}: {} {}", value.shape(), value.type_name())),
+                    0 => self.line(format_args!(
+                        "    {name}: {} {}",
+                        value.shape(),
+                        value.type_name()
+                    )),
                     _ => self.member(4, name, value)?,
                 }
             } else if self.format.struct_array_contents && levels > 0 {
-                self.member(4, name, &structure.records().map(|record| record[position].clone())?.into())?;
+                self.member(
+                    4,
+                    name,
+                    &structure.records().map(|record| record[position].clone())?.into(),
+                )?;
             } else {
                 self.line(format_args!("    {name}"));
             }
@@ -82,7 +94,11 @@ impl Printer<'_> {
     pub fn object_array(&mut self, class: &str, objects: &[Value]) {
         self.line(format_args!("  {class} object array with properties:\n"));
         if let Some(Value::Object(first)) = objects.first() {
-            first.class.public_properties.iter().for_each(|name| self.line(format_args!("    {name}")));
+            first
+                .class
+                .public_properties
+                .iter()
+                .for_each(|name| self.line(format_args!("    {name}")));
         }
     }
 
@@ -94,7 +110,10 @@ impl Printer<'_> {
             Some(text) => self.out.extend([b"'", text, b"'"].concat()),
             None if value.is_arithmetic() && value.is_empty() => self.put("[]"),
             None if value.is_arithmetic() && value.is_scalar() => self.element_summary(value, 0)?,
-            None if value.is_arithmetic() && shape.is_row() && shape[1] <= MAX_PROPERTY_ELEMENTS => {
+            None if value.is_arithmetic()
+                && shape.is_row()
+                && shape[1] <= MAX_PROPERTY_ELEMENTS =>
+            {
                 for position in 0..shape[1] {
                     self.put(if position == 0 { "[" } else { ", " });
                     self.element_summary(value, position)?;
@@ -108,7 +127,11 @@ impl Printer<'_> {
 
     fn element_summary(&mut self, value: &Value, position: usize) -> Result<()> {
         let mut text = Vec::new();
-        super::bare(&mut text, &ops::gather(&value.dense()?, &[position], Shape::SCALAR)?, self.format)?;
+        super::bare(
+            &mut text,
+            &ops::gather(&value.dense()?, &[position], Shape::SCALAR)?,
+            self.format,
+        )?;
         self.out.extend_from_slice(text.trim_ascii());
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Finite numbers as decimal digits, rounded exactly as C's `printf` rounds them.
 //!
-//! Everyday magnitudes take a path in 128-bit integers, which is several times as fast as `std::fmt`.
+//! Everyday magnitudes take a path in 128-bit integers, which is several times as fast as
+//! `std::fmt`.
 
 use std::io::Write;
 
@@ -45,7 +46,9 @@ fn scaled(x: f64, places: usize) -> Option<u64> {
     let mantissa = bits & ((1 << 52) - 1) | (1 << 52);
     let shift = 1075u64.checked_sub(bits >> 52).filter(|shift| (1..128).contains(shift))?;
     let product = u128::from(mantissa) * POWERS_OF_TEN.get(places)?;
-    let (whole, rest, half) = (product >> shift, product & ((1 << shift) - 1), 1 << (shift - 1));
+    let whole = product >> shift;
+    let rest = product & ((1 << shift) - 1);
+    let half = 1 << (shift - 1);
     (whole + u128::from(rest > half || (rest == half && whole & 1 == 1))).try_into().ok()
 }
 
@@ -78,7 +81,8 @@ pub fn fixed(out: &mut Vec<u8>, x: f64, places: usize) {
 fn mantissa(out: &mut Vec<u8>, x: f64, places: usize) -> i32 {
     sign(out, x);
     let exponent = if x == 0.0 { 0 } else { x.abs().log10().floor() as i32 };
-    // The logarithm may be one too high just below a power of ten, so a mantissa of 1.000 is left to `std::fmt`.
+    // The logarithm may be one too high just below a power of ten, so a mantissa of 1.000 is left
+    // to `std::fmt`.
     if places < 19
         && let Ok(shift) = usize::try_from(places as i32 - exponent)
         && let Some(n) = scaled(x, shift)
@@ -148,7 +152,8 @@ fn general_digits(out: &mut Vec<u8>, x: f64, precision: usize) -> Option<i32> {
 
 /// Right-aligns `out[start..]` in `width` columns.
 pub fn pad_left(out: &mut Vec<u8>, start: usize, width: usize, fill: u8) {
-    let (end, missing) = (out.len(), width.saturating_sub(out.len() - start));
+    let end = out.len();
+    let missing = width.saturating_sub(out.len() - start);
     if missing > 0 {
         out.resize(end + missing, fill);
         out.copy_within(start..end, start + missing);

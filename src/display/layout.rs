@@ -28,11 +28,17 @@ fn magnitude(x: f64) -> i32 {
 impl Survey {
     pub fn of_scalar(x: f64) -> Self {
         let digits = magnitude(x);
-        Self { largest: digits, smallest: digits, whole: !x.is_finite() || x.fract() == 0.0, finite: x.is_finite() }
+        Self {
+            largest: digits,
+            smallest: digits,
+            whole: !x.is_finite() || x.fract() == 0.0,
+            finite: x.is_finite(),
+        }
     }
 
     pub fn of_complex_scalar(z: C64) -> Self {
-        let (re, im) = (Self::of_scalar(z.re), Self::of_scalar(z.im));
+        let re = Self::of_scalar(z.re);
+        let im = Self::of_scalar(z.im);
         Self { smallest: re.smallest.min(im.smallest), ..re.with_imaginary(im) }
     }
 
@@ -43,12 +49,16 @@ impl Survey {
     }
 
     pub fn of_complex_elements(elements: &[C64]) -> Self {
-        Self::of_parts(elements.iter().map(|z| z.re)).with_imaginary(Self::of_parts(elements.iter().map(|z| z.im)))
+        Self::of_parts(elements.iter().map(|z| z.re))
+            .with_imaginary(Self::of_parts(elements.iter().map(|z| z.im)))
     }
 
     /// As in Octave, wholeness is judged in single precision.
     pub fn of_parts(parts: impl Iterator<Item = f64>) -> Self {
-        let (mut least, mut most, mut whole, mut finite) = (f64::INFINITY, 0.0f64, true, true);
+        let mut least = f64::INFINITY;
+        let mut most = 0.0f64;
+        let mut whole = true;
+        let mut finite = true;
         for x in parts {
             if x.is_finite() {
                 (least, most) = (least.min(x.abs()), most.max(x.abs()));
@@ -74,7 +84,8 @@ impl Survey {
         }
     }
 
-    /// The power of ten that leaves the largest number with one digit before the point, if it is wanted.
+    /// The power of ten that leaves the largest number with one digit before the point, if it is
+    /// wanted.
     pub fn common_scale(self, format: &Format) -> Option<f64> {
         (format.scale_factor && format.notation == Notation::Automatic && !self.whole)
             .then(|| 10f64.powi(if self.largest == 0 { 0 } else { self.largest - 1 }))
@@ -150,7 +161,8 @@ impl Layout {
         Some(if complex { real + " + ".len() + imaginary + "i".len() } else { real })
     }
 
-    /// The width that Octave reckons with when it splits rows. For complex numbers it is a little off.
+    /// The width that Octave reckons with when it splits rows. For complex numbers it is a little
+    /// off.
     pub fn reckoned_width(&self, complex: bool) -> Option<usize> {
         self.element_width(complex).map(|width| match self.style {
             _ if !complex => width,
@@ -191,14 +203,16 @@ impl Layout {
 
     fn number(&self, out: &mut Vec<u8>, x: f64, width: usize) {
         let start = out.len();
-        let (bits, bit_count) = if self.single { ((x as f32).to_bits().into(), 32) } else { (x.to_bits(), 64) };
+        let (bits, bit_count) =
+            if self.single { ((x as f32).to_bits().into(), 32) } else { (x.to_bits(), 64) };
         match self.style {
             Style::Hex => digits::append(out, format_args!("{bits:00$x}", bit_count / 4)),
             Style::Bit => digits::append(out, format_args!("{bits:0bit_count$b}")),
             Style::Sign { marks, .. } => out.push(sign_mark(marks, x)),
             Style::Fraction { length } if !is_na(x) => {
                 let length = length - usize::from(width == 0 && x < 0.0);
-                let text = fraction(x, length, self.single).filter(|text| width == 0 || text.len() <= width);
+                let text = fraction(x, length, self.single)
+                    .filter(|text| width == 0 || text.len() <= width);
                 out.extend_from_slice(text.as_deref().unwrap_or("*").as_bytes());
             }
             Style::Fraction { .. } => out.extend_from_slice(b"NA"),
@@ -212,9 +226,14 @@ impl Layout {
                 let exponent = (magnitude(x) - 1).div_euclid(3) * 3;
                 let power = 10f64.powf(exponent.max(f64::MIN_10_EXP).into());
                 let mantissa = x / power * 10f64.powi((f64::MIN_10_EXP - exponent).max(0));
-                digits::fixed(out, if self.single { f64::from(mantissa as f32) } else { mantissa }, places);
+                digits::fixed(
+                    out,
+                    if self.single { f64::from(mantissa as f32) } else { mantissa },
+                    places,
+                );
                 if exponent_digits == 2 {
-                    // The mantissa keeps its room even if the exponent turns out longer than the column allows for.
+                    // The mantissa keeps its room even if the exponent turns out longer than the
+                    // column allows for.
                     pad_left(out, start, places + "-123.".len() + width - self.width, b' ');
                 }
                 digits::exponent_suffix(out, exponent, exponent_digits);
@@ -251,8 +270,10 @@ fn style_and_width(
         Setting::Range => width + 2,
     };
     let places = precision - 1;
-    let long_exponent = survey.largest > 100 || (survey.smallest <= -100 && notation != Notation::Exponent);
-    let exponent_width = precision + 5 + usize::from(long_exponent && setting != Setting::RealScalar);
+    let long_exponent =
+        survey.largest > 100 || (survey.smallest <= -100 && notation != Notation::Exponent);
+    let exponent_width =
+        precision + 5 + usize::from(long_exponent && setting != Setting::RealScalar);
     let exponent = (Style::Exponent { places }, with_sign(exponent_width));
     match notation {
         Notation::Automatic => {
@@ -271,10 +292,13 @@ fn style_and_width(
         Notation::Engineering if setting == Setting::RealScalar => {
             (Style::Engineering { places, exponent_digits: 3 }, with_sign(precision + 6))
         }
-        Notation::Engineering => (Style::Engineering { places, exponent_digits: 2 }, with_sign(exponent_width + 2)),
-        Notation::General => {
-            (Style::General { precision }, precision + if setting == Setting::RealScalar { 0 } else { 6 })
+        Notation::Engineering => {
+            (Style::Engineering { places, exponent_digits: 2 }, with_sign(exponent_width + 2))
         }
+        Notation::General => (
+            Style::General { precision },
+            precision + if setting == Setting::RealScalar { 0 } else { 6 },
+        ),
         Notation::Bank if setting == Setting::RealScalar => (Style::Fixed { places: 2 }, 3),
         Notation::Bank if setting == Setting::Range && survey.largest.max(survey.smallest) == 0 => {
             (Style::Fixed { places: 2 }, 4)
@@ -293,7 +317,8 @@ fn style_and_width(
 fn whole_numbers(survey: Survey, setting: Setting, room: usize) -> Option<(Style, usize)> {
     let digits = survey.largest.max(1) as usize;
     if setting == Setting::RealScalar {
-        return (digits <= room).then_some((Style::Fixed { places: 0 }, if survey.finite { 0 } else { "NaN".len() }));
+        return (digits <= room)
+            .then_some((Style::Fixed { places: 0 }, if survey.finite { 0 } else { "NaN".len() }));
     }
     let width = (digits + 1).max(if survey.finite { 0 } else { NON_FINITE_WIDTH });
     (width <= room).then_some((Style::General { precision: width }, width))
@@ -307,5 +332,8 @@ fn digits_around_point(survey: Survey, precision: usize) -> (usize, usize) {
         Ok(_) => precision,
         Err(_) => precision + digits.unsigned_abs() as usize,
     };
-    (survey.largest.max(survey.smallest).max(1) as usize, after(survey.largest).max(after(survey.smallest)))
+    (
+        survey.largest.max(survey.smallest).max(1) as usize,
+        after(survey.largest).max(after(survey.smallest)),
+    )
 }

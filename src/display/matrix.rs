@@ -27,7 +27,12 @@ impl Grid {
         Self::plain(rows, cols, layout.separator(), layout.reckoned_width(complex))
     }
 
-    fn plain(rows: usize, cols: usize, separator: &'static [u8], element_width: Option<usize>) -> Self {
+    fn plain(
+        rows: usize,
+        cols: usize,
+        separator: &'static [u8],
+        element_width: Option<usize>,
+    ) -> Self {
         Self { rows, cols, separator, element_width, counts_indent: true }
     }
 }
@@ -35,7 +40,8 @@ impl Grid {
 impl Printer<'_> {
     /// Any arithmetic array with elements, but a sparse matrix or a 2-D char array.
     pub fn array(&mut self, value: &Value) -> Result<()> {
-        let (shape, class) = (value.shape(), value.class());
+        let shape = value.shape();
+        let class = value.class();
         let single = class == Class::Single;
         let signs_only = matches!(self.format.notation, Notation::Sign(_));
         match value {
@@ -48,10 +54,14 @@ impl Printer<'_> {
                 self.put("Permutation Matrix\n");
                 self.gap();
                 let grid = Grid::plain(order.size(), order.size(), b"   ", Some(1));
-                self.grid(&grid, &|out, row, col| out.push(b'0' + u8::from(order.columns[row] == col)))
+                self.grid(&grid, &|out, row, col| {
+                    out.push(b'0' + u8::from(order.columns[row] == col))
+                })
             }
             _ if self.shows_complex(value) => self.complex_matrix(&*value.to_complex()?, single),
-            _ if value.is_scalar() && !value.is_complex() => value.to_f64().map(|x| self.real_scalar(x, single)),
+            _ if value.is_scalar() && !value.is_complex() => {
+                value.to_f64().map(|x| self.real_scalar(x, single))
+            }
             _ => self.real_matrix(value, single),
         }
     }
@@ -62,16 +72,19 @@ impl Printer<'_> {
     }
 
     pub fn real_scalar(&mut self, x: f64, single: bool) {
-        Layout::new(Survey::of_scalar(x), Setting::RealScalar, single, self.format).real(self.out, x);
+        Layout::new(Survey::of_scalar(x), Setting::RealScalar, single, self.format)
+            .real(self.out, x);
         self.end_line();
     }
 
     fn complex_scalar(&mut self, z: C64, single: bool) {
-        Layout::new(Survey::of_complex_scalar(z), Setting::ComplexScalar, single, self.format).complex(self.out, z);
+        Layout::new(Survey::of_complex_scalar(z), Setting::ComplexScalar, single, self.format)
+            .complex(self.out, z);
         self.end_line();
     }
 
-    /// Prints the common scale factor, if there is one, and gives it with the layout of what remains.
+    /// Prints the common scale factor, if there is one, and gives it with the layout of what
+    /// remains.
     fn scaled_layout(&mut self, survey: Survey, setting: Setting, single: bool) -> (f64, Layout) {
         let scale = survey.common_scale(self.format);
         if let Some(scale) = scale.filter(|&scale| scale != 1.0) {
@@ -88,7 +101,8 @@ impl Printer<'_> {
     fn real_matrix(&mut self, value: &Value, single: bool) -> Result<()> {
         let matrix = value.to_real()?;
         let survey = if value.is_complex() { Survey::of_parts } else { Survey::of_elements };
-        let (scale, layout) = self.scaled_layout(survey(matrix.iter().copied()), Setting::Matrix, single);
+        let (scale, layout) =
+            self.scaled_layout(survey(matrix.iter().copied()), Setting::Matrix, single);
         if let [lone] = *matrix.as_slice() {
             layout.real(self.out, lone);
             self.end_line();
@@ -103,7 +117,8 @@ impl Printer<'_> {
             self.complex_scalar(lone, single);
             return Ok(());
         }
-        let (scale, layout) = self.scaled_layout(Survey::of_complex_elements(matrix), Setting::Matrix, single);
+        let (scale, layout) =
+            self.scaled_layout(Survey::of_complex_elements(matrix), Setting::Matrix, single);
         let grid = Grid::new(matrix.rows(), matrix.cols(), &layout, true);
         self.grid(&grid, &|out, row, col| layout.complex(out, matrix.at(row, col).unscale(scale)))
     }
@@ -117,25 +132,34 @@ impl Printer<'_> {
     fn diagonal(&mut self, diagonal: &Diagonal) -> Result<()> {
         self.put("Diagonal Matrix\n");
         self.gap();
-        let (values, complex) = (diagonal.values.to_complex()?, self.shows_complex(&diagonal.values));
+        let values = diagonal.values.to_complex()?;
+        let complex = self.shows_complex(&diagonal.values);
         let survey = if complex {
             Survey::of_complex_elements(&values)
         } else {
             Survey::of_elements(values.iter().map(|z| z.re))
         };
-        let layout = Layout::new(survey, Setting::Matrix, diagonal.values.class() == Class::Single, self.format);
+        let layout = Layout::new(
+            survey,
+            Setting::Matrix,
+            diagonal.values.class() == Class::Single,
+            self.format,
+        );
         let grid = Grid::new(diagonal.rows, diagonal.cols, &layout, complex);
         self.grid(&grid, &|out, row, col| match row == col {
             true if complex => layout.complex(out, values[row]),
             true => layout.real(out, values[row].re),
-            false => append(out, format_args!("{:>1$}", 0, layout.element_width(complex).unwrap_or(0))),
+            false => {
+                append(out, format_args!("{:>1$}", 0, layout.element_width(complex).unwrap_or(0)))
+            }
         })
     }
 
     /// All pages of an integer array share one width.
     fn integers(&mut self, numbers: &Array<i128>, class: Class) -> Result<()> {
         let notation = self.format.notation;
-        let write = |out: &mut Vec<u8>, n: i128| write_integer(out, n, class.element_bytes(), notation);
+        let write =
+            |out: &mut Vec<u8>, n: i128| write_integer(out, n, class.element_bytes(), notation);
         if let [lone] = **numbers {
             write(self.out, lone);
             self.end_line();
@@ -147,9 +171,13 @@ impl Printer<'_> {
         let counted = || numbers.iter().filter(|&&n| n != least);
         let largest = counted().map(|n| n.abs()).max().unwrap_or(0);
         write(&mut widest, if counted().any(|&n| n < 0) { -largest } else { largest });
-        let (shape, width) = (numbers.shape(), widest.len());
-        let (separator, element_width) =
-            if matches!(notation, Notation::Sign(_)) { (&b""[..], None) } else { (&b"  "[..], Some(width)) };
+        let shape = numbers.shape();
+        let width = widest.len();
+        let (separator, element_width) = if matches!(notation, Notation::Sign(_)) {
+            (&b""[..], None)
+        } else {
+            (&b"  "[..], Some(width))
+        };
         let grid = Grid::plain(shape[0], shape[1], separator, element_width);
         for (position, page) in numbers.chunks(shape.stride(2)).enumerate() {
             if !shape.is_matrix() {
@@ -167,7 +195,8 @@ impl Printer<'_> {
     }
 
     fn pages(&mut self, value: &Value, shape: &Shape) -> Result<()> {
-        let (size, count) = (shape.stride(2), shape.tail(2));
+        let size = shape.stride(2);
+        let count = shape.tail(2);
         for position in 0..count {
             check_interrupt()?;
             let places: Vec<usize> = (position * size..).take(size).collect();
@@ -195,8 +224,13 @@ impl Printer<'_> {
 
     pub fn sparse(&mut self, sparse: &Sparse) -> Result<()> {
         let Entries { pattern, values } = sparse.entries()?;
-        let (rows, cols, count) = (sparse.rows, sparse.cols, pattern.nnz());
-        append(self.out, format_args!("Compressed Column Sparse (rows = {rows}, cols = {cols}, nnz = {count}"));
+        let rows = sparse.rows;
+        let cols = sparse.cols;
+        let count = pattern.nnz();
+        append(
+            self.out,
+            format_args!("Compressed Column Sparse (rows = {rows}, cols = {cols}, nnz = {count}"),
+        );
         if rows > 0 && cols > 0 {
             let percent = count as f64 / (rows as f64 * cols as f64) * 100.0;
             let (shown, precision) = match percent {
@@ -212,7 +246,11 @@ impl Printer<'_> {
         for ((row, col), &z) in pattern.positions().zip(values.to_complex()?.iter()) {
             check_interrupt()?;
             append(self.out, format_args!("  ({}, {}) -> ", row + 1, col + 1));
-            if self.shows_complex(values) { self.complex_scalar(z, false) } else { self.real_scalar(z.re, false) }
+            if self.shows_complex(values) {
+                self.complex_scalar(z, false)
+            } else {
+                self.real_scalar(z.re, false)
+            }
         }
         Ok(())
     }
@@ -222,7 +260,8 @@ impl Printer<'_> {
         let column_width = grid.separator.len() + grid.element_width.unwrap_or(1);
         try_reserve(self.out, grid.rows.saturating_mul(grid.cols).saturating_mul(column_width))?;
         let indent = if grid.counts_indent { self.indent } else { 0 };
-        let room = self.format.terminal_width.unwrap_or(DEFAULT_TERMINAL_WIDTH).saturating_sub(indent);
+        let room =
+            self.format.terminal_width.unwrap_or(DEFAULT_TERMINAL_WIDTH).saturating_sub(indent);
         let group = match grid.element_width.filter(|_| self.format.split_long_rows) {
             Some(_) => (room / column_width).max(1),
             None => grid.cols,

@@ -27,9 +27,13 @@ impl Placement {
     fn of(value: &Value) -> Self {
         let same_line = match value {
             Value::Num(_) | Value::Bool(_) => true,
-            Value::Cell(cell) if cell.shape().is_matrix() && !cell.is_empty() => return Self::Below,
+            Value::Cell(cell) if cell.shape().is_matrix() && !cell.is_empty() => {
+                return Self::Below;
+            }
             Value::Cell(_) => true,
-            Value::Char(text, _) => text.rows() <= 1 || (text.is_empty() && !text.shape().is_matrix()),
+            Value::Char(text, _) => {
+                text.rows() <= 1 || (text.is_empty() && !text.shape().is_matrix())
+            }
             Value::Function(function) => matches!(**function, Function::Named { .. }),
             Value::Struct(_) | Value::Map(_) | Value::Object(_) | Value::Objects(_) => false,
             _ => value.numel() <= 1,
@@ -69,7 +73,11 @@ impl<'a> Printer<'a> {
         }
     }
 
-    pub fn indented(&mut self, columns: usize, print: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn indented(
+        &mut self,
+        columns: usize,
+        print: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         self.indent += columns;
         let result = descend(|| print(self));
         self.indent -= columns;
@@ -129,7 +137,9 @@ impl<'a> Printer<'a> {
         match function {
             Function::Named { name, .. } => append(self.out, format_args!("@{name}")),
             Function::Anonymous(closure) => match &closure.formula {
-                Some(formula) => append(self.out, format_args!("inline function object:\n{formula}")),
+                Some(formula) => {
+                    append(self.out, format_args!("inline function object:\n{formula}"))
+                }
                 None => self.put(&unparse_lambda(&closure.lambda)),
             },
         }

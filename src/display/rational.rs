@@ -8,7 +8,8 @@ pub fn fraction(x: f64, length: usize, single: bool) -> Option<String> {
     }
     let largest = f64::from(i32::MAX);
     let stored = |x: f64| if single { f64::from(x as f32) } else { x };
-    let (mut previous, mut current) = ((1.0, 0.0), (x.round(), 1.0));
+    let mut previous = (1.0, 0.0);
+    let mut current = (x.round(), 1.0);
     let mut text = format!("{:.0}", x.round() + 0.0);
     let mut remainder = x - x.round();
     while x.abs() < largest && (1.0 / remainder).abs() <= largest {
@@ -17,7 +18,8 @@ pub fn fraction(x: f64, length: usize, single: bool) -> Option<String> {
         remainder = reciprocal - term;
         let next = |last: f64, before: f64| stored(stored(term * last) + before);
         (previous, current) = (current, (next(current.0, previous.0), next(current.1, previous.1)));
-        let (numerator, denominator) = (current.0.abs(), current.1.abs());
+        let numerator = current.0.abs();
+        let denominator = current.1.abs();
         let closer = format!("{numerator}/{denominator}");
         if closer.len() >= length || numerator.max(denominator) >= largest {
             break;

@@ -1,4 +1,5 @@
-//! `arguments` blocks: name-value options, repeating arguments, defaults, sizes, classes and validators.
+//! `arguments` blocks: name-value options, repeating arguments, defaults, sizes, classes and
+//! validators.
 
 use std::rc::Rc;
 
@@ -10,10 +11,13 @@ use crate::error::{Result, bail, err};
 use crate::ops;
 use crate::value::{Array, Class, Shape, Struct, Value, Values};
 
-/// Deals the arguments after the fixed ones out in turn, into a cell array for each repeating parameter.
+/// Deals the arguments after the fixed ones out in turn, into a cell array for each repeating
+/// parameter.
 pub(super) fn gather_repeats(function: &UserFunction, args: &mut Values) -> Result<()> {
-    let is_repeating = |slot: Slot| function.rules.iter().any(|rule| rule.repeats && rule.slot == slot);
-    let Some(fixed) = function.params.iter().position(|param| param.slot.is_some_and(is_repeating)) else {
+    let is_repeating =
+        |slot: Slot| function.rules.iter().any(|rule| rule.repeats && rule.slot == slot);
+    let Some(fixed) = function.params.iter().position(|param| param.slot.is_some_and(is_repeating))
+    else {
         return Ok(());
     };
     let group = function.rules.iter().filter(|rule| rule.repeats).count();
@@ -22,7 +26,10 @@ pub(super) fn gather_repeats(function: &UserFunction, args: &mut Values) -> Resu
         if !rest.len().is_multiple_of(group) {
             bail!("{}: the repeating arguments must come in groups of {group}", function.code.name);
         }
-        args.extend((0..group).map(|k| Array::row(rest.iter().skip(k).step_by(group).cloned().collect()).into()));
+        args.extend(
+            (0..group)
+                .map(|k| Array::row(rest.iter().skip(k).step_by(group).cloned().collect()).into()),
+        );
     }
     Ok(())
 }
@@ -34,7 +41,9 @@ fn with_class(value: Value, name: &str) -> Option<Value> {
         // There are no string objects, so text stands for them.
         _ if name == "string" => (value.is_char() || value.is_cellstr()).then_some(value),
         (Value::Object(object), _) => object.class.is_a(name).then(|| value.clone()),
-        (_, Some(class)) if class.is_arithmetic() && value.is_arithmetic() => value.cast(class).ok(),
+        (_, Some(class)) if class.is_arithmetic() && value.is_arithmetic() => {
+            value.cast(class).ok()
+        }
         _ => None,
     }
 }
@@ -46,7 +55,8 @@ fn with_size(value: Value, size: &[Option<usize>]) -> Option<Value> {
         shape.len() <= size.len().max(2)
             && size.iter().enumerate().all(|(dim, len)| len.is_none_or(|len| len == shape.dim(dim)))
     };
-    let fixed = |free: usize| Shape::new(&size.iter().map(|len| len.unwrap_or(free)).collect::<Vec<_>>());
+    let fixed =
+        |free: usize| Shape::new(&size.iter().map(|len| len.unwrap_or(free)).collect::<Vec<_>>());
     if size.is_empty() || fits(&shape) {
         Some(value)
     } else if shape.is_vector() && fits(&Shape::matrix(shape[1], shape[0])) {
@@ -61,35 +71,48 @@ fn with_size(value: Value, size: &[Option<usize>]) -> Option<Value> {
 }
 
 fn conformed(function: &str, rule: &Rule, mut value: Value) -> Result<Value> {
-    let (name, shape) = (rule.field.as_ref().unwrap_or(&rule.name), value.shape());
+    let name = rule.field.as_ref().unwrap_or(&rule.name);
+    let shape = value.shape();
     if let Some(class) = &rule.class {
         let given = value.class_name().to_owned();
-        value = with_class(value, class).ok_or_else(|| err!("{function}: '{name}' must be {class}, not {given}"))?;
+        value = with_class(value, class)
+            .ok_or_else(|| err!("{function}: '{name}' must be {class}, not {given}"))?;
         if &**class == "string" && value.as_bytes().is_some() {
             return Ok(value);
         }
     }
     with_size(value, &rule.size).ok_or_else(|| {
-        let lengths: Vec<_> = rule.size.iter().map(|len| len.map_or("N".into(), |len| len.to_string())).collect();
+        let lengths: Vec<_> =
+            rule.size.iter().map(|len| len.map_or("N".into(), |len| len.to_string())).collect();
         err!("{function}: '{name}' must be of size {}, not {shape}", lengths.join("x"))
     })
 }
 
 impl Evaluator {
     /// Takes the trailing name-value pairs, and gives the structs that are declared for them.
-    pub(super) fn take_options(&mut self, function: &UserFunction, args: &mut Values) -> Result<Vec<(Slot, Struct)>> {
-        let options: Vec<_> =
-            function.rules.iter().filter_map(|rule| Some((rule.slot, rule.field.as_ref()?))).collect();
-        let mut structs: Vec<(Slot, Struct)> = options.iter().map(|&(slot, _)| (slot, Struct::default())).collect();
+    pub(super) fn take_options(
+        &mut self,
+        function: &UserFunction,
+        args: &mut Values,
+    ) -> Result<Vec<(Slot, Struct)>> {
+        let options: Vec<_> = function
+            .rules
+            .iter()
+            .filter_map(|rule| Some((rule.slot, rule.field.as_ref()?)))
+            .collect();
+        let mut structs: Vec<(Slot, Struct)> =
+            options.iter().map(|&(slot, _)| (slot, Struct::default())).collect();
         structs.dedup_by_key(|(slot, _)| *slot);
         if structs.is_empty() {
             return Ok(structs);
         }
         let option = |arg: &Value| {
-            arg.as_str().and_then(|text| options.iter().find(|(_, name)| name.eq_ignore_ascii_case(&text)))
+            arg.as_str()
+                .and_then(|text| options.iter().find(|(_, name)| name.eq_ignore_ascii_case(&text)))
         };
         let repeats = function.rules.iter().any(|rule| rule.repeats);
-        let most = if repeats { args.len() } else { function.params.len().saturating_sub(structs.len()) };
+        let most =
+            if repeats { args.len() } else { function.params.len().saturating_sub(structs.len()) };
         let positional = most.min(args.len());
         let first = (0..positional)
             .find(|&at| option(&args[at]).is_some() && (args.len() - at).is_multiple_of(2))
@@ -97,7 +120,11 @@ impl Evaluator {
         for pair in args[first..].chunks(2) {
             let (Some((slot, name)), [_, value]) = (option(&pair[0]), pair) else {
                 let known: Vec<&str> = options.iter().map(|(_, name)| &***name).collect();
-                bail!("{}: options must be pairs of a name ({}) and a value", function.code.name, known.join(", "));
+                bail!(
+                    "{}: options must be pairs of a name ({}) and a value",
+                    function.code.name,
+                    known.join(", ")
+                );
             };
             for (_, given) in structs.iter_mut().filter(|(owner, _)| owner == slot) {
                 given.set((*name).clone(), value.clone());
@@ -113,7 +140,8 @@ impl Evaluator {
         if rule.repeats {
             let none = Array::row(Vec::new());
             let given = current.as_ref().and_then(Value::as_cell).unwrap_or(&none);
-            let checked = given.try_map(|value| self.check_argument(function, rule, value.clone()))?;
+            let checked =
+                given.try_map(|value| self.check_argument(function, rule, value.clone()))?;
             self.frame.set(rule.slot, checked.into());
             return Ok(());
         }
@@ -123,15 +151,23 @@ impl Evaluator {
         };
         let value = match (given, &rule.default) {
             (Some(value), _) => value,
-            (None, Some(default)) => self.value(default).map_err(|error| self.locate(error, rule.span))?,
+            (None, Some(default)) => {
+                self.value(default).map_err(|error| self.locate(error, rule.span))?
+            }
             (None, None) => return Ok(()),
         };
         self.check_argument(function, rule, value).map(drop)
     }
 
     /// Converts one value, stores it where the validators look for it, and runs them.
-    fn check_argument(&mut self, function: &UserFunction, rule: &Rule, value: Value) -> Result<Value> {
-        let value = conformed(&function.code.name, rule, value).map_err(|error| self.locate(error, rule.span))?;
+    fn check_argument(
+        &mut self,
+        function: &UserFunction,
+        rule: &Rule,
+        value: Value,
+    ) -> Result<Value> {
+        let value = conformed(&function.code.name, rule, value)
+            .map_err(|error| self.locate(error, rule.span))?;
         let stored = match (&rule.field, self.frame.get(rule.slot)) {
             (Some(field), Some(Value::Struct(mut options))) => {
                 Rc::make_mut(&mut options).set(field.clone(), value.clone());
@@ -140,7 +176,9 @@ impl Evaluator {
             _ => value.clone(),
         };
         self.frame.set(rule.slot, stored);
-        rule.checks.iter().try_for_each(|check| self.values(check, Wanted::default(), &mut Values::new()))?;
+        rule.checks
+            .iter()
+            .try_for_each(|check| self.values(check, Wanted::default(), &mut Values::new()))?;
         Ok(value)
     }
 }

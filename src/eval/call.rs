@@ -34,13 +34,19 @@ impl Evaluator {
         self.dispatch(&symbol.name, callee.as_ref(), args, wanted, span, out)
     }
 
-    pub(super) fn call_for_value(&mut self, symbol: &Symbol, mut args: Values, span: Span) -> Result<Value> {
+    pub(super) fn call_for_value(
+        &mut self,
+        symbol: &Symbol,
+        mut args: Values,
+        span: Span,
+    ) -> Result<Value> {
         let mut results = Values::new();
         self.call_symbol(symbol, &mut args, Wanted::ONE, span, &mut results)?;
         self.sole(&mut results, false)
     }
 
-    /// Calls the method `name` of an argument's class if there is one, and else `callee`. It may take the arguments.
+    /// Calls the method `name` of an argument's class if there is one, and else `callee`. It may
+    /// take the arguments.
     #[inline]
     pub(super) fn dispatch(
         &mut self,
@@ -71,15 +77,30 @@ impl Evaluator {
     ) -> Result<()> {
         self.frame.position = span;
         match callee {
-            Callee::User(function) => self.call_user(function, Environment::default(), args, wanted, out),
-            Callee::Builtin(name, builtin) => self.run_builtin(name, builtin, args, wanted.count, out),
-            Callee::Nested(function, shared) => {
-                self.call_user(function, Environment { captures: &[], shared: Some(shared) }, args, wanted, out)
+            Callee::User(function) => {
+                self.call_user(function, Environment::default(), args, wanted, out)
             }
-            Callee::Script(script) if args.is_empty() && wanted.count == 0 => self.run_in_frame(script),
+            Callee::Builtin(name, builtin) => {
+                self.run_builtin(name, builtin, args, wanted.count, out)
+            }
+            Callee::Nested(function, shared) => self.call_user(
+                function,
+                Environment { captures: &[], shared: Some(shared) },
+                args,
+                wanted,
+                out,
+            ),
+            Callee::Script(script) if args.is_empty() && wanted.count == 0 => {
+                self.run_in_frame(script)
+            }
             Callee::Script(script) => Err(err!("invalid call to script {}", script.source.name)
-                .with_hint("a script takes no arguments and gives no value; a function file starts with `function`")),
-            Callee::Class(class) => self.construct(class, args, span).map(|object| out.push(object)),
+                .with_hint(
+                    "a script takes no arguments and gives no value; a function file starts with \
+                     `function`",
+                )),
+            Callee::Class(class) => {
+                self.construct(class, args, span).map(|object| out.push(object))
+            }
         }
     }
 
@@ -102,13 +123,26 @@ impl Evaluator {
     }
 
     /// Calls a builtin even where a user's function hides it.
-    pub(super) fn call_builtin(&mut self, name: &str, args: &[Value], nargout: usize, span: Span) -> Result<Values> {
+    pub(super) fn call_builtin(
+        &mut self,
+        name: &str,
+        args: &[Value],
+        nargout: usize,
+        span: Span,
+    ) -> Result<Values> {
         self.frame.position = span;
-        let Some((name, builtin)) = self.registry.find(name) else { return Err(self.undefined(name, span)) };
+        let Some((name, builtin)) = self.registry.find(name) else {
+            return Err(self.undefined(name, span));
+        };
         builtin.call(self, name, args, nargout)
     }
 
-    pub(super) fn call_builtin_for_value(&mut self, name: &str, args: &[Value], span: Span) -> Result<Value> {
+    pub(super) fn call_builtin_for_value(
+        &mut self,
+        name: &str,
+        args: &[Value],
+        span: Span,
+    ) -> Result<Value> {
         let mut results = self.call_builtin(name, args, 1, span)?;
         self.sole(&mut results, false)
     }
@@ -124,8 +158,15 @@ impl Evaluator {
         match handle {
             Function::Anonymous(closure) => {
                 self.frame.position = span;
-                let function = closure.code.clone().downcast().map_err(|_| err!("invalid function handle"))?;
-                self.call_user(&function, Environment { captures: &closure.captures, shared: None }, args, wanted, out)
+                let function =
+                    closure.code.clone().downcast().map_err(|_| err!("invalid function handle"))?;
+                self.call_user(
+                    &function,
+                    Environment { captures: &closure.captures, shared: None },
+                    args,
+                    wanted,
+                    out,
+                )
             }
             Function::Named { name, target } => {
                 if target.get().is_none()
@@ -136,7 +177,8 @@ impl Evaluator {
                 let callee = target.get().and_then(|target| target.downcast_ref());
                 self.dispatch(name, callee, args, wanted, span, out).map_err(|mut error| {
                     if callee.is_none() && error.location.is_none() && !args.iter().any(is_object) {
-                        error.message = format!("invalid function handle, unable to find function for @{name}");
+                        error.message =
+                            format!("invalid function handle, unable to find function for @{name}");
                         error.identifier.clear();
                     }
                     error
@@ -183,7 +225,8 @@ impl Evaluator {
             return Ok(());
         }
         self.descend()?;
-        let mut frame = self.spare_frames.pop().unwrap_or_else(|| Box::new(Frame::new(function.code.clone())));
+        let mut frame =
+            self.spare_frames.pop().unwrap_or_else(|| Box::new(Frame::new(function.code.clone())));
         frame.slots.resize_with(function.slot_count, || None);
         (frame.code, frame.function) = (function.code.clone(), Some(function.clone()));
         (frame.nargin, frame.wanted) = (args.len(), wanted);
@@ -231,12 +274,15 @@ impl Evaluator {
         out: &mut Values,
     ) -> Result<()> {
         if function.has_prologue {
-            self.prologue(function, environment, args).map_err(|error| self.locate(error, function.span))?;
+            self.prologue(function, environment, args)
+                .map_err(|error| self.locate(error, function.span))?;
         } else {
             self.bind(function, args);
         }
         match &function.body {
-            Body::Expr(expr) if wanted.count <= 1 && !expr.may_be_call() => self.push_all(expr, out),
+            Body::Expr(expr) if wanted.count <= 1 && !expr.may_be_call() => {
+                self.push_all(expr, out)
+            }
             Body::Expr(expr) => self.values(expr, wanted, out),
             Body::Block(block) => {
                 self.block(block)?;
@@ -250,13 +296,19 @@ impl Evaluator {
         for (param, value) in function.params.iter().zip(args.iter_mut()) {
             match (param.slot, value) {
                 (Some(slot), Value::Num(x)) => self.frame.slots[slot] = Some(Value::Num(*x)),
-                (Some(slot), value) => self.frame.slots[slot] = Some(std::mem::replace(value, Value::Bool(false))),
+                (Some(slot), value) => {
+                    self.frame.slots[slot] = Some(std::mem::replace(value, Value::Bool(false)))
+                }
                 (None, _) => {}
             }
         }
         if let Some(slot) = function.varargin {
             let fixed = function.params.len();
-            let rest = if args.len() > fixed { Array::row(args.drain(fixed..).collect()) } else { Array::default() };
+            let rest = if args.len() > fixed {
+                Array::row(args.drain(fixed..).collect())
+            } else {
+                Array::default()
+            };
             self.frame.slots[slot] = Some(rest.into());
         }
     }
@@ -268,7 +320,12 @@ impl Evaluator {
 
     /// Appends the outputs that are wanted, up to the first that the function left unset.
     #[inline]
-    fn collect_outputs(&mut self, function: &UserFunction, wanted: Wanted, out: &mut Values) -> Result<()> {
+    fn collect_outputs(
+        &mut self,
+        function: &UserFunction,
+        wanted: Wanted,
+        out: &mut Values,
+    ) -> Result<()> {
         let count = wanted.count.max(1);
         for (position, &slot) in function.outputs.iter().enumerate().take(count) {
             if let Some(Value::Num(x)) = self.frame.slots[slot] {
@@ -279,7 +336,10 @@ impl Evaluator {
                 Some(value) => out.push(value),
                 None if wanted.ignores(position) => out.push(Value::empty()),
                 None => {
-                    self.unset_output = Some((function.code.name.clone(), function.code.scope.names()[slot].clone()));
+                    self.unset_output = Some((
+                        function.code.name.clone(),
+                        function.code.scope.names()[slot].clone(),
+                    ));
                     return Ok(());
                 }
             }
@@ -306,6 +366,7 @@ fn too_many(function: &UserFunction, what: &str) -> Error {
 #[cold]
 fn too_deep(limit: usize) -> Error {
     err!("max_recursion_depth exceeded").with_hint(format!(
-        "calls are nested {limit} deep; if the recursion does end, raise the limit with max_recursion_depth (N)"
+        "calls are nested {limit} deep; if the recursion does end, raise the limit with \
+         max_recursion_depth (N)"
     ))
 }

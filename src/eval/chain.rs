@@ -38,7 +38,9 @@ impl Path<'_> {
     pub fn starts_with_parens(self) -> bool {
         matches!(
             self,
-            Self::Parens(_) | Self::Written([Subscript::Paren(_), ..]) | Self::Evaluated([Step::Paren(_), ..])
+            Self::Parens(_)
+                | Self::Written([Subscript::Paren(_), ..])
+                | Self::Evaluated([Step::Paren(_), ..])
         )
     }
 
@@ -62,7 +64,13 @@ impl Step<'_> {
 }
 
 impl Evaluator {
-    pub(super) fn chain(&mut self, chain: &Chain, wanted: Wanted, span: Span, out: &mut Values) -> Result<()> {
+    pub(super) fn chain(
+        &mut self,
+        chain: &Chain,
+        wanted: Wanted,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
         let path = Path::Written(&chain.subscripts);
         match &chain.head {
             Head::Expr(expr) => {
@@ -87,23 +95,41 @@ impl Evaluator {
         span: Span,
         out: &mut Values,
     ) -> Result<()> {
-        let (mut name, mut callee) = (symbol.name.clone(), self.callee(symbol)?);
+        let mut name = symbol.name.clone();
+        let mut callee = self.callee(symbol)?;
         while let (None, [Subscript::Field(member), after @ ..]) = (&callee, rest) {
             name = format!("{name}.{}", member.name).into();
             (callee, rest) = (self.lookup(&name)?, after);
         }
-        if let (Some(Callee::Class(class)), [Subscript::Field(member), after @ ..]) = (&callee, rest) {
-            return self.static_member(class, &member.name, Path::Written(after), wanted, span, out);
+        if let (Some(Callee::Class(class)), [Subscript::Field(member), after @ ..]) =
+            (&callee, rest)
+        {
+            return self.static_member(
+                class,
+                &member.name,
+                Path::Written(after),
+                wanted,
+                span,
+                out,
+            );
         }
         if callee.is_none() && name != symbol.name {
             return Err(self.undefined_member(&symbol.name, &name, span));
         }
-        self.call_along(Path::Written(rest), Values::new(), wanted, span, out, &mut |evaluator, args, wanted, out| {
-            evaluator.dispatch(&name, callee.as_ref(), args, wanted, span, out)
-        })
+        self.call_along(
+            Path::Written(rest),
+            Values::new(),
+            wanted,
+            span,
+            out,
+            &mut |evaluator, args, wanted, out| {
+                evaluator.dispatch(&name, callee.as_ref(), args, wanted, span, out)
+            },
+        )
     }
 
-    /// Makes a call with `args` and the arguments at the start of `path`, and applies the rest of it to the result.
+    /// Makes a call with `args` and the arguments at the start of `path`, and applies the rest of
+    /// it to the result.
     pub(super) fn call_along(
         &mut self,
         mut path: Path,
@@ -129,7 +155,11 @@ impl Evaluator {
 
     /// Takes the first subscript off `path`. An `end` in it refers to `base`.
     #[inline]
-    pub(super) fn next_step<'a>(&mut self, path: &mut Path<'a>, base: Option<&Value>) -> Result<Option<Step<'a>>> {
+    pub(super) fn next_step<'a>(
+        &mut self,
+        path: &mut Path<'a>,
+        base: Option<&Value>,
+    ) -> Result<Option<Step<'a>>> {
         let mut evaluated = |arguments| {
             let mut args = Values::new();
             self.arguments(arguments, base, &mut args).map(|()| args)
@@ -164,9 +194,16 @@ impl Evaluator {
     ) -> Result<()> {
         loop {
             if let (Value::Function(function), true) = (&value, path.starts_with_parens()) {
-                return self.call_along(path, Values::new(), wanted, span, out, &mut |evaluator, args, wanted, out| {
-                    evaluator.call_handle(function, args, wanted, span, out)
-                });
+                return self.call_along(
+                    path,
+                    Values::new(),
+                    wanted,
+                    span,
+                    out,
+                    &mut |evaluator, args, wanted, out| {
+                        evaluator.call_handle(function, args, wanted, span, out)
+                    },
+                );
             }
             if is_object(&value) && !path.is_empty() && self.overloads(&value, "subsref") {
                 return self.call_subsref(value, path, wanted, span, out);
@@ -188,10 +225,13 @@ impl Evaluator {
                         _ => structure.element(at).into(),
                     }
                 }
-                (Step::Brace(args), Value::Cell(cell)) if let Some(at) = scalar_position(cell.shape(), args) => {
+                (Step::Brace(args), Value::Cell(cell))
+                    if let Some(at) = scalar_position(cell.shape(), args) =>
+                {
                     cell[at].clone()
                 }
-                (Step::Brace(_), Value::Cell(_)) | (Step::Field(_), Value::Struct(_) | Value::Objects(_)) => {
+                (Step::Brace(_), Value::Cell(_))
+                | (Step::Field(_), Value::Struct(_) | Value::Objects(_)) => {
                     let mut list = self.list(&value, &step, span)?;
                     match list.len() {
                         _ if path.is_empty() => {
@@ -216,7 +256,9 @@ impl Evaluator {
                             wanted,
                             span,
                             out,
-                            &mut |evaluator, args, wanted, out| evaluator.call_handle(&method, args, wanted, span, out),
+                            &mut |evaluator, args, wanted, out| {
+                                evaluator.call_handle(&method, args, wanted, span, out)
+                            },
                         );
                     }
                 },
@@ -233,7 +275,8 @@ impl Evaluator {
     fn list(&mut self, value: &Value, step: &Step, span: Span) -> Result<Vec<Value>> {
         match (step, value) {
             (Step::Field(field), Value::Struct(structure)) => {
-                let position = field.position_in(structure).ok_or_else(|| no_member(structure, field))?;
+                let position =
+                    field.position_in(structure).ok_or_else(|| no_member(structure, field))?;
                 Ok(structure.records().map(|record| record[position].clone())?.into_vec())
             }
             (Step::Field(field), Value::Objects(objects)) => {
@@ -252,7 +295,10 @@ impl Evaluator {
 
     /// A figure's parts are doubles, whose properties read and write as fields.
     pub(super) fn is_graphics_handle(&mut self, value: &Value, span: Span) -> bool {
-        matches!(self.call_builtin_for_value("ishghandle", std::slice::from_ref(value), span), Ok(Value::Bool(true)))
+        matches!(
+            self.call_builtin_for_value("ishghandle", std::slice::from_ref(value), span),
+            Ok(Value::Bool(true))
+        )
     }
 }
 
@@ -291,7 +337,9 @@ pub(super) fn not_indexable(value: &Value, step: &Step) -> Error {
     let name = if value.class() == Class::Struct { "struct".into() } else { value.type_name() };
     let error = err!("{name} cannot be indexed with {}", step.symbol());
     match (step, value) {
-        (Step::Brace(_), _) => error.with_hint("braces reach into a cell array; anything else takes parentheses"),
+        (Step::Brace(_), _) => {
+            error.with_hint("braces reach into a cell array; anything else takes parentheses")
+        }
         (Step::Field(_), Value::Cell(_)) => {
             error.with_hint("take the struct out of the cell with braces first, as in c{1}.name")
         }

@@ -74,7 +74,10 @@ pub fn definition(class: &ClassInfo) -> &Definition {
 }
 
 fn attribute<'a>(attributes: &'a [ast::Attribute], name: &str) -> Option<&'a str> {
-    attributes.iter().rfind(|attribute| attribute.name.eq_ignore_ascii_case(name)).map(|attribute| &*attribute.value)
+    attributes
+        .iter()
+        .rfind(|attribute| attribute.name.eq_ignore_ascii_case(name))
+        .map(|attribute| &*attribute.value)
 }
 
 fn is_set(attributes: &[ast::Attribute], name: &str) -> bool {
@@ -91,7 +94,10 @@ fn access(attributes: &[ast::Attribute], name: &str) -> Access {
 
 impl Lazy {
     fn new<'a>(exprs: impl IntoIterator<Item = &'a ast::Expr>, code: &Code) -> Self {
-        Self { parts: exprs.into_iter().map(|expr| lower::thunk(expr, code)).collect(), value: OnceCell::new() }
+        Self {
+            parts: exprs.into_iter().map(|expr| lower::thunk(expr, code)).collect(),
+            value: OnceCell::new(),
+        }
     }
 }
 
@@ -118,22 +124,32 @@ impl Definition {
                     self.constructor = Some(function);
                     continue;
                 }
-                let (access, is_static) = (access(attributes, "Access"), is_set(attributes, "Static"));
+                let access = access(attributes, "Access");
+                let is_static = is_set(attributes, "Static");
                 self.methods.insert(
                     member.name.clone(),
                     Rc::new(Method { owner: code.name.clone(), access, is_static, function }),
                 );
             }
         }
-        self.enumeration.extend(syntax.enumeration.iter().map(|(name, args)| (name.clone(), Lazy::new(args, code))));
+        self.enumeration.extend(
+            syntax.enumeration.iter().map(|(name, args)| (name.clone(), Lazy::new(args, code))),
+        );
     }
 }
 
 impl Evaluator {
-    pub(super) fn define_class(&mut self, syntax: &ast::ClassDef, code: &Code) -> Result<Rc<ClassInfo>> {
+    pub(super) fn define_class(
+        &mut self,
+        syntax: &ast::ClassDef,
+        code: &Code,
+    ) -> Result<Rc<ClassInfo>> {
         let location = Some(Location { source: code.source.clone(), span: syntax.span });
-        let mut own =
-            Definition { location, is_abstract: is_set(&syntax.attributes, "Abstract"), ..Definition::default() };
+        let mut own = Definition {
+            location,
+            is_abstract: is_set(&syntax.attributes, "Abstract"),
+            ..Definition::default()
+        };
         let mut ancestors = syntax.superclasses.clone();
         for name in syntax.superclasses.iter().filter(|name| &***name != "handle") {
             let Some(Callee::Class(parent)) = self.lookup(name)? else {
@@ -152,9 +168,12 @@ impl Evaluator {
         let is_handle = ancestors.iter().any(|name| &**name == "handle");
         // A class's own properties are listed before those that it inherits.
         let listed = own.properties[inherited..].iter().chain(&own.properties[..inherited]);
-        let shown = listed.filter(|(_, property)| property.get_access == Access::Public && !property.is_hidden);
-        let callable =
-            own.methods.iter().filter(|(name, method)| method.access == Access::Public && !name.contains('.'));
+        let shown = listed
+            .filter(|(_, property)| property.get_access == Access::Public && !property.is_hidden);
+        let callable = own
+            .methods
+            .iter()
+            .filter(|(name, method)| method.access == Access::Public && !name.contains('.'));
         Ok(Rc::new(ClassInfo {
             name: code.name.clone(),
             ancestors,
@@ -170,16 +189,30 @@ impl Evaluator {
     }
 
     /// In a folder `@Name`, each other file is a method.
-    fn add_method_files(&mut self, own: &mut Definition, syntax: &ast::ClassDef, code: &Code) -> Result<()> {
+    fn add_method_files(
+        &mut self,
+        own: &mut Definition,
+        syntax: &ast::ClassDef,
+        code: &Code,
+    ) -> Result<()> {
         let folder = code.source.path.as_deref().and_then(std::path::Path::parent);
-        let Some(folder) = folder.filter(|folder| folder.ends_with(format!("@{}", syntax.name))) else { return Ok(()) };
+        let Some(folder) = folder.filter(|folder| folder.ends_with(format!("@{}", syntax.name)))
+        else {
+            return Ok(());
+        };
         for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
             let name: Name = path.file_stem().unwrap_or_default().to_string_lossy().into();
             if path.extension().is_some_and(|extension| extension == "m") && name != syntax.name {
                 let source = super::read_source(&path, &mut self.session)?;
-                if let Callee::User(function) = self.compile_for(&source, name.clone(), Some(code.name.clone()))? {
-                    let method =
-                        Method { owner: code.name.clone(), access: Access::Public, is_static: false, function };
+                if let Callee::User(function) =
+                    self.compile_for(&source, name.clone(), Some(code.name.clone()))?
+                {
+                    let method = Method {
+                        owner: code.name.clone(),
+                        access: Access::Public,
+                        is_static: false,
+                        function,
+                    };
                     own.methods.insert(name, Rc::new(method));
                 }
             }
@@ -187,25 +220,44 @@ impl Evaluator {
         Ok(())
     }
 
-    pub(super) fn construct(&mut self, class: &Rc<ClassInfo>, args: &mut Values, span: Span) -> Result<Value> {
+    pub(super) fn construct(
+        &mut self,
+        class: &Rc<ClassInfo>,
+        args: &mut Values,
+        span: Span,
+    ) -> Result<Value> {
         if definition(class).is_abstract {
             bail!("cannot instantiate object for abstract class '{}'", class.name);
         }
         let mut properties = Struct::default();
-        for (name, property) in definition(class).properties.iter().filter(|(_, property)| !property.is_dependent) {
+        for (name, property) in
+            definition(class).properties.iter().filter(|(_, property)| !property.is_dependent)
+        {
             properties.set(name.clone(), self.initial_value(property)?);
         }
-        self.initialise(class, Value::Object(Rc::new(Object::new(class.clone(), properties))), args, span)
+        self.initialise(
+            class,
+            Value::Object(Rc::new(Object::new(class.clone(), properties))),
+            args,
+            span,
+        )
     }
 
-    /// Runs the constructor of `class` on `object`, after those of the superclasses that it does not call itself.
-    fn initialise(&mut self, class: &ClassInfo, mut object: Value, args: &mut Values, span: Span) -> Result<Value> {
+    /// Runs the constructor of `class` on `object`, after those of the superclasses that it does
+    /// not call itself.
+    fn initialise(
+        &mut self,
+        class: &ClassInfo,
+        mut object: Value,
+        args: &mut Values,
+        span: Span,
+    ) -> Result<Value> {
         let Definition { superclasses, constructor, .. } = definition(class);
-        for parent in superclasses
-            .iter()
-            .filter(|parent| !constructor.as_ref().is_some_and(|own| calls_constructor(own, &parent.name)))
-        {
-            let mut passed = if constructor.is_none() { std::mem::take(args) } else { Values::new() };
+        for parent in superclasses.iter().filter(|parent| {
+            !constructor.as_ref().is_some_and(|own| calls_constructor(own, &parent.name))
+        }) {
+            let mut passed =
+                if constructor.is_none() { std::mem::take(args) } else { Values::new() };
             object = self.initialise(parent, object, &mut passed, span)?;
         }
         let Some(constructor) = constructor else {
@@ -218,8 +270,10 @@ impl Evaluator {
         let Some(&slot) = constructor.outputs.first() else {
             bail!("{}: invalid constructor output arguments", class.name)
         };
-        let environment =
-            Environment { captures: &[Capture { name: class.name.clone(), slot, value: object }], shared: None };
+        let environment = Environment {
+            captures: &[Capture { name: class.name.clone(), slot, value: object }],
+            shared: None,
+        };
         let mut results = Values::new();
         self.frame.position = span;
         self.call_user(constructor, environment, args, Wanted::ONE, &mut results)?;
@@ -241,7 +295,9 @@ impl Evaluator {
             _ => bail!("class not found: {}", call.class),
         };
         let Some(mut object) = self.frame.get(call.slot) else {
-            let Some(method) = parent.and_then(|parent| definition(&parent).methods.get(&call.method).cloned()) else {
+            let Some(method) =
+                parent.and_then(|parent| definition(&parent).methods.get(&call.method).cloned())
+            else {
                 bail!("no method '{}' found in superclass '{}'", call.method, call.class);
             };
             return self.call_method(&method, &mut args, wanted, span, out);
@@ -266,9 +322,16 @@ impl Evaluator {
     ) -> Result<()> {
         let own = definition(class);
         if let Some(method) = own.methods.get(name).filter(|method| method.is_static) {
-            return self.call_along(path, Values::new(), wanted, span, out, &mut |evaluator, args, wanted, out| {
-                evaluator.call_method(method, args, wanted, span, out)
-            });
+            return self.call_along(
+                path,
+                Values::new(),
+                wanted,
+                span,
+                out,
+                &mut |evaluator, args, wanted, out| {
+                    evaluator.call_method(method, args, wanted, span, out)
+                },
+            );
         }
         let value = match (own.properties.get(name), own.enumeration.get(name)) {
             (Some(property), _) if property.is_constant => self.initial_value(property)?,
@@ -296,13 +359,23 @@ impl Evaluator {
         self.force(&property.initial, |_, mut values| Ok(values.pop().unwrap_or_default()))
     }
 
-    fn force(&mut self, lazy: &Lazy, make: impl FnOnce(&mut Self, Values) -> Result<Value>) -> Result<Value> {
+    fn force(
+        &mut self,
+        lazy: &Lazy,
+        make: impl FnOnce(&mut Self, Values) -> Result<Value>,
+    ) -> Result<Value> {
         if let Some(value) = lazy.value.get() {
             return Ok(value.clone());
         }
         let mut values = Values::new();
         for part in &lazy.parts {
-            self.call_user(part, Environment::default(), &mut Values::new(), Wanted::ONE, &mut values)?;
+            self.call_user(
+                part,
+                Environment::default(),
+                &mut Values::new(),
+                Wanted::ONE,
+                &mut values,
+            )?;
         }
         let value = make(self, values)?;
         Ok(lazy.value.get_or_init(|| value).clone())
@@ -317,7 +390,8 @@ fn calls_constructor(constructor: &UserFunction, parent: &str) -> bool {
             StmtKind::Store(_, expr) | StmtKind::Expr { expr, .. } => is_call(expr),
             StmtKind::Assign { assignment, .. } => is_call(&assignment.value),
             StmtKind::If { branches, otherwise } => {
-                branches.iter().any(|(_, body)| holds_call(body, parent)) || holds_call(otherwise, parent)
+                branches.iter().any(|(_, body)| holds_call(body, parent))
+                    || holds_call(otherwise, parent)
             }
             _ => false,
         })

@@ -60,12 +60,22 @@ pub struct Code {
 
 impl Code {
     pub fn top_level() -> Self {
-        Self { name: "".into(), source: Source::new("", None, ""), file: Rc::default(), scope: Rc::default() }
+        Self {
+            name: "".into(),
+            source: Source::new("", None, ""),
+            file: Rc::default(),
+            scope: Rc::default(),
+        }
     }
 
     /// A function inside this code, with a scope of its own.
     pub fn inner(&self, name: Name) -> Rc<Self> {
-        Rc::new(Self { name, source: self.source.clone(), file: self.file.clone(), scope: Rc::default() })
+        Rc::new(Self {
+            name,
+            source: self.source.clone(),
+            file: self.file.clone(),
+            scope: Rc::default(),
+        })
     }
 }
 

@@ -42,9 +42,14 @@ impl Evaluator {
 
     pub(super) fn truth(&mut self, expr: &Expr) -> Result<bool> {
         let x = match &expr.kind {
-            ExprKind::AndAnd(operands) => return Ok(self.truth(&operands[0])? && self.truth(&operands[1])?),
-            ExprKind::OrOr(operands) => return Ok(self.truth(&operands[0])? || self.truth(&operands[1])?),
-            ExprKind::Binary(op, operands) if op.is_comparison() => match self.number(&operands[0]) {
+            ExprKind::AndAnd(operands) => {
+                return Ok(self.truth(&operands[0])? && self.truth(&operands[1])?);
+            }
+            ExprKind::OrOr(operands) => {
+                return Ok(self.truth(&operands[0])? || self.truth(&operands[1])?);
+            }
+            ExprKind::Binary(op, operands) if op.is_comparison() => match self.number(&operands[0])
+            {
                 None => self.binary_after_held(*op, operands, expr.span),
                 Some(x) => match self.number(&operands[1]) {
                     Some(y) => return Ok(scalar::compare(*op, x, y)),
@@ -62,6 +67,8 @@ impl Evaluator {
 
     fn is_true(&mut self, value: &Value, span: Span) -> Result<bool> {
         let converted = self.call_method_of(value, "logical", std::slice::from_ref(value), span);
-        converted.and_then(|flag| flag.as_ref().unwrap_or(value).is_true()).map_err(|error| self.locate(error, span))
+        converted
+            .and_then(|flag| flag.as_ref().unwrap_or(value).is_true())
+            .map_err(|error| self.locate(error, span))
     }
 }

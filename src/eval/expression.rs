@@ -12,7 +12,8 @@ use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Value, Values};
 
 impl Evaluator {
-    /// Evaluates `expr` to one value. If that is not a double, or it fails, the outcome is left in `held`.
+    /// Evaluates `expr` to one value. If that is not a double, or it fails, the outcome is left in
+    /// `held`.
     #[inline(always)]
     pub(super) fn number(&mut self, expr: &Expr) -> Option<f64> {
         match expr.kind {
@@ -29,10 +30,13 @@ impl Evaluator {
                     return self.binary_after_held(*op, operands, expr.span);
                 };
                 let y = self.number(&operands[1]);
-                y.and_then(|y| scalar::arithmetic(*op, x, y)).or_else(|| self.binary_after_number(*op, x, y, expr.span))
+                y.and_then(|y| scalar::arithmetic(*op, x, y))
+                    .or_else(|| self.binary_after_number(*op, x, y, expr.span))
             }
             ExprKind::Apply(slot, call) => match (&self.frame.slots[*slot], &*call.1.exprs) {
-                (Some(Value::Double(_) | Value::Logical(_)), [first] | [first, _]) if !call.1.uses_end => {
+                (Some(Value::Double(_) | Value::Logical(_)), [first] | [first, _])
+                    if !call.1.uses_end =>
+                {
                     self.element(expr, *slot, call, first)
                 }
                 _ => self.number_of_apply(expr, *slot, call),
@@ -45,7 +49,8 @@ impl Evaluator {
         }
     }
 
-    /// The one value of a chain that starts at a variable, where no more is needed than to look it up.
+    /// The one value of a chain that starts at a variable, where no more is needed than to look it
+    /// up.
     #[inline]
     pub(super) fn quick_chain(&self, expr: &Expr) -> Option<Value> {
         match &expr.kind {
@@ -117,7 +122,13 @@ impl Evaluator {
 
     /// `array(i)` or `array(i, j)` on doubles or logicals, which is most of what loops do.
     #[inline]
-    fn element(&mut self, expr: &Expr, slot: Slot, call: &(Symbol, Arguments), first: &Expr) -> Option<f64> {
+    fn element(
+        &mut self,
+        expr: &Expr,
+        slot: Slot,
+        call: &(Symbol, Arguments),
+        first: &Expr,
+    ) -> Option<f64> {
         let second = call.1.exprs.get(1);
         if first.may_be_list() || second.is_some_and(Expr::may_be_list) {
             return self.number_of_apply(expr, slot, call);
@@ -139,7 +150,13 @@ impl Evaluator {
 
     /// Goes on from where [`element`](Self::element) stopped, with what its calls of `number` gave.
     #[inline(never)]
-    fn elements(&mut self, expr: &Expr, slot: Slot, call: &(Symbol, Arguments), done: &[Option<f64>]) -> Option<f64> {
+    fn elements(
+        &mut self,
+        expr: &Expr,
+        slot: Slot,
+        call: &(Symbol, Arguments),
+        done: &[Option<f64>],
+    ) -> Option<f64> {
         let mut args = Values::new();
         let mut evaluate = || {
             for &x in done {
@@ -148,7 +165,9 @@ impl Evaluator {
             call.1.exprs[done.len()..].iter().try_for_each(|rest| self.push_all(rest, &mut args))
         };
         match evaluate() {
-            Ok(()) => self.part(&self.frame.get(slot).unwrap_or_default(), &args, &call.0, expr.span),
+            Ok(()) => {
+                self.part(&self.frame.get(slot).unwrap_or_default(), &args, &call.0, expr.span)
+            }
             Err(error) => self.finish(Err(error), expr.span),
         }
     }
@@ -162,12 +181,19 @@ impl Evaluator {
         {
             return self.hold(Ok(window), span);
         }
-        let part = self.index_array(array, args, span).map_err(|error| self.name_index_error(error, &symbol.name));
+        let part = self
+            .index_array(array, args, span)
+            .map_err(|error| self.name_index_error(error, &symbol.name));
         self.finish(part, span)
     }
 
     #[inline(never)]
-    fn number_of_apply(&mut self, expr: &Expr, slot: Slot, call: &(Symbol, Arguments)) -> Option<f64> {
+    fn number_of_apply(
+        &mut self,
+        expr: &Expr,
+        slot: Slot,
+        call: &(Symbol, Arguments),
+    ) -> Option<f64> {
         let (symbol, arguments) = call;
         if self.frame.is_defined(slot) {
             return match self.frame.read_element(slot, arguments) {
@@ -179,19 +205,24 @@ impl Evaluator {
                         Err(error) => self.finish(Err(error), expr.span),
                     }
                 }
-                None => self
-                    .number_of_results(expr, |evaluator, out| evaluator.apply(slot, call, Wanted::ONE, expr.span, out)),
+                None => self.number_of_results(expr, |evaluator, out| {
+                    evaluator.apply(slot, call, Wanted::ONE, expr.span, out)
+                }),
             };
         }
         let intrinsic = self.intrinsic(symbol, arguments.exprs.len());
         match (intrinsic, &*arguments.exprs) {
             (Some(intrinsic), [only]) if !only.may_be_list() => {
                 return match (intrinsic, self.number(only)) {
-                    (Intrinsic::Map(mapper), Some(x)) if !mapper.turns_complex(x) => Some(mapper.real(x)),
+                    (Intrinsic::Map(mapper), Some(x)) if !mapper.turns_complex(x) => {
+                        Some(mapper.real(x))
+                    }
                     (_, x) => self.intrinsic_after(intrinsic, symbol, x, expr.span),
                 };
             }
-            (Some(Intrinsic::Pair(pairing)), [first, second]) if !first.may_be_list() && !second.may_be_list() => {
+            (Some(Intrinsic::Pair(pairing)), [first, second])
+                if !first.may_be_list() && !second.may_be_list() =>
+            {
                 let x = self.number(first);
                 let left = match self.term(x) {
                     Ok(left) => left,
@@ -215,7 +246,8 @@ impl Evaluator {
         })
     }
 
-    /// Hands on the one result of a call. A double is read where it lies, which is much faster than moving it.
+    /// Hands on the one result of a call. A double is read where it lies, which is much faster than
+    /// moving it.
     #[inline(always)]
     fn number_of_results(
         &mut self,
@@ -295,7 +327,12 @@ impl Evaluator {
 
     /// Evaluates the arguments of a call, or subscripts on `base`.
     #[inline]
-    pub(super) fn arguments(&mut self, arguments: &Arguments, base: Option<&Value>, out: &mut Values) -> Result<()> {
+    pub(super) fn arguments(
+        &mut self,
+        arguments: &Arguments,
+        base: Option<&Value>,
+        out: &mut Values,
+    ) -> Result<()> {
         let Some(base) = base.filter(|_| arguments.uses_end) else {
             return arguments.exprs.iter().try_for_each(|argument| self.push_all(argument, out));
         };
@@ -312,7 +349,9 @@ impl Evaluator {
     #[inline]
     pub(super) fn push_all(&mut self, expr: &Expr, out: &mut Values) -> Result<()> {
         match &expr.kind {
-            ExprKind::Name(slot, _) if let Some(value) = &self.frame.slots[*slot] => push_copy(value, out),
+            ExprKind::Name(slot, _) if let Some(value) = &self.frame.slots[*slot] => {
+                push_copy(value, out)
+            }
             ExprKind::Constant(value) => push_copy(value, out),
             ExprKind::Chain(_) => match self.quick_chain(expr) {
                 Some(value) => out.push(value),
@@ -330,7 +369,9 @@ impl Evaluator {
         let Some(EndContext { value, position, count }) = self.frame.ends.last() else {
             return Err(err!("invalid use of 'end': may only be used to index existing value"));
         };
-        let (value, position, count) = (value.clone(), *position, *count);
+        let value = value.clone();
+        let position = *position;
+        let count = *count;
         if let Some(last) = self.overloaded_end(&value, position, count)? {
             return Ok(last);
         }
@@ -339,15 +380,21 @@ impl Evaluator {
     }
 
     /// `array(args...)` for anything that is neither called nor has its own indexing.
-    pub(super) fn index_array(&mut self, array: &Value, args: &[Value], span: Span) -> Result<Value> {
+    pub(super) fn index_array(
+        &mut self,
+        array: &Value,
+        args: &[Value],
+        span: Span,
+    ) -> Result<Value> {
         if !args.iter().any(|arg| matches!(arg, Value::Object(_))) {
             return ops::index(array, args);
         }
-        let subscripts =
-            args.iter().map(|arg| match self.call_method_of(arg, "subsindex", std::slice::from_ref(arg), span)? {
+        let subscripts = args.iter().map(|arg| {
+            match self.call_method_of(arg, "subsindex", std::slice::from_ref(arg), span)? {
                 Some(from_zero) => ops::binary(BinaryOp::Add, from_zero, Value::Num(1.0)),
                 None => Ok(arg.clone()),
-            });
+            }
+        });
         ops::index(array, &subscripts.collect::<Result<Values>>()?)
     }
 }

@@ -62,7 +62,8 @@ pub struct Frame {
     pub ends: Vec<EndContext>,
     /// The variable whose `display` method it is calling, for `inputname`.
     pub displayed: Option<Name>,
-    /// Whether `eval` text has just run a `return`, which the statement that called it then carries out.
+    /// Whether `eval` text has just run a `return`, which the statement that called it then carries
+    /// out.
     pub text_returned: bool,
     pub shared: Option<Rc<SharedVariables>>,
     /// Calls that are due when it ends, such as those that restore a `'local'` setting.

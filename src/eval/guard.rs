@@ -9,23 +9,27 @@ impl Evaluator {
     /// Runs `work`. If it panics, the calls that it had begun are abandoned.
     #[inline]
     pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (callers, suspended, depth) = (self.callers.len(), self.frame.suspended.len(), self.depth);
+        let callers = self.callers.len();
+        let suspended = self.frame.suspended.len();
+        let depth = self.depth;
         let was_capturing = self.session.out.is_capturing();
         catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|_| {
             if let Some(frame) = self.callers.drain(callers.min(self.callers.len())..).next() {
                 self.frame = frame;
             }
             let waiting = &mut self.frame.suspended;
-            if let Some(outermost) = waiting.split_off(suspended.min(waiting.len())).into_iter().next() {
+            if let Some(outermost) =
+                waiting.split_off(suspended.min(waiting.len())).into_iter().next()
+            {
                 (self.frame.code, self.frame.position) = outermost;
             }
             self.depth = depth;
             while !was_capturing && self.session.out.is_capturing() {
                 self.session.out.end_capture();
             }
-            Err(err!("internal error")
-                .with_id("mini-octave:internal")
-                .with_hint("this is a fault in mini-octave, and not in your code; please report it"))
+            Err(err!("internal error").with_id("mini-octave:internal").with_hint(
+                "this is a fault in mini-octave, and not in your code; please report it",
+            ))
         })
     }
 }
@@ -52,7 +56,10 @@ mod tests {
             let mut evaluator = Evaluator::new(registry, Session::default());
             with_large_stack(|| {
                 evaluator.run_typed("function inner (x), crash (); end\nx = 1;").unwrap();
-                assert_eq!(evaluator.run_typed(code).unwrap_err().identifier, "mini-octave:internal");
+                assert_eq!(
+                    evaluator.run_typed(code).unwrap_err().identifier,
+                    "mini-octave:internal"
+                );
                 evaluator.run_typed("y = x + 1;").unwrap();
             });
             assert_eq!(evaluator.variable("y").and_then(|y| y.as_f64()), Some(2.0));

@@ -15,21 +15,36 @@ const FOLDER_ENTRIES: usize = 500;
 /// Gives both sizes, and the operator or the transpose with which they would fit.
 #[cold]
 pub fn for_operator(error: Error, op: BinaryOp, a: &Shape, b: &Shape) -> Error {
-    let is_about_sizes = error.identifier == "Octave:nonconformant-args" || error.message.starts_with("for x^y");
+    let is_about_sizes =
+        error.identifier == "Octave:nonconformant-args" || error.message.starts_with("for x^y");
     if !is_about_sizes || !a.is_matrix() || !b.is_matrix() {
         return error;
     }
-    let (symbol, mut cures) = (op.symbol(), Vec::new());
+    let symbol = op.symbol();
+    let mut cures = Vec::new();
     let is_matrix_operator =
         matches!(op, BinaryOp::MatMul | BinaryOp::MatDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow);
     match op {
         BinaryOp::MatMul => {
-            cures.extend((a[0] == b[0]).then(|| "for a matrix product, transpose the left side: `a' * b`".into()));
-            cures.extend((a[1] == b[1]).then(|| "for a matrix product, transpose the right side: `a * b'`".into()));
-            cures.extend((cures.is_empty() && a[0] == b[1]).then(|| "they fit the other way round: `b * a`".into()));
+            cures.extend(
+                (a[0] == b[0])
+                    .then(|| "for a matrix product, transpose the left side: `a' * b`".into()),
+            );
+            cures.extend(
+                (a[1] == b[1])
+                    .then(|| "for a matrix product, transpose the right side: `a * b'`".into()),
+            );
+            cures.extend(
+                (cures.is_empty() && a[0] == b[1])
+                    .then(|| "they fit the other way round: `b * a`".into()),
+            );
         }
-        BinaryOp::MatLeftDiv if a[0] == b[1] => cures.push("transpose the right side: `a \\ b'`".into()),
-        BinaryOp::Mul if a[1] == b[0] => cures.push("for a matrix product, write `*` in place of `.*`".into()),
+        BinaryOp::MatLeftDiv if a[0] == b[1] => {
+            cures.push("transpose the right side: `a \\ b'`".into())
+        }
+        BinaryOp::Mul if a[1] == b[0] => {
+            cures.push("for a matrix product, write `*` in place of `.*`".into())
+        }
         _ => {}
     }
     if is_matrix_operator && common_shape(a, b).is_some() {
@@ -44,11 +59,18 @@ pub fn for_operator(error: Error, op: BinaryOp, a: &Shape, b: &Shape) -> Error {
 
 /// Suggests the `candidates` that `name` could be a slip for.
 #[cold]
-pub fn with_nearest<'a>(error: Error, name: &str, candidates: impl Iterator<Item = &'a str>) -> Error {
-    let (lower, reach) = (name.to_lowercase(), (name.chars().count() / 3).min(2));
-    let candidates = candidates.filter(|known| *known != name && known.len().abs_diff(name.len()) <= reach);
-    let mut near: Vec<(usize, &str)> =
-        candidates.map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known)).collect();
+pub fn with_nearest<'a>(
+    error: Error,
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Error {
+    let lower = name.to_lowercase();
+    let reach = (name.chars().count() / 3).min(2);
+    let candidates =
+        candidates.filter(|known| *known != name && known.len().abs_diff(name.len()) <= reach);
+    let mut near: Vec<(usize, &str)> = candidates
+        .map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known))
+        .collect();
     near.sort_unstable();
     near.dedup();
     let least = near.first().map_or(0, |nearest| nearest.0.min(reach));
@@ -58,36 +80,50 @@ pub fn with_nearest<'a>(error: Error, name: &str, candidates: impl Iterator<Item
         .take(3)
         .map(|(_, known)| format!("`{known}`"))
         .collect();
-    if names.is_empty() { error } else { error.with_hint(format!("did you mean {}?", names.join(" or "))) }
+    if names.is_empty() {
+        error
+    } else {
+        error.with_hint(format!("did you mean {}?", names.join(" or ")))
+    }
 }
 
 impl Evaluator {
     #[cold]
     pub(super) fn undefined(&mut self, name: &str, span: Span) -> Error {
         let (line, column) = self.frame.code.source.position(span.start);
-        let mut error =
-            err!("'{name}' undefined near line {line}, column {column}").with_id("Octave:undefined-function");
+        let mut error = err!("'{name}' undefined near line {line}, column {column}")
+            .with_id("Octave:undefined-function");
         if let Some(hint) = self.missing_input(name) {
             return error.with_hint(hint);
         }
         if let Some(folder) = self.neighbour_with(name) {
             let folder = folder.display();
-            return error
-                .with_hint(format!("{name}.m is in the folder {folder}; add this line first: addpath ('{folder}')"));
+            return error.with_hint(format!(
+                "{name}.m is in the folder {folder}; add this line first: addpath ('{folder}')"
+            ));
         }
         if let Some(family) = self.registry.absent_family(name) {
-            error.message +=
-                &format!("\nThe '{name}' function belongs to {family}, which mini-octave does not provide.");
+            error.message += &format!(
+                "\nThe '{name}' function belongs to {family}, which mini-octave does not provide."
+            );
             return error;
         }
-        if self.callers.first().is_some_and(|base| base.find(name).is_some_and(|slot| base.is_defined(slot)))
+        if self
+            .callers
+            .first()
+            .is_some_and(|base| base.find(name).is_some_and(|slot| base.is_defined(slot)))
             && &*self.frame.code.name != "@<anonymous>"
         {
-            return error
-                .with_hint(format!("a function does not see the script's variables; pass `{name}` in as an argument"));
+            return error.with_hint(format!(
+                "a function does not see the script's variables; pass `{name}` in as an argument"
+            ));
         }
-        let mut known: Vec<String> =
-            self.variable_names().iter().chain(self.defined.keys()).map(ToString::to_string).collect();
+        let mut known: Vec<String> = self
+            .variable_names()
+            .iter()
+            .chain(self.defined.keys())
+            .map(ToString::to_string)
+            .collect();
         let files = self
             .session
             .path
@@ -96,16 +132,31 @@ impl Evaluator {
             .filter(|path| path.extension().is_some_and(|extension| extension == "m"));
         known.extend(files.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())));
         let error = with_nearest(error, name, known.iter().map(String::as_str));
-        if error.hint.is_some() { error } else { with_nearest(error, name, self.registry.iter().map(|(name, _)| name)) }
+        if error.hint.is_some() {
+            error
+        } else {
+            with_nearest(error, name, self.registry.iter().map(|(name, _)| name))
+        }
     }
 
     fn missing_input(&self, name: &str) -> Option<String> {
-        let (function, slot, given) = (self.frame.function.as_ref()?, self.frame.find(name)?, self.frame.nargin);
-        let position = function.params.iter().position(|param| param.slot == Some(slot)).filter(|&at| at >= given)?;
-        Some(format!("`{name}` is input {} of `{}`, which was called with {given}", position + 1, function.code.name))
+        let function = self.frame.function.as_ref()?;
+        let slot = self.frame.find(name)?;
+        let given = self.frame.nargin;
+        let position = function
+            .params
+            .iter()
+            .position(|param| param.slot == Some(slot))
+            .filter(|&at| at >= given)?;
+        Some(format!(
+            "`{name}` is input {} of `{}`, which was called with {given}",
+            position + 1,
+            function.code.name
+        ))
     }
 
-    /// An input that was not given falls through to a function of the same name, whose error then puzzles.
+    /// An input that was not given falls through to a function of the same name, whose error then
+    /// puzzles.
     #[cold]
     pub(super) fn explain_bare_call(&self, error: Error, name: &str) -> Error {
         match self.missing_input(name) {
@@ -117,34 +168,48 @@ impl Evaluator {
     /// The error for `head.rest`, where no variable, package or class has those names.
     #[cold]
     pub(super) fn undefined_member(&mut self, head: &str, whole: &str, span: Span) -> Error {
-        let is_package = self.session.path.folders().any(|folder| folder.join(format!("+{head}")).is_dir());
+        let is_package =
+            self.session.path.folders().any(|folder| folder.join(format!("+{head}")).is_dir());
         self.undefined(if is_package { whole } else { head }, span)
     }
 
     /// A folder below or beside the searched ones that holds the function's file.
     fn neighbour_with(&self, name: &str) -> Option<PathBuf> {
         let homes = self.session.path.folders().take(2);
-        let nearby = homes.flat_map(|home| entries(home).chain([home.join("..")]).chain(entries(&home.join(".."))));
+        let nearby = homes.flat_map(|home| {
+            entries(home).chain([home.join("..")]).chain(entries(&home.join("..")))
+        });
         let found = nearby
             .filter(|folder| !folder.ends_with("private"))
             .find(|folder| folder.join(format!("{name}.m")).is_file())?;
         let here = std::env::current_dir().unwrap_or_default();
-        Some(found.strip_prefix(".").or_else(|_| found.strip_prefix(here)).unwrap_or(&found).to_owned())
+        Some(
+            found
+                .strip_prefix(".")
+                .or_else(|_| found.strip_prefix(here))
+                .unwrap_or(&found)
+                .to_owned(),
+        )
     }
 
     /// Puts the variable's name into a fresh error about its subscripts.
     #[cold]
     pub(super) fn name_index_error(&mut self, mut error: Error, name: &str) -> Error {
-        let Some(rest) = error.message.strip_prefix("index (").filter(|_| error.location.is_none()) else {
+        let Some(rest) = error.message.strip_prefix("index (").filter(|_| error.location.is_none())
+        else {
             return error;
         };
-        let is_zero =
-            rest.split(')').next().is_some_and(|subscripts| subscripts.split(',').any(|subscript| subscript == "0"));
+        let is_zero = rest
+            .split(')')
+            .next()
+            .is_some_and(|subscripts| subscripts.split(',').any(|subscript| subscript == "0"));
         error.message = format!("{name}({rest}");
-        // One-letter names such as `i` and `e` are variables far more often than they are meant as functions.
+        // One-letter names such as `i` and `e` are variables far more often than they are meant as
+        // functions.
         if name.len() > 1 && matches!(self.lookup(name), Ok(Some(_))) {
             error.with_hint(format!(
-                "the variable `{name}` hides the function of that name; rename it, or run `clear {name}`"
+                "the variable `{name}` hides the function of that name; rename it, or run `clear \
+                 {name}`"
             ))
         } else if is_zero {
             error.with_hint(format!("subscripts start at 1: the first element is {name}(1)"))

@@ -22,11 +22,15 @@ impl Host for Evaluator {
     }
 
     fn call(&mut self, function: &Value, args: &[Value], nargout: usize) -> Result<Values> {
-        let (span, wanted, mut copies, mut results) =
-            (self.frame.position, Wanted::count(nargout), Values::new(), Values::new());
+        let span = self.frame.position;
+        let wanted = Wanted::count(nargout);
+        let mut copies = Values::new();
+        let mut results = Values::new();
         args.iter().for_each(|arg| copies.push(arg.clone()));
         match (function, function.as_str()) {
-            (Value::Function(handle), _) => self.call_handle(handle, &mut copies, wanted, span, &mut results)?,
+            (Value::Function(handle), _) => {
+                self.call_handle(handle, &mut copies, wanted, span, &mut results)?
+            }
             (_, Some(name)) => {
                 let callee = self.lookup(&name)?;
                 self.dispatch(&name, callee.as_ref(), &mut copies, wanted, span, &mut results)?;
@@ -44,7 +48,13 @@ impl Host for Evaluator {
         self.operate_unary(op, a, self.frame.position)
     }
 
-    fn subscript(&mut self, value: Value, chain: &Struct, new: Option<Value>, nargout: usize) -> Result<Values> {
+    fn subscript(
+        &mut self,
+        value: Value,
+        chain: &Struct,
+        new: Option<Value>,
+        nargout: usize,
+    ) -> Result<Values> {
         self.index_by(value, chain, new, nargout)
     }
 
@@ -57,7 +67,9 @@ impl Host for Evaluator {
             return self.handle(&text.into());
         }
         let source = Source::new("function text", None, text);
-        let is_handle = |expr: &ast::Expr| matches!(expr.kind, ast::ExprKind::Lambda(_) | ast::ExprKind::Handle(_));
+        let is_handle = |expr: &ast::Expr| {
+            matches!(expr.kind, ast::ExprKind::Lambda(_) | ast::ExprKind::Handle(_))
+        };
         if !lone_expression(&parse(&source)?).is_some_and(is_handle) {
             bail!("invalid function string '{text}'");
         }
@@ -75,7 +87,9 @@ impl Host for Evaluator {
     fn describe(&mut self, function: &Value) -> Result<Option<FunctionInfo>> {
         let callee = match (function, function.as_str()) {
             (Value::Function(handle), _) => match &**handle {
-                Function::Anonymous(closure) => closure.code.clone().downcast().ok().map(Callee::User),
+                Function::Anonymous(closure) => {
+                    closure.code.clone().downcast().ok().map(Callee::User)
+                }
                 Function::Named { name, target } => match target.get() {
                     Some(target) => target.downcast_ref().cloned(),
                     None => self.lookup(name)?,
@@ -105,7 +119,8 @@ impl Host for Evaluator {
         workspace: Workspace,
         action: &mut dyn FnMut(&mut dyn Host) -> Result<Values>,
     ) -> Result<Values> {
-        let level = if workspace == Workspace::Base { 0 } else { self.callers.len().saturating_sub(1) };
+        let level =
+            if workspace == Workspace::Base { 0 } else { self.callers.len().saturating_sub(1) };
         if self.callers.is_empty() {
             return action(self);
         }
@@ -146,7 +161,8 @@ impl Host for Evaluator {
     }
 
     fn declare_global(&mut self, name: &str) {
-        let (slot, link) = (self.frame.slot(name), self.globals.entry(name.into()).or_default().clone());
+        let slot = self.frame.slot(name);
+        let link = self.globals.entry(name.into()).or_default().clone();
         self.frame.attach(slot, link.clone());
         link.borrow_mut().get_or_insert_default();
     }
@@ -183,7 +199,9 @@ impl Host for Evaluator {
             name: function.as_ref()?.code.name.clone(),
             nargin: *nargin,
             nargout: wanted.count,
-            ignored_outputs: (0..wanted.count.min(64)).filter(|&position| wanted.ignores(position)).collect(),
+            ignored_outputs: (0..wanted.count.min(64))
+                .filter(|&position| wanted.ignores(position))
+                .collect(),
         })
     }
 
@@ -194,11 +212,14 @@ impl Host for Evaluator {
         }
         let text = self.frame.code.source.text.get(self.frame.position.range()).unwrap_or_default();
         let program = parse(&Source::new("", None, text)).unwrap_or_default();
-        let Some(ast::ExprKind::Index { chain, .. }) = lone_expression(&program).map(|expr| &expr.kind) else {
+        let Some(ast::ExprKind::Index { chain, .. }) =
+            lone_expression(&program).map(|expr| &expr.kind)
+        else {
             return Vec::new();
         };
-        let arguments =
-            chain.iter().find_map(|step| if let ast::Subscript::Paren(list) = step { Some(list) } else { None });
+        let arguments = chain.iter().find_map(|step| {
+            if let ast::Subscript::Paren(list) = step { Some(list) } else { None }
+        });
         arguments.into_iter().flatten().map(unparse).collect()
     }
 
@@ -213,23 +234,41 @@ impl Host for Evaluator {
 
 impl Evaluator {
     fn describe_callee(&self, callee: &Callee) -> FunctionInfo {
-        let info = |kind, definition| FunctionInfo { kind, definition, is_file: true, inputs: -1, outputs: -1 };
+        let info = |kind, definition| FunctionInfo {
+            kind,
+            definition,
+            is_file: true,
+            inputs: -1,
+            outputs: -1,
+        };
         let place = |code: &Code, span| Some(Location { source: code.source.clone(), span });
         match callee {
             Callee::Builtin(_, builtin) => {
                 FunctionInfo { is_file: false, ..info(FunctionKind::Builtin(builtin), None) }
             }
-            Callee::Script(script) => {
-                info(FunctionKind::Script, Some(Location { source: script.source.clone(), span: Span::default() }))
+            Callee::Script(script) => info(
+                FunctionKind::Script,
+                Some(Location { source: script.source.clone(), span: Span::default() }),
+            ),
+            Callee::Class(class) => {
+                info(FunctionKind::Class(class.clone()), class::definition(class).location.clone())
             }
-            Callee::Class(class) => info(FunctionKind::Class(class.clone()), class::definition(class).location.clone()),
             Callee::User(function) | Callee::Nested(function, _) => {
-                let UserFunction { code, params, varargin, outputs, varargout, body, span, .. } = &**function;
-                let count = |fixed: usize, has_rest: bool| if has_rest { -(fixed as i64) - 1 } else { fixed as i64 };
+                let UserFunction { code, params, varargin, outputs, varargout, body, span, .. } =
+                    &**function;
+                let count = |fixed: usize, has_rest: bool| {
+                    if has_rest { -(fixed as i64) - 1 } else { fixed as i64 }
+                };
                 FunctionInfo {
-                    is_file: !self.defined.get(&code.name).is_some_and(|defined| Rc::ptr_eq(defined, function)),
+                    is_file: !self
+                        .defined
+                        .get(&code.name)
+                        .is_some_and(|defined| Rc::ptr_eq(defined, function)),
                     inputs: count(params.len(), varargin.is_some()),
-                    outputs: count(outputs.len(), varargout.is_some() || matches!(body, Body::Expr(_))),
+                    outputs: count(
+                        outputs.len(),
+                        varargout.is_some() || matches!(body, Body::Expr(_)),
+                    ),
                     ..info(FunctionKind::Function, place(code, *span))
                 }
             }

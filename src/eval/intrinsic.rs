@@ -51,7 +51,9 @@ impl Intrinsic {
         match (self, args) {
             (Self::Pair(pairing), [Value::Num(x), Value::Num(y)]) => Some(pairing.real(*x, *y)),
             (Self::Sum | Self::Double, [Value::Num(x)]) => Some(*x),
-            (Self::Sum, [Value::Double(array)]) if array.shape().is_vector() => Some(sums::total(array)),
+            (Self::Sum, [Value::Double(array)]) if array.shape().is_vector() => {
+                Some(sums::total(array))
+            }
             (Self::Map(Mapper::Abs), [Value::Complex(z)]) if z.len() == 1 => Some(z[0].norm()),
             (Self::Double, [Value::Char(text, _)]) if text.len() == 1 => Some(text[0].into()),
             (_, [Value::Object(_) | Value::Objects(_) | Value::Map(_)]) => None,

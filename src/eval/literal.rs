@@ -33,7 +33,8 @@ impl Evaluator {
     fn join(&mut self, parts: &[Value], dim: usize, span: Span) -> Result<Value> {
         if parts.len() > 1
             && let Some(object) = parts.iter().find(|part| is_object(part))
-            && let Some(joined) = self.call_method_of(object, ["vertcat", "horzcat"][dim], parts, span)?
+            && let Some(joined) =
+                self.call_method_of(object, ["vertcat", "horzcat"][dim], parts, span)?
         {
             return Ok(joined);
         }
@@ -41,7 +42,13 @@ impl Evaluator {
     }
 
     /// `x = [x, ...]` or `x = [x; ...]`, growing `x` in place where it can.
-    pub(super) fn append(&mut self, slot: Slot, dim: usize, exprs: &[Expr], span: Span) -> Result<()> {
+    pub(super) fn append(
+        &mut self,
+        slot: Slot,
+        dim: usize,
+        exprs: &[Expr],
+        span: Span,
+    ) -> Result<()> {
         let mut parts = Values::new();
         exprs.iter().try_for_each(|part| self.push_all(part, &mut parts))?;
         let more = match &parts[1..] {
@@ -76,7 +83,8 @@ impl Evaluator {
         if filled_rows.iter().any(|row| row.len() != width) {
             bail!("number of columns must match");
         }
-        Ok(Array::from_fn(filled_rows.len(), width, |row, col| filled_rows[row][col].clone())?.into())
+        Ok(Array::from_fn(filled_rows.len(), width, |row, col| filled_rows[row][col].clone())?
+            .into())
     }
 
     pub(super) fn range(&mut self, parts: &RangeParts) -> Result<Value> {
@@ -104,7 +112,10 @@ impl Evaluator {
         if let Some((variable, _)) = name.split_once('.')
             && let Some(object @ Value::Object(_)) = self.variable(variable)
         {
-            return self.make_handle(&format!("@(varargin) {name} (varargin{{:}})"), &[(variable.into(), object)]);
+            return self.make_handle(
+                &format!("@(varargin) {name} (varargin{{:}})"),
+                &[(variable.into(), object)],
+            );
         }
         // A fault in the function's file is reported when it is called.
         let mut callee = self.lookup(name).ok().flatten();
@@ -114,7 +125,8 @@ impl Evaluator {
         {
             callee = Some(Callee::Nested(function.clone(), shared));
         }
-        let target = callee.map_or_else(Default::default, |callee| (Rc::new(callee) as Rc<dyn Any>).into());
+        let target =
+            callee.map_or_else(Default::default, |callee| (Rc::new(callee) as Rc<dyn Any>).into());
         Ok(Function::Named { name: name.clone(), target }.into())
     }
 

@@ -1,7 +1,7 @@
 //! From a function's name to its code.
 //!
-//! The order is: the file's own functions, its `private` folder, functions that scripts have defined,
-//! files in the load path's folders, and the builtins.
+//! The order is: the file's own functions, its `private` folder, functions that scripts have
+//! defined, files in the load path's folders, and the builtins.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -38,17 +38,23 @@ impl Evaluator {
         if symbol.generation.get() != self.session.path.generation() {
             self.refresh(symbol).ok()?;
         }
-        symbol.intrinsic.get().filter(|intrinsic| intrinsic.arity() == count && !self.session.profile.is_on)
+        symbol
+            .intrinsic
+            .get()
+            .filter(|intrinsic| intrinsic.arity() == count && !self.session.profile.is_on)
     }
 
-    /// A name that was not found is looked for again next time, in case its file has been written since.
+    /// A name that was not found is looked for again next time, in case its file has been written
+    /// since.
     #[cold]
     fn refresh(&mut self, symbol: &Symbol) -> Result<()> {
         let callee = self.lookup(&symbol.name)?;
         symbol.generation.set(if callee.is_some() { self.session.path.generation() } else { 0 });
-        symbol
-            .intrinsic
-            .set(matches!(callee, Some(Callee::Builtin(..))).then(|| Intrinsic::of(&symbol.name)).flatten());
+        symbol.intrinsic.set(
+            matches!(callee, Some(Callee::Builtin(..)))
+                .then(|| Intrinsic::of(&symbol.name))
+                .flatten(),
+        );
         symbol.callee.replace(callee);
         Ok(())
     }
@@ -62,7 +68,8 @@ impl Evaluator {
         if let Some(function) = file.functions.borrow().get(name) {
             return Ok(Some(Callee::User(function.clone())));
         }
-        if let Some(path) = file.private_folder.as_ref().map(|folder| folder.join(format!("{name}.m")))
+        if let Some(path) =
+            file.private_folder.as_ref().map(|folder| folder.join(format!("{name}.m")))
             && path.is_file()
         {
             return self.load(&path, name).map(Some);
@@ -87,11 +94,13 @@ impl Evaluator {
         if last.is_empty() || last.contains(std::path::is_separator) {
             return Ok(None);
         }
-        let folder: PathBuf = packages.split_terminator('.').map(|package| format!("+{package}")).collect();
+        let folder: PathBuf =
+            packages.split_terminator('.').map(|package| format!("+{package}")).collect();
         let file = format!("{last}.m");
         let path = &self.session.path;
-        if let Some(path) =
-            path.find_file(folder.join(&file)).or_else(|| path.find_file(folder.join(format!("@{last}")).join(&file)))
+        if let Some(path) = path
+            .find_file(folder.join(&file))
+            .or_else(|| path.find_file(folder.join(format!("@{last}")).join(&file)))
         {
             return self.load(&path, name).map(Some);
         }
@@ -99,7 +108,9 @@ impl Evaluator {
             return Ok(Some(Callee::Builtin(name, builtin)));
         }
         if let Some(&(_, text)) = self.registry.classes.iter().find(|(known, _)| *known == name) {
-            return self.load_once(Path::new(name), name, None, |_| Ok(Source::new(name, None, text))).map(Some);
+            return self
+                .load_once(Path::new(name), name, None, |_| Ok(Source::new(name, None, text)))
+                .map(Some);
         }
         match packages {
             "" => Ok(None),
@@ -131,7 +142,10 @@ impl Evaluator {
         let callee = self.compile(&source, name.into());
         self.depth -= 1;
         let callee = callee?;
-        self.files.insert(key.to_owned(), LoadedFile { stamp, name: name.into(), callee: callee.clone() });
+        self.files.insert(
+            key.to_owned(),
+            LoadedFile { stamp, name: name.into(), callee: callee.clone() },
+        );
         Ok(callee)
     }
 
@@ -141,17 +155,28 @@ impl Evaluator {
     }
 
     /// As [`compile`](Self::compile), for a file that may hold a method of the class `owner`.
-    pub(super) fn compile_for(&mut self, source: &Rc<Source>, name: Name, owner: Option<Name>) -> Result<Callee> {
+    pub(super) fn compile_for(
+        &mut self,
+        source: &Rc<Source>,
+        name: Name,
+        owner: Option<Name>,
+    ) -> Result<Callee> {
         let ast::Program { body, class } = parse(source)?;
         let folder = source.path.as_deref().and_then(Path::parent);
-        let own_or_below =
-            |folder: &Path| if folder.ends_with("private") { folder.to_owned() } else { folder.join("private") };
+        let own_or_below = |folder: &Path| {
+            if folder.ends_with("private") { folder.to_owned() } else { folder.join("private") }
+        };
         let file = Rc::new(FileScope {
             functions: Default::default(),
             private_folder: folder.map(own_or_below).filter(|folder| folder.is_dir()),
             class: class.as_ref().map(|_| name.clone()).or(owner),
         });
-        let code = Code { name: name.clone(), source: source.clone(), file: file.clone(), scope: Rc::default() };
+        let code = Code {
+            name: name.clone(),
+            source: source.clone(),
+            file: file.clone(),
+            scope: Rc::default(),
+        };
         let definitions: Vec<_> = body.iter().filter_map(definition).collect();
         if class.is_none() && (definitions.len() < body.len() || body.is_empty()) {
             return Ok(Callee::Script(Rc::new(Script {
@@ -162,10 +187,11 @@ impl Evaluator {
                 lowered: None.into(),
             })));
         }
-        let functions: Vec<_> = definitions.iter().map(|definition| lower::function(definition, &code)).collect();
-        file.functions
-            .borrow_mut()
-            .extend(functions.iter().map(|function| (function.code.name.clone(), function.clone())));
+        let functions: Vec<_> =
+            definitions.iter().map(|definition| lower::function(definition, &code)).collect();
+        file.functions.borrow_mut().extend(
+            functions.iter().map(|function| (function.code.name.clone(), function.clone())),
+        );
         match class {
             Some(class) => self.define_class(&class, &code).map(Callee::Class),
             None => Ok(Callee::User(functions[0].clone())),
@@ -176,10 +202,11 @@ impl Evaluator {
     pub(super) fn define(&mut self, definition: &ast::FunctionDef) {
         let code = self.frame.code.clone();
         let mut own = code.file.functions.borrow_mut();
-        let known = own
-            .get(&definition.name)
-            .filter(|known| known.span == definition.span && Rc::ptr_eq(&known.code.source, &code.source));
-        let (known, is_own) = (known.cloned(), own.remove(&definition.name).is_some());
+        let known = own.get(&definition.name).filter(|known| {
+            known.span == definition.span && Rc::ptr_eq(&known.code.source, &code.source)
+        });
+        let known = known.cloned();
+        let is_own = own.remove(&definition.name).is_some();
         drop(own);
         let function = known.unwrap_or_else(|| lower::function(definition, &code));
         if is_own {
@@ -191,9 +218,13 @@ impl Evaluator {
 
     pub(super) fn forget_functions(&mut self, matches: &dyn Fn(&str) -> bool) {
         // A class stays, so that its objects and any new ones remain of one class.
-        self.files.retain(|_, loaded| !matches(&loaded.name) || matches!(loaded.callee, Callee::Class(_)));
+        self.files.retain(|_, loaded| {
+            !matches(&loaded.name) || matches!(loaded.callee, Callee::Class(_))
+        });
         self.defined.retain(|name, _| !matches(name));
-        for (_, function) in self.frame.code.file.functions.borrow().iter().filter(|(name, _)| matches(name)) {
+        for (_, function) in
+            self.frame.code.file.functions.borrow().iter().filter(|(name, _)| matches(name))
+        {
             function.persistents.take();
         }
         self.session.path.invalidate();

@@ -10,14 +10,16 @@ use crate::ops;
 use crate::value::{Array, Class, Shape, Value};
 
 impl Evaluator {
-    /// Runs the body of a loop once. It gives how the loop's own statement ends, if this was the last trip.
+    /// Runs the body of a loop once. It gives how the loop's own statement ends, if this was the
+    /// last trip.
     #[inline]
     fn trip(&mut self, body: &[Stmt]) -> Result<Option<Flow>> {
         check_interrupt()?;
         self.block(body).map(Flow::after_trip)
     }
 
-    /// As [`trip`](Self::trip), but a hot loop goes on in native code, which may make many trips and moves `position`.
+    /// As [`trip`](Self::trip), but a hot loop goes on in native code, which may make many trips
+    /// and moves `position`.
     ///
     /// `counted` is the tier's count of work when this loop last added to its heat.
     #[inline]
@@ -30,7 +32,9 @@ impl Evaluator {
     ) -> Result<Option<Flow>> {
         check_interrupt()?;
         self.native.work += 1;
-        if cache.heat.add(self.native.work.saturating_sub(std::mem::replace(counted, self.native.work)))
+        if cache
+            .heat
+            .add(self.native.work.saturating_sub(std::mem::replace(counted, self.native.work)))
             && let Some(flow) = self.run_native(cache, root, position)
         {
             return flow.map(Flow::after_trip);
@@ -46,7 +50,11 @@ impl Evaluator {
     }
 
     pub(super) fn while_from_test(&mut self, node: &While) -> Result<Flow> {
-        if self.condition(&node.condition)? == node.is_until { Ok(Flow::Next) } else { self.while_from_body(node) }
+        if self.condition(&node.condition)? == node.is_until {
+            Ok(Flow::Next)
+        } else {
+            self.while_from_body(node)
+        }
     }
 
     fn while_from_body(&mut self, node: &While) -> Result<Flow> {
@@ -71,7 +79,8 @@ impl Evaluator {
         root: Root,
         run: impl FnOnce(&mut Self, &mut u64) -> Result<Flow>,
     ) -> Result<Flow> {
-        let (planned_around, mut counted) = (self.native.start_loop(cache, root), self.native.work);
+        let planned_around = self.native.start_loop(cache, root);
+        let mut counted = self.native.work;
         let outcome = run(self, &mut counted);
         self.native.planned_trips = planned_around;
         outcome
@@ -79,7 +88,9 @@ impl Evaluator {
 
     pub(super) fn for_loop(&mut self, node: &For, span: Span) -> Result<Flow> {
         let values = match &node.values.kind {
-            ExprKind::Range(parts) => self.range(parts).map_err(|error| self.locate(error, node.values.span))?,
+            ExprKind::Range(parts) => {
+                self.range(parts).map_err(|error| self.locate(error, node.values.span))?
+            }
             _ => self.value(&node.values)?,
         };
         match &values {
@@ -87,7 +98,9 @@ impl Evaluator {
                 let (line, column) = self.frame.code.source.position(span.start);
                 bail!("invalid type in for loop expression near line {line}, column {column}")
             }
-            _ if values.is_empty() || !node.target.subscripts.is_empty() => self.for_columns(node, &values),
+            _ if values.is_empty() || !node.target.subscripts.is_empty() => {
+                self.for_columns(node, &values)
+            }
             Value::Num(x) => {
                 self.frame.set_number(node.target.slot, *x);
                 Ok(self.trip(&node.body)?.unwrap_or(Flow::Next))
@@ -99,7 +112,8 @@ impl Evaluator {
     }
 
     pub(super) fn for_numbers(&mut self, node: &For, values: Trips) -> Result<Flow> {
-        let (root, mut position) = (Root::For(node, values), 0);
+        let root = Root::For(node, values);
+        let mut position = 0;
         self.running(&node.native, root, |evaluator, counted| {
             while position < values.count() {
                 if let Some(flow) = evaluator.trips(&node.native, root, &mut position, counted)? {
@@ -112,16 +126,24 @@ impl Evaluator {
     }
 
     fn for_columns(&mut self, node: &For, values: &Value) -> Result<Flow> {
-        let (rows, cols) = (values.rows(), values.shape().tail(1));
+        let rows = values.rows();
+        let cols = values.shape().tail(1);
         if cols == 0 {
-            let flat =
-                if values.shape().is_matrix() { values.clone() } else { ops::reshape(values, Shape::matrix(rows, 0))? };
+            let flat = if values.shape().is_matrix() {
+                values.clone()
+            } else {
+                ops::reshape(values, Shape::matrix(rows, 0))?
+            };
             return self.assign_value(&node.target, flat).map(|()| Flow::Next);
         }
-        let (values, colon) = (if values.is_sparse() { values.clone() } else { values.dense()? }, Value::from(":"));
+        let values = if values.is_sparse() { values.clone() } else { values.dense()? };
+        let colon = Value::from(":");
         for col in 1..=cols {
             let subscripts = [colon.clone(), col.into()];
-            self.assign_value(&node.target, ops::index(&values, &subscripts[usize::from(rows == 1)..])?)?;
+            self.assign_value(
+                &node.target,
+                ops::index(&values, &subscripts[usize::from(rows == 1)..])?,
+            )?;
             if let Some(flow) = self.trip(&node.body)? {
                 return Ok(flow);
             }
@@ -129,13 +151,23 @@ impl Evaluator {
         Ok(Flow::Next)
     }
 
-    pub(super) fn for_fields(&mut self, value: &Target, key: &Target, values: &Expr, body: &[Stmt]) -> Result<Flow> {
+    pub(super) fn for_fields(
+        &mut self,
+        value: &Target,
+        key: &Target,
+        values: &Expr,
+        body: &[Stmt],
+    ) -> Result<Flow> {
         let Value::Struct(structure) = self.value(values)? else {
             bail!("in statement 'for [X, Y] = VAL', VAL must be a structure");
         };
         for (position, name) in structure.fields().iter().enumerate() {
-            let contents: Array<Value> = structure.records().map(|record| record[position].clone())?;
-            self.assign_value(value, if contents.len() == 1 { contents[0].clone() } else { contents.into() })?;
+            let contents: Array<Value> =
+                structure.records().map(|record| record[position].clone())?;
+            self.assign_value(
+                value,
+                if contents.len() == 1 { contents[0].clone() } else { contents.into() },
+            )?;
             self.assign_value(key, (**name).into())?;
             if let Some(flow) = self.trip(body)? {
                 return Ok(flow);

@@ -1,4 +1,5 @@
-//! From syntax to the tree that runs: each name gets a slot, and common shapes get nodes of their own.
+//! From syntax to the tree that runs: each name gets a slot, and common shapes get nodes of their
+//! own.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,8 +7,9 @@ use std::rc::Rc;
 use super::code::{Body, Code, Nesting, Param, Rule, Scope, UserFunction};
 use super::native::{FunctionCache, LoopCache};
 use super::tree::{
-    Arguments, Assignment, Block, Chain, Declaration, Expr, ExprKind, Field, For, Head, LambdaSite, MultiAssignment,
-    RangeParts, Slot, Stmt, StmtKind, Subscript, SuperclassCall, Symbol, Target, While,
+    Arguments, Assignment, Block, Chain, Declaration, Expr, ExprKind, Field, For, Head, LambdaSite,
+    MultiAssignment, RangeParts, Slot, Stmt, StmtKind, Subscript, SuperclassCall, Symbol, Target,
+    While,
 };
 use crate::error::Span;
 use crate::syntax::ast::{self, BinaryOp, UnaryOp};
@@ -27,8 +29,10 @@ pub fn function(definition: &ast::FunctionDef, within: &Code) -> Rc<UserFunction
     let mut children = Vec::new();
     collect_nested(definition, &code, &mut children);
     if !children.is_empty() {
-        let is_shared = |name: &Name| children.iter().any(|child| child.shared_slot(name).is_some());
-        function.nesting = Nesting::Parent(code.scope.names().into_iter().filter(is_shared).collect());
+        let is_shared =
+            |name: &Name| children.iter().any(|child| child.shared_slot(name).is_some());
+        function.nesting =
+            Nesting::Parent(code.scope.names().into_iter().filter(is_shared).collect());
         function.has_prologue = true;
         let children = children.into_iter().map(|child| (child.code.name.clone(), Rc::new(child)));
         code.file.functions.borrow_mut().extend(children);
@@ -60,10 +64,15 @@ fn collect_nested(definition: &ast::FunctionDef, parent: &Code, children: &mut V
 fn named_function(definition: &ast::FunctionDef, code: Rc<Code>) -> UserFunction {
     let mut lowering = Lowering::new(&code);
     let (params, varargin) = lowering.params(&definition.params);
-    let mut outputs: Vec<Slot> = definition.outputs.iter().map(|name| code.scope.slot(name)).collect();
-    let varargout = outputs.pop_if(|_| definition.outputs.last().is_some_and(|name| &**name == "varargout"));
+    let mut outputs: Vec<Slot> =
+        definition.outputs.iter().map(|name| code.scope.slot(name)).collect();
+    let varargout =
+        outputs.pop_if(|_| definition.outputs.last().is_some_and(|name| &**name == "varargout"));
     let rules: Box<[Rule]> = definition.rules.iter().map(|rule| lowering.rule(rule)).collect();
-    let statements = definition.body.iter().filter(|statement| !matches!(statement.kind, ast::StmtKind::Function(_)));
+    let statements = definition
+        .body
+        .iter()
+        .filter(|statement| !matches!(statement.kind, ast::StmtKind::Function(_)));
     let body = Body::Block(statements.map(|statement| lowering.statement(statement)).collect());
     let function = UserFunction::new(code, definition.span, params, varargin, body);
     UserFunction {
@@ -76,7 +85,13 @@ fn named_function(definition: &ast::FunctionDef, code: Rc<Code>) -> UserFunction
 }
 
 impl UserFunction {
-    fn new(code: Rc<Code>, span: Span, params: Box<[Param]>, varargin: Option<Slot>, body: Body) -> Self {
+    fn new(
+        code: Rc<Code>,
+        span: Span,
+        params: Box<[Param]>,
+        varargin: Option<Slot>,
+        body: Body,
+    ) -> Self {
         Self {
             slot_count: code.scope.size(),
             has_prologue: params.iter().any(|param| param.default.is_some()),
@@ -94,7 +109,8 @@ impl UserFunction {
         }
     }
 
-    /// The slot of a name that a nested function uses, and that is not one of its own inputs or outputs.
+    /// The slot of a name that a nested function uses, and that is not one of its own inputs or
+    /// outputs.
     pub fn shared_slot(&self, name: &str) -> Option<Slot> {
         let inputs = self.params.iter().filter_map(|param| param.slot).chain(self.varargin);
         let mut own = inputs.chain(self.outputs.iter().copied()).chain(self.varargout);
@@ -127,11 +143,19 @@ impl<'a> Lowering<'a> {
             }
             Syntax::While { condition, body } | Syntax::DoUntil { body, condition } => {
                 let is_until = matches!(statement.kind, Syntax::DoUntil { .. });
-                let (condition, body) = (self.expr(condition), self.block(body));
-                StmtKind::While(Box::new(While { condition, body, is_until, native: LoopCache::default() }))
+                let condition = self.expr(condition);
+                let body = self.block(body);
+                StmtKind::While(Box::new(While {
+                    condition,
+                    body,
+                    is_until,
+                    native: LoopCache::default(),
+                }))
             }
             Syntax::For { target, values, body } => {
-                let (target, values, body) = (self.target(target), self.expr(values), self.block(body));
+                let target = self.target(target);
+                let values = self.expr(values);
+                let body = self.block(body);
                 StmtKind::For(Box::new(For { target, values, body, native: LoopCache::default() }))
             }
             Syntax::ForFields { value, key, values, body } => StmtKind::ForFields {
@@ -167,10 +191,16 @@ impl<'a> Lowering<'a> {
         let is_increment = matches!(expr.kind, ast::ExprKind::Increment { .. });
         let Expr { kind, span } = self.expr(expr);
         match kind {
-            ExprKind::Assign(assignment) | ExprKind::PostIncrement(assignment) if !print => silent(assignment),
+            ExprKind::Assign(assignment) | ExprKind::PostIncrement(assignment) if !print => {
+                silent(assignment)
+            }
             ExprKind::Assign(assignment) if !is_increment => StmtKind::Assign { assignment, print },
             ExprKind::MultiAssign(assignment) => StmtKind::MultiAssign { assignment, print },
-            kind => StmtKind::Expr { expr: Expr { kind, span }, print, ans: self.scope().slot(&"ans".into()) },
+            kind => StmtKind::Expr {
+                expr: Expr { kind, span },
+                print,
+                ans: self.scope().slot(&"ans".into()),
+            },
         }
     }
 
@@ -188,11 +218,18 @@ impl<'a> Lowering<'a> {
     }
 
     fn params(&mut self, params: &[ast::Param]) -> (Box<[Param]>, Option<Slot>) {
-        let slots: Vec<_> =
-            params.iter().map(|param| param.name.as_ref().map(|name| self.scope().slot(name))).collect();
-        let lower = |(param, slot): (&ast::Param, _)| Param { slot, default: self.optional(param.default.as_ref()) };
+        let slots: Vec<_> = params
+            .iter()
+            .map(|param| param.name.as_ref().map(|name| self.scope().slot(name)))
+            .collect();
+        let lower = |(param, slot): (&ast::Param, _)| Param {
+            slot,
+            default: self.optional(param.default.as_ref()),
+        };
         let mut lowered: Vec<Param> = params.iter().zip(slots).map(lower).collect();
-        let varargin = lowered.pop_if(|_| params.last().is_some_and(|param| param.name.as_deref() == Some("varargin")));
+        let varargin = lowered.pop_if(|_| {
+            params.last().is_some_and(|param| param.name.as_deref() == Some("varargin"))
+        });
         (lowered.into(), varargin.and_then(|param| param.slot))
     }
 
@@ -200,12 +237,19 @@ impl<'a> Lowering<'a> {
         let slot = self.scope().slot(&rule.name);
         let checks = rule.validators.iter().map(|validator| match &validator.kind {
             ast::ExprKind::Name(name) => {
-                let subscripts = rule.field.iter().map(|field| Subscript::Field(Field::new(field.clone()))).collect();
+                let subscripts = rule
+                    .field
+                    .iter()
+                    .map(|field| Subscript::Field(Field::new(field.clone())))
+                    .collect();
                 let subject = Chain { head: Head::Name(slot, symbol(&rule.name)), subscripts };
                 let subject = Expr { kind: ExprKind::Chain(Box::new(subject)), span: rule.span };
                 let arguments = Arguments { exprs: Box::new([subject]), uses_end: false };
                 Expr {
-                    kind: ExprKind::Apply(self.scope().slot(name), Box::new((symbol(name), arguments))),
+                    kind: ExprKind::Apply(
+                        self.scope().slot(name),
+                        Box::new((symbol(name), arguments)),
+                    ),
                     span: rule.span,
                 }
             }
@@ -234,8 +278,12 @@ impl<'a> Lowering<'a> {
         let kind = match &expr.kind {
             Syntax::Number(x) => ExprKind::Number(*x),
             Syntax::Imaginary(x) => ExprKind::Constant(C64::new(0.0, *x).into()),
-            Syntax::Integer { value, bits, signed } => ExprKind::Constant(integer(*value, *bits, *signed)),
-            Syntax::Text { bytes, double_quoted } => ExprKind::Constant(text(bytes, *double_quoted)),
+            Syntax::Integer { value, bits, signed } => {
+                ExprKind::Constant(integer(*value, *bits, *signed))
+            }
+            Syntax::Text { bytes, double_quoted } => {
+                ExprKind::Constant(text(bytes, *double_quoted))
+            }
             Syntax::Colon | Syntax::Ignored => ExprKind::Constant(":".into()),
             Syntax::End => {
                 self.saw_end = true;
@@ -261,15 +309,26 @@ impl<'a> Lowering<'a> {
             Syntax::Handle(name) => ExprKind::Handle(name.clone()),
             Syntax::Lambda(lambda) => ExprKind::Lambda(Box::new(self.lambda(lambda, expr.span))),
             Syntax::Superclass { .. } => self.index(expr, &[]),
-            Syntax::Assign { target, op, value } => ExprKind::Assign(Box::new(self.assignment(target, *op, value))),
-            Syntax::MultiAssign { targets, value } => ExprKind::MultiAssign(Box::new(MultiAssignment {
-                targets: targets.iter().map(|target| target.as_ref().map(|target| self.target(target))).collect(),
-                value: self.expr(value),
-            })),
+            Syntax::Assign { target, op, value } => {
+                ExprKind::Assign(Box::new(self.assignment(target, *op, value)))
+            }
+            Syntax::MultiAssign { targets, value } => {
+                ExprKind::MultiAssign(Box::new(MultiAssignment {
+                    targets: targets
+                        .iter()
+                        .map(|target| target.as_ref().map(|target| self.target(target)))
+                        .collect(),
+                    value: self.expr(value),
+                }))
+            }
             Syntax::Increment { target, op, prefix } => {
                 let one = ast::Expr { kind: Syntax::Number(1.0), span: expr.span };
                 let assignment = Box::new(self.assignment(target, Some(*op), &one));
-                if *prefix { ExprKind::Assign(assignment) } else { ExprKind::PostIncrement(assignment) }
+                if *prefix {
+                    ExprKind::Assign(assignment)
+                } else {
+                    ExprKind::PostIncrement(assignment)
+                }
             }
         };
         Expr { kind, span: expr.span }
@@ -292,16 +351,28 @@ impl<'a> Lowering<'a> {
                 {
                     literal.kind = ExprKind::Constant(exact);
                 }
-                return ExprKind::Apply(self.scope().slot(name), Box::new((symbol(name), arguments)));
+                return ExprKind::Apply(
+                    self.scope().slot(name),
+                    Box::new((symbol(name), arguments)),
+                );
             }
-            (ast::ExprKind::Name(name), _) => (Head::Name(self.scope().slot(name), symbol(name)), chain),
+            (ast::ExprKind::Name(name), _) => {
+                (Head::Name(self.scope().slot(name), symbol(name)), chain)
+            }
             (ast::ExprKind::Superclass { method, class }, _) => {
                 let (arguments, rest) = match chain {
-                    [ast::Subscript::Paren(arguments), rest @ ..] => (self.arguments(arguments), rest),
+                    [ast::Subscript::Paren(arguments), rest @ ..] => {
+                        (self.arguments(arguments), rest)
+                    }
                     _ => (Arguments::default(), chain),
                 };
                 let slot = self.scope().slot(method);
-                let call = SuperclassCall { method: method.clone(), slot, class: class.clone(), arguments };
+                let call = SuperclassCall {
+                    method: method.clone(),
+                    slot,
+                    class: class.clone(),
+                    arguments,
+                };
                 let kind = ExprKind::Superclass(Box::new(call));
                 if rest.is_empty() {
                     return kind;
@@ -316,7 +387,8 @@ impl<'a> Lowering<'a> {
     /// `int64 (9007199254740993)` keeps the digits that a double would lose.
     fn wide_literal(&self, function: &str, literal: &Expr) -> Option<Value> {
         let ExprKind::Number(x) = literal.kind else { return None };
-        let class = Class::from_name(function).filter(|class| class.is_wide_integer() && x.abs() >= 2f64.powi(53))?;
+        let class = Class::from_name(function)
+            .filter(|class| class.is_wide_integer() && x.abs() >= 2f64.powi(53))?;
         let digits = self.code.source.text.get(literal.span.range())?.parse().ok()?;
         Value::from_integers(&Array::scalar(digits), class).ok()
     }
@@ -331,7 +403,8 @@ impl<'a> Lowering<'a> {
         chain.iter().map(lower).collect()
     }
 
-    /// An `end` in the arguments of a function belongs to an index further out, so it counts there too.
+    /// An `end` in the arguments of a function belongs to an index further out, so it counts there
+    /// too.
     fn arguments(&mut self, arguments: &[ast::Expr]) -> Arguments {
         let earlier = std::mem::take(&mut self.saw_end);
         let exprs = arguments.iter().map(|argument| self.expr(argument)).collect();
@@ -342,16 +415,28 @@ impl<'a> Lowering<'a> {
 
     fn target(&mut self, target: &ast::Target) -> Target {
         let ast::Target { name, chain, span } = target;
-        Target { name: name.clone(), slot: self.scope().slot(name), subscripts: self.subscripts(chain), span: *span }
+        Target {
+            name: name.clone(),
+            slot: self.scope().slot(name),
+            subscripts: self.subscripts(chain),
+            span: *span,
+        }
     }
 
-    fn assignment(&mut self, target: &ast::Target, op: Option<BinaryOp>, value: &ast::Expr) -> Assignment {
+    fn assignment(
+        &mut self,
+        target: &ast::Target,
+        op: Option<BinaryOp>,
+        value: &ast::Expr,
+    ) -> Assignment {
         let is_null = match &value.kind {
             ast::ExprKind::Matrix(rows) => rows.is_empty(),
             ast::ExprKind::Text { bytes, .. } => bytes.is_empty(),
             _ => false,
         };
-        let deletes = is_null && op.is_none() && matches!(target.chain.last(), Some(ast::Subscript::Paren(_)));
+        let deletes = is_null
+            && op.is_none()
+            && matches!(target.chain.last(), Some(ast::Subscript::Paren(_)));
         Assignment { target: self.target(target), op, value: self.expr(value), deletes }
     }
 
@@ -362,7 +447,8 @@ impl<'a> Lowering<'a> {
         let bound = code.scope.size();
         let body = Body::Expr(inner.expr(&syntax.body));
         let names = code.scope.names().into_iter().enumerate().skip(bound);
-        let free = names.map(|(inside, name)| (name.clone(), self.scope().slot(&name), inside)).collect();
+        let free =
+            names.map(|(inside, name)| (name.clone(), self.scope().slot(&name), inside)).collect();
         LambdaSite {
             syntax: syntax.clone(),
             function: Rc::new(UserFunction::new(code, span, params, varargin, body)),
@@ -372,7 +458,12 @@ impl<'a> Lowering<'a> {
 }
 
 fn symbol(name: &Name) -> Symbol {
-    Symbol { name: name.clone(), generation: 0.into(), callee: RefCell::default(), intrinsic: None.into() }
+    Symbol {
+        name: name.clone(),
+        generation: 0.into(),
+        callee: RefCell::default(),
+        intrinsic: None.into(),
+    }
 }
 
 /// The statement for an assignment that prints nothing.
@@ -380,21 +471,29 @@ fn silent(assignment: Box<Assignment>) -> StmtKind {
     if assignment.op.is_some() || !assignment.target.subscripts.is_empty() {
         return StmtKind::Assign { assignment, print: false };
     }
-    let (slot, Expr { kind, span }) = (assignment.target.slot, assignment.value);
+    let slot = assignment.target.slot;
+    let Expr { kind, span } = assignment.value;
     match kind {
         ExprKind::Matrix(rows)
             if matches!(rows[0][0].kind, ExprKind::Name(first, _) if first == slot)
-                && (rows.len() == 1 || rows.iter().all(|row| row.len() == 1 && !row[0].may_be_list())) =>
+                && (rows.len() == 1
+                    || rows.iter().all(|row| row.len() == 1 && !row[0].may_be_list())) =>
         {
-            StmtKind::Append { slot, dim: usize::from(rows.len() == 1), parts: rows.into_iter().flatten().collect() }
+            StmtKind::Append {
+                slot,
+                dim: usize::from(rows.len() == 1),
+                parts: rows.into_iter().flatten().collect(),
+            }
         }
         kind => StmtKind::Store(slot, Expr { kind, span }),
     }
 }
 
 fn binary(op: BinaryOp, operands: Box<[Expr; 2]>) -> ExprKind {
-    let is_transpose = |op: &UnaryOp| matches!(op, UnaryOp::Transpose | UnaryOp::ConjugateTranspose);
-    let is_transposed = |operand: &Expr| matches!(&operand.kind, ExprKind::Unary(op, _) if is_transpose(op));
+    let is_transpose =
+        |op: &UnaryOp| matches!(op, UnaryOp::Transpose | UnaryOp::ConjugateTranspose);
+    let is_transposed =
+        |operand: &Expr| matches!(&operand.kind, ExprKind::Unary(op, _) if is_transpose(op));
     if op != BinaryOp::MatMul || !operands.iter().any(is_transposed) {
         return ExprKind::Binary(op, operands);
     }
@@ -406,10 +505,15 @@ fn binary(op: BinaryOp, operands: Box<[Expr; 2]>) -> ExprKind {
 
 /// A table of plain numbers is built once.
 fn matrix(rows: Box<[Box<[Expr]>]>) -> ExprKind {
-    let number = |element: &Expr| if let ExprKind::Number(x) = element.kind { Some(x) } else { None };
+    let number =
+        |element: &Expr| if let ExprKind::Number(x) = element.kind { Some(x) } else { None };
     let width = rows.first().map_or(0, |row| row.len());
-    if rows.iter().all(|row| row.len() == width && row.iter().all(|element| number(element).is_some()))
-        && let Ok(table) = Array::from_fn(rows.len(), width, |row, col| number(&rows[row][col]).unwrap_or_default())
+    if rows
+        .iter()
+        .all(|row| row.len() == width && row.iter().all(|element| number(element).is_some()))
+        && let Ok(table) = Array::from_fn(rows.len(), width, |row, col| {
+            number(&rows[row][col]).unwrap_or_default()
+        })
     {
         return ExprKind::Constant(table.into());
     }
@@ -423,7 +527,9 @@ fn text(bytes: &[u8], double_quoted: bool) -> Value {
 
 fn integer(pattern: u64, bits: u8, signed: bool) -> Value {
     let unused = 64 - u32::from(bits);
-    let number = if signed { i128::from((pattern << unused) as i64 >> unused) } else { pattern.into() };
-    let class = Class::from_name(&format!("{}int{bits}", if signed { "" } else { "u" })).unwrap_or(Class::Uint64);
+    let number =
+        if signed { i128::from((pattern << unused) as i64 >> unused) } else { pattern.into() };
+    let class = Class::from_name(&format!("{}int{bits}", if signed { "" } else { "u" }))
+        .unwrap_or(Class::Uint64);
     Value::from_integers(&Array::scalar(number), class).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! The tree-walking evaluator, which defines the language.
 //!
-//! [`lower`] turns syntax into a [`tree`] in which each name is a slot of a [`frame`]. A name whose slot is
-//! empty is a function, which [`lookup`] finds.
+//! [`lower`] turns syntax into a [`tree`] in which each name is a slot of a [`frame`]. A name whose
+//! slot is empty is a function, which [`lookup`] finds.
 
 mod argument_rules;
 mod assign;
@@ -95,7 +95,8 @@ impl Evaluator {
         }
     }
 
-    /// Points an error that points nowhere yet at `span` of the running code, and notes the calls that led there.
+    /// Points an error that points nowhere yet at `span` of the running code, and notes the calls
+    /// that led there.
     #[cold]
     fn locate(&mut self, mut error: Error, span: Span) -> Error {
         if error.stack.is_empty() {

@@ -1,4 +1,5 @@
-//! What objects do: properties, methods, overloaded operators and indexing, display and destruction.
+//! What objects do: properties, methods, overloaded operators and indexing, display and
+//! destruction.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -38,9 +39,10 @@ fn member_name(value: &Value) -> Option<Value> {
 impl Evaluator {
     /// Whether the running code may touch a member that `owner` declares.
     fn may_access(&mut self, access: Access, owner: &str) -> bool {
-        let Some(current) = self.frame.code.file.class.clone() else { return access == Access::Public };
-        let mut inherits =
-            |from: &str, of: &str| matches!(self.lookup(from), Ok(Some(Callee::Class(class))) if class.is_a(of));
+        let Some(current) = self.frame.code.file.class.clone() else {
+            return access == Access::Public;
+        };
+        let mut inherits = |from: &str, of: &str| matches!(self.lookup(from), Ok(Some(Callee::Class(class))) if class.is_a(of));
         match access {
             Access::Public => true,
             Access::Private => &*current == owner,
@@ -99,10 +101,18 @@ impl Evaluator {
         self.sole(&mut results, false).map(Some)
     }
 
-    pub(super) fn operate_on_objects(&mut self, op: BinaryOp, a: Value, b: Value, span: Span) -> Result<Value> {
+    pub(super) fn operate_on_objects(
+        &mut self,
+        op: BinaryOp,
+        a: Value,
+        b: Value,
+        span: Span,
+    ) -> Result<Value> {
         let operands = [a, b];
         for receiver in &operands {
-            if let Some(result) = self.call_method_of(receiver, op.function_name(), &operands, span)? {
+            if let Some(result) =
+                self.call_method_of(receiver, op.function_name(), &operands, span)?
+            {
                 return Ok(result);
             }
         }
@@ -113,7 +123,8 @@ impl Evaluator {
                 Ok((Rc::ptr_eq(a, b) == (op == BinaryOp::Eq)).into())
             }
             _ => {
-                let class = operands.iter().find_map(class_of).map_or("object", |class| &class.name);
+                let class =
+                    operands.iter().find_map(class_of).map_or("object", |class| &class.name);
                 bail!("{} method not defined for {class} class", op.function_name())
             }
         }
@@ -121,19 +132,29 @@ impl Evaluator {
 
     /// Whether indexing goes through the class's own method. Inside the class it never does.
     pub(super) fn overloads(&self, value: &Value, name: &str) -> bool {
-        let is_inside =
-            |class: &ClassInfo| self.frame.code.file.class.as_ref().is_some_and(|current| class.is_a(current));
-        class_of(value).is_some_and(|class| definition(class).methods.contains_key(name) && !is_inside(class))
+        let is_inside = |class: &ClassInfo| {
+            self.frame.code.file.class.as_ref().is_some_and(|current| class.is_a(current))
+        };
+        class_of(value)
+            .is_some_and(|class| definition(class).methods.contains_key(name) && !is_inside(class))
     }
 
-    pub(super) fn overloaded_end(&mut self, value: &Value, position: usize, count: usize) -> Result<Option<Value>> {
+    pub(super) fn overloaded_end(
+        &mut self,
+        value: &Value,
+        position: usize,
+        count: usize,
+    ) -> Result<Option<Value>> {
         if class_of(value).is_none() {
             return Ok(None);
         }
         let span = self.frame.position;
-        if let Some(last) =
-            self.call_method_of(value, "end", &[value.clone(), (position + 1).into(), count.into()], span)?
-        {
+        if let Some(last) = self.call_method_of(
+            value,
+            "end",
+            &[value.clone(), (position + 1).into(), count.into()],
+            span,
+        )? {
             return Ok(Some(last));
         }
         match count {
@@ -151,16 +172,34 @@ impl Evaluator {
         out: &mut Values,
     ) -> Result<()> {
         let mut steps = Vec::new();
-        while let Some(step) = self.next_step(&mut path, Some(&object).filter(|_| steps.is_empty()))? {
+        while let Some(step) =
+            self.next_step(&mut path, Some(&object).filter(|_| steps.is_empty()))?
+        {
             steps.push(step);
         }
-        self.dispatch("subsref", None, &mut Values::from_iter([object, substruct(&steps)]), wanted, span, out)
+        self.dispatch(
+            "subsref",
+            None,
+            &mut Values::from_iter([object, substruct(&steps)]),
+            wanted,
+            span,
+            out,
+        )
     }
 
-    pub(super) fn call_subsasgn(&mut self, object: &mut Value, steps: &[Step], value: Value, span: Span) -> Result<()> {
-        if let Some(changed) =
-            self.call_method_of(object, "subsasgn", &[object.clone(), substruct(steps), value], span)?
-        {
+    pub(super) fn call_subsasgn(
+        &mut self,
+        object: &mut Value,
+        steps: &[Step],
+        value: Value,
+        span: Span,
+    ) -> Result<()> {
+        if let Some(changed) = self.call_method_of(
+            object,
+            "subsasgn",
+            &[object.clone(), substruct(steps), value],
+            span,
+        )? {
             *object = changed;
         }
         Ok(())
@@ -180,7 +219,8 @@ impl Evaluator {
             let value = self.property(object, name, span)?;
             return self.walk(value, path, wanted, span, out);
         };
-        let receiver = (!method.is_static).then(|| Value::Object(object.clone())).into_iter().collect();
+        let receiver =
+            (!method.is_static).then(|| Value::Object(object.clone())).into_iter().collect();
         self.call_along(path, receiver, wanted, span, out, &mut |evaluator, args, wanted, out| {
             evaluator.call_method(method, args, wanted, span, out)
         })
@@ -197,15 +237,27 @@ impl Evaluator {
             .filter(|_| !is_wanted(&self.frame.code.name))
     }
 
-    pub(super) fn property(&mut self, object: &Rc<Object>, name: &str, span: Span) -> Result<Value> {
+    pub(super) fn property(
+        &mut self,
+        object: &Rc<Object>,
+        name: &str,
+        span: Span,
+    ) -> Result<Value> {
         let own = definition(&object.class);
         let Some(property) = own.properties.get(name) else {
             let members = own.properties.keys().chain(own.methods.keys()).map(|name| &**name);
-            return Err(super::hints::with_nearest(err!("subsref: unknown method or property: {name}"), name, members));
+            return Err(super::hints::with_nearest(
+                err!("subsref: unknown method or property: {name}"),
+                name,
+                members,
+            ));
         };
         if !self.may_access(property.get_access, &property.owner) {
             let access = property.get_access.name();
-            bail!("subsref: property '{name}' has {access} access and cannot be obtained in this context");
+            bail!(
+                "subsref: property '{name}' has {access} access and cannot be obtained in this \
+                 context"
+            );
         }
         let Some(getter) = self.accessor(&object.class, "get.", name) else {
             return Ok(object.properties.borrow().get(name).cloned().unwrap_or_default());
@@ -244,13 +296,23 @@ impl Evaluator {
         }
         if !self.may_access(property.set_access, &property.owner) {
             let access = property.set_access.name();
-            bail!("subsasgn: property '{name}' has {access} access and cannot be set in this context");
+            bail!(
+                "subsasgn: property '{name}' has {access} access and cannot be set in this context"
+            );
         }
         if let Some(setter) = self.accessor(&class, "set.", name) {
-            let mut value = if rest.is_empty() { Value::empty() } else { self.property(object, name, span)? };
+            let mut value =
+                if rest.is_empty() { Value::empty() } else { self.property(object, name, span)? };
             self.store(&mut value, rest, put, span)?;
-            let (mut args, mut results) = (Values::from_iter([Value::Object(object.clone()), value]), Values::new());
-            self.call_method(&setter, &mut args, Wanted::count(usize::from(!class.is_handle)), span, &mut results)?;
+            let mut args = Values::from_iter([Value::Object(object.clone()), value]);
+            let mut results = Values::new();
+            self.call_method(
+                &setter,
+                &mut args,
+                Wanted::count(usize::from(!class.is_handle)),
+                span,
+                &mut results,
+            )?;
             if let Some(Value::Object(changed)) = results.pop() {
                 *object = changed;
             }
@@ -260,7 +322,9 @@ impl Evaluator {
         let Some(position) = object.properties.borrow().position(name) else {
             bail!("subsasgn: no set method is defined for the dependent property '{name}'");
         };
-        let exchange = |value| std::mem::replace(&mut object.properties.borrow_mut().records_mut()[0][position], value);
+        let exchange = |value| {
+            std::mem::replace(&mut object.properties.borrow_mut().records_mut()[0][position], value)
+        };
         let mut value = exchange(Value::empty());
         let result = self.store(&mut value, rest, put, span);
         exchange(value);
@@ -268,8 +332,14 @@ impl Evaluator {
     }
 
     /// Shows an object through its own `display` or `disp`, and returns whether it has one.
-    pub(super) fn show_by_method(&mut self, name: &str, object: &Value, span: Span) -> Result<bool> {
-        let (mut args, wanted) = (Values::from_iter([object.clone()]), Wanted::default());
+    pub(super) fn show_by_method(
+        &mut self,
+        name: &str,
+        object: &Value,
+        span: Span,
+    ) -> Result<bool> {
+        let mut args = Values::from_iter([object.clone()]);
+        let wanted = Wanted::default();
         if let Some(display) = method_of(object, "display") {
             self.frame.displayed = Some(name.into());
             let outcome = self.call_method(&display, &mut args, wanted, span, &mut Values::new());
@@ -282,10 +352,14 @@ impl Evaluator {
             return self.session.out.write(b"\n").map(|()| true);
         }
         let Some(member) = member_name(object) else { return Ok(false) };
-        self.session.out.write(format!("{name} = {}\n", member.as_str().unwrap_or_default()).as_bytes()).map(|()| true)
+        self.session
+            .out
+            .write(format!("{name} = {}\n", member.as_str().unwrap_or_default()).as_bytes())
+            .map(|()| true)
     }
 
-    /// Runs the `delete` method of each object that nothing refers to any more. Their errors become warnings.
+    /// Runs the `delete` method of each object that nothing refers to any more. Their errors become
+    /// warnings.
     #[cold]
     pub(super) fn destroy_abandoned(&mut self, span: Span) {
         for object in take_abandoned_objects() {
@@ -301,7 +375,11 @@ impl Evaluator {
             );
             if let Err(error) = outcome {
                 // There is no statement left to fail.
-                let _ = self.session.warn("", &format!("error caught while cleaning up:\n{error}"), None);
+                let _ = self.session.warn(
+                    "",
+                    &format!("error caught while cleaning up:\n{error}"),
+                    None,
+                );
             }
         }
     }
@@ -314,12 +392,25 @@ impl Evaluator {
         new: Option<Value>,
         nargout: usize,
     ) -> Result<Values> {
-        let (steps, span, mut results) = (steps_of(chain)?, self.frame.position, Values::new());
+        let steps = steps_of(chain)?;
+        let span = self.frame.position;
+        let mut results = Values::new();
         match new {
-            None => self.walk(value, Path::Evaluated(&steps), Wanted::count(nargout), span, &mut results)?,
+            None => self.walk(
+                value,
+                Path::Evaluated(&steps),
+                Wanted::count(nargout),
+                span,
+                &mut results,
+            )?,
             Some(new) => {
                 let deletes = matches!((&new, steps.last()), (Value::Double(array), Some(Step::Paren(_))) if array.shape()[..] == [0, 0]);
-                self.store(&mut value, &steps, if deletes { Put::Delete } else { Put::Value(new) }, span)?;
+                self.store(
+                    &mut value,
+                    &steps,
+                    if deletes { Put::Delete } else { Put::Value(new) },
+                    span,
+                )?;
                 results.push(value);
             }
         }
@@ -345,7 +436,9 @@ fn steps_of(chain: &Struct) -> Result<Vec<Step<'static>>> {
         bail!("IDX argument must be a struct array with fields \"type\" and \"subs\"");
     };
     let step = |record: &Vec<Value>| {
-        let args = || record[subs].as_cell().map_or(std::slice::from_ref(&record[subs]), |cell| cell).into();
+        let args = || {
+            record[subs].as_cell().map_or(std::slice::from_ref(&record[subs]), |cell| cell).into()
+        };
         match (record[kind].as_bytes(), record[subs].as_str()) {
             (Some(b"()"), _) => Ok(Step::Paren(args())),
             (Some(b"{}"), _) => Ok(Step::Brace(args())),

@@ -14,7 +14,12 @@ use crate::value::{Value, Values};
 impl Evaluator {
     /// Goes on with a binary operator whose left operand is in `held`.
     #[inline(never)]
-    pub(super) fn binary_after_held(&mut self, op: BinaryOp, operands: &[Expr; 2], span: Span) -> Option<f64> {
+    pub(super) fn binary_after_held(
+        &mut self,
+        op: BinaryOp,
+        operands: &[Expr; 2],
+        span: Span,
+    ) -> Option<f64> {
         let left = match self.take_held() {
             Ok(left) => left,
             Err(error) => return self.finish(Err(error), span),
@@ -23,16 +28,31 @@ impl Evaluator {
         self.binary_of_terms(op, left, y, span)
     }
 
-    /// Goes on with a binary operator whose left operand is `x`, after `number` gave `y` for the right.
+    /// Goes on with a binary operator whose left operand is `x`, after `number` gave `y` for the
+    /// right.
     #[inline(never)]
-    pub(super) fn binary_after_number(&mut self, op: BinaryOp, x: f64, y: Option<f64>, span: Span) -> Option<f64> {
+    pub(super) fn binary_after_number(
+        &mut self,
+        op: BinaryOp,
+        x: f64,
+        y: Option<f64>,
+        span: Span,
+    ) -> Option<f64> {
         match y {
-            Some(y) if op.is_comparison() => self.finish(Ok(Value::Bool(scalar::compare(op, x, y))), span),
+            Some(y) if op.is_comparison() => {
+                self.finish(Ok(Value::Bool(scalar::compare(op, x, y))), span)
+            }
             _ => self.binary_of_terms(op, Term::Value(Value::Num(x)), y, span),
         }
     }
 
-    fn binary_of_terms(&mut self, op: BinaryOp, left: Term, y: Option<f64>, span: Span) -> Option<f64> {
+    fn binary_of_terms(
+        &mut self,
+        op: BinaryOp,
+        left: Term,
+        y: Option<f64>,
+        span: Span,
+    ) -> Option<f64> {
         self.native.note_boxed_work();
         let result = match self.term(y) {
             Ok(right)
@@ -41,7 +61,8 @@ impl Evaluator {
             {
                 return self.hold(Formula::binary(op, left, right, &shape), span);
             }
-            right => right.and_then(|right| self.operate(op, left.into_value()?, right.into_value()?, span)),
+            right => right
+                .and_then(|right| self.operate(op, left.into_value()?, right.into_value()?, span)),
         };
         self.finish(result, span)
     }
@@ -53,7 +74,9 @@ impl Evaluator {
             Ok(operand) if operand.is_large() && Formula::takes_unary(op, &operand) => {
                 return self.hold(Formula::unary(op, operand), span);
             }
-            operand => operand.and_then(|operand| self.operate_unary(op, operand.into_value()?, span)),
+            operand => {
+                operand.and_then(|operand| self.operate_unary(op, operand.into_value()?, span))
+            }
         };
         self.finish(result, span)
     }
@@ -70,15 +93,23 @@ impl Evaluator {
             (Intrinsic::Map(mapper), Ok(large)) if large.is_large_float() => {
                 return self.hold(Formula::map(mapper, large), span);
             }
-            (Intrinsic::Double, Ok(large)) if large.is_large() => return self.hold(Formula::as_double(large), span),
-            (Intrinsic::Sum, Ok(Term::Formula(formula))) if let Ok(Some(total)) = formula.total() => {
+            (Intrinsic::Double, Ok(large)) if large.is_large() => {
+                return self.hold(Formula::as_double(large), span);
+            }
+            (Intrinsic::Sum, Ok(Term::Formula(formula)))
+                if let Ok(Some(total)) = formula.total() =>
+            {
                 return Some(total);
             }
             (_, argument) => argument.and_then(Term::into_value),
         };
         let result = match argument {
-            Ok(argument) if let Some(result) = intrinsic.apply(std::slice::from_ref(&argument)) => return Some(result),
-            argument => argument.and_then(|argument| self.call_for_value(symbol, Values::from_iter([argument]), span)),
+            Ok(argument) if let Some(result) = intrinsic.apply(std::slice::from_ref(&argument)) => {
+                return Some(result);
+            }
+            argument => argument.and_then(|argument| {
+                self.call_for_value(symbol, Values::from_iter([argument]), span)
+            }),
         };
         self.finish(result, span)
     }
@@ -97,7 +128,11 @@ impl Evaluator {
                 return self.hold(Formula::paired(pairing, left, right, &shape), span);
             }
             right => right.and_then(|right| {
-                self.call_for_value(symbol, Values::from_iter([left.into_value()?, right.into_value()?]), span)
+                self.call_for_value(
+                    symbol,
+                    Values::from_iter([left.into_value()?, right.into_value()?]),
+                    span,
+                )
             }),
         };
         self.finish(result, span)
@@ -108,11 +143,18 @@ impl Evaluator {
         None
     }
 
-    pub(super) fn operate(&mut self, op: BinaryOp, a: Value, b: Value, span: Span) -> Result<Value> {
+    pub(super) fn operate(
+        &mut self,
+        op: BinaryOp,
+        a: Value,
+        b: Value,
+        span: Span,
+    ) -> Result<Value> {
         if is_object(&a) || is_object(&b) {
             return self.operate_on_objects(op, a, b, span);
         }
-        let (shapes, mut conditioning) = ((a.shape(), b.shape()), Conditioning::default());
+        let shapes = (a.shape(), b.shape());
+        let mut conditioning = Conditioning::default();
         let result = ops::binary_conditioned(op, a, b, &mut conditioning);
         if let Some(rcond) = conditioning.0 {
             self.frame.position = span;
@@ -128,17 +170,25 @@ impl Evaluator {
         }
     }
 
-    pub(super) fn transposed_product(&mut self, operands: &[(Expr, Option<UnaryOp>); 2], span: Span) -> Result<Value> {
+    pub(super) fn transposed_product(
+        &mut self,
+        operands: &[(Expr, Option<UnaryOp>); 2],
+        span: Span,
+    ) -> Result<Value> {
         let [(left, left_op), (right, right_op)] = operands;
-        let (a, b) = (self.value(left)?, self.value(right)?);
-        if let Some(product) = ops::transposed_product(&a, left_op.is_some(), &b, right_op.is_some())? {
+        let a = self.value(left)?;
+        let b = self.value(right)?;
+        if let Some(product) =
+            ops::transposed_product(&a, left_op.is_some(), &b, right_op.is_some())?
+        {
             return Ok(product);
         }
         let mut turned = |value, op: &Option<UnaryOp>| match op {
             Some(op) => self.operate_unary(*op, value, span),
             None => Ok(value),
         };
-        let (a, b) = (turned(a, left_op)?, turned(b, right_op)?);
+        let a = turned(a, left_op)?;
+        let b = turned(b, right_op)?;
         self.operate(BinaryOp::MatMul, a, b, span)
     }
 }

@@ -1,4 +1,5 @@
-//! Running whole texts in the current frame: the main file, scripts, lines at the prompt and `eval`.
+//! Running whole texts in the current frame: the main file, scripts, lines at the prompt and
+//! `eval`.
 
 use std::path::Path;
 use std::rc::Rc;
@@ -16,15 +17,19 @@ use crate::value::Values;
 
 /// Reads a file of code in the session's encoding, or in the one that a byte-order mark names.
 pub fn read_source(path: &Path, session: &mut Session) -> Result<Rc<Source>> {
-    let bytes = std::fs::read(path)
-        .map_err(|error| err!("cannot read '{}': {}", path.display(), crate::formats::describe(&error)))?;
+    let bytes = std::fs::read(path).map_err(|error| {
+        err!("cannot read '{}': {}", path.display(), crate::formats::describe(&error))
+    })?;
     let (text, encoding, has_faults) = session.encoding.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let source = Source::new(path.display().to_string(), std::path::absolute(path).ok(), text);
     if let Some(span) = has_faults.then(|| undecodable_string(&source)).flatten() {
-        let (name, line, encoding) = (&source.name, source.position(span.start).0, encoding.name());
+        let name = &source.name;
+        let line = source.position(span.start).0;
+        let encoding = encoding.name();
         let message = format!(
-            "{name}, line {line}: a string holds bytes that are not {encoding}; name the file's encoding, as in --encoding gbk"
+            "{name}, line {line}: a string holds bytes that are not {encoding}; name the file's \
+             encoding, as in --encoding gbk"
         );
         session.warn("mini-octave:encoding", &message, None)?;
     }
@@ -32,20 +37,29 @@ pub fn read_source(path: &Path, session: &mut Session) -> Result<Rc<Source>> {
 }
 
 impl Evaluator {
-    /// Runs a file as the command line or `source` does. A function file's first function is called.
+    /// Runs a file as the command line or `source` does. A function file's first function is
+    /// called.
     pub fn run_file(&mut self, source: &Rc<Source>) -> Result<()> {
-        let stem = source.path.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+        let stem =
+            source.path.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
         match self.compile(source, stem.into())? {
             Callee::Script(script) => self.run_in_frame(&script),
             Callee::User(function) => {
                 self.defined.extend(function.code.file.functions.borrow().clone());
                 self.session.path.invalidate();
-                let is_entry =
-                    self.depth == 0 || (function.params.is_empty() && source.name.contains(&*function.code.name));
-                let (position, wanted) = (self.frame.position, Wanted::default());
+                let is_entry = self.depth == 0
+                    || (function.params.is_empty() && source.name.contains(&*function.code.name));
+                let position = self.frame.position;
+                let wanted = Wanted::default();
                 let mut results = Values::new();
                 if is_entry {
-                    self.invoke(&Callee::User(function), &mut Values::new(), wanted, position, &mut results)?;
+                    self.invoke(
+                        &Callee::User(function),
+                        &mut Values::new(),
+                        wanted,
+                        position,
+                        &mut results,
+                    )?;
                 }
                 let ans = self.frame.slot("ans");
                 results.pop().map_or(Ok(()), |value| {
@@ -57,20 +71,30 @@ impl Evaluator {
         }
     }
 
-    /// Runs a script among the caller's variables. Its functions can be called before their definitions.
+    /// Runs a script among the caller's variables. Its functions can be called before their
+    /// definitions.
     pub(super) fn run_in_frame(&mut self, script: &Script) -> Result<()> {
         let scope = self.frame.code.scope.clone();
-        let cached = script.lowered.borrow().clone().filter(|(code, _)| Rc::ptr_eq(&code.scope, &scope));
+        let cached =
+            script.lowered.borrow().clone().filter(|(code, _)| Rc::ptr_eq(&code.scope, &scope));
         let (code, block) = cached.unwrap_or_else(|| {
-            let code =
-                Code { name: script.name.clone(), source: script.source.clone(), file: script.file.clone(), scope };
+            let code = Code {
+                name: script.name.clone(),
+                source: script.source.clone(),
+                file: script.file.clone(),
+                scope,
+            };
             let block = Rc::new(Lowering::new(&code).block(&script.body));
             script.lowered.borrow_mut().insert((Rc::new(code), block)).clone()
         });
         for definition in script.body.iter().filter_map(definition) {
             if !script.file.functions.borrow().contains_key(&definition.name) {
                 let function = lower::function(definition, &code);
-                script.file.functions.borrow_mut().insert(definition.name.clone(), function.clone());
+                script
+                    .file
+                    .functions
+                    .borrow_mut()
+                    .insert(definition.name.clone(), function.clone());
                 self.defined.entry(definition.name.clone()).or_insert(function);
                 self.session.path.invalidate();
             }
@@ -78,12 +102,16 @@ impl Evaluator {
         self.run_as(code, |evaluator| evaluator.block(&block).map(drop))
     }
 
-    /// Runs text among the caller's variables. Where `nargout` is not 0, it is one expression, whose values are returned.
-    /// Runs text whose functions are defined before the rest runs, as those of a script are.
+    /// Runs text among the caller's variables. Where `nargout` is not 0, it is one expression,
+    /// whose values are returned. Runs text whose functions are defined before the rest runs, as
+    /// those of a script are.
     pub(super) fn run_input(&mut self, source: &Rc<Source>) -> Result<()> {
         if source.text.contains("function") {
-            let (program, code) = (parse(source)?, self.code_of_text(source));
-            for statement in program.body.iter().skip(1).filter(|statement| definition(statement).is_some()) {
+            let program = parse(source)?;
+            let code = self.code_of_text(source);
+            for statement in
+                program.body.iter().skip(1).filter(|statement| definition(statement).is_some())
+            {
                 let block = Lowering::new(&code).block(std::slice::from_ref(statement));
                 self.run_as(code.clone(), |evaluator| evaluator.block(&block).map(drop))?;
             }
@@ -93,7 +121,12 @@ impl Evaluator {
 
     fn code_of_text(&self, source: &Rc<Source>) -> Rc<Code> {
         let Code { file, scope, .. } = &*self.frame.code;
-        Rc::new(Code { name: "".into(), source: source.clone(), file: file.clone(), scope: scope.clone() })
+        Rc::new(Code {
+            name: "".into(),
+            source: source.clone(),
+            file: file.clone(),
+            scope: scope.clone(),
+        })
     }
 
     pub fn run_text(&mut self, source: &Rc<Source>, nargout: usize) -> Result<Values> {
@@ -116,7 +149,9 @@ impl Evaluator {
             }
             (_, [ast::Stmt { kind: ast::StmtKind::Expr { expr, .. }, .. }]) => {
                 let expr = Lowering::new(&code).expr(expr);
-                self.run_as(code, |evaluator| evaluator.values(&expr, Wanted::count(nargout), &mut results))?;
+                self.run_as(code, |evaluator| {
+                    evaluator.values(&expr, Wanted::count(nargout), &mut results)
+                })?;
             }
             _ => bail!("eval: invalid use of statement list"),
         }

@@ -41,11 +41,15 @@ impl Evaluator {
                 let links = names.iter().map(|name| (name.clone(), Rc::default())).collect();
                 Some(Rc::new(SharedVariables { owner: function.code.scope.clone(), links }))
             }
-            Nesting::Child(parent) => environment.shared.cloned().or_else(|| self.variables_of(parent)),
+            Nesting::Child(parent) => {
+                environment.shared.cloned().or_else(|| self.variables_of(parent))
+            }
         };
         for (name, link) in shared.iter().flat_map(|shared| &shared.links) {
             let is_parent = matches!(function.nesting, Nesting::Parent(_));
-            if let Some(slot) = if is_parent { self.frame.find(name) } else { function.shared_slot(name) } {
+            if let Some(slot) =
+                if is_parent { self.frame.find(name) } else { function.shared_slot(name) }
+            {
                 self.frame.attach(slot, link.clone());
             }
         }

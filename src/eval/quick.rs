@@ -1,6 +1,8 @@
-//! Single elements of arrays, cells and structs, reached by reference where the subscripts have no side effects.
+//! Single elements of arrays, cells and structs, reached by reference where the subscripts have no
+//! side effects.
 //!
-//! Each function here gives `None`, having changed nothing, for whatever is left to the general way.
+//! Each function here gives `None`, having changed nothing, for whatever is left to the general
+//! way.
 
 use std::rc::Rc;
 
@@ -40,24 +42,36 @@ impl Frame {
                 }
             }
             ExprKind::End => Some(end as f64),
-            ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), operands) => self.plain_sum(*op, operands, end),
+            ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), operands) => {
+                self.plain_sum(*op, operands, end)
+            }
             _ => None,
         }
     }
 
     fn plain_sum(&self, op: BinaryOp, operands: &[Expr; 2], end: usize) -> Option<f64> {
-        scalar::arithmetic(op, self.plain_number(&operands[0], end)?, self.plain_number(&operands[1], end)?)
+        scalar::arithmetic(
+            op,
+            self.plain_number(&operands[0], end)?,
+            self.plain_number(&operands[1], end)?,
+        )
     }
 
-    /// The linear position that one subscript or two name. With one, it may be the first past the end.
+    /// The linear position that one subscript or two name. With one, it may be the first past the
+    /// end.
     #[inline]
     fn plain_position<T>(&self, array: &Array<T>, arguments: &Arguments) -> Option<usize> {
         match &*arguments.exprs {
             [i] => {
                 let i = self.plain_number(i, array.len())?;
-                array.position(i, None).or_else(|| (i == (array.len() + 1) as f64).then_some(array.len()))
+                array
+                    .position(i, None)
+                    .or_else(|| (i == (array.len() + 1) as f64).then_some(array.len()))
             }
-            [i, j] => array.position(self.plain_number(i, array.rows())?, Some(self.plain_number(j, array.cols())?)),
+            [i, j] => array.position(
+                self.plain_number(i, array.rows())?,
+                Some(self.plain_number(j, array.cols())?),
+            ),
             _ => None,
         }
     }
@@ -75,25 +89,37 @@ impl Frame {
 
     /// Follows the subscripts from a variable, and tells `visit` of each move.
     #[inline]
-    fn follow(&self, slot: Slot, mut rest: &[Subscript], mut visit: impl FnMut(Hop)) -> Option<Leaf<'_>> {
+    fn follow(
+        &self,
+        slot: Slot,
+        mut rest: &[Subscript],
+        mut visit: impl FnMut(Hop),
+    ) -> Option<Leaf<'_>> {
         let mut value = self.slots[slot].as_ref()?;
         loop {
             let hop;
             (hop, value, rest) = match (value, rest) {
                 (_, []) => return Some(Leaf::Whole(value)),
                 (_, [Subscript::Paren(arguments)]) => return self.element(value, arguments),
-                (Value::Struct(structure), [Subscript::Field(field), rest @ ..]) if structure.numel() == 1 => {
+                (Value::Struct(structure), [Subscript::Field(field), rest @ ..])
+                    if structure.numel() == 1 =>
+                {
                     let field = field.position_in(structure)?;
                     (Hop::Field { record: 0, field }, &structure.records()[0][field], rest)
                 }
-                (Value::Struct(structure), [Subscript::Paren(arguments), Subscript::Field(field), rest @ ..]) => {
-                    let (record, field) =
-                        (self.plain_position(structure.records(), arguments)?, field.position_in(structure)?);
+                (
+                    Value::Struct(structure),
+                    [Subscript::Paren(arguments), Subscript::Field(field), rest @ ..],
+                ) => {
+                    let record = self.plain_position(structure.records(), arguments)?;
+                    let field = field.position_in(structure)?;
                     (Hop::Field { record, field }, &structure.records().get(record)?[field], rest)
                 }
                 (Value::Cell(cell), [Subscript::Brace(arguments), rest @ ..]) => {
                     let at = self.plain_position(cell, arguments)?;
-                    let Some(content) = cell.get(at) else { return rest.is_empty().then_some(Leaf::NewContent(at)) };
+                    let Some(content) = cell.get(at) else {
+                        return rest.is_empty().then_some(Leaf::NewContent(at));
+                    };
                     (Hop::Cell(at), content, rest)
                 }
                 _ => return None,
@@ -115,7 +141,12 @@ impl Frame {
     }
 
     /// `slot<subscripts> = new`, where that replaces a part or adds one to the end of a vector.
-    pub(super) fn write_part(&mut self, slot: Slot, subscripts: &[Subscript], new: &Value) -> Option<()> {
+    pub(super) fn write_part(
+        &mut self,
+        slot: Slot,
+        subscripts: &[Subscript],
+        new: &Value,
+    ) -> Option<()> {
         let mut hops: SmallVec<[Hop; 4]> = SmallVec::new();
         let (at, is_content) = match self.follow(slot, subscripts, |hop| hops.push(hop))? {
             Leaf::Whole(_) => (None, false),
@@ -137,9 +168,15 @@ impl Frame {
             (value, _, None) => *value = new.clone(),
             (Value::Cell(cell), _, Some(at)) if is_content => put(cell, at, new.clone())?,
             // An array of one element is to become a scalar.
-            (Value::Double(array), Value::Num(x), Some(at)) if !array.is_empty() => put(array, at, *x)?,
-            (Value::Logical(array), Value::Bool(flag), Some(at)) if !array.is_empty() => put(array, at, *flag)?,
-            (Value::Char(array, _), Value::Char(text, _), Some(at)) if text.len() == 1 => put(array, at, text[0])?,
+            (Value::Double(array), Value::Num(x), Some(at)) if !array.is_empty() => {
+                put(array, at, *x)?
+            }
+            (Value::Logical(array), Value::Bool(flag), Some(at)) if !array.is_empty() => {
+                put(array, at, *flag)?
+            }
+            (Value::Char(array, _), Value::Char(text, _), Some(at)) if text.len() == 1 => {
+                put(array, at, text[0])?
+            }
             _ => return None,
         }
         Some(())
@@ -153,7 +190,9 @@ fn read(leaf: Leaf) -> Option<Value> {
         Leaf::Whole(value) => value.clone(),
         Leaf::Element(Value::Double(array), at) => Value::Num(*array.get(at)?),
         Leaf::Element(Value::Logical(array), at) => Value::Bool(*array.get(at)?),
-        Leaf::Element(Value::Char(array, quote), at) => Value::Char(Rc::new(Array::scalar(*array.get(at)?)), *quote),
+        Leaf::Element(Value::Char(array, quote), at) => {
+            Value::Char(Rc::new(Array::scalar(*array.get(at)?)), *quote)
+        }
         Leaf::Element(..) | Leaf::NewContent(_) => return None,
     })
 }

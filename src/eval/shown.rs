@@ -26,16 +26,22 @@ impl Evaluator {
     fn read_properties(&mut self, value: &Value) -> Result<Value> {
         check_interrupt()?;
         descend(|| match value {
-            Value::Cell(cell) => cell.try_map(|element| self.read_properties(element)).map(Value::from),
+            Value::Cell(cell) => {
+                cell.try_map(|element| self.read_properties(element)).map(Value::from)
+            }
             Value::Struct(fields) => {
-                let read = |record: &Vec<Value>| record.iter().map(|value| self.read_properties(value)).collect();
-                Ok(Struct::from_records(fields.fields().clone(), fields.records().try_map(read)?).into())
+                let read = |record: &Vec<Value>| {
+                    record.iter().map(|value| self.read_properties(value)).collect()
+                };
+                Ok(Struct::from_records(fields.fields().clone(), fields.records().try_map(read)?)
+                    .into())
             }
             Value::Object(object) => {
                 let mut properties = object.properties.borrow().clone();
                 for name in &object.class.public_properties {
                     if definition(&object.class).methods.contains_key(&*format!("get.{name}")) {
-                        // A property that cannot be worked out yet must not stop the others from being shown.
+                        // A property that cannot be worked out yet must not stop the others from
+                        // being shown.
                         match self.property(object, name, self.frame.position) {
                             Ok(value) => properties.set(name.clone(), value),
                             Err(error) if error.is_catchable() => {}

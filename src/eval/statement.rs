@@ -67,7 +67,11 @@ impl Evaluator {
     }
 
     #[inline]
-    pub(super) fn branch(&mut self, branches: &[(Expr, Box<[Stmt]>)], otherwise: &[Stmt]) -> Result<Flow> {
+    pub(super) fn branch(
+        &mut self,
+        branches: &[(Expr, Box<[Stmt]>)],
+        otherwise: &[Stmt],
+    ) -> Result<Flow> {
         for (condition, body) in branches {
             if self.condition(condition)? {
                 return self.block(body);
@@ -80,14 +84,18 @@ impl Evaluator {
     fn statement(&mut self, statement: &Stmt) -> Result<Flow> {
         let span = statement.span;
         match &statement.kind {
-            StmtKind::Store(slot, expr) => self.right_side(expr).map(|value| self.frame.set(*slot, value))?,
+            StmtKind::Store(slot, expr) => {
+                self.right_side(expr).map(|value| self.frame.set(*slot, value))?
+            }
             StmtKind::Assign { assignment, print } => {
                 self.assign(assignment, span)?;
                 if *print {
                     self.show_variable(&assignment.target.name, assignment.target.slot, span)?;
                 }
             }
-            StmtKind::MultiAssign { assignment, print } => drop(self.multi_assign(assignment, *print)?),
+            StmtKind::MultiAssign { assignment, print } => {
+                drop(self.multi_assign(assignment, *print)?)
+            }
             StmtKind::Append { slot, dim, parts } => self.append(*slot, *dim, parts, span)?,
             StmtKind::Expr { expr, print, ans } => {
                 self.frame.text_returned = false;
@@ -99,9 +107,15 @@ impl Evaluator {
             StmtKind::If { branches, otherwise } => return self.branch(branches, otherwise),
             StmtKind::While(node) => return self.while_loop(node),
             StmtKind::For(node) => return self.for_loop(node, span),
-            StmtKind::ForFields { value, key, values, body } => return self.for_fields(value, key, values, body),
-            StmtKind::Switch { subject, cases, otherwise } => return self.switch(subject, cases, otherwise),
-            StmtKind::Try { body, caught, handler } => return self.try_catch(body, *caught, handler),
+            StmtKind::ForFields { value, key, values, body } => {
+                return self.for_fields(value, key, values, body);
+            }
+            StmtKind::Switch { subject, cases, otherwise } => {
+                return self.switch(subject, cases, otherwise);
+            }
+            StmtKind::Try { body, caught, handler } => {
+                return self.try_catch(body, *caught, handler);
+            }
             StmtKind::UnwindProtect { body, cleanup } => return self.unwind_protect(body, cleanup),
             StmtKind::Global(declarations) => {
                 for declaration in declarations {
@@ -110,9 +124,16 @@ impl Evaluator {
                 }
             }
             StmtKind::Persistent(declarations) => {
-                let Some(function) = self.frame.function.clone() else { bail!("persistent: only valid in a function") };
+                let Some(function) = self.frame.function.clone() else {
+                    bail!("persistent: only valid in a function")
+                };
                 for declaration in declarations {
-                    let link = function.persistents.borrow_mut().entry(declaration.name.clone()).or_default().clone();
+                    let link = function
+                        .persistents
+                        .borrow_mut()
+                        .entry(declaration.name.clone())
+                        .or_default()
+                        .clone();
                     self.declare(declaration, link)?;
                 }
             }
@@ -161,12 +182,19 @@ impl Evaluator {
         Ok(())
     }
 
-    fn switch(&mut self, subject: &Expr, cases: &[(Expr, Box<[Stmt]>)], otherwise: &[Stmt]) -> Result<Flow> {
+    fn switch(
+        &mut self,
+        subject: &Expr,
+        cases: &[(Expr, Box<[Stmt]>)],
+        otherwise: &[Stmt],
+    ) -> Result<Flow> {
         let subject = self.value(subject)?;
         for (label, body) in cases {
             let label = self.value(label)?;
             for candidate in label.as_cell().map_or(std::slice::from_ref(&label), |cell| cell) {
-                if (subject.is_empty() && candidate.is_empty()) || ops::is_equal(&subject, candidate, false)? {
+                if (subject.is_empty() && candidate.is_empty())
+                    || ops::is_equal(&subject, candidate, false)?
+                {
                     return self.block(body);
                 }
             }

@@ -139,7 +139,10 @@ impl Expr {
 
     /// Whether it can be a call, which may give no value or several.
     pub fn may_be_call(&self) -> bool {
-        matches!(self.kind, ExprKind::Name(..) | ExprKind::Apply(..) | ExprKind::Chain(_) | ExprKind::Superclass(_))
+        matches!(
+            self.kind,
+            ExprKind::Name(..) | ExprKind::Apply(..) | ExprKind::Chain(_) | ExprKind::Superclass(_)
+        )
     }
 }
 

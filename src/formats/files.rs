@@ -20,10 +20,13 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Cow<'a, str> 
     encoding.decode(bytes).0
 }
 
-/// Writes a file whole. An old file of that name stays as it was unless all of the new one is written.
+/// Writes a file whole. An old file of that name stays as it was unless all of the new one is
+/// written.
 pub fn replace_file(caller: &str, path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     let path = path.as_ref();
-    replace(path, bytes).map_err(|error| err!("{caller}: unable to write '{}': {}", path.display(), describe(&error)))
+    replace(path, bytes).map_err(|error| {
+        err!("{caller}: unable to write '{}': {}", path.display(), describe(&error))
+    })
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -37,8 +40,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         File::options().append(true).open(path)?;
     }
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| File::create_new(path))?;
+    let folder =
+        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let draft = tempfile::Builder::new()
+        .prefix(".saving-")
+        .make_in(folder, |path| File::create_new(path))?;
     draft.as_file().write_all(bytes)?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;

@@ -11,7 +11,8 @@ use crate::value::{Array, Class, Shape, Struct, Value};
 
 /// As deep as `serde_json` reads.
 const MAX_DEPTH: usize = 128;
-/// JSON has no word for these, so they pass through `serde_json` as strings that start with [`ESCAPE`].
+/// JSON has no word for these, so they pass through `serde_json` as strings that start with
+/// [`ESCAPE`].
 const NON_FINITE: [(&str, f64); 5] = [
     ("NaN", f64::NAN),
     ("Infinity", f64::INFINITY),
@@ -46,7 +47,12 @@ fn number(x: f64, style: Style) -> Json {
 }
 
 /// Lists within lists, the outermost along the first dimension.
-fn nested(dims: &[usize], start: usize, stride: usize, element: &dyn Fn(usize) -> Result<Json>) -> Result<Json> {
+fn nested(
+    dims: &[usize],
+    start: usize,
+    stride: usize,
+    element: &dyn Fn(usize) -> Result<Json>,
+) -> Result<Json> {
     let Some((&count, inner)) = dims.split_first() else { return element(start) };
     (0..count).map(|k| nested(inner, start + k * stride, stride * count, element)).collect()
 }
@@ -60,7 +66,8 @@ fn to_json(value: &Value, style: Style, depth: usize) -> Result<Json> {
     let object = |entries: &mut dyn Iterator<Item = (String, &Value)>| {
         entries.map(|(name, value)| Ok((name, inner(value)?))).collect::<Result<Json>>()
     };
-    let (shape, flat) = (value.shape(), [value.numel()]);
+    let shape = value.shape();
+    let flat = [value.numel()];
     let dims = if value.is_scalar() {
         &[][..]
     } else if shape.is_vector() || value.is_empty() {
@@ -88,11 +95,21 @@ fn to_json(value: &Value, style: Style, depth: usize) -> Result<Json> {
                     inner(key)?.to_string()
                 }))
             };
-            object(&mut map.keys()?.iter().map(name).collect::<Result<Vec<_>>>()?.into_iter().zip(&map.values()))
+            object(
+                &mut map
+                    .keys()?
+                    .iter()
+                    .map(name)
+                    .collect::<Result<Vec<_>>>()?
+                    .into_iter()
+                    .zip(&map.values()),
+            )
         }
         Value::Object(instance) => {
             let properties = instance.properties.borrow().clone();
-            let public = properties.entries().filter(|(name, _)| instance.class.public_properties.contains(name));
+            let public = properties
+                .entries()
+                .filter(|(name, _)| instance.class.public_properties.contains(name));
             object(&mut public.map(|(name, value)| (name.to_string(), value)))
         }
         _ if value.is_complex() || !value.is_arithmetic() => bail!("jsonencode: unsupported type"),
@@ -101,8 +118,11 @@ fn to_json(value: &Value, style: Style, depth: usize) -> Result<Json> {
             nested(dims, 0, 1, &|k| Ok(serde_json::Number::from_i128(numbers[k]).into()))
         }
         _ => {
-            let (numbers, is_logical) = (value.to_real()?, value.class() == Class::Logical);
-            nested(dims, 0, 1, &|k| Ok(if is_logical { (numbers[k] != 0.0).into() } else { number(numbers[k], style) }))
+            let numbers = value.to_real()?;
+            let is_logical = value.class() == Class::Logical;
+            nested(dims, 0, 1, &|k| {
+                Ok(if is_logical { (numbers[k] != 0.0).into() } else { number(numbers[k], style) })
+            })
         }
     }
 }
@@ -111,7 +131,11 @@ fn to_json(value: &Value, style: Style, depth: usize) -> Result<Json> {
 pub fn decode(text: &str, field_name: &mut dyn FnMut(&str) -> Result<String>) -> Result<Value> {
     let quoted = quote_non_finite(text.trim_start_matches('\u{feff}'));
     let json = serde_json::from_str(&quoted).map_err(|error| {
-        let offset = quoted.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum::<usize>()
+        let offset = quoted
+            .split_inclusive('\n')
+            .take(error.line().saturating_sub(1))
+            .map(str::len)
+            .sum::<usize>()
             + error.column();
         let cause = if error.is_eof() || error.to_string().starts_with("expected value") {
             "Invalid value.".to_owned()
@@ -124,10 +148,14 @@ pub fn decode(text: &str, field_name: &mut dyn FnMut(&str) -> Result<String>) ->
 }
 
 fn quote_non_finite(text: &str) -> String {
-    let (mut quoted, mut rest) = (String::with_capacity(text.len()), text);
-    let (mut in_string, mut is_escaped) = (false, false);
+    let mut quoted = String::with_capacity(text.len());
+    let mut rest = text;
+    let mut in_string = false;
+    let mut is_escaped = false;
     while let Some(next) = rest.chars().next() {
-        if let Some((word, _)) = NON_FINITE.iter().find(|(word, _)| !in_string && rest.starts_with(word)) {
+        if let Some((word, _)) =
+            NON_FINITE.iter().find(|(word, _)| !in_string && rest.starts_with(word))
+        {
             quoted.extend(['"', ESCAPE].into_iter().chain(word.chars()).chain(['"']));
             rest = &rest[word.len()..];
         } else {
@@ -141,8 +169,11 @@ fn quote_non_finite(text: &str) -> String {
 }
 
 fn as_number(json: &Json) -> Option<f64> {
-    let special =
-        || NON_FINITE.iter().find(|(word, _)| json.as_str().and_then(|text| text.strip_prefix(ESCAPE)) == Some(word));
+    let special = || {
+        NON_FINITE.iter().find(|(word, _)| {
+            json.as_str().and_then(|text| text.strip_prefix(ESCAPE)) == Some(word)
+        })
+    };
     json.as_f64().or_else(|| special().map(|entry| entry.1))
 }
 
@@ -160,21 +191,30 @@ fn from_json(json: &Json, field_name: &mut dyn FnMut(&str) -> Result<String>) ->
             fields.into()
         }
         (Json::Array(items), _) if !items.is_empty() => {
-            let numbers: Option<Vec<f64>> =
-                items.iter().map(|item| as_number(item).or(item.is_null().then_some(f64::NAN))).collect();
+            let numbers: Option<Vec<f64>> = items
+                .iter()
+                .map(|item| as_number(item).or(item.is_null().then_some(f64::NAN)))
+                .collect();
             match numbers {
                 Some(numbers) => Array::column(numbers).into(),
-                None => joined(items, items.iter().map(|item| from_json(item, field_name)).collect::<Result<_>>()?)?,
+                None => joined(
+                    items,
+                    items.iter().map(|item| from_json(item, field_name)).collect::<Result<_>>()?,
+                )?,
             }
         }
         _ => Value::empty(),
     })
 }
 
-/// One array where the values are alike, with the list along its first dimension, and else a cell array.
+/// One array where the values are alike, with the list along its first dimension, and else a cell
+/// array.
 fn joined(items: &[Json], values: Vec<Value>) -> Result<Value> {
-    let (first, is_list) = (&values[0], items[0].is_array());
-    let names = |value: &Value| value.as_struct().map(|fields| Vec::from_iter(fields.fields().iter().cloned()));
+    let first = &values[0];
+    let is_list = items[0].is_array();
+    let names = |value: &Value| {
+        value.as_struct().map(|fields| Vec::from_iter(fields.fields().iter().cloned()))
+    };
     let is_alike = |(item, value): (&Json, &Value)| {
         item.is_array() == is_list
             && value.class() == first.class()
@@ -189,7 +229,10 @@ fn joined(items: &[Json], values: Vec<Value>) -> Result<Value> {
     }
     let slice = Shape::new(&[&[1], &first.shape()[..]].concat());
     ops::concat(
-        &values.iter().map(|value| ops::reshape(value, slice.clone())).collect::<Result<Vec<_>>>()?,
+        &values
+            .iter()
+            .map(|value| ops::reshape(value, slice.clone()))
+            .collect::<Result<Vec<_>>>()?,
         0,
         Joining::Strict,
     )

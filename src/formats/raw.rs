@@ -51,7 +51,8 @@ pub fn decode(bytes: &[u8], class: Class, endian: Endian, shape: Shape) -> Resul
 /// Appends the real parts of a value's elements, converted to a class.
 pub fn encode(out: &mut Vec<u8>, value: &Value, class: Class, endian: Endian) -> Result<()> {
     with_storage!(class, T => {
-        let (elements, start) = (value.to_array::<T>()?, out.len());
+        let elements = value.to_array::<T>()?;
+        let start = out.len();
         try_reserve(out, size_of_val(elements.as_slice()))?;
         out.extend_from_slice(bytemuck::cast_slice(elements.as_slice()));
         endian.swap(&mut out[start..], size_of::<T>());
@@ -65,7 +66,8 @@ pub fn imaginary_part(value: &Value) -> Result<Value> {
 
 /// A complex array of a floating-point class, from two of one shape.
 pub fn join_parts(real: &Value, imaginary: &Value, class: Class) -> Result<Value> {
-    let (real, imaginary) = (real.to_real()?, imaginary.to_real()?);
+    let real = real.to_real()?;
+    let imaginary = imaginary.to_real()?;
     C64::wrap(Array::generate(real.shape().clone(), |k| C64::new(real[k], imaginary[k]))?.into())
         .to_storage(class.float(), true)
 }
@@ -125,7 +127,8 @@ impl<R: Read> Input<R> {
         let mut bytes = Vec::new();
         while bytes.len() < count {
             check_interrupt()?;
-            let (start, more) = (bytes.len(), (count - bytes.len()).min(Self::CHUNK));
+            let start = bytes.len();
+            let more = (count - bytes.len()).min(Self::CHUNK);
             try_reserve(&mut bytes, more)?;
             bytes.resize(start + more, 0);
             self.fill(&mut bytes[start..])?;

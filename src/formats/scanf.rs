@@ -17,10 +17,12 @@ pub struct Scan {
     pub consumed: usize,
 }
 
-/// Reads `input` by `template`. `size` is the third argument of `sscanf`: a count, `[rows, cols]`, or
-/// `"C"` for one pass with a value for each conversion. Errors are in the name of `caller`.
+/// Reads `input` by `template`. `size` is the third argument of `sscanf`: a count, `[rows, cols]`,
+/// or `"C"` for one pass with a value for each conversion. Errors are in the name of `caller`.
 pub fn scanf(caller: &str, input: &[u8], template: &Value, size: Option<&Value>) -> Result<Scan> {
-    let Value::Char(text, quote) = template else { bail!("{caller}: format TEMPLATE must be a string") };
+    let Value::Char(text, quote) = template else {
+        bail!("{caller}: format TEMPLATE must be a string")
+    };
     let items = if *quote == Quote::Single { parse(&unescape(text)) } else { parse(text) };
     let items = items.ok_or_else(|| err!("{caller}: invalid format specified"))?;
     let mut reader = Reader { rest: input, count: 0, mismatch: false };
@@ -28,12 +30,19 @@ pub fn scanf(caller: &str, input: &[u8], template: &Value, size: Option<&Value>)
         Some(flag) if flag.is_char() => reader.one_pass(&items),
         _ => vec![reader.fill(&items, Size::parse(caller, size)?)?],
     };
-    Ok(Scan { values, count: reader.count, mismatch: reader.mismatch, consumed: input.len() - reader.rest.len() })
+    Ok(Scan {
+        values,
+        count: reader.count,
+        mismatch: reader.mismatch,
+        consumed: input.len() - reader.rest.len(),
+    })
 }
 
-/// The number that `text` starts with, and its length. It knows `Inf`, `NaN` and `NA`, and takes no sign.
+/// The number that `text` starts with, and its length. It knows `Inf`, `NaN` and `NA`, and takes no
+/// sign.
 pub fn unsigned_number(text: &[u8]) -> Option<(f64, usize)> {
-    let starts_with = |word: &[u8]| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    let starts_with =
+        |word: &[u8]| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
     match text.first()? {
         b'0'..=b'9' | b'.' => fast_float2::parse_partial(text).ok(),
         _ if starts_with(b"infinity") => Some((f64::INFINITY, 8)),
@@ -92,14 +101,16 @@ fn skip(text: &mut &[u8], byte: u8) -> bool {
 }
 
 fn take_while<'a>(text: &mut &'a [u8], wanted: impl Fn(u8) -> bool) -> &'a [u8] {
-    let (taken, rest) = text.split_at(text.iter().position(|&byte| !wanted(byte)).unwrap_or(text.len()));
+    let (taken, rest) =
+        text.split_at(text.iter().position(|&byte| !wanted(byte)).unwrap_or(text.len()));
     *text = rest;
     taken
 }
 
 fn parse_conversion(template: &mut &[u8]) -> Option<Item> {
     let kept = !skip(template, b'*');
-    let width = str::from_utf8(take_while(template, |byte| byte.is_ascii_digit())).ok()?.parse().ok();
+    let width =
+        str::from_utf8(take_while(template, |byte| byte.is_ascii_digit())).ok()?.parse().ok();
     if skip(template, b'.') {
         take_while(template, |byte| byte.is_ascii_digit());
     }
@@ -185,8 +196,9 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Uses the template again and again. The result is text if every conversion reads text.
     fn fill(&mut self, items: &[Item], size: Size) -> Result<Value> {
-        let is_text =
-            !items.iter().any(|item| matches!(item, Item::Conversion { kind: Kind::Integer { .. } | Kind::Float, .. }));
+        let is_text = !items.iter().any(|item| {
+            matches!(item, Item::Conversion { kind: Kind::Integer { .. } | Kind::Float, .. })
+        });
         let mut elements = Vec::new();
         let mut fields = 0;
         'input: loop {
@@ -202,7 +214,9 @@ impl<'a> Reader<'a> {
                     None => break 'input,
                     Some(None) => continue,
                     Some(Some(Field::Number(x))) => elements.push(x),
-                    Some(Some(Field::Text(text))) => elements.extend(text.iter().map(|&byte| f64::from(byte))),
+                    Some(Some(Field::Text(text))) => {
+                        elements.extend(text.iter().map(|&byte| f64::from(byte)))
+                    }
                 }
                 fields += 1;
             }
@@ -227,20 +241,28 @@ impl<'a> Reader<'a> {
                 Field::Text(text) => Value::text(text),
             })
             .collect();
-        let wanted = items.iter().filter(|item| matches!(item, Item::Conversion { kept: true, .. })).count();
+        let wanted =
+            items.iter().filter(|item| matches!(item, Item::Conversion { kept: true, .. })).count();
         values.resize(wanted, Value::empty());
         values
     }
 
     /// `None` where the input ends or does not fit. Otherwise what the item yields, if anything.
     fn item(&mut self, item: &Item) -> Option<Option<Field<'a>>> {
-        if !matches!(item, Item::Conversion { kind: Kind::Characters | Kind::Set(_), .. } | Item::Literal(_)) {
+        if !matches!(
+            item,
+            Item::Conversion { kind: Kind::Characters | Kind::Set(_), .. } | Item::Literal(_)
+        ) {
             take_while(&mut self.rest, is_blank);
         }
         let read = match item {
             Item::Blanks => Some(None),
-            Item::Literal(text) => self.rest.strip_prefix(text.as_slice()).map(|rest| self.rest = rest).map(|()| None),
-            Item::Conversion { kind, width, kept } => self.field(kind, *width).map(|field| kept.then_some(field)),
+            Item::Literal(text) => {
+                self.rest.strip_prefix(text.as_slice()).map(|rest| self.rest = rest).map(|()| None)
+            }
+            Item::Conversion { kind, width, kept } => {
+                self.field(kind, *width).map(|field| kept.then_some(field))
+            }
         };
         self.count += usize::from(matches!(read, Some(Some(_))));
         self.mismatch = read.is_none() && !self.rest.is_empty();
@@ -252,7 +274,9 @@ impl<'a> Reader<'a> {
         let mut window = &self.rest[..width.min(self.rest.len())];
         let available = window.len();
         let field = match kind {
-            Kind::Integer { radix, signed, bits } => Field::Number(integer(&mut window, *radix, *signed, *bits)?),
+            Kind::Integer { radix, signed, bits } => {
+                Field::Number(integer(&mut window, *radix, *signed, *bits)?)
+            }
             Kind::Float => Field::Number(float(&mut window)?),
             Kind::Word => Field::Text(take_while(&mut window, |byte| !is_blank(byte))),
             Kind::Characters => Field::Text(std::mem::take(&mut window)),
@@ -265,7 +289,12 @@ impl<'a> Reader<'a> {
 
 /// Reads any signs, and says whether they make a number negative.
 fn signs(text: &mut &[u8]) -> bool {
-    take_while(text, |byte| matches!(byte, b'+' | b'-')).iter().filter(|&&sign| sign == b'-').count() % 2 == 1
+    take_while(text, |byte| matches!(byte, b'+' | b'-'))
+        .iter()
+        .filter(|&&sign| sign == b'-')
+        .count()
+        % 2
+        == 1
 }
 
 fn float(text: &mut &[u8]) -> Option<f64> {
@@ -287,8 +316,10 @@ fn integer(text: &mut &[u8], radix: Option<u32>, signed: bool, bits: u32) -> Opt
         _ => radix.unwrap_or(10),
     };
     let digits = take_while(text, |byte| char::from(byte).is_digit(radix));
-    let values = digits.iter().filter_map(|&digit| char::from(digit).to_digit(radix)).map(i128::from);
-    let magnitude = values.reduce(|sum, digit| sum.saturating_mul(radix.into()).saturating_add(digit))?;
+    let values =
+        digits.iter().filter_map(|&digit| char::from(digit).to_digit(radix)).map(i128::from);
+    let magnitude =
+        values.reduce(|sum, digit| sum.saturating_mul(radix.into()).saturating_add(digit))?;
     let span = 1i128 << bits;
     let number = match (signed, negative) {
         (true, true) => (-magnitude).max(-span / 2),

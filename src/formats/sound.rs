@@ -29,42 +29,57 @@ pub fn read(bytes: &[u8]) -> Result<Sound> {
         bail!("only WAV files can be read");
     }
     let mut reader = WavReader::new(bytes).map_err(failed)?;
-    let WavSpec { channels, sample_rate: rate, bits_per_sample: bits, sample_format } = reader.spec();
+    let WavSpec { channels, sample_rate: rate, bits_per_sample: bits, sample_format } =
+        reader.spec();
     let interleaved: hound::Result<Vec<f64>> = match sample_format {
-        SampleFormat::Float => reader.samples::<f32>().map(|sample| sample.map(f64::from)).collect(),
-        SampleFormat::Int => reader.samples::<i32>().map(|sample| Ok(f64::from(sample?) / full_scale(bits))).collect(),
+        SampleFormat::Float => {
+            reader.samples::<f32>().map(|sample| sample.map(f64::from)).collect()
+        }
+        SampleFormat::Int => reader
+            .samples::<i32>()
+            .map(|sample| Ok(f64::from(sample?) / full_scale(bits)))
+            .collect(),
     };
-    let (interleaved, channels) = (interleaved.map_err(failed)?, usize::from(channels.max(1)));
+    let interleaved = interleaved.map_err(failed)?;
+    let channels = usize::from(channels.max(1));
     let native_class = match (sample_format, bits) {
         (SampleFormat::Float, _) => Class::Single,
         (_, ..=8) => Class::Uint8,
         (_, 9..=16) => Class::Int16,
         _ => Class::Int32,
     };
-    let samples = Array::from_fn(interleaved.len() / channels, channels, |row, col| interleaved[row * channels + col])?;
+    let samples = Array::from_fn(interleaved.len() / channels, channels, |row, col| {
+        interleaved[row * channels + col]
+    })?;
     Ok(Sound { samples, rate, bits, native_class })
 }
 
 /// 32 bits are written as floating point, and fewer as integers.
 pub fn write(samples: &Array<f64>, rate: u32, bits: u16) -> Result<Vec<u8>> {
     let is_row = samples.shape().is_row();
-    let channels =
-        u16::try_from(if is_row { 1 } else { samples.cols() }).ok().filter(|channels| (1..=1024).contains(channels));
-    let fits =
-        |channels: &u16| u64::from(rate) * u64::from(*channels) * 4 <= u64::from(u32::MAX) && samples.len() < 1 << 29;
-    let channels = channels
-        .filter(fits)
-        .ok_or_else(|| err!("there must be a column for each of 1 to 1024 channels, within WAV's 4 GB"))?;
+    let channels = u16::try_from(if is_row { 1 } else { samples.cols() })
+        .ok()
+        .filter(|channels| (1..=1024).contains(channels));
+    let fits = |channels: &u16| {
+        u64::from(rate) * u64::from(*channels) * 4 <= u64::from(u32::MAX) && samples.len() < 1 << 29
+    };
+    let channels = channels.filter(fits).ok_or_else(|| {
+        err!("there must be a column for each of 1 to 1024 channels, within WAV's 4 GB")
+    })?;
     let sample_format = if bits == 32 { SampleFormat::Float } else { SampleFormat::Int };
     let mut bytes = Cursor::new(Vec::new());
-    let mut writer =
-        WavWriter::new(&mut bytes, WavSpec { channels, sample_rate: rate, bits_per_sample: bits, sample_format })
-            .map_err(failed)?;
+    let mut writer = WavWriter::new(
+        &mut bytes,
+        WavSpec { channels, sample_rate: rate, bits_per_sample: bits, sample_format },
+    )
+    .map_err(failed)?;
     for &sample in samples.transposed()?.iter() {
         let scale = full_scale(bits);
         match sample_format {
             SampleFormat::Float => writer.write_sample(sample as f32),
-            SampleFormat::Int => writer.write_sample((sample * scale).floor().clamp(-scale, scale - 1.0) as i32),
+            SampleFormat::Int => {
+                writer.write_sample((sample * scale).floor().clamp(-scale, scale - 1.0) as i32)
+            }
         }
         .map_err(failed)?;
     }

@@ -59,12 +59,22 @@ struct Conversion {
 
 impl Conversion {
     fn new(kind: Kind, is_kept: bool) -> Self {
-        Self { kind, width: None, decimals: None, is_kept, numbers: Vec::new(), exact: Vec::new(), texts: Vec::new() }
+        Self {
+            kind,
+            width: None,
+            decimals: None,
+            is_kept,
+            numbers: Vec::new(),
+            exact: Vec::new(),
+            texts: Vec::new(),
+        }
     }
 
     fn into_column(self) -> Result<Value> {
         match self.kind {
-            Kind::Number(class) if class.is_wide_integer() => Value::from_integers(&Array::column(self.exact), class),
+            Kind::Number(class) if class.is_wide_integer() => {
+                Value::from_integers(&Array::column(self.exact), class)
+            }
             Kind::Number(class) => Value::from(Array::column(self.numbers)).narrowed().cast(class),
             _ => Ok(Array::column(self.texts).into()),
         }
@@ -84,15 +94,24 @@ fn parse_set(rest: &mut &[u8]) -> Option<Kind> {
     let is_negated = take_prefix(rest, b"^");
     let members = rest.split_off(..1 + rest.get(1..)?.iter().position(|&byte| byte == b']')?)?;
     *rest = &rest[1..];
-    let in_range = |byte: u8| members.windows(3).any(|range| range[1] == b'-' && (range[0]..=range[2]).contains(&byte));
-    let is_listed = |byte: u8| {
-        if byte == b'-' { members.starts_with(b"-") || members.ends_with(b"-") } else { members.contains(&byte) }
+    let in_range = |byte: u8| {
+        members.windows(3).any(|range| range[1] == b'-' && (range[0]..=range[2]).contains(&byte))
     };
-    Some(Kind::Set((0..=255).map(|byte| (is_listed(byte) || in_range(byte)) != is_negated).collect()))
+    let is_listed = |byte: u8| {
+        if byte == b'-' {
+            members.starts_with(b"-") || members.ends_with(b"-")
+        } else {
+            members.contains(&byte)
+        }
+    };
+    Some(Kind::Set(
+        (0..=255).map(|byte| (is_listed(byte) || in_range(byte)) != is_negated).collect(),
+    ))
 }
 
 fn parse_conversion(rest: &mut &[u8]) -> Option<Conversion> {
-    let (is_kept, width) = (!take_prefix(rest, b"*"), take_digits(rest));
+    let is_kept = !take_prefix(rest, b"*");
+    let width = take_digits(rest);
     let decimals = take_prefix(rest, b".").then(|| take_digits(rest)).flatten();
     let kind = match *rest.split_off_first()? {
         b'f' if take_prefix(rest, b"32") => Kind::Number(Class::Single),
@@ -101,9 +120,14 @@ fn parse_conversion(rest: &mut &[u8]) -> Option<Conversion> {
             Kind::Number(Class::Double)
         }
         letter @ (b'd' | b'u') => {
-            let bits =
-                ["8", "16", "32", "64"].into_iter().find(|bits| take_prefix(rest, bits.as_bytes())).unwrap_or("32");
-            Kind::Number(Class::from_name(&format!("{}int{bits}", if letter == b'u' { "u" } else { "" }))?)
+            let bits = ["8", "16", "32", "64"]
+                .into_iter()
+                .find(|bits| take_prefix(rest, bits.as_bytes()))
+                .unwrap_or("32");
+            Kind::Number(Class::from_name(&format!(
+                "{}int{bits}",
+                if letter == b'u' { "u" } else { "" }
+            ))?)
         }
         b's' => Kind::Word,
         b'q' => Kind::Quoted,
@@ -115,18 +139,24 @@ fn parse_conversion(rest: &mut &[u8]) -> Option<Conversion> {
 }
 
 fn parse_format(format: &[u8], options: &Options) -> Result<Vec<Conversion>> {
-    let (mut conversions, mut rest) = (Vec::new(), format.trim_ascii_start());
+    let mut conversions = Vec::new();
+    let mut rest = format.trim_ascii_start();
     while !rest.is_empty() {
         if take_prefix(&mut rest, b"%%") {
             conversions.push(Conversion::new(Kind::Literal(b"%".to_vec()), false));
         } else if take_prefix(&mut rest, b"%") {
-            conversions.push(parse_conversion(&mut rest).ok_or_else(|| err!("invalid format specified"))?);
+            conversions
+                .push(parse_conversion(&mut rest).ok_or_else(|| err!("invalid format specified"))?);
         } else {
-            let length = rest.iter().take_while(|&&byte| byte != b'%' && !byte.is_ascii_whitespace()).count();
+            let length = rest
+                .iter()
+                .take_while(|&&byte| byte != b'%' && !byte.is_ascii_whitespace())
+                .count();
             let literal = rest.split_off(..length).unwrap_or_default().to_vec();
             // A delimiter is passed over in any case.
             conversions.extend(
-                (!options.delimiters.contains(&literal)).then(|| Conversion::new(Kind::Literal(literal), false)),
+                (!options.delimiters.contains(&literal))
+                    .then(|| Conversion::new(Kind::Literal(literal), false)),
             );
         }
         rest = rest.trim_ascii_start();
@@ -136,16 +166,19 @@ fn parse_format(format: &[u8], options: &Options) -> Result<Vec<Conversion>> {
 
 /// The columns, and how many bytes they took.
 pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<(Vec<Value>, usize)> {
-    let mut scanner = Scanner { rest: input.strip_prefix(b"\xef\xbb\xbf").unwrap_or(input), options };
+    let mut scanner =
+        Scanner { rest: input.strip_prefix(b"\xef\xbb\xbf").unwrap_or(input), options };
     (0..options.header_lines.min(input.len())).for_each(|_| scanner.skip_line());
     let mut conversions = parse_format(format, options)?;
     if conversions.is_empty() {
-        conversions = vec![Conversion::new(Kind::Number(Class::Double), true); scanner.count_fields()];
+        conversions =
+            vec![Conversion::new(Kind::Number(Class::Double), true); scanner.count_fields()];
     }
     let keeps_blank_lines = !options.delimiters.is_empty()
         && matches!(conversions[..], [Conversion { kind: Kind::Word | Kind::Quoted, .. }]);
     let ends_in_newline = input.ends_with(b"\n");
-    let mut ends_in_delimiter = options.delimiters.iter().any(|delimiter| input.ends_with(delimiter));
+    let mut ends_in_delimiter =
+        options.delimiters.iter().any(|delimiter| input.ends_with(delimiter));
     'rows: for row in 1..=options.repeats {
         check_interrupt()?;
         scanner.skip_blanks(!keeps_blank_lines);
@@ -156,7 +189,8 @@ pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<(Vec<Value
                 .map(|(this, after)| (this, after.first()))
                 .ok_or_else(|| err!("no format"))?;
             // A delimiter at the very end has one empty field after it.
-            let has_empty_field = scanner.rest.is_empty() && index > 0 && std::mem::take(&mut ends_in_delimiter);
+            let has_empty_field =
+                scanner.rest.is_empty() && index > 0 && std::mem::take(&mut ends_in_delimiter);
             if scanner.rest.is_empty() && (index == 0 || !(ends_in_newline || has_empty_field)) {
                 break 'rows;
             } else if scanner.convert(conversion, next).is_some() {
@@ -170,7 +204,10 @@ pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<(Vec<Value
             break;
         }
     }
-    let columns = conversions.into_iter().filter(|conversion| conversion.is_kept).map(Conversion::into_column);
+    let columns = conversions
+        .into_iter()
+        .filter(|conversion| conversion.is_kept)
+        .map(Conversion::into_column);
     Ok((columns.collect::<Result<_>>()?, input.len() - scanner.rest.len()))
 }
 
@@ -195,21 +232,33 @@ impl<'a> Scanner<'a> {
     }
 
     fn delimiter_at(&self, text: &[u8]) -> Option<usize> {
-        self.options.delimiters.iter().filter(|delimiter| text.starts_with(delimiter)).map(Vec::len).max()
+        self.options
+            .delimiters
+            .iter()
+            .filter(|delimiter| text.starts_with(delimiter))
+            .map(Vec::len)
+            .max()
     }
 
     /// Passes over white space and comments, and over the ends of lines too if `crosses_lines`.
     fn skip_blanks(&mut self, crosses_lines: bool) {
         while let Some(next) = self.rest.first() {
-            if let Some((open, close)) = self.options.comment.as_ref().filter(|(open, _)| self.rest.starts_with(open)) {
+            if let Some((open, close)) =
+                self.options.comment.as_ref().filter(|(open, _)| self.rest.starts_with(open))
+            {
                 self.take(open.len());
                 match close {
                     Some(close) => {
-                        _ = self.take(memchr::memmem::find(self.rest, close).map_or(usize::MAX, |at| at + close.len()))
+                        _ = self.take(
+                            memchr::memmem::find(self.rest, close)
+                                .map_or(usize::MAX, |at| at + close.len()),
+                        )
                     }
                     None => self.skip_line(),
                 }
-            } else if self.options.whitespace.contains(next) && self.delimiter_at(self.rest).is_none() {
+            } else if self.options.whitespace.contains(next)
+                && self.delimiter_at(self.rest).is_none()
+            {
                 self.take(1);
             } else if !(crosses_lines && self.take_line_end()) {
                 return;
@@ -233,8 +282,10 @@ impl<'a> Scanner<'a> {
     /// The length of the field that starts here. It also ends where a `literal` starts.
     fn field_length(&self, literal: Option<&[u8]>) -> usize {
         let ends_field = |at: &usize| {
-            let (byte, text) = (self.rest[*at], &self.rest[*at..]);
-            let is_gap = self.options.delimiters.is_empty() && self.options.whitespace.contains(&byte);
+            let byte = self.rest[*at];
+            let text = &self.rest[*at..];
+            let is_gap =
+                self.options.delimiters.is_empty() && self.options.whitespace.contains(&byte);
             is_gap
                 || byte == b'\n'
                 || byte == b'\r'
@@ -246,45 +297,57 @@ impl<'a> Scanner<'a> {
 
     fn count_fields(mut self) -> usize {
         self.skip_blanks(true);
-        self.rest = &self.rest[..memchr::memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len())];
+        self.rest =
+            &self.rest[..memchr::memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len())];
         let mut fields = std::iter::from_fn(|| {
             self.skip_blanks(false);
-            (!self.rest.is_empty()).then(|| (self.take(self.field_length(None)), self.skip_delimiter()))
+            (!self.rest.is_empty())
+                .then(|| (self.take(self.field_length(None)), self.skip_delimiter()))
         });
         fields.by_ref().count().max(1)
     }
 
     /// Reads one field, or gives `None` if it does not fit.
     fn convert(&mut self, conversion: &mut Conversion, next: Option<&Conversion>) -> Option<()> {
-        self.skip_blanks(self.options.delimiters.is_empty() && !matches!(conversion.kind, Kind::Set(_)));
-        let literal =
-            next.and_then(|next| if let Kind::Literal(literal) = &next.kind { Some(&literal[..]) } else { None });
+        self.skip_blanks(
+            self.options.delimiters.is_empty() && !matches!(conversion.kind, Kind::Set(_)),
+        );
+        let literal = next.and_then(|next| {
+            if let Kind::Literal(literal) = &next.kind { Some(&literal[..]) } else { None }
+        });
         let width = conversion.width.unwrap_or(usize::MAX);
         let text = match &conversion.kind {
             Kind::Literal(literal) => take_prefix(&mut self.rest, literal).then_some(None)?,
             &Kind::Number(class) => {
                 let start = self.rest;
                 let number = self.number(width, conversion.decimals)?;
-                let written = || str::from_utf8(&start[..start.len() - self.rest.len()]).ok()?.parse().ok();
-                conversion
-                    .exact
-                    .extend(class.is_wide_integer().then(|| written().unwrap_or(number.re.round() as i128)));
+                let written =
+                    || str::from_utf8(&start[..start.len() - self.rest.len()]).ok()?.parse().ok();
+                conversion.exact.extend(
+                    class.is_wide_integer().then(|| written().unwrap_or(number.re.round() as i128)),
+                );
                 conversion.numbers.push(number);
                 None
             }
             Kind::Quoted if self.rest.starts_with(b"\"") => Some(self.quoted()),
-            Kind::Word | Kind::Quoted => Some(self.take(self.field_length(literal).min(width)).to_vec()),
+            Kind::Word | Kind::Quoted => {
+                Some(self.take(self.field_length(literal).min(width)).to_vec())
+            }
             Kind::Chars => Some(self.take(conversion.width.unwrap_or(1)).to_vec()),
             Kind::Set(members) => {
-                let run =
-                    self.take(self.rest.iter().take(width).take_while(|&&byte| members[usize::from(byte)]).count());
+                let run = self.take(
+                    self.rest
+                        .iter()
+                        .take(width)
+                        .take_while(|&&byte| members[usize::from(byte)])
+                        .count(),
+                );
                 Some(run.strip_suffix(b"\r").unwrap_or(run).to_vec())
             }
         };
         conversion.texts.extend(text.filter(|_| conversion.is_kept).map(Value::text));
         // The rest of a line, as in `%[^\n]`, may be nothing, and then must not be the next line.
-        let is_rest_of_line =
-            matches!(next, Some(Conversion { kind: Kind::Set(members), .. }) if !members[usize::from(b'\n')]);
+        let is_rest_of_line = matches!(next, Some(Conversion { kind: Kind::Set(members), .. }) if !members[usize::from(b'\n')]);
         let mut ahead = *self;
         ahead.skip_blanks(false);
         if literal.is_none() && !(is_rest_of_line && ahead.take_line_end())
@@ -314,15 +377,21 @@ impl<'a> Scanner<'a> {
             self.take(stand_in.map(Vec::len).or((self.field_length(None) == 0).then_some(0))?);
             return Some(self.options.empty_value.into());
         };
-        if let Some((decimals, point)) = decimals.zip(text[..length].iter().position(|&byte| byte == b'.')) {
-            first = fast_float2::parse(&text[..length.min(point.saturating_add(decimals).saturating_add(1))])
-                .unwrap_or(first);
+        if let Some((decimals, point)) =
+            decimals.zip(text[..length].iter().position(|&byte| byte == b'.'))
+        {
+            first = fast_float2::parse(
+                &text[..length.min(point.saturating_add(decimals).saturating_add(1))],
+            )
+            .unwrap_or(first);
         }
         // Fortran writes the exponent with a D.
         if let [b'd' | b'D', after @ ..] = &text[length..]
             && let sign = usize::from(matches!(after, [b'+' | b'-', ..]))
-            && let digits @ 1.. = after[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count()
-            && let Ok(scaled) = fast_float2::parse([&text[..length], b"e", &after[..sign + digits]].concat())
+            && let digits @ 1.. =
+                after[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count()
+            && let Ok(scaled) =
+                fast_float2::parse([&text[..length], b"e", &after[..sign + digits]].concat())
         {
             (first, length) = (scaled, length + 1 + sign + digits);
         }
@@ -330,7 +399,9 @@ impl<'a> Scanner<'a> {
         let is_unit = |text: &[u8]| matches!(text, [b'i' | b'j', after @ ..] if !after.first().is_some_and(u8::is_ascii_alphanumeric));
         match fast_float2::parse_partial::<f64, _>(self.rest) {
             _ if is_unit(self.rest) => Some(C64::new(0.0, first)).inspect(|_| _ = self.take(1)),
-            Ok((second, length)) if b"+-".contains(&self.rest[0]) && is_unit(&self.rest[length..]) => {
+            Ok((second, length))
+                if b"+-".contains(&self.rest[0]) && is_unit(&self.rest[length..]) =>
+            {
                 Some(C64::new(first, second)).inspect(|_| _ = self.take(length + 1))
             }
             _ => Some(first.into()),

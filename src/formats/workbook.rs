@@ -27,11 +27,16 @@ impl Block {
     /// Reads `B2:D9`, `B:D`, `2:9`, or `B2` for all from there on.
     pub fn parse(text: &str) -> Option<Self> {
         let corner = |text: &str, otherwise: usize| {
-            let (letters, digits) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-            let col = letters
-                .bytes()
-                .fold(0usize, |col, letter| col.saturating_mul(26).saturating_add(usize::from(letter & 31)));
-            let row = if digits.is_empty() { otherwise } else { digits.parse::<usize>().ok()?.checked_sub(1)? };
+            let (letters, digits) =
+                text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+            let col = letters.bytes().fold(0usize, |col, letter| {
+                col.saturating_mul(26).saturating_add(usize::from(letter & 31))
+            });
+            let row = if digits.is_empty() {
+                otherwise
+            } else {
+                digits.parse::<usize>().ok()?.checked_sub(1)?
+            };
             (letters.len() <= 3).then_some([row, col.checked_sub(1).unwrap_or(otherwise)])
         };
         let text = text.replace("..", ":").replace('$', "");
@@ -50,30 +55,43 @@ pub struct Workbook(Sheets<Cursor<Vec<u8>>>);
 
 impl Workbook {
     pub fn open(bytes: Vec<u8>) -> Result<Self> {
-        calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map(Self).map_err(|error| err!("{error}"))
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
+            .map(Self)
+            .map_err(|error| err!("{error}"))
     }
 
     pub fn sheet_names(&self) -> Vec<String> {
         self.0.sheet_names()
     }
 
-    /// The cells of a sheet that is given by name or number: numbers, strings, and `[]` where there is nothing.
+    /// The cells of a sheet that is given by name or number: numbers, strings, and `[]` where there
+    /// is nothing.
     pub fn cells(&mut self, sheet: &Value, block: Option<Block>) -> Result<Array<Value>> {
         let names = self.sheet_names();
         let name = match sheet.as_str() {
             Some(wanted) => names.iter().find(|name| **name == wanted),
             None => names.get((sheet.to_f64()? as usize).wrapping_sub(1)),
         };
-        let name = name.ok_or_else(|| err!("it has no such sheet; its sheets are {}", names.join(", ")))?;
+        let name =
+            name.ok_or_else(|| err!("it has no such sheet; its sheets are {}", names.join(", ")))?;
         let filled = self.filled_cells(name).map_err(|error| err!("{error}"))?;
         let bound = |dim: usize| filled.iter().map(move |(place, _)| place[dim]);
-        let block = block.unwrap_or(Block { first: [0, 1].map(|dim| bound(dim).min().unwrap_or(0)), ..Block::ALL });
-        let [rows, cols] = [0, 1].map(|dim| block.span(dim, bound(dim).max().map_or(0, |last| last + 1)));
+        let block = block.unwrap_or(Block {
+            first: [0, 1].map(|dim| bound(dim).min().unwrap_or(0)),
+            ..Block::ALL
+        });
+        let [rows, cols] =
+            [0, 1].map(|dim| block.span(dim, bound(dim).max().map_or(0, |last| last + 1)));
         if rows.len().saturating_mul(cols.len()) > MAX_CELLS {
-            bail!("its cells are spread over {} rows and {} columns; name a range", rows.len(), cols.len());
+            bail!(
+                "its cells are spread over {} rows and {} columns; name a range",
+                rows.len(),
+                cols.len()
+            );
         }
         let mut cells = Array::from_fn(rows.len(), cols.len(), |_, _| Value::empty())?;
-        for ([row, col], value) in filled.into_iter().filter(|([row, col], _)| rows.contains(row) && cols.contains(col))
+        for ([row, col], value) in
+            filled.into_iter().filter(|([row, col], _)| rows.contains(row) && cols.contains(col))
         {
             cells[row - rows.start + (col - cols.start) * rows.len()] = value;
         }
@@ -82,13 +100,15 @@ impl Workbook {
 
     fn filled_cells(&mut self, name: &str) -> Result<Vec<([usize; 2], Value)>, calamine::Error> {
         let mut filled = Vec::new();
-        // Cell by cell where that can be done, as one far-off cell would make the whole rectangle huge.
+        // Cell by cell where that can be done, as one far-off cell would make the whole rectangle
+        // huge.
         if let Sheets::Xlsx(book) = &mut self.0 {
             let mut reader = book.worksheet_cells_reader(name)?;
             while let Some(cell) = reader.next_cell()? {
                 let (row, col) = cell.get_position();
                 filled.extend(
-                    value_of(&cell.get_value().clone().into()).map(|value| ([row as usize, col as usize], value)),
+                    value_of(&cell.get_value().clone().into())
+                        .map(|value| ([row as usize, col as usize], value)),
                 );
             }
             return Ok(filled);
@@ -97,7 +117,9 @@ impl Workbook {
         let (top, left) = range.start().unwrap_or_default();
         Ok(range
             .used_cells()
-            .filter_map(|(row, col, data)| Some(([top as usize + row, left as usize + col], value_of(data)?)))
+            .filter_map(|(row, col, data)| {
+                Some(([top as usize + row, left as usize + col], value_of(data)?))
+            })
             .collect())
     }
 }
@@ -105,7 +127,9 @@ impl Workbook {
 fn value_of(data: &Data) -> Option<Value> {
     match data {
         Data::Empty => None,
-        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => Some(text.as_str().into()),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
+            Some(text.as_str().into())
+        }
         Data::DateTime(date) => Some(date.as_f64().into()),
         _ => Some(data.as_f64().unwrap_or(f64::NAN).into()),
     }

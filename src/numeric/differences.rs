@@ -14,7 +14,8 @@ pub struct Differences {
 }
 
 impl Differences {
-    /// The Jacobian of `f`, whose value at `x` is `here`. Steps the other way where `f` is not finite.
+    /// The Jacobian of `f`, whose value at `x` is `here`. Steps the other way where `f` is not
+    /// finite.
     pub fn jacobian(
         &self,
         f: &mut dyn FnMut(&Vector) -> Result<Vector>,
@@ -25,7 +26,8 @@ impl Differences {
         let mut probe = x.clone();
         for j in 0..x.len() {
             let size = x[j].abs().max(self.typical.get(j).map_or(1.0, |size| size.abs()));
-            let step = size.copysign(x[j]) * if self.central { f64::EPSILON.cbrt() } else { f64::EPSILON.sqrt() };
+            let step = size.copysign(x[j])
+                * if self.central { f64::EPSILON.cbrt() } else { f64::EPSILON.sqrt() };
             let mut sample = |step: f64| -> Result<Option<(f64, Vector)>> {
                 probe[j] = x[j] + step;
                 let value = f(&probe)?;
@@ -44,7 +46,12 @@ impl Differences {
         Ok(jacobian)
     }
 
-    pub fn gradient(&self, f: &mut dyn FnMut(&Vector) -> Result<f64>, x: &Vector, here: f64) -> Result<Vector> {
+    pub fn gradient(
+        &self,
+        f: &mut dyn FnMut(&Vector) -> Result<f64>,
+        x: &Vector,
+        here: f64,
+    ) -> Result<Vector> {
         let one = |value| Vector::from_element(1, value);
         Ok(self.jacobian(&mut |x| f(x).map(one), x, &one(here))?.row(0).transpose())
     }

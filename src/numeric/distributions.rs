@@ -37,7 +37,9 @@ impl Distribution {
             Fisher { upper: a, lower: b } | Gamma { shape: a, scale: b } | Beta { a, b } => {
                 is_positive(a) && is_positive(b)
             }
-            Binomial { trials, chance } => trials >= 0.0 && trials.fract() == 0.0 && (0.0..=1.0).contains(&chance),
+            Binomial { trials, chance } => {
+                trials >= 0.0 && trials.fract() == 0.0 && (0.0..=1.0).contains(&chance)
+            }
             Poisson { rate } => rate >= 0.0 && rate.is_finite(),
         }
     }
@@ -63,18 +65,26 @@ impl Distribution {
                 (-0.5 * ((x - mean) / deviation).powi(2)).exp() / ((2.0 * PI).sqrt() * deviation)
             }
             Student { freedom: NORMAL_FREEDOM.. } => STANDARD_NORMAL.density(x),
-            Student { freedom: n } => (-(n + 1.0) / 2.0 * (x * x / n).ln_1p() - betaln(n / 2.0, 0.5)).exp() / n.sqrt(),
+            Student { freedom: n } => {
+                (-(n + 1.0) / 2.0 * (x * x / n).ln_1p() - betaln(n / 2.0, 0.5)).exp() / n.sqrt()
+            }
             Fisher { upper: m, lower: n } => {
                 let power = xlogy(m / 2.0 - 1.0, m * x / n) - (m + n) / 2.0 * (m * x / n).ln_1p();
                 (power - betaln(m / 2.0, n / 2.0)).exp() * m / n
             }
             Uniform { from, to } => 1.0 / (to - from),
             Exponential { mean } => (-x / mean).exp() / mean,
-            Gamma { shape, scale } => (xlogy(shape - 1.0, x / scale) - x / scale - gammaln(shape)).exp() / scale,
+            Gamma { shape, scale } => {
+                (xlogy(shape - 1.0, x / scale) - x / scale - gammaln(shape)).exp() / scale
+            }
             Beta { a, b } => (xlogy(a - 1.0, x) + xlog1py(b - 1.0, -x) - betaln(a, b)).exp(),
             Binomial { .. } | Poisson { .. } if x.fract() != 0.0 => 0.0,
             Binomial { trials: n, chance } => {
-                let ways = if x == 0.0 || x == n { 0.0 } else { -(n + 1.0).ln() - betaln(x + 1.0, n - x + 1.0) };
+                let ways = if x == 0.0 || x == n {
+                    0.0
+                } else {
+                    -(n + 1.0).ln() - betaln(x + 1.0, n - x + 1.0)
+                };
                 (ways + xlogy(x, chance) + xlog1py(n - x, -chance)).exp()
             }
             Poisson { rate } => (xlogy(x, rate) - rate - gammaln(x + 1.0)).exp(),
@@ -101,7 +111,9 @@ impl Distribution {
             Gamma { shape, scale } => xsf::gammainc(shape, x / scale),
             Beta { a, b } if upper => betaincc(a, b, x),
             Beta { a, b } => betainc(a, b, x),
-            Binomial { trials, chance } if upper => betainc(x.floor() + 1.0, trials - x.floor(), chance),
+            Binomial { trials, chance } if upper => {
+                betainc(x.floor() + 1.0, trials - x.floor(), chance)
+            }
             Binomial { trials, chance } => betaincc(x.floor() + 1.0, trials - x.floor(), chance),
             Poisson { rate } if upper => xsf::gammainc(x.floor() + 1.0, rate),
             Poisson { rate } => xsf::gammaincc(x.floor() + 1.0, rate),
@@ -119,7 +131,8 @@ impl Distribution {
             Student { freedom } => {
                 // Each of the two shares is found from its own side, so that neither loses digits.
                 let tails = 2.0 * p.min(1.0 - p);
-                let ratio = xsf::betainccinv(0.5, freedom / 2.0, tails) / xsf::betaincinv(freedom / 2.0, 0.5, tails);
+                let ratio = xsf::betainccinv(0.5, freedom / 2.0, tails)
+                    / xsf::betaincinv(freedom / 2.0, 0.5, tails);
                 (freedom * ratio).sqrt().copysign(p - 0.5)
             }
             Fisher { upper: m, lower: n } => {
@@ -153,18 +166,26 @@ impl Distribution {
             Normal { mean, deviation: 0.0 } => Some(mean),
             Uniform { from, to } if from == to => Some(from),
             _ if !self.is_valid() => None,
-            Normal { mean, deviation } => Some(mean + deviation * source.sample::<f64, _>(StandardNormal)),
+            Normal { mean, deviation } => {
+                Some(mean + deviation * source.sample::<f64, _>(StandardNormal))
+            }
             Student { freedom: NORMAL_FREEDOM.. } => Some(source.sample(StandardNormal)),
-            Student { freedom } => rand_distr::StudentT::new(freedom).ok().map(|law| source.sample(law)),
-            Fisher { upper, lower } => rand_distr::FisherF::new(upper, lower).ok().map(|law| source.sample(law)),
+            Student { freedom } => {
+                rand_distr::StudentT::new(freedom).ok().map(|law| source.sample(law))
+            }
+            Fisher { upper, lower } => {
+                rand_distr::FisherF::new(upper, lower).ok().map(|law| source.sample(law))
+            }
             Uniform { from, to } => Some(from + (to - from) * source.random::<f64>()),
             Exponential { mean } => Some(mean * source.sample::<f64, _>(Exp1)),
-            Gamma { shape, scale } => rand_distr::Gamma::new(shape, scale).ok().map(|law| source.sample(law)),
+            Gamma { shape, scale } => {
+                rand_distr::Gamma::new(shape, scale).ok().map(|law| source.sample(law))
+            }
             Beta { a, b } => rand_distr::Beta::new(a, b).ok().map(|law| source.sample(law)),
             Binomial { trials: 1e15.., .. } => None,
-            Binomial { trials, chance } => {
-                rand_distr::Binomial::new(trials as u64, chance).ok().map(|law| source.sample(law) as f64)
-            }
+            Binomial { trials, chance } => rand_distr::Binomial::new(trials as u64, chance)
+                .ok()
+                .map(|law| source.sample(law) as f64),
             Poisson { rate: 0.0 } => Some(0.0),
             Poisson { rate } => rand_distr::Poisson::new(rate).ok().map(|law| source.sample(law)),
         };
@@ -191,7 +212,8 @@ mod tests {
         for law in CONTINUOUS {
             for p in [0.01, 0.3, 0.5, 0.9] {
                 let x = law.quantile(p);
-                let slope = (law.cumulative(x + 1e-6, false) - law.cumulative(x - 1e-6, false)) / 2e-6;
+                let slope =
+                    (law.cumulative(x + 1e-6, false) - law.cumulative(x - 1e-6, false)) / 2e-6;
                 assert!((law.cumulative(x, false) - p).abs() < 1e-12, "{law:?} at {p}");
                 assert!((law.cumulative(x, true) + p - 1.0).abs() < 1e-12, "{law:?} at {p}");
                 assert!((law.density(x) - slope).abs() < 1e-6, "{law:?} at {p}");
@@ -202,7 +224,10 @@ mod tests {
     #[test]
     fn draws_follow_the_cumulative_probability() {
         let mut source = rand_mt::Mt::new(1);
-        for law in CONTINUOUS.into_iter().chain([Binomial { trials: 20.0, chance: 0.3 }, Poisson { rate: 4.0 }]) {
+        for law in CONTINUOUS
+            .into_iter()
+            .chain([Binomial { trials: 20.0, chance: 0.3 }, Poisson { rate: 4.0 }])
+        {
             let x = law.quantile(0.3);
             let share = (0..10_000).filter(|_| law.draw(&mut source) <= x).count() as f64 / 1e4;
             assert!((share - law.cumulative(x, false)).abs() < 0.02, "{law:?}");

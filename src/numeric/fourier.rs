@@ -13,8 +13,8 @@ use super::threads;
 use crate::error::{Error, Result};
 use crate::limits::{check_interrupt, try_filled};
 
-/// From this length, real data takes a transform of half the size. Shorter runs are what people print, and the
-/// whole transform keeps more of their zeros exact.
+/// From this length, real data takes a transform of half the size. Shorter runs are what people
+/// print, and the whole transform keeps more of their zeros exact.
 const HALVED_FROM: usize = 256;
 
 /// Elements that one task transforms.
@@ -29,10 +29,16 @@ thread_local! {
 }
 
 /// Hands out whole runs of `out`, with the place where they start. Large work goes to every core.
-/// An `Error` cannot cross threads, so `work` gives `None` for its one way to fail: a lack of memory.
-fn in_batches<T: Send>(out: &mut [T], len: usize, work: impl Fn(usize, &mut [T]) -> Option<()> + Sync) -> Result<()> {
+/// An `Error` cannot cross threads, so `work` gives `None` for its one way to fail: a lack of
+/// memory.
+fn in_batches<T: Send>(
+    out: &mut [T],
+    len: usize,
+    work: impl Fn(usize, &mut [T]) -> Option<()> + Sync,
+) -> Result<()> {
     let size = BATCH.next_multiple_of(len);
-    let (round, failed) = (size * ROUND, AtomicBool::new(false));
+    let round = size * ROUND;
+    let failed = AtomicBool::new(false);
     for (start, part) in (0..).step_by(round).zip(out.chunks_mut(round)) {
         check_interrupt()?;
         threads::for_each_chunk(part, size, part.len() * len.ilog2() as usize, &|k, runs| {
@@ -55,24 +61,30 @@ fn mirror(run: &mut [Complex64]) {
     }
 }
 
-/// Whether the polynomial `signal` is zero at every primitive root of unity of this `order`, by additions alone.
-/// Modulo `z^order - 1`, a factor `1 - z^(order/p)` for each prime `p` in the order removes all the other roots.
+/// Whether the polynomial `signal` is zero at every primitive root of unity of this `order`, by
+/// additions alone. Modulo `z^order - 1`, a factor `1 - z^(order/p)` for each prime `p` in the
+/// order removes all the other roots.
 fn vanishes_at_order(signal: &[Complex64], order: usize) -> bool {
-    let mut rest: Vec<Complex64> = (0..order).map(|k| signal[k..].iter().step_by(order).sum()).collect();
-    for prime in (2..=order).filter(|&p| order.is_multiple_of(p) && (2..p).all(|q| !p.is_multiple_of(q))) {
+    let mut rest: Vec<Complex64> =
+        (0..order).map(|k| signal[k..].iter().step_by(order).sum()).collect();
+    for prime in
+        (2..=order).filter(|&p| order.is_multiple_of(p) && (2..p).all(|q| !p.is_multiple_of(q)))
+    {
         rest = (0..order).map(|k| rest[k] - rest[(k + order / prime) % order]).collect();
     }
     rest.iter().all(|&z| z == Complex64::ZERO)
 }
 
-/// Clears the rounding noise from the bins of `spectrum` that are zero in exact arithmetic. They come in whole
-/// families, one for each divisor of the length among `orders`, and only one that looks like noise is tested.
+/// Clears the rounding noise from the bins of `spectrum` that are zero in exact arithmetic. They
+/// come in whole families, one for each divisor of the length among `orders`, and only one that
+/// looks like noise is tested.
 fn restore_zeros(signal: &[Complex64], spectrum: &mut [Complex64], orders: &[usize]) {
     let noise = 16.0 * f64::EPSILON * signal.iter().map(Complex64::l1_norm).sum::<f64>();
     for &order in orders {
         let step = signal.len() / order;
         if spectrum[step].l1_norm() < noise && vanishes_at_order(signal, order) {
-            let is_primitive = |k: &usize| !orders.iter().any(|&d| order.is_multiple_of(d) && k.is_multiple_of(d));
+            let is_primitive =
+                |k: &usize| !orders.iter().any(|&d| order.is_multiple_of(d) && k.is_multiple_of(d));
             (1..order).filter(is_primitive).for_each(|k| spectrum[k * step] = Complex64::ZERO);
         }
     }
@@ -90,7 +102,8 @@ fn transform_runs(data: &mut [Complex64], len: usize, inverse: bool) -> Result<(
         let mut signal = Vec::new();
         let mut scratch = try_filled(Complex64::ZERO, plan.get_inplace_scratch_len()).ok()?;
         for run in runs.chunks_exact_mut(len) {
-            let (was_real, was_symmetric) = (run.iter().all(|z| z.im == 0.0), is_symmetric(run));
+            let was_real = run.iter().all(|z| z.im == 0.0);
+            let was_symmetric = is_symmetric(run);
             if is_tidied {
                 run.clone_into(&mut signal);
             }

@@ -7,9 +7,11 @@ fn orientation(a: [f64; 2], b: [f64; 2], c: [f64; 2]) -> f64 {
     (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1])
 }
 
-/// Whether `point` is inside the polygon or on its edge, and whether it is on its edge. NaN separates loops.
+/// Whether `point` is inside the polygon or on its edge, and whether it is on its edge. NaN
+/// separates loops.
 pub fn locate_in_polygon(point: [f64; 2], corners: &[[f64; 2]]) -> (bool, bool) {
-    let (mut winding, mut on_edge) = (0, false);
+    let mut winding = 0;
+    let mut on_edge = false;
     for ring in corners.split(|corner| corner[0].is_nan() || corner[1].is_nan()) {
         for (&a, &b) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             let side = orientation(a, b, point);
@@ -36,7 +38,8 @@ pub struct Mesh<'a> {
 
 impl<'a> Mesh<'a> {
     pub fn new(points: &'a [[f64; 2]]) -> Self {
-        let triangulation = triangulate(&points.iter().map(|&[x, y]| Point { x, y }).collect::<Vec<_>>());
+        let triangulation =
+            triangulate(&points.iter().map(|&[x, y]| Point { x, y }).collect::<Vec<_>>());
         Self { points, triangulation, current: 0 }
     }
 
@@ -48,9 +51,11 @@ impl<'a> Mesh<'a> {
     pub fn hull(&self) -> Vec<usize> {
         let ring: Vec<usize> = self.triangulation.hull.iter().rev().copied().collect();
         let at = |k: usize| self.points[ring[k % ring.len()]];
-        let turns = (0..ring.len()).filter(|&k| orientation(at(k + ring.len() - 1), at(k), at(k + 1)) != 0.0);
+        let turns = (0..ring.len())
+            .filter(|&k| orientation(at(k + ring.len() - 1), at(k), at(k + 1)) != 0.0);
         let mut hull: Vec<usize> = turns.map(|k| ring[k]).collect();
-        let first = (0..hull.len()).reduce(|a, b| if self.points[hull[b]] < self.points[hull[a]] { b } else { a });
+        let first = (0..hull.len())
+            .reduce(|a, b| if self.points[hull[b]] < self.points[hull[a]] { b } else { a });
         hull.rotate_left(first.unwrap_or(0));
         hull
     }
@@ -72,11 +77,16 @@ impl<'a> Mesh<'a> {
         None
     }
 
-    /// In the triangle that [`Self::weights`] last found, the weights of the centroid of the one that faces `corner`.
+    /// In the triangle that [`Self::weights`] last found, the weights of the centroid of the one
+    /// that faces `corner`.
     pub fn centroid_beyond(&self, corner: usize) -> Option<[f64; 3]> {
-        let edge =
-            Some(self.triangulation.halfedges[3 * self.current + (corner + 1) % 3]).filter(|&edge| edge != EMPTY)?;
-        let [own, other] = [self.current, edge / 3].map(|triangle| self.triangles()[triangle].map(|k| self.points[k]));
-        Some(barycentric(own, [0, 1].map(|axis| other.iter().map(|point| point[axis]).sum::<f64>() / 3.0)))
+        let edge = Some(self.triangulation.halfedges[3 * self.current + (corner + 1) % 3])
+            .filter(|&edge| edge != EMPTY)?;
+        let [own, other] = [self.current, edge / 3]
+            .map(|triangle| self.triangles()[triangle].map(|k| self.points[k]));
+        Some(barycentric(
+            own,
+            [0, 1].map(|axis| other.iter().map(|point| point[axis]).sum::<f64>() / 3.0),
+        ))
     }
 }

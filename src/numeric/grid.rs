@@ -19,13 +19,23 @@ pub enum Method {
     Spline,
 }
 
-fn slopes_along<T: Field>(values: &[T], axes: &[Vec<f64>], dimension: usize, slopes: Slopes<T>) -> Result<Vec<T>> {
-    let (axis, stride) = (&axes[dimension], axes[..dimension].iter().map(Vec::len).product::<usize>());
+fn slopes_along<T: Field>(
+    values: &[T],
+    axes: &[Vec<f64>],
+    dimension: usize,
+    slopes: Slopes<T>,
+) -> Result<Vec<T>> {
+    let axis = &axes[dimension];
+    let stride = axes[..dimension].iter().map(Vec::len).product::<usize>();
     let mut table = limits::try_collect(values.iter().copied())?;
     for block in table.chunks_mut(stride * axis.len()) {
         for first in 0..stride {
             let line: Vec<T> = block[first..].iter().step_by(stride).copied().collect();
-            block[first..].iter_mut().step_by(stride).zip(slopes(axis, &line)).for_each(|(to, slope)| *to = slope);
+            block[first..]
+                .iter_mut()
+                .step_by(stride)
+                .zip(slopes(axis, &line))
+                .for_each(|(to, slope)| *to = slope);
         }
     }
     Ok(table)
@@ -50,26 +60,32 @@ impl Position<'_> {
         if x == self.x {
             return;
         }
-        let (axis, k) = (self.axis, self.locator.find(x));
+        let axis = self.axis;
+        let k = self.locator.find(x);
         let width = axis[k + 1] - axis[k];
         let s = (x - axis[k]) / width;
-        let (first, last) = (axis[0], axis[axis.len() - 1]);
+        let first = axis[0];
+        let last = axis[axis.len() - 1];
         (self.x, self.offset) = (x, k * self.stride);
         self.is_inside = (first <= x && x <= last) || (last <= x && x <= first);
         self.weights = match method {
             Method::Nearest => [f64::from(s < 0.5), f64::from(s >= 0.5), 0.0, 0.0],
             Method::Linear => [1.0 - s, s, 0.0, 0.0],
             _ => {
-                let (eased, bulge) = (s * s * (3.0 - 2.0 * s), width * s * (1.0 - s));
+                let eased = s * s * (3.0 - 2.0 * s);
+                let bulge = width * s * (1.0 - s);
                 [1.0 - eased, eased, bulge * (1.0 - s), -bulge * s]
             }
         };
     }
 
-    /// Mixes the neighbours' values. One without weight is left out, so that its NaN does not spread.
+    /// Mixes the neighbours' values. One without weight is left out, so that its NaN does not
+    /// spread.
     #[inline]
     fn mix<T: Field>(&self, weights: &[f64], value_at: impl Fn(usize) -> T) -> T {
-        let term = |weight: f64, offset| if weight == 0.0 { T::zero() } else { value_at(offset).scale(weight) };
+        let term = |weight: f64, offset| {
+            if weight == 0.0 { T::zero() } else { value_at(offset).scale(weight) }
+        };
         term(weights[0], self.offset) + term(weights[1], self.offset + self.stride)
     }
 }
@@ -77,12 +93,14 @@ impl Position<'_> {
 pub struct Grid<'a, T: Clone> {
     positions: Vec<Position<'a>>,
     method: Method,
-    /// The values, and for a cubic method their mixed slopes: bit `k` of a position means "along axis `k`".
+    /// The values, and for a cubic method their mixed slopes: bit `k` of a position means "along
+    /// axis `k`".
     tables: Vec<Cow<'a, [T]>>,
 }
 
 impl<'a, T: Field> Grid<'a, T> {
-    /// Each axis is strictly monotonic and has two points or more. The first runs fastest in `values`.
+    /// Each axis is strictly monotonic and has two points or more. The first runs fastest in
+    /// `values`.
     pub fn new(axes: &'a [Vec<f64>], values: &'a [T], method: Method) -> Result<Self> {
         let mut tables = vec![Cow::Borrowed(values)];
         let slopes: Option<Slopes<T>> = match method {
@@ -97,7 +115,8 @@ impl<'a, T: Field> Grid<'a, T> {
                     tables.push(slopes_along(&tables[k], axes, dimension, slopes)?.into());
                 }
             }
-            // Monotone slopes are not linear in the data, so the order of the two axes would matter.
+            // Monotone slopes are not linear in the data, so the order of the two axes would
+            // matter.
             if let (Method::Pchip, [_, _, across, mixed]) = (method, &mut tables[..]) {
                 let other_way = slopes_along(across, axes, 0, slopes)?;
                 mixed
@@ -119,15 +138,20 @@ impl<'a, T: Field> Grid<'a, T> {
         Ok(Self { positions: axes.iter().enumerate().map(position).collect(), method, tables })
     }
 
-    /// The value at the point with these coordinates. Beyond the grid it is `outside`, or the nearest cell goes on.
+    /// The value at the point with these coordinates. Beyond the grid it is `outside`, or the
+    /// nearest cell goes on.
     #[inline]
     pub fn evaluate(&mut self, point: impl Iterator<Item = f64>, outside: Option<T>) -> T {
-        self.positions.iter_mut().zip(point).for_each(|(position, x)| position.move_to(x, self.method));
+        self.positions
+            .iter_mut()
+            .zip(point)
+            .for_each(|(position, x)| position.move_to(x, self.method));
         match (outside, &self.positions[..], &self.tables[..]) {
-            (Some(value), positions, _) if !positions.iter().all(|position| position.is_inside) => value,
-            (_, [down, across], [table]) => {
-                across.mix(&across.weights, |column| down.mix(&down.weights, |row| table[column + row]))
+            (Some(value), positions, _) if !positions.iter().all(|position| position.is_inside) => {
+                value
             }
+            (_, [down, across], [table]) => across
+                .mix(&across.weights, |column| down.mix(&down.weights, |row| table[column + row])),
             _ => self.blend(self.positions.len(), 0, 0),
         }
     }
@@ -136,10 +160,14 @@ impl<'a, T: Field> Grid<'a, T> {
     fn blend(&self, rank: usize, table: usize, place: usize) -> T {
         let Some(last) = rank.checked_sub(1) else { return self.tables[table][place] };
         let position = &self.positions[last];
-        let values = position.mix(&position.weights, |offset| self.blend(last, table, place + offset));
+        let values =
+            position.mix(&position.weights, |offset| self.blend(last, table, place + offset));
         if self.tables.len() == 1 {
             return values;
         }
-        values + position.mix(&position.weights[2..], |offset| self.blend(last, table | 1 << last, place + offset))
+        values
+            + position.mix(&position.weights[2..], |offset| {
+                self.blend(last, table | 1 << last, place + offset)
+            })
     }
 }

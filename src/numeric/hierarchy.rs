@@ -17,7 +17,8 @@ pub enum Linkage {
 }
 
 impl Linkage {
-    /// Lance and Williams's update: the distance to a third cluster from the union of two that are `gap` apart.
+    /// Lance and Williams's update: the distance to a third cluster from the union of two that are
+    /// `gap` apart.
     fn merged(self, [a, b]: [f64; 2], gap: f64, [m, n, third]: [f64; 3]) -> f64 {
         let root = |square: f64| square.max(0.0).sqrt();
         match self {
@@ -27,7 +28,9 @@ impl Linkage {
             Self::Weighted => a.midpoint(b),
             Self::Centroid => root((m * a * a + n * b * b - m * n * gap * gap / (m + n)) / (m + n)),
             Self::Median => root((a * a + b * b) / 2.0 - gap * gap / 4.0),
-            Self::Ward => root(((m + third) * a * a + (n + third) * b * b - third * gap * gap) / (m + n + third)),
+            Self::Ward => root(
+                ((m + third) * a * a + (n + third) * b * b - third * gap * gap) / (m + n + third),
+            ),
         }
     }
 }
@@ -46,24 +49,33 @@ pub fn items_making(pairs: usize) -> Option<usize> {
 
 /// Where two of `len` items stand in the list of all pairs.
 pub fn pair(len: usize, i: usize, j: usize) -> usize {
-    let (low, high) = (i.min(j), i.max(j));
+    let low = i.min(j);
+    let high = i.max(j);
     low * (2 * len - low - 1) / 2 + high - low - 1
 }
 
 impl Tree {
     /// `None` unless each link joins two earlier nodes that no other link does.
     pub fn new(links: Vec<Link>) -> Option<Self> {
-        let (leaves, mut is_used) = (links.len() + 1, vec![false; 2 * links.len()]);
-        let mut claim = |node: usize, k: usize| node < leaves + k && !std::mem::replace(&mut is_used[node], true);
-        let is_tree = links.iter().enumerate().all(|(k, link)| link.children.iter().all(|&node| claim(node, k)));
+        let leaves = links.len() + 1;
+        let mut is_used = vec![false; 2 * links.len()];
+        let mut claim = |node: usize, k: usize| {
+            node < leaves + k && !std::mem::replace(&mut is_used[node], true)
+        };
+        let is_tree = links
+            .iter()
+            .enumerate()
+            .all(|(k, link)| link.children.iter().all(|&node| claim(node, k)));
         is_tree.then_some(Self(links))
     }
 
-    /// `distances` has one for each pair of leaves. Each cluster remembers its nearest among those after it, so a
-    /// merge seldom costs more than one pass over them.
+    /// `distances` has one for each pair of leaves. Each cluster remembers its nearest among those
+    /// after it, so a merge seldom costs more than one pass over them.
     pub fn grow(mut distances: Vec<f64>, leaves: usize, method: Linkage) -> Result<Self> {
-        let (mut active, mut nodes) = (Vec::from_iter(0..leaves), Vec::from_iter(0..leaves));
-        let (mut sizes, mut links) = (vec![1.0; leaves], Vec::new());
+        let mut active = Vec::from_iter(0..leaves);
+        let mut nodes = Vec::from_iter(0..leaves);
+        let mut sizes = vec![1.0; leaves];
+        let mut links = Vec::new();
         let mut nearest: Vec<Option<(f64, usize)>> = vec![None; leaves];
         loop {
             check_interrupt()?;
@@ -85,8 +97,12 @@ impl Tree {
                     known => known.filter(|&(_, j)| j != gone && j != kept),
                 };
             }
-            links.push(Link { children: [nodes[gone].min(nodes[kept]), nodes[gone].max(nodes[kept])], height });
-            (nodes[kept], sizes[kept], nearest[kept]) = (leaves + links.len() - 1, sizes[gone] + sizes[kept], None);
+            links.push(Link {
+                children: [nodes[gone].min(nodes[kept]), nodes[gone].max(nodes[kept])],
+                height,
+            });
+            (nodes[kept], sizes[kept], nearest[kept]) =
+                (leaves + links.len() - 1, sizes[gone] + sizes[kept], None);
         }
     }
 
@@ -102,10 +118,12 @@ impl Tree {
         self.0[link].children.into_iter().filter_map(|node| node.checked_sub(self.leaves()))
     }
 
-    /// The cluster of each leaf, where a link holds if it `may_hold` and those below it do. Clusters are numbered
-    /// as their tops stand among the first children, and then among the second.
+    /// The cluster of each leaf, where a link holds if it `may_hold` and those below it do.
+    /// Clusters are numbered as their tops stand among the first children, and then among the
+    /// second.
     pub fn clusters(&self, may_hold: &dyn Fn(usize) -> bool) -> Vec<usize> {
-        let (count, mut holds) = (self.0.len(), Vec::<bool>::new());
+        let count = self.0.len();
+        let mut holds = Vec::<bool>::new();
         for k in 0..count {
             holds.push(may_hold(k) && self.links_below(k).all(|below| holds[below]));
         }
@@ -118,20 +136,34 @@ impl Tree {
         let mut used = labels[..self.leaves()].to_vec();
         used.sort_unstable();
         used.dedup();
-        labels[..self.leaves()].iter().map(|label| used.partition_point(|other| other < label)).collect()
+        labels[..self.leaves()]
+            .iter()
+            .map(|label| used.partition_point(|other| other < label))
+            .collect()
     }
 
-    /// For each link and those within `depth` levels below: the mean height, the deviation, the count, and the
-    /// link's standard score.
+    /// For each link and those within `depth` levels below: the mean height, the deviation, the
+    /// count, and the link's standard score.
     pub fn inconsistency(&self, depth: usize) -> Result<Vec<[f64; 4]>> {
         let row = |top: usize| {
-            let (mut heights, mut waiting) = (Vec::new(), vec![(top, 1)]);
+            let mut heights = Vec::new();
+            let mut waiting = vec![(top, 1)];
             while let Some((link, level)) = waiting.pop() {
                 heights.push(self.0[link].height);
-                waiting.extend(self.links_below(link).filter(|_| level < depth).map(|below| (below, level + 1)));
+                waiting.extend(
+                    self.links_below(link)
+                        .filter(|_| level < depth)
+                        .map(|below| (below, level + 1)),
+                );
             }
-            let (centre, spread) = (mean(&heights), deviation(&heights));
-            [centre, spread, heights.len() as f64, if spread > 0.0 { (heights[0] - centre) / spread } else { 0.0 }]
+            let centre = mean(&heights);
+            let spread = deviation(&heights);
+            [
+                centre,
+                spread,
+                heights.len() as f64,
+                if spread > 0.0 { (heights[0] - centre) / spread } else { 0.0 },
+            ]
         };
         (0..self.0.len()).map(|top| check_interrupt().map(|()| row(top))).collect()
     }
@@ -144,7 +176,9 @@ impl Tree {
         for link in &self.0 {
             check_interrupt()?;
             let [left, right] = link.children.map(|node| std::mem::take(&mut members[node]));
-            left.iter().for_each(|&i| right.iter().for_each(|&j| heights[pair(leaves, i, j)] = link.height));
+            left.iter().for_each(|&i| {
+                right.iter().for_each(|&j| heights[pair(leaves, i, j)] = link.height)
+            });
             members.push([left, right].concat());
         }
         Ok(heights)

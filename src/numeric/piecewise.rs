@@ -7,8 +7,8 @@ use super::linalg::{Field, zeros};
 use crate::error::Result;
 use crate::limits;
 
-/// Finds the interval between monotonic breaks that holds a point, quickly when the points come in order or
-/// the breaks are evenly spaced.
+/// Finds the interval between monotonic breaks that holds a point, quickly when the points come in
+/// order or the breaks are evenly spaced.
 pub struct Locator<'a> {
     breaks: &'a [f64],
     /// 1 where the breaks rise, and -1 where they fall.
@@ -22,7 +22,12 @@ impl<'a> Locator<'a> {
     /// There are at least two breaks.
     pub fn new(breaks: &'a [f64]) -> Self {
         let span = breaks[breaks.len() - 1] - breaks[0];
-        Self { breaks, sense: if span < 0.0 { -1.0 } else { 1.0 }, density: (breaks.len() - 1) as f64 / span, last: 0 }
+        Self {
+            breaks,
+            sense: if span < 0.0 { -1.0 } else { 1.0 },
+            density: (breaks.len() - 1) as f64 / span,
+            last: 0,
+        }
     }
 
     /// The end intervals reach on for ever.
@@ -41,7 +46,8 @@ impl<'a> Locator<'a> {
 
 pub struct Piecewise<T> {
     pub breaks: Vec<f64>,
-    /// A row for each component of each piece, from the highest power of the distance to its first break down.
+    /// A row for each component of each piece, from the highest power of the distance to its first
+    /// break down.
     pub coefficients: DMatrix<T>,
 }
 
@@ -67,7 +73,8 @@ impl<T: Field> Piecewise<T> {
         Ok(Self { breaks, coefficients })
     }
 
-    /// Straight lines through `y`, which has a column for each component. A repeated `x` makes a jump.
+    /// Straight lines through `y`, which has a column for each component. A repeated `x` makes a
+    /// jump.
     pub fn linear(x: &[f64], y: &DMatrix<T>) -> Result<Self> {
         let starts: Vec<usize> = (0..x.len() - 1).filter(|&k| x[k] != x[k + 1]).collect();
         let breaks = starts.iter().map(|&k| x[k]).chain([x[x.len() - 1]]).collect();
@@ -78,43 +85,75 @@ impl<T: Field> Piecewise<T> {
     }
 
     /// Cubics through `y`, with the slopes that `slopes(component, values)` chooses.
-    pub fn hermite(x: &[f64], y: &DMatrix<T>, slopes: &dyn Fn(usize, &[T]) -> Vec<T>) -> Result<Self> {
-        let slopes: Vec<Vec<T>> = y.as_slice().chunks(x.len()).enumerate().map(|(c, y)| slopes(c, y)).collect();
+    pub fn hermite(
+        x: &[f64],
+        y: &DMatrix<T>,
+        slopes: &dyn Fn(usize, &[T]) -> Vec<T>,
+    ) -> Result<Self> {
+        let slopes: Vec<Vec<T>> =
+            y.as_slice().chunks(x.len()).enumerate().map(|(c, y)| slopes(c, y)).collect();
         Self::from_fn(x.to_vec(), y.ncols(), |c, k| {
             let width = x[k + 1] - x[k];
             let chord = (y[(k + 1, c)] - y[(k, c)]).unscale(width);
-            let (first, second) = ((slopes[c][k] - chord).unscale(width), (slopes[c][k + 1] - chord).unscale(width));
+            let first = (slopes[c][k] - chord).unscale(width);
+            let second = (slopes[c][k + 1] - chord).unscale(width);
             [(first + second).unscale(width), -(first + first + second), slopes[c][k], y[(k, c)]]
         })
     }
 
     pub fn value(&self, row: usize, offset: f64) -> T {
-        self.coefficients.row(row).iter().copied().reduce(|sum, c| sum.scale(offset) + c).unwrap_or(T::zero())
+        self.coefficients
+            .row(row)
+            .iter()
+            .copied()
+            .reduce(|sum, c| sum.scale(offset) + c)
+            .unwrap_or(T::zero())
     }
 
     /// All the components at each point in turn.
     pub fn evaluate(&self, points: &[f64]) -> Result<Vec<T>> {
-        let (mut locator, components) = (Locator::new(&self.breaks), self.components());
+        let mut locator = Locator::new(&self.breaks);
+        let components = self.components();
         let mut values = limits::try_with_capacity(points.len().saturating_mul(components))?;
         for &x in points {
             let k = locator.find(x);
-            values.extend((0..components).map(|c| self.value(k * components + c, x - self.breaks[k])));
+            values.extend(
+                (0..components).map(|c| self.value(k * components + c, x - self.breaks[k])),
+            );
         }
         Ok(values)
     }
 
     pub fn derivative(&self) -> Self {
         let (rows, order) = self.coefficients.shape();
-        let term =
-            |i, j: usize| if order > 1 { self.coefficients[(i, j)].scale((order - 1 - j) as f64) } else { T::zero() };
-        Self { breaks: self.breaks.clone(), coefficients: DMatrix::from_fn(rows, order.max(2) - 1, term) }
+        let term = |i, j: usize| {
+            if order > 1 {
+                self.coefficients[(i, j)].scale((order - 1 - j) as f64)
+            } else {
+                T::zero()
+            }
+        };
+        Self {
+            breaks: self.breaks.clone(),
+            coefficients: DMatrix::from_fn(rows, order.max(2) - 1, term),
+        }
     }
 
     /// The continuous antiderivative that has the components `start` at the first break.
     pub fn antiderivative(&self, start: &[T]) -> Self {
-        let ((rows, order), components) = (self.coefficients.shape(), self.components());
-        let term = |i, j| if j < order { self.coefficients[(i, j)].unscale((order - j) as f64) } else { T::zero() };
-        let mut integral = Self { breaks: self.breaks.clone(), coefficients: DMatrix::from_fn(rows, order + 1, term) };
+        let (rows, order) = self.coefficients.shape();
+        let components = self.components();
+        let term = |i, j| {
+            if j < order {
+                self.coefficients[(i, j)].unscale((order - j) as f64)
+            } else {
+                T::zero()
+            }
+        };
+        let mut integral = Self {
+            breaks: self.breaks.clone(),
+            coefficients: DMatrix::from_fn(rows, order + 1, term),
+        };
         for row in 0..rows {
             integral.coefficients[(row, order)] = match row / components {
                 0 => start[row % start.len()],
@@ -144,12 +183,14 @@ pub fn spline_slopes<T: Field>(x: &[f64], y: &[T], ends: Option<[T; 2]>) -> Vec<
     if ends.is_none() && x.len() < 4 {
         return parabolic_slopes(x, y);
     }
-    let ((h, d), last) = (widths_and_chords(x, y), x.len() - 1);
+    let (h, d) = widths_and_chords(x, y);
+    let last = x.len() - 1;
     let end = |side: usize, near: usize, far: usize| match ends {
         Some(ends) => (1.0, 0.0, ends[side]),
         None => {
             let span = h[near] + h[far];
-            let mixed = d[near].scale((h[near] + 2.0 * span) * h[far]) + d[far].scale(h[near] * h[near]);
+            let mixed =
+                d[near].scale((h[near] + 2.0 * span) * h[far]) + d[far].scale(h[near] * h[near]);
             (h[far], span, mixed.unscale(span))
         }
     };
@@ -163,7 +204,12 @@ pub fn spline_slopes<T: Field>(x: &[f64], y: &[T], ends: Option<[T; 2]>) -> Vec<
             let (own, other, right) = end(1, k - 1, k.saturating_sub(2));
             (other, own, 0.0, right)
         }
-        _ => (h[k], 2.0 * (h[k - 1] + h[k]), h[k - 1], (d[k - 1].scale(h[k]) + d[k].scale(h[k - 1])).scale(3.0)),
+        _ => (
+            h[k],
+            2.0 * (h[k - 1] + h[k]),
+            h[k - 1],
+            (d[k - 1].scale(h[k]) + d[k].scale(h[k - 1])).scale(3.0),
+        ),
     };
     let mut carried = (0.0, T::zero());
     let (ratios, mut slopes): (Vec<f64>, Vec<T>) = (0..=last)
@@ -196,18 +242,26 @@ pub fn akima_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
 
 /// Fritsch and Carlson's slopes, which never overshoot the data.
 pub fn monotone_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
-    let part = |of: fn(T) -> f64| real_monotone_slopes(x, &y.iter().map(|&y| of(y)).collect::<Vec<_>>());
+    let part =
+        |of: fn(T) -> f64| real_monotone_slopes(x, &y.iter().map(|&y| of(y)).collect::<Vec<_>>());
     let imaginary = if T::COMPLEX { part(T::imaginary) } else { vec![0.0; x.len()] };
-    part(T::real).into_iter().zip(imaginary).map(|(re, im)| T::from_complex(Complex64::new(re, im))).collect()
+    part(T::real)
+        .into_iter()
+        .zip(imaginary)
+        .map(|(re, im)| T::from_complex(Complex64::new(re, im)))
+        .collect()
 }
 
 fn real_monotone_slopes(x: &[f64], y: &[f64]) -> Vec<f64> {
-    let ((h, d), mut slopes) = (widths_and_chords(x, y), parabolic_slopes(x, y));
+    let (h, d) = widths_and_chords(x, y);
+    let mut slopes = parabolic_slopes(x, y);
     let last = x.len() - 1;
     for k in 1..last {
-        let (before, after) = (2.0 * h[k] + h[k - 1], h[k] + 2.0 * h[k - 1]);
+        let before = 2.0 * h[k] + h[k - 1];
+        let after = h[k] + 2.0 * h[k - 1];
         let is_monotone = d[k - 1].signum() == d[k].signum() && d[k - 1] != 0.0 && d[k] != 0.0;
-        slopes[k] = if is_monotone { (before + after) / (before / d[k - 1] + after / d[k]) } else { 0.0 };
+        slopes[k] =
+            if is_monotone { (before + after) / (before / d[k - 1] + after / d[k]) } else { 0.0 };
     }
     for (k, chord) in [(0, d[0]), (last, d[last - 1])] {
         slopes[k] = slopes[k].max((3.0 * chord).min(0.0)).min((3.0 * chord).max(0.0));

@@ -23,18 +23,24 @@ pub fn derivative<T: Field>(p: &[T]) -> Vec<T> {
 }
 
 pub fn antiderivative<T: Field>(p: &[T], constant: T) -> Vec<T> {
-    p.iter().zip((1..=p.len()).rev()).map(|(c, power)| c.unscale(power as f64)).chain([constant]).collect()
+    p.iter()
+        .zip((1..=p.len()).rev())
+        .map(|(c, power)| c.unscale(power as f64))
+        .chain([constant])
+        .collect()
 }
 
 /// `a + factor * b`
 pub fn add<T: Field>(a: &[T], factor: T, b: &[T]) -> Vec<T> {
-    let at = |p: &[T], power: usize| if power < p.len() { p[p.len() - 1 - power] } else { T::zero() };
+    let at =
+        |p: &[T], power: usize| if power < p.len() { p[p.len() - 1 - power] } else { T::zero() };
     (0..a.len().max(b.len())).rev().map(|power| at(a, power) + factor * at(b, power)).collect()
 }
 
 /// The quotient, empty if `divisor` is the longer, and a remainder as long as `dividend`.
 pub fn divide<T: Field>(dividend: &[T], divisor: &[T]) -> (Vec<T>, Vec<T>) {
-    let (mut quotient, mut rest) = (Vec::new(), dividend.to_vec());
+    let mut quotient = Vec::new();
+    let mut rest = dividend.to_vec();
     for k in 0..(dividend.len() + 1).saturating_sub(divisor.len()) {
         let factor = rest[k].over(divisor[0]);
         rest[k..].iter_mut().zip(divisor).for_each(|(rest, &c)| *rest -= factor * c);
@@ -47,7 +53,8 @@ pub fn divide<T: Field>(dividend: &[T], divisor: &[T]) -> (Vec<T>, Vec<T>) {
 /// The monic greatest common divisor. Remainders below `tolerance` count as zero.
 pub fn common_divisor<T: Field>(a: &[T], b: &[T], tolerance: f64) -> Vec<T> {
     let monic = |p: &[T]| p.iter().map(|c| c.over(p[0])).collect::<Vec<T>>();
-    let (mut a, mut b) = (monic(trimmed(a)), monic(trimmed(b)));
+    let mut a = monic(trimmed(a));
+    let mut b = monic(trimmed(b));
     while !b.is_empty() {
         let rest = divide(&a, &b).1;
         let noise = rest.iter().take_while(|c| c.modulus() <= tolerance || c.is_zero()).count();
@@ -91,11 +98,13 @@ pub fn from_roots<T: Field>(roots: &[T]) -> Vec<T> {
 
 /// Whether each number that is not real has its conjugate among the others.
 pub fn is_self_conjugate(values: &[Complex64], tolerance: f64) -> bool {
-    let count = |z: Complex64| values.iter().filter(|&&w| (w - z).norm() <= tolerance * z.norm()).count();
+    let count =
+        |z: Complex64| values.iter().filter(|&&w| (w - z).norm() <= tolerance * z.norm()).count();
     values.iter().all(|z| z.im == 0.0 || count(z.conj()) == count(*z))
 }
 
-/// Groups the positions of poles that agree within a relative `tolerance`; with `reorder`, the largest first.
+/// Groups the positions of poles that agree within a relative `tolerance`; with `reorder`, the
+/// largest first.
 pub fn group_poles(poles: &[Complex64], tolerance: f64, reorder: bool) -> Vec<Vec<usize>> {
     let mut left: Vec<usize> = (0..poles.len()).collect();
     if reorder {
@@ -103,8 +112,12 @@ pub fn group_poles(poles: &[Complex64], tolerance: f64, reorder: bool) -> Vec<Ve
     }
     let mut groups = Vec::new();
     while let Some(&first) = left.first() {
-        let reach = tolerance * if poles[first] == Complex64::ZERO { 1e-9 } else { poles[first].norm() };
-        groups.push(left.extract_if(.., |&mut k| k == first || (poles[k] - poles[first]).norm() < reach).collect());
+        let reach =
+            tolerance * if poles[first] == Complex64::ZERO { 1e-9 } else { poles[first].norm() };
+        groups.push(
+            left.extract_if(.., |&mut k| k == first || (poles[k] - poles[first]).norm() < reach)
+                .collect(),
+        );
     }
     groups
 }
@@ -118,7 +131,8 @@ pub struct Fraction {
 
 const POLE_TOLERANCE: f64 = 1e-3;
 
-/// The partial fractions of `top / bottom`, and the polynomial left over. `bottom` has no leading zero.
+/// The partial fractions of `top / bottom`, and the polynomial left over. `bottom` has no leading
+/// zero.
 pub fn partial_fractions<T: Field>(top: &[T], bottom: &[T]) -> Result<(Vec<Fraction>, Vec<T>)> {
     let (direct, rest) = divide(trimmed(top), bottom);
     let rest: Vec<Complex64> = rest.iter().map(|c| c.over(bottom[0]).to_complex()).collect();
@@ -134,11 +148,18 @@ pub fn partial_fractions<T: Field>(top: &[T], bottom: &[T]) -> Result<(Vec<Fract
         let mut series = taylor(&rest, pole, count);
         for (_, &(other, times)) in clusters.iter().enumerate().filter(|(j, _)| *j != k) {
             for i in (0..times).flat_map(|_| 0..count) {
-                series[i] = (series[i] - if i > 0 { series[i - 1] } else { Complex64::ZERO }).over(pole - other);
+                series[i] = (series[i] - if i > 0 { series[i - 1] } else { Complex64::ZERO })
+                    .over(pole - other);
             }
         }
-        let tidy = |residue: Complex64| if !T::COMPLEX && pole.im == 0.0 { residue.re.into() } else { residue };
-        fractions.extend((1..=count).map(|power| Fraction { residue: tidy(series[count - power]), pole, power }));
+        let tidy = |residue: Complex64| {
+            if !T::COMPLEX && pole.im == 0.0 { residue.re.into() } else { residue }
+        };
+        fractions.extend((1..=count).map(|power| Fraction {
+            residue: tidy(series[count - power]),
+            pole,
+            power,
+        }));
     }
     Ok((fractions, direct))
 }
@@ -153,11 +174,16 @@ fn taylor(p: &[Complex64], centre: Complex64, count: usize) -> Vec<Complex64> {
     (0..count).map(next).collect()
 }
 
-/// The numerator and denominator of a sum of fractions and a polynomial. There is a pole for each fraction.
-pub fn combine_fractions(fractions: &[Fraction], direct: &[Complex64]) -> Result<(Vec<Complex64>, Vec<Complex64>)> {
+/// The numerator and denominator of a sum of fractions and a polynomial. There is a pole for each
+/// fraction.
+pub fn combine_fractions(
+    fractions: &[Fraction],
+    direct: &[Complex64],
+) -> Result<(Vec<Complex64>, Vec<Complex64>)> {
     let poles: Vec<Complex64> = fractions.iter().map(|fraction| fraction.pole).collect();
     let bottom = from_roots(&poles);
-    let mut top = if direct.is_empty() { vec![Complex64::ZERO] } else { convolve(direct, &bottom)? };
+    let mut top =
+        if direct.is_empty() { vec![Complex64::ZERO] } else { convolve(direct, &bottom)? };
     for fraction in fractions {
         let mut others = poles.clone();
         others.sort_by(|a, b| (b - fraction.pole).norm().total_cmp(&(a - fraction.pole).norm()));

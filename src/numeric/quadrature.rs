@@ -5,7 +5,8 @@ use num_complex::Complex64;
 use crate::error::{Result, bail};
 use crate::limits;
 
-/// From the outside in: a node, its weight in the 15-point rule, and its weight in the 7-point rule.
+/// From the outside in: a node, its weight in the 15-point rule, and its weight in the 7-point
+/// rule.
 const RULE: [(f64, f64, f64); 8] = [
     (0.991_455_371_120_812_6, 0.022_935_322_010_529_224, 0.0),
     (0.949_107_912_342_758_5, 0.063_092_092_629_978_56, 0.129_484_966_168_869_7),
@@ -18,7 +19,8 @@ const RULE: [(f64, f64, f64); 8] = [
 ];
 const NODES: usize = 15;
 
-/// Takes many points at once, and returns the same number of values for each, one point after another.
+/// Takes many points at once, and returns the same number of values for each, one point after
+/// another.
 pub type Integrand<'a> = &'a dyn Fn(&[Complex64]) -> Result<Vec<Complex64>>;
 
 #[derive(Clone, Copy)]
@@ -52,7 +54,10 @@ impl Half {
     fn map(&self, u: f64) -> (Complex64, Complex64) {
         if self.end.re.is_infinite() {
             let outward = self.end.re.signum() * self.middle.re.abs().max(1.0);
-            return (self.middle + outward * (1.0 / (u * u) - 1.0), (-2.0 * outward / (u * u * u)).into());
+            return (
+                self.middle + outward * (1.0 / (u * u) - 1.0),
+                (-2.0 * outward / (u * u * u)).into(),
+            );
         }
         let span = self.middle - self.end;
         (self.end + span * (u * u), span * (2.0 * u))
@@ -73,10 +78,12 @@ impl Panel {
 
     /// Each node's point, with its weights in the two rules.
     fn nodes(&self) -> impl Iterator<Item = (Complex64, Complex64, Complex64)> {
-        let (centre, radius) = (self.range.0.midpoint(self.range.1), (self.range.1 - self.range.0) / 2.0);
+        let centre = self.range.0.midpoint(self.range.1);
+        let radius = (self.range.1 - self.range.0) / 2.0;
         (0..NODES).map(move |k| {
             let (node, fine, coarse) = RULE[k.min(NODES - 1 - k)];
-            let (x, slope) = self.half.map(centre + radius * if k < NODES / 2 { -node } else { node });
+            let (x, slope) =
+                self.half.map(centre + radius * if k < NODES / 2 { -node } else { node });
             let scale = slope * radius * self.half.sign;
             (x, scale * fine, scale * coarse)
         })
@@ -84,12 +91,18 @@ impl Panel {
 
     fn absorb(&mut self, samples: &[Complex64]) {
         let width = samples.len() / NODES;
-        let (mut value, mut gap) = (vec![Complex64::ZERO; width], vec![Complex64::ZERO; width]);
-        // A pole or a 0/0 that a node happens to hit has no area, and splitting moves the nodes off it.
-        let bad_nodes = samples.chunks(width.max(1)).filter(|row| row.iter().any(|y| !y.is_finite())).count();
+        let mut value = vec![Complex64::ZERO; width];
+        let mut gap = vec![Complex64::ZERO; width];
+        // A pole or a 0/0 that a node happens to hit has no area, and splitting moves the nodes off
+        // it.
+        let bad_nodes =
+            samples.chunks(width.max(1)).filter(|row| row.iter().any(|y| !y.is_finite())).count();
         for ((_, fine, coarse), row) in self.nodes().zip(samples.chunks(width.max(1))) {
-            for (i, &y) in row.iter().enumerate().filter(|(_, y)| y.is_finite() || bad_nodes > NODES / 2) {
-                let times = |weight: Complex64| if weight.im == 0.0 { y * weight.re } else { y * weight };
+            for (i, &y) in
+                row.iter().enumerate().filter(|(_, y)| y.is_finite() || bad_nodes > NODES / 2)
+            {
+                let times =
+                    |weight: Complex64| if weight.im == 0.0 { y * weight.re } else { y * weight };
                 value[i] += times(fine);
                 gap[i] += times(fine - coarse);
             }
@@ -98,7 +111,8 @@ impl Panel {
     }
 
     fn can_split(&self) -> bool {
-        let (from, to) = (self.half.map(self.range.0.max(1e-90)).0, self.half.map(self.range.1).0);
+        let from = self.half.map(self.range.0.max(1e-90)).0;
+        let to = self.half.map(self.range.1).0;
         self.range.1 > 1e-80 && (to - from).norm() > 2e3 * f64::EPSILON * to.norm()
     }
 }
@@ -121,17 +135,26 @@ fn halves(from: Complex64, to: Complex64) -> [Half; 2] {
 /// The integral along straight legs through the points of `path`.
 pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result<Integral> {
     let legs = path.windows(2).filter(|leg| leg[0] != leg[1]).flat_map(|leg| {
-        // A wide range about zero usually stands for the whole line, and has its one peak near zero.
-        let is_wide = leg.iter().all(|end| end.im == 0.0 && end.is_finite()) && leg[0].re * leg[1].re < -1e3;
-        let stops: Vec<_> = [leg[0]].into_iter().chain(is_wide.then_some(Complex64::ZERO)).chain([leg[1]]).collect();
+        // A wide range about zero usually stands for the whole line, and has its one peak near
+        // zero.
+        let is_wide =
+            leg.iter().all(|end| end.im == 0.0 && end.is_finite()) && leg[0].re * leg[1].re < -1e3;
+        let stops: Vec<_> = [leg[0]]
+            .into_iter()
+            .chain(is_wide.then_some(Complex64::ZERO))
+            .chain([leg[1]])
+            .collect();
         (1..stops.len()).flat_map(move |k| halves(stops[k - 1], stops[k]))
     });
     let cut = |half: Half| {
         // An endless half squeezes far features together, so it is searched more finely.
         let count = accuracy.first_panels.pow(if half.end.is_finite() { 1 } else { 3 });
-        (0..count).map(move |k| Panel::new(half, (k as f64 / count as f64, (k + 1) as f64 / count as f64)))
+        (0..count).map(move |k| {
+            Panel::new(half, (k as f64 / count as f64, (k + 1) as f64 / count as f64))
+        })
     };
-    let (mut fresh, mut panels): (Vec<Panel>, Vec<Panel>) = (legs.flat_map(cut).collect(), Vec::new());
+    let (mut fresh, mut panels): (Vec<Panel>, Vec<Panel>) =
+        (legs.flat_map(cut).collect(), Vec::new());
     if fresh.is_empty() {
         let value = vec![Complex64::ZERO; f(&path[..1])?.len()];
         return Ok(Integral { value, error: 0.0, evaluations: 1, converged: true });
@@ -139,7 +162,8 @@ pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result
     let mut evaluations = 0;
     loop {
         limits::check_interrupt()?;
-        let points: Vec<Complex64> = fresh.iter().flat_map(Panel::nodes).map(|node| node.0).collect();
+        let points: Vec<Complex64> =
+            fresh.iter().flat_map(Panel::nodes).map(|node| node.0).collect();
         let samples = f(&points)?;
         evaluations += points.len();
         let width = panels.first().map_or(samples.len() / points.len(), |panel| panel.value.len());
@@ -150,19 +174,30 @@ pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result
             panel.absorb(&samples[k * NODES * width..][..NODES * width]);
             panels.push(panel);
         }
-        let value: Vec<Complex64> = (0..width).map(|i| panels.iter().map(|panel| panel.value[i]).sum()).collect();
+        let value: Vec<Complex64> =
+            (0..width).map(|i| panels.iter().map(|panel| panel.value[i]).sum()).collect();
         let error: f64 = panels.iter().map(|panel| panel.error).sum();
-        let allowed = accuracy.absolute.max(accuracy.relative.max(50.0 * f64::EPSILON) * largest(&value));
+        let allowed =
+            accuracy.absolute.max(accuracy.relative.max(50.0 * f64::EPSILON) * largest(&value));
         let is_finite = value.iter().all(|value| value.is_finite());
         if error > allowed && is_finite && panels.len() < accuracy.max_panels {
             let share = allowed / panels.len() as f64;
             for panel in panels.extract_if(.., |panel| panel.error > share && panel.can_split()) {
-                let ((from, to), middle) = (panel.range, panel.range.0.midpoint(panel.range.1));
-                fresh.extend([Panel::new(panel.half, (from, middle)), Panel::new(panel.half, (middle, to))]);
+                let (from, to) = panel.range;
+                let middle = panel.range.0.midpoint(panel.range.1);
+                fresh.extend([
+                    Panel::new(panel.half, (from, middle)),
+                    Panel::new(panel.half, (middle, to)),
+                ]);
             }
         }
         if fresh.is_empty() {
-            return Ok(Integral { value, error, evaluations, converged: error <= allowed && is_finite });
+            return Ok(Integral {
+                value,
+                error,
+                evaluations,
+                converged: error <= allowed && is_finite,
+            });
         }
     }
 }

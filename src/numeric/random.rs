@@ -46,8 +46,8 @@ impl Generators {
     }
 }
 
-/// A Mersenne Twister. Seeded with `n`, it gives Octave's stream. It is drawn a block at a time, because
-/// a block and a place in it are all that is needed to save and restore it.
+/// A Mersenne Twister. Seeded with `n`, it gives Octave's stream. It is drawn a block at a time,
+/// because a block and a place in it are all that is needed to save and restore it.
 pub struct Generator {
     twister: Mt,
     block: [u32; STATE_WORDS],
@@ -73,7 +73,9 @@ impl Generator {
     pub fn with_key(key: &[u32]) -> Self {
         match key.split_first_chunk::<STATE_WORDS>() {
             // A block of zeros would give zeros for ever.
-            Some((&block, &[used])) if used as usize <= STATE_WORDS && block[1..].iter().any(|&word| word != 0) => {
+            Some((&block, &[used]))
+                if used as usize <= STATE_WORDS && block[1..].iter().any(|&word| word != 0) =>
+            {
                 Self { twister: block.into(), block, used: used as usize, mark: None }
             }
             _ => {
@@ -149,7 +151,8 @@ impl Generator {
         let mut moved = FxHashMap::default();
         moved.try_reserve(count).map_err(|_| Error::out_of_memory())?;
         try_collect((0..count).map(|at| {
-            let (other, displaced) = (at + self.below(n - at), moved.remove(&at).unwrap_or(at));
+            let other = at + self.below(n - at);
+            let displaced = moved.remove(&at).unwrap_or(at);
             if other == at { displaced } else { moved.insert(other, displaced).unwrap_or(other) }
         }))
     }

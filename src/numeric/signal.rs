@@ -15,7 +15,9 @@ impl<T: Field> Filter<T> {
     /// `a[0]` is not zero.
     pub fn new(b: &[T], a: &[T]) -> Self {
         let len = a.len().max(b.len());
-        let scaled = |side: &[T]| (0..len).map(|k| side.get(k).map_or(T::zero(), |c| c.over(a[0]))).collect();
+        let scaled = |side: &[T]| {
+            (0..len).map(|k| side.get(k).map_or(T::zero(), |c| c.over(a[0]))).collect()
+        };
         Self { b: scaled(b), a: scaled(a), has_feedback: a.len() > 1 }
     }
 
@@ -30,11 +32,14 @@ impl<T: Field> Filter<T> {
             signal.iter_mut().for_each(|x| *x *= self.b[0]);
             return Ok(());
         };
-        let (b, a, state) = (&self.b[1..=last + 1], &self.a[1..=last + 1], &mut state[..=last]);
+        let b = &self.b[1..=last + 1];
+        let a = &self.a[1..=last + 1];
+        let state = &mut state[..=last];
         for block in signal.chunks_mut(4096) {
             limits::check_interrupt()?;
             for sample in block {
-                let (x, y) = (*sample, state[0] + self.b[0] * *sample);
+                let x = *sample;
+                let y = state[0] + self.b[0] * *sample;
                 // Without feedback a NaN must pass out of the state, not circulate as `0 * NaN`.
                 let fed = if self.has_feedback { y } else { T::zero() };
                 for k in 0..last {
@@ -50,21 +55,25 @@ impl<T: Field> Filter<T> {
     /// The state in which a constant `input` leaves the filter, or zeros if it never settles.
     fn settled_state(&self, input: T) -> Vec<T> {
         let total = |side: &[T]| side.iter().fold(T::zero(), |sum, &c| sum + c);
-        let (gain, mut state) = (total(&self.b).over(total(&self.a)), vec![T::zero(); self.order() + 1]);
+        let gain = total(&self.b).over(total(&self.a));
+        let mut state = vec![T::zero(); self.order() + 1];
         for k in (0..self.order()).rev().filter(|_| gain.is_finite()) {
             state[k] = state[k + 1] + (self.b[k + 1] - self.a[k + 1] * gain) * input;
         }
         state
     }
 
-    /// The samples that [`Self::run_both_ways`] adds at each end, for the start of a run to die away in.
+    /// The samples that [`Self::run_both_ways`] adds at each end, for the start of a run to die
+    /// away in.
     pub fn margin(&self) -> usize {
         3 * self.order()
     }
 
-    /// Filters forwards and then backwards. `signal` is longer than the margin, into which it is reflected.
+    /// Filters forwards and then backwards. `signal` is longer than the margin, into which it is
+    /// reflected.
     pub fn run_both_ways(&self, signal: &[T], out: &mut [T]) -> Result<()> {
-        let (margin, last) = (self.margin(), signal.len() - 1);
+        let margin = self.margin();
+        let last = signal.len() - 1;
         let mut padded = limits::try_with_capacity(signal.len() + 2 * margin)?;
         padded.extend((1..=margin).rev().map(|k| signal[0].scale(2.0) - signal[k]));
         padded.extend_from_slice(signal);
@@ -91,7 +100,8 @@ fn add_convolution<T: Field>(out: &mut [T], skip: usize, a: &[T], b: &[T]) -> Re
             #[inline(always)]
             || {
                 for k in taps {
-                    let (outputs, inputs) = (&mut block[k.saturating_sub(start)..], &long[start.saturating_sub(k)..]);
+                    let outputs = &mut block[k.saturating_sub(start)..];
+                    let inputs = &long[start.saturating_sub(k)..];
                     for (y, &x) in outputs.iter_mut().zip(inputs) {
                         *y += short[k] * x;
                     }
@@ -109,7 +119,8 @@ pub fn convolve<T: Field>(a: &[T], b: &[T]) -> Result<Vec<T>> {
     Ok(out)
 }
 
-/// Along one dimension: the sizes of the two operands, and the part of the whole result that is wanted.
+/// Along one dimension: the sizes of the two operands, and the part of the whole result that is
+/// wanted.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub a: usize,
@@ -135,7 +146,8 @@ fn add_slabs<T: Field>(out: &mut [T], a: &[T], b: &[T], windows: &[Window]) -> R
     if inner.is_empty() {
         return add_convolution(out, window.skip, a, b);
     }
-    let (a_slab, b_slab) = (a.len() / window.a, b.len() / window.b);
+    let a_slab = a.len() / window.a;
+    let b_slab = b.len() / window.b;
     for (slab, at) in out.chunks_mut(out.len() / window.len).zip(window.skip..) {
         for k in (at + 1).saturating_sub(window.a)..window.b.min(at + 1) {
             add_slabs(slab, &a[(at - k) * a_slab..][..a_slab], &b[k * b_slab..][..b_slab], inner)?;

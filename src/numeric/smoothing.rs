@@ -28,15 +28,20 @@ pub struct LocalFit {
 }
 
 impl LocalFit {
-    /// `x` is sorted. A robust fit is repeated, with less trust in the points that it missed by far.
+    /// `x` is sorted. A robust fit is repeated, with less trust in the points that it missed by
+    /// far.
     pub fn apply(&self, x: &[f64], y: &[f64], is_robust: bool) -> Result<Vec<f64>> {
         let mut trust = try_filled(1.0, y.len())?;
         let mut fitted = self.pass(x, y, &trust)?;
-        let rounding = 1e-12 * y.iter().filter(|y| y.is_finite()).fold(f64::MIN_POSITIVE, |most, y| y.abs().max(most));
+        let rounding = 1e-12
+            * y.iter()
+                .filter(|y| y.is_finite())
+                .fold(f64::MIN_POSITIVE, |most, y| y.abs().max(most));
         for _ in 0..if is_robust { ROBUST_ROUNDS } else { 0 } {
             let misses = y.iter().zip(&fitted).map(|(y, fitted)| (y - fitted).abs());
-            let limit =
-                (6.0 * median(&mut Vec::from_iter(misses.clone().filter(|miss| miss.is_finite())))).max(rounding);
+            let limit = (6.0
+                * median(&mut Vec::from_iter(misses.clone().filter(|miss| miss.is_finite()))))
+            .max(rounding);
             trust
                 .iter_mut()
                 .zip(misses)
@@ -47,27 +52,38 @@ impl LocalFit {
     }
 
     fn pass(&self, x: &[f64], y: &[f64], trust: &[f64]) -> Result<Vec<f64>> {
-        let usable: Vec<usize> = (0..y.len()).filter(|&k| y[k].is_finite() && trust[k] > 0.0).collect();
-        let (span, mut first, mut fitted) = (self.span.min(usable.len()), 0, try_filled(f64::NAN, y.len())?);
+        let usable: Vec<usize> =
+            (0..y.len()).filter(|&k| y[k].is_finite() && trust[k] > 0.0).collect();
+        let span = self.span.min(usable.len());
+        let mut first = 0;
+        let mut fitted = try_filled(f64::NAN, y.len())?;
         for (&centre, value) in x.iter().zip(&mut fitted).filter(|_| span > 0) {
             check_interrupt()?;
-            while usable.get(first + span).is_some_and(|&next| x[next] - centre < centre - x[usable[first]]) {
+            while usable
+                .get(first + span)
+                .is_some_and(|&next| x[next] - centre < centre - x[usable[first]])
+            {
                 first += 1;
             }
             let near = &usable[first..first + span];
-            let reach = (centre - x[near[0]]).max(x[near[span - 1]] - centre).max(f64::MIN_POSITIVE);
+            let reach =
+                (centre - x[near[0]]).max(x[near[span - 1]] - centre).max(f64::MIN_POSITIVE);
             let offset = |k: usize| (x[k] - centre) / reach;
             let is_tapered = self.is_tapered && near.iter().any(|&k| offset(k).abs() < 1.0);
-            let weight = |k: usize| trust[k] * if is_tapered { (1.0 - offset(k).abs().powi(3)).powi(3) } else { 1.0 };
+            let weight = |k: usize| {
+                trust[k] * if is_tapered { (1.0 - offset(k).abs().powi(3)).powi(3) } else { 1.0 }
+            };
             // Too few points for the degree are met exactly by a lower one.
             let terms = near.iter().filter(|&&k| weight(k) > 0.0).count().min(self.degree + 1);
             if terms == 0 || !reach.is_finite() {
                 continue;
             }
-            let (mut powers, mut known) = (zeros::<f64>(span, terms)?, zeros::<f64>(span, 1)?);
+            let mut powers = zeros::<f64>(span, terms)?;
+            let mut known = zeros::<f64>(span, 1)?;
             for (i, &k) in near.iter().enumerate() {
                 known[i] = weight(k).sqrt() * y[k];
-                (0..terms).for_each(|j| powers[(i, j)] = weight(k).sqrt() * offset(k).powi(j as i32));
+                (0..terms)
+                    .for_each(|j| powers[(i, j)] = weight(k).sqrt() * offset(k).powi(j as i32));
             }
             *value = linalg::least_squares(&powers, &known)?[0];
         }

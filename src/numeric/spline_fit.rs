@@ -13,7 +13,8 @@ pub struct Basis {
     pieces: Vec<DMatrix<f64>>,
 }
 
-/// Conditions that a fit meets exactly. Column `j` of `weights` mixes the value and the derivatives at `points[j]`.
+/// Conditions that a fit meets exactly. Column `j` of `weights` mixes the value and the derivatives
+/// at `points[j]`.
 pub struct Constraints<T> {
     pub points: Vec<f64>,
     pub weights: DMatrix<f64>,
@@ -26,16 +27,19 @@ impl Basis {
         let count = breaks.len() as isize - 1;
         let period = breaks[count as usize] - breaks[0];
         // The knots go on periodically. That changes no spline between the breaks.
-        let knot = |k: isize| breaks[k.rem_euclid(count) as usize] + k.div_euclid(count) as f64 * period;
+        let knot =
+            |k: isize| breaks[k.rem_euclid(count) as usize] + k.div_euclid(count) as f64 * period;
         let piece = |at: isize| {
-            // Cox and de Boor's recurrence, on polynomials in the distance from the interval's start.
+            // Cox and de Boor's recurrence, on polynomials in the distance from the interval's
+            // start.
             let mut rows = zeros::<f64>(degree + 1, degree + 1)?;
             rows[(0, 0)] = 1.0;
             for level in 1..=degree {
                 let lower = std::mem::replace(&mut rows, zeros(degree + 1, degree + 1)?);
                 for (i, power) in (0..level).flat_map(|i| (0..level).map(move |power| (i, power))) {
                     let last = at + 1 + i as isize;
-                    let (from, to) = (knot(last - level as isize) - knot(at), knot(last) - knot(at));
+                    let from = knot(last - level as isize) - knot(at);
+                    let to = knot(last) - knot(at);
                     let share = lower[(i, power)] / (to - from);
                     rows[(i, power)] += share * to;
                     rows[(i, power + 1)] -= share;
@@ -57,19 +61,30 @@ impl Basis {
         self.pieces.len() + if self.is_periodic { 0 } else { self.order() - 1 }
     }
 
-    /// A row for each point: every B-spline's derivatives there, mixed by `weight(point, derivative)`.
-    fn design<T: Field>(&self, points: &[f64], weight: impl Fn(usize, usize) -> f64) -> Result<DMatrix<T>> {
-        let (mut design, mut locator) = (zeros::<T>(points.len(), self.len())?, Locator::new(&self.breaks));
-        let (start, period) = (self.breaks[0], self.breaks[self.pieces.len()] - self.breaks[0]);
+    /// A row for each point: every B-spline's derivatives there, mixed by
+    /// `weight(point, derivative)`.
+    fn design<T: Field>(
+        &self,
+        points: &[f64],
+        weight: impl Fn(usize, usize) -> f64,
+    ) -> Result<DMatrix<T>> {
+        let mut design = zeros::<T>(points.len(), self.len())?;
+        let mut locator = Locator::new(&self.breaks);
+        let start = self.breaks[0];
+        let period = self.breaks[self.pieces.len()] - self.breaks[0];
         for (row, &x) in points.iter().enumerate() {
             let x = if self.is_periodic { start + (x - start).rem_euclid(period) } else { x };
             let k = locator.find(x);
             let monomial = |power: usize| -> f64 {
-                let falling = |times: usize| (power + 1 - times..=power).map(|n| n as f64).product::<f64>();
-                let derived = |times: usize| falling(times) * (x - self.breaks[k]).powi((power - times) as i32);
+                let falling =
+                    |times: usize| (power + 1 - times..=power).map(|n| n as f64).product::<f64>();
+                let derived = |times: usize| {
+                    falling(times) * (x - self.breaks[k]).powi((power - times) as i32)
+                };
                 (0..=power).map(|times| weight(row, times) * derived(times)).sum()
             };
-            let values = &self.pieces[k] * DMatrix::from_fn(self.order(), 1, |power, _| monomial(power));
+            let values =
+                &self.pieces[k] * DMatrix::from_fn(self.order(), 1, |power, _| monomial(power));
             values
                 .iter()
                 .enumerate()
@@ -78,7 +93,8 @@ impl Basis {
         Ok(design)
     }
 
-    /// `y` has a column for each component. A `robustness` between 0 and 1 takes weight from points that lie far off.
+    /// `y` has a column for each component. A `robustness` between 0 and 1 takes weight from points
+    /// that lie far off.
     pub fn fit<T: Field>(
         &self,
         x: &[f64],
@@ -91,7 +107,8 @@ impl Basis {
             Some(constraints) => self.satisfy(constraints)?,
             None => (zeros(self.len(), y.ncols())?, linalg::identity(self.len(), self.len())?),
         };
-        let (rest, design) = (y - multiply(&design, &amounts)?, multiply(&design, &freedom)?);
+        let rest = y - multiply(&design, &amounts)?;
+        let design = multiply(&design, &freedom)?;
         let mut free = linalg::least_squares(&design, &rest)?;
         for beta in robustness.into_iter().cycle().take(3) {
             let misses = (multiply(&design, &free)? - &rest).map(|miss| miss.modulus_squared());
@@ -99,23 +116,33 @@ impl Basis {
             let weights = DMatrix::from_fn(x.len(), y.ncols(), |i, c| misses[(i, c)] / means[c])
                 .column_mean()
                 .map(|miss| (-0.5 * beta / (1.0 - beta) * miss).exp());
-            let weighed = |rows: &DMatrix<T>| rows.map_with_location(|i, _, value| value.scale(weights[i]));
+            let weighed =
+                |rows: &DMatrix<T>| rows.map_with_location(|i, _, value| value.scale(weights[i]));
             free = linalg::least_squares(&weighed(&design), &weighed(&rest))?;
         }
         amounts += multiply(&freedom, &free)?;
-        let (order, components) = (self.order(), y.ncols());
-        let coefficients = DMatrix::from_fn(components * self.pieces.len(), order, |row, column| {
-            let (k, c) = (row / components, row % components);
-            let term = |i: usize| amounts[((k + i) % self.len(), c)].scale(self.pieces[k][(i, order - 1 - column)]);
-            (0..order).map(term).fold(T::zero(), |sum, term| sum + term)
-        });
+        let order = self.order();
+        let components = y.ncols();
+        let coefficients =
+            DMatrix::from_fn(components * self.pieces.len(), order, |row, column| {
+                let k = row / components;
+                let c = row % components;
+                let term = |i: usize| {
+                    amounts[((k + i) % self.len(), c)]
+                        .scale(self.pieces[k][(i, order - 1 - column)])
+                };
+                (0..order).map(term).fold(T::zero(), |sum, term| sum + term)
+            });
         Ok(Piecewise { breaks: self.breaks.clone(), coefficients })
     }
 
-    /// Amounts of the B-splines that meet the constraints, and the directions in which they may still move.
+    /// Amounts of the B-splines that meet the constraints, and the directions in which they may
+    /// still move.
     fn satisfy<T: Field>(&self, constraints: &Constraints<T>) -> Result<(DMatrix<T>, DMatrix<T>)> {
         let Constraints { points, weights, values } = constraints;
-        let rows = self.design::<T>(points, |point, times| weights.get((times, point)).copied().unwrap_or(0.0))?;
+        let rows = self.design::<T>(points, |point, times| {
+            weights.get((times, point)).copied().unwrap_or(0.0)
+        })?;
         let amounts = linalg::least_squares(&rows, values)?;
         if (multiply(&rows, &amounts)? - values).norm() > 1e-8 * values.norm() {
             bail!("splinefit: no spline meets the constraints");

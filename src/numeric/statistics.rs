@@ -1,6 +1,7 @@
 //! Statistics of one sample. Those that take it mutably may reorder or overwrite it.
 
-/// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would give.
+/// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would
+/// give.
 const IN_ORDER: usize = 128;
 const RUNNING_SUMS: usize = 16;
 
@@ -12,7 +13,9 @@ pub fn sum_of(sample: &[f64], term: impl Fn(f64) -> f64) -> f64 {
         return sample.iter().fold(0.0, add);
     }
     let (blocks, rest) = sample.as_chunks::<RUNNING_SUMS>();
-    let sums = blocks.iter().fold([0.0; RUNNING_SUMS], |sums, block| std::array::from_fn(|k| add(sums[k], &block[k])));
+    let sums = blocks
+        .iter()
+        .fold([0.0; RUNNING_SUMS], |sums, block| std::array::from_fn(|k| add(sums[k], &block[k])));
     rest.iter().fold(sums.iter().sum(), add)
 }
 
@@ -25,14 +28,16 @@ pub fn mean(sample: &[f64]) -> f64 {
     mean_of(sample, |x| x)
 }
 
-/// What a sum of squared deviations is divided by: `count` for a whole population, and else one less.
+/// What a sum of squared deviations is divided by: `count` for a whole population, and else one
+/// less.
 pub fn degrees_of_freedom(count: usize, is_population: bool) -> f64 {
     (count - usize::from(!is_population && count > 1)) as f64
 }
 
 pub fn variance(sample: &[f64], is_population: bool) -> f64 {
     let centre = mean(sample);
-    sum_of(sample, |x| (x - centre) * (x - centre)) / degrees_of_freedom(sample.len(), is_population)
+    sum_of(sample, |x| (x - centre) * (x - centre))
+        / degrees_of_freedom(sample.len(), is_population)
 }
 
 pub fn deviation(sample: &[f64]) -> f64 {
@@ -41,8 +46,11 @@ pub fn deviation(sample: &[f64]) -> f64 {
 
 /// Pearson's coefficient.
 pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
-    let (of_a, of_b) = (mean(a), mean(b));
-    let (mut both, mut first, mut second) = (0.0, 0.0, 0.0);
+    let of_a = mean(a);
+    let of_b = mean(b);
+    let mut both = 0.0;
+    let mut first = 0.0;
+    let mut second = 0.0;
     for (a, b) in a.iter().zip(b).map(|(a, b)| (a - of_a, b - of_b)) {
         (both, first, second) = (both + a * b, first + a * a, second + b * b);
     }
@@ -59,7 +67,8 @@ fn standardized_moment(sample: &[f64], order: i32) -> f64 {
 }
 
 pub fn skewness(sample: &[f64], corrects_bias: bool) -> f64 {
-    let (plain, n) = (standardized_moment(sample, 3), sample.len() as f64);
+    let plain = standardized_moment(sample, 3);
+    let n = sample.len() as f64;
     match corrects_bias {
         false => plain,
         true if n > 2.0 => plain * (n * (n - 1.0)).sqrt() / (n - 2.0),
@@ -68,10 +77,13 @@ pub fn skewness(sample: &[f64], corrects_bias: bool) -> f64 {
 }
 
 pub fn kurtosis(sample: &[f64], corrects_bias: bool) -> f64 {
-    let (plain, n) = (standardized_moment(sample, 4), sample.len() as f64);
+    let plain = standardized_moment(sample, 4);
+    let n = sample.len() as f64;
     match corrects_bias {
         false => plain,
-        true if n > 3.0 => 3.0 + (n - 1.0) / ((n - 2.0) * (n - 3.0)) * ((n + 1.0) * plain - 3.0 * (n - 1.0)),
+        true if n > 3.0 => {
+            3.0 + (n - 1.0) / ((n - 2.0) * (n - 3.0)) * ((n + 1.0) * plain - 3.0 * (n - 1.0))
+        }
         true => f64::NAN,
     }
 }
@@ -134,7 +146,9 @@ pub fn quantile(sorted: &[f64], p: f64, method: usize) -> f64 {
         8 => share + (p + 1.0) / 3.0,
         _ => share + p / 4.0 + 0.375,
     };
-    let (below, above, fraction) = (ranked(rank.floor()), ranked(rank.ceil()), rank.fract());
+    let below = ranked(rank.floor());
+    let above = ranked(rank.ceil());
+    let fraction = rank.fract();
     if below == above { below } else { (1.0 - fraction) * below + fraction * above }
 }
 

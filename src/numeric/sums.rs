@@ -4,7 +4,8 @@ use std::ops::Add;
 
 use super::simd;
 
-/// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would give.
+/// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would
+/// give.
 pub const IN_ORDER: usize = 10_000;
 /// A longer one is the sum, in order, of the totals of pieces of this length.
 pub const PIECE: usize = 512;
@@ -27,7 +28,8 @@ pub fn piece_total<T: Term>(piece: &[T]) -> T {
     for block in blocks {
         sums = std::array::from_fn(|k| sums[k] + block[k]);
     }
-    let quarters: [T; 4] = std::array::from_fn(|k| (sums[k] + sums[k + 4]) + (sums[k + 8] + sums[k + 12]));
+    let quarters: [T; 4] =
+        std::array::from_fn(|k| (sums[k] + sums[k + 4]) + (sums[k + 8] + sums[k + 12]));
     in_order(&quarters) + in_order(rest)
 }
 

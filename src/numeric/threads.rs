@@ -15,10 +15,12 @@ use crate::limits::check_interrupt;
 /// The number of simple operations from which waking the other cores pays.
 const PARALLEL_WORK: usize = 1 << 19;
 
-static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
 
-/// The size of the pool. The interpreter's own thread is one of its workers, so that it works while it waits.
+/// The size of the pool. The interpreter's own thread is one of its workers, so that it works while
+/// it waits.
 static POOL_SIZE: LazyLock<usize> = LazyLock::new(|| {
     match ThreadPoolBuilder::new().num_threads(*CORES).use_current_thread().build_global() {
         Ok(()) => *CORES,
@@ -44,24 +46,37 @@ pub fn available() -> usize {
     if limit() > 1 { limit().min(*POOL_SIZE) } else { 1 }
 }
 
-/// The fewest of `tasks` that one thread takes: enough to keep a lowered limit, and else few, for balance.
+/// The fewest of `tasks` that one thread takes: enough to keep a lowered limit, and else few, for
+/// balance.
 fn least_share(tasks: usize) -> usize {
     (tasks / if limit() < *CORES { limit() } else { 8 * limit() }).max(1)
 }
 
-/// Calls `fill` with the number of each chunk of `out` and the chunk, on every core if all that is much `work`.
-pub fn for_each_chunk<T: Send>(out: &mut [T], chunk_len: usize, work: usize, fill: &(dyn Fn(usize, &mut [T]) + Sync)) {
-    let (count, chunk_len) = (out.len().div_ceil(chunk_len.max(1)), chunk_len.max(1));
+/// Calls `fill` with the number of each chunk of `out` and the chunk, on every core if all that is
+/// much `work`.
+pub fn for_each_chunk<T: Send>(
+    out: &mut [T],
+    chunk_len: usize,
+    work: usize,
+    fill: &(dyn Fn(usize, &mut [T]) + Sync),
+) {
+    let count = out.len().div_ceil(chunk_len.max(1));
+    let chunk_len = chunk_len.max(1);
     if work >= PARALLEL_WORK && count > 1 && available() > 1 {
-        out.par_chunks_mut(chunk_len).with_min_len(least_share(count)).enumerate().for_each(|(at, out)| fill(at, out));
+        out.par_chunks_mut(chunk_len)
+            .with_min_len(least_share(count))
+            .enumerate()
+            .for_each(|(at, out)| fill(at, out));
     } else {
         out.chunks_mut(chunk_len).enumerate().for_each(|(at, out)| fill(at, out));
     }
 }
 
-/// Runs work that never polls for Ctrl-C on threads of its own. After Ctrl-C it is left to finish unheeded.
+/// Runs work that never polls for Ctrl-C on threads of its own. After Ctrl-C it is left to finish
+/// unheeded.
 pub fn abandonable<R: Send + 'static>(work: impl FnOnce() -> R + Send + 'static) -> Result<R> {
-    let Ok(pool) = ThreadPoolBuilder::new().num_threads(available()).panic_handler(drop).build() else {
+    let Ok(pool) = ThreadPoolBuilder::new().num_threads(available()).panic_handler(drop).build()
+    else {
         return Ok(work());
     };
     let (sender, outcome) = mpsc::channel();

@@ -11,7 +11,8 @@ use crate::value::{Array, C32, C64, Class, Element, Value, match_elements};
 
 /// A function of two numbers, for each kind of number that it takes.
 pub struct Kernels<F> {
-    /// Also serves singles and the integers of up to 32 bits, whose results are rounded to their class.
+    /// Also serves singles and the integers of up to 32 bits, whose results are rounded to their
+    /// class.
     pub real: F,
     /// Serves the 64-bit integers, where `real` would lose digits.
     pub whole: Option<fn(i128, i128) -> i128>,
@@ -19,16 +20,24 @@ pub struct Kernels<F> {
 }
 
 /// Applies a function of two arguments with broadcasting, giving the class that `a + b` has.
-pub fn elementwise(name: &str, a: &Value, b: &Value, kernels: Kernels<impl Fn(f64, f64) -> f64>) -> Result<Value> {
+pub fn elementwise(
+    name: &str,
+    a: &Value,
+    b: &Value,
+    kernels: Kernels<impl Fn(f64, f64) -> f64>,
+) -> Result<Value> {
     if let (Value::Num(x), Value::Num(y)) = (a, b) {
         return Ok(Value::Num((kernels.real)(*x, *y)));
     }
     let Some(class) = Class::of_arithmetic(a.class(), b.class()) else {
         bail!("{name}: cannot combine {} and {}", a.class_name(), b.class_name());
     };
-    let (a, b) = (promoted(a.clone(), class)?, promoted(b.clone(), class)?);
+    let a = promoted(a.clone(), class)?;
+    let b = promoted(b.clone(), class)?;
     if a.is_complex() || b.is_complex() {
-        let Some(kernel) = kernels.complex else { bail!("{name}: not defined for complex numbers") };
+        let Some(kernel) = kernels.complex else {
+            bail!("{name}: not defined for complex numbers")
+        };
         return on_complex(name, a, b, kernel)?.cast(class);
     }
     match kernels.whole {
@@ -48,7 +57,8 @@ pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<
     {
         return Value::from(z).cast(class);
     }
-    let (a, b) = (promoted(a, class)?, promoted(b, class)?);
+    let a = promoted(a, class)?;
+    let b = promoted(b, class)?;
     let exact: fn(Exact, Exact) -> i128 = match op {
         BinaryOp::Add => wide::add,
         BinaryOp::Sub => wide::subtract,
@@ -61,7 +71,10 @@ pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<
     if class.is_wide_integer() {
         return on_exact(name, &a, &b, class, &exact);
     }
-    if a.is_complex() || b.is_complex() || (op == BinaryOp::Pow && class.is_float() && has_complex_power(&a, &b)?) {
+    if a.is_complex()
+        || b.is_complex()
+        || (op == BinaryOp::Pow && class.is_float() && has_complex_power(&a, &b)?)
+    {
         let result = match op {
             BinaryOp::Add => on_complex(name, a, b, |x, y| x + y),
             BinaryOp::Sub => on_complex(name, a, b, |x, y| x - y),
@@ -133,7 +146,13 @@ fn on_complex(name: &str, a: Value, b: Value, f: impl Fn(C64, C64) -> C64) -> Re
     zip_reusing(name, a, b, f)
 }
 
-fn on_exact(name: &str, a: &Value, b: &Value, class: Class, kernel: &dyn Fn(Exact, Exact) -> i128) -> Result<Value> {
+fn on_exact(
+    name: &str,
+    a: &Value,
+    b: &Value,
+    class: Class,
+    kernel: &dyn Fn(Exact, Exact) -> i128,
+) -> Result<Value> {
     Value::from_integers(&zip(name, &Exact::elements(a)?, &Exact::elements(b)?, kernel)?, class)
 }
 

@@ -24,24 +24,32 @@ pub fn unique<T: Clone>(array: &mut Rc<Array<T>>) -> Result<&mut Array<T>> {
 pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
     match (&mut *target, &value, args) {
         (_, _, []) => bail!("invalid empty index list"),
-        (Value::Double(array), Value::Num(x), _) if let Some(at) = scalar_position(array.shape(), args) => {
+        (Value::Double(array), Value::Num(x), _)
+            if let Some(at) = scalar_position(array.shape(), args) =>
+        {
             unique(array)?[at] = *x;
             return Ok(());
         }
-        (Value::Logical(array), Value::Bool(flag), _) if let Some(at) = scalar_position(array.shape(), args) => {
+        (Value::Logical(array), Value::Bool(flag), _)
+            if let Some(at) = scalar_position(array.shape(), args) =>
+        {
             unique(array)?[at] = *flag;
             return Ok(());
         }
         (Value::Sparse(sparse), ..) => return super::sparse::assign(sparse, args, &value),
         (Value::Diagonal(d), _, [Value::Num(row), Value::Num(col)])
-            if row == col && value.is_scalar() && scalar_position(&Shape::matrix(d.rows, d.cols), args).is_some() =>
+            if row == col
+                && value.is_scalar()
+                && scalar_position(&Shape::matrix(d.rows, d.cols), args).is_some() =>
         {
             return assign(&mut Rc::make_mut(d).values, &args[..1], value);
         }
         _ => {}
     }
     let (mut converted, value) = matched(target, value)?;
-    let Some(placement) = Placement::new(&target.shape(), args, &value.shape())? else { return Ok(()) };
+    let Some(placement) = Placement::new(&target.shape(), args, &value.shape())? else {
+        return Ok(());
+    };
     placement.apply(converted.as_mut().unwrap_or(target), &value)?;
     if let Some(converted) = converted {
         *target = converted.narrowed();
@@ -53,14 +61,16 @@ pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
     Ok(())
 }
 
-/// `target = [target, value]` or `[target; value]` in place, where that only adds to the end of its storage.
+/// `target = [target, value]` or `[target; value]` in place, where that only adds to the end of its
+/// storage.
 ///
 /// It returns false, and changes nothing, in every other case.
 pub fn append(target: &mut Value, value: &Value, dim: usize) -> Result<bool> {
     fn extend<T: Clone>(array: &mut Rc<Array<T>>, more: &[T], shape: Shape) -> Result<bool> {
         unique(array)?.rebuild(shape, |elements| elements.extend_from_slice(more)).map(|()| true)
     }
-    let (shape, added) = (target.shape(), value.shape());
+    let shape = target.shape();
+    let added = value.shape();
     let at_the_end = shape[1 - dim] == added[1 - dim] && (dim == 1 || shape[1] == 1);
     if !at_the_end || !shape.is_matrix() || !added.is_matrix() || shape.numel() == 0 {
         return Ok(false);
@@ -71,7 +81,9 @@ pub fn append(target: &mut Value, value: &Value, dim: usize) -> Result<bool> {
         (Value::Double(array), Value::Double(more)) => extend(array, more, grown),
         (Value::Logical(array), Value::Bool(flag)) => extend(array, &[*flag], grown),
         (Value::Cell(array), Value::Cell(more)) => extend(array, more, grown),
-        (Value::Cell(array), other) if other.is_scalar() => extend(array, std::slice::from_ref(other), grown),
+        (Value::Cell(array), other) if other.is_scalar() => {
+            extend(array, std::slice::from_ref(other), grown)
+        }
         (Value::Char(array, quote), Value::Char(more, other_quote)) => {
             if *other_quote == crate::value::Quote::Double {
                 *quote = *other_quote;
@@ -88,7 +100,9 @@ pub fn gaps(shape: &Shape, args: &[Value], value: &Shape) -> Result<Vec<usize>> 
         return Ok(Vec::new());
     }
     let grows = |placement: &Placement| placement.shape.numel() > shape.numel() + 1;
-    let Some(placement) = Placement::new(shape, args, value)?.filter(grows) else { return Ok(Vec::new()) };
+    let Some(placement) = Placement::new(shape, args, value)?.filter(grows) else {
+        return Ok(Vec::new());
+    };
     let mut is_set = Array::filled(shape.clone(), true)?;
     placement.write(&mut is_set, &Array::scalar(true), || false)?;
     Ok((0..is_set.len()).filter(|&at| !is_set[at]).collect())
@@ -96,7 +110,8 @@ pub fn gaps(shape: &Shape, args: &[Value], value: &Shape) -> Result<Vec<usize>> 
 
 /// Brings both sides to one variant: the target's new form if it needs one, and the value's.
 fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
-    let (to, from) = (target.class(), value.class());
+    let to = target.class();
+    let from = value.class();
     let objects = |value: &Value| match value {
         Value::Objects(_) => value.clone(),
         _ => Value::Objects(Rc::new(Array::scalar(value.clone()))),
@@ -104,12 +119,16 @@ fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
     match (target, &value) {
         (Value::Cell(_), Value::Cell(_)) => Ok((None, value)),
         (Value::Cell(_), _) => Ok((None, Array::scalar(value).into())),
-        (Value::Struct(existing), Value::Struct(new)) if !existing.fields().is_empty() || existing.numel() > 0 => {
+        (Value::Struct(existing), Value::Struct(new))
+            if !existing.fields().is_empty() || existing.numel() > 0 =>
+        {
             if Rc::ptr_eq(existing.fields(), new.fields()) {
                 return Ok((None, value));
             }
             match new.records_ordered_as(existing.fields())? {
-                Some(records) => Ok((None, Struct::from_records(existing.fields().clone(), records).into())),
+                Some(records) => {
+                    Ok((None, Struct::from_records(existing.fields().clone(), records).into()))
+                }
                 None => bail!("incompatible fields in struct assignment"),
             }
         }
@@ -118,12 +137,23 @@ fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
             Ok((Some(Struct::from_records(new.fields().clone(), records).into()), value))
         }
         (Value::Struct(_), _) => bail!("invalid structure assignment"),
-        (Value::Function(_), _) => bail!("can't perform indexed assignment for function handle type"),
-        (_, Value::Cell(_)) if target.is_empty() => Ok((Some(Value::zeros(target.shape(), Class::Cell)?), value)),
-        (_, Value::Object(_) | Value::Function(_) | Value::Map(_) | Value::Objects(_)) if target.is_empty() => {
-            Ok((Some(Value::Objects(Rc::new(Array::new(target.shape(), Vec::new())))), objects(&value)))
+        (Value::Function(_), _) => {
+            bail!("can't perform indexed assignment for function handle type")
         }
-        (Value::Objects(_), _) if target.class_name() == value.class_name() => Ok((None, objects(&value))),
+        (_, Value::Cell(_)) if target.is_empty() => {
+            Ok((Some(Value::zeros(target.shape(), Class::Cell)?), value))
+        }
+        (_, Value::Object(_) | Value::Function(_) | Value::Map(_) | Value::Objects(_))
+            if target.is_empty() =>
+        {
+            Ok((
+                Some(Value::Objects(Rc::new(Array::new(target.shape(), Vec::new())))),
+                objects(&value),
+            ))
+        }
+        (Value::Objects(_), _) if target.class_name() == value.class_name() => {
+            Ok((None, objects(&value)))
+        }
         (Value::Object(_), _) if target.class_name() == value.class_name() => {
             Ok((Some(objects(target)), objects(&value)))
         }
@@ -135,13 +165,15 @@ fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
                 (Class::Char, _) if from.is_integer() => Class::Double,
                 _ => to,
             };
-            let is_ready =
-                class == to && complex == target.is_complex() && match_elements!(target, _array => true, _ => false);
+            let is_ready = class == to
+                && complex == target.is_complex()
+                && match_elements!(target, _array => true, _ => false);
             let converted = if is_ready { None } else { Some(target.to_storage(class, complex)?) };
             Ok((converted, value.to_storage(class, complex)?))
         }
         _ => {
-            let (from, to) = (value.type_name(), target.type_name());
+            let from = value.type_name();
+            let to = target.type_name();
             bail!("operator =: no conversion for assignment of '{from}' to indexed '{to}'")
         }
     }
@@ -176,12 +208,23 @@ impl Placement {
         let lens: SmallVec<[usize; 4]> = indices.iter().map(Index::len).collect();
         if value.numel() != 1 && !long_dims(&lens).eq(long_dims(value)) {
             let is_flat = args.len() == 2 && value.is_matrix();
-            let shown = if is_flat { value.clone() } else { Shape::new(&long_dims(value).collect::<Vec<_>>()) };
-            let nothing_moves = lens.contains(&0) && (value.numel() == 0 || (args.len() > 2 && shape.numel() > 0));
-            return if nothing_moves { Ok(None) } else { Err(nonconformant("=", &Shape::new(&lens), &shown)) };
+            let shown = if is_flat {
+                value.clone()
+            } else {
+                Shape::new(&long_dims(value).collect::<Vec<_>>())
+            };
+            let nothing_moves =
+                lens.contains(&0) && (value.numel() == 0 || (args.len() > 2 && shape.numel() > 0));
+            return if nothing_moves {
+                Ok(None)
+            } else {
+                Err(nonconformant("=", &Shape::new(&lens), &shown))
+            };
         }
         let bounds = (0..args.len()).map(|dim| bound(shape, dim, args.len()));
-        let needed = |(len, index): (usize, &Index)| if is_unsized { index.extent() } else { len.max(index.extent()) };
+        let needed = |(len, index): (usize, &Index)| {
+            if is_unsized { index.extent() } else { len.max(index.extent()) }
+        };
         let needed: SmallVec<[usize; 4]> = bounds.clone().zip(&indices).map(needed).collect();
         if bounds.eq(needed.iter().copied()) {
             return Ok(Some(Self { shape: shape.clone(), indices }));
@@ -195,13 +238,21 @@ impl Placement {
     /// Both are of one variant.
     fn apply(&self, target: &mut Value, value: &Value) -> Result<()> {
         match (&mut *target, value) {
-            (Value::Cell(cell), Value::Cell(values)) => self.write(unique(cell)?, values, Value::empty),
-            (Value::Char(text, _), Value::Char(values, _)) => self.write(unique(text)?, values, || 0),
+            (Value::Cell(cell), Value::Cell(values)) => {
+                self.write(unique(cell)?, values, Value::empty)
+            }
+            (Value::Char(text, _), Value::Char(values, _)) => {
+                self.write(unique(text)?, values, || 0)
+            }
             (Value::Struct(structure), Value::Struct(values)) => {
-                self.write(Rc::make_mut(structure).records_mut(), values.records(), || values.blank_record())
+                self.write(Rc::make_mut(structure).records_mut(), values.records(), || {
+                    values.blank_record()
+                })
             }
             (Value::Objects(objects), Value::Objects(values)) => {
-                self.write(unique(objects)?, values, || values.first().cloned().unwrap_or_default())?;
+                self.write(unique(objects)?, values, || {
+                    values.first().cloned().unwrap_or_default()
+                })?;
                 if let [lone] = objects.as_slice() {
                     *target = lone.clone();
                 }
@@ -214,7 +265,12 @@ impl Placement {
         }
     }
 
-    fn write<T: Clone>(&self, target: &mut Array<T>, values: &Array<T>, fill: impl FnOnce() -> T) -> Result<()> {
+    fn write<T: Clone>(
+        &self,
+        target: &mut Array<T>,
+        values: &Array<T>,
+        fill: impl FnOnce() -> T,
+    ) -> Result<()> {
         if *target.shape() != self.shape {
             target.resize(self.shape.clone(), fill())?;
         }

@@ -7,11 +7,17 @@ use crate::limits::try_with_capacity;
 use crate::value::{Array, Shape};
 
 /// `f` of each pair of elements. `name` is what an error calls the operation.
-pub fn zip<A: Copy, B: Copy, R>(name: &str, a: &Array<A>, b: &Array<B>, f: impl Fn(A, B) -> R) -> Result<Array<R>> {
+pub fn zip<A: Copy, B: Copy, R>(
+    name: &str,
+    a: &Array<A>,
+    b: &Array<B>,
+    f: impl Fn(A, B) -> R,
+) -> Result<Array<R>> {
     let shape = result_shape(name, a.shape(), b.shape())?;
     let mut out = try_with_capacity(shape.numel())?;
     for_each_run(a.shape(), b.shape(), &shape, &mut |run| {
-        let (a, b) = (&a[run.a_start..], &b[run.b_start..]);
+        let a = &a[run.a_start..];
+        let b = &b[run.b_start..];
         match (run.a_moves, run.b_moves) {
             (true, true) => out.extend(a[..run.len].iter().zip(b).map(|(&x, &y)| f(x, y))),
             (true, false) => out.extend(a[..run.len].iter().map(|&x| f(x, b[0]))),
@@ -40,7 +46,8 @@ pub fn common_shape(a: &Shape, b: &Shape) -> Option<Shape> {
 
 #[cold]
 pub fn nonconformant(name: &str, a: &Shape, b: &Shape) -> Error {
-    err!("{name}: nonconformant arguments (op1 is {a}, op2 is {b})").with_id("Octave:nonconformant-args")
+    err!("{name}: nonconformant arguments (op1 is {a}, op2 is {b})")
+        .with_id("Octave:nonconformant-args")
 }
 
 /// A stretch of the result along which each operand either advances by one or stays put.
@@ -61,7 +68,9 @@ fn for_each_run(a: &Shape, b: &Shape, result: &Shape, visit: &mut dyn FnMut(Run)
     }
     let movement = |dim: usize| (a.dim(dim) == result[dim], b.dim(dim) == result[dim]);
     let (a_moves, b_moves) = movement(result.default_dim());
-    let inner = (0..result.len()).take_while(|&dim| result[dim] == 1 || movement(dim) == (a_moves, b_moves)).count();
+    let inner = (0..result.len())
+        .take_while(|&dim| result[dim] == 1 || movement(dim) == (a_moves, b_moves))
+        .count();
     let mut run = Run { len: result.stride(inner), a_start: 0, b_start: 0, a_moves, b_moves };
     let step = |shape: &Shape, dim| if shape.dim(dim) == 1 { 0 } else { shape.stride(dim) };
     let mut outer: SmallVec<[_; 4]> =

@@ -12,17 +12,23 @@ use crate::value::{Array, Class, Value};
 
 pub(super) fn compare(op: BinaryOp, a: Value, b: Value) -> Result<Value> {
     let class = Class::of_arithmetic(a.class(), b.class()).unwrap_or(Class::Double);
-    let (a, b) = (promoted(a, class)?, promoted(b, class)?);
+    let a = promoted(a, class)?;
+    let b = promoted(b, class)?;
     let name = error_name(op);
     let result = match (&a, &b) {
         (Value::Char(a, _), Value::Char(b, _)) => ordered(op, a, b),
-        _ if a.is_complex() || b.is_complex() => zip(name, &*a.to_complex()?, &*b.to_complex()?, |x, y| match op {
-            BinaryOp::Eq => x == y,
-            BinaryOp::Ne => x != y,
-            _ => complex::order(x, y).is_some_and(|order| scalar::compare(op, order, Ordering::Equal)),
-        }),
+        _ if a.is_complex() || b.is_complex() => {
+            zip(name, &*a.to_complex()?, &*b.to_complex()?, |x, y| match op {
+                BinaryOp::Eq => x == y,
+                BinaryOp::Ne => x != y,
+                _ => complex::order(x, y)
+                    .is_some_and(|order| scalar::compare(op, order, Ordering::Equal)),
+            })
+        }
         _ if a.class().is_wide_integer() || b.class().is_wide_integer() => {
-            zip(name, &Exact::elements(&a)?, &Exact::elements(&b)?, |x, y| scalar::compare(op, x, y))
+            zip(name, &Exact::elements(&a)?, &Exact::elements(&b)?, |x, y| {
+                scalar::compare(op, x, y)
+            })
         }
         _ => ordered(op, &*a.to_real()?, &*b.to_real()?),
     };
@@ -43,7 +49,8 @@ fn ordered<T: Copy + PartialOrd>(op: BinaryOp, a: &Array<T>, b: &Array<T>) -> Re
 }
 
 pub(super) fn logical(op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
-    let (a, b) = (a.to_logical()?, b.to_logical()?);
+    let a = a.to_logical()?;
+    let b = b.to_logical()?;
     match op {
         BinaryOp::And => zip(error_name(op), &a, &b, |x, y| x & y).map(Value::from),
         _ => zip(error_name(op), &a, &b, |x, y| x | y).map(Value::from),

@@ -105,9 +105,14 @@ pub fn sqrt(z: C64) -> C64 {
     if z == C64::ZERO {
         return C64::new(0.0, z.im);
     }
-    let larger = if z.im == 0.0 { z.re.abs().sqrt() } else { (0.5 * z.re.abs() + 0.5 * z.norm()).sqrt() };
+    let larger =
+        if z.im == 0.0 { z.re.abs().sqrt() } else { (0.5 * z.re.abs() + 0.5 * z.norm()).sqrt() };
     let smaller = z.im.abs() / (2.0 * larger);
-    if z.re >= 0.0 { C64::new(larger, smaller.copysign(z.im)) } else { C64::new(smaller, larger.copysign(z.im)) }
+    if z.re >= 0.0 {
+        C64::new(larger, smaller.copysign(z.im))
+    } else {
+        C64::new(smaller, larger.copysign(z.im))
+    }
 }
 
 pub fn tanh(z: C64) -> C64 {
@@ -122,7 +127,10 @@ pub fn tan(z: C64) -> C64 {
 pub fn asin(z: C64) -> C64 {
     let (below, above) = roots_about_one(z);
     if z.is_infinite() {
-        return C64::new(z.re.atan2(z.im.abs()), f64::INFINITY.copysign(if z.im == 0.0 { -z.re } else { z.im }));
+        return C64::new(
+            z.re.atan2(z.im.abs()),
+            f64::INFINITY.copysign(if z.im == 0.0 { -z.re } else { z.im }),
+        );
     }
     C64::new(z.re.atan2((below * above).re), (below.conj() * above).im.asinh())
 }
@@ -141,7 +149,8 @@ pub fn atan(z: C64) -> C64 {
 
 pub fn asinh(z: C64) -> C64 {
     let rotated = times_i(z);
-    let (below, above) = (sqrt(C64::new(1.0 - rotated.re, -rotated.im)), sqrt(rotated + 1.0));
+    let below = sqrt(C64::new(1.0 - rotated.re, -rotated.im));
+    let above = sqrt(rotated + 1.0);
     over_i(C64::new(rotated.re.atan2((below * above).re), (below.conj() * above).im.asinh()))
 }
 
@@ -149,7 +158,8 @@ pub fn acosh(z: C64) -> C64 {
     if z.is_infinite() {
         return C64::new(f64::INFINITY, z.arg());
     }
-    let (below, above) = (sqrt(z - 1.0), sqrt(z + 1.0));
+    let below = sqrt(z - 1.0);
+    let above = sqrt(z + 1.0);
     C64::new((below.conj() * above).re.asinh(), 2.0 * below.im.atan2(above.re))
 }
 
@@ -163,7 +173,8 @@ pub fn atanh(z: C64) -> C64 {
     C64::new((0.25 * (4.0 * z.re.abs() / distance).ln_1p()).copysign(z.re), 0.5 * angle)
 }
 
-/// `sqrt(1 - z)` and `sqrt(1 + z)`. A real number above 1 counts as just below the axis, as in Octave.
+/// `sqrt(1 - z)` and `sqrt(1 + z)`. A real number above 1 counts as just below the axis, as in
+/// Octave.
 fn roots_about_one(z: C64) -> (C64, C64) {
     let im = if z.im == 0.0 && z.re > 1.0 { -0.0 } else { z.im };
     (sqrt(C64::new(1.0 - z.re, -im)), sqrt(C64::new(1.0 + z.re, im)))

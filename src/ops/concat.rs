@@ -43,11 +43,19 @@ pub fn concat(parts: &[Value], dim: usize, joining: Joining) -> Result<Value> {
         return layout.cells(parts);
     }
     if let Some(first) = parts.iter().find(|part| !part.is_arithmetic()) {
-        let parts: Vec<&Value> = parts.iter().filter(|part| !(part.is_arithmetic() && part.is_empty())).collect();
+        let parts: Vec<&Value> =
+            parts.iter().filter(|part| !(part.is_arithmetic() && part.is_empty())).collect();
         if let Some(other) = parts.iter().find(|part| part.class_name() != first.class_name()) {
-            let name = |value: &Value| if value.as_struct().is_some() { "struct".into() } else { value.type_name() };
-            let (left, right) = if std::ptr::eq(parts[0], first) { (first, *other) } else { (*other, first) };
-            bail!("concatenation operator not implemented for '{}' by '{}' operations", name(left), name(right));
+            let name = |value: &Value| {
+                if value.as_struct().is_some() { "struct".into() } else { value.type_name() }
+            };
+            let (left, right) =
+                if std::ptr::eq(parts[0], first) { (first, *other) } else { (*other, first) };
+            bail!(
+                "concatenation operator not implemented for '{}' by '{}' operations",
+                name(left),
+                name(right)
+            );
         }
         return layout.records_or_objects(&parts);
     }
@@ -62,17 +70,24 @@ struct Layout {
 
 impl Layout {
     fn numbers(self, parts: &[Value]) -> Result<Value> {
-        let class = parts.iter().map(Value::class).reduce(Class::of_concatenation).unwrap_or(Class::Double);
+        let class =
+            parts.iter().map(Value::class).reduce(Class::of_concatenation).unwrap_or(Class::Double);
         let complex = parts.iter().any(Value::is_complex);
         if complex && !class.is_float() {
-            bail!("concatenation operator not implemented for '{}' by 'complex matrix' operations", class.name());
+            bail!(
+                "concatenation operator not implemented for '{}' by 'complex matrix' operations",
+                class.name()
+            );
         }
         if matches!(class, Class::Double | Class::Logical) && parts.iter().any(Value::is_sparse) {
             let shapes: Vec<Shape> = parts.iter().map(Value::shape).collect();
             return super::sparse::join(parts, self.dim, &self.shape(&mut shapes.iter())?);
         }
         let all_text = parts.iter().all(Value::is_char);
-        if all_text && self.dim == 0 && self.joining == Joining::Brackets && parts.iter().all(|p| p.shape().is_matrix())
+        if all_text
+            && self.dim == 0
+            && self.joining == Joining::Brackets
+            && parts.iter().all(|p| p.shape().is_matrix())
         {
             return padded_rows(parts);
         }
@@ -81,7 +96,9 @@ impl Layout {
         if class == Class::Char {
             let texts: SmallVec<[&Array<u8>; 4]> = stored
                 .iter()
-                .filter_map(|part| if let Value::Char(text, _) = part { Some(&**text) } else { None })
+                .filter_map(
+                    |part| if let Value::Char(text, _) = part { Some(&**text) } else { None },
+                )
                 .collect();
             return Ok(Value::Char(Rc::new(self.join(&texts)?), Quote::of_parts(parts)));
         }
@@ -89,7 +106,8 @@ impl Layout {
     }
 
     fn elements<T: Element>(self, _first: &Array<T>, stored: &[Value]) -> Result<Value> {
-        let arrays: SmallVec<[&Array<T>; 4]> = stored.iter().filter_map(T::unwrap).map(Rc::as_ref).collect();
+        let arrays: SmallVec<[&Array<T>; 4]> =
+            stored.iter().filter_map(T::unwrap).map(Rc::as_ref).collect();
         self.join(&arrays).map(Value::from)
     }
 
@@ -97,13 +115,17 @@ impl Layout {
     fn cells(self, parts: &[Value]) -> Result<Value> {
         if self.dim == 0
             && parts.iter().all(Value::is_empty)
-            && let Ok(shape) = self.shape(&mut parts.iter().map(Value::shape).collect::<Vec<_>>().iter())
+            && let Ok(shape) =
+                self.shape(&mut parts.iter().map(Value::shape).collect::<Vec<_>>().iter())
         {
             return Value::zeros(shape, Class::Cell);
         }
         let kept = parts.iter().filter(|part| !part.is_empty() || part.class() == Class::Cell);
         let cells: Vec<Cow<Array<Value>>> = kept
-            .map(|part| part.as_cell().map_or_else(|| Cow::Owned(Array::scalar(part.clone())), Cow::Borrowed))
+            .map(|part| {
+                part.as_cell()
+                    .map_or_else(|| Cow::Owned(Array::scalar(part.clone())), Cow::Borrowed)
+            })
             .collect();
         self.join(&cells.iter().map(Cow::as_ref).collect::<Vec<_>>()).map(Value::from)
     }
@@ -113,20 +135,30 @@ impl Layout {
         let structs: Vec<&Struct> = parts.iter().filter_map(|part| part.as_struct()).collect();
         if let Some(first) = structs.first() {
             // `struct([])` has no say in the fields.
-            let structs: Vec<_> = structs.iter().filter(|s| s.numel() > 0 || !s.fields().is_empty()).collect();
+            let structs: Vec<_> =
+                structs.iter().filter(|s| s.numel() > 0 || !s.fields().is_empty()).collect();
             let fields = structs.first().map_or(first.fields(), |s| s.fields());
             let mismatch = || err!("cat: field names mismatch in concatenating structs");
-            let records = structs.iter().map(|s| s.records_ordered_as(fields)?.ok_or_else(mismatch));
+            let records =
+                structs.iter().map(|s| s.records_ordered_as(fields)?.ok_or_else(mismatch));
             let records: Vec<_> = records.collect::<Result<_>>()?;
-            return Ok(Struct::from_records(fields.clone(), self.join(&records.iter().collect::<Vec<_>>())?).into());
+            return Ok(Struct::from_records(
+                fields.clone(),
+                self.join(&records.iter().collect::<Vec<_>>())?,
+            )
+            .into());
         }
         if let [Value::Map(first), ..] = parts {
-            let maps = parts.iter().filter_map(|part| if let Value::Map(map) = part { Some(&**map) } else { None });
+            let maps = parts
+                .iter()
+                .filter_map(|part| if let Value::Map(map) = part { Some(&**map) } else { None });
             return Ok(Value::Map(Rc::new(first.merged_like(maps)?)));
         }
         if parts.len() > 1 && parts[0].class() == Class::Function {
-            let error =
-                err!("concatenation operator not implemented for 'function handle' by 'function handle' operations");
+            let error = err!(
+                "concatenation operator not implemented for 'function handle' by 'function \
+                 handle' operations"
+            );
             return Err(error.with_hint("keep several functions in a cell array: {f, g}"));
         }
         let as_array = |part: &&Value| match part {
@@ -142,7 +174,8 @@ impl Layout {
         let mut elements = try_with_capacity(shape.numel())?;
         if shape.numel() > 0 {
             let blocks = shape.tail(self.dim + 1);
-            let widths: SmallVec<[usize; 4]> = arrays.iter().map(|array| array.len() / blocks).collect();
+            let widths: SmallVec<[usize; 4]> =
+                arrays.iter().map(|array| array.len() / blocks).collect();
             for block in 0..blocks {
                 for (array, &width) in arrays.iter().zip(&widths) {
                     elements.extend_from_slice(&array[block * width..][..width]);
@@ -160,8 +193,11 @@ impl Layout {
         };
         let mut total = shapes.next().cloned().unwrap_or(Shape::EMPTY);
         for next in shapes {
-            if (0..total.len().max(next.len())).all(|dim| dim == self.dim || total.dim(dim) == next.dim(dim)) {
-                total = total.with_dim(self.dim, total.dim(self.dim).saturating_add(next.dim(self.dim)))?;
+            if (0..total.len().max(next.len()))
+                .all(|dim| dim == self.dim || total.dim(dim) == next.dim(dim))
+            {
+                total = total
+                    .with_dim(self.dim, total.dim(self.dim).saturating_add(next.dim(self.dim)))?;
                 continue;
             }
             total = match (is_passed_over(&total), is_passed_over(next)) {
@@ -180,7 +216,8 @@ impl Layout {
         match (self.joining, self.dim) {
             (Joining::Brackets, 0) => err!("vertical dimensions mismatch ({so_far} vs {next})"),
             (Joining::Brackets, _) => err!("horizontal dimensions mismatch ({so_far} vs {next})"),
-            _ => err!("cat: dimension mismatch").with_hint(format!("the sizes are {so_far} and {next}")),
+            _ => err!("cat: dimension mismatch")
+                .with_hint(format!("the sizes are {so_far} and {next}")),
         }
     }
 }
@@ -205,8 +242,12 @@ fn joined_text(parts: &[Value]) -> Result<Option<Value>> {
 }
 
 fn padded_rows(parts: &[Value]) -> Result<Value> {
-    let rows: Vec<Vec<u8>> =
-        parts.iter().filter(|part| part.rows() > 0).filter_map(Value::to_strings).flatten().collect();
+    let rows: Vec<Vec<u8>> = parts
+        .iter()
+        .filter(|part| part.rows() > 0)
+        .filter_map(Value::to_strings)
+        .flatten()
+        .collect();
     match Value::text_rows(&rows)? {
         Value::Char(text, _) => Ok(Value::Char(text, Quote::of_parts(parts))),
         other => Ok(other),

@@ -18,7 +18,8 @@ pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
             let as_row = if shape.is_vector() {
                 shape.is_row()
             } else {
-                target.is_sparse() || (index.contiguous().is_some() && args[0].class() != Class::Logical)
+                target.is_sparse()
+                    || (index.contiguous().is_some() && args[0].class() != Class::Logical)
             };
             let vector = |len| if as_row { Shape::matrix(1, len) } else { Shape::matrix(len, 1) };
             if let Some(range) = index.contiguous()
@@ -32,19 +33,24 @@ pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
         }
         _ => {
             let Some(dim) = deleted_dim(&indices, &shape)? else { return Ok(()) };
-            let index = if indices[dim].is_colon() { &Index::colon(shape[dim]) } else { &indices[dim] };
+            let index =
+                if indices[dim].is_colon() { &Index::colon(shape[dim]) } else { &indices[dim] };
             check_extent("..,I,..", index, shape.dim(dim))?;
-            let mut kept: Indices = (0..shape.len().max(dim + 1)).map(|dim| Index::colon(shape.dim(dim))).collect();
+            let mut kept: Indices =
+                (0..shape.len().max(dim + 1)).map(|dim| Index::colon(shape.dim(dim))).collect();
             kept[dim] = index.complement(shape.dim(dim))?;
             let result_shape = shape.with_dim(dim, kept[dim].len())?;
             (kept, result_shape)
         }
     };
     if let Value::Sparse(sparse) = &*target {
-        return super::sparse::select(target, sparse, &kept, &result_shape).map(|rest| *target = rest);
+        return super::sparse::select(target, sparse, &kept, &result_shape)
+            .map(|rest| *target = rest);
     }
     let plan = Plan::new(&shape, &kept);
-    *target = rearrange!(target, |array, _| plan.gather(array).map(|elements| Array::new(result_shape, elements)))?;
+    *target = rearrange!(target, |array, _| plan
+        .gather(array)
+        .map(|elements| Array::new(result_shape, elements)))?;
     Ok(())
 }
 
@@ -68,21 +74,37 @@ fn deleted_dim(indices: &[Index], shape: &Shape) -> Result<Option<usize>> {
 
 fn check_extent(form: &str, index: &Index, bound: usize) -> Result<()> {
     if index.extent() > bound {
-        let error = err!("A({form}) = []: index out of bounds: value {} out of bound {bound}", index.extent());
+        let error = err!(
+            "A({form}) = []: index out of bounds: value {} out of bound {bound}",
+            index.extent()
+        );
         return Err(error.with_id("Octave:index-out-of-bounds"));
     }
     Ok(())
 }
 
-/// Makes popping a stack or a queue cheap. It returns false for the kinds of array that seldom serve as one.
-fn remove_in_place(target: &mut Value, range: std::ops::Range<usize>, shape: Shape) -> Result<bool> {
+/// Makes popping a stack or a queue cheap. It returns false for the kinds of array that seldom
+/// serve as one.
+fn remove_in_place(
+    target: &mut Value,
+    range: std::ops::Range<usize>,
+    shape: Shape,
+) -> Result<bool> {
     match target {
         _ if shape.numel() == 1 => return Ok(false),
-        Value::Double(array) => unique(array)?.rebuild(shape, |elements| drop(elements.drain(range)))?,
-        Value::Char(array, _) => unique(array)?.rebuild(shape, |elements| drop(elements.drain(range)))?,
-        Value::Cell(array) => unique(array)?.rebuild(shape, |elements| drop(elements.drain(range)))?,
+        Value::Double(array) => {
+            unique(array)?.rebuild(shape, |elements| drop(elements.drain(range)))?
+        }
+        Value::Char(array, _) => {
+            unique(array)?.rebuild(shape, |elements| drop(elements.drain(range)))?
+        }
+        Value::Cell(array) => {
+            unique(array)?.rebuild(shape, |elements| drop(elements.drain(range)))?
+        }
         Value::Struct(structure) => {
-            std::rc::Rc::make_mut(structure).records_mut().rebuild(shape, |records| drop(records.drain(range)))?;
+            std::rc::Rc::make_mut(structure)
+                .records_mut()
+                .rebuild(shape, |records| drop(records.drain(range)))?;
         }
         _ => return Ok(false),
     }

@@ -97,12 +97,17 @@ impl Mapper {
 
     /// The value at a number that may be real or complex.
     pub fn of_number(self, z: C64) -> C64 {
-        if z.im == 0.0 && !self.turns_complex(z.re) { self.real(z.re).into() } else { self.complex(z) }
+        if z.im == 0.0 && !self.turns_complex(z.re) {
+            self.real(z.re).into()
+        } else {
+            self.complex(z)
+        }
     }
 
     pub fn turns_any_complex(self, elements: &[f64]) -> bool {
         let (low, high) = self.domain();
-        low.is_finite() && simd::run(|| elements.iter().fold(false, |found, &x| found | (x < low) | (x > high)))
+        low.is_finite()
+            && simd::run(|| elements.iter().fold(false, |found, &x| found | (x < low) | (x > high)))
     }
 
     /// As [`real`](Self::real) on part of a large array, by a vector function where there is one.
@@ -135,8 +140,12 @@ impl Mapper {
     pub fn apply(self, x: &Value) -> Result<Value> {
         let class = x.class();
         match self {
-            Self::Abs if class.is_integer() => return Value::from_integers(&x.to_integers()?.map(|n| n.abs())?, class),
-            Self::Sign if class.is_integer() => return self.apply(&x.to_real()?.into())?.cast(class),
+            Self::Abs if class.is_integer() => {
+                return Value::from_integers(&x.to_integers()?.map(|n| n.abs())?, class);
+            }
+            Self::Sign if class.is_integer() => {
+                return self.apply(&x.to_real()?.into())?.cast(class);
+            }
             _ if class.is_integer() && self.keeps_integers() => return Ok(x.clone()),
             _ => {}
         }

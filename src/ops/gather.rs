@@ -21,7 +21,9 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
             Value::Double(array) => return Ok(Value::Num(array[at])),
             Value::Logical(array) => return Ok(Value::Bool(array[at])),
             Value::Range(range) => return Ok(Value::Num(range.at(at))),
-            Value::Diagonal(d) if at % d.rows != at / d.rows => return Value::zeros(Shape::SCALAR, value.class()),
+            Value::Diagonal(d) if at % d.rows != at / d.rows => {
+                return Value::zeros(Shape::SCALAR, value.class());
+            }
             Value::Diagonal(d) => return gather(&d.values, &[at % d.rows], Shape::SCALAR),
             Value::Sparse(_) => {}
             _ => return gather(value, &[at], Shape::SCALAR),
@@ -45,7 +47,9 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
     if let Value::Double(array) = value {
         return Ok(Array::new(result_shape, plan.gather_doubles(array)?).into());
     }
-    rearrange!(value, |array, _| plan.gather(array).map(|elements| Array::new(result_shape, elements)))
+    rearrange!(value, |array, _| plan
+        .gather(array)
+        .map(|elements| Array::new(result_shape, elements)))
 }
 
 /// With one subscript the result has the subscript's shape, but a vector keeps its own direction.
@@ -57,12 +61,15 @@ fn linear_shape(source: &Shape, subscript: &Value, index: &Index) -> Shape {
         let mut long = (0..shape.len()).filter(|&dim| shape[dim] != 1);
         long.next().filter(|_| long.next().is_none())
     };
-    let along = |dim| Shape::SCALAR.with_dim(dim, index.len()).unwrap_or(Shape::matrix(index.len(), 1));
+    let along =
+        |dim| Shape::SCALAR.with_dim(dim, index.len()).unwrap_or(Shape::matrix(index.len(), 1));
     let mut shape = subscript.shape();
     if subscript.class() == crate::value::Class::Logical {
         shape = match lone_dim(&shape) {
             Some(dim) => along(dim),
-            None if shape == Shape::SCALAR || shape == Shape::EMPTY => Shape::matrix(index.len(), index.len()),
+            None if shape == Shape::SCALAR || shape == Shape::EMPTY => {
+                Shape::matrix(index.len(), index.len())
+            }
             None => along(0),
         };
     }
@@ -75,7 +82,8 @@ fn linear_shape(source: &Shape, subscript: &Value, index: &Index) -> Shape {
 /// The elements at these linear `positions`, as an array of `shape`. It serves every class.
 pub fn gather(value: &Value, positions: &[usize], shape: Shape) -> Result<Value> {
     rearrange!(value, |array, _| {
-        try_collect(positions.iter().map(|&at| array[at].to_owned())).map(|elements| Array::new(shape, elements))
+        try_collect(positions.iter().map(|&at| array[at].to_owned()))
+            .map(|elements| Array::new(shape, elements))
     })
 }
 
@@ -91,10 +99,13 @@ pub fn resize(value: &Value, shape: Shape) -> Result<Value> {
     if value.shape() == shape {
         return value.dense().map(Value::narrowed);
     }
-    rearrange!(value, |array, fill| array.try_clone().and_then(|mut copy| copy.resize(shape, fill).map(|()| copy)))
+    rearrange!(value, |array, fill| array
+        .try_clone()
+        .and_then(|mut copy| copy.resize(shape, fill).map(|()| copy)))
 }
 
-/// Puts dimension `order[k]` in place `k`. `order` is a permutation of at least all the dimensions, from 0.
+/// Puts dimension `order[k]` in place `k`. `order` is a permutation of at least all the dimensions,
+/// from 0.
 pub fn permute(value: &Value, order: &[usize]) -> Result<Value> {
     let shape = value.shape();
     let result_shape = Shape::new(&order.iter().map(|&dim| shape.dim(dim)).collect::<Vec<_>>());
@@ -102,7 +113,8 @@ pub fn permute(value: &Value, order: &[usize]) -> Result<Value> {
     if shape.numel() > 0 {
         positions.push(0);
         for &dim in order {
-            let (block, stride) = (positions.len(), shape.stride(dim));
+            let block = positions.len();
+            let stride = shape.stride(dim);
             for step in 1..shape.dim(dim) {
                 positions.extend_from_within(..block);
                 positions[step * block..].iter_mut().for_each(|at| *at += step * stride);

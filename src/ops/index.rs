@@ -38,9 +38,11 @@ impl Index {
     pub fn list(shape: &Shape, args: &[Value]) -> Result<Indices> {
         let mut indices = Indices::new();
         for (dim, arg) in args.iter().enumerate() {
-            let index = Self::new(arg, bound(shape, dim, args.len()))?.map_err(|Fault(shown, rule)| {
-                err!("index ({}): {rule}", among(&shown, dim, args.len())).with_id("Octave:invalid-index")
-            })?;
+            let index =
+                Self::new(arg, bound(shape, dim, args.len()))?.map_err(|Fault(shown, rule)| {
+                    err!("index ({}): {rule}", among(&shown, dim, args.len()))
+                        .with_id("Octave:invalid-index")
+                })?;
             indices.push(index);
         }
         Ok(indices)
@@ -60,29 +62,44 @@ impl Index {
             Value::Num(x) => position(*x).map(|at| Self::run(at, 1, 1)),
             Value::Bool(flag) => Ok(Self::run(0, 1, usize::from(*flag))),
             Value::Range(range) if range.is_empty() => Ok(Self::run(0, 1, 0)),
-            Value::Range(range) if range.step().fract() == 0.0 => position(range.start()).and_then(|start| {
-                position(range.at(range.len() - 1)).map(|_| Self::run(start, range.step() as isize, range.len()))
-            }),
+            Value::Range(range) if range.step().fract() == 0.0 => {
+                position(range.start()).and_then(|start| {
+                    position(range.at(range.len() - 1))
+                        .map(|_| Self::run(start, range.step() as isize, range.len()))
+                })
+            }
             Value::Logical(mask) => Ok(Self::masked(mask.clone())),
             Value::Sparse(mask) if arg.class() == Class::Logical => {
                 let places = mask.entries()?.pattern.positions();
-                Ok(Self::of(places.map(|(row, col)| col.saturating_mul(mask.rows).saturating_add(row)).collect()))
+                Ok(Self::of(
+                    places
+                        .map(|(row, col)| col.saturating_mul(mask.rows).saturating_add(row))
+                        .collect(),
+                ))
             }
             Value::Sparse(_) => return Self::new(&arg.dense()?, bound),
             _ if arg.is_colon() => Ok(Self::colon(bound)),
             _ if arg.is_complex() => {
                 let z = arg.to_complex()?.first().copied().unwrap_or_default();
-                Err(Fault(format!("{}{:+}i", z.re, z.im), "subscripts must be real (forgot to initialize i or j?)"))
+                Err(Fault(
+                    format!("{}{:+}i", z.re, z.im),
+                    "subscripts must be real (forgot to initialize i or j?)",
+                ))
             }
             _ if arg.is_arithmetic() => {
                 let numbers = arg.to_real()?;
                 match ordinary_extent(&numbers) {
                     Some(extent) => {
-                        let list =
-                            try_collect(numbers.iter().map(|&x| (x + (WHOLE - 1.0)).to_bits() as usize & LOW_BITS))?;
+                        let list = try_collect(
+                            numbers
+                                .iter()
+                                .map(|&x| (x + (WHOLE - 1.0)).to_bits() as usize & LOW_BITS),
+                        )?;
                         Ok(Self { len: list.len(), extent, positions: Positions::List(list) })
                     }
-                    None => numbers.iter().map(|&x| position(x)).collect::<Result<_, _>>().map(Self::of),
+                    None => {
+                        numbers.iter().map(|&x| position(x)).collect::<Result<_, _>>().map(Self::of)
+                    }
                 }
             }
             _ => Err(Fault(format!("<{}>", arg.type_name()), WHOLE_AND_POSITIVE)),
@@ -96,7 +113,8 @@ impl Index {
 
     fn masked(mask: Rc<Array<bool>>) -> Self {
         // Counting in bytes lets a vector instruction count many flags at once.
-        let count = |flags: &[bool]| usize::from(flags.iter().map(|&flag| u8::from(flag)).sum::<u8>());
+        let count =
+            |flags: &[bool]| usize::from(flags.iter().map(|&flag| u8::from(flag)).sum::<u8>());
         let extent = mask.iter().rposition(|&flag| flag).map_or(0, |last| last + 1);
         Self { len: mask.chunks(128).map(count).sum(), extent, positions: Positions::Mask(mask) }
     }
@@ -129,7 +147,8 @@ impl Index {
 
     /// The positions as a range, where they are known to be neighbours in order.
     pub fn contiguous(&self) -> Option<std::ops::Range<usize>> {
-        let in_order = self.len <= 1 || matches!(self.positions, Positions::Colon | Positions::Run { step: 1, .. });
+        let in_order = self.len <= 1
+            || matches!(self.positions, Positions::Colon | Positions::Run { step: 1, .. });
         in_order.then(|| self.extent - self.len..self.extent)
     }
 
@@ -140,7 +159,9 @@ impl Index {
 
     /// Whether it holds each position below `size` exactly once.
     pub(super) fn permutes(&self, size: usize) -> bool {
-        self.len == size && self.extent == size && self.complement(size).is_ok_and(|others| others.is_empty())
+        self.len == size
+            && self.extent == size
+            && self.complement(size).is_ok_and(|others| others.is_empty())
     }
 
     /// The positions below `size`, which is no less than the extent, that it does not hold.
@@ -161,7 +182,8 @@ impl Index {
         match &self.positions {
             Positions::Colon => (0..self.len).for_each(visit),
             Positions::Run { start, step } => {
-                (0..self.len as isize).for_each(|count| visit(start.wrapping_add_signed(count * step)));
+                (0..self.len as isize)
+                    .for_each(|count| visit(start.wrapping_add_signed(count * step)));
             }
             Positions::List(list) => list.iter().copied().for_each(visit),
             Positions::Mask(mask) => {
@@ -184,7 +206,9 @@ fn bits_of(flags: &[bool]) -> u64 {
     let (words, rest) = flags.as_chunks::<8>();
     let tail = rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
     // The product gathers the lowest bit of each byte in the highest byte.
-    let packed = |word: &[bool; 8]| u64::from_le_bytes(word.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let packed = |word: &[bool; 8]| {
+        u64::from_le_bytes(word.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
     words.iter().rev().fold(tail, |bits, word| bits << 8 | packed(word))
 }
 
@@ -192,7 +216,8 @@ fn bits_of(flags: &[bool]) -> u64 {
 const WHOLE: f64 = (1u64 << 52) as f64;
 const LOW_BITS: usize = ((1u64 << 52) - 1) as usize;
 
-/// The greatest subscript, if all are whole, positive and not huge. It has no branch, so vector instructions serve.
+/// The greatest subscript, if all are whole, positive and not huge. It has no branch, so vector
+/// instructions serve.
 fn ordinary_extent(subscripts: &[f64]) -> Option<usize> {
     let step = |greatest: u64, &x: &f64| {
         let is_ordinary = (x + WHOLE - WHOLE == x) & (1.0..WHOLE).contains(&x);
@@ -208,7 +233,11 @@ fn ordinary_extent(subscripts: &[f64]) -> Option<usize> {
 #[inline]
 fn position(x: f64) -> Result<usize, Fault> {
     let whole = x as i64;
-    if whole as f64 == x && (1..i64::MAX).contains(&whole) { Ok(whole as usize - 1) } else { Err(bad_number(x)) }
+    if whole as f64 == x && (1..i64::MAX).contains(&whole) {
+        Ok(whole as usize - 1)
+    } else {
+        Err(bad_number(x))
+    }
 }
 
 #[cold]
@@ -217,14 +246,18 @@ fn bad_number(x: f64) -> Fault {
     let shown = if x.fract() != 0.0 && six_digits.fract() == 0.0 {
         let excess = format!("{:+.5e}", x - x.round());
         let (digits, exponent) = excess.split_once("e-").unwrap_or((&excess, "0"));
-        format!("{six_digits}{}e-{exponent:0>2}", digits.trim_end_matches('0').trim_end_matches('.'))
+        format!(
+            "{six_digits}{}e-{exponent:0>2}",
+            digits.trim_end_matches('0').trim_end_matches('.')
+        )
     } else {
         (if x.fract() == 0.0 { x + 0.0 } else { six_digits }).to_string().to_lowercase()
     };
     Fault(shown, WHOLE_AND_POSITIVE)
 }
 
-/// The length of the dimension that subscript `dim` of `count` runs over. The last takes in all the rest.
+/// The length of the dimension that subscript `dim` of `count` runs over. The last takes in all the
+/// rest.
 #[inline]
 pub(super) fn bound(shape: &Shape, dim: usize, count: usize) -> usize {
     if dim + 1 == count { shape.tail(dim) } else { shape.dim(dim) }
@@ -234,22 +267,29 @@ pub(super) fn bound(shape: &Shape, dim: usize, count: usize) -> usize {
 fn among(shown: &str, dim: usize, count: usize) -> String {
     let before = if dim < 4 { "_,".repeat(dim) } else { format!("...[x{dim}]...") };
     let after = count - dim - 1;
-    format!("{before}{shown}{}", if after < 4 { ",_".repeat(after) } else { format!(",...[x{after}]...") })
+    format!(
+        "{before}{shown}{}",
+        if after < 4 { ",_".repeat(after) } else { format!(",...[x{after}]...") }
+    )
 }
 
 #[cold]
 fn out_of_bound(subscript: usize, dim: usize, count: usize, shape: &Shape) -> Error {
-    let (shown, bound) = (among(&subscript.to_string(), dim, count), bound(shape, dim, count));
-    err!("index ({shown}): out of bound {bound} (dimensions are {shape})").with_id("Octave:index-out-of-bounds")
+    let shown = among(&subscript.to_string(), dim, count);
+    let bound = bound(shape, dim, count);
+    err!("index ({shown}): out of bound {bound} (dimensions are {shape})")
+        .with_id("Octave:index-out-of-bounds")
 }
 
 /// The linear position of one element, where every subscript is a double scalar inside the array.
 #[inline]
 pub fn scalar_position(shape: &Shape, args: &[Value]) -> Option<usize> {
-    let (mut offset, mut stride) = (0, 1);
+    let mut offset = 0;
+    let mut stride = 1;
     for (dim, arg) in args.iter().enumerate() {
         let Value::Num(x) = *arg else { return None };
-        let (at, bound) = ((x as i64 as usize).wrapping_sub(1), bound(shape, dim, args.len()));
+        let at = (x as i64 as usize).wrapping_sub(1);
+        let bound = bound(shape, dim, args.len());
         if at >= bound || x as i64 as f64 != x {
             return None;
         }

@@ -21,7 +21,12 @@ impl Conditioning {
 }
 
 /// The result in double precision.
-pub(super) fn binary(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
+pub(super) fn binary(
+    op: BinaryOp,
+    a: &Value,
+    b: &Value,
+    conditioning: &mut Conditioning,
+) -> Result<Value> {
     if op == BinaryOp::MatPow {
         power(a, b, conditioning)
     } else if a.is_complex() || b.is_complex() {
@@ -34,7 +39,12 @@ pub(super) fn binary(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Cond
 /// A product of real double matrices, either of them transposed, without forming the transpose.
 ///
 /// It is `None` for any other operands, and where the sizes do not fit.
-pub fn transposed_product(a: &Value, transpose_a: bool, b: &Value, transpose_b: bool) -> Result<Option<Value>> {
+pub fn transposed_product(
+    a: &Value,
+    transpose_a: bool,
+    b: &Value,
+    transpose_b: bool,
+) -> Result<Option<Value>> {
     if let (Value::Sparse(_), true, Value::Double(b), false) = (a, transpose_a, b, transpose_b) {
         return super::sparse::transposed_product(a, b);
     }
@@ -85,7 +95,9 @@ fn power(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value>
         return Ok(Value::empty());
     }
     if !b.is_scalar() {
-        return Ok(linalg::scalar_to_matrix_power(a.to_complex()?[0], b.to_complex()?.matrix())?.into());
+        return Ok(
+            linalg::scalar_to_matrix_power(a.to_complex()?[0], b.to_complex()?.matrix())?.into()
+        );
     }
     let exponent = b.to_complex()?[0];
     let whole = exponent.re as i32;
@@ -101,8 +113,16 @@ fn power(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value>
 }
 
 /// By repeated squaring.
-fn whole_power<T: Field + Element>(a: &Array<T>, exponent: i32, conditioning: &mut Conditioning) -> Result<Value> {
-    let mut square = if exponent < 0 { conditioning.note(linalg::inverse(a.matrix())?) } else { a.matrix().clone() };
+fn whole_power<T: Field + Element>(
+    a: &Array<T>,
+    exponent: i32,
+    conditioning: &mut Conditioning,
+) -> Result<Value> {
+    let mut square = if exponent < 0 {
+        conditioning.note(linalg::inverse(a.matrix())?)
+    } else {
+        a.matrix().clone()
+    };
     let mut result = square.clone();
     let mut left = exponent.unsigned_abs() - 1;
     while left > 0 {

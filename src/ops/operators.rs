@@ -6,22 +6,34 @@ use crate::error::{Error, Result, bail, err};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Class, Value, rearrange};
 
-/// Applies an operator to values that are not objects. It may write over an operand that nothing else refers to.
+/// Applies an operator to values that are not objects. It may write over an operand that nothing
+/// else refers to.
 pub fn binary(op: BinaryOp, a: Value, b: Value) -> Result<Value> {
     binary_conditioned(op, a, b, &mut Conditioning::default())
 }
 
 /// As [`binary`], and notes a singular matrix for the caller to warn of.
-pub fn binary_conditioned(op: BinaryOp, a: Value, b: Value, conditioning: &mut Conditioning) -> Result<Value> {
+pub fn binary_conditioned(
+    op: BinaryOp,
+    a: Value,
+    b: Value,
+    conditioning: &mut Conditioning,
+) -> Result<Value> {
     match (&a, &b) {
-        (&Value::Num(x), &Value::Num(y)) if op.is_comparison() => return Ok(scalar::compare(op, x, y).into()),
-        (&Value::Num(x), &Value::Num(y)) if let Some(result) = scalar::arithmetic(op, x, y) => return Ok(result.into()),
+        (&Value::Num(x), &Value::Num(y)) if op.is_comparison() => {
+            return Ok(scalar::compare(op, x, y).into());
+        }
+        (&Value::Num(x), &Value::Num(y)) if let Some(result) = scalar::arithmetic(op, x, y) => {
+            return Ok(result.into());
+        }
         (Value::Double(_) | Value::Num(_), Value::Double(_) | Value::Num(_))
             if let Some(op) = plain_arithmetic(op, &a, &b) =>
         {
             return arithmetic::on_doubles(op, a, b);
         }
-        (Value::Char(x, _), Value::Char(y, _)) if op.is_comparison() && x.len() == 1 && y.len() == 1 => {
+        (Value::Char(x, _), Value::Char(y, _))
+            if op.is_comparison() && x.len() == 1 && y.len() == 1 =>
+        {
             return Ok(scalar::compare(op, x[0], y[0]).into());
         }
         (Value::Sparse(_), _) | (_, Value::Sparse(_)) => {
@@ -29,7 +41,8 @@ pub fn binary_conditioned(op: BinaryOp, a: Value, b: Value, conditioning: &mut C
                 return Ok(result);
             }
         }
-        (Value::Diagonal(_) | Value::Permutation(_), _) | (_, Value::Diagonal(_) | Value::Permutation(_)) => {
+        (Value::Diagonal(_) | Value::Permutation(_), _)
+        | (_, Value::Diagonal(_) | Value::Permutation(_)) => {
             if let Some(result) = special::binary(op, &a, &b)? {
                 return Ok(result);
             }
@@ -51,7 +64,8 @@ pub fn binary_conditioned(op: BinaryOp, a: Value, b: Value, conditioning: &mut C
         return compare::logical(op, &a, &b);
     }
     let class = Class::of_arithmetic(a.class(), b.class());
-    let Some(class) = class.filter(|class| class.is_float() || !(a.is_complex() || b.is_complex())) else {
+    let Some(class) = class.filter(|class| class.is_float() || !(a.is_complex() || b.is_complex()))
+    else {
         return Err(not_implemented(op, &a, &b));
     };
     let elementwise = match op {
@@ -70,12 +84,15 @@ pub fn binary_conditioned(op: BinaryOp, a: Value, b: Value, conditioning: &mut C
     arithmetic::operate(elementwise, a, b, class)
 }
 
-/// The elementwise operator that `op` comes to on these doubles, if that is one of the four whose results are real.
+/// The elementwise operator that `op` comes to on these doubles, if that is one of the four whose
+/// results are real.
 #[inline]
 fn plain_arithmetic(op: BinaryOp, a: &Value, b: &Value) -> Option<BinaryOp> {
     match (op, a, b) {
         (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div, ..) => Some(op),
-        (BinaryOp::MatMul, Value::Num(_), _) | (BinaryOp::MatMul, _, Value::Num(_)) => Some(BinaryOp::Mul),
+        (BinaryOp::MatMul, Value::Num(_), _) | (BinaryOp::MatMul, _, Value::Num(_)) => {
+            Some(BinaryOp::Mul)
+        }
         (BinaryOp::MatDiv, _, Value::Num(_)) => Some(BinaryOp::Div),
         _ => None,
     }
@@ -94,13 +111,21 @@ pub fn unary(op: UnaryOp, a: Value) -> Result<Value> {
         (UnaryOp::ConjugateTranspose, _) if a.is_complex() => {
             transpose(Value::from(a.to_complex()?.map(|z| z.conj())?).cast(class)?)
         }
-        (UnaryOp::Transpose | UnaryOp::ConjugateTranspose, _) if class != Class::Function => transpose(a),
+        (UnaryOp::Transpose | UnaryOp::ConjugateTranspose, _) if class != Class::Function => {
+            transpose(a)
+        }
         _ if !class.is_arithmetic() => {
-            bail!("unary operator '{}' not implemented for '{}' operands", op.symbol(), a.type_name())
+            bail!(
+                "unary operator '{}' not implemented for '{}' operands",
+                op.symbol(),
+                a.type_name()
+            )
         }
         (UnaryOp::Not, _) => Ok(a.to_logical()?.map(|flag| !flag)?.into()),
         (UnaryOp::Minus, _) if class.is_integer() => binary(BinaryOp::Sub, Value::Num(0.0), a),
-        (UnaryOp::Minus, _) if a.is_complex() => Value::from(a.to_complex()?.map(|z| -z)?).cast(class),
+        (UnaryOp::Minus, _) if a.is_complex() => {
+            Value::from(a.to_complex()?.map(|z| -z)?).cast(class)
+        }
         (UnaryOp::Minus, _) => arithmetic::map_real(a, |x| -x)?.cast(class.float()),
         _ if class.is_numeric() => Ok(a),
         _ => a.cast(Class::Double),
@@ -121,10 +146,17 @@ fn not_implemented(op: BinaryOp, a: &Value, b: &Value) -> Error {
     }
     // Octave gives up only after it has tried the operands as plain doubles, and names those.
     let name = |operand: &Value| match operand.class() {
-        Class::Double | Class::Logical | Class::Char if !operand.is_complex() && !operand.is_sparse() => {
+        Class::Double | Class::Logical | Class::Char
+            if !operand.is_complex() && !operand.is_sparse() =>
+        {
             if operand.is_scalar() { "scalar" } else { "matrix" }.to_owned()
         }
         _ => operand.type_name(),
     };
-    err!("binary operator '{}' not implemented for '{}' by '{}' operations", op.symbol(), name(a), name(b))
+    err!(
+        "binary operator '{}' not implemented for '{}' by '{}' operations",
+        op.symbol(),
+        name(a),
+        name(b)
+    )
 }

@@ -61,6 +61,11 @@ impl Pairing {
             Self::Hypot => Some(complex::hypot as _),
             _ => None,
         };
-        elementwise(NAMES[self as usize].1, a, b, Kernels { real: |x, y| self.real(x, y), whole: None, complex })
+        elementwise(
+            NAMES[self as usize].1,
+            a,
+            b,
+            Kernels { real: |x, y| self.real(x, y), whole: None, complex },
+        )
     }
 }

@@ -8,7 +8,8 @@ use crate::limits::{try_filled, try_with_capacity};
 use crate::numeric::threads;
 use crate::value::Shape;
 
-/// The order in which to visit a selection: line after line, each along the first subscript that moves.
+/// The order in which to visit a selection: line after line, each along the first subscript that
+/// moves.
 pub(super) struct Plan<'a> {
     pub line: &'a Index,
     /// The distance in the array between neighbouring positions of `line`.
@@ -22,7 +23,8 @@ impl<'a> Plan<'a> {
     /// There is at least one index, and all lie inside `shape`.
     pub fn new(shape: &Shape, indices: &'a [Index]) -> Self {
         let moving = indices.iter().position(|index| index.len() != 1).unwrap_or(0);
-        let mut plan = Self { line: &indices[moving], stride: 1, start: 0, outer: SmallVec::new(), len: 1 };
+        let mut plan =
+            Self { line: &indices[moving], stride: 1, start: 0, outer: SmallVec::new(), len: 1 };
         let mut stride = 1usize;
         for (dim, index) in indices.iter().enumerate() {
             if dim == moving {
@@ -42,7 +44,9 @@ impl<'a> Plan<'a> {
     pub fn for_each_line(&self, visit: &mut dyn FnMut(usize)) {
         fn walk(outer: &[(&Index, usize)], offset: usize, visit: &mut dyn FnMut(usize)) {
             match outer.split_last() {
-                Some(((index, stride), inner)) => index.for_each(|at| walk(inner, offset + at * stride, visit)),
+                Some(((index, stride), inner)) => {
+                    index.for_each(|at| walk(inner, offset + at * stride, visit))
+                }
                 None => visit(offset),
             }
         }
@@ -54,20 +58,32 @@ impl<'a> Plan<'a> {
     /// The selected elements, in order.
     pub fn gather<T: Clone>(&self, source: &[T]) -> Result<Vec<T>> {
         let mut out = try_with_capacity(self.len)?;
-        let (stride, contiguous) = (self.stride, self.line.contiguous());
+        let stride = self.stride;
+        let contiguous = self.line.contiguous();
         // A mask that serves many lines is read once.
-        let listed = (matches!(self.line.positions, Positions::Mask(_)) && self.len > self.line.len())
-            .then(|| Positions::List(self.line.to_vec()));
-        self.for_each_line(&mut |offset| match (&contiguous, listed.as_ref().unwrap_or(&self.line.positions)) {
-            (Some(range), _) if stride == 1 => out.extend_from_slice(&source[offset..][range.clone()]),
-            (Some(range), _) => out.extend(range.clone().map(|at| source[offset + at * stride].clone())),
-            (_, Positions::List(list)) => out.extend(list.iter().map(|at| source[offset + at * stride].clone())),
+        let listed = (matches!(self.line.positions, Positions::Mask(_))
+            && self.len > self.line.len())
+        .then(|| Positions::List(self.line.to_vec()));
+        self.for_each_line(&mut |offset| match (
+            &contiguous,
+            listed.as_ref().unwrap_or(&self.line.positions),
+        ) {
+            (Some(range), _) if stride == 1 => {
+                out.extend_from_slice(&source[offset..][range.clone()])
+            }
+            (Some(range), _) => {
+                out.extend(range.clone().map(|at| source[offset + at * stride].clone()))
+            }
+            (_, Positions::List(list)) => {
+                out.extend(list.iter().map(|at| source[offset + at * stride].clone()))
+            }
             _ => self.line.for_each(|at| out.push(source[offset + at * stride].clone())),
         });
         Ok(out)
     }
 
-    /// As [`gather`](Self::gather). Reads from scattered places wait for memory, so all cores share many of them.
+    /// As [`gather`](Self::gather). Reads from scattered places wait for memory, so all cores share
+    /// many of them.
     pub fn gather_doubles(&self, source: &[f64]) -> Result<Vec<f64>> {
         const PIECE: usize = 4096;
         let (Positions::List(list), 1, true) =
@@ -75,23 +91,30 @@ impl<'a> Plan<'a> {
         else {
             return self.gather(source);
         };
-        let (mut offsets, mut out) = (Vec::new(), try_filled(0.0, self.len)?);
+        let mut offsets = Vec::new();
+        let mut out = try_filled(0.0, self.len)?;
         self.for_each_line(&mut |offset| offsets.push(offset));
         let is_one_line = offsets.len() == 1;
-        threads::for_each_chunk(&mut out, if is_one_line { PIECE } else { list.len() }, 4 * self.len, &|part, out| {
-            let (source, list) = if is_one_line {
-                (&source[offsets[0]..], &list[part * PIECE..])
-            } else {
-                (&source[offsets[part]..], &list[..])
-            };
-            out.iter_mut().zip(list).for_each(|(out, &at)| *out = source[at]);
-        });
+        threads::for_each_chunk(
+            &mut out,
+            if is_one_line { PIECE } else { list.len() },
+            4 * self.len,
+            &|part, out| {
+                let (source, list) = if is_one_line {
+                    (&source[offsets[0]..], &list[part * PIECE..])
+                } else {
+                    (&source[offsets[part]..], &list[..])
+                };
+                out.iter_mut().zip(list).for_each(|(out, &at)| *out = source[at]);
+            },
+        );
         Ok(out)
     }
 
     /// Writes `values` to the selected places. A single value goes to all of them.
     pub fn scatter<T: Clone>(&self, target: &mut [T], values: &[T]) {
-        let (stride, contiguous) = (self.stride, self.line.contiguous().filter(|_| self.stride == 1));
+        let stride = self.stride;
+        let contiguous = self.line.contiguous().filter(|_| self.stride == 1);
         let mut next = 0;
         self.for_each_line(&mut |offset| match (&contiguous, values) {
             (Some(range), [lone]) => target[offset..][range.clone()].fill(lone.clone()),
@@ -99,7 +122,9 @@ impl<'a> Plan<'a> {
                 target[offset..][range.clone()].clone_from_slice(&values[next..][..range.len()]);
                 next += range.len();
             }
-            (None, [lone]) => self.line.for_each(|at| target[offset + at * stride].clone_from(lone)),
+            (None, [lone]) => {
+                self.line.for_each(|at| target[offset + at * stride].clone_from(lone))
+            }
             (None, _) => self.line.for_each(|at| {
                 target[offset + at * stride].clone_from(&values[next]);
                 next += 1;

@@ -15,7 +15,9 @@ pub fn range(start: &Value, step: Option<&Value>, stop: &Value) -> Result<Value>
     if !parts.iter().all(|part| part.is_arithmetic()) {
         bail!("invalid types found in range expression");
     }
-    let Some(class) = parts.iter().try_fold(Class::Double, |class, part| Class::of_arithmetic(class, part.class()))
+    let Some(class) = parts
+        .iter()
+        .try_fold(Class::Double, |class, part| Class::of_arithmetic(class, part.class()))
     else {
         bail!("incompatible types found in range expression");
     };
@@ -44,15 +46,29 @@ fn of_doubles(range: Range) -> Value {
     if range.len() == 1 { Value::Num(range.at(0)) } else { Value::Range(Rc::new(range)) }
 }
 
-fn of_integers([start, step, stop]: [&Value; 3], class: Class, (low, high): (i128, i128)) -> Result<Value> {
-    let whole = |part: &Value| Result::Ok((part.to_f64()?.fract() == 0.0).then_some(part.to_integers()?[0]));
+fn of_integers(
+    [start, step, stop]: [&Value; 3],
+    class: Class,
+    (low, high): (i128, i128),
+) -> Result<Value> {
+    let whole = |part: &Value| {
+        Result::Ok((part.to_f64()?.fract() == 0.0).then_some(part.to_integers()?[0]))
+    };
     let limit = |part, which| match whole(part)? {
         Some(n) if (low..=high).contains(&n) => Ok(n),
-        _ => bail!("colon operator {which} bound invalid (not an integer or out of range for given integer type)"),
+        _ => bail!(
+            "colon operator {which} bound invalid (not an integer or out of range for given \
+             integer type)"
+        ),
     };
-    let (first, last) = (limit(start, "lower")?, limit(stop, "upper")?);
+    let first = limit(start, "lower")?;
+    let last = limit(stop, "upper")?;
     let Some(by) = whole(step)? else { bail!("colon operator increment invalid (not an integer)") };
-    let len = if by == 0 || (last - first).signum() == -by.signum() { 0 } else { (last - first) / by + 1 };
+    let len = if by == 0 || (last - first).signum() == -by.signum() {
+        0
+    } else {
+        (last - first) / by + 1
+    };
     let shape = Shape::matrix(1, len.try_into().unwrap_or(usize::MAX));
     Value::from_integers(&Array::generate(shape, |at| first + at as i128 * by)?, class)
 }

@@ -1,4 +1,5 @@
-//! Work along one dimension of an array. A *lane* is the elements that differ only in that subscript.
+//! Work along one dimension of an array. A *lane* is the elements that differ only in that
+//! subscript.
 
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_filled, try_with_capacity};
@@ -12,12 +13,14 @@ pub fn map_lanes<T: Clone, U: Clone + Default>(
     out_len: usize,
     mut f: impl FnMut(&[T], &mut [U]) -> Result<()>,
 ) -> Result<Array<U>> {
-    let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    let stride = array.shape().stride(dim);
+    let len = array.shape().dim(dim);
     let mut result = Array::filled(array.shape().with_dim(dim, out_len)?, U::default())?;
     if result.is_empty() {
         return Ok(result);
     }
-    let (mut lane, mut out) = (Vec::new(), try_filled(U::default(), if stride == 1 { 0 } else { out_len })?);
+    let mut lane = Vec::new();
+    let mut out = try_filled(U::default(), if stride == 1 { 0 } else { out_len })?;
     for (block, target) in result.chunks_exact_mut(stride * out_len).enumerate() {
         check_interrupt()?;
         let source = &array[block * stride * len..][..stride * len];
@@ -30,7 +33,11 @@ pub fn map_lanes<T: Clone, U: Clone + Default>(
             lane.extend(source.iter().skip(offset).step_by(stride).cloned());
             out.fill(U::default());
             f(&lane, &mut out)?;
-            target[offset..].iter_mut().step_by(stride).zip(&out).for_each(|(to, from)| to.clone_from(from));
+            target[offset..]
+                .iter_mut()
+                .step_by(stride)
+                .zip(&out)
+                .for_each(|(to, from)| to.clone_from(from));
         }
     }
     Ok(result)
@@ -48,7 +55,8 @@ pub fn reduce<T: Clone, U: Clone + Default>(
     })
 }
 
-/// Folds each lane in order. It reads memory in order whatever the dimension, so it is the fastest way.
+/// Folds each lane in order. It reads memory in order whatever the dimension, so it is the fastest
+/// way.
 pub fn fold<T: Copy + Sync, A: Copy + Send + Sync>(
     array: &Array<T>,
     dim: usize,
@@ -57,16 +65,22 @@ pub fn fold<T: Copy + Sync, A: Copy + Send + Sync>(
 ) -> Result<Array<A>> {
     /// Totals that stay in the fastest cache while all the slices pass.
     const TOTALS: usize = 2048;
-    let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    let stride = array.shape().stride(dim);
+    let len = array.shape().dim(dim);
     if stride == 1 {
         return summarise(array, dim, |lane| lane.iter().fold(start, |total, &x| f(total, x)));
     }
     let mut result = Array::filled(array.shape().with_dim(dim, 1)?, start)?;
     let share = stride.div_ceil(stride.div_ceil(TOTALS).next_multiple_of(2).max(1)).max(TOTALS / 8);
-    for (totals, block) in result.chunks_exact_mut(stride.max(1)).zip(array.chunks_exact((stride * len).max(1))) {
+    for (totals, block) in
+        result.chunks_exact_mut(stride.max(1)).zip(array.chunks_exact((stride * len).max(1)))
+    {
         threads::for_each_chunk(totals, share, block.len(), &|part, totals| {
             for slice in block.chunks_exact(stride) {
-                totals.iter_mut().zip(&slice[part * share..]).for_each(|(total, &x)| *total = f(*total, x));
+                totals
+                    .iter_mut()
+                    .zip(&slice[part * share..])
+                    .for_each(|(total, &x)| *total = f(*total, x));
             }
         });
     }
@@ -79,7 +93,8 @@ pub fn summarise<T: Sync, U: Copy + Send>(
     dim: usize,
     f: impl Fn(&[T]) -> U + Sync,
 ) -> Result<Array<U>> {
-    let (len, elements) = (array.shape().dim(dim), array.as_slice());
+    let len = array.shape().dim(dim);
+    let elements = array.as_slice();
     let mut result = Array::filled(array.shape().with_dim(dim, 1)?, f(&[]))?;
     let share = (8192 / len.max(1)).max(1);
     threads::for_each_chunk(&mut result, share, elements.len(), &|part, out| {
@@ -91,7 +106,8 @@ pub fn summarise<T: Sync, U: Copy + Send>(
 
 /// The running fold of each lane, which starts at its first element.
 pub fn scan<T: Copy>(array: &Array<T>, dim: usize, f: impl Fn(T, T) -> T) -> Result<Array<T>> {
-    let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    let stride = array.shape().stride(dim);
+    let len = array.shape().dim(dim);
     let mut result = try_with_capacity(array.len())?;
     for block in array.chunks_exact((stride * len).max(1)) {
         result.extend_from_slice(&block[..stride]);

@@ -2,7 +2,8 @@
 
 use crate::syntax::ast::BinaryOp;
 
-/// The result of an arithmetic operator, or `None` where it is complex or the operator is another kind.
+/// The result of an arithmetic operator, or `None` where it is complex or the operator is another
+/// kind.
 #[inline(always)]
 pub fn arithmetic(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
     Some(match op {
@@ -70,13 +71,15 @@ pub fn remainder(x: f64, y: f64) -> f64 {
 #[inline]
 fn small_whole_numbers(x: f64, y: f64) -> Option<(i64, i64)> {
     const EXACT: std::ops::Range<i64> = 1..1 << 52;
-    let (m, n) = (x as i64, y as i64);
+    let m = x as i64;
+    let n = y as i64;
     (m as f64 == x && n as f64 == y && EXACT.contains(&m) && EXACT.contains(&n)).then_some((m, n))
 }
 
 fn remainder_after(x: f64, y: f64, whole_part: fn(f64) -> f64) -> f64 {
     let quotient = x / y;
-    // A fractional divisor such as 0.1 is not exact, so a quotient within rounding of a whole number is one.
+    // A fractional divisor such as 0.1 is not exact, so a quotient within rounding of a whole
+    // number is one.
     if y != y.trunc() && ((quotient - quotient.round()) / quotient.round()).abs() < f64::EPSILON {
         return 0.0;
     }

@@ -21,7 +21,9 @@ pub(super) fn unary(op: UnaryOp, a: &Value) -> Result<Option<Value>> {
             let values = full_unary(UnaryOp::Transpose, full_unary(op, d.values.clone())?)?;
             Some(Diagonal::value(d.cols, d.rows, values))
         }
-        (UnaryOp::Transpose | UnaryOp::ConjugateTranspose, Value::Permutation(p)) => Some(permutation(p.inverse())),
+        (UnaryOp::Transpose | UnaryOp::ConjugateTranspose, Value::Permutation(p)) => {
+            Some(permutation(p.inverse()))
+        }
         _ => None,
     })
 }
@@ -32,47 +34,81 @@ pub(super) fn binary(op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>
     if !fits(a) || !fits(b) {
         return Ok(None);
     }
-    let on_values = |d: &Diagonal, op, x: &Value| full_binary(op, d.values.clone(), x.clone()).map(|v| like(d, v));
+    let on_values = |d: &Diagonal, op, x: &Value| {
+        full_binary(op, d.values.clone(), x.clone()).map(|v| like(d, v))
+    };
     let transposed = |x: &Value| full_unary(UnaryOp::Transpose, x.clone());
     Ok(Some(match (op, a, b) {
-        (MatMul, Value::Diagonal(d), x) | (MatMul, x, Value::Diagonal(d)) if x.is_scalar() => on_values(d, Mul, x)?,
-        (MatDiv, Value::Diagonal(d), x) | (MatLeftDiv, x, Value::Diagonal(d)) if x.is_scalar() => on_values(d, Div, x)?,
-        (MatPow, Value::Diagonal(d), x) if x.is_scalar() && d.rows == d.cols => on_values(d, Pow, x)?,
-        (Add | Sub, Value::Diagonal(d), Value::Diagonal(e)) if a.shape() == b.shape() => on_values(d, op, &e.values)?,
-        (Add, Value::Diagonal(d), x) | (Add | Sub, x, Value::Diagonal(d)) if a.shape() == b.shape() => {
+        (MatMul, Value::Diagonal(d), x) | (MatMul, x, Value::Diagonal(d)) if x.is_scalar() => {
+            on_values(d, Mul, x)?
+        }
+        (MatDiv, Value::Diagonal(d), x) | (MatLeftDiv, x, Value::Diagonal(d)) if x.is_scalar() => {
+            on_values(d, Div, x)?
+        }
+        (MatPow, Value::Diagonal(d), x) if x.is_scalar() && d.rows == d.cols => {
+            on_values(d, Pow, x)?
+        }
+        (Add | Sub, Value::Diagonal(d), Value::Diagonal(e)) if a.shape() == b.shape() => {
+            on_values(d, op, &e.values)?
+        }
+        (Add, Value::Diagonal(d), x) | (Add | Sub, x, Value::Diagonal(d))
+            if a.shape() == b.shape() =>
+        {
             add_to_diagonal(op, x, d)?
         }
-        (MatMul, Value::Diagonal(d), x) if d.cols == x.rows() => scale(x, 0, d.rows, &d.values, Mul)?,
-        (MatMul, x, Value::Diagonal(d)) if d.rows == x.cols() => scale(x, 1, d.cols, &d.values, Mul)?,
-        (MatLeftDiv, Value::Diagonal(d), x) if d.rows == x.rows() => scale(x, 0, d.cols, &divisors(d)?, Div)?,
-        (MatDiv, x, Value::Diagonal(d)) if d.cols == x.cols() => scale(x, 1, d.rows, &divisors(d)?, Div)?,
-        (MatMul, Value::Permutation(p), Value::Permutation(q)) if p.size() == q.size() => {
-            permutation(Permutation { columns: p.columns.iter().map(|&col| q.columns[col]).collect() })
+        (MatMul, Value::Diagonal(d), x) if d.cols == x.rows() => {
+            scale(x, 0, d.rows, &d.values, Mul)?
         }
-        (MatMul, Value::Permutation(p), x) if p.size() == x.rows() => index(x, &[subscripts(p), ":".into()])?,
+        (MatMul, x, Value::Diagonal(d)) if d.rows == x.cols() => {
+            scale(x, 1, d.cols, &d.values, Mul)?
+        }
+        (MatLeftDiv, Value::Diagonal(d), x) if d.rows == x.rows() => {
+            scale(x, 0, d.cols, &divisors(d)?, Div)?
+        }
+        (MatDiv, x, Value::Diagonal(d)) if d.cols == x.cols() => {
+            scale(x, 1, d.rows, &divisors(d)?, Div)?
+        }
+        (MatMul, Value::Permutation(p), Value::Permutation(q)) if p.size() == q.size() => {
+            permutation(Permutation {
+                columns: p.columns.iter().map(|&col| q.columns[col]).collect(),
+            })
+        }
+        (MatMul, Value::Permutation(p), x) if p.size() == x.rows() => {
+            index(x, &[subscripts(p), ":".into()])?
+        }
         (MatMul, x, Value::Permutation(p)) if p.size() == x.cols() => {
             index(x, &[":".into(), subscripts(&p.inverse())])?
         }
         (MatLeftDiv, Value::Permutation(p), x) if p.size() == x.rows() => {
             full_binary(MatMul, transposed(a)?, x.clone())?
         }
-        (MatDiv, x, Value::Permutation(p)) if p.size() == x.cols() => full_binary(MatMul, x.clone(), transposed(b)?)?,
+        (MatDiv, x, Value::Permutation(p)) if p.size() == x.cols() => {
+            full_binary(MatMul, x.clone(), transposed(b)?)?
+        }
         (MatPow, Value::Permutation(_), Value::Num(n)) if n.fract() == 0.0 => {
             let full = full_binary(MatPow, a.dense()?, b.clone())?.to_real()?;
-            let column_of = |row| (0..full.cols()).position(|col| *full.at(row, col) != 0.0).unwrap_or(row);
+            let column_of =
+                |row| (0..full.cols()).position(|col| *full.at(row, col) != 0.0).unwrap_or(row);
             permutation(Permutation { columns: (0..full.rows()).map(column_of).collect() })
         }
         _ => return Ok(None),
     }))
 }
 
-/// A leading block of a diagonal matrix is diagonal, and the identity in another order is a permutation.
+/// A leading block of a diagonal matrix is diagonal, and the identity in another order is a
+/// permutation.
 pub(super) fn select(a: &Value, rows: &Index, cols: &Index) -> Result<Option<Value>> {
-    let (order, size) = (if rows.is_colon() { cols } else { rows }, a.rows());
+    let order = if rows.is_colon() { cols } else { rows };
+    let size = a.rows();
     let reordering = match a {
-        Value::Diagonal(_) | Value::Permutation(_) if rows.is_colon() && cols.is_colon() => return Ok(Some(a.clone())),
-        Value::Diagonal(d) if d.rows == d.cols && (rows.is_colon() || cols.is_colon()) && order.permutes(size) => {
-            let is_identity = matches!(&d.values, Value::Double(values) if values.iter().all(|&x| x == 1.0));
+        Value::Diagonal(_) | Value::Permutation(_) if rows.is_colon() && cols.is_colon() => {
+            return Ok(Some(a.clone()));
+        }
+        Value::Diagonal(d)
+            if d.rows == d.cols && (rows.is_colon() || cols.is_colon()) && order.permutes(size) =>
+        {
+            let is_identity =
+                matches!(&d.values, Value::Double(values) if values.iter().all(|&x| x == 1.0));
             is_identity.then(|| (0..size).collect())
         }
         Value::Diagonal(d) if rows.is_leading() && cols.is_leading() => {
@@ -85,7 +121,8 @@ pub(super) fn select(a: &Value, rows: &Index, cols: &Index) -> Result<Option<Val
         _ => None,
     };
     Ok(reordering.map(|before| {
-        let reordered = Permutation { columns: order.to_vec().into_iter().map(|at| before[at]).collect() };
+        let reordered =
+            Permutation { columns: order.to_vec().into_iter().map(|at| before[at]).collect() };
         permutation(if rows.is_colon() { reordered.inverse() } else { reordered })
     }))
 }
@@ -114,7 +151,11 @@ fn add_to_diagonal(op: BinaryOp, full: &Value, d: &Diagonal) -> Result<Value> {
     let places: Vec<usize> = (0..d.values.numel()).map(|at| at * (d.rows + 1)).collect();
     let sums = full_binary(op, gather(full, &places, d.values.shape())?, d.values.clone())?;
     let mut result = full.dense()?.cast(sums.class())?;
-    assign(&mut result, &[Array::row(places.iter().map(|&at| (at + 1) as f64).collect()).into()], sums)?;
+    assign(
+        &mut result,
+        &[Array::row(places.iter().map(|&at| (at + 1) as f64).collect()).into()],
+        sums,
+    )?;
     Ok(result)
 }
 
@@ -124,9 +165,14 @@ fn scale(x: &Value, dim: usize, len: usize, factors: &Value, op: BinaryOp) -> Re
     if let Value::Diagonal(d) = x {
         let shared = Shape::matrix(factors.numel().min(d.values.numel()), 1);
         let values = full_binary(op, resize(&d.values, shared.clone())?, resize(factors, shared)?)?;
-        return Ok(Diagonal::value(shape[0], shape[1], resize(&values, Shape::matrix(shape[0].min(shape[1]), 1))?));
+        return Ok(Diagonal::value(
+            shape[0],
+            shape[1],
+            resize(&values, Shape::matrix(shape[0].min(shape[1]), 1))?,
+        ));
     }
     let scaled = resize(x, shape.with_dim(dim, factors.numel())?)?;
-    let factors = if dim == 0 { factors.clone() } else { full_unary(UnaryOp::Transpose, factors.clone())? };
+    let factors =
+        if dim == 0 { factors.clone() } else { full_unary(UnaryOp::Transpose, factors.clone())? };
     resize(&full_binary(op, scaled, factors)?, shape)
 }

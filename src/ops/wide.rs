@@ -19,7 +19,9 @@ impl Exact {
         if value.class().is_integer() {
             return value.to_integers()?.map(|&n| Whole(n));
         }
-        value.to_real()?.map(|&x| if x.fract() == 0.0 && x.abs() < 1e30 { Whole(x as i128) } else { Other(x) })
+        value
+            .to_real()?
+            .map(|&x| if x.fract() == 0.0 && x.abs() < 1e30 { Whole(x as i128) } else { Other(x) })
     }
 
     pub fn approximate(self) -> f64 {
@@ -73,18 +75,22 @@ pub fn subtract(a: Exact, b: Exact) -> i128 {
 }
 
 pub fn multiply(a: Exact, b: Exact) -> i128 {
-    product(a.fraction(), b.fraction()).unwrap_or_else(|| (a.approximate() * b.approximate()).to_i128())
+    product(a.fraction(), b.fraction())
+        .unwrap_or_else(|| (a.approximate() * b.approximate()).to_i128())
 }
 
 pub fn divide(a: Exact, b: Exact) -> i128 {
     let reciprocal = b.fraction().map(|(above, below)| (below, above));
-    product(a.fraction(), reciprocal).unwrap_or_else(|| (a.approximate() / b.approximate()).to_i128())
+    product(a.fraction(), reciprocal)
+        .unwrap_or_else(|| (a.approximate() / b.approximate()).to_i128())
 }
 
 /// The product of two fractions, rounded half away from zero.
 fn product(a: Option<(i128, i128)>, b: Option<(i128, i128)>) -> Option<i128> {
-    let (above, below) = (a?.0.checked_mul(b?.0)?, a?.1.checked_mul(b?.1)?);
-    let (quotient, rest) = (above.checked_div(below)?, above % below);
+    let above = a?.0.checked_mul(b?.0)?;
+    let below = a?.1.checked_mul(b?.1)?;
+    let quotient = above.checked_div(below)?;
+    let rest = above % below;
     let rounds_away = rest.unsigned_abs() >= below.unsigned_abs().div_ceil(2);
     Some(quotient + if rounds_away { above.signum() * below.signum() } else { 0 })
 }

@@ -34,14 +34,21 @@ pub fn parse(text: &str) -> Option<Rgb> {
     if let Some(digits) = text.strip_prefix('#') {
         return parse_hex(digits);
     }
-    let matches = |letter: char, name: &str| text.chars().eq([letter]) || !text.is_empty() && name.starts_with(&text);
+    let matches = |letter: char, name: &str| {
+        text.chars().eq([letter]) || !text.is_empty() && name.starts_with(&text)
+    };
     NAMED.iter().find(|(letter, name, _)| matches(*letter, name)).map(|entry| entry.2)
 }
 
 /// The colour whose name or letter starts `text`, and the length of that.
 pub fn parse_prefix(text: &str) -> Option<(Rgb, usize)> {
-    let by_name = NAMED.iter().find(|(_, name, _)| text.starts_with(name)).map(|(_, name, rgb)| (*rgb, name.len()));
-    by_name.or_else(|| NAMED.iter().find(|(letter, ..)| text.starts_with(*letter)).map(|entry| (entry.2, 1)))
+    let by_name = NAMED
+        .iter()
+        .find(|(_, name, _)| text.starts_with(name))
+        .map(|(_, name, rgb)| (*rgb, name.len()));
+    by_name.or_else(|| {
+        NAMED.iter().find(|(letter, ..)| text.starts_with(*letter)).map(|entry| (entry.2, 1))
+    })
 }
 
 fn parse_hex(digits: &str) -> Option<Rgb> {
@@ -50,7 +57,8 @@ fn parse_hex(digits: &str) -> Option<Rgb> {
         6 => 8,
         _ => return None,
     };
-    let (packed, full) = (u32::from_str_radix(digits, 16).ok()?, (1 << bits) - 1);
+    let packed = u32::from_str_radix(digits, 16).ok()?;
+    let full = (1 << bits) - 1;
     Some([2, 1, 0].map(|place| f64::from(packed >> (bits * place) & full) / f64::from(full)))
 }
 
@@ -68,7 +76,9 @@ impl Color {
 
     /// This colour at the given strength on `background`, without transparency.
     pub fn over(self, background: Color, strength: f64) -> Self {
-        let mix = |k: usize| f64::from(self.rgb[k]) * strength + f64::from(background.rgb[k]) * (1.0 - strength);
+        let mix = |k: usize| {
+            f64::from(self.rgb[k]) * strength + f64::from(background.rgb[k]) * (1.0 - strength)
+        };
         Self { rgb: [0, 1, 2].map(|k| mix(k).round() as u8), opacity: 1.0 }
     }
 }

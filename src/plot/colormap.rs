@@ -50,8 +50,14 @@ pub fn hsv_to_rgb([hue, saturation, value]: [f64; 3]) -> Rgb {
     })
 }
 
-const SPECTRUM: [Rgb; 6] =
-    [[1.0, 0.0, 0.0], [1.0, 0.5, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [2.0 / 3.0, 0.0, 1.0]];
+const SPECTRUM: [Rgb; 6] = [
+    [1.0, 0.0, 0.0],
+    [1.0, 0.5, 0.0],
+    [1.0, 1.0, 0.0],
+    [0.0, 1.0, 0.0],
+    [0.0, 0.0, 1.0],
+    [2.0 / 3.0, 0.0, 1.0],
+];
 
 /// Stands in for MATLAB's `parula`, whose own table is not free to use.
 const BLUE_TO_YELLOW: [Rgb; 7] = [
@@ -76,7 +82,9 @@ fn sample(gradient: colorous::Gradient, k: usize, n: usize) -> Rgb {
 fn through(stops: &[Rgb], fraction: f64) -> Rgb {
     let place = fraction * (stops.len() - 1) as f64;
     let below = (place as usize).min(stops.len() - 2);
-    [0, 1, 2].map(|part| stops[below][part] + (stops[below + 1][part] - stops[below][part]) * (place - below as f64))
+    [0, 1, 2].map(|part| {
+        stops[below][part] + (stops[below + 1][part] - stops[below][part]) * (place - below as f64)
+    })
 }
 
 /// Rises from 0 after `start` entries to 1 over the next `length`.

@@ -38,7 +38,8 @@ impl Cell {
     }
 
     fn crossing(&self, side: usize, level: f64) -> GridPoint {
-        let (from, to) = (self.corner(side), self.corner(side + 1));
+        let from = self.corner(side);
+        let to = self.corner(side + 1);
         let share = (level - self.values[side]) / (self.values[(side + 1) % 4] - self.values[side]);
         [0, 1].map(|k| from[k] + share * (to[k] - from[k]))
     }
@@ -48,10 +49,14 @@ impl Cell {
         self.values.iter().sum::<f64>() / 4.0 >= level
     }
 
-    /// Where a curve that came in by `entry` leaves. It goes round the corner that is unlike the middle.
+    /// Where a curve that came in by `entry` leaves. It goes round the corner that is unlike the
+    /// middle.
     fn exit(&self, entry: usize, level: f64) -> usize {
         let turn = if self.is_high(entry, level) == self.is_middle_high(level) { 1 } else { 3 };
-        (1..4).map(|step| (entry + turn * step) % 4).find(|&side| self.is_crossed(side, level)).unwrap_or(entry)
+        (1..4)
+            .map(|step| (entry + turn * step) % 4)
+            .find(|&side| self.is_crossed(side, level))
+            .unwrap_or(entry)
     }
 
     fn neighbour(&self, z: &Grid, side: usize) -> Option<Self> {
@@ -62,7 +67,9 @@ impl Cell {
     /// The outlines of the parts of the cell at or above `level`.
     fn regions_above(&self, level: f64) -> Vec<Vec<GridPoint>> {
         if (0..4).all(|side| self.is_crossed(side, level)) && !self.is_middle_high(level) {
-            let around = |k: usize| vec![self.crossing((k + 3) % 4, level), self.corner(k), self.crossing(k, level)];
+            let around = |k: usize| {
+                vec![self.crossing((k + 3) % 4, level), self.corner(k), self.crossing(k, level)]
+            };
             return (0..4).filter(|&corner| self.is_high(corner, level)).map(around).collect();
         }
         let mut outline = Vec::with_capacity(6);
@@ -80,7 +87,8 @@ fn cells(z: &Grid) -> impl Iterator<Item = Cell> {
 
 /// The curves on which `z` equals `level`: first those that end at an edge, then the closed ones.
 pub fn curves(z: &Grid, level: f64) -> Vec<Vec<GridPoint>> {
-    let mut crossed: Vec<Cell> = cells(z).filter(|cell| (0..3).any(|side| cell.is_crossed(side, level))).collect();
+    let mut crossed: Vec<Cell> =
+        cells(z).filter(|cell| (0..3).any(|side| cell.is_crossed(side, level))).collect();
     crossed.sort_by_key(|cell| (cell.col, cell.row));
     let mut used_sides = vec![0u8; z.rows * z.cols];
     let mut found = Vec::new();
@@ -99,7 +107,13 @@ pub fn curves(z: &Grid, level: f64) -> Vec<Vec<GridPoint>> {
     found
 }
 
-fn follow(z: &Grid, level: f64, mut cell: Cell, mut entry: usize, used_sides: &mut [u8]) -> Vec<GridPoint> {
+fn follow(
+    z: &Grid,
+    level: f64,
+    mut cell: Cell,
+    mut entry: usize,
+    used_sides: &mut [u8],
+) -> Vec<GridPoint> {
     let mut curve = vec![cell.crossing(entry, level)];
     loop {
         let used = &mut used_sides[cell.row + cell.col * z.rows];
@@ -114,23 +128,30 @@ fn follow(z: &Grid, level: f64, mut cell: Cell, mut entry: usize, used_sides: &m
     }
 }
 
-/// Calls `paint` with outlines and the index of their level, so that painting them in turn fills the bands.
+/// Calls `paint` with outlines and the index of their level, so that painting them in turn fills
+/// the bands.
 pub fn bands(z: &Grid, levels: &[f64], mut paint: impl FnMut(&[GridPoint], usize)) {
     let band = |value: f64| levels.partition_point(|&level| level <= value);
-    let span = |cell: &Cell| cell.values.iter().fold((usize::MAX, 0), |(a, b), &v| (a.min(band(v)), b.max(band(v))));
+    let span = |cell: &Cell| {
+        cell.values.iter().fold((usize::MAX, 0), |(a, b), &v| (a.min(band(v)), b.max(band(v))))
+    };
     let mut cells = cells(z).peekable();
     while let Some(cell) = cells.next() {
         let (lowest, highest) = span(&cell);
         if lowest > 0 {
             // Neighbours within one band become a single strip.
             let mut last = cell.col;
-            let continues =
-                |next: &Cell, last| (next.row, next.col, span(next)) == (cell.row, last + 1, (lowest, lowest));
+            let continues = |next: &Cell, last| {
+                (next.row, next.col, span(next)) == (cell.row, last + 1, (lowest, lowest))
+            };
             while lowest == highest && cells.next_if(|next| continues(next, last)).is_some() {
                 last += 1;
             }
             let along = |row: usize| (cell.col..=last + 1).map(move |col| [row as f64, col as f64]);
-            paint(&along(cell.row).chain(along(cell.row + 1).rev()).collect::<Vec<_>>(), lowest - 1);
+            paint(
+                &along(cell.row).chain(along(cell.row + 1).rev()).collect::<Vec<_>>(),
+                lowest - 1,
+            );
         }
         for (index, &level) in levels.iter().enumerate().take(highest).skip(lowest) {
             cell.regions_above(level).iter().for_each(|outline| paint(outline, index));
@@ -150,13 +171,16 @@ impl Mesh<'_> {
     /// Whether `x` and `y` give a place for every element of `z`.
     pub fn is_consistent(&self) -> bool {
         let fits = |grid: &Grid, length| {
-            (grid.rows, grid.cols) == (self.z.rows, self.z.cols) || grid.is_vector() && grid.len() == length
+            (grid.rows, grid.cols) == (self.z.rows, self.z.cols)
+                || grid.is_vector() && grid.len() == length
         };
         fits(self.x, self.z.cols) && fits(self.y, self.z.rows)
     }
 
     pub fn node(&self, row: usize, col: usize) -> [f64; 3] {
-        let pick = |grid: &Grid, k: usize| if grid.len() == self.z.len() { grid.at(row, col) } else { grid.values[k] };
+        let pick = |grid: &Grid, k: usize| {
+            if grid.len() == self.z.len() { grid.at(row, col) } else { grid.values[k] }
+        };
         [pick(self.x, col), pick(self.y, row), self.z.at(row, col)]
     }
 
@@ -169,7 +193,8 @@ impl Mesh<'_> {
 /// Bilinear interpolation that reads only the nodes that have weight.
 pub fn interpolate([row, col]: GridPoint, node: impl Fn(usize, usize) -> [f64; 3]) -> [f64; 3] {
     let between = |place: f64, at: &dyn Fn(usize) -> [f64; 3]| {
-        let (first, share) = (at(place as usize), place.fract());
+        let first = at(place as usize);
+        let share = place.fract();
         if share == 0.0 {
             return first;
         }
@@ -185,7 +210,8 @@ pub fn matrix(mesh: Mesh, levels: &[f64]) -> Grid {
     for &level in levels {
         for curve in curves(mesh.z, level) {
             values.extend([level, curve.len() as f64]);
-            values.extend(curve.iter().map(|&place| mesh.point(place)).flat_map(|[x, y, _]| [x, y]));
+            values
+                .extend(curve.iter().map(|&place| mesh.point(place)).flat_map(|[x, y, _]| [x, y]));
         }
     }
     Grid::new(2, values.len() / 2, values)

@@ -1,4 +1,5 @@
-//! Figures: a model of graphics objects, laid out as a scene of shapes, and shown as a file, inline or in a window.
+//! Figures: a model of graphics objects, laid out as a scene of shapes, and shown as a file, inline
+//! or in a window.
 
 pub mod color;
 pub mod colormap;

@@ -13,8 +13,8 @@ use crate::value::Value;
 
 /// The commands whose bare words are the names of files.
 const FILE_COMMANDS: &[&str] = &[
-    "load", "save", "cd", "ls", "dir", "run", "source", "addpath", "rmpath", "delete", "diary", "mkdir", "print",
-    "edit",
+    "load", "save", "cd", "ls", "dir", "run", "source", "addpath", "rmpath", "delete", "diary",
+    "mkdir", "print", "edit",
 ];
 
 enum Function {
@@ -24,7 +24,8 @@ enum Function {
     Other(Option<String>),
 }
 
-/// The names in reach at one prompt. It shares the variables' values, so it must go before anything runs.
+/// The names in reach at one prompt. It shares the variables' values, so it must go before anything
+/// runs.
 #[derive(Default)]
 pub struct Names {
     variables: BTreeMap<String, Value>,
@@ -34,17 +35,32 @@ pub struct Names {
 impl Names {
     pub fn of(host: &mut dyn Host) -> Self {
         let mut functions = BTreeMap::new();
-        functions.extend(host.registry().iter().map(|(name, builtin)| (name.to_owned(), Function::Builtin(builtin))));
-        functions.extend(host.registry().classes.iter().map(|&(name, _)| (name.to_owned(), Function::Other(None))));
-        functions
-            .extend(function_files(&host.session().path).into_iter().map(|(name, file)| (name, Function::File(file))));
+        functions.extend(
+            host.registry()
+                .iter()
+                .map(|(name, builtin)| (name.to_owned(), Function::Builtin(builtin))),
+        );
+        functions.extend(
+            host.registry()
+                .classes
+                .iter()
+                .map(|&(name, _)| (name.to_owned(), Function::Other(None))),
+        );
+        functions.extend(
+            function_files(&host.session().path)
+                .into_iter()
+                .map(|(name, file)| (name, Function::File(file))),
+        );
         for name in host.defined_functions() {
-            let place = host.describe(&Value::from(&*name)).ok().flatten().and_then(|info| info.definition);
+            let place =
+                host.describe(&Value::from(&*name)).ok().flatten().and_then(|info| info.definition);
             let form = place.and_then(|place| signature(&place.source.text[place.span.range()]));
             functions.insert(name.to_string(), Function::Other(form));
         }
-        let named =
-            host.variable_names().into_iter().filter_map(|name| Some((name.to_string(), host.variable(&name)?)));
+        let named = host
+            .variable_names()
+            .into_iter()
+            .filter_map(|name| Some((name.to_string(), host.variable(&name)?)));
         Self { variables: named.collect(), functions }
     }
 
@@ -53,17 +69,23 @@ impl Names {
         let start = before.trim_end_matches(is_name_part).len();
         let fields = before[..start].strip_suffix('.').and_then(|owner| self.fields(owner));
         let names = fields.unwrap_or_else(|| {
-            let all =
-                self.variables.keys().chain(self.functions.keys()).map(String::as_str).chain(KEYWORDS.iter().copied());
+            let all = self
+                .variables
+                .keys()
+                .chain(self.functions.keys())
+                .map(String::as_str)
+                .chain(KEYWORDS.iter().copied());
             all.map(str::to_owned).collect()
         });
-        let is_offered = |name: &String| name.starts_with(&before[start..]) && !name.starts_with("__");
+        let is_offered =
+            |name: &String| name.starts_with(&before[start..]) && !name.starts_with("__");
         (start, names.into_iter().filter(is_offered).collect())
     }
 
     /// The fields of the struct that `text` ends with, as in `a.b(2).c`.
     fn fields(&self, text: &str) -> Option<BTreeSet<String>> {
-        let (mut path, mut depth) = (Vec::new(), 0usize);
+        let mut path = Vec::new();
+        let mut depth = 0usize;
         for (kind, range) in pieces(text).into_iter().rev() {
             match kind {
                 Kind::Close => depth += 1,
@@ -87,16 +109,20 @@ impl Names {
 
     /// The calling form of the innermost call that is open at the end of `text`.
     pub fn calling_form(&self, text: &str) -> Option<String> {
-        let (mut calls, mut last_name) = (Vec::new(), None);
+        let mut calls = Vec::new();
+        let mut last_name = None;
         for (kind, range) in pieces(text) {
             let piece = &text[range.clone()];
             match kind {
                 Kind::Open => calls.push((last_name.filter(|_| piece == "("), 0)),
                 Kind::Close => drop(calls.pop()),
-                Kind::Other if let (",", Some((_, commas))) = (piece, calls.last_mut()) => *commas += 1,
+                Kind::Other if let (",", Some((_, commas))) = (piece, calls.last_mut()) => {
+                    *commas += 1
+                }
                 _ => {}
             }
-            last_name = (kind == Kind::Name && !text[..range.start].ends_with('.')).then_some(piece);
+            last_name =
+                (kind == Kind::Name && !text[..range.start].ends_with('.')).then_some(piece);
         }
         calls.into_iter().rev().find_map(|(name, commas)| self.form_of(name?, commas))
     }
@@ -105,8 +131,10 @@ impl Names {
         match self.functions.get(name).filter(|_| !self.variables.contains_key(name))? {
             Function::Builtin(builtin) => {
                 let forms = builtin.forms_of(name);
-                let has_room =
-                    |form: &&&str| form.split_once('(').is_some_and(|(_, list)| list.matches(',').count() >= commas);
+                let has_room = |form: &&&str| {
+                    form.split_once('(')
+                        .is_some_and(|(_, list)| list.matches(',').count() >= commas)
+                };
                 forms.iter().find(has_room).or(forms.last()).map(|&form| form.to_owned())
             }
             Function::File(path) => signature(&String::from_utf8_lossy(&std::fs::read(path).ok()?)),
@@ -115,26 +143,35 @@ impl Names {
     }
 }
 
-/// Where the name of a file starts, if that is what `before` ends in: an open string, or a word after `load` and its kin.
+/// Where the name of a file starts, if that is what `before` ends in: an open string, or a word
+/// after `load` and its kin.
 pub fn file_name_start(before: &str) -> Option<usize> {
     if let Some((Kind::Text(false), range)) = pieces(before).pop() {
         return Some(range.start + 1);
     }
     let (command, words) = before.rsplit(['\n', ';']).next()?.trim_start().split_once(' ')?;
-    let is_command = FILE_COMMANDS.contains(&command) && !words.trim_start().starts_with(['(', '=']);
+    let is_command =
+        FILE_COMMANDS.contains(&command) && !words.trim_start().starts_with(['(', '=']);
     is_command.then(|| before.trim_end_matches(|c| c != ' ').len())
 }
 
-/// Where the last part of the path at `start` begins, and the files and folders that it could become.
+/// Where the last part of the path at `start` begins, and the files and folders that it could
+/// become.
 pub fn file_completions(before: &str, start: usize) -> (usize, Vec<String>) {
     let typed = &before[start..];
     let (folder, stem) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
-    let entries =
-        PathBuf::from(".").join(crate::builtins::expand_home(folder)).read_dir().into_iter().flatten().flatten();
+    let entries = PathBuf::from(".")
+        .join(crate::builtins::expand_home(folder))
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
     let names = entries.filter_map(|entry| {
         let name = entry.file_name().into_string().ok()?;
-        let is_shown = !name.contains(char::is_control) && (!name.starts_with('.') || !stem.is_empty());
-        (is_shown && name.starts_with(stem)).then(|| if entry.path().is_dir() { name + "/" } else { name })
+        let is_shown =
+            !name.contains(char::is_control) && (!name.starts_with('.') || !stem.is_empty());
+        (is_shown && name.starts_with(stem))
+            .then(|| if entry.path().is_dir() { name + "/" } else { name })
     });
     (start + folder.len(), names.collect::<BTreeSet<_>>().into_iter().collect())
 }
@@ -145,7 +182,8 @@ pub fn listing(choices: &[String], columns: usize, rows: usize) -> String {
     let across = (columns.saturating_sub(1) / width).max(1);
     let mut text = String::new();
     for row in choices.chunks(across).take(rows) {
-        let padded: String = row.iter().map(|choice| choice.clone() + &" ".repeat(width - choice.width())).collect();
+        let padded: String =
+            row.iter().map(|choice| choice.clone() + &" ".repeat(width - choice.width())).collect();
         text += &format!("\n{}", padded.trim_end());
     }
     match choices.len().saturating_sub(across * rows) {

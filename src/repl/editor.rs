@@ -40,8 +40,15 @@ impl Validator for Assistant {}
 impl Completer for Assistant {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        if let Some((start, text)) = self.shared.lock().ok().and_then(|mut shared| shared.edit.take()) {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        if let Some((start, text)) =
+            self.shared.lock().ok().and_then(|mut shared| shared.edit.take())
+        {
             return Ok((start, vec![text]));
         }
         let before = &line[..cursor];
@@ -52,14 +59,17 @@ impl Completer for Assistant {
         if choices.len() < 2 {
             return Ok((start, choices));
         }
-        // rustyline's own listing is overdrawn by input of several lines, so the choices are shown as a hint.
-        let (columns, rows) = terminal_size::terminal_size().map_or((80, 24), |(width, height)| (width.0, height.0));
+        // rustyline's own listing is overdrawn by input of several lines, so the choices are shown
+        // as a hint.
+        let (columns, rows) =
+            terminal_size::terminal_size().map_or((80, 24), |(width, height)| (width.0, height.0));
         self.choices.set(Some(listing(&choices, columns.into(), usize::from(rows / 2).max(1))));
         Ok((start, vec![longest_common_prefix(&choices).unwrap_or_default().to_owned()]))
     }
 }
 
-/// Text after the input: a calling form, or the choices for Tab. It is only to be read: no key inserts it.
+/// Text after the input: a calling form, or the choices for Tab. It is only to be read: no key
+/// inserts it.
 struct Remark(String);
 
 impl Hint for Remark {
@@ -77,7 +87,10 @@ impl Hinter for Assistant {
 
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Remark> {
         let form = || self.names.calling_form(line).filter(|_| cursor == line.len());
-        let text = self.choices.take().or_else(|| Some(format!("   % {}", form()?.replace(char::is_control, ""))));
+        let text = self
+            .choices
+            .take()
+            .or_else(|| Some(format!("   % {}", form()?.replace(char::is_control, ""))));
         text.map(Remark)
     }
 }
@@ -108,9 +121,11 @@ fn terminal_fault(error: ReadlineError) -> Error {
 
 /// `$MINI_OCTAVE_HISTORY`, or `mini-octave/history` in the user's folder for state.
 fn history_location() -> Option<PathBuf> {
-    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     variable("MINI_OCTAVE_HISTORY").or_else(|| {
-        let state = variable("XDG_STATE_HOME").or_else(|| Some(std::env::home_dir()?.join(".local/state")))?;
+        let state = variable("XDG_STATE_HOME")
+            .or_else(|| Some(std::env::home_dir()?.join(".local/state")))?;
         Some(state.join("mini-octave/history"))
     })
 }
@@ -119,20 +134,30 @@ impl LineEditor {
     pub fn new(host: &mut dyn Host, keeps_history: bool) -> Result<Self> {
         let config = Config::builder()
             .completion_type(CompletionType::List)
-            .color_mode(if crate::report::wants_colour() { ColorMode::Enabled } else { ColorMode::Disabled })
+            .color_mode(if crate::report::wants_colour() {
+                ColorMode::Enabled
+            } else {
+                ColorMode::Disabled
+            })
             .max_history_size(HISTORY_ENTRIES)
             .map_err(terminal_fault)?;
-        let (mut editor, assistant) =
-            (Editor::with_config(config.build()).map_err(terminal_fault)?, Assistant::default());
-        editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(Keys(assistant.shared.clone()))));
+        let mut editor = Editor::with_config(config.build()).map_err(terminal_fault)?;
+        let assistant = Assistant::default();
+        editor.bind_sequence(
+            Event::Any,
+            EventHandler::Conditional(Box::new(Keys(assistant.shared.clone()))),
+        );
         editor.set_helper(Some(assistant));
         let mut this = Self { editor, history_file: history_location().filter(|_| keeps_history) };
-        this.use_history_file(host, |editor, file| if file.exists() { editor.load_history(file) } else { Ok(()) })?;
+        this.use_history_file(host, |editor, file| {
+            if file.exists() { editor.load_history(file) } else { Ok(()) }
+        })?;
         host.session().state::<History>().0 = this.editor.history().iter().cloned().collect();
         Ok(this)
     }
 
-    /// After one failure the file is left alone, so that it is neither overwritten nor complained of again.
+    /// After one failure the file is left alone, so that it is neither overwritten nor complained
+    /// of again.
     fn use_history_file(
         &mut self,
         host: &mut dyn Host,
@@ -142,7 +167,10 @@ impl LineEditor {
         match action(&mut self.editor, &file) {
             Ok(()) => self.history_file = Some(file),
             Err(error) => {
-                let message = format!("warning: the history is not being kept in {}: {error}\n", file.display());
+                let message = format!(
+                    "warning: the history is not being kept in {}: {error}\n",
+                    file.display()
+                );
                 host.session().out.write_error(message.as_bytes())?;
             }
         }
@@ -160,7 +188,10 @@ impl LineEditor {
             Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
             Err(ReadlineError::Eof) => Ok(None),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
-                host.session().out.write_error(b"error: the terminal must send UTF-8\n").map(|()| Some(String::new()))
+                host.session()
+                    .out
+                    .write_error(b"error: the terminal must send UTF-8\n")
+                    .map(|()| Some(String::new()))
             }
             Err(error) => Err(terminal_fault(error)),
         }
@@ -175,8 +206,8 @@ impl LineEditor {
         }
     }
 
-    /// The editor clears its line, which would wipe output that has no final newline. A row of blanks wraps
-    /// to the next line only if it starts after such output.
+    /// The editor clears its line, which would wipe output that has no final newline. A row of
+    /// blanks wraps to the next line only if it starts after such output.
     fn leave_unfinished_line(&mut self, host: &mut dyn Host) -> Result<()> {
         let columns = self.editor.dimensions().map_or(0, |(columns, _)| columns.into());
         host.session().out.write_prompt(&format!("{}\r", " ".repeat(columns)))

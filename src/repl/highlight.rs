@@ -14,7 +14,8 @@ fn matched_pair(pieces: &[Piece], cursor: usize) -> Option<[usize; 2]> {
             open.push(range.start);
             None
         }
-        Kind::Close => Some([open.pop()?, range.start]).filter(|pair| pair.contains(&cursor) || range.end == cursor),
+        Kind::Close => Some([open.pop()?, range.start])
+            .filter(|pair| pair.contains(&cursor) || range.end == cursor),
         _ => None,
     })
 }
@@ -22,7 +23,8 @@ fn matched_pair(pieces: &[Piece], cursor: usize) -> Option<[usize; 2]> {
 pub fn coloured(text: &str, cursor: Option<usize>) -> String {
     let pieces = pieces(text);
     let pair = cursor.and_then(|cursor| matched_pair(&pieces, cursor));
-    let (mut result, mut done) = (String::new(), 0);
+    let mut result = String::new();
+    let mut done = 0;
     for (kind, range) in pieces {
         let style = match kind {
             Kind::Keyword => "\x1b[35m",
@@ -44,6 +46,9 @@ mod tests {
 
     #[test]
     fn marks_the_partner_of_a_bracket_outside_strings() {
-        assert_eq!(coloured("f(')')", Some(6)), format!("f{MATCHED}({PLAIN}\x1b[32m')'{PLAIN}{MATCHED}){PLAIN}"));
+        assert_eq!(
+            coloured("f(')')", Some(6)),
+            format!("f{MATCHED}({PLAIN}\x1b[32m')'{PLAIN}{MATCHED}){PLAIN}")
+        );
     }
 }

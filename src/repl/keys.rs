@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use rustyline::{Cmd, ConditionalEventHandler, Event, EventContext, KeyCode, KeyEvent, Modifiers, RepeatCount};
+use rustyline::{
+    Cmd, ConditionalEventHandler, Event, EventContext, KeyCode, KeyEvent, Modifiers, RepeatCount,
+};
 
 use super::scan::{Scanner, is_name_part, is_outdented};
 
@@ -13,8 +15,9 @@ const STEP: usize = 2;
 pub struct Shared {
     /// The width of the prompt, under whose end further lines start.
     pub margin: usize,
-    /// Where to replace from, up to the cursor, and with what. A key can give rustyline just one command, and
-    /// completion is the only one that both deletes and inserts, so the completer makes this edit.
+    /// Where to replace from, up to the cursor, and with what. A key can give rustyline just one
+    /// command, and completion is the only one that both deletes and inserts, so the completer
+    /// makes this edit.
     pub edit: Option<(usize, String)>,
 }
 
@@ -28,10 +31,18 @@ fn indentation(above: &str, word: &str, margin: usize) -> String {
 }
 
 impl ConditionalEventHandler for Keys {
-    fn handle(&self, event: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
-        let (mut shared, before) = (self.0.lock().ok()?, &context.line()[..context.pos()]);
+    fn handle(
+        &self,
+        event: &Event,
+        _: RepeatCount,
+        _: bool,
+        context: &EventContext,
+    ) -> Option<Cmd> {
+        let mut shared = self.0.lock().ok()?;
+        let before = &context.line()[..context.pos()];
         let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-        let (above, word) = (&before[..line_start], before[line_start..].trim_start());
+        let above = &before[..line_start];
+        let word = before[line_start..].trim_start();
         let new_line = || Cmd::Insert(1, format!("\n{}", indentation(before, "", shared.margin)));
         match *event.get(0)? {
             KeyEvent(KeyCode::Enter, Modifiers::ALT) => Some(new_line()),
@@ -39,10 +50,13 @@ impl ConditionalEventHandler for Keys {
                 super::is_unfinished(context.line()).then(new_line)
             }
             KeyEvent(KeyCode::Tab, _) if word.is_empty() => Some(Cmd::Insert(1, " ".repeat(STEP))),
-            KeyEvent(KeyCode::Char(key), Modifiers::NONE) if line_start > 0 && is_name_part(key) => {
+            KeyEvent(KeyCode::Char(key), Modifiers::NONE)
+                if line_start > 0 && is_name_part(key) =>
+            {
                 let longer = format!("{word}{key}");
                 (is_outdented(word) != is_outdented(&longer)).then(|| {
-                    shared.edit = Some((line_start, indentation(above, &longer, shared.margin) + &longer));
+                    shared.edit =
+                        Some((line_start, indentation(above, &longer, shared.margin) + &longer));
                     Cmd::Complete
                 })
             }

@@ -19,7 +19,8 @@ use crate::plot::Figures;
 use crate::runtime::{Host, Session};
 use crate::{limits, report, syntax};
 
-/// Where statements come from: a line editor if a person is at a terminal, and else plain standard input.
+/// Where statements come from: a line editor if a person is at a terminal, and else plain standard
+/// input.
 pub struct Console {
     keeps_history: bool,
     has_editor: bool,
@@ -42,7 +43,8 @@ impl Console {
     /// Prompts until the input ends, going on after errors. `keyboard` gives a prompt of its own.
     pub fn converse(&self, host: &mut dyn Host, debug_prompt: Option<&str>) -> Result<()> {
         while !host.session().state::<Debugger>().is_resuming {
-            let prompt = debug_prompt.map_or_else(|| host.session().state::<Prompt>().0.clone(), str::to_owned);
+            let prompt = debug_prompt
+                .map_or_else(|| host.session().state::<Prompt>().0.clone(), str::to_owned);
             let Some(code) = self.read(host, &prompt)? else { break };
             if debug_prompt.is_some() && code.trim().trim_end_matches(';') == "return" {
                 break;
@@ -54,7 +56,9 @@ impl Console {
             host.session().out.log(format!("{prompt}{}\n", code.trim_end()).as_bytes())?;
             if let Err(error) = host.run_typed(&code) {
                 let debugger = host.session().state::<Debugger>();
-                if matches!(error.kind, ErrorKind::Exit(_)) || debugger.is_quitting && debugger.depth > 0 {
+                if matches!(error.kind, ErrorKind::Exit(_))
+                    || debugger.is_quitting && debugger.depth > 0
+                {
                     return Err(error);
                 }
                 show_error(host, error)?;
@@ -93,7 +97,8 @@ pub fn run_piped(host: &mut dyn Host) -> Result<()> {
 /// Makes the display as wide as the terminal, if the output goes to one.
 fn fit_to_terminal(session: &mut Session) {
     if session.out.is_terminal {
-        session.format.terminal_width = terminal_size::terminal_size().map(|(width, _)| width.0.into());
+        session.format.terminal_width =
+            terminal_size::terminal_size().map(|(width, _)| width.0.into());
     }
 }
 
@@ -113,12 +118,14 @@ pub fn show_error(host: &mut dyn Host, error: Error) -> Result<()> {
 
 /// Whether more text could complete `code`.
 fn is_unfinished(code: &str) -> bool {
-    syntax::parse_typed(&Source::new("input", None, code)).is_err_and(|error| error.kind == ErrorKind::Incomplete)
+    syntax::parse_typed(&Source::new("input", None, code))
+        .is_err_and(|error| error.kind == ErrorKind::Incomplete)
 }
 
 /// Reads lines of standard input until they make whole statements.
 fn read_statement(host: &mut dyn Host) -> Result<Option<String>> {
-    let (mut code, mut scanner) = (String::new(), Scanner::default());
+    let mut code = String::new();
+    let mut scanner = Scanner::default();
     loop {
         let mut line = Vec::new();
         let count = std::io::stdin().lock().read_until(b'\n', &mut line);
@@ -128,7 +135,8 @@ fn read_statement(host: &mut dyn Host) -> Result<Option<String>> {
         let line = crate::formats::decode(&line, host.session().encoding).replace("\r\n", "\n");
         scanner.scan(&line);
         code += &line;
-        // The parser decides, but asking it at every line of a long block would take quadratic time.
+        // The parser decides, but asking it at every line of a long block would take quadratic
+        // time.
         if scanner.depth() == 0 && !is_unfinished(&code) {
             return Ok(Some(code));
         }

@@ -1,12 +1,15 @@
-//! A forgiving scan of half-typed text, for colours, indentation and completion. It decides nothing about meaning.
+//! A forgiving scan of half-typed text, for colours, indentation and completion. It decides nothing
+//! about meaning.
 
 use std::ops::Range;
 
 use crate::syntax::KEYWORDS;
 
-const OPENERS: &[&str] = &["if", "for", "parfor", "while", "do", "switch", "try", "unwind_protect", "function"];
+const OPENERS: &[&str] =
+    &["if", "for", "parfor", "while", "do", "switch", "try", "unwind_protect", "function"];
 /// The keywords that start another part of the same block.
-const DIVIDERS: &[&str] = &["else", "elseif", "case", "otherwise", "catch", "unwind_protect_cleanup"];
+const DIVIDERS: &[&str] =
+    &["else", "elseif", "case", "otherwise", "catch", "unwind_protect_cleanup"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -50,7 +53,8 @@ pub fn pieces(text: &str) -> Vec<Piece> {
 
 /// The length of the string that `rest` starts with, and whether it is closed.
 fn string_at(rest: &str) -> (usize, bool) {
-    let (bytes, mut at) = (rest.as_bytes(), 1);
+    let bytes = rest.as_bytes();
+    let mut at = 1;
     while let Some(&byte) = bytes.get(at) {
         let is_quote = byte == bytes[0];
         if is_quote && bytes.get(at + 1) != Some(&byte) {
@@ -68,7 +72,8 @@ impl Scanner {
 
     /// Splits whole lines into pieces, leaving out white space.
     pub fn scan(&mut self, text: &str) -> Vec<Piece> {
-        let (mut pieces, mut start) = (Vec::new(), 0);
+        let mut pieces = Vec::new();
+        let mut start = 0;
         for whole_line in text.split_inclusive('\n') {
             let line = whole_line.trim_end_matches('\n');
             self.block_comments += usize::from(matches!(line.trim(), "%{" | "#{"));
@@ -78,7 +83,8 @@ impl Scanner {
                 at += skipped + len;
                 pieces.push((kind, start + at - len..start + at));
             }
-            self.block_comments = self.block_comments.saturating_sub(matches!(line.trim(), "%}" | "#}").into());
+            self.block_comments =
+                self.block_comments.saturating_sub(matches!(line.trim(), "%}" | "#}").into());
             start += whole_line.len();
         }
         pieces
@@ -88,7 +94,10 @@ impl Scanner {
         let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
         let follows_operand = before.ends_with(|c| is_name_part(c) || ")]}'\".".contains(c));
         match rest.chars().next().unwrap_or_default() {
-            _ if self.block_comments > 0 || rest.starts_with(['%', '#']) || rest.starts_with("...") => {
+            _ if self.block_comments > 0
+                || rest.starts_with(['%', '#'])
+                || rest.starts_with("...") =>
+            {
                 (Kind::Comment, rest.len())
             }
             quote @ ('"' | '\'') if quote == '"' || !follows_operand => {
@@ -96,7 +105,9 @@ impl Scanner {
                 (Kind::Text(is_closed), len)
             }
             '0'..='9' => (Kind::Number, run(|c| is_name_part(c) || c == '.')),
-            first if is_name_part(first) => (self.word(before, &rest[..run(is_name_part)]), run(is_name_part)),
+            first if is_name_part(first) => {
+                (self.word(before, &rest[..run(is_name_part)]), run(is_name_part))
+            }
             '(' | '[' | '{' => {
                 self.brackets += 1;
                 (Kind::Open, 1)
@@ -115,7 +126,8 @@ impl Scanner {
         }
         if self.brackets == 0 {
             let before = before.trim_end();
-            let starts_statement = before.is_empty() || before.ends_with([',', ';', ')']) || before.ends_with("else");
+            let starts_statement =
+                before.is_empty() || before.ends_with([',', ';', ')']) || before.ends_with("else");
             self.blocks += usize::from(starts_statement && OPENERS.contains(&word));
             self.blocks = self.blocks.saturating_sub(is_closer(word).into());
         }
@@ -132,8 +144,12 @@ mod tests {
 
     #[test]
     fn counts_what_is_open() {
-        for (text, depth) in [("if x(end)", 1), ("for k = x', s = 'end'; % end", 1), ("if a, b, end", 0), ("do\n[1", 2)]
-        {
+        for (text, depth) in [
+            ("if x(end)", 1),
+            ("for k = x', s = 'end'; % end", 1),
+            ("if a, b, end", 0),
+            ("do\n[1", 2),
+        ] {
             let mut scanner = Scanner::default();
             scanner.scan(text);
             assert_eq!(scanner.depth(), depth, "{text}");

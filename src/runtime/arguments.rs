@@ -58,7 +58,8 @@ impl<'a, T: FromArgument<'a>> Parameter<'a> for T {
     fn take(arguments: &mut Arguments<'a>) -> Result<Self> {
         let value = arguments.rest.split_off_first().ok_or_else(invalid_call)?;
         arguments.taken += 1;
-        T::from_argument(value)?.ok_or_else(|| T::mismatch(arguments.function, arguments.taken, value))
+        T::from_argument(value)?
+            .ok_or_else(|| T::mismatch(arguments.function, arguments.taken, value))
     }
 }
 
@@ -177,12 +178,15 @@ impl FromArgument<'_> for Dim {
     }
 }
 
-/// The size that `zeros` and its kin are given: nothing, `n`, `m, n, ...` or `[m n ...]`. Negatives count as 0.
+/// The size that `zeros` and its kin are given: nothing, `n`, `m, n, ...` or `[m n ...]`. Negatives
+/// count as 0.
 pub fn parse_shape(function: &str, args: &[Value]) -> Result<Shape> {
     let length = |x: f64| match x {
         _ if x.is_nan() => bail!("conversion of NaN to integer value failed"),
         _ if x.is_infinite() && x > 0.0 => Err(Error::out_of_memory()),
-        _ if x.is_finite() && x.fract() != 0.0 => bail!("conversion of {x} to octave_idx_type value failed"),
+        _ if x.is_finite() && x.fract() != 0.0 => {
+            bail!("conversion of {x} to octave_idx_type value failed")
+        }
         _ => Ok(x as usize),
     };
     let one_length = |arg: &Value| match arg.numel() {
@@ -193,7 +197,9 @@ pub fn parse_shape(function: &str, args: &[Value]) -> Result<Shape> {
     match args {
         [] => Ok(Shape::SCALAR),
         [size] if size.numel() <= 1 => one_length(size).map(|n| Shape::matrix(n, n)),
-        [size] if size.shape().is_vector() => Ok(Shape::new(&size.to_real()?.try_map(|&x| length(x))?)),
+        [size] if size.shape().is_vector() => {
+            Ok(Shape::new(&size.to_real()?.try_map(|&x| length(x))?))
+        }
         [_] => bail!("{function} (A): use {function} (size (A)) instead"),
         [rows, cols] => Ok(Shape::matrix(one_length(rows)?, one_length(cols)?)),
         _ => Ok(Shape::new(&args.iter().map(one_length).collect::<Result<Vec<_>>>()?)),

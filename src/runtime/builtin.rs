@@ -13,11 +13,13 @@
 //! ```
 //!
 //! - The first paragraph of the comment lists the calling forms, each in backticks.
-//! - Lines that start with `>> ` are an example, and the lines below them are what it prints. A test
-//!   runs each example in an empty folder. It compares the output, but for blank lines, if any is shown.
+//! - Lines that start with `>> ` are an example, and the lines below them are what it prints. A
+//!   test runs each example in an empty folder. It compares the output, but for blank lines, if any
+//!   is shown.
 //! - `#[names("isKey", "iskey")]` gives the names where they are not the function's own.
 //! - A first parameter `cx: &mut Context` reaches `nargout`, the session and the evaluator.
-//! - Each further parameter is a [`Parameter`](super::Parameter), and the result is [`IntoOutputs`].
+//! - Each further parameter is a [`Parameter`](super::Parameter), and the result is
+//!   [`IntoOutputs`].
 //! - The file gets a `BUILTINS` table, which its family's `TABLES` lists.
 
 use std::ops::{Deref, DerefMut};
@@ -82,7 +84,13 @@ pub struct Builtin {
 
 impl Builtin {
     /// Calls it by `name`, one of its names.
-    pub fn call(&self, host: &mut dyn Host, name: &'static str, args: &[Value], nargout: usize) -> Result<Values> {
+    pub fn call(
+        &self,
+        host: &mut dyn Host,
+        name: &'static str,
+        args: &[Value],
+        nargout: usize,
+    ) -> Result<Values> {
         let mut results = Values::new();
         self.call_into(host, name, args, nargout, &mut results).map(|()| results)
     }
@@ -126,7 +134,9 @@ impl Builtin {
 
     /// The calling forms that use `name`, or all of them where none does.
     pub fn forms_of(&self, name: &str) -> Vec<&'static str> {
-        let is_own = |form: &&str| form.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+        let is_own = |form: &&str| {
+            form.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+        };
         let has_own = self.forms().any(|form| is_own(&form));
         self.forms().filter(|form| !has_own || is_own(form)).collect()
     }
@@ -135,7 +145,8 @@ impl Builtin {
     pub fn description_and_example(&self) -> (String, String) {
         let lines = self.help.lines().map(|line| line.strip_prefix(' ').unwrap_or(line));
         let lines: Vec<&str> = lines.skip_while(|line| !line.is_empty()).collect();
-        let example_start = lines.iter().position(|line| line.starts_with(">> ")).unwrap_or(lines.len());
+        let example_start =
+            lines.iter().position(|line| line.starts_with(">> ")).unwrap_or(lines.len());
         (lines[..example_start].join("\n").trim().to_owned(), lines[example_start..].join("\n"))
     }
 
@@ -143,7 +154,8 @@ impl Builtin {
     #[cold]
     fn explain(&self, name: &str, mut error: Error) -> Error {
         if error.identifier == INVALID_CALL && error.message.is_empty() {
-            let forms: String = self.forms_of(name).iter().map(|form| format!("\n -- {form}")).collect();
+            let forms: String =
+                self.forms_of(name).iter().map(|form| format!("\n -- {form}")).collect();
             error.message = format!("Invalid call to {name}.  Correct usage is:\n{forms}");
         } else if error.location.is_none() && error.message.starts_with("wrong type argument") {
             error.message = format!("{name}: {}", error.message);
@@ -152,7 +164,8 @@ impl Builtin {
     }
 }
 
-/// The error for arguments that fit none of a builtin's calling forms. Its message becomes the usage.
+/// The error for arguments that fit none of a builtin's calling forms. Its message becomes the
+/// usage.
 #[cold]
 pub fn invalid_call() -> Error {
     Error::new("").with_id(INVALID_CALL)
@@ -163,7 +176,8 @@ pub struct Context<'a> {
     host: &'a mut dyn Host,
     /// The name that was called, for declarations with several.
     pub name: &'static str,
-    /// How many results are wanted. A statement on its own asks for none, and takes one if it comes.
+    /// How many results are wanted. A statement on its own asks for none, and takes one if it
+    /// comes.
     pub nargout: usize,
 }
 
@@ -234,9 +248,11 @@ pub struct Registry {
     builtins: FxHashMap<&'static str, &'static Builtin>,
     /// The few classes that are written in the language itself: each name with its source.
     pub classes: &'static [(&'static str, &'static str)],
-    /// Each family of functions that we know and do not provide, with its names, separated by spaces.
+    /// Each family of functions that we know and do not provide, with its names, separated by
+    /// spaces.
     pub absent: &'static [(&'static str, &'static str)],
-    /// Has the first say in each call with a sparse argument. `None` leaves it to the builtin's body.
+    /// Has the first say in each call with a sparse argument. `None` leaves it to the builtin's
+    /// body.
     pub sparse_overload: fn(&mut Context, &Builtin, &[Value]) -> Result<Option<Values>>,
 }
 
@@ -245,7 +261,12 @@ impl Registry {
         classes: &'static [(&'static str, &'static str)],
         absent: &'static [(&'static str, &'static str)],
     ) -> Self {
-        Self { builtins: FxHashMap::default(), classes, absent, sparse_overload: |_, _, _| Ok(None) }
+        Self {
+            builtins: FxHashMap::default(),
+            classes,
+            absent,
+            sparse_overload: |_, _, _| Ok(None),
+        }
     }
 
     pub fn add(&mut self, table: &'static [Builtin]) {
@@ -268,6 +289,9 @@ impl Registry {
 
     /// The family of a function that we know and do not provide.
     pub fn absent_family(&self, name: &str) -> Option<&'static str> {
-        self.absent.iter().find(|(_, names)| names.split_whitespace().any(|known| known == name)).map(|entry| entry.0)
+        self.absent
+            .iter()
+            .find(|(_, names)| names.split_whitespace().any(|known| known == name))
+            .map(|entry| entry.0)
     }
 }

@@ -40,7 +40,8 @@ pub struct FunctionInfo {
     pub definition: Option<Location>,
     /// Whether it was found as a file, and not defined by a script or at the prompt.
     pub is_file: bool,
-    /// The declared inputs and outputs. Where the last is `varargin` or `varargout`, the count is negative.
+    /// The declared inputs and outputs. Where the last is `varargin` or `varargout`, the count is
+    /// negative.
     pub inputs: i64,
     pub outputs: i64,
 }
@@ -59,8 +60,15 @@ pub trait Host {
 
     fn unary(&mut self, op: UnaryOp, a: Value) -> Result<Value>;
 
-    /// Indexes `value` by a chain as `substruct` makes it or, given a `new` value, assigns through the chain.
-    fn subscript(&mut self, value: Value, chain: &Struct, new: Option<Value>, nargout: usize) -> Result<Values>;
+    /// Indexes `value` by a chain as `substruct` makes it or, given a `new` value, assigns through
+    /// the chain.
+    fn subscript(
+        &mut self,
+        value: Value,
+        chain: &Struct,
+        new: Option<Value>,
+        nargout: usize,
+    ) -> Result<Values>;
 
     /// The value to display in place of this one: its objects hold what their `get` methods give.
     fn prepare_display(&mut self, value: &Value) -> Result<Value>;
@@ -73,7 +81,8 @@ pub trait Host {
     /// Runs code among the variables. Where `nargout` is not 0, the code is one expression.
     fn eval(&mut self, code: &str, nargout: usize) -> Result<Values>;
 
-    /// Runs what was typed or pasted at a prompt. It may call a function that it defines further down.
+    /// Runs what was typed or pasted at a prompt. It may call a function that it defines further
+    /// down.
     fn run_typed(&mut self, code: &str) -> Result<()>;
 
     fn run_script(&mut self, path: &Path) -> Result<()>;
@@ -128,7 +137,9 @@ impl dyn Host + '_ {
     /// Calls a function for its one result.
     pub fn call_one(&mut self, function: &Value, args: &[Value]) -> Result<Value> {
         let first = self.call(function, args, 1)?.into_iter().next();
-        first.ok_or_else(|| err!("value on the right hand side is undefined: the function returned nothing"))
+        first.ok_or_else(|| {
+            err!("value on the right hand side is undefined: the function returned nothing")
+        })
     }
 
     /// Calls a function by name for its one result.
@@ -136,11 +147,14 @@ impl dyn Host + '_ {
         self.call_one(&Value::Function(Rc::new(Function::named(name))), args)
     }
 
-    /// A handle that is quick to call many times. Text that is not a name is a formula, as for `inline`.
+    /// A handle that is quick to call many times. Text that is not a name is a formula, as for
+    /// `inline`.
     pub fn function(&mut self, function: Callable) -> Result<Value> {
         match function.0.as_str() {
             None => Ok(function.0.clone()),
-            Some(text) if text.starts_with('@') || self.describe(function.0)?.is_some() => self.make_handle(&text, &[]),
+            Some(text) if text.starts_with('@') || self.describe(function.0)?.is_some() => {
+                self.make_handle(&text, &[])
+            }
             Some(text) if text.len() > 1 && crate::syntax::is_identifier(&text) => {
                 Err(err!("function '{text}' not found").with_id("Octave:undefined-function"))
             }
@@ -159,11 +173,16 @@ impl dyn Host + '_ {
         if rcond == 0.0 || rcond.is_nan() {
             return self.warn("Octave:singular-matrix", MESSAGE);
         }
-        let message = crate::display::sprintf("warning", &format!("{MESSAGE}, rcond = %g").into(), &[rcond.into()])?;
+        let message = crate::display::sprintf(
+            "warning",
+            &format!("{MESSAGE}, rcond = %g").into(),
+            &[rcond.into()],
+        )?;
         self.warn("Octave:nearly-singular-matrix", &String::from_utf8_lossy(&message))
     }
 
-    /// Warns, once for each place in the source. It is an error where the script has asked for that.
+    /// Warns, once for each place in the source. It is an error where the script has asked for
+    /// that.
     pub fn warn(&mut self, identifier: &str, message: &str) -> Result<()> {
         let place = self.location();
         self.session().warn(identifier, message, Some(place))

@@ -12,7 +12,8 @@ pub struct LoadPath {
 impl LoadPath {
     /// The current folder, then the running script's, then those added to the path.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(Path::new("")).chain(self.script_folder.iter().chain(&self.added).map(PathBuf::as_path))
+        std::iter::once(Path::new(""))
+            .chain(self.script_folder.iter().chain(&self.added).map(PathBuf::as_path))
     }
 
     /// The first file of this name, which may hold folders, in the [`folders`](Self::folders).
@@ -35,7 +36,8 @@ impl LoadPath {
         std::mem::replace(&mut self.script_folder, folder)
     }
 
-    /// Says that a name may now stand for another function, as after `cd` or a change to a `.m` file.
+    /// Says that a name may now stand for another function, as after `cd` or a change to a `.m`
+    /// file.
     pub fn invalidate(&mut self) {
         self.generation += 1;
     }

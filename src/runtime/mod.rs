@@ -1,4 +1,5 @@
-//! What a builtin may touch: its declaration, its arguments, the session and the evaluator behind [`Host`].
+//! What a builtin may touch: its declaration, its arguments, the session and the evaluator behind
+//! [`Host`].
 
 mod arguments;
 mod builtin;
@@ -11,7 +12,9 @@ mod session;
 mod streams;
 mod warnings;
 
-pub use arguments::{Arguments, Callable, Dim, FromArgument, Numeric, Parameter, Real, parse_shape};
+pub use arguments::{
+    Arguments, Callable, Dim, FromArgument, Numeric, Parameter, Real, parse_shape,
+};
 pub(crate) use builtin::builtins;
 pub use builtin::{Builtin, Context, IntoOutputs, Registry, invalid_call};
 pub use caught::{error_value, stack_value};

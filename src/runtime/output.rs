@@ -23,7 +23,13 @@ pub struct Output {
 impl Default for Output {
     fn default() -> Self {
         let is_terminal = io::stdout().is_terminal();
-        Self { pending: Vec::new(), suspended: Vec::new(), sink: Box::new(io::stdout()), is_terminal, diary: None }
+        Self {
+            pending: Vec::new(),
+            suspended: Vec::new(),
+            sink: Box::new(io::stdout()),
+            is_terminal,
+            diary: None,
+        }
     }
 }
 
@@ -80,7 +86,8 @@ impl Output {
         !self.suspended.is_empty()
     }
 
-    /// Holds back everything printed from now until the matching [`end_capture`](Self::end_capture).
+    /// Holds back everything printed from now until the matching
+    /// [`end_capture`](Self::end_capture).
     pub fn begin_capture(&mut self) {
         self.suspended.push(std::mem::take(&mut self.pending));
     }
@@ -92,7 +99,9 @@ impl Output {
 
 fn write_fault(error: io::Error) -> Error {
     match error.kind() {
-        io::ErrorKind::BrokenPipe => Error::new("the reader has gone").with_kind(ErrorKind::Exit(BROKEN_PIPE_STATUS)),
+        io::ErrorKind::BrokenPipe => {
+            Error::new("the reader has gone").with_kind(ErrorKind::Exit(BROKEN_PIPE_STATUS))
+        }
         _ => err!("cannot write the output: {error}"),
     }
 }

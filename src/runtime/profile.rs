@@ -16,7 +16,8 @@ pub struct Profile {
     pub is_on: bool,
     /// In the order of their first calls.
     pub functions: IndexMap<String, FunctionTime>,
-    /// The running functions, outermost first: each one's place in `functions`, and since when its clock has run.
+    /// The running functions, outermost first: each one's place in `functions`, and since when its
+    /// clock has run.
     running: Vec<(usize, Instant)>,
 }
 

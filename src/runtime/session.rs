@@ -73,11 +73,15 @@ impl Session {
         message.clone_into(&mut self.warnings.last_message);
         identifier.clone_into(&mut self.warnings.last_identifier);
         let kind = if identifier.is_empty() { message } else { identifier };
-        if state == WarningState::Off || place.as_ref().is_some_and(|place| !self.warnings.is_first_from(place, kind)) {
+        if state == WarningState::Off
+            || place.as_ref().is_some_and(|place| !self.warnings.is_first_from(place, kind))
+        {
             return Ok(());
         }
         let mut text = format!("warning: {message}\n");
-        if let Some(place) = place.filter(|place| place.source.path.is_some() && !self.out.is_capturing()) {
+        if let Some(place) =
+            place.filter(|place| place.source.path.is_some() && !self.out.is_capturing())
+        {
             text += &format!("  at {}, line {}\n", place.source.name, place.position().0);
         }
         self.out.write_error(text.as_bytes())

@@ -30,7 +30,16 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(file: Option<File>, name: String, mode: String, endian: Endian) -> Self {
-        Self { name, mode, endian, is_at_end: false, file, ahead: Vec::new(), taken: 0, pending: Vec::new() }
+        Self {
+            name,
+            mode,
+            endian,
+            is_at_end: false,
+            file,
+            ahead: Vec::new(),
+            taken: 0,
+            pending: Vec::new(),
+        }
     }
 
     pub fn is_file(&self) -> bool {
@@ -43,7 +52,9 @@ impl Stream {
         self.ahead.drain(..std::mem::take(&mut self.taken));
         let count = match &self.file {
             Some(_) if !self.mode.contains(['r', '+']) => 0,
-            Some(file) => file.take(BUFFER_BYTES.max(self.ahead.len()) as u64).read_to_end(&mut self.ahead)?,
+            Some(file) => {
+                file.take(BUFFER_BYTES.max(self.ahead.len()) as u64).read_to_end(&mut self.ahead)?
+            }
             // No further than the line, which leaves the rest for `input` and the prompt.
             None => io::stdin().lock().read_until(b'\n', &mut self.ahead)?,
         };
@@ -69,17 +80,21 @@ impl Stream {
         Ok(())
     }
 
-    /// The next line with its end, of at most `limit` bytes before that. `None` at the end of the file.
+    /// The next line with its end, of at most `limit` bytes before that. `None` at the end of the
+    /// file.
     pub fn line(&mut self, limit: usize) -> io::Result<Option<Vec<u8>>> {
         let mut searched = 0;
         let length = loop {
             let bytes = self.peek(searched + 1)?;
             match memchr::memchr2(b'\n', b'\r', &bytes[searched..]).map(|at| searched + at) {
                 Some(end) if end < limit => {
-                    let is_pair = bytes[end] == b'\r' && self.peek(end + 2)?.get(end + 1) == Some(&b'\n');
+                    let is_pair =
+                        bytes[end] == b'\r' && self.peek(end + 2)?.get(end + 1) == Some(&b'\n');
                     break end + 1 + usize::from(is_pair);
                 }
-                _ if bytes.len() == searched || bytes.len() >= limit => break bytes.len().min(limit),
+                _ if bytes.len() == searched || bytes.len() >= limit => {
+                    break bytes.len().min(limit);
+                }
                 _ => searched = bytes.len(),
             }
         };
@@ -110,7 +125,12 @@ impl Stream {
     pub fn position(&mut self) -> io::Result<u64> {
         self.flush()?;
         let ahead = (self.ahead.len() - self.taken) as u64;
-        Ok(self.file.as_ref().ok_or(io::ErrorKind::NotSeekable)?.stream_position()?.saturating_sub(ahead))
+        Ok(self
+            .file
+            .as_ref()
+            .ok_or(io::ErrorKind::NotSeekable)?
+            .stream_position()?
+            .saturating_sub(ahead))
     }
 
     /// Moves within the file. A place outside it is an error, and moves nothing.
@@ -123,7 +143,9 @@ impl Stream {
             SeekFrom::Current(offset) => here.checked_add_signed(offset),
             SeekFrom::End(offset) => length.checked_add_signed(offset),
         };
-        file.seek(SeekFrom::Start(place.filter(|&place| place <= length).ok_or(io::ErrorKind::InvalidInput)?))?;
+        file.seek(SeekFrom::Start(
+            place.filter(|&place| place <= length).ok_or(io::ErrorKind::InvalidInput)?,
+        ))?;
         (self.ahead, self.taken, self.is_at_end) = (Vec::new(), 0, false);
         Ok(())
     }
@@ -163,7 +185,9 @@ impl Streams {
         self.open.get_mut(&id).ok_or_else(|| {
             let error = err!("{caller}: invalid stream number = {id}");
             if id == -1 {
-                error.with_hint("fopen gives -1 when it cannot open a file; its second result says why")
+                error.with_hint(
+                    "fopen gives -1 when it cannot open a file; its second result says why",
+                )
             } else {
                 error
             }
@@ -171,7 +195,12 @@ impl Streams {
     }
 
     /// Works on a stream, and names the file if that fails.
-    pub fn with<T>(&mut self, caller: &str, id: i64, work: impl FnOnce(&mut Stream) -> io::Result<T>) -> Result<T> {
+    pub fn with<T>(
+        &mut self,
+        caller: &str,
+        id: i64,
+        work: impl FnOnce(&mut Stream) -> io::Result<T>,
+    ) -> Result<T> {
         let stream = self.get(caller, id)?;
         work(stream).map_err(|error| err!("{caller}: '{}': {}", stream.name, describe(&error)))
     }
@@ -195,7 +224,8 @@ impl Streams {
 
     /// Flushes and closes every file, as at exit.
     pub fn close_all(&mut self) -> Result<()> {
-        let outcomes: Vec<Result<()>> = self.file_ids().into_iter().map(|id| self.close(id)).collect();
+        let outcomes: Vec<Result<()>> =
+            self.file_ids().into_iter().map(|id| self.close(id)).collect();
         outcomes.into_iter().collect()
     }
 }

@@ -34,7 +34,8 @@ pub struct Warnings {
     pub by_identifier: IndexMap<String, WarningState>,
     pub last_message: String,
     pub last_identifier: String,
-    /// The source's name, the offset and the identifier (or else the message) of each warning shown.
+    /// The source's name, the offset and the identifier (or else the message) of each warning
+    /// shown.
     shown: FxHashSet<(String, u32, String)>,
 }
 
@@ -53,7 +54,8 @@ impl Warnings {
         }
     }
 
-    /// Notes that a warning comes from `place`, and returns whether it is the first of its kind from there.
+    /// Notes that a warning comes from `place`, and returns whether it is the first of its kind
+    /// from there.
     pub(super) fn is_first_from(&mut self, place: &Location, kind: &str) -> bool {
         // Lines at the prompt have no file, and each deserves its own warnings.
         let source = place.source.path.as_ref().map_or(&place.source.text, |_| &place.source.name);

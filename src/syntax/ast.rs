@@ -275,7 +275,8 @@ pub struct Attribute {
 }
 
 impl UnaryOp {
-    pub const ALL: [Self; 5] = [Self::Plus, Self::Minus, Self::Not, Self::Transpose, Self::ConjugateTranspose];
+    pub const ALL: [Self; 5] =
+        [Self::Plus, Self::Minus, Self::Not, Self::Transpose, Self::ConjugateTranspose];
 
     pub fn symbol(self) -> &'static str {
         match self {
@@ -302,7 +303,10 @@ impl UnaryOp {
 impl BinaryOp {
     pub const ALL: [Self; 18] = {
         use BinaryOp::*;
-        [Add, Sub, Mul, Div, LeftDiv, Pow, MatMul, MatDiv, MatLeftDiv, MatPow, Eq, Ne, Lt, Le, Gt, Ge, And, Or]
+        [
+            Add, Sub, Mul, Div, LeftDiv, Pow, MatMul, MatDiv, MatLeftDiv, MatPow, Eq, Ne, Lt, Le,
+            Gt, Ge, And, Or,
+        ]
     };
 
     pub fn symbol(self) -> &'static str {

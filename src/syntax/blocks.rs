@@ -32,7 +32,8 @@ pub struct Blocks<'s> {
     open: Vec<Marker<'s>>,
     open_functions: usize,
     functions_have_ends: bool,
-    /// The first block closed by an `end` that is indented less than it: the likely one to lack its own.
+    /// The first block closed by an `end` that is indented less than it: the likely one to lack its
+    /// own.
     suspect: Option<Marker<'s>>,
 }
 
@@ -56,7 +57,8 @@ impl<'s> Blocks<'s> {
         self.functions_have_ends |= self.innermost() == Some(Keyword::Function);
         self.check_nesting(closer.span)?;
         let Some(opener) = self.open.pop() else {
-            return Err(Fault::syntax(closer.span).with_hint(format!("this '{}' closes no block", closer.word)));
+            return Err(Fault::syntax(closer.span)
+                .with_hint(format!("this '{}' closes no block", closer.word)));
         };
         let fits = match (opener.keyword, closer.word) {
             (Keyword::Do, word) => word == "until",
@@ -65,7 +67,8 @@ impl<'s> Blocks<'s> {
         };
         if !fits {
             let message = format!("'{}' command matched by '{}'", opener.closer(), closer.word);
-            return Err(Fault::new(message, closer.span).with_related(opener.span, "the open block starts here"));
+            return Err(Fault::new(message, closer.span)
+                .with_related(opener.span, "the open block starts here"));
         }
         self.open_functions -= usize::from(opener.keyword == Keyword::Function);
         if closer.indent < opener.indent {
@@ -78,20 +81,28 @@ impl<'s> Blocks<'s> {
     fn check_nesting(&self, span: Span) -> Result<(), Fault> {
         let side_by_side = if self.functions_have_ends { 0 } else { self.open_functions };
         if self.open.len() - side_by_side > MAX_NESTING {
-            return Err(Fault::new(format!("blocks are nested more than {MAX_NESTING} deep"), span));
+            return Err(Fault::new(
+                format!("blocks are nested more than {MAX_NESTING} deep"),
+                span,
+            ));
         }
         Ok(())
     }
 
     /// Whether all that is open is functions, in a text that gives its functions no `end`.
     pub fn only_endless_functions(&self) -> bool {
-        !self.functions_have_ends && self.open_functions > 0 && self.open_functions == self.open.len()
+        !self.functions_have_ends
+            && self.open_functions > 0
+            && self.open_functions == self.open.len()
     }
 
     /// Fails if a block is open at `end`, the end of the text.
     pub fn check_closed(&self, end: Span) -> Result<(), Fault> {
         let Some(innermost) = self.open.last() else { return Ok(()) };
-        let opener = self.suspect.filter(|suspect| suspect.span.start > innermost.span.start).unwrap_or(*innermost);
+        let opener = self
+            .suspect
+            .filter(|suspect| suspect.span.start > innermost.span.start)
+            .unwrap_or(*innermost);
         let closer = if opener.keyword == Keyword::Do { "until" } else { "end" };
         Err(Fault::incomplete(end)
             .with_related(opener.span, format!("this '{}' is never closed", opener.word))

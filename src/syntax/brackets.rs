@@ -1,4 +1,5 @@
-//! The brackets that are open at a point in the text, and a bound on how deep the expression there is.
+//! The brackets that are open at a point in the text, and a bound on how deep the expression there
+//! is.
 
 use super::diagnose::Fault;
 use crate::error::Span;
@@ -37,7 +38,15 @@ struct Level {
 
 impl Level {
     fn new(enclosure: Enclosure, opener: Span, in_index: bool) -> Self {
-        Self { enclosure, opener, in_index, in_lambda: false, operators: 0, inner_depth: 0, depth: 0 }
+        Self {
+            enclosure,
+            opener,
+            in_index,
+            in_lambda: false,
+            operators: 0,
+            inner_depth: 0,
+            depth: 0,
+        }
     }
 }
 
@@ -48,7 +57,10 @@ pub struct Brackets {
 
 impl Brackets {
     pub fn new() -> Self {
-        Self { outer: Vec::new(), current: Level::new(Enclosure::Statement, Span::default(), false) }
+        Self {
+            outer: Vec::new(),
+            current: Level::new(Enclosure::Statement, Span::default(), false),
+        }
     }
 
     pub fn enclosure(&self) -> Enclosure {
@@ -70,7 +82,10 @@ impl Brackets {
 
     pub fn open(&mut self, enclosure: Enclosure, span: Span) -> Result<(), Fault> {
         if self.outer.len() == MAX_NESTING {
-            return Err(Fault::new(format!("brackets are nested more than {MAX_NESTING} deep"), span));
+            return Err(Fault::new(
+                format!("brackets are nested more than {MAX_NESTING} deep"),
+                span,
+            ));
         }
         let level = Level::new(enclosure, span, self.in_index() || enclosure == Enclosure::Index);
         self.outer.push(std::mem::replace(&mut self.current, level));
@@ -103,7 +118,8 @@ impl Brackets {
     fn check_depth(&mut self, span: Span) -> Result<(), Fault> {
         let depth = self.current.operators + self.current.inner_depth;
         if depth > MAX_DEPTH {
-            let message = format!("expression is too long: it chains more than {MAX_DEPTH} operators");
+            let message =
+                format!("expression is too long: it chains more than {MAX_DEPTH} operators");
             return Err(Fault::new(message, span).with_hint("split it into several statements"));
         }
         self.current.depth = self.current.depth.max(depth);

@@ -21,9 +21,10 @@ impl<'s> Builder<'s> {
 
     pub fn finish(&self, program: Program) -> Result<Program, Fault> {
         match self.loose_tildes.first() {
-            Some(&start) => {
-                Err(Fault::new("invalid use of empty argument (~) in matrix", Span { start, end: start + 1 }))
-            }
+            Some(&start) => Err(Fault::new(
+                "invalid use of empty argument (~) in matrix",
+                Span { start, end: start + 1 },
+            )),
             None => Ok(program),
         }
     }
@@ -68,7 +69,10 @@ impl<'s> Builder<'s> {
         }
         let span = Span { start, end: body.span.end };
         check_distinct(&params, span)?;
-        Ok(Expr { kind: ExprKind::Lambda(Rc::new(Lambda { params, body, source: self.source.clone() })), span })
+        Ok(Expr {
+            kind: ExprKind::Lambda(Rc::new(Lambda { params, body, source: self.source.clone() })),
+            span,
+        })
     }
 }
 
@@ -119,7 +123,10 @@ pub fn signed(start: u32, sign: BinaryOp, operand: Expr) -> Expr {
 }
 
 pub fn prefixed(start: u32, op: UnaryOp, operand: Expr) -> Expr {
-    Expr { span: Span { start, end: operand.span.end }, kind: ExprKind::Unary(op, Box::new(operand)) }
+    Expr {
+        span: Span { start, end: operand.span.end },
+        kind: ExprKind::Unary(op, Box::new(operand)),
+    }
 }
 
 pub fn increment(operand: Expr, op: BinaryOp, prefix: bool, span: Span) -> Result<Expr, Fault> {
@@ -143,9 +150,13 @@ pub fn for_loop(mut header: Expr, body: Block) -> Result<StmtKind, Fault> {
         header = *inner;
     }
     match header.kind {
-        ExprKind::Assign { target, op: None, value } => Ok(StmtKind::For { target: *target, values: *value, body }),
+        ExprKind::Assign { target, op: None, value } => {
+            Ok(StmtKind::For { target: *target, values: *value, body })
+        }
         ExprKind::MultiAssign { targets, value: values } => match <[_; 2]>::try_from(targets) {
-            Ok([Some(value), Some(key)]) => Ok(StmtKind::ForFields { value, key, values: *values, body }),
+            Ok([Some(value), Some(key)]) => {
+                Ok(StmtKind::ForFields { value, key, values: *values, body })
+            }
             _ => Err(malformed()),
         },
         _ => Err(malformed()),
@@ -159,27 +170,48 @@ pub struct Signature {
 }
 
 impl Signature {
-    pub fn define(self, rules: Vec<Vec<ArgumentRule>>, body: Block, span: Span) -> Result<Rc<FunctionDef>, Fault> {
+    pub fn define(
+        self,
+        rules: Vec<Vec<ArgumentRule>>,
+        body: Block,
+        span: Span,
+    ) -> Result<Rc<FunctionDef>, Fault> {
         let Self { name, params, outputs } = self;
         check_distinct(&params, span)?;
-        Ok(Rc::new(FunctionDef { name, params, outputs, rules: rules.into_iter().flatten().collect(), body, span }))
+        Ok(Rc::new(FunctionDef {
+            name,
+            params,
+            outputs,
+            rules: rules.into_iter().flatten().collect(),
+            body,
+            span,
+        }))
     }
 }
 
 fn check_distinct(params: &[Param], span: Span) -> Result<(), Fault> {
     let mut seen = BTreeSet::new();
     match params.iter().filter_map(|param| param.name.as_deref()).find(|name| !seen.insert(*name)) {
-        Some(name) => Err(Fault::new(format!("'{name}' appears multiple times in input parameter list"), span)),
+        Some(name) => Err(Fault::new(
+            format!("'{name}' appears multiple times in input parameter list"),
+            span,
+        )),
         None => Ok(()),
     }
 }
 
 /// Those rules of an `arguments (kind)` block that concern inputs.
-pub fn input_rules(kind: Option<&str>, rules: Vec<ArgumentRule>, span: Span) -> Result<Vec<ArgumentRule>, Fault> {
+pub fn input_rules(
+    kind: Option<&str>,
+    rules: Vec<ArgumentRule>,
+    span: Span,
+) -> Result<Vec<ArgumentRule>, Fault> {
     match kind {
         None | Some("Input") => Ok(rules),
         Some("Output") => Ok(Vec::new()),
-        Some("Repeating") => Ok(rules.into_iter().map(|rule| ArgumentRule { repeats: true, ..rule }).collect()),
+        Some("Repeating") => {
+            Ok(rules.into_iter().map(|rule| ArgumentRule { repeats: true, ..rule }).collect())
+        }
         Some(kind) => Err(Fault::new(format!("'{kind}' is not a kind of arguments block"), span)),
     }
 }
@@ -207,7 +239,9 @@ pub fn class(
     parts: Vec<ClassPart>,
     span: Span,
 ) -> ClassDef {
-    let (mut properties, mut methods, mut enumeration) = (Vec::new(), Vec::new(), Vec::new());
+    let mut properties = Vec::new();
+    let mut methods = Vec::new();
+    let mut enumeration = Vec::new();
     for part in parts {
         match part {
             ClassPart::Properties(section) => properties.push(section),

@@ -9,17 +9,32 @@ use super::token::{Bracket, Lexeme, line_lengths, skip_blanks};
 /// Whether a statement that starts with `name`, and goes on with `rest`, is a command.
 pub fn is_command(name: &str, rest: &str, is_variable: impl FnOnce() -> bool) -> bool {
     let words = skip_blanks(rest);
-    if words.len() == rest.len() || matches!(name, "e" | "pi" | "I" | "i" | "J" | "j" | "Inf" | "inf" | "NaN" | "nan") {
+    if words.len() == rest.len()
+        || matches!(name, "e" | "pi" | "I" | "i" | "J" | "j" | "Inf" | "inf" | "NaN" | "nan")
+    {
         return false;
     }
     let Some((lexeme, length)) = Lexeme::first(words) else {
         return words.chars().next().is_some_and(|first| ascii_twin(first).is_none());
     };
     match lexeme {
-        Lexeme::Word | Lexeme::Decimal | Lexeme::Bits | Lexeme::DoubleQuote | Lexeme::At | Lexeme::Question => true,
+        Lexeme::Word
+        | Lexeme::Decimal
+        | Lexeme::Bits
+        | Lexeme::DoubleQuote
+        | Lexeme::At
+        | Lexeme::Question => true,
         Lexeme::Quote | Lexeme::Dot | Lexeme::Open(Bracket::Square) => !is_variable(),
-        Lexeme::Operator(_) | Lexeme::Doubled(_) | Lexeme::Not | Lexeme::Colon | Lexeme::AndAnd | Lexeme::OrOr => {
-            let spaced = matches!(Lexeme::first(&words[length..]), Some((Lexeme::Space | Lexeme::Continuation, _)));
+        Lexeme::Operator(_)
+        | Lexeme::Doubled(_)
+        | Lexeme::Not
+        | Lexeme::Colon
+        | Lexeme::AndAnd
+        | Lexeme::OrOr => {
+            let spaced = matches!(
+                Lexeme::first(&words[length..]),
+                Some((Lexeme::Space | Lexeme::Continuation, _))
+            );
             !spaced && !words.starts_with('\\') && !is_variable()
         }
         _ => false,
@@ -44,7 +59,9 @@ pub fn words(text: &str, start: usize) -> Result<(Vec<Word>, usize), usize> {
             '\n' | '\r' | ';' | '%' | '#' => break,
             ',' if depth == 0 => break,
             '.' if rest.starts_with("...") => line_lengths(rest).1,
-            _ if depth == 0 && !character.is_ascii_graphic() => rest.len() - skip_blanks(rest).len(),
+            _ if depth == 0 && !character.is_ascii_graphic() => {
+                rest.len() - skip_blanks(rest).len()
+            }
             _ => 0,
         };
         if gap > 0 {
@@ -56,7 +73,8 @@ pub fn words(text: &str, start: usize) -> Result<(Vec<Word>, usize), usize> {
         if depth == 0 && matches!(character, '\'' | '"') {
             at += literal::quoted(rest, &mut word.bytes).ok_or(at)?;
         } else {
-            depth += i64::from(matches!(character, '(' | '[' | '{')) - i64::from(matches!(character, ')' | ']' | '}'));
+            depth += i64::from(matches!(character, '(' | '[' | '{'))
+                - i64::from(matches!(character, ')' | ']' | '}'));
             word.bytes.extend_from_slice(&rest.as_bytes()[..character.len_utf8()]);
             at += character.len_utf8();
         }

@@ -1,4 +1,5 @@
-//! Decides what each lexeme means where it stands, so that the grammar needs no feedback from the parser.
+//! Decides what each lexeme means where it stands, so that the grammar needs no feedback from the
+//! parser.
 
 use rustc_hash::FxHashSet;
 
@@ -7,8 +8,8 @@ use super::blocks::{Blocks, Marker};
 use super::brackets::{Brackets, Enclosure};
 use super::diagnose::Fault;
 use super::token::{
-    Bracket, Keyword, Lexeme, Literal, Token, dotted_name_length, ends_statement, identifier_length, line_lengths,
-    skip_blanks,
+    Bracket, Keyword, Lexeme, Literal, Token, dotted_name_length, ends_statement,
+    identifier_length, line_lengths, skip_blanks,
 };
 use super::{command, literal};
 use crate::error::{Source, Span};
@@ -76,8 +77,8 @@ type Step = Result<(), Fault>;
 impl<'s> Context<'s> {
     fn run(&mut self) -> Step {
         while let Some(character) = self.rest().chars().next() {
-            let (lexeme, length) =
-                Lexeme::first(self.rest()).ok_or_else(|| Fault::stray_character(character, self.at))?;
+            let (lexeme, length) = Lexeme::first(self.rest())
+                .ok_or_else(|| Fault::stray_character(character, self.at))?;
             self.start = self.at;
             self.at += length;
             match lexeme {
@@ -163,7 +164,9 @@ impl<'s> Context<'s> {
     fn newline(&mut self) {
         let span = Span::new(self.start, self.start);
         match self.brackets.enclosure() {
-            Enclosure::Statement if self.phrase != Phrase::Start => self.separator(Token::Comma, span),
+            Enclosure::Statement if self.phrase != Phrase::Start => {
+                self.separator(Token::Comma, span)
+            }
             Enclosure::Matrix => self.separator(Token::Semicolon, span),
             _ => {}
         }
@@ -184,7 +187,8 @@ impl<'s> Context<'s> {
             self.at += line_lengths(self.rest()).0;
             return Ok(());
         }
-        // A comment with a line to itself takes its line end along, so that it can stand among continued lines.
+        // A comment with a line to itself takes its line end along, so that it can stand among
+        // continued lines.
         let opener = self.span();
         self.at = self.start;
         let mut depth = 0;
@@ -205,7 +209,8 @@ impl<'s> Context<'s> {
         Ok(())
     }
 
-    /// Supplies the comma that is left out between elements of a matrix, or between a header and its body.
+    /// Supplies the comma that is left out between elements of a matrix, or between a header and
+    /// its body.
     fn separate_before(&mut self, lexeme: Lexeme) {
         if !self.after_operand {
             return;
@@ -223,18 +228,23 @@ impl<'s> Context<'s> {
         );
         let separate = match self.brackets.enclosure() {
             Enclosure::Matrix if !self.spaced => false,
-            Enclosure::Matrix if self.brackets.in_lambda() => starts_operand || lexeme == Lexeme::Quote,
+            Enclosure::Matrix if self.brackets.in_lambda() => {
+                starts_operand || lexeme == Lexeme::Quote
+            }
             Enclosure::Matrix => match lexeme {
                 Lexeme::Quote | Lexeme::Open(_) => true,
                 Lexeme::Operator(BinaryOp::Add | BinaryOp::Sub) | Lexeme::Doubled(_) => {
-                    !self.spelling().starts_with('.') && skip_blanks(self.rest()).len() == self.rest().len()
+                    !self.spelling().starts_with('.')
+                        && skip_blanks(self.rest()).len() == self.rest().len()
                 }
                 _ => starts_operand,
             },
-            Enclosure::Statement if matches!(self.phrase, Phrase::Header | Phrase::Signature) => match lexeme {
-                Lexeme::Doubled(_) => self.spaced && identifier_length(self.rest()) > 0,
-                _ => starts_operand,
-            },
+            Enclosure::Statement if matches!(self.phrase, Phrase::Header | Phrase::Signature) => {
+                match lexeme {
+                    Lexeme::Doubled(_) => self.spaced && identifier_length(self.rest()) > 0,
+                    _ => starts_operand,
+                }
+            }
             _ => false,
         };
         if separate {
@@ -247,7 +257,9 @@ impl<'s> Context<'s> {
             Lexeme::Word => self.word(),
             Lexeme::Decimal => self.decimal(),
             Lexeme::Bits => self.number(literal::bits(self.spelling())),
-            Lexeme::Quote if self.after_operand => self.operator(Token::Transpose(UnaryOp::ConjugateTranspose)),
+            Lexeme::Quote if self.after_operand => {
+                self.operator(Token::Transpose(UnaryOp::ConjugateTranspose))
+            }
             Lexeme::Quote | Lexeme::DoubleQuote => self.string(lexeme == Lexeme::DoubleQuote),
             Lexeme::DotQuote => self.operator(Token::Transpose(UnaryOp::Transpose)),
             Lexeme::Dot => self.dot(),
@@ -260,7 +272,10 @@ impl<'s> Context<'s> {
             Lexeme::Open(bracket) => self.open(bracket),
             Lexeme::Close(bracket) => self.close(bracket),
             Lexeme::Comma | Lexeme::Semicolon => {
-                self.separator(if lexeme == Lexeme::Comma { Token::Comma } else { Token::Semicolon }, self.span());
+                self.separator(
+                    if lexeme == Lexeme::Comma { Token::Comma } else { Token::Semicolon },
+                    self.span(),
+                );
                 Ok(())
             }
             Lexeme::Colon => self.operator(Token::Colon),
@@ -283,14 +298,17 @@ impl<'s> Context<'s> {
     fn decimal(&mut self) -> Step {
         // The dot in `1./x` and `1...` is not the number's.
         let rest = self.rest();
-        if self.spelling().ends_with('.') && (rest.starts_with(['*', '/', '\\', '^', '\'']) || rest.starts_with("..")) {
+        if self.spelling().ends_with('.')
+            && (rest.starts_with(['*', '/', '\\', '^', '\'']) || rest.starts_with(".."))
+        {
             self.at -= 1;
         }
         self.number(literal::decimal(self.spelling()))
     }
 
     fn number(&mut self, value: Option<Literal>) -> Step {
-        let value = value.ok_or_else(|| Fault::new("too many digits for any integer type", self.span()))?;
+        let value =
+            value.ok_or_else(|| Fault::new("too many digits for any integer type", self.span()))?;
         self.push(Token::Literal(value), true);
         Ok(())
     }
@@ -337,7 +355,8 @@ impl<'s> Context<'s> {
         let next = Lexeme::first(if in_matrix { self.rest() } else { skip_blanks(self.rest()) });
         let operand_follows = match next {
             Some((Lexeme::Word, length)) => {
-                Keyword::reserved(&skip_blanks(self.rest())[..length]).is_none() || self.brackets.in_index()
+                Keyword::reserved(&skip_blanks(self.rest())[..length]).is_none()
+                    || self.brackets.in_index()
             }
             Some((Lexeme::Decimal | Lexeme::Bits | Lexeme::Open(_), _)) => true,
             _ => false,
@@ -369,7 +388,9 @@ impl<'s> Context<'s> {
         self.push(Token::Close(bracket), enclosure != Enclosure::Parameters);
         let ends_header = match enclosure {
             Enclosure::LoopHeader => !skip_blanks(self.rest()).starts_with('='),
-            Enclosure::Index => self.phrase == Phrase::Signature && self.brackets.opener().is_none(),
+            Enclosure::Index => {
+                self.phrase == Phrase::Signature && self.brackets.opener().is_none()
+            }
             _ => false,
         };
         if ends_header {
@@ -383,16 +404,22 @@ impl<'s> Context<'s> {
         let token = match word {
             "end" if self.brackets.in_index() => Token::Last,
             "end" if self.phrase == Phrase::Signature => Token::Name(word),
-            "__LINE__" => Token::Literal(Literal::Number(self.source.position(self.span().start).0 as f64)),
+            "__LINE__" => {
+                Token::Literal(Literal::Number(self.source.position(self.span().start).0 as f64))
+            }
             "__FILE__" => match &self.source.path {
                 Some(path) => Token::text(path.as_os_str().as_encoded_bytes(), false),
                 None => Token::text(b"stdin", false),
             },
             _ => {
-                if let Some(keyword) = Keyword::reserved(word).or_else(|| self.section_keyword(word)) {
+                if let Some(keyword) =
+                    Keyword::reserved(word).or_else(|| self.section_keyword(word))
+                {
                     return self.keyword(keyword);
                 }
-                if self.may_be_command() && command::is_command(word, self.rest(), || self.variables.contains(word)) {
+                if self.may_be_command()
+                    && command::is_command(word, self.rest(), || self.variables.contains(word))
+                {
                     return self.command();
                 }
                 match self.rest().strip_prefix('@').map(dotted_name_length) {
@@ -414,8 +441,10 @@ impl<'s> Context<'s> {
             Keyword::Classdef => Keyword::class_section(word),
             Keyword::Function if word == "arguments" && !self.variables.contains(word) => {
                 let attribute = skip_blanks(self.rest()).strip_prefix('(').map_or("", skip_blanks);
-                let has_attribute =
-                    matches!(&attribute[..identifier_length(attribute)], "Input" | "Output" | "Repeating");
+                let has_attribute = matches!(
+                    &attribute[..identifier_length(attribute)],
+                    "Input" | "Output" | "Repeating"
+                );
                 (has_attribute || ends_statement(self.rest())).then_some(Keyword::Arguments)
             }
             _ => None,
@@ -425,13 +454,17 @@ impl<'s> Context<'s> {
     fn may_be_command(&self) -> bool {
         use Keyword::{Arguments, Enumeration, Events, Methods, Properties};
         self.phrase == Phrase::Start
-            && !matches!(self.blocks.innermost(), Some(Arguments | Enumeration | Events | Methods | Properties))
+            && !matches!(
+                self.blocks.innermost(),
+                Some(Arguments | Enumeration | Events | Methods | Properties)
+            )
     }
 
     /// Turns a command into the tokens of a call.
     fn command(&mut self) -> Step {
         self.push(Token::Name(self.spelling()), true);
-        let (words, end) = command::words(&self.source.text, self.at).map_err(Fault::unterminated_string)?;
+        let (words, end) =
+            command::words(&self.source.text, self.at).map_err(Fault::unterminated_string)?;
         self.start = self.at;
         self.push(Token::Open(Bracket::Round), false);
         for (position, word) in words.iter().enumerate() {
@@ -449,7 +482,8 @@ impl<'s> Context<'s> {
 
     fn keyword(&mut self, keyword: Keyword) -> Step {
         use Keyword::*;
-        let marker = Marker { keyword, word: self.spelling(), span: self.span(), indent: self.indent };
+        let marker =
+            Marker { keyword, word: self.spelling(), span: self.span(), indent: self.indent };
         if let Some(opener) = self.brackets.opener() {
             return Err(Fault::syntax(marker.span).with_open_bracket(opener));
         }
@@ -464,9 +498,12 @@ impl<'s> Context<'s> {
         }
         match keyword {
             End | Until => self.blocks.close(marker)?,
-            Arguments | Classdef | Do | Enumeration | Events | For | Function | If | Methods | Properties | Spmd
-            | Switch | Try | UnwindProtect | While => self.blocks.open(marker)?,
-            Break | Case | Catch | Cleanup | Continue | Else | ElseIf | Global | Otherwise | Persistent | Return => {}
+            Arguments | Classdef | Do | Enumeration | Events | For | Function | If | Methods
+            | Properties | Spmd | Switch | Try | UnwindProtect | While => {
+                self.blocks.open(marker)?
+            }
+            Break | Case | Catch | Cleanup | Continue | Else | ElseIf | Global | Otherwise
+            | Persistent | Return => {}
         }
         self.push(Token::Keyword(keyword), matches!(keyword, End | Break | Continue | Return));
         self.phrase = match keyword {
@@ -483,7 +520,8 @@ impl<'s> Context<'s> {
 
     /// A lone name on the line of `catch` receives the error.
     fn caught_name(&mut self) {
-        let (name, after) = skip_blanks(self.rest()).split_at(identifier_length(skip_blanks(self.rest())));
+        let (name, after) =
+            skip_blanks(self.rest()).split_at(identifier_length(skip_blanks(self.rest())));
         if !name.is_empty() && Keyword::reserved(name).is_none() && ends_statement(after) {
             self.take_blanks();
             self.start = self.at;
@@ -508,10 +546,13 @@ impl<'s> Context<'s> {
 
     /// Ends each function where the next one starts, and the last at `end`.
     fn supply_function_ends(&mut self, end: Span) {
-        let closing = |span: Span| [Token::Keyword(Keyword::End), Token::Comma].map(|token| (token, span));
+        let closing =
+            |span: Span| [Token::Keyword(Keyword::End), Token::Comma].map(|token| (token, span));
         let mut in_function = false;
         for (token, span) in std::mem::take(&mut self.tokens) {
-            if token == Token::Keyword(Keyword::Function) && std::mem::replace(&mut in_function, true) {
+            if token == Token::Keyword(Keyword::Function)
+                && std::mem::replace(&mut in_function, true)
+            {
                 self.tokens.extend(closing(Span { start: span.start, end: span.start }));
             }
             self.tokens.push((token, span));

@@ -40,13 +40,23 @@ impl Fault {
     pub fn stray_character(character: char, at: usize) -> Self {
         let hint = match ascii_twin(character) {
             Some(twin) => {
-                let kind = if ('\u{3000}'..).contains(&character) { "full-width" } else { "typographic" };
-                format!("{character} (U+{:04X}) is a {kind} character: type the ASCII {twin} instead", character as u32)
+                let kind =
+                    if ('\u{3000}'..).contains(&character) { "full-width" } else { "typographic" };
+                format!(
+                    "{character} (U+{:04X}) is a {kind} character: type the ASCII {twin} instead",
+                    character as u32
+                )
             }
             None if character.is_alphabetic() => {
-                format!("{character} cannot be part of a name: put text in quotes, and start a comment with %")
+                format!(
+                    "{character} cannot be part of a name: put text in quotes, and start a \
+                     comment with %"
+                )
             }
-            None => format!("the character U+{:04X} can stand only in a string or a comment", character as u32),
+            None => format!(
+                "the character U+{:04X} can stand only in a string or a comment",
+                character as u32
+            ),
         };
         Self::syntax(Span::new(at, at + character.len_utf8())).with_hint(hint)
     }
@@ -69,9 +79,13 @@ impl Fault {
             let (line, column) = source.position(self.span.start);
             message += &format!(" near line {line}, column {column} in file {}", source.name);
         }
-        let mut error = Error::new(message).with_kind(self.kind).with_id("Octave:parse-error").at(source, self.span);
+        let mut error = Error::new(message)
+            .with_kind(self.kind)
+            .with_id("Octave:parse-error")
+            .at(source, self.span);
         error.hint = self.hint;
-        error.related = self.related.map(|(span, label)| (Location { source: source.clone(), span }, label));
+        error.related =
+            self.related.map(|(span, label)| (Location { source: source.clone(), span }, label));
         error
     }
 }
@@ -98,7 +112,11 @@ pub fn ascii_twin(character: char) -> Option<char> {
     })
 }
 
-pub fn from_parser(error: ParseError<u32, Token<'_>, Fault>, tokens: &[(Token<'_>, Span)], text: &str) -> Fault {
+pub fn from_parser(
+    error: ParseError<u32, Token<'_>, Fault>,
+    tokens: &[(Token<'_>, Span)],
+    text: &str,
+) -> Fault {
     match error {
         ParseError::User { error } => error,
         ParseError::UnrecognizedToken { token: (start, token, end), .. }
@@ -114,9 +132,13 @@ pub fn from_parser(error: ParseError<u32, Token<'_>, Fault>, tokens: &[(Token<'_
 
 fn unexpected(token: &Token<'_>, span: Span, before: &[(Token<'_>, Span)], text: &str) -> Fault {
     let mut fault = Fault::syntax(span);
-    fault.hint = hint(before.last().map(|(token, _)| token), token, &text[span.range()]).map(String::from);
+    fault.hint =
+        hint(before.last().map(|(token, _)| token), token, &text[span.range()]).map(String::from);
     match open_bracket(before) {
-        Some(opener) if matches!(token, Token::Semicolon | Token::Close(_)) || spans_lines(text, opener.to(span)) => {
+        Some(opener)
+            if matches!(token, Token::Semicolon | Token::Close(_))
+                || spans_lines(text, opener.to(span)) =>
+        {
             fault.with_open_bracket(opener)
         }
         _ => fault,
@@ -128,15 +150,23 @@ fn hint(previous: Option<&Token<'_>>, token: &Token<'_>, spelling: &str) -> Opti
         (Some(Token::Literal(_) | Token::Close(Bracket::Round)), Token::Name(_)) => {
             "an operator or a separator is missing before this; a product needs its *"
         }
-        (Some(Token::Assign), Token::Comparison(BinaryOp::Lt | BinaryOp::Gt)) => "write <= or >=, with the = last",
+        (Some(Token::Assign), Token::Comparison(BinaryOp::Lt | BinaryOp::Gt)) => {
+            "write <= or >=, with the = last"
+        }
         (None | Some(Token::Comma | Token::Semicolon), Token::Multiplicative(BinaryOp::MatDiv)) => {
             "a comment starts with %"
         }
         (_, Token::Open(Bracket::Square)) => "index with round brackets, as in x(1)",
         (_, Token::Assign) => "only a variable can be assigned to; compare with ==",
-        (_, Token::Comma) if spelling != "," => "the statement is unfinished; end a line with ... to continue it",
-        (_, Token::Keyword(Keyword::Else | Keyword::ElseIf)) => "this belongs directly inside an 'if' block",
-        (_, Token::Keyword(Keyword::Case | Keyword::Otherwise)) => "this belongs directly inside a 'switch' block",
+        (_, Token::Comma) if spelling != "," => {
+            "the statement is unfinished; end a line with ... to continue it"
+        }
+        (_, Token::Keyword(Keyword::Else | Keyword::ElseIf)) => {
+            "this belongs directly inside an 'if' block"
+        }
+        (_, Token::Keyword(Keyword::Case | Keyword::Otherwise)) => {
+            "this belongs directly inside a 'switch' block"
+        }
         _ => return None,
     })
 }

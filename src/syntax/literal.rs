@@ -18,14 +18,23 @@ const ESCAPES: [(u8, u8); 9] = [
 /// The value of `1.5e3`, `1_000`, `1d3` or `2i`.
 pub fn decimal(spelling: &str) -> Option<Literal> {
     let digits = spelling.trim_end_matches(['i', 'j', 'I', 'J']);
-    let value = digits.parse().or_else(|_| digits.replace('_', "").replace(['d', 'D'], "e").parse()).ok()?;
-    Some(if digits.len() < spelling.len() { Literal::Imaginary(value) } else { Literal::Number(value) })
+    let value = digits
+        .parse()
+        .or_else(|_| digits.replace('_', "").replace(['d', 'D'], "e").parse())
+        .ok()?;
+    Some(if digits.len() < spelling.len() {
+        Literal::Imaginary(value)
+    } else {
+        Literal::Number(value)
+    })
 }
 
 /// The value of `0x1F` or `0b101s16`. `None` if it has too many digits.
 pub fn bits(spelling: &str) -> Option<Literal> {
-    let (radix, bits_per_digit) = if spelling[1..].starts_with(['x', 'X']) { (16, 4) } else { (2, 1) };
-    let (digits, suffix) = spelling[2..].split_at(spelling[2..].find(['s', 'u']).unwrap_or(spelling.len() - 2));
+    let (radix, bits_per_digit) =
+        if spelling[1..].starts_with(['x', 'X']) { (16, 4) } else { (2, 1) };
+    let (digits, suffix) =
+        spelling[2..].split_at(spelling[2..].find(['s', 'u']).unwrap_or(spelling.len() - 2));
     let digits = digits.replace('_', "");
     let value = u64::from_str_radix(&digits, radix).ok()?;
     let needed = digits.len() * bits_per_digit;
@@ -73,8 +82,9 @@ pub fn quoted(text: &str, content: &mut Vec<u8>) -> Option<usize> {
 fn escaped_byte(rest: &[u8]) -> (u8, usize) {
     let number = |digits: &[u8], radix: u32, most: usize| {
         let values = digits.iter().take(most).map_while(|&digit| char::from(digit).to_digit(radix));
-        values
-            .fold((0u8, 0), |(sum, count), value| (sum.wrapping_mul(radix as u8).wrapping_add(value as u8), count + 1))
+        values.fold((0u8, 0), |(sum, count), value| {
+            (sum.wrapping_mul(radix as u8).wrapping_add(value as u8), count + 1)
+        })
     };
     match *rest {
         [] => (b'\\', 0),
@@ -83,7 +93,9 @@ fn escaped_byte(rest: &[u8]) -> (u8, usize) {
             let (byte, count) = number(&rest[1..], 16, usize::MAX);
             (byte, count + 1)
         }
-        [letter, ..] => (ESCAPES.iter().find(|escape| escape.0 == letter).map_or(letter, |escape| escape.1), 1),
+        [letter, ..] => {
+            (ESCAPES.iter().find(|escape| escape.0 == letter).map_or(letter, |escape| escape.1), 1)
+        }
     }
 }
 

@@ -53,7 +53,9 @@ fn parse_until(source: &Rc<Source>, ending: context::Ending) -> Result<ast::Prog
 pub fn undecodable_string(source: &Source) -> Option<Span> {
     let (tokens, _) = context::tokenize(source, context::Ending::Final);
     let strings = tokens.iter().filter(|(token, _)| matches!(token, token::Token::Literal(_)));
-    strings.map(|&(_, span)| span).find(|span| source.text[span.range()].contains(char::REPLACEMENT_CHARACTER))
+    strings
+        .map(|&(_, span)| span)
+        .find(|span| source.text[span.range()].contains(char::REPLACEMENT_CHARACTER))
 }
 
 /// Whether `text` is spelt like a name. Keywords are too.

@@ -7,7 +7,8 @@ use crate::limits::with_large_stack;
 
 /// The expression statements of `text`, in their printed form.
 fn reading(text: &str) -> String {
-    let program = parse(&Source::new("test", None, text)).unwrap_or_else(|error| panic!("{text}: {error}"));
+    let program =
+        parse(&Source::new("test", None, text)).unwrap_or_else(|error| panic!("{text}: {error}"));
     let expressions = program.body.iter().filter_map(|statement| match &statement.kind {
         StmtKind::Expr { expr, .. } => Some(unparse(expr)),
         _ => None,
@@ -58,7 +59,8 @@ fn commands_become_calls() {
 
 #[test]
 fn functions_may_go_without_end() {
-    let program = parse(&Source::new("test", None, "function a\nif x, end\nfunction b\ny")).unwrap();
+    let program =
+        parse(&Source::new("test", None, "function a\nif x, end\nfunction b\ny")).unwrap();
     assert_eq!(program.body.len(), 2);
 }
 

@@ -77,7 +77,8 @@ pub enum Lexeme {
 }
 
 impl Lexeme {
-    /// The lexeme that `text` starts with, and its length. `None` at the end, or at a stray character.
+    /// The lexeme that `text` starts with, and its length. `None` at the end, or at a stray
+    /// character.
     pub fn first(text: &str) -> Option<(Self, usize)> {
         let mut lexer = Self::lexer(text);
         let lexeme = lexer.next()?.ok()?;
@@ -270,7 +271,9 @@ pub fn identifier_length(text: &str) -> usize {
 /// The length of the name, such as `pkg.f`, that `text` starts with, or 0.
 pub fn dotted_name_length(text: &str) -> usize {
     let mut length = identifier_length(text);
-    while let Some(more @ 1..) = text[length..].strip_prefix('.').map(identifier_length).filter(|_| length > 0) {
+    while let Some(more @ 1..) =
+        text[length..].strip_prefix('.').map(identifier_length).filter(|_| length > 0)
+    {
         length += 1 + more;
     }
     length
@@ -294,5 +297,8 @@ pub fn line_lengths(text: &str) -> (usize, usize) {
 
 /// Whether nothing more of a statement comes in `text`.
 pub fn ends_statement(text: &str) -> bool {
-    matches!(skip_blanks(text).bytes().next(), None | Some(b'\n' | b'\r' | b',' | b';' | b'%' | b'#'))
+    matches!(
+        skip_blanks(text).bytes().next(),
+        None | Some(b'\n' | b'\r' | b',' | b';' | b'%' | b'#')
+    )
 }

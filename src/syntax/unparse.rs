@@ -41,7 +41,12 @@ impl Printer<'_> {
         }
     }
 
-    fn enclosed(&mut self, [open, close]: [&str; 2], is_matrix: bool, print: impl FnOnce(&mut Self)) {
+    fn enclosed(
+        &mut self,
+        [open, close]: [&str; 2],
+        is_matrix: bool,
+        print: impl FnOnce(&mut Self),
+    ) {
         let outer = std::mem::replace(&mut self.in_matrix, is_matrix);
         self.put(open);
         print(self);
@@ -58,7 +63,9 @@ impl Printer<'_> {
             ExprKind::Number(value) => self.number(expr, || value.to_string()),
             ExprKind::Imaginary(value) => self.number(expr, || format!("{value}i")),
             ExprKind::Integer { value, bits, signed } => {
-                self.number(expr, || format!("0x{value:X}{}{bits}", if *signed { 's' } else { 'u' }));
+                self.number(expr, || {
+                    format!("0x{value:X}{}{bits}", if *signed { 's' } else { 'u' })
+                });
             }
             ExprKind::Text { bytes, double_quoted: true } => {
                 self.put(&format!("\"{}\"", String::from_utf8_lossy(&escape(bytes))));
@@ -71,14 +78,20 @@ impl Printer<'_> {
             ExprKind::End => self.put("end"),
             ExprKind::Ignored => self.put("~"),
             ExprKind::Paren(inner) if is_constant_array(inner) => self.expr(inner),
-            ExprKind::Paren(inner) => self.enclosed(["(", ")"], false, |printer| printer.expr(inner)),
+            ExprKind::Paren(inner) => {
+                self.enclosed(["(", ")"], false, |printer| printer.expr(inner))
+            }
             ExprKind::Unary(op @ (UnaryOp::Transpose | UnaryOp::ConjugateTranspose), operand) => {
                 self.expr(operand);
                 self.put(op.symbol());
             }
             ExprKind::Unary(op, operand) => {
                 // Two signs side by side would read as an increment.
-                self.put(if *op != UnaryOp::Not && self.text.ends_with(op.symbol()) { " " } else { "" });
+                self.put(if *op != UnaryOp::Not && self.text.ends_with(op.symbol()) {
+                    " "
+                } else {
+                    ""
+                });
                 self.put(op.symbol());
                 self.expr(operand);
             }
@@ -86,7 +99,8 @@ impl Printer<'_> {
             ExprKind::AndAnd(left, right) => self.infix(left, "&&", right),
             ExprKind::OrOr(left, right) => self.infix(left, "||", right),
             ExprKind::Range { start, step, stop } => {
-                let parts: Vec<_> = [Some(start), step.as_ref(), Some(stop)].into_iter().flatten().collect();
+                let parts: Vec<_> =
+                    [Some(start), step.as_ref(), Some(stop)].into_iter().flatten().collect();
                 self.list(&parts, ":", |printer, part| printer.expr(part));
             }
             ExprKind::Index { base, chain } => {
@@ -104,7 +118,9 @@ impl Printer<'_> {
                 self.expr(value);
             }
             ExprKind::MultiAssign { targets, value } => {
-                self.enclosed(["[", "] = "], true, |printer| printer.list(targets, ", ", Self::output));
+                self.enclosed(["[", "] = "], true, |printer| {
+                    printer.list(targets, ", ", Self::output)
+                });
                 self.expr(value);
             }
             ExprKind::Increment { target, op, prefix } => {
@@ -147,7 +163,9 @@ impl Printer<'_> {
                 Subscript::DynamicField(name) if matches!(name.kind, ExprKind::Paren(_)) => {
                     self.enclosed([".(", ")"], false, |printer| printer.expr(name));
                 }
-                Subscript::DynamicField(name) => self.enclosed([".((", "))"], false, |printer| printer.expr(name)),
+                Subscript::DynamicField(name) => {
+                    self.enclosed([".((", "))"], false, |printer| printer.expr(name))
+                }
             }
         }
     }
@@ -170,7 +188,9 @@ impl Printer<'_> {
     }
 
     fn lambda(&mut self, lambda: &Lambda, gap: &str) {
-        self.enclosed(["@(", ")"], false, |printer| printer.list(&lambda.params, ", ", Self::param));
+        self.enclosed(["@(", ")"], false, |printer| {
+            printer.list(&lambda.params, ", ", Self::param)
+        });
         self.put(gap);
         self.expr(&lambda.body);
     }
@@ -185,12 +205,16 @@ impl Printer<'_> {
 }
 
 fn is_constant_array(expr: &Expr) -> bool {
-    matches!(&expr.kind, ExprKind::Matrix(rows) | ExprKind::Cell(rows) if !rows.is_empty()) && is_constant(expr)
+    matches!(&expr.kind, ExprKind::Matrix(rows) | ExprKind::Cell(rows) if !rows.is_empty())
+        && is_constant(expr)
 }
 
 fn is_constant(expr: &Expr) -> bool {
     limits::descend(|| match &expr.kind {
-        ExprKind::Number(_) | ExprKind::Imaginary(_) | ExprKind::Integer { .. } | ExprKind::Text { .. } => true,
+        ExprKind::Number(_)
+        | ExprKind::Imaginary(_)
+        | ExprKind::Integer { .. }
+        | ExprKind::Text { .. } => true,
         ExprKind::Paren(inner) => is_constant(inner),
         ExprKind::Range { start, step, stop } => {
             is_constant(start) && step.as_deref().is_none_or(is_constant) && is_constant(stop)

@@ -43,7 +43,11 @@ impl<T> Array<T> {
     }
 
     /// A matrix whose element at each row and column is `element(row, column)`.
-    pub fn from_fn(rows: usize, cols: usize, mut element: impl FnMut(usize, usize) -> T) -> Result<Self> {
+    pub fn from_fn(
+        rows: usize,
+        cols: usize,
+        mut element: impl FnMut(usize, usize) -> T,
+    ) -> Result<Self> {
         let mut elements = try_with_capacity(rows.saturating_mul(cols))?;
         for col in 0..if rows == 0 { 0 } else { cols } {
             elements.extend((0..rows).map(|row| element(row, col)));
@@ -82,7 +86,8 @@ impl<T> Array<T> {
         &self[row + col * self.rows()]
     }
 
-    /// The linear position for one subscript or two, counted from 1, where they are whole and inside the array.
+    /// The linear position for one subscript or two, counted from 1, where they are whole and
+    /// inside the array.
     #[inline(always)]
     pub fn position(&self, first: f64, second: Option<f64>) -> Option<usize> {
         let within = |x: f64, len: usize| {
@@ -90,7 +95,9 @@ impl<T> Array<T> {
         };
         match second {
             None => within(first, self.len()),
-            Some(second) => Some(within(first, self.rows())? + within(second, self.cols())? * self.rows()),
+            Some(second) => {
+                Some(within(first, self.rows())? + within(second, self.cols())? * self.rows())
+            }
         }
     }
 
@@ -160,7 +167,14 @@ impl<T: Clone> Array<T> {
             return self.rebuild(shape, |elements| elements.resize(len, fill));
         }
         let mut elements = try_with_capacity(shape.numel())?;
-        copy_resized(self, &self.shape, &shape, self.shape.len().max(shape.len()) - 1, &fill, &mut elements);
+        copy_resized(
+            self,
+            &self.shape,
+            &shape,
+            self.shape.len().max(shape.len()) - 1,
+            &fill,
+            &mut elements,
+        );
         *self = Self::new(shape, elements);
         Ok(())
     }
@@ -168,7 +182,8 @@ impl<T: Clone> Array<T> {
     /// The transpose of the rows by all further dimensions.
     pub fn transposed(&self) -> Result<Self> {
         const TILE: usize = 32;
-        let (rows, cols) = (self.rows(), self.cols());
+        let rows = self.rows();
+        let cols = self.cols();
         let mut result = self.try_clone()?.reshaped(Shape::matrix(cols, rows));
         if rows > 1 && cols > 1 {
             // Tiles keep both the reads and the writes in cache.
@@ -176,7 +191,10 @@ impl<T: Clone> Array<T> {
                 let tile = first_col..cols.min(first_col + TILE);
                 for (row, target) in result.chunks_exact_mut(cols).enumerate() {
                     let source = self[row + first_col * rows..].iter().step_by(rows);
-                    target[tile.clone()].iter_mut().zip(source).for_each(|(to, from)| to.clone_from(from));
+                    target[tile.clone()]
+                        .iter_mut()
+                        .zip(source)
+                        .for_each(|(to, from)| to.clone_from(from));
                 }
             }
         }
@@ -192,7 +210,14 @@ impl<T: Default> Array<T> {
 }
 
 /// Appends the block of dimensions `0..=dim` that starts at `source[0]`, at its new size.
-fn copy_resized<T: Clone>(source: &[T], from: &Shape, to: &Shape, dim: usize, fill: &T, out: &mut Vec<T>) {
+fn copy_resized<T: Clone>(
+    source: &[T],
+    from: &Shape,
+    to: &Shape,
+    dim: usize,
+    fill: &T,
+    out: &mut Vec<T>,
+) {
     let end = out.len() + to.stride(dim + 1);
     let kept = from.dim(dim).min(to.dim(dim));
     if dim == 0 {

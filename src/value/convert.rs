@@ -4,11 +4,14 @@ use std::rc::Rc;
 
 use nalgebra::DMatrix;
 
-use super::{Array, C32, C64, Class, Element, Function, Quote, Shape, Struct, Value, match_elements};
+use super::{
+    Array, C32, C64, Class, Element, Function, Quote, Shape, Struct, Value, match_elements,
+};
 use crate::error::{Error, Result, bail, err};
 
 impl Value {
-    /// The same value as a plain array variant: never `Num`, `Bool`, `Range`, `Diagonal`, `Permutation` or `Sparse`.
+    /// The same value as a plain array variant: never `Num`, `Bool`, `Range`, `Diagonal`,
+    /// `Permutation` or `Sparse`.
     pub fn dense(&self) -> Result<Value> {
         match self {
             Self::Num(x) => Ok(Self::Double(Rc::new(Array::scalar(*x)))),
@@ -21,12 +24,15 @@ impl Value {
         }
     }
 
-    /// The most compact form: a 1x1 double or logical goes inline, and a complex array of reals turns real.
+    /// The most compact form: a 1x1 double or logical goes inline, and a complex array of reals
+    /// turns real.
     pub fn narrowed(self) -> Value {
         match &self {
             Self::Double(array) if array.len() == 1 => Self::Num(array[0]),
             Self::Logical(array) if array.len() == 1 => Self::Bool(array[0]),
-            Self::Complex(array) if array.iter().all(|z| z.im == 0.0) => array.map(|z| z.re).map_or(self, Self::from),
+            Self::Complex(array) if array.iter().all(|z| z.im == 0.0) => {
+                array.map(|z| z.re).map_or(self, Self::from)
+            }
             Self::SingleComplex(array) if array.iter().all(|z| z.im == 0.0) => {
                 array.map(|z| z.re).map_or(self, Self::from)
             }
@@ -99,7 +105,8 @@ impl Value {
         self.to_storage(class, self.is_complex()).map(Self::narrowed)
     }
 
-    /// The same numbers in exactly the dense variant for `class`, complex if that is asked of a float class.
+    /// The same numbers in exactly the dense variant for `class`, complex if that is asked of a
+    /// float class.
     pub fn to_storage(&self, class: Class, complex: bool) -> Result<Value> {
         match class {
             Class::Double if complex => self.to_complex().map(Self::Complex),
@@ -161,13 +168,17 @@ impl Value {
             Self::Num(x) => Ok(*x != 0.0),
             Self::Cell(_) => bail!("invalid conversion from cell array to logical value"),
             _ if !self.is_arithmetic() || self.is_empty() => Ok(false),
-            Self::Sparse(sparse) => Ok(sparse.entries()?.values.to_logical()?.len() == self.numel()),
+            Self::Sparse(sparse) => {
+                Ok(sparse.entries()?.values.to_logical()?.len() == self.numel())
+            }
             _ => Ok(self.to_logical()?.iter().all(|&flag| flag)),
         }
     }
 
     pub fn has_nan(&self) -> Result<bool> {
-        Ok(match_elements!(&self.dense()?, array => array.iter().any(|x| x.to_c64().is_nan()), _ => false))
+        Ok(
+            match_elements!(&self.dense()?, array => array.iter().any(|x| x.to_c64().is_nan()), _ => false),
+        )
     }
 
     /// The rows of a char matrix, or the strings of a cell array of them. `''` is one empty string.
@@ -178,7 +189,9 @@ impl Value {
                 let row = |row| array.iter().skip(row).step_by(array.rows()).copied().collect();
                 Some((0..array.rows()).map(row).collect())
             }
-            Self::Cell(cell) if self.is_cellstr() => Some(cell.iter().filter_map(Self::to_strings).flatten().collect()),
+            Self::Cell(cell) if self.is_cellstr() => {
+                Some(cell.iter().filter_map(Self::to_strings).flatten().collect())
+            }
             _ => None,
         }
     }
@@ -277,6 +290,10 @@ impl From<Function> for Value {
 impl Quote {
     /// The quote of joined text: double where any part is.
     pub fn of_parts(parts: &[Value]) -> Self {
-        if parts.iter().any(|part| matches!(part, Value::Char(_, Self::Double))) { Self::Double } else { Self::Single }
+        if parts.iter().any(|part| matches!(part, Value::Char(_, Self::Double))) {
+            Self::Double
+        } else {
+            Self::Single
+        }
     }
 }

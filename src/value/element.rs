@@ -82,7 +82,8 @@ macro_rules! integer_elements {
 
             #[inline]
             fn from_f64(x: f64) -> Self {
-                // The largest double below a half, so that the cast's truncation rounds half away from zero.
+                // The largest double below a half, so that the cast's truncation rounds half away
+                // from zero.
                 (x + 0.499_999_999_999_999_94_f64.copysign(x)) as Self
             }
 

@@ -10,7 +10,8 @@ use crate::syntax::ast::Lambda;
 
 #[derive(Debug)]
 pub enum Function {
-    /// `@name`. `target` is what the name meant where the handle was made, or else at its first call.
+    /// `@name`. `target` is what the name meant where the handle was made, or else at its first
+    /// call.
     Named {
         name: Name,
         target: OnceCell<Rc<dyn Any>>,

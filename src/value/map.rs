@@ -32,10 +32,15 @@ impl Map {
 
     /// A new map with the key type of this one and the entries of `maps`. A later entry wins.
     pub fn merged_like<'a>(&self, maps: impl Iterator<Item = &'a Self> + Clone) -> Result<Self> {
-        let value_class = self.value_class.filter(|_| maps.clone().all(|map| map.value_class == self.value_class));
+        let value_class = self
+            .value_class
+            .filter(|_| maps.clone().all(|map| map.value_class == self.value_class));
         let merged = Self::new(self.key_class, value_class);
         for map in maps {
-            map.keys()?.iter().zip(map.values()).try_for_each(|(key, value)| merged.insert(key, value))?;
+            map.keys()?
+                .iter()
+                .zip(map.values())
+                .try_for_each(|(key, value)| merged.insert(key, value))?;
         }
         Ok(merged)
     }
@@ -55,13 +60,23 @@ impl Map {
     /// `value` as a key of this map, or an error if it is of another type.
     pub fn key(&self, value: &Value) -> Result<MapKey> {
         match value {
-            Value::Char(bytes, _) if self.key_class == Class::Char => Ok(MapKey::Text(bytes.clone())),
+            Value::Char(bytes, _) if self.key_class == Class::Char => {
+                Ok(MapKey::Text(bytes.clone()))
+            }
             // Adding zero turns -0 into 0.
             Value::Num(x) if self.key_class == Class::Double => Ok(MapKey::Float(x + 0.0)),
-            _ if self.key_class == Class::Char || value.is_char() || !value.is_arithmetic() || !value.is_scalar() => {
-                bail!("containers.Map: specified key type does not match the type of this container")
+            _ if self.key_class == Class::Char
+                || value.is_char()
+                || !value.is_arithmetic()
+                || !value.is_scalar() =>
+            {
+                bail!(
+                    "containers.Map: specified key type does not match the type of this container"
+                )
             }
-            _ if self.key_class.is_float() => Ok(MapKey::Float(value.cast(self.key_class)?.to_f64()? + 0.0)),
+            _ if self.key_class.is_float() => {
+                Ok(MapKey::Float(value.cast(self.key_class)?.to_f64()? + 0.0))
+            }
             _ => Ok(MapKey::Integer(value.cast(self.key_class)?.to_integers()?[0])),
         }
     }
@@ -80,8 +95,12 @@ impl Map {
         let value = match self.value_class {
             None => value,
             Some(Class::Char) if value.is_char() => value,
-            Some(class) if class != Class::Char && value.is_arithmetic() && value.is_scalar() => value.cast(class)?,
-            Some(_) => bail!("containers.Map: specified value type does not match the type of this container"),
+            Some(class) if class != Class::Char && value.is_arithmetic() && value.is_scalar() => {
+                value.cast(class)?
+            }
+            Some(_) => bail!(
+                "containers.Map: specified value type does not match the type of this container"
+            ),
         };
         let replaced = self.entries.borrow_mut().insert(key, value);
         drop(replaced);

@@ -81,7 +81,8 @@ pub enum Value {
 
 const _: () = assert!(size_of::<Value>() == 16 && size_of::<crate::error::Result<Value>>() == 16);
 
-/// Runs `$body` with `$array: &Rc<Array<T>>` for the [`Element`] type of a dense numeric, logical or char value.
+/// Runs `$body` with `$array: &Rc<Array<T>>` for the [`Element`] type of a dense numeric, logical
+/// or char value.
 macro_rules! match_elements {
     ($value:expr, $array:ident => $body:expr, $($rest:tt)+) => {
         match $value {
@@ -105,7 +106,8 @@ macro_rules! match_elements {
 
 /// Moves the elements of any array value about, keeping its class.
 ///
-/// `$body` gets `$array: &Array<T>` and `$fill: T`, the element that pads it, and gives a `Result<Array<T>>`.
+/// `$body` gets `$array: &Array<T>` and `$fill: T`, the element that pads it, and gives a
+/// `Result<Array<T>>`.
 macro_rules! rearrange {
     ($value:expr, |$array:ident, $fill:pat_param| $body:expr) => {{
         use $crate::value::{Array, Struct, Value};
@@ -119,7 +121,8 @@ macro_rules! rearrange {
                 $body.map(Value::from)
             }
             Value::Struct(source) => {
-                let ($array, $fill) = (source.records(), source.blank_record());
+                let $array = source.records();
+                let $fill = source.blank_record();
                 $body.map(|records| Value::from(Struct::from_records(source.fields().clone(), records)))
             }
             Value::Objects($array) => {
@@ -127,7 +130,8 @@ macro_rules! rearrange {
                 $body.map(Value::from_objects)
             }
             lone @ (Value::Object(_) | Value::Function(_)) => {
-                let ($array, $fill) = (&Array::scalar(lone.clone()), lone.clone());
+                let $array = &Array::scalar(lone.clone());
+                let $fill = lone.clone();
                 $body.map(Value::from_objects)
             }
             numeric => $crate::value::match_elements!(numeric, $array => {
@@ -166,7 +170,8 @@ impl Value {
     /// A char matrix with these rows, padded with blanks.
     pub fn text_rows(rows: &[impl AsRef<[u8]>]) -> crate::error::Result<Self> {
         let width = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
-        Array::from_fn(rows.len(), width, |i, j| rows[i].as_ref().get(j).copied().unwrap_or(b' ')).map(Self::chars)
+        Array::from_fn(rows.len(), width, |i, j| rows[i].as_ref().get(j).copied().unwrap_or(b' '))
+            .map(Self::chars)
     }
 
     /// A scalar struct.
@@ -225,7 +230,11 @@ impl Value {
 
     pub fn class(&self) -> Class {
         match self {
-            Self::Num(_) | Self::Double(_) | Self::Complex(_) | Self::Range(_) | Self::Permutation(_) => Class::Double,
+            Self::Num(_)
+            | Self::Double(_)
+            | Self::Complex(_)
+            | Self::Range(_)
+            | Self::Permutation(_) => Class::Double,
             Self::Single(_) | Self::SingleComplex(_) => Class::Single,
             Self::Int8(_) => Class::Int8,
             Self::Int16(_) => Class::Int16,

@@ -53,7 +53,8 @@ impl Drop for Object {
         if self.class.has_destructor && !self.destroyed.get() {
             let last_state = Self::new(self.class.clone(), self.properties.take());
             last_state.destroyed.set(true);
-            ANY_ABANDONED.set(ABANDONED.try_with(|waiting| waiting.borrow_mut().push(last_state)).is_ok());
+            ANY_ABANDONED
+                .set(ABANDONED.try_with(|waiting| waiting.borrow_mut().push(last_state)).is_ok());
         }
     }
 }

@@ -22,12 +22,14 @@ impl Range {
         Self::with_precision(start, step, stop, f64::EPSILON)
     }
 
-    /// A range whose limit counts as reached within a few `epsilon`, so that `0:0.1:0.3` has four elements.
+    /// A range whose limit counts as reached within a few `epsilon`, so that `0:0.1:0.3` has four
+    /// elements.
     #[inline]
     pub fn with_precision(start: f64, step: f64, stop: f64, epsilon: f64) -> Self {
         let range = |last, len| Self { start, step, stop, last, len };
         let has_nan = start.is_nan() || stop.is_nan();
-        if (step == 0.0 && !has_nan) || (step > 0.0 && stop < start) || (step < 0.0 && stop > start) {
+        if (step == 0.0 && !has_nan) || (step > 0.0 && stop < start) || (step < 0.0 && stop > start)
+        {
             return range(start, 0);
         }
         let steps = (stop - start) / step;
@@ -41,7 +43,8 @@ impl Range {
             return range(stop, Self::ENDLESS);
         }
         let mut whole_steps = steps as i64;
-        let (reached, next) = (start + whole_steps as f64 * step, start + (whole_steps + 1) as f64 * step);
+        let reached = start + whole_steps as f64 * step;
+        let next = start + (whole_steps + 1) as f64 * step;
         let is_stop = |x: f64| (x - stop).abs() < 3.0 * epsilon * x.abs().max(stop.abs());
         if reached != stop && !is_stop(reached) && is_stop(next) {
             whole_steps += 1;
@@ -49,7 +52,10 @@ impl Range {
         let last = if whole_steps == 0 { start } else { start + whole_steps as f64 * step };
         let overshoots = if step > 0.0 { last > stop } else { last < stop };
         let is_whole = |x: f64| x == x as i64 as f64;
-        range(if overshoots && !(is_whole(start) && is_whole(step)) { stop } else { last }, whole_steps as usize + 1)
+        range(
+            if overshoots && !(is_whole(start) && is_whole(step)) { stop } else { last },
+            whole_steps as usize + 1,
+        )
     }
 
     pub fn start(&self) -> f64 {

@@ -1,7 +1,8 @@
 //! Sparse matrices as values.
 //!
-//! Putting one entry into compressed columns would move all that follow. So assignments wait in an ordered map,
-//! which subscripts read through, and are merged in one pass when something needs the whole matrix.
+//! Putting one entry into compressed columns would move all that follow. So assignments wait in an
+//! ordered map, which subscripts read through, and are merged in one pass when something needs the
+//! whole matrix.
 
 use std::any::Any;
 use std::borrow::Cow;
@@ -16,7 +17,8 @@ use crate::error::Result;
 use crate::limits::try_with_capacity;
 use crate::numeric::sparse::{Columns, Csc, Pattern};
 
-/// Evaluates `$body` with `$type` as the element type of a sparse matrix that holds all the operands.
+/// Evaluates `$body` with `$type` as the element type of a sparse matrix that holds all the
+/// operands.
 macro_rules! with_entry_type {
     ($operands:expr, $type:ident => $body:expr) => {
         if $operands.iter().any(|operand| operand.is_complex()) {
@@ -45,7 +47,8 @@ pub struct Sparse {
     /// What was assigned since, by column and row.
     edits: BTreeMap<(usize, usize), C64>,
     merged: OnceCell<Entries>,
-    /// Whether `\` has met the matrix since it last changed, and the factors that it kept when it did so again.
+    /// Whether `\` has met the matrix since it last changed, and the factors that it kept when it
+    /// did so again.
     pub was_divided_by: Cell<bool>,
     pub factors: OnceCell<Rc<dyn Any>>,
 }
@@ -83,7 +86,8 @@ impl Entries {
         edits: &mut dyn Iterator<Item = ((usize, usize), C64)>,
     ) -> Result<Self> {
         let old = self.matrix::<T>()?;
-        let (mut result, mut edits) = (Columns::new(rows, cols, old.nnz() + edits.size_hint().0)?, edits.peekable());
+        let mut result = Columns::new(rows, cols, old.nnz() + edits.size_hint().0)?;
+        let mut edits = edits.peekable();
         for col in 0..cols {
             let mut kept = if col < old.cols { old.range(col) } else { 0..0 };
             while let Some(((_, row), z)) = edits.next_if(|edit| edit.0.0 == col) {
@@ -104,7 +108,10 @@ impl Entries {
 
 impl<T: Element> From<Csc<'_, T>> for Entries {
     fn from(matrix: Csc<T>) -> Self {
-        Self { pattern: matrix.pattern, values: T::wrap(Array::column(matrix.values.into_owned()).into()) }
+        Self {
+            pattern: matrix.pattern,
+            values: T::wrap(Array::column(matrix.values.into_owned()).into()),
+        }
     }
 }
 
@@ -136,17 +143,24 @@ impl Sparse {
 
     /// The whole matrix, with every assignment in its place.
     pub fn entries(&self) -> Result<&Entries> {
-        if self.edits.is_empty() && (self.stored.pattern.rows, self.stored.pattern.cols) == (self.rows, self.cols) {
+        if self.edits.is_empty()
+            && (self.stored.pattern.rows, self.stored.pattern.cols) == (self.rows, self.cols)
+        {
             return Ok(&self.stored);
         }
         if let Some(merged) = self.merged.get() {
             return Ok(merged);
         }
-        let merged = self.edited(&self.stored, &mut self.edits.iter().map(|(&place, &z)| (place, z)))?;
+        let merged =
+            self.edited(&self.stored, &mut self.edits.iter().map(|(&place, &z)| (place, z)))?;
         Ok(self.merged.get_or_init(|| merged))
     }
 
-    fn edited(&self, old: &Entries, edits: &mut dyn Iterator<Item = ((usize, usize), C64)>) -> Result<Entries> {
+    fn edited(
+        &self,
+        old: &Entries,
+        edits: &mut dyn Iterator<Item = ((usize, usize), C64)>,
+    ) -> Result<Entries> {
         with_entry_type!([self], T => old.edited::<T>(self.rows, self.cols, edits))
     }
 
@@ -161,7 +175,9 @@ impl Sparse {
     }
 
     pub fn at(&self, row: usize, col: usize) -> C64 {
-        let stored = || (col < self.stored.pattern.cols).then(|| self.stored.pattern.find(row, col)).flatten();
+        let stored = || {
+            (col < self.stored.pattern.cols).then(|| self.stored.pattern.find(row, col)).flatten()
+        };
         let edit = self.edits.get(&(col, row)).copied();
         edit.or_else(|| stored().map(|at| self.stored.value(at))).unwrap_or_default()
     }
@@ -170,7 +186,9 @@ impl Sparse {
     pub fn for_each_in(&self, rows: Range<usize>, col: usize, visit: &mut dyn FnMut(usize, C64)) {
         let pattern = &self.stored.pattern;
         if col < pattern.cols {
-            let before = |row: usize| pattern.starts[col] + pattern.rows_of(col).partition_point(|&other| other < row);
+            let before = |row: usize| {
+                pattern.starts[col] + pattern.rows_of(col).partition_point(|&other| other < row)
+            };
             for at in before(rows.start)..before(rows.end) {
                 if !self.edits.contains_key(&(col, pattern.indices[at])) {
                     visit(pattern.indices[at], self.stored.value(at));
@@ -181,8 +199,14 @@ impl Sparse {
         edits.filter(|(_, z)| **z != C64::ZERO).for_each(|(&(_, row), &z)| visit(row, z));
     }
 
-    /// Grows to a size, and sets elements by column and row, the later winning. A failure changes nothing.
-    pub fn edit(&mut self, rows: usize, cols: usize, mut edits: Vec<((usize, usize), C64)>) -> Result<()> {
+    /// Grows to a size, and sets elements by column and row, the later winning. A failure changes
+    /// nothing.
+    pub fn edit(
+        &mut self,
+        rows: usize,
+        cols: usize,
+        mut edits: Vec<((usize, usize), C64)>,
+    ) -> Result<()> {
         let turns_complex = !self.is_complex() && edits.iter().any(|edit| edit.1.im != 0.0);
         let may_turn_real = self.is_complex()
             && edits.iter().all(|edit| edit.1.im == 0.0)
@@ -192,18 +216,21 @@ impl Sparse {
             edits.sort_by_key(|edit| edit.0);
             let mut latest = try_with_capacity(edits.len())?;
             latest.extend(edits.chunk_by(|a, b| a.0 == b.0).map(|same| same[same.len() - 1]));
-            let (old, latest) = (self.entries()?, &mut latest.into_iter());
+            let old = self.entries()?;
+            let latest = &mut latest.into_iter();
             let new = match turns_complex {
                 true => old.edited::<C64>(rows, cols, latest)?,
                 false => with_entry_type!([&*self], T => old.edited::<T>(rows, cols, latest))?,
             };
-            *self = Self { reserved: self.reserved, ..Self::new(new.pattern, &new.values.narrowed())? };
+            *self =
+                Self { reserved: self.reserved, ..Self::new(new.pattern, &new.values.narrowed())? };
             return Ok(());
         }
         if let Some(merged) = self.merged.take() {
             (self.stored, self.edits) = (merged, BTreeMap::new());
         }
-        (self.rows, self.cols, self.was_divided_by, self.factors) = (rows, cols, false.into(), OnceCell::new());
+        (self.rows, self.cols, self.was_divided_by, self.factors) =
+            (rows, cols, false.into(), OnceCell::new());
         self.edits.extend(edits);
         Ok(())
     }
@@ -211,7 +238,8 @@ impl Sparse {
 
 impl From<Entries> for Sparse {
     fn from(stored: Entries) -> Self {
-        let (rows, cols) = (stored.pattern.rows, stored.pattern.cols);
+        let rows = stored.pattern.rows;
+        let cols = stored.pattern.cols;
         Self {
             rows,
             cols,
@@ -255,16 +283,25 @@ impl Value {
                 Csc::diagonal(diagonal.rows, diagonal.cols, |k| values[k])
             }
             Self::Permutation(order) => {
-                let ones = order.columns.iter().enumerate().map(|(row, &col)| (row, col, T::from_f64(1.0)));
+                let ones = order
+                    .columns
+                    .iter()
+                    .enumerate()
+                    .map(|(row, &col)| (row, col, T::from_f64(1.0)));
                 Csc::from_triplets(order.size(), order.size(), ones, |_, last| last)
             }
-            _ => self.to_array::<T>().and_then(|array| Csc::from_dense(array.rows(), array.cols(), &array)),
+            _ => self
+                .to_array::<T>()
+                .and_then(|array| Csc::from_dense(array.rows(), array.cols(), &array)),
         }
     }
 
     /// The same matrix of doubles or logicals, stored sparse. Any other value stays as it is.
     pub fn sparsified(self) -> Result<Value> {
-        if self.is_sparse() || !matches!(self.class(), Class::Double | Class::Logical) || !self.shape().is_matrix() {
+        if self.is_sparse()
+            || !matches!(self.class(), Class::Double | Class::Logical)
+            || !self.shape().is_matrix()
+        {
             return Ok(self);
         }
         Sparse::from_dense(&self).map(Self::from)

@@ -14,7 +14,11 @@ pub struct Diagonal {
 impl Diagonal {
     /// The diagonal matrix as a value. One of a single element is that element.
     pub fn value(rows: usize, cols: usize, values: Value) -> Value {
-        if (rows, cols) == (1, 1) { values } else { Value::Diagonal(Self { rows, cols, values }.into()) }
+        if (rows, cols) == (1, 1) {
+            values
+        } else {
+            Value::Diagonal(Self { rows, cols, values }.into())
+        }
     }
 
     pub fn to_dense(&self) -> Result<Value> {
@@ -48,7 +52,11 @@ impl Permutation {
 }
 
 /// A dense array of zeros, but for `values` at these linear `places`.
-pub(super) fn scattered(values: &Value, shape: Shape, places: impl Iterator<Item = usize>) -> Result<Value> {
+pub(super) fn scattered(
+    values: &Value,
+    shape: Shape,
+    places: impl Iterator<Item = usize>,
+) -> Result<Value> {
     match_elements!(&values.dense()?, source => {
         let mut dense = Array::filled(shape, source.zero())?;
         places.zip(source.iter()).for_each(|(place, &value)| dense[place] = value);

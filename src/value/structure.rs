@@ -112,10 +112,15 @@ impl Struct {
         Self { fields: self.fields.clone(), records: Array::scalar(self.records[position].clone()) }
     }
 
-    /// The records with their values in the order of `fields`, or `None` unless the names are the same.
+    /// The records with their values in the order of `fields`, or `None` unless the names are the
+    /// same.
     pub fn records_ordered_as(&self, fields: &Fields) -> Result<Option<Array<Record>>> {
         let order: Option<Vec<usize>> = fields.iter().map(|name| self.position(name)).collect();
-        let Some(order) = order.filter(|order| order.len() == self.fields.len()) else { return Ok(None) };
-        self.records.map(|record| order.iter().map(|&position| record[position].clone()).collect()).map(Some)
+        let Some(order) = order.filter(|order| order.len() == self.fields.len()) else {
+            return Ok(None);
+        };
+        self.records
+            .map(|record| order.iter().map(|&position| record[position].clone()).collect())
+            .map(Some)
     }
 }

@@ -4,9 +4,11 @@ use std::fs;
 use std::io::{Seek, Write};
 use std::process::Command;
 
-/// Runs the program in a folder of `files`. It gives the status, standard output and standard error.
+/// Runs the program in a folder of `files`. It gives the status, standard output and standard
+/// error.
 fn run(files: &[(&str, &str)], args: &[&str], input: &str) -> (i32, String, String) {
-    let (folder, mut stdin) = (tempfile::tempdir().unwrap(), tempfile::tempfile().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let mut stdin = tempfile::tempfile().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
@@ -26,13 +28,15 @@ fn printed(files: &[(&str, &str)], args: &[&str], input: &str) -> String {
 
 #[test]
 fn what_follows_the_script_is_its_own() {
-    let script = ("tool", "#!/usr/bin/env mini-octave\nprintf ('%s|', program_name (), argv (){:})");
+    let script =
+        ("tool", "#!/usr/bin/env mini-octave\nprintf ('%s|', program_name (), argv (){:})");
     assert_eq!(printed(&[script], &["tool", "-q", "--eval", "a b"], ""), "tool|-q|--eval|a b|");
 }
 
 #[test]
 fn octaves_flags_are_accepted() {
-    let flags = "-qf --quiet --no-gui --norc --no-history --no-window-system -p lib --eval disp(seven)";
+    let flags =
+        "-qf --quiet --no-gui --norc --no-history --no-window-system -p lib --eval disp(seven)";
     let library = ("lib/seven.m", "function y = seven\ny = 7;");
     assert_eq!(printed(&[library], &flags.split(' ').collect::<Vec<_>>(), ""), "7\n");
     assert!(printed(&[], &["--version"], "").contains(env!("CARGO_PKG_VERSION")));
@@ -54,7 +58,11 @@ fn the_prompt_can_follow_a_failed_script() {
 
 #[test]
 fn the_diary_takes_commands_output_and_errors() {
-    let out = printed(&[], &["-i"], "diary log\nx = 1\nerror ('no')\ndiary off\ndisp (fileread ('log'))\n");
+    let out = printed(
+        &[],
+        &["-i"],
+        "diary log\nx = 1\nerror ('no')\ndiary off\ndisp (fileread ('log'))\n",
+    );
     assert!(out.contains(">> x = 1\nx = 1\n>> error ('no')\nerror: no"), "{out}");
 }
 
@@ -68,9 +76,13 @@ fn check_parses_every_file_and_runs_none() {
 
 #[test]
 fn test_blocks_decide_the_status() {
-    let good = "function y = good (x)\n y = x;\nend\n%!shared a\n%! a = 2;\n%!assert (good (a), 2)\n%!error good ()";
+    let good = "function y = good (x)\n y = x;\nend\n%!shared a\n%! a = 2;\n%!assert (good (a), \
+                2)\n%!error good ()";
     let files = [("src/good.m", good), ("src/bad.m", "%!test\n%! assert (false)\n%!assert (true)")];
     assert!(printed(&files, &["--test", "src/good.m"], "").ends_with("PASSES 2 out of 2 tests\n"));
     let (status, out, _) = run(&files, &["--test", "src"], "");
-    assert!(status == 1 && out.contains("src/bad.m:1") && out.ends_with("PASSES 3 out of 4 tests\n"), "{out}");
+    assert!(
+        status == 1 && out.contains("src/bad.m:1") && out.ends_with("PASSES 3 out of 4 tests\n"),
+        "{out}"
+    );
 }

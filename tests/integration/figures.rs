@@ -30,14 +30,20 @@ fn red_lines(scene: &Scene) -> Vec<Vec<[f64; 2]>> {
             .map(|share| (share * 1e4).round() / 1e4)
     };
     let line = |shape: &Shape| match shape {
-        Shape::Line { points, stroke } if stroke.color.rgb == RED => Some(points.iter().map(share).collect()),
+        Shape::Line { points, stroke } if stroke.color.rgb == RED => {
+            Some(points.iter().map(share).collect())
+        }
         _ => None,
     };
     scene.shapes.iter().filter_map(line).collect()
 }
 
 fn bounds_of(scene: &Scene, text: &str) -> Rect {
-    scene.texts().find(|line| line.plain() == text).unwrap_or_else(|| panic!("no text {text}")).bounds
+    scene
+        .texts()
+        .find(|line| line.plain() == text)
+        .unwrap_or_else(|| panic!("no text {text}"))
+        .bounds
 }
 
 #[test]
@@ -54,8 +60,10 @@ fn logarithmic_and_reversed_axes_place_points() {
 
 #[test]
 fn tick_labels_stand_under_their_ticks() {
-    let scene = scene("plot([0 10], [0 1]); set(gca, 'xtick', [2.5 5], 'xticklabel', {'early', 'late'})");
-    let (area, label) = (plot_area(&scene), bounds_of(&scene, "early"));
+    let scene =
+        scene("plot([0 10], [0 1]); set(gca, 'xtick', [2.5 5], 'xticklabel', {'early', 'late'})");
+    let area = plot_area(&scene);
+    let label = bounds_of(&scene, "early");
     assert!((label.center().x - (area.left + area.width() / 4.0)).abs() < 0.01);
     assert!(label.top > area.bottom && label.top < area.bottom + 10.0);
 }
@@ -68,27 +76,34 @@ fn a_dense_line_is_thinned_but_keeps_a_spike() {
 
 #[test]
 fn a_thinned_surface_keeps_a_peak_beside_a_pit() {
-    let scene = scene("z = zeros(1000); z(503, 333) = 1; z(504, 333) = -1; surf(z, 'FaceColor', 'r'); view(0, 0)");
+    let scene = scene(
+        "z = zeros(1000); z(503, 333) = 1; z(504, 333) = -1; surf(z, 'FaceColor', 'r'); view(0, 0)",
+    );
     let is_red = |shape: &&Shape| matches!(shape, Shape::Polygon { fill: Some(fill), .. } if fill.rgb == RED);
     let faces: Vec<Rect> = scene.shapes.iter().filter(is_red).map(Shape::bounds).collect();
-    let (drawn, label) =
-        (faces.iter().copied().reduce(Rect::union).unwrap(), |text| bounds_of(&scene, text).center().y);
+    let drawn = faces.iter().copied().reduce(Rect::union).unwrap();
+    let label = |text| bounds_of(&scene, text).center().y;
     assert!(faces.len() < 170_000);
     assert!((drawn.top - label("1")).abs() < 3.0 && (drawn.bottom - label("-1")).abs() < 3.0);
 }
 
 #[test]
 fn a_scribble_becomes_an_image_of_itself() {
-    let scene = scene("t = 1:6e4; plot(cos(t / 20), sin(t / 20), 'r', 'LineWidth', 4); axis([-2 2 -2 2])");
-    let (area, pixels) = (plot_area(&scene), Drawing::new(&scene).pixels(96.0).unwrap());
-    let color_at = |across: f64| pixels.get_pixel((area.left + across * area.width()) as u32, area.center().y as u32).0;
+    let scene =
+        scene("t = 1:6e4; plot(cos(t / 20), sin(t / 20), 'r', 'LineWidth', 4); axis([-2 2 -2 2])");
+    let area = plot_area(&scene);
+    let pixels = Drawing::new(&scene).pixels(96.0).unwrap();
+    let color_at = |across: f64| {
+        pixels.get_pixel((area.left + across * area.width()) as u32, area.center().y as u32).0
+    };
     assert!(red_lines(&scene).is_empty());
     assert_eq!([color_at(0.25), color_at(0.5), color_at(0.75)], [RED, [255; 3], RED]);
 }
 
 #[test]
 fn the_legend_keeps_clear_of_the_data() {
-    let is_on_the_left = |code: &str| bounds_of(&scene(&format!("{code}; legend('data')")), "data").right < 280.0;
+    let is_on_the_left =
+        |code: &str| bounds_of(&scene(&format!("{code}; legend('data')")), "data").right < 280.0;
     assert!(is_on_the_left("plot(1:10)") && !is_on_the_left("plot(10:-1:1)"));
     let outside = scene("plot(0:9); legend('data', 'Location', 'eastoutside')");
     assert!(bounds_of(&outside, "data").left > plot_area(&outside).right);
@@ -96,7 +111,12 @@ fn the_legend_keeps_clear_of_the_data() {
 
 #[test]
 fn the_labels_of_thin_slices_keep_apart() {
-    for call in ["pie(x, names)", "pie3(x, names)", "subplot(221); pie(x, names)", "pie(x([1 3 4 5 6 7 2]), names)"] {
+    for call in [
+        "pie(x, names)",
+        "pie3(x, names)",
+        "subplot(221); pie(x, names)",
+        "pie(x([1 3 4 5 6 7 2]), names)",
+    ] {
         let names = "{'alpha', 'beta', 'gamma', 'delta', 'epsilon', 'zeta', 'eta'}";
         let scene = scene(&format!("x = [50 30 1 1 0.5 0 1]; names = {names}; {call}"));
         assert!(scene.texts().count() == 7 && !has_overlapping_texts(&scene), "{call}");
@@ -105,24 +125,38 @@ fn the_labels_of_thin_slices_keep_apart() {
 
 fn has_overlapping_texts(scene: &Scene) -> bool {
     let all: Vec<Rect> = scene.texts().map(|line| line.bounds.grown(-0.5)).collect();
-    all.iter().enumerate().any(|(index, text)| all[..index].iter().any(|other| other.overlaps(*text)))
+    all.iter()
+        .enumerate()
+        .any(|(index, text)| all[..index].iter().any(|other| other.overlaps(*text)))
 }
 
 #[test]
 fn single_points_show() {
     let scene = scene("for k = 1:10, plot(k, k ^ 2, 'r'); hold on; end");
-    let is_dot = |shape: &&Shape| matches!(shape, Shape::Circle { fill: Some(fill), .. } if fill.rgb == RED);
+    let is_dot =
+        |shape: &&Shape| matches!(shape, Shape::Circle { fill: Some(fill), .. } if fill.rgb == RED);
     assert_eq!(scene.shapes.iter().filter(is_dot).count(), 10);
 }
 
 #[test]
 fn an_accent_stands_over_its_letter_and_hides_nothing() {
     for accent in ["bar", "overline", "tilde", "vec", "hat", "dot", "ddot"] {
-        let scene = scene(&format!(r"text(0.1, 0.5, '$a+\{accent}{{x}}+b$', 'interpreter', 'latex', 'color', 'r')"));
-        let at = scene.shapes.iter().position(|shape| matches!(shape, Shape::Text(line) if line.plain() == "a+x+b"));
-        let [Shape::Text(line), mark, ..] = &scene.shapes[at.unwrap()..] else { panic!("no {accent}") };
-        let (middle, [x, plus]) = (mark.bounds().center() - line.origin, [2, 3].map(|k| line.runs[k].start));
-        assert!(middle.x > x && middle.x < plus && middle.y < -0.55 * line.runs[2].size, "{accent}");
+        let scene = scene(&format!(
+            r"text(0.1, 0.5, '$a+\{accent}{{x}}+b$', 'interpreter', 'latex', 'color', 'r')"
+        ));
+        let at = scene
+            .shapes
+            .iter()
+            .position(|shape| matches!(shape, Shape::Text(line) if line.plain() == "a+x+b"));
+        let [Shape::Text(line), mark, ..] = &scene.shapes[at.unwrap()..] else {
+            panic!("no {accent}")
+        };
+        let middle = mark.bounds().center() - line.origin;
+        let [x, plus] = [2, 3].map(|k| line.runs[k].start);
+        assert!(
+            middle.x > x && middle.x < plus && middle.y < -0.55 * line.runs[2].size,
+            "{accent}"
+        );
     }
 }
 
@@ -132,7 +166,8 @@ fn scripts_stack_and_circ_means_degrees() {
     let line = scene.texts().find(|line| line.plain() == "x102y").unwrap();
     let starts: Vec<f64> = line.runs.iter().map(|run| run.start).collect();
     assert!(starts[1] == starts[2] && starts[3] > starts[1] + line.runs[1].size);
-    let place = format!(" x=\"{}\" y=", (line.origin.x * 20.0).round() + (starts[1] * 20.0).round());
+    let place =
+        format!(" x=\"{}\" y=", (line.origin.x * 20.0).round() + (starts[1] * 20.0).round());
     assert_eq!(Drawing::new(&scene).svg.matches(&place).count(), 2);
     ["25°C", "T (° F)", "f∘g"].into_iter().for_each(|text| _ = bounds_of(&scene, text));
 }
@@ -141,19 +176,26 @@ fn scripts_stack_and_circ_means_degrees() {
 fn the_extent_of_a_text_is_where_it_is_drawn() {
     for text in ["text(2, 20, 'abc', 'FontSize', 20)", "title('abc')"] {
         let scene = scene(&format!(
-            "plot([0 4], [0 50]); e = get({text}, 'Extent'); axis manual; \
-             line(e(1) + [0 e(3)], e(2) + [0 e(4)], 'Color', 'r', 'Clipping', 'off')"
+            "plot([0 4], [0 50]); e = get({text}, 'Extent'); axis manual; line(e(1) + [0 e(3)], \
+             e(2) + [0 e(4)], 'Color', 'r', 'Clipping', 'off')"
         ));
-        let is_red = |shape: &&Shape| matches!(shape, Shape::Line { stroke, .. } if stroke.color.rgb == RED);
-        let (diagonal, drawn) = (scene.shapes.iter().find(is_red).unwrap().bounds(), bounds_of(&scene, "abc"));
-        assert!(diagonal.corners().iter().zip(drawn.corners()).all(|(a, b)| (*a - b).length() < 0.01), "{text}");
+        let is_red =
+            |shape: &&Shape| matches!(shape, Shape::Line { stroke, .. } if stroke.color.rgb == RED);
+        let diagonal = scene.shapes.iter().find(is_red).unwrap().bounds();
+        let drawn = bounds_of(&scene, "abc");
+        assert!(
+            diagonal.corners().iter().zip(drawn.corners()).all(|(a, b)| (*a - b).length() < 0.01),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn axes_at_the_origin_keep_their_labels_at_the_edge() {
-    let scene =
-        scene("plot(-2:2, -2:2); set(gca, 'XAxisLocation', 'origin', 'YAxisLocation', 'origin'); xlabel t; ylabel v");
+    let scene = scene(
+        "plot(-2:2, -2:2); set(gca, 'XAxisLocation', 'origin', 'YAxisLocation', 'origin'); xlabel \
+         t; ylabel v",
+    );
     let area = plot_area(&scene);
     assert!(bounds_of(&scene, "t").top > area.bottom && bounds_of(&scene, "v").right < area.left);
     assert!(!has_overlapping_texts(&scene) && scene.texts().all(|line| line.plain() != "0"));
@@ -162,31 +204,45 @@ fn axes_at_the_origin_keep_their_labels_at_the_edge() {
 #[test]
 fn one_axis_and_one_legend_entry_can_be_restyled() {
     let scene = scene(
-        "plot([10 20], [1 2]); ax = gca; ax.XAxis.FontSize = 20; \
-         [~, parts] = legend('a'); set(parts, 'Color', 'r')",
+        "plot([10 20], [1 2]); ax = gca; ax.XAxis.FontSize = 20; [~, parts] = legend('a'); \
+         set(parts, 'Color', 'r')",
     );
-    assert!((bounds_of(&scene, "10").height() / bounds_of(&scene, "1").height() - 2.0).abs() < 1e-9);
-    assert!(red_lines(&scene).len() == 1 && scene.texts().any(|line| line.runs[0].color.rgb == RED));
+    assert!(
+        (bounds_of(&scene, "10").height() / bounds_of(&scene, "1").height() - 2.0).abs() < 1e-9
+    );
+    assert!(
+        red_lines(&scene).len() == 1 && scene.texts().any(|line| line.runs[0].color.rgb == RED)
+    );
 }
 
 #[test]
 fn gtext_keeps_clear_of_the_data_and_of_other_text() {
-    let scene = scene("plot(0:10, 0:10); legend('data', 'Location', 'NW'); gtext('one'); gtext({'two'; 'three'})");
+    let scene = scene(
+        "plot(0:10, 0:10); legend('data', 'Location', 'NW'); gtext('one'); gtext({'two'; 'three'})",
+    );
     let area = plot_area(&scene);
     assert!(!has_overlapping_texts(&scene));
     for text in ["one", "two", "three"].map(|text| bounds_of(&scene, text)) {
-        let is_above = |at: Point| (area.bottom - at.y) / area.height() > (at.x - area.left) / area.width();
-        assert!(text.union(area) == area && text.corners().map(is_above).windows(2).all(|pair| pair[0] == pair[1]));
+        let is_above =
+            |at: Point| (area.bottom - at.y) / area.height() > (at.x - area.left) / area.width();
+        assert!(
+            text.union(area) == area
+                && text.corners().map(is_above).windows(2).all(|pair| pair[0] == pair[1])
+        );
     }
 }
 
 #[test]
 fn a_copied_figure_is_the_same_picture() {
-    let code = "subplot(121); h = plot(magic(3)); h(2).Annotation.LegendInformation.IconDisplayStyle = 'off'; \
-                [~, parts] = legend('a', 'b'); set(parts(2), 'LineWidth', 4); subplot(122); pareto([3 1 2]); title t";
+    let code = "subplot(121); h = plot(magic(3)); \
+                h(2).Annotation.LegendInformation.IconDisplayStyle = 'off'; [~, parts] = \
+                legend('a', 'b'); set(parts(2), 'LineWidth', 4); subplot(122); pareto([3 1 2]); \
+                title t";
     let folder = tempfile::tempdir().unwrap();
-    let reopen = format!("savefig('{0}'); openfig('{0}')", folder.path().join("kept.fig").display());
-    for copy in ["copyobj(gcf); close(1)", "copyobj(get(1, 'Children'), figure); close(1)", &reopen] {
+    let reopen =
+        format!("savefig('{0}'); openfig('{0}')", folder.path().join("kept.fig").display());
+    for copy in ["copyobj(gcf); close(1)", "copyobj(get(1, 'Children'), figure); close(1)", &reopen]
+    {
         let copied = scene(&format!("set(0, 'DefaultFigureVisible', 'off'); {code}; {copy};"));
         assert!(Drawing::new(&scene(code)).svg == Drawing::new(&copied).svg, "{copy}");
     }
@@ -196,22 +252,29 @@ fn a_copied_figure_is_the_same_picture() {
 fn tiles_overlap_on_paper() {
     let mut scene = scene("pcolor(magic(3)); shading flat");
     scene.overlap_tiles();
-    let tiles: Vec<Rect> =
-        scene.shapes.iter().filter(|shape| matches!(shape, Shape::Tile { .. })).map(Shape::bounds).collect();
-    assert!(tiles.len() == 4 && tiles.iter().all(|tile| tile.grown(-0.4).overlaps(tiles[0].grown(-0.4))));
+    let tiles: Vec<Rect> = scene
+        .shapes
+        .iter()
+        .filter(|shape| matches!(shape, Shape::Tile { .. }))
+        .map(Shape::bounds)
+        .collect();
+    assert!(
+        tiles.len() == 4
+            && tiles.iter().all(|tile| tile.grown(-0.4).overlaps(tiles[0].grown(-0.4)))
+    );
 }
 
 #[test]
 fn the_nearer_face_is_drawn_last() {
-    let last_fill =
-        |azimuth: u32| {
-            let code = format!(
-                "patch([0 1 1], [0 0 0], [0 0 1], 'r'); patch([0 1 1], [1 1 1], [0 0 1], 'b'); view({azimuth}, 10)"
-            );
-            scene(&code).shapes.iter().rev().find_map(|shape| {
-                if let Shape::Polygon { fill, .. } = shape { fill.map(|fill| fill.rgb) } else { None }
-            })
-        };
+    let last_fill = |azimuth: u32| {
+        let code = format!(
+            "patch([0 1 1], [0 0 0], [0 0 1], 'r'); patch([0 1 1], [1 1 1], [0 0 1], 'b'); \
+             view({azimuth}, 10)"
+        );
+        scene(&code).shapes.iter().rev().find_map(|shape| {
+            if let Shape::Polygon { fill, .. } = shape { fill.map(|fill| fill.rgb) } else { None }
+        })
+    };
     assert_eq!([last_fill(10), last_fill(170)], [Some(RED), Some([0, 0, 255])]);
 }
 
@@ -231,7 +294,8 @@ fn label_text_stays_text_in_svg() {
 
 #[test]
 fn an_image_has_its_first_row_at_the_top() {
-    let pixels = Drawing::new(&scene("imshow(cat(3, [1; 0], [0; 0], [0; 1]))")).pixels(96.0).unwrap();
+    let pixels =
+        Drawing::new(&scene("imshow(cat(3, [1; 0], [0; 0], [0; 1]))")).pixels(96.0).unwrap();
     assert_eq!([pixels.get_pixel(280, 100).0, pixels.get_pixel(280, 320).0], [RED, [0, 0, 255]]);
 }
 
@@ -244,7 +308,8 @@ fn no_text_of_the_gallery_overlaps_or_is_cut_off() {
             (scene.texts().collect(), Rect::sized(Point::default(), Point::new(560.0, 420.0)));
         for (index, text) in texts.iter().enumerate() {
             assert_eq!(text.bounds.union(page), page, "{} in {}", text.plain(), script.display());
-            let other = texts[..index].iter().find(|other| other.bounds.grown(-1.0).overlaps(text.bounds));
+            let other =
+                texts[..index].iter().find(|other| other.bounds.grown(-1.0).overlaps(text.bounds));
             assert!(other.is_none(), "{} in {}", text.plain(), script.display());
         }
     }
@@ -252,10 +317,17 @@ fn no_text_of_the_gallery_overlaps_or_is_cut_off() {
 
 #[test]
 fn a_saved_figure_opens_as_the_same_picture() {
-    let (folder, root) = (tempfile::tempdir().unwrap(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")));
+    let folder = tempfile::tempdir().unwrap();
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let file = folder.path().join("kept.fig");
-    for script in std::fs::read_dir(root.join("scripts/gallery")).unwrap().map(|entry| entry.unwrap().path()) {
-        let drawn = scene(&format!("{}\nsaveas(gcf, '{}')", std::fs::read_to_string(&script).unwrap(), file.display()));
+    for script in
+        std::fs::read_dir(root.join("scripts/gallery")).unwrap().map(|entry| entry.unwrap().path())
+    {
+        let drawn = scene(&format!(
+            "{}\nsaveas(gcf, '{}')",
+            std::fs::read_to_string(&script).unwrap(),
+            file.display()
+        ));
         let opened = scene(&format!("plot(1:3); openfig('{}')", file.display()));
         assert!(Drawing::new(&drawn).svg == Drawing::new(&opened).svg, "{}", script.display());
     }
@@ -267,21 +339,36 @@ fn an_unsound_snapshot_changes_nothing() {
     interpreter.run("plot([4 9]); legend('a')").unwrap();
     let graphics = &mut interpreter.session().state::<Figures>().graphics;
     let snapshot = graphics.snapshot(graphics.figures()[0]);
-    for (sound, unsound) in
-        [("[1,2]", "[9,2]"), ("\"axes\"", "\"line\""), ("\"id\":1", "\"id\":2"), ("entries", "twin")]
-    {
-        assert!(snapshot.contains(sound) && graphics.restore(snapshot.replace(sound, unsound).as_bytes()).is_none());
+    for (sound, unsound) in [
+        ("[1,2]", "[9,2]"),
+        ("\"axes\"", "\"line\""),
+        ("\"id\":1", "\"id\":2"),
+        ("entries", "twin"),
+    ] {
+        assert!(
+            snapshot.contains(sound)
+                && graphics.restore(snapshot.replace(sound, unsound).as_bytes()).is_none()
+        );
     }
     assert_eq!(graphics.figures().len(), 1);
 }
 
 #[test]
 fn postscript_keeps_lines_as_lines_unless_something_is_translucent() {
-    let postscript = |code| String::from_utf8(Drawing::new(&scene(code)).encode(Format::PostScript, 48.0).unwrap());
+    let postscript = |code| {
+        String::from_utf8(Drawing::new(&scene(code)).encode(Format::PostScript, 48.0).unwrap())
+    };
     let lines = postscript("plot(1:3, 'r'); legend('a'); grid on").unwrap();
-    assert!(lines.starts_with("%!PS-Adobe-3.0 EPSF-3.0") && lines.contains("%%BoundingBox: 0 0 420 315\n"));
+    assert!(
+        lines.starts_with("%!PS-Adobe-3.0 EPSF-3.0")
+            && lines.contains("%%BoundingBox: 0 0 420 315\n")
+    );
     assert!(lines.contains("1.000 0.000 0.000 rgb") && !lines.contains("/ImageType"));
-    assert!(postscript("fill([0 1 1], [0 0 1], 'r', 'FaceAlpha', 0.5)").unwrap().contains("/Width 1750 /Height 1313"));
+    assert!(
+        postscript("fill([0 1 1], [0 0 1], 'r', 'FaceAlpha', 0.5)")
+            .unwrap()
+            .contains("/Width 1750 /Height 1313")
+    );
 }
 
 #[test]
@@ -328,8 +415,9 @@ fn files_from(code: &str, mode: &str) -> BTreeMap<String, Vec<u8>> {
         .unwrap();
     assert!(output.status.success() && output.stdout.is_empty());
     let files = std::fs::read_dir(folder.path().join("out")).into_iter().flatten();
-    let read =
-        |entry: std::fs::DirEntry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap());
+    let read = |entry: std::fs::DirEntry| {
+        (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap())
+    };
     let files: BTreeMap<_, _> = files.flatten().map(read).collect();
     assert!(files.keys().all(|name| String::from_utf8_lossy(&output.stderr).contains(name)));
     files
@@ -339,7 +427,10 @@ fn files_from(code: &str, mode: &str) -> BTreeMap<String, Vec<u8>> {
 fn each_picture_that_a_person_would_see_is_written_once() {
     let names = |code, mode| Vec::from_iter(files_from(code, mode).into_keys());
     assert_eq!(
-        names("plot(1:3); pause; pause; bar(1:3); close; figure('visible', 'off'); plot(1)", "auto"),
+        names(
+            "plot(1:3); pause; pause; bar(1:3); close; figure('visible', 'off'); plot(1)",
+            "auto"
+        ),
         ["run-1.png", "run-2.png"]
     );
     assert_eq!(names("for k = 1:50, plot(k); drawnow; pause(0.001); end", "files"), ["run-1.png"]);
@@ -349,7 +440,9 @@ fn each_picture_that_a_person_would_see_is_written_once() {
 #[test]
 fn an_unattended_loop_leaves_its_first_pictures_and_its_last() {
     let looped = |range| {
-        let code = format!("figure('position', [0 0 60 60]); axis off; for k = {range}, title(k); pause; end");
+        let code = format!(
+            "figure('position', [0 0 60 60]); axis off; for k = {range}, title(k); pause; end"
+        );
         files_from(&code, "files")
     };
     let files = looped("1:150");

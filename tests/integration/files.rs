@@ -14,28 +14,38 @@ fn shape() -> impl Strategy<Value = Shape> {
     vec(0..4usize, 2..4).prop_map(|dims| Shape::new(&dims))
 }
 
-fn array<T: std::fmt::Debug>(element: impl Strategy<Value = T> + Clone) -> impl Strategy<Value = Array<T>> {
+fn array<T: std::fmt::Debug>(
+    element: impl Strategy<Value = T> + Clone,
+) -> impl Strategy<Value = Array<T>> {
     shape().prop_flat_map(move |shape| {
-        vec(element.clone(), shape.numel()).prop_map(move |elements| Array::new(shape.clone(), elements))
+        vec(element.clone(), shape.numel())
+            .prop_map(move |elements| Array::new(shape.clone(), elements))
     })
 }
 
 fn number() -> BoxedStrategy<f64> {
-    prop_oneof![any::<f64>(), (-9..9).prop_map(f64::from), Just(f64::NAN), Just(f64::NEG_INFINITY)].boxed()
+    prop_oneof![any::<f64>(), (-9..9).prop_map(f64::from), Just(f64::NAN), Just(f64::NEG_INFINITY)]
+        .boxed()
 }
 
 fn plain_value() -> impl Strategy<Value = Value> {
     let classes = vec![Class::Double, Class::Single, Class::Int8, Class::Uint16, Class::Int32];
     prop_oneof![
-        (array(number()), prop::sample::select(classes))
-            .prop_map(|(numbers, class)| Value::from(numbers).cast(class).unwrap()),
+        (array(number()), prop::sample::select(classes)).prop_map(|(numbers, class)| Value::from(
+            numbers
+        )
+        .cast(class)
+        .unwrap()),
         array((number(), 1.0..9.0).prop_map(|(re, im)| C64::new(re, im))).prop_map(Value::from),
         array(any::<u64>()).prop_map(Value::from),
         array(any::<bool>()).prop_map(Value::from),
         array(any::<u8>()).prop_map(Value::chars),
         ".{0,8}".prop_map(Value::from),
-        array(0..2u8)
-            .prop_map(|ones| Sparse::from_dense(&Value::from(ones).cast(Class::Double).unwrap()).unwrap().into()),
+        array(0..2u8).prop_map(|ones| Sparse::from_dense(
+            &Value::from(ones).cast(Class::Double).unwrap()
+        )
+        .unwrap()
+        .into()),
     ]
 }
 
@@ -43,12 +53,16 @@ fn nested_value() -> impl Strategy<Value = Value> {
     plain_value().prop_recursive(3, 24, 4, |inner| {
         let records = vec(vec(inner.clone(), 2), 0..3)
             .prop_map(|records| Struct::with_names(&["first", "b"], Array::row(records)));
-        prop_oneof![vec(inner, 0..4).prop_map(|elements| Array::column(elements).into()), records.prop_map(Value::from)]
+        prop_oneof![
+            vec(inner, 0..4).prop_map(|elements| Array::column(elements).into()),
+            records.prop_map(Value::from)
+        ]
     })
 }
 
 fn written(value: &Value, format: Format) -> Vec<u8> {
-    saved::write(&[Variable { name: "x".into(), value: value.clone(), is_global: false }], format).unwrap()
+    saved::write(&[Variable { name: "x".into(), value: value.clone(), is_global: false }], format)
+        .unwrap()
 }
 
 fn read_back(value: &Value, format: Format) -> Value {
@@ -127,7 +141,8 @@ proptest! {
 #[test]
 fn open_files_are_written_out_at_the_end() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut interpreter) = (folder.path().join("log 实验.txt"), mini_octave::Interpreter::new());
+    let path = folder.path().join("log 实验.txt");
+    let mut interpreter = mini_octave::Interpreter::new();
     interpreter.set("path", path.to_str().unwrap());
     interpreter.run("fprintf(fopen(path, 'w'), 'kept');").unwrap();
     interpreter.finish().unwrap();

@@ -1,4 +1,5 @@
-//! `docs/functions.md` is made from the declarations of the builtins, and the embedded classes' help is right.
+//! `docs/functions.md` is made from the declarations of the builtins, and the embedded classes'
+//! help is right.
 
 use std::path::Path;
 
@@ -8,7 +9,8 @@ use mini_octave::builtins::{FAMILIES, registry};
 
 const PREFACE: &str = "# Functions
 
-Every built-in function, by family. `help NAME` shows its calling forms and an example, and `lookfor WORD`
+Every built-in function, by family. `help NAME` shows its calling forms and an example, and \
+                       `lookfor WORD`
 searches these descriptions.
 
 This page is generated: `UPDATE_GOLDEN=1 cargo test --test integration function_index` rewrites it.
@@ -19,7 +21,10 @@ fn section(title: &str, mut rows: Vec<(Vec<&str>, String)>) -> String {
     let row = |(names, help): &(Vec<&str>, String)| {
         format!("| `{}` | {} |\n", names.join("`, `"), first_sentence(help).replace('|', "\\|"))
     };
-    format!("\n## {title}\n\n| Name | What it does |\n|---|---|\n{}", rows.iter().map(row).collect::<String>())
+    format!(
+        "\n## {title}\n\n| Name | What it does |\n|---|---|\n{}",
+        rows.iter().map(row).collect::<String>()
+    )
 }
 
 /// The paragraphs of an embedded class's help: its calling form, its description and its example.
@@ -32,10 +37,22 @@ fn index() -> String {
     families.sort_by_key(|(title, _)| *title);
     let sections = families.iter().map(|(title, tables)| {
         let builtins = tables.iter().copied().flatten();
-        section(title, builtins.map(|builtin| (builtin.names.to_vec(), builtin.description_and_example().0)).collect())
+        section(
+            title,
+            builtins
+                .map(|builtin| (builtin.names.to_vec(), builtin.description_and_example().0))
+                .collect(),
+        )
     });
-    let classes = registry().classes.iter().map(|(name, source)| (vec![*name], class_help(source).swap_remove(1)));
-    [PREFACE.to_owned()].into_iter().chain(sections).chain([section("Classes", classes.collect())]).collect()
+    let classes = registry()
+        .classes
+        .iter()
+        .map(|(name, source)| (vec![*name], class_help(source).swap_remove(1)));
+    [PREFACE.to_owned()]
+        .into_iter()
+        .chain(sections)
+        .chain([section("Classes", classes.collect())])
+        .collect()
 }
 
 #[test]
@@ -44,7 +61,10 @@ fn the_page_is_current() {
     if std::env::var_os("UPDATE_GOLDEN").is_some() {
         std::fs::write(&path, index()).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == index(), "run this test with UPDATE_GOLDEN=1");
+    assert!(
+        std::fs::read_to_string(path).unwrap() == index(),
+        "run this test with UPDATE_GOLDEN=1"
+    );
 }
 
 #[test]

@@ -1,7 +1,8 @@
-//! Whatever a builtin is given, it answers with a value or an error: no panic, no abort and no hang.
+//! Whatever a builtin is given, it answers with a value or an error: no panic, no abort and no
+//! hang.
 //!
-//! `ODD_CALLS=200 cargo test --test integration odd_arguments -- --nocapture` makes 200 calls of each function.
-//! `ODD_SEED` chooses other calls, and `ODD_ONLY` lists the functions to try.
+//! `ODD_CALLS=200 cargo test --test integration odd_arguments -- --nocapture` makes 200 calls of
+//! each function. `ODD_SEED` chooses other calls, and `ODD_ONLY` lists the functions to try.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -17,8 +18,8 @@ use rand_mt::Mt;
 /// These reach outside the process.
 const SKIPPED_FAMILIES: &[&str] = &["Files and data", "Folders and the system"];
 /// These wait, end the program, write files or would disturb the calls after them.
-const SKIPPED: &str = "exit quit pause kbhit keyboard waitfor waitforbuttonpress print saveas savefig diary profile \
-                       max_recursion_depth atexit";
+const SKIPPED: &str = "exit quit pause kbhit keyboard waitfor waitforbuttonpress print saveas \
+                       savefig diary profile max_recursion_depth atexit";
 
 #[rustfmt::skip]
 const ODD: &[&str] = &[
@@ -52,7 +53,8 @@ impl Worker {
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_mini-octave")]).current_dir(&folder);
         let mut process = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (output, (sender, answers)) = (BufReader::new(process.stdout.take().unwrap()), channel());
+        let output = BufReader::new(process.stdout.take().unwrap());
+        let (sender, answers) = channel();
         std::thread::spawn(move || {
             let mut panic = None;
             for line in output.split(b'\n').map_while(Result::ok) {
@@ -68,7 +70,12 @@ impl Worker {
 
     fn attempt(&mut self, call: &str) -> Result<(), String> {
         let lines = format!("try, {call}; catch, end\nclear a b c; close all; disp ('{DONE}')\n");
-        self.process.stdin.as_mut().unwrap().write_all(lines.as_bytes()).map_err(|error| error.to_string())?;
+        self.process
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(lines.as_bytes())
+            .map_err(|error| error.to_string())?;
         let mut answer = self.answers.recv_timeout(BEFORE_INTERRUPT);
         if answer == Err(RecvTimeoutError::Timeout) {
             println!("interrupting {call}");
@@ -98,8 +105,11 @@ fn odd_call(name: &str, builtin: &Builtin, random: &mut Mt) -> String {
         random.random_range(builtin.min_args.max(1).min(most)..=most)
     };
     let surely_odd = random.random_range(0..count.max(1));
-    let argument =
-        |at| *(if at == surely_odd || random.random_ratio(1, 3) { ODD } else { PLAIN }).choose(random).unwrap();
+    let argument = |at| {
+        *(if at == surely_odd || random.random_ratio(1, 3) { ODD } else { PLAIN })
+            .choose(random)
+            .unwrap()
+    };
     let args = (0..count).map(argument).collect::<Vec<_>>().join(", ");
     format!("{}{name} ({args})", ["", "a = ", "[a, b] = ", "[a, b, c] = "].choose(random).unwrap())
 }
@@ -115,13 +125,16 @@ fn every_builtin_answers_with_a_value_or_an_error() {
     let families = FAMILIES.iter().filter(|(title, _)| !SKIPPED_FAMILIES.contains(title));
     let builtins = families.flat_map(|(_, tables)| tables.iter().copied().flatten());
     let named = builtins.flat_map(|builtin| builtin.names.iter().map(move |&name| (name, builtin)));
-    let (mut worker, mut faults) = (Worker::start(), Vec::new());
-    for (name, builtin) in
-        named.filter(|(name, _)| !lists(SKIPPED, name) && only.as_ref().is_none_or(|only| lists(only, name)))
-    {
-        // Each name seeds its own calls, so that a new function does not change those of the others.
-        let seed =
-            name.bytes().fold(setting("ODD_SEED", 0), |seed, byte| seed.wrapping_mul(131).wrapping_add(byte.into()));
+    let mut worker = Worker::start();
+    let mut faults = Vec::new();
+    for (name, builtin) in named.filter(|(name, _)| {
+        !lists(SKIPPED, name) && only.as_ref().is_none_or(|only| lists(only, name))
+    }) {
+        // Each name seeds its own calls, so that a new function does not change those of the
+        // others.
+        let seed = name.bytes().fold(setting("ODD_SEED", 0), |seed, byte| {
+            seed.wrapping_mul(131).wrapping_add(byte.into())
+        });
         let mut random = Mt::seed_from_u64(seed);
         for call in (0..setting("ODD_CALLS", 6)).map(|_| odd_call(name, builtin, &mut random)) {
             if let Err(fault) = worker.attempt(&call) {

@@ -23,8 +23,10 @@ impl Terminal {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
         command.current_dir(folder).env("MINI_OCTAVE_HISTORY", folder.join("history"));
         command.envs([("TERM", term), ("NO_COLOR", "1"), ("MINI_OCTAVE_FIGURES", figures)]);
-        command
-            .envs(["DISPLAY", "TERM_PROGRAM", "LC_TERMINAL", "KONSOLE_VERSION", "TMUX", "STY"].map(|name| (name, "")));
+        command.envs(
+            ["DISPLAY", "TERM_PROGRAM", "LC_TERMINAL", "KONSOLE_VERSION", "TMUX", "STY"]
+                .map(|name| (name, "")),
+        );
         let mut terminal = Self(spawn_command(command, Some(PATIENCE_MS)).unwrap());
         terminal.wait_for(READING);
         terminal
@@ -96,7 +98,10 @@ fn a_function_is_typed_over_indented_lines_and_hinted_at() {
 #[test]
 fn a_pasted_script_may_end_with_its_functions() {
     in_terminal(|terminal, _| {
-        terminal.check("\x1b[200~a = half (8)\nfunction y = half (x)\n\ty = x / 2;\nend\x1b[201~", "a = 4");
+        terminal.check(
+            "\x1b[200~a = half (8)\nfunction y = half (x)\n\ty = x / 2;\nend\x1b[201~",
+            "a = 4",
+        );
     });
 }
 
@@ -169,7 +174,8 @@ fn work_goes_on_after_an_error() {
 fn an_edited_file_is_used_on_its_next_call() {
     in_terminal(|terminal, folder| {
         for answer in ["1", "222"] {
-            fs::write(folder.join("edited.m"), format!("function y = edited\ny = {answer};")).unwrap();
+            fs::write(folder.join("edited.m"), format!("function y = edited\ny = {answer};"))
+                .unwrap();
             terminal.check("edited", &format!("ans = {answer}"));
         }
     });
@@ -178,7 +184,8 @@ fn an_edited_file_is_used_on_its_next_call() {
 #[test]
 fn keyboard_opens_a_prompt_in_the_function() {
     in_terminal(|terminal, folder| {
-        fs::write(folder.join("stops.m"), "function y = stops (x)\nkeyboard\ny = x + 1;\n").unwrap();
+        fs::write(folder.join("stops.m"), "function y = stops (x)\nkeyboard\ny = x + 1;\n")
+            .unwrap();
         terminal.check("x = 0; r = stops (1)", "stopped in stops at line 2");
         terminal.check("dbstack", "stops at line 2");
         terminal.check("oops", "undefined");
@@ -215,7 +222,9 @@ fn a_figure_appears_as_the_terminal_can_show_it() {
 fn keys_typed_ahead_of_a_figure_are_kept() {
     let folder = tempfile::tempdir().unwrap();
     let mut terminal = Terminal::open_as(folder.path(), "xterm", "auto");
-    terminal.press("disp (6 * 7); fflush (stdout); while ~isfile ('go'), pause (0.01); end; plot (1:3)\r");
+    terminal.press(
+        "disp (6 * 7); fflush (stdout); while ~isfile ('go'), pause (0.01); end; plot (1:3)\r",
+    );
     terminal.wait_for("42\r\n");
     terminal.press("cos (0)");
     fs::write(folder.path().join("go"), "").unwrap();

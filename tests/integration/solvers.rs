@@ -37,7 +37,8 @@ fn reductions_agree_along_every_dimension() {
            assert (max (cumsum (A, dim), [], dim), sum (A, dim));
            assert (max (cummax (A, dim), [], dim), max (sort (A, dim), [], dim));
          end
-         [S, i] = sortrows (A(:, :, 1)); assert (S, A(i, :, 1)); assert (issorted (S * 10 .^ (8:-1:0)'));",
+         [S, i] = sortrows (A(:, :, 1)); assert (S, A(i, :, 1)); assert (issorted (S * 10 .^ \
+         (8:-1:0)'));",
     );
 }
 
@@ -63,7 +64,8 @@ fn splines_reproduce_cubics_and_pchip_stays_monotonic() {
 #[test]
 fn partial_fractions_and_roots_rebuild_their_polynomials() {
     holds(
-        "a = [1, rand(1, 4)]; b = rand (1, 6); [r, p, k, e] = residue (b, a); [b2, a2] = residue (r, p, k, e);
+        "a = [1, rand(1, 4)]; b = rand (1, 6); [r, p, k, e] = residue (b, a); [b2, a2] = residue \
+         (r, p, k, e);
          assert (poly (roots (a)), a, 1e-12); assert (a2, a, 1e-10); assert (b2, b, 1e-9);",
     );
 }
@@ -71,8 +73,10 @@ fn partial_fractions_and_roots_rebuild_their_polynomials() {
 #[test]
 fn quadratic_programs_meet_the_optimality_conditions() {
     holds(
-        "C = rand (n + 2, n) - 0.5; d = rand (n + 2, 1) - 0.5; A = rand (3, n) - 0.5; b = A * rand (n, 1);
-         assert (qp (ones (n, 1), C' * C, -C' * d, [], [], zeros (n, 1), []), lsqnonneg (C, d), 1e-8);
+        "C = rand (n + 2, n) - 0.5; d = rand (n + 2, 1) - 0.5; A = rand (3, n) - 0.5; b = A * \
+         rand (n, 1);
+         assert (qp (ones (n, 1), C' * C, -C' * d, [], [], zeros (n, 1), []), lsqnonneg (C, d), \
+         1e-8);
          [x, ~, flag, ~, l] = quadprog (C' * C, -C' * d, A, b, [], [], 0, 1);
          assert (flag, 1); assert (all ([b - A * x; l.ineqlin] > -1e-10));
          assert (norm (C' * (C * x - d) + A' * l.ineqlin - l.lower + l.upper) < 1e-9);",
@@ -82,7 +86,8 @@ fn quadratic_programs_meet_the_optimality_conditions() {
 #[test]
 fn every_ode_solver_follows_the_matrix_exponential() {
     holds(
-        "A = rand (3) - 2 * eye (3); y0 = rand (3, 1); solver = {@ode45, @ode23, @ode23s, @ode15s}{mod(seed, 4) + 1};
+        "A = rand (3) - 2 * eye (3); y0 = rand (3, 1); solver = {@ode45, @ode23, @ode23s, \
+         @ode15s}{mod(seed, 4) + 1};
          [t, y] = solver (@(t, y) A * y, [0 0.37 1], y0, odeset ('RelTol', 1e-6, 'AbsTol', 1e-8));
          assert (y(2:3, :)', [expm(0.37 * A) * y0, expm(A) * y0], 5e-5);",
     );

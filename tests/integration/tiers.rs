@@ -1,6 +1,7 @@
 //! Generated loop programs print the same in native code as in the tree-walker, bit for bit.
 //!
-//! `TIER_PROGRAMS=100000 cargo test --release --test integration tiers` makes a long run, and `TIER_SEED` moves its start.
+//! `TIER_PROGRAMS=100000 cargo test --release --test integration tiers` makes a long run, and
+//! `TIER_SEED` moves its start.
 
 use mini_octave::{Interpreter, JitMode};
 use rand::seq::IndexedRandom;
@@ -9,15 +10,19 @@ use rand_mt::Mt64;
 
 const FUNCTIONS: &str = "
 function r = square(x), r = x .* x + 1; end
-function r = piecewise(x, y), if nargin < 2, y = 2; end, if x > y, r = x - y; return, elseif x < -9, error('too low'); end, r = sqrt(x) * y; end
+function r = piecewise(x, y), if nargin < 2, y = 2; end, if x > y, r = x - y; return, elseif x < \
+                         -9, error('too low'); end, r = sqrt(x) * y; end
 function r = fib(n), if n < 2 || n > 6, r = n; else, r = fib(n - 1) + fib(n - 2); end, end
 function r = is_odd(n), if n <= 0 || n > 9, r = false; else, r = ~is_odd(n - 1); end, end
 function [p, q] = both(x), p = x + 1; q = x > 2; end
-function t = total(x), t = 0; for k = 1:numel(x), if x(k) < 0, continue, end, t = t + x(k); end, end
+function t = total(x), t = 0; for k = 1:numel(x), if x(k) < 0, continue, end, t = t + x(k); end, \
+                         end
 function d = field(y), d = zeros(3, 1); d(1) = y(2); d(2) = -y(1); d = d + [1; 0; y(3)] / 4; end
-function r = twice(f, x), for k = 1:2, x = f(x); if k == 2, r = x; return, end, end, error('unreachable'); end
+function r = twice(f, x), for k = 1:2, x = f(x); if k == 2, r = x; return, end, end, \
+                         error('unreachable'); end
 function d = gap(x, y), r = x - y; d = sum(r .^ 2); end
-function y = spread(x, k), y = zeros(numel(x), 1); for m = 1:numel(x), y(m) = x(m) * k; end, y(2:3) = y(1:2); end
+function y = spread(x, k), y = zeros(numel(x), 1); for m = 1:numel(x), y(m) = x(m) * k; end, \
+                         y(2:3) = y(1:2); end
 function x = bump(x, k), old = x; x(k) = x(k) + 1; x(1:2) = x(2:3); x = x + old / 2; end
 function r = stride(x), r = randn; if rand < x, r = sqrt(x - 2) * rand; end, end
 function r = wander(n), if n <= 0 || n > 9, r = 0; else, r = hop(n - 1) + rand; end, end
@@ -28,7 +33,8 @@ function show(varargin)
   for x = varargin
     x = x{1};
     if isstruct(x), x = struct2cell(x); end
-    if iscell(x), show(x{:}); else, printf('%s%s%s|', class(x), sprintf(' %d', size(x)), sprintf(' %.17g', real(x), imag(x))); end
+    if iscell(x), show(x{:}); else, printf('%s%s%s|', class(x), sprintf(' %d', size(x)), sprintf(' \
+                         %.17g', real(x), imag(x))); end
   end
 end
 ";
@@ -36,13 +42,16 @@ end
 const START: &str = "
 clear -variables; global g; g = 1; rng(1); rand(1, 300); warning('off', 'all');
 a = 1.5; b = 2; c = -3; flag = true; n = int32(7); u = uint8(250); ch = 'b'; i = 1; j = 2; k = 3;
-v = [3 1 4 1 5 9]; w = [1; 2; 3]; M = magic(3) / 2; L = [true false true true]; I = int16([5 -6 30000]); t = 'hello';
+v = [3 1 4 1 5 9]; w = [1; 2; 3]; M = magic(3) / 2; L = [true false true true]; I = int16([5 -6 \
+                     30000]); t = 'hello';
 B = reshape(1:48, 4, 12) / 7; q = (1:12)' / 3; T = reshape(1:24, 2, 3, 4); r = 2:7;
-s.x = 1; s.y = [1 2 3]; s.on = false; s.q = (12:-1:1)'; e = [1 2]; big = 1:300; big(1) = 2; o = B(1, :); word = 'rk'; p = struct('m', {1, 2, 3}); C = {1, [4 5 6], 2};
+s.x = 1; s.y = [1 2 3]; s.on = false; s.q = (12:-1:1)'; e = [1 2]; big = 1:300; big(1) = 2; o = \
+                     B(1, :); word = 'rk'; p = struct('m', {1, 2, 3}); C = {1, [4 5 6], 2};
 z = 1 + 2i; y = 0; Z = [1, 2i, 3]; s.z = 1i; f = @(x) x * a + v(2); h = @square;
 ";
 
-const SHOW: &str = "show(a, b, c, flag, n, u, ch, i, j, k, v, w, M, L, I, t, B, q, e, o, big(1:12), T, r, s, p, C, g, z, y, Z, exist('fresh'), rand, randn);";
+const SHOW: &str = "show(a, b, c, flag, n, u, ch, i, j, k, v, w, M, L, I, t, B, q, e, o, \
+                    big(1:12), T, r, s, p, C, g, z, y, Z, exist('fresh'), rand, randn);";
 
 struct Generator {
     random: Mt64,
@@ -72,7 +81,9 @@ impl Generator {
             b'V' => self.fill(VECTORS, depth),
             b'L' if depth == 0 => self.fill(&["q", "B(#N, :)'", "s.q", "o'", "big(#N:12)'"], 0),
             b'L' => self.fill(LONG_VECTORS, depth),
-            b'Z' if depth == 0 => self.fill(&["z", "y", "z", "2i", "Z(#N)", "s.z", "a", "J", "flag"], 0),
+            b'Z' if depth == 0 => {
+                self.fill(&["z", "y", "z", "2i", "Z(#N)", "s.z", "a", "J", "flag"], 0)
+            }
             b'Z' => self.fill(COMPLEX, depth),
             b'C' => self.fill(CONDITIONS, depth.max(1)),
             b'X' => self.fill(&["a", "b", "c", "a", "b", "c", "flag", "n", "u", "g"], 0),
@@ -82,7 +93,9 @@ impl Generator {
                 self.loops += 1;
                 format!("z{}", self.loops)
             }
-            _ => (0..self.random.random_range(1..4)).map(|_| self.statement(depth) + "\n").collect(),
+            _ => {
+                (0..self.random.random_range(1..4)).map(|_| self.statement(depth) + "\n").collect()
+            }
         }
     }
 
@@ -101,8 +114,10 @@ impl Generator {
     }
 }
 
-const LEAVES: &[&str] =
-    &["a", "b", "c", "i", "j", "k", "i", "1", "2", "0", "0.5", "3", "-1", "flag", "g", "s.x", "v(#N)", "pi"];
+const LEAVES: &[&str] = &[
+    "a", "b", "c", "i", "j", "k", "i", "1", "2", "0", "0.5", "3", "-1", "flag", "g", "s.x",
+    "v(#N)", "pi",
+];
 const ODD_SCALARS: &[&str] = &[
     "NaN",
     "Inf",
@@ -255,8 +270,19 @@ const COMPLEX: &[&str] = &[
     "z",
 ];
 const SUBSCRIPTS: &[&str] = &["1", "2", "3", "mod(i, 3) + 1", "min(j, 3)", "k", "i", "j"];
-const ODD_SUBSCRIPTS: &[&str] =
-    &["i - 1", "j + 2", "min(real(#E), 9)", "0", "flag", "min(n, 12) - 5", "1.5", "9", "':'", "[1 2]", "2:3"];
+const ODD_SUBSCRIPTS: &[&str] = &[
+    "i - 1",
+    "j + 2",
+    "min(real(#E), 9)",
+    "0",
+    "flag",
+    "min(n, 12) - 5",
+    "1.5",
+    "9",
+    "':'",
+    "[1 2]",
+    "2:3",
+];
 const VECTORS: &[&str] = &[
     "(#V + #V)",
     "(#V - #E * #V)",
@@ -467,15 +493,19 @@ fn program(seed: u64) -> String {
     let mut generator = Generator { random: Mt64::seed_from_u64(seed), loops: 0 };
     let body = generator.compound(LOOPS, 3);
     let report = "printf('%s, line %d\\n', err.message, err.stack(1).line);";
-    // The loop runs several times, so that it also meets the state that an error left, and is compiled again.
+    // The loop runs several times, so that it also meets the state that an error left, and is
+    // compiled again.
     let attempt = format!("for pass = {{1, 2, 3}}\ntry\n{body}\ncatch err\n{report}\nend\nend");
     format!("function generated()\n{START}{attempt}\n{SHOW}\nend\ngenerated();")
 }
 
 #[test]
 fn native_code_agrees_with_the_tree_walker() {
-    let setting = |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, count) = (setting("TIER_SEED", 0), setting("TIER_PROGRAMS", 300));
+    let setting = |name: &str, default: u64| {
+        std::env::var(name).map_or(default, |text| text.parse().unwrap())
+    };
+    let first = setting("TIER_SEED", 0);
+    let count = setting("TIER_PROGRAMS", 300);
     for seed in first..first + count {
         let program = program(seed);
         let [walked, native] = [JitMode::Off, JitMode::Always].map(|mode| {

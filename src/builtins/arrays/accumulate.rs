@@ -10,8 +10,8 @@ use crate::runtime::prelude::*;
 use crate::value::{Function, Sparse};
 
 /// The functions that stretch their operands by themselves.
-const BROADCASTING: &str =
-    "plus minus times rdivide ldivide power max min rem mod atan2 hypot eq ne lt le gt ge and or xor";
+const BROADCASTING: &str = "plus minus times rdivide ldivide power max min rem mod atan2 hypot eq \
+                            ne lt le gt ge and or xor";
 
 fn handle_name(function: &Value) -> Option<&str> {
     match function {
@@ -32,14 +32,19 @@ fn targets(subs: &Value, size: Option<&Value>) -> Result<(Vec<usize>, Shape)> {
         .map(Value::to_real)
         .collect::<Result<_>>()?;
     let columns: Vec<&[f64]> = match &arrays[..] {
-        [matrix] if subs.as_cell().is_none() && matrix.is_empty() => vec![&[]; matrix.cols().clamp(1, 64)],
+        [matrix] if subs.as_cell().is_none() && matrix.is_empty() => {
+            vec![&[]; matrix.cols().clamp(1, 64)]
+        }
         [matrix] if subs.as_cell().is_none() => matrix.chunks(matrix.rows()).collect(),
         _ => arrays.iter().map(|column| column.as_slice()).collect(),
     };
     let count = columns.first().map_or(0, |column| column.len());
     if columns.iter().any(|column| column.len() != count) {
         bail!("accumarray: dimension mismatch");
-    } else if columns.iter().any(|column| column.iter().any(|&at| at < 1.0 || at as i64 as f64 != at)) {
+    } else if columns
+        .iter()
+        .any(|column| column.iter().any(|&at| at < 1.0 || at as i64 as f64 != at))
+    {
         bail!("accumarray: indices must be positive integers");
     }
     let extent = |column: &&[f64]| column.iter().map(|&at| at as i64).max().unwrap_or(0) as usize;
@@ -57,7 +62,10 @@ fn targets(subs: &Value, size: Option<&Value>) -> Result<(Vec<usize>, Shape)> {
     }
     let mut positions = try_filled(0, count)?;
     for (column, stride) in columns.iter().zip((0..).map(|dim| shape.stride(dim))) {
-        positions.iter_mut().zip(*column).for_each(|(position, &at)| *position += (at as i64 as usize - 1) * stride);
+        positions
+            .iter_mut()
+            .zip(*column)
+            .for_each(|(position, &at)| *position += (at as i64 as usize - 1) * stride);
     }
     Ok((positions, shape))
 }
@@ -78,13 +86,20 @@ fn sums<T: Number>(targets: &[usize], values: &[T], shape: Shape, fill: T) -> Re
 }
 
 /// An array that holds `results` at `places`, and elsewhere `fill` or the zero of their class.
-fn scatter(results: &[Value], places: &[usize], shape: Shape, fill: Option<&Value>) -> Result<Value> {
+fn scatter(
+    results: &[Value],
+    places: &[usize],
+    shape: Shape,
+    fill: Option<&Value>,
+) -> Result<Value> {
     let found = ops::concat(results, 0, Joining::Strict)?;
     if found.numel() != places.len() {
         bail!("accumarray: the function must return a scalar, or a cell that holds its result");
     }
-    let fill = fill.filter(|fill| found.is_arithmetic() && fill.to_f64().is_ok_and(|fill| fill != 0.0));
-    let mut array = fill.map_or_else(|| Value::zeros(shape.clone(), found.class()), |fill| tile(fill, &shape))?;
+    let fill =
+        fill.filter(|fill| found.is_arithmetic() && fill.to_f64().is_ok_and(|fill| fill != 0.0));
+    let mut array =
+        fill.map_or_else(|| Value::zeros(shape.clone(), found.class()), |fill| tile(fill, &shape))?;
     ops::assign(&mut array, &[subscripts(places, line(places.len(), false))?], found)?;
     Ok(array)
 }
@@ -92,12 +107,17 @@ fn scatter(results: &[Value], places: &[usize], shape: Shape, fill: Option<&Valu
 builtins!(
     /// `A = accumarray (subs, values)`, `A = accumarray (subs, values, size, f, fill, issparse)`
     ///
-    /// Groups `values` by the rows of subscripts in `subs`, and puts `f` of each group, by default its sum,
-    /// at that place. Places without a group hold `fill`, by default 0.
+    /// Groups `values` by the rows of subscripts in `subs`, and puts `f` of each group, by default
+    /// its sum, at that place. Places without a group hold `fill`, by default 0.
     ///
     /// >> disp (accumarray ([1; 3; 1], [10; 20; 30])')
     ///    40    0   20
-    fn accumarray(cx: &mut Context, subs: &Value, values: &Value, options: &[Value]) -> Result<Value> {
+    fn accumarray(
+        cx: &mut Context,
+        subs: &Value,
+        values: &Value,
+        options: &[Value],
+    ) -> Result<Value> {
         if options.len() > 4 {
             return Err(invalid_call());
         }
@@ -110,19 +130,37 @@ builtins!(
         }
         let is_sparse = is_sparse.map_or(Ok(false), Value::is_true)?;
         let function = function.filter(|function| handle_name(function) != Some("sum"));
-        if is_sparse && function.is_none() && shape.is_matrix() && !fill.map_or(Ok(false), Value::is_true)? {
+        if is_sparse
+            && function.is_none()
+            && shape.is_matrix()
+            && !fill.map_or(Ok(false), Value::is_true)?
+        {
             let values = values.to_complex()?;
-            let triplets = targets.iter().zip(values.iter().cycle()).map(|(at, &z)| (at % shape[0], at / shape[0], z));
+            let triplets = targets
+                .iter()
+                .zip(values.iter().cycle())
+                .map(|(at, &z)| (at % shape[0], at / shape[0], z));
             return Ok(Csc::from_triplets(shape[0], shape[1], triplets, |a, b| a + b)?.into());
         }
         let result = if let Some(function) = function {
-            let (function, mut results, mut places) = (cx.function(Callable(function))?, Vec::new(), Vec::new());
-            let values = if values.is_scalar() { tile(values, &[targets.len()])? } else { values.dense()? };
+            let function = cx.function(Callable(function))?;
+            let mut results = Vec::new();
+            let mut places = Vec::new();
+            let values = if values.is_scalar() {
+                tile(values, &[targets.len()])?
+            } else {
+                values.dense()?
+            };
             for group in groups(&targets)? {
-                results.push(cx.call_one(&function, &[ops::gather(&values, &group, line(group.len(), false))?])?);
+                results.push(cx.call_one(
+                    &function,
+                    &[ops::gather(&values, &group, line(group.len(), false))?],
+                )?);
                 places.push(targets[group[0]]);
             }
-            if results.is_empty() && cx.call_one(&function, &[0.0.into()]).is_ok_and(|one| one.class() == Class::Cell) {
+            if results.is_empty()
+                && cx.call_one(&function, &[0.0.into()]).is_ok_and(|one| one.class() == Class::Cell)
+            {
                 return Value::zeros(shape, Class::Cell);
             }
             scatter(&results, &places, shape, fill)?
@@ -135,14 +173,21 @@ builtins!(
 
     /// `A = accumdim (subs, values)`, `A = accumdim (subs, values, dim, n, f, fill)`
     ///
-    /// Groups the slices of `values` along `dim` by `subs`, and reduces each group with `f`, by default `sum`.
+    /// Groups the slices of `values` along `dim` by `subs`, and reduces each group with `f`, by
+    /// default `sum`.
     ///
     /// >> disp (accumdim ([1 2 1], [1 2; 3 4; 5 6]))
     ///    6   8
     ///    3   4
-    fn accumdim(cx: &mut Context, subs: Numeric, values: Numeric, options: &[Value]) -> Result<Value> {
+    fn accumdim(
+        cx: &mut Context,
+        subs: Numeric,
+        values: Numeric,
+        options: &[Value],
+    ) -> Result<Value> {
         let [dim, len, function, fill] = [0, 1, 2, 3].map(|k| given(options.get(k)));
-        let count = |value: Option<&Value>| value.map_or(Ok(0), |value| value.to_f64().map(|n| n as usize));
+        let count =
+            |value: Option<&Value>| value.map_or(Ok(0), |value| value.to_f64().map(|n| n as usize));
         let dim = count(dim)?.checked_sub(1).unwrap_or(values.shape().default_dim());
         let (targets, extent) = targets(&ops::reshape(&subs, line(subs.numel(), false))?, None)?;
         let len = Some(count(len)?).filter(|&len| len > 0).unwrap_or(extent[0]);
@@ -153,7 +198,8 @@ builtins!(
         let blank = tile(fill.unwrap_or(&0.0.into()), &values.shape().with_dim(dim, 1)?)?;
         let mut slices = try_filled(blank, len)?;
         for group in groups(&targets)? {
-            let mut args = vec![select_along(&values, dim, group.iter().copied())?, (dim + 1).into()];
+            let mut args =
+                vec![select_along(&values, dim, group.iter().copied())?, (dim + 1).into()];
             if matches!(handle_name(&function), Some("max" | "min")) {
                 args.insert(1, Value::empty());
             }
@@ -164,7 +210,8 @@ builtins!(
 
     /// `C = bsxfun (f, A, B)`
     ///
-    /// Applies the elementwise function `f`, stretching dimensions of length 1 to match the other operand.
+    /// Applies the elementwise function `f`, stretching dimensions of length 1 to match the other
+    /// operand.
     ///
     /// >> disp (bsxfun (@plus, [1; 2], [10 20]))
     ///    11   21
@@ -174,18 +221,23 @@ builtins!(
         let Some(shape) = broadcast::common_shape(&a.shape(), &b.shape()) else {
             bail!("bsxfun: A and B dimensions must match");
         };
-        let broadcasts = handle_name(&function).is_some_and(|name| BROADCASTING.split(' ').any(|known| known == name));
+        let broadcasts = handle_name(&function)
+            .is_some_and(|name| BROADCASTING.split(' ').any(|known| known == name));
         if broadcasts || a.shape() == b.shape() || a.is_scalar() || b.is_scalar() {
             return cx.call_one(&function, &[a.dense()?.narrowed(), b.dense()?.narrowed()]);
         }
         // A function of the caller's own is promised columns and scalars only.
         let column = |x: &Value, number: usize| {
             let own = x.shape();
-            let offset = |dim| number * shape[0] / shape.stride(dim) % shape[dim] % own.dim(dim) * own.stride(dim);
+            let offset = |dim| {
+                number * shape[0] / shape.stride(dim) % shape[dim] % own.dim(dim) * own.stride(dim)
+            };
             let start: usize = (1..shape.len()).map(offset).sum();
             ops::gather(x, &(start..start + own[0]).collect::<Vec<_>>(), line(own[0], false))
         };
-        let (a, b, mut columns) = (a.dense()?, b.dense()?, Vec::new());
+        let a = a.dense()?;
+        let b = b.dense()?;
+        let mut columns = Vec::new();
         for number in 0..if shape[0] == 0 { 0 } else { shape.tail(1) } {
             columns.push(cx.call_one(&function, &[column(&a, number)?, column(&b, number)?])?);
         }

@@ -12,12 +12,16 @@ fn spaced<T: Number>(starts: &[T], ends: &[T], count: usize) -> Result<Array<T>>
     if ends.len() != rows && ends.len() != 1 {
         bail!("linspace: vectors must be of equal length");
     }
-    let step = |start: T, end: T| if start == end { T::default() } else { (end - start).unscale(count as f64 - 1.0) };
+    let step = |start: T, end: T| {
+        if start == end { T::default() } else { (end - start).unscale(count as f64 - 1.0) }
+    };
     let point = |(start, end, step): (T, T, T), k: usize| match count - 1 - k {
         0 => end,
         _ if k == 0 => start,
         left if left == k && start == -end => T::default(),
-        left if left == k => (start + step.scale(k as f64) + (end - step.scale(k as f64))).unscale(2.0),
+        left if left == k => {
+            (start + step.scale(k as f64) + (end - step.scale(k as f64))).unscale(2.0)
+        }
         left if left < k => end - step.scale(left as f64),
         _ => start + step.scale(k as f64),
     };
@@ -25,10 +29,14 @@ fn spaced<T: Number>(starts: &[T], ends: &[T], count: usize) -> Result<Array<T>>
     let lines: Vec<(T, T, T)> = ends.map(|(&start, &end)| (start, end, step(start, end))).collect();
     match lines[..] {
         [line @ (start, end, step)] if count > 2 => {
-            // The two halves have loops without branches, and then the special points are put right.
-            let (mut points, middle) = (try_with_capacity(count)?, count / 2);
+            // The two halves have loops without branches, and then the special points are put
+            // right.
+            let mut points = try_with_capacity(count)?;
+            let middle = count / 2;
             points.extend((0..middle as i64).map(|k| start + step.scale(k as f64)));
-            points.extend((0..(count - middle) as i64).rev().map(|left| end - step.scale(left as f64)));
+            points.extend(
+                (0..(count - middle) as i64).rev().map(|left| end - step.scale(left as f64)),
+            );
             [0, middle, count - 1].into_iter().for_each(|k| points[k] = point(line, k));
             Ok(Array::row(points))
         }
@@ -42,7 +50,8 @@ fn grids(name: &str, axes: &[&Value]) -> Result<Vec<Value>> {
         bail!("{name}: arguments must be vectors");
     }
     let spread = |(dim, axis): (usize, &&Value)| {
-        let counts: Vec<usize> = (0..axes.len()).map(|k| if k == dim { 1 } else { axes[k].numel() }).collect();
+        let counts: Vec<usize> =
+            (0..axes.len()).map(|k| if k == dim { 1 } else { axes[k].numel() }).collect();
         tile(&ops::reshape(axis, Shape::SCALAR.with_dim(dim, axis.numel())?)?, &counts)
     };
     axes.iter().enumerate().map(spread).collect()
@@ -63,7 +72,9 @@ builtins!(
             Some([n]) => *n as usize,
             Some(_) => bail!("linspace: N must be a scalar"),
         };
-        if let Some((_, name)) = [(&start, "START"), (&end, "END")].iter().find(|(x, _)| !x.shape().is_vector()) {
+        if let Some((_, name)) =
+            [(&start, "START"), (&end, "END")].iter().find(|(x, _)| !x.shape().is_vector())
+        {
             bail!("linspace: {name} must be a scalar or vector");
         }
         in_field!([start, end], T => Ok(spaced(&start.to_array::<T>()?, &end.to_array::<T>()?, count)?.into()))
@@ -71,12 +82,17 @@ builtins!(
 
     /// `x = logspace (a, b)`, `x = logspace (a, b, n)`
     ///
-    /// A row of `n` points, by default 50, in even ratios from `10^a` to `10^b`; or to pi, if `b` is pi.
+    /// A row of `n` points, by default 50, in even ratios from `10^a` to `10^b`; or to pi, if `b`
+    /// is pi.
     ///
     /// >> disp (logspace (0, 2, 3))
     ///      1    10   100
     fn logspace(a: Numeric, b: Numeric, n: Option<f64>) -> Result<Value> {
-        let b = if b.as_f64() == Some(std::f64::consts::PI) { std::f64::consts::PI.log10().into() } else { b.clone() };
+        let b = if b.as_f64() == Some(std::f64::consts::PI) {
+            std::f64::consts::PI.log10().into()
+        } else {
+            b.clone()
+        };
         let exponents = linspace(a, Numeric(&b), Some(Rc::new(Array::scalar(n.unwrap_or(50.0)))))?;
         ops::binary(crate::syntax::ast::BinaryOp::Pow, 10.0.into(), exponents)
     }
@@ -88,7 +104,12 @@ builtins!(
     /// >> [xx, yy] = meshgrid (1:3, [10 20]); disp (xx + yy)
     ///    11   12   13
     ///    21   22   23
-    fn meshgrid(cx: &mut Context, x: &Value, y: Option<&Value>, z: Option<&Value>) -> Result<Vec<Value>> {
+    fn meshgrid(
+        cx: &mut Context,
+        x: &Value,
+        y: Option<&Value>,
+        z: Option<&Value>,
+    ) -> Result<Vec<Value>> {
         let y = y.unwrap_or(x);
         let third = z.or((cx.nargout > 2).then_some(y));
         let mut grids = grids("meshgrid", &[y, x].into_iter().chain(third).collect::<Vec<_>>())?;

@@ -15,25 +15,35 @@ fn offsets(k: i64) -> (usize, usize) {
 fn spread(values: &Value, rows: usize, cols: usize, k: i64) -> Result<Value> {
     let (down, right) = offsets(k);
     if k == 0 && values.class().is_float() {
-        let column = ops::resize(&ops::reshape(values, line(values.numel(), false))?, line(rows.min(cols), false))?;
+        let column = ops::resize(
+            &ops::reshape(values, line(values.numel(), false))?,
+            line(rows.min(cols), false),
+        )?;
         return Ok(Diagonal::value(rows, cols, column));
     }
-    rearrange!(values, |array, fill| Array::filled(Shape::matrix(rows, cols), fill).map(|mut matrix| {
-        for (at, value) in array.iter().enumerate().take(rows.min(cols)) {
-            matrix[at + down + (at + right) * rows].clone_from(value);
+    rearrange!(values, |array, fill| Array::filled(Shape::matrix(rows, cols), fill).map(
+        |mut matrix| {
+            for (at, value) in array.iter().enumerate().take(rows.min(cols)) {
+                matrix[at + down + (at + right) * rows].clone_from(value);
+            }
+            matrix
         }
-        matrix
-    }))
+    ))
 }
 
 fn extract(a: &Value, k: i64) -> Result<Value> {
-    let ((down, right), rows) = (offsets(k), a.rows());
+    let (down, right) = offsets(k);
+    let rows = a.rows();
     if let (Value::Diagonal(diagonal), 0) = (a, k) {
         return Ok(diagonal.values.clone().narrowed());
     }
     let len = rows.saturating_sub(down).min(a.cols().saturating_sub(right));
     let positions: Vec<usize> = (0..len).map(|at| at + down + (at + right) * rows).collect();
-    ops::gather(a, &positions, if a.shape() == Shape::EMPTY { Shape::EMPTY } else { line(len, false) })
+    ops::gather(
+        a,
+        &positions,
+        if a.shape() == Shape::EMPTY { Shape::EMPTY } else { line(len, false) },
+    )
 }
 
 builtins!(
@@ -46,8 +56,12 @@ builtins!(
     ///    1   2
     fn eye(args: &[Value]) -> Result<Value> {
         let (sizes, class) = match args {
-            [sizes @ .., like, model] if like.as_bytes() == Some(b"like") => (sizes, Some(model.class())),
-            [sizes @ .., name] if name.is_char() => (sizes, name.as_str().and_then(|name| Class::from_name(&name))),
+            [sizes @ .., like, model] if like.as_bytes() == Some(b"like") => {
+                (sizes, Some(model.class()))
+            }
+            [sizes @ .., name] if name.is_char() => {
+                (sizes, name.as_str().and_then(|name| Class::from_name(&name)))
+            }
             _ => (args, Some(Class::Double)),
         };
         let Some(class) = class.filter(|class| class.is_arithmetic()) else {
@@ -56,7 +70,9 @@ builtins!(
         if sizes.len() > 2 {
             return Err(invalid_call());
         }
-        let [rows, cols] = parse_shape("eye", sizes)?[..] else { bail!("eye (A): use eye (size (A)) instead") };
+        let [rows, cols] = parse_shape("eye", sizes)?[..] else {
+            bail!("eye (A): use eye (size (A)) instead")
+        };
         let ones = Value::from(Array::filled(line(rows.min(cols), false), 1.0)?).cast(class)?;
         spread(&ones, rows, cols, 0)
     }
@@ -69,7 +85,8 @@ builtins!(
     /// >> disp (diag ([1 2; 3 4])')
     ///    1   4
     fn diag(a: &Value, k: Option<i64>, n: Option<usize>) -> Result<Value> {
-        let (shape, k) = (a.shape(), k.unwrap_or(0));
+        let shape = a.shape();
+        let k = k.unwrap_or(0);
         match n {
             _ if !shape.is_matrix() => bail!("Matrix must be 2-dimensional"),
             Some(_) if !shape.is_vector() => bail!("diag: V must be a vector"),
@@ -85,8 +102,8 @@ builtins!(
 
     /// `L = tril (A, k)`, `U = triu (A, k)`, `v = tril (A, k, "pack")`
     ///
-    /// The part on and below (`tril`) or on and above (`triu`) diagonal `k`, by default the main one.
-    /// With `"pack"`, those elements alone as a column.
+    /// The part on and below (`tril`) or on and above (`triu`) diagonal `k`, by default the main
+    /// one. With `"pack"`, those elements alone as a column.
     ///
     /// >> disp (triu ([1 2; 3 4]))
     ///    1   2
@@ -101,14 +118,18 @@ builtins!(
         };
         let [rows, cols] = a.shape()[..] else { bail!("{}: need a 2-D matrix", cx.name) };
         let edge = |at: f64| (at as usize).min(rows);
-        let kept = |j: usize| if cx.name == "tril" { edge(j as f64 - k)..rows } else { 0..edge(j as f64 - k + 1.0) };
+        let kept = |j: usize| {
+            if cx.name == "tril" { edge(j as f64 - k)..rows } else { 0..edge(j as f64 - k + 1.0) }
+        };
         let cols = if rows == 0 { 0 } else { cols };
         if flags.has("pack") {
-            let positions: Vec<usize> = (0..cols).flat_map(|j| kept(j).map(move |i| i + j * rows)).collect();
+            let positions: Vec<usize> =
+                (0..cols).flat_map(|j| kept(j).map(move |i| i + j * rows)).collect();
             return ops::gather(a, &positions, line(positions.len(), false));
         }
         rearrange!(a, |array, fill| Array::filled(a.shape(), fill).map(|mut part| {
-            (0..cols).for_each(|j| part[j * rows..][kept(j)].clone_from_slice(&array.col(j)[kept(j)]));
+            (0..cols)
+                .for_each(|j| part[j * rows..][kept(j)].clone_from_slice(&array.col(j)[kept(j)]));
             part
         }))
     }
@@ -123,7 +144,11 @@ builtins!(
         if !a.shape().is_square() {
             bail!("vech: X must be square");
         }
-        if a.is_empty() { Ok(a.clone()) } else { cx.call_named("tril", &[a.clone(), "pack".into()]) }
+        if a.is_empty() {
+            Ok(a.clone())
+        } else {
+            cx.call_named("tril", &[a.clone(), "pack".into()])
+        }
     }
 
     /// `M = blkdiag (A, B, ...)`

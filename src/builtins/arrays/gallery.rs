@@ -53,11 +53,15 @@ const FORMULAS: &[Formula] = &[
     ("gcdmat", &[], |Place { i, j, .. }, _| {
         (1..=i.min(j) as u32).map(f64::from).rfind(|d| i % d + j % d == 0.0).unwrap_or(1.0)
     }),
-    ("grcar", &[3.0], |Place { i, j, .. }, p| f64::from((0.0..=p[0]).contains(&(j - i))) - f64::from(i == j + 1.0)),
+    ("grcar", &[3.0], |Place { i, j, .. }, p| {
+        f64::from((0.0..=p[0]).contains(&(j - i))) - f64::from(i == j + 1.0)
+    }),
     ("hanowa", &[-1.0], |at @ Place { i, j, n }, p| {
         p[0] * at.identity() + if (i - j).abs() == n / 2.0 { i.min(j).copysign(i - j) } else { 0.0 }
     }),
-    ("ipjfact", &[0.0], |Place { i, j, .. }, p| libm::tgamma(i + j + 1.0).powi(if p[0] == 0.0 { 1 } else { -1 })),
+    ("ipjfact", &[0.0], |Place { i, j, .. }, p| {
+        libm::tgamma(i + j + 1.0).powi(if p[0] == 0.0 { 1 } else { -1 })
+    }),
     ("jordbloc", &[1.0], |at, p| at.banded(0.0, p[0], 1.0)),
     ("kahan", &[1.2, 25.0], |Place { i, j, n }, p| match p[0].sin().powf(i - 1.0) {
         scale if i == j => scale + p[1] * f64::EPSILON * (n + 1.0 - i),
@@ -69,19 +73,23 @@ const FORMULAS: &[Formula] = &[
     ("lesp", &[], |at, _| at.banded(1.0 / at.i, -2.0 * at.i - 3.0, at.j)),
     ("lotkin", &[], |Place { i, j, .. }, _| if i == 1.0 { 1.0 } else { 1.0 / (i + j - 1.0) }),
     ("minij", &[], |Place { i, j, .. }, _| i.min(j)),
-    ("moler", &[-1.0], |Place { i, j, .. }, p| (i.min(j) - 1.0) * p[0] * p[0] + if i == j { 1.0 } else { p[0] }),
-    ("orthog", &[], |Place { i, j, n }, _| (i * j * PI / (n + 1.0)).sin() * (2.0 / (n + 1.0)).sqrt()),
+    ("moler", &[-1.0], |Place { i, j, .. }, p| {
+        (i.min(j) - 1.0) * p[0] * p[0] + if i == j { 1.0 } else { p[0] }
+    }),
+    ("orthog", &[], |Place { i, j, n }, _| {
+        (i * j * PI / (n + 1.0)).sin() * (2.0 / (n + 1.0)).sqrt()
+    }),
     ("parter", &[], |Place { i, j, .. }, _| 1.0 / (i - j + 0.5)),
     ("pei", &[1.0], |at, p| 1.0 + p[0] * at.identity()),
-    (
-        "prolate",
-        &[0.25],
-        |Place { i, j, .. }, p| if i == j { 2.0 * p[0] } else { (TAU * p[0] * (i - j)).sin() / (PI * (i - j)) },
-    ),
+    ("prolate", &[0.25], |Place { i, j, .. }, p| {
+        if i == j { 2.0 * p[0] } else { (TAU * p[0] * (i - j)).sin() / (PI * (i - j)) }
+    }),
     ("redheff", &[], |Place { i, j, .. }, _| f64::from(j == 1.0 || j % i == 0.0)),
     ("riemann", &[], |Place { i, j, .. }, _| if (j + 1.0) % (i + 1.0) == 0.0 { i } else { -1.0 }),
     ("ris", &[], |Place { i, j, n }, _| 0.5 / (n - i - j + 1.5)),
-    ("triw", &[-1.0, f64::INFINITY], |at, p| if at.j > at.i && at.j - at.i <= p[1] { p[0] } else { at.identity() }),
+    ("triw", &[-1.0, f64::INFINITY], |at, p| {
+        if at.j > at.i && at.j - at.i <= p[1] { p[0] } else { at.identity() }
+    }),
 ];
 
 fn order(first: &Value) -> Result<usize> {
@@ -92,26 +100,40 @@ fn order(first: &Value) -> Result<usize> {
 }
 
 fn parameters(name: &str, given: &[Value], defaults: &[f64]) -> Result<Vec<f64>> {
-    if given.len() > defaults.len() || given.iter().any(|value| !value.is_scalar() || value.is_complex()) {
+    if given.len() > defaults.len()
+        || given.iter().any(|value| !value.is_scalar() || value.is_complex())
+    {
         bail!("gallery: {name} takes at most {} real scalars after its size", defaults.len());
     }
     given.iter().map(Value::to_f64).chain(defaults[given.len()..].iter().copied().map(Ok)).collect()
 }
 
 fn by_formula<T: Element>(n: usize, element: impl Fn(Place) -> T) -> Result<Value> {
-    Ok(Array::from_fn(n, n, |i, j| element(Place { i: i as f64 + 1.0, j: j as f64 + 1.0, n: n as f64 }))?.into())
+    Ok(Array::from_fn(n, n, |i, j| {
+        element(Place { i: i as f64 + 1.0, j: j as f64 + 1.0, n: n as f64 })
+    })?
+    .into())
 }
 
 /// A vector, or for a scalar `n` the numbers from 1 to `n`.
 fn nodes(x: &Value) -> Result<Vec<f64>> {
-    if x.is_scalar() { try_collect((0..order(x)?).map(|k| k as f64 + 1.0)) } else { Ok(x.to_real()?.to_vec()) }
+    if x.is_scalar() {
+        try_collect((0..order(x)?).map(|k| k as f64 + 1.0))
+    } else {
+        Ok(x.to_real()?.to_vec())
+    }
 }
 
 /// A sparse matrix that is zero but on the diagonals at `offsets`, which fall from right to left.
-fn sparse_bands(n: usize, offsets: &[isize], element: impl Fn(usize, usize) -> f64) -> Result<Value> {
+fn sparse_bands(
+    n: usize,
+    offsets: &[isize],
+    element: impl Fn(usize, usize) -> f64,
+) -> Result<Value> {
     let mut result = Columns::new(n, n, n.saturating_mul(offsets.len()))?;
     for j in 0..n {
-        let mut rows = offsets.iter().filter_map(|&offset| j.checked_add_signed(-offset)).filter(|&i| i < n);
+        let mut rows =
+            offsets.iter().filter_map(|&offset| j.checked_add_signed(-offset)).filter(|&i| i < n);
         rows.try_for_each(|i| result.push(i, element(i, j)))?;
         result.end_column();
     }
@@ -133,14 +155,17 @@ fn tridiagonal(first: &Value, rest: &[Value]) -> Result<Value> {
 /// The five-point Laplacian on a square grid.
 fn poisson(side: usize) -> Result<Value> {
     let reach = side.clamp(2, isize::MAX as usize) as isize;
-    sparse_bands(side.saturating_mul(side), &[reach, 1, 0, -1, -reach], |i, j| match i.abs_diff(j) {
-        0 => 4.0,
-        1 if i / side != j / side => 0.0,
-        _ => -1.0,
+    sparse_bands(side.saturating_mul(side), &[reach, 1, 0, -1, -reach], |i, j| {
+        match i.abs_diff(j) {
+            0 => 4.0,
+            1 if i / side != j / side => 0.0,
+            _ => -1.0,
+        }
     })
 }
 
-/// The singular matrix of Poisson's equation with Neumann boundaries, on a square grid of `n` points.
+/// The singular matrix of Poisson's equation with Neumann boundaries, on a square grid of `n`
+/// points.
 fn neumann(n: usize) -> Result<Value> {
     let side = n.isqrt();
     if side < 2 || side * side != n {
@@ -160,8 +185,8 @@ fn neumann(n: usize) -> Result<Value> {
 /// Differentiation at the Chebyshev points; `skip` is 1 to leave out the boundary point at 1.
 fn chebyshev_derivative(n: usize, skip: usize) -> Result<Value> {
     let last = (n + skip) as f64 - 1.0;
-    let (point, weight) =
-        (|k: f64| (PI * k / last).cos(), |k: f64| (-1f64).powf(k) * if k == 0.0 || k == last { 2.0 } else { 1.0 });
+    let point = |k: f64| (PI * k / last).cos();
+    let weight = |k: f64| (-1f64).powf(k) * if k == 0.0 || k == last { 2.0 } else { 1.0 };
     by_formula(n, |at| match (at.i - 1.0 + skip as f64, at.j - 1.0 + skip as f64) {
         (i, j) if i != j => weight(i) / weight(j) / (point(i) - point(j)),
         (i, _) if i == 0.0 || i == last => (2.0 * last * last + 1.0) / 6.0 * point(i),
@@ -172,7 +197,9 @@ fn chebyshev_derivative(n: usize, skip: usize) -> Result<Value> {
 fn chebyshev_table(rows: usize, points: &[f64]) -> Result<Value> {
     let mut table = Array::filled(Shape::matrix(rows, points.len()), 1.0)?;
     for (column, &x) in table.chunks_mut(rows.max(1)).zip(points) {
-        (1..rows).for_each(|k| column[k] = if k == 1 { x } else { 2.0 * x * column[k - 1] - column[k - 2] });
+        (1..rows).for_each(|k| {
+            column[k] = if k == 1 { x } else { 2.0 * x * column[k - 1] - column[k - 2] }
+        });
     }
     Ok(table.into())
 }
@@ -180,15 +207,21 @@ fn chebyshev_table(rows: usize, points: &[f64]) -> Result<Value> {
 /// The matrices that are made from vectors or from another matrix.
 fn from_data(name: &str, first: &Value, rest: &[Value]) -> Result<Value> {
     let x = nodes(first)?;
-    let (n, y) = (x.len(), rest.first().map_or_else(|| Ok(x.clone()), nodes)?);
+    let n = x.len();
+    let y = rest.first().map_or_else(|| Ok(x.clone()), nodes)?;
     let matrix = match (name, rest) {
         ("cauchy", [] | [_]) if y.len() == n => Array::from_fn(n, n, |i, j| 1.0 / (x[i] + y[j])),
         ("circul", []) => Array::from_fn(n, n, |i, j| x[(n + j - i) % n]),
         ("fiedler", []) => Array::from_fn(n, n, |i, j| (x[i] - x[j]).abs()),
         ("invhess", []) => Array::from_fn(n, n, |i, j| if j <= i { x[j] } else { -x[i] }),
-        ("invhess", [_]) if y.len() + 1 == n => Array::from_fn(n, n, |i, j| if j <= i { x[j] } else { y[i] }),
+        ("invhess", [_]) if y.len() + 1 == n => {
+            Array::from_fn(n, n, |i, j| if j <= i { x[j] } else { y[i] })
+        }
         ("chebvand", []) if first.is_scalar() => {
-            return chebyshev_table(n, &x.iter().map(|k| (k - 1.0) / (n as f64 - 1.0)).collect::<Vec<_>>());
+            return chebyshev_table(
+                n,
+                &x.iter().map(|k| (k - 1.0) / (n as f64 - 1.0)).collect::<Vec<_>>(),
+            );
         }
         ("chebvand", []) => return chebyshev_table(n, &x),
         ("chebvand", [_]) => return chebyshev_table(n, &y),
@@ -200,7 +233,10 @@ fn from_data(name: &str, first: &Value, rest: &[Value]) -> Result<Value> {
 fn krylov(a: &Value, rest: &[Value]) -> Result<Value> {
     let mut column = rest
         .first()
-        .map_or_else(|| Array::filled(Shape::matrix(a.rows(), 1), C64::ONE).map(Rc::new), Value::to_complex)?
+        .map_or_else(
+            || Array::filled(Shape::matrix(a.rows(), 1), C64::ONE).map(Rc::new),
+            Value::to_complex,
+        )?
         .matrix()
         .clone();
     if !a.shape().is_square() || column.shape() != (a.rows(), 1) {
@@ -218,10 +254,11 @@ fn krylov(a: &Value, rest: &[Value]) -> Result<Value> {
 builtins!(
     /// `A = gallery (name, n, ...)`
     ///
-    /// A test matrix: `cauchy`, `chebspec`, `chebvand`, `chow`, `circul`, `clement`, `fiedler`, `forsythe`, `frank`,
-    /// `gcdmat`, `gearmat`, `grcar`, `hanowa`, `invhess`, `ipjfact`, `jordbloc`, `kahan`, `kms`, `krylov`, `lauchli`,
-    /// `lehmer`, `lesp`, `lotkin`, `minij`, `moler`, `orthog`, `parter`, `pei`, `prolate`, `redheff`, `riemann`, `ris`,
-    /// `smoke` or `triw`; or the sparse `neumann`, `poisson`, `toeppen` or `tridiag`.
+    /// A test matrix: `cauchy`, `chebspec`, `chebvand`, `chow`, `circul`, `clement`, `fiedler`,
+    /// `forsythe`, `frank`, `gcdmat`, `gearmat`, `grcar`, `hanowa`, `invhess`, `ipjfact`,
+    /// `jordbloc`, `kahan`, `kms`, `krylov`, `lauchli`, `lehmer`, `lesp`, `lotkin`, `minij`,
+    /// `moler`, `orthog`, `parter`, `pei`, `prolate`, `redheff`, `riemann`, `ris`, `smoke` or
+    /// `triw`; or the sparse `neumann`, `poisson`, `toeppen` or `tridiag`.
     ///
     /// >> disp (gallery ("minij", 2))
     ///    1   1
@@ -239,8 +276,12 @@ builtins!(
             });
         }
         match name.as_str() {
-            "cauchy" | "chebvand" | "circul" | "fiedler" | "invhess" => from_data(&name, &first, rest),
-            "chebspec" => sized(&[0.0]).and_then(|(n, p)| chebyshev_derivative(n, usize::from(p[0] != 0.0))),
+            "cauchy" | "chebvand" | "circul" | "fiedler" | "invhess" => {
+                from_data(&name, &first, rest)
+            }
+            "chebspec" => {
+                sized(&[0.0]).and_then(|(n, p)| chebyshev_derivative(n, usize::from(p[0] != 0.0)))
+            }
             "gearmat" => sized(&[first.to_f64()?, -first.to_f64()?]).and_then(|(n, p)| {
                 by_formula(n, |at| match (at.i, at.j) {
                     (1.0, j) if j == p[0].abs() => p[0].signum(),
@@ -250,8 +291,10 @@ builtins!(
             }),
             "krylov" => krylov(&first, rest),
             "lauchli" => sized(&[f64::EPSILON.sqrt()]).and_then(|(n, p)| {
-                Array::from_fn(n.saturating_add(1), n, |i, j| if i == j + 1 { p[0] } else { f64::from(i == 0) })
-                    .map(Value::from)
+                Array::from_fn(n.saturating_add(1), n, |i, j| {
+                    if i == j + 1 { p[0] } else { f64::from(i == 0) }
+                })
+                .map(Value::from)
             }),
             "neumann" => neumann(sized(&[])?.0),
             "poisson" => poisson(sized(&[])?.0),

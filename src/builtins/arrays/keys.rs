@@ -26,7 +26,8 @@ fn real_key(x: f64) -> u64 {
 
 /// The place of each of `len` items in their order, with equal items sharing one.
 fn ranks(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Result<Vec<u64>> {
-    let (mut order, mut ranks) = (try_collect(0..len)?, try_filled(0, len)?);
+    let mut order = try_collect(0..len)?;
+    let mut ranks = try_filled(0, len)?;
     order.sort_unstable_by(|&a, &b| compare(a, b));
     for pair in order.windows(2) {
         ranks[pair[1]] = ranks[pair[0]] + u64::from(compare(pair[0], pair[1]).is_ne());
@@ -40,15 +41,20 @@ impl Keys {
             Value::Int64(array) => array.map(|&n| n as u64 ^ SIGN)?.into_vec(),
             Value::Uint64(array) => array.to_vec(),
             Value::Cell(cell) if value.is_cellstr() => {
-                let texts: Vec<_> = cell.iter().map(Value::to_array::<u8>).collect::<Result<_>>()?;
+                let texts: Vec<_> =
+                    cell.iter().map(Value::to_array::<u8>).collect::<Result<_>>()?;
                 ranks(texts.len(), &|a, b| texts[a].as_slice().cmp(&texts[b]))?
             }
             _ if value.is_complex() => {
                 let numbers = value.to_complex()?;
                 let sortable = numbers.map(|&z| if z.is_nan() { C64::ZERO } else { z })?;
-                let mut keys =
-                    ranks(numbers.len(), &|a, b| complex::order(sortable[a], sortable[b]).unwrap_or(Ordering::Equal))?;
-                keys.iter_mut().zip(numbers.iter()).filter(|(_, z)| z.is_nan()).for_each(|(key, _)| *key = MISSING);
+                let mut keys = ranks(numbers.len(), &|a, b| {
+                    complex::order(sortable[a], sortable[b]).unwrap_or(Ordering::Equal)
+                })?;
+                keys.iter_mut()
+                    .zip(numbers.iter())
+                    .filter(|(_, z)| z.is_nan())
+                    .for_each(|(key, _)| *key = MISSING);
                 keys
             }
             _ => value.to_real()?.map(|&x| real_key(x))?.into_vec(),
@@ -56,10 +62,13 @@ impl Keys {
         Ok(Self { keys, has_missing: !value.class().is_wide_integer() })
     }
 
-    /// A key for each row, comparing the `columns` in turn; one that is paired with `true` counts downwards.
+    /// A key for each row, comparing the `columns` in turn; one that is paired with `true` counts
+    /// downwards.
     pub fn of_rows(value: &Value, columns: &[(usize, bool)]) -> Result<Self> {
-        let (elements, rows) = (Self::of(value)?, value.rows());
-        let (mut order, mut ranks) = (try_collect(0..rows)?, try_filled(0, rows)?);
+        let elements = Self::of(value)?;
+        let rows = value.rows();
+        let mut order = try_collect(0..rows)?;
+        let mut ranks = try_filled(0, rows)?;
         // Each column settles some of the ties that those before it left.
         let mut ties = vec![(0, rows)];
         for &(j, falling) in columns {
@@ -82,23 +91,29 @@ impl Keys {
     /// Keys for whole rows, where a row that holds NaN equals no other.
     pub fn of_distinct_rows(value: &Value) -> Result<Self> {
         let columns: Vec<_> = (0..value.cols()).map(|j| (j, false)).collect();
-        let (mut keys, elements) = (Self::of_rows(value, &columns)?.keys, Self::of(value)?);
+        let mut keys = Self::of_rows(value, &columns)?.keys;
+        let elements = Self::of(value)?;
         let count = keys.len();
         for (i, key) in keys.iter_mut().enumerate() {
-            let is_lone = elements.keys.iter().skip(i).step_by(count).any(|&key| elements.is_missing(key));
+            let is_lone =
+                elements.keys.iter().skip(i).step_by(count).any(|&key| elements.is_missing(key));
             *key = *key * (count as u64 + 1) + if is_lone { i as u64 + 1 } else { 0 };
         }
         Ok(Self { keys, has_missing: false })
     }
 
-    /// Keys that compare the elements of two arrays as `==` would, and not after rounding one to the other's class.
+    /// Keys that compare the elements of two arrays as `==` would, and not after rounding one to
+    /// the other's class.
     pub fn of_pair(name: &str, a: &Value, b: &Value) -> Result<[Self; 2]> {
         if a.is_cellstr() != b.is_cellstr() && !a.is_empty() && !b.is_empty() {
             bail!("{name}: cell array of strings cannot be combined with a nonstring value");
         }
-        let is_plain = |x: &Value| x.class().is_arithmetic() && !x.class().is_wide_integer() && !x.is_complex();
+        let is_plain = |x: &Value| {
+            x.class().is_arithmetic() && !x.class().is_wide_integer() && !x.is_complex()
+        };
         let singles = [a, b].iter().filter(|x| x.class() == Class::Single).count();
-        // A single and a double are compared as singles. Doubles hold all other plain pairs exactly.
+        // A single and a double are compared as singles. Doubles hold all other plain pairs
+        // exactly.
         let rounds = singles == 1 && a.class().is_float() && b.class().is_float();
         if a.is_empty() || b.is_empty() || (is_plain(a) && is_plain(b) && !rounds) {
             return Ok([Self::of(a)?, Self::of(b)?]);
@@ -117,7 +132,8 @@ impl Keys {
     }
 }
 
-/// Fills `order` with the positions of `keys` from the least key up, equal keys keeping their order.
+/// Fills `order` with the positions of `keys` from the least key up, equal keys keeping their
+/// order.
 pub fn sort_positions(keys: &[u64], order: &mut [usize]) -> Result<()> {
     order.iter_mut().zip(0..).for_each(|(slot, at)| *slot = at);
     if keys.is_sorted() {
@@ -129,7 +145,9 @@ pub fn sort_positions(keys: &[u64], order: &mut [usize]) -> Result<()> {
     let mut start = 0;
     for run in by_leading_bits(keys)?.chunk_by(|a, b| a >> POSITION_BITS == b >> POSITION_BITS) {
         let ties = &mut order[start..start + run.len()];
-        ties.iter_mut().zip(run).for_each(|(slot, item)| *slot = (item & ((1 << POSITION_BITS) - 1)) as usize);
+        ties.iter_mut()
+            .zip(run)
+            .for_each(|(slot, item)| *slot = (item & ((1 << POSITION_BITS) - 1)) as usize);
         if ties.len() > 1 {
             ties.sort_by_key(|&at| keys[at]);
         }
@@ -146,11 +164,15 @@ const POSITION_BITS: u32 = u64::BITS - DIGIT_BITS * DIGITS as u32;
 
 /// Sorts words that hold a position beneath the leading bits in which the keys differ.
 fn by_leading_bits(keys: &[u64]) -> Result<Vec<u64>> {
-    let (least, most) = keys.iter().fold((u64::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)));
+    let (least, most) =
+        keys.iter().fold((u64::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)));
     let spare = (most - least).leading_zeros().min(63);
-    let pack = |(at, &key): (usize, &u64)| ((key - least) << spare) >> POSITION_BITS << POSITION_BITS | at as u64;
-    let digit =
-        |item: u64, place: usize| (item >> (POSITION_BITS + DIGIT_BITS * place as u32)) as usize % (1 << DIGIT_BITS);
+    let pack = |(at, &key): (usize, &u64)| {
+        ((key - least) << spare) >> POSITION_BITS << POSITION_BITS | at as u64
+    };
+    let digit = |item: u64, place: usize| {
+        (item >> (POSITION_BITS + DIGIT_BITS * place as u32)) as usize % (1 << DIGIT_BITS)
+    };
     let mut items = try_collect(keys.iter().enumerate().map(pack))?;
     if items.len() < RADIX_FROM {
         items.sort_unstable();
@@ -198,7 +220,10 @@ mod tests {
             let numbers: Vec<f64> = (0..5000).map(&mut draw).collect();
             let mut wanted: Vec<usize> = (0..numbers.len()).collect();
             wanted.sort_by(|&a, &b| (numbers[a] + 0.0).total_cmp(&(numbers[b] + 0.0)));
-            assert_eq!(sorted_positions(&numbers.into_iter().map(real_key).collect::<Vec<_>>()).unwrap(), wanted);
+            assert_eq!(
+                sorted_positions(&numbers.into_iter().map(real_key).collect::<Vec<_>>()).unwrap(),
+                wanted
+            );
         }
     }
 }

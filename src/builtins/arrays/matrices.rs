@@ -12,12 +12,15 @@ fn odd_magic(n: usize, i: usize, j: usize) -> usize {
     n * ((i + j + 1 + n / 2) % n) + (i + 2 * j + 1) % n + 1
 }
 
-/// Strachey's method: four odd squares, with some columns exchanged between the upper and lower ones.
+/// Strachey's method: four odd squares, with some columns exchanged between the upper and lower
+/// ones.
 fn singly_even_magic(n: usize, i: usize, j: usize) -> usize {
-    let (half, k) = (n / 2, n / 4);
+    let half = n / 2;
+    let k = n / 4;
     let on_left = if i % half == k { (1..=k).contains(&j) } else { j < k };
     let is_lower = (i >= half) != (on_left || j + k > n);
-    odd_magic(half, i % half, j % half) + half * half * [[0, 2], [3, 1]][usize::from(is_lower)][j / half]
+    odd_magic(half, i % half, j % half)
+        + half * half * [[0, 2], [3, 1]][usize::from(is_lower)][j / half]
 }
 
 fn binomial(n: usize, k: usize) -> f64 {
@@ -51,7 +54,11 @@ fn paley(prime: usize, i: usize, j: usize) -> f64 {
         _ => -1.0,
     };
     if prime % 4 == 3 {
-        return if i == j || (i > 0 && j == 0) { if i == 0 || j == 0 { 1.0 } else { -1.0 } } else { conference(i, j) };
+        return if i == j || (i > 0 && j == 0) {
+            if i == 0 || j == 0 { 1.0 } else { -1.0 }
+        } else {
+            conference(i, j)
+        };
     }
     match conference(i / 2, j / 2) {
         0.0 => [1.0, -1.0, -1.0][i % 2 + j % 2],
@@ -104,15 +111,18 @@ builtins!(
     fn invhilb(n: usize) -> Result<Value> {
         let mut factors = crate::limits::try_filled(0.0, n)?;
         for (i, factor) in factors.iter_mut().enumerate() {
-            *factor = (i + 1) as f64 * binomial(n + i, i) * binomial(n, i + 1) * if i % 2 == 0 { 1.0 } else { -1.0 };
+            *factor = (i + 1) as f64
+                * binomial(n + i, i)
+                * binomial(n, i + 1)
+                * if i % 2 == 0 { 1.0 } else { -1.0 };
         }
         square(n, |i, j| factors[i] * factors[j] / (i + j + 1) as f64)
     }
 
     /// `P = pascal (n)`, `P = pascal (n, t)`
     ///
-    /// Pascal's triangle as a symmetric matrix. `t` of -1 gives its Cholesky factor, 1 that factor with
-    /// alternating signs, and 2 a cube root of the identity.
+    /// Pascal's triangle as a symmetric matrix. `t` of -1 gives its Cholesky factor, 1 that factor
+    /// with alternating signs, and 2 a cube root of the identity.
     ///
     /// >> disp (pascal (3))
     ///    1   1   1
@@ -138,7 +148,13 @@ builtins!(
     ///    1   0   1
     ///    0   1   1
     fn wilkinson(n: usize) -> Result<Value> {
-        square(n, |i, j| if i == j { (i as f64 - (n as f64 - 1.0) / 2.0).abs() } else { f64::from(i.abs_diff(j) == 1) })
+        square(n, |i, j| {
+            if i == j {
+                (i as f64 - (n as f64 - 1.0) / 2.0).abs()
+            } else {
+                f64::from(i.abs_diff(j) == 1)
+            }
+        })
     }
 
     /// `R = rosser ()`
@@ -170,8 +186,9 @@ builtins!(
     ///    1  -1
     fn hadamard(n: usize) -> Result<Value> {
         let seeds = [(1, 0), (12, 11), (20, 19), (28, 13)];
-        let Some((base, prime)) =
-            seeds.into_iter().find(|&(base, _)| n.is_multiple_of(base) && (n / base).is_power_of_two())
+        let Some((base, prime)) = seeds
+            .into_iter()
+            .find(|&(base, _)| n.is_multiple_of(base) && (n / base).is_power_of_two())
         else {
             bail!("hadamard: N must be 2^k*p, for p = 1, 12, 20 or 28");
         };
@@ -192,26 +209,34 @@ builtins!(
         if !x.shape().is_vector() {
             bail!("vander: polynomial C must be a vector");
         }
-        let table = in_field!([x], T => Ok(powers(&x.to_array::<T>()?, n.unwrap_or(x.numel()))?.into()))?;
+        let table =
+            in_field!([x], T => Ok(powers(&x.to_array::<T>()?, n.unwrap_or(x.numel()))?.into()))?;
         if x.class().is_integer() { table.cast(x.class()) } else { Ok(table) }
     }
 
     /// `T = toeplitz (r)`, `T = toeplitz (c, r)`
     ///
-    /// The matrix with constant diagonals, first column `c` and first row `r`. One vector gives a Hermitian one.
+    /// The matrix with constant diagonals, first column `c` and first row `r`. One vector gives a
+    /// Hermitian one.
     ///
     /// >> disp (toeplitz ([2 1]))
     ///    2   1
     ///    1   2
     fn toeplitz(cx: &mut Context, c: &Value, r: Option<&Value>) -> Result<Value> {
-        let column =
-            if r.is_none() && c.is_complex() { cx.call_named("conj", std::slice::from_ref(c))? } else { c.clone() };
-        let (rows, cols) = (c.numel(), r.unwrap_or(c).numel());
+        let column = if r.is_none() && c.is_complex() {
+            cx.call_named("conj", std::slice::from_ref(c))?
+        } else {
+            c.clone()
+        };
+        let rows = c.numel();
+        let cols = r.unwrap_or(c).numel();
         let sides = joined("toeplitz", &column, r.unwrap_or(c))?;
         if r.is_some() && rows * cols > 0 && !same_elements(&sides, 0, rows)? {
             cx.warn("", "toeplitz: column wins diagonal conflict")?;
         }
-        let place = |i: usize, j: usize| if i > j || (i == j && r.is_some()) { i - j } else { rows + j - i };
+        let place = |i: usize, j: usize| {
+            if i > j || (i == j && r.is_some()) { i - j } else { rows + j - i }
+        };
         ops::gather(&sides, &Array::from_fn(rows, cols, place)?, Shape::matrix(rows, cols))
     }
 
@@ -224,7 +249,9 @@ builtins!(
     ///    2   0
     fn hankel(cx: &mut Context, c: &Value, r: Option<&Value>) -> Result<Value> {
         let row = r.map_or_else(|| Value::zeros(c.shape(), c.class()), |r| Ok(r.clone()))?;
-        let (rows, cols, sides) = (c.numel(), row.numel(), joined("hankel", c, &row)?);
+        let rows = c.numel();
+        let cols = row.numel();
+        let sides = joined("hankel", c, &row)?;
         if r.is_some() && rows * cols > 0 && !same_elements(&sides, rows - 1, rows)? {
             cx.warn("", "hankel: column wins anti-diagonal conflict")?;
         }
@@ -234,5 +261,9 @@ builtins!(
 );
 
 fn same_elements(a: &Value, first: usize, second: usize) -> Result<bool> {
-    ops::is_equal(&ops::gather(a, &[first], Shape::SCALAR)?, &ops::gather(a, &[second], Shape::SCALAR)?, true)
+    ops::is_equal(
+        &ops::gather(a, &[first], Shape::SCALAR)?,
+        &ops::gather(a, &[second], Shape::SCALAR)?,
+        true,
+    )
 }

@@ -20,9 +20,13 @@ impl Tolerance {
         }
         let (tolerance, args) = match args {
             [first, rest @ ..] if !first.is_char() => (first.to_f64()?, rest),
-            _ => (if sets.iter().any(|set| epsilon_of(set) > f64::EPSILON) { 1e-6 } else { 1e-12 }, args),
+            _ => (
+                if sets.iter().any(|set| epsilon_of(set) > f64::EPSILON) { 1e-6 } else { 1e-12 },
+                args,
+            ),
         };
-        let properties = Properties::parse(name, args, &["ByRows", "DataScale", "OutputAllIndices"])?;
+        let properties =
+            Properties::parse(name, args, &["ByRows", "DataScale", "OutputAllIndices"])?;
         let by_rows = properties.flag("ByRows")?;
         let width = if by_rows { sets[0].cols() } else { 1 };
         if by_rows && sets.iter().any(|set| set.cols() != width || !set.shape().is_matrix()) {
@@ -30,13 +34,23 @@ impl Tolerance {
         }
         let mut scales = try_filled(0.0f64, width)?;
         for set in sets {
-            for (scale, column) in scales.iter_mut().zip(set.to_real()?.chunks((set.numel() / width.max(1)).max(1))) {
-                *scale = column.iter().filter(|x| x.is_finite()).fold(*scale, |most, x| most.max(x.abs()));
+            for (scale, column) in
+                scales.iter_mut().zip(set.to_real()?.chunks((set.numel() / width.max(1)).max(1)))
+            {
+                *scale = column
+                    .iter()
+                    .filter(|x| x.is_finite())
+                    .fold(*scale, |most, x| most.max(x.abs()));
             }
         }
         match properties.get("DataScale").map(Value::to_real).transpose()? {
-            Some(given) if given.len() != 1 && given.len() != width => bail!("{name}: invalid DataScale"),
-            Some(given) => scales.iter_mut().zip(given.iter().cycle()).for_each(|(scale, given)| *scale = *given),
+            Some(given) if given.len() != 1 && given.len() != width => {
+                bail!("{name}: invalid DataScale")
+            }
+            Some(given) => scales
+                .iter_mut()
+                .zip(given.iter().cycle())
+                .for_each(|(scale, given)| *scale = *given),
             None => {}
         }
         let reach = scales.into_iter().map(|scale| scale * tolerance).collect();
@@ -45,7 +59,11 @@ impl Tolerance {
 
     /// A row for each point.
     fn points(&self, set: &Value) -> Result<Real> {
-        if self.by_rows { set.to_real() } else { ops::reshape(set, line(set.numel(), false))?.to_real() }
+        if self.by_rows {
+            set.to_real()
+        } else {
+            ops::reshape(set, line(set.numel(), false))?.to_real()
+        }
     }
 
     /// The rows of `set`, sorted in `order`, that are near row `i` of `points`.
@@ -55,11 +73,14 @@ impl Tolerance {
         set: &'a Array<f64>,
         order: &'a [usize],
     ) -> impl Iterator<Item = usize> + 'a {
-        let is_near =
-            move |k, j| set.at(k, j) == points.at(i, j) || (set.at(k, j) - points.at(i, j)).abs() <= self.reach[j];
+        let is_near = move |k, j| {
+            set.at(k, j) == points.at(i, j)
+                || (set.at(k, j) - points.at(i, j)).abs() <= self.reach[j]
+        };
         let has_first = !self.reach.is_empty();
         let start = order.partition_point(|&k| has_first && set[k] < points[i] && !is_near(k, 0));
-        let window = order[start..].iter().copied().take_while(move |&k| !has_first || is_near(k, 0));
+        let window =
+            order[start..].iter().copied().take_while(move |&k| !has_first || is_near(k, 0));
         window.filter(move |&k| (1..self.reach.len()).all(|j| is_near(k, j)))
     }
 }
@@ -86,12 +107,15 @@ builtins!(
         let tolerance = Tolerance::parse("uniquetol", &[x], options)?;
         if x.is_empty() {
             let keeps_shape = tolerance.by_rows || x.shape() == Shape::EMPTY;
-            let none = if keeps_shape { x.clone() } else { ops::reshape(x, line(0, x.rows() == 1))? };
+            let none =
+                if keeps_shape { x.clone() } else { ops::reshape(x, line(0, x.rows() == 1))? };
             return Ok((none, index_list(Vec::new(), false)?, index_list(Vec::new(), false)?));
         }
         let points = tolerance.points(x)?;
         let order = row_order(&points)?;
-        let (mut numbers, mut leaders, mut groups) = (vec![None; order.len()], Vec::new(), Vec::new());
+        let mut numbers = vec![None; order.len()];
+        let mut leaders = Vec::new();
+        let mut groups = Vec::new();
         for &i in &order {
             check_interrupt()?;
             if numbers[i].is_none() {
@@ -111,27 +135,42 @@ builtins!(
             true => Array::column(groups).try_map(|group| index_list(group.clone(), false))?.into(),
             false => subscripts(&leaders, line(leaders.len(), false))?,
         };
-        Ok((values, sources, subscripts(&numbers.into_iter().flatten().collect::<Vec<_>>(), line(order.len(), false))?))
+        Ok((
+            values,
+            sources,
+            subscripts(
+                &numbers.into_iter().flatten().collect::<Vec<_>>(),
+                line(order.len(), false),
+            )?,
+        ))
     }
 
     /// `[tf, k] = ismembertol (a, s)`, `[tf, k] = ismembertol (a, s, tol, property, value, ...)`
     ///
-    /// As `ismember`, but within `tol` times the largest magnitude. The properties are those of `uniquetol`.
+    /// As `ismember`, but within `tol` times the largest magnitude. The properties are those of
+    /// `uniquetol`.
     ///
     /// >> disp (ismembertol (0.1 + 0.2, [0.3 0.4]))
     /// 1
     fn ismembertol(a: &Value, s: &Value, options: &[Value]) -> Result<(Value, Value)> {
         let tolerance = Tolerance::parse("ismembertol", &[a, s], options)?;
-        let (points, set) = (tolerance.points(a)?, tolerance.points(s)?);
+        let points = tolerance.points(a)?;
+        let set = tolerance.points(s)?;
         let order = row_order(&set)?;
-        let rows = Array::generate(if tolerance.by_rows { line(a.rows(), false) } else { a.shape() }, |i| i)?;
-        let near = |i: usize| check_interrupt().map(|()| tolerance.neighbours((&points, i), &set, &order));
+        let rows = Array::generate(
+            if tolerance.by_rows { line(a.rows(), false) } else { a.shape() },
+            |i| i,
+        )?;
+        let near =
+            |i: usize| check_interrupt().map(|()| tolerance.neighbours((&points, i), &set, &order));
         let first = rows.try_map(|&i| Ok(near(i)?.min().map_or(0.0, |k| k as f64 + 1.0)))?;
         let found = first.map(|&k| k > 0.0)?.into();
         if !tolerance.all_indices {
             return Ok((found, first.into()));
         }
-        let all = |&i: &usize| if first[i] == 0.0 { Ok(0.0.into()) } else { index_list(near(i)?.collect(), true) };
+        let all = |&i: &usize| {
+            if first[i] == 0.0 { Ok(0.0.into()) } else { index_list(near(i)?.collect(), true) }
+        };
         Ok((found, rows.try_map(all)?.into()))
     }
 
@@ -147,7 +186,8 @@ builtins!(
         }
         let x = v.to_real()?;
         let [first, .., last] = x[..] else { return Ok((false, f64::NAN)) };
-        let (step, slack) = ((last - first) / (x.len() - 1) as f64, 4.0 * epsilon_of(&v) * first.abs().max(last.abs()));
+        let step = (last - first) / (x.len() - 1) as f64;
+        let slack = 4.0 * epsilon_of(&v) * first.abs().max(last.abs());
         let is_even = x.windows(2).all(|pair| (pair[1] - pair[0] - step).abs() <= slack);
         Ok((is_even, if is_even { step } else { f64::NAN }))
     }

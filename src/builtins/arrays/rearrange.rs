@@ -10,8 +10,9 @@ use crate::value::rearrange;
 pub fn tile(value: &Value, counts: &[usize]) -> Result<Value> {
     let from = value.shape();
     let count = |dim: usize| counts.get(dim).copied().unwrap_or(1);
-    let dims: Vec<usize> =
-        (0..from.len().max(counts.len())).map(|dim| from.dim(dim).saturating_mul(count(dim))).collect();
+    let dims: Vec<usize> = (0..from.len().max(counts.len()))
+        .map(|dim| from.dim(dim).saturating_mul(count(dim)))
+        .collect();
     let to = Shape::new(&dims);
     rearrange!(value, |array, _| try_with_capacity(to.numel()).map(|mut elements| {
         if to.numel() > 0 {
@@ -37,7 +38,11 @@ fn append_tiled<T: Clone>(source: &[T], from: &Shape, to: &Shape, dim: usize, ou
 }
 
 pub fn flipped(a: &Value, dim: usize) -> Result<Value> {
-    if dim >= a.shape().len() { Ok(a.clone()) } else { select_along(a, dim, (0..a.shape()[dim]).rev()) }
+    if dim >= a.shape().len() {
+        Ok(a.clone())
+    } else {
+        select_along(a, dim, (0..a.shape()[dim]).rev())
+    }
 }
 
 /// Rotates each dimension by `shift(dim)` places towards its end.
@@ -47,7 +52,8 @@ pub fn rolled(a: &Value, shift: impl Fn(usize) -> i64) -> Result<Value> {
         return Ok(a.clone());
     }
     (0..shape.len()).try_fold(a.clone(), |a, dim| {
-        let (len, by) = (shape[dim], shift(dim).rem_euclid(shape[dim] as i64) as usize);
+        let len = shape[dim];
+        let by = shift(dim).rem_euclid(shape[dim] as i64) as usize;
         if by == 0 {
             Ok(a)
         } else {
@@ -71,11 +77,15 @@ fn quarter_turns(a: &Value, turns: i64, [first, second]: [usize; 2]) -> Result<V
 fn repeated_positions(len: usize, counts: &Value) -> Result<Vec<usize>> {
     let counts = whole_numbers(counts, "repelem: the counts must be integers")?;
     if counts.len() != 1 && counts.len() != len {
-        bail!("repelem: R1 must either be scalar or have the same number of elements as the vector to be replicated");
+        bail!(
+            "repelem: R1 must either be scalar or have the same number of elements as the vector \
+             to be replicated"
+        );
     }
     let mut positions = Vec::new();
     for (at, &count) in (0..len).zip(counts.iter().cycle()) {
-        let count = usize::try_from(count).map_err(|_| err!("repelem: the counts must be non-negative"))?;
+        let count =
+            usize::try_from(count).map_err(|_| err!("repelem: the counts must be non-negative"))?;
         try_reserve(&mut positions, count)?;
         positions.extend(std::iter::repeat_n(at, count));
     }
@@ -118,7 +128,8 @@ builtins!(
 
     /// `b = rotdim (a, k, plane)`
     ///
-    /// Rotates by `k` quarter turns in a plane of two dimensions, by default the first two longer than 1.
+    /// Rotates by `k` quarter turns in a plane of two dimensions, by default the first two longer
+    /// than 1.
     ///
     /// >> disp (rotdim ([1 2; 3 4], -1))
     ///    3   1
@@ -169,7 +180,12 @@ builtins!(
         let mut counts = Vec::new();
         for arg in std::iter::once(first.0).chain(rest) {
             let numbers = whole_numbers(arg, "repmat: the numbers of copies must be integers")?;
-            counts.extend(numbers.iter().map(|&count| count.max(0) as usize).chain(arg.is_empty().then_some(1)));
+            counts.extend(
+                numbers
+                    .iter()
+                    .map(|&count| count.max(0) as usize)
+                    .chain(arg.is_empty().then_some(1)),
+            );
         }
         match (&counts[..], rest) {
             (&[count], _) => tile(a, &[count, count]),
@@ -180,7 +196,8 @@ builtins!(
 
     /// `b = repelem (v, n)`, `b = repelem (a, m, n, ...)`
     ///
-    /// Repeats each element. A count is one number, or a number for each position along its dimension.
+    /// Repeats each element. A count is one number, or a number for each position along its
+    /// dimension.
     ///
     /// >> disp (repelem ([1 2], [2 3]))
     ///    1   1   2   2   2
@@ -192,7 +209,10 @@ builtins!(
             };
             return std::iter::once(first.0).chain(rest).enumerate().try_fold(a.clone(), repeat);
         } else if !shape.is_vector() {
-            bail!("repelem: {}D Array requires 3 or more input arguments, but only 2 given", shape.len());
+            bail!(
+                "repelem: {}D Array requires 3 or more input arguments, but only 2 given",
+                shape.len()
+            );
         }
         let positions = repeated_positions(a.numel(), &first)?;
         ops::gather(a, &positions, line(positions.len(), shape.is_row()))
@@ -210,7 +230,8 @@ builtins!(
         }
         let row = |i| Array::from_fn(1, r.cols(), |_, j| *r.at(i, j)).map(Value::from);
         let chosen = Index::list_within(&a.shape(), &[row(0)?])?[0].to_vec();
-        let positions: Vec<usize> = repeated_positions(r.cols(), &row(1)?)?.into_iter().map(|k| chosen[k]).collect();
+        let positions: Vec<usize> =
+            repeated_positions(r.cols(), &row(1)?)?.into_iter().map(|k| chosen[k]).collect();
         ops::gather(a, &positions, line(positions.len(), true))
     }
 );

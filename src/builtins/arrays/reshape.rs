@@ -11,7 +11,8 @@ use super::rearrange::tile;
 builtins!(
     /// `b = reshape (a, m, n, ...)`, `b = reshape (a, [m n ...])`
     ///
-    /// The same elements, in column order, with other dimensions. One of them may be `[]`, to be worked out.
+    /// The same elements, in column order, with other dimensions. One of them may be `[]`, to be
+    /// worked out.
     ///
     /// >> disp (reshape (1:6, 2, []))
     ///    1   3   5
@@ -28,10 +29,13 @@ builtins!(
             }
             return ops::reshape(a, Shape::new(&first.to_real()?.try_map(|&x| length(x))?));
         }
-        let (mut dims, mut unknown) = (Vec::new(), None);
+        let mut dims = Vec::new();
+        let mut unknown = None;
         for (dim, size) in std::iter::once(first.0).chain(rest).enumerate() {
             dims.push(match size.numel() {
-                0 if unknown.replace(dim).is_some() => bail!("reshape: only a single dimension can be unknown"),
+                0 if unknown.replace(dim).is_some() => {
+                    bail!("reshape: only a single dimension can be unknown")
+                }
                 0 => 1,
                 1 => length(size.to_f64()?)?,
                 _ => bail!("reshape: SIZE must be a scalar or array of integers"),
@@ -40,7 +44,9 @@ builtins!(
         if let Some(dim) = unknown {
             let known = Shape::new(&dims).numel();
             if known > 0 && !a.numel().is_multiple_of(known) {
-                bail!("reshape: SIZE is not divisible by the product of known dimensions (= {known})");
+                bail!(
+                    "reshape: SIZE is not divisible by the product of known dimensions (= {known})"
+                );
             }
             dims[dim] = a.numel().checked_div(known).unwrap_or(0);
         }
@@ -68,12 +74,16 @@ builtins!(
         if shape.is_matrix() {
             return Ok(a.clone());
         }
-        ops::reshape(a, Shape::new(&shape.iter().copied().filter(|&len| len != 1).collect::<Vec<_>>()))
+        ops::reshape(
+            a,
+            Shape::new(&shape.iter().copied().filter(|&len| len != 1).collect::<Vec<_>>()),
+        )
     }
 
     /// `b = permute (a, order)`, `a = ipermute (b, order)`
     ///
-    /// Rearranges the dimensions, so that dimension `order(k)` comes in place `k`. `ipermute` undoes it.
+    /// Rearranges the dimensions, so that dimension `order(k)` comes in place `k`. `ipermute`
+    /// undoes it.
     ///
     /// >> disp (size (permute (ones (2, 3, 4), [3 1 2])))
     ///    4   2   3
@@ -93,14 +103,18 @@ builtins!(
             }
         }
         let forward = order.iter().map(|&dim| dim as usize - 1);
-        let order: Vec<usize> =
-            if name == "permute" { forward.collect() } else { inverse.into_iter().flatten().collect() };
+        let order: Vec<usize> = if name == "permute" {
+            forward.collect()
+        } else {
+            inverse.into_iter().flatten().collect()
+        };
         ops::permute(a, &order)
     }
 
     /// `b = shiftdim (a, n)`, `[b, n] = shiftdim (a)`
     ///
-    /// Rotates the dimensions left by `n`, or adds `-n` leading ones. By default it drops the leading ones.
+    /// Rotates the dimensions left by `n`, or adds `-n` leading ones. By default it drops the
+    /// leading ones.
     ///
     /// >> disp (size (shiftdim (ones (2, 3, 4), 1)))
     ///    3   4   2
@@ -110,7 +124,10 @@ builtins!(
             None => ops::reshape(a, Shape::new(&shape[shape.default_dim()..]))?,
             Some(n @ ..0) => {
                 let leading = Shape::SCALAR.with_dim(n.unsigned_abs() as usize, 0)?;
-                ops::reshape(a, Shape::new(&[&leading[..n.unsigned_abs() as usize], &shape[..]].concat()))?
+                ops::reshape(
+                    a,
+                    Shape::new(&[&leading[..n.unsigned_abs() as usize], &shape[..]].concat()),
+                )?
             }
             Some(n) => {
                 let first = n as usize % shape.len();
@@ -128,7 +145,8 @@ builtins!(
     ///    3   2   4
     #[names("pagetranspose", "pagectranspose")]
     fn pagetranspose(cx: &mut Context, a: &Value) -> Result<Value> {
-        let turned = ops::permute(a, &[1, 0].into_iter().chain(2..a.shape().len()).collect::<Vec<_>>())?;
+        let turned =
+            ops::permute(a, &[1, 0].into_iter().chain(2..a.shape().len()).collect::<Vec<_>>())?;
         if cx.name == "pagetranspose" || !a.is_complex() {
             return Ok(turned);
         }
@@ -148,13 +166,21 @@ builtins!(
 
     /// `b = postpad (a, len, fill, dim)`, `b = prepad (a, len, fill, dim)`
     ///
-    /// Pads with `fill`, by default 0, or cuts to length `len`: `postpad` at the end and `prepad` at the start.
+    /// Pads with `fill`, by default 0, or cuts to length `len`: `postpad` at the end and `prepad`
+    /// at the start.
     ///
     /// >> disp (prepad ([1 2], 4))
     ///    0   0   1   2
     #[names("postpad", "prepad")]
-    fn postpad(cx: &mut Context, a: &Value, len: usize, fill: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
-        let (shape, at_end) = (a.shape(), cx.name == "postpad");
+    fn postpad(
+        cx: &mut Context,
+        a: &Value,
+        len: usize,
+        fill: Option<&Value>,
+        dim: Option<Dim>,
+    ) -> Result<Value> {
+        let shape = a.shape();
+        let at_end = cx.name == "postpad";
         let dim = dim.map_or(shape.iter().position(|&len| len > 1).unwrap_or(0), |dim| dim.0);
         let old = shape.dim(dim);
         if len <= old {
@@ -165,12 +191,17 @@ builtins!(
             Some(_) => bail!("{}: third argument must be empty or a scalar", cx.name),
             None => Value::zeros(shape.with_dim(dim, len - old)?, a.class())?,
         };
-        ops::concat(&if at_end { [a.clone(), padding] } else { [padding, a.clone()] }, dim, Joining::Strict)
+        ops::concat(
+            &if at_end { [a.clone(), padding] } else { [padding, a.clone()] },
+            dim,
+            Joining::Strict,
+        )
     }
 
     /// `[failed, a, b, ...] = common_size (a, b, ...)`
     ///
-    /// Stretches the scalars to the size of the other arguments. `failed` is 1 if those differ in size.
+    /// Stretches the scalars to the size of the other arguments. `failed` is 1 if those differ in
+    /// size.
     ///
     /// >> [failed, a, b] = common_size ([1 2], 5); disp (b)
     ///    5   5

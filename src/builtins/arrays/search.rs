@@ -9,7 +9,11 @@ use crate::runtime::prelude::*;
 
 fn count_true(mask: &[bool]) -> usize {
     // Byte-wide sums keep the whole vector unit busy.
-    mask.chunks(255).map(|chunk| usize::from(chunk.iter().fold(0u8, |sum, &flag| sum.wrapping_add(flag.into())))).sum()
+    mask.chunks(255)
+        .map(|chunk| {
+            usize::from(chunk.iter().fold(0u8, |sum, &flag| sum.wrapping_add(flag.into())))
+        })
+        .sum()
 }
 
 fn true_positions(mask: &[bool]) -> Result<Vec<usize>> {
@@ -43,13 +47,19 @@ fn dimensions(name: &str, dims: &[f64]) -> Result<Shape> {
 }
 
 builtins!(
-    /// `k = find (x)`, `k = find (x, n)`, `k = find (x, n, "last")`, `[row, col, value] = find (...)`
+    /// `k = find (x)`, `k = find (x, n)`, `k = find (x, n, "last")`,
+    /// `[row, col, value] = find (...)`
     ///
     /// Where the elements that are not zero are: all of them, or the first or last `n`.
     ///
     /// >> disp (find ([0 4 0 9]))
     ///    2   4
-    fn find(cx: &mut Context, x: Numeric, n: Option<f64>, direction: Option<&Value>) -> Result<Values> {
+    fn find(
+        cx: &mut Context,
+        x: Numeric,
+        n: Option<f64>,
+        direction: Option<&Value>,
+    ) -> Result<Values> {
         let from_end = match direction.map(Value::as_bytes) {
             None | Some(Some(b"first")) => false,
             Some(Some(b"last")) => true,
@@ -69,9 +79,14 @@ builtins!(
             let found = positions.into_iter().map(|at| (at as i64 + 1) as f64).collect();
             return Ok(smallvec::smallvec![Array::new(shape, found).into()]);
         }
-        let (rows, cols): (Vec<_>, Vec<_>) = positions.iter().map(|at| (at % mask.rows(), at / mask.rows())).unzip();
+        let (rows, cols): (Vec<_>, Vec<_>) =
+            positions.iter().map(|at| (at % mask.rows(), at / mask.rows())).unzip();
         let values = ops::gather(&x, &positions, shape.clone())?;
-        Ok(smallvec::smallvec![subscripts(&rows, shape.clone())?, subscripts(&cols, shape)?, values])
+        Ok(smallvec::smallvec![
+            subscripts(&rows, shape.clone())?,
+            subscripts(&cols, shape)?,
+            values
+        ])
     }
 
     /// `n = nnz (x)`
@@ -114,12 +129,15 @@ builtins!(
         let decisive = cx.name == "any";
         let lanes = Lanes::parse(cx.name, &x, options, &["all"])?.0.with_empty_as_column()?;
         let mask = match lanes.value.class().is_float() && decisive {
-            true if x.is_complex() => Rc::new(lanes.value.to_complex()?.map(|z| *z != C64::ZERO && !z.is_nan())?),
+            true if x.is_complex() => {
+                Rc::new(lanes.value.to_complex()?.map(|z| *z != C64::ZERO && !z.is_nan())?)
+            }
             true => Rc::new(lanes.value.to_real()?.map(|x| x.abs() > 0.0)?),
             false => lanes.value.to_array()?,
         };
         let answers = if mask.shape().stride(lanes.dim) == 1 {
-            let settles = |chunk: &[bool]| count_true(chunk) != if decisive { 0 } else { chunk.len() };
+            let settles =
+                |chunk: &[bool]| count_true(chunk) != if decisive { 0 } else { chunk.len() };
             reduce(&mask, lanes.dim, |lane| lane.chunks(128).any(settles) == decisive)?
         } else if decisive {
             fold(&mask, lanes.dim, false, |found, flag| found | flag)?
@@ -147,15 +165,17 @@ builtins!(
         let flat = |side: &Value| ops::reshape(side, line(side.numel(), false));
         let both = ops::concat(&[flat(a)?, flat(b)?], 0, Joining::Strict)?;
         let flags = mask.to_logical()?;
-        let place = |(at, &flag): (usize, &bool)| if flag { at % a.numel() } else { a.numel() + at % b.numel() };
+        let place = |(at, &flag): (usize, &bool)| {
+            if flag { at % a.numel() } else { a.numel() + at % b.numel() }
+        };
         ops::gather(&both, &try_collect(flags.iter().enumerate().map(place))?, mask.shape())
     }
 
     /// `k = lookup (table, y)`, `k = lookup (table, y, options)`
     ///
-    /// For each `y`, the `k` with `table(k) <= y < table(k+1)`, or 0 before the table, which is sorted either way.
-    /// The letters of `options`: `m` gives 0 unless the match is exact, `b` tells whether it is, and `l` and
-    /// `r` extend the first and the last interval.
+    /// For each `y`, the `k` with `table(k) <= y < table(k+1)`, or 0 before the table, which is
+    /// sorted either way. The letters of `options`: `m` gives 0 unless the match is exact, `b`
+    /// tells whether it is, and `l` and `r` extend the first and the last interval.
     ///
     /// >> disp (lookup ([10 20 30], [5 20 99]))
     ///    0   2   3
@@ -164,11 +184,18 @@ builtins!(
         if let Some(letter) = options.chars().find(|&letter| !"lrmb".contains(letter)) {
             bail!("lookup: unrecognized option: {letter}");
         }
-        let y = &if table.is_cellstr() && y.is_char() { Array::scalar(y.clone()).into() } else { y.clone() };
+        let y = &if table.is_cellstr() && y.is_char() {
+            Array::scalar(y.clone()).into()
+        } else {
+            y.clone()
+        };
         let [entries, wanted] = Keys::of_pair("lookup", table, y)?.map(|keys| keys.keys);
         let falls = entries.first() > entries.last();
-        let before = |key: u64| entries.partition_point(|&entry| if falls { entry >= key } else { entry <= key });
-        let exact = |key: u64| Some(before(key)).filter(|&k| k > 0 && entries[k - 1] == key).unwrap_or(0);
+        let before = |key: u64| {
+            entries.partition_point(|&entry| if falls { entry >= key } else { entry <= key })
+        };
+        let exact =
+            |key: u64| Some(before(key)).filter(|&k| k > 0 && entries[k - 1] == key).unwrap_or(0);
         let wanted = Array::new(y.shape(), wanted);
         let least = usize::from(options.contains('l'));
         let most = entries.len().saturating_sub(options.contains('r').into());
@@ -197,7 +224,10 @@ builtins!(
         }
         let mut linear = Array::filled(first.shape(), 1.0)?;
         for (dim, index) in indices.iter().enumerate() {
-            linear.iter_mut().zip(index.to_vec()).for_each(|(sum, at)| *sum += at as f64 * shape.stride(dim) as f64);
+            linear
+                .iter_mut()
+                .zip(index.to_vec())
+                .for_each(|(sum, at)| *sum += at as f64 * shape.stride(dim) as f64);
         }
         Ok(linear.into())
     }
@@ -209,14 +239,16 @@ builtins!(
     /// >> [i, j] = ind2sub ([3 4], 8); disp ([i j])
     ///    2   3
     fn ind2sub(cx: &mut Context, dims: Real, k: Real) -> Result<Vec<Value>> {
-        let (shape, count) = (dimensions("ind2sub", &dims)?, cx.nargout.max(1));
+        let shape = dimensions("ind2sub", &dims)?;
+        let count = cx.nargout.max(1);
         if let Some(bad) = k.iter().find(|&&k| k < 1.0 || k.fract() != 0.0) {
             bail!("ind2sub: invalid index {bad}");
         } else if shape.numel() == 0 && !k.is_empty() {
             return Err(err!("ind2sub: index out of range").with_id("Octave:index-out-of-bounds"));
         }
         let subscript = |dim: usize| {
-            let (stride, len) = (shape.stride(dim), if dim + 1 == count { usize::MAX } else { shape.dim(dim) });
+            let stride = shape.stride(dim);
+            let len = if dim + 1 == count { usize::MAX } else { shape.dim(dim) };
             k.map(|&k| ((k as usize - 1) / stride % len + 1) as f64).map(Value::from)
         };
         (0..count).map(subscript).collect()

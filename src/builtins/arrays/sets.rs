@@ -26,10 +26,13 @@ impl Members {
         if flags.has("stable") && (flags.has("sorted") || flags.has("legacy")) {
             bail!("{name}: only one of \"sorted\", \"stable\", or \"legacy\" may be specified");
         }
-        let keys = if flags.has("rows") { Keys::of_distinct_rows(&value)? } else { Keys::of(&value)? };
+        let keys =
+            if flags.has("rows") { Keys::of_distinct_rows(&value)? } else { Keys::of(&value)? };
         let order = sorted_positions(&keys.keys)?;
-        let runs = order.chunk_by(|&a, &b| keys.keys[a] == keys.keys[b] && !keys.is_missing(keys.keys[a]));
-        let groups = runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end)).collect();
+        let runs =
+            order.chunk_by(|&a, &b| keys.keys[a] == keys.keys[b] && !keys.is_missing(keys.keys[a]));
+        let groups =
+            runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end)).collect();
         Ok(Self { value, flags, order, groups })
     }
 
@@ -55,7 +58,10 @@ impl Members {
     }
 
     fn indices(&self, positions: &[usize], is_row: bool) -> Result<Value> {
-        subscripts(positions, line(positions.len(), is_row && self.flags.has("legacy") && !self.flags.has("rows")))
+        subscripts(
+            positions,
+            line(positions.len(), is_row && self.flags.has("legacy") && !self.flags.has("rows")),
+        )
     }
 }
 
@@ -67,10 +73,14 @@ fn as_set_beside(name: &str, set: &Value, other: &Value) -> Result<Value> {
         }
         Value::Char(..) if other.is_cellstr() => {
             let rows = set.to_strings().unwrap_or_default();
-            let cut = |row: &Vec<u8>| Value::text(if rows.len() > 1 { row.trim_ascii_end() } else { row });
+            let cut = |row: &Vec<u8>| {
+                Value::text(if rows.len() > 1 { row.trim_ascii_end() } else { row })
+            };
             Ok(Array::column(rows.iter().map(cut).collect()).into())
         }
-        _ if other.is_cellstr() && !set.is_cellstr() && set.is_empty() => Value::zeros(set.shape(), Class::Cell),
+        _ if other.is_cellstr() && !set.is_cellstr() && set.is_empty() => {
+            Value::zeros(set.shape(), Class::Cell)
+        }
         _ if other.is_cellstr() && !set.is_cellstr() => {
             bail!("{name}: cell array of strings cannot be combined with a nonstring value")
         }
@@ -82,7 +92,8 @@ fn as_set_beside(name: &str, set: &Value, other: &Value) -> Result<Value> {
 fn stacked(name: &str, a: &Value, b: &Value, by_rows: bool) -> Result<(Value, usize)> {
     let mut sides = [a.clone(), b.clone()];
     if !by_rows {
-        sides = [ops::reshape(a, line(a.numel(), false))?, ops::reshape(b, line(b.numel(), false))?];
+        sides =
+            [ops::reshape(a, line(a.numel(), false))?, ops::reshape(b, line(b.numel(), false))?];
     } else if a.as_cell().is_some() || !a.shape().is_matrix() || !b.shape().is_matrix() {
         bail!("{name}: \"rows\" needs two matrices");
     } else if a.cols() != b.cols() && a.shape() != Shape::EMPTY && b.shape() != Shape::EMPTY {
@@ -105,7 +116,9 @@ fn last_places<K: Eq + std::hash::Hash>(wanted: &[K], set: &[K]) -> Vec<f64> {
     if wanted.len().min(set.len()) <= 8 {
         return wanted
             .iter()
-            .map(|key| set.iter().rposition(|member| member == key).map_or(0.0, |at| at as f64 + 1.0))
+            .map(|key| {
+                set.iter().rposition(|member| member == key).map_or(0.0, |at| at as f64 + 1.0)
+            })
             .collect();
     }
     let places: FxHashMap<&K, usize> = set.iter().zip(1..).collect();
@@ -119,8 +132,9 @@ fn texts(cell: &Array<Value>) -> Option<Vec<&[u8]>> {
 builtins!(
     /// `[u, i, j] = unique (x)`, `[u, i, j] = unique (x, option, ...)`
     ///
-    /// The distinct elements in sorted order, with `u = x(i)` and `x = u(j)`. `"rows"` compares whole rows,
-    /// `"stable"` keeps the order of appearance, and `"last"` makes `i` name the last of equals.
+    /// The distinct elements in sorted order, with `u = x(i)` and `x = u(j)`. `"rows"` compares
+    /// whole rows, `"stable"` keeps the order of appearance, and `"last"` makes `i` name the last
+    /// of equals.
     ///
     /// >> disp (unique ([3 1 3 2]))
     ///    1   2   3
@@ -128,7 +142,8 @@ builtins!(
         if !x.is_arithmetic() && !x.is_cellstr() {
             bail!("unique: X must be an array or cell array of strings");
         }
-        let mut flags = Flags::parse("unique", options, OPTIONS).map_err(|_| err!("unique: invalid option"))?;
+        let mut flags =
+            Flags::parse("unique", options, OPTIONS).map_err(|_| err!("unique: invalid option"))?;
         if flags.has("rows") && x.is_cellstr() {
             cx.warn("", "unique: \"rows\" is ignored for cell arrays")?;
             flags.remove("rows");
@@ -138,16 +153,21 @@ builtins!(
             let none = if keeps_shape { x.clone() } else { ops::reshape(x, line(0, false))? };
             return Ok(vec![none, Value::empty(), Value::empty()]);
         }
-        let (members, is_row) = (Members::new("unique", x.clone(), flags)?, x.shape().is_row());
+        let members = Members::new("unique", x.clone(), flags)?;
+        let is_row = x.shape().is_row();
         let mut groups: Vec<&[usize]> = members.groups().collect();
         if members.flags.has("stable") {
             groups.sort_unstable_by_key(|group| group[0]);
         }
-        let chosen: Vec<usize> = groups.iter().filter_map(|group| members.representative(group)).collect();
+        let chosen: Vec<usize> =
+            groups.iter().filter_map(|group| members.representative(group)).collect();
         let mut outputs = vec![members.take(&chosen, is_row)?];
         if cx.nargout > 1 {
             let mut numbers = try_filled(0, members.order.len())?;
-            groups.iter().zip(0..).for_each(|(group, number)| group.iter().for_each(|&at| numbers[at] = number));
+            groups
+                .iter()
+                .zip(0..)
+                .for_each(|(group, number)| group.iter().for_each(|&at| numbers[at] = number));
             outputs.extend([members.indices(&chosen, is_row)?, members.indices(&numbers, is_row)?]);
         }
         Ok(outputs)
@@ -156,14 +176,20 @@ builtins!(
     /// `[c, ia, ib] = union (a, b)`, `[c, ia, ib] = intersect (a, b)`, `[c, ia] = setdiff (a, b)`,
     /// `[c, ia, ib] = setxor (a, b)`, `c = union (a, b, option, ...)`
     ///
-    /// The distinct elements that are in either set, in both, in `a` alone, or in just one of the two.
-    /// `ia` and `ib` tell where they came from. The options are `"rows"` and `"stable"`.
+    /// The distinct elements that are in either set, in both, in `a` alone, or in just one of the
+    /// two. `ia` and `ib` tell where they came from. The options are `"rows"` and `"stable"`.
     ///
     /// >> disp (intersect ([5 1 3], [3 4 5]))
     ///    3   5
     #[names("union", "intersect", "setdiff", "setxor")]
-    fn union(cx: &mut Context, a: &Value, b: &Value, options: &[Value]) -> Result<(Value, Value, Value)> {
-        let (name, flags) = (cx.name, Flags::parse(cx.name, options, &OPTIONS[..4])?);
+    fn union(
+        cx: &mut Context,
+        a: &Value,
+        b: &Value,
+        options: &[Value],
+    ) -> Result<(Value, Value, Value)> {
+        let name = cx.name;
+        let flags = Flags::parse(cx.name, options, &OPTIONS[..4])?;
         let (a, b) = (as_set_beside(name, a, b)?, as_set_beside(name, b, a)?);
         let (both, count) = stacked(name, &a, &b, flags.has("rows"))?;
         let members = Members::new(name, both, flags)?;
@@ -181,7 +207,8 @@ builtins!(
         if members.flags.has("stable") {
             picks.sort_unstable_by_key(|pick| pick[0].or(pick[1]));
         }
-        let (shapes, legacy) = ([a.shape(), b.shape()], members.flags.has("legacy"));
+        let shapes = [a.shape(), b.shape()];
+        let legacy = members.flags.has("legacy");
         let is_row = match name {
             _ if legacy => !shapes.iter().all(Shape::is_column),
             "setdiff" => shapes[0].is_row(),
@@ -189,23 +216,37 @@ builtins!(
             _ => shapes.iter().all(Shape::is_row),
         };
         let has_no_shape = match name {
-            "intersect" => a.is_empty() || b.is_empty() || (picks.is_empty() && members.order.len() == 2),
+            "intersect" => {
+                a.is_empty() || b.is_empty() || (picks.is_empty() && members.order.len() == 2)
+            }
             "setdiff" => shapes[0] == Shape::EMPTY,
             _ => name == "setxor" && a.is_empty() && b.is_empty(),
         };
-        if has_no_shape && (!members.flags.has("rows") || (name == "intersect" && (a.is_empty() || b.is_empty()))) {
+        if has_no_shape
+            && (!members.flags.has("rows")
+                || (name == "intersect" && (a.is_empty() || b.is_empty())))
+        {
             let source = if name == "setdiff" { &a } else { &members.value };
-            return Ok((ops::gather(&source.dense()?, &[], Shape::EMPTY)?, Value::empty(), Value::empty()));
+            return Ok((
+                ops::gather(&source.dense()?, &[], Shape::EMPTY)?,
+                Value::empty(),
+                Value::empty(),
+            ));
         }
         let chosen: Vec<usize> = picks.iter().filter_map(|pick| pick[0].or(pick[1])).collect();
         let from = |side: usize| {
-            let places: Vec<usize> = picks.iter().filter_map(|pick| Some(pick[side]? - side * count)).collect();
+            let places: Vec<usize> =
+                picks.iter().filter_map(|pick| Some(pick[side]? - side * count)).collect();
             let is_absent = match name {
                 "union" => members.groups.len() == 1,
                 "intersect" => false,
                 _ => shapes[side].numel() == 0,
             };
-            if places.is_empty() && is_absent { Ok(Value::empty()) } else { members.indices(&places, is_row) }
+            if places.is_empty() && is_absent {
+                Ok(Value::empty())
+            } else {
+                members.indices(&places, is_row)
+            }
         };
         // What is left of `a` is its own elements, in its own class.
         let source = if name == "setdiff" { &a.dense()? } else { &members.value };
@@ -225,12 +266,15 @@ builtins!(
             let (both, count) = stacked("ismember", &a, &s, true)?;
             let [wanted, set] = Keys::of_distinct_rows(&both)?.split(count);
             Array::column(last_places(&wanted.keys, &set.keys))
-        } else if let Some((wanted, set)) = a.as_cell().and_then(texts).zip(s.as_cell().and_then(texts)) {
+        } else if let Some((wanted, set)) =
+            a.as_cell().and_then(texts).zip(s.as_cell().and_then(texts))
+        {
             Array::new(a.shape(), last_places(&wanted, &set))
         } else {
             let [wanted, set] = Keys::of_pair("ismember", &a, &s)?;
             // The hash draws on the low bits, which are zero in the keys of whole numbers.
-            let mixed = |keys: &Keys| keys.keys.iter().map(|key| key ^ (key >> 32)).collect::<Vec<_>>();
+            let mixed =
+                |keys: &Keys| keys.keys.iter().map(|key| key ^ (key >> 32)).collect::<Vec<_>>();
             let mut places = Array::new(a.shape(), last_places(&mixed(&wanted), &mixed(&set)));
             places
                 .iter_mut()
@@ -249,15 +293,21 @@ builtins!(
     /// >> disp (numel (powerset ([1 2 3])))
     /// 8
     fn powerset(a: &Value, options: &[Value]) -> Result<Value> {
-        let members = Members::new("powerset", a.clone(), Flags::parse("powerset", options, &["rows"])?)?;
+        let members =
+            Members::new("powerset", a.clone(), Flags::parse("powerset", options, &["rows"])?)?;
         let distinct: Vec<usize> = members.groups().map(|group| group[0]).collect();
         if distinct.len() > 24 {
             bail!("powerset: not enough memory for more than 24 elements");
         }
-        let subsets = Array::generate(line(1 << distinct.len(), true), |bits| bits)?.try_map(|bits| {
-            let chosen = distinct.iter().enumerate().filter(|(k, _)| bits >> k & 1 == 1).map(|(_, &at)| at);
-            members.take(&chosen.collect::<Vec<_>>(), true)
-        });
+        let subsets =
+            Array::generate(line(1 << distinct.len(), true), |bits| bits)?.try_map(|bits| {
+                let chosen = distinct
+                    .iter()
+                    .enumerate()
+                    .filter(|(k, _)| bits >> k & 1 == 1)
+                    .map(|(_, &at)| at);
+                members.take(&chosen.collect::<Vec<_>>(), true)
+            });
         subsets.map(Value::from)
     }
 );

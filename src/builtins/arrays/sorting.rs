@@ -7,14 +7,21 @@ use crate::runtime::prelude::*;
 
 /// The elements of `x` that `places` names by their positions along `dim`.
 pub fn take_along(x: &Value, dim: usize, places: &Array<usize>) -> Result<Value> {
-    let (shape, taken) = (x.shape(), places.shape().dim(dim));
-    let (stride, len) = (shape.stride(dim), shape.dim(dim));
+    let shape = x.shape();
+    let taken = places.shape().dim(dim);
+    let stride = shape.stride(dim);
+    let len = shape.dim(dim);
     if len == x.numel() {
         return ops::gather(x, places, places.shape().clone());
     }
     let mut positions = places.try_clone()?;
-    for (block, start) in positions.chunks_mut((stride * taken).max(1)).zip((0..).step_by((stride * len).max(1))) {
-        block.iter_mut().zip((0..stride).cycle()).for_each(|(at, offset)| *at = start + *at * stride + offset);
+    for (block, start) in
+        positions.chunks_mut((stride * taken).max(1)).zip((0..).step_by((stride * len).max(1)))
+    {
+        block
+            .iter_mut()
+            .zip((0..stride).cycle())
+            .for_each(|(at, offset)| *at = start + *at * stride + offset);
     }
     ops::gather(x, &positions, places.shape().clone())
 }
@@ -51,13 +58,20 @@ fn is_falling(name: &str, word: &Value) -> Result<bool> {
 builtins!(
     /// `[s, i] = sort (x)`, `[s, i] = sort (x, dim)`, `[s, i] = sort (x, dim, "descend")`
     ///
-    /// Sorts numbers or a cell array of strings along a dimension; `i` tells where each element came from.
-    /// Equal elements keep their order, NaN counts as largest, and complex numbers go by magnitude.
+    /// Sorts numbers or a cell array of strings along a dimension; `i` tells where each element
+    /// came from. Equal elements keep their order, NaN counts as largest, and complex numbers go by
+    /// magnitude.
     ///
     /// >> disp (sort ([3 1 2], "descend"))
     ///    3   2   1
-    fn sort(cx: &mut Context, x: &Value, first: Option<&Value>, second: Option<&Value>) -> Result<Vec<Value>> {
-        let (mut dim, mut falling) = (x.shape().default_dim(), false);
+    fn sort(
+        cx: &mut Context,
+        x: &Value,
+        first: Option<&Value>,
+        second: Option<&Value>,
+    ) -> Result<Vec<Value>> {
+        let mut dim = x.shape().default_dim();
+        let mut falling = false;
         for option in first.into_iter().chain(second) {
             match option.to_f64() {
                 _ if option.is_char() => falling = is_falling("sort", option)?,
@@ -68,9 +82,11 @@ builtins!(
         with_places(cx, x, dim, &order_along(x, dim, falling)?)
     }
 
-    /// `[s, i] = sortrows (A)`, `[s, i] = sortrows (A, columns)`, `[s, i] = sortrows (..., "descend")`
+    /// `[s, i] = sortrows (A)`, `[s, i] = sortrows (A, columns)`,
+    /// `[s, i] = sortrows (..., "descend")`
     ///
-    /// Sorts the rows by each of `columns` in turn, by default all. A negative column sorts downwards.
+    /// Sorts the rows by each of `columns` in turn, by default all. A negative column sorts
+    /// downwards.
     ///
     /// >> disp (sortrows ([2 1; 1 9; 1 3]))
     ///    1   3
@@ -87,18 +103,26 @@ builtins!(
         if columns.iter().any(|&j| j == 0 || j.unsigned_abs() as usize > width) {
             bail!("sortrows: all elements of C must be in the range [1, columns (A)]");
         }
-        let columns: Vec<_> =
-            columns.iter().map(|&j| (j.unsigned_abs() as usize - 1, (j < 0) != flags.has("descend"))).collect();
+        let columns: Vec<_> = columns
+            .iter()
+            .map(|&j| (j.unsigned_abs() as usize - 1, (j < 0) != flags.has("descend")))
+            .collect();
         let order = match a.as_cell() {
-            Some(cell) => sorted_positions(&Keys::of_rows(&ranked_columns(cell, &columns)?, &columns)?.keys)?,
+            Some(cell) => {
+                sorted_positions(&Keys::of_rows(&ranked_columns(cell, &columns)?, &columns)?.keys)?
+            }
             None => sorted_positions(&Keys::of_rows(a, &columns)?.keys)?,
         };
-        Ok((select_along(a, 0, order.iter().copied())?, subscripts(&order, line(order.len(), false))?))
+        Ok((
+            select_along(a, 0, order.iter().copied())?,
+            subscripts(&order, line(order.len(), false))?,
+        ))
     }
 
     /// `tf = issorted (x)`, `tf = issorted (x, mode)`, `tf = issorted (A, "rows", mode)`
     ///
-    /// Whether a vector, or the rows of a matrix, are in order. `mode` is `"ascend"`, `"descend"` or `"either"`.
+    /// Whether a vector, or the rows of a matrix, are in order. `mode` is `"ascend"`, `"descend"`
+    /// or `"either"`.
     ///
     /// >> disp (issorted ([1 2 2 5]))
     /// 1
@@ -110,13 +134,16 @@ builtins!(
         )?;
         let keys = match () {
             _ if x.is_empty() => return Ok(true),
-            _ if flags.has("rows") => Keys::of_rows(x, &(0..x.cols()).map(|j| (j, false)).collect::<Vec<_>>())?.keys,
+            _ if flags.has("rows") => {
+                Keys::of_rows(x, &(0..x.cols()).map(|j| (j, false)).collect::<Vec<_>>())?.keys
+            }
             _ if x.shape().is_vector() => sortable("issorted", x)?.keys,
             _ => bail!("issorted: needs a vector"),
         };
         let falling = flags.has("descend") || flags.has("descending");
         Ok((!falling && keys.is_sorted())
-            || ((falling || flags.has("either") || flags.has("monotonic")) && keys.iter().rev().is_sorted()))
+            || ((falling || flags.has("either") || flags.has("monotonic"))
+                && keys.iter().rev().is_sorted()))
     }
 
     /// `v = nth_element (x, n)`, `v = nth_element (x, n, dim)`
@@ -127,20 +154,25 @@ builtins!(
     /// 4
     fn nth_element(x: &Value, n: Numeric, dim: Option<Dim>) -> Result<Value> {
         let dim = Dim::or_default(dim, &x.shape());
-        let wanted = Index::list_within(&line(x.shape().dim(dim), false), std::slice::from_ref(n.0))?[0].to_vec();
+        let wanted =
+            Index::list_within(&line(x.shape().dim(dim), false), std::slice::from_ref(n.0))?[0]
+                .to_vec();
         select_along(&take_along(x, dim, &order_along(x, dim, false)?)?, dim, wanted.into_iter())
     }
 
     /// `[v, i] = maxk (x, k)`, `[v, i] = mink (x, k)`, `[v, i] = maxk (x, k, dim)`
     ///
-    /// The `k` largest, or smallest, elements along a dimension, the most extreme first and NaN last.
+    /// The `k` largest, or smallest, elements along a dimension, the most extreme first and NaN
+    /// last.
     ///
     /// >> disp (maxk ([3 9 1 7], 2))
     ///    9   7
     #[names("maxk", "mink")]
     fn maxk(cx: &mut Context, x: Numeric, k: usize, dim: Option<Dim>) -> Result<Vec<Value>> {
-        let (dim, keys) = (Dim::or_default(dim, &x.shape()), Keys::of(&x)?);
-        let turned = |&key: &u64| if cx.name == "mink" || keys.is_missing(key) { key } else { !key };
+        let dim = Dim::or_default(dim, &x.shape());
+        let keys = Keys::of(&x)?;
+        let turned =
+            |&key: &u64| if cx.name == "mink" || keys.is_missing(key) { key } else { !key };
         let keys = Array::new(x.shape(), keys.keys.iter().map(turned).collect());
         let places = map_lanes(&keys, dim, k.min(x.shape().dim(dim)), |lane, out| {
             out.copy_from_slice(&sorted_positions(lane)?[..out.len()]);
@@ -150,17 +182,22 @@ builtins!(
     }
 );
 
-/// A matrix that orders as the `columns` of a cell array do, each of which holds strings or numbers.
+/// A matrix that orders as the `columns` of a cell array do, each of which holds strings or
+/// numbers.
 fn ranked_columns(cell: &Array<Value>, columns: &[(usize, bool)]) -> Result<Value> {
     let mut ranks = Array::filled(cell.shape().clone(), 0u64)?;
     for &(j, _) in columns {
         let entries = cell.col(j);
-        let column = if entries.iter().all(|entry| entry.is_scalar() && entry.is_arithmetic() && !entry.is_char()) {
+        let column = if entries
+            .iter()
+            .all(|entry| entry.is_scalar() && entry.is_arithmetic() && !entry.is_char())
+        {
             ops::concat(entries, 0, ops::Joining::Strict)?
         } else {
             Array::column(entries.to_vec()).into()
         };
-        ranks[j * cell.rows()..][..cell.rows()].copy_from_slice(&sortable("sortrows", &column)?.keys);
+        ranks[j * cell.rows()..][..cell.rows()]
+            .copy_from_slice(&sortable("sortrows", &column)?.keys);
     }
     Ok(ranks.into())
 }

@@ -13,7 +13,10 @@ builtins!(
     /// >> disp (size (cell (2, 3)))
     ///    2   3
     fn cell(size: &[Value]) -> Result<Value> {
-        Value::zeros(if size.is_empty() { Shape::EMPTY } else { parse_shape("cell", size)? }, Class::Cell)
+        Value::zeros(
+            if size.is_empty() { Shape::EMPTY } else { parse_shape("cell", size)? },
+            Class::Cell,
+        )
     }
 
     /// `tf = iscellstr (x)`
@@ -37,27 +40,37 @@ builtins!(
             return Value::zeros(c.shape(), Class::Double);
         }
         let Some(cell) = c.as_cell() else { bail!("cell2mat: C must be a cell array") };
-        let Some(first) = cell.first() else { return Value::zeros(cell.shape().clone(), Class::Double) };
+        let Some(first) = cell.first() else {
+            return Value::zeros(cell.shape().clone(), Class::Double);
+        };
         if cell.iter().all(|element| matches!(element, Value::Num(_))) {
             return cell.try_map(Value::to_f64).map(Value::from);
         }
         let kind = |value: &Value| {
-            if value.is_numeric() || value.class() == Class::Logical { Class::Double } else { value.class() }
+            if value.is_numeric() || value.class() == Class::Logical {
+                Class::Double
+            } else {
+                value.class()
+            }
         };
-        if kind(first) == Class::Function || cell.iter().any(|element| kind(element) != kind(first)) {
+        if kind(first) == Class::Function || cell.iter().any(|element| kind(element) != kind(first))
+        {
             bail!("cell2mat: wrong type elements or mixed cells, structs, and matrices");
         }
         let mut blocks = cell.to_vec();
         for (dim, &length) in cell.shape().iter().enumerate().filter(|(_, length)| **length > 1) {
-            blocks =
-                blocks.chunks(length).map(|parts| ops::concat(parts, dim, Joining::Strict)).collect::<Result<_>>()?;
+            blocks = blocks
+                .chunks(length)
+                .map(|parts| ops::concat(parts, dim, Joining::Strict))
+                .collect::<Result<_>>()?;
         }
         Ok(blocks.swap_remove(0))
     }
 
     /// `c = num2cell (A)`, `c = num2cell (A, dims)`
     ///
-    /// A cell array with each element of `A` in a cell of its own. The dimensions `dims` stay whole.
+    /// A cell array with each element of `A` in a cell of its own. The dimensions `dims` stay
+    /// whole.
     ///
     /// >> c = num2cell ([1 2; 3 4], 2); disp (c{2})
     ///    3   4
@@ -69,13 +82,16 @@ builtins!(
                 bail!("num2cell: dimension indices must be positive")
             }
             (_, Some(dims)) => {
-                let lengths = |(dim, &length): (usize, &usize)| match dims.contains(&(dim as f64 + 1.0)) {
-                    true => Ok(vec![length]),
-                    false => crate::limits::try_filled(1, length),
-                };
+                let lengths =
+                    |(dim, &length): (usize, &usize)| match dims.contains(&(dim as f64 + 1.0)) {
+                        true => Ok(vec![length]),
+                        false => crate::limits::try_filled(1, length),
+                    };
                 blocks(a, &shape.iter().enumerate().map(lengths).collect::<Result<Vec<_>>>()?)
             }
-            _ if a.class() == Class::Double && !a.is_complex() => a.to_real()?.map(|&x| Value::Num(x)).map(Value::from),
+            _ if a.class() == Class::Double && !a.is_complex() => {
+                a.to_real()?.map(|&x| Value::Num(x)).map(Value::from)
+            }
             _ => {
                 let dense = a.dense()?;
                 Array::generate(shape, |at| at)?
@@ -98,7 +114,11 @@ builtins!(
             let given = given.to_real()?.map(|&length| length as usize)?.into_vec();
             let total = given.iter().fold(0usize, |sum, &length| sum.saturating_add(length));
             if total != shape.dim(dim) {
-                bail!("mat2cell: mismatch on dimension {} ({} != {total})", dim + 1, shape.dim(dim));
+                bail!(
+                    "mat2cell: mismatch on dimension {} ({} != {total})",
+                    dim + 1,
+                    shape.dim(dim)
+                );
             }
             lengths.push(given);
         }
@@ -117,7 +137,10 @@ builtins!(
             bail!("cellslices: the lengths of LB and UB must match");
         }
         let dim = Dim::or_default(dim, &x.shape());
-        let mut indices = crate::limits::try_filled(Value::from(":"), x.shape().len().max(dim.saturating_add(1)))?;
+        let mut indices = crate::limits::try_filled(
+            Value::from(":"),
+            x.shape().len().max(dim.saturating_add(1)),
+        )?;
         let slices = first.iter().zip(last.iter()).map(|(&first, &last)| {
             indices[dim] = ops::range(&first.into(), None, &last.into())?;
             ops::index(x, &indices)
@@ -144,7 +167,9 @@ builtins!(
         if c.class() != Class::Cell {
             bail!("celldisp: C must be a cell array");
         }
-        let name = name.or_else(|| cx.argument_texts().into_iter().next().filter(|text| cx.variable(text).is_some()));
+        let name = name.or_else(|| {
+            cx.argument_texts().into_iter().next().filter(|text| cx.variable(text).is_some())
+        });
         show_contents(cx, &name.unwrap_or_default(), c)
     }
 );
@@ -163,7 +188,8 @@ fn blocks(a: &Value, lengths: &[Vec<usize>]) -> Result<Value> {
     let shape = Shape::new(&runs.iter().map(Vec::len).collect::<Vec<_>>());
     let block = |&at: &usize| {
         check_interrupt()?;
-        let index = |(dim, runs): (usize, &Vec<Value>)| runs[at / shape.stride(dim) % runs.len()].clone();
+        let index =
+            |(dim, runs): (usize, &Vec<Value>)| runs[at / shape.stride(dim) % runs.len()].clone();
         ops::index(a, &runs.iter().enumerate().map(index).collect::<Vec<_>>())
     };
     Array::generate(shape.clone(), |at| at)?.try_map(block).map(Value::from)
@@ -179,7 +205,9 @@ fn show_contents(cx: &mut Context, name: &str, value: &Value) -> Result<()> {
     cell.iter().enumerate().try_for_each(|(at, element)| {
         let subscripts: Vec<_> = match shape.is_vector() {
             true => vec![(at + 1).to_string()],
-            false => (0..shape.len()).map(|dim| (at / shape.stride(dim) % shape[dim] + 1).to_string()).collect(),
+            false => (0..shape.len())
+                .map(|dim| (at / shape.stride(dim) % shape[dim] + 1).to_string())
+                .collect(),
         };
         descend(|| show_contents(cx, &format!("{name}{{{}}}", subscripts.join(",")), element))
     })

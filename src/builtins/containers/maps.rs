@@ -17,7 +17,9 @@ builtins!(
     /// 2
     #[names("containers.Map")]
     fn new_map(args: &[Value]) -> Result<Value> {
-        let is = |arg: &Value, name: &str| arg.as_str().is_some_and(|text| text.eq_ignore_ascii_case(name));
+        let is = |arg: &Value, name: &str| {
+            arg.as_str().is_some_and(|text| text.eq_ignore_ascii_case(name))
+        };
         let map = match args {
             [] => Map::new(Class::Char, None),
             [keys, values] => with_entries(keys, values, None)?,
@@ -29,7 +31,9 @@ builtins!(
             {
                 with_types(key_type, value_type)?
             }
-            [_, _, _, _] => bail!("containers.Map: missing parameter name 'KeyType' or 'ValueType'"),
+            [_, _, _, _] => {
+                bail!("containers.Map: missing parameter name 'KeyType' or 'ValueType'")
+            }
             _ => bail!("containers.Map: incorrect number of inputs specified"),
         };
         Ok(Value::Map(Rc::new(map)))
@@ -53,7 +57,9 @@ builtins!(
     ///    2   1
     fn values(m: &Rc<Map>, keys: Option<&Value>) -> Result<Value> {
         let Some(keys) = keys else { return Ok(Array::row(m.values()).into()) };
-        let keys = keys.as_cell().ok_or_else(|| err!("containers.Map: input argument 'keySet' must be a cell"))?;
+        let keys = keys
+            .as_cell()
+            .ok_or_else(|| err!("containers.Map: input argument 'keySet' must be a cell"))?;
         let value = |key: &Value| {
             m.get(key).map_err(|mut error| {
                 error.message = error.message.replace("specified key <", "key <");
@@ -106,7 +112,8 @@ fn elements(value: &Value) -> Result<Array<Value>> {
         _ if value.is_char() || !value.is_arithmetic() => Ok(Array::scalar(value.clone())),
         _ => {
             let dense = value.dense()?;
-            Array::generate(value.shape(), |at| at)?.try_map(|&at| ops::gather(&dense, &[at], Shape::SCALAR))
+            Array::generate(value.shape(), |at| at)?
+                .try_map(|&at| ops::gather(&dense, &[at], Shape::SCALAR))
         }
     }
 }
@@ -122,14 +129,19 @@ fn with_types(key_type: &Value, value_type: &Value) -> Result<Map> {
         .filter(|&class| is_key_class(class))
         .ok_or_else(|| err!("containers.Map: unsupported KeyType"))?;
     match class(value_type).filter(|class| class.is_arithmetic()) {
-        None if value_type.as_bytes() != Some(b"any") => bail!("containers.Map: unsupported ValueType"),
+        None if value_type.as_bytes() != Some(b"any") => {
+            bail!("containers.Map: unsupported ValueType")
+        }
         value_class => Ok(Map::new(key_class, value_class)),
     }
 }
 
 /// The class of all of `values`, if they have one.
 fn shared_class(values: &[Value]) -> Option<Class> {
-    values.first().map(Value::class).filter(|&class| values.iter().all(|value| value.class() == class))
+    values
+        .first()
+        .map(Value::class)
+        .filter(|&class| values.iter().all(|value| value.class() == class))
 }
 
 fn with_entries(keys: &Value, values: &Value, uniform: Option<bool>) -> Result<Map> {
@@ -147,11 +159,18 @@ fn with_entries(keys: &Value, values: &Value, uniform: Option<bool>) -> Result<M
         _ if keys.iter().all(|key| key.is_arithmetic() && !key.is_char()) => Class::Double,
         _ => bail!("containers.Map: when using multiple key types, all types must be numeric"),
     };
-    let is_uniform =
-        |class: &Class| *class == Class::Char || (class.is_arithmetic() && values.iter().all(Value::is_scalar));
+    let is_uniform = |class: &Class| {
+        *class == Class::Char || (class.is_arithmetic() && values.iter().all(Value::is_scalar))
+    };
     let value_class = shared_class(&values).filter(is_uniform).filter(|_| uniform != Some(false));
-    if uniform == Some(true) && value_class.is_none() && shared_class(&values).is_none_or(Class::is_arithmetic) {
-        bail!("containers.Map: when 'UniformValues' is true, all values must be scalars of the same data type");
+    if uniform == Some(true)
+        && value_class.is_none()
+        && shared_class(&values).is_none_or(Class::is_arithmetic)
+    {
+        bail!(
+            "containers.Map: when 'UniformValues' is true, all values must be scalars of the same \
+             data type"
+        );
     }
     let map = Map::new(key_class, value_class);
     keys.iter().zip(values.into_vec()).try_for_each(|(key, value)| map.insert(key, value))?;

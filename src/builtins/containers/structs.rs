@@ -27,14 +27,17 @@ builtins!(
 
     /// `names = fieldnames (s)`
     ///
-    /// The names of the fields of a struct, or of the public properties of an object, as a column cell array.
+    /// The names of the fields of a struct, or of the public properties of an object, as a column
+    /// cell array.
     ///
     /// >> disp (strjoin (fieldnames (struct ('a', 1, 'b', 2))))
     /// a b
     fn fieldnames(s: &Value) -> Result<Value> {
         let names: Vec<Value> = match s {
             Value::Struct(s) => s.fields().iter().map(|name| (**name).into()).collect(),
-            Value::Object(object) => object.class.public_properties.iter().map(|name| (**name).into()).collect(),
+            Value::Object(object) => {
+                object.class.public_properties.iter().map(|name| (**name).into()).collect()
+            }
             Value::Objects(objects) if !objects.is_empty() => return fieldnames(&objects[0]),
             Value::Map(_) => ["Count", "KeyType", "ValueType"].map(Value::from).into(),
             _ => bail!("fieldnames: Invalid input argument"),
@@ -49,7 +52,9 @@ builtins!(
     /// >> disp (numfields (struct ('a', 1, 'b', 2)))
     /// 2
     fn numfields(s: &Value) -> Result<usize> {
-        s.as_struct().map(|s| s.fields().len()).ok_or_else(|| err!("numfields: argument must be a struct"))
+        s.as_struct()
+            .map(|s| s.fields().len())
+            .ok_or_else(|| err!("numfields: argument must be a struct"))
     }
 
     /// `tf = isfield (s, name)`, `tf = isfield (s, names)`
@@ -71,9 +76,10 @@ builtins!(
     /// >> disp (numfields (rmfield (struct ('a', 1, 'b', 2), 'a')))
     /// 1
     fn rmfield(s: &Value, names: &Value) -> Result<Struct> {
-        let mut s = s.as_struct().ok_or_else(|| err!("rmfield: first argument must be a struct"))?.clone();
-        for name in
-            field_names(names).ok_or_else(|| err!("rmfield: second argument must be a cellstr or character string"))?
+        let mut s =
+            s.as_struct().ok_or_else(|| err!("rmfield: first argument must be a struct"))?.clone();
+        for name in field_names(names)
+            .ok_or_else(|| err!("rmfield: second argument must be a cellstr or character string"))?
         {
             if !s.remove_field(&name) {
                 bail!("rmfield: structure does not contain field {name}");
@@ -95,21 +101,28 @@ builtins!(
                 let name = step.as_str().unwrap_or_default();
                 s.get(&name).cloned().ok_or_else(|| err!("structure has no member '{name}'"))
             }
-            _ => cx.call_named("subsref", &[value, subscripts("getfield", std::slice::from_ref(step))?]),
+            _ => cx.call_named(
+                "subsref",
+                &[value, subscripts("getfield", std::slice::from_ref(step))?],
+            ),
         })
     }
 
     /// `s = setfield (s, name, x)`, `s = setfield (s, name, {index}, name, ..., x)`
     ///
-    /// The struct with a field set to `x`. Further names go deeper, and a cell array indexes as round brackets do.
+    /// The struct with a field set to `x`. Further names go deeper, and a cell array indexes as
+    /// round brackets do.
     ///
     /// >> s = setfield (struct (), 'a', 'b', 3); disp (s.a.b)
     /// 3
     fn setfield(cx: &mut Context, s: &Value, rest: &[Value]) -> Result<Value> {
-        let (x, path) = rest.split_last().filter(|(_, path)| !path.is_empty()).ok_or_else(invalid_call)?;
+        let (x, path) =
+            rest.split_last().filter(|(_, path)| !path.is_empty()).ok_or_else(invalid_call)?;
         match with_nested_field(s, path, x) {
             Some(changed) => Ok(changed),
-            None => cx.call_named("subsasgn", &[s.clone(), subscripts("setfield", path)?, x.clone()]),
+            None => {
+                cx.call_named("subsasgn", &[s.clone(), subscripts("setfield", path)?, x.clone()])
+            }
         }
     }
 
@@ -124,22 +137,30 @@ builtins!(
         let Some(s) = s.as_struct() else { bail!("orderfields: S1 must be a struct") };
         let (names, complaint): (Option<Vec<Name>>, _) = match like {
             None => (Some(s.fields().iter().cloned().collect()), ""),
-            Some(Value::Struct(other)) => {
-                (Some(other.fields().iter().cloned().collect()), "structures S1 and S2 do not have the same fields")
+            Some(Value::Struct(other)) => (
+                Some(other.fields().iter().cloned().collect()),
+                "structures S1 and S2 do not have the same fields",
+            ),
+            Some(names @ Value::Cell(_)) => {
+                (field_names(names), "CELLSTR list does not match structure fields")
             }
-            Some(names @ Value::Cell(_)) => (field_names(names), "CELLSTR list does not match structure fields"),
             Some(order) if order.is_numeric() => {
                 let name = |&at: &f64| s.fields().get_index((at as usize).checked_sub(1)?).cloned();
                 (order.to_real()?.iter().map(name).collect(), "invalid permutation vector P")
             }
-            Some(_) => bail!("orderfields: second argument must be structure, cellstr, or permutation vector"),
+            Some(_) => bail!(
+                "orderfields: second argument must be structure, cellstr, or permutation vector"
+            ),
         };
-        let mut fields: Fields = names.ok_or_else(|| err!("orderfields: {complaint}"))?.into_iter().collect();
+        let mut fields: Fields =
+            names.ok_or_else(|| err!("orderfields: {complaint}"))?.into_iter().collect();
         if like.is_none() {
             fields.sort();
         }
-        let records = s.records_ordered_as(&fields)?.ok_or_else(|| err!("orderfields: {complaint}"))?;
-        let order = fields.iter().filter_map(|name| s.position(name)).map(|at| at as f64 + 1.0).collect();
+        let records =
+            s.records_ordered_as(&fields)?.ok_or_else(|| err!("orderfields: {complaint}"))?;
+        let order =
+            fields.iter().filter_map(|name| s.position(name)).map(|at| at as f64 + 1.0).collect();
         Ok((Struct::from_records(Rc::new(fields), records), Array::column(order).into()))
     }
 
@@ -158,23 +179,35 @@ builtins!(
 
     /// `s = cell2struct (c, names)`, `s = cell2struct (c, names, dim)`
     ///
-    /// A struct array whose fields `names` take their values from along dimension `dim` of `c`, by default the first.
+    /// A struct array whose fields `names` take their values from along dimension `dim` of `c`, by
+    /// default the first.
     ///
     /// >> s = cell2struct ({'Ann', 31}, {'name', 'age'}, 2); disp (s.age)
     /// 31
     fn cell2struct(c: &Value, names: &Value, dim: Option<Dim>) -> Result<Struct> {
-        let Some(cell) = c.as_cell() else { bail!("cell2struct: argument CELL must be of type cell") };
-        let names = field_names(names)
-            .ok_or_else(|| err!("cell2struct: FIELDS must be a cell array of strings or a scalar string"))?;
+        let Some(cell) = c.as_cell() else {
+            bail!("cell2struct: argument CELL must be of type cell")
+        };
+        let names = field_names(names).ok_or_else(|| {
+            err!("cell2struct: FIELDS must be a cell array of strings or a scalar string")
+        })?;
         let dim = dim.map_or(0, |dim| dim.0);
         if cell.shape().dim(dim) != names.len() {
             bail!("cell2struct: number of FIELDS does not match dimension");
         }
-        let others: Vec<usize> =
-            cell.shape().iter().enumerate().filter(|(at, _)| *at != dim).map(|(_, &length)| length).collect();
-        let (stride, count) = (cell.shape().stride(dim), names.len());
+        let others: Vec<usize> = cell
+            .shape()
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| *at != dim)
+            .map(|(_, &length)| length)
+            .collect();
+        let stride = cell.shape().stride(dim);
+        let count = names.len();
         let columns = names.into_iter().enumerate().map(|(field, name)| {
-            (name, move |at: usize| cell[at % stride + (at / stride * count + field) * stride].clone())
+            (name, move |at: usize| {
+                cell[at % stride + (at / stride * count + field) * stride].clone()
+            })
         });
         from_columns(Shape::new(&others), columns)
     }
@@ -184,16 +217,20 @@ builtins!(
 fn field_names(names: &Value) -> Option<Vec<Name>> {
     let trim: fn(&[u8]) -> &[u8] =
         if names.is_char() && names.rows() > 1 { <[u8]>::trim_ascii_end } else { |name| name };
-    Some(names.to_strings()?.iter().map(|name| String::from_utf8_lossy(trim(name)).into()).collect())
+    Some(
+        names.to_strings()?.iter().map(|name| String::from_utf8_lossy(trim(name)).into()).collect(),
+    )
 }
 
-/// A struct array from each field's name and its value at each position. A repeated name takes its last value.
+/// A struct array from each field's name and its value at each position. A repeated name takes its
+/// last value.
 fn from_columns(
     shape: Shape,
     columns: impl ExactSizeIterator<Item = (Name, impl Fn(usize) -> Value)>,
 ) -> Result<Struct> {
     let mut fields = Fields::with_capacity_and_hasher(columns.len(), Default::default());
-    let mut records = Array::generate(shape, |_| ())?.try_map(|()| try_with_capacity(columns.len()))?;
+    let mut records =
+        Array::generate(shape, |_| ())?.try_map(|()| try_with_capacity(columns.len()))?;
     for (name, value) in columns {
         let (position, is_new) = fields.insert_full(name);
         for (at, record) in records.iter_mut().enumerate() {
@@ -208,16 +245,18 @@ fn from_pairs(args: &[Value]) -> Result<Struct> {
     if !unpaired.is_empty() || pairs.iter().any(|[name, _]| name.as_bytes().is_none()) {
         bail!("struct: additional arguments must occur as \"field\", VALUE pairs");
     }
-    let mut arrays = args
-        .iter()
-        .enumerate()
-        .filter_map(|(at, arg)| Some((at + 1, arg.as_cell().filter(|cell| cell.len() != 1)?.shape())));
-    let (first, shape) = arrays.next().map_or((0, Shape::SCALAR), |(first, shape)| (first, shape.clone()));
+    let mut arrays = args.iter().enumerate().filter_map(|(at, arg)| {
+        Some((at + 1, arg.as_cell().filter(|cell| cell.len() != 1)?.shape()))
+    });
+    let (first, shape) =
+        arrays.next().map_or((0, Shape::SCALAR), |(first, shape)| (first, shape.clone()));
     if let Some((other, _)) = arrays.find(|(_, other)| **other != shape) {
         bail!("struct: dimensions of parameter {first} do not match those of parameter {other}");
     }
     let columns = pairs.iter().map(|[name, value]| {
-        let element = move |at: usize| value.as_cell().map_or(value, |cell| &cell[at.min(cell.len() - 1)]).clone();
+        let element = move |at: usize| {
+            value.as_cell().map_or(value, |cell| &cell[at.min(cell.len() - 1)]).clone()
+        };
         (name.as_str().unwrap_or_default().into(), element)
     });
     from_columns(shape, columns)
@@ -226,7 +265,8 @@ fn from_pairs(args: &[Value]) -> Result<Struct> {
 /// `s` with `x` at a path of names. `None` unless the path leads through scalar structs only.
 fn with_nested_field(s: &Value, path: &[Value], x: &Value) -> Option<Value> {
     let Some((name, deeper)) = path.split_first() else { return Some(x.clone()) };
-    let (mut s, name) = (s.as_struct().filter(|s| s.numel() == 1)?.clone(), name.as_str()?);
+    let mut s = s.as_struct().filter(|s| s.numel() == 1)?.clone();
+    let name = name.as_str()?;
     let inner = s.get(&name).cloned().unwrap_or_else(|| Struct::default().into());
     s.set(name, descend(|| with_nested_field(&inner, deeper, x))?);
     Some(s.into())

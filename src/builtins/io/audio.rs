@@ -10,9 +10,11 @@ use crate::runtime::prelude::*;
 struct HasWarnedOfSilence(bool);
 
 builtins!(
-    /// `[samples, rate] = audioread (file)`, `audioread (file, [first last])`, `audioread (..., "native")`
+    /// `[samples, rate] = audioread (file)`, `audioread (file, [first last])`,
+    /// `audioread (..., "native")`
     ///
-    /// Reads a WAV file, with a column from -1 to 1 for each channel, or with `"native"` as it is stored.
+    /// Reads a WAV file, with a column from -1 to 1 for each channel, or with `"native"` as it is
+    /// stored.
     ///
     /// >> audiowrite ("beep.wav", [0; 0.5], 8000); [y, rate] = audioread ("beep.wav"); disp (y(2) * rate)
     /// 4000
@@ -29,9 +31,11 @@ builtins!(
                         && first <= last.min(samples.rows() as f64)
                         && (last <= samples.rows() as f64 || last.is_infinite()) =>
                 {
-                    let (skipped, end) = (first as usize - 1, (last as usize).min(samples.rows()));
-                    samples =
-                        Array::from_fn(end - skipped, samples.cols(), |row, col| *samples.at(skipped + row, col))?;
+                    let skipped = first as usize - 1;
+                    let end = (last as usize).min(samples.rows());
+                    samples = Array::from_fn(end - skipped, samples.cols(), |row, col| {
+                        *samples.at(skipped + row, col)
+                    })?;
                 }
                 _ => bail!("audioread: invalid RANGE"),
             }
@@ -51,7 +55,8 @@ builtins!(
     /// 0.5000
     fn audioinfo(cx: &mut Context, name: String) -> Result<Value> {
         let Sound { samples, rate, bits, .. } = read(cx, &name)?;
-        let (count, rate) = (samples.rows() as f64, f64::from(rate));
+        let count = samples.rows() as f64;
+        let rate = f64::from(rate);
         let numbers = [
             ("NumChannels", samples.cols() as f64),
             ("SampleRate", rate),
@@ -60,37 +65,56 @@ builtins!(
             ("BitsPerSample", bits.into()),
         ];
         let names = [("Filename", name.into()), ("CompressionMethod", "".into())];
-        Ok(Value::record(names.into_iter().chain(numbers.map(|(field, number)| (field, number.into())))))
+        Ok(Value::record(
+            names.into_iter().chain(numbers.map(|(field, number)| (field, number.into()))),
+        ))
     }
 
     /// `audiowrite (file, samples, rate)`, `audiowrite (..., "BitsPerSample", bits)`
     ///
-    /// Writes a WAV file of 16 bits, or of 8, 24 or 32. Samples beyond -1 and 1 are clipped, with a warning.
+    /// Writes a WAV file of 16 bits, or of 8, 24 or 32. Samples beyond -1 and 1 are clipped, with a
+    /// warning.
     ///
     /// >> audiowrite ("a.wav", sin (2 * pi * 440 * (0:7999) / 8000), 8000);
-    fn audiowrite(cx: &mut Context, name: String, samples: Numeric, rate: f64, args: &[Value]) -> Result<()> {
-        let bits = Properties::parse("audiowrite", args, &["BitsPerSample"])?.number("BitsPerSample", 16.0)?;
+    fn audiowrite(
+        cx: &mut Context,
+        name: String,
+        samples: Numeric,
+        rate: f64,
+        args: &[Value],
+    ) -> Result<()> {
+        let bits = Properties::parse("audiowrite", args, &["BitsPerSample"])?
+            .number("BitsPerSample", 16.0)?;
         if !name.to_lowercase().ends_with(".wav")
             || ![8.0, 16.0, 24.0, 32.0].contains(&bits)
             || !(1.0..1e8).contains(&rate)
         {
-            bail!("audiowrite: only a .wav file can be written, of 8, 16, 24 or 32 bits and at a positive rate");
+            bail!(
+                "audiowrite: only a .wav file can be written, of 8, 16, 24 or 32 bits and at a \
+                 positive rate"
+            );
         }
         let levels = match samples.class().integer_bounds() {
-            Some((low, high)) => intensities(&samples)?
-                .map(|level| (level * (high - low) as f64).round() / (high - low + 1) as f64 * 2.0 - 1.0)?,
+            Some((low, high)) => intensities(&samples)?.map(|level| {
+                (level * (high - low) as f64).round() / (high - low + 1) as f64 * 2.0 - 1.0
+            })?,
             None => samples.to_real()?.try_clone()?,
         };
         if bits < 32.0 && levels.iter().any(|level| level.abs() > 1.0) {
-            cx.warn("mini-octave:audio-clipped", "audiowrite: samples beyond -1 and 1 are clipped")?;
+            cx.warn(
+                "mini-octave:audio-clipped",
+                "audiowrite: samples beyond -1 and 1 are clipped",
+            )?;
         }
-        let bytes = sound::write(&levels, rate.round() as u32, bits as u16).map_err(about_file("audiowrite", &name))?;
+        let bytes = sound::write(&levels, rate.round() as u32, bits as u16)
+            .map_err(about_file("audiowrite", &name))?;
         write_file(cx, &name, &bytes)
     }
 
     /// `sound (samples, rate)`, `soundsc (samples, rate)`
     ///
-    /// There is no sound device, so these warn once and let the script go on. `audiowrite` makes a file to play.
+    /// There is no sound device, so these warn once and let the script go on. `audiowrite` makes a
+    /// file to play.
     ///
     /// >> sound (zeros (80, 1), 8000)
     #[names("sound", "soundsc")]
@@ -98,12 +122,16 @@ builtins!(
         if std::mem::replace(&mut cx.session().state::<HasWarnedOfSilence>().0, true) {
             return Ok(());
         }
-        cx.warn("mini-octave:no-sound", "sound: nothing is played here; audiowrite makes a file that can be")
+        cx.warn(
+            "mini-octave:no-sound",
+            "sound: nothing is played here; audiowrite makes a file that can be",
+        )
     }
 );
 
 fn read(cx: &mut Context, name: &str) -> Result<Sound> {
-    let bytes =
-        read_file(cx, name, || err!("audioread: failed to open input file '{name}': No such file or directory"))?;
+    let bytes = read_file(cx, name, || {
+        err!("audioread: failed to open input file '{name}': No such file or directory")
+    })?;
     sound::read(&bytes).map_err(about_file(cx.name, name))
 }

@@ -11,9 +11,10 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `[data, count] = fread (fid, size, precision, skip, byte_order)`
     ///
-    /// Reads numbers from a file: all of them, so many, or `[rows columns]` where `columns` may be `Inf`.
-    /// `precision` names their type, `uint8` at first. They come as doubles unless it is written `"*int16"` or
-    /// `"int16=>single"`. `skip` bytes are passed over after each number, or each `n` for `"n*int16"`.
+    /// Reads numbers from a file: all of them, so many, or `[rows columns]` where `columns` may be
+    /// `Inf`. `precision` names their type, `uint8` at first. They come as doubles unless it is
+    /// written `"*int16"` or `"int16=>single"`. `skip` bytes are passed over after each number, or
+    /// each `n` for `"n*int16"`.
     ///
     /// >> f = tmpfile (); fwrite (f, [1 258], "uint16"); frewind (f); disp (fread (f)')
     ///    1   0   2   1
@@ -23,13 +24,16 @@ builtins!(
             _ => (vec![f64::INFINITY], args),
         };
         let (rows, most) = match size[..] {
-            _ if size.iter().any(|count| count.is_nan() || *count < 0.0) => bail!("fread: invalid SIZE specification"),
+            _ if size.iter().any(|count| count.is_nan() || *count < 0.0) => {
+                bail!("fread: invalid SIZE specification")
+            }
             [count] => (None, count as usize),
             [rows, cols] if rows.is_finite() => (Some(rows as usize), (rows * cols) as usize),
             _ => bail!("fread: invalid SIZE specification"),
         };
         let layout = Layout::parse(cx, id, args)?;
-        let (width, wanted) = (layout.stored.element_bytes(), most.saturating_mul(layout.stored.element_bytes()));
+        let width = layout.stored.element_bytes();
+        let wanted = most.saturating_mul(layout.stored.element_bytes());
         let block = if layout.skip == 0 { wanted } else { layout.block.saturating_mul(width) };
         let bytes = read_from(cx, id, |stream| {
             let mut bytes = Vec::new();
@@ -51,27 +55,46 @@ builtins!(
             Some(rows) if count > rows => Shape::matrix(rows, count.div_ceil(rows)),
             _ => Shape::matrix(count, 1),
         };
-        let column = raw::decode(&bytes[..count * width], layout.stored, layout.endian, Shape::matrix(count, 1))?;
-        let padded =
-            if shape.numel() > count { ops::resize(&column, Shape::matrix(shape.numel(), 1))? } else { column };
+        let column = raw::decode(
+            &bytes[..count * width],
+            layout.stored,
+            layout.endian,
+            Shape::matrix(count, 1),
+        )?;
+        let padded = if shape.numel() > count {
+            ops::resize(&column, Shape::matrix(shape.numel(), 1))?
+        } else {
+            column
+        };
         Ok((ops::reshape(&padded, shape)?.cast(layout.result)?, count))
     }
 
     /// `count = fwrite (fid, data, precision, skip, byte_order)`
     ///
-    /// Writes the elements of an array as numbers of a type, `uint8` at first, each after `skip` bytes.
+    /// Writes the elements of an array as numbers of a type, `uint8` at first, each after `skip`
+    /// bytes.
     ///
     /// >> f = tmpfile (); fwrite (f, pi, "double"); disp (ftell (f))
     /// 8
     fn fwrite(cx: &mut Context, id: i64, data: Numeric, args: &[Value]) -> Result<usize> {
-        let (layout, mut bytes) = (Layout::parse(cx, id, args)?, Vec::new());
+        let layout = Layout::parse(cx, id, args)?;
+        let mut bytes = Vec::new();
         // Text keeps its bytes even where the type is signed.
-        let stored = if data.is_char() && layout.stored == Class::Int8 { Class::Uint8 } else { layout.stored };
+        let stored = if data.is_char() && layout.stored == Class::Int8 {
+            Class::Uint8
+        } else {
+            layout.stored
+        };
         raw::encode(&mut bytes, &data, stored, layout.endian)?;
-        let block = if layout.skip == 0 { usize::MAX } else { layout.block.saturating_mul(stored.element_bytes()) };
+        let block = if layout.skip == 0 {
+            usize::MAX
+        } else {
+            layout.block.saturating_mul(stored.element_bytes())
+        };
         for block in bytes.chunks(block) {
-            let skips =
-                |stream: &mut crate::runtime::Stream| stream.seek(SeekFrom::Current(layout.skip as i64)).is_ok();
+            let skips = |stream: &mut crate::runtime::Stream| {
+                stream.seek(SeekFrom::Current(layout.skip as i64)).is_ok()
+            };
             if layout.skip > 0 && !cx.session().streams.get("fwrite", id).is_ok_and(skips) {
                 let mut gap = Vec::new();
                 try_reserve(&mut gap, layout.skip)?;
@@ -121,19 +144,34 @@ impl Layout {
             [precision, skip, order] => (Some(precision), Some(skip), order.as_str()),
             _ => return Err(invalid_call()),
         };
-        let precision = precision.map_or(Some("uchar".into()), Value::as_str).unwrap_or_default().to_lowercase();
-        let counted =
-            precision.split_once('*').and_then(|(count, rest)| Some((count.parse::<usize>().ok()?.max(1), rest)));
+        let precision = precision
+            .map_or(Some("uchar".into()), Value::as_str)
+            .unwrap_or_default()
+            .to_lowercase();
+        let counted = precision
+            .split_once('*')
+            .and_then(|(count, rest)| Some((count.parse::<usize>().ok()?.max(1), rest)));
         let (block, types) = counted.unwrap_or((1, &precision));
-        let (stored, result) =
-            types.strip_prefix('*').map(|both| (both, both)).or(types.split_once("=>")).unwrap_or((types, "double"));
+        let (stored, result) = types
+            .strip_prefix('*')
+            .map(|both| (both, both))
+            .or(types.split_once("=>"))
+            .unwrap_or((types, "double"));
         let Some((stored, result)) = class_named(stored).zip(class_named(result)) else {
             bail!("{caller}: invalid PRECISION specified")
         };
         let endian = match order {
             Some(name) => endian_named(caller, &name)?,
-            None => cx.session().streams.get(caller, id).map_or(Endian::NATIVE, |stream| stream.endian),
+            None => {
+                cx.session().streams.get(caller, id).map_or(Endian::NATIVE, |stream| stream.endian)
+            }
         };
-        Ok(Self { stored, result, block, skip: skip.map_or(Ok(0.0), Value::to_f64)? as usize, endian })
+        Ok(Self {
+            stored,
+            result,
+            block,
+            skip: skip.map_or(Ok(0.0), Value::to_f64)? as usize,
+            endian,
+        })
     }
 }

@@ -17,15 +17,19 @@ builtins!(
     /// >> disp (rgb2gray (uint8 (cat (3, 200, 100, 50))))
     /// 124
     fn rgb2gray(image: Numeric) -> Result<Value> {
-        let (samples, shape) = (image.to_real()?, image.shape());
+        let samples = image.to_real()?;
+        let shape = image.shape();
         let planes = Planes::of("rgb2gray", "RGB", &shape)?;
-        let gray = Array::generate(shape.with_dim(planes.dim, 1)?, |k| luminance(planes.pixel(&samples, k)))?;
+        let gray = Array::generate(shape.with_dim(planes.dim, 1)?, |k| {
+            luminance(planes.pixel(&samples, k))
+        })?;
         Value::from(gray).cast(if image.is_numeric() { image.class() } else { Class::Double })
     }
 
     /// `hsv = rgb2hsv (rgb)`, `rgb = hsv2rgb (hsv)`
     ///
-    /// Converts an image or a colormap between red, green and blue, and hue, saturation and value, all from 0 to 1.
+    /// Converts an image or a colormap between red, green and blue, and hue, saturation and value,
+    /// all from 0 to 1.
     ///
     /// >> disp (rgb2hsv ([0 1 1]))
     ///    0.5000   1.0000   1.0000
@@ -33,17 +37,24 @@ builtins!(
     fn rgb2hsv(cx: &mut Context, image: Numeric) -> Result<Value> {
         let convert = if cx.name == "rgb2hsv" { rgb_to_hsv } else { hsv_to_rgb };
         let space = &cx.name[..3].to_uppercase();
-        let (planes, mut samples) = (Planes::of(cx.name, space, &image.shape())?, intensities(&image)?);
+        let planes = Planes::of(cx.name, space, &image.shape())?;
+        let mut samples = intensities(&image)?;
         for k in 0..samples.len() / 3 {
             let converted = convert(planes.pixel(&samples, k));
-            planes.places(k).into_iter().zip(converted).for_each(|(place, part)| samples[place] = part);
+            planes
+                .places(k)
+                .into_iter()
+                .zip(converted)
+                .for_each(|(place, part)| samples[place] = part);
         }
         Value::from(samples).cast(image.class().float())
     }
 
-    /// `x = im2double (image)`, `x = im2single (image)`, `x = im2uint8 (image)`, `x = im2uint16 (image)`
+    /// `x = im2double (image)`, `x = im2single (image)`, `x = im2uint8 (image)`,
+    /// `x = im2uint16 (image)`
     ///
-    /// An image in another class, with the same black and white: 0 and 1, or the ends of an integer's range.
+    /// An image in another class, with the same black and white: 0 and 1, or the ends of an
+    /// integer's range.
     ///
     /// >> disp (im2double (uint8 ([0 51 255])))
     ///         0   0.2000   1.0000
@@ -56,10 +67,11 @@ builtins!(
                 let white = class.integer_bounds().map_or(1.0, |bounds| bounds.1 as f64);
                 Value::from(intensities(&image)?.map(|sample| sample * white)?).cast(class)
             }
-            Some("indexed") => {
-                Value::from(map_rows(&image, usize::MAX)?.map(|&row| row as f64 + f64::from(class.is_float()))?)
-                    .cast(class)
-            }
+            Some("indexed") => Value::from(
+                map_rows(&image, usize::MAX)?
+                    .map(|&row| row as f64 + f64::from(class.is_float()))?,
+            )
+            .cast(class),
             Some(_) => bail!("{}: second input argument must be the string \"indexed\"", cx.name),
         }
     }
@@ -76,7 +88,11 @@ builtins!(
             Some(_) => return Err(invalid_call()),
             None => crate::plot::model::Extent::of(&matrix).range().unwrap_or([0.0, 1.0]),
         };
-        Ok(matrix.map(|&x| if black == white { x } else { (x - black) / (white - black) }.clamp(0.0, 1.0))?.into())
+        Ok(matrix
+            .map(|&x| {
+                if black == white { x } else { (x - black) / (white - black) }.clamp(0.0, 1.0)
+            })?
+            .into())
     }
 
     /// `rgb = ind2rgb (indices, map)`, `gray = ind2gray (indices, map)`
@@ -94,11 +110,21 @@ builtins!(
         let page = |part: usize| rows.map(|&row| *map.at(row, part)).map(Value::from);
         if cx.name == "ind2gray" {
             let white = indices.class().integer_bounds().map_or(1.0, |bounds| bounds.1 as f64);
-            let gray = Value::from(rows.map(|&row| white * luminance([0, 1, 2].map(|part| *map.at(row, part))))?);
-            return Ok(vec![gray.cast(if indices.is_numeric() { indices.class() } else { Class::Double })?]);
+            let gray = Value::from(
+                rows.map(|&row| white * luminance([0, 1, 2].map(|part| *map.at(row, part))))?,
+            );
+            return Ok(vec![gray.cast(if indices.is_numeric() {
+                indices.class()
+            } else {
+                Class::Double
+            })?]);
         }
         let pages = vec![page(0)?, page(1)?, page(2)?];
-        Ok(if cx.nargout > 1 { pages } else { vec![crate::ops::concat(&pages, 2, crate::ops::Joining::Strict)?] })
+        Ok(if cx.nargout > 1 {
+            pages
+        } else {
+            vec![crate::ops::concat(&pages, 2, crate::ops::Joining::Strict)?]
+        })
     }
 
     /// `[indices, map] = gray2ind (gray)`, `[indices, map] = gray2ind (gray, count)`
@@ -112,19 +138,25 @@ builtins!(
         if !(1..=65_536).contains(&count) {
             bail!("gray2ind: N must be a positive integer in the range [1, 65536]");
         }
-        let indices = intensities(&gray)?.map(|sample| (sample.clamp(0.0, 1.0) * (count - 1) as f64).round())?;
+        let indices = intensities(&gray)?
+            .map(|sample| (sample.clamp(0.0, 1.0) * (count - 1) as f64).round())?;
         Ok((as_indices(indices, count)?, cx.call_named("gray", &[count.into()])?))
     }
 
     /// `[indices, map] = rgb2ind (rgb)`, `rgb2ind (rgb, count)`, `indices = rgb2ind (rgb, map)`
     ///
-    /// A colour image as indices from 0: into a map of all its colours, of at most `count` that stand for them, or
-    /// into the nearest of a given map. Nothing is dithered.
+    /// A colour image as indices from 0: into a map of all its colours, of at most `count` that
+    /// stand for them, or into the nearest of a given map. Nothing is dithered.
     ///
     /// >> [indices, map] = rgb2ind (cat (3, [1 0 1], [0 0 0], [0 1 0])); disp (indices)
     ///   1  0  1
-    fn rgb2ind(image: Numeric, colors: Option<Real>, dithering: Option<String>) -> Result<(Value, Value)> {
-        let (shape, samples) = (image.shape(), intensities(&image)?);
+    fn rgb2ind(
+        image: Numeric,
+        colors: Option<Real>,
+        dithering: Option<String>,
+    ) -> Result<(Value, Value)> {
+        let shape = image.shape();
+        let samples = intensities(&image)?;
         if shape.dim(2) != 3 || dithering.is_some_and(|option| option != "nodither") {
             bail!("rgb2ind: the image must have three pages, and the only option is \"nodither\"");
         }
@@ -132,14 +164,20 @@ builtins!(
         let pixels = Array::generate(shape.with_dim(2, 1)?, |k| planes.pixel(&samples, k))?;
         let (indices, map) = match colors {
             Some(map) if map.cols() == 3 => {
-                let map: Vec<[f64; 3]> = (0..map.rows()).map(|row| [0, 1, 2].map(|part| *map.at(row, part))).collect();
+                let map: Vec<[f64; 3]> =
+                    (0..map.rows()).map(|row| [0, 1, 2].map(|part| *map.at(row, part))).collect();
                 (pixels.map(|pixel| nearest(&map, pixel) as f64)?, map)
             }
-            Some(count) if count.len() == 1 && count[0] >= 1.0 => reduce(&pixels, count[0] as usize)?,
+            Some(count) if count.len() == 1 && count[0] >= 1.0 => {
+                reduce(&pixels, count[0] as usize)?
+            }
             Some(_) => return Err(invalid_call()),
             None => reduce(&pixels, usize::MAX)?,
         };
-        Ok((as_indices(indices, map.len())?, Array::from_fn(map.len(), 3, |row, part| map[row][part])?.into()))
+        Ok((
+            as_indices(indices, map.len())?,
+            Array::from_fn(map.len(), 3, |row, part| map[row][part])?.into(),
+        ))
     }
 );
 
@@ -193,19 +231,25 @@ fn as_indices(indices: Array<f64>, count: usize) -> Result<Value> {
 }
 
 fn nearest(map: &[[f64; 3]], pixel: &[f64; 3]) -> usize {
-    let distance = |row: &usize| (0..3).map(|part| (map[*row][part] - pixel[part]).powi(2)).sum::<f64>();
+    let distance =
+        |row: &usize| (0..3).map(|part| (map[*row][part] - pixel[part]).powi(2)).sum::<f64>();
     (0..map.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
 }
 
-/// Groups the colours on the finest even grid that leaves at most `most` groups, each shown by its mean.
+/// Groups the colours on the finest even grid that leaves at most `most` groups, each shown by its
+/// mean.
 fn reduce(pixels: &Array<[f64; 3]>, most: usize) -> Result<(Array<f64>, Vec<[f64; 3]>)> {
-    let cell = |pixel: &[f64; 3], steps: f64| pixel.map(|part| (part.clamp(0.0, 1.0) * (steps - 1.0)).round() as u64);
+    let cell = |pixel: &[f64; 3], steps: f64| {
+        pixel.map(|part| (part.clamp(0.0, 1.0) * (steps - 1.0)).round() as u64)
+    };
     let fits = |steps: &f64| {
         let mut seen = rustc_hash::FxHashSet::default();
         pixels.iter().all(|pixel| !seen.insert(cell(pixel, *steps)) || seen.len() <= most)
     };
-    let steps =
-        [1e15, 64.0, 32.0, 24.0, 16.0, 12.0, 9.0, 7.0, 6.0, 5.0, 4.0, 3.0, 2.0].into_iter().find(fits).unwrap_or(1.0);
+    let steps = [1e15, 64.0, 32.0, 24.0, 16.0, 12.0, 9.0, 7.0, 6.0, 5.0, 4.0, 3.0, 2.0]
+        .into_iter()
+        .find(fits)
+        .unwrap_or(1.0);
     let mut groups: BTreeMap<[u64; 3], ([f64; 3], f64)> = BTreeMap::new();
     for pixel in pixels.iter() {
         let (mean, count) = groups.entry(cell(pixel, steps)).or_default();

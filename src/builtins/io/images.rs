@@ -10,12 +10,16 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `[image, map, alpha] = imread (file)`, `imread (file, extension)`
     ///
-    /// Reads a PNG, JPEG, GIF, BMP, TIFF or PNM image, as a matrix of grey or three pages of colour. An indexed
-    /// PNG or BMP, or a GIF, gives indices from 0 into the rows of `map`.
+    /// Reads a PNG, JPEG, GIF, BMP, TIFF or PNM image, as a matrix of grey or three pages of
+    /// colour. An indexed PNG or BMP, or a GIF, gives indices from 0 into the rows of `map`.
     ///
     /// >> imwrite (uint8 ([0 100 200]), "strip.png"); disp (imread ("strip.png"))
     ///     0  100  200
-    fn imread(cx: &mut Context, name: String, extension: Option<String>) -> Result<(Value, Value, Value)> {
+    fn imread(
+        cx: &mut Context,
+        name: String,
+        extension: Option<String>,
+    ) -> Result<(Value, Value, Value)> {
         let Picture { pixels, map, alpha } = read(cx, &name, extension)?.0;
         Ok((pixels, map, alpha))
     }
@@ -28,7 +32,8 @@ builtins!(
     /// 5
     fn imfinfo(cx: &mut Context, name: String) -> Result<Value> {
         let (Picture { pixels, map, .. }, bytes) = read(cx, &name, None)?;
-        let format = image::guess_format(&bytes).map_or(String::new(), |format| format!("{format:?}").to_uppercase());
+        let format = image::guess_format(&bytes)
+            .map_or(String::new(), |format| format!("{format:?}").to_uppercase());
         let color_type = if !map.is_empty() {
             "indexed"
         } else if pixels.shape().is_matrix() {
@@ -36,9 +41,14 @@ builtins!(
         } else {
             "truecolor"
         };
-        let depth = if pixels.class() == Class::Logical { 1 } else { 8 * pixels.class().element_bytes() };
-        let sizes =
-            [("FileSize", bytes.len()), ("Width", pixels.cols()), ("Height", pixels.rows()), ("BitDepth", depth)];
+        let depth =
+            if pixels.class() == Class::Logical { 1 } else { 8 * pixels.class().element_bytes() };
+        let sizes = [
+            ("FileSize", bytes.len()),
+            ("Width", pixels.cols()),
+            ("Height", pixels.rows()),
+            ("BitDepth", depth),
+        ];
         let names = [("Filename", name.as_str()), ("Format", &format), ("ColorType", color_type)];
         Ok(Value::record(
             names
@@ -49,10 +59,12 @@ builtins!(
         ))
     }
 
-    /// `imwrite (image, file)`, `imwrite (indices, map, file)`, `imwrite (..., format, name, value, ...)`
+    /// `imwrite (image, file)`, `imwrite (indices, map, file)`,
+    /// `imwrite (..., format, name, value, ...)`
     ///
-    /// Writes an image in the format that its extension names. Doubles run from 0 to 1. The options are `Quality`
-    /// for JPEG, `Alpha`, and for an animated GIF `WriteMode` `"append"`, `DelayTime` and `LoopCount`.
+    /// Writes an image in the format that its extension names. Doubles run from 0 to 1. The options
+    /// are `Quality` for JPEG, `Alpha`, and for an animated GIF `WriteMode` `"append"`, `DelayTime`
+    /// and `LoopCount`.
     ///
     /// >> imwrite (rand (8, 8, 3), "noise.jpg", "Quality", 90); disp (size (imread ("noise.jpg")))
     ///    8   8   3
@@ -63,23 +75,35 @@ builtins!(
             .and_then(<[Value]>::first)
             .cloned();
         let name = args.split_off_first().and_then(Value::as_str).ok_or_else(invalid_call)?;
-        let extension = args.split_off(..args.len() % 2).and_then(<[Value]>::first).and_then(Value::as_str);
+        let extension =
+            args.split_off(..args.len() % 2).and_then(<[Value]>::first).and_then(Value::as_str);
         let extension = extension.as_deref().or(name.rsplit('.').next()).unwrap_or_default();
-        let Some(format) = ImageFormat::from_extension(extension).filter(ImageFormat::writing_enabled) else {
-            bail!("imwrite: '{extension}' is not one of the formats png, jpg, gif, bmp, tiff and pnm");
+        let Some(format) =
+            ImageFormat::from_extension(extension).filter(ImageFormat::writing_enabled)
+        else {
+            bail!(
+                "imwrite: '{extension}' is not one of the formats png, jpg, gif, bmp, tiff and pnm"
+            );
         };
-        let options = Properties::parse("imwrite", args, &["Quality", "Alpha", "WriteMode", "DelayTime", "LoopCount"])?;
+        let options = Properties::parse(
+            "imwrite",
+            args,
+            &["Quality", "Alpha", "WriteMode", "DelayTime", "LoopCount"],
+        )?;
         let picture = Picture {
             pixels: pixels.clone(),
             map: map.unwrap_or_default(),
             alpha: options.get("Alpha").cloned().unwrap_or_default(),
         };
-        let appends =
-            options.get("WriteMode").and_then(Value::as_str).is_some_and(|mode| mode.eq_ignore_ascii_case("append"));
+        let appends = options
+            .get("WriteMode")
+            .and_then(Value::as_str)
+            .is_some_and(|mode| mode.eq_ignore_ascii_case("append"));
         let bytes = match format {
             ImageFormat::Gif => {
-                let earlier =
-                    appends.then(|| std::fs::read(crate::builtins::system::expand_home(&name)).ok()).flatten();
+                let earlier = appends
+                    .then(|| std::fs::read(crate::builtins::system::expand_home(&name)).ok())
+                    .flatten();
                 let loops = options
                     .get("LoopCount")
                     .map(Value::to_f64)
@@ -95,8 +119,11 @@ builtins!(
 );
 
 fn read(cx: &mut Context, name: &str, extension: Option<String>) -> Result<(Picture, Vec<u8>)> {
-    let extended =
-        extension.map(|extension| format!("{name}.{extension}")).filter(|_| super::find_file(cx, name).is_none());
-    let bytes = read_file(cx, extended.as_deref().unwrap_or(name), || err!("imread: unable to find file '{name}'"))?;
+    let extended = extension
+        .map(|extension| format!("{name}.{extension}"))
+        .filter(|_| super::find_file(cx, name).is_none());
+    let bytes = read_file(cx, extended.as_deref().unwrap_or(name), || {
+        err!("imread: unable to find file '{name}'")
+    })?;
     Ok((picture::read(&bytes).map_err(about_file(cx.name, name))?, bytes))
 }

@@ -7,10 +7,11 @@ use crate::formats::json::{self, Style};
 use crate::runtime::prelude::*;
 
 builtins!(
-    /// `text = jsonencode (value)`, `jsonencode (value, "PrettyPrint", true, "ConvertInfAndNaN", false)`
+    /// `text = jsonencode (value)`,
+    /// `jsonencode (value, "PrettyPrint", true, "ConvertInfAndNaN", false)`
     ///
-    /// A value as JSON. Structs and maps become objects, a matrix becomes a list of its rows, and NaN and Inf
-    /// become `null`.
+    /// A value as JSON. Structs and maps become objects, a matrix becomes a list of its rows, and
+    /// NaN and Inf become `null`.
     ///
     /// >> disp (jsonencode (struct ("w", [1 2; 3 4], "name", "net")))
     /// {"w":[[1,2],[3,4]],"name":"net"}
@@ -25,16 +26,23 @@ builtins!(
         )
     }
 
-    /// `value = jsondecode (text)`, `jsondecode (text, "makeValidName", false)`, `jsondecode (text, "Prefix", p)`
+    /// `value = jsondecode (text)`, `jsondecode (text, "makeValidName", false)`,
+    /// `jsondecode (text, "Prefix", p)`
     ///
-    /// The value that JSON text stands for. Objects become structs, lists of like things become arrays, and other
-    /// lists become cell arrays. Keys are made into valid names.
+    /// The value that JSON text stands for. Objects become structs, lists of like things become
+    /// arrays, and other lists become cell arrays. Keys are made into valid names.
     ///
     /// >> s = jsondecode ('{"sizes": [400, 25, 10]}'); disp (s.sizes')
     ///    400    25    10
     fn jsondecode(cx: &mut Context, text: &Value, args: &[Value]) -> Result<Value> {
-        let text = text.as_str().ok_or_else(|| err!("jsondecode: JSON input must be a character string"))?;
-        let options = Properties::parse("jsondecode", args, &["makeValidName", "ReplacementStyle", "Prefix"])?;
+        let text = text
+            .as_str()
+            .ok_or_else(|| err!("jsondecode: JSON input must be a character string"))?;
+        let options = Properties::parse(
+            "jsondecode",
+            args,
+            &["makeValidName", "ReplacementStyle", "Prefix"],
+        )?;
         let keeps_keys = options.number("makeValidName", 1.0)? == 0.0;
         let naming = ["ReplacementStyle", "Prefix"]
             .into_iter()
@@ -43,7 +51,10 @@ builtins!(
         let mut names: FxHashMap<String, String> = FxHashMap::default();
         json::decode(&text, &mut |key| {
             if !keeps_keys && !names.contains_key(key) {
-                let name = cx.call_named("matlab.lang.makeValidName", &[&[key.into()], &naming[..]].concat())?;
+                let name = cx.call_named(
+                    "matlab.lang.makeValidName",
+                    &[&[key.into()], &naming[..]].concat(),
+                )?;
                 names.insert(key.to_owned(), name.as_str().unwrap_or_default().into_owned());
             }
             Ok(names.get(key).map_or(key, String::as_str).to_owned())

@@ -43,7 +43,11 @@ fn find_file(cx: &mut Context, name: &str) -> Option<PathBuf> {
 }
 
 /// The bytes of a file, or the error `missing` if there is none.
-pub(super) fn read_file(cx: &mut Context, name: &str, missing: impl FnOnce() -> Error) -> Result<Vec<u8>> {
+pub(super) fn read_file(
+    cx: &mut Context,
+    name: &str,
+    missing: impl FnOnce() -> Error,
+) -> Result<Vec<u8>> {
     let Some(path) = find_file(cx, name) else {
         return Err(missing().with_hint(match similar_file(name) {
             Some(similar) => format!("did you mean '{similar}'?"),
@@ -53,19 +57,32 @@ pub(super) fn read_file(cx: &mut Context, name: &str, missing: impl FnOnce() -> 
             }
         }));
     };
-    std::fs::read(path).map_err(|error| err!("{}: cannot read '{name}': {}", cx.name, describe(&error)))
+    std::fs::read(path)
+        .map_err(|error| err!("{}: cannot read '{name}': {}", cx.name, describe(&error)))
 }
 
-/// A file whose name differs only in letter case or by one more extension, as names from Windows often do.
+/// A file whose name differs only in letter case or by one more extension, as names from Windows
+/// often do.
 fn similar_file(name: &str) -> Option<String> {
     let options = glob::MatchOptions { case_sensitive: false, ..Default::default() };
     let wanted = expand_home(name).to_string_lossy().to_lowercase();
-    let beside = glob::glob_with(&format!("{}*", glob::Pattern::escape(expand_home(name).to_str()?)), options).ok()?;
+    let beside = glob::glob_with(
+        &format!("{}*", glob::Pattern::escape(expand_home(name).to_str()?)),
+        options,
+    )
+    .ok()?;
     let is_meant = |file: &PathBuf| {
-        [file, &file.with_extension("")].iter().any(|form| form.to_string_lossy().to_lowercase() == wanted)
+        [file, &file.with_extension("")]
+            .iter()
+            .any(|form| form.to_string_lossy().to_lowercase() == wanted)
     };
-    let is_data = |file: &PathBuf| file.is_file() && file.extension().is_none_or(|extension| extension != "m");
-    beside.flatten().find(|file| is_meant(file) && is_data(file)).map(|file| file.display().to_string())
+    let is_data = |file: &PathBuf| {
+        file.is_file() && file.extension().is_none_or(|extension| extension != "m")
+    };
+    beside
+        .flatten()
+        .find(|file| is_meant(file) && is_data(file))
+        .map(|file| file.display().to_string())
 }
 
 /// Replaces a file, which may be a function that has been called before.

@@ -11,8 +11,8 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `value = input (prompt)`, `text = input (prompt, "s")`
     ///
-    /// Prints a prompt, reads a line and evaluates it, or with `"s"` gives it as it is. An empty line gives `[]`.
-    /// It is an error if the input has ended.
+    /// Prints a prompt, reads a line and evaluates it, or with `"s"` gives it as it is. An empty
+    /// line gives `[]`. It is an error if the input has ended.
     ///
     /// >> if false, n = input ("How many? "); end
     fn input(cx: &mut Context, prompt: &Value, as_text: Option<&Value>) -> Result<Value> {
@@ -31,8 +31,10 @@ builtins!(
     /// >> if false, k = menu ("Method", "Euler", "Runge-Kutta"); end
     fn menu(cx: &mut Context, title: String, options: &[Value]) -> Result<usize> {
         let options: Option<Vec<_>> = options.iter().map(Value::to_strings).collect();
-        let options =
-            options.map(|options| options.concat()).filter(|options| !options.is_empty()).ok_or_else(invalid_call)?;
+        let options = options
+            .map(|options| options.concat())
+            .filter(|options| !options.is_empty())
+            .ok_or_else(invalid_call)?;
         let list: String = options
             .iter()
             .zip(1..)
@@ -67,7 +69,10 @@ fn ask(cx: &mut Context, prompt: &str) -> Result<String> {
         .with_hint("standard input has ended, so there is nobody to answer");
     if !(std::io::stdin().is_terminal() && cx.session().out.is_terminal) {
         cx.print(prompt)?;
-        let line = super::streams::read_from(cx, 0, |stream| stream.line(usize::MAX)).ok().flatten().ok_or(ended)?;
+        let line = super::streams::read_from(cx, 0, |stream| stream.line(usize::MAX))
+            .ok()
+            .flatten()
+            .ok_or(ended)?;
         return Ok(String::from_utf8_lossy(&line).trim_end_matches(['\n', '\r']).to_owned());
     }
     cx.session().state::<Figures>().show_changed();
@@ -75,10 +80,10 @@ fn ask(cx: &mut Context, prompt: &str) -> Result<String> {
     let (above, last) = prompt.split_at(prompt.rfind('\n').map_or(0, |end| end + 1));
     cx.print(above)?;
     let config = rustyline::Config::builder().check_cursor_position(last.is_empty()).build();
-    rustyline::DefaultEditor::with_config(config).and_then(|mut editor| editor.readline(last)).map_err(|error| {
-        match error {
+    rustyline::DefaultEditor::with_config(config)
+        .and_then(|mut editor| editor.readline(last))
+        .map_err(|error| match error {
             ReadlineError::Interrupted => Error::new("interrupted").with_kind(ErrorKind::Interrupt),
             _ => ended,
-        }
-    })
+        })
 }

@@ -19,9 +19,10 @@ builtins!(
     /// `save file`, `save file name ...`, `save options file ...`, `save file -struct s field ...`,
     /// `text = save ("-", name, ...)`
     ///
-    /// Writes the variables, or those whose names match patterns such as `Theta*`. The format is Octave's text,
-    /// `-v7` or `-v6` or `-v4` for MATLAB and SciPy, `-binary`, or `-ascii` (with `-double` and `-tabs`) for bare
-    /// numbers. `-append` adds to a file and `-zip` compresses it. The old file stays until the new one is whole.
+    /// Writes the variables, or those whose names match patterns such as `Theta*`. The format is
+    /// Octave's text, `-v7` or `-v6` or `-v4` for MATLAB and SciPy, `-binary`, or `-ascii` (with
+    /// `-double` and `-tabs`) for bare numbers. `-append` adds to a file and `-zip` compresses it.
+    /// The old file stays until the new one is whole.
     ///
     /// >> w = [1 2]; save ("-v7", "model.mat", "w"); disp (load ("model.mat").w)
     ///    1   2
@@ -94,19 +95,26 @@ impl<'a> Request<'a> {
                 "-text" | "-t" => choose(Some(Format::Text)),
                 "-binary" | "-b" => choose(Some(Format::Binary)),
                 "-v7" | "-7" | "-mat7-binary" => choose(Some(Format::Mat7)),
-                "-v6" | "-6" | "-mat" | "-mat-binary" | "-nocompression" => choose(Some(Format::Mat5)),
+                "-v6" | "-6" | "-mat" | "-mat-binary" | "-nocompression" => {
+                    choose(Some(Format::Mat5))
+                }
                 "-v4" | "-4" | "-mat4-binary" => choose(Some(Format::Mat4)),
                 "-ascii" | "-a" => choose(None),
                 "-double" => self.is_double = true,
                 "-tabs" => self.has_tabs = true,
                 "-append" => self.appends = true,
                 "-zip" | "-z" => self.zips = true,
-                "-struct" => self.source = Some(words.next().ok_or_else(|| err!("save: missing struct name"))?),
+                "-struct" => {
+                    self.source =
+                        Some(words.next().ok_or_else(|| err!("save: missing struct name"))?)
+                }
                 "-v7.3" | "-7.3" | "-hdf5" | "-float-hdf5" | "-float-binary" => {
                     return Err(err!("save: the format {word} cannot be written")
                         .with_hint("-v7 is read by MATLAB, Octave and SciPy"));
                 }
-                _ if word.starts_with('-') && word != "-" => bail!("save: unrecognized option '{word}'"),
+                _ if word.starts_with('-') && word != "-" => {
+                    bail!("save: unrecognized option '{word}'")
+                }
                 _ => self.names.push(word),
             }
         }
@@ -115,7 +123,9 @@ impl<'a> Request<'a> {
 
     fn encode(&self, file: &str, mut variables: Vec<Variable>) -> Result<Vec<u8>> {
         let mut bytes = match self.appends.then(|| std::fs::read(expand_home(file))) {
-            Some(Err(error)) if error.kind() != std::io::ErrorKind::NotFound => bail!("{}", describe(&error)),
+            Some(Err(error)) if error.kind() != std::io::ErrorKind::NotFound => {
+                bail!("{}", describe(&error))
+            }
             old => old.and_then(Result::ok).unwrap_or_default(),
         };
         let was_zipped = saved::is_gzip(&bytes);
@@ -127,15 +137,25 @@ impl<'a> Request<'a> {
         }
         // What is appended takes the format of the file, as a mixture could not be read.
         match (self.format, saved::format_of(&bytes)) {
-            (None, None) => variables.iter().try_for_each(|variable| self.write_numbers(&mut bytes, variable))?,
+            (None, None) => variables
+                .iter()
+                .try_for_each(|variable| self.write_numbers(&mut bytes, variable))?,
             (Some(format), None) if bytes.is_empty() => bytes = saved::write(&variables, format)?,
             (Some(_), Some(format)) => saved::append(&mut bytes, &variables, format)?,
             _ => bail!("it is in another format, so nothing can be appended"),
         }
-        if was_zipped || self.zips && self.format != Some(Format::Mat7) { saved::gzip(&bytes) } else { Ok(bytes) }
+        if was_zipped || self.zips && self.format != Some(Format::Mat7) {
+            saved::gzip(&bytes)
+        } else {
+            Ok(bytes)
+        }
     }
 
-    fn write_numbers(&self, out: &mut Vec<u8>, Variable { name, value, .. }: &Variable) -> Result<()> {
+    fn write_numbers(
+        &self,
+        out: &mut Vec<u8>,
+        Variable { name, value, .. }: &Variable,
+    ) -> Result<()> {
         if !value.is_arithmetic() || value.is_complex() || !value.shape().is_matrix() {
             bail!("-ascii holds only real matrices, and '{name}' is not one");
         }
@@ -160,19 +180,28 @@ fn choose(cx: &mut Context, source: Option<&str>, patterns: &[&str]) -> Result<V
     let all: Vec<Variable> = match source.map(|name| (name, cx.variable(name))) {
         Some((_, Some(Value::Struct(fields)))) if fields.numel() == 1 => fields
             .entries()
-            .map(|(name, value)| Variable { name: name.to_string(), value: value.clone(), is_global: false })
+            .map(|(name, value)| Variable {
+                name: name.to_string(),
+                value: value.clone(),
+                is_global: false,
+            })
             .collect(),
         Some((name, _)) => bail!("save: '{name}' is not a scalar structure"),
         None => {
             let variable = |name: &str| {
-                Some(Variable { name: name.to_owned(), value: cx.variable(name)?, is_global: cx.is_global(name) })
+                Some(Variable {
+                    name: name.to_owned(),
+                    value: cx.variable(name)?,
+                    is_global: cx.is_global(name),
+                })
             };
             cx.variable_names().iter().filter_map(|name| variable(name)).collect()
         }
     };
     let mut chosen = indexmap::IndexSet::new();
     for pattern in if patterns.is_empty() { &["*"] } else { patterns } {
-        let found: Vec<usize> = (0..all.len()).filter(|&k| matches(pattern, &all[k].name)).collect();
+        let found: Vec<usize> =
+            (0..all.len()).filter(|&k| matches(pattern, &all[k].name)).collect();
         if found.is_empty() && !patterns.is_empty() {
             cx.warn("", &format!("save: no such variable '{pattern}'"))?;
         }

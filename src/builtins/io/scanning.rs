@@ -15,22 +15,30 @@ const OPTIONS: &[&str] = &[
 ];
 
 builtins!(
-    /// `[data, count] = fscanf (fid, template, size)`, `[a, b, ..., count] = fscanf (fid, template, "C")`
+    /// `[data, count] = fscanf (fid, template, size)`,
+    /// `[a, b, ..., count] = fscanf (fid, template, "C")`
     ///
     /// Reads from a file as `sscanf` reads from a string.
     ///
     /// >> csvwrite ("t.csv", [1; 2; 3]); f = fopen ("t.csv"); disp (fscanf (f, "%d", [1 Inf])); fclose (f);
     ///    1   2   3
-    fn fscanf(cx: &mut Context, id: i64, template: &Value, size: Option<&Value>) -> Result<Vec<Value>> {
+    fn fscanf(
+        cx: &mut Context,
+        id: i64,
+        template: &Value,
+        size: Option<&Value>,
+    ) -> Result<Vec<Value>> {
         let caller = cx.name;
         let is_bounded = size.is_some_and(|size| {
-            size.is_char() || size.to_real().is_ok_and(|size| size.iter().all(|count| count.is_finite()))
+            size.is_char()
+                || size.to_real().is_ok_and(|size| size.iter().all(|count| count.is_finite()))
         });
         let scan = read_text(cx, id, |stream| {
             let mut wanted = if stream.is_file() || !is_bounded { usize::MAX } else { 1 };
             loop {
                 let input = stream.peek(wanted)?;
-                let (scan, length) = (scanf(caller, input, template, size), input.len());
+                let scan = scanf(caller, input, template, size);
+                let length = input.len();
                 // Typed input comes a line at a time, until the scan stops short of what there is.
                 if length < wanted || !scan.as_ref().is_ok_and(|scan| scan.consumed == length) {
                     stream.take(scan.as_ref().map_or(0, |scan| scan.consumed));
@@ -39,7 +47,8 @@ builtins!(
                 wanted = length + 1;
             }
         })??;
-        let message = if scan.mismatch { format!("{caller}: failed to match format") } else { String::new() };
+        let message =
+            if scan.mismatch { format!("{caller}: failed to match format") } else { String::new() };
         Ok(scan.values.into_iter().chain([scan.count.into(), message.into()]).collect())
     }
 
@@ -53,11 +62,13 @@ builtins!(
         fscanf(cx, 0, template, size)
     }
 
-    /// `[columns, position] = textscan (fid, format)`, `textscan (text, format, count)`, `textscan (..., name, value)`
+    /// `[columns, position] = textscan (fid, format)`, `textscan (text, format, count)`,
+    /// `textscan (..., name, value)`
     ///
-    /// Reads a column for each conversion: `%f`, `%d`, `%s`, `%q` for quoted text, `%c` and `%[...]`; `%*s` skips
-    /// one. The options are `Delimiter`, `HeaderLines`, `CommentStyle`, `EmptyValue`, `TreatAsEmpty`,
-    /// `MultipleDelimsAsOne`, `Whitespace`, `CollectOutput` and `ReturnOnError`.
+    /// Reads a column for each conversion: `%f`, `%d`, `%s`, `%q` for quoted text, `%c` and
+    /// `%[...]`; `%*s` skips one. The options are `Delimiter`, `HeaderLines`, `CommentStyle`,
+    /// `EmptyValue`, `TreatAsEmpty`, `MultipleDelimsAsOne`, `Whitespace`, `CollectOutput` and
+    /// `ReturnOnError`.
     ///
     /// >> c = textscan ("ann,3\nbob,5", "%s %f", "Delimiter", ","); disp (c{2}')
     ///    3   5
@@ -77,8 +88,8 @@ builtins!(
 
     /// `[a, b, ...] = strread (text, format, ...)`, `[a, b, ...] = textread (file, format, ...)`
     ///
-    /// `textscan` on a string or a named file, with a result for each column. With the format `""`, `textread` gives
-    /// the whole matrix.
+    /// `textscan` on a string or a named file, with a result for each column. With the format `""`,
+    /// `textread` gives the whole matrix.
     ///
     /// >> [name, age] = strread ("ann 3 bob 5", "%s %f"); disp (name{2})
     /// bob
@@ -86,12 +97,20 @@ builtins!(
     fn strread(cx: &mut Context, source: &Value, args: &[Value]) -> Result<Vec<Value>> {
         let mut request = Request::parse(cx.name, args)?;
         if cx.name == "textread" && cx.nargout < 2 && args.first().is_some_and(Value::is_empty) {
-            let Options { delimiters, header_lines, empty_value, comment: None, repeats: usize::MAX, .. } =
-                request.options
+            let Options {
+                delimiters,
+                header_lines,
+                empty_value,
+                comment: None,
+                repeats: usize::MAX,
+                ..
+            } = request.options
             else {
                 bail!("textread: an empty format takes no count and no comment style");
             };
-            let fill = if empty_value.is_nan() && !args.iter().any(|arg| arg.as_f64().is_some_and(f64::is_nan)) {
+            let fill = if empty_value.is_nan()
+                && !args.iter().any(|arg| arg.as_f64().is_some_and(f64::is_nan))
+            {
                 0.0
             } else {
                 empty_value
@@ -124,10 +143,14 @@ struct Request {
 impl Request {
     fn parse(caller: &'static str, mut args: &[Value]) -> Result<Self> {
         let is_option = |arg: &Value| {
-            arg.as_str().is_some_and(|name| OPTIONS.iter().any(|option| option.eq_ignore_ascii_case(&name)))
+            arg.as_str()
+                .is_some_and(|name| OPTIONS.iter().any(|option| option.eq_ignore_ascii_case(&name)))
         };
         let format = args.split_off(
-            ..usize::from(args.first().is_some_and(|first| first.is_empty() || first.is_char() && !is_option(first))),
+            ..usize::from(
+                args.first()
+                    .is_some_and(|first| first.is_empty() || first.is_char() && !is_option(first)),
+            ),
         );
         let format = format
             .and_then(<[Value]>::first)
@@ -135,8 +158,9 @@ impl Request {
             .map(unescaped)
             .transpose()?
             .unwrap_or_default();
-        let repeats =
-            args.split_off(..usize::from(args.first().is_some_and(Value::is_numeric))).and_then(<[Value]>::first);
+        let repeats = args
+            .split_off(..usize::from(args.first().is_some_and(Value::is_numeric)))
+            .and_then(<[Value]>::first);
         let given = Properties::parse(caller, args, OPTIONS)?;
         let list = |name: &str| match given.get(name) {
             Some(Value::Cell(cell)) => cell.iter().map(unescaped).collect(),
@@ -150,13 +174,16 @@ impl Request {
             delimiters.extend(list("EndOfLine")?);
         }
         delimiters.retain(|delimiter| !delimiter.is_empty());
-        let comment = match list("CommentStyle")?.iter().map(Vec::as_slice).collect::<Vec<_>>()[..] {
+        let comment = match list("CommentStyle")?.iter().map(Vec::as_slice).collect::<Vec<_>>()[..]
+        {
             [b"matlab"] => Some((b"%".to_vec(), None)),
             [b"shell"] => Some((b"#".to_vec(), None)),
             [b"c++"] => Some((b"//".to_vec(), None)),
             [b"c"] => Some((b"/*".to_vec(), Some(b"*/".to_vec()))),
             [] | [[], ..] => None,
-            [open, ref close @ ..] => Some((open.to_vec(), close.first().map(|close| close.to_vec()))),
+            [open, ref close @ ..] => {
+                Some((open.to_vec(), close.first().map(|close| close.to_vec())))
+            }
         };
         let has_whitespace = args
             .iter()
@@ -165,9 +192,16 @@ impl Request {
         let options = Options {
             delimiters,
             comment,
-            whitespace: if has_whitespace { list("Whitespace")?.concat() } else { Options::default().whitespace },
+            whitespace: if has_whitespace {
+                list("Whitespace")?.concat()
+            } else {
+                Options::default().whitespace
+            },
             empty_value: given.number("EmptyValue", f64::NAN)?,
-            treated_as_empty: list("TreatAsEmpty")?.into_iter().filter(|word| !word.is_empty()).collect(),
+            treated_as_empty: list("TreatAsEmpty")?
+                .into_iter()
+                .filter(|word| !word.is_empty())
+                .collect(),
             header_lines: given.number("HeaderLines", 0.0)? as usize,
             merges_delimiters: given.flag("MultipleDelimsAsOne")?,
             stops_quietly: given.number("ReturnOnError", 1.0)? != 0.0,
@@ -181,10 +215,11 @@ impl Request {
     }
 
     fn run(&self, text: &[u8]) -> Result<(Vec<Value>, usize)> {
-        let (columns, position) = textscan::scan(text, &self.format, &self.options).map_err(|mut error| {
-            error.message = format!("{}: {}", self.caller, error.message);
-            error
-        })?;
+        let (columns, position) =
+            textscan::scan(text, &self.format, &self.options).map_err(|mut error| {
+                error.message = format!("{}: {}", self.caller, error.message);
+                error
+            })?;
         if !self.collects {
             return Ok((columns, position));
         }
@@ -193,12 +228,17 @@ impl Request {
             let filler = if column.as_cell().is_some() {
                 Array::filled(Shape::matrix(rows - column.rows(), 1), Value::from(""))?.into()
             } else {
-                Array::filled(Shape::matrix(rows - column.rows(), 1), self.options.empty_value)?.into()
+                Array::filled(Shape::matrix(rows - column.rows(), 1), self.options.empty_value)?
+                    .into()
             };
             ops::concat(&[column.clone(), filler], 0, Joining::Strict)
         };
-        let joined =
-            |alike: &[Value]| ops::concat(&alike.iter().map(padded).collect::<Result<Vec<_>>>()?, 1, Joining::Strict);
-        Ok((columns.chunk_by(|a, b| a.class() == b.class()).map(joined).collect::<Result<_>>()?, position))
+        let joined = |alike: &[Value]| {
+            ops::concat(&alike.iter().map(padded).collect::<Result<Vec<_>>>()?, 1, Joining::Strict)
+        };
+        Ok((
+            columns.chunk_by(|a, b| a.class() == b.class()).map(joined).collect::<Result<_>>()?,
+            position,
+        ))
     }
 }

@@ -13,10 +13,12 @@ use crate::runtime::prelude::*;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 builtins!(
-    /// `[fid, message] = fopen (file, mode, byte_order)`, `fids = fopen ("all")`, `[file, mode, byte_order] = fopen (fid)`
+    /// `[fid, message] = fopen (file, mode, byte_order)`, `fids = fopen ("all")`,
+    /// `[file, mode, byte_order] = fopen (fid)`
     ///
-    /// Opens a file to read (`r`, the default), write anew (`w`) or append (`a`); `+` allows both. The byte order
-    /// is `native`, `ieee-le` or `ieee-be`. It gives -1 and the reason if the file cannot be opened.
+    /// Opens a file to read (`r`, the default), write anew (`w`) or append (`a`); `+` allows both.
+    /// The byte order is `native`, `ieee-le` or `ieee-be`. It gives -1 and the reason if the file
+    /// cannot be opened.
     ///
     /// >> f = fopen ("notes.txt", "w"); fprintf (f, "%d\n", 7); fclose (f); printf ("%s", fileread ("notes.txt"))
     /// 7
@@ -27,10 +29,17 @@ builtins!(
         order: Option<String>,
         encoding: Option<String>,
     ) -> Result<Vec<Value>> {
-        let Some(name) = file.as_str() else { return Ok(describe_stream(cx, file.to_f64()? as i64)) };
+        let Some(name) = file.as_str() else {
+            return Ok(describe_stream(cx, file.to_f64()? as i64));
+        };
         if name == "all" && mode.is_none() {
-            let ids: Vec<f64> = cx.session().streams.file_ids().into_iter().map(|id| id as f64).collect();
-            return Ok(vec![if ids.is_empty() { Value::empty() } else { Array::column(ids).into() }]);
+            let ids: Vec<f64> =
+                cx.session().streams.file_ids().into_iter().map(|id| id as f64).collect();
+            return Ok(vec![if ids.is_empty() {
+                Value::empty()
+            } else {
+                Array::column(ids).into()
+            }]);
         }
         let mode = mode.unwrap_or_else(|| "r".into()).to_lowercase();
         let access = mode.replace(['b', 't'], "");
@@ -47,7 +56,10 @@ builtins!(
         if access != "r" && encoding.is_some_and(|encoding| encoding != encoding_rs::UTF_8) {
             bail!("fopen: files can be written only in UTF-8");
         }
-        let path = (access == "r").then(|| find_file(cx, &name)).flatten().unwrap_or_else(|| expand_home(&name));
+        let path = (access == "r")
+            .then(|| find_file(cx, &name))
+            .flatten()
+            .unwrap_or_else(|| expand_home(&name));
         if path.is_dir() {
             return Ok(vec![Value::Num(-1.0), "invalid stream object".into()]);
         }
@@ -83,8 +95,14 @@ builtins!(
     /// >> f = tmpfile (); fputs (f, "scratch"); frewind (f); disp (fgetl (f)); fclose (f);
     /// scratch
     fn tmpfile(cx: &mut Context) -> Result<(f64, String)> {
-        let opened = tempfile::tempfile()
-            .map(|file| cx.session().streams.add(Stream::new(Some(file), String::new(), "w+b".into(), Endian::NATIVE)));
+        let opened = tempfile::tempfile().map(|file| {
+            cx.session().streams.add(Stream::new(
+                Some(file),
+                String::new(),
+                "w+b".into(),
+                Endian::NATIVE,
+            ))
+        });
         Ok(opened.map_or_else(|error| (-1.0, describe(&error)), |id| (id as f64, String::new())))
     }
 
@@ -101,7 +119,12 @@ builtins!(
         if is_all || session.streams.get("fclose", id.to_f64()? as i64)?.name.ends_with(".m") {
             session.path.invalidate();
         }
-        if is_all { session.streams.close_all() } else { session.streams.close(id.to_f64()? as i64) }.map(|()| 0.0)
+        if is_all {
+            session.streams.close_all()
+        } else {
+            session.streams.close(id.to_f64()? as i64)
+        }
+        .map(|()| 0.0)
     }
 
     /// `[line, length] = fgetl (fid)`, `line = fgetl (fid, most)`, `line = fgets (...)`
@@ -114,7 +137,8 @@ builtins!(
     #[names("fgetl", "fgets")]
     fn fgetl(cx: &mut Context, id: i64, most: Option<f64>) -> Result<(Value, usize)> {
         let keeps_ending = cx.name == "fgets";
-        let Some(mut line) = read_text(cx, id, |stream| stream.line(most.map_or(usize::MAX, |most| most as usize)))?
+        let Some(mut line) =
+            read_text(cx, id, |stream| stream.line(most.map_or(usize::MAX, |most| most as usize)))?
         else {
             return Ok((Value::Num(-1.0), 0));
         };
@@ -133,7 +157,9 @@ builtins!(
         read_text(cx, id, |stream| {
             let mut count = 0;
             while (count as f64) < lines.unwrap_or(1.0)
-                && stream.line(usize::MAX)?.is_some_and(|line| matches!(line.last(), Some(b'\n' | b'\r')))
+                && stream
+                    .line(usize::MAX)?
+                    .is_some_and(|line| matches!(line.last(), Some(b'\n' | b'\r')))
             {
                 count += 1;
             }
@@ -153,14 +179,15 @@ builtins!(
 
     /// `[message, code] = ferror (fid)`, `fclear (fid)`
     ///
-    /// A failed read or write is an error here, so `ferror` finds none left: it gives `""` and 0. `fclear` forgets
-    /// that the end was met.
+    /// A failed read or write is an error here, so `ferror` finds none left: it gives `""` and 0.
+    /// `fclear` forgets that the end was met.
     ///
     /// >> f = tmpfile (); [~, code] = ferror (f)
     /// code = 0
     #[names("ferror", "fclear")]
     fn ferror(cx: &mut Context, id: i64, _clear: Option<String>) -> Result<Vec<Value>> {
-        let (caller, clears) = (cx.name, cx.name == "fclear");
+        let caller = cx.name;
+        let clears = cx.name == "fclear";
         if id != 1 && id != 2 {
             cx.session().streams.get(caller, id)?.is_at_end &= !clears;
         }
@@ -179,8 +206,8 @@ builtins!(
 
     /// `status = fseek (fid, offset, origin)`
     ///
-    /// Moves to `offset` bytes from `"bof"` (the default), `"cof"` or `"eof"`: the start, here or the end. Gives 0,
-    /// or -1 for a place outside the file.
+    /// Moves to `offset` bytes from `"bof"` (the default), `"cof"` or `"eof"`: the start, here or
+    /// the end. Gives 0, or -1 for a place outside the file.
     ///
     /// >> f = tmpfile (); fputs (f, "abc"); fseek (f, -1, "eof"); disp (fgetl (f))
     /// c
@@ -235,22 +262,35 @@ fn describe_stream(cx: &mut Context, id: i64) -> Vec<Value> {
     let order = |endian| if endian == Endian::Big { "ieee-be" } else { "ieee-le" };
     let parts = match cx.session().streams.get("fopen", id) {
         Ok(stream) => [stream.name.as_str(), &stream.mode, order(stream.endian)],
-        Err(_) if id == 1 || id == 2 => [if id == 1 { "stdout" } else { "stderr" }, "w", order(Endian::NATIVE)],
+        Err(_) if id == 1 || id == 2 => {
+            [if id == 1 { "stdout" } else { "stderr" }, "w", order(Endian::NATIVE)]
+        }
         Err(_) => [""; 3],
     };
     parts.map(Value::from).to_vec()
 }
 
 /// A scratch file that has the text of another in UTF-8.
-fn decoded_copy(path: &std::path::Path, encoding: &'static encoding_rs::Encoding) -> io::Result<File> {
+fn decoded_copy(
+    path: &std::path::Path,
+    encoding: &'static encoding_rs::Encoding,
+) -> io::Result<File> {
     let mut copy = tempfile::tempfile()?;
-    io::Write::write_all(&mut copy, crate::formats::decode(&std::fs::read(path)?, encoding).as_bytes())?;
+    io::Write::write_all(
+        &mut copy,
+        crate::formats::decode(&std::fs::read(path)?, encoding).as_bytes(),
+    )?;
     io::Seek::rewind(&mut copy).map(|()| copy)
 }
 
 /// Reads from a stream. What was printed goes out first if a person may have to answer it.
-pub fn read_from<T>(cx: &mut Context, id: i64, read: impl FnOnce(&mut Stream) -> io::Result<T>) -> Result<T> {
-    let (caller, session) = (cx.name, cx.session());
+pub fn read_from<T>(
+    cx: &mut Context,
+    id: i64,
+    read: impl FnOnce(&mut Stream) -> io::Result<T>,
+) -> Result<T> {
+    let caller = cx.name;
+    let session = cx.session();
     if id == 0 {
         session.out.flush()?;
     }
@@ -258,7 +298,11 @@ pub fn read_from<T>(cx: &mut Context, id: i64, read: impl FnOnce(&mut Stream) ->
 }
 
 /// Reads text, which a byte-order mark is no part of.
-pub fn read_text<T>(cx: &mut Context, id: i64, read: impl FnOnce(&mut Stream) -> io::Result<T>) -> Result<T> {
+pub fn read_text<T>(
+    cx: &mut Context,
+    id: i64,
+    read: impl FnOnce(&mut Stream) -> io::Result<T>,
+) -> Result<T> {
     read_from(cx, id, |stream| {
         if stream.is_file()
             && stream.peek(BYTE_ORDER_MARK.len())?.starts_with(BYTE_ORDER_MARK)

@@ -3,82 +3,100 @@
 pub const FAMILIES: &[(&str, &str)] = &[
     (
         "symbolic maths",
-        "sym syms solve dsolve vpa vpasolve subs simplify expand collect limit taylor laplace ilaplace fourier \
-         ifourier ztrans iztrans jacobian hessian symsum int pretty latex matlabFunction dirac assume digits \
-         poly2sym sym2poly numden coeffs finverse symfun",
+        "sym syms solve dsolve vpa vpasolve subs simplify expand collect limit taylor laplace \
+         ilaplace fourier ifourier ztrans iztrans jacobian hessian symsum int pretty latex \
+         matlabFunction dirac assume digits poly2sym sym2poly numden coeffs finverse symfun",
     ),
     (
         "control systems",
-        "tf ss zpk step impulse bode nyquist nichols rlocus margin feedback series parallel lsim c2d d2c pole \
-         pzmap dcgain ctrb obsv place acker lqr lqe kalman care dare lyap dlyap pid stepinfo minreal tf2ss ss2tf",
+        "tf ss zpk step impulse bode nyquist nichols rlocus margin feedback series parallel lsim \
+         c2d d2c pole pzmap dcgain ctrb obsv place acker lqr lqe kalman care dare lyap dlyap pid \
+         stepinfo minreal tf2ss ss2tf",
     ),
     (
         "filter design and signal analysis",
-        "butter cheby1 cheby2 ellip besself buttord cheb1ord cheb2ord ellipord fir1 fir2 firpm remez firls \
-         kaiserord bilinear impinvar designfilt tf2zp zp2tf tf2sos sosfilt grpdelay resample decimate upfirdn \
-         pwelch spectrogram specgram medfilt1 sgolayfilt buttap cheb1ap cheb2ap ellipap lp2lp lp2hp lp2bp lp2bs \
-         firpmord remezord tf2zpk zp2sos sos2tf sgolay interp chebwin gausswin tukeywin blackmanharris flattopwin \
-         gauspuls pulstran diric czt goertzel envelope xcov cpsd mscohere pburg pyulear lpc levinson stft fvtool",
+        "butter cheby1 cheby2 ellip besself buttord cheb1ord cheb2ord ellipord fir1 fir2 firpm \
+         remez firls kaiserord bilinear impinvar designfilt tf2zp zp2tf tf2sos sosfilt grpdelay \
+         resample decimate upfirdn pwelch spectrogram specgram medfilt1 sgolayfilt buttap cheb1ap \
+         cheb2ap ellipap lp2lp lp2hp lp2bp lp2bs firpmord remezord tf2zpk zp2sos sos2tf sgolay \
+         interp chebwin gausswin tukeywin blackmanharris flattopwin gauspuls pulstran diric czt \
+         goertzel envelope xcov cpsd mscohere pburg pyulear lpc levinson stft fvtool",
     ),
     (
         "communications",
-        "pskmod pskdemod qammod qamdemod fskmod fskdemod ammod amdemod fmmod fmdemod biterr symerr berawgn de2bi \
-         bi2de convenc vitdec poly2trellis rcosdesign eyediagram scatterplot huffmandict quantiz randerr",
+        "pskmod pskdemod qammod qamdemod fskmod fskdemod ammod amdemod fmmod fmdemod biterr \
+         symerr berawgn de2bi bi2de convenc vitdec poly2trellis rcosdesign eyediagram scatterplot \
+         huffmandict quantiz randerr",
     ),
-    ("wavelets", "dwt idwt dwt2 idwt2 cwt wavedec waverec wavedec2 waverec2 wrcoef appcoef detcoef wden wthresh"),
+    (
+        "wavelets",
+        "dwt idwt dwt2 idwt2 cwt wavedec waverec wavedec2 waverec2 wrcoef appcoef detcoef wden \
+         wthresh",
+    ),
     (
         "global and multi-objective optimisation",
-        "ga gaoptimset gaoptimget gamultiobj particleswarm simulannealbnd saoptimset patternsearch psoptimset \
-         GlobalSearch MultiStart createOptimProblem fgoalattain fminimax fseminf optimproblem optimvar",
+        "ga gaoptimset gaoptimget gamultiobj particleswarm simulannealbnd saoptimset \
+         patternsearch psoptimset GlobalSearch MultiStart createOptimProblem fgoalattain fminimax \
+         fseminf optimproblem optimvar",
     ),
     (
         "the less common statistics and curve-fitting tools",
-        "anova1 anova2 anovan multcompare rcoplot polyconf polytool nlpredci nlintool rstool stepwise stepwisefit \
-         regstats robustfit ridge glmfit glmval plsregress canoncorr factoran rotatefactors cmdscale mdscale \
-         kstest kstest2 jbtest lillietest ztest chi2gof ranksum signrank kruskalwallis normplot qqplot histfit \
-         cdfplot ksdensity fitdist mle expfit poissfit gamfit crosstab grpstats bootstrp smoothdata fit fittype \
-         fitoptions cftool autocorr parcorr arima adftest",
+        "anova1 anova2 anovan multcompare rcoplot polyconf polytool nlpredci nlintool rstool \
+         stepwise stepwisefit regstats robustfit ridge glmfit glmval plsregress canoncorr \
+         factoran rotatefactors cmdscale mdscale kstest kstest2 jbtest lillietest ztest chi2gof \
+         ranksum signrank kruskalwallis normplot qqplot histfit cdfplot ksdensity fitdist mle \
+         expfit poissfit gamfit crosstab grpstats bootstrp smoothdata fit fittype fitoptions \
+         cftool autocorr parcorr arima adftest",
     ),
     (
         "neural-network toolboxes",
-        "newff newcf newp newlin newlind newrb newrbe newgrnn newpnn newelm newhop newsom newc newlvq train sim adapt \
-         feedforwardnet fitnet patternnet perceptron selforgmap narnet narxnet trainNetwork trainingOptions mapstd \
-         premnmx postmnmx tramnmx postreg ind2vec vec2ind plotconfusion plotregression plotperform",
+        "newff newcf newp newlin newlind newrb newrbe newgrnn newpnn newelm newhop newsom newc \
+         newlvq train sim adapt feedforwardnet fitnet patternnet perceptron selforgmap narnet \
+         narxnet trainNetwork trainingOptions mapstd premnmx postmnmx tramnmx postreg ind2vec \
+         vec2ind plotconfusion plotregression plotperform",
     ),
     (
         "tables and other MATLAB data types",
-        "table readtable writetable array2table table2array cell2table struct2table timetable categorical \
-         datetime duration string dictionary",
+        "table readtable writetable array2table table2array cell2table struct2table timetable \
+         categorical datetime duration string dictionary",
     ),
     (
         "graphical interfaces and mouse input",
-        "uicontrol uimenu uipanel uitable uifigure uibutton uigetfile uiputfile uigetdir uiwait uiresume guidata \
-         gui_mainfcn guide inputdlg questdlg errordlg warndlg helpdlg listdlg msgbox ginput waitfor",
+        "uicontrol uimenu uipanel uitable uifigure uibutton uigetfile uiputfile uigetdir uiwait \
+         uiresume guidata gui_mainfcn guide inputdlg questdlg errordlg warndlg helpdlg listdlg \
+         msgbox ginput waitfor",
     ),
     (
         "specialised plots and video",
-        "gscatter heatmap lsline refline isosurface contourslice streamslice streamtube streamribbon voronoin \
-         semilogxerr semilogyerr loglogerr whitebg rotate VideoWriter VideoReader",
+        "gscatter heatmap lsline refline isosurface contourslice streamslice streamtube \
+         streamribbon voronoin semilogxerr semilogyerr loglogerr whitebg rotate VideoWriter \
+         VideoReader",
     ),
     ("writing workbooks", "xlswrite"),
-    ("network access", "urlread urlwrite webread webwrite websave weboptions web ftp tcpclient serial serialport"),
+    (
+        "network access",
+        "urlread urlwrite webread webwrite websave weboptions web ftp tcpclient serial serialport",
+    ),
     ("sound devices", "audioplayer audiorecorder audiodevinfo record recordblocking getaudiodata"),
-    ("Java and compiled extensions", "javaObject javaMethod javaaddpath javaclasspath javaArray mex mkoctfile"),
+    (
+        "Java and compiled extensions",
+        "javaObject javaMethod javaaddpath javaclasspath javaArray mex mkoctfile",
+    ),
     (
         "image processing",
-        "imresize imrotate imfilter fspecial edge imhist histeq imadjust im2bw imbinarize graythresh imdilate \
-         imerode strel bwlabel regionprops medfilt2 imnoise imcrop",
+        "imresize imrotate imfilter fspecial edge imhist histeq imadjust im2bw imbinarize \
+         graythresh imdilate imerode strel bwlabel regionprops medfilt2 imnoise imcrop",
     ),
     (
         "machine-learning toolboxes",
-        "fitlm fitglm fitnlm fitcsvm fitctree fitcknn svmtrain svmpredict svmclassify cvpartition fitcnb fitcdiscr \
-         fitrtree fitgmdist TreeBagger dendrogram dbscan silhouette evalclusters kmedoids fcm classify mahal lasso \
-         crossval crossvalind perfcurve",
+        "fitlm fitglm fitnlm fitcsvm fitctree fitcknn svmtrain svmpredict svmclassify cvpartition \
+         fitcnb fitcdiscr fitrtree fitgmdist TreeBagger dendrogram dbscan silhouette evalclusters \
+         kmedoids fcm classify mahal lasso crossval crossvalind perfcurve",
     ),
     (
         "the less common sparse tools",
-        "etree etreeplot treelayout treeplot dmperm sprank symbfact ccolamd csymamd spaugment spstats spparms \
-         pcr minres lsqr symmlq graph digraph",
+        "etree etreeplot treelayout treeplot dmperm sprank symbfact ccolamd csymamd spaugment \
+         spstats spparms pcr minres lsqr symmlq graph digraph",
     ),
     ("classes without classdef", "superiorto inferiorto"),
     ("boundary-value and partial differential equations", "bvp4c bvp5c bvpinit bvpset pdepe dde23"),

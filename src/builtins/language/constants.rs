@@ -44,11 +44,11 @@ builtins!(
         })
     }
 
-    /// `x = pi`, `x = e`, `x = Inf`, `x = NaN`, `x = NA`, `x = realmax`, `x = realmin`, `x = NaN (m, n, ...)`,
-    /// `x = pi (..., 'single')`
+    /// `x = pi`, `x = e`, `x = Inf`, `x = NaN`, `x = NA`, `x = realmax`, `x = realmin`,
+    /// `x = NaN (m, n, ...)`, `x = pi (..., 'single')`
     ///
-    /// A constant, or an array of it with a size as for `zeros`. `NA` marks a missing value. `realmax` and
-    /// `realmin` are the largest and the smallest normal number.
+    /// A constant, or an array of it with a size as for `zeros`. `NA` marks a missing value.
+    /// `realmax` and `realmin` are the largest and the smallest normal number.
     ///
     /// >> disp (pi)
     /// 3.1416
@@ -86,12 +86,16 @@ builtins!(
     /// 2.2204e-16
     fn eps(args: &[Value]) -> Result<Value> {
         match args {
-            [x] if x.class() == Class::Double => Ok(x.to_complex()?.map(|z| z.norm().next_up() - z.norm())?.into()),
+            [x] if x.class() == Class::Double => {
+                Ok(x.to_complex()?.map(|z| z.norm().next_up() - z.norm())?.into())
+            }
             [x] if x.class() == Class::Single => {
                 Ok(x.to_complex()?.map(|z| (z.norm() as f32).next_up() - z.norm() as f32)?.into())
             }
             [x] if !x.is_char() => bail!("eps: X must be of a floating point type"),
-            _ => filled_with_float("eps", args, |is_single| if is_single { f32::EPSILON.into() } else { f64::EPSILON }),
+            _ => filled_with_float("eps", args, |is_single| {
+                if is_single { f32::EPSILON.into() } else { f64::EPSILON }
+            }),
         }
     }
 
@@ -104,9 +108,15 @@ builtins!(
     #[names("intmax", "intmin")]
     fn integer_limit(cx: &mut Context, of: Option<&Value>) -> Result<Value> {
         let name = of.map_or("int32".into(), class_named);
-        let limits = Class::from_name(&name).and_then(|class| Some((class, class.integer_bounds()?)));
-        let Some((class, (least, greatest))) = limits else { bail!("{}: not defined for '{name}' objects", cx.name) };
-        Value::from_integers(&Array::scalar(if cx.name == "intmax" { greatest } else { least }), class)
+        let limits =
+            Class::from_name(&name).and_then(|class| Some((class, class.integer_bounds()?)));
+        let Some((class, (least, greatest))) = limits else {
+            bail!("{}: not defined for '{name}' objects", cx.name)
+        };
+        Value::from_integers(
+            &Array::scalar(if cx.name == "intmax" { greatest } else { least }),
+            class,
+        )
     }
 
     /// `n = flintmax`, `n = flintmax (class)`, `n = flintmax (x)`
@@ -146,20 +156,30 @@ fn filled_with_float(name: &str, args: &[Value], number: impl Fn(bool) -> f64) -
 }
 
 /// An array of `element(class)`, with the size and the class that `args` ask for.
-fn filled(name: &str, args: &[Value], default: Class, element: impl Fn(Class) -> Result<Value>) -> Result<Value> {
+fn filled(
+    name: &str,
+    args: &[Value],
+    default: Class,
+    element: impl Fn(Class) -> Result<Value>,
+) -> Result<Value> {
     let (sizes, class, is_sparse) = match args {
         [sizes @ .., like, model] if like.as_bytes() == Some(b"like") => {
             (sizes, Some(model.class()), model.is_sparse())
         }
-        [sizes @ .., last] if let Some(name) = last.as_str() => (sizes, Class::from_name(&name), false),
+        [sizes @ .., last] if let Some(name) = last.as_str() => {
+            (sizes, Class::from_name(&name), false)
+        }
         _ => (args, Some(default), false),
     };
     let class = class.filter(|&class| class.is_arithmetic() && class != Class::Char);
     let element = element(class.ok_or_else(|| err!("invalid data type specified"))?)?;
     let shape = parse_shape(name, sizes)?;
     if is_sparse && shape.is_matrix() && !element.to_array::<bool>()?[0] {
-        return Sparse::new(Pattern::empty(shape[0], shape[1])?.into(), &Value::zeros(Shape::EMPTY, element.class())?)
-            .map(Value::from);
+        return Sparse::new(
+            Pattern::empty(shape[0], shape[1])?.into(),
+            &Value::zeros(Shape::EMPTY, element.class())?,
+        )
+        .map(Value::from);
     }
     let array = match element {
         _ if shape == Shape::SCALAR => element,

@@ -7,8 +7,8 @@ use crate::runtime::{WarningState, Warnings, error_value};
 builtins!(
     /// `error (message)`, `error (template, ...)`, `error (id, template, ...)`, `error (err)`
     ///
-    /// Stops with an error, which `try` can catch. The template is as for `sprintf`. An identifier looks like
-    /// `pkg:reason`. `err` is a struct with the fields `message` and `identifier`.
+    /// Stops with an error, which `try` can catch. The template is as for `sprintf`. An identifier
+    /// looks like `pkg:reason`. `err` is a struct with the fields `message` and `identifier`.
     ///
     /// >> try, error ('shop:stock', '%d left', 2); catch e, disp (e.message), end
     /// 2 left
@@ -29,7 +29,8 @@ builtins!(
     /// a:b
     #[names("rethrow", "throw", "throwAsCaller")]
     fn rethrow(cx: &mut Context, fields: &Value) -> Result<()> {
-        let Some(error) = from_fields(fields).filter(|_| field(fields, "identifier").is_some()) else {
+        let Some(error) = from_fields(fields).filter(|_| field(fields, "identifier").is_some())
+        else {
             bail!("{}: ERR struct must contain the fields 'message' and 'identifier'", cx.name);
         };
         // The original knows where it came from.
@@ -56,23 +57,34 @@ builtins!(
     ///
     /// >> try, error ('oops'); end, disp (lasterr)
     /// oops
-    fn lasterr(cx: &mut Context, message: Option<String>, identifier: Option<String>) -> Result<Vec<Value>> {
-        let (is_asked, last) = (cx.nargout > 0 || message.is_none(), &mut cx.session().last_error);
+    fn lasterr(
+        cx: &mut Context,
+        message: Option<String>,
+        identifier: Option<String>,
+    ) -> Result<Vec<Value>> {
+        let is_asked = cx.nargout > 0 || message.is_none();
+        let last = &mut cx.session().last_error;
         let old = last.clone().unwrap_or_else(|| Error::new(""));
         if let Some(message) = message {
             *last = Some(Error::new(message).with_id(identifier.unwrap_or_default()));
         }
-        Ok(if is_asked { vec![old.message.as_str().into(), old.identifier.as_str().into()] } else { Vec::new() })
+        Ok(if is_asked {
+            vec![old.message.as_str().into(), old.identifier.as_str().into()]
+        } else {
+            Vec::new()
+        })
     }
 
     /// `err = lasterror`, `lasterror (err)`, `lasterror ('reset')`
     ///
-    /// The last error, as a struct with its message, identifier and stack. With an argument, it sets or clears it.
+    /// The last error, as a struct with its message, identifier and stack. With an argument, it
+    /// sets or clears it.
     ///
     /// >> try, error ('oops'); end, disp (lasterror.message)
     /// oops
     fn lasterror(cx: &mut Context, new: Option<&Value>) -> Result<Option<Value>> {
-        let (is_asked, last) = (cx.nargout > 0 || new.is_none(), &mut cx.session().last_error);
+        let is_asked = cx.nargout > 0 || new.is_none();
+        let last = &mut cx.session().last_error;
         let old = error_value(&last.clone().unwrap_or_else(|| Error::new("")));
         match new {
             Some(reset) if reset.as_bytes() == Some(b"reset") => *last = None,
@@ -82,17 +94,20 @@ builtins!(
         Ok(is_asked.then_some(old))
     }
 
-    /// `warning (template, ...)`, `warning (id, template, ...)`, `old = warning ('off', id)`, `warning ('on', id)`,
-    /// `warning ('error', id)`, `state = warning ('query', id)`, `states = warning`, `warning (states)`
+    /// `warning (template, ...)`, `warning (id, template, ...)`, `old = warning ('off', id)`,
+    /// `warning ('on', id)`, `warning ('error', id)`, `state = warning ('query', id)`,
+    /// `states = warning`, `warning (states)`
     ///
-    /// Prints a warning on standard error, or turns the warnings with an identifier off, on or into errors.
-    /// Without `id`, a state applies to all. A further argument `'local'` restores the state when the function returns.
+    /// Prints a warning on standard error, or turns the warnings with an identifier off, on or into
+    /// errors. Without `id`, a state applies to all. A further argument `'local'` restores the
+    /// state when the function returns.
     ///
     /// >> warning ('off', 'my:id'); disp (warning ('query', 'my:id').state)
     /// off
     fn warning(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let word = |position: usize| args.get(position).and_then(Value::as_str);
-        let (first, is_local) = (word(0).unwrap_or_default(), word(args.len().max(2) - 1).as_deref() == Some("local"));
+        let first = word(0).unwrap_or_default();
+        let is_local = word(args.len().max(2) - 1).as_deref() == Some("local");
         let identifier = match word(1).as_deref() {
             Some("last") => cx.session().warnings.last_identifier.clone(),
             Some("local") | None => "all".into(),
@@ -103,14 +118,22 @@ builtins!(
             ([Value::Struct(saved)], _) => restore(&mut cx.session().warnings, saved)?,
             (_, Some(state)) => {
                 if is_local {
-                    cx.on_return(crate::value::Function::named("warning").into(), vec![old.clone()]);
+                    cx.on_return(
+                        crate::value::Function::named("warning").into(),
+                        vec![old.clone()],
+                    );
                 }
                 cx.session().warnings.set_state(&identifier, state);
             }
             _ if args.is_empty() || first == "query" => {
-                let records = old.as_struct().into_iter().flat_map(|states| states.records().iter());
+                let records =
+                    old.as_struct().into_iter().flat_map(|states| states.records().iter());
                 for record in records.filter(|_| cx.nargout == 0).collect::<Vec<_>>() {
-                    cx.print(sprintf("warning", &"\"%s\" warning state is \"%s\"\n".into(), record)?)?;
+                    cx.print(sprintf(
+                        "warning",
+                        &"\"%s\" warning state is \"%s\"\n".into(),
+                        record,
+                    )?)?;
                 }
             }
             _ => {
@@ -127,30 +150,42 @@ builtins!(
     ///
     /// >> lastwarn ('careful'); disp (lastwarn)
     /// careful
-    fn lastwarn(cx: &mut Context, message: Option<String>, identifier: Option<String>) -> Result<Vec<Value>> {
-        let (is_asked, warnings) = (cx.nargout > 0 || message.is_none(), &mut cx.session().warnings);
-        let old = vec![warnings.last_message.as_str().into(), warnings.last_identifier.as_str().into()];
+    fn lastwarn(
+        cx: &mut Context,
+        message: Option<String>,
+        identifier: Option<String>,
+    ) -> Result<Vec<Value>> {
+        let is_asked = cx.nargout > 0 || message.is_none();
+        let warnings = &mut cx.session().warnings;
+        let old =
+            vec![warnings.last_message.as_str().into(), warnings.last_identifier.as_str().into()];
         if let Some(message) = message {
-            (warnings.last_message, warnings.last_identifier) = (message, identifier.unwrap_or_default());
+            (warnings.last_message, warnings.last_identifier) =
+                (message, identifier.unwrap_or_default());
         }
         Ok(if is_asked { old } else { Vec::new() })
     }
 
     /// `print_usage`, `print_usage (name)`
     ///
-    /// Stops with the error for a call with the wrong arguments to the running function, or to `name`.
+    /// Stops with the error for a call with the wrong arguments to the running function, or to
+    /// `name`.
     ///
     /// >> try, print_usage ('f'); catch e, disp (e.message), end
     /// Invalid call to f
     fn print_usage(cx: &mut Context, name: Option<String>) -> Result<()> {
-        let Some(name) = name.or_else(|| cx.current_call().map(|call| call.name.to_string())) else {
+        let Some(name) = name.or_else(|| cx.current_call().map(|call| call.name.to_string()))
+        else {
             bail!("print_usage: only valid inside functions");
         };
-        Err(err!("Invalid call to {name}").with_id("Octave:invalid-fun-call").with_hint(format!("see `help {name}`")))
+        Err(err!("Invalid call to {name}")
+            .with_id("Octave:invalid-fun-call")
+            .with_hint(format!("see `help {name}`")))
     }
 );
 
-/// The identifier and message in the arguments of `error` or `warning`. A lone argument is no template.
+/// The identifier and message in the arguments of `error` or `warning`. A lone argument is no
+/// template.
 pub fn described(caller: &str, args: &[Value]) -> Result<Error> {
     let Some(first) = args.first().and_then(Value::to_strings).filter(|_| args[0].is_char()) else {
         bail!("{caller}: format TEMPLATE must be a string");
@@ -162,10 +197,17 @@ pub fn described(caller: &str, args: &[Value]) -> Result<Error> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let (identifier, message) = match args {
         [_] if is_identifier => {
-            return Ok(err!("call to {caller} with message identifier '{}' requires message", text(&first)));
+            return Ok(err!(
+                "call to {caller} with message identifier '{}' requires message",
+                text(&first)
+            ));
         }
-        [_, template, rest @ ..] if is_identifier => (text(&first), sprintf(caller, template, rest)?),
-        [template, rest @ ..] if !rest.is_empty() => (String::new(), sprintf(caller, template, rest)?),
+        [_, template, rest @ ..] if is_identifier => {
+            (text(&first), sprintf(caller, template, rest)?)
+        }
+        [template, rest @ ..] if !rest.is_empty() => {
+            (String::new(), sprintf(caller, template, rest)?)
+        }
         _ => (String::new(), first),
     };
     Ok(Error::new(text(message.strip_suffix(b"\n").unwrap_or(&message))).with_id(identifier))
@@ -182,13 +224,17 @@ fn field(value: &Value, name: &str) -> Option<String> {
 }
 
 fn from_fields(value: &Value) -> Option<Error> {
-    Some(Error::new(field(value, "message")?).with_id(field(value, "identifier").unwrap_or_default()))
+    Some(
+        Error::new(field(value, "message")?)
+            .with_id(field(value, "identifier").unwrap_or_default()),
+    )
 }
 
 /// The state of one identifier or, for `all`, of every one that has been set.
 fn states(warnings: &Warnings, identifier: &str) -> Value {
     let record = |name: &str| vec![name.into(), warnings.state(name).name().into()];
-    let others = warnings.by_identifier.keys().filter(|_| identifier == "all").map(|name| record(name));
+    let others =
+        warnings.by_identifier.keys().filter(|_| identifier == "all").map(|name| record(name));
     let records = std::iter::once(record(identifier)).chain(others).collect();
     Struct::with_names(&["identifier", "state"], Array::row(records)).into()
 }
@@ -196,7 +242,10 @@ fn states(warnings: &Warnings, identifier: &str) -> Value {
 fn restore(warnings: &mut Warnings, saved: &Struct) -> Result<()> {
     for position in 0..saved.numel() {
         let entry = Value::from(saved.element(position));
-        match (field(&entry, "identifier"), field(&entry, "state").and_then(|state| WarningState::from_name(&state))) {
+        match (
+            field(&entry, "identifier"),
+            field(&entry, "state").and_then(|state| WarningState::from_name(&state)),
+        ) {
             (Some(identifier), Some(state)) => warnings.set_state(&identifier, state),
             _ => bail!("warning: STATE structure must have fields 'identifier' and 'state'"),
         }

@@ -5,7 +5,8 @@ use crate::syntax::{KEYWORDS, is_identifier, unparse_lambda};
 use crate::value::{Closure, Function};
 
 /// Names that a formula means as constants.
-const CONSTANTS: &[&str] = &["e", "eps", "I", "i", "Inf", "inf", "J", "j", "NA", "NaN", "nan", "pi"];
+const CONSTANTS: &[&str] =
+    &["e", "eps", "I", "i", "Inf", "inf", "J", "j", "NA", "NaN", "nan", "pi"];
 
 builtins!(
     /// `text = func2str (f)`
@@ -26,7 +27,8 @@ builtins!(
 
     /// `f = str2func (text)`
     ///
-    /// A handle to the function with this name or operator, or the anonymous function with this text.
+    /// A handle to the function with this name or operator, or the anonymous function with this
+    /// text.
     ///
     /// >> f = str2func ('@(x) 2 * x'); disp (f (4))
     /// 8
@@ -34,28 +36,42 @@ builtins!(
         let Some(text) = text.as_str().filter(|text| !text.is_empty()) else {
             bail!("str2func: FCN_NAME must be a string")
         };
-        let variables = cx.variable_names().into_iter().filter(|name| text.starts_with('@') && text.contains(&**name));
-        let captures: Vec<_> = variables.filter_map(|name| Some((name.clone(), cx.variable(&name)?))).collect();
+        let variables = cx
+            .variable_names()
+            .into_iter()
+            .filter(|name| text.starts_with('@') && text.contains(&**name));
+        let captures: Vec<_> =
+            variables.filter_map(|name| Some((name.clone(), cx.variable(&name)?))).collect();
         cx.make_handle(operator_function(&text).unwrap_or(&text), &captures)
     }
 
     /// `info = functions (f)`
     ///
-    /// A struct that describes a handle: its text, its kind, its file and the values that it has captured.
+    /// A struct that describes a handle: its text, its kind, its file and the values that it has
+    /// captured.
     ///
     /// >> a = 2; disp (functions (@(x) a * x).workspace{1}.a)
     /// 2
     fn functions(cx: &mut Context, handle: &Value) -> Result<Struct> {
-        let mut info =
-            Struct::scalar([("function", func2str(handle)?.into()), ("type", "simple".into()), ("file", "".into())]);
+        let mut info = Struct::scalar([
+            ("function", func2str(handle)?.into()),
+            ("type", "simple".into()),
+            ("file", "".into()),
+        ]);
         if let Some(closure) = closure_of(handle) {
-            let workspace =
-                Value::record(closure.captures.iter().map(|capture| (capture.name.clone(), capture.value.clone())));
+            let workspace = Value::record(
+                closure
+                    .captures
+                    .iter()
+                    .map(|capture| (capture.name.clone(), capture.value.clone())),
+            );
             info.set("type", "anonymous".into());
             info.set("workspace", Array::scalar(workspace).into());
             info.set("within_file_path", "".into());
-        } else if let Some(path) =
-            cx.describe(handle)?.filter(|found| found.is_file).and_then(|found| found.definition?.source.path.clone())
+        } else if let Some(path) = cx
+            .describe(handle)?
+            .filter(|found| found.is_file)
+            .and_then(|found| found.definition?.source.path.clone())
         {
             info.set("file", path.display().to_string().into());
         }
@@ -64,17 +80,17 @@ builtins!(
 
     /// `f = inline (formula)`, `f = inline (formula, name, ...)`, `f = inline (formula, n)`
     ///
-    /// A function made from a formula. Its arguments are the given names; or `x`, `P1` to `Pn`; or else the
-    /// formula's variables in alphabetical order. Anonymous functions have replaced it.
+    /// A function made from a formula. Its arguments are the given names; or `x`, `P1` to `Pn`; or
+    /// else the formula's variables in alphabetical order. Anonymous functions have replaced it.
     ///
     /// >> f = inline ('x^2 + 1'); disp (f (3))
     /// 10
     fn inline(cx: &mut Context, formula: String, names: &[Value]) -> Result<Value> {
         let mut names: Vec<String> = match names {
             [] => variables_in(&formula),
-            [Value::Num(count)] if (0.0..1e3).contains(count) => {
-                std::iter::once("x".into()).chain((1..=*count as usize).map(|k| format!("P{k}"))).collect()
-            }
+            [Value::Num(count)] if (0.0..1e3).contains(count) => std::iter::once("x".into())
+                .chain((1..=*count as usize).map(|k| format!("P{k}")))
+                .collect(),
             _ => names
                 .iter()
                 .map(|name| name.as_str().map(Into::into))
@@ -110,7 +126,9 @@ builtins!(
     /// t
     fn argnames(function: &Value) -> Result<Array<Value>> {
         let params = &closure_of(function).ok_or_else(|| function.wrong_type())?.lambda.params;
-        Ok(Array::column(params.iter().map(|param| param.name.as_deref().unwrap_or("~").into()).collect()))
+        Ok(Array::column(
+            params.iter().map(|param| param.name.as_deref().unwrap_or("~").into()).collect(),
+        ))
     }
 
     /// `g = vectorize (f)`
@@ -127,10 +145,15 @@ builtins!(
         };
         match (function.0.as_str(), closure_of(function.0)) {
             (Some(text), _) => Ok(dotted(&text).into()),
-            (_, Some(Closure { formula: Some(formula), .. })) => inline(cx, dotted(formula), &argnames(function.0)?),
+            (_, Some(Closure { formula: Some(formula), .. })) => {
+                inline(cx, dotted(formula), &argnames(function.0)?)
+            }
             (_, Some(closure)) => {
-                let captures: Vec<_> =
-                    closure.captures.iter().map(|capture| (capture.name.clone(), capture.value.clone())).collect();
+                let captures: Vec<_> = closure
+                    .captures
+                    .iter()
+                    .map(|capture| (capture.name.clone(), capture.value.clone()))
+                    .collect();
                 cx.make_handle(&dotted(&unparse_lambda(&closure.lambda)), &captures)
             }
             _ => Ok(function.0.clone()),
@@ -156,10 +179,14 @@ fn closure_of(value: &Value) -> Option<&Closure> {
 
 fn variables_in(formula: &str) -> Vec<String> {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let (mut names, mut rest) = (Vec::new(), formula);
+    let mut names = Vec::new();
+    let mut rest = formula;
     while let Some(start) = rest.find(is_word) {
-        let (word, after) = rest[start..].split_at(rest[start..].find(|c| !is_word(c)).unwrap_or(rest.len() - start));
-        let is_variable = is_identifier(word) && !rest[..start].ends_with('.') && !after.trim_start().starts_with('(');
+        let (word, after) = rest[start..]
+            .split_at(rest[start..].find(|c| !is_word(c)).unwrap_or(rest.len() - start));
+        let is_variable = is_identifier(word)
+            && !rest[..start].ends_with('.')
+            && !after.trim_start().starts_with('(');
         if is_variable && !CONSTANTS.contains(&word) && !KEYWORDS.contains(&word) {
             names.push(word.to_owned());
         }
@@ -173,6 +200,9 @@ fn variables_in(formula: &str) -> Vec<String> {
 fn operator_function(symbol: &str) -> Option<&'static str> {
     use crate::syntax::ast::{BinaryOp, UnaryOp};
     let symbol = symbol.replace('~', "!").replace("**", "^");
-    let binary = BinaryOp::ALL.into_iter().find(|op| op.symbol() == symbol).map(BinaryOp::function_name);
-    binary.or_else(|| UnaryOp::ALL.into_iter().find(|op| op.symbol() == symbol).map(UnaryOp::function_name))
+    let binary =
+        BinaryOp::ALL.into_iter().find(|op| op.symbol() == symbol).map(BinaryOp::function_name);
+    binary.or_else(|| {
+        UnaryOp::ALL.into_iter().find(|op| op.symbol() == symbol).map(UnaryOp::function_name)
+    })
 }

@@ -7,24 +7,31 @@ builtins!(
     /// `[a, ...] = cellfun (f, c, ...)`, `[a, ...] = cellfun (..., 'UniformOutput', false)`,
     /// `[a, ...] = cellfun (..., 'ErrorHandler', g)`
     ///
-    /// Calls `f` on the contents of each cell, or on those at one place of several cell arrays. The results
-    /// must be scalars, unless `UniformOutput` is false: then they come in cell arrays. Where `f` fails, `g` is
-    /// called with the error and the same arguments.
+    /// Calls `f` on the contents of each cell, or on those at one place of several cell arrays. The
+    /// results must be scalars, unless `UniformOutput` is false: then they come in cell arrays.
+    /// Where `f` fails, `g` is called with the error and the same arguments.
     ///
     /// >> disp (cellfun (@numel, {'one', 'three'}))
     ///    3   5
     fn cellfun(cx: &mut Context, function: Callable, args: &[Value]) -> Result<Values> {
         let (function, args) = match (function.0.as_bytes(), args) {
-            (Some(b"isclass"), [cell, name]) => ("isa".into(), &[cell.clone(), Array::scalar(name.clone()).into()][..]),
+            (Some(b"isclass"), [cell, name]) => {
+                ("isa".into(), &[cell.clone(), Array::scalar(name.clone()).into()][..])
+            }
             (Some(b"size"), [cell, dim @ Value::Num(_)]) => {
                 ("size".into(), &[cell.clone(), Array::scalar(dim.clone()).into()][..])
             }
             (Some(b"prodofsize"), _) => ("numel".into(), args),
             _ => (function.0.clone(), args),
         };
-        let (inputs, options) = args.split_at(args.iter().take_while(|arg| arg.as_cell().is_some()).count());
+        let (inputs, options) =
+            args.split_at(args.iter().take_while(|arg| arg.as_cell().is_some()).count());
         if inputs.is_empty() {
-            return Err(if args.is_empty() { invalid_call() } else { err!("cellfun: C must be a cell array") });
+            return Err(if args.is_empty() {
+                invalid_call()
+            } else {
+                err!("cellfun: C must be a cell array")
+            });
         }
         if let ([cell], [], Some(b"isempty" | b"islogical" | b"isnumeric" | b"isreal")) =
             (inputs, options, function.as_bytes())
@@ -32,20 +39,25 @@ builtins!(
         {
             return Ok(Values::from_iter([Value::zeros(cell.shape(), Class::Logical)?]));
         }
-        let contents = |input: &Value, at: usize| Ok(input.as_cell().map(|cell| cell[at].clone()).unwrap_or_default());
+        let contents = |input: &Value, at: usize| {
+            Ok(input.as_cell().map(|cell| cell[at].clone()).unwrap_or_default())
+        };
         Mapping::new(cx, Callable(&function), options)?.run(cx, inputs, contents)
     }
 
     /// `[a, ...] = arrayfun (f, x, ...)`, `[a, ...] = arrayfun (..., 'UniformOutput', false)`,
     /// `[a, ...] = arrayfun (..., 'ErrorHandler', g)`
     ///
-    /// Calls `f` on each element, or on those at one place of several arrays. The options are those of `cellfun`.
+    /// Calls `f` on each element, or on those at one place of several arrays. The options are those
+    /// of `cellfun`.
     ///
     /// >> disp (arrayfun (@(n) sum (1:n), [2 3 4]))
     ///     3    6   10
     fn arrayfun(cx: &mut Context, function: Callable, args: &[Value]) -> Result<Values> {
         let mut count = args.len();
-        while count > 2 && args[count - 2].as_str().is_some_and(|name| option_named(&name).is_some()) {
+        while count > 2
+            && args[count - 2].as_str().is_some_and(|name| option_named(&name).is_some())
+        {
             count -= 2;
         }
         if count == 0 {
@@ -57,17 +69,28 @@ builtins!(
 
     /// `[a, ...] = structfun (f, s)`, `[t, ...] = structfun (f, s, 'UniformOutput', false)`
     ///
-    /// Calls `f` on each field of a struct. The results come in a column or, where `UniformOutput` is false,
-    /// in a struct with the same fields.
+    /// Calls `f` on each field of a struct. The results come in a column or, where `UniformOutput`
+    /// is false, in a struct with the same fields.
     ///
     /// >> disp (structfun (@(x) 2 * x, struct ('a', 1, 'b', 2))')
     ///    2   4
-    fn structfun(cx: &mut Context, function: Callable, structure: &Struct, options: &[Value]) -> Result<Values> {
-        let [record] = structure.records().as_slice() else { bail!("structfun: S must be a scalar struct") };
+    fn structfun(
+        cx: &mut Context,
+        function: Callable,
+        structure: &Struct,
+        options: &[Value],
+    ) -> Result<Values> {
+        let [record] = structure.records().as_slice() else {
+            bail!("structfun: S must be a scalar struct")
+        };
         let mapping = Mapping::new(cx, function, options)?;
-        let outputs = mapping.run(cx, &[Array::column(record.clone()).into()], |_, at| Ok(record[at].clone()))?;
+        let outputs = mapping
+            .run(cx, &[Array::column(record.clone()).into()], |_, at| Ok(record[at].clone()))?;
         let as_struct = |output: Value| match output.as_cell().filter(|_| !mapping.is_uniform) {
-            Some(values) => Struct::from_records(structure.fields().clone(), Array::scalar(values.to_vec())).into(),
+            Some(values) => {
+                Struct::from_records(structure.fields().clone(), Array::scalar(values.to_vec()))
+                    .into()
+            }
             None => output,
         };
         Ok(outputs.into_iter().map(as_struct).collect())
@@ -89,7 +112,8 @@ fn option_named(name: &str) -> Option<&'static str> {
 
 impl Mapping {
     fn new(cx: &mut Context, function: Callable, options: &[Value]) -> Result<Self> {
-        let mut mapping = Self { function: cx.function(function)?, is_uniform: true, error_handler: None };
+        let mut mapping =
+            Self { function: cx.function(function)?, is_uniform: true, error_handler: None };
         for pair in options.chunks(2) {
             let (Some(name), [_, value]) = (pair[0].as_str(), pair) else {
                 bail!("{}: C must be a cell array", cx.name)
@@ -110,12 +134,18 @@ impl Mapping {
         inputs: &[Value],
         element: impl Fn(&Value, usize) -> Result<Value>,
     ) -> Result<Values> {
-        let shape = inputs.iter().find(|input| !input.is_scalar()).map_or(Shape::SCALAR, Value::shape);
+        let shape =
+            inputs.iter().find(|input| !input.is_scalar()).map_or(Shape::SCALAR, Value::shape);
         if inputs.iter().any(|input| !input.is_scalar() && input.shape() != shape) {
-            return Err(err!("{}: dimensions mismatch", cx.name).with_id("Octave:invalid-input-arg"));
+            return Err(
+                err!("{}: dimensions mismatch", cx.name).with_id("Octave:invalid-input-arg")
+            );
         }
-        let steps: Vec<usize> = inputs.iter().map(|input| usize::from(!input.is_scalar())).collect();
-        let (nargout, mut args, mut outputs) = (cx.nargout, Values::new(), Values::new());
+        let steps: Vec<usize> =
+            inputs.iter().map(|input| usize::from(!input.is_scalar())).collect();
+        let nargout = cx.nargout;
+        let mut args = Values::new();
+        let mut outputs = Values::new();
         for at in 0..shape.numel() {
             args.clear();
             for (input, step) in inputs.iter().zip(&steps) {
@@ -131,7 +161,9 @@ impl Mapping {
                 }
                 match outputs.get_mut(position) {
                     Some(Value::Cell(cell)) if !self.is_uniform => ops::unique(cell)?[at] = result,
-                    Some(Value::Double(array)) if let Value::Num(x) = result => ops::unique(array)?[at] = x,
+                    Some(Value::Double(array)) if let Value::Num(x) = result => {
+                        ops::unique(array)?[at] = x
+                    }
                     Some(output) => ops::assign(output, &[(at + 1).into()], result)?,
                     None if self.is_uniform => outputs.push(ops::resize(&result, shape.clone())?),
                     None => outputs.push(Array::filled(shape.clone(), result)?.into()),
@@ -151,10 +183,15 @@ impl Mapping {
         let nargout = cx.nargout;
         match (cx.call(&self.function, args, nargout), &self.error_handler) {
             (Err(error), Some(handler)) if error.is_catchable() => {
-                let (identifier, message) = (error.identifier.as_str().into(), error.message.as_str().into());
+                let identifier = error.identifier.as_str().into();
+                let message = error.message.as_str().into();
                 args.insert(
                     0,
-                    Value::record([("identifier", identifier), ("message", message), ("index", (at + 1).into())]),
+                    Value::record([
+                        ("identifier", identifier),
+                        ("message", message),
+                        ("index", (at + 1).into()),
+                    ]),
                 );
                 cx.call(handler, args, nargout)
             }

@@ -1,4 +1,5 @@
-//! The functions that are part of the language: types, sizes, errors, calls, variables and the path.
+//! The functions that are part of the language: types, sizes, errors, calls, variables and the
+//! path.
 
 pub mod absent;
 mod assertions;

@@ -14,14 +14,19 @@ builtins!(
     #[names("properties", "methods")]
     fn members(cx: &mut Context, of: &Value) -> Result<Option<Value>> {
         let wants_methods = cx.name == "methods";
-        let Some((class, mut names)) = members_of(cx, of, wants_methods)? else { bail!("{}: invalid class", cx.name) };
+        let Some((class, mut names)) = members_of(cx, of, wants_methods)? else {
+            bail!("{}: invalid class", cx.name)
+        };
         if wants_methods {
             names.sort();
         }
         if cx.nargout > 0 {
-            return Ok(Some(Array::column(names.iter().map(|name| Value::from(&**name)).collect()).into()));
+            return Ok(Some(
+                Array::column(names.iter().map(|name| Value::from(&**name)).collect()).into(),
+            ));
         }
-        let (title, list) = (cx.name, names.iter().map(|name| format!("  {name}\n")).collect::<String>());
+        let title = cx.name;
+        let list = names.iter().map(|name| format!("  {name}\n")).collect::<String>();
         cx.print(format!("{title} for class {class}:\n\n{list}\n")).map(|()| None)
     }
 
@@ -32,7 +37,8 @@ builtins!(
     /// >> disp (ismethod (containers.Map (), 'keys'))
     /// 1
     fn ismethod(cx: &mut Context, of: &Value, name: String) -> Result<bool> {
-        Ok(members_of(cx, of, true)?.is_some_and(|(_, names)| names.iter().any(|known| **known == name)))
+        Ok(members_of(cx, of, true)?
+            .is_some_and(|(_, names)| names.iter().any(|known| **known == name)))
     }
 
     /// `tf = isprop (x, name)`
@@ -45,18 +51,21 @@ builtins!(
         if of.is_numeric() {
             return Ok(of
                 .to_real()?
-                .map(|&handle| cx.call_named("get", &[handle.into(), name.as_str().into()]).is_ok())?
+                .map(|&handle| {
+                    cx.call_named("get", &[handle.into(), name.as_str().into()]).is_ok()
+                })?
                 .into());
         }
         Ok((!of.is_char()
-            && members_of(cx, of, false)?.is_some_and(|(_, names)| names.iter().any(|known| **known == name)))
+            && members_of(cx, of, false)?
+                .is_some_and(|(_, names)| names.iter().any(|known| **known == name)))
         .into())
     }
 
     /// `chain = substruct (type, subs, ...)`
     ///
-    /// A chain of subscripts for `subsref` and `subsasgn`. Each type is `'()'` or `'{}'` with a cell array of
-    /// indices, or `'.'` with a field's name.
+    /// A chain of subscripts for `subsref` and `subsasgn`. Each type is `'()'` or `'{}'` with a
+    /// cell array of indices, or `'.'` with a field's name.
     ///
     /// >> disp (substruct ('.', 'a').subs)
     /// a
@@ -65,16 +74,25 @@ builtins!(
             return Err(invalid_call());
         }
         let record = |pair: &[Value]| match (pair[0].as_bytes(), &pair[1]) {
-            (Some(b"()" | b"{}"), subs) if subs.as_cell().is_some() || subs.is_colon() => Ok(pair.to_vec()),
+            (Some(b"()" | b"{}"), subs) if subs.as_cell().is_some() || subs.is_colon() => {
+                Ok(pair.to_vec())
+            }
             (Some(b"."), Value::Char(..)) => Ok(pair.to_vec()),
-            _ => bail!("substruct: TYPE must be \"()\" or \"{{}}\" with a cell array, or \".\" with a string"),
+            _ => bail!(
+                "substruct: TYPE must be \"()\" or \"{{}}\" with a cell array, or \".\" with a \
+                 string"
+            ),
         };
-        Ok(Struct::with_names(&["type", "subs"], Array::row(args.chunks(2).map(record).collect::<Result<_>>()?)))
+        Ok(Struct::with_names(
+            &["type", "subs"],
+            Array::row(args.chunks(2).map(record).collect::<Result<_>>()?),
+        ))
     }
 
     /// `[...] = subsref (x, chain)`
     ///
-    /// Indexes `x` by a chain that `substruct` makes. A class may define this method to take over its indexing.
+    /// Indexes `x` by a chain that `substruct` makes. A class may define this method to take over
+    /// its indexing.
     ///
     /// >> disp (subsref ([5 6 7], substruct ('()', {2})))
     /// 6
@@ -85,7 +103,8 @@ builtins!(
 
     /// `x = subsasgn (x, chain, value)`
     ///
-    /// Assigns through a chain that `substruct` makes. A class may define this method to take over assignment.
+    /// Assigns through a chain that `substruct` makes. A class may define this method to take over
+    /// assignment.
     ///
     /// >> disp (subsasgn ([5 6 7], substruct ('()', {2}), 0))
     ///    5   0   7
@@ -95,9 +114,16 @@ builtins!(
 );
 
 /// The name of the class, and its methods or its properties.
-fn members_of(cx: &mut Context, of: &Value, wants_methods: bool) -> Result<Option<(Name, Vec<Name>)>> {
+fn members_of(
+    cx: &mut Context,
+    of: &Value,
+    wants_methods: bool,
+) -> Result<Option<(Name, Vec<Name>)>> {
     let listed = |class: &ClassInfo| {
-        (class.name.clone(), if wants_methods { &class.method_names } else { &class.public_properties }.clone())
+        (
+            class.name.clone(),
+            if wants_methods { &class.method_names } else { &class.public_properties }.clone(),
+        )
     };
     Ok(match of {
         Value::Object(object) => Some(listed(&object.class)),
@@ -109,7 +135,9 @@ fn members_of(cx: &mut Context, of: &Value, wants_methods: bool) -> Result<Optio
             };
             Some((of.class_name().into(), names.iter().map(|&name| name.into()).collect()))
         }
-        Value::Char(..) if let Some(FunctionKind::Class(class)) = cx.describe(of)?.map(|info| info.kind) => {
+        Value::Char(..)
+            if let Some(FunctionKind::Class(class)) = cx.describe(of)?.map(|info| info.kind) =>
+        {
             Some(listed(&class))
         }
         _ => None,

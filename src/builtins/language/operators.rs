@@ -5,8 +5,8 @@ use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 
 builtins!(
-    /// `c = plus (a, b, ...)`, `c = times (a, b, ...)`, `c = mtimes (a, b, ...)`, `c = and (a, b, ...)`,
-    /// `c = or (a, b, ...)`
+    /// `c = plus (a, b, ...)`, `c = times (a, b, ...)`, `c = mtimes (a, b, ...)`,
+    /// `c = and (a, b, ...)`, `c = or (a, b, ...)`
     ///
     /// The operators `+`, `.*`, `*`, `&` and `|`, applied from left to right.
     ///
@@ -15,11 +15,13 @@ builtins!(
     #[names("plus", "times", "mtimes", "and", "or")]
     fn chained(cx: &mut Context, first: &Value, second: &Value, rest: &[Value]) -> Result<Value> {
         let op = binary_named(cx.name)?;
-        std::iter::once(second).chain(rest).try_fold(first.clone(), |so_far, next| cx.binary(op, so_far, next.clone()))
+        std::iter::once(second)
+            .chain(rest)
+            .try_fold(first.clone(), |so_far, next| cx.binary(op, so_far, next.clone()))
     }
 
-    /// `c = minus (a, b)`, `c = rdivide (a, b)`, `c = ldivide (a, b)`, `c = power (a, b)`, `c = mrdivide (a, b)`,
-    /// `c = mldivide (a, b)`, `c = mpower (a, b)`
+    /// `c = minus (a, b)`, `c = rdivide (a, b)`, `c = ldivide (a, b)`, `c = power (a, b)`,
+    /// `c = mrdivide (a, b)`, `c = mldivide (a, b)`, `c = mpower (a, b)`
     ///
     /// The operators `-`, `./`, `.\`, `.^`, `/`, `\` and `^`.
     ///
@@ -30,7 +32,8 @@ builtins!(
         chained(cx, a, b, &[])
     }
 
-    /// `tf = eq (a, b)`, `tf = ne (a, b)`, `tf = lt (a, b)`, `tf = le (a, b)`, `tf = gt (a, b)`, `tf = ge (a, b)`
+    /// `tf = eq (a, b)`, `tf = ne (a, b)`, `tf = lt (a, b)`, `tf = le (a, b)`, `tf = gt (a, b)`,
+    /// `tf = ge (a, b)`
     ///
     /// The comparisons `==`, `!=`, `<`, `<=`, `>` and `>=`.
     ///

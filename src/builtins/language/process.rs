@@ -46,11 +46,14 @@ builtins!(
             }
             _ => (args, false),
         };
-        let (old, mut folders) = (path_text(cx), Vec::new());
+        let old = path_text(cx);
+        let mut folders = Vec::new();
         for name in split_folders("addpath", names)? {
             match found_folder(cx, &name) {
                 Some(folder) => folders.push(folder),
-                None => cx.warn("", &format!("addpath: {}: No such file or directory", name.display()))?,
+                None => {
+                    cx.warn("", &format!("addpath: {}: No such file or directory", name.display()))?
+                }
             }
         }
         let added = cx.session().path.added_mut();
@@ -81,14 +84,17 @@ builtins!(
 
     /// `text = path`, `path (text, ...)`
     ///
-    /// The folders that are searched for functions, joined by `pathsep`. With arguments, it replaces them.
+    /// The folders that are searched for functions, joined by `pathsep`. With arguments, it
+    /// replaces them.
     ///
     /// >> disp (path)
     /// .
     fn path(cx: &mut Context, new: &[Value]) -> Result<Option<String>> {
         if !new.is_empty() {
-            let folders = split_folders("path", new)?.into_iter().filter(|folder| folder != Path::new("."));
-            *cx.session().path.added_mut() = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
+            let folders =
+                split_folders("path", new)?.into_iter().filter(|folder| folder != Path::new("."));
+            *cx.session().path.added_mut() =
+                folders.filter_map(|folder| folder.canonicalize().ok()).collect();
         }
         Ok((new.is_empty() || cx.nargout > 0).then(|| path_text(cx)))
     }
@@ -105,13 +111,17 @@ builtins!(
 
     /// `pkg load name ...`, `pkg unload name ...`, `pkg list`
     ///
-    /// The most used functions of the packages statistics, optim, io and signal are built in, so loading
-    /// those succeeds. No other package can be loaded or installed.
+    /// The most used functions of the packages statistics, optim, io and signal are built in, so
+    /// loading those succeeds. No other package can be loaded or installed.
     ///
     /// >> pkg load statistics
     fn pkg(cx: &mut Context, action: String, names: &[Value]) -> Result<Option<Value>> {
-        match (&*action, words("pkg", names)?.iter().find(|name| !PACKAGES.contains(&name.as_str()) && *name != "all"))
-        {
+        match (
+            &*action,
+            words("pkg", names)?
+                .iter()
+                .find(|name| !PACKAGES.contains(&name.as_str()) && *name != "all"),
+        ) {
             ("load", Some(name)) => Err(err!("package {name} is not installed")
                 .with_hint(format!("mini-octave has parts of {} built in", PACKAGES.join(", ")))),
             ("load" | "unload", _) => Ok(None),
@@ -119,7 +129,8 @@ builtins!(
                 cx.print(format!("Built in, in part: {}\n", PACKAGES.join(", "))).map(|()| None)
             }
             ("list", _) => {
-                let entry = |&name: &&str| Value::record([("name", name.into()), ("loaded", true.into())]);
+                let entry =
+                    |&name: &&str| Value::record([("name", name.into()), ("loaded", true.into())]);
                 Ok(Some(Array::row(PACKAGES.iter().map(entry).collect()).into()))
             }
             _ => bail!("pkg: '{action}' is not supported: mini-octave has no package manager"),
@@ -134,13 +145,19 @@ builtins!(
     /// cell
     fn argv(cx: &mut Context) -> Result<Array<Value>> {
         Ok(Array::column(
-            cx.session().state::<ProgramArguments>().arguments.iter().map(|word| word.as_str().into()).collect(),
+            cx.session()
+                .state::<ProgramArguments>()
+                .arguments
+                .iter()
+                .map(|word| word.as_str().into())
+                .collect(),
         ))
     }
 
     /// `name = program_name`, `path = program_invocation_name`
     ///
-    /// The script that the command line named, without or with its folder, or else the program's own name.
+    /// The script that the command line named, without or with its folder, or else the program's
+    /// own name.
     ///
     /// >> disp (program_name)
     /// mini-octave
@@ -179,7 +196,8 @@ builtins!(
     /// >> atexit ('pi'); disp (atexit ('pi', false))
     /// 1
     fn atexit(cx: &mut Context, name: String, adds: Option<bool>) -> Result<Option<bool>> {
-        let (is_asked, ExitFunctions(names)) = (cx.nargout > 0, cx.session().state());
+        let is_asked = cx.nargout > 0;
+        let ExitFunctions(names) = cx.session().state();
         let position = names.iter().rposition(|known| *known == name);
         match (adds, position) {
             (Some(false), Some(position)) => drop(names.remove(position)),
@@ -191,20 +209,29 @@ builtins!(
 
     /// `old = max_recursion_depth`, `old = max_recursion_depth (n)`
     ///
-    /// How deep calls may nest, at first 256. However high it is set, running out of stack is an ordinary error.
+    /// How deep calls may nest, at first 256. However high it is set, running out of stack is an
+    /// ordinary error.
     ///
     /// >> disp (max_recursion_depth)
     /// 256
-    fn max_recursion_depth(cx: &mut Context, new: Option<usize>, local: Option<String>) -> Result<Option<usize>> {
+    fn max_recursion_depth(
+        cx: &mut Context,
+        new: Option<usize>,
+        local: Option<String>,
+    ) -> Result<Option<usize>> {
         let old = cx.session().max_recursion_depth;
         if local.is_some() {
-            cx.on_return(crate::value::Function::named("max_recursion_depth").into(), vec![old.into()]);
+            cx.on_return(
+                crate::value::Function::named("max_recursion_depth").into(),
+                vec![old.into()],
+            );
         }
         cx.session().max_recursion_depth = new.unwrap_or(old);
         Ok((new.is_none() || cx.nargout > 0).then_some(old))
     }
 
-    /// `n = maxNumCompThreads`, `old = maxNumCompThreads (n)`, `old = maxNumCompThreads ('automatic')`
+    /// `n = maxNumCompThreads`, `old = maxNumCompThreads (n)`,
+    /// `old = maxNumCompThreads ('automatic')`
     ///
     /// The most threads that large computations use, by default one for each core.
     ///
@@ -242,24 +269,37 @@ builtins!(
     fn more(cx: &mut Context, state: Option<String>) -> Result<()> {
         match state.as_deref() {
             Some("off") => Ok(()),
-            Some("on") | None => {
-                cx.warn("mini-octave:no-pager", "more: output is not paged; use the terminal's scrollback")
-            }
+            Some("on") | None => cx.warn(
+                "mini-octave:no-pager",
+                "more: output is not paged; use the terminal's scrollback",
+            ),
             Some(_) => bail!("more: argument must be \"on\" or \"off\""),
         }
     }
 );
 
 fn split_folders(caller: &str, names: &[Value]) -> Result<Vec<PathBuf>> {
-    Ok(words(caller, names)?.iter().flat_map(std::env::split_paths).filter(|folder| folder != Path::new("")).collect())
+    Ok(words(caller, names)?
+        .iter()
+        .flat_map(std::env::split_paths)
+        .filter(|folder| folder != Path::new(""))
+        .collect())
 }
 
 /// A relative name is looked for from the current folder and then from the script's, as data is.
 fn found_folder(cx: &mut Context, name: &Path) -> Option<PathBuf> {
-    cx.session().path.folders().take(2).map(|home| home.join(name)).find(|folder| folder.is_dir())?.canonicalize().ok()
+    cx.session()
+        .path
+        .folders()
+        .take(2)
+        .map(|home| home.join(name))
+        .find(|folder| folder.is_dir())?
+        .canonicalize()
+        .ok()
 }
 
 fn path_text(cx: &mut Context) -> String {
-    let folders = std::iter::once(Path::new(".")).chain(cx.session().path.added().iter().map(PathBuf::as_path));
+    let folders = std::iter::once(Path::new("."))
+        .chain(cx.session().path.added().iter().map(PathBuf::as_path));
     std::env::join_paths(folders).unwrap_or_default().to_string_lossy().into()
 }

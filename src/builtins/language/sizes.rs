@@ -6,13 +6,14 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `s = size (x)`, `n = size (x, dim)`, `[rows, cols, ...] = size (x)`
     ///
-    /// The length of each dimension, or of those asked for. The last of several outputs takes in all
-    /// the dimensions that are left.
+    /// The length of each dimension, or of those asked for. The last of several outputs takes in
+    /// all the dimensions that are left.
     ///
     /// >> disp (size (ones (2, 3)))
     ///    2   3
     fn size(cx: &mut Context, x: &Value, dims: &[Value]) -> Result<Values> {
-        let (shape, mut lens) = (x.shape(), Values::new());
+        let shape = x.shape();
+        let mut lens = Values::new();
         for dim in dims {
             match dim {
                 Value::Num(dim) => lens.push(length_of(&shape, *dim)?),
@@ -20,12 +21,20 @@ builtins!(
             }
         }
         match (dims, cx.nargout) {
-            ([], 0 | 1) => lens.push(Array::row(shape.iter().map(|&len| len as f64).collect()).into()),
-            ([], count) => {
-                lens.extend((0..count - 1).map(|dim| shape.dim(dim)).chain([shape.tail(count - 1)]).map(Value::from))
+            ([], 0 | 1) => {
+                lens.push(Array::row(shape.iter().map(|&len| len as f64).collect()).into())
             }
+            ([], count) => lens.extend(
+                (0..count - 1)
+                    .map(|dim| shape.dim(dim))
+                    .chain([shape.tail(count - 1)])
+                    .map(Value::from),
+            ),
             (_, 0 | 1) if lens.len() != 1 => {
-                lens = Values::from_iter([Array::row(lens.iter().filter_map(Value::as_f64).collect()).into()]);
+                lens = Values::from_iter([Array::row(
+                    lens.iter().filter_map(Value::as_f64).collect(),
+                )
+                .into()]);
             }
             (_, count) if count > lens.len() => {
                 bail!("size: nargout > 1 but does not match number of requested dimensions")
@@ -45,8 +54,10 @@ builtins!(
         if indices.is_empty() {
             return Ok(x.numel());
         }
-        let counted: Vec<Value> =
-            indices.iter().map(|index| if index.is_colon() { index.clone() } else { 1.0.into() }).collect();
+        let counted: Vec<Value> = indices
+            .iter()
+            .map(|index| if index.is_colon() { index.clone() } else { 1.0.into() })
+            .collect();
         let whole = ops::selected_count(&x.shape(), &counted)?;
         Ok(indices
             .iter()
@@ -106,8 +117,8 @@ builtins!(
         Ok(x.is_empty())
     }
 
-    /// `tf = isscalar (x)`, `tf = isvector (x)`, `tf = isrow (x)`, `tf = iscolumn (x)`, `tf = ismatrix (x)`,
-    /// `tf = issquare (x)`
+    /// `tf = isscalar (x)`, `tf = isvector (x)`, `tf = isrow (x)`, `tf = iscolumn (x)`,
+    /// `tf = ismatrix (x)`, `tf = issquare (x)`
     ///
     /// Whether `x` is 1x1; 1xN or Nx1; 1xN; Nx1; MxN; or NxN.
     ///
@@ -143,8 +154,9 @@ builtins!(
     /// >> disp (sizeof (int16 ([1 2 3])))
     /// 6
     pub fn sizeof(x: &Value) -> Result<usize> {
-        let total =
-            |parts: &mut dyn Iterator<Item = &Value>| parts.map(|part| crate::limits::descend(|| sizeof(part))).sum();
+        let total = |parts: &mut dyn Iterator<Item = &Value>| {
+            parts.map(|part| crate::limits::descend(|| sizeof(part))).sum()
+        };
         match x {
             Value::Cell(cell) => total(&mut cell.iter()),
             Value::Struct(structure) => total(&mut structure.records().iter().flatten()),
@@ -165,7 +177,9 @@ builtins!(
                     .saturating_mul(width + 8)
                     .saturating_add(8 * (sparse.cols + 1)))
             }
-            _ if x.is_arithmetic() => Ok(x.numel() * x.class().element_bytes() * (1 + usize::from(x.is_complex()))),
+            _ if x.is_arithmetic() => {
+                Ok(x.numel() * x.class().element_bytes() * (1 + usize::from(x.is_complex())))
+            }
             _ => Ok(0),
         }
     }

@@ -27,8 +27,8 @@ builtins!(
 
     /// `tf = isa (x, name)`
     ///
-    /// Whether `x` is of the class `name` or inherits from it. `name` may also be `numeric`, `integer` or
-    /// `float`, or a cell array of names.
+    /// Whether `x` is of the class `name` or inherits from it. `name` may also be `numeric`,
+    /// `integer` or `float`, or a cell array of names.
     ///
     /// >> disp (isa (single (1), 'float'))
     /// 1
@@ -38,12 +38,15 @@ builtins!(
                 .map(|name| is_a(x, &name))
                 .ok_or_else(|| err!("isa: CLASSNAME must be a string or cell array of strings"))
         };
-        names.as_cell().map_or_else(|| test(names).map(Value::from), |names| names.try_map(test).map(Value::from))
+        names.as_cell().map_or_else(
+            || test(names).map(Value::from),
+            |names| names.try_map(test).map(Value::from),
+        )
     }
 
-    /// `tf = isnumeric (x)`, `tf = isfloat (x)`, `tf = isinteger (x)`, `tf = islogical (x)`, `tf = isbool (x)`,
-    /// `tf = ischar (x)`, `tf = iscell (x)`, `tf = isstruct (x)`, `tf = is_function_handle (x)`,
-    /// `tf = isobject (x)`, `tf = isstring (x)`, `tf = isjava (x)`
+    /// `tf = isnumeric (x)`, `tf = isfloat (x)`, `tf = isinteger (x)`, `tf = islogical (x)`,
+    /// `tf = isbool (x)`, `tf = ischar (x)`, `tf = iscell (x)`, `tf = isstruct (x)`,
+    /// `tf = is_function_handle (x)`, `tf = isobject (x)`, `tf = isstring (x)`, `tf = isjava (x)`
     ///
     /// Whether `x` is of that kind of class. Text is always `char`, so `isstring` is never true.
     ///
@@ -90,14 +93,18 @@ builtins!(
         Ok(x.is_arithmetic() && x.is_complex() == (cx.name == "iscomplex"))
     }
 
-    /// `y = double (x)`, `y = single (x)`, `y = int8 (x)`, `y = int16 (x)`, `y = int32 (x)`, `y = int64 (x)`,
-    /// `y = uint8 (x)`, `y = uint16 (x)`, `y = uint32 (x)`, `y = uint64 (x)`, `y = logical (x)`
+    /// `y = double (x)`, `y = single (x)`, `y = int8 (x)`, `y = int16 (x)`, `y = int32 (x)`,
+    /// `y = int64 (x)`, `y = uint8 (x)`, `y = uint16 (x)`, `y = uint32 (x)`, `y = uint64 (x)`,
+    /// `y = logical (x)`
     ///
     /// The same numbers in that class. An integer class rounds them and holds them to its range.
     ///
     /// >> disp (uint8 ([2.5 300]))
     ///     3  255
-    #[names("double", "single", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "logical")]
+    #[names(
+        "double", "single", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32",
+        "uint64", "logical"
+    )]
     fn convert(cx: &mut Context, x: &Value) -> Result<Value> {
         match Class::from_name(cx.name) {
             Some(Class::Logical) if x.is_char() || !x.is_arithmetic() => Err(x.wrong_type()),
@@ -115,7 +122,10 @@ builtins!(
     fn cast(x: Numeric, name: String, like: Option<Numeric>) -> Result<Value> {
         let Some(like) = like else {
             let class = Class::from_name(&name).filter(|class| class.is_arithmetic());
-            return converted(&x, class.ok_or_else(|| err!("cast: type conversion to '{name}' is not supported"))?);
+            return converted(
+                &x,
+                class.ok_or_else(|| err!("cast: type conversion to '{name}' is not supported"))?,
+            );
         };
         if name != "like" {
             return Err(invalid_call());
@@ -135,12 +145,15 @@ builtins!(
     /// >> disp (typecast (uint16 (258), 'uint8'))
     ///   2  1
     fn typecast(x: Numeric, name: String) -> Result<Value> {
-        let (base, complex) = name.strip_suffix(" complex").map_or((&*name, false), |base| (base, true));
-        let Some(class) = Class::from_name(base).filter(|&class| class.is_arithmetic() && class != Class::Logical)
+        let (base, complex) =
+            name.strip_suffix(" complex").map_or((&*name, false), |base| (base, true));
+        let Some(class) = Class::from_name(base)
+            .filter(|&class| class.is_arithmetic() && class != Class::Logical)
         else {
             bail!("typecast: TYPE name is not recognized");
         };
-        let (bytes, width) = (to_bytes(&x)?, class.element_bytes() * (1 + usize::from(complex)));
+        let bytes = to_bytes(&x)?;
+        let width = class.element_bytes() * (1 + usize::from(complex));
         if bytes.len() % width != 0 {
             bail!("typecast: incorrect number of input values to make output value");
         }
@@ -182,15 +195,17 @@ builtins!(
 
     /// `tf = isequal (a, b, ...)`, `tf = isequaln (a, b, ...)`
     ///
-    /// Whether all have the same size and contents, whatever their numeric classes. For `isequaln`, once
-    /// called `isequalwithequalnans`, NaN equals NaN.
+    /// Whether all have the same size and contents, whatever their numeric classes. For `isequaln`,
+    /// once called `isequalwithequalnans`, NaN equals NaN.
     ///
     /// >> disp (isequal ([1 2], int8 ([1 2])))
     /// 1
     #[names("isequal", "isequaln", "isequalwithequalnans")]
     fn isequal(cx: &mut Context, first: &Value, second: &Value, rest: &[Value]) -> Result<bool> {
         let same = |other| ops::is_equal(first, other, cx.name != "isequal");
-        std::iter::once(second).chain(rest).try_fold(true, |so_far, other| Ok(so_far && same(other)?))
+        std::iter::once(second)
+            .chain(rest)
+            .try_fold(true, |so_far, other| Ok(so_far && same(other)?))
     }
 
     /// `tf = isindex (k)`, `tf = isindex (k, n)`
@@ -232,7 +247,9 @@ pub fn is_a(x: &Value, name: &str) -> bool {
 /// Diagonal and sparse matrices keep their form where the class allows it.
 fn converted(x: &Value, class: Class) -> Result<Value> {
     match x {
-        Value::Diagonal(d) if class.is_float() => Ok(Diagonal::value(d.rows, d.cols, d.values.cast(class)?)),
+        Value::Diagonal(d) if class.is_float() => {
+            Ok(Diagonal::value(d.rows, d.cols, d.values.cast(class)?))
+        }
         Value::Sparse(_) if matches!(class, Class::Double | Class::Logical) => {
             ops::sparse::map(x, &mut |values| values.cast(class))
         }
@@ -242,12 +259,17 @@ fn converted(x: &Value, class: Class) -> Result<Value> {
 
 fn to_bytes(x: &Value) -> Result<Vec<u8>> {
     let dense = x.dense()?;
-    let plain = if let Value::Logical(_) = dense { dense.to_storage(Class::Uint8, false)? } else { dense };
+    let plain =
+        if let Value::Logical(_) = dense { dense.to_storage(Class::Uint8, false)? } else { dense };
     Ok(match &plain {
         Value::Double(array) => bytemuck::cast_slice(array).to_vec(),
         Value::Single(array) => bytemuck::cast_slice(array).to_vec(),
-        Value::Complex(array) => array.iter().flat_map(|z| [z.re, z.im]).flat_map(f64::to_ne_bytes).collect(),
-        Value::SingleComplex(array) => array.iter().flat_map(|z| [z.re, z.im]).flat_map(f32::to_ne_bytes).collect(),
+        Value::Complex(array) => {
+            array.iter().flat_map(|z| [z.re, z.im]).flat_map(f64::to_ne_bytes).collect()
+        }
+        Value::SingleComplex(array) => {
+            array.iter().flat_map(|z| [z.re, z.im]).flat_map(f32::to_ne_bytes).collect()
+        }
         integers => match_elements!(integers, array => {
             array.iter().flat_map(|n| n.to_i128().to_le_bytes().into_iter().take(size_of_val(n))).collect()
         }, other => return Err(other.wrong_type())),
@@ -256,11 +278,17 @@ fn to_bytes(x: &Value) -> Result<Vec<u8>> {
 
 fn from_bytes(bytes: &[u8], shape: Shape, class: Class, complex: bool) -> Result<Value> {
     fn read<T: bytemuck::Pod>(bytes: &[u8], shape: Shape) -> Result<Array<T>> {
-        Array::generate(shape, |at| bytemuck::pod_read_unaligned(&bytes[at * size_of::<T>()..][..size_of::<T>()]))
+        Array::generate(shape, |at| {
+            bytemuck::pod_read_unaligned(&bytes[at * size_of::<T>()..][..size_of::<T>()])
+        })
     }
     Ok(match class {
-        Class::Double if complex => read::<[f64; 2]>(bytes, shape)?.map(|&[re, im]| C64::new(re, im))?.into(),
-        Class::Single if complex => read::<[f32; 2]>(bytes, shape)?.map(|&[re, im]| C32::new(re, im))?.into(),
+        Class::Double if complex => {
+            read::<[f64; 2]>(bytes, shape)?.map(|&[re, im]| C64::new(re, im))?.into()
+        }
+        Class::Single if complex => {
+            read::<[f32; 2]>(bytes, shape)?.map(|&[re, im]| C32::new(re, im))?.into()
+        }
         _ if complex => bail!("typecast: TYPE name is not recognized"),
         Class::Double => read::<f64>(bytes, shape)?.into(),
         Class::Single => read::<f32>(bytes, shape)?.into(),

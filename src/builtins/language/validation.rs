@@ -6,10 +6,12 @@ use crate::runtime::Arguments;
 use crate::runtime::prelude::*;
 
 builtins!(
-    /// `validateattributes (x, classes, attributes)`, `validateattributes (x, classes, attributes, function, name, position)`
+    /// `validateattributes (x, classes, attributes)`,
+    /// `validateattributes (x, classes, attributes, function, name, position)`
     ///
-    /// Raises an error unless `x` is of one of the classes and has all the attributes, such as `'positive'`,
-    /// `'vector'`, `'integer'`, `'size', [2 NaN]` or `'<=', 10`. The further arguments go into the message.
+    /// Raises an error unless `x` is of one of the classes and has all the attributes, such as
+    /// `'positive'`, `'vector'`, `'integer'`, `'size', [2 NaN]` or `'<=', 10`. The further
+    /// arguments go into the message.
     ///
     /// >> try, validateattributes (-1, {'numeric'}, {'positive'}); catch e, disp (e.message), end
     /// input must be positive
@@ -22,8 +24,11 @@ builtins!(
         let subject = subject(context)?;
         let classes: Vec<_> = classes.iter().filter_map(Value::as_str).collect();
         if !classes.is_empty() && !classes.iter().any(|class| is_a(x, class)) {
-            let error =
-                err!("{subject} must be of class:\n\n  {}\n\nbut was of class {}", classes.join(" "), x.class_name());
+            let error = err!(
+                "{subject} must be of class:\n\n  {}\n\nbut was of class {}",
+                classes.join(" "),
+                x.class_name()
+            );
             return Err(error.with_id("Octave:invalid-type"));
         }
         let mut attributes = Arguments::new("validateattributes", attributes);
@@ -40,12 +45,14 @@ builtins!(
         Ok(())
     }
 
-    /// `mustBePositive (x)`, `mustBeNonnegative (x)`, `mustBeNegative (x)`, `mustBeNonpositive (x)`,
-    /// `mustBeNonzero (x)`, `mustBeFinite (x)`, `mustBeNonNan (x)`, `mustBeInteger (x)`, `mustBeReal (x)`,
-    /// `mustBeNumeric (x)`, `mustBeNumericOrLogical (x)`, `mustBeNonempty (x)`, `mustBeVector (x)`,
-    /// `mustBeNonsparse (x)`, `mustBeText (x)`, `mustBeTextScalar (x)`, `mustBeScalarOrEmpty (x)`
+    /// `mustBePositive (x)`, `mustBeNonnegative (x)`, `mustBeNegative (x)`,
+    /// `mustBeNonpositive (x)`, `mustBeNonzero (x)`, `mustBeFinite (x)`, `mustBeNonNan (x)`,
+    /// `mustBeInteger (x)`, `mustBeReal (x)`, `mustBeNumeric (x)`, `mustBeNumericOrLogical (x)`,
+    /// `mustBeNonempty (x)`, `mustBeVector (x)`, `mustBeNonsparse (x)`, `mustBeText (x)`,
+    /// `mustBeTextScalar (x)`, `mustBeScalarOrEmpty (x)`
     ///
-    /// Raises an error unless `x` is as the name says. They serve as validators in an `arguments` block.
+    /// Raises an error unless `x` is as the name says. They serve as validators in an `arguments`
+    /// block.
     ///
     /// >> x = 0; try, mustBePositive (x); catch e, disp (e.message), end
     /// x must be positive
@@ -96,7 +103,9 @@ builtins!(
     )]
     fn must_compare(cx: &mut Context, x: &Value, bound: Real, upper: Option<Real>) -> Result<()> {
         let failure = match (&cx.name["mustBe".len()..], upper) {
-            ("InRange", Some(upper)) => fails_bound(x, ">=", &bound)?.or(fails_bound(x, "<=", &upper)?),
+            ("InRange", Some(upper)) => {
+                fails_bound(x, ">=", &bound)?.or(fails_bound(x, "<=", &upper)?)
+            }
             ("GreaterThan", None) => fails_bound(x, ">", &bound)?,
             ("GreaterThanOrEqual", None) => fails_bound(x, ">=", &bound)?,
             ("LessThan", None) => fails_bound(x, "<", &bound)?,
@@ -126,13 +135,20 @@ fn demand_of(cx: &Context, holds: bool, demand: &str) -> Result<()> {
     let place = cx.location();
     let line = place.source.text.get(place.span.range()).filter(|text| text.contains('{'));
     let subject = line.and_then(|line| line.split([' ', '(', '{']).next()).map(Into::into);
-    bail!("{} must {demand}", subject.or(cx.argument_texts().into_iter().next()).unwrap_or("input".into()))
+    bail!(
+        "{} must {demand}",
+        subject.or(cx.argument_texts().into_iter().next()).unwrap_or("input".into())
+    )
 }
 
-/// What a message calls the value: from a function's name, an argument's name and its position, each optional.
+/// What a message calls the value: from a function's name, an argument's name and its position,
+/// each optional.
 fn subject(context: &[Value]) -> Result<String> {
     let mut texts = context.iter().filter_map(Value::as_str);
-    let function = texts.next().filter(|name| !name.is_empty()).map_or(String::new(), |name| format!("{name}: "));
+    let function = texts
+        .next()
+        .filter(|name| !name.is_empty())
+        .map_or(String::new(), |name| format!("{name}: "));
     let position = context.last().filter(|last| !last.is_char()).map(Value::to_f64).transpose()?;
     Ok(match (texts.next(), position) {
         (Some(name), Some(position)) => format!("{function}{name} (argument #{position})"),
@@ -145,7 +161,9 @@ fn subject(context: &[Value]) -> Result<String> {
 /// `None` for an attribute that needs a value after it.
 fn has_attribute(x: &Value, name: &str) -> Result<Option<bool>> {
     let shape = x.shape();
-    let all = |test: fn(f64) -> bool| Result::Ok(x.is_arithmetic() && x.to_real()?.iter().all(|&x| test(x)));
+    let all = |test: fn(f64) -> bool| {
+        Result::Ok(x.is_arithmetic() && x.to_real()?.iter().all(|&x| test(x)))
+    };
     let ordered = |test: fn(&f64, &f64) -> bool| Result::Ok(x.to_real()?.is_sorted_by(test));
     Ok(Some(match name {
         "2d" => shape.is_matrix(),
@@ -157,7 +175,10 @@ fn has_attribute(x: &Value, name: &str) -> Result<Option<bool>> {
         "square" => shape.is_square(),
         "diag" => {
             shape.is_matrix()
-                && x.to_real()?.iter().enumerate().all(|(at, &x)| x == 0.0 || at % shape[0] == at / shape[0])
+                && x.to_real()?
+                    .iter()
+                    .enumerate()
+                    .all(|(at, &x)| x == 0.0 || at % shape[0] == at / shape[0])
         }
         "nonempty" => !x.is_empty(),
         "nonsparse" => !x.is_sparse(),
@@ -177,19 +198,26 @@ fn has_attribute(x: &Value, name: &str) -> Result<Option<bool>> {
         "increasing" => ordered(f64::lt)?,
         "nondecreasing" => ordered(f64::le)?,
         "nonincreasing" => ordered(f64::ge)?,
-        "size" | "numel" | "ncols" | "nrows" | "ndims" | ">" | ">=" | "<" | "<=" => return Ok(None),
-        _ => return Err(err!("validateattributes: unknown attribute {name}").with_id("Octave:invalid-input-arg")),
+        "size" | "numel" | "ncols" | "nrows" | "ndims" | ">" | ">=" | "<" | "<=" => {
+            return Ok(None);
+        }
+        _ => {
+            return Err(err!("validateattributes: unknown attribute {name}")
+                .with_id("Octave:invalid-input-arg"));
+        }
     }))
 }
 
 /// The identifier and the demand, if `x` fails an attribute that has a value.
 fn fails_bound(x: &Value, name: &str, bound: &Array<f64>) -> Result<Option<(String, String)>> {
     let (shape, Some(&limit)) = (x.shape(), bound.first()) else { return Err(invalid_call()) };
-    let counted =
-        |count: usize, unit: &str| (count as f64 == limit, format!("incorrect-{name}"), format!("have {limit} {unit}"));
+    let counted = |count: usize, unit: &str| {
+        (count as f64 == limit, format!("incorrect-{name}"), format!("have {limit} {unit}"))
+    };
     let compared = |test: fn(&f64, &f64) -> bool, identifier: &str, words: &str| {
         let shown =
-            String::from_utf8_lossy(&sprintf("validateattributes", &"%f".into(), &[limit.into()])?).into_owned();
+            String::from_utf8_lossy(&sprintf("validateattributes", &"%f".into(), &[limit.into()])?)
+                .into_owned();
         Result::Ok((
             x.to_real()?.iter().all(|x| test(x, &limit)),
             format!("expected-{identifier}"),
@@ -207,10 +235,19 @@ fn fails_bound(x: &Value, name: &str, bound: &Array<f64>) -> Result<Option<(Stri
         "<=" => compared(f64::le, "less-equal", "less than or equal to")?,
         _ => {
             let fits = shape.len() <= bound.len()
-                && bound.iter().enumerate().all(|(dim, &len)| len.is_nan() || shape.dim(dim) as f64 == len);
-            let wanted: Vec<String> =
-                bound.iter().map(|len| if len.is_nan() { "N".into() } else { len.to_string() }).collect();
-            (fits, "incorrect-size".into(), format!("be of size {} but was {shape}", wanted.join("x")))
+                && bound
+                    .iter()
+                    .enumerate()
+                    .all(|(dim, &len)| len.is_nan() || shape.dim(dim) as f64 == len);
+            let wanted: Vec<String> = bound
+                .iter()
+                .map(|len| if len.is_nan() { "N".into() } else { len.to_string() })
+                .collect();
+            (
+                fits,
+                "incorrect-size".into(),
+                format!("be of size {} but was {shape}", wanted.join("x")),
+            )
         }
     };
     Ok((!holds).then_some((identifier, demand)))

@@ -38,9 +38,17 @@ builtins!(
     ///
     /// >> x = 4; f = @() evalin ('base', 'x'); disp (f ())
     /// 4
-    fn evalin(cx: &mut Context, workspace: String, code: String, fallback: Option<String>) -> Result<Values> {
-        let (workspace, nargout) = (workspace_named("evalin", &workspace)?, cx.nargout);
-        cx.in_workspace(workspace, &mut |host| run_either(host, &code, fallback.as_deref(), nargout))
+    fn evalin(
+        cx: &mut Context,
+        workspace: String,
+        code: String,
+        fallback: Option<String>,
+    ) -> Result<Values> {
+        let workspace = workspace_named("evalin", &workspace)?;
+        let nargout = cx.nargout;
+        cx.in_workspace(workspace, &mut |host| {
+            run_either(host, &code, fallback.as_deref(), nargout)
+        })
     }
 
     /// `assignin (workspace, name, value)`
@@ -49,7 +57,12 @@ builtins!(
     ///
     /// >> assignin ('base', 'x', 7); disp (x)
     /// 7
-    fn assignin(cx: &mut Context, workspace: String, name: String, value: &Value) -> Result<Values> {
+    fn assignin(
+        cx: &mut Context,
+        workspace: String,
+        name: String,
+        value: &Value,
+    ) -> Result<Values> {
         if !is_variable_name(&name) {
             bail!("assignin: invalid variable name '{name}'");
         }
@@ -61,7 +74,8 @@ builtins!(
 
     /// `source (file)`, `source (file, workspace)`
     ///
-    /// Runs a script among the current variables, or those of the `'caller'` or the `'base'` workspace.
+    /// Runs a script among the current variables, or those of the `'caller'` or the `'base'`
+    /// workspace.
     ///
     /// >> f = fopen ('s.m', 'w'); fputs (f, 'y = 3;'); fclose (f); source s.m, disp (y)
     /// 3
@@ -82,8 +96,8 @@ builtins!(
     /// 3
     fn run(cx: &mut Context, file: String) -> Result<()> {
         let failed = |error| err!("run: {error}");
-        let (path, home) =
-            (script_path(cx, &file)?.canonicalize().map_err(failed)?, std::env::current_dir().map_err(failed)?);
+        let path = script_path(cx, &file)?.canonicalize().map_err(failed)?;
+        let home = std::env::current_dir().map_err(failed)?;
         let folder = path.parent().unwrap_or(&home);
         let enter = |cx: &mut Context, folder: &Path| {
             cx.session().path.invalidate();
@@ -100,13 +114,15 @@ builtins!(
 
     /// `code = exist (name)`, `code = exist (name, kind)`
     ///
-    /// 1 for a variable, 2 for a file, 5 for a built-in function, 7 for a folder, 8 for a class, 103 for a
-    /// function that a script defined, and otherwise 0. `kind` is `'var'`, `'file'`, `'dir'`, `'builtin'` or `'class'`.
+    /// 1 for a variable, 2 for a file, 5 for a built-in function, 7 for a folder, 8 for a class,
+    /// 103 for a function that a script defined, and otherwise 0. `kind` is `'var'`, `'file'`,
+    /// `'dir'`, `'builtin'` or `'class'`.
     ///
     /// >> x = 1; disp ([exist('x'), exist('nothing')])
     ///    1   0
     fn exist(cx: &mut Context, name: String, kind: Option<String>) -> Result<f64> {
-        let allows = |wanted: &str| kind.as_deref().is_none_or(|kind| kind == wanted || kind == "any");
+        let allows =
+            |wanted: &str| kind.as_deref().is_none_or(|kind| kind == wanted || kind == "any");
         if !["var", "file", "dir", "builtin", "class"].into_iter().any(allows) {
             bail!("exist: unrecognized type argument \"{}\"", kind.unwrap_or_default());
         }
@@ -117,15 +133,21 @@ builtins!(
             return Ok(0.0);
         }
         // A file with a syntax error is still a file.
-        let (function, is_broken) = cx.describe(&name.as_str().into()).map_or((None, true), |found| (found, false));
+        let (function, is_broken) =
+            cx.describe(&name.as_str().into()).map_or((None, true), |found| (found, false));
         let path = &cx.session().path;
-        let is_file = is_broken || path.find_file(&name).or_else(|| path.find_file(format!("{name}.m"))).is_some();
+        let is_file = is_broken
+            || path.find_file(&name).or_else(|| path.find_file(format!("{name}.m"))).is_some();
         Ok(match function.map(|info| (info.kind, info.is_file)) {
             Some((FunctionKind::Class(_), _)) if kind.as_deref() == Some("class") => 8.0,
             Some((FunctionKind::Function, false)) if kind.is_none() => 103.0,
             _ if is_file && allows("file") => 2.0,
             Some((FunctionKind::Builtin(_), _)) if allows("builtin") => 5.0,
-            _ if (allows("dir") || allows("file")) && path.folders().any(|folder| folder.join(&name).is_dir()) => 7.0,
+            _ if (allows("dir") || allows("file"))
+                && path.folders().any(|folder| folder.join(&name).is_dir()) =>
+            {
+                7.0
+            }
             // Much of Octave's library is files, and scripts test for a function in that way.
             Some(_) if allows("file") => 2.0,
             _ => 0.0,
@@ -179,22 +201,26 @@ builtins!(
     /// `clear`, `clear pattern ...`, `clear all`, `clear global pattern ...`, `clear functions`,
     /// `clear -x pattern ...`, `clear -regexp pattern ...`
     ///
-    /// Removes variables. Patterns may hold `*` and `?`. `-x` keeps those that match and removes the rest.
-    /// Clearing a function resets its persistent variables.
+    /// Removes variables. Patterns may hold `*` and `?`. `-x` keeps those that match and removes
+    /// the rest. Clearing a function resets its persistent variables.
     ///
     /// >> a1 = 1; b = 2; clear a*, disp (who)
     /// {
     ///   [1,1] = b
     /// }
     fn clear(cx: &mut Context, args: &[Value]) -> Result<()> {
-        let (mut selection, mut scope) = (Selection::default(), None);
+        let mut selection = Selection::default();
+        let mut scope = None;
         for (position, word) in words("clear", args)?.into_iter().enumerate() {
-            let is_keyword = word.starts_with('-') || (position == 0 && cx.variable(&word).is_none());
+            let is_keyword =
+                word.starts_with('-') || (position == 0 && cx.variable(&word).is_none());
             match word.trim_start_matches('-') {
                 "all" | "classes" | "global" | "functions" | "variables" if is_keyword => {
                     scope = word.trim_start_matches('-').bytes().next()
                 }
-                "a" | "c" | "g" | "f" | "v" if word.starts_with('-') => scope = word.as_bytes().get(1).copied(),
+                "a" | "c" | "g" | "f" | "v" if word.starts_with('-') => {
+                    scope = word.as_bytes().get(1).copied()
+                }
                 "x" | "exclusive" if word.starts_with('-') => selection.is_inverted = true,
                 "r" | "regexp" if word.starts_with('-') => selection.is_regexp = true,
                 _ if word.starts_with('-') => return Err(invalid_call()),
@@ -205,32 +231,40 @@ builtins!(
         if is_all || scope == Some(b'g') {
             selection.among(cx.global_names())?.iter().for_each(|name| cx.clear_global(name));
         }
-        let variables =
-            if matches!(scope, Some(b'g' | b'f')) { Vec::new() } else { selection.among(cx.variable_names())? };
+        let variables = if matches!(scope, Some(b'g' | b'f')) {
+            Vec::new()
+        } else {
+            selection.among(cx.variable_names())?
+        };
         variables.iter().for_each(|name| cx.clear_variable(name));
-        let names_no_variable =
-            scope.is_none() && variables.is_empty() && !selection.patterns.is_empty() && !selection.is_inverted;
+        let names_no_variable = scope.is_none()
+            && variables.is_empty()
+            && !selection.patterns.is_empty()
+            && !selection.is_inverted;
         if is_all || scope == Some(b'f') || names_no_variable {
             cx.clear_functions(&|name| selection.holds(name).unwrap_or(false));
         }
         Ok(())
     }
 
-    /// `clearvars`, `clearvars pattern ...`, `clearvars -except pattern ...`, `clearvars -global ...`,
-    /// `clearvars -regexp ...`
+    /// `clearvars`, `clearvars pattern ...`, `clearvars -except pattern ...`,
+    /// `clearvars -global ...`, `clearvars -regexp ...`
     ///
     /// Removes the variables that match, but for those that match a pattern after `-except`.
     ///
     /// >> a = 1; b = 2; clearvars -except b, disp (exist ('a'))
     /// 0
     fn clearvars(cx: &mut Context, args: &[Value]) -> Result<()> {
-        let (mut selections, mut is_global) = (vec![Selection::default()], false);
+        let mut selections = vec![Selection::default()];
+        let mut is_global = false;
         for word in words("clearvars", args)? {
             let last = selections.len() - 1;
             match &*word {
                 "-global" => is_global = true,
                 "-regexp" => selections[last].is_regexp = true,
-                "-except" => selections.push(Selection { is_inverted: true, ..Selection::default() }),
+                "-except" => {
+                    selections.push(Selection { is_inverted: true, ..Selection::default() })
+                }
                 _ => selections[last].patterns.push(word),
             }
         }
@@ -241,7 +275,8 @@ builtins!(
         Ok(())
     }
 
-    /// `who`, `who pattern ...`, `who global`, `who -regexp pattern`, `who -file name`, `names = who (...)`
+    /// `who`, `who pattern ...`, `who global`, `who -regexp pattern`, `who -file name`,
+    /// `names = who (...)`
     ///
     /// Lists the names of variables.
     ///
@@ -252,14 +287,22 @@ builtins!(
         let names: Vec<&Name> = selected.variables.iter().map(|(name, _)| name).collect();
         if cx.nargout > 0 {
             let names: Vec<Value> = names.iter().map(|&name| (**name).into()).collect();
-            return Ok(Some(if names.is_empty() { Array::default() } else { Array::column(names) }.into()));
+            return Ok(Some(
+                if names.is_empty() { Array::default() } else { Array::column(names) }.into(),
+            ));
         }
         if let Some(width) = names.iter().map(|name| name.len() + 2).max() {
             let lines = names.len().div_ceil((80 / width).max(1));
             let line = |first| {
-                names.iter().skip(first).step_by(lines).map(|name| format!("{name:width$}")).collect::<String>()
+                names
+                    .iter()
+                    .skip(first)
+                    .step_by(lines)
+                    .map(|name| format!("{name:width$}"))
+                    .collect::<String>()
             };
-            let table: String = (0..lines).map(|first| format!("{}\n", line(first).trim_end())).collect();
+            let table: String =
+                (0..lines).map(|first| format!("{}\n", line(first).trim_end())).collect();
             cx.print(format!("{}{table}\n", selected.heading()))?;
         }
         Ok(None)
@@ -276,26 +319,33 @@ pub struct Selected {
 
 impl Selected {
     pub fn by(cx: &mut Context, args: &[Value]) -> Result<Self> {
-        let (options, mut patterns): (Vec<String>, _) =
-            words(cx.name, args)?.into_iter().partition(|word| ["global", "-regexp", "-file"].contains(&word.as_str()));
+        let (options, mut patterns): (Vec<String>, _) = words(cx.name, args)?
+            .into_iter()
+            .partition(|word| ["global", "-regexp", "-file"].contains(&word.as_str()));
         let has = |option: &str| options.iter().any(|given| given == option);
         if has("-file") && patterns.is_empty() {
             bail!("{}: -file argument must be followed by a file name", cx.name);
         }
         let file = has("-file").then(|| patterns.remove(0));
-        let loaded = file.as_deref().map(|file| cx.call_named("load", &[file.into()])).transpose()?;
+        let loaded =
+            file.as_deref().map(|file| cx.call_named("load", &[file.into()])).transpose()?;
         let (names, saved) = match loaded.as_ref().map(Value::as_struct) {
             Some(Some(saved)) => (saved.fields().iter().cloned().collect(), Some(saved)),
             Some(None) => bail!("{}: the file holds a table, and no variables", cx.name),
             None if has("global") => (cx.global_names(), None),
             None => (cx.variable_names(), None),
         };
-        let names = Selection { patterns, is_regexp: has("-regexp"), is_inverted: false }.among(names)?;
+        let names =
+            Selection { patterns, is_regexp: has("-regexp"), is_inverted: false }.among(names)?;
         let with_value = |name: Name| {
             let value = saved.map_or_else(|| cx.variable(&name), |saved| saved.get(&name).cloned());
             (name, value.unwrap_or_default())
         };
-        Ok(Self { file, are_global: has("global"), variables: names.into_iter().map(with_value).collect() })
+        Ok(Self {
+            file,
+            are_global: has("global"),
+            variables: names.into_iter().map(with_value).collect(),
+        })
     }
 
     pub fn heading(&self) -> String {
@@ -333,13 +383,20 @@ impl Selection {
     }
 
     fn among(&self, names: Vec<Name>) -> Result<Vec<Name>> {
-        names.into_iter().filter_map(|name| self.holds(&name).map(|holds| holds.then_some(name)).transpose()).collect()
+        names
+            .into_iter()
+            .filter_map(|name| self.holds(&name).map(|holds| holds.then_some(name)).transpose())
+            .collect()
     }
 }
 
 pub fn words(caller: &str, args: &[Value]) -> Result<Vec<String>> {
     args.iter()
-        .map(|arg| arg.as_str().map(Into::into).ok_or_else(|| err!("{caller}: all arguments must be strings")))
+        .map(|arg| {
+            arg.as_str()
+                .map(Into::into)
+                .ok_or_else(|| err!("{caller}: all arguments must be strings"))
+        })
         .collect()
 }
 
@@ -355,7 +412,12 @@ fn workspace_named(caller: &str, name: &str) -> Result<Workspace> {
     }
 }
 
-fn run_either(host: &mut dyn Host, code: &str, fallback: Option<&str>, nargout: usize) -> Result<Values> {
+fn run_either(
+    host: &mut dyn Host,
+    code: &str,
+    fallback: Option<&str>,
+    nargout: usize,
+) -> Result<Values> {
     match (host.eval(code, nargout), fallback) {
         (Err(error), Some(fallback)) if error.is_catchable() => {
             host.session().last_error = Some(error);
@@ -366,7 +428,8 @@ fn run_either(host: &mut dyn Host, code: &str, fallback: Option<&str>, nargout: 
 }
 
 fn script_path(cx: &mut Context, file: &str) -> Result<PathBuf> {
-    let (name, path) = (cx.name, &cx.session().path);
+    let name = cx.name;
+    let path = &cx.session().path;
     path.find_file(file)
         .or_else(|| path.find_file(format!("{file}.m")))
         .ok_or_else(|| err!("{name}: cannot find the script '{file}'"))

@@ -3,7 +3,9 @@
 use nalgebra::DMatrix;
 
 use super::{matrix_of, square_of};
-use crate::builtins::support::{Flags, Number, all_rounded_like, in_field, line, rounded_like, subscripts, with_field};
+use crate::builtins::support::{
+    Flags, Number, all_rounded_like, in_field, line, rounded_like, subscripts, with_field,
+};
 use crate::numeric::linalg::{self, Field, Form, Lu, Qr, Triangle};
 use crate::runtime::prelude::*;
 use crate::value::Permutation;
@@ -13,7 +15,11 @@ fn lu_outputs<T: Number>(lu: Lu<T>, nargout: usize, as_vector: bool) -> Result<V
     Ok(match nargout {
         0 | 1 => vec![lu.packed.into()],
         2 => vec![lu.lower().select_rows(&order.inverse().columns).into(), lu.upper().into()],
-        _ if as_vector => vec![lu.lower().into(), lu.upper().into(), subscripts(&lu.rows, line(lu.rows.len(), false))?],
+        _ if as_vector => vec![
+            lu.lower().into(),
+            lu.upper().into(),
+            subscripts(&lu.rows, line(lu.rows.len(), false))?,
+        ],
         _ => vec![lu.lower().into(), lu.upper().into(), Value::Permutation(Rc::new(order))],
     })
 }
@@ -29,14 +35,19 @@ fn qr_outputs<T: Number>(a: &DMatrix<T>, request: &QrRequest) -> Result<Vec<Valu
     let (Qr { q, r }, order) = match request.nargout {
         0 | 1 => {
             let r = linalg::qr(a, true)?.r;
-            return Ok(vec![if request.economy { r } else { r.resize_vertically(a.nrows(), T::default()) }.into()]);
+            return Ok(vec![
+                if request.economy { r } else { r.resize_vertically(a.nrows(), T::default()) }
+                    .into(),
+            ]);
         }
         2 => (linalg::qr(a, request.economy)?, Vec::new()),
         _ => linalg::pivoted_qr(a, request.economy)?,
     };
     let first = match request.right_side {
         Some(b) if b.rows() != a.nrows() => bail!("qr: dimension mismatch"),
-        Some(b) => linalg::product(&q, Form::Adjoint, matrix_of::<T>("qr", b)?.matrix(), Form::Plain)?,
+        Some(b) => {
+            linalg::product(&q, Form::Adjoint, matrix_of::<T>("qr", b)?.matrix(), Form::Plain)?
+        }
         None => q,
     };
     let order = match request.as_vector {
@@ -65,24 +76,24 @@ fn rotation(x: C64, y: C64) -> DMatrix<C64> {
 builtins!(
     /// `[L, U, P] = lu (A)`, `[L, U, p] = lu (A, "vector")`, `[L, U] = lu (A)`, `Y = lu (A)`
     ///
-    /// Factors `P * A = L * U` with partial pivoting. With two results `L` is permuted so that `A = L * U`;
-    /// with one, the two triangles share a matrix.
+    /// Factors `P * A = L * U` with partial pivoting. With two results `L` is permuted so that
+    /// `A = L * U`; with one, the two triangles share a matrix.
     ///
     /// >> [L, U, P] = lu ([1 2; 2 6]); disp (U)
     ///    2   6
     ///    0  -1
     fn lu(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Vec<Value>> {
         let as_vector = Flags::parse("lu", options, &["vector", "matrix"])?.has("vector");
-        let mut outputs =
-            with_field!([a], T => lu_outputs(Lu::new(matrix_of::<T>("lu", &a)?.matrix()), cx.nargout, as_vector))?;
+        let mut outputs = with_field!([a], T => lu_outputs(Lu::new(matrix_of::<T>("lu", &a)?.matrix()), cx.nargout, as_vector))?;
         let order = outputs.split_off(outputs.len().min(2));
         Ok([all_rounded_like(outputs, &[&a])?, order].concat())
     }
 
-    /// `[Q, R] = qr (A)`, `[Q, R] = qr (A, "econ")`, `[Q, R, P] = qr (A)`, `[C, R] = qr (A, B)`, `R = qr (A)`
+    /// `[Q, R] = qr (A)`, `[Q, R] = qr (A, "econ")`, `[Q, R, P] = qr (A)`, `[C, R] = qr (A, B)`,
+    /// `R = qr (A)`
     ///
-    /// Factors `A = Q * R`, or `A * P = Q * R` with column pivoting; `C` is `Q' * B`. `"econ"` drops the zero rows
-    /// of `R`, `"vector"` gives `P` as a vector, and `0` does both.
+    /// Factors `A = Q * R`, or `A * P = Q * R` with column pivoting; `C` is `Q' * B`. `"econ"`
+    /// drops the zero rows of `R`, `"vector"` gives `P` as a vector, and `0` does both.
     ///
     /// >> [Q, R] = qr ([3; 4], 0); disp (R)
     /// -5
@@ -92,18 +103,25 @@ builtins!(
         if others.len() > 1 {
             return Err(invalid_call());
         }
-        let (economy, as_vector) = (has_zero || flags.has("econ"), has_zero || flags.has("vector"));
-        let request = QrRequest { right_side: others.first().copied(), economy, as_vector, nargout: cx.nargout };
+        let economy = has_zero || flags.has("econ");
+        let as_vector = has_zero || flags.has("vector");
+        let request = QrRequest {
+            right_side: others.first().copied(),
+            economy,
+            as_vector,
+            nargout: cx.nargout,
+        };
         let b = request.right_side.unwrap_or(&a);
-        let mut outputs = with_field!([a, b], T => qr_outputs(matrix_of::<T>("qr", &a)?.matrix(), &request))?;
+        let mut outputs =
+            with_field!([a, b], T => qr_outputs(matrix_of::<T>("qr", &a)?.matrix(), &request))?;
         let order = outputs.split_off(outputs.len().min(2));
         Ok([all_rounded_like(outputs, &[&a, b])?, order].concat())
     }
 
     /// `R = chol (A)`, `L = chol (A, "lower")`, `[R, p] = chol (A)`
     ///
-    /// The triangular `R` with `R' * R = A`, for a positive definite `A`. With two results there is no error:
-    /// `p` is 0, or the column at which `A` proves not to be definite.
+    /// The triangular `R` with `R' * R = A`, for a positive definite `A`. With two results there is
+    /// no error: `p` is 0, or the column at which `A` proves not to be definite.
     ///
     /// >> disp (chol ([4 2; 2 10]))
     ///    2   1
@@ -152,9 +170,14 @@ builtins!(
     ///    3   4
     ///   -4   3
     fn givens(cx: &mut Context, x: Numeric, y: Numeric) -> Result<Vec<Value>> {
-        let ([first], [second]) = (&x.to_complex()?[..], &y.to_complex()?[..]) else { return Err(invalid_call()) };
+        let ([first], [second]) = (&x.to_complex()?[..], &y.to_complex()?[..]) else {
+            return Err(invalid_call());
+        };
         let g = rotation(*first, *second);
-        all_rounded_like(if cx.nargout < 2 { vec![g.into()] } else { vec![g[0].into(), g[2].into()] }, &[&x, &y])
+        all_rounded_like(
+            if cx.nargout < 2 { vec![g.into()] } else { vec![g[0].into(), g[2].into()] },
+            &[&x, &y],
+        )
     }
 
     /// `[G, y] = planerot (x)`
@@ -164,27 +187,38 @@ builtins!(
     /// >> [G, y] = planerot ([3; 4]); disp (y(1))
     /// 5
     fn planerot(x: Numeric) -> Result<Vec<Value>> {
-        let [first, second] = x.to_complex()?[..] else { bail!("planerot: X must be a 2-element vector") };
+        let [first, second] = x.to_complex()?[..] else {
+            bail!("planerot: X must be a 2-element vector")
+        };
         let image = Array::column(vec![linalg::givens(first, second).2, C64::ZERO]);
         all_rounded_like(vec![rotation(first, second).into(), image.into()], &[&x])
     }
 
     /// `[y, h] = mgorth (x, V)`
     ///
-    /// Makes `x` orthogonal to the orthonormal columns of `V`, and of unit length, so that `x = [V, y] * h`.
+    /// Makes `x` orthogonal to the orthonormal columns of `V`, and of unit length, so that
+    /// `x = [V, y] * h`.
     ///
     /// >> disp (mgorth ([3; 4], [1; 0])')
     ///    0   1
     fn mgorth(x: Numeric, v: Numeric) -> Result<Vec<Value>> {
         if !x.shape().is_column() || x.rows() != v.rows() {
-            bail!("mgorth: V should be a matrix, and X a column vector with the same number of rows as V");
+            bail!(
+                "mgorth: V should be a matrix, and X a column vector with the same number of rows \
+                 as V"
+            );
         }
-        let (mut y, basis, mut weights) = (x.to_complex()?.matrix().clone(), v.to_complex()?, Vec::new());
+        let mut y = x.to_complex()?.matrix().clone();
+        let basis = v.to_complex()?;
+        let mut weights = Vec::new();
         for column in basis.matrix().column_iter() {
             weights.push(column.dotc(&y));
             y -= column * weights[weights.len() - 1];
         }
         weights.push(y.norm().into());
-        all_rounded_like(vec![y.unscale(y.norm().max(f64::MIN_POSITIVE)).into(), Array::row(weights).into()], &[&x, &v])
+        all_rounded_like(
+            vec![y.unscale(y.norm().max(f64::MIN_POSITIVE)).into(), Array::row(weights).into()],
+            &[&x, &v],
+        )
     }
 );

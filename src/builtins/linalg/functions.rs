@@ -10,7 +10,9 @@ use crate::value::Diagonal;
 /// The function of a scalar or a diagonal matrix, which is that of each element.
 fn of_diagonal(a: &Value, function: Mapper) -> Result<Option<Value>> {
     Ok(match a {
-        Value::Diagonal(d) if d.rows == d.cols => Some(Diagonal::value(d.rows, d.cols, function.apply(&d.values)?)),
+        Value::Diagonal(d) if d.rows == d.cols => {
+            Some(Diagonal::value(d.rows, d.cols, function.apply(&d.values)?))
+        }
         _ if a.is_scalar() => Some(function.apply(a)?),
         _ => None,
     })
@@ -25,7 +27,8 @@ builtins!(
     ///    1   3
     ///    0   1
     fn expm(a: Numeric) -> Result<Value> {
-        let general = || in_field!([a], T => Ok(linalg::expm(square_of::<T>("expm", &a)?.matrix())?.into()));
+        let general =
+            || in_field!([a], T => Ok(linalg::expm(square_of::<T>("expm", &a)?.matrix())?.into()));
         of_diagonal(&a, Mapper::Exp)?.map_or_else(general, Ok)
     }
 
@@ -38,7 +41,9 @@ builtins!(
     ///    0   3
     #[names("logm", "sqrtm")]
     fn logm(cx: &mut Context, a: Numeric) -> Result<Value> {
-        if let Some(image) = of_diagonal(&a, if cx.name == "logm" { Mapper::Log } else { Mapper::Sqrt })? {
+        if let Some(image) =
+            of_diagonal(&a, if cx.name == "logm" { Mapper::Log } else { Mapper::Sqrt })?
+        {
             return Ok(image);
         }
         let function = if cx.name == "logm" { linalg::logm } else { linalg::sqrtm };

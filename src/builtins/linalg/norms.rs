@@ -31,7 +31,9 @@ impl Kind {
     fn of_matrix<T: Number>(self, a: &Array<T>) -> Result<f64> {
         match self {
             Self::Power(p @ 1.0..) if !a.shape().is_vector() => linalg::induced_norm(a.matrix(), p),
-            Self::Power(_) if !a.shape().is_vector() && !a.is_empty() => bail!("xnorm: p must be >= 1"),
+            Self::Power(_) if !a.shape().is_vector() && !a.is_empty() => {
+                bail!("xnorm: p must be >= 1")
+            }
             _ => Ok(self.of_vector(a)),
         }
     }
@@ -42,24 +44,31 @@ fn condition<T: Number>(name: &str, a: &Value, kind: Kind) -> Result<f64> {
         return Ok(0.0);
     } else if let Kind::Power(2.0) = kind {
         let values = linalg::singular_values(matrix_of::<T>(name, a)?.matrix())?;
-        return Ok(Some(values[0] / values[values.len() - 1]).filter(|ratio| !ratio.is_nan()).unwrap_or(f64::INFINITY));
+        return Ok(Some(values[0] / values[values.len() - 1])
+            .filter(|ratio| !ratio.is_nan())
+            .unwrap_or(f64::INFINITY));
     }
     let a = square_of::<T>(name, a)?;
     let (inverse, rcond) = linalg::inverse_with_rcond(a.matrix())?;
-    Ok(if rcond == 0.0 { f64::INFINITY } else { kind.of_matrix(&a)? * kind.of_matrix(&inverse.into())? })
+    Ok(if rcond == 0.0 {
+        f64::INFINITY
+    } else {
+        kind.of_matrix(&a)? * kind.of_matrix(&inverse.into())?
+    })
 }
 
 builtins!(
     /// `n = norm (x)`, `n = norm (x, p)`, `n = norm (A, "fro")`, `n = norm (A, p, "rows")`,
     /// `n = norm (A, p, "columns")`
     ///
-    /// The `p`-norm of a vector or a matrix, by default the 2-norm. `p` may be `Inf`. With `"rows"` or
-    /// `"columns"`, the norm of each.
+    /// The `p`-norm of a vector or a matrix, by default the 2-norm. `p` may be `Inf`. With `"rows"`
+    /// or `"columns"`, the norm of each.
     ///
     /// >> disp (norm ([3 4]))
     /// 5
     fn norm(x: Numeric, first: Option<&Value>, second: Option<&Value>) -> Result<Value> {
-        let (mut kind, mut dim) = (Kind::Power(2.0), None);
+        let mut kind = Kind::Power(2.0);
+        let mut dim = None;
         for option in given(first).into_iter().chain(second) {
             match option.as_bytes() {
                 Some(b"rows") => dim = Some(1),
@@ -83,8 +92,8 @@ builtins!(
     /// >> disp (vecnorm ([3 5; 4 12]))
     ///     5   13
     fn vecnorm(a: Numeric, p: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
-        let (kind, dim) =
-            (given(p).map_or(Ok(Kind::Power(2.0)), |p| Kind::parse("vecnorm", p))?, Dim::or_default(dim, &a.shape()));
+        let kind = given(p).map_or(Ok(Kind::Power(2.0)), |p| Kind::parse("vecnorm", p))?;
+        let dim = Dim::or_default(dim, &a.shape());
         let a = if a.shape() == Shape::EMPTY && dim == 0 {
             crate::ops::reshape(&a, Shape::matrix(0, 1))?
         } else {
@@ -106,8 +115,8 @@ builtins!(
 
     /// `c = cond (A)`, `c = cond (A, p)`, `c = condest (A)`
     ///
-    /// The condition number, `norm (A, p) * norm (inv (A), p)`: how much a solution can magnify errors in the data.
-    /// `p` is 2 by default, and 1 for `condest`.
+    /// The condition number, `norm (A, p) * norm (inv (A), p)`: how much a solution can magnify
+    /// errors in the data. `p` is 2 by default, and 1 for `condest`.
     ///
     /// >> printf ("%g\n", cond ([1 2; 3 4], 1))
     /// 21

@@ -2,7 +2,9 @@
 
 use super::matrix_of;
 use crate::builtins::math::sums::double_sum;
-use crate::builtins::support::{Number, Properties, given, in_field, line, rounded_like, select_along};
+use crate::builtins::support::{
+    Number, Properties, given, in_field, line, rounded_like, select_along,
+};
 use crate::limits::try_with_capacity;
 use crate::numeric::linalg;
 use crate::ops::{self, Joining, broadcast::zip};
@@ -28,20 +30,29 @@ fn kronecker<T: Number>(a: &Array<T>, b: &Array<T>) -> Result<Value> {
 fn kronecker_pair(a: &Value, b: &Value) -> Result<Value> {
     match (a, b) {
         (Value::Permutation(p), Value::Permutation(q)) => {
-            let columns = Array::from_fn(q.size(), p.size(), |i, j| p.columns[j] * q.size() + q.columns[i])?.into_vec();
+            let columns =
+                Array::from_fn(q.size(), p.size(), |i, j| p.columns[j] * q.size() + q.columns[i])?
+                    .into_vec();
             Ok(Value::Permutation(Rc::new(Permutation { columns })))
         }
-        (Value::Diagonal(p), Value::Diagonal(q)) if q.rows == q.cols => {
-            Ok(Diagonal::value(p.rows * q.rows, p.cols * q.cols, kronecker_pair(&p.values, &q.values)?))
+        (Value::Diagonal(p), Value::Diagonal(q)) if q.rows == q.cols => Ok(Diagonal::value(
+            p.rows * q.rows,
+            p.cols * q.cols,
+            kronecker_pair(&p.values, &q.values)?,
+        )),
+        _ => {
+            in_field!([a, b], T => kronecker(&*matrix_of::<T>("kron", a)?, &*matrix_of::<T>("kron", b)?))
         }
-        _ => in_field!([a, b], T => kronecker(&*matrix_of::<T>("kron", a)?, &*matrix_of::<T>("kron", b)?)),
     }
 }
 
 /// Two vectors in the shape of the first, and any other operands as they are.
 fn aligned(a: &Value, b: &Value) -> Result<(Value, Value)> {
     let are_vectors = a.shape().is_vector() && b.shape().is_vector() && a.numel() == b.numel();
-    Ok((a.clone(), if are_vectors && a.shape() != b.shape() { ops::reshape(b, a.shape())? } else { b.clone() }))
+    Ok((
+        a.clone(),
+        if are_vectors && a.shape() != b.shape() { ops::reshape(b, a.shape())? } else { b.clone() },
+    ))
 }
 
 fn dimension_list(dims: &Value) -> Result<Vec<usize>> {
@@ -54,13 +65,17 @@ fn dimension_list(dims: &Value) -> Result<Vec<usize>> {
 
 /// `x` as a matrix with the `contracted` dimensions down its rows, and the lengths of the others.
 fn unfolded(x: &Value, contracted: &[usize], rank: usize) -> Result<(Value, Vec<usize>)> {
-    let (shape, rank) = (x.shape(), contracted.iter().fold(rank, |rank, dim| rank.max(dim + 1)));
+    let shape = x.shape();
+    let rank = contracted.iter().fold(rank, |rank, dim| rank.max(dim + 1));
     let free: Vec<usize> = (0..rank).filter(|dim| !contracted.contains(dim)).collect();
     if free.len() + contracted.len() != rank {
         bail!("tensorprod: a dimension must not be repeated");
     }
     let lengths = |dims: &[usize]| dims.iter().map(|&dim| shape.dim(dim)).collect::<Vec<_>>();
-    let matrix = Shape::matrix(Shape::new(&lengths(contracted)).numel(), Shape::new(&lengths(&free)).numel());
+    let matrix = Shape::matrix(
+        Shape::new(&lengths(contracted)).numel(),
+        Shape::new(&lengths(&free)).numel(),
+    );
     Ok((ops::reshape(&ops::permute(x, &[contracted, &free].concat())?, matrix)?, lengths(&free)))
 }
 
@@ -75,7 +90,9 @@ builtins!(
         let (x, y) = if dim.is_none() { aligned(&x, &y)? } else { (x.clone(), y.clone()) };
         if x.shape() != y.shape() {
             bail!("dot: sizes of X and Y must match");
-        } else if let (Value::Double(x), Value::Double(y), None, true) = (&x, &y, dim, x.shape().is_vector()) {
+        } else if let (Value::Double(x), Value::Double(y), None, true) =
+            (&x, &y, dim, x.shape().is_vector())
+        {
             return Ok(linalg::dot(x, y).into());
         }
         let terms = match x.is_complex() || y.is_complex() {
@@ -87,15 +104,18 @@ builtins!(
 
     /// `z = cross (x, y)`, `z = cross (X, Y, dim)`
     ///
-    /// The cross product of vectors of three elements, along `dim` or the first dimension of that length.
+    /// The cross product of vectors of three elements, along `dim` or the first dimension of that
+    /// length.
     ///
     /// >> disp (cross ([1 0 0], [0 1 0]))
     ///    0   0   1
     fn cross(x: Numeric, y: Numeric, dim: Option<Dim>) -> Result<Value> {
         let (x, y) = aligned(&x, &y)?;
         let shape = x.shape();
-        let Some(dim) =
-            dim.map(|dim| dim.0).or(shape.iter().position(|&len| len == 3)).filter(|&dim| shape.dim(dim) == 3)
+        let Some(dim) = dim
+            .map(|dim| dim.0)
+            .or(shape.iter().position(|&len| len == 3))
+            .filter(|&dim| shape.dim(dim) == 3)
         else {
             bail!("cross: must have at least one dimension with 3 elements");
         };
@@ -103,7 +123,8 @@ builtins!(
             bail!("cross: X and Y must have the same dimensions");
         }
         let turned = |x: &Value, by: usize| select_along(x, dim, (0..3).map(|k| (k + by) % 3));
-        let term = |first, second| ops::binary(BinaryOp::Mul, turned(&x, first)?, turned(&y, second)?);
+        let term =
+            |first, second| ops::binary(BinaryOp::Mul, turned(&x, first)?, turned(&y, second)?);
         ops::binary(BinaryOp::Sub, term(1, 2)?, term(2, 1)?)
     }
 
@@ -114,7 +135,8 @@ builtins!(
     /// >> disp (kron ([1 2], [1 10]))
     ///     1   10    2   20
     fn kron(a: Numeric, b: Numeric, rest: &[Value]) -> Result<Value> {
-        rest.iter().try_fold(kronecker_pair(&a, &b)?, |product, next| kronecker_pair(&product, next))
+        rest.iter()
+            .try_fold(kronecker_pair(&a, &b)?, |product, next| kronecker_pair(&product, next))
     }
 
     /// `t = trace (A)`
@@ -135,46 +157,65 @@ builtins!(
     ///    2   4   5
     #[names("pagemtimes", "blkmm")]
     fn pagemtimes(cx: &mut Context, a: Numeric, b: Numeric) -> Result<Value> {
-        let (left, right) = (a.shape(), b.shape());
-        if left[1] != right[0] || !(left.is_matrix() || right.is_matrix() || left[2..] == right[2..]) {
+        let left = a.shape();
+        let right = b.shape();
+        if left[1] != right[0]
+            || !(left.is_matrix() || right.is_matrix() || left[2..] == right[2..])
+        {
             bail!("{}: A and B dimensions don't match: ({left}) and ({right})", cx.name);
         }
         let pages = if left.is_matrix() { &right[2..] } else { &left[2..] };
         let page = |x: &Value, k: usize| {
-            let (shape, size) = (x.shape(), x.shape().stride(2));
+            let shape = x.shape();
+            let size = x.shape().stride(2);
             let start = k % shape.tail(2) * size;
-            ops::gather(x, &(start..start + size).collect::<Vec<_>>(), Shape::matrix(shape[0], shape[1]))
+            ops::gather(
+                x,
+                &(start..start + size).collect::<Vec<_>>(),
+                Shape::matrix(shape[0], shape[1]),
+            )
         };
         let shape = Shape::new(&[&[left[0], right[1]], pages].concat());
-        let numbers = Array::generate(line(if shape.numel() == 0 { 0 } else { shape.tail(2) }, true), |k| k)?;
-        let products = numbers.try_map(|&k| ops::binary(BinaryOp::MatMul, page(&a, k)?, page(&b, k)?))?;
+        let numbers =
+            Array::generate(line(if shape.numel() == 0 { 0 } else { shape.tail(2) }, true), |k| k)?;
+        let products =
+            numbers.try_map(|&k| ops::binary(BinaryOp::MatMul, page(&a, k)?, page(&b, k)?))?;
         ops::reshape(&ops::concat(&products, 1, Joining::Strict)?, shape)
     }
 
-    /// `C = tensorprod (A, B)`, `C = tensorprod (A, B, dimA, dimB)`, `C = tensorprod (A, B, "all")`,
-    /// `C = tensorprod (..., "NumDimensionsA", n)`
+    /// `C = tensorprod (A, B)`, `C = tensorprod (A, B, dimA, dimB)`,
+    /// `C = tensorprod (A, B, "all")`, `C = tensorprod (..., "NumDimensionsA", n)`
     ///
-    /// The outer product of two arrays, summed over the paired dimensions `dimA` and `dimB`, or over all.
+    /// The outer product of two arrays, summed over the paired dimensions `dimA` and `dimB`, or
+    /// over all.
     ///
     /// >> disp (tensorprod ([1 2], [3 4], "all"))
     /// 11
     fn tensorprod(a: Numeric, b: Numeric, options: &[Value]) -> Result<Value> {
-        let (lists, words) = options.split_at(options.iter().take_while(|option| !option.is_char()).count());
+        let (lists, words) =
+            options.split_at(options.iter().take_while(|option| !option.is_char()).count());
         let is_inner = words.first().is_some_and(|word| word.as_bytes() == Some(b"all"));
-        let properties = Properties::parse("tensorprod", &words[is_inner.into()..], &["NumDimensionsA"])?;
+        let properties =
+            Properties::parse("tensorprod", &words[is_inner.into()..], &["NumDimensionsA"])?;
         let (of_a, of_b) = match lists {
-            [] if is_inner && a.shape() != b.shape() => bail!("tensorprod: size of A and B must be identical"),
+            [] if is_inner && a.shape() != b.shape() => {
+                bail!("tensorprod: size of A and B must be identical")
+            }
             [] if is_inner => ((0..a.shape().len()).collect(), (0..a.shape().len()).collect()),
             [] => (Vec::new(), Vec::new()),
             [both] => (dimension_list(both)?, dimension_list(both)?),
             [first, second] => (dimension_list(first)?, dimension_list(second)?),
             _ => return Err(invalid_call()),
         };
-        if of_a.len() != of_b.len() || of_a.iter().zip(&of_b).any(|(&i, &j)| a.shape().dim(i) != b.shape().dim(j)) {
+        if of_a.len() != of_b.len()
+            || of_a.iter().zip(&of_b).any(|(&i, &j)| a.shape().dim(i) != b.shape().dim(j))
+        {
             bail!("tensorprod: the paired dimensions must have equal lengths");
         }
-        let rank = (properties.number("NumDimensionsA", 0.0)? as usize).clamp(a.shape().len().min(65_536), 65_536);
-        let ((left, first), (right, second)) = (unfolded(&a, &of_a, rank)?, unfolded(&b, &of_b, b.shape().len())?);
+        let rank = (properties.number("NumDimensionsA", 0.0)? as usize)
+            .clamp(a.shape().len().min(65_536), 65_536);
+        let (left, first) = unfolded(&a, &of_a, rank)?;
+        let (right, second) = unfolded(&b, &of_b, b.shape().len())?;
         let product = ops::binary(BinaryOp::MatMul, ops::permute(&left, &[1, 0])?, right)?;
         ops::reshape(&product, Shape::new(&[first, second].concat()))
     }

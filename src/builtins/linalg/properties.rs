@@ -45,8 +45,9 @@ builtins!(
     /// 1
     #[names("isdiag", "istril", "istriu")]
     fn isdiag(cx: &mut Context, a: &Value) -> Result<bool> {
-        Ok(bands(a)?
-            .is_some_and(|(lower, upper)| (lower == 0 || cx.name == "istril") && (upper == 0 || cx.name == "istriu")))
+        Ok(bands(a)?.is_some_and(|(lower, upper)| {
+            (lower == 0 || cx.name == "istril") && (upper == 0 || cx.name == "istriu")
+        }))
     }
 
     /// `tf = isbanded (A, lower, upper)`
@@ -66,13 +67,24 @@ builtins!(
     /// >> disp (bandwidth ([1 2 3; 0 4 5], "upper"))
     /// 2
     fn bandwidth(a: &Value, options: &[Value]) -> Result<(usize, usize)> {
-        let Some((lower, upper)) = bands(a)? else { bail!("bandwidth: A must be a 2-D numeric or logical matrix") };
-        Ok((if Flags::parse("bandwidth", options, &["lower", "upper"])?.has("upper") { upper } else { lower }, upper))
+        let Some((lower, upper)) = bands(a)? else {
+            bail!("bandwidth: A must be a 2-D numeric or logical matrix")
+        };
+        Ok((
+            if Flags::parse("bandwidth", options, &["lower", "upper"])?.has("upper") {
+                upper
+            } else {
+                lower
+            },
+            upper,
+        ))
     }
 
-    /// `tf = issymmetric (A)`, `tf = ishermitian (A)`, `tf = issymmetric (A, tol)`, `tf = issymmetric (A, "skew", tol)`
+    /// `tf = issymmetric (A)`, `tf = ishermitian (A)`, `tf = issymmetric (A, tol)`,
+    /// `tf = issymmetric (A, "skew", tol)`
     ///
-    /// Whether a matrix equals its transpose, or its conjugate transpose; with `"skew"`, minus that. `tol` is relative.
+    /// Whether a matrix equals its transpose, or its conjugate transpose; with `"skew"`, minus
+    /// that. `tol` is relative.
     ///
     /// >> disp (issymmetric ([1 2; 2 1]))
     /// 1
@@ -80,7 +92,8 @@ builtins!(
     fn issymmetric(cx: &mut Context, a: &Value, options: &[Value]) -> Result<bool> {
         let (flags, others) = Flags::split(cx.name, options, &["skew", "nonskew"])?;
         let tolerance = others.first().map_or(Ok(0.0), |tol| tol.to_f64())?;
-        if !a.is_arithmetic() || !a.shape().is_square() || (a.is_char() && cx.name == "ishermitian") {
+        if !a.is_arithmetic() || !a.shape().is_square() || (a.is_char() && cx.name == "ishermitian")
+        {
             return Ok(false);
         }
         Ok(with_field!([a], T => {
@@ -94,7 +107,8 @@ builtins!(
 
     /// `tf = isdefinite (A)`, `tf = isdefinite (A, tol)`
     ///
-    /// Whether a matrix is Hermitian with every eigenvalue above `tol`, by default the size of rounding errors.
+    /// Whether a matrix is Hermitian with every eigenvalue above `tol`, by default the size of
+    /// rounding errors.
     ///
     /// >> disp (isdefinite ([2 1; 1 2]))
     /// 1
@@ -111,8 +125,9 @@ builtins!(
 
     /// `type = matrix_type (A)`, `A = matrix_type (A, type, ...)`
     ///
-    /// The structure that `\` would first assume: `"Diagonal"`, `"Upper"`, `"Lower"`, `"Positive Definite"`, `"Full"`
-    /// or `"Rectangular"`. Given a `type` it returns `A`, since `\` finds the structure anew each time.
+    /// The structure that `\` would first assume: `"Diagonal"`, `"Upper"`, `"Lower"`,
+    /// `"Positive Definite"`, `"Full"` or `"Rectangular"`. Given a `type` it returns `A`, since `\`
+    /// finds the structure anew each time.
     ///
     /// >> disp (matrix_type ([1 2; 0 3]))
     /// Upper
@@ -120,8 +135,12 @@ builtins!(
         if rest.first().is_some_and(|word| word.as_bytes() != Some(b"nocompute")) {
             return Ok(a.clone());
         }
-        let Some((lower, upper)) = bands(&a)? else { bail!("matrix_type: A must be a 2-D numeric matrix") };
-        if a.is_scalar() || ((lower, upper) == (0, 0) && (a.is_sparse() || matches!(*a, Value::Diagonal(_)))) {
+        let Some((lower, upper)) = bands(&a)? else {
+            bail!("matrix_type: A must be a 2-D numeric matrix")
+        };
+        if a.is_scalar()
+            || ((lower, upper) == (0, 0) && (a.is_sparse() || matches!(*a, Value::Diagonal(_))))
+        {
             return Ok("Diagonal".into());
         } else if !a.shape().is_square() {
             return Ok("Rectangular".into());
@@ -129,7 +148,8 @@ builtins!(
         let a = a.to_complex()?;
         let diagonal = a.matrix().diagonal();
         let has_pivots = !diagonal.iter().any(|&z| z == C64::ZERO);
-        let is_dominated = |i: usize, j: usize| a.at(i, j).norm_sqr() < diagonal[i].re * diagonal[j].re;
+        let is_dominated =
+            |i: usize, j: usize| a.at(i, j).norm_sqr() < diagonal[i].re * diagonal[j].re;
         let may_be_definite = linalg::is_hermitian(a.matrix())
             && (0..a.rows()).all(|j| diagonal[j].re > 0.0 && (0..j).all(|i| is_dominated(i, j)));
         Ok(match () {

@@ -1,23 +1,32 @@
 //! Simpler matrices with the same eigenvalues.
 
 use super::square_of;
-use crate::builtins::support::{Flags, Number, all_rounded_like, line, rounded_like, subscripts, with_field};
+use crate::builtins::support::{
+    Flags, Number, all_rounded_like, line, rounded_like, subscripts, with_field,
+};
 use crate::numeric::linalg::{self, Pencil, Similar};
 use crate::runtime::prelude::*;
 
 fn outputs<T: Number>(parts: Similar<T>, nargout: usize, like: &Value) -> Result<Vec<Value>> {
     let Similar { basis, form } = parts;
-    all_rounded_like(if nargout < 2 { vec![form.into()] } else { vec![basis.into(), form.into()] }, &[like])
+    all_rounded_like(
+        if nargout < 2 { vec![form.into()] } else { vec![basis.into(), form.into()] },
+        &[like],
+    )
 }
 
 fn given_form<T: Number>(name: &str, u: &Value, s: &Value) -> Result<Similar<T>> {
     if u.shape() != s.shape() {
         bail!("{name}: U and S must be square and of equal sizes");
     }
-    Ok(Similar { basis: square_of::<T>(name, u)?.matrix().clone(), form: square_of::<T>(name, s)?.matrix().clone() })
+    Ok(Similar {
+        basis: square_of::<T>(name, u)?.matrix().clone(),
+        form: square_of::<T>(name, s)?.matrix().clone(),
+    })
 }
 
-/// Brings the stable eigenvalues first: those of a continuous system for `"a"`, and of a discrete one for `"d"`.
+/// Brings the stable eigenvalues first: those of a continuous system for `"a"`, and of a discrete
+/// one for `"d"`.
 fn ordered<T: Number>(mut parts: Similar<T>, flags: &Flags) -> Result<Similar<T>> {
     let is_stable = |z: &C64| (flags.has("a") && z.re < 0.0) || (flags.has("d") && z.norm() < 1.0);
     let selected: Vec<bool> = parts.eigenvalues().iter().map(is_stable).collect();
@@ -49,17 +58,26 @@ builtins!(
 
     /// `S = schur (A)`, `[U, S] = schur (A)`, `[U, S] = schur (A, option)`
     ///
-    /// The Schur form, with `A = U * S * U'`. For a real `A` it has 2-by-2 blocks, unless `"complex"` is given.
-    /// `"a"` puts first the eigenvalues with negative real part, and `"d"` those inside the unit circle.
+    /// The Schur form, with `A = U * S * U'`. For a real `A` it has 2-by-2 blocks, unless
+    /// `"complex"` is given. `"a"` puts first the eigenvalues with negative real part, and `"d"`
+    /// those inside the unit circle.
     ///
     /// >> disp (diag (schur ([2 1; 1 2]))')
     ///    3   1
     fn schur(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Vec<Value>> {
         let flags = Flags::parse("schur", options, &["real", "complex", "cplx", "a", "d", "u"])?;
         if a.is_complex() || flags.has("complex") || flags.has("cplx") {
-            return outputs(ordered(linalg::complex_schur(square_of("schur", &a)?.matrix())?, &flags)?, cx.nargout, &a);
+            return outputs(
+                ordered(linalg::complex_schur(square_of("schur", &a)?.matrix())?, &flags)?,
+                cx.nargout,
+                &a,
+            );
         }
-        outputs(ordered(linalg::real_schur(square_of("schur", &a)?.matrix())?, &flags)?, cx.nargout, &a)
+        outputs(
+            ordered(linalg::real_schur(square_of("schur", &a)?.matrix())?, &flags)?,
+            cx.nargout,
+            &a,
+        )
     }
 
     /// `[U, T] = rsf2csf (UR, TR)`
@@ -107,32 +125,37 @@ builtins!(
         rounded_like(Array::column(parts.eigenvalues()).into(), &[&s])
     }
 
-    /// `B = balance (A)`, `[D, B] = balance (A)`, `[s, p, B] = balance (A)`, `... = balance (A, option)`
+    /// `B = balance (A)`, `[D, B] = balance (A)`, `[s, p, B] = balance (A)`,
+    /// `... = balance (A, option)`
     ///
-    /// Permutes and scales to `B = D \ A * D`, whose rows and columns have like norms. `"noperm"` and `"noscal"`
-    /// each leave out a step.
+    /// Permutes and scales to `B = D \ A * D`, whose rows and columns have like norms. `"noperm"`
+    /// and `"noscal"` each leave out a step.
     ///
     /// >> disp (balance ([1 4; 0.25 1]))
     ///    1.0000   2.0000
     ///    0.5000   1.0000
     fn balance(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Vec<Value>> {
         let flags = Flags::parse("balance", options, &["noperm", "noscal", "s", "p"])?;
-        let (permute, rescale) = (!flags.has("noperm") && !flags.has("s"), !flags.has("noscal") && !flags.has("p"));
-        let (balanced, order) =
-            (linalg::balance(square_of::<C64>("balance", &a)?.matrix(), permute, rescale), a.rows());
+        let permute = !flags.has("noperm") && !flags.has("s");
+        let rescale = !flags.has("noscal") && !flags.has("p");
+        let balanced = linalg::balance(square_of::<C64>("balance", &a)?.matrix(), permute, rescale);
+        let order = a.rows();
         let leading = match cx.nargout {
             0 | 1 => Vec::new(),
             2 => vec![balanced.restore(&linalg::identity::<f64>(order, order)?).into()],
-            _ => vec![Array::column(balanced.scale).into(), subscripts(&balanced.order, line(order, false))?],
+            _ => vec![
+                Array::column(balanced.scale).into(),
+                subscripts(&balanced.order, line(order, false))?,
+            ],
         };
         all_rounded_like([leading, vec![balanced.matrix.into()]].concat(), &[&a])
     }
 
     /// `[AA, BB, Q, Z, V, W] = qz (A, B)`, `[AA, BB, Q, Z] = qz (A, B, "real")`
     ///
-    /// The generalised Schur form: `AA = Q * A * Z` and `BB = Q * B * Z` are triangular, and the ratios of their
-    /// diagonals are the eigenvalues, with right and left vectors `V` and `W`. With `"real"`, real matrices stay
-    /// real and `AA` has 2-by-2 blocks.
+    /// The generalised Schur form: `AA = Q * A * Z` and `BB = Q * B * Z` are triangular, and the
+    /// ratios of their diagonals are the eigenvalues, with right and left vectors `V` and `W`. With
+    /// `"real"`, real matrices stay real and `AA` has 2-by-2 blocks.
     ///
     /// >> [AA, BB] = qz ([2 1; 0 6], [1 0; 0 2]); disp ((diag (AA) ./ diag (BB))')
     ///    2   3
@@ -143,24 +166,33 @@ builtins!(
             let pencil = linalg::qz::<f64>(a.matrix(), b.matrix())?;
             let mut vectors = Vec::new();
             if cx.nargout > 4 {
-                let inner = linalg::qz::<C64>(&linalg::to_complex(&pencil.a), &linalg::to_complex(&pencil.b))?;
+                let inner = linalg::qz::<C64>(
+                    &linalg::to_complex(&pencil.a),
+                    &linalg::to_complex(&pencil.b),
+                )?;
                 let [right, left] = inner.eigenvectors()?;
-                vectors =
-                    vec![(linalg::to_complex(&pencil.z) * right).into(), (linalg::to_complex(&pencil.q) * left).into()];
+                vectors = vec![
+                    (linalg::to_complex(&pencil.z) * right).into(),
+                    (linalg::to_complex(&pencil.q) * left).into(),
+                ];
             }
             [pencil_outputs(pencil), vectors].concat()
         } else {
             let [a, b] = pair_of("qz", &a, &b)?;
             let pencil = linalg::qz::<C64>(a.matrix(), b.matrix())?;
             let vectors = (cx.nargout > 4).then(|| pencil.eigenvectors()).transpose()?;
-            pencil_outputs(pencil).into_iter().chain(vectors.into_iter().flatten().map(Value::from)).collect()
+            pencil_outputs(pencil)
+                .into_iter()
+                .chain(vectors.into_iter().flatten().map(Value::from))
+                .collect()
         };
         all_rounded_like(outputs, &[&a, &b])
     }
 
     /// `[AA, BB, Q, Z] = qzhess (A, B)`
     ///
-    /// The first step of `qz`: `AA = Q * A * Z` is a Hessenberg matrix, and `BB = Q * B * Z` is triangular.
+    /// The first step of `qz`: `AA = Q * A * Z` is a Hessenberg matrix, and `BB = Q * B * Z` is
+    /// triangular.
     ///
     /// >> [AA, BB] = qzhess (magic (3), pascal (3)); disp ([AA(3, 1) BB(2, 1)])
     ///    0   0

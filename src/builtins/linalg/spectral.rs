@@ -10,8 +10,13 @@ use crate::numeric::linalg::{self, Eigen, Form, Svd, multiply, product};
 use crate::runtime::prelude::*;
 use crate::value::Diagonal;
 
-/// The left eigenvectors of the pair `(a, b)`, from the right ones: unit columns with `w' * a = d * w' * b`.
-fn left_vectors(right: &DMatrix<C64>, b: Option<&DMatrix<C64>>, is_real: bool) -> Result<DMatrix<C64>> {
+/// The left eigenvectors of the pair `(a, b)`, from the right ones: unit columns with
+/// `w' * a = d * w' * b`.
+fn left_vectors(
+    right: &DMatrix<C64>,
+    b: Option<&DMatrix<C64>>,
+    is_real: bool,
+) -> Result<DMatrix<C64>> {
     let images = b.map_or_else(|| Ok(right.clone()), |b| multiply(b, right))?;
     let mut left = linalg::pseudoinverse(&images, Some(0.0))?.adjoint();
     for (j, mut column) in left.column_iter_mut().enumerate() {
@@ -19,20 +24,31 @@ fn left_vectors(right: &DMatrix<C64>, b: Option<&DMatrix<C64>>, is_real: bool) -
         // A real eigenvalue of a real matrix has real vectors on both sides.
         if is_real && right.column(j).iter().all(|z| z.im == 0.0) {
             column.apply(|z| z.im = 0.0);
-        } else if let Some(peak) = column.iter().copied().max_by(|a, b| a.norm().total_cmp(&b.norm())) {
+        } else if let Some(peak) =
+            column.iter().copied().max_by(|a, b| a.norm().total_cmp(&b.norm()))
+        {
             column *= peak.conj().unscale(peak.norm());
         }
     }
     Ok(left)
 }
 
-fn eigen_outputs<T: Number>(a: &Value, b: Option<&Value>, flags: &Flags, nargout: usize) -> Result<Vec<Value>> {
-    let (a, b) = (square_of::<T>("eig", a)?, b.map(|b| square_of::<T>("eig", b)).transpose()?);
+fn eigen_outputs<T: Number>(
+    a: &Value,
+    b: Option<&Value>,
+    flags: &Flags,
+    nargout: usize,
+) -> Result<Vec<Value>> {
+    let a = square_of::<T>("eig", a)?;
+    let b = b.map(|b| square_of::<T>("eig", b)).transpose()?;
     let as_matrix = flags.has("matrix") || (nargout > 1 && !flags.has("vector"));
-    let arranged = |values: Value| if as_matrix { Diagonal::value(a.rows(), a.rows(), values) } else { values };
+    let arranged = |values: Value| {
+        if as_matrix { Diagonal::value(a.rows(), a.rows(), values) } else { values }
+    };
     if b.is_none() && linalg::is_hermitian(a.matrix()) && linalg::all_finite(a.matrix()) {
         let (values, vectors) = linalg::hermitian_eigen(a.matrix(), nargout > 1)?;
-        let (values, vectors) = (arranged(Array::column(values).into()), Value::from(vectors));
+        let values = arranged(Array::column(values).into());
+        let vectors = Value::from(vectors);
         return Ok(if nargout < 2 { vec![values] } else { vec![vectors.clone(), values, vectors] });
     }
     let Eigen { values, vectors } = match &b {
@@ -44,8 +60,9 @@ fn eigen_outputs<T: Number>(a: &Value, b: Option<&Value>, flags: &Flags, nargout
     if nargout < 2 {
         return Ok(vec![values]);
     }
-    let left =
-        (nargout > 2).then(|| left_vectors(&vectors, b.map(|b| linalg::to_complex(b.matrix())).as_ref(), !T::COMPLEX));
+    let left = (nargout > 2).then(|| {
+        left_vectors(&vectors, b.map(|b| linalg::to_complex(b.matrix())).as_ref(), !T::COMPLEX)
+    });
     Ok([vectors.into(), values].into_iter().chain(left.transpose()?.map(Value::from)).collect())
 }
 
@@ -61,7 +78,8 @@ fn range_basis<T: Number>(name: &str, a: &Value, tolerance: Option<f64>) -> Resu
 }
 
 fn largest_angle<T: Number>(a: &Value, b: &Value) -> Result<f64> {
-    let (mut wide, mut narrow) = (range_basis::<T>("subspace", a, None)?, range_basis::<T>("subspace", b, None)?);
+    let mut wide = range_basis::<T>("subspace", a, None)?;
+    let mut narrow = range_basis::<T>("subspace", b, None)?;
     if wide.ncols() < narrow.ncols() {
         std::mem::swap(&mut wide, &mut narrow);
     }
@@ -84,23 +102,32 @@ fn rational_null(a: &Value) -> Result<Value> {
 }
 
 builtins!(
-    /// `lambda = eig (A)`, `[V, D] = eig (A)`, `[V, D, W] = eig (A)`, `[V, D] = eig (A, B)`, `... = eig (..., option)`
+    /// `lambda = eig (A)`, `[V, D] = eig (A)`, `[V, D, W] = eig (A)`, `[V, D] = eig (A, B)`,
+    /// `... = eig (..., option)`
     ///
-    /// Eigenvalues and eigenvectors: `A * V = V * D`, or `A * V = B * V * D`; `W` holds the left ones. A symmetric
-    /// matrix has rising values. `"vector"` and `"matrix"` choose the form of the values.
+    /// Eigenvalues and eigenvectors: `A * V = V * D`, or `A * V = B * V * D`; `W` holds the left
+    /// ones. A symmetric matrix has rising values. `"vector"` and `"matrix"` choose the form of the
+    /// values.
     ///
     /// >> disp (eig ([2 1; 1 2])')
     ///    1   3
     fn eig(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Vec<Value>> {
-        let (flags, others) =
-            Flags::split("eig", options, &["vector", "matrix", "balance", "nobalance", "chol", "qz"])?;
+        let (flags, others) = Flags::split(
+            "eig",
+            options,
+            &["vector", "matrix", "balance", "nobalance", "chol", "qz"],
+        )?;
         if others.len() > 1 {
             return Err(invalid_call());
         } else if a.shape() == Shape::EMPTY {
             return Ok(vec![Value::empty(); 3]);
         }
-        let (b, second) = (others.first().copied(), others.first().copied().unwrap_or(&a));
-        all_rounded_like(with_field!([a, second], T => eigen_outputs::<T>(&a, b, &flags, cx.nargout))?, &[&a, second])
+        let b = others.first().copied();
+        let second = others.first().copied().unwrap_or(&a);
+        all_rounded_like(
+            with_field!([a, second], T => eigen_outputs::<T>(&a, b, &flags, cx.nargout))?,
+            &[&a, second],
+        )
     }
 
     /// `c = condeig (A)`, `[V, D, c] = condeig (A)`
@@ -110,19 +137,25 @@ builtins!(
     /// >> disp (condeig ([2 0; 0 3])')
     ///    1   1
     fn condeig(cx: &mut Context, a: Numeric) -> Result<Vec<Value>> {
-        let Eigen { values, vectors } =
-            with_field!([a], T => linalg::eigen(square_of::<T>("condeig", &a)?.matrix(), true, true))?;
+        let Eigen { values, vectors } = with_field!([a], T => linalg::eigen(square_of::<T>("condeig", &a)?.matrix(), true, true))?;
         let left = left_vectors(&vectors, None, !a.is_complex())?;
-        let conditions =
-            Array::column((0..values.len()).map(|j| 1.0 / left.column(j).dotc(&vectors.column(j)).norm()).collect());
+        let conditions = Array::column(
+            (0..values.len())
+                .map(|j| 1.0 / left.column(j).dotc(&vectors.column(j)).norm())
+                .collect(),
+        );
         let pairs = [vectors.into(), diagonal_matrix(a.rows(), a.rows(), values)];
-        all_rounded_like(pairs.into_iter().filter(|_| cx.nargout > 1).chain([conditions.into()]).collect(), &[&a])
+        all_rounded_like(
+            pairs.into_iter().filter(|_| cx.nargout > 1).chain([conditions.into()]).collect(),
+            &[&a],
+        )
     }
 
-    /// `s = svd (A)`, `[U, S, V] = svd (A)`, `[U, S, V] = svd (A, "econ")`, `[U, S, V] = svd (A, 0)`
+    /// `s = svd (A)`, `[U, S, V] = svd (A)`, `[U, S, V] = svd (A, "econ")`,
+    /// `[U, S, V] = svd (A, 0)`
     ///
-    /// The singular values, largest first, or the factors of `A = U * S * V'`. `"econ"` makes `S` square, and so
-    /// does `0` for a tall matrix.
+    /// The singular values, largest first, or the factors of `A = U * S * V'`. `"econ"` makes `S`
+    /// square, and so does `0` for a tall matrix.
     ///
     /// >> disp (svd ([0 3; 4 0])')
     ///    4   3
@@ -148,12 +181,17 @@ builtins!(
     /// >> disp (rank (magic (4)))
     /// 3
     fn rank(a: Numeric, tol: Option<f64>) -> Result<usize> {
-        Ok(significant(&a, &with_field!([a], T => linalg::singular_values(matrix_of::<T>("rank", &a)?.matrix()))?, tol))
+        Ok(significant(
+            &a,
+            &with_field!([a], T => linalg::singular_values(matrix_of::<T>("rank", &a)?.matrix()))?,
+            tol,
+        ))
     }
 
     /// `Z = null (A)`, `Z = null (A, tol)`, `Z = null (A, "r")`
     ///
-    /// Orthonormal columns that span the solutions of `A * x = 0`. With `"r"` they are read off `rref (A)`, as by hand.
+    /// Orthonormal columns that span the solutions of `A * x = 0`. With `"r"` they are read off
+    /// `rref (A)`, as by hand.
     ///
     /// >> disp (null ([1 2 3], "r"))
     ///   -2  -3

@@ -4,7 +4,8 @@ use nalgebra::DMatrix;
 
 use super::{diagonal_matrix, matrix_of, square_of};
 use crate::builtins::support::{
-    Number, all_rounded_like, epsilon_of, given, in_field, line, rounded_like, subscripts, with_field,
+    Number, all_rounded_like, epsilon_of, given, in_field, line, rounded_like, subscripts,
+    with_field,
 };
 use crate::limits::check_interrupt;
 use crate::numeric::linalg::{self, Field, Form, Lu, multiply, product};
@@ -14,15 +15,22 @@ use crate::syntax::ast::{BinaryOp, UnaryOp};
 
 fn invert<T: Number>(name: &str, a: &Value) -> Result<(Value, f64)> {
     let entries = match a {
-        Value::Permutation(order) => return Ok((Value::Permutation(Rc::new(order.inverse())), 1.0)),
+        Value::Permutation(order) => {
+            return Ok((Value::Permutation(Rc::new(order.inverse())), 1.0));
+        }
         Value::Diagonal(diagonal) if a.shape().is_square() => diagonal.values.to_array::<T>()?,
         _ if a.is_scalar() => a.to_array::<T>()?,
-        _ => return linalg::inverse_with_rcond(square_of::<T>(name, a)?.matrix()).map(|(x, rcond)| (x.into(), rcond)),
+        _ => {
+            return linalg::inverse_with_rcond(square_of::<T>(name, a)?.matrix())
+                .map(|(x, rcond)| (x.into(), rcond));
+        }
     };
-    let (least, most) =
-        (linalg::vector_norm(&entries, f64::NEG_INFINITY), linalg::vector_norm(&entries, f64::INFINITY));
+    let least = linalg::vector_norm(&entries, f64::NEG_INFINITY);
+    let most = linalg::vector_norm(&entries, f64::INFINITY);
     let reciprocal = |&x: &T| match x.modulus() {
-        _ if least == 0.0 => T::from_real(if a.is_scalar() { 1.0 / x.real() } else { f64::INFINITY }),
+        _ if least == 0.0 => {
+            T::from_real(if a.is_scalar() { 1.0 / x.real() } else { f64::INFINITY })
+        }
         f64::INFINITY => T::default(),
         _ => T::one().over(x),
     };
@@ -34,13 +42,17 @@ fn pseudoinvert<T: Number>(a: &Value, tolerance: Option<f64>) -> Result<Value> {
     let scale = a.rows().max(a.cols()) as f64 * epsilon_of(a);
     if let Value::Diagonal(diagonal) = a {
         let entries = diagonal.values.to_array::<T>()?;
-        let floor = tolerance.unwrap_or(scale * linalg::vector_norm(&entries, f64::INFINITY)).max(f64::MIN_POSITIVE);
+        let floor = tolerance
+            .unwrap_or(scale * linalg::vector_norm(&entries, f64::INFINITY))
+            .max(f64::MIN_POSITIVE);
         let reciprocal = |&x: &T| if x.modulus() < floor { T::default() } else { T::one().over(x) };
         return Ok(diagonal_matrix(a.cols(), a.rows(), entries.iter().map(reciprocal).collect()));
     }
     let matrix = matrix_of::<T>("pinv", a)?;
     let tolerance = match tolerance {
-        None if a.class() == Class::Single => Some(scale * linalg::induced_norm(matrix.matrix(), 2.0)?),
+        None if a.class() == Class::Single => {
+            Some(scale * linalg::induced_norm(matrix.matrix(), 2.0)?)
+        }
         given => given,
     };
     Ok(linalg::pseudoinverse(matrix.matrix(), tolerance)?.into())
@@ -52,7 +64,9 @@ fn eliminate<T: Field>(a: &mut DMatrix<T>, tolerance: f64) -> Result<Vec<usize>>
     for j in 0..a.ncols() {
         check_interrupt()?;
         let row = pivots.len();
-        let larger = |best: usize, i: usize| if a[(i, j)].modulus() > a[(best, j)].modulus() { i } else { best };
+        let larger = |best: usize, i: usize| {
+            if a[(i, j)].modulus() > a[(best, j)].modulus() { i } else { best }
+        };
         let Some(best) = (row..a.nrows()).reduce(larger) else { break };
         let pivot = a[(best, j)];
         if pivot.modulus() <= tolerance {
@@ -82,13 +96,17 @@ pub(super) fn echelon_form(a: &Value, tolerance: Option<f64>) -> Result<(Value, 
 }
 
 /// Least squares where the errors have the covariance `v`, or the inverse weights in a vector `v`.
-/// Returns `x`, the residuals' weighted sums of products for each degree of freedom, and `inv(a' / v * a)`.
+/// Returns `x`, the residuals' weighted sums of products for each degree of freedom, and
+/// `inv(a' / v * a)`.
 fn weighted_fit(name: &str, a: &Value, b: &Value, v: Option<&Value>) -> Result<[DMatrix<f64>; 3]> {
     if [a, b].into_iter().chain(v).any(Value::is_complex) {
         bail!("{name}: the arguments must be real");
     }
-    let (mut a, mut b) = (matrix_of::<f64>(name, a)?.matrix().clone(), matrix_of::<f64>(name, b)?.matrix().clone());
-    if a.nrows() != b.nrows() || v.is_some_and(|v| v.numel() != a.nrows() && v.shape()[..] != [a.nrows(); 2]) {
+    let mut a = matrix_of::<f64>(name, a)?.matrix().clone();
+    let mut b = matrix_of::<f64>(name, b)?.matrix().clone();
+    if a.nrows() != b.nrows()
+        || v.is_some_and(|v| v.numel() != a.nrows() && v.shape()[..] != [a.nrows(); 2])
+    {
         bail!("{name}: the arguments must have the same number of rows");
     }
     if let Some(v) = v.map(Value::to_real).transpose()? {
@@ -97,13 +115,17 @@ fn weighted_fit(name: &str, a: &Value, b: &Value, v: Option<&Value>) -> Result<[
         for side in [&mut a, &mut b] {
             match &root {
                 Some(root) => linalg::solve_triangular(root, linalg::Triangle::Upper, true, side),
-                None => side.row_iter_mut().zip(v.iter()).for_each(|(mut row, weight)| row *= weight.sqrt()),
+                None => side
+                    .row_iter_mut()
+                    .zip(v.iter())
+                    .for_each(|(mut row, weight)| row *= weight.sqrt()),
             }
         }
     }
     let inverse = linalg::pseudoinverse(&a, None)?;
     let x = multiply(&inverse, &b)?;
-    let (residuals, freedom) = (b - multiply(&a, &x)?, a.nrows() as f64 - multiply(&inverse, &a)?.trace().round());
+    let residuals = b - multiply(&a, &x)?;
+    let freedom = a.nrows() as f64 - multiply(&inverse, &a)?.trace().round();
     let spread = product(&residuals, Form::Adjoint, &residuals, Form::Plain)? / freedom;
     Ok([x, spread, product(&inverse, Form::Plain, &inverse, Form::Adjoint)?])
 }
@@ -116,8 +138,8 @@ fn residuals(cx: &mut Context, y: &Value, x: &Value, beta: &Value) -> Result<Val
 builtins!(
     /// `X = inv (A)`, `[X, rcond] = inv (A)`
     ///
-    /// The inverse of a square matrix, and the reciprocal of its condition number. To solve a system, `A \ b` is
-    /// faster and more accurate.
+    /// The inverse of a square matrix, and the reciprocal of its condition number. To solve a
+    /// system, `A \ b` is faster and more accurate.
     ///
     /// >> disp (inv ([1 1; 0 1]))
     ///    1  -1
@@ -143,7 +165,9 @@ builtins!(
     /// 0.16
     fn pinv(a: Numeric, tol: Option<f64>) -> Result<Value> {
         match a.0 {
-            _ if tol.is_some_and(|tol| tol < 0.0) => bail!("pinv: tolerance must be greater than zero"),
+            _ if tol.is_some_and(|tol| tol < 0.0) => {
+                bail!("pinv: tolerance must be greater than zero")
+            }
             Value::Permutation(order) => Ok(Value::Permutation(Rc::new(order.inverse()))),
             _ => in_field!([a], T => pseudoinvert::<T>(&a, tol.filter(|&tol| tol > 0.0))),
         }
@@ -162,7 +186,8 @@ builtins!(
 
     /// `r = rcond (A)`
     ///
-    /// An estimate of the reciprocal condition number in the 1-norm: near 1 is good, and near `eps` is singular.
+    /// An estimate of the reciprocal condition number in the 1-norm: near 1 is good, and near `eps`
+    /// is singular.
     ///
     /// >> disp (rcond ([2 0; 0 1]))
     /// 0.5000
@@ -172,12 +197,19 @@ builtins!(
 
     /// `x = linsolve (A, b)`, `[x, rcond] = linsolve (A, b, options)`
     ///
-    /// Solves `A * x = b`. The struct `options` may set `UT` or `LT` to use one triangle, and `TRANSA` to use `A'`.
+    /// Solves `A * x = b`. The struct `options` may set `UT` or `LT` to use one triangle, and
+    /// `TRANSA` to use `A'`.
     ///
     /// >> disp (linsolve ([2 0; 0 4], [2; 8])')
     ///    1   2
-    fn linsolve(cx: &mut Context, a: Numeric, b: Numeric, options: Option<&Struct>) -> Result<Vec<Value>> {
-        let is_set = |name| options.and_then(|options| options.get(name)).map_or(Ok(false), Value::is_true);
+    fn linsolve(
+        cx: &mut Context,
+        a: Numeric,
+        b: Numeric,
+        options: Option<&Struct>,
+    ) -> Result<Vec<Value>> {
+        let is_set =
+            |name| options.and_then(|options| options.get(name)).map_or(Ok(false), Value::is_true);
         let mut a = a.clone();
         for (option, part) in [("UT", "triu"), ("LT", "tril")] {
             if is_set(option)? {
@@ -211,7 +243,8 @@ builtins!(
     /// >> disp (sylvester (1, 2, 6))
     /// 2
     fn sylvester(a: Numeric, b: Numeric, c: Numeric) -> Result<Value> {
-        let (left, right) = (square_of::<C64>("sylvester", &a)?, square_of::<C64>("sylvester", &b)?);
+        let left = square_of::<C64>("sylvester", &a)?;
+        let right = square_of::<C64>("sylvester", &b)?;
         if c.shape() != Shape::matrix(a.rows(), b.rows()) {
             bail!("sylvester: nonconformant matrices");
         }
@@ -221,8 +254,8 @@ builtins!(
 
     /// `[x, stdx, mse, S] = lscov (A, b)`, `[x, stdx, mse, S] = lscov (A, b, V)`
     ///
-    /// Least squares with a vector of weights or a covariance matrix `V`. Also gives the standard errors, the
-    /// mean squared error, and the covariance of `x`.
+    /// Least squares with a vector of weights or a covariance matrix `V`. Also gives the standard
+    /// errors, the mean squared error, and the covariance of `x`.
     ///
     /// >> printf ("%g\n", lscov ([1; 1], [1; 4], [2; 1]))
     /// 2
@@ -230,17 +263,24 @@ builtins!(
         let [x, spread, covariance] = weighted_fit("lscov", &a, &b, given(v))?;
         let errors = x.map_with_location(|i, j, _| (covariance[(i, i)] * spread[(j, j)]).sqrt());
         let pages = Shape::new(&[x.nrows(), x.nrows(), x.ncols()]);
-        let all =
-            Array::generate(pages, |at| covariance[at % covariance.len()] * spread.diagonal()[at / covariance.len()])?;
+        let all = Array::generate(pages, |at| {
+            covariance[at % covariance.len()] * spread.diagonal()[at / covariance.len()]
+        })?;
         all_rounded_like(
-            vec![x.into(), errors.into(), Array::row(spread.diagonal().data.into()).into(), all.into()],
+            vec![
+                x.into(),
+                errors.into(),
+                Array::row(spread.diagonal().data.into()).into(),
+                all.into(),
+            ],
             &[&a, &b],
         )
     }
 
     /// `[beta, sigma, r] = ols (y, x)`
     ///
-    /// Ordinary least squares for `y = x * beta`, with the covariance of the errors and the residuals.
+    /// Ordinary least squares for `y = x * beta`, with the covariance of the errors and the
+    /// residuals.
     ///
     /// >> printf ("%g\n", ols ([2; 4; 6], [1; 2; 3]))
     /// 2
@@ -251,14 +291,17 @@ builtins!(
 
     /// `[beta, v, r] = gls (y, x, O)`
     ///
-    /// Generalised least squares for `y = x * beta`, where the errors in `y(:)` have the covariance `v * O`.
+    /// Generalised least squares for `y = x * beta`, where the errors in `y(:)` have the covariance
+    /// `v * O`.
     ///
     /// >> printf ("%g\n", gls ([1; 4], [1; 1], [1 0; 0 2]))
     /// 2
     fn gls(cx: &mut Context, y: Numeric, x: Numeric, o: Numeric) -> Result<(Value, Value, Value)> {
-        let design = linalg::identity::<f64>(y.cols(), y.cols())?.kronecker(matrix_of::<f64>("gls", &x)?.matrix());
+        let design = linalg::identity::<f64>(y.cols(), y.cols())?
+            .kronecker(matrix_of::<f64>("gls", &x)?.matrix());
         let stacked = ops::reshape(&y, line(y.numel(), false))?;
-        let [beta, spread, _] = weighted_fit("gls", &design.into(), &stacked, Some(&o))?.map(Value::from);
+        let [beta, spread, _] =
+            weighted_fit("gls", &design.into(), &stacked, Some(&o))?.map(Value::from);
         let beta = ops::reshape(&beta, Shape::matrix(x.cols(), y.cols()))?;
         Ok((beta.clone(), spread, residuals(cx, &y, &x, &beta)?))
     }

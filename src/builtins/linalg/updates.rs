@@ -16,7 +16,8 @@ fn gram(name: &str, r: &Value) -> Result<Matrix> {
     product(&r, Form::Adjoint, &r, Form::Plain)
 }
 
-/// The new factor, with 0; or, where the caller asks for it, the old one with 1 for a matrix that is not definite.
+/// The new factor, with 0; or, where the caller asks for it, the old one with 1 for a matrix that
+/// is not definite.
 fn refactored(cx: &Context, a: &Matrix, r: &Value) -> Result<(Value, usize)> {
     match definite_factor(cx.name, a) {
         Ok(factor) => Ok((rounded_like(factor.into(), &[r])?, 0)),
@@ -40,11 +41,19 @@ fn moved(name: &str, len: usize, from: usize, to: usize) -> Result<Vec<usize>> {
 }
 
 /// Changes `q * r` and factors it again.
-fn revised(name: &str, q: &Value, r: &Value, change: &dyn Fn(Matrix) -> Result<Matrix>) -> Result<Vec<Value>> {
+fn revised(
+    name: &str,
+    q: &Value,
+    r: &Value,
+    change: &dyn Fn(Matrix) -> Result<Matrix>,
+) -> Result<Vec<Value>> {
     if q.cols() != r.rows() {
         bail!("{name}: Q and R dimensions don't match");
     }
-    let changed = change(multiply(matrix_of::<C64>(name, q)?.matrix(), matrix_of::<C64>(name, r)?.matrix())?)?;
+    let changed = change(multiply(
+        matrix_of::<C64>(name, q)?.matrix(),
+        matrix_of::<C64>(name, r)?.matrix(),
+    )?)?;
     let Qr { q: new_q, r: new_r } = linalg::qr(&changed, !q.shape().is_square())?;
     all_rounded_like(vec![new_q.into(), new_r.into()], &[q, r])
 }
@@ -61,15 +70,22 @@ builtins!(
     ///
     /// >> disp (cholupdate (3, 4))
     /// 5
-    fn cholupdate(cx: &mut Context, r: Numeric, u: Numeric, options: &[Value]) -> Result<(Value, usize)> {
-        let sign = if Flags::parse("cholupdate", options, &["+", "-"])?.has("-") { -1.0 } else { 1.0 };
+    fn cholupdate(
+        cx: &mut Context,
+        r: Numeric,
+        u: Numeric,
+        options: &[Value],
+    ) -> Result<(Value, usize)> {
+        let sign =
+            if Flags::parse("cholupdate", options, &["+", "-"])?.has("-") { -1.0 } else { 1.0 };
         if u.shape() != Shape::matrix(r.rows(), 1) {
             bail!("cholupdate: dimension mismatch between R and X");
         }
         let u = u.to_complex()?;
         refactored(
             cx,
-            &(gram("cholupdate", &r)? + product(u.matrix(), Form::Plain, u.matrix(), Form::Adjoint)?.scale(sign)),
+            &(gram("cholupdate", &r)?
+                + product(u.matrix(), Form::Plain, u.matrix(), Form::Adjoint)?.scale(sign)),
             &r,
         )
     }
@@ -85,7 +101,8 @@ builtins!(
         if x.numel() != r.rows() + 1 || !(1..=x.numel()).contains(&j) {
             bail!("cholinsert: dimension mismatch between R and X");
         }
-        let mut a = gram("cholinsert", &r)?.insert_row(j - 1, C64::ZERO).insert_column(j - 1, C64::ZERO);
+        let mut a =
+            gram("cholinsert", &r)?.insert_row(j - 1, C64::ZERO).insert_column(j - 1, C64::ZERO);
         for (i, &z) in x.to_complex()?.iter().enumerate() {
             (a[(j - 1, i)], a[(i, j - 1)]) = (z.conj(), z);
         }
@@ -101,12 +118,18 @@ builtins!(
 
     /// `R1 = choldelete (R, j)`, `R1 = cholshift (R, i, j)`
     ///
-    /// The Cholesky factor after row and column `j` of `R' * R` are deleted, or after those numbered `i` move to `j`.
+    /// The Cholesky factor after row and column `j` of `R' * R` are deleted, or after those
+    /// numbered `i` move to `j`.
     ///
     /// >> disp (choldelete ([2 1; 0 3], 2))
     /// 2
     #[names("choldelete", "cholshift")]
-    fn choldelete(cx: &mut Context, r: Numeric, i: usize, j: Option<usize>) -> Result<(Value, usize)> {
+    fn choldelete(
+        cx: &mut Context,
+        r: Numeric,
+        i: usize,
+        j: Option<usize>,
+    ) -> Result<(Value, usize)> {
         if j.is_some() != (cx.name == "cholshift") {
             return Err(invalid_call());
         }
@@ -128,7 +151,8 @@ builtins!(
             }
             _ => Err(err!("qrupdate: dimension mismatch")),
         };
-        let (u, v) = (columns(&u, q.rows())?, columns(&v, r.cols())?);
+        let u = columns(&u, q.rows())?;
+        let v = columns(&v, r.cols())?;
         if u.ncols() != v.ncols() {
             bail!("qrupdate: dimension mismatch");
         }
@@ -141,7 +165,13 @@ builtins!(
     ///
     /// >> [Q, R] = qrinsert (1, 2, 1, 5); disp (Q * R)
     ///    5   2
-    fn qrinsert(q: Numeric, r: Numeric, j: usize, x: Numeric, options: &[Value]) -> Result<Vec<Value>> {
+    fn qrinsert(
+        q: Numeric,
+        r: Numeric,
+        j: usize,
+        x: Numeric,
+        options: &[Value],
+    ) -> Result<Vec<Value>> {
         revised("qrinsert", &q, &r, &|a| {
             let a = oriented("qrinsert", a, options)?;
             if x.numel() != a.nrows() || !(1..=a.ncols() + 1).contains(&j) {

@@ -34,12 +34,19 @@ fn bessel(kind: u8, order: f64, z: C64, scaled: bool) -> C64 {
     }
 }
 
-fn table(name: &str, kind: u8, order: &Value, x: &Value, scaled: Option<bool>) -> Result<(Value, Value)> {
+fn table(
+    name: &str,
+    kind: u8,
+    order: &Value,
+    x: &Value,
+    scaled: Option<bool>,
+) -> Result<(Value, Value)> {
     if common_shape(&[order, x]).is_none() && !(order.shape().is_row() && x.shape().is_column()) {
         bail!("{name}: the sizes of alpha and x must conform");
     }
-    let values =
-        zip(name, &*order.to_real()?, &*x.to_complex()?, |order, z| bessel(kind, order, z, scaled == Some(true)))?;
+    let values = zip(name, &*order.to_real()?, &*x.to_complex()?, |order, z| {
+        bessel(kind, order, z, scaled == Some(true))
+    })?;
     with_status(values, &[order, x])
 }
 
@@ -50,16 +57,21 @@ fn with_status(values: Array<C64>, operands: &[&Value]) -> Result<(Value, Value)
 }
 
 builtins!(
-    /// `y = besselj (alpha, x)`, `y = bessely (alpha, x)`, `y = besseli (alpha, x)`, `y = besselk (alpha, x)`,
-    /// `[y, status] = besselj (alpha, x, scaled)`
+    /// `y = besselj (alpha, x)`, `y = bessely (alpha, x)`, `y = besseli (alpha, x)`,
+    /// `y = besselk (alpha, x)`, `[y, status] = besselj (alpha, x, scaled)`
     ///
-    /// The Bessel functions of the first and second kinds, and the modified ones. A row of orders and a column of
-    /// points give a table. `scaled` takes out the exponential growth or decay.
+    /// The Bessel functions of the first and second kinds, and the modified ones. A row of orders
+    /// and a column of points give a table. `scaled` takes out the exponential growth or decay.
     ///
     /// >> disp (besselj (0, 1))
     /// 0.7652
     #[names("besselj", "bessely", "besseli", "besselk")]
-    fn besselj(cx: &mut Context, alpha: Numeric, x: Numeric, scaled: Option<bool>) -> Result<(Value, Value)> {
+    fn besselj(
+        cx: &mut Context,
+        alpha: Numeric,
+        x: Numeric,
+        scaled: Option<bool>,
+    ) -> Result<(Value, Value)> {
         table(cx.name, cx.name.as_bytes()[6], &alpha, &x, scaled)
     }
 
@@ -69,10 +81,17 @@ builtins!(
     ///
     /// >> printf ("%g\n", imag (besselh (0, 1)))
     /// 0.088257
-    fn besselh(alpha: Numeric, second: Numeric, x: Option<Numeric>, scaled: Option<bool>) -> Result<(Value, Value)> {
+    fn besselh(
+        alpha: Numeric,
+        second: Numeric,
+        x: Option<Numeric>,
+        scaled: Option<bool>,
+    ) -> Result<(Value, Value)> {
         match (x, second.as_f64()) {
             (None, _) => table("besselh", b'1', &alpha, &second, scaled),
-            (Some(x), Some(k @ (1.0 | 2.0))) => table("besselh", b'0' + k as u8, &alpha, &x, scaled),
+            (Some(x), Some(k @ (1.0 | 2.0))) => {
+                table("besselh", b'0' + k as u8, &alpha, &x, scaled)
+            }
             _ => bail!("besselh: K must be 1 or 2"),
         }
     }

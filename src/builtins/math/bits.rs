@@ -28,8 +28,10 @@ fn numeric_class(x: &Value) -> Class {
 /// The positions of bits, counted from 0.
 fn bit_positions(name: &str, n: &Value, class: Class) -> Result<Array<u32>> {
     let most = width(class);
-    let position = |&n: &f64| if (1.0..=most.into()).contains(&n) { Ok(n as u32 - 1) } else { Err(()) };
-    n.to_real()?.try_map(|n| position(n).map_err(|()| err!("{name}: N must be in the range [1,{most}]")))
+    let position =
+        |&n: &f64| if (1.0..=most.into()).contains(&n) { Ok(n as u32 - 1) } else { Err(()) };
+    n.to_real()?
+        .try_map(|n| position(n).map_err(|()| err!("{name}: N must be in the range [1,{most}]")))
 }
 
 builtins!(
@@ -47,30 +49,38 @@ builtins!(
             _ => |a, b| a ^ b,
         };
         if let (Value::Num(a), Value::Num(b)) = (x.0, y.0) {
-            return Ok((combine(u64::from_f64(*a).into(), u64::from_f64(*b).into()) as u64 as f64).into());
+            return Ok(
+                (combine(u64::from_f64(*a).into(), u64::from_f64(*b).into()) as u64 as f64).into()
+            );
         }
         let class = match (x.class(), y.class()) {
             (Class::Logical, Class::Logical) => Class::Logical,
-            (a, b) => {
-                Class::of_arithmetic(a, b).ok_or_else(|| err!("{}: must have matching operand types", cx.name))?
-            }
+            (a, b) => Class::of_arithmetic(a, b)
+                .ok_or_else(|| err!("{}: must have matching operand types", cx.name))?,
         };
-        let bits = |x: &Value| x.cast(if class.is_float() { Class::Uint64 } else { class })?.to_integers();
+        let bits =
+            |x: &Value| x.cast(if class.is_float() { Class::Uint64 } else { class })?.to_integers();
         Value::from_integers(&zip(cx.name, &bits(&x)?, &bits(&y)?, combine)?, class)
     }
 
     /// `y = bitshift (x, n)`, `y = bitshift (x, n, width)`
     ///
-    /// Shifts left by `n` bits, or right if `n` is negative. Bits beyond the class, or beyond `width`, are lost.
+    /// Shifts left by `n` bits, or right if `n` is negative. Bits beyond the class, or beyond
+    /// `width`, are lost.
     ///
     /// >> disp (bitshift (5, [2 -1]))
     ///    20    2
     fn bitshift(x: Numeric, n: Real, bits: Option<usize>) -> Result<Value> {
         let class = numeric_class(&x);
-        let mask = bits.filter(|&bits| bits < width(class) as usize).map_or(-1, |bits| (1 << bits) - 1);
+        let mask =
+            bits.filter(|&bits| bits < width(class) as usize).map_or(-1, |bits| (1 << bits) - 1);
         let shift = |x: i128, n: f64| {
             let moved = |x: i128| {
-                wrapped(if n >= 0.0 { x << (n as u32).min(64) } else { x >> (-n as u32).min(127) } & mask, class)
+                wrapped(
+                    if n >= 0.0 { x << (n as u32).min(64) } else { x >> (-n as u32).min(127) }
+                        & mask,
+                    class,
+                )
             };
             if class.is_float() { x.signum() * moved(x.saturating_abs()) } else { moved(x) }
         };
@@ -85,7 +95,8 @@ builtins!(
     /// 250
     fn bitcmp(x: Numeric, bits: Option<usize>) -> Result<Value> {
         let class = numeric_class(&x);
-        let mask = bits.filter(|&bits| bits < width(class) as usize).map_or(-1, |bits| (1 << bits) - 1);
+        let mask =
+            bits.filter(|&bits| bits < width(class) as usize).map_or(-1, |bits| (1 << bits) - 1);
         Value::from_integers(&x.to_integers()?.map(|&x| wrapped(!x & mask, class))?, class)
     }
 
@@ -97,7 +108,10 @@ builtins!(
     ///   0  1  0  1
     fn bitget(x: Numeric, n: Numeric) -> Result<Value> {
         let class = numeric_class(&x);
-        let bits = zip("bitget", &x.to_integers()?, &bit_positions("bitget", &n, class)?, |x, at| x >> at & 1 == 1)?;
+        let bits =
+            zip("bitget", &x.to_integers()?, &bit_positions("bitget", &n, class)?, |x, at| {
+                x >> at & 1 == 1
+            })?;
         Ok(bits.into())
     }
 
@@ -108,9 +122,13 @@ builtins!(
     /// >> disp (bitset (0, 3))
     /// 4
     fn bitset(x: Numeric, n: Numeric, value: Option<Numeric>) -> Result<Value> {
-        let (class, values) = (numeric_class(&x), value.map_or(&Value::Bool(true), |value| value.0).to_logical()?);
-        let changes = zip("bitset", &bit_positions("bitset", &n, class)?, &values, |at, value| (at, value))?;
-        let set = |x: i128, (at, value): (u32, bool)| wrapped(x & !(1 << at) | i128::from(value) << at, class);
+        let class = numeric_class(&x);
+        let values = value.map_or(&Value::Bool(true), |value| value.0).to_logical()?;
+        let changes =
+            zip("bitset", &bit_positions("bitset", &n, class)?, &values, |at, value| (at, value))?;
+        let set = |x: i128, (at, value): (u32, bool)| {
+            wrapped(x & !(1 << at) | i128::from(value) << at, class)
+        };
         Value::from_integers(&zip("bitset", &x.to_integers()?, &changes, set)?, class)
     }
 
@@ -121,8 +139,9 @@ builtins!(
     /// >> disp (xor ([1 1 0], [1 0 0]))
     ///   0  1  0
     fn xor(x: Numeric, y: Numeric, rest: &[Value]) -> Result<Value> {
-        let step =
-            |odd: Value, next: &Value| Ok(zip("xor", &*odd.to_logical()?, &*next.to_logical()?, |a, b| a != b)?.into());
+        let step = |odd: Value, next: &Value| {
+            Ok(zip("xor", &*odd.to_logical()?, &*next.to_logical()?, |a, b| a != b)?.into())
+        };
         std::iter::once(y.0).chain(rest).try_fold(x.clone(), step)
     }
 
@@ -153,7 +172,10 @@ builtins!(
         let byte = |k: usize| bytes[k].iter().rfold(0u8, |byte, &bit| byte << 1 | u8::from(bit));
         cx.call_named(
             "typecast",
-            &[Array::generate(line(bytes.len(), bits.shape().is_row()), byte)?.into(), class.clone()],
+            &[
+                Array::generate(line(bytes.len(), bits.shape().is_row()), byte)?.into(),
+                class.clone(),
+            ],
         )
     }
 );

@@ -8,7 +8,8 @@ use crate::runtime::prelude::*;
 
 /// `None` where it does not fit.
 fn exact_binomial(n: u128, k: u128) -> Option<u128> {
-    (1..=k.min(n.checked_sub(k)?)).try_fold(1u128, |count, step| Some(count.checked_mul(n - step + 1)? / step))
+    (1..=k.min(n.checked_sub(k)?))
+        .try_fold(1u128, |count, step| Some(count.checked_mul(n - step + 1)? / step))
 }
 
 /// The coefficient of `x^k` in `(1 + x)^n`, for a whole `k`.
@@ -16,16 +17,23 @@ pub fn binomial(n: f64, k: f64) -> f64 {
     let is_whole = n.fract() == 0.0;
     match () {
         _ if k < 0.0 || (is_whole && (0.0..k).contains(&n)) => 0.0,
-        _ if is_whole && n < 0.0 => binomial(k - n - 1.0, k) * if k % 2.0 == 0.0 { 1.0 } else { -1.0 },
-        _ if is_whole && n < 1e18 => {
-            exact_binomial(n as u128, k as u128).map_or_else(|| xsf::binom(n, k), |count| count as f64)
+        _ if is_whole && n < 0.0 => {
+            binomial(k - n - 1.0, k) * if k % 2.0 == 0.0 { 1.0 } else { -1.0 }
         }
+        _ if is_whole && n < 1e18 => exact_binomial(n as u128, k as u128)
+            .map_or_else(|| xsf::binom(n, k), |count| count as f64),
         _ => xsf::binom(n, k),
     }
 }
 
-/// A matrix with `count` rows of elements of `set`. `advance` turns one row's positions into the next row's.
-fn arrangements(set: &Value, count: f64, mut row: Vec<usize>, advance: &dyn Fn(&mut [usize])) -> Result<Value> {
+/// A matrix with `count` rows of elements of `set`. `advance` turns one row's positions into the
+/// next row's.
+fn arrangements(
+    set: &Value,
+    count: f64,
+    mut row: Vec<usize>,
+    advance: &dyn Fn(&mut [usize]),
+) -> Result<Value> {
     let shape = Shape::matrix(count as usize, row.len());
     let mut positions = try_filled(0, shape.numel())?;
     for i in 0..if row.is_empty() { 0 } else { shape[0] } {
@@ -48,7 +56,10 @@ fn previous_permutation(order: &mut [usize]) {
 fn first_equals(set: &Value) -> Result<Vec<usize>> {
     if set.is_arithmetic() {
         let keys = Keys::of(set)?.keys;
-        return Ok(keys.iter().map(|key| keys.iter().position(|other| other == key).unwrap_or(0)).collect());
+        return Ok(keys
+            .iter()
+            .map(|key| keys.iter().position(|other| other == key).unwrap_or(0))
+            .collect());
     }
     let elements: Vec<Value> =
         (0..set.numel()).map(|at| ops::gather(set, &[at], Shape::SCALAR)).collect::<Result<_>>()?;
@@ -86,7 +97,8 @@ builtins!(
 
     /// `c = nchoosek (n, k)`, `C = nchoosek (set, k)`
     ///
-    /// The number of ways to choose `k` of `n` things; or those choices from a vector, one in each row.
+    /// The number of ways to choose `k` of `n` things; or those choices from a vector, one in each
+    /// row.
     ///
     /// >> disp (nchoosek (5, 2))
     /// 10
@@ -95,13 +107,19 @@ builtins!(
         if !k.is_scalar() || size < 0.0 || size.fract() != 0.0 {
             bail!("nchoosek: K must be an integer >= 0");
         } else if !set.is_scalar() || !set.is_numeric() {
-            let (len, size) = (set.numel(), size as usize);
+            let len = set.numel();
+            let size = size as usize;
             let advance = |row: &mut [usize]| {
                 let moving = (0..size).rfind(|&j| row[j] + size < len + j).unwrap_or(0);
                 let start = row[moving] + 1;
                 row[moving..].iter_mut().zip(start..).for_each(|(slot, at)| *slot = at);
             };
-            return arrangements(set, binomial(len as f64, size as f64), try_collect(0..size)?, &advance);
+            return arrangements(
+                set,
+                binomial(len as f64, size as f64),
+                try_collect(0..size)?,
+                &advance,
+            );
         }
         let n = set.to_f64()?;
         if n < size || n.fract() != 0.0 {
@@ -112,15 +130,20 @@ builtins!(
         if count > class.integer_bounds().map_or(2f64.powi(53), |bounds| bounds.1 as f64) {
             cx.warn("Octave:nchoosek:large-output-float", "nchoosek: possible loss of precision")?;
         }
-        match exact_binomial(set.to_integers()?[0] as u128, size as u128).filter(|_| class.is_integer()) {
-            Some(count) => Value::from_integers(&Array::scalar(count.try_into().unwrap_or(i128::MAX)), class),
+        match exact_binomial(set.to_integers()?[0] as u128, size as u128)
+            .filter(|_| class.is_integer())
+        {
+            Some(count) => {
+                Value::from_integers(&Array::scalar(count.try_into().unwrap_or(i128::MAX)), class)
+            }
             None => Value::from(count).cast(class),
         }
     }
 
     /// `P = perms (v)`, `P = perms (v, "unique")`
     ///
-    /// All the orders of the elements, one in each row, from the reversed order back to the given one.
+    /// All the orders of the elements, one in each row, from the reversed order back to the given
+    /// one.
     ///
     /// >> disp (perms ([1 2]))
     ///    2   1
@@ -130,8 +153,9 @@ builtins!(
         let mut row = if is_unique { first_equals(v)? } else { try_collect(0..v.numel())? };
         row.sort_unstable_by(|a, b| b.cmp(a));
         let runs = row.chunk_by(|a, b| a == b).map(|run| run.len() as f64);
-        let (_, count) =
-            runs.fold((0.0, 1.0), |(placed, count), run| (placed + run, count * binomial(placed + run, run)));
+        let (_, count) = runs.fold((0.0, 1.0), |(placed, count), run| {
+            (placed + run, count * binomial(placed + run, run))
+        });
         arrangements(v, count, row, &previous_permutation)
     }
 );

@@ -35,27 +35,35 @@ fn pair_up(lane: &[C64], tolerance: f64, out: &mut [C64]) -> Result<()> {
 }
 
 builtins!(
-    /// `[theta, r] = cart2pol (x, y)`, `[theta, r, z] = cart2pol (x, y, z)`, `[x, y] = pol2cart (theta, r)`,
-    /// `[x, y, z] = pol2cart (theta, r, z)`
+    /// `[theta, r] = cart2pol (x, y)`, `[theta, r, z] = cart2pol (x, y, z)`,
+    /// `[x, y] = pol2cart (theta, r)`, `[x, y, z] = pol2cart (theta, r, z)`
     ///
-    /// Converts between Cartesian and polar or cylindrical coordinates. One matrix gives them by columns.
+    /// Converts between Cartesian and polar or cylindrical coordinates. One matrix gives them by
+    /// columns.
     ///
     /// >> [theta, r] = cart2pol (3, 4); disp (r)
     /// 5
     #[names("cart2pol", "pol2cart")]
     fn cart2pol(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
-        let convert =
-            |a: f64, b: f64| if cx.name == "cart2pol" { [b.atan2(a), a.hypot(b)] } else { [b * a.cos(), b * a.sin()] };
+        let convert = |a: f64, b: f64| {
+            if cx.name == "cart2pol" {
+                [b.atan2(a), a.hypot(b)]
+            } else {
+                [b * a.cos(), b * a.sin()]
+            }
+        };
         match &coordinates(args)?[..] {
             [a, b] => zip_reals(cx.name, [a, b], &|[a, b]| Ok(convert(a, b))).map(Vec::from),
-            [a, b, z] => {
-                zip_reals(cx.name, [a, b, z], &|[a, b, z]| Ok([convert(a, b)[0], convert(a, b)[1], z])).map(Vec::from)
-            }
+            [a, b, z] => zip_reals(cx.name, [a, b, z], &|[a, b, z]| {
+                Ok([convert(a, b)[0], convert(a, b)[1], z])
+            })
+            .map(Vec::from),
             _ => Err(invalid_call()),
         }
     }
 
-    /// `[azimuth, elevation, r] = cart2sph (x, y, z)`, `[x, y, z] = sph2cart (azimuth, elevation, r)`
+    /// `[azimuth, elevation, r] = cart2sph (x, y, z)`,
+    /// `[x, y, z] = sph2cart (azimuth, elevation, r)`
     ///
     /// Converts between Cartesian and spherical coordinates. One matrix gives them by columns.
     ///
@@ -80,7 +88,9 @@ builtins!(
     fn cplxpair(z: Numeric, tol: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
         let tolerance = given(tol).map_or(Ok(100.0 * epsilon_of(&z)), Value::to_f64)?;
         let dim = Dim::or_default(dim, &z.shape());
-        let paired = map_lanes(&*z.to_complex()?, dim, z.shape().dim(dim), |lane, out| pair_up(lane, tolerance, out))?;
+        let paired = map_lanes(&*z.to_complex()?, dim, z.shape().dim(dim), |lane, out| {
+            pair_up(lane, tolerance, out)
+        })?;
         Value::from(paired).cast(z.class())
     }
 
@@ -92,7 +102,8 @@ builtins!(
     /// 0 1 0
     #[names("rotx", "roty", "rotz")]
     fn rotx(cx: &mut Context, degrees: f64) -> Result<Value> {
-        let (axis, (sine, cosine)) = (usize::from(cx.name.as_bytes()[3] - b'x'), degrees.to_radians().sin_cos());
+        let axis = usize::from(cx.name.as_bytes()[3] - b'x');
+        let (sine, cosine) = degrees.to_radians().sin_cos();
         let about_x = [[1.0, 0.0, 0.0], [0.0, cosine, -sine], [0.0, sine, cosine]];
         Ok(Array::from_fn(3, 3, |i, j| about_x[(i + 3 - axis) % 3][(j + 3 - axis) % 3])?.into())
     }

@@ -19,8 +19,8 @@ builtins!(
 
     /// `y = round (x)`, `y = floor (x)`, `y = ceil (x)`, `y = fix (x)`, `y = round (x, digits)`
     ///
-    /// Each element made whole: to the nearest with halves away from zero, down, up, or towards zero.
-    /// `round` can also keep a number of decimals.
+    /// Each element made whole: to the nearest with halves away from zero, down, up, or towards
+    /// zero. `round` can also keep a number of decimals.
     ///
     /// >> disp ([round(2.5), floor(-1.5), ceil(1.2), fix(-1.5)])
     ///    3  -2   2  -1
@@ -31,8 +31,8 @@ builtins!(
         if cx.name != "round" {
             return Err(invalid_call());
         }
-        let (scale, (there, back)) =
-            (10f64.powf(digits.unsigned_abs().min(308) as f64), if digits < 0 { (Div, Mul) } else { (Mul, Div) });
+        let scale = 10f64.powf(digits.unsigned_abs().min(308) as f64);
+        let (there, back) = if digits < 0 { (Div, Mul) } else { (Mul, Div) };
         let whole = mapped("round", &cx.binary(there, x.clone(), scale.into())?)?;
         cx.binary(back, whole, scale.into())
     }
@@ -70,7 +70,8 @@ builtins!(
 
     /// `y = log2 (x)`, `[f, e] = log2 (x)`
     ///
-    /// The binary logarithm of each element. With two outputs, `x = f .* 2 .^ e` and `0.5 <= abs (f) < 1`.
+    /// The binary logarithm of each element. With two outputs, `x = f .* 2 .^ e` and
+    /// `0.5 <= abs (f) < 1`.
     ///
     /// >> disp (log2 (8))
     /// 3
@@ -79,7 +80,9 @@ builtins!(
             return Ok(vec![mapped("log2", &x)?]);
         }
         let (z, exponent) = (x.to_complex()?, |z: &C64| libm::frexp(z.norm()).1);
-        let fractions = z.map(|z| C64::new(libm::scalbn(z.re, -exponent(z)), libm::scalbn(z.im, -exponent(z))))?;
+        let fractions = z.map(|z| {
+            C64::new(libm::scalbn(z.re, -exponent(z)), libm::scalbn(z.im, -exponent(z)))
+        })?;
         [fractions.into(), Value::from(z.map(|z| f64::from(exponent(z)))?)]
             .iter()
             .map(|part| part.cast(x.class().float()))
@@ -97,7 +100,8 @@ builtins!(
         mapped(cx.name, x)
     }
 
-    /// `y = sinh (x)`, `y = cosh (x)`, `y = tanh (x)`, `y = asinh (x)`, `y = acosh (x)`, `y = atanh (x)`
+    /// `y = sinh (x)`, `y = cosh (x)`, `y = tanh (x)`, `y = asinh (x)`, `y = acosh (x)`,
+    /// `y = atanh (x)`
     ///
     /// The hyperbolic functions of each element and their inverses.
     ///
@@ -152,7 +156,12 @@ builtins!(
     #[names("mod")]
     fn modulo(x: Numeric, y: Numeric) -> Result<Value> {
         let whole = |m: i128, n: i128| m.checked_rem(n).map_or(m, |rest| (rest + n) % n);
-        remainder("mod", &x, &y, Kernels { real: scalar::modulo, whole: Some(whole), complex: None })
+        remainder(
+            "mod",
+            &x,
+            &y,
+            Kernels { real: scalar::modulo, whole: Some(whole), complex: None },
+        )
     }
 
     /// `r = rem (x, y)`
@@ -163,7 +172,12 @@ builtins!(
     /// -1
     fn rem(x: Numeric, y: Numeric) -> Result<Value> {
         let whole = |m: i128, n: i128| m.checked_rem(n).unwrap_or(0);
-        remainder("rem", &x, &y, Kernels { real: scalar::remainder, whole: Some(whole), complex: None })
+        remainder(
+            "rem",
+            &x,
+            &y,
+            Kernels { real: scalar::remainder, whole: Some(whole), complex: None },
+        )
     }
 
     /// `t = atan2 (y, x)`
@@ -184,9 +198,15 @@ builtins!(
     /// >> disp (hypot (3, 4))
     /// 5
     fn hypot(first: &Value, second: &Value, rest: &[Value]) -> Result<Value> {
-        let magnitude = |x: &Value| Mapper::Abs.apply(&arithmetic("hypot", x)?.cast(x.class().float())?);
+        let magnitude =
+            |x: &Value| Mapper::Abs.apply(&arithmetic("hypot", x)?.cast(x.class().float())?);
         std::iter::once(second).chain(rest).try_fold(magnitude(first)?, |so_far, next| {
-            elementwise("hypot", &so_far, &magnitude(next)?, Kernels { real: f64::hypot, whole: None, complex: None })
+            elementwise(
+                "hypot",
+                &so_far,
+                &magnitude(next)?,
+                Kernels { real: f64::hypot, whole: None, complex: None },
+            )
         })
     }
 );
@@ -197,19 +217,34 @@ fn arithmetic<'a>(name: &str, x: &'a Value) -> Result<&'a Value> {
 
 fn mapped(name: &str, x: &Value) -> Result<Value> {
     if let ("sqrt" | "abs", Value::Diagonal(diagonal)) = (name, x) {
-        return Ok(crate::value::Diagonal::value(diagonal.rows, diagonal.cols, mapped(name, &diagonal.values)?));
+        return Ok(crate::value::Diagonal::value(
+            diagonal.rows,
+            diagonal.cols,
+            mapped(name, &diagonal.values)?,
+        ));
     }
     Mapper::from_name(name).ok_or_else(invalid_call)?.apply(arithmetic(name, x)?)
 }
 
 /// Where one side is of an integer class, the other is rounded to that class first.
-fn remainder(name: &str, x: &Value, y: &Value, kernels: Kernels<impl Fn(f64, f64) -> f64>) -> Result<Value> {
+fn remainder(
+    name: &str,
+    x: &Value,
+    y: &Value,
+    kernels: Kernels<impl Fn(f64, f64) -> f64>,
+) -> Result<Value> {
     match Class::of_arithmetic(x.class(), y.class()) {
-        Some(class) if class.is_integer() => elementwise(name, &x.cast(class)?, &y.cast(class)?, kernels),
+        Some(class) if class.is_integer() => {
+            elementwise(name, &x.cast(class)?, &y.cast(class)?, kernels)
+        }
         Some(Class::Single) => {
             // As for doubles, a quotient within rounding of a whole number is one.
-            let divides = |x: f32, y: f32| y.fract() != 0.0 && ((x / y) / (x / y).round() - 1.0).abs() < f32::EPSILON;
-            let real = |x: f64, y: f64| if divides(x as f32, y as f32) { 0.0 } else { (kernels.real)(x, y) };
+            let divides = |x: f32, y: f32| {
+                y.fract() != 0.0 && ((x / y) / (x / y).round() - 1.0).abs() < f32::EPSILON
+            };
+            let real = |x: f64, y: f64| {
+                if divides(x as f32, y as f32) { 0.0 } else { (kernels.real)(x, y) }
+            };
             elementwise(name, x, y, Kernels { real, whole: kernels.whole, complex: None })
         }
         _ => elementwise(name, x, y, kernels),

@@ -12,7 +12,8 @@ const RUNNING: usize = 16;
 /// Positions that stay in the fastest cache while all the slices pass.
 const PLACES: usize = 1024;
 
-/// The most extreme of each lane of doubles, ignoring NaN. `beats` is a strict comparison, which `worst` never wins.
+/// The most extreme of each lane of doubles, ignoring NaN. `beats` is a strict comparison, which
+/// `worst` never wins.
 fn extreme_doubles(
     array: &Array<f64>,
     dim: usize,
@@ -23,9 +24,14 @@ fn extreme_doubles(
     let result = if array.shape().stride(dim) == 1 {
         summarise(array, dim, |lane| {
             let (blocks, rest) = lane.as_chunks::<RUNNING>();
-            let best =
-                blocks.iter().fold([worst; RUNNING], |best, block| std::array::from_fn(|k| keep(best[k], block[k])));
-            best[..RUNNING.min(lane.len() - rest.len())].iter().chain(rest).copied().fold(worst, keep)
+            let best = blocks.iter().fold([worst; RUNNING], |best, block| {
+                std::array::from_fn(|k| keep(best[k], block[k]))
+            });
+            best[..RUNNING.min(lane.len() - rest.len())]
+                .iter()
+                .chain(rest)
+                .copied()
+                .fold(worst, keep)
         })?
     } else {
         fold(array, dim, worst, keep)?
@@ -40,7 +46,8 @@ fn extreme_doubles(
 
 /// The first position of the most extreme of each lane of doubles.
 fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Array<usize>> {
-    let (stride, len) = (array.shape().stride(dim), array.shape().dim(dim));
+    let stride = array.shape().stride(dim);
+    let len = array.shape().dim(dim);
     let mut places = best.map(|_| 0)?;
     let groups = places.chunks_mut(stride.max(1)).zip(best.chunks(stride.max(1)));
     for ((places, best), block) in groups.zip(array.chunks((stride * len).max(1))) {
@@ -53,8 +60,10 @@ fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Arr
                 #[inline(always)]
                 || {
                     for (at, slice) in block.chunks_exact(stride).enumerate().rev() {
-                        for ((place, x), best) in
-                            places.iter_mut().zip(&slice[part * PLACES..]).zip(&best[part * PLACES..])
+                        for ((place, x), best) in places
+                            .iter_mut()
+                            .zip(&slice[part * PLACES..])
+                            .zip(&best[part * PLACES..])
                         {
                             *place = if x == best { at } else { *place };
                         }
@@ -66,7 +75,8 @@ fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Arr
     Ok(places)
 }
 
-/// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers go as in `sort`.
+/// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers go as
+/// in `sort`.
 fn scores(x: &Value, is_max: bool, include_nan: bool) -> Result<Array<u64>> {
     let keys = Keys::of(x)?;
     let nan_score = if include_nan { u64::MAX } else { 0 };
@@ -87,25 +97,36 @@ fn leaders(lane: &[u64]) -> impl Iterator<Item = usize> {
 }
 
 fn chosen(cx: &Context, x: &Value, dim: usize, places: &Array<usize>) -> Result<Values> {
-    let values =
-        take_along(x, dim, places).and_then(|best| if x.is_char() { best.cast(Class::Double) } else { Ok(best) });
-    [values].into_iter().chain((cx.nargout > 1).then(|| subscripts(places, places.shape().clone()))).collect()
+    let values = take_along(x, dim, places)
+        .and_then(|best| if x.is_char() { best.cast(Class::Double) } else { Ok(best) });
+    [values]
+        .into_iter()
+        .chain((cx.nargout > 1).then(|| subscripts(places, places.shape().clone())))
+        .collect()
 }
 
 fn of_lanes(cx: &Context, lanes: &Lanes, include_nan: bool) -> Result<Values> {
-    let (x, dim, is_max) = (&lanes.value, lanes.dim, cx.name == "max");
+    let x = &lanes.value;
+    let dim = lanes.dim;
+    let is_max = cx.name == "max";
     if let (Value::Double(array), false, 1..) = (x, include_nan, lanes.lane_len()) {
         let best = match is_max {
             true => extreme_doubles(array, dim, f64::NEG_INFINITY, |a, b| a > b)?,
             false => extreme_doubles(array, dim, f64::INFINITY, |a, b| a < b)?,
         };
-        let places = (cx.nargout > 1).then(|| subscripts(&positions_of(&best, array, dim)?, best.shape().clone()));
-        return [Ok(best.into())].into_iter().chain(places).map(|result| lanes.restore(result?)).collect();
+        let places = (cx.nargout > 1)
+            .then(|| subscripts(&positions_of(&best, array, dim)?, best.shape().clone()));
+        return [Ok(best.into())]
+            .into_iter()
+            .chain(places)
+            .map(|result| lanes.restore(result?))
+            .collect();
     }
-    let places = map_lanes(&scores(x, is_max, include_nan)?, dim, lanes.lane_len().min(1), |lane, out| {
-        out[0] = leaders(lane).last().unwrap_or(0);
-        Ok(())
-    })?;
+    let places =
+        map_lanes(&scores(x, is_max, include_nan)?, dim, lanes.lane_len().min(1), |lane, out| {
+            out[0] = leaders(lane).last().unwrap_or(0);
+            Ok(())
+        })?;
     chosen(cx, x, dim, &places)?.into_iter().map(|result| lanes.restore(result)).collect()
 }
 
@@ -114,9 +135,16 @@ fn of_pair(name: &str, a: &Value, b: &Value, include_nan: bool) -> Result<Value>
     if !b.is_arithmetic() {
         bail!("{name}: cannot compute {name} ({}, {})", a.type_name(), b.type_name());
     } else if a.class().is_integer() && b.class().is_integer() && a.class() != b.class() {
-        let wider = if a.class().element_bytes() >= b.class().element_bytes() { a.class() } else { b.class() };
+        let wider = if a.class().element_bytes() >= b.class().element_bytes() {
+            a.class()
+        } else {
+            b.class()
+        };
         let pick = if is_max { i128::max } else { i128::min };
-        return Value::from_integers(&broadcast::zip(name, &a.to_integers()?, &b.to_integers()?, pick)?, wider);
+        return Value::from_integers(
+            &broadcast::zip(name, &a.to_integers()?, &b.to_integers()?, pick)?,
+            wider,
+        );
     }
     let whole: Option<fn(i128, i128) -> i128> = Some(if is_max { i128::max } else { i128::min });
     let complex = Some(ops::complex::extreme(is_max));
@@ -129,19 +157,30 @@ fn of_pair(name: &str, a: &Value, b: &Value, include_nan: bool) -> Result<Value>
     } else {
         ops::elementwise(name, a, b, Kernels { real: scalar::min, whole, complex })
     }?;
-    if a.class() == Class::Logical && b.class() == Class::Logical { result.cast(Class::Logical) } else { Ok(result) }
+    if a.class() == Class::Logical && b.class() == Class::Logical {
+        result.cast(Class::Logical)
+    } else {
+        Ok(result)
+    }
 }
 
 builtins!(
-    /// `[m, i] = max (x)`, `[m, i] = min (x)`, `m = max (x, [], dim)`, `m = max (x, [], "all")`, `m = max (a, b)`
+    /// `[m, i] = max (x)`, `[m, i] = min (x)`, `m = max (x, [], dim)`, `m = max (x, [], "all")`,
+    /// `m = max (a, b)`
     ///
-    /// The largest or smallest element along a dimension, with its first position; or of each pair from `a` and `b`.
-    /// NaN is passed over, unless `"includenan"` follows. Complex numbers go by magnitude.
+    /// The largest or smallest element along a dimension, with its first position; or of each pair
+    /// from `a` and `b`. NaN is passed over, unless `"includenan"` follows. Complex numbers go by
+    /// magnitude.
     ///
     /// >> [m, i] = max ([3 9 2]); disp ([m i])
     ///    9   2
     #[names("max", "min")]
-    fn max(cx: &mut Context, x: Numeric, other: Option<&Value>, options: &[Value]) -> Result<Values> {
+    fn max(
+        cx: &mut Context,
+        x: Numeric,
+        other: Option<&Value>,
+        options: &[Value],
+    ) -> Result<Values> {
         let (flags, dims) = Flags::split(cx.name, options, &["all", "omitnan", "includenan"])?;
         if let Some(other) = other.filter(|other| options.is_empty() || !other.is_empty()) {
             if !dims.is_empty() || flags.has("all") {
@@ -158,40 +197,58 @@ builtins!(
 
     /// `[m, i] = cummax (x)`, `[m, i] = cummin (x)`, `m = cummax (x, dim)`
     ///
-    /// The largest or smallest element so far along a dimension, with its position. NaN is passed over.
+    /// The largest or smallest element so far along a dimension, with its position. NaN is passed
+    /// over.
     ///
     /// >> disp (cummax ([1 3 2 5]))
     ///    1   3   3   5
     #[names("cummax", "cummin")]
     fn cummax(cx: &mut Context, x: Numeric, dim: Option<Dim>) -> Result<Values> {
         let dim = Dim::or_default(dim, &x.shape());
-        let places = map_lanes(&scores(&x, cx.name == "cummax", false)?, dim, x.shape().dim(dim), |lane, out| {
-            out.iter_mut().zip(leaders(lane)).for_each(|(slot, at)| *slot = at);
-            Ok(())
-        })?;
+        let places = map_lanes(
+            &scores(&x, cx.name == "cummax", false)?,
+            dim,
+            x.shape().dim(dim),
+            |lane, out| {
+                out.iter_mut().zip(leaders(lane)).for_each(|(slot, at)| *slot = at);
+                Ok(())
+            },
+        )?;
         chosen(cx, &x, dim, &places)
     }
 
-    /// `b = rescale (a)`, `b = rescale (a, low, high)`, `b = rescale (..., "inputmin", m, "inputmax", m)`
+    /// `b = rescale (a)`, `b = rescale (a, low, high)`,
+    /// `b = rescale (..., "inputmin", m, "inputmax", m)`
     ///
     /// Maps the range of the elements, or the given one, onto `[low, high]`, by default `[0, 1]`.
     ///
     /// >> disp (rescale ([1 2 3], 0, 10))
     ///     0    5   10
     fn rescale(a: Numeric, options: &[Value]) -> Result<Value> {
-        let (unit, x) = ([0.0.into(), 1.0.into()], a.to_real()?);
-        let ([low, high], options) =
-            options.split_first_chunk().filter(|(pair, _)| !pair[0].is_char()).unwrap_or((&unit, options));
+        let unit = [0.0.into(), 1.0.into()];
+        let x = a.to_real()?;
+        let ([low, high], options) = options
+            .split_first_chunk()
+            .filter(|(pair, _)| !pair[0].is_char())
+            .unwrap_or((&unit, options));
         let properties = Properties::parse("rescale", options, &["inputmin", "inputmax"])?;
-        let own = [f64::min, f64::max].map(|pick| Value::from(x.iter().copied().fold(f64::NAN, pick)));
-        let (least, most) =
-            (properties.get("inputmin").unwrap_or(&own[0]), properties.get("inputmax").unwrap_or(&own[1]));
-        let mapped = combine_reals("rescale", [&a, low, high, least, most], &|[x, low, high, least, most]| {
+        let own =
+            [f64::min, f64::max].map(|pick| Value::from(x.iter().copied().fold(f64::NAN, pick)));
+        let least = properties.get("inputmin").unwrap_or(&own[0]);
+        let most = properties.get("inputmax").unwrap_or(&own[1]);
+        let mapped = combine_reals("rescale", [&a, low, high, least, most], &|[
+            x,
+            low,
+            high,
+            least,
+            most,
+        ]| {
             if low > high || least > most {
                 bail!("rescale: a lower bound must be smaller than its upper bound");
             }
             let inside = if x.is_nan() { x } else { x.max(least).min(most) };
-            Ok((inside - least) / if least == most { 1.0 } else { most - least } * (high - low) + low)
+            Ok((inside - least) / if least == most { 1.0 } else { most - least } * (high - low)
+                + low)
         })?;
         mapped.cast(a.class().float())
     }

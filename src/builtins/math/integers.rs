@@ -8,31 +8,35 @@ use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 
 fn is_whole(x: &Value) -> Result<bool> {
-    Ok(!x.class().is_float() || x.to_complex()?.iter().all(|z| z.re.fract() == 0.0 && z.im.fract() == 0.0))
+    Ok(!x.class().is_float()
+        || x.to_complex()?.iter().all(|z| z.re.fract() == 0.0 && z.im.fract() == 0.0))
 }
 
 fn common_class(name: &str, a: &Value, b: &Value) -> Result<Class> {
     if !is_whole(a)? || !is_whole(b)? {
         bail!("{name}: all values must be integers");
     }
-    Class::of_arithmetic(a.class(), b.class())
-        .ok_or_else(|| err!("{name}: invalid class combination: {} and {}", a.class_name(), b.class_name()))
+    Class::of_arithmetic(a.class(), b.class()).ok_or_else(|| {
+        err!("{name}: invalid class combination: {} and {}", a.class_name(), b.class_name())
+    })
 }
 
 /// `[g, x, y]` with `g = a*x + b*y`.
 fn euclid(a: i128, b: i128) -> [i128; 3] {
-    let (mut old, mut new) =
-        ([a.saturating_abs(), if a < 0 { -1 } else { 1 }, 0], [b.saturating_abs(), 0, if b < 0 { -1 } else { 1 }]);
+    let mut old = [a.saturating_abs(), if a < 0 { -1 } else { 1 }, 0];
+    let mut new = [b.saturating_abs(), 0, if b < 0 { -1 } else { 1 }];
     while new[0] != 0 {
         let quotient = old[0] / new[0];
-        (old, new) = (new, std::array::from_fn(|k| old[k].wrapping_sub(quotient.wrapping_mul(new[k]))));
+        (old, new) =
+            (new, std::array::from_fn(|k| old[k].wrapping_sub(quotient.wrapping_mul(new[k]))));
     }
     old
 }
 
 /// The same among the Gaussian integers, and among doubles too large for `i128`.
 fn gaussian_euclid(a: C64, b: C64) -> [C64; 3] {
-    let (mut old, mut new) = ([a, C64::ONE, C64::ZERO], [b, C64::ZERO, C64::ONE]);
+    let mut old = [a, C64::ONE, C64::ZERO];
+    let mut new = [b, C64::ZERO, C64::ONE];
     if a.norm() < b.norm() {
         std::mem::swap(&mut old, &mut new);
     }
@@ -72,7 +76,11 @@ fn is_prime(n: u64) -> bool {
     let odd = (n - 1) >> twos;
     BASES[..if n < 3_215_031_751 { 4 } else { 12 }].iter().all(|&base| {
         let step = |power, bit| {
-            multiply_modulo(multiply_modulo(power, power, n), if odd >> bit & 1 == 1 { base } else { 1 }, n)
+            multiply_modulo(
+                multiply_modulo(power, power, n),
+                if odd >> bit & 1 == 1 { base } else { 1 },
+                n,
+            )
         };
         let power = (0..=odd.ilog2()).rev().fold(1, step);
         let squares = std::iter::successors(Some(power), |&x| Some(multiply_modulo(x, x, n)));
@@ -83,9 +91,14 @@ fn is_prime(n: u64) -> bool {
 /// A proper divisor of a composite number: a small one, or else by Pollard's rho.
 fn divisor(n: u64) -> u64 {
     let rho = |offset: u64| {
-        let next = |x: u64| ((u128::from(x) * u128::from(x) + u128::from(offset)) % u128::from(n)) as u64;
-        let pairs = std::iter::successors(Some((2, next(2))), |&(slow, fast)| Some((next(slow), next(next(fast)))));
-        pairs.map(|(slow, fast)| euclid(slow.abs_diff(fast).into(), n.into())[0] as u64).find(|&common| common != 1)
+        let next =
+            |x: u64| ((u128::from(x) * u128::from(x) + u128::from(offset)) % u128::from(n)) as u64;
+        let pairs = std::iter::successors(Some((2, next(2))), |&(slow, fast)| {
+            Some((next(slow), next(next(fast))))
+        });
+        pairs
+            .map(|(slow, fast)| euclid(slow.abs_diff(fast).into(), n.into())[0] as u64)
+            .find(|&common| common != 1)
     };
     (2..1000)
         .find(|&small| n.is_multiple_of(small))
@@ -127,10 +140,15 @@ builtins!(
         let mut outputs = extended_gcd(&a, &b)?;
         for next in rest {
             let step = extended_gcd(&outputs[0], next)?;
-            let factors =
-                outputs[1..].iter().take(cx.nargout).map(|x| ops::binary(BinaryOp::Mul, x.clone(), step[1].clone()));
-            outputs =
-                [Ok(step[0].clone())].into_iter().chain(factors).chain([Ok(step[2].clone())]).collect::<Result<_>>()?;
+            let factors = outputs[1..]
+                .iter()
+                .take(cx.nargout)
+                .map(|x| ops::binary(BinaryOp::Mul, x.clone(), step[1].clone()));
+            outputs = [Ok(step[0].clone())]
+                .into_iter()
+                .chain(factors)
+                .chain([Ok(step[2].clone())])
+                .collect::<Result<_>>()?;
         }
         Ok(outputs)
     }
@@ -147,11 +165,14 @@ builtins!(
             if a.is_complex() || b.is_complex() {
                 bail!("lcm: all values must be real");
             }
-            let multiple =
-                |a: i128, b: i128| (a / euclid(a, b)[0].max(1)).checked_mul(b).filter(|m| m.unsigned_abs() < 1 << 126);
+            let multiple = |a: i128, b: i128| {
+                (a / euclid(a, b)[0].max(1)).checked_mul(b).filter(|m| m.unsigned_abs() < 1 << 126)
+            };
             let multiples = zip("lcm", &a.to_integers()?, &b.to_integers()?, multiple)?;
             Value::from_integers(
-                &multiples.try_map(|m| m.map(i128::abs).ok_or_else(|| err!("lcm: the result is too large")))?,
+                &multiples.try_map(|m| {
+                    m.map(i128::abs).ok_or_else(|| err!("lcm: the result is too large"))
+                })?,
                 class,
             )
         })
@@ -190,7 +211,8 @@ builtins!(
 
     /// `tf = isprime (x)`
     ///
-    /// Whether each element is a prime. The sign is ignored, and complex numbers are tested as Gaussian integers.
+    /// Whether each element is a prime. The sign is ignored, and complex numbers are tested as
+    /// Gaussian integers.
     ///
     /// >> disp (isprime ([1 2 9 97]))
     ///   0  1  0  1
@@ -203,7 +225,12 @@ builtins!(
             _ => is_prime(z.norm_sqr() as u64),
         };
         let real = |&n: &i128| u64::try_from(n.unsigned_abs()).is_ok_and(is_prime);
-        Ok(if x.is_complex() { x.to_complex()?.map(gaussian)? } else { x.to_integers()?.map(real)? }.into())
+        Ok(if x.is_complex() {
+            x.to_complex()?.map(gaussian)?
+        } else {
+            x.to_integers()?.map(real)?
+        }
+        .into())
     }
 
     /// `p = factor (n)`, `[p, powers] = factor (n)`
@@ -216,9 +243,11 @@ builtins!(
         if !n.is_scalar() || n.is_complex() || !is_whole(&n)? || n.to_f64()? < 0.0 {
             bail!("factor: Q must be a real non-negative integer");
         }
-        let number = u64::try_from(n.to_integers()?[0]).map_err(|_| err!("factor: Q too large to factor"))?;
+        let number = u64::try_from(n.to_integers()?[0])
+            .map_err(|_| err!("factor: Q too large to factor"))?;
         let mut factors = prime_factors(number);
-        let powers: Vec<f64> = factors.chunk_by(|a, b| a == b).map(|run| run.len() as f64).collect();
+        let powers: Vec<f64> =
+            factors.chunk_by(|a, b| a == b).map(|run| run.len() as f64).collect();
         if cx.nargout > 1 {
             factors.dedup();
         }
@@ -229,28 +258,39 @@ builtins!(
 
     /// `q = idivide (a, b)`, `q = idivide (a, b, rounding)`
     ///
-    /// Integer division. `rounding` is `"fix"`, which is the default, `"floor"`, `"ceil"` or `"round"`.
+    /// Integer division. `rounding` is `"fix"`, which is the default, `"floor"`, `"ceil"` or
+    /// `"round"`.
     ///
     /// >> disp (idivide (int32 (7), int32 (2)))
     /// 3
     fn idivide(a: Numeric, b: Numeric, rounding: Option<String>) -> Result<Value> {
-        let Some(class) = Class::of_arithmetic(a.class(), b.class()).filter(|class| class.is_integer()) else {
+        let Some(class) =
+            Class::of_arithmetic(a.class(), b.class()).filter(|class| class.is_integer())
+        else {
             bail!("idivide: at least one input (A or B) must be an integer type");
         };
-        let rounding = match Mapper::from_name(&rounding.map_or("fix".into(), |word| word.to_lowercase())) {
-            Some(Mapper::Round) => return ops::binary(BinaryOp::Div, a.clone(), b.clone()),
-            Some(rounding @ (Mapper::Fix | Mapper::Floor | Mapper::Ceil)) => rounding,
-            _ => bail!("idivide: unrecognized rounding type"),
-        };
+        let rounding =
+            match Mapper::from_name(&rounding.map_or("fix".into(), |word| word.to_lowercase())) {
+                Some(Mapper::Round) => return ops::binary(BinaryOp::Div, a.clone(), b.clone()),
+                Some(rounding @ (Mapper::Fix | Mapper::Floor | Mapper::Ceil)) => rounding,
+                _ => bail!("idivide: unrecognized rounding type"),
+            };
         if !is_whole(&a)? || !is_whole(&b)? {
-            return Value::from(zip("idivide", &*a.to_real()?, &*b.to_real()?, |a, b| rounding.real(a / b))?)
-                .cast(class);
+            return Value::from(zip("idivide", &*a.to_real()?, &*b.to_real()?, |a, b| {
+                rounding.real(a / b)
+            })?)
+            .cast(class);
         }
         let quotient = |a: i128, b: i128| match a.checked_div(b) {
             None => a.signum() * i128::MAX,
-            Some(whole) => whole + rounding.real((a % b).signum() as f64 * b.signum() as f64 / 2.0) as i128,
+            Some(whole) => {
+                whole + rounding.real((a % b).signum() as f64 * b.signum() as f64 / 2.0) as i128
+            }
         };
-        Value::from_integers(&zip("idivide", &a.to_integers()?, &b.to_integers()?, quotient)?, class)
+        Value::from_integers(
+            &zip("idivide", &a.to_integers()?, &b.to_integers()?, quotient)?,
+            class,
+        )
     }
 );
 
@@ -267,7 +307,9 @@ mod tests {
     #[test]
     fn factors_are_prime_and_multiply_back() {
         let mut source = rand_mt::Mt::new(2);
-        for n in (0..40).map(|shift| source.next_u64() >> shift).chain([1_000_003 * 1_000_003, u64::MAX]) {
+        for n in
+            (0..40).map(|shift| source.next_u64() >> shift).chain([1_000_003 * 1_000_003, u64::MAX])
+        {
             let factors = prime_factors(n);
             assert!(factors.iter().all(|&factor| is_prime(factor)));
             assert_eq!(factors.iter().product::<u64>(), n);

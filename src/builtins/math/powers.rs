@@ -48,7 +48,10 @@ builtins!(
     /// 4
     #[names("realsqrt", "reallog")]
     fn realsqrt(cx: &mut Context, x: Numeric) -> Result<Value> {
-        must_be_real(cx.name, if cx.name == "reallog" { Mapper::Log } else { Mapper::Sqrt }.apply(&x)?)
+        must_be_real(
+            cx.name,
+            if cx.name == "reallog" { Mapper::Log } else { Mapper::Sqrt }.apply(&x)?,
+        )
     }
 
     /// `z = realpow (x, y)`
@@ -90,9 +93,9 @@ builtins!(
     fn pow2(x: Numeric, e: Option<Numeric>) -> Result<Value> {
         match e {
             None => map_numbers(&x, &|x| Some(x.exp2()), &|z| complex::power(2.0.into(), z)),
-            Some(e) => {
-                combine_reals("pow2", [&x, &e], &|[x, e]| Ok(if e.is_nan() { e } else { libm::ldexp(x, e as i32) }))
-            }
+            Some(e) => combine_reals("pow2", [&x, &e], &|[x, e]| {
+                Ok(if e.is_nan() { e } else { libm::ldexp(x, e as i32) })
+            }),
         }
     }
 
@@ -104,7 +107,8 @@ builtins!(
     /// 7
     fn nextpow2(x: Numeric) -> Result<Value> {
         if x.class().is_integer() {
-            let exponents = x.to_integers()?.map(|n| n.unsigned_abs().next_power_of_two().ilog2().into())?;
+            let exponents =
+                x.to_integers()?.map(|n| n.unsigned_abs().next_power_of_two().ilog2().into())?;
             return Value::from_integers(&exponents, x.class());
         }
         map_real("nextpow2", &Mapper::Abs.apply(&x)?, &|x| match libm::frexp(x) {
@@ -133,6 +137,8 @@ builtins!(
         if x.class().is_integer() {
             return Ok(x.clone());
         }
-        map_numbers(&x, &|x| Some(x.round_ties_even()), &|z| C64::new(z.re.round_ties_even(), z.im.round_ties_even()))
+        map_numbers(&x, &|x| Some(x.round_ties_even()), &|z| {
+            C64::new(z.re.round_ties_even(), z.im.round_ties_even())
+        })
     }
 );

@@ -31,7 +31,8 @@ fn gamma_weight(x: f64, a: f64) -> f64 {
 const MAX_TERMS: u32 = 100_000;
 
 fn scaled_lower_gamma(x: f64, a: f64) -> f64 {
-    let (mut sum, mut term) = (1.0, 1.0);
+    let mut sum = 1.0;
+    let mut term = 1.0;
     for k in (1..MAX_TERMS).map(f64::from) {
         // Kummer's transformation gives a negative `x` a series without cancellation.
         term *= if x < 0.0 { -x / k } else { x / (a + k) };
@@ -46,7 +47,10 @@ fn scaled_lower_gamma(x: f64, a: f64) -> f64 {
 /// Legendre's continued fraction, for `x > a`.
 fn scaled_upper_gamma(x: f64, a: f64) -> f64 {
     let depth = (200.0 + 4.0 * a.sqrt()).min(MAX_TERMS.into()) as u32;
-    let tail = (1..depth).rev().map(f64::from).fold(0.0, |tail, k| k * (a - k) / (x - a + 2.0 * k + 1.0 + tail));
+    let tail = (1..depth)
+        .rev()
+        .map(f64::from)
+        .fold(0.0, |tail, k| k * (a - k) / (x - a + 2.0 * k + 1.0 + tail));
     a / (x - a + 1.0 + tail)
 }
 
@@ -75,7 +79,9 @@ builtins!(
     /// >> disp (gamma (5))
     /// 24
     fn gamma(x: Numeric) -> Result<Value> {
-        map_real("gamma", &x, &|x| if x < 0.0 && is_pole(x) { f64::INFINITY } else { libm::tgamma(x) })
+        map_real("gamma", &x, &|x| {
+            if x < 0.0 && is_pole(x) { f64::INFINITY } else { libm::tgamma(x) }
+        })
     }
 
     /// `y = gammaln (x)`, `y = lgamma (x)`
@@ -86,8 +92,12 @@ builtins!(
     /// 5905.2
     #[names("gammaln", "lgamma")]
     fn gammaln(x: Numeric) -> Result<Value> {
-        let real = |x: f64| Some(libm::lgamma_r(x)).filter(|&(_, sign)| sign > 0 || is_pole(x)).map(|(y, _)| y);
-        map_numbers(&x, &real, &|z| if z.im == 0.0 { C64::new(libm::lgamma(z.re), PI) } else { xsf::loggamma(z) })
+        let real = |x: f64| {
+            Some(libm::lgamma_r(x)).filter(|&(_, sign)| sign > 0 || is_pole(x)).map(|(y, _)| y)
+        };
+        map_numbers(&x, &real, &|z| {
+            if z.im == 0.0 { C64::new(libm::lgamma(z.re), PI) } else { xsf::loggamma(z) }
+        })
     }
 
     /// `y = psi (x)`, `y = psi (k, x)`
@@ -122,12 +132,15 @@ builtins!(
     #[names("beta", "betaln")]
     fn beta(cx: &mut Context, a: Numeric, b: Numeric) -> Result<Value> {
         let function = if cx.name == "beta" { xsf::beta } else { xsf::betaln };
-        combine_reals(cx.name, [&a, &b], &|[a, b]| Ok(if a.is_nan() || b.is_nan() { f64::NAN } else { function(a, b) }))
+        combine_reals(cx.name, [&a, &b], &|[a, b]| {
+            Ok(if a.is_nan() || b.is_nan() { f64::NAN } else { function(a, b) })
+        })
     }
 
     /// `p = gammainc (x, a)`, `p = gammainc (x, a, tail)`
     ///
-    /// The regularised incomplete gamma function. `tail` is `"lower"`, `"upper"`, `"scaledlower"` or `"scaledupper"`.
+    /// The regularised incomplete gamma function. `tail` is `"lower"`, `"upper"`, `"scaledlower"`
+    /// or `"scaledupper"`.
     ///
     /// >> disp (gammainc (2, 3))
     /// 0.3233
@@ -137,7 +150,9 @@ builtins!(
         let upper = is_upper("gammainc", plain)?;
         combine_reals("gammainc", [&x, &a], &|[x, a]| match a {
             ..0.0 => bail!("gammainc: A must be non-negative"),
-            _ if x < 0.0 && a.fract() > 0.0 => bail!("gammainc: a negative X needs a whole number A"),
+            _ if x < 0.0 && a.fract() > 0.0 => {
+                bail!("gammainc: a negative X needs a whole number A")
+            }
             _ => Ok(incomplete_gamma(x, a, upper, scaled)),
         })
     }
@@ -149,7 +164,8 @@ builtins!(
     /// >> disp (gammaincinv (0.95, 2))
     /// 4.7439
     fn gammaincinv(p: Numeric, a: Numeric, tail: Option<String>) -> Result<Value> {
-        let function = if is_upper("gammaincinv", tail)? { xsf::gammainccinv } else { xsf::gammaincinv };
+        let function =
+            if is_upper("gammaincinv", tail)? { xsf::gammainccinv } else { xsf::gammaincinv };
         combine_reals("gammaincinv", [&p, &a], &|[p, a]| match () {
             _ if is_beyond_unit(p) => bail!("gammaincinv: Y must be in the range [0, 1]"),
             _ if a < 0.0 => bail!("gammaincinv: A must be non-negative"),
@@ -165,7 +181,13 @@ builtins!(
     /// >> disp (betainc (0.2, 2, 3))
     /// 0.1808
     #[names("betainc", "betaincinv")]
-    fn betainc(cx: &mut Context, x: Numeric, a: Numeric, b: Numeric, tail: Option<String>) -> Result<Value> {
+    fn betainc(
+        cx: &mut Context,
+        x: Numeric,
+        a: Numeric,
+        b: Numeric,
+        tail: Option<String>,
+    ) -> Result<Value> {
         let name = cx.name;
         let function = match (name, is_upper(name, tail)?) {
             ("betainc", false) => xsf::betainc,
@@ -182,13 +204,16 @@ builtins!(
 
     /// `y = erf (x)`, `y = erfc (x)`, `y = erfcx (x)`, `y = erfi (x)`, `y = dawson (x)`
     ///
-    /// The error function; its complement; that times `exp (x^2)`; `-i * erf (i*x)`; and Dawson's integral.
+    /// The error function; its complement; that times `exp (x^2)`; `-i * erf (i*x)`; and Dawson's
+    /// integral.
     ///
     /// >> disp (erf (1))
     /// 0.8427
     #[names("erf", "erfc", "erfcx", "erfi", "dawson")]
     fn erf(cx: &mut Context, x: Numeric) -> Result<Value> {
-        let apply = |real: fn(f64) -> f64, complex: fn(C64) -> C64| map_numbers(&x, &|x| Some(real(x)), &complex);
+        let apply = |real: fn(f64) -> f64, complex: fn(C64) -> C64| {
+            map_numbers(&x, &|x| Some(real(x)), &complex)
+        };
         match cx.name {
             "erf" => apply(libm::erf, xsf::erf),
             "erfc" => apply(libm::erfc, xsf::erfc),
@@ -216,7 +241,8 @@ builtins!(
     /// >> disp (expint (1))
     /// 0.2194
     fn expint(x: Numeric) -> Result<Value> {
-        let complex = |z: C64| if z.im == 0.0 { C64::new(-xsf::expi(-z.re), -PI) } else { xsf::exp1(z) };
+        let complex =
+            |z: C64| if z.im == 0.0 { C64::new(-xsf::expi(-z.re), -PI) } else { xsf::exp1(z) };
         map_numbers(&x, &|x| (x >= 0.0 || x.is_nan()).then(|| xsf::exp1(x)), &complex)
     }
 
@@ -237,8 +263,13 @@ builtins!(
     /// >> disp (cosint (1))
     /// 0.3374
     fn cosint(x: Numeric) -> Result<Value> {
-        let complex =
-            |z: C64| if z.im == 0.0 { C64::new(xsf::sici(-z.re).1, PI.copysign(z.im)) } else { xsf::sici(z).1 };
+        let complex = |z: C64| {
+            if z.im == 0.0 {
+                C64::new(xsf::sici(-z.re).1, PI.copysign(z.im))
+            } else {
+                xsf::sici(z).1
+            }
+        };
         map_numbers(&x, &|x| (x.is_sign_positive() || x.is_nan()).then(|| xsf::sici(x).1), &complex)
     }
 
@@ -250,7 +281,11 @@ builtins!(
     /// 1.8541
     fn ellipke(m: Numeric) -> Result<Vec<Value>> {
         let both = |[m]: [f64; 1]| {
-            if m > 1.0 { Err(err!("ellipke: M must be <= 1")) } else { Ok([xsf::ellipk(m), xsf::ellipe(m)]) }
+            if m > 1.0 {
+                Err(err!("ellipke: M must be <= 1"))
+            } else {
+                Ok([xsf::ellipk(m), xsf::ellipe(m)])
+            }
         };
         zip_reals("ellipke", [&m], &both).map(Vec::from)
     }
@@ -277,20 +312,28 @@ builtins!(
     /// >> disp (legendre (2, 0)')
     ///   -0.5000        0   3.0000
     fn legendre(n: usize, x: Numeric, normalization: Option<String>) -> Result<Value> {
-        let (points, degree) = (x.to_real()?, n.min(i32::MAX as usize) as i32);
+        let points = x.to_real()?;
+        let degree = n.min(i32::MAX as usize) as i32;
         if x.is_complex() || points.iter().any(|x| x.abs() > 1.0) {
             bail!("legendre: X must be real-valued vector in the range -1 <= X <= 1");
         }
-        let normalized = |order: i32, x: f64| xsf::assoc_legendre_p_norm(degree, order, x) * (-1f64).powi(order);
-        let schmidt = |order, x| normalized(order, x) * (if order == 0 { 1.0 } else { 2.0 } / (n as f64 + 0.5)).sqrt();
-        let function: &dyn Fn(i32, f64) -> f64 = match normalization.map(|word| word.to_lowercase()).as_deref() {
-            None | Some("unnorm") => &|order, x| xsf::assoc_legendre_p(degree, order, x),
-            Some("norm") => &normalized,
-            Some("sch") => &schmidt,
-            Some(_) => bail!("legendre: NORMALIZATION option must be \"norm\", \"sch\", or \"unnorm\""),
+        let normalized =
+            |order: i32, x: f64| xsf::assoc_legendre_p_norm(degree, order, x) * (-1f64).powi(order);
+        let schmidt = |order, x| {
+            normalized(order, x) * (if order == 0 { 1.0 } else { 2.0 } / (n as f64 + 0.5)).sqrt()
         };
+        let function: &dyn Fn(i32, f64) -> f64 =
+            match normalization.map(|word| word.to_lowercase()).as_deref() {
+                None | Some("unnorm") => &|order, x| xsf::assoc_legendre_p(degree, order, x),
+                Some("norm") => &normalized,
+                Some("sch") => &schmidt,
+                Some(_) => {
+                    bail!("legendre: NORMALIZATION option must be \"norm\", \"sch\", or \"unnorm\"")
+                }
+            };
         let table = Array::from_fn(n + 1, points.len(), |order, k| (order as i32, points[k]))?;
-        let table = table.try_map(|&(order, x)| check_interrupt().map(|()| function(order, x) + 0.0))?;
+        let table =
+            table.try_map(|&(order, x)| check_interrupt().map(|()| function(order, x) + 0.0))?;
         let shape = match x.shape() {
             shape if n == 0 && shape.is_vector() => shape,
             shape if shape.is_vector() => table.shape().clone(),

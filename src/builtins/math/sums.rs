@@ -18,13 +18,17 @@ pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
     if array.shape().stride(dim) != 1 || len == 0 {
         return fold(array, dim, T::default(), |total, x| total + x);
     }
-    let (mut totals, elements) = (Array::filled(array.shape().with_dim(dim, 1)?, T::default())?, array.as_slice());
+    let mut totals = Array::filled(array.shape().with_dim(dim, 1)?, T::default())?;
+    let elements = array.as_slice();
     // One addition waits for the last, so several lanes advance together.
     threads::for_each_chunk(&mut totals, SIDE_BY_SIDE, elements.len(), &|part, totals| {
         let lane = |k: usize| &elements[(part * SIDE_BY_SIDE + k) * len..][..len];
         if totals.len() == SIDE_BY_SIDE && len <= IN_ORDER {
-            let (lanes, start): ([&[T]; SIDE_BY_SIDE], _) = (std::array::from_fn(lane), [T::default(); SIDE_BY_SIDE]);
-            totals.copy_from_slice(&(0..len).fold(start, |sums, at| std::array::from_fn(|k| sums[k] + lanes[k][at])));
+            let (lanes, start): ([&[T]; SIDE_BY_SIDE], _) =
+                (std::array::from_fn(lane), [T::default(); SIDE_BY_SIDE]);
+            totals.copy_from_slice(
+                &(0..len).fold(start, |sums, at| std::array::from_fn(|k| sums[k] + lanes[k][at])),
+            );
         } else {
             totals.iter_mut().enumerate().for_each(|(k, sum)| *sum = total(lane(k)));
         }
@@ -35,9 +39,9 @@ pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
 /// The sum of each lane, in double precision.
 pub fn double_sum(x: &Value, dim: usize) -> Result<Value> {
     match x {
-        Value::Logical(mask) => {
-            Ok(fold(mask, dim, 0u64, |count, flag| count + u64::from(flag))?.map(|&n| n as f64)?.into())
-        }
+        Value::Logical(mask) => Ok(fold(mask, dim, 0u64, |count, flag| count + u64::from(flag))?
+            .map(|&n| n as f64)?
+            .into()),
         _ => with_field!([x], T => Ok(sum_along(&*x.to_array::<T>()?, dim)?.into())),
     }
 }
@@ -47,7 +51,8 @@ fn without_nan(x: &Value, flags: &Flags, neutral: f64) -> Result<Value> {
     if !flags.has("omitnan") || !x.class().is_float() {
         return Ok(x.clone());
     }
-    Value::from(x.to_complex()?.map(|&z| if z.is_nan() { neutral.into() } else { z })?).cast(x.class())
+    Value::from(x.to_complex()?.map(|&z| if z.is_nan() { neutral.into() } else { z })?)
+        .cast(x.class())
 }
 
 fn result_class(x: &Value, flags: &Flags) -> Class {
@@ -61,13 +66,16 @@ fn result_class(x: &Value, flags: &Flags) -> Class {
 /// Adds or multiplies in an integer class, saturating at each step.
 fn saturating(class: Class, is_sum: bool) -> Option<impl Fn(i128, i128) -> i128> {
     let (least, most) = class.integer_bounds()?;
-    Some(move |a: i128, b: i128| if is_sum { a + b } else { a.saturating_mul(b) }.clamp(least, most))
+    Some(move |a: i128, b: i128| {
+        if is_sum { a + b } else { a.saturating_mul(b) }.clamp(least, most)
+    })
 }
 
 /// Carries each rounding error along, as Neumaier does.
 fn compensated_sum(x: &Value, dim: usize) -> Result<Value> {
     let add = |(total, lost): (C64, C64), x: C64| {
-        let (sum, back) = (total + x, total + x - total);
+        let sum = total + x;
+        let back = total + x - total;
         (sum, lost + (total - (sum - back)) + (x - back))
     };
     let sums = fold(&*x.to_complex()?, dim, (C64::ZERO, C64::ZERO), add)?;
@@ -76,9 +84,14 @@ fn compensated_sum(x: &Value, dim: usize) -> Result<Value> {
 
 fn differences(x: &Value, dim: usize) -> Result<Value> {
     let shape = x.shape();
-    let (stride, len) = (shape.stride(dim), shape.dim(dim));
+    let stride = shape.stride(dim);
+    let len = shape.dim(dim);
     let Value::Double(array) = x else {
-        return ops::binary(BinaryOp::Sub, select_along(x, dim, 1..len)?, select_along(x, dim, 0..len - 1)?);
+        return ops::binary(
+            BinaryOp::Sub,
+            select_along(x, dim, 1..len)?,
+            select_along(x, dim, 0..len - 1)?,
+        );
     };
     let mut steps = try_with_capacity(array.len())?;
     for block in array.chunks_exact((stride * len).max(1)) {
@@ -87,27 +100,34 @@ fn differences(x: &Value, dim: usize) -> Result<Value> {
     Ok(Array::new(shape.with_dim(dim, len - 1)?, steps).into())
 }
 
-const SUM_OPTIONS: &[&str] = &["all", "native", "double", "default", "extra", "omitnan", "includenan"];
+const SUM_OPTIONS: &[&str] =
+    &["all", "native", "double", "default", "extra", "omitnan", "includenan"];
 
 builtins!(
     /// `s = sum (x)`, `s = sum (x, dim)`, `s = sum (x, "all")`, `s = sum (..., option)`
     ///
-    /// The sum along `dim`, by default the first dimension longer than 1. `"omitnan"` skips NaN, `"native"`
-    /// keeps an integer class, `"double"` widens a single, and `"extra"` compensates for rounding.
+    /// The sum along `dim`, by default the first dimension longer than 1. `"omitnan"` skips NaN,
+    /// `"native"` keeps an integer class, `"double"` widens a single, and `"extra"` compensates for
+    /// rounding.
     ///
     /// >> disp (sum ([1 2; 3 4]))
     ///    4   6
     fn sum(x: Numeric, options: &[Value]) -> Result<Value> {
         match (x.0, options) {
             (Value::Num(_), []) => return Ok(x.clone()),
-            (Value::Double(array), []) if array.shape().is_vector() => return Ok(total(array).into()),
+            (Value::Double(array), []) if array.shape().is_vector() => {
+                return Ok(total(array).into());
+            }
             _ => {}
         }
         let (lanes, flags) = Lanes::parse("sum", &x, options, SUM_OPTIONS)?;
-        let (lanes, class) = (lanes.with_empty_as_column()?, result_class(&x, &flags));
+        let lanes = lanes.with_empty_as_column()?;
+        let class = result_class(&x, &flags);
         let terms = without_nan(&lanes.value, &flags, 0.0)?;
         lanes.restore(match saturating(class, true) {
-            Some(add) => Value::from_integers(&fold(&terms.to_integers()?, lanes.dim, 0, add)?, class)?,
+            Some(add) => {
+                Value::from_integers(&fold(&terms.to_integers()?, lanes.dim, 0, add)?, class)?
+            }
             None if flags.has("extra") => compensated_sum(&terms, lanes.dim)?,
             None => double_sum(&terms, lanes.dim)?.cast(class)?,
         })
@@ -115,17 +135,23 @@ builtins!(
 
     /// `p = prod (x)`, `p = prod (x, dim)`, `p = prod (x, "all")`, `p = prod (..., option)`
     ///
-    /// The product along `dim`, by default the first dimension longer than 1. The options are those of `sum`.
+    /// The product along `dim`, by default the first dimension longer than 1. The options are those
+    /// of `sum`.
     ///
     /// >> disp (prod ([1 2 3 4]))
     /// 24
     fn prod(x: Numeric, options: &[Value]) -> Result<Value> {
         let (lanes, flags) = Lanes::parse("prod", &x, options, SUM_OPTIONS)?;
-        let (lanes, class) = (lanes.with_empty_as_column()?, result_class(&x, &flags));
+        let lanes = lanes.with_empty_as_column()?;
+        let class = result_class(&x, &flags);
         let factors = without_nan(&lanes.value, &flags, 1.0)?;
         let products = match saturating(class, false) {
-            Some(times) => Value::from_integers(&fold(&factors.to_integers()?, lanes.dim, 1, times)?, class)?,
-            None if x.is_complex() => fold(&*factors.to_complex()?, lanes.dim, C64::ONE, complex::multiply)?.into(),
+            Some(times) => {
+                Value::from_integers(&fold(&factors.to_integers()?, lanes.dim, 1, times)?, class)?
+            }
+            None if x.is_complex() => {
+                fold(&*factors.to_complex()?, lanes.dim, C64::ONE, complex::multiply)?.into()
+            }
             None => fold(&*factors.to_real()?, lanes.dim, 1.0, |product, x| product * x)?.into(),
         };
         lanes.restore(products.cast(class)?)
@@ -148,8 +174,8 @@ builtins!(
 
     /// `c = cumsum (x)`, `c = cumprod (x)`, `c = cumsum (x, dim)`, `c = cumsum (..., option)`
     ///
-    /// The running sum or product along `dim`, by default the first dimension longer than 1. `"reverse"`
-    /// runs from the end; the other options are those of `sum`.
+    /// The running sum or product along `dim`, by default the first dimension longer than 1.
+    /// `"reverse"` runs from the end; the other options are those of `sum`.
     ///
     /// >> disp (cumsum ([1 2 3]))
     ///    1   3   6
@@ -157,12 +183,17 @@ builtins!(
     fn cumsum(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
         let known = ["native", "double", "reverse", "forward", "omitnan", "includenan"];
         let (Lanes { dim, .. }, flags) = Lanes::parse(cx.name, &x, options, &known)?;
-        let (is_sum, class) = (cx.name == "cumsum", result_class(&x, &flags));
+        let is_sum = cx.name == "cumsum";
+        let class = result_class(&x, &flags);
         let turned = |x: Value| if flags.has("reverse") { flipped(&x, dim) } else { Ok(x) };
         let terms = turned(without_nan(&x, &flags, f64::from(!is_sum))?)?;
         let running = match saturating(class, is_sum) {
-            Some(combine) => Value::from_integers(&scan(&terms.to_integers()?, dim, combine)?, class)?,
-            None if is_sum => with_field!([x], T => scan(&*terms.to_array::<T>()?, dim, |a, b| a + b)?.into()),
+            Some(combine) => {
+                Value::from_integers(&scan(&terms.to_integers()?, dim, combine)?, class)?
+            }
+            None if is_sum => {
+                with_field!([x], T => scan(&*terms.to_array::<T>()?, dim, |a, b| a + b)?.into())
+            }
             None if x.is_complex() => scan(&*terms.to_complex()?, dim, complex::multiply)?.into(),
             None => scan(&*terms.to_real()?, dim, |a, b| a * b)?.into(),
         };

@@ -16,7 +16,8 @@ fn reciprocal(x: &Value) -> Result<Value> {
     ops::binary(BinaryOp::Div, 1.0.into(), floats(x)?)
 }
 
-/// The function that a name stands for, once a leading `a` is off, and whether it is the reciprocal of that.
+/// The function that a name stands for, once a leading `a` is off, and whether it is the reciprocal
+/// of that.
 fn base_function(stem: &str) -> (&'static str, bool) {
     match &stem[..3] {
         "sin" => ("sin", false),
@@ -32,7 +33,8 @@ fn apply(name: &str, x: &Value) -> Result<Value> {
     Mapper::from_name(name).ok_or_else(invalid_call)?.apply(x)
 }
 
-/// The sine of `x`, plus `quarters` right angles, in units of which `half` make half a turn. Exact at right angles.
+/// The sine of `x`, plus `quarters` right angles, in units of which `half` make half a turn. Exact
+/// at right angles.
 fn sine(x: f64, quarters: f64, half: f64) -> f64 {
     let angle = (x % (2.0 * half) + quarters * half / 2.0) % (2.0 * half);
     let turns = (angle / half).round();
@@ -48,7 +50,9 @@ fn in_units(function: &str, x: &Value, half: f64) -> Result<Value> {
         _ => (x % half / half * PI).tan() + 0.0,
     };
     let complex = |z: C64| {
-        let (sin, cos, y) = (sine(z.re, 0.0, half), sine(z.re, 1.0, half), z.im / half * PI);
+        let sin = sine(z.re, 0.0, half);
+        let cos = sine(z.re, 1.0, half);
+        let y = z.im / half * PI;
         match function {
             "sin" => C64::new(sin * y.cosh(), cos * y.sinh()),
             "cos" => C64::new(cos * y.cosh(), -sin * y.sinh()),
@@ -74,7 +78,8 @@ builtins!(
         reciprocal(&apply(&[base_function(cx.name).0, &cx.name[3..]].concat(), &x)?)
     }
 
-    /// `y = asec (x)`, `y = acsc (x)`, `y = acot (x)`, `y = asech (x)`, `y = acsch (x)`, `y = acoth (x)`
+    /// `y = asec (x)`, `y = acsc (x)`, `y = acot (x)`, `y = asech (x)`, `y = acsch (x)`,
+    /// `y = acoth (x)`
     ///
     /// The inverses of the secant, cosecant and cotangent, and of their hyperbolic kin.
     ///
@@ -85,7 +90,8 @@ builtins!(
         apply(&["a", base_function(&cx.name[1..]).0, &cx.name[4..]].concat(), &reciprocal(&x)?)
     }
 
-    /// `y = sind (x)`, `y = cosd (x)`, `y = tand (x)`, `y = secd (x)`, `y = cscd (x)`, `y = cotd (x)`
+    /// `y = sind (x)`, `y = cosd (x)`, `y = tand (x)`, `y = secd (x)`, `y = cscd (x)`,
+    /// `y = cotd (x)`
     ///
     /// The trigonometric functions of angles in degrees. They are exact at right angles.
     ///
@@ -109,7 +115,8 @@ builtins!(
         in_units(base_function(cx.name).0, &x, 1.0)
     }
 
-    /// `y = asind (x)`, `y = acosd (x)`, `y = atand (x)`, `y = asecd (x)`, `y = acscd (x)`, `y = acotd (x)`
+    /// `y = asind (x)`, `y = acosd (x)`, `y = atand (x)`, `y = asecd (x)`, `y = acscd (x)`,
+    /// `y = acotd (x)`
     ///
     /// The inverse trigonometric functions, in degrees.
     ///
@@ -140,7 +147,11 @@ builtins!(
     /// 180
     #[names("deg2rad", "rad2deg")]
     fn deg2rad(cx: &mut Context, x: Numeric) -> Result<Value> {
-        ops::binary(BinaryOp::Mul, floats(&x)?, if cx.name == "deg2rad" { PI / 180.0 } else { 180.0 / PI }.into())
+        ops::binary(
+            BinaryOp::Mul,
+            floats(&x)?,
+            if cx.name == "deg2rad" { PI / 180.0 } else { 180.0 / PI }.into(),
+        )
     }
 
     /// `y = sinc (x)`

@@ -8,14 +8,16 @@ use crate::runtime::prelude::*;
 
 fn expanded(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
     let (fractions, direct) = with_field!([top, bottom], T => {
-        let (top, bottom) = (coefficients::<T>("residue", top)?, coefficients::<T>("residue", bottom)?);
+        let top = coefficients::<T>("residue", top)?;
+        let bottom = coefficients::<T>("residue", bottom)?;
         if trimmed(&bottom).is_empty() {
             bail!("residue: the denominator must not be zero");
         }
         let (fractions, direct) = polynomial::partial_fractions(&top, trimmed(&bottom))?;
         (fractions, if direct.is_empty() { Value::empty() } else { Array::new(line(direct.len(), top.shape().is_row()), direct).into() })
     });
-    let (residues, poles) = (terms_column(&fractions, |term| term.residue), terms_column(&fractions, |term| term.pole));
+    let residues = terms_column(&fractions, |term| term.residue);
+    let poles = terms_column(&fractions, |term| term.pole);
     let powers = terms_column(&fractions, |term| (term.power as f64).into());
     Ok(vec![
         rounded_like(residues, &[top, bottom])?,
@@ -25,8 +27,14 @@ fn expanded(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
     ])
 }
 
-fn combined(residues: &Value, poles: &Value, direct: &Value, powers: Option<&Value>) -> Result<Vec<Value>> {
-    let (residues, poles) = (residues.to_complex()?, poles.to_complex()?);
+fn combined(
+    residues: &Value,
+    poles: &Value,
+    direct: &Value,
+    powers: Option<&Value>,
+) -> Result<Vec<Value>> {
+    let residues = residues.to_complex()?;
+    let poles = poles.to_complex()?;
     let powers = match given(powers) {
         Some(powers) => powers.to_real()?.iter().map(|&power| power as usize).collect(),
         None => polynomial::pole_powers(&poles),
@@ -34,24 +42,32 @@ fn combined(residues: &Value, poles: &Value, direct: &Value, powers: Option<&Val
     if residues.len() != poles.len() || powers.len() != poles.len() {
         bail!("residue: R, P and E must have the same length");
     }
-    let fractions: Vec<_> =
-        (0..poles.len()).map(|k| Fraction { residue: residues[k], pole: poles[k], power: powers[k] }).collect();
+    let fractions: Vec<_> = (0..poles.len())
+        .map(|k| Fraction { residue: residues[k], pole: poles[k], power: powers[k] })
+        .collect();
     let (top, bottom) = polynomial::combine_fractions(&fractions, &direct.to_complex()?)?;
     // The same sums without cancellation tell how much of each coefficient is rounding error.
-    let unsigned =
-        |term: &Fraction| Fraction { residue: term.residue.norm().into(), pole: (-term.pole.norm()).into(), ..*term };
+    let unsigned = |term: &Fraction| Fraction {
+        residue: term.residue.norm().into(),
+        pole: (-term.pole.norm()).into(),
+        ..*term
+    };
     let direct = direct.to_complex()?.map(|c| C64::from(c.norm()))?;
-    let (top_sizes, bottom_sizes) =
-        polynomial::combine_fractions(&fractions.iter().map(unsigned).collect::<Vec<_>>(), &direct)?;
+    let (top_sizes, bottom_sizes) = polynomial::combine_fractions(
+        &fractions.iter().map(unsigned).collect::<Vec<_>>(),
+        &direct,
+    )?;
     let tidy = |p: &[C64], sizes: &[C64]| {
         let clean = |part: f64, size: &C64| if part.abs() <= 1e-13 * size.re { 0.0 } else { part };
-        let cleaned = p.iter().zip(sizes).map(|(c, size)| C64::new(clean(c.re, size), clean(c.im, size)));
+        let cleaned =
+            p.iter().zip(sizes).map(|(c, size)| C64::new(clean(c.re, size), clean(c.im, size)));
         row_or_zero(trimmed(&cleaned.collect::<Vec<_>>()))
     };
     Ok(vec![tidy(&top, &top_sizes), tidy(&bottom, &bottom_sizes)])
 }
 
-/// As a function of `q = 1/z`, the term `r / (1 - p*q)^m` is `r / (-p)^m` over `(q - 1/p)^m`. The way back is the same.
+/// As a function of `q = 1/z`, the term `r / (1 - p*q)^m` is `r / (-p)^m` over `(q - 1/p)^m`. The
+/// way back is the same.
 fn in_reciprocal(term: &Fraction) -> Fraction {
     let pole = C64::ONE.over(term.pole);
     Fraction { residue: term.residue * (-pole).powi(term.power as i32), pole, power: term.power }
@@ -62,12 +78,17 @@ fn reversed<T: Clone>(p: &[T]) -> Vec<T> {
 }
 
 fn terms_column(terms: &[Fraction], part: fn(&Fraction) -> C64) -> Value {
-    if terms.is_empty() { Value::empty() } else { Array::column(terms.iter().map(part).collect()).into() }
+    if terms.is_empty() {
+        Value::empty()
+    } else {
+        Array::column(terms.iter().map(part).collect()).into()
+    }
 }
 
 fn expanded_in_delays(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
     let (fractions, direct) = with_field!([top, bottom], T => {
-        let (top, bottom) = (coefficients::<T>("residuez", top)?, coefficients::<T>("residuez", bottom)?);
+        let top = coefficients::<T>("residuez", top)?;
+        let bottom = coefficients::<T>("residuez", bottom)?;
         if bottom.first().is_none_or(|&lead| lead == T::default()) || !all_finite(bottom.matrix()) {
             bail!("residuez: A must be finite, and its first element nonzero");
         }
@@ -75,59 +96,84 @@ fn expanded_in_delays(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
         (fractions, if direct.is_empty() { Value::empty() } else { Array::row(reversed(&direct)).into() })
     });
     let mut terms: Vec<Fraction> = fractions.iter().map(in_reciprocal).collect();
-    terms.sort_by(|a, b| b.pole.norm().total_cmp(&a.pole.norm()).then(b.pole.im.total_cmp(&a.pole.im)));
-    Ok(vec![terms_column(&terms, |term| term.residue), terms_column(&terms, |term| term.pole), direct])
+    terms.sort_by(|a, b| {
+        b.pole.norm().total_cmp(&a.pole.norm()).then(b.pole.im.total_cmp(&a.pole.im))
+    });
+    Ok(vec![
+        terms_column(&terms, |term| term.residue),
+        terms_column(&terms, |term| term.pole),
+        direct,
+    ])
 }
 
 fn combined_in_delays(residues: &Value, poles: &Value, direct: &Value) -> Result<Vec<Value>> {
-    let (residues, poles, direct) = (residues.to_complex()?, poles.to_complex()?, direct.to_complex()?);
+    let residues = residues.to_complex()?;
+    let poles = poles.to_complex()?;
+    let direct = direct.to_complex()?;
     if residues.len() != poles.len() || poles.contains(&C64::ZERO) {
         bail!("residuez: R and P must have the same length, and no pole may be zero");
     }
-    let term = |(k, power): (usize, usize)| in_reciprocal(&Fraction { residue: residues[k], pole: poles[k], power });
-    let terms: Vec<Fraction> = polynomial::pole_powers(&poles).into_iter().enumerate().map(term).collect();
-    let (r, p) = (terms_column(&terms, |term| term.residue), terms_column(&terms, |term| term.pole));
+    let term = |(k, power): (usize, usize)| {
+        in_reciprocal(&Fraction { residue: residues[k], pole: poles[k], power })
+    };
+    let terms: Vec<Fraction> =
+        polynomial::pole_powers(&poles).into_iter().enumerate().map(term).collect();
+    let r = terms_column(&terms, |term| term.residue);
+    let p = terms_column(&terms, |term| term.pole);
     let sides = combined(&r, &p, &Array::row(reversed(&direct)).into(), None)?;
-    let (mut top, bottom) = (reversed(&sides[0].to_complex()?), reversed(&sides[1].to_complex()?));
+    let mut top = reversed(&sides[0].to_complex()?);
+    let bottom = reversed(&sides[1].to_complex()?);
     top.resize(top.len().max(poles.len() + direct.len()), C64::ZERO);
-    let scaled = |side: &[C64]| Array::row(side.iter().map(|c| c.over(bottom[0]) + 0.0).collect()).into();
+    let scaled =
+        |side: &[C64]| Array::row(side.iter().map(|c| c.over(bottom[0]) + 0.0).collect()).into();
     Ok(vec![scaled(&top), scaled(&bottom)])
 }
 
 builtins!(
-    /// `[r, p, k, e] = residue (b, a)`, `[b, a] = residue (r, p, k)`, `[b, a] = residue (r, p, k, e)`
+    /// `[r, p, k, e] = residue (b, a)`, `[b, a] = residue (r, p, k)`,
+    /// `[b, a] = residue (r, p, k, e)`
     ///
-    /// Partial fractions: `b(s) / a(s)` is the sum of `r ./ (s - p) .^ e`, plus the polynomial `k`. With three or
-    /// four arguments, the other way.
+    /// Partial fractions: `b(s) / a(s)` is the sum of `r ./ (s - p) .^ e`, plus the polynomial `k`.
+    /// With three or four arguments, the other way.
     ///
     /// >> [r, p] = residue (1, [1 3 2]); disp ([r p])
     ///   -1  -2
     ///    1  -1
-    fn residue(first: Numeric, second: Numeric, k: Option<Numeric>, e: Option<&Value>) -> Result<Vec<Value>> {
+    fn residue(
+        first: Numeric,
+        second: Numeric,
+        k: Option<Numeric>,
+        e: Option<&Value>,
+    ) -> Result<Vec<Value>> {
         k.map_or_else(|| expanded(&first, &second), |k| combined(&first, &second, &k, e))
     }
 
     /// `[r, p, k] = residuez (b, a)`, `[b, a] = residuez (r, p, k)`
     ///
-    /// Partial fractions of a digital filter: the sum of `r ./ (1 - p / z)`, plus `k(1) + k(2) / z + ...`. The terms of
-    /// a repeated pole have rising powers. With three arguments, the other way.
+    /// Partial fractions of a digital filter: the sum of `r ./ (1 - p / z)`, plus
+    /// `k(1) + k(2) / z + ...`. The terms of a repeated pole have rising powers. With three
+    /// arguments, the other way.
     ///
     /// >> [r, p] = residuez (1, [1 -3 2]); disp (round ([r p]))
     ///    2   2
     ///   -1   1
     fn residuez(first: Numeric, second: Numeric, k: Option<Numeric>) -> Result<Vec<Value>> {
-        k.map_or_else(|| expanded_in_delays(&first, &second), |k| combined_in_delays(&first, &second, &k))
+        k.map_or_else(
+            || expanded_in_delays(&first, &second),
+            |k| combined_in_delays(&first, &second, &k),
+        )
     }
 
     /// `[m, i] = mpoles (p)`, `[m, i] = mpoles (p, tol, reorder)`
     ///
-    /// Groups repeated poles, the largest first unless `reorder` is false: `p(i)` has the multiplicities `m`.
+    /// Groups repeated poles, the largest first unless `reorder` is false: `p(i)` has the
+    /// multiplicities `m`.
     ///
     /// >> disp (mpoles ([2 3 2])')
     ///    1   1   2
     fn mpoles(p: Numeric, tol: Option<&Value>, reorder: Option<&Value>) -> Result<(Value, Value)> {
-        let (tolerance, reorder) =
-            (given(tol).map_or(Ok(1e-3), Value::to_f64)?, given(reorder).map_or(Ok(true), Value::is_true)?);
+        let tolerance = given(tol).map_or(Ok(1e-3), Value::to_f64)?;
+        let reorder = given(reorder).map_or(Ok(true), Value::is_true)?;
         let groups = polynomial::group_poles(&p.to_complex()?, tolerance, reorder);
         let mut entries: Vec<(usize, usize)> =
             groups.into_iter().flat_map(|group| group.into_iter().zip(0..)).collect();
@@ -151,10 +197,13 @@ builtins!(
             bail!("padecoef: T must be a non-negative scalar");
         }
         let mut bottom = Array::filled(line(n.saturating_add(1), true), 1.0)?;
-        (1..=n).for_each(|k| bottom[k] = bottom[k - 1] * (n + k) as f64 * (n + 1 - k) as f64 / k as f64);
+        (1..=n).for_each(|k| {
+            bottom[k] = bottom[k - 1] * (n + k) as f64 * (n + 1 - k) as f64 / k as f64
+        });
         bottom.iter_mut().rev().zip(0..).for_each(|(c, power)| *c *= delay.powi(power));
-        let top =
-            Array::generate(line(n + 1, true), |k| if (n - k).is_multiple_of(2) { bottom[k] } else { -bottom[k] })?;
+        let top = Array::generate(line(n + 1, true), |k| {
+            if (n - k).is_multiple_of(2) { bottom[k] } else { -bottom[k] }
+        })?;
         Ok((top.into(), bottom.into()))
     }
 );

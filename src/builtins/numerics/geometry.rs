@@ -42,11 +42,15 @@ fn distance(a: Point, b: Point) -> f64 {
 
 /// Sandwell's biharmonic spline.
 fn biharmonic(points: &[Point], values: &[f64], wanted: &Array<Point>) -> Result<Array<f64>> {
-    let green = |a: Point, b: Point| Some(distance(a, b)).filter(|&r| r != 0.0).map_or(0.0, |r| r * r * (r.ln() - 1.0));
+    let green = |a: Point, b: Point| {
+        Some(distance(a, b)).filter(|&r| r != 0.0).map_or(0.0, |r| r * r * (r.ln() - 1.0))
+    };
     let system = Array::from_fn(points.len(), points.len(), |i, j| green(points[i], points[j]))?;
     let weights = linalg::solve(system.matrix(), Array::column(values.to_vec()).matrix())?.x;
     wanted.try_map(|&at| {
-        check_interrupt().map(|()| points.iter().zip(&weights).map(|(&site, weight)| weight * green(at, site)).sum())
+        check_interrupt().map(|()| {
+            points.iter().zip(&weights).map(|(&site, weight)| weight * green(at, site)).sum()
+        })
     })
 }
 
@@ -66,14 +70,15 @@ builtins!(
 
     /// `[in, on] = inpolygon (x, y, xv, yv)`
     ///
-    /// Whether each point is in the polygon with the corners `xv` and `yv`, and whether it is on its edge.
+    /// Whether each point is in the polygon with the corners `xv` and `yv`, and whether it is on
+    /// its edge.
     ///
     /// >> disp (inpolygon ([1 5], [1 5], [0 4 0], [0 0 4]))
     ///   1  0
     fn inpolygon(x: Real, y: Real, xv: Real, yv: Real) -> Result<(Value, Value)> {
         let corners = pairs("inpolygon", &xv, &yv)?;
-        let places =
-            pairs("inpolygon", &x, &y)?.try_map(|&at| check_interrupt().map(|()| locate_in_polygon(at, &corners)))?;
+        let places = pairs("inpolygon", &x, &y)?
+            .try_map(|&at| check_interrupt().map(|()| locate_in_polygon(at, &corners)))?;
         Ok((places.map(|place| place.0)?.into(), places.map(|place| place.1)?.into()))
     }
 
@@ -90,25 +95,33 @@ builtins!(
             bail!("convhull: the points must not lie on one line");
         }
         hull.push(hull[0]);
-        Ok((subscripts(&hull, line(hull.len(), false))?, area(&hull.iter().map(|&k| points[k]).collect::<Vec<_>>())))
+        Ok((
+            subscripts(&hull, line(hull.len(), false))?,
+            area(&hull.iter().map(|&k| points[k]).collect::<Vec<_>>()),
+        ))
     }
 
     /// `T = delaunay (x, y)`, `T = delaunay (P)`
     ///
-    /// The Delaunay triangulation of points in the plane: a row of three point numbers for each triangle.
+    /// The Delaunay triangulation of points in the plane: a row of three point numbers for each
+    /// triangle.
     ///
     /// >> disp (rows (delaunay ([0 2 1 1], [0 0 2 1])))
     /// 3
     fn delaunay(x: Real, y: Option<Real>) -> Result<Value> {
         let points = sites("delaunay", &x, y.as_deref())?;
         let mesh = Mesh::new(&points);
-        Ok(Array::from_fn(mesh.triangles().len(), 3, |i, j| (mesh.triangles()[i][2 - j] + 1) as f64)?.into())
+        Ok(Array::from_fn(mesh.triangles().len(), 3, |i, j| {
+            (mesh.triangles()[i][2 - j] + 1) as f64
+        })?
+        .into())
     }
 
-    /// `zi = griddata (x, y, z, xi, yi)`, `zi = griddata (x, y, z, xi, yi, method)`, `[xi, yi, zi] = griddata (...)`
+    /// `zi = griddata (x, y, z, xi, yi)`, `zi = griddata (x, y, z, xi, yi, method)`,
+    /// `[xi, yi, zi] = griddata (...)`
     ///
-    /// Interpolates values at scattered points. `method` is `"linear"` or the smooth `"cubic"`, which give NaN outside
-    /// their hull, `"nearest"`, or the smooth `"v4"`.
+    /// Interpolates values at scattered points. `method` is `"linear"` or the smooth `"cubic"`,
+    /// which give NaN outside their hull, `"nearest"`, or the smooth `"v4"`.
     ///
     /// >> disp (griddata ([0 2 0], [0 0 2], [0 2 4], 1, 1))
     /// 3
@@ -125,7 +138,10 @@ builtins!(
             true => Array::from_fn(y.len(), x.len(), |i, j| [x[j], y[i]])?,
             false => sites("griddata", &x, Some(&y))?,
         };
-        if points.len() != z.len() || z.is_empty() || points.iter().flatten().any(|x| !x.is_finite()) {
+        if points.len() != z.len()
+            || z.is_empty()
+            || points.iter().flatten().any(|x| !x.is_finite())
+        {
             bail!("griddata: X, Y, and Z must be finite and of the same length");
         }
         let wanted = zip("griddata", &xi, &yi, |x, y| [x, y])?;
@@ -133,28 +149,38 @@ builtins!(
             None | Some("linear") => {
                 let mut mesh = Mesh::new(&points);
                 wanted.map(|&at| {
-                    mesh.weights(at).map_or(f64::NAN, |corners| corners.iter().map(|&(k, weight)| weight * z[k]).sum())
+                    mesh.weights(at).map_or(f64::NAN, |corners| {
+                        corners.iter().map(|&(k, weight)| weight * z[k]).sum()
+                    })
                 })?
             }
             Some("nearest") => wanted.try_map(|&at| {
                 let distances = points.iter().map(|&site| distance(at, site)).zip(z.iter());
-                check_interrupt()
-                    .map(|()| distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(f64::NAN, |nearest| *nearest.1))
+                check_interrupt().map(|()| {
+                    distances
+                        .min_by(|a, b| a.0.total_cmp(&b.0))
+                        .map_or(f64::NAN, |nearest| *nearest.1)
+                })
             })?,
             Some("cubic") => {
                 let mut surface = Surface::new(&points, &z)?;
-                wanted.try_map(|&at| check_interrupt().map(|()| surface.value(at).unwrap_or(f64::NAN)))?
+                wanted.try_map(|&at| {
+                    check_interrupt().map(|()| surface.value(at).unwrap_or(f64::NAN))
+                })?
             }
             Some("v4") => biharmonic(&points, &z, &wanted)?,
             Some(other) => bail!("griddata: unknown interpolation METHOD: \"{other}\""),
         };
-        let coordinates = [wanted.map(|at| at[0])?, wanted.map(|at| at[1])?].into_iter().filter(|_| cx.nargout > 1);
+        let coordinates = [wanted.map(|at| at[0])?, wanted.map(|at| at[1])?]
+            .into_iter()
+            .filter(|_| cx.nargout > 1);
         Ok(coordinates.chain([values]).map(Value::from).collect())
     }
 
     /// `area = rectint (a, b)`
     ///
-    /// The area that each rectangle of `a` shares with each of `b`. A rectangle is a row `[x y width height]`.
+    /// The area that each rectangle of `a` shares with each of `b`. A rectangle is a row
+    /// `[x y width height]`.
     ///
     /// >> disp (rectint ([0 0 2 2], [1 1 5 5]))
     /// 1
@@ -178,10 +204,13 @@ builtins!(
     fn tsearch(x: Real, y: Real, triangles: Real, xi: Real, yi: Real) -> Result<Value> {
         let points = pairs("tsearch", &x, &y)?;
         let corner = |&k: &f64| points.get((k as usize).wrapping_sub(1)).copied();
-        let corners =
-            triangles.transposed()?.try_map(|k| corner(k).ok_or_else(|| err!("tsearch: no point has number {k}")))?;
+        let corners = triangles
+            .transposed()?
+            .try_map(|k| corner(k).ok_or_else(|| err!("tsearch: no point has number {k}")))?;
         let found = Array::column(pairs("tsearch", &xi, &yi)?.into_vec()).try_map(|&at| {
-            let holder = corners.chunks(triangles.cols().max(1)).position(|corners| locate_in_polygon(at, corners).0);
+            let holder = corners
+                .chunks(triangles.cols().max(1))
+                .position(|corners| locate_in_polygon(at, corners).0);
             check_interrupt().map(|()| holder.map_or(f64::NAN, |k| (k + 1) as f64))
         })?;
         Ok(found.into())

@@ -17,7 +17,8 @@ struct Request<'a> {
     outside: Option<&'a Value>,
 }
 
-/// The coordinates along `dim` of a grid of `shape`, from a vector or from an array as `ndgrid` makes.
+/// The coordinates along `dim` of a grid of `shape`, from a vector or from an array as `ndgrid`
+/// makes.
 pub fn axis_of(name: &str, coordinates: &Value, shape: &[usize], dim: usize) -> Result<Vec<f64>> {
     let all = coordinates.to_real()?;
     if all.shape().is_vector() && all.len() == shape[dim] {
@@ -40,20 +41,30 @@ fn refined(axis: &[f64], times: f64) -> Result<Real> {
 }
 
 fn parse_method(name: &str, word: Option<&Value>) -> Result<Method> {
-    Ok(match word.and_then(Value::as_str).unwrap_or("linear".into()).trim_start_matches('*').to_lowercase().as_str() {
-        "linear" | "bilinear" => Method::Linear,
-        "nearest" => Method::Nearest,
-        "cubic" | "bicubic" => Method::Cubic,
-        "pchip" => Method::Pchip,
-        "spline" => Method::Spline,
-        other => bail!("{name}: unrecognized interpolation method '{other}'"),
-    })
+    Ok(
+        match word
+            .and_then(Value::as_str)
+            .unwrap_or("linear".into())
+            .trim_start_matches('*')
+            .to_lowercase()
+            .as_str()
+        {
+            "linear" | "bilinear" => Method::Linear,
+            "nearest" => Method::Nearest,
+            "cubic" | "bicubic" => Method::Cubic,
+            "pchip" => Method::Pchip,
+            "spline" => Method::Spline,
+            other => bail!("{name}: unrecognized interpolation method '{other}'"),
+        },
+    )
 }
 
 impl<'a> Request<'a> {
     fn parse(name: &str, args: &'a [Value]) -> Result<Self> {
         let (data, rest) = args.split_at(args.iter().take_while(|arg| !arg.is_char()).count());
-        let Some(first) = data.first().filter(|_| rest.len() <= 2) else { return Err(invalid_call()) };
+        let Some(first) = data.first().filter(|_| rest.len() <= 2) else {
+            return Err(invalid_call());
+        };
         let own_rank = if first.shape().is_vector() { 1 } else { first.shape().len() };
         let rank = match name {
             "interp2" => 2,
@@ -63,7 +74,9 @@ impl<'a> Request<'a> {
         };
         let (coordinates, values, wanted) = match data.len() {
             count if count == 2 * rank + 1 => (&data[..rank], &data[rank], &data[rank + 1..]),
-            count if count == rank + 1 || (count <= 2 && data[1..].iter().all(Value::is_scalar)) => {
+            count
+                if count == rank + 1 || (count <= 2 && data[1..].iter().all(Value::is_scalar)) =>
+            {
                 (&data[..0], first, &data[1..])
             }
             _ => return Err(invalid_call()),
@@ -79,7 +92,10 @@ impl<'a> Request<'a> {
             None => Ok((1..=shape[dim]).map(|k| k as f64).collect()),
         };
         let axes: Vec<Vec<f64>> = (0..rank).map(axis).collect::<Result<_>>()?;
-        if axes.iter().any(|axis| !axis.is_sorted_by(|a, b| a < b) && !axis.is_sorted_by(|a, b| a > b)) {
+        if axes
+            .iter()
+            .any(|axis| !axis.is_sorted_by(|a, b| a < b) && !axis.is_sorted_by(|a, b| a > b))
+        {
             bail!("{name}: the coordinates must be strictly monotonic");
         }
         let method = match parse_method(name, rest.first())? {
@@ -89,10 +105,13 @@ impl<'a> Request<'a> {
         let are_unlike_vectors = (name, method) != ("interp2", Method::Spline)
             && wanted.iter().all(|points| points.shape().is_vector())
             && wanted.windows(2).any(|pair| pair[0].shape() != pair[1].shape());
-        let is_grid =
-            wanted.len() != rank || are_unlike_vectors || common_shape(&wanted.iter().collect::<Vec<_>>()).is_none();
+        let is_grid = wanted.len() != rank
+            || are_unlike_vectors
+            || common_shape(&wanted.iter().collect::<Vec<_>>()).is_none();
         let points = |dim: usize| match wanted {
-            _ if wanted.len() != rank => refined(&axes[dim], wanted.first().map_or(Ok(1.0), Value::to_f64)?.max(0.0)),
+            _ if wanted.len() != rank => {
+                refined(&axes[dim], wanted.first().map_or(Ok(1.0), Value::to_f64)?.max(0.0))
+            }
             _ if is_grid && !wanted[dim].shape().is_vector() => {
                 bail!("{name}: the points must be arrays of equal size, or vectors")
             }
@@ -104,11 +123,16 @@ impl<'a> Request<'a> {
 
     fn answer<T: Number>(&self) -> Result<Value> {
         let lengths: Vec<usize> = self.points.iter().map(|points| points.len()).collect();
-        let largest =
-            self.points.iter().find(|points| points.len() != 1).map_or(Shape::SCALAR, |points| points.shape().clone());
+        let largest = self
+            .points
+            .iter()
+            .find(|points| points.len() != 1)
+            .map_or(Shape::SCALAR, |points| points.shape().clone());
         let shape = if self.is_grid { Shape::new(&lengths) } else { largest };
         let outside = match self.outside {
-            Some(value) if value.is_scalar() && value.is_numeric() => Some(value.to_array::<T>()?[0]),
+            Some(value) if value.is_scalar() && value.is_numeric() => {
+                Some(value.to_array::<T>()?[0])
+            }
             Some(_) => bail!("the value for points outside the grid must be a numeric scalar"),
             None => (self.method != Method::Spline).then(|| T::from_real(NA)),
         };
@@ -120,8 +144,10 @@ impl<'a> Request<'a> {
         for block in values.chunks_mut(4096) {
             check_interrupt()?;
             for value in block {
-                *value = grid.evaluate(lists.iter().zip(&subscripts).map(|(list, &at)| list[at]), outside);
-                // On a grid the lists turn as the wheels of a counter do, and otherwise all together.
+                *value = grid
+                    .evaluate(lists.iter().zip(&subscripts).map(|(list, &at)| list[at]), outside);
+                // On a grid the lists turn as the wheels of a counter do, and otherwise all
+                // together.
                 for (at, len) in subscripts.iter_mut().zip(&lengths) {
                     *at = if *at + 1 == *len { 0 } else { *at + 1 };
                     if self.is_grid && *at != 0 {
@@ -136,18 +162,21 @@ impl<'a> Request<'a> {
 
 builtins!(
     /// `zi = interp2 (x, y, z, xi, yi)`, `vi = interp3 (x, y, z, v, xi, yi, zi)`,
-    /// `vi = interpn (x1, x2, ..., v, y1, y2, ...)`, `zi = interp2 (z, xi, yi)`, `zi = interp2 (z, n)`,
-    /// `zi = interp2 (..., method, extrap)`
+    /// `vi = interpn (x1, x2, ..., v, y1, y2, ...)`, `zi = interp2 (z, xi, yi)`,
+    /// `zi = interp2 (z, n)`, `zi = interp2 (..., method, extrap)`
     ///
-    /// Interpolates on a grid as `meshgrid` makes, or for `interpn` as `ndgrid` does; `n` halves each cell that many
-    /// times. `method` is `"linear"`, `"nearest"`, `"cubic"`, `"pchip"` or `"spline"`. Outside the grid the result
-    /// is NA or `extrap`.
+    /// Interpolates on a grid as `meshgrid` makes, or for `interpn` as `ndgrid` does; `n` halves
+    /// each cell that many times. `method` is `"linear"`, `"nearest"`, `"cubic"`, `"pchip"` or
+    /// `"spline"`. Outside the grid the result is NA or `extrap`.
     ///
     /// >> disp (interp2 ([0 2; 4 6], 1.5, 1.5))
     /// 3
     #[names("interp2", "interp3", "interpn")]
     fn interp2(cx: &mut Context, args: &[Value]) -> Result<Value> {
         let request = Request::parse(cx.name, args)?;
-        rounded_like(with_field!([request.values], T => request.answer::<T>())?, &args.iter().collect::<Vec<_>>())
+        rounded_like(
+            with_field!([request.values], T => request.answer::<T>())?,
+            &args.iter().collect::<Vec<_>>(),
+        )
     }
 );

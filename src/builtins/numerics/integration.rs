@@ -7,7 +7,8 @@ use crate::builtins::support::{Properties, float_class, given, rounded_like};
 use crate::numeric::quadrature::{Accuracy, Integral, integrate};
 use crate::runtime::prelude::*;
 
-/// How far below the tolerance a single integral aims: its last digits are cheap, and people print them.
+/// How far below the tolerance a single integral aims: its last digits are cheap, and people print
+/// them.
 const MARGIN: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
@@ -34,20 +35,31 @@ impl Tolerance {
 
     /// From `abstol` or `[abstol, reltol]`.
     fn with_vector(self, tolerances: Option<&Value>) -> Result<Self> {
-        Ok(match given(tolerances).map(Value::to_real).transpose()?.as_deref().map(Array::as_slice) {
-            Some(&[absolute]) => Self { absolute, relative: self.relative.min(absolute) },
-            Some(&[absolute, relative, ..]) => Self { absolute, relative },
-            _ => self,
-        })
+        Ok(
+            match given(tolerances).map(Value::to_real).transpose()?.as_deref().map(Array::as_slice)
+            {
+                Some(&[absolute]) => Self { absolute, relative: self.relative.min(absolute) },
+                Some(&[absolute, relative, ..]) => Self { absolute, relative },
+                _ => self,
+            },
+        )
     }
 
     fn accuracy(self, margin: f64, first_panels: usize, max_panels: usize) -> Accuracy {
-        Accuracy { absolute: self.absolute * margin, relative: self.relative * margin, first_panels, max_panels }
+        Accuracy {
+            absolute: self.absolute * margin,
+            relative: self.relative * margin,
+            first_panels,
+            max_panels,
+        }
     }
 
     fn admits(self, integral: &Integral) -> bool {
         integral.converged
-            || integral.value.iter().any(|q| integral.error <= self.absolute.max(self.relative * q.norm()))
+            || integral
+                .value
+                .iter()
+                .any(|q| integral.error <= self.absolute.max(self.relative * q.norm()))
     }
 }
 
@@ -66,17 +78,31 @@ struct Integrand<'a, 'b> {
 }
 
 impl<'a, 'b> Integrand<'a, 'b> {
-    fn new(cx: &'a mut Context<'b>, f: &Value, is_vectorized: bool, extra: &'a [Value]) -> Result<Self> {
+    fn new(
+        cx: &'a mut Context<'b>,
+        f: &Value,
+        is_vectorized: bool,
+        extra: &'a [Value],
+    ) -> Result<Self> {
         let caller = Caller::new(cx);
-        let (function, shape) = (caller.handle(f)?, RefCell::new(Shape::SCALAR));
-        Ok(Self { caller, function, extra, is_vectorized: is_vectorized.into(), shape, innermost_first: false })
+        let function = caller.handle(f)?;
+        let shape = RefCell::new(Shape::SCALAR);
+        Ok(Self {
+            caller,
+            function,
+            extra,
+            is_vectorized: is_vectorized.into(),
+            shape,
+            innermost_first: false,
+        })
     }
 
     /// Its values with the `outer` variables fixed and the last at each of `points`.
     fn sample(&self, outer: &[C64], points: &[C64]) -> Result<Vec<C64>> {
         let call = |points: &[C64]| {
             let copies = if self.innermost_first { 1 } else { points.len() };
-            let mut args: Vec<Value> = outer.iter().map(|&x| Array::column(vec![x; copies]).into()).collect();
+            let mut args: Vec<Value> =
+                outer.iter().map(|&x| Array::column(vec![x; copies]).into()).collect();
             args.push(Array::column(points.to_vec()).into());
             if self.innermost_first {
                 args.reverse();
@@ -104,16 +130,22 @@ impl<'a, 'b> Integrand<'a, 'b> {
     /// Warns where the tolerance was not met, unless the caller asked for the error.
     fn result(&self, integral: Integral, is_short: bool, limits: &[&Value]) -> Result<Value> {
         if is_short && self.caller.nargout < 2 {
-            let message =
-                formatted("Error tolerance not met.  Estimated error in absolute value is %.1e", &[integral.error])?;
-            self.caller.warn(&format!("Octave:{}:warning-termination", self.caller.name), &message)?;
+            let message = formatted(
+                "Error tolerance not met.  Estimated error in absolute value is %.1e",
+                &[integral.error],
+            )?;
+            self.caller
+                .warn(&format!("Octave:{}:warning-termination", self.caller.name), &message)?;
         }
-        let shape = Some(self.shape.borrow().clone()).filter(|shape| shape.numel() == integral.value.len());
-        let shape = shape.ok_or_else(|| err!("{}: the integrand's size must not change", self.caller.name))?;
+        let shape =
+            Some(self.shape.borrow().clone()).filter(|shape| shape.numel() == integral.value.len());
+        let shape = shape
+            .ok_or_else(|| err!("{}: the integrand's size must not change", self.caller.name))?;
         rounded_like(Array::new(shape, integral.value).into(), limits)
     }
 
-    /// Returns the value, the estimate of its error, the number of evaluations, and whether it met the tolerance.
+    /// Returns the value, the estimate of its error, the number of evaluations, and whether it met
+    /// the tolerance.
     fn along(
         &self,
         a: &Value,
@@ -125,25 +157,42 @@ impl<'a, 'b> Integrand<'a, 'b> {
         let (&[from], &[to]) = (&a.to_complex()?[..], &b.to_complex()?[..]) else {
             bail!("{}: the limits of integration must be scalars", self.caller.name);
         };
-        let mut inner =
-            given(waypoints).map_or(Ok(Vec::new()), |points| points.to_complex().map(|points| points.to_vec()))?;
+        let mut inner = given(waypoints)
+            .map_or(Ok(Vec::new()), |points| points.to_complex().map(|points| points.to_vec()))?;
         if inner.iter().chain([&from, &to]).all(|z| z.im == 0.0) {
             inner.retain(|z| (from.re.min(to.re)..from.re.max(to.re)).contains(&z.re));
-            inner.sort_by(|x, y| if from.re < to.re { x.re.total_cmp(&y.re) } else { y.re.total_cmp(&x.re) });
+            inner.sort_by(|x, y| {
+                if from.re < to.re { x.re.total_cmp(&y.re) } else { y.re.total_cmp(&x.re) }
+            });
         }
         let path = [&[from], &inner[..], &[to]].concat();
-        let integral = integrate(&|points| self.sample(&[], points), &path, tolerance.accuracy(MARGIN, 4, max_panels))?;
-        let (error, evaluations, is_met) =
-            (integral.error.into(), integral.evaluations.into(), tolerance.admits(&integral));
+        let integral = integrate(
+            &|points| self.sample(&[], points),
+            &path,
+            tolerance.accuracy(MARGIN, 4, max_panels),
+        )?;
+        let error = integral.error.into();
+        let evaluations = integral.evaluations.into();
+        let is_met = tolerance.admits(&integral);
         Ok([self.result(integral, !is_met, &[a, b])?, error, evaluations, is_met.into()])
     }
 
-    /// Integrates over the remaining variables, whose `limits` are numbers or functions of the `outer` ones.
-    fn nested(&self, outer: &[C64], limits: &[[Value; 2]], tolerance: Tolerance) -> Result<Integral> {
+    /// Integrates over the remaining variables, whose `limits` are numbers or functions of the
+    /// `outer` ones.
+    fn nested(
+        &self,
+        outer: &[C64],
+        limits: &[[Value; 2]],
+        tolerance: Tolerance,
+    ) -> Result<Integral> {
         let limit = |limit: &Value| {
             let args: Vec<Value> = outer.iter().map(|&x| x.into()).collect();
             self.caller
-                .scalar(&if limit.is_numeric() { limit.clone() } else { self.caller.call(limit, &args)? })
+                .scalar(&if limit.is_numeric() {
+                    limit.clone()
+                } else {
+                    self.caller.call(limit, &args)?
+                })
                 .map(C64::from)
         };
         let sample = |points: &[C64]| match &limits[1..] {
@@ -154,48 +203,67 @@ impl<'a, 'b> Integrand<'a, 'b> {
                 .collect::<Result<Vec<_>>>()?
                 .concat()),
         };
-        let (first_panels, max_panels) = if outer.len() + limits.len() > 2 { (1, 60) } else { (2, 300) };
-        let accuracy = tolerance.accuracy(0.3f64.powi(outer.len() as i32), first_panels, max_panels);
+        let (first_panels, max_panels) =
+            if outer.len() + limits.len() > 2 { (1, 60) } else { (2, 300) };
+        let accuracy =
+            tolerance.accuracy(0.3f64.powi(outer.len() as i32), first_panels, max_panels);
         integrate(&sample, &[limit(&limits[0][0])?, limit(&limits[0][1])?], accuracy)
     }
 
     fn over(&self, limits: &[Value], tolerance: Tolerance) -> Result<(Value, f64, usize)> {
         let integral = self.nested(&[], limits.as_chunks().0, tolerance)?;
-        let (error, evaluations, is_met) = (integral.error, integral.evaluations, tolerance.admits(&integral));
-        Ok((self.result(integral, !is_met, &limits.iter().collect::<Vec<_>>())?, error, evaluations))
+        let error = integral.error;
+        let evaluations = integral.evaluations;
+        let is_met = tolerance.admits(&integral);
+        Ok((
+            self.result(integral, !is_met, &limits.iter().collect::<Vec<_>>())?,
+            error,
+            evaluations,
+        ))
     }
 }
 
 const MAX_PANELS: usize = 3000;
 
 builtins!(
-    /// `q = integral (f, a, b)`, `[q, err] = integral (f, a, b, property, value, ...)`, `[q, err] = quadgk (...)`
+    /// `q = integral (f, a, b)`, `[q, err] = integral (f, a, b, property, value, ...)`,
+    /// `[q, err] = quadgk (...)`
     ///
-    /// The integral of `f`, which takes a vector of points, from `a` to `b`. The limits may be infinite or complex.
-    /// The properties are `"AbsTol"`, `"RelTol"`, `"Waypoints"`, `"MaxIntervalCount"`, and `"ArrayValued"` for
-    /// a function that gives an array at each point.
+    /// The integral of `f`, which takes a vector of points, from `a` to `b`. The limits may be
+    /// infinite or complex. The properties are `"AbsTol"`, `"RelTol"`, `"Waypoints"`,
+    /// `"MaxIntervalCount"`, and `"ArrayValued"` for a function that gives an array at each point.
     ///
     /// >> disp (integral (@(x) exp (-x .^ 2), -Inf, Inf))
     /// 1.7725
     #[names("integral", "quadgk")]
-    fn integral(cx: &mut Context, f: &Value, a: Numeric, b: Numeric, options: &[Value]) -> Result<Vec<Value>> {
-        let (numbers, options) = options.split_at(options.iter().take_while(|option| !option.is_char()).count());
+    fn integral(
+        cx: &mut Context,
+        f: &Value,
+        a: Numeric,
+        b: Numeric,
+        options: &[Value],
+    ) -> Result<Vec<Value>> {
+        let (numbers, options) =
+            options.split_at(options.iter().take_while(|option| !option.is_char()).count());
         let known = ["AbsTol", "RelTol", "Waypoints", "MaxIntervalCount", "ArrayValued", "Trace"];
         let properties = Properties::parse(cx.name, options, &known)?;
         if properties.flag("Trace")? || given(numbers.get(1)).map_or(Ok(false), Value::is_true)? {
             bail!("{}: tracing is not supported", cx.name);
         }
-        let tolerance = Tolerance::default_for(&[&a, &b]).with_vector(numbers.first())?.with_properties(&properties)?;
+        let tolerance = Tolerance::default_for(&[&a, &b])
+            .with_vector(numbers.first())?
+            .with_properties(&properties)?;
         let max_panels = properties.number("MaxIntervalCount", MAX_PANELS as f64)? as usize;
         let integrand = Integrand::new(cx, f, !properties.flag("ArrayValued")?, &[])?;
-        Ok(integrand.along(&a, &b, properties.get("Waypoints"), tolerance, max_panels)?[..2].to_vec())
+        Ok(integrand.along(&a, &b, properties.get("Waypoints"), tolerance, max_panels)?[..2]
+            .to_vec())
     }
 
     /// `[q, failed, evaluations, err] = quad (f, a, b, tol, singular, ...)`,
     /// `[q, err, evaluations] = quadcc (f, a, b, tol, singular, ...)`
     ///
-    /// As `integral`. `tol` is `[abstol, reltol]`, and `singular` lists difficult points. `quad` calls `f` with one
-    /// point at a time. Further arguments go to `f`.
+    /// As `integral`. `tol` is `[abstol, reltol]`, and `singular` lists difficult points. `quad`
+    /// calls `f` with one point at a time. Further arguments go to `f`.
     ///
     /// >> printf ("%g\n", quad (@(x) 3 * x^2, 0, 2))
     /// 8
@@ -209,9 +277,10 @@ builtins!(
         singular: Option<&Value>,
         extra: &[Value],
     ) -> Result<Vec<Value>> {
-        let (is_quad, tolerance) = (cx.name == "quad", Tolerance::default_for(&[&a, &b]).with_vector(tol)?);
-        let [q, error, evaluations, is_met] =
-            Integrand::new(cx, f, !is_quad, extra)?.along(&a, &b, singular, tolerance, MAX_PANELS)?;
+        let is_quad = cx.name == "quad";
+        let tolerance = Tolerance::default_for(&[&a, &b]).with_vector(tol)?;
+        let [q, error, evaluations, is_met] = Integrand::new(cx, f, !is_quad, extra)?
+            .along(&a, &b, singular, tolerance, MAX_PANELS)?;
         Ok(if is_quad {
             vec![q, usize::from(!is_met.is_true()?).into(), evaluations, error]
         } else {
@@ -219,17 +288,25 @@ builtins!(
         })
     }
 
-    /// `[q, evaluations] = quadl (f, a, b, tol, [], ...)`, `[q, evaluations] = quadv (f, a, b, tol, [], ...)`
+    /// `[q, evaluations] = quadl (f, a, b, tol, [], ...)`,
+    /// `[q, evaluations] = quadv (f, a, b, tol, [], ...)`
     ///
-    /// As `integral`, with one tolerance. Further arguments go to `f`. For `quadv`, `f` may give an array.
+    /// As `integral`, with one tolerance. Further arguments go to `f`. For `quadv`, `f` may give an
+    /// array.
     ///
     /// >> printf ("%g\n", quadv (@(x) [2 * x, 4], 0, 1))
     /// 1
     /// 4
     #[names("quadl", "quadv")]
-    fn quadl(cx: &mut Context, f: &Value, a: Numeric, b: Numeric, options: &[Value]) -> Result<(Value, Value)> {
-        let (is_vectorized, tolerance) =
-            (cx.name == "quadl", Tolerance::default_for(&[&a, &b]).with_vector(options.first())?);
+    fn quadl(
+        cx: &mut Context,
+        f: &Value,
+        a: Numeric,
+        b: Numeric,
+        options: &[Value],
+    ) -> Result<(Value, Value)> {
+        let is_vectorized = cx.name == "quadl";
+        let tolerance = Tolerance::default_for(&[&a, &b]).with_vector(options.first())?;
         let integrand = Integrand::new(cx, f, is_vectorized, options.get(2..).unwrap_or_default())?;
         let [q, _, evaluations, _] = integrand.along(&a, &b, None, tolerance, MAX_PANELS)?;
         Ok((q, evaluations))
@@ -238,39 +315,49 @@ builtins!(
     /// `[q, err] = integral2 (f, xa, xb, ya, yb, property, value, ...)`, `[q, err] = quad2d (...)`,
     /// `q = integral3 (f, xa, xb, ya, yb, za, zb, property, value, ...)`
     ///
-    /// A double or triple integral. The limits of an inner variable may be functions of the outer ones. The
-    /// properties are `"AbsTol"`, `"RelTol"` and `"Vectorized"`. Every `"Method"` is served by iterated integrals.
+    /// A double or triple integral. The limits of an inner variable may be functions of the outer
+    /// ones. The properties are `"AbsTol"`, `"RelTol"` and `"Vectorized"`. Every `"Method"` is
+    /// served by iterated integrals.
     ///
     /// >> disp (integral2 (@(x, y) x .* y, 0, 1, 0, @(x) x))
     /// 0.1250
     #[names("integral2", "quad2d", "integral3")]
     fn integral2(cx: &mut Context, f: &Value, args: &[Value]) -> Result<(Value, f64, usize)> {
-        let (limits, options) =
-            args.split_at_checked(if cx.name == "integral3" { 6 } else { 4 }).ok_or_else(invalid_call)?;
-        let properties =
-            Properties::parse(cx.name, options, &["AbsTol", "RelTol", "Vectorized", "Method", "Singular"])?;
-        let tolerance = Tolerance::default_for(&limits.iter().collect::<Vec<_>>()).with_properties(&properties)?;
+        let (limits, options) = args
+            .split_at_checked(if cx.name == "integral3" { 6 } else { 4 })
+            .ok_or_else(invalid_call)?;
+        let properties = Properties::parse(
+            cx.name,
+            options,
+            &["AbsTol", "RelTol", "Vectorized", "Method", "Singular"],
+        )?;
+        let tolerance = Tolerance::default_for(&limits.iter().collect::<Vec<_>>())
+            .with_properties(&properties)?;
         let is_vectorized = properties
             .get("Vectorized")
             .is_none_or(|flag| flag.as_bytes() != Some(b"off") && flag.is_true().unwrap_or(true));
         Integrand::new(cx, f, is_vectorized, &[])?.over(limits, tolerance)
     }
 
-    /// `q = dblquad (f, xa, xb, ya, yb, tol, [], ...)`, `q = triplequad (f, xa, xb, ya, yb, za, zb, tol, [], ...)`
+    /// `q = dblquad (f, xa, xb, ya, yb, tol, [], ...)`,
+    /// `q = triplequad (f, xa, xb, ya, yb, za, zb, tol, [], ...)`
     ///
-    /// A double or triple integral over a box. `f` takes a vector of `x`, scalars for the rest, and any further
-    /// arguments.
+    /// A double or triple integral over a box. `f` takes a vector of `x`, scalars for the rest, and
+    /// any further arguments.
     ///
     /// >> disp (dblquad (@(x, y) x * y, 0, 1, 0, 1))
     /// 0.2500
     #[names("dblquad", "triplequad")]
     fn dblquad(cx: &mut Context, f: &Value, args: &[Value]) -> Result<Value> {
-        let (limits, options) =
-            args.split_at_checked(if cx.name == "triplequad" { 6 } else { 4 }).ok_or_else(invalid_call)?;
+        let (limits, options) = args
+            .split_at_checked(if cx.name == "triplequad" { 6 } else { 4 })
+            .ok_or_else(invalid_call)?;
         let tolerance = Tolerance::default_for(&[]).with_vector(options.first())?;
         let reversed: Vec<Value> = limits.chunks(2).rev().flatten().cloned().collect();
-        let integrand =
-            Integrand { innermost_first: true, ..Integrand::new(cx, f, true, options.get(2..).unwrap_or_default())? };
+        let integrand = Integrand {
+            innermost_first: true,
+            ..Integrand::new(cx, f, true, options.get(2..).unwrap_or_default())?
+        };
         Ok(integrand.over(&reversed, tolerance)?.0)
     }
 );

@@ -5,12 +5,15 @@ use nalgebra::DMatrix;
 use super::splines::{Curve, known_points, sorted_data};
 use crate::builtins::support::{Flags, Number, rounded_like, with_field};
 use crate::numeric::fourier;
-use crate::numeric::piecewise::{Piecewise, akima_slopes, monotone_slopes, parabolic_slopes, spline_slopes};
+use crate::numeric::piecewise::{
+    Piecewise, akima_slopes, monotone_slopes, parabolic_slopes, spline_slopes,
+};
 use crate::ops::reduce::map_lanes;
 use crate::runtime::prelude::*;
 use crate::value::{NA, Range};
 
-const METHODS: [&str; 9] = ["linear", "nearest", "previous", "next", "pchip", "cubic", "spline", "makima", "v5cubic"];
+const METHODS: [&str; 9] =
+    ["linear", "nearest", "previous", "next", "pchip", "cubic", "spline", "makima", "v5cubic"];
 
 struct Request<'a> {
     x: Value,
@@ -25,15 +28,20 @@ struct Request<'a> {
 impl<'a> Request<'a> {
     fn parse(args: &'a [Value]) -> Result<Self> {
         let (data, rest) = args.split_at(args.iter().take_while(|arg| !arg.is_char()).count());
-        let (mut method, mut words, mut outside) = ("linear", Vec::new(), data.get(3));
+        let mut method = "linear";
+        let mut words = Vec::new();
+        let mut outside = data.get(3);
         for arg in rest {
-            let Some(word) = arg.as_str().map(|word| word.trim_start_matches('*').to_lowercase()) else {
+            let Some(word) = arg.as_str().map(|word| word.trim_start_matches('*').to_lowercase())
+            else {
                 outside = Some(arg);
                 continue;
             };
             match METHODS.iter().find(|known| !word.is_empty() && known.starts_with(&word)) {
                 Some(known) => method = known,
-                None if ["extrap", "pp", "left", "right"].contains(&word.trim_start_matches('-')) => {
+                None if ["extrap", "pp", "left", "right"]
+                    .contains(&word.trim_start_matches('-')) =>
+                {
                     words.push(word.trim_start_matches('-').into())
                 }
                 None => bail!("interp1: invalid METHOD '{word}'"),
@@ -47,7 +55,8 @@ impl<'a> Request<'a> {
         }
         let flags = Flags::parse("interp1", &words, &["extrap", "pp", "left", "right"])?;
         let counting = |y: &Value| {
-            Range::new(1.0, 1.0, if y.shape().is_vector() { y.numel() } else { y.rows() } as f64).to_array()
+            Range::new(1.0, 1.0, if y.shape().is_vector() { y.numel() } else { y.rows() } as f64)
+                .to_array()
         };
         let (x, y, points) = match (data, flags.has("pp")) {
             ([y], true) => (counting(y)?.into(), y, None),
@@ -66,7 +75,8 @@ impl<'a> Request<'a> {
 
     /// `x` is sorted.
     fn pieces<T: Number>(&self, mut x: Vec<f64>, mut y: DMatrix<T>) -> Result<Piecewise<T>> {
-        let (last, falls) = (x.len() - 1, self.x.to_real().is_ok_and(|x| x[0] > x[x.len() - 1]));
+        let last = x.len() - 1;
+        let falls = self.x.to_real().is_ok_and(|x| x[0] > x[x.len() - 1]);
         if ["pchip", "cubic", "spline", "makima", "v5cubic"].contains(&self.method) {
             if x.windows(2).any(|pair| pair[0] == pair[1]) {
                 bail!("interp1: discontinuities not supported for METHOD '{}'", self.method);
@@ -77,7 +87,9 @@ impl<'a> Request<'a> {
             {
                 (x, y) = known;
             }
-            let is_even = || x.windows(2).all(|pair| ((pair[1] - pair[0]) / (x[1] - x[0]) - 1.0).abs() < 1e-8);
+            let is_even = || {
+                x.windows(2).all(|pair| ((pair[1] - pair[0]) / (x[1] - x[0]) - 1.0).abs() < 1e-8)
+            };
             let slopes = |_, y: &[T]| match self.method {
                 "pchip" | "cubic" => monotone_slopes(&x, y),
                 "makima" => akima_slopes(&x, y),
@@ -86,7 +98,8 @@ impl<'a> Request<'a> {
             };
             return Piecewise::hermite(&x, &y, &slopes);
         }
-        // Each piece holds its first break, so running backwards makes the result continuous from the left.
+        // Each piece holds its first break, so running backwards makes the result continuous from
+        // the left.
         let from_left = self.flags.has("left")
             || (falls && !self.flags.has("right") && x.windows(2).any(|pair| pair[0] == pair[1]));
         // "previous" and "next" go by the order in which the points were given.
@@ -102,17 +115,24 @@ impl<'a> Request<'a> {
         }
         let breaks = match self.method {
             "linear" => return Piecewise::linear(&x, &y),
-            "nearest" => {
-                [x[0]].into_iter().chain(x.windows(2).map(|pair| pair[0].midpoint(pair[1]))).chain([x[last]]).collect()
-            }
+            "nearest" => [x[0]]
+                .into_iter()
+                .chain(x.windows(2).map(|pair| pair[0].midpoint(pair[1])))
+                .chain([x[last]])
+                .collect(),
             _ => [&x[..], &[2.0 * x[last] - x[last - 1]]].concat(),
         };
         Piecewise::from_fn(breaks, y.ncols(), |c, k| [y[(k, c)]])
     }
 
     fn answer<T: Number>(&self) -> Result<Value> {
-        let (shape, count) = (self.y.shape(), self.x.numel());
-        let (len, dims) = if shape.is_vector() { (self.y.numel(), vec![1]) } else { (shape[0], shape[1..].to_vec()) };
+        let shape = self.y.shape();
+        let count = self.x.numel();
+        let (len, dims) = if shape.is_vector() {
+            (self.y.numel(), vec![1])
+        } else {
+            (shape[0], shape[1..].to_vec())
+        };
         if count < 2 || len < 2 {
             bail!("interp1: minimum of 2 points required in each dimension");
         } else if len != count {
@@ -132,18 +152,28 @@ impl<'a> Request<'a> {
         }
         let curve = Curve { pieces: self.pieces(x, y)?, dims, points_first: true };
         let Some(points) = self.points else { return Ok(curve.into_value()) };
-        let (outside, extends) = (self.outside.to_array::<T>()?[0], self.flags.has("extrap"));
-        let values = curve.evaluate(&*points.to_real()?, |x| (!extends && !range.contains(&x)).then_some(outside))?;
+        let outside = self.outside.to_array::<T>()?[0];
+        let extends = self.flags.has("extrap");
+        let values = curve.evaluate(&*points.to_real()?, |x| {
+            (!extends && !range.contains(&x)).then_some(outside)
+        })?;
         let picks = matches!(self.method, "nearest" | "previous" | "next");
-        if picks { rounded_like(values, &[self.y]) } else { rounded_like(values, &[&self.x, self.y, points]) }
+        if picks {
+            rounded_like(values, &[self.y])
+        } else {
+            rounded_like(values, &[&self.x, self.y, points])
+        }
     }
 }
 
-/// Cuts or pads a spectrum to the length of `out`. The highest frequency of an even length is shared between its signs.
+/// Cuts or pads a spectrum to the length of `out`. The highest frequency of an even length is
+/// shared between its signs.
 fn resample_spectrum(spectrum: &[C64], out: &mut [C64]) {
-    let (len, new_len) = (spectrum.len(), out.len());
+    let len = spectrum.len();
+    let new_len = out.len();
     for (k, &z) in spectrum.iter().enumerate() {
-        let (as_positive, as_negative) = (k % new_len, (new_len - (len - k) % new_len) % new_len);
+        let as_positive = k % new_len;
+        let as_negative = (new_len - (len - k) % new_len) % new_len;
         let share = f64::from(i8::from(2 * k < len) + i8::from(2 * k <= len)) / 2.0;
         out[as_positive] += z * share;
         out[as_negative] += z * (1.0 - share);
@@ -154,10 +184,10 @@ builtins!(
     /// `yi = interp1 (x, y, xi)`, `yi = interp1 (y, xi)`, `yi = interp1 (..., method, extrap)`,
     /// `pp = interp1 (x, y, method, "pp")`
     ///
-    /// Interpolates `y`, or each of its columns, at `xi`. `method` is `"linear"`, `"nearest"`, `"previous"`, `"next"`,
-    /// `"pchip"`, `"cubic"`, `"spline"`, `"makima"`, or `"v5cubic"`: cubic convolution, which is a spline for an uneven
-    /// `x`. Outside the range of `x` the result is NA, or the number `extrap`; the word `"extrap"` extends the ends, as
-    /// `"makima"` does unasked.
+    /// Interpolates `y`, or each of its columns, at `xi`. `method` is `"linear"`, `"nearest"`,
+    /// `"previous"`, `"next"`, `"pchip"`, `"cubic"`, `"spline"`, `"makima"`, or `"v5cubic"`: cubic
+    /// convolution, which is a spline for an uneven `x`. Outside the range of `x` the result is NA,
+    /// or the number `extrap`; the word `"extrap"` extends the ends, as `"makima"` does unasked.
     ///
     /// >> disp (interp1 ([0 10], [0 100], [2 5]))
     ///    20   50
@@ -173,14 +203,19 @@ builtins!(
     /// >> disp (interpft ([0 2], 4))
     ///    0   1   2   1
     fn interpft(x: Numeric, n: usize, dim: Option<Dim>) -> Result<Value> {
-        let dim = if x.is_scalar() { dim.map_or(1, |dim| dim.0) } else { Dim::or_default(dim, &x.shape()) };
+        let dim = if x.is_scalar() {
+            dim.map_or(1, |dim| dim.0)
+        } else {
+            Dim::or_default(dim, &x.shape())
+        };
         let resampled = map_lanes(&*x.to_complex()?, dim, n, |lane, out| {
             let mut spectrum = lane.to_vec();
             fourier::transform(&mut spectrum, lane.len(), 1, false)?;
             resample_spectrum(&spectrum, out);
             fourier::transform(out, n, 1, true)?;
-            out.iter_mut()
-                .for_each(|z| *z = if x.is_complex() { *z } else { z.re.into() } * (n as f64 / lane.len() as f64));
+            out.iter_mut().for_each(|z| {
+                *z = if x.is_complex() { *z } else { z.re.into() } * (n as f64 / lane.len() as f64)
+            });
             Ok(())
         })?;
         rounded_like(resampled.into(), &[&x])

@@ -3,7 +3,9 @@
 use super::ode_options::absolute_tolerances;
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::expand;
-use crate::numeric::ode::{self, Backward, Control, DORMAND_PRINCE, Explicit, Function, Output, Stepper, WithMass};
+use crate::numeric::ode::{
+    self, Backward, Control, DORMAND_PRINCE, Explicit, Function, Output, Stepper, WithMass,
+};
 use crate::numeric::{Vector, as_vector};
 use crate::runtime::prelude::*;
 
@@ -46,7 +48,10 @@ impl Settings {
     }
 
     fn is_stiff(&self) -> bool {
-        !matches!(self.0.get("integration method").and_then(Value::as_bytes), Some(b"adams" | b"non-stiff"))
+        !matches!(
+            self.0.get("integration method").and_then(Value::as_bytes),
+            Some(b"adams" | b"non-stiff")
+        )
     }
 }
 
@@ -54,7 +59,12 @@ impl Settings {
 fn functions(caller: &Caller, f: &Value) -> Result<Vec<Value>> {
     let all = match f {
         Value::Cell(cell) => cell.to_vec(),
-        Value::Char(..) => f.to_strings().unwrap_or_default().iter().map(|row| Value::text(row.trim_ascii())).collect(),
+        Value::Char(..) => f
+            .to_strings()
+            .unwrap_or_default()
+            .iter()
+            .map(|row| Value::text(row.trim_ascii()))
+            .collect(),
         _ => vec![f.clone()],
     };
     if !(1..=2).contains(&all.len()) {
@@ -66,16 +76,25 @@ fn functions(caller: &Caller, f: &Value) -> Result<Vec<Value>> {
 builtins!(
     /// `[x, state, message] = lsode (f, x0, t)`, `[x, state, message] = lsode (f, x0, t, t_crit)`
     ///
-    /// Solves `x' = f (x, t)`, stiff or not, and gives a row of `x` for each time in `t`. `f` may be a cell array
-    /// that holds the Jacobian too. The solver steps exactly onto the times `t_crit`. `state` is 2 on success.
+    /// Solves `x' = f (x, t)`, stiff or not, and gives a row of `x` for each time in `t`. `f` may
+    /// be a cell array that holds the Jacobian too. The solver steps exactly onto the times
+    /// `t_crit`. `state` is 2 on success.
     ///
     /// >> x = lsode (@(x, t) -x, 1, [0 1]); printf ("%.5f\n", x(2))
     /// 0.36788
-    fn lsode(cx: &mut Context, f: &Value, x0: Numeric, t: Real, t_crit: Option<Real>) -> Result<(Value, f64, String)> {
+    fn lsode(
+        cx: &mut Context,
+        f: &Value,
+        x0: Numeric,
+        t: Real,
+        t_crit: Option<Real>,
+    ) -> Result<(Value, f64, String)> {
         let settings = cx.session().state::<Settings>().clone();
         let caller = Caller::new(cx);
-        let (functions, mut state) = (functions(&caller, f)?, vector_of("lsode", &x0)?);
-        let (len, falls) = (state.len(), t.first() > t.last());
+        let functions = functions(&caller, f)?;
+        let mut state = vector_of("lsode", &x0)?;
+        let len = state.len();
+        let falls = t.first() > t.last();
         if len == 0
             || t.is_empty()
             || t.iter().any(|t| !t.is_finite())
@@ -83,25 +102,42 @@ builtins!(
         {
             bail!("lsode: X_0 must not be empty, and T must hold finite times in order");
         }
-        let call = |k: usize, t: f64, x: &Vector| match caller.call(&functions[k], &[column(x.as_slice()), t.into()])? {
-            value if value.numel() == len.pow(k as u32 + 1) && (k == 0 || value.rows() == len) => caller.matrix(&value),
+        let call = |k: usize, t: f64, x: &Vector| match caller
+            .call(&functions[k], &[column(x.as_slice()), t.into()])?
+        {
+            value if value.numel() == len.pow(k as u32 + 1) && (k == 0 || value.rows() == len) => {
+                caller.matrix(&value)
+            }
             _ => bail!("lsode: inconsistent sizes for state and derivative matrices"),
         };
-        let (slope, jacobian) = (|t, x: &Vector| call(0, t, x).map(as_vector), |t, x: &Vector| call(1, t, x));
-        let system = WithMass { f: &slope, jacobian: functions.get(1).map(|_| &jacobian as Function<_>), mass: None };
-        let max_steps = (settings.positive("step limit").unwrap_or(f64::INFINITY) * t.len() as f64) as usize;
-        let (mut now, end, mut rows) = (t[0], t[t.len() - 1], state.as_slice().to_vec());
+        let (slope, jacobian) =
+            (|t, x: &Vector| call(0, t, x).map(as_vector), |t, x: &Vector| call(1, t, x));
+        let system = WithMass {
+            f: &slope,
+            jacobian: functions.get(1).map(|_| &jacobian as Function<_>),
+            mass: None,
+        };
+        let max_steps =
+            (settings.positive("step limit").unwrap_or(f64::INFINITY) * t.len() as f64) as usize;
+        let mut now = t[0];
+        let end = t[t.len() - 1];
+        let mut rows = state.as_slice().to_vec();
         let is_before = |a: f64, b: f64| if falls { a > b } else { a < b };
-        for stop in
-            t_crit.iter().flat_map(|times| times.iter().copied()).filter(|&time| is_before(time, end)).chain([end])
+        for stop in t_crit
+            .iter()
+            .flat_map(|times| times.iter().copied())
+            .filter(|&time| is_before(time, end))
+            .chain([end])
         {
             if is_before(stop, now) {
                 continue;
             }
-            let due = t[rows.len() / len..].iter().copied().take_while(|&time| !is_before(stop, time));
+            let due =
+                t[rows.len() / len..].iter().copied().take_while(|&time| !is_before(stop, time));
             let times: Vec<f64> = [now].into_iter().chain(due).chain([stop]).collect();
-            let (span, control, order) =
-                ([now, stop], settings.control(len)?, settings.positive("maximum order").unwrap_or(5.0));
+            let span = [now, stop];
+            let control = settings.control(len)?;
+            let order = settings.positive("maximum order").unwrap_or(5.0);
             let mut stepper: Box<dyn Stepper> = match settings.is_stiff() {
                 true => Box::new(Backward::new(
                     &system,
@@ -110,16 +146,26 @@ builtins!(
                     order as usize,
                     control,
                 )?),
-                false => Box::new(Explicit::new(&DORMAND_PRINCE, &slope, span, state.clone(), control)?),
+                false => {
+                    Box::new(Explicit::new(&DORMAND_PRINCE, &slope, span, state.clone(), control)?)
+                }
             };
             let path = ode::integrate(
                 &mut *stepper,
                 &state,
-                &Output { times: &times, refine: 1, max_steps, is_dense: false, events: None, watcher: None },
+                &Output {
+                    times: &times,
+                    refine: 1,
+                    max_steps,
+                    is_dense: false,
+                    events: None,
+                    watcher: None,
+                },
                 true,
             )?;
             if let Some(time) = path.failed_at {
-                let message = formatted("repeated error test failures or too much work (t = %g)", &[time])?;
+                let message =
+                    formatted("repeated error test failures or too much work (t = %g)", &[time])?;
                 return if caller.nargout > 1 {
                     Ok((Value::empty(), -4.0, message))
                 } else {
@@ -130,19 +176,30 @@ builtins!(
             rows.extend_from_slice(wanted);
             (now, state) = (stop, Vector::from_column_slice(last));
         }
-        Ok((Array::from_fn(t.len(), len, |i, j| rows[i * len + j])?.into(), 2.0, "successful exit".into()))
+        Ok((
+            Array::from_fn(t.len(), len, |i, j| rows[i * len + j])?.into(),
+            2.0,
+            "successful exit".into(),
+        ))
     }
 
     /// `value = lsode_options (name)`, `lsode_options (name, value)`
     ///
-    /// Reads or sets an option of `lsode`: `"absolute tolerance"`, `"relative tolerance"`, `"integration method"`
-    /// (`"stiff"` or `"non-stiff"`), `"initial step size"`, `"maximum order"`, `"maximum step size"` or `"step limit"`.
+    /// Reads or sets an option of `lsode`: `"absolute tolerance"`, `"relative tolerance"`,
+    /// `"integration method"` (`"stiff"` or `"non-stiff"`), `"initial step size"`,
+    /// `"maximum order"`, `"maximum step size"` or `"step limit"`.
     ///
     /// >> disp (lsode_options ("integration method"))
     /// stiff
-    fn lsode_options(cx: &mut Context, name: String, value: Option<&Value>) -> Result<Option<Value>> {
+    fn lsode_options(
+        cx: &mut Context,
+        name: String,
+        value: Option<&Value>,
+    ) -> Result<Option<Value>> {
         let Settings(settings) = cx.session().state();
-        let Some(name) = expand(&name, settings.fields().iter().map(|field| &**field)).map(String::from) else {
+        let Some(name) =
+            expand(&name, settings.fields().iter().map(|field| &**field)).map(String::from)
+        else {
             bail!("lsode_options: no match for `{name}'");
         };
         let Some(value) = value else { return Ok(settings.get(&name).cloned()) };

@@ -9,13 +9,14 @@ use super::ode_solutions::Solutions;
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::Options;
 use crate::numeric::ode::{
-    self, BOGACKI_SHAMPINE, Backward, Control, DORMAND_PRINCE, EventValues, Explicit, Function, Implicit, Output,
-    Rosenbrock, Stepper, Trajectory, WithMass,
+    self, BOGACKI_SHAMPINE, Backward, Control, DORMAND_PRINCE, EventValues, Explicit, Function,
+    Implicit, Output, Rosenbrock, Stepper, Trajectory, WithMass,
 };
 use crate::numeric::{Vector, as_matrix, as_vector, linalg};
 use crate::runtime::prelude::*;
 
-/// The caller's equations and options. A complex state is solved as its real parts followed by its imaginary ones.
+/// The caller's equations and options. A complex state is solved as its real parts followed by its
+/// imaginary ones.
 struct Problem<'a, 'b> {
     caller: Caller<'a, 'b>,
     function: Value,
@@ -29,20 +30,31 @@ struct Problem<'a, 'b> {
 }
 
 impl<'a, 'b> Problem<'a, 'b> {
-    fn new(cx: &'a mut Context<'b>, f: &Value, times: Real, y0: &Value, rest: &'a [Value]) -> Result<Self> {
+    fn new(
+        cx: &'a mut Context<'b>,
+        f: &Value,
+        times: Real,
+        y0: &Value,
+        rest: &'a [Value],
+    ) -> Result<Self> {
         let caller = Caller::new(cx);
         let is_ordered = times.is_sorted_by(|a, b| a < b) || times.is_sorted_by(|a, b| a > b);
         if times.len() < 2 || !is_ordered || !times[0].is_finite() {
-            bail!("{}: TRANGE must hold at least two times, strictly rising or falling", caller.name);
+            bail!(
+                "{}: TRANGE must hold at least two times, strictly rising or falling",
+                caller.name
+            );
         } else if y0.is_empty() {
             bail!("{}: INIT must not be empty", caller.name);
         }
-        let has_options = rest.first().is_some_and(|first| first.is_empty() || first.as_struct().is_some());
+        let has_options =
+            rest.first().is_some_and(|first| first.is_empty() || first.as_struct().is_some());
         let options = Options::new(caller.name, rest.first().filter(|_| has_options))?;
         if times[times.len() - 1].is_infinite() && options.get("Events").is_none() {
             bail!("{}: an endless TRANGE needs Events that stop the solver", caller.name);
         }
-        let (function, extra) = (caller.handle(f)?, &rest[usize::from(has_options)..]);
+        let function = caller.handle(f)?;
+        let extra = &rest[usize::from(has_options)..];
         Ok(Self {
             caller,
             function,
@@ -78,16 +90,28 @@ impl<'a, 'b> Problem<'a, 'b> {
 
     fn parts(&self, y: &Value) -> Result<Vector> {
         if y.numel() != self.len {
-            bail!("{}: the function returned {} values for {} equations", self.caller.name, y.numel(), self.len);
+            bail!(
+                "{}: the function returned {} values for {} equations",
+                self.caller.name,
+                y.numel(),
+                self.len
+            );
         } else if !self.is_complex {
             return self.caller.vector(y);
         }
         let y = y.to_complex()?;
-        Ok(Vector::from_iterator(2 * self.len, y.iter().map(|z| z.re).chain(y.iter().map(|z| z.im))))
+        Ok(Vector::from_iterator(
+            2 * self.len,
+            y.iter().map(|z| z.re).chain(y.iter().map(|z| z.im)),
+        ))
     }
 
     fn arguments(&self, t: f64, states: &[&Vector]) -> Values {
-        [t.into()].into_iter().chain(states.iter().map(|y| self.state(y))).chain(self.extra.iter().cloned()).collect()
+        [t.into()]
+            .into_iter()
+            .chain(states.iter().map(|y| self.state(y)))
+            .chain(self.extra.iter().cloned())
+            .collect()
     }
 
     fn evaluate(&self, t: f64, states: &[&Vector]) -> Result<Vector> {
@@ -96,9 +120,12 @@ impl<'a, 'b> Problem<'a, 'b> {
     }
 
     /// An option that is a matrix, or a function that gives one, if it is set.
-    fn matrix_option(&self, name: &'static str) -> Option<impl Fn(f64, &Vector) -> Result<DMatrix<f64>>> {
-        let (option, of_time_alone) =
-            (self.options.get(name)?, name == "Mass" && self.options.word("MStateDependence") == "none");
+    fn matrix_option(
+        &self,
+        name: &'static str,
+    ) -> Option<impl Fn(f64, &Vector) -> Result<DMatrix<f64>>> {
+        let option = self.options.get(name)?;
+        let of_time_alone = name == "Mass" && self.options.word("MStateDependence") == "none";
         Some(move |t: f64, y: &Vector| {
             let call = |states: &[&Vector]| self.caller.call(option, &self.arguments(t, states));
             let value = match option {
@@ -107,16 +134,21 @@ impl<'a, 'b> Problem<'a, 'b> {
                 _ => call(&[y])?,
             };
             if value.shape() != Shape::matrix(y.len(), y.len()) {
-                bail!("{}: {name} must be a real square matrix with a row for each equation", self.caller.name);
+                bail!(
+                    "{}: {name} must be a real square matrix with a row for each equation",
+                    self.caller.name
+                );
             }
             self.caller.matrix(&value)
         })
     }
 
     fn events(&self, function: &Value, t: f64, y: &Vector) -> Result<EventValues> {
-        let [values, terminal, direction] = self.caller.call_for(function, &self.arguments(t, &[y]))?;
+        let [values, terminal, direction] =
+            self.caller.call_for(function, &self.arguments(t, &[y]))?;
         let each = |list: &Value| {
-            list.to_real().map(|list| list.iter().copied().cycle().take(values.numel()).collect::<Vec<_>>())
+            list.to_real()
+                .map(|list| list.iter().copied().cycle().take(values.numel()).collect::<Vec<_>>())
         };
         Ok(EventValues {
             terminal: each(&terminal)?.iter().map(|&flag| flag != 0.0).collect(),
@@ -126,11 +158,17 @@ impl<'a, 'b> Problem<'a, 'b> {
     }
 
     fn run(&self, stepper: &mut dyn Stepper, start: &Vector) -> Result<Vec<Value>> {
-        let (caller, options) = (&self.caller, &self.options);
-        let watcher = options.get("OutputFcn").cloned().or((caller.nargout == 0).then(|| "odeplot".into()));
-        let shown = components(options, "OutputSel", self.len)?.unwrap_or_else(|| (0..self.len).collect());
-        let part =
-            |y: &Vector| Value::from(Array::column(shown.iter().map(|&j| self.component(y.as_slice(), j)).collect()));
+        let caller = &self.caller;
+        let options = &self.options;
+        let watcher =
+            options.get("OutputFcn").cloned().or((caller.nargout == 0).then(|| "odeplot".into()));
+        let shown =
+            components(options, "OutputSel", self.len)?.unwrap_or_else(|| (0..self.len).collect());
+        let part = |y: &Vector| {
+            Value::from(Array::column(
+                shown.iter().map(|&j| self.component(y.as_slice(), j)).collect(),
+            ))
+        };
         let extra = if options.get("OutputFcn").is_some() { self.extra } else { &[] };
         let tell = |args: [Value; 3], nargout: usize| match &watcher {
             Some(watcher) => caller.call_many(watcher, &[&args, extra].concat(), nargout),
@@ -139,13 +177,20 @@ impl<'a, 'b> Problem<'a, 'b> {
         let watch = |t: f64, y: &Vector| {
             tell([t.into(), part(y), Value::empty()], 1)?.first().map_or(Ok(false), Value::is_true)
         };
-        let events = options.get("Events").map(|function| move |t: f64, y: &Vector| self.events(function, t, y));
+        let events = options
+            .get("Events")
+            .map(|function| move |t: f64, y: &Vector| self.events(function, t, y));
         let smooth = if matches!(caller.name, "ode45" | "ode113") { 4.0 } else { 1.0 };
-        let (span, is_struct) = (self.span(), caller.nargout == 1);
+        let span = self.span();
+        let is_struct = caller.nargout == 1;
         let output = Output {
             times: if is_struct { &span } else { &self.times },
             is_dense: is_struct,
-            refine: if is_struct { 1 } else { options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize },
+            refine: if is_struct {
+                1
+            } else {
+                options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize
+            },
             max_steps: usize::MAX,
             events: events.as_ref().map(|events| events as Function<EventValues>),
             watcher: watcher.as_ref().map(|_| &watch as Function<bool>),
@@ -155,7 +200,8 @@ impl<'a, 'b> Problem<'a, 'b> {
         tell([Value::empty(), Value::empty(), "done".into()], 0)?;
         if let Some(t) = path.failed_at {
             let message = formatted(
-                "Solving was not successful.  The step size became too small at t = %g, before the end at t = %g",
+                "Solving was not successful.  The step size became too small at t = %g, before \
+                 the end at t = %g",
                 &[t, self.span()[1]],
             )?;
             caller.warn("integrate_adaptive:unexpected_termination", &message)?;
@@ -169,15 +215,23 @@ impl<'a, 'b> Problem<'a, 'b> {
 
     fn results(&self, path: &Trajectory, rejections: usize) -> Result<Vec<Value>> {
         let width = path.states.len() / path.times.len();
-        let states = Array::from_fn(path.times.len(), self.len, |i, j| self.component(&path.states[i * width..], j))?;
+        let states = Array::from_fn(path.times.len(), self.len, |i, j| {
+            self.component(&path.states[i * width..], j)
+        })?;
         let events = &path.events;
         let when_any = |list: Value| if events.is_empty() { Value::empty() } else { list };
         let te = when_any(Array::column(events.iter().map(|event| event.t).collect()).into());
-        let ye = Array::from_fn(events.len(), self.len, |i, j| self.component(events[i].y.as_slice(), j))?;
-        let ie = when_any(Array::column(events.iter().map(|event| event.index as f64 + 1.0).collect()).into());
+        let ye = Array::from_fn(events.len(), self.len, |i, j| {
+            self.component(events[i].y.as_slice(), j)
+        })?;
+        let ie = when_any(
+            Array::column(events.iter().map(|event| event.index as f64 + 1.0).collect()).into(),
+        );
         let counts = [path.steps, rejections, self.evaluations.get()];
         if self.options.is_on("Stats") {
-            for (label, count) in ["successful steps: ", "failed attempts:  ", "function calls:   "].iter().zip(counts)
+            for (label, count) in ["successful steps: ", "failed attempts:  ", "function calls:   "]
+                .iter()
+                .zip(counts)
             {
                 self.caller.print(format!("Number of {label}{count}\n"))?;
             }
@@ -193,22 +247,31 @@ impl<'a, 'b> Problem<'a, 'b> {
         ];
         if self.options.get("Events").is_some() {
             let turned = |list: &Value| crate::ops::permute(list, &[1, 0]);
-            fields.extend([("xe", turned(&te)?), ("ye", when_any(ye.transposed()?.into())), ("ie", turned(&ie)?)]);
+            fields.extend([
+                ("xe", turned(&te)?),
+                ("ye", when_any(ye.transposed()?.into())),
+                ("ie", turned(&ie)?),
+            ]);
         }
         if self.options.is_on("Stats") {
             fields.push((
                 "stats",
-                Value::record(["nsteps", "nfailed", "nfevals"].into_iter().zip(counts.map(Value::from))),
+                Value::record(
+                    ["nsteps", "nfailed", "nfevals"].into_iter().zip(counts.map(Value::from)),
+                ),
             ));
         }
         Ok(vec![Value::record(fields)])
     }
 
     fn solve(&self, start: Vector) -> Result<Vec<Value>> {
-        let (name, span, control) = (self.caller.name, self.span(), self.control(start.len())?);
-        let (mass, jacobian) =
-            (self.matrix_option("Mass"), self.matrix_option("Jacobian").filter(|_| !self.is_complex));
-        let (mass, jacobian) = (mass.as_ref().map(|f| f as Function<_>), jacobian.as_ref().map(|f| f as Function<_>));
+        let name = self.caller.name;
+        let span = self.span();
+        let control = self.control(start.len())?;
+        let mass = self.matrix_option("Mass");
+        let jacobian = self.matrix_option("Jacobian").filter(|_| !self.is_complex);
+        let mass = mass.as_ref().map(|f| f as Function<_>);
+        let jacobian = jacobian.as_ref().map(|f| f as Function<_>);
         let f = |t: f64, y: &Vector| self.evaluate(t, &[y]);
         let slope = |t: f64, y: &Vector| match mass {
             Some(mass) => Ok(as_vector(linalg::solve(&mass(t, y)?, &as_matrix(f(t, y)?))?.x)),
@@ -223,18 +286,35 @@ impl<'a, 'b> Problem<'a, 'b> {
         {
             bail!("{name}: the mass matrix is singular; use ode15s");
         }
-        let (y, system) = (start.clone(), WithMass { f: &f, jacobian, mass });
+        let y = start.clone();
+        let system = WithMass { f: &f, jacobian, mass };
         let mut stepper: Box<dyn Stepper> = match name {
-            "ode45" | "ode113" => Box::new(Explicit::new(&DORMAND_PRINCE, &slope, span, y, control)?),
+            "ode45" | "ode113" => {
+                Box::new(Explicit::new(&DORMAND_PRINCE, &slope, span, y, control)?)
+            }
             "ode23" => Box::new(Explicit::new(&BOGACKI_SHAMPINE, &slope, span, y, control)?),
             "ode23s" if self.options.get("Mass").is_some_and(|mass| !mass.is_numeric()) => {
-                Box::new(Rosenbrock::new(&slope, None, linalg::identity(y.len(), y.len())?, span, y, control)?)
+                Box::new(Rosenbrock::new(
+                    &slope,
+                    None,
+                    linalg::identity(y.len(), y.len())?,
+                    span,
+                    y,
+                    control,
+                )?)
             }
             "ode23s" => {
-                let mass = mass.map_or_else(|| linalg::identity(y.len(), y.len()), |mass| mass(span[0], &y))?;
+                let mass = mass
+                    .map_or_else(|| linalg::identity(y.len(), y.len()), |mass| mass(span[0], &y))?;
                 Box::new(Rosenbrock::new(&f, jacobian, mass, span, y, control)?)
             }
-            _ => Box::new(Backward::new(&system, span, (y, slope(span[0], &start)?), self.max_order()?, control)?),
+            _ => Box::new(Backward::new(
+                &system,
+                span,
+                (y, slope(span[0], &start)?),
+                self.max_order()?,
+                control,
+            )?),
         };
         self.run(&mut *stepper, &start)
     }
@@ -251,17 +331,25 @@ impl Implicit for Problem<'_, '_> {
 }
 
 builtins!(
-    /// `[t, y] = ode45 (f, trange, y0)`, `[t, y, te, ye, ie] = ode45 (f, trange, y0, options, ...)`,
-    /// `solution = ode45 (...)`, `... = ode23 (...)`, `... = ode113 (...)`
+    /// `[t, y] = ode45 (f, trange, y0)`,
+    /// `[t, y, te, ye, ie] = ode45 (f, trange, y0, options, ...)`, `solution = ode45 (...)`,
+    /// `... = ode23 (...)`, `... = ode113 (...)`
     ///
-    /// Solves `y' = f (t, y)` by Runge-Kutta steps that adapt to the tolerance: of fifth order, or third for `ode23`.
-    /// `y` has a row for each time. With more than two times in `trange`, the output is at those. `te`, `ye` and `ie`
-    /// tell of events. See `odeset` for the options; arguments after them go to `f`.
+    /// Solves `y' = f (t, y)` by Runge-Kutta steps that adapt to the tolerance: of fifth order, or
+    /// third for `ode23`. `y` has a row for each time. With more than two times in `trange`, the
+    /// output is at those. `te`, `ye` and `ie` tell of events. See `odeset` for the options;
+    /// arguments after them go to `f`.
     ///
     /// >> [t, y] = ode45 (@(t, y) -y, [0 1], 1); printf ("%.4f\n", y(end))
     /// 0.3679
     #[names("ode45", "ode23", "ode113")]
-    fn ode45(cx: &mut Context, f: &Value, trange: Real, y0: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+    fn ode45(
+        cx: &mut Context,
+        f: &Value,
+        trange: Real,
+        y0: Numeric,
+        rest: &[Value],
+    ) -> Result<Vec<Value>> {
         let mut problem = Problem::new(cx, f, trange, &y0, rest)?;
         // Equations may turn a real start complex.
         let first = problem.arguments(problem.times[0], &[&problem.parts(&y0)?]);
@@ -269,22 +357,30 @@ builtins!(
         problem.solve(problem.parts(&y0)?)
     }
 
-    /// `[t, y] = ode15s (f, trange, y0)`, `[t, y, te, ye, ie] = ode15s (f, trange, y0, options, ...)`,
-    /// `... = ode23s (...)`, `... = ode23t (...)`, `... = ode23tb (...)`
+    /// `[t, y] = ode15s (f, trange, y0)`,
+    /// `[t, y, te, ye, ie] = ode15s (f, trange, y0, options, ...)`, `... = ode23s (...)`,
+    /// `... = ode23t (...)`, `... = ode23tb (...)`
     ///
-    /// As `ode45`, for stiff problems. `ode23s` is a Rosenbrock method of second order; the others use backward
-    /// differentiation formulas, and allow a singular `Mass`.
+    /// As `ode45`, for stiff problems. `ode23s` is a Rosenbrock method of second order; the others
+    /// use backward differentiation formulas, and allow a singular `Mass`.
     ///
     /// >> [t, y] = ode15s (@(t, y) -1e6 * (y - cos (t)), [0 1], 0); printf ("%.3f\n", y(end))
     /// 0.540
     #[names("ode15s", "ode23s", "ode23t", "ode23tb")]
-    fn ode15s(cx: &mut Context, f: &Value, trange: Real, y0: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+    fn ode15s(
+        cx: &mut Context,
+        f: &Value,
+        trange: Real,
+        y0: Numeric,
+        rest: &[Value],
+    ) -> Result<Vec<Value>> {
         ode45(cx, f, trange, y0, rest)
     }
 
     /// `[t, y] = ode15i (f, trange, y0, yp0)`, `[t, y] = ode15i (f, trange, y0, yp0, options)`
     ///
-    /// Solves the implicit equations `f (t, y, y') = 0`, from a consistent state and slope. Events are not supported.
+    /// Solves the implicit equations `f (t, y, y') = 0`, from a consistent state and slope. Events
+    /// are not supported.
     ///
     /// >> [t, y] = ode15i (@(t, y, yp) yp + y, [0 1], 1, -1); printf ("%.2f\n", y(end))
     /// 0.37
@@ -300,10 +396,17 @@ builtins!(
         if problem.options.get("Events").is_some() || yp0.numel() != y0.numel() {
             bail!("ode15i: Y0 and YP0 must have the same length, and Events must not be set");
         }
-        let (start, slope) = (vector_of("ode15i", &y0)?, vector_of("ode15i", &yp0)?);
+        let start = vector_of("ode15i", &y0)?;
+        let slope = vector_of("ode15i", &yp0)?;
         let control = problem.control(start.len())?;
         problem.run(
-            &mut Backward::new(&problem, problem.span(), (start.clone(), slope), problem.max_order()?, control)?,
+            &mut Backward::new(
+                &problem,
+                problem.span(),
+                (start.clone(), slope),
+                problem.max_order()?,
+                control,
+            )?,
             &start,
         )
     }

@@ -8,9 +8,9 @@ use crate::numeric::ode::Control;
 use crate::ops::Index;
 use crate::runtime::prelude::*;
 
-const NAMES: &str = "AbsTol BDF Events InitialSlope InitialStep JConstant JPattern Jacobian MStateDependence Mass \
-                     MassSingular MaxOrder MaxStep MvPattern NonNegative NormControl OutputFcn OutputSel Refine \
-                     RelTol Stats Vectorized";
+const NAMES: &str = "AbsTol BDF Events InitialSlope InitialStep JConstant JPattern Jacobian \
+                     MStateDependence Mass MassSingular MaxOrder MaxStep MvPattern NonNegative \
+                     NormControl OutputFcn OutputSel Refine RelTol Stats Vectorized";
 
 fn canonical(name: &str) -> Option<&'static str> {
     expand(name, NAMES.split_whitespace())
@@ -19,7 +19,10 @@ fn canonical(name: &str) -> Option<&'static str> {
 /// A tolerance for each of `len` components, from one for all or one for each.
 pub fn absolute_tolerances(name: &str, tolerances: &Value, len: usize) -> Result<Vector> {
     let given = vector_of(name, tolerances)?;
-    if given.is_empty() || !len.is_multiple_of(given.len()) || given.iter().any(|&tolerance| tolerance < 0.0) {
+    if given.is_empty()
+        || !len.is_multiple_of(given.len())
+        || given.iter().any(|&tolerance| tolerance < 0.0)
+    {
         bail!("{name}: AbsTol must be a positive scalar, or have an element for each equation");
     }
     Ok(Vector::from_fn(len, |i, _| given[i % given.len()].max(f64::MIN_POSITIVE)))
@@ -27,7 +30,9 @@ pub fn absolute_tolerances(name: &str, tolerances: &Value, len: usize) -> Result
 
 /// The components that an option lists, counted from 0.
 pub fn components(options: &Options, name: &str, len: usize) -> Result<Option<Vec<usize>>> {
-    let list = |list: &Value| Ok(Index::list_within(&Shape::matrix(len, 1), std::slice::from_ref(list))?[0].to_vec());
+    let list = |list: &Value| {
+        Ok(Index::list_within(&Shape::matrix(len, 1), std::slice::from_ref(list))?[0].to_vec())
+    };
     options.get(name).map(list).transpose()
 }
 
@@ -50,10 +55,11 @@ struct Trace {
 }
 
 builtins!(
-    /// `options = odeset (name, value, ...)`, `options = odeset (old, name, value, ...)`, `options = odeset (old, new)`
+    /// `options = odeset (name, value, ...)`, `options = odeset (old, name, value, ...)`,
+    /// `options = odeset (old, new)`
     ///
-    /// A struct of options for `ode45` and its kin, such as `RelTol`, `AbsTol`, `MaxStep`, `InitialStep`, `Events`,
-    /// `Mass`, `Jacobian`, `Refine`, `OutputFcn` and `Stats`.
+    /// A struct of options for `ode45` and its kin, such as `RelTol`, `AbsTol`, `MaxStep`,
+    /// `InitialStep`, `Events`, `Mass`, `Jacobian`, `Refine`, `OutputFcn` and `Stats`.
     ///
     /// >> options = odeset ("RelTol", 1e-6); disp (options.RelTol)
     /// 1.0000e-06
@@ -68,7 +74,10 @@ builtins!(
     /// >> disp (odeget (odeset (), "MaxStep", 5))
     /// 5
     fn odeget(options: &Struct, name: String, default: Option<&Value>) -> Result<Value> {
-        Ok(given(options.get(canonical(&name).unwrap_or(&name))).or(default).cloned().unwrap_or_default())
+        Ok(given(options.get(canonical(&name).unwrap_or(&name)))
+            .or(default)
+            .cloned()
+            .unwrap_or_default())
     }
 
     /// `stop = odeplot (t, y, flag)`
@@ -79,12 +88,18 @@ builtins!(
     fn odeplot(cx: &mut Context, t: Real, y: Real, flag: Option<&Value>) -> Result<bool> {
         let trace = cx.session().state::<Trace>();
         match flag.and_then(Value::as_bytes) {
-            Some(b"init") => *trace = Trace { times: t.iter().copied().take(1).collect(), states: y.to_vec() },
+            Some(b"init") => {
+                *trace = Trace { times: t.iter().copied().take(1).collect(), states: y.to_vec() }
+            }
             Some(b"done") => {
                 let Trace { times, states } = std::mem::take(trace);
                 let width = states.len() / times.len().max(1);
                 let states = Array::from_fn(times.len(), width, |i, j| states[i * width + j])?;
-                cx.call(&"plot".into(), &[Array::column(times).into(), states.into(), "-o".into()], 0)?;
+                cx.call(
+                    &"plot".into(),
+                    &[Array::column(times).into(), states.into(), "-o".into()],
+                    0,
+                )?;
             }
             _ => {
                 trace.times.extend_from_slice(&t);

@@ -4,7 +4,8 @@ use nalgebra::DMatrix;
 
 use crate::builtins::callback::formatted;
 use crate::builtins::support::{
-    Number, all_rounded_like, epsilon_of, given, in_field, line, rounded_like, select_along, with_field,
+    Number, all_rounded_like, epsilon_of, given, in_field, line, rounded_like, select_along,
+    with_field,
 };
 use crate::limits::try_filled;
 use crate::numeric::linalg::{self, Form, Qr, multiply, product};
@@ -37,15 +38,19 @@ fn centre_and_scale<T: Number>(x: &[T]) -> [T; 2] {
 
 /// `used` tells, from the highest power down, which terms take part.
 fn fit<T: Number>(cx: &mut Context, x: &Value, y: &Value, used: &[bool]) -> Result<Vec<Value>> {
-    let (mut points, values) =
-        (x.to_array::<T>()?.to_vec(), DMatrix::from_column_slice(y.numel(), 1, &y.to_array::<T>()?));
+    let mut points = x.to_array::<T>()?.to_vec();
+    let values = DMatrix::from_column_slice(y.numel(), 1, &y.to_array::<T>()?);
     let [mean, deviation] = centre_and_scale(&points);
     if cx.nargout > 2 {
         points.iter_mut().for_each(|x| *x = (*x - mean).over(deviation));
     }
-    let mut powers: Vec<usize> = (0..used.len()).rev().filter(|power| used[used.len() - 1 - power]).collect();
+    let mut powers: Vec<usize> =
+        (0..used.len()).rev().filter(|power| used[used.len() - 1 - power]).collect();
     if powers.len() > points.len() {
-        cx.warn("", "polyfit: degree of polynomial N is >= number of data points; solution is not unique")?;
+        cx.warn(
+            "",
+            "polyfit: degree of polynomial N is >= number of data points; solution is not unique",
+        )?;
         powers.drain(..powers.len() - points.len());
     }
     let design = vandermonde(&points, &powers)?;
@@ -56,7 +61,8 @@ fn fit<T: Number>(cx: &mut Context, x: &Value, y: &Value, used: &[bool]) -> Resu
     }
     let mut p = Array::filled(line(used.len(), true), T::default())?;
     powers.iter().zip(&solution.x).for_each(|(power, &c)| p[used.len() - 1 - power] = c);
-    let (fitted, half) = (multiply(design.matrix(), &solution.x)?, linalg::inverse(&r)?.x);
+    let fitted = multiply(design.matrix(), &solution.x)?;
+    let half = linalg::inverse(&r)?.x;
     let details = Value::record([
         ("yf", Array::new(y.shape(), fitted.as_slice().to_vec()).into()),
         ("X", design.into()),
@@ -77,19 +83,36 @@ fn prediction_errors<T: Number>(x: &Array<T>, details: Option<&Value>) -> Result
         bail!("polyval: S input is required for the DY output");
     };
     let mut weights = vandermonde(x, &(0..r.rows()).rev().collect::<Vec<_>>())?.matrix().adjoint();
-    linalg::solve_triangular(r.to_array::<T>()?.matrix(), linalg::Triangle::Upper, true, &mut weights);
+    linalg::solve_triangular(
+        r.to_array::<T>()?.matrix(),
+        linalg::Triangle::Upper,
+        true,
+        &mut weights,
+    );
     let deviation = normr.to_f64()? / freedom.to_f64()?.sqrt();
-    Ok(Array::generate(x.shape().clone(), |k| (1.0 + weights.column(k).norm_squared()).sqrt() * deviation)?.into())
+    Ok(Array::generate(x.shape().clone(), |k| {
+        (1.0 + weights.column(k).norm_squared()).sqrt() * deviation
+    })?
+    .into())
 }
 
 /// The derivative of `top / bottom`, in lowest terms and with a monic denominator.
 fn quotient_rule<T: Number>(top: &[T], bottom: &[T]) -> Result<Vec<Value>> {
-    let numerator = add(&convolve(&derivative(top), bottom)?, -T::one(), &convolve(top, &derivative(bottom))?);
+    let numerator =
+        add(&convolve(&derivative(top), bottom)?, -T::one(), &convolve(top, &derivative(bottom))?);
     let denominator = convolve(bottom, bottom)?;
     let common = polynomial::common_divisor(&numerator, &denominator, f64::EPSILON.sqrt());
-    let Some(&lead) = trimmed(&denominator).first() else { bail!("polyder: the denominator must not be zero") };
+    let Some(&lead) = trimmed(&denominator).first() else {
+        bail!("polyder: the denominator must not be zero")
+    };
     let reduced = |p: &[T]| {
-        row_or_zero(&polynomial::divide(trimmed(p), &common).0.iter().map(|c| c.over(lead)).collect::<Vec<_>>())
+        row_or_zero(
+            &polynomial::divide(trimmed(p), &common)
+                .0
+                .iter()
+                .map(|c| c.over(lead))
+                .collect::<Vec<_>>(),
+        )
     };
     Ok(vec![reduced(&numerator), reduced(&denominator)])
 }
@@ -97,8 +120,8 @@ fn quotient_rule<T: Number>(top: &[T], bottom: &[T]) -> Result<Vec<Value>> {
 builtins!(
     /// `y = polyval (p, x)`, `[y, dy] = polyval (p, x, S)`, `y = polyval (p, x, S, mu)`
     ///
-    /// The polynomial at each element of `x`. `S` and `mu` are what `polyfit` returns: `S` gives the standard
-    /// error `dy`, and `mu` centres and scales `x`.
+    /// The polynomial at each element of `x`. `S` and `mu` are what `polyfit` returns: `S` gives
+    /// the standard error `dy`, and `mu` centres and scales `x`.
     ///
     /// >> disp (polyval ([1 0 -1], [2 3]))
     ///    3   8
@@ -111,7 +134,8 @@ builtins!(
     ) -> Result<Vec<Value>> {
         let mu = given(mu);
         let outputs = with_field!([p, x, mu.unwrap_or(&x)], T => {
-            let (terms, mut points) = (coefficients::<T>("polyval", &p)?, x.to_array::<T>()?);
+            let terms = coefficients::<T>("polyval", &p)?;
+            let mut points = x.to_array::<T>()?;
             if let Some(mu) = mu {
                 let [mean, deviation] = mu.to_array::<T>()?[..] else { bail!("polyval: MU must have two elements") };
                 points = Rc::new(points.map(|&x| (x - mean) / deviation)?);
@@ -143,8 +167,9 @@ builtins!(
 
     /// `p = polyfit (x, y, n)`, `[p, S] = polyfit (x, y, n)`, `[p, S, mu] = polyfit (x, y, n)`
     ///
-    /// The polynomial of degree `n` that fits the points best in least squares. `S` describes the fit. With `mu`,
-    /// the polynomial is in `(x - mu(1)) / mu(2)`, which is better conditioned. A logical `n` picks the terms.
+    /// The polynomial of degree `n` that fits the points best in least squares. `S` describes the
+    /// fit. With `mu`, the polynomial is in `(x - mu(1)) / mu(2)`, which is better conditioned. A
+    /// logical `n` picks the terms.
     ///
     /// >> printf ("%.2f\n", polyfit (1:3, [3 5 7], 1))
     /// 2.00
@@ -152,7 +177,9 @@ builtins!(
     fn polyfit(cx: &mut Context, x: Numeric, y: Numeric, n: Numeric) -> Result<Vec<Value>> {
         let used = match n.to_f64()? {
             _ if n.class() == Class::Logical => n.to_logical()?.to_vec(),
-            degree @ 0.0.. if n.is_scalar() && degree.fract() == 0.0 => try_filled(true, (degree + 1.0) as usize)?,
+            degree @ 0.0.. if n.is_scalar() && degree.fract() == 0.0 => {
+                try_filled(true, (degree + 1.0) as usize)?
+            }
             _ => bail!("polyfit: N must be a non-negative integer"),
         };
         if x.numel() != y.numel() {
@@ -187,11 +214,13 @@ builtins!(
         let roots = match x.shape() {
             shape if shape.is_vector() || x.is_empty() => x.to_complex()?.to_vec(),
             shape if shape.is_square() => {
-                with_field!([x], T => linalg::eigen(x.to_array::<T>()?.matrix(), false, true))?.values
+                with_field!([x], T => linalg::eigen(x.to_array::<T>()?.matrix(), false, true))?
+                    .values
             }
             _ => bail!("poly: input must be a vector or a square matrix"),
         };
-        let (p, is_real) = (Array::row(polynomial::from_roots(&roots)), polynomial::is_self_conjugate(&roots, 0.0));
+        let p = Array::row(polynomial::from_roots(&roots));
+        let is_real = polynomial::is_self_conjugate(&roots, 0.0);
         Ok(if is_real { p.map(|c| c.re)?.into() } else { p.into() })
     }
 
@@ -204,7 +233,8 @@ builtins!(
     fn polyder(cx: &mut Context, p: Numeric, other: Option<Numeric>) -> Result<Vec<Value>> {
         let second = other.as_ref().unwrap_or(&p);
         let outputs = with_field!([p, second], T => {
-            let (a, b) = (coefficients::<T>("polyder", &p)?, coefficients::<T>("polyder", second)?);
+            let a = coefficients::<T>("polyder", &p)?;
+            let b = coefficients::<T>("polyder", second)?;
             match other {
                 None => vec![row_or_zero(&derivative(&a))],
                 Some(_) if cx.nargout < 2 => vec![row_or_zero(&derivative(&convolve(&a, &b)?))],
@@ -254,7 +284,8 @@ builtins!(
     ///    1   2
     fn deconv(y: Numeric, a: Numeric) -> Result<Vec<Value>> {
         let outputs = with_field!([y, a], T => {
-            let (dividend, divisor) = (coefficients::<T>("deconv", &y)?, coefficients::<T>("deconv", &a)?);
+            let dividend = coefficients::<T>("deconv", &y)?;
+            let divisor = coefficients::<T>("deconv", &a)?;
             if divisor.first().is_none_or(|&lead| lead == T::default()) {
                 bail!("deconv: the first element of A must be nonzero");
             }
@@ -275,7 +306,8 @@ builtins!(
     fn polygcd(a: Numeric, b: Numeric, tol: Option<f64>) -> Result<Value> {
         let tolerance = tol.unwrap_or(epsilon_of(&a).sqrt());
         in_field!([a, b], T => {
-            let (a, b) = (coefficients::<T>("polygcd", &a)?, coefficients::<T>("polygcd", &b)?);
+            let a = coefficients::<T>("polygcd", &a)?;
+            let b = coefficients::<T>("polygcd", &b)?;
             Ok(row_or_zero(&polynomial::common_divisor(&a, &b, tolerance)))
         })
     }
@@ -287,12 +319,19 @@ builtins!(
     /// >> disp (polyaffine ([2 0], [1 2]))
     ///    1  -1
     fn polyaffine(p: Numeric, mu: Numeric) -> Result<Value> {
-        let [mean, scale] = mu.to_complex()?[..] else { bail!("polyaffine: MU must be a two-element vector") };
+        let [mean, scale] = mu.to_complex()?[..] else {
+            bail!("polyaffine: MU must be a two-element vector")
+        };
         let step = |sum: Vec<C64>, &c: &C64| {
             convolve(&sum, &[1.0 / scale, -mean / scale]).map(|sum| add(&sum, c, &[C64::ONE]))
         };
         let terms = coefficients::<C64>("polyaffine", &p)?;
-        rounded_like(row_or_zero(&terms.iter().skip(1).try_fold(terms.iter().copied().take(1).collect(), step)?), &[&p])
+        rounded_like(
+            row_or_zero(
+                &terms.iter().skip(1).try_fold(terms.iter().copied().take(1).collect(), step)?,
+            ),
+            &[&p],
+        )
     }
 
     /// `A = compan (p)`
@@ -316,14 +355,19 @@ builtins!(
         if !first.shape().is_square() || rest.iter().any(|c| c.shape() != first.shape()) {
             bail!("polyeig: coefficients must be square matrices of the same size");
         }
-        let (n, size) = (first.rows(), first.rows() * rest.len().max(1));
-        let (mut a, mut b) = (linalg::zeros::<C64>(size, size)?, linalg::identity::<C64>(size, size)?);
+        let n = first.rows();
+        let size = first.rows() * rest.len().max(1);
+        let mut a = linalg::zeros::<C64>(size, size)?;
+        let mut b = linalg::identity::<C64>(size, size)?;
         a.view_range_mut(..size - n, n..).fill_diagonal(C64::ONE);
         for (k, c) in std::iter::once(first.0).chain(rest).enumerate() {
-            let (side, k, sign) = if k > 0 && k == rest.len() { (&mut b, k - 1, 1.0) } else { (&mut a, k, -1.0) };
-            side.view_mut((size - n, k * n), (n, n)).copy_from(&c.to_complex()?.matrix().scale(sign));
+            let (side, k, sign) =
+                if k > 0 && k == rest.len() { (&mut b, k - 1, 1.0) } else { (&mut a, k, -1.0) };
+            side.view_mut((size - n, k * n), (n, n))
+                .copy_from(&c.to_complex()?.matrix().scale(sign));
         }
-        let (a, b) = (Value::from(a), Value::from(b));
+        let a = Value::from(a);
+        let b = Value::from(b);
         let pairs = with_field!([a, b], T => {
             linalg::generalized_eigen(a.to_array::<T>()?.matrix(), b.to_array::<T>()?.matrix(), false)?
         });
@@ -343,7 +387,8 @@ builtins!(
     /// >> polyout ([2 0 -1], "x")
     /// 2*x^2 + 0*x^1 - 1
     fn polyout(cx: &mut Context, p: Real, name: Option<String>) -> Result<Option<String>> {
-        let (name, mut text) = (name.as_deref().unwrap_or("s"), String::new());
+        let name = name.as_deref().unwrap_or("s");
+        let mut text = String::new();
         for (k, (&c, power)) in p.iter().zip((0..p.len()).rev()).enumerate() {
             text += &formatted(
                 if k == 0 {
@@ -364,14 +409,17 @@ builtins!(
 
     /// `[text, len] = poly2str (p, name)`
     ///
-    /// A polynomial as text, in the variable `name`, by default `s`. Terms that are zero are left out.
+    /// A polynomial as text, in the variable `name`, by default `s`. Terms that are zero are left
+    /// out.
     ///
     /// >> disp (poly2str ([1 0 -2 5], "x"))
     ///    x^3 - 2 x + 5
     fn poly2str(p: Real, name: Option<String>) -> Result<(String, usize)> {
-        let (name, mut text) = (name.as_deref().unwrap_or("s"), String::new());
+        let name = name.as_deref().unwrap_or("s");
+        let mut text = String::new();
         for (&c, power) in p.iter().zip((0..p.len()).rev()).filter(|(c, _)| **c != 0.0) {
-            text += [[" + ", " - "], ["   ", "  -"]][usize::from(text.is_empty())][usize::from(c < 0.0)];
+            text += [[" + ", " - "], ["   ", "  -"]][usize::from(text.is_empty())]
+                [usize::from(c < 0.0)];
             let size = formatted("%.5g", &[c.abs()])?;
             let factor = if size == "1" { String::new() } else { format!("{size} ") };
             text += &match power {

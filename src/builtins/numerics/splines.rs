@@ -18,31 +18,49 @@ pub struct Curve<T> {
 }
 
 fn field<'a>(name: &str, pp: &'a Value, field: &str) -> Result<&'a Value> {
-    let form = pp.as_struct().filter(|pp| pp.get("form").is_some_and(|form| form.as_bytes() == Some(b"pp")));
-    form.and_then(|pp| pp.get(field)).ok_or_else(|| err!("{name}: first argument must be a pp-form structure"))
+    let form = pp
+        .as_struct()
+        .filter(|pp| pp.get("form").is_some_and(|form| form.as_bytes() == Some(b"pp")));
+    form.and_then(|pp| pp.get(field))
+        .ok_or_else(|| err!("{name}: first argument must be a pp-form structure"))
 }
 
 impl<T: Number> Curve<T> {
     fn new(name: &str, breaks: &Value, coefs: &Value, dims: Option<&Value>) -> Result<Self> {
-        let dims =
-            dims.map_or(Ok(vec![1]), |dims| dims.to_real().map(|dims| dims.iter().map(|&len| len as usize).collect()))?;
+        let dims = dims.map_or(Ok(vec![1]), |dims| {
+            dims.to_real().map(|dims| dims.iter().map(|&len| len as usize).collect())
+        })?;
         let rows = Shape::new(&dims).numel().saturating_mul(breaks.numel().saturating_sub(1));
         if rows == 0 || coefs.is_empty() || !coefs.numel().is_multiple_of(rows) {
-            bail!("{name}: there must be at least one interval, and the same number of coefficients for each");
+            bail!(
+                "{name}: there must be at least one interval, and the same number of coefficients \
+                 for each"
+            );
         }
-        let coefficients = DMatrix::from_column_slice(rows, coefs.numel() / rows, &coefs.to_array::<T>()?);
-        Ok(Self { pieces: Piecewise { breaks: breaks.to_real()?.to_vec(), coefficients }, dims, points_first: false })
+        let coefficients =
+            DMatrix::from_column_slice(rows, coefs.numel() / rows, &coefs.to_array::<T>()?);
+        Ok(Self {
+            pieces: Piecewise { breaks: breaks.to_real()?.to_vec(), coefficients },
+            dims,
+            points_first: false,
+        })
     }
 
     fn read(name: &str, pp: &Value) -> Result<Self> {
-        let points_first = field(name, pp, "orient").is_ok_and(|orient| orient.as_bytes() == Some(b"first"));
-        let curve =
-            Self::new(name, field(name, pp, "breaks")?, field(name, pp, "coefs")?, Some(field(name, pp, "dim")?))?;
+        let points_first =
+            field(name, pp, "orient").is_ok_and(|orient| orient.as_bytes() == Some(b"first"));
+        let curve = Self::new(
+            name,
+            field(name, pp, "breaks")?,
+            field(name, pp, "coefs")?,
+            Some(field(name, pp, "dim")?),
+        )?;
         Ok(Self { points_first, ..curve })
     }
 
     pub fn into_value(self) -> Value {
-        let (count, order) = (self.pieces.pieces(), self.pieces.coefficients.ncols());
+        let count = self.pieces.pieces();
+        let order = self.pieces.coefficients.ncols();
         let fields = [
             ("form", "pp".into()),
             ("breaks", Array::row(self.pieces.breaks).into()),
@@ -51,12 +69,15 @@ impl<T: Number> Curve<T> {
             ("order", order.into()),
             ("dim", Array::row(self.dims.iter().map(|&len| len as f64).collect()).into()),
         ];
-        Value::record(fields.into_iter().chain(self.points_first.then(|| ("orient", "first".into()))))
+        Value::record(
+            fields.into_iter().chain(self.points_first.then(|| ("orient", "first".into()))),
+        )
     }
 
     /// `replace(x)` may give a value to stand for every component at `x`.
     pub fn evaluate(&self, x: &Array<f64>, replace: impl Fn(f64) -> Option<T>) -> Result<Value> {
-        let (mut values, components) = (self.pieces.evaluate(x)?, self.pieces.components());
+        let mut values = self.pieces.evaluate(x)?;
+        let components = self.pieces.components();
         for (values, &x) in values.chunks_mut(components.max(1)).zip(x.iter()) {
             replace(x).into_iter().for_each(|value| values.fill(value));
         }
@@ -75,17 +96,23 @@ impl<T: Number> Curve<T> {
 
 /// Sorts the points, and the rows of `y` with them.
 pub fn sorted_data<T: Number>(x: &Value, y: &DMatrix<T>) -> Result<(Vec<f64>, DMatrix<T>)> {
-    let (order, x) = (sorted_positions(&Keys::of(x)?.keys)?, x.to_real()?);
+    let order = sorted_positions(&Keys::of(x)?.keys)?;
+    let x = x.to_real()?;
     Ok((order.iter().map(|&at| x[at]).collect(), y.select_rows(&order)))
 }
 
 /// The shape of one value of `y`, and how many there are: they run along the last dimension.
 fn value_shape(y: &Value) -> (Vec<usize>, usize) {
     let shape = y.shape();
-    if shape.is_vector() { (vec![1], y.numel()) } else { (shape[..shape.len() - 1].to_vec(), shape[shape.len() - 1]) }
+    if shape.is_vector() {
+        (vec![1], y.numel())
+    } else {
+        (shape[..shape.len() - 1].to_vec(), shape[shape.len() - 1])
+    }
 }
 
-/// The breaks as given, or for a count of pieces such that each holds as many of the sorted points `x`.
+/// The breaks as given, or for a count of pieces such that each holds as many of the sorted points
+/// `x`.
 fn fit_breaks(x: &[f64], breaks: &[f64]) -> Result<Vec<f64>> {
     let mut breaks = match *breaks {
         [count] if count >= 1.0 && count.fract() == 0.0 && !x.is_empty() => {
@@ -107,50 +134,73 @@ fn fit_breaks(x: &[f64], breaks: &[f64]) -> Result<Vec<f64>> {
 
 fn fit_constraints<T: Number>(given: &Value, components: usize) -> Result<Constraints<T>> {
     let part = |name: &str| given.as_struct().and_then(|fields| fields.get(name));
-    let points =
-        part("xc").ok_or_else(|| err!("splinefit: CONSTRAINTS must be a struct with the field xc"))?.to_real()?;
-    let weights =
-        part("cc").map_or_else(|| Array::filled(Shape::matrix(1, points.len()), 1.0).map(Rc::new), Value::to_real)?;
+    let points = part("xc")
+        .ok_or_else(|| err!("splinefit: CONSTRAINTS must be a struct with the field xc"))?
+        .to_real()?;
+    let weights = part("cc").map_or_else(
+        || Array::filled(Shape::matrix(1, points.len()), 1.0).map(Rc::new),
+        Value::to_real,
+    )?;
     let none = || Array::filled(Shape::matrix(components, points.len()), T::default()).map(Rc::new);
     let values = part("yc").map_or_else(none, Value::to_array::<T>)?;
-    if points.is_empty() || weights.cols() != points.len() || values.len() != components * points.len() {
+    if points.is_empty()
+        || weights.cols() != points.len()
+        || values.len() != components * points.len()
+    {
         bail!("splinefit: the constraints cc and yc must have a column for each point in xc");
     }
     let values = DMatrix::from_row_slice(points.len(), components, &values);
     Ok(Constraints { points: points.to_vec(), weights: weights.matrix().clone(), values })
 }
 
-fn fitted<T: Number>(x: &Value, y: &Value, breaks: &[f64], options: &Properties) -> Result<Curve<T>> {
+fn fitted<T: Number>(
+    x: &Value,
+    y: &Value,
+    breaks: &[f64],
+    options: &Properties,
+) -> Result<Curve<T>> {
     let (dims, len) = value_shape(y);
     if len != x.numel() || y.is_empty() {
         bail!("splinefit: length of X and last dimension of Y must match");
     }
-    let (x, y) = sorted_data(x, &DMatrix::from_row_slice(len, y.numel() / len, &y.to_array::<T>()?))?;
+    let (x, y) =
+        sorted_data(x, &DMatrix::from_row_slice(len, y.numel() / len, &y.to_array::<T>()?))?;
     let (x, y) = known_points(&x, &y);
-    let (degree, beta) = (options.number("order", 3.0)?, options.number("beta", 0.5)?);
+    let degree = options.number("order", 3.0)?;
+    let beta = options.number("beta", 0.5)?;
     if !(0.0..=30.0).contains(&degree) || degree.fract() != 0.0 || !(beta > 0.0 && beta < 1.0) {
-        bail!("splinefit: ORDER must be a whole number up to 30, and BETA must lie between 0 and 1");
+        bail!(
+            "splinefit: ORDER must be a whole number up to 30, and BETA must lie between 0 and 1"
+        );
     }
     let basis = Basis::new(fit_breaks(&x, breaks)?, degree as usize, options.flag("periodic")?)?;
-    let constraints = options.get("constraints").map(|given| fit_constraints(given, y.ncols())).transpose()?;
+    let constraints =
+        options.get("constraints").map(|given| fit_constraints(given, y.ncols())).transpose()?;
     let robustness = (options.flag("robust")? || options.get("beta").is_some()).then_some(beta);
-    Ok(Curve { pieces: basis.fit(&x, &y, constraints.as_ref(), robustness)?, dims, points_first: false })
+    Ok(Curve {
+        pieces: basis.fit(&x, &y, constraints.as_ref(), robustness)?,
+        dims,
+        points_first: false,
+    })
 }
 
 /// Leaves out the points without a value.
 pub fn known_points<T: Number>(x: &[f64], y: &DMatrix<T>) -> (Vec<f64>, DMatrix<T>) {
-    let known: Vec<usize> =
-        (0..x.len()).filter(|&k| !x[k].is_nan() && !y.row(k).iter().any(|y| y.to_c64().is_nan())).collect();
+    let known: Vec<usize> = (0..x.len())
+        .filter(|&k| !x[k].is_nan() && !y.row(k).iter().any(|y| y.to_c64().is_nan()))
+        .collect();
     (known.iter().map(|&k| x[k]).collect(), y.select_rows(&known))
 }
 
 fn cubic_through<T: Number>(name: &str, x: &Value, y: &Value) -> Result<Curve<T>> {
-    let ((dims, len), count) = (value_shape(y), x.numel());
+    let (dims, len) = value_shape(y);
+    let count = x.numel();
     let is_clamped = name == "spline" && len == count + 2;
     if len != count && !is_clamped {
         bail!("{name}: length of X and last dimension of Y must match");
     }
-    let all = DMatrix::from_column_slice(Shape::new(&dims).numel(), len, &y.to_array::<T>()?).transpose();
+    let all =
+        DMatrix::from_column_slice(Shape::new(&dims).numel(), len, &y.to_array::<T>()?).transpose();
     let (x, y) = sorted_data(x, &all.rows(usize::from(is_clamped), count).into_owned())?;
     let (x, y) = known_points(&x, &y);
     if x.len() < 2 || x.windows(2).any(|pair| pair[0] == pair[1]) {
@@ -163,7 +213,8 @@ fn cubic_through<T: Number>(name: &str, x: &Value, y: &Value) -> Result<Curve<T>
     let mut pieces = Piecewise::hermite(&x, &y, &slopes)?;
     // Through two or three points the spline is one line or one parabola.
     if name == "spline" && !is_clamped && x.len() < 4 {
-        let coefficients = pieces.coefficients.view((0, 4 - x.len()), (y.ncols(), x.len())).into_owned();
+        let coefficients =
+            pieces.coefficients.view((0, 4 - x.len()), (y.ncols(), x.len())).into_owned();
         pieces = Piecewise { breaks: vec![x[0], x[x.len() - 1]], coefficients };
     }
     Ok(Curve { pieces, dims, points_first: false })
@@ -172,8 +223,9 @@ fn cubic_through<T: Number>(name: &str, x: &Value, y: &Value) -> Result<Curve<T>
 builtins!(
     /// `pp = spline (x, y)`, `yi = spline (x, y, xi)`, `pp = pchip (x, y)`, `yi = pchip (x, y, xi)`
     ///
-    /// A piecewise cubic through the points, or its values at `xi`. `spline` is as smooth as can be, and `pchip`
-    /// never overshoots. For `spline`, two more elements of `y` give the slopes at the ends.
+    /// A piecewise cubic through the points, or its values at `xi`. `spline` is as smooth as can
+    /// be, and `pchip` never overshoots. For `spline`, two more elements of `y` give the slopes at
+    /// the ends.
     ///
     /// >> disp (spline (1:4, [1 8 27 64], 2.5))
     /// 15.625
@@ -189,22 +241,29 @@ builtins!(
         })
     }
 
-    /// `pp = splinefit (x, y, breaks)`, `pp = splinefit (x, y, pieces)`, `pp = splinefit (..., name, value)`
+    /// `pp = splinefit (x, y, breaks)`, `pp = splinefit (x, y, pieces)`,
+    /// `pp = splinefit (..., name, value)`
     ///
-    /// The spline that is closest to noisy data in least squares. The options are `"order"`, by default 3;
-    /// `"periodic"`; `"robust"` and its strength `"beta"`; and `"constraints"`, a struct of points `xc`, values `yc`,
-    /// and weights `cc` with a row for the value and for each derivative.
+    /// The spline that is closest to noisy data in least squares. The options are `"order"`, by
+    /// default 3; `"periodic"`; `"robust"` and its strength `"beta"`; and `"constraints"`, a struct
+    /// of points `xc`, values `yc`, and weights `cc` with a row for the value and for each
+    /// derivative.
     ///
     /// >> printf ("%.2f\n", ppval (splinefit (0:9, (0:9) .^ 2, 2), 2.5))
     /// 6.25
     fn splinefit(x: Numeric, y: Numeric, breaks: Real, options: &[Value]) -> Result<Value> {
-        let options = Properties::parse("splinefit", options, &["order", "periodic", "robust", "beta", "constraints"])?;
+        let options = Properties::parse(
+            "splinefit",
+            options,
+            &["order", "periodic", "robust", "beta", "constraints"],
+        )?;
         with_field!([y], T => fitted::<T>(&x, &y, &breaks, &options).map(Curve::into_value))
     }
 
     /// `pp = mkpp (breaks, coefs)`, `pp = mkpp (breaks, coefs, dim)`
     ///
-    /// A piecewise polynomial. Row `k` of `coefs` is the polynomial in `x - breaks(k)` on the `k`th interval.
+    /// A piecewise polynomial. Row `k` of `coefs` is the polynomial in `x - breaks(k)` on the `k`th
+    /// interval.
     ///
     /// >> disp (ppval (mkpp ([0 1 3], [1 0; -1 1]), 2))
     /// 0
@@ -252,7 +311,8 @@ builtins!(
                 curve.pieces = curve.pieces.derivative();
             }
             if curve.pieces.coefficients.iter().all(|&c| c == T::default()) {
-                let (breaks, components) = (&curve.pieces.breaks, curve.pieces.components());
+                let breaks = &curve.pieces.breaks;
+                let components = curve.pieces.components();
                 let ends = vec![breaks[0], breaks[breaks.len() - 1]];
                 curve.pieces = Piecewise::from_fn(ends, components, |_, _| [T::default()])?;
             }
@@ -282,10 +342,12 @@ builtins!(
     /// 4
     fn ppjumps(pp: &Value) -> Result<Value> {
         let Curve { pieces, dims, .. } = Curve::<C64>::read("ppjumps", pp)?;
-        let (components, inner) = (pieces.components(), pieces.pieces() - 1);
+        let components = pieces.components();
+        let inner = pieces.pieces() - 1;
         let jumps = Array::from_fn(components, inner, |c, k| {
             let row = k * components + c;
-            pieces.value(row + components, 0.0) - pieces.value(row, pieces.breaks[k + 1] - pieces.breaks[k])
+            pieces.value(row + components, 0.0)
+                - pieces.value(row, pieces.breaks[k + 1] - pieces.breaks[k])
         })?;
         ops::reshape(&jumps.into(), Shape::new(&[&dims[..], &[inner]].concat()))
     }

@@ -3,20 +3,25 @@
 use super::run::{Run, bounds, exit_flag, explanation, linear_rows, summary};
 use crate::builtins::callback::{column, vector_of};
 use crate::builtins::support::given;
-use crate::numeric::optim::{self, Derivatives, Exit, NonlinearProgram, Settings, Values as Evaluation};
+use crate::numeric::optim::{
+    self, Derivatives, Exit, NonlinearProgram, Settings, Values as Evaluation,
+};
 use crate::numeric::{Vector, as_matrix, as_vector};
 use crate::runtime::prelude::*;
 
 /// A function with its first and second derivatives, as far as they are given.
 fn family(run: &Run, functions: Option<&Value>) -> Result<[Option<Value>; 3]> {
-    let list = given(functions).map_or(&[][..], |one| one.as_cell().map_or(std::slice::from_ref(one), |all| all));
+    let list = given(functions)
+        .map_or(&[][..], |one| one.as_cell().map_or(std::slice::from_ref(one), |all| all));
     let handle = |k: usize| given(list.get(k)).map(|function| run.handle(function)).transpose();
     Ok([handle(0)?, handle(1)?, handle(2)?])
 }
 
 /// A value for each variable, from those of the finite `bounds` alone.
 pub fn spread_multipliers(bounds: &Vector, packed: &mut dyn Iterator<Item = f64>) -> Value {
-    let each = bounds.iter().map(|bound| if bound.is_finite() { packed.next().unwrap_or(0.0) } else { 0.0 });
+    let each = bounds
+        .iter()
+        .map(|bound| if bound.is_finite() { packed.next().unwrap_or(0.0) } else { 0.0 });
     Array::column(each.collect()).into()
 }
 
@@ -40,7 +45,9 @@ impl Limits<'_, '_, '_> {
         };
         let side = |k: usize| -> Result<Vector> {
             let straight = self.linear[k].iter().map(|(row, bound)| bound - row.dot(x));
-            Ok(Vector::from_vec(straight.chain(self.run.vector(&curved[k])?.iter().map(|c| -c)).collect()))
+            Ok(Vector::from_vec(
+                straight.chain(self.run.vector(&curved[k])?.iter().map(|c| -c)).collect(),
+            ))
         };
         Ok([side(0)?, side(1)?])
     }
@@ -49,9 +56,10 @@ impl Limits<'_, '_, '_> {
 builtins!(
     /// `[x, value, info, iterations, evaluations, lambda] = sqp (x0, f, g, h, lb, ub, maxiter, tol)`
     ///
-    /// Minimises `f (x)` with `g (x) = 0`, `h (x) >= 0` and `lb <= x <= ub`, by sequential quadratic programming.
-    /// Any constraint may be `[]`, and a function may be a cell that holds its derivatives too. `info` is 101 or
-    /// 104 at a solution, 103 if the iterations ran out, and 102 on failure.
+    /// Minimises `f (x)` with `g (x) = 0`, `h (x) >= 0` and `lb <= x <= ub`, by sequential
+    /// quadratic programming. Any constraint may be `[]`, and a function may be a cell that holds
+    /// its derivatives too. `info` is 101 or 104 at a solution, 103 if the iterations ran out, and
+    /// 102 on failure.
     ///
     /// >> printf ("%.2f\n", sqp ([0; 0], @(x) sumsq (x), @(x) sum (x) - 2))
     /// 1.00
@@ -70,14 +78,21 @@ builtins!(
         }
         let [budget, tolerance] = [(4, 100.0), (5, f64::EPSILON.sqrt())]
             .map(|(k, default)| given(rest.get(k)).map_or(Ok(default), Value::to_f64));
-        let (budget, tolerance) = (budget?, tolerance?);
+        let budget = budget?;
+        let tolerance = tolerance?;
         let at = |function: &Option<Value>, x: &Vector| {
-            function.as_ref().map(|f| run.matrix(&run.call(f, &[column(x.as_slice())])?)).transpose()
+            function
+                .as_ref()
+                .map(|f| run.matrix(&run.call(f, &[column(x.as_slice())])?))
+                .transpose()
         };
-        let vector_at = |function, x: &Vector| Ok::<_, Error>(at(function, x)?.map_or(Vector::zeros(0), as_vector));
+        let vector_at = |function, x: &Vector| {
+            Ok::<_, Error>(at(function, x)?.map_or(Vector::zeros(0), as_vector))
+        };
         let program = NonlinearProgram {
             values: &mut |x| {
-                let (equalities, inequalities) = (vector_at(&zero[0], x)?, vector_at(&positive[0], x)?);
+                let equalities = vector_at(&zero[0], x)?;
+                let inequalities = vector_at(&positive[0], x)?;
                 Ok(Evaluation { objective: run.objective(x.as_slice())?, equalities, inequalities })
             },
             derivatives: &mut |x| {
@@ -97,7 +112,9 @@ builtins!(
             tol_fun: tolerance,
         };
         let (outcome, multipliers) =
-            optim::sequential_quadratic(program, vector_of("sqp", &x0)?, &settings, &mut |_| Ok(false))?;
+            optim::sequential_quadratic(program, vector_of("sqp", &x0)?, &settings, &mut |_| {
+                Ok(false)
+            })?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let info: usize = match outcome.exit {
             Exit::Converged => 101,
@@ -106,20 +123,25 @@ builtins!(
             _ => 102,
         };
         let counts = [info, outcome.iterations, outcome.evaluations].map(Value::from);
-        Ok([&[column(outcome.x.as_slice()), outcome.value.into()][..], &counts, &[column(multipliers.as_slice())]]
-            .concat())
+        Ok([
+            &[column(outcome.x.as_slice()), outcome.value.into()][..],
+            &counts,
+            &[column(multipliers.as_slice())],
+        ]
+        .concat())
     }
 
     /// `[x, fval, flag, output, lambda] = fmincon (f, x0, A, b, Aeq, beq, lb, ub, nonlcon, options)`
     ///
-    /// Minimises `f (x)` with `A*x <= b`, `Aeq*x = beq`, `lb <= x <= ub`, and `c <= 0` and `ceq = 0` for
-    /// `[c, ceq] = nonlcon (x)`. Any constraint may be `[]`. `flag` is positive at a solution, and -2 if no
-    /// point meets the constraints.
+    /// Minimises `f (x)` with `A*x <= b`, `Aeq*x = beq`, `lb <= x <= ub`, and `c <= 0` and
+    /// `ceq = 0` for `[c, ceq] = nonlcon (x)`. Any constraint may be `[]`. `flag` is positive at a
+    /// solution, and -2 if no point meets the constraints.
     ///
     /// >> printf ("%.2f\n", fmincon (@(x) (x - 3)^2, 0, 1, 2))
     /// 2.00
     fn fmincon(cx: &mut Context, f: &Value, x0: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
-        let (run, len) = (Run::new(cx, f, x0.shape(), rest.get(7..).unwrap_or_default())?, x0.numel());
+        let run = Run::new(cx, f, x0.shape(), rest.get(7..).unwrap_or_default())?;
+        let len = x0.numel();
         let linear = [
             linear_rows("fmincon", len, rest.first(), rest.get(1))?,
             linear_rows("fmincon", len, rest.get(2), rest.get(3))?,
@@ -129,27 +151,33 @@ builtins!(
             linear,
             nonlinear: given(rest.get(6)).map(|function| run.handle(function)).transpose()?,
         };
-        let ([lower, upper], has_gradient) =
-            (bounds("fmincon", len, rest.get(4), rest.get(5))?, run.options.is_on("GradObj"));
+        let [lower, upper] = bounds("fmincon", len, rest.get(4), rest.get(5))?;
+        let has_gradient = run.options.is_on("GradObj");
         let program = NonlinearProgram {
             values: &mut |x| {
                 let [inequalities, equalities] = limits.evaluate(x)?;
-                Ok(Evaluation { objective: run.objective_and_gradient(x, has_gradient)?.0, equalities, inequalities })
+                Ok(Evaluation {
+                    objective: run.objective_and_gradient(x, has_gradient)?.0,
+                    equalities,
+                    inequalities,
+                })
             },
             derivatives: &mut |x| {
-                let gradient = if has_gradient { run.objective_and_gradient(x, true)?.1 } else { None };
+                let gradient =
+                    if has_gradient { run.objective_and_gradient(x, true)?.1 } else { None };
                 Ok(Derivatives { jacobians: [gradient.map(as_matrix), None, None], hessian: None })
             },
             lower: lower.clone(),
             upper: upper.clone(),
             tolerance: run.options.number("TolCon", 0.0)?,
         };
-        let (start, settings) = (vector_of("fmincon", &x0)?, run.settings(f64::INFINITY)?);
+        let start = vector_of("fmincon", &x0)?;
+        let settings = run.settings(f64::INFINITY)?;
         let (outcome, multipliers) =
             optim::sequential_quadratic(program, start, &settings, &mut |now| run.observe(now))?;
         run.finish(&outcome, explanation(outcome.exit))?;
-        let ([inequalities, equalities], [below, equal]) =
-            (limits.evaluate(&outcome.x)?, limits.linear.each_ref().map(Vec::len));
+        let [inequalities, equalities] = limits.evaluate(&outcome.x)?;
+        let [below, equal] = limits.linear.each_ref().map(Vec::len);
         let mut packed = multipliers.iter().copied();
         let counts = [
             ("eqlin", equal),
@@ -157,13 +185,17 @@ builtins!(
             ("ineqlin", below),
             ("ineqnonlin", inequalities.len() - below),
         ];
-        let mut fields =
-            Vec::from(counts.map(|(name, count)| (name, Array::column(packed.by_ref().take(count).collect()).into())));
+        let mut fields = Vec::from(counts.map(|(name, count)| {
+            (name, Array::column(packed.by_ref().take(count).collect()).into())
+        }));
         fields.extend([
             ("lower", spread_multipliers(&lower, &mut packed)),
             ("upper", spread_multipliers(&upper, &mut packed)),
         ]);
-        let output = summary(&outcome, [("algorithm", "sqp".into()), ("message", explanation(outcome.exit).into())]);
+        let output = summary(
+            &outcome,
+            [("algorithm", "sqp".into()), ("message", explanation(outcome.exit).into())],
+        );
         Ok(vec![
             run.point(outcome.x.as_slice()),
             outcome.value.into(),

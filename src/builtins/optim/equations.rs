@@ -18,7 +18,10 @@ fn split(z: &Value) -> Result<Vector> {
 
 fn joined(parts: &Vector, shape: &Shape, is_complex: bool) -> Result<Value> {
     let len = shape.numel();
-    Ok(Array::generate(shape.clone(), |k| C64::new(parts[k], if is_complex { parts[len + k] } else { 0.0 }))?.into())
+    Ok(Array::generate(shape.clone(), |k| {
+        C64::new(parts[k], if is_complex { parts[len + k] } else { 0.0 })
+    })?
+    .into())
 }
 
 /// Residuals to make small, as a function of the caller's gives them.
@@ -33,7 +36,8 @@ struct Equations<'r, 'a, 'b> {
 
 impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
     fn new(run: &'r Run<'a, 'b>, data: Option<(&'r Value, Vector)>, is_complex: bool) -> Self {
-        let has_jacobian = !is_complex && (run.options.is_on("Jacobian") || run.options.is_on("GradObj"));
+        let has_jacobian =
+            !is_complex && (run.options.is_on("Jacobian") || run.options.is_on("GradObj"));
         Self { run, data, is_complex, has_jacobian, residual_shape: RefCell::new(Shape::EMPTY) }
     }
 
@@ -54,7 +58,9 @@ impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
         let mut residual = match () {
             _ if self.is_complex => split(&value)?,
             // The point is outside the function's real domain.
-            _ if value.is_complex() => return Ok((Vector::from_element(value.numel(), f64::NAN), None)),
+            _ if value.is_complex() => {
+                return Ok((Vector::from_element(value.numel(), f64::NAN), None));
+            }
             _ => self.run.vector(&value)?,
         };
         match &self.data {
@@ -68,17 +74,34 @@ impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
     }
 
     /// Returns the point, the residuals and the Jacobian as values too.
-    fn solve(&self, start: Vector, [lower, upper]: [Vector; 2], goal: Goal) -> Result<(Outcome, [Value; 3])> {
+    fn solve(
+        &self,
+        start: Vector,
+        [lower, upper]: [Vector; 2],
+        goal: Goal,
+    ) -> Result<(Outcome, [Value; 3])> {
         let run = self.run;
-        let (differences, rescale) = (run.differences()?, run.options.is_on("AutoScaling"));
-        let problem = Residuals { function: &mut |x| self.evaluate(x), differences, lower, upper, goal, rescale };
+        let differences = run.differences()?;
+        let rescale = run.options.is_on("AutoScaling");
+        let problem = Residuals {
+            function: &mut |x| self.evaluate(x),
+            differences,
+            lower,
+            upper,
+            goal,
+            rescale,
+        };
         let (outcome, residual, jacobian) =
-            optim::least_squares(problem, start, &run.settings(f64::INFINITY)?, &mut |now| run.observe(now))?;
+            optim::least_squares(problem, start, &run.settings(f64::INFINITY)?, &mut |now| {
+                run.observe(now)
+            })?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let shape = self.residual_shape.borrow();
-        let imaginary = |i: usize, j| if self.is_complex { jacobian[(shape.numel() + i, j)] } else { 0.0 };
-        let slopes =
-            Array::from_fn(shape.numel(), run.shape.numel(), |i, j| C64::new(jacobian[(i, j)], imaginary(i, j)))?;
+        let imaginary =
+            |i: usize, j| if self.is_complex { jacobian[(shape.numel() + i, j)] } else { 0.0 };
+        let slopes = Array::from_fn(shape.numel(), run.shape.numel(), |i, j| {
+            C64::new(jacobian[(i, j)], imaginary(i, j))
+        })?;
         let values = [
             joined(&outcome.x, &run.shape, self.is_complex)?,
             joined(&residual, &shape, self.is_complex)?,
@@ -88,7 +111,13 @@ impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
     }
 }
 
-fn fit(cx: &mut Context, f: &Value, x0: &Value, data: Option<(&Value, Vector)>, rest: &[Value]) -> Result<Vec<Value>> {
+fn fit(
+    cx: &mut Context,
+    f: &Value,
+    x0: &Value,
+    data: Option<(&Value, Vector)>,
+    rest: &[Value],
+) -> Result<Vec<Value>> {
     let run = Run::new(cx, f, x0.shape(), rest.get(2..).unwrap_or_default())?;
     let [lower, upper] = bounds(run.name, x0.numel(), rest.first(), rest.get(1))?;
     if lower.iter().zip(&upper).any(|(lower, upper)| lower > upper) {
@@ -105,20 +134,35 @@ fn fit(cx: &mut Context, f: &Value, x0: &Value, data: Option<(&Value, Vector)>, 
                 .collect(),
         ))
     };
-    let multipliers = Value::record([("lower", pressure(&lower, 1.0)), ("upper", pressure(&upper, -1.0))]);
+    let multipliers =
+        Value::record([("lower", pressure(&lower, 1.0)), ("upper", pressure(&upper, -1.0))]);
     let output = summary(&outcome, [("message", explanation(outcome.exit).into())]);
-    Ok(vec![x, outcome.value.powi(2).into(), residual, exit_flag(outcome.exit).into(), output, multipliers, jacobian])
+    Ok(vec![
+        x,
+        outcome.value.powi(2).into(),
+        residual,
+        exit_flag(outcome.exit).into(),
+        output,
+        multipliers,
+        jacobian,
+    ])
 }
 
 builtins!(
-    /// `[x, fval, info, output] = fzero (f, [a b])`, `... = fzero (f, x0)`, `... = fzero (f, x0, options)`
+    /// `[x, fval, info, output] = fzero (f, [a b])`, `... = fzero (f, x0)`,
+    /// `... = fzero (f, x0, options)`
     ///
-    /// A root of a function of one variable: between two points where its sign differs, or near one point.
-    /// `info` is 1 at a root, and -5 if the sign changes at a pole or a jump.
+    /// A root of a function of one variable: between two points where its sign differs, or near one
+    /// point. `info` is 1 at a root, and -5 if the sign changes at a pole or a jump.
     ///
     /// >> printf ("%.6f\n", fzero (@(x) x^2 - 2, [0 2]))
     /// 1.414214
-    fn fzero(cx: &mut Context, f: &Value, x0: Real, options: &[Value]) -> Result<(f64, f64, f64, Value)> {
+    fn fzero(
+        cx: &mut Context,
+        f: &Value,
+        x0: Real,
+        options: &[Value],
+    ) -> Result<(f64, f64, f64, Value)> {
         let run = Run::new(cx, f, Shape::SCALAR, options)?;
         let mut function = |x: f64| run.objective(&[x]);
         let bracket = match x0[..] {
@@ -127,12 +171,17 @@ builtins!(
             _ => bail!("fzero: X0 must be a point, or two that bracket a root"),
         };
         if !bracket.holds_root() {
-            return Err(err!("fzero: not a valid initial bracketing").with_id("Octave:fzero:bracket"));
+            return Err(
+                err!("fzero: not a valid initial bracketing").with_id("Octave:fzero:bracket")
+            );
         }
         let (outcome, Bracket { ends, .. }) =
-            optim::find_root(&mut function, bracket, &run.settings(f64::INFINITY)?, &mut |now| run.observe(now))?;
+            optim::find_root(&mut function, bracket, &run.settings(f64::INFINITY)?, &mut |now| {
+                run.observe(now)
+            })?;
         run.finish(&outcome, explanation(outcome.exit))?;
-        let (points, values) = (Array::row(vec![ends[0].0, ends[1].0]), Array::row(vec![ends[0].1, ends[1].1]));
+        let points = Array::row(vec![ends[0].0, ends[1].0]);
+        let values = Array::row(vec![ends[0].1, ends[1].1]);
         let more = [
             ("algorithm", "bisection, interpolation".into()),
             ("bracketx", points.into()),
@@ -143,9 +192,10 @@ builtins!(
 
     /// `[x, fval, info, output, jacobian] = fsolve (f, x0)`, `... = fsolve (f, x0, options)`
     ///
-    /// Solves `f (x) = 0` by a trust-region Newton method. With the option `Jacobian` on, `f` returns that too.
-    /// `info` is positive only at a solution; otherwise `x` is the best point found. With more equations than
-    /// unknowns, a least-squares point whose residual is below `sqrt (TolFun)` counts as one.
+    /// Solves `f (x) = 0` by a trust-region Newton method. With the option `Jacobian` on, `f`
+    /// returns that too. `info` is positive only at a solution; otherwise `x` is the best point
+    /// found. With more equations than unknowns, a least-squares point whose residual is below
+    /// `sqrt (TolFun)` counts as one.
     ///
     /// >> printf ("%.4f\n", fsolve (@(x) x^3 - 8, 1))
     /// 2.0000
@@ -172,7 +222,8 @@ builtins!(
 
     /// `[p, resnorm, residual, flag, output, lambda, jacobian] = lsqcurvefit (f, p0, xdata, ydata, lb, ub, options)`
     ///
-    /// The parameters `p`, within optional bounds, for which `f (p, xdata)` is closest to `ydata` in least squares.
+    /// The parameters `p`, within optional bounds, for which `f (p, xdata)` is closest to `ydata`
+    /// in least squares.
     ///
     /// >> printf ("%.3f\n", lsqcurvefit (@(p, x) exp (p * x), 0, 0:3, exp (0.5 * (0:3))))
     /// 0.500
@@ -203,17 +254,28 @@ builtins!(
         yp0: Real,
         fixed_yp: Real,
     ) -> Result<(Value, Value, f64)> {
-        let (run, len) = (Run::new(cx, f, y0.shape().clone(), &[])?, y0.len());
-        if yp0.len() != len || [&fixed_y, &fixed_yp].iter().any(|marks| !marks.is_empty() && marks.len() != len) {
+        let run = Run::new(cx, f, y0.shape().clone(), &[])?;
+        let len = y0.len();
+        if yp0.len() != len
+            || [&fixed_y, &fixed_yp].iter().any(|marks| !marks.is_empty() && marks.len() != len)
+        {
             bail!("decic: Y0, YP0 and the lists of fixed components must have the same length");
         }
         let start = Vector::from_iterator(2 * len, y0.iter().chain(yp0.iter()).copied());
-        let is_fixed = |k: usize| [&fixed_y, &fixed_yp][k / len].get(k % len).is_some_and(|&mark| mark != 0.0);
-        let bound = |open: f64| start.map_with_location(|k, _, x| if is_fixed(k) { x } else { open });
-        let halves = |x: &Vector| [run.point(&x.as_slice()[..len]), run.point(&x.as_slice()[len..])];
+        let is_fixed =
+            |k: usize| [&fixed_y, &fixed_yp][k / len].get(k % len).is_some_and(|&mark| mark != 0.0);
+        let bound =
+            |open: f64| start.map_with_location(|k, _, x| if is_fixed(k) { x } else { open });
+        let halves =
+            |x: &Vector| [run.point(&x.as_slice()[..len]), run.point(&x.as_slice()[len..])];
         let problem = Residuals {
             function: &mut |x| {
-                Ok((run.vector(&run.call(&run.function, &[&[t0.into()][..], &halves(x)].concat())?)?, None))
+                Ok((
+                    run.vector(
+                        &run.call(&run.function, &[&[t0.into()][..], &halves(x)].concat())?,
+                    )?,
+                    None,
+                ))
             },
             differences: Default::default(),
             lower: bound(f64::NEG_INFINITY),
@@ -221,9 +283,14 @@ builtins!(
             goal: Goal::Root,
             rescale: false,
         };
-        let settings =
-            optim::Settings { max_iterations: 400, max_evaluations: usize::MAX, tol_x: 1e-12, tol_fun: 1e-12 };
-        let (outcome, ..) = optim::least_squares(problem, start.clone(), &settings, &mut |_| Ok(false))?;
+        let settings = optim::Settings {
+            max_iterations: 400,
+            max_evaluations: usize::MAX,
+            tol_x: 1e-12,
+            tol_fun: 1e-12,
+        };
+        let (outcome, ..) =
+            optim::least_squares(problem, start.clone(), &settings, &mut |_| Ok(false))?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let [y, yp] = halves(&outcome.x);
         Ok((y, yp, outcome.value))

@@ -22,15 +22,23 @@ fn letters(word: Option<&Value>, len: usize, default: u8) -> Result<Vec<u8>> {
     match given(word) {
         None => Ok(vec![default; len]),
         Some(Value::Char(word, _)) if word.len() == len => Ok(word.to_ascii_uppercase()),
-        Some(_) => bail!("glpk: CTYPE and VARTYPE must have a letter for each constraint and each variable"),
+        Some(_) => bail!(
+            "glpk: CTYPE and VARTYPE must have a letter for each constraint and each variable"
+        ),
     }
 }
 
-fn matlab_program(cx: &mut Context, cost: &Value, whole: &[usize], rest: &[Value]) -> Result<Vec<Value>> {
-    let (name, cost) = (cx.name, vector_of(cx.name, cost)?);
+fn matlab_program(
+    cx: &mut Context,
+    cost: &Value,
+    whole: &[usize],
+    rest: &[Value],
+) -> Result<Vec<Value>> {
+    let name = cx.name;
+    let cost = vector_of(cx.name, cost)?;
     let len = cost.len();
-    let (below, equal) =
-        (linear_rows(name, len, rest.first(), rest.get(1))?, linear_rows(name, len, rest.get(2), rest.get(3))?);
+    let below = linear_rows(name, len, rest.first(), rest.get(1))?;
+    let equal = linear_rows(name, len, rest.get(2), rest.get(3))?;
     let rows: Vec<&Vector> = below.iter().chain(&equal).map(|(row, _)| row).collect();
     let program = LinearProgram {
         cost: cost.as_slice(),
@@ -43,18 +51,27 @@ fn matlab_program(cx: &mut Context, cost: &Value, whole: &[usize], rest: &[Value
         ranges: ranges(bounds(name, len, rest.get(4), rest.get(5))?),
         integer: (0..len).map(|j| whole.contains(&j)).collect(),
     };
-    let output = |exit| Value::record([("algorithm", "simplex".into()), ("message", explanation(exit).into())]);
+    let output = |exit| {
+        Value::record([("algorithm", "simplex".into()), ("message", explanation(exit).into())])
+    };
     let solution = match program.solve()? {
         Ok(solution) => solution,
         Err(exit) => {
             if cx.nargout < 3 {
                 cx.warn("Octave:solver-failed", &format!("{name}: {}", explanation(exit)))?;
             }
-            return Ok(vec![Value::empty(), Value::empty(), exit_flag(exit).into(), output(exit), Value::empty()]);
+            return Ok(vec![
+                Value::empty(),
+                Value::empty(),
+                exit_flag(exit).into(),
+                output(exit),
+                Value::empty(),
+            ]);
         }
     };
-    let mapped =
-        |values: &[f64], f: fn(f64) -> f64| Value::from(Array::column(values.iter().map(|&x| f(x) + 0.0).collect()));
+    let mapped = |values: &[f64], f: fn(f64) -> f64| {
+        Value::from(Array::column(values.iter().map(|&x| f(x) + 0.0).collect()))
+    };
     let (of_below, of_equal) = solution.duals.split_at(below.len());
     let multipliers = Value::record([
         ("lower", mapped(&solution.reduced_costs, |cost| cost.max(0.0))),
@@ -69,18 +86,23 @@ fn matlab_program(cx: &mut Context, cost: &Value, whole: &[usize], rest: &[Value
 builtins!(
     /// `[x, value, errnum, extra] = glpk (c, A, b, lb, ub, ctype, vartype, sense)`
     ///
-    /// Minimises `c'*x`, or maximises it if `sense` is -1. `ctype` has a letter for each row: `U` for `A*x <= b`,
-    /// `L` for `>=`, `S` for `=` and `F` for free. `vartype` has `C` for each continuous variable and `I` for each
-    /// integer one. `lb` is 0 by default. `extra.status` is 5 at the optimum, and `extra.lambda` holds the duals.
+    /// Minimises `c'*x`, or maximises it if `sense` is -1. `ctype` has a letter for each row: `U`
+    /// for `A*x <= b`, `L` for `>=`, `S` for `=` and `F` for free. `vartype` has `C` for each
+    /// continuous variable and `I` for each integer one. `lb` is 0 by default. `extra.status` is 5
+    /// at the optimum, and `extra.lambda` holds the duals.
     ///
     /// >> disp (glpk ([5; 4], [6 4; 1 2], [24; 6], [0; 0], [], "UU", "II", -1)')
     ///    4   0
     fn glpk(c: Numeric, a: Real, b: Real, rest: &[Value]) -> Result<(Value, f64, usize, Value)> {
-        let (len, started) = (c.numel(), Instant::now());
+        let len = c.numel();
+        let started = Instant::now();
         if *a.shape() != Shape::matrix(b.len(), len) || rest.len() > 6 {
-            bail!("glpk: A must have a row for each element of B, and a column for each element of C");
+            bail!(
+                "glpk: A must have a row for each element of B, and a column for each element of C"
+            );
         }
-        let sense = if given(rest.get(4)).map_or(Ok(1.0), Value::to_f64)? < 0.0 { -1.0 } else { 1.0 };
+        let sense =
+            if given(rest.get(4)).map_or(Ok(1.0), Value::to_f64)? < 0.0 { -1.0 } else { 1.0 };
         let range = |(letter, &b): (u8, &f64)| match letter {
             b'F' => Ok((f64::NEG_INFINITY, f64::INFINITY)),
             b'U' => Ok((f64::NEG_INFINITY, b)),
@@ -99,17 +121,30 @@ builtins!(
                 .zip(b.iter())
                 .map(range)
                 .collect::<Result<_>>()?,
-            ranges: ranges(bounds("glpk", len, given(rest.first()).or(Some(&0.0.into())), rest.get(1))?),
-            integer: letters(rest.get(3), len, b'C')?.into_iter().map(|letter| letter == b'I').collect(),
+            ranges: ranges(bounds(
+                "glpk",
+                len,
+                given(rest.first()).or(Some(&0.0.into())),
+                rest.get(1),
+            )?),
+            integer: letters(rest.get(3), len, b'C')?
+                .into_iter()
+                .map(|letter| letter == b'I')
+                .collect(),
         };
         let (x, duals, costs, error, status) = match program.solve()? {
             Ok(found) => (found.x, found.duals, found.reduced_costs, 0, 5),
-            Err(exit) => {
-                (vec![NA; len], vec![NA; b.len()], vec![NA; len], if exit == Exit::Unbounded { 11 } else { 10 }, 1usize)
-            }
+            Err(exit) => (
+                vec![NA; len],
+                vec![NA; b.len()],
+                vec![NA; len],
+                if exit == Exit::Unbounded { 11 } else { 10 },
+                1usize,
+            ),
         };
-        let sensed =
-            |values: Vec<f64>| Value::from(Array::column(values.into_iter().map(|x| x * sense + 0.0).collect()));
+        let sensed = |values: Vec<f64>| {
+            Value::from(Array::column(values.into_iter().map(|x| x * sense + 0.0).collect()))
+        };
         let seconds = started.elapsed().as_secs_f64();
         let extra = [
             ("lambda", sensed(duals)),
@@ -117,13 +152,19 @@ builtins!(
             ("time", seconds.into()),
             ("status", status.into()),
         ];
-        Ok((column(&x), cost.iter().zip(&x).map(|(cost, x)| cost * x).sum(), error, Value::record(extra)))
+        Ok((
+            column(&x),
+            cost.iter().zip(&x).map(|(cost, x)| cost * x).sum(),
+            error,
+            Value::record(extra),
+        ))
     }
 
     /// `[x, fval, flag, output, lambda] = linprog (f, A, b, Aeq, beq, lb, ub)`
     ///
-    /// Minimises `f'*x` with `A*x <= b`, `Aeq*x = beq` and `lb <= x <= ub`. Any constraint may be `[]`.
-    /// `flag` is 1 at the optimum, -2 if no point meets the constraints, and -3 if there is no minimum.
+    /// Minimises `f'*x` with `A*x <= b`, `Aeq*x = beq` and `lb <= x <= ub`. Any constraint may be
+    /// `[]`. `flag` is 1 at the optimum, -2 if no point meets the constraints, and -3 if there is
+    /// no minimum.
     ///
     /// >> disp (linprog ([-5; -4], [6 4; 1 2], [24; 6], [], [], [0; 0])')
     ///    3.0000   1.5000
@@ -137,7 +178,12 @@ builtins!(
     ///
     /// >> disp (intlinprog ([-5; -4], 1:2, [6 4; 1 2], [24; 6], [], [], [0; 0])')
     ///    4   0
-    fn intlinprog(cx: &mut Context, f: Numeric, intcon: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
+    fn intlinprog(
+        cx: &mut Context,
+        f: Numeric,
+        intcon: Numeric,
+        rest: &[Value],
+    ) -> Result<Vec<Value>> {
         let whole = Index::list_within(&f.shape(), std::slice::from_ref(intcon.0))?[0].to_vec();
         matlab_program(cx, &f, &whole, rest)
     }

@@ -12,13 +12,20 @@ fn results(run: &Run, outcome: &Outcome, start: &Value, output: Value) -> Result
     Ok(vec![x, outcome.value.into(), exit_flag(outcome.exit).into(), output])
 }
 
-fn simplex_message(outcome: &Outcome, settings: &Settings, (size, range): (f64, f64)) -> Result<String> {
+fn simplex_message(
+    outcome: &Outcome,
+    settings: &Settings,
+    (size, range): (f64, f64),
+) -> Result<String> {
     Ok(match outcome.exit {
         Exit::Converged => formatted(
-            "Algorithm converged.  Simplex size %9.4e <= %9.4e and step in function value %9.4e <= %9.4e",
+            "Algorithm converged.  Simplex size %9.4e <= %9.4e and step in function value %9.4e \
+             <= %9.4e",
             &[size, settings.tol_x, range, settings.tol_fun],
         )?,
-        Exit::OutOfBudget if outcome.iterations >= settings.max_iterations => "Exceeded maximum iterations".into(),
+        Exit::OutOfBudget if outcome.iterations >= settings.max_iterations => {
+            "Exceeded maximum iterations".into()
+        }
         Exit::OutOfBudget => "Exceeded maximum number of function evaluations".into(),
         Exit::Stopped => "Stopped by OutputFcn".into(),
         exit => explanation(exit).into(),
@@ -28,9 +35,9 @@ fn simplex_message(outcome: &Outcome, settings: &Settings, (size, range): (f64, 
 builtins!(
     /// `[x, fval, info, output, grad, hess] = fminunc (f, x0)`, `... = fminunc (f, x0, options)`
     ///
-    /// A local minimum of a smooth function, by a quasi-Newton method. With the option `GradObj` on, `f` returns
-    /// its gradient too. `info` is positive at a solution, 0 if `MaxIter` or `MaxFunEvals` ran out, and negative
-    /// if the search was stopped or failed.
+    /// A local minimum of a smooth function, by a quasi-Newton method. With the option `GradObj`
+    /// on, `f` returns its gradient too. `info` is positive at a solution, 0 if `MaxIter` or
+    /// `MaxFunEvals` ran out, and negative if the search was stopped or failed.
     ///
     /// >> printf ("%.3f\n", fminunc (@(x) (x - 2)^2 + 1, 0))
     /// 2.000
@@ -38,9 +45,12 @@ builtins!(
         let run = Run::new(cx, f, x0.shape(), options)?;
         let has_gradient = run.options.is_on("GradObj");
         let mut objective = |x: &_| run.objective_and_gradient(x, has_gradient);
-        let (start, settings) = (vector_of("fminunc", &x0)?, run.settings(f64::INFINITY)?);
+        let start = vector_of("fminunc", &x0)?;
+        let settings = run.settings(f64::INFINITY)?;
         let (outcome, gradient) =
-            optim::minimize(&mut objective, start, &settings, run.differences()?, &mut |now| run.observe(now))?;
+            optim::minimize(&mut objective, start, &settings, run.differences()?, &mut |now| {
+                run.observe(now)
+            })?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let output = Value::record([
             ("iterations", outcome.iterations.into()),
@@ -57,14 +67,20 @@ builtins!(
 
     /// `[x, fval, flag, output] = fminsearch (f, x0)`, `... = fminsearch (f, x0, options, ...)`
     ///
-    /// A local minimum by Nelder and Mead's simplex search, which needs no derivatives. Arguments after the
-    /// options go to `f`. `flag` is 1 at a solution.
+    /// A local minimum by Nelder and Mead's simplex search, which needs no derivatives. Arguments
+    /// after the options go to `f`. `flag` is 1 at a solution.
     ///
     /// >> printf ("%.2f\n", fminsearch (@(x) abs (x - 1.25), 0))
     /// 1.25
-    fn fminsearch(cx: &mut Context, f: &Value, x0: Option<Numeric>, options: &[Value]) -> Result<Vec<Value>> {
+    fn fminsearch(
+        cx: &mut Context,
+        f: &Value,
+        x0: Option<Numeric>,
+        options: &[Value],
+    ) -> Result<Vec<Value>> {
         let Some(x0) = x0 else {
-            let field = |name| f.as_struct().and_then(|problem| problem.get(name)).ok_or_else(invalid_call);
+            let field =
+                |name| f.as_struct().and_then(|problem| problem.get(name)).ok_or_else(invalid_call);
             return fminsearch(
                 cx,
                 field("objective")?,
@@ -73,35 +89,56 @@ builtins!(
             );
         };
         let run = Run::new(cx, f, x0.shape(), options)?;
-        let (start, settings) = (vector_of("fminsearch", &x0)?, run.settings(200.0 * x0.numel() as f64)?);
-        let (outcome, spread) =
-            optim::nelder_mead(&mut |x| run.objective(x.as_slice()), start, &settings, &mut |now| run.observe(now))?;
+        let start = vector_of("fminsearch", &x0)?;
+        let settings = run.settings(200.0 * x0.numel() as f64)?;
+        let (outcome, spread) = optim::nelder_mead(
+            &mut |x| run.objective(x.as_slice()),
+            start,
+            &settings,
+            &mut |now| run.observe(now),
+        )?;
         let message = simplex_message(&outcome, &settings, spread)?;
         run.finish(&outcome, &message)?;
         let outcome = Outcome { iterations: outcome.iterations + 1, ..outcome };
-        let more = [("algorithm", "Nelder-Mead simplex direct search".into()), ("message", message.into())];
+        let more = [
+            ("algorithm", "Nelder-Mead simplex direct search".into()),
+            ("message", message.into()),
+        ];
         results(&run, &outcome, &x0, summary(&outcome, more))
     }
 
     /// `[x, fval, info, output] = fminbnd (f, a, b)`, `... = fminbnd (f, a, b, options)`
     ///
-    /// A local minimum of a function of one variable between `a` and `b`. `info` is 1 at a solution.
+    /// A local minimum of a function of one variable between `a` and `b`. `info` is 1 at a
+    /// solution.
     ///
     /// >> printf ("%.3f\n", fminbnd (@cos, 0, 5))
     /// 3.142
-    fn fminbnd(cx: &mut Context, f: &Value, a: f64, b: f64, options: &[Value]) -> Result<Vec<Value>> {
+    fn fminbnd(
+        cx: &mut Context,
+        f: &Value,
+        a: f64,
+        b: f64,
+        options: &[Value],
+    ) -> Result<Vec<Value>> {
         if a > b || !(b - a).is_finite() {
-            return Err(err!("fminbnd: the bounds must be finite, and the lower cannot be greater than the upper")
-                .with_id("Octave:invalid-input-arg"));
+            return Err(err!(
+                "fminbnd: the bounds must be finite, and the lower cannot be greater than the \
+                 upper"
+            )
+            .with_id("Octave:invalid-input-arg"));
         }
         let run = Run::new(cx, f, Shape::SCALAR, options)?;
-        let (settings, mut observe) = (run.settings(f64::INFINITY)?, |now: &Progress| run.observe(now));
+        let settings = run.settings(f64::INFINITY)?;
+        let mut observe = |now: &Progress| run.observe(now);
         let (outcome, bracket) =
             optim::minimize_bounded(&mut |x| run.objective(&[x]), [a, b], &settings, &mut observe)?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let algorithm = "golden section search, parabolic interpolation";
-        let output =
-            summary(&outcome, [("algorithm", algorithm.into()), ("bracket", Array::row(bracket.into()).into())]);
+        let output = summary(
+            &outcome,
+            [("algorithm", algorithm.into()), ("bracket", Array::row(bracket.into()).into())],
+        );
         results(&run, &outcome, &a.into(), output)
     }
 
@@ -113,7 +150,9 @@ builtins!(
     /// 19
     fn humps(cx: &mut Context, x: Option<Real>) -> Result<Vec<Value>> {
         let x = x.map_or_else(|| Range::new(0.0, 0.05, 1.0).to_array().map(Rc::new), Ok)?;
-        let y = x.map(|x| 1.0 / ((x - 0.3).powi(2) + 0.01) + 1.0 / ((x - 0.9).powi(2) + 0.04) - 6.0)?.into();
+        let y = x
+            .map(|x| 1.0 / ((x - 0.3).powi(2) + 0.01) + 1.0 / ((x - 0.9).powi(2) + 0.04) - 6.0)?
+            .into();
         Ok(if cx.nargout > 1 { vec![x.into(), y] } else { vec![y] })
     }
 );

@@ -3,8 +3,8 @@
 use crate::builtins::support::given;
 use crate::runtime::prelude::*;
 
-const NAMES: &str = "AutoScaling ComplexEqn Display FinDiffType FunValCheck GradObj Jacobian MaxFunEvals MaxIter \
-                     OutputFcn TolFun TolX TypicalX Updating";
+const NAMES: &str = "AutoScaling ComplexEqn Display FinDiffType FunValCheck GradObj Jacobian \
+                     MaxFunEvals MaxIter OutputFcn TolFun TolX TypicalX Updating";
 /// Names that are known, and that `optimset ()` does not list.
 const MORE_NAMES: &str = "Algorithm GradConstr LargeScale TolCon";
 /// Today's MATLAB names, with the older ones that they replace.
@@ -24,16 +24,23 @@ const RENAMED: [(&str, &str); 9] = [
 const DEFAULTS: [(&str, &str); 12] = [
     (
         "fminunc",
-        "AutoScaling=off FunValCheck=off FinDiffType=forward GradObj=off MaxFunEvals= MaxIter=400 OutputFcn= \
-         TolFun=1e-6 TolX=1e-6 TypicalX=",
+        "AutoScaling=off FunValCheck=off FinDiffType=forward GradObj=off MaxFunEvals= MaxIter=400 \
+         OutputFcn= TolFun=1e-6 TolX=1e-6 TypicalX=",
     ),
-    ("fminsearch", "Display=notify FunValCheck=off MaxFunEvals= MaxIter= OutputFcn= TolFun=1e-4 TolX=1e-4"),
+    (
+        "fminsearch",
+        "Display=notify FunValCheck=off MaxFunEvals= MaxIter= OutputFcn= TolFun=1e-4 TolX=1e-4",
+    ),
     ("fminbnd", "Display=notify FunValCheck=off MaxFunEvals=500 MaxIter=500 OutputFcn= TolX=1e-4"),
-    ("fzero", "Display=notify FunValCheck=off MaxFunEvals=inf MaxIter=inf OutputFcn= TolX=2.220446049250313e-16"),
+    (
+        "fzero",
+        "Display=notify FunValCheck=off MaxFunEvals=inf MaxIter=inf OutputFcn= \
+         TolX=2.220446049250313e-16",
+    ),
     (
         "fsolve",
-        "AutoScaling=off ComplexEqn=off FunValCheck=off FinDiffType=forward Jacobian=off MaxFunEvals= MaxIter=400 \
-         OutputFcn= Updating=off TolFun=1e-6 TolX=1e-6 TypicalX=",
+        "AutoScaling=off ComplexEqn=off FunValCheck=off FinDiffType=forward Jacobian=off \
+         MaxFunEvals= MaxIter=400 OutputFcn= Updating=off TolFun=1e-6 TolX=1e-6 TypicalX=",
     ),
     ("lsqcurvefit", "AutoScaling=on Jacobian=off MaxIter=400 TolFun=1e-6 TolX=1e-6"),
     ("lsqnonlin", "AutoScaling=on Jacobian=off MaxIter=400 TolFun=1e-6 TolX=1e-6"),
@@ -46,16 +53,25 @@ const DEFAULTS: [(&str, &str); 12] = [
 
 pub fn defaults(solver: &str) -> Option<Struct> {
     let (_, settings) = DEFAULTS.iter().find(|(name, _)| *name == solver)?;
-    let value =
-        |text: &str| if text.is_empty() { Value::empty() } else { text.parse::<f64>().map_or(text.into(), Value::Num) };
+    let value = |text: &str| {
+        if text.is_empty() {
+            Value::empty()
+        } else {
+            text.parse::<f64>().map_or(text.into(), Value::Num)
+        }
+    };
     Some(Struct::scalar(
-        settings.split_whitespace().filter_map(|pair| pair.split_once('=')).map(|(name, text)| (name, value(text))),
+        settings
+            .split_whitespace()
+            .filter_map(|pair| pair.split_once('='))
+            .map(|(name, text)| (name, value(text))),
     ))
 }
 
 /// The one name among `known` that `name` is, or begins, in any case.
 pub fn expand<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
-    let begins = |full: &&str| full.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+    let begins =
+        |full: &&str| full.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
     let mut candidates = known.clone().filter(begins);
     known
         .clone()
@@ -64,7 +80,8 @@ pub fn expand<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> O
 }
 
 fn canonical(name: &str) -> Option<&'static str> {
-    let renamed = RENAMED.iter().find(|(new, _)| new.eq_ignore_ascii_case(name)).map(|(_, old)| *old);
+    let renamed =
+        RENAMED.iter().find(|(new, _)| new.eq_ignore_ascii_case(name)).map(|(_, old)| *old);
     renamed.or_else(|| expand(name, NAMES.split_whitespace().chain(MORE_NAMES.split_whitespace())))
 }
 
@@ -86,7 +103,9 @@ pub fn collect(
             }
             continue;
         }
-        let (Some(name), Some(value)) = (first.as_str(), args.split_off_first()) else { return Err(invalid_call()) };
+        let (Some(name), Some(value)) = (first.as_str(), args.split_off_first()) else {
+            return Err(invalid_call());
+        };
         if canonical(&name).is_none() {
             let message = format!("{}: unrecognized option: {name}", cx.name);
             cx.warn("Octave:invalid-input-arg", &message)?;
@@ -117,15 +136,22 @@ impl Options {
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
-        let is_named = |field: &str| field.eq_ignore_ascii_case(name) || RENAMED.contains(&(field, name));
-        let set = self.given.entries().filter(|(field, value)| is_named(field) && !value.is_empty()).last();
+        let is_named =
+            |field: &str| field.eq_ignore_ascii_case(name) || RENAMED.contains(&(field, name));
+        let set = self
+            .given
+            .entries()
+            .filter(|(field, value)| is_named(field) && !value.is_empty())
+            .last();
         set.map(|(_, value)| value).or(given(self.defaults.get(name)))
     }
 
     pub fn number(&self, name: &str, default: f64) -> Result<f64> {
         match self.get(name) {
             None => Ok(default),
-            Some(value) if value.is_scalar() && value.is_numeric() && value.to_f64()? >= 0.0 => value.to_f64(),
+            Some(value) if value.is_scalar() && value.is_numeric() && value.to_f64()? >= 0.0 => {
+                value.to_f64()
+            }
             Some(_) => bail!("the option {name} must be a non-negative number"),
         }
     }
@@ -137,7 +163,9 @@ impl Options {
 
     pub fn is_on(&self, name: &str) -> bool {
         self.word(name) == "on"
-            || self.get(name).is_some_and(|value| !value.is_char() && value.is_true().unwrap_or(false))
+            || self
+                .get(name)
+                .is_some_and(|value| !value.is_char() && value.is_true().unwrap_or(false))
     }
 }
 
@@ -145,8 +173,8 @@ builtins!(
     /// `options = optimset (name, value, ...)`, `options = optimset (old, name, value, ...)`,
     /// `options = optimset (old, new)`, `options = optimset (solver)`
     ///
-    /// A struct of options for the solvers, such as `MaxIter`, `MaxFunEvals`, `TolX`, `TolFun`, `GradObj`,
-    /// `Jacobian`, `Display` and `OutputFcn`. A solver's name gives its defaults.
+    /// A struct of options for the solvers, such as `MaxIter`, `MaxFunEvals`, `TolX`, `TolFun`,
+    /// `GradObj`, `Jacobian`, `Display` and `OutputFcn`. A solver's name gives its defaults.
     ///
     /// >> options = optimset ("GradObj", "on", "MaxIter", 400); disp (options.MaxIter)
     /// 400
@@ -161,10 +189,11 @@ builtins!(
         defaults(&solver).ok_or_else(|| err!("optimset: no defaults for function '{solver}'"))
     }
 
-    /// `options = optimoptions (solver, name, value, ...)`, `options = optimoptions (old, name, value, ...)`
+    /// `options = optimoptions (solver, name, value, ...)`,
+    /// `options = optimoptions (old, name, value, ...)`
     ///
-    /// As `optimset`, in MATLAB's newer form. Its names, such as `MaxIterations`, `StepTolerance` and
-    /// `SpecifyObjectiveGradient`, are understood.
+    /// As `optimset`, in MATLAB's newer form. Its names, such as `MaxIterations`, `StepTolerance`
+    /// and `SpecifyObjectiveGradient`, are understood.
     ///
     /// >> options = optimoptions ("fminunc", "MaxIterations", 50); disp (optimget (options, "MaxIter"))
     /// 50

@@ -21,7 +21,8 @@ impl Quadratic {
         if !h.shape().is_square() || h.is_empty() {
             bail!("{name}: quadratic penalty matrix must be square");
         }
-        let (q, h) = (vector_or_zeros(name, q, h.rows())?, h.to_real()?);
+        let q = vector_or_zeros(name, q, h.rows())?;
+        let h = h.to_real()?;
         Ok(Self { h: (h.matrix() + h.matrix().transpose()) / 2.0, q })
     }
 
@@ -36,7 +37,8 @@ impl Quadratic {
         start: Option<&Value>,
         options: Option<&Value>,
     ) -> Result<QuadraticSolution> {
-        let budget = Options::new("", options)?.number("MaxIter", 200.0 + 10.0 * constraints.rows.len() as f64)?;
+        let budget = Options::new("", options)?
+            .number("MaxIter", 200.0 + 10.0 * constraints.rows.len() as f64)?;
         optim::quadratic_program(
             &self.h,
             &self.q,
@@ -59,18 +61,23 @@ fn negated(rows: Vec<(Vector, f64)>) -> impl Iterator<Item = (Vector, f64)> {
     rows.into_iter().map(|(row, bound)| (-row, -bound))
 }
 
-/// Solves under MATLAB's `A, b, Aeq, beq, lb, ub, x0, options`. With the point come the flag, `output` and `lambda`.
+/// Solves under MATLAB's `A, b, Aeq, beq, lb, ub, x0, options`. With the point come the flag,
+/// `output` and `lambda`.
 fn solve_constrained(
     cx: &mut Context,
     problem: &Quadratic,
     rest: &[Value],
     tells_flag: bool,
 ) -> Result<(Vector, [Value; 3])> {
-    let (name, len) = (cx.name, problem.q.len());
-    let (below, equal) =
-        (linear_rows(name, len, rest.first(), rest.get(1))?, linear_rows(name, len, rest.get(2), rest.get(3))?);
+    let name = cx.name;
+    let len = problem.q.len();
+    let below = linear_rows(name, len, rest.first(), rest.get(1))?;
+    let equal = linear_rows(name, len, rest.get(2), rest.get(3))?;
     let counts = [("eqlin", equal.len()), ("ineqlin", below.len())];
-    let mut constraints = Constraints { equalities: equal.len(), rows: negated(equal).chain(negated(below)).collect() };
+    let mut constraints = Constraints {
+        equalities: equal.len(),
+        rows: negated(equal).chain(negated(below)).collect(),
+    };
     let [lower, upper] = bounds(name, len, rest.get(4), rest.get(5))?;
     constraints.add_bounds(&lower, &upper);
     let mut solution = problem.solve(name, &constraints, rest.get(6), rest.get(7))?;
@@ -91,22 +98,26 @@ fn solve_constrained(
     }
     let mut packed = solution.multipliers.iter().copied();
     let mut fields =
-        Vec::from(counts.map(|(name, count)| (name, Array::column(packed.by_ref().take(count).collect()).into())));
+        Vec::from(counts.map(|(name, count)| {
+            (name, Array::column(packed.by_ref().take(count).collect()).into())
+        }));
     fields.extend([
         ("lower", spread_multipliers(&lower, &mut packed)),
         ("upper", spread_multipliers(&upper, &mut packed)),
     ]);
-    let output =
-        Value::record([("iterations", solution.iterations.into()), ("message", explanation(solution.exit).into())]);
+    let output = Value::record([
+        ("iterations", solution.iterations.into()),
+        ("message", explanation(solution.exit).into()),
+    ]);
     Ok((solution.x, [exit_flag(solution.exit).into(), output, Value::record(fields)]))
 }
 
 builtins!(
     /// `[x, value, info, lambda] = qp (x0, H, q, A, b, lb, ub, A_lb, A_in, A_ub, options)`
     ///
-    /// Minimises `x'*H*x/2 + q'*x` with `A*x = b`, `lb <= x <= ub` and `A_lb <= A_in*x <= A_ub`. Any constraint may be
-    /// `[]`. `info.info` is 0 at the minimum, 1 at a local one, 2 if there is none, 3 if the iterations ran out, and
-    /// 6 if no point meets the constraints.
+    /// Minimises `x'*H*x/2 + q'*x` with `A*x = b`, `lb <= x <= ub` and `A_lb <= A_in*x <= A_ub`.
+    /// Any constraint may be `[]`. `info.info` is 0 at the minimum, 1 at a local one, 2 if there is
+    /// none, 3 if the iterations ran out, and 6 if no point meets the constraints.
     ///
     /// >> printf ("%g\n", qp ([0; 0], [2 0; 0 2], [-2; -4], [], [], [], [5; 1]))
     /// 1
@@ -119,40 +130,53 @@ builtins!(
         if ![0, 1, 3, 5, 8].contains(&rest.len()) {
             return Err(invalid_call());
         }
-        let (problem, len) = (Quadratic::new("qp", &h, rest.first())?, h.rows());
+        let problem = Quadratic::new("qp", &h, rest.first())?;
+        let len = h.rows();
         let rows = linear_rows("qp", len, rest.get(1), rest.get(2))?;
         let mut constraints = Constraints { equalities: rows.len(), rows };
         let [lower, upper] = bounds("qp", len, rest.get(3), rest.get(4))?;
         constraints.add_bounds(&lower, &upper);
         if let Some(a) = given(rest.get(6)) {
-            let [lower, upper] = bounds("qp", a.rows(), rest.get(5), rest.get(7))?.map(|side| column(side.as_slice()));
-            let sides = linear_rows("qp", len, Some(a), Some(&lower))?.into_iter().chain(negated(linear_rows(
-                "qp",
-                len,
-                Some(a),
-                Some(&upper),
-            )?));
+            let [lower, upper] = bounds("qp", a.rows(), rest.get(5), rest.get(7))?
+                .map(|side| column(side.as_slice()));
+            let sides = linear_rows("qp", len, Some(a), Some(&lower))?
+                .into_iter()
+                .chain(negated(linear_rows("qp", len, Some(a), Some(&upper))?));
             constraints.rows.extend(sides.filter(|(_, bound)| *bound != f64::NEG_INFINITY));
         }
         let solution = problem.solve("qp", &constraints, Some(x0), options)?;
         let info: usize = match solution.exit {
-            Exit::Converged => (linalg::hermitian_eigen(&problem.h, false)?.0[0] < -1e-12 * problem.h.norm()).into(),
+            Exit::Converged => (linalg::hermitian_eigen(&problem.h, false)?.0[0]
+                < -1e-12 * problem.h.norm())
+            .into(),
             Exit::Unbounded => 2,
             Exit::Infeasible => 6,
             _ => 3,
         };
-        let info = Value::record([("solveiter", solution.iterations.into()), ("info", info.into())]);
-        Ok((column(solution.x.as_slice()), problem.value(&solution.x), info, column(solution.multipliers.as_slice())))
+        let info =
+            Value::record([("solveiter", solution.iterations.into()), ("info", info.into())]);
+        Ok((
+            column(solution.x.as_slice()),
+            problem.value(&solution.x),
+            info,
+            column(solution.multipliers.as_slice()),
+        ))
     }
 
     /// `[x, fval, flag, output, lambda] = quadprog (H, f, A, b, Aeq, beq, lb, ub, x0, options)`
     ///
-    /// Minimises `x'*H*x/2 + f'*x` with `A*x <= b`, `Aeq*x = beq` and `lb <= x <= ub`. Any constraint may be `[]`.
-    /// `flag` is 1 at a minimum, -2 if no point meets the constraints, and -3 if there is no minimum.
+    /// Minimises `x'*H*x/2 + f'*x` with `A*x <= b`, `Aeq*x = beq` and `lb <= x <= ub`. Any
+    /// constraint may be `[]`. `flag` is 1 at a minimum, -2 if no point meets the constraints, and
+    /// -3 if there is no minimum.
     ///
     /// >> printf ("%.2f\n", quadprog (2, -6, 1, 2))
     /// 2.00
-    fn quadprog(cx: &mut Context, h: Numeric, f: &Value, rest: &[Value]) -> Result<(Value, f64, Value, Value, Value)> {
+    fn quadprog(
+        cx: &mut Context,
+        h: Numeric,
+        f: &Value,
+        rest: &[Value],
+    ) -> Result<(Value, f64, Value, Value, Value)> {
         let problem = Quadratic::new("quadprog", &h, Some(f))?;
         let (x, [flag, output, lambda]) = solve_constrained(cx, &problem, rest, cx.nargout > 2)?;
         Ok((column(x.as_slice()), problem.value(&x), flag, output, lambda))
@@ -166,14 +190,16 @@ builtins!(
     /// 1.5
     /// 0.5
     fn lsqlin(cx: &mut Context, c: Real, d: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
-        let (d, across) = (vector_of("lsqlin", &d)?, c.matrix().transpose());
+        let d = vector_of("lsqlin", &d)?;
+        let across = c.matrix().transpose();
         if d.len() != c.rows() || c.is_empty() || !linalg::all_finite(c.matrix()) {
             bail!("lsqlin: C must be finite, and have a row for each element of D");
         }
         let problem = Quadratic { h: linalg::multiply(&across, c.matrix())?, q: -(across * &d) };
         let (x, report) = solve_constrained(cx, &problem, rest, cx.nargout > 3)?;
         let residual = c.matrix() * &x - d;
-        let fit = [column(x.as_slice()), residual.norm_squared().into(), column(residual.as_slice())];
+        let fit =
+            [column(x.as_slice()), residual.norm_squared().into(), column(residual.as_slice())];
         Ok(fit.into_iter().chain(report).collect())
     }
 
@@ -183,9 +209,16 @@ builtins!(
     ///
     /// >> disp (lsqnonneg (eye (2), [3; -1])')
     ///    3   0
-    fn lsqnonneg(c: Real, d: Numeric, x0: Option<&Value>, options: Option<&Value>) -> Result<Vec<Value>> {
-        let (x0, options) = if x0.is_some_and(|x0| x0.as_struct().is_some()) { (None, x0) } else { (x0, options) };
-        let (d, budget) = (vector_of("lsqnonneg", &d)?, Options::new("lsqnonneg", options)?.number("MaxIter", 0.0)?);
+    fn lsqnonneg(
+        c: Real,
+        d: Numeric,
+        x0: Option<&Value>,
+        options: Option<&Value>,
+    ) -> Result<Vec<Value>> {
+        let (x0, options) =
+            if x0.is_some_and(|x0| x0.as_struct().is_some()) { (None, x0) } else { (x0, options) };
+        let d = vector_of("lsqnonneg", &d)?;
+        let budget = Options::new("lsqnonneg", options)?.number("MaxIter", 0.0)?;
         if d.len() != c.rows() {
             bail!("lsqnonneg: C must have a row for each element of D");
         }
@@ -196,9 +229,16 @@ builtins!(
             budget as usize,
         )?;
         let residual = d - c.matrix() * &outcome.x;
-        let pull = c.matrix().tr_mul(&residual).zip_map(&outcome.x, |pull, x| if x > 0.0 { 0.0 } else { pull });
-        let output = Value::record([("algorithm", "nnls".into()), ("iterations", outcome.iterations.into())]);
-        let [x, residual, pull] = [&outcome.x, &residual, &pull].map(|vector| column(vector.as_slice()));
+        let pull = c
+            .matrix()
+            .tr_mul(&residual)
+            .zip_map(&outcome.x, |pull, x| if x > 0.0 { 0.0 } else { pull });
+        let output = Value::record([
+            ("algorithm", "nnls".into()),
+            ("iterations", outcome.iterations.into()),
+        ]);
+        let [x, residual, pull] =
+            [&outcome.x, &residual, &pull].map(|vector| column(vector.as_slice()));
         Ok(vec![x, outcome.value.into(), residual, exit_flag(outcome.exit).into(), output, pull])
     }
 
@@ -208,13 +248,26 @@ builtins!(
     ///
     /// >> disp (pqpnonneg (eye (2), [-3; 1])')
     ///    3   0
-    fn pqpnonneg(h: Numeric, q: Numeric, x0: Option<&Value>, options: Option<&Value>) -> Result<Vec<Value>> {
-        let (Quadratic { h, q }, budget) =
-            (Quadratic::new("pqpnonneg", &h, Some(&q))?, Options::new("pqpnonneg", options)?.number("MaxIter", 0.0)?);
-        let outcome =
-            optim::nonnegative_quadratic(&h, &q, vector_or_zeros("pqpnonneg", x0, q.len())?, budget as usize)?;
-        let pull = (h * &outcome.x + q).zip_map(&outcome.x, |slope, x| if x > 0.0 { 0.0 } else { -slope });
-        let output = Value::record([("algorithm", "nnls-pqp".into()), ("iterations", outcome.iterations.into())]);
+    fn pqpnonneg(
+        h: Numeric,
+        q: Numeric,
+        x0: Option<&Value>,
+        options: Option<&Value>,
+    ) -> Result<Vec<Value>> {
+        let Quadratic { h, q } = Quadratic::new("pqpnonneg", &h, Some(&q))?;
+        let budget = Options::new("pqpnonneg", options)?.number("MaxIter", 0.0)?;
+        let outcome = optim::nonnegative_quadratic(
+            &h,
+            &q,
+            vector_or_zeros("pqpnonneg", x0, q.len())?,
+            budget as usize,
+        )?;
+        let pull =
+            (h * &outcome.x + q).zip_map(&outcome.x, |slope, x| if x > 0.0 { 0.0 } else { -slope });
+        let output = Value::record([
+            ("algorithm", "nnls-pqp".into()),
+            ("iterations", outcome.iterations.into()),
+        ]);
         Ok(vec![
             column(outcome.x.as_slice()),
             outcome.value.into(),

@@ -1,4 +1,5 @@
-//! One call of an iterative solver: the caller's function and options, its progress, and its result.
+//! One call of an iterative solver: the caller's function and options, its progress, and its
+//! result.
 
 use std::ops::Deref;
 
@@ -34,17 +35,26 @@ impl<'a, 'b> Deref for Run<'a, 'b> {
 
 impl<'a, 'b> Run<'a, 'b> {
     /// `rest` is the options, and then any further arguments for the function.
-    pub fn new(cx: &'a mut Context<'b>, function: &Value, shape: Shape, rest: &'a [Value]) -> Result<Self> {
+    pub fn new(
+        cx: &'a mut Context<'b>,
+        function: &Value,
+        shape: Shape,
+        rest: &'a [Value],
+    ) -> Result<Self> {
         let caller = Caller::new(cx);
         if shape.numel() == 0 {
             bail!("{}: the starting point must not be empty", caller.name);
         }
         let options = Options::new(caller.name, rest.first())?;
-        let watchers =
-            options.get("OutputFcn").map_or(&[][..], |one| one.as_cell().map_or(std::slice::from_ref(one), |all| all));
+        let watchers = options
+            .get("OutputFcn")
+            .map_or(&[][..], |one| one.as_cell().map_or(std::slice::from_ref(one), |all| all));
         Ok(Self {
             function: caller.handle(function)?,
-            watchers: watchers.iter().map(|watcher| caller.handle(watcher)).collect::<Result<_>>()?,
+            watchers: watchers
+                .iter()
+                .map(|watcher| caller.handle(watcher))
+                .collect::<Result<_>>()?,
             display: options.word("Display").replace("-detailed", ""),
             checks_values: options.is_on("FunValCheck"),
             extra: rest.get(1..).unwrap_or_default(),
@@ -58,8 +68,10 @@ impl<'a, 'b> Run<'a, 'b> {
     pub fn call_at<const N: usize>(&self, function: &Value, x: Value) -> Result<[Value; N]> {
         let results: [Value; N] = self.call_for(function, &[&[x], self.extra].concat())?;
         if self.checks_values && (results[0].is_complex() || results[0].has_nan()?) {
-            let (id, kind) = if results[0].is_complex() { ("notreal", "non-real") } else { ("isnan", "NaN") };
-            return Err(err!("{}: {kind} value encountered", self.name).with_id(format!("Octave:{}:{id}", self.name)));
+            let (id, kind) =
+                if results[0].is_complex() { ("notreal", "non-real") } else { ("isnan", "NaN") };
+            return Err(err!("{}: {kind} value encountered", self.name)
+                .with_id(format!("Octave:{}:{id}", self.name)));
         }
         Ok(results)
     }
@@ -79,13 +91,22 @@ impl<'a, 'b> Run<'a, 'b> {
     }
 
     /// With the gradient, if the options say that the function gives it.
-    pub fn objective_and_gradient(&self, x: &Vector, has_gradient: bool) -> Result<(f64, Option<Vector>)> {
+    pub fn objective_and_gradient(
+        &self,
+        x: &Vector,
+        has_gradient: bool,
+    ) -> Result<(f64, Option<Vector>)> {
         if !has_gradient {
             return Ok((self.objective(x.as_slice())?, None));
         }
         let [value, gradient] = self.call_at(&self.function, self.point(x.as_slice()))?;
         if gradient.numel() != x.len() {
-            bail!("{}: the gradient has {} elements, and the point has {}", self.name, gradient.numel(), x.len());
+            bail!(
+                "{}: the gradient has {} elements, and the point has {}",
+                self.name,
+                gradient.numel(),
+                x.len()
+            );
         } else if gradient.is_complex() {
             return Ok((f64::NAN, Some(x.map(|_| f64::NAN))));
         }
@@ -103,8 +124,10 @@ impl<'a, 'b> Run<'a, 'b> {
     }
 
     pub fn differences(&self) -> Result<Differences> {
-        let typical =
-            self.options.get("TypicalX").map_or(Ok(Vec::new()), |sizes| sizes.to_real().map(|sizes| sizes.to_vec()))?;
+        let typical = self
+            .options
+            .get("TypicalX")
+            .map_or(Ok(Vec::new()), |sizes| sizes.to_real().map(|sizes| sizes.to_vec()))?;
         Ok(Differences { central: self.options.word("FinDiffType") == "central", typical })
     }
 
@@ -115,7 +138,11 @@ impl<'a, 'b> Run<'a, 'b> {
                 self.print(" Iteration  Func-count            f(x)  Procedure\n")?;
             }
             let numbers = [progress.iteration as f64, progress.evaluations as f64, progress.value];
-            self.print(format!("{}  {}\n", formatted("%10d  %10d  %14.6g", &numbers)?, progress.procedure))?;
+            self.print(format!(
+                "{}  {}\n",
+                formatted("%10d  %10d  %14.6g", &numbers)?,
+                progress.procedure
+            ))?;
         }
         self.notify(progress, if progress.iteration == 0 { "init" } else { "iter" })
     }
@@ -141,11 +168,19 @@ impl<'a, 'b> Run<'a, 'b> {
         Ok(stop)
     }
 
-    /// Tells the output functions that it is over, and says how it ended where `Display` asks for that.
+    /// Tells the output functions that it is over, and says how it ended where `Display` asks for
+    /// that.
     pub fn finish(&self, outcome: &Outcome, message: &str) -> Result<()> {
         let Outcome { value, iterations: iteration, evaluations, .. } = *outcome;
         self.notify(
-            &Progress { x: outcome.x.as_slice(), value, iteration, evaluations, procedure: "", optimality: f64::NAN },
+            &Progress {
+                x: outcome.x.as_slice(),
+                value,
+                iteration,
+                evaluations,
+                procedure: "",
+                optimality: f64::NAN,
+            },
             "done",
         )?;
         let failed = exit_flag(outcome.exit) <= 0.0;
@@ -179,7 +214,9 @@ pub fn explanation(exit: Exit) -> &'static str {
     match exit {
         Exit::Converged => "Algorithm converged.",
         Exit::SmallStep => "Algorithm converged: the last step was smaller than TolX.",
-        Exit::SmallChange => "Algorithm converged: the last change in value was smaller than TolFun.",
+        Exit::SmallChange => {
+            "Algorithm converged: the last change in value was smaller than TolFun."
+        }
         Exit::OutOfBudget => "Maximum number of iterations or function evaluations reached.",
         Exit::Stopped => "Algorithm has been terminated by user.",
         Exit::Infeasible => "No point that meets the constraints was found.",
@@ -192,12 +229,19 @@ pub fn explanation(exit: Exit) -> &'static str {
 /// The `output` struct: the counts, and then `more`.
 pub fn summary(outcome: &Outcome, more: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
     Value::record(
-        [("iterations", outcome.iterations.into()), ("funcCount", outcome.evaluations.into())].into_iter().chain(more),
+        [("iterations", outcome.iterations.into()), ("funcCount", outcome.evaluations.into())]
+            .into_iter()
+            .chain(more),
     )
 }
 
 /// Bounds on `len` variables: a scalar stands for all, and nothing for none.
-pub fn bounds(name: &str, len: usize, lower: Option<&Value>, upper: Option<&Value>) -> Result<[Vector; 2]> {
+pub fn bounds(
+    name: &str,
+    len: usize,
+    lower: Option<&Value>,
+    upper: Option<&Value>,
+) -> Result<[Vector; 2]> {
     let side = |bound: Option<&Value>, open: f64| match given(bound) {
         None => Ok(Vector::from_element(len, open)),
         Some(bound) if bound.has_nan()? => bail!("{name}: a bound must not be NaN"),
@@ -209,13 +253,22 @@ pub fn bounds(name: &str, len: usize, lower: Option<&Value>, upper: Option<&Valu
 }
 
 /// The rows and right sides of linear constraints on `len` variables. They may be absent.
-pub fn linear_rows(name: &str, len: usize, a: Option<&Value>, b: Option<&Value>) -> Result<Vec<(Vector, f64)>> {
+pub fn linear_rows(
+    name: &str,
+    len: usize,
+    a: Option<&Value>,
+    b: Option<&Value>,
+) -> Result<Vec<(Vector, f64)>> {
     match (given(a), given(b)) {
         (None, None) => Ok(Vec::new()),
         (Some(a), Some(b)) if a.shape() == Shape::matrix(b.numel(), len) => {
-            let (a, b) = (a.to_real()?, vector_of(name, b)?);
+            let a = a.to_real()?;
+            let b = vector_of(name, b)?;
             Ok(a.matrix().row_iter().map(|row| row.transpose()).zip(b.iter().copied()).collect())
         }
-        _ => bail!("{name}: a constraint matrix must have {len} columns, and a row for each element of its right side"),
+        _ => bail!(
+            "{name}: a constraint matrix must have {len} columns, and a row for each element of \
+             its right side"
+        ),
     }
 }

@@ -9,17 +9,20 @@ const FRAME_SECONDS: f64 = 1.0 / 30.0;
 const COMET_SECONDS: f64 = 5.0;
 
 builtins!(
-    /// `comet (y)`, `comet (x, y)`, `comet (x, y, seconds)`, `comet3 (z)`, `comet3 (x, y, z)`, `comet3 (..., seconds)`
+    /// `comet (y)`, `comet (x, y)`, `comet (x, y, seconds)`, `comet3 (z)`, `comet3 (x, y, z)`,
+    /// `comet3 (..., seconds)`
     ///
-    /// Traces a line behind a moving marker, in five seconds or in `seconds` for each point. Only a window shows
-    /// the motion; elsewhere the whole line is drawn at once.
+    /// Traces a line behind a moving marker, in five seconds or in `seconds` for each point. Only a
+    /// window shows the motion; elsewhere the whole line is drawn at once.
     ///
     /// >> t = 0:0.1:6; comet (cos (t), sin (t)); disp (axis)
     ///   -1   1  -1   1
     #[names("comet", "comet3")]
     fn comet(cx: &mut Context, args: &[Value]) -> Result<()> {
-        let (call, name) = (Call::unsorted(cx, args), cx.name);
-        let (mut grids, dims) = (call.grids()?, if name == "comet" { 2 } else { 3 });
+        let call = Call::unsorted(cx, args);
+        let name = cx.name;
+        let mut grids = call.grids()?;
+        let dims = if name == "comet" { 2 } else { 3 };
         let seconds = match &call.data[dims.min(grids.len())..] {
             [] => COMET_SECONDS,
             [each] => each.to_f64()? * grids[0].len() as f64,
@@ -46,12 +49,17 @@ builtins!(
             }
         };
         let color = graphics(cx).next_color(canvas.axes);
-        let lines @ [course, trail, head] = [(); 3].map(|()| add_path::<2>(graphics(cx), canvas.axes, &[], color));
+        let lines @ [course, trail, head] =
+            [(); 3].map(|()| add_path::<2>(graphics(cx), canvas.axes, &[], color));
         // The whole course is there unseen, so that the limits hold still.
         graphics(cx).edit(course).put("linestyle", "none");
         graphics(cx).edit(head).put("marker", "o").put("handlevisibility", "off");
         show(cx, course, 0..count);
-        let frames = if figures(cx).shows_frames() { (seconds / FRAME_SECONDS).ceil().max(1.0) } else { 1.0 };
+        let frames = if figures(cx).shows_frames() {
+            (seconds / FRAME_SECONDS).ceil().max(1.0)
+        } else {
+            1.0
+        };
         for frame in 1..=frames as usize {
             let reached = ((count as f64 * frame as f64 / frames).ceil() as usize).min(count);
             show(cx, trail, 0..reached);
@@ -64,10 +72,11 @@ builtins!(
         Ok(())
     }
 
-    /// `movie (frames)`, `movie (frames, times)`, `movie (frames, [times, order], rate)`, `movie (h, ...)`
+    /// `movie (frames)`, `movie (frames, times)`, `movie (frames, [times, order], rate)`,
+    /// `movie (h, ...)`
     ///
-    /// Plays frames from `getframe`, 12 a second at first. A negative `times` plays them forth and back. Only a
-    /// window shows the motion; elsewhere the frame on which it ends is drawn at once.
+    /// Plays frames from `getframe`, 12 a second at first. A negative `times` plays them forth and
+    /// back. Only a window shows the motion; elsewhere the frame on which it ends is drawn at once.
     ///
     /// >> for k = 1:2, plot ([0 k]); frames(k) = getframe (); end; movie (frames)
     fn movie(cx: &mut Context, args: &[Value]) -> Result<()> {
@@ -76,7 +85,8 @@ builtins!(
         let Some((frames, options)) = args.split_first().filter(|parts| parts.1.len() <= 2) else {
             return Err(invalid_call());
         };
-        let Some(frames) = frames.as_struct().filter(|frames| frames.position("cdata").is_some()) else {
+        let Some(frames) = frames.as_struct().filter(|frames| frames.position("cdata").is_some())
+        else {
             bail!("movie: MOV must be a frame struct array");
         };
         let plan = options.first().map(Value::to_real).transpose()?.unwrap_or_default();
@@ -84,7 +94,10 @@ builtins!(
         let rate = options.get(1).map_or(Ok(12.0), Value::to_f64)?;
         if !(rate > 0.0 && times.fract() == 0.0 && times != 0.0) {
             bail!("movie: N must be a whole number other than 0, and FPS must be positive");
-        } else if !chosen.iter().all(|k| k.fract() == 0.0 && (1.0..=frames.numel() as f64).contains(k)) {
+        } else if !chosen
+            .iter()
+            .all(|k| k.fract() == 0.0 && (1.0..=frames.numel() as f64).contains(k))
+        {
             bail!("movie: the frame numbers must be from 1 to {}", frames.numel());
         }
         let mut order: Vec<usize> = match chosen {
@@ -99,9 +112,13 @@ builtins!(
             place.map(|figure| graphics.select_figure(Some(figure)));
             graphics.gca()
         });
-        let (is_seen, length) = (figures(cx).shows_frames(), order.len());
-        let (skipped, played) =
-            if is_seen { (0, length.saturating_mul(times.abs() as usize)) } else { (length.saturating_sub(1), 1) };
+        let is_seen = figures(cx).shows_frames();
+        let length = order.len();
+        let (skipped, played) = if is_seen {
+            (0, length.saturating_mul(times.abs() as usize))
+        } else {
+            (length.saturating_sub(1), 1)
+        };
         for &index in order.iter().cycle().skip(skipped).take(played) {
             show_frame(cx, axes, &frames.element(index))?;
             if is_seen && !wait(cx, 1.0 / rate, &[axes])? {
@@ -117,7 +134,10 @@ fn show_frame(cx: &mut Context, axes: Handle, frame: &Struct) -> Result<()> {
         bail!("movie: the axes was removed");
     }
     reset_axes(graphics(cx), axes);
-    let picture = ["cdata", "colormap"].into_iter().filter_map(|name| frame.get(name)).filter(|part| !part.is_empty());
+    let picture = ["cdata", "colormap"]
+        .into_iter()
+        .filter_map(|name| frame.get(name))
+        .filter(|part| !part.is_empty());
     let args: Vec<Value> = [axes.number().into()].into_iter().chain(picture.cloned()).collect();
     if args.len() == 1 {
         bail!("movie: a frame is empty");
@@ -125,7 +145,8 @@ fn show_frame(cx: &mut Context, axes: Handle, frame: &Struct) -> Result<()> {
     cx.call(&"imshow".into(), &args, 0).map(drop)
 }
 
-/// Lets a frame be seen. Returns whether the objects are still there, as the window may have been closed.
+/// Lets a frame be seen. Returns whether the objects are still there, as the window may have been
+/// closed.
 fn wait(cx: &mut Context, seconds: f64, objects: &[Handle]) -> Result<bool> {
     cx.call(&"pause".into(), &[seconds.into()], 0)?;
     Ok(objects.iter().all(|&object| graphics(cx).contains(object)))

@@ -1,7 +1,8 @@
 //! Titles, labels, text and reference lines.
 
 use super::call::{
-    Call, complete, graphics, if_wanted, primary, set_properties, set_property, take_handle, warn_once, word,
+    Call, complete, graphics, if_wanted, primary, set_properties, set_property, take_handle,
+    warn_once, word,
 };
 use super::convert::{to_lines, to_prop};
 use super::line_spec::LineSpec;
@@ -13,14 +14,15 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `title (text)`, `title (text, name, value, ...)`, `title (h, ...)`, `h = title (...)`
     ///
-    /// Labels an axes, a colorbar or a legend. The text may hold TeX, such as `\theta_1` or `x^{-2}`, and a cell
-    /// array gives several lines.
+    /// Labels an axes, a colorbar or a legend. The text may hold TeX, such as `\theta_1` or
+    /// `x^{-2}`, and a cell array gives several lines.
     ///
     /// >> plot (1:3); xlabel ('\alpha'); disp (get (get (gca, "XLabel"), "String"))
     /// \alpha
     #[names("title", "subtitle", "xlabel", "ylabel", "zlabel")]
     fn title(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let (mut args, mut role) = (args, cx.name);
+        let mut args = args;
+        let mut role = cx.name;
         let kinds = [Kind::Axes, Kind::Colorbar, Kind::Legend, Kind::Figure];
         let given = if args.len().is_multiple_of(2) {
             take_handle(cx, &mut args, &kinds)
@@ -43,7 +45,8 @@ builtins!(
         label(cx, owner, role, args)
     }
 
-    /// `sgtitle (text)`, `sgtitle (text, name, value, ...)`, `sgtitle (figure, ...)`, `h = sgtitle (...)`
+    /// `sgtitle (text)`, `sgtitle (text, name, value, ...)`, `sgtitle (figure, ...)`,
+    /// `h = sgtitle (...)`
     ///
     /// Puts a title above all the subplots of a figure.
     ///
@@ -51,12 +54,15 @@ builtins!(
     #[names("sgtitle", "suptitle")]
     fn sgtitle(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let mut args = args;
-        let given = (args.len().is_multiple_of(2)).then(|| take_handle(cx, &mut args, &[Kind::Figure])).flatten();
+        let given = (args.len().is_multiple_of(2))
+            .then(|| take_handle(cx, &mut args, &[Kind::Figure]))
+            .flatten();
         let figure = given.unwrap_or_else(|| graphics(cx).gcf());
         label(cx, figure, "sgtitle", args)
     }
 
-    /// `text (x, y, string)`, `text (x, y, z, string)`, `text (..., name, value, ...)`, `h = text (...)`
+    /// `text (x, y, string)`, `text (x, y, z, string)`, `text (..., name, value, ...)`,
+    /// `h = text (...)`
     ///
     /// Writes at points of the current axes: one string at all, or one row or cell at each.
     ///
@@ -83,24 +89,31 @@ builtins!(
         };
         let lines = to_lines(string)?;
         if count > 1
-            && (coordinates.iter().map(|values| values.len()).chain([lines.len()])).any(|len| len != count && len != 1)
+            && (coordinates.iter().map(|values| values.len()).chain([lines.len()]))
+                .any(|len| len != count && len != 1)
         {
             bail!("text: number of X, Y, Z and STRING arguments must match");
         }
         let mut texts = Vec::new();
         for k in 0..count {
-            let position = [0, 1, 2].map(|dim| coordinates.get(dim).map_or(0.0, |values| values[k % values.len()]));
-            let string = if count == 1 { to_prop(string)? } else { Prop::from(lines[k % lines.len()].as_str()) };
+            let position = [0, 1, 2]
+                .map(|dim| coordinates.get(dim).map_or(0.0, |values| values[k % values.len()]));
+            let string = if count == 1 {
+                to_prop(string)?
+            } else {
+                Prop::from(lines[k % lines.len()].as_str())
+            };
             texts.push(graphics(cx).add(Kind::Text, axes));
             graphics(cx).edit(texts[k]).put("position", position).put("string", string);
         }
         complete(cx, &texts, properties)
     }
 
-    /// `gtext (string)`, `gtext ({line, ...})`, `gtext ({first; second})`, `h = gtext (..., name, value, ...)`
+    /// `gtext (string)`, `gtext ({line, ...})`, `gtext ({first; second})`,
+    /// `h = gtext (..., name, value, ...)`
     ///
-    /// Writes in the current axes. There is no mouse to say where, so each text goes where it covers the least,
-    /// and a warning says so once. Each row of a cell array is a text of its own.
+    /// Writes in the current axes. There is no mouse to say where, so each text goes where it
+    /// covers the least, and a warning says so once. Each row of a cell array is a text of its own.
     ///
     /// >> plot (1:3); h = gtext ("rising"); disp (get (h, "String"))
     /// rising
@@ -109,15 +122,23 @@ builtins!(
             Some(cell) if strings.is_cellstr() => {
                 let row = |row: usize| match cell.cols() {
                     1 => to_prop(cell.at(row, 0)),
-                    cols => to_prop(&Array::row((0..cols).map(|col| cell.at(row, col).clone()).collect()).into()),
+                    cols => to_prop(
+                        &Array::row((0..cols).map(|col| cell.at(row, col).clone()).collect())
+                            .into(),
+                    ),
                 };
                 (0..cell.rows()).map(row).collect::<Result<_>>()?
             }
             None if strings.is_char() => vec![to_prop(strings)?],
             _ => bail!("gtext: S must be a string or cell array of strings"),
         };
-        warn_once(cx, "gtext", "gtext: there is no mouse input, so the text goes where there is room")?;
-        let (axes, mut texts) = (graphics(cx).gca(), Vec::new());
+        warn_once(
+            cx,
+            "gtext",
+            "gtext: there is no mouse input, so the text goes where there is room",
+        )?;
+        let axes = graphics(cx).gca();
+        let mut texts = Vec::new();
         for string in strings {
             let text = graphics(cx).add(Kind::Text, axes);
             // It has no place yet, and so is not in its own way.
@@ -138,8 +159,10 @@ builtins!(
     /// 5
     #[names("xline", "yline")]
     fn xline(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let (call, letter) = (Call::unsorted(cx, args), &cx.name[..1]);
-        let Some((values, mut rest)) = call.data.split_first().filter(|parts| parts.0.is_numeric()) else {
+        let call = Call::unsorted(cx, args);
+        let letter = &cx.name[..1];
+        let Some((values, mut rest)) = call.data.split_first().filter(|parts| parts.0.is_numeric())
+        else {
             return Err(invalid_call());
         };
         let spec = rest
@@ -147,13 +170,19 @@ builtins!(
             .and_then(|arg| LineSpec::parse(&arg.as_str()?))
             .inspect(|_| rest = &rest[1..])
             .unwrap_or_default();
-        let labels =
-            rest.split_off(..rest.len() % 2).and_then(<[Value]>::first).map(to_lines).transpose()?.unwrap_or_default();
-        let (values, graphics) = (values.to_real()?, graphics(cx));
+        let labels = rest
+            .split_off(..rest.len() % 2)
+            .and_then(<[Value]>::first)
+            .map(to_lines)
+            .transpose()?
+            .unwrap_or_default();
+        let values = values.to_real()?;
+        let graphics = graphics(cx);
         let axes = call.axes(graphics);
         let add = |(k, &value): (usize, &f64)| {
             let line = graphics.add(Kind::ConstantLine, axes);
-            let label = if labels.len() == values.len() { labels[k..=k].to_vec() } else { labels.clone() };
+            let label =
+                if labels.len() == values.len() { labels[k..=k].to_vec() } else { labels.clone() };
             let object = graphics
                 .edit(line)
                 .put("value", value)
@@ -167,32 +196,46 @@ builtins!(
         complete(cx, &lines, rest)
     }
 
-    /// `annotation (kind, x, y)`, `annotation (kind, [x y w h])`, `annotation (..., name, value, ...)`
+    /// `annotation (kind, x, y)`, `annotation (kind, [x y w h])`,
+    /// `annotation (..., name, value, ...)`
     ///
-    /// Draws over a whole figure, whose sides run from 0 to 1: a `line`, `arrow`, `doublearrow` or `textarrow`
-    /// between two points, or a `textbox`, `rectangle` or `ellipse`.
+    /// Draws over a whole figure, whose sides run from 0 to 1: a `line`, `arrow`, `doublearrow` or
+    /// `textarrow` between two points, or a `textbox`, `rectangle` or `ellipse`.
     ///
     /// >> plot (1:3); annotation ("textarrow", [0.3 0.5], [0.7 0.55], "String", "here");
     fn annotation(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let mut args = args;
-        let figure = take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
+        let figure =
+            take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
         let kind = args.split_off_first().and_then(word).ok_or_else(invalid_call)?;
         let mut call = Call::new(cx, args, &[]);
-        let numbers: Vec<f64> = call.grids()?.iter().flat_map(|grid| grid.values.to_vec()).collect();
+        let numbers: Vec<f64> =
+            call.grids()?.iter().flat_map(|grid| grid.values.to_vec()).collect();
         let Ok(numbers) = <[f64; 4]>::try_from(numbers) else { return Err(invalid_call()) };
         let layer = overlay(graphics(cx), figure);
         call.take_property("fitboxtotext");
         let shape = match kind.as_str() {
-            "textbox" | "rectangle" | "ellipse" => annotate_box(graphics(cx), layer, &kind, numbers),
-            "line" | "arrow" | "doublearrow" | "textarrow" => annotate_arrow(graphics(cx), layer, &kind, numbers),
+            "textbox" | "rectangle" | "ellipse" => {
+                annotate_box(graphics(cx), layer, &kind, numbers)
+            }
+            "line" | "arrow" | "doublearrow" | "textarrow" => {
+                annotate_arrow(graphics(cx), layer, &kind, numbers)
+            }
             _ => bail!("annotation: unknown annotation type {kind}"),
         };
         for pair in call.properties.chunks(2) {
-            let is_outline =
-                graphics(cx)[shape[0]].kind == Kind::Rectangle && word(&pair[0]).as_deref() == Some("color");
-            let name = if is_outline { "edgecolor".to_owned() } else { word(&pair[0]).ok_or_else(invalid_call)? };
-            let holders: Vec<Handle> =
-                shape.iter().copied().filter(|&part| graphics(cx).has_property(part, &name)).collect();
+            let is_outline = graphics(cx)[shape[0]].kind == Kind::Rectangle
+                && word(&pair[0]).as_deref() == Some("color");
+            let name = if is_outline {
+                "edgecolor".to_owned()
+            } else {
+                word(&pair[0]).ok_or_else(invalid_call)?
+            };
+            let holders: Vec<Handle> = shape
+                .iter()
+                .copied()
+                .filter(|&part| graphics(cx).has_property(part, &name))
+                .collect();
             for &part in if holders.is_empty() { &shape[..1] } else { &holders } {
                 set_property(cx, part, &name, pair.get(1).ok_or_else(invalid_call)?)?;
             }
@@ -201,7 +244,12 @@ builtins!(
     }
 );
 
-fn label(cx: &mut Context, owner: Handle, role: &'static str, args: &[Value]) -> Result<Option<Value>> {
+fn label(
+    cx: &mut Context,
+    owner: Handle,
+    role: &'static str,
+    args: &[Value],
+) -> Result<Option<Value>> {
     let Some((string, properties)) = args.split_first() else { return Err(invalid_call()) };
     let label = graphics(cx).part(owner, role, Kind::Text);
     set_property(cx, label, "string", string)?;
@@ -234,14 +282,28 @@ fn annotate_box(
             .put("position", [x, y + height, 0.0])
             .put("verticalalignment", "top")
             .put("edgecolor", BLACK),
-        _ => graphics.edit(shape).put("position", place).put("curvature", [f64::from(kind == "ellipse"); 2]),
+        _ => graphics
+            .edit(shape)
+            .put("position", place)
+            .put("curvature", [f64::from(kind == "ellipse"); 2]),
     };
     vec![shape]
 }
 
-fn annotate_arrow(graphics: &mut Graphics, layer: Handle, kind: &str, [x0, x1, y0, y1]: [f64; 4]) -> Vec<Handle> {
-    let (arrow, count) = (graphics.add(Kind::Quiver, layer), if kind == "doublearrow" { 2 } else { 1 });
-    let data = [("xdata", [x0, x1]), ("ydata", [y0, y1]), ("udata", [x1 - x0, x0 - x1]), ("vdata", [y1 - y0, y0 - y1])];
+fn annotate_arrow(
+    graphics: &mut Graphics,
+    layer: Handle,
+    kind: &str,
+    [x0, x1, y0, y1]: [f64; 4],
+) -> Vec<Handle> {
+    let arrow = graphics.add(Kind::Quiver, layer);
+    let count = if kind == "doublearrow" { 2 } else { 1 };
+    let data = [
+        ("xdata", [x0, x1]),
+        ("ydata", [y0, y1]),
+        ("udata", [x1 - x0, x0 - x1]),
+        ("vdata", [y1 - y0, y0 - y1]),
+    ];
     for (name, values) in data {
         graphics
             .edit(arrow)
@@ -253,7 +315,12 @@ fn annotate_arrow(graphics: &mut Graphics, layer: Handle, kind: &str, [x0, x1, y
         return vec![arrow];
     }
     let text = graphics.add(Kind::Text, layer);
-    let (across, up) = (if x1 > x0 { "right" } else { "left" }, if y1 > y0 { "top" } else { "bottom" });
-    graphics.edit(text).put("position", [x0, y0, 0.0]).put("horizontalalignment", across).put("verticalalignment", up);
+    let across = if x1 > x0 { "right" } else { "left" };
+    let up = if y1 > y0 { "top" } else { "bottom" };
+    graphics
+        .edit(text)
+        .put("position", [x0, y0, 0.0])
+        .put("horizontalalignment", across)
+        .put("verticalalignment", up);
     vec![text, arrow]
 }

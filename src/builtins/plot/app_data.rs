@@ -7,7 +7,8 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `setappdata (h, name, value, ...)`
     ///
-    /// Keeps values in graphics objects for as long as those exist. The root, 0, lasts for the whole session.
+    /// Keeps values in graphics objects for as long as those exist. The root, 0, lasts for the
+    /// whole session.
     ///
     /// >> setappdata (0, "count", 3); disp (getappdata (0, "count"))
     /// 3
@@ -18,7 +19,8 @@ builtins!(
         for handle in handles_in(cx, handles)? {
             let mut data = data_of(graphics(cx), handle);
             for pair in pairs.chunks(2) {
-                let name = pair[0].as_str().ok_or_else(|| err!("setappdata: NAME must be a string"))?;
+                let name =
+                    pair[0].as_str().ok_or_else(|| err!("setappdata: NAME must be a string"))?;
                 data.set(&*name, pair[1].clone());
             }
             store(graphics(cx), handle, data);
@@ -28,12 +30,15 @@ builtins!(
 
     /// `value = getappdata (h, name)`, `s = getappdata (h)`
     ///
-    /// A value that `setappdata` kept, or `[]` if there is none. Without a name, a struct of them all.
+    /// A value that `setappdata` kept, or `[]` if there is none. Without a name, a struct of them
+    /// all.
     ///
     /// >> setappdata (gcf, "a", 1, "b", "two"); disp (getappdata (gcf).b)
     /// two
     fn getappdata(cx: &mut Context, handle: &Value, name: Option<String>) -> Result<Value> {
-        let [handle] = handles_in(cx, handle)?[..] else { bail!("getappdata: H must be a scalar graphics handle") };
+        let [handle] = handles_in(cx, handle)?[..] else {
+            bail!("getappdata: H must be a scalar graphics handle")
+        };
         let data = data_of(graphics(cx), handle);
         Ok(match name {
             Some(name) => data.get(&name).cloned().unwrap_or_default(),
@@ -48,7 +53,8 @@ builtins!(
     /// >> disp (isappdata (0, "count"))
     /// 0
     fn isappdata(cx: &mut Context, handles: &Value, name: String) -> Result<Value> {
-        let (objects, graphics) = (handles_in(cx, handles)?, graphics(cx));
+        let objects = handles_in(cx, handles)?;
+        let graphics = graphics(cx);
         let has_it = |k: usize| data_of(graphics, objects[k]).get(&name).is_some();
         Ok(Array::generate(handles.shape().clone(), has_it)?.into())
     }

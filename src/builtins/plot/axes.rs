@@ -1,7 +1,8 @@
 //! Making and arranging axes, and holding what they show.
 
 use super::call::{
-    self, Call, complete, graphics, handles_in, if_wanted, primary, set_properties, take_axes, take_handle, word,
+    self, Call, complete, graphics, handles_in, if_wanted, primary, set_properties, take_axes,
+    take_handle, word,
 };
 use crate::plot::color::COLOR_ORDER;
 use crate::plot::model::{AXES, Graphics, Grid, Handle, Kind};
@@ -16,7 +17,8 @@ builtins!(
     fn axes(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let mut args = args;
         let axes = take_handle(cx, &mut args, &[Kind::Axes]).unwrap_or_else(|| {
-            let figure = take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
+            let figure =
+                take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
             graphics(cx).add(Kind::Axes, figure)
         });
         let result = complete(cx, &[axes], args)?;
@@ -24,14 +26,17 @@ builtins!(
         Ok(result)
     }
 
-    /// `subplot (rows, cols, index)`, `subplot (rci)`, `subplot ("Position", p)`, `h = subplot (...)`
+    /// `subplot (rows, cols, index)`, `subplot (rci)`, `subplot ("Position", p)`,
+    /// `h = subplot (...)`
     ///
-    /// Makes or returns to one axes of a grid, counted along the rows. Several indices span their cells.
+    /// Makes or returns to one axes of a grid, counted along the rows. Several indices span their
+    /// cells.
     ///
     /// >> subplot (2, 1, 1); plot (1:3); subplot (212); disp (numel (get (gcf, "children")))
     /// 2
     fn subplot(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let digits = |code: f64| [(code / 100.0).floor(), (code / 10.0).floor() % 10.0, code % 10.0];
+        let digits =
+            |code: f64| [(code / 100.0).floor(), (code / 10.0).floor() % 10.0, code % 10.0];
         let (grid, indices, rest) = match args {
             [first, ..]
                 if word(first).as_deref() == Some("position")
@@ -43,15 +48,19 @@ builtins!(
                 ([rows.to_f64()?, cols.to_f64()?], indices.to_real()?.to_vec(), rest)
             }
             [code, rest @ ..] => {
-                let code =
-                    code.as_str().map_or_else(|| code.to_f64(), |text| text.parse().map_err(|_| invalid_call()))?;
+                let code = code.as_str().map_or_else(
+                    || code.to_f64(),
+                    |text| text.parse().map_err(|_| invalid_call()),
+                )?;
                 let [rows, cols, index] = digits(code);
                 ([rows, cols], vec![index], rest)
             }
             [] => return Err(invalid_call()),
         };
-        let (flags, properties): (Vec<Value>, Vec<Value>) =
-            rest.iter().cloned().partition(|arg| matches!(word(arg).as_deref(), Some("replace" | "align")));
+        let (flags, properties): (Vec<Value>, Vec<Value>) = rest
+            .iter()
+            .cloned()
+            .partition(|arg| matches!(word(arg).as_deref(), Some("replace" | "align")));
         let replaces = flags.iter().any(|flag| word(flag).as_deref() == Some("replace"));
         let axes = select_cell(graphics(cx), cell(grid, &indices)?, replaces);
         set_properties(cx, axes, &properties)?;
@@ -63,7 +72,12 @@ builtins!(
     /// Empties the figure and divides it into a grid, whose cells `nexttile` fills.
     ///
     /// >> tiledlayout (1, 2); nexttile; plot (1:3); nexttile; bar (1:3);
-    fn tiledlayout(cx: &mut Context, rows: f64, cols: f64, options: &[Value]) -> Result<Option<Value>> {
+    fn tiledlayout(
+        cx: &mut Context,
+        rows: f64,
+        cols: f64,
+        options: &[Value],
+    ) -> Result<Option<Value>> {
         cell([rows, cols], &[1.0])?;
         if !options.is_empty() {
             call::warn_undrawn(cx, "the spacing of tiledlayout")?;
@@ -76,16 +90,22 @@ builtins!(
 
     /// `nexttile`, `nexttile (index)`, `nexttile ([rows cols])`, `h = nexttile (...)`
     ///
-    /// Makes an axes in the next free cell of a `tiledlayout`, or in the one given. It may span several cells.
+    /// Makes an axes in the next free cell of a `tiledlayout`, or in the one given. It may span
+    /// several cells.
     ///
     /// >> tiledlayout (2, 2); nexttile ([1 2]); plot (1:3); nexttile; bar (1:3);
     fn nexttile(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let mut args = args;
-        let given = if args.len() > 1 || cx.nargout > 1 { take_handle(cx, &mut args, &[Kind::Figure]) } else { None };
+        let given = if args.len() > 1 || cx.nargout > 1 {
+            take_handle(cx, &mut args, &[Kind::Figure])
+        } else {
+            None
+        };
         let graphics = graphics(cx);
         let figure = given.unwrap_or_else(|| graphics.gcf());
         let grid = graphics[figure].array::<2>("tiles").map(|count| count.max(1.0));
-        let (mut index, mut span) = (None, [1.0; 2]);
+        let mut index = None;
+        let mut span = [1.0; 2];
         for arg in args {
             match arg.to_real()?[..] {
                 [given] => index = Some(given),
@@ -93,7 +113,8 @@ builtins!(
                 _ => return Err(invalid_call()),
             }
         }
-        let spanning = |first: f64| cell(grid, &[first, first + (span[0] - 1.0) * grid[1] + span[1] - 1.0]);
+        let spanning =
+            |first: f64| cell(grid, &[first, first + (span[0] - 1.0) * grid[1] + span[1] - 1.0]);
         let is_free = |place: &[f64; 4]| {
             graphics
                 .children_of_kind(figure, Kind::Axes)
@@ -175,7 +196,8 @@ builtins!(
 
     /// `yyaxis left`, `yyaxis right`, `yyaxis (h, side)`
     ///
-    /// Gives an axes a y axis on each side, and chooses the one that later plots, `ylabel` and `ylim` go to.
+    /// Gives an axes a y axis on each side, and chooses the one that later plots, `ylabel` and
+    /// `ylim` go to.
     ///
     /// >> yyaxis left; plot (1:3); yyaxis right; plot ([900 400 100]); disp (get (gca, "YAxisLocation"))
     /// right
@@ -201,15 +223,21 @@ builtins!(
     /// >> a = subplot (211); plot (1:5); b = subplot (212); plot (1:9); linkaxes ([a b], "x"); disp (xlim (a))
     ///     0   10
     fn linkaxes(cx: &mut Context, axes: &Value, dims: Option<String>) -> Result<()> {
-        let (all, dims) = (handles_in(cx, axes)?, dims.unwrap_or_else(|| "xy".into()));
+        let all = handles_in(cx, axes)?;
+        let dims = dims.unwrap_or_else(|| "xy".into());
         let graphics = graphics(cx);
-        if all.iter().any(|&axes| graphics[axes].kind != Kind::Axes) || dims != "off" && !"xyz".contains(&dims) {
+        if all.iter().any(|&axes| graphics[axes].kind != Kind::Axes)
+            || dims != "off" && !"xyz".contains(&dims)
+        {
             return Err(invalid_call());
         }
-        for (&axes, names) in all.iter().flat_map(|axes| AXES.iter().map(move |names| (axes, names))) {
-            graphics
-                .edit(axes)
-                .link(names.limits, all.iter().copied().filter(|&other| other != axes && dims.contains(names.letter)));
+        for (&axes, names) in
+            all.iter().flat_map(|axes| AXES.iter().map(move |names| (axes, names)))
+        {
+            graphics.edit(axes).link(
+                names.limits,
+                all.iter().copied().filter(|&other| other != axes && dims.contains(names.letter)),
+            );
         }
         Ok(())
     }
@@ -217,16 +245,26 @@ builtins!(
 
 /// Lays a second axes over `left` that shares its x axis and has its y axis on the right.
 pub fn add_twin(graphics: &mut Graphics, left: Handle, tag: &str) -> Handle {
-    let (original, right) = (graphics[left].clone(), graphics.add(Kind::Axes, graphics[left].parent));
-    let twin = graphics.edit(right).put("yaxislocation", "right").put("color", "none").put("xcolor", "none");
+    let original = graphics[left].clone();
+    let right = graphics.add(Kind::Axes, graphics[left].parent);
+    let twin = graphics
+        .edit(right)
+        .put("yaxislocation", "right")
+        .put("color", "none")
+        .put("xcolor", "none");
     twin.put("nextplot", original.word("nextplot")).put("units", original.word("units"));
-    for name in ["position", "outerposition", "xlim"].into_iter().filter(|name| original.is_set(name)) {
+    for name in
+        ["position", "outerposition", "xlim"].into_iter().filter(|name| original.is_set(name))
+    {
         twin.put(name, original.grid(name));
     }
     for (side, (axes, other)) in [(left, right), (right, left)].into_iter().enumerate() {
         let colors: Vec<_> = COLOR_ORDER.into_iter().skip(side).step_by(2).collect();
-        let object =
-            graphics.edit(axes).put("tag", tag).put("ycolor", colors[0]).put("colororder", Grid::from_colors(&colors));
+        let object = graphics
+            .edit(axes)
+            .put("tag", tag)
+            .put("ycolor", colors[0])
+            .put("colororder", Grid::from_colors(&colors));
         object.link("twin", [other]).link("xlim", [other]).link("position", [other]);
     }
     right
@@ -246,21 +284,33 @@ fn cell([rows, cols]: [f64; 2], indices: &[f64]) -> Result<[f64; 4]> {
             .map(|&index| of(index - 1.0))
             .fold([f64::MAX, 0.0], |[low, high], k| [low.min(k), f64::max(high, k + 1.0)])
     };
-    let ([left, right], [top, bottom]) = (span(&|k| k % cols), span(&|k| (k / cols).floor()));
+    let [left, right] = span(&|k| k % cols);
+    let [top, bottom] = span(&|k| (k / cols).floor());
     Ok([left / cols, 1.0 - bottom / rows, (right - left) / cols, (bottom - top) / rows])
 }
 
 fn overlap(a: [f64; 4], b: [f64; 4]) -> bool {
-    (0..2).all(|k| (a[k] + a[k + 2]).min(b[k] + b[k + 2]) - a[k].max(b[k]) > 0.2 * a[k + 2].min(b[k + 2]))
+    (0..2).all(|k| {
+        (a[k] + a[k + 2]).min(b[k] + b[k + 2]) - a[k].max(b[k]) > 0.2 * a[k + 2].min(b[k + 2])
+    })
 }
 
-/// Selects the axes in this part of the current figure, or makes one in place of those that it would cover.
+/// Selects the axes in this part of the current figure, or makes one in place of those that it
+/// would cover.
 fn select_cell(graphics: &mut Graphics, place: [f64; 4], replaces: bool) -> Handle {
     let figure = graphics.gcf();
-    let is_in_a_cell = |axes: &Handle| graphics[*axes].is_set("outerposition") || !graphics[*axes].is_set("position");
-    let others: Vec<Handle> = graphics.children_of_kind(figure, Kind::Axes).filter(is_in_a_cell).collect();
-    let is_there =
-        |axes: &Handle| graphics[*axes].numbers("outerposition").iter().zip(place).all(|(a, b)| (a - b).abs() < 1e-9);
+    let is_in_a_cell = |axes: &Handle| {
+        graphics[*axes].is_set("outerposition") || !graphics[*axes].is_set("position")
+    };
+    let others: Vec<Handle> =
+        graphics.children_of_kind(figure, Kind::Axes).filter(is_in_a_cell).collect();
+    let is_there = |axes: &Handle| {
+        graphics[*axes]
+            .numbers("outerposition")
+            .iter()
+            .zip(place)
+            .all(|(a, b)| (a - b).abs() < 1e-9)
+    };
     let axes = others.iter().copied().find(is_there).filter(|_| !replaces).unwrap_or_else(|| {
         for axes in others {
             if overlap(graphics[axes].array("outerposition"), place) {

@@ -12,8 +12,8 @@ builtins!(
     /// `bar (y)`, `bar (x, y)`, `bar (..., width)`, `bar (..., "stacked", color)`, `barh (...)`,
     /// `h = bar (..., name, value, ...)`, `[xb, yb] = bar (...)`
     ///
-    /// Draws upright or, with `barh`, level bars. The columns of a matrix stand side by side or are stacked. With
-    /// two results it gives the outlines instead.
+    /// Draws upright or, with `barh`, level bars. The columns of a matrix stand side by side or are
+    /// stacked. With two results it gives the outlines instead.
     ///
     /// >> h = bar ([3 5; 4 1; 2 2]); disp (numel (h)); disp (xticks)
     /// 2
@@ -21,15 +21,22 @@ builtins!(
     #[names("bar", "barh")]
     fn bar(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
         let mut call = Call::new(cx, args, &["grouped", "stacked", "hist", "histc"]);
-        let names = call.data.first().filter(|first| first.is_cellstr()).map(to_lines).transpose()?;
+        let names =
+            call.data.first().filter(|first| first.is_cellstr()).map(to_lines).transpose()?;
         if let Some(names) = &names {
             call.data[0] = super::convert::from_grid(&counting(names.len()))?;
         }
         let mut grids = call.grids()?;
-        let has_width = grids.len() == 3 || grids.len() == 2 && grids[1].len() == 1 && grids[0].len() > 1;
-        let width = has_width.then(|| grids.pop()).flatten().and_then(|width| width.values.first().copied());
+        let has_width =
+            grids.len() == 3 || grids.len() == 2 && grids[1].len() == 1 && grids[0].len() > 1;
+        let width = has_width
+            .then(|| grids.pop())
+            .flatten()
+            .and_then(|width| width.values.first().copied());
         let all = match grids.as_slice() {
-            [x, y] if x.len() == 1 => y.values.iter().map(|&height| vec![x.values.to_vec(), vec![height]]).collect(),
+            [x, y] if x.len() == 1 => {
+                y.values.iter().map(|&height| vec![x.values.to_vec(), vec![height]]).collect()
+            }
             grids => xy_columns(cx.name, grids)?,
         };
         let width = width.unwrap_or(if call.has("hist") { 1.0 } else { 0.8 });
@@ -39,11 +46,13 @@ builtins!(
         let is_horizontal = cx.name == "barh";
         let bars = add_bars(graphics(cx), &call, &all, width, is_horizontal);
         if let Some((names, &first)) = names.zip(bars.first()) {
-            let (axes, [ticks, labels]) = (
-                graphics(cx)[first].parent,
-                if is_horizontal { ["ytick", "yticklabel"] } else { ["xtick", "xticklabel"] },
-            );
-            graphics(cx).edit(axes).put(ticks, counting(names.len())).put(labels, Prop::Lines(names));
+            let axes = graphics(cx)[first].parent;
+            let [ticks, labels] =
+                if is_horizontal { ["ytick", "yticklabel"] } else { ["xtick", "xticklabel"] };
+            graphics(cx)
+                .edit(axes)
+                .put(ticks, counting(names.len()))
+                .put(labels, Prop::Lines(names));
         }
         complete(cx, &bars, &call.properties).map(Vec::from_iter)
     }
@@ -59,21 +68,33 @@ builtins!(
         let mut grids = call.grids()?;
         let has_base = grids.len() > 1 && grids[grids.len() - 1].len() == 1 && grids[0].len() > 1;
         let base = has_base.then(|| grids.pop()).flatten().map_or(0.0, |base| base.values[0]);
-        let (all, graphics) = (xy_columns("area", &grids)?, graphics(cx));
+        let all = xy_columns("area", &grids)?;
+        let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
         let areas = add_filled(graphics, &call, canvas.axes, Kind::Area, &all);
         let mut below: Vec<f64> = Vec::new();
         for (&area, series) in areas.iter().zip(&all) {
             graphics.edit(area).put("basevalue", base).put("stackedon", below.clone());
-            below = series[1].iter().enumerate().map(|(k, height)| height + below.get(k).unwrap_or(&0.0)).collect();
+            below = series[1]
+                .iter()
+                .enumerate()
+                .map(|(k, height)| height + below.get(k).unwrap_or(&0.0))
+                .collect();
         }
         complete(cx, &areas, &call.properties)
     }
 );
 
-fn add_filled(graphics: &mut Graphics, call: &Call, axes: Handle, kind: Kind, all: &[Vec<Vec<f64>>]) -> Vec<Handle> {
+fn add_filled(
+    graphics: &mut Graphics,
+    call: &Call,
+    axes: Handle,
+    kind: Kind,
+    all: &[Vec<Vec<f64>>],
+) -> Vec<Handle> {
     let add = |series: &Vec<Vec<f64>>| {
-        let (color, plot) = (call.color(graphics, axes), graphics.add(kind, axes));
+        let color = call.color(graphics, axes);
+        let plot = graphics.add(kind, axes);
         let object = graphics.edit(plot).put("facecolor", color).put("cdata", color);
         object.put("xdata", series[0].clone()).put("ydata", series[1].clone());
         plot
@@ -107,21 +128,37 @@ pub fn add_bars(
             object.put("group", [index as f64, all.len() as f64]);
         }
     }
-    if positions.len() <= MOST_TICKED_BARS && positions.iter().all(|x| x.fract() == 0.0) && positions.is_sorted() {
-        canvas.suggest(graphics, [(if is_horizontal { "ytick" } else { "xtick" }, positions.to_vec().into())]);
+    if positions.len() <= MOST_TICKED_BARS
+        && positions.iter().all(|x| x.fract() == 0.0)
+        && positions.is_sorted()
+    {
+        canvas.suggest(
+            graphics,
+            [(if is_horizontal { "ytick" } else { "xtick" }, positions.to_vec().into())],
+        );
     }
     bars
 }
 
 /// The corners of the bars, a column for each bar and a page for each series.
 fn outlines(call: &Call, all: &[Vec<Vec<f64>>], width: f64) -> Result<Vec<Value>> {
-    let (mut scratch, unplaced) = (Graphics::default(), Call { axes: None, ..call.clone() });
+    let mut scratch = Graphics::default();
+    let unplaced = Call { axes: None, ..call.clone() };
     let bars = add_bars(&mut scratch, &unplaced, all, width, false);
-    let corners: Vec<[f64; 3]> =
-        bars.iter().flat_map(|&bar| scratch[bar].bars()).flat_map(|bar| bar.corners(false)).collect();
+    let corners: Vec<[f64; 3]> = bars
+        .iter()
+        .flat_map(|&bar| scratch[bar].bars())
+        .flat_map(|bar| bar.corners(false))
+        .collect();
     let count = all.first().map_or(0, |series| series[0].len());
     [0, 1]
         .iter()
-        .map(|&dim| super::convert::from_grid(&Grid::new(4, count, corners.iter().map(|corner| corner[dim]).collect())))
+        .map(|&dim| {
+            super::convert::from_grid(&Grid::new(
+                4,
+                count,
+                corners.iter().map(|corner| corner[dim]).collect(),
+            ))
+        })
         .collect()
 }

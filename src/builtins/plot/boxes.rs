@@ -9,16 +9,25 @@ use crate::runtime::prelude::*;
 
 const RED: Rgb = [0.85, 0.1, 0.1];
 /// The lines of one box, by their tags.
-const PARTS: [&str; 7] =
-    ["Upper Whisker", "Lower Whisker", "Upper Adjacent Value", "Lower Adjacent Value", "Box", "Median", "Outliers"];
+const PARTS: [&str; 7] = [
+    "Upper Whisker",
+    "Lower Whisker",
+    "Upper Adjacent Value",
+    "Lower Adjacent Value",
+    "Box",
+    "Median",
+    "Outliers",
+];
 
 builtins!(
-    /// `boxplot (x)`, `boxplot (x, groups)`, `boxplot ({x1, x2, ...})`, `h = boxplot (..., name, value, ...)`
+    /// `boxplot (x)`, `boxplot (x, groups)`, `boxplot ({x1, x2, ...})`,
+    /// `h = boxplot (..., name, value, ...)`
     ///
-    /// Draws a box from the lower to the upper quartile of each column or group, with a line at the median.
-    /// Whiskers reach the furthest values within 1.5 box heights, and the rest are marked. The options are
-    /// `Labels`, `Notch`, `Whisker`, `Symbol`, `Orientation`, `Positions`, `Widths` and `Colors`. `h` has a column
-    /// of seven lines for each box: two whiskers, their two ends, the box, the median and the outliers.
+    /// Draws a box from the lower to the upper quartile of each column or group, with a line at the
+    /// median. Whiskers reach the furthest values within 1.5 box heights, and the rest are marked.
+    /// The options are `Labels`, `Notch`, `Whisker`, `Symbol`, `Orientation`, `Positions`, `Widths`
+    /// and `Colors`. `h` has a column of seven lines for each box: two whiskers, their two ends,
+    /// the box, the median and the outliers.
     ///
     /// >> h = boxplot ([1 2 3 4 30]); disp (get (h(6), "YData")); disp (get (h(7), "YData"))
     ///    3   3
@@ -43,19 +52,25 @@ builtins!(
                 name => style.read(name, &pair[1])?,
             }
         }
-        let positions = style.positions.take().unwrap_or_else(|| (1..=count).map(|k| k as f64).collect());
+        let positions =
+            style.positions.take().unwrap_or_else(|| (1..=count).map(|k| k as f64).collect());
         if labels.len() != count || positions.len() != count {
-            bail!("boxplot: Labels and Positions must have an element for each of the {count} boxes");
+            bail!(
+                "boxplot: Labels and Positions must have an element for each of the {count} boxes"
+            );
         }
-        let summaries =
-            samples.into_iter().map(|sample| Summary::of(cx, sample, style.whisker)).collect::<Result<Vec<_>>>()?;
+        let summaries = samples
+            .into_iter()
+            .map(|sample| Summary::of(cx, sample, style.whisker))
+            .collect::<Result<Vec<_>>>()?;
         let mut ticks: Vec<(f64, String)> = positions.iter().copied().zip(labels).collect();
         ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
         let gaps = ticks.windows(2).map(|pair| pair[1].0 - pair[0].0).filter(|gap| *gap > 0.0);
         let spacing = gaps.reduce(f64::min).unwrap_or(1.0);
 
         let graphics = graphics(cx);
-        let (canvas, mut lines) = (call.canvas(graphics), Vec::new());
+        let canvas = call.canvas(graphics);
+        let mut lines = Vec::new();
         for (k, summary) in summaries.iter().enumerate() {
             let width = style
                 .widths
@@ -69,52 +84,79 @@ builtins!(
                 summary.paths(positions[k], width / 2.0, style.is_notched),
             ));
         }
-        let [along, up] = if style.is_horizontal { [&AXES[1], &AXES[0]] } else { [&AXES[0], &AXES[1]] };
+        let [along, up] =
+            if style.is_horizontal { [&AXES[1], &AXES[0]] } else { [&AXES[0], &AXES[1]] };
         let [low, high] = Extent::of(&positions).range().unwrap_or([1.0; 2]);
         let (places, labels): (Vec<f64>, Vec<String>) = ticks.into_iter().unzip();
-        let object = graphics.edit(canvas.axes).put(along.ticks, places).put(along.labels, Prop::Lines(labels));
-        object.put(up.limit_method, "padded").put("ticklabelinterpreter", "none").unset(along.limits);
-        canvas.suggest(graphics, [(along.limits, [low - spacing / 2.0, high + spacing / 2.0].into())]);
-        let handles = Array::new(Shape::matrix(PARTS.len(), count), lines.into_iter().map(Handle::number).collect());
+        let object = graphics
+            .edit(canvas.axes)
+            .put(along.ticks, places)
+            .put(along.labels, Prop::Lines(labels));
+        object
+            .put(up.limit_method, "padded")
+            .put("ticklabelinterpreter", "none")
+            .unset(along.limits);
+        canvas.suggest(
+            graphics,
+            [(along.limits, [low - spacing / 2.0, high + spacing / 2.0].into())],
+        );
+        let handles = Array::new(
+            Shape::matrix(PARTS.len(), count),
+            lines.into_iter().map(Handle::number).collect(),
+        );
         Ok((cx.nargout > 0).then(|| handles.into()))
     }
 );
 
-/// The label and the values of each box. Groups of numbers are sorted, and those of words keep their order.
+/// The label and the values of each box. Groups of numbers are sorted, and those of words keep
+/// their order.
 fn grouped(data: &Value, groups: Option<&Value>) -> Result<(Vec<String>, Vec<Vec<f64>>)> {
     let samples: Vec<Vec<f64>> = match data.as_cell() {
-        Some(cell) => cell.iter().map(|sample| Ok(to_grid(sample)?.values.to_vec())).collect::<Result<_>>()?,
+        Some(cell) => {
+            cell.iter().map(|sample| Ok(to_grid(sample)?.values.to_vec())).collect::<Result<_>>()?
+        }
         None if data.is_empty() => Vec::new(),
         None if data.is_char() => bail!("boxplot: X must be numeric"),
-        None => to_grid(data).map(|grid| grid.values.chunks(grid.upright().rows).map(<[f64]>::to_vec).collect())?,
+        None => to_grid(data)
+            .map(|grid| grid.values.chunks(grid.upright().rows).map(<[f64]>::to_vec).collect())?,
     };
     let Some(groups) = groups.filter(|groups| !groups.is_empty()) else {
         return Ok(((1..=samples.len()).map(|k| k.to_string()).collect(), samples));
     };
-    let (names, places): (Vec<String>, Vec<Option<usize>>) = if groups.is_char() || groups.as_cell().is_some() {
-        let (given, mut names) = (to_lines(groups)?, Vec::new());
-        let mut place = |name: String| {
-            names.iter().position(|known| *known == name).unwrap_or_else(|| {
-                names.push(name);
-                names.len() - 1
-            })
+    let (names, places): (Vec<String>, Vec<Option<usize>>) =
+        if groups.is_char() || groups.as_cell().is_some() {
+            let given = to_lines(groups)?;
+            let mut names = Vec::new();
+            let mut place = |name: String| {
+                names.iter().position(|known| *known == name).unwrap_or_else(|| {
+                    names.push(name);
+                    names.len() - 1
+                })
+            };
+            let places = given.into_iter().map(|name| Some(place(name))).collect();
+            (names, places)
+        } else {
+            let given = groups.to_real()?;
+            let mut keys: Vec<f64> = given.iter().copied().filter(|key| !key.is_nan()).collect();
+            keys.sort_by(f64::total_cmp);
+            keys.dedup();
+            let places = given
+                .iter()
+                .map(|key| (!key.is_nan()).then(|| keys.partition_point(|other| other < key)))
+                .collect();
+            (keys.into_iter().map(short_number).collect(), places)
         };
-        let places = given.into_iter().map(|name| Some(place(name))).collect();
-        (names, places)
-    } else {
-        let given = groups.to_real()?;
-        let mut keys: Vec<f64> = given.iter().copied().filter(|key| !key.is_nan()).collect();
-        keys.sort_by(f64::total_cmp);
-        keys.dedup();
-        let places =
-            given.iter().map(|key| (!key.is_nan()).then(|| keys.partition_point(|other| other < key))).collect();
-        (keys.into_iter().map(short_number).collect(), places)
-    };
     let mut gathered = vec![Vec::new(); names.len()];
     if places.len() == samples.len() {
-        places.iter().zip(samples).for_each(|(place, sample)| _ = place.map(|k| gathered[k].extend(sample)));
+        places
+            .iter()
+            .zip(samples)
+            .for_each(|(place, sample)| _ = place.map(|k| gathered[k].extend(sample)));
     } else if places.len() == samples.iter().map(Vec::len).sum::<usize>() {
-        places.iter().zip(samples.concat()).for_each(|(place, value)| _ = place.map(|k| gathered[k].push(value)));
+        places
+            .iter()
+            .zip(samples.concat())
+            .for_each(|(place, value)| _ = place.map(|k| gathered[k].push(value)));
     } else {
         bail!("boxplot: GROUPS must have an element for each value or each column of X");
     }
@@ -125,7 +167,8 @@ struct Summary {
     quartiles: [f64; 3],
     /// Where the lower and upper whiskers end.
     reach: [f64; 2],
-    /// Half the height of the notch. Medians whose notches do not overlap differ at about the 5% level.
+    /// Half the height of the notch. Medians whose notches do not overlap differ at about the 5%
+    /// level.
     notch: f64,
     outliers: Vec<f64>,
 }
@@ -135,11 +178,13 @@ impl Summary {
         sample.retain(|value| !value.is_nan());
         let mut quartiles = [f64::NAN; 3];
         if !sample.is_empty() {
-            let args = [Array::column(sample.clone()).into(), Array::row(vec![0.25, 0.5, 0.75]).into()];
+            let args =
+                [Array::column(sample.clone()).into(), Array::row(vec![0.25, 0.5, 0.75]).into()];
             let found = cx.call_named("quantile", &args)?.to_real()?;
             quartiles.iter_mut().zip(found.iter()).for_each(|(quartile, found)| *quartile = *found);
         }
-        let ([low, _, high], root) = (quartiles, (sample.len() as f64).sqrt());
+        let [low, _, high] = quartiles;
+        let root = (sample.len() as f64).sqrt();
         let fence = whisker * (high - low);
         let (outliers, mut within): (Vec<f64>, Vec<f64>) =
             sample.into_iter().partition(|&value| value < low - fence || value > high + fence);
@@ -150,14 +195,19 @@ impl Summary {
 
     /// The points of each of `PARTS`, for an upright box.
     fn paths(&self, x: f64, half: f64, is_notched: bool) -> [Vec<[f64; 2]>; 7] {
-        let ([low, median, high], [bottom, top]) = (self.quartiles, self.reach);
+        let [low, median, high] = self.quartiles;
+        let [bottom, top] = self.reach;
         let level = |y: f64, half: f64| vec![[x - half, y], [x + half, y]];
         let waist = if is_notched { half / 2.0 } else { half };
         let mut side = vec![[half, low], [half, high]];
         if is_notched {
-            side.splice(1..1, [[half, median - self.notch], [waist, median], [half, median + self.notch]]);
+            side.splice(
+                1..1,
+                [[half, median - self.notch], [waist, median], [half, median + self.notch]],
+            );
         }
-        let (left, right) = (side.iter().map(|&[out, y]| [x - out, y]), side.iter().map(|&[out, y]| [x + out, y]));
+        let left = side.iter().map(|&[out, y]| [x - out, y]);
+        let right = side.iter().map(|&[out, y]| [x + out, y]);
         [
             vec![[x, high], [x, top]],
             vec![[x, bottom], [x, low]],
@@ -194,17 +244,30 @@ impl Style {
         match (name, word(value).as_deref()) {
             ("notch", Some(state @ ("on" | "off"))) => self.is_notched = state == "on",
             ("notch", None) => self.is_notched = value.to_f64()? != 0.0,
-            ("orientation", Some(way @ ("horizontal" | "vertical"))) => self.is_horizontal = way == "horizontal",
-            ("whisker", None) => self.whisker = value.as_f64().filter(|length| *length >= 0.0).ok_or_else(invalid)?,
-            ("symbol", Some(format)) => self.symbol = LineSpec::parse(format).ok_or_else(invalid)?,
+            ("orientation", Some(way @ ("horizontal" | "vertical"))) => {
+                self.is_horizontal = way == "horizontal"
+            }
+            ("whisker", None) => {
+                self.whisker = value.as_f64().filter(|length| *length >= 0.0).ok_or_else(invalid)?
+            }
+            ("symbol", Some(format)) => {
+                self.symbol = LineSpec::parse(format).ok_or_else(invalid)?
+            }
             ("positions", None) => self.positions = Some(value.to_real()?.to_vec()),
             ("widths" | "width", None) => self.widths = value.to_real()?.to_vec(),
             ("colors" | "color", Some(names)) => {
-                let each = || names.chars().map(|letter| color::parse(&letter.to_string())).collect();
-                self.colors = color::parse(names).map(|one| vec![one]).or_else(each).ok_or_else(invalid)?;
+                let each =
+                    || names.chars().map(|letter| color::parse(&letter.to_string())).collect();
+                self.colors =
+                    color::parse(names).map(|one| vec![one]).or_else(each).ok_or_else(invalid)?;
             }
-            ("colors" | "color", None) if value.cols() == 3 => self.colors = to_grid(value)?.to_colors(),
-            ("notch" | "orientation" | "whisker" | "symbol" | "positions" | "widths" | "colors", _) => {
+            ("colors" | "color", None) if value.cols() == 3 => {
+                self.colors = to_grid(value)?.to_colors()
+            }
+            (
+                "notch" | "orientation" | "whisker" | "symbol" | "positions" | "widths" | "colors",
+                _,
+            ) => {
                 return Err(invalid());
             }
             _ => bail!("boxplot: the option \"{name}\" is not supported"),
@@ -212,7 +275,13 @@ impl Style {
         Ok(())
     }
 
-    fn add_box(&self, graphics: &mut Graphics, axes: Handle, index: usize, paths: [Vec<[f64; 2]>; 7]) -> Vec<Handle> {
+    fn add_box(
+        &self,
+        graphics: &mut Graphics,
+        axes: Handle,
+        index: usize,
+        paths: [Vec<[f64; 2]>; 7],
+    ) -> Vec<Handle> {
         let chosen = self.colors.get(index % self.colors.len().max(1)).copied();
         let add = |(tag, mut path): (&str, Vec<[f64; 2]>)| {
             path.iter_mut().filter(|_| self.is_horizontal).for_each(|point| point.reverse());

@@ -1,4 +1,5 @@
-//! What the plotting functions share: their arguments, the axes that they draw in, and their results.
+//! What the plotting functions share: their arguments, the axes that they draw in, and their
+//! results.
 
 use rustc_hash::FxHashSet;
 
@@ -54,7 +55,9 @@ pub fn handles_in(cx: &mut Context, value: &Value) -> Result<Vec<Handle>> {
     value
         .to_real()?
         .iter()
-        .map(|&number| graphics.find(number).ok_or_else(|| err!("{name}: invalid handle (= {number})")))
+        .map(|&number| {
+            graphics.find(number).ok_or_else(|| err!("{name}: invalid handle (= {number})"))
+        })
         .collect()
 }
 
@@ -90,15 +93,23 @@ pub fn warn_once(cx: &mut Context, feature: &'static str, message: &str) -> Resu
 pub fn get_property(graphics: &mut Graphics, handle: Handle, name: &str) -> Result<Value> {
     match (graphics[handle].kind, graphics.get(handle, name)?) {
         // Only the scene knows how large type is.
-        (Kind::Text, _) if name.eq_ignore_ascii_case("extent") => from_prop(text_extent(graphics, handle).into()),
-        (Kind::Legend, Prop::Lines(labels)) => Ok(Array::row(labels.into_iter().map(Value::from).collect()).into()),
+        (Kind::Text, _) if name.eq_ignore_ascii_case("extent") => {
+            from_prop(text_extent(graphics, handle).into())
+        }
+        (Kind::Legend, Prop::Lines(labels)) => {
+            Ok(Array::row(labels.into_iter().map(Value::from).collect()).into())
+        }
         (_, prop) => from_prop(prop),
     }
 }
 
 pub fn set_property(cx: &mut Context, handle: Handle, name: &str, value: &Value) -> Result<()> {
     let graphics = graphics(cx);
-    let prop = if graphics.is_opaque(handle, name) { Prop::Opaque(Rc::new(value.clone())) } else { to_prop(value)? };
+    let prop = if graphics.is_opaque(handle, name) {
+        Prop::Opaque(Rc::new(value.clone()))
+    } else {
+        to_prop(value)?
+    };
     graphics.set(handle, name, prop)?;
     graphics.take_undrawn().into_iter().try_for_each(|name| warn_undrawn(cx, name))
 }
@@ -127,7 +138,12 @@ pub fn complete(cx: &mut Context, plots: &[Handle], properties: &[Value]) -> Res
 }
 
 /// Adds a line through points that have two or three coordinates.
-pub fn add_path<const N: usize>(graphics: &mut Graphics, axes: Handle, points: &[[f64; N]], color: Rgb) -> Handle {
+pub fn add_path<const N: usize>(
+    graphics: &mut Graphics,
+    axes: Handle,
+    points: &[[f64; N]],
+    color: Rgb,
+) -> Handle {
     let line = graphics.add(Kind::Line, axes);
     let object = graphics.edit(line).put("color", color);
     for (dim, names) in AXES.iter().enumerate().take(N) {
@@ -145,7 +161,8 @@ pub fn reset_axes(graphics: &mut Graphics, axes: Handle) {
     if graphics[axes].word("tag") == "yyaxis" {
         return graphics.reset(axes, &[PLACEMENT, SIDE_OF_TWINS].concat());
     }
-    let companions: Vec<Handle> = graphics.linked(axes, "twin").chain(graphics.linked(axes, "panels")).collect();
+    let companions: Vec<Handle> =
+        graphics.linked(axes, "twin").chain(graphics.linked(axes, "panels")).collect();
     companions.into_iter().for_each(|companion| graphics.delete(companion));
     graphics.reset(axes, &PLACEMENT);
 }
@@ -160,21 +177,31 @@ pub struct Canvas {
 
 impl Canvas {
     /// Sets properties of the axes, unless it is held.
-    pub fn suggest(self, graphics: &mut Graphics, properties: impl IntoIterator<Item = (&'static str, Prop)>) {
+    pub fn suggest(
+        self,
+        graphics: &mut Graphics,
+        properties: impl IntoIterator<Item = (&'static str, Prop)>,
+    ) {
         for (name, value) in properties.into_iter().filter(|_| self.is_fresh) {
             graphics.edit(self.axes).put(name, value);
         }
     }
 
     pub fn suggest_3d(self, graphics: &mut Graphics, has_grid: bool) {
-        let grids = ["xgrid", "ygrid", "zgrid"].into_iter().filter(|_| has_grid).map(|name| (name, true.into()));
-        self.suggest(graphics, grids.chain([("view", [-37.5, 30.0].into()), ("box", false.into())]));
+        let grids = ["xgrid", "ygrid", "zgrid"]
+            .into_iter()
+            .filter(|_| has_grid)
+            .map(|name| (name, true.into()));
+        self.suggest(
+            graphics,
+            grids.chain([("view", [-37.5, 30.0].into()), ("box", false.into())]),
+        );
     }
 
     /// Has the x and y limits just hold the data, unless the axes is held.
     pub fn suggest_tight(self, graphics: &mut Graphics) {
-        let limits =
-            [("xlim", 0), ("ylim", 1)].map(|(name, dim)| Some((name, graphics.tight_limits(self.axes, dim)?.into())));
+        let limits = [("xlim", 0), ("ylim", 1)]
+            .map(|(name, dim)| Some((name, graphics.tight_limits(self.axes, dim)?.into())));
         self.suggest(graphics, limits.into_iter().flatten());
     }
 }
@@ -194,7 +221,8 @@ impl Call {
     pub fn unsorted(cx: &mut Context, mut args: &[Value]) -> Self {
         let mut axes = take_handle(cx, &mut args, &[Kind::Axes]);
         let mut data = args.to_vec();
-        if let Some(at) = data.windows(2).position(|pair| word(&pair[0]).as_deref() == Some("parent"))
+        if let Some(at) =
+            data.windows(2).position(|pair| word(&pair[0]).as_deref() == Some("parent"))
             && let Some(parent) = handle_of(cx, &data[at + 1], &[Kind::Axes])
         {
             axes = Some(parent);
@@ -206,7 +234,8 @@ impl Call {
     /// Reads the arguments of a function that knows the words in `flags`.
     pub fn new(cx: &mut Context, args: &[Value], flags: &[&str]) -> Self {
         let mut call = Self::unsorted(cx, args);
-        let data_count = call.data.iter().take_while(|arg| !arg.is_char() && arg.as_struct().is_none()).count();
+        let data_count =
+            call.data.iter().take_while(|arg| !arg.is_char() && arg.as_struct().is_none()).count();
         let mut rest = call.data.split_off(data_count).into_iter();
         while let Some(arg) = rest.next() {
             if let Some(flag) = word(&arg).and_then(|word| flag_named(flags, &word)) {
@@ -237,7 +266,10 @@ impl Call {
 
     /// Takes a property out, for the function to read itself.
     pub fn take_property(&mut self, name: &str) -> Option<Value> {
-        let at = 2 * self.properties.chunks_exact(2).position(|pair| word(&pair[0]).as_deref() == Some(name))?;
+        let at = 2 * self
+            .properties
+            .chunks_exact(2)
+            .position(|pair| word(&pair[0]).as_deref() == Some(name))?;
         self.properties.drain(at..at + 2).nth(1)
     }
 
@@ -261,15 +293,26 @@ impl Call {
         Canvas { axes, is_fresh }
     }
 
-    /// The colour of the format, or else the next of the axes. A plot that is given a colour takes no turn.
+    /// The colour of the format, or else the next of the axes. A plot that is given a colour takes
+    /// no turn.
     pub fn color(&self, graphics: &mut Graphics, axes: Handle) -> Rgb {
-        let is_given = self.properties.iter().step_by(2).any(|name| word(name).as_deref() == Some("color"));
-        self.spec.color.unwrap_or_else(|| if is_given { Rgb::default() } else { graphics.next_color(axes) })
+        let is_given =
+            self.properties.iter().step_by(2).any(|name| word(name).as_deref() == Some("color"));
+        self.spec
+            .color
+            .unwrap_or_else(|| if is_given { Rgb::default() } else { graphics.next_color(axes) })
     }
 
     /// Adds a plot of lines or markers that has the format's look.
-    pub fn add_series(&self, graphics: &mut Graphics, axes: Handle, kind: Kind, coordinates: Vec<Vec<f64>>) -> Handle {
-        let (color, plot) = (self.color(graphics, axes), graphics.add(kind, axes));
+    pub fn add_series(
+        &self,
+        graphics: &mut Graphics,
+        axes: Handle,
+        kind: Kind,
+        coordinates: Vec<Vec<f64>>,
+    ) -> Handle {
+        let color = self.color(graphics, axes);
+        let plot = graphics.add(kind, axes);
         let object = graphics.edit(plot).put("color", color);
         for (name, values) in ["xdata", "ydata", "zdata"].into_iter().zip(coordinates) {
             object.put(name, values);
@@ -284,10 +327,15 @@ impl Call {
 
 /// The flag that a word is, or is short for. Under four letters it could be a format.
 fn flag_named<'a>(flags: &[&'a str], word: &str) -> Option<&'a str> {
-    flags.iter().copied().filter(|&flag| flag == word || word.len() >= 4 && flag.starts_with(word)).min()
+    flags
+        .iter()
+        .copied()
+        .filter(|&flag| flag == word || word.len() >= 4 && flag.starts_with(word))
+        .min()
 }
 
-/// Pairs vectors and matrices into series, as `plot` does: each result has one list of numbers for each input.
+/// Pairs vectors and matrices into series, as `plot` does: each result has one list of numbers for
+/// each input.
 pub fn columns(inputs: &[Grid]) -> Option<Vec<Vec<Vec<f64>>>> {
     if inputs.iter().any(Grid::is_empty) {
         return inputs.iter().all(|input| input.len() <= 1).then(Vec::new);
@@ -304,8 +352,13 @@ pub fn columns(inputs: &[Grid]) -> Option<Vec<Vec<Vec<f64>>>> {
     };
     let inputs: Vec<Grid> = inputs.iter().map(upright).collect::<Option<_>>()?;
     let count = inputs.iter().map(|input| input.cols).max()?;
-    let series = |k: usize| inputs.iter().map(|input| input.column(k.min(input.cols - 1)).to_vec()).collect();
-    inputs.iter().all(|input| input.cols == 1 || input.cols == count).then(|| (0..count).map(series).collect())
+    let series = |k: usize| {
+        inputs.iter().map(|input| input.column(k.min(input.cols - 1)).to_vec()).collect()
+    };
+    inputs
+        .iter()
+        .all(|input| input.cols == 1 || input.cols == count)
+        .then(|| (0..count).map(series).collect())
 }
 
 /// The series of `f (y)` or `f (x, y)`.

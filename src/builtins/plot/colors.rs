@@ -10,8 +10,8 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `colormap (map)`, `colormap name`, `colormap (h, ...)`, `map = colormap ()`
     ///
-    /// Sets or reads the colours that stand for numbers in a figure or one axes. A map has a row of red, green
-    /// and blue, from 0 to 1, for each colour.
+    /// Sets or reads the colours that stand for numbers in a figure or one axes. A map has a row of
+    /// red, green and blue, from 0 to 1, for each colour.
     ///
     /// >> imagesc (magic (4)); colormap (gray (8)); disp (size (colormap))
     ///    8   3
@@ -47,8 +47,8 @@ builtins!(
 
     /// `map = viridis ()`, `map = jet (n)`, `map = gray (n)`
     ///
-    /// A colormap of `n` colours, by default as many as the current figure's has. `viridis` is the one that
-    /// figures start with, and `lines` repeats the colours of plots.
+    /// A colormap of `n` colours, by default as many as the current figure's has. `viridis` is the
+    /// one that figures start with, and `lines` repeats the colours of plots.
     ///
     /// >> disp (gray (2))
     ///    0   0   0
@@ -81,20 +81,24 @@ builtins!(
         "lines"
     )]
     fn viridis(cx: &mut Context, count: Option<&Value>) -> Result<Value> {
-        let (name, graphics) = (cx.name, graphics(cx));
+        let name = cx.name;
+        let graphics = graphics(cx);
         match count {
             Some(count) if count.is_scalar() => table(name, count.to_f64()? as usize),
             Some(_) => bail!("{name}: N must be a scalar"),
-            None => {
-                table(name, graphics.current_figure().map_or(DEFAULT_LENGTH, |figure| graphics.colormap(figure).len()))
-            }
+            None => table(
+                name,
+                graphics
+                    .current_figure()
+                    .map_or(DEFAULT_LENGTH, |figure| graphics.colormap(figure).len()),
+            ),
         }
     }
 
     /// `brighten (beta)`, `brighten (h, beta)`, `map = brighten (map, beta)`
     ///
-    /// Makes a colormap lighter, for `beta` from 0 to 1, or darker, from -1 to 0. Without a result it becomes the
-    /// map of the figure or axes.
+    /// Makes a colormap lighter, for `beta` from 0 to 1, or darker, from -1 to 0. Without a result
+    /// it becomes the map of the figure or axes.
     ///
     /// >> disp (brighten ([0.25 0 1], 0.5))
     ///    0.5000        0   1.0000
@@ -105,7 +109,8 @@ builtins!(
         let Some(beta) = beta.as_f64().filter(|beta| beta.abs() < 1.0) else {
             bail!("brighten: BETA must be a scalar in the range (-1,1)");
         };
-        let owner = take_handle(cx, &mut rest, &[Kind::Figure, Kind::Axes]).map(|owner| Value::from(owner.number()));
+        let owner = take_handle(cx, &mut rest, &[Kind::Figure, Kind::Axes])
+            .map(|owner| Value::from(owner.number()));
         let map = match rest {
             [map] => to_grid(map)?,
             _ => to_grid(&colormap(cx, owner.as_slice())?.unwrap_or_default())?,
@@ -114,8 +119,16 @@ builtins!(
             bail!("brighten: first argument must be a colormap or a graphics handle");
         }
         let power = if beta > 0.0 { 1.0 - beta } else { 1.0 / (1.0 + beta) };
-        let map = from_grid(&Grid::new(map.rows, 3, map.values.iter().map(|part| part.powf(power)).collect()))?;
-        if cx.nargout > 0 { Ok(Some(map)) } else { colormap(cx, &Vec::from_iter(owner.into_iter().chain([map]))) }
+        let map = from_grid(&Grid::new(
+            map.rows,
+            3,
+            map.values.iter().map(|part| part.powf(power)).collect(),
+        ))?;
+        if cx.nargout > 0 {
+            Ok(Some(map))
+        } else {
+            colormap(cx, &Vec::from_iter(owner.into_iter().chain([map])))
+        }
     }
 
     /// `colororder (colors)`, `colororder (h, colors)`, `colors = colororder ()`
@@ -131,10 +144,13 @@ builtins!(
         let graphics = graphics(cx);
         let colors = match args {
             [] => return from_grid(&Grid::from_colors(&graphics.color_order(axes))).map(Some),
-            [colors] if word(colors).as_deref() == Some("default") => Grid::from_colors(&color::COLOR_ORDER),
+            [colors] if word(colors).as_deref() == Some("default") => {
+                Grid::from_colors(&color::COLOR_ORDER)
+            }
             [colors] if colors.is_numeric() => to_grid(colors)?,
             [names] => {
-                let colors: Option<Vec<Rgb>> = to_lines(names)?.iter().map(|name| color::parse(name)).collect();
+                let colors: Option<Vec<Rgb>> =
+                    to_lines(names)?.iter().map(|name| color::parse(name)).collect();
                 Grid::from_colors(&colors.ok_or_else(|| err!("colororder: unknown color name"))?)
             }
             _ => return Err(invalid_call()),

@@ -14,22 +14,27 @@ builtins!(
     /// `contour (z)`, `contour (x, y, z)`, `contour (..., count)`, `contour (..., levels)`,
     /// `contour (..., format, name, value, ...)`, `[c, h] = contour (...)`
     ///
-    /// Draws the curves on which `z` is level: 10 at first, and one for `[v v]`. `contourf` fills between them
-    /// and `contour3` lifts them to their height. `"ShowText", "on"` labels them.
+    /// Draws the curves on which `z` is level: 10 at first, and one for `[v v]`. `contourf` fills
+    /// between them and `contour3` lifts them to their height. `"ShowText", "on"` labels them.
     ///
     /// >> [x, y] = meshgrid (-2:0.1:2); c = contour (x, y, x .^ 2 + y .^ 2, [1 1]); disp (c(1))
     /// 1
     #[names("contour", "contourf", "contour3")]
     fn contour(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
-        let (mut call, name) = (Call::new(cx, args, &[]), cx.name);
+        let mut call = Call::new(cx, args, &[]);
+        let name = cx.name;
         let mut grids = call.grids()?;
         let step = call.take_property("levelstep").map(|step| step.to_f64()).transpose()?;
         let mut levels = (grids.len() % 2 == 0).then(|| grids.pop()).flatten();
         let mesh = checked_mesh(name, grids)?;
-        if let Some((step, [low, high])) = step.filter(|step| *step > 0.0).zip(Extent::of(&mesh[2].values).range()) {
-            let multiples = (0..MAX_LEVELS as u32).map(|k| ((low / step).ceil() + f64::from(k)) * step);
-            levels =
-                Some(Grid::row(multiples.take_while(|level| *level <= high).flat_map(|level| [level; 2]).collect()));
+        if let Some((step, [low, high])) =
+            step.filter(|step| *step > 0.0).zip(Extent::of(&mesh[2].values).range())
+        {
+            let multiples =
+                (0..MAX_LEVELS as u32).map(|k| ((low / step).ceil() + f64::from(k)) * step);
+            levels = Some(Grid::row(
+                multiples.take_while(|level| *level <= high).flat_map(|level| [level; 2]).collect(),
+            ));
         }
         let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
@@ -49,15 +54,18 @@ builtins!(
             }
         }
         match complete(cx, &[plot], &call.properties)? {
-            Some(handle) => Ok(vec![from_prop(super::call::graphics(cx).get(plot, "contourmatrix")?)?, handle]),
+            Some(handle) => {
+                Ok(vec![from_prop(super::call::graphics(cx).get(plot, "contourmatrix")?)?, handle])
+            }
             None => Ok(Vec::new()),
         }
     }
 
-    /// `[c, levels] = contourc (z)`, `contourc (x, y, z)`, `contourc (..., count)`, `contourc (..., levels)`
+    /// `[c, levels] = contourc (z)`, `contourc (x, y, z)`, `contourc (..., count)`,
+    /// `contourc (..., levels)`
     ///
-    /// The curves that `contour` would draw. For each, `c` has a column of its level and its number of points,
-    /// and then a column of x and y for each point.
+    /// The curves that `contour` would draw. For each, `c` has a column of its level and its number
+    /// of points, and then a column of x and y for each point.
     ///
     /// >> c = contourc ([0 0; 2 2], [1 1]); disp (c(:, 1)')
     ///    1   2
@@ -71,13 +79,15 @@ builtins!(
 
     /// `clabel (c, h)`, `clabel (c, h, levels)`, `clabel (c)`
     ///
-    /// Writes the levels along the curves of a contour plot, by default the newest in the current axes.
+    /// Writes the levels along the curves of a contour plot, by default the newest in the current
+    /// axes.
     ///
     /// >> [c, h] = contour (peaks (20)); clabel (c, h); disp (get (h, "ShowText"))
     /// on
     fn clabel(cx: &mut Context, _matrix: &Value, args: &[Value]) -> Result<()> {
         let given = args.first().and_then(|first| handle_of(cx, first, &[Kind::Contour]));
-        let (rest, graphics) = (&args[usize::from(given.is_some())..], graphics(cx));
+        let rest = &args[usize::from(given.is_some())..];
+        let graphics = graphics(cx);
         let axes = graphics.gca();
         let plot = given
             .or(graphics.children_of_kind(axes, Kind::Contour).next_back())
@@ -86,7 +96,11 @@ builtins!(
         if let Some(levels) = rest.first().filter(|levels| levels.is_numeric()) {
             graphics.edit(plot).put("textlist", to_grid(levels)?);
         }
-        if rest.iter().any(Value::is_char) { warn_undrawn(cx, "the style of contour labels") } else { Ok(()) }
+        if rest.iter().any(Value::is_char) {
+            warn_undrawn(cx, "the style of contour labels")
+        } else {
+            Ok(())
+        }
     }
 );
 
@@ -101,20 +115,23 @@ fn checked_mesh(caller: &str, grids: Vec<Grid>) -> Result<[Grid; 3]> {
     Ok(mesh)
 }
 
-/// The levels given, or a count of them evenly between the extremes, and then the lowest value if `from_lowest`.
+/// The levels given, or a count of them evenly between the extremes, and then the lowest value if
+/// `from_lowest`.
 fn choose_levels(z: &Grid, given: Option<Grid>, from_lowest: bool) -> Result<Vec<f64>> {
     let count = match given.as_ref().map(|given| given.values.as_slice()) {
         None | Some([]) => 10.0,
         Some(&[count]) if count <= MAX_LEVELS => count.max(1.0),
         Some([_]) => bail!("contour: there can be at most {MAX_LEVELS} levels"),
         Some(levels) => {
-            let mut levels: Vec<f64> = levels.iter().copied().filter(|level| !level.is_nan()).collect();
+            let mut levels: Vec<f64> =
+                levels.iter().copied().filter(|level| !level.is_nan()).collect();
             levels.sort_by(f64::total_cmp);
             levels.dedup();
             return Ok(levels);
         }
     };
-    let levels = evenly_spaced(Extent::of(&z.values).range().unwrap_or([0.0; 2]), count as usize + 2)?;
+    let levels =
+        evenly_spaced(Extent::of(&z.values).range().unwrap_or([0.0; 2]), count as usize + 2)?;
     Ok(levels[usize::from(!from_lowest)..=count as usize].to_vec())
 }
 
@@ -127,10 +144,16 @@ pub fn add_contour(
 ) -> Result<Handle> {
     let is_counted = levels.as_ref().is_none_or(|given| given.len() <= 1);
     let levels = choose_levels(&z, levels, true)?;
-    // The list starts at the lowest value, which has no curve, and so no colour unless it is filled.
+    // The list starts at the lowest value, which has no curve, and so no colour unless it is
+    // filled.
     let unseen = levels[..usize::from(is_counted)].to_vec();
     let plot = graphics.add(Kind::Contour, axes);
-    let object = graphics.edit(plot).put("xdata", x).put("ydata", y).put("zdata", z).put("levellist", levels);
+    let object = graphics
+        .edit(plot)
+        .put("xdata", x)
+        .put("ydata", y)
+        .put("zdata", z)
+        .put("levellist", levels);
     object.put("unseenlevels", unseen);
     is_filled.then(|| object.put("fill", true).put("linecolor", BLACK));
     Ok(plot)

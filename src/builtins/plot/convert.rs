@@ -43,7 +43,9 @@ pub fn to_lines(value: &Value) -> Result<Vec<String>> {
         None => Ok(Prop::from(to_grid(value)?).to_lines()),
     };
     let flattened = |value: &Value| match value.as_cell() {
-        Some(inner) => Ok(inner.iter().map(of_plain).collect::<Result<Vec<Vec<String>>>>()?.concat()),
+        Some(inner) => {
+            Ok(inner.iter().map(of_plain).collect::<Result<Vec<Vec<String>>>>()?.concat())
+        }
         None => of_plain(value),
     };
     match value.as_cell() {

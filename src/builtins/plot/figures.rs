@@ -1,6 +1,8 @@
 //! Making, choosing, clearing and closing figures.
 
-use super::call::{complete, figures_to_show, graphics, if_wanted, set_properties, take_handle, warn_undrawn, word};
+use super::call::{
+    complete, figures_to_show, graphics, if_wanted, set_properties, take_handle, warn_undrawn, word,
+};
 use super::handles::delete_object;
 use crate::plot::model::{Handle, Kind};
 use crate::runtime::prelude::*;
@@ -8,8 +10,8 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `figure`, `figure (n)`, `figure (..., name, value, ...)`, `h = figure (...)`
     ///
-    /// Makes a new figure, or makes figure `n` the current one. The last two numbers of `Position` are its size
-    /// in pixels, and a figure with `Visible` off is drawn only by `print`.
+    /// Makes a new figure, or makes figure `n` the current one. The last two numbers of `Position`
+    /// are its size in pixels, and a figure with `Visible` off is drawn only by `print`.
     ///
     /// >> h = figure (3, "Name", "costs")
     /// h = 3
@@ -35,26 +37,36 @@ builtins!(
 
     /// `close`, `close (h)`, `close name`, `close all`, `status = close (...)`
     ///
-    /// Closes the current figure, those given, or all. A figure that nobody has seen yet is shown first.
+    /// Closes the current figure, those given, or all. A figure that nobody has seen yet is shown
+    /// first.
     ///
     /// >> figure; figure; close all; disp (isempty (get (0, "children")))
     /// 1
     fn close(cx: &mut Context, args: &[Value]) -> Result<Option<f64>> {
-        let args: Vec<&Value> =
-            args.iter().filter(|arg| !matches!(word(arg).as_deref(), Some("force" | "hidden"))).collect();
+        let args: Vec<&Value> = args
+            .iter()
+            .filter(|arg| !matches!(word(arg).as_deref(), Some("force" | "hidden")))
+            .collect();
         let graphics = graphics(cx);
-        let waitbars: Vec<Handle> = graphics.children_of_kind(Handle::ROOT, Kind::Waitbar).collect();
+        let waitbars: Vec<Handle> =
+            graphics.children_of_kind(Handle::ROOT, Kind::Waitbar).collect();
         let all = graphics.figures().into_iter().chain(waitbars);
-        let is_window = |handle: &Handle| matches!(graphics[*handle].kind, Kind::Figure | Kind::Waitbar);
+        let is_window =
+            |handle: &Handle| matches!(graphics[*handle].kind, Kind::Figure | Kind::Waitbar);
         let chosen: Option<Vec<Handle>> = match args[..] {
             [] => Some(graphics.current_figure().into_iter().collect()),
             [arg] if word(arg).as_deref() == Some("all") => Some(all.collect()),
-            [arg] if arg.is_char() => {
-                Some(all.filter(|&figure| arg.as_str().as_deref() == Some(graphics[figure].word("name"))).collect())
-            }
-            [arg] if arg.is_numeric() => {
-                arg.to_real()?.iter().map(|&number| graphics.find(number).filter(is_window)).collect()
-            }
+            [arg] if arg.is_char() => Some(
+                all.filter(|&figure| {
+                    arg.as_str().as_deref() == Some(graphics[figure].word("name"))
+                })
+                .collect(),
+            ),
+            [arg] if arg.is_numeric() => arg
+                .to_real()?
+                .iter()
+                .map(|&number| graphics.find(number).filter(is_window))
+                .collect(),
             _ => None,
         };
         let Some(chosen) = chosen else {
@@ -72,10 +84,13 @@ builtins!(
     /// 1
     fn clf(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let mut args = args;
-        let figure = take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
+        let figure =
+            take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
         match args {
             [] => graphics(cx).clear(figure),
-            [option] if word(option).as_deref() == Some("reset") => graphics(cx).reset(figure, &["position", "units"]),
+            [option] if word(option).as_deref() == Some("reset") => {
+                graphics(cx).reset(figure, &["position", "units"])
+            }
             _ => return Err(invalid_call()),
         }
         if_wanted(cx, &[figure])
@@ -83,14 +98,16 @@ builtins!(
 
     /// `drawnow`, `drawnow limitrate`, `refresh`
     ///
-    /// Brings figure windows up to date, at most 30 times a second. Without a window it draws nothing, since
-    /// nobody would see the frame.
+    /// Brings figure windows up to date, at most 30 times a second. Without a window it draws
+    /// nothing, since nobody would see the frame.
     ///
     /// >> h = plot (0, 0, "o"); for k = 1:3, set (h, "XData", k); drawnow; end
     #[names("drawnow", "refresh")]
     fn drawnow(cx: &mut Context, options: &[Value]) -> Result<()> {
         let is_known = |option: &Value| {
-            word(option).is_none_or(|word| ["limitrate", "nocallbacks", "expose", "update"].contains(&word.as_str()))
+            word(option).is_none_or(|word| {
+                ["limitrate", "nocallbacks", "expose", "update"].contains(&word.as_str())
+            })
         };
         if !options.iter().all(is_known) {
             return Err(invalid_call());
@@ -109,7 +126,8 @@ builtins!(
         Ok(())
     }
 
-    /// `name = graphics_toolkit ()`, `graphics_toolkit (name)`, `names = available_graphics_toolkits ()`
+    /// `name = graphics_toolkit ()`, `graphics_toolkit (name)`,
+    /// `names = available_graphics_toolkits ()`
     ///
     /// There is one way of drawing, so choosing another warns once and lets the script go on.
     ///
@@ -122,14 +140,19 @@ builtins!(
         if chosen.as_ref().is_some_and(|name| name != NAME) {
             warn_undrawn(cx, "graphics_toolkit")?;
         }
-        let name = if cx.name == "graphics_toolkit" { NAME.into() } else { Array::row(vec![Value::from(NAME)]).into() };
+        let name = if cx.name == "graphics_toolkit" {
+            NAME.into()
+        } else {
+            Array::row(vec![Value::from(NAME)]).into()
+        };
         Ok((cx.nargout > 0 || chosen.is_none()).then_some(name))
     }
 
-    /// `camlight (...)`, `light (...)`, `lightangle (...)`, `lighting mode`, `material kind`, `camproj kind`,
-    /// `rotate3d on`, `zoom on`, `pan on`, `datacursormode on`, `orient kind`
+    /// `camlight (...)`, `light (...)`, `lightangle (...)`, `lighting mode`, `material kind`,
+    /// `camproj kind`, `rotate3d on`, `zoom on`, `pan on`, `datacursormode on`, `orient kind`
     ///
-    /// Lighting, perspective and mouse tools are not drawn. Each of these warns once and lets the script go on.
+    /// Lighting, perspective and mouse tools are not drawn. Each of these warns once and lets the
+    /// script go on.
     ///
     /// >> surf (peaks (9)); camlight; lighting gouraud
     #[names(

@@ -15,11 +15,11 @@ const SURFACE_POINTS: usize = 41;
 const IMPLICIT_POINTS: usize = 151;
 
 builtins!(
-    /// `fplot (f)`, `fplot (f, [low high])`, `fplot (fx, fy, [low high])`, `fplot (..., format, name, value, ...)`,
-    /// `[x, y] = fplot (...)`
+    /// `fplot (f)`, `fplot (f, [low high])`, `fplot (fx, fy, [low high])`,
+    /// `fplot (..., format, name, value, ...)`, `[x, y] = fplot (...)`
     ///
-    /// Draws a function of one variable, from -5 to 5 at first, with more points where it bends. `f` is a handle
-    /// or a formula. With two results it gives the points instead.
+    /// Draws a function of one variable, from -5 to 5 at first, with more points where it bends.
+    /// `f` is a handle or a formula. With two results it gives the points instead.
     ///
     /// >> fplot (@(x) sin (x) / x, [1 20], "r"); disp (xlim)
     ///     1   20
@@ -38,10 +38,11 @@ builtins!(
         Ok(outputs)
     }
 
-    /// `ezplot (f)`, `ezplot (f, [low high])`, `ezplot (fx, fy, [low high])`, `fimplicit (f, [xlow xhigh ylow yhigh])`
+    /// `ezplot (f)`, `ezplot (f, [low high])`, `ezplot (fx, fy, [low high])`,
+    /// `fimplicit (f, [xlow xhigh ylow yhigh])`
     ///
-    /// Draws `y = f (x)`, a curve `(fx (t), fy (t))`, or the curve `f (x, y) = 0`. `ezplot` runs from -2π to 2π at
-    /// first and takes the formula as the title; `fimplicit` runs from -5 to 5.
+    /// Draws `y = f (x)`, a curve `(fx (t), fy (t))`, or the curve `f (x, y) = 0`. `ezplot` runs
+    /// from -2π to 2π at first and takes the formula as the title; `fimplicit` runs from -5 to 5.
     ///
     /// >> ezplot ("x^2 + y^2 = 4"); axis equal
     #[names("ezplot", "fimplicit")]
@@ -49,12 +50,17 @@ builtins!(
         let is_easy = cx.name == "ezplot";
         let request = Request::read(cx, args, if is_easy { [-TAU, TAU] } else { [-5.0, 5.0] })?;
         let is_implicit = !is_easy || input_count(cx, &request.functions[0])? == 2;
-        let (curve, tamed) = if is_implicit { (request.zero_curve(cx)?, None) } else { request.curve(cx)? };
+        let (curve, tamed) =
+            if is_implicit { (request.zero_curve(cx)?, None) } else { request.curve(cx)? };
         let (outputs, axes) = request.draw(cx, "plot", curve)?;
         let graphics = graphics(cx);
         if request.functions.len() == 1 && graphics[axes].word("nextplot") != "add" {
             graphics.set(axes, "xlim", request.ranges[0].into())?;
-            let range = if is_implicit || request.has_second_range { Some(request.ranges[1]) } else { tamed };
+            let range = if is_implicit || request.has_second_range {
+                Some(request.ranges[1])
+            } else {
+                tamed
+            };
             range.map(|range| graphics.set(axes, "ylim", range.into())).transpose()?;
         }
         if is_easy {
@@ -64,31 +70,49 @@ builtins!(
         Ok(outputs)
     }
 
-    /// `fsurf (f)`, `fsurf (f, [low high])`, `fsurf (f, [xlow xhigh ylow yhigh])`, `fsurf (fx, fy, fz, ...)`
+    /// `fsurf (f)`, `fsurf (f, [low high])`, `fsurf (f, [xlow xhigh ylow yhigh])`,
+    /// `fsurf (fx, fy, fz, ...)`
     ///
-    /// Draws a function of two variables as `surf`, `mesh` or `contour` does. The `f` names run from -5 to 5 at
-    /// first; the `ez` names run from -2π to 2π and take the formula as the title.
+    /// Draws a function of two variables as `surf`, `mesh` or `contour` does. The `f` names run
+    /// from -5 to 5 at first; the `ez` names run from -2π to 2π and take the formula as the title.
     ///
     /// >> fsurf (@(x, y) x^2 - y^2, [-1 1]); disp (caxis)
     ///   -1   1
-    #[names("fsurf", "fmesh", "fcontour", "ezsurf", "ezsurfc", "ezmesh", "ezmeshc", "ezcontour", "ezcontourf")]
+    #[names(
+        "fsurf",
+        "fmesh",
+        "fcontour",
+        "ezsurf",
+        "ezsurfc",
+        "ezmesh",
+        "ezmeshc",
+        "ezcontour",
+        "ezcontourf"
+    )]
     fn fsurf(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
-        let (is_easy, plotter) = (cx.name.starts_with("ez"), cx.name.strip_prefix("ez").unwrap_or(&cx.name[1..]));
+        let is_easy = cx.name.starts_with("ez");
+        let plotter = cx.name.strip_prefix("ez").unwrap_or(&cx.name[1..]);
         let request = Request::read(cx, args, if is_easy { [-TAU, TAU] } else { [-5.0, 5.0] })?;
         let count = if plotter.starts_with("contour") { IMPLICIT_POINTS } else { SURFACE_POINTS };
-        let (outputs, axes) = request.grid(cx, count).and_then(|grid| request.draw(cx, plotter, grid))?;
-        is_easy.then(|| graphics(cx).set(axes, "title", request.title.as_str().into())).transpose()?;
+        let (outputs, axes) =
+            request.grid(cx, count).and_then(|grid| request.draw(cx, plotter, grid))?;
+        is_easy
+            .then(|| graphics(cx).set(axes, "title", request.title.as_str().into()))
+            .transpose()?;
         Ok(outputs)
     }
 
-    /// `fplot3 (fx, fy, fz)`, `fplot3 (fx, fy, fz, [low high])`, `ezplot3 (...)`, `ezpolar (f, [low high])`
+    /// `fplot3 (fx, fy, fz)`, `fplot3 (fx, fy, fz, [low high])`, `ezplot3 (...)`,
+    /// `ezpolar (f, [low high])`
     ///
-    /// Draws a curve in space, or the radius `f (theta)` on a round grid. The `ez` names run from 0 to 2π at first.
+    /// Draws a curve in space, or the radius `f (theta)` on a round grid. The `ez` names run from 0
+    /// to 2π at first.
     ///
     /// >> fplot3 (@cos, @sin, @(t) t, [0 20]);
     #[names("fplot3", "ezplot3", "ezpolar")]
     fn fplot3(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
-        let request = Request::read(cx, args, if cx.name == "fplot3" { [-5.0, 5.0] } else { [0.0, TAU] })?;
+        let request =
+            Request::read(cx, args, if cx.name == "fplot3" { [-5.0, 5.0] } else { [0.0, TAU] })?;
         let curve = request.curve(cx)?.0;
         Ok(request.draw(cx, if cx.name == "ezpolar" { "polar" } else { "plot3" }, curve)?.0)
     }
@@ -109,42 +133,57 @@ impl Request {
     fn read(cx: &mut Context, mut args: &[Value], usual: [f64; 2]) -> Result<Self> {
         let axes = take_handle(cx, &mut args, &[Kind::Axes]);
         let takes_formulas = cx.name.starts_with("ez");
-        let is_function =
-            |(k, arg): &(usize, &Value)| arg.class() == Class::Function || arg.is_char() && (*k == 0 || takes_formulas);
-        let (given, rest) = args.split_at(args.iter().enumerate().take(3).take_while(is_function).count());
-        let (numbers, style) = rest.split_at(rest.iter().take_while(|arg| arg.is_numeric()).count());
-        let (mut ranges, mut has_second_range, mut count) = ([usual; 2], false, 0);
+        let is_function = |(k, arg): &(usize, &Value)| {
+            arg.class() == Class::Function || arg.is_char() && (*k == 0 || takes_formulas)
+        };
+        let (given, rest) =
+            args.split_at(args.iter().enumerate().take(3).take_while(is_function).count());
+        let (numbers, style) =
+            rest.split_at(rest.iter().take_while(|arg| arg.is_numeric()).count());
+        let mut ranges = [usual; 2];
+        let mut has_second_range = false;
+        let mut count = 0;
         for number in numbers {
             match number.to_real()?[..] {
                 [low, high] => ranges = [[low, high]; 2],
-                [low, high, bottom, top] => (ranges, has_second_range) = ([[low, high], [bottom, top]], true),
-                // A number below 1 is a tolerance, which the refinement already meets to within a pixel.
+                [low, high, bottom, top] => {
+                    (ranges, has_second_range) = ([[low, high], [bottom, top]], true)
+                }
+                // A number below 1 is a tolerance, which the refinement already meets to within a
+                // pixel.
                 [points] => count = points.min(1e6) as usize,
                 _ => return Err(invalid_call()),
             }
         }
-        if given.is_empty() || !ranges.iter().all(|[low, high]| low < high && (high - low).is_finite()) {
+        if given.is_empty()
+            || !ranges.iter().all(|[low, high]| low < high && (high - low).is_finite())
+        {
             return Err(invalid_call());
         }
         let functions = given.iter().map(|given| function_of(cx, given)).collect::<Result<_>>()?;
-        let title = given.iter().map(|given| formula_of(cx, given)).collect::<Result<Vec<_>>>()?.join(", ");
+        let title =
+            given.iter().map(|given| formula_of(cx, given)).collect::<Result<Vec<_>>>()?.join(", ");
         Ok(Self { axes, functions, title, ranges, has_second_range, count, style: style.to_vec() })
     }
 
-    /// All the functions' values at one point. Calling point by point suits those that are not written for arrays.
+    /// All the functions' values at one point. Calling point by point suits those that are not
+    /// written for arrays.
     fn values_at(&self, cx: &mut Context, point: &[Value]) -> Result<Vec<f64>> {
         check_interrupt()?;
         let mut values = Vec::new();
         for function in &self.functions {
             values.extend(
-                cx.call_one(function, point)?.to_complex()?.iter().map(|z| if z.im == 0.0 { z.re } else { f64::NAN }),
+                cx.call_one(function, point)?
+                    .to_complex()?
+                    .iter()
+                    .map(|z| if z.im == 0.0 { z.re } else { f64::NAN }),
             );
         }
         Ok(values)
     }
 
-    /// The coordinates of a curve: the variable and the values for one function, and else each function's values.
-    /// If it has poles, also the range of heights that is worth showing.
+    /// The coordinates of a curve: the variable and the values for one function, and else each
+    /// function's values. If it has poles, also the range of heights that is worth showing.
     fn curve(&self, cx: &mut Context) -> Result<(Vec<Value>, Option<[f64; 2]>)> {
         let mut samples = Vec::new();
         for t in evenly_spaced(self.ranges[0], self.count.max(CURVE_POINTS))? {
@@ -160,22 +199,25 @@ impl Request {
         let width = samples[0].1.len();
         let value = |row: usize, col: usize| refined[row].1.get(col).copied().unwrap_or(f64::NAN);
         // Refining finds values far beyond those of the even samples only near a pole.
-        let has_poles =
-            refined.iter().flat_map(|sample| &sample.1).any(|y| y.is_finite() && (y - usual[0]).abs() > 200.0 * span)
-                && refined.iter().any(|sample| sample.1.iter().any(|y| !y.is_finite()));
+        let has_poles = refined
+            .iter()
+            .flat_map(|sample| &sample.1)
+            .any(|y| y.is_finite() && (y - usual[0]).abs() > 200.0 * span)
+            && refined.iter().any(|sample| sample.1.iter().any(|y| !y.is_finite()));
         let coordinates: Result<_> = match self.functions.len() {
             1 => Ok(vec![
                 Array::column(refined.iter().map(|sample| sample.0).collect()).into(),
                 Array::from_fn(refined.len(), width, value)?.into(),
             ]),
-            count => {
-                (0..count).map(|col| Ok(Array::from_fn(refined.len(), 1, |row, _| value(row, col))?.into())).collect()
-            }
+            count => (0..count)
+                .map(|col| Ok(Array::from_fn(refined.len(), 1, |row, _| value(row, col))?.into()))
+                .collect(),
         };
         Ok((coordinates?, has_poles.then_some(usual)))
     }
 
-    /// Appends the samples after `from` up to `to`, with more between them where a straight line would show.
+    /// Appends the samples after `from` up to `to`, with more between them where a straight line
+    /// would show.
     fn refine(
         &self,
         cx: &mut Context,
@@ -191,10 +233,9 @@ impl Request {
             out.extend(is_pole.then(|| (t, vec![f64::NAN; to.1.len()])));
         } else {
             let middle = (t, self.values_at(cx, &[t.into()])?);
-            if ends()
-                .zip(&middle.1)
-                .any(|((a, b), m)| ((a + b) / 2.0 - m).abs() > 1e-3 * span || a.is_finite() != b.is_finite())
-            {
+            if ends().zip(&middle.1).any(|((a, b), m)| {
+                ((a + b) / 2.0 - m).abs() > 1e-3 * span || a.is_finite() != b.is_finite()
+            }) {
                 self.refine(cx, [from, &middle], span, depth - 1, out)?;
                 return self.refine(cx, [&middle, to], span, depth - 1, out);
             }
@@ -206,10 +247,12 @@ impl Request {
     /// `x`, `y` and the function's values, or else the values of three functions.
     fn grid(&self, cx: &mut Context, usual: usize) -> Result<Vec<Value>> {
         let count = if self.count > 1 { self.count } else { usual };
-        let (x, y) = (evenly_spaced(self.ranges[0], count)?, evenly_spaced(self.ranges[1], count)?);
+        let x = evenly_spaced(self.ranges[0], count)?;
+        let y = evenly_spaced(self.ranges[1], count)?;
         let mut samples = Array::filled(Shape::matrix(count, count), [f64::NAN; 3])?;
         for (k, sample) in samples.iter_mut().enumerate() {
-            let (x, y) = (x[k / count], y[k % count]);
+            let x = x[k / count];
+            let y = y[k % count];
             *sample = match self.values_at(cx, &[x.into(), y.into()])?[..] {
                 [z] => [x, y, z],
                 [x, y, z] => [x, y, z],
@@ -221,21 +264,38 @@ impl Request {
 
     /// The curves on which the function is 0, with NaN between them.
     fn zero_curve(&self, cx: &mut Context) -> Result<Vec<Value>> {
-        let grids = self.grid(cx, IMPLICIT_POINTS)?.iter().map(super::convert::to_grid).collect::<Result<Vec<_>>>()?;
+        let grids = self
+            .grid(cx, IMPLICIT_POINTS)?
+            .iter()
+            .map(super::convert::to_grid)
+            .collect::<Result<Vec<_>>>()?;
         let mesh = crate::plot::contour::Mesh { x: &grids[0], y: &grids[1], z: &grids[2] };
         let curves = crate::plot::contour::curves(mesh.z, 0.0);
         let points: Vec<_> = curves
             .iter()
             .flat_map(|curve| curve.iter().map(|&place| mesh.point(place)).chain([[f64::NAN; 3]]))
             .collect();
-        Ok((0..2).map(|dim| Array::column(points.iter().map(|point| point[dim]).collect()).into()).collect())
+        Ok((0..2)
+            .map(|dim| Array::column(points.iter().map(|point| point[dim]).collect()).into())
+            .collect())
     }
 
     /// Calls a plotting function. Gives its results and the axes that it drew in.
-    fn draw(&self, cx: &mut Context, plotter: &str, data: Vec<Value>) -> Result<(Vec<Value>, Handle)> {
-        let args: Vec<Value> =
-            self.axes.iter().map(|axes| axes.number().into()).chain(data).chain(self.style.clone()).collect();
-        let wanted = if cx.nargout > 0 && plotter.starts_with("contour") { 2 } else { cx.nargout.min(1) };
+    fn draw(
+        &self,
+        cx: &mut Context,
+        plotter: &str,
+        data: Vec<Value>,
+    ) -> Result<(Vec<Value>, Handle)> {
+        let args: Vec<Value> = self
+            .axes
+            .iter()
+            .map(|axes| axes.number().into())
+            .chain(data)
+            .chain(self.style.clone())
+            .collect();
+        let wanted =
+            if cx.nargout > 0 && plotter.starts_with("contour") { 2 } else { cx.nargout.min(1) };
         let handle = cx.call(&plotter.into(), &args, wanted)?.pop();
         Ok((handle.into_iter().collect(), Call::unsorted(cx, &args).axes(graphics(cx))))
     }
@@ -247,16 +307,27 @@ type Sample = (f64, Vec<f64>);
 /// A handle for a function or a formula. An equation becomes the difference of its sides.
 fn function_of(cx: &mut Context, given: &Value) -> Result<Value> {
     let text = given.as_str().map(|text| text.replace("==", "="));
-    match text.as_ref().filter(|text| !text.contains(['<', '>', '~', '!'])).and_then(|text| text.split_once('=')) {
+    match text
+        .as_ref()
+        .filter(|text| !text.contains(['<', '>', '~', '!']))
+        .and_then(|text| text.split_once('='))
+    {
         Some((left, right)) => cx.function(Callable(&format!("{left} - ({right})").into())),
         None => cx.function(Callable(given)),
     }
 }
 
 fn formula_of(cx: &mut Context, given: &Value) -> Result<String> {
-    let text = if given.is_char() { given.clone() } else { cx.call_named("func2str", std::slice::from_ref(given))? };
+    let text = if given.is_char() {
+        given.clone()
+    } else {
+        cx.call_named("func2str", std::slice::from_ref(given))?
+    };
     let text = text.as_str().unwrap_or_default();
-    let body = text.strip_prefix("@(").and_then(|rest| rest.split_once(')')).map_or(&*text, |parts| parts.1);
+    let body = text
+        .strip_prefix("@(")
+        .and_then(|rest| rest.split_once(')'))
+        .map_or(&*text, |parts| parts.1);
     Ok(body.trim().replace(".^", "^").replace(" ^ ", "^").replace(".*", "*").replace("./", "/"))
 }
 
@@ -271,8 +342,10 @@ fn input_count(cx: &mut Context, function: &Value) -> Result<i64> {
 fn usual_range(mut values: Vec<f64>) -> Option<[f64; 2]> {
     values.retain(|value| value.is_finite());
     values.sort_by(f64::total_cmp);
-    let (lowest, highest) = (*values.first()?, *values.last()?);
-    let (low, high) = (values[values.len() / 4], values[values.len() * 3 / 4]);
+    let lowest = *values.first()?;
+    let highest = *values.last()?;
+    let low = values[values.len() / 4];
+    let high = values[values.len() * 3 / 4];
     let reach = if low < high { 3.0 * (high - low) } else { f64::INFINITY };
     (lowest < highest).then_some([lowest.max(low - reach), highest.min(high + reach)])
 }

@@ -10,14 +10,15 @@ use crate::runtime::prelude::*;
 
 type Point = [f64; 2];
 
-/// Roots closer than this are marked once, with their number. A repeated root is computed only roughly.
+/// Roots closer than this are marked once, with their number. A repeated root is computed only
+/// roughly.
 const SAME_ROOT: f64 = 5e-3;
 
 builtins!(
     /// `gplot (a, xy)`, `gplot (a, xy, format)`, `[x, y] = gplot (a, xy)`
     ///
-    /// Joins the points in rows `i` and `j` of `xy` wherever `a(i, j)` is not zero. With results it gives the
-    /// line instead, with NaN between the edges.
+    /// Joins the points in rows `i` and `j` of `xy` wherever `a(i, j)` is not zero. With results it
+    /// gives the line instead, with NaN between the edges.
     ///
     /// >> [x, y] = gplot ([0 1; 0 0], [0 0; 3 4]); disp ([x, y](1:2, :))
     ///    0   0
@@ -34,8 +35,17 @@ builtins!(
             return Err(invalid_call());
         };
         let along = |dim: usize| {
-            let at = |node: &f64| places.column(dim).get((*node as usize).wrapping_sub(1)).copied().unwrap_or(f64::NAN);
-            from.iter().zip(to.iter()).flat_map(|(from, to)| [at(from), at(to), f64::NAN]).collect::<Vec<_>>()
+            let at = |node: &f64| {
+                places
+                    .column(dim)
+                    .get((*node as usize).wrapping_sub(1))
+                    .copied()
+                    .unwrap_or(f64::NAN)
+            };
+            from.iter()
+                .zip(to.iter())
+                .flat_map(|(from, to)| [at(from), at(to), f64::NAN])
+                .collect::<Vec<_>>()
         };
         if cx.nargout > 0 {
             return Ok([0, 1].map(|dim| Array::column(along(dim)).into()).to_vec());
@@ -47,8 +57,9 @@ builtins!(
 
     /// `voronoi (x, y)`, `voronoi (x, y, format)`, `h = voronoi (...)`, `[vx, vy] = voronoi (x, y)`
     ///
-    /// Draws points and the borders of the cell that is nearest to each. `h` is the borders and then the points.
-    /// With two results it gives the two ends of each border instead, as columns. Endless ones are cut far out.
+    /// Draws points and the borders of the cell that is nearest to each. `h` is the borders and
+    /// then the points. With two results it gives the two ends of each border instead, as columns.
+    /// Endless ones are cut far out.
     ///
     /// >> [vx, vy] = voronoi ([0 2 0], [0 0 2]); disp ([vx(1), vy(1), columns(vx)])
     ///    1   1   3
@@ -56,15 +67,21 @@ builtins!(
         let mut call = Call::new(cx, args, &[]);
         let grids = call.grids()?;
         let [x, y] = &grids[..] else { return Err(invalid_call()) };
-        if x.len() != y.len() || x.len() < 2 || !x.values.iter().chain(y.values.iter()).all(|part| part.is_finite()) {
+        if x.len() != y.len()
+            || x.len() < 2
+            || !x.values.iter().chain(y.values.iter()).all(|part| part.is_finite())
+        {
             bail!("voronoi: X and Y must be finite, equally long, and hold at least 2 points");
         }
-        let sites: Vec<Point> = x.values.iter().zip(y.values.iter()).map(|(&x, &y)| [x, y]).collect();
+        let sites: Vec<Point> =
+            x.values.iter().zip(y.values.iter()).map(|(&x, &y)| [x, y]).collect();
         let ranges = [x, y].map(|grid| Extent::of(&grid.values).range().unwrap_or_default());
         let size = (ranges[0][1] - ranges[0][0]).hypot(ranges[1][1] - ranges[1][0]);
         let borders = borders(&sites, 2.0 * size);
         if cx.nargout == 2 {
-            let ends = |dim: usize| Array::from_fn(2, borders.len(), |end, k| borders[k][end][dim]).map(Value::from);
+            let ends = |dim: usize| {
+                Array::from_fn(2, borders.len(), |end, k| borders[k][end][dim]).map(Value::from)
+            };
             return Ok(vec![ends(0)?, ends(1)?]);
         }
         let graphics = graphics(cx);
@@ -92,9 +109,9 @@ builtins!(
 
     /// `zplane (zeros, poles)`, `zplane (b, a)`, `[hz, hp, others] = zplane (...)`
     ///
-    /// Marks zeros with rings and poles with crosses, around the unit circle. Columns are the roots themselves.
-    /// Rows are a filter's coefficients, and the shorter is filled up with roots at 0. A repeated root has its
-    /// number beside it.
+    /// Marks zeros with rings and poles with crosses, around the unit circle. Columns are the roots
+    /// themselves. Rows are a filter's coefficients, and the shorter is filled up with roots at 0.
+    /// A repeated root has its number beside it.
     ///
     /// >> [hz, hp] = zplane ([1 1], [1 -0.5]); disp ([get(hz, "XData"), get(hp, "XData")])
     ///   -1.0000   0.5000
@@ -103,40 +120,68 @@ builtins!(
         if !(1..=2).contains(&call.data.len()) || call.data.iter().any(|arg| !arg.is_numeric()) {
             return Err(invalid_call());
         }
-        let is_filter = call.data.iter().all(|arg| arg.rows() <= 1) && call.data.iter().any(|arg| arg.cols() > 1);
+        let is_filter = call.data.iter().all(|arg| arg.rows() <= 1)
+            && call.data.iter().any(|arg| arg.cols() > 1);
         let longest = call.data.iter().map(Value::numel).max().unwrap_or(0);
         let mut roots: [Vec<Point>; 2] = Default::default();
         for (side, roots) in roots.iter_mut().enumerate() {
             let mut given = call.data.get(side).cloned().unwrap_or_default();
-            let at_origin = if is_filter { longest.saturating_sub(given.numel().max(1)) } else { 0 };
+            let at_origin =
+                if is_filter { longest.saturating_sub(given.numel().max(1)) } else { 0 };
             if is_filter {
                 given = cx.call_named("roots", &[given])?;
             }
-            roots.extend(given.to_complex()?.iter().map(|root| [root.re, root.im]).chain(vec![[0.0; 2]; at_origin]));
+            roots.extend(
+                given
+                    .to_complex()?
+                    .iter()
+                    .map(|root| [root.re, root.im])
+                    .chain(vec![[0.0; 2]; at_origin]),
+            );
         }
-        let (nargout, graphics) = (cx.nargout, graphics(cx));
+        let nargout = cx.nargout;
+        let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
-        let (axes, color) = (canvas.axes, graphics.next_color(canvas.axes));
+        let axes = canvas.axes;
+        let color = graphics.next_color(canvas.axes);
         let mut others = add_unit_circle(graphics, axes);
-        let marks = [(0, "o"), (1, "x")].map(|(side, marker)| add_marks(graphics, axes, &roots[side], marker, color));
-        others.extend(roots.iter().flat_map(|roots| add_counts(graphics, axes, roots)).collect::<Vec<_>>());
-        for (dim, label) in ["Real Part", "Imaginary Part"].into_iter().enumerate().filter(|_| canvas.is_fresh) {
+        let marks = [(0, "o"), (1, "x")]
+            .map(|(side, marker)| add_marks(graphics, axes, &roots[side], marker, color));
+        others.extend(
+            roots.iter().flat_map(|roots| add_counts(graphics, axes, roots)).collect::<Vec<_>>(),
+        );
+        for (dim, label) in
+            ["Real Part", "Imaginary Part"].into_iter().enumerate().filter(|_| canvas.is_fresh)
+        {
             graphics.set(axes, AXES[dim].label, label.into())?;
         }
         if canvas.is_fresh {
-            let [across, up] = [0, 1].map(|dim| graphics.tight_limits(axes, dim).unwrap_or([-1.0, 1.0]));
+            let [across, up] =
+                [0, 1].map(|dim| graphics.tight_limits(axes, dim).unwrap_or([-1.0, 1.0]));
             // A square of one scale keeps the circle round.
             let half = 0.58 * (across[1] - across[0]).max(up[1] - up[0]);
             for (names, [low, high]) in AXES.iter().zip([across, up]) {
-                graphics.edit(axes).put(names.limits, [(low + high) / 2.0 - half, (low + high) / 2.0 + half]);
+                graphics
+                    .edit(axes)
+                    .put(names.limits, [(low + high) / 2.0 - half, (low + high) / 2.0 + half]);
             }
             graphics.edit(axes).put("dataaspectratio", [1.0; 3]);
         }
-        Ok([&marks[..1], &marks[1..], &others].into_iter().take(nargout).map(handle_column).collect())
+        Ok([&marks[..1], &marks[1..], &others]
+            .into_iter()
+            .take(nargout)
+            .map(handle_column)
+            .collect())
     }
 );
 
-fn add_marks(graphics: &mut Graphics, axes: Handle, points: &[Point], marker: &str, color: [f64; 3]) -> Handle {
+fn add_marks(
+    graphics: &mut Graphics,
+    axes: Handle,
+    points: &[Point],
+    marker: &str,
+    color: [f64; 3],
+) -> Handle {
     let marks = add_path(graphics, axes, points, color);
     graphics.edit(marks).put("linestyle", "none").put("marker", marker).put("markersize", 7.0);
     marks
@@ -144,7 +189,8 @@ fn add_marks(graphics: &mut Graphics, axes: Handle, points: &[Point], marker: &s
 
 /// The unit circle and the two axes through it, which a legend leaves out.
 fn add_unit_circle(graphics: &mut Graphics, axes: Handle) -> Vec<Handle> {
-    let circle: Vec<Point> = (0..=180).map(|step| TAU * f64::from(step) / 180.0).map(|t| [t.cos(), t.sin()]).collect();
+    let circle: Vec<Point> =
+        (0..=180).map(|step| TAU * f64::from(step) / 180.0).map(|t| [t.cos(), t.sin()]).collect();
     let guides = [
         add_path(graphics, axes, &circle, [0.0; 3]),
         graphics.add(Kind::ConstantLine, axes),
@@ -165,14 +211,16 @@ fn add_unit_circle(graphics: &mut Graphics, axes: Handle) -> Vec<Handle> {
 fn add_counts(graphics: &mut Graphics, axes: Handle, roots: &[Point]) -> Vec<Handle> {
     let mut clusters: Vec<(Point, usize)> = Vec::new();
     for &[x, y] in roots {
-        match clusters.iter_mut().find(|(first, _)| (first[0] - x).hypot(first[1] - y) < SAME_ROOT) {
+        match clusters.iter_mut().find(|(first, _)| (first[0] - x).hypot(first[1] - y) < SAME_ROOT)
+        {
             Some(cluster) => cluster.1 += 1,
             None => clusters.push(([x, y], 1)),
         }
     }
     let add = |([x, y], count): (Point, usize)| {
         let text = graphics.add(Kind::Text, axes);
-        let object = graphics.edit(text).put("position", [x, y, 0.0]).put("verticalalignment", "bottom");
+        let object =
+            graphics.edit(text).put("position", [x, y, 0.0]).put("verticalalignment", "bottom");
         object.put("string", format!(" {count}").as_str());
         text
     };
@@ -181,14 +229,24 @@ fn add_counts(graphics: &mut Graphics, axes: Handle, roots: &[Point]) -> Vec<Han
 
 fn circumcenter([a, b, c]: [Point; 3]) -> Point {
     let [[bx, by], [cx, cy]] = [b, c].map(|corner| [corner[0] - a[0], corner[1] - a[1]]);
-    let (b_squared, c_squared, twice) = (bx * bx + by * by, cx * cx + cy * cy, 2.0 * (bx * cy - by * cx));
-    [a[0] + (cy * b_squared - by * c_squared) / twice, a[1] + (bx * c_squared - cx * b_squared) / twice]
+    let b_squared = bx * bx + by * by;
+    let c_squared = cx * cx + cy * cy;
+    let twice = 2.0 * (bx * cy - by * cx);
+    [
+        a[0] + (cy * b_squared - by * c_squared) / twice,
+        a[1] + (bx * c_squared - cx * b_squared) / twice,
+    ]
 }
 
-/// A border crosses each side of the Delaunay triangles. Across a side of the hull it runs on for `far`.
+/// A border crosses each side of the Delaunay triangles. Across a side of the hull it runs on for
+/// `far`.
 fn borders(sites: &[Point], far: f64) -> Vec<[Point; 2]> {
-    let across = |a: Point, b: Point| [a[1] - b[1], b[0] - a[0]].map(|part| part / (b[0] - a[0]).hypot(b[1] - a[1]));
-    let from = |start: Point, direction: Point, length: f64| [0, 1].map(|dim| start[dim] + direction[dim] * length);
+    let across = |a: Point, b: Point| {
+        [a[1] - b[1], b[0] - a[0]].map(|part| part / (b[0] - a[0]).hypot(b[1] - a[1]))
+    };
+    let from = |start: Point, direction: Point, length: f64| {
+        [0, 1].map(|dim| start[dim] + direction[dim] * length)
+    };
     let mesh = crate::numeric::geometry::Mesh::new(sites);
     if mesh.triangles().is_empty() {
         // The sites lie on one line.
@@ -197,12 +255,17 @@ fn borders(sites: &[Point], far: f64) -> Vec<[Point; 2]> {
         sorted.dedup();
         let between = |pair: &[Point]| {
             [-far, far].map(|length| {
-                from([0, 1].map(|dim| (pair[0][dim] + pair[1][dim]) / 2.0), across(pair[0], pair[1]), length)
+                from(
+                    [0, 1].map(|dim| (pair[0][dim] + pair[1][dim]) / 2.0),
+                    across(pair[0], pair[1]),
+                    length,
+                )
             })
         };
         return sorted.windows(2).map(between).collect();
     }
-    let (mut borders, mut unpaired) = (Vec::new(), BTreeMap::new());
+    let mut borders = Vec::new();
+    let mut unpaired = BTreeMap::new();
     for &[a, b, c] in mesh.triangles() {
         let center = circumcenter([a, b, c].map(|corner| sites[corner]));
         for [first, second, opposite] in [[a, b, c], [b, c, a], [c, a, b]] {
@@ -214,9 +277,15 @@ fn borders(sites: &[Point], far: f64) -> Vec<[Point; 2]> {
         }
     }
     for (side, (center, inner)) in unpaired {
-        let ([a, b], offset) = (side.map(|end| sites[end]), |p: Point, q: Point| [p[0] - q[0], p[1] - q[1]]);
-        let (normal, [x, y], [dx, dy]) = (across(a, b), offset(a, inner), offset(a, center));
-        borders.push([center, from(center, normal, (far + dx.hypot(dy)).copysign(normal[0] * x + normal[1] * y))]);
+        let ([a, b], offset) =
+            (side.map(|end| sites[end]), |p: Point, q: Point| [p[0] - q[0], p[1] - q[1]]);
+        let normal = across(a, b);
+        let [x, y] = offset(a, inner);
+        let [dx, dy] = offset(a, center);
+        borders.push([
+            center,
+            from(center, normal, (far + dx.hypot(dy)).copysign(normal[0] * x + normal[1] * y)),
+        ]);
     }
     borders
 }

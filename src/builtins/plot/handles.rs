@@ -1,7 +1,8 @@
 //! Reaching graphics objects and their properties through handles.
 
 use super::call::{
-    figures_to_show, get_property, graphics, handle_column, handles_in, set_properties, set_property, word,
+    figures_to_show, get_property, graphics, handle_column, handles_in, set_properties,
+    set_property, word,
 };
 use crate::ops::is_equal;
 use crate::plot::model::{Graphics, Handle, Kind};
@@ -10,8 +11,8 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `value = get (h, name)`, `values = get (h, {name, ...})`, `s = get (h)`
     ///
-    /// Reads a property of graphics objects, in any letter case. Several objects or names give a cell array,
-    /// and no name gives a struct of every property. `h.Name` does the same.
+    /// Reads a property of graphics objects, in any letter case. Several objects or names give a
+    /// cell array, and no name gives a struct of every property. `h.Name` does the same.
     ///
     /// >> h = plot (1:3, "r--"); disp (get (h, "LineStyle"))
     /// --
@@ -36,8 +37,9 @@ builtins!(
 
     /// `set (h, name, value, ...)`, `set (h, s)`, `set (h, {name, ...}, values)`
     ///
-    /// Changes properties of graphics objects. `h.Name = value` does the same. A cell array of values has a row
-    /// for each object. A name such as `defaultaxesfontsize`, set on 0 or a figure, holds for later objects.
+    /// Changes properties of graphics objects. `h.Name = value` does the same. A cell array of
+    /// values has a row for each object. A name such as `defaultaxesfontsize`, set on 0 or a
+    /// figure, holds for later objects.
     ///
     /// >> plot (1:3); set (gca, "XTick", [1 3], "FontSize", 12); disp (xticks)
     ///    1   3
@@ -47,12 +49,22 @@ builtins!(
             [] => Err(invalid_call()),
             [names @ Value::Cell(_), Value::Cell(values), rest @ ..] => {
                 let names = names.to_strings().filter(|names| names.len() == values.cols());
-                let Some(names) = names.filter(|_| values.rows() == 1 || values.rows() == handles.len()) else {
-                    bail!("set: VALUES must have a column for each property, and one row or a row for each handle");
+                let Some(names) =
+                    names.filter(|_| values.rows() == 1 || values.rows() == handles.len())
+                else {
+                    bail!(
+                        "set: VALUES must have a column for each property, and one row or a row \
+                         for each handle"
+                    );
                 };
                 for (row, &handle) in handles.iter().enumerate() {
                     for (col, name) in names.iter().enumerate() {
-                        set_property(cx, handle, &String::from_utf8_lossy(name), values.at(row % values.rows(), col))?;
+                        set_property(
+                            cx,
+                            handle,
+                            &String::from_utf8_lossy(name),
+                            values.at(row % values.rows(), col),
+                        )?;
                     }
                     set_properties(cx, handle, rest)?;
                 }
@@ -64,7 +76,8 @@ builtins!(
 
     /// `tf = ishghandle (h)`, `tf = isgraphics (h, type)`, `tf = isfigure (h)`, `tf = isaxes (h)`
     ///
-    /// Which elements are the handles of graphics objects that still exist, and are of the type if one is named.
+    /// Which elements are the handles of graphics objects that still exist, and are of the type if
+    /// one is named.
     ///
     /// >> f = figure; close (f); disp (ishandle (f))
     /// 0
@@ -77,16 +90,18 @@ builtins!(
             .map(|name| name.to_lowercase())
             .or(["isfigure", "isaxes"].contains(&cx.name).then(|| cx.name[2..].to_owned()));
         let graphics = graphics(cx);
-        let is_wanted =
-            |handle: Handle| wanted.as_deref().is_none_or(|name| graphics[handle].kind.type_names().contains(&name));
+        let is_wanted = |handle: Handle| {
+            wanted.as_deref().is_none_or(|name| graphics[handle].kind.type_names().contains(&name))
+        };
         Ok(numbers.to_real()?.map(|&number| graphics.find(number).is_some_and(is_wanted))?.into())
     }
 
     /// `h = findobj (name, value, ...)`, `h = findobj (parents, ...)`, `h = findall (...)`
     ///
-    /// The objects below `parents` whose properties have these values. Tests may be joined by `"-and"`, `"-or"`
-    /// and `"-not"`; `"-property", name` asks only that it exist; `"flat"` and `"-depth", n` limit the search.
-    /// `findall` also finds titles, labels and objects whose handles are hidden.
+    /// The objects below `parents` whose properties have these values. Tests may be joined by
+    /// `"-and"`, `"-or"` and `"-not"`; `"-property", name` asks only that it exist; `"flat"` and
+    /// `"-depth", n` limit the search. `findall` also finds titles, labels and objects whose
+    /// handles are hidden.
     ///
     /// >> plot (magic (3)); disp (numel (findobj (gca, "type", "line")))
     /// 3
@@ -96,15 +111,20 @@ builtins!(
             [parents, tests @ ..] if !parents.is_char() => (handles_in(cx, parents)?, tests),
             _ => (vec![Handle::ROOT], args),
         };
-        let (search, finds_hidden) = (Search::parse(cx.name, tests)?, cx.name == "findall");
+        let search = Search::parse(cx.name, tests)?;
+        let finds_hidden = cx.name == "findall";
         let graphics = graphics(cx);
         let mut found = Vec::new();
         for _ in 0..=search.depth {
             found.extend(level.iter().filter(|&&handle| search.matches(graphics, handle)));
             let below = |&handle: &Handle| {
-                let labels = graphics[handle].parts().filter(|&part| finds_hidden && graphics[part].kind == Kind::Text);
+                let labels = graphics[handle]
+                    .parts()
+                    .filter(|&part| finds_hidden && graphics[part].kind == Kind::Text);
                 let children = graphics.listed_children(handle).into_iter();
-                children.filter(|&child| finds_hidden || graphics[child].is_on("handlevisibility")).chain(labels)
+                children
+                    .filter(|&child| finds_hidden || graphics[child].is_on("handlevisibility"))
+                    .chain(labels)
             };
             level = level.iter().flat_map(below).collect();
         }
@@ -131,8 +151,9 @@ builtins!(
     fn ancestor(cx: &mut Context, handle: &Value, type_name: String) -> Result<Value> {
         let [handle] = handles_in(cx, handle)?[..] else { return Err(invalid_call()) };
         let graphics = graphics(cx);
-        let found =
-            graphics.lineage(handle).find(|&above| graphics[above].kind.name().eq_ignore_ascii_case(&type_name));
+        let found = graphics
+            .lineage(handle)
+            .find(|&above| graphics[above].kind.name().eq_ignore_ascii_case(&type_name));
         Ok(found.map(|handle| handle.number().into()).unwrap_or_default())
     }
 
@@ -148,22 +169,28 @@ builtins!(
         }
         for handle in handles_in(cx, handles)? {
             let parent = graphics(cx)[handle].parent;
-            graphics(cx).edit(parent).children.sort_by_key(|&child| (child == handle) == (place == "top"));
+            graphics(cx)
+                .edit(parent)
+                .children
+                .sort_by_key(|&child| (child == handle) == (place == "top"));
         }
         Ok(())
     }
 
     /// `copies = copyobj (h)`, `copies = copyobj (h, parent)`
     ///
-    /// Copies plots into an axes, axes into a figure, or figures, with all that they hold. Several objects may go
-    /// to one parent, one object to several, or each to its own.
+    /// Copies plots into an axes, axes into a figure, or figures, with all that they hold. Several
+    /// objects may go to one parent, one object to several, or each to its own.
     ///
     /// >> h = plot ([4 9]); figure; c = copyobj (h, gca); disp (get (c, "YData"))
     ///    4   9
     fn copyobj(cx: &mut Context, handles: &Value, parents: Option<&Value>) -> Result<Value> {
-        let (originals, parents) = (handles_in(cx, handles)?, parents.map(|given| handles_in(cx, given)).transpose()?);
+        let originals = handles_in(cx, handles)?;
+        let parents = parents.map(|given| handles_in(cx, given)).transpose()?;
         let graphics = graphics(cx);
-        let parents = parents.unwrap_or_else(|| originals.iter().map(|&original| graphics[original].parent).collect());
+        let parents = parents.unwrap_or_else(|| {
+            originals.iter().map(|&original| graphics[original].parent).collect()
+        });
         let copies = match (&originals[..], &parents[..]) {
             (_, &[parent]) => graphics.copy(&originals, parent)?,
             _ if originals.len() == 1 || originals.len() == parents.len() => {
@@ -173,7 +200,9 @@ builtins!(
                     .collect::<Result<Vec<_>>>()?
                     .concat()
             }
-            _ => bail!("copyobj: there must be one object, one parent, or a parent for each object"),
+            _ => {
+                bail!("copyobj: there must be one object, one parent, or a parent for each object")
+            }
         };
         Ok(handle_column(&copies))
     }
@@ -217,8 +246,13 @@ fn all_properties(graphics: &mut Graphics, handles: &[Handle]) -> Result<Value> 
         bail!("get: vector of handles must all have the same type");
     }
     let names = graphics.property_names(first);
-    let record = |&handle: &Handle| names.iter().map(|name| get_property(graphics, handle, name)).collect();
-    Ok(Struct::with_names(&names, Array::column(handles.iter().map(record).collect::<Result<_>>()?)).into())
+    let record =
+        |&handle: &Handle| names.iter().map(|name| get_property(graphics, handle, name)).collect();
+    Ok(Struct::with_names(
+        &names,
+        Array::column(handles.iter().map(record).collect::<Result<_>>()?),
+    )
+    .into())
 }
 
 struct Test<'a> {
@@ -239,10 +273,15 @@ impl<'a> Search<'a> {
     const FULL_DEPTH: usize = 5;
 
     fn parse(caller: &str, mut args: &'a [Value]) -> Result<Self> {
-        let (mut alternatives, mut tests, mut depth, mut is_negated) =
-            (Vec::new(), Vec::new(), Self::FULL_DEPTH, false);
+        let mut alternatives = Vec::new();
+        let mut tests = Vec::new();
+        let mut depth = Self::FULL_DEPTH;
+        let mut is_negated = false;
         while let Some(arg) = args.split_off_first() {
-            let mut next = || args.split_off_first().ok_or_else(|| err!("{caller}: inconsistent number of arguments"));
+            let mut next = || {
+                args.split_off_first()
+                    .ok_or_else(|| err!("{caller}: inconsistent number of arguments"))
+            };
             let (name, value) = match word(arg).ok_or_else(invalid_call)?.as_str() {
                 "-property" => (word(next()?).ok_or_else(invalid_call)?, None),
                 option @ ("flat" | "-depth" | "-not" | "-and" | "-or") => {
@@ -255,7 +294,9 @@ impl<'a> Search<'a> {
                     }
                     continue;
                 }
-                option if option.starts_with('-') => bail!("{caller}: the option {option} is not supported"),
+                option if option.starts_with('-') => {
+                    bail!("{caller}: the option {option} is not supported")
+                }
                 name => (name.to_owned(), Some(next()?)),
             };
             tests.push(Test { name, value, is_negated: std::mem::take(&mut is_negated) });
@@ -265,7 +306,9 @@ impl<'a> Search<'a> {
     }
 
     fn matches(&self, graphics: &mut Graphics, handle: Handle) -> bool {
-        self.alternatives.iter().any(|tests| tests.iter().all(|test| test.holds(graphics, handle) != test.is_negated))
+        self.alternatives
+            .iter()
+            .any(|tests| tests.iter().all(|test| test.holds(graphics, handle) != test.is_negated))
     }
 }
 
@@ -273,11 +316,16 @@ impl Test<'_> {
     fn holds(&self, graphics: &mut Graphics, handle: Handle) -> bool {
         let Some(wanted) = self.value else { return graphics.has_property(handle, &self.name) };
         if self.name == "type" {
-            return word(wanted).is_some_and(|name| graphics[handle].kind.type_names().contains(&name.as_str()));
+            return word(wanted)
+                .is_some_and(|name| graphics[handle].kind.type_names().contains(&name.as_str()));
         }
-        let color =
-            wanted.as_str().filter(|_| self.name.ends_with("color")).and_then(|name| crate::plot::color::parse(&name));
+        let color = wanted
+            .as_str()
+            .filter(|_| self.name.ends_with("color"))
+            .and_then(|name| crate::plot::color::parse(&name));
         let wanted = color.map_or_else(|| wanted.clone(), |rgb| Array::row(rgb.to_vec()).into());
-        get_property(graphics, handle, &self.name).and_then(|value| is_equal(&value, &wanted, false)).unwrap_or(false)
+        get_property(graphics, handle, &self.name)
+            .and_then(|value| is_equal(&value, &wanted, false))
+            .unwrap_or(false)
     }
 }

@@ -10,10 +10,11 @@ use crate::runtime::prelude::*;
 const MAX_BINS: f64 = 65_536.0;
 
 builtins!(
-    /// `hist (y)`, `hist (y, count)`, `hist (y, centers)`, `hist (y, bins, total)`, `[counts, centers] = hist (...)`
+    /// `hist (y)`, `hist (y, count)`, `hist (y, centers)`, `hist (y, bins, total)`,
+    /// `[counts, centers] = hist (...)`
     ///
-    /// Counts each column of `y` into 10 bins, or those given, and draws them unless results are wanted. With
-    /// `total`, the counts are scaled to sum to it.
+    /// Counts each column of `y` into 10 bins, or those given, and draws them unless results are
+    /// wanted. With `total`, the counts are scaled to sum to it.
     ///
     /// >> [counts, centers] = hist ([1 2 2 3 9], 4); disp ([counts; centers])
     ///    4   0   0   1
@@ -27,8 +28,14 @@ builtins!(
             bail!("hist: Y must be real-valued");
         }
         let data = to_grid(&crate::ops::reshape(y, Shape::matrix(y.rows(), y.shape().tail(1)))?)?;
-        let data = if y.shape().is_vector() || y.is_empty() { data.reshaped(data.len(), 1) } else { data };
-        let centers = match options.first().filter(|bins| !bins.is_empty()).map(Value::to_real).transpose()? {
+        let data =
+            if y.shape().is_vector() || y.is_empty() { data.reshaped(data.len(), 1) } else { data };
+        let centers = match options
+            .first()
+            .filter(|bins| !bins.is_empty())
+            .map(Value::to_real)
+            .transpose()?
+        {
             Some(given) if given.len() > 1 => {
                 let mut centers = given.to_vec();
                 centers.sort_by(f64::total_cmp);
@@ -39,32 +46,42 @@ builtins!(
             None => even_centers(&data.values, 10)?,
         };
         let cuts: Vec<f64> = centers.windows(2).map(|pair| (pair[0] + pair[1]) / 2.0).collect();
-        let totals = options.get(1).map(Value::to_real).transpose()?.filter(|totals| !totals.is_empty());
+        let totals =
+            options.get(1).map(Value::to_real).transpose()?.filter(|totals| !totals.is_empty());
         let mut counts = Array::filled(Shape::matrix(centers.len(), data.cols), 0.0)?;
         for (col, counts) in counts.chunks_mut(centers.len()).enumerate() {
             let known = data.column(col).iter().filter(|value| !value.is_nan());
-            known.clone().for_each(|&value| counts[cuts.partition_point(|&cut| cut < value)] += 1.0);
+            known
+                .clone()
+                .for_each(|&value| counts[cuts.partition_point(|&cut| cut < value)] += 1.0);
             if let Some(totals) = &totals {
-                let (total, count) = (totals[col % totals.len()], known.count() as f64);
+                let total = totals[col % totals.len()];
+                let count = known.count() as f64;
                 counts.iter_mut().for_each(|bin| *bin = *bin * total / count);
             }
         }
         match cx.nargout {
             0 => {
-                let all: Vec<_> =
-                    counts.chunks(centers.len()).map(|counts| vec![centers.clone(), counts.to_vec()]).collect();
+                let all: Vec<_> = counts
+                    .chunks(centers.len())
+                    .map(|counts| vec![centers.clone(), counts.to_vec()])
+                    .collect();
                 let bars = super::bars::add_bars(graphics(cx), &call, &all, 1.0, false);
                 complete(cx, &bars, &call.properties).map(Vec::from_iter)
             }
-            _ if data.cols == 1 => Ok(vec![Array::row(counts.into_vec()).into(), Array::row(centers).into()]),
+            _ if data.cols == 1 => {
+                Ok(vec![Array::row(counts.into_vec()).into(), Array::row(centers).into()])
+            }
             _ => Ok(vec![counts.into(), Array::column(centers).into()]),
         }
     }
 
-    /// `histogram (x)`, `histogram (x, count)`, `histogram (x, edges)`, `h = histogram (..., name, value, ...)`
+    /// `histogram (x)`, `histogram (x, count)`, `histogram (x, edges)`,
+    /// `h = histogram (..., name, value, ...)`
     ///
-    /// Draws the counts of all of `x` in bins of a round width. The options are `NumBins`, `BinEdges`, `BinWidth`,
-    /// `BinLimits`, `BinMethod`, `BinCounts` and `Normalization` (`probability`, `pdf`, `cdf` and others).
+    /// Draws the counts of all of `x` in bins of a round width. The options are `NumBins`,
+    /// `BinEdges`, `BinWidth`, `BinLimits`, `BinMethod`, `BinCounts` and `Normalization`
+    /// (`probability`, `pdf`, `cdf` and others).
     ///
     /// >> h = histogram ([1 2 2 3 9], [0 5 10]); disp (get (h, "Values"))
     ///    4   1
@@ -79,9 +96,13 @@ builtins!(
         };
         let graphics = graphics(cx);
         let axes = call.canvas(graphics).axes;
-        let (color, plot) = (call.color(graphics, axes), graphics.add(Kind::Histogram, axes));
-        let object =
-            graphics.edit(plot).put("facecolor", color).put("numbins", counts.len() as f64).put("bincounts", counts);
+        let color = call.color(graphics, axes);
+        let plot = graphics.add(Kind::Histogram, axes);
+        let object = graphics
+            .edit(plot)
+            .put("facecolor", color)
+            .put("numbins", counts.len() as f64)
+            .put("bincounts", counts);
         object
             .put("binwidth", edges[1] - edges[0])
             .put("binlimits", [edges[0], edges[edges.len() - 1]])
@@ -118,7 +139,8 @@ builtins!(
         if !call.properties.is_empty() {
             return Err(invalid_call());
         }
-        let bins = values.map(|&value| bin_of(value, &edges).map_or(0.0, |bin| bin as f64 + 1.0))?;
+        let bins =
+            values.map(|&value| bin_of(value, &edges).map_or(0.0, |bin| bin as f64 + 1.0))?;
         Ok((Array::row(scratch[plot].bin_heights()).into(), Array::row(edges).into(), bins.into()))
     }
 );
@@ -147,41 +169,58 @@ fn count_between(values: &[f64], edges: &[f64]) -> Result<Vec<f64>> {
 
 /// The edges that a call asks for. It takes the options about bins out of the call.
 fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
-    let method = call.take_property("binmethod").and_then(|method| word(&method)).unwrap_or_else(|| "auto".into());
+    let method = call
+        .take_property("binmethod")
+        .and_then(|method| word(&method))
+        .unwrap_or_else(|| "auto".into());
     let mut option = |name| call.take_property(name).map(|value| value.to_real()).transpose();
-    let (edges, count, width, limits) =
-        (option("binedges")?, option("numbins")?, option("binwidth")?, option("binlimits")?);
+    let edges = option("binedges")?;
+    let count = option("numbins")?;
+    let width = option("binwidth")?;
+    let limits = option("binlimits")?;
     let bins = edges.or(count).map(Ok).or(call.data.get(1).map(Value::to_real)).transpose()?;
     let range @ [low, high] =
         Extent::of(limits.as_deref().map_or(values, Array::as_slice)).range().unwrap_or([0.0, 1.0]);
     let range = if low == high { [low - 0.5, high + 0.5] } else { range };
-    let (width, shift) = match (bins.as_deref().map(Array::as_slice), width.as_deref().map(Array::as_slice)) {
-        (Some(edges @ [_, _, ..]), _) if edges.is_sorted() => return Ok(edges.to_vec()),
-        (Some(&[count]), _) if count >= 1.0 => return evenly_spaced(range, (count as usize).saturating_add(1)),
-        (None, Some(&[width])) if width > 0.0 && width.is_finite() => (width, 0.0),
-        (None, None) => width_by_rule(&method, values, range)?,
-        _ => bail!("histogram: the bins must be a count, a positive width, or edges that increase"),
-    };
+    let (width, shift) =
+        match (bins.as_deref().map(Array::as_slice), width.as_deref().map(Array::as_slice)) {
+            (Some(edges @ [_, _, ..]), _) if edges.is_sorted() => return Ok(edges.to_vec()),
+            (Some(&[count]), _) if count >= 1.0 => {
+                return evenly_spaced(range, (count as usize).saturating_add(1));
+            }
+            (None, Some(&[width])) if width > 0.0 && width.is_finite() => (width, 0.0),
+            (None, None) => width_by_rule(&method, values, range)?,
+            _ => bail!(
+                "histogram: the bins must be a count, a positive width, or edges that increase"
+            ),
+        };
     let width = width.max((high - low) / MAX_BINS);
     if !(width.is_normal() && (range[1] - range[0]).is_normal()) {
         return Ok(range.to_vec());
     }
-    let first = if limits.is_some() { low } else { ((low - shift) / width).floor() * width + shift };
+    let first =
+        if limits.is_some() { low } else { ((low - shift) / width).floor() * width + shift };
     let count = (((high - first) / width).ceil() as usize).clamp(1, MAX_BINS as usize + 1);
     let mut edges: Vec<f64> = (0..=count).map(|k| first + k as f64 * width).collect();
-    (edges[0], edges[count]) = (first.min(low), if limits.is_some() { high } else { edges[count].max(high) });
+    (edges[0], edges[count]) =
+        (first.min(low), if limits.is_some() { high } else { edges[count].max(high) });
     Ok(edges)
 }
 
 /// A round width of bin, and how far the edges lie from its multiples.
 fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> Result<(f64, f64)> {
     let mut finite: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
-    let (count, span) = (finite.len().max(1) as f64, high - low);
+    let count = finite.len().max(1) as f64;
+    let span = high - low;
     let mean = finite.iter().sum::<f64>() / count;
-    let deviation = (finite.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)).sqrt();
+    let deviation = (finite.iter().map(|value| (value - mean).powi(2)).sum::<f64>()
+        / (count - 1.0).max(1.0))
+    .sqrt();
     let raw = match method {
         "integers" => return Ok((1.0, 0.5)),
-        "auto" if span <= 50.0 && finite.iter().all(|value| value.fract() == 0.0) => return Ok((1.0, 0.5)),
+        "auto" if span <= 50.0 && finite.iter().all(|value| value.fract() == 0.0) => {
+            return Ok((1.0, 0.5));
+        }
         "auto" | "scott" => 3.5 * deviation / count.cbrt(),
         "sturges" => span / (count.log2() + 1.0).ceil(),
         "sqrt" => span / count.sqrt().ceil(),

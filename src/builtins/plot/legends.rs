@@ -1,34 +1,44 @@
 //! Legends and colorbars.
 
 use super::call::{
-    get_property, graphics, handles_in, if_wanted, primary, set_properties, take_axes, take_handle, word,
+    get_property, graphics, handles_in, if_wanted, primary, set_properties, take_axes, take_handle,
+    word,
 };
 use super::convert::to_lines;
 use crate::plot::model::{Graphics, Handle, Kind};
 use crate::runtime::prelude::*;
 
 /// The properties that may follow a legend's labels. Others, such as `type`, are taken for labels.
-const LEGEND_OPTIONS: &str = "location orientation numcolumns interpreter fontsize fontweight fontangle fontname \
-    textcolor edgecolor autoupdate itemtokensize linewidth";
+const LEGEND_OPTIONS: &str = "location orientation numcolumns interpreter fontsize fontweight \
+                              fontangle fontname textcolor edgecolor autoupdate itemtokensize \
+                              linewidth";
 
 builtins!(
-    /// `legend (label, ...)`, `legend ({label, ...})`, `legend (plots, ...)`, `legend (..., "Location", where)`,
-    /// `legend show`, `legend off`, `legend boxoff`, `[h, samples, plots, labels] = legend (...)`
+    /// `legend (label, ...)`, `legend ({label, ...})`, `legend (plots, ...)`,
+    /// `legend (..., "Location", where)`, `legend show`, `legend off`, `legend boxoff`,
+    /// `[h, samples, plots, labels] = legend (...)`
     ///
-    /// Names the plots of an axes, in the order in which they were made. `where` is a compass direction such as
-    /// `northwest`, with `outside` to stand beside the axes. The default, `best`, keeps clear of the data.
-    /// `samples` has a text and a line or patch for each entry, to restyle it without changing its plot.
+    /// Names the plots of an axes, in the order in which they were made. `where` is a compass
+    /// direction such as `northwest`, with `outside` to stand beside the axes. The default, `best`,
+    /// keeps clear of the data. `samples` has a text and a line or patch for each entry, to restyle
+    /// it without changing its plot.
     ///
     /// >> plot (magic (2)); h = legend ("train", "test"); disp (get (h, "String"){2})
     /// test
     fn legend(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
         let mut args = args;
         let owner = take_handle(cx, &mut args, &[Kind::Axes, Kind::Legend]);
-        let plots = args.first().filter(|first| first.is_numeric()).map(|first| handles_in(cx, first)).transpose()?;
+        let plots = args
+            .first()
+            .filter(|first| first.is_numeric())
+            .map(|first| handles_in(cx, first))
+            .transpose()?;
         let (labels, properties) = split_labels(&args[usize::from(plots.is_some())..]);
         let graphics = graphics(cx);
         let holder = owner.or(plots.as_ref().and_then(|plots| plots.first().copied()));
-        let axes = holder.and_then(|handle| graphics.ancestor(handle, Kind::Axes)).unwrap_or_else(|| graphics.gca());
+        let axes = holder
+            .and_then(|handle| graphics.ancestor(handle, Kind::Axes))
+            .unwrap_or_else(|| graphics.gca());
         let axes = primary(graphics, axes);
         if let ([command], None) = (labels, &plots)
             && obey(graphics, axes, &word(command).unwrap_or_default())
@@ -40,7 +50,8 @@ builtins!(
             return results(cx, legend);
         }
         let labels = labels.iter().map(to_lines).collect::<Result<Vec<_>>>()?.concat();
-        let is_unchanged = labels.is_empty() && plots.is_none() && graphics[axes].part("legend").is_some();
+        let is_unchanged =
+            labels.is_empty() && plots.is_none() && graphics[axes].part("legend").is_some();
         let legend = graphics.part(axes, "legend", Kind::Legend);
         let plots = plots.unwrap_or_else(|| graphics.legend_candidates(axes));
         let has_extra_labels = labels.len() > plots.len();
@@ -54,26 +65,32 @@ builtins!(
         results(cx, legend)
     }
 
-    /// `colorbar`, `colorbar (location)`, `colorbar off`, `colorbar (h, ..., name, value)`, `h = colorbar (...)`
+    /// `colorbar`, `colorbar (location)`, `colorbar off`, `colorbar (h, ..., name, value)`,
+    /// `h = colorbar (...)`
     ///
-    /// Shows the scale of an axes' colours: `eastoutside`, `southoutside` and so on. `ylabel (h, text)` labels it.
+    /// Shows the scale of an axes' colours: `eastoutside`, `southoutside` and so on.
+    /// `ylabel (h, text)` labels it.
     ///
     /// >> imagesc (magic (4)); h = colorbar; disp (get (h, "Limits"))
     ///     1   16
     fn colorbar(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let mut args = if args.first().and_then(word).as_deref() == Some("peer") { &args[1..] } else { args };
+        let mut args =
+            if args.first().and_then(word).as_deref() == Some("peer") { &args[1..] } else { args };
         let axes = match take_handle(cx, &mut args, &[Kind::Colorbar]) {
             Some(colorbar) => graphics(cx)[colorbar].parent,
             None => take_axes(cx, &mut args),
         };
         let colorbar = graphics(cx).part(axes, "colorbar", Kind::Colorbar);
-        match args.split_off(..args.len() % 2).and_then(<[Value]>::first).and_then(word).as_deref() {
+        match args.split_off(..args.len() % 2).and_then(<[Value]>::first).and_then(word).as_deref()
+        {
             Some("off" | "delete" | "hide" | "none") => {
                 graphics(cx).delete(colorbar);
                 return if_wanted(cx, &[]);
             }
             None | Some("on" | "vert" | "vertical") => {}
-            Some("horiz" | "horizontal") => graphics(cx).set(colorbar, "location", "southoutside".into())?,
+            Some("horiz" | "horizontal") => {
+                graphics(cx).set(colorbar, "location", "southoutside".into())?
+            }
             Some(location) => graphics(cx).set(colorbar, "location", location.into())?,
         }
         set_properties(cx, colorbar, args)?;
@@ -97,18 +114,26 @@ fn results(cx: &mut Context, legend: Handle) -> Result<Vec<Value>> {
 /// Splits the labels from the properties that follow them.
 fn split_labels(args: &[Value]) -> (&[Value], Vec<Value>) {
     let starts_properties = |pair: &[Value]| match word(&pair[0]).as_deref() {
-        // These are common labels too, and so count as properties only before a value that suits them.
-        Some("position" | "color") => pair[1].is_numeric() || word(&pair[1]).as_deref() == Some("none"),
+        // These are common labels too, and so count as properties only before a value that suits
+        // them.
+        Some("position" | "color") => {
+            pair[1].is_numeric() || word(&pair[1]).as_deref() == Some("none")
+        }
         Some("box") => matches!(word(&pair[1]).as_deref(), Some("on" | "off")),
         Some("orientation") => matches!(word(&pair[1]).as_deref(), Some("horizontal" | "vertical")),
         Some(name) => LEGEND_OPTIONS.split(' ').any(|option| option == name),
         None => false,
     };
-    let (labels, properties) = args.split_at(args.windows(2).position(starts_properties).unwrap_or(args.len()));
+    let (labels, properties) =
+        args.split_at(args.windows(2).position(starts_properties).unwrap_or(args.len()));
     // Old scripts end with a number for the corner.
     let corners = ["northeastoutside", "best", "northeast", "northwest", "southwest", "southeast"];
-    match labels.last().and_then(Value::as_f64).and_then(|code| corners.get((code + 1.0) as usize)) {
-        Some(&corner) => (&labels[..labels.len() - 1], [&["location".into(), corner.into()], properties].concat()),
+    match labels.last().and_then(Value::as_f64).and_then(|code| corners.get((code + 1.0) as usize))
+    {
+        Some(&corner) => (
+            &labels[..labels.len() - 1],
+            [&["location".into(), corner.into()], properties].concat(),
+        ),
         None => (labels, properties.to_vec()),
     }
 }
@@ -135,8 +160,14 @@ fn obey(graphics: &mut Graphics, axes: Handle, command: &str) -> bool {
 }
 
 /// Lists plots in a legend. Without labels they keep their names, or are numbered if none has one.
-fn name_plots(graphics: &mut Graphics, legend: Handle, mut plots: Vec<Handle>, mut labels: Vec<String>) {
-    if labels.is_empty() && plots.iter().all(|&plot| graphics[plot].word("displayname").is_empty()) {
+fn name_plots(
+    graphics: &mut Graphics,
+    legend: Handle,
+    mut plots: Vec<Handle>,
+    mut labels: Vec<String>,
+) {
+    if labels.is_empty() && plots.iter().all(|&plot| graphics[plot].word("displayname").is_empty())
+    {
         labels = (1..=plots.len()).map(|k| format!("data{k}")).collect();
     }
     if !labels.is_empty() {

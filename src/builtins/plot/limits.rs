@@ -6,10 +6,12 @@ use crate::plot::model::{AXES, Graphics, Handle, Kind, Prop};
 use crate::runtime::prelude::*;
 
 builtins!(
-    /// `axis ([xmin xmax ymin ymax])`, `axis ([... zmin zmax])`, `axis word ...`, `axis (h, ...)`, `limits = axis ()`
+    /// `axis ([xmin xmax ymin ymax])`, `axis ([... zmin zmax])`, `axis word ...`, `axis (h, ...)`,
+    /// `limits = axis ()`
     ///
-    /// Sets or reads the limits. The words are `equal`, `square`, `image`, `normal`, `vis3d`, `tight`, `padded`,
-    /// `tickaligned`, `auto`, `manual`, `on`, `off`, `ij`, `xy`, and `tic` and `label` with the axes to keep.
+    /// Sets or reads the limits. The words are `equal`, `square`, `image`, `normal`, `vis3d`,
+    /// `tight`, `padded`, `tickaligned`, `auto`, `manual`, `on`, `off`, `ij`, `xy`, and `tic` and
+    /// `label` with the axes to keep.
     ///
     /// >> plot ([1.5 9], [2 7]); axis tight; disp (axis)
     ///    1.5000   9.0000   2.0000   7.0000
@@ -27,15 +29,19 @@ builtins!(
                 None => set_limits(graphics(cx), axes, &arg.to_real()?)?,
             }
         }
-        let (wanted, graphics) = (args.is_empty() || cx.nargout > 0, graphics(cx));
+        let wanted = args.is_empty() || cx.nargout > 0;
+        let graphics = graphics(cx);
         let dims = 0..if graphics[all[0]].is_flat() { 2 } else { 3 };
-        Ok(wanted.then(|| Array::row(dims.flat_map(|dim| graphics.ruler(all[0], dim).limits).collect()).into()))
+        Ok(wanted.then(|| {
+            Array::row(dims.flat_map(|dim| graphics.ruler(all[0], dim).limits).collect()).into()
+        }))
     }
 
-    /// `xlim ([low high])`, `xlim auto`, `xlim manual`, `xlim tight`, `xlim (h, ...)`, `limits = xlim ()`
+    /// `xlim ([low high])`, `xlim auto`, `xlim manual`, `xlim tight`, `xlim (h, ...)`,
+    /// `limits = xlim ()`
     ///
-    /// Sets or reads the limits of the x, y or z axis, of the colormap (`clim`, `caxis`), or of a polar plot's
-    /// radius (`rlim`). An infinite limit stays automatic.
+    /// Sets or reads the limits of the x, y or z axis, of the colormap (`clim`, `caxis`), or of a
+    /// polar plot's radius (`rlim`). An infinite limit stays automatic.
     ///
     /// >> plot (1:10); disp (xlim); xlim ([2 Inf]); disp (xlim)
     ///     0   10
@@ -43,7 +49,9 @@ builtins!(
     #[names("xlim", "ylim", "zlim", "clim", "caxis", "rlim")]
     fn xlim(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let caller = cx.name;
-        if let Some(limits) = args.last().filter(|last| last.is_numeric() && handles_in(cx, last).is_err()) {
+        if let Some(limits) =
+            args.last().filter(|last| last.is_numeric() && handles_in(cx, last).is_err())
+        {
             match limits.to_real()?[..] {
                 [low, high] if low <= high => {}
                 [_, _] => bail!("{caller}: axis limits must be increasing"),
@@ -64,7 +72,8 @@ builtins!(
         automatic_property(cx, cx.name.trim_end_matches('s'), args)
     }
 
-    /// `xticklabels (labels)`, `xticklabels auto`, `xticklabels (h, ...)`, `labels = xticklabels ()`
+    /// `xticklabels (labels)`, `xticklabels auto`, `xticklabels (h, ...)`,
+    /// `labels = xticklabels ()`
     ///
     /// Sets or reads the labels of the ticks. Setting them also fixes the ticks where they are.
     ///
@@ -72,12 +81,12 @@ builtins!(
     /// no
     #[names("xticklabels", "yticklabels", "zticklabels")]
     fn xticklabels(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let (letter, mut rest) = (&cx.name[..1], args);
+        let letter = &cx.name[..1];
+        let mut rest = args;
         let axes = take_axes(cx, &mut rest);
-        if rest
-            .first()
-            .is_some_and(|labels| !labels.is_empty() && !matches!(word(labels).as_deref(), Some("auto" | "mode")))
-        {
+        if rest.first().is_some_and(|labels| {
+            !labels.is_empty() && !matches!(word(labels).as_deref(), Some("auto" | "mode"))
+        }) {
             graphics(cx).set(axes, &format!("{letter}tickmode"), "manual".into())?;
         }
         automatic_property(cx, cx.name.trim_end_matches('s'), args)
@@ -105,23 +114,32 @@ builtins!(
         let mut args = args;
         let axes = take_axes(cx, &mut args);
         let [template] = args else { return Err(invalid_call()) };
-        relabel(cx, axes, &cx.name[..1], |cx, tick| cx.call_named("sprintf", &[template.clone(), tick.into()]))
+        relabel(cx, axes, &cx.name[..1], |cx, tick| {
+            cx.call_named("sprintf", &[template.clone(), tick.into()])
+        })
     }
 
-    /// `daspect (ratios)`, `pbaspect (ratios)`, `daspect auto`, `daspect (h, ...)`, `ratios = daspect ()`
+    /// `daspect (ratios)`, `pbaspect (ratios)`, `daspect auto`, `daspect (h, ...)`,
+    /// `ratios = daspect ()`
     ///
-    /// Sets or reads how many data units along x, y and z are equally long, or the proportions of the box.
+    /// Sets or reads how many data units along x, y and z are equally long, or the proportions of
+    /// the box.
     ///
     /// >> plot (1:3); daspect ([1 2 1]); disp (daspect)
     ///    1   2   1
     #[names("daspect", "pbaspect")]
     fn daspect(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        automatic_property(cx, if cx.name == "daspect" { "dataaspectratio" } else { "plotboxaspectratio" }, args)
+        automatic_property(
+            cx,
+            if cx.name == "daspect" { "dataaspectratio" } else { "plotboxaspectratio" },
+            args,
+        )
     }
 
     /// `grid on`, `grid off`, `grid`, `grid minor`, `grid minor on`, `grid (h, ...)`
     ///
-    /// Shows or hides the lines at the ticks, or those between them. Without `on` or `off` it changes over.
+    /// Shows or hides the lines at the ticks, or those between them. Without `on` or `off` it
+    /// changes over.
     ///
     /// >> plot (1:3); grid on; disp (get (gca, "XGrid"))
     /// on
@@ -136,7 +154,9 @@ builtins!(
                 graphics[axes].is_on(if is_minor { "xminorgrid" } else { "xgrid" }),
             )?;
             for names in &AXES {
-                let object = graphics.edit(axes).put(if is_minor { names.minor_grid } else { names.grid }, is_on);
+                let object = graphics
+                    .edit(axes)
+                    .put(if is_minor { names.minor_grid } else { names.grid }, is_on);
                 match (is_minor, is_on) {
                     (true, true) => _ = object.put(names.grid, true),
                     (false, false) => _ = object.unset(names.minor_grid),
@@ -163,16 +183,22 @@ builtins!(
         Ok(())
     }
 
-    /// `view (azimuth, elevation)`, `view ([x y z])`, `view (2)`, `view (3)`, `[azimuth, elevation] = view ()`
+    /// `view (azimuth, elevation)`, `view ([x y z])`, `view (2)`, `view (3)`,
+    /// `[azimuth, elevation] = view ()`
     ///
-    /// Sets or reads the direction, in degrees, from which an axes is seen. 2 is from above and 3 is the usual slant.
+    /// Sets or reads the direction, in degrees, from which an axes is seen. 2 is from above and 3
+    /// is the usual slant.
     ///
     /// >> surf (peaks (9)); disp (view)
     ///   -37.500   30.000
     fn view(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
         let mut args = args;
         let axes = take_axes(cx, &mut args);
-        let numbers = args.iter().map(|arg| Ok(arg.to_real()?.to_vec())).collect::<Result<Vec<_>>>()?.concat();
+        let numbers = args
+            .iter()
+            .map(|arg| Ok(arg.to_real()?.to_vec()))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         let angles = match numbers[..] {
             [] => graphics(cx)[axes].array("view"),
             [2.0] | [0.0, 0.0, 1.0] => [0.0, 90.0],
@@ -195,8 +221,11 @@ builtins!(
 /// Takes off an array of axes that is given first, or else gives the current one.
 fn take_all_axes<'a>(cx: &mut Context, args: &'a [Value]) -> Result<(Vec<Handle>, &'a [Value])> {
     if let Some(first) = args.first().filter(|first| first.is_numeric() && !first.is_empty()) {
-        let all: Option<Vec<Handle>> =
-            first.to_real()?.iter().map(|&number| handle_of(cx, &number.into(), &[Kind::Axes])).collect();
+        let all: Option<Vec<Handle>> = first
+            .to_real()?
+            .iter()
+            .map(|&number| handle_of(cx, &number.into(), &[Kind::Axes]))
+            .collect();
         if let Some(all) = all {
             return Ok((all, &args[1..]));
         }
@@ -219,11 +248,19 @@ fn automatic_property(cx: &mut Context, name: &str, args: &[Value]) -> Result<Op
         let graphics = graphics(cx);
         let axes = if name.starts_with('x') { primary(graphics, axes) } else { axes };
         let [value] = args else {
-            return if args.is_empty() { from_prop(graphics.get(axes, name)?).map(Some) } else { Err(invalid_call()) };
+            return if args.is_empty() {
+                from_prop(graphics.get(axes, name)?).map(Some)
+            } else {
+                Err(invalid_call())
+            };
         };
         match word(value).as_deref() {
-            Some("mode") => return from_prop(graphics.get(axes, &format!("{name}mode"))?).map(Some),
-            Some(mode @ ("auto" | "manual")) => graphics.set(axes, &format!("{name}mode"), mode.into())?,
+            Some("mode") => {
+                return from_prop(graphics.get(axes, &format!("{name}mode"))?).map(Some);
+            }
+            Some(mode @ ("auto" | "manual")) => {
+                graphics.set(axes, &format!("{name}mode"), mode.into())?
+            }
             Some(method @ ("tight" | "padded" | "tickaligned")) if name.ends_with("lim") => {
                 graphics.set(axes, &format!("{name}itmethod"), method.into())?;
                 graphics.edit(axes).unset(name);
@@ -264,15 +301,22 @@ fn set_limits(graphics: &mut Graphics, axes: Handle, limits: &[f64]) -> Result<(
 fn set_axis_mode(graphics: &mut Graphics, axes: Handle, mode: &str) -> Result<bool> {
     match mode {
         "on" | "off" => _ = graphics.edit(axes).put("visible", mode),
-        "ij" | "xy" => _ = graphics.edit(axes).put("ydir", if mode == "ij" { "reverse" } else { "normal" }),
+        "ij" | "xy" => {
+            _ = graphics.edit(axes).put("ydir", if mode == "ij" { "reverse" } else { "normal" })
+        }
         "equal" | "image" | "square" | "vis3d" | "normal" | "fill" => {
             let object = graphics.edit(axes);
             let is_kept = mode == "vis3d" && object.is_set("dataaspectratio");
-            for name in ["dataaspectratio", "plotboxaspectratio", "fillequal"].into_iter().filter(|_| !is_kept) {
+            for name in ["dataaspectratio", "plotboxaspectratio", "fillequal"]
+                .into_iter()
+                .filter(|_| !is_kept)
+            {
                 object.unset(name);
             }
             match mode {
-                "equal" | "image" => _ = object.put("dataaspectratio", [1.0; 3]).put("fillequal", mode == "equal"),
+                "equal" | "image" => {
+                    _ = object.put("dataaspectratio", [1.0; 3]).put("fillequal", mode == "equal")
+                }
                 "square" | "vis3d" => _ = object.put("plotboxaspectratio", [1.0; 3]),
                 _ => {}
             }
@@ -280,23 +324,32 @@ fn set_axis_mode(graphics: &mut Graphics, axes: Handle, mode: &str) -> Result<bo
                 return set_axis_mode(graphics, axes, "tight");
             }
         }
-        _ => return (0..3).try_fold(true, |is_known, dim| Ok(is_known && set_mode_along(graphics, axes, dim, mode)?)),
+        _ => {
+            return (0..3).try_fold(true, |is_known, dim| {
+                Ok(is_known && set_mode_along(graphics, axes, dim, mode)?)
+            });
+        }
     }
     Ok(true)
 }
 
 fn set_mode_along(graphics: &mut Graphics, axes: Handle, dim: usize, mode: &str) -> Result<bool> {
-    let (names, stem) = (&AXES[dim], mode.trim_end_matches(['x', 'y', 'z']));
+    let names = &AXES[dim];
+    let stem = mode.trim_end_matches(['x', 'y', 'z']);
     let is_named = stem == mode || mode[stem.len()..].contains(names.letter);
     match stem {
         "tight" => match graphics.tight_limits(axes, dim) {
-            Some(limits) if dim < 2 || !graphics[axes].is_flat() => graphics.set(axes, names.limits, limits.into())?,
+            Some(limits) if dim < 2 || !graphics[axes].is_flat() => {
+                graphics.set(axes, names.limits, limits.into())?
+            }
             _ => _ = graphics.edit(axes).put(names.limit_method, "tight"),
         },
-        "padded" | "tickaligned" => _ = graphics.edit(axes).put(names.limit_method, stem).unset(names.limits),
-        "auto" if is_named => {
-            [names.limits, names.limit_method].into_iter().for_each(|name| _ = graphics.edit(axes).unset(name))
+        "padded" | "tickaligned" => {
+            _ = graphics.edit(axes).put(names.limit_method, stem).unset(names.limits)
         }
+        "auto" if is_named => [names.limits, names.limit_method]
+            .into_iter()
+            .for_each(|name| _ = graphics.edit(axes).unset(name)),
         "manual" if dim < 2 || !graphics[axes].is_flat() => {
             graphics.set(axes, &format!("{}mode", names.limits), "manual".into())?
         }

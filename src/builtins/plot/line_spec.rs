@@ -40,7 +40,8 @@ impl LineSpec {
     pub fn parse(mut text: &str) -> Option<Self> {
         let mut spec = Self::default();
         while !text.is_empty() {
-            let starting = |words: &[&'static str]| words.iter().copied().find(|word| text.starts_with(word));
+            let starting =
+                |words: &[&'static str]| words.iter().copied().find(|word| text.starts_with(word));
             let length = if let Some(rest) = text.strip_prefix(';') {
                 spec.label.insert(rest.split_once(';')?.0.to_owned()).len() + 2
             } else if let Some(style) = starting(&STYLES) {
@@ -60,7 +61,9 @@ impl LineSpec {
 
     /// Sets the style and marker of a plot. A marker alone means no line, if `marker_hides_line`.
     pub fn apply(&self, plot: &mut Object, marker_hides_line: bool) {
-        if let Some(style) = self.style.or(self.marker.filter(|_| marker_hides_line).map(|_| "none")) {
+        if let Some(style) =
+            self.style.or(self.marker.filter(|_| marker_hides_line).map(|_| "none"))
+        {
             plot.put("linestyle", style);
         }
         if let Some(marker) = self.marker {

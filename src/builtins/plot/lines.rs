@@ -8,17 +8,19 @@ use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
 use crate::runtime::prelude::*;
 
 builtins!(
-    /// `plot (y)`, `plot (x, y)`, `plot (x, y, format, ...)`, `plot (..., name, value, ...)`, `h = plot (...)`
+    /// `plot (y)`, `plot (x, y)`, `plot (x, y, format, ...)`, `plot (..., name, value, ...)`,
+    /// `h = plot (...)`
     ///
-    /// Draws a line for each column. A format joins a colour (`rgbcmykw`), a style (`-`, `--`, `:`, `-.`) and a
-    /// marker (`o+*.xsd^v<>ph`), as in `"r--o"`, and may end in `";label;"`. NaN breaks a line. `semilogx`,
-    /// `semilogy` and `loglog` use logarithmic axes.
+    /// Draws a line for each column. A format joins a colour (`rgbcmykw`), a style (`-`, `--`, `:`,
+    /// `-.`) and a marker (`o+*.xsd^v<>ph`), as in `"r--o"`, and may end in `";label;"`. NaN breaks
+    /// a line. `semilogx`, `semilogy` and `loglog` use logarithmic axes.
     ///
     /// >> x = 0:0.1:6; h = plot (x, sin (x), "r-", x, cos (x), "LineWidth", 2); disp (size (h))
     ///    2   1
     #[names("plot", "semilogx", "semilogy", "loglog")]
     fn plot(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let (call, name) = (Call::unsorted(cx, args), cx.name);
+        let call = Call::unsorted(cx, args);
+        let name = cx.name;
         let groups = groups(&call, 2, planar_series)?;
         let canvas = call.canvas(graphics(cx));
         for (scale, semi) in [("xscale", "semilogx"), ("yscale", "semilogy")] {
@@ -29,7 +31,8 @@ builtins!(
         draw(cx, canvas, groups)
     }
 
-    /// `plot3 (x, y, z)`, `plot3 (x, y, z, format, ...)`, `plot3 (..., name, value, ...)`, `h = plot3 (...)`
+    /// `plot3 (x, y, z)`, `plot3 (x, y, z, format, ...)`, `plot3 (..., name, value, ...)`,
+    /// `h = plot3 (...)`
     ///
     /// Draws lines in space, with the formats of `plot`.
     ///
@@ -83,9 +86,8 @@ builtins!(
         let mut call = Call::new(cx, args, &[]);
         let all = match call.grids()?.as_slice() {
             [] => vec![vec![vec![0.0, 1.0]; 2]],
-            grids @ ([_, _] | [_, _, _]) => {
-                columns(grids).ok_or_else(|| err!("line: number of X, Y, and Z points must be equal"))?
-            }
+            grids @ ([_, _] | [_, _, _]) => columns(grids)
+                .ok_or_else(|| err!("line: number of X, Y, and Z points must be equal"))?,
             _ => return Err(invalid_call()),
         };
         let graphics = graphics(cx);
@@ -93,7 +95,8 @@ builtins!(
         if all.len() == 1 && graphics[axes].word("nextplot") != "add" {
             call.spec.color.get_or_insert(COLOR_ORDER[0]);
         }
-        let lines: Vec<Handle> = all.into_iter().map(|series| add_line(graphics, &call, axes, series)).collect();
+        let lines: Vec<Handle> =
+            all.into_iter().map(|series| add_line(graphics, &call, axes, series)).collect();
         complete(cx, &lines, &call.properties)
     }
 
@@ -120,11 +123,16 @@ builtins!(
     #[names("addpoints", "clearpoints")]
     fn addpoints(cx: &mut Context, line: &Value, coordinates: &[Value]) -> Result<()> {
         let clears = cx.name == "clearpoints";
-        let is_sound = if clears { coordinates.is_empty() } else { (2..=3).contains(&coordinates.len()) };
-        let line = handle_of(cx, line, &[Kind::Line]).filter(|_| is_sound).ok_or_else(invalid_call)?;
+        let is_sound =
+            if clears { coordinates.is_empty() } else { (2..=3).contains(&coordinates.len()) };
+        let line =
+            handle_of(cx, line, &[Kind::Line]).filter(|_| is_sound).ok_or_else(invalid_call)?;
         let object = graphics(cx).edit(line);
-        let most =
-            if object.is_set("maximumnumpoints") { object.number("maximumnumpoints") as usize } else { usize::MAX };
+        let most = if object.is_set("maximumnumpoints") {
+            object.number("maximumnumpoints") as usize
+        } else {
+            usize::MAX
+        };
         for (dim, name) in ["xdata", "ydata", "zdata"].into_iter().enumerate() {
             let added = coordinates.get(dim).map(Value::to_real).transpose()?.unwrap_or_default();
             let mut values = match object.unset(name) {
@@ -140,7 +148,8 @@ builtins!(
 
     /// `plotyy (x1, y1, x2, y2)`, `plotyy (..., f1, f2)`, `[axes, h1, h2] = plotyy (...)`
     ///
-    /// Draws two plots, against a y axis on the left and one on the right, with `plot` or the functions given.
+    /// Draws two plots, against a y axis on the left and one on the right, with `plot` or the
+    /// functions given.
     ///
     /// >> ax = plotyy (1:3, 1:3, 1:3, [900 400 100]); disp (get (ax(2), "YAxisLocation"))
     /// right
@@ -155,14 +164,21 @@ builtins!(
         let both = [left, super::axes::add_twin(graphics(cx), left, "plotyy")];
         let mut outputs = vec![Array::row(both.map(Handle::number).to_vec()).into()];
         for (side, axes) in both.into_iter().enumerate() {
-            let function = call.data.get(4 + side).or(call.data.get(4)).cloned().unwrap_or_else(|| "plot".into());
+            let function = call
+                .data
+                .get(4 + side)
+                .or(call.data.get(4))
+                .cloned()
+                .unwrap_or_else(|| "plot".into());
             let function = cx.function(Callable(&function))?;
             graphics(cx).select_axes(axes);
             cx.call(&function, &call.data[2 * side..2 * side + 2], 0)?;
             if !graphics(cx).contains(left) || !graphics(cx).contains(axes) {
                 bail!("plotyy: the plotting function removed its axes");
             }
-            outputs.push(handle_column(&graphics(cx).edit(axes).put("nextplot", next_plot.as_str()).children));
+            outputs.push(handle_column(
+                &graphics(cx).edit(axes).put("nextplot", next_plot.as_str()).children,
+            ));
         }
         graphics(cx).select_axes(left);
         outputs.truncate(cx.nargout);
@@ -177,22 +193,35 @@ builtins!(
     ///    0   5   0   5
     fn spy(cx: &mut Context, matrix: Numeric, options: &[Value]) -> Result<()> {
         let places = cx.call(&"find".into(), std::slice::from_ref(matrix.0), 2)?;
-        let series =
-            places.iter().take(2).rev().map(|place| Ok(place.to_real()?.to_vec())).collect::<Result<Vec<_>>>()?;
-        let (sizes, formats): (Vec<Value>, Vec<Value>) = options.iter().cloned().partition(Value::is_numeric);
+        let series = places
+            .iter()
+            .take(2)
+            .rev()
+            .map(|place| Ok(place.to_real()?.to_vec()))
+            .collect::<Result<Vec<_>>>()?;
+        let (sizes, formats): (Vec<Value>, Vec<Value>) =
+            options.iter().cloned().partition(Value::is_numeric);
         let mut call = Call::new(cx, &formats, &[]);
         call.spec.marker.get_or_insert(".");
-        let size = sizes
-            .first()
-            .map_or(Ok((600.0 / matrix.rows().max(matrix.cols()) as f64).clamp(2.0, 18.0)), Value::to_f64)?;
-        let (count, graphics) = (format!("nnz = {}", series[0].len()), graphics(cx));
+        let size = sizes.first().map_or(
+            Ok((600.0 / matrix.rows().max(matrix.cols()) as f64).clamp(2.0, 18.0)),
+            Value::to_f64,
+        )?;
+        let count = format!("nnz = {}", series[0].len());
+        let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
         let marks = call.add_series(graphics, canvas.axes, Kind::Line, series);
         graphics.set(marks, "markersize", size.into())?;
-        let [across, down] = [matrix.cols(), matrix.rows()].map(|length| Prop::from([0.0, length as f64 + 1.0]));
+        let [across, down] =
+            [matrix.cols(), matrix.rows()].map(|length| Prop::from([0.0, length as f64 + 1.0]));
         canvas.suggest(
             graphics,
-            [("xlim", across), ("ylim", down), ("ydir", "reverse".into()), ("dataaspectratio", [1.0; 3].into())],
+            [
+                ("xlim", across),
+                ("ylim", down),
+                ("ydir", "reverse".into()),
+                ("dataaspectratio", [1.0; 3].into()),
+            ],
         );
         graphics.set(canvas.axes, "xlabel", Prop::Text(count))
     }
@@ -209,7 +238,8 @@ fn groups(
     let mut rest = call.data.as_slice();
     let mut groups: Vec<(Vec<Series>, Call)> = Vec::new();
     while !rest.is_empty() || groups.is_empty() {
-        let (data, after) = rest.split_at(rest.iter().take(most).take_while(|arg| !arg.is_char()).count());
+        let (data, after) =
+            rest.split_at(rest.iter().take(most).take_while(|arg| !arg.is_char()).count());
         if data.is_empty() {
             return Err(invalid_call());
         }
@@ -230,8 +260,10 @@ fn groups(
     if let Some(((_, last), earlier)) = groups.split_last_mut()
         && earlier.iter().all(|group| group.1.properties.is_empty())
     {
-        let is_shared = |pair: &&[Value]| !matches!(word(&pair[0]).as_deref(), Some("displayname" | "color"));
-        let shared: Vec<Value> = last.properties.chunks(2).filter(is_shared).flatten().cloned().collect();
+        let is_shared =
+            |pair: &&[Value]| !matches!(word(&pair[0]).as_deref(), Some("displayname" | "color"));
+        let shared: Vec<Value> =
+            last.properties.chunks(2).filter(is_shared).flatten().cloned().collect();
         earlier.iter_mut().for_each(|group| group.1.properties.clone_from(&shared));
     }
     Ok(groups)
@@ -239,7 +271,9 @@ fn groups(
 
 fn planar_series(data: &[Value]) -> Result<Vec<Series>> {
     let grids: Vec<Grid> = match data {
-        [z] if z.is_complex() => vec![to_grid(z)?, to_grid(&z.to_complex()?.map(|z| z.im)?.into())?],
+        [z] if z.is_complex() => {
+            vec![to_grid(z)?, to_grid(&z.to_complex()?.map(|z| z.im)?.into())?]
+        }
         [y] if y.is_empty() => return Ok(Vec::new()),
         [y] => to_grid(y).map(|y| vec![counting(y.upright().rows), y])?,
         _ => data.iter().map(to_grid).collect::<Result<_>>()?,
@@ -252,13 +286,19 @@ fn planar_series(data: &[Value]) -> Result<Vec<Series>> {
         return Ok((0..x.len() * y.len()).map(point).collect());
     }
     columns(&grids).ok_or_else(|| {
-        let error = match grids.iter().map(|grid| if grid.is_vector() { 'v' } else { 'm' }).collect::<String>().as_str()
+        let error = match grids
+            .iter()
+            .map(|grid| if grid.is_vector() { 'v' } else { 'm' })
+            .collect::<String>()
+            .as_str()
         {
             "vv" => err!("__plt2vv__: vector lengths must match"),
             kinds => err!("__plt2{kinds}__: matrix dimensions must match"),
         };
-        error
-            .with_hint(format!("x is {}x{} and y is {}x{}", grids[0].rows, grids[0].cols, grids[1].rows, grids[1].cols))
+        error.with_hint(format!(
+            "x is {}x{} and y is {}x{}",
+            grids[0].rows, grids[0].cols, grids[1].rows, grids[1].cols
+        ))
     })
 }
 
@@ -272,11 +312,17 @@ fn add_line(graphics: &mut Graphics, call: &Call, axes: Handle, series: Series) 
     line
 }
 
-fn draw(cx: &mut Context, canvas: Canvas, groups: Vec<(Vec<Series>, Call)>) -> Result<Option<Value>> {
+fn draw(
+    cx: &mut Context,
+    canvas: Canvas,
+    groups: Vec<(Vec<Series>, Call)>,
+) -> Result<Option<Value>> {
     let mut all = Vec::new();
     for (series, style) in groups {
         let start = all.len();
-        all.extend(series.into_iter().map(|series| add_line(graphics(cx), &style, canvas.axes, series)));
+        all.extend(
+            series.into_iter().map(|series| add_line(graphics(cx), &style, canvas.axes, series)),
+        );
         complete(cx, &all[start..], &style.properties)?;
     }
     complete(cx, &all, &[])

@@ -16,8 +16,8 @@ const TICK_ROOM: [f64; 2] = [32.0, 22.0];
 builtins!(
     /// `pareto (y)`, `pareto (y, labels)`, `[h, axes] = pareto (...)`
     ///
-    /// Draws the largest values as bars, until they make up 95% of the sum, and their running share as a line
-    /// against an axis on the right. `h` is the bars and the line.
+    /// Draws the largest values as bars, until they make up 95% of the sum, and their running share
+    /// as a line against an axis on the right. `h` is the bars and the line.
     ///
     /// >> h = pareto ([10 60 30], {"a", "b", "c"}); disp (get (h(2), "YData"))
     ///     60    90   100
@@ -29,9 +29,14 @@ builtins!(
             _ => return Err(invalid_call()),
         };
         let total: f64 = values.values.iter().sum();
-        if !(values.is_vector() && total > 0.0 && total.is_finite() && values.values.iter().all(|value| *value >= 0.0))
+        if !(values.is_vector()
+            && total > 0.0
+            && total.is_finite()
+            && values.values.iter().all(|value| *value >= 0.0))
         {
-            bail!("pareto: Y must be a vector of finite values that are not negative and not all 0");
+            bail!(
+                "pareto: Y must be a vector of finite values that are not negative and not all 0"
+            );
         } else if labels.len() != values.len() {
             bail!("pareto: there must be a label for each value");
         }
@@ -44,12 +49,17 @@ builtins!(
         };
         let shares: Vec<[f64; 2]> = ranked.iter().enumerate().map(rise).collect();
         ranked.truncate(shares.partition_point(|share| share[1] < 95.0) + 1);
-        let (places, (heights, labels)) = (counting(ranked.len()), ranked.into_iter().unzip());
+        let places = counting(ranked.len());
+        let (heights, labels) = ranked.into_iter().unzip();
 
         let graphics = graphics(cx);
-        let bars = add_bars(graphics, &call, &[vec![places.values.to_vec(), heights]], 0.8, false)[0];
+        let bars =
+            add_bars(graphics, &call, &[vec![places.values.to_vec(), heights]], 0.8, false)[0];
         let left = graphics[bars].parent;
-        let object = graphics.edit(left).put("xlim", [0.5, places.len() as f64 + 0.5]).put("ylim", [0.0, total]);
+        let object = graphics
+            .edit(left)
+            .put("xlim", [0.5, places.len() as f64 + 0.5])
+            .put("ylim", [0.0, total]);
         object.put("xtick", places).put("xticklabel", Prop::Lines(labels));
         let right = add_twin(graphics, left, "pareto");
         let percents = Prop::Lines((0..=5).map(|step| format!("{}%", 20 * step)).collect());
@@ -58,14 +68,19 @@ builtins!(
         let line = add_path(graphics, right, &shares, COLOR_ORDER[1]);
         graphics.edit(line).put("marker", ".").put("markersize", 12.0);
         graphics.select_axes(left);
-        Ok([[bars, line], [left, right]].iter().take(cx.nargout).map(|pair| handle_column(pair)).collect())
+        Ok([[bars, line], [left, right]]
+            .iter()
+            .take(cx.nargout)
+            .map(|pair| handle_column(pair))
+            .collect())
     }
 
     /// `plotmatrix (x)`, `plotmatrix (x, y)`, `plotmatrix (..., format)`,
     /// `[h, axes, whole, bars, bar_axes] = plotmatrix (...)`
     ///
-    /// Draws each column of `y` against each column of `x` in a grid of small axes. With `x` alone, the diagonal
-    /// has histograms. `whole` is the unseen axes around them all, which takes a `title` and labels.
+    /// Draws each column of `y` against each column of `x` in a grid of small axes. With `x` alone,
+    /// the diagonal has histograms. `whole` is the unseen axes around them all, which takes a
+    /// `title` and labels.
     ///
     /// >> h = plotmatrix (magic (3)); disp (numel (h))
     /// 6
@@ -74,23 +89,36 @@ builtins!(
         let grids: Vec<Grid> = call.grids()?.iter().map(Grid::upright).collect();
         let ([x @ y] | [x, y]) = &grids[..] else { return Err(invalid_call()) };
         if x.rows != y.rows || grids.iter().any(|grid| grid.is_empty() || grid.cols > MOST_PANELS) {
-            bail!("plotmatrix: X and Y must have the same number of rows, and from 1 to {MOST_PANELS} columns");
+            bail!(
+                "plotmatrix: X and Y must have the same number of rows, and from 1 to \
+                 {MOST_PANELS} columns"
+            );
         }
         let mut histograms = Vec::new();
         for col in (0..x.cols).filter(|_| grids.len() == 1) {
-            let found = cx.call(&"hist".into(), &[from_grid(&Grid::row(x.column(col).to_vec()))?], 2)?;
-            histograms.push(found.iter().rev().map(|part| Ok(part.to_real()?.to_vec())).collect::<Result<Vec<_>>>()?);
+            let found =
+                cx.call(&"hist".into(), &[from_grid(&Grid::row(x.column(col).to_vec()))?], 2)?;
+            histograms.push(
+                found
+                    .iter()
+                    .rev()
+                    .map(|part| Ok(part.to_real()?.to_vec()))
+                    .collect::<Result<Vec<_>>>()?,
+            );
         }
         if call.spec.style.is_none() {
             call.spec.marker.get_or_insert(".");
         }
-        let (nargout, graphics) = (cx.nargout, graphics(cx));
+        let nargout = cx.nargout;
+        let graphics = graphics(cx);
         let whole = call.axes(graphics);
         let room = make_room(graphics, whole);
         let [mut lines, mut line_axes, mut bars, mut bar_axes] = [const { Vec::new() }; 4];
         for (col, row) in (0..x.cols).flat_map(|col| (0..y.cols).map(move |row| (col, row))) {
             let panel = graphics.add(Kind::Axes, graphics[whole].parent);
-            if let Some(series) = histograms.get(col).filter(|_| row == col && histograms[col].len() == 2) {
+            if let Some(series) =
+                histograms.get(col).filter(|_| row == col && histograms[col].len() == 2)
+            {
                 let call = Call { axes: Some(panel), ..Call::default() };
                 bars.extend(add_bars(graphics, &call, std::slice::from_ref(series), 1.0, false));
                 // The counts are not on the scale of their row.
@@ -113,9 +141,12 @@ builtins!(
                 0.94 * width,
                 0.94 * height,
             ];
-            let object = graphics.edit(panel).put("position", place).put("box", true).put("fontsize", 8.0);
+            let object =
+                graphics.edit(panel).put("position", place).put("box", true).put("fontsize", 8.0);
             object.put("xlim", padded(x.column(col)));
-            for (names, _) in AXES.iter().zip([row + 1 < y.cols, col > 0]).filter(|(_, is_inner)| *is_inner) {
+            for (names, _) in
+                AXES.iter().zip([row + 1 < y.cols, col > 0]).filter(|(_, is_inner)| *is_inner)
+            {
                 object.put(names.labels, Prop::Lines(Vec::new()));
             }
         }
@@ -136,11 +167,12 @@ fn padded(values: &[f64]) -> [f64; 2] {
     [low - 0.07 * (high - low), high + 0.07 * (high - low)]
 }
 
-/// Turns an axes into the unseen frame of a grid of panels, and gives the part of the figure that they may fill.
+/// Turns an axes into the unseen frame of a grid of panels, and gives the part of the figure that
+/// they may fill.
 fn make_room(graphics: &mut Graphics, whole: Handle) -> [f64; 4] {
     reset_axes(graphics, whole);
-    let ([left, bottom, width, height], size) =
-        (graphics.axes_position(whole), graphics[graphics[whole].parent].size());
+    let [left, bottom, width, height] = graphics.axes_position(whole);
+    let size = graphics[graphics[whole].parent].size();
     graphics
         .edit(whole)
         .put("visible", false)
@@ -150,6 +182,7 @@ fn make_room(graphics: &mut Graphics, whole: Handle) -> [f64; 4] {
         let label = graphics.part(whole, role, Kind::Text);
         graphics.edit(label).put("visible", true);
     }
-    let [across, up] = [(TICK_ROOM[0] / size[0]).min(width / 2.0), (TICK_ROOM[1] / size[1]).min(height / 2.0)];
+    let [across, up] =
+        [(TICK_ROOM[0] / size[0]).min(width / 2.0), (TICK_ROOM[1] / size[1]).min(height / 2.0)];
     [left + across, bottom + up, width - across, height - up]
 }

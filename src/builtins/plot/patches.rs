@@ -10,16 +10,21 @@ builtins!(
     /// `patch (x, y, color)`, `patch (x, y, z, color)`, `patch ("Faces", f, "Vertices", v, ...)`,
     /// `h = patch (..., name, value, ...)`
     ///
-    /// Adds a polygon for each column to an axes, whether or not it is held. `color` is one colour, or numbers
-    /// for the faces or the corners to look up in the colormap.
+    /// Adds a polygon for each column to an axes, whether or not it is held. `color` is one colour,
+    /// or numbers for the faces or the corners to look up in the colormap.
     ///
     /// >> h = patch ([0 1 1], [0 0 1], "r", "FaceAlpha", 0.5); disp (get (h, "FaceColor"))
     ///    1   0   0
     fn patch(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let call = Call::unsorted(cx, args);
-        let numbers = call.data.iter().take_while(|arg| !arg.is_char() && arg.is_arithmetic()).count();
+        let numbers =
+            call.data.iter().take_while(|arg| !arg.is_char() && arg.is_arithmetic()).count();
         let is_named = numbers > 0
-            && call.data.get(numbers).and_then(Value::as_str).is_some_and(|name| color::parse(&name).is_some());
+            && call
+                .data
+                .get(numbers)
+                .and_then(Value::as_str)
+                .is_some_and(|name| color::parse(&name).is_some());
         let (data, properties) = call.data.split_at(numbers + usize::from(is_named));
         let axes = call.axes(graphics(cx));
         let patch = match data {
@@ -40,8 +45,10 @@ builtins!(
     /// >> t = (0:5) * pi / 3; fill (cos (t), sin (t), [0.9 0.6 0.1]); axis equal
     #[names("fill", "fill3")]
     fn fill(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let (call, dims) = (Call::unsorted(cx, args), if cx.name == "fill" { 2 } else { 3 });
-        let groups: Vec<&[Value]> = call.data.chunks_exact(dims + 1).take_while(|group| !group[0].is_char()).collect();
+        let call = Call::unsorted(cx, args);
+        let dims = if cx.name == "fill" { 2 } else { 3 };
+        let groups: Vec<&[Value]> =
+            call.data.chunks_exact(dims + 1).take_while(|group| !group[0].is_char()).collect();
         if groups.is_empty() {
             return Err(invalid_call());
         }
@@ -57,7 +64,8 @@ builtins!(
         complete(cx, &patches, &call.data[groups.len() * (dims + 1)..])
     }
 
-    /// `rectangle ("Position", [x y w h])`, `h = rectangle (..., "Curvature", [across up], name, value, ...)`
+    /// `rectangle ("Position", [x y w h])`,
+    /// `h = rectangle (..., "Curvature", [across up], name, value, ...)`
     ///
     /// Adds a rectangle to an axes. A curvature of `[1 1]` makes it an ellipse.
     ///
@@ -70,35 +78,53 @@ builtins!(
         complete(cx, &[rectangle], &call.data)
     }
 
-    /// `trisurf (triangles, x, y, z)`, `trisurf (triangles, x, y, z, c)`, `trimesh (...)`, `triplot (triangles, x, y)`
+    /// `trisurf (triangles, x, y, z)`, `trisurf (triangles, x, y, z, c)`, `trimesh (...)`,
+    /// `triplot (triangles, x, y)`
     ///
-    /// Draws triangles, each a row of indices into the points: as a surface, a mesh, or flat outlines.
+    /// Draws triangles, each a row of indices into the points: as a surface, a mesh, or flat
+    /// outlines.
     ///
     /// >> trisurf ([1 2 3; 2 3 4], [0 1 0 1], [0 0 1 1], [0 1 1 0]);
     #[names("trisurf", "trimesh", "triplot")]
     fn trisurf(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let (call, caller) = (Call::new(cx, args, &[]), cx.name);
+        let call = Call::new(cx, args, &[]);
+        let caller = cx.name;
         let grids = call.grids()?;
-        let Some((faces, data)) = grids.split_first().filter(|(_, data)| (2..=4).contains(&data.len())) else {
+        let Some((faces, data)) =
+            grids.split_first().filter(|(_, data)| (2..=4).contains(&data.len()))
+        else {
             return Err(invalid_call());
         };
-        let (coordinates, count) = (&data[..data.len().min(3)], data[0].len());
+        let coordinates = &data[..data.len().min(3)];
+        let count = data[0].len();
         if coordinates.iter().any(|grid| grid.len() != count)
             || faces.values.iter().any(|&index| index < 1.0 || index > count as f64)
         {
-            bail!("{caller}: the coordinates must be equally long, and hold every point of the triangles");
+            bail!(
+                "{caller}: the coordinates must be equally long, and hold every point of the \
+                 triangles"
+            );
         }
         let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
-        let (color, patch) = (call.color(graphics, canvas.axes), graphics.add(Kind::Patch, canvas.axes));
-        let vertices =
-            Grid::new(count, coordinates.len(), coordinates.iter().flat_map(|grid| grid.values.to_vec()).collect());
+        let color = call.color(graphics, canvas.axes);
+        let patch = graphics.add(Kind::Patch, canvas.axes);
+        let vertices = Grid::new(
+            count,
+            coordinates.len(),
+            coordinates.iter().flat_map(|grid| grid.values.to_vec()).collect(),
+        );
         let object = graphics.edit(patch).put("faces", faces.clone()).put("vertices", vertices);
         match (caller, &data[2..]) {
-            (_, []) => call.spec.apply(object.put("facecolor", "none").put("edgecolor", color), false),
+            (_, []) => {
+                call.spec.apply(object.put("facecolor", "none").put("edgecolor", color), false)
+            }
             (_, [.., colors]) => {
-                object.put("facevertexcdata", colors.reshaped(colors.len(), 1)).put("facecolor", "flat");
-                (caller == "trimesh").then(|| object.put("facecolor", WHITE).put("edgecolor", "flat"));
+                object
+                    .put("facevertexcdata", colors.reshaped(colors.len(), 1))
+                    .put("facecolor", "flat");
+                (caller == "trimesh")
+                    .then(|| object.put("facecolor", WHITE).put("edgecolor", "flat"));
                 canvas.suggest_3d(graphics, true);
             }
         }
@@ -120,7 +146,8 @@ builtins!(
         let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
         let add = |col: usize| {
-            let (color, patch) = (call.color(graphics, canvas.axes), graphics.add(Kind::Patch, canvas.axes));
+            let color = call.color(graphics, canvas.axes);
+            let patch = graphics.add(Kind::Patch, canvas.axes);
             for (dim, name) in ["xdata", "ydata", "zdata"].into_iter().enumerate() {
                 let ends = |row: usize| {
                     [
@@ -129,8 +156,12 @@ builtins!(
                         [0.0, heights.at(row, col)],
                     ][dim]
                 };
-                let corners = (0..heights.rows)
-                    .flat_map(|row| BLOCK_FACES.as_flattened().iter().map(move |corner| ends(row)[corner >> dim & 1]));
+                let corners = (0..heights.rows).flat_map(|row| {
+                    BLOCK_FACES
+                        .as_flattened()
+                        .iter()
+                        .map(move |corner| ends(row)[corner >> dim & 1])
+                });
                 graphics
                     .edit(patch)
                     .put(name, Grid::new(4, BLOCK_FACES.len() * heights.rows, corners.collect()))
@@ -146,17 +177,31 @@ builtins!(
     }
 );
 
-/// The sides and top of a block. Bit `k` of a corner says whether it is at the high end of dimension `k`.
-const BLOCK_FACES: [[usize; 4]; 5] = [[0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5], [4, 5, 7, 6]];
+/// The sides and top of a block. Bit `k` of a corner says whether it is at the high end of
+/// dimension `k`.
+const BLOCK_FACES: [[usize; 4]; 5] =
+    [[0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5], [4, 5, 7, 6]];
 
-fn add_polygons(graphics: &mut Graphics, axes: Handle, coordinates: &[Value], color: &Value) -> Result<Handle> {
+fn add_polygons(
+    graphics: &mut Graphics,
+    axes: Handle,
+    coordinates: &[Value],
+    color: &Value,
+) -> Result<Handle> {
     let grids = coordinates.iter().map(to_grid).collect::<Result<Vec<_>>>()?;
     let faces = columns(&grids).ok_or_else(|| err!("patch: X, Y and Z must be of equal size"))?;
     let corners = faces.first().map_or(0, |face| face[0].len());
     let patch = graphics.add(Kind::Patch, axes);
     let object = graphics.edit(patch);
     for (dim, name) in ["xdata", "ydata", "zdata"].into_iter().enumerate().take(grids.len()) {
-        object.put(name, Grid::new(corners, faces.len(), faces.iter().flat_map(|face| face[dim].clone()).collect()));
+        object.put(
+            name,
+            Grid::new(
+                corners,
+                faces.len(),
+                faces.iter().flat_map(|face| face[dim].clone()).collect(),
+            ),
+        );
     }
     paint(object, color, corners, faces.len()).inspect_err(|_| graphics.delete(patch))?;
     Ok(patch)
@@ -164,12 +209,14 @@ fn add_polygons(graphics: &mut Graphics, axes: Handle, coordinates: &[Value], co
 
 fn paint(patch: &mut Object, color: &Value, corners: usize, faces: usize) -> Result<()> {
     if let Some(name) = color.as_str() {
-        let rgb = color::parse(&name).or(super::line_spec::LineSpec::parse(&name).and_then(|spec| spec.color));
+        let rgb = color::parse(&name)
+            .or(super::line_spec::LineSpec::parse(&name).and_then(|spec| spec.color));
         patch.put("facecolor", rgb.ok_or_else(|| err!("patch: invalid color specification C"))?);
         return Ok(());
     }
     let data = to_grid(color)?;
-    let is_rgb = (data.rows, data.len()) == (1, 3) && data.values.iter().all(|part| (0.0..=1.0).contains(part));
+    let is_rgb = (data.rows, data.len()) == (1, 3)
+        && data.values.iter().all(|part| (0.0..=1.0).contains(part));
     match data.rows * data.cols {
         _ if is_rgb => patch.put("facecolor", data),
         count if count == 1 || count == faces => patch.put("cdata", data).put("facecolor", "flat"),

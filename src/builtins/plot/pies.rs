@@ -14,22 +14,26 @@ const THICKNESS: f64 = 0.35;
 builtins!(
     /// `pie (x)`, `pie (x, explode)`, `pie (..., labels)`, `h = pie (...)`, `pie3 (...)`
     ///
-    /// Draws shares of a circle, labelled as percentages unless labels are given. Slices with a true `explode`
-    /// stand out. The handles are each slice's patch and then its text. `pie3` draws a solid pie, and gives each
-    /// slice's bottom, wall, top and text.
+    /// Draws shares of a circle, labelled as percentages unless labels are given. Slices with a
+    /// true `explode` stand out. The handles are each slice's patch and then its text. `pie3` draws
+    /// a solid pie, and gives each slice's bottom, wall, top and text.
     ///
     /// >> h = pie ([1 3]); disp (get (h(2), "String"))
     /// 25%
     #[names("pie", "pie3")]
     fn pie(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let (call, name) = (Call::unsorted(cx, args), cx.name);
+        let call = Call::unsorted(cx, args);
+        let name = cx.name;
         let Some((sizes, options)) = call.data.split_first() else { return Err(invalid_call()) };
         let sizes = sizes.to_real()?;
         if !sizes.iter().all(|size| size.is_finite() && *size >= 0.0) {
             bail!("{name}: all data in X must be finite and not negative");
         }
-        let labels =
-            options.iter().find(|option| option.is_char() || !option.is_arithmetic()).map(to_lines).transpose()?;
+        let labels = options
+            .iter()
+            .find(|option| option.is_char() || !option.is_arithmetic())
+            .map(to_lines)
+            .transpose()?;
         let explode = options
             .iter()
             .find(|option| !option.is_char() && option.is_arithmetic())
@@ -39,24 +43,42 @@ builtins!(
         if counts.filter(|&count| count == sizes.len()).count() != options.len() {
             bail!("{name}: EXPLODE and LABELS must have an element for each slice");
         }
-        let (total, graphics) = (sizes.iter().sum::<f64>().max(1.0), graphics(cx));
+        let total = sizes.iter().sum::<f64>().max(1.0);
+        let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
-        let (mut parts, mut start) = (Vec::new(), FRAC_PI_2);
+        let mut parts = Vec::new();
+        let mut start = FRAC_PI_2;
         for (k, share) in sizes.iter().map(|size| size / total).enumerate() {
-            let label = labels.as_ref().map_or_else(|| format!("{:.0}%", 100.0 * share), |labels| labels[k].clone());
-            let offset = if explode.as_ref().is_some_and(|flags| flags[k] != 0.0) { 0.1 } else { 0.0 };
-            let slice =
-                Slice { axes: canvas.axes, start, sweep: share * TAU, offset, color: graphics.next_color(canvas.axes) };
+            let label = labels
+                .as_ref()
+                .map_or_else(|| format!("{:.0}%", 100.0 * share), |labels| labels[k].clone());
+            let offset =
+                if explode.as_ref().is_some_and(|flags| flags[k] != 0.0) { 0.1 } else { 0.0 };
+            let slice = Slice {
+                axes: canvas.axes,
+                start,
+                sweep: share * TAU,
+                offset,
+                color: graphics.next_color(canvas.axes),
+            };
             match name {
-                "pie" => parts.extend([slice.add_face(graphics), slice.add_label(graphics, label, 0.0)]),
+                "pie" => {
+                    parts.extend([slice.add_face(graphics), slice.add_label(graphics, label, 0.0)])
+                }
                 _ => parts.extend(slice.add_solid(graphics, label)),
             }
             start += slice.sweep;
         }
-        let [across, up] = if name == "pie" { [1.5, 1.3] } else { [1.1; 2] }.map(|reach| Prop::from([-reach, reach]));
+        let [across, up] = if name == "pie" { [1.5, 1.3] } else { [1.1; 2] }
+            .map(|reach| Prop::from([-reach, reach]));
         canvas.suggest(
             graphics,
-            [("xlim", across), ("ylim", up), ("dataaspectratio", [1.0; 3].into()), ("visible", false.into())],
+            [
+                ("xlim", across),
+                ("ylim", up),
+                ("dataaspectratio", [1.0; 3].into()),
+                ("visible", false.into()),
+            ],
         );
         if name == "pie3" {
             canvas.suggest_3d(graphics, false);
@@ -82,21 +104,31 @@ impl Slice {
 
     /// The x and y of its tip and then of its arc.
     fn outline(&self) -> (Vec<f64>, Vec<f64>) {
-        let ((sin, cos), steps) = (self.middle(), (self.sweep * 30.0) as usize + 1);
-        let arc = (0..=steps).map(|step| (self.start + self.sweep * step as f64 / steps as f64).sin_cos());
-        [(0.0, 0.0)].into_iter().chain(arc).map(|(y, x)| (x + self.offset * cos, y + self.offset * sin)).unzip()
+        let (sin, cos) = self.middle();
+        let steps = (self.sweep * 30.0) as usize + 1;
+        let arc = (0..=steps)
+            .map(|step| (self.start + self.sweep * step as f64 / steps as f64).sin_cos());
+        [(0.0, 0.0)]
+            .into_iter()
+            .chain(arc)
+            .map(|(y, x)| (x + self.offset * cos, y + self.offset * sin))
+            .unzip()
     }
 
     fn add_face(&self, graphics: &mut Graphics) -> Handle {
-        let ((x, y), face) = (self.outline(), graphics.add(Kind::Patch, self.axes));
+        let (x, y) = self.outline();
+        let face = graphics.add(Kind::Patch, self.axes);
         let object = graphics.edit(face).put("xdata", x).put("ydata", y);
         object.put("facecolor", self.color).put("edgecolor", WHITE).put("linewidth", 1.0);
         face
     }
 
     fn add_label(&self, graphics: &mut Graphics, label: String, height: f64) -> Handle {
-        let ((sin, cos), text) = (self.middle(), graphics.add(Kind::Text, self.axes));
-        let side = |part: f64, words: [&'static str; 3]| words[usize::from(part > -0.3) + usize::from(part > 0.3)];
+        let (sin, cos) = self.middle();
+        let text = graphics.add(Kind::Text, self.axes);
+        let side = |part: f64, words: [&'static str; 3]| {
+            words[usize::from(part > -0.3) + usize::from(part > 0.3)]
+        };
         graphics
             .edit(text)
             .put("position", [cos * (1.06 + self.offset), sin * (1.06 + self.offset), height])
@@ -110,22 +142,37 @@ impl Slice {
     fn add_solid(&self, graphics: &mut Graphics, label: String) -> [Handle; 4] {
         let (x, y) = self.outline();
         let count = x.len();
-        let (bottom, wall, top) =
-            (self.add_face(graphics), graphics.add(Kind::Surface, self.axes), self.add_face(graphics));
+        let bottom = self.add_face(graphics);
+        let wall = graphics.add(Kind::Surface, self.axes);
+        let top = self.add_face(graphics);
         // A legend has one entry for a slice.
-        graphics.edit(bottom).put("lid", -1.0).put("edgecolor", "none").put("handlevisibility", "off");
+        graphics
+            .edit(bottom)
+            .put("lid", -1.0)
+            .put("edgecolor", "none")
+            .put("handlevisibility", "off");
         graphics.edit(top).put("lid", 1.0).put("zdata", vec![THICKNESS; count]);
-        let around = |values: Vec<f64>| Grid::new(count + 1, 2, [&values[..], &values[..1]].concat().repeat(2));
+        let around = |values: Vec<f64>| {
+            Grid::new(count + 1, 2, [&values[..], &values[..1]].concat().repeat(2))
+        };
         graphics
             .edit(wall)
             .put("xdata", around(x))
             .put("ydata", around(y))
-            .put("zdata", Grid::new(count + 1, 2, [vec![0.0; count + 1], vec![THICKNESS; count + 1]].concat()))
+            .put(
+                "zdata",
+                Grid::new(
+                    count + 1,
+                    2,
+                    [vec![0.0; count + 1], vec![THICKNESS; count + 1]].concat(),
+                ),
+            )
             .put("facecolor", self.color.map(|part| part * 0.75))
             .put("edgecolor", "none")
             .put("handlevisibility", "off");
         // From the usual view, a label in front goes under the wall and one behind over the top.
-        let ((sin, cos), (sin_view, cos_view)) = (self.middle(), 37.5f64.to_radians().sin_cos());
+        let (sin, cos) = self.middle();
+        let (sin_view, cos_view) = 37.5f64.to_radians().sin_cos();
         let height = THICKNESS * (0.5 + 1.5 * (cos * sin_view + sin * cos_view)).clamp(0.0, 1.0);
         [bottom, wall, top, self.add_label(graphics, label, height)]
     }

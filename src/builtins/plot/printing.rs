@@ -10,14 +10,17 @@ use crate::runtime::prelude::*;
 
 const DEFAULT_DOTS_PER_INCH: f64 = 150.0;
 /// Options that ask for what is done anyway.
-const SETTLED_OPTIONS: &str = "-color -painters -vector -opengl -image -noui -tight -loose -bestfit -fillpage -portrait \
-    -landscape -svgconvert -nosvgconvert -tiff -rgb";
+const SETTLED_OPTIONS: &str = "-color -painters -vector -opengl -image -noui -tight -loose \
+                               -bestfit -fillpage -portrait -landscape -svgconvert -nosvgconvert \
+                               -tiff -rgb";
 
 builtins!(
-    /// `print (file)`, `print (file, "-dpng", "-r300")`, `print (h, ...)`, `rgb = print ("-RGBImage")`
+    /// `print (file)`, `print (file, "-dpng", "-r300")`, `print (h, ...)`,
+    /// `rgb = print ("-RGBImage")`
     ///
-    /// Writes a figure as PNG, JPEG, SVG, PDF, EPS, TIFF, BMP or GIF, chosen by `-dFORMAT` or the file's extension.
-    /// `-rDPI` sets the resolution (150 at first), `-SWIDTH,HEIGHT` the size in pixels, and `-fN` the figure.
+    /// Writes a figure as PNG, JPEG, SVG, PDF, EPS, TIFF, BMP or GIF, chosen by `-dFORMAT` or the
+    /// file's extension. `-rDPI` sets the resolution (150 at first), `-SWIDTH,HEIGHT` the size in
+    /// pixels, and `-fN` the figure.
     ///
     /// >> plot (1:3); print -dpng line; disp (exist ("line.png", "file"))
     /// 2
@@ -34,16 +37,24 @@ builtins!(
 
     /// `saveas (h, file)`, `saveas (h, file, format)`
     ///
-    /// Writes the figure that holds `h`, in one of the formats of `print`, or as `savefig` does for `.fig`.
+    /// Writes the figure that holds `h`, in one of the formats of `print`, or as `savefig` does for
+    /// `.fig`.
     ///
     /// >> plot (1:3); saveas (gcf, "line.svg"); disp (exist ("line.svg", "file"))
     /// 2
-    fn saveas(cx: &mut Context, handle: &Value, file: String, format: Option<String>) -> Result<()> {
+    fn saveas(
+        cx: &mut Context,
+        handle: &Value,
+        file: String,
+        format: Option<String>,
+    ) -> Result<()> {
         let figure = figure_of(cx, handle)?;
         if format.as_deref().map_or(file.ends_with(".fig"), |format| format == "fig") {
             return super::saving::save_figure(cx, figure, &file);
         }
-        Job { figure: Some(figure), file: Some(file), device: format, ..Job::default() }.run(cx).map(drop)
+        Job { figure: Some(figure), file: Some(file), device: format, ..Job::default() }
+            .run(cx)
+            .map(drop)
     }
 
     /// `exportgraphics (h, file)`, `exportgraphics (h, file, "Resolution", dpi)`
@@ -51,8 +62,14 @@ builtins!(
     /// Writes the figure that holds `h`, in the format that the file's extension names.
     ///
     /// >> plot (1:3); exportgraphics (gca, "line.png", "Resolution", 96);
-    fn exportgraphics(cx: &mut Context, handle: &Value, file: String, options: &[Value]) -> Result<()> {
-        let mut job = Job { figure: Some(figure_of(cx, handle)?), file: Some(file), ..Job::default() };
+    fn exportgraphics(
+        cx: &mut Context,
+        handle: &Value,
+        file: String,
+        options: &[Value],
+    ) -> Result<()> {
+        let mut job =
+            Job { figure: Some(figure_of(cx, handle)?), file: Some(file), ..Job::default() };
         for pair in options.chunks(2) {
             match (word(&pair[0]).as_deref(), pair.get(1)) {
                 (Some("resolution"), Some(dots)) => job.resolution = Some(dots.to_f64()?),
@@ -73,12 +90,15 @@ builtins!(
     ///    420   560     3
     fn getframe(cx: &mut Context, args: &[Value]) -> Result<Value> {
         let mut args = args;
-        let handle = take_handle(cx, &mut args, &[Kind::Figure, Kind::Axes]).unwrap_or_else(|| graphics(cx).gcf());
+        let handle = take_handle(cx, &mut args, &[Kind::Figure, Kind::Axes])
+            .unwrap_or_else(|| graphics(cx).gcf());
         if !args.is_empty() {
             return Err(invalid_call());
         }
         let figure = graphics(cx).ancestor(handle, Kind::Figure);
-        let pixels = Job { figure, resolution: Some(PIXELS_PER_INCH), wants_pixels: true, ..Job::default() }.run(cx)?;
+        let pixels =
+            Job { figure, resolution: Some(PIXELS_PER_INCH), wants_pixels: true, ..Job::default() }
+                .run(cx)?;
         Ok(Value::record([("cdata", pixels.unwrap_or_default()), ("colormap", Value::empty())]))
     }
 
@@ -90,12 +110,16 @@ builtins!(
     /// uint8
     fn frame2im(frame: &Struct) -> Result<(Value, Value)> {
         let fields = frame.get("cdata").cloned().zip(frame.get("colormap").cloned());
-        fields.ok_or_else(|| err!("frame2im: F must be a struct with the fields \"cdata\" and \"colormap\""))
+        fields.ok_or_else(|| {
+            err!("frame2im: F must be a struct with the fields \"cdata\" and \"colormap\"")
+        })
     }
 );
 
 pub fn figure_of(cx: &mut Context, handle: &Value) -> Result<Handle> {
-    let figure = handles_in(cx, handle)?.first().and_then(|&handle| graphics(cx).ancestor(handle, Kind::Figure));
+    let figure = handles_in(cx, handle)?
+        .first()
+        .and_then(|&handle| graphics(cx).ancestor(handle, Kind::Figure));
     figure.ok_or_else(|| err!("{}: H must be a figure, or an object in one", cx.name))
 }
 
@@ -111,7 +135,9 @@ struct Job {
 
 impl Job {
     fn read_option(&mut self, cx: &mut Context, option: &str) -> Result<()> {
-        let number = |text: &str| text.trim().parse::<f64>().map_err(|_| err!("print: invalid option '{option}'"));
+        let number = |text: &str| {
+            text.trim().parse::<f64>().map_err(|_| err!("print: invalid option '{option}'"))
+        };
         match option.split_at_checked(2) {
             _ if !option.starts_with('-') => self.file = Some(option.to_owned()),
             _ if option == "-RGBImage" => self.wants_pixels = true,
@@ -133,41 +159,55 @@ impl Job {
 
     fn run(self, cx: &mut Context) -> Result<Option<Value>> {
         let caller = cx.name;
-        let Some(figure) = self.figure.or(graphics(cx).current_figure()) else { bail!("{caller}: no figure to print") };
+        let Some(figure) = self.figure.or(graphics(cx).current_figure()) else {
+            bail!("{caller}: no figure to print")
+        };
         let object = &graphics(cx)[figure];
         let paper = object.is_set("paperposition").then(|| {
             let [.., width, height] = object.array::<4>("paperposition");
-            pixels_per_unit(object.word("paperunits")).map(|pixels| [width * pixels, height * pixels])
+            pixels_per_unit(object.word("paperunits"))
+                .map(|pixels| [width * pixels, height * pixels])
         });
         let size = self.size.or(paper.flatten()).unwrap_or(object.size()).map(f64::round);
         let usual = if self.size.is_some() { PIXELS_PER_INCH } else { DEFAULT_DOTS_PER_INCH };
-        let resolution = self.resolution.map_or(usual, |dots| if dots == 0.0 { PIXELS_PER_INCH } else { dots });
+        let resolution =
+            self.resolution.map_or(usual, |dots| if dots == 0.0 { PIXELS_PER_INCH } else { dots });
         if !(resolution > 0.0 && size.iter().all(|side| (10.0..=20_000.0).contains(side))) {
-            bail!("{caller}: the resolution must be positive, and each side from 10 to 20000 pixels");
+            bail!(
+                "{caller}: the resolution must be positive, and each side from 10 to 20000 pixels"
+            );
         }
         let with_caller = |error: Error| err!("{caller}: {error}");
         if self.wants_pixels {
-            let pixels = figures_to_show(cx)?.draw(figure, size).pixels(resolution).map_err(with_caller)?;
-            let (rows, cols) = (pixels.height() as usize, pixels.width() as usize);
-            let sample = |k: usize| pixels.get_pixel((k / rows % cols) as u32, (k % rows) as u32)[k / (rows * cols)];
+            let pixels =
+                figures_to_show(cx)?.draw(figure, size).pixels(resolution).map_err(with_caller)?;
+            let rows = pixels.height() as usize;
+            let cols = pixels.width() as usize;
+            let sample = |k: usize| {
+                pixels.get_pixel((k / rows % cols) as u32, (k % rows) as u32)[k / (rows * cols)]
+            };
             return Ok(Some(Array::generate(Shape::new(&[rows, cols, 3]), sample)?.into()));
         }
         let (path, format) = self.destination(caller)?;
-        let bytes = figures_to_show(cx)?.encode(figure, size, format, resolution).map_err(with_caller)?;
+        let bytes =
+            figures_to_show(cx)?.encode(figure, size, format, resolution).map_err(with_caller)?;
         write_file(cx, &path, &bytes)?;
         Ok(None)
     }
 
     fn destination(&self, caller: &str) -> Result<(String, Format)> {
-        let Some(file) = &self.file else { bail!("{caller}: a file name is needed, as there is no printer") };
+        let Some(file) = &self.file else {
+            bail!("{caller}: a file name is needed, as there is no printer")
+        };
         let extension = Path::new(file).extension().map(|extension| extension.to_string_lossy());
         let device = self.device.as_deref().or(extension.as_deref()).unwrap_or("png");
         let Some(format) = Format::named(device) else {
             return Err(err!("{caller}: unknown device {device}")
                 .with_hint("the formats are png, jpg, svg, pdf, eps, tiff, bmp and gif"));
         };
-        let has_extension =
-            extension.as_ref().is_some_and(|extension| extension.chars().all(|c| c.is_ascii_alphabetic()));
+        let has_extension = extension
+            .as_ref()
+            .is_some_and(|extension| extension.chars().all(|c| c.is_ascii_alphabetic()));
         let added = if device.starts_with("ps") { "ps" } else { format.extension() };
         Ok((if has_extension { file.clone() } else { format!("{file}.{added}") }, format))
     }

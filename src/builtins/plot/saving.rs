@@ -15,8 +15,8 @@ const HEADER: &str = "mini-octave figure 1\n";
 builtins!(
     /// `savefig (file)`, `savefig (h, file)`
     ///
-    /// Writes a figure with its data, but without `UserData` and callbacks, as a `.fig` file for `openfig`. MATLAB
-    /// and Octave cannot open it; `print` makes pictures that any program can.
+    /// Writes a figure with its data, but without `UserData` and callbacks, as a `.fig` file for
+    /// `openfig`. MATLAB and Octave cannot open it; `print` makes pictures that any program can.
     ///
     /// >> plot (1:3); savefig ("line"); disp (exist ("line.fig", "file"))
     /// 2
@@ -51,15 +51,23 @@ builtins!(
                 _ => return Err(invalid_call()),
             }
         }
-        let (caller, file) = (cx.name, with_extension(&file));
+        let caller = cx.name;
+        let file = with_extension(&file);
         let bytes = read_file(cx, &file, || err!("{caller}: unable to find file '{file}'"))?;
-        let bytes = if is_gzip(&bytes) { gunzip(&bytes).map_err(about_file(caller, &file))? } else { bytes };
+        let bytes = if is_gzip(&bytes) {
+            gunzip(&bytes).map_err(about_file(caller, &file))?
+        } else {
+            bytes
+        };
         let Some(snapshot) = bytes.strip_prefix(HEADER.as_bytes()) else {
             bail!(
-                "{caller}: '{file}' is not from savefig in mini-octave; the figures of MATLAB and Octave cannot be opened"
+                "{caller}: '{file}' is not from savefig in mini-octave; the figures of MATLAB and \
+                 Octave cannot be opened"
             )
         };
-        let figure = graphics(cx).restore(snapshot).ok_or_else(|| err!("{caller}: '{file}': it is damaged"))?;
+        let figure = graphics(cx)
+            .restore(snapshot)
+            .ok_or_else(|| err!("{caller}: '{file}': it is damaged"))?;
         if let Some(is_visible) = is_visible {
             graphics(cx).edit(figure).put("visible", is_visible);
         }

@@ -12,19 +12,24 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `surf (z)`, `surf (x, y, z)`, `surf (..., c)`, `h = surf (..., name, value, ...)`
     ///
-    /// Draws a surface, coloured by height or by `c`. `x` and `y` are vectors or come from `meshgrid`. `mesh`
-    /// colours only the edges and `waterfall` only the rows, `surfc` and `meshc` add contours below, `meshz` hangs a
-    /// curtain around, `surfl` colours by the light from one side, and `surface` adds to an axes without changing
-    /// its view.
+    /// Draws a surface, coloured by height or by `c`. `x` and `y` are vectors or come from
+    /// `meshgrid`. `mesh` colours only the edges and `waterfall` only the rows, `surfc` and `meshc`
+    /// add contours below, `meshz` hangs a curtain around, `surfl` colours by the light from one
+    /// side, and `surface` adds to an axes without changing its view.
     ///
     /// >> [x, y] = meshgrid (-2:0.5:2); surf (x, y, x .* y); disp (caxis)
     ///   -4   4
     #[names("surf", "surfc", "surfl", "surface", "mesh", "meshc", "meshz", "waterfall")]
     fn surf(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let (call, name) = (Call::new(cx, args, &[]), cx.name);
+        let call = Call::new(cx, args, &[]);
+        let name = cx.name;
         let mut grids = call.grids()?;
         let colors = (grids.len() % 2 == 0).then(|| grids.pop()).flatten();
-        let [x, y, z] = if grids.is_empty() && name == "surface" { Default::default() } else { mesh_of(grids)? };
+        let [x, y, z] = if grids.is_empty() && name == "surface" {
+            Default::default()
+        } else {
+            mesh_of(grids)?
+        };
         let ([x, y, z], colors) = match name {
             "surfl" => ([x, y, z.clone()], Some(brightness(&z))),
             "meshz" => curtained(Mesh { x: &x, y: &y, z: &z }, colors.as_ref().unwrap_or(&z))?,
@@ -34,7 +39,11 @@ builtins!(
         let canvas = (name != "surface").then(|| call.canvas(graphics));
         let axes = call.axes(graphics);
         let mut plots = vec![graphics.add(Kind::Surface, axes)];
-        let object = graphics.edit(plots[0]).put("xdata", x.clone()).put("ydata", y.clone()).put("zdata", z.clone());
+        let object = graphics
+            .edit(plots[0])
+            .put("xdata", x.clone())
+            .put("ydata", y.clone())
+            .put("zdata", z.clone());
         colors.map(|colors| object.put("cdata", colors));
         if !name.starts_with("surf") {
             object
@@ -60,11 +69,15 @@ builtins!(
     fn ribbon(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let mut call = Call::new(cx, args, &[]);
         let width = if call.data.len() == 3 { call.data.remove(2).to_f64()? } else { 0.75 };
-        let (all, graphics) = (xy_columns("ribbon", &call.grids()?)?, graphics(cx));
+        let all = xy_columns("ribbon", &call.grids()?)?;
+        let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
         let add = |(series, number): (&Vec<Vec<f64>>, u32)| {
-            let (strip, rows, middle) = (graphics.add(Kind::Surface, canvas.axes), series[0].len(), f64::from(number));
-            let edges = |ends: [f64; 2]| Grid::new(rows, 2, ends.map(|end| vec![end; rows]).concat());
+            let strip = graphics.add(Kind::Surface, canvas.axes);
+            let rows = series[0].len();
+            let middle = f64::from(number);
+            let edges =
+                |ends: [f64; 2]| Grid::new(rows, 2, ends.map(|end| vec![end; rows]).concat());
             graphics
                 .edit(strip)
                 .put("xdata", edges([middle - width / 2.0, middle + width / 2.0]))
@@ -80,24 +93,32 @@ builtins!(
 
     /// `pcolor (c)`, `pcolor (x, y, c)`, `h = pcolor (...)`
     ///
-    /// Colours the cells of a grid, each by the value at its first corner. `shading` removes the lines.
+    /// Colours the cells of a grid, each by the value at its first corner. `shading` removes the
+    /// lines.
     ///
     /// >> pcolor (magic (4)); shading flat; disp (axis)
     ///    1   4   1   4
     fn pcolor(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let call = Call::new(cx, args, &[]);
-        let ([x, y, colors], graphics) = (mesh_of(call.grids()?)?, graphics(cx));
+        let [x, y, colors] = mesh_of(call.grids()?)?;
+        let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
-        let (surface, level) =
-            (graphics.add(Kind::Surface, canvas.axes), Grid::new(colors.rows, colors.cols, vec![0.0; colors.len()]));
-        graphics.edit(surface).put("xdata", x).put("ydata", y).put("zdata", level).put("cdata", colors);
+        let surface = graphics.add(Kind::Surface, canvas.axes);
+        let level = Grid::new(colors.rows, colors.cols, vec![0.0; colors.len()]);
+        graphics
+            .edit(surface)
+            .put("xdata", x)
+            .put("ydata", y)
+            .put("zdata", level)
+            .put("cdata", colors);
         canvas.suggest_tight(graphics);
         complete(cx, &[surface], &call.properties)
     }
 
     /// `shading flat`, `shading interp`, `shading faceted`, `shading (h, ...)`
     ///
-    /// Gives each face of the surfaces in an axes one colour, blends the colours, or brings back the edges.
+    /// Gives each face of the surfaces in an axes one colour, blends the colours, or brings back
+    /// the edges.
     ///
     /// >> h = surf (peaks (9)); shading interp; disp (get (h, "EdgeColor"))
     /// none
@@ -109,15 +130,17 @@ builtins!(
             .and_then(word)
             .filter(|mode| ["flat", "interp", "faceted"].contains(&mode.as_str()))
             .ok_or_else(invalid_call)?;
-        let (paint, graphics) = (if mode == "interp" { "interp" } else { "flat" }, graphics(cx));
+        let paint = if mode == "interp" { "interp" } else { "flat" };
+        let graphics = graphics(cx);
         for plot in graphics[axes].children.clone() {
             let object = graphics.edit(plot);
             if matches!(object.kind, Kind::Surface | Kind::Patch)
                 && matches!(object.word("facecolor"), "flat" | "interp")
             {
-                object
-                    .put("facecolor", paint)
-                    .put("edgecolor", if mode == "faceted" { Prop::from([0.0; 3]) } else { "none".into() });
+                object.put("facecolor", paint).put(
+                    "edgecolor",
+                    if mode == "faceted" { Prop::from([0.0; 3]) } else { "none".into() },
+                );
             }
         }
         Ok(())
@@ -157,8 +180,10 @@ builtins!(
             _ => return Err(invalid_call()),
         };
         let graphics = graphics(cx);
-        for plot in
-            owners.iter().flat_map(|&owner| [&[owner], &graphics[owner].children[..]].concat()).collect::<Vec<_>>()
+        for plot in owners
+            .iter()
+            .flat_map(|&owner| [&[owner], &graphics[owner].children[..]].concat())
+            .collect::<Vec<_>>()
         {
             let name = ["facealpha", "markerfacealpha", "alphadata"]
                 .into_iter()
@@ -172,22 +197,25 @@ builtins!(
 
     /// `z = peaks (n)`, `z = peaks (x, y)`, `[x, y, z] = peaks (...)`, `peaks (...)`
     ///
-    /// A hilly function of two variables, on a grid of 49 by 49 points from -3 to 3 at first. Without a result
-    /// it is drawn.
+    /// A hilly function of two variables, on a grid of 49 by 49 points from -3 to 3 at first.
+    /// Without a result it is drawn.
     ///
     /// >> printf ("%.4f\n", peaks (0, 0))
     /// 0.9810
     fn peaks(cx: &mut Context, first: Option<Real>, second: Option<Real>) -> Result<Vec<Value>> {
-        let side = |count: f64| evenly_spaced([-3.0, 3.0], count as usize).map(|side| Rc::new(Array::row(side)));
+        let side = |count: f64| {
+            evenly_spaced([-3.0, 3.0], count as usize).map(|side| Rc::new(Array::row(side)))
+        };
         let (x, y) = match (first, second) {
             (None, _) => (side(49.0)?, side(49.0)?),
             (Some(count), None) if count.len() == 1 => (side(count[0])?, side(count[0])?),
             (Some(x), y) => (x.clone(), y.unwrap_or(x)),
         };
         let (x, y) = match x.shape().is_vector() && y.shape().is_vector() {
-            true => {
-                (Array::from_fn(y.len(), x.len(), |_, col| x[col])?, Array::from_fn(y.len(), x.len(), |row, _| y[row])?)
-            }
+            true => (
+                Array::from_fn(y.len(), x.len(), |_, col| x[col])?,
+                Array::from_fn(y.len(), x.len(), |row, _| y[row])?,
+            ),
             false if x.shape() == y.shape() => (x.try_clone()?, y.try_clone()?),
             false => bail!("peaks: X and Y must be vectors, or matrices of the same size"),
         };
@@ -225,19 +253,19 @@ builtins!(
 
     /// `[x, y, z] = cylinder (radii, n)`, `cylinder (...)`
     ///
-    /// The surface of height 1 that has these radii from bottom to top, with `n` faces around. Without results
-    /// it is drawn.
+    /// The surface of height 1 that has these radii from bottom to top, with `n` faces around.
+    /// Without results it is drawn.
     ///
     /// >> [x, y, z] = cylinder ([1 2], 8); disp (x(:, 1)')
     ///    1   2
     fn cylinder(cx: &mut Context, radii: Option<Real>, faces: Option<usize>) -> Result<Vec<Value>> {
-        let radii = radii.map_or(vec![1.0; 2], |radii| radii.repeat(if radii.len() == 1 { 2 } else { 1 }));
-        let (angles, heights) = (
-            evenly_spaced([0.0, TAU], faces.unwrap_or(20).saturating_add(1))?,
-            evenly_spaced([0.0, 1.0], radii.len())?,
-        );
-        let grid =
-            |at: &dyn Fn(usize, f64) -> f64| Array::from_fn(radii.len(), angles.len(), |row, col| at(row, angles[col]));
+        let radii =
+            radii.map_or(vec![1.0; 2], |radii| radii.repeat(if radii.len() == 1 { 2 } else { 1 }));
+        let angles = evenly_spaced([0.0, TAU], faces.unwrap_or(20).saturating_add(1))?;
+        let heights = evenly_spaced([0.0, 1.0], radii.len())?;
+        let grid = |at: &dyn Fn(usize, f64) -> f64| {
+            Array::from_fn(radii.len(), angles.len(), |row, col| at(row, angles[col]))
+        };
         give_or_draw(
             cx,
             [
@@ -250,16 +278,22 @@ builtins!(
 
     /// `z = sombrero (n)`, `[x, y, z] = sombrero (n)`, `sombrero (n)`
     ///
-    /// `sin (r) / r` on a grid of 41 by 41 points from -8 to 8 at first. Without a result it is drawn.
+    /// `sin (r) / r` on a grid of 41 by 41 points from -8 to 8 at first. Without a result it is
+    /// drawn.
     ///
     /// >> disp (sombrero (3)(2, 2))
     /// 1
     fn sombrero(cx: &mut Context, count: Option<usize>) -> Result<Vec<Value>> {
         let side = evenly_spaced([-8.0, 8.0], count.unwrap_or(41))?;
-        let grid =
-            |at: fn(f64, f64) -> f64| Array::from_fn(side.len(), side.len(), |row, col| at(side[col], side[row]));
+        let grid = |at: fn(f64, f64) -> f64| {
+            Array::from_fn(side.len(), side.len(), |row, col| at(side[col], side[row]))
+        };
         let z = grid(|x, y| (x.hypot(y) + f64::EPSILON).sin() / (x.hypot(y) + f64::EPSILON))?;
-        if cx.nargout == 1 { Ok(vec![z.into()]) } else { give_or_draw(cx, [grid(|x, _| x)?, grid(|_, y| y)?, z]) }
+        if cx.nargout == 1 {
+            Ok(vec![z.into()])
+        } else {
+            give_or_draw(cx, [grid(|x, _| x)?, grid(|_, y| y)?, z])
+        }
     }
 );
 
@@ -267,35 +301,48 @@ builtins!(
 pub fn mesh_of(grids: Vec<Grid>) -> Result<[Grid; 3]> {
     let [x, y, z] = match <[Grid; 3]>::try_from(grids) {
         Ok(all) => all,
-        Err(grids) if grids.len() == 1 => [counting(grids[0].cols), counting(grids[0].rows), grids[0].clone()],
+        Err(grids) if grids.len() == 1 => {
+            [counting(grids[0].cols), counting(grids[0].rows), grids[0].clone()]
+        }
         Err(_) => return Err(invalid_call()),
     };
     if z.planes() > 1 || !(Mesh { x: &x, y: &y, z: &z }).is_consistent() {
-        let sizes = format!("X is {}x{}, Y is {}x{} and Z is {}x{}", x.rows, x.cols, y.rows, y.cols, z.rows, z.cols);
+        let sizes = format!(
+            "X is {}x{}, Y is {}x{} and Z is {}x{}",
+            x.rows, x.cols, y.rows, y.cols, z.rows, z.cols
+        );
         return Err(err!(
-            "surface: rows (Z) must be the same as length (Y) and columns (Z) must be the same as length (X)"
+            "surface: rows (Z) must be the same as length (Y) and columns (Z) must be the same as \
+             length (X)"
         )
         .with_hint(sizes));
     }
     Ok([x, y, z])
 }
 
-/// A mesh and its colours with two more rings of nodes: the top of a curtain, and its hem at the lowest height.
+/// A mesh and its colours with two more rings of nodes: the top of a curtain, and its hem at the
+/// lowest height.
 fn curtained(mesh: Mesh, colors: &Grid) -> Result<([Grid; 3], Option<Grid>)> {
-    let (rows, cols) = (mesh.z.rows, mesh.z.cols);
+    let rows = mesh.z.rows;
+    let cols = mesh.z.cols;
     if mesh.z.is_empty() || (colors.rows, colors.cols, colors.planes()) != (rows, cols, 1) {
         bail!("meshz: Z must not be empty, and C must have its size");
     }
-    let [[floor, _], [low, high]] = [mesh.z, colors].map(|grid| Extent::of(&grid.values).range().unwrap_or_default());
+    let [[floor, _], [low, high]] =
+        [mesh.z, colors].map(|grid| Extent::of(&grid.values).range().unwrap_or_default());
     let grid = |at: &dyn Fn(usize, usize, usize) -> f64| {
         let node = |k: usize| {
-            let (row, col) = (k % (rows + 4), k / (rows + 4));
-            let (inner_row, inner_col) = (row.clamp(2, rows + 1), col.clamp(2, cols + 1));
+            let row = k % (rows + 4);
+            let col = k / (rows + 4);
+            let inner_row = row.clamp(2, rows + 1);
+            let inner_col = col.clamp(2, cols + 1);
             at(inner_row - 2, inner_col - 2, row.abs_diff(inner_row) + col.abs_diff(inner_col))
         };
         Grid::new(rows + 4, cols + 4, (0..(rows + 4) * (cols + 4)).map(node).collect())
     };
-    let part = |dim: usize| grid(&|row, col, out| if dim == 2 && out > 1 { floor } else { mesh.node(row, col)[dim] });
+    let part = |dim: usize| {
+        grid(&|row, col, out| if dim == 2 && out > 1 { floor } else { mesh.node(row, col)[dim] })
+    };
     Ok((
         [0, 1, 2].map(part),
         Some(grid(&|row, col, out| if out > 0 { (low + high) / 2.0 } else { colors.at(row, col) })),
@@ -316,22 +363,32 @@ fn hills(x: f64, y: f64) -> f64 {
 
 fn ellipsoid_grid(center: [f64; 3], radii: [f64; 3], faces: usize) -> Result<[Array<f64>; 3]> {
     let count = faces.saturating_add(1);
-    let (around, up) = (evenly_spaced([0.0, 2.0 * PI], count)?, evenly_spaced([-FRAC_PI_2, FRAC_PI_2], count)?);
-    let unit =
-        |row: usize, col: usize| [up[row].cos() * around[col].cos(), up[row].cos() * around[col].sin(), up[row].sin()];
-    let grid = |dim: usize| Array::from_fn(count, count, |row, col| center[dim] + radii[dim] * unit(row, col)[dim]);
+    let around = evenly_spaced([0.0, 2.0 * PI], count)?;
+    let up = evenly_spaced([-FRAC_PI_2, FRAC_PI_2], count)?;
+    let unit = |row: usize, col: usize| {
+        [up[row].cos() * around[col].cos(), up[row].cos() * around[col].sin(), up[row].sin()]
+    };
+    let grid = |dim: usize| {
+        Array::from_fn(count, count, |row, col| center[dim] + radii[dim] * unit(row, col)[dim])
+    };
     Ok([grid(0)?, grid(1)?, grid(2)?])
 }
 
-/// How squarely light from above and to one side falls on each node, as the surface is seen in a cube.
+/// How squarely light from above and to one side falls on each node, as the surface is seen in a
+/// cube.
 fn brightness(z: &Grid) -> Grid {
-    let height = Extent::of(&z.values).range().map_or(1.0, |[low, high]| (high - low).max(f64::MIN_POSITIVE));
+    let height = Extent::of(&z.values)
+        .range()
+        .map_or(1.0, |[low, high]| (high - low).max(f64::MIN_POSITIVE));
     let lit = |k: usize| {
-        let (row, col) = (k % z.rows, k / z.rows);
-        let across =
-            (z.at(row, (col + 1).min(z.cols - 1)) - z.at(row, col.saturating_sub(1))) * z.cols as f64 / (2.0 * height);
-        let along =
-            (z.at((row + 1).min(z.rows - 1), col) - z.at(row.saturating_sub(1), col)) * z.rows as f64 / (2.0 * height);
+        let row = k % z.rows;
+        let col = k / z.rows;
+        let across = (z.at(row, (col + 1).min(z.cols - 1)) - z.at(row, col.saturating_sub(1)))
+            * z.cols as f64
+            / (2.0 * height);
+        let along = (z.at((row + 1).min(z.rows - 1), col) - z.at(row.saturating_sub(1), col))
+            * z.rows as f64
+            / (2.0 * height);
         (0.7 - 0.1 * across + 0.7 * along) / across.hypot(along).hypot(1.0)
     };
     Grid::new(z.rows, z.cols, (0..z.len()).map(lit).collect())

@@ -27,10 +27,11 @@ struct PauseIsOff(bool);
 struct Waitbars(FxHashMap<Handle, ProgressBar>);
 
 builtins!(
-    /// `pause`, `pause (seconds)`, `old = pause ("on")`, `old = pause ("off")`, `state = pause ("query")`
+    /// `pause`, `pause (seconds)`, `old = pause ("on")`, `old = pause ("off")`,
+    /// `state = pause ("query")`
     ///
-    /// Shows the figures that have changed, then waits for a key or for so many seconds. Where input is not a
-    /// terminal there is no key to wait for, and the script goes on.
+    /// Shows the figures that have changed, then waits for a key or for so many seconds. Where
+    /// input is not a terminal there is no key to wait for, and the script goes on.
     ///
     /// >> pause (0.01)
     fn pause(cx: &mut Context, length: Option<&Value>) -> Result<Option<Value>> {
@@ -41,9 +42,11 @@ builtins!(
                 "query" => {}
                 _ => bail!("pause: first argument must be \"on\", \"off\", or \"query\""),
             }
-            return Ok((cx.nargout > 0 || option == "query").then(|| if is_off { "off" } else { "on" }.into()));
+            return Ok((cx.nargout > 0 || option == "query")
+                .then(|| if is_off { "off" } else { "on" }.into()));
         }
-        let (seconds, start) = (length.map_or(Ok(f64::INFINITY), Value::to_f64)?, Instant::now());
+        let seconds = length.map_or(Ok(f64::INFINITY), Value::to_f64)?;
+        let start = Instant::now();
         if seconds.is_nan() {
             cx.warn("", "pause: NaN is an invalid delay")?;
         } else if seconds < SHORTEST_LOOK || is_off {
@@ -55,7 +58,8 @@ builtins!(
             read_key(None)?;
         }
         while seconds.is_finite() && start.elapsed().as_secs_f64() < seconds && !is_off {
-            let left = Duration::try_from_secs_f64((seconds - start.elapsed().as_secs_f64()).max(0.0));
+            let left =
+                Duration::try_from_secs_f64((seconds - start.elapsed().as_secs_f64()).max(0.0));
             std::thread::sleep(left.map_or(NAP, |left| left.min(NAP)));
             check_interrupt()?;
         }
@@ -64,8 +68,8 @@ builtins!(
 
     /// `key = kbhit ()`, `key = kbhit (1)`, `waitforbuttonpress`
     ///
-    /// Reads one key from the terminal. `kbhit (1)` does not wait, and gives `""` if none was pressed, as do the
-    /// others where input is not a terminal. `waitforbuttonpress` gives 1.
+    /// Reads one key from the terminal. `kbhit (1)` does not wait, and gives `""` if none was
+    /// pressed, as do the others where input is not a terminal. `waitforbuttonpress` gives 1.
     ///
     /// >> key = kbhit (1);
     #[names("kbhit", "waitforbuttonpress")]
@@ -77,12 +81,17 @@ builtins!(
             figures.show_changed()
         }
         let key = String::from_iter(read_key(no_wait.map(|_| Duration::ZERO))?);
-        Ok(if cx.name == "kbhit" { Some(key.into()) } else { (cx.nargout > 0).then_some(Value::Num(1.0)) })
+        Ok(if cx.name == "kbhit" {
+            Some(key.into())
+        } else {
+            (cx.nargout > 0).then_some(Value::Num(1.0))
+        })
     }
 
     /// `h = waitbar (fraction, message)`, `waitbar (fraction)`, `waitbar (fraction, h, message)`
     ///
-    /// Shows or moves a progress bar on standard error, if that is a terminal. `close (h)` removes it.
+    /// Shows or moves a progress bar on standard error, if that is a terminal. `close (h)` removes
+    /// it.
     ///
     /// >> h = waitbar (0, "training"); waitbar (0.5, h); close (h)
     fn waitbar(cx: &mut Context, fraction: f64, args: &[Value]) -> Result<Option<Value>> {
@@ -107,7 +116,8 @@ builtins!(
         cx.session().out.flush()?;
         let bar = cx.session().state::<Waitbars>().0.entry(handle).or_insert_with(|| {
             let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}");
-            ProgressBar::new(BAR_STEPS).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            ProgressBar::new(BAR_STEPS)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         });
         if let Some(lines) = message {
             bar.set_message(lines.join(" ").replace(char::is_control, " "));
@@ -136,10 +146,19 @@ fn next_key(patience: Option<Duration>) -> Option<char> {
     while !INTERRUPTED.load(Ordering::Relaxed) {
         if !event::poll(patience.unwrap_or(NAP)).ok()? {
             patience.is_none().then_some(())?;
-        } else if let Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) = event::read().ok()? {
+        } else if let Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) =
+            event::read().ok()?
+        {
             // In raw mode Ctrl-C comes as a key.
-            INTERRUPTED.fetch_or(code == KeyCode::Char('c') && modifiers == KeyModifiers::CONTROL, Ordering::Relaxed);
-            return Some(code.as_char().unwrap_or(if code == KeyCode::Esc { '\x1b' } else { '\n' }));
+            INTERRUPTED.fetch_or(
+                code == KeyCode::Char('c') && modifiers == KeyModifiers::CONTROL,
+                Ordering::Relaxed,
+            );
+            return Some(code.as_char().unwrap_or(if code == KeyCode::Esc {
+                '\x1b'
+            } else {
+                '\n'
+            }));
         }
     }
     None

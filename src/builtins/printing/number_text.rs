@@ -26,25 +26,38 @@ builtins!(
         match (x, how) {
             (Value::Num(x), None) => {
                 let mut text = Vec::with_capacity(24);
-                let precision = if x.fract() == 0.0 { MAX_DIGITS } else { default_precision(x.abs()) };
+                let precision =
+                    if x.fract() == 0.0 { MAX_DIGITS } else { default_precision(x.abs()) };
                 write_number(&mut text, *x, Some(precision));
                 Ok(Value::text(text))
             }
             (Value::Char(..), _) => Ok(x.clone()),
-            _ if !x.is_arithmetic() => bail!("num2str: X must be a numeric, logical, or character array"),
+            _ if !x.is_arithmetic() => {
+                bail!("num2str: X must be a numeric, logical, or character array")
+            }
             _ if x.is_empty() => Ok("".into()),
             (_, None) => table(x, Column::fitting(x, false)?),
             (_, Some(Value::Char(template, quote))) => by_template(x, template, *quote),
             (_, Some(precision)) => {
-                let precision =
-                    precision.to_f64().ok().filter(|n| precision.is_scalar() && *n >= 0.0 && n.fract() == 0.0);
-                let precision = precision.ok_or_else(|| err!("num2str: PRECISION must be a scalar integer >= 0"))?;
+                let precision = precision
+                    .to_f64()
+                    .ok()
+                    .filter(|n| precision.is_scalar() && *n >= 0.0 && n.fract() == 0.0);
+                let precision = precision
+                    .ok_or_else(|| err!("num2str: PRECISION must be a scalar integer >= 0"))?;
                 if x.class().is_float() {
                     return table(x, Column::with_precision(precision as usize));
                 }
                 // For integers it is the width of a column, but the columns never touch.
-                let (fitting, has_sign) = (Column::fitting(x, true)?, x.to_real()?.iter().any(|&n| n < 0.0));
-                table(x, Column { width: (precision as usize).max(fitting.width - usize::from(!has_sign)), ..fitting })
+                let fitting = Column::fitting(x, true)?;
+                let has_sign = x.to_real()?.iter().any(|&n| n < 0.0);
+                table(
+                    x,
+                    Column {
+                        width: (precision as usize).max(fitting.width - usize::from(!has_sign)),
+                        ..fitting
+                    },
+                )
             }
         }
     }
@@ -58,10 +71,16 @@ builtins!(
     fn int2str(x: &Value) -> Result<Value> {
         match x {
             Value::Char(..) => Ok(x.clone()),
-            _ if !x.is_arithmetic() => bail!("int2str: N must be a numeric, logical, or character array"),
+            _ if !x.is_arithmetic() => {
+                bail!("int2str: N must be a numeric, logical, or character array")
+            }
             _ if x.is_empty() => Ok("".into()),
             _ => {
-                let rounded = if x.class().is_float() { x.to_real()?.map(|x| x.round())?.into() } else { x.clone() };
+                let rounded = if x.class().is_float() {
+                    x.to_real()?.map(|x| x.round())?.into()
+                } else {
+                    x.clone()
+                };
                 table(&rounded, Column::fitting(&rounded, true)?)
             }
         }
@@ -81,17 +100,21 @@ builtins!(
         if !x.shape().is_matrix() {
             bail!("mat2str: X must be two dimensional");
         }
-        let (precision, option) = if first.is_some_and(Value::is_char) { (None, first) } else { (first, second) };
-        let precisions = match precision.map(Value::to_real).transpose()?.as_deref().map(Array::as_slice) {
-            None | Some([]) => [15; 2],
-            Some(&[both]) => [both as usize; 2],
-            Some(&[real, imaginary]) => [real as usize, imaginary as usize],
-            Some(_) => bail!("mat2str: N must have only one or two elements"),
-        };
+        let (precision, option) =
+            if first.is_some_and(Value::is_char) { (None, first) } else { (first, second) };
+        let precisions =
+            match precision.map(Value::to_real).transpose()?.as_deref().map(Array::as_slice) {
+                None | Some([]) => [15; 2],
+                Some(&[both]) => [both as usize; 2],
+                Some(&[real, imaginary]) => [real as usize, imaginary as usize],
+                Some(_) => bail!("mat2str: N must have only one or two elements"),
+            };
         let text = source_text(x, precisions)?;
         match option.map(Value::as_bytes) {
             None => Ok(Value::text(text)),
-            Some(Some(b"class")) => Ok(Value::text([x.class_name().as_bytes(), b"(", &text, b")"].concat())),
+            Some(Some(b"class")) => {
+                Ok(Value::text([x.class_name().as_bytes(), b"(", &text, b")"].concat()))
+            }
             Some(_) => Err(invalid_call()),
         }
     }
@@ -110,7 +133,8 @@ builtins!(
         if x.as_f64() == Some(0.0) {
             return Ok("0".into());
         }
-        let (numbers, length) = (x.to_complex()?, length.unwrap_or(13));
+        let numbers = x.to_complex()?;
+        let length = length.unwrap_or(13);
         let write = |line: &mut Vec<u8>, part: f64| {
             let start = line.len();
             let text = fraction(part, length, x.class() == Class::Single)
@@ -184,9 +208,15 @@ impl Column {
     }
 }
 
-/// A line for each row of `array`, from `write (line, position)` for each element of about `width` bytes.
-fn lines_of<T>(array: &Array<T>, width: usize, write: impl Fn(&mut Vec<u8>, usize)) -> Result<Vec<Vec<u8>>> {
-    let mut lines = limits::try_filled(Vec::new(), if array.is_empty() { 0 } else { array.rows() })?;
+/// A line for each row of `array`, from `write (line, position)` for each element of about `width`
+/// bytes.
+fn lines_of<T>(
+    array: &Array<T>,
+    width: usize,
+    write: impl Fn(&mut Vec<u8>, usize),
+) -> Result<Vec<Vec<u8>>> {
+    let mut lines =
+        limits::try_filled(Vec::new(), if array.is_empty() { 0 } else { array.rows() })?;
     for (row, line) in lines.iter_mut().enumerate() {
         check_interrupt()?;
         try_reserve(line, width.saturating_mul(array.cols()))?;
@@ -201,11 +231,14 @@ fn wide_integers(x: &Value) -> Result<Option<Array<i128>>> {
 }
 
 fn table(x: &Value, column: Column) -> Result<Value> {
-    let (numbers, exact) = (x.to_complex()?, wide_integers(x)?);
+    let numbers = x.to_complex()?;
+    let exact = wide_integers(x)?;
     let lines = lines_of(&numbers, column.width.saturating_mul(2), |line, at| {
         let start = line.len();
         match &exact {
-            Some(exact) if column.precision.is_none() => append(line, format_args!("{}", exact[at])),
+            Some(exact) if column.precision.is_none() => {
+                append(line, format_args!("{}", exact[at]))
+            }
             _ => write_number(line, numbers[at].re, column.precision),
         }
         pad_left(line, start, column.width, b' ');
@@ -218,10 +251,13 @@ fn table(x: &Value, column: Column) -> Result<Value> {
     without_margins(&lines)
 }
 
-/// Follows the first conversion with its twin for an imaginary part: `%5.2f ` becomes `%5.2f%-+5.2fi `.
+/// Follows the first conversion with its twin for an imaginary part: `%5.2f ` becomes
+/// `%5.2f%-+5.2fi `.
 fn with_imaginary_part(template: &[u8]) -> Vec<u8> {
     let start = template.iter().position(|&byte| byte == b'%').unwrap_or(template.len());
-    let Some(length) = template[start..].iter().position(u8::is_ascii_alphabetic) else { return template.to_vec() };
+    let Some(length) = template[start..].iter().position(u8::is_ascii_alphabetic) else {
+        return template.to_vec();
+    };
     let (first, rest) = template.split_at(start + length + 1);
     [first, b"%-+", &first[start + 1..], b"i", rest].concat()
 }
@@ -229,11 +265,15 @@ fn with_imaginary_part(template: &[u8]) -> Vec<u8> {
 fn by_template(x: &Value, template: &[u8], quote: Quote) -> Result<Value> {
     let template = if quote == Quote::Single { unescape(template) } else { template.to_vec() };
     let template = if x.is_complex() { with_imaginary_part(&template) } else { template };
-    let mut row_template = limits::try_with_capacity(template.len().saturating_mul(x.shape().tail(1)))?;
+    let mut row_template =
+        limits::try_with_capacity(template.len().saturating_mul(x.shape().tail(1)))?;
     (0..x.shape().tail(1)).for_each(|_| row_template.extend_from_slice(&template));
     row_template.truncate(row_template.trim_ascii_end().len());
     row_template.push(b'\n');
-    let by_rows = ops::unary(UnaryOp::Transpose, ops::reshape(x, Shape::matrix(x.rows(), x.shape().tail(1)))?)?;
+    let by_rows = ops::unary(
+        UnaryOp::Transpose,
+        ops::reshape(x, Shape::matrix(x.rows(), x.shape().tail(1)))?,
+    )?;
     let mut text = Vec::new();
     Template::parse("num2str", &row_template)?.apply(&mut text, &[by_rows])?;
     text.pop_if(|last| *last == b'\n');
@@ -244,7 +284,8 @@ fn by_template(x: &Value, template: &[u8], quote: Quote) -> Result<Value> {
 fn without_margins(lines: &[impl AsRef<[u8]>]) -> Result<Value> {
     let indent = |line: &[u8]| line.iter().position(|byte| !byte.is_ascii_whitespace());
     let margin = lines.iter().filter_map(|line| indent(line.as_ref())).min().unwrap_or(0);
-    let trimmed = lines.iter().map(|line| line.as_ref().get(margin..).unwrap_or_default().trim_ascii_end());
+    let trimmed =
+        lines.iter().map(|line| line.as_ref().get(margin..).unwrap_or_default().trim_ascii_end());
     Value::text_rows(&trimmed.collect::<Vec<_>>())
 }
 
@@ -252,12 +293,15 @@ fn source_text(x: &Value, [real_digits, imaginary_digits]: [usize; 2]) -> Result
     let (rows, is_lone) = if let Some(rows) = x.to_strings() {
         (rows.iter().map(|row| [b"\"", &*escape(row), b"\""].concat()).collect(), rows.len() == 1)
     } else {
-        let (numbers, exact) = (x.to_complex()?, wide_integers(x)?);
+        let numbers = x.to_complex()?;
+        let exact = wide_integers(x)?;
         let rows = lines_of(&numbers, 2, |line, at| {
             line.extend((at >= numbers.rows()).then_some(b' '));
             match &exact {
                 Some(exact) => append(line, format_args!("{}", exact[at])),
-                None if x.class() == Class::Logical => append(line, format_args!("{}", numbers[at].re != 0.0)),
+                None if x.class() == Class::Logical => {
+                    append(line, format_args!("{}", numbers[at].re != 0.0))
+                }
                 None => write_number(line, numbers[at].re, Some(real_digits)),
             }
             if x.is_complex() {

@@ -7,9 +7,9 @@ builtins!(
     /// `format`, `format STYLE`, `[style, spacing, letters] = format ()`
     ///
     /// Sets how numbers are shown. `short` gives 5 significant digits and `long` 16; either may be
-    /// followed by `e`, `g` or `eng`. The other styles are `bank`, `rat`, `hex`, `bit`, `+` and `free`.
-    /// `compact` and `loose` set the spacing, and `uppercase` and `lowercase` the letters in numbers.
-    /// `format` alone restores the defaults.
+    /// followed by `e`, `g` or `eng`. The other styles are `bank`, `rat`, `hex`, `bit`, `+` and
+    /// `free`. `compact` and `loose` set the spacing, and `uppercase` and `lowercase` the letters
+    /// in numbers. `format` alone restores the defaults.
     ///
     /// >> format long; disp (pi)
     /// 3.141592653589793
@@ -19,7 +19,8 @@ builtins!(
         let spacing = if format.compact { "compact" } else { "loose" };
         let letters = if format.uppercase { "uppercase" } else { "lowercase" };
         let state = vec![format.name.as_str().into(), spacing.into(), letters.into()];
-        let words: Option<Vec<_>> = words.iter().map(|word| word.as_str().map(String::from)).collect();
+        let words: Option<Vec<_>> =
+            words.iter().map(|word| word.as_str().map(String::from)).collect();
         match words.ok_or_else(invalid_call)?.as_slice() {
             [] if wants_state => {}
             [] => restore_defaults(format),
@@ -94,7 +95,11 @@ builtins!(
 );
 
 /// Sets a field if a new value is given. Gives the old value unless the call only sets.
-fn setting<T: Copy>(cx: &mut Context, new: Option<T>, field: fn(&mut Format) -> &mut T) -> Option<T> {
+fn setting<T: Copy>(
+    cx: &mut Context,
+    new: Option<T>,
+    field: fn(&mut Format) -> &mut T,
+) -> Option<T> {
     let wants_old = cx.nargout > 0 || new.is_none();
     let field = field(&mut cx.session().format);
     let old = *field;
@@ -112,7 +117,8 @@ fn with_words(mut format: Format, words: &[String]) -> Result<Format> {
     while let Some(word) = words.next() {
         let mut word = word.to_lowercase();
         if matches!(word.as_str(), "short" | "long")
-            && let Some(variant) = words.next_if(|next| matches!(next.to_lowercase().as_str(), "e" | "g" | "eng"))
+            && let Some(variant) =
+                words.next_if(|next| matches!(next.to_lowercase().as_str(), "e" | "g" | "eng"))
         {
             word += &variant.to_lowercase();
         }
@@ -122,13 +128,21 @@ fn with_words(mut format: Format, words: &[String]) -> Result<Format> {
             "uppercase" | "lowercase" => format.uppercase = word == "uppercase",
             "+" => {
                 let marks = words.next().map_or("+- ", String::as_str);
-                let bytes = marks.as_bytes().try_into().map_err(|_| err!("format: invalid option for plus format"))?;
+                let bytes = marks
+                    .as_bytes()
+                    .try_into()
+                    .map_err(|_| err!("format: invalid option for plus format"))?;
                 (format.notation, format.name) = (Notation::Sign(bytes), format!("+{marks}"));
             }
             _ => {
-                let (notation, precision) =
-                    style(&word).ok_or_else(|| err!("format: unrecognized format state '{word}'"))?;
-                format = Format { notation, name: word, precision: precision.unwrap_or(format.precision), ..format };
+                let (notation, precision) = style(&word)
+                    .ok_or_else(|| err!("format: unrecognized format state '{word}'"))?;
+                format = Format {
+                    notation,
+                    name: word,
+                    precision: precision.unwrap_or(format.precision),
+                    ..format
+                };
             }
         }
     }
@@ -150,5 +164,8 @@ fn style(word: &str) -> Option<(Notation, Option<usize>)> {
         _ => return None,
     };
     let lengths = [("short", Format::SHORT_PRECISION), ("long", Format::LONG_PRECISION)];
-    Some((notation, lengths.iter().find(|(length, _)| word.starts_with(length)).map(|&(_, digits)| digits)))
+    Some((
+        notation,
+        lengths.iter().find(|(length, _)| word.starts_with(length)).map(|&(_, digits)| digits),
+    ))
 }

@@ -32,7 +32,9 @@ builtins!(
     /// >> x = 3; display (x)
     /// x = 3
     fn display(cx: &mut Context, x: &Value, name: Option<String>) -> Result<()> {
-        let name = name.or_else(|| cx.argument_texts().into_iter().next().filter(|text| cx.variable(text).is_some()));
+        let name = name.or_else(|| {
+            cx.argument_texts().into_iter().next().filter(|text| cx.variable(text).is_some())
+        });
         let x = &cx.prepare_display(x)?;
         let session = cx.session();
         session.out.write_with(|out| match name {
@@ -48,7 +50,8 @@ builtins!(
     /// >> fdisp (stdout, pi)
     /// 3.1416
     fn fdisp(cx: &mut Context, id: i64, x: &Value) -> Result<()> {
-        let (x, mut text) = (&cx.prepare_display(x)?, Vec::new());
+        let x = &cx.prepare_display(x)?;
+        let mut text = Vec::new();
         display::bare(&mut text, x, &cx.session().format)?;
         cx.session().write_to("fdisp", id, &text)
     }
@@ -57,8 +60,8 @@ builtins!(
     ///
     /// Fills the conversions of `template` with the elements of the other arguments, and repeats it
     /// until they are used up. A conversion is `%`, then any of the flags `-+ 0#`, a width and a
-    /// `.precision`, and last one of `d i u o x X` for integers, `f e E g G` for any number, `c` for
-    /// a character or `s` for a string. `%%` is a percent sign and `\n` a new line.
+    /// `.precision`, and last one of `d i u o x X` for integers, `f e E g G` for any number, `c`
+    /// for a character or `s` for a string. `%%` is a percent sign and `\n` a new line.
     ///
     /// >> disp (sprintf ('%s is %.2f', 'pi', pi))
     /// pi is 3.14
@@ -85,7 +88,8 @@ builtins!(
 
     /// `fprintf (fid, template, ...)`, `fprintf (template, ...)`, `count = fprintf (...)`
     ///
-    /// Writes the text that `sprintf` would give to the file `fid`, or prints it. `count` is its length in bytes.
+    /// Writes the text that `sprintf` would give to the file `fid`, or prints it. `count` is its
+    /// length in bytes.
     ///
     /// >> fprintf ('%5.1f%%\n', 99.44)
     ///  99.4%
@@ -95,7 +99,9 @@ builtins!(
         }
         let (template, args) = rest.split_first().ok_or_else(invalid_call)?;
         let id = first.to_f64().ok().filter(|id| id.fract() == 0.0);
-        let id = id.ok_or_else(|| err!("fprintf: file id must be a file object, std::string, or integer value"))?;
+        let id = id.ok_or_else(|| {
+            err!("fprintf: file id must be a file object, std::string, or integer value")
+        })?;
         write_formatted(cx, id as i64, template, args)
     }
 
@@ -155,14 +161,20 @@ builtins!(
 fn formatted(cx: &mut Context, template: &Value, args: &[Value]) -> Result<Vec<u8>> {
     display::sprintf(cx.name, template, args).or_else(|error| {
         let valid = display::before_stray_percent(template).ok_or(error)?;
-        let message = format!("{}: the format ends at a lone %; write %% for a percent sign", cx.name);
+        let message =
+            format!("{}: the format ends at a lone %; write %% for a percent sign", cx.name);
         cx.warn("mini-octave:stray-percent", &message)?;
         display::sprintf(cx.name, &valid, args)
     })
 }
 
 /// Gives the number of bytes, if that is asked for.
-fn write_formatted(cx: &mut Context, id: i64, template: &Value, args: &[Value]) -> Result<Option<usize>> {
+fn write_formatted(
+    cx: &mut Context,
+    id: i64,
+    template: &Value,
+    args: &[Value],
+) -> Result<Option<usize>> {
     let name = cx.name;
     if id == STDOUT && cx.nargout == 0 {
         match cx.session().out.write_with(|out| display::printf(out, name, template, args)) {

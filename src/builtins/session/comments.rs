@@ -9,9 +9,12 @@ fn is_definition(line: &str) -> bool {
     matches!(word, Some("function" | "classdef"))
 }
 
-/// The blocks of comment lines at the start of `text`, without their marks, and the text after them.
+/// The blocks of comment lines at the start of `text`, without their marks, and the text after
+/// them.
 fn leading_blocks(text: &str) -> (Vec<String>, &str) {
-    let (mut blocks, mut rest, mut is_fenced) = (vec![String::new()], text, false);
+    let mut blocks = vec![String::new()];
+    let mut rest = text;
+    let mut is_fenced = false;
     for line in text.split_inclusive('\n') {
         let block = blocks.last_mut().expect("there is always a block");
         match line.trim() {
@@ -19,13 +22,17 @@ fn leading_blocks(text: &str) -> (Vec<String>, &str) {
             "%}" | "#}" => is_fenced = false,
             _ if is_fenced => *block += &format!("{}\n", line.trim_end()),
             mark if mark.starts_with("#!") || mark.starts_with("%!") => {}
-            comment if is_comment(comment) => *block += &format!("{}\n", comment.trim_start_matches(['%', '#'])),
+            comment if is_comment(comment) => {
+                *block += &format!("{}\n", comment.trim_start_matches(['%', '#']))
+            }
             "" => blocks.push(String::new()),
             _ => break,
         }
         rest = &rest[line.len()..];
     }
-    let is_notice = |block: &str| ["Copyright", "SPDX-", "Author"].iter().any(|word| block.trim().starts_with(word));
+    let is_notice = |block: &str| {
+        ["Copyright", "SPDX-", "Author"].iter().any(|word| block.trim().starts_with(word))
+    };
     blocks.retain(|block| !block.trim().is_empty() && !is_notice(block));
     (blocks, rest)
 }
@@ -42,11 +49,15 @@ fn split_header(text: &str) -> (&str, &str) {
     text.split_at(len)
 }
 
-/// The first comment of a file, which may stand below its first `function` line. For a definition further down,
-/// at `offset`, it is the comment just below that or else just above.
+/// The first comment of a file, which may stand below its first `function` line. For a definition
+/// further down, at `offset`, it is the comment just below that or else just above.
 pub fn help_comment(text: &str, offset: usize) -> Option<String> {
     let (above, code) = leading_blocks(text);
-    let below = |code| is_definition(code).then(|| leading_blocks(split_header(code).1).0.into_iter().next()).flatten();
+    let below = |code| {
+        is_definition(code)
+            .then(|| leading_blocks(split_header(code).1).0.into_iter().next())
+            .flatten()
+    };
     if offset <= text.len() - code.trim_start().len() {
         return above.into_iter().next().or_else(|| below(code));
     }
@@ -63,7 +74,10 @@ pub fn help_comment(text: &str, offset: usize) -> Option<String> {
 pub fn signature(text: &str) -> Option<String> {
     let code = leading_blocks(text).1.trim_start();
     let header = split_header(code.strip_prefix("function").filter(|_| is_definition(code))?).0;
-    let joined: String = header.lines().filter_map(|line| line.split("...").next()?.split(['%', '#']).next()).collect();
+    let joined: String = header
+        .lines()
+        .filter_map(|line| line.split("...").next()?.split(['%', '#']).next())
+        .collect();
     let form = joined.split_inclusive(')').next()?;
     Some(form.split_whitespace().collect::<Vec<_>>().join(" "))
 }

@@ -21,8 +21,8 @@ pub struct Debugger {
 builtins!(
     /// `keyboard`, `keyboard (prompt)`
     ///
-    /// Stops the program and opens a prompt among its variables, which may be changed. `dbcont` or `return`
-    /// goes on, `dbquit` abandons the program, and `dbstack` shows where it is.
+    /// Stops the program and opens a prompt among its variables, which may be changed. `dbcont` or
+    /// `return` goes on, `dbquit` abandons the program, and `dbstack` shows where it is.
     ///
     /// >> if false, keyboard, end
     fn keyboard(cx: &mut Context, prompt: Option<String>) -> Result<()> {
@@ -30,10 +30,11 @@ builtins!(
             bail!("keyboard: this program has no prompt")
         };
         if let Some(entry) = cx.call_stack().first() {
-            let (file, line) = (&entry.location.source.name, entry.location.position().0);
-            cx.session()
-                .out
-                .write_error(format!("stopped in {} at line {line} [{file}]\n", entry.function).as_bytes())?;
+            let file = &entry.location.source.name;
+            let line = entry.location.position().0;
+            cx.session().out.write_error(
+                format!("stopped in {} at line {line} [{file}]\n", entry.function).as_bytes(),
+            )?;
         }
         cx.session().state::<Debugger>().depth += 1;
         let outcome = prompt_loop(&mut **cx, prompt.as_deref().unwrap_or("keyboard> "));
@@ -50,28 +51,36 @@ builtins!(
     /// dbcont: can only be called in debug mode
     #[names("dbcont", "dbquit")]
     fn dbcont(cx: &mut Context, _all: Option<String>) -> Result<()> {
-        let (name, debugger) = (cx.name, cx.session().state::<Debugger>());
+        let name = cx.name;
+        let debugger = cx.session().state::<Debugger>();
         if debugger.depth == 0 {
             bail!("{name}: can only be called in debug mode");
         }
         (debugger.is_resuming, debugger.is_quitting) = (true, name == "dbquit");
-        if debugger.is_quitting { Err(Error::new("dbquit").with_kind(ErrorKind::Interrupt)) } else { Ok(()) }
+        if debugger.is_quitting {
+            Err(Error::new("dbquit").with_kind(ErrorKind::Interrupt))
+        } else {
+            Ok(())
+        }
     }
 
     /// `dbstop ...`, `dbclear ...`
     ///
-    /// There are no breakpoints, so `dbclear` finds none, and `dbstop` says so and lets the script go on.
+    /// There are no breakpoints, so `dbclear` finds none, and `dbstop` says so and lets the script
+    /// go on.
     ///
     /// >> dbclear all
     #[names("dbstop", "dbclear")]
     fn dbstop(cx: &mut Context, _places: &[Value]) -> Result<()> {
-        let message = "dbstop: there are no breakpoints; write 'keyboard' where the program is to stop";
+        let message =
+            "dbstop: there are no breakpoints; write 'keyboard' where the program is to stop";
         if cx.name == "dbstop" { cx.warn("mini-octave:no-breakpoints", message) } else { Ok(()) }
     }
 
     /// `echo off`, `echo on`
     ///
-    /// Statements are never shown as they run, so `echo off` is always in force, and `echo on` says so.
+    /// Statements are never shown as they run, so `echo off` is always in force, and `echo on` says
+    /// so.
     ///
     /// >> echo off
     fn echo(cx: &mut Context, args: &[Value]) -> Result<()> {

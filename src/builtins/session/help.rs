@@ -23,14 +23,19 @@ Tab completes names, Ctrl-R searches the history, and Ctrl-C stops a computation
 const STATEMENTS: &[(&str, &str)] = &[
     (
         "if elseif else endif",
-        "if COND, ..., elseif COND, ..., else, ..., end\nRuns the first branch whose condition has no zero in it.",
+        "if COND, ..., elseif COND, ..., else, ..., end\nRuns the first branch whose condition \
+         has no zero in it.",
     ),
-    ("for endfor parfor endparfor", "for k = VALUES, ..., end\nRuns its body once for each column of VALUES."),
+    (
+        "for endfor parfor endparfor",
+        "for k = VALUES, ..., end\nRuns its body once for each column of VALUES.",
+    ),
     ("while endwhile", "while COND, ..., end\nRuns its body for as long as the condition holds."),
     ("do until", "do, ..., until COND\nRuns its body, and again until the condition holds."),
     (
         "switch case otherwise endswitch",
-        "switch X, case A, ..., case {B, C}, ..., otherwise, ..., end\nRuns the first case that equals X.",
+        "switch X, case A, ..., case {B, C}, ..., otherwise, ..., end\nRuns the first case that \
+         equals X.",
     ),
     ("break continue", "break, continue\nLeaves the innermost loop, or goes on to its next trip."),
     (
@@ -39,17 +44,23 @@ const STATEMENTS: &[(&str, &str)] = &[
     ),
     (
         "try catch end_try_catch",
-        "try, ..., catch err, ..., end\nRuns the second part if the first fails; err.message says why.",
+        "try, ..., catch err, ..., end\nRuns the second part if the first fails; err.message says \
+         why.",
     ),
     (
         "unwind_protect unwind_protect_cleanup end_unwind_protect",
-        "unwind_protect, ..., unwind_protect_cleanup, ..., end\nRuns the second part however the first one ends.",
+        "unwind_protect, ..., unwind_protect_cleanup, ..., end\nRuns the second part however the \
+         first one ends.",
     ),
     ("global", "global NAME ...\nShares variables among all the functions that declare them."),
-    ("persistent", "persistent NAME = VALUE\nKeeps a function's variable from one call to the next."),
+    (
+        "persistent",
+        "persistent NAME = VALUE\nKeeps a function's variable from one call to the next.",
+    ),
     (
         "classdef endclassdef",
-        "classdef Name, properties, ..., end, methods, ..., end, end\nDefines a class, in a file of its own.",
+        "classdef Name, properties, ..., end, methods, ..., end, end\nDefines a class, in a file \
+         of its own.",
     ),
     ("end", "end, x(end)\nCloses a block or, in an index, stands for the last position."),
 ];
@@ -60,7 +71,9 @@ pub fn function_files(path: &LoadPath) -> BTreeMap<String, PathBuf> {
     for folder in path.folders() {
         for file in PathBuf::from(".").join(folder).read_dir().into_iter().flatten().flatten() {
             let name = file.file_name().to_string_lossy().into_owned();
-            if let Some(stem) = name.strip_suffix(".m").filter(|stem| crate::syntax::is_identifier(stem)) {
+            if let Some(stem) =
+                name.strip_suffix(".m").filter(|stem| crate::syntax::is_identifier(stem))
+            {
                 files.entry(stem.to_owned()).or_insert_with(|| file.path());
             }
         }
@@ -69,13 +82,19 @@ pub fn function_files(path: &LoadPath) -> BTreeMap<String, PathBuf> {
 }
 
 fn indented(text: &str) -> String {
-    text.lines().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") }).collect()
+    text.lines()
+        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") })
+        .collect()
 }
 
 fn builtin_help(builtin: &Builtin) -> String {
     let forms: String = builtin.forms().map(|form| format!(" -- {form}\n")).collect();
     let (description, example) = builtin.description_and_example();
-    format!("{forms}\n{}\n{}", indented(&wrapped(&description.replace('`', ""))), indented(&example))
+    format!(
+        "{forms}\n{}\n{}",
+        indented(&wrapped(&description.replace('`', ""))),
+        indented(&example)
+    )
 }
 
 /// Fills each paragraph to fit an 80-column terminal once it is indented.
@@ -96,7 +115,9 @@ fn wrapped(text: &str) -> String {
 
 /// A line that says where a function is from, if it is the user's, and its help.
 fn find_help(cx: &mut Context, name: &str) -> Result<Option<(String, String)>> {
-    if let Some((_, help)) = STATEMENTS.iter().find(|(keywords, _)| keywords.split(' ').any(|word| word == name)) {
+    if let Some((_, help)) =
+        STATEMENTS.iter().find(|(keywords, _)| keywords.split(' ').any(|word| word == name))
+    {
         let (form, description) = help.split_once('\n').unwrap_or_default();
         return Ok(Some((String::new(), format!(" -- {form}\n\n{}", indented(description)))));
     }
@@ -105,9 +126,14 @@ fn find_help(cx: &mut Context, name: &str) -> Result<Option<(String, String)>> {
         (FunctionKind::Builtin(builtin), _) => Some((String::new(), builtin_help(builtin))),
         (_, None) => None,
         (_, Some(place)) => {
-            let (text, offset) = (&place.source.text, place.span.range().start);
-            let undocumented =
-                || format!("undocumented function: {}\n", signature(&text[offset..]).unwrap_or(name.into()));
+            let text = &place.source.text;
+            let offset = place.span.range().start;
+            let undocumented = || {
+                format!(
+                    "undocumented function: {}\n",
+                    signature(&text[offset..]).unwrap_or(name.into())
+                )
+            };
             let origin = format!("{}\n\n", super::inspect::origin(name, &info));
             Some((origin, help_comment(text, offset).unwrap_or_else(undocumented)))
         }
@@ -131,7 +157,10 @@ pub fn first_sentence(help: &str) -> String {
 
 /// The description of every function that can be called by name.
 fn descriptions(cx: &mut Context) -> BTreeMap<String, String> {
-    let builtins = cx.registry().iter().map(|(name, builtin)| (name.to_owned(), builtin.description_and_example().0));
+    let builtins = cx
+        .registry()
+        .iter()
+        .map(|(name, builtin)| (name.to_owned(), builtin.description_and_example().0));
     let mut all: BTreeMap<String, String> = builtins.collect();
     for (name, source) in cx.registry().classes {
         let help = help_comment(source, 0).unwrap_or_default();
@@ -139,7 +168,10 @@ fn descriptions(cx: &mut Context) -> BTreeMap<String, String> {
     }
     for (name, path) in function_files(&cx.session().path) {
         let bytes = std::fs::read(path).unwrap_or_default();
-        all.insert(name, help_comment(&decode(&bytes, cx.session().encoding), 0).unwrap_or_default());
+        all.insert(
+            name,
+            help_comment(&decode(&bytes, cx.session().encoding), 0).unwrap_or_default(),
+        );
     }
     all
 }
@@ -147,7 +179,8 @@ fn descriptions(cx: &mut Context) -> BTreeMap<String, String> {
 builtins!(
     /// `help name`, `doc name`, `text = help (name)`, `help`
     ///
-    /// Shows how to call a function. For a function or a script of your own, that is its first comment.
+    /// Shows how to call a function. For a function or a script of your own, that is its first
+    /// comment.
     ///
     /// >> disp (strtok (help ("numel"), "\n")(1:4))
     ///  --
@@ -157,7 +190,11 @@ builtins!(
             Some(name) => find_help(cx, name)?.ok_or_else(|| not_found(cx, name))?,
             None => (String::new(), OVERVIEW.to_owned()),
         };
-        if cx.nargout > 0 { Ok(Some(text)) } else { cx.print(format!("{origin}{text}\n")).map(|()| None) }
+        if cx.nargout > 0 {
+            Ok(Some(text))
+        } else {
+            cx.print(format!("{origin}{text}\n")).map(|()| None)
+        }
     }
 
     /// `[text, format] = get_help_text (name)`
@@ -167,13 +204,14 @@ builtins!(
     /// >> [~, format] = get_help_text ("no_such_function")
     /// format = Not found
     fn get_help_text(cx: &mut Context, name: String) -> Result<(String, &'static str)> {
-        Ok(find_help(cx, &name)?.map_or((String::new(), "Not found"), |(_, text)| (text, "plain text")))
+        Ok(find_help(cx, &name)?
+            .map_or((String::new(), "Not found"), |(_, text)| (text, "plain text")))
     }
 
     /// `lookfor word`, `lookfor -all word`, `[names, summaries] = lookfor (word)`
     ///
-    /// Lists the functions that have `word` in their names or in the first sentence of their help, or with
-    /// `-all` anywhere in it.
+    /// Lists the functions that have `word` in their names or in the first sentence of their help,
+    /// or with `-all` anywhere in it.
     ///
     /// >> disp (any (strcmp (lookfor ("harmonic"), "harmmean")))
     /// 1
@@ -196,7 +234,10 @@ builtins!(
                 .into());
         }
         if names.is_empty() {
-            cx.print(format!("nothing matches '{wanted}'{}\n", if reads_all { "" } else { "; try lookfor -all" }))?;
+            cx.print(format!(
+                "nothing matches '{wanted}'{}\n",
+                if reads_all { "" } else { "; try lookfor -all" }
+            ))?;
         }
         for (name, summary) in names.iter().zip(&summaries) {
             cx.print(format!("{name:<19} {summary}\n"))?;

@@ -16,14 +16,16 @@ impl Variable {
         let Self { name, value, bytes, is_global } = self;
         let size = Array::row(value.shape().iter().map(|&len| len as f64).collect());
         let nesting = Value::record([("function", scope.into()), ("level", 1.0.into())]);
-        let described = [name.as_str().into(), size.into(), (*bytes).into(), value.class_name().into()];
+        let described =
+            [name.as_str().into(), size.into(), (*bytes).into(), value.class_name().into()];
         let flags = [*is_global, value.is_sparse(), value.is_complex()].map(Value::from);
         described.into_iter().chain(flags).chain([nesting]).collect()
     }
 
     fn line(&self, name_width: usize) -> String {
         let Self { name, value, bytes, is_global } = self;
-        let (complex, global) = (if value.is_complex() { 'c' } else { ' ' }, if *is_global { 'g' } else { ' ' });
+        let complex = if value.is_complex() { 'c' } else { ' ' };
+        let global = if *is_global { 'g' } else { ' ' };
         let size = value.shape().to_string();
         let (rows, rest) = size.split_once('x').unwrap_or_default();
         format!(
@@ -38,8 +40,10 @@ fn listing(variables: &[Variable], scope: &str) -> String {
     let heading = |[attr, name, size, bytes, class]: [&str; 5]| {
         format!("  {attr}   {name:<width$} {size:>9} {bytes:>25}  {class}\n")
     };
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let total = |part: fn(&Variable) -> usize| variables.iter().map(part).fold(0, usize::saturating_add);
+    let counted =
+        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let total =
+        |part: fn(&Variable) -> usize| variables.iter().map(part).fold(0, usize::saturating_add);
     format!(
         "variables in scope: {scope}\n\n{}{}{}\nTotal is {} using {}\n\n",
         heading(["Attr", "Name", "Size", "Bytes", "Class"]),
@@ -73,18 +77,22 @@ fn source_of(cx: &mut Context, name: &str) -> Result<(String, String)> {
         return Ok((format!("{name} is a variable\n"), String::from_utf8_lossy(&shown).into()));
     }
     if let Some(path) = cx.session().path.find_file(name).filter(|_| name.contains('.')) {
-        let bytes = std::fs::read(path)
-            .map_err(|error| err!("type: cannot read '{name}': {}", crate::formats::describe(&error)))?;
+        let bytes = std::fs::read(path).map_err(|error| {
+            err!("type: cannot read '{name}': {}", crate::formats::describe(&error))
+        })?;
         return Ok((String::new(), crate::formats::decode(&bytes, cx.session().encoding).into()));
     }
     let info = cx.describe(&name.into())?.ok_or_else(|| err!("type: '{name}' undefined"))?;
     Ok(match (&info.definition, file_of(&info)) {
         (None, _) => (String::new(), format!("{name} is a built-in function")),
         (Some(place), Some(file)) if info.is_file => {
-            let kind = if matches!(info.kind, FunctionKind::Script) { "script" } else { "function" };
+            let kind =
+                if matches!(info.kind, FunctionKind::Script) { "script" } else { "function" };
             (format!("{name} is the {kind} defined from: {file}\n\n"), place.source.text.clone())
         }
-        (Some(place), _) if info.is_file => (format!("{name} is a built-in class:\n\n"), place.source.text.clone()),
+        (Some(place), _) if info.is_file => {
+            (format!("{name} is a built-in class:\n\n"), place.source.text.clone())
+        }
         (Some(place), _) => (
             format!("{name} is the command-line function:\n\n"),
             format!("{}\n", &place.source.text[place.span.range()]),
@@ -95,21 +103,33 @@ fn source_of(cx: &mut Context, name: &str) -> Result<(String, String)> {
 builtins!(
     /// `whos`, `whos pattern ...`, `whos -file name`, `s = whos (...)`
     ///
-    /// Lists variables with their sizes, bytes and classes. `c` marks a complex one and `g` a global one.
+    /// Lists variables with their sizes, bytes and classes. `c` marks a complex one and `g` a
+    /// global one.
     ///
     /// >> x = ones (2, 3); s = whos ("x"); disp (s.bytes)
     /// 48
     fn whos(cx: &mut Context, patterns: &[Value]) -> Result<Option<Struct>> {
-        let (selected, mut variables) = (Selected::by(cx, patterns)?, Vec::new());
+        let selected = Selected::by(cx, patterns)?;
+        let mut variables = Vec::new();
         for (name, value) in &selected.variables {
             let is_global = selected.file.is_none() && cx.is_global(name);
-            variables.push(Variable { name: name.to_string(), bytes: sizeof(value)?, value: value.clone(), is_global });
+            variables.push(Variable {
+                name: name.to_string(),
+                bytes: sizeof(value)?,
+                value: value.clone(),
+                is_global,
+            });
         }
-        let scope = selected.file.clone().or_else(|| cx.current_call().map(|call| call.name.to_string()));
+        let scope =
+            selected.file.clone().or_else(|| cx.current_call().map(|call| call.name.to_string()));
         let scope = scope.unwrap_or_else(|| "top scope".into());
         if cx.nargout > 0 {
-            let fields = ["name", "size", "bytes", "class", "global", "sparse", "complex", "nesting"];
-            let records = variables.iter().map(|variable| variable.record(&scope).into_iter().collect()).collect();
+            let fields =
+                ["name", "size", "bytes", "class", "global", "sparse", "complex", "nesting"];
+            let records = variables
+                .iter()
+                .map(|variable| variable.record(&scope).into_iter().collect())
+                .collect();
             return Ok(Some(Struct::with_names(&fields, Array::column(records))));
         }
         if !variables.is_empty() {
@@ -120,8 +140,8 @@ builtins!(
 
     /// `which name ...`, `file = which (name)`
     ///
-    /// Says whether a name is a variable, a built-in function or a file, and which file. The result is `""` for
-    /// a name that is unknown.
+    /// Says whether a name is a variable, a built-in function or a file, and which file. The result
+    /// is `""` for a name that is unknown.
     ///
     /// >> which sin
     /// 'sin' is a built-in function
@@ -131,16 +151,27 @@ builtins!(
         }
         let mut places = Vec::new();
         for name in words("which", names)? {
-            let file = cx.session().path.find_file(&name).and_then(|file| std::path::absolute(file).ok());
+            let file =
+                cx.session().path.find_file(&name).and_then(|file| std::path::absolute(file).ok());
             let (place, sentence) = match (cx.describe(&name.as_str().into())?, file) {
-                _ if cx.variable(&name).is_some() => ("variable".into(), format!("'{name}' is a variable\n")),
+                _ if cx.variable(&name).is_some() => {
+                    ("variable".into(), format!("'{name}' is a variable\n"))
+                }
                 (Some(info), _) => {
-                    let kind = if info.definition.is_some() && !info.is_file { "command-line" } else { "built-in" };
-                    (file_of(&info).unwrap_or(format!("{kind} function")), format!("{}\n", origin(&name, &info)))
+                    let kind = if info.definition.is_some() && !info.is_file {
+                        "command-line"
+                    } else {
+                        "built-in"
+                    };
+                    (
+                        file_of(&info).unwrap_or(format!("{kind} function")),
+                        format!("{}\n", origin(&name, &info)),
+                    )
                 }
-                (None, Some(file)) => {
-                    (file.display().to_string(), format!("'{name}' is the file {}\n", file.display()))
-                }
+                (None, Some(file)) => (
+                    file.display().to_string(),
+                    format!("'{name}' is the file {}\n", file.display()),
+                ),
                 (None, None) => Default::default(),
             };
             if cx.nargout > 0 { places.push(place.into()) } else { cx.print(sentence)? }
@@ -150,7 +181,8 @@ builtins!(
 
     /// `type name ...`, `type -q name ...`, `texts = type (name, ...)`
     ///
-    /// Shows the source of a function or a script, the text of a file, or a variable. `-q` leaves out the heading.
+    /// Shows the source of a function or a script, the text of a file, or a variable. `-q` leaves
+    /// out the heading.
     ///
     /// >> type sin
     /// sin is a built-in function

@@ -7,9 +7,14 @@ const FIELDS: [&str; 3] = ["FunctionName", "TotalTime", "NumCalls"];
 fn collected(cx: &mut Context) -> Value {
     let functions = cx.session().profile.functions.iter();
     let records = functions.map(|(name, time)| {
-        [name.as_str().into(), time.own_time.as_secs_f64().into(), Value::from(time.calls)].into_iter().collect()
+        [name.as_str().into(), time.own_time.as_secs_f64().into(), Value::from(time.calls)]
+            .into_iter()
+            .collect()
     });
-    Value::record([("FunctionTable", Struct::with_names(&FIELDS, Array::column(records.collect())).into())])
+    Value::record([(
+        "FunctionTable",
+        Struct::with_names(&FIELDS, Array::column(records.collect())).into(),
+    )])
 }
 
 /// The name, the seconds and the calls of each function in what `profile ("info")` gave.
@@ -17,13 +22,18 @@ fn rows_of(data: &Value) -> Option<Vec<(String, f64, f64)>> {
     let table = data.as_struct()?.get("FunctionTable")?.as_struct()?;
     let [name, seconds, calls] = FIELDS.map(|field| table.position(field));
     let rows = table.records().iter();
-    rows.map(|row| Some((row[name?].as_str()?.into(), row[seconds?].as_f64()?, row[calls?].as_f64()?))).collect()
+    rows.map(|row| {
+        Some((row[name?].as_str()?.into(), row[seconds?].as_f64()?, row[calls?].as_f64()?))
+    })
+    .collect()
 }
 
 builtins!(
-    /// `profile on`, `profile off`, `profile resume`, `profile clear`, `s = profile ("status")`, `data = profile ("info")`
+    /// `profile on`, `profile off`, `profile resume`, `profile clear`, `s = profile ("status")`,
+    /// `data = profile ("info")`
     ///
-    /// Times each function that is called, for `profshow`. Loops are not compiled while it is on, so they are slower.
+    /// Times each function that is called, for `profshow`. Loops are not compiled while it is on,
+    /// so they are slower.
     ///
     /// >> profile on; magic (3); profile off; data = profile ("info"); disp (data.FunctionTable(1).FunctionName)
     /// magic
@@ -33,7 +43,10 @@ builtins!(
             "on" | "resume" | "off" => profile.is_on = action != "off",
             "clear" => profile.clear(),
             "status" => {
-                return Ok(Some(Value::record([("ProfilerStatus", if profile.is_on { "on" } else { "off" }.into())])));
+                return Ok(Some(Value::record([(
+                    "ProfilerStatus",
+                    if profile.is_on { "on" } else { "off" }.into(),
+                )])));
             }
             "info" => return Ok(Some(collected(cx))),
             _ => bail!("profile: Unrecognized option '{action}'"),
@@ -43,7 +56,8 @@ builtins!(
 
     /// `profshow`, `profshow (n)`, `profshow (data, n)`
     ///
-    /// Lists the `n` functions, by default 20, that took the most time, not counting the functions that they called.
+    /// Lists the `n` functions, by default 20, that took the most time, not counting the functions
+    /// that they called.
     ///
     /// >> profile on; sort (rand (100)); profile off; profshow (2)
     fn profshow(cx: &mut Context, args: &[Value]) -> Result<()> {
@@ -56,7 +70,8 @@ builtins!(
             [count] => count.to_f64()? as usize,
             _ => return Err(invalid_call()),
         };
-        let rows = rows_of(&data).ok_or_else(|| err!(r#"profshow: DATA must come from profile ("info")"#))?;
+        let rows = rows_of(&data)
+            .ok_or_else(|| err!(r#"profshow: DATA must come from profile ("info")"#))?;
         let total: f64 = rows.iter().map(|row| row.1).sum();
         let mut rows: Vec<_> = (1..).zip(rows).collect();
         rows.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));

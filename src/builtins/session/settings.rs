@@ -36,13 +36,15 @@ struct Bell {
 builtins!(
     /// `diary file`, `diary on`, `diary off`, `diary`, `[is_on, file] = diary ()`
     ///
-    /// Appends a copy of what is typed and printed to a file, by default `diary`. Alone it turns that on or off.
+    /// Appends a copy of what is typed and printed to a file, by default `diary`. Alone it turns
+    /// that on or off.
     ///
     /// >> diary log.txt; disp (7); diary off; printf ("%s", fileread ("log.txt"))
     /// 7
     /// 7
     fn diary(cx: &mut Context, word: Option<String>) -> Result<Vec<Value>> {
-        let (is_asked, session) = (cx.nargout > 0, cx.session());
+        let is_asked = cx.nargout > 0;
+        let session = cx.session();
         let was_on = session.out.diary.is_some();
         let last_name = session.state::<DiaryName>().0.clone().unwrap_or("diary".into());
         if is_asked {
@@ -67,16 +69,20 @@ builtins!(
 
     /// `history`, `history n`, `history -q`, `lines = history (...)`
     ///
-    /// Lists what has been typed at the prompt, or the last `n` entries. `-q` leaves out their numbers.
+    /// Lists what has been typed at the prompt, or the last `n` entries. `-q` leaves out their
+    /// numbers.
     ///
     /// >> disp (numel (history ()))
     /// 0
     fn history(cx: &mut Context, args: &[Value]) -> Result<Option<Array<Value>>> {
-        let (mut count, mut is_numbered) = (usize::MAX, true);
+        let mut count = usize::MAX;
+        let mut is_numbered = true;
         for arg in args {
             match arg.as_str().as_deref() {
                 Some("-q") => is_numbered = false,
-                Some(word) => count = word.trim_start_matches('-').parse().map_err(|_| invalid_call())?,
+                Some(word) => {
+                    count = word.trim_start_matches('-').parse().map_err(|_| invalid_call())?
+                }
                 None => count = arg.to_f64()?.abs() as usize,
             }
         }
@@ -84,9 +90,13 @@ builtins!(
         let History(entries) = cx.session().state();
         let shown = entries.iter().zip(1..).skip(entries.len().saturating_sub(count));
         if is_asked {
-            return Ok(Some(Array::column(shown.map(|(entry, _)| entry.as_str().into()).collect())));
+            return Ok(Some(Array::column(
+                shown.map(|(entry, _)| entry.as_str().into()).collect(),
+            )));
         }
-        let line = |(entry, number)| if is_numbered { format!("{number:5} {entry}\n") } else { format!("{entry}\n") };
+        let line = |(entry, number)| {
+            if is_numbered { format!("{number:5} {entry}\n") } else { format!("{entry}\n") }
+        };
         let text: String = shown.map(line).collect();
         cx.print(text).map(|()| None)
     }
@@ -105,11 +115,12 @@ builtins!(
         Ok(is_asked.then_some(old))
     }
 
-    /// `old = page_screen_output (on)`, `old = page_output_immediately (on)`, `old = crash_dumps_octave_core (on)`,
-    /// `old = sighup_dumps_octave_core (on)`, `old = sigterm_dumps_octave_core (on)`
+    /// `old = page_screen_output (on)`, `old = page_output_immediately (on)`,
+    /// `old = crash_dumps_octave_core (on)`, `old = sighup_dumps_octave_core (on)`,
+    /// `old = sigterm_dumps_octave_core (on)`
     ///
-    /// Switches that scripts set for Octave's pager and crash dumps. Output is never paged here and the workspace
-    /// is never dumped, so asking for either gives a warning.
+    /// Switches that scripts set for Octave's pager and crash dumps. Output is never paged here and
+    /// the workspace is never dumped, so asking for either gives a warning.
     ///
     /// >> page_screen_output (false); disp (page_screen_output ())
     /// 0
@@ -143,15 +154,18 @@ builtins!(
 
     /// `mlock`, `munlock`, `munlock (name)`, `tf = mislocked ()`, `tf = mislocked (name)`
     ///
-    /// Keeps the running function, with its persistent variables, from being cleared; lets it be; or tells which.
+    /// Keeps the running function, with its persistent variables, from being cleared; lets it be;
+    /// or tells which.
     ///
     /// >> function f (), mlock; end
     /// >> f; disp (mislocked ("f"))
     /// 1
     #[names("mlock", "munlock", "mislocked")]
     fn mlock(cx: &mut Context, function: Option<String>) -> Result<Option<bool>> {
-        let (name, running) = (cx.name, cx.current_call().map(|call| call.name.to_string()));
-        let function = function.or(running).ok_or_else(|| err!("{name}: invalid use outside a function"))?;
+        let name = cx.name;
+        let running = cx.current_call().map(|call| call.name.to_string());
+        let function =
+            function.or(running).ok_or_else(|| err!("{name}: invalid use outside a function"))?;
         let locked = &mut cx.session().locked_functions;
         match name {
             "mlock" => locked.insert(function),
@@ -163,7 +177,8 @@ builtins!(
 
     /// `beep`, `beep off`, `beep on`
     ///
-    /// Rings the terminal's bell, if the output goes to a terminal and the bell has not been turned off.
+    /// Rings the terminal's bell, if the output goes to a terminal and the bell has not been turned
+    /// off.
     ///
     /// >> beep off; beep
     fn beep(cx: &mut Context, state: Option<String>) -> Result<()> {

@@ -10,9 +10,13 @@ pub struct Block {
 /// A line that is not indented after its `%!` starts a block.
 pub fn blocks(source: &str) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
-    for (line, text) in (1..).zip(source.lines()).filter_map(|(line, text)| Some((line, text.strip_prefix("%!")?))) {
+    for (line, text) in
+        (1..).zip(source.lines()).filter_map(|(line, text)| Some((line, text.strip_prefix("%!")?)))
+    {
         match blocks.last_mut() {
-            _ if text.starts_with(|c: char| !c.is_whitespace()) => blocks.push(Block { line, text: text.to_owned() }),
+            _ if text.starts_with(|c: char| !c.is_whitespace()) => {
+                blocks.push(Block { line, text: text.to_owned() })
+            }
             Some(block) => block.text += &format!("\n{text}"),
             None => {}
         }
@@ -30,7 +34,8 @@ pub enum Expected<'a> {
 impl Block {
     /// The word that it starts with, such as `test`, and the rest.
     pub fn split_kind(&self) -> (&str, &str) {
-        self.text.split_at(self.text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(self.text.len()))
+        self.text
+            .split_at(self.text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(self.text.len()))
     }
 }
 
@@ -49,7 +54,8 @@ pub fn split_expected(text: &str) -> (Expected<'_>, &str) {
 impl Expected<'_> {
     /// Says how a message and its identifier fall short, if they do.
     pub fn mismatch(&self, message: &str, identifier: &str) -> Option<String> {
-        let matches = |pattern| fancy_regex::Regex::new(pattern).and_then(|regex| regex.is_match(message));
+        let matches =
+            |pattern| fancy_regex::Regex::new(pattern).and_then(|regex| regex.is_match(message));
         match *self {
             Self::Pattern(pattern) if !matches(pattern).unwrap_or(false) => {
                 Some(format!("expected <{pattern}>, but got <{message}>"))

@@ -62,11 +62,15 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Runs code in a function of its own, which takes and gives the shared variables. It gives the code's error.
+    /// Runs code in a function of its own, which takes and gives the shared variables. It gives the
+    /// code's error.
     fn attempt(&mut self, code: &str) -> Result<Option<Error>> {
-        let (names, count) = (&self.shared_names, self.shared.len());
+        let names = &self.shared_names;
+        let count = self.shared.len();
         let outputs = if count == 0 { String::new() } else { format!("[{names}] = ") };
-        let defined = self.host.eval(&format!("function {outputs}__test__ ({names})\n{code}\nendfunction"), 0);
+        let defined = self
+            .host
+            .eval(&format!("function {outputs}__test__ ({names})\n{code}\nendfunction"), 0);
         let outcome = defined.and_then(|_| self.host.call(&"__test__".into(), &self.shared, count));
         caught(outcome.map(|mut values| {
             values.truncate(count);
@@ -94,7 +98,9 @@ impl Runner<'_> {
         let warnings = &self.host.session().warnings;
         let complaint = match outcome? {
             Some(error) => Some(format!("expected a warning, but got the error <{error}>")),
-            None if warnings.last_message.is_empty() => Some("expected a warning, but got none".into()),
+            None if warnings.last_message.is_empty() => {
+                Some("expected a warning, but got none".into())
+            }
             None => expected.mismatch(&warnings.last_message, &warnings.last_identifier),
         };
         Ok(complaint.map_or(Verdict::Passed, Verdict::Failed))
@@ -103,8 +109,10 @@ impl Runner<'_> {
     fn share(&mut self, text: &str) -> Result<Option<Error>> {
         let (header, code) = text.split_once('\n').unwrap_or((text, ""));
         let header = header.split(['%', '#']).next().unwrap_or_default();
-        let names: Vec<&str> = header.split([',', ' ', '\t', ';']).filter(|name| !name.is_empty()).collect();
-        (self.shared_names, self.shared) = (names.join(", "), names.iter().map(|_| Value::empty()).collect());
+        let names: Vec<&str> =
+            header.split([',', ' ', '\t', ';']).filter(|name| !name.is_empty()).collect();
+        (self.shared_names, self.shared) =
+            (names.join(", "), names.iter().map(|_| Value::empty()).collect());
         self.attempt(code)
     }
 
@@ -112,9 +120,13 @@ impl Runner<'_> {
         let (kind, rest) = block.split_kind();
         // After `test` and `assert`, a `<...>` names a bug.
         let (expected, code) = split_expected(rest);
-        let prepared = |error: Option<Error>| error.map_or(Verdict::NoTest, |error| Verdict::Failed(error.to_string()));
+        let prepared = |error: Option<Error>| {
+            error.map_or(Verdict::NoTest, |error| Verdict::Failed(error.to_string()))
+        };
         match kind {
-            "test" | "xtest" => self.expect_success(if let Expected::Pattern(_) = expected { code } else { rest }),
+            "test" | "xtest" => {
+                self.expect_success(if let Expected::Pattern(_) = expected { code } else { rest })
+            }
             "assert" | "fail" => self.expect_success(&format!("{kind} {code};")),
             "error" => self.expect_error(&expected, code),
             "warning" => self.expect_warning(&expected, code),
@@ -143,14 +155,17 @@ fn caught(outcome: Result<()>) -> Result<Option<Error>> {
     }
 }
 
-/// Runs the blocks of a file with its folder on the path. If `shows_failures`, it prints those that fail.
+/// Runs the blocks of a file with its folder on the path. If `shows_failures`, it prints those that
+/// fail.
 pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Result<Tally> {
-    let bytes = std::fs::read(path).map_err(|error| err!("cannot read '{}': {}", path.display(), describe(&error)))?;
+    let bytes = std::fs::read(path)
+        .map_err(|error| err!("cannot read '{}': {}", path.display(), describe(&error)))?;
     let blocks = blocks(&decode(&bytes, host.session().encoding));
     let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned));
     let earlier_folder = host.session().path.set_script_folder(folder);
     let earlier_functions = host.defined_functions();
-    let mut runner = Runner { host, shared_names: String::new(), shared: Values::new(), earlier_functions };
+    let mut runner =
+        Runner { host, shared_names: String::new(), shared: Values::new(), earlier_functions };
     let mut tally = Tally::default();
     let outcome = blocks.iter().try_for_each(|block| {
         match runner.run(block)? {
@@ -161,8 +176,11 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
             Verdict::Failed(complaint) => {
                 tally.failed += 1;
                 if shows_failures {
-                    let (file, Block { line, text }) = (path.display(), block);
-                    runner.host.print(format!("***** {text}\n!!!!! test failed at {file}:{line}\n{complaint}\n"))?;
+                    let file = path.display();
+                    let Block { line, text } = block;
+                    runner.host.print(format!(
+                        "***** {text}\n!!!!! test failed at {file}:{line}\n{complaint}\n"
+                    ))?;
                 }
             }
         }
@@ -175,8 +193,8 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
 builtins!(
     /// `test name`, `test name quiet`, `ok = test (name)`, `[passed, total] = test (name)`
     ///
-    /// Runs the `%!test`, `%!assert`, `%!error`, `%!warning`, `%!shared` and `%!function` blocks of a file, shows
-    /// those that fail, and counts those that pass.
+    /// Runs the `%!test`, `%!assert`, `%!error`, `%!warning`, `%!shared` and `%!function` blocks of
+    /// a file, shows those that fail, and counts those that pass.
     ///
     /// >> f = fopen ("sums.m", "w"); fputs (f, "%!assert (1 + 1, 2)"); fclose (f);
     /// >> test sums
@@ -188,11 +206,18 @@ builtins!(
             Some("normal" | "verbose") => true,
             Some(mode) => bail!("test: unknown flag '{mode}'"),
         };
-        let found = [format!("{name}.m"), name.clone()].into_iter().find_map(|file| cx.session().path.find_file(file));
-        let tally =
-            run_tests(&mut **cx, &found.ok_or_else(|| err!("test: {name} does not exist in path"))?, shows_failures)?;
+        let found = [format!("{name}.m"), name.clone()]
+            .into_iter()
+            .find_map(|file| cx.session().path.find_file(file));
+        let tally = run_tests(
+            &mut **cx,
+            &found.ok_or_else(|| err!("test: {name} does not exist in path"))?,
+            shows_failures,
+        )?;
         match cx.nargout {
-            0 if tally.total() + tally.skipped == 0 => cx.print(format!("????? {name} has no tests available\n"))?,
+            0 if tally.total() + tally.skipped == 0 => {
+                cx.print(format!("????? {name} has no tests available\n"))?
+            }
             0 => cx.print(format!("{tally}\n"))?,
             1 => return Ok(vec![(tally.failed == 0).into()]),
             _ => return Ok(vec![tally.passed.into(), tally.total().into()]),

@@ -1,7 +1,9 @@
 //! Filtering and convolution.
 
 use crate::builtins::arrays::rearrange::flipped;
-use crate::builtins::support::{Flags, Number, all_rounded_like, given, in_field, line, rounded_like, with_field};
+use crate::builtins::support::{
+    Flags, Number, all_rounded_like, given, in_field, line, rounded_like, with_field,
+};
 use crate::limits::try_filled;
 use crate::numeric::fourier;
 use crate::numeric::linalg;
@@ -9,8 +11,16 @@ use crate::numeric::signal::{Filter, Window, convolve_arrays};
 use crate::ops::{self, reduce::map_lanes};
 use crate::runtime::prelude::*;
 
-fn filtered<T: Number>(b: &Value, a: &Value, x: &Value, initial: Option<&Value>, dim: usize) -> Result<Vec<Value>> {
-    let (b, a, shape) = (b.to_array::<T>()?, a.to_array::<T>()?, x.shape());
+fn filtered<T: Number>(
+    b: &Value,
+    a: &Value,
+    x: &Value,
+    initial: Option<&Value>,
+    dim: usize,
+) -> Result<Vec<Value>> {
+    let b = b.to_array::<T>()?;
+    let a = a.to_array::<T>()?;
+    let shape = x.shape();
     if a.first().is_none_or(|&lead| lead == T::default()) {
         bail!("filter: the first element of A must be nonzero");
     }
@@ -19,10 +29,17 @@ fn filtered<T: Number>(b: &Value, a: &Value, x: &Value, initial: Option<&Value>,
     let state_shape = Shape::new(&[filter.order()].into_iter().chain(others).collect::<Vec<_>>());
     let mut states = Array::filled(state_shape, T::default())?;
     if let Some(initial) = initial {
-        if initial.numel() != states.len() && (initial.numel() != filter.order() || !initial.shape().is_vector()) {
-            bail!("filter: first dimension of SI must be of length max (length (a), length (b)) - 1");
+        if initial.numel() != states.len()
+            && (initial.numel() != filter.order() || !initial.shape().is_vector())
+        {
+            bail!(
+                "filter: first dimension of SI must be of length max (length (a), length (b)) - 1"
+            );
         }
-        states.iter_mut().zip(initial.to_array::<T>()?.iter().cycle()).for_each(|(state, &value)| *state = value);
+        states
+            .iter_mut()
+            .zip(initial.to_array::<T>()?.iter().cycle())
+            .for_each(|(state, &value)| *state = value);
     }
     let mut remaining = &mut states[..];
     let y = map_lanes(&*x.to_array::<T>()?, dim, shape.dim(dim), |lane, out| {
@@ -39,12 +56,14 @@ fn parse_part(name: &str, part: &[Value]) -> Result<Flags> {
 }
 
 fn convolved(a: &Value, b: &Value, part: &Flags) -> Result<Value> {
-    let (of_a, of_b) = (a.shape(), b.shape());
+    let of_a = a.shape();
+    let of_b = b.shape();
     if a.is_empty() || b.is_empty() {
         return rounded_like(Value::empty(), &[a, b]);
     }
     let window = |dim: usize| {
-        let (a, b) = (of_a.dim(dim), of_b.dim(dim));
+        let a = of_a.dim(dim);
+        let b = of_b.dim(dim);
         let (skip, len) = match () {
             _ if part.has("same") => (b / 2, a),
             _ if part.has("valid") => (b - 1, (a + 1).saturating_sub(b)),
@@ -60,7 +79,8 @@ fn convolved(a: &Value, b: &Value, part: &Flags) -> Result<Value> {
     })
 }
 
-/// The first `len` elements of the convolution of `a` with each lane of `x`, through Fourier transforms.
+/// The first `len` elements of the convolution of `a` with each lane of `x`, through Fourier
+/// transforms.
 fn fast_convolution(a: &Value, x: &Value, dim: usize, len: usize) -> Result<Value> {
     let size = (a.numel() + x.shape().dim(dim)).next_power_of_two();
     let spectrum = |signal: &[C64]| {
@@ -70,12 +90,16 @@ fn fast_convolution(a: &Value, x: &Value, dim: usize, len: usize) -> Result<Valu
     };
     let response = spectrum(&a.to_complex()?)?;
     let result = map_lanes(&*x.to_complex()?, dim, len, |lane, out| {
-        let mut product: Vec<C64> = spectrum(lane)?.iter().zip(&response).map(|(x, h)| x * h).collect();
+        let mut product: Vec<C64> =
+            spectrum(lane)?.iter().zip(&response).map(|(x, h)| x * h).collect();
         fourier::transform(&mut product, size, 1, true)?;
         out.copy_from_slice(&product[..len]);
         Ok(())
     })?;
-    rounded_like(if a.is_complex() || x.is_complex() { result.into() } else { result.map(|z| z.re)?.into() }, &[a, x])
+    rounded_like(
+        if a.is_complex() || x.is_complex() { result.into() } else { result.map(|z| z.re)?.into() },
+        &[a, x],
+    )
 }
 
 /// The two as columns, and whether their convolution is a row: it follows the longer.
@@ -90,9 +114,16 @@ fn vectors(name: &str, a: &Value, b: &Value) -> Result<(Value, Value, bool)> {
 type Coefficients<T> = Rc<Array<T>>;
 
 /// The two sides of a digital filter.
-pub fn transfer_function<T: Number>(name: &str, b: &Value, a: &Value) -> Result<(Coefficients<T>, Coefficients<T>)> {
-    let (b, a) = (b.to_array::<T>()?, a.to_array::<T>()?);
-    if [&b, &a].iter().any(|side| side.is_empty() || !side.shape().is_vector()) || a[0] == T::default() {
+pub fn transfer_function<T: Number>(
+    name: &str,
+    b: &Value,
+    a: &Value,
+) -> Result<(Coefficients<T>, Coefficients<T>)> {
+    let b = b.to_array::<T>()?;
+    let a = a.to_array::<T>()?;
+    if [&b, &a].iter().any(|side| side.is_empty() || !side.shape().is_vector())
+        || a[0] == T::default()
+    {
         bail!("{name}: B and A must be vectors, and the first element of A must be nonzero");
     }
     Ok((b, a))
@@ -101,13 +132,20 @@ pub fn transfer_function<T: Number>(name: &str, b: &Value, a: &Value) -> Result<
 builtins!(
     /// `y = filter (b, a, x)`, `[y, state] = filter (b, a, x, state, dim)`
     ///
-    /// Runs the difference equation `a(1)*y(n) + a(2)*y(n-1) + ... = b(1)*x(n) + b(2)*x(n-1) + ...` along a
-    /// dimension. The state carries one call's end into the next.
+    /// Runs the difference equation `a(1)*y(n) + a(2)*y(n-1) + ... = b(1)*x(n) + b(2)*x(n-1) + ...`
+    /// along a dimension. The state carries one call's end into the next.
     ///
     /// >> disp (filter (1, [1 -2], [1 0 0 0]))
     ///    1   2   4   8
-    fn filter(b: Numeric, a: Numeric, x: Numeric, state: Option<&Value>, dim: Option<Dim>) -> Result<Vec<Value>> {
-        let (state, dim) = (given(state), Dim::or_default(dim, &x.shape()));
+    fn filter(
+        b: Numeric,
+        a: Numeric,
+        x: Numeric,
+        state: Option<&Value>,
+        dim: Option<Dim>,
+    ) -> Result<Vec<Value>> {
+        let state = given(state);
+        let dim = Dim::or_default(dim, &x.shape());
         all_rounded_like(
             with_field!([b, a, x, state.unwrap_or(&x)], T => filtered::<T>(&b, &a, &x, state, dim))?,
             &[&b, &a, &x],
@@ -116,12 +154,14 @@ builtins!(
 
     /// `y = filtfilt (b, a, x)`
     ///
-    /// Filters a vector, or each column, forwards and then backwards, which squares the gain and leaves no delay.
+    /// Filters a vector, or each column, forwards and then backwards, which squares the gain and
+    /// leaves no delay.
     ///
     /// >> disp (filtfilt ([1 1] / 2, 1, [0 0 4 0 0]))
     ///    0   1   2   1   0
     fn filtfilt(b: Numeric, a: Numeric, x: Numeric) -> Result<Value> {
-        let (dim, len) = (x.shape().default_dim(), x.shape()[x.shape().default_dim()]);
+        let dim = x.shape().default_dim();
+        let len = x.shape()[x.shape().default_dim()];
         in_field!([b, a, x], T => {
             let (b, a) = transfer_function::<T>("filtfilt", &b, &a)?;
             let filter = Filter::new(&b, &a);
@@ -141,36 +181,45 @@ builtins!(
     fn cconv(a: Numeric, b: Numeric, n: Option<usize>) -> Result<Value> {
         /// Up to this many products they are summed directly, which keeps whole numbers exact.
         const DIRECT: usize = 1 << 24;
-        let ((first, second, is_row), len) = (vectors("cconv", &a, &b)?, (a.numel() + b.numel()).saturating_sub(1));
+        let (first, second, is_row) = vectors("cconv", &a, &b)?;
+        let len = (a.numel() + b.numel()).saturating_sub(1);
         let whole = match a.numel().saturating_mul(b.numel()) {
             ..DIRECT => convolved(&first, &second, &Flags::default())?,
             _ => fast_convolution(&first, &second, 0, len)?,
         };
         let mut wrapped = Array::filled(line(n.unwrap_or(len), is_row), C64::ZERO)?;
-        whole.to_complex()?.iter().zip((0..wrapped.len()).cycle()).for_each(|(term, k)| wrapped[k] += term);
+        whole
+            .to_complex()?
+            .iter()
+            .zip((0..wrapped.len()).cycle())
+            .for_each(|(term, k)| wrapped[k] += term);
         rounded_like(wrapped.into(), &[&a, &b])
     }
 
     /// `c = conv (a, b)`, `c = conv (a, b, part)`
     ///
-    /// The convolution of two vectors, which is the product of two polynomials. `part` is `"full"`, `"same"` for the
-    /// middle that is as long as `a`, or `"valid"` for what needs no padding.
+    /// The convolution of two vectors, which is the product of two polynomials. `part` is `"full"`,
+    /// `"same"` for the middle that is as long as `a`, or `"valid"` for what needs no padding.
     ///
     /// >> disp (conv ([1 2], [1 3]))
     ///    1   5   6
     fn conv(a: Numeric, b: Numeric, part: &[Value]) -> Result<Value> {
-        let ((first, second, is_row), part) = (vectors("conv", &a, &b)?, parse_part("conv", part)?);
+        let (first, second, is_row) = vectors("conv", &a, &b)?;
+        let part = parse_part("conv", part)?;
         let result = convolved(&first, &second, &part)?;
         ops::reshape(
             &result,
-            line(result.numel(), if part.has("same") || part.has("valid") { a.shape().is_row() } else { is_row }),
+            line(
+                result.numel(),
+                if part.has("same") || part.has("valid") { a.shape().is_row() } else { is_row },
+            ),
         )
     }
 
     /// `C = conv2 (A, B)`, `C = conv2 (u, v, A)`, `C = convn (A, B)`, `C = conv2 (..., part)`
     ///
-    /// Convolution in two or more dimensions; or with `u` down the columns and `v` along the rows. `part` is as for
-    /// `conv`.
+    /// Convolution in two or more dimensions; or with `u` down the columns and `v` along the rows.
+    /// `part` is as for `conv`.
     ///
     /// >> disp (conv2 ([1 2; 3 4], [1 1], "valid")')
     ///    3   7
@@ -178,8 +227,13 @@ builtins!(
     fn conv2(cx: &mut Context, a: Numeric, b: Numeric, rest: &[Value]) -> Result<Value> {
         match rest {
             [matrix, part @ ..] if !matrix.is_char() && cx.name == "conv2" => {
-                let ((down, across, _), part) = (vectors("conv2", &a, &b)?, parse_part("conv2", part)?);
-                convolved(&convolved(matrix, &down, &part)?, &ops::permute(&across, &[1, 0])?, &part)
+                let (down, across, _) = vectors("conv2", &a, &b)?;
+                let part = parse_part("conv2", part)?;
+                convolved(
+                    &convolved(matrix, &down, &part)?,
+                    &ops::permute(&across, &[1, 0])?,
+                    &part,
+                )
             }
             _ if cx.name == "conv2" && !(a.shape().is_matrix() && b.shape().is_matrix()) => {
                 bail!("conv2: A and B must be 1-D vectors or 2-D matrices")
@@ -190,7 +244,8 @@ builtins!(
 
     /// `Y = filter2 (B, X)`, `Y = filter2 (B, X, part)`
     ///
-    /// Slides the mask `B` over `X`: the correlation of the two. `part` is as for `conv`, and `"same"` by default.
+    /// Slides the mask `B` over `X`: the correlation of the two. `part` is as for `conv`, and
+    /// `"same"` by default.
     ///
     /// >> disp (filter2 ([1 -1], [1 4 9], "valid"))
     ///   -3  -5
@@ -210,8 +265,8 @@ builtins!(
     ///    1   5   6
     fn fftconv(a: Numeric, b: Numeric, _block: Option<usize>) -> Result<Value> {
         let (first, second, is_row) = vectors("fftconv", &a, &b)?;
-        let (len, is_row) =
-            ((a.numel() + b.numel()).saturating_sub(1), if b.is_scalar() { is_row } else { b.shape().is_row() });
+        let len = (a.numel() + b.numel()).saturating_sub(1);
+        let is_row = if b.is_scalar() { is_row } else { b.shape().is_row() };
         ops::reshape(&fast_convolution(&first, &second, 0, len)?, line(len, is_row))
     }
 
@@ -228,7 +283,8 @@ builtins!(
 
     /// `y = detrend (x)`, `y = detrend (x, degree)`
     ///
-    /// Subtracts the best line, or polynomial, from each column. `degree` may be `"constant"` or `"linear"`.
+    /// Subtracts the best line, or polynomial, from each column. `degree` may be `"constant"` or
+    /// `"linear"`.
     ///
     /// >> disp (round (detrend ([1 2 6], "constant")))
     ///   -2  -1   3
@@ -251,19 +307,24 @@ builtins!(
 
     /// `b = unwrap (x)`, `b = unwrap (x, tol, dim)`
     ///
-    /// Adds multiples of `2*pi` to phases so that no step between neighbours exceeds `tol`, by default pi.
+    /// Adds multiples of `2*pi` to phases so that no step between neighbours exceeds `tol`, by
+    /// default pi.
     ///
     /// >> disp (unwrap ([3 -3]))
     ///    3.0000   3.2832
     fn unwrap(x: Numeric, tol: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
         use std::f64::consts::{PI, TAU};
         if x.is_complex() {
-            return Err(err!("unwrap: X must be real").with_hint("unwrap (angle (z)) gives the phase of z"));
+            return Err(
+                err!("unwrap: X must be real").with_hint("unwrap (angle (z)) gives the phase of z")
+            );
         }
-        let (tolerance, dim) = (given(tol).map_or(Ok(PI), Value::to_f64)?.abs(), Dim::or_default(dim, &x.shape()));
+        let tolerance = given(tol).map_or(Ok(PI), Value::to_f64)?.abs();
+        let dim = Dim::or_default(dim, &x.shape());
         let phases = map_lanes(&*x.to_real()?, dim, x.shape().dim(dim), |lane, out| {
             out.copy_from_slice(lane);
-            let (mut previous, mut turns) = (f64::NAN, 0.0);
+            let mut previous = f64::NAN;
+            let mut turns = 0.0;
             for phase in out.iter_mut().filter(|phase| phase.is_finite()) {
                 let step = *phase - std::mem::replace(&mut previous, *phase);
                 turns += if step.abs() > tolerance.max(PI) { (step / TAU).round() } else { 0.0 };

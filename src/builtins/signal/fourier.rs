@@ -15,7 +15,12 @@ fn fitted<T: Element>(x: &Value, shape: &Shape) -> Result<Rc<Array<T>>> {
 }
 
 /// Transforms along each of `dims`, after cutting or padding to `shape`.
-fn transform(x: &Value, shape: Shape, dims: std::ops::Range<usize>, inverse: bool) -> Result<Value> {
+fn transform(
+    x: &Value,
+    shape: Shape,
+    dims: std::ops::Range<usize>,
+    inverse: bool,
+) -> Result<Value> {
     let mut long: Vec<usize> = dims.clone().filter(|&dim| shape.dim(dim) > 1).collect();
     let run = long.first().filter(|&&dim| shape.stride(dim) == 1).map(|&dim| shape[dim]);
     let halved = match run {
@@ -41,17 +46,22 @@ fn transform(x: &Value, shape: Shape, dims: std::ops::Range<usize>, inverse: boo
     Ok(if is_real { data.map(|z| z.re)?.into() } else { data.into() })
 }
 
-/// Whether each element is the conjugate of that at the opposite frequencies, in the first `rank` dimensions.
+/// Whether each element is the conjugate of that at the opposite frequencies, in the first `rank`
+/// dimensions.
 fn is_conjugate_symmetric(data: &Array<C64>, rank: usize) -> bool {
     let shape = data.shape();
     let rows = shape[0];
     let opposite = |at: usize| {
-        let mirrored = |dim: usize| (shape[dim] - at / shape.stride(dim) % shape[dim]) % shape[dim] * shape.stride(dim);
+        let mirrored = |dim: usize| {
+            (shape[dim] - at / shape.stride(dim) % shape[dim]) % shape[dim] * shape.stride(dim)
+        };
         (1..rank.min(shape.len())).map(mirrored).sum::<usize>() + at - at % shape.stride(rank)
     };
     (0..data.len()).step_by(rows.max(1)).all(|at| {
-        let (own, other) = (&data[at..][..rows], &data[opposite(at)..][..rows]);
-        own[0] == other[0].conj() && own[1..].iter().zip(other.iter().rev()).all(|(a, b)| *a == b.conj())
+        let own = &data[at..][..rows];
+        let other = &data[opposite(at)..][..rows];
+        own[0] == other[0].conj()
+            && own[1..].iter().zip(other.iter().rev()).all(|(a, b)| *a == b.conj())
     })
 }
 
@@ -63,10 +73,11 @@ fn length(name: &str, n: &Value) -> Result<usize> {
 }
 
 builtins!(
-    /// `X = fft (x)`, `X = fft (x, n)`, `X = fft (x, n, dim)`, `x = ifft (X, n, dim)`, `x = ifft (..., "symmetric")`
+    /// `X = fft (x)`, `X = fft (x, n)`, `X = fft (x, n, dim)`, `x = ifft (X, n, dim)`,
+    /// `x = ifft (..., "symmetric")`
     ///
-    /// The discrete Fourier transform along a dimension, and its inverse. The data is first cut, or padded with
-    /// zeros, to `n` points. `"symmetric"` keeps only the real part.
+    /// The discrete Fourier transform along a dimension, and its inverse. The data is first cut, or
+    /// padded with zeros, to `n` points. `"symmetric"` keeps only the real part.
     ///
     /// >> disp (fft ([1 0 1 0]))
     ///    2   0   2   0
@@ -77,29 +88,35 @@ builtins!(
             _ if others.len() > 2 => return Err(invalid_call()),
             None => x.shape().default_dim(),
             Some(dim @ 1.0..) if dim as usize <= x.shape().len() => dim as usize - 1,
-            Some(_) => bail!("{}: DIM must be a valid dimension along which to perform FFT", cx.name),
+            Some(_) => {
+                bail!("{}: DIM must be a valid dimension along which to perform FFT", cx.name)
+            }
         };
-        let len = given(others.first().copied()).map_or(Ok(x.shape()[dim]), |n| length(cx.name, n))?;
+        let len =
+            given(others.first().copied()).map_or(Ok(x.shape()[dim]), |n| length(cx.name, n))?;
         let result = transform(&x, x.shape().with_dim(dim, len)?, dim..dim + 1, cx.name == "ifft")?;
         rounded_like(if flags.has("symmetric") { result.to_real()?.into() } else { result }, &[&x])
     }
 
     /// `B = fft2 (A)`, `B = fft2 (A, m, n)`, `A = ifft2 (B)`, `A = ifft2 (B, m, n)`
     ///
-    /// The two-dimensional Fourier transform of each page, and its inverse, after cutting or padding to `m` by `n`.
+    /// The two-dimensional Fourier transform of each page, and its inverse, after cutting or
+    /// padding to `m` by `n`.
     ///
     /// >> disp (fft2 ([1 1; 1 1]))
     ///    4   0
     ///    0   0
     #[names("fft2", "ifft2")]
     fn fft2(cx: &mut Context, a: Numeric, m: Option<usize>, n: Option<usize>) -> Result<Value> {
-        let shape = a.shape().with_dim(0, m.unwrap_or(a.rows()))?.with_dim(1, n.unwrap_or(a.cols()))?;
+        let shape =
+            a.shape().with_dim(0, m.unwrap_or(a.rows()))?.with_dim(1, n.unwrap_or(a.cols()))?;
         rounded_like(transform(&a, shape, 0..2, cx.name == "ifft2")?, &[&a])
     }
 
     /// `B = fftn (A)`, `B = fftn (A, size)`, `A = ifftn (B)`, `A = ifftn (B, size)`
     ///
-    /// The Fourier transform along every dimension, and its inverse, after cutting or padding to `size`.
+    /// The Fourier transform along every dimension, and its inverse, after cutting or padding to
+    /// `size`.
     ///
     /// >> disp (fftn (ones (2, 2, 2))(1))
     /// 8
@@ -107,7 +124,9 @@ builtins!(
     fn fftn(cx: &mut Context, a: Numeric, size: Option<Real>) -> Result<Value> {
         let shape = match size {
             None => a.shape(),
-            Some(size) if size.len() == a.shape().len() => Shape::new(&size.map(|&len| len as usize)?),
+            Some(size) if size.len() == a.shape().len() => {
+                Shape::new(&size.map(|&len| len as usize)?)
+            }
             Some(_) => bail!("{}: SIZE must be a vector of length ndims (A)", cx.name),
         };
         rounded_like(transform(&a, shape.clone(), 0..shape.len(), cx.name == "ifftn")?, &[&a])
@@ -115,13 +134,18 @@ builtins!(
 
     /// `y = fftshift (x)`, `y = fftshift (x, dim)`, `x = ifftshift (y)`, `x = ifftshift (y, dim)`
     ///
-    /// Moves the zero frequency to the middle, along every dimension or along `dim`. `ifftshift` moves it back.
+    /// Moves the zero frequency to the middle, along every dimension or along `dim`. `ifftshift`
+    /// moves it back.
     ///
     /// >> disp (fftshift (1:5))
     ///    4   5   1   2   3
     #[names("fftshift", "ifftshift")]
     fn fftshift(cx: &mut Context, x: &Value, dim: Option<Dim>) -> Result<Value> {
-        let (shape, sign) = (x.shape(), if cx.name == "fftshift" { 1 } else { -1 });
-        rolled(x, |at| if dim.is_none_or(|dim| dim.0 == at) { sign * (shape[at] / 2) as i64 } else { 0 })
+        let shape = x.shape();
+        let sign = if cx.name == "fftshift" { 1 } else { -1 };
+        rolled(
+            x,
+            |at| if dim.is_none_or(|dim| dim.0 == at) { sign * (shape[at] / 2) as i64 } else { 0 },
+        )
     }
 );

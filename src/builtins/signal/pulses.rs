@@ -6,7 +6,9 @@ use crate::builtins::support::{given, map_real};
 use crate::runtime::prelude::*;
 
 fn pulse_width(name: &str, width: Option<f64>) -> Result<f64> {
-    Some(width.unwrap_or(1.0)).filter(|&width| width >= 0.0).ok_or_else(|| err!("{name}: WIDTH must not be negative"))
+    Some(width.unwrap_or(1.0))
+        .filter(|&width| width >= 0.0)
+        .ok_or_else(|| err!("{name}: WIDTH must not be negative"))
 }
 
 builtins!(
@@ -32,7 +34,8 @@ builtins!(
 
     /// `y = rectpuls (t)`, `y = rectpuls (t, width)`
     ///
-    /// A rectangle of height 1 about time 0, by default 1 wide. It includes its left edge and not its right.
+    /// A rectangle of height 1 about time 0, by default 1 wide. It includes its left edge and not
+    /// its right.
     ///
     /// >> disp (rectpuls (-2:2, 2))
     ///    0   1   1   0   0
@@ -45,13 +48,14 @@ builtins!(
 
     /// `y = tripuls (t)`, `y = tripuls (t, width, skew)`
     ///
-    /// A triangle of height 1 about time 0, by default 1 wide. `skew` moves its peak from the left edge, at -1, to
-    /// the right edge, at 1.
+    /// A triangle of height 1 about time 0, by default 1 wide. `skew` moves its peak from the left
+    /// edge, at -1, to the right edge, at 1.
     ///
     /// >> disp (2 * tripuls (-2:2, 4))
     ///    0   1   2   1   0
     fn tripuls(t: Numeric, width: Option<f64>, skew: Option<f64>) -> Result<Value> {
-        let (half, skew) = (pulse_width("tripuls", width)? / 2.0, skew.unwrap_or(0.0));
+        let half = pulse_width("tripuls", width)? / 2.0;
+        let skew = skew.unwrap_or(0.0);
         if !(-1.0..=1.0).contains(&skew) {
             bail!("tripuls: SKEW must lie between -1 and 1");
         }
@@ -66,8 +70,9 @@ builtins!(
 
     /// `y = chirp (t, f0, t1, f1)`, `y = chirp (t, f0, t1, f1, method, degrees)`
     ///
-    /// A cosine whose frequency is `f0` at time 0 and `f1` at `t1`, by default 0, and 100 at 1. `method` is
-    /// `"linear"`, `"quadratic"` or `"logarithmic"`, and `degrees` is the phase at time 0.
+    /// A cosine whose frequency is `f0` at time 0 and `f1` at `t1`, by default 0, and 100 at 1.
+    /// `method` is `"linear"`, `"quadratic"` or `"logarithmic"`, and `degrees` is the phase at time
+    /// 0.
     ///
     /// >> disp (chirp ([0 1 2], 0, 1, 1))
     ///    1  -1   1
@@ -85,16 +90,23 @@ builtins!(
             }
             value => value.map_or(Ok(default), Value::to_f64),
         };
-        let (f0, t1, f1) = (number(f0, 0.0)?, number(t1, 1.0)?, number(f1, 100.0)?);
-        let method = given(method).map_or("linear".into(), |word| word.as_str().unwrap_or_default().to_lowercase());
+        let f0 = number(f0, 0.0)?;
+        let t1 = number(t1, 1.0)?;
+        let f1 = number(f1, 100.0)?;
+        let method = given(method)
+            .map_or("linear".into(), |word| word.as_str().unwrap_or_default().to_lowercase());
         let is = |full: &str| !method.is_empty() && full.starts_with(&method);
         let growth = (f1 / f0).ln() / t1;
         let turns: &dyn Fn(f64) -> f64 = match () {
             _ if t1 == 0.0 => bail!("chirp: T1 must not be zero"),
             _ if is("linear") => &|t| f0 * t + (f1 - f0) / t1 * t * t / 2.0,
             _ if is("quadratic") => &|t| f0 * t + (f1 - f0) / (t1 * t1) * t * t * t / 3.0,
-            _ if !is("logarithmic") => bail!(r#"chirp: METHOD must be "linear", "quadratic" or "logarithmic""#),
-            _ if !growth.is_finite() => bail!("chirp: a logarithmic sweep needs nonzero F0 and F1 of one sign"),
+            _ if !is("logarithmic") => {
+                bail!(r#"chirp: METHOD must be "linear", "quadratic" or "logarithmic""#)
+            }
+            _ if !growth.is_finite() => {
+                bail!("chirp: a logarithmic sweep needs nonzero F0 and F1 of one sign")
+            }
             _ => &|t| f0 * if growth == 0.0 { t } else { (growth * t).exp_m1() / growth },
         };
         map_real("chirp", &t, &|t| (TAU * turns(t) + degrees.unwrap_or(0.0).to_radians()).cos())

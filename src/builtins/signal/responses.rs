@@ -17,7 +17,8 @@ fn finite_roots(name: &str, p: &[C64]) -> Result<Vec<C64>> {
     roots(p)
 }
 
-/// Enough samples for the response to fall to 5e-5, to grow a millionfold, or to go through five periods.
+/// Enough samples for the response to fall to 5e-5, to grow a millionfold, or to go through five
+/// periods.
 fn telling_length(name: &str, b: &[C64], a: &[C64]) -> Result<usize> {
     if a[1..].iter().all(|&c| c == C64::ZERO) {
         return Ok(b.len());
@@ -26,7 +27,8 @@ fn telling_length(name: &str, b: &[C64], a: &[C64]) -> Result<usize> {
     let delay = b.iter().take_while(|&&c| c == C64::ZERO).count() as f64;
     let lifetime = |pole: &C64| match pole.norm() {
         size if size < 1.0 - 1e-5 => {
-            let repeats = poles.iter().filter(|&other| (other - pole).norm() <= 1e-3 * size).count();
+            let repeats =
+                poles.iter().filter(|&other| (other - pole).norm() <= 1e-3 * size).count();
             repeats as f64 * 5e-5f64.ln() / size.ln() + delay
         }
         _ if pole.arg().abs() < 1e-4 => 10.0,
@@ -42,37 +44,54 @@ fn telling_length(name: &str, b: &[C64], a: &[C64]) -> Result<usize> {
 /// Frequencies in even ratios, over whole decades that reach well past every pole and zero.
 fn telling_frequencies(b: &[C64], a: &[C64], count: usize) -> Result<Array<f64>> {
     let corners = [finite_roots("freqs", b)?, finite_roots("freqs", a)?].concat();
-    let decades = corners.iter().map(|corner| corner.norm().log10()).filter(|decade| decade.is_finite());
+    let decades =
+        corners.iter().map(|corner| corner.norm().log10()).filter(|decade| decade.is_finite());
     let [from, to] = [(f64::min as fn(f64, f64) -> f64, -1.0), (f64::max, 1.0)]
         .map(|(extreme, margin)| decades.clone().reduce(extreme).unwrap_or(0.0).round() + margin);
-    Array::generate(line(count, false), |k| 10f64.powf(from + (to - from) * k as f64 / (count.max(2) - 1) as f64))
+    Array::generate(line(count, false), |k| {
+        10f64.powf(from + (to - from) * k as f64 / (count.max(2) - 1) as f64)
+    })
 }
 
 builtins!(
-    /// `[h, t] = impz (b, a)`, `[h, t] = impz (b, a, n, fs)`, `[s, t] = stepz (b, a, n, fs)`, `impz (...)`
+    /// `[h, t] = impz (b, a)`, `[h, t] = impz (b, a, n, fs)`, `[s, t] = stepz (b, a, n, fs)`,
+    /// `impz (...)`
     ///
-    /// The response of a digital filter to an impulse or a step. `n` is a count of samples or a list of their
-    /// numbers; by default there are enough to see it settle. Without results it draws the response.
+    /// The response of a digital filter to an impulse or a step. `n` is a count of samples or a
+    /// list of their numbers; by default there are enough to see it settle. Without results it
+    /// draws the response.
     ///
     /// >> h = impz (1, [1 -2], 4); disp (h')
     ///    1   2   4   8
     #[names("impz", "stepz")]
-    fn impz(cx: &mut Context, b: Numeric, a: Option<&Value>, n: Option<Real>, fs: Option<f64>) -> Result<Vec<Value>> {
+    fn impz(
+        cx: &mut Context,
+        b: Numeric,
+        a: Option<&Value>,
+        n: Option<Real>,
+        fs: Option<f64>,
+    ) -> Result<Vec<Value>> {
         let (b, a) = transfer_function::<C64>(cx.name, &b, given(a).unwrap_or(&Value::Num(1.0)))?;
         let counting = |len: usize| Array::generate(line(len, false), |k| k as f64);
         let numbers = match n.as_deref().map_or(&[][..], Array::as_slice) {
             [] => counting(telling_length(cx.name, &b, &a)?)?,
             &[len] if len >= 0.0 && len.fract() == 0.0 => counting(len as usize)?,
-            list @ [_, _, ..] if list.iter().all(|k| k.fract() == 0.0) => Array::column(list.to_vec()),
+            list @ [_, _, ..] if list.iter().all(|k| k.fract() == 0.0) => {
+                Array::column(list.to_vec())
+            }
             _ => bail!("{}: N must be a count of samples, or a vector of integers", cx.name),
         };
         // One sample more than is wanted holds the zero of the times before the start.
         let len = (numbers.iter().copied().fold(0.0, f64::max) + 1.0) as usize;
         let input = |k: usize| C64::from(f64::from(k == 0 || (cx.name == "stepz" && k < len)));
-        let (filter, mut signal) = (Filter::new(&b, &a), Array::generate(line(len.saturating_add(1), false), input)?);
+        let filter = Filter::new(&b, &a);
+        let mut signal = Array::generate(line(len.saturating_add(1), false), input)?;
         filter.run(&mut signal[..len], &mut vec![C64::ZERO; filter.order()])?;
-        let response =
-            select_along(&signal.into(), 0, numbers.iter().map(|&k| if k < 0.0 { len } else { k as usize }))?;
+        let response = select_along(
+            &signal.into(),
+            0,
+            numbers.iter().map(|&k| if k < 0.0 { len } else { k as usize }),
+        )?;
         let times = numbers.map(|k| k / fs.unwrap_or(1.0))?.into();
         if cx.nargout > 0 {
             return Ok(vec![response, times]);
@@ -85,8 +104,8 @@ builtins!(
 
     /// `h = freqs (b, a, w)`, `[h, w] = freqs (b, a)`, `[h, w] = freqs (b, a, n)`, `freqs (...)`
     ///
-    /// The response of the analogue filter `b(s) / a(s)` at the frequencies `w` in rad/s, or at `n` of them, by
-    /// default 200, around its poles and zeros. Without results it draws the response.
+    /// The response of the analogue filter `b(s) / a(s)` at the frequencies `w` in rad/s, or at `n`
+    /// of them, by default 200, around its poles and zeros. Without results it draws the response.
     ///
     /// >> h = freqs (2, [1 1], [0 1]); disp (h)
     ///    2 + 0i   1 - 1i
@@ -94,20 +113,33 @@ builtins!(
         if [&b, &a].iter().any(|side| side.is_empty() || !side.shape().is_vector()) {
             bail!("freqs: B and A must be vectors");
         }
-        let (b, a) = (b.to_complex()?, a.to_complex()?);
+        let b = b.to_complex()?;
+        let a = a.to_complex()?;
         let w = match w.filter(|w| !w.is_empty()) {
             None => telling_frequencies(&b, &a, 200)?,
             Some(w) if w.len() > 1 => w.try_clone()?,
-            Some(n) if n[0] >= 1.0 && n[0].fract() == 0.0 => telling_frequencies(&b, &a, n[0] as usize)?,
-            Some(_) => bail!("freqs: a scalar is a count of frequencies, and must be a positive integer"),
+            Some(n) if n[0] >= 1.0 && n[0].fract() == 0.0 => {
+                telling_frequencies(&b, &a, n[0] as usize)?
+            }
+            Some(_) => {
+                bail!("freqs: a scalar is a count of frequencies, and must be a positive integer")
+            }
         };
-        let response = w.map(|&w| divide(evaluate(&b, C64::new(0.0, w)), evaluate(&a, C64::new(0.0, w))))?;
+        let response =
+            w.map(|&w| divide(evaluate(&b, C64::new(0.0, w)), evaluate(&a, C64::new(0.0, w))))?;
         if cx.nargout > 0 {
             return Ok(vec![response.into(), w.into()]);
         }
-        let (axis, unit) = (Value::from(w), "Frequency (rad/s)");
+        let axis = Value::from(w);
+        let unit = "Frequency (rad/s)";
         cx.call(&"subplot".into(), &[211.0.into()], 0)?;
-        labelled_plot(cx, "loglog", axis.clone(), response.map(|h| h.norm())?.into(), [unit, "Magnitude"])?;
+        labelled_plot(
+            cx,
+            "loglog",
+            axis.clone(),
+            response.map(|h| h.norm())?.into(),
+            [unit, "Magnitude"],
+        )?;
         plot_phase(cx, "semilogx", axis, &response, unit).map(|()| Vec::new())
     }
 );

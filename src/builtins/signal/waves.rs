@@ -12,23 +12,32 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `y = sinewave (m, period, shift)`
     ///
-    /// A row of `m` samples of a sine with the given period, by default `m`, starting `shift` samples in.
+    /// A row of `m` samples of a sine with the given period, by default `m`, starting `shift`
+    /// samples in.
     ///
     /// >> disp (round (sinewave (4, 4, 1)(1)))
     /// 1
     fn sinewave(m: usize, period: Option<f64>, shift: Option<f64>) -> Result<Value> {
-        let (period, shift) = (period.unwrap_or(m as f64), shift.unwrap_or(0.0));
+        let period = period.unwrap_or(m as f64);
+        let shift = shift.unwrap_or(0.0);
         Ok(Array::generate(line(m, true), |k| ((k as f64 + shift) * TAU / period).sin())?.into())
     }
 
     /// `y = sinetone (frequency, rate, seconds, amplitude)`
     ///
-    /// A column of samples of a tone for each frequency. The defaults are 8000 samples a second, 1 second and 64.
+    /// A column of samples of a tone for each frequency. The defaults are 8000 samples a second, 1
+    /// second and 64.
     ///
     /// >> disp (size (sinetone (440)))
     ///    8000      1
-    fn sinetone(frequency: Real, rate: Option<f64>, seconds: Option<f64>, amplitude: Option<f64>) -> Result<Value> {
-        let (rate, amplitude) = (rate.unwrap_or(8000.0), amplitude.unwrap_or(64.0));
+    fn sinetone(
+        frequency: Real,
+        rate: Option<f64>,
+        seconds: Option<f64>,
+        amplitude: Option<f64>,
+    ) -> Result<Value> {
+        let rate = rate.unwrap_or(8000.0);
+        let amplitude = amplitude.unwrap_or(64.0);
         let count = (rate * seconds.unwrap_or(1.0)).round() as usize;
         Ok(Array::from_fn(count, frequency.len(), |i, j| {
             amplitude * (TAU * frequency[j] * (i + 1) as f64 / rate).sin()
@@ -38,17 +47,21 @@ builtins!(
 
     /// `y = square (t)`, `y = square (t, duty)`
     ///
-    /// A wave of period `2*pi` that is 1 for the first `duty` per cent of it, by default 50, and then -1.
+    /// A wave of period `2*pi` that is 1 for the first `duty` per cent of it, by default 50, and
+    /// then -1.
     ///
     /// >> disp (square ([1 4]))
     ///    1  -1
     fn square(t: Numeric, duty: Option<f64>) -> Result<Value> {
-        map_real("square", &t, &|t| if (t / TAU).rem_euclid(1.0) < duty.unwrap_or(50.0) / 100.0 { 1.0 } else { -1.0 })
+        map_real("square", &t, &|t| {
+            if (t / TAU).rem_euclid(1.0) < duty.unwrap_or(50.0) / 100.0 { 1.0 } else { -1.0 }
+        })
     }
 
     /// `y = sawtooth (t)`, `y = sawtooth (t, width)`
     ///
-    /// A wave of period `2*pi` that rises from -1 to 1 for the fraction `width` of it, by default all, and then falls.
+    /// A wave of period `2*pi` that rises from -1 to 1 for the fraction `width` of it, by default
+    /// all, and then falls.
     ///
     /// >> disp (sawtooth ([0 pi], 0.5))
     ///   -1   1
@@ -60,20 +73,25 @@ builtins!(
         })
     }
 
-    /// `[r, lags] = xcorr (x)`, `[r, lags] = xcorr (x, y)`, `... = xcorr (..., maxlag)`, `... = xcorr (..., scale)`
+    /// `[r, lags] = xcorr (x)`, `[r, lags] = xcorr (x, y)`, `... = xcorr (..., maxlag)`,
+    /// `... = xcorr (..., scale)`
     ///
-    /// The correlation of two vectors at each lag. `scale` is `"none"`, `"biased"`, `"unbiased"` or `"coeff"`.
+    /// The correlation of two vectors at each lag. `scale` is `"none"`, `"biased"`, `"unbiased"` or
+    /// `"coeff"`.
     ///
     /// >> disp (xcorr ([1 2 3]))
     ///     3    8   14    8    3
     fn xcorr(x: Numeric, rest: &[Value]) -> Result<(Value, Value)> {
-        let (flags, mut others) = Flags::split("xcorr", rest, &["none", "biased", "unbiased", "coeff", "normalized"])?;
+        let (flags, mut others) =
+            Flags::split("xcorr", rest, &["none", "biased", "unbiased", "coeff", "normalized"])?;
         let max_lag = others.pop_if(|last| last.is_scalar()).map(Value::to_f64).transpose()?;
         let y = given(others.first().copied()).unwrap_or(&x);
         if !x.shape().is_vector() || !y.shape().is_vector() {
             bail!("xcorr: X and Y must be vectors");
         }
-        let (first, second, len) = (x.to_complex()?, y.to_complex()?, x.numel().max(y.numel()) as f64);
+        let first = x.to_complex()?;
+        let second = y.to_complex()?;
+        let len = x.numel().max(y.numel()) as f64;
         let sums = convolve(&first, &second.iter().rev().map(C64::conj).collect::<Vec<_>>())?;
         let reach = max_lag.unwrap_or(len - 1.0).floor();
         let energy = euclidean_norm(&first) * euclidean_norm(&second);
@@ -84,19 +102,26 @@ builtins!(
             _ => 1.0,
         };
         let lags = Array::generate(line((2.0 * reach + 1.0) as usize, true), |k| k as f64 - reach)?;
-        let sum_at = |lag: f64| usize::try_from(lag as i64 + second.len() as i64 - 1).ok().and_then(|at| sums.get(at));
+        let sum_at = |lag: f64| {
+            usize::try_from(lag as i64 + second.len() as i64 - 1).ok().and_then(|at| sums.get(at))
+        };
         let values = lags.map(|&lag| sum_at(lag).map_or(C64::ZERO, |sum| sum / scale(lag)))?;
-        Ok((rounded_like(values.reshaped(line(lags.len(), x.shape().is_row())).into(), &[&x, y])?, lags.into()))
+        Ok((
+            rounded_like(values.reshaped(line(lags.len(), x.shape().is_row())).into(), &[&x, y])?,
+            lags.into(),
+        ))
     }
 
     /// `z = hilbert (x)`
     ///
-    /// The analytic signal: `x` plus `i` times its Hilbert transform. Its magnitude is the envelope.
+    /// The analytic signal: `x` plus `i` times its Hilbert transform. Its magnitude is the
+    /// envelope.
     ///
     /// >> disp (abs (hilbert ([1 0 -1 0])))
     ///    1   1   1   1
     fn hilbert(x: Real) -> Result<Value> {
-        let (dim, len) = (x.shape().default_dim(), x.shape()[x.shape().default_dim()]);
+        let dim = x.shape().default_dim();
+        let len = x.shape()[x.shape().default_dim()];
         let analytic = map_lanes(&x, dim, len, |lane, out| {
             out.iter_mut().zip(lane).for_each(|(z, &x)| *z = C64::from(x));
             fourier::transform(out, len, 1, false)?;
@@ -111,13 +136,15 @@ builtins!(
 
     /// `y = downsample (x, n, offset)`, `y = upsample (x, n, offset)`
     ///
-    /// Keeps every `n`th sample, or puts `n - 1` zeros after each. The samples stand `offset` places in, by default 0.
+    /// Keeps every `n`th sample, or puts `n - 1` zeros after each. The samples stand `offset`
+    /// places in, by default 0.
     ///
     /// >> disp (upsample ([1 2], 2))
     ///    1   0   2   0
     #[names("downsample", "upsample")]
     fn downsample(cx: &mut Context, x: Numeric, n: usize, offset: Option<usize>) -> Result<Value> {
-        let (dim, offset) = (x.shape().default_dim(), offset.unwrap_or(0));
+        let dim = x.shape().default_dim();
+        let offset = offset.unwrap_or(0);
         let len = x.shape()[dim];
         if offset >= n {
             bail!("{}: N must be positive, and OFFSET less than N", cx.name);
@@ -125,23 +152,41 @@ builtins!(
             return select_along(&x, dim, (offset..len).step_by(n));
         }
         let padded = crate::ops::resize(&x, x.shape().with_dim(dim, len + 1)?)?;
-        select_along(&padded, dim, (0..len.saturating_mul(n)).map(|k| if k % n == offset { k / n } else { len }))
+        select_along(
+            &padded,
+            dim,
+            (0..len.saturating_mul(n)).map(|k| if k % n == offset { k / n } else { len }),
+        )
     }
 
     /// `x = arma_rnd (a, b, v, t)`, `x = arma_rnd (a, b, v, t, skipped)`
     ///
-    /// `t` samples of an ARMA process with the coefficients `a` and `b`, driven by normal noise of variance `v`.
-    /// The first `skipped` samples, by default 100, are dropped.
+    /// `t` samples of an ARMA process with the coefficients `a` and `b`, driven by normal noise of
+    /// variance `v`. The first `skipped` samples, by default 100, are dropped.
     ///
     /// >> disp (size (arma_rnd (0.5, 0.2, 1, 8)))
     ///    8   1
-    fn arma_rnd(cx: &mut Context, a: Real, b: Real, v: f64, t: usize, skipped: Option<usize>) -> Result<Value> {
+    fn arma_rnd(
+        cx: &mut Context,
+        a: Real,
+        b: Real,
+        v: f64,
+        t: usize,
+        skipped: Option<usize>,
+    ) -> Result<Value> {
         let skipped = skipped.unwrap_or(100);
         let len = t.saturating_add(skipped);
-        let noise = cx.call_named("randn", &[len.into(), 1.0.into()])?.to_real()?.map(|x| x * v.sqrt())?;
+        let noise =
+            cx.call_named("randn", &[len.into(), 1.0.into()])?.to_real()?.map(|x| x * v.sqrt())?;
         let monic = |terms: &[f64], sign: f64| {
-            Value::from(Array::row([1.0].into_iter().chain(terms.iter().map(|c| sign * c)).collect()))
+            Value::from(Array::row(
+                [1.0].into_iter().chain(terms.iter().map(|c| sign * c)).collect(),
+            ))
         };
-        select_along(&cx.call_named("filter", &[monic(&b, 1.0), monic(&a, -1.0), noise.into()])?, 0, skipped..len)
+        select_along(
+            &cx.call_named("filter", &[monic(&b, 1.0), monic(&a, -1.0), noise.into()])?,
+            0,
+            skipped..len,
+        )
     }
 );

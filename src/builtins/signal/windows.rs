@@ -6,8 +6,8 @@ use crate::builtins::support::{Flags, line};
 use crate::runtime::prelude::*;
 
 builtins!(
-    /// `w = hamming (n)`, `w = hanning (n)`, `w = hann (n)`, `w = blackman (n)`, `w = bartlett (n)`, `w = rectwin (n)`,
-    /// `w = boxcar (n)`, `w = hamming (n, "periodic")`
+    /// `w = hamming (n)`, `w = hanning (n)`, `w = hann (n)`, `w = blackman (n)`,
+    /// `w = bartlett (n)`, `w = rectwin (n)`, `w = boxcar (n)`, `w = hamming (n, "periodic")`
     ///
     /// A column of `n` weights that taper a signal. A `"periodic"` window suits spectral analysis.
     ///
@@ -15,12 +15,17 @@ builtins!(
     ///    0   1   0
     #[names("hamming", "hanning", "hann", "blackman", "bartlett", "rectwin", "boxcar")]
     fn hamming(cx: &mut Context, n: usize, options: &[Value]) -> Result<Value> {
-        let period = n as f64 - f64::from(!Flags::parse(cx.name, options, &["periodic", "symmetric"])?.has("periodic"));
+        let period = n as f64
+            - f64::from(
+                !Flags::parse(cx.name, options, &["periodic", "symmetric"])?.has("periodic"),
+            );
         let weight = |k: f64| match cx.name {
             _ if n == 1 => 1.0,
             "hamming" => 0.54 - 0.46 * (TAU * k / period).cos(),
             "hanning" | "hann" => 0.5 - 0.5 * (TAU * k / period).cos(),
-            "blackman" => 0.42 - 0.5 * (TAU * k / period).cos() + 0.08 * (2.0 * TAU * k / period).cos(),
+            "blackman" => {
+                0.42 - 0.5 * (TAU * k / period).cos() + 0.08 * (2.0 * TAU * k / period).cos()
+            }
             "bartlett" => 2.0 * k.min(period - k) / period,
             _ => 1.0,
         };
@@ -34,18 +39,21 @@ builtins!(
     /// >> disp (2 * triang (3)')
     ///    1   2   1
     fn triang(n: usize) -> Result<Value> {
-        let (last, base) = (n as f64 - 1.0, (n + n % 2) as f64);
+        let last = n as f64 - 1.0;
+        let base = (n + n % 2) as f64;
         Ok(Array::generate(line(n, false), |k| 1.0 - (2.0 * k as f64 - last).abs() / base)?.into())
     }
 
     /// `w = kaiser (n)`, `w = kaiser (n, beta)`
     ///
-    /// Kaiser's window. A larger `beta`, by default 0.5, gives lower side lobes and a wider main one.
+    /// Kaiser's window. A larger `beta`, by default 0.5, gives lower side lobes and a wider main
+    /// one.
     ///
     /// >> printf ("%.4f\n", kaiser (3, 2)(1))
     /// 0.4387
     fn kaiser(n: usize, beta: Option<f64>) -> Result<Value> {
-        let (last, beta) = (n as f64 - 1.0, beta.unwrap_or(0.5).abs());
+        let last = n as f64 - 1.0;
+        let beta = beta.unwrap_or(0.5).abs();
         let weight = |k: usize| {
             let x = beta * (1.0 - ((2.0 * k as f64 - last) / last.max(1.0)).powi(2)).sqrt();
             // The scaled function does not overflow for a large beta.

@@ -24,11 +24,21 @@ fn with_room(mut matrix: Value, room: usize) -> Value {
 }
 
 fn checked(values: &Value) -> Result<&Value> {
-    if values.class().is_float() || values.class() == Class::Logical { Ok(values) } else { Err(values.wrong_type()) }
+    if values.class().is_float() || values.class() == Class::Logical {
+        Ok(values)
+    } else {
+        Err(values.wrong_type())
+    }
 }
 
-fn from_triplets(places: &[Value], values: &Value, size: Option<[usize; 2]>, keeps_last: bool) -> Result<Value> {
-    let (values, indices) = (checked(values)?, Index::list(&Shape::EMPTY, places)?);
+fn from_triplets(
+    places: &[Value],
+    values: &Value,
+    size: Option<[usize; 2]>,
+    keeps_last: bool,
+) -> Result<Value> {
+    let values = checked(values)?;
+    let indices = Index::list(&Shape::EMPTY, places)?;
     let lens = [indices[0].len(), indices[1].len(), values.numel()];
     let count = lens.into_iter().find(|&len| len != 1).unwrap_or(1);
     if lens.iter().any(|&len| len != 1 && len != count) {
@@ -45,7 +55,8 @@ fn from_triplets(places: &[Value], values: &Value, size: Option<[usize; 2]>, kee
         indices[dim].for_each(|at| positions.push(at));
         Ok::<_, Error>(positions)
     });
-    let (i, j) = (i?, j?);
+    let i = i?;
+    let j = j?;
     with_entry_type!([values], T => {
         let (values, stretched) = (values.to_array::<T>()?, |k: usize, part: usize| k.min(lens[part] - 1));
         let triplets = (0..count).map(|k| (i[stretched(k, 0)], j[stretched(k, 1)], values[stretched(k, 2)]));
@@ -59,16 +70,21 @@ builtins!(
     /// `S = sparse (A)`, `S = sparse (m, n)`, `S = sparse (i, j, v)`, `S = sparse (i, j, v, m, n)`,
     /// `S = sparse (i, j, v, m, n, room)`, `S = sparse (..., "unique")`
     ///
-    /// A matrix that stores only what is not zero: from a full one, empty, or with `S(i(k), j(k)) = v(k)`.
-    /// Values for the same place are summed, and with `"unique"` the last one counts.
+    /// A matrix that stores only what is not zero: from a full one, empty, or with
+    /// `S(i(k), j(k)) = v(k)`. Values for the same place are summed, and with `"unique"` the last
+    /// one counts.
     ///
     /// >> disp (full (sparse ([1 2 1], [1 2 1], [3 4 5])))
     ///    8   0
     ///    0   4
     fn sparse(first: &Value, rest: &[Value]) -> Result<Value> {
-        let (rest, words) =
-            rest.split_at(if rest.len() > 2 { rest.iter().take_while(|x| !x.is_char()).count() } else { rest.len() });
-        let keeps_last = Flags::parse("sparse", words, &["unique", "sum", "summation"])?.has("unique");
+        let (rest, words) = rest.split_at(if rest.len() > 2 {
+            rest.iter().take_while(|x| !x.is_char()).count()
+        } else {
+            rest.len()
+        });
+        let keeps_last =
+            Flags::parse("sparse", words, &["unique", "sum", "summation"])?.has("unique");
         match rest {
             [] if first.is_sparse() => Ok(first.clone()),
             [] => Sparse::from_dense(checked(first)?).map(Value::from),
@@ -121,7 +137,8 @@ builtins!(
 
     /// `n = nzmax (S)`
     ///
-    /// The number of entries that a sparse matrix has room for, or the number of elements of a full one.
+    /// The number of entries that a sparse matrix has room for, or the number of elements of a full
+    /// one.
     ///
     /// >> disp (nzmax (speye (3)))
     /// 3
@@ -147,8 +164,14 @@ builtins!(
         }
         let table = table.to_real()?;
         let imaginary = |row| if table.cols() == 4 { *table.at(row, 3) } else { 0.0 };
-        let values = Array::from_fn(table.rows(), 1, |row, _| C64::new(*table.at(row, 2), imaginary(row)))?;
-        from_triplets(&[0, 1].map(|col| Array::column(table.col(col).to_vec()).into()), &values.into(), None, false)
+        let values =
+            Array::from_fn(table.rows(), 1, |row, _| C64::new(*table.at(row, 2), imaginary(row)))?;
+        from_triplets(
+            &[0, 1].map(|col| Array::column(table.col(col).to_vec()).into()),
+            &values.into(),
+            None,
+            false,
+        )
     }
 
     /// `R = spones (S)`
@@ -163,12 +186,14 @@ builtins!(
 
     /// `R = spfun (f, S)`
     ///
-    /// Calls `f` once, on a column of the elements that are not zero, and puts its results in their places.
+    /// Calls `f` once, on a column of the elements that are not zero, and puts its results in their
+    /// places.
     ///
     /// >> disp (full (spfun (@(x) x + 1, [5 0 2])))
     ///    6   0   3
     fn spfun(cx: &mut Context, function: Callable, x: Numeric) -> Result<Value> {
-        let (function, sparse) = (cx.function(function)?, Sparse::from_dense(&x)?);
+        let function = cx.function(function)?;
+        let sparse = Sparse::from_dense(&x)?;
         let Entries { pattern, values } = sparse.entries()?;
         let results = cx.call_one(&function, &[values.clone().narrowed()])?;
         let results = match results.numel() {

@@ -5,7 +5,9 @@ use super::{column_permutation, identity};
 use crate::builtins::support::{Flags, Number, line, subscripts, with_field};
 use crate::limits::try_collect;
 use crate::numeric::linalg::zeros;
-use crate::numeric::sparse::{self, Csc, Elimination, Factored, Fill, Lu, Qr, column_minimum_degree, minimum_degree};
+use crate::numeric::sparse::{
+    self, Csc, Elimination, Factored, Fill, Lu, Qr, column_minimum_degree, minimum_degree,
+};
 use crate::ops;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
@@ -15,7 +17,8 @@ use crate::value::Permutation;
 const SMALL: usize = 40_000;
 
 pub fn factor(call: &mut Call) -> Result<Option<Values>> {
-    let (a, rest) = (&call.args[0], &call.args[1..]);
+    let a = &call.args[0];
+    let rest = &call.args[1..];
     match (call.cx.name, rest) {
         ("chol", _) => with_field!([a], T => chol::<T>(call.cx.nargout, a, rest)).map(Some),
         ("lu", _) => with_field!([a], T => lu::<T>(call.cx.nargout, a, rest)).map(Some),
@@ -32,7 +35,11 @@ pub fn factor(call: &mut Call) -> Result<Option<Values>> {
 }
 
 fn order_as(order: &[usize], is_vector: bool) -> Result<Value> {
-    if is_vector { subscripts(order, line(order.len(), true)) } else { Ok(column_permutation(order)?.into()) }
+    if is_vector {
+        subscripts(order, line(order.len(), true))
+    } else {
+        Ok(column_permutation(order)?.into())
+    }
 }
 
 fn chol<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result<Values> {
@@ -45,8 +52,12 @@ fn chol<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result<Value
     let mut order = Vec::new();
     if nargout > 2 {
         let half = lower.triplets().filter(|entry| entry.0 >= entry.1);
-        let whole =
-            Csc::from_triplets(n, n, half.flat_map(|(i, j, x)| [(j, i, x.conjugate()), (i, j, x)]), |_, last| last)?;
+        let whole = Csc::from_triplets(
+            n,
+            n,
+            half.flat_map(|(i, j, x)| [(j, i, x.conjugate()), (i, j, x)]),
+            |_, last| last,
+        )?;
         order = minimum_degree(&whole)?;
         lower = whole.reordered(&order)?;
     }
@@ -86,22 +97,34 @@ fn lu<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result<Values>
     Ok(match nargout {
         0 | 1 => {
             let triplets = l.triplets().filter(|entry| entry.0 != entry.1).chain(u.triplets());
-            smallvec::smallvec![Csc::from_triplets(a.rows, a.cols, triplets, |_, last| last)?.into()]
+            smallvec::smallvec![
+                Csc::from_triplets(a.rows, a.cols, triplets, |_, last| last)?.into()
+            ]
         }
-        2 => smallvec::smallvec![l.moved(l.rows, l.cols, &|i, j| Some((rows[i], j)))?.into(), u.into()],
+        2 => smallvec::smallvec![
+            l.moved(l.rows, l.cols, &|i, j| Some((rows[i], j)))?.into(),
+            u.into()
+        ],
         _ if flags.has("vector") => {
             let column = |order: &[usize]| subscripts(order, line(order.len(), false));
             smallvec::smallvec![l.into(), u.into(), column(&rows)?, column(&order)?]
         }
         _ => {
-            let (p, q) = (Permutation { columns: rows }, Permutation { columns: order }.inverse());
-            smallvec::smallvec![l.into(), u.into(), Value::Permutation(p.into()), Value::Permutation(q.into())]
+            let p = Permutation { columns: rows };
+            let q = Permutation { columns: order }.inverse();
+            smallvec::smallvec![
+                l.into(),
+                u.into(),
+                Value::Permutation(p.into()),
+                Value::Permutation(q.into())
+            ]
         }
     })
 }
 
 fn is_odd(order: &[usize]) -> bool {
-    let (mut order, mut is_odd) = (order.to_vec(), false);
+    let mut order = order.to_vec();
+    let mut is_odd = false;
     for at in 0..order.len() {
         while order[at] != at {
             let home = order[at];
@@ -117,11 +140,13 @@ fn det<T: Number>(nargout: usize, a: &Value) -> Result<Values> {
     let order = order_for_lu(&a)?;
     let Lu { u, rows, .. } = sparse::lu(&a, &order, Elimination::complete(0.1))?;
     // The exponent is kept apart, so that only the whole product can overflow.
-    let (mut product, mut exponent) = (if is_odd(&rows) == is_odd(&order) { T::one() } else { -T::one() }, 0i32);
+    let mut product = if is_odd(&rows) == is_odd(&order) { T::one() } else { -T::one() };
+    let mut exponent = 0i32;
     for k in 0..a.cols {
         product *= u.at(k, k);
         let shift = libm::frexp(product.norm1()).1.clamp(-1000, 1000);
-        (product, exponent) = (product.scale(libm::ldexp(1.0, -shift)), exponent.saturating_add(shift));
+        (product, exponent) =
+            (product.scale(libm::ldexp(1.0, -shift)), exponent.saturating_add(shift));
     }
     let z = product.to_complex();
     let rcond = if nargout > 1 { Factored::new(a)?.map_or(Ok(0.0), |a| a.rcond())? } else { 0.0 };
@@ -132,7 +157,8 @@ fn det<T: Number>(nargout: usize, a: &Value) -> Result<Values> {
 }
 
 fn inv<T: Number>(cx: &mut Context, a: &Value) -> Result<Values> {
-    let (matrix, n) = (a.to_sparse::<T>()?, a.rows());
+    let matrix = a.to_sparse::<T>()?;
+    let n = a.rows();
     if n == 0 {
         return Ok(smallvec::smallvec![a.clone(), f64::INFINITY.into()]);
     } else if matrix.nnz() == 0 {
@@ -145,7 +171,9 @@ fn inv<T: Number>(cx: &mut Context, a: &Value) -> Result<Values> {
         cx.warn_singular(rcond)?;
     }
     let inverse = match factored {
-        Some(_) if matrix.bandwidths() == (0, 0) => ops::binary(BinaryOp::MatLeftDiv, a.clone(), identity(n, n)?)?,
+        Some(_) if matrix.bandwidths() == (0, 0) => {
+            ops::binary(BinaryOp::MatLeftDiv, a.clone(), identity(n, n)?)?
+        }
         Some(factored) if singular != Some(0.0) => {
             let mut result = sparse::Columns::new(n, n, matrix.nnz())?;
             for first in (0..n).step_by(64) {
@@ -162,39 +190,64 @@ fn inv<T: Number>(cx: &mut Context, a: &Value) -> Result<Values> {
 }
 
 fn qr(call: &mut Call) -> Result<Values> {
-    let (a, nargout) = (&call.args[0], call.cx.nargout);
-    let (flags, mut others) = Flags::split("qr", &call.args[1..], &["econ", "vector", "matrix", "0"])?;
+    let a = &call.args[0];
+    let nargout = call.cx.nargout;
+    let (flags, mut others) =
+        Flags::split("qr", &call.args[1..], &["econ", "vector", "matrix", "0"])?;
     let has_zero = others.pop_if(|last| last.as_f64() == Some(0.0)).is_some() || flags.has("0");
-    let (is_economy, is_vector) = (has_zero || flags.has("econ"), has_zero || flags.has("vector"));
+    let is_economy = has_zero || flags.has("econ");
+    let is_vector = has_zero || flags.has("vector");
     let sides = match others[..] {
         [] => None,
         [b] if b.rows() != a.rows() || !b.shape().is_matrix() => bail!("qr: dimension mismatch"),
         [b] if nargout < 2 => {
-            return Ok(smallvec::smallvec![call.cx.binary(BinaryOp::MatLeftDiv, a.clone(), b.clone())?]);
+            return Ok(smallvec::smallvec![call.cx.binary(
+                BinaryOp::MatLeftDiv,
+                a.clone(),
+                b.clone()
+            )?]);
         }
         [b] => Some(b),
         _ => return Err(invalid_call()),
     };
-    let order =
-        if nargout > 2 { column_minimum_degree(&a.to_sparse::<bool>()?.pattern)? } else { try_collect(0..a.cols())? };
+    let order = if nargout > 2 {
+        column_minimum_degree(&a.to_sparse::<bool>()?.pattern)?
+    } else {
+        try_collect(0..a.cols())?
+    };
     let rows = if is_economy { a.rows().min(a.cols()) } else { a.rows() };
     // Where `Q` itself is wanted, it is full in any case.
     let (first, r) = if a.numel() <= SMALL || (sides.is_none() && nargout > 1) {
         let ordered = ops::index(a, &[":".into(), order_as(&order, true)?])?.dense()?;
         let args = [ordered, 0.0.into()];
-        let mut parts = call.cx.call(&"qr".into(), &args[..if is_economy || nargout < 2 { 2 } else { 1 }], 2)?;
-        let (r, q) = (parts.pop().ok_or_else(invalid_call)?, parts.pop().ok_or_else(invalid_call)?);
+        let mut parts = call.cx.call(
+            &"qr".into(),
+            &args[..if is_economy || nargout < 2 { 2 } else { 1 }],
+            2,
+        )?;
+        let r = parts.pop().ok_or_else(invalid_call)?;
+        let q = parts.pop().ok_or_else(invalid_call)?;
         let first = match sides {
-            Some(b) => ops::binary(BinaryOp::MatMul, ops::unary(UnaryOp::ConjugateTranspose, q)?, b.dense()?)?,
+            Some(b) => ops::binary(
+                BinaryOp::MatMul,
+                ops::unary(UnaryOp::ConjugateTranspose, q)?,
+                b.dense()?,
+            )?,
             None => q,
         };
         (first, ops::resize(&r, Shape::matrix(rows, a.cols()))?.sparsified()?)
     } else {
-        let b = sides.cloned().map_or_else(|| Value::zeros(Shape::matrix(a.rows(), 0), Class::Double), Ok)?;
+        let b = sides
+            .cloned()
+            .map_or_else(|| Value::zeros(Shape::matrix(a.rows(), 0), Class::Double), Ok)?;
         with_field!([a, b], T => {
             let qr = Qr::new(&a.to_sparse::<T>()?, order.clone(), b.to_array()?.matrix())?;
             (qr.rotated_sides(rows)?.into(), qr.r(rows)?.into())
         })
     };
-    Ok(if nargout < 2 { smallvec::smallvec![r] } else { smallvec::smallvec![first, r, order_as(&order, is_vector)?] })
+    Ok(if nargout < 2 {
+        smallvec::smallvec![r]
+    } else {
+        smallvec::smallvec![first, r, order_as(&order, is_vector)?]
+    })
 }

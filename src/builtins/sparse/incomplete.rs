@@ -19,46 +19,64 @@ impl<'a> Options<'a> {
         Ok(Self { function, fields })
     }
 
-    fn word(&self, name: &str, default: &'static str, known: &[&'static str]) -> Result<&'static str> {
-        let Some(given) = self.fields.and_then(|fields| fields.get(name)) else { return Ok(default) };
-        let found = known.iter().find(|word| given.as_str().is_some_and(|given| given.eq_ignore_ascii_case(word)));
-        let choices = || known.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" or ");
-        found.copied().ok_or_else(|| err!("{}: {} must be {}", self.function, name.to_uppercase(), choices()))
+    fn word(
+        &self,
+        name: &str,
+        default: &'static str,
+        known: &[&'static str],
+    ) -> Result<&'static str> {
+        let Some(given) = self.fields.and_then(|fields| fields.get(name)) else {
+            return Ok(default);
+        };
+        let found = known
+            .iter()
+            .find(|word| given.as_str().is_some_and(|given| given.eq_ignore_ascii_case(word)));
+        let choices =
+            || known.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" or ");
+        found
+            .copied()
+            .ok_or_else(|| err!("{}: {} must be {}", self.function, name.to_uppercase(), choices()))
     }
 
     fn number(&self, name: &str, default: f64) -> Result<f64> {
         match self.fields.and_then(|fields| fields.get(name)) {
             None => Ok(default),
-            Some(x) if x.is_scalar() && !x.is_complex() && !x.is_char() && x.to_f64()? >= 0.0 => x.to_f64(),
-            _ => bail!("{}: {} must be a non-negative real scalar", self.function, name.to_uppercase()),
+            Some(x) if x.is_scalar() && !x.is_complex() && !x.is_char() && x.to_f64()? >= 0.0 => {
+                x.to_f64()
+            }
+            _ => bail!(
+                "{}: {} must be a non-negative real scalar",
+                self.function,
+                name.to_uppercase()
+            ),
         }
     }
 
     fn fill(&self, kind: &str) -> Result<Fill> {
-        self.number("droptol", 0.0).map(|tolerance| if kind == "nofill" { Fill::None } else { Fill::Above(tolerance) })
+        self.number("droptol", 0.0)
+            .map(|tolerance| if kind == "nofill" { Fill::None } else { Fill::Above(tolerance) })
     }
 }
 
 fn incomplete_cholesky<T: Number>(a: &Value, options: &Options) -> Result<Value> {
     let fill = options.fill(options.word("type", "nofill", &["nofill", "ict"])?)?;
-    let (is_upper, boost) =
-        (options.word("shape", "lower", &["lower", "upper"])? == "upper", options.number("diagcomp", 0.0)?);
+    let is_upper = options.word("shape", "lower", &["lower", "upper"])? == "upper";
+    let boost = options.number("diagcomp", 0.0)?;
     let a = a.to_sparse::<T>()?;
-    let lower =
-        if is_upper { a.adjoint()? } else { a }.rewritten(|i, j, x| if i == j { x.scale(1.0 + boost) } else { x })?;
+    let lower = if is_upper { a.adjoint()? } else { a }
+        .rewritten(|i, j, x| if i == j { x.scale(1.0 + boost) } else { x })?;
     match sparse::cholesky(&lower, fill, options.word("michol", "off", &["on", "off"])? == "on")? {
         (l, None) => Ok(if is_upper { l.adjoint()? } else { l }.into()),
         (_, Some((_, pivot))) if pivot.is_zero() => bail!("ichol: encountered a pivot equal to 0"),
         (_, Some((_, pivot))) if pivot.real() > 0.0 => bail!("ichol: non-real pivot encountered"),
-        _ => Err(err!("ichol: negative pivot encountered").with_hint("try the option diagcomp, such as 0.1")),
+        _ => Err(err!("ichol: negative pivot encountered")
+            .with_hint("try the option diagcomp, such as 0.1")),
     }
 }
 
 fn incomplete_lu<T: Number>(nargout: usize, a: &Value, options: &Options) -> Result<Values> {
-    let (kind, sums) = (
-        options.word("type", "nofill", &["nofill", "crout", "ilutp"])?,
-        options.word("milu", "off", &["off", "row", "col"])?,
-    );
+    let kind = options.word("type", "nofill", &["nofill", "crout", "ilutp"])?;
+    let sums = options.word("milu", "off", &["off", "row", "col"])?;
     let how = Elimination {
         fill: options.fill(kind)?,
         threshold: if kind == "ilutp" { options.number("thresh", 1.0)?.min(1.0) } else { 0.0 },
@@ -69,7 +87,8 @@ fn incomplete_lu<T: Number>(nargout: usize, a: &Value, options: &Options) -> Res
     if kind == "nofill" && (0..n).any(|k| a.find(k, k).is_none()) {
         bail!("ilu: A has a zero on the diagonal");
     }
-    let Lu { mut l, mut u, rows } = sparse::lu(&if by_rows { a.transposed()? } else { a }, &try_collect(0..n)?, how)?;
+    let Lu { mut l, mut u, rows } =
+        sparse::lu(&if by_rows { a.transposed()? } else { a }, &try_collect(0..n)?, how)?;
     let pivots = try_collect((0..n).map(|k| u.at(k, k)))?;
     if pivots.iter().any(|pivot| pivot.is_zero()) {
         bail!("ilu: encountered a pivot equal to 0");
@@ -95,9 +114,10 @@ fn incomplete_lu<T: Number>(nargout: usize, a: &Value, options: &Options) -> Res
 builtins!(
     /// `L = ichol (A)`, `L = ichol (A, options)`
     ///
-    /// An incomplete Cholesky factor, from the lower triangle of `A`: `L * L'` is near `A`, and preconditions `pcg`.
-    /// The options are `type` (`"nofill"`, or `"ict"` with `droptol`), `michol` (`"on"` keeps the sums of rows),
-    /// `diagcomp` (enlarges the diagonal by that share) and `shape` (`"lower"` or `"upper"`).
+    /// An incomplete Cholesky factor, from the lower triangle of `A`: `L * L'` is near `A`, and
+    /// preconditions `pcg`. The options are `type` (`"nofill"`, or `"ict"` with `droptol`),
+    /// `michol` (`"on"` keeps the sums of rows), `diagcomp` (enlarges the diagonal by that share)
+    /// and `shape` (`"lower"` or `"upper"`).
     ///
     /// >> A = gallery ("poisson", 5);
     /// >> disp (nnz (ichol (A)) == nnz (tril (A)))
@@ -109,9 +129,10 @@ builtins!(
 
     /// `[L, U] = ilu (A)`, `[L, U, P] = ilu (A, options)`
     ///
-    /// Incomplete LU factors: `L * U` is near `P * A`, and preconditions `gmres` or `bicgstab`. The options are
-    /// `type` (`"nofill"`, `"crout"`, or `"ilutp"`, which pivots), `droptol`, `milu` (`"row"` or `"col"` keeps those
-    /// sums), `thresh` and `udiag`. With `"row"` it is columns that are exchanged, and `L * U` is near `A * P`.
+    /// Incomplete LU factors: `L * U` is near `P * A`, and preconditions `gmres` or `bicgstab`. The
+    /// options are `type` (`"nofill"`, `"crout"`, or `"ilutp"`, which pivots), `droptol`, `milu`
+    /// (`"row"` or `"col"` keeps those sums), `thresh` and `udiag`. With `"row"` it is columns that
+    /// are exchanged, and `L * U` is near `A * P`.
     ///
     /// >> [L, U] = ilu (sparse ([2 1; 4 5]));
     /// >> disp (full (U))

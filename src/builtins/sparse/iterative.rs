@@ -26,9 +26,13 @@ struct Problem<'a> {
 impl<'a> Problem<'a> {
     /// `options` are the tolerance, the limit, two preconditioners and the start.
     fn new(name: &str, a: &'a Value, b: &'a Value, options: &'a [Value]) -> Result<Self> {
-        let ([tolerance, limit, left, right, start], n) = ([0, 1, 2, 3, 4].map(|k| given(options.get(k))), b.rows());
+        let [tolerance, limit, left, right, start] = [0, 1, 2, 3, 4].map(|k| given(options.get(k)));
+        let n = b.rows();
         let preconditioners: Vec<&Value> = left.into_iter().chain(right).collect();
-        for (k, matrix) in std::iter::once(&a).chain(&preconditioners).enumerate().filter(|entry| !is_function(entry.1))
+        for (k, matrix) in std::iter::once(&a)
+            .chain(&preconditioners)
+            .enumerate()
+            .filter(|entry| !is_function(entry.1))
         {
             let what = if k == 0 { "A" } else { "a preconditioner" };
             if !matrix.is_arithmetic() || !matrix.shape().is_square() {
@@ -49,16 +53,24 @@ impl<'a> Problem<'a> {
         let caller = Caller::new(cx);
         let names_form = matches!(caller.name, "bicg" | "qmr");
         let functions = Functions { caller: &caller, extra, names_form, met_complex: false.into() };
-        let mut operands = [self.a, self.b].into_iter().chain(self.preconditioners.iter().copied()).chain(self.start);
-        let mut results = functions.real_or_complex(operands.any(Value::is_complex), &|is_complex| {
-            if is_complex { self.run::<C64>(&functions) } else { self.run::<f64>(&functions) }
-        })?;
+        let mut operands = [self.a, self.b]
+            .into_iter()
+            .chain(self.preconditioners.iter().copied())
+            .chain(self.start);
+        let mut results =
+            functions.real_or_complex(operands.any(Value::is_complex), &|is_complex| {
+                if is_complex { self.run::<C64>(&functions) } else { self.run::<f64>(&functions) }
+            })?;
         results[0] = rounded_like(results[0].clone(), &[self.a, self.b])?;
         Ok(results)
     }
 
     fn run<T: Number>(&self, functions: &Functions) -> Result<Values> {
-        let a = if is_function(self.a) { functions.calling::<T>(self.a)? } else { multiplying(self.a)? };
+        let a = if is_function(self.a) {
+            functions.calling::<T>(self.a)?
+        } else {
+            multiplying(self.a)?
+        };
         let singular = || -> Applied<T> { Box::new(|x, _| Ok(x.map(|_| T::from_real(f64::NAN)))) };
         let inverse = |m: &&'a Value| match is_function(m) {
             true => functions.calling(m).map(|inverse| -> Applied<T> {
@@ -71,13 +83,22 @@ impl<'a> Problem<'a> {
             }),
             false => Ok(dividing(m.to_sparse()?)?.unwrap_or_else(singular)),
         };
-        let inverses = self.preconditioners.iter().map(inverse).collect::<Result<Vec<Applied<T>>>>()?;
+        let inverses =
+            self.preconditioners.iter().map(inverse).collect::<Result<Vec<Applied<T>>>>()?;
         let precondition = |x: &DMatrix<T>, adjoint: bool| match adjoint {
             true => inverses.iter().rev().try_fold(x.clone(), |x, inverse| inverse(&x, true)),
             false => inverses.iter().try_fold(x.clone(), |x, inverse| inverse(&x, false)),
         };
-        let (b, tolerance, max_iterations) = (self.b.to_array::<T>()?, self.tolerance, self.max_iterations);
-        let iteration = Iteration { a: &a, precondition: &precondition, b: b.matrix(), tolerance, max_iterations };
+        let b = self.b.to_array::<T>()?;
+        let tolerance = self.tolerance;
+        let max_iterations = self.max_iterations;
+        let iteration = Iteration {
+            a: &a,
+            precondition: &precondition,
+            b: b.matrix(),
+            tolerance,
+            max_iterations,
+        };
         let x = match self.start {
             Some(start) => DMatrix::from_column_slice(b.len(), 1, &start.to_array::<T>()?),
             None => zeros(b.len(), 1)?,
@@ -93,15 +114,28 @@ impl<'a> Problem<'a> {
         let Outcome { step, status, ref residuals, .. } = outcome;
         let relative = if residuals[step] == 0.0 { 0.0 } else { residuals[step] / outcome.scale };
         if functions.caller.nargout < 2 {
-            functions.caller.print(self.report(name, status, [step, residuals.len() - 1], relative)?)?;
+            functions.caller.print(self.report(
+                name,
+                status,
+                [step, residuals.len() - 1],
+                relative,
+            )?)?;
         }
-        let mut results: Values =
-            [(status as usize).into(), relative.into(), self.counted(name, step), column(residuals)].into();
+        let mut results: Values = [
+            (status as usize).into(),
+            relative.into(),
+            self.counted(name, step),
+            column(residuals),
+        ]
+        .into();
         if name == "pcg" && functions.caller.nargout > 5 {
             let last = sum_of_squares(&outcome, &iteration)?;
-            let weighted = |k: usize| outcome.products.get(k).map_or(last, |products| products.0).sqrt();
-            results[3] =
-                Array::from_fn(residuals.len(), 2, |k, j| if j == 0 { residuals[k] } else { weighted(k) })?.into();
+            let weighted =
+                |k: usize| outcome.products.get(k).map_or(last, |products| products.0).sqrt();
+            results[3] = Array::from_fn(residuals.len(), 2, |k, j| {
+                if j == 0 { residuals[k] } else { weighted(k) }
+            })?
+            .into();
             results.push(extreme_eigenvalues(&outcome.products)?);
         }
         results.insert(0, outcome.x.into());
@@ -112,9 +146,11 @@ impl<'a> Problem<'a> {
     fn counted(&self, name: &str, step: usize) -> Value {
         match name {
             "gmres" if step == 0 => Array::row(vec![0.0; 2]).into(),
-            "gmres" => {
-                Array::row(vec![step.div_ceil(self.restart) as f64, ((step - 1) % self.restart + 1) as f64]).into()
-            }
+            "gmres" => Array::row(vec![
+                step.div_ceil(self.restart) as f64,
+                ((step - 1) % self.restart + 1) as f64,
+            ])
+            .into(),
             "bicgstab" => (step as f64 / 2.0).into(),
             "tfqmr" => (step / 2).into(),
             _ => step.into(),
@@ -122,9 +158,17 @@ impl<'a> Problem<'a> {
     }
 
     /// What a call that asks for no flag prints, in Octave's words.
-    fn report(&self, name: &str, status: Status, [best, last]: [usize; 2], relative: f64) -> Result<String> {
+    fn report(
+        &self,
+        name: &str,
+        status: Status,
+        [best, last]: [usize; 2],
+        relative: f64,
+    ) -> Result<String> {
         let reason = match status {
-            Status::OutOfIterations if name == "pcg" => "the maximum number of iteration was reached,",
+            Status::OutOfIterations if name == "pcg" => {
+                "the maximum number of iteration was reached,"
+            }
             Status::OutOfIterations => "the maximum number of iterations was reached",
             Status::SingularPreconditioner => "the preconditioner matrix is singular",
             Status::Stagnated => "the method stagnated",
@@ -135,26 +179,40 @@ impl<'a> Problem<'a> {
         // How a step is named, and how it is referred to afterwards.
         let named = |step: usize| -> Result<(String, String)> {
             Ok(match self.counted(name, step).to_real()?[..] {
-                [outer, inner] if is_restarted => {
-                    (format!("outer iteration {outer} (inner iteration {inner})"), format!("{outer}({inner})"))
-                }
+                [outer, inner] if is_restarted => (
+                    format!("outer iteration {outer} (inner iteration {inner})"),
+                    format!("{outer}({inner})"),
+                ),
                 [count] => (format!("iteration {count}"), count.to_string()),
                 _ => (format!("iteration {step}"), step.to_string()),
             })
         };
-        let ((best, number), (last, _)) = (named(best)?, named(last + usize::from(name == "pcg"))?);
+        let (best, number) = named(best)?;
+        let (last, _) = named(last + usize::from(name == "pcg"))?;
         let who = if is_restarted { format!("gmres ({})", self.restart) } else { name.to_owned() };
-        let stopped = format!("{who} stopped at {last} without converging to the desired tolerance");
+        let stopped =
+            format!("{who} stopped at {last} without converging to the desired tolerance");
         let returned = format!("returned (number {number}) has relative residual");
         let gap = if matches!(name, "bicg" | "qmr") { ' ' } else { '\n' };
         let template = match (name, status == Status::Converged) {
             ("pcg", true) => format!("{who} converged at {best} with relative residual %g\n"),
-            ("gmres", true) => format!("{who} converged at {best} to a solution with relative residual %g \n"),
-            (_, true) => format!("{who} converged at {best} to a solution with relative residual %e\n"),
-            ("pcg" | "gmres", false) => format!("{stopped} %g because {reason} \nThe iterated {returned} %g \n"),
-            (_, false) => format!("{stopped} %e\nbecause {reason}.{gap}The iterate {returned} %e\n"),
+            ("gmres", true) => {
+                format!("{who} converged at {best} to a solution with relative residual %g \n")
+            }
+            (_, true) => {
+                format!("{who} converged at {best} to a solution with relative residual %e\n")
+            }
+            ("pcg" | "gmres", false) => {
+                format!("{stopped} %g because {reason} \nThe iterated {returned} %g \n")
+            }
+            (_, false) => {
+                format!("{stopped} %e\nbecause {reason}.{gap}The iterate {returned} %e\n")
+            }
         };
-        formatted(&template, &[self.tolerance, relative][usize::from(status == Status::Converged)..])
+        formatted(
+            &template,
+            &[self.tolerance, relative][usize::from(status == Status::Converged)..],
+        )
     }
 }
 
@@ -175,20 +233,25 @@ fn extreme_eigenvalues(products: &[(f64, f64)]) -> Result<Value> {
                 (next * curvature / (rho * rho), coupling, coupling);
         }
     }
-    let values =
-        if products.is_empty() || !all_finite(&lanczos) { vec![f64::NAN] } else { hermitian_eigen(&lanczos, false)?.0 };
+    let values = if products.is_empty() || !all_finite(&lanczos) {
+        vec![f64::NAN]
+    } else {
+        hermitian_eigen(&lanczos, false)?.0
+    };
     Ok(Array::row(vec![values[0], values[values.len() - 1]]).into())
 }
 
 builtins!(
-    /// `[x, flag, relres, iter, resvec] = pcg (A, b, tol, maxit, M1, M2, x0, ...)`, `x = bicgstab (A, b, ...)`,
-    /// `x = bicg (A, b, ...)`, `x = cgs (A, b, ...)`, `x = qmr (A, b, ...)`, `x = tfqmr (A, b, ...)`
+    /// `[x, flag, relres, iter, resvec] = pcg (A, b, tol, maxit, M1, M2, x0, ...)`,
+    /// `x = bicgstab (A, b, ...)`, `x = bicg (A, b, ...)`, `x = cgs (A, b, ...)`,
+    /// `x = qmr (A, b, ...)`, `x = tfqmr (A, b, ...)`
     ///
-    /// Solves `A * x = b` by iteration, until the relative residual is `tol` (1e-6) or for `maxit` (20) iterations.
-    /// `pcg` is for a symmetric positive definite `A`, and the others for any. `M1 * M2` is the preconditioner.
-    /// Functions may stand for `A * x`, `M1 \ x` and `M2 \ x`, and get any further arguments; from `bicg` and `qmr`
-    /// they first get `"notransp"` or `"transp"`. `flag` is 0 for success, 1 at the limit, 2 for a singular
-    /// preconditioner, 3 for stagnation and 4 for a breakdown.
+    /// Solves `A * x = b` by iteration, until the relative residual is `tol` (1e-6) or for `maxit`
+    /// (20) iterations. `pcg` is for a symmetric positive definite `A`, and the others for any.
+    /// `M1 * M2` is the preconditioner. Functions may stand for `A * x`, `M1 \ x` and `M2 \ x`, and
+    /// get any further arguments; from `bicg` and `qmr` they first get `"notransp"` or `"transp"`.
+    /// `flag` is 0 for success, 1 at the limit, 2 for a singular preconditioner, 3 for stagnation
+    /// and 4 for a breakdown.
     ///
     /// >> [x, flag] = pcg ([4 1; 1 3], [6; 7]);
     /// >> printf ("%.3f %.3f %d\n", x, flag)
@@ -200,15 +263,25 @@ builtins!(
 
     /// `[x, flag, relres, iter, resvec] = gmres (A, b, restart, tol, maxit, M1, M2, x0, ...)`
     ///
-    /// Solves `A * x = b` by minimal residuals, with the arguments and results of `pcg`. It begins anew after every
-    /// `restart` steps, and `maxit` (10) then counts those rounds. `iter` is the round and the step in it.
+    /// Solves `A * x = b` by minimal residuals, with the arguments and results of `pcg`. It begins
+    /// anew after every `restart` steps, and `maxit` (10) then counts those rounds. `iter` is the
+    /// round and the step in it.
     ///
     /// >> [x, flag] = gmres ([4 1; 2 3], [6; 8]);
     /// >> printf ("%.3f %.3f %d\n", x, flag)
     /// 1.000 2.000 0
-    fn gmres(cx: &mut Context, a: &Value, b: Numeric, restart: Option<&Value>, options: &[Value]) -> Result<Values> {
-        let (mut problem, n) = (Problem::new("gmres", a, &b, options)?, b.rows());
-        let restart = given(restart).map(|restart| restart.to_f64().map(|steps| steps as usize)).transpose()?;
+    fn gmres(
+        cx: &mut Context,
+        a: &Value,
+        b: Numeric,
+        restart: Option<&Value>,
+        options: &[Value],
+    ) -> Result<Values> {
+        let mut problem = Problem::new("gmres", a, &b, options)?;
+        let n = b.rows();
+        let restart = given(restart)
+            .map(|restart| restart.to_f64().map(|steps| steps as usize))
+            .transpose()?;
         let limit = given(options.get(1)).map(|_| problem.max_iterations);
         if restart == Some(0) || limit == Some(0) {
             bail!("gmres: MAXIT and RESTART must be positive integers");
@@ -216,7 +289,9 @@ builtins!(
         problem.restart = restart.unwrap_or(n).min(n).max(1);
         problem.max_iterations = match (restart, limit) {
             (None, limit) => limit.unwrap_or(10).min(n),
-            (Some(restart), None) => if restart == n { 10 } else { restart.saturating_mul(10) }.min(n),
+            (Some(restart), None) => {
+                if restart == n { 10 } else { restart.saturating_mul(10) }.min(n)
+            }
             (Some(restart), Some(limit)) if restart == n && limit <= n => limit,
             (_, Some(limit)) => problem.restart.saturating_mul(limit),
         };

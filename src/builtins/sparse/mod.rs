@@ -1,4 +1,5 @@
-//! Sparse matrices: making them, solving with them, and the sparse forms of the other families' functions.
+//! Sparse matrices: making them, solving with them, and the sparse forms of the other families'
+//! functions.
 
 mod construct;
 mod diagonals;
@@ -37,7 +38,8 @@ fn full(x: &Value) -> Result<Value> {
 }
 
 fn empty(rows: usize, cols: usize) -> Result<Value> {
-    Ok(Csc::<f64> { pattern: Rc::new(Pattern::empty(rows, cols)?), values: Vec::new().into() }.into())
+    Ok(Csc::<f64> { pattern: Rc::new(Pattern::empty(rows, cols)?), values: Vec::new().into() }
+        .into())
 }
 
 fn identity(rows: usize, cols: usize) -> Result<Value> {

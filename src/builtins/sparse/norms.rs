@@ -15,7 +15,9 @@ use crate::syntax::ast::{BinaryOp, UnaryOp};
 const SMALL: usize = 40_000;
 
 pub fn measure(call: &mut Call) -> Result<Option<Values>> {
-    let (name, x, rest) = (call.cx.name, &call.args[0], &call.args[1..]);
+    let name = call.cx.name;
+    let x = &call.args[0];
+    let rest = &call.args[1..];
     let Value::Sparse(sparse) = x else { return Ok(None) };
     let word = rest.first().and_then(Value::as_str).map(|word| word.to_lowercase());
     let number = rest.first().and_then(Value::as_f64);
@@ -25,8 +27,9 @@ pub fn measure(call: &mut Call) -> Result<Option<Values>> {
     {
         return Ok(None);
     }
-    let is_of_entries =
-        x.shape().is_vector() && number.is_none_or(|p| p >= 0.0) && word.as_ref().is_none_or(|w| w == "inf");
+    let is_of_entries = x.shape().is_vector()
+        && number.is_none_or(|p| p >= 0.0)
+        && word.as_ref().is_none_or(|w| w == "inf");
     Ok(one(match (name, word.as_deref(), number) {
         ("norm", ..) if is_of_entries || word.as_deref() == Some("fro") => {
             call.ordinary_one(&[std::slice::from_ref(&sparse.entries()?.values), rest].concat())?
@@ -38,7 +41,8 @@ pub fn measure(call: &mut Call) -> Result<Option<Values>> {
             bound => bound.into(),
         },
         ("normest", None, _) => {
-            let (norm, steps) = with_field!([x], T => power_estimate::<T>(x, number.unwrap_or(1e-6)))?;
+            let (norm, steps) =
+                with_field!([x], T => power_estimate::<T>(x, number.unwrap_or(1e-6)))?;
             return Ok(Some(smallvec::smallvec![norm.into(), steps.into()]));
         }
         ("condest", None, _) if x.shape().is_square() => {
@@ -48,13 +52,22 @@ pub fn measure(call: &mut Call) -> Result<Option<Values>> {
         ("issymmetric" | "ishermitian", ..) if !x.shape().is_square() => false.into(),
         ("issymmetric" | "ishermitian", None | Some("skew" | "nonskew"), _) => {
             let turned = ops::unary(
-                if name == "issymmetric" { UnaryOp::Transpose } else { UnaryOp::ConjugateTranspose },
+                if name == "issymmetric" {
+                    UnaryOp::Transpose
+                } else {
+                    UnaryOp::ConjugateTranspose
+                },
                 x.clone(),
             )?;
-            let turned = if word.as_deref() == Some("skew") { ops::unary(UnaryOp::Minus, turned)? } else { turned };
+            let turned = if word.as_deref() == Some("skew") {
+                ops::unary(UnaryOp::Minus, turned)?
+            } else {
+                turned
+            };
             match number.filter(|&tolerance| tolerance > 0.0) {
                 Some(tolerance) => {
-                    infinity_norm(&ops::binary(BinaryOp::Sub, x.clone(), turned)?)? <= tolerance * infinity_norm(x)?
+                    infinity_norm(&ops::binary(BinaryOp::Sub, x.clone(), turned)?)?
+                        <= tolerance * infinity_norm(x)?
                 }
                 None => ops::is_equal(x, &turned, false)?,
             }
@@ -80,7 +93,8 @@ fn infinity_norm(x: &Value) -> Result<f64> {
 fn power_estimate<T: Number>(x: &Value, tolerance: f64) -> Result<(f64, usize)> {
     let a = x.to_sparse::<T>()?;
     let mut v = DMatrix::from_fn(a.cols, 1, |k, _| T::from_real(((k + 1) as f64).powi(2).sin()));
-    let (mut estimate, mut steps) = (0.0, 0);
+    let mut estimate = 0.0;
+    let mut steps = 0;
     loop {
         v.unscale_mut(euclidean_norm(v.as_slice()).max(f64::MIN_POSITIVE));
         let image = times_dense(&a, &v)?;

@@ -21,7 +21,9 @@ pub fn is_function(x: &Value) -> bool {
 pub fn multiplying<T: Number>(a: &Value) -> Result<Applied<'_, T>> {
     if ops::sparse::is_compact(a) {
         let a = a.to_sparse::<T>()?;
-        return Ok(Box::new(move |x, adjoint| if adjoint { adjoint_times_dense(&a, x) } else { times_dense(&a, x) }));
+        return Ok(Box::new(
+            move |x, adjoint| if adjoint { adjoint_times_dense(&a, x) } else { times_dense(&a, x) },
+        ));
     }
     let a = a.to_array::<T>()?;
     Ok(Box::new(move |x, adjoint| {
@@ -56,19 +58,30 @@ impl Functions<'_, '_, '_> {
         let handle = self.caller.handle(function)?;
         Ok(Box::new(move |x, adjoint| {
             let mut args = vec![Value::from(x.clone())];
-            args.extend(self.names_form.then(|| if adjoint { "transp" } else { "notransp" }.into()));
+            args.extend(
+                self.names_form.then(|| if adjoint { "transp" } else { "notransp" }.into()),
+            );
             args.extend_from_slice(self.extra);
             let y = self.caller.call(&handle, &args)?;
             self.met_complex.set(y.is_complex() && !T::COMPLEX);
             if y.numel() != x.len() || self.met_complex.get() {
-                bail!("{}: the function must return a vector of {} elements", self.caller.name, x.len());
+                bail!(
+                    "{}: the function must return a vector of {} elements",
+                    self.caller.name,
+                    x.len()
+                );
             }
             Ok(DMatrix::from_column_slice(x.len(), 1, &y.to_array::<T>()?))
         }))
     }
 
-    /// Runs `work` on reals if it may be real, and on complex numbers where that turns out to be needed.
-    pub fn real_or_complex<R>(&self, is_complex: bool, work: &dyn Fn(bool) -> Result<R>) -> Result<R> {
+    /// Runs `work` on reals if it may be real, and on complex numbers where that turns out to be
+    /// needed.
+    pub fn real_or_complex<R>(
+        &self,
+        is_complex: bool,
+        work: &dyn Fn(bool) -> Result<R>,
+    ) -> Result<R> {
         let result = work(is_complex);
         if self.met_complex.take() { work(true) } else { result }
     }

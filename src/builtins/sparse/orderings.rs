@@ -35,7 +35,8 @@ builtins!(
 
     /// `p = amd (S)`, `p = symamd (S)`, `p = symrcm (S)`
     ///
-    /// An order for which `S(p, p)` tends to have a sparser Cholesky factor or, from `symrcm`, a narrower band.
+    /// An order for which `S(p, p)` tends to have a sparser Cholesky factor or, from `symrcm`, a
+    /// narrower band.
     ///
     /// >> A = gallery ("poisson", 20); p = amd (A);
     /// >> disp (nnz (chol (A(p, p))) < nnz (chol (A)) / 2)

@@ -1,7 +1,7 @@
 //! What the functions of other families do with a sparse argument.
 //!
-//! Every call of a builtin with one comes here first. A function that is not named below reads it as a full matrix
-//! and gives a full result, as it does in Octave.
+//! Every call of a builtin with one comes here first. A function that is not named below reads it
+//! as a full matrix and gives a full result, as it does in Octave.
 
 use super::{factorizations, full, norms, rearrange, reductions};
 use crate::ops;
@@ -18,9 +18,12 @@ pub struct Call<'a, 'b> {
 impl Call<'_, '_> {
     /// The ordinary body, on these arguments made full.
     pub fn ordinary(&mut self, args: &[Value]) -> Result<Values> {
-        let args =
-            args.iter().map(|x| if x.is_sparse() { full(x) } else { Ok(x.clone()) }).collect::<Result<Values>>()?;
-        let (name, nargout) = (self.cx.name, self.cx.nargout);
+        let args = args
+            .iter()
+            .map(|x| if x.is_sparse() { full(x) } else { Ok(x.clone()) })
+            .collect::<Result<Values>>()?;
+        let name = self.cx.name;
+        let nargout = self.cx.nargout;
         self.builtin.call(&mut **self.cx, name, &args, nargout)
     }
 
@@ -44,15 +47,22 @@ pub fn one(result: Value) -> Option<Values> {
 
 /// The results of a call with a sparse argument, or `None` to leave it to the builtin's own body.
 pub fn overload(cx: &mut Context, builtin: &Builtin, args: &[Value]) -> Result<Option<Values>> {
-    let (name, mut call) = (cx.name, Call { cx, builtin, args });
-    let fits = |x: &Value| matches!(x.class(), Class::Double | Class::Logical) && x.shape().is_matrix();
+    let name = cx.name;
+    let mut call = Call { cx, builtin, args };
+    let fits =
+        |x: &Value| matches!(x.class(), Class::Double | Class::Logical) && x.shape().is_matrix();
     let is_full = |x: &Value| !x.is_sparse() && !x.is_scalar();
     // Each group gives `None` for a calling form that gains nothing from the sparsity.
     let results = match (name, args) {
         ("kron" | "blkdiag", _) if args.iter().all(fits) => rearrange::blocks(name, args)?,
         ("max" | "min", [a, b]) if is_full(a) || is_full(b) => return Ok(None),
-        ("max" | "min" | "atan2" | "atan2d" | "hypot" | "mod" | "rem" | "xor" | "lcm" | "realpow", [a, b])
-            if fits(a) && fits(b) && ops::broadcast::common_shape(&a.shape(), &b.shape()).is_some() =>
+        (
+            "max" | "min" | "atan2" | "atan2d" | "hypot" | "mod" | "rem" | "xor" | "lcm"
+            | "realpow",
+            [a, b],
+        ) if fits(a)
+            && fits(b)
+            && ops::broadcast::common_shape(&a.shape(), &b.shape()).is_some() =>
         {
             one(ops::sparse::combine(a, b, false, &mut |a, b| call.ordinary_one(&[a, b]))?)
         }
@@ -60,11 +70,13 @@ pub fn overload(cx: &mut Context, builtin: &Builtin, args: &[Value]) -> Result<O
         (_, [x]) if is_elementwise(name) && call.cx.nargout <= 1 => {
             one(ops::sparse::map(x, &mut |values| call.ordinary_one(&[values]))?)
         }
-        ("sum" | "sumsq" | "prod" | "mean" | "meansq" | "any" | "all" | "max" | "min", _) => reductions::reduce(&call)?,
+        ("sum" | "sumsq" | "prod" | "mean" | "meansq" | "any" | "all" | "max" | "min", _) => {
+            reductions::reduce(&call)?
+        }
         ("find" | "nonzeros", _) => return reductions::find(&mut call),
         (
-            "diag" | "tril" | "triu" | "trace" | "reshape" | "vec" | "resize" | "squeeze" | "permute" | "repmat"
-            | "fliplr" | "flipud" | "flip" | "circshift" | "rot90" | "diff",
+            "diag" | "tril" | "triu" | "trace" | "reshape" | "vec" | "resize" | "squeeze"
+            | "permute" | "repmat" | "fliplr" | "flipud" | "flip" | "circshift" | "rot90" | "diff",
             _,
         ) => rearrange::rearrange(&call)?,
         ("norm" | "normest" | "normest1" | "condest" | "issymmetric" | "ishermitian", _) => {
@@ -74,10 +86,11 @@ pub fn overload(cx: &mut Context, builtin: &Builtin, args: &[Value]) -> Result<O
             return factorizations::factor(&mut call);
         }
         (
-            "cumsum" | "cumprod" | "sort" | "sortrows" | "mode" | "std" | "var" | "range" | "cov" | "zscore" | "rref"
-            | "trapz" | "cumtrapz" | "vecnorm" | "cross" | "fftshift" | "ifftshift" | "flipdim" | "rotdim" | "shiftdim"
-            | "postpad" | "prepad" | "repelem" | "toeplitz" | "hankel" | "vech" | "cholinv" | "complex" | "unwrap"
-            | "uniquetol" | "expint",
+            "cumsum" | "cumprod" | "sort" | "sortrows" | "mode" | "std" | "var" | "range" | "cov"
+            | "zscore" | "rref" | "trapz" | "cumtrapz" | "vecnorm" | "cross" | "fftshift"
+            | "ifftshift" | "flipdim" | "rotdim" | "shiftdim" | "postpad" | "prepad" | "repelem"
+            | "toeplitz" | "hankel" | "vech" | "cholinv" | "complex" | "unwrap" | "uniquetol"
+            | "expint",
             _,
         ) => None,
         _ => return Ok(None),
@@ -86,10 +99,11 @@ pub fn overload(cx: &mut Context, builtin: &Builtin, args: &[Value]) -> Result<O
 }
 
 fn is_elementwise(name: &str) -> bool {
-    const NAMES: &str = "abs acos acosd acosh angle arg asin asind asinh atan atand atanh cbrt ceil complex conj cos \
-        cosh dawson deg2rad double erf erfc erfcinv erfcx erfi erfinv exp expm1 fix floor gamma gammaln imag isfinite \
-        isinf isna isnan lgamma log log10 log1p log2 logical pow2 rad2deg real reallog realsqrt round roundb sign \
-        signbit sin sinh sqrt tan tand tanh";
+    const NAMES: &str = "abs acos acosd acosh angle arg asin asind asinh atan atand atanh cbrt \
+                         ceil complex conj cos cosh dawson deg2rad double erf erfc erfcinv erfcx \
+                         erfi erfinv exp expm1 fix floor gamma gammaln imag isfinite isinf isna \
+                         isnan lgamma log log10 log1p log2 logical pow2 rad2deg real reallog \
+                         realsqrt round roundb sign signbit sin sinh sqrt tan tand tanh";
     static SET: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
         std::sync::LazyLock::new(|| NAMES.split(' ').collect());
     SET.contains(name)

@@ -21,16 +21,23 @@ fn length(cx: &Context, x: &Value, name: &str) -> Result<usize> {
 
 /// How many of the places of a matrix are to be filled, and how many there are.
 fn counts(cx: &Context, rows: usize, cols: usize, density: &Value) -> Result<(usize, usize)> {
-    let (density, places) = (density.to_f64()?, rows.checked_mul(cols).ok_or_else(Error::out_of_memory)?);
+    let density = density.to_f64()?;
+    let places = rows.checked_mul(cols).ok_or_else(Error::out_of_memory)?;
     if !(0.0..=1.0).contains(&density) {
         bail!("{}: density D must be between 0 and 1", cx.name);
     }
     Ok((((density * places as f64).round() as usize).min(places), places))
 }
 
-/// Rotates random pairs of rows and columns of a diagonal matrix, which keeps its singular values, until it has
-/// `count` entries.
-fn with_singular_values(cx: &mut Context, rows: usize, cols: usize, count: usize, given: &[f64]) -> Result<Value> {
+/// Rotates random pairs of rows and columns of a diagonal matrix, which keeps its singular values,
+/// until it has `count` entries.
+fn with_singular_values(
+    cx: &mut Context,
+    rows: usize,
+    cols: usize,
+    count: usize,
+    given: &[f64],
+) -> Result<Value> {
     let rank = rows.min(cols);
     if given.is_empty() || given.iter().any(|value| !(0.0..=1.0).contains(value)) {
         bail!("{}: RC must be between 0 and 1", cx.name);
@@ -39,7 +46,8 @@ fn with_singular_values(cx: &mut Context, rows: usize, cols: usize, count: usize
         [rcond] => rcond.powf(k as f64 / (rank.max(2) - 1) as f64),
         _ => given.get(k).copied().unwrap_or(0.0),
     };
-    let (mut a, generator) = (Csc::diagonal(rows, cols, value)?, stream(cx, "rand"));
+    let mut a = Csc::diagonal(rows, cols, value)?;
+    let generator = stream(cx, "rand");
     let mut is_turned = false;
     // Each round rotates few enough pairs not to go far past the count.
     for _ in 0..10_000 {
@@ -49,13 +57,15 @@ fn with_singular_values(cx: &mut Context, rows: usize, cols: usize, count: usize
         }
         let n = a.rows;
         let pairs = ((count - a.nnz()) as f64 / a.nnz() as f64 * n as f64 / 4.0).ceil() as usize;
-        let mut turns: Vec<(usize, usize, f64)> = crate::limits::try_collect((0..n).map(|k| (k, k, 1.0)))?;
+        let mut turns: Vec<(usize, usize, f64)> =
+            crate::limits::try_collect((0..n).map(|k| (k, k, 1.0)))?;
         for pair in generator.distinct(n, 2 * pairs.min(n / 2))?.chunks(2) {
             let (sin, cos) = (std::f64::consts::TAU * generator.uniform()).sin_cos();
             (turns[pair[0]].2, turns[pair[1]].2) = (cos, cos);
             turns.extend([(pair[0], pair[1], sin), (pair[1], pair[0], -sin)]);
         }
-        a = product(&Csc::from_triplets(n, n, turns.iter().copied(), |_, last| last)?, &a)?.transposed()?;
+        a = product(&Csc::from_triplets(n, n, turns.iter().copied(), |_, last| last)?, &a)?
+            .transposed()?;
         is_turned = !is_turned;
     }
     Ok(if is_turned { a.transposed()? } else { a }.into())
@@ -64,15 +74,20 @@ fn with_singular_values(cx: &mut Context, rows: usize, cols: usize, count: usize
 /// A symmetric matrix with random entries at these places of its lower triangle.
 fn symmetric(cx: &mut Context, n: usize, places: &[(usize, usize)]) -> Result<Value> {
     let values = draws(cx, places.len())?;
-    let triplets = places.iter().zip(values.iter()).flat_map(|(&(row, col), &x)| [(row, col, x), (col, row, x)]);
+    let triplets = places
+        .iter()
+        .zip(values.iter())
+        .flat_map(|(&(row, col), &x)| [(row, col, x), (col, row, x)]);
     Ok(Csc::from_triplets(n, n, triplets, |_, last| last)?.into())
 }
 
 builtins!(
-    /// `S = sprand (m, n, density)`, `S = sprand (m, n, density, rc)`, `S = sprand (A)`, `S = sprandn (...)`
+    /// `S = sprand (m, n, density)`, `S = sprand (m, n, density, rc)`, `S = sprand (A)`,
+    /// `S = sprandn (...)`
     ///
-    /// A sparse matrix with that share of its elements drawn from `rand`, or from `randn`; or one with the pattern
-    /// of `A`. `rc` is its reciprocal condition number, or a vector of its singular values.
+    /// A sparse matrix with that share of its elements drawn from `rand`, or from `randn`; or one
+    /// with the pattern of `A`. `rc` is its reciprocal condition number, or a vector of its
+    /// singular values.
     ///
     /// >> disp (nnz (sprand (10, 10, 0.2)))
     /// 20
@@ -81,12 +96,15 @@ builtins!(
         let (cols, density, rcond) = match rest {
             [] => {
                 let pattern = first.to_sparse::<bool>()?.pattern;
-                return Ok(Csc { values: draws(cx, pattern.nnz())?.to_vec().into(), pattern }.into());
+                return Ok(
+                    Csc { values: draws(cx, pattern.nnz())?.to_vec().into(), pattern }.into()
+                );
             }
             [cols, density, rcond @ ..] if rcond.len() <= 1 => (cols, density, rcond.first()),
             _ => return Err(invalid_call()),
         };
-        let (rows, cols) = (length(cx, &first, "M")?, length(cx, cols, "N")?);
+        let rows = length(cx, &first, "M")?;
+        let cols = length(cx, cols, "N")?;
         let (count, size) = counts(cx, rows, cols, density)?;
         if let Some(rcond) = rcond {
             return with_singular_values(cx, rows, cols, count, &rcond.to_real()?);
@@ -99,8 +117,8 @@ builtins!(
 
     /// `S = sprandsym (n, density)`, `S = sprandsym (A)`
     ///
-    /// A symmetric sparse matrix with that share of its elements drawn from `randn`, or one with the pattern of the
-    /// lower triangle of `A`.
+    /// A symmetric sparse matrix with that share of its elements drawn from `randn`, or one with
+    /// the pattern of the lower triangle of `A`.
     ///
     /// >> disp (issymmetric (sprandsym (10, 0.3)))
     /// 1
@@ -109,7 +127,8 @@ builtins!(
             if !first.shape().is_square() {
                 bail!("sprandsym: S must be a square matrix");
             }
-            let places: Vec<_> = first.to_sparse::<bool>()?.positions().filter(|(row, col)| row >= col).collect();
+            let places: Vec<_> =
+                first.to_sparse::<bool>()?.positions().filter(|(row, col)| row >= col).collect();
             return symmetric(cx, first.rows(), &places);
         };
         let n = length(cx, &first, "N")?;
@@ -118,9 +137,15 @@ builtins!(
         let pairs = ((count - count / n.max(1)) / 2).min((size - n) / 2);
         let pairs = pairs.max(count.saturating_sub(n).div_ceil(2));
         let generator = stream(cx, "rand");
-        let mut places: Vec<_> = generator.distinct(n, count - 2 * pairs)?.into_iter().map(|k| (k, k)).collect();
+        let mut places: Vec<_> =
+            generator.distinct(n, count - 2 * pairs)?.into_iter().map(|k| (k, k)).collect();
         // Pair `k` joins a row with the one that is `k / n + 1` further round the circle.
-        places.extend(generator.distinct((size - n) / 2, pairs)?.into_iter().map(|k| (k % n, (k % n + k / n + 1) % n)));
+        places.extend(
+            generator
+                .distinct((size - n) / 2, pairs)?
+                .into_iter()
+                .map(|k| (k % n, (k % n + k / n + 1) % n)),
+        );
         symmetric(cx, n, &places)
     }
 );

@@ -8,7 +8,12 @@ use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::with_entry_type;
 
-fn moved(x: &Value, rows: usize, cols: usize, to: &dyn Fn(usize, usize) -> Option<(usize, usize)>) -> Result<Value> {
+fn moved(
+    x: &Value,
+    rows: usize,
+    cols: usize,
+    to: &dyn Fn(usize, usize) -> Option<(usize, usize)>,
+) -> Result<Value> {
     with_entry_type!([x], T => Ok(x.to_sparse::<T>()?.moved(rows, cols, to)?.into()))
 }
 
@@ -24,10 +29,12 @@ pub fn blocks(name: &str, parts: &[Value]) -> Result<Option<Values>> {
     if name == "kron" {
         return parts[1..].iter().try_fold(parts[0].clone(), |a, b| kron(&a, b)).map(one);
     }
-    let total = |dim: usize| parts.iter().fold(0usize, |sum, part| sum.saturating_add(part.shape()[dim]));
+    let total =
+        |dim: usize| parts.iter().fold(0usize, |sum, part| sum.saturating_add(part.shape()[dim]));
     let widest = parts.iter().find(|part| part.is_complex()).unwrap_or(&parts[0]);
     with_field!([widest], T => {
-        let (mut result, mut top) = (Columns::<T>::new(total(0), total(1), 0)?, 0usize);
+        let mut result = Columns::<T>::new(total(0), total(1), 0)?;
+        let mut top = 0usize;
         for part in parts {
             let part = part.to_sparse::<T>()?;
             let bottom = top.checked_add(part.rows).ok_or_else(Error::out_of_memory)?;
@@ -58,45 +65,68 @@ fn whole_numbers(args: &[Value]) -> Option<Vec<isize>> {
 }
 
 pub fn rearrange(call: &Call) -> Result<Option<Values>> {
-    let (name, x, rest) = (call.cx.name, &call.args[0], &call.args[1..]);
-    let (rows, cols, default_dim) = (x.rows(), x.cols(), x.shape().default_dim() as isize + 1);
+    let name = call.cx.name;
+    let x = &call.args[0];
+    let rest = &call.args[1..];
+    let rows = x.rows();
+    let cols = x.cols();
+    let default_dim = x.shape().default_dim() as isize + 1;
     if let ("reshape", [a, b]) = (name, rest)
         && a.is_empty() != b.is_empty()
-        && let Some(&[len @ (1..)]) = whole_numbers(std::slice::from_ref(if a.is_empty() { b } else { a })).as_deref()
+        && let Some(&[len @ (1..)]) =
+            whole_numbers(std::slice::from_ref(if a.is_empty() { b } else { a })).as_deref()
         && x.numel().is_multiple_of(len as usize)
     {
         let (len, other) = (len as usize, x.numel() / len as usize);
-        return if a.is_empty() { reshaped(x, other, len) } else { reshaped(x, len, other) }.map(one);
+        return if a.is_empty() { reshaped(x, other, len) } else { reshaped(x, len, other) }
+            .map(one);
     }
     let Some(numbers) = whole_numbers(rest) else { return Ok(None) };
-    let (first, is_paired) = (numbers.first().copied(), rest.len() == 1);
-    let side = |row: usize, col: usize| (col as i128 - row as i128).cmp(&(first.unwrap_or(0) as i128));
-    let flipped =
-        |dim| moved(x, rows, cols, &|i, j| Some(if dim == 1 { (rows - 1 - i, j) } else { (i, cols - 1 - j) }));
+    let first = numbers.first().copied();
+    let is_paired = rest.len() == 1;
+    let side =
+        |row: usize, col: usize| (col as i128 - row as i128).cmp(&(first.unwrap_or(0) as i128));
+    let flipped = |dim| {
+        moved(x, rows, cols, &|i, j| {
+            Some(if dim == 1 { (rows - 1 - i, j) } else { (i, cols - 1 - j) })
+        })
+    };
     let shifted = |down: isize, right: isize| {
-        let round = |at: usize, by: isize, len: usize| (at as i128 + by as i128).rem_euclid(len as i128) as usize;
+        let round = |at: usize, by: isize, len: usize| {
+            (at as i128 + by as i128).rem_euclid(len as i128) as usize
+        };
         moved(x, rows, cols, &|i, j| Some((round(i, down, rows), round(j, right, cols))))
     };
     Ok(one(match (name, &numbers[..]) {
         ("diag", [] | [_]) if !x.is_empty() => diagonal(x, first.unwrap_or(0))?,
         ("tril", [] | [_]) => moved(x, rows, cols, &|i, j| side(i, j).is_le().then_some((i, j)))?,
         ("triu", [] | [_]) => moved(x, rows, cols, &|i, j| side(i, j).is_ge().then_some((i, j)))?,
-        ("trace", []) if rows == cols => {
-            Value::from(x.to_sparse::<C64>()?.triplets().filter(|e| e.0 == e.1).map(|e| e.2).sum::<C64>())
-                .sparsified()?
-        }
-        ("reshape", &[rows @ (0..), ref more @ ..]) if !more.is_empty() && more.iter().all(|&len| len >= 0) => {
-            reshaped(x, rows as usize, more.iter().fold(1, |cols: usize, &len| cols.saturating_mul(len as usize)))?
+        ("trace", []) if rows == cols => Value::from(
+            x.to_sparse::<C64>()?.triplets().filter(|e| e.0 == e.1).map(|e| e.2).sum::<C64>(),
+        )
+        .sparsified()?,
+        ("reshape", &[rows @ (0..), ref more @ ..])
+            if !more.is_empty() && more.iter().all(|&len| len >= 0) =>
+        {
+            reshaped(
+                x,
+                rows as usize,
+                more.iter().fold(1, |cols: usize, &len| cols.saturating_mul(len as usize)),
+            )?
         }
         ("vec", []) => reshaped(x, x.numel(), 1)?,
         ("resize", &[rows @ (0..), cols @ (0..)]) => {
-            let (rows, cols) = (rows as usize, cols as usize);
+            let rows = rows as usize;
+            let cols = cols as usize;
             moved(x, rows, cols, &|i, j| (i < rows && j < cols).then_some((i, j)))?
         }
         ("squeeze", []) | ("permute", [1, 2]) => x.clone(),
         ("permute", [2, 1]) => ops::unary(UnaryOp::Transpose, x.clone())?,
         ("repmat", &[down @ (0..), across @ (0..)] | &[down @ across @ (0..)]) => {
-            let tiled = kron(&Array::filled(Shape::matrix(down as usize, across as usize), 1.0)?.into(), x)?;
+            let tiled = kron(
+                &Array::filled(Shape::matrix(down as usize, across as usize), 1.0)?.into(),
+                x,
+            )?;
             ops::sparse::map(&tiled, &mut |values| values.cast(x.class()))?
         }
         ("flipud", []) => flipped(1)?,
@@ -109,7 +139,8 @@ pub fn rearrange(call: &Call) -> Result<Option<Values>> {
             _ => shifted(0, by)?,
         },
         ("diff", [] | [(1..)] | [(1..), 1 | 2]) => {
-            let (order, dim) = (first.unwrap_or(1) as usize, *numbers.get(1).unwrap_or(&default_dim) as usize - 1);
+            let order = first.unwrap_or(1) as usize;
+            let dim = *numbers.get(1).unwrap_or(&default_dim) as usize - 1;
             if order >= x.shape()[dim] {
                 return Ok(None);
             }
@@ -123,7 +154,8 @@ fn difference(x: &Value, dim: usize) -> Result<Value> {
     let shape = x.shape().with_dim(dim, x.shape()[dim] - 1)?;
     let window = |skipped: usize| {
         moved(x, shape[0], shape[1], &|i, j| {
-            let (i, j) = if dim == 0 { (i.checked_sub(skipped)?, j) } else { (i, j.checked_sub(skipped)?) };
+            let (i, j) =
+                if dim == 0 { (i.checked_sub(skipped)?, j) } else { (i, j.checked_sub(skipped)?) };
             (i < shape[0] && j < shape[1]).then_some((i, j))
         })
     };
@@ -132,11 +164,14 @@ fn difference(x: &Value, dim: usize) -> Result<Value> {
 }
 
 fn diagonal(x: &Value, offset: isize) -> Result<Value> {
-    let (down, right) = (offset.min(0).unsigned_abs(), offset.max(0).unsigned_abs());
+    let down = offset.min(0).unsigned_abs();
+    let right = offset.max(0).unsigned_abs();
     if x.shape().is_vector() {
         let size = x.numel().saturating_add(down + right);
         return moved(x, size, size, &|i, j| Some((i + j + down, i + j + right)));
     }
     let shape = line(x.rows().saturating_sub(down).min(x.cols().saturating_sub(right)), false);
-    moved(x, shape[0], 1, &|i, j| (i >= down && j >= right && i - down == j - right).then(|| (i - down, 0)))
+    moved(x, shape[0], 1, &|i, j| {
+        (i >= down && j >= right && i - down == j - right).then(|| (i - down, 0))
+    })
 }

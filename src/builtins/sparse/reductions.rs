@@ -10,7 +10,8 @@ use crate::value::Entries;
 
 /// `sum` and its kin, `max` and `min`, with a dimension or `"all"`.
 pub fn reduce(call: &Call) -> Result<Option<Values>> {
-    let (name, x) = (call.cx.name, &call.args[0]);
+    let name = call.cx.name;
+    let x = &call.args[0];
     let is_extreme = matches!(name, "max" | "min");
     let which = match (&call.args[1..], is_extreme) {
         _ if x.is_empty() => return Ok(None),
@@ -36,7 +37,8 @@ fn along(name: &str, x: &Value, dim: usize) -> Result<Option<Values>> {
 fn lanes<T: Number>(name: &str, x: &Value, dim: usize) -> Result<Option<Values>> {
     let a = x.to_sparse::<T>()?;
     let a = if dim == 0 { a } else { a.transposed()? };
-    let (shape, len) = (line(a.cols, dim == 0), a.rows);
+    let shape = line(a.cols, dim == 0);
+    let len = a.rows;
     let lane = |k: usize| &a.values[a.range(k)];
     let sum = |k: usize| lane(k).iter().fold(T::zero(), |sum, &x| sum + x);
     let squares = |k: usize| lane(k).iter().fold(0.0, |sum, x| sum + x.modulus_squared());
@@ -49,11 +51,15 @@ fn lanes<T: Number>(name: &str, x: &Value, dim: usize) -> Result<Option<Values>>
         "all" => Array::generate(shape, |k| lane(k).len() == len)?.into(),
         "prod" => {
             let start = |k: usize| if lane(k).len() == len { T::one() } else { T::zero() };
-            Array::generate(shape, |k| lane(k).iter().fold(start(k), |product, &x| product * x))?.into()
+            Array::generate(shape, |k| lane(k).iter().fold(start(k), |product, &x| product * x))?
+                .into()
         }
         _ => {
-            let best = try_collect((0..a.cols).map(|k| extreme(a.rows_of(k), lane(k), len, name == "max")))?;
-            let values = Value::from(Array::generate(shape.clone(), |k| best[k].1)?).cast(x.class())?;
+            let best = try_collect(
+                (0..a.cols).map(|k| extreme(a.rows_of(k), lane(k), len, name == "max")),
+            )?;
+            let values =
+                Value::from(Array::generate(shape.clone(), |k| best[k].1)?).cast(x.class())?;
             let places = Array::generate(shape, |k| (best[k].0 + 1) as f64)?;
             return Ok(Some(smallvec::smallvec![values.sparsified()?, places.into()]));
         }
@@ -65,10 +71,17 @@ fn lanes<T: Number>(name: &str, x: &Value, dim: usize) -> Result<Option<Values>>
 fn extreme<T: Number>(places: &[usize], values: &[T], len: usize, is_max: bool) -> (usize, T) {
     let gap = places.iter().enumerate().position(|(k, &place)| k != place).unwrap_or(places.len());
     let entries = places.iter().copied().zip(values.iter().copied());
-    let lane = entries.clone().take(gap).chain((gap < len).then_some((gap, T::zero()))).chain(entries.skip(gap));
+    let lane = entries
+        .clone()
+        .take(gap)
+        .chain((gap < len).then_some((gap, T::zero())))
+        .chain(entries.skip(gap));
     let size = |x: T| if T::COMPLEX { x.modulus() } else { x.real() };
-    let beats = |x: f64, best: f64| (best.is_nan() && !x.is_nan()) || if is_max { x > best } else { x < best };
-    lane.reduce(|best, next| if beats(size(next.1), size(best.1)) { next } else { best }).unwrap_or_default()
+    let beats = |x: f64, best: f64| {
+        (best.is_nan() && !x.is_nan()) || if is_max { x > best } else { x < best }
+    };
+    lane.reduce(|best, next| if beats(size(next.1), size(best.1)) { next } else { best })
+        .unwrap_or_default()
 }
 
 /// `find` and `nonzeros`.
@@ -84,16 +97,25 @@ pub fn find(call: &mut Call) -> Result<Option<Values>> {
     let mut args = call.args.to_vec();
     args[0] = values.clone();
     let found = call.ordinary_one(&args)?.to_real()?;
-    let wanted = found.first().map_or(0..0, |&first| first as usize - 1..first as usize - 1 + found.len());
+    let wanted =
+        found.first().map_or(0..0, |&first| first as usize - 1..first as usize - 1 + found.len());
     let shape = line(wanted.len(), sparse.rows == 1);
-    let (mut rows, mut cols) = (try_with_capacity(wanted.len())?, try_with_capacity(wanted.len())?);
+    let mut rows = try_with_capacity(wanted.len())?;
+    let mut cols = try_with_capacity(wanted.len())?;
     for (row, col) in pattern.positions().take(wanted.end).skip(wanted.start) {
         rows.push(row);
         cols.push(col);
     }
     if call.cx.nargout < 2 {
-        return Ok(one(Array::generate(shape, |k| rows[k] as f64 + cols[k] as f64 * sparse.rows as f64 + 1.0)?.into()));
+        return Ok(one(Array::generate(shape, |k| {
+            rows[k] as f64 + cols[k] as f64 * sparse.rows as f64 + 1.0
+        })?
+        .into()));
     }
     let values = ops::gather(values, &try_collect(wanted)?, shape.clone())?;
-    Ok(Some(smallvec::smallvec![subscripts(&rows, shape.clone())?, subscripts(&cols, shape)?, values]))
+    Ok(Some(smallvec::smallvec![
+        subscripts(&rows, shape.clone())?,
+        subscripts(&cols, shape)?,
+        values
+    ]))
 }

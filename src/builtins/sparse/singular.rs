@@ -5,7 +5,8 @@ use nalgebra::DMatrix;
 use super::operand::{Applied, dividing, multiplying};
 use super::option;
 use super::spectral::{
-    SMALL_ORDER, adjoint, checked_matrix, count_of, diagonal, search_for, shifted_inverse, warn_unconverged,
+    SMALL_ORDER, adjoint, checked_matrix, count_of, diagonal, search_for, shifted_inverse,
+    warn_unconverged,
 };
 use crate::builtins::support::{Number, given, with_field};
 use crate::numeric::linalg;
@@ -22,15 +23,19 @@ fn singular<T: Number>(
     options: Option<&Struct>,
 ) -> Result<(linalg::Svd<T>, Vec<bool>)> {
     if a.rows() < a.cols() {
-        let (linalg::Svd { u, values, v }, converged) = singular::<T>(&adjoint(a)?, count, near, options)?;
+        let (linalg::Svd { u, values, v }, converged) =
+            singular::<T>(&adjoint(a)?, count, near, options)?;
         return Ok((linalg::Svd { u: v, values, v: u }, converged));
     }
-    let (n, times) = (a.cols(), multiplying::<T>(a)?);
+    let n = a.cols();
+    let times = multiplying::<T>(a)?;
     let (all, converged) = if n <= SMALL_ORDER.max(3 * count) && a.numel() <= 1 << 24 {
         (linalg::svd(a.to_array::<T>()?.matrix(), true)?, vec![true; count])
     } else {
-        // The right vectors are eigenvectors of `a' * a`. The values come from `a` itself, to keep their digits.
-        let inverse = if near == Some(0.0) && a.rows() == n { dividing(a.to_sparse::<T>()?)? } else { None };
+        // The right vectors are eigenvectors of `a' * a`. The values come from `a` itself, to keep
+        // their digits.
+        let inverse =
+            if near == Some(0.0) && a.rows() == n { dividing(a.to_sparse::<T>()?)? } else { None };
         let apply: Applied<T> = match (inverse, near) {
             (Some(inverse), _) => Box::new(move |x, _| inverse(&inverse(x, true)?, false)),
             (None, Some(near)) => {
@@ -49,7 +54,9 @@ fn singular<T: Number>(
     };
     let mut order: Vec<usize> = (0..all.values.len()).collect();
     if let Some(near) = near {
-        order.sort_by(|&i, &j| (all.values[i] - near).abs().total_cmp(&(all.values[j] - near).abs()));
+        order.sort_by(|&i, &j| {
+            (all.values[i] - near).abs().total_cmp(&(all.values[j] - near).abs())
+        });
     }
     order.truncate(count);
     // Octave keeps the order of nearness where half of the values or more are wanted.
@@ -58,7 +65,11 @@ fn singular<T: Number>(
     }
     let columns = |m: &DMatrix<T>| DMatrix::from_fn(m.nrows(), count, |i, j| m[(i, order[j])]);
     Ok((
-        linalg::Svd { u: columns(&all.u), values: order.iter().map(|&k| all.values[k]).collect(), v: columns(&all.v) },
+        linalg::Svd {
+            u: columns(&all.u),
+            values: order.iter().map(|&k| all.values[k]).collect(),
+            v: columns(&all.v),
+        },
         converged,
     ))
 }
@@ -67,10 +78,12 @@ fn singular<T: Number>(
 pub fn largest_singular_value(cx: &mut Context, a: &Value) -> Result<f64> {
     // The error in a value is the square of that in its vector.
     let options = Struct::scalar([("tol", Value::from(1e-9))]);
-    let (values, converged) =
-        with_field!([a], T => singular::<T>(a, 1, None, Some(&options)).map(|(svd, flags)| (svd.values, flags)))?;
+    let (values, converged) = with_field!([a], T => singular::<T>(a, 1, None, Some(&options)).map(|(svd, flags)| (svd.values, flags)))?;
     if !converged[0] {
-        cx.warn("Octave:norm-estimate", "norm: the 2-norm of this sparse matrix is only an estimate")?;
+        cx.warn(
+            "Octave:norm-estimate",
+            "norm: the 2-norm of this sparse matrix is only an estimate",
+        )?;
     }
     Ok(values[0])
 }
@@ -78,8 +91,8 @@ pub fn largest_singular_value(cx: &mut Context, a: &Value) -> Result<f64> {
 builtins!(
     /// `s = svds (A, k, sigma, options)`, `[U, S, V, flag] = svds (...)`
     ///
-    /// The `k` (6) largest singular values of a large matrix, or those nearest a number `sigma`: 0, or `"smallest"`,
-    /// for the smallest. The options `tol`, `maxit` and `p` are those of `eigs`.
+    /// The `k` (6) largest singular values of a large matrix, or those nearest a number `sigma`: 0,
+    /// or `"smallest"`, for the smallest. The options `tol`, `maxit` and `p` are those of `eigs`.
     ///
     /// >> disp (svds (sparse ([3 0; 0 -4; 0 0]), 1))
     /// 4
@@ -92,7 +105,9 @@ builtins!(
     ) -> Result<Values> {
         let most = checked_matrix("svds", a)?.rows().min(a.cols());
         let count = count_of("svds", given(count), most)?.min(most);
-        let near = match given(sigma).map(|sigma| (sigma.as_str().map(|word| word.to_lowercase()), sigma.as_f64())) {
+        let near = match given(sigma)
+            .map(|sigma| (sigma.as_str().map(|word| word.to_lowercase()), sigma.as_f64()))
+        {
             None => None,
             Some((Some(word), _)) if word == "l" || word == "largest" => None,
             Some((Some(word), _)) if word == "smallest" => Some(0.0),
@@ -100,11 +115,19 @@ builtins!(
             _ => bail!("svds: SIGMA must be a positive real value or the string 'L'"),
         };
         if count == 0 {
-            return Ok(smallvec::smallvec![Value::empty(), Value::empty(), Value::empty(), false.into()]);
+            return Ok(smallvec::smallvec![
+                Value::empty(),
+                Value::empty(),
+                Value::empty(),
+                false.into()
+            ]);
         }
         // A start for Octave's doubled eigenproblem does not fit this one.
-        let kept = ["tol", "maxit", "p"].into_iter().filter_map(|name| Some((name, option(options, name)?.clone())));
-        let (a, options) = (&a.cast(Class::Double)?, Struct::scalar(kept));
+        let kept = ["tol", "maxit", "p"]
+            .into_iter()
+            .filter_map(|name| Some((name, option(options, name)?.clone())));
+        let a = &a.cast(Class::Double)?;
+        let options = Struct::scalar(kept);
         let (u, values, v, converged) = with_field!([a], T => singular::<T>(a, count, near, Some(&options))
             .map(|(svd, converged)| (Value::from(svd.u), svd.values, Value::from(svd.v), converged)))?;
         if cx.nargout < 4 {

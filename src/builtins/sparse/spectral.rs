@@ -43,7 +43,8 @@ fn is_hermitian(a: &Value) -> Result<bool> {
 }
 
 fn picked(all: &Eigen, order: &[usize]) -> Eigen {
-    let vectors = DMatrix::from_fn(all.vectors.nrows(), order.len(), |i, j| all.vectors[(i, order[j])]);
+    let vectors =
+        DMatrix::from_fn(all.vectors.nrows(), order.len(), |i, j| all.vectors[(i, order[j])]);
     Eigen { values: order.iter().map(|&k| all.values[k]).collect(), vectors }
 }
 
@@ -57,16 +58,22 @@ impl Problem<'_> {
     }
 
     fn is_hermitian(&self) -> Result<bool> {
-        let a = if is_function(self.a) { flag(self.options, "issym", false)? } else { is_hermitian(self.a)? };
+        let a = if is_function(self.a) {
+            flag(self.options, "issym", false)?
+        } else {
+            is_hermitian(self.a)?
+        };
         let is_definite = |b: &Value| -> Result<bool> {
-            Ok(is_hermitian(b)? && with_field!([b], T => sparse::is_definite(&b.to_sparse::<T>()?))?)
+            Ok(is_hermitian(b)?
+                && with_field!([b], T => sparse::is_definite(&b.to_sparse::<T>()?))?)
         };
         Ok(a && self.b.as_ref().map_or(Ok(true), is_definite)?)
     }
 
     fn solve(&self, cx: &mut Context, is_hermitian: bool) -> Result<Found> {
         let caller = Caller::new(cx);
-        let functions = Functions { caller: &caller, extra: &[], names_form: false, met_complex: false.into() };
+        let functions =
+            Functions { caller: &caller, extra: &[], names_form: false, met_complex: false.into() };
         functions.real_or_complex(self.is_complex()?, &|is_complex| match is_complex {
             true => self.solve_in::<C64>(&functions, is_hermitian),
             false => self.solve_in::<f64>(&functions, is_hermitian),
@@ -82,7 +89,10 @@ impl Problem<'_> {
             Some(b) => linalg::generalized_eigen(a.matrix(), b.to_array::<T>()?.matrix(), true)?,
             None => linalg::eigen(a.matrix(), true, true)?,
         };
-        Ok((picked(&all, &self.wanted.ranking(&all.values, !T::COMPLEX)[..self.count]), vec![true; self.count]))
+        Ok((
+            picked(&all, &self.wanted.ranking(&all.values, !T::COMPLEX)[..self.count]),
+            vec![true; self.count],
+        ))
     }
 
     fn iterate<T: Number>(&self, functions: &Functions, is_hermitian: bool) -> Result<Found> {
@@ -94,9 +104,10 @@ impl Problem<'_> {
             None => multiplying(self.a)?,
         };
         let unweight = match (&self.b, shift) {
-            (Some(b), None) => {
-                Some(dividing(b.to_sparse::<T>()?)?.ok_or_else(|| err!("eigs: B must not be singular"))?)
-            }
+            (Some(b), None) => Some(
+                dividing(b.to_sparse::<T>()?)?
+                    .ok_or_else(|| err!("eigs: B must not be singular"))?,
+            ),
             _ => None,
         };
         let apply = |x: &DMatrix<T>, _| match (&weight, &unweight) {
@@ -111,18 +122,30 @@ impl Problem<'_> {
         search.weight = weight.as_deref().filter(|_| is_hermitian);
         let (mut found, converged) = few_eigenvalues(&search)?;
         if let Some(shift) = shift {
-            found.values.iter_mut().for_each(|value| *value = shift + ops::complex::divide(1.0.into(), *value));
+            found
+                .values
+                .iter_mut()
+                .for_each(|value| *value = shift + ops::complex::divide(1.0.into(), *value));
         }
         Ok((found, converged))
     }
 }
 
 /// The inverse of `a - shift * b`, with the shift moved a little if it is an eigenvalue.
-pub fn shifted_inverse<T: Number>(a: &Value, b: Option<&Value>, shift: &mut C64) -> Result<Applied<'static, T>> {
+pub fn shifted_inverse<T: Number>(
+    a: &Value,
+    b: Option<&Value>,
+    shift: &mut C64,
+) -> Result<Applied<'static, T>> {
     let a = a.cast(Class::Double)?.sparsified()?;
-    let b = b.map_or_else(|| identity(a.rows(), a.rows()), |b| b.cast(Class::Double)?.sparsified())?;
+    let b =
+        b.map_or_else(|| identity(a.rows(), a.rows()), |b| b.cast(Class::Double)?.sparsified())?;
     for _ in 0..2 {
-        let shifted = ops::binary(BinaryOp::Sub, a.clone(), ops::binary(BinaryOp::Mul, b.clone(), (*shift).into())?)?;
+        let shifted = ops::binary(
+            BinaryOp::Sub,
+            a.clone(),
+            ops::binary(BinaryOp::Mul, b.clone(), (*shift).into())?,
+        )?;
         if let Some(inverse) = dividing(shifted.to_sparse::<T>()?.owned()?)? {
             return Ok(inverse);
         }
@@ -144,8 +167,10 @@ pub fn search_for<'a, T: Number>(
         Some(start) => Some(DMatrix::from_column_slice(order, 1, &start.to_array::<T>()?)),
         None => None,
     };
-    let (tolerance, basis_size) = (number("tol")?.unwrap_or(f64::EPSILON), number("p")?.map(|p| p as usize));
-    let (max_restarts, wanted) = (number("maxit")?.unwrap_or(300.0) as usize, Wanted::LargestMagnitude);
+    let tolerance = number("tol")?.unwrap_or(f64::EPSILON);
+    let basis_size = number("p")?.map(|p| p as usize);
+    let max_restarts = number("maxit")?.unwrap_or(300.0) as usize;
+    let wanted = Wanted::LargestMagnitude;
     Ok(Search {
         apply,
         weight: None,
@@ -163,7 +188,9 @@ pub fn search_for<'a, T: Number>(
 fn wanted_of(sigma: Option<&Value>) -> Result<Wanted> {
     let Some(sigma) = sigma else { return Ok(Wanted::LargestMagnitude) };
     Ok(match sigma.as_str().map(|word| word.to_lowercase()).as_deref() {
-        None if sigma.is_scalar() && sigma.to_complex()?[0].is_finite() => Wanted::Nearest(sigma.to_complex()?[0]),
+        None if sigma.is_scalar() && sigma.to_complex()?[0].is_finite() => {
+            Wanted::Nearest(sigma.to_complex()?[0])
+        }
         Some("lm" | "largestabs") => Wanted::LargestMagnitude,
         Some("sm" | "smallestabs") => Wanted::Nearest(C64::ZERO),
         Some("la" | "lr" | "largestreal") => Wanted::LargestReal,
@@ -193,8 +220,12 @@ pub fn diagonal<T: Element>(values: Vec<T>) -> Value {
 }
 
 pub fn warn_unconverged(cx: &mut Context, converged: &[bool]) -> Result<()> {
-    let (name, done, count) = (cx.name, converged.iter().filter(|&&flag| flag).count(), converged.len());
-    let message = format!("{name}: Only {done} of the {count} requested values converged; raise opts.maxit or opts.p");
+    let name = cx.name;
+    let done = converged.iter().filter(|&&flag| flag).count();
+    let count = converged.len();
+    let message = format!(
+        "{name}: Only {done} of the {count} requested values converged; raise opts.maxit or opts.p"
+    );
     if done < count { cx.warn("Octave:eigs:UnconvergedEigenvalues", &message) } else { Ok(()) }
 }
 
@@ -203,7 +234,8 @@ pub fn checked_matrix<'a>(name: &str, a: &'a Value) -> Result<&'a Value> {
         bail!("{name}: A must be a 2-D matrix");
     }
     let stored = if let Value::Sparse(sparse) = a { &sparse.entries()?.values } else { a };
-    if !matches!(a, Value::Diagonal(_)) && !with_field!([a], T => linalg::all_finite(stored.to_array::<T>()?.matrix()))
+    if !matches!(a, Value::Diagonal(_))
+        && !with_field!([a], T => linalg::all_finite(stored.to_array::<T>()?.matrix()))
     {
         bail!("{name}: matrix contains Inf or NaN values");
     }
@@ -222,11 +254,12 @@ builtins!(
     /// `d = eigs (A, k, sigma, options)`, `d = eigs (A, B, k, ...)`, `d = eigs (f, n, k, ...)`,
     /// `[V, D, flag] = eigs (...)`
     ///
-    /// `k` (6) eigenvalues of a large matrix, or of `A * v = d * B * v`. They are those nearest a number `sigma`, or
-    /// the largest or smallest in magnitude (`"lm"`, the default, and `"sm"`), real part (`"lr"` or `"la"`, `"sr"` or
-    /// `"sa"`, and `"be"` for both ends) or imaginary part (`"li"`, `"si"`). MATLAB's names, such as `"smallestabs"`,
-    /// also work. `f (x)` gives `A * x`, or `(A - sigma * B) \ x` for a number and for `"sm"`. The options are `tol`,
-    /// `maxit`, `p` (the size of the basis), `v0`, `issym`, `isreal`, `cholB` and `permB`. A value that has not
+    /// `k` (6) eigenvalues of a large matrix, or of `A * v = d * B * v`. They are those nearest a
+    /// number `sigma`, or the largest or smallest in magnitude (`"lm"`, the default, and `"sm"`),
+    /// real part (`"lr"` or `"la"`, `"sr"` or `"sa"`, and `"be"` for both ends) or imaginary part
+    /// (`"li"`, `"si"`). MATLAB's names, such as `"smallestabs"`, also work. `f (x)` gives `A * x`,
+    /// or `(A - sigma * B) \ x` for a number and for `"sm"`. The options are `tol`, `maxit`, `p`
+    /// (the size of the basis), `v0`, `issym`, `isreal`, `cholB` and `permB`. A value that has not
     /// converged is NaN, and `flag` is then 1.
     ///
     /// >> printf ("%g %g\n", eigs (sparse (diag (1:200)), 2))
@@ -239,16 +272,21 @@ builtins!(
             _ => (a.rows(), rest),
         };
         let has_b = rest.first().is_some_and(|b| !b.is_scalar() && b.is_arithmetic());
-        let (b, rest) = (given(rest.first().filter(|_| has_b)), &rest[usize::from(has_b)..]);
+        let b = given(rest.first().filter(|_| has_b));
+        let rest = &rest[usize::from(has_b)..];
         let [count, sigma, options] = [0, 1, 2].map(|k| given(rest.get(k)));
         let options = options
             .map(|x| x.as_struct().ok_or_else(|| err!("eigs: OPTS argument must be a structure")))
             .transpose()?;
-        let (count, wanted) = (count_of("eigs", count, order)?, wanted_of(sigma)?);
+        let count = count_of("eigs", count, order)?;
+        let wanted = wanted_of(sigma)?;
         if rest.len() > 3 {
             return Err(invalid_call());
         } else if count > order {
-            bail!("eigs: requested number of eigenvalues K ({count}) exceeds available eigenvalues ({order})");
+            bail!(
+                "eigs: requested number of eigenvalues K ({count}) exceeds available eigenvalues \
+                 ({order})"
+            );
         } else if b.is_some_and(|b| b.shape() != Shape::matrix(order, order)) {
             bail!("eigs: B must be a square matrix of the same size as A");
         } else if order == 0 {
@@ -282,7 +320,11 @@ builtins!(
         }
         Ok(match cx.nargout {
             0 | 1 => smallvec::smallvec![Array::column(values).into()],
-            _ => smallvec::smallvec![vectors.into(), diagonal(values), usize::from(converged.contains(&false)).into()],
+            _ => smallvec::smallvec![
+                vectors.into(),
+                diagonal(values),
+                usize::from(converged.contains(&false)).into()
+            ],
         })
     }
 );

@@ -10,8 +10,16 @@ use crate::ops::{self, reduce::map_lanes};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 
-const WORDS_AND_CLASSES: &[&str] =
-    &["all", "omitnan", "includenan", "omitmissing", "includemissing", "default", "double", "native"];
+const WORDS_AND_CLASSES: &[&str] = &[
+    "all",
+    "omitnan",
+    "includenan",
+    "omitmissing",
+    "includemissing",
+    "default",
+    "double",
+    "native",
+];
 
 /// The mean of each lane, in double precision.
 pub fn lane_means(x: &Value, dim: usize, omits_nan: bool) -> Result<Value> {
@@ -29,7 +37,8 @@ fn keys_of(x: &Value) -> Result<(Array<u64>, impl Fn(u64) -> bool + use<>)> {
     Ok((Array::new(x.shape(), std::mem::take(&mut keys.keys)), move |key| keys.is_missing(key)))
 }
 
-/// The median of numbers that doubles cannot stand for: complex ones, and integers that are wide or round their own way.
+/// The median of numbers that doubles cannot stand for: complex ones, and integers that are wide or
+/// round their own way.
 fn median_by_keys(samples: &Samples) -> Result<Value> {
     let Lanes { value: x, dim, .. } = &samples.lanes;
     let (keys, is_missing) = keys_of(x)?;
@@ -37,16 +46,30 @@ fn median_by_keys(samples: &Samples) -> Result<Value> {
         let order = sorted_positions(lane)?;
         let count = lane.iter().filter(|&&key| !is_missing(key)).count();
         let is_nan = count == 0 || count < lane.len() && !samples.omits_nan;
-        out[0] = if is_nan { [order[lane.len() - 1]; 2] } else { [order[(count - 1) / 2], order[count / 2]] };
+        out[0] = if is_nan {
+            [order[lane.len() - 1]; 2]
+        } else {
+            [order[(count - 1) / 2], order[count / 2]]
+        };
         Ok(())
     })?;
     let middle = |side: usize| take_along(x, *dim, &middles.map(|pair| pair[side])?);
     if x.is_complex() {
-        return ops::binary(BinaryOp::Div, ops::binary(BinaryOp::Add, middle(0)?, middle(1)?)?, 2.0.into());
+        return ops::binary(
+            BinaryOp::Div,
+            ops::binary(BinaryOp::Add, middle(0)?, middle(1)?)?,
+            2.0.into(),
+        );
     }
-    let halfway =
-        |a: i128, b: i128| if (a < 0) == (b < 0) { a + (b - a + 1) / 2 } else { (a + b + (a + b).signum()) / 2 };
-    let medians = ops::broadcast::zip("median", &middle(0)?.to_integers()?, &middle(1)?.to_integers()?, halfway)?;
+    let halfway = |a: i128, b: i128| {
+        if (a < 0) == (b < 0) { a + (b - a + 1) / 2 } else { (a + b + (a + b).signum()) / 2 }
+    };
+    let medians = ops::broadcast::zip(
+        "median",
+        &middle(0)?.to_integers()?,
+        &middle(1)?.to_integers()?,
+        halfway,
+    )?;
     Value::from_integers(&medians, x.class())
 }
 
@@ -59,22 +82,34 @@ fn commonest(keys: &[u64], is_missing: &dyn Fn(u64) -> bool) -> Result<(usize, V
 }
 
 fn modes(lanes: &Lanes, wants_ties: bool) -> Result<Vec<Value>> {
-    let (x, dim) = (lanes.value.dense()?, lanes.dim);
+    let x = lanes.value.dense()?;
+    let dim = lanes.dim;
     if x.is_empty() {
         let shape = x.shape().with_dim(dim, 1)?;
-        let nothing = Value::from(Array::<f64>::new(line(0, x.shape() != Shape::matrix(0, 1)), Vec::new()));
+        let nothing =
+            Value::from(Array::<f64>::new(line(0, x.shape() != Shape::matrix(0, 1)), Vec::new()));
         let nan = Value::from(Array::filled(shape.clone(), f64::NAN)?).cast(x.class().float())?;
-        return Ok(vec![nan, Value::zeros(shape.clone(), Class::Double)?, Array::filled(shape, nothing)?.into()]);
+        return Ok(vec![
+            nan,
+            Value::zeros(shape.clone(), Class::Double)?,
+            Array::filled(shape, nothing)?.into(),
+        ]);
     }
     let (keys, is_missing) = keys_of(&x)?;
-    let found = map_lanes(&keys, dim, 1, |lane, out| commonest(lane, &is_missing).map(|found| out[0] = found))?;
-    let mut results =
-        vec![take_along(&x, dim, &found.map(|(_, ties)| ties[0])?)?, found.map(|&(count, _)| count as f64)?.into()];
+    let found = map_lanes(&keys, dim, 1, |lane, out| {
+        commonest(lane, &is_missing).map(|found| out[0] = found)
+    })?;
+    let mut results = vec![
+        take_along(&x, dim, &found.map(|(_, ties)| ties[0])?)?,
+        found.map(|&(count, _)| count as f64)?.into(),
+    ];
     if wants_ties {
-        let (stride, len) = (x.shape().stride(dim), x.shape().dim(dim));
+        let stride = x.shape().stride(dim);
+        let len = x.shape().dim(dim);
         let ties = Array::generate(found.shape().clone(), |lane| lane)?.try_map(|&lane| {
             let start = lane / stride * stride * len + lane % stride;
-            let positions: Vec<usize> = found[lane].1.iter().map(|at| start + at * stride).collect();
+            let positions: Vec<usize> =
+                found[lane].1.iter().map(|at| start + at * stride).collect();
             ops::gather(&x, &positions, Shape::matrix(positions.len(), 1))
         })?;
         results.push(ties.into());
@@ -85,18 +120,24 @@ fn modes(lanes: &Lanes, wants_ties: bool) -> Result<Vec<Value>> {
 builtins!(
     /// `m = mean (x)`, `m = mean (x, dim)`, `m = mean (x, "all")`, `m = mean (..., option)`
     ///
-    /// The average along `dim`, by default the first dimension longer than 1; `dim` may list several.
-    /// `"omitnan"` skips NaN, `"native"` keeps an integer class, and `"double"` widens a single.
+    /// The average along `dim`, by default the first dimension longer than 1; `dim` may list
+    /// several. `"omitnan"` skips NaN, `"native"` keeps an integer class, and `"double"` widens a
+    /// single.
     ///
     /// >> disp (mean ([1 2; 3 6]))
     ///    2   4
     fn mean(x: &Value, options: &[Value]) -> Result<Value> {
         match (x, options) {
-            (Value::Double(array), []) if array.shape().is_vector() => return Ok(statistics::mean(array).into()),
-            _ if !x.is_arithmetic() => bail!("mean: X must be either a numeric, boolean, or character array"),
+            (Value::Double(array), []) if array.shape().is_vector() => {
+                return Ok(statistics::mean(array).into());
+            }
+            _ if !x.is_arithmetic() => {
+                bail!("mean: X must be either a numeric, boolean, or character array")
+            }
             _ => {}
         }
-        let Samples { lanes, flags, omits_nan, .. } = Samples::parse("mean", x, options, WORDS_AND_CLASSES)?;
+        let Samples { lanes, flags, omits_nan, .. } =
+            Samples::parse("mean", x, options, WORDS_AND_CLASSES)?;
         let class = match x.class() {
             _ if flags.has("double") => Class::Double,
             class if flags.has("native") && class.is_integer() => class,
@@ -107,8 +148,8 @@ builtins!(
 
     /// `m = median (x)`, `m = median (x, dim)`, `m = median (x, "all")`, `m = median (..., option)`
     ///
-    /// The middle value along `dim`, or the average of the two in the middle. `"omitnan"` skips NaN, and
-    /// `"double"` gives a double whatever the class of `x`.
+    /// The middle value along `dim`, or the average of the two in the middle. `"omitnan"` skips
+    /// NaN, and `"double"` gives a double whatever the class of `x`.
     ///
     /// >> disp (median ([5 1 9]))
     /// 5
@@ -118,10 +159,11 @@ builtins!(
         }
         let samples = Samples::parse("median", x, options, WORDS_AND_CLASSES)?;
         let is_signed = x.class().integer_bounds().is_some_and(|(least, _)| least < 0);
-        let medians = match (x.is_complex() || is_signed || x.class().is_wide_integer()) && !x.is_empty() {
-            true => median_by_keys(&samples)?,
-            false => samples.measure(&|sample| statistics::median(sample))?.into(),
-        };
+        let medians =
+            match (x.is_complex() || is_signed || x.class().is_wide_integer()) && !x.is_empty() {
+                true => median_by_keys(&samples)?,
+                false => samples.measure(&|sample| statistics::median(sample))?.into(),
+            };
         let class = match x.class() {
             _ if samples.flags.has("double") => Class::Double,
             class if x.is_empty() => class.float(),
@@ -132,8 +174,8 @@ builtins!(
 
     /// `m = mode (x)`, `m = mode (x, dim)`, `m = mode (x, "all")`, `[m, count, ties] = mode (...)`
     ///
-    /// The commonest value along `dim`, or the least of them if there are several; how often it occurs;
-    /// and a cell array of all the values that occur so often.
+    /// The commonest value along `dim`, or the least of them if there are several; how often it
+    /// occurs; and a cell array of all the values that occur so often.
     ///
     /// >> disp (mode ([3 1 3 2]))
     /// 3
@@ -145,7 +187,8 @@ builtins!(
         modes(&lanes, cx.nargout > 2)?.into_iter().map(|result| lanes.restore(result)).collect()
     }
 
-    /// `m = geomean (x)`, `m = harmmean (x)`, `m = geomean (x, dim)`, `m = geomean (..., "omitnan")`
+    /// `m = geomean (x)`, `m = harmmean (x)`, `m = geomean (x, dim)`,
+    /// `m = geomean (..., "omitnan")`
     ///
     /// The geometric or the harmonic mean along `dim`.
     ///
@@ -163,7 +206,8 @@ builtins!(
         }
     }
 
-    /// `m = meansq (x)`, `r = rms (x)`, `m = meansq (x, dim)`, `r = rms (x, dim)`, `r = rms (..., "omitnan")`
+    /// `m = meansq (x)`, `r = rms (x)`, `m = meansq (x, dim)`, `r = rms (x, dim)`,
+    /// `r = rms (..., "omitnan")`
     ///
     /// The mean of the squared magnitudes along `dim`, and its square root.
     ///
@@ -177,11 +221,16 @@ builtins!(
             false => samples.reals()?.map(|x| x * x)?,
         };
         let means = lane_means(&squares.into(), samples.lanes.dim, samples.omits_nan)?;
-        samples.finish(if cx.name == "rms" { means.to_real()?.map(|x| x.sqrt())?.into() } else { means })
+        samples.finish(if cx.name == "rms" {
+            means.to_real()?.map(|x| x.sqrt())?.into()
+        } else {
+            means
+        })
     }
 
-    /// `m = nanmean (x, ...)`, `m = nanmedian (x, ...)`, `s = nansum (x, ...)`, `s = nanstd (x, ...)`,
-    /// `v = nanvar (x, ...)`, `[m, i] = nanmax (x, ...)`, `[m, i] = nanmin (x, ...)`
+    /// `m = nanmean (x, ...)`, `m = nanmedian (x, ...)`, `s = nansum (x, ...)`,
+    /// `s = nanstd (x, ...)`, `v = nanvar (x, ...)`, `[m, i] = nanmax (x, ...)`,
+    /// `[m, i] = nanmin (x, ...)`
     ///
     /// The function of that name without `nan`, applied to the elements that are not NaN.
     ///
@@ -189,7 +238,8 @@ builtins!(
     /// 2
     #[names("nanmean", "nanmedian", "nansum", "nanstd", "nanvar", "nanmax", "nanmin")]
     fn nanmean(cx: &mut Context, x: &Value, options: &[Value]) -> Result<Values> {
-        let (name, nargout) = (cx.name.trim_start_matches("nan"), cx.nargout);
+        let name = cx.name.trim_start_matches("nan");
+        let nargout = cx.nargout;
         let word = (!matches!(name, "max" | "min")).then(|| Value::from("omitnan"));
         let args: Values = [x].into_iter().chain(options).cloned().chain(word).collect();
         call_builtin(cx, name, &args, nargout)

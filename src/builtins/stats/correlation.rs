@@ -3,7 +3,9 @@
 use super::order::ranks_along;
 use super::samples::{real_data, zero_or_one};
 use crate::builtins::math::sums::sum_along;
-use crate::builtins::support::{Flags, Number, Properties, in_field, line, rounded_like, select_along};
+use crate::builtins::support::{
+    Flags, Number, Properties, in_field, line, rounded_like, select_along,
+};
 use crate::limits::check_interrupt;
 use crate::numeric::distributions::Distribution;
 use crate::numeric::linalg::{Form, product};
@@ -12,24 +14,34 @@ use crate::ops::{self, Joining, broadcast::zip};
 use crate::runtime::prelude::*;
 
 fn centred<T: Number>(x: &Array<T>) -> Result<Array<T>> {
-    zip("cov", x, &sum_along(x, 0)?.map(|sum| sum.unscale(x.rows() as f64))?, |value, mean| value - mean)
+    zip("cov", x, &sum_along(x, 0)?.map(|sum| sum.unscale(x.rows() as f64))?, |value, mean| {
+        value - mean
+    })
 }
 
 fn covariance<T: Number>(x: &Array<T>, is_population: bool) -> Result<Array<T>> {
-    let (deviations, divisor) = (centred(x)?, degrees_of_freedom(x.rows(), is_population));
-    let sums = Array::from(product(deviations.matrix(), Form::Adjoint, deviations.matrix(), Form::Plain)?);
+    let deviations = centred(x)?;
+    let divisor = degrees_of_freedom(x.rows(), is_population);
+    let sums =
+        Array::from(product(deviations.matrix(), Form::Adjoint, deviations.matrix(), Form::Plain)?);
     sums.map(|sum| sum.unscale(divisor))
 }
 
 /// The cosine of the angle between each column of `x` and each of `y`, after centring.
 fn pearson<T: Number>(x: &Array<T>, y: &Array<T>) -> Result<Array<T>> {
-    let (x, y) = (centred(x)?, centred(y)?);
+    let x = centred(x)?;
+    let y = centred(y)?;
     let squares = |x: &Array<T>| sum_along(&x.map(|x| x.modulus_squared())?, 0);
-    let (across, down) = (squares(&y)?, squares(&x)?);
+    let across = squares(&y)?;
+    let down = squares(&x)?;
     let sums = product(x.matrix(), Form::Adjoint, y.matrix(), Form::Plain)?;
     Array::from_fn(x.cols(), y.cols(), |i, j| {
         let both = down[i] * across[j];
-        let r = sums[(i, j)].unscale(if both.is_normal() { both.sqrt() } else { down[i].sqrt() * across[j].sqrt() });
+        let r = sums[(i, j)].unscale(if both.is_normal() {
+            both.sqrt()
+        } else {
+            down[i].sqrt() * across[j].sqrt()
+        });
         if r.modulus() > 1.0 { r.phase() } else { r }
     })
 }
@@ -38,11 +50,14 @@ fn pearson<T: Number>(x: &Array<T>, y: &Array<T>) -> Result<Array<T>> {
 fn kendall_tau(x: &Array<f64>, y: &Array<f64>) -> Result<Array<f64>> {
     let sign = |difference: f64| if difference == 0.0 { 0.0 } else { difference.signum() };
     Array::from_fn(x.cols(), y.cols(), |i, j| (x.col(i), y.col(j)))?.try_map(|(a, b)| {
-        let (mut agreement, mut untied_a, mut untied_b) = (0.0, 0.0, 0.0);
+        let mut agreement = 0.0;
+        let mut untied_a = 0.0;
+        let mut untied_b = 0.0;
         for later in 1..a.len() {
             check_interrupt()?;
             for earlier in 0..later {
-                let (step_a, step_b) = (sign(a[later] - a[earlier]), sign(b[later] - b[earlier]));
+                let step_a = sign(a[later] - a[earlier]);
+                let step_b = sign(b[later] - b[earlier]);
                 agreement += step_a * step_b;
                 untied_a += step_a * step_a;
                 untied_b += step_b * step_b;
@@ -60,12 +75,16 @@ fn correlation(kind: &str, x: &Value, y: &Value) -> Result<Value> {
         bail!("corr: X and Y must have the same number of observations");
     }
     match kind {
-        "pearson" => in_field!([x, y], T => Ok(pearson(&*x.to_array::<T>()?, &*y.to_array::<T>()?)?.into())),
+        "pearson" => {
+            in_field!([x, y], T => Ok(pearson(&*x.to_array::<T>()?, &*y.to_array::<T>()?)?.into()))
+        }
         "spearman" => {
             let ranks = |x| ranks_along(x, 0, "fractional");
             rounded_like(pearson(&ranks(x)?, &ranks(y)?)?.into(), &[x, y])
         }
-        "kendall" => rounded_like(kendall_tau(&*real_data(kind, x)?, &*real_data(kind, y)?)?.into(), &[x, y]),
+        "kendall" => {
+            rounded_like(kendall_tau(&*real_data(kind, x)?, &*real_data(kind, y)?)?.into(), &[x, y])
+        }
         _ => bail!("corr: the type must be Pearson, Spearman or Kendall"),
     }
 }
@@ -81,8 +100,12 @@ fn variables(name: &str, x: &Value, y: Option<&Value>) -> Result<Value> {
         _ if !x.is_arithmetic() || y.is_some_and(|y| !y.is_arithmetic()) => {
             bail!("{name}: X and Y must be numeric matrices or vectors")
         }
-        Some(y) if y.numel() != x.numel() => bail!("{name}: X and Y must have the same number of observations"),
-        Some(y) => ops::concat(&[as_column(&as_float(x)?)?, as_column(&as_float(y)?)?], 1, Joining::Strict),
+        Some(y) if y.numel() != x.numel() => {
+            bail!("{name}: X and Y must have the same number of observations")
+        }
+        Some(y) => {
+            ops::concat(&[as_column(&as_float(x)?)?, as_column(&as_float(y)?)?], 1, Joining::Strict)
+        }
         None if !x.shape().is_matrix() => bail!("{name}: X must be a 2-D matrix or vector"),
         None if x.shape().is_vector() || x.shape() == Shape::EMPTY => as_column(x),
         None => Ok(x.clone()),
@@ -109,25 +132,36 @@ fn pairwise(x: &Value, statistic: &dyn Fn(&Value) -> Result<C64>) -> Result<Valu
 /// The chance of a correlation as far from 0 as `r` among `count` unrelated observations.
 fn p_value(r: f64, count: f64) -> f64 {
     let freedom = count - 2.0;
-    2.0 * Distribution::Student { freedom }.cumulative(r.abs() * (freedom / (1.0 - r * r)).sqrt(), true)
+    2.0 * Distribution::Student { freedom }
+        .cumulative(r.abs() * (freedom / (1.0 - r * r)).sqrt(), true)
 }
 
 fn set_diagonal(matrix: Value, value: f64) -> Result<Value> {
     let matrix = matrix.to_complex()?;
-    Ok(Array::from_fn(matrix.rows(), matrix.cols(), |i, j| if i == j { value.into() } else { *matrix.at(i, j) })?
-        .into())
+    Ok(Array::from_fn(matrix.rows(), matrix.cols(), |i, j| {
+        if i == j { value.into() } else { *matrix.at(i, j) }
+    })?
+    .into())
 }
 
 /// The p-values of correlations, and their bounds by Fisher's transformation.
 fn significance(r: &Value, counts: &Value, alpha: f64) -> Result<[Value; 3]> {
-    let (r, counts) = (real_data("corrcoef", r)?, counts.to_real()?);
-    let each = |f: &dyn Fn(f64, f64) -> f64| set_diagonal(zip("corrcoef", &r, &counts, f)?.into(), 1.0);
+    let r = real_data("corrcoef", r)?;
+    let counts = counts.to_real()?;
+    let each =
+        |f: &dyn Fn(f64, f64) -> f64| set_diagonal(zip("corrcoef", &r, &counts, f)?.into(), 1.0);
     let margin = |count: f64| xsf::ndtri(1.0 - alpha / 2.0) / (count - 3.0).sqrt();
-    Ok([each(&p_value)?, each(&|r, n| (r.atanh() - margin(n)).tanh())?, each(&|r, n| (r.atanh() + margin(n)).tanh())?])
+    Ok([
+        each(&p_value)?,
+        each(&|r, n| (r.atanh() - margin(n)).tanh())?,
+        each(&|r, n| (r.atanh() + margin(n)).tanh())?,
+    ])
 }
 
 fn word(properties: &Properties, name: &str, default: &str) -> String {
-    properties.get(name).map_or(default.into(), |value| value.as_str().unwrap_or_default().to_lowercase())
+    properties
+        .get(name)
+        .map_or(default.into(), |value| value.as_str().unwrap_or_default().to_lowercase())
 }
 
 fn split_second(args: &[Value]) -> (Option<&Value>, &[Value]) {
@@ -138,36 +172,47 @@ fn split_second(args: &[Value]) -> (Option<&Value>, &[Value]) {
 }
 
 builtins!(
-    /// `c = cov (x)`, `c = cov (x, y)`, `c = cov (..., w)`, `c = cov (..., "omitrows")`, `c = cov (..., "partialrows")`
+    /// `c = cov (x)`, `c = cov (x, y)`, `c = cov (..., w)`, `c = cov (..., "omitrows")`,
+    /// `c = cov (..., "partialrows")`
     ///
-    /// The covariance matrix of the columns of `x`, or of the two variables `x` and `y`. With `w` 1 it divides by
-    /// n instead of n - 1. Rows with NaN may be left out altogether, or for each pair of columns.
+    /// The covariance matrix of the columns of `x`, or of the two variables `x` and `y`. With `w` 1
+    /// it divides by n instead of n - 1. Rows with NaN may be left out altogether, or for each pair
+    /// of columns.
     ///
     /// >> disp (cov ([1 2 3], [6 4 2]))
     ///    1  -2
     ///   -2   4
     fn cov(x: &Value, args: &[Value]) -> Result<Value> {
-        let (flags, others) = Flags::split("cov", args, &["includenan", "omitrows", "partialrows"])?;
+        let (flags, others) =
+            Flags::split("cov", args, &["includenan", "omitrows", "partialrows"])?;
         let (y, weight) = match others[..] {
             [] => (None, None),
-            [weight] if weight.is_scalar() && matches!(weight.to_f64(), Ok(0.0 | 1.0)) => (None, Some(weight)),
+            [weight] if weight.is_scalar() && matches!(weight.to_f64(), Ok(0.0 | 1.0)) => {
+                (None, Some(weight))
+            }
             [y] => (Some(y), None),
             [y, weight] => (Some(y), Some(weight)),
             _ => return Err(invalid_call()),
         };
-        let is_population = zero_or_one(weight, "cov: normalization parameter OPT must be 0 or 1")?.unwrap_or(false);
+        let is_population = zero_or_one(weight, "cov: normalization parameter OPT must be 0 or 1")?
+            .unwrap_or(false);
         let of = |x: &Value| in_field!([x], T => Ok(covariance(&*x.to_array::<T>()?, is_population)?.into()));
         let data = variables("cov", x, y)?;
         if flags.has("partialrows") {
-            return rounded_like(pairwise(&data, &|pair| Ok(of(pair)?.to_complex()?[2]))?, &[&data]);
+            return rounded_like(
+                pairwise(&data, &|pair| Ok(of(pair)?.to_complex()?[2]))?,
+                &[&data],
+            );
         }
         if flags.has("omitrows") { of(&complete_rows(&data)?) } else { of(&data) }
     }
 
-    /// `r = corr (x)`, `r = corr (x, y)`, `[r, p] = corr (..., "type", name)`, `r = spearman (x, y)`, `r = kendall (x, y)`
+    /// `r = corr (x)`, `r = corr (x, y)`, `[r, p] = corr (..., "type", name)`,
+    /// `r = spearman (x, y)`, `r = kendall (x, y)`
     ///
-    /// The correlation of each column of `x` with each column of `y`: Pearson's, or that of ranks by Spearman or
-    /// Kendall. `p` is the chance of one as strong in unrelated data, by Student's t; Kendall's has none.
+    /// The correlation of each column of `x` with each column of `y`: Pearson's, or that of ranks
+    /// by Spearman or Kendall. `p` is the chance of one as strong in unrelated data, by Student's
+    /// t; Kendall's has none.
     ///
     /// >> disp (corr ([1; 2; 3], [6; 4; 2]))
     /// -1
@@ -176,7 +221,9 @@ builtins!(
         let (y, options) = split_second(args);
         let default = if cx.name == "corr" { "pearson" } else { cx.name };
         let kind = word(&Properties::parse(cx.name, options, &["type"])?, "type", default);
-        let upright = |x: &Value| if cx.name != "corr" && x.shape().is_row() { as_column(x) } else { Ok(x.clone()) };
+        let upright = |x: &Value| {
+            if cx.name != "corr" && x.shape().is_row() { as_column(x) } else { Ok(x.clone()) }
+        };
         let (x, y) = (upright(&x)?, upright(y.unwrap_or(&x))?);
         let r = correlation(&kind, &x, &y)?;
         if cx.nargout < 2 || kind == "kendall" {
@@ -188,8 +235,9 @@ builtins!(
 
     /// `r = corrcoef (x)`, `r = corrcoef (x, y)`, `[r, p, low, high] = corrcoef (..., name, value)`
     ///
-    /// The matrix of correlations between the columns of `x`, or between `x` and `y`, with p-values and confidence
-    /// bounds. `"alpha"` sets the level, 0.05 by default. `"rows"` is `"all"`, `"complete"` or `"pairwise"`.
+    /// The matrix of correlations between the columns of `x`, or between `x` and `y`, with p-values
+    /// and confidence bounds. `"alpha"` sets the level, 0.05 by default. `"rows"` is `"all"`,
+    /// `"complete"` or `"pairwise"`.
     ///
     /// >> disp (corrcoef ([1 2 3], [6 4 2]))
     ///    1  -1

@@ -1,4 +1,5 @@
-//! Distances between observations, which are the rows of a matrix, and the clusters and neighbours that they define.
+//! Distances between observations, which are the rows of a matrix, and the clusters and neighbours
+//! that they define.
 
 use super::samples::call_builtin;
 use crate::builtins::support::{Properties, line, subscripts};
@@ -22,7 +23,9 @@ pub fn metric(function: &str, name: Option<&str>) -> Result<Metric> {
         "euclidean" | "euclid" => |a, b| squared_distance(a, b).sqrt(),
         "squaredeuclidean" | "sqeuclidean" => squared_distance,
         "cityblock" => |a, b| gaps(a, b).sum(),
-        "chebychev" => |a, b| gaps(a, b).fold(0.0, |most, gap| if gap > most || gap.is_nan() { gap } else { most }),
+        "chebychev" => |a, b| {
+            gaps(a, b).fold(0.0, |most, gap| if gap > most || gap.is_nan() { gap } else { most })
+        },
         "hamming" => |a, b| gaps(a, b).filter(|&gap| gap != 0.0).count() as f64 / a.len() as f64,
         "cosine" => |a, b| {
             let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
@@ -46,19 +49,30 @@ pub fn distances(a: &Array<f64>, b: &Array<f64>, metric: Metric) -> Result<Array
     let mut table = Array::filled(Shape::matrix(a.cols(), b.cols()), 0.0)?;
     for (j, column) in table.chunks_mut(a.cols().max(1)).enumerate() {
         check_interrupt()?;
-        column.iter_mut().enumerate().for_each(|(i, distance)| *distance = metric(a.col(i), b.col(j)));
+        column
+            .iter_mut()
+            .enumerate()
+            .for_each(|(i, distance)| *distance = metric(a.col(i), b.col(j)));
     }
     Ok(table)
 }
 
-/// The `count` columns of `known` that are nearest to each of `wanted`: their numbers, and their distances.
-fn nearest(known: &Array<f64>, wanted: &Array<f64>, count: usize, metric: Metric) -> Result<(Value, Value)> {
+/// The `count` columns of `known` that are nearest to each of `wanted`: their numbers, and their
+/// distances.
+fn nearest(
+    known: &Array<f64>,
+    wanted: &Array<f64>,
+    count: usize,
+    metric: Metric,
+) -> Result<(Value, Value)> {
     let count = count.min(known.cols());
     let mut found = Array::filled(Shape::matrix(count, wanted.cols()), (0.0, 0))?;
-    let order = |a: &(f64, usize), b: &(f64, usize)| a.0.abs().total_cmp(&b.0.abs()).then(a.1.cmp(&b.1));
+    let order =
+        |a: &(f64, usize), b: &(f64, usize)| a.0.abs().total_cmp(&b.0.abs()).then(a.1.cmp(&b.1));
     for (j, best) in found.chunks_mut(count.max(1)).enumerate() {
         check_interrupt()?;
-        let mut all = try_collect((0..known.cols()).map(|i| (metric(known.col(i), wanted.col(j)), i)))?;
+        let mut all =
+            try_collect((0..known.cols()).map(|i| (metric(known.col(i), wanted.col(j)), i)))?;
         all.select_nth_unstable_by(count - 1, order);
         best.copy_from_slice(&all[..count]);
         best.sort_by(order);
@@ -77,7 +91,8 @@ struct Clusters {
 
 /// The starts of k-means++: each is drawn in proportion to its squared distance from those before.
 fn spread_starts(data: &Array<f64>, draws: &[f64]) -> Result<Array<f64>> {
-    let (mut weights, mut chosen) = (try_filled(1.0, data.cols())?, Vec::new());
+    let mut weights = try_filled(1.0, data.cols())?;
+    let mut chosen = Vec::new();
     for draw in draws {
         check_interrupt()?;
         let target = draw * weights.iter().sum::<f64>();
@@ -97,12 +112,17 @@ fn spread_starts(data: &Array<f64>, draws: &[f64]) -> Result<Array<f64>> {
 
 /// Lloyd's iteration. It also tells whether the clusters settled.
 fn settle(data: &Array<f64>, centres: Array<f64>, rounds: usize) -> Result<(Clusters, bool)> {
-    let (width, count) = (data.rows(), centres.cols());
-    let mut now =
-        Clusters { centres, labels: try_filled(usize::MAX, data.cols())?, costs: try_filled(0.0, data.cols())? };
+    let width = data.rows();
+    let count = centres.cols();
+    let mut now = Clusters {
+        centres,
+        labels: try_filled(usize::MAX, data.cols())?,
+        costs: try_filled(0.0, data.cols())?,
+    };
     for round in 0..=rounds {
         check_interrupt()?;
-        let (mut moved, mut sizes) = (false, vec![0usize; count]);
+        let mut moved = false;
+        let mut sizes = vec![0usize; count];
         for (i, (label, cost)) in now.labels.iter_mut().zip(&mut now.costs).enumerate() {
             let all = (0..count).map(|k| (squared_distance(data.col(i), now.centres.col(k)), k));
             let (least, k) = all.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
@@ -114,7 +134,8 @@ fn settle(data: &Array<f64>, centres: Array<f64>, rounds: usize) -> Result<(Clus
         }
         // An empty cluster takes the observation that fits its own worst.
         for k in 0..count {
-            let spare = (0..data.cols()).filter(|&i| sizes[k] == 0 && sizes[now.labels[i]] > 1 && now.costs[i] > 0.0);
+            let spare = (0..data.cols())
+                .filter(|&i| sizes[k] == 0 && sizes[now.labels[i]] > 1 && now.costs[i] > 0.0);
             if let Some(i) = spare.max_by(|&i, &j| now.costs[i].total_cmp(&now.costs[j])) {
                 sizes[std::mem::replace(&mut now.labels[i], k)] -= 1;
                 sizes[k] = 1;
@@ -134,29 +155,37 @@ fn settle(data: &Array<f64>, centres: Array<f64>, rounds: usize) -> Result<(Clus
 builtins!(
     /// `D = pdist2 (X, Y)`, `D = pdist2 (X, Y, distance)`
     ///
-    /// The distance from each row of `X` to each row of `Y`: `"euclidean"`, `"squaredeuclidean"`, `"cityblock"`,
-    /// `"chebychev"`, `"hamming"`, `"cosine"` or `"correlation"`.
+    /// The distance from each row of `X` to each row of `Y`: `"euclidean"`, `"squaredeuclidean"`,
+    /// `"cityblock"`, `"chebychev"`, `"hamming"`, `"cosine"` or `"correlation"`.
     ///
     /// >> disp (pdist2 ([0 0], [3 4; 0 1]))
     ///    5   1
     fn pdist2(x: Real, y: Real, distance: Option<String>) -> Result<Value> {
-        let (a, b) = (observations("pdist2", &x, x.cols())?, observations("pdist2", &y, x.cols())?);
+        let a = observations("pdist2", &x, x.cols())?;
+        let b = observations("pdist2", &y, x.cols())?;
         Ok(distances(&a, &b, metric("pdist2", distance.as_deref())?)?.into())
     }
 
     /// `d = pdist (X)`, `d = pdist (X, distance)`
     ///
-    /// The distances of `pdist2` between all pairs of rows, as one row: first those of row 1, and so on.
+    /// The distances of `pdist2` between all pairs of rows, as one row: first those of row 1, and
+    /// so on.
     ///
     /// >> disp (pdist ([0; 1; 5]))
     ///    1   5   4
     fn pdist(x: Real, distance: Option<String>) -> Result<Value> {
-        let (data, metric) = (observations("pdist", &x, x.cols())?, metric("pdist", distance.as_deref())?);
-        let mut all = Array::filled(line(x.rows().saturating_mul(x.rows().saturating_sub(1)) / 2, true), 0.0)?;
+        let data = observations("pdist", &x, x.cols())?;
+        let metric = metric("pdist", distance.as_deref())?;
+        let mut all = Array::filled(
+            line(x.rows().saturating_mul(x.rows().saturating_sub(1)) / 2, true),
+            0.0,
+        )?;
         let mut places = all.iter_mut();
         for i in 0..x.rows() {
             check_interrupt()?;
-            (i + 1..x.rows()).zip(&mut places).for_each(|(j, place)| *place = metric(data.col(i), data.col(j)));
+            (i + 1..x.rows())
+                .zip(&mut places)
+                .for_each(|(j, place)| *place = metric(data.col(i), data.col(j)));
         }
         Ok(all.into())
     }
@@ -170,18 +199,27 @@ builtins!(
     ///    7   0
     fn squareform(d: Real) -> Result<Value> {
         if let Some(order) = items_making(d.len()).filter(|_| d.shape().is_vector()) {
-            Ok(Array::from_fn(order, order, |i, j| if i == j { 0.0 } else { d[pair(order, i, j)] })?.into())
+            Ok(Array::from_fn(
+                order,
+                order,
+                |i, j| if i == j { 0.0 } else { d[pair(order, i, j)] },
+            )?
+            .into())
         } else if d.shape().is_square() {
             Ok(Array::row((0..d.cols()).flat_map(|j| &d.col(j)[j + 1..]).copied().collect()).into())
         } else {
-            bail!("squareform: the argument must be a square matrix, or have an element for each pair")
+            bail!(
+                "squareform: the argument must be a square matrix, or have an element for each \
+                 pair"
+            )
         }
     }
 
     /// `[k, d] = knnsearch (X, Y)`, `[k, d] = knnsearch (X, Y, "K", count, "Distance", distance)`,
     /// `[k, d] = dsearchn (X, Y)`, `[k, d] = dsearchn (X, T, Y)`
     ///
-    /// For each row of `Y`, the number of the nearest row of `X`, or of the `count` nearest, with the distances.
+    /// For each row of `Y`, the number of the nearest row of `X`, or of the `count` nearest, with
+    /// the distances.
     ///
     /// >> disp (knnsearch ([0; 10; 4], 5, "K", 2))
     ///    3   1
@@ -192,37 +230,55 @@ builtins!(
             _ => (y, rest),
         };
         let options = Properties::parse(cx.name, options, &["k", "distance"])?;
-        let metric = metric(cx.name, options.get("distance").map(|name| name.as_str().unwrap_or_default()).as_deref())?;
-        let (known, wanted) = (observations(cx.name, &x, x.cols())?, observations(cx.name, &y, x.cols())?);
+        let metric = metric(
+            cx.name,
+            options.get("distance").map(|name| name.as_str().unwrap_or_default()).as_deref(),
+        )?;
+        let known = observations(cx.name, &x, x.cols())?;
+        let wanted = observations(cx.name, &y, x.cols())?;
         nearest(&known, &wanted, options.number("k", 1.0)? as usize, metric)
     }
 
     /// `[idx, C, sums, D] = kmeans (X, k)`, `... = kmeans (X, k, name, value, ...)`
     ///
-    /// Splits the rows of `X` into `k` clusters with centres `C`. `D` holds the squared distances to each centre, and
-    /// `sums` their totals within each cluster. The options are `"Replicates"`, `"MaxIter"`, and `"Start"`: a matrix
-    /// of centres in place of the random ones of k-means++.
+    /// Splits the rows of `X` into `k` clusters with centres `C`. `D` holds the squared distances
+    /// to each centre, and `sums` their totals within each cluster. The options are `"Replicates"`,
+    /// `"MaxIter"`, and `"Start"`: a matrix of centres in place of the random ones of k-means++.
     ///
     /// >> [idx, C] = kmeans ([1; 3; 10; 12], 2); disp (sort (C'))
     ///     2   11
     fn kmeans(cx: &mut Context, x: Real, k: &Value, options: &[Value]) -> Result<Vec<Value>> {
-        let options = Properties::parse("kmeans", options, &["replicates", "maxiter", "start", "distance"])?;
+        let options =
+            Properties::parse("kmeans", options, &["replicates", "maxiter", "start", "distance"])?;
         let is_other = |name, word: &[u8]| {
-            options.get(name).and_then(Value::as_bytes).is_some_and(|it| !it.eq_ignore_ascii_case(word))
+            options
+                .get(name)
+                .and_then(Value::as_bytes)
+                .is_some_and(|it| !it.eq_ignore_ascii_case(word))
         };
         if is_other("distance", b"sqeuclidean") || is_other("start", b"plus") {
-            bail!(r#"kmeans: only the distance "sqeuclidean", and the start "plus" or a matrix, are provided"#);
+            bail!(
+                r#"kmeans: only the distance "sqeuclidean", and the start "plus" or a matrix, are provided"#
+            );
         }
-        let start = options.get("start").filter(|start| !start.is_char()).map(Value::to_real).transpose()?;
-        let count = start.as_ref().map_or_else(|| k.to_f64().map(|k| k as usize), |start| Ok(start.rows()))?;
+        let start = options
+            .get("start")
+            .filter(|start| !start.is_char())
+            .map(Value::to_real)
+            .transpose()?;
+        let count = start
+            .as_ref()
+            .map_or_else(|| k.to_f64().map(|k| k as usize), |start| Ok(start.rows()))?;
         if !(1..=x.rows()).contains(&count) || x.is_empty() || x.iter().any(|x| !x.is_finite()) {
             bail!("kmeans: X must be finite, and K must lie between 1 and its number of rows");
         }
-        let (data, rounds) = (observations("kmeans", &x, x.cols())?, options.number("maxiter", 100.0)? as usize);
+        let data = observations("kmeans", &x, x.cols())?;
+        let rounds = options.number("maxiter", 100.0)? as usize;
         let mut attempt = || match &start {
             Some(start) => settle(&data, observations("kmeans", start, x.cols())?, rounds),
             None => {
-                let draws = call_builtin(cx, "rand", &[count.into(), 1.0.into()], 1)?[0].to_real()?;
+                let draws =
+                    call_builtin(cx, "rand", &[count.into(), 1.0.into()], 1)?[0].to_real()?;
                 settle(&data, spread_starts(&data, &draws)?, rounds)
             }
         };
@@ -234,11 +290,15 @@ builtins!(
         }
         let (Clusters { centres, labels, costs }, has_settled) = best;
         if !has_settled {
-            cx.warn("stats:kmeans:FailedToConverge", &format!("kmeans: failed to converge in {rounds} iterations"))?;
+            cx.warn(
+                "stats:kmeans:FailedToConverge",
+                &format!("kmeans: failed to converge in {rounds} iterations"),
+            )?;
         }
         let mut sums = Array::column(vec![0.0; count]);
         labels.iter().zip(costs).for_each(|(&k, cost)| sums[k] += cost);
-        let table = (cx.nargout > 3).then(|| distances(&data, &centres, squared_distance)).transpose()?;
+        let table =
+            (cx.nargout > 3).then(|| distances(&data, &centres, squared_distance)).transpose()?;
         let rest = [centres.transposed()?, sums].into_iter().chain(table).map(Value::from);
         Ok([subscripts(&labels, line(labels.len(), false))?].into_iter().chain(rest).collect())
     }

@@ -7,7 +7,8 @@ use crate::numeric::statistics::correlation;
 use crate::runtime::prelude::*;
 
 fn method_named(name: &str, word: Option<&Value>) -> Result<Linkage> {
-    let word = word.map_or("single".into(), |word| word.as_str().unwrap_or_default().to_lowercase());
+    let word =
+        word.map_or("single".into(), |word| word.as_str().unwrap_or_default().to_lowercase());
     let methods = [
         ("single", Linkage::Single),
         ("complete", Linkage::Complete),
@@ -17,31 +18,49 @@ fn method_named(name: &str, word: Option<&Value>) -> Result<Linkage> {
         ("median", Linkage::Median),
         ("ward", Linkage::Ward),
     ];
-    let full = crate::builtins::optim::options::expand(&word, methods.iter().map(|method| method.0));
+    let full =
+        crate::builtins::optim::options::expand(&word, methods.iter().map(|method| method.0));
     let found = methods.iter().find(|method| Some(method.0) == full);
     found.map(|method| method.1).ok_or_else(|| err!("{name}: unknown linkage method '{word}'"))
 }
 
 /// From observations or, where `x` is one row, from the distances that `pdist` gives.
-fn grow(cx: &mut Context, x: &Value, method: Option<&Value>, metric: Option<&Value>) -> Result<Tree> {
-    let (name, method) = (cx.name, method_named(cx.name, method)?);
+fn grow(
+    cx: &mut Context,
+    x: &Value,
+    method: Option<&Value>,
+    metric: Option<&Value>,
+) -> Result<Tree> {
+    let name = cx.name;
+    let method = method_named(cx.name, method)?;
     let distances = match x.shape().is_row() && metric.is_none() {
         true => x.to_real()?,
-        false => call_builtin(cx, "pdist", &Vec::from_iter([x].into_iter().chain(metric).cloned()), 1)?[0].to_real()?,
+        false => {
+            call_builtin(cx, "pdist", &Vec::from_iter([x].into_iter().chain(metric).cloned()), 1)?
+                [0]
+            .to_real()?
+        }
     };
-    let Some(leaves) = items_making(distances.len()).filter(|&leaves| leaves >= 2 && !x.is_complex()) else {
+    let Some(leaves) =
+        items_making(distances.len()).filter(|&leaves| leaves >= 2 && !x.is_complex())
+    else {
         bail!("{name}: X must have two or more real rows, or be a row of distances from pdist");
     };
     if distances.iter().any(|distance| !distance.is_finite()) {
         bail!("{name}: the distances must be finite");
     }
-    Tree::grow(Rc::try_unwrap(distances).or_else(|shared| shared.try_clone())?.into_vec(), leaves, method)
+    Tree::grow(
+        Rc::try_unwrap(distances).or_else(|shared| shared.try_clone())?.into_vec(),
+        leaves,
+        method,
+    )
 }
 
 fn tree_of(name: &str, z: &Array<f64>) -> Result<Tree> {
     let node = |k: f64| if k.fract() == 0.0 { (k as usize).wrapping_sub(1) } else { usize::MAX };
     let link = |i: usize| Link { children: [0, 1].map(|j| node(*z.at(i, j))), height: *z.at(i, 2) };
-    let tree = (z.cols() == 3 && !z.is_empty()).then(|| Tree::new((0..z.rows()).map(link).collect()));
+    let tree =
+        (z.cols() == 3 && !z.is_empty()).then(|| Tree::new((0..z.rows()).map(link).collect()));
     tree.flatten().ok_or_else(|| err!("{name}: Z must be a tree as linkage makes it"))
 }
 
@@ -59,29 +78,35 @@ fn cut_options(args: &[Value]) -> Vec<Value> {
 /// A column of labels for each limit.
 fn cut(name: &str, tree: &Tree, options: &Properties) -> Result<Value> {
     let heights = || tree.links().iter().map(|link| link.height).collect();
-    let criterion = options.get("Criterion").map(|word| word.as_str().unwrap_or_default().to_lowercase());
-    let (limits, scores): (Real, Vec<f64>) =
-        match (options.get("MaxClust"), options.get("Cutoff"), criterion.as_deref()) {
-            (Some(counts), None, None | Some("distance")) => {
-                let counts = counts.to_real()?;
-                if counts.iter().any(|&count| count < 1.0 || count.fract() != 0.0) {
-                    bail!("{name}: MaxClust must be a positive integer");
-                }
-                // The links stand in the order of merging, so undoing the last k - 1 leaves k clusters.
-                (
-                    Rc::new(counts.map(|count| -count)?),
-                    (2..=tree.leaves()).rev().map(|before| -(before as f64)).collect(),
-                )
+    let criterion =
+        options.get("Criterion").map(|word| word.as_str().unwrap_or_default().to_lowercase());
+    let (limits, scores): (Real, Vec<f64>) = match (
+        options.get("MaxClust"),
+        options.get("Cutoff"),
+        criterion.as_deref(),
+    ) {
+        (Some(counts), None, None | Some("distance")) => {
+            let counts = counts.to_real()?;
+            if counts.iter().any(|&count| count < 1.0 || count.fract() != 0.0) {
+                bail!("{name}: MaxClust must be a positive integer");
             }
-            (None, Some(cutoffs), Some("distance")) => (cutoffs.to_real()?, heights()),
-            (None, Some(cutoffs), None | Some("inconsistent")) => {
-                let rows = tree.inconsistency(options.number("Depth", 2.0)? as usize)?;
-                (cutoffs.to_real()?, rows.iter().map(|row| row[3]).collect())
-            }
-            _ => {
-                bail!(r#"{name}: give either "MaxClust", or "Cutoff" with the criterion "distance" or "inconsistent""#)
-            }
-        };
+            // The links stand in the order of merging, so undoing the last k - 1 leaves k clusters.
+            (
+                Rc::new(counts.map(|count| -count)?),
+                (2..=tree.leaves()).rev().map(|before| -(before as f64)).collect(),
+            )
+        }
+        (None, Some(cutoffs), Some("distance")) => (cutoffs.to_real()?, heights()),
+        (None, Some(cutoffs), None | Some("inconsistent")) => {
+            let rows = tree.inconsistency(options.number("Depth", 2.0)? as usize)?;
+            (cutoffs.to_real()?, rows.iter().map(|row| row[3]).collect())
+        }
+        _ => {
+            bail!(
+                r#"{name}: give either "MaxClust", or "Cutoff" with the criterion "distance" or "inconsistent""#
+            )
+        }
+    };
     let mut labels = Array::filled(Shape::matrix(tree.leaves(), limits.len()), 0)?;
     for (column, &limit) in labels.chunks_mut(tree.leaves()).zip(limits.iter()) {
         crate::limits::check_interrupt()?;
@@ -93,51 +118,67 @@ fn cut(name: &str, tree: &Tree, options: &Properties) -> Result<Value> {
 builtins!(
     /// `Z = linkage (X)`, `Z = linkage (X, method, distance)`, `Z = linkage (d, method)`
     ///
-    /// Merges the two nearest clusters until one is left, starting from the `n` rows of `X` or from their `pdist`. Row
-    /// `k` of `Z` names the two that make cluster `n + k`, and their distance. `method` is `"single"`, `"complete"`,
-    /// `"average"`, `"weighted"`, `"centroid"`, `"median"` or `"ward"`.
+    /// Merges the two nearest clusters until one is left, starting from the `n` rows of `X` or from
+    /// their `pdist`. Row `k` of `Z` names the two that make cluster `n + k`, and their distance.
+    /// `method` is `"single"`, `"complete"`, `"average"`, `"weighted"`, `"centroid"`, `"median"` or
+    /// `"ward"`.
     ///
     /// >> disp (linkage ([0; 1; 5]))
     ///    1   2   1
     ///    3   4   4
-    fn linkage(cx: &mut Context, x: Numeric, method: Option<&Value>, distance: Option<&Value>) -> Result<Value> {
+    fn linkage(
+        cx: &mut Context,
+        x: Numeric,
+        method: Option<&Value>,
+        distance: Option<&Value>,
+    ) -> Result<Value> {
         let tree = grow(cx, &x, method, distance)?;
-        let entry = |link: &Link, j: usize| link.children.get(j).map_or(link.height, |&node| (node + 1) as f64);
+        let entry = |link: &Link, j: usize| {
+            link.children.get(j).map_or(link.height, |&node| (node + 1) as f64)
+        };
         Ok(Array::from_fn(tree.links().len(), 3, |i, j| entry(&tree.links()[i], j))?.into())
     }
 
     /// `T = cluster (Z, "MaxClust", k)`, `T = cluster (Z, "Cutoff", c)`,
     /// `T = cluster (Z, "Cutoff", c, "Criterion", "distance")`, `T = cluster (Z, k)`
     ///
-    /// Cuts a tree from `linkage` and gives the cluster of each observation. It makes `k` clusters, or keeps the links
-    /// whose inconsistency, to the option `"Depth"`, or whose height is below `c`.
+    /// Cuts a tree from `linkage` and gives the cluster of each observation. It makes `k` clusters,
+    /// or keeps the links whose inconsistency, to the option `"Depth"`, or whose height is below
+    /// `c`.
     ///
     /// >> T = cluster (linkage ([0; 1; 5]), "MaxClust", 2); disp (T' == T(1))
     ///   1  1  0
     fn cluster(z: Real, options: &[Value]) -> Result<Value> {
         let options = cut_options(options);
-        let options = Properties::parse("cluster", &options, &["MaxClust", "Cutoff", "Criterion", "Depth"])?;
+        let options =
+            Properties::parse("cluster", &options, &["MaxClust", "Cutoff", "Criterion", "Depth"])?;
         cut("cluster", &tree_of("cluster", &z)?, &options)
     }
 
     /// `T = clusterdata (X, k)`, `T = clusterdata (X, name, value, ...)`
     ///
-    /// Does `linkage` and `cluster` in one step. The options are those of `cluster`, `"Linkage"` and `"Distance"`.
+    /// Does `linkage` and `cluster` in one step. The options are those of `cluster`, `"Linkage"`
+    /// and `"Distance"`.
     ///
     /// >> T = clusterdata ([0; 1; 5], 2); disp (T' == T(1))
     ///   1  1  0
     fn clusterdata(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
-        let (options, known) =
-            (cut_options(options), ["MaxClust", "Cutoff", "Criterion", "Depth", "Linkage", "Distance"]);
+        let options = cut_options(options);
+        let known = ["MaxClust", "Cutoff", "Criterion", "Depth", "Linkage", "Distance"];
         let options = Properties::parse("clusterdata", &options, &known)?;
-        let tree = grow(cx, &x, options.get("Linkage"), Some(options.get("Distance").unwrap_or(&"euclidean".into())))?;
+        let tree = grow(
+            cx,
+            &x,
+            options.get("Linkage"),
+            Some(options.get("Distance").unwrap_or(&"euclidean".into())),
+        )?;
         cut("clusterdata", &tree, &options)
     }
 
     /// `Y = inconsistent (Z)`, `Y = inconsistent (Z, depth)`
     ///
-    /// For each link of a tree, with those below it to a depth of by default 2: the mean height, the standard
-    /// deviation, the count, and how many deviations the link stands above the mean.
+    /// For each link of a tree, with those below it to a depth of by default 2: the mean height,
+    /// the standard deviation, the count, and how many deviations the link stands above the mean.
     ///
     /// >> disp (inconsistent (linkage ([0; 1; 5]))(1, :))
     ///    1   0   1   0
@@ -148,8 +189,8 @@ builtins!(
 
     /// `[c, heights] = cophenet (Z, d)`
     ///
-    /// How faithful a tree is: the correlation of the distances `d` from `pdist` with the heights at which the same
-    /// pairs are joined.
+    /// How faithful a tree is: the correlation of the distances `d` from `pdist` with the heights
+    /// at which the same pairs are joined.
     ///
     /// >> d = pdist ([0; 1; 5]); printf ("%.3f\n", cophenet (linkage (d), d))
     /// 0.971

@@ -13,7 +13,8 @@ fn gaps(x: &Value) -> Result<Array<bool>> {
     }
 }
 
-/// What stands in at `at`, given the places of the known values and how many of them come before it.
+/// What stands in at `at`, given the places of the known values and how many of them come before
+/// it.
 type Filler = fn(&[f64], &[usize], usize, usize) -> Option<f64>;
 
 fn filler(method: &str) -> Result<Filler> {
@@ -25,7 +26,8 @@ fn filler(method: &str) -> Result<Filler> {
             neighbours.min_by_key(|place| place.abs_diff(at)).map(|&place| lane[place])
         },
         "linear" => |lane, known, before, at| {
-            let &[a, b] = known[before.saturating_sub(1).min(known.len().checked_sub(2)?)..].first_chunk()?;
+            let &[a, b] =
+                known[before.saturating_sub(1).min(known.len().checked_sub(2)?)..].first_chunk()?;
             Some(lane[a] + (lane[b] - lane[a]) * (at as f64 - a as f64) / (b - a) as f64)
         },
         _ => bail!("fillmissing: the method '{method}' is not provided"),
@@ -45,7 +47,8 @@ builtins!(
 
     /// `[y, removed] = rmmissing (x)`, `[y, removed] = rmmissing (x, dim)`
     ///
-    /// Removes the missing elements of a vector, or the rows of a matrix that have any; with `dim` 2, the columns.
+    /// Removes the missing elements of a vector, or the rows of a matrix that have any; with `dim`
+    /// 2, the columns.
     ///
     /// >> disp (rmmissing ([1 2; NaN 4]))
     ///    1   2
@@ -59,21 +62,25 @@ builtins!(
         Ok((select_along(x, dim, kept.into_iter())?, removed.into()))
     }
 
-    /// `y = fillmissing (x, method)`, `y = fillmissing (x, "constant", value)`, `y = fillmissing (..., dim)`
+    /// `y = fillmissing (x, method)`, `y = fillmissing (x, "constant", value)`,
+    /// `y = fillmissing (..., dim)`
     ///
-    /// Replaces NaN by the `"previous"`, `"next"` or `"nearest"` value along `dim`, by `"linear"` interpolation, or
-    /// by a constant: one for all, or one for each column.
+    /// Replaces NaN by the `"previous"`, `"next"` or `"nearest"` value along `dim`, by `"linear"`
+    /// interpolation, or by a constant: one for all, or one for each column.
     ///
     /// >> disp (fillmissing ([1 NaN 5], "linear"))
     ///    1   3   5
     fn fillmissing(x: Numeric, method: String, rest: &[Value]) -> Result<Value> {
-        let (method, data) = (method.to_lowercase(), real_data("fillmissing", &x)?);
+        let method = method.to_lowercase();
+        let data = real_data("fillmissing", &x)?;
         let mut rest = Arguments::new("fillmissing", rest);
         let constants: Option<Real> = (method == "constant").then(|| rest.take()).transpose()?;
         let dim = Dim::or_default(rest.take()?, data.shape());
         let len = data.shape().dim(dim);
         if rest.peek().is_some()
-            || constants.as_ref().is_some_and(|list| list.len() != 1 && list.len() * len != data.len())
+            || constants
+                .as_ref()
+                .is_some_and(|list| list.len() != 1 && list.len() * len != data.len())
         {
             return Err(invalid_call());
         }

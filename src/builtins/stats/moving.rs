@@ -28,7 +28,9 @@ impl Ends {
             Some("fill") => Self::Fill(f64::NAN),
             Some("same") => Self::Same,
             Some("periodic") => Self::Periodic,
-            _ => bail!(r#"{name}: "Endpoints" must be shrink, discard, fill, same, periodic or a number"#),
+            _ => bail!(
+                r#"{name}: "Endpoints" must be shrink, discard, fill, same, periodic or a number"#
+            ),
         })
     }
 }
@@ -58,8 +60,11 @@ impl Options {
             points: None,
         };
         while let Some(arg) = args.split_off_first() {
-            let mut value = || args.split_off_first().ok_or_else(|| err!("{name}: an option lacks its value"));
-            let dim = |dim: &Value| Lanes::new(name, x, Some(&dim.to_f64()?.into()), false).map(|lanes| lanes.dim);
+            let mut value =
+                || args.split_off_first().ok_or_else(|| err!("{name}: an option lacks its value"));
+            let dim = |dim: &Value| {
+                Lanes::new(name, x, Some(&dim.to_f64()?.into()), false).map(|lanes| lanes.dim)
+            };
             match arg.as_str().map(|word| word.to_lowercase()).as_deref() {
                 None if arg.is_empty() => {}
                 None => options.dim = dim(arg)?,
@@ -88,7 +93,9 @@ fn reach(name: &str, length: &[f64]) -> Result<(usize, usize)> {
         [len] if len > 0.0 && len % 2.0 == 0.0 => (len / 2.0, len / 2.0 - 1.0),
         [len] if len > 0.0 => (len / 2.0, len / 2.0),
         [before, after] if before >= 0.0 && after >= 0.0 => (before, after),
-        _ => bail!("{name}: WLEN must be a positive scalar or a 2-element array of non-negative numbers"),
+        _ => bail!(
+            "{name}: WLEN must be a positive scalar or a 2-element array of non-negative numbers"
+        ),
     };
     Ok((before.min(FAR) as usize, after.min(FAR) as usize))
 }
@@ -102,18 +109,30 @@ struct Windows {
 
 impl Windows {
     fn new(name: &str, len: usize, length: &[f64], options: &Options) -> Result<Self> {
-        let ((before, after), ends) = (reach(name, length)?, options.ends);
+        let (before, after) = reach(name, length)?;
+        let ends = options.ends;
         let width = before + after + 1;
         let (ranges, padding) = match (&options.points, ends) {
-            (Some(points), Ends::Shrink) if points.len() == len && points.is_sorted_by(|a, b| a < b) => {
-                (try_collect(points.iter().map(|&centre| Self::around(centre, points, length)))?, (0, 0))
+            (Some(points), Ends::Shrink)
+                if points.len() == len && points.is_sorted_by(|a, b| a < b) =>
+            {
+                (
+                    try_collect(points.iter().map(|&centre| Self::around(centre, points, length)))?,
+                    (0, 0),
+                )
             }
-            (Some(_), Ends::Shrink) => bail!("{name}: SamplePoints must rise, with one for each element"),
+            (Some(_), Ends::Shrink) => {
+                bail!("{name}: SamplePoints must rise, with one for each element")
+            }
             (Some(_), _) => bail!(r#"{name}: with SamplePoints, Endpoints must be "shrink""#),
-            (_, Ends::Shrink) => {
-                (try_collect((0..len).map(|at| at.saturating_sub(before)..len.min(at + after + 1)))?, (0, 0))
-            }
-            (_, Ends::Discard) => (try_collect((0..(len + 1).saturating_sub(width)).map(|at| at..at + width))?, (0, 0)),
+            (_, Ends::Shrink) => (
+                try_collect((0..len).map(|at| at.saturating_sub(before)..len.min(at + after + 1)))?,
+                (0, 0),
+            ),
+            (_, Ends::Discard) => (
+                try_collect((0..(len + 1).saturating_sub(width)).map(|at| at..at + width))?,
+                (0, 0),
+            ),
             _ => (try_collect((0..len).map(|at| at..at + width))?, (before, after)),
         };
         Ok(Self { ranges, ends, padding })
@@ -123,12 +142,16 @@ impl Windows {
         let below = |limit: f64| points.partition_point(|&point| point < limit);
         match *length {
             [before, after] => below(centre - before)..below((centre + after).next_up()),
-            _ => below(centre - length[0] / 2.0)..below((centre + length[0] / 2.0).max(centre.next_up())),
+            _ => {
+                below(centre - length[0] / 2.0)
+                    ..below((centre + length[0] / 2.0).max(centre.next_up()))
+            }
         }
     }
 
     fn padded(&self, lane: &[f64]) -> Result<Vec<f64>> {
-        let (len, (before, after)) = (lane.len() as i64, self.padding);
+        let len = lane.len() as i64;
+        let (before, after) = self.padding;
         let outside = |at: i64| match self.ends {
             Ends::Fill(fill) => fill,
             Ends::Periodic => lane[at.rem_euclid(len) as usize],
@@ -141,10 +164,13 @@ impl Windows {
         Ok(padded)
     }
 
-    /// Folds every window in time that does not depend on its width, and without ever subtracting: a window is
-    /// a suffix of one stretch, whose folds are kept, and a prefix of the next.
+    /// Folds every window in time that does not depend on its width, and without ever subtracting:
+    /// a window is a suffix of one stretch, whose folds are kept, and a prefix of the next.
     fn fold(&self, data: &[f64], neutral: f64, combine: fn(f64, f64) -> f64, out: &mut [f64]) {
-        let (mut suffixes, mut split, mut reached, mut prefix) = (Vec::new(), 0, 0, neutral);
+        let mut suffixes = Vec::new();
+        let mut split = 0;
+        let mut reached = 0;
+        let mut prefix = neutral;
         for (window, result) in self.ranges.iter().zip(out) {
             if window.start >= split {
                 suffixes.clear();
@@ -160,7 +186,13 @@ impl Windows {
     }
 
     /// A statistic that is a fold, with NaN left out or spoiling its windows.
-    fn folded(&self, name: &str, mut data: Vec<f64>, options: &Options, out: &mut [f64]) -> Result<()> {
+    fn folded(
+        &self,
+        name: &str,
+        mut data: Vec<f64>,
+        options: &Options,
+        out: &mut [f64],
+    ) -> Result<()> {
         let (neutral, combine): (f64, fn(f64, f64) -> f64) = match name {
             "movmax" => (f64::NEG_INFINITY, f64::max),
             "movmin" => (f64::INFINITY, f64::min),
@@ -185,7 +217,13 @@ impl Windows {
         Ok(())
     }
 
-    fn each(&self, data: &[f64], options: &Options, out: &mut [f64], statistic: &mut Statistic) -> Result<()> {
+    fn each(
+        &self,
+        data: &[f64],
+        options: &Options,
+        out: &mut [f64],
+        statistic: &mut Statistic,
+    ) -> Result<()> {
         let mut sample = Vec::new();
         for (window, result) in self.ranges.iter().zip(out) {
             check_interrupt()?;
@@ -202,14 +240,24 @@ impl Windows {
 
 type Statistic<'a> = dyn FnMut(&mut Vec<f64>) -> f64 + 'a;
 
-fn moving(name: &str, x: &Value, length: &[f64], args: &[Value], is_population: bool) -> Result<Value> {
+fn moving(
+    name: &str,
+    x: &Value,
+    length: &[f64],
+    args: &[Value],
+    is_population: bool,
+) -> Result<Value> {
     if x.is_complex() && matches!(name, "movmean" | "movsum") {
         let numbers = x.to_complex()?;
-        let of_part = |part: fn(&C64) -> f64| moving(name, &numbers.map(part)?.into(), length, args, false)?.to_real();
-        let parts = ops::broadcast::zip(name, &*of_part(|z| z.re)?, &*of_part(|z| z.im)?, C64::new)?;
+        let of_part = |part: fn(&C64) -> f64| {
+            moving(name, &numbers.map(part)?.into(), length, args, false)?.to_real()
+        };
+        let parts =
+            ops::broadcast::zip(name, &*of_part(|z| z.re)?, &*of_part(|z| z.im)?, C64::new)?;
         return rounded_like(parts.into(), &[x]);
     }
-    let (options, data) = (Options::parse(name, x, args)?, real_data(name, x)?);
+    let options = Options::parse(name, x, args)?;
+    let data = real_data(name, x)?;
     let windows = Windows::new(name, x.shape().dim(options.dim), length, &options)?;
     let statistic: &mut Statistic = match name {
         "movmedian" => &mut |sample| statistics::median(sample),
@@ -222,8 +270,12 @@ fn moving(name: &str, x: &Value, length: &[f64], args: &[Value], is_population: 
     };
     let results = map_lanes(&data, options.dim, windows.ranges.len(), |lane, out| {
         match name {
-            "movmax" | "movmin" => return windows.folded(name, windows.padded(lane)?, &options, out),
-            "movmean" | "movsum" | "movprod" => windows.folded(name, windows.padded(lane)?, &options, out)?,
+            "movmax" | "movmin" => {
+                return windows.folded(name, windows.padded(lane)?, &options, out);
+            }
+            "movmean" | "movsum" | "movprod" => {
+                windows.folded(name, windows.padded(lane)?, &options, out)?
+            }
             _ => windows.each(&windows.padded(lane)?, &options, out, statistic)?,
         }
         // Only the data's own NaN is omitted, and not that which pads it.
@@ -240,8 +292,14 @@ fn moving(name: &str, x: &Value, length: &[f64], args: &[Value], is_population: 
     }
 }
 
-/// What `function` gives for each window of a lane. Windows of one length go in one call, a column each.
-fn call_on_windows(cx: &mut Context, function: &Value, samples: &[Vec<f64>], out: &mut [Vec<f64>]) -> Result<()> {
+/// What `function` gives for each window of a lane. Windows of one length go in one call, a column
+/// each.
+fn call_on_windows(
+    cx: &mut Context,
+    function: &Value,
+    samples: &[Vec<f64>],
+    out: &mut [Vec<f64>],
+) -> Result<()> {
     let mut out = out.iter_mut();
     for group in samples.chunk_by(|a, b| a.len() == b.len() && a.len() > 1) {
         let columns = Array::from_fn(group[0].len(), group.len(), |row, col| group[col][row])?;
@@ -257,71 +315,106 @@ fn call_on_windows(cx: &mut Context, function: &Value, samples: &[Vec<f64>], out
 }
 
 builtins!(
-    /// `y = movmean (x, w)`, `y = movsum (x, w)`, `y = movprod (x, w)`, `y = movmax (x, w)`, `y = movmin (x, w)`,
-    /// `y = movmedian (x, w)`, `y = movmad (x, w)`, `y = moviqr (x, w)`, `y = movrange (x, w)`, `y = movrms (x, w)`,
-    /// `y = movmean (x, w, dim, ...)`
+    /// `y = movmean (x, w)`, `y = movsum (x, w)`, `y = movprod (x, w)`, `y = movmax (x, w)`,
+    /// `y = movmin (x, w)`, `y = movmedian (x, w)`, `y = movmad (x, w)`, `y = moviqr (x, w)`,
+    /// `y = movrange (x, w)`, `y = movrms (x, w)`, `y = movmean (x, w, dim, ...)`
     ///
-    /// A statistic of the `w` elements around each one, or of `[before after]`. `"omitnan"` skips NaN.
-    /// `"Endpoints"` is `"shrink"`, `"discard"`, `"fill"`, `"same"`, `"periodic"` or a number to pad with.
-    /// `"SamplePoints"` gives the positions against which `w` is measured.
+    /// A statistic of the `w` elements around each one, or of `[before after]`. `"omitnan"` skips
+    /// NaN. `"Endpoints"` is `"shrink"`, `"discard"`, `"fill"`, `"same"`, `"periodic"` or a number
+    /// to pad with. `"SamplePoints"` gives the positions against which `w` is measured.
     ///
     /// >> disp (movsum (1:5, 3))
     ///     3    6    9   12    9
-    #[names("movmean", "movsum", "movprod", "movmax", "movmin", "movmedian", "movmad", "moviqr", "movrange", "movrms")]
+    #[names(
+        "movmean",
+        "movsum",
+        "movprod",
+        "movmax",
+        "movmin",
+        "movmedian",
+        "movmad",
+        "moviqr",
+        "movrange",
+        "movrms"
+    )]
     fn movmean(cx: &mut Context, x: Numeric, length: Real, args: &[Value]) -> Result<Value> {
         moving(cx.name, &x, &length, args, false)
     }
 
-    /// `y = movvar (x, w)`, `y = movstd (x, w)`, `y = movvar (x, w, opt, dim, ...)`, `y = movstd (x, w, opt, dim, ...)`
+    /// `y = movvar (x, w)`, `y = movstd (x, w)`, `y = movvar (x, w, opt, dim, ...)`,
+    /// `y = movstd (x, w, opt, dim, ...)`
     ///
-    /// The variance or the standard deviation of the `w` elements around each one. With `opt` 1 it divides by n
-    /// instead of n - 1. The other options are those of `movmean`.
+    /// The variance or the standard deviation of the `w` elements around each one. With `opt` 1 it
+    /// divides by n instead of n - 1. The other options are those of `movmean`.
     ///
     /// >> disp (movvar ([1 3 5 7], 3))
     ///    2   4   4   2
     #[names("movvar", "movstd")]
     fn movvar(cx: &mut Context, x: Numeric, length: Real, args: &[Value]) -> Result<Value> {
         let (option, args) = leading_number(args);
-        let is_population = zero_or_one(option, &format!("{}: OPT must be 0 or 1", cx.name))?.unwrap_or(false);
+        let is_population =
+            zero_or_one(option, &format!("{}: OPT must be 0 or 1", cx.name))?.unwrap_or(false);
         moving(cx.name, &x, &length, args, is_population)
     }
 
     /// `y = movfun (f, x, w)`, `y = movfun (f, x, w, name, value, ...)`
     ///
-    /// Applies `f` to the `w` elements around each one. `f` is given a matrix with a window in each column. The
-    /// options are `"dim"`, `"nancond"`, `"nanval"` and those of `movmean`.
+    /// Applies `f` to the `w` elements around each one. `f` is given a matrix with a window in each
+    /// column. The options are `"dim"`, `"nancond"`, `"nanval"` and those of `movmean`.
     ///
     /// >> disp (movfun (@max, [1 5 2 0], 3))
     ///    5   5   5   2
-    fn movfun(cx: &mut Context, function: Callable, x: Numeric, length: Real, args: &[Value]) -> Result<Value> {
-        let (function, options) = (cx.function(function)?, Options::parse("movfun", &x, args)?);
+    fn movfun(
+        cx: &mut Context,
+        function: Callable,
+        x: Numeric,
+        length: Real,
+        args: &[Value],
+    ) -> Result<Value> {
+        let function = cx.function(function)?;
+        let options = Options::parse("movfun", &x, args)?;
         let windows = Windows::new("movfun", x.shape().dim(options.dim), &length, &options)?;
-        let results = map_lanes(&*real_data("movfun", &x)?, options.dim, windows.ranges.len(), |lane, out| {
-            let data = windows.padded(lane)?;
-            let sample = |window: &Range<usize>| {
-                let mut sample = try_with_capacity(window.len())?;
-                load(&mut sample, &data[window.clone()], options.omits_nan);
-                Ok(if sample.is_empty() { vec![options.when_empty] } else { sample })
-            };
-            // A batch at a time, so that wide windows over long data do not fill the memory.
-            let batch = (1 << 20) / windows.ranges[0].len().max(1) + 1;
-            windows.ranges.chunks(batch).zip(out.chunks_mut(batch)).try_for_each(|(ranges, out)| {
-                call_on_windows(cx, &function, &ranges.iter().map(sample).collect::<Result<Vec<_>>>()?, out)
-            })
-        })?;
+        let results = map_lanes(
+            &*real_data("movfun", &x)?,
+            options.dim,
+            windows.ranges.len(),
+            |lane, out| {
+                let data = windows.padded(lane)?;
+                let sample = |window: &Range<usize>| {
+                    let mut sample = try_with_capacity(window.len())?;
+                    load(&mut sample, &data[window.clone()], options.omits_nan);
+                    Ok(if sample.is_empty() { vec![options.when_empty] } else { sample })
+                };
+                // A batch at a time, so that wide windows over long data do not fill the memory.
+                let batch = (1 << 20) / windows.ranges[0].len().max(1) + 1;
+                windows.ranges.chunks(batch).zip(out.chunks_mut(batch)).try_for_each(
+                    |(ranges, out)| {
+                        call_on_windows(
+                            cx,
+                            &function,
+                            &ranges.iter().map(sample).collect::<Result<Vec<_>>>()?,
+                            out,
+                        )
+                    },
+                )
+            },
+        )?;
         let count = results.first().map_or(1, Vec::len);
         if results.iter().any(|result| result.len() != count) {
             bail!("movfun: FCN must give the same number of results for each window");
         }
-        let planes = (0..count).map(|k| Ok(results.map(|result| result[k])?.into())).collect::<Result<Vec<Value>>>()?;
+        let planes = (0..count)
+            .map(|k| Ok(results.map(|result| result[k])?.into()))
+            .collect::<Result<Vec<Value>>>()?;
         let free_dim = if results.shape().is_column() { 1 } else { results.shape().len() };
         rounded_like(ops::concat(&planes, free_dim, Joining::Strict)?, &[&x])
     }
 
     /// `slices = movslice (n, w)`, `[slices, centres, before, after, offsets] = movslice (n, w)`
     ///
-    /// The indices of each whole window of length `w` in `n` elements, a column each; their centres; the centres
-    /// of the windows that reach past either end; and a window's offsets from its centre.
+    /// The indices of each whole window of length `w` in `n` elements, a column each; their
+    /// centres; the centres of the windows that reach past either end; and a window's offsets from
+    /// its centre.
     ///
     /// >> disp (movslice (4, 3))
     ///    1   2
@@ -329,7 +422,8 @@ builtins!(
     ///    3   4
     fn movslice(n: usize, length: Real) -> Result<Vec<Value>> {
         let (before, after) = reach("movslice", &length)?;
-        let (width, count) = (before + after + 1, n.saturating_sub(before + after));
+        let width = before + after + 1;
+        let count = n.saturating_sub(before + after);
         let run = |first: usize, len: usize| Array::from_fn(1, len, |_, k| (first + k + 1) as f64);
         let parts = [
             Array::from_fn(width, count, |row, col| (row + col + 1) as f64)?,

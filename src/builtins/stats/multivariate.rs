@@ -1,4 +1,5 @@
-//! Models of several variables: principal components, linear regression, the normal distribution, and confusion.
+//! Models of several variables: principal components, linear regression, the normal distribution,
+//! and confusion.
 
 use nalgebra::DMatrix;
 
@@ -11,10 +12,14 @@ use crate::runtime::prelude::*;
 
 /// `R` with `R' * R` the covariance, which is given as a matrix or as its diagonal.
 fn covariance_root(name: &str, sigma: Option<&Value>, order: usize) -> Result<DMatrix<f64>> {
-    let Some(sigma) = given(sigma).map(Value::to_real).transpose()? else { return linalg::identity(order, order) };
+    let Some(sigma) = given(sigma).map(Value::to_real).transpose()? else {
+        return linalg::identity(order, order);
+    };
     let full = match sigma.shape() {
         shape if *shape == Shape::matrix(order, order) => sigma.matrix().clone(),
-        shape if *shape == line(order, true) => DMatrix::from_partial_diagonal(order, order, &sigma),
+        shape if *shape == line(order, true) => {
+            DMatrix::from_partial_diagonal(order, order, &sigma)
+        }
         _ => bail!("{name}: SIGMA must have a column for each variable, and as many rows or one"),
     };
     let is_symmetric = (&full - full.transpose()).norm() <= 1e-10 * full.norm();
@@ -31,10 +36,12 @@ fn oriented(mut axes: DMatrix<f64>) -> DMatrix<f64> {
 }
 
 builtins!(
-    /// `[coeff, score, latent, tsquared, explained, mu] = pca (X)`, `... = pca (X, name, value, ...)`
+    /// `[coeff, score, latent, tsquared, explained, mu] = pca (X)`,
+    /// `... = pca (X, name, value, ...)`
     ///
-    /// The principal components of the rows of `X`, as columns; the rows in those coordinates; and each component's
-    /// variance, also as a percentage. The options are `"NumComponents"` and `"Centered"`.
+    /// The principal components of the rows of `X`, as columns; the rows in those coordinates; and
+    /// each component's variance, also as a percentage. The options are `"NumComponents"` and
+    /// `"Centered"`.
     ///
     /// >> [coeff, score, latent] = pca ([1 0; -1 0; 0 2; 0 -2]); printf ("%.3f\n", latent)
     /// 2.667
@@ -45,38 +52,54 @@ builtins!(
             bail!("pca: X must be a matrix of finite numbers; rmmissing removes rows with NaN");
         }
         let is_centred = options.number("centered", 1.0)? != 0.0;
-        let mean = Array::from_fn(1, x.cols(), |_, j| if is_centred { x.matrix().column(j).mean() } else { 0.0 })?;
-        let (data, freedom) = (zip("pca", &x, &mean, |x, mean| x - mean)?, x.rows() - usize::from(is_centred));
+        let mean = Array::from_fn(1, x.cols(), |_, j| {
+            if is_centred { x.matrix().column(j).mean() } else { 0.0 }
+        })?;
+        let data = zip("pca", &x, &mean, |x, mean| x - mean)?;
+        let freedom = x.rows() - usize::from(is_centred);
         let parts = linalg::svd(data.matrix(), true)?;
         let count = freedom.min(x.cols());
         let axes = oriented(parts.v.columns(0, count).into_owned());
-        let latent = Array::column(parts.values[..count].iter().map(|value| value * value / freedom as f64).collect());
+        let latent = Array::column(
+            parts.values[..count].iter().map(|value| value * value / freedom as f64).collect(),
+        );
         let noise = parts.values[0] * x.rows().max(x.cols()) as f64 * f64::EPSILON;
         let rank = parts.values.iter().filter(|&&value| value > noise).count();
-        let tsquared =
-            Array::from_fn(x.rows(), 1, |i, _| parts.u.view((i, 0), (1, rank)).norm_squared() * freedom as f64)?;
+        let tsquared = Array::from_fn(x.rows(), 1, |i, _| {
+            parts.u.view((i, 0), (1, rank)).norm_squared() * freedom as f64
+        })?;
         let total: f64 = latent.iter().sum();
-        let axes = axes.columns(0, count.min(options.number("numcomponents", f64::INFINITY)? as usize)).into_owned();
-        let (score, explained) = (multiply(data.matrix(), &axes)?, latent.map(|variance| 100.0 * variance / total)?);
+        let axes = axes
+            .columns(0, count.min(options.number("numcomponents", f64::INFINITY)? as usize))
+            .into_owned();
+        let score = multiply(data.matrix(), &axes)?;
+        let explained = latent.map(|variance| 100.0 * variance / total)?;
         Ok([axes.into(), score.into(), latent, tsquared, explained, mean].map(Value::from).into())
     }
 
     /// `[coeff, score, latent, tsquared] = princomp (X)`, `... = princomp (X, "econ")`
     ///
-    /// The older form of `pca`. Without `"econ"` there is a component for each column, even if there are too few rows
-    /// to give it any variance.
+    /// The older form of `pca`. Without `"econ"` there is a component for each column, even if
+    /// there are too few rows to give it any variance.
     ///
     /// >> [coeff, score, latent] = princomp ([1 0; -1 0]); disp (round (latent'))
     ///    2   0
     fn princomp(x: Real, economy: Option<&Value>) -> Result<Vec<Value>> {
-        if economy.is_some_and(|flag| flag.as_bytes() != Some(b"econ") && flag.as_f64() != Some(0.0)) {
+        if economy
+            .is_some_and(|flag| flag.as_bytes() != Some(b"econ") && flag.as_f64() != Some(0.0))
+        {
             return Err(invalid_call());
-        } else if x.is_empty() || x.rows() < 2 || !x.shape().is_matrix() || !linalg::all_finite(x.matrix()) {
+        } else if x.is_empty()
+            || x.rows() < 2
+            || !x.shape().is_matrix()
+            || !linalg::all_finite(x.matrix())
+        {
             bail!("princomp: X must be a matrix of finite numbers, with two or more rows");
         }
         let mut results = pca(x.clone(), &[])?;
         results.truncate(4);
-        let (axes, order) = (results[0].to_real()?, x.cols());
+        let axes = results[0].to_real()?;
+        let order = x.cols();
         if economy.is_none() && axes.cols() < order && linalg::all_finite(axes.matrix()) {
             let mut basis = oriented(linalg::qr(axes.matrix(), false)?.q);
             basis.columns_mut(0, axes.cols()).copy_from(axes.matrix());
@@ -89,8 +112,8 @@ builtins!(
 
     /// `[coeff, latent, explained] = pcacov (C)`
     ///
-    /// The principal components of a covariance or correlation matrix, as columns, and the variance of each, also as
-    /// a percentage.
+    /// The principal components of a covariance or correlation matrix, as columns, and the variance
+    /// of each, also as a percentage.
     ///
     /// >> [coeff, latent, explained] = pcacov ([1 0; 0 3]); disp (explained')
     ///    75   25
@@ -99,27 +122,30 @@ builtins!(
             bail!("pcacov: C must be a square matrix of finite numbers");
         }
         let parts = linalg::svd(c.matrix(), true)?;
-        let (total, latent) = (parts.values.iter().sum::<f64>(), Array::column(parts.values));
+        let total = parts.values.iter().sum::<f64>();
+        let latent = Array::column(parts.values);
         let explained = latent.map(|variance| 100.0 * variance / total)?;
         Ok((oriented(parts.v).into(), latent.into(), explained.into()))
     }
 
     /// `[b, bint, r, rint, stats] = regress (y, X)`, `... = regress (y, X, alpha)`
     ///
-    /// Fits `y = X * b` by least squares; `X` needs a column of ones for a constant term. `bint` and `rint` are
-    /// confidence intervals for `b` and for the residuals `r`. `stats` holds R squared, F, its p-value and the
-    /// variance of the errors. Rows with NaN are left out.
+    /// Fits `y = X * b` by least squares; `X` needs a column of ones for a constant term. `bint`
+    /// and `rint` are confidence intervals for `b` and for the residuals `r`. `stats` holds R
+    /// squared, F, its p-value and the variance of the errors. Rows with NaN are left out.
     ///
     /// >> printf ("%.1f\n", regress ([1; 3; 5], [1 0; 1 1; 1 2]))
     /// 1.0
     /// 2.0
     fn regress(cx: &mut Context, y: Real, x: Real, alpha: Option<f64>) -> Result<Vec<Value>> {
-        let is_complete = |&i: &usize| !y[i].is_nan() && !x.matrix().row(i).iter().any(|x| x.is_nan());
+        let is_complete =
+            |&i: &usize| !y[i].is_nan() && !x.matrix().row(i).iter().any(|x| x.is_nan());
         if *y.shape() != line(x.rows(), false) || !x.shape().is_matrix() {
             bail!("regress: Y must be a column with an element for each row of X");
         }
         let rows: Vec<usize> = (0..y.len()).filter(is_complete).collect();
-        let (design, known) = (x.matrix().select_rows(&rows), y.matrix().select_rows(&rows));
+        let design = x.matrix().select_rows(&rows);
+        let known = y.matrix().select_rows(&rows);
         if design.is_empty() || !linalg::all_finite(&design) {
             bail!("regress: X must have a row of finite numbers, and no Inf");
         }
@@ -136,29 +162,37 @@ builtins!(
         let scaled = DMatrix::from_fn(x.cols(), rank, |i, k| parts.v[(i, k)] / parts.values[k]);
         let b = &scaled * basis.tr_mul(&known);
         let r = y.matrix() - x.matrix() * &b;
-        let (misfit, freedom) = (r.select_rows(&rows).norm_squared(), (rows.len() - rank) as f64);
-        let (variance, spread) = (misfit / freedom, known.add_scalar(-known.mean()).norm_squared());
+        let misfit = r.select_rows(&rows).norm_squared();
+        let freedom = (rows.len() - rank) as f64;
+        let variance = misfit / freedom;
+        let spread = known.add_scalar(-known.mean()).norm_squared();
         let t = Distribution::Student { freedom }.quantile(1.0 - alpha.unwrap_or(0.05) / 2.0);
         let intervals = |centres: &DMatrix<f64>, error: &dyn Fn(usize) -> f64| {
             Array::from_fn(centres.len(), 2, |i, side| centres[i] + [-t, t][side] * error(i))
         };
         // Each residual is judged by the variance of the others.
         let residual_error = |i: usize| {
-            let share = rows.binary_search(&i).map_or(f64::NAN, |k| 1.0 - basis.row(k).norm_squared());
+            let share =
+                rows.binary_search(&i).map_or(f64::NAN, |k| 1.0 - basis.row(k).norm_squared());
             ((misfit * share - r[i] * r[i]).max(0.0) / (freedom - 1.0)).sqrt()
         };
-        let (bint, rint) =
-            (intervals(&b, &|i| variance.sqrt() * scaled.row(i).norm())?, intervals(&r, &residual_error)?);
+        let bint = intervals(&b, &|i| variance.sqrt() * scaled.row(i).norm())?;
+        let rint = intervals(&r, &residual_error)?;
         let f = (spread - misfit) / (rank as f64 - 1.0) / variance;
         let tail = [f.into(), (rank as f64 - 1.0).into(), freedom.into(), "upper".into()];
-        let stats =
-            Array::row(vec![1.0 - misfit / spread, f, call_builtin(cx, "fcdf", &tail, 1)?[0].to_f64()?, variance]);
+        let stats = Array::row(vec![
+            1.0 - misfit / spread,
+            f,
+            call_builtin(cx, "fcdf", &tail, 1)?[0].to_f64()?,
+            variance,
+        ]);
         Ok([b.into(), bint, r.into(), rint, stats].map(Value::from).into())
     }
 
     /// `d = mvnpdf (X)`, `d = mvnpdf (X, mu, sigma)`
     ///
-    /// The density, at each row of `X`, of the normal distribution with mean `mu` and covariance `sigma`.
+    /// The density, at each row of `X`, of the normal distribution with mean `mu` and covariance
+    /// `sigma`.
     ///
     /// >> printf ("%.4f\n", mvnpdf ([0 0]))
     /// 0.1592
@@ -167,26 +201,38 @@ builtins!(
         let mut gaps = zip("mvnpdf", &x, &mu, |x, mu| x - mu)?.matrix().transpose();
         let root = covariance_root("mvnpdf", sigma, gaps.nrows())?;
         linalg::solve_triangular(&root, Triangle::Upper, true, &mut gaps);
-        let volume: f64 = root.diagonal().iter().map(|side| (side * std::f64::consts::TAU.sqrt()).ln()).sum();
-        Ok(Array::from_fn(gaps.ncols(), 1, |i, _| (-0.5 * gaps.column(i).norm_squared() - volume).exp())?.into())
+        let volume: f64 =
+            root.diagonal().iter().map(|side| (side * std::f64::consts::TAU.sqrt()).ln()).sum();
+        Ok(Array::from_fn(gaps.ncols(), 1, |i, _| {
+            (-0.5 * gaps.column(i).norm_squared() - volume).exp()
+        })?
+        .into())
     }
 
     /// `X = mvnrnd (mu, sigma)`, `X = mvnrnd (mu, sigma, n)`
     ///
-    /// `n` random rows, or one for each row of `mu`, from the normal distribution with covariance `sigma`.
+    /// `n` random rows, or one for each row of `mu`, from the normal distribution with covariance
+    /// `sigma`.
     ///
     /// >> disp (size (mvnrnd ([0 5], [2 1; 1 2], 100)))
     ///    100     2
     fn mvnrnd(cx: &mut Context, mu: Real, sigma: &Value, n: Option<usize>) -> Result<Value> {
-        let mu = if mu.shape().is_column() && mu.len() == sigma.cols() { Rc::new(mu.transposed()?) } else { mu };
+        let mu = if mu.shape().is_column() && mu.len() == sigma.cols() {
+            Rc::new(mu.transposed()?)
+        } else {
+            mu
+        };
         let root = covariance_root("mvnrnd", Some(sigma), mu.cols())?;
-        let noise = call_builtin(cx, "randn", &[n.unwrap_or(mu.rows()).into(), mu.cols().into()], 1)?[0].to_real()?;
+        let noise =
+            call_builtin(cx, "randn", &[n.unwrap_or(mu.rows()).into(), mu.cols().into()], 1)?[0]
+                .to_real()?;
         Ok(zip("mvnrnd", &multiply(noise.matrix(), &root)?.into(), &mu, |gap, mu| gap + mu)?.into())
     }
 
     /// `[C, labels] = confusionmat (known, predicted)`
     ///
-    /// How often each known label, by rows, was predicted as each label, by columns. The labels are sorted.
+    /// How often each known label, by rows, was predicted as each label, by columns. The labels are
+    /// sorted.
     ///
     /// >> disp (confusionmat ([1 1 2], [1 2 2]))
     ///    1   1
@@ -196,11 +242,17 @@ builtins!(
         if predicted.numel() != count {
             bail!("confusionmat: the two lists of labels must have the same length");
         }
-        let both = [ops::reshape(known, line(count, false))?, ops::reshape(predicted, line(count, false))?];
+        let both = [
+            ops::reshape(known, line(count, false))?,
+            ops::reshape(predicted, line(count, false))?,
+        ];
         let groups = call_builtin(cx, "unique", &[ops::concat(&both, 0, Joining::Strict)?], 3)?;
-        let (order, numbers) = (groups[0].numel(), groups[2].to_real()?);
+        let order = groups[0].numel();
+        let numbers = groups[2].to_real()?;
         let mut table = Array::filled(Shape::matrix(order, order), 0.0)?;
-        (0..count).for_each(|k| table[numbers[k] as usize - 1 + (numbers[count + k] as usize - 1) * order] += 1.0);
+        (0..count).for_each(|k| {
+            table[numbers[k] as usize - 1 + (numbers[count + k] as usize - 1) * order] += 1.0
+        });
         Ok((table.into(), groups[0].clone()))
     }
 );

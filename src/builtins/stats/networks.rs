@@ -18,7 +18,10 @@ fn row_ranges(name: &str, x: &Value) -> Result<[Array<f64>; 2]> {
 }
 
 fn setting<'a>(settings: &'a Value, name: &str) -> Result<&'a Value> {
-    let field = settings.as_struct().filter(|settings| settings.numel() == 1).and_then(|settings| settings.get(name));
+    let field = settings
+        .as_struct()
+        .filter(|settings| settings.numel() == 1)
+        .and_then(|settings| settings.get(name));
     field.ok_or_else(|| err!("mapminmax: the settings must be a struct with the field '{name}'"))
 }
 
@@ -30,7 +33,8 @@ fn settings_for(x: &Value, low: f64, high: f64) -> Result<Value> {
     let spans = zip("mapminmax", &most, &least, |most, least| most - least)?;
     // A row that does not vary passes through unchanged.
     let gain = spans.map(|span| if span.is_normal() { (high - low) / span } else { 1.0 })?;
-    let offset = zip("mapminmax", &spans, &least, |span, least| if span.is_normal() { least } else { low })?;
+    let offset =
+        zip("mapminmax", &spans, &least, |span, least| if span.is_normal() { least } else { low })?;
     Ok(Value::record([
         ("name", "mapminmax".into()),
         ("xrows", x.rows().into()),
@@ -47,8 +51,10 @@ fn settings_for(x: &Value, low: f64, high: f64) -> Result<Value> {
 }
 
 fn mapped(x: &Value, settings: &Value, is_reversed: bool) -> Result<Value> {
-    let (gain, offset) = (setting(settings, "gain")?.to_real()?, setting(settings, "xoffset")?.to_real()?);
-    let (low, rows) = (setting(settings, "ymin")?.to_f64()?, zip("mapminmax", &gain, &offset, |a, b| (a, b))?);
+    let gain = setting(settings, "gain")?.to_real()?;
+    let offset = setting(settings, "xoffset")?.to_real()?;
+    let low = setting(settings, "ymin")?.to_f64()?;
+    let rows = zip("mapminmax", &gain, &offset, |a, b| (a, b))?;
     if x.is_complex() || (rows.len() != 1 && x.rows() != rows.len()) {
         bail!("mapminmax: the data must be real and have {} rows, as the settings do", rows.len());
     }
@@ -73,8 +79,8 @@ builtins!(
     /// `[Y, settings] = mapminmax (X)`, `[Y, settings] = mapminmax (X, ymin, ymax)`,
     /// `Y = mapminmax ("apply", X, settings)`, `X = mapminmax ("reverse", Y, settings)`
     ///
-    /// Maps each row onto an interval, by default from -1 to 1; a struct with `ymin` and `ymax` may give it. The
-    /// settings repeat the same map on other data, or undo it.
+    /// Maps each row onto an interval, by default from -1 to 1; a struct with `ymin` and `ymax` may
+    /// give it. The settings repeat the same map on other data, or undo it.
     ///
     /// >> disp (mapminmax ([2 4 6]))
     ///   -1   0   1
@@ -84,9 +90,13 @@ builtins!(
                 return Ok(vec![mapped(x, settings, word == b"reverse")?]);
             }
             (None, []) => (-1.0, 1.0),
-            (None, [ends @ Value::Struct(_)]) => (setting(ends, "ymin")?.to_f64()?, setting(ends, "ymax")?.to_f64()?),
+            (None, [ends @ Value::Struct(_)]) => {
+                (setting(ends, "ymin")?.to_f64()?, setting(ends, "ymax")?.to_f64()?)
+            }
             (None, [low]) if low.is_scalar() => (low.to_f64()?, 1.0),
-            (None, [low, high]) if low.is_scalar() && high.is_scalar() => (low.to_f64()?, high.to_f64()?),
+            (None, [low, high]) if low.is_scalar() && high.is_scalar() => {
+                (low.to_f64()?, high.to_f64()?)
+            }
             _ => return Err(invalid_call()),
         };
         let settings = settings_for(&first, low, high)?;
@@ -95,7 +105,8 @@ builtins!(
 
     /// `D = dist (W, P)`, `D = dist (P)`
     ///
-    /// The Euclidean distance from each row of `W` to each column of `P`, or between the columns of `P`.
+    /// The Euclidean distance from each row of `W` to each column of `P`, or between the columns of
+    /// `P`.
     ///
     /// >> disp (dist ([0 0], [3 0; 4 1]))
     ///    5   1
@@ -104,7 +115,9 @@ builtins!(
         let (from, to) = match p {
             None if is_flat => (w.clone(), w),
             Some(p) if is_flat && p.rows() == w.cols() => (Rc::new(w.transposed()?), p),
-            _ => bail!("dist: W and P must be matrices, and W must have a column for each row of P"),
+            _ => {
+                bail!("dist: W and P must be matrices, and W must have a column for each row of P")
+            }
         };
         Ok(distances(&from, &to, metric("dist", None)?)?.into())
     }

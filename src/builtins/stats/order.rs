@@ -15,8 +15,11 @@ pub fn ranks_along(x: &Value, dim: usize, rule: &str) -> Result<Array<f64>> {
     let ranking = Keys::of(x)?;
     let keys = Array::new(x.shape(), ranking.keys.clone());
     map_lanes(&keys, dim, x.shape().dim(dim), |lane, ranks| {
-        let (order, mut below) = (sorted_positions(lane)?, 0);
-        for (group, ties) in order.chunk_by(|&a, &b| lane[a] == lane[b] && !ranking.is_missing(lane[a])).enumerate() {
+        let order = sorted_positions(lane)?;
+        let mut below = 0;
+        for (group, ties) in
+            order.chunk_by(|&a, &b| lane[a] == lane[b] && !ranking.is_missing(lane[a])).enumerate()
+        {
             for (place, &at) in ties.iter().enumerate() {
                 ranks[at] = match rule {
                     "competition" => (below + 1) as f64,
@@ -34,15 +37,20 @@ pub fn ranks_along(x: &Value, dim: usize, rule: &str) -> Result<Array<f64>> {
 
 /// The bin of `x`, counted from 1, or 0 where it lies in none.
 fn bin_of(x: f64, edges: &[f64]) -> usize {
-    if edges.last().is_some_and(|&last| x <= last) { edges.partition_point(|&edge| edge <= x) } else { 0 }
+    if edges.last().is_some_and(|&last| x <= last) {
+        edges.partition_point(|&edge| edge <= x)
+    } else {
+        0
+    }
 }
 
 builtins!(
-    /// `q = quantile (x, p)`, `q = prctile (x, percent)`, `q = quantile (x, p, dim)`, `q = prctile (x, percent, dim)`,
-    /// `q = quantile (x, p, dim, method)`
+    /// `q = quantile (x, p)`, `q = prctile (x, percent)`, `q = quantile (x, p, dim)`,
+    /// `q = prctile (x, percent, dim)`, `q = quantile (x, p, dim, method)`
     ///
-    /// The values below which the shares `p` of the data lie, by default the five quartiles. NaN is skipped.
-    /// `method` is one of Hyndman and Fan's nine: 5 is the default, and 7 is that of R and NumPy.
+    /// The values below which the shares `p` of the data lie, by default the five quartiles. NaN is
+    /// skipped. `method` is one of Hyndman and Fan's nine: 5 is the default, and 7 is that of R and
+    /// NumPy.
     ///
     /// >> disp (quantile (1:10, [0.25 0.75]))
     ///    3   8
@@ -54,7 +62,8 @@ builtins!(
         dim: Option<&Value>,
         method: Option<usize>,
     ) -> Result<Value> {
-        let (name, whole) = (cx.name, if cx.name == "prctile" { 100.0 } else { 1.0 });
+        let name = cx.name;
+        let whole = if cx.name == "prctile" { 100.0 } else { 1.0 };
         if x.is_empty() {
             bail!("quantile: X must be a non-empty numeric vector or matrix");
         }
@@ -63,13 +72,18 @@ builtins!(
             Some(p) => p.map(|p| p / whole)?,
             None => Array::row(vec![0.0, 0.25, 0.5, 0.75, 1.0]),
         };
-        let method @ 1..=9 = method.unwrap_or(MIDPOINT_METHOD) else { bail!("{name}: METHOD must be from 1 to 9") };
+        let method @ 1..=9 = method.unwrap_or(MIDPOINT_METHOD) else {
+            bail!("{name}: METHOD must be from 1 to 9")
+        };
         let samples = Samples::parse(name, &x, dim.cloned().as_slice(), &["all"])?.without_nan();
         let quantiles = samples.several(shares.len(), &|sample, out| {
             statistics::sort(sample);
-            out.iter_mut().zip(shares.iter()).for_each(|(q, &p)| *q = statistics::quantile(sample, p, method));
+            out.iter_mut()
+                .zip(shares.iter())
+                .for_each(|(q, &p)| *q = statistics::quantile(sample, p, method));
         })?;
-        let is_one_sample = x.shape().is_vector() && samples.lanes.dim < 2 && quantiles.numel() == shares.len();
+        let is_one_sample =
+            x.shape().is_vector() && samples.lanes.dim < 2 && quantiles.numel() == shares.len();
         if is_one_sample { ops::reshape(&quantiles, shares.shape().clone()) } else { Ok(quantiles) }
     }
 
@@ -86,8 +100,8 @@ builtins!(
 
     /// `r = ranks (x)`, `r = tiedrank (x)`, `r = ranks (x, dim)`, `r = ranks (x, dim, ties)`
     ///
-    /// The place of each element in sorted order. Equal elements share the mean of their places, unless `ties`
-    /// is `"competition"`, `"modified"`, `"ordinal"` or `"dense"`.
+    /// The place of each element in sorted order. Equal elements share the mean of their places,
+    /// unless `ties` is `"competition"`, `"modified"`, `"ordinal"` or `"dense"`.
     ///
     /// >> disp (ranks ([30 10 20]))
     ///    3   1   2
@@ -96,7 +110,9 @@ builtins!(
         let dim = Samples::parse("ranks", &x, dim.cloned().as_slice(), &[])?.lanes.dim;
         let rule = match given(ties) {
             None => TIE_RULES.first(),
-            Some(name) if name.is_char() => TIE_RULES.iter().find(|&&rule| name.as_str().is_some_and(|it| it == rule)),
+            Some(name) if name.is_char() => {
+                TIE_RULES.iter().find(|&&rule| name.as_str().is_some_and(|it| it == rule))
+            }
             Some(number) => TIE_RULES.get(number.to_f64()? as usize),
         };
         Ok(ranks_along(&x, dim, rule.ok_or_else(|| err!("ranks: invalid RTYPE"))?)?.into())
@@ -104,20 +120,23 @@ builtins!(
 
     /// `n = histc (x, edges)`, `n = histc (x, edges, dim)`, `[n, bin] = histc (...)`
     ///
-    /// How many elements lie from each edge up to the next; the last count is of those equal to the last
-    /// edge. `bin` tells where each element was counted, or is 0.
+    /// How many elements lie from each edge up to the next; the last count is of those equal to the
+    /// last edge. `bin` tells where each element was counted, or is 0.
     ///
     /// >> disp (histc ([1 2 2 5], 1:3))
     ///    1   2   0
     fn histc(cx: &mut Context, x: Numeric, edges: Real, dim: Option<Dim>) -> Result<Vec<Value>> {
-        let (x, mut edges) = (real_data("histc", &x)?, edges.to_vec());
+        let x = real_data("histc", &x)?;
+        let mut edges = edges.to_vec();
         if !edges.is_sorted() {
             cx.warn("", "histc: edge values not sorted on input")?;
             statistics::sort(&mut edges);
         }
         let dim = Dim::or_default(dim, x.shape());
         let counts = map_lanes(&x, dim, edges.len(), |lane, counts: &mut [f64]| {
-            lane.iter().filter_map(|&x| bin_of(x, &edges).checked_sub(1)).for_each(|bin| counts[bin] += 1.0);
+            lane.iter()
+                .filter_map(|&x| bin_of(x, &edges).checked_sub(1))
+                .for_each(|bin| counts[bin] += 1.0);
             Ok(())
         })?;
         let bins = (cx.nargout > 1).then(|| x.map(|&x| bin_of(x, &edges) as f64)).transpose()?;
@@ -134,9 +153,12 @@ builtins!(
         if n == 0 {
             bail!("run_count: N must be a positive integer");
         }
-        Samples::parse("run_count", &x, dim.cloned().as_slice(), &[])?.several(n, &|sample, counts| {
-            sample.chunk_by(|a, b| a <= b).for_each(|run| counts[run.len().min(n) - 1] += 1.0);
-        })
+        Samples::parse("run_count", &x, dim.cloned().as_slice(), &[])?.several(
+            n,
+            &|sample, counts| {
+                sample.chunk_by(|a, b| a <= b).for_each(|run| counts[run.len().min(n) - 1] += 1.0);
+            },
+        )
     }
 
     /// `[count, value] = runlength (x)`
@@ -151,7 +173,8 @@ builtins!(
         }
         let keys = Keys::of(&x)?;
         let runs = keys.keys.chunk_by(|&a, &b| a == b && !keys.is_missing(a)).map(<[u64]>::len);
-        let starts: Vec<usize> = runs.clone().scan(0, |at, len| Some(std::mem::replace(at, *at + len))).collect();
+        let starts: Vec<usize> =
+            runs.clone().scan(0, |at, len| Some(std::mem::replace(at, *at + len))).collect();
         let values = ops::gather(&x.dense()?, &starts, line(starts.len(), true))?;
         Ok((Array::row(runs.map(|len| len as f64).collect()).into(), values))
     }

@@ -24,7 +24,8 @@ fn seeded(name: &str, state: &Value) -> Result<Generator> {
     }
 }
 
-/// Draws from the stream of the function `name` or, given a seed, from a generator that leaves that stream alone.
+/// Draws from the stream of the function `name` or, given a seed, from a generator that leaves that
+/// stream alone.
 pub fn with_stream<T>(
     cx: &mut Context,
     name: &str,
@@ -50,7 +51,8 @@ fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>>
     };
     match state {
         [] if word.as_bytes() == Some(b"seed") => {
-            // One number cannot hold the state, so the stream starts afresh from one that can be given back.
+            // One number cannot hold the state, so the stream starts afresh from one that can be
+            // given back.
             let seed = generator.word();
             *generator = Generator::with_key(&[seed]);
             Ok(Some(Some(f64::from(seed).into())))
@@ -67,16 +69,23 @@ fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>>
 /// Splits a class, or `"like"` and an example, from the end of a list of sizes.
 fn sizes_and_class<'a>(name: &str, args: &'a [Value]) -> Result<(&'a [Value], Class)> {
     match args {
-        [sizes @ .., like, example] if like.as_bytes() == Some(b"like") => Ok((sizes, example.class())),
-        [sizes @ .., class] if class.is_char() => match class.as_str().and_then(|class| Class::from_name(&class)) {
-            Some(class) if class.is_float() || name == "randi" && class.is_arithmetic() => Ok((sizes, class)),
-            _ => bail!("{name}: unrecognized string argument"),
-        },
+        [sizes @ .., like, example] if like.as_bytes() == Some(b"like") => {
+            Ok((sizes, example.class()))
+        }
+        [sizes @ .., class] if class.is_char() => {
+            match class.as_str().and_then(|class| Class::from_name(&class)) {
+                Some(class) if class.is_float() || name == "randi" && class.is_arithmetic() => {
+                    Ok((sizes, class))
+                }
+                _ => bail!("{name}: unrecognized string argument"),
+            }
+        }
         _ => Ok((args, Class::Double)),
     }
 }
 
-/// A draw for each element of `parameters`, which are stretched to the size that `sizes` give, if they give one.
+/// A draw for each element of `parameters`, which are stretched to the size that `sizes` give, if
+/// they give one.
 pub fn draws(
     name: &str,
     generator: &mut Generator,
@@ -85,7 +94,8 @@ pub fn draws(
     law: &dyn Fn(f64, f64) -> Distribution,
 ) -> Result<Value> {
     let (sizes, class) = sizes_and_class(name, sizes)?;
-    let pairs = crate::ops::broadcast::zip(name, &*first.to_real()?, &*second.to_real()?, |a, b| (a, b))?;
+    let pairs =
+        crate::ops::broadcast::zip(name, &*first.to_real()?, &*second.to_real()?, |a, b| (a, b))?;
     let shape = if sizes.is_empty() { pairs.shape().clone() } else { parse_shape(name, sizes)? };
     if first.is_complex() || second.is_complex() || pairs.len() != 1 && *pairs.shape() != shape {
         bail!("{name}: the parameters must be real, and scalar or of the size that is asked for");
@@ -123,8 +133,8 @@ builtins!(
     /// `x = rand (n)`, `x = rand (m, n, ...)`, `x = rand ([m n ...])`, `x = rand (..., "single")`,
     /// `rand ("state", seed)`, `state = rand ("state")`
     ///
-    /// Random numbers spread evenly between 0 and 1. A seed makes the numbers that follow repeatable, and the
-    /// same as Octave's.
+    /// Random numbers spread evenly between 0 and 1. A seed makes the numbers that follow
+    /// repeatable, and the same as Octave's.
     ///
     /// >> rand ("state", 42); disp (rand)
     /// 0.6394
@@ -136,17 +146,19 @@ builtins!(
             return Ok(answer);
         }
         let (sizes, class) = sizes_and_class("rand", args)?;
-        let (shape, generator) = (parse_shape("rand", sizes)?, stream(cx, "rand"));
+        let shape = parse_shape("rand", sizes)?;
+        let generator = stream(cx, "rand");
         Ok(Some(match class {
             Class::Single => Array::generate(shape, |_| generator.single_uniform())?.into(),
             _ => Array::generate(shape, |_| generator.uniform())?.into(),
         }))
     }
 
-    /// `x = randn (n)`, `x = randn (m, n, ...)`, `x = rande (m, n, ...)`, `x = randn (..., "single")`, `randn ("state", seed)`
+    /// `x = randn (n)`, `x = randn (m, n, ...)`, `x = rande (m, n, ...)`,
+    /// `x = randn (..., "single")`, `randn ("state", seed)`
     ///
-    /// Random numbers from the normal distribution with mean 0 and variance 1, or from the exponential
-    /// distribution with mean 1. Sizes and seeds are as for `rand`.
+    /// Random numbers from the normal distribution with mean 0 and variance 1, or from the
+    /// exponential distribution with mean 1. Sizes and seeds are as for `rand`.
     ///
     /// >> disp (size (randn (2, 3)))
     ///    2   3
@@ -160,7 +172,8 @@ builtins!(
             return Ok(answer);
         }
         let (sizes, class) = sizes_and_class(name, args)?;
-        let (shape, generator) = (parse_shape(name, sizes)?, stream(cx, name));
+        let shape = parse_shape(name, sizes)?;
+        let generator = stream(cx, name);
         let numbers: Array<f64> = match name {
             "randn" => Array::generate(shape, |_| generator.normal())?,
             _ => Array::generate(shape, |_| generator.sample(Exp1))?,
@@ -168,10 +181,11 @@ builtins!(
         Value::from(numbers).cast(class.float()).map(Some)
     }
 
-    /// `x = randg (a)`, `x = randp (rate)`, `x = randg (a, m, n, ...)`, `x = randp (rate, m, n, ...)`
+    /// `x = randg (a)`, `x = randp (rate)`, `x = randg (a, m, n, ...)`,
+    /// `x = randp (rate, m, n, ...)`
     ///
-    /// Random numbers from the gamma distribution with shape `a`, or from the Poisson distribution. Sizes and
-    /// seeds are as for `rand`.
+    /// Random numbers from the gamma distribution with shape `a`, or from the Poisson distribution.
+    /// Sizes and seeds are as for `rand`.
     ///
     /// >> disp (randp (0, 1, 3))
     ///    0   0   0
@@ -188,7 +202,8 @@ builtins!(
         draws(name, stream(cx, name), [parameter, &1.0.into()], sizes, &law).map(Some)
     }
 
-    /// `k = randi (most)`, `k = randi ([least most])`, `k = randi (..., m, n, ...)`, `k = randi (..., class)`
+    /// `k = randi (most)`, `k = randi ([least most])`, `k = randi (..., m, n, ...)`,
+    /// `k = randi (..., class)`
     ///
     /// Random whole numbers from 1, or `least`, up to `most`.
     ///
@@ -204,14 +219,22 @@ builtins!(
             },
         };
         match most - least {
-            _ if least.fract() != 0.0 || most.fract() != 0.0 => bail!("randi: IMIN and IMAX must be integer bounds"),
+            _ if least.fract() != 0.0 || most.fract() != 0.0 => {
+                bail!("randi: IMIN and IMAX must be integer bounds")
+            }
             ..0.0 if bounds.is_scalar() => bail!("randi: require IMAX >= 1"),
             ..0.0 => bail!("randi: require IMIN <= IMAX"),
-            span if span >= (1u64 << 53) as f64 => bail!("randi: integer range must be smaller than flintmax()-1"),
+            span if span >= (1u64 << 53) as f64 => {
+                bail!("randi: integer range must be smaller than flintmax()-1")
+            }
             _ => {}
         }
-        let ((sizes, class), count) = (sizes_and_class("randi", args)?, (most - least) as usize + 1);
-        if class.integer_bounds().is_some_and(|(low, high)| (least as i128) < low || most as i128 > high) {
+        let (sizes, class) = sizes_and_class("randi", args)?;
+        let count = (most - least) as usize + 1;
+        if class
+            .integer_bounds()
+            .is_some_and(|(low, high)| (least as i128) < low || most as i128 > high)
+        {
             cx.warn("", "randi: the bounds exceed the requested type, so values may be truncated")?;
         }
         let generator = stream(cx, "rand");
@@ -244,24 +267,36 @@ builtins!(
         crate::builtins::support::subscripts(&order, Shape::matrix(1, m))
     }
 
-    /// `rng (seed)`, `rng (seed, "twister")`, `rng ("default")`, `rng ("shuffle")`, `s = rng ()`, `rng (s)`
+    /// `rng (seed)`, `rng (seed, "twister")`, `rng ("default")`, `rng ("shuffle")`, `s = rng ()`,
+    /// `rng (s)`
     ///
-    /// Seeds every random number generator, or saves and restores their states. `"default"` is the seed 0.
+    /// Seeds every random number generator, or saves and restores their states. `"default"` is the
+    /// seed 0.
     ///
     /// >> rng (1); a = randn; rng (1); disp (a == randn)
     /// 1
-    fn rng(cx: &mut Context, setting: Option<&Value>, kind: Option<String>) -> Result<Option<Value>> {
+    fn rng(
+        cx: &mut Context,
+        setting: Option<&Value>,
+        kind: Option<String>,
+    ) -> Result<Option<Value>> {
         let earlier = (cx.nargout > 0 || setting.is_none()).then(|| settings(cx));
-        if let Some(kind) = kind.filter(|kind| !["twister", "v5uniform", "v5normal"].contains(&kind.as_str())) {
+        if let Some(kind) =
+            kind.filter(|kind| !["twister", "v5uniform", "v5normal"].contains(&kind.as_str()))
+        {
             bail!(r#"rng: the generator '{kind}' is not available; use "twister""#);
         }
         let seed = match setting.map(|setting| (setting, setting.as_bytes())) {
             None => return Ok(earlier),
-            Some((Value::Struct(saved), _)) => return restore_settings(cx, saved).map(|()| earlier),
+            Some((Value::Struct(saved), _)) => {
+                return restore_settings(cx, saved).map(|()| earlier);
+            }
             Some((_, Some(b"default" | b"twister"))) => 0.0,
             Some((_, Some(b"shuffle"))) => Generator::default().word().into(),
             Some((seed, None)) if seed.is_scalar() && seed.to_f64()? >= 0.0 => seed.to_f64()?,
-            _ => bail!(r#"rng: SEED must be a non-negative integer, "default", "shuffle" or a saved state"#),
+            _ => bail!(
+                r#"rng: SEED must be a non-negative integer, "default", "shuffle" or a saved state"#
+            ),
         };
         for (position, name) in STREAMS.into_iter().enumerate() {
             // Each other stream has a key of its own, so that it is unrelated to that of `rand`.

@@ -48,7 +48,11 @@ impl Samples {
     }
 
     /// `count` numbers for each sample.
-    pub fn several(&self, count: usize, statistics: &dyn Fn(&mut Vec<f64>, &mut [f64])) -> Result<Value> {
+    pub fn several(
+        &self,
+        count: usize,
+        statistics: &dyn Fn(&mut Vec<f64>, &mut [f64]),
+    ) -> Result<Value> {
         let mut sample = Vec::new();
         let results = map_lanes(&*self.reals()?, self.lanes.dim, count, |lane, out| {
             load(&mut sample, lane, self.omits_nan);
@@ -98,7 +102,12 @@ pub fn zero_or_one(option: Option<&Value>, complaint: &str) -> Result<Option<boo
 }
 
 /// Calls the library's own function of that name, whatever the script has defined.
-pub fn call_builtin(cx: &mut Context, name: &str, args: &[Value], nargout: usize) -> Result<Values> {
+pub fn call_builtin(
+    cx: &mut Context,
+    name: &str,
+    args: &[Value],
+    nargout: usize,
+) -> Result<Values> {
     let (name, builtin) = cx.registry().find(name).ok_or_else(invalid_call)?;
     builtin.call(&mut **cx, name, args, nargout)
 }

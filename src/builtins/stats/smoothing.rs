@@ -14,7 +14,8 @@ fn is_evenly_spaced(x: &[f64]) -> bool {
 
 /// `x` is sorted. `args` is a span, a method and a degree, each of which may be absent.
 fn smoothed(x: &[f64], y: &[f64], args: &[Value]) -> Result<Vec<f64>> {
-    let (span, rest) = args.split_at(usize::from(args.first().is_some_and(|first| !first.is_char())));
+    let (span, rest) =
+        args.split_at(usize::from(args.first().is_some_and(|first| !first.is_char())));
     let (method, degree) = Flags::split("smooth", rest, METHODS)?;
     let span = match given(span.first()).map(|span| (span.is_scalar(), span.to_f64())) {
         None => 5,
@@ -25,7 +26,10 @@ fn smoothed(x: &[f64], y: &[f64], args: &[Value]) -> Result<Vec<f64>> {
     .min(y.len());
     let odd_span = span.saturating_sub(1) | 1;
     let fit = match degree[..] {
-        [] | [_] if method.has("sgolay") => match degree.first().map_or(Ok(2.0), |degree| degree.to_f64())? {
+        [] | [_] if method.has("sgolay") => match degree
+            .first()
+            .map_or(Ok(2.0), |degree| degree.to_f64())?
+        {
             degree if degree.fract() == 0.0 && (0.0..odd_span as f64).contains(&degree) => {
                 LocalFit { span: odd_span, degree: degree as usize, is_tapered: false }
             }
@@ -34,7 +38,11 @@ fn smoothed(x: &[f64], y: &[f64], args: &[Value]) -> Result<Vec<f64>> {
         [] if method.has("moving") || (rest.is_empty() && is_evenly_spaced(x)) => {
             return moving_average(y, odd_span / 2);
         }
-        [] => LocalFit { span, degree: 1 + usize::from(method.has("loess") || method.has("rloess")), is_tapered: true },
+        [] => LocalFit {
+            span,
+            degree: 1 + usize::from(method.has("loess") || method.has("rloess")),
+            is_tapered: true,
+        },
         _ => return Err(invalid_call()),
     };
     fit.apply(x, y, method.has("rlowess") || method.has("rloess"))
@@ -44,9 +52,10 @@ builtins!(
     /// `z = smooth (y)`, `z = smooth (y, span)`, `z = smooth (y, span, method)`,
     /// `z = smooth (y, span, "sgolay", degree)`, `z = smooth (x, y, ...)`
     ///
-    /// Smooths data over `span` points, by default 5, or over that share of them, and gives a column. `method` is the
-    /// average `"moving"`; the local lines and parabolas `"lowess"` and `"loess"`; `"rlowess"` and `"rloess"`, which
-    /// resist outliers; or `"sgolay"`. The default is `"moving"`, or `"lowess"` for an uneven `x`.
+    /// Smooths data over `span` points, by default 5, or over that share of them, and gives a
+    /// column. `method` is the average `"moving"`; the local lines and parabolas `"lowess"` and
+    /// `"loess"`; `"rlowess"` and `"rloess"`, which resist outliers; or `"sgolay"`. The default is
+    /// `"moving"`, or `"lowess"` for an uneven `x`.
     ///
     /// >> disp (smooth ([0 3 0 6 0], 3)')
     ///    0   1   3   2   0
@@ -67,7 +76,10 @@ builtins!(
         order.sort_by(|&a, &b| x[a].total_cmp(&x[b]));
         let sorted = |values: &[f64]| try_collect(order.iter().map(|&k| values[k]));
         let mut result = Array::filled(line(y.len(), false), 0.0)?;
-        order.iter().zip(smoothed(&sorted(&x)?, &sorted(&y)?, args)?).for_each(|(&k, value)| result[k] = value);
+        order
+            .iter()
+            .zip(smoothed(&sorted(&x)?, &sorted(&y)?, args)?)
+            .for_each(|(&k, value)| result[k] = value);
         rounded_like(result.into(), &[data])
     }
 );

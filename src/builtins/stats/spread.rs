@@ -10,20 +10,29 @@ use crate::syntax::ast::BinaryOp;
 
 /// The variances and the means of the lanes. It reads memory in order whatever the dimension.
 pub fn variances(x: &Array<f64>, dim: usize, is_population: bool) -> Result<[Array<f64>; 2]> {
-    let (stride, len) = (x.shape().stride(dim), x.shape().dim(dim));
+    let stride = x.shape().stride(dim);
+    let len = x.shape().dim(dim);
     if stride == 1 {
         let pairs = reduce(x, dim, |lane| {
             let mean = statistics::mean(lane);
-            (sum_of(lane, |x| (x - mean) * (x - mean)) / degrees_of_freedom(len, is_population), mean)
+            (
+                sum_of(lane, |x| (x - mean) * (x - mean)) / degrees_of_freedom(len, is_population),
+                mean,
+            )
         })?;
         return Ok([pairs.map(|pair| pair.0)?, pairs.map(|pair| pair.1)?]);
     }
     let means = sum_along(x, dim)?.map(|sum| sum / len as f64)?;
     let mut squares = Array::filled(means.shape().clone(), 0.0)?;
     if !x.is_empty() {
-        for ((sums, means), block) in squares.chunks_mut(stride).zip(means.chunks(stride)).zip(x.chunks(stride * len)) {
+        for ((sums, means), block) in
+            squares.chunks_mut(stride).zip(means.chunks(stride)).zip(x.chunks(stride * len))
+        {
             for slice in block.chunks(stride) {
-                sums.iter_mut().zip(means).zip(slice).for_each(|((sum, mean), x)| *sum += (x - mean) * (x - mean));
+                sums.iter_mut()
+                    .zip(means)
+                    .zip(slice)
+                    .for_each(|((sum, mean), x)| *sum += (x - mean) * (x - mean));
             }
         }
     }
@@ -31,7 +40,12 @@ pub fn variances(x: &Array<f64>, dim: usize, is_population: bool) -> Result<[Arr
 }
 
 /// A weight for each element of the samples.
-fn spread_weights(samples: &Samples, x: &Value, weights: &Value, options: &[Value]) -> Result<Real> {
+fn spread_weights(
+    samples: &Samples,
+    x: &Value,
+    weights: &Value,
+    options: &[Value],
+) -> Result<Real> {
     let Lanes { value, dim, .. } = &samples.lanes;
     if weights.to_real()?.iter().any(|&weight| weight < 0.0) {
         bail!("var: weights must not contain any negative values");
@@ -54,15 +68,21 @@ fn weighted_variance(lane: &[(f64, f64)], omits_nan: bool) -> (f64, f64) {
 }
 
 /// The variances and the means of real data.
-fn real_variances(x: &Value, weights: Option<&Value>, options: &[Value]) -> Result<(Samples, [Array<f64>; 2])> {
+fn real_variances(
+    x: &Value,
+    weights: Option<&Value>,
+    options: &[Value],
+) -> Result<(Samples, [Array<f64>; 2])> {
     let samples = Samples::parse("var", x, options, WORDS)?;
     if let Some(weights) = weights.filter(|weights| !weights.is_scalar()) {
         let weights = spread_weights(&samples, x, weights, options)?;
         let pairs = zip("var", &*samples.reals()?, &weights, |x, weight| (x, weight))?;
-        let pairs = reduce(&pairs, samples.lanes.dim, |lane| weighted_variance(lane, samples.omits_nan))?;
+        let pairs =
+            reduce(&pairs, samples.lanes.dim, |lane| weighted_variance(lane, samples.omits_nan))?;
         return Ok((samples, [pairs.map(|pair| pair.0)?, pairs.map(|pair| pair.1)?]));
     }
-    let is_population = zero_or_one(weights, "var: normalization scalar must be either 0 or 1")?.unwrap_or(false);
+    let is_population =
+        zero_or_one(weights, "var: normalization scalar must be either 0 or 1")?.unwrap_or(false);
     let results = match samples.omits_nan {
         true => [
             samples.measure(&|sample| statistics::variance(sample, is_population))?,
@@ -73,13 +93,18 @@ fn real_variances(x: &Value, weights: Option<&Value>, options: &[Value]) -> Resu
     Ok((samples, results))
 }
 
-fn complex_variances(x: &Value, weights: Option<&Value>, options: &[Value]) -> Result<(Samples, Array<f64>, Value)> {
+fn complex_variances(
+    x: &Value,
+    weights: Option<&Value>,
+    options: &[Value],
+) -> Result<(Samples, Array<f64>, Value)> {
     let numbers = x.to_complex()?;
     let of_part = |part: fn(C64) -> f64| {
         let parts = Value::from(numbers.map(|&z| if z.is_nan() { f64::NAN } else { part(z) })?);
         real_variances(&parts.cast(x.class())?, weights, options)
     };
-    let ((samples, real), (_, imaginary)) = (of_part(|z| z.re)?, of_part(|z| z.im)?);
+    let (samples, real) = of_part(|z| z.re)?;
+    let (_, imaginary) = of_part(|z| z.im)?;
     let means = zip("var", &real[1], &imaginary[1], C64::new)?;
     Ok((samples, zip("var", &real[0], &imaginary[0], |a, b| a + b)?, means.into()))
 }
@@ -97,7 +122,11 @@ fn extremes(cx: &mut Context, x: &Value, options: &[Value]) -> Result<(Value, Va
             return lanes.restore(found);
         }
         let spoil = |lane: &[f64]| if lane.iter().any(|x| x.is_nan()) { f64::NAN } else { 0.0 };
-        lanes.restore(ops::binary(BinaryOp::Add, found, reduce(&*lanes.value.to_real()?, lanes.dim, spoil)?.into())?)
+        lanes.restore(ops::binary(
+            BinaryOp::Add,
+            found,
+            reduce(&*lanes.value.to_real()?, lanes.dim, spoil)?.into(),
+        )?)
     };
     Ok((extreme("min")?, extreme("max")?))
 }
@@ -106,9 +135,9 @@ builtins!(
     /// `v = var (x)`, `s = std (x)`, `v = var (x, w)`, `s = std (x, w)`, `v = var (x, w, dim)`,
     /// `s = std (x, w, dim)`, `[v, m] = var (..., option)`, `[s, m] = std (..., option)`
     ///
-    /// The variance or the standard deviation along `dim`, and the mean. With `w` 0 or `[]` the sum of
-    /// squares is divided by n - 1, and with 1 by n; a vector `w` holds weights. `dim` may list several
-    /// dimensions or be `"all"`. `"omitnan"` skips NaN.
+    /// The variance or the standard deviation along `dim`, and the mean. With `w` 0 or `[]` the sum
+    /// of squares is divided by n - 1, and with 1 by n; a vector `w` holds weights. `dim` may list
+    /// several dimensions or be `"all"`. `"omitnan"` skips NaN.
     ///
     /// >> disp (std ([1 3 5]))
     /// 2
@@ -132,7 +161,8 @@ builtins!(
 
     /// `d = mad (x)`, `d = mad (x, 1)`, `d = mad (x, option, dim)`
     ///
-    /// The mean distance from the mean or, with 1, the median distance from the median. NaN is skipped.
+    /// The mean distance from the mean or, with 1, the median distance from the median. NaN is
+    /// skipped.
     ///
     /// >> disp (mad ([1 2 3 4 100], 1))
     /// 1
@@ -143,7 +173,8 @@ builtins!(
         samples.each(&|sample| statistics::absolute_deviation(sample, by_median))
     }
 
-    /// `[low, high] = bounds (x)`, `[low, high] = bounds (x, dim)`, `[low, high] = bounds (..., "includenan")`
+    /// `[low, high] = bounds (x)`, `[low, high] = bounds (x, dim)`,
+    /// `[low, high] = bounds (..., "includenan")`
     ///
     /// The least and the greatest value along `dim`.
     ///
@@ -165,43 +196,51 @@ builtins!(
         ops::binary(BinaryOp::Sub, greatest, least)
     }
 
-    /// `s = skewness (x)`, `k = kurtosis (x)`, `s = skewness (x, flag, dim)`, `k = kurtosis (x, flag, dim)`
+    /// `s = skewness (x)`, `k = kurtosis (x)`, `s = skewness (x, flag, dim)`,
+    /// `k = kurtosis (x, flag, dim)`
     ///
-    /// The third or the fourth moment of the standardised data. A `flag` of 0 corrects for the sample's size.
+    /// The third or the fourth moment of the standardised data. A `flag` of 0 corrects for the
+    /// sample's size.
     ///
     /// >> disp (skewness ([1 2 3]))
     /// 0
     #[names("skewness", "kurtosis")]
     fn skewness(cx: &mut Context, x: Numeric, args: &[Value]) -> Result<Value> {
         let (flag, options) = leading_number(args);
-        let corrects_bias = zero_or_one(flag, &format!("{}: FLAG must be 0 or 1", cx.name))? == Some(false);
-        let statistic = if cx.name == "skewness" { statistics::skewness } else { statistics::kurtosis };
-        Samples::parse(cx.name, &x, options, WORDS)?.each(&|sample| statistic(sample, corrects_bias))
+        let corrects_bias =
+            zero_or_one(flag, &format!("{}: FLAG must be 0 or 1", cx.name))? == Some(false);
+        let statistic =
+            if cx.name == "skewness" { statistics::skewness } else { statistics::kurtosis };
+        Samples::parse(cx.name, &x, options, WORDS)?
+            .each(&|sample| statistic(sample, corrects_bias))
     }
 
     /// `m = moment (x, p)`, `m = moment (x, p, type)`, `m = moment (..., dim)`
     ///
-    /// The mean of the `p`th powers. They are powers of the distance from the mean unless `type` holds
-    /// `"r"`, for raw, and of magnitudes if it holds `"a"`.
+    /// The mean of the `p`th powers. They are powers of the distance from the mean unless `type`
+    /// holds `"r"`, for raw, and of magnitudes if it holds `"a"`.
     ///
     /// >> disp (moment ([1 3], 2, "r"))
     /// 5
     fn moment(x: Numeric, p: f64, options: &[Value]) -> Result<Value> {
-        let (words, dims): (Vec<Value>, Vec<Value>) = options.iter().cloned().partition(Value::is_char);
+        let (words, dims): (Vec<Value>, Vec<Value>) =
+            options.iter().cloned().partition(Value::is_char);
         let kind = given(words.first()).and_then(Value::as_bytes).unwrap_or(b"c");
         if words.len() > 1 || kind.iter().any(|letter| !b"acr".contains(letter)) {
             bail!(r#"moment: TYPE must be "c", "a", "ac" or "r""#);
         }
         Samples::parse("moment", &x, &dims, &[])?.each(&|sample| {
             let origin = if kind.contains(&b'r') { 0.0 } else { statistics::mean(sample) };
-            mean_of(sample, |x| if kind.contains(&b'a') { (x - origin).abs() } else { x - origin }.powf(p))
+            mean_of(sample, |x| {
+                if kind.contains(&b'a') { (x - origin).abs() } else { x - origin }.powf(p)
+            })
         })
     }
 
     /// `s = statistics (x)`, `s = statistics (x, dim)`
     ///
-    /// Nine figures along `dim`: minimum, first quartile, median, third quartile, maximum, mean, standard
-    /// deviation, skewness and kurtosis.
+    /// Nine figures along `dim`: minimum, first quartile, median, third quartile, maximum, mean,
+    /// standard deviation, skewness and kurtosis.
     ///
     /// >> disp (statistics (1:5)(1:6))
     ///    1   2   3   4   5   3
@@ -213,10 +252,15 @@ builtins!(
         }
         samples.several(9, &|sample, out| {
             out[5..7].copy_from_slice(&[statistics::mean(sample), statistics::deviation(sample)]);
-            out[7..].copy_from_slice(&[statistics::skewness(sample, false), statistics::kurtosis(sample, false)]);
+            out[7..].copy_from_slice(&[
+                statistics::skewness(sample, false),
+                statistics::kurtosis(sample, false),
+            ]);
             sample.retain(|x| !x.is_nan());
             statistics::sort(sample);
-            (0..5).for_each(|quarter| out[quarter] = statistics::quantile(sample, quarter as f64 / 4.0, 7));
+            (0..5).for_each(|quarter| {
+                out[quarter] = statistics::quantile(sample, quarter as f64 / 4.0, 7)
+            });
         })
     }
 );

@@ -25,7 +25,10 @@ fn frequencies(cx: &mut Context, x: &Value) -> Result<(Value, Vec<f64>)> {
         let numbers: Vec<f64> = x.to_real()?.iter().copied().filter(|x| !x.is_nan()).collect();
         if numbers.iter().all(|&x| x >= 1.0 && x.fract() == 0.0) {
             let counts = tally(&numbers, numbers.iter().copied().fold(0.0, f64::max) as usize)?;
-            return Ok((Array::generate(line(counts.len(), false), |k| (k + 1) as f64)?.into(), counts));
+            return Ok((
+                Array::generate(line(counts.len(), false), |k| (k + 1) as f64)?.into(),
+                counts,
+            ));
         }
         Array::column(numbers).into()
     } else {
@@ -47,8 +50,9 @@ fn frequencies(cx: &mut Context, x: &Value) -> Result<(Value, Vec<f64>)> {
 builtins!(
     /// `T = tabulate (x)`, `tabulate (x)`
     ///
-    /// A row for each value in `x`, with its count and its percentage. Positive integers get every row from 1 to the
-    /// greatest, and strings a cell array in order of appearance. Without a result it prints the table.
+    /// A row for each value in `x`, with its count and its percentage. Positive integers get every
+    /// row from 1 to the greatest, and strings a cell array in order of appearance. Without a
+    /// result it prints the table.
     ///
     /// >> T = tabulate ([1 2 2 2]); disp (T)
     ///     1    1   25
@@ -59,7 +63,9 @@ builtins!(
         let figures = |i: usize| [counts[i], 100.0 * counts[i] / total];
         let labels = match values.as_cell() {
             Some(texts) if cx.nargout > 0 => {
-                let entry = |i: usize, j: usize| if j == 0 { texts[i].clone() } else { figures(i)[j - 1].into() };
+                let entry = |i: usize, j: usize| {
+                    if j == 0 { texts[i].clone() } else { figures(i)[j - 1].into() }
+                };
                 return Ok(Some(Array::from_fn(counts.len(), 3, entry)?.into()));
             }
             None if cx.nargout > 0 => {
@@ -68,37 +74,51 @@ builtins!(
                 return Ok(Some(Array::from_fn(counts.len(), 3, entry)?.into()));
             }
             Some(texts) => texts.map(|text| text.as_str().unwrap_or_default().into_owned())?,
-            None => {
-                values.to_real()?.try_map(|&value| check_interrupt().and_then(|()| formatted("%.10g", &[value])))?
-            }
+            None => values
+                .to_real()?
+                .try_map(|&value| check_interrupt().and_then(|()| formatted("%.10g", &[value])))?,
         };
         let width = labels.iter().map(|label| label.chars().count()).fold(5, usize::max).min(50);
         cx.print(format!("  {:>width$}    Count   Percent\n", "Value"))?;
         for (i, label) in labels.iter().enumerate() {
             check_interrupt()?;
-            cx.print(format!("  {label:>width$}    {:5}    {:6.2}%\n", figures(i)[0], figures(i)[1]))?;
+            cx.print(format!(
+                "  {label:>width$}    {:5}    {:6.2}%\n",
+                figures(i)[0],
+                figures(i)[1]
+            ))?;
         }
         Ok(None)
     }
 
     /// `[mu, sigma, mu_interval, sigma_interval] = normfit (x)`, `... = normfit (x, alpha)`
     ///
-    /// The mean and the standard deviation of a vector or of each column, and their confidence intervals as columns.
-    /// The confidence is `1 - alpha`, by default 95 per cent.
+    /// The mean and the standard deviation of a vector or of each column, and their confidence
+    /// intervals as columns. The confidence is `1 - alpha`, by default 95 per cent.
     ///
     /// >> [mu, sigma] = normfit ([2 4 6]); disp ([mu sigma])
     ///    4   2
     fn normfit(x: Real, alpha: Option<f64>) -> Result<(Value, Value, Value, Value)> {
-        let (dim, tail) = (usize::from(x.shape().is_row()), alpha.unwrap_or(0.05) / 2.0);
+        let dim = usize::from(x.shape().is_row());
+        let tail = alpha.unwrap_or(0.05) / 2.0;
         if !x.shape().is_matrix() || x.is_empty() || !(0.0..=0.5).contains(&tail) {
-            bail!("normfit: X must be a vector or a matrix with data, and ALPHA must lie between 0 and 1");
+            bail!(
+                "normfit: X must be a vector or a matrix with data, and ALPHA must lie between 0 \
+                 and 1"
+            );
         }
-        let (mu, sigma) = (reduce(&x, dim, statistics::mean)?, reduce(&x, dim, statistics::deviation)?);
-        let (freedom, tails) = (x.shape()[dim] as f64 - 1.0, [tail, 1.0 - tail]);
+        let mu = reduce(&x, dim, statistics::mean)?;
+        let sigma = reduce(&x, dim, statistics::deviation)?;
+        let freedom = x.shape()[dim] as f64 - 1.0;
+        let tails = [tail, 1.0 - tail];
         let t = tails.map(|p| Distribution::Student { freedom }.quantile(p));
-        let chi2 = tails.map(|p| Distribution::Gamma { shape: freedom / 2.0, scale: 2.0 }.quantile(1.0 - p));
-        let of_mu = Array::from_fn(2, mu.len(), |side, j| mu[j] + t[side] * sigma[j] / (freedom + 1.0).sqrt())?;
-        let of_sigma = Array::from_fn(2, mu.len(), |side, j| sigma[j] * (freedom / chi2[side]).sqrt())?;
+        let chi2 = tails
+            .map(|p| Distribution::Gamma { shape: freedom / 2.0, scale: 2.0 }.quantile(1.0 - p));
+        let of_mu = Array::from_fn(2, mu.len(), |side, j| {
+            mu[j] + t[side] * sigma[j] / (freedom + 1.0).sqrt()
+        })?;
+        let of_sigma =
+            Array::from_fn(2, mu.len(), |side, j| sigma[j] * (freedom / chi2[side]).sqrt())?;
         Ok((mu.into(), sigma.into(), of_mu.into(), of_sigma.into()))
     }
 );

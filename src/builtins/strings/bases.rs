@@ -7,16 +7,28 @@ use crate::runtime::prelude::*;
 const DIGITS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 builtins!(
-    /// `s = dec2base (x, base)`, `s = dec2base (x, base, length)`, `s = dec2base (x, base, length, decimals)`
+    /// `s = dec2base (x, base)`, `s = dec2base (x, base, length)`,
+    /// `s = dec2base (x, base, length, decimals)`
     ///
     /// The numbers `x` in a base from 2 to 36, or in the symbols of a string, as rows of at least
     /// `length` digits. A negative number is given as its complement.
     ///
     /// >> disp (dec2base (123, 3))
     /// 11120
-    fn dec2base(x: &Value, base: &Value, length: Option<usize>, decimals: Option<usize>) -> Result<Value> {
+    fn dec2base(
+        x: &Value,
+        base: &Value,
+        length: Option<usize>,
+        decimals: Option<usize>,
+    ) -> Result<Value> {
         let symbols = symbols("dec2base", base, "an integer between")?;
-        Digits { symbols, least: length.unwrap_or(0), decimals: decimals.unwrap_or(0), whole_words: false }.of(x)
+        Digits {
+            symbols,
+            least: length.unwrap_or(0),
+            decimals: decimals.unwrap_or(0),
+            whole_words: false,
+        }
+        .of(x)
     }
 
     /// `s = dec2bin (x)`, `s = dec2bin (x, length)`, `s = dec2hex (x)`, `s = dec2hex (x, length)`
@@ -41,11 +53,15 @@ builtins!(
     /// 123
     fn base2dec(s: &Value, base: &Value) -> Result<Value> {
         let symbols = symbols("base2dec", base, "between")?;
-        let texts = text::list(s)?.ok_or_else(|| err!("base2dec: STR must be a string or cellstring"))?;
+        let texts =
+            text::list(s)?.ok_or_else(|| err!("base2dec: STR must be a string or cellstring"))?;
         let number = |text: &text::Text| {
             let digits = text.iter().filter(|&&byte| !text::is_blank(byte)).map(|&byte| {
                 let byte = if base.is_char() { byte } else { byte.to_ascii_uppercase() };
-                symbols.iter().position(|&symbol| symbol == byte).map_or(f64::NAN, |digit| digit as f64)
+                symbols
+                    .iter()
+                    .position(|&symbol| symbol == byte)
+                    .map_or(f64::NAN, |digit| digit as f64)
             });
             digits.reduce(|sum, digit| sum * symbols.len() as f64 + digit).unwrap_or(f64::NAN)
         };
@@ -79,7 +95,10 @@ builtins!(
             _ => x.to_integers()?,
         };
         let width = 2 * x.class().element_bytes();
-        let rows: Vec<_> = bits.iter().map(|bits| format!("{:0width$x}", bits & ((1 << (4 * width)) - 1))).collect();
+        let rows: Vec<_> = bits
+            .iter()
+            .map(|bits| format!("{:0width$x}", bits & ((1 << (4 * width)) - 1)))
+            .collect();
         match option {
             None => Value::text_rows(&rows),
             Some(b"cell") => Ok(Array::column(rows.into_iter().map(Value::from).collect()).into()),
@@ -111,7 +130,8 @@ builtins!(
             Class::Single => bits.map(|&bits| f32::from_bits(bits as u32)).map(Value::from),
             _ => {
                 let most = class.integer_bounds().map_or(i128::MAX, |bounds| bounds.1);
-                let wrapped = |bits: i128| if bits > most { bits - (1 << (4 * width)) } else { bits };
+                let wrapped =
+                    |bits: i128| if bits > most { bits - (1 << (4 * width)) } else { bits };
                 Value::from_integers(&bits.map(|&bits| wrapped(bits.into()))?, class)
             }
         }
@@ -146,7 +166,10 @@ struct Digits<'a> {
 
 impl Digits<'_> {
     fn of(&self, x: &Value) -> Result<Value> {
-        let joined = x.as_cell().map(|cell| crate::ops::concat(cell, 0, crate::ops::Joining::Sides)).transpose()?;
+        let joined = x
+            .as_cell()
+            .map(|cell| crate::ops::concat(cell, 0, crate::ops::Joining::Sides))
+            .transpose()?;
         let x = joined.as_ref().unwrap_or(x);
         if !x.is_arithmetic() || x.is_complex() {
             bail!("dec2base: input must be real numbers");

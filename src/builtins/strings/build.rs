@@ -10,8 +10,8 @@ use crate::value::{Function, Quote};
 builtins!(
     /// `s = char (x)`, `s = char (a, b, ...)`
     ///
-    /// The characters with the codes `x`. Several arguments, or the strings of a cell array,
-    /// become the rows of a matrix, padded with blanks. `setstr` and `str2mat` are old names for it.
+    /// The characters with the codes `x`. Several arguments, or the strings of a cell array, become
+    /// the rows of a matrix, padded with blanks. `setstr` and `str2mat` are old names for it.
     ///
     /// >> disp (char ([72 105]))
     /// Hi
@@ -21,9 +21,11 @@ builtins!(
             [] => Ok("".into()),
             [Value::Function(function)] => Ok(match &**function {
                 Function::Named { name, .. } => format!("@{name}").into(),
-                Function::Anonymous(closure) => {
-                    closure.formula.as_deref().map_or_else(|| unparse_lambda(&closure.lambda), String::from).into()
-                }
+                Function::Anonymous(closure) => closure
+                    .formula
+                    .as_deref()
+                    .map_or_else(|| unparse_lambda(&closure.lambda), String::from)
+                    .into(),
             }),
             [Value::Cell(cell)] if cell.is_empty() => Ok("".into()),
             [codes] if codes.is_arithmetic() => codes.cast(Class::Char),
@@ -64,8 +66,13 @@ builtins!(
     /// >> disp (['[' blanks(2) ']'])
     /// [  ]
     fn blanks(n: &Value) -> Result<Value> {
-        let n = n.to_f64().ok().filter(|count| n.is_scalar() && *count >= 0.0 && count.fract() == 0.0);
-        try_filled(b' ', n.ok_or_else(|| err!("blanks: N must be a non-negative integer"))? as usize).map(Value::text)
+        let n =
+            n.to_f64().ok().filter(|count| n.is_scalar() && *count >= 0.0 && count.fract() == 0.0);
+        try_filled(
+            b' ',
+            n.ok_or_else(|| err!("blanks: N must be a non-negative integer"))? as usize,
+        )
+        .map(Value::text)
     }
 
     /// `c = newline ()`
@@ -136,7 +143,8 @@ builtins!(
         }
         let mut joined = Vec::new();
         for (position, part) in parts.iter().enumerate() {
-            let gap = position.checked_sub(1).map_or(&[][..], |gap| &**text::broadcast(&delimiters, gap));
+            let gap =
+                position.checked_sub(1).map_or(&[][..], |gap| &**text::broadcast(&delimiters, gap));
             try_reserve(&mut joined, gap.len() + part.len())?;
             joined.extend_from_slice(gap);
             joined.extend_from_slice(part);
@@ -151,21 +159,27 @@ builtins!(
     /// >> disp (strlength ({'one', 'three'}))
     ///    3   5
     fn strlength(s: &Value) -> Result<Value> {
-        Ok(text::required_list("strlength", "S", s)?.map(|text| character_count(text) as f64)?.into())
+        Ok(text::required_list("strlength", "S", s)?
+            .map(|text| character_count(text) as f64)?
+            .into())
     }
 
     /// `s = list_in_columns (c)`, `s = list_in_columns (c, width, prefix)`
     ///
-    /// The strings of `c` in as many columns as fit `width`, by default 80, with `prefix` before each line.
+    /// The strings of `c` in as many columns as fit `width`, by default 80, with `prefix` before
+    /// each line.
     ///
     /// >> printf ('%s', list_in_columns ({'a', 'bb', 'c'}, 10))
     /// a   c
     /// bb
     fn list_in_columns(c: &Value, width: Option<&Value>, prefix: Option<&[u8]>) -> Result<Value> {
-        let (items, prefix) = (text::required_list("list_in_columns", "ARG", c)?, prefix.unwrap_or_default());
-        let width = width.filter(|width| !width.is_empty()).map_or(Ok(80.0), Value::to_f64)? as usize;
+        let items = text::required_list("list_in_columns", "ARG", c)?;
+        let prefix = prefix.unwrap_or_default();
+        let width =
+            width.filter(|width| !width.is_empty()).map_or(Ok(80.0), Value::to_f64)? as usize;
         let column = items.iter().map(|item| item.len()).max().unwrap_or(0) + 2;
-        let lines = items.len().div_ceil((width.saturating_sub(prefix.len()) / column).max(1)).max(1);
+        let lines =
+            items.len().div_ceil((width.saturating_sub(prefix.len()) / column).max(1)).max(1);
         let mut listing = Vec::new();
         for line in 0..lines {
             listing.extend_from_slice(prefix);
@@ -194,8 +208,12 @@ fn all_rows(args: &[Value]) -> Result<Vec<Vec<u8>>> {
     fn collect(value: &Value, rows: &mut Vec<Vec<u8>>) -> Result<()> {
         match value {
             Value::Cell(cell) if cell.is_empty() => rows.push(Vec::new()),
-            Value::Cell(cell) => descend(|| cell.iter().try_for_each(|element| collect(element, rows)))?,
-            Value::Char(array, _) => rows.extend(text::rows(array)?.into_iter().map(Text::into_owned)),
+            Value::Cell(cell) => {
+                descend(|| cell.iter().try_for_each(|element| collect(element, rows)))?
+            }
+            Value::Char(array, _) => {
+                rows.extend(text::rows(array)?.into_iter().map(Text::into_owned))
+            }
             _ => collect(&value.cast(Class::Char)?, rows)?,
         }
         Ok(())
@@ -206,12 +224,19 @@ fn all_rows(args: &[Value]) -> Result<Vec<Vec<u8>>> {
 }
 
 fn strings_to_join(part: &Value) -> Result<Array<Text<'_>>> {
-    let owned = |value: &Value| Ok(Text::Owned(text::bytes(&value.cast(Class::Char)?).unwrap_or_default().to_vec()));
+    let owned = |value: &Value| {
+        Ok(Text::Owned(text::bytes(&value.cast(Class::Char)?).unwrap_or_default().to_vec()))
+    };
     match part {
-        Value::Char(array, _) if array.rows() <= 1 => Ok(Array::scalar(without_padding(array).into())),
+        Value::Char(array, _) if array.rows() <= 1 => {
+            Ok(Array::scalar(without_padding(array).into()))
+        }
         Value::Cell(cell) if cell.iter().all(Value::is_arithmetic) => cell.try_map(owned),
         _ if part.is_arithmetic() => Ok(Array::column(
-            all_rows(std::slice::from_ref(part))?.iter().map(|row| without_padding(row).to_vec().into()).collect(),
+            all_rows(std::slice::from_ref(part))?
+                .iter()
+                .map(|row| without_padding(row).to_vec().into())
+                .collect(),
         )),
         _ => bail!("strcat: inputs must be strings or cells of strings"),
     }

@@ -24,19 +24,20 @@ builtins!(
         })
     }
 
-    /// `tf = isalpha (s)`, `tf = isletter (s)`, `tf = isdigit (s)`, `tf = isspace (s)`, `tf = isupper (s)`,
-    /// `tf = islower (s)`, `tf = isalnum (s)`, `tf = ispunct (s)`, `tf = iscntrl (s)`, `tf = isgraph (s)`,
-    /// `tf = isprint (s)`, `tf = isxdigit (s)`, `tf = isascii (s)`
+    /// `tf = isalpha (s)`, `tf = isletter (s)`, `tf = isdigit (s)`, `tf = isspace (s)`,
+    /// `tf = isupper (s)`, `tf = islower (s)`, `tf = isalnum (s)`, `tf = ispunct (s)`,
+    /// `tf = iscntrl (s)`, `tf = isgraph (s)`, `tf = isprint (s)`, `tf = isxdigit (s)`,
+    /// `tf = isascii (s)`
     ///
-    /// Which characters of `s` are letters, digits, white space, capitals, small letters, letters or
-    /// digits, punctuation, control characters, visible, printable, hexadecimal digits, or ASCII.
-    /// A cell array gives a cell array.
+    /// Which characters of `s` are letters, digits, white space, capitals, small letters, letters
+    /// or digits, punctuation, control characters, visible, printable, hexadecimal digits, or
+    /// ASCII. A cell array gives a cell array.
     ///
     /// >> disp (isdigit ('a1b2'))
     ///   0  1  0  1
     #[names(
-        "isalpha", "isletter", "isdigit", "isspace", "isupper", "islower", "isalnum", "ispunct", "iscntrl", "isgraph",
-        "isprint", "isxdigit", "isascii"
+        "isalpha", "isletter", "isdigit", "isspace", "isupper", "islower", "isalnum", "ispunct",
+        "iscntrl", "isgraph", "isprint", "isxdigit", "isascii"
     )]
     fn is_in_class(cx: &mut Context, s: &Value) -> Result<Value> {
         isstrprop(s, cx.name["is".len()..].into())
@@ -95,7 +96,10 @@ fn mask(text: &Array<u8>, test: fn(char) -> bool) -> Result<Array<bool>> {
         let mut places = mask.iter_mut().skip(row).step_by(text.rows());
         for chunk in text::row(text, row).utf8_chunks() {
             for character in chunk.valid().chars() {
-                places.by_ref().take(character.len_utf8()).for_each(|place| *place = test(character));
+                places
+                    .by_ref()
+                    .take(character.len_utf8())
+                    .for_each(|place| *place = test(character));
             }
             places.by_ref().take(chunk.invalid().len()).for_each(|place| *place = false);
         }
@@ -104,9 +108,11 @@ fn mask(text: &Array<u8>, test: fn(char) -> bool) -> Result<Array<bool>> {
 }
 
 fn uppercase(text: &[u8]) -> Vec<u8> {
-    str::from_utf8(text).map_or_else(|_| text.to_ascii_uppercase(), |text| text.to_uppercase().into())
+    str::from_utf8(text)
+        .map_or_else(|_| text.to_ascii_uppercase(), |text| text.to_uppercase().into())
 }
 
 pub fn lowercase(text: &[u8]) -> Vec<u8> {
-    str::from_utf8(text).map_or_else(|_| text.to_ascii_lowercase(), |text| text.to_lowercase().into())
+    str::from_utf8(text)
+        .map_or_else(|_| text.to_ascii_lowercase(), |text| text.to_lowercase().into())
 }

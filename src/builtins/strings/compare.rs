@@ -32,8 +32,10 @@ builtins!(
     /// 1
     #[names("strncmp", "strncmpi")]
     fn strncmp(cx: &mut Context, a: &Value, b: &Value, n: i64) -> Result<Value> {
-        let length = n.try_into().map_err(|_| err!("{}: N must be greater than or equal to 0", cx.name))?;
-        Comparison { function: cx.name, ignore_case: cx.name == "strncmpi", length: Some(length) }.values(a, b)
+        let length =
+            n.try_into().map_err(|_| err!("{}: N must be greater than or equal to 0", cx.name))?;
+        Comparison { function: cx.name, ignore_case: cx.name == "strncmpi", length: Some(length) }
+            .values(a, b)
     }
 
     /// `tf = startsWith (s, pattern)`, `tf = endsWith (s, pattern)`, `tf = contains (s, pattern)`,
@@ -57,7 +59,8 @@ builtins!(
 
     /// `n = count (s, pattern)`, `n = count (..., 'IgnoreCase', true)`
     ///
-    /// How often `pattern`, or any of a cell array of them, occurs in a string or in each of several.
+    /// How often `pattern`, or any of a cell array of them, occurs in a string or in each of
+    /// several.
     ///
     /// >> disp (count ('banana', 'an'))
     /// 2
@@ -73,8 +76,9 @@ builtins!(
     /// >> disp (strmatch ('ap', {'apple', 'berry', 'apricot'})')
     ///    1   3
     fn strmatch(s: &Value, list: &Value, exact: Option<&Value>) -> Result<Value> {
-        let wanted =
-            text::list(s)?.filter(|wanted| wanted.len() == 1).ok_or_else(|| err!("strmatch: S must be a string"))?;
+        let wanted = text::list(s)?
+            .filter(|wanted| wanted.len() == 1)
+            .ok_or_else(|| err!("strmatch: S must be a string"))?;
         let wanted = super::build::without_padding(&wanted[0]);
         let fits = |candidate: &[u8]| match exact {
             Some(_) if list.is_char() => super::build::without_padding(candidate) == wanted,
@@ -86,7 +90,8 @@ builtins!(
         crate::ops::unary(crate::syntax::ast::UnaryOp::Transpose, found)
     }
 
-    /// `s = validatestring (text, choices)`, `s = validatestring (text, choices, function, variable, position)`
+    /// `s = validatestring (text, choices)`,
+    /// `s = validatestring (text, choices, function, variable, position)`
     ///
     /// The one of `choices` that starts with `text`, in any case. Anything else is an error,
     /// whose message names the function, the variable and its position if they are given.
@@ -94,17 +99,28 @@ builtins!(
     /// >> disp (validatestring ('lin', {'linear', 'logistic'}))
     /// linear
     fn validatestring(wanted: &Value, choices: &Value, context: &[Value]) -> Result<Value> {
-        let Some(wanted) = wanted.as_str() else { bail!("validatestring: STR must be a character string") };
-        let Some(choices) = choices.as_cell().filter(|cell| !cell.is_empty() && choices.is_cellstr()) else {
+        let Some(wanted) = wanted.as_str() else {
+            bail!("validatestring: STR must be a character string")
+        };
+        let Some(choices) =
+            choices.as_cell().filter(|cell| !cell.is_empty() && choices.is_cellstr())
+        else {
             bail!("validatestring: STRARRAY must be a cellstr");
         };
-        let starts = |text: &str, start: &str| text.to_lowercase().starts_with(&start.to_lowercase());
+        let starts =
+            |text: &str, start: &str| text.to_lowercase().starts_with(&start.to_lowercase());
         let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
-        let fitting: Vec<_> = choices.iter().filter(|choice| starts(choice, &wanted)).cloned().collect();
+        let fitting: Vec<_> =
+            choices.iter().filter(|choice| starts(choice, &wanted)).cloned().collect();
         let (function, subject) = describe_argument(&wanted, context)?;
         match fitting.iter().min_by_key(|choice| choice.len()) {
-            Some(shortest) if fitting.iter().all(|choice| starts(choice, shortest)) => Ok((**shortest).into()),
-            Some(_) => bail!("{function}: {subject} matches multiple possible values:\n{}", fitting.join("\n")),
+            Some(shortest) if fitting.iter().all(|choice| starts(choice, shortest)) => {
+                Ok((**shortest).into())
+            }
+            Some(_) => bail!(
+                "{function}: {subject} matches multiple possible values:\n{}",
+                fitting.join("\n")
+            ),
             None => bail!("{function}: {subject} does not match any of\n{}", choices.join("\n")),
         }
     }
@@ -124,12 +140,15 @@ impl Comparison {
                 let shape = text::common_shape([a.shape(), b.shape()])
                     .ok_or_else(|| err!("{}: nonconformant cell arrays", self.function))?;
                 let same = |at| match (text::broadcast(a, at), text::broadcast(b, at)) {
-                    (Value::Char(a, _), Value::Char(b, _)) => self.arrays(a, b) || (a.is_empty() && b.is_empty()),
+                    (Value::Char(a, _), Value::Char(b, _)) => {
+                        self.arrays(a, b) || (a.is_empty() && b.is_empty())
+                    }
                     _ => false,
                 };
                 Array::generate(shape, same).map(Value::from)
             }
-            (Value::Cell(cell), Value::Char(rows, _)) | (Value::Char(rows, _), Value::Cell(cell)) => {
+            (Value::Cell(cell), Value::Char(rows, _))
+            | (Value::Char(rows, _), Value::Cell(cell)) => {
                 let rows = text::rows(rows)?;
                 let shape = match (cell.len(), rows.len()) {
                     (cells, rows) if rows == 1 || rows == cells => cell.shape().clone(),
@@ -171,7 +190,9 @@ fn texts_and_patterns<'a>(
     let ignore_case = match options {
         [] => false,
         [name, flag]
-            if name.as_str().is_some_and(|name| !name.is_empty() && "ignorecase".starts_with(&name.to_lowercase())) =>
+            if name.as_str().is_some_and(|name| {
+                !name.is_empty() && "ignorecase".starts_with(&name.to_lowercase())
+            }) =>
         {
             if !flag.is_scalar() || !flag.is_arithmetic() {
                 bail!("{function}: \"IgnoreCase\" value must be a logical scalar");
@@ -182,7 +203,10 @@ fn texts_and_patterns<'a>(
         _ => return Err(invalid_call()),
     };
     if ignore_case {
-        texts.iter_mut().chain(patterns.iter_mut()).for_each(|text| *text = super::classes::lowercase(text).into());
+        texts
+            .iter_mut()
+            .chain(patterns.iter_mut())
+            .for_each(|text| *text = super::classes::lowercase(text).into());
     }
     Ok((texts, patterns))
 }
@@ -195,8 +219,10 @@ fn describe_argument(wanted: &str, context: &[Value]) -> Result<(String, String)
     };
     let names: Option<Vec<_>> = names.iter().map(Value::as_str).collect();
     let names = names.filter(|names| names.len() <= 2).ok_or_else(invalid_call)?;
-    let mut details: Vec<_> = names.get(1).map(|variable| format!("variable {variable}")).into_iter().collect();
+    let mut details: Vec<_> =
+        names.get(1).map(|variable| format!("variable {variable}")).into_iter().collect();
     details.extend((position > 0.0).then(|| format!("argument #{position}")));
-    let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
+    let details =
+        if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
     Ok((names.first().map_or("validatestring", |name| name).into(), format!("'{wanted}'{details}")))
 }

@@ -18,7 +18,8 @@ builtins!(
     /// >> disp (double (do_string_escapes ('\t')))
     /// 9
     fn do_string_escapes(s: &Value) -> Result<Value> {
-        let s = text::bytes(s).ok_or_else(|| err!("do_string_escapes: STRING argument must be of type string"))?;
+        let s = text::bytes(s)
+            .ok_or_else(|| err!("do_string_escapes: STRING argument must be of type string"))?;
         Ok(text::quoted(unescape(s), Quote::Double))
     }
 
@@ -29,7 +30,8 @@ builtins!(
     /// >> disp (undo_string_escapes ("a\tb"))
     /// a\tb
     fn undo_string_escapes(s: &Value) -> Result<Value> {
-        let s = text::bytes(s).ok_or_else(|| err!("undo_string_escapes: STRING argument must be of type string"))?;
+        let s = text::bytes(s)
+            .ok_or_else(|| err!("undo_string_escapes: STRING argument must be of type string"))?;
         Ok(Value::text(escape(s)))
     }
 
@@ -45,8 +47,9 @@ builtins!(
             bail!("unicode2native: UTF8_STR must be a character vector");
         };
         let label = encoding.unwrap_or_default();
-        let codec = Codec::named(&label)
-            .ok_or_else(|| err!("unicode2native: converting from UTF-8 to codepage '{label}': Invalid argument"))?;
+        let codec = Codec::named(&label).ok_or_else(|| {
+            err!("unicode2native: converting from UTF-8 to codepage '{label}': Invalid argument")
+        })?;
         Ok(oriented_as(s, codec.encode(&String::from_utf8_lossy(utf8))).into())
     }
 
@@ -64,8 +67,9 @@ builtins!(
             bail!("native2unicode: NATIVE_BYTES must be a numeric vector");
         }
         let label = encoding.unwrap_or_default();
-        let codec = Codec::named(&label)
-            .ok_or_else(|| err!("native2unicode: converting from codepage '{label}' to UTF-8: Invalid argument"))?;
+        let codec = Codec::named(&label).ok_or_else(|| {
+            err!("native2unicode: converting from codepage '{label}' to UTF-8: Invalid argument")
+        })?;
         Ok(Value::chars(oriented_as(bytes, codec.decode(&bytes.to_array::<u8>()?).into())))
     }
 
@@ -78,12 +82,15 @@ builtins!(
     fn unicode_idx(s: &Value) -> Result<Value> {
         let Value::Char(s, _) = s else { bail!("unicode_idx: argument must be a string") };
         let text = text::rows(s)?.concat();
-        let lengths = text
-            .utf8_chunks()
-            .flat_map(|chunk| chunk.valid().chars().map(char::len_utf8).chain(chunk.invalid().iter().map(|_| 1)));
-        let numbers: Vec<_> =
-            lengths.zip(1u32..).flat_map(|(length, number)| std::iter::repeat_n(f64::from(number), length)).collect();
-        Array::from_fn(s.rows(), s.cols(), |row, col| numbers[row * s.cols() + col]).map(Value::from)
+        let lengths = text.utf8_chunks().flat_map(|chunk| {
+            chunk.valid().chars().map(char::len_utf8).chain(chunk.invalid().iter().map(|_| 1))
+        });
+        let numbers: Vec<_> = lengths
+            .zip(1u32..)
+            .flat_map(|(length, number)| std::iter::repeat_n(f64::from(number), length))
+            .collect();
+        Array::from_fn(s.rows(), s.cols(), |row, col| numbers[row * s.cols() + col])
+            .map(Value::from)
     }
 
     /// `s = base64_encode (x)`, `s = matlab.net.base64encode (bytes)`
@@ -107,12 +114,16 @@ builtins!(
     /// 3.1416
     fn base64_decode(s: &[u8], size: Option<&Value>) -> Result<Value> {
         let bytes = decode_base64("base64_decode", s)?;
-        let (doubles, []) = bytes.as_chunks() else { bail!("base64_decode: incorrect input argument") };
-        let numbers = Array::row(doubles.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect()).into();
+        let (doubles, []) = bytes.as_chunks() else {
+            bail!("base64_decode: incorrect input argument")
+        };
+        let numbers =
+            Array::row(doubles.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect()).into();
         match size {
-            Some(size) => {
-                crate::ops::reshape(&numbers, crate::runtime::parse_shape("base64_decode", std::slice::from_ref(size))?)
-            }
+            Some(size) => crate::ops::reshape(
+                &numbers,
+                crate::runtime::parse_shape("base64_decode", std::slice::from_ref(size))?,
+            ),
             None => Ok(numbers),
         }
     }
@@ -130,7 +141,8 @@ builtins!(
 
     /// `digest = hash (algorithm, s)`
     ///
-    /// The digest of `s` in hexadecimal, by `'md5'`, `'sha1'`, `'sha224'`, `'sha256'`, `'sha384'` or `'sha512'`.
+    /// The digest of `s` in hexadecimal, by `'md5'`, `'sha1'`, `'sha224'`, `'sha256'`, `'sha384'`
+    /// or `'sha512'`.
     ///
     /// >> disp (hash ('md5', 'abc'))
     /// 900150983cd24fb0d6963f7d28e17f72
@@ -160,29 +172,39 @@ impl Codec {
         let label = label.to_lowercase();
         let encoding = match label.as_str() {
             "" => encoding_rs::UTF_8,
-            "utf-32" | "utf-32le" | "utf-32be" => return Some(Self::Utf32 { big_endian: label.ends_with("be") }),
+            "utf-32" | "utf-32le" | "utf-32be" => {
+                return Some(Self::Utf32 { big_endian: label.ends_with("be") });
+            }
             "cp936" => encoding_rs::GBK,
             _ => Encoding::for_label_no_replacement(label.as_bytes())?,
         };
         let is_utf16 = encoding == UTF_16LE || encoding == UTF_16BE;
-        Some(if is_utf16 { Self::Utf16 { big_endian: encoding == UTF_16BE } } else { Self::Narrow(encoding) })
+        Some(if is_utf16 {
+            Self::Utf16 { big_endian: encoding == UTF_16BE }
+        } else {
+            Self::Narrow(encoding)
+        })
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {
         match *self {
-            Self::Utf16 { big_endian } => {
-                text.encode_utf16().flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect()
-            }
+            Self::Utf16 { big_endian } => text
+                .encode_utf16()
+                .flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
+                .collect(),
             Self::Utf32 { big_endian } => text
                 .chars()
                 .map(u32::from)
                 .flat_map(if big_endian { u32::to_be_bytes } else { u32::to_le_bytes })
                 .collect(),
             Self::Narrow(encoding) => {
-                let (mut encoder, mut bytes, mut rest) = (encoding.new_encoder(), Vec::new(), text);
+                let mut encoder = encoding.new_encoder();
+                let mut bytes = Vec::new();
+                let mut rest = text;
                 loop {
                     bytes.reserve(rest.len() + 16);
-                    let (result, read) = encoder.encode_from_utf8_to_vec_without_replacement(rest, &mut bytes, true);
+                    let (result, read) =
+                        encoder.encode_from_utf8_to_vec_without_replacement(rest, &mut bytes, true);
                     rest = &rest[read..];
                     match result {
                         EncoderResult::InputEmpty => return bytes,
@@ -204,7 +226,9 @@ impl Codec {
                 } else {
                     u32::from_le_bytes
                 });
-                return codes.map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+                return codes
+                    .map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
+                    .collect();
             }
         };
         encoding.decode_without_bom_handling(bytes).0.into_owned()

@@ -7,16 +7,19 @@ use crate::runtime::prelude::*;
 use crate::syntax::{KEYWORDS, is_identifier};
 
 builtins!(
-    /// `[name, changed] = matlab.lang.makeValidName (s)`, `name = matlab.lang.makeValidName (s, option, value)`
+    /// `[name, changed] = matlab.lang.makeValidName (s)`,
+    /// `name = matlab.lang.makeValidName (s, option, value)`
     ///
-    /// Turns a string, or each of a cell array, into a valid name. `'ReplacementStyle'` says what becomes
-    /// of other characters: `'underscore'`, `'delete'` or `'hex'`. `'Prefix'` goes before a bad start.
+    /// Turns a string, or each of a cell array, into a valid name. `'ReplacementStyle'` says what
+    /// becomes of other characters: `'underscore'`, `'delete'` or `'hex'`. `'Prefix'` goes before a
+    /// bad start.
     ///
     /// >> disp (matlab.lang.makeValidName ('2nd col'))
     /// x2ndCol
     #[names("matlab.lang.makeValidName")]
     fn make_valid_name(s: &Value, options: &[Value]) -> Result<(Value, Value)> {
-        let (mut replacement, mut prefix) = (Replacement::Underscore, String::from("x"));
+        let mut replacement = Replacement::Underscore;
+        let mut prefix = String::from("x");
         for (name, value) in text::options("makeValidName", options)? {
             let value = value.as_str().unwrap_or_default();
             match (name.as_str(), value.to_lowercase().as_str()) {
@@ -24,16 +27,20 @@ builtins!(
                 ("replacementstyle", "delete") => replacement = Replacement::Delete,
                 ("replacementstyle", "hex") => replacement = Replacement::Hex,
                 ("prefix", _) if is_variable_name(&value) => prefix = value.into(),
-                ("replacementstyle" | "prefix", _) => bail!("makeValidName: invalid '{name}' value '{value}'"),
+                ("replacementstyle" | "prefix", _) => {
+                    bail!("makeValidName: invalid '{name}' value '{value}'")
+                }
                 _ => bail!("makeValidName: unknown property '{name}'"),
             }
         }
         rename("makeValidName", s, |name| valid_name(&joined_words(name), replacement, &prefix))
     }
 
-    /// `[s, changed] = matlab.lang.makeUniqueStrings (s)`, `s = matlab.lang.makeUniqueStrings (s, taken)`
+    /// `[s, changed] = matlab.lang.makeUniqueStrings (s)`,
+    /// `s = matlab.lang.makeUniqueStrings (s, taken)`
     ///
-    /// Adds `_1`, `_2` and so on to strings, until each differs from the others and from those `taken`.
+    /// Adds `_1`, `_2` and so on to strings, until each differs from the others and from those
+    /// `taken`.
     ///
     /// >> disp (matlab.lang.makeUniqueStrings ('a', {'a', 'a_1'}))
     /// a_2
@@ -51,7 +58,10 @@ builtins!(
     /// x2
     fn genvarname(s: &Value, taken: Option<&Value>) -> Result<Value> {
         let mut taken = string_set("genvarname", taken)?;
-        Ok(rename("genvarname", s, |name| claim(&mut taken, &valid_name(name, Replacement::Underscore, "x"), ""))?.0)
+        Ok(rename("genvarname", s, |name| {
+            claim(&mut taken, &valid_name(name, Replacement::Underscore, "x"), "")
+        })?
+        .0)
     }
 );
 
@@ -67,7 +77,11 @@ fn is_variable_name(name: &str) -> bool {
 }
 
 /// The new names, in the form of `s`, and which of them changed.
-fn rename(function: &str, s: &Value, mut new_name: impl FnMut(&str) -> String) -> Result<(Value, Value)> {
+fn rename(
+    function: &str,
+    s: &Value,
+    mut new_name: impl FnMut(&str) -> String,
+) -> Result<(Value, Value)> {
     let old = text::required_list(function, "STR", s)?;
     let new = old.map(|name| Value::from(new_name(&String::from_utf8_lossy(name))))?;
     let changed = Array::generate(old.shape().clone(), |at| new[at].as_bytes() != Some(&old[at]))?;
@@ -78,9 +92,14 @@ fn rename(function: &str, s: &Value, mut new_name: impl FnMut(&str) -> String) -
 fn joined_words(text: &str) -> String {
     let mut joined = String::new();
     for word in text.split_whitespace() {
-        let (start, is_first) = (joined.len(), joined.is_empty());
+        let start = joined.len();
+        let is_first = joined.is_empty();
         joined += word;
-        joined.get_mut(start..=start).filter(|_| !is_first).into_iter().for_each(str::make_ascii_uppercase);
+        joined
+            .get_mut(start..=start)
+            .filter(|_| !is_first)
+            .into_iter()
+            .for_each(str::make_ascii_uppercase);
     }
     joined
 }
@@ -111,7 +130,7 @@ fn string_set(function: &str, strings: Option<&Value>) -> Result<FxHashSet<Strin
 
 /// Takes `name`, or the first numbered form of it that is free.
 fn claim(taken: &mut FxHashSet<String>, name: &str, separator: &str) -> String {
-    let mut candidates =
-        std::iter::once(name.to_owned()).chain((1u64..).map(|number| format!("{name}{separator}{number}")));
+    let mut candidates = std::iter::once(name.to_owned())
+        .chain((1u64..).map(|number| format!("{name}{separator}{number}")));
     candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
 }

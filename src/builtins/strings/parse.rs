@@ -16,8 +16,12 @@ builtins!(
         let not_a_number = C64::from(f64::NAN);
         let number = |text: Option<&[u8]>| text.and_then(complex_number).unwrap_or(not_a_number);
         match s {
-            Value::Char(text, _) if text.rows() <= 1 || text.is_empty() => Ok(number(Some(text)).into()),
-            Value::Char(text, _) => Array::column(text::rows(text)?).map(|row| number(Some(row))).map(Value::from),
+            Value::Char(text, _) if text.rows() <= 1 || text.is_empty() => {
+                Ok(number(Some(text)).into())
+            }
+            Value::Char(text, _) => {
+                Array::column(text::rows(text)?).map(|row| number(Some(row))).map(Value::from)
+            }
             Value::Cell(cell) => cell.map(|element| number(element.as_bytes())).map(Value::from),
             _ => Ok(f64::NAN.into()),
         }
@@ -33,7 +37,9 @@ builtins!(
     fn str2num(cx: &mut Context, s: &Value) -> Result<(Value, bool)> {
         let Value::Char(s, _) = s else { bail!("str2num: S must be a string or string array") };
         let code = format!("[{}\n]", String::from_utf8_lossy(&text::rows(s)?.join(&b'\n')));
-        let evaluated = cx.make_handle(&format!("@() {code}"), &[]).and_then(|function| cx.call_one(&function, &[]));
+        let evaluated = cx
+            .make_handle(&format!("@() {code}"), &[])
+            .and_then(|function| cx.call_one(&function, &[]));
         match evaluated {
             Ok(value) => Ok((value, true)),
             Err(error) if error.is_catchable() => Ok((Value::empty(), false)),
@@ -63,13 +69,17 @@ builtins!(
 
 fn complex_number(text: &[u8]) -> Option<C64> {
     if text.contains(&b',') {
-        return complex_number(&text.iter().copied().filter(|&byte| byte != b',').collect::<Vec<_>>());
+        return complex_number(
+            &text.iter().copied().filter(|&byte| byte != b',').collect::<Vec<_>>(),
+        );
     }
     let mut rest = text.trim_ascii();
     let (first, first_is_imaginary) = term(&mut rest)?;
     let second = match rest.first() {
         None => 0.0,
-        Some(b'+' | b'-') => term(&mut rest).filter(|term| term.1 != first_is_imaginary && rest.is_empty())?.0,
+        Some(b'+' | b'-') => {
+            term(&mut rest).filter(|term| term.1 != first_is_imaginary && rest.is_empty())?.0
+        }
         Some(_) => return None,
     };
     Some(if first_is_imaginary { C64::new(second, first) } else { C64::new(first, second) })
@@ -101,13 +111,16 @@ fn with_sign(x: f64, sign: f64) -> f64 {
 }
 
 fn signs(text: &mut &[u8]) -> f64 {
-    (0..2).filter_map(|_| skip(text, b"+-")).map(|sign| if sign == b'-' { -1.0 } else { 1.0 }).product()
+    (0..2)
+        .filter_map(|_| skip(text, b"+-"))
+        .map(|sign| if sign == b'-' { -1.0 } else { 1.0 })
+        .product()
 }
 
 /// Digits that overflow a double are no number.
 fn magnitude(text: &mut &[u8]) -> Option<f64> {
-    let (number, length) =
-        unsigned_number(text).filter(|(number, _)| number.is_finite() || text[0].is_ascii_alphabetic())?;
+    let (number, length) = unsigned_number(text)
+        .filter(|(number, _)| number.is_finite() || text[0].is_ascii_alphabetic())?;
     *text = text[length..].trim_ascii_start();
     Some(number)
 }

@@ -9,14 +9,17 @@ use crate::limits::try_with_capacity;
 use crate::runtime::prelude::*;
 
 builtins!(
-    /// `k = strfind (s, pattern)`, `k = strfind (..., 'overlaps', false)`, `c = strfind (..., 'ForceCellOutput', true)`
+    /// `k = strfind (s, pattern)`, `k = strfind (..., 'overlaps', false)`,
+    /// `c = strfind (..., 'ForceCellOutput', true)`
     ///
-    /// The positions where `pattern` starts in `s`. A cell array of strings gives a cell array of positions.
+    /// The positions where `pattern` starts in `s`. A cell array of strings gives a cell array of
+    /// positions.
     ///
     /// >> disp (strfind ('abababa', 'aba'))
     ///    1   3   5
     fn strfind(s: &Value, pattern: &Value, options: &[Value]) -> Result<Value> {
-        let (mut overlaps, mut as_cell) = (true, false);
+        let mut overlaps = true;
+        let mut as_cell = false;
         for (name, value) in text::options("strfind", options)? {
             match name.as_str() {
                 "overlaps" => overlaps = value.is_true()?,
@@ -30,15 +33,25 @@ builtins!(
         if let (Some(texts), Some(patterns)) = (s.as_cell(), pattern.as_cell())
             && (patterns.len() == 1 || patterns.shape() == texts.shape())
         {
-            let pairs = Array::generate(texts.shape().clone(), |at| (&texts[at], &patterns[at % patterns.len()]))?;
+            let pairs = Array::generate(texts.shape().clone(), |at| {
+                (&texts[at], &patterns[at % patterns.len()])
+            })?;
             return pairs
-                .try_map(|(text, pattern)| strfind(text, pattern, &["overlaps".into(), overlaps.into()]))
+                .try_map(|(text, pattern)| {
+                    strfind(text, pattern, &["overlaps".into(), overlaps.into()])
+                })
                 .map(Value::from);
         }
         let found = text::map("strfind", "PATTERN", pattern, &|pattern| {
-            text::map("strfind", "CELLSTR", s, &|text| Ok(text::positions(occurrences(text, pattern, overlaps))))
+            text::map("strfind", "CELLSTR", s, &|text| {
+                Ok(text::positions(occurrences(text, pattern, overlaps)))
+            })
         })?;
-        Ok(if as_cell && found.class() != Class::Cell { Array::scalar(found).into() } else { found })
+        Ok(if as_cell && found.class() != Class::Cell {
+            Array::scalar(found).into()
+        } else {
+            found
+        })
     }
 
     /// `k = findstr (a, b)`, `k = findstr (a, b, overlaps)`
@@ -48,7 +61,8 @@ builtins!(
     /// >> disp (findstr ('an', 'banana'))
     ///    2   4
     fn findstr(a: &Value, b: &Value, overlaps: Option<bool>) -> Result<Value> {
-        let (a, b) = (a.cast(Class::Char)?, b.cast(Class::Char)?);
+        let a = a.cast(Class::Char)?;
+        let b = b.cast(Class::Char)?;
         let (Some(a), Some(b)) = (a.as_bytes(), b.as_bytes()) else {
             bail!("findstr: arguments must have only one non-singleton dimension");
         };
@@ -63,27 +77,43 @@ builtins!(
     /// >> disp (rindex ('hello', 'l'))
     /// 4
     #[names("index", "rindex")]
-    fn index(cx: &mut Context, s: &Value, pattern: &[u8], direction: Option<String>) -> Result<Value> {
-        let find = match direction.as_deref().unwrap_or(if cx.name == "rindex" { "last" } else { "first" }) {
+    fn index(
+        cx: &mut Context,
+        s: &Value,
+        pattern: &[u8],
+        direction: Option<String>,
+    ) -> Result<Value> {
+        let find = match direction.as_deref().unwrap_or(if cx.name == "rindex" {
+            "last"
+        } else {
+            "first"
+        }) {
             "first" => memmem::find,
             "last" => memmem::rfind,
             _ => bail!("index: DIRECTION must be either \"first\" or \"last\""),
         };
-        let texts = text::list(s)?.ok_or_else(|| err!("index: S must be a string, string array, or cellstr"))?;
-        let position =
-            |text: &Text| find(text, pattern).filter(|_| !pattern.is_empty()).map_or(0.0, |at| at as f64 + 1.0);
+        let texts = text::list(s)?
+            .ok_or_else(|| err!("index: S must be a string, string array, or cellstr"))?;
+        let position = |text: &Text| {
+            find(text, pattern).filter(|_| !pattern.is_empty()).map_or(0.0, |at| at as f64 + 1.0)
+        };
         texts.map(position).map(Value::from)
     }
 
     /// `k = strchr (s, characters)`, `[i, j] = strchr (s, characters, n, direction)`
     ///
-    /// The positions in `s` of any of `characters`. Further arguments and outputs are those of `find`.
+    /// The positions in `s` of any of `characters`. Further arguments and outputs are those of
+    /// `find`.
     ///
     /// >> disp (strchr ('hello', 'lo'))
     ///    3   4   5
     fn strchr(cx: &mut Context, s: &Value, characters: &Value, rest: &[Value]) -> Result<Values> {
-        let Value::Char(s, _) = s else { bail!("strchr: STR argument must be a string or string array") };
-        let Some(characters) = text::bytes(characters) else { bail!("strchr: CHARS argument must be a string") };
+        let Value::Char(s, _) = s else {
+            bail!("strchr: STR argument must be a string or string array")
+        };
+        let Some(characters) = text::bytes(characters) else {
+            bail!("strchr: CHARS argument must be a string")
+        };
         let args = [&[s.map(|byte| characters.contains(byte))?.into()], rest].concat();
         let nargout = cx.nargout.max(1);
         cx.call(&"find".into(), &args, nargout)
@@ -112,11 +142,14 @@ builtins!(
             Value::Cell(_) => bail!("strrep: each element of {role} must be a string"),
             _ => Err(text::not_strings("strrep", role)),
         };
-        let (s, old, new) = (cell("S", s)?, cell("PTN", old)?, cell("REP", new)?);
+        let s = cell("S", s)?;
+        let old = cell("PTN", old)?;
+        let new = cell("REP", new)?;
         let shape = text::common_shape([s.shape(), old.shape(), new.shape()])
             .ok_or_else(|| err!("strrep: cell array arguments must be scalar or equal size"))?;
         let replaced = Array::generate(shape, |at| at)?.try_map(|&at| {
-            let [old, new] = [&old, &new].map(|cell| text::bytes(text::broadcast(cell, at)).unwrap_or_default());
+            let [old, new] =
+                [&old, &new].map(|cell| text::bytes(text::broadcast(cell, at)).unwrap_or_default());
             replace_in(text::broadcast(&s, at), old, new, overlaps)
         });
         replaced.map(Value::from)
@@ -129,7 +162,8 @@ builtins!(
     /// >> disp (replace ('a-b_c', {'-', '_'}, ' '))
     /// a b c
     fn replace(s: &Value, old: &Value, new: &Value) -> Result<Value> {
-        let (old, new) = (text::required_list("replace", "OLD", old)?, text::required_list("replace", "NEW", new)?);
+        let old = text::required_list("replace", "OLD", old)?;
+        let new = text::required_list("replace", "NEW", new)?;
         if new.len() != 1 && new.len() != old.len() {
             bail!("replace: NEW must be one string, or one for each of OLD");
         }
@@ -152,13 +186,17 @@ builtins!(
     fn erase(s: &Value, pattern: &Value) -> Result<Value> {
         let patterns = text::required_list("erase", "PTN", pattern)?;
         text::edit("erase", s, &|text| {
-            splice(text, &find_any(text, &patterns).map(|(range, _)| (range, &[][..])).collect::<Vec<_>>())
+            splice(
+                text,
+                &find_any(text, &patterns).map(|(range, _)| (range, &[][..])).collect::<Vec<_>>(),
+            )
         })
     }
 
     /// `part = extractBefore (s, mark)`, `part = extractAfter (s, mark)`
     ///
-    /// The text before or after a position, or the first occurrence of a string. It is empty if there is none.
+    /// The text before or after a position, or the first occurrence of a string. It is empty if
+    /// there is none.
     ///
     /// >> disp (extractAfter ('key=value', '='))
     /// value
@@ -170,12 +208,11 @@ builtins!(
                 Some(pattern) => memmem::find(text, pattern).map(|at| (at, at + pattern.len())),
                 None => Some(mark.to_f64()? as usize).map(|at| (at.saturating_sub(1), at)),
             };
-            let part =
-                found.map_or(
-                    Some(&[][..]),
-                    |(start, end)| if name == "extractBefore" { text.get(..start) } else { text.get(end..) },
-                );
-            part.map(<[u8]>::to_vec).ok_or_else(|| err!("{name}: the position is beyond the end of the string"))
+            let part = found.map_or(Some(&[][..]), |(start, end)| {
+                if name == "extractBefore" { text.get(..start) } else { text.get(end..) }
+            });
+            part.map(<[u8]>::to_vec)
+                .ok_or_else(|| err!("{name}: the position is beyond the end of the string"))
         })
     }
 
@@ -187,7 +224,10 @@ builtins!(
     /// ell
     fn substr(s: &[u8], offset: i64, length: Option<i64>) -> Result<Value> {
         let start = if offset < 0 { s.len() as i64 + offset } else { offset - 1 };
-        let rest = usize::try_from(start).ok().and_then(|start| s.get(start..)).filter(|rest| !rest.is_empty());
+        let rest = usize::try_from(start)
+            .ok()
+            .and_then(|start| s.get(start..))
+            .filter(|rest| !rest.is_empty());
         let rest = rest.ok_or_else(|| err!("substr: OFFSET = {offset} out of range"))?;
         let Some(length) = length else { return Ok(Value::text(rest)) };
         let end = if length < 0 { rest.len() as i64 + length } else { length };
@@ -197,7 +237,11 @@ builtins!(
 );
 
 /// Where `pattern` starts in `text`. An empty pattern is nowhere.
-fn occurrences<'a>(text: &'a [u8], pattern: &'a [u8], overlaps: bool) -> impl Iterator<Item = usize> + 'a {
+fn occurrences<'a>(
+    text: &'a [u8],
+    pattern: &'a [u8],
+    overlaps: bool,
+) -> impl Iterator<Item = usize> + 'a {
     let mut from = 0;
     std::iter::from_fn(move || {
         let at = from
@@ -211,13 +255,19 @@ fn occurrences<'a>(text: &'a [u8], pattern: &'a [u8], overlaps: bool) -> impl It
     })
 }
 
-/// The occurrences of any of `patterns` from left to right, each with which one it is. The first that fits wins.
-pub fn find_any<'a>(text: &'a [u8], patterns: &'a [Text]) -> impl Iterator<Item = (Range<usize>, usize)> + 'a {
+/// The occurrences of any of `patterns` from left to right, each with which one it is. The first
+/// that fits wins.
+pub fn find_any<'a>(
+    text: &'a [u8],
+    patterns: &'a [Text],
+) -> impl Iterator<Item = (Range<usize>, usize)> + 'a {
     let mut from = 0;
     std::iter::from_fn(move || {
-        let fits = |at: usize, pattern: &Text| pattern.first() == Some(&text[at]) && text[at..].starts_with(pattern);
-        let (at, which) =
-            (from..text.len()).find_map(|at| Some((at, patterns.iter().position(|pattern| fits(at, pattern))?)))?;
+        let fits = |at: usize, pattern: &Text| {
+            pattern.first() == Some(&text[at]) && text[at..].starts_with(pattern)
+        };
+        let (at, which) = (from..text.len())
+            .find_map(|at| Some((at, patterns.iter().position(|pattern| fits(at, pattern))?)))?;
         from = at + patterns[which].len();
         Some((at..from, which))
     })

@@ -12,7 +12,8 @@ use crate::syntax::ast::UnaryOp;
 const WHITESPACE: &[u8] = b" \t\n\x0B\x0C\r";
 
 builtins!(
-    /// `c = strsplit (s)`, `[c, found] = strsplit (s, delimiter)`, `c = strsplit (..., name, value)`
+    /// `c = strsplit (s)`, `[c, found] = strsplit (s, delimiter)`,
+    /// `c = strsplit (..., name, value)`
     ///
     /// The pieces of `s` between delimiters: white space, a string, or any of a cell array of them.
     /// Neighbouring delimiters count as one unless `'CollapseDelimiters'` is false. With
@@ -28,7 +29,8 @@ builtins!(
         let Some(text) = s.as_bytes() else { bail!("strsplit: S must be a char row vector") };
         let mut cuts: Vec<Range<usize>> = if is_regular {
             let alternatives: Vec<_> = delimiters.iter().filter_map(text::bytes).collect();
-            let pattern = Pattern::new(cx, &Value::text(alternatives.join(&b'|')), Flags::default(), text)?;
+            let pattern =
+                Pattern::new(cx, &Value::text(alternatives.join(&b'|')), Flags::default(), text)?;
             pattern.matches(text)?.into_iter().map(|found| found.whole).collect()
         } else {
             let delimiters: Vec<Text> = delimiters.iter().filter_map(text::unescaped).collect();
@@ -42,13 +44,16 @@ builtins!(
             });
         }
         let mut outputs = Values::from_elem(text::cell_row(between(text, &cuts)), 1);
-        outputs.extend((cx.nargout > 1).then(|| text::cell_row(cuts.iter().map(|cut| &text[cut.clone()]))));
+        outputs.extend(
+            (cx.nargout > 1).then(|| text::cell_row(cuts.iter().map(|cut| &text[cut.clone()]))),
+        );
         Ok(outputs)
     }
 
     /// `c = ostrsplit (s, separators)`, `c = ostrsplit (s, separators, strip_empty)`
     ///
-    /// The pieces of `s` between any of the characters `separators`, without the empty ones if that is asked.
+    /// The pieces of `s` between any of the characters `separators`, without the empty ones if that
+    /// is asked.
     ///
     /// >> c = ostrsplit ('a:b;c', ':;'); disp (numel (c))
     /// 3
@@ -62,7 +67,10 @@ builtins!(
         let rows = text::rows(s)?;
         let pieces = rows.iter().flat_map(|row| row.split(|byte| separators.contains(byte)));
         Ok(Array::row(
-            pieces.filter(|piece| !piece.is_empty() || strip_empty != Some(true)).map(text::char_row).collect(),
+            pieces
+                .filter(|piece| !piece.is_empty() || strip_empty != Some(true))
+                .map(text::char_row)
+                .collect(),
         )
         .into())
     }
@@ -99,9 +107,15 @@ builtins!(
     /// >> disp (strtok ('  first second'))
     /// first
     fn strtok(s: &Value, delimiters: Option<&Value>) -> Result<(Value, Value)> {
-        let codes = delimiters.filter(|given| given.is_numeric()).map(|codes| codes.cast(Class::Char)).transpose()?;
-        let delimiters =
-            codes.as_ref().or(delimiters).filter(|given| !given.is_empty()).map_or(Some(WHITESPACE), text::bytes);
+        let codes = delimiters
+            .filter(|given| given.is_numeric())
+            .map(|codes| codes.cast(Class::Char))
+            .transpose()?;
+        let delimiters = codes
+            .as_ref()
+            .or(delimiters)
+            .filter(|given| !given.is_empty())
+            .map_or(Some(WHITESPACE), text::bytes);
         let delimiters = delimiters.ok_or_else(|| err!("strtok: DELIM must be a string"))?;
         match s {
             Value::Char(text, _) if text.rows() <= 1 => Ok(first_token(text, delimiters)),
@@ -111,8 +125,12 @@ builtins!(
             }
             Value::Char(..) => bail!("strtok: STR cannot be a 2-D character array"),
             _ => {
-                let pairs = text::required_list("strtok", "STR", s)?.map(|text| first_token(text, delimiters))?;
-                Ok((pairs.map(|pair| pair.0.clone())?.into(), pairs.map(|pair| pair.1.clone())?.into()))
+                let pairs = text::required_list("strtok", "STR", s)?
+                    .map(|text| first_token(text, delimiters))?;
+                Ok((
+                    pairs.map(|pair| pair.0.clone())?.into(),
+                    pairs.map(|pair| pair.1.clone())?.into(),
+                ))
             }
         }
     }
@@ -128,11 +146,15 @@ struct Splitting {
 impl Splitting {
     fn parse(args: &[Value]) -> Result<Self> {
         let is_option = |name: &[u8]| {
-            [&b"CollapseDelimiters"[..], b"DelimiterType"].iter().any(|known| known.eq_ignore_ascii_case(name))
+            [&b"CollapseDelimiters"[..], b"DelimiterType"]
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(name))
         };
         let (delimiters, options) = match args {
             [Value::Cell(cell), options @ ..] => (cell.to_vec(), options),
-            [first, options @ ..] if first.class() != Class::Logical && !first.as_bytes().is_some_and(is_option) => {
+            [first, options @ ..]
+                if first.class() != Class::Logical && !first.as_bytes().is_some_and(is_option) =>
+            {
                 (vec![first.clone()], options)
             }
             options => (WHITESPACE.iter().map(|&blank| Value::text([blank])).collect(), options),
@@ -147,7 +169,9 @@ impl Splitting {
             match name.as_str() {
                 "collapsedelimiters" => splitting.collapse = value.is_true()?,
                 "delimitertype" if "simple".starts_with(&word) => splitting.is_regular = false,
-                "delimitertype" if "regularexpression".starts_with(&word) => splitting.is_regular = true,
+                "delimitertype" if "regularexpression".starts_with(&word) => {
+                    splitting.is_regular = true
+                }
                 "delimitertype" => bail!("strsplit: Invalid DELIMITERTYPE"),
                 _ => bail!("strsplit: invalid parameter name, '{name}'"),
             }
@@ -170,8 +194,10 @@ fn column_of_pieces(text: &[u8], delimiters: &[Text]) -> Value {
 
 fn first_token(text: &[u8], delimiters: &[u8]) -> (Value, Value) {
     let start = text.iter().position(|byte| !delimiters.contains(byte)).unwrap_or(text.len());
-    let end =
-        text[start..].iter().position(|byte| delimiters.contains(byte)).map_or(text.len(), |length| start + length);
+    let end = text[start..]
+        .iter()
+        .position(|byte| delimiters.contains(byte))
+        .map_or(text.len(), |length| start + length);
     let token = if text.is_empty() { "".into() } else { text::char_row(&text[start..end]) };
     (token, Value::text(&text[end..]))
 }

@@ -53,9 +53,16 @@ pub fn not_strings(function: &str, role: &str) -> Error {
 }
 
 /// Applies `f` to a string, or to each string of a cell array, giving a cell array.
-pub fn map(function: &str, role: &str, value: &Value, f: &dyn Fn(&[u8]) -> Result<Value>) -> Result<Value> {
-    let each =
-        |element: &Value| f(bytes(element).ok_or_else(|| err!("{function}: each element of {role} must be a string"))?);
+pub fn map(
+    function: &str,
+    role: &str,
+    value: &Value,
+    f: &dyn Fn(&[u8]) -> Result<Value>,
+) -> Result<Value> {
+    let each = |element: &Value| {
+        f(bytes(element)
+            .ok_or_else(|| err!("{function}: each element of {role} must be a string"))?)
+    };
     match value {
         Value::Char(text, _) => f(text),
         Value::Cell(cell) => cell.try_map(each).map(Value::from),
@@ -66,7 +73,9 @@ pub fn map(function: &str, role: &str, value: &Value, f: &dyn Fn(&[u8]) -> Resul
 /// Applies `f` to a value, or to everything in a cell array however deep it lies.
 pub fn map_nested(value: &Value, f: &dyn Fn(&Value) -> Result<Value>) -> Result<Value> {
     match value {
-        Value::Cell(cell) => descend(|| cell.try_map(|element| map_nested(element, f))).map(Value::from),
+        Value::Cell(cell) => {
+            descend(|| cell.try_map(|element| map_nested(element, f))).map(Value::from)
+        }
         _ => f(value),
     }
 }
@@ -76,9 +85,15 @@ pub fn edit(function: &str, value: &Value, f: &dyn Fn(&[u8]) -> Result<Vec<u8>>)
     map_nested(value, &|value| match value {
         Value::Char(text, quote) if text.rows() <= 1 => {
             let edited = f(text)?;
-            Ok(if text.is_empty() && edited.is_empty() { value.clone() } else { quoted(edited, *quote) })
+            Ok(if text.is_empty() && edited.is_empty() {
+                value.clone()
+            } else {
+                quoted(edited, *quote)
+            })
         }
-        Value::Char(text, _) => Value::text_rows(&rows(text)?.iter().map(|row| f(row)).collect::<Result<Vec<_>>>()?),
+        Value::Char(text, _) => {
+            Value::text_rows(&rows(text)?.iter().map(|row| f(row)).collect::<Result<Vec<_>>>()?)
+        }
         _ => Err(not_strings(function, "STR")),
     })
 }

@@ -11,29 +11,40 @@ use crate::runtime::prelude::*;
 builtins!(
     /// `s = strtrim (s)`
     ///
-    /// Removes the white space at both ends of a string, a char matrix or each string of a cell array.
+    /// Removes the white space at both ends of a string, a char matrix or each string of a cell
+    /// array.
     ///
     /// >> disp (['[' strtrim('  a b  ') ']'])
     /// [a b]
     fn strtrim(s: &Value) -> Result<Value> {
         text::map_nested(s, &|s| {
-            let Value::Char(text, _) = s else { bail!("strtrim: S argument must be a string or cellstring") };
+            let Value::Char(text, _) = s else {
+                bail!("strtrim: S argument must be a string or cellstring")
+            };
             let blank = blank_mask(text)?;
-            let (first, last) = (blank.iter().position(|&blank| !blank), blank.iter().rposition(|&blank| !blank));
-            Ok(columns(s, first.zip(last).map(|(first, last)| first / text.rows()..last / text.rows() + 1)))
+            let first = blank.iter().position(|&blank| !blank);
+            let last = blank.iter().rposition(|&blank| !blank);
+            Ok(columns(
+                s,
+                first.zip(last).map(|(first, last)| first / text.rows()..last / text.rows() + 1),
+            ))
         })
     }
 
     /// `s = deblank (s)`
     ///
-    /// Removes the white space and NULs at the end of a string, a char matrix or each string of a cell array.
+    /// Removes the white space and NULs at the end of a string, a char matrix or each string of a
+    /// cell array.
     ///
     /// >> disp (['[' deblank('  a  ') ']'])
     /// [  a]
     fn deblank(s: &Value) -> Result<Value> {
         text::map_nested(s, &|s| match s {
             Value::Char(text, _) if !text.is_empty() => {
-                let last = blank_mask(text)?.iter().zip(text.iter()).rposition(|(&blank, &byte)| !blank && byte != 0);
+                let last = blank_mask(text)?
+                    .iter()
+                    .zip(text.iter())
+                    .rposition(|(&blank, &byte)| !blank && byte != 0);
                 Ok(columns(s, last.map(|last| 0..last / text.rows() + 1)))
             }
             _ if s.is_empty() => Ok(s.clone()),
@@ -43,15 +54,21 @@ builtins!(
 
     /// `s = strip (s)`, `s = strip (s, side)`, `s = strip (s, side, character)`
     ///
-    /// Removes white space, or another character, from the `'left'`, the `'right'` or `'both'` ends.
+    /// Removes white space, or another character, from the `'left'`, the `'right'` or `'both'`
+    /// ends.
     ///
     /// >> disp (strip ('007', 'left', '0'))
     /// 7
     fn strip(s: &Value, options: &[Value]) -> Result<Value> {
         let (side, character) = side_and_character("strip", options)?;
-        let is_kept = |byte: &u8| character.map_or(!text::is_blank(*byte), |character| *byte != character);
+        let is_kept =
+            |byte: &u8| character.map_or(!text::is_blank(*byte), |character| *byte != character);
         text::edit("strip", s, &|text| {
-            let start = if side == Some(Side::Right) { 0 } else { text.iter().position(is_kept).unwrap_or(text.len()) };
+            let start = if side == Some(Side::Right) {
+                0
+            } else {
+                text.iter().position(is_kept).unwrap_or(text.len())
+            };
             let end = if side == Some(Side::Left) {
                 text.len()
             } else {
@@ -72,7 +89,11 @@ builtins!(
         let (width, options) = match options {
             [width, options @ ..] if width.is_numeric() => (width.to_f64()? as usize, options),
             _ => (
-                text::required_list("pad", "STR", s)?.iter().map(|text| character_count(text)).max().unwrap_or(0),
+                text::required_list("pad", "STR", s)?
+                    .iter()
+                    .map(|text| character_count(text))
+                    .max()
+                    .unwrap_or(0),
                 options,
             ),
         };
@@ -103,16 +124,19 @@ builtins!(
         };
         text::edit("strjust", s, &|row| {
             let content = super::build::without_padding(row);
-            let content = &content[content.iter().take_while(|byte| matches!(byte, b' ' | 0)).count()..];
+            let content =
+                &content[content.iter().take_while(|byte| matches!(byte, b' ' | 0)).count()..];
             let mut moved = vec![b' '; row.len()];
-            moved[blanks_go.share_before(row.len() - content.len())..][..content.len()].copy_from_slice(content);
+            moved[blanks_go.share_before(row.len() - content.len())..][..content.len()]
+                .copy_from_slice(content);
             Ok(moved)
         })
     }
 
     /// `s = strtrunc (s, n)`
     ///
-    /// Cuts a string, each row of a char matrix or each string of a cell array to at most `n` characters.
+    /// Cuts a string, each row of a char matrix or each string of a cell array to at most `n`
+    /// characters.
     ///
     /// >> disp (strtrunc ('abcdef', 3))
     /// abc
@@ -146,7 +170,9 @@ builtins!(
     /// >> disp (reverse ('stressed'))
     /// desserts
     fn reverse(s: &Value) -> Result<Value> {
-        text::edit("reverse", s, &|text| Ok(String::from_utf8_lossy(text).chars().rev().collect::<String>().into()))
+        text::edit("reverse", s, &|text| {
+            Ok(String::from_utf8_lossy(text).chars().rev().collect::<String>().into())
+        })
     }
 );
 
@@ -169,14 +195,18 @@ impl Side {
 }
 
 fn side_and_character(function: &str, options: &[Value]) -> Result<(Option<Side>, Option<u8>)> {
-    let (mut side, mut character) = (None, None);
+    let mut side = None;
+    let mut character = None;
     for option in options {
         match option.as_bytes() {
             Some(b"left") => side = Some(Side::Left),
             Some(b"right") => side = Some(Side::Right),
             Some(b"both") => side = Some(Side::Both),
             Some(&[byte]) => character = Some(byte),
-            _ => bail!("{function}: an option must be \"left\", \"right\", \"both\" or one ASCII character"),
+            _ => bail!(
+                "{function}: an option must be \"left\", \"right\", \"both\" or one ASCII \
+                 character"
+            ),
         }
     }
     Ok((side, character))
@@ -192,7 +222,10 @@ fn columns(s: &Value, kept: Option<Range<usize>>) -> Value {
         (Value::Char(text, _), Some(kept)) if kept.len() == text.cols() => s.clone(),
         (Value::Char(text, quote), Some(kept)) => {
             let elements = text[kept.start * text.rows()..kept.end * text.rows()].to_vec();
-            Value::Char(Rc::new(Array::new(Shape::matrix(text.rows(), kept.len()), elements)), *quote)
+            Value::Char(
+                Rc::new(Array::new(Shape::matrix(text.rows(), kept.len()), elements)),
+                *quote,
+            )
         }
         _ => "".into(),
     }

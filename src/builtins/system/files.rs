@@ -28,14 +28,18 @@ builtins!(
 
     /// `[info, status, message] = stat (file)`, `lstat (file)`
     ///
-    /// The `size`, `mode` and times of a file, in seconds since 1970. `lstat` does not follow a link.
+    /// The `size`, `mode` and times of a file, in seconds since 1970. `lstat` does not follow a
+    /// link.
     ///
     /// >> csvwrite ("a.csv", 12); disp (stat ("a.csv").size)
     /// 3
     #[names("stat", "lstat")]
     fn stat(cx: &mut Context, file: String) -> Result<(Value, f64, String)> {
-        let about =
-            if cx.name == "stat" { fs::metadata(expand_home(&file)) } else { fs::symlink_metadata(expand_home(&file)) };
+        let about = if cx.name == "stat" {
+            fs::metadata(expand_home(&file))
+        } else {
+            fs::symlink_metadata(expand_home(&file))
+        };
         answer(about.map(|about| status_of(&about)), Value::empty())
     }
 
@@ -53,13 +57,20 @@ builtins!(
             object.destroyed.set(true);
             return Ok(());
         }
-        for pattern in [first].into_iter().chain(rest).map(strings).collect::<Result<Vec<_>>>()?.concat() {
+        for pattern in
+            [first].into_iter().chain(rest).map(strings).collect::<Result<Vec<_>>>()?.concat()
+        {
             let files = matching(&pattern);
             if files.is_empty() {
                 cx.warn("Octave:delete:no-such-file", &format!("delete: no such file: {pattern}"))?;
             }
-            for (file, error) in files.iter().filter_map(|file| Some((file, fs::remove_file(file).err()?))) {
-                cx.warn("Octave:delete:unlink-error", &format!("delete: {}: {}", file.display(), describe(&error)))?;
+            for (file, error) in
+                files.iter().filter_map(|file| Some((file, fs::remove_file(file).err()?)))
+            {
+                cx.warn(
+                    "Octave:delete:unlink-error",
+                    &format!("delete: {}: {}", file.display(), describe(&error)),
+                )?;
             }
         }
         cx.session().path.invalidate();
@@ -80,7 +91,10 @@ builtins!(
             _ => return Err(invalid_call()),
         };
         let status = Value::Num(if outcome.is_ok() { 0.0 } else { -1.0 });
-        Ok(report(cx, outcome)?.into_iter().nth(1).map_or(Vec::new(), |message| vec![status, message]))
+        Ok(report(cx, outcome)?
+            .into_iter()
+            .nth(1)
+            .map_or(Vec::new(), |message| vec![status, message]))
     }
 
     /// `copyfile (from, to)`, `movefile (from, to)`, `[ok, message, id] = copyfile (...)`
@@ -90,14 +104,20 @@ builtins!(
     /// >> csvwrite ("a.csv", 1); mkdir backup; copyfile ("*.csv", "backup"); disp (isfile ("backup/a.csv"))
     /// 1
     #[names("copyfile", "movefile")]
-    fn copyfile(cx: &mut Context, from: &Value, to: Option<String>, _force: Option<String>) -> Result<Vec<Value>> {
-        let (sources, to) = (
-            Vec::from_iter(strings(from)?.iter().flat_map(|pattern| matching(pattern))),
-            expand_home(to.as_deref().unwrap_or(".")),
-        );
+    fn copyfile(
+        cx: &mut Context,
+        from: &Value,
+        to: Option<String>,
+        _force: Option<String>,
+    ) -> Result<Vec<Value>> {
+        let sources = Vec::from_iter(strings(from)?.iter().flat_map(|pattern| matching(pattern)));
+        let to = expand_home(to.as_deref().unwrap_or("."));
         let moves = cx.name == "movefile";
         let transfer = |source: &std::path::PathBuf| {
-            let target = source.file_name().filter(|_| to.is_dir()).map_or_else(|| to.clone(), |name| to.join(name));
+            let target = source
+                .file_name()
+                .filter(|_| to.is_dir())
+                .map_or_else(|| to.clone(), |name| to.join(name));
             if moves { move_tree(source, &target) } else { copy_tree(source, &target) }
         };
         let outcome = match sources.len() {
@@ -110,7 +130,8 @@ builtins!(
 );
 
 fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
-    let (source, parent) = (from.canonicalize()?, Path::new(".").join(to.parent().unwrap_or(to)).canonicalize()?);
+    let source = from.canonicalize()?;
+    let parent = Path::new(".").join(to.parent().unwrap_or(to)).canonicalize()?;
     // Copying a file onto itself would empty it, and a folder into itself would never end.
     if to.canonicalize().is_ok_and(|target| target == source) || parent.starts_with(&source) {
         return Err(io::Error::other("the target is the source, or lies within it"));
@@ -119,8 +140,9 @@ fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
         return fs::copy(from, to).map(drop);
     }
     fs::create_dir_all(to)?;
-    fs::read_dir(from)?
-        .try_for_each(|entry| entry.and_then(|entry| copy_tree(&entry.path(), &to.join(entry.file_name()))))
+    fs::read_dir(from)?.try_for_each(|entry| {
+        entry.and_then(|entry| copy_tree(&entry.path(), &to.join(entry.file_name())))
+    })
 }
 
 fn move_tree(from: &Path, to: &Path) -> io::Result<()> {
@@ -140,25 +162,29 @@ fn mode_of(about: &fs::Metadata) -> u32 {
 
 #[cfg(not(unix))]
 fn mode_of(about: &fs::Metadata) -> u32 {
-    (if about.is_dir() { 0o040_111 } else { 0o100_000 }) | if about.permissions().readonly() { 0o444 } else { 0o666 }
+    (if about.is_dir() { 0o040_111 } else { 0o100_000 })
+        | if about.permissions().readonly() { 0o444 } else { 0o666 }
 }
 
 pub fn status_of(about: &fs::Metadata) -> Value {
     let seconds = |time: io::Result<SystemTime>| {
-        time.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).map_or(0.0, |age| age.as_secs() as f64)
+        time.ok()
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+            .map_or(0.0, |age| age.as_secs() as f64)
     };
-    let (mode, kind) = (
-        mode_of(about),
-        if about.is_dir() {
-            'd'
-        } else if about.is_symlink() {
-            'l'
-        } else {
-            '-'
-        },
-    );
-    let rights: String =
-        "rwxrwxrwx".chars().enumerate().map(|(k, right)| if mode >> (8 - k) & 1 == 1 { right } else { '-' }).collect();
+    let mode = mode_of(about);
+    let kind = if about.is_dir() {
+        'd'
+    } else if about.is_symlink() {
+        'l'
+    } else {
+        '-'
+    };
+    let rights: String = "rwxrwxrwx"
+        .chars()
+        .enumerate()
+        .map(|(k, right)| if mode >> (8 - k) & 1 == 1 { right } else { '-' })
+        .collect();
     let numbers = [
         ("size", about.len() as f64),
         ("atime", seconds(about.accessed())),

@@ -35,7 +35,8 @@ builtins!(
     fn cd(cx: &mut Context, folder: Option<String>) -> Result<Option<Value>> {
         let old = (cx.nargout > 0).then(pwd).transpose()?;
         if let Some(folder) = folder.or(old.is_none().then(|| "~".to_owned())) {
-            std::env::set_current_dir(expand_home(&folder)).map_err(|error| err!("{folder}: {}", describe(&error)))?;
+            std::env::set_current_dir(expand_home(&folder))
+                .map_err(|error| err!("{folder}: {}", describe(&error)))?;
             cx.session().path.invalidate();
         }
         Ok(old)
@@ -48,7 +49,9 @@ builtins!(
     /// >> mkdir results/run1; disp (isfolder ("results/run1"))
     /// 1
     fn mkdir(cx: &mut Context, first: String, second: Option<String>) -> Result<Vec<Value>> {
-        let folder = second.iter().fold(expand_home(&first), |parent, name| parent.join(name.trim_start_matches('/')));
+        let folder = second
+            .iter()
+            .fold(expand_home(&first), |parent, name| parent.join(name.trim_start_matches('/')));
         if folder.is_dir() && cx.nargout > 0 {
             return Ok(vec![true.into(), "directory exists".into(), "mkdir".into()]);
         }
@@ -71,11 +74,16 @@ builtins!(
 
     /// `old = confirm_recursive_rmdir (false)`
     ///
-    /// `rmdir` never asks before it removes a folder's contents, so this is false and can only be set to false.
+    /// `rmdir` never asks before it removes a folder's contents, so this is false and can only be
+    /// set to false.
     ///
     /// >> disp (confirm_recursive_rmdir ())
     /// 0
-    fn confirm_recursive_rmdir(cx: &mut Context, asks: Option<bool>, _scope: Option<String>) -> Result<Option<bool>> {
+    fn confirm_recursive_rmdir(
+        cx: &mut Context,
+        asks: Option<bool>,
+        _scope: Option<String>,
+    ) -> Result<Option<bool>> {
         if asks == Some(true) {
             bail!("confirm_recursive_rmdir: rmdir cannot be made to ask");
         }
@@ -84,17 +92,19 @@ builtins!(
 
     /// `dir`, `dir pattern`, `list = dir (...)`
     ///
-    /// Lists a folder or the files that match a pattern such as `*.csv`. As a result, each has a `name`, `folder`,
-    /// `date`, `bytes`, `isdir`, `datenum` and `statinfo`.
+    /// Lists a folder or the files that match a pattern such as `*.csv`. As a result, each has a
+    /// `name`, `folder`, `date`, `bytes`, `isdir`, `datenum` and `statinfo`.
     ///
     /// >> csvwrite ("a.csv", 1); list = dir ("*.csv"); disp (list(1).name)
     /// a.csv
     fn dir(cx: &mut Context, pattern: Option<String>) -> Result<Option<Value>> {
         let entries = entries(pattern.as_deref().unwrap_or("."), true);
         if cx.nargout == 0 {
-            return print_names(cx, entries.into_iter().map(|entry| entry.1).collect()).map(|()| None);
+            return print_names(cx, entries.into_iter().map(|entry| entry.1).collect())
+                .map(|()| None);
         }
-        let records = entries.iter().filter_map(|(folder, name)| record(folder, name).ok()).collect();
+        let records =
+            entries.iter().filter_map(|(folder, name)| record(folder, name).ok()).collect();
         Ok(Some(
             Struct::with_names(
                 &["name", "folder", "date", "bytes", "isdir", "datenum", "statinfo"],
@@ -106,8 +116,8 @@ builtins!(
 
     /// `ls`, `ls pattern ...`, `names = ls (...)`
     ///
-    /// Lists the names in folders, or those that match patterns, but for hidden ones. With options such as `-l`,
-    /// the system's own `ls` does it.
+    /// Lists the names in folders, or those that match patterns, but for hidden ones. With options
+    /// such as `-l`, the system's own `ls` does it.
     ///
     /// >> csvwrite ("a.csv", 1); disp (ls ("*.csv"))
     /// a.csv
@@ -117,7 +127,8 @@ builtins!(
         if patterns.is_empty() {
             patterns.push(".".to_owned());
         }
-        let (mut names, mut places) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut places = Vec::new();
         for pattern in patterns {
             places.extend(matching(&pattern));
             if matching(&pattern).is_empty() {
@@ -126,8 +137,10 @@ builtins!(
             names.extend(entries(&pattern, false).into_iter().map(|entry| entry.1));
         }
         if !options.is_empty() {
-            let listing = std::process::Command::new("ls").args(options).arg("--").args(places).output();
-            let listing = listing.map_err(|error| err!("ls: options need the system's ls: {}", describe(&error)))?;
+            let listing =
+                std::process::Command::new("ls").args(options).arg("--").args(places).output();
+            let listing = listing
+                .map_err(|error| err!("ls: options need the system's ls: {}", describe(&error)))?;
             if !listing.status.success() {
                 bail!("{}", String::from_utf8_lossy(&listing.stderr).trim_end());
             } else if cx.nargout == 0 {
@@ -135,7 +148,11 @@ builtins!(
             }
             names = String::from_utf8_lossy(&listing.stdout).lines().map(str::to_owned).collect();
         }
-        if cx.nargout > 0 { Value::text_rows(&names).map(Some) } else { print_names(cx, names).map(|()| None) }
+        if cx.nargout > 0 {
+            Value::text_rows(&names).map(Some)
+        } else {
+            print_names(cx, names).map(|()| None)
+        }
     }
 
     /// `[names, status, message] = readdir (folder)`
@@ -157,26 +174,32 @@ builtins!(
     /// >> csvwrite ("run1.csv", 1); disp (glob ("run?.csv"){1})
     /// run1.csv
     fn glob(patterns: &Value) -> Result<Value> {
-        let names: Vec<Value> =
-            strings(patterns)?.iter().flat_map(|pattern| matching(pattern)).map(path_value).collect();
+        let names: Vec<Value> = strings(patterns)?
+            .iter()
+            .flat_map(|pattern| matching(pattern))
+            .map(path_value)
+            .collect();
         Ok(if names.is_empty() { Array::default() } else { Array::column(names) }.into())
     }
 
     /// `list = genpath (folder)`, `list = genpath (folder, skipped, ...)`
     ///
-    /// A folder and all below it, joined for `addpath`. It leaves out `private`, hidden, class and package folders.
+    /// A folder and all below it, joined for `addpath`. It leaves out `private`, hidden, class and
+    /// package folders.
     ///
     /// >> mkdir lib/util; disp (genpath ("lib"))
     /// lib:lib/util
     fn genpath(folder: String, skipped: &[Value]) -> Result<String> {
         let skipped = skipped.iter().map(strings).collect::<Result<Vec<_>>>()?.concat();
-        let (mut waiting, mut found) =
-            (Vec::from_iter(Some(expand_home(&folder)).filter(|folder| folder.is_dir())), Vec::new());
+        let mut waiting =
+            Vec::from_iter(Some(expand_home(&folder)).filter(|folder| folder.is_dir()));
+        let mut found = Vec::new();
         while let Some(folder) = waiting.pop() {
             check_interrupt()?;
             let names = names_in(&folder).unwrap_or_default().into_iter().rev();
-            let below =
-                names.filter(|name| !name.starts_with(['.', '@', '+']) && name != "private" && !skipped.contains(name));
+            let below = names.filter(|name| {
+                !name.starts_with(['.', '@', '+']) && name != "private" && !skipped.contains(name)
+            });
             // Links are not followed, as they can lead in a circle.
             waiting.extend(
                 below
@@ -190,7 +213,9 @@ builtins!(
 );
 
 fn names_in(folder: &Path) -> io::Result<Vec<String>> {
-    let names = fs::read_dir(folder)?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let names = fs::read_dir(folder)?
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned());
     let mut names: Vec<String> = names.chain([".".into(), "..".into()]).collect();
     names.sort();
     Ok(names)
@@ -207,7 +232,10 @@ fn entries(pattern: &str, shows_hidden: bool) -> Vec<(PathBuf, String)> {
             .collect(),
         Err(_) => {
             let split = |path: PathBuf| {
-                Some((Path::new(".").join(path.parent()?), path.file_name()?.to_string_lossy().into_owned()))
+                Some((
+                    Path::new(".").join(path.parent()?),
+                    path.file_name()?.to_string_lossy().into_owned(),
+                ))
             };
             matching(pattern).into_iter().filter_map(split).collect()
         }
@@ -216,10 +244,12 @@ fn entries(pattern: &str, shows_hidden: bool) -> Vec<(PathBuf, String)> {
 
 fn record(folder: &Path, name: &str) -> io::Result<Vec<Value>> {
     let about = folder.join(name).metadata()?;
-    let changed =
-        Timestamp::try_from(about.modified()?).map_err(io::Error::other)?.to_zoned_datetime(TimeZone::system());
-    let days =
-        UNIX_EPOCH_DAYS + (changed.timestamp().as_second() + i64::from(changed.offset().seconds())) as f64 / 86_400.0;
+    let changed = Timestamp::try_from(about.modified()?)
+        .map_err(io::Error::other)?
+        .to_zoned_datetime(TimeZone::system());
+    let days = UNIX_EPOCH_DAYS
+        + (changed.timestamp().as_second() + i64::from(changed.offset().seconds())) as f64
+            / 86_400.0;
     let date = changed.strftime("%d-%b-%Y %H:%M:%S").to_string();
     Ok(vec![
         name.into(),
@@ -233,7 +263,8 @@ fn record(folder: &Path, name: &str) -> io::Result<Vec<Value>> {
 }
 
 fn print_names(cx: &mut Context, names: Vec<String>) -> Result<()> {
-    let names: Vec<Value> = names.iter().map(|name| name.replace(char::is_control, "?").into()).collect();
+    let names: Vec<Value> =
+        names.iter().map(|name| name.replace(char::is_control, "?").into()).collect();
     if names.is_empty() {
         return Ok(());
     }

@@ -42,13 +42,19 @@ builtins!(
         ];
         if cx.nargout == 0 {
             return cx
-                .print(format!("{} {}, following Octave {OCTAVE_RELEASE}\n", products[1][0], products[1][1]))
+                .print(format!(
+                    "{} {}, following Octave {OCTAVE_RELEASE}\n",
+                    products[1][0], products[1][1]
+                ))
                 .map(|()| None);
         }
-        let chosen =
-            products.iter().filter(|product| name.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(product[0])));
+        let chosen = products.iter().filter(|product| {
+            name.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(product[0]))
+        });
         let records = chosen.map(|product| product.map(Value::from).to_vec()).collect();
-        Ok(Some(Struct::with_names(&["Name", "Version", "Release", "Date"], Array::row(records)).into()))
+        Ok(Some(
+            Struct::with_names(&["Name", "Version", "Release", "Date"], Array::row(records)).into(),
+        ))
     }
 
     /// `tf = compare_versions (a, b, operator)`
@@ -132,14 +138,24 @@ builtins!(
         }
     }
 
-    /// `tf = ispc ()`, `tf = isunix ()`, `tf = ismac ()`, `tf = isieee ()`, `tf = isstudent ()`, `tf = isdeployed ()`,
-    /// `tf = isguirunning ()`, `tf = have_window_system ()`
+    /// `tf = ispc ()`, `tf = isunix ()`, `tf = ismac ()`, `tf = isieee ()`, `tf = isstudent ()`,
+    /// `tf = isdeployed ()`, `tf = isguirunning ()`, `tf = have_window_system ()`
     ///
-    /// Whether this is Windows, a Unix or macOS, and whether numbers are IEEE. The rest are always false.
+    /// Whether this is Windows, a Unix or macOS, and whether numbers are IEEE. The rest are always
+    /// false.
     ///
     /// >> disp (ispc () != isunix ())
     /// 1
-    #[names("ispc", "isunix", "ismac", "isieee", "isstudent", "isdeployed", "isguirunning", "have_window_system")]
+    #[names(
+        "ispc",
+        "isunix",
+        "ismac",
+        "isieee",
+        "isstudent",
+        "isdeployed",
+        "isguirunning",
+        "have_window_system"
+    )]
     fn ispc(cx: &mut Context) -> Result<bool> {
         Ok(match cx.name {
             "ispc" => cfg!(windows),
@@ -177,7 +193,8 @@ builtins!(
     /// 2
     #[names("terminal_size")]
     fn size_of_terminal() -> Result<Value> {
-        let size = terminal_size::terminal_size().map_or([24, 80], |(width, height)| [height.0, width.0]);
+        let size =
+            terminal_size::terminal_size().map_or([24, 80], |(width, height)| [height.0, width.0]);
         Ok(Array::row(size.map(f64::from).to_vec()).into())
     }
 
@@ -188,19 +205,24 @@ builtins!(
     /// >> disp (memory ().ram_used_octave > 0)
     /// 1
     fn memory(cx: &mut Context) -> Result<Vec<Value>> {
-        let (mut system, own) =
-            (System::new().map_err(|error| err!("memory: {error}"))?, Pid::from_u32(std::process::id()));
+        let mut system = System::new().map_err(|error| err!("memory: {error}"))?;
+        let own = Pid::from_u32(std::process::id());
         system.refresh_memory();
         system.refresh_processes(ProcessesToUpdate::Some(&[own]), false);
         let used = system.process(own).map_or(0, |process| process.memory());
-        let (free, total) = (system.available_memory(), system.total_memory());
+        let free = system.available_memory();
+        let total = system.total_memory();
         if cx.nargout == 0 {
             let [used, free, total] = [used, free, total].map(|bytes| bytes >> 20);
-            return cx.print(format!("In use: {used} MiB.  Available: {free} of {total} MiB.\n")).map(|()| Vec::new());
+            return cx
+                .print(format!("In use: {used} MiB.  Available: {free} of {total} MiB.\n"))
+                .map(|()| Vec::new());
         }
-        let sizes =
-            |fields: &[(&str, u64)]| Value::record(fields.iter().map(|&(name, bytes)| (name, (bytes as f64).into())));
-        let (all_free, all) = (free + system.free_swap(), total + system.total_swap());
+        let sizes = |fields: &[(&str, u64)]| {
+            Value::record(fields.iter().map(|&(name, bytes)| (name, (bytes as f64).into())))
+        };
+        let all_free = free + system.free_swap();
+        let all = total + system.total_swap();
         let user = sizes(&[
             ("MaxPossibleArrayBytes", all_free),
             ("MemAvailableAllArrays", all_free),
@@ -210,16 +232,24 @@ builtins!(
             ("ram_used_octave", used),
         ]);
         let pair = |free, total| sizes(&[("Available", free), ("Total", total)]);
-        Ok(vec![user, Value::record([("PhysicalMemory", pair(free, total)), ("SystemMemory", pair(all_free, all))])])
+        Ok(vec![
+            user,
+            Value::record([
+                ("PhysicalMemory", pair(free, total)),
+                ("SystemMemory", pair(all_free, all)),
+            ]),
+        ])
     }
 );
 
 /// The numbers of a release without trailing zeros, and what follows them.
 fn release_key(release: &str) -> Result<(Vec<u64>, &str)> {
-    let (dotted, suffix) =
-        release.split_at(release.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(release.len()));
-    let numbers: Option<Vec<u64>> = dotted.trim_end_matches('.').split('.').map(|part| part.parse().ok()).collect();
-    let mut numbers = numbers.ok_or_else(|| err!("compare_versions: '{release}' is not a valid version string"))?;
+    let (dotted, suffix) = release
+        .split_at(release.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(release.len()));
+    let numbers: Option<Vec<u64>> =
+        dotted.trim_end_matches('.').split('.').map(|part| part.parse().ok()).collect();
+    let mut numbers = numbers
+        .ok_or_else(|| err!("compare_versions: '{release}' is not a valid version string"))?;
     while numbers.pop_if(|last| *last == 0).is_some() {}
     Ok((numbers, suffix))
 }

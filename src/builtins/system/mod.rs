@@ -18,7 +18,11 @@ pub const TABLES: &[&[Builtin]] =
 
 /// A path, with `~` at its start standing for the home folder.
 pub fn expand_home(name: &str) -> PathBuf {
-    match name.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')).zip(std::env::home_dir()) {
+    match name
+        .strip_prefix('~')
+        .filter(|rest| rest.is_empty() || rest.starts_with('/'))
+        .zip(std::env::home_dir())
+    {
         Some((rest, home)) => format!("{}{rest}", home.display()).into(),
         None => name.into(),
     }
@@ -49,12 +53,19 @@ fn matching(pattern: &str) -> Vec<PathBuf> {
         text = text.replace("**", "*");
     }
     let is_hidden = |found: &PathBuf| {
-        [found, &path].map(|path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")))
-            == [true, false]
+        [found, &path].map(|path| {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        }) == [true, false]
     };
     let found = glob::glob(&text).into_iter().flatten().flatten().filter(|found| !is_hidden(found));
     found
-        .map(|found| if text.starts_with("./") && !found.starts_with(".") { Path::new(".").join(found) } else { found })
+        .map(|found| {
+            if text.starts_with("./") && !found.starts_with(".") {
+                Path::new(".").join(found)
+            } else {
+                found
+            }
+        })
         .collect()
 }
 
@@ -62,7 +73,9 @@ fn matching(pattern: &str) -> Vec<PathBuf> {
 fn report(cx: &mut Context, outcome: io::Result<()>) -> Result<Vec<Value>> {
     cx.session().path.invalidate();
     Ok(match outcome {
-        Err(error) if cx.nargout == 0 => bail!("{}: operation failed: {}", cx.name, describe(&error)),
+        Err(error) if cx.nargout == 0 => {
+            bail!("{}: operation failed: {}", cx.name, describe(&error))
+        }
         Ok(()) if cx.nargout == 0 => Vec::new(),
         Err(error) => vec![false.into(), describe(&error).into(), cx.name.into()],
         Ok(()) => vec![true.into(), "".into(), "".into()],
@@ -71,5 +84,8 @@ fn report(cx: &mut Context, outcome: io::Result<()>) -> Result<Vec<Value>> {
 
 /// The results `[value, status, message]` of a question about files.
 fn answer(outcome: io::Result<Value>, otherwise: Value) -> Result<(Value, f64, String)> {
-    Ok(outcome.map_or_else(|error| (otherwise, -1.0, describe(&error)), |value| (value, 0.0, String::new())))
+    Ok(outcome.map_or_else(
+        |error| (otherwise, -1.0, describe(&error)),
+        |value| (value, 0.0, String::new()),
+    ))
 }

@@ -10,7 +10,8 @@ pub const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 builtins!(
     /// `name = fullfile (folder, ..., file)`
     ///
-    /// Joins the parts of a path with one separator each. A cell array among them gives a path for each element.
+    /// Joins the parts of a path with one separator each. A cell array among them gives a path for
+    /// each element.
     ///
     /// >> disp (fullfile ("data", "train/", "x.csv"))
     /// data/train/x.csv
@@ -51,8 +52,11 @@ builtins!(
     /// >> [~, name, extension] = fileparts ("data/x.tar.gz"); disp ([name " " extension])
     /// x.tar .gz
     fn fileparts(file: &Value) -> Result<(String, String, String)> {
-        let file = file.as_str().ok_or_else(|| err!("fileparts: FILENAME must be a single string"))?;
-        let (folder, rest) = file.rfind(is_separator).map_or(("", &*file), |at| (&file[..at.max(1)], &file[at + 1..]));
+        let file =
+            file.as_str().ok_or_else(|| err!("fileparts: FILENAME must be a single string"))?;
+        let (folder, rest) = file
+            .rfind(is_separator)
+            .map_or(("", &*file), |at| (&file[..at.max(1)], &file[at + 1..]));
         let (name, extension) = rest.split_at(rest.rfind('.').unwrap_or(rest.len()));
         Ok((folder.into(), name.into(), extension.into()))
     }
@@ -91,8 +95,13 @@ builtins!(
     /// >> disp (exist (tempname (), "file"))
     /// 0
     fn tempname(folder: Option<String>, prefix: Option<String>) -> Result<Value> {
-        let folder = folder.map(PathBuf::from).filter(|folder| folder.is_dir()).unwrap_or_else(std::env::temp_dir);
-        let claim = |path: &Path| if path.exists() { Err(std::io::ErrorKind::AlreadyExists.into()) } else { Ok(()) };
+        let folder = folder
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_dir())
+            .unwrap_or_else(std::env::temp_dir);
+        let claim = |path: &Path| {
+            if path.exists() { Err(std::io::ErrorKind::AlreadyExists.into()) } else { Ok(()) }
+        };
         let unused = tempfile::Builder::new()
             .prefix(prefix.as_deref().unwrap_or("oct-"))
             .disable_cleanup(true)

@@ -11,7 +11,8 @@ use crate::formats::describe;
 use crate::limits::check_interrupt;
 use crate::runtime::prelude::*;
 
-/// What a script has changed. Changing the process's own environment is not safe while other threads run.
+/// What a script has changed. Changing the process's own environment is not safe while other
+/// threads run.
 #[derive(Default)]
 struct EnvironmentChanges(BTreeMap<String, Option<String>>);
 
@@ -25,7 +26,11 @@ builtins!(
     #[names("getenv", "isenv")]
     fn getenv(cx: &mut Context, name: String) -> Result<Value> {
         let value = variable(cx, &name);
-        Ok(if cx.name == "isenv" { value.is_some().into() } else { path_value(value.unwrap_or_default()) })
+        Ok(if cx.name == "isenv" {
+            value.is_some().into()
+        } else {
+            path_value(value.unwrap_or_default())
+        })
     }
 
     /// `setenv (name, value)`, `unsetenv (name)`
@@ -41,27 +46,39 @@ builtins!(
         Ok((cx.nargout > 0).then_some(0.0))
     }
 
-    /// `status = system (command)`, `[status, output] = system (command)`, `id = system (command, false, "async")`
+    /// `status = system (command)`, `[status, output] = system (command)`,
+    /// `id = system (command, false, "async")`
     ///
     /// Runs a command in the shell. With two results, what it prints is given and not shown.
     ///
     /// >> [status, output] = system ("echo hello"); printf ("%s", output)
     /// hello
     #[names("system", "unix", "dos")]
-    fn system(cx: &mut Context, line: String, captures: Option<&Value>, mode: Option<String>) -> Result<(f64, Value)> {
+    fn system(
+        cx: &mut Context,
+        line: String,
+        captures: Option<&Value>,
+        mode: Option<String>,
+    ) -> Result<(f64, Value)> {
         let echoes = captures.is_some_and(Value::is_char);
         let captures = cx.nargout > 1 || captures.map_or(Ok(false), Value::is_true)?;
         let mut command = shell(cx, &line)?;
         let session = cx.session();
-        let failed = |error: std::io::Error| err!("system: cannot run the shell: {}", describe(&error));
+        let failed =
+            |error: std::io::Error| err!("system: cannot run the shell: {}", describe(&error));
         match mode.as_deref() {
             Some("async") => return Ok((command.spawn().map_err(failed)?.id().into(), "".into())),
             None | Some("sync") => {}
             Some(_) => bail!("system: TYPE must be \"sync\" or \"async\""),
         }
-        let stdout = if captures || session.out.is_capturing() { Stdio::piped() } else { Stdio::inherit() };
-        let output =
-            command.stdin(Stdio::inherit()).stderr(Stdio::inherit()).stdout(stdout).output().map_err(failed)?;
+        let stdout =
+            if captures || session.out.is_capturing() { Stdio::piped() } else { Stdio::inherit() };
+        let output = command
+            .stdin(Stdio::inherit())
+            .stderr(Stdio::inherit())
+            .stdout(stdout)
+            .output()
+            .map_err(failed)?;
         session.path.invalidate();
         check_interrupt()?;
         if echoes || !captures {
@@ -72,24 +89,33 @@ builtins!(
 
     /// `edit name`, `edit file`
     ///
-    /// Opens a function or a file, which need not exist yet, in the editor that `VISUAL` or `EDITOR` names, or else
-    /// in `nano` or `vi`, and waits for it. The next call of the function uses what was saved.
+    /// Opens a function or a file, which need not exist yet, in the editor that `VISUAL` or
+    /// `EDITOR` names, or else in `nano` or `vi`, and waits for it. The next call of the function
+    /// uses what was saved.
     ///
     /// >> setenv ("VISUAL", "touch"); edit cost; disp (exist ("cost.m", "file"))
     /// 2
     fn edit(cx: &mut Context, name: String) -> Result<()> {
         let info = cx.describe(&name.as_str().into())?;
-        let file = match info.as_ref().map(|info| info.definition.as_ref().and_then(|place| place.source.path.clone()))
+        let file = match info
+            .as_ref()
+            .map(|info| info.definition.as_ref().and_then(|place| place.source.path.clone()))
         {
             Some(Some(file)) => file,
             Some(None) => bail!("edit: '{name}' is not defined in a file"),
             None => {
                 let file = expand_home(&name);
-                let file = if file.extension().is_none() && !file.is_file() { file.with_extension("m") } else { file };
+                let file = if file.extension().is_none() && !file.is_file() {
+                    file.with_extension("m")
+                } else {
+                    file
+                };
                 cx.session().path.find_file(&file).unwrap_or(file)
             }
         };
-        let chosen = ["VISUAL", "EDITOR"].into_iter().find_map(|name| variable(cx, name).filter(|set| !set.is_empty()));
+        let chosen = ["VISUAL", "EDITOR"]
+            .into_iter()
+            .find_map(|name| variable(cx, name).filter(|set| !set.is_empty()));
         let editor = match chosen {
             Some(editor) => editor.to_string_lossy().into_owned(),
             None if cfg!(windows) => "notepad".to_owned(),
@@ -98,11 +124,13 @@ builtins!(
         };
         // The name goes by a variable, so that the shell reads none of its characters as syntax.
         let place = if cfg!(windows) { "%EDITED_FILE%" } else { "$EDITED_FILE" };
-        let status =
-            shell(cx, &format!("{editor} \"{place}\""))?.env("EDITED_FILE", Path::new(".").join(file)).status();
+        let status = shell(cx, &format!("{editor} \"{place}\""))?
+            .env("EDITED_FILE", Path::new(".").join(file))
+            .status();
         cx.session().path.invalidate();
         if !status.is_ok_and(|status| status.success()) {
-            return Err(err!("edit: the editor failed").with_hint("choose one with setenv (\"EDITOR\", \"nano\")"));
+            return Err(err!("edit: the editor failed")
+                .with_hint("choose one with setenv (\"EDITOR\", \"nano\")"));
         }
         Ok(())
     }
@@ -139,7 +167,8 @@ fn shell(cx: &mut Context, line: &str) -> Result<Command> {
     crate::huge_pages::allow();
     let mut command = Command::new(program);
     command.args([flag, line]);
-    let (caller, session) = (cx.name, cx.session());
+    let caller = cx.name;
+    let session = cx.session();
     for (name, value) in &session.state::<EnvironmentChanges>().0 {
         match value {
             Some(value) => command.env(name, value),

@@ -14,15 +14,16 @@ const BASE_YEAR: f64 = 1900.0;
 builtins!(
     /// `tm = gmtime (seconds)`, `tm = localtime (seconds)`
     ///
-    /// The time that many seconds after the start of 1970, in UTC or in the local zone, as a struct.
-    /// Its `year` counts from 1900, and `mon`, `wday` and `yday` from 0.
+    /// The time that many seconds after the start of 1970, in UTC or in the local zone, as a
+    /// struct. Its `year` counts from 1900, and `mon`, `wday` and `yday` from 0.
     ///
     /// >> tm = gmtime (86400); disp (tm.mday)
     /// 2
     #[names("gmtime", "localtime")]
     fn gmtime(cx: &mut Context, seconds: f64) -> Result<Struct> {
         let is_local = cx.name == "localtime";
-        let mut tm = to_struct(&at(seconds, if is_local { TimeZone::system() } else { TimeZone::UTC })?);
+        let mut tm =
+            to_struct(&at(seconds, if is_local { TimeZone::system() } else { TimeZone::UTC })?);
         if !is_local {
             tm.set("zone", "GMT".into());
         }
@@ -43,15 +44,18 @@ builtins!(
 
     /// `s = strftime (template, tm)`
     ///
-    /// A time struct as text, with the conversions of C's `strftime`, such as `%Y`, `%m`, `%d`, `%H`, `%M` and `%S`.
+    /// A time struct as text, with the conversions of C's `strftime`, such as `%Y`, `%m`, `%d`,
+    /// `%H`, `%M` and `%S`.
     ///
     /// >> disp (strftime ('%Y-%m-%d', gmtime (0)))
     /// 1970-01-01
     fn strftime(template: String, tm: &Value) -> Result<String> {
         let tm = time_struct("strftime", tm)?;
-        let offset = Offset::from_seconds(field(tm, "gmtoff")? as i32).map_err(|error| err!("strftime: {error}"))?;
+        let offset = Offset::from_seconds(field(tm, "gmtoff")? as i32)
+            .map_err(|error| err!("strftime: {error}"))?;
         let zone = tm.get("zone").and_then(Value::as_str).unwrap_or_default().replace('%', "%%");
-        // The zone's name is the struct's own, and the modifiers for other locales change nothing here.
+        // The zone's name is the struct's own, and the modifiers for other locales change nothing
+        // here.
         let pieces: Vec<_> = template
             .split("%%")
             .map(|piece| piece.replace("%Z", &zone).replace("%E", "%").replace("%O", "%"))
@@ -69,8 +73,12 @@ builtins!(
     fn strptime(text: &[u8], template: &[u8]) -> Result<(Struct, usize)> {
         let mut tm = Struct::scalar(NUMERIC_FIELDS.map(|name| (name, Value::Num(0.0))));
         tm.set("zone", "".into());
-        let Ok((parsed, length)) = BrokenDownTime::parse_prefix(template, text) else { return Ok((tm, 0)) };
-        if let Ok(time) = parsed.to_datetime().and_then(|time| time.to_zoned_datetime(TimeZone::system())) {
+        let Ok((parsed, length)) = BrokenDownTime::parse_prefix(template, text) else {
+            return Ok((tm, 0));
+        };
+        if let Ok(time) =
+            parsed.to_datetime().and_then(|time| time.to_zoned_datetime(TimeZone::system()))
+        {
             return Ok((to_struct(&time), length + 1));
         }
         let month = parsed.month().map(|month| month - 1);
@@ -146,12 +154,20 @@ fn in_zone(tm: &Struct, zone: TimeZone) -> Result<ZonedDateTime> {
     let [year, month, day, hour, minute, second] =
         ["year", "mon", "mday", "hour", "min", "sec"].map(|name| field(tm, name));
     let months = 12.0 * (year? + BASE_YEAR) + month?;
-    let time =
-        civil::to_date_time([months.div_euclid(12.0), months.rem_euclid(12.0) + 1.0, day?, hour?, minute?, second?])?;
+    let time = civil::to_date_time([
+        months.div_euclid(12.0),
+        months.rem_euclid(12.0) + 1.0,
+        day?,
+        hour?,
+        minute?,
+        second?,
+    ])?;
     time.to_zoned_datetime(zone).map_err(|_| err!("the date is out of range"))
 }
 
 fn write(time: &ZonedDateTime, template: &str) -> Result<String> {
     let config = Config::new().custom(PosixCustom::new()).lenient(true);
-    BrokenDownTime::from(time).to_string_with_config(&config, template).map_err(|error| err!("strftime: {error}"))
+    BrokenDownTime::from(time)
+        .to_string_with_config(&config, template)
+        .map_err(|error| err!("strftime: {error}"))
 }

@@ -20,9 +20,11 @@ pub const MONTH_NAMES: [&str; 12] = [
     "November",
     "December",
 ];
-pub const DAY_NAMES: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+pub const DAY_NAMES: [&str; 7] =
+    ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-/// The calendar repeats after this many years and days. That takes dates beyond the years that `jiff` has.
+/// The calendar repeats after this many years and days. That takes dates beyond the years that
+/// `jiff` has.
 const CYCLE_YEARS: f64 = 400.0;
 const CYCLE_DAYS: f64 = 146_097.0;
 /// The date whose number is 1.
@@ -35,7 +37,9 @@ pub type DateVector = [f64; 6];
 fn month_start(year: f64, month: f64) -> Option<(Date, f64)> {
     let year = year + ((month - 1.0) / 12.0).floor();
     let month = (month - 1.0).rem_euclid(12.0) + 1.0;
-    let start = Date::new(year.rem_euclid(CYCLE_YEARS) as i16, month as i8, 1).ok().filter(|_| year.is_finite())?;
+    let start = Date::new(year.rem_euclid(CYCLE_YEARS) as i16, month as i8, 1)
+        .ok()
+        .filter(|_| year.is_finite())?;
     Some((start, year.div_euclid(CYCLE_YEARS)))
 }
 
@@ -51,9 +55,13 @@ pub fn is_leap_year(year: f64) -> bool {
 pub fn day_number(year: f64, month: f64, day: f64) -> f64 {
     let month = if month < 1.0 { 1.0 } else { month };
     let Some((start, cycles)) = month_start(year.floor(), month.floor()) else { return f64::NAN };
-    let whole = start.duration_since(FIRST_DAY).as_secs_f64() / SECONDS_PER_DAY + cycles * CYCLE_DAYS;
+    let whole =
+        start.duration_since(FIRST_DAY).as_secs_f64() / SECONDS_PER_DAY + cycles * CYCLE_DAYS;
     let year_days = 365.0 + f64::from(u8::from(is_leap_year(year.floor())));
-    whole + day + month.fract() * f64::from(start.days_in_month()) + (year - year.floor()) * year_days
+    whole
+        + day
+        + month.fract() * f64::from(start.days_in_month())
+        + (year - year.floor()) * year_days
 }
 
 pub fn date_number([year, month, day, hour, minute, second]: DateVector) -> f64 {
@@ -72,8 +80,10 @@ pub fn date_vector(number: f64) -> DateVector {
     }
     let ticks = (-(number.abs().max(1.0) * f64::EPSILON * SECONDS_PER_DAY).log2()).floor().exp2();
     let seconds = ((number - number.floor()) * SECONDS_PER_DAY * ticks).round() / ticks;
-    let (days, seconds) = (number.floor() - 1.0 + seconds.div_euclid(SECONDS_PER_DAY), seconds % SECONDS_PER_DAY);
-    let day = FIRST_DAY.saturating_add(SignedDuration::from_hours(24 * days.rem_euclid(CYCLE_DAYS) as i64));
+    let days = number.floor() - 1.0 + seconds.div_euclid(SECONDS_PER_DAY);
+    let seconds = seconds % SECONDS_PER_DAY;
+    let day = FIRST_DAY
+        .saturating_add(SignedDuration::from_hours(24 * days.rem_euclid(CYCLE_DAYS) as i64));
     let year = f64::from(day.year()) + days.div_euclid(CYCLE_DAYS) * CYCLE_YEARS;
     [
         year,
@@ -92,7 +102,14 @@ pub fn weekday(number: f64) -> f64 {
 
 pub fn from_date_time(time: DateTime) -> DateVector {
     let second = f64::from(time.second()) + f64::from(time.subsec_nanosecond() / 1000) / 1e6;
-    [time.year().into(), time.month().into(), time.day().into(), time.hour().into(), time.minute().into(), second]
+    [
+        time.year().into(),
+        time.month().into(),
+        time.day().into(),
+        time.hour().into(),
+        time.minute().into(),
+        second,
+    ]
 }
 
 pub fn to_date_time(vector: DateVector) -> Result<DateTime> {

@@ -37,13 +37,19 @@ builtins!(
     fn toc(cx: &mut Context, id: Option<&Value>) -> Result<Option<f64>> {
         let stopwatch = cx.session().state::<Stopwatch>();
         let started = match id {
-            Some(id) if id.is_numeric() && id.is_scalar() => Duration::from_micros(id.to_array::<u64>()?[0]),
-            Some(_) => bail!("toc: invalid ID"),
-            None => {
-                stopwatch.started.ok_or_else(|| err!("toc: function called before timer initialization with tic()"))?
+            Some(id) if id.is_numeric() && id.is_scalar() => {
+                Duration::from_micros(id.to_array::<u64>()?[0])
             }
+            Some(_) => bail!("toc: invalid ID"),
+            None => stopwatch.started.ok_or_else(|| {
+                err!("toc: function called before timer initialization with tic()")
+            })?,
         };
-        let elapsed = stopwatch.now().checked_sub(started).ok_or_else(|| err!("toc: invalid ID"))?.as_secs_f64();
+        let elapsed = stopwatch
+            .now()
+            .checked_sub(started)
+            .ok_or_else(|| err!("toc: invalid ID"))?
+            .as_secs_f64();
         if cx.nargout > 0 {
             return Ok(Some(elapsed));
         }
@@ -108,7 +114,8 @@ builtins!(
 
     /// `v = clock ()`, `[v, is_dst] = clock ()`
     ///
-    /// The local date and time as `[year month day hour minute second]`, and whether it is summer time.
+    /// The local date and time as `[year month day hour minute second]`, and whether it is summer
+    /// time.
     ///
     /// >> disp (numel (clock))
     /// 6
@@ -159,7 +166,10 @@ fn processor_seconds() -> Result<(f64, f64)> {
     use nix::sys::time::TimeValLike;
 
     let usage = getrusage(UsageWho::RUSAGE_SELF).map_err(|error| err!("cputime: {error}"))?;
-    Ok((usage.user_time().num_microseconds() as f64 / 1e6, usage.system_time().num_microseconds() as f64 / 1e6))
+    Ok((
+        usage.user_time().num_microseconds() as f64 / 1e6,
+        usage.system_time().num_microseconds() as f64 / 1e6,
+    ))
 }
 
 #[cfg(not(unix))]

@@ -17,7 +17,8 @@ const USUAL_DATES: [&str; 17] = [
     "dd-mmm-yyyy", "mm/dd/yy", "mm/dd/yyyy", "mm/dd", "yyyy-mm-dd", "yyyy/mm/dd", "mmm.dd,yyyy", "mmm dd,yyyy",
     "mmm-dd-yyyy", "mmm dd yyyy", "dd mmm yyyy", "dd.mmm.yyyy", "mmm.dd.yyyy", "mmmyy", "mmmyyyy", "yyyy-mm", "yyyy",
 ];
-const USUAL_TIMES: [&str; 6] = ["HH:MM:SS", "HH:MM", "HH:MM:SS PM", "HH:MM PM", "HH:MM:SS.FFF", "HH:MM:SS.FFF PM"];
+const USUAL_TIMES: [&str; 6] =
+    ["HH:MM:SS", "HH:MM", "HH:MM:SS PM", "HH:MM PM", "HH:MM:SS.FFF", "HH:MM:SS.FFF PM"];
 const ISO_FORMS: [&str; 4] =
     ["yyyymmddTHHMMSS", "yyyy-mm-ddTHH:MM:SS", "yyyy-mm-ddTHH:MM:SSZ", "yyyy-mm-ddTHH:MM:SS.FFFZ"];
 
@@ -54,8 +55,10 @@ fn parts(mut template: &str) -> Vec<Part> {
     let mut parts = Vec::new();
     while let Some(first) = template.chars().next() {
         let known = SPELLINGS.iter().find(|(spelling, _)| template.starts_with(spelling));
-        let (length, part) =
-            known.map_or((first.len_utf8(), Part::Literal(first)), |(spelling, part)| (spelling.len(), *part));
+        let (length, part) = known
+            .map_or((first.len_utf8(), Part::Literal(first)), |(spelling, part)| {
+                (spelling.len(), *part)
+            });
         parts.push(part);
         template = &template[length..];
     }
@@ -78,7 +81,9 @@ pub fn write(date: DateVector, template: &str) -> String {
         Part::DayName(letters) => {
             name(DAY_NAMES[civil::weekday(civil::day_number(year, month, day)) as usize], letters)
         }
-        Part::Hour if parts.contains(&Part::Meridiem) => format!("{:2}", (hour + 11.0) % 12.0 + 1.0),
+        Part::Hour if parts.contains(&Part::Meridiem) => {
+            format!("{:2}", (hour + 11.0) % 12.0 + 1.0)
+        }
         Part::Hour => format!("{hour:02}"),
         Part::Minute => format!("{minute:02}"),
         Part::Second => format!("{:02}", (milliseconds / 1000.0).floor()),
@@ -103,7 +108,9 @@ impl Reader {
     pub fn new(template: Option<&str>, pivot: Option<f64>) -> Self {
         let templates = template.map_or_else(
             || {
-                let both = USUAL_DATES.iter().flat_map(|date| USUAL_TIMES.map(|time| format!("{date} {time}")));
+                let both = USUAL_DATES
+                    .iter()
+                    .flat_map(|date| USUAL_TIMES.map(|time| format!("{date} {time}")));
 
                 USUAL_DATES
                     .into_iter()
@@ -116,7 +123,12 @@ impl Reader {
             |template| vec![parts(template)],
         );
         let this_year = civil::now()[0];
-        Self { templates, is_given: template.is_some(), this_year, pivot: pivot.unwrap_or(this_year - 50.0) }
+        Self {
+            templates,
+            is_given: template.is_some(),
+            this_year,
+            pivot: pivot.unwrap_or(this_year - 50.0),
+        }
     }
 
     pub fn read(&self, text: &str) -> Option<DateVector> {
@@ -131,7 +143,9 @@ impl Reader {
             *text = text.trim_start();
             match *part {
                 Part::Year => year = number(text, 4, 0..=9999)?,
-                Part::ShortYear => year = self.pivot + (number(text, 2, 0..=99)? - self.pivot).rem_euclid(100.0),
+                Part::ShortYear => {
+                    year = self.pivot + (number(text, 2, 0..=99)? - self.pivot).rem_euclid(100.0)
+                }
                 Part::Quarter => month = 3.0 * name(text, &["Q1", "Q2", "Q3", "Q4"])? + 1.0,
                 Part::Month => month = number(text, 2, 1..=12)?,
                 Part::MonthName(_) => month = name(text, &MONTH_NAMES)? + 1.0,
@@ -153,8 +167,13 @@ impl Reader {
     }
 }
 
-fn number(text: &mut &str, most_digits: usize, range: std::ops::RangeInclusive<u32>) -> Option<f64> {
-    let (digits, rest) = text.split_at(text.bytes().take(most_digits).take_while(u8::is_ascii_digit).count());
+fn number(
+    text: &mut &str,
+    most_digits: usize,
+    range: std::ops::RangeInclusive<u32>,
+) -> Option<f64> {
+    let (digits, rest) =
+        text.split_at(text.bytes().take(most_digits).take_while(u8::is_ascii_digit).count());
     *text = rest;
     digits.parse().ok().filter(|number| range.contains(number)).map(f64::from)
 }
@@ -162,7 +181,9 @@ fn number(text: &mut &str, most_digits: usize, range: std::ops::RangeInclusive<u
 /// Reads one of `names`, whole or as its first three letters, and gives its position.
 fn name(text: &mut &str, names: &[&str]) -> Option<f64> {
     names.iter().zip(0u8..).find_map(|(name, position)| {
-        let fits = |form: &&str| text.get(..form.len()).is_some_and(|start| start.eq_ignore_ascii_case(form));
+        let fits = |form: &&str| {
+            text.get(..form.len()).is_some_and(|start| start.eq_ignore_ascii_case(form))
+        };
         *text = &text[[*name, &name[..name.len().min(3)]].into_iter().find(fits)?.len()..];
         Some(position.into())
     })

@@ -18,7 +18,10 @@ builtins!(
         let dates = match rest.len() {
             _ if !first.is_arithmetic() || first.is_char() => read_dates(first, rest)?,
             0 => date_rows(first)?.ok_or_else(|| {
-                err!("datenum: expected date vector containing [YEAR, MONTH, DAY, HOUR, MINUTE, SECOND]")
+                err!(
+                    "datenum: expected date vector containing [YEAR, MONTH, DAY, HOUR, MINUTE, \
+                     SECOND]"
+                )
             })?,
             2..=5 => std::iter::once(first).chain(rest).enumerate().try_fold(
                 Array::scalar([0.0; 6]),
@@ -31,20 +34,27 @@ builtins!(
             )?,
             _ => return Err(invalid_call()),
         };
-        Ok((dates.map(|&date| civil::date_number(date))?.into(), dates.map(|&date| civil::seconds(date))?.into()))
+        Ok((
+            dates.map(|&date| civil::date_number(date))?.into(),
+            dates.map(|&date| civil::seconds(date))?.into(),
+        ))
     }
 
     /// `v = datevec (t)`, `v = datevec (text, template, pivot)`,
     /// `[year, month, day, hour, minute, second] = datevec (...)`
     ///
-    /// The parts of date numbers or date strings, a row for each. A template is as for `datestr`; without
-    /// one the usual forms are tried. A year of two digits lies in the century from the year `pivot`.
+    /// The parts of date numbers or date strings, a row for each. A template is as for `datestr`;
+    /// without one the usual forms are tried. A year of two digits lies in the century from the
+    /// year `pivot`.
     ///
     /// >> disp (datevec ('2020-03-04 05:06:07'))
     ///    2020      3      4      5      6      7
     fn datevec(cx: &mut Context, t: &Value, options: &[Value]) -> Result<Vec<Value>> {
-        let dates =
-            if t.is_numeric() { t.to_real()?.map(|&t| civil::date_vector(t))? } else { read_dates(t, options)? };
+        let dates = if t.is_numeric() {
+            t.to_real()?.map(|&t| civil::date_vector(t))?
+        } else {
+            read_dates(t, options)?
+        };
         if cx.nargout <= 1 {
             return Ok(vec![Array::from_fn(dates.len(), 6, |row, col| dates[row][col])?.into()]);
         }
@@ -53,16 +63,16 @@ builtins!(
 
     /// `s = datestr (t)`, `s = datestr (t, template)`, `s = datestr (t, template, pivot)`
     ///
-    /// Date numbers, vectors or strings as text, a row for each. The template is a number from 0 to 31,
-    /// or is made of `yyyy yy`, `mmmm mmm mm`, `dddd ddd dd`, `HH`, `MM`, `SS`, `FFF`, `AM` and `QQ`.
+    /// Date numbers, vectors or strings as text, a row for each. The template is a number from 0 to
+    /// 31, or is made of `yyyy yy`, `mmmm mmm mm`, `dddd ddd dd`, `HH`, `MM`, `SS`, `FFF`, `AM` and
+    /// `QQ`.
     ///
     /// >> disp (datestr (730736.75, 'yyyy-mm-dd HH:MM'))
     /// 2000-09-07 18:00
     fn datestr(t: &Value, template: Option<&Value>, pivot: Option<&Value>) -> Result<Value> {
         let numbers = match t {
-            _ if !t.is_numeric() => {
-                read_dates(t, pivot.map_or(&[], std::slice::from_ref))?.map(|&date| civil::date_number(date))?
-            }
+            _ if !t.is_numeric() => read_dates(t, pivot.map_or(&[], std::slice::from_ref))?
+                .map(|&date| civil::date_number(date))?,
             _ if t.cols() == 6
                 && let Some(rows) = date_rows(t)?.filter(|rows| rows.iter().all(is_plausible)) =>
             {
@@ -73,18 +83,23 @@ builtins!(
         if numbers.iter().any(|number| !number.is_finite()) {
             bail!("datestr: a date must be finite");
         }
-        let template = match template.filter(|template| !template.is_empty() && template.as_f64() != Some(-1.0)) {
+        let template = match template
+            .filter(|template| !template.is_empty() && template.as_f64() != Some(-1.0))
+        {
             Some(template) => template_text(template)?,
             None if numbers.iter().all(|number| number.fract() == 0.0) => NUMBERED[1].into(),
             None if numbers.iter().all(|number| number.floor() == 0.0) => NUMBERED[16].into(),
             None => NUMBERED[0].into(),
         };
-        Value::text_rows(&numbers.map(|&number| date_text::write(civil::date_vector(number), &template))?)
+        Value::text_rows(
+            &numbers.map(|&number| date_text::write(civil::date_vector(number), &template))?,
+        )
     }
 
     /// `[n, name] = weekday (t)`, `[n, name] = weekday (t, 'long')`
     ///
-    /// The day of the week of date numbers or strings, from 1 for Sunday, and its short or long name.
+    /// The day of the week of date numbers or strings, from 1 for Sunday, and its short or long
+    /// name.
     ///
     /// >> [n, name] = weekday ('2000-01-01'); disp (name)
     /// Sat
@@ -97,7 +112,10 @@ builtins!(
         };
         let days = numbers.map(|&number| civil::weekday(number))?;
         let names = days.map(|&day| if day.is_nan() { "" } else { DAY_NAMES[day as usize] })?;
-        Ok((days.map(|day| day + 1.0)?.into(), Value::text_rows(&names.map(|name| &name[..letters.min(name.len())])?)?))
+        Ok((
+            days.map(|day| day + 1.0)?.into(),
+            Value::text_rows(&names.map(|name| &name[..letters.min(name.len())])?)?,
+        ))
     }
 
     /// `day = eomday (year, month)`
@@ -124,8 +142,8 @@ builtins!(
 
     /// `t = addtodate (t, count, unit)`
     ///
-    /// Moves date numbers by a count of the unit `'year'`, `'month'`, `'day'`, `'hour'`, `'minute'`,
-    /// `'second'` or `'millisecond'`. A day that the new month lacks becomes its last.
+    /// Moves date numbers by a count of the unit `'year'`, `'month'`, `'day'`, `'hour'`,
+    /// `'minute'`, `'second'` or `'millisecond'`. A day that the new month lacks becomes its last.
     ///
     /// >> disp (datestr (addtodate (datenum (2024, 1, 31), 1, 'month')))
     /// 29-Feb-2024
@@ -140,7 +158,9 @@ builtins!(
             "millisecond" => (0.0, SECONDS_PER_DAY * 1000.0),
             _ => bail!("addtodate: Invalid time unit: {unit}"),
         };
-        let moved = |t, count| if months == 0.0 { t + count / per_day } else { add_months(t, count * months) };
+        let moved = |t, count| {
+            if months == 0.0 { t + count / per_day } else { add_months(t, count * months) }
+        };
         zip("addtodate", &t, &count, moved).map(Value::from)
     }
 
@@ -152,7 +172,8 @@ builtins!(
     /// 90
     fn etime(later: &Value, earlier: &Value) -> Result<Value> {
         let rows = |v| date_rows(v)?.ok_or_else(|| err!("etime: each time must be a date vector"));
-        let difference = |[year, month, day, hour, minute, second]: DateVector, earlier: DateVector| {
+        let difference = |[year, month, day, hour, minute, second]: DateVector,
+                          earlier: DateVector| {
             civil::seconds([year, month, day, hour, minute, 0.0])
                 - civil::seconds([earlier[0], earlier[1], earlier[2], earlier[3], earlier[4], 0.0])
                 + (second - earlier[5])
@@ -175,7 +196,8 @@ builtins!(
             bail!("calendar: the date must be finite");
         }
         let date @ [year, month, ..] = civil::date_vector(number);
-        let (skipped, last) = (civil::weekday(civil::day_number(year, month, 1.0)), civil::days_in_month(year, month));
+        let skipped = civil::weekday(civil::day_number(year, month, 1.0));
+        let last = civil::days_in_month(year, month);
         let day = |week: usize, weekday: usize| {
             Some((7 * week + weekday + 1) as f64 - skipped).filter(|day| (1.0..=last).contains(day))
         };
@@ -183,9 +205,15 @@ builtins!(
         if cx.nargout > 0 {
             return Ok(Some(days.into()));
         }
-        cx.print(format!("{:>28}\n     S     M    Tu     W    Th     F     S\n", date_text::write(date, "mmm yyyy")))?;
+        cx.print(format!(
+            "{:>28}\n     S     M    Tu     W    Th     F     S\n",
+            date_text::write(date, "mmm yyyy")
+        ))?;
         for week in 0..6 {
-            cx.print((0..7).map(|weekday| format!("{:6}", days.at(week, weekday))).collect::<String>() + "\n")?;
+            cx.print(
+                (0..7).map(|weekday| format!("{:6}", days.at(week, weekday))).collect::<String>()
+                    + "\n",
+            )?;
         }
         Ok(None)
     }
@@ -194,8 +222,12 @@ builtins!(
 /// The rows of a matrix with three to six columns.
 fn date_rows(v: &Value) -> Result<Option<Array<DateVector>>> {
     let parts = v.to_real()?;
-    let row = |row| std::array::from_fn(|col| if col < parts.cols() { *parts.at(row, col) } else { 0.0 });
-    (3..=6).contains(&parts.cols()).then(|| Array::generate(Shape::matrix(parts.rows(), 1), row)).transpose()
+    let row =
+        |row| std::array::from_fn(|col| if col < parts.cols() { *parts.at(row, col) } else { 0.0 });
+    (3..=6)
+        .contains(&parts.cols())
+        .then(|| Array::generate(Shape::matrix(parts.rows(), 1), row))
+        .transpose()
 }
 
 /// Whether six numbers look like the parts of one date, and not like six date numbers.
@@ -209,12 +241,16 @@ fn template_text(template: &Value) -> Result<String> {
     }
     let number = template.to_f64()?;
     let known = NUMBERED.get(number as usize).filter(|_| number >= 0.0 && number.fract() == 0.0);
-    known.map(|&text| text.into()).ok_or_else(|| err!("datestr: a numbered format must be from 0 to 31"))
+    known
+        .map(|&text| text.into())
+        .ok_or_else(|| err!("datestr: a numbered format must be from 0 to 31"))
 }
 
 /// The options are a template, a pivot year, or both.
 fn read_dates(texts: &Value, options: &[Value]) -> Result<Array<DateVector>> {
-    let texts = texts.to_strings().ok_or_else(|| err!("datevec: DATE must be a date number or a string"))?;
+    let texts = texts
+        .to_strings()
+        .ok_or_else(|| err!("datevec: DATE must be a date number or a string"))?;
     let (template, pivot) = match options {
         [] => (None, None),
         [pivot] if pivot.is_numeric() => (None, Some(pivot)),
@@ -222,9 +258,12 @@ fn read_dates(texts: &Value, options: &[Value]) -> Result<Array<DateVector>> {
         [template, pivot] => (Some(template), Some(pivot)),
         _ => return Err(invalid_call()),
     };
-    let template = template.filter(|template| !template.is_empty()).map(template_text).transpose()?;
-    let reader =
-        Reader::new(template.as_deref(), pivot.filter(|pivot| !pivot.is_empty()).map(Value::to_f64).transpose()?);
+    let template =
+        template.filter(|template| !template.is_empty()).map(template_text).transpose()?;
+    let reader = Reader::new(
+        template.as_deref(),
+        pivot.filter(|pivot| !pivot.is_empty()).map(Value::to_f64).transpose()?,
+    );
     Array::column(texts).try_map(|text| {
         reader.read(&String::from_utf8_lossy(text)).ok_or_else(|| match template {
             Some(_) => err!("datevec: DATE not parsed correctly with given format"),
@@ -236,6 +275,7 @@ fn read_dates(texts: &Value, options: &[Value]) -> Result<Array<DateVector>> {
 fn add_months(t: f64, months: f64) -> f64 {
     let [year, month, day, ..] = civil::date_vector(t);
     let from_january = month - 1.0 + months;
-    let (year, month) = (year + from_january.div_euclid(12.0), from_january.rem_euclid(12.0) + 1.0);
+    let year = year + from_january.div_euclid(12.0);
+    let month = from_january.rem_euclid(12.0) + 1.0;
     civil::day_number(year, month, day.min(civil::days_in_month(year, month))) + (t - t.floor())
 }

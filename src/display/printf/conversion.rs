@@ -62,7 +62,8 @@ impl Conversion {
         while let [b'l' | b'h' | b'L', rest @ ..] = text {
             text = rest;
         }
-        conversion.letter = *text.split_off_first().filter(|letter| b"diuoxXfeEgGcs".contains(letter))?;
+        conversion.letter =
+            *text.split_off_first().filter(|letter| b"diuoxXfeEgGcs".contains(letter))?;
         Some((conversion, text))
     }
 
@@ -73,8 +74,9 @@ impl Conversion {
             self.width = width.abs() as usize;
         }
         if self.starred[1] {
-            self.precision =
-                Some(star_argument(caller, data)?).filter(|&count| count >= 0.0).map(|count| count as usize);
+            self.precision = Some(star_argument(caller, data)?)
+                .filter(|&count| count >= 0.0)
+                .map(|count| count as usize);
         }
         let longest = self.width.max(self.precision.unwrap_or(0)).saturating_add(NUMBER_BYTES);
         if longest > 2 * NUMBER_BYTES || out.len() > 1 << 20 {
@@ -129,10 +131,14 @@ impl Conversion {
             return out.extend_from_slice(digits::non_finite_name(x));
         }
         let whole = match datum {
-            _ if matches!(self.letter, b'f' | b'e' | b'E' | b'g' | b'G') => return self.float(out, x),
+            _ if matches!(self.letter, b'f' | b'e' | b'E' | b'g' | b'G') => {
+                return self.float(out, x);
+            }
             Datum::Integer(n) => Some(n),
             _ if (x as i64) as f64 == x => Some((x as i64).into()),
-            _ if (x as u64) as f64 == x && !matches!(self.letter, b'd' | b'i') => Some((x as u64).into()),
+            _ if (x as u64) as f64 == x && !matches!(self.letter, b'd' | b'i') => {
+                Some((x as u64).into())
+            }
             _ => None,
         };
         match (self.letter, whole) {
@@ -149,7 +155,8 @@ impl Conversion {
 
     fn integer(self, out: &mut Vec<u8>, n: i128) {
         let start = out.len();
-        let (magnitude, least) = (n.unsigned_abs() as u64, self.precision.unwrap_or(1));
+        let magnitude = n.unsigned_abs() as u64;
+        let least = self.precision.unwrap_or(1);
         match self.letter {
             _ if n < 0 => out.push(b'-'),
             b'd' | b'i' => out.extend(self.positive_sign),
@@ -182,7 +189,8 @@ impl Conversion {
         };
         write(out, x.abs(), self.precision.unwrap_or(DEFAULT_PRECISION));
         if self.alternate && !out[first_digit..].contains(&b'.') {
-            let digit_count = out[first_digit..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let digit_count =
+                out[first_digit..].iter().take_while(|byte| byte.is_ascii_digit()).count();
             out.insert(first_digit + digit_count, b'.');
         }
         if self.letter.is_ascii_uppercase() {

@@ -39,13 +39,19 @@ pub fn printf(out: &mut Vec<u8>, caller: &str, template: &Value, args: &[Value])
 
 /// The part of a template before a `%` that starts no conversion, if it has such a one.
 pub fn before_stray_percent(template: &Value) -> Option<Value> {
-    let (text, quote) = (template.as_bytes()?, Quote::of_parts(std::slice::from_ref(template)));
+    let text = template.as_bytes()?;
+    let quote = Quote::of_parts(std::slice::from_ref(template));
     let mut rest = text;
     loop {
         rest = &rest[rest.iter().position(|&byte| byte == b'%')?..];
         match rest[1..].strip_prefix(b"%").or_else(|| Some(Conversion::parse(&rest[1..])?.1)) {
             Some(after) => rest = after,
-            None => return Some(Value::Char(Array::row(text[..text.len() - rest.len()].to_vec()).into(), quote)),
+            None => {
+                return Some(Value::Char(
+                    Array::row(text[..text.len() - rest.len()].to_vec()).into(),
+                    quote,
+                ));
+            }
         }
     }
 }
@@ -70,7 +76,8 @@ impl<'a> Template<'a> {
                 [b'%', b'%', rest @ ..] => (Piece::Text(b"%"), rest),
                 [b'%', specification @ ..] => {
                     let (conversion, rest) = Conversion::parse(specification).ok_or_else(|| {
-                        err!("{caller}: invalid format specified").with_hint("write %% for a percent sign")
+                        err!("{caller}: invalid format specified")
+                            .with_hint("write %% for a percent sign")
                     })?;
                     (Piece::Conversion(conversion), rest)
                 }
@@ -84,7 +91,9 @@ impl<'a> Template<'a> {
 
     /// Output stops at the first conversion that has no argument left.
     pub fn apply(&self, out: &mut Vec<u8>, args: &[Value]) -> Result<()> {
-        if let Some(unprintable) = args.iter().find(|arg| !matches!(arg, Value::Num(_)) && !arg.is_arithmetic()) {
+        if let Some(unprintable) =
+            args.iter().find(|arg| !matches!(arg, Value::Num(_)) && !arg.is_arithmetic())
+        {
             bail!("{}: {}", self.caller, unprintable.wrong_type());
         }
         let converts = self.pieces.iter().any(|piece| matches!(piece, Piece::Conversion(_)));
@@ -94,7 +103,9 @@ impl<'a> Template<'a> {
                 match piece {
                     Piece::Text(text) => out.extend_from_slice(text),
                     Piece::Conversion(_) if data.is_exhausted() => return Ok(()),
-                    Piece::Conversion(conversion) => conversion.apply(out, self.caller, &mut data)?,
+                    Piece::Conversion(conversion) => {
+                        conversion.apply(out, self.caller, &mut data)?
+                    }
                 }
             }
             if !converts || data.is_exhausted() {

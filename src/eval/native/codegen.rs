@@ -2,7 +2,9 @@
 
 use cranelift_codegen::Context;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, types};
+use cranelift_codegen::ir::{
+    self as clif, AbiParam, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, types,
+};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::{JITBuilder, JITModule};
@@ -26,17 +28,25 @@ impl Generator {
     pub fn new() -> Option<Self> {
         let mut flags = settings::builder();
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in
-            [("opt_level", "none"), ("enable_verifier", verifies), ("unwind_info", "false"), ("is_pic", "false")]
-        {
+        for (name, value) in [
+            ("opt_level", "none"),
+            ("enable_verifier", verifies),
+            ("unwind_info", "false"),
+            ("is_pic", "false"),
+        ] {
             flags.set(name, value).ok()?;
         }
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
         if isa.pointer_type() != types::I64 || isa.endianness() != clif::Endianness::Little {
             return None;
         }
-        let module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
-        Some(Self { context: module.make_context(), module, builder_context: FunctionBuilderContext::new() })
+        let module =
+            JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
+        Some(Self {
+            context: module.make_context(),
+            module,
+            builder_context: FunctionBuilderContext::new(),
+        })
     }
 
     /// `None` where the system gives no executable memory.
@@ -46,16 +56,21 @@ impl Generator {
         signature.params.extend([AbiParam::new(types::I64); 3]);
         signature.returns.push(AbiParam::new(types::I64));
         let id = self.module.declare_anonymous_function(signature).ok()?;
-        let mut emitter =
-            Emitter::new(FunctionBuilder::new(&mut self.context.func, &mut self.builder_context), program);
+        let mut emitter = Emitter::new(
+            FunctionBuilder::new(&mut self.context.func, &mut self.builder_context),
+            program,
+        );
         program.insts.iter().for_each(|inst| emitter.emit(inst));
         emitter.finish().finalize(self.module.target_config());
         let defined = self.module.define_function(id, &mut self.context);
         debug_assert!(defined.is_ok(), "{defined:?}\n{}", self.context.func);
         defined.ok()?;
         self.module.finalize_definitions().ok()?;
-        // SAFETY: the function was just built with three words in and one out, in the platform's C convention.
-        Some(unsafe { std::mem::transmute::<*const u8, Entry>(self.module.get_finalized_function(id)) })
+        // SAFETY: the function was just built with three words in and one out, in the platform's C
+        // convention.
+        Some(unsafe {
+            std::mem::transmute::<*const u8, Entry>(self.module.get_finalized_function(id))
+        })
     }
 }
 
@@ -89,7 +104,11 @@ impl<'a> Emitter<'a> {
         Self {
             parameters: builder.block_params(entry).to_vec(),
             values: vec![None; program.regs.len()],
-            variables: program.vars.iter().map(|&kind| builder.declare_var(machine_type(kind))).collect(),
+            variables: program
+                .vars
+                .iter()
+                .map(|&kind| builder.declare_var(machine_type(kind)))
+                .collect(),
             blocks: vec![None; program.labels.len()],
             scratches: vec![None; program.scratches.len()],
             builder,
@@ -110,7 +129,11 @@ impl<'a> Emitter<'a> {
 
     /// A constant is made again at each use, so that it takes no register in between.
     fn value(&mut self, reg: Reg) -> clif::Value {
-        match (self.values[reg.0 as usize], self.program.kind(reg), self.program.constant(reg).unwrap_or_default()) {
+        match (
+            self.values[reg.0 as usize],
+            self.program.kind(reg),
+            self.program.constant(reg).unwrap_or_default(),
+        ) {
             (Some(value), ..) => value,
             (None, Kind::Number, x) => self.builder.ins().f64const(x),
             (None, kind, n) => self.builder.ins().iconst(machine_type(kind), n as i64),
@@ -122,7 +145,9 @@ impl<'a> Emitter<'a> {
             Inst::Label { label, is_cold } => self.enter(label, is_cold),
             _ if !self.is_open => {}
             Inst::Let(reg, _) if self.program.constant(reg).is_some() => {}
-            Inst::Let(reg, ref op) => self.values[reg.0 as usize] = Some(self.operation(op, self.program.kind(reg))),
+            Inst::Let(reg, ref op) => {
+                self.values[reg.0 as usize] = Some(self.operation(op, self.program.kind(reg)))
+            }
             Inst::Write(var, reg) => {
                 let value = self.value(reg);
                 self.builder.def_var(self.variables[var.0 as usize], value);
@@ -131,7 +156,12 @@ impl<'a> Emitter<'a> {
             Inst::Reload => {
                 for &(var, word) in &self.program.mirrors {
                     let state = self.parameters[Parameter::State as usize];
-                    let value = self.builder.ins().load(types::F64, MemFlagsData::trusted(), state, 8 * word as i32);
+                    let value = self.builder.ins().load(
+                        types::F64,
+                        MemFlagsData::trusted(),
+                        state,
+                        8 * word as i32,
+                    );
                     self.builder.def_var(self.variables[var.0 as usize], value);
                 }
             }
@@ -141,12 +171,16 @@ impl<'a> Emitter<'a> {
                 self.is_open = false;
             }
             Inst::Branch(flag, yes, no) => {
-                let (flag, yes, no) = (self.value(flag), self.block(yes), self.block(no));
+                let flag = self.value(flag);
+                let yes = self.block(yes);
+                let no = self.block(no);
                 self.builder.ins().brif(flag, yes, &[], no, &[]);
                 self.is_open = false;
             }
             Inst::Guard(flag, expected, failure) => {
-                let (flag, next, failure) = (self.value(flag), self.builder.create_block(), self.block(failure));
+                let flag = self.value(flag);
+                let next = self.builder.create_block();
+                let failure = self.block(failure);
                 let (yes, no) = if expected { (next, failure) } else { (failure, next) };
                 self.builder.ins().brif(flag, yes, &[], no, &[]);
                 self.builder.seal_block(next);
@@ -184,31 +218,45 @@ impl<'a> Emitter<'a> {
             Op::Flag(flag) => self.builder.ins().iconst(types::I8, i64::from(flag)),
             Op::Parameter(parameter) => self.parameters[parameter as usize],
             Op::Scratch(index) => {
-                let area = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * self.program.scratches[index] as u32, 3);
-                let slot = *self.scratches[index].get_or_insert_with(|| self.builder.create_sized_stack_slot(area));
+                let area = StackSlotData::new(
+                    StackSlotKind::ExplicitSlot,
+                    8 * self.program.scratches[index] as u32,
+                    3,
+                );
+                let slot = *self.scratches[index]
+                    .get_or_insert_with(|| self.builder.create_sized_stack_slot(area));
                 self.builder.ins().stack_addr(types::I64, slot, 0)
             }
             Op::Read(var) => self.builder.use_var(self.variables[var.0 as usize]),
             Op::Load(unit, address) => self.load(unit, address),
             Op::Interrupted => {
-                let address = self.builder.ins().iconst(types::I64, INTERRUPTED.as_ptr().expose_provenance() as i64);
+                let address = self
+                    .builder
+                    .ins()
+                    .iconst(types::I64, INTERRUPTED.as_ptr().expose_provenance() as i64);
                 self.builder.ins().atomic_load(types::I8, MemFlagsData::trusted(), address)
             }
             Op::Unary(op, a) => self.unary(op, a),
             Op::Binary(op, a, b) => self.binary(op, a, b),
             Op::Below(a, b) => {
-                let (a, b) = (self.value(a), self.value(b));
+                let a = self.value(a);
+                let b = self.value(b);
                 self.builder.ins().icmp(IntCC::UnsignedLessThan, a, b)
             }
             Op::Select(flag, yes, no) => {
-                let (flag, yes, no) = (self.value(flag), self.value(yes), self.value(no));
+                let flag = self.value(flag);
+                let yes = self.value(yes);
+                let no = self.value(no);
                 self.builder.ins().select(flag, yes, no)
             }
             Op::Call(target, ref args) => {
                 let mut signature = clif::Signature::new(self.builder.func.signature.call_conv);
-                signature.params.extend(args.iter().map(|&arg| AbiParam::new(machine_type(self.program.kind(arg)))));
+                signature.params.extend(
+                    args.iter().map(|&arg| AbiParam::new(machine_type(self.program.kind(arg)))),
+                );
                 signature.returns.push(AbiParam::new(machine_type(kind)));
-                let (signature, target) = (self.builder.import_signature(signature), self.value(target));
+                let signature = self.builder.import_signature(signature);
+                let target = self.value(target);
                 let args: Vec<clif::Value> = args.iter().map(|&arg| self.value(arg)).collect();
                 let call = self.builder.ins().call_indirect(signature, target, &args);
                 self.builder.inst_results(call)[0]
@@ -233,8 +281,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn binary(&mut self, op: BinaryOp, a: Reg, b: Reg) -> clif::Value {
-        let (is_number, factor) = (self.program.kind(a) == Kind::Number, self.program.constant(b).map(|x| x as u64));
-        let (a, b) = (self.value(a), self.value(b));
+        let is_number = self.program.kind(a) == Kind::Number;
+        let factor = self.program.constant(b).map(|x| x as u64);
+        let a = self.value(a);
+        let b = self.value(b);
         let ins = self.builder.ins();
         let (float, integer) = match (op, is_number) {
             (BinaryOp::Add, true) => return ins.fadd(a, b),
@@ -261,10 +311,14 @@ impl<'a> Emitter<'a> {
     }
 
     fn load(&mut self, unit: Unit, address: Address) -> clif::Value {
-        let (base, offset, flags) = (self.value(address.base), 8 * address.words as i32, MemFlagsData::trusted());
+        let base = self.value(address.base);
+        let offset = 8 * address.words as i32;
+        let flags = MemFlagsData::trusted();
         let ins = self.builder.ins();
         match unit {
-            Unit::Element(Class::Char | Class::Uint8) => ins.uload8(types::I64, flags, base, offset),
+            Unit::Element(Class::Char | Class::Uint8) => {
+                ins.uload8(types::I64, flags, base, offset)
+            }
             Unit::Element(Class::Int8) => ins.sload8(types::I64, flags, base, offset),
             Unit::Element(Class::Uint16) => ins.uload16(types::I64, flags, base, offset),
             Unit::Element(Class::Int16) => ins.sload16(types::I64, flags, base, offset),
@@ -275,11 +329,15 @@ impl<'a> Emitter<'a> {
     }
 
     fn store(&mut self, unit: Unit, address: Address, reg: Reg) {
-        let (base, offset, flags) = (self.value(address.base), 8 * address.words as i32, MemFlagsData::trusted());
+        let base = self.value(address.base);
+        let offset = 8 * address.words as i32;
+        let flags = MemFlagsData::trusted();
         let value = self.value(reg);
         let ins = self.builder.ins();
         match unit {
-            Unit::Element(Class::Char | Class::Uint8 | Class::Int8) => ins.istore8(flags, value, base, offset),
+            Unit::Element(Class::Char | Class::Uint8 | Class::Int8) => {
+                ins.istore8(flags, value, base, offset)
+            }
             Unit::Element(Class::Uint16 | Class::Int16) => ins.istore16(flags, value, base, offset),
             Unit::Element(Class::Uint32 | Class::Int32) => ins.istore32(flags, value, base, offset),
             _ => ins.store(flags, value, base, offset),

@@ -1,4 +1,5 @@
-//! Functions without side effects other than random draws, compiled once for each list of argument types.
+//! Functions without side effects other than random draws, compiled once for each list of argument
+//! types.
 //!
 //! Such a function may fail at any point: its caller then has the tree-walker make the whole call.
 
@@ -61,7 +62,8 @@ pub struct Specialisation {
     pub signature: Signature,
     /// Set by the first way out of the function, or guessed by a recursive call before that.
     pub results: RefCell<Option<Vec<Type>>>,
-    /// Callers load this at each call, so that they can be compiled first. It returns 1 for success.
+    /// Callers load this at each call, so that they can be compiled first. It returns 1 for
+    /// success.
     pub entry: Cell<Entry>,
     pub stage: Cell<Stage>,
     /// Whether it may draw random numbers, which its caller takes back if it fails.
@@ -79,7 +81,8 @@ impl Evaluator {
         signature: Signature,
         nesting: usize,
     ) -> Option<Rc<Specialisation>> {
-        let (generation, known) = (self.session.path.generation(), &function.native.specialisations);
+        let generation = self.session.path.generation();
+        let known = &function.native.specialisations;
         known.borrow_mut().retain(|old| old.generation == generation);
         if let Some(found) = known.borrow().iter().find(|known| known.signature == signature) {
             return (found.stage.get() != Stage::Unsupported).then(|| found.clone());
@@ -99,10 +102,11 @@ impl Evaluator {
         };
         let new = Rc::new(new);
         known.borrow_mut().push(new.clone());
-        let compiled = translate::function(self, function, &new, nesting).and_then(|(program, retained)| {
-            new.retained.replace(retained);
-            self.native.generate(&program).map(|entry| new.entry.set(entry))
-        });
+        let compiled =
+            translate::function(self, function, &new, nesting).and_then(|(program, retained)| {
+                new.retained.replace(retained);
+                self.native.generate(&program).map(|entry| new.entry.set(entry))
+            });
         new.stage.set(if compiled.is_some() { Stage::Compiled } else { Stage::Unsupported });
         compiled.map(|()| new)
     }
@@ -118,12 +122,17 @@ impl Evaluator {
         out: &mut Values,
     ) -> bool {
         let cache = &function.native;
-        let current =
-            cache.entered.borrow().clone().filter(|entered| entered.generation == self.session.path.generation());
+        let current = cache
+            .entered
+            .borrow()
+            .clone()
+            .filter(|entered| entered.generation == self.session.path.generation());
         let compiled = current.or_else(|| {
             cache.heat.is_due(self.native.mode, HOT_CALLS).then_some(())?;
-            let captures = captures.iter().map(|capture| (capture.slot, Type::of(&capture.value))).collect();
-            let signature = Signature { captures, arguments: args.iter().map(Type::of).collect(), outputs };
+            let captures =
+                captures.iter().map(|capture| (capture.slot, Type::of(&capture.value))).collect();
+            let signature =
+                Signature { captures, arguments: args.iter().map(Type::of).collect(), outputs };
             let compiled = self.specialise(function, signature, 0);
             cache.entered.replace(compiled.clone());
             cache.failures.set(0);
@@ -132,7 +141,11 @@ impl Evaluator {
         let Some(compiled) = compiled.filter(|_| !self.session.profile.is_on) else { return false };
         let succeeded = self.enter_function(&compiled, captures, args, outputs, out);
         // Failures count for more than successes, because the work of a failed call is done twice.
-        cache.failures.set(if succeeded { cache.failures.get().saturating_sub(1) } else { cache.failures.get() + 4 });
+        cache.failures.set(if succeeded {
+            cache.failures.get().saturating_sub(1)
+        } else {
+            cache.failures.get() + 4
+        });
         if cache.failures.get() >= 4 * MAX_FAILURES {
             cache.entered.take();
             cache.heat.work.set(0);
@@ -148,16 +161,23 @@ impl Evaluator {
         outputs: usize,
         out: &mut Values,
     ) -> bool {
-        let (signature, results) = (&compiled.signature, compiled.results.borrow());
+        let signature = &compiled.signature;
+        let results = compiled.results.borrow();
         let results = results.as_deref().unwrap_or_default();
-        let same_captures =
-            captures.iter().map(|capture| capture.slot).eq(signature.captures.iter().map(|(slot, _)| *slot));
-        if !same_captures || args.len() != signature.arguments.len() || outputs != signature.outputs {
+        let same_captures = captures
+            .iter()
+            .map(|capture| capture.slot)
+            .eq(signature.captures.iter().map(|(slot, _)| *slot));
+        if !same_captures || args.len() != signature.arguments.len() || outputs != signature.outputs
+        {
             return false;
         }
-        let mut state: SmallVec<[u64; 32]> = smallvec![0; signature.inputs().chain(results).map(Type::words).sum()];
+        let mut state: SmallVec<[u64; 32]> =
+            smallvec![0; signature.inputs().chain(results).map(Type::words).sum()];
         let mut offset = 0;
-        for (input, value) in signature.inputs().zip(captures.iter().map(|capture| &capture.value).chain(args)) {
+        for (input, value) in
+            signature.inputs().zip(captures.iter().map(|capture| &capture.value).chain(args))
+        {
             if !input.unbox(value, &mut state[offset..]) {
                 return false;
             }
@@ -168,7 +188,8 @@ impl Evaluator {
             self.session.random.mark();
         }
         let mut activation = Activation { evaluator: self, run: None };
-        // SAFETY: the state is laid out as the signature says, and describes values that are borrowed throughout.
+        // SAFETY: the state is laid out as the signature says, and describes values that are
+        // borrowed throughout.
         if unsafe { compiled.entry.get()(&mut activation, state.as_mut_ptr(), depth_left) } == 0 {
             if compiled.draws.get() {
                 self.session.random.rewind();

@@ -1,4 +1,5 @@
-//! A loop as machine code: its variables' way into and out of the state, and what it learns from failing.
+//! A loop as machine code: its variables' way into and out of the state, and what it learns from
+//! failing.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -54,7 +55,8 @@ pub enum Trips<'a> {
     Row(&'a [f64]),
 }
 
-/// How a compiled `for` gets its values. Only whole numbers are counted directly; the others count positions.
+/// How a compiled `for` gets its values. Only whole numbers are counted directly; the others count
+/// positions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Counting {
     Whole,
@@ -79,10 +81,13 @@ impl Trips<'_> {
     }
 
     pub fn counting(self) -> Counting {
-        let is_counter = |x: f64| x.abs() < COUNTER_LIMIT && (x as i64 as f64).to_bits() == x.to_bits();
+        let is_counter =
+            |x: f64| x.abs() < COUNTER_LIMIT && (x as i64 as f64).to_bits() == x.to_bits();
         match self {
             Self::Range(range)
-                if [range.start(), range.step(), range.at(range.len() - 1)].into_iter().all(is_counter) =>
+                if [range.start(), range.step(), range.at(range.len() - 1)]
+                    .into_iter()
+                    .all(is_counter) =>
             {
                 Counting::Whole
             }
@@ -92,7 +97,8 @@ impl Trips<'_> {
     }
 
     fn header(self, position: usize) -> [u64; header::WORDS] {
-        let (last, whole) = (self.count() - 1, |x: f64| x as i64 as u64);
+        let last = self.count() - 1;
+        let whole = |x: f64| x as i64 as u64;
         match self {
             Self::Range(range) if self.counting() == Counting::Whole => {
                 [whole(range.at(position)), whole(range.step()), whole(range.at(last)), 0, 0, 0]
@@ -199,8 +205,11 @@ impl CompiledLoop {
             let words = &mut state[*offset..];
             let (fits, is_object) = frame
                 .with_mut(*slot, |value| {
-                    let fits =
-                        if *is_written { of_type.unbox_for_writing(value, words) } else { of_type.unbox(value, words) };
+                    let fits = if *is_written {
+                        of_type.unbox_for_writing(value, words)
+                    } else {
+                        of_type.unbox(value, words)
+                    };
                     (fits, matches!(value, Value::Object(_)))
                 })
                 .unwrap_or_default();
@@ -220,12 +229,14 @@ impl CompiledLoop {
     fn save(&self, evaluator: &mut Evaluator, state: &[u64]) {
         for variable in self.layout.variables.iter().filter(|variable| variable.is_written) {
             match (&variable.of_type, state.get(variable.offset)) {
-                (Type::Scalar(Class::Double), Some(&bits)) if !matches!(bits, UNAVAILABLE | EMPTY) => {
+                (Type::Scalar(Class::Double), Some(&bits))
+                    if !matches!(bits, UNAVAILABLE | EMPTY) =>
+                {
                     evaluator.frame.set_number(variable.slot, f64::from_bits(bits));
                 }
-                (Type::Scalar(_) | Type::Complex, Some(&bits)) if bits != UNAVAILABLE => {
-                    evaluator.frame.set(variable.slot, variable.of_type.rebox(&state[variable.offset..]))
-                }
+                (Type::Scalar(_) | Type::Complex, Some(&bits)) if bits != UNAVAILABLE => evaluator
+                    .frame
+                    .set(variable.slot, variable.of_type.rebox(&state[variable.offset..])),
                 _ => {}
             }
         }
@@ -243,7 +254,8 @@ impl CompiledLoop {
 pub struct LoopRun<'a> {
     compiled: &'a CompiledLoop,
     root: Root<'a>,
-    /// Where the tree-walker is to go on, with how the last statement ended, once the code has left.
+    /// Where the tree-walker is to go on, with how the last statement ended, once the code has
+    /// left.
     pending: Option<(Position, Result<Flow>)>,
     misfit: Option<Misfit>,
 }
@@ -264,27 +276,38 @@ impl LoopRun<'_> {
             }
         }
         let holds = matches!(outcome, Ok((_, true)));
-        self.pending = Some((site.position.following(self.root, holds), outcome.map(|(flow, _)| flow)));
+        self.pending =
+            Some((site.position.following(self.root, holds), outcome.map(|(flow, _)| flow)));
         LEAVE
     }
 
-    fn reload(&self, evaluator: &mut Evaluator, state: &mut [u64], site: &Site) -> Result<(), Misfit> {
-        let digest =
-            |state: &[u64]| site.counters.iter().map(|&word| state[word]).collect::<smallvec::SmallVec<[u64; 4]>>();
+    fn reload(
+        &self,
+        evaluator: &mut Evaluator,
+        state: &mut [u64],
+        site: &Site,
+    ) -> Result<(), Misfit> {
+        let digest = |state: &[u64]| {
+            site.counters.iter().map(|&word| state[word]).collect::<smallvec::SmallVec<[u64; 4]>>()
+        };
         let before = digest(state);
         self.compiled.load(evaluator, state)?;
-        let moved =
-            site.counters.iter().zip(before).find(|&(&word, before)| state[word] != before).map(|(word, _)| word);
+        let moved = site
+            .counters
+            .iter()
+            .zip(before)
+            .find(|&(&word, before)| state[word] != before)
+            .map(|(word, _)| word);
         match moved.or_else(|| site.definite.iter().find(|&&word| state[word] == UNAVAILABLE)) {
             None => Ok(()),
             Some(&word) => {
-                let mut scalars = self
-                    .compiled
-                    .layout
-                    .variables
-                    .iter()
-                    .filter(|variable| matches!(variable.of_type, Type::Scalar(_) | Type::Complex));
-                Err(Misfit(scalars.find(|variable| variable.offset == word).map(|variable| variable.slot)))
+                let mut scalars =
+                    self.compiled.layout.variables.iter().filter(|variable| {
+                        matches!(variable.of_type, Type::Scalar(_) | Type::Complex)
+                    });
+                Err(Misfit(
+                    scalars.find(|variable| variable.offset == word).map(|variable| variable.slot),
+                ))
             }
         }
     }
@@ -302,21 +325,26 @@ impl Evaluator {
         position: &mut usize,
     ) -> Option<Result<Flow>> {
         let compiled = self.compiled_loop(cache, root, *position)?;
-        let mut state: smallvec::SmallVec<[u64; 64]> = smallvec::smallvec![0; compiled.layout.state_words];
+        let mut state: smallvec::SmallVec<[u64; 64]> =
+            smallvec::smallvec![0; compiled.layout.state_words];
         if let Root::For(_, trips) = root {
             state[..header::WORDS].copy_from_slice(&trips.header(*position));
         }
-        let loaded =
-            if compiled.counting == root.counting() { compiled.load(self, &mut state) } else { Err(Misfit(None)) };
+        let loaded = if compiled.counting == root.counting() {
+            compiled.load(self, &mut state)
+        } else {
+            Err(Misfit(None))
+        };
         if let Err(misfit) = loaded {
             cache.learn_from_misfit(&compiled, &misfit);
             return None;
         }
-        let (first, depth_left) = (state[header::COUNTER] as i64, self.native_depth_left());
+        let first = state[header::COUNTER] as i64;
+        let depth_left = self.native_depth_left();
         let run = LoopRun { compiled: &compiled, root, pending: None, misfit: None };
         let mut activation = Activation { evaluator: self, run: Some(run) };
-        // SAFETY: the state is laid out as the code expects, and describes variables that change only in `walk`,
-        // which describes them again.
+        // SAFETY: the state is laid out as the code expects, and describes variables that change
+        // only in `walk`, which describes them again.
         let code = unsafe { (compiled.entry)(&mut activation, state.as_mut_ptr(), depth_left) };
         let LoopRun { pending, misfit, .. } = activation.run?;
         self.native.work += ENTRY_WORK;
@@ -324,7 +352,8 @@ impl Evaluator {
             compiled.save(self, &state);
         }
         if let Root::For(..) = root {
-            *position += ((state[header::COUNTER] as i64 - first) / state[header::STEP] as i64) as usize;
+            *position +=
+                ((state[header::COUNTER] as i64 - first) / state[header::STEP] as i64) as usize;
         }
         if let Some(misfit) = misfit {
             cache.learn_from_misfit(&compiled, &misfit);
@@ -335,27 +364,44 @@ impl Evaluator {
             (RETURNED, _) => return Some(Ok(Flow::Return)),
             (exit, _) => (cache.learn_from_exit(&compiled, exit as usize), Ok(Flow::Next)),
         };
-        Some(outcome.and_then(|flow| self.resume(root, &at, flow, &compiled.layout.counters, &state)))
+        Some(
+            outcome
+                .and_then(|flow| self.resume(root, &at, flow, &compiled.layout.counters, &state)),
+        )
     }
 
-    fn compiled_loop(&mut self, cache: &LoopCache, root: Root, position: usize) -> Option<Rc<CompiledLoop>> {
+    fn compiled_loop(
+        &mut self,
+        cache: &LoopCache,
+        root: Root,
+        position: usize,
+    ) -> Option<Rc<CompiledLoop>> {
         let generation = self.session.path.generation();
         cache.compiled.borrow_mut().take_if(|compiled| compiled.generation != generation);
         if let Some(compiled) = &*cache.compiled.borrow() {
             return Some(compiled.clone());
         }
-        let (mode, warm_up) = (self.native.mode, cache.heat.work.get());
+        let mode = self.native.mode;
+        let warm_up = cache.heat.work.get();
         let threshold = self.native.loop_threshold(cache, root, position);
         if self.session.profile.is_on || !cache.heat.is_due(mode, threshold) {
             return None;
         }
         let translated = translate::looping(self, root, &mut cache.lessons.borrow_mut());
-        let translated = translated.filter(|translated| translated.pays || mode == JitMode::Always)?;
-        let (entry, layout) = (self.native.generate(&translated.program)?, translated.layout);
+        let translated =
+            translated.filter(|translated| translated.pays || mode == JitMode::Always)?;
+        let entry = self.native.generate(&translated.program)?;
+        let layout = translated.layout;
         // The loops around it will not see that work again.
         self.native.work = self.native.work.saturating_sub(warm_up);
         let failures = vec![Cell::new(0); layout.exits.len() + 1].into();
-        let compiled = Rc::new(CompiledLoop { entry, layout, counting: root.counting(), generation, failures });
+        let compiled = Rc::new(CompiledLoop {
+            entry,
+            layout,
+            counting: root.counting(),
+            generation,
+            failures,
+        });
         cache.compiled.replace(Some(compiled.clone()));
         Some(compiled)
     }

@@ -1,4 +1,5 @@
-//! When compiling pays. Work is counted in trips of a small loop, about 100 ns each in the tree-walker.
+//! When compiling pays. Work is counted in trips of a small loop, about 100 ns each in the
+//! tree-walker.
 
 use std::cell::Cell;
 
@@ -31,7 +32,8 @@ impl Heat {
         self.work.get() >= self.threshold.get()
     }
 
-    /// Whether to compile now. Each compilation of the same code waits four times as long as the one before.
+    /// Whether to compile now. Each compilation of the same code waits four times as long as the
+    /// one before.
     pub(super) fn is_due(&self, mode: JitMode, first_threshold: u64) -> bool {
         let backoff = 4u64.saturating_pow(self.compilations.get());
         let threshold = match mode {
@@ -71,10 +73,17 @@ impl NativeTier {
         std::mem::replace(&mut self.planned_trips, planned)
     }
 
-    /// The work after which to compile the innermost running loop, which is at the trip with this `position`.
+    /// The work after which to compile the innermost running loop, which is at the trip with this
+    /// `position`.
     pub(super) fn loop_threshold(&self, cache: &LoopCache, root: Root, position: usize) -> u64 {
-        let (trips, work) = (root.likely_trips(), cache.heat.work.get());
-        let done = cache.runs.get().saturating_sub(1).saturating_mul(trips).saturating_add(position as u64);
+        let trips = root.likely_trips();
+        let work = cache.heat.work.get();
+        let done = cache
+            .runs
+            .get()
+            .saturating_sub(1)
+            .saturating_mul(trips)
+            .saturating_add(position as u64);
         let work_left = work.saturating_mul(self.planned_trips.saturating_sub(done)) / done.max(1);
         match root {
             Root::For(..) if trips - position as u64 >= PATIENT_WORK => SETTLING_WORK,

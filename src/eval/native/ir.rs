@@ -1,4 +1,5 @@
-//! The small typed language between the tree and machine code: registers, variables, labels and guards.
+//! The small typed language between the tree and machine code: registers, variables, labels and
+//! guards.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -139,8 +140,8 @@ pub struct Program {
     pub labels: Vec<bool>,
     /// Variables that copy a word of the state.
     pub mirrors: Vec<(Var, usize)>,
-    /// What has been computed and guarded since the last label. Using it again is far cheaper than Cranelift's
-    /// optimiser, which would take longer than most loops run.
+    /// What has been computed and guarded since the last label. Using it again is far cheaper than
+    /// Cranelift's optimiser, which would take longer than most loops run.
     computed: FxHashMap<Op, Reg>,
     guarded: FxHashSet<(Reg, bool)>,
 }
@@ -158,7 +159,9 @@ impl Program {
         let reg = Reg(self.regs.len() as u32);
         let is_repeatable = match op {
             // The words of the state that are loaded change only before a reload or a label.
-            Op::Load(_, address) => self.computed.get(&Op::Parameter(Parameter::State)) == Some(&address.base),
+            Op::Load(_, address) => {
+                self.computed.get(&Op::Parameter(Parameter::State)) == Some(&address.base)
+            }
             Op::Interrupted | Op::Call(..) => false,
             _ => true,
         };
@@ -224,7 +227,8 @@ impl Program {
     }
 
     pub fn binary(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Reg {
-        let (kind, known) = (self.kind(a), self.constant(a).zip(self.constant(b)));
+        let kind = self.kind(a);
+        let known = self.constant(a).zip(self.constant(b));
         let folded = known.and_then(|(x, y)| scalar::arithmetic(op, x, y));
         match (kind, known, folded) {
             (_, Some((x, y)), _) if op.is_comparison() => self.flag(scalar::compare(op, x, y)),
@@ -238,13 +242,18 @@ impl Program {
             {
                 a
             }
-            _ => self.define(if op.is_comparison() { Kind::Flag } else { kind }, Op::Binary(op, a, b)),
+            _ => self
+                .define(if op.is_comparison() { Kind::Flag } else { kind }, Op::Binary(op, a, b)),
         }
     }
 
     /// `a op constant`, with the constant of the kind of `a`.
     pub fn with(&mut self, op: BinaryOp, a: Reg, constant: f64) -> Reg {
-        let b = if self.kind(a) == Kind::Word { self.word(constant as i64) } else { self.number(constant) };
+        let b = if self.kind(a) == Kind::Word {
+            self.word(constant as i64)
+        } else {
+            self.number(constant)
+        };
         self.binary(op, a, b)
     }
 

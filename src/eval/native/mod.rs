@@ -1,11 +1,12 @@
-//! The native tier: hot loops and functions as machine code, specialised on the types that they were seen with.
+//! The native tier: hot loops and functions as machine code, specialised on the types that they
+//! were seen with.
 //!
-//! The tree-walker defines the language, and this tier never raises an error of its own. Each statement
-//! first computes without side effects, under guards, and only then stores. So where a guard fails, the
-//! tree-walker can run that statement from its start.
+//! The tree-walker defines the language, and this tier never raises an error of its own. Each
+//! statement first computes without side effects, under guards, and only then stores. So where a
+//! guard fails, the tree-walker can run that statement from its start.
 //!
-//! [`translate`] turns the tree into the [`ir`] with the [`types`] that it observes, [`codegen`] makes
-//! machine code of that, and the code calls back into the [`runtime`].
+//! [`translate`] turns the tree into the [`ir`] with the [`types`] that it observes, [`codegen`]
+//! makes machine code of that, and the code calls back into the [`runtime`].
 
 mod codegen;
 mod compiled_function;
@@ -66,7 +67,8 @@ impl NativeTier {
 impl Evaluator {
     /// How many calls compiled code may nest, within the script's limit and the stack.
     fn native_depth_left(&self) -> i64 {
-        let by_stack = stacker::remaining_stack().map_or(0, |bytes| (bytes / FRAME_BYTES).saturating_sub(32));
+        let by_stack =
+            stacker::remaining_stack().map_or(0, |bytes| (bytes / FRAME_BYTES).saturating_sub(32));
         self.session.max_recursion_depth.saturating_sub(self.depth).min(by_stack) as i64
     }
 }

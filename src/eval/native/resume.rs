@@ -12,7 +12,8 @@ use crate::value::Range;
 /// A place in the body of a loop.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// The way to its block: each enclosing statement's index, and which of that statement's blocks leads on.
+    /// The way to its block: each enclosing statement's index, and which of that statement's blocks
+    /// leads on.
     pub turns: Vec<(usize, usize)>,
     pub point: Point,
 }
@@ -34,7 +35,8 @@ pub enum Point {
 
 fn inner_block(statement: &Stmt, which: usize) -> &[Stmt] {
     match &statement.kind {
-        StmtKind::If { branches, otherwise } | StmtKind::Switch { cases: branches, otherwise, .. } => {
+        StmtKind::If { branches, otherwise }
+        | StmtKind::Switch { cases: branches, otherwise, .. } => {
             branches.get(which).map_or(otherwise, |(_, body)| body)
         }
         StmtKind::While(node) => &node.body,
@@ -55,7 +57,9 @@ impl Position {
     fn condition<'a>(&self, root: Root<'a>) -> Option<(&'a Expr, bool)> {
         let (block, owner) = self.block(root);
         match (self.point, owner.map(|owner| &owner.kind), root) {
-            (Point::Branch(index, which), ..) if let StmtKind::If { branches, .. } = &block[index].kind => {
+            (Point::Branch(index, which), ..)
+                if let StmtKind::If { branches, .. } = &block[index].kind =>
+            {
                 Some((&branches[which].0, false))
             }
             (Point::Test, Some(StmtKind::While(node)), _) => Some((&node.condition, node.is_until)),
@@ -64,7 +68,8 @@ impl Position {
         }
     }
 
-    /// What comes next, once the statement here has run or the condition here has come out as `holds`.
+    /// What comes next, once the statement here has run or the condition here has come out as
+    /// `holds`.
     pub fn following(&self, root: Root, holds: bool) -> Self {
         let mut turns = self.turns.clone();
         let point = match self.point {
@@ -82,16 +87,20 @@ impl Position {
 }
 
 impl Evaluator {
-    /// Runs the one statement or condition at `position`. It gives how that ended, and whether a condition held.
+    /// Runs the one statement or condition at `position`. It gives how that ended, and whether a
+    /// condition held.
     pub(super) fn run_at(&mut self, root: Root, position: &Position) -> Result<(Flow, bool)> {
         match (position.point, position.condition(root)) {
-            (Point::Before(index), _) => Ok((self.block(&position.block(root).0[index..=index])?, false)),
+            (Point::Before(index), _) => {
+                Ok((self.block(&position.block(root).0[index..=index])?, false))
+            }
             (_, Some((condition, _))) => Ok((Flow::Next, self.condition(condition)?)),
             _ => Ok((Flow::Next, false)),
         }
     }
 
-    /// Finishes the root's trip from `position`, unless `flow` leaves the block there. Inner loops run to their ends.
+    /// Finishes the root's trip from `position`, unless `flow` leaves the block there. Inner loops
+    /// run to their ends.
     pub(super) fn resume(
         &mut self,
         root: Root,
@@ -100,7 +109,8 @@ impl Evaluator {
         counters: &FxHashMap<Position, usize>,
         state: &[u64],
     ) -> Result<Flow> {
-        let (mut at, block) = (position.clone(), position.block(root).0);
+        let mut at = position.clone();
+        let block = position.block(root).0;
         let mut next = match at.point {
             Point::Before(index) => index,
             Point::Branch(index, which) => {
@@ -127,8 +137,11 @@ impl Evaluator {
                 (StmtKind::While(node), None) => self.while_from_test(node)?,
                 (StmtKind::For(node), None) => {
                     let word = |offset| state[counters[&at] + offset] as i64 as f64;
-                    let rest =
-                        Range::new(word(header::COUNTER) + word(header::STEP), word(header::STEP), word(header::LAST));
+                    let rest = Range::new(
+                        word(header::COUNTER) + word(header::STEP),
+                        word(header::STEP),
+                        word(header::LAST),
+                    );
                     self.for_numbers(node, super::Trips::Range(&rest))?
                 }
                 _ => flow,

@@ -1,4 +1,5 @@
-//! The types that compiled code is specialised on: how they are read off values, and laid out in words.
+//! The types that compiled code is specialised on: how they are read off values, and laid out in
+//! words.
 
 use std::rc::Rc;
 
@@ -10,10 +11,12 @@ use crate::value::{Array, C64, Class, Element, Function, Shape, Value, match_ele
 
 /// The most elements of a vector that is kept in registers.
 pub const SHORT: usize = 9;
-/// The most elements of a vector that is computed on the stack. Beyond it, the tree-walker has its own kernels.
+/// The most elements of a vector that is computed on the stack. Beyond it, the tree-walker has its
+/// own kernels.
 pub const LONG: usize = LARGE - 1;
 
-/// The word of a scalar whose variable is undefined or of another type. No arithmetic gives this NaN.
+/// The word of a scalar whose variable is undefined or of another type. No arithmetic gives this
+/// NaN.
 pub const UNAVAILABLE: u64 = 0x7FF4_0000_0000_0001;
 /// The word of the variable of a `for` over nothing, which holds a 1x0 array.
 pub const EMPTY: u64 = UNAVAILABLE + 1;
@@ -39,8 +42,8 @@ pub enum Type {
     Complex,
     /// The doubles of a small matrix.
     Short { rows: usize, cols: usize },
-    /// An [`array`] descriptor. A dimension that was seen to be short is given, and is guarded where it is relied on.
-    /// `is_large` tells of each whether it was longer than [`LONG`].
+    /// An [`array`] descriptor. A dimension that was seen to be short is given, and is guarded
+    /// where it is relied on. `is_large` tells of each whether it was longer than [`LONG`].
     Array { class: Class, rows: Option<usize>, cols: Option<usize>, is_large: [bool; 2] },
     /// A function's result: the length of a vector, and room for [`LONG`] doubles.
     Long { is_row: bool },
@@ -85,7 +88,8 @@ impl Target {
 
 /// The class of a plain array whose every element a double can hold.
 fn element_class(value: &Value) -> Option<Class> {
-    let is_plain = match_elements!(value, _array => true, Value::Num(_) | Value::Bool(_) => true, _ => false);
+    let is_plain =
+        match_elements!(value, _array => true, Value::Num(_) | Value::Bool(_) => true, _ => false);
     Some(value.class()).filter(|&class| is_plain && !value.is_complex() && is_native(class))
 }
 
@@ -104,26 +108,42 @@ impl Type {
 
     /// A row or a column of doubles that is not short.
     pub fn vector(is_row: bool, is_large: bool) -> Self {
-        let (rows, cols) = (is_row.then_some(1), (!is_row).then_some(1));
-        Self::Array { class: Class::Double, rows, cols, is_large: [is_large && !is_row, is_large && is_row] }
+        let rows = is_row.then_some(1);
+        let cols = (!is_row).then_some(1);
+        Self::Array {
+            class: Class::Double,
+            rows,
+            cols,
+            is_large: [is_large && !is_row, is_large && is_row],
+        }
     }
 
     fn nested(value: &Value, depth: usize) -> Self {
         const MAX_CLOSURE_DEPTH: usize = 3;
-        let short = |len: usize| Some(len).filter(|len| (1..=SHORT).contains(len) && value.shape().is_matrix());
+        let short = |len: usize| {
+            Some(len).filter(|len| (1..=SHORT).contains(len) && value.shape().is_matrix())
+        };
         match (value, element_class(value)) {
             (_, Some(class)) if value.is_scalar() => Self::Scalar(class),
             (_, Some(class)) => {
-                let (rows, cols) = (value.rows(), value.cols());
-                Self::Array { class, rows: short(rows), cols: short(cols), is_large: [rows > LONG, cols > LONG] }
+                let rows = value.rows();
+                let cols = value.cols();
+                Self::Array {
+                    class,
+                    rows: short(rows),
+                    cols: short(cols),
+                    is_large: [rows > LONG, cols > LONG],
+                }
             }
             (Value::Complex(z), _) if z.len() == 1 => Self::Complex,
             (Value::Function(function), _)
                 if depth < MAX_CLOSURE_DEPTH
                     && let Some(target) = Target::of(function) =>
             {
-                let captures =
-                    function.captures().iter().map(|capture| (capture.slot, Self::nested(&capture.value, depth + 1)));
+                let captures = function
+                    .captures()
+                    .iter()
+                    .map(|capture| (capture.slot, Self::nested(&capture.value, depth + 1)));
                 Self::Function(target, captures.collect())
             }
             _ => Self::Boxed,
@@ -137,48 +157,62 @@ impl Type {
             Self::Short { rows, cols } => rows * cols,
             Self::Array { .. } => array::WORDS,
             Self::Long { .. } => 1 + LONG,
-            Self::Function(_, captures) => captures.iter().map(|(_, capture)| capture.words()).sum(),
+            Self::Function(_, captures) => {
+                captures.iter().map(|(_, capture)| capture.words()).sum()
+            }
         }
     }
 
-    /// Describes `value` in `words`, if it is of this type. They hold for as long as it is neither moved nor changed.
+    /// Describes `value` in `words`, if it is of this type. They hold for as long as it is neither
+    /// moved nor changed.
     #[inline]
     pub fn unbox(&self, value: &Value, words: &mut [u64]) -> bool {
         match (self, value) {
-            (Self::Scalar(Class::Double), Value::Num(x)) if !matches!(x.to_bits(), UNAVAILABLE | EMPTY) => {
+            (Self::Scalar(Class::Double), Value::Num(x))
+                if !matches!(x.to_bits(), UNAVAILABLE | EMPTY) =>
+            {
                 words[0] = x.to_bits()
             }
             (Self::Scalar(Class::Double), _) => return false,
             (Self::Complex, _) => {
-                let Some(z) = number_in(value).filter(|z| !matches!(z.re.to_bits(), UNAVAILABLE | EMPTY)) else {
+                let Some(z) =
+                    number_in(value).filter(|z| !matches!(z.re.to_bits(), UNAVAILABLE | EMPTY))
+                else {
                     return false;
                 };
                 words[..2].copy_from_slice(&[z.re, z.im].map(f64::to_bits));
             }
-            (Self::Scalar(class), _) if value.is_scalar() && element_class(value) == Some(*class) => {
+            (Self::Scalar(class), _)
+                if value.is_scalar() && element_class(value) == Some(*class) =>
+            {
                 words[0] = value.to_f64().unwrap_or_default().to_bits();
             }
             (Self::Array { class, .. }, _) if element_class(value) == Some(*class) => {
                 return match_elements!(value, elements => describe(elements, elements.as_ptr(), value, words), _ => false);
             }
             (Self::Function(target, types), Value::Function(function)) => {
-                let (captures, mut offset) = (function.captures(), 0);
+                let captures = function.captures();
+                let mut offset = 0;
                 return Target::of(function).as_ref() == Some(target)
                     && captures.len() == types.len()
                     && captures.iter().zip(types).all(|(capture, (slot, capture_type))| {
                         let start = offset;
                         offset += capture_type.words();
-                        capture.slot == *slot && capture_type.unbox(&capture.value, &mut words[start..])
+                        capture.slot == *slot
+                            && capture_type.unbox(&capture.value, &mut words[start..])
                     });
             }
             // An object takes over the functions that it is passed to.
-            (Self::Boxed, _) if !matches!(value, Value::Object(_) | Value::Objects(_)) => words[0] = address_of(value),
+            (Self::Boxed, _) if !matches!(value, Value::Object(_) | Value::Objects(_)) => {
+                words[0] = address_of(value)
+            }
             _ => return false,
         }
         true
     }
 
-    /// As [`unbox`](Self::unbox), for a variable that compiled code writes into. A shared array is copied first.
+    /// As [`unbox`](Self::unbox), for a variable that compiled code writes into. A shared array is
+    /// copied first.
     pub fn unbox_for_writing(&self, value: &mut Value, words: &mut [u64]) -> bool {
         let is_of_type = self.unbox(value, words);
         let (word, address) = match self {
@@ -196,7 +230,11 @@ impl Type {
 
     /// Marks the words as describing nothing.
     pub fn mark_unavailable(&self, words: &mut [u64]) {
-        words[..self.words()].fill(if let Self::Scalar(_) | Self::Complex = self { UNAVAILABLE } else { 0 });
+        words[..self.words()].fill(if let Self::Scalar(_) | Self::Complex = self {
+            UNAVAILABLE
+        } else {
+            0
+        });
     }
 
     /// The value of a function's result.
@@ -236,8 +274,14 @@ pub fn scalar_value(class: Class, x: f64) -> Value {
     }
 }
 
-fn describe<T: Element>(elements: &Array<T>, data: *const T, value: &Value, words: &mut [u64]) -> bool {
-    let sizes = [elements.len(), elements.rows(), elements.cols(), elements.shape()[1]].map(|size| size as u64);
+fn describe<T: Element>(
+    elements: &Array<T>,
+    data: *const T,
+    value: &Value,
+    words: &mut [u64],
+) -> bool {
+    let sizes = [elements.len(), elements.rows(), elements.cols(), elements.shape()[1]]
+        .map(|size| size as u64);
     words[..array::WORDS].copy_from_slice(&[
         address_of(data),
         sizes[0],

@@ -1,8 +1,8 @@
 //! Octave's own binary format, of `save -binary`.
 
 use super::{
-    Variable, columns_of, deeper, diagonal_of, element_of, indices, permutation_of, portable, read_many, record_of,
-    shape_of, sparse_of, struct_from_columns,
+    Variable, columns_of, deeper, diagonal_of, element_of, indices, permutation_of, portable,
+    read_many, record_of, shape_of, sparse_of, struct_from_columns,
 };
 use crate::error::{Result, bail, err};
 use crate::formats::raw::{self, Endian, Input};
@@ -14,8 +14,16 @@ pub const HEADER: &[u8] = b"Octave-1-L\0";
 /// Says that the name of a type follows, where old files had a number for it.
 const NAMED_TYPE: u8 = 255;
 /// The classes in which floating-point arrays may be stored, by the byte that comes before them.
-const STORAGE: [Class; 8] =
-    [Class::Uint8, Class::Uint16, Class::Uint32, Class::Int8, Class::Int16, Class::Int32, Class::Single, Class::Double];
+const STORAGE: [Class; 8] = [
+    Class::Uint8,
+    Class::Uint16,
+    Class::Uint32,
+    Class::Int8,
+    Class::Int16,
+    Class::Int32,
+    Class::Single,
+    Class::Double,
+];
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Variable>> {
     let endian = if bytes.get(MAGIC.len()) == Some(&b'B') { Endian::Big } else { Endian::Little };
@@ -45,21 +53,34 @@ impl Reader<'_> {
 
     fn elements(&mut self, type_name: &str, shape: Shape) -> Result<Value> {
         let (class, is_complex) = element_of(type_name);
-        let stored = if class.is_float() { STORAGE.get(usize::from(self.0.byte()?)).copied() } else { Some(class) };
+        let stored = if class.is_float() {
+            STORAGE.get(usize::from(self.0.byte()?)).copied()
+        } else {
+            Some(class)
+        };
         let stored = stored.ok_or_else(|| err!("it has numbers of an unknown type"))?;
         match is_complex {
-            true => raw::from_pairs(&self.0.array(stored, Shape::matrix(2, shape.numel()))?.cast(class)?, shape),
+            true => raw::from_pairs(
+                &self.0.array(stored, Shape::matrix(2, shape.numel()))?.cast(class)?,
+                shape,
+            ),
             false => self.0.array(stored, shape)?.cast(class),
         }
     }
 
     fn variable(&mut self, depth: usize) -> Result<Variable> {
-        let (name, _comment, is_global) = (self.text()?, self.text()?, self.0.byte()? != 0);
+        let name = self.text()?;
+        let _comment = self.text()?;
+        let is_global = self.0.byte()? != 0;
         if self.0.byte()? != NAMED_TYPE {
             bail!("a value has no type");
         }
         let type_name = self.text()?;
-        Ok(Variable { name, value: deeper(depth, |depth| self.value(&type_name, depth))?, is_global })
+        Ok(Variable {
+            name,
+            value: deeper(depth, |depth| self.value(&type_name, depth))?,
+            is_global,
+        })
     }
 
     fn fields(&mut self, count: usize, depth: usize) -> Result<Value> {
@@ -69,17 +90,25 @@ impl Reader<'_> {
     fn value(&mut self, type_name: &str, depth: usize) -> Result<Value> {
         match type_name {
             "string" | "sq_string" | "null_string" | "null_sq_string" => {
-                let (shape, quote) =
-                    (self.shape()?, if type_name.contains("sq_") { Quote::Single } else { Quote::Double });
-                Ok(Value::Char(Array::new(shape.clone(), self.0.bytes(shape.numel())?).into(), quote))
+                let shape = self.shape()?;
+                let quote = if type_name.contains("sq_") { Quote::Single } else { Quote::Double };
+                Ok(Value::Char(
+                    Array::new(shape.clone(), self.0.bytes(shape.numel())?).into(),
+                    quote,
+                ))
             }
             "cell" => {
                 let shape = self.shape()?;
-                Ok(Array::new(shape.clone(), read_many(shape.numel(), || Ok(self.variable(depth)?.value))?).into())
+                Ok(Array::new(
+                    shape.clone(),
+                    read_many(shape.numel(), || Ok(self.variable(depth)?.value))?,
+                )
+                .into())
             }
             "scalar struct" => self.0.count().and_then(|count| self.fields(count, depth)),
             "struct" => {
-                let (shape, count) = (self.shape()?, self.0.count()?);
+                let shape = self.shape()?;
+                let count = self.0.count()?;
                 struct_from_columns(read_many(count, || self.variable(depth))?, shape)
             }
             "range" | "double_range" => {
@@ -95,28 +124,46 @@ impl Reader<'_> {
                 Ok(portable::handle(&text, self.fields(count, depth)?))
             }
             "permutation matrix" => {
-                let (size, by_column) = (self.0.count()?, self.0.byte()? != 0);
-                permutation_of(indices(&self.0.array(Class::Int64, Shape::matrix(size, 1))?)?, by_column)
+                let size = self.0.count()?;
+                let by_column = self.0.byte()? != 0;
+                permutation_of(
+                    indices(&self.0.array(Class::Int64, Shape::matrix(size, 1))?)?,
+                    by_column,
+                )
             }
             _ if type_name.starts_with("sparse ") => {
-                let (shape, count) = (self.shape()?, self.0.count()?);
-                let (starts, rows) =
-                    (read_many(shape[1] + 1, || self.0.count())?, read_many(count, || self.0.count())?);
-                sparse_of(shape[0], starts, rows, &self.elements(type_name, Shape::matrix(count, 1))?)
+                let shape = self.shape()?;
+                let count = self.0.count()?;
+                let starts = read_many(shape[1] + 1, || self.0.count())?;
+                let rows = read_many(count, || self.0.count())?;
+                sparse_of(
+                    shape[0],
+                    starts,
+                    rows,
+                    &self.elements(type_name, Shape::matrix(count, 1))?,
+                )
             }
             _ if type_name.ends_with("diagonal matrix") => {
                 let size = [self.0.count()?, self.0.count()?];
                 diagonal_of(size, self.elements(type_name, Shape::matrix(size[0].min(size[1]), 1))?)
             }
-            _ if type_name == "bool" || type_name.ends_with("scalar") => self.elements(type_name, Shape::SCALAR),
-            _ if type_name.ends_with("matrix") => self.shape().and_then(|shape| self.elements(type_name, shape)),
+            _ if type_name == "bool" || type_name.ends_with("scalar") => {
+                self.elements(type_name, Shape::SCALAR)
+            }
+            _ if type_name.ends_with("matrix") => {
+                self.shape().and_then(|shape| self.elements(type_name, shape))
+            }
             _ => bail!("values of type '{}' cannot be read", type_name.escape_debug()),
         }
     }
 }
 
 fn put_count(out: &mut Vec<u8>, count: usize) -> Result<()> {
-    out.extend(i32::try_from(count).map_err(|_| err!("a value is too large for this format"))?.to_le_bytes());
+    out.extend(
+        i32::try_from(count)
+            .map_err(|_| err!("a value is too large for this format"))?
+            .to_le_bytes(),
+    );
     Ok(())
 }
 
@@ -131,7 +178,12 @@ fn put_shape(out: &mut Vec<u8>, shape: &Shape) -> Result<()> {
 
 fn put_elements(out: &mut Vec<u8>, value: &Value) -> Result<()> {
     let class = value.class();
-    out.extend(STORAGE.iter().position(|&stored| stored == class && class.is_float()).map(|code| code as u8));
+    out.extend(
+        STORAGE
+            .iter()
+            .position(|&stored| stored == class && class.is_float())
+            .map(|code| code as u8),
+    );
     if !value.is_complex() {
         return raw::encode(out, value, class, Endian::Little);
     }
@@ -170,17 +222,23 @@ fn write_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
         Value::Struct(structure) => {
             put_shape(out, structure.shape())?;
             put_count(out, structure.fields().len())?;
-            columns_of(structure).try_for_each(|column| column.and_then(|(name, cell)| write(out, name, &cell, false)))
+            columns_of(structure).try_for_each(|column| {
+                column.and_then(|(name, cell)| write(out, name, &cell, false))
+            })
         }
         Value::Cell(cell) => {
             put_shape(out, cell.shape())?;
             cell.iter().try_for_each(|element| write(out, "<cell-element>", element, false))
         }
-        Value::Range(range) => put_elements(out, &Array::row(vec![range.start(), range.stop(), range.step()]).into()),
+        Value::Range(range) => {
+            put_elements(out, &Array::row(vec![range.start(), range.stop(), range.step()]).into())
+        }
         Value::Permutation(permutation) => {
             put_count(out, permutation.size())?;
             out.push(1);
-            out.extend(permutation.inverse().columns.iter().flat_map(|&row| (row as u64).to_le_bytes()));
+            out.extend(
+                permutation.inverse().columns.iter().flat_map(|&row| (row as u64).to_le_bytes()),
+            );
             Ok(())
         }
         Value::Sparse(sparse) => {

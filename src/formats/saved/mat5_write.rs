@@ -4,8 +4,8 @@ use std::io::Write;
 
 use super::Variable;
 use super::mat5_read::{
-    CELL, CHAR, COMPLEX_FLAG, COMPRESSED, DATA_TYPES, FIRST_NUMERIC, GLOBAL_FLAG, LOGICAL_FLAG, MATRIX, NUMERIC,
-    SPARSE, STRUCT, UTF8, UTF16, UTF32,
+    CELL, CHAR, COMPLEX_FLAG, COMPRESSED, DATA_TYPES, FIRST_NUMERIC, GLOBAL_FLAG, LOGICAL_FLAG,
+    MATRIX, NUMERIC, SPARSE, STRUCT, UTF8, UTF16, UTF32,
 };
 use crate::error::{Result, err};
 use crate::formats::raw::{self, Endian};
@@ -13,7 +13,8 @@ use crate::limits::{check_interrupt, descend};
 use crate::value::{Array, Class, Shape, Value};
 
 pub fn header() -> Vec<u8> {
-    let title = format!("MATLAB 5.0 MAT-file, written by mini-octave {}", env!("CARGO_PKG_VERSION"));
+    let title =
+        format!("MATLAB 5.0 MAT-file, written by mini-octave {}", env!("CARGO_PKG_VERSION"));
     format!("{title:116}\0\0\0\0\0\0\0\0\0\x01IM").into_bytes()
 }
 
@@ -26,7 +27,10 @@ pub fn write(out: &mut Vec<u8>, variable: &Variable, compresses: bool) -> Result
     put_array(&mut plain, &variable.name, &variable.value, flags)?;
     tagged(out, COMPRESSED, |out| {
         let mut encoder = flate2::write::ZlibEncoder::new(out, flate2::Compression::new(3));
-        encoder.write_all(&plain).and_then(|()| encoder.try_finish()).map_err(|error| err!("{error}"))
+        encoder
+            .write_all(&plain)
+            .and_then(|()| encoder.try_finish())
+            .map_err(|error| err!("{error}"))
     })
 }
 
@@ -35,12 +39,17 @@ fn too_large() -> crate::error::Error {
 }
 
 /// Writes a data element: its type, its length, and what `fill` appends.
-fn tagged(out: &mut Vec<u8>, kind: u32, fill: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
+fn tagged(
+    out: &mut Vec<u8>,
+    kind: u32,
+    fill: impl FnOnce(&mut Vec<u8>) -> Result<()>,
+) -> Result<()> {
     out.extend([kind, 0].map(u32::to_le_bytes).as_flattened());
     let start = out.len();
     fill(out)?;
     let length = out.len() - start;
-    out[start - 4..start].copy_from_slice(&u32::try_from(length).map_err(|_| too_large())?.to_le_bytes());
+    out[start - 4..start]
+        .copy_from_slice(&u32::try_from(length).map_err(|_| too_large())?.to_le_bytes());
     if kind != COMPRESSED {
         out.resize(start + length.next_multiple_of(8), 0);
     }
@@ -69,22 +78,30 @@ fn put_numbers(out: &mut Vec<u8>, value: &Value) -> Result<()> {
     let class = if value.class() == Class::Logical { Class::Uint8 } else { value.class() };
     tagged(out, data_type(class), |out| raw::encode(out, value, class, Endian::Little))?;
     if value.is_complex() {
-        tagged(out, data_type(class), |out| raw::encode(out, &raw::imaginary_part(value)?, class, Endian::Little))?;
+        tagged(out, data_type(class), |out| {
+            raw::encode(out, &raw::imaginary_part(value)?, class, Endian::Little)
+        })?;
     }
     Ok(())
 }
 
-/// A row of text beyond ASCII with one code for each character, as SciPy needs: their count, type and bytes.
+/// A row of text beyond ASCII with one code for each character, as SciPy needs: their count, type
+/// and bytes.
 fn wide_text(value: &Value) -> Option<(usize, u32, Vec<u8>)> {
-    let text = str::from_utf8(value.as_bytes().filter(|bytes| !bytes.is_ascii() && value.shape().is_row())?).ok()?;
-    let (kind, width) = if text.chars().all(|c| c.len_utf16() == 1) { (UTF16, 2) } else { (UTF32, 4) };
+    let text = str::from_utf8(
+        value.as_bytes().filter(|bytes| !bytes.is_ascii() && value.shape().is_row())?,
+    )
+    .ok()?;
+    let (kind, width) =
+        if text.chars().all(|c| c.len_utf16() == 1) { (UTF16, 2) } else { (UTF32, 4) };
     let bytes = text.chars().flat_map(|c| u32::from(c).to_le_bytes().into_iter().take(width));
     Some((text.chars().count(), kind, bytes.collect()))
 }
 
 fn put_array(out: &mut Vec<u8>, name: &str, value: &Value, mut flags: u32) -> Result<()> {
     check_interrupt()?;
-    let (class, wide) = (value.class(), wide_text(value));
+    let class = value.class();
+    let wide = wide_text(value);
     let stored = if class == Class::Logical { Class::Uint8 } else { class };
     let (code, capacity) = match value {
         Value::Cell(_) => (CELL, 0),
@@ -93,7 +110,10 @@ fn put_array(out: &mut Vec<u8>, name: &str, value: &Value, mut flags: u32) -> Re
         Value::Sparse(sparse) => (SPARSE, sparse.nnz()?.max(1)),
         _ => (
             FIRST_NUMERIC
-                + NUMERIC.iter().position(|&numeric| numeric == stored).ok_or_else(|| value.wrong_type())? as u32,
+                + NUMERIC
+                    .iter()
+                    .position(|&numeric| numeric == stored)
+                    .ok_or_else(|| value.wrong_type())? as u32,
             0,
         ),
     };
@@ -102,7 +122,11 @@ fn put_array(out: &mut Vec<u8>, name: &str, value: &Value, mut flags: u32) -> Re
         | if class == Class::Logical { LOGICAL_FLAG } else { 0 };
     tagged(out, MATRIX, |out| {
         put_counts(out, Class::Uint32, &[flags as usize, capacity])?;
-        put_counts(out, Class::Int32, &wide.as_ref().map_or_else(|| value.shape(), |wide| Shape::matrix(1, wide.0)))?;
+        put_counts(
+            out,
+            Class::Int32,
+            &wide.as_ref().map_or_else(|| value.shape(), |wide| Shape::matrix(1, wide.0)),
+        )?;
         put_bytes(out, data_type(Class::Int8), name.bytes())?;
         match wide {
             Some((_, kind, bytes)) => put_bytes(out, kind, bytes),
@@ -112,15 +136,23 @@ fn put_array(out: &mut Vec<u8>, name: &str, value: &Value, mut flags: u32) -> Re
 }
 
 fn put_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
-    let put_all =
-        |out: &mut Vec<u8>, values: &[Value]| values.iter().try_for_each(|value| put_array(out, "", value, 0));
+    let put_all = |out: &mut Vec<u8>, values: &[Value]| {
+        values.iter().try_for_each(|value| put_array(out, "", value, 0))
+    };
     match value {
         Value::Cell(cell) => put_all(out, cell),
         Value::Struct(structure) => {
             let width = structure.fields().iter().map(|name| name.len() + 1).fold(64, usize::max);
             // This one number must be in the short form of an element.
-            out.extend([4 << 16 | data_type(Class::Int32), width as u32].map(u32::to_le_bytes).as_flattened());
-            let names = structure.fields().iter().flat_map(|name| name.bytes().chain(std::iter::repeat(0)).take(width));
+            out.extend(
+                [4 << 16 | data_type(Class::Int32), width as u32]
+                    .map(u32::to_le_bytes)
+                    .as_flattened(),
+            );
+            let names = structure
+                .fields()
+                .iter()
+                .flat_map(|name| name.bytes().chain(std::iter::repeat(0)).take(width));
             put_bytes(out, data_type(Class::Int8), names)?;
             structure.records().iter().try_for_each(|record| put_all(out, record))
         }

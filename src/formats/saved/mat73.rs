@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use hdf5_pure::{AttrValue, DType, Dataset, File, Group, Object};
 
 use super::{
-    Contents, Variable, deeper, indices, record_of, shape_of, sparse_of, struct_from_columns, struct_of,
-    text_from_units,
+    Contents, Variable, deeper, indices, record_of, shape_of, sparse_of, struct_from_columns,
+    struct_of, text_from_units,
 };
 use crate::error::{Error, Result, bail, err};
 use crate::formats::raw::{self, Endian};
@@ -23,8 +23,10 @@ fn damaged(error: hdf5_pure::Error) -> Error {
 
 pub fn read(bytes: &[u8]) -> Result<Contents> {
     let file = File::from_bytes(bytes.to_vec()).map_err(damaged)?;
-    // References can lead to one object again and again, so all that is read is held against the file's size.
-    let mut reader = Reader { unread_classes: Vec::new(), budget: bytes.len().saturating_mul(MAX_INFLATION) };
+    // References can lead to one object again and again, so all that is read is held against the
+    // file's size.
+    let mut reader =
+        Reader { unread_classes: Vec::new(), budget: bytes.len().saturating_mul(MAX_INFLATION) };
     let variables = reader.members(&file.root(), 0)?;
     Ok(Contents { variables, unread_classes: reader.unread_classes })
 }
@@ -56,7 +58,10 @@ fn stored_class(stored: &DType) -> Option<Class> {
 
 impl Reader {
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.budget = self.budget.checked_sub(bytes).ok_or_else(|| err!("it claims more data than it can hold"))?;
+        self.budget = self
+            .budget
+            .checked_sub(bytes)
+            .ok_or_else(|| err!("it claims more data than it can hold"))?;
         Ok(())
     }
 
@@ -70,7 +75,11 @@ impl Reader {
             } else {
                 group.dataset(&name).map(|set| Object::Dataset(set.into()))
             };
-            members.push(Variable { value: self.object(&object.map_err(damaged)?, depth)?, name, is_global: false });
+            members.push(Variable {
+                value: self.object(&object.map_err(damaged)?, depth)?,
+                name,
+                is_global: false,
+            });
         }
         members.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(members)
@@ -99,21 +108,33 @@ impl Reader {
         let mut members = self.members(group, depth)?;
         if let Some(rows) = sparse_rows {
             let member = |name: &str| {
-                members.iter().find(|member| member.name == name).map(|member| member.value.clone()).unwrap_or_default()
+                members
+                    .iter()
+                    .find(|member| member.name == name)
+                    .map(|member| member.value.clone())
+                    .unwrap_or_default()
             };
             let values = if class_name(&attributes) == "logical" {
                 member("data").cast(Class::Logical)?
             } else {
                 member("data")
             };
-            return sparse_of(rows as usize, indices(&member("jc"))?, indices(&member("ir"))?, &values);
+            return sparse_of(
+                rows as usize,
+                indices(&member("jc"))?,
+                indices(&member("ir"))?,
+                &values,
+            );
         }
         if let Some(order) = attributes.get("MATLAB_fields").and_then(AttrValue::as_strings) {
             members.sort_by_key(|member| order.iter().position(|name| *name == member.name));
         }
         // In a struct array, each field is a list of references with no class of its own.
         let is_list = |name: &str| {
-            group.dataset(name).and_then(|field| field.attrs()).is_ok_and(|field| class_name(&field).is_empty())
+            group
+                .dataset(name)
+                .and_then(|field| field.attrs())
+                .is_ok_and(|field| class_name(&field).is_empty())
         };
         match members
             .first()
@@ -126,9 +147,17 @@ impl Reader {
     }
 
     fn dataset(&mut self, dataset: &Dataset, depth: usize) -> Result<Value> {
-        let (attributes, stored) = (dataset.attrs().map_err(damaged)?, dataset.dtype().map_err(damaged)?);
-        let shape =
-            shape_of(&dataset.shape().map_err(damaged)?.iter().rev().map(|&dim| dim as usize).collect::<Vec<_>>())?;
+        let attributes = dataset.attrs().map_err(damaged)?;
+        let stored = dataset.dtype().map_err(damaged)?;
+        let shape = shape_of(
+            &dataset
+                .shape()
+                .map_err(damaged)?
+                .iter()
+                .rev()
+                .map(|&dim| dim as usize)
+                .collect::<Vec<_>>(),
+        )?;
         self.spend(shape.numel())?;
         if stored == DType::ObjectReference {
             let elements = dataset
@@ -143,16 +172,23 @@ impl Reader {
                 bail!("a cell array is damaged")
             };
         }
-        let (name, numbers) = (class_name(&attributes), numbers(dataset, &stored, shape)?);
+        let name = class_name(&attributes);
+        let numbers = numbers(dataset, &stored, shape)?;
         let is_empty = attributes.get("MATLAB_empty").and_then(AttrValue::as_u64) == Some(1);
         match Class::from_name(name).filter(|class| class.is_arithmetic() || is_empty) {
             _ if name == "canonical empty" => Ok(Value::empty()),
             None if name.is_empty() => Ok(numbers),
             None => Ok(self.unread(name)),
             Some(class) if is_empty => {
-                match Some(shape_of(&indices(&numbers)?)?).filter(|shape| shape.numel() == 0).unwrap_or(Shape::EMPTY) {
+                match Some(shape_of(&indices(&numbers)?)?)
+                    .filter(|shape| shape.numel() == 0)
+                    .unwrap_or(Shape::EMPTY)
+                {
                     shape if class == Class::Struct => {
-                        let names = attributes.get("MATLAB_fields").and_then(AttrValue::as_strings).unwrap_or_default();
+                        let names = attributes
+                            .get("MATLAB_fields")
+                            .and_then(AttrValue::as_strings)
+                            .unwrap_or_default();
                         struct_of(names.to_vec(), shape, |_, _| Value::empty())
                     }
                     shape => Value::zeros(shape, class),
@@ -167,16 +203,22 @@ impl Reader {
 
 fn numbers(dataset: &Dataset, stored: &DType, shape: Shape) -> Result<Value> {
     let (part, parts) = match stored {
-        DType::Compound(members) if members.len() == 2 && members[0].1 == members[1].1 => (&members[0].1, 2),
+        DType::Compound(members) if members.len() == 2 && members[0].1 == members[1].1 => {
+            (&members[0].1, 2)
+        }
         _ => (stored, 1),
     };
-    let class = stored_class(part).ok_or_else(|| err!("it has data of a type that cannot be read"))?;
+    let class =
+        stored_class(part).ok_or_else(|| err!("it has data of a type that cannot be read"))?;
     let bytes = dataset.read_raw().map_err(damaged)?;
     if bytes.len() != shape.numel().saturating_mul(parts * class.element_bytes()) {
         bail!("the size of an array does not match its data");
     }
     match parts {
         1 => raw::decode(&bytes, class, Endian::Little, shape),
-        _ => raw::from_pairs(&raw::decode(&bytes, class, Endian::Little, Shape::matrix(2, shape.numel()))?, shape),
+        _ => raw::from_pairs(
+            &raw::decode(&bytes, class, Endian::Little, Shape::matrix(2, shape.numel()))?,
+            shape,
+        ),
     }
 }

@@ -19,7 +19,8 @@ use crate::value::{Array, Class, Fields, Name, Shape, Sparse, Struct, Value};
 /// How deeply cells and structs may nest in a file.
 const MAX_DEPTH: usize = 10_000;
 const MAX_DIMENSIONS: usize = 1024;
-/// A struct array without fields takes memory and no room in the file, so its size is bounded apart.
+/// A struct array without fields takes memory and no room in the file, so its size is bounded
+/// apart.
 const MAX_BLANK_RECORDS: usize = 1 << 20;
 const MAX_GUNZIPPED_BYTES: u64 = 1 << 31;
 
@@ -72,7 +73,9 @@ pub fn read(bytes: &[u8]) -> Result<Option<Contents>> {
         Some(Format::Mat4) => mat4::read(bytes)?.into(),
         Some(Format::Mat5 | Format::Mat7) => mat5_read::read(bytes)?,
         None if mat5_read::version(bytes) == Some(2) => mat73::read(bytes)?,
-        None if bytes.starts_with(b"MATLAB") && bytes.get(..128).is_none_or(|header| header.contains(&0)) => {
+        None if bytes.starts_with(b"MATLAB")
+            && bytes.get(..128).is_none_or(|header| header.contains(&0)) =>
+        {
             bail!("its MAT header is damaged")
         }
         None if bytes.starts_with(b"\x89HDF") => bail!("it is plain HDF5; save it again with -v7"),
@@ -83,7 +86,9 @@ pub fn read(bytes: &[u8]) -> Result<Option<Contents>> {
 /// The bytes of a file. Values must be [`portable`].
 pub fn write(variables: &[Variable], format: Format) -> Result<Vec<u8>> {
     let mut out = match format {
-        Format::Text => format!("# Created by mini-octave {}\n", env!("CARGO_PKG_VERSION")).into_bytes(),
+        Format::Text => {
+            format!("# Created by mini-octave {}\n", env!("CARGO_PKG_VERSION")).into_bytes()
+        }
         Format::Binary => binary::HEADER.to_vec(),
         Format::Mat4 => Vec::new(),
         Format::Mat5 | Format::Mat7 => mat5_write::header(),
@@ -139,7 +144,8 @@ fn deeper<T>(depth: usize, work: impl FnOnce(usize) -> Result<T>) -> Result<T> {
     descend(|| work(depth + 1))
 }
 
-/// Reads `count` items. A count that is a lie runs into the end of the file before it takes much memory.
+/// Reads `count` items. A count that is a lie runs into the end of the file before it takes much
+/// memory.
 fn read_many<T>(count: usize, mut read: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
     for _ in 0..count {
@@ -150,7 +156,9 @@ fn read_many<T>(count: usize, mut read: impl FnMut() -> Result<T>) -> Result<Vec
 }
 
 fn shape_of(dims: &[usize]) -> Result<Shape> {
-    let product = dims.iter().try_fold(1isize, |product, &dim| product.checked_mul(dim.max(1).try_into().ok()?));
+    let product = dims
+        .iter()
+        .try_fold(1isize, |product, &dim| product.checked_mul(dim.max(1).try_into().ok()?));
     if dims.len() > MAX_DIMENSIONS || product.is_none() {
         bail!("it claims impossible dimensions");
     }
@@ -158,12 +166,18 @@ fn shape_of(dims: &[usize]) -> Result<Shape> {
 }
 
 /// A struct array whose field `field` has the value `value_at (element, field)`.
-fn struct_of(names: Vec<String>, shape: Shape, value_at: impl Fn(usize, usize) -> Value) -> Result<Value> {
+fn struct_of(
+    names: Vec<String>,
+    shape: Shape,
+    value_at: impl Fn(usize, usize) -> Value,
+) -> Result<Value> {
     let fields: Fields = names.iter().map(|name| Name::from(name.as_str())).collect();
     if fields.len() != names.len() || fields.is_empty() && shape.numel() > MAX_BLANK_RECORDS {
         bail!("it has a struct with repeated fields or an impossible size");
     }
-    let records = Array::generate(shape, |element| (0..names.len()).map(|field| value_at(element, field)).collect())?;
+    let records = Array::generate(shape, |element| {
+        (0..names.len()).map(|field| value_at(element, field)).collect()
+    })?;
     Ok(Struct::from_records(fields.into(), records).into())
 }
 
@@ -175,56 +189,84 @@ fn record_of(fields: &[Variable]) -> Result<Value> {
 
 /// A struct array from a cell array for each field, as Octave's own formats hold it.
 fn struct_from_columns(columns: Vec<Variable>, shape: Shape) -> Result<Value> {
-    let cells: Option<Vec<_>> =
-        columns.iter().map(|column| column.value.as_cell().filter(|cell| cell.len() == shape.numel())).collect();
+    let cells: Option<Vec<_>> = columns
+        .iter()
+        .map(|column| column.value.as_cell().filter(|cell| cell.len() == shape.numel()))
+        .collect();
     let cells = cells.ok_or_else(|| err!("the fields of a struct array differ in size"))?;
-    struct_of(columns.iter().map(|column| column.name.clone()).collect(), shape, |element, field| {
-        cells[field][element].clone()
-    })
+    struct_of(
+        columns.iter().map(|column| column.name.clone()).collect(),
+        shape,
+        |element, field| cells[field][element].clone(),
+    )
 }
 
 /// The values of each field of a struct array, as a cell array.
 fn columns_of(structure: &Struct) -> impl Iterator<Item = Result<(&Name, Value)>> {
-    structure
-        .fields()
-        .iter()
-        .enumerate()
-        .map(|(field, name)| Ok((name, structure.records().map(|record| record[field].clone())?.into())))
+    structure.fields().iter().enumerate().map(|(field, name)| {
+        Ok((name, structure.records().map(|record| record[field].clone())?.into()))
+    })
 }
 
 fn indices(value: &Value) -> Result<Vec<usize>> {
     Ok(value
         .to_real()?
-        .try_map(|&index| if index >= 0.0 { Ok(index as usize) } else { bail!("it has a negative index") })?
+        .try_map(
+            |&index| {
+                if index >= 0.0 { Ok(index as usize) } else { bail!("it has a negative index") }
+            },
+        )?
         .into_vec())
 }
 
-/// A sparse matrix from compressed columns, which are checked. `values` may hold spare elements at its end.
-fn sparse_of(rows: usize, col_starts: Vec<usize>, mut row_indices: Vec<usize>, values: &Value) -> Result<Value> {
+/// A sparse matrix from compressed columns, which are checked. `values` may hold spare elements at
+/// its end.
+fn sparse_of(
+    rows: usize,
+    col_starts: Vec<usize>,
+    mut row_indices: Vec<usize>,
+    values: &Value,
+) -> Result<Value> {
     let count = col_starts.last().copied().unwrap_or(usize::MAX);
-    let is_sound =
-        col_starts.first() == Some(&0) && col_starts.is_sorted() && count <= row_indices.len().min(values.numel());
-    let is_ascending = |span: &[usize]| row_indices[span[0]..span[1]].iter().chain([&rows]).is_sorted_by(|a, b| a < b);
+    let is_sound = col_starts.first() == Some(&0)
+        && col_starts.is_sorted()
+        && count <= row_indices.len().min(values.numel());
+    let is_ascending = |span: &[usize]| {
+        row_indices[span[0]..span[1]].iter().chain([&rows]).is_sorted_by(|a, b| a < b)
+    };
     if !is_sound || !col_starts.windows(2).all(is_ascending) {
         bail!("the indices of a sparse matrix are out of order");
     }
     row_indices.truncate(count);
     let class = if values.class() == Class::Logical { Class::Logical } else { Class::Double };
     let column = crate::ops::reshape(values, Shape::matrix(values.numel(), 1))?;
-    let values = crate::ops::resize(&column, Shape::matrix(count, 1))?.to_storage(class, values.is_complex())?;
-    let pattern = Pattern { rows, cols: col_starts.len() - 1, starts: col_starts, indices: row_indices };
+    let values = crate::ops::resize(&column, Shape::matrix(count, 1))?
+        .to_storage(class, values.is_complex())?;
+    let pattern =
+        Pattern { rows, cols: col_starts.len() - 1, starts: col_starts, indices: row_indices };
     Sparse::new(pattern.into(), &values).map(Value::from)
 }
 
 /// A sparse matrix from the row and column, counted from 1, of each value in column order.
-fn sparse_from_places(shape: [usize; 2], rows: &[f64], cols: &[f64], values: &Value) -> Result<Value> {
+fn sparse_from_places(
+    shape: [usize; 2],
+    rows: &[f64],
+    cols: &[f64],
+    values: &Value,
+) -> Result<Value> {
     if !cols.is_sorted() || cols.iter().any(|&col| !(1.0..=shape[1] as f64).contains(&col)) {
         bail!("the indices of a sparse matrix are out of order");
     }
     let col_starts = crate::limits::try_collect(
-        (0..shape[1].saturating_add(1)).map(|col| cols.partition_point(|&other| other <= col as f64)),
+        (0..shape[1].saturating_add(1))
+            .map(|col| cols.partition_point(|&other| other <= col as f64)),
     )?;
-    sparse_of(shape[0], col_starts, rows.iter().map(|&row| (row as usize).wrapping_sub(1)).collect(), values)
+    sparse_of(
+        shape[0],
+        col_starts,
+        rows.iter().map(|&row| (row as usize).wrapping_sub(1)).collect(),
+        values,
+    )
 }
 
 /// A char array from UTF-16 code units. Each row becomes UTF-8, so rows may grow.
@@ -235,11 +277,14 @@ fn text_from_units(units: &[u16], shape: Shape) -> Result<Value> {
             units.iter().map(|&unit| u8::try_from(unit).unwrap_or(b'?')).collect(),
         )));
     }
-    let row = |row: usize| String::from_utf16_lossy(&Vec::from_iter(units.iter().copied().skip(row).step_by(shape[0])));
+    let row = |row: usize| {
+        String::from_utf16_lossy(&Vec::from_iter(units.iter().copied().skip(row).step_by(shape[0])))
+    };
     Value::text_rows(&(0..shape[0]).map(row).collect::<Vec<_>>())
 }
 
-/// The class, and whether it is complex, of one of Octave's names for a type such as `float complex matrix`.
+/// The class, and whether it is complex, of one of Octave's names for a type such as
+/// `float complex matrix`.
 fn element_of(type_name: &str) -> (Class, bool) {
     let words = || type_name.split(' ');
     let class_of = |word: &str| match word {

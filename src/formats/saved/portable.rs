@@ -1,4 +1,5 @@
-//! Function handles, maps and objects as plain structs, which every format can hold and other programs can open.
+//! Function handles, maps and objects as plain structs, which every format can hold and other
+//! programs can open.
 
 use super::deeper;
 use crate::error::Result;
@@ -43,19 +44,29 @@ fn pack_at(value: &Value, depth: usize) -> Result<Value> {
         Value::Function(function) => match &**function {
             Function::Named { name, .. } => handle(name, Struct::default().into()),
             Function::Anonymous(closure) => {
-                let captures = closure.captures.iter().map(|capture| (capture.name.clone(), capture.value.clone()));
+                let captures = closure
+                    .captures
+                    .iter()
+                    .map(|capture| (capture.name.clone(), capture.value.clone()));
                 match &closure.formula {
-                    Some(formula) => stand_in(INLINE, (**formula).into(), unparse_lambda(&closure.lambda).into()),
+                    Some(formula) => {
+                        stand_in(INLINE, (**formula).into(), unparse_lambda(&closure.lambda).into())
+                    }
                     None => handle(&unparse_lambda(&closure.lambda), Value::record(captures)),
                 }
             }
         },
         Value::Map(map) => {
-            let types = Array::row(vec![Value::from(map.key_class.name()), map.value_type_name().into()]);
+            let types =
+                Array::row(vec![Value::from(map.key_class.name()), map.value_type_name().into()]);
             stand_in(
                 MAP,
                 types.into(),
-                Array::row(vec![Array::row(map.keys()?).into(), Value::from(Array::row(map.values()))]).into(),
+                Array::row(vec![
+                    Array::row(map.keys()?).into(),
+                    Value::from(Array::row(map.values())),
+                ])
+                .into(),
             )
         }
         Value::Object(object) => {
@@ -72,17 +83,26 @@ pub fn unpack(value: &Value, revive: &mut dyn FnMut(Value) -> Result<Value>) -> 
     unpack_at(value, 0, revive)
 }
 
-fn unpack_at(value: &Value, depth: usize, revive: &mut dyn FnMut(Value) -> Result<Value>) -> Result<Value> {
+fn unpack_at(
+    value: &Value,
+    depth: usize,
+    revive: &mut dyn FnMut(Value) -> Result<Value>,
+) -> Result<Value> {
     let value = map_inner(value, depth, &mut |inner, depth| unpack_at(inner, depth, revive))?;
     if parts(&value).is_some() { revive(value) } else { Ok(value) }
 }
 
-fn map_inner(value: &Value, depth: usize, change: &mut dyn FnMut(&Value, usize) -> Result<Value>) -> Result<Value> {
+fn map_inner(
+    value: &Value,
+    depth: usize,
+    change: &mut dyn FnMut(&Value, usize) -> Result<Value>,
+) -> Result<Value> {
     deeper(depth, |depth| match value {
         Value::Cell(cell) => Ok(cell.try_map(|inner| change(inner, depth))?.into()),
         Value::Struct(structure) => {
-            let records =
-                structure.records().try_map(|record| record.iter().map(|inner| change(inner, depth)).collect())?;
+            let records = structure
+                .records()
+                .try_map(|record| record.iter().map(|inner| change(inner, depth)).collect())?;
             Ok(Struct::from_records(structure.fields().clone(), records).into())
         }
         _ => Ok(value.clone()),

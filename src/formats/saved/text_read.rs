@@ -1,8 +1,8 @@
 //! Reads Octave's text format.
 
 use super::{
-    Variable, deeper, diagonal_of, element_of, indices, permutation_of, portable, read_many, record_of, shape_of,
-    sparse_from_places, struct_from_columns,
+    Variable, deeper, diagonal_of, element_of, indices, permutation_of, portable, read_many,
+    record_of, shape_of, sparse_from_places, struct_from_columns,
 };
 use crate::error::{Result, bail, err};
 use crate::formats::raw;
@@ -21,7 +21,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Variable>> {
     let mut reader = Reader::new(bytes);
     let mut variables = Vec::new();
     while reader.skip_to_variable() {
-        let line = |reader: &Reader| memchr::memchr_iter(b'\n', &bytes[..bytes.len() - reader.rest.len()]).count() + 1;
+        let line = |reader: &Reader| {
+            memchr::memchr_iter(b'\n', &bytes[..bytes.len() - reader.rest.len()]).count() + 1
+        };
         match reader.variable(0) {
             Ok(variable) => variables.push(variable),
             Err(error) if error.is_catchable() => bail!("line {}: {error}", line(&reader)),
@@ -61,13 +63,18 @@ impl<'a> Reader<'a> {
     fn keyword(&mut self, key: &str) -> Option<String> {
         matches!(self.rest.trim_ascii_start().first(), Some(b'#' | b'%')).then_some(())?;
         let mut ahead = Self { ..*self };
-        let value = ahead.line()[1..].trim_ascii_start().strip_prefix(key.as_bytes())?.strip_prefix(b":")?;
+        let value = ahead.line()[1..]
+            .trim_ascii_start()
+            .strip_prefix(key.as_bytes())?
+            .strip_prefix(b":")?;
         *self = ahead;
         Some(String::from_utf8_lossy(value.trim_ascii()).into_owned())
     }
 
     fn optional_count(&mut self, key: &str) -> Result<Option<usize>> {
-        self.keyword(key).map(|count| count.parse().map_err(|_| err!("'{count}' is no number of {key}"))).transpose()
+        self.keyword(key)
+            .map(|count| count.parse().map_err(|_| err!("'{count}' is no number of {key}")))
+            .transpose()
     }
 
     fn count(&mut self, key: &str) -> Result<usize> {
@@ -77,9 +84,15 @@ impl<'a> Reader<'a> {
     fn word(&mut self) -> Result<&'a str> {
         let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b"(,)".contains(byte);
         self.rest = &self.rest[self.rest.iter().take_while(|byte| is_gap(byte)).count()..];
-        let word = self.rest.split_off(..self.rest.iter().take_while(|byte| !is_gap(byte)).count()).unwrap_or_default();
+        let word = self
+            .rest
+            .split_off(..self.rest.iter().take_while(|byte| !is_gap(byte)).count())
+            .unwrap_or_default();
         self.rest = self.rest.strip_prefix(b")").unwrap_or(self.rest);
-        str::from_utf8(word).ok().filter(|word| !word.is_empty()).ok_or_else(|| err!("it ends too early"))
+        str::from_utf8(word)
+            .ok()
+            .filter(|word| !word.is_empty())
+            .ok_or_else(|| err!("it ends too early"))
     }
 
     fn number(&mut self) -> Result<f64> {
@@ -97,7 +110,10 @@ impl<'a> Reader<'a> {
 
     fn dims(&mut self) -> Result<Option<Shape>> {
         let Some(count) = self.optional_count("ndims")? else { return Ok(None) };
-        shape_of(&read_many(count, || self.word()?.parse().map_err(|_| err!("a dimension is missing")))?).map(Some)
+        shape_of(&read_many(count, || {
+            self.word()?.parse().map_err(|_| err!("a dimension is missing"))
+        })?)
+        .map(Some)
     }
 
     fn size(&mut self) -> Result<[usize; 2]> {
@@ -111,15 +127,20 @@ impl<'a> Reader<'a> {
     fn elements(&mut self, type_name: &str, shape: Shape) -> Result<Value> {
         let count = shape.numel();
         match element_of(type_name) {
-            (class, true) => {
-                raw::from_pairs(&Array::column(read_many(count, || self.pair())?.into_flattened()).into(), shape)?
-                    .to_storage(class.float(), true)
-            }
+            (class, true) => raw::from_pairs(
+                &Array::column(read_many(count, || self.pair())?.into_flattened()).into(),
+                shape,
+            )?
+            .to_storage(class.float(), true),
             (class, _) if class.is_integer() => {
-                let numbers = read_many(count, || self.word()?.parse().map_err(|_| err!("a whole number is missing")))?;
+                let numbers = read_many(count, || {
+                    self.word()?.parse().map_err(|_| err!("a whole number is missing"))
+                })?;
                 Value::from_integers(&Array::new(shape, numbers), class)
             }
-            (class, _) => Value::from(Array::new(shape, read_many(count, || self.number())?)).cast(class),
+            (class, _) => {
+                Value::from(Array::new(shape, read_many(count, || self.number())?)).cast(class)
+            }
         }
     }
 
@@ -145,32 +166,44 @@ impl<'a> Reader<'a> {
                 let elements = read_many(shape.numel(), || Ok(self.variable(depth)?.value))?;
                 Ok(Array::new(shape, elements).into())
             }
-            "scalar struct" => {
-                self.dims().and_then(|_| self.count("length")).and_then(|count| self.fields(count, depth))
-            }
+            "scalar struct" => self
+                .dims()
+                .and_then(|_| self.count("length"))
+                .and_then(|count| self.fields(count, depth)),
             "struct" => {
-                let (shape, count) = (self.dims()?, self.count("length")?);
+                let shape = self.dims()?;
+                let count = self.count("length")?;
                 let columns = read_many(count, || self.variable(depth))?;
-                let shape = shape.or(columns.first().map(|column| column.value.shape())).unwrap_or(Shape::SCALAR);
+                let shape = shape
+                    .or(columns.first().map(|column| column.value.shape()))
+                    .unwrap_or(Shape::SCALAR);
                 struct_from_columns(columns, shape)
             }
             "range" | "double_range" => {
                 self.line();
-                let (start, stop, step) = (self.number()?, self.number()?, self.number()?);
+                let start = self.number()?;
+                let stop = self.number()?;
+                let step = self.number()?;
                 Ok(Value::Range(Range::new(start, step, stop).into()))
             }
             "function handle" => self.handle(depth),
             "permutation matrix" => {
-                let (size, by_column) = (self.count("size")?, self.keyword("orient").as_deref() == Some("c"));
+                let size = self.count("size")?;
+                let by_column = self.keyword("orient").as_deref() == Some("c");
                 let order = indices(&self.elements("matrix", Shape::matrix(size, 1))?)?;
-                permutation_of(order.into_iter().map(|index| index.wrapping_sub(1)).collect(), by_column)
+                permutation_of(
+                    order.into_iter().map(|index| index.wrapping_sub(1)).collect(),
+                    by_column,
+                )
             }
             _ if type_name.starts_with("sparse ") => self.sparse(type_name),
             _ if type_name.ends_with("diagonal matrix") => {
                 let size = self.size()?;
                 diagonal_of(size, self.elements(type_name, Shape::matrix(size[0].min(size[1]), 1))?)
             }
-            _ if type_name == "bool" || type_name.ends_with("scalar") => self.elements(type_name, Shape::SCALAR),
+            _ if type_name == "bool" || type_name.ends_with("scalar") => {
+                self.elements(type_name, Shape::SCALAR)
+            }
             _ if type_name.ends_with("matrix") => match self.dims()? {
                 Some(shape) => self.elements(type_name, shape),
                 None => {
@@ -199,7 +232,8 @@ impl<'a> Reader<'a> {
     }
 
     fn handle(&mut self, depth: usize) -> Result<Value> {
-        while ["octaveroot", "path", "subtype"].into_iter().any(|key| self.keyword(key).is_some()) {}
+        while ["octaveroot", "path", "subtype"].into_iter().any(|key| self.keyword(key).is_some()) {
+        }
         let text = match self.line() {
             b"@<anonymous>" => self.line(),
             name => name,
@@ -209,17 +243,24 @@ impl<'a> Reader<'a> {
     }
 
     fn sparse(&mut self, type_name: &str) -> Result<Value> {
-        let (count, size) = (self.count("nnz")?, self.size()?);
+        let count = self.count("nnz")?;
+        let size = self.size()?;
         let entries = read_many(count, || Ok(([self.number()?, self.number()?], self.pair()?)))?;
-        let [rows, cols] = [0, 1].map(|dim| Vec::from_iter(entries.iter().map(|entry| entry.0[dim])));
-        let values =
-            Value::from(Array::column(entries.iter().map(|&(_, [re, im])| crate::value::C64::new(re, im)).collect()))
-                .narrowed();
+        let [rows, cols] =
+            [0, 1].map(|dim| Vec::from_iter(entries.iter().map(|entry| entry.0[dim])));
+        let values = Value::from(Array::column(
+            entries.iter().map(|&(_, [re, im])| crate::value::C64::new(re, im)).collect(),
+        ))
+        .narrowed();
         sparse_from_places(
             size,
             &rows,
             &cols,
-            &if element_of(type_name).0 == Class::Logical { values.cast(Class::Logical)? } else { values },
+            &if element_of(type_name).0 == Class::Logical {
+                values.cast(Class::Logical)?
+            } else {
+                values
+            },
         )
     }
 }

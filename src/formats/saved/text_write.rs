@@ -9,17 +9,31 @@ use crate::value::{Shape, Value};
 pub fn write(out: &mut Vec<u8>, name: &str, value: &Value, is_global: bool) -> Result<()> {
     check_interrupt()?;
     // Only a range with elements keeps its form.
-    let value = &if matches!(value, Value::Range(_)) && value.is_empty() { value.dense()? } else { value.clone() };
+    let value = &if matches!(value, Value::Range(_)) && value.is_empty() {
+        value.dense()?
+    } else {
+        value.clone()
+    };
     let handle = portable::as_handle(value);
     let type_name = if handle.is_some() { "function handle".to_owned() } else { value.type_name() };
-    append(out, format_args!("# name: {name}\n# type: {}{type_name}\n", if is_global { "global " } else { "" }));
+    append(
+        out,
+        format_args!(
+            "# name: {name}\n# type: {}{type_name}\n",
+            if is_global { "global " } else { "" }
+        ),
+    );
     match handle {
-        Some((text, _)) if !text.starts_with('@') => append(out, format_args!("# subtype: simple\n{text}\n")),
+        Some((text, _)) if !text.starts_with('@') => {
+            append(out, format_args!("# subtype: simple\n{text}\n"))
+        }
         Some((text, captures)) => {
             append(out, format_args!("@<anonymous>\n{text}\n"));
             if !captures.fields().is_empty() {
                 append(out, format_args!("# length: {}\n", captures.fields().len()));
-                descend(|| captures.entries().try_for_each(|(name, value)| write(out, name, value, false)))?;
+                descend(|| {
+                    captures.entries().try_for_each(|(name, value)| write(out, name, value, false))
+                })?;
             }
         }
         None => descend(|| write_body(out, value))?,
@@ -107,14 +121,19 @@ fn write_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
             write_dims(out, &shape);
             append(out, format_args!("# length: {}\n", structure.fields().len()));
             match structure.numel() {
-                1 => structure.entries().try_for_each(|(name, value)| write(out, name, value, false))?,
-                _ => columns_of(structure)
-                    .try_for_each(|column| column.and_then(|(name, cell)| write(out, name, &cell, false)))?,
+                1 => structure
+                    .entries()
+                    .try_for_each(|(name, value)| write(out, name, value, false))?,
+                _ => columns_of(structure).try_for_each(|column| {
+                    column.and_then(|(name, cell)| write(out, name, &cell, false))
+                })?,
             }
         }
         Value::Range(range) => {
             out.extend_from_slice(b"# base, limit, increment\n");
-            for (number, after) in [(range.start(), b' '), (range.stop(), b' '), (range.step(), b'\n')] {
+            for (number, after) in
+                [(range.start(), b' '), (range.stop(), b' '), (range.step(), b'\n')]
+            {
                 write_number(out, number);
                 out.push(after);
             }
@@ -125,7 +144,9 @@ fn write_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
             write_size(out, &shape);
             let mut places = sparse.pattern.positions();
             write_lines(out, &sparse.values, |out| {
-                _ = places.next().map(|(row, col)| append(out, format_args!("{} {} ", row + 1, col + 1)))
+                _ = places
+                    .next()
+                    .map(|(row, col)| append(out, format_args!("{} {} ", row + 1, col + 1)))
             })?;
         }
         Value::Diagonal(diagonal) => {
@@ -134,7 +155,11 @@ fn write_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
         }
         Value::Permutation(permutation) => {
             append(out, format_args!("# size: {}\n# orient: c\n", permutation.size()));
-            permutation.inverse().columns.iter().for_each(|row| append(out, format_args!("{}\n", row + 1)));
+            permutation
+                .inverse()
+                .columns
+                .iter()
+                .for_each(|row| append(out, format_args!("{}\n", row + 1)));
         }
         _ if value.is_scalar() => write_lines(out, value, |_| ())?,
         _ if value.class().is_integer() || !shape.is_matrix() => {

@@ -38,7 +38,9 @@ impl Separator {
             rest = after;
             if *self != Self::Blanks {
                 each(unquoted(cell));
-            } else if let Some(cell) = Some(cell.trim_matches([',', ';'])).filter(|cell| !cell.is_empty()) {
+            } else if let Some(cell) =
+                Some(cell.trim_matches([',', ';'])).filter(|cell| !cell.is_empty())
+            {
                 each(unquoted(cell));
             }
         }
@@ -124,8 +126,9 @@ impl Cell {
             };
             return Some(Self::Complex(z));
         }
-        if let Some(number) =
-            [',', '\'', '\u{2019}', '\u{a0}', '\u{202f}'].into_iter().find_map(|mark| ungrouped(&text, mark, '.'))
+        if let Some(number) = [',', '\'', '\u{2019}', '\u{a0}', '\u{202f}']
+            .into_iter()
+            .find_map(|mark| ungrouped(&text, mark, '.'))
         {
             let is_ambiguous = text.matches([',', '.']).eq([","]);
             return Some(if is_ambiguous {
@@ -134,9 +137,9 @@ impl Cell {
                 Self::Number(number)
             });
         }
-        let grouped = ['.', ' ', '\u{a0}', '\u{202f}']
-            .into_iter()
-            .find_map(|mark| ungrouped(&text, mark, ',').filter(|_| mark != ' ' || text.contains(',')));
+        let grouped = ['.', ' ', '\u{a0}', '\u{202f}'].into_iter().find_map(|mark| {
+            ungrouped(&text, mark, ',').filter(|_| mark != ' ' || text.contains(','))
+        });
         grouped.or_else(|| plain(&text.replacen(',', ".", 1))).map(Self::CommaNumber)
     }
 
@@ -155,7 +158,8 @@ fn in_plain_spelling(text: &str) -> String {
         _ => Some(c),
     };
     let text: String = text.chars().filter_map(plain).collect();
-    let negated = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).or(text.strip_suffix('-'));
+    let negated =
+        text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).or(text.strip_suffix('-'));
     negated.map_or_else(|| text.trim().to_owned(), |size| format!("-{}", size.trim()))
 }
 
@@ -175,5 +179,7 @@ pub fn ungrouped(text: &str, mark: char, decimal_mark: char) -> Option<f64> {
     let is_grouped = (1..=3).contains(&first.len())
         && !first.starts_with('0')
         && rest.split(mark).all(|group| group.len() == 3 && is_digits(group));
-    (is_grouped && is_digits(first)).then(|| format!("{}.{fraction}", whole.replace(mark, "")).parse().ok()).flatten()
+    (is_grouped && is_digits(first))
+        .then(|| format!("{}.{fraction}", whole.replace(mark, "")).parse().ok())
+        .flatten()
 }

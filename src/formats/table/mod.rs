@@ -1,4 +1,5 @@
-//! The one reader of numeric tables in text, under `load`, `csvread`, `dlmread`, `importdata` and `readmatrix`.
+//! The one reader of numeric tables in text, under `load`, `csvread`, `dlmread`, `importdata` and
+//! `readmatrix`.
 
 mod cell;
 mod layout;
@@ -24,7 +25,8 @@ pub enum Gaps {
     Mark,
     /// Both are filled with this, and the text of the cells is kept.
     Keep(f64),
-    /// Both are filled with this, and so is the header, which stays as rows. Text gives the number that starts it.
+    /// Both are filled with this, and so is the header, which stays as rows. Text gives the number
+    /// that starts it.
     Pad(f64),
 }
 
@@ -44,7 +46,8 @@ pub struct Table<'a> {
     pub texts: Vec<(usize, &'a str)>,
 }
 
-/// Text with plain separators in place of those that an East Asian keyboard or a web page leaves between numbers.
+/// Text with plain separators in place of those that an East Asian keyboard or a web page leaves
+/// between numbers.
 pub fn with_plain_separators(mut text: Cow<str>) -> Cow<str> {
     if text.is_ascii() || text.contains([',', ';', '\t']) {
         return text;
@@ -62,24 +65,37 @@ pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
     let lines = layout::filled_lines(text, options.skipped_lines);
     let mut separator = layout::find_separator(lines.clone(), options.separator.clone());
     let header_count = match options.gaps {
-        // Scripts that name a separator count a comment at the top as the header row that they skip.
+        // Scripts that name a separator count a comment at the top as the header row that they
+        // skip.
         Gaps::Pad(_) if options.separator.is_some() => 0,
         Gaps::Pad(_) => lines.clone().take_while(|line| line.is_comment()).count(),
         _ => layout::count_header(lines.clone(), &separator),
     };
-    let first_data = lines.clone().find(|line| !line.is_comment()).map_or(usize::MAX, |line| line.number);
-    let body = lines.clone().skip(header_count).filter(|line| !line.is_comment() || line.number < first_data);
+    let first_data =
+        lines.clone().find(|line| !line.is_comment()).map_or(usize::MAX, |line| line.number);
+    let body = lines
+        .clone()
+        .skip(header_count)
+        .filter(|line| !line.is_comment() || line.number < first_data);
     let has_decimal_commas = separator != Separator::Blanks;
-    if options.gaps == Gaps::Refuse && separator.is(b'\t') && layout::tabs_are_padding(body.clone()) {
+    if options.gaps == Gaps::Refuse && separator.is(b'\t') && layout::tabs_are_padding(body.clone())
+    {
         separator = Separator::Blanks;
     }
-    let mut reader = Reader { gaps: options.gaps, has_decimal_commas, rows: body.clone().count(), ..Reader::default() };
+    let mut reader = Reader {
+        gaps: options.gaps,
+        has_decimal_commas,
+        rows: body.clone().count(),
+        ..Reader::default()
+    };
     for (row, line) in body.clone().enumerate() {
         check_interrupt()?;
         reader.read_row(row, line, &separator)?;
     }
     let header: Vec<&str> = lines.take(header_count).map(|line| line.text).collect();
-    reader.keep_named_columns(&header.last().map(|names| separator.cells(names)).unwrap_or_default())?;
+    reader.keep_named_columns(
+        &header.last().map(|names| separator.cells(names)).unwrap_or_default(),
+    )?;
     reader.check_widths()?;
     reader.settle_commas(body, &separator)?;
     let texts = std::mem::take(&mut reader.texts);
@@ -99,7 +115,8 @@ struct Reader<'a> {
     values: Vec<f64>,
     imaginary: Vec<(usize, f64)>,
     texts: Vec<(usize, &'a str)>,
-    /// For each count of cells, and of cells up to the last filled one: how many rows have it, and the first's line.
+    /// For each count of cells, and of cells up to the last filled one: how many rows have it, and
+    /// the first's line.
     widths: BTreeMap<(usize, usize), (usize, usize)>,
     /// For each column: whether it has a number, and the first line on which it is empty.
     columns: Vec<(bool, Option<usize>)>,
@@ -117,25 +134,31 @@ impl<'a> Reader<'a> {
     fn read_row(&mut self, row: usize, line: Line<'a>, separator: &Separator) -> Result<()> {
         let is_plain = self.gaps == Gaps::Refuse || *separator == Separator::Blanks;
         let text = if is_plain { layout::before_comment(line.text) } else { line.text };
-        let (mut count, mut width, mut outcome) = (0, 0, Ok(()));
-        separator.split(text.strip_suffix(';').filter(|_| !separator.is(b';')).unwrap_or(text), |cell| {
-            if !cell.is_empty() && outcome.is_ok() {
-                outcome = self.read_cell(cell, [row, count], line.number);
-                self.columns
-                    .iter_mut()
-                    .take(count)
-                    .skip(width)
-                    .for_each(|column| _ = column.1.get_or_insert(line.number));
-                width = count + 1;
-            }
-            count += 1;
-        });
+        let mut count = 0;
+        let mut width = 0;
+        let mut outcome = Ok(());
+        separator.split(
+            text.strip_suffix(';').filter(|_| !separator.is(b';')).unwrap_or(text),
+            |cell| {
+                if !cell.is_empty() && outcome.is_ok() {
+                    outcome = self.read_cell(cell, [row, count], line.number);
+                    self.columns
+                        .iter_mut()
+                        .take(count)
+                        .skip(width)
+                        .for_each(|column| _ = column.1.get_or_insert(line.number));
+                    width = count + 1;
+                }
+                count += 1;
+            },
+        );
         self.widths.entry((count, width)).or_insert((0, line.number)).0 += 1;
         outcome
     }
 
     fn widen(&mut self, cols: usize) -> Result<()> {
-        let (more, fill) = ((cols - self.columns.len()).saturating_mul(self.rows), self.fill());
+        let more = (cols - self.columns.len()).saturating_mul(self.rows);
+        let fill = self.fill();
         try_reserve(&mut self.values, more)?;
         self.values.resize(cols * self.rows, fill);
         self.columns.resize(cols, (false, None));
@@ -145,7 +168,9 @@ impl<'a> Reader<'a> {
     /// A column with a name and no values is missing data. Without a name it would be only spacing.
     fn keep_named_columns(&mut self, names: &[&str]) -> Result<()> {
         let first_line = self.widths.values().map(|&(_, line)| line).min();
-        let Some(line) = first_line.filter(|_| self.widths.keys().all(|&(count, _)| count == names.len())) else {
+        let Some(line) =
+            first_line.filter(|_| self.widths.keys().all(|&(count, _)| count == names.len()))
+        else {
             return Ok(());
         };
         for col in (0..names.len()).filter(|&col| !names[col].is_empty()) {
@@ -182,7 +207,8 @@ impl<'a> Reader<'a> {
             }
             Cell::CommaNumber(_) | Cell::Ambiguous(_) => {
                 bail!(
-                    "line {line}: the comma in '{text}' could be a decimal mark or a separator; part the columns with semicolons"
+                    "line {line}: the comma in '{text}' could be a decimal mark or a separator; \
+                     part the columns with semicolons"
                 )
             }
             Cell::Empty | Cell::Text => self.read_text(text, col, line)?,
@@ -198,7 +224,10 @@ impl<'a> Reader<'a> {
                 bail!("line {line}: '{shown}' in column {} is not a number", col + 1)
             }
             Gaps::Mark | Gaps::Keep(_) if cell::has_unit(text) => {
-                bail!("line {line}: '{}' has a unit; move that to the header, or use textscan", text.escape_debug())
+                bail!(
+                    "line {line}: '{}' has a unit; move that to the header, or use textscan",
+                    text.escape_debug()
+                )
             }
             Gaps::Keep(_) => self.texts.push((col, text)),
             Gaps::Pad(fill) if text.starts_with(|c: char| !c.is_alphabetic()) => {
@@ -210,26 +239,30 @@ impl<'a> Reader<'a> {
     }
 
     fn check_widths(&self) -> Result<()> {
-        let (cols, is_strict) = (self.columns.len(), self.gaps == Gaps::Refuse);
+        let cols = self.columns.len();
+        let is_strict = self.gaps == Gaps::Refuse;
         if !is_strict && self.gaps != Gaps::Mark {
             return Ok(());
         }
-        let reach = |&(count, width): &(usize, usize)| if is_strict { width } else { count.min(cols) };
+        let reach =
+            |&(count, width): &(usize, usize)| if is_strict { width } else { count.min(cols) };
         let usual = self
             .widths
             .iter()
             .max_by_key(|(_, (rows, line))| (*rows, std::cmp::Reverse(*line)))
             .map_or(0, |(key, _)| reach(key));
-        if let Some((key, (_, line))) =
-            self.widths.iter().filter(|(key, _)| reach(key) != usual).min_by_key(|(_, (_, line))| *line)
+        if let Some((key, (_, line))) = self
+            .widths
+            .iter()
+            .filter(|(key, _)| reach(key) != usual)
+            .min_by_key(|(_, (_, line))| *line)
         {
             bail!("line {line}: the row has {} columns where others have {usual}", reach(key));
         }
-        let holes = self
-            .columns
-            .iter()
-            .zip(1..)
-            .filter_map(|(&(has_numbers, hole), col)| Some((hole.filter(|_| has_numbers)?, col)));
+        let holes =
+            self.columns.iter().zip(1..).filter_map(|(&(has_numbers, hole), col)| {
+                Some((hole.filter(|_| has_numbers)?, col))
+            });
         match holes.min().filter(|_| is_strict) {
             Some((line, col)) => Err(empty_cell(line, col)),
             None => Ok(()),
@@ -237,17 +270,26 @@ impl<'a> Reader<'a> {
     }
 
     /// Decides from the rest of the table whether `1,234` and `1.234` are more than a thousand.
-    fn settle_commas(&mut self, body: impl Iterator<Item = Line<'a>>, separator: &Separator) -> Result<()> {
+    fn settle_commas(
+        &mut self,
+        body: impl Iterator<Item = Line<'a>>,
+        separator: &Separator,
+    ) -> Result<()> {
         if !self.saw_decimal_comma && self.ambiguous.is_empty() {
             return Ok(());
         }
-        let cells = body.flat_map(|line| separator.cells(line.text).into_iter().map(move |cell| (line.number, cell)));
-        let with_points = cells.filter(|(_, cell)| cell.contains('.') && matches!(Cell::read(cell), Cell::Number(_)));
+        let cells = body.flat_map(|line| {
+            separator.cells(line.text).into_iter().map(move |cell| (line.number, cell))
+        });
+        let with_points = cells
+            .filter(|(_, cell)| cell.contains('.') && matches!(Cell::read(cell), Cell::Number(_)));
         let (grouped, decimal): (Vec<_>, Vec<_>) =
             with_points.partition(|(_, cell)| cell::ungrouped(cell, '.', ',').is_some());
         let unclear = match (self.saw_decimal_comma, !decimal.is_empty()) {
             (false, true) => {
-                self.ambiguous.iter().for_each(|&place| self.values[place] = (self.values[place] * 1e3).round());
+                self.ambiguous
+                    .iter()
+                    .for_each(|&place| self.values[place] = (self.values[place] * 1e3).round());
                 None
             }
             (true, false) => grouped.first().copied(),
@@ -256,17 +298,20 @@ impl<'a> Reader<'a> {
         };
         match unclear {
             Some((line, cell)) => bail!(
-                "line {line}: '{cell}' could have a decimal mark or a thousands mark; save the table without thousands marks and with decimal points"
+                "line {line}: '{cell}' could have a decimal mark or a thousands mark; save the \
+                 table without thousands marks and with decimal points"
             ),
             None => Ok(()),
         }
     }
 
     fn finish(mut self) -> Result<Value> {
-        let mut shape = Shape::matrix(if self.columns.is_empty() { 0 } else { self.rows }, self.columns.len());
+        let mut shape =
+            Shape::matrix(if self.columns.is_empty() { 0 } else { self.rows }, self.columns.len());
         if self.gaps == Gaps::Refuse && self.imaginary.is_empty() {
             // Columns with nothing in them are only spacing.
-            let mut kept = self.columns.iter().flat_map(|column| std::iter::repeat_n(column.0, self.rows));
+            let mut kept =
+                self.columns.iter().flat_map(|column| std::iter::repeat_n(column.0, self.rows));
             self.values.retain(|_| kept.next() == Some(true));
             shape = Shape::matrix(shape[0], self.columns.iter().filter(|column| column.0).count());
         }

@@ -16,7 +16,8 @@ pub struct Balanced<T> {
 
 pub fn balance<T: Field>(a: &DMatrix<T>, permute: bool, rescale: bool) -> Balanced<T> {
     let size = a.nrows();
-    let mut balanced = Balanced { matrix: a.clone(), order: (0..size).collect(), scale: vec![1.0; size] };
+    let mut balanced =
+        Balanced { matrix: a.clone(), order: (0..size).collect(), scale: vec![1.0; size] };
     let active = if permute { balanced.isolate() } else { 0..size };
     while rescale && active.clone().filter(|&i| balanced.even_out(i, active.clone())).count() > 0 {}
     balanced
@@ -40,7 +41,8 @@ impl<T: Field> Balanced<T> {
 
     /// Moves rows that are zero off the diagonal to the bottom, and such columns to the left.
     fn isolate(&mut self) -> Range<usize> {
-        let (mut start, mut end) = (0, self.order.len());
+        let mut start = 0;
+        let mut end = self.order.len();
         let mut moved = true;
         while std::mem::take(&mut moved) {
             for i in (0..end).rev() {

@@ -33,11 +33,13 @@ impl<T: Field> Bidiagonal<T> {
     pub fn diagonalize(&mut self) -> Result<()> {
         let order = self.diagonal.len();
         let floor = self.negligible();
-        let (mut end, mut sweeps) = (order, 0);
+        let mut end = order;
+        let mut sweeps = 0;
         let mut previous: Option<(usize, usize, bool)> = None;
         while end > 1 {
             let last = end - 1;
-            let first = (0..last).rfind(|&i| self.above[i].abs() <= floor).map_or(0, |split| split + 1);
+            let first =
+                (0..last).rfind(|&i| self.above[i].abs() <= floor).map_or(0, |split| split + 1);
             if first + 1 >= last {
                 if first < last {
                     self.solve_pair(first);
@@ -45,9 +47,12 @@ impl<T: Field> Bidiagonal<T> {
                 end = first;
                 continue;
             }
-            // Chase towards the smaller end, and keep the direction while working on the same block.
+            // Chase towards the smaller end, and keep the direction while working on the same
+            // block.
             let downward = match previous {
-                Some((old_first, old_last, downward)) if first <= old_last && last >= old_first => downward,
+                Some((old_first, old_last, downward)) if first <= old_last && last >= old_first => {
+                    downward
+                }
                 _ => self.diagonal[first].abs() >= self.diagonal[last].abs(),
             };
             let walk = Walk { from: if downward { first } else { last }, downward };
@@ -90,7 +95,8 @@ impl<T: Field> Bidiagonal<T> {
 
     /// Clears a negligible link, or else bounds the block's smallest singular value.
     fn split_or_bound(&mut self, walk: Walk, steps: usize) -> Option<f64> {
-        let (d, e) = (&self.diagonal, &mut self.above);
+        let d = &self.diagonal;
+        let e = &mut self.above;
         if e[walk.link(steps - 1)].abs() <= TOLERANCE * d[walk.node(steps)].abs() {
             e[walk.link(steps - 1)] = 0.0;
             return None;
@@ -112,7 +118,8 @@ impl<T: Field> Bidiagonal<T> {
     /// A shift would spoil the small singular values of a `graded` block.
     fn sweep(&mut self, walk: Walk, steps: usize, graded: bool) {
         let link = walk.link(steps - 1);
-        let corner = SingularPair::new(self.diagonal[link], self.above[link], self.diagonal[link + 1]);
+        let corner =
+            SingularPair::new(self.diagonal[link], self.above[link], self.diagonal[link + 1]);
         let shift = corner.values[1].abs();
         if graded || (shift / self.diagonal[walk.from]).powi(2) < ROUNDOFF {
             self.sweep_without_shift(walk, steps);
@@ -128,9 +135,11 @@ impl<T: Field> Bidiagonal<T> {
     }
 
     fn sweep_without_shift(&mut self, walk: Walk, steps: usize) {
-        let (mut cosine, mut outer) = (1.0, (1.0, 0.0));
+        let mut cosine = 1.0;
+        let mut outer = (1.0, 0.0);
         for k in 0..steps {
-            let (d, e) = (&mut self.diagonal, &mut self.above);
+            let d = &mut self.diagonal;
+            let e = &mut self.above;
             let (c, s, r) = givens(d[walk.node(k)] * cosine, e[walk.link(k)]);
             if k > 0 {
                 e[walk.link(k - 1)] = outer.1 * r;
@@ -146,10 +155,13 @@ impl<T: Field> Bidiagonal<T> {
 
     fn sweep_with_shift(&mut self, walk: Walk, steps: usize, shift: f64) {
         let head = self.diagonal[walk.from];
-        let (mut f, mut bulge) = ((head.abs() - shift) * (head.signum() + shift / head), self.above[walk.link(0)]);
+        let mut f = (head.abs() - shift) * (head.signum() + shift / head);
+        let mut bulge = self.above[walk.link(0)];
         for k in 0..steps {
-            let (d, e) = (&mut self.diagonal, &mut self.above);
-            let ((here, next), link) = (walk.pair(k), walk.link(k));
+            let d = &mut self.diagonal;
+            let e = &mut self.above;
+            let (here, next) = walk.pair(k);
+            let link = walk.link(k);
             let (c, s, r) = givens(f, bulge);
             if k > 0 {
                 e[walk.link(k - 1)] = r;
@@ -176,7 +188,11 @@ impl<T: Field> Bidiagonal<T> {
             *value = value.abs();
         }
         for end in (1..self.diagonal.len()).rev() {
-            let least = (0..=end).fold(0, |least, j| if self.diagonal[j] <= self.diagonal[least] { j } else { least });
+            let least =
+                (0..=end).fold(
+                    0,
+                    |least, j| if self.diagonal[j] <= self.diagonal[least] { j } else { least },
+                );
             self.diagonal.swap(least, end);
             self.u.swap_columns(least, end);
             self.v.swap_columns(least, end);

@@ -5,8 +5,13 @@ use nalgebra::DMatrix;
 use super::field::Field;
 use super::norms::one_norm;
 
-/// `norm` is the matrix's 1-norm. `solve(x, adjoint)` applies its inverse, or that of its adjoint, in place.
-pub fn estimate_rcond<T: Field>(order: usize, norm: f64, solve: &dyn Fn(&mut DMatrix<T>, bool)) -> f64 {
+/// `norm` is the matrix's 1-norm. `solve(x, adjoint)` applies its inverse, or that of its adjoint,
+/// in place.
+pub fn estimate_rcond<T: Field>(
+    order: usize,
+    norm: f64,
+    solve: &dyn Fn(&mut DMatrix<T>, bool),
+) -> f64 {
     if norm.is_nan() {
         return norm;
     }
@@ -26,7 +31,8 @@ fn inverse_norm<T: Field>(order: usize, solve: &dyn Fn(&mut DMatrix<T>, bool)) -
     for _ in 0..4 {
         x.apply(|x| *x = x.phase());
         solve(&mut x, true);
-        let peak = (1..order).fold(0, |peak, i| if x[i].modulus() > x[peak].modulus() { i } else { peak });
+        let peak =
+            (1..order).fold(0, |peak, i| if x[i].modulus() > x[peak].modulus() { i } else { peak });
         if previous.replace(peak).is_some_and(|last| x[last].modulus() == x[peak].modulus()) {
             break;
         }

@@ -13,7 +13,9 @@ pub(super) const SMALL_ORDER: usize = 100;
 const PARALLEL_WORK: usize = 4_000_000;
 
 /// `f64` or `Complex64`.
-pub trait Field: faer::traits::ComplexField<Real = f64> + nalgebra::ComplexField<RealField = f64> + Copy {
+pub trait Field:
+    faer::traits::ComplexField<Real = f64> + nalgebra::ComplexField<RealField = f64> + Copy
+{
     const COMPLEX: bool;
 
     /// The real type keeps the real part.
@@ -133,13 +135,18 @@ pub(super) fn threads(work: usize) -> Par {
     }
 }
 
-/// Sets the threads for faer's decompositions. Their many short steps share out badly below order 500.
+/// Sets the threads for faer's decompositions. Their many short steps share out badly below order
+/// 500.
 pub(super) fn prepare_decomposition(rows: usize, columns: usize) {
     faer::set_global_parallelism(threads((rows * columns).saturating_mul(rows.min(columns)) / 32));
 }
 
-/// Runs one of faer's iterations. A long one gets a copy of the matrix, so that Ctrl-C need not wait for it.
-pub(super) fn iterate<T: Field, R: Send + 'static>(a: &DMatrix<T>, work: fn(MatRef<'_, T>) -> R) -> Result<R> {
+/// Runs one of faer's iterations. A long one gets a copy of the matrix, so that Ctrl-C need not
+/// wait for it.
+pub(super) fn iterate<T: Field, R: Send + 'static>(
+    a: &DMatrix<T>,
+    work: fn(MatRef<'_, T>) -> R,
+) -> Result<R> {
     const LONG_WORK: usize = 1 << 30;
     prepare_decomposition(a.nrows(), a.ncols());
     if a.len().saturating_mul(a.nrows().min(a.ncols())) < LONG_WORK {

@@ -53,15 +53,20 @@ fn pade_exp<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>> {
     let a4 = multiply(&a2, &a2)?;
     let a6 = multiply(&a4, &a2)?;
     let one = identity::<T>(a.nrows(), a.nrows())?;
-    let terms = |k: usize| a2.scale(weights[k]) + a4.scale(weights[k + 2]) + a6.scale(weights[k + 4]);
-    let series = |k: usize| multiply(&a6, &terms(k + 8)).map(|high| high + terms(k + 2) + one.scale(weights[k]));
-    let (even, odd) = (series(0)?, multiply(a, &series(1)?)?);
+    let terms =
+        |k: usize| a2.scale(weights[k]) + a4.scale(weights[k + 2]) + a6.scale(weights[k + 4]);
+    let series = |k: usize| {
+        multiply(&a6, &terms(k + 8)).map(|high| high + terms(k + 2) + one.scale(weights[k]))
+    };
+    let even = series(0)?;
+    let odd = multiply(a, &series(1)?)?;
     let mut result = &even + &odd;
     Lu::new(&(even - odd)).solve_in_place(&mut result);
     Ok(result)
 }
 
-/// Applies `function` to the triangular Schur form, or `scalar` to the eigenvalues of a Hermitian matrix.
+/// Applies `function` to the triangular Schur form, or `scalar` to the eigenvalues of a Hermitian
+/// matrix.
 fn through_schur(
     a: &Complex,
     scalar: &dyn Fn(Complex64) -> Complex64,
@@ -75,7 +80,8 @@ fn through_schur(
     let (basis, image, values) = if is_hermitian(a) {
         let (values, basis) = hermitian_eigen(a, true)?;
         let values: Vec<_> = values.into_iter().map(Complex64::from).collect();
-        let image = DMatrix::from_diagonal(&values.iter().map(|&x| scalar(x)).collect::<Vec<_>>().into());
+        let image =
+            DMatrix::from_diagonal(&values.iter().map(|&x| scalar(x)).collect::<Vec<_>>().into());
         (basis, image, values)
     } else {
         let schur = complex_schur(a)?;
@@ -84,7 +90,8 @@ fn through_schur(
     };
     let mut result = product(&multiply(&basis, &image)?, Form::Plain, &basis, Form::Adjoint)?;
     // A real matrix has a real image unless the function is not real at a real eigenvalue.
-    let stays_real = scalar(2.0.into()).im == 0.0 && values.iter().all(|&x| x.im != 0.0 || scalar(x).im == 0.0);
+    let stays_real =
+        scalar(2.0.into()).im == 0.0 && values.iter().all(|&x| x.im != 0.0 || scalar(x).im == 0.0);
     if stays_real && a.iter().all(|z| z.im == 0.0) {
         result.apply(|z| z.im = 0.0);
     }
@@ -129,7 +136,8 @@ pub fn logm(a: &Complex) -> Result<Complex> {
 /// Inverse scaling and squaring: square roots until `t` is near the identity, then Gauss's rule for
 /// the integral of `x / (1 + s*x)`.
 fn triangular_log(mut t: Complex) -> Result<Complex> {
-    let (diagonal, one) = (t.diagonal().map(principal_log), identity(t.nrows(), t.nrows())?);
+    let diagonal = t.diagonal().map(principal_log);
+    let one = identity(t.nrows(), t.nrows())?;
     let mut roots = 0;
     while one_norm(&(&t - &one)) > 0.25 && roots < 100 {
         limits::check_interrupt()?;
@@ -172,7 +180,8 @@ fn parlett(t: &Complex, scalar: &dyn Fn(Complex64) -> Complex64) -> Complex {
     let mut f = DMatrix::from_diagonal(&t.diagonal().map(scalar));
     for j in 0..t.ncols() {
         for i in (0..j).rev() {
-            let inner: Complex64 = (i + 1..j).map(|k| t[(i, k)] * f[(k, j)] - f[(i, k)] * t[(k, j)]).sum();
+            let inner: Complex64 =
+                (i + 1..j).map(|k| t[(i, k)] * f[(k, j)] - f[(i, k)] * t[(k, j)]).sum();
             let top = t[(i, j)] * (f[(j, j)] - f[(i, i)]) + inner;
             if top != Complex64::ZERO {
                 f[(i, j)] = top.over(t[(j, j)] - t[(i, i)]);
@@ -189,13 +198,15 @@ pub fn scalar_to_matrix_power(base: Complex64, a: &Complex) -> Result<Complex> {
 
 /// Solves `a * x + x * b = c`, by Bartels and Stewart's method.
 pub fn sylvester(a: &Complex, b: &Complex, c: &Complex) -> Result<Complex> {
-    let (Similar { basis: u, form: s }, Similar { basis: v, form: t }) = (complex_schur(a)?, complex_schur(b)?);
+    let Similar { basis: u, form: s } = complex_schur(a)?;
+    let Similar { basis: v, form: t } = complex_schur(b)?;
     let mut y = multiply(&product(&u, Form::Adjoint, c, Form::Plain)?, &v)?;
     let mut shifted = s.clone();
     for j in 0..t.ncols() {
         limits::check_interrupt()?;
-        let mut column =
-            DMatrix::from_fn(y.nrows(), 1, |i, _| y[(i, j)] - (0..j).map(|k| y[(i, k)] * t[(k, j)]).sum::<Complex64>());
+        let mut column = DMatrix::from_fn(y.nrows(), 1, |i, _| {
+            y[(i, j)] - (0..j).map(|k| y[(i, k)] * t[(k, j)]).sum::<Complex64>()
+        });
         shifted.set_diagonal(&s.diagonal().add_scalar(t[(j, j)]));
         solve_triangular(&shifted, Triangle::Upper, false, &mut column);
         y.column_mut(j).copy_from_slice(column.as_slice());
@@ -204,9 +215,14 @@ pub fn sylvester(a: &Complex, b: &Complex, c: &Complex) -> Result<Complex> {
 }
 
 /// Solves `a * x + x * b = c` as one linear system, for tiny matrices.
-pub(super) fn kronecker_sylvester<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>, c: &DMatrix<T>) -> Result<DMatrix<T>> {
+pub(super) fn kronecker_sylvester<T: Field>(
+    a: &DMatrix<T>,
+    b: &DMatrix<T>,
+    c: &DMatrix<T>,
+) -> Result<DMatrix<T>> {
     let (rows, columns) = c.shape();
-    let system = identity::<T>(columns, columns)?.kronecker(a) + b.transpose().kronecker(&identity(rows, rows)?);
+    let system = identity::<T>(columns, columns)?.kronecker(a)
+        + b.transpose().kronecker(&identity(rows, rows)?);
     let x = super::solve::solve(&system, &DMatrix::from_column_slice(c.len(), 1, c.as_slice()))?.x;
     Ok(DMatrix::from_column_slice(rows, columns, x.as_slice()))
 }

@@ -8,14 +8,21 @@ use super::rotation::{ROUNDOFF, Walk, givens, symmetric_pair, turn};
 use super::schur::{Similar, hessenberg};
 use crate::error::{Result, bail, err};
 
-/// The eigenvalues of a finite Hermitian matrix in rising order, and its eigenvectors if they are wanted.
-pub fn hermitian_eigen<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<(Vec<f64>, DMatrix<T>)> {
-    let (order, scale) = (a.nrows(), magnitude(a));
+/// The eigenvalues of a finite Hermitian matrix in rising order, and its eigenvectors if they are
+/// wanted.
+pub fn hermitian_eigen<T: Field>(
+    a: &DMatrix<T>,
+    want_vectors: bool,
+) -> Result<(Vec<f64>, DMatrix<T>)> {
+    let order = a.nrows();
+    let scale = magnitude(a);
     let (mut values, vectors) = if order > SMALL_ORDER {
         divide_and_conquer(&a.unscale(scale), want_vectors)?
     } else {
         // Reducing from the last column to the first is what settles the signs of the vectors.
-        let reversed = |a: &DMatrix<T>| DMatrix::from_iterator(order, order, a.as_slice().iter().rev().copied());
+        let reversed = |a: &DMatrix<T>| {
+            DMatrix::from_iterator(order, order, a.as_slice().iter().rev().copied())
+        };
         let Similar { basis, form } = hessenberg(&reversed(a).unscale(scale))?;
         let mut tridiagonal = Tridiagonal {
             diagonal: (0..order).rev().map(|i| form[(i, i)].real()).collect(),
@@ -29,13 +36,22 @@ pub fn hermitian_eigen<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<(
     Ok((values, vectors))
 }
 
-fn divide_and_conquer<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<(Vec<f64>, DMatrix<T>)> {
+fn divide_and_conquer<T: Field>(
+    a: &DMatrix<T>,
+    want_vectors: bool,
+) -> Result<(Vec<f64>, DMatrix<T>)> {
     let failed = |_| err!("eig: failed to converge");
     if !want_vectors {
-        return Ok((iterate(a, |a| a.self_adjoint_eigenvalues(Side::Lower))?.map_err(failed)?, zeros(0, a.ncols())?));
+        return Ok((
+            iterate(a, |a| a.self_adjoint_eigenvalues(Side::Lower))?.map_err(failed)?,
+            zeros(0, a.ncols())?,
+        ));
     }
     let parts = iterate(a, |a| a.self_adjoint_eigen(Side::Lower))?.map_err(failed)?;
-    Ok((parts.S().column_vector().iter().map(|value| value.real()).collect(), from_view(parts.U())?))
+    Ok((
+        parts.S().column_vector().iter().map(|value| value.real()).collect(),
+        from_view(parts.U())?,
+    ))
 }
 
 struct Tridiagonal<T> {
@@ -52,11 +68,18 @@ impl<T: Field> Tridiagonal<T> {
             let last = (first..order - 1).find(|&i| self.is_negligible(i)).unwrap_or(order - 1);
             // Eigenvalues appear at the smaller end of the block.
             let downward = self.diagonal[last].abs() >= self.diagonal[first].abs();
-            self.diagonalize_block(Walk { from: if downward { first } else { last }, downward }, last - first)?;
+            self.diagonalize_block(
+                Walk { from: if downward { first } else { last }, downward },
+                last - first,
+            )?;
             first = last + 1;
         }
         for i in 0..order {
-            let least = (i..order).fold(i, |least, j| if self.diagonal[j] < self.diagonal[least] { j } else { least });
+            let least =
+                (i..order).fold(
+                    i,
+                    |least, j| if self.diagonal[j] < self.diagonal[least] { j } else { least },
+                );
             self.diagonal.swap(i, least);
             self.vectors.swap_columns(i, least);
         }
@@ -64,12 +87,14 @@ impl<T: Field> Tridiagonal<T> {
     }
 
     fn is_negligible(&self, link: usize) -> bool {
-        let scale = (ROUNDOFF * ROUNDOFF * self.diagonal[link].abs()) * self.diagonal[link + 1].abs();
+        let scale =
+            (ROUNDOFF * ROUNDOFF * self.diagonal[link].abs()) * self.diagonal[link + 1].abs();
         self.links[link].powi(2) <= scale + f64::MIN_POSITIVE
     }
 
     fn diagonalize_block(&mut self, walk: Walk, steps: usize) -> Result<()> {
-        let (mut done, mut sweeps) = (0, 0);
+        let mut done = 0;
+        let mut sweeps = 0;
         while done < steps {
             let end = (done..steps).find(|&k| self.is_negligible(walk.link(k))).unwrap_or(steps);
             if end < steps {
@@ -85,7 +110,8 @@ impl<T: Field> Tridiagonal<T> {
             }
             if end > done {
                 let i = walk.link(done);
-                let (values, (c, s)) = symmetric_pair(self.diagonal[i], self.links[i], self.diagonal[i + 1]);
+                let (values, (c, s)) =
+                    symmetric_pair(self.diagonal[i], self.links[i], self.diagonal[i + 1]);
                 self.diagonal[i..i + 2].copy_from_slice(&values);
                 turn(&mut self.vectors, (i, i + 1), c, s);
             }
@@ -96,13 +122,18 @@ impl<T: Field> Tridiagonal<T> {
 
     /// One implicit QL step with Wilkinson's shift, from the far end of `walk` back to its start.
     fn sweep(&mut self, walk: Walk, steps: usize) {
-        let (d, e) = (&mut self.diagonal, &mut self.links);
-        let (head, link) = (d[walk.from], e[walk.link(0)]);
+        let d = &mut self.diagonal;
+        let e = &mut self.links;
+        let head = d[walk.from];
+        let link = e[walk.link(0)];
         let slope = (d[walk.node(1)] - head) / (2.0 * link);
         let mut g = d[walk.node(steps)] - head + link / (slope + slope.hypot(1.0).copysign(slope));
-        let (mut c, mut s, mut correction) = (1.0, 1.0, 0.0);
+        let mut c = 1.0;
+        let mut s = 1.0;
+        let mut correction = 0.0;
         for k in (0..steps).rev() {
-            let (bulge, kept) = (s * e[walk.link(k)], c * e[walk.link(k)]);
+            let bulge = s * e[walk.link(k)];
+            let kept = c * e[walk.link(k)];
             let length;
             (c, s, length) = givens(g, bulge);
             if k + 1 < steps {

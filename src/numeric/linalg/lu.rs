@@ -23,7 +23,9 @@ impl<T: Field> Lu<T> {
         if a.nrows().min(a.ncols()) > LOOP_ORDER {
             let lu = Self::blocked(a.clone());
             // faer divides by a zero pivot, where the loops step over it.
-            if lu.packed.diagonal().iter().all(|pivot| pivot.is_finite() && !pivot.is_zero()) || !all_finite(a) {
+            if lu.packed.diagonal().iter().all(|pivot| pivot.is_finite() && !pivot.is_zero())
+                || !all_finite(a)
+            {
                 return lu;
             }
         }
@@ -33,18 +35,27 @@ impl<T: Field> Lu<T> {
     fn blocked(mut packed: DMatrix<T>) -> Self {
         let (m, n) = packed.shape();
         let par = threads((m * n).saturating_mul(m.min(n)) / 8);
-        let (mut rows, mut inverse) = (vec![0usize; m], vec![0usize; m]);
-        let mut scratch = MemBuffer::new(factor::lu_in_place_scratch::<usize, T>(m, n, par, Default::default()));
+        let mut rows = vec![0usize; m];
+        let mut inverse = vec![0usize; m];
+        let mut scratch =
+            MemBuffer::new(factor::lu_in_place_scratch::<usize, T>(m, n, par, Default::default()));
         let stack = MemStack::new(&mut scratch);
-        let (info, _) =
-            factor::lu_in_place(view_mut(&mut packed), &mut rows, &mut inverse, par, stack, Default::default());
+        let (info, _) = factor::lu_in_place(
+            view_mut(&mut packed),
+            &mut rows,
+            &mut inverse,
+            par,
+            stack,
+            Default::default(),
+        );
         Self { packed, rows, odd: info.transposition_count % 2 == 1 }
     }
 
     /// Crout's order: each element is finished by subtracting one whole inner product.
     fn by_columns(mut a: DMatrix<T>) -> Self {
         let (m, n) = a.shape();
-        let (mut rows, mut odd) = ((0..m).collect::<Vec<_>>(), false);
+        let mut rows = (0..m).collect::<Vec<_>>();
+        let mut odd = false;
         let mut sums = vec![T::zero(); m];
         for j in 0..n {
             sums.fill(T::zero());
@@ -57,7 +68,11 @@ impl<T: Field> Lu<T> {
             }
             let entries = column_mut(&mut a, j);
             entries[j..].iter_mut().zip(&sums[j..]).for_each(|(x, &sum)| *x -= sum);
-            let best = (j..m).fold(j, |best, i| if entries[i].norm1() > entries[best].norm1() { i } else { best });
+            let best =
+                (j..m).fold(
+                    j,
+                    |best, i| if entries[i].norm1() > entries[best].norm1() { i } else { best },
+                );
             if best != j {
                 a.swap_rows(j, best);
                 rows.swap(j, best);
@@ -129,5 +144,8 @@ impl<T: Field> Lu<T> {
 }
 
 fn shifted<T: Field>(x: T, bits: i32) -> T {
-    T::from_complex(num_complex::Complex64::new(libm::ldexp(x.real(), bits), libm::ldexp(x.imaginary(), bits)))
+    T::from_complex(num_complex::Complex64::new(
+        libm::ldexp(x.real(), bits),
+        libm::ldexp(x.imaginary(), bits),
+    ))
 }

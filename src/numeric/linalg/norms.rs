@@ -12,7 +12,8 @@ const LANES: usize = 8;
 
 /// `x' * y`, in several running sums so that long vectors use the vector unit.
 pub fn dot<T: Field>(x: &[T], y: &[T]) -> T {
-    let ((x_blocks, x_rest), (y_blocks, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
+    let (x_blocks, x_rest) = x.as_chunks::<LANES>();
+    let (y_blocks, y_rest) = y.as_chunks::<LANES>();
     let mut sums = [T::zero(); LANES];
     for (x, y) in x_blocks.iter().zip(y_blocks) {
         for lane in 0..LANES {
@@ -43,7 +44,8 @@ pub fn euclidean_norm<T: Field>(x: &[T]) -> f64 {
 /// The `p`-norm, for any `p`. With 0 it counts the nonzero elements.
 pub fn vector_norm<T: Field>(x: &[T], p: f64) -> f64 {
     let moduli = || x.iter().map(|x| x.modulus());
-    let smallest = || moduli().fold(f64::INFINITY, |least, x| if x < least || x.is_nan() { x } else { least });
+    let smallest =
+        || moduli().fold(f64::INFINITY, |least, x| if x < least || x.is_nan() { x } else { least });
     match p {
         _ if x.is_empty() => 0.0,
         2.0 => euclidean_norm(x),
@@ -65,7 +67,9 @@ pub fn vector_norm<T: Field>(x: &[T], p: f64) -> f64 {
 pub fn one_norm<T: Field>(a: &DMatrix<T>) -> f64 {
     largest((0..a.ncols()).map(|j| {
         let (blocks, rest) = column(a, j).as_chunks::<LANES>();
-        let sums = blocks.iter().fold([0.0; LANES], |sums, x| std::array::from_fn(|k| sums[k] + x[k].modulus()));
+        let sums = blocks
+            .iter()
+            .fold([0.0; LANES], |sums, x| std::array::from_fn(|k| sums[k] + x[k].modulus()));
         rest.iter().fold(sums.iter().sum(), |sum, x| sum + x.modulus())
     }))
 }

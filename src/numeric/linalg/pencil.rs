@@ -21,7 +21,8 @@ pub struct Pencil<T> {
 impl<T: Field> Pencil<T> {
     /// Rotates rows `i - 1` and `i` so that the pair `[upper; lower]` becomes `[r; 0]`.
     fn turn_rows(&mut self, i: usize, upper: T, lower: T) {
-        let ((c, s, _), order) = (givens(upper, lower), self.a.nrows());
+        let (c, s, _) = givens(upper, lower);
+        let order = self.a.nrows();
         rotate_rows(&mut self.a, (i - 1, i), 0..order, c, s);
         rotate_rows(&mut self.b, (i - 1, i), 0..order, c, s);
         rotate_columns(&mut self.q, (i - 1, i), 0..order, c, s);
@@ -29,7 +30,8 @@ impl<T: Field> Pencil<T> {
 
     /// Rotates columns `j - 1` and `j` so that the pair `[left right]` becomes `[0 r]`.
     fn turn_columns(&mut self, j: usize, left: T, right: T) {
-        let ((c, s, _), order) = (givens(right, left), self.a.nrows());
+        let (c, s, _) = givens(right, left);
+        let order = self.a.nrows();
         for matrix in [&mut self.a, &mut self.b, &mut self.z] {
             rotate_columns(matrix, (j, j - 1), 0..order, c, s.conjugate());
         }
@@ -52,7 +54,8 @@ impl<T: Field> Pencil<T> {
         self.a[(i, j)] = T::zero();
     }
 
-    /// Moves the zero at `b[k, k]` to the end of its block, where it splits off an infinite eigenvalue.
+    /// Moves the zero at `b[k, k]` to the end of its block, where it splits off an infinite
+    /// eigenvalue.
     fn chase_zero(&mut self, first: usize, k: usize, last: usize) {
         self.b[(k, k)] = T::zero();
         for i in k + 1..=last {
@@ -73,12 +76,14 @@ impl<T: Field> Pencil<T> {
         })
     }
 
-    /// One implicit step on a block. It returns whether the block is instead a complex pair that must stay.
+    /// One implicit step on a block. It returns whether the block is instead a complex pair that
+    /// must stay.
     fn sweep(&mut self, first: usize, last: usize, sweeps: usize) -> bool {
         let [[w, x], [y, z]] = self.quotient(last - 1).map(|row| row.map(T::to_complex));
         let root = ((w - z) * (w - z) / 4.0 + x * y).sqrt();
         let shifts = [root, -root].map(|root| (w + z) / 2.0 + root);
-        let mut shift = if (shifts[0] - z).norm() < (shifts[1] - z).norm() { shifts[0] } else { shifts[1] };
+        let mut shift =
+            if (shifts[0] - z).norm() < (shifts[1] - z).norm() { shifts[0] } else { shifts[1] };
         let is_paired = !T::COMPLEX && shift.im != 0.0;
         if is_paired && last == first + 1 {
             return true;
@@ -89,7 +94,8 @@ impl<T: Field> Pencil<T> {
         let [[w, x], [y, z]] = self.quotient(first);
         let reach = if is_paired {
             // Two conjugate shifts at once keep everything real.
-            let (sum, product) = (T::from_real(2.0 * shift.re), T::from_real(shift.norm_sqr()));
+            let sum = T::from_real(2.0 * shift.re);
+            let product = T::from_real(shift.norm_sqr());
             let third = y * self.a[(first + 2, first + 1)].over(self.b[(first + 1, first + 1)]);
             let second = y * (w + z - sum);
             self.turn(first + 2, second, third);
@@ -108,8 +114,14 @@ impl<T: Field> Pencil<T> {
 
 /// Makes `a` Hessenberg and `b` triangular.
 pub fn hessenberg_pencil<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Pencil<T>> {
-    let (order, Qr { q, r }) = (a.nrows(), qr(b, false)?);
-    let mut pencil = Pencil { a: product(&q, Form::Adjoint, a, Form::Plain)?, b: r, q, z: identity(order, order)? };
+    let order = a.nrows();
+    let Qr { q, r } = qr(b, false)?;
+    let mut pencil = Pencil {
+        a: product(&q, Form::Adjoint, a, Form::Plain)?,
+        b: r,
+        q,
+        z: identity(order, order)?,
+    };
     for j in 0..order {
         check_interrupt()?;
         (j + 2..order).rev().for_each(|i| pencil.clear_by_rows(i, j));
@@ -117,8 +129,8 @@ pub fn hessenberg_pencil<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Pen
     Ok(pencil)
 }
 
-/// Moler and Stewart's iteration. Both matrices become triangular, but a real `a` keeps a 2-by-2 block for each pair
-/// of complex eigenvalues. The diagonal of `b` is real and not negative.
+/// Moler and Stewart's iteration. Both matrices become triangular, but a real `a` keeps a 2-by-2
+/// block for each pair of complex eigenvalues. The diagonal of `b` is real and not negative.
 pub fn qz<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Pencil<T>> {
     if !all_finite(a) || !all_finite(b) {
         bail!("qz: the matrices contain Inf or NaN values");
@@ -126,7 +138,8 @@ pub fn qz<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Pencil<T>> {
     let scales = [magnitude(a), magnitude(b)];
     let mut pencil = hessenberg_pencil(&a.unscale(scales[0]), &b.unscale(scales[1]))?;
     let noise = [&pencil.a, &pencil.b].map(|matrix| f64::EPSILON * matrix.norm());
-    let (mut end, mut sweeps) = (a.nrows(), 0);
+    let mut end = a.nrows();
+    let mut sweeps = 0;
     while end > 1 {
         check_interrupt()?;
         let last = end - 1;
@@ -147,7 +160,8 @@ pub fn qz<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Pencil<T>> {
         }
     }
     for k in 0..a.nrows() {
-        let (length, turn) = (pencil.b[(k, k)].modulus(), pencil.b[(k, k)].phase().conjugate());
+        let length = pencil.b[(k, k)].modulus();
+        let turn = pencil.b[(k, k)].phase().conjugate();
         for matrix in [&mut pencil.a, &mut pencil.b, &mut pencil.z] {
             matrix.column_mut(k).apply(|x| *x *= turn);
         }
@@ -162,13 +176,18 @@ impl Pencil<Complex64> {
     /// The right and the left eigenvectors of a triangular pair, in the order of its diagonal.
     pub fn eigenvectors(&self) -> Result<[DMatrix<Complex64>; 2]> {
         let order = self.a.nrows();
-        // The left ones are the right ones of the adjoint pair, which is upper triangular when read backwards.
-        let reversed =
-            |m: &DMatrix<Complex64>| DMatrix::from_fn(order, order, |i, j| m[(order - 1 - i, order - 1 - j)]);
-        let left = reversed(&null_vectors(&reversed(&self.a.adjoint()), &reversed(&self.b.adjoint()))?);
+        // The left ones are the right ones of the adjoint pair, which is upper triangular when read
+        // backwards.
+        let reversed = |m: &DMatrix<Complex64>| {
+            DMatrix::from_fn(order, order, |i, j| m[(order - 1 - i, order - 1 - j)])
+        };
+        let left =
+            reversed(&null_vectors(&reversed(&self.a.adjoint()), &reversed(&self.b.adjoint()))?);
         let mut both = [&self.z * null_vectors(&self.a, &self.b)?, &self.q * left];
         for mut vector in both.iter_mut().flat_map(|vectors| vectors.column_iter_mut()) {
-            vector.unscale_mut(vector.iter().fold(f64::MIN_POSITIVE, |most, z| most.max(z.l1_norm())));
+            vector.unscale_mut(
+                vector.iter().fold(f64::MIN_POSITIVE, |most, z| most.max(z.l1_norm())),
+            );
         }
         Ok(both)
     }
@@ -176,14 +195,17 @@ impl Pencil<Complex64> {
 
 /// Column `k` solves `(b[k, k] * a - a[k, k] * b) * x = 0`.
 fn null_vectors(a: &DMatrix<Complex64>, b: &DMatrix<Complex64>) -> Result<DMatrix<Complex64>> {
-    let (mut vectors, norms) = (identity::<Complex64>(a.nrows(), a.nrows())?, [a.norm(), b.norm()]);
+    let mut vectors = identity::<Complex64>(a.nrows(), a.nrows())?;
+    let norms = [a.norm(), b.norm()];
     for (k, mut x) in vectors.column_iter_mut().enumerate() {
         check_interrupt()?;
         let entry = |i: usize, j: usize| b[(k, k)] * a[(i, j)] - a[(k, k)] * b[(i, j)];
         // A repeated eigenvalue would divide by zero.
-        let floor = (f64::EPSILON * (b[(k, k)].norm() * norms[0] + a[(k, k)].norm() * norms[1])).max(1e-290);
+        let floor = (f64::EPSILON * (b[(k, k)].norm() * norms[0] + a[(k, k)].norm() * norms[1]))
+            .max(1e-290);
         for i in (0..k).rev() {
-            let pivot = Some(entry(i, i)).filter(|pivot| pivot.norm() > floor).unwrap_or(floor.into());
+            let pivot =
+                Some(entry(i, i)).filter(|pivot| pivot.norm() > floor).unwrap_or(floor.into());
             x[i] = -(i + 1..=k).map(|j| entry(i, j) * x[j]).sum::<Complex64>().over(pivot);
             x.unscale_mut(x[i].norm().max(1.0));
         }

@@ -38,7 +38,11 @@ impl Form {
     }
 
     fn conjugated<T: Field>(self, a: &DMatrix<T>) -> Cow<'_, DMatrix<T>> {
-        if T::COMPLEX && self == Self::Adjoint { Cow::Owned(a.conjugate()) } else { Cow::Borrowed(a) }
+        if T::COMPLEX && self == Self::Adjoint {
+            Cow::Owned(a.conjugate())
+        } else {
+            Cow::Borrowed(a)
+        }
     }
 
     fn transposed<T: Field>(self, a: &DMatrix<T>) -> MatRef<'_, T> {
@@ -51,8 +55,14 @@ pub fn multiply<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<DMatrix<T>> 
 }
 
 /// The inner sizes must agree. `A' * A` and `A * A'` come out exactly symmetric.
-pub fn product<T: Field>(a: &DMatrix<T>, a_form: Form, b: &DMatrix<T>, b_form: Form) -> Result<DMatrix<T>> {
-    let ((rows, inner), (_, columns)) = (a_form.shape(a), b_form.shape(b));
+pub fn product<T: Field>(
+    a: &DMatrix<T>,
+    a_form: Form,
+    b: &DMatrix<T>,
+    b_form: Form,
+) -> Result<DMatrix<T>> {
+    let (rows, inner) = a_form.shape(a);
+    let (_, columns) = b_form.shape(b);
     let mut c = zeros(rows, columns)?;
     let work = c.len().saturating_mul(inner);
     if c.len() == 1 && !T::COMPLEX {
@@ -65,15 +75,18 @@ pub fn product<T: Field>(a: &DMatrix<T>, a_form: Form, b: &DMatrix<T>, b_form: F
     Ok(c)
 }
 
-/// A row times a column. A short one sums in index order, and a long one in a fixed number of running sums.
+/// A row times a column. A short one sums in index order, and a long one in a fixed number of
+/// running sums.
 #[inline]
 pub fn inner_product<T: Field>(a: &[T], b: &[T]) -> T {
     const RUNNING_SUMS: usize = 16;
-    let in_order = |start: T, a: &[T], b: &[T]| a.iter().zip(b).fold(start, |sum, (&x, &y)| sum + x * y);
+    let in_order =
+        |start: T, a: &[T], b: &[T]| a.iter().zip(b).fold(start, |sum, (&x, &y)| sum + x * y);
     if a.len() <= TINY_WORK {
         return in_order(T::zero(), a, b);
     }
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<RUNNING_SUMS>(), b.as_chunks::<RUNNING_SUMS>());
+    let (a_blocks, a_rest) = a.as_chunks::<RUNNING_SUMS>();
+    let (b_blocks, b_rest) = b.as_chunks::<RUNNING_SUMS>();
     let sums = simd::run(|| {
         let add = |sums: [T; RUNNING_SUMS], (a, b): (&[T; RUNNING_SUMS], &[T; RUNNING_SUMS])| {
             std::array::from_fn(|k| sums[k] + a[k] * b[k])
@@ -84,7 +97,13 @@ pub fn inner_product<T: Field>(a: &[T], b: &[T]) -> T {
 }
 
 /// Sums in index order without fused multiply-adds, so that every machine gets the same bits.
-fn tiny_product<T: Field>(c: &mut DMatrix<T>, a: &DMatrix<T>, a_form: Form, b: &DMatrix<T>, b_form: Form) {
+fn tiny_product<T: Field>(
+    c: &mut DMatrix<T>,
+    a: &DMatrix<T>,
+    a_form: Form,
+    b: &DMatrix<T>,
+    b_form: Form,
+) {
     for j in 0..c.ncols() {
         let out = column_mut(c, j);
         if a_form == Form::Plain {
@@ -94,7 +113,9 @@ fn tiny_product<T: Field>(c: &mut DMatrix<T>, a: &DMatrix<T>, a_form: Form, b: &
         } else {
             for (i, out) in out.iter_mut().enumerate() {
                 let terms = column(a, i).iter().enumerate();
-                *out = terms.fold(T::zero(), |sum, (k, &x)| sum + a_form.conjugate(x) * b_form.element(b, k, j));
+                *out = terms.fold(T::zero(), |sum, (k, &x)| {
+                    sum + a_form.conjugate(x) * b_form.element(b, k, j)
+                });
             }
         }
     }
@@ -108,16 +129,37 @@ fn blocked_product<T: Field>(
     b_form: Form,
     work: usize,
 ) {
-    let (left, right) = (a_form.conjugated(a), b_form.conjugated(b));
-    let (left, right) = (a_form.transposed(&left), b_form.transposed(&right));
-    let is_gram = (a_form == Form::Plain) != (b_form == Form::Plain) && (std::ptr::eq(a, b) || a == b);
+    let left = a_form.conjugated(a);
+    let right = b_form.conjugated(b);
+    let left = a_form.transposed(&left);
+    let right = b_form.transposed(&right);
+    let is_gram =
+        (a_form == Form::Plain) != (b_form == Form::Plain) && (std::ptr::eq(a, b) || a == b);
     if !is_gram || c.len() == 1 {
         // A matrix-vector product waits for memory, so it is worth sharing out sooner.
         let weight = if c.nrows().min(c.ncols()) == 1 { 4 } else { 1 };
-        matmul(view_mut(c), Accum::Replace, left, right, T::one(), threads(work.saturating_mul(weight)));
+        matmul(
+            view_mut(c),
+            Accum::Replace,
+            left,
+            right,
+            T::one(),
+            threads(work.saturating_mul(weight)),
+        );
     } else {
-        let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-        triangular::matmul(view_mut(c), lower, Accum::Replace, left, full, right, full, T::one(), threads(work / 2));
+        let lower = BlockStructure::TriangularLower;
+        let full = BlockStructure::Rectangular;
+        triangular::matmul(
+            view_mut(c),
+            lower,
+            Accum::Replace,
+            left,
+            full,
+            right,
+            full,
+            T::one(),
+            threads(work / 2),
+        );
     }
     if is_gram {
         mirror_lower(c, if a_form == Form::Plain { b_form } else { a_form });

@@ -3,7 +3,8 @@
 use nalgebra::DMatrix;
 
 use super::field::{
-    Field, SMALL_ORDER, all_finite, column, from_view, identity, prepare_decomposition, view, view_mut,
+    Field, SMALL_ORDER, all_finite, column, from_view, identity, prepare_decomposition, view,
+    view_mut,
 };
 use super::norms::euclidean_norm;
 use super::product::{Form, product};
@@ -34,7 +35,8 @@ pub fn pivoted_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<(Qr<T>, Vec
     for k in 0..a.nrows().min(a.ncols()) {
         limits::check_interrupt()?;
         let norms = (k..a.ncols()).map(|j| (j, euclidean_norm(&column(&r, j)[k..])));
-        let (best, _) = norms.fold((k, 0.0), |best, next| if next.1 > best.1 { next } else { best });
+        let (best, _) =
+            norms.fold((k, 0.0), |best, next| if next.1 > best.1 { next } else { best });
         r.swap_columns(k, best);
         order.swap(k, best);
         reflectors.push(Reflector::eliminate(&mut r, k, k));
@@ -43,12 +45,16 @@ pub fn pivoted_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<(Qr<T>, Vec
 }
 
 /// For a tall `a = q * r`, the square `r` and `q' * b`.
-pub(super) fn reduce_to_triangle<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<(DMatrix<T>, DMatrix<T>)> {
+pub(super) fn reduce_to_triangle<T: Field>(
+    a: &DMatrix<T>,
+    b: &DMatrix<T>,
+) -> Result<(DMatrix<T>, DMatrix<T>)> {
     if a.ncols() > SMALL_ORDER {
         let Qr { q, r } = blocked_qr(a, true)?;
         return Ok((r, product(&q, Form::Adjoint, b, Form::Plain)?));
     }
-    let (mut r, mut projected) = (a.clone(), b.clone());
+    let mut r = a.clone();
+    let mut projected = b.clone();
     for reflector in eliminate(&mut r) {
         reflector.apply_adjoint(&mut projected, 0..b.ncols());
     }
@@ -77,8 +83,16 @@ fn blocked_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<Qr<T>> {
     prepare_decomposition(rows, columns);
     let factors = view(a).qr();
     let mut scratch = MemBuffer::new(scratch_for::<T>(rows, factors.Q_coeff().nrows(), inner));
-    let (par, stack) = (faer::get_global_parallelism(), MemStack::new(&mut scratch));
-    apply_sequence(factors.Q_basis(), factors.Q_coeff(), faer::Conj::No, view_mut(&mut q), par, stack);
+    let par = faer::get_global_parallelism();
+    let stack = MemStack::new(&mut scratch);
+    apply_sequence(
+        factors.Q_basis(),
+        factors.Q_coeff(),
+        faer::Conj::No,
+        view_mut(&mut q),
+        par,
+        stack,
+    );
     let mut r = from_view(factors.thin_R())?.resize_vertically(inner, T::zero());
     // faer leaves a complex diagonal where LAPACK's is real.
     for k in (0..rows.min(columns)).filter(|_| T::COMPLEX) {

@@ -20,7 +20,8 @@ pub(super) struct Reflector<T> {
 
 impl<T: Field> Reflector<T> {
     pub fn new(start: usize, mut x: Vec<T>) -> Self {
-        let (head, tail) = (x[0], euclidean_norm(&x[1..]));
+        let head = x[0];
+        let tail = euclidean_norm(&x[1..]);
         x[0] = T::one();
         if tail == 0.0 && head.imaginary() == 0.0 {
             return Self { start, v: x, tau: T::zero(), image: head.real() };
@@ -66,13 +67,21 @@ impl<T: Field> Reflector<T> {
             add_multiple(&mut along, v, &column(a, self.start + k)[rows.clone()]);
         }
         for (k, &v) in self.v.iter().enumerate() {
-            add_multiple(&mut column_mut(a, self.start + k)[rows.clone()], -self.tau * v.conjugate(), &along);
+            add_multiple(
+                &mut column_mut(a, self.start + k)[rows.clone()],
+                -self.tau * v.conjugate(),
+                &along,
+            );
         }
     }
 }
 
 /// The first `columns` columns of the product of `reflectors`, whose starts increase.
-pub(super) fn accumulate<T: Field>(reflectors: &[Reflector<T>], rows: usize, columns: usize) -> Result<DMatrix<T>> {
+pub(super) fn accumulate<T: Field>(
+    reflectors: &[Reflector<T>],
+    rows: usize,
+    columns: usize,
+) -> Result<DMatrix<T>> {
     let mut q = identity(rows, columns)?;
     for reflector in reflectors.iter().rev() {
         limits::check_interrupt()?;

@@ -15,15 +15,26 @@ pub fn givens<T: Field>(f: T, g: T) -> (f64, T, T) {
         return (1.0, T::zero(), f);
     }
     let squares = f.modulus_squared() + g.modulus_squared();
-    let length = if (1e-280..1e280).contains(&squares) { squares.sqrt() } else { f.modulus().hypot(g.modulus()) };
+    let length = if (1e-280..1e280).contains(&squares) {
+        squares.sqrt()
+    } else {
+        f.modulus().hypot(g.modulus())
+    };
     (f.modulus() / length, f.phase() * g.conjugate().unscale(length), f.phase().scale(length))
 }
 
 /// Replaces columns `x` and `y` by `c*x + s'*y` and `c*y - s*x`, within `rows`.
-pub(super) fn rotate_columns<T: Field>(a: &mut DMatrix<T>, (x, y): (usize, usize), rows: Range<usize>, c: f64, s: T) {
+pub(super) fn rotate_columns<T: Field>(
+    a: &mut DMatrix<T>,
+    (x, y): (usize, usize),
+    rows: Range<usize>,
+    c: f64,
+    s: T,
+) {
     let height = a.nrows();
     let (before, after) = a.as_mut_slice().split_at_mut(x.max(y) * height);
-    let (low, high) = (&mut before[x.min(y) * height..][rows.clone()], &mut after[rows]);
+    let low = &mut before[x.min(y) * height..][rows.clone()];
+    let high = &mut after[rows];
     let (xs, ys) = if x < y { (low, high) } else { (high, low) };
     for (x, y) in xs.iter_mut().zip(ys) {
         (*x, *y) = (x.scale(c) + s.conjugate() * *y, y.scale(c) - s * *x);
@@ -31,9 +42,16 @@ pub(super) fn rotate_columns<T: Field>(a: &mut DMatrix<T>, (x, y): (usize, usize
 }
 
 /// Replaces rows `x` and `y` by `c*x + s*y` and `c*y - s'*x`, within `columns`.
-pub(super) fn rotate_rows<T: Field>(a: &mut DMatrix<T>, (x, y): (usize, usize), columns: Range<usize>, c: f64, s: T) {
+pub(super) fn rotate_rows<T: Field>(
+    a: &mut DMatrix<T>,
+    (x, y): (usize, usize),
+    columns: Range<usize>,
+    c: f64,
+    s: T,
+) {
     for j in columns {
-        let (top, bottom) = (a[(x, j)], a[(y, j)]);
+        let top = a[(x, j)];
+        let bottom = a[(y, j)];
         a[(x, j)] = top.scale(c) + s * bottom;
         a[(y, j)] = bottom.scale(c) - s.conjugate() * top;
     }
@@ -67,9 +85,12 @@ impl Walk {
     }
 }
 
-/// The eigenvalues of `[a b; b c]`, the larger in modulus first, and the unit eigenvector of that one.
+/// The eigenvalues of `[a b; b c]`, the larger in modulus first, and the unit eigenvector of that
+/// one.
 pub(super) fn symmetric_pair(a: f64, b: f64, c: f64) -> ([f64; 2], (f64, f64)) {
-    let (sum, gap, twice) = (a + c, a - c, b + b);
+    let sum = a + c;
+    let gap = a - c;
+    let twice = b + b;
     let root = gap.hypot(twice);
     let (larger, smaller) = if a.abs() > c.abs() { (a, c) } else { (c, a) };
     let first = 0.5 * if sum < 0.0 { sum - root } else { sum + root };
@@ -89,7 +110,8 @@ pub(super) fn symmetric_pair(a: f64, b: f64, c: f64) -> ([f64; 2], (f64, f64)) {
     ([first, second], if (sum < 0.0) == (gap < 0.0) { (-sine, cosine) } else { (cosine, sine) })
 }
 
-/// The signed singular values of `[f g; 0 h]`, the larger first, with the rotations that reveal them.
+/// The signed singular values of `[f g; 0 h]`, the larger first, with the rotations that reveal
+/// them.
 pub(super) struct SingularPair {
     pub values: [f64; 2],
     pub left: (f64, f64),
@@ -111,18 +133,27 @@ impl SingularPair {
         } else {
             pair.right.0.signum() * pair.left.0.signum() * f.signum()
         };
-        pair.values = [pair.values[0].copysign(sign), pair.values[1].copysign(sign * f.signum() * h.signum())];
+        pair.values = [
+            pair.values[0].copysign(sign),
+            pair.values[1].copysign(sign * f.signum() * h.signum()),
+        ];
         pair
     }
 
     /// For `|f| >= |h|`, with the values unsigned.
     fn ordered(f: f64, g: f64, h: f64) -> Self {
         if f.abs() / g.abs() < ROUNDOFF {
-            return Self { values: [g.abs(), (f / g * h).abs()], left: (1.0, h / g), right: (f / g, 1.0) };
+            return Self {
+                values: [g.abs(), (f / g * h).abs()],
+                left: (1.0, h / g),
+                right: (f / g, 1.0),
+            };
         }
-        let (gap, slope) = ((f.abs() - h.abs()) / f.abs(), g / f);
+        let gap = (f.abs() - h.abs()) / f.abs();
+        let slope = g / f;
         let sum = 2.0 - gap;
-        let (outer, inner) = (sum.hypot(slope), gap.hypot(slope));
+        let outer = sum.hypot(slope);
+        let inner = gap.hypot(slope);
         let mean = 0.5 * (outer + inner);
         let tangent = (slope / (outer + sum) + slope / (inner + gap)) * (1.0 + mean);
         let length = tangent.hypot(2.0);
@@ -142,7 +173,8 @@ pub(super) fn standardize_pair([a, b, c, d]: [f64; 4]) -> ([f64; 4], (f64, f64))
         return ([d, -c, 0.0, a], (0.0, 1.0));
     }
     let half_gap = 0.5 * (a - d);
-    let (larger, smaller) = (b.abs().max(c.abs()), b.abs().min(c.abs()) * b.signum() * c.signum());
+    let larger = b.abs().max(c.abs());
+    let smaller = b.abs().min(c.abs()) * b.signum() * c.signum();
     let scale = half_gap.abs().max(larger);
     let discriminant = (half_gap / scale) * half_gap + (larger / scale) * smaller;
     if discriminant >= 4.0 * f64::EPSILON * scale {
@@ -153,8 +185,12 @@ pub(super) fn standardize_pair([a, b, c, d]: [f64; 4]) -> ([f64; 4], (f64, f64))
     let length = (b + c).hypot(a - d);
     let cs = (0.5 * (1.0 + (b + c).abs() / length)).sqrt();
     let sn = -(half_gap / (length * cs)) * (b + c).signum();
-    let (aa, bb, cc, dd) = (a * cs + b * sn, b * cs - a * sn, c * cs + d * sn, d * cs - c * sn);
-    let (b, c) = (bb * cs + dd * sn, cc * cs - aa * sn);
+    let aa = a * cs + b * sn;
+    let bb = b * cs - a * sn;
+    let cc = c * cs + d * sn;
+    let dd = d * cs - c * sn;
+    let b = bb * cs + dd * sn;
+    let c = cc * cs - aa * sn;
     let mean = 0.5 * ((aa * cs + cc * sn) + (dd * cs - bb * sn));
     if c == 0.0 || (b != 0.0 && b.signum() != c.signum()) {
         return ([mean, b, c, mean], (cs, sn));
@@ -162,8 +198,11 @@ pub(super) fn standardize_pair([a, b, c, d]: [f64; 4]) -> ([f64; 4], (f64, f64))
     if b == 0.0 {
         return ([mean, -c, 0.0, mean], (-sn, cs));
     }
-    let (root_b, root_c) = (b.abs().sqrt(), c.abs().sqrt());
-    let (offset, length) = ((root_b * root_c).copysign(c), (b + c).abs().sqrt());
-    let (cs1, sn1) = (root_b / length, root_c / length);
+    let root_b = b.abs().sqrt();
+    let root_c = c.abs().sqrt();
+    let offset = (root_b * root_c).copysign(c);
+    let length = (b + c).abs().sqrt();
+    let cs1 = root_b / length;
+    let sn1 = root_c / length;
     ([mean + offset, b - c, 0.0, mean - offset], (cs * cs1 - sn * sn1, cs * sn1 + sn * cs1))
 }

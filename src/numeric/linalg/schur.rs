@@ -18,7 +18,8 @@ pub struct Similar<T> {
 }
 
 pub fn hessenberg<T: Field>(a: &DMatrix<T>) -> Result<Similar<T>> {
-    let (order, mut form) = (a.nrows(), a.clone());
+    let order = a.nrows();
+    let mut form = a.clone();
     let mut reflectors = Vec::new();
     for k in 1..order {
         limits::check_interrupt()?;
@@ -61,7 +62,8 @@ fn schur<T: Field>(a: &DMatrix<T>, step: Step<T>) -> Result<Similar<T>> {
     let scale = magnitude(a);
     let permuted = balance(&a.unscale(scale), true, false);
     let mut parts = hessenberg(&permuted.matrix)?;
-    let (mut end, mut sweeps) = (a.nrows(), 0);
+    let mut end = a.nrows();
+    let mut sweeps = 0;
     while end > 0 {
         limits::check_interrupt()?;
         let first = (1..end).rfind(|&k| is_negligible(&parts.form, k)).unwrap_or(0);
@@ -82,12 +84,18 @@ fn schur<T: Field>(a: &DMatrix<T>, step: Step<T>) -> Result<Similar<T>> {
 fn is_negligible<T: Field>(h: &DMatrix<T>, k: usize) -> bool {
     const TINY: f64 = 1e-290;
     let size = |i: usize, j: usize| h[(i, j)].norm1();
-    let (below, above) = (size(k, k - 1), size(k - 1, k));
+    let below = size(k, k - 1);
+    let above = size(k - 1, k);
     let mut nearby = size(k - 1, k - 1) + size(k, k);
     if nearby == 0.0 {
-        nearby = [k - 1, k + 1].into_iter().filter(|i| (1..h.nrows()).contains(i)).map(|i| size(i, i - 1)).sum();
+        nearby = [k - 1, k + 1]
+            .into_iter()
+            .filter(|i| (1..h.nrows()).contains(i))
+            .map(|i| size(i, i - 1))
+            .sum();
     }
-    let (corner, gap) = (size(k, k), (h[(k - 1, k - 1)] - h[(k, k)]).norm1());
+    let corner = size(k, k);
+    let gap = (h[(k - 1, k - 1)] - h[(k, k)]).norm1();
     let total = below.max(above) + corner.max(gap);
     below <= TINY
         || (below <= f64::EPSILON * nearby
@@ -95,7 +103,8 @@ fn is_negligible<T: Field>(h: &DMatrix<T>, k: usize) -> bool {
 }
 
 impl<T: Field> Similar<T> {
-    /// Applies a rotation in the plane of `k` and `k + 1`, to rows from column `left` and columns down to row `bottom`.
+    /// Applies a rotation in the plane of `k` and `k + 1`, to rows from column `left` and columns
+    /// down to row `bottom`.
     fn rotate(&mut self, k: usize, left: usize, bottom: usize, c: f64, s: T) {
         let order = self.form.nrows();
         rotate_rows(&mut self.form, (k, k + 1), left..order, c, s);
@@ -112,10 +121,12 @@ impl<T: Field> Similar<T> {
     pub fn eigenvalues(&self) -> Vec<Complex64> {
         let mut values: Vec<_> = self.form.diagonal().iter().map(|x| x.to_complex()).collect();
         for k in (0..values.len()).filter(|&k| self.block_size(k) == 2) {
-            let block = [(k, k), (k, k + 1), (k + 1, k), (k + 1, k + 1)].map(|at| self.form[at].real());
+            let block =
+                [(k, k), (k, k + 1), (k + 1, k), (k + 1, k + 1)].map(|at| self.form[at].real());
             let ([a, b, c, d], _) = standardize_pair(block);
             let imaginary = b.abs().sqrt() * c.abs().sqrt();
-            (values[k], values[k + 1]) = (Complex64::new(a, imaginary), Complex64::new(d, -imaginary));
+            (values[k], values[k + 1]) =
+                (Complex64::new(a, imaginary), Complex64::new(d, -imaginary));
         }
         values
     }
@@ -129,21 +140,27 @@ impl<T: Field> Similar<T> {
 
     /// Exchanges the neighbouring blocks of sizes `upper` and `lower` that start at `k`.
     fn exchange(&mut self, k: usize, upper: usize, lower: usize) -> Result<()> {
-        let (order, size) = (self.form.nrows(), upper + lower);
-        let block = |i, j, rows, columns| self.form.view((k + i, k + j), (rows, columns)).into_owned();
-        let (first, second) = (block(0, 0, upper, upper), block(upper, upper, lower, lower));
+        let order = self.form.nrows();
+        let size = upper + lower;
+        let block =
+            |i, j, rows, columns| self.form.view((k + i, k + j), (rows, columns)).into_owned();
+        let first = block(0, 0, upper, upper);
+        let second = block(upper, upper, lower, lower);
         let coupling = kronecker_sylvester(&first, &-second, &-block(0, upper, upper, lower))?;
         let mut subspace = coupling.resize_vertically(size, T::zero());
         subspace.rows_mut(upper, lower).fill_diagonal(T::one());
         for j in 0..lower {
-            let reflector = Reflector::new(k + j, subspace.column(j).iter().skip(j).copied().collect());
+            let reflector =
+                Reflector::new(k + j, subspace.column(j).iter().skip(j).copied().collect());
             Reflector::eliminate(&mut subspace, j, j);
             reflector.apply_adjoint(&mut self.form, k..order);
             reflector.apply_right(&mut self.form, 0..k + size);
             reflector.apply_right(&mut self.basis, 0..order);
         }
         self.form.view_mut((k + lower, k), (upper, lower)).fill(T::zero());
-        for (start, _) in [(k, lower), (k + lower, upper)].into_iter().filter(|&(_, size)| size == 2) {
+        for (start, _) in
+            [(k, lower), (k + lower, upper)].into_iter().filter(|&(_, size)| size == 2)
+        {
             self.standardize(start);
         }
         Ok(())
@@ -156,7 +173,8 @@ impl Similar<f64> {
         let h = &self.form;
         // Every tenth sweep takes an arbitrary shift, to break a cycle.
         let [a, b, c, d] = if sweeps > 1 && sweeps % 10 == 1 {
-            let (corner, link) = if sweeps % 20 == 1 { (last, last - 1) } else { (first, first + 1) };
+            let (corner, link) =
+                if sweeps % 20 == 1 { (last, last - 1) } else { (first, first + 1) };
             let size = h[(link + 1, link)].abs() + h[(link, link - 1)].abs();
             let centre = 0.75 * size + h[(corner, corner)];
             [centre, -0.4375 * size, size, centre]
@@ -171,13 +189,18 @@ impl Similar<f64> {
         if excess >= 0.0 {
             return (mean * scale, root * scale);
         }
-        let nearer = if (mean + root - d).abs() <= (mean - root - d).abs() { mean + root } else { mean - root };
+        let nearer = if (mean + root - d).abs() <= (mean - root - d).abs() {
+            mean + root
+        } else {
+            mean - root
+        };
         (nearer * scale, 0.0)
     }
 
     fn double_shift_sweep(&mut self, first: usize, last: usize, sweeps: usize) {
         let (re, im) = self.shifts(first, last, sweeps);
-        let (h, order) = (&self.form, self.form.nrows());
+        let h = &self.form;
+        let order = self.form.nrows();
         let offset = h[(first, first)] - re;
         let scale = offset.abs() + im.abs() + h[(first + 1, first)].abs();
         let below = h[(first + 1, first)] / scale;
@@ -193,7 +216,9 @@ impl Similar<f64> {
             }
             let reflector = Reflector::new(k, std::mem::take(&mut bulge));
             if k > first {
-                rows.for_each(|i| self.form[(i, k - 1)] = if i == k { reflector.image } else { 0.0 });
+                rows.for_each(|i| {
+                    self.form[(i, k - 1)] = if i == k { reflector.image } else { 0.0 }
+                });
             }
             reflector.apply_adjoint(&mut self.form, k..order);
             reflector.apply_right(&mut self.form, 0..(k + 3).min(last) + 1);
@@ -208,7 +233,8 @@ impl Similar<Complex64> {
         let coupling = h[(last - 1, last)] * h[(last, last - 1)];
         let half_gap = (h[(last - 1, last - 1)] - h[(last, last)]) / 2.0;
         let root = (half_gap * half_gap + coupling).sqrt();
-        let farther = if (half_gap.conj() * root).re < 0.0 { half_gap - root } else { half_gap + root };
+        let farther =
+            if (half_gap.conj() * root).re < 0.0 { half_gap - root } else { half_gap + root };
         let shift = if sweeps.is_multiple_of(10) || farther.norm() == 0.0 {
             h[(last, last)] + 0.75 * h[(last, last - 1)].norm()
         } else {
@@ -239,7 +265,8 @@ pub fn triangularize(real: &Similar<f64>) -> Similar<Complex64> {
 
 /// Moves the `selected` eigenvalues of a Schur form to its upper left.
 pub fn reorder_schur<T: Field>(parts: &mut Similar<T>, selected: &[bool]) -> Result<()> {
-    let (mut placed, mut next) = (0, 0);
+    let mut placed = 0;
+    let mut next = 0;
     while next < selected.len() {
         let size = parts.block_size(next);
         if selected[next..next + size].contains(&true) {

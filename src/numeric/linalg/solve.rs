@@ -39,7 +39,10 @@ impl<'a, T: Field> Factors<'a, T> {
         let may_be_definite = (0..a.nrows()).all(|i| a[(i, i)].real() > 0.0) && is_hermitian(a);
         match may_be_definite.then(|| cholesky(a)) {
             // Rounding can let a singular matrix through, with a pivot that is all noise.
-            Some(Ok(r)) if (0..a.nrows()).all(|i| r[(i, i)].modulus_squared() > 1e-14 * a[(i, i)].real()) => {
+            Some(Ok(r))
+                if (0..a.nrows())
+                    .all(|i| r[(i, i)].modulus_squared() > 1e-14 * a[(i, i)].real()) =>
+            {
                 Self::Cholesky(r)
             }
             _ => Self::Lu(Lu::new(a)),
@@ -66,25 +69,29 @@ impl<'a, T: Field> Factors<'a, T> {
     }
 
     fn rcond(&self, a: &DMatrix<T>) -> f64 {
-        let (order, norm) = (a.nrows(), one_norm(a));
+        let order = a.nrows();
+        let norm = one_norm(a);
         match self {
-            Self::Triangular(t, triangle) => {
-                estimate_rcond(order, norm, &|x, adjoint| solve_triangular(t, *triangle, adjoint, x))
-            }
+            Self::Triangular(t, triangle) => estimate_rcond(order, norm, &|x, adjoint| {
+                solve_triangular(t, *triangle, adjoint, x)
+            }),
             Self::Cholesky(_) => estimate_rcond(order, norm, &|x, _| self.solve_in_place(x)),
             Self::Lu(lu) => lu.rcond(norm),
         }
     }
 }
 
-/// `a \ b`, for equal numbers of rows: the minimum-norm solution where `a` is singular or not square.
+/// `a \ b`, for equal numbers of rows: the minimum-norm solution where `a` is singular or not
+/// square.
 pub fn solve<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Solution<T>> {
     if !a.is_square() || a.is_empty() || b.is_empty() {
         return Ok(Solution { x: least_squares(a, b)?, ill_conditioned: None });
     }
     let factors = Factors::new(a);
     let rcond = factors.rcond(a);
-    if factors.is_singular() || (rcond == 0.0 && !matches!(factors, Factors::Triangular(..)) && !all_finite(a)) {
+    if factors.is_singular()
+        || (rcond == 0.0 && !matches!(factors, Factors::Triangular(..)) && !all_finite(a))
+    {
         return Ok(Solution::new(least_squares(a, b)?, 0.0));
     }
     let mut x = b.clone();
@@ -135,18 +142,22 @@ pub fn inverse_with_rcond<T: Field>(a: &DMatrix<T>) -> Result<(DMatrix<T>, f64)>
     if a.is_empty() {
         return Ok((x, f64::INFINITY));
     }
-    let (factors, norm) = (Factors::new(a), one_norm(a));
+    let factors = Factors::new(a);
+    let norm = one_norm(a);
     if norm.is_nan() {
         x.fill(T::from_real(norm));
         return Ok((x, norm));
     }
-    if factors.is_singular() || (norm.is_infinite() && !matches!(factors, Factors::Triangular(..))) {
+    if factors.is_singular() || (norm.is_infinite() && !matches!(factors, Factors::Triangular(..)))
+    {
         x.fill(T::from_real(f64::INFINITY));
         return Ok((x, 0.0));
     }
     factors.solve_in_place(&mut x);
     if matches!(factors, Factors::Cholesky(_)) {
-        x = DMatrix::from_fn(x.nrows(), x.ncols(), |i, j| (x[(i, j)] + x[(j, i)].conjugate()).scale(0.5));
+        x = DMatrix::from_fn(x.nrows(), x.ncols(), |i, j| {
+            (x[(i, j)] + x[(j, i)].conjugate()).scale(0.5)
+        });
     }
     let rcond = 1.0 / one_norm(&x) / norm;
     Ok((x, if rcond.is_finite() { rcond } else { 0.0 }))

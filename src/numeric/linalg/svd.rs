@@ -3,7 +3,9 @@
 use nalgebra::DMatrix;
 
 use super::bidiagonal::Bidiagonal;
-use super::field::{Field, SMALL_ORDER, all_finite, from_view, identity, iterate, magnitude, zeros};
+use super::field::{
+    Field, SMALL_ORDER, all_finite, from_view, identity, iterate, magnitude, zeros,
+};
 use super::product::{Form, multiply, product};
 use super::qr::{Qr, qr};
 use super::reflector::{Reflector, accumulate};
@@ -60,7 +62,8 @@ fn decompose<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
         parts.values.iter_mut().for_each(|value| *value *= scale);
         return Ok(parts);
     }
-    let (short, long) = (rows.min(columns), rows.max(columns));
+    let short = rows.min(columns);
+    let long = rows.max(columns);
     if long > short && long >= short * 8 / 5 {
         through_triangle(a, vectors)
     } else if short > SMALL_ORDER {
@@ -78,7 +81,8 @@ fn decompose<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
 
 /// A long matrix is first cut down to a square triangle.
 fn through_triangle<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
-    let (tall, economy) = (a.nrows() > a.ncols(), vectors != Vectors::Full);
+    let tall = a.nrows() > a.ncols();
+    let economy = vectors != Vectors::Full;
     let Qr { mut q, r } = if tall { qr(a, economy)? } else { qr(&a.adjoint(), economy)? };
     let order = r.ncols();
     let square = if tall { r.rows(0, order).into_owned() } else { r.rows(0, order).adjoint() };
@@ -95,11 +99,13 @@ fn through_triangle<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>
 /// `a` has at least as many rows as columns.
 fn bidiagonalize<T: Field>(mut a: DMatrix<T>, vectors: Vectors) -> Result<Bidiagonal<T>> {
     let (rows, columns) = a.shape();
-    let (mut left, mut right) = (Vec::new(), Vec::new());
+    let mut left = Vec::new();
+    let mut right = Vec::new();
     for k in 0..columns {
         left.push(Reflector::eliminate(&mut a, k, k));
         if k + 1 < columns {
-            let reflector = Reflector::new(k + 1, (k + 1..columns).map(|j| a[(k, j)].conjugate()).collect());
+            let reflector =
+                Reflector::new(k + 1, (k + 1..columns).map(|j| a[(k, j)].conjugate()).collect());
             reflector.apply_right(&mut a, k + 1..rows);
             right.push(reflector);
         }
@@ -109,7 +115,8 @@ fn bidiagonalize<T: Field>(mut a: DMatrix<T>, vectors: Vectors) -> Result<Bidiag
         Vectors::Thin => (accumulate(&left, rows, columns)?, accumulate(&right, columns, columns)?),
         Vectors::Full => (accumulate(&left, rows, rows)?, accumulate(&right, columns, columns)?),
     };
-    let images = |reflectors: &[Reflector<T>]| reflectors.iter().map(|reflector| reflector.image).collect();
+    let images =
+        |reflectors: &[Reflector<T>]| reflectors.iter().map(|reflector| reflector.image).collect();
     Ok(Bidiagonal { u, diagonal: images(&left), above: images(&right), v })
 }
 
@@ -122,8 +129,12 @@ fn divide_and_conquer<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<
             v: zeros(0, 0)?,
         });
     }
-    let parts = if vectors == Vectors::Thin { iterate(a, |a| a.thin_svd())? } else { iterate(a, |a| a.svd())? }
-        .map_err(failed)?;
+    let parts = if vectors == Vectors::Thin {
+        iterate(a, |a| a.thin_svd())?
+    } else {
+        iterate(a, |a| a.svd())?
+    }
+    .map_err(failed)?;
     let values = parts.S().column_vector().iter().map(|value| value.real()).collect();
     Ok(Svd { u: from_view(parts.U())?, values, v: from_view(parts.V())? })
 }

@@ -1,4 +1,5 @@
-//! Residuals and orthogonality of each factorisation, on random, rank-deficient and badly scaled matrices.
+//! Residuals and orthogonality of each factorisation, on random, rank-deficient and badly scaled
+//! matrices.
 
 use nalgebra::DMatrix;
 use num_complex::Complex64;
@@ -22,7 +23,9 @@ fn samples<T: Field>() -> Vec<DMatrix<T>> {
         let rank = rows.min(columns) / 2;
         all.push(times(&random(rows, rank, &mut source), &random(rank, columns, &mut source)));
         if rows < 100 {
-            all.push(plain.map_with_location(|i, j, x| x.scale(10f64.powi((i % 7) as i32 * 2 - (j % 5) as i32 * 3))));
+            all.push(plain.map_with_location(|i, j, x| {
+                x.scale(10f64.powi((i % 7) as i32 * 2 - (j % 5) as i32 * 3))
+            }));
             all.extend([
                 plain.scale(1e150),
                 plain.scale(1e-150),
@@ -142,7 +145,8 @@ for_both_fields! {
     fn generalized_eigenvectors_have_small_residuals<T>() {
         for order in [1, 2, 3, 6, 20] {
             let mut source = Mt::new(3);
-            let (a, mut b) = (random::<T>(order, order, &mut source), random::<T>(order, order, &mut source));
+            let a = random::<T>(order, order, &mut source);
+            let mut b = random::<T>(order, order, &mut source);
             b.column_mut(0).scale_mut(1e-4);
             let Eigen { values, vectors } = generalized_eigen(&a, &b, true).unwrap();
             let right = times(&times(&to_complex(&b), &vectors), &diagonal(values));
@@ -169,7 +173,8 @@ for_both_fields! {
     fn matrix_functions_undo_each_other<T>() {
         for order in [1, 2, 5, 9] {
             let a = to_complex(&random::<T>(order, order, &mut Mt::new(4)));
-            let (root, cube_root) = (sqrtm(&a).unwrap(), matrix_power(&a, (1.0 / 3.0).into()).unwrap());
+            let root = sqrtm(&a).unwrap();
+            let cube_root = matrix_power(&a, (1.0 / 3.0).into()).unwrap();
             assert_close(&times(&root, &root), &a, 10.0);
             assert_close(&times(&times(&cube_root, &cube_root), &cube_root), &a, 10.0);
             assert_close(&expm(&logm(&a).unwrap()).unwrap(), &a, 10.0);

@@ -22,7 +22,8 @@ impl Triangle {
     pub(super) fn of<T: Field>(a: &DMatrix<T>) -> Option<Self> {
         [Self::Upper, Self::Lower].into_iter().find(|triangle| {
             let other = if *triangle == Self::Upper { Self::Lower } else { Self::Upper };
-            (0..a.ncols()).all(|j| column(a, j)[other.off_diagonal(j, a.nrows())].iter().all(|x| x.is_zero()))
+            (0..a.ncols())
+                .all(|j| column(a, j)[other.off_diagonal(j, a.nrows())].iter().all(|x| x.is_zero()))
         })
     }
 
@@ -32,7 +33,12 @@ impl Triangle {
 }
 
 /// Overwrites `b` with `t \ b`, or with `t' \ b` if `adjoint`.
-pub fn solve_triangular<T: Field>(t: &DMatrix<T>, triangle: Triangle, adjoint: bool, b: &mut DMatrix<T>) {
+pub fn solve_triangular<T: Field>(
+    t: &DMatrix<T>,
+    triangle: Triangle,
+    adjoint: bool,
+    b: &mut DMatrix<T>,
+) {
     if t.nrows() <= LOOP_ORDER {
         for j in 0..b.ncols() {
             substitute(t, triangle, adjoint, column_mut(b, j));
@@ -49,8 +55,12 @@ pub fn solve_triangular<T: Field>(t: &DMatrix<T>, triangle: Triangle, adjoint: b
         (Triangle::Lower, false) | (Triangle::Upper, true) => {
             kernels::solve_lower_triangular_in_place_with_conj(t, conj, b, par);
         }
-        (Triangle::UnitLower, false) => kernels::solve_unit_lower_triangular_in_place_with_conj(t, conj, b, par),
-        (Triangle::UnitLower, true) => kernels::solve_unit_upper_triangular_in_place_with_conj(t, conj, b, par),
+        (Triangle::UnitLower, false) => {
+            kernels::solve_unit_lower_triangular_in_place_with_conj(t, conj, b, par)
+        }
+        (Triangle::UnitLower, true) => {
+            kernels::solve_unit_upper_triangular_in_place_with_conj(t, conj, b, par)
+        }
     }
 }
 
@@ -59,7 +69,8 @@ fn substitute<T: Field>(t: &DMatrix<T>, triangle: Triangle, adjoint: bool, x: &m
     let backward = (triangle == Triangle::Upper) != adjoint;
     for step in 0..order {
         let j = if backward { order - 1 - step } else { step };
-        let (entries, others) = (column(t, j), triangle.off_diagonal(j, order));
+        let entries = column(t, j);
+        let others = triangle.off_diagonal(j, order);
         let pivot = if triangle == Triangle::UnitLower { T::one() } else { entries[j] };
         if adjoint {
             x[j] = (x[j] - dot(&entries[others.clone()], &x[others])).over(pivot.conjugate());

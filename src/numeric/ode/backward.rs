@@ -17,7 +17,13 @@ pub trait Implicit {
     fn residual(&self, t: f64, y: &Vector, slope: &Vector) -> Result<Vector>;
 
     /// The residual's derivatives by `y` and by `y'`.
-    fn jacobians(&self, t: f64, y: &Vector, slope: &Vector, control: &Control) -> Result<[DMatrix<f64>; 2]> {
+    fn jacobians(
+        &self,
+        t: f64,
+        y: &Vector,
+        slope: &Vector,
+        control: &Control,
+    ) -> Result<[DMatrix<f64>; 2]> {
         let by_state = estimate_jacobian(&|y| self.residual(t, y, slope), y, control)?;
         let coarse = Control { relative: control.absolute.min(), ..control.clone() };
         Ok([by_state, estimate_jacobian(&|slope| self.residual(t, y, slope), slope, &coarse)?])
@@ -33,11 +39,19 @@ pub struct WithMass<'a> {
 
 impl Implicit for WithMass<'_> {
     fn residual(&self, t: f64, y: &Vector, slope: &Vector) -> Result<Vector> {
-        let inertia = self.mass.map_or_else(|| Ok(slope.clone()), |mass| mass(t, y).map(|mass| mass * slope))?;
+        let inertia = self
+            .mass
+            .map_or_else(|| Ok(slope.clone()), |mass| mass(t, y).map(|mass| mass * slope))?;
         Ok(inertia - (self.f)(t, y)?)
     }
 
-    fn jacobians(&self, t: f64, y: &Vector, slope: &Vector, control: &Control) -> Result<[DMatrix<f64>; 2]> {
+    fn jacobians(
+        &self,
+        t: f64,
+        y: &Vector,
+        slope: &Vector,
+        control: &Control,
+    ) -> Result<[DMatrix<f64>; 2]> {
         let by_state = match self.jacobian {
             Some(jacobian) => -jacobian(t, y)?,
             None => estimate_jacobian(&|y| self.residual(t, y, slope), y, control)?,
@@ -70,7 +84,9 @@ fn harmonic(order: usize) -> f64 {
 
 /// The weights of the backward differences at `s` steps after the newest point.
 fn newton_weights(s: f64) -> impl Iterator<Item = f64> {
-    (1..).scan(1.0, move |weight, k| Some(std::mem::replace(weight, *weight * (s + f64::from(k - 1)) / f64::from(k))))
+    (1..).scan(1.0, move |weight, k| {
+        Some(std::mem::replace(weight, *weight * (s + f64::from(k - 1)) / f64::from(k)))
+    })
 }
 
 impl<'a> Backward<'a> {
@@ -82,7 +98,10 @@ impl<'a> Backward<'a> {
         control: Control,
     ) -> Result<Self> {
         let guess = (1e-3 * (end - t).abs().min(1e9)).min(0.5 / control.weigh(&slope, &y, &y));
-        let step = control.first_step.unwrap_or(guess.max(100.0 * f64::EPSILON * t.abs())).copysign(end - t);
+        let step = control
+            .first_step
+            .unwrap_or(guess.max(100.0 * f64::EPSILON * t.abs()))
+            .copysign(end - t);
         let jacobians = system.jacobians(t, &y, &slope, &control)?;
         let mut differences = vec![Vector::zeros(y.len()); HIGHEST_ORDER + 3];
         (differences[0], differences[1]) = (y, slope * step);
@@ -103,16 +122,25 @@ impl<'a> Backward<'a> {
     }
 
     fn polynomial(&self, s: f64) -> Vector {
-        self.differences[..=self.order].iter().zip(newton_weights(s)).map(|(term, weight)| term * weight).sum()
+        self.differences[..=self.order]
+            .iter()
+            .zip(newton_weights(s))
+            .map(|(term, weight)| term * weight)
+            .sum()
     }
 
     /// Re-expresses the history at `factor` times the spacing.
     fn respace(&mut self, factor: f64) {
-        let mut table: Vec<Vec<f64>> =
-            (0..=self.order).map(|k| newton_weights(-(k as f64) * factor).take(self.order + 1).collect()).collect();
+        let mut table: Vec<Vec<f64>> = (0..=self.order)
+            .map(|k| newton_weights(-(k as f64) * factor).take(self.order + 1).collect())
+            .collect();
         for level in 1..=self.order {
             for k in (level..=self.order).rev() {
-                table[k] = table[k - 1].iter().zip(&table[k]).map(|(newer, older)| newer - older).collect();
+                table[k] = table[k - 1]
+                    .iter()
+                    .zip(&table[k])
+                    .map(|(newer, older)| newer - older)
+                    .collect();
             }
         }
         for (k, weights) in table.iter().enumerate().skip(1) {
@@ -122,21 +150,31 @@ impl<'a> Backward<'a> {
     }
 
     fn predict(&self) -> (Vector, Vector) {
-        let slope: Vector = (1..=self.order).map(|k| &self.differences[k] * (harmonic(k) / self.step)).sum();
+        let slope: Vector =
+            (1..=self.order).map(|k| &self.differences[k] * (harmonic(k) / self.step)).sum();
         (self.differences[..=self.order].iter().sum(), slope)
     }
 
     /// The correction to the prediction, if a simplified Newton iteration finds it.
     fn correct(&mut self, t: f64, y: &Vector, slope: &Vector) -> Result<Option<Vector>> {
         let gain = harmonic(self.order) / self.step;
-        let lu = self.newton_matrix.get_or_insert_with(|| Lu::new(&(&self.jacobians[0] + &self.jacobians[1] * gain)));
-        let (mut correction, mut previous) = (Vector::zeros(y.len()), None);
+        let lu = self
+            .newton_matrix
+            .get_or_insert_with(|| Lu::new(&(&self.jacobians[0] + &self.jacobians[1] * gain)));
+        let mut correction = Vector::zeros(y.len());
+        let mut previous = None;
         for _ in 0..NEWTON_STEPS {
-            let change = solve(lu, self.system.residual(t, &(y + &correction), &(slope + &correction * gain))?);
+            let change = solve(
+                lu,
+                self.system.residual(t, &(y + &correction), &(slope + &correction * gain))?,
+            );
             correction -= &change;
             let size = self.control.weigh(&change, y, y);
             let rate = previous.replace(size).map(|previous| size / previous);
-            if size < 1e-4 || rate.is_some_and(|rate| rate < 1.0 && size * rate / (1.0 - rate) < 0.03 / CAUTION) {
+            if size < 1e-4
+                || rate
+                    .is_some_and(|rate| rate < 1.0 && size * rate / (1.0 - rate) < 0.03 / CAUTION)
+            {
                 return Ok(Some(correction));
             } else if size.is_infinite() || rate.is_some_and(|rate| rate >= 1.0) {
                 break;
@@ -145,9 +183,11 @@ impl<'a> Backward<'a> {
         Ok(None)
     }
 
-    /// The factor on the step that would just meet the tolerance at `order`, given the next difference.
+    /// The factor on the step that would just meet the tolerance at `order`, given the next
+    /// difference.
     fn allowed_factor(&self, order: usize, difference: &Vector, y: &Vector) -> f64 {
-        let error = CAUTION * self.control.weigh(difference, &self.differences[0], y) / (order + 1) as f64;
+        let error =
+            CAUTION * self.control.weigh(difference, &self.differences[0], y) / (order + 1) as f64;
         error.powf(-1.0 / (order + 1) as f64)
     }
 
@@ -167,9 +207,11 @@ impl<'a> Backward<'a> {
         (self.t, self.steady) = (t, self.steady + 1);
         if self.steady > order {
             let orders = (order - 1).max(1)..=(order + 1).min(self.max_order);
-            let factors =
-                orders.map(|k| (k, 0.85 * self.allowed_factor(k, &self.differences[k + 1], &self.differences[0])));
-            self.planned = factors.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(k, factor)| (k, factor.min(10.0)));
+            let factors = orders.map(|k| {
+                (k, 0.85 * self.allowed_factor(k, &self.differences[k + 1], &self.differences[0]))
+            });
+            self.planned =
+                factors.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(k, factor)| (k, factor.min(10.0)));
         }
     }
 }

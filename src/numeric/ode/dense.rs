@@ -16,7 +16,12 @@ pub struct Dense {
 }
 
 impl Dense {
-    pub(super) fn add_step(&mut self, from: f64, to: f64, state_at: impl Fn(f64) -> Vector) -> Result<()> {
+    pub(super) fn add_step(
+        &mut self,
+        from: f64,
+        to: f64,
+        state_at: impl Fn(f64) -> Vector,
+    ) -> Result<()> {
         self.spans.push([from, to]);
         for k in 0..=DEGREE {
             let state = state_at(from + (to - from) * k as f64 / DEGREE as f64);
@@ -33,13 +38,18 @@ impl Dense {
         let len = self.samples.len() / self.spans.len() / (DEGREE + 1);
         let spacing = (to - from) / DEGREE as f64;
         let s = (t - from) / spacing;
-        let (mut state, mut slope) = (Vector::zeros(len), Vector::zeros(len));
-        for (k, sample) in self.samples[step * (DEGREE + 1) * len..].chunks(len).take(DEGREE + 1).enumerate() {
+        let mut state = Vector::zeros(len);
+        let mut slope = Vector::zeros(len);
+        for (k, sample) in
+            self.samples[step * (DEGREE + 1) * len..].chunks(len).take(DEGREE + 1).enumerate()
+        {
             // Lagrange's weight and its derivative, factor by factor.
-            let (weight, rate) = (0..=DEGREE).filter(|&j| j != k).fold((1.0, 0.0), |(weight, rate), j| {
-                let (gap, distance) = (k as f64 - j as f64, s - j as f64);
-                (weight * distance / gap, (rate * distance + weight) / gap)
-            });
+            let (weight, rate) =
+                (0..=DEGREE).filter(|&j| j != k).fold((1.0, 0.0), |(weight, rate), j| {
+                    let gap = k as f64 - j as f64;
+                    let distance = s - j as f64;
+                    (weight * distance / gap, (rate * distance + weight) / gap)
+                });
             let sample = Vector::from_column_slice(sample);
             state.axpy(weight, &sample, 1.0);
             slope.axpy(rate / spacing, &sample, 1.0);

@@ -54,8 +54,14 @@ impl Trajectory {
 }
 
 /// With `at_times`, output is at `output.times` even if there are only two.
-pub fn integrate(stepper: &mut dyn Stepper, start: &Vector, output: &Output, at_times: bool) -> Result<Trajectory> {
-    let (mut t, end) = (output.times[0], output.times[output.times.len() - 1]);
+pub fn integrate(
+    stepper: &mut dyn Stepper,
+    start: &Vector,
+    output: &Output,
+    at_times: bool,
+) -> Result<Trajectory> {
+    let mut t = output.times[0];
+    let end = output.times[output.times.len() - 1];
     let direction = (end - t).signum();
     let mut path = Trajectory::default();
     let mut signs = output.events.map(|events| events(t, start)).transpose()?;
@@ -75,7 +81,8 @@ pub fn integrate(stepper: &mut dyn Stepper, start: &Vector, output: &Output, at_
         let mut halt = None;
         if let (Some(events), Some(before)) = (output.events, &mut signs) {
             let after = events(reached, &y)?;
-            halt = locate_events(stepper, events, (t, before), (reached, &after), &mut path.events)?;
+            halt =
+                locate_events(stepper, events, (t, before), (reached, &after), &mut path.events)?;
             *before = after;
         }
         let stop = halt.unwrap_or(reached);
@@ -83,11 +90,15 @@ pub fn integrate(stepper: &mut dyn Stepper, start: &Vector, output: &Output, at_
             path.dense.add_step(t, stop, |time| stepper.interpolate(time))?;
         }
         let times: Vec<f64> = if at_times || output.times.len() > 2 {
-            let (due, later) = pending.split_at(pending.partition_point(|&time| (time - stop) * direction <= 0.0));
+            let (due, later) =
+                pending.split_at(pending.partition_point(|&time| (time - stop) * direction <= 0.0));
             pending = later;
             due.iter().copied().chain(halt.filter(|halt| due.last() != Some(halt))).collect()
         } else {
-            (1..output.refine).map(|k| t + (stop - t) * k as f64 / output.refine as f64).chain([stop]).collect()
+            (1..output.refine)
+                .map(|k| t + (stop - t) * k as f64 / output.refine as f64)
+                .chain([stop])
+                .collect()
         };
         for time in times {
             let state = if time == reached { y.clone() } else { stepper.interpolate(time) };
@@ -120,7 +131,8 @@ fn locate_events(
         if !has_crossed(after.values[index]) || after.direction[index] * side > 0.0 {
             continue;
         }
-        let (mut early, mut late) = (from, to);
+        let mut early = from;
+        let mut late = to;
         for _ in 0..48 {
             let middle = early.midpoint(late);
             let value = events(middle, &stepper.interpolate(middle))?.values.get(index).copied();
@@ -130,6 +142,10 @@ fn locate_events(
     }
     crossings.sort_by(|a, b| (a.t - from).abs().total_cmp(&(b.t - from).abs()));
     let halt = crossings.iter().find(|event| after.terminal[event.index]).map(|event| event.t);
-    found.extend(crossings.into_iter().filter(|event| halt.is_none_or(|halt| (event.t - halt) * (to - from) <= 0.0)));
+    found.extend(
+        crossings
+            .into_iter()
+            .filter(|event| halt.is_none_or(|halt| (event.t - halt) * (to - from) <= 0.0)),
+    );
     Ok(halt)
 }

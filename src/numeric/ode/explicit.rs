@@ -24,7 +24,15 @@ pub const DORMAND_PRINCE: Tableau = Tableau {
         (1.0, &[9017.0 / 3168.0, -355.0 / 33.0, 46732.0 / 5247.0, 49.0 / 176.0, -5103.0 / 18656.0]),
         (1.0, &[35.0 / 384.0, 0.0, 500.0 / 1113.0, 125.0 / 192.0, -2187.0 / 6784.0, 11.0 / 84.0]),
     ],
-    error: &[71.0 / 57600.0, 0.0, -71.0 / 16695.0, 71.0 / 1920.0, -17253.0 / 339200.0, 22.0 / 525.0, -1.0 / 40.0],
+    error: &[
+        71.0 / 57600.0,
+        0.0,
+        -71.0 / 16695.0,
+        71.0 / 1920.0,
+        -17253.0 / 339200.0,
+        22.0 / 525.0,
+        -1.0 / 40.0,
+    ],
     midpoint: Some(&[
         6025192743.0 / 60171106304.0,
         0.0,
@@ -58,7 +66,12 @@ impl<'a> Explicit<'a> {
         y: Vector,
         control: Control,
     ) -> Result<Self> {
-        Ok(Self { tableau, f, march: March::new(f, span, y, control, tableau.order)?, slopes: Vec::new() })
+        Ok(Self {
+            tableau,
+            f,
+            march: March::new(f, span, y, control, tableau.order)?,
+            slopes: Vec::new(),
+        })
     }
 }
 
@@ -81,15 +94,21 @@ impl Stepper for Explicit<'_> {
                 y = combine(slopes, current.y.clone(), step, weights);
                 slopes.push(f(current.t + fraction * step, &y)?);
             }
-            let error = control.weigh(&combine(slopes, Vector::zeros(y.len()), step, tableau.error), &current.y, &y);
-            let slope = if control.clamp(&mut y) { f(t, &y)? } else { slopes[slopes.len() - 1].clone() };
+            let error = control.weigh(
+                &combine(slopes, Vector::zeros(y.len()), step, tableau.error),
+                &current.y,
+                &y,
+            );
+            let slope =
+                if control.clamp(&mut y) { f(t, &y)? } else { slopes[slopes.len() - 1].clone() };
             Ok((Knot { t, y, slope }, error))
         })
     }
 
     /// Hermite's cubic, bent through the midpoint where the method gives one.
     fn interpolate(&self, t: f64) -> Vector {
-        let (from, to) = (&self.march.previous, &self.march.current);
+        let from = &self.march.previous;
+        let to = &self.march.current;
         let step = to.t - from.t;
         let cubic = |s: f64| {
             let bulge = (&from.slope * (1.0 - s) - &to.slope * s) * (step * s * (1.0 - s));
@@ -98,7 +117,8 @@ impl Stepper for Explicit<'_> {
         let s = (t - from.t) / step;
         let mut y = cubic(s);
         if let Some(weights) = self.tableau.midpoint {
-            y += (combine(&self.slopes, from.y.clone(), step, weights) - cubic(0.5)) * (4.0 * s * (1.0 - s)).powi(2);
+            y += (combine(&self.slopes, from.y.clone(), step, weights) - cubic(0.5))
+                * (4.0 * s * (1.0 - s)).powi(2);
         }
         self.march.control.clamp(&mut y);
         y

@@ -43,9 +43,11 @@ impl Control {
             return f64::INFINITY;
         }
         if self.by_norm {
-            return error.norm() / self.absolute.max().max(self.relative * from.norm().max(to.norm()));
+            return error.norm()
+                / self.absolute.max().max(self.relative * from.norm().max(to.norm()));
         }
-        let allowed = |i: usize| self.absolute[i].max(self.relative * from[i].abs().max(to[i].abs()));
+        let allowed =
+            |i: usize| self.absolute[i].max(self.relative * from[i].abs().max(to[i].abs()));
         (0..error.len()).map(|i| error[i].abs() / allowed(i)).fold(0.0, f64::max)
     }
 
@@ -62,7 +64,8 @@ impl Control {
             return Ok(step.copysign(span));
         }
         let size = |x: &Vector| self.weigh(x, x, x);
-        let (state, slope) = (size(&at.y), size(&at.slope));
+        let state = size(&at.y);
+        let slope = size(&at.slope);
         let probe = if state < 1e-5 || slope < 1e-5 { 1e-6 } else { 0.01 * state / slope };
         let bend = size(&(f(at.t + probe, &(&at.y + &at.slope * probe))? - &at.slope)) / probe;
         let step = match slope.max(bend) {
@@ -82,7 +85,9 @@ impl Control {
         if end.is_finite() && (end - t).abs() <= size * (1.0 + 1e-9) {
             return Some(end);
         }
-        ((4.0 * f64::EPSILON * t.abs()).max(1e-200)..1e300).contains(&size).then(|| t + size.copysign(end - t))
+        ((4.0 * f64::EPSILON * t.abs()).max(1e-200)..1e300)
+            .contains(&size)
+            .then(|| t + size.copysign(end - t))
     }
 }
 
@@ -117,7 +122,8 @@ impl March {
         Ok(Self { control, order, previous: current.clone(), current, step, rejections: 0 })
     }
 
-    /// Tries shorter steps until one passes. `attempt` gives the point at a time, with its error in tolerances.
+    /// Tries shorter steps until one passes. `attempt` gives the point at a time, with its error in
+    /// tolerances.
     fn advance(
         &mut self,
         end: f64,
@@ -137,7 +143,8 @@ impl March {
 }
 
 pub trait Stepper {
-    /// Takes one step towards `end`, and returns where it got to: `None` if no step meets the tolerance.
+    /// Takes one step towards `end`, and returns where it got to: `None` if no step meets the
+    /// tolerance.
     fn advance(&mut self, end: f64) -> Result<Option<(f64, Vector)>>;
 
     /// The solution at a time within the last step.
@@ -148,8 +155,16 @@ pub trait Stepper {
 }
 
 /// Steps in proportion to each component, however small: stiff chemistry lives at 1e-10.
-fn estimate_jacobian(f: &dyn Fn(&Vector) -> Result<Vector>, y: &Vector, control: &Control) -> Result<DMatrix<f64>> {
-    let typical = control.absolute.iter().map(|absolute| (absolute / control.relative).clamp(1e-12, 1.0)).collect();
+fn estimate_jacobian(
+    f: &dyn Fn(&Vector) -> Result<Vector>,
+    y: &Vector,
+    control: &Control,
+) -> Result<DMatrix<f64>> {
+    let typical = control
+        .absolute
+        .iter()
+        .map(|absolute| (absolute / control.relative).clamp(1e-12, 1.0))
+        .collect();
     Differences { central: false, typical }.jacobian(&mut |y| f(y), y, &f(y)?)
 }
 

@@ -38,14 +38,16 @@ impl<'a> Rosenbrock<'a> {
 impl Stepper for Rosenbrock<'_> {
     fn advance(&mut self, end: f64) -> Result<Option<(f64, Vector)>> {
         let Self { f, jacobian, mass, march, stages } = self;
-        let (mass, now) = (&*mass, &march.current);
+        let mass = &*mass;
+        let now = &march.current;
         let jacobian = match jacobian {
             Some(jacobian) => jacobian(now.t, &now.y)?,
             None => estimate_jacobian(&|y| f(now.t, y), &now.y, &march.control)?,
         };
         march.advance(end, |March { control, current: Knot { t, y, slope }, .. }, end| {
             let step = end - t;
-            let nudge = (f64::EPSILON.sqrt() * t.abs().max(end.abs())).min(step.abs()).copysign(step);
+            let nudge =
+                (f64::EPSILON.sqrt() * t.abs().max(end.abs())).min(step.abs()).copysign(step);
             let drift = (f(t + nudge, y)? - slope) * (step * GAMMA / nudge);
             let lu = Lu::new(&(mass - &jacobian * (step * GAMMA)));
             let k1 = solve(&lu, slope + &drift);

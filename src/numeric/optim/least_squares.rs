@@ -38,12 +38,18 @@ impl Residuals<'_> {
         x.zip_zip_map(&self.lower, &self.upper, |x, lower, upper| x.max(lower).min(upper))
     }
 
-    fn linearize(&mut self, outcome: &mut Outcome, residual: Vector, given: Option<DMatrix<f64>>) -> Result<Model> {
+    fn linearize(
+        &mut self,
+        outcome: &mut Outcome,
+        residual: Vector,
+        given: Option<DMatrix<f64>>,
+    ) -> Result<Model> {
         let mut counted = |x: &Vector| {
             outcome.evaluations += 1;
             Ok((self.function)(x)?.0)
         };
-        let jacobian = given.map_or_else(|| self.differences.jacobian(&mut counted, &outcome.x, &residual), Ok)?;
+        let jacobian = given
+            .map_or_else(|| self.differences.jacobian(&mut counted, &outcome.x, &residual), Ok)?;
         if jacobian.shape() != (residual.len(), outcome.x.len()) {
             bail!("the Jacobian must have a row for each equation and a column for each unknown");
         }
@@ -81,27 +87,41 @@ pub fn least_squares(
     if outcome.value == 0.0 {
         outcome.exit = Exit::Converged;
     }
-    while !outcome.must_stop(settings, monitor, "trust-region", model.jacobian.tr_mul(&model.residual).amax())? {
+    while !outcome.must_stop(
+        settings,
+        monitor,
+        "trust-region",
+        model.jacobian.tr_mul(&model.residual).amax(),
+    )? {
         if !outcome.value.is_finite() || !all_finite(&model.jacobian) {
             outcome.exit = Exit::Stalled;
             break;
         }
-        for (scale, column) in scale.iter_mut().zip(model.jacobian.column_iter()).filter(|_| problem.rescale) {
+        for (scale, column) in
+            scale.iter_mut().zip(model.jacobian.column_iter()).filter(|_| problem.rescale)
+        {
             *scale = Some(scale.max(column.norm())).filter(|&length| length > 0.0).unwrap_or(1.0);
         }
         let size = outcome.x.component_mul(&scale).norm();
         let radius = radius.get_or_insert(size.max(1.0));
-        let (step, is_newton) = bounded_step(&problem.free_jacobian(&model, &outcome.x, &scale), &model, *radius)?;
+        let (step, is_newton) =
+            bounded_step(&problem.free_jacobian(&model, &outcome.x, &scale), &model, *radius)?;
         let x = problem.clamp(&outcome.x + step.component_div(&scale));
         let (residual, jacobian) = (problem.function)(&x)?;
         if residual.len() != model.residual.len() {
-            bail!("the function returned {} values, and then {}", model.residual.len(), residual.len());
+            bail!(
+                "the function returned {} values, and then {}",
+                model.residual.len(),
+                residual.len()
+            );
         }
         let gain = |residual: &Vector| 1.0 - (residual.norm() / outcome.value).powi(2);
-        let (actual, promised) = (gain(&residual), gain(&(&model.residual + &model.jacobian * (&x - &outcome.x))));
+        let actual = gain(&residual);
+        let promised = gain(&(&model.residual + &model.jacobian * (&x - &outcome.x)));
         let agreement = if promised > 0.0 { actual / promised } else { 0.0 };
         let length = step.norm();
-        let aims_at_root = is_newton && gain(&(&model.residual + &model.jacobian * step.component_div(&scale))) > 0.99;
+        let aims_at_root = is_newton
+            && gain(&(&model.residual + &model.jacobian * step.component_div(&scale))) > 0.99;
         *radius = match agreement {
             0.7.. => radius.max(2.0 * length),
             0.1.. => *radius,
@@ -116,16 +136,21 @@ pub fn least_squares(
         let is_fit = problem.goal == Goal::Fit;
         // More equations than unknowns have no exact root, so a small remainder counts as one.
         let is_overdetermined = model.residual.len() > outcome.x.len();
-        let slack = if is_overdetermined { settings.tol_fun.max(1e-8).sqrt() } else { settings.tol_fun };
+        let slack =
+            if is_overdetermined { settings.tol_fun.max(1e-8).sqrt() } else { settings.tol_fun };
         let is_acceptable = is_fit || outcome.value <= slack;
-        // A short step at a root all but clears the residual, unless only rounding is left. Any other is creeping
-        // towards a minimum, which may lie above zero.
+        // A short step at a root all but clears the residual, unless only rounding is left. Any
+        // other is creeping towards a minimum, which may lie above zero.
         let rounding = || 100.0 * f64::EPSILON * (model.jacobian.abs() * outcome.x.abs()).norm();
         let is_at_root = aims_at_root && (actual > 0.99 || outcome.value <= rounding());
         outcome.exit = match () {
             _ if outcome.value <= solved * if is_fit { 1e-6 } else { 1.0 } => Exit::Converged,
-            _ if is_newton && (is_acceptable || is_at_root) && length <= settings.tol_x * size => Exit::SmallStep,
-            _ if is_newton && is_fit && actual.abs().max(promised) <= 1e-3 * settings.tol_fun => Exit::SmallChange,
+            _ if is_newton && (is_acceptable || is_at_root) && length <= settings.tol_x * size => {
+                Exit::SmallStep
+            }
+            _ if is_newton && is_fit && actual.abs().max(promised) <= 1e-3 * settings.tol_fun => {
+                Exit::SmallChange
+            }
             _ if *radius > 1e-14 * size && length > 1e-30 => Exit::OutOfBudget,
             _ if is_acceptable => Exit::SmallStep,
             _ => Exit::Stalled,
@@ -134,7 +159,8 @@ pub fn least_squares(
     Ok((outcome, model.residual, model.jacobian))
 }
 
-/// The step no longer than `radius` that most reduces the linear model, and whether it is the full one.
+/// The step no longer than `radius` that most reduces the linear model, and whether it is the full
+/// one.
 fn bounded_step(jacobian: &DMatrix<f64>, model: &Model, radius: f64) -> Result<(Vector, bool)> {
     let newton = -as_vector(linalg::solve(jacobian, &as_matrix(model.residual.clone()))?.x);
     if newton.norm() <= radius {
@@ -143,7 +169,8 @@ fn bounded_step(jacobian: &DMatrix<f64>, model: &Model, radius: f64) -> Result<(
     let parts = linalg::svd(jacobian, true)?;
     let values = Vector::from_vec(parts.values);
     let pull = parts.u.tr_mul(&model.residual).component_mul(&values);
-    let damped = |damping: f64| pull.zip_map(&values, |pull, value| -pull / (value * value + damping));
+    let damped =
+        |damping: f64| pull.zip_map(&values, |pull, value| -pull / (value * value + damping));
     // The step shrinks as the damping grows: bisect its logarithm.
     let mut high = (pull.norm() / radius).max(1e-200);
     let mut low = high * 1e-40;

@@ -16,7 +16,11 @@ struct Trial {
 }
 
 /// A point along `direction` that is lower than `start`, if one can be found.
-pub(super) fn search(sampler: &mut Sampler, start: &Point, direction: &Vector) -> Result<Option<Point>> {
+pub(super) fn search(
+    sampler: &mut Sampler,
+    start: &Point,
+    direction: &Vector,
+) -> Result<Option<Point>> {
     let slope = start.gradient.dot(direction);
     let mut low = Trial { step: 0.0, value: start.value, slope: Some(slope) };
     let (mut high, mut best): (Option<Trial>, Option<Point>) = (None, None);
@@ -24,12 +28,14 @@ pub(super) fn search(sampler: &mut Sampler, start: &Point, direction: &Vector) -
     for _ in 0..MAX_TRIALS {
         let x = &start.x + direction * step;
         // Rounding would hide whatever a shorter step could gain.
-        if x == best.as_ref().unwrap_or(start).x || (high.is_some() && -slope * step < f64::EPSILON * start.value.abs())
+        if x == best.as_ref().unwrap_or(start).x
+            || (high.is_some() && -slope * step < f64::EPSILON * start.value.abs())
         {
             break;
         }
         let (value, gradient) = sampler.sample(&x)?;
-        let mut trial = Trial { step, value, slope: gradient.as_ref().map(|gradient| gradient.dot(direction)) };
+        let mut trial =
+            Trial { step, value, slope: gradient.as_ref().map(|gradient| gradient.dot(direction)) };
         let behind = low;
         if value < low.value && value <= start.value + SUFFICIENT_DECREASE * step * slope {
             if gradient.is_none() && high.is_none() {
@@ -55,15 +61,30 @@ pub(super) fn search(sampler: &mut Sampler, start: &Point, direction: &Vector) -
         }
         step = match high {
             Some(high) if best.is_some() && (high.step - low.step).abs() < 0.1 * low.step => break,
-            Some(high) => low.step + (high.step - low.step) * lowest(low, high).map_or(0.1, |at| at.clamp(0.1, 0.7)),
-            None => behind.step + (step - behind.step) * lowest(behind, low).map_or(10.0, |at| at.clamp(2.0, 100.0)),
+            Some(high) => {
+                low.step
+                    + (high.step - low.step)
+                        * lowest(low, high).map_or(0.1, |at| at.clamp(0.1, 0.7))
+            }
+            None => {
+                behind.step
+                    + (step - behind.step)
+                        * lowest(behind, low).map_or(10.0, |at| at.clamp(2.0, 100.0))
+            }
         };
     }
     Ok(best)
 }
 
-/// Moves towards the bottom of the line by values alone, which cost far less than an estimated gradient.
-fn refine(sampler: &mut Sampler, start: &Point, direction: &Vector, low: Trial, mut trial: Trial) -> Result<Trial> {
+/// Moves towards the bottom of the line by values alone, which cost far less than an estimated
+/// gradient.
+fn refine(
+    sampler: &mut Sampler,
+    start: &Point,
+    direction: &Vector,
+    low: Trial,
+    mut trial: Trial,
+) -> Result<Trial> {
     for _ in 0..4 {
         let ratio = lowest(low, trial).map_or(4.0, |ratio| ratio.min(10.0));
         if (0.625..1.6).contains(&ratio) {
@@ -78,13 +99,16 @@ fn refine(sampler: &mut Sampler, start: &Point, direction: &Vector, low: Trial, 
     Ok(trial)
 }
 
-/// The minimum of the cubic or parabola through two trials, as a fraction of the way from `a` to `b`.
+/// The minimum of the cubic or parabola through two trials, as a fraction of the way from `a` to
+/// `b`.
 fn lowest(a: Trial, b: Trial) -> Option<f64> {
-    let (width, rise) = (b.step - a.step, b.value - a.value);
+    let width = b.step - a.step;
+    let rise = b.value - a.value;
     let first = a.slope? * width;
     let parabola = -first / (2.0 * (rise - first));
     let cubic = b.slope.map(|slope| {
-        let (square, cube) = (3.0 * rise - 2.0 * first - slope * width, first + slope * width - 2.0 * rise);
+        let square = 3.0 * rise - 2.0 * first - slope * width;
+        let cube = first + slope * width - 2.0 * rise;
         -first / (square + (square * square - 3.0 * cube * first).sqrt())
     });
     [cubic, Some(parabola)].into_iter().flatten().find(|at| at.is_finite() && *at > 0.0)

@@ -44,7 +44,13 @@ impl LinearProgram<'_> {
             .collect();
         let mut constraints = Vec::new();
         for (i, &(low, high)) in self.row_ranges.iter().enumerate() {
-            let terms = || variables.iter().enumerate().map(|(j, &x)| (x, self.a[(i, j)])).filter(|term| term.1 != 0.0);
+            let terms = || {
+                variables
+                    .iter()
+                    .enumerate()
+                    .map(|(j, &x)| (x, self.a[(i, j)]))
+                    .filter(|term| term.1 != 0.0)
+            };
             let sides = [(ComparisonOp::Ge, low), (ComparisonOp::Le, high)];
             let sides = if low == high { &[(ComparisonOp::Eq, low)][..] } else { &sides };
             for &(op, bound) in sides.iter().filter(|side| side.1.is_finite()) {
@@ -64,12 +70,19 @@ impl LinearProgram<'_> {
         };
         let Ok(solution) = solution else { return Ok(Err(Exit::Stalled)) };
         let mut duals = vec![0.0; self.row_ranges.len()];
-        constraints.into_iter().for_each(|(i, constraint)| duals[i] += solution.dual(constraint).unwrap_or(0.0));
-        let value = |(&x, &integer)| if integer { solution.var_value(x).round() } else { solution.var_value(x) };
+        constraints
+            .into_iter()
+            .for_each(|(i, constraint)| duals[i] += solution.dual(constraint).unwrap_or(0.0));
+        let value = |(&x, &integer)| {
+            if integer { solution.var_value(x).round() } else { solution.var_value(x) }
+        };
         Ok(Ok(LinearSolution {
             x: variables.iter().zip(&self.integer).map(value).collect(),
             duals,
-            reduced_costs: variables.iter().map(|&x| solution.reduced_cost(x).unwrap_or(0.0)).collect(),
+            reduced_costs: variables
+                .iter()
+                .map(|&x| solution.reduced_cost(x).unwrap_or(0.0))
+                .collect(),
         }))
     }
 }

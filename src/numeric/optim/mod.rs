@@ -81,7 +81,8 @@ impl Outcome {
         Self { x, value, exit: Exit::OutOfBudget, iterations: 0, evaluations }
     }
 
-    /// Shows the monitor this iteration. Tells whether it, or the budget, ends the run, and records which.
+    /// Shows the monitor this iteration. Tells whether it, or the budget, ends the run, and records
+    /// which.
     fn must_stop(
         &mut self,
         settings: &Settings,
@@ -91,7 +92,14 @@ impl Outcome {
     ) -> Result<bool> {
         crate::limits::check_interrupt()?;
         let Self { value, iterations: iteration, evaluations, .. } = *self;
-        if monitor(&Progress { x: self.x.as_slice(), value, iteration, evaluations, procedure, optimality })? {
+        if monitor(&Progress {
+            x: self.x.as_slice(),
+            value,
+            iteration,
+            evaluations,
+            procedure,
+            optimality,
+        })? {
             self.exit = Exit::Stopped;
         }
         Ok(self.exit != Exit::OutOfBudget || settings.is_spent(iteration, evaluations))

@@ -9,25 +9,40 @@ use crate::numeric::linalg::solve;
 use crate::numeric::{Vector, as_matrix, as_vector};
 
 /// Minimises `norm(c*x - d)`. The outcome's value is the square of that.
-pub fn nonnegative_least_squares(c: &DMatrix<f64>, d: &Vector, start: Vector, budget: usize) -> Result<Outcome> {
+pub fn nonnegative_least_squares(
+    c: &DMatrix<f64>,
+    d: &Vector,
+    start: Vector,
+    budget: usize,
+) -> Result<Outcome> {
     let noise = 10.0 * f64::EPSILON * c.norm() * d.norm();
-    let on_face = |free: &[usize]| Ok(as_vector(solve(&c.select_columns(free), &as_matrix(d.clone()))?.x));
+    let on_face =
+        |free: &[usize]| Ok(as_vector(solve(&c.select_columns(free), &as_matrix(d.clone()))?.x));
     let mut outcome = active_set(&on_face, &|x| c.tr_mul(&(d - c * x)), start, noise, budget)?;
     outcome.value = (d - c * &outcome.x).norm_squared();
     Ok(outcome)
 }
 
 /// Minimises `x'*h*x/2 + q'*x`, for a positive definite `h`.
-pub fn nonnegative_quadratic(h: &DMatrix<f64>, q: &Vector, start: Vector, budget: usize) -> Result<Outcome> {
+pub fn nonnegative_quadratic(
+    h: &DMatrix<f64>,
+    q: &Vector,
+    start: Vector,
+    budget: usize,
+) -> Result<Outcome> {
     let on_face = |free: &[usize]| {
-        Ok(-as_vector(solve(&h.select_columns(free).select_rows(free), &as_matrix(q.select_rows(free)))?.x))
+        Ok(-as_vector(
+            solve(&h.select_columns(free).select_rows(free), &as_matrix(q.select_rows(free)))?.x,
+        ))
     };
-    let mut outcome = active_set(&on_face, &|x| -(h * x + q), start, 10.0 * f64::EPSILON * q.norm(), budget)?;
+    let mut outcome =
+        active_set(&on_face, &|x| -(h * x + q), start, 10.0 * f64::EPSILON * q.norm(), budget)?;
     outcome.value = outcome.x.dot(&(h * &outcome.x / 2.0 + q));
     Ok(outcome)
 }
 
-/// `on_face` minimises over some variables with the others at zero; `descent` is minus the gradient.
+/// `on_face` minimises over some variables with the others at zero; `descent` is minus the
+/// gradient.
 fn active_set(
     on_face: &dyn Fn(&[usize]) -> Result<Vector>,
     descent: &dyn Fn(&Vector) -> Vector,
@@ -42,7 +57,11 @@ fn active_set(
         limits::check_interrupt()?;
         outcome.iterations += 1;
         let target = on_face(&free)?;
-        let crossings = free.iter().zip(&target).filter(|(_, to)| **to < 0.0).map(|(&j, to)| (x[j] / (x[j] - to), j));
+        let crossings = free
+            .iter()
+            .zip(&target)
+            .filter(|(_, to)| **to < 0.0)
+            .map(|(&j, to)| (x[j] / (x[j] - to), j));
         let blocked = crossings.min_by(|a, b| a.0.total_cmp(&b.0));
         let fraction = blocked.map_or(1.0, |(fraction, _)| fraction);
         free.iter().zip(&target).for_each(|(&j, to)| x[j] += fraction * (to - x[j]));
@@ -55,7 +74,8 @@ fn active_set(
             }
         }
         let pull = descent(x);
-        let candidates = (0..x.len()).filter(|j| blocked.is_none() && !free.contains(j) && pull[*j] > noise);
+        let candidates =
+            (0..x.len()).filter(|j| blocked.is_none() && !free.contains(j) && pull[*j] > noise);
         let Some(entering) = candidates.max_by(|&a, &b| pull[a].total_cmp(&pull[b])) else {
             outcome.exit = Exit::Converged;
             break;

@@ -18,11 +18,15 @@ pub struct Constraints {
 }
 
 impl Constraints {
-    /// Adds `lower <= x <= upper`, where they are finite: all the lower bounds, and then the upper ones.
+    /// Adds `lower <= x <= upper`, where they are finite: all the lower bounds, and then the upper
+    /// ones.
     pub fn add_bounds(&mut self, lower: &Vector, upper: &Vector) {
         for (bounds, sign) in [(lower, 1.0), (upper, -1.0)] {
             for (j, bound) in bounds.iter().enumerate().filter(|(_, bound)| bound.is_finite()) {
-                self.rows.push((Vector::from_fn(bounds.len(), |i, _| if i == j { sign } else { 0.0 }), sign * bound));
+                self.rows.push((
+                    Vector::from_fn(bounds.len(), |i, _| if i == j { sign } else { 0.0 }),
+                    sign * bound,
+                ));
             }
         }
     }
@@ -34,7 +38,8 @@ impl Constraints {
 
     fn admit(&self, x: &Vector, tolerance: f64) -> bool {
         let size = x.norm();
-        let scales = self.rows.iter().map(|(normal, bound)| (normal.norm() * size + bound.abs()).max(1e-6));
+        let scales =
+            self.rows.iter().map(|(normal, bound)| (normal.norm() * size + bound.abs()).max(1e-6));
         scales.enumerate().all(|(k, scale)| self.violation(k, x) <= tolerance * scale)
     }
 
@@ -73,7 +78,8 @@ pub fn quadratic_program(
 
 /// Meets the equalities, then minimises the largest violation of the rest as a linear program.
 fn feasible_point(constraints: &Constraints, mut x: Vector) -> Result<Vector> {
-    let (order, equalities) = (x.len(), constraints.equalities);
+    let order = x.len();
+    let equalities = constraints.equalities;
     let normals = constraints.normals(&(0..equalities).collect::<Vec<_>>(), order).transpose();
     let shortfalls = Vector::from_fn(equalities, |k, _| constraints.rows[k].1) - &normals * &x;
     x += as_vector(linalg::least_squares(&normals, &as_matrix(shortfalls))?);
@@ -81,11 +87,19 @@ fn feasible_point(constraints: &Constraints, mut x: Vector) -> Result<Vector> {
         return Ok(x);
     }
     let slack = Vector::zeros(order).push(1.0);
-    let widened = constraints.rows.iter().enumerate().map(|(k, row)| (row.0.push(f64::from(k >= equalities)), row.1));
+    let widened = constraints
+        .rows
+        .iter()
+        .enumerate()
+        .map(|(k, row)| (row.0.push(f64::from(k >= equalities)), row.1));
     let relaxed = Constraints { rows: widened.chain([(slack.clone(), 0.0)]).collect(), equalities };
-    let worst = (equalities..constraints.rows.len()).map(|k| constraints.violation(k, &x)).fold(0.0, f64::max);
+    let worst = (equalities..constraints.rows.len())
+        .map(|k| constraints.violation(k, &x))
+        .fold(0.0, f64::max);
     let budget = 20 * (order + relaxed.rows.len());
-    Ok(descend(&zeros(order + 1, order + 1)?, &slack, &relaxed, x.push(worst), budget)?.x.remove_row(order))
+    Ok(descend(&zeros(order + 1, order + 1)?, &slack, &relaxed, x.push(worst), budget)?
+        .x
+        .remove_row(order))
 }
 
 fn descend(
@@ -98,7 +112,8 @@ fn descend(
     let order = x.len();
     let mut working = independent_equalities(constraints, order)?;
     let mut multipliers = Vector::zeros(constraints.rows.len());
-    let (mut exit, mut iterations) = (Exit::OutOfBudget, 0);
+    let mut exit = Exit::OutOfBudget;
+    let mut iterations = 0;
     while exit == Exit::OutOfBudget && iterations < budget {
         limits::check_interrupt()?;
         iterations += 1;
@@ -106,7 +121,9 @@ fn descend(
         let face = basis.q.columns(working.len(), order - working.len()).into_owned();
         let noise = NOISE * (q.norm() + h.norm() * x.norm());
         let (step, reach) = face_step(h, &(h * &x + q), &face, noise)?;
-        if let Some((distance, k)) = first_obstacle(constraints, &working, &x, &step).filter(|hit| hit.0 < reach) {
+        if let Some((distance, k)) =
+            first_obstacle(constraints, &working, &x, &step).filter(|hit| hit.0 < reach)
+        {
             x += step * distance;
             working.push(k);
             continue;
@@ -116,9 +133,15 @@ fn descend(
         }
         x += step;
         let mut weights = as_matrix(basis.q.columns(0, working.len()).tr_mul(&(h * &x + q)));
-        linalg::solve_triangular(&basis.r.rows(0, working.len()).into_owned(), Triangle::Upper, false, &mut weights);
+        linalg::solve_triangular(
+            &basis.r.rows(0, working.len()).into_owned(),
+            Triangle::Upper,
+            false,
+            &mut weights,
+        );
         let force = |i: usize| weights[i] * constraints.rows[working[i]].0.norm();
-        let pulling = (0..working.len()).filter(|&i| working[i] >= constraints.equalities && force(i) < -noise);
+        let pulling = (0..working.len())
+            .filter(|&i| working[i] >= constraints.equalities && force(i) < -noise);
         if let Some(leaving) = pulling.min_by(|&a, &b| force(a).total_cmp(&force(b))) {
             working.remove(leaving);
         } else {
@@ -132,15 +155,23 @@ fn descend(
 fn independent_equalities(constraints: &Constraints, order: usize) -> Result<Vec<usize>> {
     let all: Vec<usize> = (0..constraints.equalities).collect();
     let (factors, mut ranked) = linalg::pivoted_qr(&constraints.normals(&all, order), true)?;
-    let rank = (0..factors.r.nrows()).take_while(|&k| factors.r[(k, k)].abs() > NOISE * factors.r[0].abs()).count();
+    let rank = (0..factors.r.nrows())
+        .take_while(|&k| factors.r[(k, k)].abs() > NOISE * factors.r[0].abs())
+        .count();
     ranked.truncate(rank);
     Ok(ranked)
 }
 
 /// A step within the columns of `face`, and how far along it the objective keeps falling: 1 or Inf.
-fn face_step(h: &DMatrix<f64>, gradient: &Vector, face: &DMatrix<f64>, noise: f64) -> Result<(Vector, f64)> {
+fn face_step(
+    h: &DMatrix<f64>,
+    gradient: &Vector,
+    face: &DMatrix<f64>,
+    noise: f64,
+) -> Result<(Vector, f64)> {
     let reduced = product(face, Form::Adjoint, &multiply(h, face)?, Form::Plain)?;
-    let (slopes, flat) = (face.tr_mul(gradient), 1e-13 * h.norm());
+    let slopes = face.tr_mul(gradient);
+    let flat = 1e-13 * h.norm();
     if let Ok(r) = linalg::cholesky(&reduced)
         && r.diagonal().iter().all(|pivot| pivot * pivot > 1e3 * flat)
     {
@@ -149,28 +180,38 @@ fn face_step(h: &DMatrix<f64>, gradient: &Vector, face: &DMatrix<f64>, noise: f6
         linalg::solve_triangular(&r, Triangle::Upper, false, &mut step);
         return Ok((face * as_vector(step), 1.0));
     }
-    let (curvatures, axes) = linalg::hermitian_eigen(&((&reduced + reduced.transpose()) / 2.0), true)?;
+    let (curvatures, axes) =
+        linalg::hermitian_eigen(&((&reduced + reduced.transpose()) / 2.0), true)?;
     let slopes = axes.tr_mul(&slopes);
     if curvatures[0] < -flat {
         return Ok((face * axes.column(0) * -slopes[0].signum(), f64::INFINITY));
     }
-    let slide = slopes.map_with_location(|k, _, slope| if curvatures[k] <= flat { -slope } else { 0.0 });
+    let slide =
+        slopes.map_with_location(|k, _, slope| if curvatures[k] <= flat { -slope } else { 0.0 });
     if slide.norm() > noise {
         return Ok((face * (axes * slide), f64::INFINITY));
     }
     let newton =
-        slopes.map_with_location(|k, _, slope| if curvatures[k] > flat { -slope / curvatures[k] } else { 0.0 });
+        slopes.map_with_location(
+            |k, _, slope| if curvatures[k] > flat { -slope / curvatures[k] } else { 0.0 },
+        );
     Ok((face * (axes * newton), 1.0))
 }
 
 /// How far along `step` the first idle inequality lies, and which it is.
-fn first_obstacle(constraints: &Constraints, working: &[usize], x: &Vector, step: &Vector) -> Option<(f64, usize)> {
+fn first_obstacle(
+    constraints: &Constraints,
+    working: &[usize],
+    x: &Vector,
+    step: &Vector,
+) -> Option<(f64, usize)> {
     let length = step.norm();
     let idle = (constraints.equalities..constraints.rows.len()).filter(|k| !working.contains(k));
     let hits = idle.filter_map(|k| {
         let (normal, bound) = &constraints.rows[k];
         let approach = -normal.dot(step);
-        (approach > NOISE * normal.norm() * length).then(|| ((normal.dot(x) - bound).max(0.0) / approach, k))
+        (approach > NOISE * normal.norm() * length)
+            .then(|| ((normal.dot(x) - bound).max(0.0) / approach, k))
     });
     hits.min_by(|a, b| a.0.total_cmp(&b.0))
 }

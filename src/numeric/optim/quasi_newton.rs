@@ -58,7 +58,8 @@ struct Curvature(VecDeque<(Vector, Vector, f64)>);
 
 impl Curvature {
     fn learn(&mut self, from: &Point, to: &Point) {
-        let (step, change) = (&to.x - &from.x, &to.gradient - &from.gradient);
+        let step = &to.x - &from.x;
+        let change = &to.gradient - &from.gradient;
         let product = step.dot(&change);
         if product > 0.0 && product.is_finite() {
             if self.0.len() == MEMORY {
@@ -68,8 +69,8 @@ impl Curvature {
         }
     }
 
-    /// The quasi-Newton step. Where nothing has been learnt it takes the gentlest curvature seen so far; or, if it is
-    /// `bold`, goes a tenth of the point's own size.
+    /// The quasi-Newton step. Where nothing has been learnt it takes the gentlest curvature seen so
+    /// far; or, if it is `bold`, goes a tenth of the point's own size.
     fn direction(&self, at: &Point, bold: bool) -> Vector {
         let mut direction = -&at.gradient;
         let mut weights = Vec::with_capacity(self.0.len());
@@ -77,7 +78,11 @@ impl Curvature {
             weights.push(step.dot(&direction) / product);
             direction.axpy(-weights[weights.len() - 1], change, 1.0);
         }
-        let learnt = self.0.iter().map(|(_, change, product)| product / change.norm_squared()).fold(0.0, f64::max);
+        let learnt = self
+            .0
+            .iter()
+            .map(|(_, change, product)| product / change.norm_squared())
+            .fold(0.0, f64::max);
         let stride = 0.1 * at.x.norm().max(1.0) / direction.norm().max(f64::MIN_POSITIVE);
         direction *= if bold || self.0.is_empty() { learnt.max(stride.min(1e300)) } else { learnt };
         for ((step, change, product), weight) in self.0.iter().zip(weights.into_iter().rev()) {
@@ -104,19 +109,21 @@ pub fn minimize(
     let floor = BOTTOMLESS * here.value.abs().max(1.0);
     let mut outcome = Outcome::start(here.x.clone(), here.value, sampler.evaluations);
     let mut curvature = Curvature::default();
-    // Badly scaled problems crawl for a step or two on their way, so slow progress has to outlast a bold step.
+    // Badly scaled problems crawl for a step or two on their way, so slow progress has to outlast a
+    // bold step.
     let mut slow_steps = 0;
     if here.gradient.amax() == 0.0 {
         outcome.exit = Exit::Converged;
     }
     while !outcome.must_stop(settings, monitor, "quasi-newton", here.gradient.amax())? {
-        let next = match advance(&mut sampler, &mut here, &mut curvature, slow_steps == 2, settings)? {
-            Ok(next) => next,
-            Err(exit) => {
-                (outcome.exit, outcome.evaluations) = (exit, sampler.evaluations);
-                break;
-            }
-        };
+        let next =
+            match advance(&mut sampler, &mut here, &mut curvature, slow_steps == 2, settings)? {
+                Ok(next) => next,
+                Err(exit) => {
+                    (outcome.exit, outcome.evaluations) = (exit, sampler.evaluations);
+                    break;
+                }
+            };
         curvature.learn(&here, &next);
         let small_step = is_small(&(&next.x - &here.x), &next.x, settings.tol_x);
         let small_change = here.value - next.value <= 0.01 * settings.tol_fun * next.value.abs();
@@ -124,15 +131,22 @@ pub fn minimize(
         here = next;
         let exit = match () {
             _ if here.value < floor => Exit::Unbounded,
-            _ if here.gradient.iter().zip(&here.x).all(|(slope, x)| slope.abs() * x.abs().max(1.0) <= flat) => {
+            _ if here
+                .gradient
+                .iter()
+                .zip(&here.x)
+                .all(|(slope, x)| slope.abs() * x.abs().max(1.0) <= flat) =>
+            {
                 Exit::Converged
             }
             _ if slow_steps < 3 => Exit::OutOfBudget,
             _ if small_step => Exit::SmallStep,
             _ => Exit::SmallChange,
         };
-        let (x, iterations) = (here.x.clone(), outcome.iterations + 1);
-        outcome = Outcome { x, value: here.value, exit, iterations, evaluations: sampler.evaluations };
+        let x = here.x.clone();
+        let iterations = outcome.iterations + 1;
+        outcome =
+            Outcome { x, value: here.value, exit, iterations, evaluations: sampler.evaluations };
     }
     Ok((outcome, here.gradient))
 }
@@ -141,7 +155,8 @@ fn is_small(step: &Vector, x: &Vector, tolerance: f64) -> bool {
     step.iter().zip(x).all(|(step, x)| step.abs() <= tolerance * (x.abs() + tolerance))
 }
 
-/// Finds a lower point. Before it gives up it tries a better gradient, a bold step and a fresh start.
+/// Finds a lower point. Before it gives up it tries a better gradient, a bold step and a fresh
+/// start.
 fn advance(
     sampler: &mut Sampler,
     here: &mut Point,
@@ -177,8 +192,10 @@ fn advance(
 /// The second derivatives at `x`, by central differences of the gradient.
 pub fn hessian(objective: Objective, x: &Vector) -> Result<DMatrix<f64>> {
     let differences = Differences { central: true, typical: Vec::new() };
-    let mut sampler = Sampler { objective, differences: differences.clone(), estimates: false, evaluations: 0 };
+    let mut sampler =
+        Sampler { objective, differences: differences.clone(), estimates: false, evaluations: 0 };
     let here = sampler.point(x.clone())?.gradient;
-    let hessian = differences.jacobian(&mut |x| Ok(sampler.point(x.clone())?.gradient), x, &here)?;
+    let hessian =
+        differences.jacobian(&mut |x| Ok(sampler.point(x.clone())?.gradient), x, &here)?;
     Ok((&hessian + hessian.transpose()) / 2.0)
 }

@@ -22,11 +22,13 @@ impl Bracket {
 
 /// Probes ever further on both sides of `start` for a change of sign.
 pub fn find_bracket(f: Function, start: f64) -> Result<Bracket> {
-    const COARSE: [f64; 14] = [-0.01, 0.025, -0.05, 0.1, -0.25, 0.5, -1.0, 2.5, -5.0, 10.0, -50.0, 100.0, -500.0, 1e3];
+    const COARSE: [f64; 14] =
+        [-0.01, 0.025, -0.05, 0.1, -0.25, 0.5, -1.0, 2.5, -5.0, 10.0, -50.0, 100.0, -500.0, 1e3];
     let origin = (start, f(start)?);
     let mut bracket = Bracket { ends: [origin; 2], evaluations: 1 };
     let size = if start.abs() < 0.001 { 0.1f64.copysign(start) } else { start };
-    let fine = (0..160).map(|k| 0.02 * (f64::from(k / 2) / 2.0).exp2() * if k % 2 == 0 { -1.0 } else { 1.0 });
+    let fine = (0..160)
+        .map(|k| 0.02 * (f64::from(k / 2) / 2.0).exp2() * if k % 2 == 0 { -1.0 } else { 1.0 });
     for offset in COARSE.into_iter().chain(fine) {
         if bracket.holds_root() {
             break;
@@ -38,7 +40,12 @@ pub fn find_bracket(f: Function, start: f64) -> Result<Bracket> {
 }
 
 /// Narrows a bracket that holds a root. Returns the last one too.
-pub fn find_root(f: Function, bracket: Bracket, settings: &Settings, monitor: Monitor) -> Result<(Outcome, Bracket)> {
+pub fn find_root(
+    f: Function,
+    bracket: Bracket,
+    settings: &Settings,
+    monitor: Monitor,
+) -> Result<(Outcome, Bracket)> {
     let [mut other, mut best] = bracket.ends;
     let first_slope = ((best.1 - other.1) / (best.0 - other.0)).abs();
     let mut previous = other;
@@ -49,7 +56,8 @@ pub fn find_root(f: Function, bracket: Bracket, settings: &Settings, monitor: Mo
         if other.1.abs() < best.1.abs() {
             (previous, best, other) = (best, other, best);
         }
-        let (tolerance, half) = (f64::EPSILON * best.0.abs() + settings.tol_x / 2.0, (other.0 - best.0) / 2.0);
+        let tolerance = f64::EPSILON * best.0.abs() + settings.tol_x / 2.0;
+        let half = (other.0 - best.0) / 2.0;
         (outcome.x[0], outcome.value) = best;
         if best.1 == 0.0 {
             (outcome.exit, other) = (Exit::Converged, best);
@@ -57,7 +65,8 @@ pub fn find_root(f: Function, bracket: Bracket, settings: &Settings, monitor: Mo
             outcome.exit = Exit::Singular;
         } else if half.abs() <= tolerance.max(f64::MIN_POSITIVE) {
             let slope = ((other.1 - best.1) / (2.0 * half)).abs();
-            let is_jump = slope > 1e6 * first_slope && best.1.abs() > 1e-4 * bracket.ends[0].1.abs().min(1.0);
+            let is_jump =
+                slope > 1e6 * first_slope && best.1.abs() > 1e-4 * bracket.ends[0].1.abs().min(1.0);
             outcome.exit = if is_jump { Exit::Singular } else { Exit::Converged };
         }
         if outcome.must_stop(settings, monitor, procedure, f64::NAN)? {
@@ -69,7 +78,8 @@ pub fn find_root(f: Function, bracket: Bracket, settings: &Settings, monitor: Mo
             && previous.1.abs() > best.1.abs()
             && (0.0..1.5).contains(&(step / half))
             && step.abs() < steps[0].abs() / 2.0;
-        (steps, procedure) = if is_sound { ([steps[1], step], "interpolation") } else { ([half; 2], "bisection") };
+        (steps, procedure) =
+            if is_sound { ([steps[1], step], "interpolation") } else { ([half; 2], "bisection") };
         let x = best.0 + steps[1].abs().max(tolerance).copysign(half);
         (previous, best) = (best, (x, f(x)?));
         if (best.1 > 0.0) == (other.1 > 0.0) {
@@ -86,7 +96,8 @@ fn interpolated_step((a, fa): (f64, f64), (b, fb): (f64, f64), (c, fc): (f64, f6
     if a == c {
         return (c - b) * s / (s - 1.0);
     }
-    let (q, r) = (fa / fc, fb / fc);
+    let q = fa / fc;
+    let r = fb / fc;
     -s * ((c - b) * q * (q - r) - (b - a) * (r - 1.0)) / ((q - 1.0) * (r - 1.0) * (s - 1.0))
 }
 
@@ -102,10 +113,13 @@ pub fn minimize_bounded(
     // The three best points so far, in order.
     let mut points = [(first, or_worst(f(first)?)); 3];
     let mut outcome = Outcome::start(Vector::zeros(1), 0.0, 1);
-    let (mut step, mut earlier_step, mut procedure) = (0.0f64, 0.0f64, "initial");
+    let mut step = 0.0f64;
+    let mut earlier_step = 0.0f64;
+    let mut procedure = "initial";
     loop {
         let [(x, fx), (w, fw), (v, fv)] = points;
-        let (middle, tolerance) = ((low + high) / 2.0, f64::EPSILON.sqrt() * x.abs() + settings.tol_x / 3.0);
+        let middle = (low + high) / 2.0;
+        let tolerance = f64::EPSILON.sqrt() * x.abs() + settings.tol_x / 3.0;
         (outcome.x[0], outcome.value) = (x, fx);
         if (x - middle).abs() <= 2.0 * tolerance - (high - low) / 2.0 {
             outcome.exit = if fx < f64::INFINITY { Exit::Converged } else { Exit::Stalled };
@@ -113,10 +127,14 @@ pub fn minimize_bounded(
         if outcome.must_stop(settings, monitor, procedure, f64::NAN)? {
             return Ok((outcome, [low, high]));
         }
-        let (r, q) = ((x - w) * (fx - fv), (x - v) * (fx - fw));
+        let r = (x - w) * (fx - fv);
+        let q = (x - v) * (fx - fw);
         let vertex = ((x - v) * q - (x - w) * r) / (2.0 * (r - q));
         let is_inside = |margin: f64| x + vertex - low > margin && high - (x + vertex) > margin;
-        if earlier_step.abs() > tolerance && vertex.abs() < earlier_step.abs() / 2.0 && is_inside(0.0) {
+        if earlier_step.abs() > tolerance
+            && vertex.abs() < earlier_step.abs() / 2.0
+            && is_inside(0.0)
+        {
             (earlier_step, procedure) = (step, "parabolic");
             step = if is_inside(2.0 * tolerance) { vertex } else { tolerance.copysign(middle - x) };
         } else {

@@ -1,4 +1,5 @@
-//! Constrained minimisation by sequential quadratic programming, with damped BFGS and an exact penalty.
+//! Constrained minimisation by sequential quadratic programming, with damped BFGS and an exact
+//! penalty.
 
 use nalgebra::DMatrix;
 
@@ -18,7 +19,9 @@ pub struct Values {
 
 impl Values {
     fn stacked(&self) -> Vector {
-        let all = [self.objective].into_iter().chain(self.equalities.iter().chain(&self.inequalities).copied());
+        let all = [self.objective]
+            .into_iter()
+            .chain(self.equalities.iter().chain(&self.inequalities).copied());
         Vector::from_vec(all.collect())
     }
 
@@ -28,7 +31,12 @@ impl Values {
     }
 
     fn merit(&self, penalties: &[f64]) -> f64 {
-        self.objective + self.violations().zip(penalties).map(|(excess, penalty)| excess * penalty).sum::<f64>()
+        self.objective
+            + self
+                .violations()
+                .zip(penalties)
+                .map(|(excess, penalty)| excess * penalty)
+                .sum::<f64>()
     }
 }
 
@@ -69,7 +77,8 @@ impl NonlinearProgram<'_> {
 
     fn linearize(&mut self, outcome: &mut Outcome, values: Values) -> Result<Iterate> {
         let Derivatives { jacobians, hessian } = (self.derivatives)(&outcome.x)?;
-        let (sizes, order) = ([1, values.equalities.len(), values.inequalities.len()], outcome.x.len());
+        let sizes = [1, values.equalities.len(), values.inequalities.len()];
+        let order = outcome.x.len();
         let mut jacobian = DMatrix::zeros(sizes.iter().sum(), order);
         if sizes.iter().zip(&jacobians).any(|(&size, given)| size > 0 && given.is_none()) {
             let mut counted = |x: &Vector| {
@@ -79,7 +88,9 @@ impl NonlinearProgram<'_> {
             let differences = Differences { central: true, typical: Vec::new() };
             jacobian = differences.jacobian(&mut counted, &outcome.x, &values.stacked())?;
         }
-        for (part, given) in jacobians.iter().enumerate().filter_map(|(part, given)| Some((part, given.as_ref()?))) {
+        for (part, given) in
+            jacobians.iter().enumerate().filter_map(|(part, given)| Some((part, given.as_ref()?)))
+        {
             if given.len() != sizes[part] * order || (sizes[part] > 1 && given.ncols() != order) {
                 bail!("a gradient must have a row for each value and a column for each unknown");
             }
@@ -91,18 +102,34 @@ impl NonlinearProgram<'_> {
         Ok(Iterate { values, jacobian, hessian })
     }
 
-    /// Solves the quadratic model, asking for less and less of the violation back while it is infeasible.
-    fn direction(&self, x: &Vector, at: &Iterate, hessian: &DMatrix<f64>) -> Result<(QuadraticSolution, f64)> {
-        let (stacked, equalities) = (at.values.stacked(), at.values.equalities.len());
+    /// Solves the quadratic model, asking for less and less of the violation back while it is
+    /// infeasible.
+    fn direction(
+        &self,
+        x: &Vector,
+        at: &Iterate,
+        hessian: &DMatrix<f64>,
+    ) -> Result<(QuadraticSolution, f64)> {
+        let stacked = at.values.stacked();
+        let equalities = at.values.equalities.len();
         let gradient = at.jacobian.row(0).transpose();
         let mut share = 1.0;
         loop {
-            let wanted = |k: usize| -stacked[k] * if k <= equalities || stacked[k] < 0.0 { share } else { 1.0 };
-            let rows = (1..stacked.len()).map(|k| (at.jacobian.row(k).transpose(), wanted(k))).collect();
+            let wanted = |k: usize| {
+                -stacked[k] * if k <= equalities || stacked[k] < 0.0 { share } else { 1.0 }
+            };
+            let rows =
+                (1..stacked.len()).map(|k| (at.jacobian.row(k).transpose(), wanted(k))).collect();
             let mut constraints = Constraints { rows, equalities };
             constraints.add_bounds(&(&self.lower - x), &(&self.upper - x));
             let budget = 200 + 10 * constraints.rows.len();
-            let solution = quadratic_program(hessian, &gradient, &constraints, Vector::zeros(x.len()), budget)?;
+            let solution = quadratic_program(
+                hessian,
+                &gradient,
+                &constraints,
+                Vector::zeros(x.len()),
+                budget,
+            )?;
             if solution.exit != Exit::Infeasible || share == 0.0 {
                 return Ok((solution, share));
             }
@@ -133,7 +160,8 @@ impl NonlinearProgram<'_> {
     }
 }
 
-/// Returns the multipliers too: of the equalities, the inequalities, and the finite lower and upper bounds.
+/// Returns the multipliers too: of the equalities, the inequalities, and the finite lower and upper
+/// bounds.
 pub fn sequential_quadratic(
     mut program: NonlinearProgram,
     start: Vector,
@@ -147,18 +175,24 @@ pub fn sequential_quadratic(
     let mut penalties = vec![0.0f64; here.jacobian.nrows() - 1];
     let flat = settings.tol_fun * here.jacobian.row(0).amax().min(1.0);
     loop {
-        if !all_finite(&here.jacobian) || here.values.stacked().iter().any(|value| !value.is_finite()) {
+        if !all_finite(&here.jacobian)
+            || here.values.stacked().iter().any(|value| !value.is_finite())
+        {
             outcome.exit = Exit::Stalled;
             return Ok((outcome, Vector::zeros(0)));
         }
         let hessian = here.hessian.as_ref().unwrap_or(&curvature);
-        let (QuadraticSolution { x: step, multipliers, .. }, share) = program.direction(&outcome.x, &here, hessian)?;
+        let (QuadraticSolution { x: step, multipliers, .. }, share) =
+            program.direction(&outcome.x, &here, hessian)?;
         let is_feasible = here.values.violations().all(|excess| excess <= program.tolerance);
-        let (optimality, size) = ((hessian * &step).amax(), outcome.x.amax().max(1.0));
+        let optimality = (hessian * &step).amax();
+        let size = outcome.x.amax().max(1.0);
         let ended = |exit| if is_feasible { exit } else { Exit::Infeasible };
         outcome.exit = match () {
             _ if is_feasible && optimality <= flat => Exit::Converged,
-            _ if step.amax() <= size * if is_feasible { settings.tol_x } else { 1e-15 } => ended(Exit::SmallStep),
+            _ if step.amax() <= size * if is_feasible { settings.tol_x } else { 1e-15 } => {
+                ended(Exit::SmallStep)
+            }
             _ if outcome.value < -1e30 => Exit::Unbounded,
             _ => Exit::OutOfBudget,
         };
@@ -171,8 +205,10 @@ pub fn sequential_quadratic(
         }
         let merit = here.values.merit(&penalties);
         let slope = (here.jacobian.row(0) * &step)[0] - share * (merit - here.values.objective);
-        let Some((x, values)) = program.search(&mut outcome, &step, (merit, slope), &penalties)? else {
-            outcome.exit = ended(if step.amax() <= 1e-5 * size { Exit::SmallStep } else { Exit::Stalled });
+        let Some((x, values)) = program.search(&mut outcome, &step, (merit, slope), &penalties)?
+        else {
+            outcome.exit =
+                ended(if step.amax() <= 1e-5 * size { Exit::SmallStep } else { Exit::Stalled });
             return Ok((outcome, multipliers));
         };
         let step = &x - &outcome.x;
@@ -181,7 +217,11 @@ pub fn sequential_quadratic(
         if next.jacobian.shape() != here.jacobian.shape() {
             bail!("the number of constraints must not change");
         }
-        update(&mut curvature, &step, next.lagrangian_gradient(&multipliers) - here.lagrangian_gradient(&multipliers));
+        update(
+            &mut curvature,
+            &step,
+            next.lagrangian_gradient(&multipliers) - here.lagrangian_gradient(&multipliers),
+        );
         here = next;
     }
 }
@@ -189,12 +229,13 @@ pub fn sequential_quadratic(
 /// Powell's damping keeps the BFGS matrix positive definite.
 fn update(curvature: &mut DMatrix<f64>, step: &Vector, mut change: Vector) {
     let image = &*curvature * step;
-    let (expected, seen) = (step.dot(&image), step.dot(&change));
+    let expected = step.dot(&image);
+    let seen = step.dot(&change);
     if seen < 0.2 * expected {
         change = image.lerp(&change, 0.8 * expected / (expected - seen));
     }
-    let updated =
-        &*curvature + &change * change.transpose() / step.dot(&change) - &image * image.transpose() / expected;
+    let updated = &*curvature + &change * change.transpose() / step.dot(&change)
+        - &image * image.transpose() / expected;
     if all_finite(&updated) {
         *curvature = updated;
     }

@@ -27,11 +27,18 @@ impl Simplex<'_> {
     /// Replaces the worst corner, or else shrinks towards the best. Returns the name of the move.
     fn improve(&mut self) -> Result<&'static str> {
         let last = self.corners.len() - 1;
-        let (best, next_worst, worst) = (self.corners[0].0, self.corners[last - 1].0, self.corners[last].clone());
-        let centre = self.corners[..last].iter().map(|corner| &corner.1).sum::<Vector>() / last as f64;
+        let best = self.corners[0].0;
+        let next_worst = self.corners[last - 1].0;
+        let worst = self.corners[last].clone();
+        let centre =
+            self.corners[..last].iter().map(|corner| &corner.1).sum::<Vector>() / last as f64;
         let reflected = self.corner(&centre * 2.0 - &worst.1)?;
         if reflected.0 < next_worst {
-            let expanded = if reflected.0 < best { Some(self.corner(&reflected.1 * 2.0 - centre)?) } else { None };
+            let expanded = if reflected.0 < best {
+                Some(self.corner(&reflected.1 * 2.0 - centre)?)
+            } else {
+                None
+            };
             let expanded = expanded.filter(|expanded| expanded.0 < best);
             let name = if expanded.is_some() { "expand" } else { "reflect" };
             self.corners[last] = expanded.unwrap_or(reflected);
@@ -63,11 +70,14 @@ pub fn nelder_mead(
     let unit = start.amax().max(1.0) / (order * std::f64::consts::SQRT_2);
     let across = (order + 1.0).sqrt() - 1.0;
     for k in 0..=start.len() {
-        let offset = |i: usize| if k == 0 { 0.0 } else { unit * if i + 1 == k { across + order } else { across } };
+        let offset = |i: usize| {
+            if k == 0 { 0.0 } else { unit * if i + 1 == k { across + order } else { across } }
+        };
         let corner = simplex.corner(start.map_with_location(|i, _, x| x + offset(i)))?;
         simplex.corners.push(corner);
     }
-    let (mut iterations, mut procedure) = (0, "initial");
+    let mut iterations = 0;
+    let mut procedure = "initial";
     loop {
         simplex.corners.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (value, x) = simplex.corners[0].clone();

@@ -16,7 +16,9 @@ const FRAC_PI_2_REST: [f64; 2] = [6.123_233_995_736_766e-17, -1.497_384_904_859_
 
 /// `1 / n!`
 const RECIPROCAL_FACTORIALS: [f64; 19] = {
-    let (mut table, mut factorial, mut n) = ([1.0; 19], 1.0, 1);
+    let mut table = [1.0; 19];
+    let mut factorial = 1.0;
+    let mut n = 1;
     while n < table.len() {
         factorial *= n as f64;
         table[n] = 1.0 / factorial;
@@ -55,7 +57,8 @@ pub fn apply(f: impl Function, elements: &mut [f64]) {
     );
 }
 
-/// The sum of `x^k / n!` for each `n` of `orders`, the highest first, with `k` counting up from the last.
+/// The sum of `x^k / n!` for each `n` of `orders`, the highest first, with `k` counting up from the
+/// last.
 #[inline(always)]
 fn series<const N: usize>(x: f64, orders: [usize; N]) -> f64 {
     let mut sum = RECIPROCAL_FACTORIALS[orders[0]];
@@ -78,7 +81,11 @@ fn exact_sum(a: f64, b: f64) -> (f64, f64) {
 fn split_by_ln_2(x: f64) -> (f64, f64, f64) {
     let shifted = x.mul_add(LOG2_E, ROUNDER);
     let k = shifted - ROUNDER;
-    (f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52), k.mul_add(-LN_2, x), k * -LN_2_REST)
+    (
+        f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52),
+        k.mul_add(-LN_2, x),
+        k * -LN_2_REST,
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +101,8 @@ impl Function for Exp {
     fn of_ordinary(self, x: f64) -> f64 {
         let (scale, high, low) = split_by_ln_2(x);
         let r = high + low;
-        let beyond_linear = (r * r).mul_add(series(r, [13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2]), low);
+        let beyond_linear =
+            (r * r).mul_add(series(r, [13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2]), low);
         (1.0 + (high + beyond_linear)) * scale
     }
 
@@ -120,7 +128,8 @@ impl Function for Log {
         let bits = x.to_bits().wrapping_add(1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
         let k = f64::from_bits(ROUNDER.to_bits() | bits >> 52) - (ROUNDER + 1023.0);
         let f = f64::from_bits((bits & ((1 << 52) - 1)) + FRAC_1_SQRT_2.to_bits()) - 1.0;
-        let (s, half_square) = (f / (2.0 + f), 0.5 * f * f);
+        let s = f / (2.0 + f);
+        let half_square = 0.5 * f * f;
         let mut tail = 2.0 / 21.0;
         for odd in [19.0, 17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0] {
             tail = f64::mul_add(tail, s * s, 2.0 / odd);
@@ -150,8 +159,9 @@ impl Function for Tanh {
         let half_square = 0.5 * r * r;
         let cubic = r * r * r * series(r, [14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3]);
         let q = r + half_square;
-        let q_low =
-            (half_square - (q - r)) + (0.5 * r).mul_add(r, -half_square) + r_low.mul_add(1.0 + q + cubic, cubic);
+        let q_low = (half_square - (q - r))
+            + (0.5 * r).mul_add(r, -half_square)
+            + r_low.mul_add(1.0 + q + cubic, cubic);
         let (rough, rough_low) = exact_sum(scale - 1.0, scale * q);
         let (m, m_low) = exact_sum(rough, scale.mul_add(q_low, rough_low));
         let (divisor, divisor_low) = exact_sum(m, 2.0);
@@ -182,17 +192,22 @@ impl<const QUARTERS: u64> Function for Sine<QUARTERS> {
     #[inline(always)]
     fn of_ordinary(self, x: f64) -> f64 {
         let shifted = x.mul_add(FRAC_2_PI, ROUNDER);
-        let (k, quadrant) = (shifted - ROUNDER, shifted.to_bits().wrapping_add(QUARTERS));
+        let k = shifted - ROUNDER;
+        let quadrant = shifted.to_bits().wrapping_add(QUARTERS);
         let second = k * FRAC_PI_2_REST[0];
         let (r, low) = exact_sum(k.mul_add(-FRAC_PI_2, x), -second);
         let low = k.mul_add(-FRAC_PI_2_REST[1], low - k.mul_add(FRAC_PI_2_REST[0], -second));
         let square = r * r;
-        let sine =
-            r + (-square * r).mul_add(series(-square, [17, 15, 13, 11, 9, 7, 5, 3]), low.mul_add(-0.5 * square, low));
+        let sine = r
+            + (-square * r).mul_add(
+                series(-square, [17, 15, 13, 11, 9, 7, 5, 3]),
+                low.mul_add(-0.5 * square, low),
+            );
         let near_one = square.mul_add(-0.5, 1.0);
         let lost = (-0.5 * r).mul_add(r, 1.0 - near_one);
-        let cosine =
-            near_one + (square * square).mul_add(series(-square, [18, 16, 14, 12, 10, 8, 6, 4]), low.mul_add(-r, lost));
+        let cosine = near_one
+            + (square * square)
+                .mul_add(series(-square, [18, 16, 14, 12, 10, 8, 6, 4]), low.mul_add(-r, lost));
         let magnitude = if quadrant & 1 == 1 {
             cosine
         } else if x == 0.0 {
@@ -225,9 +240,11 @@ impl Function for WholePower {
     /// Squares and multiplies, carrying each product's rounding error along.
     #[inline(always)]
     fn of_ordinary(self, x: f64) -> f64 {
-        let (mut high, mut low) = (1f64, 0f64);
+        let mut high = 1f64;
+        let mut low = 0f64;
         for bit in [8, 4, 2, 1] {
-            let (square, factor) = (high * high, if self.0 & bit == 0 { 1.0 } else { x });
+            let square = high * high;
+            let factor = if self.0 & bit == 0 { 1.0 } else { x };
             let square_low = (2.0 * high).mul_add(low, high.mul_add(high, -square));
             high = square * factor;
             low = square_low.mul_add(factor, square.mul_add(factor, -high));

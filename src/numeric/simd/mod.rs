@@ -1,4 +1,5 @@
-//! Loops over doubles that use the widest vector instructions that the machine has, chosen at run time.
+//! Loops over doubles that use the widest vector instructions that the machine has, chosen at run
+//! time.
 
 mod functions;
 #[cfg(test)]
@@ -23,7 +24,9 @@ pub fn zip(out: &mut [f64], a: Operand, b: Operand, f: impl Fn(f64, f64) -> f64)
     run(
         #[inline(always)]
         || match (a, b) {
-            (Each(a), Each(b)) => out.iter_mut().zip(a).zip(b).for_each(|((out, &x), &y)| *out = f(x, y)),
+            (Each(a), Each(b)) => {
+                out.iter_mut().zip(a).zip(b).for_each(|((out, &x), &y)| *out = f(x, y))
+            }
             (Each(a), Same(y)) => out.iter_mut().zip(a).for_each(|(out, &x)| *out = f(x, y)),
             (Same(x), Each(b)) => out.iter_mut().zip(b).for_each(|(out, &y)| *out = f(x, y)),
             (Same(x), Same(y)) => out.fill(f(x, y)),
@@ -44,7 +47,8 @@ pub fn convert<T: Copy, U>(out: &mut [U], source: &[T], f: impl Fn(T) -> U) {
     );
 }
 
-/// Runs a loop that is simple enough for the compiler to vectorise. `work` must be inlined for that.
+/// Runs a loop that is simple enough for the compiler to vectorise. `work` must be inlined for
+/// that.
 #[inline]
 pub fn run<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
@@ -52,7 +56,8 @@ pub fn run<R>(work: impl FnOnce() -> R) -> R {
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl")
     {
-        // SAFETY: the processor has these three, and each implies the rest that the function may use.
+        // SAFETY: the processor has these three, and each implies the rest that the function may
+        // use.
         return unsafe { with_avx512(work) };
     }
     Arch::new().dispatch(work)

@@ -4,16 +4,30 @@ use rand::{RngExt, SeedableRng};
 
 use super::{COS, Exp, Function, Log, SIN, Tanh, WholePower, apply};
 
-/// Edge values, multiples of a quarter turn, and seeded samples of every magnitude and of the everyday range.
+/// Edge values, multiples of a quarter turn, and seeded samples of every magnitude and of the
+/// everyday range.
 fn samples() -> Vec<f64> {
     let mut random = rand_mt::Mt64::seed_from_u64(1);
-    let mut samples =
-        vec![0.0, 1.0, 5e-324, 1e-310, f64::MIN_POSITIVE, f64::MAX, f64::INFINITY, f64::NAN, 700.0, 709.78, 745.0];
+    let mut samples = vec![
+        0.0,
+        1.0,
+        5e-324,
+        1e-310,
+        f64::MIN_POSITIVE,
+        f64::MAX,
+        f64::INFINITY,
+        f64::NAN,
+        700.0,
+        709.78,
+        745.0,
+    ];
     samples.extend((1..2000).map(|k| f64::from(k) * std::f64::consts::FRAC_PI_2));
     for _ in 0..30_000 {
         let everyday = [2.0, 20.0, 800.0].map(|reach| random.random_range(0.0..reach));
         samples.extend(
-            everyday.into_iter().chain([f64::from_bits(random.random()), 1.0 + random.random_range(-1e-6..1e-6)]),
+            everyday
+                .into_iter()
+                .chain([f64::from_bits(random.random()), 1.0 + random.random_range(-1e-6..1e-6)]),
         );
     }
     samples.iter().flat_map(|&x| [x, -x]).collect()
@@ -26,7 +40,8 @@ fn of(function: impl Function, x: f64) -> f64 {
 }
 
 fn assert_within_one_ulp(function: impl Function, reference: impl Fn(f64) -> f64) {
-    let (arguments, mut results) = (samples(), samples());
+    let arguments = samples();
+    let mut results = samples();
     apply(function, &mut results);
     for (&x, &y) in arguments.iter().zip(&results) {
         let expected = reference(x);
@@ -41,16 +56,20 @@ fn assert_within_one_ulp(function: impl Function, reference: impl Fn(f64) -> f64
 fn precise_tanh(x: f64) -> f64 {
     type Pair = (f64, f64);
     let add = |a: Pair, b: Pair| {
-        let (sum, from_b) = (a.0 + b.0, (a.0 + b.0) - a.0);
+        let sum = a.0 + b.0;
+        let from_b = (a.0 + b.0) - a.0;
         let rest = (a.0 - (sum - from_b)) + (b.0 - from_b) + a.1 + b.1;
         (sum + rest, rest - ((sum + rest) - sum))
     };
     let times = |a: Pair, b: f64| add((a.0 * b, 0.0), (a.0.mul_add(b, -a.0 * b) + a.1 * b, 0.0));
-    let over = |a: Pair, b: Pair| add((a.0 / b.0, 0.0), (add(a, times(b, -a.0 / b.0)).0 / b.0, 0.0));
+    let over =
+        |a: Pair, b: Pair| add((a.0 / b.0, 0.0), (add(a, times(b, -a.0 / b.0)).0 / b.0, 0.0));
     if !(1e-9..20.0).contains(&x.abs()) {
         return x.tanh();
     }
-    let (mut sum, mut term, mut order) = ((0.0, 0.0), (2.0 * x.abs(), 0.0), 1.0);
+    let mut sum = (0.0, 0.0);
+    let mut term = (2.0 * x.abs(), 0.0);
+    let mut order = 1.0;
     while term.0 > 1e-22 * sum.0 {
         order += 1.0;
         (sum, term) = (add(sum, term), over(times(term, 2.0 * x.abs()), (order, 0.0)));

@@ -16,7 +16,8 @@ pub(super) struct Banded<T> {
 impl<T: Scalar> Banded<T> {
     /// `None` where a pivot is zero.
     pub fn new(a: &Csc<T>, lower: usize, upper: usize) -> Result<Option<Self>> {
-        let (n, upper) = (a.cols, lower + upper);
+        let n = a.cols;
+        let upper = lower + upper;
         let mut band = try_filled(T::zero(), n.saturating_mul(lower + upper + 1))?;
         let at = |row: usize, col: usize| col * (lower + upper) + upper + row;
         a.triplets().for_each(|(row, col, x)| band[at(row, col)] = x);
@@ -25,7 +26,8 @@ impl<T: Scalar> Banded<T> {
             check_interrupt()?;
             let below = lower.min(n - 1 - k);
             let size = |row| band[at(row, k)].norm1();
-            let pivot = (k + 1..=k + below).fold(k, |best, row| if size(row) > size(best) { row } else { best });
+            let pivot = (k + 1..=k + below)
+                .fold(k, |best, row| if size(row) > size(best) { row } else { best });
             let divisor = band[at(pivot, k)];
             if divisor.is_zero() {
                 return Ok(None);
@@ -38,7 +40,10 @@ impl<T: Scalar> Banded<T> {
                 let factor = band[at(k, col)];
                 if !factor.is_zero() {
                     let (done, rest) = band.split_at_mut(at(k + 1, col));
-                    rest[..below].iter_mut().zip(&done[at(k + 1, k)..]).for_each(|(x, &l)| *x -= l * factor);
+                    rest[..below]
+                        .iter_mut()
+                        .zip(&done[at(k + 1, k)..])
+                        .for_each(|(x, &l)| *x -= l * factor);
                 }
             }
         }
@@ -50,7 +55,11 @@ impl<T: Scalar> Banded<T> {
     fn column(&self, k: usize) -> (&[T], T, &[T]) {
         let middle = k * (self.lower + self.upper + 1) + self.upper;
         let below = self.lower.min(self.pivots.len() - 1 - k);
-        (&self.band[middle - self.upper.min(k)..middle], self.band[middle], &self.band[middle + 1..][..below])
+        (
+            &self.band[middle - self.upper.min(k)..middle],
+            self.band[middle],
+            &self.band[middle + 1..][..below],
+        )
     }
 
     pub fn solve(&self, x: &mut [T]) {

@@ -19,13 +19,22 @@ pub enum Fill {
 /// The number of columns that were made before a pivot that is not positive, and that pivot.
 type Breakdown<T> = Option<(usize, T)>;
 
-/// The lower factor from the lower triangle of `a`. With `keeps_sums`, what is dropped goes to the diagonal.
-pub fn cholesky<T: Scalar>(a: &Csc<T>, fill: Fill, keeps_sums: bool) -> Result<(Csc<'static, T>, Breakdown<T>)> {
+/// The lower factor from the lower triangle of `a`. With `keeps_sums`, what is dropped goes to the
+/// diagonal.
+pub fn cholesky<T: Scalar>(
+    a: &Csc<T>,
+    fill: Fill,
+    keeps_sums: bool,
+) -> Result<(Csc<'static, T>, Breakdown<T>)> {
     let n = a.cols;
-    let (mut l, mut sums) = (Columns::<T>::new(n, n, a.nnz())?, Accumulator::new(n)?);
+    let mut l = Columns::<T>::new(n, n, a.nnz())?;
+    let mut sums = Accumulator::new(n)?;
     // Each finished column waits in a linked list at the row of its next entry.
-    let (mut first, mut link, mut cursor) = (try_filled(NONE, n)?, try_filled(NONE, n)?, try_filled(0, n)?);
-    let (mut dropped, mut kept) = (try_filled(T::zero(), n)?, Vec::new());
+    let mut first = try_filled(NONE, n)?;
+    let mut link = try_filled(NONE, n)?;
+    let mut cursor = try_filled(0, n)?;
+    let mut dropped = try_filled(T::zero(), n)?;
+    let mut kept = Vec::new();
     for col in 0..n {
         check_interrupt()?;
         let mut size = 0.0;
@@ -35,14 +44,16 @@ pub fn cholesky<T: Scalar>(a: &Csc<T>, fill: Fill, keeps_sums: bool) -> Result<(
         }
         let mut earlier = first[col];
         while earlier != NONE {
-            let (rest, following) = (cursor[earlier]..l.pattern.starts[earlier + 1], link[earlier]);
+            let rest = cursor[earlier]..l.pattern.starts[earlier + 1];
+            let following = link[earlier];
             let factor = -l.values[rest.start].conjugate();
             for (&row, &x) in l.pattern.indices[rest.clone()].iter().zip(&l.values[rest.clone()]) {
                 sums.add(row, x * factor);
             }
             if rest.len() > 1 {
                 cursor[earlier] += 1;
-                link[earlier] = std::mem::replace(&mut first[l.pattern.indices[rest.start + 1]], earlier);
+                link[earlier] =
+                    std::mem::replace(&mut first[l.pattern.indices[rest.start + 1]], earlier);
             }
             earlier = following;
         }

@@ -1,4 +1,5 @@
-//! A few eigenvalues of a large operator, by the Krylov-Schur method: Lanczos or Arnoldi with thick restarts.
+//! A few eigenvalues of a large operator, by the Krylov-Schur method: Lanczos or Arnoldi with thick
+//! restarts.
 
 use nalgebra::DMatrix;
 use num_complex::Complex64;
@@ -10,7 +11,8 @@ use crate::error::{Result, bail};
 use crate::limits::check_interrupt;
 use crate::numeric::linalg::{self, Eigen, Form, Similar, dot, multiply, product, zeros};
 
-/// How well the first unwanted eigenvalue must be known, to be sure that no wanted one is still to come.
+/// How well the first unwanted eigenvalue must be known, to be sure that no wanted one is still to
+/// come.
 const CHECK_TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +27,8 @@ pub enum Wanted {
 }
 
 impl Wanted {
-    /// The positions of `values`, the most wanted first. Those of a real matrix are wanted in conjugate pairs.
+    /// The positions of `values`, the most wanted first. Those of a real matrix are wanted in
+    /// conjugate pairs.
     pub fn ranking(self, values: &[Complex64], is_real: bool) -> Vec<usize> {
         let height = |z: Complex64| if is_real { z.im.abs() } else { z.im };
         let key = |z: Complex64| match self {
@@ -38,13 +41,14 @@ impl Wanted {
         };
         let mut order: Vec<usize> = (0..values.len()).collect();
         order.sort_by(|&i, &j| {
-            let (a, b) = (key(values[i]), key(values[j]));
+            let a = key(values[i]);
+            let b = key(values[j]);
             a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))
         });
         match self {
-            Self::BothEnds => {
-                (0..order.len()).map(|k| order[if k % 2 == 0 { k / 2 } else { order.len() - 1 - k / 2 }]).collect()
-            }
+            Self::BothEnds => (0..order.len())
+                .map(|k| order[if k % 2 == 0 { k / 2 } else { order.len() - 1 - k / 2 }])
+                .collect(),
             _ => order,
         }
     }
@@ -76,37 +80,52 @@ struct Krylov<'a, T> {
 
 /// The wanted eigenpairs, the most wanted first, and whether each has converged.
 pub fn few_eigenvalues<T: Scalar>(search: &Search<T>) -> Result<(Eigen, Vec<bool>)> {
-    let (n, count) = (search.order, search.count);
+    let n = search.order;
+    let count = search.count;
     let size = search.basis_size.unwrap_or(2 * count + 20).max(count + 5).min(n);
-    let mut krylov = Krylov { search, size, v: zeros(n, size + 1)?, h: zeros(size + 1, size)?, draws: 0 };
+    let mut krylov =
+        Krylov { search, size, v: zeros(n, size + 1)?, h: zeros(size + 1, size)?, draws: 0 };
     match &search.start {
         Some(start) if krylov.append(0, start.clone())?.1 > 0.0 => {}
         _ => krylov.append_fresh(0)?,
     }
-    let (mut built, mut restarts, mut to_confirm) = (0, 0, None::<Vec<Complex64>>);
+    let mut built = 0;
+    let mut restarts = 0;
+    let mut to_confirm = None::<Vec<Complex64>>;
     loop {
         krylov.expand(built)?;
         restarts += 1;
         let ritz = linalg::eigen(&krylov.projection(), true, false)?;
         let ranking = search.wanted.ranking(&ritz.values, !T::COMPLEX);
-        let noise = 8.0 * f64::EPSILON * ritz.values.iter().fold(0.0, |most: f64, z| most.max(z.norm()));
+        let noise =
+            8.0 * f64::EPSILON * ritz.values.iter().fold(0.0, |most: f64, z| most.max(z.norm()));
         let is_within = |k: usize, tolerance: f64| {
-            let residual = krylov.h[(size, size - 1)].modulus() * ritz.vectors[(size - 1, k)].norm();
+            let residual =
+                krylov.h[(size, size - 1)].modulus() * ritz.vectors[(size - 1, k)].norm();
             residual <= noise.max(tolerance * ritz.values[k].norm())
         };
-        let converged: Vec<bool> = ranking[..count].iter().map(|&k| is_within(k, search.tolerance)).collect();
+        let converged: Vec<bool> =
+            ranking[..count].iter().map(|&k| is_within(k, search.tolerance)).collect();
         let values: Vec<Complex64> = ranking[..count].iter().map(|&k| ritz.values[k]).collect();
-        // One starting vector finds one copy of a repeated eigenvalue, so the answer must survive another start.
+        // One starting vector finds one copy of a repeated eigenvalue, so the answer must survive
+        // another start.
         let needs_check = search.is_hermitian && count > 1 && size < n;
-        let is_found =
-            !converged.contains(&false) && (to_confirm.is_none() || is_within(ranking[count], CHECK_TOLERANCE));
-        let is_same = |(a, b): (&Complex64, &Complex64)| (a.norm() - b.norm()).abs() <= noise.max(1e-9 * a.norm());
-        let is_confirmed = to_confirm.as_ref().is_some_and(|earlier| earlier.iter().zip(&values).all(is_same));
-        if (is_found && (is_confirmed || !needs_check)) || restarts >= search.max_restarts || size == n {
+        let is_found = !converged.contains(&false)
+            && (to_confirm.is_none() || is_within(ranking[count], CHECK_TOLERANCE));
+        let is_same = |(a, b): (&Complex64, &Complex64)| {
+            (a.norm() - b.norm()).abs() <= noise.max(1e-9 * a.norm())
+        };
+        let is_confirmed =
+            to_confirm.as_ref().is_some_and(|earlier| earlier.iter().zip(&values).all(is_same));
+        if (is_found && (is_confirmed || !needs_check))
+            || restarts >= search.max_restarts
+            || size == n
+        {
             let weights = DMatrix::from_fn(size, count, |i, j| ritz.vectors[(i, ranking[j])]);
             return Ok((Eigen { values, vectors: krylov.combined(&weights)? }, converged));
         }
-        built = krylov.shrink(&ritz, &ranking[..if is_found { count } else { count + (size - count) / 2 }])?;
+        built = krylov
+            .shrink(&ritz, &ranking[..if is_found { count } else { count + (size - count) / 2 }])?;
         if is_found {
             (0..built).for_each(|col| krylov.h[(built, col)] = T::zero());
             krylov.append_fresh(built)?;
@@ -120,17 +139,21 @@ impl<T: Scalar> Krylov<'_, T> {
         &self.v.as_slice()[k * self.search.order..][..self.search.order]
     }
 
-    /// Makes `w` column `k`. Gives its parts along the earlier ones, and the length of the rest: 0 if that is noise.
+    /// Makes `w` column `k`. Gives its parts along the earlier ones, and the length of the rest: 0
+    /// if that is noise.
     fn append(&mut self, k: usize, mut w: DMatrix<T>) -> Result<(Vec<T>, f64)> {
-        let (mut parts, mut length) = (vec![T::zero(); k], f64::INFINITY);
+        let mut parts = vec![T::zero(); k];
+        let mut length = f64::INFINITY;
         if !linalg::all_finite(&w) {
             bail!("eigs: the matrix gave Inf or NaN");
         }
         for pass in 0..4 {
             let weighted = self.search.weight.map(|weight| weight(&w, false)).transpose()?;
             let weighted = weighted.as_ref().map(DMatrix::as_slice);
-            let now =
-                weighted.map_or_else(|| linalg::euclidean_norm(w.as_slice()), |y| dot(w.as_slice(), y).real().sqrt());
+            let now = weighted.map_or_else(
+                || linalg::euclidean_norm(w.as_slice()),
+                |y| dot(w.as_slice(), y).real().sqrt(),
+            );
             // Another pass is needed only after one that took away most of the vector.
             if pass > 0 && now > 0.7 * length {
                 let column = &mut self.v.as_mut_slice()[k * w.len()..];
@@ -138,7 +161,8 @@ impl<T: Scalar> Krylov<'_, T> {
                 return Ok((parts, now));
             }
             length = now;
-            let along: Vec<T> = (0..k).map(|i| dot(self.column(i), weighted.unwrap_or(w.as_slice()))).collect();
+            let along: Vec<T> =
+                (0..k).map(|i| dot(self.column(i), weighted.unwrap_or(w.as_slice()))).collect();
             along.iter().enumerate().for_each(|(i, &x)| add(w.as_mut_slice(), -x, self.column(i)));
             add(&mut parts, T::one(), &along);
         }
@@ -148,13 +172,20 @@ impl<T: Scalar> Krylov<'_, T> {
     fn append_fresh(&mut self, k: usize) -> Result<()> {
         let n = self.search.order;
         self.draws += 1;
-        self.append(k, DMatrix::from_fn(n, 1, |i, _| T::from_real(scattered(self.draws * n + i) - 1.0))).map(drop)
+        self.append(
+            k,
+            DMatrix::from_fn(n, 1, |i, _| T::from_real(scattered(self.draws * n + i) - 1.0)),
+        )
+        .map(drop)
     }
 
     fn expand(&mut self, built: usize) -> Result<()> {
         for k in built..self.size {
             check_interrupt()?;
-            let w = (self.search.apply)(&DMatrix::from_column_slice(self.search.order, 1, self.column(k)), false)?;
+            let w = (self.search.apply)(
+                &DMatrix::from_column_slice(self.search.order, 1, self.column(k)),
+                false,
+            )?;
             let (parts, rest) = self.append(k + 1, w)?;
             parts.into_iter().enumerate().for_each(|(i, x)| self.h[(i, k)] = x);
             if k + 1 < self.search.order {
@@ -178,12 +209,17 @@ impl<T: Scalar> Krylov<'_, T> {
 
     /// Cuts the basis down to the span of the `kept` Ritz vectors, and gives its new size.
     fn shrink(&mut self, ritz: &Eigen, kept: &[usize]) -> Result<usize> {
-        let (size, n, projection) = (self.size, self.search.order, self.projection());
+        let size = self.size;
+        let n = self.search.order;
+        let projection = self.projection();
         let q = match self.search.is_hermitian {
-            true => DMatrix::from_fn(size, kept.len(), |i, j| T::from_complex(ritz.vectors[(i, kept[j])])),
+            true => DMatrix::from_fn(size, kept.len(), |i, j| {
+                T::from_complex(ritz.vectors[(i, kept[j])])
+            }),
             false => invariant_subspace(&projection, self.search.wanted, kept.len())?,
         };
-        let (built, coupling) = (q.ncols(), self.h[(size, size - 1)]);
+        let built = q.ncols();
+        let coupling = self.h[(size, size - 1)];
         let block = product(&q, Form::Adjoint, &multiply(&projection, &q)?, Form::Plain)?;
         self.h = DMatrix::from_fn(size + 1, size, |i, j| match j < built {
             true if i < built => block[(i, j)],
@@ -199,12 +235,16 @@ impl<T: Scalar> Krylov<'_, T> {
     fn times(&self, cols: usize, weight: &dyn Fn(usize, usize) -> T) -> Result<DMatrix<T>> {
         multiply(
             &self.v,
-            &DMatrix::from_fn(self.size + 1, cols, |i, j| if i < self.size { weight(i, j) } else { T::zero() }),
+            &DMatrix::from_fn(self.size + 1, cols, |i, j| {
+                if i < self.size { weight(i, j) } else { T::zero() }
+            }),
         )
     }
 
     fn combined(&self, weights: &DMatrix<Complex64>) -> Result<DMatrix<Complex64>> {
-        let mut vectors = linalg::to_complex(&self.times(weights.ncols(), &|i, j| T::from_complex(weights[(i, j)]))?);
+        let mut vectors = linalg::to_complex(
+            &self.times(weights.ncols(), &|i, j| T::from_complex(weights[(i, j)]))?,
+        );
         if !T::COMPLEX && weights.iter().any(|z| z.im != 0.0) {
             let heights = self.times(weights.ncols(), &|i, j| T::from_real(weights[(i, j)].im))?;
             vectors.iter_mut().zip(heights.iter()).for_each(|(z, x)| z.im = x.real());
@@ -213,8 +253,13 @@ impl<T: Scalar> Krylov<'_, T> {
     }
 }
 
-/// Orthonormal columns for the `count` most wanted eigenvalues, and one more where that would split a pair.
-fn invariant_subspace<T: Scalar>(a: &DMatrix<T>, wanted: Wanted, count: usize) -> Result<DMatrix<T>> {
+/// Orthonormal columns for the `count` most wanted eigenvalues, and one more where that would split
+/// a pair.
+fn invariant_subspace<T: Scalar>(
+    a: &DMatrix<T>,
+    wanted: Wanted,
+    count: usize,
+) -> Result<DMatrix<T>> {
     let mut schur = if T::COMPLEX {
         let Similar { basis, form } = linalg::complex_schur(&linalg::to_complex(a))?;
         Similar { basis: basis.map(T::from_complex), form: form.map(T::from_complex) }
@@ -223,7 +268,9 @@ fn invariant_subspace<T: Scalar>(a: &DMatrix<T>, wanted: Wanted, count: usize) -
         Similar { basis: basis.map(T::from_real), form: form.map(T::from_real) }
     };
     let mut selected = vec![false; a.nrows()];
-    wanted.ranking(&schur.eigenvalues(), !T::COMPLEX)[..count].iter().for_each(|&k| selected[k] = true);
+    wanted.ranking(&schur.eigenvalues(), !T::COMPLEX)[..count]
+        .iter()
+        .for_each(|&k| selected[k] = true);
     for k in (1..a.nrows()).filter(|&k| !schur.form[(k, k - 1)].is_zero()) {
         let either = selected[k - 1] || selected[k];
         selected[k - 1..=k].fill(either);

@@ -26,9 +26,12 @@ enum Factors<T> {
 impl<'a, T: Scalar> Factored<'a, T> {
     /// `None` where the matrix is plainly singular.
     pub fn new(a: Csc<'a, T>) -> Result<Option<Self>> {
-        let (n, (lower, upper)) = (a.cols, a.bandwidths());
+        let n = a.cols;
+        let (lower, upper) = a.bandwidths();
         let factors = if lower == 0 || upper == 0 {
-            (0..n).all(|k| !a.at(k, k).is_zero()).then_some(Factors::Triangular { is_lower: upper == 0 })
+            (0..n)
+                .all(|k| !a.at(k, k).is_zero())
+                .then_some(Factors::Triangular { is_lower: upper == 0 })
         } else if n.saturating_mul(lower + upper + 1) <= 3 * a.nnz() && lower.min(upper) <= 64 {
             Banded::new(&a, lower, upper)?.map(Factors::Banded)
         } else if (0..n).any(|col| a.range(col).is_empty()) {
@@ -48,14 +51,21 @@ impl<'a, T: Scalar> Factored<'a, T> {
     pub fn solve(&self, columns: &mut [T], adjoint: bool) -> Result<()> {
         let n = self.a.cols.max(1);
         if let Factors::General(factors) = &self.factors {
-            return columns.chunks_mut(64 * n).try_for_each(|x| check_interrupt().and(factors.solve(x, n, adjoint)));
+            return columns
+                .chunks_mut(64 * n)
+                .try_for_each(|x| check_interrupt().and(factors.solve(x, n, adjoint)));
         }
         for x in columns.chunks_mut(n) {
             check_interrupt()?;
             match &self.factors {
                 Factors::Banded(factors) if adjoint => factors.solve_adjoint(x),
                 Factors::Banded(factors) => factors.solve(x),
-                factors => substitute(&self.a, matches!(factors, Factors::Triangular { is_lower: true }), adjoint, x),
+                factors => substitute(
+                    &self.a,
+                    matches!(factors, Factors::Triangular { is_lower: true }),
+                    adjoint,
+                    x,
+                ),
             }
         }
         Ok(())
@@ -69,7 +79,8 @@ impl<'a, T: Scalar> Factored<'a, T> {
 
     /// The reciprocal condition number, where the matrix is singular to machine precision.
     ///
-    /// It is that of the matrix with its rows scaled, since a huge penalty on the diagonal does no harm.
+    /// It is that of the matrix with its rows scaled, since a huge penalty on the diagonal does no
+    /// harm.
     pub fn ill_conditioned(&self) -> Result<Option<f64>> {
         if matches!(self.factors, Factors::Triangular { .. }) {
             return Ok(None);
@@ -78,12 +89,15 @@ impl<'a, T: Scalar> Factored<'a, T> {
         if sizes.iter().any(|size| !size.is_finite()) {
             return Ok(None);
         }
-        let mut probe = try_collect(sizes.iter().enumerate().map(|(k, size)| T::from_real(size * scattered(k))))?;
+        let mut probe = try_collect(
+            sizes.iter().enumerate().map(|(k, size)| T::from_real(size * scattered(k))),
+        )?;
         self.solve(&mut probe, false)?;
         if probe.iter().all(|x| x.norm1() < SUSPECT_GROWTH) {
             return Ok(None);
         }
-        let scale = |x: &mut [T]| x.iter_mut().zip(&sizes).for_each(|(x, &size)| *x = x.scale(size));
+        let scale =
+            |x: &mut [T]| x.iter_mut().zip(&sizes).for_each(|(x, &size)| *x = x.scale(size));
         let rcond = self.estimate(1.0, &|x, adjoint| {
             if adjoint {
                 scale(x);
@@ -107,7 +121,8 @@ impl<'a, T: Scalar> Factored<'a, T> {
 /// A fixed sequence between 0.5 and 1.5 that has no pattern in common with a matrix.
 pub(super) fn scattered(k: usize) -> f64 {
     let mixed = (k as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    0.5 + ((mixed ^ mixed >> 31).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 11) as f64 / (1u64 << 53) as f64
+    0.5 + ((mixed ^ mixed >> 31).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 11) as f64
+        / (1u64 << 53) as f64
 }
 
 /// Solves with a triangular matrix whose diagonal is full.
@@ -115,11 +130,15 @@ fn substitute<T: Scalar>(a: &Csc<T>, is_lower: bool, adjoint: bool, x: &mut [T])
     for step in 0..a.cols {
         let col = if is_lower == adjoint { a.cols - 1 - step } else { step };
         let all = a.range(col);
-        let (diagonal, others) =
-            if is_lower { (all.start, all.start + 1..all.end) } else { (all.end - 1, all.start..all.end - 1) };
+        let (diagonal, others) = if is_lower {
+            (all.start, all.start + 1..all.end)
+        } else {
+            (all.end - 1, all.start..all.end - 1)
+        };
         let others = a.indices[others.clone()].iter().zip(&a.values[others]);
         if adjoint {
-            let rest = others.fold(x[col], |sum, (&row, element)| sum - element.conjugate() * x[row]);
+            let rest =
+                others.fold(x[col], |sum, (&row, element)| sum - element.conjugate() * x[row]);
             x[col] = rest.over(a.values[diagonal].conjugate());
         } else if !x[col].is_zero() {
             let factor = x[col].over(a.values[diagonal]);
@@ -132,5 +151,6 @@ fn substitute<T: Scalar>(a: &Csc<T>, is_lower: bool, adjoint: bool, x: &mut [T])
 /// Whether a Hermitian matrix is positive definite.
 pub fn is_definite<T: Scalar>(a: &Csc<T>) -> Result<bool> {
     let has_positive_diagonal = (0..a.cols).all(|k| a.at(k, k).real() > 0.0);
-    Ok(has_positive_diagonal && (a.nnz() == a.cols || Supernodal::new(a, Method::Cholesky)?.is_some()))
+    Ok(has_positive_diagonal
+        && (a.nnz() == a.cols || Supernodal::new(a, Method::Cholesky)?.is_some()))
 }

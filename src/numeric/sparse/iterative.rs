@@ -22,7 +22,8 @@ pub enum Status {
 
 pub struct Iteration<'a, T> {
     pub a: Operator<'a, T>,
-    /// Applies the inverse of the preconditioner. A singular one gives elements that are not finite.
+    /// Applies the inverse of the preconditioner. A singular one gives elements that are not
+    /// finite.
     pub precondition: Operator<'a, T>,
     pub b: &'a DMatrix<T>,
     pub tolerance: f64,
@@ -39,7 +40,8 @@ pub struct Outcome<T> {
     pub residuals: Vec<f64>,
     /// What the residuals are relative to.
     pub scale: f64,
-    /// For conjugate gradients, `r' * z` and `p' * A * p` at each step, which hold the Lanczos matrix.
+    /// For conjugate gradients, `r' * z` and `p' * A * p` at each step, which hold the Lanczos
+    /// matrix.
     pub products: Vec<(f64, f64)>,
     goal: f64,
 }
@@ -83,7 +85,8 @@ impl<T: Scalar> Point<T> {
     }
 }
 
-/// The quasi-minimal iterates are weighted means of those of a method that is erratic (Zhou and Walker).
+/// The quasi-minimal iterates are weighted means of those of a method that is erratic (Zhou and
+/// Walker).
 struct Smoothing<T: Scalar> {
     mean: Point<T>,
     quasi_residual: f64,
@@ -98,8 +101,8 @@ impl<T: Scalar> Smoothing<T> {
         let size = norm(&point.r);
         let share = self.quasi_residual / self.quasi_residual.hypot(size);
         self.quasi_residual = share * size;
-        let (direction, image) =
-            (sum(point.x.clone(), -T::one(), &self.mean.x), sum(self.mean.r.clone(), -T::one(), &point.r));
+        let direction = sum(point.x.clone(), -T::one(), &self.mean.x);
+        let image = sum(self.mean.r.clone(), -T::one(), &point.r);
         self.mean.advance(T::from_real(share * share), &direction, &image);
         self.mean.is_stuck = point.is_stuck;
         &self.mean
@@ -153,9 +156,12 @@ impl<T: Scalar> Iteration<'_, T> {
         if scale == 0.0 {
             x.fill(T::zero());
         }
-        let (r, goal) = (self.residual(&x)?, self.tolerance * scale);
-        let (residuals, status) = (vec![norm(&r)], Status::OutOfIterations);
-        let mut run = Outcome { x: x.clone(), step: 0, status, residuals, scale, products: Vec::new(), goal };
+        let r = self.residual(&x)?;
+        let goal = self.tolerance * scale;
+        let residuals = vec![norm(&r)];
+        let status = Status::OutOfIterations;
+        let mut run =
+            Outcome { x: x.clone(), step: 0, status, residuals, scale, products: Vec::new(), goal };
         run.ends(norm(&r) <= goal, Status::Converged);
         run.ends(!all_finite(&r), Status::BrokeDown);
         Ok((run, Point { x, r, is_stuck: false }))
@@ -168,8 +174,10 @@ impl<T: Scalar> Iteration<'_, T> {
 
     /// For a Hermitian positive definite matrix and preconditioner.
     pub fn conjugate_gradients(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
-        let ((mut run, mut point), mut last) = (self.start(x)?, None);
-        let is_positive = |x: T| x.real() > 0.0 && x.imaginary().abs() <= self.tolerance.max(1e-8) * x.real();
+        let (mut run, mut point) = self.start(x)?;
+        let mut last = None;
+        let is_positive =
+            |x: T| x.real() > 0.0 && x.imaginary().abs() <= self.tolerance.max(1e-8) * x.real();
         for _ in 0..self.budget(&run) {
             let z = (self.precondition)(&point.r, false)?;
             let rho = inner(&point.r, &z);
@@ -194,16 +202,21 @@ impl<T: Scalar> Iteration<'_, T> {
 
     /// BiCG or, `is_smoothed`, QMR.
     pub fn biconjugate_gradients(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
-        let ((mut run, mut point), mut last) = (self.start(x)?, None);
-        let (mut shadow, mut smoothing) = (point.r.clone(), Smoothing::new(&point));
+        let (mut run, mut point) = self.start(x)?;
+        let mut last = None;
+        let mut shadow = point.r.clone();
+        let mut smoothing = Smoothing::new(&point);
         for _ in 0..self.budget(&run) {
-            let (z, w) = ((self.precondition)(&point.r, false)?, (self.precondition)(&shadow, true)?);
+            let z = (self.precondition)(&point.r, false)?;
+            let w = (self.precondition)(&shadow, true)?;
             let rho = inner(&shadow, &z);
             if run.rejects(&z) || run.cannot_divide_by(rho) {
                 break;
             }
             let (p, q) = match &last {
-                Some((p, q, before)) => (sum(z, rho.over(*before), p), sum(w, rho.over(*before).conjugate(), q)),
+                Some((p, q, before)) => {
+                    (sum(z, rho.over(*before), p), sum(w, rho.over(*before).conjugate(), q))
+                }
                 None => (z, w),
             };
             let image = (self.a)(&p, false)?;
@@ -223,11 +236,14 @@ impl<T: Scalar> Iteration<'_, T> {
 
     /// CGS or, `is_smoothed`, TFQMR, which takes note of two steps an iteration.
     pub fn squared_gradients(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
-        let ((mut run, mut point), mut last) = (self.start(x)?, None::<(DMatrix<T>, DMatrix<T>, T)>);
-        let (shadow, mut smoothing) = (point.r.clone(), Smoothing::new(&point));
+        let (mut run, mut point) = self.start(x)?;
+        let mut last = None::<(DMatrix<T>, DMatrix<T>, T)>;
+        let shadow = point.r.clone();
+        let mut smoothing = Smoothing::new(&point);
         for _ in 0..self.budget(&run) {
             let rho = inner(&shadow, &point.r);
-            let (mut u, mut p) = (point.r.clone(), point.r.clone());
+            let mut u = point.r.clone();
+            let mut p = point.r.clone();
             if let Some((old_p, q, before)) = last {
                 let beta = rho.over(before);
                 u = sum(u, beta, &q);
@@ -236,7 +252,10 @@ impl<T: Scalar> Iteration<'_, T> {
             let direction = (self.precondition)(&p, false)?;
             let image = (self.a)(&direction, false)?;
             let curvature = inner(&shadow, &image);
-            if run.rejects(&direction) || run.cannot_divide_by(rho) || run.cannot_divide_by(curvature) {
+            if run.rejects(&direction)
+                || run.cannot_divide_by(rho)
+                || run.cannot_divide_by(curvature)
+            {
                 break;
             }
             let alpha = rho.over(curvature);
@@ -256,12 +275,17 @@ impl<T: Scalar> Iteration<'_, T> {
     /// BiCGSTAB, which takes note of two steps an iteration.
     pub fn stabilized_gradients(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
         let (mut run, mut point) = self.start(x)?;
-        let (shadow, mut p, mut rho) = (point.r.clone(), point.r.clone(), inner(&point.r, &point.r));
+        let shadow = point.r.clone();
+        let mut p = point.r.clone();
+        let mut rho = inner(&point.r, &point.r);
         for _ in 0..self.budget(&run) {
             let direction = (self.precondition)(&p, false)?;
             let v = (self.a)(&direction, false)?;
             let curvature = inner(&shadow, &v);
-            if run.rejects(&direction) || run.cannot_divide_by(rho) || run.cannot_divide_by(curvature) {
+            if run.rejects(&direction)
+                || run.cannot_divide_by(rho)
+                || run.cannot_divide_by(curvature)
+            {
                 break;
             }
             point.advance(rho.over(curvature), &direction, &v);
@@ -284,19 +308,22 @@ impl<T: Scalar> Iteration<'_, T> {
         Ok(run)
     }
 
-    /// GMRES, begun anew after each `restart` steps. Its residuals are those of the preconditioned system.
+    /// GMRES, begun anew after each `restart` steps. Its residuals are those of the preconditioned
+    /// system.
     pub fn minimal_residuals(&self, x: DMatrix<T>, restart: usize) -> Result<Outcome<T>> {
         let (mut run, point) = self.start(x)?;
         if run.scale == 0.0 || run.status == Status::BrokeDown {
             return Ok(run);
         }
-        let (b, mut r) = ((self.precondition)(self.b, false)?, (self.precondition)(&point.r, false)?);
+        let b = (self.precondition)(self.b, false)?;
+        let mut r = (self.precondition)(&point.r, false)?;
         if run.rejects(&b) {
             return Ok(run);
         }
         (run.scale, run.goal, run.residuals[0]) = (norm(&b), self.tolerance * norm(&b), norm(&r));
         while !run.ends(norm(&r) <= run.goal, Status::Converged) && run.step < self.max_iterations {
-            let (size, steps) = (norm(&r), restart.min(self.max_iterations - run.step));
+            let size = norm(&r);
+            let steps = restart.min(self.max_iterations - run.step);
             let correction = self.cycle(r, steps, &mut run)?;
             if run.ends(!all_finite(&correction), Status::BrokeDown) {
                 break;
@@ -311,21 +338,27 @@ impl<T: Scalar> Iteration<'_, T> {
         Ok(run)
     }
 
-    /// The correction that takes most from the residual `r` within so many steps of Arnoldi's process.
+    /// The correction that takes most from the residual `r` within so many steps of Arnoldi's
+    /// process.
     fn cycle(&self, r: DMatrix<T>, steps: usize, run: &mut Outcome<T>) -> Result<DMatrix<T>> {
-        let (n, size) = (r.nrows(), norm(&r));
-        let (mut basis, mut sides) = (vec![divided(r, size)], vec![T::from_real(size)]);
-        let (mut triangle, mut rotations) = (Vec::<Vec<T>>::new(), Vec::<(f64, T)>::new());
+        let n = r.nrows();
+        let size = norm(&r);
+        let mut basis = vec![divided(r, size)];
+        let mut sides = vec![T::from_real(size)];
+        let mut triangle = Vec::<Vec<T>>::new();
+        let mut rotations = Vec::<(f64, T)>::new();
         for k in 0..steps {
             check_interrupt()?;
-            let (mut w, mut column) = ((self.precondition)(&(self.a)(&basis[k], false)?, false)?, Vec::new());
+            let mut w = (self.precondition)(&(self.a)(&basis[k], false)?, false)?;
+            let mut column = Vec::new();
             for v in &basis {
                 let along = inner(v, &w);
                 add(w.as_mut_slice(), -along, v.as_slice());
                 column.push(along);
             }
             for (i, &(c, s)) in rotations.iter().enumerate() {
-                let (x, y) = (column[i], column[i + 1]);
+                let x = column[i];
+                let y = column[i + 1];
                 (column[i], column[i + 1]) = (x.scale(c) + s * y, y.scale(c) - s.conjugate() * x);
             }
             let rest = norm(&w);

@@ -12,7 +12,8 @@ use crate::numeric::linalg::euclidean_norm;
 #[derive(Clone, Copy, Debug)]
 pub struct Elimination {
     pub fill: Fill,
-    /// The diagonal stays the pivot while it is this large beside the rest of its column. Zero never pivots.
+    /// The diagonal stays the pivot while it is this large beside the rest of its column. Zero
+    /// never pivots.
     pub threshold: f64,
     /// What is dropped goes to the diagonal, so that the sums of columns are kept.
     pub keeps_sums: bool,
@@ -36,16 +37,24 @@ pub struct Lu<T: Scalar> {
 pub fn lu<T: Scalar>(a: &Csc<T>, order: &[usize], how: Elimination) -> Result<Lu<T>> {
     let steps = a.rows.min(a.cols);
     // `l` is without its diagonal, and has the rows of `a` until the order of the pivots is known.
-    let (mut l, mut u) = (Columns::<T>::new(a.rows, steps, a.nnz())?, Columns::new(steps, a.cols, a.nnz())?);
-    let (mut rows, mut place) = (try_collect(0..a.rows)?, try_collect(0..a.rows)?);
-    let (mut sums, mut due, mut below) = (Accumulator::new(a.rows)?, BinaryHeap::new(), Vec::new());
+    let mut l = Columns::<T>::new(a.rows, steps, a.nnz())?;
+    let mut u = Columns::new(steps, a.cols, a.nnz())?;
+    let mut rows = try_collect(0..a.rows)?;
+    let mut place = try_collect(0..a.rows)?;
+    let mut sums = Accumulator::new(a.rows)?;
+    let mut due = BinaryHeap::new();
+    let mut below = Vec::new();
     for (step, &col) in order.iter().enumerate() {
         check_interrupt()?;
         let least = match how.fill {
-            Fill::Above(tolerance) if tolerance > 0.0 => tolerance * euclidean_norm(&a.values[a.range(col)]),
+            Fill::Above(tolerance) if tolerance > 0.0 => {
+                tolerance * euclidean_norm(&a.values[a.range(col)])
+            }
             _ => 0.0,
         };
-        let is_dropped = |row, x: T| x.modulus() < least || (how.fill == Fill::None && a.find(row, col).is_none());
+        let is_dropped = |row, x: T| {
+            x.modulus() < least || (how.fill == Fill::None && a.find(row, col).is_none())
+        };
         let mut dropped = T::zero();
         for (row, x) in a.column(col) {
             sums.add(row, x);
@@ -58,14 +67,20 @@ pub fn lu<T: Scalar>(a: &Csc<T>, order: &[usize], how: Elimination) -> Result<Lu
                 continue;
             }
             u.push(earlier, factor)?;
-            for (&row, &x) in l.pattern.rows_of(earlier).iter().zip(&l.values[l.pattern.range(earlier)]) {
+            for (&row, &x) in
+                l.pattern.rows_of(earlier).iter().zip(&l.values[l.pattern.range(earlier)])
+            {
                 if sums.add(row, -x * factor) && place[row] < step {
                     due.push(Reverse(place[row]));
                 }
             }
         }
         // In a square matrix the diagonal moves with its column.
-        let diagonal = if a.rows == a.cols && place[col] >= step { Some(col) } else { rows.get(step).copied() };
+        let diagonal = if a.rows == a.cols && place[col] >= step {
+            Some(col)
+        } else {
+            rows.get(step).copied()
+        };
         sums.drain(|row, x| {
             if place[row] >= step && (Some(row) == diagonal || !is_dropped(row, x)) {
                 below.push((row, x));
@@ -79,11 +94,16 @@ pub fn lu<T: Scalar>(a: &Csc<T>, order: &[usize], how: Elimination) -> Result<Lu
             if how.keeps_sums {
                 pivot += dropped;
             }
-            if let (true, Fill::Above(tolerance)) = (how.replaces_zeros && pivot.is_zero(), how.fill) {
+            if let (true, Fill::Above(tolerance)) =
+                (how.replaces_zeros && pivot.is_zero(), how.fill)
+            {
                 pivot = T::from_real(tolerance);
             }
             u.push(step, pivot)?;
-            below.drain(..).filter(|e| e.0 != row && !e.1.is_zero()).try_for_each(|e| l.push(e.0, e.1.over(pivot)))?;
+            below
+                .drain(..)
+                .filter(|e| e.0 != row && !e.1.is_zero())
+                .try_for_each(|e| l.push(e.0, e.1.over(pivot)))?;
             l.end_column();
             let displaced = rows[step];
             rows.swap(step, place[row]);
@@ -92,13 +112,28 @@ pub fn lu<T: Scalar>(a: &Csc<T>, order: &[usize], how: Elimination) -> Result<Lu
         u.end_column();
     }
     let l = l.finish();
-    let triplets = l.triplets().map(|(row, col, x)| (place[row], col, x)).chain((0..steps).map(|k| (k, k, T::one())));
+    let triplets = l
+        .triplets()
+        .map(|(row, col, x)| (place[row], col, x))
+        .chain((0..steps).map(|k| (k, k, T::one())));
     Ok(Lu { l: Csc::from_triplets(a.rows, steps, triplets, |_, last| last)?, u: u.finish(), rows })
 }
 
-fn choose_pivot<T: Scalar>(column: &[(usize, T)], diagonal: usize, threshold: f64, place: &[usize]) -> (usize, T) {
-    let own = column.iter().copied().find(|entry| entry.0 == diagonal).unwrap_or((diagonal, T::zero()));
-    let by_size =
-        |a: &(usize, T), b: &(usize, T)| a.1.modulus().total_cmp(&b.1.modulus()).then(place[b.0].cmp(&place[a.0]));
-    column.iter().copied().max_by(by_size).filter(|best| own.1.modulus() < threshold * best.1.modulus()).unwrap_or(own)
+fn choose_pivot<T: Scalar>(
+    column: &[(usize, T)],
+    diagonal: usize,
+    threshold: f64,
+    place: &[usize],
+) -> (usize, T) {
+    let own =
+        column.iter().copied().find(|entry| entry.0 == diagonal).unwrap_or((diagonal, T::zero()));
+    let by_size = |a: &(usize, T), b: &(usize, T)| {
+        a.1.modulus().total_cmp(&b.1.modulus()).then(place[b.0].cmp(&place[a.0]))
+    };
+    column
+        .iter()
+        .copied()
+        .max_by(by_size)
+        .filter(|best| own.1.modulus() < threshold * best.1.modulus())
+        .unwrap_or(own)
 }

@@ -38,7 +38,8 @@ impl<T: Entry> Deref for Csc<'_, T> {
 impl<T: Entry> Csc<'static, T> {
     /// `elements` are in column order.
     pub fn from_dense(rows: usize, cols: usize, elements: &[T]) -> Result<Self> {
-        let mut result = Columns::new(rows, cols, elements.iter().filter(|&&x| x != T::default()).count())?;
+        let mut result =
+            Columns::new(rows, cols, elements.iter().filter(|&&x| x != T::default()).count())?;
         for col in 0..cols {
             result.push_dense(&elements[col * rows..][..rows])?;
         }
@@ -63,13 +64,22 @@ impl<T: Entry> Csc<'static, T> {
         Self::from_unsorted(rows, &ends[..cols], &mut entries, combine)
     }
 
-    fn from_unsorted(rows: usize, ends: &[usize], entries: &mut [(usize, T)], combine: fn(T, T) -> T) -> Result<Self> {
-        let (mut result, mut start) = (Columns::new(rows, ends.len(), entries.len())?, 0);
+    fn from_unsorted(
+        rows: usize,
+        ends: &[usize],
+        entries: &mut [(usize, T)],
+        combine: fn(T, T) -> T,
+    ) -> Result<Self> {
+        let mut result = Columns::new(rows, ends.len(), entries.len())?;
+        let mut start = 0;
         for &end in ends {
             let column = &mut entries[start..end];
             column.sort_by_key(|entry| entry.0);
             for same in column.chunk_by(|a, b| a.0 == b.0) {
-                result.push(same[0].0, same[1..].iter().fold(same[0].1, |total, entry| combine(total, entry.1)))?;
+                result.push(
+                    same[0].0,
+                    same[1..].iter().fold(same[0].1, |total, entry| combine(total, entry.1)),
+                )?;
             }
             result.end_column();
             start = end;
@@ -115,7 +125,10 @@ impl<T: Entry> Csc<'_, T> {
 
     /// The same pattern with other values, which may be zero.
     pub fn map<U: Entry>(&self, f: impl Fn(T) -> U) -> Result<Csc<'static, U>> {
-        Ok(Csc { pattern: self.pattern.clone(), values: try_collect(self.values.iter().map(|&x| f(x)))?.into() })
+        Ok(Csc {
+            pattern: self.pattern.clone(),
+            values: try_collect(self.values.iter().map(|&x| f(x)))?.into(),
+        })
     }
 
     /// Puts `f (row, col, value)` for each entry, and keeps those that are not zero.
@@ -128,14 +141,17 @@ impl<T: Entry> Csc<'_, T> {
         Ok(result.finish())
     }
 
-    /// A matrix in which each entry is at the place that `to` gives for its row and column, if it gives one.
+    /// A matrix in which each entry is at the place that `to` gives for its row and column, if it
+    /// gives one.
     pub fn moved(
         &self,
         rows: usize,
         cols: usize,
         to: &dyn Fn(usize, usize) -> Option<(usize, usize)>,
     ) -> Result<Csc<'static, T>> {
-        let triplets = self.triplets().filter_map(|(row, col, x)| to(row, col).map(|(row, col)| (row, col, x)));
+        let triplets = self
+            .triplets()
+            .filter_map(|(row, col, x)| to(row, col).map(|(row, col)| (row, col, x)));
         Csc::from_triplets(rows, cols, triplets, |_, last| last)
     }
 
@@ -158,7 +174,8 @@ impl<T: Entry> Csc<'_, T> {
         let mut starts = try_filled(0, self.rows.saturating_add(2))?;
         self.indices.iter().for_each(|&row| starts[row + 2] += 1);
         (0..self.rows).for_each(|row| starts[row + 2] += starts[row + 1]);
-        let (mut indices, mut values) = (try_filled(0, self.nnz())?, try_filled(T::default(), self.nnz())?);
+        let mut indices = try_filled(0, self.nnz())?;
+        let mut values = try_filled(T::default(), self.nnz())?;
         for col in 0..self.cols {
             for (row, x) in self.column(col) {
                 let at = starts[row + 1];
@@ -170,14 +187,18 @@ impl<T: Entry> Csc<'_, T> {
         Ok(Csc { pattern, values: values.into() })
     }
 
-    /// Both on the pattern of the places where either has an entry or, without `is_union`, both have.
+    /// Both on the pattern of the places where either has an entry or, without `is_union`, both
+    /// have.
     pub fn aligned(&self, other: &Csc<T>, is_union: bool) -> Result<(Rc<Pattern>, Vec<T>, Vec<T>)> {
         let room = if is_union { self.nnz() + other.nnz() } else { self.nnz().min(other.nnz()) };
-        let (mut starts, mut indices) = (try_with_capacity(self.cols + 1)?, try_with_capacity(room)?);
-        let (mut left, mut right) = (try_with_capacity(room)?, try_with_capacity(room)?);
+        let mut starts = try_with_capacity(self.cols + 1)?;
+        let mut indices = try_with_capacity(room)?;
+        let mut left = try_with_capacity(room)?;
+        let mut right = try_with_capacity(room)?;
         starts.push(0);
         for col in 0..self.cols {
-            let (mut mine, mut theirs) = (self.range(col), other.range(col));
+            let mut mine = self.range(col);
+            let mut theirs = other.range(col);
             while !mine.is_empty() || !theirs.is_empty() {
                 let i = if mine.is_empty() { usize::MAX } else { self.indices[mine.start] };
                 let j = if theirs.is_empty() { usize::MAX } else { other.indices[theirs.start] };
@@ -206,7 +227,8 @@ impl<T: Scalar> Csc<'_, T> {
     }
 
     pub fn is_hermitian(&self) -> bool {
-        self.rows == self.cols && self.triplets().all(|(row, col, x)| self.at(col, row) == x.conjugate())
+        self.rows == self.cols
+            && self.triplets().all(|(row, col, x)| self.at(col, row) == x.conjugate())
     }
 
     /// The sum of the magnitudes in each row.
@@ -218,7 +240,9 @@ impl<T: Scalar> Csc<'_, T> {
 
     /// The sum of the magnitudes in each column.
     pub fn column_sizes(&self) -> Result<Vec<f64>> {
-        try_collect((0..self.cols).map(|col| self.column(col).fold(0.0, |sum, (_, x)| sum + x.modulus())))
+        try_collect(
+            (0..self.cols).map(|col| self.column(col).fold(0.0, |sum, (_, x)| sum + x.modulus())),
+        )
     }
 }
 
@@ -283,7 +307,11 @@ pub(super) struct Accumulator<T> {
 
 impl<T: Scalar> Accumulator<T> {
     pub fn new(rows: usize) -> Result<Self> {
-        Ok(Self { values: try_filled(T::zero(), rows)?, touched: Vec::new(), is_touched: try_filled(false, rows)? })
+        Ok(Self {
+            values: try_filled(T::zero(), rows)?,
+            touched: Vec::new(),
+            is_touched: try_filled(false, rows)?,
+        })
     }
 
     /// Whether the row is new.

@@ -1,4 +1,5 @@
-//! Sparse matrices in compressed columns, and the solvers for them. Time and memory follow the stored entries.
+//! Sparse matrices in compressed columns, and the solvers for them. Time and memory follow the
+//! stored entries.
 
 mod banded;
 mod cholesky;

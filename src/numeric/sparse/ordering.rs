@@ -10,7 +10,8 @@ use crate::limits::{try_collect, try_filled, try_with_capacity};
 
 /// For the Cholesky factor of `a + a'`, where `a` is square.
 pub fn minimum_degree(a: &Pattern) -> Result<Vec<usize>> {
-    let (mut order, mut inverse) = (try_filled(0, a.cols)?, try_filled(0, a.cols)?);
+    let mut order = try_filled(0, a.cols)?;
+    let mut inverse = try_filled(0, a.cols)?;
     let room = MemBuffer::try_new(amd::order_scratch::<usize>(a.cols, a.nnz()));
     let mut room = room.map_err(|_| Error::out_of_memory())?;
     amd::order(&mut order, &mut inverse, symbolic(a), Default::default(), MemStack::new(&mut room))
@@ -20,12 +21,19 @@ pub fn minimum_degree(a: &Pattern) -> Result<Vec<usize>> {
 
 /// An order of columns, for LU and QR.
 pub fn column_minimum_degree(a: &Pattern) -> Result<Vec<usize>> {
-    let (mut order, mut inverse) = (try_collect(0..a.cols)?, try_filled(0, a.cols)?);
+    let mut order = try_collect(0..a.cols)?;
+    let mut inverse = try_filled(0, a.cols)?;
     if a.nnz() > 0 {
         let room = MemBuffer::try_new(colamd::order_scratch::<usize>(a.rows, a.cols, a.nnz()));
         let mut room = room.map_err(|_| Error::out_of_memory())?;
-        colamd::order(&mut order, &mut inverse, symbolic(a), Default::default(), MemStack::new(&mut room))
-            .map_err(|_| Error::out_of_memory())?;
+        colamd::order(
+            &mut order,
+            &mut inverse,
+            symbolic(a),
+            Default::default(),
+            MemStack::new(&mut room),
+        )
+        .map_err(|_| Error::out_of_memory())?;
     }
     Ok(order)
 }
@@ -34,11 +42,13 @@ pub fn column_minimum_degree(a: &Pattern) -> Result<Vec<usize>> {
 pub fn reverse_cuthill_mckee(a: &Pattern) -> Result<Vec<usize>> {
     const UNSEEN: usize = usize::MAX;
     let degree = |&node: &usize| a.range(node).len();
-    let (mut order, mut level) = (try_with_capacity(a.cols)?, try_filled(UNSEEN, a.cols)?);
+    let mut order = try_with_capacity(a.cols)?;
+    let mut level = try_filled(UNSEEN, a.cols)?;
     let mut roots = try_collect(0..a.cols)?;
     roots.sort_by_key(degree);
     for mut root in roots {
-        let (first, mut depth) = (order.len(), 0);
+        let first = order.len();
+        let mut depth = 0;
         // Searches from the far end of the last search, until that gets no farther.
         while level[root] == UNSEEN {
             level[root] = 0;
@@ -57,7 +67,8 @@ pub fn reverse_cuthill_mckee(a: &Pattern) -> Result<Vec<usize>> {
             }
             let reached = level[order[next - 1]];
             if reached > depth {
-                let farthest = order[first..].iter().copied().filter(|&node| level[node] == reached);
+                let farthest =
+                    order[first..].iter().copied().filter(|&node| level[node] == reached);
                 (root, depth) = (farthest.min_by_key(degree).unwrap_or(root), reached);
                 order.drain(first..).for_each(|node| level[node] = UNSEEN);
             }

@@ -50,7 +50,10 @@ impl Pattern {
     pub fn bandwidths(&self) -> (usize, usize) {
         (0..self.cols).fold((0, 0), |(lower, upper), col| match self.rows_of(col) {
             [] => (lower, upper),
-            rows => (lower.max(rows[rows.len() - 1].saturating_sub(col)), upper.max(col.saturating_sub(rows[0]))),
+            rows => (
+                lower.max(rows[rows.len() - 1].saturating_sub(col)),
+                upper.max(col.saturating_sub(rows[0])),
+            ),
         })
     }
 }

@@ -1,4 +1,5 @@
-//! QR by plane rotations, a row at a time (George and Heath). It finds the rank, and gives `R` itself.
+//! QR by plane rotations, a row at a time (George and Heath). It finds the rank, and gives `R`
+//! itself.
 
 use nalgebra::DMatrix;
 
@@ -26,7 +27,8 @@ pub struct Qr<T> {
 impl<T: Scalar> Qr<T> {
     /// Factors `a(:, order)`, and applies `Q'` to `sides` on the way.
     pub fn new(a: &Csc<T>, order: Vec<usize>, sides: &DMatrix<T>) -> Result<Self> {
-        let with_sides = |row| Row { entries: Vec::new(), sides: sides.row(row).iter().copied().collect() };
+        let with_sides =
+            |row| Row { entries: Vec::new(), sides: sides.row(row).iter().copied().collect() };
         let mut rows = try_collect((0..a.rows).map(with_sides))?;
         for (k, &col) in order.iter().enumerate() {
             a.column(col).for_each(|(row, x)| rows[row].entries.push((k, x)));
@@ -47,7 +49,9 @@ impl<T: Scalar> Qr<T> {
                 rotate(&mut pivot, &mut row)?;
                 qr.enqueue(row, &mut waiting);
             }
-            if pivot.entries[0].1.modulus() <= noise * euclidean_norm(&a.values[a.range(qr.order[k])]) {
+            if pivot.entries[0].1.modulus()
+                <= noise * euclidean_norm(&a.values[a.range(qr.order[k])])
+            {
                 pivot.entries.remove(0);
                 qr.enqueue(pivot, &mut waiting);
             } else {
@@ -74,14 +78,19 @@ impl<T: Scalar> Qr<T> {
 
     /// `R`, with `rows` rows: at least the rank.
     pub fn r(&self, rows: usize) -> Result<Csc<'static, T>> {
-        let triplets = self.live_rows().enumerate().flat_map(|(k, row)| row.entries.iter().map(move |e| (k, e.0, e.1)));
+        let triplets = self
+            .live_rows()
+            .enumerate()
+            .flat_map(|(k, row)| row.entries.iter().map(move |e| (k, e.0, e.1)));
         Csc::from_triplets(rows, self.order.len(), triplets, |_, last| last)
     }
 
     /// The first `rows` rows of `Q' * sides`.
     pub fn rotated_sides(&self, rows: usize) -> Result<DMatrix<T>> {
         let mut result = zeros(rows, self.side_count)?;
-        for (k, sides) in self.live_rows().map(|row| &row.sides).chain(&self.residuals).take(rows).enumerate() {
+        for (k, sides) in
+            self.live_rows().map(|row| &row.sides).chain(&self.residuals).take(rows).enumerate()
+        {
             sides.iter().enumerate().for_each(|(side, &x)| result[(k, side)] = x);
         }
         Ok(result)
@@ -91,7 +100,8 @@ impl<T: Scalar> Qr<T> {
     pub fn solution(&self) -> Result<DMatrix<T>> {
         let mut x = zeros(self.order.len(), self.side_count)?;
         for side in 0..self.side_count {
-            self.live_rows().for_each(|row| x[(self.order[row.entries[0].0], side)] = row.sides[side]);
+            self.live_rows()
+                .for_each(|row| x[(self.order[row.entries[0].0], side)] = row.sides[side]);
         }
         self.substitute_back(x)
     }
@@ -101,9 +111,13 @@ impl<T: Scalar> Qr<T> {
         let mut x = b.clone();
         for x in x.as_mut_slice().chunks_mut(self.order.len().max(1)) {
             for (row, &col) in self.triangle.iter().zip(&self.order) {
-                let factor = row.entries.first().map_or(T::zero(), |first| x[col].over(first.1.conjugate()));
+                let factor =
+                    row.entries.first().map_or(T::zero(), |first| x[col].over(first.1.conjugate()));
                 x[col] = factor;
-                row.entries.iter().skip(1).for_each(|&(k, r)| x[self.order[k]] -= r.conjugate() * factor);
+                row.entries
+                    .iter()
+                    .skip(1)
+                    .for_each(|&(k, r)| x[self.order[k]] -= r.conjugate() * factor);
             }
         }
         self.substitute_back(x)
@@ -113,8 +127,12 @@ impl<T: Scalar> Qr<T> {
         for x in x.as_mut_slice().chunks_mut(self.order.len().max(1)) {
             check_interrupt()?;
             for row in self.live_rows().rev() {
-                let (col, diagonal) = (self.order[row.entries[0].0], row.entries[0].1);
-                x[col] = row.entries[1..].iter().fold(x[col], |sum, &(k, r)| sum - r * x[self.order[k]]).over(diagonal);
+                let col = self.order[row.entries[0].0];
+                let diagonal = row.entries[0].1;
+                x[col] = row.entries[1..]
+                    .iter()
+                    .fold(x[col], |sum, &(k, r)| sum - r * x[self.order[k]])
+                    .over(diagonal);
             }
         }
         Ok(x)
@@ -127,19 +145,29 @@ fn rotate<T: Scalar>(pivot: &mut Row<T>, row: &mut Row<T>) -> Result<()> {
     let turned = |x: T, y: T| (x.scale(c) + s * y, y.scale(c) - s.conjugate() * x);
     pivot.sides.iter_mut().zip(&mut row.sides).for_each(|(x, y)| (*x, *y) = turned(*x, *y));
     // Rows that have met before have the same columns, which is where nearly all the work is.
-    if pivot.entries.len() == row.entries.len() && pivot.entries.iter().zip(&row.entries).all(|(x, y)| x.0 == y.0) {
+    if pivot.entries.len() == row.entries.len()
+        && pivot.entries.iter().zip(&row.entries).all(|(x, y)| x.0 == y.0)
+    {
         pivot.entries[0].1 = r;
         row.entries.remove(0);
-        pivot.entries[1..].iter_mut().zip(&mut row.entries).for_each(|(x, y)| (x.1, y.1) = turned(x.1, y.1));
+        pivot.entries[1..]
+            .iter_mut()
+            .zip(&mut row.entries)
+            .for_each(|(x, y)| (x.1, y.1) = turned(x.1, y.1));
         return Ok(());
     }
     let room = pivot.entries.len().max(row.entries.len());
-    let (mut kept, mut rest) = (try_with_capacity(room)?, try_with_capacity(room)?);
+    let mut kept = try_with_capacity(room)?;
+    let mut rest = try_with_capacity(room)?;
     kept.push((pivot.entries[0].0, r));
-    let (mut upper, mut lower) = (pivot.entries[1..].iter().peekable(), row.entries[1..].iter().peekable());
-    while let Some(col) = [upper.peek(), lower.peek()].into_iter().flatten().map(|entry| entry.0).min() {
+    let mut upper = pivot.entries[1..].iter().peekable();
+    let mut lower = row.entries[1..].iter().peekable();
+    while let Some(col) =
+        [upper.peek(), lower.peek()].into_iter().flatten().map(|entry| entry.0).min()
+    {
         let value = |entry: Option<&(usize, T)>| entry.map_or(T::zero(), |entry| entry.1);
-        let (x, y) = turned(value(upper.next_if(|e| e.0 == col)), value(lower.next_if(|e| e.0 == col)));
+        let (x, y) =
+            turned(value(upper.next_if(|e| e.0 == col)), value(lower.next_if(|e| e.0 == col)));
         kept.push((col, x));
         if !y.is_zero() {
             rest.push((col, y));

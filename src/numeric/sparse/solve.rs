@@ -4,7 +4,10 @@ use nalgebra::DMatrix;
 
 use super::factored::scattered;
 use super::supernodal::{Method, Supernodal};
-use super::{Columns, Csc, Factored, Qr, Scalar, adjoint_times_dense, column_minimum_degree, product, times_dense};
+use super::{
+    Columns, Csc, Factored, Qr, Scalar, adjoint_times_dense, column_minimum_degree, product,
+    times_dense,
+};
 use crate::error::Result;
 use crate::limits::try_collect;
 use crate::numeric::linalg::{euclidean_norm, zeros};
@@ -14,7 +17,8 @@ const BLOCK_ELEMENTS: usize = 1 << 22;
 /// The least reciprocal condition number of `A * A'` at which refinement makes up for forming it.
 const LEAST_GRAM_RCOND: f64 = 1e-10;
 
-/// Minimises the residual where there is no exact solution. Right sides have as many rows as the matrix.
+/// Minimises the residual where there is no exact solution. Right sides have as many rows as the
+/// matrix.
 pub struct Solver<'a, T: Scalar> {
     a: Csc<'a, T>,
     route: Route<'a, T>,
@@ -27,7 +31,8 @@ enum Route<'a, T: Scalar> {
     /// Nearly singular. The factors still serve where they give a small residual.
     Doubtful(Factored<'a, T>),
     Tall(Supernodal),
-    /// Rotations find the rank, and give zero for each unknown whose column depends on earlier ones.
+    /// Rotations find the rank, and give zero for each unknown whose column depends on earlier
+    /// ones.
     Deficient,
     /// The factors of `A * A'`.
     Wide(Factored<'a, T>),
@@ -57,20 +62,25 @@ impl<'a, T: Scalar> Solver<'a, T> {
             Route::Square(factored) => solved(factored, b),
             Route::Doubtful(factored) => {
                 let x = solved(factored, b)?;
-                let (image, n) = (times_dense(&self.a, &x)?, self.a.rows);
-                let is_solved = b.as_slice().chunks(n).zip(image.as_slice().chunks(n)).all(|(b, image)| {
-                    let bound = 1e-6 * euclidean_norm(b);
-                    b.iter().zip(image).all(|(&x, &y)| (x - y).norm1() <= bound)
-                });
+                let image = times_dense(&self.a, &x)?;
+                let n = self.a.rows;
+                let is_solved =
+                    b.as_slice().chunks(n).zip(image.as_slice().chunks(n)).all(|(b, image)| {
+                        let bound = 1e-6 * euclidean_norm(b);
+                        b.iter().zip(image).all(|(&x, &y)| (x - y).norm1() <= bound)
+                    });
                 if is_solved { Ok(x) } else { self.basic_solution(b) }
             }
             Route::Tall(qr) => {
                 let mut x = copied(b)?;
-                qr.solve(x.as_mut_slice(), self.a.rows, false).map(|()| x.rows(0, self.a.cols).into_owned())
+                qr.solve(x.as_mut_slice(), self.a.rows, false)
+                    .map(|()| x.rows(0, self.a.cols).into_owned())
             }
             Route::Deficient => self.basic_solution(b),
             Route::Wide(gram) => self.shortest_solution(b, &|b| solved(gram, b)),
-            Route::WideDoubtful(qr) if qr.rank() == self.a.rows => self.shortest_solution(b, &|b| qr.solve_normal(b)),
+            Route::WideDoubtful(qr) if qr.rank() == self.a.rows => {
+                self.shortest_solution(b, &|b| qr.solve_normal(b))
+            }
             Route::WideDoubtful(qr) => {
                 let reachable = times_dense(&self.a, &self.basic_solution(b)?)?;
                 self.shortest_solution(&reachable, &|b| qr.solve_normal(b))
@@ -81,14 +91,21 @@ impl<'a, T: Scalar> Solver<'a, T> {
     pub fn solve_sparse(&self, b: &Csc<T>) -> Result<Csc<'static, T>> {
         let a = &self.a;
         if a.rows == a.cols && a.bandwidths() == (0, 0) {
-            return b.rewritten(|row, _, x| a.find(row, row).map_or(T::zero(), |at| x.over(a.values[at])));
+            return b.rewritten(|row, _, x| {
+                a.find(row, row).map_or(T::zero(), |at| x.over(a.values[at]))
+            });
         }
-        let (mut result, mut done) = (Columns::new(a.cols, b.cols, b.nnz())?, 0);
+        let mut result = Columns::new(a.cols, b.cols, b.nnz())?;
+        let mut done = 0;
         let used: Vec<usize> = (0..b.cols).filter(|&col| !b.range(col).is_empty()).collect();
         for block in used.chunks((BLOCK_ELEMENTS / a.rows.max(a.cols).max(1)).max(1)) {
             let mut sides = zeros(a.rows, block.len())?;
-            block.iter().enumerate().for_each(|(k, &col)| b.column(col).for_each(|(row, x)| sides[(row, k)] = x));
-            for (&col, x) in block.iter().zip(self.solve(&sides)?.as_slice().chunks(a.cols.max(1))) {
+            block
+                .iter()
+                .enumerate()
+                .for_each(|(k, &col)| b.column(col).for_each(|(row, x)| sides[(row, k)] = x));
+            for (&col, x) in block.iter().zip(self.solve(&sides)?.as_slice().chunks(a.cols.max(1)))
+            {
                 (done..col).for_each(|_| result.end_column());
                 result.push_dense(x)?;
                 done = col + 1;
@@ -128,7 +145,8 @@ fn wide_route<T: Scalar>(a: &Csc<T>) -> Result<Route<'static, T>> {
     let adjoint = a.adjoint()?;
     match Factored::new(product(a, &adjoint)?)? {
         Some(gram) if a.rows == 0 || gram.rcond()? > LEAST_GRAM_RCOND => Ok(Route::Wide(gram)),
-        _ => Qr::new(&adjoint, column_minimum_degree(&adjoint)?, &zeros(a.cols, 0)?).map(Route::WideDoubtful),
+        _ => Qr::new(&adjoint, column_minimum_degree(&adjoint)?, &zeros(a.cols, 0)?)
+            .map(Route::WideDoubtful),
     }
 }
 
@@ -142,5 +160,9 @@ fn full_rank_qr<T: Scalar>(a: &Csc<T>) -> Result<Option<Supernodal>> {
     let known = DMatrix::from_fn(a.cols, 1, |k, _| T::from_real(scattered(k) / sizes[k]));
     let mut found = times_dense(a, &known)?;
     qr.solve(found.as_mut_slice(), a.rows, false)?;
-    Ok(known.iter().zip(found.iter()).all(|(&x, &y)| (x - y).norm1() < 1e-4 * x.norm1()).then_some(qr))
+    Ok(known
+        .iter()
+        .zip(found.iter())
+        .all(|(&x, &y)| (x - y).norm1() < 1e-4 * x.norm1())
+        .then_some(qr))
 }

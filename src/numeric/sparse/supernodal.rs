@@ -1,7 +1,8 @@
 //! The bridge to faer's sparse Cholesky, LU and QR.
 //!
-//! A complex matrix goes as a real one of twice the size, with `[re -im; im re]` for each entry. That keeps it
-//! symmetric where it was Hermitian, and faer's solvers, which are slow to compile, are built for one type only.
+//! A complex matrix goes as a real one of twice the size, with `[re -im; im re]` for each entry.
+//! That keeps it symmetric where it was Hermitian, and faer's solvers, which are slow to compile,
+//! are built for one type only.
 
 use faer::linalg::solvers::{SolveCore, SolveLstsqCore};
 use faer::sparse::linalg::solvers::{Llt, Lu, Qr, SymbolicLlt, SymbolicLu, SymbolicQr};
@@ -42,9 +43,11 @@ impl Supernodal {
     }
 
     fn of_real(a: &Csc<f64>, method: Method) -> Result<Option<Self>> {
-        let threads = if a.nnz() < PARALLEL_ENTRIES { 1 } else { crate::numeric::threads::available() };
+        let threads =
+            if a.nnz() < PARALLEL_ENTRIES { 1 } else { crate::numeric::threads::available() };
         faer::set_global_parallelism(if threads == 1 { Par::Seq } else { Par::rayon(threads) });
-        let (pattern, no_room) = (symbolic(a), |_| Error::out_of_memory());
+        let pattern = symbolic(a);
+        let no_room = |_| Error::out_of_memory();
         let matrix = SparseColMatRef::new(pattern, &a.values);
         match method {
             Method::Cholesky => {
@@ -54,7 +57,10 @@ impl Supernodal {
                     factors => Ok(factors.ok().map(Self::Cholesky)),
                 }
             }
-            Method::Lu => match Lu::try_new_with_symbolic(SymbolicLu::try_new(pattern).map_err(no_room)?, matrix) {
+            Method::Lu => match Lu::try_new_with_symbolic(
+                SymbolicLu::try_new(pattern).map_err(no_room)?,
+                matrix,
+            ) {
                 Err(LuError::Generic(error)) => Err(no_room(error)),
                 factors => Ok(factors.ok().map(|factors| Self::Lu(factors.into()))),
             },
@@ -65,7 +71,8 @@ impl Supernodal {
         }
     }
 
-    /// Solves in place for columns of `rows` elements. A least-squares solution is at the top of its column.
+    /// Solves in place for columns of `rows` elements. A least-squares solution is at the top of
+    /// its column.
     pub fn solve<T: Scalar>(&self, x: &mut [T], rows: usize, adjoint: bool) -> Result<()> {
         let width = 1 + usize::from(T::COMPLEX);
         let mut parts = try_with_capacity(x.len() * width)?;
@@ -95,7 +102,8 @@ fn doubled<T: Scalar>(a: &Csc<T>) -> Result<Csc<'static, f64>> {
     let mut result = Columns::new(a.rows.saturating_mul(2), 2 * a.cols, 2 * a.nnz())?;
     for col in 0..2 * a.cols {
         for (row, x) in a.column(col / 2) {
-            let (top, bottom) = if col % 2 == 0 { (x.real(), x.imaginary()) } else { (-x.imaginary(), x.real()) };
+            let (top, bottom) =
+                if col % 2 == 0 { (x.real(), x.imaginary()) } else { (-x.imaginary(), x.real()) };
             result.push(2 * row, top)?;
             result.push(2 * row + 1, bottom)?;
         }

@@ -47,20 +47,29 @@ enum Instruction<'a> {
 
 /// The elements of the formula, or `None` if one of them is not real.
 pub(super) fn run<T: Element>(formula: &Formula) -> Result<Option<Array<T>>> {
-    let (len, rows) = (formula.shape.numel(), formula.shape[0]);
+    let len = formula.shape.numel();
+    let rows = formula.shape[0];
     // A block that lies within one column reads each window, row and column where it is.
     let block_len = if (BLOCK / 4..BLOCK).contains(&rows) { rows } else { BLOCK };
     let mut elements: Vec<T> = try_with_capacity(len)?;
-    let store =
-        |out: &mut [MaybeUninit<T>], block: &[f64]| simd::convert(out, block, |x| MaybeUninit::new(T::from_f64(x)));
-    let is_real = for_each_block(formula, block_len, &mut elements.spare_capacity_mut()[..len], block_len, store);
-    // SAFETY: every block of the first `len` elements has been written. Filling them with zeros first would cost a
-    // second pass over memory.
+    let store = |out: &mut [MaybeUninit<T>], block: &[f64]| {
+        simd::convert(out, block, |x| MaybeUninit::new(T::from_f64(x)))
+    };
+    let is_real = for_each_block(
+        formula,
+        block_len,
+        &mut elements.spare_capacity_mut()[..len],
+        block_len,
+        store,
+    );
+    // SAFETY: every block of the first `len` elements has been written. Filling them with zeros
+    // first would cost a second pass over memory.
     unsafe { elements.set_len(len) };
     Ok(is_real.then(|| Array::new(formula.shape.clone(), elements)))
 }
 
-/// What [`sums::total`] gives for the elements of a long formula, or `None` if one of them is not real.
+/// What [`sums::total`] gives for the elements of a long formula, or `None` if one of them is not
+/// real.
 pub(super) fn total(formula: &Formula) -> Result<Option<f64>> {
     let mut totals = try_filled(0.0, formula.shape.numel().div_ceil(BLOCK))?;
     let add = |out: &mut [f64], block: &[f64]| {
@@ -72,7 +81,8 @@ pub(super) fn total(formula: &Formula) -> Result<Option<f64>> {
     Ok(for_each_block(formula, BLOCK, &mut totals, 1, add).then(|| sums::in_order(&totals)))
 }
 
-/// Hands `take` the elements of each block, with `each` items of `out` to fill. It returns whether all were real.
+/// Hands `take` the elements of each block, with `each` items of `out` to fill. It returns whether
+/// all were real.
 fn for_each_block<T: Send>(
     formula: &Formula,
     block_len: usize,
@@ -80,18 +90,27 @@ fn for_each_block<T: Send>(
     each: usize,
     take: impl Fn(&mut [T], &[f64]) + Sync,
 ) -> bool {
-    let (len, rows) = (formula.shape.numel(), formula.shape[0]);
-    let program: Vec<Instruction> = formula.steps.iter().map(|step| instruction(step, len, rows)).collect();
+    let len = formula.shape.numel();
+    let rows = formula.shape[0];
+    let program: Vec<Instruction> =
+        formula.steps.iter().map(|step| instruction(step, len, rows)).collect();
     let turned_complex = AtomicBool::new(false);
-    threads::for_each_chunk(out, each, len.saturating_mul(program.iter().map(cost).sum()), &|block, out| {
-        BUFFERS.with_borrow_mut(|buffers| {
-            let range = block * block_len..len.min((block + 1) * block_len);
-            if turned_complex.load(Ordering::Relaxed) || !execute(&program, range.clone(), &mut buffers.0) {
-                turned_complex.store(true, Ordering::Relaxed);
-            }
-            take(out, &buffers.0[0][..range.len()]);
-        });
-    });
+    threads::for_each_chunk(
+        out,
+        each,
+        len.saturating_mul(program.iter().map(cost).sum()),
+        &|block, out| {
+            BUFFERS.with_borrow_mut(|buffers| {
+                let range = block * block_len..len.min((block + 1) * block_len);
+                if turned_complex.load(Ordering::Relaxed)
+                    || !execute(&program, range.clone(), &mut buffers.0)
+                {
+                    turned_complex.store(true, Ordering::Relaxed);
+                }
+                take(out, &buffers.0[0][..range.len()]);
+            });
+        },
+    );
     !turned_complex.into_inner()
 }
 
@@ -101,7 +120,9 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
         Step::Array(array) if array.len() == len => Instruction::Whole(array),
         Step::Array(array) if array.rows() == 1 => Instruction::Row(array, rows),
         Step::Array(array) => Instruction::Column(array),
-        Step::Window(array, offset) if rows == array.rows() || rows == len => Instruction::Whole(&array[*offset..]),
+        Step::Window(array, offset) if rows == array.rows() || rows == len => {
+            Instruction::Whole(&array[*offset..])
+        }
         Step::Window(array, offset) => Instruction::Window(&array[*offset..], rows, array.rows()),
         Step::Pair(pairing) => Instruction::Pair(*pairing),
         Step::Mask(mask) => Instruction::Mask(mask),
@@ -119,24 +140,36 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
 fn cost(instruction: &Instruction) -> usize {
     match instruction {
         Instruction::Number(_) => 0,
-        Instruction::Map(_) | Instruction::Pair(Pairing::Atan2 | Pairing::Hypot | Pairing::Mod | Pairing::Rem) => 10,
-        Instruction::Whole(_) | Instruction::Binary(BinaryOp::Div | BinaryOp::MatDiv | BinaryOp::Pow) => 3,
+        Instruction::Map(_)
+        | Instruction::Pair(Pairing::Atan2 | Pairing::Hypot | Pairing::Mod | Pairing::Rem) => 10,
+        Instruction::Whole(_)
+        | Instruction::Binary(BinaryOp::Div | BinaryOp::MatDiv | BinaryOp::Pow) => 3,
         _ => 1,
     }
 }
 
 /// Leaves the elements in `range` in the first buffer, and returns whether all are real.
-fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut [[f64; BLOCK]]) -> bool {
+fn execute(
+    program: &[Instruction],
+    range: std::ops::Range<usize>,
+    buffers: &mut [[f64; BLOCK]],
+) -> bool {
     // An item that is in place is in the buffer of its own level.
-    let (mut stack, mut depth, len) = ([Operand::InPlace; MAX_DEPTH], 0, range.len());
+    let mut stack = [Operand::InPlace; MAX_DEPTH];
+    let mut depth = 0;
+    let len = range.len();
     for &instruction in program {
         match instruction {
             Instruction::Binary(_) | Instruction::Pair(_) => {
                 depth -= 1;
                 let (below, above) = buffers.split_at_mut(depth);
-                let (out, left) = (&mut below[depth - 1][..len], stack[depth - 1]);
-                let right =
-                    if let Operand::InPlace = stack[depth] { Operand::Each(&above[0][..len]) } else { stack[depth] };
+                let out = &mut below[depth - 1][..len];
+                let left = stack[depth - 1];
+                let right = if let Operand::InPlace = stack[depth] {
+                    Operand::Each(&above[0][..len])
+                } else {
+                    stack[depth]
+                };
                 match instruction {
                     Instruction::Pair(pairing) => pairing.zip(out, left, right),
                     Instruction::Binary(op) if binary(op, out, left, right) => {}
@@ -144,18 +177,32 @@ fn execute(program: &[Instruction], range: std::ops::Range<usize>, buffers: &mut
                 }
             }
             Instruction::Unary(UnaryOp::Not) => {
-                simd::zip(&mut buffers[depth - 1][..len], stack[depth - 1], Operand::Same(1.0), |x, one| one - x);
+                simd::zip(
+                    &mut buffers[depth - 1][..len],
+                    stack[depth - 1],
+                    Operand::Same(1.0),
+                    |x, one| one - x,
+                );
             }
-            Instruction::Unary(_) => {
-                simd::zip(&mut buffers[depth - 1][..len], stack[depth - 1], Operand::Same(0.0), |x, _| -x)
-            }
+            Instruction::Unary(_) => simd::zip(
+                &mut buffers[depth - 1][..len],
+                stack[depth - 1],
+                Operand::Same(0.0),
+                |x, _| -x,
+            ),
             Instruction::Complex => return false,
             Instruction::Cast(class) => {
-                let (out, x) = (&mut buffers[depth - 1][..len], stack[depth - 1]);
+                let out = &mut buffers[depth - 1][..len];
+                let x = stack[depth - 1];
                 match class {
-                    Class::Single => simd::zip(out, x, Operand::Same(0.0), |x, _| f64::from(x as f32)),
+                    Class::Single => {
+                        simd::zip(out, x, Operand::Same(0.0), |x, _| f64::from(x as f32))
+                    }
                     Class::Uint8 => simd::zip(out, x, Operand::Same(0.0), |x, zero| {
-                        scalar::min(scalar::max(zero, (x + 0.5f64.next_down()).floor()), u8::MAX.into())
+                        scalar::min(
+                            scalar::max(zero, (x + 0.5f64.next_down()).floor()),
+                            u8::MAX.into(),
+                        )
                     }),
                     _ => continue,
                 }
@@ -184,7 +231,9 @@ fn loaded<'a>(instruction: Instruction<'a>, start: usize, buffer: &mut [f64]) ->
     match instruction {
         Instruction::Number(x) => return Operand::Same(x),
         Instruction::Whole(elements) => return Operand::Each(&elements[start..][..len]),
-        Instruction::Column(column) => return loaded(Instruction::Window(column, column.len(), 0), start, buffer),
+        Instruction::Column(column) => {
+            return loaded(Instruction::Window(column, column.len(), 0), start, buffer);
+        }
         Instruction::Window(elements, rows, stride) => {
             let (first, rest) = buffer.split_at_mut(len.min(rows - start % rows));
             let column = |col: usize| &elements[(start / rows + col) * stride..];
@@ -192,7 +241,9 @@ fn loaded<'a>(instruction: Instruction<'a>, start: usize, buffer: &mut [f64]) ->
                 return Operand::Each(&column(0)[start % rows..][..len]);
             }
             first.copy_from_slice(&column(0)[start % rows..rows]);
-            rest.chunks_mut(rows).zip(1..).for_each(|(run, col)| run.copy_from_slice(&column(col)[..run.len()]));
+            rest.chunks_mut(rows)
+                .zip(1..)
+                .for_each(|(run, col)| run.copy_from_slice(&column(col)[..run.len()]));
         }
         Instruction::Row(row, rows) => {
             let (first, rest) = buffer.split_at_mut(len.min(rows - start % rows));

@@ -92,14 +92,15 @@ impl Term {
         use Value::{Double, Logical, Num, Range, Single, Uint8};
         match self {
             Self::Formula(formula) => Some(formula.shape.clone()),
-            Self::Value(value @ (Num(_) | Double(_) | Range(_) | Logical(_) | Single(_) | Uint8(_))) => {
-                Some(value.shape())
-            }
+            Self::Value(
+                value @ (Num(_) | Double(_) | Range(_) | Logical(_) | Single(_) | Uint8(_)),
+            ) => Some(value.shape()),
             Self::Value(_) => None,
         }
     }
 
-    /// Whether an elementary function of it is worth a formula, and has the class that one would give.
+    /// Whether an elementary function of it is worth a formula, and has the class that one would
+    /// give.
     pub fn is_large_float(&self) -> bool {
         self.is_large() && self.class() != Class::Uint8
     }
@@ -107,7 +108,9 @@ impl Term {
     /// The term as part of a formula of `shape`.
     fn into_formula(self, shape: &Shape) -> Result<Box<Formula>> {
         let value = match self {
-            Self::Formula(formula) if formula.shape == *shape && formula.depth < MAX_DEPTH => return Ok(formula),
+            Self::Formula(formula) if formula.shape == *shape && formula.depth < MAX_DEPTH => {
+                return Ok(formula);
+            }
             other => other.into_value()?,
         };
         let class = value.class();
@@ -119,7 +122,10 @@ impl Term {
             _ if value.is_scalar() => Step::Number(value.to_f64()?),
             _ => Step::Array(value.to_real()?),
         };
-        let has_lost_class = matches!((&step, class), (Step::Number(_) | Step::Array(_), Class::Single | Class::Uint8));
+        let has_lost_class = matches!(
+            (&step, class),
+            (Step::Number(_) | Step::Array(_), Class::Single | Class::Uint8)
+        );
         let mut formula = Formula::starting_with(step, shape.clone(), class);
         formula.steps.extend(has_lost_class.then_some(Step::Cast(class)));
         Ok(formula)
@@ -130,17 +136,24 @@ impl Formula {
     /// The shape of `a op b`, if that can be a formula. One of the two is large.
     pub fn shape_of(op: BinaryOp, a: &Term, b: &Term) -> Option<Shape> {
         let has_formula = matches!((a, b), (Term::Formula(_), _) | (_, Term::Formula(_)));
-        let (are_logical, a, b) = ((a.class(), b.class()) == (Class::Logical, Class::Logical), a.shape()?, b.shape()?);
+        let are_logical = (a.class(), b.class()) == (Class::Logical, Class::Logical);
+        let a = a.shape()?;
+        let b = b.shape()?;
         let is_elementwise = match op {
             BinaryOp::MatMul => a == Shape::SCALAR || b == Shape::SCALAR,
             BinaryOp::MatDiv => b == Shape::SCALAR,
             BinaryOp::LeftDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow => false,
-            // A double could be NaN, which is an error here. Two plain masks are quicker as they are.
+            // A double could be NaN, which is an error here. Two plain masks are quicker as they
+            // are.
             BinaryOp::And | BinaryOp::Or => are_logical && has_formula,
             _ => true,
         };
-        let shape = common_shape(&a, &b).filter(|shape| is_elementwise && shape.numel() >= LARGE)?;
-        [a, b].iter().all(|part| shape.is_matrix() || *part == shape || *part == Shape::SCALAR).then_some(shape)
+        let shape =
+            common_shape(&a, &b).filter(|shape| is_elementwise && shape.numel() >= LARGE)?;
+        [a, b]
+            .iter()
+            .all(|part| shape.is_matrix() || *part == shape || *part == Shape::SCALAR)
+            .then_some(shape)
     }
 
     /// `a op b`, with the shape that [`shape_of`](Self::shape_of) gave.
@@ -151,7 +164,8 @@ impl Formula {
         Ok(pair.then(Step::Binary(op), class))
     }
 
-    /// The shape of a function of two terms, if that can be a formula. Two logicals may have a logical result.
+    /// The shape of a function of two terms, if that can be a formula. Two logicals may have a
+    /// logical result.
     pub fn shape_of_pair(pairing: Pairing, a: &Term, b: &Term) -> Option<Shape> {
         let is_plain = match (a.class(), b.class()) {
             (Class::Logical, Class::Logical) => false,
@@ -175,7 +189,8 @@ impl Formula {
         Ok(Self::of(large)?.then(Step::Cast(Class::Double), Class::Double))
     }
 
-    /// The sum of a long vector, whose elements are never stored. It is `None` for another shape, or if one is complex.
+    /// The sum of a long vector, whose elements are never stored. It is `None` for another shape,
+    /// or if one is complex.
     pub fn total(&self) -> Result<Option<f64>> {
         if !matches!(self.class, Class::Double | Class::Logical)
             || !self.shape.is_vector()
@@ -189,7 +204,9 @@ impl Formula {
     /// `array(args...)` without a copy, where that is a large block of neighbours.
     pub fn window(array: &Rc<Array<f64>>, args: &[Value]) -> Option<Term> {
         let is_run = |arg: &Value| matches!(arg, Value::Range(_)) || arg.is_colon();
-        if !args.first().is_some_and(is_run) || !args.iter().all(|arg| is_run(arg) || matches!(arg, Value::Num(_))) {
+        if !args.first().is_some_and(is_run)
+            || !args.iter().all(|arg| is_run(arg) || matches!(arg, Value::Num(_)))
+        {
             return None;
         }
         let (offset, shape) = match &Index::list_within(array.shape(), args).ok()?[..] {
@@ -200,11 +217,18 @@ impl Formula {
             [run] if array.shape().is_column() || run.is_colon() => {
                 (run.contiguous()?.start, Shape::matrix(run.len(), 1))
             }
-            [run] if array.shape().is_row() => (run.contiguous()?.start, Shape::matrix(1, run.len())),
+            [run] if array.shape().is_row() => {
+                (run.contiguous()?.start, Shape::matrix(1, run.len()))
+            }
             _ => return None,
         };
-        (shape.numel() >= LARGE)
-            .then(|| Term::Formula(Self::starting_with(Step::Window(array.clone(), offset), shape, Class::Double)))
+        (shape.numel() >= LARGE).then(|| {
+            Term::Formula(Self::starting_with(
+                Step::Window(array.clone(), offset),
+                shape,
+                Class::Double,
+            ))
+        })
     }
 
     fn starting_with(step: Step, shape: Shape, class: Class) -> Box<Self> {
@@ -216,7 +240,8 @@ impl Formula {
     /// The steps of both, with the class of arithmetic on them.
     fn pair(a: Term, b: Term, shape: &Shape) -> Result<Box<Self>> {
         let class = Class::of_arithmetic(a.class(), b.class()).unwrap_or(Class::Double);
-        let (mut formula, mut right) = (a.into_formula(shape)?, b.into_formula(shape)?);
+        let mut formula = a.into_formula(shape)?;
+        let mut right = b.into_formula(shape)?;
         for side in [&mut formula, &mut right].into_iter().filter(|_| class == Class::Single) {
             match &mut side.steps[..] {
                 [Step::Number(x)] => *x = f64::from(*x as f32),
@@ -233,7 +258,8 @@ impl Formula {
     /// Whether `op` on a large term can be a formula.
     pub fn takes_unary(op: UnaryOp, operand: &Term) -> bool {
         op == UnaryOp::Minus
-            || (op == UnaryOp::Not && matches!(operand, Term::Formula(formula) if formula.class == Class::Logical))
+            || (op == UnaryOp::Not
+                && matches!(operand, Term::Formula(formula) if formula.class == Class::Logical))
     }
 
     pub fn unary(op: UnaryOp, large: Term) -> Result<Term> {
@@ -313,7 +339,9 @@ fn copied(array: &Array<f64>, offset: usize, shape: &Shape) -> Result<Value> {
     let mut elements = try_with_capacity(shape.numel())?;
     match shape[..] {
         [rows, cols] if rows != array.rows() => {
-            (0..cols).for_each(|col| elements.extend_from_slice(&array[offset + col * array.rows()..][..rows]));
+            (0..cols).for_each(|col| {
+                elements.extend_from_slice(&array[offset + col * array.rows()..][..rows])
+            });
         }
         _ => elements.extend_from_slice(&array[offset..][..shape.numel()]),
     }

@@ -14,7 +14,11 @@ pub fn join(parts: &[Value], dim: usize, shape: &Shape) -> Result<Value> {
 }
 
 fn joined<T: Element>(parts: &[Value], dim: usize, shape: &Shape) -> Result<Value> {
-    let parts = parts.iter().filter(|part| !part.is_empty()).map(Value::to_sparse::<T>).collect::<Result<Vec<_>>>()?;
+    let parts = parts
+        .iter()
+        .filter(|part| !part.is_empty())
+        .map(Value::to_sparse::<T>)
+        .collect::<Result<Vec<_>>>()?;
     let mut result = Columns::new(shape[0], shape[1], parts.iter().map(|part| part.nnz()).sum())?;
     for stack in parts.chunks(if dim == 0 { parts.len().max(1) } else { 1 }) {
         for col in 0..stack[0].cols {

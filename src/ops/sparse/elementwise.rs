@@ -1,7 +1,7 @@
 //! Elementwise functions of sparse matrices, by way of the code for full ones.
 //!
-//! Where a function takes zero to zero, it runs on the stored values alone. Otherwise its result is full of entries,
-//! and it runs on the whole matrix.
+//! Where a function takes zero to zero, it runs on the stored values alone. Otherwise its result is
+//! full of entries, and it runs on the whole matrix.
 
 use crate::error::Result;
 use crate::limits::try_with_capacity;
@@ -42,7 +42,8 @@ pub fn map(a: &Value, f: &mut dyn FnMut(Value) -> Result<Value>) -> Result<Value
 
 /// The sparse result of `f`, an elementwise function of two full arrays that broadcasts.
 ///
-/// With `zero_absorbs`, a place that one sparse operand leaves empty stays so whatever the other holds.
+/// With `zero_absorbs`, a place that one sparse operand leaves empty stays so whatever the other
+/// holds.
 pub fn combine(
     a: &Value,
     b: &Value,
@@ -50,7 +51,11 @@ pub fn combine(
     f: &mut dyn FnMut(Value, Value) -> Result<Value>,
 ) -> Result<Value> {
     let shape = common_shape(&a.shape(), &b.shape());
-    if a.shape() == b.shape() && is_compact(a) && is_compact(b) && is_all_zero(&f(zero_like(a)?, zero_like(b)?)?)? {
+    if a.shape() == b.shape()
+        && is_compact(a)
+        && is_compact(b)
+        && is_all_zero(&f(zero_like(a)?, zero_like(b)?)?)?
+    {
         let (pattern, left, right) = with_entry_type!([a, b], T => {
             let (pattern, left, right) = a.to_sparse::<T>()?.aligned(&b.to_sparse()?, !zero_absorbs)?;
             (pattern, Value::from(Array::column(left)), Value::from(Array::column(right)))
@@ -73,8 +78,11 @@ pub fn combine(
 
 /// The element of a full matrix, row or column that each entry meets.
 fn facing(a: &Sparse, other: &Value) -> Result<Value> {
-    let (pattern, rows, cols) = (&a.entries()?.pattern, other.rows(), other.cols());
+    let pattern = &a.entries()?.pattern;
+    let rows = other.rows();
+    let cols = other.cols();
     let mut places = try_with_capacity(pattern.nnz())?;
-    places.extend(pattern.positions().map(|(row, col)| row.min(rows - 1) + col.min(cols - 1) * rows));
+    places
+        .extend(pattern.positions().map(|(row, col)| row.min(rows - 1) + col.min(cols - 1) * rows));
     gather(other, &places, Shape::matrix(places.len(), 1))
 }

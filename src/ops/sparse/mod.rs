@@ -1,4 +1,5 @@
-//! Operators, subscripts and concatenation for sparse matrices. Time and memory follow the stored entries.
+//! Operators, subscripts and concatenation for sparse matrices. Time and memory follow the stored
+//! entries.
 
 mod concat;
 mod elementwise;

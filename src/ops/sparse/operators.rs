@@ -12,9 +12,16 @@ use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, C64, Class, Element, Value, with_entry_type};
 
 /// `None` where the operands are to be treated as full matrices, with a full result.
-pub fn binary(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Option<Value>> {
+pub fn binary(
+    op: BinaryOp,
+    a: &Value,
+    b: &Value,
+    conditioning: &mut Conditioning,
+) -> Result<Option<Value>> {
     use BinaryOp::{Add, Div, LeftDiv, MatDiv, MatLeftDiv, MatMul, MatPow, Mul, Pow, Sub};
-    let fits = |x: &Value| matches!(x.class(), Class::Double | Class::Logical | Class::Char) && x.shape().is_matrix();
+    let fits = |x: &Value| {
+        matches!(x.class(), Class::Double | Class::Logical | Class::Char) && x.shape().is_matrix()
+    };
     if !fits(a) || !fits(b) {
         return Ok(None);
     }
@@ -27,7 +34,9 @@ pub fn binary(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Conditionin
         Div | Pow | MatPow if is_number(a) => return Ok(None),
         Pow if is_number(b) && !b.is_complex() && b.to_f64()? <= 0.0 => return Ok(None),
         LeftDiv => return binary(Div, b, a, conditioning),
-        MatMul | MatDiv | MatLeftDiv if (a.is_scalar() && is_full(b)) || (is_full(a) && b.is_scalar()) => {
+        MatMul | MatDiv | MatLeftDiv
+            if (a.is_scalar() && is_full(b)) || (is_full(a) && b.is_scalar()) =>
+        {
             return Ok(None);
         }
         MatMul if a.is_scalar() || b.is_scalar() => elementwise(Mul, a, b)?,
@@ -35,7 +44,11 @@ pub fn binary(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Conditionin
         MatLeftDiv if a.is_scalar() => elementwise(Div, b, a)?,
         MatMul | MatDiv | MatLeftDiv => {
             if a.shape()[usize::from(op != MatLeftDiv)] != b.shape()[usize::from(op == MatDiv)] {
-                return Err(nonconformant(&format!("operator {}", op.symbol()), &a.shape(), &b.shape()));
+                return Err(nonconformant(
+                    &format!("operator {}", op.symbol()),
+                    &a.shape(),
+                    &b.shape(),
+                ));
             }
             multiply_or_divide(op, a, b, conditioning)?
         }
@@ -54,8 +67,11 @@ fn elementwise(op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     let number = |x: &Value| x.dense().map(Value::narrowed);
     // Scaling leaves the empty places empty, even by Inf or NaN.
     match (op, a, b) {
-        _ if a.is_scalar() && b.is_scalar() => ops::binary(op, number(a)?, number(b)?)?.sparsified(),
-        (BinaryOp::Mul | BinaryOp::Div, Value::Sparse(a), x) | (BinaryOp::Mul, x, Value::Sparse(a))
+        _ if a.is_scalar() && b.is_scalar() => {
+            ops::binary(op, number(a)?, number(b)?)?.sparsified()
+        }
+        (BinaryOp::Mul | BinaryOp::Div, Value::Sparse(a), x)
+        | (BinaryOp::Mul, x, Value::Sparse(a))
             if x.is_scalar() =>
         {
             map_stored(a, &mut |values| ops::binary(op, values, number(x)?))
@@ -64,12 +80,20 @@ fn elementwise(op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     }
 }
 
-fn multiply_or_divide(op: BinaryOp, a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
+fn multiply_or_divide(
+    op: BinaryOp,
+    a: &Value,
+    b: &Value,
+    conditioning: &mut Conditioning,
+) -> Result<Value> {
     let turned = |x: &Value| ops::unary(UnaryOp::Transpose, x.clone());
     match (op, a.is_complex() || b.is_complex()) {
-        (BinaryOp::MatDiv, _) => {
-            turned(&multiply_or_divide(BinaryOp::MatLeftDiv, &turned(b)?, &turned(a)?, conditioning)?)
-        }
+        (BinaryOp::MatDiv, _) => turned(&multiply_or_divide(
+            BinaryOp::MatLeftDiv,
+            &turned(b)?,
+            &turned(a)?,
+            conditioning,
+        )?),
         (BinaryOp::MatMul, true) => multiply::<C64>(a, b),
         (BinaryOp::MatMul, false) => multiply::<f64>(a, b),
         (_, true) => divide::<C64>(a, b, conditioning),
@@ -85,12 +109,19 @@ fn multiply<T: Scalar + Element>(a: &Value, b: &Value) -> Result<Value> {
     })
 }
 
-fn divide<T: Scalar + Element>(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
+fn divide<T: Scalar + Element>(
+    a: &Value,
+    b: &Value,
+    conditioning: &mut Conditioning,
+) -> Result<Value> {
     match (a, b) {
         (Value::Permutation(_), _) => multiply::<T>(&ops::unary(UnaryOp::Transpose, a.clone())?, b),
-        (Value::Diagonal(_), _) => Ok(Solver::new(a.to_sparse::<T>()?)?.solve_sparse(&b.to_sparse()?)?.into()),
+        (Value::Diagonal(_), _) => {
+            Ok(Solver::new(a.to_sparse::<T>()?)?.solve_sparse(&b.to_sparse()?)?.into())
+        }
         (Value::Sparse(sparse), _) => {
-            // A matrix that is divided by twice is likely to be again, as in each step of a time loop.
+            // A matrix that is divided by twice is likely to be again, as in each step of a time
+            // loop.
             if sparse.was_divided_by.replace(true) && sparse.factors.get().is_none() {
                 _ = sparse.factors.set(Rc::new(Solver::new(a.to_sparse::<T>()?.owned()?)?));
             }
@@ -103,7 +134,11 @@ fn divide<T: Scalar + Element>(a: &Value, b: &Value, conditioning: &mut Conditio
     }
 }
 
-fn solve<T: Scalar + Element>(solver: &Solver<T>, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
+fn solve<T: Scalar + Element>(
+    solver: &Solver<T>,
+    b: &Value,
+    conditioning: &mut Conditioning,
+) -> Result<Value> {
     conditioning.0 = solver.ill_conditioned;
     Ok(if b.is_sparse() {
         solver.solve_sparse(&b.to_sparse()?)?.into()
@@ -122,8 +157,11 @@ fn power(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Option
         return a.is_scalar().then(|| elementwise(BinaryOp::Pow, a, b)).transpose();
     }
     let mut result = Value::from(Csc::diagonal(a.rows(), a.rows(), |_| 1.0)?);
-    let mut square =
-        if exponent < 0.0 { multiply_or_divide(BinaryOp::MatLeftDiv, a, &result, conditioning)? } else { a.clone() };
+    let mut square = if exponent < 0.0 {
+        multiply_or_divide(BinaryOp::MatLeftDiv, a, &result, conditioning)?
+    } else {
+        a.clone()
+    };
     let mut left = exponent.abs() as u32;
     while left > 0 {
         check_interrupt()?;
@@ -140,7 +178,12 @@ fn power(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Option
 
 /// `a' * b` for a real sparse `a` and a real full `b` that fits it.
 pub fn transposed_product(a: &Value, b: &Array<f64>) -> Result<Option<Value>> {
-    if a.is_complex() || a.is_scalar() || b.len() == 1 || !b.shape().is_matrix() || a.rows() != b.rows() {
+    if a.is_complex()
+        || a.is_scalar()
+        || b.len() == 1
+        || !b.shape().is_matrix()
+        || a.rows() != b.rows()
+    {
         return Ok(None);
     }
     Ok(Some(sparse::adjoint_times_dense(&a.to_sparse()?, b.matrix())?.into()))
@@ -148,7 +191,9 @@ pub fn transposed_product(a: &Value, b: &Array<f64>) -> Result<Option<Value>> {
 
 pub fn unary(op: UnaryOp, a: &Value) -> Result<Value> {
     match op {
-        UnaryOp::ConjugateTranspose if a.is_complex() => Ok(a.to_sparse::<C64>()?.adjoint()?.into()),
+        UnaryOp::ConjugateTranspose if a.is_complex() => {
+            Ok(a.to_sparse::<C64>()?.adjoint()?.into())
+        }
         UnaryOp::Transpose | UnaryOp::ConjugateTranspose => {
             with_entry_type!([a], T => Ok(a.to_sparse::<T>()?.transposed()?.into()))
         }
@@ -158,7 +203,8 @@ pub fn unary(op: UnaryOp, a: &Value) -> Result<Value> {
 
 /// For arithmetic matrices of one size.
 pub fn is_equal(a: &Value, b: &Value, nan_equals_nan: bool) -> Result<bool> {
-    let (a, b) = (a.to_sparse::<C64>()?, b.to_sparse::<C64>()?);
+    let a = a.to_sparse::<C64>()?;
+    let b = b.to_sparse::<C64>()?;
     let same = |(x, y): (&C64, &C64)| x == y || (nan_equals_nan && x.is_nan() && y.is_nan());
     Ok(a.pattern == b.pattern && a.values.iter().zip(b.values.iter()).all(same))
 }

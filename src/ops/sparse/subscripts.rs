@@ -10,7 +10,8 @@ use crate::ops::Index;
 use crate::ops::assign::Placement;
 use crate::value::{C64, Class, Element, Entries, Shape, Sparse, Value, with_entry_type};
 
-/// Up to this many listed rows are looked up one by one, where more are matched against a column's entries.
+/// Up to this many listed rows are looked up one by one, where more are matched against a column's
+/// entries.
 const FEW_ROWS: usize = 16;
 
 /// A subscript that can be read both ways: from its `k`th element to a position, and back.
@@ -54,7 +55,9 @@ impl Lookup {
     /// Visits the selected elements of a column that are not zero, each with its `k`.
     fn for_each_in(&self, a: &Sparse, col: usize, visit: &mut dyn FnMut(usize, C64)) {
         match self {
-            Self::Run(range) => a.for_each_in(range.clone(), col, &mut |row, z| visit(row - range.start, z)),
+            Self::Run(range) => {
+                a.for_each_in(range.clone(), col, &mut |row, z| visit(row - range.start, z))
+            }
             Self::List { positions, .. } if positions.len() <= FEW_ROWS => {
                 let elements = positions.iter().map(|&row| a.at(row, col)).enumerate();
                 elements.filter(|element| element.1 != C64::ZERO).for_each(|(k, z)| visit(k, z));
@@ -63,7 +66,9 @@ impl Lookup {
                 let span = by_position[0].0..by_position[by_position.len() - 1].0 + 1;
                 a.for_each_in(span, col, &mut |row, z| {
                     let rest = &by_position[by_position.partition_point(|entry| entry.0 < row)..];
-                    rest.iter().take_while(|entry| entry.0 == row).for_each(|entry| visit(entry.1, z));
+                    rest.iter()
+                        .take_while(|entry| entry.0 == row)
+                        .for_each(|entry| visit(entry.1, z));
                 });
             }
         }
@@ -71,8 +76,14 @@ impl Lookup {
 }
 
 /// `f (i, j, value)` for each element of `a(rows, cols)` that is not zero.
-fn entries_in<T>(a: &Sparse, rows: &Lookup, cols: &Lookup, f: impl Fn(usize, usize, C64) -> T) -> Result<Vec<T>> {
-    let (mut found, mut column) = (Vec::new(), Vec::new());
+fn entries_in<T>(
+    a: &Sparse,
+    rows: &Lookup,
+    cols: &Lookup,
+    f: impl Fn(usize, usize, C64) -> T,
+) -> Result<Vec<T>> {
+    let mut found = Vec::new();
+    let mut column = Vec::new();
     for j in 0..cols.len() {
         rows.for_each_in(a, cols.position(j), &mut |i, z| column.push(f(i, j, z)));
         if !column.is_empty() {
@@ -89,7 +100,8 @@ fn too_many_subscripts() -> Error {
     err!("sparse indexing needs 1 or 2 indices")
 }
 
-/// The elements that `indices`, which lie within it, select. Further dimensions of `shape` count as columns.
+/// The elements that `indices`, which lie within it, select. Further dimensions of `shape` count as
+/// columns.
 pub fn select(value: &Value, a: &Sparse, indices: &[Index], shape: &Shape) -> Result<Value> {
     with_entry_type!([a], T => selected::<T>(value, a, indices, shape[0], shape.tail(1)).map(Value::from))
 }
@@ -104,14 +116,17 @@ fn selected<T: Element>(
     let triplets = match indices {
         [index] if index.is_colon() => return value.to_sparse()?.reshaped(rows, cols),
         [index] => {
-            let (mut found, mut k) = (try_with_capacity(index.len())?, 0);
+            let mut found = try_with_capacity(index.len())?;
+            let mut k = 0;
             index.for_each(|at| {
                 found.push((k % rows, k / rows, T::from_c64(a.at(at % a.rows, at / a.rows))));
                 k += 1;
             });
             found
         }
-        [i, j] => entries_in(a, &Lookup::new(i)?, &Lookup::new(j)?, |i, j, z| (i, j, T::from_c64(z)))?,
+        [i, j] => {
+            entries_in(a, &Lookup::new(i)?, &Lookup::new(j)?, |i, j, z| (i, j, T::from_c64(z)))?
+        }
         _ => return Err(too_many_subscripts()),
     };
     Csc::from_triplets(rows, cols, triplets.iter().copied(), |_, last| last)
@@ -120,17 +135,22 @@ fn selected<T: Element>(
 /// `target(args...) = value`
 pub fn assign(target: &mut Rc<Sparse>, args: &[Value], value: &Value) -> Result<()> {
     if !value.is_arithmetic() || value.class().is_integer() {
-        let (from, to) = (value.type_name(), Value::Sparse(target.clone()).type_name());
+        let from = value.type_name();
+        let to = Value::Sparse(target.clone()).type_name();
         bail!("operator =: no conversion for assignment of '{from}' to indexed '{to}'");
     } else if args.len() > 2 {
         return Err(too_many_subscripts());
     }
     let value = match target.class() {
-        Class::Logical if !value.is_complex() && !value.is_sparse() => &value.cast(Class::Logical)?,
+        Class::Logical if !value.is_complex() && !value.is_sparse() => {
+            &value.cast(Class::Logical)?
+        }
         _ => value,
     };
     let before = Shape::matrix(target.rows, target.cols);
-    let Some(Placement { shape, indices }) = Placement::new(&before, args, &value.shape())? else { return Ok(()) };
+    let Some(Placement { shape, indices }) = Placement::new(&before, args, &value.shape())? else {
+        return Ok(());
+    };
     let edits = edits_for(target, &shape, &indices, value)?;
     let mut fresh = if shape[0] < before[0] || shape[1] < before[1] {
         // A matrix with no elements may end up with fewer rows or columns than it had.
@@ -145,12 +165,20 @@ pub fn assign(target: &mut Rc<Sparse>, args: &[Value], value: &Value) -> Result<
 }
 
 /// The elements that change, by column and row.
-fn edits_for(a: &Sparse, shape: &Shape, indices: &[Index], value: &Value) -> Result<Vec<((usize, usize), C64)>> {
+fn edits_for(
+    a: &Sparse,
+    shape: &Shape,
+    indices: &[Index],
+    value: &Value,
+) -> Result<Vec<((usize, usize), C64)>> {
     let (rows, cols) = match indices {
         [rows, cols] => (Lookup::new(rows)?, Lookup::new(cols)?),
         [index] if !index.is_colon() => {
-            let (values, mut edits) = (value.to_complex()?, try_with_capacity(index.len())?);
-            index.for_each(|at| edits.push(((at / shape[0], at % shape[0]), values[edits.len() % values.len()])));
+            let values = value.to_complex()?;
+            let mut edits = try_with_capacity(index.len())?;
+            index.for_each(|at| {
+                edits.push(((at / shape[0], at % shape[0]), values[edits.len() % values.len()]))
+            });
             return Ok(edits);
         }
         _ => (Lookup::Run(0..shape[0]), Lookup::Run(0..shape[1])),
@@ -159,7 +187,8 @@ fn edits_for(a: &Sparse, shape: &Shape, indices: &[Index], value: &Value) -> Res
     let fill = if value.is_scalar() { Some(value.to_complex()?[0]) } else { None };
     if let Some(z) = fill.filter(|&z| z != C64::ZERO) {
         return try_collect(
-            (0..rows.len().saturating_mul(cols.len())).map(|k| (place(k % rows.len(), k / rows.len()), z)),
+            (0..rows.len().saturating_mul(cols.len()))
+                .map(|k| (place(k % rows.len(), k / rows.len()), z)),
         );
     }
     let mut edits = entries_in(a, &rows, &cols, |i, j, _| (place(i, j), C64::ZERO))?;

@@ -20,7 +20,9 @@ enum Target {
 /// The name that we keep a property under, where Octave and MATLAB have several.
 fn canonical(kind: Kind, name: &str) -> &str {
     match (kind, name) {
-        (Kind::Figure, "outerposition") | (Kind::Figure | Kind::Axes, "innerposition") => "position",
+        (Kind::Figure, "outerposition") | (Kind::Figure | Kind::Axes, "innerposition") => {
+            "position"
+        }
         (Kind::Ruler, "tickdirection") => "tickdir",
         (Kind::Axes, "ttick") => "thetatick",
         (Kind::Colorbar, "ytick" | "xtick") => "ticks",
@@ -55,7 +57,8 @@ fn resolve(kind: Kind, name: &str) -> Option<Target> {
             }
         });
     }
-    // An abbreviation means the only property that it starts, and one that is drawn before one that is not.
+    // An abbreviation means the only property that it starts, and one that is drawn before one that
+    // is not.
     let only = |specs: &mut dyn Iterator<Item = Spec>| {
         let mut matches = specs.filter(|spec| spec.name.starts_with(name));
         let first = matches.next()?;
@@ -84,8 +87,11 @@ fn initial_value(spec: Spec) -> Prop {
 impl Graphics {
     /// Finds a property in any letter case, and the object that holds it.
     fn locate(&self, caller: &str, handle: Handle, name: &str) -> Result<(Handle, Target)> {
-        let (object, lower) = (&self[handle], name.to_ascii_lowercase());
-        let of_axes = (object.kind == Kind::Ruler).then(|| ruler_property(object.word("axis"), &lower)).flatten();
+        let object = &self[handle];
+        let lower = name.to_ascii_lowercase();
+        let of_axes = (object.kind == Kind::Ruler)
+            .then(|| ruler_property(object.word("axis"), &lower))
+            .flatten();
         let (holder, lower) = of_axes.map_or((handle, lower), |name| (object.parent, name));
         let target = resolve(self[holder].kind, &lower);
         target.map(|target| (holder, target)).ok_or_else(|| {
@@ -99,7 +105,9 @@ impl Graphics {
     }
 
     pub fn has_property(&self, handle: Handle, name: &str) -> bool {
-        let is_whole = |spec: Spec| spec.name.eq_ignore_ascii_case(canonical(self[handle].kind, &name.to_lowercase()));
+        let is_whole = |spec: Spec| {
+            spec.name.eq_ignore_ascii_case(canonical(self[handle].kind, &name.to_lowercase()))
+        };
         match self.locate("", handle, name) {
             Ok((_, Target::Property(spec))) => is_whole(spec),
             found => found.is_ok(),
@@ -108,7 +116,10 @@ impl Graphics {
 
     /// Whether the property holds a script's value as it is, with no conversion.
     pub fn is_opaque(&self, handle: Handle, name: &str) -> bool {
-        matches!(self.locate("", handle, name), Ok((_, Target::Property(Spec { kind: Type::Any | Type::Undrawn, .. }))))
+        matches!(
+            self.locate("", handle, name),
+            Ok((_, Target::Property(Spec { kind: Type::Any | Type::Undrawn, .. })))
+        )
     }
 
     pub fn property_names(&self, handle: Handle) -> Vec<&'static str> {
@@ -121,7 +132,9 @@ impl Graphics {
     pub fn get(&mut self, handle: Handle, name: &str) -> Result<Prop> {
         let (handle, target) = self.locate("get", handle, name)?;
         Ok(match target {
-            Target::Mode(spec) => Prop::from(if self[handle].is_set(spec.name) { "manual" } else { "auto" }),
+            Target::Mode(spec) => {
+                Prop::from(if self[handle].is_set(spec.name) { "manual" } else { "auto" })
+            }
             Target::Property(spec) => self.read(handle, spec),
             Target::Default(kind, spec) => {
                 let found = self
@@ -148,9 +161,10 @@ impl Graphics {
             self.quietly(ruler).put("axis", &name[..1]);
             return ruler.number().into();
         }
-        if let Some(kind) = [("annotation", Kind::Annotation), ("legendinformation", Kind::LegendEntry)]
-            .into_iter()
-            .find_map(|(role, kind)| (role == name).then_some(kind))
+        if let Some(kind) =
+            [("annotation", Kind::Annotation), ("legendinformation", Kind::LegendEntry)]
+                .into_iter()
+                .find_map(|(role, kind)| (role == name).then_some(kind))
         {
             return self.part(handle, name, kind).number().into();
         }
@@ -161,7 +175,8 @@ impl Graphics {
         self.derive(handle, name).or_else(stored).unwrap_or_else(|| initial_value(spec))
     }
 
-    /// Where a property comes from until it is set: an axis follows its axes, and a legend's sample its plot.
+    /// Where a property comes from until it is set: an axis follows its axes, and a legend's sample
+    /// its plot.
     fn inherited(&self, handle: Handle, name: &str) -> Option<(Handle, Spec)> {
         let object = &self[handle];
         let (source, name) = match (object.kind, name) {
@@ -174,10 +189,12 @@ impl Graphics {
         Some((source, *self[source].kind.spec(name)?))
     }
 
-    /// The children as scripts see them, the newest first. Legends and colorbars count as a figure's.
+    /// The children as scripts see them, the newest first. Legends and colorbars count as a
+    /// figure's.
     pub fn listed_children(&self, handle: Handle) -> Vec<Handle> {
         let with_keys = |&child: &Handle| {
-            let keys = ["legend", "colorbar"].into_iter().filter_map(move |role| self[child].part(role));
+            let keys =
+                ["legend", "colorbar"].into_iter().filter_map(move |role| self[child].part(role));
             keys.chain([child])
         };
         self[handle].children.iter().rev().flat_map(with_keys).collect()
@@ -189,20 +206,28 @@ impl Graphics {
         Some(match (object.kind, name) {
             (kind, "type") => kind.type_names()[0].into(),
             (_, "parent") => optional_handle(self.lineage(handle).nth(1)),
-            (_, "children") => {
-                handle_column(self.listed_children(handle).into_iter().filter(|&c| self[c].is_on("handlevisibility")))
-            }
+            (_, "children") => handle_column(
+                self.listed_children(handle)
+                    .into_iter()
+                    .filter(|&c| self[c].is_on("handlevisibility")),
+            ),
             (_, "currentfigure") => optional_handle(self.current_figure()),
             (_, "currentaxes") => optional_handle(self.current_axes(handle)),
             (_, "legend") => optional_handle(object.part("legend")),
             (_, "number") => handle.number().into(),
             (_, "colormap") => Grid::from_colors(&self.colormap(handle)).into(),
             (_, "colororder") => Grid::from_colors(&self.color_order(handle)).into(),
-            (_, "contourmatrix") => object.with_mesh(|mesh| contour::matrix(mesh, object.numbers("levellist")))?.into(),
-            (_, "xendpoints") => Vec::from_iter(object.bars().iter().map(|bar| bar.center())).into(),
+            (_, "contourmatrix") => {
+                object.with_mesh(|mesh| contour::matrix(mesh, object.numbers("levellist")))?.into()
+            }
+            (_, "xendpoints") => {
+                Vec::from_iter(object.bars().iter().map(|bar| bar.center())).into()
+            }
             (_, "yendpoints") => Vec::from_iter(object.bars().iter().map(|bar| bar.top)).into(),
             (Kind::Histogram, "values") => object.bin_heights().into(),
-            (Kind::Legend, "string") => Prop::Lines(self.legend_entries(handle).into_iter().map(|e| e.1).collect()),
+            (Kind::Legend, "string") => {
+                Prop::Lines(self.legend_entries(handle).into_iter().map(|e| e.1).collect())
+            }
             (Kind::Figure, "paperposition") if !object.is_set(name) => {
                 let unit = super::pixels_per_unit(object.word("paperunits")).unwrap_or(1.0);
                 [0.0, 0.0, object.size()[0] / unit, object.size()[1] / unit].into()
@@ -252,7 +277,8 @@ impl Graphics {
             Target::Property(spec) if given.is_some() && given == self[handle].part(spec.name) => {}
             Target::Property(spec) => self.write(handle, spec, spec.accept(value)?)?,
             Target::Mode(spec) => {
-                let mode = Spec { kind: Type::Choice(&["auto", "manual"]), ..spec }.accept(value)?;
+                let mode =
+                    Spec { kind: Type::Choice(&["auto", "manual"]), ..spec }.accept(value)?;
                 if mode.to_lines() == ["auto"] {
                     self.edit(handle).unset(spec.name);
                 } else {
@@ -261,7 +287,8 @@ impl Graphics {
                 }
             }
             Target::Default(kind, spec) => {
-                let is_removal = matches!(&value, Prop::Text(word) if word == "remove" || word == "factory");
+                let is_removal =
+                    matches!(&value, Prop::Text(word) if word == "remove" || word == "factory");
                 let value = if is_removal { None } else { Some(spec.accept(value)?) };
                 self.undrawn.extend((spec.kind == Type::Undrawn).then_some(spec.name));
                 let defaults = &mut self.quietly(handle).defaults;
@@ -273,16 +300,24 @@ impl Graphics {
     }
 
     fn write(&mut self, handle: Handle, spec: Spec, value: Prop) -> Result<()> {
-        let (kind, name) = (self[handle].kind, spec.name);
+        let kind = self[handle].kind;
+        let name = spec.name;
         match (kind, name) {
             (Kind::Ruler, "visible") => {
-                let (axes, color) = (self[handle].parent, format!("{}color", self[handle].word("axis")));
-                self.set(axes, &color, if value.to_lines() == ["on"] { [0.15; 3].into() } else { "none".into() })?;
+                let axes = self[handle].parent;
+                let color = format!("{}color", self[handle].word("axis"));
+                self.set(
+                    axes,
+                    &color,
+                    if value.to_lines() == ["on"] { [0.15; 3].into() } else { "none".into() },
+                )?;
                 self.quietly(handle).put(name, value);
             }
             (_, "parent") => self.reparent(handle, self.named(&value)?)?,
             (_, "children") => self.reorder(handle, &self.named(&value)?)?,
-            (_, "currentfigure") => _ = self.select_figure(Some(self.one_of_kind(&value, Kind::Figure)?)),
+            (_, "currentfigure") => {
+                _ = self.select_figure(Some(self.one_of_kind(&value, Kind::Figure)?))
+            }
             (_, "currentaxes") => self.select_axes(self.one_of_kind(&value, Kind::Axes)?),
             (Kind::Legend, "string") => {
                 let plots: Vec<Handle> = self.linked(handle, "entries").collect();
@@ -309,14 +344,20 @@ impl Graphics {
     /// Adjusts the other properties that a new value bears on.
     fn prepare_for(&mut self, handle: Handle, name: &str, value: &Prop) {
         match (self[handle].kind, name, value) {
-            (Kind::Figure | Kind::Axes, "units", Prop::Text(units)) => self.convert_position(handle, units),
-            (Kind::Axes, "outerposition", _) | (Kind::Legend, "location", _) => _ = self.edit(handle).unset("position"),
+            (Kind::Figure | Kind::Axes, "units", Prop::Text(units)) => {
+                self.convert_position(handle, units)
+            }
+            (Kind::Axes, "outerposition", _) | (Kind::Legend, "location", _) => {
+                _ = self.edit(handle).unset("position")
+            }
             (Kind::Figure, "colormap", _) => {
                 for axes in self[handle].children.clone() {
                     self.edit(axes).unset("colormap");
                 }
             }
-            (_, "position" | "xdata" | "ydata" | "vertices", _) if self.sampled_plot(handle).is_some() => {
+            (_, "position" | "xdata" | "ydata" | "vertices", _)
+                if self.sampled_plot(handle).is_some() =>
+            {
                 self.undrawn.push("moving an entry of a legend");
             }
             (Kind::Text, "position" | "units" | "horizontalalignment" | "verticalalignment", _) => {
@@ -334,7 +375,9 @@ impl Graphics {
             _ => (SCREEN, object.position_within("position", SCREEN)),
         };
         if units != object.word("units") {
-            let scale = |k: usize| super::pixels_per_unit(units).map_or(1.0, |pixels| whole[k % 2] / pixels);
+            let scale = |k: usize| {
+                super::pixels_per_unit(units).map_or(1.0, |pixels| whole[k % 2] / pixels)
+            };
             self.edit(handle).put("position", [0, 1, 2, 3].map(|k| share[k] * scale(k)));
         }
     }
@@ -343,7 +386,9 @@ impl Graphics {
         let Prop::Numbers(grid) = value else { bail!("set: H must be a graphics handle") };
         grid.values
             .iter()
-            .map(|&number| self.find(number).ok_or_else(|| err!("set: invalid handle (= {number})")))
+            .map(|&number| {
+                self.find(number).ok_or_else(|| err!("set: invalid handle (= {number})"))
+            })
             .collect()
     }
 
@@ -369,10 +414,15 @@ impl Graphics {
     }
 
     fn reorder(&mut self, handle: Handle, newest_first: &[Handle]) -> Result<()> {
-        if newest_first.iter().any(|&child| !self.lineage(child).skip(1).any(|above| above == handle)) {
+        if newest_first
+            .iter()
+            .any(|&child| !self.lineage(child).skip(1).any(|above| above == handle))
+        {
             bail!("set: new children must be a permutation of existing children");
         }
-        let depth = |child: &Handle| std::cmp::Reverse(newest_first.iter().position(|listed| listed == child));
+        let depth = |child: &Handle| {
+            std::cmp::Reverse(newest_first.iter().position(|listed| listed == child))
+        };
         self.edit(handle).children.sort_by_cached_key(depth);
         Ok(())
     }

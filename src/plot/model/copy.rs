@@ -6,23 +6,32 @@ use super::{Graphics, Handle, Kind};
 use crate::error::{Result, bail};
 
 impl Graphics {
-    /// Copies objects into `parent`. Links among them are kept, and those to anything else are dropped.
+    /// Copies objects into `parent`. Links among them are kept, and those to anything else are
+    /// dropped.
     pub fn copy(&mut self, originals: &[Handle], parent: Handle) -> Result<Vec<Handle>> {
         // A legend or a colorbar that is named beside its axes comes with that axes.
-        let is_top = |&original: &Handle| !self.lineage(original).skip(1).any(|above| originals.contains(&above));
+        let is_top = |&original: &Handle| {
+            !self.lineage(original).skip(1).any(|above| originals.contains(&above))
+        };
         let mut tops: Vec<Handle> = originals.iter().copied().filter(is_top).collect();
         tops.sort_unstable_by(|a, b| b.cmp(a));
         tops.dedup();
         for &top in &tops {
-            let (kind, holder) = (self[top].kind, &self[self[top].parent]);
+            let kind = self[top].kind;
+            let holder = &self[self[top].parent];
             if !holder.children.contains(&top) || kind == Kind::Waitbar {
                 bail!("copyobj: this {} object cannot be copied on its own", kind.name());
             } else if holder.kind != self[parent].kind {
-                bail!("copyobj: the parent of {} objects must be of type {}", kind.name(), holder.kind.name());
+                bail!(
+                    "copyobj: the parent of {} objects must be of type {}",
+                    kind.name(),
+                    holder.kind.name()
+                );
             }
         }
 
-        let (mut members, mut next) = (tops.clone(), 0);
+        let mut members = tops.clone();
+        let mut next = 0;
         while let Some(object) = members.get(next).map(|&member| &self[member]) {
             members.extend(object.children.iter().copied().chain(object.parts()));
             next += 1;
@@ -40,12 +49,16 @@ impl Graphics {
         for &member in &members {
             let mut object = self[member].clone();
             if object.kind == Kind::Legend {
-                object.link("entries", self.legend_plots(member)).put("newest", self.last_id as f64);
+                object
+                    .link("entries", self.legend_plots(member))
+                    .put("newest", self.last_id as f64);
             }
             object.parent = copies.get(&object.parent).copied().unwrap_or(parent);
             object.children.iter_mut().for_each(|child| *child = copies[child]);
             object.parts.iter_mut().for_each(|part| part.1 = copies[&part.1]);
-            object.links.retain_mut(|link| copies.get(&link.1).map(|&copy| link.1 = copy).is_some());
+            object
+                .links
+                .retain_mut(|link| copies.get(&link.1).map(|&copy| link.1 = copy).is_some());
             object.changed = true;
             self.objects.insert(copies[&member], object);
         }

@@ -77,14 +77,29 @@ impl Object {
         match self.kind {
             Kind::Text => {}
             Kind::Bar | Kind::Histogram => {
-                extent.include(self.bars().iter().flat_map(|bar| bar.corners(self.is_horizontal())).map(|p| p[dim]));
+                extent.include(
+                    self.bars()
+                        .iter()
+                        .flat_map(|bar| bar.corners(self.is_horizontal()))
+                        .map(|p| p[dim]),
+                );
             }
-            Kind::Area => extent.include(self.area_edges().into_iter().flatten().map(|point| point[dim])),
-            Kind::Patch => extent.include(self.polygons().corners.iter().flatten().map(|corner| corner.1[dim])),
+            Kind::Area => {
+                extent.include(self.area_edges().into_iter().flatten().map(|point| point[dim]))
+            }
+            Kind::Patch => {
+                extent.include(self.polygons().corners.iter().flatten().map(|corner| corner.1[dim]))
+            }
             Kind::ErrorBar => {
-                extent.include(data.iter().copied().chain(self.whiskers().into_iter().flatten().map(|p| p[dim])));
+                extent.include(
+                    data.iter()
+                        .copied()
+                        .chain(self.whiskers().into_iter().flatten().map(|p| p[dim])),
+                );
             }
-            Kind::Quiver => extent.include(self.arrows().into_iter().flatten().map(|point| point[dim])),
+            Kind::Quiver => {
+                extent.include(self.arrows().into_iter().flatten().map(|point| point[dim]))
+            }
             Kind::Image if dim < 2 => extent.include(self.image_edges(dim)),
             Kind::Rectangle if dim < 2 => {
                 let position: [f64; 4] = self.array("position");

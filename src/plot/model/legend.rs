@@ -5,7 +5,10 @@ use super::{Graphics, Handle, Kind, Object};
 impl Graphics {
     /// The plots that a legend lists, with their labels.
     pub fn legend_entries(&self, legend: Handle) -> Vec<(Handle, String)> {
-        let entries = self.legend_plots(legend).into_iter().map(|plot| (plot, self[plot].word("displayname").into()));
+        let entries = self
+            .legend_plots(legend)
+            .into_iter()
+            .map(|plot| (plot, self[plot].word("displayname").into()));
         entries.filter(|entry: &(_, String)| !entry.1.is_empty()).collect()
     }
 
@@ -25,7 +28,9 @@ impl Graphics {
     }
 
     fn shuns_legends(&self, plot: Handle) -> bool {
-        let entry = self[plot].part("annotation").and_then(|annotation| self[annotation].part("legendinformation"));
+        let entry = self[plot]
+            .part("annotation")
+            .and_then(|annotation| self[annotation].part("legendinformation"));
         entry.is_some_and(|entry| self[entry].word("icondisplaystyle") == "off")
     }
 
@@ -38,14 +43,20 @@ impl Graphics {
 
     /// The plots of an axes and its twin that a legend can stand for, the oldest first.
     pub fn legend_candidates(&self, axes: Handle) -> Vec<Handle> {
-        let all = self.linked(axes, "twin").chain([axes]).flat_map(|axes| self[axes].children.iter().copied());
-        let is_listed = |plot: &Object| plot.kind.has_legend_key() && plot.is_on("handlevisibility");
-        let mut plots: Vec<Handle> = all.filter(|&plot| is_listed(&self[plot]) && !self.shuns_legends(plot)).collect();
+        let all = self
+            .linked(axes, "twin")
+            .chain([axes])
+            .flat_map(|axes| self[axes].children.iter().copied());
+        let is_listed =
+            |plot: &Object| plot.kind.has_legend_key() && plot.is_on("handlevisibility");
+        let mut plots: Vec<Handle> =
+            all.filter(|&plot| is_listed(&self[plot]) && !self.shuns_legends(plot)).collect();
         plots.sort_by(|a, b| b.cmp(a));
         plots
     }
 
-    /// Gives each entry a text and a sample. What is set on them shows in the legend and leaves the plot alone.
+    /// Gives each entry a text and a sample. What is set on them shows in the legend and leaves the
+    /// plot alone.
     pub fn add_legend_samples(&mut self, legend: Handle) -> Vec<Handle> {
         self.clear(legend);
         for (plot, _) in self.legend_entries(legend) {
@@ -62,17 +73,24 @@ impl Graphics {
     /// The plot that a text or a sample in a legend stands for.
     pub(super) fn sampled_plot(&self, sample: Handle) -> Option<Handle> {
         let is_in = |handle: Handle, kind: Kind| self[self[handle].parent].kind == kind;
-        self.linked(sample, "entries").next().filter(|&plot| is_in(sample, Kind::Legend) && is_in(plot, Kind::Axes))
+        self.linked(sample, "entries")
+            .next()
+            .filter(|&plot| is_in(sample, Kind::Legend) && is_in(plot, Kind::Axes))
     }
 
     /// A plot as its legend shows it, and the text object of its label if it has one.
     pub fn legend_look(&self, legend: Handle, plot: Handle) -> (Object, Option<&Object>) {
-        let (mut look, mut text) = (self[plot].clone(), None);
-        for &sample in self[legend].children.iter().filter(|&&sample| self.sampled_plot(sample) == Some(plot)) {
+        let mut look = self[plot].clone();
+        let mut text = None;
+        for &sample in
+            self[legend].children.iter().filter(|&&sample| self.sampled_plot(sample) == Some(plot))
+        {
             match self[sample].kind {
                 Kind::Text => text = Some(&self[sample]),
                 _ if !self[sample].is_on("visible") => {
-                    ["linestyle", "marker", "facecolor"].into_iter().for_each(|name| _ = look.put(name, "none"));
+                    ["linestyle", "marker", "facecolor"]
+                        .into_iter()
+                        .for_each(|name| _ = look.put(name, "none"));
                 }
                 _ => look
                     .put("sizedforlegend", self[sample].is_set("markersize"))

@@ -61,7 +61,8 @@ pub struct Object {
     pub children: Vec<Handle>,
     /// Objects that belong to this one by role, such as the title or the legend of an axes.
     parts: Vec<(Key, Handle)>,
-    /// Objects that this one refers to without owning them: a legend's entries, or axes that share limits.
+    /// Objects that this one refers to without owning them: a legend's entries, or axes that share
+    /// limits.
     links: Vec<(Key, Handle)>,
     /// Only what has been set. The rest has its initial value, or is automatic.
     props: FxHashMap<Key, Prop>,
@@ -160,7 +161,11 @@ impl Object {
         self.parts.iter().map(|part| part.1)
     }
 
-    pub fn link(&mut self, role: &'static str, targets: impl IntoIterator<Item = Handle>) -> &mut Self {
+    pub fn link(
+        &mut self,
+        role: &'static str,
+        targets: impl IntoIterator<Item = Handle>,
+    ) -> &mut Self {
         self.links.retain(|link| link.0 != role);
         self.links.extend(targets.into_iter().map(|target| (role.into(), target)));
         self
@@ -169,7 +174,9 @@ impl Object {
     /// `position` as a share of `whole`, whatever the object's units.
     pub fn position_within(&self, name: &str, whole: [f64; 2]) -> [f64; 4] {
         let position: [f64; 4] = self.array(name);
-        let scale = |k: usize| pixels_per_unit(self.word("units")).map_or(1.0, |pixels| pixels / whole[k % 2]);
+        let scale = |k: usize| {
+            pixels_per_unit(self.word("units")).map_or(1.0, |pixels| pixels / whole[k % 2])
+        };
         std::array::from_fn(|k| position[k] * scale(k))
     }
 
@@ -191,7 +198,8 @@ pub fn pixels_per_unit(units: &str) -> Option<f64> {
     }
 }
 
-/// All the objects of a session. A [`Handle`] that it gave out indexes it until the object is deleted.
+/// All the objects of a session. A [`Handle`] that it gave out indexes it until the object is
+/// deleted.
 #[derive(Debug)]
 pub struct Graphics {
     objects: FxHashMap<Handle, Object>,
@@ -260,10 +268,18 @@ impl Graphics {
 
     /// The objects linked in this role that still exist.
     pub fn linked(&self, handle: Handle, role: &str) -> impl Iterator<Item = Handle> {
-        self[handle].links.iter().filter(move |link| link.0 == role && self.contains(link.1)).map(|link| link.1)
+        self[handle]
+            .links
+            .iter()
+            .filter(move |link| link.0 == role && self.contains(link.1))
+            .map(|link| link.1)
     }
 
-    pub fn children_of_kind(&self, parent: Handle, kind: Kind) -> impl DoubleEndedIterator<Item = Handle> {
+    pub fn children_of_kind(
+        &self,
+        parent: Handle,
+        kind: Kind,
+    ) -> impl DoubleEndedIterator<Item = Handle> {
         self[parent].children.iter().copied().filter(move |&child| self[child].kind == kind)
     }
 
@@ -320,7 +336,12 @@ impl Graphics {
 
     fn discard(&mut self, handle: Handle) {
         if let Some(object) = self.objects.remove(&handle) {
-            object.children.iter().copied().chain(object.parts()).for_each(|below| self.discard(below));
+            object
+                .children
+                .iter()
+                .copied()
+                .chain(object.parts())
+                .for_each(|below| self.discard(below));
         }
     }
 
@@ -350,14 +371,17 @@ impl Graphics {
     }
 
     pub fn current_axes(&self, figure: Handle) -> Option<Handle> {
-        self.linked(figure, "currentaxes").next().or_else(|| self.children_of_kind(figure, Kind::Axes).next_back())
+        self.linked(figure, "currentaxes")
+            .next()
+            .or_else(|| self.children_of_kind(figure, Kind::Axes).next_back())
     }
 
     fn free_figure(&self) -> Handle {
         (1..).map(Handle).find(|&free| !self.contains(free)).unwrap_or(Handle(1))
     }
 
-    /// Makes a figure current, and makes it first if need be. Without a handle it takes the lowest free number.
+    /// Makes a figure current, and makes it first if need be. Without a handle it takes the lowest
+    /// free number.
     pub fn select_figure(&mut self, handle: Option<Handle>) -> Handle {
         let handle = handle.unwrap_or_else(|| self.free_figure());
         if !self.contains(handle) {
@@ -391,7 +415,8 @@ impl Graphics {
     /// Takes the next colour of an axes' order.
     pub fn next_color(&mut self, axes: Handle) -> Rgb {
         let colors = self.color_order(axes);
-        let index = (self[axes].number("colororderindex") as usize).saturating_sub(1) % colors.len();
+        let index =
+            (self[axes].number("colororderindex") as usize).saturating_sub(1) % colors.len();
         self.quietly(axes).put("colororderindex", ((index + 1) % colors.len() + 1) as f64);
         colors[index]
     }

@@ -47,7 +47,11 @@ impl Grid {
     }
 
     pub fn from_colors(colors: &[Rgb]) -> Self {
-        Self::new(colors.len(), 3, (0..3).flat_map(|part| colors.iter().map(move |color| color[part])).collect())
+        Self::new(
+            colors.len(),
+            3,
+            (0..3).flat_map(|part| colors.iter().map(move |color| color[part])).collect(),
+        )
     }
 
     pub fn len(&self) -> usize {
@@ -75,7 +79,8 @@ impl Grid {
     }
 
     pub fn transposed(&self) -> Self {
-        let values = (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| self.at(row, col)));
+        let values =
+            (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| self.at(row, col)));
         Self::new(self.cols, self.rows, values.collect())
     }
 
@@ -200,14 +205,19 @@ impl Spec {
             (Type::Any | Type::Undrawn, value) => value,
             (Type::Text | Type::Lines, Prop::Numbers(grid)) if grid.is_empty() => Prop::from(""),
             (Type::Text, Prop::Lines(lines)) => Prop::Text(lines.join("\n")),
-            (Type::Text | Type::Lines, value @ Prop::Text(_)) | (Type::Lines, value @ Prop::Lines(_)) => value,
+            (Type::Text | Type::Lines, value @ Prop::Text(_))
+            | (Type::Lines, value @ Prop::Lines(_)) => value,
             (Type::Lines, value @ Prop::Numbers(_)) => match value.to_lines().as_slice() {
                 [line] => Prop::from(line.as_str()),
                 lines => Prop::Lines(lines.to_vec()),
             },
-            (Type::Switch, Prop::Numbers(grid)) if grid.len() == 1 => Prop::from(grid.values[0] != 0.0),
+            (Type::Switch, Prop::Numbers(grid)) if grid.len() == 1 => {
+                Prop::from(grid.values[0] != 0.0)
+            }
             (Type::Switch, Prop::Text(text)) => choose(&["on", "off"], &text)?,
-            (Type::Choice(words), Prop::Text(text)) if name == "location" => choose(words, &spelled_out(&text))?,
+            (Type::Choice(words), Prop::Text(text)) if name == "location" => {
+                choose(words, &spelled_out(&text))?
+            }
             (Type::Choice(words), Prop::Text(text)) => choose(words, &text)?,
             (Type::Color(words), Prop::Text(text)) => match color::parse(&text) {
                 Some(rgb) => Prop::from(rgb),
@@ -223,10 +233,17 @@ impl Spec {
     }
 
     fn accept_numbers(&self, grid: Grid) -> Result<Prop> {
-        let (name, values) = (self.name, grid.values.as_slice());
+        let name = self.name;
+        let values = grid.values.as_slice();
         let is_finite = || values.iter().all(|value| value.is_finite());
         let is_color = || values.iter().all(|part| (0.0..=1.0).contains(part));
-        let as_row = || Prop::Numbers(if grid.is_empty() { Grid::default() } else { grid.reshaped(1, grid.len()) });
+        let as_row = || {
+            Prop::Numbers(if grid.is_empty() {
+                Grid::default()
+            } else {
+                grid.reshaped(1, grid.len())
+            })
+        };
         Ok(match (self.kind, values) {
             (Type::Color(_), [_, _, _] | [_, _, _, _]) if is_color() => as_row(),
             (Type::Color(_), _) => bail!("invalid value for color property \"{name}\""),
@@ -236,7 +253,11 @@ impl Spec {
             (Type::Point, [_, _, _]) | (Type::Row, _) => as_row(),
             (Type::Limits, &[low, high]) if low <= high => as_row(),
             (Type::Limits, [_, _]) => bail!("set: {name} must be increasing"),
-            (Type::Colors, _) if grid.is_empty() || grid.cols == 3 && grid.planes() == 1 && is_color() => grid.into(),
+            (Type::Colors, _)
+                if grid.is_empty() || grid.cols == 3 && grid.planes() == 1 && is_color() =>
+            {
+                grid.into()
+            }
             (Type::Matrix, _) => grid.into(),
             _ => bail!("set: invalid value for property \"{name}\""),
         })
@@ -246,17 +267,21 @@ impl Spec {
 /// A location in full, where it is given by initials such as `NW` or `SEO`.
 fn spelled_out(location: &str) -> String {
     const WORDS: [&str; 6] = ["north", "south", "east", "west", "best", "outside"];
-    let word = |initial: char| WORDS.into_iter().find(|word| word.starts_with(initial.to_ascii_lowercase()));
+    let word = |initial: char| {
+        WORDS.into_iter().find(|word| word.starts_with(initial.to_ascii_lowercase()))
+    };
     location.chars().map(word).collect::<Option<String>>().unwrap_or_else(|| location.to_owned())
 }
 
 /// The word that `text` is, or else the only one that it starts, in any letter case.
 fn choose(words: &[&str], text: &str) -> Result<Prop> {
     let wanted = text.trim().to_ascii_lowercase();
-    let starts: Vec<&str> = words.iter().copied().filter(|word| word.starts_with(&wanted)).collect();
+    let starts: Vec<&str> =
+        words.iter().copied().filter(|word| word.starts_with(&wanted)).collect();
     match starts[..] {
         _ if starts.contains(&wanted.as_str()) => Ok(Prop::Text(wanted)),
         [word] => Ok(Prop::from(word)),
-        _ => Err(crate::error::err!("invalid value = {text}").with_hint(format!("it may be {}", words.join(", ")))),
+        _ => Err(crate::error::err!("invalid value = {text}")
+            .with_hint(format!("it may be {}", words.join(", ")))),
     }
 }

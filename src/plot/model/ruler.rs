@@ -56,7 +56,8 @@ pub struct Ruler {
 
 impl Ruler {
     fn new(limits: [f64; 2], is_log: bool) -> Self {
-        let mut ruler = Self { limits, ticks: Vec::new(), is_log, is_reversed: false, given_labels: None };
+        let mut ruler =
+            Self { limits, ticks: Vec::new(), is_log, is_reversed: false, given_labels: None };
         if is_log {
             let decades = ticks::multiples(1.0, limits.map(|end| ruler.scaled(end)));
             ruler.ticks = decades.into_iter().map(|decade| ruler.unscaled(decade)).collect();
@@ -98,7 +99,8 @@ impl Ruler {
     /// Where a value lies, from 0 at the left or bottom end to 1 at the other.
     pub fn fraction(&self, value: f64) -> f64 {
         // Halving keeps the differences of the largest numbers finite.
-        let [low, high, at] = [self.limits[0], self.limits[1], value].map(|value| self.scaled(value) / 2.0);
+        let [low, high, at] =
+            [self.limits[0], self.limits[1], value].map(|value| self.scaled(value) / 2.0);
         let fraction = (at - low) / (high - low);
         if self.is_reversed { 1.0 - fraction } else { fraction }
     }
@@ -106,7 +108,8 @@ impl Ruler {
     /// The inverse of [`Ruler::fraction`].
     pub fn value_at(&self, fraction: f64) -> f64 {
         self.unscaled(
-            self.scaled(self.limits[0]) + self.span() * if self.is_reversed { 1.0 - fraction } else { fraction },
+            self.scaled(self.limits[0])
+                + self.span() * if self.is_reversed { 1.0 - fraction } else { fraction },
         )
     }
 
@@ -129,8 +132,12 @@ impl Ruler {
         let labels = match &self.given_labels {
             Some(given) if given.is_empty() => vec![String::new(); self.ticks.len()],
             Some(given) => given.iter().cycle().take(self.ticks.len()).cloned().collect(),
-            None if self.is_log && self.plain_labels().iter().all(|label| label.contains('^')) => self.plain_labels(),
-            None if self.is_log => self.ticks.iter().map(|&tick| ticks::short_number(tick)).collect(),
+            None if self.is_log && self.plain_labels().iter().all(|label| label.contains('^')) => {
+                self.plain_labels()
+            }
+            None if self.is_log => {
+                self.ticks.iter().map(|&tick| ticks::short_number(tick)).collect()
+            }
             None => ticks::linear_labels(&self.ticks),
         };
         self.ticks.iter().copied().zip(labels).filter(|(tick, _)| self.shows(*tick)).collect()
@@ -139,15 +146,24 @@ impl Ruler {
     pub fn minor_ticks(&self) -> Vec<f64> {
         let mut minor = Vec::new();
         if !self.is_log {
-            let step = self.ticks.windows(2).next().map_or(ticks::step(self.limits), |pair| pair[1] - pair[0]);
+            let step = self
+                .ticks
+                .windows(2)
+                .next()
+                .map_or(ticks::step(self.limits), |pair| pair[1] - pair[0]);
             minor = ticks::multiples(step.abs() / 5.0, self.limits);
         } else if self.span() <= 10.0 {
             let [low, high] = self.limits.map(|end| self.scaled(end));
             let decades = ticks::multiples(1.0, [low - 1.0, high + 1.0]);
-            minor.extend(decades.iter().flat_map(|&decade| (2..10).map(move |k| self.unscaled(decade) * f64::from(k))));
+            minor.extend(
+                decades
+                    .iter()
+                    .flat_map(|&decade| (2..10).map(move |k| self.unscaled(decade) * f64::from(k))),
+            );
         }
-        let is_major =
-            |value: f64| self.ticks.iter().any(|&tick| (self.fraction(tick) - self.fraction(value)).abs() < 1e-6);
+        let is_major = |value: f64| {
+            self.ticks.iter().any(|&tick| (self.fraction(tick) - self.fraction(value)).abs() < 1e-6)
+        };
         minor.retain(|&value| self.shows(value) && !is_major(value));
         minor
     }
@@ -175,15 +191,24 @@ fn automatic_limits(extent: Extent, is_log: bool, method: &str) -> [f64; 2] {
     let [low, high] = ruler.limits.map(|end| ruler.scaled(end));
     let limits = match method {
         "tight" => ruler.limits,
-        "padded" => [low - 0.07 * (high - low), high + 0.07 * (high - low)].map(|end| ruler.unscaled(end)),
-        _ if is_log => [(low + 1e-12).floor(), (high - 1e-12).ceil()].map(|end| ruler.unscaled(end)),
+        "padded" => {
+            [low - 0.07 * (high - low), high + 0.07 * (high - low)].map(|end| ruler.unscaled(end))
+        }
+        _ if is_log => {
+            [(low + 1e-12).floor(), (high - 1e-12).ceil()].map(|end| ruler.unscaled(end))
+        }
         // Twice, as the step of the widened range may be another.
         _ => ticks::round_outward(ticks::round_outward(ruler.limits)),
     };
-    if limits.iter().all(|&end| ruler.scaled(end).is_finite()) && limits[0] < limits[1] { limits } else { ruler.limits }
+    if limits.iter().all(|&end| ruler.scaled(end).is_finite()) && limits[0] < limits[1] {
+        limits
+    } else {
+        ruler.limits
+    }
 }
 
-/// Limits that a script gave, with automatic ones in place of those that are infinite or off a logarithmic scale.
+/// Limits that a script gave, with automatic ones in place of those that are infinite or off a
+/// logarithmic scale.
 fn completed(given: [f64; 2], is_log: bool, automatic: impl Fn() -> [f64; 2]) -> [f64; 2] {
     let is_usable = |end: f64| end.is_finite() && (!is_log || end > 0.0 || given[1] < 0.0);
     let [low, high] = [0, 1].map(|k| if is_usable(given[k]) { given[k] } else { automatic()[k] });
@@ -217,13 +242,18 @@ impl Graphics {
     }
 
     pub fn ruler(&self, axes: Handle, dim: usize) -> Ruler {
-        let (object, names) = (&self[axes], &AXES[dim]);
+        let object = &self[axes];
+        let names = &AXES[dim];
         let is_log = object.word(names.scale) == "log";
         let mut limits = self.own_limits(axes, dim);
         if self.fills_at_equal_scale(axes) && dim < 2 && !object.is_set(names.limits) {
-            let ([.., width, height], size) = (self.axes_position(axes), self[object.parent].size());
-            let (lengths, other) = ([width * size[0], height * size[1]], self.own_limits(axes, 1 - dim));
-            let growth = ((other[1] - other[0]) * lengths[dim] / lengths[1 - dim] - (limits[1] - limits[0])) / 2.0;
+            let [.., width, height] = self.axes_position(axes);
+            let size = self[object.parent].size();
+            let lengths = [width * size[0], height * size[1]];
+            let other = self.own_limits(axes, 1 - dim);
+            let growth = ((other[1] - other[0]) * lengths[dim] / lengths[1 - dim]
+                - (limits[1] - limits[0]))
+                / 2.0;
             if growth > 0.0 && growth.is_finite() {
                 limits = [limits[0] - growth, limits[1] + growth];
             }
@@ -239,12 +269,16 @@ impl Graphics {
     }
 
     fn own_limits(&self, axes: Handle, dim: usize) -> [f64; 2] {
-        let (object, names) = (&self[axes], &AXES[dim]);
+        let object = &self[axes];
+        let names = &AXES[dim];
         let is_log = object.word(names.scale) == "log";
-        let method = if object.is_on("fillequal") { "tight" } else { object.word(names.limit_method) };
+        let method =
+            if object.is_on("fillequal") { "tight" } else { object.word(names.limit_method) };
         if object.is_set(names.limits) {
             let method = if is_log { method } else { "tight" };
-            completed(object.array(names.limits), is_log, || automatic_limits(self.extent(axes, dim), is_log, method))
+            completed(object.array(names.limits), is_log, || {
+                automatic_limits(self.extent(axes, dim), is_log, method)
+            })
         } else {
             automatic_limits(self.extent(axes, dim), is_log, method)
         }
@@ -252,7 +286,8 @@ impl Graphics {
 
     /// The limits that just hold the data.
     pub fn tight_limits(&self, axes: Handle, dim: usize) -> Option<[f64; 2]> {
-        let (extent, is_log) = (self.extent(axes, dim), self[axes].word(AXES[dim].scale) == "log");
+        let extent = self.extent(axes, dim);
+        let is_log = self[axes].word(AXES[dim].scale) == "log";
         extent.range().map(|_| automatic_limits(extent, is_log, "tight"))
     }
 
@@ -265,7 +300,11 @@ impl Graphics {
                 range => range.unwrap_or([0.0, 1.0]),
             },
         };
-        if self[axes].is_set("clim") { completed(self[axes].array("clim"), is_log, automatic) } else { automatic() }
+        if self[axes].is_set("clim") {
+            completed(self[axes].array("clim"), is_log, automatic)
+        } else {
+            automatic()
+        }
     }
 
     /// The scale over which the colormap of an axes is spread.
@@ -277,7 +316,10 @@ impl Graphics {
         let object = &self[colorbar];
         let mut ruler = self.color_scale(object.parent);
         if object.is_set("limits") {
-            ruler = Ruler::new(completed(object.array("limits"), ruler.is_log, || ruler.limits), ruler.is_log);
+            ruler = Ruler::new(
+                completed(object.array("limits"), ruler.is_log, || ruler.limits),
+                ruler.is_log,
+            );
         }
         ruler.configured(object, ["ticks", "ticklabels", "direction"])
     }
@@ -290,7 +332,8 @@ impl Graphics {
             for plot in object.children.iter().map(|&plot| &self[plot]) {
                 let tips = plot.arrows().into_iter().map(|[_, tip]| tip);
                 // Rounding must not push a radius that is a round number to the next ring.
-                radii.include(plot.points().chain(tips).map(|[x, y, _]| x.hypot(y) * (1.0 - 1e-12)));
+                radii
+                    .include(plot.points().chain(tips).map(|[x, y, _]| x.hypot(y) * (1.0 - 1e-12)));
             }
             radii.include(object.numbers("rtick").iter().copied());
             if radii.max > 0.0 { ticks::round_outward([0.0, radii.max]) } else { [0.0, 1.0] }

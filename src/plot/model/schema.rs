@@ -48,7 +48,8 @@ impl Kind {
          ErrorBar, Quiver, Contour, ConstantLine]
     };
 
-    /// Every name by which `findobj` finds this kind. The first is Octave's `type`, and the last is MATLAB's.
+    /// Every name by which `findobj` finds this kind. The first is Octave's `type`, and the last is
+    /// MATLAB's.
     pub fn type_names(self) -> &'static [&'static str] {
         match self {
             Self::Root => &["root"],
@@ -103,10 +104,12 @@ impl Kind {
     /// Whether this is a kind of plot that a legend can list.
     pub fn has_legend_key(self) -> bool {
         use Kind::*;
-        Self::IN_AXES.contains(&self) && !matches!(self, Ruler | Legend | Colorbar | Text | Image | Rectangle)
+        Self::IN_AXES.contains(&self)
+            && !matches!(self, Ruler | Legend | Colorbar | Text | Image | Rectangle)
     }
 
-    /// Its groups of properties, where an earlier one overrides a later, and the names of those not drawn.
+    /// Its groups of properties, where an earlier one overrides a later, and the names of those not
+    /// drawn.
     fn table(self) -> (&'static [&'static [Spec]], &'static str) {
         match self {
             Self::Root => (&[ROOT], ""),
@@ -131,14 +134,22 @@ impl Kind {
             Self::Area => (&[BASE, SERIES, FACE, STROKE], UNDRAWN_OF_SERIES),
             Self::ErrorBar => (&[ERROR_BAR, SERIES, STROKE, MARKER], UNDRAWN_OF_SERIES),
             Self::Quiver => (&[QUIVER, SERIES, STROKE, MARKER], UNDRAWN_OF_SERIES),
-            Self::Contour => (&[CONTOUR, MESH, STROKE], "labelspacing labelformat labelcolor textstep facealpha"),
+            Self::Contour => {
+                (&[CONTOUR, MESH, STROKE], "labelspacing labelformat labelcolor textstep facealpha")
+            }
             Self::ConstantLine => (&[CONSTANT_LINE, FONT, STROKE], UNDRAWN_OF_TEXT),
         }
     }
 
     /// The properties that have an effect.
     pub(super) fn specs(self) -> impl Iterator<Item = &'static Spec> {
-        self.table().0.iter().copied().chain([COMMON]).chain(self.has_legend_key().then_some(KEYED)).flatten()
+        self.table()
+            .0
+            .iter()
+            .copied()
+            .chain([COMMON])
+            .chain(self.has_legend_key().then_some(KEYED))
+            .flatten()
     }
 
     /// Whether every kind has this property.
@@ -152,8 +163,10 @@ impl Kind {
 
     /// Every property that a script may name.
     pub(super) fn all_specs(self) -> impl Iterator<Item = Spec> {
-        let listed = |names: &'static str, kind| names.split_whitespace().map(move |name| empty(name, kind));
-        let without_effect = if matches!(self, Self::Figure | Self::Waitbar) { WINDOW_DRESSING } else { "" };
+        let listed =
+            |names: &'static str, kind| names.split_whitespace().map(move |name| empty(name, kind));
+        let without_effect =
+            if matches!(self, Self::Figure | Self::Waitbar) { WINDOW_DRESSING } else { "" };
         let kept = listed(INTERACTION, Type::Any).chain(listed(without_effect, Type::Any));
         self.specs().copied().chain(kept).chain(listed(self.table().1, Type::Undrawn))
     }
@@ -352,8 +365,12 @@ const FACE: &[Spec] = &[
     size("edgealpha", &[1.0]),
 ];
 
-const SERIES: &[Spec] =
-    &[empty("xdata", Type::Row), empty("ydata", Type::Row), empty("zdata", Type::Row), numbers("color", PAINT, BLACK)];
+const SERIES: &[Spec] = &[
+    empty("xdata", Type::Row),
+    empty("ydata", Type::Row),
+    empty("zdata", Type::Row),
+    numbers("color", PAINT, BLACK),
+];
 
 const MESH: &[Spec] = &[
     empty("xdata", Type::Matrix),
@@ -363,7 +380,8 @@ const MESH: &[Spec] = &[
     choice("cdatamapping", &["scaled", "direct"]),
 ];
 
-const LINE: &[Spec] = &[automatic("markerindices", Type::Row), empty("maximumnumpoints", Type::Row)];
+const LINE: &[Spec] =
+    &[automatic("markerindices", Type::Row), empty("maximumnumpoints", Type::Row)];
 
 const TEXT: &[Spec] = &[
     word("string", Type::Lines, ""),
@@ -431,7 +449,10 @@ const HISTOGRAM: &[Spec] = &[
     empty("numbins", Type::ReadOnly),
     empty("binwidth", Type::ReadOnly),
     empty("binlimits", Type::ReadOnly),
-    choice("normalization", &["count", "probability", "percentage", "countdensity", "pdf", "cumcount", "cdf"]),
+    choice(
+        "normalization",
+        &["count", "probability", "percentage", "countdensity", "pdf", "cumcount", "cdf"],
+    ),
     choice("displaystyle", &["bar", "stairs"]),
     choice("orientation", &["vertical", "horizontal"]),
     size("facealpha", &[0.6]),
@@ -499,7 +520,16 @@ const COLORBAR: &[Spec] = &[
     word("tag", Type::Text, "colorbar"),
     choice(
         "location",
-        &["eastoutside", "westoutside", "northoutside", "southoutside", "east", "west", "north", "south"],
+        &[
+            "eastoutside",
+            "westoutside",
+            "northoutside",
+            "southoutside",
+            "east",
+            "west",
+            "north",
+            "south",
+        ],
     ),
     automatic("ticks", Type::Row),
     automatic("ticklabels", Type::Lines),
@@ -511,33 +541,40 @@ const COLORBAR: &[Spec] = &[
 ];
 
 /// Properties for a mouse and a keyboard, which a picture has no use for.
-const INTERACTION: &str = "beingdeleted busyaction buttondownfcn contextmenu uicontextmenu createfcn deletefcn hittest \
-    interruptible pickableparts selected selectionhighlight erasemode";
+const INTERACTION: &str = "beingdeleted busyaction buttondownfcn contextmenu uicontextmenu \
+                           createfcn deletefcn hittest interruptible pickableparts selected \
+                           selectionhighlight erasemode";
 
-const WINDOW_DRESSING: &str = "menubar toolbar dockcontrols renderer renderermode doublebuffer backingstore resize \
-    windowstyle windowstate integerhandle filename graphicssmoothing inverthardcopy pointer papersize papertype \
-    paperorientation currentcharacter currentobject currentpoint selectiontype";
+const WINDOW_DRESSING: &str = "menubar toolbar dockcontrols renderer renderermode doublebuffer \
+                               backingstore resize windowstyle windowstate integerhandle filename \
+                               graphicssmoothing inverthardcopy pointer papersize papertype \
+                               paperorientation currentcharacter currentobject currentpoint \
+                               selectiontype";
 
-const UNDRAWN_OF_FIGURE: &str = "alphamap closerequestfcn keypressfcn keyreleasefcn resizefcn sizechangedfcn \
-    windowbuttondownfcn windowbuttonmotionfcn windowbuttonupfcn windowkeypressfcn windowkeyreleasefcn \
-    windowscrollwheelfcn pointershapecdata pointershapehotspot";
+const UNDRAWN_OF_FIGURE: &str = "alphamap closerequestfcn keypressfcn keyreleasefcn resizefcn \
+                                 sizechangedfcn windowbuttondownfcn windowbuttonmotionfcn \
+                                 windowbuttonupfcn windowkeypressfcn windowkeyreleasefcn \
+                                 windowscrollwheelfcn pointershapecdata pointershapehotspot";
 
 const UNDRAWN_OF_AXES: &str = "fontname fontunits fontsmoothing fontsizemode alim alimmode alphamap alphascale \
-    ambientlightcolor boxstyle cameraposition camerapositionmode cameratarget cameratargetmode cameraupvector \
-    cameraupvectormode cameraviewangle cameraviewanglemode clippingstyle currentpoint gridalphamode gridcolormode \
-    gridlinewidth minorgridlinewidth minorgridalphamode minorgridcolormode interactions layout linestyleorder \
-    linestyleorderindex nextseriesindex positionconstraint activepositionproperty looseinset projection sortmethod \
-    drawmode tickdirmode titlehorizontalalignment toolbar xcolormode ycolormode zcolormode";
+     ambientlightcolor boxstyle cameraposition camerapositionmode cameratarget cameratargetmode \
+     cameraupvector cameraupvectormode cameraviewangle cameraviewanglemode clippingstyle \
+     currentpoint gridalphamode gridcolormode gridlinewidth minorgridlinewidth minorgridalphamode \
+     minorgridcolormode interactions layout linestyleorder linestyleorderindex nextseriesindex \
+     positionconstraint activepositionproperty looseinset projection sortmethod drawmode \
+     tickdirmode titlehorizontalalignment toolbar xcolormode ycolormode zcolormode";
 
-const UNDRAWN_OF_KEY: &str = "fontname fontunits itemtokensize iconcolumnwidth textposition backgroundalpha position \
-    units box axislocation tickdirection ticklength ticklabelinterpreter layout";
+const UNDRAWN_OF_KEY: &str = "fontname fontunits itemtokensize iconcolumnwidth textposition \
+                              backgroundalpha position units box axislocation tickdirection \
+                              ticklength ticklabelinterpreter layout";
 
 const UNDRAWN_OF_TEXT: &str = "fontname fontunits fontsmoothing editing";
 
-const UNDRAWN_OF_SERIES: &str = "linejoin linesmoothing alignvertexcenters seriesindex xdatasource ydatasource \
-    zdatasource cdatasource sizedatasource alphadata alphadatamapping baseline jitter jitteramount";
+const UNDRAWN_OF_SERIES: &str = "linejoin linesmoothing alignvertexcenters seriesindex \
+                                 xdatasource ydatasource zdatasource cdatasource sizedatasource \
+                                 alphadata alphadatamapping baseline jitter jitteramount";
 
 const UNDRAWN_OF_FACES: &str = "alphadata alphadatamapping facevertexalphadata ambientstrength backfacelighting \
-    diffusestrength edgelighting facelighting facenormals facenormalsmode specularcolorreflectance specularexponent \
-    specularstrength vertexnormals vertexnormalsmode linejoin alignvertexcenters xdatasource ydatasource zdatasource \
-    cdatasource";
+     diffusestrength edgelighting facelighting facenormals facenormalsmode \
+     specularcolorreflectance specularexponent specularstrength vertexnormals vertexnormalsmode \
+     linejoin alignvertexcenters xdatasource ydatasource zdatasource cdatasource";

@@ -19,8 +19,13 @@ impl Bar {
     }
 
     pub fn corners(&self, horizontal: bool) -> [Point3; 4] {
-        [[self.left, self.bottom], [self.left, self.top], [self.right, self.top], [self.right, self.bottom]]
-            .map(|[along, up]| if horizontal { [up, along, 0.0] } else { [along, up, 0.0] })
+        [
+            [self.left, self.bottom],
+            [self.left, self.top],
+            [self.right, self.top],
+            [self.right, self.bottom],
+        ]
+        .map(|[along, up]| if horizontal { [up, along, 0.0] } else { [along, up, 0.0] })
     }
 }
 
@@ -34,7 +39,9 @@ pub struct Polygons {
 impl Object {
     /// The points of `xdata`, `ydata` and `zdata`, as many as the first two both have.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point3> + DoubleEndedIterator + Clone {
-        let (x, y, z) = (self.numbers("xdata"), self.numbers("ydata"), self.numbers("zdata"));
+        let x = self.numbers("xdata");
+        let y = self.numbers("ydata");
+        let z = self.numbers("zdata");
         x.iter().zip(y).enumerate().map(|(k, (&x, &y))| [x, y, z.get(k).copied().unwrap_or(0.0)])
     }
 
@@ -53,16 +60,20 @@ impl Object {
         if self.numbers("zdata").is_empty() { 1 } else { 2 }
     }
 
-    /// Where element `k` of a bar or area series starts and ends, given the series stacked below it.
+    /// Where element `k` of a bar or area series starts and ends, given the series stacked below
+    /// it.
     fn stacked(&self) -> impl Fn(usize, f64) -> [f64; 2] {
-        let (below, base) = (self.numbers("stackedon"), self.number("basevalue"));
+        let below = self.numbers("stackedon");
+        let base = self.number("basevalue");
         move |k, height| below.get(k).map_or([base, height], |&below| [below, below + height])
     }
 
     pub fn bars(&self) -> Vec<Bar> {
         if self.kind == Kind::Histogram {
             let bins = self.numbers("binedges").windows(2).zip(self.bin_heights());
-            return bins.map(|(edges, top)| Bar { left: edges[0], right: edges[1], bottom: 0.0, top }).collect();
+            return bins
+                .map(|(edges, top)| Bar { left: edges[0], right: edges[1], bottom: 0.0, top })
+                .collect();
         }
         let gaps = self.numbers("xdata").windows(2).map(|pair| (pair[1] - pair[0]).abs());
         let spacing = gaps.filter(|gap| *gap > 0.0).reduce(f64::min).unwrap_or(1.0);
@@ -72,7 +83,8 @@ impl Object {
         let half = slot * if count > 1.0 { share.sqrt() } else { share } / 2.0;
         let stacked = self.stacked();
         let bar = |(k, [x, y, _]): (usize, Point3)| {
-            let (center, [bottom, top]) = (x + (index - (count - 1.0) / 2.0) * slot, stacked(k, y));
+            let center = x + (index - (count - 1.0) / 2.0) * slot;
+            let [bottom, top] = stacked(k, y);
             Bar { left: center - half, right: center + half, bottom, top }
         };
         self.points().enumerate().map(bar).collect()
@@ -80,8 +92,13 @@ impl Object {
 
     /// A histogram's counts under its normalization.
     pub fn bin_heights(&self) -> Vec<f64> {
-        let (counts, edges) = (self.numbers("bincounts"), self.numbers("binedges"));
-        let total = if self.is_set("data") { self.numbers("data").len() as f64 } else { counts.iter().sum() };
+        let counts = self.numbers("bincounts");
+        let edges = self.numbers("binedges");
+        let total = if self.is_set("data") {
+            self.numbers("data").len() as f64
+        } else {
+            counts.iter().sum()
+        };
         let normalization = self.word("normalization");
         let mut so_far = 0.0;
         let height = |(&count, edges): (&f64, &[f64])| {
@@ -102,7 +119,10 @@ impl Object {
     /// For each point of an area, the places on its lower and upper edges.
     pub fn area_edges(&self) -> Vec<[Point3; 2]> {
         let stacked = self.stacked();
-        self.points().enumerate().map(|(k, [x, y, _])| stacked(k, y).map(|height| [x, height, 0.0])).collect()
+        self.points()
+            .enumerate()
+            .map(|(k, [x, y, _])| stacked(k, y).map(|height| [x, height, 0.0]))
+            .collect()
     }
 
     /// The two ends of each error bar.
@@ -118,7 +138,8 @@ impl Object {
         along(1, "ldata", "udata").chain(along(0, "xldata", "xudata")).collect()
     }
 
-    /// The tail and tip of each arrow. Scaling makes the longest about as long as the tails are apart.
+    /// The tail and tip of each arrow. Scaling makes the longest about as long as the tails are
+    /// apart.
     pub fn arrows(&self) -> Vec<[Point3; 2]> {
         let parts = ["udata", "vdata", "wdata"].map(|name| self.numbers(name));
         let vector = |k: usize| parts.map(|part| part.get(k).copied().unwrap_or(0.0));
@@ -126,16 +147,21 @@ impl Object {
         let mut scale = 1.0;
         if self.is_on("autoscale") {
             let norm = |v: Point3| v[0].hypot(v[1]).hypot(v[2]);
-            let longest = (0..count).map(|k| norm(vector(k))).filter(|n| n.is_finite()).fold(0.0, f64::max);
+            let longest =
+                (0..count).map(|k| norm(vector(k))).filter(|n| n.is_finite()).fold(0.0, f64::max);
             let spans = ["xdata", "ydata", "zdata"]
                 .map(|name| Extent::of(self.numbers(name)).range().map_or(0.0, |r| r[1] - r[0]));
             let dims = spans.iter().filter(|span| **span > 0.0).count().max(1) as f64;
             let spacing = norm(spans) / (count as f64).powf(1.0 / dims);
             if longest > 0.0 {
-                scale = self.number("autoscalefactor") * if spacing > 0.0 { spacing / longest } else { 1.0 };
+                scale = self.number("autoscalefactor")
+                    * if spacing > 0.0 { spacing / longest } else { 1.0 };
             }
         }
-        self.points().enumerate().map(|(k, tail)| [tail, [0, 1, 2].map(|d| tail[d] + scale * vector(k)[d])]).collect()
+        self.points()
+            .enumerate()
+            .map(|(k, tail)| [tail, [0, 1, 2].map(|d| tail[d] + scale * vector(k)[d])])
+            .collect()
     }
 
     /// The outer edges of an image's first and last pixels along x or y.
@@ -153,25 +179,37 @@ impl Object {
 
     pub fn polygons(&self) -> Polygons {
         if self.is_set("faces") {
-            let (faces, vertices) = (self.grid("faces"), self.grid("vertices"));
+            let faces = self.grid("faces");
+            let vertices = self.grid("vertices");
             let vertex = |number: f64| {
                 let row = (number as usize).checked_sub(1).filter(|&row| row < vertices.rows)?;
-                Some((row, [0, 1, 2].map(|dim| if dim < vertices.cols { vertices.at(row, dim) } else { 0.0 })))
+                Some((
+                    row,
+                    [0, 1, 2]
+                        .map(|dim| if dim < vertices.cols { vertices.at(row, dim) } else { 0.0 }),
+                ))
             };
             let face = |row| (0..faces.cols).filter_map(|col| vertex(faces.at(row, col))).collect();
-            return Polygons { corners: (0..faces.rows).map(face).collect(), vertex_count: vertices.rows };
+            return Polygons {
+                corners: (0..faces.rows).map(face).collect(),
+                vertex_count: vertices.rows,
+            };
         }
         let vertices: Vec<(usize, Point3)> = self.points().enumerate().collect();
-        let corners = vertices.chunks(self.grid("xdata").upright().rows.max(1)).map(<[_]>::to_vec).collect();
+        let corners =
+            vertices.chunks(self.grid("xdata").upright().rows.max(1)).map(<[_]>::to_vec).collect();
         Polygons { corners, vertex_count: vertices.len() }
     }
 
-    /// A plot's colour data: one plane of indices into the colormap, or three planes of true colour.
+    /// A plot's colour data: one plane of indices into the colormap, or three planes of true
+    /// colour.
     pub fn color_data(&self) -> Grid {
         let as_planes = |rows: Grid| rows.reshaped(rows.rows, 1);
         let data = self.grid("cdata");
         match self.kind {
-            Kind::Patch if self.is_set("facevertexcdata") => as_planes(self.grid("facevertexcdata")),
+            Kind::Patch if self.is_set("facevertexcdata") => {
+                as_planes(self.grid("facevertexcdata"))
+            }
             Kind::Surface if data.is_empty() => self.grid("zdata"),
             Kind::Scatter | Kind::Bar if data.cols == 3 && data.planes() == 1 => as_planes(data),
             _ => data,
@@ -181,10 +219,14 @@ impl Object {
     /// The numbers that this plot looks up in the colormap.
     pub(super) fn color_indices(&self) -> Grid {
         match self.kind {
-            Kind::Contour if self.color("linecolor").is_some() && !self.is_on("fill") => Grid::default(),
+            Kind::Contour if self.color("linecolor").is_some() && !self.is_on("fill") => {
+                Grid::default()
+            }
             Kind::Contour if self.word("zlevelmode") == "floor" => Grid::default(),
             Kind::Contour => {
-                let is_seen = |level: &f64| self.is_on("fill") || !self.numbers("unseenlevels").contains(level);
+                let is_seen = |level: &f64| {
+                    self.is_on("fill") || !self.numbers("unseenlevels").contains(level)
+                };
                 Grid::row(self.numbers("levellist").iter().copied().filter(is_seen).collect())
             }
             _ => Some(self.color_data()).filter(|data| data.planes() == 1).unwrap_or_default(),

@@ -9,8 +9,12 @@ use serde_json::{Map, Value as Json, json};
 use super::property::Type;
 use super::{Graphics, Grid, Handle, Kind, Object, Prop, Samples};
 
-const SAMPLES: [(Samples, &str); 4] =
-    [(Samples::Real, "double"), (Samples::Logical, "logical"), (Samples::Uint8, "uint8"), (Samples::Uint16, "uint16")];
+const SAMPLES: [(Samples, &str); 4] = [
+    (Samples::Real, "double"),
+    (Samples::Logical, "logical"),
+    (Samples::Uint8, "uint8"),
+    (Samples::Uint16, "uint16"),
+];
 
 impl Graphics {
     /// Everything that shows in a figure. A script's own values, such as `UserData`, are left out.
@@ -27,12 +31,18 @@ impl Graphics {
         let entry = |&(handle, role): &(Handle, _)| {
             let object = &self[handle];
             let links: Vec<(&str, Handle)> = match object.kind {
-                Kind::Legend => self.legend_plots(handle).into_iter().map(|plot| ("entries", plot)).collect(),
+                Kind::Legend => {
+                    self.legend_plots(handle).into_iter().map(|plot| ("entries", plot)).collect()
+                }
                 _ => object.links.iter().map(|(role, target)| (&**role, *target)).collect(),
             };
-            let links: Vec<_> = links.into_iter().filter_map(|(role, target)| Some((role, id(target)?))).collect();
-            let props: Map<_, _> =
-                object.props.iter().filter_map(|(name, prop)| Some((name.to_string(), to_json(prop)?))).collect();
+            let links: Vec<_> =
+                links.into_iter().filter_map(|(role, target)| Some((role, id(target)?))).collect();
+            let props: Map<_, _> = object
+                .props
+                .iter()
+                .filter_map(|(name, prop)| Some((name.to_string(), to_json(prop)?)))
+                .collect();
             json!({
                 "kind": object.kind.name(), "id": id(handle), "parent": id(object.parent), "role": role,
                 "links": links, "props": props,
@@ -44,15 +54,19 @@ impl Graphics {
     /// Makes a new current figure from a snapshot. An unsound one changes nothing.
     pub fn restore(&mut self, snapshot: &[u8]) -> Option<Handle> {
         let entries: Vec<Json> = serde_json::from_slice(snapshot).ok()?;
-        let (figure, mut restored) = (self.free_figure(), Graphics::default());
-        let handle_of = |id: &Json| match id.as_i64().filter(|id| (0..entries.len() as i64).contains(id))? {
-            0 => Some(figure),
-            id => Some(Handle(self.last_id - id)),
-        };
+        let figure = self.free_figure();
+        let mut restored = Graphics::default();
+        let handle_of =
+            |id: &Json| match id.as_i64().filter(|id| (0..entries.len() as i64).contains(id))? {
+                0 => Some(figure),
+                id => Some(Handle(self.last_id - id)),
+            };
         for entry in &entries {
-            let (handle, kind) = (handle_of(&entry["id"])?, Kind::named(entry["kind"].as_str()?)?);
+            let handle = handle_of(&entry["id"])?;
+            let kind = Kind::named(entry["kind"].as_str()?)?;
             let parent = if handle == figure { Handle::ROOT } else { handle_of(&entry["parent"])? };
-            let holder = restored.objects.get_mut(&parent).filter(|holder| holder.kind.can_hold(kind))?;
+            let holder =
+                restored.objects.get_mut(&parent).filter(|holder| holder.kind.can_hold(kind))?;
             match entry["role"].as_str() {
                 Some(role) => holder.parts.push((role.to_owned().into(), handle)),
                 None => holder.children.push(handle),
@@ -72,9 +86,12 @@ impl Graphics {
             restored.objects.insert(handle, object).is_none().then_some(())?;
         }
         restored.objects.remove(&Handle::ROOT);
-        let is_sound = |(role, target): &(_, Handle)| role == "entries" || restored[*target].kind == Kind::Axes;
-        (!entries.is_empty() && restored.objects.values().flat_map(|object| &object.links).all(is_sound))
-            .then_some(())?;
+        let is_sound = |(role, target): &(_, Handle)| {
+            role == "entries" || restored[*target].kind == Kind::Axes
+        };
+        (!entries.is_empty()
+            && restored.objects.values().flat_map(|object| &object.links).all(is_sound))
+        .then_some(())?;
 
         self.last_id -= entries.len() as i64;
         for legend in restored.objects.values_mut().filter(|object| object.kind == Kind::Legend) {
@@ -105,9 +122,11 @@ fn from_json(json: &Json) -> Option<Prop> {
     } else if json.is_array() {
         return serde_json::from_value(json.clone()).ok().map(Prop::Lines);
     }
-    let [rows, cols] = serde_json::from_value::<[u32; 2]>(json["size"].clone()).ok()?.map(|side| side as usize);
+    let [rows, cols] =
+        serde_json::from_value::<[u32; 2]>(json["size"].clone()).ok()?.map(|side| side as usize);
     let bytes = BASE64.decode(json["doubles"].as_str()?).ok()?;
-    let values: Vec<f64> = bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect();
+    let values: Vec<f64> =
+        bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect();
     let samples = SAMPLES.iter().find(|entry| json["class"] == entry.1)?.0;
     let grid = Grid { samples, ..Grid::new(rows, cols, values) };
     (grid.len() == rows * cols * grid.planes().max(1)).then(|| grid.into())

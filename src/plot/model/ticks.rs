@@ -3,24 +3,33 @@
 /// More ticks than this could not be told apart.
 const MAX_TICKS: f64 = 1000.0;
 
-/// The step of 1, 2 or 5 times a power of ten that cuts a range into about five parts (Lewart's algorithm).
+/// The step of 1, 2 or 5 times a power of ten that cuts a range into about five parts (Lewart's
+/// algorithm).
 pub fn step([low, high]: [f64; 2]) -> f64 {
     let fifth = high / 5.0 - low / 5.0;
     let power = 10f64.powf(fifth.log10().floor());
     let squared = (fifth / power).powi(2);
-    power * [(2.0, 1.0), (10.0, 2.0), (50.0, 5.0)].iter().find(|bound| squared < bound.0).map_or(10.0, |bound| bound.1)
+    power
+        * [(2.0, 1.0), (10.0, 2.0), (50.0, 5.0)]
+            .iter()
+            .find(|bound| squared < bound.0)
+            .map_or(10.0, |bound| bound.1)
 }
 
 /// Widens a range to multiples of its step.
 pub fn round_outward(range: [f64; 2]) -> [f64; 2] {
     let step = step(range);
-    let rounded = [(step * (range[0] / step).floor()).min(range[0]), (step * (range[1] / step).ceil()).max(range[1])];
+    let rounded = [
+        (step * (range[0] / step).floor()).min(range[0]),
+        (step * (range[1] / step).ceil()).max(range[1]),
+    ];
     if rounded.iter().all(|end| end.is_finite()) { rounded.map(|end| end + 0.0) } else { range }
 }
 
 /// The multiples of `step` within a range.
 pub fn multiples(step: f64, [low, high]: [f64; 2]) -> Vec<f64> {
-    let (first, last) = ((low / step - 1e-9).ceil(), (high / step + 1e-9).floor());
+    let first = (low / step - 1e-9).ceil();
+    let last = (high / step + 1e-9).floor();
     let count = (last - first + 1.0).clamp(0.0, MAX_TICKS) as usize;
     (0..count).map(|k| (first + k as f64) * step + 0.0).collect()
 }
@@ -31,7 +40,11 @@ pub fn short_number(value: f64) -> String {
         return value.to_string().replace("inf", "Inf");
     }
     let (mantissa, exponent) = scientific(value, 4);
-    if (-4..5).contains(&exponent) { fixed(value, 4 - exponent) } else { format!("{mantissa}e{exponent:+03}") }
+    if (-4..5).contains(&exponent) {
+        fixed(value, 4 - exponent)
+    } else {
+        format!("{mantissa}e{exponent:+03}")
+    }
 }
 
 fn scientific(value: f64, decimals: usize) -> (String, i32) {
@@ -46,13 +59,18 @@ fn fixed(value: f64, decimals: i32) -> String {
 }
 
 fn without_trailing_zeros(text: &str) -> String {
-    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+        .to_owned()
 }
 
 /// Labels in TeX, with as many digits as tell the ticks apart.
 pub fn linear_labels(ticks: &[f64]) -> Vec<String> {
     let largest = ticks.iter().fold(0f64, |most, tick| most.max(tick.abs()));
-    let gap = ticks.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|gap| *gap > 0.0).fold(largest, f64::min);
+    let gap = ticks
+        .windows(2)
+        .map(|pair| (pair[1] - pair[0]).abs())
+        .filter(|gap| *gap > 0.0)
+        .fold(largest, f64::min);
     let last_place = gap.log10().floor().clamp(-330.0, 330.0) as i32 - 2;
     let label = |&tick: &f64| {
         if tick == 0.0 || !tick.is_finite() || (2e-4..1e6).contains(&largest) {

@@ -55,7 +55,8 @@ fn embedded_fonts() -> fontdb::Database {
     fonts
 }
 
-static EMBEDDED_FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| Arc::new(embedded_fonts()));
+static EMBEDDED_FONTS: LazyLock<Arc<fontdb::Database>> =
+    LazyLock::new(|| Arc::new(embedded_fonts()));
 
 /// Listing the system's fonts is slow, so it waits for a label that needs one.
 static ALL_FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
@@ -65,18 +66,29 @@ static ALL_FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
 });
 
 /// The plainest face that has a character, other than those `tried`.
-fn face_with(fonts: &fontdb::Database, character: char, tried: &[fontdb::ID]) -> Option<fontdb::ID> {
+fn face_with(
+    fonts: &fontdb::Database,
+    character: char,
+    tried: &[fontdb::ID],
+) -> Option<fontdb::ID> {
     let mut faces: Vec<_> = fonts.faces().filter(|face| !tried.contains(&face.id)).collect();
     faces.sort_by_cached_key(|face| {
         let is_named = |part: &str| face.families.iter().any(|family| family.0.contains(part));
         let is_sans = ["Sans", "Hei", "PingFang", "Gothic"].into_iter().any(is_named);
-        (face.weight.0.abs_diff(400), face.style != fontdb::Style::Normal, !is_sans, face.monospaced, !is_named(" SC"))
+        (
+            face.weight.0.abs_diff(400),
+            face.style != fontdb::Style::Normal,
+            !is_sans,
+            face.monospaced,
+            !is_named(" SC"),
+        )
     });
     faces.into_iter().map(|face| face.id).find(|&face| has_glyph(fonts, face, character))
 }
 
 fn has_glyph(fonts: &fontdb::Database, face: fontdb::ID, character: char) -> bool {
-    let search = |data: &[u8], index| ttf_parser::Face::parse(data, index).ok()?.glyph_index(character);
+    let search =
+        |data: &[u8], index| ttf_parser::Face::parse(data, index).ok()?.glyph_index(character);
     fonts.with_face_data(face, search).flatten().is_some()
 }
 
@@ -101,7 +113,8 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn new(scene: &Scene) -> Self {
-        let mut foreign: Vec<char> = scene.texts().flat_map(|line| &line.runs).flat_map(font::missing).collect();
+        let mut foreign: Vec<char> =
+            scene.texts().flat_map(|line| &line.runs).flat_map(font::missing).collect();
         foreign.sort_unstable();
         foreign.dedup();
         Self { svg: super::svg::render(scene), foreign }
@@ -119,7 +132,8 @@ impl Drawing {
         };
         let fontdb = Arc::clone(if self.foreign.is_empty() { &EMBEDDED_FONTS } else { &ALL_FONTS });
         let options = usvg::Options { fontdb, font_resolver, ..Default::default() };
-        usvg::Tree::from_str(&self.svg, &options).map_err(|error| err!("cannot draw the figure: {error}"))
+        usvg::Tree::from_str(&self.svg, &options)
+            .map_err(|error| err!("cannot draw the figure: {error}"))
     }
 
     pub fn pixels(&self, dots_per_inch: f64) -> Result<RgbImage> {
@@ -133,20 +147,26 @@ impl Drawing {
             Format::Pdf => {
                 let page = svg2pdf::PageOptions { dpi: PIXELS_PER_INCH as f32 };
                 // Embedding text fails on a character that no font has, where outlines draw a box.
-                let options =
-                    svg2pdf::ConversionOptions { embed_text: self.undrawable().is_none(), ..Default::default() };
-                svg2pdf::to_pdf(&self.tree()?, options, page).map_err(|error| err!("cannot draw the figure: {error}"))
+                let options = svg2pdf::ConversionOptions {
+                    embed_text: self.undrawable().is_none(),
+                    ..Default::default()
+                };
+                svg2pdf::to_pdf(&self.tree()?, options, page)
+                    .map_err(|error| err!("cannot draw the figure: {error}"))
             }
             Format::PostScript => super::postscript::render(&self.tree()?, dots_per_inch),
             Format::Pixels(format) => {
-                let (pixels, mut bytes) = (self.pixels(dots_per_inch)?, Cursor::new(Vec::new()));
+                let pixels = self.pixels(dots_per_inch)?;
+                let mut bytes = Cursor::new(Vec::new());
                 let written = match format {
-                    ImageFormat::Jpeg => {
-                        pixels.write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 92))
-                    }
+                    ImageFormat::Jpeg => pixels.write_with_encoder(
+                        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 92),
+                    ),
                     _ => pixels.write_to(&mut bytes, format),
                 };
-                written.map(|()| bytes.into_inner()).map_err(|error| err!("cannot encode the figure: {error}"))
+                written
+                    .map(|()| bytes.into_inner())
+                    .map_err(|error| err!("cannot encode the figure: {error}"))
             }
         }
     }
@@ -154,12 +174,17 @@ impl Drawing {
 
 /// Paints a drawing on white, at `scale` pixels to each of its own.
 pub fn rasterize(tree: &usvg::Tree, scale: f64) -> Result<RgbImage> {
-    let [width, height] =
-        [tree.size().width(), tree.size().height()].map(|side| (f64::from(side) * scale).round().max(1.0));
-    let pixmap = (width * height <= MAX_PIXELS).then(|| Pixmap::new(width as u32, height as u32)).flatten();
-    let Some(mut pixmap) = pixmap else { bail!("a picture of {width} by {height} pixels is too large") };
+    let [width, height] = [tree.size().width(), tree.size().height()]
+        .map(|side| (f64::from(side) * scale).round().max(1.0));
+    let pixmap =
+        (width * height <= MAX_PIXELS).then(|| Pixmap::new(width as u32, height as u32)).flatten();
+    let Some(mut pixmap) = pixmap else {
+        bail!("a picture of {width} by {height} pixels is too large")
+    };
     pixmap.fill(tiny_skia::Color::WHITE);
     resvg::render(tree, Transform::from_scale(scale as f32, scale as f32), &mut pixmap.as_mut());
-    let opaque = pixmap.data().chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
-    RgbImage::from_raw(pixmap.width(), pixmap.height(), opaque).ok_or_else(|| err!("cannot draw the figure"))
+    let opaque =
+        pixmap.data().chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
+    RgbImage::from_raw(pixmap.width(), pixmap.height(), opaque)
+        .ok_or_else(|| err!("cannot draw the figure"))
 }

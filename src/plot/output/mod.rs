@@ -25,8 +25,8 @@ const SHOWN_DOTS_PER_INCH: f64 = 168.0;
 const FRAME_TIME: Duration = Duration::from_millis(33);
 /// So many frames may come at once, so that a few `drawnow`s before a long computation all show.
 const FRAME_BURST: u32 = 8;
-/// With nobody to press a key, a loop around `pause` would flood the folder. After this many files of one figure,
-/// the next is its last state.
+/// With nobody to press a key, a loop around `pause` would flood the folder. After this many files
+/// of one figure, the next is its last state.
 const MAX_UNATTENDED_FILES: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,7 +73,8 @@ impl Default for FigureOptions {
 
 /// The figures of a session, and the screen or folder that they appear on.
 ///
-/// Showing writes to the terminal, so flush a script's output first. What goes wrong there is a warning.
+/// Showing writes to the terminal, so flush a script's output first. What goes wrong there is a
+/// warning.
 #[derive(Default)]
 pub struct Figures {
     pub graphics: Graphics,
@@ -96,7 +97,8 @@ fn is_set(variable: &str) -> bool {
 }
 
 fn has_person_and_display() -> bool {
-    let has_display = is_set("DISPLAY") || cfg!(any(windows, target_os = "macos")) && !is_set("SSH_CONNECTION");
+    let has_display =
+        is_set("DISPLAY") || cfg!(any(windows, target_os = "macos")) && !is_set("SSH_CONNECTION");
     has_display && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }
 
@@ -106,7 +108,8 @@ impl Figures {
         self.options = options;
     }
 
-    /// `Auto` is settled by the first place that a person can see. The terminal cannot always be asked at once.
+    /// `Auto` is settled by the first place that a person can see. The terminal cannot always be
+    /// asked at once.
     fn mode(&mut self) -> FigureMode {
         if self.options.mode == FigureMode::Auto {
             self.options.mode = match () {
@@ -119,7 +122,13 @@ impl Figures {
     }
 
     /// The bytes of a file that shows a figure at a size in pixels.
-    pub fn encode(&mut self, figure: Handle, size: [f64; 2], format: Format, dots_per_inch: f64) -> Result<Vec<u8>> {
+    pub fn encode(
+        &mut self,
+        figure: Handle,
+        size: [f64; 2],
+        format: Format,
+        dots_per_inch: f64,
+    ) -> Result<Vec<u8>> {
         let mut scene = Scene::new(&self.graphics, figure, size);
         if matches!(format, Format::Pdf | Format::PostScript) {
             scene.overlap_tiles();
@@ -142,8 +151,8 @@ impl Figures {
         if let Some(character) = (!self.has_named_a_font).then(undrawable).flatten() {
             self.has_named_a_font = true;
             report(format_args!(
-                "warning: no installed font has '{character}'; for Chinese, Japanese or Korean labels install \
-                 Noto Sans CJK (the package fonts-noto-cjk on Debian and Ubuntu)"
+                "warning: no installed font has '{character}'; for Chinese, Japanese or Korean \
+                 labels install Noto Sans CJK (the package fonts-noto-cjk on Debian and Ubuntu)"
             ));
         }
     }
@@ -165,7 +174,8 @@ impl Figures {
     }
 
     fn has_enough_files(&self, figure: Handle) -> bool {
-        self.files_by_figure.get(&figure) >= Some(&MAX_UNATTENDED_FILES) && !std::io::stdin().is_terminal()
+        self.files_by_figure.get(&figure) >= Some(&MAX_UNATTENDED_FILES)
+            && !std::io::stdin().is_terminal()
     }
 
     /// Whether the frames of an animation would be seen.
@@ -203,7 +213,8 @@ impl Figures {
         self.windows.drain().for_each(|(_, window)| window.detach());
     }
 
-    /// Deletes the figures whose windows the person closed, unless the script has drawn in them since.
+    /// Deletes the figures whose windows the person closed, unless the script has drawn in them
+    /// since.
     fn forget_closed_windows(&mut self) {
         for (figure, _) in self.windows.extract_if(|_, window| window.is_closed()) {
             match self.graphics.take_changed(figure) {
@@ -230,8 +241,11 @@ impl Figures {
 
     fn show_in_window(&mut self, figure: Handle) {
         let snapshot = self.graphics.snapshot(figure);
-        self.ask_for_font(|| drawing::undrawable(snapshot.chars().filter(|&c| !c.is_ascii() && font::lacks(c))));
-        let name: String = self.graphics[figure].word("name").chars().filter(|c| !c.is_control()).collect();
+        self.ask_for_font(|| {
+            drawing::undrawable(snapshot.chars().filter(|&c| !c.is_ascii() && font::lacks(c)))
+        });
+        let name: String =
+            self.graphics[figure].word("name").chars().filter(|c| !c.is_control()).collect();
         let title = match (self.graphics[figure].is_on("numbertitle"), name.is_empty()) {
             (true, true) => format!("Figure {}", figure.number()),
             (true, false) => format!("Figure {}: {name}", figure.number()),
@@ -243,7 +257,9 @@ impl Figures {
         match Window::open(&title, &snapshot) {
             Ok(window) => _ = self.windows.insert(figure, window),
             Err(error) => {
-                report(format_args!("warning: cannot open a figure window ({error}); figures go to files"));
+                report(format_args!(
+                    "warning: cannot open a figure window ({error}); figures go to files"
+                ));
                 self.options.mode = FigureMode::Files;
                 self.graphics.edit(figure);
                 self.show(figure);
@@ -252,7 +268,12 @@ impl Figures {
     }
 
     fn write_file(&mut self, figure: Handle, size: [f64; 2]) -> Result<()> {
-        let png = self.encode(figure, size, Format::Pixels(image::ImageFormat::Png), SHOWN_DOTS_PER_INCH)?;
+        let png = self.encode(
+            figure,
+            size,
+            Format::Pixels(image::ImageFormat::Png),
+            SHOWN_DOTS_PER_INCH,
+        )?;
         self.file_count += 1;
         *self.files_by_figure.entry(figure).or_default() += 1;
         let folder = self.options.folder.clone().unwrap_or_else(|| "figures".into());

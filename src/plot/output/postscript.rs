@@ -5,7 +5,9 @@ use std::io::Write as _;
 
 use image::RgbaImage;
 use resvg::tiny_skia::{self, PathSegment};
-use resvg::usvg::{Group, Image, ImageKind, ImageRendering, LineCap, Node, Opacity, Paint, Path, Transform, Tree};
+use resvg::usvg::{
+    Group, Image, ImageKind, ImageRendering, LineCap, Node, Opacity, Paint, Path, Transform, Tree,
+};
 
 use crate::error::{Result, err};
 use crate::plot::model::PIXELS_PER_INCH;
@@ -19,19 +21,21 @@ const CLEAR: [u8; 3] = [255, 254, 253];
 
 /// PostScript has no transparency, so a drawing that depends on it becomes one image.
 pub fn render(tree: &Tree, dots_per_inch: f64) -> Result<Vec<u8>> {
-    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| f64::from(side) * POINTS_PER_PIXEL);
+    let [width, height] =
+        [tree.size().width(), tree.size().height()].map(|side| f64::from(side) * POINTS_PER_PIXEL);
     let mut out = format!(
-        "%!PS-Adobe-3.0 EPSF-3.0\n%%Creator: mini-octave\n%%BoundingBox: 0 0 {} {}\n%%LanguageLevel: 3\n\
-         %%EndComments\nsave 8 dict begin\n/m {{moveto}} def /l {{lineto}} def /c {{curveto}} def \
-         /z {{closepath}} def /rgb {{setrgbcolor}} def\n\
-         0 {height} translate {POINTS_PER_PIXEL} -{POINTS_PER_PIXEL} scale 1 setlinejoin\n",
+        "%!PS-Adobe-3.0 EPSF-3.0\n%%Creator: mini-octave\n%%BoundingBox: 0 0 {} \
+         {}\n%%LanguageLevel: 3\n%%EndComments\nsave 8 dict begin\n/m {{moveto}} def /l \
+         {{lineto}} def /c {{curveto}} def /z {{closepath}} def /rgb {{setrgbcolor}} def\n0 \
+         {height} translate {POINTS_PER_PIXEL} -{POINTS_PER_PIXEL} scale 1 setlinejoin\n",
         width.ceil(),
         height.ceil()
     );
     let start = out.len();
     if write_group(&mut out, tree.root()).is_none() {
         let scale = dots_per_inch.max(LEAST_DOTS_PER_INCH) / PIXELS_PER_INCH;
-        let pixels = image::DynamicImage::from(super::drawing::rasterize(tree, scale)?).into_rgba8();
+        let pixels =
+            image::DynamicImage::from(super::drawing::rasterize(tree, scale)?).into_rgba8();
         out.truncate(start);
         _ = writeln!(out, "{0} {0} scale", 1.0 / scale);
         write_pixels(&mut out, &pixels, true).ok_or_else(|| err!("cannot encode the figure"))?;
@@ -62,19 +66,21 @@ fn write_group(out: &mut String, group: &Group) -> Option<()> {
 /// A paint as it looks on white.
 fn color(paint: &Paint, opacity: Opacity) -> Option<String> {
     let Paint::Color(color) = paint else { return None };
-    let [red, green, blue] =
-        [color.red, color.green, color.blue].map(|part| 1.0 - (1.0 - f32::from(part) / 255.0) * opacity.get());
+    let [red, green, blue] = [color.red, color.green, color.blue]
+        .map(|part| 1.0 - (1.0 - f32::from(part) / 255.0) * opacity.get());
     Some(format!("{red:.3} {green:.3} {blue:.3} rgb"))
 }
 
 fn write_path(out: &mut String, path: &Path, opacity: Opacity) -> Option<()> {
     write_outline(out, path.data());
     if let Some(fill) = path.fill() {
-        let opacity = Some(opacity * fill.opacity()).filter(|opacity| opacity.get() >= NEARLY_OPAQUE)?;
+        let opacity =
+            Some(opacity * fill.opacity()).filter(|opacity| opacity.get() >= NEARLY_OPAQUE)?;
         _ = writeln!(out, "gsave {} fill grestore", color(fill.paint(), opacity)?);
     }
     if let Some(stroke) = path.stroke() {
-        let dashes: Vec<_> = stroke.dasharray().unwrap_or_default().iter().map(f32::to_string).collect();
+        let dashes: Vec<_> =
+            stroke.dasharray().unwrap_or_default().iter().map(f32::to_string).collect();
         _ = writeln!(
             out,
             "{} {} setlinewidth {} setlinecap [{}] 0 setdash stroke",
@@ -92,12 +98,17 @@ fn write_outline(out: &mut String, outline: &tiny_skia::Path) {
     let mut last = tiny_skia::Point::zero();
     for segment in outline.segments() {
         let toward = |from: tiny_skia::Point, control: tiny_skia::Point| {
-            tiny_skia::Point::from_xy((from.x + 2.0 * control.x) / 3.0, (from.y + 2.0 * control.y) / 3.0)
+            tiny_skia::Point::from_xy(
+                (from.x + 2.0 * control.x) / 3.0,
+                (from.y + 2.0 * control.y) / 3.0,
+            )
         };
         let (points, operator): (&[_], _) = match segment {
             PathSegment::MoveTo(to) => (&[to], "m\n"),
             PathSegment::LineTo(to) => (&[to], "l\n"),
-            PathSegment::QuadTo(control, to) => (&[toward(last, control), toward(to, control), to], "c\n"),
+            PathSegment::QuadTo(control, to) => {
+                (&[toward(last, control), toward(to, control), to], "c\n")
+            }
             PathSegment::CubicTo(first, second, to) => (&[first, second, to], "c\n"),
             PathSegment::Close => (&[], "z\n"),
         };
@@ -128,10 +139,10 @@ fn write_pixels(out: &mut String, pixels: &RgbaImage, is_smooth: bool) -> Option
     // Flushing reads the data to its end mark, which `image` alone may leave unread.
     _ = writeln!(
         out,
-        "/DeviceRGB setcolorspace /hex currentfile /ASCIIHexDecode filter def\n\
-         {{<< /ImageType 4 /Width {} /Height {} /BitsPerComponent 8 /Decode [0 1 0 1 0 1] /MaskColor [{} {} {}]\n\
-         /ImageMatrix [1 0 0 1 0 0] /Interpolate {is_smooth} /DataSource hex /FlateDecode filter >> image \
-         hex flushfile}} exec",
+        "/DeviceRGB setcolorspace /hex currentfile /ASCIIHexDecode filter def\n{{<< /ImageType 4 \
+         /Width {} /Height {} /BitsPerComponent 8 /Decode [0 1 0 1 0 1] /MaskColor [{} {} \
+         {}]\n/ImageMatrix [1 0 0 1 0 0] /Interpolate {is_smooth} /DataSource hex /FlateDecode \
+         filter >> image hex flushfile}} exec",
         pixels.width(),
         pixels.height(),
         CLEAR[0],

@@ -1,4 +1,5 @@
-//! Writes a scene as SVG. Plotters draws the geometry, on a grid finer than pixels as it takes whole numbers.
+//! Writes a scene as SVG. Plotters draws the geometry, on a grid finer than pixels as it takes
+//! whole numbers.
 
 use std::fmt::Write;
 
@@ -18,16 +19,18 @@ const PIECE_POINTS: usize = 64;
 pub fn render(scene: &Scene) -> String {
     let [width, height] = scene.size;
     let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{width}\" \
-         height=\"{height}\" viewBox=\"0 0 {} {}\" font-family=\"{}, Verdana, sans-serif\" stroke-linejoin=\"round\" \
-         stroke-linecap=\"round\">\n",
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
+         width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {} {}\" font-family=\"{}, Verdana, \
+         sans-serif\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n",
         fine(width),
         fine(height),
         font::FAMILY
     );
     let page = Rect::sized(Point::default(), Point::new(width, height)).grown(1.0);
     write_geometry(&mut svg, &[Shape::rectangle(page, scene.background, None)]);
-    for (index, group) in scene.shapes.chunk_by(|a, b| Pen::of(a).is_some() && Pen::of(a) == Pen::of(b)).enumerate() {
+    for (index, group) in
+        scene.shapes.chunk_by(|a, b| Pen::of(a).is_some() && Pen::of(a) == Pen::of(b)).enumerate()
+    {
         match &group[0] {
             Shape::Text(line) => write_text(&mut svg, line),
             Shape::Picture(picture) => write_picture(&mut svg, picture, index),
@@ -61,7 +64,9 @@ impl Pen {
         Some(match shape {
             Shape::Text(_) | Shape::Picture(_) => return None,
             Shape::Tile { .. } => Self::Seamless,
-            Shape::Polygon { fill: Some(fill), edge: Some(edge), .. } if fill.opacity == 1.0 => Self::Edged(*edge),
+            Shape::Polygon { fill: Some(fill), edge: Some(edge), .. } if fill.opacity == 1.0 => {
+                Self::Edged(*edge)
+            }
             Shape::Line { stroke, .. }
             | Shape::Polygon { edge: Some(stroke), .. }
             | Shape::Circle { edge: Some(stroke), .. }
@@ -77,8 +82,10 @@ impl Pen {
         let dashes = |stroke: Stroke| match stroke.dashes {
             [] => String::new(),
             dashes => {
-                let lengths: Vec<_> =
-                    dashes.iter().map(|dash| fine(dash * stroke.width.max(0.8)).to_string()).collect();
+                let lengths: Vec<_> = dashes
+                    .iter()
+                    .map(|dash| fine(dash * stroke.width.max(0.8)).to_string())
+                    .collect();
                 format!(" stroke-dasharray=\"{}\" stroke-linecap=\"butt\"", lengths.join(" "))
             }
         };
@@ -87,8 +94,13 @@ impl Pen {
             Self::Seamless => " shape-rendering=\"crispEdges\"".to_owned(),
             Self::Dashed(stroke) => dashes(stroke),
             Self::Edged(edge) => {
-                let (color, opacity, width) = (hex(edge.color), edge.color.opacity, fine(edge.width).max(1));
-                format!(" stroke=\"{color}\" stroke-opacity=\"{opacity}\" stroke-width=\"{width}\"{}", dashes(edge))
+                let color = hex(edge.color);
+                let opacity = edge.color.opacity;
+                let width = fine(edge.width).max(1);
+                format!(
+                    " stroke=\"{color}\" stroke-opacity=\"{opacity}\" stroke-width=\"{width}\"{}",
+                    dashes(edge)
+                )
             }
         }
     }
@@ -101,11 +113,16 @@ fn write_geometry(svg: &mut String, shapes: &[Shape]) {
     // Drawing into a string cannot fail.
     shapes.iter().for_each(|shape| _ = draw(&mut canvas, shape, pen));
     drop(canvas);
-    let elements = document.split_once('\n').map_or("", |parts| parts.1).trim_end_matches("</svg>\n");
+    let elements =
+        document.split_once('\n').map_or("", |parts| parts.1).trim_end_matches("</svg>\n");
     _ = writeln!(svg, "<g{}>\n{}</g>", pen.attributes(), elements.replace(" opacity=\"1\"", ""));
 }
 
-fn draw(canvas: &mut SVGBackend, shape: &Shape, pen: Pen) -> Result<(), Box<dyn std::error::Error>> {
+fn draw(
+    canvas: &mut SVGBackend,
+    shape: &Shape,
+    pen: Pen,
+) -> Result<(), Box<dyn std::error::Error>> {
     let on_grid = |point: &Point| (fine(point.x), fine(point.y));
     let style = |Color { rgb: [red, green, blue], opacity }, width: f64| {
         let color = RGBAColor(red, green, blue, (f64::from(opacity) * 1e3).round() / 1e3);
@@ -113,7 +130,9 @@ fn draw(canvas: &mut SVGBackend, shape: &Shape, pen: Pen) -> Result<(), Box<dyn 
     };
     match shape {
         Shape::Line { points, stroke } => {
-            let is_long = points.len() > 16 * PIECE_POINTS && pen == Pen::Plain && stroke.color.opacity == 1.0;
+            let is_long = points.len() > 16 * PIECE_POINTS
+                && pen == Pen::Plain
+                && stroke.color.opacity == 1.0;
             let length = if is_long { PIECE_POINTS } else { points.len().max(1) };
             for start in (0..points.len().saturating_sub(1)).step_by(length) {
                 canvas.draw_path(
@@ -122,20 +141,32 @@ fn draw(canvas: &mut SVGBackend, shape: &Shape, pen: Pen) -> Result<(), Box<dyn 
                 )?;
             }
         }
-        Shape::Tile { points, fill } => canvas.fill_polygon(points.iter().map(on_grid), &style(*fill, 0.0))?,
+        Shape::Tile { points, fill } => {
+            canvas.fill_polygon(points.iter().map(on_grid), &style(*fill, 0.0))?
+        }
         Shape::Polygon { points, fill, edge } => {
             if let Some(fill) = fill {
                 canvas.fill_polygon(points.iter().map(on_grid), &style(*fill, 0.0))?;
             }
             if let Some(edge) = edge.filter(|_| !matches!(pen, Pen::Edged(_))) {
-                canvas.draw_path(points.iter().chain(points.first()).map(on_grid), &style(edge.color, edge.width))?;
+                canvas.draw_path(
+                    points.iter().chain(points.first()).map(on_grid),
+                    &style(edge.color, edge.width),
+                )?;
             }
         }
         Shape::Circle { center, radius, fill, edge } => {
-            let paints =
-                [fill.map(|fill| (style(fill, 0.0), true)), edge.map(|edge| (style(edge.color, edge.width), false))];
+            let paints = [
+                fill.map(|fill| (style(fill, 0.0), true)),
+                edge.map(|edge| (style(edge.color, edge.width), false)),
+            ];
             for (style, is_filled) in paints.into_iter().flatten() {
-                canvas.draw_circle(on_grid(center), fine(*radius).max(1) as u32, &style, is_filled)?;
+                canvas.draw_circle(
+                    on_grid(center),
+                    fine(*radius).max(1) as u32,
+                    &style,
+                    is_filled,
+                )?;
             }
         }
         Shape::Text(_) | Shape::Picture(_) => {}
@@ -149,7 +180,8 @@ fn escaped(text: &str) -> String {
 
 /// Plotters has no runs within a line and turns text only by right angles, so text is written here.
 fn write_text(svg: &mut String, line: &TextLine) {
-    let (x, y) = (fine(line.origin.x), fine(line.origin.y));
+    let x = fine(line.origin.x);
+    let y = fine(line.origin.y);
     let anchor = match line.anchor {
         Anchor::Start => "start",
         Anchor::Middle => "middle",
@@ -162,9 +194,19 @@ fn write_text(svg: &mut String, line: &TextLine) {
     svg.push('>');
     let mut rise = 0.0;
     for run in &line.runs {
-        _ = write!(svg, "<tspan font-size=\"{}\" fill=\"{}\"", fine(run.size).max(1), hex(run.color));
+        _ = write!(
+            svg,
+            "<tspan font-size=\"{}\" fill=\"{}\"",
+            fine(run.size).max(1),
+            hex(run.color)
+        );
         if line.is_pinned {
-            _ = write!(svg, " x=\"{}\" y=\"{}\"", x.saturating_add(fine(run.start)), y.saturating_sub(fine(run.rise)));
+            _ = write!(
+                svg,
+                " x=\"{}\" y=\"{}\"",
+                x.saturating_add(fine(run.start)),
+                y.saturating_sub(fine(run.rise))
+            );
         } else if run.rise != rise {
             _ = write!(svg, " dy=\"{}\"", fine(rise - run.rise));
         }
@@ -178,26 +220,43 @@ fn write_text(svg: &mut String, line: &TextLine) {
 
 fn write_picture(svg: &mut String, picture: &Picture, id: usize) {
     let Picture { pixels, place, clip } = picture;
-    // Each cell of a small matrix shows as a sharp block, and a large image is smoothed as it shrinks.
+    // Each cell of a small matrix shows as a sharp block, and a large image is smoothed as it
+    // shrinks.
     let is_enlarged = f64::from(pixels.width()) < 1.5 * place.width();
-    let (most_across, most_down) = ((4.0 * place.width()) as u32 + 1, (4.0 * place.height()) as u32 + 1);
+    let most_across = (4.0 * place.width()) as u32 + 1;
+    let most_down = (4.0 * place.height()) as u32 + 1;
     let is_huge = pixels.width() > most_across || pixels.height() > most_down;
-    let reduced = is_huge
-        .then(|| image::imageops::thumbnail(pixels, pixels.width().min(most_across), pixels.height().min(most_down)));
+    let reduced = is_huge.then(|| {
+        image::imageops::thumbnail(
+            pixels,
+            pixels.width().min(most_across),
+            pixels.height().min(most_down),
+        )
+    });
     let pixels = reduced.as_ref().unwrap_or(pixels);
     let mut png = Vec::new();
     let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Sub);
-    if encoder.write_image(pixels, pixels.width(), pixels.height(), image::ExtendedColorType::Rgba8).is_err() {
+    if encoder
+        .write_image(pixels, pixels.width(), pixels.height(), image::ExtendedColorType::Rgba8)
+        .is_err()
+    {
         return;
     }
     let rect = |rect: &Rect| {
         let [x, y, width, height] = [rect.left, rect.top, rect.width(), rect.height()].map(fine);
         format!("x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"")
     };
-    let rendering =
-        if is_enlarged { " image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\"" } else { "" };
+    let rendering = if is_enlarged {
+        " image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\""
+    } else {
+        ""
+    };
     _ = writeln!(svg, "<clipPath id=\"clip{id}\"><rect {}/></clipPath>", rect(clip));
-    _ = write!(svg, "<image {} clip-path=\"url(#clip{id})\" preserveAspectRatio=\"none\"{rendering}", rect(place));
+    _ = write!(
+        svg,
+        "<image {} clip-path=\"url(#clip{id})\" preserveAspectRatio=\"none\"{rendering}",
+        rect(place)
+    );
     svg.push_str(" xlink:href=\"data:image/png;base64,");
     base64::engine::general_purpose::STANDARD.encode_string(png, svg);
     svg.push_str("\"/>\n");

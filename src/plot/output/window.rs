@@ -1,4 +1,5 @@
-//! Figure windows. Each is a process of its own, so it never blocks the prompt and can outlive the script.
+//! Figure windows. Each is a process of its own, so it never blocks the prompt and can outlive the
+//! script.
 
 use std::io::{self, BufRead, Read, Write};
 use std::process::{Child, Command, Stdio};
@@ -14,7 +15,8 @@ const WINDOW_ARGUMENT: &str = "--figure-window";
 /// What a window process writes once it is on the screen.
 const OPENED: u8 = b'+';
 
-/// The script's end of a window. Each picture goes down a pipe as a line: a title, a tab and a figure's snapshot.
+/// The script's end of a window. Each picture goes down a pipe as a line: a title, a tab and a
+/// figure's snapshot.
 pub struct Window {
     process: Child,
     pictures: mpsc::Sender<String>,
@@ -24,7 +26,11 @@ pub struct Window {
 impl Window {
     pub fn open(title: &str, snapshot: &str) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg(WINDOW_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .arg(WINDOW_ARGUMENT)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         // Ctrl-C is for the script, and should leave its figures open.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -95,9 +101,13 @@ impl Shown {
 
     fn open(&self, title: &str) -> io::Result<minifb::Window> {
         let [width, height] = self.size().map(|side| (side * self.zoom()).ceil() as usize);
-        let options =
-            minifb::WindowOptions { resize: true, scale_mode: minifb::ScaleMode::UpperLeft, ..Default::default() };
-        let mut window = minifb::Window::new(title, width, height, options).map_err(io::Error::other)?;
+        let options = minifb::WindowOptions {
+            resize: true,
+            scale_mode: minifb::ScaleMode::UpperLeft,
+            ..Default::default()
+        };
+        let mut window =
+            minifb::Window::new(title, width, height, options).map_err(io::Error::other)?;
         window.set_target_fps(30);
         Ok(window)
     }
@@ -119,7 +129,9 @@ impl Shown {
 /// Shows the figures that come on standard input, until the person closes the window.
 pub fn run_window_process() -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
-    thread::spawn(move || io::stdin().lock().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    thread::spawn(move || {
+        io::stdin().lock().lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
     let read = |message: String| {
         let (title, snapshot) = message.split_once('\t').ok_or(io::ErrorKind::InvalidData)?;
         io::Result::Ok((title.to_owned(), Shown::of(snapshot)?))
@@ -129,7 +141,8 @@ pub fn run_window_process() -> io::Result<()> {
     io::stdout().write_all(&[OPENED])?;
     io::stdout().flush()?;
 
-    let (mut buffer, mut painted_size) = (Vec::new(), None);
+    let mut buffer = Vec::new();
+    let mut painted_size = None;
     while window.is_open() && !window.is_key_down(minifb::Key::Escape) {
         if let Some((title, newest)) = messages.try_iter().last().map(read).transpose()? {
             // A program cannot resize a window of minifb's.
@@ -139,7 +152,8 @@ pub fn run_window_process() -> io::Result<()> {
             window.set_title(&title);
             (shown, painted_size) = (newest, None);
         }
-        let (width, height) = (window.get_size().0.max(1), window.get_size().1.max(1));
+        let width = window.get_size().0.max(1);
+        let height = window.get_size().1.max(1);
         if painted_size.replace((width, height)) != Some((width, height)) {
             buffer = shown.pixels(width, height)?;
         }

@@ -1,5 +1,5 @@
-//! Accents over mathematics. They are drawn as strokes, since a font's combining marks sit on one letter only
-//! and are lost where the style changes.
+//! Accents over mathematics. They are drawn as strokes, since a font's combining marks sit on one
+//! letter only and are lost where the style changes.
 
 use super::{Point, Run, Shape, Stroke};
 use crate::plot::color::Color;
@@ -22,21 +22,30 @@ pub struct Accent {
 impl Accent {
     /// The accent `name` over what runs from `left` to `right` and reaches up to `top`.
     pub fn new(name: &str, [left, right]: [f64; 2], top: f64, style: &Run) -> Self {
-        let (size, middle) = (style.size, (left + right) / 2.0);
+        let size = style.size;
+        let middle = (left + right) / 2.0;
         let span = (right - left) / size / 2.0;
-        let half = if name.starts_with("wide") || name.starts_with("over") { span } else { span - 0.1 }.max(0.17);
-        let wave = |k: i32| [half * f64::from(k) / 6.0, -0.045 * (f64::from(k) / 6.0 * std::f64::consts::PI).sin()];
+        let half =
+            if name.starts_with("wide") || name.starts_with("over") { span } else { span - 0.1 }
+                .max(0.17);
+        let wave = |k: i32| {
+            [half * f64::from(k) / 6.0, -0.045 * (f64::from(k) / 6.0 * std::f64::consts::PI).sin()]
+        };
         let bar = vec![[-half, 0.0], [half, 0.0]];
         let strokes = match name {
             "hat" | "widehat" => vec![vec![[-half, -0.05], [0.0, 0.1], [half, -0.05]]],
             "tilde" | "widetilde" => vec![(-6..=6).map(wave).collect()],
             "dot" => vec![vec![[0.0, 0.0]]],
             "ddot" => vec![vec![[-0.11, 0.0]], vec![[0.11, 0.0]]],
-            "vec" | "overrightarrow" => vec![bar, vec![[half - 0.12, 0.08], [half, 0.0], [half - 0.12, -0.08]]],
+            "vec" | "overrightarrow" => {
+                vec![bar, vec![[half - 0.12, 0.08], [half, 0.0], [half - 0.12, -0.08]]]
+            }
             _ => vec![bar],
         };
-        let place = |[across, up]: [f64; 2]| Point::new(middle + across * size, -top - (0.16 + up) * size);
-        let strokes = strokes.into_iter().map(|stroke| stroke.into_iter().map(place).collect()).collect();
+        let place =
+            |[across, up]: [f64; 2]| Point::new(middle + across * size, -top - (0.16 + up) * size);
+        let strokes =
+            strokes.into_iter().map(|stroke| stroke.into_iter().map(place).collect()).collect();
         Self { strokes, top: top + HEIGHT * size, size, color: style.color }
     }
 
@@ -44,7 +53,12 @@ impl Accent {
     pub fn draw(&self, origin: Point, angle: f64) -> impl Iterator<Item = Shape> {
         let place = move |point: &Point| origin + point.turned(angle);
         self.strokes.iter().map(move |stroke| match &stroke[..] {
-            [dot] => Shape::Circle { center: place(dot), radius: 0.06 * self.size, fill: Some(self.color), edge: None },
+            [dot] => Shape::Circle {
+                center: place(dot),
+                radius: 0.06 * self.size,
+                fill: Some(self.color),
+                edge: None,
+            },
             _ => Shape::Line {
                 points: stroke.iter().map(place).collect(),
                 stroke: Stroke::solid(self.color, 0.06 * self.size),

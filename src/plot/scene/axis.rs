@@ -12,7 +12,8 @@ pub struct Axis<'a> {
     pub ends: [Point; 2],
     /// The direction, of length 1, away from the plot.
     pub outward: Point,
-    /// The direction in which ticks point and their labels lie. In space it leans towards the grid lines.
+    /// The direction in which ticks point and their labels lie. In space it leans towards the grid
+    /// lines.
     pub tick_direction: Point,
     pub stroke: Stroke,
     /// How far ticks reach inward and outward.
@@ -21,7 +22,8 @@ pub struct Axis<'a> {
     pub style: TextStyle,
     /// The angle of the tick labels, where the script chose one.
     pub rotation: Option<f64>,
-    /// How far the plot reaches outward of an axis that runs through it. The axis' label stands beyond that.
+    /// How far the plot reaches outward of an axis that runs through it. The axis' label stands
+    /// beyond that.
     pub inset: f64,
     /// The value at which another axis crosses this one, and would strike out a tick's label.
     pub crossing: Option<f64>,
@@ -44,7 +46,10 @@ impl Axis<'_> {
         let mut shapes = vec![Shape::segment(self.ends[0], self.ends[1], self.stroke)];
         let ticks = self.ruler.labelled_ticks();
         let minor = if self.has_minor_ticks { self.ruler.minor_ticks() } else { Vec::new() };
-        for (value, share) in ticks.iter().map(|tick| (tick.0, 1.0)).chain(minor.into_iter().map(|value| (value, 0.55)))
+        for (value, share) in ticks
+            .iter()
+            .map(|tick| (tick.0, 1.0))
+            .chain(minor.into_iter().map(|value| (value, 0.55)))
         {
             let [from, to] = [-self.tick_reach[0], self.tick_reach[1]]
                 .map(|reach| self.at(value) + self.tick_direction * (reach * share));
@@ -59,15 +64,14 @@ impl Axis<'_> {
             } else {
                 // A slanted label ends at its tick.
                 let end = f64::from(Point::new(1.0, 0.0).turned(*angle).dot(self.outward) < 0.0);
-                shapes.extend(
-                    block.place(
-                        from + self.outward * (block.size().y / 2.0 * angle.to_radians().cos().abs()),
-                        [end, 0.5],
-                    ),
-                );
+                shapes.extend(block.place(
+                    from + self.outward * (block.size().y / 2.0 * angle.to_radians().cos().abs()),
+                    [end, 0.5],
+                ));
             }
         }
-        offset += labels.iter().map(|label| 2.0 * label.1.reach(self.outward)).fold(0.0, f64::max) + GAP;
+        offset +=
+            labels.iter().map(|label| 2.0 * label.1.reach(self.outward)).fold(0.0, f64::max) + GAP;
         if self.inset > 0.0 {
             // The last tick label of the other axis stands out past the plot.
             let overhang = self.style.font.size * if self.is_upright() { 1.2 } else { 0.5 };
@@ -78,19 +82,24 @@ impl Axis<'_> {
         shapes
     }
 
-    /// The labels with their places and angle. Crowded words are slanted; after that, some labels are left out.
+    /// The labels with their places and angle. Crowded words are slanted; after that, some labels
+    /// are left out.
     fn fitted_labels(&self, ticks: &[(f64, String)]) -> Vec<(Point, TextBlock, f64)> {
         let labelled = ticks.iter().filter(|tick| !tick.1.is_empty());
-        let labels: Vec<_> =
-            labelled.map(|(value, label)| (self.at(*value), self.style.block(std::slice::from_ref(label)))).collect();
+        let labels: Vec<_> = labelled
+            .map(|(value, label)| (self.at(*value), self.style.block(std::slice::from_ref(label))))
+            .collect();
         let fits = |stride: usize, angle: f64| {
-            labels.iter().step_by(stride).zip(labels.iter().skip(stride).step_by(stride)).all(|(a, b)| {
-                let (apart, room) = ((b.0 - a.0).turned(-angle), (a.1.size() + b.1.size()) * 0.5);
-                apart.x.abs() >= room.x + 5.0 || apart.y.abs() >= room.y * 0.95
-            })
+            labels.iter().step_by(stride).zip(labels.iter().skip(stride).step_by(stride)).all(
+                |(a, b)| {
+                    let apart = (b.0 - a.0).turned(-angle);
+                    let room = (a.1.size() + b.1.size()) * 0.5;
+                    apart.x.abs() >= room.x + 5.0 || apart.y.abs() >= room.y * 0.95
+                },
+            )
         };
-        let is_wordy =
-            self.ruler.has_given_labels() && labels.iter().any(|label| label.1.size().x > 2.0 * label.1.size().y);
+        let is_wordy = self.ruler.has_given_labels()
+            && labels.iter().any(|label| label.1.size().x > 2.0 * label.1.size().y);
         let slants = is_wordy && self.outward.x == 0.0 && !fits(1, 0.0);
         let angle = self.rotation.unwrap_or(if slants { 40.0 } else { 0.0 });
         let stride = (1..=labels.len()).find(|&stride| fits(stride, angle)).unwrap_or(1);
@@ -99,7 +108,9 @@ impl Axis<'_> {
             .position(|tick| tick.0 == f64::from(self.ruler.is_log))
             .filter(|_| labels.len() == ticks.len());
         let shown = labels.into_iter().skip(zero.unwrap_or(0) % stride).step_by(stride);
-        let shown = shown.filter(|label| self.crossing.is_none_or(|value| (label.0 - self.at(value)).length() > 1.0));
+        let shown = shown.filter(|label| {
+            self.crossing.is_none_or(|value| (label.0 - self.at(value)).length() > 1.0)
+        });
         shown.map(|(at, block)| (at, block.turned(angle), angle)).collect()
     }
 }

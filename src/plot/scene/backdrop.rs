@@ -25,9 +25,11 @@ fn walls(frame: &Frame) -> impl Iterator<Item = [usize; 2]> {
     [[0, 1], [1, 2], [2, 0]].into_iter().filter(|wall| wall.iter().all(|&dim| frame.shows(dim)))
 }
 
-/// The object whose property of this name holds for an axis: the axis itself if it sets it, and else the axes.
+/// The object whose property of this name holds for an axis: the axis itself if it sets it, and
+/// else the axes.
 fn owner<'a>(frame: &Frame<'a>, dim: usize, name: &str) -> &'a Object {
-    let ruler = frame.axes.part(["xaxis", "yaxis", "zaxis"][dim]).map(|ruler| &frame.graphics[ruler]);
+    let ruler =
+        frame.axes.part(["xaxis", "yaxis", "zaxis"][dim]).map(|ruler| &frame.graphics[ruler]);
     ruler.filter(|ruler| ruler.is_set(name)).unwrap_or(frame.axes)
 }
 
@@ -37,7 +39,8 @@ fn axis_stroke(frame: &Frame, dim: usize) -> Option<Stroke> {
 }
 
 fn grid_stroke(frame: &Frame, [color, opacity, style]: [&str; 3]) -> Option<Stroke> {
-    let color = frame.axes.color(color)?.over(frame.background(), frame.axes.number(opacity).min(1.0));
+    let color =
+        frame.axes.color(color)?.over(frame.background(), frame.axes.number(opacity).min(1.0));
     Stroke::styled(color, Stroke::width_of(frame.axes, 0.8), frame.axes.word(style))
 }
 
@@ -46,7 +49,9 @@ const MINOR: [&str; 3] = ["minorgridcolor", "minorgridalpha", "minorgridlinestyl
 
 /// The background, which goes behind the plots.
 pub fn draw_walls(frame: &Frame) -> Vec<Shape> {
-    let Some(fill) = frame.axes.color("color").filter(|_| frame.axes.is_on("visible")) else { return Vec::new() };
+    let Some(fill) = frame.axes.color("color").filter(|_| frame.axes.is_on("visible")) else {
+        return Vec::new();
+    };
     if frame.radial.is_some() {
         return vec![Shape::Circle {
             center: frame.area.center(),
@@ -55,10 +60,14 @@ pub fn draw_walls(frame: &Frame) -> Vec<Shape> {
             edge: None,
         }];
     }
-    let fill =
-        if frame.is_flat || frame.axes.is_set("color") { fill } else { crate::plot::color::Color::from([0.975; 3]) };
+    let fill = if frame.is_flat || frame.axes.is_set("color") {
+        fill
+    } else {
+        crate::plot::color::Color::from([0.975; 3])
+    };
     let wall = |[first, second]: [usize; 2]| {
-        let corner = |[a, b]: [f64; 2]| frame.screen(with(with(far_corner(frame), first, a), second, b));
+        let corner =
+            |[a, b]: [f64; 2]| frame.screen(with(with(far_corner(frame), first, a), second, b));
         Shape::Polygon {
             points: [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner).to_vec(),
             fill: Some(fill),
@@ -76,14 +85,22 @@ pub fn draw_grid(frame: &Frame) -> Vec<Shape> {
     if let Some(radial) = &frame.radial {
         return polar_grid(frame, radial);
     }
-    for (is_minor, stroke) in [(true, grid_stroke(frame, MINOR)), (false, grid_stroke(frame, MAJOR))] {
+    for (is_minor, stroke) in
+        [(true, grid_stroke(frame, MINOR)), (false, grid_stroke(frame, MAJOR))]
+    {
         for [dim, across] in walls(frame).flat_map(|[a, b]| [[a, b], [b, a]]) {
-            let (ruler, names) = (&frame.rulers[dim], &AXES[dim]);
+            let ruler = &frame.rulers[dim];
+            let names = &AXES[dim];
             let follows_major = ruler.is_log && !frame.axes.is_set(names.minor_grid);
-            let is_on = frame.axes.is_on(if is_minor && !follows_major { names.minor_grid } else { names.grid });
+            let is_on = frame.axes.is_on(if is_minor && !follows_major {
+                names.minor_grid
+            } else {
+                names.grid
+            });
             let Some(stroke) = stroke.filter(|_| is_on) else { continue };
             for value in if is_minor { ruler.minor_ticks() } else { ruler.ticks.clone() } {
-                let [from, to] = edge(frame, with(far_corner(frame), dim, ruler.fraction(value)), across);
+                let [from, to] =
+                    edge(frame, with(far_corner(frame), dim, ruler.fraction(value)), across);
                 shapes.extend(ruler.shows(value).then(|| Shape::segment(from, to, stroke)));
             }
         }
@@ -97,7 +114,9 @@ pub fn draw_grid(frame: &Frame) -> Vec<Shape> {
 /// The outline of the walls.
 fn draw_box(frame: &Frame) -> Vec<Shape> {
     let mut shapes = Vec::new();
-    for [dim, across] in walls(frame).flat_map(|[a, b]| [[a, b], [b, a]]).filter(|_| frame.axes.is_on("box")) {
+    for [dim, across] in
+        walls(frame).flat_map(|[a, b]| [[a, b], [b, a]]).filter(|_| frame.axes.is_on("box"))
+    {
         for end in [0.0, 1.0] {
             let [from, to] = edge(frame, with(far_corner(frame), across, end), dim);
             shapes.extend(axis_stroke(frame, dim).map(|stroke| Shape::segment(from, to, stroke)));
@@ -106,14 +125,20 @@ fn draw_box(frame: &Frame) -> Vec<Shape> {
     shapes
 }
 
-/// A corner of the edge along which a dimension's ticks are drawn, and the direction away from the plot.
+/// A corner of the edge along which a dimension's ticks are drawn, and the direction away from the
+/// plot.
 fn axis_edge(frame: &Frame, dim: usize) -> (Unit, Point) {
     if frame.is_flat {
         let location = frame.axes.word(["xaxislocation", "yaxislocation"][dim]);
-        let origin = Some(frame.rulers[1 - dim].fraction(0.0)).filter(|at| location == "origin" && at.is_finite());
+        let origin = Some(frame.rulers[1 - dim].fraction(0.0))
+            .filter(|at| location == "origin" && at.is_finite());
         let is_far = matches!(location, "top" | "right");
-        let corner = with([0.0; 3], 1 - dim, origin.map_or(f64::from(is_far), |at| at.clamp(0.0, 1.0)));
-        return (corner, [Point::new(0.0, 1.0), Point::new(-1.0, 0.0)][dim] * if is_far { -1.0 } else { 1.0 });
+        let corner =
+            with([0.0; 3], 1 - dim, origin.map_or(f64::from(is_far), |at| at.clamp(0.0, 1.0)));
+        return (
+            corner,
+            [Point::new(0.0, 1.0), Point::new(-1.0, 0.0)][dim] * if is_far { -1.0 } else { 1.0 },
+        );
     }
     // Of the four parallel edges, the one that stands out furthest below or to the left.
     let along = frame.steps[dim].direction();
@@ -155,12 +180,18 @@ fn inset(frame: &Frame, dim: usize) -> f64 {
 }
 
 fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
-    let (axes, names, ruler) = (frame.axes, &AXES[dim], &frame.rulers[dim]);
-    let Some(stroke) = axis_stroke(frame, dim).filter(|_| frame.shows(dim)) else { return Vec::new() };
+    let axes = frame.axes;
+    let names = &AXES[dim];
+    let ruler = &frame.rulers[dim];
+    let Some(stroke) = axis_stroke(frame, dim).filter(|_| frame.shows(dim)) else {
+        return Vec::new();
+    };
     let (corner, outward) = axis_edge(frame, dim);
-    let reach = (350.0 * owner(frame, dim, "ticklength").number("ticklength") * frame.text_scale).clamp(0.0, 100.0);
+    let reach = (350.0 * owner(frame, dim, "ticklength").number("ticklength") * frame.text_scale)
+        .clamp(0.0, 100.0);
     let direction = owner(frame, dim, "tickdir").word("tickdir");
-    let grid_line = if dim < 2 && frame.shows(1 - dim) { frame.steps[1 - dim].direction() } else { outward };
+    let grid_line =
+        if dim < 2 && frame.shows(1 - dim) { frame.steps[1 - dim].direction() } else { outward };
     let tick_direction = (outward + grid_line * grid_line.dot(outward).signum()).direction();
     let axis = Axis {
         ruler,
@@ -168,17 +199,24 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
         outward,
         tick_direction,
         stroke,
-        tick_reach: ["in", "out"].map(|side| if direction == side || direction == "both" { reach } else { 0.0 }),
-        has_minor_ticks: axes.is_on(names.minor_ticks) || ruler.is_log && !axes.is_set(names.minor_ticks),
+        tick_reach: ["in", "out"]
+            .map(|side| if direction == side || direction == "both" { reach } else { 0.0 }),
+        has_minor_ticks: axes.is_on(names.minor_ticks)
+            || ruler.is_log && !axes.is_set(names.minor_ticks),
         style: tick_style(frame, dim),
         rotation: axes.is_set(names.rotation).then(|| axes.number(names.rotation)),
         inset: inset(frame, dim),
-        crossing: (inset(frame, dim) > 0.0 && axes.word(["yaxislocation", "xaxislocation"][dim]) == "origin")
+        crossing: (inset(frame, dim) > 0.0
+            && axes.word(["yaxislocation", "xaxislocation"][dim]) == "origin")
             .then_some(0.0),
     };
     let style = label_style(frame, dim);
-    let label =
-        frame.label(axes, names.label, style, axis.length().max(if frame.is_flat { 0.0 } else { 200.0 }) * 1.05);
+    let label = frame.label(
+        axes,
+        names.label,
+        style,
+        axis.length().max(if frame.is_flat { 0.0 } else { 200.0 }) * 1.05,
+    );
     let along = frame.steps[dim];
     let slope = if axis.is_upright() {
         90.0
@@ -187,16 +225,23 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
     } else {
         (-along.y / along.x).atan().to_degrees()
     };
-    let chosen = axes.part(names.label).map(|label| &frame.graphics[label]).filter(|label| label.is_set("rotation"));
+    let chosen = axes
+        .part(names.label)
+        .map(|label| &frame.graphics[label])
+        .filter(|label| label.is_set("rotation"));
     axis.draw(&label.turned(chosen.map_or(slope + 0.0, |label| label.number("rotation"))))
 }
 
 /// The axes with their ticks and labels, which go in front of the plots.
 pub fn draw_axes(frame: &Frame) -> Vec<Shape> {
     match &frame.radial {
-        _ if !frame.axes.is_on("visible") => [0, 1].into_iter().flat_map(|dim| lone_label(frame, dim)).collect(),
+        _ if !frame.axes.is_on("visible") => {
+            [0, 1].into_iter().flat_map(|dim| lone_label(frame, dim)).collect()
+        }
         Some(radial) => polar_labels(frame, radial),
-        None if frame.is_flat => [draw_box(frame), draw_axis(frame, 0), draw_axis(frame, 1)].concat(),
+        None if frame.is_flat => {
+            [draw_box(frame), draw_axis(frame, 0), draw_axis(frame, 1)].concat()
+        }
         None => without_collisions([2, 0, 1].map(|dim| draw_axis(frame, dim))),
     }
 }
@@ -204,7 +249,9 @@ pub fn draw_axes(frame: &Frame) -> Vec<Shape> {
 /// The label of an unseen axis, if it was itself made visible.
 fn lone_label(frame: &Frame, dim: usize) -> Vec<Shape> {
     let role = AXES[dim].label;
-    if !frame.is_flat || !frame.axes.part(role).is_some_and(|label| frame.graphics[label].is_set("visible")) {
+    if !frame.is_flat
+        || !frame.axes.part(role).is_some_and(|label| frame.graphics[label].is_set("visible"))
+    {
         return Vec::new();
     }
     let (corner, outward) = axis_edge(frame, dim);
@@ -215,11 +262,14 @@ fn lone_label(frame: &Frame, dim: usize) -> Vec<Shape> {
 /// Where two axes meet, their last labels can fall on each other. The earlier axis keeps its own.
 fn without_collisions(axes: [Vec<Shape>; 3]) -> Vec<Shape> {
     let mut kept: Vec<Shape> = Vec::new();
-    let level_text = |shape: &Shape| matches!(shape, Shape::Text(line) if line.angle == 0.0).then(|| shape.bounds());
+    let level_text = |shape: &Shape| {
+        matches!(shape, Shape::Text(line) if line.angle == 0.0).then(|| shape.bounds())
+    };
     for mut shapes in axes {
         let taken: Vec<Rect> = kept.iter().filter_map(level_text).collect();
         shapes.retain(|shape| {
-            !level_text(shape).is_some_and(|text| taken.iter().any(|other| other.grown(-1.0).overlaps(text)))
+            !level_text(shape)
+                .is_some_and(|text| taken.iter().any(|other| other.grown(-1.0).overlaps(text)))
         });
         kept.append(&mut shapes);
     }
@@ -249,22 +299,39 @@ pub fn draw_title(frame: &Frame, surround: &[Shape]) -> Vec<Shape> {
 
 fn spokes(frame: &Frame) -> Vec<f64> {
     let every_thirty = || (0..12).map(|k| f64::from(k) * 30.0).collect();
-    if frame.axes.is_set("thetatick") { frame.axes.numbers("thetatick").to_vec() } else { every_thirty() }
+    if frame.axes.is_set("thetatick") {
+        frame.axes.numbers("thetatick").to_vec()
+    } else {
+        every_thirty()
+    }
 }
 
 fn polar_point(frame: &Frame, degrees: f64, radius: f64) -> Point {
-    let [x, y, _] = frame.unit([radius * degrees.to_radians().cos(), radius * degrees.to_radians().sin(), 0.0]);
+    let [x, y, _] =
+        frame.unit([radius * degrees.to_radians().cos(), radius * degrees.to_radians().sin(), 0.0]);
     frame.screen([x, y, 0.0])
 }
 
 fn polar_grid(frame: &Frame, radial: &Ruler) -> Vec<Shape> {
-    let (center, rim) = (frame.area.center(), radial.limits[1]);
-    let ring =
-        |value: f64, edge| Shape::Circle { center, radius: value / rim * frame.area.width() / 2.0, fill: None, edge };
+    let center = frame.area.center();
+    let rim = radial.limits[1];
+    let ring = |value: f64, edge| Shape::Circle {
+        center,
+        radius: value / rim * frame.area.width() / 2.0,
+        fill: None,
+        edge,
+    };
     let stroke = grid_stroke(frame, MAJOR);
-    let rings = radial.ticks.iter().filter(|&&tick| tick > 0.0 && tick < rim).map(|&tick| ring(tick, stroke));
+    let rings = radial
+        .ticks
+        .iter()
+        .filter(|&&tick| tick > 0.0 && tick < rim)
+        .map(|&tick| ring(tick, stroke));
     let spoke = |degrees| Some(Shape::segment(center, polar_point(frame, degrees, rim), stroke?));
-    rings.chain(spokes(frame).into_iter().filter_map(spoke)).chain([ring(rim, axis_stroke(frame, 0))]).collect()
+    rings
+        .chain(spokes(frame).into_iter().filter_map(spoke))
+        .chain([ring(rim, axis_stroke(frame, 0))])
+        .collect()
 }
 
 fn polar_labels(frame: &Frame, radial: &Ruler) -> Vec<Shape> {
@@ -273,12 +340,21 @@ fn polar_labels(frame: &Frame, radial: &Ruler) -> Vec<Shape> {
     for degrees in spokes(frame).into_iter().filter(|degrees| degrees.is_finite()) {
         let at = polar_point(frame, degrees, radial.limits[1]);
         let outward = (at - frame.area.center()).direction();
-        shapes.extend(style.block(&[short_number(degrees) + "°"]).place_beyond(at + outward * 2.0, outward));
+        shapes.extend(
+            style.block(&[short_number(degrees) + "°"]).place_beyond(at + outward * 2.0, outward),
+        );
     }
     let rings: Vec<_> = radial.labelled_ticks().into_iter().filter(|tick| tick.0 > 0.0).collect();
-    let stride = (rings.len() as f64 * 2.2 * style.font.size / frame.area.height()).ceil().max(1.0) as usize;
+    let stride =
+        (rings.len() as f64 * 2.2 * style.font.size / frame.area.height()).ceil().max(1.0) as usize;
     for (radius, label) in rings.into_iter().rev().step_by(stride) {
-        shapes.extend(style.clone().scaled(0.9).block(&[label]).place(polar_point(frame, 77.0, radius), [0.5, 0.0]));
+        shapes.extend(
+            style
+                .clone()
+                .scaled(0.9)
+                .block(&[label])
+                .place(polar_point(frame, 77.0, radius), [0.5, 0.0]),
+        );
     }
     shapes
 }

@@ -1,4 +1,5 @@
-//! Cuts segments and polygons to the box of an axes, in coordinates where that box runs from 0 to 1.
+//! Cuts segments and polygons to the box of an axes, in coordinates where that box runs from 0 to
+//! 1.
 
 pub type Unit = [f64; 3];
 

@@ -10,10 +10,13 @@ const STEPS: u32 = 256;
 
 /// Draws the colorbar of an axes, if it has one, clear of what is already `taken`.
 pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
-    let Some(handle) = frame.axes.part("colorbar").filter(|&bar| frame.graphics[bar].is_on("visible")) else {
+    let Some(handle) =
+        frame.axes.part("colorbar").filter(|&bar| frame.graphics[bar].is_on("visible"))
+    else {
         return Vec::new();
     };
-    let (object, ruler) = (&frame.graphics[handle], frame.graphics.color_ruler(handle));
+    let object = &frame.graphics[handle];
+    let ruler = frame.graphics.color_ruler(handle);
     let (strip, outward) = place(frame, taken, object.word("location"));
     let is_upright = outward.y == 0.0;
     let [top_left, top_right, bottom_right, bottom_left] = strip.corners();
@@ -26,14 +29,17 @@ pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
 
     let palette = Painter::new(frame, false).palette;
     let pixel = |step: u32| {
-        let color = palette.scaled(ruler.value_at((f64::from(step) + 0.5) / f64::from(STEPS))).unwrap_or(BLACK.into());
+        let color = palette
+            .scaled(ruler.value_at((f64::from(step) + 0.5) / f64::from(STEPS)))
+            .unwrap_or(BLACK.into());
         image::Rgba([color.rgb[0], color.rgb[1], color.rgb[2], 255])
     };
     let pixels = match is_upright {
         true => image::RgbaImage::from_fn(1, STEPS, |_, y| pixel(STEPS - 1 - y)),
         false => image::RgbaImage::from_fn(STEPS, 1, |x, _| pixel(x)),
     };
-    let stroke = Stroke::solid(object.color("color").unwrap_or(BLACK.into()), Stroke::width_of(object, 0.7));
+    let stroke =
+        Stroke::solid(object.color("color").unwrap_or(BLACK.into()), Stroke::width_of(object, 0.7));
     let style = frame.style(Some(stroke.color)).adopted_by(object);
     let tick_style = style.clone().scaled(0.94);
     let axis = Axis {
@@ -49,22 +55,35 @@ pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
         style: tick_style,
         rotation: None,
     };
-    let label = frame.label(object, "label", style.clone(), axis.length()).turned(if is_upright { 90.0 } else { 0.0 });
+    let label = frame.label(object, "label", style.clone(), axis.length()).turned(if is_upright {
+        90.0
+    } else {
+        0.0
+    });
     let title = frame.label(object, "title", style, frame.cell.width() / 2.0);
     let strip = [
         Shape::Picture(Box::new(Picture { pixels, place: strip, clip: strip })),
         Shape::rectangle(strip, None, Some(stroke)),
     ];
-    [strip.to_vec(), axis.draw(&label), title.place((top_left + top_right) * 0.5 - Point::new(0.0, 6.0), [0.5, 1.0])]
-        .concat()
+    [
+        strip.to_vec(),
+        axis.draw(&label),
+        title.place((top_left + top_right) * 0.5 - Point::new(0.0, 6.0), [0.5, 1.0]),
+    ]
+    .concat()
 }
 
 /// The strip, and the side of it that has the ticks.
 fn place(frame: &Frame, taken: Rect, location: &str) -> (Rect, Point) {
-    let (thickness, gap) = (14.0 * frame.text_scale, 9.0 * frame.text_scale);
+    let thickness = 14.0 * frame.text_scale;
+    let gap = 9.0 * frame.text_scale;
     let area = if location.ends_with("outside") { frame.area } else { frame.area.grown(-gap) };
-    let upright = |left: f64, side: f64| (Rect { left, right: left + thickness, ..area }, Point::new(side, 0.0));
-    let level = |top: f64, side: f64| (Rect { top, bottom: top + thickness, ..area }, Point::new(0.0, side));
+    let upright = |left: f64, side: f64| {
+        (Rect { left, right: left + thickness, ..area }, Point::new(side, 0.0))
+    };
+    let level = |top: f64, side: f64| {
+        (Rect { top, bottom: top + thickness, ..area }, Point::new(0.0, side))
+    };
     match location {
         "westoutside" => upright(taken.left - gap - thickness, -1.0),
         "northoutside" => level(taken.top - gap - thickness, -1.0),

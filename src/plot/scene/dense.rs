@@ -27,9 +27,11 @@ pub fn line(mut points: Vec<Point>, stroke: Stroke) -> Shape {
 /// Keeps the first, lowest, highest and last of each run of points within one narrow column.
 fn thinned(points: &[Point]) -> Vec<Point> {
     let mut kept = Vec::new();
-    for column in points.chunk_by(|a, b| (a.x / COLUMN_WIDTH) as i64 == (b.x / COLUMN_WIDTH) as i64) {
+    for column in points.chunk_by(|a, b| (a.x / COLUMN_WIDTH) as i64 == (b.x / COLUMN_WIDTH) as i64)
+    {
         let by_height = |a: &usize, b: &usize| column[*a].y.total_cmp(&column[*b].y);
-        let (lowest, highest) = ((0..column.len()).min_by(by_height), (0..column.len()).max_by(by_height));
+        let lowest = (0..column.len()).min_by(by_height);
+        let highest = (0..column.len()).max_by(by_height);
         let mut chosen = [0, lowest.unwrap_or(0), highest.unwrap_or(0), column.len() - 1];
         chosen.sort_unstable();
         kept.extend(chosen.map(|index| column[index]));
@@ -41,31 +43,47 @@ fn thinned(points: &[Point]) -> Vec<Point> {
 fn painted(points: &[Point], stroke: Stroke) -> Shape {
     let place = Rect::around(points.iter().copied()).grown(stroke.width + 1.0);
     let scale = FINENESS.min(MAX_SIDE / place.width().max(place.height()));
-    let [width, height] = [place.width(), place.height()].map(|side| (side * scale).ceil() as usize + 1);
+    let [width, height] =
+        [place.width(), place.height()].map(|side| (side * scale).ceil() as usize + 1);
     let mut is_inked = vec![false; width * height];
     for pair in points.windows(2) {
-        let [from, to] = [pair[0], pair[1]].map(|point| (point - Point::new(place.left, place.top)) * scale);
+        let [from, to] =
+            [pair[0], pair[1]].map(|point| (point - Point::new(place.left, place.top)) * scale);
         let steps = (to.x - from.x).abs().max((to.y - from.y).abs()) as i64 + 1;
         // Fixed point, as this loop can run hundreds of millions of times.
         let [x, y, end_x, end_y] = [from.x, from.y, to.x, to.y].map(|at| (at * 65_536.0) as i64);
-        let (step_x, step_y) = ((end_x - x) / steps, (end_y - y) / steps);
+        let step_x = (end_x - x) / steps;
+        let step_y = (end_y - y) / steps;
         for step in 0..=steps {
-            is_inked[((y + step * step_y) >> 16) as usize * width + ((x + step * step_x) >> 16) as usize] = true;
+            is_inked[((y + step * step_y) >> 16) as usize * width
+                + ((x + step * step_x) >> 16) as usize] = true;
         }
     }
     // Each pass makes the line one sample thicker, on alternate sides.
     for pass in 1..(stroke.width * scale).round() as usize {
         for stride in [1, width] {
             match pass % 2 {
-                0 => (stride..is_inked.len()).rev().for_each(|k| is_inked[k] |= is_inked[k - stride]),
+                0 => {
+                    (stride..is_inked.len()).rev().for_each(|k| is_inked[k] |= is_inked[k - stride])
+                }
                 _ => (stride..is_inked.len()).for_each(|k| is_inked[k - stride] |= is_inked[k]),
             }
         }
     }
-    let ([red, green, blue], opacity) = (stroke.color.rgb, (stroke.color.opacity * 255.0) as u8);
-    let pixel =
-        |x: u32, y: u32| image::Rgba([red, green, blue, opacity * u8::from(is_inked[y as usize * width + x as usize])]);
-    let place = Rect::sized(Point::new(place.left, place.top), Point::new(width as f64, height as f64) * (1.0 / scale));
+    let [red, green, blue] = stroke.color.rgb;
+    let opacity = (stroke.color.opacity * 255.0) as u8;
+    let pixel = |x: u32, y: u32| {
+        image::Rgba([
+            red,
+            green,
+            blue,
+            opacity * u8::from(is_inked[y as usize * width + x as usize]),
+        ])
+    };
+    let place = Rect::sized(
+        Point::new(place.left, place.top),
+        Point::new(width as f64, height as f64) * (1.0 / scale),
+    );
     Shape::Picture(Box::new(Picture {
         pixels: image::RgbaImage::from_fn(width as u32, height as u32, pixel),
         place,

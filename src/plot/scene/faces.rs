@@ -34,16 +34,31 @@ pub struct Finish {
 
 impl Finish {
     pub fn of(plot: &Object) -> Self {
-        let paint = |name, alpha| (plot.color(name), !matches!(plot.word(name), "" | "none"), plot.number(alpha));
+        let paint = |name, alpha| {
+            (plot.color(name), !matches!(plot.word(name), "" | "none"), plot.number(alpha))
+        };
         let paints = [paint("facecolor", "facealpha"), paint("edgecolor", "edgealpha")];
-        let line = Stroke::of(plot, Some(Color::from([0.0; 3])), if plot.kind == Kind::Rectangle { 1.0 } else { 0.7 });
-        Self { data: plot.color_data(), is_direct: plot.word("cdatamapping") == "direct", paints, line }
+        let line = Stroke::of(
+            plot,
+            Some(Color::from([0.0; 3])),
+            if plot.kind == Kind::Rectangle { 1.0 } else { 0.7 },
+        );
+        Self {
+            data: plot.color_data(),
+            is_direct: plot.word("cdatamapping") == "direct",
+            paints,
+            line,
+        }
     }
 
     /// The fill and edge of a face whose colour data is `sample`.
     pub fn at(&self, palette: &Palette, sample: [f64; 3]) -> (Option<Color>, Option<Stroke>) {
         let [fill, edge] = self.paints.map(|(fixed, follows_data, opacity)| {
-            let color = if follows_data { palette.color(&self.data, sample, self.is_direct) } else { fixed };
+            let color = if follows_data {
+                palette.color(&self.data, sample, self.is_direct)
+            } else {
+                fixed
+            };
             color.map(|color| color.faded(opacity))
         });
         (fill, self.line.zip(edge).map(|(line, color)| Stroke { color, ..line }))
@@ -51,20 +66,32 @@ impl Finish {
 }
 
 fn bars(painter: &mut Painter, plot: &Object) {
-    let (bars, finish, is_horizontal) = (plot.bars(), Finish::of(plot), plot.is_horizontal());
+    let bars = plot.bars();
+    let finish = Finish::of(plot);
+    let is_horizontal = plot.is_horizontal();
     if plot.word("displaystyle") == "stairs" {
         let corners: Vec<_> = bars.iter().map(|bar| bar.corners(is_horizontal)).collect();
         let tops = corners.iter().flat_map(|corners| [corners[1], corners[2]]);
-        let outline =
-            corners.first().map(|first| first[0]).into_iter().chain(tops).chain(corners.last().map(|last| last[3]));
-        return painter.line(outline, Stroke::of(plot, plot.color("edgecolor"), plots::THINNEST_DATA_LINE));
+        let outline = corners
+            .first()
+            .map(|first| first[0])
+            .into_iter()
+            .chain(tops)
+            .chain(corners.last().map(|last| last[3]));
+        return painter
+            .line(outline, Stroke::of(plot, plot.color("edgecolor"), plots::THINNEST_DATA_LINE));
     }
     // Edges would blacken bars that are only a few pixels wide.
-    let room = if is_horizontal { painter.frame.area.height() } else { painter.frame.area.width() } / bars.len() as f64;
+    let room = if is_horizontal { painter.frame.area.height() } else { painter.frame.area.width() }
+        / bars.len() as f64;
     for (index, bar) in bars.iter().enumerate().filter(|(_, bar)| bar.top != bar.bottom) {
         let (fill, edge) = finish.at(&painter.palette, sample(&finish.data, index));
         let edge = edge.map(|edge| {
-            if room < 5.0 && !plot.is_set("edgecolor") { Stroke::solid(fill.unwrap_or(edge.color), 0.3) } else { edge }
+            if room < 5.0 && !plot.is_set("edgecolor") {
+                Stroke::solid(fill.unwrap_or(edge.color), 0.3)
+            } else {
+                edge
+            }
         });
         painter.face(&bar.corners(is_horizontal), fill, edge, false);
     }
@@ -74,8 +101,11 @@ fn bars(painter: &mut Painter, plot: &Object) {
 fn area(painter: &mut Painter, plot: &Object) {
     let (fill, edge) = Finish::of(plot).at(&painter.palette, [f64::NAN; 3]);
     for stretch in plot.area_edges().split(|[_, top]| !top[0].is_finite() || !top[1].is_finite()) {
-        let outline: Vec<_> =
-            stretch.iter().map(|edges| edges[1]).chain(stretch.iter().rev().map(|edges| edges[0])).collect();
+        let outline: Vec<_> = stretch
+            .iter()
+            .map(|edges| edges[1])
+            .chain(stretch.iter().rev().map(|edges| edges[0]))
+            .collect();
         painter.face(&outline, fill, edge, false);
     }
 }
@@ -84,29 +114,47 @@ fn rectangle(painter: &mut Painter, plot: &Object) {
     let [x, y, width, height] = plot.array("position");
     let radii = match *plot.numbers("curvature") {
         [both] => [both.clamp(0.0, 1.0) * width.min(height) / 2.0; 2],
-        [across, up, ..] => [across.clamp(0.0, 1.0) * width / 2.0, up.clamp(0.0, 1.0) * height / 2.0],
+        [across, up, ..] => {
+            [across.clamp(0.0, 1.0) * width / 2.0, up.clamp(0.0, 1.0) * height / 2.0]
+        }
         [] => [0.0; 2],
     };
     let mut outline = Vec::new();
-    for (quarter, [right, top]) in [[1.0, 1.0], [0.0, 1.0], [0.0, 0.0], [1.0, 0.0]].into_iter().enumerate() {
-        let center = [x + radii[0] + right * (width - 2.0 * radii[0]), y + radii[1] + top * (height - 2.0 * radii[1])];
-        let angles = (0..=24).map(|step| (quarter as f64 + f64::from(step) / 24.0) * std::f64::consts::FRAC_PI_2);
-        outline
-            .extend(angles.map(|angle| [center[0] + radii[0] * angle.cos(), center[1] + radii[1] * angle.sin(), 0.0]));
+    for (quarter, [right, top]) in
+        [[1.0, 1.0], [0.0, 1.0], [0.0, 0.0], [1.0, 0.0]].into_iter().enumerate()
+    {
+        let center = [
+            x + radii[0] + right * (width - 2.0 * radii[0]),
+            y + radii[1] + top * (height - 2.0 * radii[1]),
+        ];
+        let angles = (0..=24)
+            .map(|step| (quarter as f64 + f64::from(step) / 24.0) * std::f64::consts::FRAC_PI_2);
+        outline.extend(angles.map(|angle| {
+            [center[0] + radii[0] * angle.cos(), center[1] + radii[1] * angle.sin(), 0.0]
+        }));
     }
     outline.dedup();
     let (fill, edge) = Finish::of(plot).at(&painter.palette, [f64::NAN; 3]);
     painter.face(&outline, fill, edge, false);
 }
 
-/// Fills a four-cornered face with `cuts` by `cuts` tiles, whose colours are interpolated between its corners.
-fn shade(painter: &mut Painter, finish: &Finish, corners: [[f64; 3]; 4], samples: [[f64; 3]; 4], cuts: usize) {
+/// Fills a four-cornered face with `cuts` by `cuts` tiles, whose colours are interpolated between
+/// its corners.
+fn shade(
+    painter: &mut Painter,
+    finish: &Finish,
+    corners: [[f64; 3]; 4],
+    samples: [[f64; 3]; 4],
+    cuts: usize,
+) {
     let within = |values: [[f64; 3]; 4], place: [f64; 2]| {
-        contour::interpolate(place.map(|step| step / cuts as f64), |row, col| values[[[0, 1], [3, 2]][row][col]])
+        contour::interpolate(place.map(|step| step / cuts as f64), |row, col| {
+            values[[[0, 1], [3, 2]][row][col]]
+        })
     };
     for [row, col] in (0..cuts * cuts).map(|tile| [(tile / cuts) as f64, (tile % cuts) as f64]) {
-        let tile =
-            [[row, col], [row, col + 1.0], [row + 1.0, col + 1.0], [row + 1.0, col]].map(|at| within(corners, at));
+        let tile = [[row, col], [row, col + 1.0], [row + 1.0, col + 1.0], [row + 1.0, col]]
+            .map(|at| within(corners, at));
         let (fill, _) = finish.at(&painter.palette, within(samples, [row + 0.5, col + 0.5]));
         painter.face(&tile, fill, None, true);
     }
@@ -117,13 +165,14 @@ fn shading_cuts(faces: usize) -> usize {
 }
 
 fn patch(painter: &mut Painter, plot: &Object) {
-    let (polygons, finish) = (plot.polygons(), Finish::of(plot));
+    let polygons = plot.polygons();
+    let finish = Finish::of(plot);
     let by_vertex = finish.data.rows * finish.data.cols == polygons.vertex_count;
     let is_shaded = by_vertex && plot.word("facecolor") == "interp";
     for (index, face) in polygons.corners.iter().enumerate().filter(|(_, face)| !face.is_empty()) {
         let corners: Vec<_> = face.iter().map(|corner| corner.1).collect();
-        let (mut fill, edge) =
-            finish.at(&painter.palette, sample(&finish.data, if by_vertex { face[0].0 } else { index }));
+        let (mut fill, edge) = finish
+            .at(&painter.palette, sample(&finish.data, if by_vertex { face[0].0 } else { index }));
         if corners.as_flattened().iter().any(|part| part.is_nan()) {
             painter.line(corners, edge);
             continue;
@@ -131,39 +180,57 @@ fn patch(painter: &mut Painter, plot: &Object) {
         if is_shaded && face.len() <= 4 {
             let quad = [0, 1, 2, 3].map(|k: usize| face[k.min(face.len() - 1)]);
             let samples = quad.map(|corner| sample(&finish.data, corner.0));
-            shade(painter, &finish, quad.map(|corner| corner.1), samples, shading_cuts(polygons.corners.len()));
+            shade(
+                painter,
+                &finish,
+                quad.map(|corner| corner.1),
+                samples,
+                shading_cuts(polygons.corners.len()),
+            );
             painter.line(corners.iter().chain(&corners[..1]).copied(), edge);
             continue;
         } else if is_shaded {
             let mean = |part: usize| {
-                face.iter().map(|corner| sample(&finish.data, corner.0)[part]).sum::<f64>() / face.len() as f64
+                face.iter().map(|corner| sample(&finish.data, corner.0)[part]).sum::<f64>()
+                    / face.len() as f64
             };
             fill = finish.at(&painter.palette, [0, 1, 2].map(mean)).0;
         }
         painter.face(&corners, fill, edge, polygons.corners.len() > 1);
     }
     if let Some(marker) = Marker::of(plot, plot.color("edgecolor")) {
-        painter.markers(&polygons.corners.iter().flatten().map(|corner| corner.1).collect::<Vec<_>>(), |_, _| {
-            Some(marker)
-        });
+        painter.markers(
+            &polygons.corners.iter().flatten().map(|corner| corner.1).collect::<Vec<_>>(),
+            |_, _| Some(marker),
+        );
     }
 }
 
 fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
-    let ([rows, cols], mut finish) = (thinning::chosen_lines(mesh.z.rows, mesh.z.cols), Finish::of(plot));
-    // Edges thin out as the faces shrink, so that a fine surface shows its colours and not a black net.
+    let [rows, cols] = thinning::chosen_lines(mesh.z.rows, mesh.z.cols);
+    let mut finish = Finish::of(plot);
+    // Edges thin out as the faces shrink, so that a fine surface shows its colours and not a black
+    // net.
     let face_size = painter.frame.area.width() * 0.7 / rows.len().max(cols.len()) as f64;
     if !plot.is_set("linewidth") {
-        let width =
-            if finish.paints[1].1 { (face_size / 6.0).clamp(0.4, 1.0) } else { (face_size / 24.0).clamp(0.05, 0.6) };
+        let width = if finish.paints[1].1 {
+            (face_size / 6.0).clamp(0.4, 1.0)
+        } else {
+            (face_size / 24.0).clamp(0.05, 0.6)
+        };
         finish.line.iter_mut().for_each(|line| line.width = width);
     }
     // Colour data of another size is stretched over the surface.
     let data = finish.data.clone();
-    let stretched =
-        |k: usize, from: usize, to: usize| if to + 1 == from { k.min(to.max(1) - 1) } else { k * to / from };
+    let stretched = |k: usize, from: usize, to: usize| {
+        if to + 1 == from { k.min(to.max(1) - 1) } else { k * to / from }
+    };
     let color_at = |row, col| {
-        sample(&data, stretched(row, mesh.z.rows, data.rows) + stretched(col, mesh.z.cols, data.cols) * data.rows)
+        sample(
+            &data,
+            stretched(row, mesh.z.rows, data.rows)
+                + stretched(col, mesh.z.cols, data.cols) * data.rows,
+        )
     };
     let cuts = (plot.word("facecolor") == "interp").then(|| shading_cuts(rows.len() * cols.len()));
     let sides: &[[usize; 2]] = match plot.word("meshstyle") {
@@ -172,27 +239,36 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
         _ if cuts.is_some_and(|cuts| cuts > 1) => &[[0, 1], [1, 2], [2, 3], [3, 0]],
         _ => &[],
     };
-    let is_by_node = (data.rows, data.cols) == (mesh.z.rows, mesh.z.cols) && data.values != mesh.z.values;
-    for [row, col] in thinning::faces(&rows, &cols, &[mesh.z, &data][..1 + usize::from(is_by_node)]) {
+    let is_by_node =
+        (data.rows, data.cols) == (mesh.z.rows, mesh.z.cols) && data.values != mesh.z.values;
+    for [row, col] in thinning::faces(&rows, &cols, &[mesh.z, &data][..1 + usize::from(is_by_node)])
+    {
         let nodes = [(row[0], col[0]), (row[0], col[1]), (row[1], col[1]), (row[1], col[0])];
-        let (corners, samples) =
-            (nodes.map(|(row, col)| mesh.node(row, col)), nodes.map(|(row, col)| color_at(row, col)));
-        let middle = || [0, 1, 2].map(|part| samples.iter().map(|sample| sample[part]).sum::<f64>() / 4.0);
-        let (fill, edge) = finish.at(&painter.palette, if cuts.is_some() { middle() } else { samples[0] });
+        let corners = nodes.map(|(row, col)| mesh.node(row, col));
+        let samples = nodes.map(|(row, col)| color_at(row, col));
+        let middle =
+            || [0, 1, 2].map(|part| samples.iter().map(|sample| sample[part]).sum::<f64>() / 4.0);
+        let (fill, edge) =
+            finish.at(&painter.palette, if cuts.is_some() { middle() } else { samples[0] });
         match cuts {
             Some(cuts) if cuts > 1 => shade(painter, &finish, corners, samples, cuts),
             _ => painter.face(&corners, fill, edge.filter(|_| sides.is_empty()), true),
         }
         sides.iter().for_each(|side| painter.line(side.map(|corner| corners[corner]), edge));
     }
-    if let Some(marker) = Marker::of(plot, plot.color("edgecolor").or(painter.palette.colors.first().copied())) {
-        let nodes = (0..mesh.z.rows).flat_map(|row| (0..mesh.z.cols).map(move |col| mesh.node(row, col)));
+    if let Some(marker) =
+        Marker::of(plot, plot.color("edgecolor").or(painter.palette.colors.first().copied()))
+    {
+        let nodes =
+            (0..mesh.z.rows).flat_map(|row| (0..mesh.z.cols).map(move |col| mesh.node(row, col)));
         painter.markers(&nodes.collect::<Vec<_>>(), |_, _| Some(marker));
     }
 }
 
 pub fn contour_stroke(plot: &Object, palette: &Palette, level: f64) -> Option<Stroke> {
-    let color = plot.color("linecolor").or_else(|| palette.scaled(level).filter(|_| plot.word("linecolor") != "none"));
+    let color = plot
+        .color("linecolor")
+        .or_else(|| palette.scaled(level).filter(|_| plot.word("linecolor") != "none"));
     Stroke::of(plot, color, if plot.is_on("fill") { 0.5 } else { 1.1 })
 }
 
@@ -213,7 +289,8 @@ fn contours(painter: &mut Painter, plot: &Object, mesh: Mesh) {
     };
     if plot.is_on("fill") {
         contour::bands(mesh.z, &levels, |outline, index| {
-            let corners: Vec<_> = outline.iter().map(|&place| point(place, levels[index])).collect();
+            let corners: Vec<_> =
+                outline.iter().map(|&place| point(place, levels[index])).collect();
             painter.face(&corners, painter.palette.scaled(levels[index]), None, true);
         });
     }
@@ -221,7 +298,9 @@ fn contours(painter: &mut Painter, plot: &Object, mesh: Mesh) {
     for (index, &level) in levels.iter().enumerate() {
         for curve in contour::curves(mesh.z, level) {
             let points: Vec<_> = curve.into_iter().map(|place| point(place, level)).collect();
-            if plot.is_on("showtext") && (!plot.is_set("textlist") || plot.numbers("textlist").contains(&level)) {
+            if plot.is_on("showtext")
+                && (!plot.is_set("textlist") || plot.numbers("textlist").contains(&level))
+            {
                 label_curve(painter, &points, level, index, &mut labels);
             }
             painter.line(points, contour_stroke(plot, &painter.palette, level));
@@ -230,18 +309,31 @@ fn contours(painter: &mut Painter, plot: &Object, mesh: Mesh) {
 }
 
 /// Writes a level along its curve, clear of the labels that are already `placed`.
-fn label_curve(painter: &mut Painter, points: &[[f64; 3]], level: f64, index: usize, placed: &mut Vec<Rect>) {
+fn label_curve(
+    painter: &mut Painter,
+    points: &[[f64; 3]],
+    level: f64,
+    index: usize,
+    placed: &mut Vec<Rect>,
+) {
     let path: Vec<Point> = points.iter().filter_map(|&point| painter.locate(point)).collect();
-    let block = painter.frame.style(None).scaled(0.75).block(&[short_number((level * 1e3).round() / 1e3)]);
+    let block =
+        painter.frame.style(None).scaled(0.75).block(&[short_number((level * 1e3).round() / 1e3)]);
     if path.len() < 3 || Rect::around(path.iter().copied()).width() < block.size().x {
         return;
     }
     for attempt in 0..8 {
-        let at = 1 + (((0.5 + 0.381 * (index + attempt) as f64) % 1.0) * (path.len() - 2) as f64) as usize;
+        let at = 1
+            + (((0.5 + 0.381 * (index + attempt) as f64) % 1.0) * (path.len() - 2) as f64) as usize;
         let along = path[at + 1] - path[at - 1];
-        let block = block.clone().turned(if along.x == 0.0 { 90.0 } else { (-along.y / along.x).atan().to_degrees() });
+        let block = block.clone().turned(if along.x == 0.0 {
+            90.0
+        } else {
+            (-along.y / along.x).atan().to_degrees()
+        });
         let outline = block.outline(path[at], [0.5, 0.5], 0.5);
-        let (bounds, area) = (Rect::around(outline), painter.frame.area);
+        let bounds = Rect::around(outline);
+        let area = painter.frame.area;
         if bounds.union(area) == area && !placed.iter().any(|other| other.overlaps(bounds)) {
             placed.push(bounds);
             painter.overlay([Shape::Polygon {
@@ -254,13 +346,19 @@ fn label_curve(painter: &mut Painter, points: &[[f64; 3]], level: f64, index: us
     }
 }
 
-/// The pixels of an image that fall within the axes along one dimension, in order from the axis' low end,
-/// and the shares of the axis at which they start and end.
-fn visible_pixels(painter: &Painter, plot: &Object, dim: usize, count: usize) -> Option<(Vec<usize>, [f64; 2])> {
+/// The pixels of an image that fall within the axes along one dimension, in order from the axis'
+/// low end, and the shares of the axis at which they start and end.
+fn visible_pixels(
+    painter: &Painter,
+    plot: &Object,
+    dim: usize,
+    count: usize,
+) -> Option<(Vec<usize>, [f64; 2])> {
     let [first, last] = plot.image_edges(dim).map(|edge| painter.frame.rulers[dim].fraction(edge));
     let edge = |k: usize| first + (last - first) * k as f64 / count as f64;
-    let mut shown: Vec<usize> =
-        (0..count).filter(|&k| edge(k).max(edge(k + 1)) > 1e-9 && edge(k).min(edge(k + 1)) < 1.0 - 1e-9).collect();
+    let mut shown: Vec<usize> = (0..count)
+        .filter(|&k| edge(k).max(edge(k + 1)) > 1e-9 && edge(k).min(edge(k + 1)) < 1.0 - 1e-9)
+        .collect();
     let mut ends = [edge(*shown.first()?), edge(shown.last()? + 1)];
     if last < first {
         shown.reverse();
@@ -270,17 +368,26 @@ fn visible_pixels(painter: &Painter, plot: &Object, dim: usize, count: usize) ->
 }
 
 fn image(painter: &mut Painter, plot: &Object) {
-    let (data, opacity) = (plot.grid("cdata"), plot.grid("alphadata"));
-    let shown = visible_pixels(painter, plot, 0, data.cols).zip(visible_pixels(painter, plot, 1, data.rows));
-    let Some(((cols, [left, right]), (rows, [bottom, top]))) = shown.filter(|_| painter.frame.is_flat) else { return };
+    let data = plot.grid("cdata");
+    let opacity = plot.grid("alphadata");
+    let shown = visible_pixels(painter, plot, 0, data.cols)
+        .zip(visible_pixels(painter, plot, 1, data.rows));
+    let Some(((cols, [left, right]), (rows, [bottom, top]))) =
+        shown.filter(|_| painter.frame.is_flat)
+    else {
+        return;
+    };
     let is_direct = plot.word("cdatamapping") == "direct";
     let mut pixels = image::RgbaImage::new(cols.len() as u32, rows.len() as u32);
     for (x, col) in cols.iter().enumerate() {
         for (y, row) in rows.iter().rev().enumerate() {
             let index = row + col * data.rows;
-            let color =
-                painter.palette.color(&data, sample(&data, index), is_direct).unwrap_or(painter.palette.colors[0]);
-            let ([red, green, blue], alpha) = (color.rgb, sample(&opacity, index)[0] * 255.0 / opacity.samples.white());
+            let color = painter
+                .palette
+                .color(&data, sample(&data, index), is_direct)
+                .unwrap_or(painter.palette.colors[0]);
+            let [red, green, blue] = color.rgb;
+            let alpha = sample(&opacity, index)[0] * 255.0 / opacity.samples.white();
             pixels.put_pixel(x as u32, y as u32, image::Rgba([red, green, blue, alpha as u8]));
         }
     }

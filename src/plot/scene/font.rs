@@ -15,8 +15,9 @@ pub fn files() -> [&'static [u8]; 4] {
     [sans::regular(), sans::bold(), sans::oblique(), sans::bold_oblique()]
 }
 
-static FACES: LazyLock<[Face<'static>; 4]> =
-    LazyLock::new(|| files().map(|file| Face::parse(file, 0).expect("the embedded fonts are sound")));
+static FACES: LazyLock<[Face<'static>; 4]> = LazyLock::new(|| {
+    files().map(|file| Face::parse(file, 0).expect("the embedded fonts are sound"))
+});
 
 fn face(run: &Run) -> &'static Face<'static> {
     &FACES[usize::from(run.is_bold) + 2 * usize::from(run.is_italic)]
@@ -35,9 +36,9 @@ pub fn missing(run: &Run) -> impl Iterator<Item = char> {
 pub fn top(run: &Run) -> f64 {
     let face = face(run);
     let top = |character: char| match face.glyph_index(character) {
-        Some(glyph) => {
-            face.glyph_bounding_box(glyph).map_or(0.0, |ink| f64::from(ink.y_max) / f64::from(face.units_per_em()))
-        }
+        Some(glyph) => face
+            .glyph_bounding_box(glyph)
+            .map_or(0.0, |ink| f64::from(ink.y_max) / f64::from(face.units_per_em())),
         None => 0.85,
     };
     run.rise + run.size * run.text.chars().map(top).fold(0.55, f64::max)
@@ -45,7 +46,10 @@ pub fn top(run: &Run) -> f64 {
 
 pub fn width(run: &Run) -> f64 {
     let face = face(run);
-    let advance = |character: char| match face.glyph_index(character).and_then(|glyph| face.glyph_hor_advance(glyph)) {
+    let advance = |character: char| match face
+        .glyph_index(character)
+        .and_then(|glyph| face.glyph_hor_advance(glyph))
+    {
         Some(units) => f64::from(units) / f64::from(face.units_per_em()),
         None => (0.6 * character.width().unwrap_or(0) as f64).min(1.0),
     };

@@ -34,10 +34,13 @@ impl<'a> Frame<'a> {
         let radial = axes.is_on("polar").then(|| graphics.radial_ruler(handle));
         let mut rulers = [0, 1, 2].map(|dim| graphics.ruler(handle, dim));
         if let Some(radial) = &radial {
-            rulers[..2].iter_mut().for_each(|ruler| ruler.limits = [-radial.limits[1], radial.limits[1]]);
+            rulers[..2]
+                .iter_mut()
+                .for_each(|ruler| ruler.limits = [-radial.limits[1], radial.limits[1]]);
         }
         let room = (cell.width() / 460.0).min(cell.height() / 300.0);
-        let text_scale = if axes.is_set("fontsize") { 1.0 } else { room.max(0.0).powf(0.3).clamp(0.6, 1.0) };
+        let text_scale =
+            if axes.is_set("fontsize") { 1.0 } else { room.max(0.0).powf(0.3).clamp(0.6, 1.0) };
         let (steps, nearness) = Default::default();
         Self {
             graphics,
@@ -59,7 +62,8 @@ impl<'a> Frame<'a> {
         let sides = if self.radial.is_some() {
             [1.0; 3]
         } else if self.axes.is_set("dataaspectratio") {
-            [0, 1, 2].map(|dim| self.rulers[dim].span() / self.axes.array::<3>("dataaspectratio")[dim])
+            [0, 1, 2]
+                .map(|dim| self.rulers[dim].span() / self.axes.array::<3>("dataaspectratio")[dim])
         } else {
             self.axes.array("plotboxaspectratio")
         };
@@ -73,7 +77,8 @@ impl<'a> Frame<'a> {
     /// Makes the box as large as `space` allows.
     pub fn fit(&mut self, space: Rect) {
         let snapped = |degrees: f64| {
-            <[f64; 2]>::from(degrees.to_radians().sin_cos()).map(|v| if v.abs() < 1e-12 { 0.0 } else { v })
+            <[f64; 2]>::from(degrees.to_radians().sin_cos())
+                .map(|v| if v.abs() < 1e-12 { 0.0 } else { v })
         };
         let [[sin_az, cos_az], [sin_el, cos_el]] = self.axes.array("view").map(snapped);
         let right = [cos_az, sin_az, 0.0];
@@ -81,12 +86,14 @@ impl<'a> Frame<'a> {
         let toward = [cos_el * sin_az, -cos_el * cos_az, sin_el];
         let aspect = self.aspect();
         let sides = aspect.unwrap_or([1.0; 3]);
-        let extent = |direction: [f64; 3]| (0..3).map(|dim| direction[dim].abs() * sides[dim]).sum::<f64>();
+        let extent =
+            |direction: [f64; 3]| (0..3).map(|dim| direction[dim].abs() * sides[dim]).sum::<f64>();
         let mut scale = [space.width() / extent(right), space.height() / extent(up)];
         if aspect.is_some() {
             scale = [scale[0].min(scale[1]); 2];
         }
-        self.steps = [0, 1, 2].map(|dim| Point::new(right[dim] * scale[0], -up[dim] * scale[1]) * sides[dim]);
+        self.steps = [0, 1, 2]
+            .map(|dim| Point::new(right[dim] * scale[0], -up[dim] * scale[1]) * sides[dim]);
         self.nearness = [0, 1, 2].map(|dim| toward[dim] * sides[dim]);
         let size = Point::new(extent(right) * scale[0], extent(up) * scale[1]);
         self.area = Rect::sized(space.center() - size * 0.5, size);
@@ -97,7 +104,9 @@ impl<'a> Frame<'a> {
         if self.radial.is_some() {
             [point[0], point[1]] = self.oriented(point[0], point[1]);
         }
-        [0, 1, 2].map(|dim| if point[dim].is_finite() { self.rulers[dim].fraction(point[dim]) } else { f64::NAN })
+        [0, 1, 2].map(|dim| {
+            if point[dim].is_finite() { self.rulers[dim].fraction(point[dim]) } else { f64::NAN }
+        })
     }
 
     /// Turns and mirrors a point as a polar plot's zero and direction ask.
@@ -138,9 +147,15 @@ impl<'a> Frame<'a> {
         TextStyle::of(self.axes, color.unwrap_or(BLACK.into())).scaled(self.text_scale * 0.92)
     }
 
-    /// The text of the label that `owner` has in a role, no wider than `width` if smaller type can do that.
+    /// The text of the label that `owner` has in a role, no wider than `width` if smaller type can
+    /// do that.
     pub fn label(&self, owner: &Object, role: &str, style: TextStyle, width: f64) -> TextBlock {
-        let label = owner.part(role).map(|label| &self.graphics[label]).filter(|label| label.is_on("visible"));
-        label.map(|label| style.adopted_by(label).block_within(&label.lines("string"), width)).unwrap_or_default()
+        let label = owner
+            .part(role)
+            .map(|label| &self.graphics[label])
+            .filter(|label| label.is_on("visible"));
+        label
+            .map(|label| style.adopted_by(label).block_within(&label.lines("string"), width))
+            .unwrap_or_default()
     }
 }

@@ -3,15 +3,27 @@
 use super::{Point, Rect, Shape};
 
 /// The places tried first, in order of preference, as shares across and down the room that is left.
-const PLACES: [[f64; 2]; 9] =
-    [[1.0, 0.0], [0.0, 0.0], [1.0, 1.0], [0.0, 1.0], [1.0, 0.5], [0.0, 0.5], [0.5, 0.0], [0.5, 1.0], [0.5, 0.5]];
+const PLACES: [[f64; 2]; 9] = [
+    [1.0, 0.0],
+    [0.0, 0.0],
+    [1.0, 1.0],
+    [0.0, 1.0],
+    [1.0, 0.5],
+    [0.0, 0.5],
+    [0.5, 0.0],
+    [0.5, 1.0],
+    [0.5, 0.5],
+];
 
 /// The place of this size within `room` that covers the least of the shapes in `area`.
 pub fn emptiest(area: Rect, room: Rect, size: Point, shapes: &[&Shape]) -> Rect {
     let between = (0..81).map(|k| [1.0 - f64::from(k / 9) / 8.0, f64::from(k % 9) / 8.0]);
-    let places: Vec<Rect> = PLACES.into_iter().chain(between).map(|shares| room.aligned(size, shares)).collect();
+    let places: Vec<Rect> =
+        PLACES.into_iter().chain(between).map(|shares| room.aligned(size, shares)).collect();
     let ink = Ink::of(area, shapes);
-    let cost = |index: usize| ink.within(places[index].grown(2.0)) * if index < PLACES.len() { 2 } else { 3 };
+    let cost = |index: usize| {
+        ink.within(places[index].grown(2.0)) * if index < PLACES.len() { 2 } else { 3 }
+    };
     places[(0..places.len()).min_by_key(|&index| cost(index)).unwrap_or(0)]
 }
 
@@ -29,7 +41,9 @@ impl Ink {
         for shape in shapes {
             match shape {
                 Shape::Line { points, .. } => ink.trace(points),
-                Shape::Polygon { points, fill: None, .. } => ink.trace(&[&points[..], &points[..1]].concat()),
+                Shape::Polygon { points, fill: None, .. } => {
+                    ink.trace(&[&points[..], &points[..1]].concat())
+                }
                 Shape::Polygon { points, .. } if points.len() > 4 => ink.fill(points),
                 _ => ink.mark(shape.bounds()),
             }
@@ -42,8 +56,10 @@ impl Ink {
         let cell = |at: f64, start: f64, length: f64| {
             (((at - start) / length * Self::SIDE as f64) as usize).min(Self::SIDE - 1)
         };
-        let [left, right] = [rect.left, rect.right].map(|x| cell(x, self.area.left, self.area.width()));
-        let [top, bottom] = [rect.top, rect.bottom].map(|y| cell(y, self.area.top, self.area.height()));
+        let [left, right] =
+            [rect.left, rect.right].map(|x| cell(x, self.area.left, self.area.width()));
+        let [top, bottom] =
+            [rect.top, rect.bottom].map(|y| cell(y, self.area.top, self.area.height()));
         (top.min(bottom)..=bottom, u128::MAX << left & u128::MAX >> (Self::SIDE - 1 - right))
     }
 
@@ -63,12 +79,16 @@ impl Ink {
     fn fill(&mut self, points: &[Point]) {
         for row in 0..Self::SIDE {
             let y = self.area.top + (row as f64 + 0.5) / Self::SIDE as f64 * self.area.height();
-            let sides = points.iter().zip(points.iter().cycle().skip(1)).filter(|(a, b)| (a.y < y) != (b.y < y));
-            let mut crossings: Vec<f64> = sides.map(|(a, b)| a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x)).collect();
+            let sides = points
+                .iter()
+                .zip(points.iter().cycle().skip(1))
+                .filter(|(a, b)| (a.y < y) != (b.y < y));
+            let mut crossings: Vec<f64> =
+                sides.map(|(a, b)| a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x)).collect();
             crossings.sort_by(f64::total_cmp);
-            crossings
-                .chunks_exact(2)
-                .for_each(|span| self.mark(Rect { left: span[0], right: span[1], top: y, bottom: y }));
+            crossings.chunks_exact(2).for_each(|span| {
+                self.mark(Rect { left: span[0], right: span[1], top: y, bottom: y })
+            });
         }
     }
 

@@ -21,12 +21,19 @@ pub fn frames(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Frame<'_>
     room.top = shape::bounds(Rect { bottom: room.top, ..room }, &heading).bottom;
 
     let mut frames = Vec::new();
-    for axes in graphics.children_of_kind(figure, Kind::Axes).chain(graphics[figure].part("annotations")) {
-        let cell = room.part(graphics[axes].array("outerposition").map(|share| share.clamp(-2.0, 3.0)));
+    for axes in
+        graphics.children_of_kind(figure, Kind::Axes).chain(graphics[figure].part("annotations"))
+    {
+        let cell =
+            room.part(graphics[axes].array("outerposition").map(|share| share.clamp(-2.0, 3.0)));
         let placed = graphics[axes]
             .is_set("position")
             .then(|| whole.part(graphics.axes_position(axes).map(|share| share.clamp(-2.0, 3.0))));
-        let mut frame = Frame::new(graphics, axes, placed.map_or(cell, |placed| placed.grown(0.1 * placed.width())));
+        let mut frame = Frame::new(
+            graphics,
+            axes,
+            placed.map_or(cell, |placed| placed.grown(0.1 * placed.width())),
+        );
         frame.fit(placed.unwrap_or(cell.part([0.12, 0.1, 0.8, 0.8])));
         frames.push(frame);
     }
@@ -43,14 +50,24 @@ pub fn draw_figure(graphics: &Graphics, figure: Handle, size: [f64; 2]) -> Vec<S
     let mut front = draw_heading(graphics, figure, whole);
     for frame in &frames {
         if let Some(legend) = Legend::of(frame).filter(|legend| !legend.is_outside()) {
-            let sharing = frames.iter().zip(&data).filter(|(other, _)| other.area.overlaps(frame.area));
-            front.extend(legend.draw_inside(whole, &sharing.flat_map(|(_, shapes)| shapes).collect::<Vec<_>>()));
+            let sharing =
+                frames.iter().zip(&data).filter(|(other, _)| other.area.overlaps(frame.area));
+            front.extend(
+                legend.draw_inside(
+                    whole,
+                    &sharing.flat_map(|(_, shapes)| shapes).collect::<Vec<_>>(),
+                ),
+            );
         }
     }
     let mut shapes = Vec::new();
     for (frame, data) in frames.iter().zip(data) {
         let grid = backdrop::draw_grid(frame);
-        let layers = if frame.is_flat && frame.axes.word("layer") == "top" { [data, grid] } else { [grid, data] };
+        let layers = if frame.is_flat && frame.axes.word("layer") == "top" {
+            [data, grid]
+        } else {
+            [grid, data]
+        };
         shapes.extend(backdrop::draw_walls(frame).into_iter().chain(layers.into_iter().flatten()));
         shapes.extend(draw_surround(frame, &frames));
     }
@@ -59,19 +76,24 @@ pub fn draw_figure(graphics: &Graphics, figure: Handle, size: [f64; 2]) -> Vec<S
 }
 
 fn draw_heading(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Shape> {
-    let Some(title) = graphics[figure].part("sgtitle").map(|title| &graphics[title]) else { return Vec::new() };
+    let Some(title) = graphics[figure].part("sgtitle").map(|title| &graphics[title]) else {
+        return Vec::new();
+    };
     let mut style = TextStyle::of(title, BLACK.into()).scaled(1.15);
     style.font.is_bold = true;
-    let block = style.adopted_by(title).block_within(&title.lines("string"), whole.width() - 2.0 * MARGIN);
+    let block =
+        style.adopted_by(title).block_within(&title.lines("string"), whole.width() - 2.0 * MARGIN);
     block.place(Point::new(whole.center().x, MARGIN), [0.5, 0.0])
 }
 
 /// All that stands around the plots: axes, colorbar, a legend outside, and the title.
 fn draw_surround(frame: &Frame, frames: &[Frame]) -> Vec<Shape> {
     let mut shapes = backdrop::draw_axes(frame);
-    let twins =
-        frames.iter().filter(|other| frame.graphics.linked(frame.handle, "twin").any(|twin| twin == other.handle));
-    let start = twins.fold(frame.area, |taken, twin| shape::bounds(taken, &backdrop::draw_axes(twin)));
+    let twins = frames.iter().filter(|other| {
+        frame.graphics.linked(frame.handle, "twin").any(|twin| twin == other.handle)
+    });
+    let start =
+        twins.fold(frame.area, |taken, twin| shape::bounds(taken, &backdrop::draw_axes(twin)));
     shapes.extend(colorbar::draw(frame, shape::bounds(start, &shapes)));
     if let Some(legend) = Legend::of(frame).filter(Legend::is_outside) {
         shapes.extend(legend.draw_outside(shape::bounds(start, &shapes)));
@@ -87,7 +109,8 @@ fn sides(rect: Rect) -> [f64; 4] {
 /// How far the labels of an axes stand out on the left, top, right and bottom.
 fn overhang(frame: &Frame, frames: &[Frame]) -> [f64; 4] {
     let is_title = |shape: &Shape| shape.bounds().bottom < frame.area.top - 4.0;
-    let upright_part = |shape: &Shape| Rect { left: frame.area.left, right: frame.area.right, ..shape.bounds() };
+    let upright_part =
+        |shape: &Shape| Rect { left: frame.area.left, right: frame.area.right, ..shape.bounds() };
     // A title keeps within the cell by itself, so its width takes nothing from the plot.
     let parts = draw_surround(frame, frames)
         .into_iter()
@@ -105,7 +128,8 @@ fn make_room_for_labels(frames: &mut [Frame]) {
     for frame in frames.iter_mut().filter(|frame| !frame.axes.is_set("position")) {
         let cell = frame.cell;
         let [left, top, right, bottom] = std::array::from_fn(|side| {
-            let in_line = needs.iter().filter(|other| (sides(other.0)[side] - sides(cell)[side]).abs() < 0.5);
+            let in_line =
+                needs.iter().filter(|other| (sides(other.0)[side] - sides(cell)[side]).abs() < 0.5);
             let length = if side % 2 == 0 { cell.width() } else { cell.height() };
             let need = in_line.map(|other| other.1[side]).fold(0.0, f64::max);
             (need + (MARGIN * frame.text_scale).min(0.03 * length)).min(0.48 * length)

@@ -23,14 +23,17 @@ pub struct Legend<'a> {
 
 impl<'a> Legend<'a> {
     pub fn of(frame: &'a Frame<'a>) -> Option<Self> {
-        let handle = frame.axes.part("legend").filter(|&legend| frame.graphics[legend].is_on("visible"))?;
+        let handle =
+            frame.axes.part("legend").filter(|&legend| frame.graphics[legend].is_on("visible"))?;
         let object = &frame.graphics[handle];
         let style = frame.style(object.color("textcolor")).scaled(0.92).adopted_by_font(object);
         let entry = |(plot, label): (Handle, String)| {
             let (look, text) = frame.graphics.legend_look(handle, plot);
             let mut style = style.clone();
             if let Some(text) = text {
-                let interpreter = if text.is_set("interpreter") { text } else { object }.word("interpreter").to_owned();
+                let interpreter = if text.is_set("interpreter") { text } else { object }
+                    .word("interpreter")
+                    .to_owned();
                 style = TextStyle { interpreter, ..style.adopted_by(text) };
             }
             let lines = match text {
@@ -40,7 +43,8 @@ impl<'a> Legend<'a> {
             };
             (look, style.block_within(&lines, frame.cell.width() * 0.62))
         };
-        let entries: Vec<_> = frame.graphics.legend_entries(handle).into_iter().map(entry).collect();
+        let entries: Vec<_> =
+            frame.graphics.legend_entries(handle).into_iter().map(entry).collect();
         let em = style.font.size;
         let row_height = entries.iter().map(|entry| entry.1.size().y).reduce(f64::max)? + 0.2 * em;
         let count = match object.word("orientation") {
@@ -49,7 +53,10 @@ impl<'a> Legend<'a> {
             _ => (entries.len() as f64 * row_height / (0.8 * frame.cell.height())).ceil() as usize,
         };
         let column = |entries: &[(Object, TextBlock)]| {
-            (entries.to_vec(), entries.iter().map(|entry| entry.1.size().x).fold(0.0, f64::max) + 3.6 * em)
+            (
+                entries.to_vec(),
+                entries.iter().map(|entry| entry.1.size().x).fold(0.0, f64::max) + 3.6 * em,
+            )
         };
         let columns = entries.chunks(entries.len().div_ceil(count.max(1))).map(column).collect();
         Some(Self {
@@ -89,7 +96,9 @@ impl<'a> Legend<'a> {
 
     /// Draws the legend beside what is `taken`.
     pub fn draw_outside(&self, taken: Rect) -> Vec<Shape> {
-        let (shares, area, reach) = (self.shares(), self.frame.area, self.size() + Point::new(INSET + 2.0, INSET));
+        let shares = self.shares();
+        let area = self.frame.area;
+        let reach = self.size() + Point::new(INSET + 2.0, INSET);
         let room = match shares {
             [0.5, _] => Rect { top: taken.top - reach.y, bottom: taken.bottom + reach.y, ..area },
             _ => Rect { left: taken.left - reach.x, right: taken.right + reach.x, ..area },
@@ -101,7 +110,8 @@ impl<'a> Legend<'a> {
     pub fn draw_inside(&self, figure: Rect, data: &[&Shape]) -> Vec<Shape> {
         let room = self.frame.area.grown(-INSET * self.frame.text_scale);
         if self.object.is_set("position") {
-            let place = figure.part(self.object.array("position").map(|share| share.clamp(-2.0, 2.0)));
+            let place =
+                figure.part(self.object.array("position").map(|share| share.clamp(-2.0, 2.0)));
             return self.draw(place.aligned(self.size(), [0.5; 2]));
         }
         if !matches!(self.object.word("location"), "best" | "none") {
@@ -111,22 +121,35 @@ impl<'a> Legend<'a> {
     }
 
     fn draw(&self, rect: Rect) -> Vec<Shape> {
-        let (object, em) = (self.object, self.em);
+        let object = self.object;
+        let em = self.em;
         let mut shapes = Vec::new();
         if object.is_on("box") {
             let fill = object.color("color").map(|color| color.faded(0.9));
-            shapes.push(Shape::rectangle(rect, fill, Stroke::of(object, object.color("edgecolor"), 0.7)));
+            shapes.push(Shape::rectangle(
+                rect,
+                fill,
+                Stroke::of(object, object.color("edgecolor"), 0.7),
+            ));
         }
-        shapes.extend(self.title.place(Point::new(rect.center().x, rect.top + 0.25 * em), [0.5, 0.0]));
+        shapes.extend(
+            self.title.place(Point::new(rect.center().x, rect.top + 0.25 * em), [0.5, 0.0]),
+        );
         let palette = Painter::new(self.frame, false).palette;
         let mut left = rect.left;
         for (entries, width) in &self.columns {
             for (row, (plot, label)) in entries.iter().enumerate() {
-                let y = rect.top + 0.25 * em + self.title.size().y + (row as f64 + 0.5) * self.row_height;
+                let y = rect.top
+                    + 0.25 * em
+                    + self.title.size().y
+                    + (row as f64 + 0.5) * self.row_height;
                 draw_key(
                     plot,
                     &palette,
-                    Rect::sized(Point::new(left + 0.5 * em, y - 0.4 * em), Point::new(2.2, 0.8) * em),
+                    Rect::sized(
+                        Point::new(left + 0.5 * em, y - 0.4 * em),
+                        Point::new(2.2, 0.8) * em,
+                    ),
                     &mut shapes,
                 );
                 shapes.extend(label.place(Point::new(left + 3.1 * em, y), [0.0, 0.5]));
@@ -139,30 +162,51 @@ impl<'a> Legend<'a> {
 
 /// Draws the sample of a plot that stands beside its label.
 fn draw_key(plot: &Object, palette: &Palette, rect: Rect, shapes: &mut Vec<Shape>) {
-    let (left, right) = (Point::new(rect.left, rect.center().y), Point::new(rect.right, rect.center().y));
+    let left = Point::new(rect.left, rect.center().y);
+    let right = Point::new(rect.right, rect.center().y);
     let (stroke, marker) = match plot.kind {
         Kind::Bar | Kind::Histogram | Kind::Area | Kind::Patch | Kind::Surface => {
             let finish = Finish::of(plot);
-            let (fill, edge) = finish.at(palette, sample(&finish.data, finish.data.rows * finish.data.cols / 2));
+            let (fill, edge) =
+                finish.at(palette, sample(&finish.data, finish.data.rows * finish.data.cols / 2));
             return shapes.push(Shape::rectangle(rect, fill, edge));
         }
         Kind::Contour => {
             let levels = plot.numbers("levellist");
-            (levels.get(levels.len() / 2).and_then(|&level| contour_stroke(plot, palette, level)), None)
+            (
+                levels
+                    .get(levels.len() / 2)
+                    .and_then(|&level| contour_stroke(plot, palette, level)),
+                None,
+            )
         }
         Kind::Scatter => {
             let marker = plots::scatter_markers(plot)(0, palette);
-            (None, marker.map(|own| if plot.is_set("markersize") { own.sized(plot.number("markersize")) } else { own }))
+            (
+                None,
+                marker.map(|own| {
+                    if plot.is_set("markersize") {
+                        own.sized(plot.number("markersize"))
+                    } else {
+                        own
+                    }
+                }),
+            )
         }
         _ => (plots::stroke(plot), Marker::of(plot, plot.color("color"))),
     };
     if let Some(stroke) = stroke {
         shapes.push(Shape::segment(left, right, stroke));
-        shapes.extend((plot.kind == Kind::Quiver).then(|| plots::arrow_head(left, right, rect.height(), stroke)));
+        shapes.extend(
+            (plot.kind == Kind::Quiver)
+                .then(|| plots::arrow_head(left, right, rect.height(), stroke)),
+        );
     }
     if let Some(mut marker) = marker {
         // A size that was chosen for the legend itself may outgrow the row.
-        marker.radius = marker.radius.min(rect.height() * if plot.is_on("sizedforlegend") { 1.5 } else { 0.65 });
+        marker.radius = marker
+            .radius
+            .min(rect.height() * if plot.is_on("sizedforlegend") { 1.5 } else { 0.65 });
         marker.draw(rect.center(), shapes);
     }
 }

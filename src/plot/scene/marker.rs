@@ -26,7 +26,8 @@ pub struct Marker {
 }
 
 impl Marker {
-    /// The marker of a plot. `color` stands in where the plot's marker colours are `auto` or `flat`.
+    /// The marker of a plot. `color` stands in where the plot's marker colours are `auto` or
+    /// `flat`.
     pub fn of(plot: &Object, color: Option<Color>) -> Option<Self> {
         let outline = match plot.word("marker") {
             "." => Outline::Dot,
@@ -47,8 +48,10 @@ impl Marker {
             _ => return None,
         };
         let paint = |name: &str| plot.color(name).or(color.filter(|_| plot.word(name) != "none"));
-        let (fill, edge) = (paint("markerfacecolor"), paint("markeredgecolor"));
-        let marker = Self { outline, radius: 0.0, fill, edge, edge_width: Stroke::width_of(plot, 0.9) };
+        let fill = paint("markerfacecolor");
+        let edge = paint("markeredgecolor");
+        let marker =
+            Self { outline, radius: 0.0, fill, edge, edge_width: Stroke::width_of(plot, 0.9) };
         Some(marker.sized(plot.number("markersize")))
     }
 
@@ -60,9 +63,12 @@ impl Marker {
     pub fn draw(&self, center: Point, shapes: &mut impl Extend<Shape>) {
         let Self { radius, fill, .. } = *self;
         let edge = self.edge.map(|color| Stroke::solid(color, self.edge_width));
-        let toward = |degrees: f64, reach: f64| center + Point::new(radius * reach, 0.0).turned(degrees);
+        let toward =
+            |degrees: f64, reach: f64| center + Point::new(radius * reach, 0.0).turned(degrees);
         let polygon = |count: usize, start: f64, reach: &dyn Fn(usize) -> f64| {
-            let points = (0..count).map(|k| toward(start + 360.0 * k as f64 / count as f64, reach(k))).collect();
+            let points = (0..count)
+                .map(|k| toward(start + 360.0 * k as f64 / count as f64, reach(k)))
+                .collect();
             [Shape::Polygon { points, fill, edge }]
         };
         match self.outline {
@@ -77,12 +83,16 @@ impl Marker {
             Outline::Circle => shapes.extend([Shape::Circle { center, radius, fill, edge }]),
             Outline::Strokes(angles) => {
                 let strokes = self.edge.or(fill).map(|color| Stroke::solid(color, self.edge_width));
-                shapes.extend(
-                    angles.iter().filter_map(|&a| Some(Shape::segment(toward(a, -1.1), toward(a, 1.1), strokes?))),
-                );
+                shapes.extend(angles.iter().filter_map(|&a| {
+                    Some(Shape::segment(toward(a, -1.1), toward(a, 1.1), strokes?))
+                }));
             }
-            Outline::Regular(count, start, reach) => shapes.extend(polygon(count, start, &|_| reach)),
-            Outline::Star(count, notch) => shapes.extend(polygon(2 * count, 90.0, &|k| 1.4 * [1.0, notch][k % 2])),
+            Outline::Regular(count, start, reach) => {
+                shapes.extend(polygon(count, start, &|_| reach))
+            }
+            Outline::Star(count, notch) => {
+                shapes.extend(polygon(2 * count, 90.0, &|k| 1.4 * [1.0, notch][k % 2]))
+            }
         }
     }
 }

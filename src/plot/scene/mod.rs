@@ -40,10 +40,15 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(graphics: &Graphics, figure: Handle, size: [f64; 2]) -> Self {
-        Self { size, background: graphics[figure].color("color"), shapes: layout::draw_figure(graphics, figure, size) }
+        Self {
+            size,
+            background: graphics[figure].color("color"),
+            shapes: layout::draw_figure(graphics, figure, size),
+        }
     }
 
-    /// Viewers of PDF and PostScript smooth every edge, which lets the paper show between tiles that only touch.
+    /// Viewers of PDF and PostScript smooth every edge, which lets the paper show between tiles
+    /// that only touch.
     pub fn overlap_tiles(&mut self) {
         const OVERLAP: f64 = 0.5;
         for shape in &mut self.shapes {
@@ -53,13 +58,16 @@ impl Scene {
                 let middle = Rect::around(points.iter().copied()).center();
                 let outward = |offset: f64| (offset * 4.0).clamp(-OVERLAP, OVERLAP);
                 for point in points {
-                    *point = *point + Point::new(outward(point.x - middle.x), outward(point.y - middle.y));
+                    *point = *point
+                        + Point::new(outward(point.x - middle.x), outward(point.y - middle.y));
                 }
             }
         }
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &TextLine> {
-        self.shapes.iter().filter_map(|shape| if let Shape::Text(line) = shape { Some(line) } else { None })
+        self.shapes
+            .iter()
+            .filter_map(|shape| if let Shape::Text(line) = shape { Some(line) } else { None })
     }
 }

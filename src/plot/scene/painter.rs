@@ -21,9 +21,11 @@ pub struct Painter<'a> {
     pub palette: Palette,
     /// Whether lines must be cut into segments, so that faces can hide parts of them.
     splits_lines: bool,
-    /// Whether the faces being drawn stand on the floor, so that where they stand decides which is in front.
+    /// Whether the faces being drawn stand on the floor, so that where they stand decides which is
+    /// in front.
     stands_upright: bool,
-    /// 1 for the top of a flat solid and -1 for its bottom, which are wholly before or behind its walls.
+    /// 1 for the top of a flat solid and -1 for its bottom, which are wholly before or behind its
+    /// walls.
     lid: f64,
     clip: Clip,
     depth: f64,
@@ -54,7 +56,11 @@ impl<'a> Painter<'a> {
 
     /// Draws one plot. Seen from above, later plots cover earlier ones whatever their height.
     pub fn paint(&mut self, plot: &Object, draw: impl FnOnce(&mut Self)) {
-        self.clip = if plot.is_on("clipping") && self.frame.axes.is_on("clipping") { Clip::AXES } else { Clip::FAR };
+        self.clip = if plot.is_on("clipping") && self.frame.axes.is_on("clipping") {
+            Clip::AXES
+        } else {
+            Clip::FAR
+        };
         if self.frame.is_flat && !self.frame.axes.is_set("zlim") {
             self.clip.0[2] = [f64::MIN, f64::MAX];
         }
@@ -110,13 +116,20 @@ impl<'a> Painter<'a> {
     pub fn unit_line(&mut self, units: &[Unit], stroke: Option<Stroke>) {
         let Some(stroke) = stroke else { return };
         let mut stretch: Vec<Unit> = Vec::new();
-        let longest = if self.splits_lines && stroke.dashes.is_empty() { 2 + units.len() / 5000 } else { usize::MAX };
-        for pair in units.windows(2).filter(|pair| pair.as_flattened().iter().all(|part| part.is_finite())) {
+        let longest = if self.splits_lines && stroke.dashes.is_empty() {
+            2 + units.len() / 5000
+        } else {
+            usize::MAX
+        };
+        for pair in
+            units.windows(2).filter(|pair| pair.as_flattened().iter().all(|part| part.is_finite()))
+        {
             let Some([from, to]) = self.clip.segment(pair[0], pair[1]) else { continue };
             let length = (0..3).map(|dim| (to[dim] - from[dim]).abs()).fold(0.0, f64::max);
             let pieces = if longest == 2 { (length / SORTED_LENGTH).ceil().max(1.0) } else { 1.0 };
-            let at =
-                |piece: usize| if piece == pieces as usize { to } else { between(from, to, piece as f64 / pieces) };
+            let at = |piece: usize| {
+                if piece == pieces as usize { to } else { between(from, to, piece as f64 / pieces) }
+            };
             for piece in 0..pieces as usize {
                 if stretch.last() != Some(&at(piece)) || stretch.len() >= longest {
                     self.stretch(&stretch, stroke);
@@ -131,19 +144,40 @@ impl<'a> Painter<'a> {
 
     fn stretch(&mut self, units: &[Unit], stroke: Stroke) {
         if !units.is_empty() {
-            self.depth = self.depth_in_front(
-                [0, 1, 2].map(|dim| units.iter().map(|unit| unit[dim]).sum::<f64>() / units.len() as f64),
-            );
-            self.extend([dense::line(units.iter().map(|&unit| self.frame.screen(unit)).collect(), stroke)]);
+            self.depth =
+                self.depth_in_front([0, 1, 2].map(|dim| {
+                    units.iter().map(|unit| unit[dim]).sum::<f64>() / units.len() as f64
+                }));
+            self.extend([dense::line(
+                units.iter().map(|&unit| self.frame.screen(unit)).collect(),
+                stroke,
+            )]);
         }
     }
 
     /// Draws a face. One with no edge is a tile if `has_neighbours`.
-    pub fn face(&mut self, corners: &[[f64; 3]], fill: Option<Color>, edge: Option<Stroke>, has_neighbours: bool) {
-        self.unit_face(corners.iter().map(|&corner| self.unit(corner)).collect(), fill, edge, has_neighbours);
+    pub fn face(
+        &mut self,
+        corners: &[[f64; 3]],
+        fill: Option<Color>,
+        edge: Option<Stroke>,
+        has_neighbours: bool,
+    ) {
+        self.unit_face(
+            corners.iter().map(|&corner| self.unit(corner)).collect(),
+            fill,
+            edge,
+            has_neighbours,
+        );
     }
 
-    pub fn unit_face(&mut self, mut units: Vec<Unit>, fill: Option<Color>, edge: Option<Stroke>, has_neighbours: bool) {
+    pub fn unit_face(
+        &mut self,
+        mut units: Vec<Unit>,
+        fill: Option<Color>,
+        edge: Option<Stroke>,
+        has_neighbours: bool,
+    ) {
         if units.is_empty() || units.as_flattened().iter().any(|part| part.is_nan()) {
             return;
         }
@@ -155,9 +189,11 @@ impl<'a> Painter<'a> {
         if units.is_empty() {
             return;
         }
-        let depth = |&[x, y, z]: &Unit| self.frame.depth([x, y, if self.stands_upright { 0.0 } else { z }]);
+        let depth =
+            |&[x, y, z]: &Unit| self.frame.depth([x, y, if self.stands_upright { 0.0 } else { z }]);
         // Rounded, so that faces in one plane keep their order.
-        self.depth = (units.iter().map(depth).sum::<f64>() / units.len() as f64 * 1e9).round() / 1e9;
+        self.depth =
+            (units.iter().map(depth).sum::<f64>() / units.len() as f64 * 1e9).round() / 1e9;
         self.depth += 10.0 * self.lid * self.frame.nearness[2].signum();
         let points = units.iter().map(|&unit| self.frame.screen(unit)).collect();
         self.extend(match (fill, edge.filter(|_| is_whole)) {
@@ -166,17 +202,25 @@ impl<'a> Painter<'a> {
             (fill, edge) => Some(Shape::Polygon { points, fill, edge }),
         });
         // The cut itself is no edge of the face.
-        let (depth, start) = (self.depth, self.shapes.len());
+        let depth = self.depth;
+        let start = self.shapes.len();
         self.unit_line(&outline.unwrap_or_default(), edge);
         self.shapes[start..].iter_mut().for_each(|shape| shape.0 = depth);
     }
 
     /// Draws the marker that `marker` gives for each point's index.
-    pub fn markers(&mut self, points: &[[f64; 3]], marker: impl Fn(usize, &Palette) -> Option<Marker>) {
+    pub fn markers(
+        &mut self,
+        points: &[[f64; 3]],
+        marker: impl Fn(usize, &Palette) -> Option<Marker>,
+    ) {
         let mut taken = FxHashSet::default();
         let mut shown = Vec::new();
         for (index, &point) in points.iter().enumerate().rev() {
-            let Some((center, marker)) = self.locate(point).zip(marker(index, &self.palette)) else { continue };
+            let Some((center, marker)) = self.locate(point).zip(marker(index, &self.palette))
+            else {
+                continue;
+            };
             let grain = (points.len() as f64 / 1e5).clamp(0.4, (marker.radius * 0.6).max(1.0));
             let spot = [center.x, center.y, marker.radius].map(|length| (length / grain) as i32);
             if points.len() <= MANY_MARKERS || taken.insert(spot) {
@@ -205,7 +249,8 @@ impl Palette {
         self.entry(self.scale.fraction(value) * self.colors.len() as f64)
     }
 
-    /// The colour of a sample of `data`: three parts if it is true colour, and else an index in the first.
+    /// The colour of a sample of `data`: three parts if it is true colour, and else an index in the
+    /// first.
     pub fn color(&self, data: &Grid, sample: [f64; 3], is_direct: bool) -> Option<Color> {
         match (data.len() > data.rows * data.cols, is_direct) {
             (true, _) => Some(Color::from(sample.map(|part| part / data.samples.white()))),
@@ -219,5 +264,7 @@ impl Palette {
 pub fn sample(data: &Grid, index: usize) -> [f64; 3] {
     let plane = data.rows * data.cols;
     let index = if plane == 1 { 0 } else { index };
-    [0, 1, 2].map(|part| data.values.get(index + part * plane).filter(|_| index < plane).copied().unwrap_or(f64::NAN))
+    [0, 1, 2].map(|part| {
+        data.values.get(index + part * plane).filter(|_| index < plane).copied().unwrap_or(f64::NAN)
+    })
 }

@@ -12,8 +12,16 @@ pub const THINNEST_DATA_LINE: f64 = 1.35;
 
 /// The shapes of all that an axes holds.
 pub fn draw_all(frame: &Frame) -> Vec<Shape> {
-    let plots = || frame.axes.children.iter().map(|&plot| &frame.graphics[plot]).filter(|plot| plot.is_on("visible"));
-    let mut painter = Painter::new(frame, plots().any(|plot| matches!(plot.kind, Kind::Surface | Kind::Patch)));
+    let plots = || {
+        frame
+            .axes
+            .children
+            .iter()
+            .map(|&plot| &frame.graphics[plot])
+            .filter(|plot| plot.is_on("visible"))
+    };
+    let mut painter =
+        Painter::new(frame, plots().any(|plot| matches!(plot.kind, Kind::Surface | Kind::Patch)));
     let (texts, others): (Vec<_>, Vec<_>) = plots().partition(|plot| plot.kind == Kind::Text);
     let (on_rim, texts): (Vec<_>, Vec<_>) = texts.into_iter().partition(|text| text.is_on("onrim"));
     for plot in others.into_iter().chain(texts) {
@@ -38,7 +46,10 @@ fn draw(painter: &mut Painter, plot: &Object) {
     if let Some(marker) = Marker::of(plot, plot.color("color")) {
         let mut points: Vec<_> = plot.points().collect();
         if plot.is_set("markerindices") {
-            let chosen = plot.numbers("markerindices").iter().filter_map(|&k| points.get((k as usize).wrapping_sub(1)));
+            let chosen = plot
+                .numbers("markerindices")
+                .iter()
+                .filter_map(|&k| points.get((k as usize).wrapping_sub(1)));
             points = chosen.copied().collect();
         }
         painter.markers(&points, |_, _| Some(marker));
@@ -47,14 +58,17 @@ fn draw(painter: &mut Painter, plot: &Object) {
 
 pub fn stroke(plot: &Object) -> Option<Stroke> {
     let is_dense = plot.numbers("xdata").len() > 5000 || plot.kind == Kind::Quiver;
-    let color = plot
-        .color("color")
-        .map(|color| if plot.kind == Kind::ConstantLine { color.faded(plot.number("alpha")) } else { color });
+    let color = plot.color("color").map(|color| {
+        if plot.kind == Kind::ConstantLine { color.faded(plot.number("alpha")) } else { color }
+    });
     Stroke::of(plot, color, if is_dense { 0.9 } else { THINNEST_DATA_LINE })
 }
 
 fn steps(plot: &Object) -> impl Iterator<Item = [f64; 3]> {
-    let treads = plot.points().zip(plot.points().skip(1)).flat_map(|(from, to)| [from, [to[0], from[1], from[2]]]);
+    let treads = plot
+        .points()
+        .zip(plot.points().skip(1))
+        .flat_map(|(from, to)| [from, [to[0], from[1], from[2]]]);
     treads.chain(plot.points().next_back())
 }
 
@@ -62,13 +76,18 @@ fn steps(plot: &Object) -> impl Iterator<Item = [f64; 3]> {
 pub fn baseline(painter: &mut Painter, plot: &Object, dim: usize) {
     let level = painter.frame.rulers[dim].fraction(plot.number("basevalue"));
     if plot.is_on("showbaseline") && dim < 2 && (1e-6..1.0 - 1e-6).contains(&level) {
-        let ends = [0.0, 1.0].map(|along| if dim == 1 { [along, level, 0.5] } else { [level, along, 0.5] });
-        painter.unit_line(&ends, painter.frame.axes.color("xcolor").map(|color| Stroke::solid(color, 0.7)));
+        let ends = [0.0, 1.0]
+            .map(|along| if dim == 1 { [along, level, 0.5] } else { [level, along, 0.5] });
+        painter.unit_line(
+            &ends,
+            painter.frame.axes.color("xcolor").map(|color| Stroke::solid(color, 0.7)),
+        );
     }
 }
 
 fn stems(painter: &mut Painter, plot: &Object) {
-    let (dim, stroke) = (plot.stem_dim(), stroke(plot));
+    let dim = plot.stem_dim();
+    let stroke = stroke(plot);
     baseline(painter, plot, dim);
     let foot = painter.frame.rulers[dim].fraction(plot.number("basevalue")).clamp(-1e12, 1e12);
     let feet_and_tops = plot.points().map(|point| painter.unit(point)).map(|top| {
@@ -79,7 +98,10 @@ fn stems(painter: &mut Painter, plot: &Object) {
     let stems: Vec<_> = feet_and_tops.collect();
     if stems.len() > 20_000 {
         // So many run together, and one line up and down them all can be thinned.
-        return painter.unit_line(&stems.iter().flat_map(|&[foot, top]| [foot, top, foot]).collect::<Vec<_>>(), stroke);
+        return painter.unit_line(
+            &stems.iter().flat_map(|&[foot, top]| [foot, top, foot]).collect::<Vec<_>>(),
+            stroke,
+        );
     }
     stems.iter().for_each(|ends| painter.unit_line(ends, stroke));
 }
@@ -90,7 +112,8 @@ fn error_bars(painter: &mut Painter, plot: &Object) {
     let solid = Stroke::solid(color, Stroke::width_of(plot, 1.0));
     for ends in plot.whiskers() {
         painter.line(ends, Some(solid));
-        let across = if ends[0][0] == ends[1][0] { Point::new(0.5, 0.0) } else { Point::new(0.0, 0.5) };
+        let across =
+            if ends[0][0] == ends[1][0] { Point::new(0.5, 0.0) } else { Point::new(0.0, 0.5) };
         let half = across * (plot.number("capsize").min(1000.0) * POINT);
         for end in ends.into_iter().filter(|_| ends[0] != ends[1]) {
             let cap = painter.locate(end).map(|at| Shape::segment(at - half, at + half, solid));
@@ -115,20 +138,33 @@ fn arrows(painter: &mut Painter, plot: &Object) {
         let tail = painter.frame.screen(painter.unit(tail));
         if let Some(tip) = painter.locate(tip).filter(|_| has_heads && tail.length().is_finite()) {
             let longest = 55.0 * plot.number("maxheadsize").min(0.4);
-            painter.extend([arrow_head(tail, tip, (0.33 * (tip - tail).length()).min(longest), stroke)]);
+            painter.extend([arrow_head(
+                tail,
+                tip,
+                (0.33 * (tip - tail).length()).min(longest),
+                stroke,
+            )]);
         }
     }
 }
 
 /// Gives the marker of each point of a scatter plot.
-pub fn scatter_markers(plot: &Object) -> impl Fn(usize, &super::painter::Palette) -> Option<Marker> {
-    let (colors, sizes, plain) = (plot.color_data(), plot.grid("sizedata"), Marker::of(plot, None));
-    let follows_data = ["markerfacecolor", "markeredgecolor"].map(|name| matches!(plot.word(name), "flat" | "auto"));
+pub fn scatter_markers(
+    plot: &Object,
+) -> impl Fn(usize, &super::painter::Palette) -> Option<Marker> {
+    let colors = plot.color_data();
+    let sizes = plot.grid("sizedata");
+    let plain = Marker::of(plot, None);
+    let follows_data = ["markerfacecolor", "markeredgecolor"]
+        .map(|name| matches!(plot.word(name), "flat" | "auto"));
     let opacity = ["markerfacealpha", "markeredgealpha"].map(|name| plot.number(name));
     move |index, palette| {
-        let (color, area) = (palette.color(&colors, sample(&colors, index), false), sample(&sizes, index)[0]);
+        let color = palette.color(&colors, sample(&colors, index), false);
+        let area = sample(&sizes, index)[0];
         let mut marker = plain.filter(|_| area > 0.0)?.sized(area.sqrt());
-        let paint = |k: usize, own: Option<_>| if follows_data[k] { color } else { own }.map(|c| c.faded(opacity[k]));
+        let paint = |k: usize, own: Option<_>| {
+            if follows_data[k] { color } else { own }.map(|c| c.faded(opacity[k]))
+        };
         (marker.fill, marker.edge) = (paint(0, marker.fill), paint(1, marker.edge));
         Some(marker)
     }
@@ -140,10 +176,15 @@ fn scatter(painter: &mut Painter, plot: &Object) {
 
 /// Where on the screen a text's position is.
 pub fn text_anchor(frame: &Frame, text: &Object) -> Point {
-    let (position @ [x, y, _], area) = (text.array("position"), frame.area);
+    let position @ [x, y, _] = text.array("position");
+    let area = frame.area;
     let scale = match text.word("units") {
         "data" => {
-            return frame.screen(frame.unit(if frame.is_flat { [x, y, frame.rulers[2].limits[0]] } else { position }));
+            return frame.screen(frame.unit(if frame.is_flat {
+                [x, y, frame.rulers[2].limits[0]]
+            } else {
+                position
+            }));
         }
         units => pixels_per_unit(units).map_or([area.width(), area.height()], |pixels| [pixels; 2]),
     };
@@ -152,27 +193,35 @@ pub fn text_anchor(frame: &Frame, text: &Object) -> Point {
 
 fn text(painter: &mut Painter, text: &Object) {
     let at = text_anchor(painter.frame, text);
-    if at.length() < 1e6 && (text.word("units") != "data" || painter.locate(text.array("position")).is_some()) {
+    if at.length() < 1e6
+        && (text.word("units") != "data" || painter.locate(text.array("position")).is_some())
+    {
         painter.overlay(draw_text_object(text, at, painter.frame.text_scale));
     }
 }
 
 fn constant_line(painter: &mut Painter, plot: &Object) {
-    let (frame, is_upright) = (painter.frame, plot.word("interceptaxis") == "x");
+    let frame = painter.frame;
+    let is_upright = plot.word("interceptaxis") == "x";
     let level = frame.rulers[usize::from(!is_upright)].fraction(plot.number("value"));
     let unit = |along: f64| if is_upright { [level, along, 0.0] } else { [along, level, 0.0] };
     painter.unit_line(&[unit(0.0), unit(1.0)], stroke(plot));
     let Some(color) = plot.color("color").filter(|_| (0.0..=1.0).contains(&level)) else { return };
-    let share =
-        |name: &str, words: [&str; 3]| words.iter().position(|word| *word == plot.word(name)).unwrap_or(1) as f64 / 2.0;
+    let share = |name: &str, words: [&str; 3]| {
+        words.iter().position(|word| *word == plot.word(name)).unwrap_or(1) as f64 / 2.0
+    };
     let rightward = share("labelhorizontalalignment", ["left", "center", "right"]);
     let upward = share("labelverticalalignment", ["bottom", "middle", "top"]);
-    let block = TextStyle::of(plot, color).scaled(0.85 * frame.text_scale).block(&plot.lines("label"));
+    let block =
+        TextStyle::of(plot, color).scaled(0.85 * frame.text_scale).block(&plot.lines("label"));
     let (angle, shares, along) = match (is_upright, plot.word("labelorientation")) {
         (true, "aligned") => (90.0, [upward, 1.0 - rightward], upward),
         (true, _) => (0.0, [1.0 - rightward, 1.0 - upward], upward),
         (false, _) => (0.0, [rightward, upward], rightward),
     };
-    let aside = if is_upright { Point::new(rightward - 0.5, 0.0) } else { Point::new(0.0, 0.5 - upward) };
-    painter.overlay(block.turned(angle).place(frame.screen(unit(0.015 + 0.97 * along)) + aside * 5.0, shares));
+    let aside =
+        if is_upright { Point::new(rightward - 0.5, 0.0) } else { Point::new(0.0, 0.5 - upward) };
+    painter.overlay(
+        block.turned(angle).place(frame.screen(unit(0.015 + 0.97 * along)) + aside * 5.0, shares),
+    );
 }

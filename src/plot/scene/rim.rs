@@ -22,10 +22,12 @@ struct Label<'a> {
 }
 
 impl Label<'_> {
-    /// The point at an angle from its slice's middle, and `beyond` its own distance from the centre.
+    /// The point at an angle from its slice's middle, and `beyond` its own distance from the
+    /// centre.
     fn point(&self, frame: &Frame, slide: f64, beyond: f64) -> Point {
         let [x, y, z] = self.text.array("position");
-        let ((sin, cos), radius) = ((self.home + slide).sin_cos(), x.hypot(y) + beyond);
+        let (sin, cos) = (self.home + slide).sin_cos();
+        let radius = x.hypot(y) + beyond;
         frame.screen(frame.unit([radius * cos, radius * sin, z]))
     }
 
@@ -34,7 +36,8 @@ impl Label<'_> {
     }
 
     fn bounds(&self, frame: &Frame) -> Rect {
-        let (anchor, size) = (self.anchor(frame), self.own.size());
+        let anchor = self.anchor(frame);
+        let size = self.own.size();
         let outward = (self.point(frame, self.slide, 1.0) - anchor).direction();
         let side = |part: f64| (part * 4.0).clamp(-1.0, 1.0) / 2.0 - 0.5;
         Rect::sized(anchor + Point::new(side(outward.x) * size.x, side(outward.y) * size.y), size)
@@ -44,15 +47,21 @@ impl Label<'_> {
 /// Draws labels that are given in their order around the pie.
 pub fn draw(frame: &Frame, texts: &[&Object]) -> Vec<Shape> {
     let label = |text| {
-        let (own, [x, y]) = (text_object_bounds(text, Point::default(), frame.text_scale), text.array("position"));
+        let own = text_object_bounds(text, Point::default(), frame.text_scale);
+        let [x, y] = text.array("position");
         Label { text, own, home: y.atan2(x), slide: 0.0 }
     };
-    let mut labels: Vec<Label> = texts.iter().copied().map(label).filter(|label| label.own.width() > 0.0).collect();
+    let mut labels: Vec<Label> =
+        texts.iter().copied().map(label).filter(|label| label.own.width() > 0.0).collect();
     spread(frame, &mut labels);
     let mut shapes = Vec::new();
     for label in labels.iter().filter(|label| label.bounds(frame).center().length() < 1e6) {
         if label.slide.abs() > TIED_BEYOND {
-            let points = vec![label.point(frame, 0.0, -0.06), label.point(frame, 0.0, 0.0), label.anchor(frame)];
+            let points = vec![
+                label.point(frame, 0.0, -0.06),
+                label.point(frame, 0.0, 0.0),
+                label.anchor(frame),
+            ];
             shapes.push(Shape::Line { points, stroke: Stroke::solid(Color::from([0.55; 3]), 0.6) });
         }
         shapes.extend(draw_text_object(
@@ -66,13 +75,17 @@ pub fn draw(frame: &Frame, texts: &[&Object]) -> Vec<Shape> {
 
 fn spread(frame: &Frame, labels: &mut [Label]) {
     let count = labels.len();
-    let spaced = |bounds: Rect| Rect { left: bounds.left - 3.0, right: bounds.right + 3.0, ..bounds };
+    let spaced =
+        |bounds: Rect| Rect { left: bounds.left - 3.0, right: bounds.right + 3.0, ..bounds };
     for _ in 0..MOST_ROUNDS {
         let bounds: Vec<Rect> = labels.iter().map(|label| spaced(label.bounds(frame))).collect();
-        let neighbours = (1..count.min(3)).flat_map(|apart| (0..count).map(move |k| [k, (k + apart) % count]));
+        let neighbours =
+            (1..count.min(3)).flat_map(|apart| (0..count).map(move |k| [k, (k + apart) % count]));
         // Of the two ways round, only the shorter makes neighbours.
-        let is_next = |[a, b]: [usize; 2]| count > 4 || (labels[b].home - labels[a].home).sin() >= 0.0;
-        let crowded: Vec<_> = neighbours.filter(|&[a, b]| bounds[a].overlaps(bounds[b]) && is_next([a, b])).collect();
+        let is_next =
+            |[a, b]: [usize; 2]| count > 4 || (labels[b].home - labels[a].home).sin() >= 0.0;
+        let crowded: Vec<_> =
+            neighbours.filter(|&[a, b]| bounds[a].overlaps(bounds[b]) && is_next([a, b])).collect();
         if crowded.is_empty() {
             return;
         }

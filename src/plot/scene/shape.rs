@@ -74,18 +74,27 @@ impl Rect {
     }
 
     pub fn around(points: impl IntoIterator<Item = Point>) -> Self {
-        points.into_iter().map(|point| Self::sized(point, Point::default())).reduce(Self::union).unwrap_or_default()
+        points
+            .into_iter()
+            .map(|point| Self::sized(point, Point::default()))
+            .reduce(Self::union)
+            .unwrap_or_default()
     }
 
     /// The part given as `[left, bottom, width, height]`, in shares of this rectangle.
     pub fn part(self, [left, bottom, width, height]: [f64; 4]) -> Self {
-        let corner = Point::new(self.left + left * self.width(), self.bottom - (bottom + height) * self.height());
+        let corner = Point::new(
+            self.left + left * self.width(),
+            self.bottom - (bottom + height) * self.height(),
+        );
         Self::sized(corner, Point::new(width * self.width(), height * self.height()))
     }
 
-    /// A rectangle of this size that lies these shares across and down the room that it leaves in this one.
+    /// A rectangle of this size that lies these shares across and down the room that it leaves in
+    /// this one.
     pub fn aligned(self, size: Point, [across, down]: [f64; 2]) -> Self {
-        let left_over = Point::new(across * (self.width() - size.x), down * (self.height() - size.y));
+        let left_over =
+            Point::new(across * (self.width() - size.x), down * (self.height() - size.y));
         Self::sized(Point::new(self.left, self.top) + left_over, size)
     }
 
@@ -107,20 +116,39 @@ impl Rect {
 
     pub fn corners(self) -> [Point; 4] {
         let Self { left, top, right, bottom } = self;
-        [Point::new(left, top), Point::new(right, top), Point::new(right, bottom), Point::new(left, bottom)]
+        [
+            Point::new(left, top),
+            Point::new(right, top),
+            Point::new(right, bottom),
+            Point::new(left, bottom),
+        ]
     }
 
     pub fn union(self, other: Self) -> Self {
-        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
-        Self { left, top, right: self.right.max(other.right), bottom: self.bottom.max(other.bottom) }
+        let left = self.left.min(other.left);
+        let top = self.top.min(other.top);
+        Self {
+            left,
+            top,
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
     }
 
     pub fn grown(self, by: f64) -> Self {
-        Self { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
+        Self {
+            left: self.left - by,
+            top: self.top - by,
+            right: self.right + by,
+            bottom: self.bottom + by,
+        }
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
     }
 }
 
@@ -149,7 +177,8 @@ impl Stroke {
         Some(Self { color, width, dashes })
     }
 
-    /// The stroke that an object's `linestyle` and `linewidth` give, at least `thinnest` pixels wide.
+    /// The stroke that an object's `linestyle` and `linewidth` give, at least `thinnest` pixels
+    /// wide.
     pub fn of(object: &Object, color: Option<Color>, thinnest: f64) -> Option<Self> {
         Self::styled(color?, Self::width_of(object, thinnest), object.word("linestyle"))
     }
@@ -244,9 +273,9 @@ impl Shape {
 
     pub fn bounds(&self) -> Rect {
         match self {
-            Self::Line { points, .. } | Self::Polygon { points, .. } | Self::Tile { points, .. } => {
-                Rect::around(points.iter().copied())
-            }
+            Self::Line { points, .. }
+            | Self::Polygon { points, .. }
+            | Self::Tile { points, .. } => Rect::around(points.iter().copied()),
             Self::Circle { center, radius, .. } => Rect::around([*center]).grown(*radius),
             Self::Text(line) => line.bounds,
             Self::Picture(picture) => picture.clip,

@@ -10,18 +10,19 @@ use crate::plot::color::{self, Color};
 const MAX_DEPTH: usize = 32;
 
 const SYMBOLS: &str = "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι \
-    kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ \
-    omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω aleph ℵ wp ℘ Re ℜ Im ℑ \
-    partial ∂ infty ∞ prime ′ nabla ∇ surd √ angle ∠ forall ∀ exists ∃ neg ¬ clubsuit ♣ diamondsuit ♢ heartsuit ♡ \
-    spadesuit ♠ int ∫ oint ∮ sum ∑ prod ∏ pm ± mp ∓ cdot ⋅ times × ast ∗ circ ∘ deg ° degree ° bullet ∙ div ÷ cap ∩ \
-    cup ∪ vee ∨ wedge ∧ otimes ⊗ oplus ⊕ oslash ⊘ leq ≤ le ≤ geq ≥ ge ≥ ll ≪ gg ≫ subset ⊂ subseteq ⊆ supset ⊃ \
-    supseteq ⊇ in ∈ notin ∉ ni ∋ mid ∣ equiv ≡ sim ∼ simeq ≃ approx ≈ cong ≅ propto ∝ perp ⊥ parallel ∥ neq ≠ ne ≠ \
-    leftarrow ← Leftarrow ⇐ rightarrow → to → Rightarrow ⇒ leftrightarrow ↔ Leftrightarrow ⇔ uparrow ↑ downarrow ↓ \
-    lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ ldots … dots … cdots ⋯ copyright © hbar ℏ ell ℓ emptyset ∅ \
-    quad \u{2003} sqrt √";
+     kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ sigma σ varsigma ς tau τ upsilon υ phi ϕ \
+     varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ \
+     Phi Φ Psi Ψ Omega Ω aleph ℵ wp ℘ Re ℜ Im ℑ partial ∂ infty ∞ prime ′ nabla ∇ surd √ angle ∠ \
+     forall ∀ exists ∃ neg ¬ clubsuit ♣ diamondsuit ♢ heartsuit ♡ spadesuit ♠ int ∫ oint ∮ sum ∑ \
+     prod ∏ pm ± mp ∓ cdot ⋅ times × ast ∗ circ ∘ deg ° degree ° bullet ∙ div ÷ cap ∩ cup ∪ vee ∨ \
+     wedge ∧ otimes ⊗ oplus ⊕ oslash ⊘ leq ≤ le ≤ geq ≥ ge ≥ ll ≪ gg ≫ subset ⊂ subseteq ⊆ supset \
+     ⊃ supseteq ⊇ in ∈ notin ∉ ni ∋ mid ∣ equiv ≡ sim ∼ simeq ≃ approx ≈ cong ≅ propto ∝ perp ⊥ \
+     parallel ∥ neq ≠ ne ≠ leftarrow ← Leftarrow ⇐ rightarrow → to → Rightarrow ⇒ leftrightarrow \
+     ↔ Leftrightarrow ⇔ uparrow ↑ downarrow ↓ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ \
+     ldots … dots … cdots ⋯ copyright © hbar ℏ ell ℓ emptyset ∅ quad \u{2003} sqrt √";
 
-const COMMANDS: &str = "bf it sl rm color fontsize fontname frac mathbf textbf boldsymbol mathit textit mathrm textrm \
-    mathcal mathbb text left right displaystyle";
+const COMMANDS: &str = "bf it sl rm color fontsize fontname frac mathbf textbf boldsymbol mathit \
+                        textit mathrm textrm mathcal mathbb text left right displaystyle";
 const OPERATORS: &str = "sin cos tan sinh cosh tanh log ln exp lim max min";
 
 /// A line of text, set.
@@ -30,15 +31,22 @@ pub struct Typeset {
     pub runs: Vec<Run>,
     pub accents: Vec<Accent>,
     pub width: f64,
-    /// Whether a run lies over another or under an accent, so that it must stand just where it was measured.
+    /// Whether a run lies over another or under an accent, so that it must stand just where it was
+    /// measured.
     pub is_pinned: bool,
 }
 
 /// Splits a line into runs that start out in `style`. In `latex`, dollars set off mathematics.
 pub fn parse(line: &str, style: &Run, interpreter: &str) -> Typeset {
     let is_latex = interpreter == "latex";
-    let mut parser =
-        Parser { rest: line, set: Typeset::default(), pen: 0.0, starts_run: false, is_latex, in_math: false };
+    let mut parser = Parser {
+        rest: line,
+        set: Typeset::default(),
+        pen: 0.0,
+        starts_run: false,
+        is_latex,
+        in_math: false,
+    };
     if interpreter == "none" {
         parser.emit(line, style);
     } else {
@@ -91,8 +99,11 @@ impl<'a> Parser<'a> {
 
     /// The text of a `{...}` that follows.
     fn take_braced(&mut self) -> &'a str {
-        let (inside, rest) =
-            self.rest.strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(("", self.rest));
+        let (inside, rest) = self
+            .rest
+            .strip_prefix('{')
+            .and_then(|rest| rest.split_once('}'))
+            .unwrap_or(("", self.rest));
         self.rest = rest;
         inside
     }
@@ -115,7 +126,9 @@ impl<'a> Parser<'a> {
                 self.rest = &self.rest[if self.rest.starts_with('{') { 7 } else { 5 }..];
                 self.emit("°", style);
             }
-            sign @ ("^" | "_") if !self.rest.is_empty() => self.scripts(sign == "^", style, depth + 1),
+            sign @ ("^" | "_") if !self.rest.is_empty() => {
+                self.scripts(sign == "^", style, depth + 1)
+            }
             "\\" => self.command(style, depth + 1),
             "$" if self.is_latex => {
                 self.rest = self.rest.trim_start_matches('$');
@@ -130,9 +143,14 @@ impl<'a> Parser<'a> {
 
     fn command(&mut self, style: &mut Run, depth: usize) {
         let symbols = || SYMBOLS.split(' ').step_by(2);
-        let names = symbols().chain(accent::NAMES.split(' ')).chain(COMMANDS.split(' ')).chain(OPERATORS.split(' '));
+        let names = symbols()
+            .chain(accent::NAMES.split(' '))
+            .chain(COMMANDS.split(' '))
+            .chain(OPERATORS.split(' '));
         // `\alphax` is α and then x, so the longest name that fits is meant.
-        let Some(name) = names.filter(|name| self.rest.starts_with(name)).max_by_key(|name| name.len()) else {
+        let Some(name) =
+            names.filter(|name| self.rest.starts_with(name)).max_by_key(|name| name.len())
+        else {
             return self.escape(style);
         };
         self.rest = &self.rest[name.len()..];
@@ -151,8 +169,12 @@ impl<'a> Parser<'a> {
             }
             "fontname" => _ = self.take_braced(),
             "left" | "right" | "displaystyle" | "mathcal" | "mathbb" => {}
-            "mathbf" | "textbf" | "boldsymbol" => self.upright(&mut Run { is_bold: true, ..style.clone() }, depth),
-            "mathit" | "textit" => self.element(&mut Run { is_italic: true, ..style.clone() }, depth),
+            "mathbf" | "textbf" | "boldsymbol" => {
+                self.upright(&mut Run { is_bold: true, ..style.clone() }, depth)
+            }
+            "mathit" | "textit" => {
+                self.element(&mut Run { is_italic: true, ..style.clone() }, depth)
+            }
             "mathrm" | "textrm" | "text" => self.upright(&mut style.clone(), depth),
             "frac" => {
                 self.operand(style, depth);
@@ -164,9 +186,13 @@ impl<'a> Parser<'a> {
                 self.operand(style, depth);
             }
             "circ" if !self.is_between_functions() => self.emit("°", style),
-            _ if accent::NAMES.split(' ').any(|accent| accent == name) => self.accent(name, style, depth),
+            _ if accent::NAMES.split(' ').any(|accent| accent == name) => {
+                self.accent(name, style, depth)
+            }
             _ => {
-                let symbol = symbols().zip(SYMBOLS.split(' ').skip(1).step_by(2)).find(|pair| pair.0 == name);
+                let symbol = symbols()
+                    .zip(SYMBOLS.split(' ').skip(1).step_by(2))
+                    .find(|pair| pair.0 == name);
                 self.emit(symbol.map_or(name, |pair| pair.1), style);
             }
         }
@@ -181,7 +207,8 @@ impl<'a> Parser<'a> {
         let start = self.pen;
         self.element(&mut script(is_raised), depth);
         let other = self.rest.strip_prefix(if is_raised { '_' } else { '^' });
-        if let Some(rest) = other.filter(|rest| !rest.is_empty() && !rest.trim_start_matches('{').starts_with("\\circ"))
+        if let Some(rest) = other
+            .filter(|rest| !rest.is_empty() && !rest.trim_start_matches('{').starts_with("\\circ"))
         {
             let end = self.pen;
             self.rest = rest;
@@ -192,21 +219,29 @@ impl<'a> Parser<'a> {
     }
 
     fn accent(&mut self, name: &str, style: &mut Run, depth: usize) {
-        let (left, runs, accents) = (self.pen, self.set.runs.len(), self.set.accents.len());
+        let left = self.pen;
+        let runs = self.set.runs.len();
+        let accents = self.set.accents.len();
         self.rest = self.rest.trim_start();
         self.pin_at(left);
         self.element(style, depth);
-        let (runs, inner) = (&self.set.runs[runs..], &self.set.accents[accents..]);
-        let Some(top) = runs.iter().map(font::top).chain(inner.iter().map(|inner| inner.top)).reduce(f64::max) else {
+        let runs = &self.set.runs[runs..];
+        let inner = &self.set.accents[accents..];
+        let Some(top) =
+            runs.iter().map(font::top).chain(inner.iter().map(|inner| inner.top)).reduce(f64::max)
+        else {
             return;
         };
-        let lean = if runs.iter().any(|run| run.is_italic) { 0.12 * (top - style.rise) } else { 0.0 };
+        let lean =
+            if runs.iter().any(|run| run.is_italic) { 0.12 * (top - style.rise) } else { 0.0 };
         self.set.accents.push(Accent::new(name, [left + lean, self.pen + lean], top, style));
     }
 
-    /// Whether a `\circ` that was just read composes, as in `f \circ g`. Anywhere else it is meant as degrees.
+    /// Whether a `\circ` that was just read composes, as in `f \circ g`. Anywhere else it is meant
+    /// as degrees.
     fn is_between_functions(&self) -> bool {
-        let before = self.set.runs.iter().rev().find_map(|run| run.text.trim_end().chars().next_back());
+        let before =
+            self.set.runs.iter().rev().find_map(|run| run.text.trim_end().chars().next_back());
         let after = self.rest.trim_start();
         before.is_some_and(|c| c.is_alphabetic() || c == ')')
             && after.starts_with(|c: char| c.is_alphabetic() && !"CFK".contains(c))
@@ -230,9 +265,11 @@ impl<'a> Parser<'a> {
         self.in_math = in_math;
     }
 
-    /// Part of a fraction or a root. All is on one line, so what is not a single term gets parentheses.
+    /// Part of a fraction or a root. All is on one line, so what is not a single term gets
+    /// parentheses.
     fn operand(&mut self, style: &mut Run, depth: usize) {
-        let inside = self.rest.strip_prefix('{').and_then(|rest| rest.split('}').next()).unwrap_or("");
+        let inside =
+            self.rest.strip_prefix('{').and_then(|rest| rest.split('}').next()).unwrap_or("");
         let is_compound = inside.contains(['+', '-', ' ', '/', '*']);
         self.emit(if is_compound { "(" } else { "" }, style);
         self.element(style, depth);
@@ -244,7 +281,8 @@ impl<'a> Parser<'a> {
             return color::parse(self.take_braced()).map(Color::from);
         };
         self.rest = rest;
-        let parts: Vec<f64> = self.take_braced().split([',', ' ']).filter_map(|part| part.parse().ok()).collect();
+        let parts: Vec<f64> =
+            self.take_braced().split([',', ' ']).filter_map(|part| part.parse().ok()).collect();
         <[f64; 3]>::try_from(parts).ok().map(Color::from)
     }
 }

@@ -28,7 +28,8 @@ impl TextStyle {
 
     /// This style, with the font and colour that a label sets for itself.
     pub fn adopted_by(mut self, label: &Object) -> Self {
-        self.font.color = label.color("color").filter(|_| label.is_set("color")).unwrap_or(self.font.color);
+        self.font.color =
+            label.color("color").filter(|_| label.is_set("color")).unwrap_or(self.font.color);
         self.adopted_by_font(label)
     }
 
@@ -36,7 +37,8 @@ impl TextStyle {
     pub fn adopted_by_font(self, object: &Object) -> Self {
         let own = Self::of(object, self.font.color);
         let size = if object.is_set("fontsize") { own.font.size } else { self.font.size };
-        let is_bold = if object.is_set("fontweight") { own.font.is_bold } else { self.font.is_bold };
+        let is_bold =
+            if object.is_set("fontweight") { own.font.is_bold } else { self.font.is_bold };
         Self { font: Run { size, is_bold, ..own.font }, ..own }
     }
 
@@ -46,9 +48,11 @@ impl TextStyle {
     }
 
     pub fn block(&self, lines: &[String]) -> TextBlock {
-        let split = lines.iter().flat_map(|line| line.split('\n')).flat_map(|line| line.split("\\newline"));
-        let mut lines: Vec<Line> =
-            split.map(|line| Line::new(tex::parse(line, &self.font, &self.interpreter), self.font.size)).collect();
+        let split =
+            lines.iter().flat_map(|line| line.split('\n')).flat_map(|line| line.split("\\newline"));
+        let mut lines: Vec<Line> = split
+            .map(|line| Line::new(tex::parse(line, &self.font, &self.interpreter), self.font.size))
+            .collect();
         if lines.iter().all(|line| line.set.width == 0.0) {
             lines.clear();
         }
@@ -73,8 +77,10 @@ struct Line {
 impl Line {
     fn new(set: Typeset, size: f64) -> Self {
         let tops = set.runs.iter().map(|run| 0.93 * run.size + run.rise);
-        let ascent = tops.chain(set.accents.iter().map(|accent| accent.top)).fold(0.93 * size, f64::max);
-        let descent = set.runs.iter().map(|run| 0.23 * run.size - run.rise).fold(0.23 * size, f64::max);
+        let ascent =
+            tops.chain(set.accents.iter().map(|accent| accent.top)).fold(0.93 * size, f64::max);
+        let descent =
+            set.runs.iter().map(|run| 0.23 * run.size - run.rise).fold(0.23 * size, f64::max);
         Self { set, ascent, descent }
     }
 }
@@ -102,7 +108,8 @@ impl TextBlock {
 
     /// How far the block reaches from its middle in a direction.
     pub fn reach(&self, direction: Point) -> f64 {
-        let (along, size) = (direction.turned(-self.angle), self.size());
+        let along = direction.turned(-self.angle);
+        let size = self.size();
         (along.x.abs() * size.x + along.y.abs() * size.y) / 2.0
     }
 
@@ -111,25 +118,39 @@ impl TextBlock {
         self.lines.last().map_or(1.0, |line| 1.0 - line.descent / self.size().y)
     }
 
-    /// The corners of the block, grown by `margin`, when `place` is given the same point and shares.
+    /// The corners of the block, grown by `margin`, when `place` is given the same point and
+    /// shares.
     pub fn outline(&self, at: Point, shares: [f64; 2], margin: f64) -> [Point; 4] {
         let size = self.size();
         let rect = Rect::sized(Point::new(-shares[0] * size.x, -shares[1] * size.y), size);
         rect.grown(margin).corners().map(|corner| at + corner.turned(self.angle))
     }
 
-    /// Puts at `at` the point that lies these shares across and down the block. The first also aligns the lines.
+    /// Puts at `at` the point that lies these shares across and down the block. The first also
+    /// aligns the lines.
     pub fn place(&self, at: Point, [across, down]: [f64; 2]) -> Vec<Shape> {
         let anchor = [Anchor::Start, Anchor::Middle, Anchor::End][(across * 2.0).round() as usize];
         let mut top = -down * self.size().y;
         let mut shapes = Vec::new();
         for Line { set, ascent, descent } in &self.lines {
-            let rect = Rect::sized(Point::new(-across * set.width, top), Point::new(set.width, ascent + descent));
+            let rect = Rect::sized(
+                Point::new(-across * set.width, top),
+                Point::new(set.width, ascent + descent),
+            );
             let on_baseline = |x: f64| at + Point::new(x, rect.top + ascent).turned(self.angle);
-            let (start, is_pinned) = (on_baseline(rect.left), set.is_pinned);
-            let (origin, anchor) = if is_pinned { (start, Anchor::Start) } else { (on_baseline(0.0), anchor) };
+            let start = on_baseline(rect.left);
+            let is_pinned = set.is_pinned;
+            let (origin, anchor) =
+                if is_pinned { (start, Anchor::Start) } else { (on_baseline(0.0), anchor) };
             let bounds = Rect::around(rect.corners().map(|corner| at + corner.turned(self.angle)));
-            let line = TextLine { origin, anchor, angle: self.angle, runs: set.runs.clone(), is_pinned, bounds };
+            let line = TextLine {
+                origin,
+                anchor,
+                angle: self.angle,
+                runs: set.runs.clone(),
+                is_pinned,
+                bounds,
+            };
             shapes.extend((!line.runs.is_empty()).then_some(Shape::Text(line)));
             shapes.extend(set.accents.iter().flat_map(|accent| accent.draw(start, self.angle)));
             top = rect.bottom;
@@ -146,7 +167,8 @@ impl TextBlock {
 /// Draws a text object with its alignment, rotation and box.
 pub fn draw_text_object(text: &Object, at: Point, scale: f64) -> Vec<Shape> {
     let Some(color) = text.color("color") else { return Vec::new() };
-    let style = TextStyle::of(text, color).scaled(if text.is_set("fontsize") { 1.0 } else { scale * 0.92 });
+    let style =
+        TextStyle::of(text, color).scaled(if text.is_set("fontsize") { 1.0 } else { scale * 0.92 });
     let block = style.block(&text.lines("string")).turned(text.number("rotation"));
     let across = match text.word("horizontalalignment") {
         "left" => 0.0,
@@ -160,7 +182,8 @@ pub fn draw_text_object(text: &Object, at: Point, scale: f64) -> Vec<Shape> {
         _ => 1.0,
     };
     let mut shapes = block.place(at, [across, down]);
-    let (fill, edge) = (text.color("backgroundcolor"), Stroke::of(text, text.color("edgecolor"), 0.8));
+    let fill = text.color("backgroundcolor");
+    let edge = Stroke::of(text, text.color("edgecolor"), 0.8);
     if !block.is_empty() && (fill.is_some() || edge.is_some()) {
         let points = block.outline(at, [across, down], text.number("margin").min(1000.0)).to_vec();
         shapes.insert(0, Shape::Polygon { points, fill, edge });
@@ -169,5 +192,9 @@ pub fn draw_text_object(text: &Object, at: Point, scale: f64) -> Vec<Shape> {
 }
 
 pub fn text_object_bounds(text: &Object, at: Point, scale: f64) -> Rect {
-    draw_text_object(text, at, scale).iter().map(Shape::bounds).reduce(Rect::union).unwrap_or(Rect::around([at]))
+    draw_text_object(text, at, scale)
+        .iter()
+        .map(Shape::bounds)
+        .reduce(Rect::union)
+        .unwrap_or(Rect::around([at]))
 }

@@ -5,7 +5,8 @@ use crate::plot::model::Grid;
 /// A surface with more nodes than this is drawn from evenly chosen rows and columns.
 const MAX_SIDE: usize = 400;
 const MAX_NODES: usize = MAX_SIDE * MAX_SIDE;
-/// A node that stands out from its face's corners by less than this share of the whole range would not show.
+/// A node that stands out from its face's corners by less than this share of the whole range would
+/// not show.
 const SMALLEST_PEAK: f64 = 0.004;
 /// Only noise has more peaks than this, and it looks the same with its highest.
 const MAX_PEAKS: usize = 10_000;
@@ -22,17 +23,20 @@ pub fn chosen_lines(rows: usize, cols: usize) -> [Vec<usize>; 2] {
 }
 
 fn between<'a>(rows: &'a [usize], cols: &'a [usize]) -> impl Iterator<Item = Face> + 'a {
-    rows.windows(2).flat_map(move |row| cols.windows(2).map(move |col| [[row[0], row[1]], [col[0], col[1]]]))
+    rows.windows(2)
+        .flat_map(move |row| cols.windows(2).map(move |col| [[row[0], row[1]], [col[0], col[1]]]))
 }
 
-/// The faces between chosen lines. One that would hide a peak or a pit of `layers` is cut to have a corner there.
+/// The faces between chosen lines. One that would hide a peak or a pit of `layers` is cut to have a
+/// corner there.
 pub fn faces(rows: &[usize], cols: &[usize], layers: &[&Grid]) -> Vec<Face> {
     let coarse: Vec<Face> = between(rows, cols).collect();
     let mut peaks = Vec::new();
     for layer in layers.iter().filter(|layer| layer.rows * layer.cols > rows.len() * cols.len()) {
         let [low, high] = range(layer.values.iter().copied());
         for (index, &face) in coarse.iter().enumerate() {
-            let found = extremes(layer, face).map(|(excess, node)| (excess / (high - low), index, node));
+            let found =
+                extremes(layer, face).map(|(excess, node)| (excess / (high - low), index, node));
             peaks.extend(found.into_iter().filter(|peak| peak.0 > SMALLEST_PEAK));
         }
     }
@@ -40,9 +44,12 @@ pub fn faces(rows: &[usize], cols: &[usize], layers: &[&Grid]) -> Vec<Face> {
     peaks.truncate(MAX_PEAKS);
     peaks.sort_by_key(|peak| peak.1);
 
-    let (mut faces, mut peaks) = (Vec::new(), &peaks[..]);
+    let mut faces = Vec::new();
+    let mut peaks = &peaks[..];
     for (index, face) in coarse.into_iter().enumerate() {
-        let own = peaks.split_off(..peaks.iter().take_while(|peak| peak.1 == index).count()).unwrap_or_default();
+        let own = peaks
+            .split_off(..peaks.iter().take_while(|peak| peak.1 == index).count())
+            .unwrap_or_default();
         let [rows, cols] = [0, 1].map(|dim| {
             let mut lines = Vec::from_iter(own.iter().map(|peak| peak.2[dim]).chain(face[dim]));
             lines.sort_unstable();
@@ -56,7 +63,9 @@ pub fn faces(rows: &[usize], cols: &[usize], layers: &[&Grid]) -> Vec<Face> {
 
 fn range(values: impl Iterator<Item = f64>) -> [f64; 2] {
     let finite = values.filter(|value| value.is_finite());
-    finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
+    finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| {
+        [low.min(value), high.max(value)]
+    })
 }
 
 /// The lowest and the highest node of a face, each with how far it lies beyond all the corners.
@@ -65,7 +74,9 @@ fn extremes(layer: &Grid, [[top, bottom], [left, right]]: Face) -> [(f64, [usize
     let [low, high] = range(corners.into_iter().map(|(row, col)| layer.at(row, col)));
     let mut found = [(0.0, [top, left]); 2];
     for (row, col) in (left..=right).flat_map(|col| (top..=bottom).map(move |row| (row, col))) {
-        for (best, excess) in found.iter_mut().zip([low - layer.at(row, col), layer.at(row, col) - high]) {
+        for (best, excess) in
+            found.iter_mut().zip([low - layer.at(row, col), layer.at(row, col) - high])
+        {
             if excess > best.0 && excess.is_finite() {
                 *best = (excess, [row, col]);
             }

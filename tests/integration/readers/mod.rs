@@ -1,4 +1,5 @@
-//! Each reader of untrusted bytes, as a function that must return for any input. The fuzzer shares these.
+//! Each reader of untrusted bytes, as a function that must return for any input. The fuzzer shares
+//! these.
 
 use std::cell::RefCell;
 
@@ -49,15 +50,26 @@ fn printf(input: &[u8]) {
     if input.windows(7).any(|run| run.iter().all(u8::is_ascii_digit)) {
         return;
     }
-    let number = |bytes: &[u8; 8]| Some(f64::from_le_bytes(*bytes)).filter(|x| !input.contains(&b'*') || x.abs() < 1e6);
+    let number = |bytes: &[u8; 8]| {
+        Some(f64::from_le_bytes(*bytes)).filter(|x| !input.contains(&b'*') || x.abs() < 1e6)
+    };
     let numbers = Array::row(rest.as_chunks().0.iter().filter_map(number).collect());
-    drop(display::sprintf("sprintf", &template, &[numbers.into(), Value::text(rest), Value::empty(), (-1.5).into()]));
+    drop(display::sprintf(
+        "sprintf",
+        &template,
+        &[numbers.into(), Value::text(rest), Value::empty(), (-1.5).into()],
+    ));
 }
 
 fn scanf(input: &[u8]) {
     let (template, text) = split(input);
     drop(scanf::scanf("sscanf", text, &template, None));
-    drop(scanf::scanf("sscanf", text, &template, Some(&Array::row(vec![2.0, f64::INFINITY]).into())));
+    drop(scanf::scanf(
+        "sscanf",
+        text,
+        &template,
+        Some(&Array::row(vec![2.0, f64::INFINITY]).into()),
+    ));
 }
 
 fn regex(input: &[u8]) {
@@ -66,10 +78,10 @@ fn regex(input: &[u8]) {
     INTERPRETER.with_borrow_mut(|interpreter| {
         interpreter.set("pattern", pattern);
         interpreter.set("subject", Value::text(text));
-        drop(
-            interpreter
-                .run("[a, b, c, d, e, f, g] = regexp(subject, pattern); regexprep(subject, pattern, subject, 'once');"),
-        );
+        drop(interpreter.run(
+            "[a, b, c, d, e, f, g] = regexp(subject, pattern); regexprep(subject, pattern, \
+             subject, 'once');",
+        ));
     });
 }
 

@@ -18,51 +18,75 @@ builtins!(
     /// `[start, end, extents, match, tokens, names, split] = regexp (s, pattern)`,
     /// `[...] = regexp (s, pattern, option, ...)`, `[...] = regexpi (...)`
     ///
-    /// Finds the matches of a regular expression in `s`; `regexpi` ignores case. The options `'start'`,
-    /// `'end'`, `'tokenExtents'`, `'match'`, `'tokens'`, `'names'` and `'split'` pick the outputs, and
-    /// `'once'` gives the first match alone. The flags are `'ignorecase'`, `'lineanchors'`,
-    /// `'dotexceptnewline'`, `'freespacing'` and `'emptymatch'`. Either argument may be a cell array.
+    /// Finds the matches of a regular expression in `s`; `regexpi` ignores case. The options
+    /// `'start'`, `'end'`, `'tokenExtents'`, `'match'`, `'tokens'`, `'names'` and `'split'` pick
+    /// the outputs, and `'once'` gives the first match alone. The flags are `'ignorecase'`,
+    /// `'lineanchors'`, `'dotexceptnewline'`, `'freespacing'` and `'emptymatch'`. Either argument
+    /// may be a cell array.
     ///
     /// >> disp (regexp ('x = 25', '\d+', 'match', 'once'))
     /// 25
     #[names("regexp", "regexpi")]
-    fn regexp(cx: &mut Context, s: &Value, pattern: &Value, options: &[Value]) -> Result<Vec<Value>> {
+    fn regexp(
+        cx: &mut Context,
+        s: &Value,
+        pattern: &Value,
+        options: &[Value],
+    ) -> Result<Vec<Value>> {
         let mut flags = Flags::default();
         flags.ignore_case = cx.name == "regexpi";
         let mut wanted = Vec::new();
         for option in options {
-            let option =
-                option.as_str().ok_or_else(|| err!("{}: optional arguments must be strings", cx.name))?.to_lowercase();
+            let option = option
+                .as_str()
+                .ok_or_else(|| err!("{}: optional arguments must be strings", cx.name))?
+                .to_lowercase();
             match OUTPUTS.iter().find(|(name, _)| *name == option) {
                 Some(&(_, output)) => wanted.push(output),
                 None if flags.set(&option) => {}
                 None => bail!("{}: unrecognized option", cx.name),
             }
         }
-        let others: Vec<_> =
-            OUTPUTS.iter().map(|&(_, output)| output).filter(|output| !wanted.contains(output)).collect();
+        let others: Vec<_> = OUTPUTS
+            .iter()
+            .map(|&(_, output)| output)
+            .filter(|output| !wanted.contains(output))
+            .collect();
         wanted.extend(others);
         wanted.truncate(cx.nargout.max(1));
         if s.class() != Class::Cell && pattern.class() != Class::Cell {
             return search(cx, s, pattern, flags, &wanted);
         }
-        let (subjects, patterns) = (as_cell(s), as_cell(pattern));
+        let subjects = as_cell(s);
+        let patterns = as_cell(pattern);
         let shape = match (subjects.len(), patterns.len()) {
             (1, _) => patterns.shape(),
-            (subject_count, pattern_count) if pattern_count == 1 || pattern_count == subject_count => subjects.shape(),
+            (subject_count, pattern_count)
+                if pattern_count == 1 || pattern_count == subject_count =>
+            {
+                subjects.shape()
+            }
             _ => bail!("{}: cell array arguments must be scalar or equal size", cx.name),
         };
         let results = Array::generate(shape.clone(), |at| at)?.try_map(|&at| {
-            search(cx, text::broadcast(&subjects, at), text::broadcast(&patterns, at), flags, &wanted)
+            search(
+                cx,
+                text::broadcast(&subjects, at),
+                text::broadcast(&patterns, at),
+                flags,
+                &wanted,
+            )
         })?;
-        (0..wanted.len()).map(|output| results.map(|result| result[output].clone()).map(Value::from)).collect()
+        (0..wanted.len())
+            .map(|output| results.map(|result| result[output].clone()).map(Value::from))
+            .collect()
     }
 
     /// `s = regexprep (s, pattern, replacement)`, `s = regexprep (..., option, ...)`
     ///
-    /// Replaces each match of a regular expression. In `replacement`, `$1` stands for the first group.
-    /// Cell arrays of patterns and replacements are applied in turn. The options are the flags of
-    /// `regexp`, and `'once'`.
+    /// Replaces each match of a regular expression. In `replacement`, `$1` stands for the first
+    /// group. Cell arrays of patterns and replacements are applied in turn. The options are the
+    /// flags of `regexp`, and `'once'`.
     ///
     /// >> disp (regexprep ('John Smith', '(\w+) (\w+)', '$2, $1'))
     /// Smith, John
@@ -80,7 +104,8 @@ builtins!(
                 bail!("regexprep: unrecognized option");
             }
         }
-        let (patterns, replacements) = (as_cell(pattern), as_cell(replacement));
+        let patterns = as_cell(pattern);
+        let replacements = as_cell(replacement);
         if replacements.len() != 1 && replacements.len() != patterns.len() {
             bail!("regexprep: number of pattern and replacement strings must match");
         }
@@ -88,7 +113,13 @@ builtins!(
         let mut replace_all = |s: &Value| {
             let mut edited = subject("regexprep", s)?;
             for (at, pattern) in patterns.iter().enumerate() {
-                edited = replace(cx, edited, pattern, text::broadcast::<Vec<_>>(&replacements, at), flags)?;
+                edited = replace(
+                    cx,
+                    edited,
+                    pattern,
+                    text::broadcast::<Vec<_>>(&replacements, at),
+                    flags,
+                )?;
             }
             Ok(if s.is_empty() && edited.is_empty() { "".into() } else { edited })
         };
@@ -160,11 +191,18 @@ fn subject(function: &str, s: &Value) -> Result<Value> {
     }
 }
 
-fn search(cx: &mut Context, s: &Value, pattern: &Value, flags: Flags, wanted: &[Output]) -> Result<Vec<Value>> {
+fn search(
+    cx: &mut Context,
+    s: &Value,
+    pattern: &Value,
+    flags: Flags,
+    wanted: &[Output],
+) -> Result<Vec<Value>> {
     let s = subject(cx.name, s)?;
     let text = text::bytes(&s).unwrap_or_default();
     let pattern = Pattern::new(cx, pattern, flags, text)?;
-    let found = Found { text, matches: pattern.matches(text)?, names: &pattern.names, once: flags.once };
+    let found =
+        Found { text, matches: pattern.matches(text)?, names: &pattern.names, once: flags.once };
     wanted.iter().map(|&output| found.output(output)).collect()
 }
 
@@ -182,12 +220,15 @@ impl Found<'_> {
             Output::End => Ok(self.numbers(|found| found.whole.end)),
             Output::TokenExtents => self.each(Value::empty(), |found| {
                 let tokens = tokens(found);
-                Array::from_fn(tokens.len(), 2, |row, col| [tokens[row].start + 1, tokens[row].end][col] as f64)
-                    .map(Value::from)
+                Array::from_fn(tokens.len(), 2, |row, col| {
+                    [tokens[row].start + 1, tokens[row].end][col] as f64
+                })
+                .map(Value::from)
             }),
             Output::Match => self.each("".into(), |found| Ok(self.part(&found.whole))),
             Output::Tokens => self.each(Array::<Value>::default().into(), |found| {
-                let tokens: Vec<Value> = tokens(found).iter().map(|token| self.part(token)).collect();
+                let tokens: Vec<Value> =
+                    tokens(found).iter().map(|token| self.part(token)).collect();
                 Ok(match self.once {
                     true if tokens.is_empty() => Array::default(),
                     true => Array::column(tokens),
@@ -231,9 +272,15 @@ impl Found<'_> {
                 .find_map(|(_, number)| found.groups.get(number - 1)?.as_ref())
                 .map_or("".into(), |range| self.part(range))
         };
-        let records: Vec<_> =
-            self.matches.iter().map(|found| fields.iter().map(|field| value(found, field)).collect()).collect();
-        Struct::from_records(Rc::new(fields), if records.is_empty() { Array::default() } else { Array::row(records) })
+        let records: Vec<_> = self
+            .matches
+            .iter()
+            .map(|found| fields.iter().map(|field| value(found, field)).collect())
+            .collect();
+        Struct::from_records(
+            Rc::new(fields),
+            if records.is_empty() { Array::default() } else { Array::row(records) },
+        )
     }
 }
 
@@ -251,10 +298,15 @@ enum Piece {
 
 fn parse_replacement(replacement: &Value) -> Result<Vec<Piece>> {
     let replacement = if replacement.is_empty() { &Value::text("") } else { replacement };
-    let Value::Char(text, quote) = replacement else { bail!("regexprep: the replacement must be a string") };
-    let literal = |text: &[u8]| Piece::Text(if *quote == Quote::Single { unescape(text) } else { text.to_vec() });
+    let Value::Char(text, quote) = replacement else {
+        bail!("regexprep: the replacement must be a string")
+    };
+    let literal = |text: &[u8]| {
+        Piece::Text(if *quote == Quote::Single { unescape(text) } else { text.to_vec() })
+    };
     let mut pieces = Vec::new();
-    let (mut start, mut at) = (0, 0);
+    let mut start = 0;
+    let mut at = 0;
     while at < text.len() {
         let piece = match text[at..] {
             [b'$', digit @ b'0'..=b'9', ..] => Piece::Group(usize::from(digit - b'0')),
@@ -272,7 +324,13 @@ fn parse_replacement(replacement: &Value) -> Result<Vec<Piece>> {
     Ok(pieces)
 }
 
-fn replace(cx: &mut Context, s: Value, pattern: &Value, replacement: &[Piece], flags: Flags) -> Result<Value> {
+fn replace(
+    cx: &mut Context,
+    s: Value,
+    pattern: &Value,
+    replacement: &[Piece],
+    flags: Flags,
+) -> Result<Value> {
     let Value::Char(text, quote) = &s else { return Err(s.wrong_type()) };
     let matches = Pattern::new(cx, pattern, flags, text)?.matches(text)?;
     if matches.is_empty() {
@@ -286,9 +344,12 @@ fn replace(cx: &mut Context, s: Value, pattern: &Value, replacement: &[Piece], f
             let part = match piece {
                 Piece::Text(part) => part,
                 Piece::Group(0) => &text[found.whole.clone()],
-                Piece::Group(number) => {
-                    found.groups.get(number - 1).cloned().flatten().map_or(&[][..], |group| &text[group])
-                }
+                Piece::Group(number) => found
+                    .groups
+                    .get(number - 1)
+                    .cloned()
+                    .flatten()
+                    .map_or(&[][..], |group| &text[group]),
             };
             try_reserve(&mut edited, part.len())?;
             edited.extend_from_slice(part);

@@ -74,14 +74,17 @@ impl Pattern {
     /// The pattern `source`, compiled for a search of `subject`.
     pub fn new(cx: &mut Context, source: &Value, flags: Flags, subject: &[u8]) -> Result<Rc<Self>> {
         let source = if source.is_empty() { &Value::text("") } else { source };
-        let Value::Char(text, quote) = source else { bail!("{}: the pattern must be a string", cx.name) };
+        let Value::Char(text, quote) = source else {
+            bail!("{}: the pattern must be a string", cx.name)
+        };
         let ends_in_newline = subject.ends_with(b"\n") && text.contains(&b'$');
         let key = Key {
             function: cx.name,
             source: text.to_vec(),
             flags,
             dialect: Dialect { single_quoted: *quote == Quote::Single, ends_in_newline },
-            backtrack_limit: BACKTRACK_LIMIT.max(BACKTRACKS_PER_BYTE * subject.len().next_power_of_two()),
+            backtrack_limit: BACKTRACK_LIMIT
+                .max(BACKTRACKS_PER_BYTE * subject.len().next_power_of_two()),
         };
         let Cache(cache) = cx.session().state();
         if let Some(pattern) = cache.get(&key) {
@@ -97,7 +100,8 @@ impl Pattern {
 
     fn compile(key: &Key) -> Result<Self> {
         let Key { function, flags, .. } = *key;
-        let source = str::from_utf8(&key.source).map_err(|_| err!("{function}: the pattern is invalid UTF-8"))?;
+        let source = str::from_utf8(&key.source)
+            .map_err(|_| err!("{function}: the pattern is invalid UTF-8"))?;
         let translation = translate(source, key.dialect);
         let regex = RegexBuilder::new(&translation.pattern)
             .case_insensitive(flags.ignore_case)
@@ -107,7 +111,9 @@ impl Pattern {
             .backtrack_limit(key.backtrack_limit)
             .build()
             .map_err(|error| match error {
-                fancy_regex::Error::ParseError(_, reason) => err!("{function}: {reason} in the pattern '{source}'"),
+                fancy_regex::Error::ParseError(_, reason) => {
+                    err!("{function}: {reason} in the pattern '{source}'")
+                }
                 _ => err!("{function}: {error}"),
             })?;
         Ok(Self { function, regex, flags, names: translation.names })
@@ -152,8 +158,12 @@ impl Pattern {
     }
 }
 
-/// The text with a control character for each byte that is not UTF-8, so that offsets in it hold for the bytes.
+/// The text with a control character for each byte that is not UTF-8, so that offsets in it hold
+/// for the bytes.
 fn searchable(subject: &[u8]) -> Cow<'_, str> {
-    let mended = |chunk: std::str::Utf8Chunk| chunk.valid().to_owned() + &"\x1A".repeat(chunk.invalid().len());
-    str::from_utf8(subject).map_or_else(|_| subject.utf8_chunks().map(mended).collect(), Cow::Borrowed)
+    let mended = |chunk: std::str::Utf8Chunk| {
+        chunk.valid().to_owned() + &"\x1A".repeat(chunk.invalid().len())
+    };
+    str::from_utf8(subject)
+        .map_or_else(|_| subject.utf8_chunks().map(mended).collect(), Cow::Borrowed)
 }

@@ -22,8 +22,13 @@ pub struct Translation {
 }
 
 pub fn translate(pattern: &str, dialect: Dialect) -> Translation {
-    let mut translator =
-        Translator { input: pattern.chars().peekable(), output: String::new(), names: Vec::new(), groups: 0, dialect };
+    let mut translator = Translator {
+        input: pattern.chars().peekable(),
+        output: String::new(),
+        names: Vec::new(),
+        groups: 0,
+        dialect,
+    };
     while let Some(character) = translator.input.next() {
         match character {
             '\\' => translator.escape(false),
@@ -105,7 +110,12 @@ impl Translator<'_> {
         };
         match letter {
             _ if let Some(members) = members => {
-                self.output.extend(["[", if letter.is_uppercase() { "^" } else { "" }, members, "]"]);
+                self.output.extend([
+                    "[",
+                    if letter.is_uppercase() { "^" } else { "" },
+                    members,
+                    "]",
+                ]);
             }
             'b' if in_class || self.dialect.single_quoted => self.literal('\x08'),
             '<' if !in_class => self.output.extend(["(?<![", WORD, "])"]),
@@ -115,8 +125,11 @@ impl Translator<'_> {
             'x' => self.code(16, 2),
             'k' if self.skip("<") => {
                 let name = self.until('>');
-                let number =
-                    self.names.iter().find(|(known, _)| *known == name).map_or(name, |(_, number)| number.to_string());
+                let number = self
+                    .names
+                    .iter()
+                    .find(|(known, _)| *known == name)
+                    .map_or(name, |(_, number)| number.to_string());
                 self.output.extend([r"\k<", &number, ">"]);
             }
             'p' | 'P' if self.skip("{") => {
@@ -124,7 +137,9 @@ impl Translator<'_> {
                 let _ = write!(self.output, r"\{letter}{{{property}}}");
             }
             'a' | 'e' | 'f' | 'n' | 'r' | 't' | 'v' => self.output.extend(['\\', letter]),
-            '1'..='9' | 'A' | 'b' | 'B' | 'K' | 'z' | 'Z' if !in_class => self.output.extend(['\\', letter]),
+            '1'..='9' | 'A' | 'b' | 'B' | 'K' | 'z' | 'Z' if !in_class => {
+                self.output.extend(['\\', letter])
+            }
             _ => self.literal(letter),
         }
     }
@@ -133,9 +148,13 @@ impl Translator<'_> {
     fn code(&mut self, radix: u32, most: usize) {
         let digits: String = match self.skip("{") {
             true => self.until('}'),
-            false => std::iter::from_fn(|| self.input.next_if(|digit| digit.is_digit(radix))).take(most).collect(),
+            false => std::iter::from_fn(|| self.input.next_if(|digit| digit.is_digit(radix)))
+                .take(most)
+                .collect(),
         };
-        self.literal(u32::from_str_radix(&digits, radix).ok().and_then(char::from_u32).unwrap_or('\0'));
+        self.literal(
+            u32::from_str_radix(&digits, radix).ok().and_then(char::from_u32).unwrap_or('\0'),
+        );
     }
 
     /// In a class, `[`, `&&` and `--` are plain, and so is a `-` that cannot make a range.
@@ -151,7 +170,9 @@ impl Translator<'_> {
                     let name = self.until(']');
                     self.output.extend(["[:", &name, "]"]);
                 }
-                '-' if can_start_range && !self.at_class_end_or_shorthand() => self.output.push('-'),
+                '-' if can_start_range && !self.at_class_end_or_shorthand() => {
+                    self.output.push('-')
+                }
                 '\\' => self.escape(true),
                 _ => self.literal(character),
             }
@@ -161,6 +182,9 @@ impl Translator<'_> {
 
     fn at_class_end_or_shorthand(&self) -> bool {
         let mut ahead = self.input.clone();
-        matches!((ahead.next(), ahead.next()), (Some(']'), _) | (Some('\\'), Some('w' | 'W' | 'd' | 'D' | 's' | 'S')))
+        matches!(
+            (ahead.next(), ahead.next()),
+            (Some(']'), _) | (Some('\\'), Some('w' | 'W' | 'd' | 'D' | 's' | 'S'))
+        )
     }
 }

@@ -1,12 +1,15 @@
 //! The functions that compiled code calls.
 //!
-//! Their pointers come from compiled code, which passes only what [`translate`](super::translate) gave it: data that the
-//! compiled unit keeps alive, words of its own state or stack, and values that nothing moves while it runs.
+//! Their pointers come from compiled code, which passes only what [`translate`](super::translate)
+//! gave it: data that the compiled unit keeps alive, words of its own state or stack, and values
+//! that nothing moves while it runs.
 
 mod routes;
 mod vectors;
 
-pub use self::routes::{Route, Turn, find_array, find_array_for_writing, read_complex, read_route, write_route};
+pub use self::routes::{
+    Route, Turn, find_array, find_array_for_writing, read_complex, read_route, write_route,
+};
 pub use self::vectors::{combine, copy, dot, extreme_at, map_each, norm, push, sum};
 use super::compiled_loop::LoopRun;
 use super::types::{Type, array};
@@ -27,7 +30,8 @@ pub struct Activation<'a> {
     pub run: Option<LoopRun<'a>>,
 }
 
-/// What [`walk`] returns: the statement is done or the condition false; the condition is true; or the code must leave.
+/// What [`walk`] returns: the statement is done or the condition false; the condition is true; or
+/// the code must leave.
 pub const GO_ON: i64 = 0;
 pub const HOLDS: i64 = 1;
 pub const LEAVE: i64 = 2;
@@ -39,8 +43,11 @@ pub extern "C" fn fail(_: *mut Activation, _: *mut u64, _: i64) -> i64 {
 
 /// Has the tree-walker run a statement or a condition of the loop.
 pub unsafe extern "C" fn walk(activation: *mut Activation, state: *mut u64, site: usize) -> i64 {
-    // SAFETY: the activation is the one that the code was entered with, and nothing else uses it during this call.
-    let Activation { evaluator, run: Some(run) } = (unsafe { &mut *activation }) else { return LEAVE };
+    // SAFETY: the activation is the one that the code was entered with, and nothing else uses it
+    // during this call.
+    let Activation { evaluator, run: Some(run) } = (unsafe { &mut *activation }) else {
+        return LEAVE;
+    };
     // SAFETY: the state is the loop's own, of this length, and the code waits while it is changed.
     let state = unsafe { std::slice::from_raw_parts_mut(state, run.state_words()) };
     run.walk(evaluator, state, site)
@@ -64,7 +71,14 @@ pub extern "C" fn rewind_draws(activation: &mut Activation) -> bool {
     true
 }
 
-pub extern "C" fn complex_binary(op: &BinaryOp, out: &mut C64, a_re: f64, a_im: f64, b_re: f64, b_im: f64) -> bool {
+pub extern "C" fn complex_binary(
+    op: &BinaryOp,
+    out: &mut C64,
+    a_re: f64,
+    a_im: f64,
+    b_re: f64,
+    b_im: f64,
+) -> bool {
     *out = with_plain_zero(complex::arithmetic(*op, C64::new(a_re, a_im), C64::new(b_re, b_im)));
     true
 }
@@ -118,10 +132,17 @@ pub struct BuiltinCall {
     pub words: usize,
 }
 
-pub unsafe extern "C" fn call_builtin(activation: *mut Activation, call: &BuiltinCall, words: *mut u64) -> bool {
-    // SAFETY: the activation is the one that the code was entered with, and the call's words are on its stack.
-    let (activation, words) = unsafe { (&mut *activation, std::slice::from_raw_parts_mut(words, call.words)) };
-    let (mut args, mut rest) = (Values::new(), &words[1..]);
+pub unsafe extern "C" fn call_builtin(
+    activation: *mut Activation,
+    call: &BuiltinCall,
+    words: *mut u64,
+) -> bool {
+    // SAFETY: the activation is the one that the code was entered with, and the call's words are on
+    // its stack.
+    let (activation, words) =
+        unsafe { (&mut *activation, std::slice::from_raw_parts_mut(words, call.words)) };
+    let mut args = Values::new();
+    let mut rest = &words[1..];
     for argument in &call.arguments {
         // SAFETY: the words describe a value that is still in its variable.
         match unsafe { argument_value(argument, &mut rest) } {
@@ -130,8 +151,9 @@ pub unsafe extern "C" fn call_builtin(activation: *mut Activation, call: &Builti
         }
     }
     let mut results = Values::new();
-    let outcome =
-        activation.evaluator.guarded(|evaluator| call.builtin.call_into(evaluator, call.name, &args, 1, &mut results));
+    let outcome = activation
+        .evaluator
+        .guarded(|evaluator| call.builtin.call_into(evaluator, call.name, &args, 1, &mut results));
     let x = match (outcome, &results[..]) {
         (Ok(()), [Value::Num(x)]) if call.result == Class::Double => Some(*x),
         (Ok(()), [result]) if Type::of(result) == Type::Scalar(call.result) => result.to_f64().ok(),
@@ -140,13 +162,15 @@ pub unsafe extern "C" fn call_builtin(activation: *mut Activation, call: &Builti
     x.map(|x| words[0] = x.to_bits()).is_some()
 }
 
-/// # Safety
-/// Any address in the words is zero, or that of a live value or of elements with the given stride and length.
+/// # Safety Any address in the words is zero, or that of a live value or of elements with the given
+/// stride and length.
 unsafe fn argument_value(argument: &Argument, rest: &mut &[u64]) -> Option<Value> {
-    let words = rest.split_off(..if let Argument::Typed(of_type) = argument { of_type.words() } else { 3 })?;
+    let words = rest
+        .split_off(..if let Argument::Typed(of_type) = argument { of_type.words() } else { 3 })?;
     // SAFETY: by this function's contract.
-    let value_at =
-        |address: u64| unsafe { std::ptr::with_exposed_provenance::<Value>(address as usize).as_ref() }.cloned();
+    let value_at = |address: u64| {
+        unsafe { std::ptr::with_exposed_provenance::<Value>(address as usize).as_ref() }.cloned()
+    };
     let doubles = |data: u64, stride: u64, rows: u64, cols: u64| {
         let data = std::ptr::with_exposed_provenance::<f64>(data as usize);
         // SAFETY: by this function's contract.
@@ -155,7 +179,9 @@ unsafe fn argument_value(argument: &Argument, rest: &mut &[u64]) -> Option<Value
     };
     match argument {
         // Doubles on the stack have no value.
-        Argument::Typed(Type::Array { .. }) if words[array::VALUE] == 0 && words[array::DATA] != 0 => {
+        Argument::Typed(Type::Array { .. })
+            if words[array::VALUE] == 0 && words[array::DATA] != 0 =>
+        {
             doubles(words[array::DATA], 1, words[array::ROWS], words[array::COLS])
         }
         Argument::Typed(Type::Array { .. }) => value_at(words[array::VALUE]),

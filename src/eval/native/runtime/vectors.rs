@@ -13,7 +13,11 @@ type Buffer = SmallVec<[f64; 128]>;
 
 /// # Safety
 /// There are `len` doubles at the stride for as long as the result is used.
-unsafe fn strided(data: *const f64, stride: usize, len: usize) -> impl ExactSizeIterator<Item = f64> {
+unsafe fn strided(
+    data: *const f64,
+    stride: usize,
+    len: usize,
+) -> impl ExactSizeIterator<Item = f64> {
     // SAFETY: by this function's contract.
     (0..len).map(move |at| unsafe { *data.add(at * stride) })
 }
@@ -33,10 +37,19 @@ unsafe fn contiguous(data: *const f64, stride: usize, len: usize, buffer: &mut B
 }
 
 /// A row times a column.
-pub unsafe extern "C" fn dot(a: *const f64, a_stride: usize, b: *const f64, b_stride: usize, len: usize) -> f64 {
-    let (mut a_buffer, mut b_buffer) = (Buffer::new(), Buffer::new());
+pub unsafe extern "C" fn dot(
+    a: *const f64,
+    a_stride: usize,
+    b: *const f64,
+    b_stride: usize,
+    len: usize,
+) -> f64 {
+    let mut a_buffer = Buffer::new();
+    let mut b_buffer = Buffer::new();
     // SAFETY: guards have checked that both vectors have `len` elements at these strides.
-    match unsafe { (contiguous(a, a_stride, len, &mut a_buffer), contiguous(b, b_stride, len, &mut b_buffer)) } {
+    match unsafe {
+        (contiguous(a, a_stride, len, &mut a_buffer), contiguous(b, b_stride, len, &mut b_buffer))
+    } {
         ([x], [y]) => x * y,
         (a, b) => linalg::inner_product(a, b),
     }
@@ -58,7 +71,8 @@ pub unsafe extern "C" fn sum(data: *const f64, stride: usize, len: usize) -> f64
     }
 }
 
-/// The subscript of the first of the most extreme elements, or 0 where no element beats an infinity.
+/// The subscript of the first of the most extreme elements, or 0 where no element beats an
+/// infinity.
 pub unsafe extern "C" fn extreme_at(
     is_max: usize,
     best: &mut f64,
@@ -66,7 +80,9 @@ pub unsafe extern "C" fn extreme_at(
     stride: usize,
     len: usize,
 ) -> usize {
-    let (sign, mut highest, mut subscript) = (if is_max == 1 { 1.0 } else { -1.0 }, f64::NEG_INFINITY, 0);
+    let sign = if is_max == 1 { 1.0 } else { -1.0 };
+    let mut highest = f64::NEG_INFINITY;
+    let mut subscript = 0;
     // SAFETY: guards have checked that the vector has `len` elements at this stride.
     for (x, at) in unsafe { strided(data, stride, len) }.zip(1..) {
         if sign * x > highest {
@@ -78,7 +94,8 @@ pub unsafe extern "C" fn extreme_at(
     if highest == 0.0 && len >= 16 { 0 } else { subscript }
 }
 
-/// Fills `out` with `a op b`, for an arithmetic operator other than a power, or a comparison. A scalar has stride 0.
+/// Fills `out` with `a op b`, for an arithmetic operator other than a power, or a comparison. A
+/// scalar has stride 0.
 pub unsafe extern "C" fn combine(
     op: &BinaryOp,
     out: *mut f64,
@@ -88,9 +105,15 @@ pub unsafe extern "C" fn combine(
     b: *const f64,
     b_stride: usize,
 ) -> bool {
-    // SAFETY: `out` is room on the stack that nothing else refers to, and guards have checked the three lengths.
-    let (out, a, b) =
-        unsafe { (std::slice::from_raw_parts_mut(out, len), strided(a, a_stride, len), strided(b, b_stride, len)) };
+    // SAFETY: `out` is room on the stack that nothing else refers to, and guards have checked the
+    // three lengths.
+    let (out, a, b) = unsafe {
+        (
+            std::slice::from_raw_parts_mut(out, len),
+            strided(a, a_stride, len),
+            strided(b, b_stride, len),
+        )
+    };
     let pairs = out.iter_mut().zip(a.zip(b));
     match op {
         BinaryOp::Add => pairs.for_each(|(out, (x, y))| *out = x + y),
@@ -102,7 +125,8 @@ pub unsafe extern "C" fn combine(
     true
 }
 
-/// Fills `out` with the function of each element, or with its negative for no function. It fails if one is complex.
+/// Fills `out` with the function of each element, or with its negative for no function. It fails if
+/// one is complex.
 pub unsafe extern "C" fn map_each(
     mapper: Option<&Mapper>,
     out: *mut f64,
@@ -110,8 +134,10 @@ pub unsafe extern "C" fn map_each(
     data: *const f64,
     stride: usize,
 ) -> bool {
-    // SAFETY: `out` is room on the stack that nothing else refers to, and guards have checked both lengths.
-    let (out, elements) = unsafe { (std::slice::from_raw_parts_mut(out, len), strided(data, stride, len)) };
+    // SAFETY: `out` is room on the stack that nothing else refers to, and guards have checked both
+    // lengths.
+    let (out, elements) =
+        unsafe { (std::slice::from_raw_parts_mut(out, len), strided(data, stride, len)) };
     out.iter_mut().zip(elements).all(|(out, x)| {
         *out = mapper.map_or(-x, |mapper| mapper.real(x));
         !mapper.is_some_and(|mapper| mapper.turns_complex(x))
@@ -126,8 +152,10 @@ pub unsafe extern "C" fn copy(
     from_stride: usize,
     len: usize,
 ) -> bool {
-    let apart = |low: *const f64, stride: usize, high: *const f64| low.wrapping_add(len * stride) <= high;
-    // SAFETY: guards have checked that both have `len` elements at these strides, and the target is not shared.
+    let apart =
+        |low: *const f64, stride: usize, high: *const f64| low.wrapping_add(len * stride) <= high;
+    // SAFETY: guards have checked that both have `len` elements at these strides, and the target is
+    // not shared.
     unsafe {
         let store = |(at, x): (usize, f64)| *to.add(at * to_stride) = x;
         if (to_stride, from_stride) == (1, 1) {
@@ -135,7 +163,11 @@ pub unsafe extern "C" fn copy(
         } else if apart(to, to_stride, from) || apart(from, from_stride, to) {
             strided(from, from_stride, len).enumerate().for_each(store);
         } else {
-            strided(from, from_stride, len).collect::<Buffer>().into_iter().enumerate().for_each(store);
+            strided(from, from_stride, len)
+                .collect::<Buffer>()
+                .into_iter()
+                .enumerate()
+                .for_each(store);
         }
     }
     true
@@ -143,8 +175,11 @@ pub unsafe extern "C" fn copy(
 
 /// Adds an element to a variable's row or column of doubles, and describes it again.
 pub unsafe extern "C" fn push(words: &mut [u64; array::WORDS], is_row: usize, x: f64) -> bool {
-    // SAFETY: the words are those of a variable that the code writes, which nothing else refers to now.
-    let value = unsafe { std::ptr::with_exposed_provenance_mut::<Value>(words[array::VALUE] as usize).as_mut() };
+    // SAFETY: the words are those of a variable that the code writes, which nothing else refers to
+    // now.
+    let value = unsafe {
+        std::ptr::with_exposed_provenance_mut::<Value>(words[array::VALUE] as usize).as_mut()
+    };
     value.is_some_and(|value| {
         matches!(ops::append(value, &Value::Num(x), is_row), Ok(true))
             && Type::any_array(Class::Double).unbox_for_writing(value, words)

@@ -1,4 +1,5 @@
-//! Operators on scalars, short matrices and vectors, each as the tree-walker computes it, bit for bit.
+//! Operators on scalars, short matrices and vectors, each as the tree-walker computes it, bit for
+//! bit.
 
 use super::vectors::Slice;
 use super::{Attempt, Operand, Translator, Unsupported};
@@ -17,7 +18,8 @@ impl Translator<'_> {
             Kind::Number => reg,
             Kind::Word => self.program.unary(Unary::Convert, reg),
             Kind::Flag => {
-                let (one, zero) = (self.program.number(1.0), self.program.number(0.0));
+                let one = self.program.number(1.0);
+                let zero = self.program.number(0.0);
                 self.program.select(reg, one, zero)
             }
         }
@@ -27,12 +29,15 @@ impl Translator<'_> {
     pub(super) fn known_word(&mut self, reg: Reg) -> Option<Reg> {
         match (self.program.kind(reg), self.program.constant(reg)) {
             (Kind::Word, _) => Some(reg),
-            (_, Some(x)) if f64::from(x as i32).to_bits() == x.to_bits() => Some(self.program.word(x as i32)),
+            (_, Some(x)) if f64::from(x as i32).to_bits() == x.to_bits() => {
+                Some(self.program.word(x as i32))
+            }
             _ => None,
         }
     }
 
-    /// The value as a word, guarded to be whole. Beyond 2^51 in magnitude, the word is wrong but as far out.
+    /// The value as a word, guarded to be whole. Beyond 2^51 in magnitude, the word is wrong but as
+    /// far out.
     pub(super) fn word(&mut self, reg: Reg) -> Attempt<Reg> {
         if let Some(word) = self.known_word(reg) {
             return Ok(word);
@@ -55,7 +60,8 @@ impl Translator<'_> {
     }
 
     fn low_bits(&mut self, shifted: Reg) -> Reg {
-        let (bits, base) = (self.program.unary(Unary::Bits, shifted), self.program.word(SHIFTER.to_bits()));
+        let bits = self.program.unary(Unary::Bits, shifted);
+        let base = self.program.word(SHIFTER.to_bits());
         self.program.binary(BinaryOp::Sub, bits, base)
     }
 
@@ -80,12 +86,14 @@ impl Translator<'_> {
         let Some((low, high)) = class.integer_bounds() else { return reg };
         let x = self.number(reg);
         let [half, minus_half, zero, low, high] =
-            [0.5f64.next_down(), -0.5f64.next_down(), 0.0, low as f64, high as f64].map(|x| self.program.number(x));
+            [0.5f64.next_down(), -0.5f64.next_down(), 0.0, low as f64, high as f64]
+                .map(|x| self.program.number(x));
         let is_negative = self.program.binary(BinaryOp::Lt, x, zero);
         let nudge = self.program.select(is_negative, minus_half, half);
         let nudged = self.program.binary(BinaryOp::Add, x, nudge);
         let mut result = self.program.unary(Unary::Trunc, nudged);
-        for (op, other, instead) in [(BinaryOp::Ne, result, zero), (BinaryOp::Lt, low, low), (BinaryOp::Gt, high, high)]
+        for (op, other, instead) in
+            [(BinaryOp::Ne, result, zero), (BinaryOp::Lt, low, low), (BinaryOp::Gt, high, high)]
         {
             let is_out = self.program.binary(op, result, other);
             result = self.program.select(is_out, instead, result);
@@ -104,22 +112,27 @@ impl Translator<'_> {
                 Operand::Scalar(Class::Logical, self.program.unary(Unary::Not, flag))
             }
             (_, &Operand::Scalar(class, x)) => {
-                let (class, x) = (if class.is_integer() { class } else { Class::Double }, self.number(x));
-                let result = if op == UnaryOp::Minus { self.program.unary(Unary::Negate, x) } else { x };
+                let class = if class.is_integer() { class } else { Class::Double };
+                let x = self.number(x);
+                let result =
+                    if op == UnaryOp::Minus { self.program.unary(Unary::Negate, x) } else { x };
                 Operand::Scalar(class, self.saturated(class, result))
             }
             _ if is_transpose && let Ok((rows, cols, elements)) = self.short(&operand) => {
-                let elements = (0..rows * cols).map(|at| elements[at / cols + at % cols * rows]).collect();
+                let elements =
+                    (0..rows * cols).map(|at| elements[at / cols + at % cols * rows]).collect();
                 Operand::Short { rows: cols, cols: rows, elements }
             }
             _ if is_transpose => {
                 let slice = self.slice(&operand)?;
                 Operand::Slice(Slice { is_row: !slice.is_row, ..slice })
             }
-            (UnaryOp::Minus, _) if short_shape(&operand).is_none() => self.map_each(None, &operand)?,
-            (UnaryOp::Minus, _) => {
-                self.map_short(&operand, |translator, x| Ok(translator.program.unary(Unary::Negate, x)))?
+            (UnaryOp::Minus, _) if short_shape(&operand).is_none() => {
+                self.map_each(None, &operand)?
             }
+            (UnaryOp::Minus, _) => self.map_short(&operand, |translator, x| {
+                Ok(translator.program.unary(Unary::Negate, x))
+            })?,
             _ => return Err(Unsupported),
         })
     }
@@ -140,7 +153,8 @@ impl Translator<'_> {
         if matches!((a, b), (Operand::Complex(_), _) | (_, Operand::Complex(_))) {
             return self.complex_binary(op, a, b);
         }
-        let (a_is_scalar, b_is_scalar) = (matches!(a, Operand::Scalar(..)), matches!(b, Operand::Scalar(..)));
+        let a_is_scalar = matches!(a, Operand::Scalar(..));
+        let b_is_scalar = matches!(b, Operand::Scalar(..));
         let op = match op {
             BinaryOp::MatMul if !a_is_scalar && !b_is_scalar => return self.product(a, b),
             BinaryOp::MatMul => BinaryOp::Mul,
@@ -151,23 +165,33 @@ impl Translator<'_> {
         self.elementwise(op, a, b)
     }
 
-    /// An operator on each element of arrays of one shape, or of an array and a scalar. A comparison gives zeros and ones.
-    pub(super) fn elementwise(&mut self, op: BinaryOp, a: &Operand, b: &Operand) -> Attempt<Operand> {
-        let [a_is_scalar, b_is_scalar] = [a, b].map(|operand| matches!(operand, Operand::Scalar(..)));
-        if (!a_is_scalar && short_shape(a).is_none()) || (!b_is_scalar && short_shape(b).is_none()) {
+    /// An operator on each element of arrays of one shape, or of an array and a scalar. A
+    /// comparison gives zeros and ones.
+    pub(super) fn elementwise(
+        &mut self,
+        op: BinaryOp,
+        a: &Operand,
+        b: &Operand,
+    ) -> Attempt<Operand> {
+        let [a_is_scalar, b_is_scalar] =
+            [a, b].map(|operand| matches!(operand, Operand::Scalar(..)));
+        if (!a_is_scalar && short_shape(a).is_none()) || (!b_is_scalar && short_shape(b).is_none())
+        {
             return self.combine(op, a, b);
         }
-        let ((a_rows, a_cols, a), (b_rows, b_cols, b)) = (self.short_or_number(a)?, self.short_or_number(b)?);
+        let (a_rows, a_cols, a) = self.short_or_number(a)?;
+        let (b_rows, b_cols, b) = self.short_or_number(b)?;
         if !a_is_scalar && !b_is_scalar && (a_rows, a_cols) != (b_rows, b_cols) {
             return Err(Unsupported);
         }
         let element = |at: usize| {
-            let (x, y) = (a[at % a.len()], b[at % b.len()]);
+            let x = a[at % a.len()];
+            let y = b[at % b.len()];
             match (op, self.program.constant(y)) {
                 // An array to one of these powers is multiplied out.
-                (BinaryOp::Pow, Some(3.0)) if b_is_scalar => {
-                    Ok([x, x].into_iter().fold(x, |so_far, x| self.program.binary(BinaryOp::Mul, so_far, x)))
-                }
+                (BinaryOp::Pow, Some(3.0)) if b_is_scalar => Ok([x, x]
+                    .into_iter()
+                    .fold(x, |so_far, x| self.program.binary(BinaryOp::Mul, so_far, x))),
                 (BinaryOp::Pow, None | Some(-1.0)) if b_is_scalar => Err(Unsupported),
                 _ => self.real_binary(op, x, y).map(|result| self.number(result)),
             }
@@ -191,7 +215,8 @@ impl Translator<'_> {
         (b_class, b): (Class, Reg),
     ) -> Attempt<Operand> {
         if matches!(op, BinaryOp::And | BinaryOp::Or) {
-            let (a, b) = (self.truth(a_class, a)?, self.truth(b_class, b)?);
+            let a = self.truth(a_class, a)?;
+            let b = self.truth(b_class, b)?;
             return Ok(Operand::Scalar(Class::Logical, self.program.binary(op, a, b)));
         }
         let class = if op.is_comparison() {
@@ -201,11 +226,15 @@ impl Translator<'_> {
         };
         let has_word = [a, b].iter().any(|&reg| self.program.kind(reg) == Kind::Word);
         let result = match (self.known_word(a), self.known_word(b)) {
-            (Some(a), Some(b)) if has_word && (op.is_comparison() || matches!(op, BinaryOp::Add | BinaryOp::Sub)) => {
+            (Some(a), Some(b))
+                if has_word
+                    && (op.is_comparison() || matches!(op, BinaryOp::Add | BinaryOp::Sub)) =>
+            {
                 self.program.binary(op, a, b)
             }
             _ => {
-                let (a, b) = (self.number(a), self.number(b));
+                let a = self.number(a);
+                let b = self.number(b);
                 self.real_binary(op, a, b)?
             }
         };
@@ -222,8 +251,12 @@ impl Translator<'_> {
                 self.program.with(BinaryOp::Mul, a, y.recip())
             }
             (BinaryOp::MatDiv, _) => self.program.binary(BinaryOp::Div, a, b),
-            (BinaryOp::LeftDiv | BinaryOp::MatLeftDiv, _) => self.program.binary(BinaryOp::Div, b, a),
-            (BinaryOp::Pow | BinaryOp::MatPow, Some(2.0)) => self.program.binary(BinaryOp::Mul, a, a),
+            (BinaryOp::LeftDiv | BinaryOp::MatLeftDiv, _) => {
+                self.program.binary(BinaryOp::Div, b, a)
+            }
+            (BinaryOp::Pow | BinaryOp::MatPow, Some(2.0)) => {
+                self.program.binary(BinaryOp::Mul, a, a)
+            }
             (BinaryOp::Pow | BinaryOp::MatPow, exponent) => {
                 let result = self.program.call(runtime::power as _, &[a, b], Kind::Number);
                 if exponent.is_none_or(|exponent| exponent.fract() != 0.0) {
@@ -244,10 +277,16 @@ impl Translator<'_> {
             if inner != b_rows || rows * cols > SHORT {
                 return Err(Unsupported);
             }
-            let ((_, _, a), (_, _, b), zero) = (self.short(a)?, self.short(b)?, self.program.number(0.0));
+            let (_, _, a) = self.short(a)?;
+            let (_, _, b) = self.short(b)?;
+            let zero = self.program.number(0.0);
             let element = |at: usize| {
                 (0..inner).fold(zero, |sum, k| {
-                    let term = self.program.binary(BinaryOp::Mul, a[at % rows + k * rows], b[k + at / rows * inner]);
+                    let term = self.program.binary(
+                        BinaryOp::Mul,
+                        a[at % rows + k * rows],
+                        b[k + at / rows * inner],
+                    );
                     self.program.binary(BinaryOp::Add, sum, term)
                 })
             };
@@ -259,7 +298,10 @@ impl Translator<'_> {
             return Err(Unsupported);
         }
         let args = [a.data, a.stride, b.data, b.stride, a.len];
-        Ok(Operand::Scalar(Class::Double, self.program.call(runtime::dot as _, &args, Kind::Number)))
+        Ok(Operand::Scalar(
+            Class::Double,
+            self.program.call(runtime::dot as _, &args, Kind::Number),
+        ))
     }
 }
 
@@ -274,11 +316,10 @@ pub(super) fn matrix(rows: usize, cols: usize, elements: Vec<Reg>) -> Operand {
 pub(super) fn short_shape(operand: &Operand) -> Option<(usize, usize)> {
     match *operand {
         Operand::Short { rows, cols, .. } => Some((rows, cols)),
-        Operand::Stored(Type::Array { class: Class::Double, rows: Some(rows), cols: Some(cols), .. }, _)
-            if rows * cols <= SHORT =>
-        {
-            Some((rows, cols))
-        }
+        Operand::Stored(
+            Type::Array { class: Class::Double, rows: Some(rows), cols: Some(cols), .. },
+            _,
+        ) if rows * cols <= SHORT => Some((rows, cols)),
         _ => None,
     }
 }

@@ -17,7 +17,8 @@ enum Axis {
         positions: Vec<Reg>,
         is_colon: bool,
     },
-    /// Neighbours, however many: a colon over a dimension that is not short, or a range that is not constant.
+    /// Neighbours, however many: a colon over a dimension that is not short, or a range that is not
+    /// constant.
     Long {
         first: Reg,
         len: Reg,
@@ -76,7 +77,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn guard_matrix(&mut self, address: Address) -> Attempt<()> {
-        let (second, cols) = (self.describe(address, array::SECOND_DIM), self.describe(address, array::COLS));
+        let second = self.describe(address, array::SECOND_DIM);
+        let cols = self.describe(address, array::COLS);
         let is_matrix = self.program.binary(BinaryOp::Eq, second, cols);
         self.guard(is_matrix)
     }
@@ -87,7 +89,12 @@ impl Translator<'_> {
     }
 
     /// The elements of an array, guarded to be of this shape.
-    pub(super) fn short_data(&mut self, address: Address, rows: usize, cols: usize) -> Attempt<Address> {
+    pub(super) fn short_data(
+        &mut self,
+        address: Address,
+        rows: usize,
+        cols: usize,
+    ) -> Attempt<Address> {
         self.guard_word(address, array::ROWS, rows)?;
         self.guard_word(address, array::COLS, cols)?;
         if cols > 1 {
@@ -103,7 +110,11 @@ impl Translator<'_> {
             return Ok((rows, cols, elements.clone()));
         }
         let data = self.short_data(Described::of(operand)?.address, rows, cols)?;
-        Ok((rows, cols, (0..rows * cols).map(|at| self.program.load(Unit::NUMBER, data.plus(at))).collect()))
+        Ok((
+            rows,
+            cols,
+            (0..rows * cols).map(|at| self.program.load(Unit::NUMBER, data.plus(at))).collect(),
+        ))
     }
 
     /// `base(arguments)`
@@ -117,12 +128,15 @@ impl Translator<'_> {
             }
             _ => Described::of(base)?,
         };
-        let (axes, unit) = (self.axes(array, arguments)?, Unit::Element(array.class));
-        if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. })) {
+        let axes = self.axes(array, arguments)?;
+        let unit = Unit::Element(array.class);
+        if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. }))
+        {
             return self.long_slice(array, &axes).map(Operand::Slice);
         }
         let (rows, cols, addresses) = self.selection(array, &axes)?;
-        let elements: Vec<Reg> = addresses.into_iter().map(|address| self.program.load(unit, address)).collect();
+        let elements: Vec<Reg> =
+            addresses.into_iter().map(|address| self.program.load(unit, address)).collect();
         match elements[..] {
             [lone] => Ok(Operand::Scalar(array.class, lone)),
             _ if array.class == Class::Double => Ok(matrix(rows, cols, elements)),
@@ -132,7 +146,8 @@ impl Translator<'_> {
 
     fn long_slice(&mut self, array: Described, axes: &[Axis]) -> Attempt<Slice> {
         self.guard_present(array.address)?;
-        let (one, rows) = (self.program.word(1), self.describe(array.address, array::ROWS));
+        let one = self.program.word(1);
+        let rows = self.describe(array.address, array::ROWS);
         let [is_tall, is_broad] = array.is_large;
         let (row, col, stride, len, is_row, is_large) = match *axes {
             [Axis::One(row), Axis::Long { first, len, is_wide, .. }] => {
@@ -152,7 +167,8 @@ impl Translator<'_> {
         Ok(Slice { data: self.element_address(array, offset).base, stride, len, is_row, is_large })
     }
 
-    /// Whether the array is a row, and not a column. A vector keeps its direction under a subscript, and a scalar does not.
+    /// Whether the array is a row, and not a column. A vector keeps its direction under a
+    /// subscript, and a scalar does not.
     fn direction(&mut self, array: Described) -> Attempt<bool> {
         self.guard_vector(array.address, array.rows == Some(1))?;
         let len = self.describe(array.address, array::LEN);
@@ -169,7 +185,9 @@ impl Translator<'_> {
         value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
     ) -> Attempt<()> {
         match (base, &*arguments.exprs) {
-            (&Operand::Short { rows, cols, .. }, _) if let Some(at) = self.constant_position(rows, cols, arguments) => {
+            (&Operand::Short { rows, cols, .. }, _)
+                if let Some(at) = self.constant_position(rows, cols, arguments) =>
+            {
                 let Operand::Scalar(_, x) = value(self)? else { return Err(Unsupported) };
                 self.write_element(slot, at, x);
                 Ok(())
@@ -184,7 +202,9 @@ impl Translator<'_> {
                 }
                 Ok(())
             }
-            (_, [subscript]) if self.may_grow(base, subscript) => self.put_or_push(slot, base, subscript, value),
+            (_, [subscript]) if self.may_grow(base, subscript) => {
+                self.put_or_push(slot, base, subscript, value)
+            }
             _ => self.write_elements(base, arguments, value).and_then(|()| self.mark_written(slot)),
         }
     }
@@ -206,7 +226,8 @@ impl Translator<'_> {
         value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
     ) -> Attempt<()> {
         let axes = self.axes(array, arguments)?;
-        if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. })) {
+        if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. }))
+        {
             let to = self.long_slice(array, &axes)?;
             let from = value(self).and_then(|value| self.matched(&value, to))?;
             self.copy(to, from);
@@ -214,18 +235,28 @@ impl Translator<'_> {
         }
         let (rows, cols, addresses) = self.selection(array, &axes)?;
         let elements = match value(self).and_then(|value| self.narrowed(value))? {
-            Operand::Scalar(class, x) => vec![self.as_element(array.class, class, x)?; addresses.len()],
-            other if array.class == Class::Double && short_shape(&other).is_none() && rows.min(cols) == 1 => {
-                let (len, from) = (self.program.word(addresses.len()), self.program.scratch(addresses.len()));
+            Operand::Scalar(class, x) => {
+                vec![self.as_element(array.class, class, x)?; addresses.len()]
+            }
+            other
+                if array.class == Class::Double
+                    && short_shape(&other).is_none()
+                    && rows.min(cols) == 1 =>
+            {
+                let len = self.program.word(addresses.len());
+                let from = self.program.scratch(addresses.len());
                 let to = self.neighbours(from.base, len, true);
                 let given = self.matched(&other, to)?;
                 self.copy(to, given);
-                (0..addresses.len()).map(|at| self.program.load(Unit::NUMBER, from.plus(at))).collect()
+                (0..addresses.len())
+                    .map(|at| self.program.load(Unit::NUMBER, from.plus(at)))
+                    .collect()
             }
             other if array.class == Class::Double => {
                 let (given_rows, given_cols, elements) = self.short(&other)?;
                 let are_vectors = given_rows.min(given_cols) == 1 && rows.min(cols) == 1;
-                let fits = elements.len() == addresses.len() && (axes.len() == 1 || are_vectors || given_rows == rows);
+                let fits = elements.len() == addresses.len()
+                    && (axes.len() == 1 || are_vectors || given_rows == rows);
                 if fits { elements } else { return Err(Unsupported) }
             }
             _ => return Err(Unsupported),
@@ -237,7 +268,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// A scalar of class `from`, ready to be stored in an array of class `to`, which keeps its class.
+    /// A scalar of class `from`, ready to be stored in an array of class `to`, which keeps its
+    /// class.
     pub(super) fn as_element(&mut self, to: Class, from: Class, x: Reg) -> Attempt<Reg> {
         match to {
             Class::Double => Ok(self.number(x)),
@@ -251,7 +283,9 @@ impl Translator<'_> {
     }
 
     fn constant_position(&self, rows: usize, cols: usize, arguments: &Arguments) -> Option<usize> {
-        let number = |expr: &Expr| if let ExprKind::Number(x) = expr.kind { Some(Value::Num(x)) } else { None };
+        let number = |expr: &Expr| {
+            if let ExprKind::Number(x) = expr.kind { Some(Value::Num(x)) } else { None }
+        };
         ops::scalar_position(
             &Shape::matrix(rows, cols),
             &arguments.exprs.iter().map(number).collect::<Option<Vec<_>>>()?,
@@ -260,11 +294,21 @@ impl Translator<'_> {
 
     /// A short matrix as an array on the stack.
     fn spill(&mut self, rows: usize, cols: usize, elements: &[Reg]) -> Described {
-        let (data, address) = (self.program.scratch(elements.len()), self.program.scratch(array::WORDS));
-        elements.iter().enumerate().for_each(|(at, &x)| self.program.store(Unit::NUMBER, data.plus(at), x));
+        let data = self.program.scratch(elements.len());
+        let address = self.program.scratch(array::WORDS);
+        elements
+            .iter()
+            .enumerate()
+            .for_each(|(at, &x)| self.program.store(Unit::NUMBER, data.plus(at), x));
         let sizes = [rows * cols, rows, cols].map(|size| self.program.word(size));
         self.describe_doubles(address, data.base, sizes);
-        Described { class: Class::Double, rows: Some(rows), cols: Some(cols), is_large: [false; 2], address }
+        Described {
+            class: Class::Double,
+            rows: Some(rows),
+            cols: Some(cols),
+            is_large: [false; 2],
+            address,
+        }
     }
 
     fn axes(&mut self, array: Described, arguments: &Arguments) -> Attempt<Vec<Axis>> {
@@ -273,7 +317,9 @@ impl Translator<'_> {
         let bounds: &[(usize, Option<usize>)] = match arguments.exprs.len() {
             1 => &[(array::LEN, short_len)],
             2 => &[(array::ROWS, array.rows), (array::COLS, array.cols)],
-            3 if !arguments.uses_end => &[(array::ROWS, None), (array::SECOND_DIM, None), (array::LEN, None)],
+            3 if !arguments.uses_end => {
+                &[(array::ROWS, None), (array::SECOND_DIM, None), (array::LEN, None)]
+            }
             _ => return Err(Unsupported),
         };
         if arguments.uses_end {
@@ -312,25 +358,39 @@ impl Translator<'_> {
             }
             (_, numbers) => numbers?,
         };
-        let positions =
-            numbers.into_iter().map(|x| self.checked_position(x, address, bound)).collect::<Attempt<Vec<_>>>()?;
-        Ok(if let [lone] = positions[..] { Axis::One(lone) } else { Axis::Many { positions, is_colon: false } })
+        let positions = numbers
+            .into_iter()
+            .map(|x| self.checked_position(x, address, bound))
+            .collect::<Attempt<Vec<_>>>()?;
+        Ok(if let [lone] = positions[..] {
+            Axis::One(lone)
+        } else {
+            Axis::Many { positions, is_colon: false }
+        })
     }
 
     /// `start:stop`, which may be empty by one.
     fn run(&mut self, parts: &RangeParts, address: Address, bound: usize) -> Attempt<Axis> {
-        let ((Class::Double, start), (Class::Double, stop)) = (self.scalar(&parts.start)?, self.scalar(&parts.stop)?)
+        let ((Class::Double, start), (Class::Double, stop)) =
+            (self.scalar(&parts.start)?, self.scalar(&parts.stop)?)
         else {
             return Err(Unsupported);
         };
-        let (start, stop, bound) = (self.word(start)?, self.word(stop)?, self.describe(address, bound));
+        let start = self.word(start)?;
+        let stop = self.word(stop)?;
+        let bound = self.describe(address, bound);
         let first = self.program.with(BinaryOp::Sub, start, 1.0);
         for (low, high) in [(stop, bound), (first, stop)] {
             let is_beyond = self.program.below(high, low);
             self.guard_not(is_beyond)?;
         }
         let is_wide = self.program.constant(first).is_some();
-        Ok(Axis::Long { first, len: self.program.binary(BinaryOp::Sub, stop, first), is_colon: false, is_wide })
+        Ok(Axis::Long {
+            first,
+            len: self.program.binary(BinaryOp::Sub, stop, first),
+            is_colon: false,
+            is_wide,
+        })
     }
 
     /// The numbers of a subscript that is a scalar or a short vector, and not a mask.
@@ -345,36 +405,46 @@ impl Translator<'_> {
                 self.guard(is_not_colon).map(|()| vec![code])
             }
             Operand::Scalar(_, x) => Ok(vec![x]),
-            other => self
-                .short(&other)
-                .and_then(|(rows, cols, elements)| if rows.min(cols) == 1 { Ok(elements) } else { Err(Unsupported) }),
+            other => self.short(&other).and_then(|(rows, cols, elements)| {
+                if rows.min(cols) == 1 { Ok(elements) } else { Err(Unsupported) }
+            }),
         }
     }
 
     /// A range whose length is plain from its text, such as `1:3` or `i - 1:i + 1`.
     fn short_range(&mut self, parts: &RangeParts) -> Attempt<Vec<Reg>> {
-        let ((base, first), (other, last)) = (with_offset(&parts.start)?, with_offset(&parts.stop)?);
+        let (base, first) = with_offset(&parts.start)?;
+        let (other, last) = with_offset(&parts.stop)?;
         let is_short = parts.step.is_none() && (0.0..SHORT as f64).contains(&(last - first));
         let base = match (base, other) {
             (None, None) if is_short => self.program.word(0),
             (Some(slot), Some(same)) if is_short && slot == same => {
-                let Some(Operand::Scalar(Class::Double, x)) = self.variable(slot)? else { return Err(Unsupported) };
+                let Some(Operand::Scalar(Class::Double, x)) = self.variable(slot)? else {
+                    return Err(Unsupported);
+                };
                 self.word(x)?
             }
             _ => return Err(Unsupported),
         };
-        Ok((first as i32..=last as i32).map(|offset| self.program.with(BinaryOp::Add, base, offset.into())).collect())
+        Ok((first as i32..=last as i32)
+            .map(|offset| self.program.with(BinaryOp::Add, base, offset.into()))
+            .collect())
     }
 
     fn checked_position(&mut self, subscript: Reg, address: Address, bound: usize) -> Attempt<Reg> {
         let word = self.word(subscript)?;
-        let (position, bound) = (self.program.with(BinaryOp::Sub, word, 1.0), self.describe(address, bound));
+        let position = self.program.with(BinaryOp::Sub, word, 1.0);
+        let bound = self.describe(address, bound);
         let is_inside = self.program.below(position, bound);
         self.guard(is_inside).map(|()| position)
     }
 
     /// The shape of what is selected, and the address of each element.
-    fn selection(&mut self, array: Described, axes: &[Axis]) -> Attempt<(usize, usize, Vec<Address>)> {
+    fn selection(
+        &mut self,
+        array: Described,
+        axes: &[Axis],
+    ) -> Attempt<(usize, usize, Vec<Address>)> {
         let offset = |translator: &mut Self, inner: Reg, outer: Reg, word: usize| {
             let stride = translator.describe(array.address, word);
             let skipped = translator.program.binary(BinaryOp::Mul, outer, stride);
@@ -384,16 +454,25 @@ impl Translator<'_> {
             [Axis::One(at)] => (1, 1, vec![*at]),
             [Axis::Many { positions, is_colon }] => {
                 let is_row = !is_colon && self.direction(array)?;
-                if is_row { (1, positions.len(), positions.clone()) } else { (positions.len(), 1, positions.clone()) }
+                if is_row {
+                    (1, positions.len(), positions.clone())
+                } else {
+                    (positions.len(), 1, positions.clone())
+                }
             }
             [rows, cols] => {
-                let (rows, cols) = (rows.positions()?, cols.positions()?);
+                let rows = rows.positions()?;
+                let cols = cols.positions()?;
                 let pairs = cols.iter().flat_map(|&col| rows.iter().map(move |&row| (row, col)));
-                (rows.len(), cols.len(), pairs.map(|(row, col)| offset(self, row, col, array::ROWS)).collect())
+                (
+                    rows.len(),
+                    cols.len(),
+                    pairs.map(|(row, col)| offset(self, row, col, array::ROWS)).collect(),
+                )
             }
             [Axis::One(row), Axis::One(col), Axis::One(page)] => {
-                let (col, cols) =
-                    (offset(self, *col, *page, array::SECOND_DIM), self.describe(array.address, array::COLS));
+                let col = offset(self, *col, *page, array::SECOND_DIM);
+                let cols = self.describe(array.address, array::COLS);
                 let is_inside = self.program.below(col, cols);
                 self.guard(is_inside)?;
                 (1, 1, vec![offset(self, *row, col, array::ROWS)])
@@ -403,14 +482,16 @@ impl Translator<'_> {
         if offsets.len() > SHORT {
             return Err(Unsupported);
         }
-        Ok((rows, cols, offsets.into_iter().map(|offset| self.element_address(array, offset)).collect()))
+        Ok((
+            rows,
+            cols,
+            offsets.into_iter().map(|offset| self.element_address(array, offset)).collect(),
+        ))
     }
 
     fn element_address(&mut self, array: Described, offset: Reg) -> Address {
-        let (data, bytes) = (
-            self.describe(array.address, array::DATA),
-            self.program.with(BinaryOp::Mul, offset, array.class.element_bytes() as f64),
-        );
+        let data = self.describe(array.address, array::DATA);
+        let bytes = self.program.with(BinaryOp::Mul, offset, array.class.element_bytes() as f64);
         Address::at(self.program.binary(BinaryOp::Add, data, bytes))
     }
 }
@@ -421,9 +502,11 @@ fn with_offset(expr: &Expr) -> Attempt<(Option<Slot>, f64)> {
         &ExprKind::Number(x) if x == f64::from(x as i16) => Ok((None, x)),
         ExprKind::Name(slot, _) => Ok((Some(*slot), 0.0)),
         ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), operands)
-            if let (&ExprKind::Name(slot, _), ExprKind::Number(_)) = (&operands[0].kind, &operands[1].kind) =>
+            if let (&ExprKind::Name(slot, _), ExprKind::Number(_)) =
+                (&operands[0].kind, &operands[1].kind) =>
         {
-            with_offset(&operands[1]).map(|(_, x)| (Some(slot), if *op == BinaryOp::Add { x } else { -x }))
+            with_offset(&operands[1])
+                .map(|(_, x)| (Some(slot), if *op == BinaryOp::Add { x } else { -x }))
         }
         _ => Err(Unsupported),
     }

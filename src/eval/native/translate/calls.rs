@@ -27,11 +27,20 @@ impl Operand {
 }
 
 impl Translator<'_> {
-    pub(super) fn call_for_one(&mut self, symbol: &Symbol, arguments: &Arguments) -> Attempt<Operand> {
+    pub(super) fn call_for_one(
+        &mut self,
+        symbol: &Symbol,
+        arguments: &Arguments,
+    ) -> Attempt<Operand> {
         self.call_named(symbol, arguments, 1)?.pop().ok_or(Unsupported)
     }
 
-    fn call_named(&mut self, symbol: &Symbol, arguments: &Arguments, outputs: usize) -> Attempt<Vec<Operand>> {
+    fn call_named(
+        &mut self,
+        symbol: &Symbol,
+        arguments: &Arguments,
+        outputs: usize,
+    ) -> Attempt<Vec<Operand>> {
         let callee = self.evaluator.lookup_from(&self.file, &symbol.name).ok().flatten();
         let target = callee.as_ref().and_then(Target::of_callee).ok_or(Unsupported)?;
         self.call(&target, (&[], self.state), arguments, outputs)
@@ -75,19 +84,29 @@ impl Translator<'_> {
     ) -> Attempt<Vec<Operand>> {
         let function = match (target, operands) {
             (Target::User(function), _) => function,
-            (Target::Builtin("feval"), [Operand::Stored(Type::Function(target, captures), address), rest @ ..]) => {
+            (
+                Target::Builtin("feval"),
+                [Operand::Stored(Type::Function(target, captures), address), rest @ ..],
+            ) => {
                 return self.call_with(target, (captures, *address), rest, outputs);
             }
             (Target::Builtin(name), _) => return self.builtin(name, operands, outputs),
         };
-        let operands = operands.iter().map(|operand| self.compact(operand)).collect::<Attempt<Vec<_>>>()?;
+        let operands =
+            operands.iter().map(|operand| self.compact(operand)).collect::<Attempt<Vec<_>>>()?;
         let types = operands.iter().map(Operand::passed_type).collect::<Attempt<_>>()?;
         let signature = Signature { captures: captures.to_vec(), arguments: types, outputs };
-        let callee = self.evaluator.specialise(function, signature, self.nesting + 1).ok_or(Unsupported)?;
-        let results =
-            callee.results.borrow_mut().get_or_insert_with(|| vec![Type::Scalar(Class::Double); outputs]).clone();
-        let state = self.program.scratch(callee.signature.inputs().chain(&results).map(Type::words).sum());
-        let captured = Operand::Stored(Type::Function(target.clone(), captures.to_vec()), captured_at);
+        let callee =
+            self.evaluator.specialise(function, signature, self.nesting + 1).ok_or(Unsupported)?;
+        let results = callee
+            .results
+            .borrow_mut()
+            .get_or_insert_with(|| vec![Type::Scalar(Class::Double); outputs])
+            .clone();
+        let state =
+            self.program.scratch(callee.signature.inputs().chain(&results).map(Type::words).sum());
+        let captured =
+            Operand::Stored(Type::Function(target.clone(), captures.to_vec()), captured_at);
         let after_captures = self.pass_all(&[captured], state)?;
         let mut offset = self.pass_all(&operands, after_captures)?.words;
         self.enter(&callee, state)?;
@@ -98,9 +117,11 @@ impl Translator<'_> {
         Ok(results.iter().map(result).collect())
     }
 
-    /// An anonymous function, with its captured values on the stack. It can be passed on, but not kept.
+    /// An anonymous function, with its captured values on the stack. It can be passed on, but not
+    /// kept.
     pub(super) fn closure(&mut self, site: &LambdaSite) -> Attempt<Operand> {
-        let (mut captures, mut values) = (Vec::new(), Vec::new());
+        let mut captures = Vec::new();
+        let mut values = Vec::new();
         for &(_, outside, inside) in &site.free {
             if let Some(value) = self.variable(outside)? {
                 let value = self.compact(&value)?;
@@ -126,14 +147,19 @@ impl Translator<'_> {
     fn enter(&mut self, callee: &Rc<Specialisation>, state: Address) -> Attempt<()> {
         // A function that is still being compiled may yet turn out to draw.
         let is_itself = matches!(self.unit, Unit::Function(_, own) if std::ptr::eq(own, &**callee));
-        if callee.draws.get() || (callee.stage.get() == Stage::Compiling && !(is_itself && self.may_draw)) {
+        if callee.draws.get()
+            || (callee.stage.get() == Stage::Compiling && !(is_itself && self.may_draw))
+        {
             self.note_draw()?;
         }
         self.has_called = true;
         self.layout.retained.push(callee.clone());
         let cell = Address::at(self.program.pointer(callee.entry.as_ptr()));
-        let (entry, depth_left) = (self.program.load(ir::Unit::Word, cell), self.depth_left);
-        let status = self.program.define(Kind::Word, Op::Call(entry, vec![self.activation, state.base, depth_left]));
+        let entry = self.program.load(ir::Unit::Word, cell);
+        let depth_left = self.depth_left;
+        let status = self
+            .program
+            .define(Kind::Word, Op::Call(entry, vec![self.activation, state.base, depth_left]));
         let succeeded = self.program.with(BinaryOp::Ne, status, 0.0);
         self.guard(succeeded)
     }
@@ -153,25 +179,38 @@ impl Translator<'_> {
 
     fn unpack(&mut self, of_type: &Type, address: Address) -> Operand {
         match *of_type {
-            Type::Scalar(class) => Operand::Scalar(class, self.program.load(ir::Unit::NUMBER, address)),
+            Type::Scalar(class) => {
+                Operand::Scalar(class, self.program.load(ir::Unit::NUMBER, address))
+            }
             Type::Complex => self.load_complex(address),
             Type::Short { rows, cols } => matrix(
                 rows,
                 cols,
-                (0..rows * cols).map(|at| self.program.load(ir::Unit::NUMBER, address.plus(at))).collect(),
+                (0..rows * cols)
+                    .map(|at| self.program.load(ir::Unit::NUMBER, address.plus(at)))
+                    .collect(),
             ),
             Type::Long { is_row } => {
                 let len = self.program.load(ir::Unit::Word, address);
-                let data = self.program.with(BinaryOp::Add, address.base, 8.0 * (address.words + 1) as f64);
+                let data = self.program.with(
+                    BinaryOp::Add,
+                    address.base,
+                    8.0 * (address.words + 1) as f64,
+                );
                 Operand::Slice(self.neighbours(data, len, is_row))
             }
             _ => Operand::Stored(of_type.clone(), address),
         }
     }
 
-    pub(super) fn function_body(&mut self, function: &UserFunction, specialisation: &Specialisation) -> Attempt<()> {
+    pub(super) fn function_body(
+        &mut self,
+        function: &UserFunction,
+        specialisation: &Specialisation,
+    ) -> Attempt<()> {
         let Signature { captures, arguments, outputs } = &specialisation.signature;
-        let has_outputs = matches!(function.body, Body::Expr(_)) || *outputs <= function.outputs.len();
+        let has_outputs =
+            matches!(function.body, Body::Expr(_)) || *outputs <= function.outputs.len();
         if function.has_prologue
             || function.varargin.is_some()
             || arguments.len() > function.params.len()
@@ -183,11 +222,16 @@ impl Translator<'_> {
         self.guard(has_room)?;
         self.depth_left = self.program.with(BinaryOp::Sub, self.depth_left, 1.0);
         self.guard_not_interrupted()?;
-        let slots = captures.iter().map(|(slot, _)| Some(*slot)).chain(function.params.iter().map(|param| param.slot));
+        let slots = captures
+            .iter()
+            .map(|(slot, _)| Some(*slot))
+            .chain(function.params.iter().map(|param| param.slot));
         let mut address = self.state;
         for (slot, of_type) in slots.zip(specialisation.signature.inputs()) {
             match (slot, self.unpack(of_type, address)) {
-                (Some(slot), Operand::Stored(of_type, address)) if !self.writes.any.contains(&slot) => {
+                (Some(slot), Operand::Stored(of_type, address))
+                    if !self.writes.any.contains(&slot) =>
+                {
                     self.know(slot, Some(Local::Stored(of_type, address)))
                 }
                 (Some(slot), operand) => self.assign(slot, operand)?,
@@ -196,8 +240,12 @@ impl Translator<'_> {
             address = address.plus(of_type.words());
         }
         match &function.body {
-            Body::Block(body) => self.block_or_failure(body).and_then(|()| self.leave_function())?,
-            Body::Expr(expr) => self.results(expr, *outputs).and_then(|results| self.give(&results))?,
+            Body::Block(body) => {
+                self.block_or_failure(body).and_then(|()| self.leave_function())?
+            }
+            Body::Expr(expr) => {
+                self.results(expr, *outputs).and_then(|results| self.give(&results))?
+            }
         }
         self.program.place_cold(self.failure);
         self.program.leave(0);
@@ -216,13 +264,16 @@ impl Translator<'_> {
             return Ok(());
         }
         let outputs = function.outputs[..specialisation.signature.outputs].iter();
-        let results = outputs.map(|&slot| self.variable(slot)?.ok_or(Unsupported)).collect::<Attempt<Vec<_>>>()?;
+        let results = outputs
+            .map(|&slot| self.variable(slot)?.ok_or(Unsupported))
+            .collect::<Attempt<Vec<_>>>()?;
         self.give(&results)
     }
 
     fn give(&mut self, results: &[Operand]) -> Attempt<()> {
         let Unit::Function(_, specialisation) = self.unit else { return Err(Unsupported) };
-        let (mut address, mut types) = (self.state.plus(specialisation.signature.input_words()), Vec::new());
+        let mut address = self.state.plus(specialisation.signature.input_words());
+        let mut types = Vec::new();
         for result in results {
             let of_type = self.give_one(result, address)?;
             address = address.plus(of_type.words());

@@ -1,4 +1,5 @@
-//! Complex scalars. One whose imaginary part is 0 stands for the real number, as the tree-walker would narrow it.
+//! Complex scalars. One whose imaginary part is 0 stands for the real number, as the tree-walker
+//! would narrow it.
 
 use super::{Attempt, Operand, Translator, Unsupported};
 use crate::eval::native::ir::{Address, Kind, Reg, Unary, Unit};
@@ -18,7 +19,9 @@ impl Translator<'_> {
     pub(super) fn parts(&mut self, operand: &Operand) -> Attempt<[Reg; 2]> {
         match *operand {
             Operand::Complex(parts) => Ok(parts),
-            Operand::Scalar(class, x) if !class.is_integer() => Ok([self.number(x), self.program.number(0.0)]),
+            Operand::Scalar(class, x) if !class.is_integer() => {
+                Ok([self.number(x), self.program.number(0.0)])
+            }
             _ => Err(Unsupported),
         }
     }
@@ -47,18 +50,28 @@ impl Translator<'_> {
         Ok(Operand::Complex(match op {
             UnaryOp::Minus => [self.program.unary(Unary::Negate, re), opposite],
             UnaryOp::ConjugateTranspose => [re, opposite],
-            UnaryOp::Not => return self.narrowed(Operand::Complex([re, im])).and_then(|x| self.unary(op, x)),
+            UnaryOp::Not => {
+                return self.narrowed(Operand::Complex([re, im])).and_then(|x| self.unary(op, x));
+            }
             _ => [re, im],
         }))
     }
 
     /// An operator with at least one complex operand.
-    pub(super) fn complex_binary(&mut self, op: BinaryOp, a: &Operand, b: &Operand) -> Attempt<Operand> {
+    pub(super) fn complex_binary(
+        &mut self,
+        op: BinaryOp,
+        a: &Operand,
+        b: &Operand,
+    ) -> Attempt<Operand> {
         let is_ordering = op.is_comparison() && !matches!(op, BinaryOp::Eq | BinaryOp::Ne);
-        let (Ok(x), Ok(y), false) =
-            (self.parts(a), self.parts(b), is_ordering || matches!(op, BinaryOp::And | BinaryOp::Or))
-        else {
-            let (a, b) = (self.narrowed(a.clone())?, self.narrowed(b.clone())?);
+        let (Ok(x), Ok(y), false) = (
+            self.parts(a),
+            self.parts(b),
+            is_ordering || matches!(op, BinaryOp::And | BinaryOp::Or),
+        ) else {
+            let a = self.narrowed(a.clone())?;
+            let b = self.narrowed(b.clone())?;
             return self.binary(op, &a, &b);
         };
         if !op.is_comparison() && !matches!(op, BinaryOp::Add | BinaryOp::Sub) {
@@ -67,8 +80,12 @@ impl Translator<'_> {
         }
         let [re, im] = [0, 1].map(|part| self.program.binary(op, x[part], y[part]));
         Ok(match op {
-            BinaryOp::Eq => Operand::Scalar(Class::Logical, self.program.binary(BinaryOp::And, re, im)),
-            BinaryOp::Ne => Operand::Scalar(Class::Logical, self.program.binary(BinaryOp::Or, re, im)),
+            BinaryOp::Eq => {
+                Operand::Scalar(Class::Logical, self.program.binary(BinaryOp::And, re, im))
+            }
+            BinaryOp::Ne => {
+                Operand::Scalar(Class::Logical, self.program.binary(BinaryOp::Or, re, im))
+            }
             _ => Operand::Complex([re, im]),
         })
     }
@@ -86,23 +103,33 @@ impl Translator<'_> {
         }
     }
 
-    /// A builtin with a complex argument. One that has no complex form here is given the real number.
+    /// A builtin with a complex argument. One that has no complex form here is given the real
+    /// number.
     pub(super) fn of_complex(&mut self, name: &'static str, args: &[Operand]) -> Attempt<Operand> {
         let double = |x| Operand::Scalar(Class::Double, x);
         match (name, args) {
             ("real", &[Operand::Complex([re, _])]) => Ok(double(re)),
             ("imag", &[Operand::Complex([_, im])]) => Ok(double(im)),
-            ("conj", &[Operand::Complex(parts)]) => self.complex_unary(UnaryOp::ConjugateTranspose, parts),
-            ("angle" | "arg" | "norm" | "isnan" | "isinf" | "isfinite", _) => self.library_call(name, args),
+            ("conj", &[Operand::Complex(parts)]) => {
+                self.complex_unary(UnaryOp::ConjugateTranspose, parts)
+            }
+            ("angle" | "arg" | "norm" | "isnan" | "isinf" | "isfinite", _) => {
+                self.library_call(name, args)
+            }
             (_, [Operand::Complex(parts)]) if let Some(mapper) = Mapper::from_name(name) => {
                 let choice = self.retain(mapper);
                 match self.call_for_complex(runtime::complex_map as _, choice, parts) {
-                    Operand::Complex([magnitude, _]) if mapper == Mapper::Abs => Ok(double(magnitude)),
+                    Operand::Complex([magnitude, _]) if mapper == Mapper::Abs => {
+                        Ok(double(magnitude))
+                    }
                     result => Ok(result),
                 }
             }
             _ => {
-                let real = args.iter().map(|arg| self.narrowed(arg.clone())).collect::<Attempt<Vec<_>>>()?;
+                let real = args
+                    .iter()
+                    .map(|arg| self.narrowed(arg.clone()))
+                    .collect::<Attempt<Vec<_>>>()?;
                 self.builtin(name, &real, 1)?.pop().ok_or(Unsupported)
             }
         }

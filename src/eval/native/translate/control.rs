@@ -11,7 +11,13 @@ use crate::value::Class;
 
 impl Translator<'_> {
     /// Jumps by the condition at `point`.
-    pub(super) fn test(&mut self, condition: &Expr, point: Point, yes: Label, no: Label) -> Attempt<()> {
+    pub(super) fn test(
+        &mut self,
+        condition: &Expr,
+        point: Point,
+        yes: Label,
+        no: Label,
+    ) -> Attempt<()> {
         match self.attempt(point, |translator| translator.branch_on(condition, true, yes, no))? {
             Outcome::Leaves(label) => {
                 self.exit(label, point);
@@ -25,13 +31,19 @@ impl Translator<'_> {
         Ok(())
     }
 
-    pub(super) fn branches(&mut self, branches: &[(Expr, Block)], otherwise: &[Stmt], index: usize) -> Attempt<()> {
+    pub(super) fn branches(
+        &mut self,
+        branches: &[(Expr, Block)],
+        otherwise: &[Stmt],
+        index: usize,
+    ) -> Attempt<()> {
         let mut done = self.junction();
         for (which, (condition, body)) in branches.iter().enumerate() {
             if self.environment.is_none() {
                 break;
             }
-            let (yes, no) = (self.program.label(), self.program.label());
+            let yes = self.program.label();
+            let no = self.program.label();
             self.test(condition, Point::Branch(index, which), yes, no)?;
             self.alternative(yes, body, (index, which), &mut done)?;
             self.go_on_at(no);
@@ -46,8 +58,10 @@ impl Translator<'_> {
         otherwise: &[Stmt],
         index: usize,
     ) -> Attempt<()> {
-        let (labels, point) = (cases.iter().map(|_| self.program.label()).collect::<Vec<_>>(), Point::Before(index));
-        let (unmatched, mut done) = (self.program.label(), self.junction());
+        let labels = cases.iter().map(|_| self.program.label()).collect::<Vec<_>>();
+        let point = Point::Before(index);
+        let unmatched = self.program.label();
+        let mut done = self.junction();
         let outcome = self.attempt(point, |translator| {
             let subject = translator.numeric(subject)?;
             for ((values, _), &label) in cases.iter().zip(&labels) {
@@ -57,8 +71,8 @@ impl Translator<'_> {
                     vec![values]
                 };
                 for value in values {
-                    let matches =
-                        translator.drawing_if(false, |translator| translator.matches_case(&subject, value))?;
+                    let matches = translator
+                        .drawing_if(false, |translator| translator.matches_case(&subject, value))?;
                     let next = translator.program.label();
                     translator.program.branch(matches, label, next);
                     translator.program.place(next);
@@ -79,7 +93,9 @@ impl Translator<'_> {
 
     fn matches_case(&mut self, subject: &Operand, case: &Expr) -> Attempt<Reg> {
         let result = match (subject, self.numeric(case)?) {
-            (Operand::Scalar(..), value @ Operand::Scalar(..)) => self.binary(BinaryOp::Eq, subject, &value)?,
+            (Operand::Scalar(..), value @ Operand::Scalar(..)) => {
+                self.binary(BinaryOp::Eq, subject, &value)?
+            }
             (Operand::Stored(Type::Array { class: Class::Char, .. }, _), text) if matches!(&case.kind, ExprKind::Constant(value) if value.is_char() && !value.is_empty()) => {
                 self.builtin("strcmp", &[subject.clone(), text], 1)?.pop().ok_or(Unsupported)?
             }
@@ -89,9 +105,15 @@ impl Translator<'_> {
         self.truth(class, x)
     }
 
-    /// Concludes the header of a `switch` or a `for`, which has jumped away. Where that fails, the tree-walker runs
-    /// the whole statement and goes to `done`. It returns whether the rest of the statement is to be translated.
-    pub(super) fn conclude_header(&mut self, outcome: Outcome, point: Point, done: &mut Junction) -> bool {
+    /// Concludes the header of a `switch` or a `for`, which has jumped away. Where that fails, the
+    /// tree-walker runs the whole statement and goes to `done`. It returns whether the rest of the
+    /// statement is to be translated.
+    pub(super) fn conclude_header(
+        &mut self,
+        outcome: Outcome,
+        point: Point,
+        done: &mut Junction,
+    ) -> bool {
         match outcome {
             Outcome::Leaves(label) => self.exit(label, point),
             Outcome::Detours(label) => {
@@ -116,8 +138,15 @@ impl Translator<'_> {
         }
     }
 
-    /// A block that starts at `label` and goes on to `done`. What is known of the variables stays as it was before it.
-    fn alternative(&mut self, label: Label, body: &[Stmt], turn: (usize, usize), done: &mut Junction) -> Attempt<()> {
+    /// A block that starts at `label` and goes on to `done`. What is known of the variables stays
+    /// as it was before it.
+    fn alternative(
+        &mut self,
+        label: Label,
+        body: &[Stmt],
+        turn: (usize, usize),
+        done: &mut Junction,
+    ) -> Attempt<()> {
         let before = self.environment.clone();
         self.go_on_at(label);
         self.conditional_block(body, turn)?;
@@ -126,7 +155,12 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn last_alternative(&mut self, body: &[Stmt], turn: (usize, usize), done: Junction) -> Attempt<()> {
+    fn last_alternative(
+        &mut self,
+        body: &[Stmt],
+        turn: (usize, usize),
+        done: Junction,
+    ) -> Attempt<()> {
         self.conditional_block(body, turn)?;
         self.arrive(done);
         Ok(())
@@ -139,13 +173,15 @@ impl Translator<'_> {
         outcome
     }
 
-    /// In a function, a statement with no translation fails when it is reached. Most such statements raise an error.
+    /// In a function, a statement with no translation fails when it is reached. Most such
+    /// statements raise an error.
     pub(super) fn block_or_failure(&mut self, body: &[Stmt]) -> Attempt<()> {
         if let Unit::Loop(_) = self.unit {
             return self.block(body);
         }
         for statement in body {
-            let (mark, loops) = (self.program.insts.len(), self.loops.len());
+            let mark = self.program.insts.len();
+            let loops = self.loops.len();
             if self.block(std::slice::from_ref(statement)).is_err() {
                 self.program.truncate(mark);
                 self.loops.truncate(loops);

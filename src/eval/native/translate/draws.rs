@@ -1,4 +1,5 @@
-//! Random numbers. They are the one side effect that a guard may follow, because a draw can be taken back.
+//! Random numbers. They are the one side effect that a guard may follow, because a draw can be
+//! taken back.
 
 use super::arithmetic::matrix;
 use super::{Attempt, Operand, Translator, Unit, Unsupported};
@@ -25,7 +26,8 @@ impl Translator<'_> {
         }
         self.note_draw()?;
         let function = if name == "rand" { runtime::uniform as _ } else { runtime::normal as _ };
-        let numbers = (0..rows * cols).map(|_| self.program.call(function, &[self.activation], Kind::Number));
+        let numbers =
+            (0..rows * cols).map(|_| self.program.call(function, &[self.activation], Kind::Number));
         Ok(matrix(rows, cols, numbers.collect()))
     }
 
@@ -45,9 +47,13 @@ impl Translator<'_> {
         outcome
     }
 
-    /// Has a loop's statement, whose instructions start at `start`, take back its draws if it fails.
+    /// Has a loop's statement, whose instructions start at `start`, take back its draws if it
+    /// fails.
     pub(super) fn allow_for_draws(&mut self, start: usize) {
-        if self.has_drawn && matches!(self.unit, Unit::Loop(_)) && self.program.is_used(self.failure) {
+        if self.has_drawn
+            && matches!(self.unit, Unit::Loop(_))
+            && self.program.is_used(self.failure)
+        {
             let end = self.program.insts.len();
             self.program.call(runtime::mark_draws as _, &[self.activation], Kind::Flag);
             let added = self.program.insts.len() - end;

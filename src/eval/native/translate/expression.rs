@@ -21,15 +21,20 @@ impl Translator<'_> {
 
     pub(super) fn scalar(&mut self, expr: &Expr) -> Attempt<(Class, Reg)> {
         let operand = self.numeric(expr)?;
-        if let Operand::Scalar(class, x) = self.narrowed(operand)? { Ok((class, x)) } else { Err(Unsupported) }
+        if let Operand::Scalar(class, x) = self.narrowed(operand)? {
+            Ok((class, x))
+        } else {
+            Err(Unsupported)
+        }
     }
 
     /// An operand of a binary operator, for which a string is its codes.
     fn operand(&mut self, expr: &Expr) -> Attempt<Operand> {
         match &expr.kind {
-            ExprKind::Constant(text) if text.is_char() && text.numel() > 1 => {
-                text.cast(Class::Double).map_err(|_| Unsupported).and_then(|codes| self.constant(&codes))
-            }
+            ExprKind::Constant(text) if text.is_char() && text.numel() > 1 => text
+                .cast(Class::Double)
+                .map_err(|_| Unsupported)
+                .and_then(|codes| self.constant(&codes)),
             _ => self.numeric(expr),
         }
     }
@@ -38,12 +43,18 @@ impl Translator<'_> {
         match &expr.kind {
             ExprKind::Number(x) => Ok(Operand::Scalar(Class::Double, self.program.number(*x))),
             ExprKind::Constant(value) => self.constant(value),
-            ExprKind::End => {
-                self.ends.last().copied().flatten().map(|end| Operand::Scalar(Class::Double, end)).ok_or(Unsupported)
-            }
+            ExprKind::End => self
+                .ends
+                .last()
+                .copied()
+                .flatten()
+                .map(|end| Operand::Scalar(Class::Double, end))
+                .ok_or(Unsupported),
             ExprKind::Name(slot, symbol) => match self.variable(*slot)? {
                 Some(Operand::Stored(Type::Boxed, address))
-                    if self.sample(*slot).is_some_and(|value| matches!(Type::of(&value), Type::Scalar(_))) =>
+                    if self
+                        .sample(*slot)
+                        .is_some_and(|value| matches!(Type::of(&value), Type::Scalar(_))) =>
                 {
                     self.read_part(*slot, address, &[], is_lenient)
                 }
@@ -53,7 +64,9 @@ impl Translator<'_> {
             ExprKind::Apply(slot, call) => self.apply(*slot, &call.0, &call.1, is_lenient),
             ExprKind::Chain(chain) => {
                 let Head::Name(slot, _) = chain.head else { return Err(Unsupported) };
-                let Some(Operand::Stored(Type::Boxed, address)) = self.variable(slot)? else { return Err(Unsupported) };
+                let Some(Operand::Stored(Type::Boxed, address)) = self.variable(slot)? else {
+                    return Err(Unsupported);
+                };
                 self.read_part(
                     slot,
                     address,
@@ -63,11 +76,13 @@ impl Translator<'_> {
             }
             ExprKind::Unary(op, operand) => {
                 let is_transpose = matches!(op, UnaryOp::Transpose | UnaryOp::ConjugateTranspose);
-                let operand = if is_transpose { self.expr(operand)? } else { self.numeric(operand)? };
+                let operand =
+                    if is_transpose { self.expr(operand)? } else { self.numeric(operand)? };
                 self.unary(*op, operand)
             }
             ExprKind::Binary(op, operands) => {
-                let (a, b) = (self.operand(&operands[0])?, self.operand(&operands[1])?);
+                let a = self.operand(&operands[0])?;
+                let b = self.operand(&operands[1])?;
                 match (&a, &b) {
                     _ if a.is_number() && b.is_number() => self.binary(*op, &a, &b),
                     _ if op.is_comparison() && is_lenient => self.elementwise(*op, &a, &b),
@@ -79,7 +94,8 @@ impl Translator<'_> {
                     let operand = self.numeric(expr)?;
                     op.map_or(Ok(operand.clone()), |op| self.unary(op, operand))
                 };
-                let (a, b) = (factor(&operands[0])?, factor(&operands[1])?);
+                let a = factor(&operands[0])?;
+                let b = factor(&operands[1])?;
                 self.binary(BinaryOp::MatMul, &a, &b)
             }
             ExprKind::AndAnd(_) | ExprKind::OrOr(_) => self.logical_value(expr),
@@ -94,7 +110,13 @@ impl Translator<'_> {
         }
     }
 
-    fn apply(&mut self, slot: Slot, symbol: &Symbol, arguments: &Arguments, is_lenient: bool) -> Attempt<Operand> {
+    fn apply(
+        &mut self,
+        slot: Slot,
+        symbol: &Symbol,
+        arguments: &Arguments,
+        is_lenient: bool,
+    ) -> Attempt<Operand> {
         match self.variable(slot)? {
             None => self.call_for_one(symbol, arguments),
             Some(Operand::Stored(Type::Function(target, captures), address)) => {
@@ -109,16 +131,21 @@ impl Translator<'_> {
 
     fn constant(&mut self, value: &Value) -> Attempt<Operand> {
         let value = std::rc::Rc::new(value.clone());
-        let (of_type, mut words) = (Type::of(&value), [0; array::WORDS]);
+        let of_type = Type::of(&value);
+        let mut words = [0; array::WORDS];
         let fits = of_type.unbox(&value, &mut words);
         Ok(match (&of_type, &*value) {
-            (&Type::Scalar(class), _) => Operand::Scalar(class, self.program.number(f64::from_bits(words[0]))),
+            (&Type::Scalar(class), _) => {
+                Operand::Scalar(class, self.program.number(f64::from_bits(words[0])))
+            }
             (Type::Complex, Value::Complex(z)) => {
                 // `0i` stays complex in the tree-walker, so it has no translation.
                 let parts = [z[0].re, z[0].im].map(|x| self.program.number(x));
                 if fits { Operand::Complex(parts) } else { return Err(Unsupported) }
             }
-            (Type::Array { rows: Some(rows), cols: Some(cols), .. }, Value::Double(array)) if array.len() <= SHORT => {
+            (Type::Array { rows: Some(rows), cols: Some(cols), .. }, Value::Double(array))
+                if array.len() <= SHORT =>
+            {
                 matrix(*rows, *cols, array.iter().map(|&x| self.program.number(x)).collect())
             }
             _ => {
@@ -146,17 +173,21 @@ impl Translator<'_> {
             }
             bands.push(band);
         }
-        let (height, width) = (bands.iter().map(|band| band.0).sum::<usize>(), bands.first().map_or(0, |band| band.1));
+        let height = bands.iter().map(|band| band.0).sum::<usize>();
+        let width = bands.first().map_or(0, |band| band.1);
         if bands.iter().any(|band| band.1 != width) || !(1..=SHORT).contains(&(height * width)) {
             return Err(Unsupported);
         }
-        let column = |col: usize| bands.iter().flat_map(move |(rows, _, elements)| &elements[col * rows..][..*rows]);
+        let column = |col: usize| {
+            bands.iter().flat_map(move |(rows, _, elements)| &elements[col * rows..][..*rows])
+        };
         Ok(matrix(height, width, (0..width).flat_map(column).copied().collect()))
     }
 
     /// `a && b` or `a || b` as a value.
     fn logical_value(&mut self, expr: &Expr) -> Attempt<Operand> {
-        let (result, [yes, no, done]) = (self.program.var(Kind::Flag), [(); 3].map(|()| self.program.label()));
+        let result = self.program.var(Kind::Flag);
+        let [yes, no, done] = [(); 3].map(|()| self.program.label());
         self.branch_on(expr, false, yes, no)?;
         for (label, holds) in [(yes, true), (no, false)] {
             self.program.place(label);
@@ -168,8 +199,15 @@ impl Translator<'_> {
         Ok(Operand::Scalar(Class::Logical, self.program.read(result)))
     }
 
-    /// Jumps by the truth of `expr`. At the top of an `if` or a `while`, `|` and `&` short-circuit too.
-    pub(super) fn branch_on(&mut self, expr: &Expr, is_test: bool, yes: Label, no: Label) -> Attempt<()> {
+    /// Jumps by the truth of `expr`. At the top of an `if` or a `while`, `|` and `&` short-circuit
+    /// too.
+    pub(super) fn branch_on(
+        &mut self,
+        expr: &Expr,
+        is_test: bool,
+        yes: Label,
+        no: Label,
+    ) -> Attempt<()> {
         let (is_and, operands, is_test) = match &expr.kind {
             ExprKind::AndAnd(operands) => (true, operands, false),
             ExprKind::OrOr(operands) => (false, operands, false),
@@ -203,12 +241,19 @@ impl Translator<'_> {
         let words: Vec<(Unit, Reg)> = match operand {
             Operand::Scalar(_, x) => vec![(Unit::NUMBER, self.number(*x))],
             Operand::Complex(parts) => parts.map(|x| (Unit::NUMBER, x)).to_vec(),
-            Operand::Short { elements, .. } => elements.iter().map(|&x| (Unit::NUMBER, x)).collect(),
-            Operand::Slice(slice) => [slice.data, slice.stride, slice.len].map(|word| (Unit::Word, word)).to_vec(),
-            Operand::Stored(of_type, from) => {
-                (0..of_type.words()).map(|at| (Unit::Word, self.program.load(Unit::Word, from.plus(at)))).collect()
+            Operand::Short { elements, .. } => {
+                elements.iter().map(|&x| (Unit::NUMBER, x)).collect()
             }
+            Operand::Slice(slice) => {
+                [slice.data, slice.stride, slice.len].map(|word| (Unit::Word, word)).to_vec()
+            }
+            Operand::Stored(of_type, from) => (0..of_type.words())
+                .map(|at| (Unit::Word, self.program.load(Unit::Word, from.plus(at))))
+                .collect(),
         };
-        words.into_iter().enumerate().for_each(|(at, (unit, word))| self.program.store(unit, address.plus(at), word));
+        words
+            .into_iter()
+            .enumerate()
+            .for_each(|(at, (unit, word))| self.program.store(unit, address.plus(at), word));
     }
 }

@@ -9,14 +9,20 @@ use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
 impl Translator<'_> {
-    /// Whether `vector(subscript) = ...` is to allow for growth: it is `end + 1`, or this loop's code has failed before.
+    /// Whether `vector(subscript) = ...` is to allow for growth: it is `end + 1`, or this loop's
+    /// code has failed before.
     pub(super) fn may_grow(&self, vector: &Operand, subscript: &Expr) -> bool {
         let Unit::Loop(lessons) = &self.unit else { return false };
         let is_likely = match &subscript.kind {
-            ExprKind::Binary(BinaryOp::Add, operands) if matches!(operands[0].kind, ExprKind::End) => true,
+            ExprKind::Binary(BinaryOp::Add, operands)
+                if matches!(operands[0].kind, ExprKind::End) =>
+            {
+                true
+            }
             ExprKind::Binary(..) => !lessons.failing.is_empty(),
             ExprKind::Name(slot, _) => {
-                !lessons.failing.is_empty() && self.sample(*slot).is_none_or(|value| value.is_scalar())
+                !lessons.failing.is_empty()
+                    && self.sample(*slot).is_none_or(|value| value.is_scalar())
             }
             _ => false,
         };
@@ -43,11 +49,13 @@ impl Translator<'_> {
         let is_beyond = self.program.below(len, position);
         self.guard_not(is_beyond)?;
         let Operand::Scalar(_, x) = value(self)? else { return Err(Unsupported) };
-        let (x, [inside, past, done]) = (self.number(x), [(); 3].map(|()| self.program.label()));
+        let x = self.number(x);
+        let [inside, past, done] = [(); 3].map(|()| self.program.label());
         let is_inside = self.program.below(position, len);
         self.program.branch(is_inside, inside, past);
         self.program.place(inside);
-        let (data, bytes) = (self.describe(address, array::DATA), self.program.with(BinaryOp::Mul, position, 8.0));
+        let data = self.describe(address, array::DATA);
+        let bytes = self.program.with(BinaryOp::Mul, position, 8.0);
         let element = self.program.binary(BinaryOp::Add, data, bytes);
         self.program.store(ir::Unit::NUMBER, Address::at(element), x);
         self.program.jump(done);
@@ -57,14 +65,26 @@ impl Translator<'_> {
 
     /// `slot = [slot, last]` for `dim` 1, and `slot = [slot; last]` for `dim` 0.
     pub(super) fn append(&mut self, slot: Slot, dim: usize, last: &Expr) -> Attempt<()> {
-        let vector = self.variable(slot)?.filter(|_| matches!(self.unit, Unit::Loop(_))).ok_or(Unsupported)?;
+        let vector = self
+            .variable(slot)?
+            .filter(|_| matches!(self.unit, Unit::Loop(_)))
+            .ok_or(Unsupported)?;
         let Operand::Scalar(Class::Double, x) = self.expr(last)? else { return Err(Unsupported) };
-        let (x, done) = (self.number(x), self.program.label());
+        let x = self.number(x);
+        let done = self.program.label();
         self.push(slot, growable(&vector)?.0, dim == 1, x, done)
     }
 
-    /// The array may move, so the code goes on at a label, after which its descriptor is read again.
-    fn push(&mut self, slot: Slot, address: Address, is_row: bool, x: Reg, done: ir::Label) -> Attempt<()> {
+    /// The array may move, so the code goes on at a label, after which its descriptor is read
+    /// again.
+    fn push(
+        &mut self,
+        slot: Slot,
+        address: Address,
+        is_row: bool,
+        x: Reg,
+        done: ir::Label,
+    ) -> Attempt<()> {
         let words = self.program.with(BinaryOp::Add, address.base, 8.0 * address.words as f64);
         let is_row = self.program.word(u8::from(is_row));
         let has_grown = self.program.call(runtime::push as _, &[words, is_row, x], Kind::Flag);

@@ -30,7 +30,12 @@ impl Translator<'_> {
             Root::For(node, trips) => {
                 let [first, step, last] = [header::COUNTER, header::STEP, header::LAST]
                     .map(|word| self.program.load(ir::Unit::Word, self.state.plus(word)));
-                self.for_trips(node, Counter { first, step, last, saved: Some(self.state) }, trips.counting(), done)?;
+                self.for_trips(
+                    node,
+                    Counter { first, step, last, saved: Some(self.state) },
+                    trips.counting(),
+                    done,
+                )?;
             }
         }
         self.program.leave(FINISHED);
@@ -53,11 +58,18 @@ impl Translator<'_> {
         outcome
     }
 
-    fn while_trips(&mut self, node: &While, mut done: Junction, starts_with_body: bool) -> Attempt<()> {
-        let (head, at_head) = (self.program.label(), self.forget_counters(&node.body));
+    fn while_trips(
+        &mut self,
+        node: &While,
+        mut done: Junction,
+        starts_with_body: bool,
+    ) -> Attempt<()> {
+        let head = self.program.label();
+        let at_head = self.forget_counters(&node.body);
         let test = |translator: &mut Self, done: &mut Junction| {
             let Some(here) = translator.environment.clone() else { return Ok(()) };
-            let (goes_on, ends) = (translator.program.label(), translator.program.label());
+            let goes_on = translator.program.label();
+            let ends = translator.program.label();
             let (yes, no) = if node.is_until { (ends, goes_on) } else { (goes_on, ends) };
             translator.test(&node.condition, Point::Test, yes, no)?;
             translator.go_on_at(ends);
@@ -80,7 +92,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Forgets the variables of the `for` loops in `body`, which may have ended empty, and gives what is left.
+    /// Forgets the variables of the `for` loops in `body`, which may have ended empty, and gives
+    /// what is left.
     fn forget_counters(&mut self, body: &[Stmt]) -> Environment {
         Writes::of(body).counted.into_iter().for_each(|slot| self.know(slot, None));
         self.environment.clone().unwrap_or_default()
@@ -105,12 +118,20 @@ impl Translator<'_> {
     fn repeat(&mut self, head: ir::Label, at_head: &Environment) -> Attempt<()> {
         let Some(here) = self.environment.take() else { return Ok(()) };
         self.program.jump(head);
-        if at_head.iter().all(|(slot, local)| here.get(slot) == Some(local)) { Ok(()) } else { Err(Unsupported) }
+        if at_head.iter().all(|(slot, local)| here.get(slot) == Some(local)) {
+            Ok(())
+        } else {
+            Err(Unsupported)
+        }
     }
 
     pub(super) fn nested_for(&mut self, node: &For, index: usize) -> Attempt<()> {
-        let (point, slot, mut done) = (Point::Before(index), node.target.slot, self.junction());
-        let (starts, is_empty, mut counter) = (self.program.label(), self.program.label(), None);
+        let point = Point::Before(index);
+        let slot = node.target.slot;
+        let mut done = self.junction();
+        let starts = self.program.label();
+        let is_empty = self.program.label();
+        let mut counter = None;
         let outcome = self.attempt(point, |translator| {
             let (ExprKind::Range(parts), []) = (&node.values.kind, &*node.target.subscripts) else {
                 return Err(Unsupported);
@@ -125,7 +146,8 @@ impl Translator<'_> {
         if matches!(outcome, Outcome::Walked | Outcome::Detours(_)) {
             self.forget_counters(&node.body);
         }
-        let (true, Some(mut counter)) = (self.conclude_header(outcome, point, &mut done), counter) else {
+        let (true, Some(mut counter)) = (self.conclude_header(outcome, point, &mut done), counter)
+        else {
             return Ok(());
         };
         let before = self.environment.clone();
@@ -133,7 +155,11 @@ impl Translator<'_> {
         if let Some(index) = self.declare(slot, None) {
             let empty = self.program.number(f64::from_bits(EMPTY));
             self.write_element(slot, 0, empty);
-            self.program.store(ir::Unit::NUMBER, self.state.plus(self.layout.variables[index].offset), empty);
+            self.program.store(
+                ir::Unit::NUMBER,
+                self.state.plus(self.layout.variables[index].offset),
+                empty,
+            );
         }
         self.go_to(&mut done);
         self.environment = before;
@@ -141,8 +167,16 @@ impl Translator<'_> {
         if let Unit::Loop(_) = self.unit {
             let offset = self.reserve(3);
             self.layout.counters.insert(self.position(point), offset);
-            self.program.store(ir::Unit::Word, self.state.plus(offset + header::STEP), counter.step);
-            self.program.store(ir::Unit::Word, self.state.plus(offset + header::LAST), counter.last);
+            self.program.store(
+                ir::Unit::Word,
+                self.state.plus(offset + header::STEP),
+                counter.step,
+            );
+            self.program.store(
+                ir::Unit::Word,
+                self.state.plus(offset + header::LAST),
+                counter.last,
+            );
             counter.saved = Some(self.state.plus(offset));
         }
         self.turns.push((index, 0));
@@ -153,7 +187,9 @@ impl Translator<'_> {
 
     /// In a loop's code, the variable of a `for` must be a double in the state.
     fn declare_counter(&mut self, slot: Slot) -> Attempt<()> {
-        let Some(index) = self.declare(slot, Some(Type::Scalar(Class::Double))) else { return Ok(()) };
+        let Some(index) = self.declare(slot, Some(Type::Scalar(Class::Double))) else {
+            return Ok(());
+        };
         let variable = &mut self.layout.variables[index];
         variable.is_written |= variable.of_type == Type::Scalar(Class::Double);
         if variable.of_type == Type::Scalar(Class::Double) { Ok(()) } else { Err(Unsupported) }
@@ -162,39 +198,55 @@ impl Translator<'_> {
     /// The counter of a range of whole numbers, and whether it has any.
     fn counter(&mut self, parts: &RangeParts) -> Attempt<(Counter, Reg)> {
         let start = self.bound(&parts.start)?;
-        let step =
-            parts.step.as_ref().map(|step| self.bound(step)).transpose()?.unwrap_or_else(|| self.program.word(1));
+        let step = parts
+            .step
+            .as_ref()
+            .map(|step| self.bound(step))
+            .transpose()?
+            .unwrap_or_else(|| self.program.word(1));
         let stop = self.bound(&parts.stop)?;
         if self.program.kind(start) == Kind::Number {
             // A range may start at -0, and a word cannot.
-            let (bits, minus_zero) = (self.program.unary(Unary::Bits, start), self.program.word(i64::MIN));
+            let bits = self.program.unary(Unary::Bits, start);
+            let minus_zero = self.program.word(i64::MIN);
             let is_ordinary = self.program.binary(BinaryOp::Ne, bits, minus_zero);
             self.guard(is_ordinary)?;
         }
-        let (first, step) = (self.counter_word(start)?, self.counter_word(step)?);
+        let first = self.counter_word(start)?;
+        let step = self.counter_word(step)?;
         if let Some(direction @ (1.0 | -1.0)) = self.program.constant(step)
             && (self.known_word(stop).is_some() || self.looks_whole(&parts.stop))
         {
             let last = self.counter_word(stop)?;
-            let has_trips = self.program.binary(if direction > 0.0 { BinaryOp::Le } else { BinaryOp::Ge }, first, last);
+            let has_trips = self.program.binary(
+                if direction > 0.0 { BinaryOp::Le } else { BinaryOp::Ge },
+                first,
+                last,
+            );
             return Ok((Counter { first, step, last, saved: None }, has_trips));
         }
         let [start, by, stop] = [first, step, stop].map(|reg| self.number(reg));
         let span = self.program.binary(BinaryOp::Sub, stop, start);
-        let steps =
-            if self.program.constant(by) == Some(1.0) { span } else { self.program.binary(BinaryOp::Div, span, by) };
+        let steps = if self.program.constant(by) == Some(1.0) {
+            span
+        } else {
+            self.program.binary(BinaryOp::Div, span, by)
+        };
         let whole_steps = self.program.unary(Unary::Floor, steps);
-        let (length, excess) = (
-            self.program.binary(BinaryOp::Mul, whole_steps, by),
-            self.program.binary(BinaryOp::Sub, steps, whole_steps),
-        );
+        let length = self.program.binary(BinaryOp::Mul, whole_steps, by);
+        let excess = self.program.binary(BinaryOp::Sub, steps, whole_steps);
         let last = self.program.binary(BinaryOp::Add, start, length);
-        // A limit within rounding of the next element counts as reaching it, which is left to the tree-walker.
-        let (shortfall, overshoot) =
-            (self.program.with(BinaryOp::Sub, excess, 1.0), self.program.binary(BinaryOp::Sub, last, stop));
+        // A limit within rounding of the next element counts as reaching it, which is left to the
+        // tree-walker.
+        let shortfall = self.program.with(BinaryOp::Sub, excess, 1.0);
+        let overshoot = self.program.binary(BinaryOp::Sub, last, stop);
         let gap = self.program.binary(BinaryOp::Mul, shortfall, by);
-        let (gap, overshoot) = (self.program.unary(Unary::Abs, gap), self.program.binary(BinaryOp::Mul, overshoot, by));
-        for flag in [self.program.with(BinaryOp::Gt, gap, 0.01), self.program.with(BinaryOp::Le, overshoot, 0.0)] {
+        let gap = self.program.unary(Unary::Abs, gap);
+        let overshoot = self.program.binary(BinaryOp::Mul, overshoot, by);
+        for flag in [
+            self.program.with(BinaryOp::Gt, gap, 0.01),
+            self.program.with(BinaryOp::Le, overshoot, 0.0),
+        ] {
             self.guard(flag)?;
         }
         Ok((
@@ -203,13 +255,15 @@ impl Translator<'_> {
         ))
     }
 
-    /// Whether a limit is likely enough to be whole for the quick way to count, which fails if it is not.
+    /// Whether a limit is likely enough to be whole for the quick way to count, which fails if it
+    /// is not.
     fn looks_whole(&self, limit: &Expr) -> bool {
         match &limit.kind {
             ExprKind::Number(x) => x.fract() == 0.0,
-            ExprKind::Name(slot, _) => {
-                self.sample(*slot).and_then(|value| value.as_f64()).is_some_and(|x| x.fract() == 0.0)
-            }
+            ExprKind::Name(slot, _) => self
+                .sample(*slot)
+                .and_then(|value| value.as_f64())
+                .is_some_and(|x| x.fract() == 0.0),
             ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::MatMul, operands) => {
                 operands.iter().all(|part| self.looks_whole(part))
             }
@@ -229,16 +283,24 @@ impl Translator<'_> {
     fn counter_word(&mut self, x: Reg) -> Attempt<Reg> {
         let word = self.word(x)?;
         if self.program.constant(word).is_none_or(|known| known.abs() >= COUNTER_LIMIT) {
-            let (shifted, span) =
-                (self.program.with(BinaryOp::Add, word, COUNTER_LIMIT), self.program.word(2 * COUNTER_LIMIT as i64));
+            let shifted = self.program.with(BinaryOp::Add, word, COUNTER_LIMIT);
+            let span = self.program.word(2 * COUNTER_LIMIT as i64);
             let is_small = self.program.below(shifted, span);
             self.guard(is_small)?;
         }
         Ok(word)
     }
 
-    fn for_trips(&mut self, node: &For, counter: Counter, counting: Counting, mut done: Junction) -> Attempt<()> {
-        let (slot, head, current) = (node.target.slot, self.program.label(), self.program.var(Kind::Word));
+    fn for_trips(
+        &mut self,
+        node: &For,
+        counter: Counter,
+        counting: Counting,
+        mut done: Junction,
+    ) -> Attempt<()> {
+        let slot = node.target.slot;
+        let head = self.program.label();
+        let current = self.program.var(Kind::Word);
         self.declare_counter(slot)?;
         self.know(slot, None);
         let at_head = self.forget_counters(&node.body);
@@ -256,7 +318,9 @@ impl Translator<'_> {
             self.know(slot, Some(Local::Counter(count)));
         }
         done = self.trip(&node.body, done)?;
-        let (goes_on, ends, here) = (self.program.label(), self.program.label(), self.environment.clone());
+        let goes_on = self.program.label();
+        let ends = self.program.label();
+        let here = self.environment.clone();
         let is_last = self.program.binary(BinaryOp::Eq, count, counter.last);
         self.program.branch(is_last, ends, goes_on);
         self.program.place(ends);
@@ -278,22 +342,21 @@ impl Translator<'_> {
         match counting {
             Counting::Whole => count,
             Counting::Row => {
-                let (data, bytes) =
-                    (self.describe(self.state, header::SOURCE), self.program.with(BinaryOp::Mul, count, 8.0));
+                let data = self.describe(self.state, header::SOURCE);
+                let bytes = self.program.with(BinaryOp::Mul, count, 8.0);
                 let address = Address::at(self.program.binary(BinaryOp::Add, data, bytes));
                 self.program.load(ir::Unit::NUMBER, address)
             }
             Counting::Fractional => {
                 let words = [header::SOURCE, header::FRACTIONAL_STEP, header::FRACTIONAL_LAST];
-                let ([start, step, end], steps) =
-                    (words.map(|word| self.program.load(ir::Unit::NUMBER, self.state.plus(word))), self.number(count));
+                let [start, step, end] =
+                    words.map(|word| self.program.load(ir::Unit::NUMBER, self.state.plus(word)));
+                let steps = self.number(count);
                 let distance = self.program.binary(BinaryOp::Mul, steps, step);
-                let (between, is_last) = (
-                    self.program.binary(BinaryOp::Add, start, distance),
-                    self.program.binary(BinaryOp::Eq, count, last),
-                );
-                let (later, is_first) =
-                    (self.program.select(is_last, end, between), self.program.with(BinaryOp::Eq, count, 0.0));
+                let between = self.program.binary(BinaryOp::Add, start, distance);
+                let is_last = self.program.binary(BinaryOp::Eq, count, last);
+                let later = self.program.select(is_last, end, between);
+                let is_first = self.program.with(BinaryOp::Eq, count, 0.0);
                 self.program.select(is_first, start, later)
             }
         }

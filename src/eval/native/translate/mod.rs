@@ -1,7 +1,8 @@
 //! From the tree to the [`ir`](super::ir), inferring each expression's type on the way.
 //!
-//! Variables start with the types that they hold now, and assignments carry types forward. Whatever has no
-//! translation is [`Unsupported`]: a loop then has the tree-walker run that statement, and a function fails there.
+//! Variables start with the types that they hold now, and assignments carry types forward. Whatever
+//! has no translation is [`Unsupported`]: a loop then has the tree-walker run that statement, and a
+//! function fails there.
 
 mod arithmetic;
 mod arrays;
@@ -137,9 +138,14 @@ pub struct TranslatedLoop {
     pub pays: bool,
 }
 
-pub fn looping(evaluator: &mut Evaluator, root: Root, lessons: &mut Lessons) -> Option<TranslatedLoop> {
+pub fn looping(
+    evaluator: &mut Evaluator,
+    root: Root,
+    lessons: &mut Lessons,
+) -> Option<TranslatedLoop> {
     loop {
-        let (file, complex) = (evaluator.frame.code.file.clone(), lessons.complex.clone());
+        let file = evaluator.frame.code.file.clone();
+        let complex = lessons.complex.clone();
         let mut translator = Translator::new(evaluator, Unit::Loop(lessons), file, 0);
         translator.layout.state_words = header::WORDS;
         (translator.writes, translator.complex) = (Writes::of_root(root), complex);
@@ -163,8 +169,12 @@ pub fn function(
 ) -> Option<(Program, Vec<Rc<dyn Any>>)> {
     let mut known_complex = FxHashSet::default();
     let (program, layout) = loop {
-        let mut translator =
-            Translator::new(evaluator, Unit::Function(function, specialisation), function.code.file.clone(), nesting);
+        let mut translator = Translator::new(
+            evaluator,
+            Unit::Function(function, specialisation),
+            function.code.file.clone(),
+            nesting,
+        );
         translator.complex.clone_from(&known_complex);
         if let Body::Block(body) = &function.body {
             translator.writes = Writes::of(body);
@@ -181,7 +191,12 @@ pub fn function(
 }
 
 impl<'a> Translator<'a> {
-    fn new(evaluator: &'a mut Evaluator, unit: Unit<'a>, file: Rc<FileScope>, nesting: usize) -> Self {
+    fn new(
+        evaluator: &'a mut Evaluator,
+        unit: Unit<'a>,
+        file: Rc<FileScope>,
+        nesting: usize,
+    ) -> Self {
         let mut program = Program::default();
         let parameters = [Parameter::Activation, Parameter::State, Parameter::DepthLeft];
         let [activation, state, depth_left] =

@@ -11,7 +11,8 @@ use crate::eval::native::types::Type;
 use crate::eval::tree::{Assignment, MultiAssignment, Stmt, StmtKind, Subscript, Target};
 use crate::syntax::ast::BinaryOp;
 
-/// Rough nanoseconds: what an instruction and a spared array save, and what leaving the code costs, flat and for each variable.
+/// Rough nanoseconds: what an instruction and a spared array save, and what leaving the code costs,
+/// flat and for each variable.
 const INSTRUCTION_GAIN: f64 = 1.0;
 const ARRAY_GAIN: f64 = 30.0;
 const WALK_COST: f64 = 15.0;
@@ -41,14 +42,21 @@ impl Translator<'_> {
         self.gain += nanoseconds * TYPICAL_TRIPS.powi(self.loops.len() as i32);
     }
 
-    /// Translates what computes under guards and then stores. It is an error only inside a function.
-    pub(super) fn attempt(&mut self, point: Point, work: impl FnOnce(&mut Self) -> Attempt<()>) -> Attempt<Outcome> {
-        let (mark, before) = (self.program.insts.len(), self.environment.clone());
+    /// Translates what computes under guards and then stores. It is an error only inside a
+    /// function.
+    pub(super) fn attempt(
+        &mut self,
+        point: Point,
+        work: impl FnOnce(&mut Self) -> Attempt<()>,
+    ) -> Attempt<Outcome> {
+        let mark = self.program.insts.len();
+        let before = self.environment.clone();
         let has_failed = matches!(&self.unit, Unit::Loop(lessons) if lessons.failing.contains(&self.position(point)));
         if let Unit::Loop(_) = self.unit {
             self.failure = self.program.label();
         }
-        (self.has_acted, self.has_called, self.may_detour, self.spared_arrays) = (false, false, has_failed, 0);
+        (self.has_acted, self.has_called, self.may_detour, self.spared_arrays) =
+            (false, false, has_failed, 0);
         self.has_drawn = false;
         let worked = work(self).is_ok() && !(has_failed && self.has_called);
         self.has_acted = false;
@@ -57,14 +65,19 @@ impl Translator<'_> {
             let instructions = (self.program.insts.len() - mark) as f64;
             self.add_gain(instructions * INSTRUCTION_GAIN + self.spared_arrays as f64 * ARRAY_GAIN);
             let detours = self.may_detour && matches!(self.unit, Unit::Loop(_));
-            return Ok(if detours { Outcome::Detours(self.failure) } else { Outcome::Leaves(self.failure) });
+            return Ok(if detours {
+                Outcome::Detours(self.failure)
+            } else {
+                Outcome::Leaves(self.failure)
+            });
         }
         self.program.truncate(mark);
         self.environment = before;
         if let Unit::Loop(_) = self.unit { Ok(Outcome::Walked) } else { Err(Unsupported) }
     }
 
-    /// Has the guards that jump to `label` leave a loop's code, for the tree-walker to go on at `point`.
+    /// Has the guards that jump to `label` leave a loop's code, for the tree-walker to go on at
+    /// `point`.
     pub(super) fn exit(&mut self, label: Label, point: Point) {
         if matches!(self.unit, Unit::Loop(_)) && self.program.is_used(label) {
             self.exits.push((label, self.position(point)));
@@ -94,7 +107,8 @@ impl Translator<'_> {
         self.add_gain(-(WALK_COST + VARIABLE_COST * self.writes.any.len() as f64));
     }
 
-    /// Has the tree-walker run what is at `point`, and gives whether that was a condition that held.
+    /// Has the tree-walker run what is at `point`, and gives whether that was a condition that
+    /// held.
     pub(super) fn walk(&mut self, point: Point) -> Reg {
         let offsets = |wanted: fn(&Local) -> bool| {
             let variables = self.layout.variables.iter();
@@ -103,13 +117,15 @@ impl Translator<'_> {
                 .map(|variable| variable.offset)
                 .collect()
         };
-        let (definite, counters) = (
-            offsets(|local| matches!(local, Local::Scalar(_) | Local::Complex)),
-            offsets(|local| matches!(local, Local::Counter(_))),
-        );
+        let definite = offsets(|local| matches!(local, Local::Scalar(_) | Local::Complex));
+        let counters = offsets(|local| matches!(local, Local::Counter(_)));
         let site = self.program.word(self.layout.sites.len());
         self.layout.sites.push(Site { position: self.position(point), definite, counters });
-        let status = self.program.call(runtime::walk as _, &[self.activation, self.state.base, site], Kind::Word);
+        let status = self.program.call(
+            runtime::walk as _,
+            &[self.activation, self.state.base, site],
+            Kind::Word,
+        );
         let goes_on = self.program.with(BinaryOp::Ne, status, LEAVE as f64);
         self.program.guard(goes_on, true, self.left);
         self.program.reload();
@@ -138,14 +154,20 @@ impl Translator<'_> {
 
     fn statement(&mut self, statement: &Stmt, index: usize) -> Attempt<()> {
         match &statement.kind {
-            StmtKind::If { branches, otherwise } => return self.branches(branches, otherwise, index),
-            StmtKind::Switch { subject, cases, otherwise } => return self.switch(subject, cases, otherwise, index),
+            StmtKind::If { branches, otherwise } => {
+                return self.branches(branches, otherwise, index);
+            }
+            StmtKind::Switch { subject, cases, otherwise } => {
+                return self.switch(subject, cases, otherwise, index);
+            }
             StmtKind::While(node) => return self.nested_while(node, index),
             StmtKind::For(node) => return self.nested_for(node, index),
             StmtKind::Break | StmtKind::Continue => {
                 return self.jump_in_loop(matches!(statement.kind, StmtKind::Break));
             }
-            StmtKind::Return if matches!(self.unit, Unit::Function(..)) => return self.leave_function(),
+            StmtKind::Return if matches!(self.unit, Unit::Function(..)) => {
+                return self.leave_function();
+            }
             StmtKind::Return => {
                 self.program.leave(RETURNED);
                 self.environment = None;
@@ -154,10 +176,16 @@ impl Translator<'_> {
             _ => {}
         }
         let outcome = self.attempt(Point::Before(index), |translator| match &statement.kind {
-            StmtKind::Store(slot, expr) => translator.expr(expr).and_then(|value| translator.assign(*slot, value)),
-            StmtKind::Append { slot, dim, parts } if let [_, last] = &**parts => translator.append(*slot, *dim, last),
+            StmtKind::Store(slot, expr) => {
+                translator.expr(expr).and_then(|value| translator.assign(*slot, value))
+            }
+            StmtKind::Append { slot, dim, parts } if let [_, last] = &**parts => {
+                translator.append(*slot, *dim, last)
+            }
             StmtKind::Assign { assignment, print: false } => translator.assignment(assignment),
-            StmtKind::MultiAssign { assignment, print: false } => translator.multi_assignment(assignment),
+            StmtKind::MultiAssign { assignment, print: false } => {
+                translator.multi_assignment(assignment)
+            }
             _ => Err(Unsupported),
         })?;
         self.conclude(outcome, Point::Before(index));
@@ -165,13 +193,15 @@ impl Translator<'_> {
     }
 
     fn assignment(&mut self, assignment: &Assignment) -> Attempt<()> {
-        let Assignment { target, op, value, deletes: false } = assignment else { return Err(Unsupported) };
+        let Assignment { target, op, value, deletes: false } = assignment else {
+            return Err(Unsupported);
+        };
         // `x op= y` reads the target, and its subscripts are pure, so they may run twice.
         let mut new_value = |translator: &mut Self, old: Reading<Self>| match op {
             None => translator.drawing_if(true, |translator| translator.expr(value)),
             Some(op) => {
-                let (old, change) =
-                    (old(translator)?, translator.drawing_if(true, |translator| translator.numeric(value))?);
+                let old = old(translator)?;
+                let change = translator.drawing_if(true, |translator| translator.numeric(value))?;
                 translator.binary(*op, &old, &change)
             }
         };
@@ -184,18 +214,27 @@ impl Translator<'_> {
         target: &Target,
         new_value: &mut dyn FnMut(&mut Self, Reading<Self>) -> Attempt<Operand>,
     ) -> Attempt<()> {
-        let (slot, base) = (target.slot, self.variable(target.slot)?.ok_or(Unsupported)?);
+        let slot = target.slot;
+        let base = self.variable(target.slot)?.ok_or(Unsupported)?;
         match (&base, &*target.subscripts) {
-            (&Operand::Stored(Type::Boxed, address), chain) if matches!(self.unit, Unit::Loop(_)) => {
+            (&Operand::Stored(Type::Boxed, address), chain)
+                if matches!(self.unit, Unit::Loop(_)) =>
+            {
                 let links: Vec<Link> = chain.iter().map(Link::Written).collect();
-                let value = new_value(self, &|translator| translator.read_part(slot, address, &links, true))?;
+                let value = new_value(self, &|translator| {
+                    translator.read_part(slot, address, &links, true)
+                })?;
                 self.write_part(slot, address, &links, &value)?;
                 self.mark_written(slot)
             }
-            (_, []) => new_value(self, &|_| Ok(base.clone())).and_then(|value| self.assign(slot, value)),
+            (_, []) => {
+                new_value(self, &|_| Ok(base.clone())).and_then(|value| self.assign(slot, value))
+            }
             (_, [Subscript::Paren(arguments)]) => {
                 let read = |translator: &mut Self| translator.index(&base, arguments);
-                self.assign_elements(slot, &base, arguments, &mut |translator| new_value(translator, &read))
+                self.assign_elements(slot, &base, arguments, &mut |translator| {
+                    new_value(translator, &read)
+                })
             }
             _ => Err(Unsupported),
         }
@@ -203,11 +242,17 @@ impl Translator<'_> {
 
     fn multi_assignment(&mut self, assignment: &MultiAssignment) -> Attempt<()> {
         let results = self.results(&assignment.value, assignment.targets.len())?;
-        if let [(target, result)] =
-            &assignment.targets.iter().zip(&results).filter(|(to, _)| to.is_some()).collect::<Vec<_>>()[..]
+        if let [(target, result)] = &assignment
+            .targets
+            .iter()
+            .zip(&results)
+            .filter(|(to, _)| to.is_some())
+            .collect::<Vec<_>>()[..]
             && let Some(target) = target.as_ref().filter(|target| !target.subscripts.is_empty())
         {
-            return self.drawing_if(false, |translator| translator.store(target, &mut |_, _| Ok((*result).clone())));
+            return self.drawing_if(false, |translator| {
+                translator.store(target, &mut |_, _| Ok((*result).clone()))
+            });
         }
         // Once one variable has changed, the statement can no longer be run again.
         self.has_acted = matches!(self.unit, Unit::Loop(_));

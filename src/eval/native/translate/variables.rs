@@ -1,7 +1,8 @@
 //! Reading and assigning whole variables.
 //!
-//! A loop's variable has one type and its words in the state, to which each assignment writes through. A
-//! function's variable lives only in registers, and may change its type from statement to statement.
+//! A loop's variable has one type and its words in the state, to which each assignment writes
+//! through. A function's variable lives only in registers, and may change its type from statement
+//! to statement.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -61,12 +62,15 @@ impl Writes {
     fn add(&mut self, block: &[Stmt]) {
         for statement in block {
             match &statement.kind {
-                StmtKind::Store(slot, _) | StmtKind::Append { slot, .. } => self.any.extend([*slot]),
+                StmtKind::Store(slot, _) | StmtKind::Append { slot, .. } => {
+                    self.any.extend([*slot])
+                }
                 StmtKind::Assign { assignment, .. } => self.any.extend([assignment.target.slot]),
                 StmtKind::MultiAssign { assignment, .. } => {
                     self.any.extend(assignment.targets.iter().flatten().map(|target| target.slot))
                 }
-                StmtKind::If { branches, otherwise } | StmtKind::Switch { cases: branches, otherwise, .. } => {
+                StmtKind::If { branches, otherwise }
+                | StmtKind::Switch { cases: branches, otherwise, .. } => {
                     branches.iter().for_each(|(_, body)| self.add(body));
                     self.add(otherwise);
                 }
@@ -88,17 +92,21 @@ impl Translator<'_> {
         Ok(Some(match (self.local(slot).cloned(), &self.unit) {
             (Some(Local::Counter(counter)), _) => Operand::Scalar(Class::Double, counter),
             (Some(Local::Scalar(class)), _) => Operand::Scalar(class, self.read_element(slot, 0)),
-            (Some(Local::Complex), _) => Operand::Complex([0, 1].map(|part| self.read_element(slot, part))),
+            (Some(Local::Complex), _) => {
+                Operand::Complex([0, 1].map(|part| self.read_element(slot, part)))
+            }
             (Some(Local::Short { rows, cols }), _) => Operand::Short {
                 rows,
                 cols,
                 elements: (0..rows * cols).map(|at| self.read_element(slot, at)).collect(),
             },
-            (Some(Local::Long { is_row }), _) => Operand::Stored(Type::vector(is_row, false), self.buffer(slot)),
+            (Some(Local::Long { is_row }), _) => {
+                Operand::Stored(Type::vector(is_row, false), self.buffer(slot))
+            }
             (Some(Local::Stored(of_type, address)), _) => Operand::Stored(of_type, address),
             (None, Unit::Function(function, _)) => {
-                let is_variable =
-                    self.writes.any.contains(&slot) || function.params.iter().any(|param| param.slot == Some(slot));
+                let is_variable = self.writes.any.contains(&slot)
+                    || function.params.iter().any(|param| param.slot == Some(slot));
                 return if is_variable { Err(Unsupported) } else { Ok(None) };
             }
             (None, Unit::Loop(_)) => match self.declare(slot, None) {
@@ -119,13 +127,16 @@ impl Translator<'_> {
         matches!(self.unit, Unit::Loop(_)).then(|| self.evaluator.frame.get(slot))?
     }
 
-    /// The index of a loop's variable. Its type is that of its value or, where it has none yet, `first`.
+    /// The index of a loop's variable. Its type is that of its value or, where it has none yet,
+    /// `first`.
     pub(super) fn declare(&mut self, slot: Slot, first: Option<Type>) -> Option<usize> {
-        if let Some(index) = self.layout.variables.iter().position(|variable| variable.slot == slot) {
+        if let Some(index) = self.layout.variables.iter().position(|variable| variable.slot == slot)
+        {
             return Some(index);
         }
         let Unit::Loop(lessons) = &self.unit else { return None };
-        // Whatever a variable holds before it is first assigned a scalar says nothing of its use here.
+        // Whatever a variable holds before it is first assigned a scalar says nothing of its use
+        // here.
         let of_type = match (first, self.sample(slot)) {
             _ if lessons.boxed.contains(&slot) => Type::Boxed,
             (Some(Type::Complex), _) => Type::Complex,
@@ -141,7 +152,13 @@ impl Translator<'_> {
                 self.program.mirrors.push((var, offset + part));
             }
         }
-        self.layout.variables.push(Variable { slot, of_type, offset, is_written: false, is_required: false });
+        self.layout.variables.push(Variable {
+            slot,
+            of_type,
+            offset,
+            is_written: false,
+            is_required: false,
+        });
         Some(self.layout.variables.len() - 1)
     }
 
@@ -157,7 +174,8 @@ impl Translator<'_> {
 
     fn read_declared(&mut self, index: usize) -> Attempt<Operand> {
         let Variable { slot, offset, .. } = self.layout.variables[index];
-        let (of_type, address) = (self.layout.variables[index].of_type.clone(), self.state.plus(offset));
+        let of_type = self.layout.variables[index].of_type.clone();
+        let address = self.state.plus(offset);
         let is_steady = !self.is_unsure(slot)
             && !self.writes.counted.contains(&slot)
             && self.sample(slot).is_some_and(|value| Type::of(&value) == of_type);
@@ -175,8 +193,10 @@ impl Translator<'_> {
                 if is_steady {
                     self.layout.variables[index].is_required = true;
                 } else {
-                    let (bits, first_mark) = (self.program.unary(Unary::Bits, x), self.program.word(UNAVAILABLE));
-                    let (distance, one) = (self.program.binary(BinaryOp::Sub, bits, first_mark), self.program.word(1));
+                    let bits = self.program.unary(Unary::Bits, x);
+                    let first_mark = self.program.word(UNAVAILABLE);
+                    let distance = self.program.binary(BinaryOp::Sub, bits, first_mark);
+                    let one = self.program.word(1);
                     let is_number = self.program.below(one, distance);
                     self.guard(is_number)?;
                 }
@@ -209,7 +229,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn write_element(&mut self, slot: Slot, element: usize, x: Reg) {
-        let (var, x) = (self.var(slot, element), self.number(x));
+        let var = self.var(slot, element);
+        let x = self.number(x);
         self.program.write(var, x);
     }
 
@@ -236,10 +257,15 @@ impl Translator<'_> {
             }
             // One form for a short vector lets it be assigned again in a loop.
             (_, other) if let Ok((rows, cols, elements)) = self.short(&other) => {
-                elements.into_iter().enumerate().for_each(|(at, x)| self.write_element(slot, at, x));
+                elements
+                    .into_iter()
+                    .enumerate()
+                    .for_each(|(at, x)| self.write_element(slot, at, x));
                 Local::Short { rows, cols }
             }
-            (_, other) if let Some(from) = self.slice(&other).ok().filter(|slice| !slice.is_large) => {
+            (_, other)
+                if let Some(from) = self.slice(&other).ok().filter(|slice| !slice.is_large) =>
+            {
                 let buffer = self.buffer(slot);
                 let to = self.room_at(buffer.plus(array::WORDS), from)?;
                 self.copy(to, from);
@@ -256,13 +282,15 @@ impl Translator<'_> {
     }
 
     fn holds_complex(&self, slot: Slot) -> bool {
-        let is_declared = |variable: &Variable| variable.slot == slot && variable.of_type == Type::Complex;
+        let is_declared =
+            |variable: &Variable| variable.slot == slot && variable.of_type == Type::Complex;
         !self.writes.counted.contains(&slot)
             && (self.complex.contains(&slot) || self.layout.variables.iter().any(is_declared))
     }
 
     fn assign_complex(&mut self, slot: Slot, parts: [Reg; 2]) -> Attempt<()> {
-        match self.declare(slot, Some(Type::Complex)).map(|index| &mut self.layout.variables[index]) {
+        match self.declare(slot, Some(Type::Complex)).map(|index| &mut self.layout.variables[index])
+        {
             Some(Variable { of_type: Type::Complex, offset, is_written, .. }) => {
                 *is_written = true;
                 self.program.store(ir::Unit::NUMBER, self.state.plus(*offset), parts[0]);
@@ -294,19 +322,25 @@ impl Translator<'_> {
                 self.conflicts.insert(slot);
                 return Err(Unsupported);
             }
-            Type::Boxed => self.write_route(address, Vec::new(), &[], &Operand::Scalar(class, x))?,
+            Type::Boxed => {
+                self.write_route(address, Vec::new(), &[], &Operand::Scalar(class, x))?
+            }
             _ => return Err(Unsupported),
         }
         self.layout.variables[index].is_written = true;
         Ok(())
     }
 
-    /// A vector or a short matrix goes into the array that the variable already has, if that is of its shape.
+    /// A vector or a short matrix goes into the array that the variable already has, if that is of
+    /// its shape.
     fn assign_in_place(&mut self, slot: Slot, value: &Operand) -> Attempt<()> {
         let first = match (short_shape(value), value) {
-            (Some((rows, cols)), _) => {
-                Type::Array { class: Class::Double, rows: Some(rows), cols: Some(cols), is_large: [false; 2] }
-            }
+            (Some((rows, cols)), _) => Type::Array {
+                class: Class::Double,
+                rows: Some(rows),
+                cols: Some(cols),
+                is_large: [false; 2],
+            },
             _ => Type::vector(self.slice(value)?.is_row, false),
         };
         let index = self.declare(slot, Some(first)).ok_or(Unsupported)?;
@@ -317,7 +351,8 @@ impl Translator<'_> {
         self.mark_written(slot)
     }
 
-    /// Has a loop's variable made the only owner of its array. In a function, only a variable's own buffer can be written.
+    /// Has a loop's variable made the only owner of its array. In a function, only a variable's own
+    /// buffer can be written.
     pub(super) fn mark_written(&mut self, slot: Slot) -> Attempt<()> {
         match (self.declare(slot, None), self.local(slot)) {
             (Some(index), _) => self.layout.variables[index].is_written = true,

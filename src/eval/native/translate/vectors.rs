@@ -16,7 +16,8 @@ pub(super) struct Slice {
     pub stride: Reg,
     pub len: Reg,
     pub is_row: bool,
-    /// Whether it is likely to be longer than [`LONG`], so that arithmetic on it is best left to the tree-walker.
+    /// Whether it is likely to be longer than [`LONG`], so that arithmetic on it is best left to
+    /// the tree-walker.
     pub is_large: bool,
 }
 
@@ -26,16 +27,22 @@ impl Translator<'_> {
         match *operand {
             Operand::Slice(slice) => Ok(slice),
             Operand::Short { rows, cols, ref elements } if rows.min(cols) == 1 => {
-                let (data, len) = (self.program.scratch(elements.len()), self.program.word(elements.len()));
+                let data = self.program.scratch(elements.len());
+                let len = self.program.word(elements.len());
                 self.pass(operand, data);
                 Ok(self.neighbours(data.base, len, rows == 1))
             }
-            Operand::Stored(Type::Array { class: Class::Double, rows, cols, is_large }, address)
-                if rows == Some(1) || cols == Some(1) =>
-            {
+            Operand::Stored(
+                Type::Array { class: Class::Double, rows, cols, is_large },
+                address,
+            ) if rows == Some(1) || cols == Some(1) => {
                 self.guard_vector(address, rows == Some(1))?;
-                let (data, len) = (self.describe(address, array::DATA), self.describe(address, array::LEN));
-                Ok(Slice { is_large: is_large.contains(&true), ..self.neighbours(data, len, rows == Some(1)) })
+                let data = self.describe(address, array::DATA);
+                let len = self.describe(address, array::LEN);
+                Ok(Slice {
+                    is_large: is_large.contains(&true),
+                    ..self.neighbours(data, len, rows == Some(1))
+                })
             }
             _ => Err(Unsupported),
         }
@@ -45,7 +52,8 @@ impl Translator<'_> {
         Slice { data, stride: self.program.word(1), len, is_row, is_large: false }
     }
 
-    /// A vector as it is, or a number once for each element of `like`. Both are guarded to be of one length.
+    /// A vector as it is, or a number once for each element of `like`. Both are guarded to be of
+    /// one length.
     pub(super) fn matched(&mut self, operand: &Operand, like: Slice) -> Attempt<Slice> {
         if let &Operand::Scalar(class, _) = operand {
             let data = self.program.scratch(1);
@@ -81,24 +89,32 @@ impl Translator<'_> {
 
     /// Both are of one length.
     pub(super) fn copy(&mut self, to: Slice, from: Slice) {
-        self.program.call(runtime::copy as _, &[to.data, to.stride, from.data, from.stride, to.len], Kind::Flag);
+        self.program.call(
+            runtime::copy as _,
+            &[to.data, to.stride, from.data, from.stride, to.len],
+            Kind::Flag,
+        );
     }
 
     /// An elementwise operator, where an operand is a vector. A comparison gives zeros and ones.
     pub(super) fn combine(&mut self, op: BinaryOp, a: &Operand, b: &Operand) -> Attempt<Operand> {
         let (op, b) = match (op, b) {
-            (BinaryOp::Pow, &Operand::Scalar(Class::Double, n)) if self.program.constant(n) == Some(2.0) => {
+            (BinaryOp::Pow, &Operand::Scalar(Class::Double, n))
+                if self.program.constant(n) == Some(2.0) =>
+            {
                 (BinaryOp::Mul, a)
             }
             (BinaryOp::Pow, _) => return Err(Unsupported),
             _ => (op, b),
         };
         let like = self.slice(if let Operand::Scalar(..) = a { b } else { a })?;
-        let (a, b) = (self.matched(a, like)?, self.matched(b, like)?);
+        let a = self.matched(a, like)?;
+        let b = self.matched(b, like)?;
         if a.is_row != b.is_row || b.is_large {
             return Err(Unsupported);
         }
-        let (out, op) = (self.room(like)?, self.retain(op));
+        let out = self.room(like)?;
+        let op = self.retain(op);
         self.program.call(
             runtime::combine as _,
             &[op, out.data, out.len, a.data, a.stride, b.data, b.stride],
@@ -108,31 +124,45 @@ impl Translator<'_> {
     }
 
     /// The function of each element of a vector, or with no function its negative.
-    pub(super) fn map_each(&mut self, mapper: Option<Mapper>, vector: &Operand) -> Attempt<Operand> {
+    pub(super) fn map_each(
+        &mut self,
+        mapper: Option<Mapper>,
+        vector: &Operand,
+    ) -> Attempt<Operand> {
         let from = self.slice(vector)?;
-        let (out, mapper) = (self.room(from)?, mapper.map(|mapper| self.retain(mapper)));
+        let out = self.room(from)?;
+        let mapper = mapper.map(|mapper| self.retain(mapper));
         let mapper = mapper.unwrap_or_else(|| self.program.word(0));
-        let is_real =
-            self.program.call(runtime::map_each as _, &[mapper, out.data, out.len, from.data, from.stride], Kind::Flag);
+        let is_real = self.program.call(
+            runtime::map_each as _,
+            &[mapper, out.data, out.len, from.data, from.stride],
+            Kind::Flag,
+        );
         self.guard(is_real).map(|()| Operand::Slice(out))
     }
 
     /// The two results of `min` or `max`.
     pub(super) fn extreme(&mut self, is_max: bool, vector: &Operand) -> Attempt<Vec<Operand>> {
-        let (slice, best, is_max) = (self.slice(vector)?, self.program.scratch(1), self.program.word(is_max));
+        let slice = self.slice(vector)?;
+        let best = self.program.scratch(1);
+        let is_max = self.program.word(is_max);
         let args = [is_max, best.base, slice.data, slice.stride, slice.len];
         let subscript = self.program.call(runtime::extreme_at as _, &args, Kind::Word);
         let is_found = self.program.with(BinaryOp::Ne, subscript, 0.0);
         self.guard(is_found)?;
         self.spared_arrays += 1;
-        Ok([self.program.load(Unit::NUMBER, best), subscript].map(|x| Operand::Scalar(Class::Double, x)).to_vec())
+        Ok([self.program.load(Unit::NUMBER, best), subscript]
+            .map(|x| Operand::Scalar(Class::Double, x))
+            .to_vec())
     }
 
     /// A row or a column of `len` copies of `x`.
     pub(super) fn repeated(&mut self, x: f64, len: Reg, is_row: bool) -> Attempt<Operand> {
-        let (len, x) = (self.word(len)?, Operand::Scalar(Class::Double, self.program.number(x)));
+        let len = self.word(len)?;
+        let x = Operand::Scalar(Class::Double, self.program.number(x));
         let like = self.neighbours(len, len, is_row);
-        let (out, from) = (self.room(like)?, self.matched(&x, like)?);
+        let out = self.room(like)?;
+        let from = self.matched(&x, like)?;
         self.copy(out, from);
         Ok(Operand::Slice(out))
     }
@@ -156,7 +186,12 @@ impl Translator<'_> {
         self.describe_doubles(address, slice.data, [slice.len, rows, cols]);
     }
 
-    pub(super) fn describe_doubles(&mut self, address: Address, data: Reg, [len, rows, cols]: [Reg; 3]) {
+    pub(super) fn describe_doubles(
+        &mut self,
+        address: Address,
+        data: Reg,
+        [len, rows, cols]: [Reg; 3],
+    ) {
         let no_value = self.program.word(0);
         for (word, reg) in [
             (array::DATA, data),
@@ -171,16 +206,31 @@ impl Translator<'_> {
     }
 
     /// Gives the described array the elements of `value`, where that is of its shape.
-    pub(super) fn overwrite(&mut self, of_type: &Type, address: Address, value: &Operand) -> Attempt<()> {
+    pub(super) fn overwrite(
+        &mut self,
+        of_type: &Type,
+        address: Address,
+        value: &Operand,
+    ) -> Attempt<()> {
         let target = Operand::Stored(of_type.clone(), address);
-        if let Some((rows, cols)) = short_shape(value).filter(|&shape| short_shape(&target) == Some(shape)) {
-            let (elements, data) = (self.short(value)?.2, self.short_data(address, rows, cols)?);
-            elements.into_iter().enumerate().for_each(|(at, x)| self.program.store(Unit::NUMBER, data.plus(at), x));
+        if let Some((rows, cols)) =
+            short_shape(value).filter(|&shape| short_shape(&target) == Some(shape))
+        {
+            let elements = self.short(value)?.2;
+            let data = self.short_data(address, rows, cols)?;
+            elements
+                .into_iter()
+                .enumerate()
+                .for_each(|(at, x)| self.program.store(Unit::NUMBER, data.plus(at), x));
             return Ok(());
         }
         let to = self.slice(&target)?;
         let from = self.matched(value, to)?;
-        if matches!(value, Operand::Scalar(..)) || from.is_row != to.is_row || from.is_large || to.is_large {
+        if matches!(value, Operand::Scalar(..))
+            || from.is_row != to.is_row
+            || from.is_large
+            || to.is_large
+        {
             return Err(Unsupported);
         }
         self.copy(to, from);

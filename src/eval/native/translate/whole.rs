@@ -12,7 +12,8 @@ const LARGEST: u64 = (1 << 51) - 1;
 impl Translator<'_> {
     /// The word of a number that is guarded to be whole, and from 0 to `most`.
     pub(super) fn natural(&mut self, x: Reg, most: u64) -> Attempt<Reg> {
-        let (word, limit) = (self.word(x)?, self.program.word(most + 1));
+        let word = self.word(x)?;
+        let limit = self.program.word(most + 1);
         let fits = self.program.below(word, limit);
         self.guard(fits).map(|()| word)
     }
@@ -24,7 +25,9 @@ impl Translator<'_> {
         (a, x): (Class, Reg),
         (b, y): (Class, Reg),
     ) -> Attempt<Operand> {
-        let class = Class::of_arithmetic(a, b).filter(|_| a.is_numeric() && b.is_numeric()).ok_or(Unsupported)?;
+        let class = Class::of_arithmetic(a, b)
+            .filter(|_| a.is_numeric() && b.is_numeric())
+            .ok_or(Unsupported)?;
         // Once it has failed, the library may do better.
         if self.may_detour || (name == "bitshift" && class != a) {
             return Err(Unsupported);
@@ -37,18 +40,26 @@ impl Translator<'_> {
             "bitand" => self.program.binary(BinaryOp::And, x, y),
             "bitor" => self.program.binary(BinaryOp::Or, x, y),
             "bitxor" => {
-                let [either, both] = [BinaryOp::Or, BinaryOp::And].map(|op| self.program.binary(op, x, y));
+                let [either, both] =
+                    [BinaryOp::Or, BinaryOp::And].map(|op| self.program.binary(op, x, y));
                 self.program.binary(BinaryOp::Sub, either, both)
             }
             _ => self.program.call(runtime::gcd as _, &[x, y], Kind::Word),
         };
         // Words are added without a check, so they must stay small.
-        Ok(Operand::Scalar(class, if class == Class::Double { self.number(result) } else { result }))
+        Ok(Operand::Scalar(
+            class,
+            if class == Class::Double { self.number(result) } else { result },
+        ))
     }
 
     /// `bitshift` by a constant. An unsigned class loses the bits that leave it.
     fn shifted(&mut self, class: Class, x: Reg, places: Reg, most: u64) -> Attempt<Reg> {
-        let places = self.program.constant(places).filter(|n| n.fract() == 0.0 && n.abs() < 32.0).ok_or(Unsupported)?;
+        let places = self
+            .program
+            .constant(places)
+            .filter(|n| n.fract() == 0.0 && n.abs() < 32.0)
+            .ok_or(Unsupported)?;
         if places < 0.0 {
             let x = self.number(x);
             let scaled = self.program.with(BinaryOp::Mul, x, places.exp2());
