@@ -6,6 +6,7 @@ mod builtin;
 mod caught;
 mod host;
 mod load_path;
+mod options;
 mod output;
 mod profile;
 mod session;
@@ -20,6 +21,7 @@ pub use builtin::{Builtin, Context, IntoOutputs, Registry, invalid_call};
 pub use caught::{error_value, stack_value};
 pub use host::{CallInfo, FunctionInfo, FunctionKind, Host, Workspace};
 pub use load_path::LoadPath;
+pub use options::{Flags, NameValues, choose, choose_word};
 pub use output::Output;
 pub use profile::{FunctionTime, Profile};
 pub use session::Session;
@@ -31,7 +33,9 @@ pub mod prelude {
     pub use std::rc::Rc;
 
     pub(crate) use super::builtins;
-    pub use super::{Callable, Context, Dim, Numeric, Real, invalid_call};
+    pub use super::{
+        Callable, Context, Dim, Flags, NameValues, Numeric, Real, choose, choose_word, invalid_call,
+    };
     pub use crate::error::{Error, Result};
     pub(crate) use crate::error::{bail, err};
     pub use crate::value::{Array, C64, Class, Element, Shape, Struct, Value, Values};

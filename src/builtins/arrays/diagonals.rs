@@ -1,6 +1,6 @@
 //! Diagonals, triangles and blocks of matrices.
 
-use crate::builtins::support::{Flags, line};
+use crate::builtins::support::line;
 use crate::ops::{self, Joining};
 use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;

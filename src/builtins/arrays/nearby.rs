@@ -1,7 +1,7 @@
 //! Sets of floating-point numbers that count as equal within a tolerance.
 
 use super::keys::{Keys, sorted_positions};
-use crate::builtins::support::{Properties, epsilon_of, line, select_along, subscripts};
+use crate::builtins::support::{epsilon_of, line, select_along, subscripts};
 use crate::limits::{check_interrupt, try_filled};
 use crate::ops;
 use crate::runtime::prelude::*;
@@ -26,7 +26,7 @@ impl Tolerance {
             ),
         };
         let properties =
-            Properties::parse(name, args, &["ByRows", "DataScale", "OutputAllIndices"])?;
+            NameValues::parse(name, args, &["ByRows", "DataScale", "OutputAllIndices"])?;
         let by_rows = properties.flag("ByRows")?;
         let width = if by_rows { sets[0].cols() } else { 1 };
         if by_rows && sets.iter().any(|set| set.cols() != width || !set.shape().is_matrix()) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::keys::{Keys, sorted_positions};
-use crate::builtins::support::{Flags, line, select_along, subscripts};
+use crate::builtins::support::{line, select_along, subscripts};
 use crate::limits::try_filled;
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;

@@ -1,7 +1,7 @@
 //! Sorting, and the order statistics.
 
 use super::keys::{Keys, sort_positions, sorted_positions};
-use crate::builtins::support::{Flags, line, select_along, subscripts, whole_numbers};
+use crate::builtins::support::{line, select_along, subscripts, whole_numbers};
 use crate::ops::{self, Index, reduce::map_lanes};
 use crate::runtime::prelude::*;
 

@@ -1,7 +1,6 @@
 //! Sound files.
 
 use super::{about_file, read_file, write_file};
-use crate::builtins::support::Properties;
 use crate::formats::picture::intensities;
 use crate::formats::sound::{self, Sound};
 use crate::runtime::prelude::*;
@@ -83,7 +82,7 @@ builtins!(
         rate: f64,
         args: &[Value],
     ) -> Result<()> {
-        let bits = Properties::parse("audiowrite", args, &["BitsPerSample"])?
+        let bits = NameValues::parse("audiowrite", args, &["BitsPerSample"])?
             .number("BitsPerSample", 16.0)?;
         if !name.to_lowercase().ends_with(".wav")
             || ![8.0, 16.0, 24.0, 32.0].contains(&bits)

@@ -3,7 +3,6 @@
 use image::ImageFormat;
 
 use super::{about_file, read_file, write_file};
-use crate::builtins::support::Properties;
 use crate::formats::picture::{self, Picture};
 use crate::runtime::prelude::*;
 
@@ -85,7 +84,7 @@ builtins!(
                 "imwrite: '{extension}' is not one of the formats png, jpg, gif, bmp, tiff and pnm"
             );
         };
-        let options = Properties::parse(
+        let options = NameValues::parse(
             "imwrite",
             args,
             &["Quality", "Alpha", "WriteMode", "DelayTime", "LoopCount"],

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::builtins::support::Properties;
 use crate::formats::json::{self, Style};
 use crate::runtime::prelude::*;
 
@@ -16,7 +15,7 @@ builtins!(
     /// >> disp (jsonencode (struct ("w", [1 2; 3 4], "name", "net")))
     /// {"w":[[1,2],[3,4]],"name":"net"}
     fn jsonencode(value: &Value, args: &[Value]) -> Result<String> {
-        let options = Properties::parse("jsonencode", args, &["PrettyPrint", "ConvertInfAndNaN"])?;
+        let options = NameValues::parse("jsonencode", args, &["PrettyPrint", "ConvertInfAndNaN"])?;
         json::encode(
             value,
             Style {
@@ -38,7 +37,7 @@ builtins!(
         let text = text
             .as_str()
             .ok_or_else(|| err!("jsondecode: JSON input must be a character string"))?;
-        let options = Properties::parse(
+        let options = NameValues::parse(
             "jsondecode",
             args,
             &["makeValidName", "ReplacementStyle", "Prefix"],

@@ -1,7 +1,6 @@
 //! Reading tables and text whole.
 
 use super::{about_file, read_file, unescaped};
-use crate::builtins::support::Properties;
 use crate::formats::decode;
 use crate::formats::table::{self, Gaps, Options, Separator, Table};
 use crate::formats::workbook::{self, Block, Workbook};
@@ -85,7 +84,7 @@ builtins!(
     ///      1   NaN
     ///      3     4
     fn readmatrix(cx: &mut Context, name: String, args: &[Value]) -> Result<Value> {
-        let options = Properties::parse(
+        let options = NameValues::parse(
             "readmatrix",
             args,
             &["Delimiter", "NumHeaderLines", "HeaderLines", "Range", "Sheet", "FileType"],
@@ -226,7 +225,7 @@ builtins!(
     /// >> csvwrite ("t.csv", [1 2]); printf ("%s", fileread ("t.csv"))
     /// 1,2
     fn fileread(cx: &mut Context, name: String, args: &[Value]) -> Result<Value> {
-        let encoding = encoding_option(cx, &Properties::parse("fileread", args, &["Encoding"])?)?;
+        let encoding = encoding_option(cx, &NameValues::parse("fileread", args, &["Encoding"])?)?;
         let bytes = read_file(cx, &name, || err!("fileread: cannot open file"))?;
         // UTF-8 needs no decoding, and bytes that are not text are kept as they are.
         let is_plain =
@@ -247,7 +246,7 @@ builtins!(
     /// >> csvwrite ("t.csv", [1; 2]); disp (numel (readlines ("t.csv", "EmptyLineRule", "skip")))
     /// 2
     fn readlines(cx: &mut Context, name: String, args: &[Value]) -> Result<Value> {
-        let options = Properties::parse("readlines", args, &["EmptyLineRule", "Encoding"])?;
+        let options = NameValues::parse("readlines", args, &["EmptyLineRule", "Encoding"])?;
         let skips_empty =
             options.get("EmptyLineRule").and_then(Value::as_str).is_some_and(|rule| rule == "skip");
         let bytes = read_file(cx, &name, || err!("readlines: unable to find file '{name}'"))?;
@@ -266,7 +265,7 @@ builtins!(
 
 fn encoding_option(
     cx: &mut Context,
-    options: &Properties,
+    options: &NameValues,
 ) -> Result<&'static encoding_rs::Encoding> {
     let Some(name) = options.get("Encoding") else { return Ok(cx.session().encoding) };
     name.as_bytes()

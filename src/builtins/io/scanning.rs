@@ -2,7 +2,6 @@
 
 use super::streams::read_text;
 use super::{read_file, unescaped};
-use crate::builtins::support::Properties;
 use crate::formats::scanf::scanf;
 use crate::formats::textscan::{self, Options};
 use crate::ops::{self, Joining};
@@ -161,7 +160,7 @@ impl Request {
         let repeats = args
             .split_off(..usize::from(args.first().is_some_and(Value::is_numeric)))
             .and_then(<[Value]>::first);
-        let given = Properties::parse(caller, args, OPTIONS)?;
+        let given = NameValues::parse(caller, args, OPTIONS)?;
         let list = |name: &str| match given.get(name) {
             Some(Value::Cell(cell)) => cell.iter().map(unescaped).collect(),
             other => other.into_iter().map(unescaped).collect::<Result<Vec<_>>>(),

@@ -1,7 +1,6 @@
 //! Writing tables as text.
 
 use super::{unescaped, write_file};
-use crate::builtins::support::Properties;
 use crate::builtins::system::expand_home;
 use crate::display::Template;
 use crate::formats::describe;
@@ -49,7 +48,7 @@ builtins!(
     /// n,2
     #[names("writematrix", "writecell")]
     fn writematrix(cx: &mut Context, table: &Value, file: &Value, args: &[Value]) -> Result<()> {
-        let options = Properties::parse(cx.name, args, &["Delimiter", "WriteMode", "FileType"])?;
+        let options = NameValues::parse(cx.name, args, &["Delimiter", "WriteMode", "FileType"])?;
         if file.as_str().is_some_and(|name| {
             [".xlsx", ".xls", ".xlsm", ".ods"]
                 .iter()

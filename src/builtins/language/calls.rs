@@ -1,6 +1,5 @@
 //! What a function can know of its own call, and ways to make calls.
 
-use crate::builtins::support::Properties;
 use crate::runtime::prelude::*;
 use crate::runtime::{CallInfo, FunctionKind, Workspace, stack_value};
 use crate::syntax::is_identifier;
@@ -272,7 +271,7 @@ builtins!(
         }
         let names: Vec<_> =
             pairs.iter().map(|[name, _]| name.as_str().unwrap_or_default()).collect();
-        let options = Properties::parse(
+        let options = NameValues::parse(
             "parseparams",
             options,
             &names.iter().map(|name| &**name).collect::<Vec<_>>(),

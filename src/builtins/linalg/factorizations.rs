@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::{matrix_of, square_of};
 use crate::builtins::support::{
-    Flags, Number, all_rounded_like, in_field, line, rounded_like, subscripts, with_field,
+    Number, all_rounded_like, in_field, line, rounded_like, subscripts, with_field,
 };
 use crate::numeric::linalg::{self, Field, Form, Lu, Qr, Triangle};
 use crate::runtime::prelude::*;

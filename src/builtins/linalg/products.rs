@@ -2,9 +2,7 @@
 
 use super::matrix_of;
 use crate::builtins::math::sums::double_sum;
-use crate::builtins::support::{
-    Number, Properties, given, in_field, line, rounded_like, select_along,
-};
+use crate::builtins::support::{Number, given, in_field, line, rounded_like, select_along};
 use crate::limits::try_with_capacity;
 use crate::numeric::linalg;
 use crate::ops::{self, Joining, broadcast::zip};
@@ -196,7 +194,7 @@ builtins!(
             options.split_at(options.iter().take_while(|option| !option.is_char()).count());
         let is_inner = words.first().is_some_and(|word| word.as_bytes() == Some(b"all"));
         let properties =
-            Properties::parse("tensorprod", &words[is_inner.into()..], &["NumDimensionsA"])?;
+            NameValues::parse("tensorprod", &words[is_inner.into()..], &["NumDimensionsA"])?;
         let (of_a, of_b) = match lists {
             [] if is_inner && a.shape() != b.shape() => {
                 bail!("tensorprod: size of A and B must be identical")

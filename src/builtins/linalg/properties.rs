@@ -1,6 +1,6 @@
 //! Tests of a matrix's structure.
 
-use crate::builtins::support::{Flags, epsilon_of, with_field};
+use crate::builtins::support::{epsilon_of, with_field};
 use crate::numeric::linalg;
 use crate::runtime::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use super::square_of;
 use crate::builtins::support::{
-    Flags, Number, all_rounded_like, line, rounded_like, subscripts, with_field,
+    Number, all_rounded_like, line, rounded_like, subscripts, with_field,
 };
 use crate::numeric::linalg::{self, Pencil, Similar};
 use crate::runtime::prelude::*;

@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::systems::echelon_form;
 use super::{diagonal_matrix, matrix_of, square_of};
-use crate::builtins::support::{Flags, Number, all_rounded_like, epsilon_of, in_field, with_field};
+use crate::builtins::support::{Number, all_rounded_like, epsilon_of, in_field, with_field};
 use crate::limits::try_collect;
 use crate::numeric::linalg::{self, Eigen, Form, Svd, multiply, product};
 use crate::runtime::prelude::*;

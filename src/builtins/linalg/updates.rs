@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::factorizations::definite_factor;
 use super::{matrix_of, square_of};
-use crate::builtins::support::{Flags, all_rounded_like, rounded_like};
+use crate::builtins::support::{all_rounded_like, rounded_like};
 use crate::numeric::linalg::{self, Form, Qr, multiply, product};
 use crate::ops::Index;
 use crate::runtime::prelude::*;

@@ -1,7 +1,7 @@
 //! Factorials, combinations and permutations.
 
 use crate::builtins::arrays::keys::Keys;
-use crate::builtins::support::{Flags, combine_reals};
+use crate::builtins::support::combine_reals;
 use crate::limits::{check_interrupt, try_collect, try_filled};
 use crate::ops;
 use crate::runtime::prelude::*;

@@ -2,7 +2,7 @@
 
 use crate::builtins::arrays::keys::Keys;
 use crate::builtins::arrays::sorting::take_along;
-use crate::builtins::support::{Flags, Lanes, Properties, combine_reals, subscripts};
+use crate::builtins::support::{Lanes, combine_reals, subscripts};
 use crate::numeric::{simd, threads};
 use crate::ops::reduce::{fold, map_lanes, summarise};
 use crate::ops::{self, Kernels, broadcast, scalar};
@@ -231,7 +231,7 @@ builtins!(
             .split_first_chunk()
             .filter(|(pair, _)| !pair[0].is_char())
             .unwrap_or((&unit, options));
-        let properties = Properties::parse("rescale", options, &["inputmin", "inputmax"])?;
+        let properties = NameValues::parse("rescale", options, &["inputmin", "inputmax"])?;
         let own =
             [f64::min, f64::max].map(|pick| Value::from(x.iter().copied().fold(f64::NAN, pick)));
         let least = properties.get("inputmin").unwrap_or(&own[0]);

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use crate::builtins::callback::{Caller, formatted};
-use crate::builtins::support::{Properties, float_class, given, rounded_like};
+use crate::builtins::support::{float_class, given, rounded_like};
 use crate::numeric::quadrature::{Accuracy, Integral, integrate};
 use crate::runtime::prelude::*;
 
@@ -26,7 +26,7 @@ impl Tolerance {
         }
     }
 
-    fn with_properties(self, properties: &Properties) -> Result<Self> {
+    fn with_properties(self, properties: &NameValues) -> Result<Self> {
         Ok(Self {
             absolute: properties.number("AbsTol", self.absolute)?,
             relative: properties.number("RelTol", self.relative)?,
@@ -246,7 +246,7 @@ builtins!(
         let (numbers, options) =
             options.split_at(options.iter().take_while(|option| !option.is_char()).count());
         let known = ["AbsTol", "RelTol", "Waypoints", "MaxIntervalCount", "ArrayValued", "Trace"];
-        let properties = Properties::parse(cx.name, options, &known)?;
+        let properties = NameValues::parse(cx.name, options, &known)?;
         if properties.flag("Trace")? || given(numbers.get(1)).map_or(Ok(false), Value::is_true)? {
             bail!("{}: tracing is not supported", cx.name);
         }
@@ -326,7 +326,7 @@ builtins!(
         let (limits, options) = args
             .split_at_checked(if cx.name == "integral3" { 6 } else { 4 })
             .ok_or_else(invalid_call)?;
-        let properties = Properties::parse(
+        let properties = NameValues::parse(
             cx.name,
             options,
             &["AbsTol", "RelTol", "Vectorized", "Method", "Singular"],

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::splines::{Curve, known_points, sorted_data};
-use crate::builtins::support::{Flags, Number, rounded_like, with_field};
+use crate::builtins::support::{Number, rounded_like, with_field};
 use crate::numeric::fourier;
 use crate::numeric::piecewise::{
     Piecewise, akima_slopes, monotone_slopes, parabolic_slopes, spline_slopes,

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use crate::builtins::arrays::keys::{Keys, sorted_positions};
-use crate::builtins::support::{Number, Properties, given, in_field, rounded_like, with_field};
+use crate::builtins::support::{Number, given, in_field, rounded_like, with_field};
 use crate::numeric::piecewise::{Piecewise, monotone_slopes, spline_slopes};
 use crate::numeric::spline_fit::{Basis, Constraints};
 use crate::ops;
@@ -157,7 +157,7 @@ fn fitted<T: Number>(
     x: &Value,
     y: &Value,
     breaks: &[f64],
-    options: &Properties,
+    options: &NameValues,
 ) -> Result<Curve<T>> {
     let (dims, len) = value_shape(y);
     if len != x.numel() || y.is_empty() {
@@ -252,7 +252,7 @@ builtins!(
     /// >> printf ("%.2f\n", ppval (splinefit (0:9, (0:9) .^ 2, 2), 2.5))
     /// 6.25
     fn splinefit(x: Numeric, y: Numeric, breaks: Real, options: &[Value]) -> Result<Value> {
-        let options = Properties::parse(
+        let options = NameValues::parse(
             "splinefit",
             options,
             &["order", "periodic", "robust", "beta", "constraints"],

@@ -5,7 +5,7 @@ use nalgebra::DMatrix;
 use super::options::{Options, blank, collect, defaults, expand};
 use super::run::{Run, bounds, explanation};
 use crate::builtins::callback::vector_of;
-use crate::builtins::support::{Properties, given};
+use crate::builtins::support::given;
 use crate::numeric::differences::Differences;
 use crate::numeric::distributions::Distribution;
 use crate::numeric::optim::{self, Exit, Goal, Residuals};
@@ -72,7 +72,7 @@ builtins!(
         rest: &[Value],
     ) -> Result<Vec<Value>> {
         let (options, pairs) = rest.split_at(rest.len() % 2);
-        let pairs = Properties::parse("nlinfit", pairs, &["Weights", "Options"])?;
+        let pairs = NameValues::parse("nlinfit", pairs, &["Weights", "Options"])?;
         let options = pairs.get("Options").map_or(options, std::slice::from_ref);
         let run = Run::new(cx, f, beta0.shape().clone(), options)?;
         let weights = root_weights(pairs.get("Weights"), y.len())?;
@@ -142,7 +142,7 @@ builtins!(
         let (bare, pairs) =
             rest.split_at(rest.iter().take(2).take_while(|arg| !arg.is_char()).count());
         let pairs =
-            Properties::parse("nlparci", pairs, &["Jacobian", "Covar", "Covariance", "Alpha"])?;
+            NameValues::parse("nlparci", pairs, &["Jacobian", "Covar", "Covariance", "Alpha"])?;
         let alpha = given(bare.get(1)).or(pairs.get("Alpha")).map_or(Ok(0.05), Value::to_f64)?;
         let covariance = match (
             bare.first().or(pairs.get("Jacobian")),

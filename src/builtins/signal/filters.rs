@@ -2,7 +2,7 @@
 
 use crate::builtins::arrays::rearrange::flipped;
 use crate::builtins::support::{
-    Flags, Number, all_rounded_like, given, in_field, line, rounded_like, with_field,
+    Number, all_rounded_like, given, in_field, line, rounded_like, with_field,
 };
 use crate::limits::try_filled;
 use crate::numeric::fourier;

@@ -1,7 +1,7 @@
 //! Discrete Fourier transforms.
 
 use crate::builtins::arrays::rearrange::rolled;
-use crate::builtins::support::{Flags, given, rounded_like};
+use crate::builtins::support::{given, rounded_like};
 use crate::numeric::fourier;
 use crate::runtime::prelude::*;
 

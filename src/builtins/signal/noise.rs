@@ -1,7 +1,7 @@
 //! White Gaussian noise of a given power.
 
 use crate::builtins::stats::random::with_stream;
-use crate::builtins::support::{Flags, rounded_like};
+use crate::builtins::support::rounded_like;
 use crate::numeric::linalg::euclidean_norm;
 use crate::ops;
 use crate::runtime::prelude::*;

@@ -1,6 +1,6 @@
 //! The local maxima of a signal.
 
-use crate::builtins::support::{Properties, line, rounded_like};
+use crate::builtins::support::{line, rounded_like};
 use crate::limits::{check_interrupt, try_filled};
 use crate::runtime::prelude::*;
 
@@ -58,7 +58,7 @@ fn crossing(
     x[above]
 }
 
-fn measured(x: &[f64], y: &[f64], options: &Properties) -> Result<Vec<Peak>> {
+fn measured(x: &[f64], y: &[f64], options: &NameValues) -> Result<Vec<Peak>> {
     let least_height = options.number("MinPeakHeight", f64::NEG_INFINITY)?;
     let threshold = options.number("Threshold", 0.0)?;
     let least_prominence = options.number("MinPeakProminence", 0.0)?;
@@ -118,7 +118,7 @@ builtins!(
         let (axis, options) =
             rest.split_at(usize::from(rest.first().is_some_and(|first| !first.is_char())));
         let y = signal.to_real()?;
-        let options = Properties::parse("findpeaks", options, OPTIONS)?;
+        let options = NameValues::parse("findpeaks", options, OPTIONS)?;
         let x = match axis.first().map(Value::to_real).transpose()? {
             None => Array::generate(y.shape().clone(), |k| (k + 1) as f64)?,
             Some(rate) if rate.len() == 1 && rate[0] > 0.0 => {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use crate::builtins::support::{Flags, given, line, map_real, rounded_like};
+use crate::builtins::support::{given, line, map_real, rounded_like};
 use crate::limits::try_filled;
 use crate::numeric::fourier;
 use crate::runtime::prelude::*;

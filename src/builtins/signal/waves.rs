@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::builtins::support::{Flags, given, line, map_real, rounded_like, select_along};
+use crate::builtins::support::{given, line, map_real, rounded_like, select_along};
 use crate::numeric::fourier;
 use crate::numeric::linalg::euclidean_norm;
 use crate::numeric::signal::convolve;

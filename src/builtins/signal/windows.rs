@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::builtins::support::{Flags, line};
+use crate::builtins::support::line;
 use crate::runtime::prelude::*;
 
 builtins!(

@@ -1,7 +1,6 @@
 //! Making sparse matrices, and work on their stored entries.
 
 use super::{empty, identity};
-use crate::builtins::support::Flags;
 use crate::numeric::sparse::Csc;
 use crate::ops::{self, Index};
 use crate::runtime::parse_shape;

@@ -2,7 +2,7 @@
 
 use super::overloads::{Call, one};
 use super::{column_permutation, identity};
-use crate::builtins::support::{Flags, Number, line, subscripts, with_field};
+use crate::builtins::support::{Number, line, subscripts, with_field};
 use crate::limits::try_collect;
 use crate::numeric::linalg::zeros;
 use crate::numeric::sparse::{

@@ -3,9 +3,7 @@
 use super::order::ranks_along;
 use super::samples::{real_data, zero_or_one};
 use crate::builtins::math::sums::sum_along;
-use crate::builtins::support::{
-    Flags, Number, Properties, in_field, line, rounded_like, select_along,
-};
+use crate::builtins::support::{Number, in_field, line, rounded_like, select_along};
 use crate::limits::check_interrupt;
 use crate::numeric::distributions::Distribution;
 use crate::numeric::linalg::{Form, product};
@@ -158,7 +156,7 @@ fn significance(r: &Value, counts: &Value, alpha: f64) -> Result<[Value; 3]> {
     ])
 }
 
-fn word(properties: &Properties, name: &str, default: &str) -> String {
+fn word(properties: &NameValues, name: &str, default: &str) -> String {
     properties
         .get(name)
         .map_or(default.into(), |value| value.as_str().unwrap_or_default().to_lowercase())
@@ -220,7 +218,7 @@ builtins!(
     fn corr(cx: &mut Context, x: Numeric, args: &[Value]) -> Result<Vec<Value>> {
         let (y, options) = split_second(args);
         let default = if cx.name == "corr" { "pearson" } else { cx.name };
-        let kind = word(&Properties::parse(cx.name, options, &["type"])?, "type", default);
+        let kind = word(&NameValues::parse(cx.name, options, &["type"])?, "type", default);
         let upright = |x: &Value| {
             if cx.name != "corr" && x.shape().is_row() { as_column(x) } else { Ok(x.clone()) }
         };
@@ -244,7 +242,7 @@ builtins!(
     ///   -1   1
     fn corrcoef(cx: &mut Context, x: &Value, args: &[Value]) -> Result<Vec<Value>> {
         let (y, options) = split_second(args);
-        let options = Properties::parse("corrcoef", options, &["alpha", "rows"])?;
+        let options = NameValues::parse("corrcoef", options, &["alpha", "rows"])?;
         let alpha @ 0.0..=1.0 = options.number("alpha", 0.05)? else {
             bail!(r#"corrcoef: "alpha" must be a scalar between 0 and 1"#)
         };

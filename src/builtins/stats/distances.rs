@@ -2,7 +2,7 @@
 //! that they define.
 
 use super::samples::call_builtin;
-use crate::builtins::support::{Properties, line, subscripts};
+use crate::builtins::support::{line, subscripts};
 use crate::limits::{check_interrupt, try_collect, try_filled};
 use crate::numeric::hierarchy::{items_making, pair};
 use crate::numeric::statistics::correlation;
@@ -229,7 +229,7 @@ builtins!(
             [y] if cx.name == "dsearchn" => (y.to_real()?, &rest[1..]),
             _ => (y, rest),
         };
-        let options = Properties::parse(cx.name, options, &["k", "distance"])?;
+        let options = NameValues::parse(cx.name, options, &["k", "distance"])?;
         let metric = metric(
             cx.name,
             options.get("distance").map(|name| name.as_str().unwrap_or_default()).as_deref(),
@@ -249,7 +249,7 @@ builtins!(
     ///     2   11
     fn kmeans(cx: &mut Context, x: Real, k: &Value, options: &[Value]) -> Result<Vec<Value>> {
         let options =
-            Properties::parse("kmeans", options, &["replicates", "maxiter", "start", "distance"])?;
+            NameValues::parse("kmeans", options, &["replicates", "maxiter", "start", "distance"])?;
         let is_other = |name, word: &[u8]| {
             options
                 .get(name)

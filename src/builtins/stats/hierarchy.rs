@@ -1,7 +1,7 @@
 //! Hierarchical clustering: building a tree of merges, judging it, and cutting it into clusters.
 
 use super::samples::call_builtin;
-use crate::builtins::support::{Properties, line, subscripts};
+use crate::builtins::support::{line, subscripts};
 use crate::numeric::hierarchy::{Link, Linkage, Tree, items_making};
 use crate::numeric::statistics::correlation;
 use crate::runtime::prelude::*;
@@ -76,7 +76,7 @@ fn cut_options(args: &[Value]) -> Vec<Value> {
 }
 
 /// A column of labels for each limit.
-fn cut(name: &str, tree: &Tree, options: &Properties) -> Result<Value> {
+fn cut(name: &str, tree: &Tree, options: &NameValues) -> Result<Value> {
     let heights = || tree.links().iter().map(|link| link.height).collect();
     let criterion =
         options.get("Criterion").map(|word| word.as_str().unwrap_or_default().to_lowercase());
@@ -151,7 +151,7 @@ builtins!(
     fn cluster(z: Real, options: &[Value]) -> Result<Value> {
         let options = cut_options(options);
         let options =
-            Properties::parse("cluster", &options, &["MaxClust", "Cutoff", "Criterion", "Depth"])?;
+            NameValues::parse("cluster", &options, &["MaxClust", "Cutoff", "Criterion", "Depth"])?;
         cut("cluster", &tree_of("cluster", &z)?, &options)
     }
 
@@ -165,7 +165,7 @@ builtins!(
     fn clusterdata(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
         let options = cut_options(options);
         let known = ["MaxClust", "Cutoff", "Criterion", "Depth", "Linkage", "Distance"];
-        let options = Properties::parse("clusterdata", &options, &known)?;
+        let options = NameValues::parse("clusterdata", &options, &known)?;
         let tree = grow(
             cx,
             &x,

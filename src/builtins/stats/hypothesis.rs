@@ -1,7 +1,7 @@
 //! Student's t-tests.
 
 use super::samples::Samples;
-use crate::builtins::support::{Properties, given};
+use crate::builtins::support::given;
 use crate::numeric::distributions::Distribution;
 use crate::numeric::statistics;
 use crate::ops::{self, Joining, broadcast::zip};
@@ -39,7 +39,7 @@ impl<'a> Test<'a> {
         if is_positional && args.len() > known.len() {
             return Err(invalid_call());
         }
-        let properties = Properties::parse(name, if is_positional { &[] } else { args }, known)?;
+        let properties = NameValues::parse(name, if is_positional { &[] } else { args }, known)?;
         let get = |option: &str| match known.iter().position(|known| *known == option) {
             Some(at) if is_positional => given(args.get(at)),
             _ => properties.get(option),

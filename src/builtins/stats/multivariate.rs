@@ -4,7 +4,7 @@
 use nalgebra::DMatrix;
 
 use super::samples::call_builtin;
-use crate::builtins::support::{Properties, given, line};
+use crate::builtins::support::{given, line};
 use crate::numeric::distributions::Distribution;
 use crate::numeric::linalg::{self, Triangle, multiply};
 use crate::ops::{self, Joining, broadcast::zip};
@@ -47,7 +47,7 @@ builtins!(
     /// 2.667
     /// 0.667
     fn pca(x: Real, options: &[Value]) -> Result<Vec<Value>> {
-        let options = Properties::parse("pca", options, &["numcomponents", "centered"])?;
+        let options = NameValues::parse("pca", options, &["numcomponents", "centered"])?;
         if x.is_empty() || !x.shape().is_matrix() || !linalg::all_finite(x.matrix()) {
             bail!("pca: X must be a matrix of finite numbers; rmmissing removes rows with NaN");
         }

@@ -1,6 +1,6 @@
 //! An array as a set of samples, one to a lane.
 
-use crate::builtins::support::{Flags, Lanes, given};
+use crate::builtins::support::{Lanes, given};
 use crate::ops::reduce::{map_lanes, reduce};
 use crate::runtime::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Smoothing a series by moving averages and local polynomials.
 
 use super::samples::real_data;
-use crate::builtins::support::{Flags, given, line, rounded_like};
+use crate::builtins::support::{given, line, rounded_like};
 use crate::limits::try_collect;
 use crate::numeric::smoothing::{LocalFit, moving_average};
 use crate::runtime::prelude::*;

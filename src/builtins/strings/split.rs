@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::regexp::{Flags, Pattern};
+use super::regexp::{Modifiers, Pattern};
 use super::search::find_any;
 use super::text::{self, Text};
 use crate::ops;
@@ -29,8 +29,12 @@ builtins!(
         let Some(text) = s.as_bytes() else { bail!("strsplit: S must be a char row vector") };
         let mut cuts: Vec<Range<usize>> = if is_regular {
             let alternatives: Vec<_> = delimiters.iter().filter_map(text::bytes).collect();
-            let pattern =
-                Pattern::new(cx, &Value::text(alternatives.join(&b'|')), Flags::default(), text)?;
+            let pattern = Pattern::new(
+                cx,
+                &Value::text(alternatives.join(&b'|')),
+                Modifiers::default(),
+                text,
+            )?;
             pattern.matches(text)?.into_iter().map(|found| found.whole).collect()
         } else {
             let delimiters: Vec<Text> = delimiters.iter().filter_map(text::unescaped).collect();

@@ -6,7 +6,7 @@ mod translate;
 use std::ops::Range;
 
 use self::pattern::Match;
-pub use self::pattern::{Flags, Pattern};
+pub use self::pattern::{Modifiers, Pattern};
 use super::split::between;
 use super::text;
 use crate::limits::try_reserve;
@@ -33,7 +33,7 @@ builtins!(
         pattern: &Value,
         options: &[Value],
     ) -> Result<Vec<Value>> {
-        let mut flags = Flags::default();
+        let mut flags = Modifiers::default();
         flags.ignore_case = cx.name == "regexpi";
         let mut wanted = Vec::new();
         for option in options {
@@ -97,7 +97,7 @@ builtins!(
         replacement: &Value,
         options: &[Value],
     ) -> Result<Value> {
-        let mut flags = Flags::default();
+        let mut flags = Modifiers::default();
         for option in options {
             let option = option.as_str().unwrap_or_default().to_lowercase();
             if !flags.set(&option) && option != "warnings" {
@@ -195,7 +195,7 @@ fn search(
     cx: &mut Context,
     s: &Value,
     pattern: &Value,
-    flags: Flags,
+    flags: Modifiers,
     wanted: &[Output],
 ) -> Result<Vec<Value>> {
     let s = subject(cx.name, s)?;
@@ -329,7 +329,7 @@ fn replace(
     s: Value,
     pattern: &Value,
     replacement: &[Piece],
-    flags: Flags,
+    flags: Modifiers,
 ) -> Result<Value> {
     let Value::Char(text, quote) = &s else { return Err(s.wrong_type()) };
     let matches = Pattern::new(cx, pattern, flags, text)?.matches(text)?;

@@ -18,7 +18,7 @@ const BACKTRACKS_PER_BYTE: usize = 64;
 const CACHE_CAPACITY: usize = 256;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Flags {
+pub struct Modifiers {
     pub once: bool,
     pub ignore_case: bool,
     dot_except_newline: bool,
@@ -27,7 +27,7 @@ pub struct Flags {
     empty_matches: bool,
 }
 
-impl Flags {
+impl Modifiers {
     /// Returns whether `option` names a flag.
     pub fn set(&mut self, option: &str) -> bool {
         let (flag, on) = match option {
@@ -53,7 +53,7 @@ pub struct Match {
 pub struct Pattern {
     function: &'static str,
     regex: Regex,
-    flags: Flags,
+    flags: Modifiers,
     /// Each name with the number of its group.
     pub names: Vec<(String, usize)>,
 }
@@ -62,7 +62,7 @@ pub struct Pattern {
 struct Key {
     function: &'static str,
     source: Vec<u8>,
-    flags: Flags,
+    flags: Modifiers,
     dialect: Dialect,
     backtrack_limit: usize,
 }
@@ -72,7 +72,12 @@ struct Cache(FxHashMap<Key, Rc<Pattern>>);
 
 impl Pattern {
     /// The pattern `source`, compiled for a search of `subject`.
-    pub fn new(cx: &mut Context, source: &Value, flags: Flags, subject: &[u8]) -> Result<Rc<Self>> {
+    pub fn new(
+        cx: &mut Context,
+        source: &Value,
+        flags: Modifiers,
+        subject: &[u8],
+    ) -> Result<Rc<Self>> {
         let source = if source.is_empty() { &Value::text("") } else { source };
         let Value::Char(text, quote) = source else {
             bail!("{}: the pattern must be a string", cx.name)

@@ -1,0 +1,60 @@
+//! Shapes, positions and optional arguments, converted between scripts and Rust.
+
+use crate::limits::{try_collect, try_with_capacity};
+use crate::runtime::prelude::*;
+use crate::value::rearrange;
+
+/// An optional argument, where `[]` also stands for the default.
+pub fn given(argument: Option<&Value>) -> Option<&Value> {
+    argument.filter(|value| !value.is_empty())
+}
+
+/// A row of `len` elements, or else a column.
+pub fn line(len: usize, is_row: bool) -> Shape {
+    if is_row { Shape::matrix(1, len) } else { Shape::matrix(len, 1) }
+}
+
+/// Positions counted from 0, as the subscripts that scripts see.
+pub fn subscripts(positions: &[usize], shape: Shape) -> Result<Value> {
+    Ok(Array::new(shape, try_collect(positions.iter().map(|&at| (at + 1) as f64))?).into())
+}
+
+pub fn whole_numbers(value: &Value, complaint: &str) -> Result<Vec<i64>> {
+    let whole = |&x: &f64| if x.fract() == 0.0 { Ok(x as i64) } else { Err(Error::new(complaint)) };
+    Ok(value.to_real()?.try_map(whole)?.into_vec())
+}
+
+/// Picks `positions`, which lie within it, along one dimension.
+pub fn select_along(
+    value: &Value,
+    dim: usize,
+    positions: impl ExactSizeIterator<Item = usize>,
+) -> Result<Value> {
+    pick(value, dim, &try_collect(positions)?)
+}
+
+fn pick(value: &Value, dim: usize, positions: &[usize]) -> Result<Value> {
+    let from = value.shape();
+    let stride = from.stride(dim);
+    let to = from.with_dim(dim, positions.len())?;
+    rearrange!(value, |array, _| try_with_capacity(to.numel()).map(|mut elements| {
+        for block in array.chunks(from.stride(dim + 1).max(1)) {
+            if stride == 1 {
+                elements.extend(positions.iter().map(|&at| block[at].to_owned()));
+            } else {
+                positions
+                    .iter()
+                    .for_each(|&at| elements.extend_from_slice(&block[at * stride..][..stride]));
+            }
+        }
+        Array::new(to, elements)
+    }))
+}
+
+/// Stretches scalars to the one shape that the other operands have, if they have one.
+pub fn common_shape(operands: &[&Value]) -> Option<Shape> {
+    let mut shapes =
+        operands.iter().filter(|operand| !operand.is_scalar()).map(|operand| operand.shape());
+    let first = shapes.next().unwrap_or(Shape::SCALAR);
+    shapes.all(|shape| shape == first).then_some(first)
+}
