@@ -3,7 +3,6 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
 
 use clap::Parser;
 use encoding_rs::Encoding;
@@ -14,12 +13,10 @@ use crate::error::{Error, ErrorKind, Result, bail};
 use crate::eval::JitMode;
 use crate::interpreter::Interpreter;
 use crate::plot::{self, FigureMode, FigureOptions, Figures};
+pub use crate::process::Allocator;
 use crate::repl::{self, Console};
 use crate::runtime::Host;
-use crate::{limits, report};
-
-/// The status of a process that Ctrl-C ended.
-const INTERRUPTED_STATUS: u8 = 130;
+use crate::{process, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -142,7 +139,7 @@ pub fn main() -> ExitCode {
     if options.figure_window {
         return ExitCode::from(u8::from(plot::run_window_process().is_err()));
     }
-    handle_interrupts(options.wants_prompt());
+    process::supervise(options.wants_prompt());
     let mut interpreter = options.interpreter();
     let outcome = match (options.check, options.test) {
         (true, _) => check(&mut interpreter, &options.words),
@@ -153,17 +150,6 @@ pub fn main() -> ExitCode {
     let finished = interpreter.finish();
     let last_status = conclude(&mut interpreter, finished);
     ExitCode::from(if status == 0 { last_status } else { status })
-}
-
-/// Ctrl-C asks the program to stop. One that has not heard is ended by the next, unless a workspace
-/// is at stake.
-fn handle_interrupts(has_prompt: bool) {
-    // Without the handler Ctrl-C still ends the program, only without its cleanup.
-    let _ = ctrlc::set_handler(move || {
-        if limits::INTERRUPTED.swap(true, Ordering::Relaxed) && !has_prompt {
-            std::process::exit(INTERRUPTED_STATUS.into());
-        }
-    });
 }
 
 fn run(interpreter: &mut Interpreter, options: &Options) -> Result<()> {
@@ -251,7 +237,7 @@ fn conclude(interpreter: &mut Interpreter, outcome: Result<()>) -> u8 {
     let Err(error) = outcome else { return 0 };
     match error.kind {
         ErrorKind::Exit(status) => status,
-        ErrorKind::Interrupt => INTERRUPTED_STATUS,
+        ErrorKind::Interrupt => process::INTERRUPTED_STATUS,
         _ => {
             // The status already says that the run failed.
             let _ = interpreter

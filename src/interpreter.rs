@@ -114,8 +114,8 @@ impl Interpreter {
             let hooks = builtins::run_exit_functions(evaluator);
             evaluator.clear_everything();
             let flushed = evaluator.session.out.flush();
-            evaluator.session.state::<Figures>().finish();
-            hooks.and(flushed).and(evaluator.session.streams.close_all())
+            let shown = evaluator.session.state::<Figures>().finish();
+            hooks.and(flushed).and(evaluator.session.streams.close_all()).and(shown)
         })
     }
 

@@ -3,12 +3,13 @@
 //! Start at [`Interpreter`]. Each module imports only those above it here.
 
 pub mod error;
+mod huge_pages;
 pub mod limits;
+mod memory;
 
 pub mod syntax;
 
 pub mod numeric;
-pub mod plot;
 
 pub mod value;
 
@@ -17,7 +18,8 @@ pub mod ops;
 pub mod display;
 
 pub mod formats;
-mod huge_pages;
+
+pub mod plot;
 
 pub mod runtime;
 
@@ -28,6 +30,7 @@ mod eval;
 mod interpreter;
 mod report;
 
+mod process;
 mod repl;
 
 pub mod cli;

@@ -1,12 +1,11 @@
 //! What keeps a computation within bounds: fallible allocation, stack depth and Ctrl-C.
 
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::huge_pages;
+use crate::memory::{free_address_space, has_room_for};
 
 /// The stack that a program runs on. Only the part that it touches takes memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -14,42 +13,77 @@ const STACK_BYTES: usize = 256 << 20;
 const STACK_RESERVE_BYTES: usize = 48 << 20;
 /// An array up to this size is tried without asking how much memory there is.
 const MODEST_BYTES: usize = 64 << 20;
+/// The arrays that may still be made in a shortage. Code that checks for interrupts gets there
+/// first, and so ends with an ordinary error.
+const GRACE_ARRAYS: usize = 10_000;
 
-/// All the memory and swap, and what of it is free now.
-fn memory() -> Option<[u64; 2]> {
-    let system = System::new_with_specifics(
-        RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()),
-    )
-    .ok()?;
-    let mut total = system.total_memory();
-    let mut free = system.available_memory();
-    if let Some(limits) = system.cgroup_limits() {
-        (total, free) =
-            (limits.total_memory, free.min(limits.total_memory.saturating_sub(limits.rss)));
-    }
-    Some([total + system.total_swap(), free + system.free_swap()])
-}
-
-/// The system would promise more than it has, and then end the process.
-#[cold]
-fn has_room_for(bytes: u64) -> bool {
-    static TOTAL: LazyLock<u64> = LazyLock::new(|| memory().map_or(u64::MAX, |[total, _]| total));
-    // Other systems make more swap when they need it, so what is free there says little.
-    let may_crowd = cfg!(target_os = "linux") && bytes > *TOTAL / 16;
-    bytes <= *TOTAL && (!may_crowd || memory().is_none_or(|[_, free]| bytes <= free))
-}
-
-/// Set by Ctrl-C. Compiled loops read it in place.
+/// Set by Ctrl-C and by a shortage of memory. Compiled loops read it in place.
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// 0, or in a shortage of memory 1 more than the arrays that were made since it began.
+static SHORTAGE: AtomicUsize = AtomicUsize::new(0);
 
-/// Fails once after Ctrl-C. Every loop that can run for long calls this.
+thread_local! {
+    /// The stack that [`check_stack`] keeps free.
+    static STACK_RESERVE: Cell<usize> = const { Cell::new(STACK_RESERVE_BYTES) };
+}
+
+/// Asks the running code to stop. Returns whether an earlier request is still unanswered.
+pub fn request_interrupt() -> bool {
+    INTERRUPTED.swap(true, Ordering::Relaxed)
+}
+
+/// Makes the running code fail for lack of memory, at its next check.
+pub fn report_shortage() {
+    _ = SHORTAGE.compare_exchange(0, 1, Ordering::Relaxed, Ordering::Relaxed);
+    INTERRUPTED.store(true, Ordering::Release);
+}
+
+#[inline]
+pub fn is_short() -> bool {
+    SHORTAGE.load(Ordering::Relaxed) != 0
+}
+
+/// Fails once after Ctrl-C, or when memory has run short. Every loop that can run for long calls
+/// this.
 #[inline]
 pub fn check_interrupt() -> Result<()> {
-    if INTERRUPTED.load(Ordering::Relaxed) {
-        INTERRUPTED.store(false, Ordering::Relaxed);
-        return Err(Error::new("interrupted").with_kind(ErrorKind::Interrupt));
+    if INTERRUPTED.load(Ordering::Relaxed) { Err(take_interrupt()) } else { Ok(()) }
+}
+
+#[cold]
+fn take_interrupt() -> Error {
+    INTERRUPTED.swap(false, Ordering::Acquire);
+    match SHORTAGE.swap(0, Ordering::Relaxed) {
+        0 => Error::new("interrupted").with_kind(ErrorKind::Interrupt),
+        _ => Error::out_of_memory(),
     }
-    Ok(())
+}
+
+/// Fails once when memory has run short.
+#[inline]
+pub fn check_memory() -> Result<()> {
+    if is_short() { Err(take_interrupt()) } else { Ok(()) }
+}
+
+/// The payload of the unwinding that [`count_array`] starts.
+pub struct OutOfMemory;
+
+/// Called for each new array. In a shortage it unwinds out of code that makes array after array and
+/// checks nothing; the evaluator turns that into the ordinary error.
+#[inline]
+pub fn count_array() {
+    #[cold]
+    fn count() {
+        let next = |count| (count > 0).then_some(count + 1);
+        let count = SHORTAGE.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next);
+        if count.is_ok_and(|count| count > GRACE_ARRAYS) && !std::thread::panicking() {
+            take_interrupt();
+            std::panic::resume_unwind(Box::new(OutOfMemory));
+        }
+    }
+    if is_short() {
+        count();
+    }
 }
 
 /// An empty vector with room for `len` elements. All user-sized allocation starts here.
@@ -74,9 +108,9 @@ pub fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
         huge_pages::allow();
     }
     if (bytes > MODEST_BYTES && !has_room_for(bytes as u64)) || items.try_reserve(more).is_err() {
-        return Err(Error::out_of_memory());
+        return check_memory().and(Err(Error::out_of_memory()));
     }
-    Ok(())
+    check_memory()
 }
 
 /// The fallible `vec![fill; len]`.
@@ -89,15 +123,38 @@ pub fn try_filled<T: Clone>(fill: T, len: usize) -> Result<Vec<T>> {
 
 /// The fallible `collect`.
 #[inline]
-pub fn try_collect<T>(source: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
-    let mut items = try_with_capacity(source.len())?;
-    items.extend(source);
+pub fn try_collect<T>(source: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let (least, most) = source.size_hint();
+    let mut items = try_with_capacity(least)?;
+    if most == Some(least) {
+        items.extend(source);
+    } else {
+        for item in source {
+            try_push(&mut items, item)?;
+        }
+    }
     Ok(items)
+}
+
+/// The fallible `push`.
+#[inline]
+pub fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    try_reserve(items, 1)?;
+    items.push(item);
+    Ok(())
 }
 
 /// Runs `work` on a stack that is large enough for [`check_stack`] to guard.
 pub fn with_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(2 * STACK_RESERVE_BYTES, STACK_BYTES, work)
+    let present = stacker::remaining_stack().unwrap_or(0);
+    if present >= 2 * STACK_RESERVE_BYTES {
+        return work();
+    }
+    // Under `ulimit -v`, most of the address space is left for data.
+    let size = free_address_space()
+        .map_or(STACK_BYTES, |free| (free / 3).min(STACK_BYTES as u64) as usize);
+    STACK_RESERVE.set(STACK_RESERVE_BYTES.min(size.max(present) / 2));
+    if size > present { stacker::grow(size, work) } else { work() }
 }
 
 /// Runs one level of a walk over nested data, such as cells in cells, however deep that goes.
@@ -108,7 +165,7 @@ pub fn descend<T>(work: impl FnOnce() -> T) -> T {
 /// Fails where one more call of user code might not fit on the stack.
 #[inline]
 pub fn check_stack() -> Result<()> {
-    if stacker::remaining_stack().is_some_and(|left| left < STACK_RESERVE_BYTES) {
+    if stacker::remaining_stack().is_some_and(|left| left < STACK_RESERVE.get()) {
         return Err(Error::new("out of stack space: calls are nested too deeply")
             .with_id("Octave:recursion-depth"));
     }

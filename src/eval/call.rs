@@ -113,13 +113,16 @@ impl Evaluator {
         nargout: usize,
         out: &mut Values,
     ) -> Result<()> {
-        if !self.session.profile.is_on {
-            return builtin.call_into(self, name, args, nargout, out);
+        let is_profiled = self.session.profile.is_on;
+        if is_profiled {
+            self.session.profile.enter(name);
         }
-        self.session.profile.enter(name);
-        let outcome = builtin.call_into(self, name, args, nargout, out);
-        self.session.profile.leave();
-        outcome
+        // A builtin that runs out of memory may unwind, which `try` must see as an error.
+        let outcome = self.guarded(|this| builtin.call_into(this, name, args, nargout, out));
+        if is_profiled {
+            self.session.profile.leave();
+        }
+        outcome.and_then(|()| crate::limits::check_memory())
     }
 
     /// Calls a builtin even where a user's function hides it.

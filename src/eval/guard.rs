@@ -3,7 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::Evaluator;
-use crate::error::{Result, err};
+use crate::error::{Error, Result, err};
+use crate::limits::OutOfMemory;
 
 impl Evaluator {
     /// Runs `work`. If it panics, the calls that it had begun are abandoned.
@@ -13,7 +14,7 @@ impl Evaluator {
         let suspended = self.frame.suspended.len();
         let depth = self.depth;
         let was_capturing = self.session.out.is_capturing();
-        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|_| {
+        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|payload| {
             if let Some(frame) = self.callers.drain(callers.min(self.callers.len())..).next() {
                 self.frame = frame;
             }
@@ -26,6 +27,9 @@ impl Evaluator {
             self.depth = depth;
             while !was_capturing && self.session.out.is_capturing() {
                 self.session.out.end_capture();
+            }
+            if payload.is::<OutOfMemory>() {
+                return Err(Error::out_of_memory());
             }
             Err(err!("internal error").with_id("mini-octave:internal").with_hint(
                 "this is a fault in mini-octave, and not in your code; please report it",

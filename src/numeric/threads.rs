@@ -15,8 +15,11 @@ use crate::limits::check_interrupt;
 /// The number of simple operations from which waking the other cores pays.
 const PARALLEL_WORK: usize = 1 << 19;
 
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+static CORES: LazyLock<usize> = LazyLock::new(|| {
+    let asked = |name| std::env::var(name).ok().and_then(|value| requested(&value));
+    let asked = ["RAYON_NUM_THREADS", "OMP_NUM_THREADS"].into_iter().find_map(asked);
+    processors().min(asked.unwrap_or(usize::MAX))
+});
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
 
 /// The size of the pool. The interpreter's own thread is one of its workers, so that it works while
@@ -30,6 +33,16 @@ static POOL_SIZE: LazyLock<usize> = LazyLock::new(|| {
         Err(_) => rayon::current_num_threads(),
     }
 });
+
+/// The processors that the system lets this program use.
+pub fn processors() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// The count in a variable such as `OMP_NUM_THREADS`, which may list more for nested levels.
+pub fn requested(value: &str) -> Option<usize> {
+    value.split(',').next()?.trim().parse().ok().filter(|&count| count > 0)
+}
 
 /// The most threads that work may be shared among.
 pub fn limit() -> usize {

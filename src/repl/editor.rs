@@ -18,7 +18,7 @@ use super::complete::{Names, file_completions, file_name_start, listing};
 use super::highlight::{DIM, PLAIN, coloured};
 use super::keys::{Keys, Shared};
 use crate::builtins::session::History;
-use crate::error::{Error, Result, err};
+use crate::error::{Error, ErrorKind, Result, err};
 use crate::runtime::Host;
 
 const HISTORY_ENTRIES: usize = 10_000;
@@ -192,6 +192,34 @@ impl LineEditor {
                     .out
                     .write_error(b"error: the terminal must send UTF-8\n")
                     .map(|()| Some(String::new()))
+            }
+            Err(error) => Err(terminal_fault(error)),
+        }
+    }
+
+    /// A line of plain text, which stays out of the history. `None` after Ctrl-D.
+    pub fn ask(&mut self, host: &mut dyn Host, prompt: &str) -> Result<Option<String>> {
+        // The editor redraws its whole line, so what is already there becomes part of the prompt.
+        let mut before = host.session().out.take_unfinished_line();
+        let columns = self.editor.dimensions().map_or(0, |(columns, _)| columns.into());
+        if before.width() >= columns {
+            before.clear();
+        }
+        if before.is_empty() {
+            self.leave_unfinished_line(host)?;
+        }
+        // Neither the language's keys nor its colours suit an answer.
+        let keys = self.editor.unbind_sequence(Event::Any);
+        let assistant = self.editor.helper_mut().map(std::mem::take);
+        self.editor.set_helper(None);
+        let entered = self.editor.readline(&(before + prompt));
+        self.editor.set_helper(assistant);
+        keys.map(|keys| self.editor.bind_sequence(Event::Any, keys));
+        match entered {
+            Ok(line) => Ok(Some(line)),
+            Err(ReadlineError::Eof) => Ok(None),
+            Err(ReadlineError::Interrupted) => {
+                Err(Error::new("interrupted").with_kind(ErrorKind::Interrupt))
             }
             Err(error) => Err(terminal_fault(error)),
         }

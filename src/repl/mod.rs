@@ -7,16 +7,15 @@ mod keys;
 mod scan;
 
 use std::cell::RefCell;
-use std::io::{BufRead, IsTerminal};
+use std::io::IsTerminal;
 use std::rc::Rc;
-use std::sync::atomic::Ordering;
 
 use self::editor::LineEditor;
 use self::scan::Scanner;
-use crate::builtins::session::{Debugger, Prompt};
+use crate::builtins::session::{Debugger, Prompt, Questioner};
 use crate::error::{Error, ErrorKind, Result, Source, err};
 use crate::plot::Figures;
-use crate::runtime::{Host, Session};
+use crate::runtime::{Host, Session, read_input_line};
 use crate::{limits, report, syntax};
 
 /// Where statements come from: a line editor if a person is at a terminal, and else plain standard
@@ -29,7 +28,7 @@ pub struct Console {
 }
 
 impl Console {
-    /// Also makes it the console that `keyboard` opens.
+    /// Also makes it the console that `keyboard` and `input` use.
     pub fn attach(session: &mut Session, keeps_history: bool, edits_lines: bool) -> Rc<Self> {
         fit_to_terminal(session);
         let has_editor = edits_lines && std::io::stdin().is_terminal() && session.out.is_terminal;
@@ -37,6 +36,12 @@ impl Console {
         let shared = console.clone();
         session.state::<Debugger>().prompt_loop =
             Some(Rc::new(move |host, prompt| shared.converse(host, Some(prompt))));
+        if has_editor {
+            let shared = console.clone();
+            session.state::<Questioner>().0 = Some(Rc::new(move |host, prompt| {
+                shared.with_editor(host, |editor, host| editor.ask(host, prompt))
+            }));
+        }
         console
     }
 
@@ -52,7 +57,8 @@ impl Console {
             // Files may have been edited, and the window resized, while the prompt waited.
             host.session().path.invalidate();
             fit_to_terminal(host.session());
-            limits::INTERRUPTED.store(false, Ordering::Relaxed);
+            // A Ctrl-C or a shortage of memory from before the prompt is not about this statement.
+            _ = limits::check_interrupt();
             host.session().out.log(format!("{prompt}{}\n", code.trim_end()).as_bytes())?;
             if let Err(error) = host.run_typed(&code) {
                 let debugger = host.session().state::<Debugger>();
@@ -75,12 +81,26 @@ impl Console {
         }
         if !self.has_editor {
             host.session().out.write_prompt(prompt)?;
-            return read_statement(host);
+            return match read_statement(host) {
+                Err(error) if error.kind == ErrorKind::Interrupt => {
+                    host.session().out.write_prompt("\n").map(|()| Some(String::new()))
+                }
+                outcome => outcome,
+            };
         }
+        self.with_editor(host, |editor, host| editor.read(host, prompt))
+    }
+
+    /// Statements and answers share one editor, since it holds the keys that were typed ahead.
+    fn with_editor<T>(
+        &self,
+        host: &mut dyn Host,
+        action: impl FnOnce(&mut LineEditor, &mut dyn Host) -> Result<T>,
+    ) -> Result<T> {
         let mut editor = self.editor.borrow_mut();
         match &mut *editor {
-            Some(editor) => editor.read(host, prompt),
-            unmade => unmade.insert(LineEditor::new(host, self.keeps_history)?).read(host, prompt),
+            Some(editor) => action(editor, host),
+            unmade => action(unmade.insert(LineEditor::new(host, self.keeps_history)?), host),
         }
     }
 }
@@ -128,8 +148,11 @@ fn read_statement(host: &mut dyn Host) -> Result<Option<String>> {
     let mut scanner = Scanner::default();
     loop {
         let mut line = Vec::new();
-        let count = std::io::stdin().lock().read_until(b'\n', &mut line);
-        if count.map_err(|error| err!("cannot read standard input: {error}"))? == 0 {
+        let count = read_input_line(&mut line).or_else(|error| {
+            limits::check_interrupt()?;
+            Err(err!("cannot read standard input: {error}"))
+        });
+        if count? == 0 {
             return Ok((!code.is_empty()).then_some(code));
         }
         let line = crate::formats::decode(&line, host.session().encoding).replace("\r\n", "\n");

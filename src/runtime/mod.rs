@@ -2,29 +2,35 @@
 //! [`Host`].
 
 mod arguments;
+mod buffered;
 mod builtin;
 mod caught;
+mod environment;
 mod host;
 mod load_path;
 mod options;
 mod output;
 mod profile;
 mod session;
+mod standard_input;
 mod streams;
 mod warnings;
 
 pub use arguments::{
     Arguments, Callable, Dim, FromArgument, Numeric, Parameter, Real, parse_shape,
 };
+pub use buffered::flush_all;
 pub(crate) use builtin::builtins;
 pub use builtin::{Builtin, Context, IntoOutputs, Registry, invalid_call};
 pub use caught::{error_value, stack_value};
+pub use environment::Environment;
 pub use host::{CallInfo, FunctionInfo, FunctionKind, Host, Workspace};
 pub use load_path::LoadPath;
 pub use options::{Flags, NameValues, choose, choose_word};
 pub use output::Output;
 pub use profile::{FunctionTime, Profile};
 pub use session::Session;
+pub use standard_input::read_input_line;
 pub use streams::{Stream, Streams};
 pub use warnings::{WarningState, Warnings};
 

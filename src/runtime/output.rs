@@ -3,60 +3,74 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 
+use super::buffered::Buffered;
 use crate::error::{Error, ErrorKind, Result, err};
+use crate::limits::try_reserve;
 
-const BUFFER_BYTES: usize = 1 << 16;
 /// The status of a process that SIGPIPE ended.
 const BROKEN_PIPE_STATUS: u8 = 141;
+/// A scratch buffer that has grown beyond this is given back.
+const MAX_SCRATCH_BYTES: usize = 1 << 20;
 
 pub struct Output {
-    pending: Vec<u8>,
-    /// What was pending at the start of each capture that is still open.
-    suspended: Vec<Vec<u8>>,
-    sink: Box<dyn Write>,
+    stdout: Buffered,
+    /// Gets a copy of everything while `diary` is on.
+    diary: Option<Buffered>,
+    /// The text of each capture that is open, innermost last.
+    captures: Vec<Vec<u8>>,
+    /// Where text is formatted, so that no lock is held meanwhile.
+    scratch: Vec<u8>,
+    /// What stands before the terminal's cursor on its line.
+    unfinished_line: Vec<u8>,
     /// A person is watching, so nothing waits in the buffer.
     pub is_terminal: bool,
-    /// Gets a copy of everything while `diary` is on.
-    pub diary: Option<File>,
 }
 
 impl Default for Output {
     fn default() -> Self {
-        let is_terminal = io::stdout().is_terminal();
         Self {
-            pending: Vec::new(),
-            suspended: Vec::new(),
-            sink: Box::new(io::stdout()),
-            is_terminal,
+            stdout: Buffered::new(io::stdout()),
             diary: None,
+            captures: Vec::new(),
+            scratch: Vec::new(),
+            unfinished_line: Vec::new(),
+            is_terminal: io::stdout().is_terminal(),
         }
     }
 }
 
 impl Output {
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.write_with(|out| {
-            out.extend_from_slice(bytes);
-            Ok(())
-        })
+        if let Some(capture) = self.captures.last_mut() {
+            try_reserve(capture, bytes.len())?;
+            capture.extend_from_slice(bytes);
+            return Ok(());
+        }
+        let logged = self.log(bytes);
+        self.stdout.write(bytes).map_err(write_fault)?;
+        if self.is_terminal {
+            self.follow_cursor(bytes);
+            self.flush()?;
+        }
+        logged
     }
 
-    /// Lets `fill` append straight to the buffer.
+    /// Prints what `fill` appends to a buffer, even if it then fails.
     #[inline]
     pub fn write_with(&mut self, fill: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
-        fill(&mut self.pending)?;
-        if self.is_terminal || self.pending.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+        let mut text = std::mem::take(&mut self.scratch);
+        let outcome = fill(&mut text).and(self.write(&text));
+        if text.capacity() <= MAX_SCRATCH_BYTES {
+            text.clear();
+            self.scratch = text;
+        }
+        outcome
     }
 
     /// Call this before anything waits, or writes to the terminal by another way.
     pub fn flush(&mut self) -> Result<()> {
-        if self.is_capturing() || self.pending.is_empty() {
-            return Ok(());
-        }
-        let written = self.sink.write_all(&self.pending).and_then(|()| self.sink.flush());
-        let logged = self.diary.as_mut().map_or(Ok(()), |diary| diary.write_all(&self.pending));
-        self.pending.clear();
-        written.and(logged).map_err(write_fault)
+        let logged = self.diary.as_ref().map_or(Ok(()), Buffered::flush);
+        self.stdout.flush().and(logged).map_err(write_fault)
     }
 
     /// Writes to standard error, after everything printed so far. A capture takes this text too.
@@ -67,33 +81,59 @@ impl Output {
         let flushed = self.flush();
         // Where standard error itself fails, there is nowhere left to say so.
         let _ = io::stderr().write_all(bytes);
+        if self.is_terminal && io::stderr().is_terminal() {
+            self.follow_cursor(bytes);
+        }
         flushed
     }
 
     /// Shows a prompt at once. Neither a capture nor the diary takes it.
     pub fn write_prompt(&mut self, prompt: &str) -> Result<()> {
-        self.flush()?;
-        self.sink.write_all(prompt.as_bytes()).and_then(|()| self.sink.flush()).map_err(write_fault)
+        self.unfinished_line.clear();
+        self.stdout.write(prompt.as_bytes()).map_err(write_fault)?;
+        self.flush()
     }
 
-    /// Adds to the diary alone, after everything printed so far.
+    fn follow_cursor(&mut self, bytes: &[u8]) {
+        let line_end = memchr::memrchr2(b'\n', b'\r', bytes);
+        if line_end.is_some() {
+            self.unfinished_line.clear();
+        }
+        self.unfinished_line.extend_from_slice(&bytes[line_end.map_or(0, |end| end + 1)..]);
+    }
+
+    /// The text before the terminal's cursor, for a line editor that is about to redraw that line.
+    pub fn take_unfinished_line(&mut self) -> String {
+        String::from_utf8_lossy(&std::mem::take(&mut self.unfinished_line)).into_owned()
+    }
+
+    pub fn has_diary(&self) -> bool {
+        self.diary.is_some()
+    }
+
+    pub fn set_diary(&mut self, file: Option<File>) -> Result<()> {
+        let flushed = self.flush();
+        self.diary = file.map(Buffered::new);
+        flushed
+    }
+
+    /// Adds to the diary alone.
     pub fn log(&mut self, bytes: &[u8]) -> Result<()> {
-        self.flush()?;
-        self.diary.as_mut().map_or(Ok(()), |diary| diary.write_all(bytes)).map_err(write_fault)
+        self.diary.as_ref().map_or(Ok(()), |diary| diary.write(bytes)).map_err(write_fault)
     }
 
     pub fn is_capturing(&self) -> bool {
-        !self.suspended.is_empty()
+        !self.captures.is_empty()
     }
 
     /// Holds back everything printed from now until the matching
     /// [`end_capture`](Self::end_capture).
     pub fn begin_capture(&mut self) {
-        self.suspended.push(std::mem::take(&mut self.pending));
+        self.captures.push(Vec::new());
     }
 
     pub fn end_capture(&mut self) -> Vec<u8> {
-        std::mem::replace(&mut self.pending, self.suspended.pop().unwrap_or_default())
+        self.captures.pop().unwrap_or_default()
     }
 }
 

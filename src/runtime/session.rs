@@ -5,7 +5,7 @@ use std::any::{Any, TypeId};
 use encoding_rs::Encoding;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{LoadPath, Output, Profile, Streams, WarningState, Warnings};
+use super::{Environment, LoadPath, Output, Profile, Streams, WarningState, Warnings};
 use crate::display::Format;
 use crate::error::{Error, Location, Result};
 use crate::numeric::random::Generators;
@@ -15,6 +15,7 @@ pub struct Session {
     pub format: Format,
     pub streams: Streams,
     pub path: LoadPath,
+    pub environment: Environment,
     pub warnings: Warnings,
     pub profile: Profile,
     pub random: Generators,
@@ -36,6 +37,7 @@ impl Default for Session {
             format: Format::default(),
             streams: Streams::default(),
             path: LoadPath::default(),
+            environment: Environment::default(),
             warnings: Warnings::default(),
             profile: Profile::default(),
             random: Generators::default(),

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
 
+use super::buffered::Buffered;
+use super::read_input_line;
 use crate::error::{Result, err};
 use crate::formats::describe;
 use crate::formats::raw::Endian;
+use crate::limits::check_interrupt;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// The first id after standard input, output and error.
@@ -20,12 +24,12 @@ pub struct Stream {
     pub endian: Endian,
     /// Whether a read has met the end.
     pub is_at_end: bool,
-    file: Option<File>,
+    file: Option<Arc<File>>,
     /// Bytes read ahead, of which the first `taken` are used.
     ahead: Vec<u8>,
     taken: usize,
-    /// Bytes still to be written.
-    pending: Vec<u8>,
+    /// Made by the first write.
+    writer: Option<Buffered>,
 }
 
 impl Stream {
@@ -35,10 +39,10 @@ impl Stream {
             mode,
             endian,
             is_at_end: false,
-            file,
+            file: file.map(Arc::new),
             ahead: Vec::new(),
             taken: 0,
-            pending: Vec::new(),
+            writer: None,
         }
     }
 
@@ -50,13 +54,13 @@ impl Stream {
     fn read_more(&mut self) -> io::Result<bool> {
         self.flush()?;
         self.ahead.drain(..std::mem::take(&mut self.taken));
-        let count = match &self.file {
+        let count = match self.file.as_deref() {
             Some(_) if !self.mode.contains(['r', '+']) => 0,
             Some(file) => {
                 file.take(BUFFER_BYTES.max(self.ahead.len()) as u64).read_to_end(&mut self.ahead)?
             }
             // No further than the line, which leaves the rest for `input` and the prompt.
-            None => io::stdin().lock().read_until(b'\n', &mut self.ahead)?,
+            None => read_input_line(&mut self.ahead)?,
         };
         Ok(count > 0)
     }
@@ -112,14 +116,12 @@ impl Stream {
         if !self.ahead.is_empty() {
             self.seek(SeekFrom::Current(0))?;
         }
-        self.pending.extend_from_slice(bytes);
-        if self.pending.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+        let Some(file) = &self.file else { return Ok(()) };
+        self.writer.get_or_insert_with(|| Buffered::new(file.clone())).write(bytes)
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        let written = self.file.as_ref().map_or(Ok(()), |mut file| file.write_all(&self.pending));
-        self.pending.clear();
-        written
+        self.writer.as_ref().map_or(Ok(()), Buffered::flush)
     }
 
     pub fn position(&mut self) -> io::Result<u64> {
@@ -127,7 +129,7 @@ impl Stream {
         let ahead = (self.ahead.len() - self.taken) as u64;
         Ok(self
             .file
-            .as_ref()
+            .as_deref()
             .ok_or(io::ErrorKind::NotSeekable)?
             .stream_position()?
             .saturating_sub(ahead))
@@ -136,7 +138,7 @@ impl Stream {
     /// Moves within the file. A place outside it is an error, and moves nothing.
     pub fn seek(&mut self, to: SeekFrom) -> io::Result<()> {
         let here = self.position()?;
-        let mut file = self.file.as_ref().ok_or(io::ErrorKind::NotSeekable)?;
+        let mut file = self.file.as_deref().ok_or(io::ErrorKind::NotSeekable)?;
         let length = file.metadata()?.len();
         let place = match to {
             SeekFrom::Start(offset) => Some(offset),
@@ -148,13 +150,6 @@ impl Stream {
         ))?;
         (self.ahead, self.taken, self.is_at_end) = (Vec::new(), 0, false);
         Ok(())
-    }
-}
-
-impl Drop for Stream {
-    fn drop(&mut self) {
-        // Closing reports a failure. This is for an interpreter that is dropped without finishing.
-        _ = self.flush();
     }
 }
 
@@ -202,7 +197,10 @@ impl Streams {
         work: impl FnOnce(&mut Stream) -> io::Result<T>,
     ) -> Result<T> {
         let stream = self.get(caller, id)?;
-        work(stream).map_err(|error| err!("{caller}: '{}': {}", stream.name, describe(&error)))
+        work(stream).or_else(|error| {
+            check_interrupt()?;
+            Err(err!("{caller}: '{}': {}", stream.name, describe(&error)))
+        })
     }
 
     pub fn write(&mut self, caller: &str, id: i64, bytes: &[u8]) -> Result<()> {

@@ -20,6 +20,7 @@ impl<T> Array<T> {
     /// Panics unless there is one element for each place in `shape`.
     #[inline]
     pub fn new(shape: Shape, elements: Vec<T>) -> Self {
+        crate::limits::count_array();
         let storage = VecStorage::new(Dyn(shape[0]), Dyn(shape.tail(1)), elements);
         Self { matrix: DMatrix::from_vec_storage(storage), shape }
     }

@@ -1,6 +1,6 @@
 //! Fuzzes the reader that `READER` names:
 //!
-//! `READER=parser cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none readers CORPUS -- -max_total_time=600`
+//! `READER=parser cargo fuzz run --fuzz-dir .ci/fuzz --sanitizer none readers CORPUS -- -max_total_time=600`
 //!
 //! An input that finds a fault goes to `findings/READER-NAME`, which `cargo test` replays.
 

@@ -2,9 +2,7 @@
 
 use std::io::IsTerminal;
 
-use rustyline::error::ReadlineError;
-
-use crate::error::ErrorKind;
+use crate::builtins::session::Questioner;
 use crate::plot::Figures;
 use crate::runtime::prelude::*;
 
@@ -67,23 +65,24 @@ builtins!(
 fn ask(cx: &mut Context, prompt: &str) -> Result<String> {
     let ended = err!("{}: reading user-input failed!", cx.name)
         .with_hint("standard input has ended, so there is nobody to answer");
-    if !(std::io::stdin().is_terminal() && cx.session().out.is_terminal) {
-        cx.print(prompt)?;
-        let line = super::streams::read_from(cx, 0, |stream| stream.line(usize::MAX))
-            .ok()
-            .flatten()
-            .ok_or(ended)?;
-        return Ok(String::from_utf8_lossy(&line).trim_end_matches(['\n', '\r']).to_owned());
+    if std::io::stdin().is_terminal() {
+        cx.session().out.flush()?;
+        cx.session().state::<Figures>().show_changed();
     }
-    cx.session().state::<Figures>().show_changed();
+    let Some(editor) = cx.session().state::<Questioner>().0.clone() else {
+        cx.print(prompt)?;
+        return match super::streams::read_from(cx, 0, |stream| stream.line(usize::MAX)) {
+            Ok(Some(line)) => {
+                Ok(String::from_utf8_lossy(&line).trim_end_matches(['\n', '\r']).to_owned())
+            }
+            Err(error) if !error.is_catchable() => Err(error),
+            _ => Err(ended),
+        };
+    };
     // The line editor redraws its line, so it gets only the last of the prompt's.
     let (above, last) = prompt.split_at(prompt.rfind('\n').map_or(0, |end| end + 1));
     cx.print(above)?;
-    let config = rustyline::Config::builder().check_cursor_position(last.is_empty()).build();
-    rustyline::DefaultEditor::with_config(config)
-        .and_then(|mut editor| editor.readline(last))
-        .map_err(|error| match error {
-            ReadlineError::Interrupted => Error::new("interrupted").with_kind(ErrorKind::Interrupt),
-            _ => ended,
-        })
+    let answer = editor(&mut **cx, last)?.ok_or(ended)?;
+    cx.session().out.log(format!("{last}{answer}\n").as_bytes())?;
+    Ok(answer)
 }

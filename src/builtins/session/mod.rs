@@ -12,7 +12,7 @@ mod testing;
 pub use comments::{help_comment, signature};
 pub use debugging::Debugger;
 pub use help::{first_sentence, function_files};
-pub use settings::{History, Prompt};
+pub use settings::{History, Prompt, Questioner};
 pub use testing::{Tally, run_tests};
 
 use crate::runtime::Builtin;

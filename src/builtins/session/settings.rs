@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::builtins::system::expand_home;
 use crate::formats::describe;
+use crate::runtime::Host;
 use crate::runtime::prelude::*;
 
 /// What has been typed at the prompt, oldest first.
@@ -33,6 +34,13 @@ struct Bell {
     is_off: bool,
 }
 
+type Ask = dyn Fn(&mut dyn Host, &str) -> Result<Option<String>>;
+
+/// How `input` and its kin get a line from a person who has a line editor: it shows a prompt, and
+/// gives `None` when the input has ended.
+#[derive(Default)]
+pub struct Questioner(pub Option<Rc<Ask>>);
+
 builtins!(
     /// `diary file`, `diary on`, `diary off`, `diary`, `[is_on, file] = diary ()`
     ///
@@ -45,7 +53,7 @@ builtins!(
     fn diary(cx: &mut Context, word: Option<String>) -> Result<Vec<Value>> {
         let is_asked = cx.nargout > 0;
         let session = cx.session();
-        let was_on = session.out.diary.is_some();
+        let was_on = session.out.has_diary();
         let last_name = session.state::<DiaryName>().0.clone().unwrap_or("diary".into());
         if is_asked {
             return Ok(vec![was_on.into(), last_name.into()]);
@@ -60,7 +68,7 @@ builtins!(
             let file = OpenOptions::new().create(true).append(true).open(expand_home(name));
             file.map_err(|error| err!("diary: cannot open '{name}': {}", describe(&error)))
         };
-        session.out.diary = name.as_ref().map(open).transpose()?;
+        session.out.set_diary(name.as_ref().map(open).transpose()?)?;
         if name.is_some() {
             session.state::<DiaryName>().0 = name;
         }

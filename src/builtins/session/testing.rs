@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::test_blocks::{Block, Expected, blocks, split_expected};
+use crate::error::ErrorKind;
 use crate::formats::{decode, describe};
 use crate::runtime::Host;
 use crate::runtime::prelude::*;
@@ -168,7 +169,12 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
         Runner { host, shared_names: String::new(), shared: Values::new(), earlier_functions };
     let mut tally = Tally::default();
     let outcome = blocks.iter().try_for_each(|block| {
-        match runner.run(block)? {
+        let verdict = runner.run(block).or_else(|error| match error.kind {
+            // Obeying would leave the other blocks and files untested, perhaps with status 0.
+            ErrorKind::Exit(status) => Ok(Verdict::Failed(format!("it called exit ({status})"))),
+            _ => Err(error),
+        });
+        match verdict? {
             Verdict::NoTest => {}
             Verdict::Skipped => tally.skipped += 1,
             Verdict::Passed => tally.passed += 1,

@@ -137,6 +137,7 @@ builtins!(
             names.extend(entries(&pattern, false).into_iter().map(|entry| entry.1));
         }
         if !options.is_empty() {
+            crate::huge_pages::allow();
             let listing =
                 std::process::Command::new("ls").args(options).arg("--").args(places).output();
             let listing = listing

@@ -4,10 +4,13 @@ use std::env::consts::{ARCH, OS};
 
 use sysinfo::{Pid, ProcessesToUpdate, System};
 
+use crate::numeric::threads;
 use crate::runtime::prelude::*;
 
 /// The release of Octave whose behaviour we follow, which is what scripts test for.
 const OCTAVE_RELEASE: &str = "10.3.0";
+/// The release of MATLAB that scripts are told of, R2024b, so that they take their modern branches.
+const MATLAB_RELEASE: &str = "24.2";
 const OCTAVE_RELEASE_DATE: &str = "2025-09-23";
 
 builtins!(
@@ -76,18 +79,20 @@ builtins!(
         })
     }
 
-    /// `tf = verLessThan ("Octave", release)`
+    /// `tf = verLessThan ("Octave", release)`, `tf = verLessThan ("MATLAB", release)`
     ///
-    /// Whether the Octave that is followed is older than a release.
+    /// Whether the Octave that is followed is older than a release. MATLAB counts as 24.2.
     ///
     /// >> disp (verLessThan ("Octave", "6"))
     /// 0
     #[names("verLessThan")]
     fn is_older(product: String, release: String) -> Result<bool> {
-        if !product.eq_ignore_ascii_case("octave") {
-            bail!("verLessThan: package \"{product}\" is not installed");
-        }
-        Ok(release_key(OCTAVE_RELEASE)? < release_key(&release)?)
+        let own = match product.to_lowercase().as_str() {
+            "octave" => OCTAVE_RELEASE,
+            "matlab" => MATLAB_RELEASE,
+            _ => bail!("verLessThan: package \"{product}\" is not installed"),
+        };
+        Ok(release_key(own)? < release_key(&release)?)
     }
 
     /// `[name, largest, order] = computer ()`, `name = computer ("arch")`
@@ -175,14 +180,19 @@ builtins!(
         Ok(false)
     }
 
-    /// `count = nproc ()`
+    /// `count = nproc ()`, `count = nproc (query)`
     ///
-    /// How many processors this program may use.
+    /// How many processors this program may use. `OMP_NUM_THREADS` overrides the count, unless
+    /// `query` is `"current"` or `"all"`.
     ///
     /// >> disp (nproc () >= 1)
     /// 1
-    fn nproc(_query: Option<String>) -> Result<usize> {
-        Ok(std::thread::available_parallelism().map_or(1, usize::from))
+    fn nproc(cx: &mut Context, query: Option<&Value>) -> Result<usize> {
+        let queries = [("overridable", true), ("current", false), ("all", false)];
+        let obeys = query.map_or(Ok(true), |query| choose("nproc", "QUERY", query, &queries))?;
+        let asked = cx.session().environment.get("OMP_NUM_THREADS").filter(|_| obeys);
+        let asked = asked.and_then(|value| threads::requested(value.to_str()?));
+        Ok(asked.unwrap_or_else(threads::processors))
     }
 
     /// `size = terminal_size ()`

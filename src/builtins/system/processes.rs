@@ -1,7 +1,5 @@
 //! The environment, and running other programs.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -10,11 +8,6 @@ use super::{expand_home, path_value};
 use crate::formats::describe;
 use crate::limits::check_interrupt;
 use crate::runtime::prelude::*;
-
-/// What a script has changed. Changing the process's own environment is not safe while other
-/// threads run.
-#[derive(Default)]
-struct EnvironmentChanges(BTreeMap<String, Option<String>>);
 
 builtins!(
     /// `value = getenv (name)`, `tf = isenv (name)`
@@ -25,7 +18,7 @@ builtins!(
     /// 1
     #[names("getenv", "isenv")]
     fn getenv(cx: &mut Context, name: String) -> Result<Value> {
-        let value = variable(cx, &name);
+        let value = cx.session().environment.get(&name);
         Ok(if cx.name == "isenv" {
             value.is_some().into()
         } else {
@@ -42,7 +35,7 @@ builtins!(
     #[names("setenv", "putenv", "unsetenv")]
     fn setenv(cx: &mut Context, name: String, value: Option<String>) -> Result<Option<f64>> {
         let value = (cx.name != "unsetenv").then(|| value.unwrap_or_default());
-        cx.session().state::<EnvironmentChanges>().0.insert(name, value);
+        cx.session().environment.changes.insert(name, value);
         Ok((cx.nargout > 0).then_some(0.0))
     }
 
@@ -58,18 +51,19 @@ builtins!(
         cx: &mut Context,
         line: String,
         captures: Option<&Value>,
-        mode: Option<String>,
+        mode: Option<&Value>,
     ) -> Result<(f64, Value)> {
-        let echoes = captures.is_some_and(Value::is_char);
+        let word = captures.filter(|given| given.is_char());
+        let echoes =
+            word.map(|word| choose_word(cx.name, "the option", word, &["-echo"])).transpose()?.is_some();
         let captures = cx.nargout > 1 || captures.map_or(Ok(false), Value::is_true)?;
         let mut command = shell(cx, &line)?;
         let session = cx.session();
         let failed =
             |error: std::io::Error| err!("system: cannot run the shell: {}", describe(&error));
-        match mode.as_deref() {
-            Some("async") => return Ok((command.spawn().map_err(failed)?.id().into(), "".into())),
-            None | Some("sync") => {}
-            Some(_) => bail!("system: TYPE must be \"sync\" or \"async\""),
+        let mode = mode.map(|mode| choose_word("system", "TYPE", mode, &["sync", "async"]));
+        if mode.transpose()? == Some("async") {
+            return Ok((command.spawn().map_err(failed)?.id().into(), "".into()));
         }
         let stdout =
             if captures || session.out.is_capturing() { Stdio::piped() } else { Stdio::inherit() };
@@ -115,7 +109,7 @@ builtins!(
         };
         let chosen = ["VISUAL", "EDITOR"]
             .into_iter()
-            .find_map(|name| variable(cx, name).filter(|set| !set.is_empty()));
+            .find_map(|name| cx.session().environment.get(name).filter(|set| !set.is_empty()));
         let editor = match chosen {
             Some(editor) => editor.to_string_lossy().into_owned(),
             None if cfg!(windows) => "notepad".to_owned(),
@@ -156,11 +150,6 @@ builtins!(
     }
 );
 
-fn variable(cx: &mut Context, name: &str) -> Option<OsString> {
-    let changed = cx.session().state::<EnvironmentChanges>().0.get(name).cloned();
-    changed.map_or_else(|| std::env::var_os(name), |value| value.map(Into::into))
-}
-
 /// A command for the shell, which will find all that the script has written and set.
 fn shell(cx: &mut Context, line: &str) -> Result<Command> {
     let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
@@ -169,7 +158,7 @@ fn shell(cx: &mut Context, line: &str) -> Result<Command> {
     command.args([flag, line]);
     let caller = cx.name;
     let session = cx.session();
-    for (name, value) in &session.state::<EnvironmentChanges>().0 {
+    for (name, value) in &session.environment.changes {
         match value {
             Some(value) => command.env(name, value),
             None => command.env_remove(name),

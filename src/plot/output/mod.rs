@@ -1,6 +1,7 @@
 //! Decides when and where figures are shown: inline, in windows, or as files.
 
 mod drawing;
+mod folder;
 mod postscript;
 mod svg;
 mod terminal;
@@ -19,6 +20,7 @@ pub use window::run_window_process;
 use super::model::{Graphics, Handle, Kind};
 use super::scene::{Scene, font};
 use crate::error::{Result, err};
+use folder::Folder;
 use window::Window;
 
 const SHOWN_DOTS_PER_INCH: f64 = 168.0;
@@ -65,12 +67,6 @@ pub struct FigureOptions {
     pub script_name: String,
 }
 
-impl Default for FigureOptions {
-    fn default() -> Self {
-        Self { mode: FigureMode::Auto, folder: None, script_name: "figure".to_owned() }
-    }
-}
-
 /// The figures of a session, and the screen or folder that they appear on.
 ///
 /// Showing writes to the terminal, so flush a script's output first. What goes wrong there is a
@@ -78,12 +74,12 @@ impl Default for FigureOptions {
 #[derive(Default)]
 pub struct Figures {
     pub graphics: Graphics,
-    options: FigureOptions,
-    /// The current folder at the start, so that `cd` does not scatter the files.
-    start_folder: PathBuf,
+    mode: FigureMode,
+    folder: Folder,
     windows: FxHashMap<Handle, Window>,
     files_by_figure: FxHashMap<Handle, usize>,
-    file_count: usize,
+    /// How many pictures could not be written to the folder.
+    lost_files: usize,
     next_frame: Option<Instant>,
     has_named_a_font: bool,
 }
@@ -104,21 +100,21 @@ fn has_person_and_display() -> bool {
 
 impl Figures {
     pub fn configure(&mut self, options: FigureOptions) {
-        self.start_folder = std::env::current_dir().unwrap_or_default();
-        self.options = options;
+        self.mode = options.mode;
+        self.folder = Folder::new(options.folder, options.script_name);
     }
 
     /// `Auto` is settled by the first place that a person can see. The terminal cannot always be
     /// asked at once.
     fn mode(&mut self) -> FigureMode {
-        if self.options.mode == FigureMode::Auto {
-            self.options.mode = match () {
+        if self.mode == FigureMode::Auto {
+            self.mode = match () {
                 () if terminal::has_graphics() => FigureMode::Terminal,
                 () if has_person_and_display() => FigureMode::Window,
                 () => return FigureMode::Files,
             };
         }
-        self.options.mode
+        self.mode
     }
 
     /// The bytes of a file that shows a figure at a size in pixels.
@@ -207,10 +203,17 @@ impl Figures {
     }
 
     /// Shows what is left as the program ends. Windows stay until they are closed.
-    pub fn finish(&mut self) {
+    /// Fails if any picture of the run could not be written.
+    pub fn finish(&mut self) -> Result<()> {
         self.forget_closed_windows();
         self.graphics.figures().into_iter().for_each(|figure| self.show(figure));
         self.windows.drain().for_each(|(_, window)| window.detach());
+        self.folder.remove_stale();
+        match std::mem::take(&mut self.lost_files) {
+            0 => Ok(()),
+            1 => Err(err!("a figure could not be written")),
+            count => Err(err!("{count} figures could not be written")),
+        }
     }
 
     /// Deletes the figures whose windows the person closed, unless the script has drawn in them
@@ -233,7 +236,8 @@ impl Figures {
         let shown = match self.mode() {
             FigureMode::Window => return self.show_in_window(figure),
             FigureMode::Terminal if !is_blank => terminal::show(&self.draw(figure, size), size),
-            FigureMode::Files if !is_blank => self.write_file(figure, size),
+            FigureMode::Files if !is_blank => {
+ self.write_file(figure, size).inspect_err(|_| self.lost_files += 1) }
             _ => Ok(()),
         };
         shown.unwrap_or_else(|error| report(format_args!("warning: {error}")));
@@ -260,7 +264,7 @@ impl Figures {
                 report(format_args!(
                     "warning: cannot open a figure window ({error}); figures go to files"
                 ));
-                self.options.mode = FigureMode::Files;
+                self.mode = FigureMode::Files;
                 self.graphics.edit(figure);
                 self.show(figure);
             }
@@ -268,19 +272,9 @@ impl Figures {
     }
 
     fn write_file(&mut self, figure: Handle, size: [f64; 2]) -> Result<()> {
-        let png = self.encode(
-            figure,
-            size,
-            Format::Pixels(image::ImageFormat::Png),
-            SHOWN_DOTS_PER_INCH,
-        )?;
-        self.file_count += 1;
+        let picture = self.draw(figure, size).pixels(SHOWN_DOTS_PER_INCH)?;
         *self.files_by_figure.entry(figure).or_default() += 1;
-        let folder = self.options.folder.clone().unwrap_or_else(|| "figures".into());
-        let path = folder.join(format!("{}-{}.png", self.options.script_name, self.file_count));
-        std::fs::create_dir_all(self.start_folder.join(folder))
-            .and_then(|()| std::fs::write(self.start_folder.join(&path), png))
-            .map_err(|error| err!("cannot write {}: {error}", path.display()))?;
+        let path = self.folder.add(&picture)?;
         report(format_args!("figure {} written to {}", figure.number(), path.display()));
         Ok(())
     }

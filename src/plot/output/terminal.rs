@@ -1,14 +1,11 @@
 //! Pictures inside the terminal.
-//!
-//! viuer draws for iTerm and in blocks. For kitty and sixel it would wait for the terminal's
-//! answers without a time limit, and take the keys that a person had typed ahead for them, so those
-//! two are written here.
 
 use std::io::{IsTerminal, Write};
 use std::sync::OnceLock;
 
 use base64::Engine;
 use icy_sixel::{DiffusionMethod, MethodForLargest, MethodForRep, PixelFormat, Quality};
+use image::{Rgb, RgbImage, imageops};
 
 use super::{Drawing, Format};
 use crate::error::{Result, err};
@@ -48,9 +45,26 @@ fn protocol() -> Protocol {
         () if !is_multiplexed && (term.contains("kitty") || term.contains("ghostty")) => {
             Protocol::Kitty
         }
-        () if !is_multiplexed && viuer::is_iterm_supported() => Protocol::ITerm,
+        () if !is_multiplexed && speaks_iterm(variable) => Protocol::ITerm,
         () if has_sixel() == Some(true) => Protocol::Sixel,
         () => Protocol::Blocks,
+    }
+}
+
+fn variable(name: &str) -> String {
+    std::env::var(name).unwrap_or_default()
+}
+
+/// Whether the environment names a terminal with iTerm's protocol. `TERM_PROGRAM` comes first: the
+/// others may be inherited from the terminal in which this one was started.
+fn speaks_iterm(variable: impl Fn(&str) -> String) -> bool {
+    const TERMINALS: [&str; 6] =
+        ["iTerm.app", "iTerm2", "WezTerm", "mintty", "rio", "WarpTerminal"];
+    const FIRST_KONSOLE_WITH_PICTURES: u32 = 220400;
+
+    match ["TERM_PROGRAM", "LC_TERMINAL"].map(&variable).iter().find(|name| !name.is_empty()) {
+        Some(name) => TERMINALS.contains(&name.as_str()),
+        None => variable("KONSOLE_VERSION").parse().unwrap_or(0) >= FIRST_KONSOLE_WITH_PICTURES,
     }
 }
 
@@ -119,11 +133,10 @@ fn fitted_width([width, height]: [f64; 2]) -> (u32, f64) {
 pub fn show(drawing: &Drawing, size: [f64; 2]) -> Result<()> {
     let failed = |error: &dyn std::fmt::Display| err!("cannot draw in the terminal: {error}");
     let (columns, pixels_across) = fitted_width(size);
+    let png = || drawing.encode(Format::Pixels(image::ImageFormat::Png), super::SHOWN_DOTS_PER_INCH);
     let text = match protocol() {
-        Protocol::Kitty => kitty_text(
-            &drawing.encode(Format::Pixels(image::ImageFormat::Png), super::SHOWN_DOTS_PER_INCH)?,
-            columns,
-        ),
+        Protocol::Kitty => kitty_text(&png()?, columns),
+        Protocol::ITerm => iterm_text(&png()?, columns),
         Protocol::Sixel => {
             let pixels =
                 drawing.pixels(PIXELS_PER_INCH * pixels_across.min(MAX_SIXEL_WIDTH) / size[0])?;
@@ -145,17 +158,7 @@ pub fn show(drawing: &Drawing, size: [f64; 2]) -> Result<()> {
             )
             .map_err(|error| failed(&error))?
         }
-        protocol => {
-            let config = viuer::Config {
-                absolute_offset: false,
-                width: Some(columns),
-                use_iterm: protocol == Protocol::ITerm,
-                use_kitty: false,
-                ..Default::default()
-            };
-            let pixels = drawing.pixels(super::SHOWN_DOTS_PER_INCH)?;
-            return viuer::print(&pixels.into(), &config).map(drop).map_err(|error| failed(&error));
-        }
+        Protocol::Blocks => block_text(&drawing.pixels(PIXELS_PER_INCH)?, columns),
     };
     writeln!(std::io::stdout(), "{text}").map_err(|error| failed(&error))
 }
@@ -172,4 +175,47 @@ fn kitty_text(png: &[u8], columns: u32) -> String {
         );
     }
     text
+}
+
+fn iterm_text(png: &[u8], columns: u32) -> String {
+    let data = base64::engine::general_purpose::STANDARD.encode(png);
+    format!("\x1b]1337;File=inline=1;size={};width={columns}:{data}\x07", png.len())
+}
+
+/// Two pixels to a character: the lower half block in one colour, on a background of another.
+fn block_text(picture: &RgbImage, columns: u32) -> String {
+    let rows = (picture.height() * columns).div_ceil(2 * picture.width());
+    let small = imageops::thumbnail(picture, columns, 2 * rows);
+    let has_true_colour = matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit");
+    let colour = |x, y| match *small.get_pixel(x, y) {
+        Rgb([red, green, blue]) if has_true_colour => format!("2;{red};{green};{blue}"),
+        Rgb(channels) => format!("5;{}", colour_cube_index(channels)),
+    };
+    let line = |row: u32| {
+        let block = |x| format!("\x1b[48;{};38;{}m▄", colour(x, 2 * row), colour(x, 2 * row + 1));
+        (0..columns).map(block).collect::<String>() + "\x1b[0m"
+    };
+    (0..rows).map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// The nearest of the 6x6x6 colours that xterm numbers from 16.
+fn colour_cube_index(channels: [u8; 3]) -> usize {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let level = |value: u8| (0..6).min_by_key(|&at| LEVELS[at].abs_diff(value)).unwrap_or(0);
+    16 + channels.into_iter().fold(0, |index, value| 6 * index + level(value))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_inherited_variable_does_not_choose_the_protocol() {
+        let speaks = |set: &[(&str, &str)]| {
+            super::speaks_iterm(|name| {
+                set.iter().find(|pair| pair.0 == name).map_or("", |pair| pair.1).to_owned()
+            })
+        };
+        assert!(speaks(&[("LC_TERMINAL", "iTerm2")]) && speaks(&[("KONSOLE_VERSION", "230805")]));
+        assert!(!speaks(&[("LC_TERMINAL", "iTerm2"), ("TERM_PROGRAM", "vscode")]));
+        assert!(!speaks(&[("KONSOLE_VERSION", "211203")]));
+    }
 }

@@ -25,6 +25,7 @@ pub struct Window {
 
 impl Window {
     pub fn open(title: &str, snapshot: &str) -> io::Result<Self> {
+        crate::huge_pages::allow();
         let mut command = Command::new(std::env::current_exe()?);
         command
             .arg(WINDOW_ARGUMENT)

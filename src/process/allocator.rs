@@ -1,0 +1,76 @@
+//! The allocator: mimalloc, with a reserve for the moment when memory runs out.
+//!
+//! Rust aborts when an ordinary allocation fails, and an allocator may not unwind. So the first
+//! failure frees the reserve and reports a shortage, and the work goes on in that room until it
+//! next checks its [limits](crate::limits), where the shortage becomes an error.
+
+use std::alloc::{GlobalAlloc, Layout};
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+use mimalloc::MiMalloc;
+
+use crate::{limits, memory};
+
+/// It is never touched, so it takes address space but no memory.
+const RESERVE_LAYOUT: Layout = Layout::new::<[u8; 64 << 20]>();
+
+static RESERVE: AtomicPtr<u8> = AtomicPtr::new(null_mut());
+
+pub struct Allocator;
+
+/// Sets the reserve aside, if it is not held and there is room for it. One thread calls this.
+pub fn keep_reserve() {
+    let is_affordable =
+        || memory::address_space_limit().is_none_or(|all| all / 8 > RESERVE_LAYOUT.size() as u64);
+    if RESERVE.load(Ordering::Acquire).is_null() && !limits::is_short() && is_affordable() {
+        // SAFETY: the layout's size is not zero.
+        RESERVE.store(unsafe { MiMalloc.alloc(RESERVE_LAYOUT) }, Ordering::Release);
+    }
+}
+
+/// Returns whether a request for `size` bytes that has failed is worth another try.
+#[cold]
+fn release_reserve(size: usize) -> bool {
+    // A larger request would not fit, and comes from code that handles the failure.
+    if size > RESERVE_LAYOUT.size() / 2 {
+        return false;
+    }
+    limits::report_shortage();
+    let reserve = RESERVE.swap(null_mut(), Ordering::AcqRel);
+    if !reserve.is_null() {
+        // SAFETY: it came from mimalloc with this layout, and the swap made this its only owner.
+        unsafe { MiMalloc.dealloc(reserve, RESERVE_LAYOUT) };
+    }
+    true
+}
+
+#[inline(always)]
+fn with_retry(size: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
+    let block = allocate();
+    if block.is_null() && release_reserve(size) { allocate() } else { block }
+}
+
+// SAFETY: each method passes its arguments on to mimalloc, which has the same contract. A failed
+// call changes nothing, so it can be made again.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        with_retry(layout.size(), || unsafe { MiMalloc.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        with_retry(layout.size(), || unsafe { MiMalloc.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        with_retry(size, || unsafe { MiMalloc.realloc(block, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { MiMalloc.dealloc(block, layout) }
+    }
+}

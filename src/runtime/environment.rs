@@ -1,0 +1,29 @@
+//! The environment variables as a script sees them.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use jiff::tz::TimeZone;
+
+/// What a script has set or removed. Changing the process's own environment is not safe while other
+/// threads run.
+#[derive(Default)]
+pub struct Environment {
+    pub changes: BTreeMap<String, Option<String>>,
+}
+
+impl Environment {
+    pub fn get(&self, name: &str) -> Option<OsString> {
+        match self.changes.get(name) {
+            Some(value) => value.as_ref().map(Into::into),
+            None => std::env::var_os(name),
+        }
+    }
+
+    /// The zone of local time. As in C, a `TZ` that names no zone means UTC.
+    pub fn time_zone(&self) -> TimeZone {
+        let Some(Some(name)) = self.changes.get("TZ") else { return TimeZone::system() };
+        let name = name.trim_start_matches(':');
+        TimeZone::get(name).or_else(|_| TimeZone::posix(name)).unwrap_or(TimeZone::UTC)
+    }
+}
