@@ -26,7 +26,7 @@ pub use caught::{error_value, stack_value};
 pub use environment::Environment;
 pub use host::{CallInfo, FunctionInfo, FunctionKind, Host, Workspace};
 pub use load_path::LoadPath;
-pub use options::{Flags, NameValues, choose, choose_word};
+pub use options::{Flags, NameValues, choose, choose_word, reworded, typed};
 pub use output::Output;
 pub use profile::{FunctionTime, Profile};
 pub use session::Session;
@@ -40,7 +40,8 @@ pub mod prelude {
 
     pub(crate) use super::builtins;
     pub use super::{
-        Callable, Context, Dim, Flags, NameValues, Numeric, Real, choose, choose_word, invalid_call,
+        Callable, Context, Dim, Flags, NameValues, Numeric, Real, choose, choose_word,
+        invalid_call, reworded, typed,
     };
     pub use crate::error::{Error, Result};
     pub(crate) use crate::error::{bail, err};

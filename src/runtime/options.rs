@@ -4,7 +4,7 @@
 //! Every other word is an error that lists the choices, so no misspelling falls back to a default.
 
 use super::{FromArgument, invalid_call};
-use crate::error::{Result, bail, err};
+use crate::error::{Error, Result, bail, err};
 use crate::value::Value;
 
 /// The index of the word that `given` spells or abbreviates. `same` tells synonyms apart from an
@@ -79,6 +79,40 @@ fn option_named<'w>(function: &str, given: &str, known: &[&'w str]) -> Result<&'
     }
 }
 
+/// Gives a fault in an option the message that Octave has for it. Ours becomes the hint.
+///
+/// `choose(...).map_err(reworded("find: DIRECTION must be \"first\" or \"last\""))`
+pub fn reworded(message: impl Into<String>) -> impl FnOnce(Error) -> Error {
+    |ours| Error::new(message.into()).with_hint(ours.message.clone())
+}
+
+/// An argument as any type that a builtin's parameter may have. Unlike `Value::to_f64`, it takes
+/// neither a word nor an array for a number.
+pub fn typed<'a, T: FromArgument<'a>>(function: &str, what: &str, given: &'a Value) -> Result<T> {
+    T::from_argument(given)?.ok_or_else(|| err!("{function}: {what} must be {}", T::EXPECTED))
+}
+
+/// Sets of flags of which a call may have only one.
+const CONTRADICTIONS: &[&[&str]] = &[
+    &["omitnan", "includenan"],
+    &["ascend", "descend"],
+    &["first", "last"],
+    &["forward", "reverse"],
+    &["native", "double", "default"],
+    &["full", "same", "valid"],
+    &["symmetric", "nonsymmetric", "periodic"],
+    &["half", "whole"],
+    &["onesided", "twosided", "centerdc"],
+    &["psd", "power", "voltage"],
+    &["biased", "unbiased", "coeff"],
+];
+
+/// The flag for which `word` is MATLAB's newer name, or else `word`.
+fn older_name(word: &str) -> &str {
+    let newer = [("omitmissing", "omitnan"), ("includemissing", "includenan")];
+    newer.iter().find(|names| names.0.eq_ignore_ascii_case(word)).map_or(word, |names| names.1)
+}
+
 /// The words among a call's trailing arguments, each as the builtin spells it.
 #[derive(Default)]
 pub struct Flags(Vec<String>);
@@ -94,11 +128,25 @@ impl Flags {
         let mut others = Vec::new();
         for arg in args {
             match arg.as_str() {
-                Some(word) => flags.0.push(option_named(function, &word, known)?.to_owned()),
+                Some(word) => {
+                    flags.add(function, option_named(function, older_name(&word), known)?)?
+                }
                 None => others.push(arg),
             }
         }
         Ok((flags, others))
+    }
+
+    fn add(&mut self, function: &str, word: &str) -> Result<()> {
+        let contradicts = |earlier: &&String| {
+            let has_both = |set: &&[&str]| set.contains(&word) && set.contains(&earlier.as_str());
+            *earlier != word && CONTRADICTIONS.iter().any(has_both)
+        };
+        if let Some(earlier) = self.0.iter().find(contradicts) {
+            bail!("{function}: the options '{earlier}' and '{word}' contradict each other");
+        }
+        self.0.push(word.to_owned());
+        Ok(())
     }
 
     /// For arguments that are all words.
@@ -137,6 +185,21 @@ impl<'a> NameValues<'a> {
         Ok(Self { function: function.to_owned(), pairs })
     }
 
+    /// Splits off the pairs that end `args`. They start at the first of the `known` names, which
+    /// must be spelled in full there.
+    pub fn trailing(
+        function: &str,
+        args: &'a [Value],
+        known: &[&str],
+    ) -> Result<(&'a [Value], Self)> {
+        let is_name = |arg: &Value| {
+            arg.as_str()
+                .is_some_and(|word| known.iter().any(|name| name.eq_ignore_ascii_case(&word)))
+        };
+        let (leading, pairs) = args.split_at(args.iter().position(is_name).unwrap_or(args.len()));
+        Ok((leading, Self::parse(function, pairs, known)?))
+    }
+
     /// The value, even if it is `[]`.
     pub fn exact(&self, name: &str) -> Option<&'a Value> {
         self.pairs.iter().rfind(|pair| pair.0.eq_ignore_ascii_case(name)).map(|pair| pair.1)
@@ -149,11 +212,7 @@ impl<'a> NameValues<'a> {
 
     /// The value as any type that a builtin's parameter may have.
     pub fn typed<T: FromArgument<'a>>(&self, name: &str) -> Result<Option<T>> {
-        let convert = |value| {
-            T::from_argument(value)?
-                .ok_or_else(|| err!("{}: {name} must be {}", self.function, T::EXPECTED))
-        };
-        self.get(name).map(convert).transpose()
+        self.get(name).map(|value| typed(&self.function, name, value)).transpose()
     }
 
     pub fn number(&self, name: &str, default: f64) -> Result<f64> {

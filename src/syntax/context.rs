@@ -414,6 +414,7 @@ impl<'s> Context<'s> {
             _ => {
                 if let Some(keyword) =
                     Keyword::reserved(word).or_else(|| self.section_keyword(word))
+                    && !self.is_loop_word_as_name(word)
                 {
                     return self.keyword(keyword);
                 }
@@ -433,6 +434,18 @@ impl<'s> Context<'s> {
         };
         self.push(token, true);
         Ok(())
+    }
+
+    /// MATLAB has no `do ... until`, so its scripts may use those words for variables.
+    fn is_loop_word_as_name(&self, word: &str) -> bool {
+        if !matches!(word, "do" | "until") {
+            return false;
+        }
+        let rest = skip_blanks(self.rest());
+        rest.starts_with('=')
+            || self.variables.contains(word)
+            || self.brackets.opener().is_some()
+            || self.phrase != Phrase::Start && !self.after_operand
     }
 
     /// The keyword that `word` is here, though elsewhere it is a name.

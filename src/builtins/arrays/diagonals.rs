@@ -56,7 +56,8 @@ builtins!(
     ///    1   2
     fn eye(args: &[Value]) -> Result<Value> {
         let (sizes, class) = match args {
-            [sizes @ .., like, model] if like.as_bytes() == Some(b"like") => {
+            [sizes @ .., like, model] if like.is_char() => {
+                choose_word("eye", "the option", like, &["like"])?;
                 (sizes, Some(model.class()))
             }
             [sizes @ .., name] if name.is_char() => {

@@ -35,7 +35,44 @@ fn ranks(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Result<Vec<u
     Ok(ranks)
 }
 
+/// What MATLAB's `'ComparisonMethod'` option orders numbers by.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Comparison {
+    /// Real numbers by value, and complex ones by magnitude and then angle.
+    #[default]
+    Auto,
+    /// The real part, and then the imaginary part.
+    Real,
+    /// The magnitude, and then the angle.
+    Abs,
+}
+
+impl Comparison {
+    pub const OPTION: &str = "ComparisonMethod";
+
+    pub fn chosen(options: &NameValues) -> Result<Self> {
+        options
+            .choice(Self::OPTION, &[("auto", Self::Auto), ("real", Self::Real), ("abs", Self::Abs)])
+    }
+}
+
 impl Keys {
+    pub fn compared(value: &Value, by: Comparison) -> Result<Self> {
+        if by == Comparison::Auto || by == Comparison::Real && !value.is_complex() {
+            return Self::of(value);
+        }
+        let numbers = value.to_complex()?;
+        let pairs = numbers.map(|z| match by {
+            Comparison::Real => [z.re, z.im].map(real_key),
+            _ => [z.norm(), z.arg()].map(real_key),
+        })?;
+        let mut keys = ranks(pairs.len(), &|a, b| pairs[a].cmp(&pairs[b]))?;
+        for (key, _) in keys.iter_mut().zip(numbers.iter()).filter(|(_, z)| z.is_nan()) {
+            *key = MISSING;
+        }
+        Ok(Self { keys, has_missing: true })
+    }
+
     pub fn of(value: &Value) -> Result<Self> {
         let keys = match value {
             Value::Int64(array) => array.map(|&n| n as u64 ^ SIGN)?.into_vec(),

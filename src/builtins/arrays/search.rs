@@ -60,11 +60,11 @@ builtins!(
         n: Option<f64>,
         direction: Option<&Value>,
     ) -> Result<Values> {
-        let from_end = match direction.map(Value::as_bytes) {
-            None | Some(Some(b"first")) => false,
-            Some(Some(b"last")) => true,
-            _ => bail!("find: DIRECTION must be \"first\" or \"last\""),
-        };
+        let from_end = direction
+            .map_or(Ok(false), |word| {
+                choose("find", "DIRECTION", word, &[("first", false), ("last", true)])
+            })
+            .map_err(reworded("find: DIRECTION must be \"first\" or \"last\""))?;
         let mask = x.to_array::<bool>()?;
         let positions = match n {
             None => true_positions(&mask)?,
@@ -79,8 +79,8 @@ builtins!(
             let found = positions.into_iter().map(|at| (at as i64 + 1) as f64).collect();
             return Ok(smallvec::smallvec![Array::new(shape, found).into()]);
         }
-        let (rows, cols): (Vec<_>, Vec<_>) =
-            positions.iter().map(|at| (at % mask.rows(), at / mask.rows())).unzip();
+        let rows = try_collect(positions.iter().map(|at| at % mask.rows()))?;
+        let cols = try_collect(positions.iter().map(|at| at / mask.rows()))?;
         let values = ops::gather(&x, &positions, shape.clone())?;
         Ok(smallvec::smallvec![
             subscripts(&rows, shape.clone())?,

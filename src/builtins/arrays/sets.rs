@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::keys::{Keys, sorted_positions};
 use crate::builtins::support::{line, select_along, subscripts};
-use crate::limits::try_filled;
+use crate::limits::{try_collect, try_filled, try_push};
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
 
@@ -31,8 +31,9 @@ impl Members {
         let order = sorted_positions(&keys.keys)?;
         let runs =
             order.chunk_by(|&a, &b| keys.keys[a] == keys.keys[b] && !keys.is_missing(keys.keys[a]));
-        let groups =
-            runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end)).collect();
+        let groups = try_collect(
+            runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end)),
+        )?;
         Ok(Self { value, flags, order, groups })
     }
 
@@ -143,7 +144,7 @@ builtins!(
             bail!("unique: X must be an array or cell array of strings");
         }
         let mut flags =
-            Flags::parse("unique", options, OPTIONS).map_err(|_| err!("unique: invalid option"))?;
+            Flags::parse("unique", options, OPTIONS).map_err(reworded("unique: invalid option"))?;
         if flags.has("rows") && x.is_cellstr() {
             cx.warn("", "unique: \"rows\" is ignored for cell arrays")?;
             flags.remove("rows");
@@ -155,12 +156,11 @@ builtins!(
         }
         let members = Members::new("unique", x.clone(), flags)?;
         let is_row = x.shape().is_row();
-        let mut groups: Vec<&[usize]> = members.groups().collect();
+        let mut groups = try_collect(members.groups())?;
         if members.flags.has("stable") {
             groups.sort_unstable_by_key(|group| group[0]);
         }
-        let chosen: Vec<usize> =
-            groups.iter().filter_map(|group| members.representative(group)).collect();
+        let chosen = try_collect(groups.iter().filter_map(|group| members.representative(group)))?;
         let mut outputs = vec![members.take(&chosen, is_row)?];
         if cx.nargout > 1 {
             let mut numbers = try_filled(0, members.order.len())?;
@@ -196,13 +196,14 @@ builtins!(
         let mut picks: Vec<[Option<usize>; 2]> = Vec::new();
         for group in members.groups() {
             let (in_a, in_b) = group.split_at(group.partition_point(|&at| at < count));
-            picks.push(match (name, members.representative(in_a), members.representative(in_b)) {
+            let pick = match (name, members.representative(in_a), members.representative(in_b)) {
                 ("union", Some(_), Some(at)) if members.flags.has("legacy") => [None, Some(at)],
                 ("union", Some(at), _) | ("setdiff" | "setxor", Some(at), None) => [Some(at), None],
                 ("union" | "setxor", None, at) => [None, at],
                 ("intersect", Some(first), Some(second)) => [Some(first), Some(second)],
                 _ => continue,
-            });
+            };
+            try_push(&mut picks, pick)?;
         }
         if members.flags.has("stable") {
             picks.sort_unstable_by_key(|pick| pick[0].or(pick[1]));

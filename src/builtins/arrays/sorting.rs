@@ -1,7 +1,8 @@
 //! Sorting, and the order statistics.
 
-use super::keys::{Keys, sort_positions, sorted_positions};
+use super::keys::{Comparison, Keys, sort_positions, sorted_positions};
 use crate::builtins::support::{line, select_along, subscripts, whole_numbers};
+use crate::limits::try_collect;
 use crate::ops::{self, Index, reduce::map_lanes};
 use crate::runtime::prelude::*;
 
@@ -33,13 +34,31 @@ fn sortable(name: &str, x: &Value) -> Result<Keys> {
     Keys::of(x)
 }
 
+#[derive(Clone, Copy, Default)]
+struct Order {
+    falling: bool,
+    comparison: Comparison,
+    /// Whether NaN goes first, where that is not left to the direction.
+    missing_first: Option<bool>,
+}
+
 /// For each lane, the positions of its elements in sorted order.
-fn order_along(x: &Value, dim: usize, falling: bool) -> Result<Array<usize>> {
-    let mut keys = Array::new(x.shape(), sortable("sort", x)?.keys);
-    if falling {
-        keys.iter_mut().for_each(|key| *key = !*key);
+fn order_along(x: &Value, dim: usize, order: Order) -> Result<Array<usize>> {
+    let mut keys = match order.comparison {
+        Comparison::Auto => sortable("sort", x)?,
+        comparison => Keys::compared(x, comparison)?,
+    };
+    let mut ranks = Array::new(x.shape(), std::mem::take(&mut keys.keys));
+    if order.missing_first == Some(!order.falling) && x.class().is_float() {
+        // NaN's key goes from the largest to the smallest.
+        ranks
+            .iter_mut()
+            .for_each(|key| *key = if keys.is_missing(*key) { 0 } else { key.saturating_add(1) });
     }
-    map_lanes(&keys, dim, x.shape().dim(dim), sort_positions)
+    if order.falling {
+        ranks.iter_mut().for_each(|key| *key = !*key);
+    }
+    map_lanes(&ranks, dim, x.shape().dim(dim), sort_positions)
 }
 
 fn with_places(cx: &Context, x: &Value, dim: usize, places: &Array<usize>) -> Result<Vec<Value>> {
@@ -48,11 +67,10 @@ fn with_places(cx: &Context, x: &Value, dim: usize, places: &Array<usize>) -> Re
 }
 
 fn is_falling(name: &str, word: &Value) -> Result<bool> {
-    match word.as_str().map(|word| word.to_lowercase()).as_deref() {
-        Some("ascend" | "ascending") => Ok(false),
-        Some("descend" | "descending") => Ok(true),
-        _ => bail!("{name}: MODE must be either \"ascend\" or \"descend\""),
-    }
+    let modes = [("ascend", false), ("ascending", false), ("descend", true), ("descending", true)];
+    choose(name, "MODE", word, &modes).map_err(|error| {
+        reworded(format!("{name}: MODE must be either \"ascend\" or \"descend\""))(error)
+    })
 }
 
 builtins!(
@@ -60,53 +78,73 @@ builtins!(
     ///
     /// Sorts numbers or a cell array of strings along a dimension; `i` tells where each element
     /// came from. Equal elements keep their order, NaN counts as largest, and complex numbers go by
-    /// magnitude.
+    /// magnitude. The options `"MissingPlacement"` (`"first"` or `"last"`) and `"ComparisonMethod"`
+    /// (`"real"` or `"abs"`) change that.
     ///
     /// >> disp (sort ([3 1 2], "descend"))
     ///    3   2   1
-    fn sort(
-        cx: &mut Context,
-        x: &Value,
-        first: Option<&Value>,
-        second: Option<&Value>,
-    ) -> Result<Vec<Value>> {
-        let mut dim = x.shape().default_dim();
-        let mut falling = false;
-        for option in first.into_iter().chain(second) {
-            match option.to_f64() {
-                _ if option.is_char() => falling = is_falling("sort", option)?,
-                Ok(n @ 1.0..) if option.is_scalar() && n.fract() == 0.0 => dim = n as usize - 1,
+    fn sort(cx: &mut Context, x: &Value, options: &[Value]) -> Result<Vec<Value>> {
+        let (options, named) =
+            NameValues::trailing("sort", options, &[Comparison::OPTION, "MissingPlacement"])?;
+        let mut dim = None;
+        let mut falling = None;
+        for option in options {
+            let is_repeated = match option.to_f64() {
+                _ if option.is_char() => falling.replace(is_falling("sort", option)?).is_some(),
+                Ok(n @ 1.0..) if option.is_scalar() && n.fract() == 0.0 => {
+                    dim.replace(Dim(n as usize - 1)).is_some()
+                }
                 _ => bail!("sort: DIM must be a positive scalar integer"),
+            };
+            if is_repeated {
+                return Err(invalid_call());
             }
         }
-        with_places(cx, x, dim, &order_along(x, dim, falling)?)
+        let placements = [("auto", None), ("first", Some(true)), ("last", Some(false))];
+        let order = Order {
+            falling: falling.unwrap_or(false),
+            comparison: Comparison::chosen(&named)?,
+            missing_first: named.choice("MissingPlacement", &placements)?,
+        };
+        let dim = Dim::or_default(dim, &x.shape());
+        with_places(cx, x, dim, &order_along(x, dim, order)?)
     }
 
     /// `[s, i] = sortrows (A)`, `[s, i] = sortrows (A, columns)`,
     /// `[s, i] = sortrows (..., "descend")`
     ///
     /// Sorts the rows by each of `columns` in turn, by default all. A negative column sorts
-    /// downwards.
+    /// downwards, unless a direction, or a cell array with one for each column, is given.
     ///
     /// >> disp (sortrows ([2 1; 1 9; 1 3]))
     ///    1   3
     ///    1   9
     ///    2   1
     fn sortrows(a: &Value, options: &[Value]) -> Result<(Value, Value)> {
-        let (flags, others) = Flags::split("sortrows", options, &["ascend", "descend"])?;
+        let (others, modes) = match options {
+            [others @ .., Value::Cell(modes)] => (others, modes.as_slice()),
+            [others @ .., mode] if mode.is_char() => (others, std::slice::from_ref(mode)),
+            _ => (options, &[][..]),
+        };
         let [rows, width] = a.shape()[..] else { bail!("sortrows: A must be a 2-D matrix") };
-        let columns = match others[..] {
+        let columns = match others {
             [] => (1..=if rows == 0 { 0 } else { width as i64 }).collect(),
-            [columns] => whole_numbers(columns, "sortrows: C must be a vector of integers")?,
+            [columns] if !columns.is_char() => {
+                whole_numbers(columns, "sortrows: C must be a vector of integers")?
+            }
             _ => return Err(invalid_call()),
         };
         if columns.iter().any(|&j| j == 0 || j.unsigned_abs() as usize > width) {
             bail!("sortrows: all elements of C must be in the range [1, columns (A)]");
         }
-        let columns: Vec<_> = columns
-            .iter()
-            .map(|&j| (j.unsigned_abs() as usize - 1, (j < 0) != flags.has("descend")))
-            .collect();
+        if modes.len() > 1 && modes.len() != columns.len() && rows > 0 {
+            bail!("sortrows: there must be one direction, or one for each column");
+        }
+        let mut columns: Vec<_> =
+            columns.iter().map(|&j| (j.unsigned_abs() as usize - 1, j < 0)).collect();
+        for (column, mode) in columns.iter_mut().zip(modes.iter().cycle()) {
+            column.1 = is_falling("sortrows", mode)?;
+        }
         let order = match a.as_cell() {
             Some(cell) => {
                 sorted_positions(&Keys::of_rows(&ranked_columns(cell, &columns)?, &columns)?.keys)?
@@ -121,17 +159,18 @@ builtins!(
 
     /// `tf = issorted (x)`, `tf = issorted (x, mode)`, `tf = issorted (A, "rows", mode)`
     ///
-    /// Whether a vector, or the rows of a matrix, are in order. `mode` is `"ascend"`, `"descend"`
-    /// or `"either"`.
+    /// Whether a vector, or the rows of a matrix, are in order. `mode` is `"ascend"`, `"descend"`,
+    /// `"monotonic"` or `"either"`; `"strictascend"` and its kin allow no equal neighbours.
     ///
     /// >> disp (issorted ([1 2 2 5]))
     /// 1
     fn issorted(x: &Value, options: &[Value]) -> Result<bool> {
-        let flags = Flags::parse(
-            "issorted",
-            options,
-            &["rows", "either", "monotonic", "ascend", "descend", "ascending", "descending"],
-        )?;
+        #[rustfmt::skip]
+        let flags = Flags::parse("issorted", options, &[
+            "rows", "either", "monotonic", "ascend", "descend", "ascending", "descending",
+            "strictascend", "strictdescend", "strictmonotonic",
+        ])?;
+        let has_any = |words: &[&str]| words.iter().any(|word| flags.has(word));
         let keys = match () {
             _ if x.is_empty() => return Ok(true),
             _ if flags.has("rows") => {
@@ -140,10 +179,12 @@ builtins!(
             _ if x.shape().is_vector() => sortable("issorted", x)?.keys,
             _ => bail!("issorted: needs a vector"),
         };
-        let falling = flags.has("descend") || flags.has("descending");
-        Ok((!falling && keys.is_sorted())
-            || ((falling || flags.has("either") || flags.has("monotonic"))
-                && keys.iter().rev().is_sorted()))
+        let must_fall = has_any(&["descend", "descending", "strictdescend"]);
+        let may_fall = must_fall || has_any(&["either", "monotonic", "strictmonotonic"]);
+        let is_strict = has_any(&["strictascend", "strictdescend", "strictmonotonic"]);
+        let rises = |a: &u64, b: &u64| a < b || a == b && !is_strict;
+        Ok(!must_fall && keys.is_sorted_by(rises)
+            || may_fall && keys.is_sorted_by(|a, b| rises(b, a)))
     }
 
     /// `v = nth_element (x, n)`, `v = nth_element (x, n, dim)`
@@ -157,23 +198,32 @@ builtins!(
         let wanted =
             Index::list_within(&line(x.shape().dim(dim), false), std::slice::from_ref(n.0))?[0]
                 .to_vec();
-        select_along(&take_along(x, dim, &order_along(x, dim, false)?)?, dim, wanted.into_iter())
+        select_along(
+            &take_along(x, dim, &order_along(x, dim, Order::default())?)?,
+            dim,
+            wanted.into_iter(),
+        )
     }
 
     /// `[v, i] = maxk (x, k)`, `[v, i] = mink (x, k)`, `[v, i] = maxk (x, k, dim)`
     ///
     /// The `k` largest, or smallest, elements along a dimension, the most extreme first and NaN
-    /// last.
+    /// last. `"ComparisonMethod"` is as for `sort`.
     ///
     /// >> disp (maxk ([3 9 1 7], 2))
     ///    9   7
     #[names("maxk", "mink")]
-    fn maxk(cx: &mut Context, x: Numeric, k: usize, dim: Option<Dim>) -> Result<Vec<Value>> {
-        let dim = Dim::or_default(dim, &x.shape());
-        let keys = Keys::of(&x)?;
+    fn maxk(cx: &mut Context, x: Numeric, k: usize, options: &[Value]) -> Result<Vec<Value>> {
+        let (dim, named) = NameValues::trailing(cx.name, options, &[Comparison::OPTION])?;
+        let dim = match dim {
+            [] => x.shape().default_dim(),
+            [dim] => typed::<Dim>(cx.name, "DIM", dim)?.0,
+            _ => return Err(invalid_call()),
+        };
+        let keys = Keys::compared(&x, Comparison::chosen(&named)?)?;
         let turned =
             |&key: &u64| if cx.name == "mink" || keys.is_missing(key) { key } else { !key };
-        let keys = Array::new(x.shape(), keys.keys.iter().map(turned).collect());
+        let keys = Array::new(x.shape(), try_collect(keys.keys.iter().map(turned))?);
         let places = map_lanes(&keys, dim, k.min(x.shape().dim(dim)), |lane, out| {
             out.copy_from_slice(&sorted_positions(lane)?[..out.len()]);
             Ok(())

@@ -87,10 +87,15 @@ builtins!(
     fn eps(args: &[Value]) -> Result<Value> {
         match args {
             [x] if x.class() == Class::Double => {
-                Ok(x.to_complex()?.map(|z| z.norm().next_up() - z.norm())?.into())
+                // Nothing finite follows the largest number, whose spacing is that of the one before.
+                let spacing = |x: f64| x.next_up() - x;
+                let below_largest = |x| if x == f64::MAX { f64::MAX.next_down() } else { x };
+                Ok(x.to_complex()?.map(|z| spacing(below_largest(z.norm())))?.into())
             }
             [x] if x.class() == Class::Single => {
-                Ok(x.to_complex()?.map(|z| (z.norm() as f32).next_up() - z.norm() as f32)?.into())
+                let spacing = |x: f32| x.next_up() - x;
+                let below_largest = |x| if x == f32::MAX { f32::MAX.next_down() } else { x };
+                Ok(x.to_complex()?.map(|z| spacing(below_largest(z.norm() as f32)))?.into())
             }
             [x] if !x.is_char() => bail!("eps: X must be of a floating point type"),
             _ => filled_with_float("eps", args, |is_single| {

@@ -122,6 +122,9 @@ builtins!(
     /// >> disp (bitset (0, 3))
     /// 4
     fn bitset(x: Numeric, n: Numeric, value: Option<Numeric>) -> Result<Value> {
+        if value.as_ref().is_some_and(|value| value.is_char()) {
+            bail!("bitset: VALUE must be numeric; convert X to give it an integer class");
+        }
         let class = numeric_class(&x);
         let values = value.map_or(&Value::Bool(true), |value| value.0).to_logical()?;
         let changes =

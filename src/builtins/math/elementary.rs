@@ -17,19 +17,29 @@ builtins!(
         mapped(cx.name, x)
     }
 
-    /// `y = round (x)`, `y = floor (x)`, `y = ceil (x)`, `y = fix (x)`, `y = round (x, digits)`
+    /// `y = round (x)`, `y = floor (x)`, `y = ceil (x)`, `y = fix (x)`, `y = round (x, digits)`,
+    /// `y = round (x, digits, "significant")`
     ///
     /// Each element made whole: to the nearest with halves away from zero, down, up, or towards
-    /// zero. `round` can also keep a number of decimals.
+    /// zero. `round` can also keep a number of decimals, or with `"significant"` of digits.
     ///
     /// >> disp ([round(2.5), floor(-1.5), ceil(1.2), fix(-1.5)])
     ///    3  -2   2  -1
     #[names("round", "floor", "ceil", "fix")]
-    fn round(cx: &mut Context, x: &Value, digits: Option<i64>) -> Result<Value> {
+    fn round(
+        cx: &mut Context,
+        x: &Value,
+        digits: Option<i64>,
+        kind: Option<&Value>,
+    ) -> Result<Value> {
         use crate::syntax::ast::BinaryOp::{Div, Mul};
         let Some(digits) = digits else { return mapped(cx.name, x) };
         if cx.name != "round" {
             return Err(invalid_call());
+        }
+        let kinds = [("decimals", false), ("significant", true)];
+        if kind.map_or(Ok(false), |kind| choose("round", "TYPE", kind, &kinds))? {
+            return to_significant(arithmetic("round", x)?, digits);
         }
         let scale = 10f64.powf(digits.unsigned_abs().min(308) as f64);
         let (there, back) = if digits < 0 { (Div, Mul) } else { (Mul, Div) };
@@ -210,6 +220,25 @@ builtins!(
         })
     }
 );
+
+fn to_significant(x: &Value, digits: i64) -> Result<Value> {
+    if digits < 1 {
+        bail!("round: the number of significant digits must be positive");
+    }
+    let round = |x: f64| {
+        let decimals = digits as f64 - 1.0 - x.abs().log10().floor();
+        let scale = 10f64.powf(decimals.abs());
+        match decimals {
+            _ if !x.is_normal() || digits > 16 => x,
+            // The scale would overflow.
+            _ if !scale.is_finite() => format!("{x:.*e}", digits as usize - 1).parse().unwrap_or(x),
+            0.0.. => (x * scale).round() / scale,
+            _ => (x / scale).round() * scale,
+        }
+    };
+    let rounded = x.to_complex()?.map(|z| C64::new(round(z.re), round(z.im)))?;
+    Value::from(rounded).cast(if x.is_numeric() { x.class() } else { Class::Double })
+}
 
 fn arithmetic<'a>(name: &str, x: &'a Value) -> Result<&'a Value> {
     if x.is_arithmetic() { Ok(x) } else { bail!("{name}: not defined for {}", x.type_name()) }

@@ -1,8 +1,10 @@
 //! The largest and the smallest.
 
-use crate::builtins::arrays::keys::Keys;
+use super::sums::running_options;
+use crate::builtins::arrays::keys::{Comparison, Keys};
 use crate::builtins::arrays::sorting::take_along;
 use crate::builtins::support::{Lanes, combine_reals, subscripts};
+use crate::limits::try_collect;
 use crate::numeric::{simd, threads};
 use crate::ops::reduce::{fold, map_lanes, summarise};
 use crate::ops::{self, Kernels, broadcast, scalar};
@@ -77,20 +79,22 @@ fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Arr
 
 /// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers go as
 /// in `sort`.
-fn scores(x: &Value, is_max: bool, include_nan: bool) -> Result<Array<u64>> {
-    let keys = Keys::of(x)?;
+fn scores(x: &Value, is_max: bool, include_nan: bool, by: Comparison) -> Result<Array<u64>> {
+    let keys = Keys::compared(x, by)?;
     let nan_score = if include_nan { u64::MAX } else { 0 };
+    // Keeps the scores of numbers apart from that of NaN.
+    let margin = u64::from(x.class().is_float());
     let score = |&key: &u64| match key {
         _ if keys.is_missing(key) => nan_score,
-        _ if is_max => key,
-        _ => !key,
+        _ if is_max => key + margin,
+        _ => !key - margin,
     };
-    Ok(Array::new(x.shape(), keys.keys.iter().map(score).collect()))
+    Ok(Array::new(x.shape(), try_collect(keys.keys.iter().map(score))?))
 }
 
 /// The position of the best score so far, at each position.
-fn leaders(lane: &[u64]) -> impl Iterator<Item = usize> {
-    lane.iter().enumerate().scan((0, 0), |best, (at, &score)| {
+fn leaders<'a>(lane: impl Iterator<Item = &'a u64>) -> impl Iterator<Item = usize> {
+    lane.enumerate().scan((0, 0), |best, (at, &score)| {
         *best = if score > best.1 { (at, score) } else { *best };
         Some(best.0)
     })
@@ -105,11 +109,13 @@ fn chosen(cx: &Context, x: &Value, dim: usize, places: &Array<usize>) -> Result<
         .collect()
 }
 
-fn of_lanes(cx: &Context, lanes: &Lanes, include_nan: bool) -> Result<Values> {
+fn of_lanes(cx: &Context, lanes: &Lanes, include_nan: bool, by: Comparison) -> Result<Values> {
     let x = &lanes.value;
     let dim = lanes.dim;
     let is_max = cx.name == "max";
-    if let (Value::Double(array), false, 1..) = (x, include_nan, lanes.lane_len()) {
+    if let (Value::Double(array), false, 1.., Comparison::Auto) =
+        (x, include_nan, lanes.lane_len(), by)
+    {
         let best = match is_max {
             true => extreme_doubles(array, dim, f64::NEG_INFINITY, |a, b| a > b)?,
             false => extreme_doubles(array, dim, f64::INFINITY, |a, b| a < b)?,
@@ -122,11 +128,15 @@ fn of_lanes(cx: &Context, lanes: &Lanes, include_nan: bool) -> Result<Values> {
             .map(|result| lanes.restore(result?))
             .collect();
     }
-    let places =
-        map_lanes(&scores(x, is_max, include_nan)?, dim, lanes.lane_len().min(1), |lane, out| {
-            out[0] = leaders(lane).last().unwrap_or(0);
+    let places = map_lanes(
+        &scores(x, is_max, include_nan, by)?,
+        dim,
+        lanes.lane_len().min(1),
+        |lane, out| {
+            out[0] = leaders(lane.iter()).last().unwrap_or(0);
             Ok(())
-        })?;
+        },
+    )?;
     chosen(cx, x, dim, &places)?.into_iter().map(|result| lanes.restore(result)).collect()
 }
 
@@ -170,7 +180,8 @@ builtins!(
     ///
     /// The largest or smallest element along a dimension, with its first position; or of each pair
     /// from `a` and `b`. NaN is passed over, unless `"includenan"` follows. Complex numbers go by
-    /// magnitude.
+    /// magnitude, unless `"ComparisonMethod"` says otherwise as for `sort`. `"linear"` makes `i` an
+    /// index into the whole array.
     ///
     /// >> [m, i] = max ([3 9 2]); disp ([m i])
     ///    9   2
@@ -181,39 +192,60 @@ builtins!(
         other: Option<&Value>,
         options: &[Value],
     ) -> Result<Values> {
-        let (flags, dims) = Flags::split(cx.name, options, &["all", "omitnan", "includenan"])?;
-        if let Some(other) = other.filter(|other| options.is_empty() || !other.is_empty()) {
+        if let (Some(other), []) = (other, options) {
+            return Ok(smallvec::smallvec![of_pair(cx.name, &x, other, false)?]);
+        }
+        let (words, named) = NameValues::trailing(cx.name, options, &[Comparison::OPTION])?;
+        let by = Comparison::chosen(&named)?;
+        let (flags, dims) =
+            Flags::split(cx.name, words, &["all", "linear", "omitnan", "includenan"])?;
+        if let Some(other) = other.filter(|other| !other.is_empty()) {
             if !dims.is_empty() || flags.has("all") {
                 bail!("{}: DIM must be given after an empty second argument", cx.name);
+            } else if by != Comparison::Auto || flags.has("linear") {
+                bail!("{}: this option needs an empty second argument", cx.name);
             }
             return Ok(smallvec::smallvec![of_pair(cx.name, &x, other, flags.has("includenan"))?]);
-        } else if dims.len() > 1 {
+        } else if dims.len() > usize::from(!flags.has("all")) {
             return Err(invalid_call());
         }
         let lanes = Lanes::new(cx.name, &x, dims.first().copied(), flags.has("all"))
             .map_err(|_| err!("{}: DIM must be a valid dimension", cx.name))?;
-        of_lanes(cx, &lanes, flags.has("includenan"))
+        let mut results = of_lanes(cx, &lanes, flags.has("includenan"), by)?;
+        if flags.has("linear")
+            && let Some(places) = results.get_mut(1)
+        {
+            let positions = Array::generate(x.shape(), |at| (at + 1) as f64)?.into();
+            let positions =
+                Lanes::new(cx.name, &positions, dims.first().copied(), flags.has("all"))?;
+            let shape = positions.value.shape().with_dim(lanes.dim, lanes.lane_len().min(1))?;
+            let along = places.to_real()?.map(|&at| at as usize - 1)?.reshaped(shape);
+            *places = lanes.restore(take_along(&positions.value, lanes.dim, &along)?)?;
+        }
+        Ok(results)
     }
 
     /// `[m, i] = cummax (x)`, `[m, i] = cummin (x)`, `m = cummax (x, dim)`
     ///
     /// The largest or smallest element so far along a dimension, with its position. NaN is passed
-    /// over.
+    /// over, unless `"includenan"` follows. `"reverse"` runs from the end.
     ///
     /// >> disp (cummax ([1 3 2 5]))
     ///    1   3   3   5
     #[names("cummax", "cummin")]
-    fn cummax(cx: &mut Context, x: Numeric, dim: Option<Dim>) -> Result<Values> {
-        let dim = Dim::or_default(dim, &x.shape());
-        let places = map_lanes(
-            &scores(&x, cx.name == "cummax", false)?,
-            dim,
-            x.shape().dim(dim),
-            |lane, out| {
-                out.iter_mut().zip(leaders(lane)).for_each(|(slot, at)| *slot = at);
-                Ok(())
-            },
-        )?;
+    fn cummax(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Values> {
+        let (dim, flags) = running_options(cx.name, &x, options, &[])?;
+        let is_max = cx.name == "cummax";
+        let scores = scores(&x, is_max, flags.has("includenan"), Comparison::Auto)?;
+        let places = map_lanes(&scores, dim, x.shape().dim(dim), |lane, out| {
+            if flags.has("reverse") {
+                let found = leaders(lane.iter().rev()).map(|at| lane.len() - 1 - at);
+                out.iter_mut().rev().zip(found).for_each(|(slot, at)| *slot = at);
+            } else {
+                out.iter_mut().zip(leaders(lane.iter())).for_each(|(slot, at)| *slot = at);
+            }
+            Ok(())
+        })?;
         chosen(cx, &x, dim, &places)
     }
 

@@ -263,18 +263,19 @@ builtins!(
     ///
     /// >> disp (idivide (int32 (7), int32 (2)))
     /// 3
-    fn idivide(a: Numeric, b: Numeric, rounding: Option<String>) -> Result<Value> {
+    fn idivide(a: Numeric, b: Numeric, rounding: Option<&Value>) -> Result<Value> {
         let Some(class) =
             Class::of_arithmetic(a.class(), b.class()).filter(|class| class.is_integer())
         else {
             bail!("idivide: at least one input (A or B) must be an integer type");
         };
-        let rounding =
-            match Mapper::from_name(&rounding.map_or("fix".into(), |word| word.to_lowercase())) {
-                Some(Mapper::Round) => return ops::binary(BinaryOp::Div, a.clone(), b.clone()),
-                Some(rounding @ (Mapper::Fix | Mapper::Floor | Mapper::Ceil)) => rounding,
-                _ => bail!("idivide: unrecognized rounding type"),
-            };
+        let words = ["fix", "floor", "ceil", "round"];
+        let word = rounding.map_or(Ok("fix"), |word| choose_word("idivide", "OP", word, &words));
+        let rounding = match word.ok().and_then(Mapper::from_name) {
+            Some(Mapper::Round) => return ops::binary(BinaryOp::Div, a.clone(), b.clone()),
+            Some(rounding @ (Mapper::Fix | Mapper::Floor | Mapper::Ceil)) => rounding,
+            _ => bail!("idivide: unrecognized rounding type"),
+        };
         if !is_whole(&a)? || !is_whole(&b)? {
             return Value::from(zip("idivide", &*a.to_real()?, &*b.to_real()?, |a, b| {
                 rounding.real(a / b)

@@ -100,6 +100,23 @@ fn differences(x: &Value, dim: usize) -> Result<Value> {
     Ok(Array::new(shape.with_dim(dim, len - 1)?, steps).into())
 }
 
+/// Reads the dimension and the words of `cumsum` and its kin, which may have `more` of their own.
+pub fn running_options(
+    name: &str,
+    x: &Value,
+    args: &[Value],
+    more: &[&str],
+) -> Result<(usize, Flags)> {
+    if args.is_empty() {
+        return Ok((x.shape().default_dim(), Flags::default()));
+    }
+    if args.iter().any(|arg| !arg.is_char() && arg.numel() > 1) {
+        bail!("{name}: DIM must be a valid dimension");
+    }
+    let known = [&["reverse", "forward", "omitnan", "includenan"], more].concat();
+    Lanes::parse(name, x, args, &known).map(|(lanes, flags)| (lanes.dim, flags))
+}
+
 const SUM_OPTIONS: &[&str] =
     &["all", "native", "double", "default", "extra", "omitnan", "includenan"];
 
@@ -181,8 +198,7 @@ builtins!(
     ///    1   3   6
     #[names("cumsum", "cumprod")]
     fn cumsum(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
-        let known = ["native", "double", "reverse", "forward", "omitnan", "includenan"];
-        let (Lanes { dim, .. }, flags) = Lanes::parse(cx.name, &x, options, &known)?;
+        let (dim, flags) = running_options(cx.name, &x, options, &["native", "double"])?;
         let is_sum = cx.name == "cumsum";
         let class = result_class(&x, &flags);
         let turned = |x: Value| if flags.has("reverse") { flipped(&x, dim) } else { Ok(x) };
@@ -207,7 +223,7 @@ builtins!(
     /// >> disp (diff ([1 4 9 16]))
     ///    3   5   7
     fn diff(x: Numeric, k: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
-        let order = given(k).map_or(Ok(1.0), Value::to_f64)?;
+        let order = given(k).map_or(Ok(1.0), |k| typed::<f64>("diff", "order K", k))?;
         if order < 0.0 || order.fract() != 0.0 {
             bail!("diff: order K must be non-negative");
         }

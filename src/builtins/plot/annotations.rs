@@ -214,6 +214,13 @@ builtins!(
         let Ok(numbers) = <[f64; 4]>::try_from(numbers) else { return Err(invalid_call()) };
         let layer = overlay(graphics(cx), figure);
         call.take_property("fitboxtotext");
+        for head in ["head", "head1", "head2"] {
+            for feature in ["width", "length", "style"] {
+                if call.take_property(&format!("{head}{feature}")).is_some() {
+                    super::call::warn_undrawn(cx, "the shape of an arrow's head")?;
+                }
+            }
+        }
         let shape = match kind.as_str() {
             "textbox" | "rectangle" | "ellipse" => {
                 annotate_box(graphics(cx), layer, &kind, numbers)

@@ -79,6 +79,10 @@ builtins!(
         options: &[Value],
     ) -> Result<Option<Value>> {
         cell([rows, cols], &[1.0])?;
+        let named = NameValues::parse("tiledlayout", options, &["TileSpacing", "Padding"])?;
+        for name in ["TileSpacing", "Padding"] {
+            named.word(name, &["loose", "normal", "compact", "tight", "none"])?;
+        }
         if !options.is_empty() {
             call::warn_undrawn(cx, "the spacing of tiledlayout")?;
         }
@@ -159,7 +163,13 @@ builtins!(
     /// >> hold on; disp (ishold)
     /// 1
     fn ishold(cx: &mut Context, args: &[Value]) -> Result<bool> {
-        let axes = take_axes(cx, &mut { args });
+        let mut args = args;
+        let figure = take_handle(cx, &mut args, &[Kind::Figure]);
+        let axes = figure.and_then(|figure| graphics(cx).current_axes(figure));
+        let axes = axes.unwrap_or_else(|| take_axes(cx, &mut args));
+        if !args.is_empty() {
+            return Err(invalid_call());
+        }
         Ok(graphics(cx)[axes].word("nextplot") == "add")
     }
 
@@ -204,15 +214,13 @@ builtins!(
     fn yyaxis(cx: &mut Context, args: &[Value]) -> Result<()> {
         let mut args = args;
         let axes = take_axes(cx, &mut args);
+        let [side] = args else { return Err(invalid_call()) };
+        let is_right = choose("yyaxis", "SIDE", side, &[("left", false), ("right", true)])?;
         let graphics = graphics(cx);
         let left = primary(graphics, axes);
         let existing = graphics.linked(left, "twin").next();
         let right = existing.unwrap_or_else(|| add_twin(graphics, left, "yyaxis"));
-        match args.first().and_then(word).as_deref() {
-            Some("left") => graphics.select_axes(left),
-            Some("right") => graphics.select_axes(right),
-            _ => return Err(invalid_call()),
-        }
+        graphics.select_axes(if is_right { right } else { left });
         Ok(())
     }
 
@@ -222,13 +230,13 @@ builtins!(
     ///
     /// >> a = subplot (211); plot (1:5); b = subplot (212); plot (1:9); linkaxes ([a b], "x"); disp (xlim (a))
     ///     0   10
-    fn linkaxes(cx: &mut Context, axes: &Value, dims: Option<String>) -> Result<()> {
+    fn linkaxes(cx: &mut Context, axes: &Value, dims: Option<&Value>) -> Result<()> {
         let all = handles_in(cx, axes)?;
-        let dims = dims.unwrap_or_else(|| "xy".into());
+        let known = ["x", "y", "z", "xy", "xz", "yz", "xyz", "off"];
+        let dims =
+            dims.map_or(Ok("xy"), |dims| choose_word("linkaxes", "the option", dims, &known))?;
         let graphics = graphics(cx);
-        if all.iter().any(|&axes| graphics[axes].kind != Kind::Axes)
-            || dims != "off" && !"xyz".contains(&dims)
-        {
+        if all.iter().any(|&axes| graphics[axes].kind != Kind::Axes) {
             return Err(invalid_call());
         }
         for (&axes, names) in

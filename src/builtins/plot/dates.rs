@@ -36,7 +36,8 @@ builtins!(
                 Some(letter @ ("x" | "y" | "z")) => dim = "xyz".find(letter).unwrap_or(0),
                 Some("keeplimits") => {}
                 Some("keepticks") => keeps_ticks = true,
-                _ => format = Some(arg.clone()),
+                _ if format.is_none() => format = Some(arg.clone()),
+                _ => return Err(invalid_call()),
             }
         }
         let ruler = graphics(cx).ruler(axes, dim);

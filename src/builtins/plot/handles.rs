@@ -163,10 +163,8 @@ builtins!(
     ///
     /// >> h = plot (magic (3)); uistack (h(1), "top"); disp (get (gca, "children")(1) == h(1))
     /// 1
-    fn uistack(cx: &mut Context, handles: &Value, place: String) -> Result<()> {
-        if place != "top" && place != "bottom" {
-            return Err(invalid_call());
-        }
+    fn uistack(cx: &mut Context, handles: &Value, place: &Value) -> Result<()> {
+        let place = choose_word("uistack", "the place", place, &["top", "bottom"])?;
         for handle in handles_in(cx, handles)? {
             let parent = graphics(cx)[handle].parent;
             graphics(cx)

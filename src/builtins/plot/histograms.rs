@@ -169,11 +169,21 @@ fn count_between(values: &[f64], edges: &[f64]) -> Result<Vec<f64>> {
 
 /// The edges that a call asks for. It takes the options about bins out of the call.
 fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
+    if call.data.len() > 2 {
+        return Err(invalid_call());
+    }
+    let methods = ["auto", "scott", "fd", "integers", "sturges", "sqrt"];
     let method = call
         .take_property("binmethod")
-        .and_then(|method| word(&method))
-        .unwrap_or_else(|| "auto".into());
-    let mut option = |name| call.take_property(name).map(|value| value.to_real()).transpose();
+        .map_or(Ok("auto"), |method| choose_word("histogram", "BinMethod", &method, &methods))?;
+    let mut option = |name| {
+        call.take_property(name)
+            .map(|value| match value.is_char() {
+                true => bail!("histogram: {name} must be numeric"),
+                false => value.to_real(),
+            })
+            .transpose()
+    };
     let edges = option("binedges")?;
     let count = option("numbins")?;
     let width = option("binwidth")?;
@@ -189,7 +199,7 @@ fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
                 return evenly_spaced(range, (count as usize).saturating_add(1));
             }
             (None, Some(&[width])) if width > 0.0 && width.is_finite() => (width, 0.0),
-            (None, None) => width_by_rule(&method, values, range)?,
+            (None, None) => width_by_rule(method, values, range),
             _ => bail!(
                 "histogram: the bins must be a count, a positive width, or edges that increase"
             ),
@@ -208,7 +218,7 @@ fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
 }
 
 /// A round width of bin, and how far the edges lie from its multiples.
-fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> Result<(f64, f64)> {
+fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> (f64, f64) {
     let mut finite: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
     let count = finite.len().max(1) as f64;
     let span = high - low;
@@ -217,19 +227,18 @@ fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> Result<
         / (count - 1.0).max(1.0))
     .sqrt();
     let raw = match method {
-        "integers" => return Ok((1.0, 0.5)),
+        "integers" => return (1.0, 0.5),
         "auto" if span <= 50.0 && finite.iter().all(|value| value.fract() == 0.0) => {
-            return Ok((1.0, 0.5));
+            return (1.0, 0.5);
         }
         "auto" | "scott" => 3.5 * deviation / count.cbrt(),
         "sturges" => span / (count.log2() + 1.0).ceil(),
         "sqrt" => span / count.sqrt().ceil(),
-        "fd" => {
+        _ => {
             finite.sort_by(f64::total_cmp);
             let quartile = |k: usize| finite.get(finite.len() * k / 4).copied().unwrap_or(0.0);
             2.0 * (quartile(3) - quartile(1)) / count.cbrt()
         }
-        _ => bail!("histogram: unknown BinMethod {method}"),
     };
     let raw = if raw > 0.0 && raw.is_finite() { raw } else { span };
     let power = 10f64.powf(raw.log10().floor());
@@ -237,5 +246,5 @@ fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> Result<
         .iter()
         .find(|bound| raw / power < bound.0)
         .map_or(10.0, |bound| bound.1);
-    Ok((power * rounded, 0.0))
+    (power * rounded, 0.0)
 }

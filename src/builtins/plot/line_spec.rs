@@ -37,7 +37,19 @@ pub struct LineSpec {
 }
 
 impl LineSpec {
-    pub fn parse(mut text: &str) -> Option<Self> {
+    /// Capitals count as small letters, unless that would make a format of a word such as `Box`,
+    /// with two markers or two colours.
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::parse_exact(text).or_else(|| {
+            let spec = Self::parse_exact(&text.to_ascii_lowercase())?;
+            let letters = text.chars().filter(|&c| c.is_alphabetic()).count();
+            let marker = spec.marker.filter(|marker| marker.starts_with(char::is_alphabetic));
+            let meant = usize::from(spec.color.is_some()) + marker.map_or(0, str::len);
+            (letters == meant).then_some(spec)
+        })
+    }
+
+    fn parse_exact(mut text: &str) -> Option<Self> {
         let mut spec = Self::default();
         while !text.is_empty() {
             let starting =

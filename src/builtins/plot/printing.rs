@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::call::{figures_to_show, graphics, handles_in, take_handle, warn_undrawn, word};
+use super::call::{figures_to_show, graphics, handles_in, take_handle, warn_undrawn};
 use crate::builtins::io::write_file;
 use crate::plot::model::{Handle, Kind, PIXELS_PER_INCH, pixels_per_unit};
 use crate::plot::output::Format;
@@ -70,14 +70,12 @@ builtins!(
     ) -> Result<()> {
         let mut job =
             Job { figure: Some(figure_of(cx, handle)?), file: Some(file), ..Job::default() };
-        for pair in options.chunks(2) {
-            match (word(&pair[0]).as_deref(), pair.get(1)) {
-                (Some("resolution"), Some(dots)) => job.resolution = Some(dots.to_f64()?),
-                (Some("contenttype" | "backgroundcolor"), Some(_)) => {
-                    warn_undrawn(cx, "this option of exportgraphics")?
-                }
-                _ => return Err(invalid_call()),
-            }
+        let known = ["Resolution", "ContentType", "BackgroundColor"];
+        let options = NameValues::parse("exportgraphics", options, &known)?;
+        job.resolution = options.typed("Resolution")?;
+        let is_automatic = options.word("ContentType", &["auto", "vector", "image"])? == "auto";
+        if !is_automatic || options.get("BackgroundColor").is_some() {
+            warn_undrawn(cx, "this option of exportgraphics")?;
         }
         job.run(cx).map(drop)
     }
@@ -140,8 +138,9 @@ impl Job {
         };
         match option.split_at_checked(2) {
             _ if !option.starts_with('-') => self.file = Some(option.to_owned()),
-            _ if option == "-RGBImage" => self.wants_pixels = true,
-            _ if SETTLED_OPTIONS.split(' ').any(|settled| settled == option) => {}
+            _ if option.eq_ignore_ascii_case("-RGBImage") => self.wants_pixels = true,
+            _ if SETTLED_OPTIONS.split(' ').any(|settled| settled.eq_ignore_ascii_case(option)) => {
+            }
             Some(("-d", device)) => self.device = Some(device.to_owned()),
             Some(("-r", dots)) => self.resolution = Some(number(dots)?),
             Some(("-f", figure)) => self.figure = Some(figure_of(cx, &number(figure)?.into())?),

@@ -152,12 +152,9 @@ builtins!(
     ///
     /// >> h = mesh (peaks (9)); hidden off; disp (get (h, "FaceColor"))
     /// none
-    fn hidden(cx: &mut Context, state: String) -> Result<()> {
-        let fill = match state.as_str() {
-            "on" => Prop::from(WHITE),
-            "off" => Prop::from("none"),
-            _ => return Err(invalid_call()),
-        };
+    fn hidden(cx: &mut Context, state: &Value) -> Result<()> {
+        let is_on = choose("hidden", "the state", state, &[("on", true), ("off", false)])?;
+        let fill = if is_on { Prop::from(WHITE) } else { Prop::from("none") };
         let graphics = graphics(cx);
         let axes = graphics.gca();
         let meshes: Vec<Handle> = graphics

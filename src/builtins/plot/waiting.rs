@@ -45,7 +45,8 @@ builtins!(
             return Ok((cx.nargout > 0 || option == "query")
                 .then(|| if is_off { "off" } else { "on" }.into()));
         }
-        let seconds = length.map_or(Ok(f64::INFINITY), Value::to_f64)?;
+        let seconds =
+            length.map_or(Ok(f64::INFINITY), |length| typed("pause", "the delay", length))?;
         let start = Instant::now();
         if seconds.is_nan() {
             cx.warn("", "pause: NaN is an invalid delay")?;

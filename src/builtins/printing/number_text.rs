@@ -93,15 +93,18 @@ builtins!(
     ///
     /// >> disp (mat2str ([1 2; 3 4.5]))
     /// [1 2;3 4.5]
-    fn mat2str(x: &Value, first: Option<&Value>, second: Option<&Value>) -> Result<Value> {
+    fn mat2str(x: &Value, options: &[Value]) -> Result<Value> {
         if !x.is_arithmetic() {
             return Err(invalid_call());
         }
         if !x.shape().is_matrix() {
             bail!("mat2str: X must be two dimensional");
         }
-        let (precision, option) =
-            if first.is_some_and(Value::is_char) { (None, first) } else { (first, second) };
+        let (flags, numbers) = Flags::split("mat2str", options, &["class"])?;
+        if numbers.len() > 1 {
+            return Err(invalid_call());
+        }
+        let precision = numbers.first().copied();
         let precisions =
             match precision.map(Value::to_real).transpose()?.as_deref().map(Array::as_slice) {
                 None | Some([]) => [15; 2],
@@ -110,13 +113,10 @@ builtins!(
                 Some(_) => bail!("mat2str: N must have only one or two elements"),
             };
         let text = source_text(x, precisions)?;
-        match option.map(Value::as_bytes) {
-            None => Ok(Value::text(text)),
-            Some(Some(b"class")) => {
-                Ok(Value::text([x.class_name().as_bytes(), b"(", &text, b")"].concat()))
-            }
-            Some(_) => Err(invalid_call()),
-        }
+        Ok(Value::text(match flags.has("class") {
+            true => [x.class_name().as_bytes(), b"(", &text, b")"].concat(),
+            false => text,
+        }))
     }
 
     /// `text = rats (x)`, `text = rats (x, length)`
@@ -274,6 +274,12 @@ fn by_template(x: &Value, template: &[u8], quote: Quote) -> Result<Value> {
         UnaryOp::Transpose,
         ops::reshape(x, Shape::matrix(x.rows(), x.shape().tail(1)))?,
     )?;
+    let by_rows = if x.is_complex() {
+        let numbers = by_rows.to_complex()?;
+        Array::from_fn(2, numbers.len(), |part, at| [numbers[at].re, numbers[at].im][part])?.into()
+    } else {
+        by_rows
+    };
     let mut text = Vec::new();
     Template::parse("num2str", &row_template)?.apply(&mut text, &[by_rows])?;
     text.pop_if(|last| *last == b'\n');

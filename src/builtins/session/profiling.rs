@@ -37,9 +37,13 @@ builtins!(
     ///
     /// >> profile on; magic (3); profile off; data = profile ("info"); disp (data.FunctionTable(1).FunctionName)
     /// magic
-    fn profile(cx: &mut Context, action: String) -> Result<Option<Value>> {
+    fn profile(cx: &mut Context, action: &Value) -> Result<Option<Value>> {
+        let actions = ["on", "resume", "off", "clear", "status", "info"];
+        let action = choose_word("profile", "the action", action, &actions).map_err(reworded(
+            format!("profile: Unrecognized option '{}'", action.as_str().unwrap_or_default()),
+        ))?;
         let profile = &mut cx.session().profile;
-        match action.as_str() {
+        match action {
             "on" | "resume" | "off" => profile.is_on = action != "off",
             "clear" => profile.clear(),
             "status" => {
@@ -48,8 +52,7 @@ builtins!(
                     if profile.is_on { "on" } else { "off" }.into(),
                 )])));
             }
-            "info" => return Ok(Some(collected(cx))),
-            _ => bail!("profile: Unrecognized option '{action}'"),
+            _ => return Ok(Some(collected(cx))),
         }
         Ok(None)
     }

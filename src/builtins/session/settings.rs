@@ -139,8 +139,9 @@ builtins!(
         "sighup_dumps_octave_core",
         "sigterm_dumps_octave_core"
     )]
-    fn switch(cx: &mut Context, new: Option<bool>, local: Option<String>) -> Result<Option<bool>> {
+    fn switch(cx: &mut Context, new: Option<bool>, local: &[Value]) -> Result<Option<bool>> {
         let name = cx.name;
+        let is_local = Flags::parse(name, local, &["local"])?.has("local");
         let Switches(on) = cx.session().state();
         let old = on.contains(name);
         if new.unwrap_or(old) {
@@ -148,7 +149,7 @@ builtins!(
         } else {
             on.remove(name)
         };
-        if local.is_some() {
+        if is_local {
             cx.on_return(crate::value::Function::named(name).into(), vec![old.into()]);
         }
         if new == Some(true) && name != "page_output_immediately" {
@@ -189,13 +190,13 @@ builtins!(
     /// off.
     ///
     /// >> beep off; beep
-    fn beep(cx: &mut Context, state: Option<String>) -> Result<()> {
+    fn beep(cx: &mut Context, state: Option<&Value>) -> Result<()> {
+        let state = state.map(|word| choose_word("beep", "the state", word, &["on", "off"]));
         let session = cx.session();
-        match (state.as_deref(), session.out.is_terminal, session.state::<Bell>()) {
+        match (state.transpose()?, session.out.is_terminal, session.state::<Bell>()) {
             (None, true, Bell { is_off: false }) => cx.print("\x07")?,
             (None, ..) => {}
-            (Some(state @ ("on" | "off")), _, bell) => bell.is_off = state == "off",
-            _ => bail!("beep: argument must be \"on\" or \"off\""),
+            (Some(state), _, bell) => bell.is_off = state == "off",
         }
         Ok(())
     }

@@ -51,8 +51,9 @@ fn filtered<T: Number>(
 
 /// Reads the last argument of a convolution, which tells the part that is wanted.
 fn parse_part(name: &str, part: &[Value]) -> Result<Flags> {
-    Flags::parse(name, part, &["full", "same", "valid"])
-        .map_err(|_| err!("{name}: SHAPE type must be \"full\", \"same\", or \"valid\""))
+    Flags::parse(name, part, &["full", "same", "valid"]).map_err(|error| {
+        reworded(format!("{name}: SHAPE type must be \"full\", \"same\", or \"valid\""))(error)
+    })
 }
 
 fn convolved(a: &Value, b: &Value, part: &Flags) -> Result<Value> {
@@ -145,6 +146,9 @@ builtins!(
         dim: Option<Dim>,
     ) -> Result<Vec<Value>> {
         let state = given(state);
+        if state.is_some_and(Value::is_char) {
+            return Err(invalid_call());
+        }
         let dim = Dim::or_default(dim, &x.shape());
         all_rounded_like(
             with_field!([b, a, x, state.unwrap_or(&x)], T => filtered::<T>(&b, &a, &x, state, dim))?,
@@ -277,6 +281,9 @@ builtins!(
     /// >> disp (round (fftfilt ([1 1], [1 2 3])))
     ///    1   3   5
     fn fftfilt(b: Numeric, x: Numeric, _block: Option<usize>) -> Result<Value> {
+        if !b.shape().is_vector() {
+            bail!("fftfilt: B must be a vector");
+        }
         let dim = x.shape().default_dim();
         fast_convolution(&b, &x, dim, x.shape()[dim])
     }
@@ -289,12 +296,16 @@ builtins!(
     /// >> disp (round (detrend ([1 2 6], "constant")))
     ///   -2  -1   3
     fn detrend(x: Numeric, degree: Option<&Value>) -> Result<Value> {
-        let degree = match degree.map(|degree| (degree.as_bytes(), degree.to_f64())) {
-            None | Some((Some(b"linear"), _)) => 1,
-            Some((Some(b"constant"), _)) => 0,
-            Some((None, Ok(degree @ 0.0..))) if degree.fract() == 0.0 => degree as usize,
-            _ => bail!("detrend: P must be \"constant\", \"linear\", or a positive integer"),
+        let degree = match given(degree) {
+            None => Ok(1),
+            Some(word) if word.is_char() => {
+                choose("detrend", "P", word, &[("constant", 0), ("linear", 1)])
+            }
+            Some(degree) => typed::<usize>("detrend", "P", degree),
         };
+        let degree = degree.map_err(|_| {
+            err!("detrend: P must be \"constant\", \"linear\", or a positive integer")
+        })?;
         let len = x.shape()[x.shape().default_dim()];
         in_field!([x], T => {
             let columns = nalgebra::DMatrix::from_column_slice(len, x.numel() / len.max(1), &x.to_array::<T>()?);
@@ -319,7 +330,7 @@ builtins!(
                 err!("unwrap: X must be real").with_hint("unwrap (angle (z)) gives the phase of z")
             );
         }
-        let tolerance = given(tol).map_or(Ok(PI), Value::to_f64)?.abs();
+        let tolerance = given(tol).map_or(Ok(PI), |tol| typed("unwrap", "TOL", tol))?.abs();
         let dim = Dim::or_default(dim, &x.shape());
         let phases = map_lanes(&*x.to_real()?, dim, x.shape().dim(dim), |lane, out| {
             out.copy_from_slice(lane);

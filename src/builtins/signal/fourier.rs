@@ -3,6 +3,7 @@
 use crate::builtins::arrays::rearrange::rolled;
 use crate::builtins::support::{given, rounded_like};
 use crate::numeric::fourier;
+use crate::ops::reduce::map_lanes;
 use crate::runtime::prelude::*;
 
 /// The elements, cut or padded to `shape`, without a copy where they have it.
@@ -65,6 +66,48 @@ fn is_conjugate_symmetric(data: &Array<C64>, rank: usize) -> bool {
     })
 }
 
+/// The inverse transform of a spectrum that is taken to be conjugate symmetric. Along the first of
+/// `dims` that is longer than 1, only its first half is read.
+fn symmetric_inverse(x: &Value, shape: Shape, dims: std::ops::Range<usize>) -> Result<Value> {
+    let halved = dims.clone().find(|&dim| shape.dim(dim) > 1).unwrap_or(dims.start);
+    let rest = transform(x, shape.clone(), halved + 1..dims.end, true)?;
+    let len = shape.dim(halved);
+    let mirrored = map_lanes(&*rest.to_complex()?, halved, len, |lane, out| {
+        for (k, z) in out.iter_mut().enumerate() {
+            *z = if 2 * k <= len { lane[k] } else { lane[len - k].conj() };
+        }
+        Ok(())
+    })?;
+    Ok(transform(&mirrored.into(), shape, halved..halved + 1, true)?.to_real()?.into())
+}
+
+/// A call of one of the transforms: its direction, and its arguments other than words.
+struct Request<'a> {
+    is_inverse: bool,
+    is_symmetric: bool,
+    numbers: Vec<&'a Value>,
+}
+
+impl<'a> Request<'a> {
+    fn parse(name: &str, args: &'a [Value], most_numbers: usize) -> Result<Self> {
+        let is_inverse = name.starts_with('i');
+        let known: &[&str] = if is_inverse { &["symmetric", "nonsymmetric"] } else { &[] };
+        let (flags, numbers) = Flags::split(name, args, known)?;
+        if numbers.len() > most_numbers {
+            return Err(invalid_call());
+        }
+        Ok(Self { is_inverse, is_symmetric: flags.has("symmetric"), numbers })
+    }
+
+    fn run(&self, x: &Value, shape: Shape, dims: std::ops::Range<usize>) -> Result<Value> {
+        let result = match self.is_symmetric {
+            true => symmetric_inverse(x, shape, dims),
+            false => transform(x, shape, dims, self.is_inverse),
+        };
+        rounded_like(result?, &[x])
+    }
+}
+
 fn length(name: &str, n: &Value) -> Result<usize> {
     match n.to_f64()? {
         len @ 0.0.. if n.is_scalar() => Ok(len.round() as usize),
@@ -77,15 +120,16 @@ builtins!(
     /// `x = ifft (..., "symmetric")`
     ///
     /// The discrete Fourier transform along a dimension, and its inverse. The data is first cut, or
-    /// padded with zeros, to `n` points. `"symmetric"` keeps only the real part.
+    /// padded with zeros, to `n` points. `"symmetric"` reads the first half of the spectrum as
+    /// that of a real signal, and ignores the second.
     ///
     /// >> disp (fft ([1 0 1 0]))
     ///    2   0   2   0
     #[names("fft", "ifft")]
     fn fft(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
-        let (flags, others) = Flags::split(cx.name, options, &["symmetric", "nonsymmetric"])?;
-        let dim = match others.get(1).map(|dim| dim.to_f64()).transpose()? {
-            _ if others.len() > 2 => return Err(invalid_call()),
+        let request = Request::parse(cx.name, options, 2)?;
+        let others = &request.numbers;
+        let dim = match others.get(1).map(|dim| typed::<f64>(cx.name, "DIM", dim)).transpose()? {
             None => x.shape().default_dim(),
             Some(dim @ 1.0..) if dim as usize <= x.shape().len() => dim as usize - 1,
             Some(_) => {
@@ -94,11 +138,11 @@ builtins!(
         };
         let len =
             given(others.first().copied()).map_or(Ok(x.shape()[dim]), |n| length(cx.name, n))?;
-        let result = transform(&x, x.shape().with_dim(dim, len)?, dim..dim + 1, cx.name == "ifft")?;
-        rounded_like(if flags.has("symmetric") { result.to_real()?.into() } else { result }, &[&x])
+        request.run(&x, x.shape().with_dim(dim, len)?, dim..dim + 1)
     }
 
-    /// `B = fft2 (A)`, `B = fft2 (A, m, n)`, `A = ifft2 (B)`, `A = ifft2 (B, m, n)`
+    /// `B = fft2 (A)`, `B = fft2 (A, m, n)`, `A = ifft2 (B)`, `A = ifft2 (B, m, n)`,
+    /// `A = ifft2 (..., "symmetric")`
     ///
     /// The two-dimensional Fourier transform of each page, and its inverse, after cutting or
     /// padding to `m` by `n`.
@@ -107,13 +151,17 @@ builtins!(
     ///    4   0
     ///    0   0
     #[names("fft2", "ifft2")]
-    fn fft2(cx: &mut Context, a: Numeric, m: Option<usize>, n: Option<usize>) -> Result<Value> {
-        let shape =
-            a.shape().with_dim(0, m.unwrap_or(a.rows()))?.with_dim(1, n.unwrap_or(a.cols()))?;
-        rounded_like(transform(&a, shape, 0..2, cx.name == "ifft2")?, &[&a])
+    fn fft2(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Value> {
+        let request = Request::parse(cx.name, options, 2)?;
+        let mut shape = a.shape();
+        for (dim, len) in request.numbers.iter().enumerate() {
+            shape = shape.with_dim(dim, typed(cx.name, "each of M and N", len)?)?;
+        }
+        request.run(&a, shape, 0..2)
     }
 
-    /// `B = fftn (A)`, `B = fftn (A, size)`, `A = ifftn (B)`, `A = ifftn (B, size)`
+    /// `B = fftn (A)`, `B = fftn (A, size)`, `A = ifftn (B)`, `A = ifftn (B, size)`,
+    /// `A = ifftn (..., "symmetric")`
     ///
     /// The Fourier transform along every dimension, and its inverse, after cutting or padding to
     /// `size`.
@@ -121,15 +169,16 @@ builtins!(
     /// >> disp (fftn (ones (2, 2, 2))(1))
     /// 8
     #[names("fftn", "ifftn")]
-    fn fftn(cx: &mut Context, a: Numeric, size: Option<Real>) -> Result<Value> {
-        let shape = match size {
+    fn fftn(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Value> {
+        let request = Request::parse(cx.name, options, 1)?;
+        let shape = match request.numbers.first().map(|size| size.to_real()).transpose()? {
             None => a.shape(),
             Some(size) if size.len() == a.shape().len() => {
                 Shape::new(&size.map(|&len| len as usize)?)
             }
             Some(_) => bail!("{}: SIZE must be a vector of length ndims (A)", cx.name),
         };
-        rounded_like(transform(&a, shape.clone(), 0..shape.len(), cx.name == "ifftn")?, &[&a])
+        request.run(&a, shape.clone(), 0..shape.len())
     }
 
     /// `y = fftshift (x)`, `y = fftshift (x, dim)`, `x = ifftshift (y)`, `x = ifftshift (y, dim)`

@@ -131,15 +131,10 @@ builtins!(
         };
         let mut peaks = measured(&x, &y, &options)?;
         thin(&mut peaks, options.number("MinPeakDistance", 0.0)?)?;
-        match options
-            .get("SortStr")
-            .map(|word| word.as_str().unwrap_or_default().to_lowercase())
-            .as_deref()
-        {
-            None | Some("none") => {}
-            Some("ascend") => peaks.sort_by(|a, b| a.height.total_cmp(&b.height)),
-            Some("descend") => peaks.sort_by(|a, b| b.height.total_cmp(&a.height)),
-            Some(_) => bail!(r#"findpeaks: SortStr must be "ascend", "descend" or "none""#),
+        match options.word("SortStr", &["none", "ascend", "descend"])? {
+            "ascend" => peaks.sort_by(|a, b| a.height.total_cmp(&b.height)),
+            "descend" => peaks.sort_by(|a, b| b.height.total_cmp(&a.height)),
+            _ => {}
         }
         peaks.truncate(options.number("NPeaks", f64::INFINITY)? as usize);
         let each = |part: fn(&Peak) -> f64| {

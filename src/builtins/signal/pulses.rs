@@ -93,17 +93,14 @@ builtins!(
         let f0 = number(f0, 0.0)?;
         let t1 = number(t1, 1.0)?;
         let f1 = number(f1, 100.0)?;
+        let methods = ["linear", "quadratic", "logarithmic"];
         let method = given(method)
-            .map_or("linear".into(), |word| word.as_str().unwrap_or_default().to_lowercase());
-        let is = |full: &str| !method.is_empty() && full.starts_with(&method);
+            .map_or(Ok("linear"), |word| choose_word("chirp", "METHOD", word, &methods))?;
         let growth = (f1 / f0).ln() / t1;
         let turns: &dyn Fn(f64) -> f64 = match () {
             _ if t1 == 0.0 => bail!("chirp: T1 must not be zero"),
-            _ if is("linear") => &|t| f0 * t + (f1 - f0) / t1 * t * t / 2.0,
-            _ if is("quadratic") => &|t| f0 * t + (f1 - f0) / (t1 * t1) * t * t * t / 3.0,
-            _ if !is("logarithmic") => {
-                bail!(r#"chirp: METHOD must be "linear", "quadratic" or "logarithmic""#)
-            }
+            _ if method == "linear" => &|t| f0 * t + (f1 - f0) / t1 * t * t / 2.0,
+            _ if method == "quadratic" => &|t| f0 * t + (f1 - f0) / (t1 * t1) * t * t * t / 3.0,
             _ if !growth.is_finite() => {
                 bail!("chirp: a logarithmic sweep needs nonzero F0 and F1 of one sign")
             }

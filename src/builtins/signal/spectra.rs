@@ -3,8 +3,9 @@
 use std::f64::consts::{PI, TAU};
 
 use crate::builtins::support::{given, line, map_real, rounded_like};
-use crate::limits::try_filled;
+use crate::limits::{try_collect, try_filled};
 use crate::numeric::fourier;
+use crate::ops::complex::divide;
 use crate::runtime::prelude::*;
 
 /// The transform at `count` even steps round the circle. A longer signal wraps, which changes none
@@ -13,6 +14,54 @@ fn spectrum(signal: impl Iterator<Item = C64>, count: usize) -> Result<Vec<C64>>
     let mut bins = try_filled(C64::ZERO, count)?;
     signal.zip((0..count).cycle()).for_each(|(x, k)| bins[k] += x);
     fourier::transform(&mut bins, count, 1, false).map(|()| bins)
+}
+
+/// The transform at one frequency, in turns for each sample.
+fn spectrum_at(signal: &[C64], turns: f64) -> C64 {
+    let delay = C64::cis(-TAU * turns);
+    signal.iter().rfold(C64::ZERO, |sum, x| sum * delay + x)
+}
+
+/// The squared magnitudes at `count` even steps round the circle, with their frequencies. Folding
+/// adds each negative frequency to its positive one.
+fn power_on_grid(
+    signal: &[C64],
+    count: usize,
+    is_folded: bool,
+    is_centred: bool,
+    full_turn: f64,
+) -> Result<(Array<f64>, Array<f64>)> {
+    let bins = spectrum(signal.iter().copied(), count)?;
+    let shape = line(if is_folded { count.min(count / 2 + 1) } else { count }, false);
+    let below = if is_centred { count.saturating_sub(1) / 2 } else { 0 };
+    let share = |k: usize| if is_folded && k > 0 && 2 * k != count { 2.0 } else { 1.0 };
+    let power = |k: usize| bins[(k + count - below) % count].norm_sqr() * share(k);
+    let frequency = |k: usize| full_turn * (k as f64 - below as f64) / count as f64;
+    Ok((Array::generate(shape.clone(), power)?, Array::generate(shape, frequency)?))
+}
+
+/// The numerators and denominators of filters in series.
+type Cascade = Vec<[Vec<C64>; 2]>;
+
+/// Reads `b, a`, or a matrix with a second-order section in each row, and gives the arguments that
+/// follow.
+fn cascade<'a, 'v>(b: &Value, rest: &'a [&'v Value]) -> Result<(Cascade, &'a [&'v Value])> {
+    let top = b.to_complex()?;
+    if b.rows() > 1 && b.shape() == Shape::matrix(b.rows(), 6) {
+        let side = |row, first| (first..first + 3).map(|col| *top.at(row, col)).collect();
+        return Ok(((0..b.rows()).map(|row| [side(row, 0), side(row, 3)]).collect(), rest));
+    }
+    let bottom = given(rest.first().copied()).unwrap_or(&1.0.into()).to_complex()?;
+    for (side, name) in [(&top, "B"), (&bottom, "A")] {
+        if !side.shape().is_vector() && !side.is_empty() {
+            bail!("freqz: {name} must be a vector");
+        }
+    }
+    Ok((vec![[top.to_vec(), bottom.to_vec()]], rest.get(1..).unwrap_or_default()))
+}
+
+fn sampling_rate(function: &str, rate: Option<&Value>) -> Result<Option<f64>> {
+    given(rate).map(|rate| typed(function, "FS", rate)).transpose()
 }
 
 fn plot_response(
@@ -70,48 +119,59 @@ fn plot_axis(frequencies: &Array<f64>, rate: Option<f64>) -> Result<(Value, &'st
 
 builtins!(
     /// `[h, w] = freqz (b, a, n)`, `[h, w] = freqz (b, a, n, "whole")`, `h = freqz (b, a, w)`,
-    /// `[h, f] = freqz (..., fs)`, `freqz (...)`
+    /// `[h, f] = freqz (..., fs)`, `[h, w] = freqz (sos, ...)`, `freqz (...)`
     ///
     /// The frequency response of a filter at `n` points, by default 512, round half the unit circle
     /// or all of it; or at the frequencies `w`. With a sampling rate they are in hertz. Without
-    /// results it draws the response.
+    /// results it draws the response. `sos` has a row `[b0 b1 b2 a0 a1 a2]` for each of two or more
+    /// second-order sections.
     ///
     /// >> [h, w] = freqz ([1 1], 1, 4); disp (abs (h(1)))
     /// 2
     fn freqz(cx: &mut Context, b: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
         let (flags, others) = Flags::split("freqz", rest, &["half", "whole"])?;
-        let top = b.to_complex()?;
-        let bottom = given(others.first().copied()).unwrap_or(&1.0.into()).to_complex()?;
-        let rate =
-            given(others.iter().skip(2).next_back().copied()).map(Value::to_f64).transpose()?;
+        let (sections, others) = cascade(&b, &others)?;
+        let (points, rate) = match *others {
+            [] => (None, None),
+            [points] => (Some(points), None),
+            [points, rate] => (Some(points), Some(rate)),
+            [points, region, rate] if region.is_empty() => (Some(points), Some(rate)),
+            _ => return Err(invalid_call()),
+        };
+        let rate = sampling_rate("freqz", rate)?;
         let full_turn = rate.unwrap_or(TAU);
-        let (response, frequencies) = match given(others.get(1).copied()) {
+        let (response, frequencies) = match given(points) {
             Some(points) if !points.is_scalar() => {
-                let at = |p: &[C64], w: f64| {
-                    p.iter().rfold(C64::ZERO, |sum, c| sum * C64::cis(-TAU * w / full_turn) + c)
+                let frequencies = typed::<Real>("freqz", "W", points)?.try_clone()?;
+                let gain = |[b, a]: &[Vec<C64>; 2], turns| {
+                    divide(spectrum_at(b, turns), spectrum_at(a, turns))
                 };
-                (
-                    points.to_real()?.map(|&w| at(&top, w) / at(&bottom, w))?,
-                    points.to_real()?.try_clone()?,
-                )
+                let response = frequencies.map(|w| {
+                    let gains = sections.iter().map(|section| gain(section, w / full_turn));
+                    gains.reduce(|all, next| all * next).unwrap_or(C64::ONE)
+                })?;
+                (response, frequencies)
             }
             count => {
-                let count = count.map_or(Ok(512.0), Value::to_f64)? as usize;
-                let is_complex = top.iter().chain(bottom.iter()).any(|c| c.im != 0.0);
-                let steps = if flags.has("whole") || (is_complex && !flags.has("half")) {
-                    count
-                } else {
-                    count.saturating_mul(2)
+                let Ok(count @ 1..) = count.map_or(Ok(512), |n| typed::<usize>("freqz", "N", n))
+                else {
+                    bail!("freqz: N must be a positive integer");
                 };
-                let top = spectrum(top.iter().copied(), steps)?;
-                let bottom = spectrum(bottom.iter().copied(), steps)?;
-                let response = Array::generate(line(count, false), |k| {
-                    crate::ops::complex::divide(top[k], bottom[k])
-                })?;
-                (
-                    response,
-                    Array::generate(line(count, false), |k| full_turn * k as f64 / steps as f64)?,
-                )
+                let is_complex = sections.iter().flatten().flatten().any(|c| c.im != 0.0);
+                let is_whole = flags.has("whole") || (is_complex && !flags.has("half"));
+                let steps = if is_whole { count } else { count.saturating_mul(2) };
+                let mut response = Array::filled(line(count, false), C64::ONE)?;
+                for (at, [b, a]) in sections.iter().enumerate() {
+                    let top = spectrum(b.iter().copied(), steps)?;
+                    let bottom = spectrum(a.iter().copied(), steps)?;
+                    for (k, h) in response.iter_mut().enumerate() {
+                        let gain = divide(top[k], bottom[k]);
+                        // A product with 1 would turn the infinite gain at a pole into NaN.
+                        *h = if at == 0 { gain } else { *h * gain };
+                    }
+                }
+                let frequency = |k| full_turn * k as f64 / steps as f64;
+                (response, Array::generate(line(count, false), frequency)?)
             }
         };
         if cx.nargout > 0 {
@@ -122,42 +182,57 @@ builtins!(
     }
 
     /// `[p, w] = periodogram (x, window, nfft)`, `[p, f] = periodogram (x, window, nfft, fs)`,
-    /// `... = periodogram (..., range)`
+    /// `p = periodogram (x, window, f, fs)`, `... = periodogram (..., range)`,
+    /// `... = periodogram (..., "power")`
     ///
     /// The power spectral density of a signal. `range` is `"onesided"`, the default for a real
-    /// signal, `"twosided"` or `"centerdc"`. Without results it draws the density.
+    /// signal, `"twosided"` or `"centerdc"`. A vector `f` gives the two-sided density at those
+    /// frequencies. `"power"` gives the power of each component. Without results it draws them.
     ///
     /// >> p = periodogram ([1 1 1 1], [], 4, 1); disp (p')
     ///    4   0   0
     fn periodogram(cx: &mut Context, x: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
-        let (flags, others) =
-            Flags::split("periodogram", rest, &["onesided", "twosided", "centerdc"])?;
+        let (flags, others) = Flags::split(
+            "periodogram",
+            rest,
+            &["onesided", "twosided", "centerdc", "psd", "power"],
+        )?;
+        if others.len() > 3 {
+            return Err(invalid_call());
+        }
         let [window, count, rate] = [0, 1, 2].map(|k| given(others.get(k).copied()));
         let window =
             window.map_or_else(|| Array::filled(x.shape(), 1.0).map(Rc::new), Value::to_real)?;
         if !x.shape().is_vector() || window.len() != x.numel() {
             bail!("periodogram: X must be a vector, and WIN a vector of the same length");
         }
-        let count = count
-            .map_or(Ok(x.numel().next_power_of_two().max(256) as f64), Value::to_f64)?
-            as usize;
-        let rate = rate.map(Value::to_f64).transpose()?;
-        let bins = spectrum(
-            x.to_complex()?.iter().zip(window.iter()).map(|(x, weight)| x * weight),
-            count,
-        )?;
+        let rate = sampling_rate("periodogram", rate)?;
         let full_turn = rate.unwrap_or(TAU);
-        let energy = window.iter().map(|weight| weight * weight).sum::<f64>();
-        let is_folded = !x.is_complex() && !flags.has("twosided") && !flags.has("centerdc");
-        let len = if is_folded { count.min(count / 2 + 1) } else { count };
-        let below = if flags.has("centerdc") { count.saturating_sub(1) / 2 } else { 0 };
-        let share = |k: usize| if is_folded && k > 0 && 2 * k != count { 2.0 } else { 1.0 };
-        let density = Array::generate(line(len, false), |k| {
-            bins[(k + count - below) % count].norm_sqr() * share(k) / energy / full_turn
-        })?;
-        let frequencies = Array::generate(line(len, false), |k| {
-            full_turn * (k as f64 - below as f64) / count as f64
-        })?;
+        let scale = match flags.has("power") {
+            true => window.iter().sum::<f64>().powi(2),
+            false => window.iter().map(|weight| weight * weight).sum::<f64>() * full_turn,
+        };
+        let signal =
+            try_collect(x.to_complex()?.iter().zip(window.iter()).map(|(x, weight)| x * weight))?;
+        let (power, frequencies) = match count {
+            Some(listed) if !listed.is_scalar() => {
+                if flags.has("onesided") || flags.has("centerdc") {
+                    bail!("periodogram: listed frequencies give the two-sided density");
+                }
+                let listed = typed::<Real>("periodogram", "F", listed)?.try_clone()?;
+                (listed.map(|f| spectrum_at(&signal, f / full_turn).norm_sqr())?, listed)
+            }
+            _ if x.is_complex() && flags.has("onesided") => {
+                bail!("periodogram: a complex signal has no one-sided density")
+            }
+            count => {
+                let usual = x.numel().next_power_of_two().max(256);
+                let count = count.map_or(Ok(usual), |count| typed("periodogram", "NFFT", count))?;
+                let is_folded = !x.is_complex() && !flags.has("twosided") && !flags.has("centerdc");
+                power_on_grid(&signal, count, is_folded, flags.has("centerdc"), full_turn)?
+            }
+        };
+        let density = power.map(|power| power / scale)?;
         if cx.nargout > 0 {
             return Ok(vec![density.into(), frequencies.into()]);
         }

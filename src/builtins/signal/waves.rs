@@ -84,7 +84,12 @@ builtins!(
     fn xcorr(x: Numeric, rest: &[Value]) -> Result<(Value, Value)> {
         let (flags, mut others) =
             Flags::split("xcorr", rest, &["none", "biased", "unbiased", "coeff", "normalized"])?;
-        let max_lag = others.pop_if(|last| last.is_scalar()).map(Value::to_f64).transpose()?;
+        others.pop_if(|last| last.is_empty());
+        let max_lag = others.pop_if(|last| last.is_scalar());
+        let max_lag = max_lag.map(|lag| typed::<i64>("xcorr", "MAXLAG", lag)).transpose()?;
+        if others.len() > 1 {
+            return Err(invalid_call());
+        }
         let y = given(others.first().copied()).unwrap_or(&x);
         if !x.shape().is_vector() || !y.shape().is_vector() {
             bail!("xcorr: X and Y must be vectors");
@@ -93,7 +98,7 @@ builtins!(
         let second = y.to_complex()?;
         let len = x.numel().max(y.numel()) as f64;
         let sums = convolve(&first, &second.iter().rev().map(C64::conj).collect::<Vec<_>>())?;
-        let reach = max_lag.unwrap_or(len - 1.0).floor();
+        let reach = max_lag.map_or(len - 1.0, |lag| lag.unsigned_abs() as f64);
         let energy = euclidean_norm(&first) * euclidean_norm(&second);
         let scale = |lag: f64| match () {
             _ if flags.has("biased") => len,

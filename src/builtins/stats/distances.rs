@@ -248,8 +248,12 @@ builtins!(
     /// >> [idx, C] = kmeans ([1; 3; 10; 12], 2); disp (sort (C'))
     ///     2   11
     fn kmeans(cx: &mut Context, x: Real, k: &Value, options: &[Value]) -> Result<Vec<Value>> {
-        let options =
-            NameValues::parse("kmeans", options, &["replicates", "maxiter", "start", "distance"])?;
+        let options = NameValues::parse(
+            "kmeans",
+            options,
+            &["replicates", "maxiter", "start", "distance", "emptyaction"],
+        )?;
+        options.word("emptyaction", &["singleton"])?;
         let is_other = |name, word: &[u8]| {
             options
                 .get(name)

@@ -1,7 +1,7 @@
 //! Numbers in other bases, and their bit patterns.
 
 use super::text;
-use crate::limits::try_with_capacity;
+use crate::limits::{try_collect, try_with_capacity};
 use crate::runtime::prelude::*;
 
 const DIGITS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -53,6 +53,7 @@ builtins!(
     /// 123
     fn base2dec(s: &Value, base: &Value) -> Result<Value> {
         let symbols = symbols("base2dec", base, "between")?;
+        let s = &if s.is_numeric() { s.cast(Class::Char)? } else { s.clone() };
         let texts =
             text::list(s)?.ok_or_else(|| err!("base2dec: STR must be a string or cellstring"))?;
         let number = |text: &text::Text| {
@@ -85,7 +86,7 @@ builtins!(
     ///
     /// >> disp (num2hex (single (1)))
     /// 3f800000
-    fn num2hex(x: Numeric, option: Option<&[u8]>) -> Result<Value> {
+    fn num2hex(x: Numeric, option: Option<&Value>) -> Result<Value> {
         if x.is_complex() {
             bail!("num2hex: N must be real");
         }
@@ -95,15 +96,12 @@ builtins!(
             _ => x.to_integers()?,
         };
         let width = 2 * x.class().element_bytes();
-        let rows: Vec<_> = bits
-            .iter()
-            .map(|bits| format!("{:0width$x}", bits & ((1 << (4 * width)) - 1)))
-            .collect();
-        match option {
-            None => Value::text_rows(&rows),
-            Some(b"cell") => Ok(Array::column(rows.into_iter().map(Value::from).collect()).into()),
-            Some(_) => bail!("num2hex: invalid second argument"),
-        }
+        let rows =
+            bits.map(|bits| format!("{:0width$x}", bits & ((1 << (4 * width)) - 1)))?.into_vec();
+        let Some(option) = option else { return Value::text_rows(&rows) };
+        choose_word("num2hex", "the option", option, &["cell"])
+            .map_err(reworded("num2hex: invalid second argument"))?;
+        Ok(Array::column(try_collect(rows.into_iter().map(Value::from))?).into())
     }
 
     /// `x = hex2num (s)`, `x = hex2num (s, class)`
@@ -115,7 +113,7 @@ builtins!(
     /// 2
     fn hex2num(s: &Value, class: Option<String>) -> Result<Value> {
         let name = class.unwrap_or("double".into());
-        let class = Class::from_name(&name).filter(|class| class.is_arithmetic());
+        let class = Class::from_name(&name.to_lowercase()).filter(|class| class.is_arithmetic());
         let class = class.ok_or_else(|| err!("hex2num: unrecognized CLASS '{name}'"))?;
         let width = 2 * class.element_bytes();
         let bits = text::required_list("hex2num", "S", s)?.try_map(|text| {

@@ -1,7 +1,7 @@
 //! Making strings, and joining them.
 
 use super::text::{self, Text};
-use crate::limits::{descend, try_filled, try_reserve};
+use crate::limits::{descend, try_collect, try_filled, try_push, try_reserve};
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
 use crate::syntax::{unescape, unparse_lambda};
@@ -12,6 +12,7 @@ builtins!(
     ///
     /// The characters with the codes `x`. Several arguments, or the strings of a cell array, become
     /// the rows of a matrix, padded with blanks. `setstr` and `str2mat` are old names for it.
+    /// Codes above 255 are those of Unicode, so `char (956)` is the bytes of `μ`.
     ///
     /// >> disp (char ([72 105]))
     /// Hi
@@ -28,7 +29,7 @@ builtins!(
                     .into(),
             }),
             [Value::Cell(cell)] if cell.is_empty() => Ok("".into()),
-            [codes] if codes.is_arithmetic() => codes.cast(Class::Char),
+            [codes] if codes.is_arithmetic() => from_codes(codes),
             _ => Value::text_rows(&all_rows(args)?),
         }
     }
@@ -56,7 +57,8 @@ builtins!(
             return Ok(s.clone());
         }
         let rows = all_rows(std::slice::from_ref(s))?;
-        Ok(Array::column(rows.iter().map(|row| Value::text(without_padding(row))).collect()).into())
+        Ok(Array::column(try_collect(rows.iter().map(|row| Value::text(without_padding(row))))?)
+            .into())
     }
 
     /// `s = blanks (n)`
@@ -204,6 +206,33 @@ pub fn without_padding(text: &[u8]) -> &[u8] {
     &text[..text.iter().rposition(|byte| !matches!(byte, b' ' | 0)).map_or(0, |last| last + 1)]
 }
 
+/// Codes are bytes. If any is above 255 they are code points, or UTF-16's pairs for them, and each
+/// row becomes UTF-8.
+fn from_codes(codes: &Value) -> Result<Value> {
+    let is_wide = |code: &f64| (256.0..=f64::from(u32::from(char::MAX))).contains(code);
+    if !codes.is_numeric() || codes.class() == Class::Uint8 || !codes.shape().is_matrix() {
+        return codes.cast(Class::Char);
+    }
+    let numbers = codes.to_real()?;
+    if !numbers.iter().any(is_wide) {
+        return codes.cast(Class::Char);
+    }
+    let row = |row: usize| {
+        let mut units = Vec::new();
+        for &code in numbers.iter().skip(row).step_by(numbers.rows()) {
+            try_reserve(&mut units, 2)?;
+            match char::from_u32(code as u32) {
+                Some(character) => units.extend(&*character.encode_utf16(&mut [0; 2])),
+                None => units.push(code as u16),
+            }
+        }
+        Ok(String::from_utf16_lossy(&units))
+    };
+    Value::text_rows(
+        &Array::generate(Shape::matrix(numbers.rows(), 1), |at| at)?.try_map(|&at| row(at))?,
+    )
+}
+
 fn all_rows(args: &[Value]) -> Result<Vec<Vec<u8>>> {
     fn collect(value: &Value, rows: &mut Vec<Vec<u8>>) -> Result<()> {
         match value {
@@ -212,9 +241,11 @@ fn all_rows(args: &[Value]) -> Result<Vec<Vec<u8>>> {
                 descend(|| cell.iter().try_for_each(|element| collect(element, rows)))?
             }
             Value::Char(array, _) => {
-                rows.extend(text::rows(array)?.into_iter().map(Text::into_owned))
+                for row in text::rows(array)? {
+                    try_push(rows, row.into_owned())?;
+                }
             }
-            _ => collect(&value.cast(Class::Char)?, rows)?,
+            _ => collect(&from_codes(value)?, rows)?,
         }
         Ok(())
     }

@@ -51,7 +51,8 @@ builtins!(
     /// >> disp (isstrprop ('a1', 'alpha'))
     ///   1  0
     fn isstrprop(s: &Value, class: String) -> Result<Value> {
-        let test = class_test(&class).ok_or_else(|| err!("isstrprop: invalid string property"))?;
+        let test = class_test(&class.to_lowercase())
+            .ok_or_else(|| err!("isstrprop: invalid string property"))?;
         text::map_nested(s, &|s| match s {
             Value::Char(text, _) => mask(text, test).map(Value::from),
             _ => {

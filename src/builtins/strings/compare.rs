@@ -76,6 +76,7 @@ builtins!(
     /// >> disp (strmatch ('ap', {'apple', 'berry', 'apricot'})')
     ///    1   3
     fn strmatch(s: &Value, list: &Value, exact: Option<&Value>) -> Result<Value> {
+        exact.map(|word| choose_word("strmatch", "the option", word, &["exact"])).transpose()?;
         let wanted = text::list(s)?
             .filter(|wanted| wanted.len() == 1)
             .ok_or_else(|| err!("strmatch: S must be a string"))?;
@@ -86,7 +87,7 @@ builtins!(
             None => candidate.starts_with(wanted),
         };
         let candidates = text::required_list("strmatch", "A", list)?;
-        let found = text::positions((0..candidates.len()).filter(|&at| fits(&candidates[at])));
+        let found = text::positions((0..candidates.len()).filter(|&at| fits(&candidates[at])))?;
         crate::ops::unary(crate::syntax::ast::UnaryOp::Transpose, found)
     }
 
@@ -187,21 +188,13 @@ fn texts_and_patterns<'a>(
 ) -> Result<(Texts<'a>, Texts<'a>)> {
     let mut texts = text::required_list(function, "STR", s)?;
     let mut patterns = text::required_list(function, "PATTERN", pattern)?;
-    let ignore_case = match options {
-        [] => false,
-        [name, flag]
-            if name.as_str().is_some_and(|name| {
-                !name.is_empty() && "ignorecase".starts_with(&name.to_lowercase())
-            }) =>
-        {
-            if !flag.is_scalar() || !flag.is_arithmetic() {
-                bail!("{function}: \"IgnoreCase\" value must be a logical scalar");
-            }
-            flag.is_true()?
-        }
-        [_, _] => bail!("{function}: third input must be \"IgnoreCase\""),
-        _ => return Err(invalid_call()),
-    };
+    let ignore_case = NameValues::parse(function, options, &["IgnoreCase"])
+        .map_err(|error| match options.len() {
+            2 => reworded(format!("{function}: third input must be \"IgnoreCase\""))(error),
+            _ => invalid_call(),
+        })?
+        .flag("IgnoreCase")
+        .map_err(|_| err!("{function}: \"IgnoreCase\" value must be a logical scalar"))?;
     if ignore_case {
         texts
             .iter_mut()

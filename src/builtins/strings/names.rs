@@ -18,20 +18,16 @@ builtins!(
     /// x2ndCol
     #[names("matlab.lang.makeValidName")]
     fn make_valid_name(s: &Value, options: &[Value]) -> Result<(Value, Value)> {
-        let mut replacement = Replacement::Underscore;
-        let mut prefix = String::from("x");
-        for (name, value) in text::options("makeValidName", options)? {
-            let value = value.as_str().unwrap_or_default();
-            match (name.as_str(), value.to_lowercase().as_str()) {
-                ("replacementstyle", "underscore") => replacement = Replacement::Underscore,
-                ("replacementstyle", "delete") => replacement = Replacement::Delete,
-                ("replacementstyle", "hex") => replacement = Replacement::Hex,
-                ("prefix", _) if is_variable_name(&value) => prefix = value.into(),
-                ("replacementstyle" | "prefix", _) => {
-                    bail!("makeValidName: invalid '{name}' value '{value}'")
-                }
-                _ => bail!("makeValidName: unknown property '{name}'"),
-            }
+        let options = NameValues::parse("makeValidName", options, &["ReplacementStyle", "Prefix"])?;
+        let styles = [
+            ("underscore", Replacement::Underscore),
+            ("delete", Replacement::Delete),
+            ("hex", Replacement::Hex),
+        ];
+        let replacement = options.choice("ReplacementStyle", &styles)?;
+        let prefix: String = options.typed("Prefix")?.unwrap_or_else(|| "x".into());
+        if !is_variable_name(&prefix) {
+            bail!("makeValidName: invalid 'prefix' value '{prefix}'");
         }
         rename("makeValidName", s, |name| valid_name(&joined_words(name), replacement, &prefix))
     }
@@ -65,7 +61,7 @@ builtins!(
     }
 );
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Replacement {
     Underscore,
     Delete,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::text::{self, Text};
-use crate::limits::try_with_capacity;
+use crate::limits::{try_reserve, try_with_capacity};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -18,15 +18,9 @@ builtins!(
     /// >> disp (strfind ('abababa', 'aba'))
     ///    1   3   5
     fn strfind(s: &Value, pattern: &Value, options: &[Value]) -> Result<Value> {
-        let mut overlaps = true;
-        let mut as_cell = false;
-        for (name, value) in text::options("strfind", options)? {
-            match name.as_str() {
-                "overlaps" => overlaps = value.is_true()?,
-                "forcecelloutput" => as_cell = value.is_true()?,
-                _ => bail!("strfind: unknown option: {name}"),
-            }
-        }
+        let options = NameValues::parse("strfind", options, &["overlaps", "ForceCellOutput"])?;
+        let overlaps = options.switch("overlaps", true)?;
+        let as_cell = options.flag("ForceCellOutput")?;
         if !s.is_char() && s.class() != Class::Cell {
             return Err(text::not_strings("strfind", "first argument"));
         }
@@ -44,7 +38,7 @@ builtins!(
         }
         let found = text::map("strfind", "PATTERN", pattern, &|pattern| {
             text::map("strfind", "CELLSTR", s, &|text| {
-                Ok(text::positions(occurrences(text, pattern, overlaps)))
+                text::positions(occurrences(text, pattern, overlaps))
             })
         })?;
         Ok(if as_cell && found.class() != Class::Cell {
@@ -67,7 +61,7 @@ builtins!(
             bail!("findstr: arguments must have only one non-singleton dimension");
         };
         let (text, pattern) = if a.len() < b.len() { (b, a) } else { (a, b) };
-        Ok(text::positions(occurrences(text, pattern, overlaps.unwrap_or(true))))
+        text::positions(occurrences(text, pattern, overlaps.unwrap_or(true)))
     }
 
     /// `k = index (s, pattern)`, `k = index (s, pattern, 'last')`, `k = rindex (s, pattern)`
@@ -81,17 +75,13 @@ builtins!(
         cx: &mut Context,
         s: &Value,
         pattern: &[u8],
-        direction: Option<String>,
+        direction: Option<&Value>,
     ) -> Result<Value> {
-        let find = match direction.as_deref().unwrap_or(if cx.name == "rindex" {
-            "last"
-        } else {
-            "first"
-        }) {
-            "first" => memmem::find,
-            "last" => memmem::rfind,
-            _ => bail!("index: DIRECTION must be either \"first\" or \"last\""),
-        };
+        let directions = [("first", false), ("last", true)];
+        let is_last = direction
+            .map_or(Ok(cx.name == "rindex"), |word| choose(cx.name, "DIRECTION", word, &directions))
+            .map_err(reworded("index: DIRECTION must be either \"first\" or \"last\""))?;
+        let find = if is_last { memmem::rfind } else { memmem::find };
         let texts = text::list(s)?
             .ok_or_else(|| err!("index: S must be a string, string array, or cellstr"))?;
         let position = |text: &Text| {
@@ -126,13 +116,8 @@ builtins!(
     /// >> disp (strrep ('the cat', 'c', 'h'))
     /// the hat
     fn strrep(s: &Value, old: &Value, new: &Value, options: &[Value]) -> Result<Value> {
-        let mut overlaps = true;
-        for (name, value) in text::options("strrep", options)? {
-            match name.as_str() {
-                "overlaps" => overlaps = value.is_true()?,
-                _ => bail!("strrep: unknown option: {name}"),
-            }
-        }
+        let overlaps =
+            NameValues::parse("strrep", options, &["overlaps"])?.switch("overlaps", true)?;
         if let (Some(old), Some(new), true) = (text::bytes(old), text::bytes(new), s.is_char()) {
             return replace_in(s, old, new, overlaps);
         }
@@ -168,12 +153,8 @@ builtins!(
             bail!("replace: NEW must be one string, or one for each of OLD");
         }
         text::edit("replace", s, &|text| {
-            splice(
-                text,
-                &find_any(text, &old)
-                    .map(|(range, which)| (range, &**text::broadcast(&new, which)))
-                    .collect::<Vec<_>>(),
-            )
+            let found = find_any(text, &old);
+            splice(text, found.map(|(range, which)| (range, &**text::broadcast(&new, which))))
         })
     }
 
@@ -186,10 +167,7 @@ builtins!(
     fn erase(s: &Value, pattern: &Value) -> Result<Value> {
         let patterns = text::required_list("erase", "PTN", pattern)?;
         text::edit("erase", s, &|text| {
-            splice(
-                text,
-                &find_any(text, &patterns).map(|(range, _)| (range, &[][..])).collect::<Vec<_>>(),
-            )
+            splice(text, find_any(text, &patterns).map(|(range, _)| (range, &[][..])))
         })
     }
 
@@ -206,7 +184,8 @@ builtins!(
         text::edit(name, s, &|text| {
             let found = match mark.as_bytes() {
                 Some(pattern) => memmem::find(text, pattern).map(|at| (at, at + pattern.len())),
-                None => Some(mark.to_f64()? as usize).map(|at| (at.saturating_sub(1), at)),
+                None => Some(typed::<usize>(name, "the position", mark)?)
+                    .map(|at| (at.saturating_sub(1), at)),
             };
             let part = found.map_or(Some(&[][..]), |(start, end)| {
                 if name == "extractBefore" { text.get(..start) } else { text.get(end..) }
@@ -274,11 +253,14 @@ pub fn find_any<'a>(
 }
 
 /// `text` with each range, in order, replaced. Ranges may overlap.
-fn splice(text: &[u8], replacements: &[(Range<usize>, &[u8])]) -> Result<Vec<u8>> {
-    let added = replacements.iter().fold(0usize, |sum, (_, new)| sum.saturating_add(new.len()));
-    let mut result = try_with_capacity(added.saturating_add(text.len()))?;
+fn splice<'a>(
+    text: &[u8],
+    replacements: impl Iterator<Item = (Range<usize>, &'a [u8])>,
+) -> Result<Vec<u8>> {
+    let mut result = try_with_capacity(text.len())?;
     let mut kept_from = 0;
     for (range, new) in replacements {
+        try_reserve(&mut result, text.len() - kept_from + new.len())?;
         result.extend_from_slice(text.get(kept_from..range.start).unwrap_or_default());
         result.extend_from_slice(new);
         kept_from = range.end;
@@ -290,12 +272,11 @@ fn splice(text: &[u8], replacements: &[(Range<usize>, &[u8])]) -> Result<Vec<u8>
 /// A char matrix keeps its shape if it keeps its length.
 fn replace_in(s: &Value, old: &[u8], new: &[u8], overlaps: bool) -> Result<Value> {
     let Value::Char(text, quote) = s else { return Err(s.wrong_type()) };
-    let found: smallvec::SmallVec<[_; 4]> =
-        occurrences(text, old, overlaps).map(|at| (at..at + old.len(), new)).collect();
-    if found.is_empty() {
+    let mut found = occurrences(text, old, overlaps).map(|at| (at..at + old.len(), new)).peekable();
+    if found.peek().is_none() {
         return Ok(s.clone());
     }
-    let replaced = splice(text, &found)?;
+    let replaced = splice(text, found)?;
     if replaced.len() == text.len() {
         return Ok(Value::Char(Rc::new(Array::new(text.shape().clone(), replaced)), *quote));
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::regexp::{Modifiers, Pattern};
 use super::search::find_any;
 use super::text::{self, Text};
+use crate::limits::try_collect;
 use crate::ops;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::UnaryOp;
@@ -35,10 +36,10 @@ builtins!(
                 Modifiers::default(),
                 text,
             )?;
-            pattern.matches(text)?.into_iter().map(|found| found.whole).collect()
+            try_collect(pattern.matches(text)?.into_iter().map(|found| found.whole))?
         } else {
             let delimiters: Vec<Text> = delimiters.iter().filter_map(text::unescaped).collect();
-            find_any(text, &delimiters).map(|(range, _)| range).collect()
+            try_collect(find_any(text, &delimiters).map(|(range, _)| range))?
         };
         if collapse {
             cuts.dedup_by(|next, cut| {
@@ -47,9 +48,11 @@ builtins!(
                 touches
             });
         }
-        let mut outputs = Values::from_elem(text::cell_row(between(text, &cuts)), 1);
+        let mut outputs = Values::from_elem(text::cell_row(between(text, &cuts))?, 1);
         outputs.extend(
-            (cx.nargout > 1).then(|| text::cell_row(cuts.iter().map(|cut| &text[cut.clone()]))),
+            (cx.nargout > 1)
+                .then(|| text::cell_row(cuts.iter().map(|cut| &text[cut.clone()])))
+                .transpose()?,
         );
         Ok(outputs)
     }
@@ -70,13 +73,8 @@ builtins!(
         }
         let rows = text::rows(s)?;
         let pieces = rows.iter().flat_map(|row| row.split(|byte| separators.contains(byte)));
-        Ok(Array::row(
-            pieces
-                .filter(|piece| !piece.is_empty() || strip_empty != Some(true))
-                .map(text::char_row)
-                .collect(),
-        )
-        .into())
+        let kept = pieces.filter(|piece| !piece.is_empty() || strip_empty != Some(true));
+        Ok(Array::row(try_collect(kept.map(text::char_row))?).into())
     }
 
     /// `c = splitlines (s)`
@@ -86,7 +84,7 @@ builtins!(
     /// >> c = splitlines ("one\ntwo"); disp (c{2})
     /// two
     fn splitlines(s: &[u8]) -> Result<Value> {
-        Ok(column_of_pieces(s, &[b"\r\n".into(), b"\n".into(), b"\r".into()]))
+        column_of_pieces(s, &[b"\r\n".into(), b"\n".into(), b"\r".into()])
     }
 
     /// `c = split (s)`, `c = split (s, delimiter)`
@@ -98,9 +96,9 @@ builtins!(
     fn split(s: &[u8], delimiter: Option<&Value>) -> Result<Value> {
         let Some(delimiter) = delimiter else {
             let words = s.split(|&byte| text::is_blank(byte)).filter(|word| !word.is_empty());
-            return Ok(Array::column(words.map(Value::text).collect()).into());
+            return Ok(Array::column(try_collect(words.map(Value::text))?).into());
         };
-        Ok(column_of_pieces(s, &text::required_list("split", "DELIMITER", delimiter)?))
+        column_of_pieces(s, &text::required_list("split", "DELIMITER", delimiter)?)
     }
 
     /// `[token, rest] = strtok (s)`, `[token, rest] = strtok (s, delimiters)`
@@ -149,11 +147,9 @@ struct Splitting {
 
 impl Splitting {
     fn parse(args: &[Value]) -> Result<Self> {
-        let is_option = |name: &[u8]| {
-            [&b"CollapseDelimiters"[..], b"DelimiterType"]
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(name))
-        };
+        const NAMES: [&str; 2] = ["CollapseDelimiters", "DelimiterType"];
+        let is_option =
+            |name: &[u8]| NAMES.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(name));
         let (delimiters, options) = match args {
             [Value::Cell(cell), options @ ..] => (cell.to_vec(), options),
             [first, options @ ..]
@@ -167,20 +163,15 @@ impl Splitting {
             [flag, options @ ..] if !flag.is_char() => (flag.is_true()?, options),
             _ => (true, options),
         };
-        let mut splitting = Self { delimiters, collapse, is_regular: false };
-        for (name, value) in text::options("strsplit", options)? {
-            let word = value.as_str().unwrap_or_default().to_lowercase();
-            match name.as_str() {
-                "collapsedelimiters" => splitting.collapse = value.is_true()?,
-                "delimitertype" if "simple".starts_with(&word) => splitting.is_regular = false,
-                "delimitertype" if "regularexpression".starts_with(&word) => {
-                    splitting.is_regular = true
-                }
-                "delimitertype" => bail!("strsplit: Invalid DELIMITERTYPE"),
-                _ => bail!("strsplit: invalid parameter name, '{name}'"),
-            }
-        }
-        Ok(splitting)
+        let options = NameValues::parse("strsplit", options, &NAMES)?;
+        let is_regular = options
+            .choice("DelimiterType", &[("simple", false), ("regularexpression", true)])
+            .map_err(reworded("strsplit: Invalid DELIMITERTYPE"))?;
+        Ok(Self {
+            delimiters,
+            collapse: options.switch("CollapseDelimiters", collapse)?,
+            is_regular,
+        })
     }
 }
 
@@ -191,9 +182,9 @@ pub fn between<'a>(text: &'a [u8], cuts: &'a [Range<usize>]) -> impl Iterator<It
     starts.zip(ends).map(|(start, end)| text.get(start..end).unwrap_or_default())
 }
 
-fn column_of_pieces(text: &[u8], delimiters: &[Text]) -> Value {
-    let cuts: Vec<_> = find_any(text, delimiters).map(|(range, _)| range).collect();
-    Array::column(between(text, &cuts).map(Value::text).collect()).into()
+fn column_of_pieces(text: &[u8], delimiters: &[Text]) -> Result<Value> {
+    let cuts = try_collect(find_any(text, delimiters).map(|(range, _)| range))?;
+    Ok(Array::column(try_collect(between(text, &cuts).map(Value::text))?).into())
 }
 
 fn first_token(text: &[u8], delimiters: &[u8]) -> (Value, Value) {

@@ -108,8 +108,8 @@ pub fn char_row(text: impl Into<Vec<u8>>) -> Value {
     Value::chars(Array::row(text.into()))
 }
 
-pub fn cell_row<'a>(texts: impl IntoIterator<Item = &'a [u8]>) -> Value {
-    Array::row(texts.into_iter().map(Value::text).collect()).into()
+pub fn cell_row<'a>(texts: impl IntoIterator<Item = &'a [u8]>) -> Result<Value> {
+    Ok(Array::row(try_collect(texts.into_iter().map(Value::text))?).into())
 }
 
 /// The bytes of a string, with its escapes replaced if it was written in single quotes.
@@ -118,16 +118,6 @@ pub fn unescaped(value: &Value) -> Option<Text<'_>> {
         Value::Char(text, Quote::Single) if text.contains(&b'\\') => Some(unescape(text).into()),
         _ => bytes(value).map(Cow::Borrowed),
     }
-}
-
-/// Reads `name, value` pairs. Each name comes in lower case.
-pub fn options<'a>(function: &str, args: &'a [Value]) -> Result<Vec<(String, &'a Value)>> {
-    let option = |pair: &'a [Value]| match pair {
-        [name, value] => name.as_str().map(|name| (name.to_lowercase(), value)),
-        _ => None,
-    };
-    let pairs: Option<Vec<_>> = args.chunks(2).map(option).collect();
-    pairs.ok_or_else(|| err!("{function}: options must be pairs of a name and a value"))
 }
 
 /// The shape of several cell arrays that are scalars or else of one size.
@@ -143,9 +133,9 @@ pub fn broadcast<T>(elements: &[T], position: usize) -> &T {
 }
 
 /// Positions counted from 0, as a row counted from 1. It is 0x0 if there are none.
-pub fn positions(found: impl IntoIterator<Item = usize>) -> Value {
-    let found: Vec<f64> = found.into_iter().map(|at| (at + 1) as f64).collect();
-    if found.is_empty() { Value::empty() } else { Array::row(found).into() }
+pub fn positions(found: impl IntoIterator<Item = usize>) -> Result<Value> {
+    let found = try_collect(found.into_iter().map(|at| (at + 1) as f64))?;
+    Ok(if found.is_empty() { Value::empty() } else { Array::row(found).into() })
 }
 
 pub fn is_blank(byte: u8) -> bool {

@@ -87,7 +87,7 @@ builtins!(
     /// 007
     fn pad(s: &Value, options: &[Value]) -> Result<Value> {
         let (width, options) = match options {
-            [width, options @ ..] if width.is_numeric() => (width.to_f64()? as usize, options),
+            [width, options @ ..] if width.is_numeric() => (typed("pad", "WIDTH", width)?, options),
             _ => (
                 text::required_list("pad", "STR", s)?
                     .iter()
@@ -115,13 +115,11 @@ builtins!(
     ///
     /// >> disp (['[' strjust('ab  ') ']'])
     /// [  ab]
-    fn strjust(s: &Value, position: Option<String>) -> Result<Value> {
-        let blanks_go = match position.unwrap_or("right".into()).to_lowercase().as_str() {
-            "right" => Side::Left,
-            "left" => Side::Right,
-            "center" => Side::Both,
-            _ => bail!("strjust: POS must be \"left\", \"right\", or \"center\""),
-        };
+    fn strjust(s: &Value, position: Option<&Value>) -> Result<Value> {
+        let positions = [("right", Side::Left), ("left", Side::Right), ("center", Side::Both)];
+        let blanks_go = position
+            .map_or(Ok(Side::Left), |word| choose("strjust", "POS", word, &positions))
+            .map_err(reworded("strjust: POS must be \"left\", \"right\", or \"center\""))?;
         text::edit("strjust", s, &|row| {
             let content = super::build::without_padding(row);
             let content =
@@ -195,18 +193,13 @@ impl Side {
 }
 
 fn side_and_character(function: &str, options: &[Value]) -> Result<(Option<Side>, Option<u8>)> {
+    let sides = [("left", Side::Left), ("right", Side::Right), ("both", Side::Both)];
     let mut side = None;
     let mut character = None;
     for option in options {
         match option.as_bytes() {
-            Some(b"left") => side = Some(Side::Left),
-            Some(b"right") => side = Some(Side::Right),
-            Some(b"both") => side = Some(Side::Both),
             Some(&[byte]) => character = Some(byte),
-            _ => bail!(
-                "{function}: an option must be \"left\", \"right\", \"both\" or one ASCII \
-                 character"
-            ),
+            _ => side = Some(choose(function, "an option of more than one byte", option, &sides)?),
         }
     }
     Ok((side, character))

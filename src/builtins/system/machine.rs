@@ -22,7 +22,7 @@ builtins!(
     /// 10.3.0
     #[names("version", "OCTAVE_VERSION")]
     fn version(feature: Option<String>) -> Result<(Value, Value)> {
-        let answer = match feature.as_deref() {
+        let answer = match feature.map(|word| word.to_lowercase()).as_deref() {
             None => OCTAVE_RELEASE,
             Some("-date") => OCTAVE_RELEASE_DATE,
             Some("-description" | "-release") => "",

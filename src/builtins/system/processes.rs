@@ -54,8 +54,10 @@ builtins!(
         mode: Option<&Value>,
     ) -> Result<(f64, Value)> {
         let word = captures.filter(|given| given.is_char());
-        let echoes =
-            word.map(|word| choose_word(cx.name, "the option", word, &["-echo"])).transpose()?.is_some();
+        let echoes = word
+            .map(|word| choose_word(cx.name, "the option", word, &["-echo"]))
+            .transpose()?
+            .is_some();
         let captures = cx.nargout > 1 || captures.map_or(Ok(false), Value::is_true)?;
         let mut command = shell(cx, &line)?;
         let session = cx.session();

@@ -22,8 +22,8 @@ builtins!(
     #[names("gmtime", "localtime")]
     fn gmtime(cx: &mut Context, seconds: f64) -> Result<Struct> {
         let is_local = cx.name == "localtime";
-        let mut tm =
-            to_struct(&at(seconds, if is_local { TimeZone::system() } else { TimeZone::UTC })?);
+        let zone = if is_local { cx.session().environment.time_zone() } else { TimeZone::UTC };
+        let mut tm = to_struct(&at(seconds, zone)?);
         if !is_local {
             tm.set("zone", "GMT".into());
         }
@@ -33,12 +33,20 @@ builtins!(
     /// `seconds = mktime (tm)`
     ///
     /// The seconds from the start of 1970 to the local time in a struct such as `localtime` gives.
+    /// Its `isdst` says whether that is summer time; a negative one leaves it to the date.
     ///
     /// >> disp (mktime (localtime (1000)))
     /// 1000
-    fn mktime(tm: &Value) -> Result<f64> {
+    fn mktime(cx: &mut Context, tm: &Value) -> Result<f64> {
         let tm = time_struct("mktime", tm)?;
-        let time = in_zone(tm, TimeZone::system())?;
+        let zone = cx.session().environment.time_zone();
+        let mut time = in_zone(tm, zone.clone())?;
+        let summer = field(tm, "isdst")?;
+        if summer >= 0.0
+            && let Some(offset) = nearest_offset(&zone, time.timestamp(), summer > 0.0)
+        {
+            time = in_zone(tm, TimeZone::fixed(offset))?;
+        }
         Ok(time.timestamp().as_second() as f64 + field(tm, "usec")? / 1e6)
     }
 
@@ -70,15 +78,14 @@ builtins!(
     ///
     /// >> tm = strptime ('09:30', '%H:%M'); disp (tm.min)
     /// 30
-    fn strptime(text: &[u8], template: &[u8]) -> Result<(Struct, usize)> {
+    fn strptime(cx: &mut Context, text: &[u8], template: String) -> Result<(Struct, usize)> {
         let mut tm = Struct::scalar(NUMERIC_FIELDS.map(|name| (name, Value::Num(0.0))));
         tm.set("zone", "".into());
-        let Ok((parsed, length)) = BrokenDownTime::parse_prefix(template, text) else {
+        let Some((parsed, length)) = parse(text, &template) else {
             return Ok((tm, 0));
         };
-        if let Ok(time) =
-            parsed.to_datetime().and_then(|time| time.to_zoned_datetime(TimeZone::system()))
-        {
+        let zone = cx.session().environment.time_zone();
+        if let Ok(time) = parsed.to_datetime().and_then(|time| time.to_zoned_datetime(zone)) {
             return Ok((to_struct(&time), length + 1));
         }
         let month = parsed.month().map(|month| month - 1);
@@ -110,10 +117,43 @@ builtins!(
     ///
     /// >> disp (numel (ctime (time)))
     /// 25
-    fn ctime(seconds: f64) -> Result<String> {
-        asctime(&to_struct(&at(seconds, TimeZone::system())?).into())
+    fn ctime(cx: &mut Context, seconds: f64) -> Result<String> {
+        asctime(&to_struct(&at(seconds, cx.session().environment.time_zone())?).into())
     }
 );
+
+/// The zone's offset in summer time, or in standard time, as it is at or near an instant.
+fn nearest_offset(zone: &TimeZone, instant: Timestamp, is_summer: bool) -> Option<Offset> {
+    const DAYS_AWAY: [i64; 9] = [0, 1, -1, 60, -60, 120, -120, 180, -180];
+    DAYS_AWAY.into_iter().find_map(|days| {
+        let near = instant.checked_add(SignedDuration::from_hours(24 * days)).ok()?;
+        let info = zone.to_offset_info(near);
+        (info.dst().is_dst() == is_summer).then(|| info.offset())
+    })
+}
+
+/// Reads the start of `text`. As in C, a month or a weekday may have its full or its short name.
+fn parse(text: &[u8], template: &str) -> Option<(BrokenDownTime, usize)> {
+    const SPELLED_OUT: [(&str, &str); 9] = [
+        ("%E", "%"),
+        ("%O", "%"),
+        ("%c", "%a %b %e %H:%M:%S %Y"),
+        ("%x", "%m/%d/%y"),
+        ("%X", "%H:%M:%S"),
+        ("%r", "%I:%M:%S %p"),
+        ("%h", "%b"),
+        ("%B", "%b"),
+        ("%A", "%a"),
+    ];
+    [("%A", "%B"), ("%a", "%B"), ("%A", "%b"), ("%a", "%b")].into_iter().find_map(|(day, month)| {
+        let edits = SPELLED_OUT.into_iter().chain([("%a", day), ("%b", month)]);
+        let edit = |piece: &str| {
+            edits.clone().fold(piece.to_owned(), |piece, (old, new)| piece.replace(old, new))
+        };
+        let pieces: Vec<_> = template.split("%%").map(edit).collect();
+        BrokenDownTime::parse_prefix(pieces.join("%%"), text).ok()
+    })
+}
 
 fn at(seconds: f64, zone: TimeZone) -> Result<ZonedDateTime> {
     let instant = SignedDuration::try_from_secs_f64(seconds).and_then(Timestamp::from_duration);

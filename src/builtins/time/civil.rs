@@ -4,6 +4,7 @@ use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, date};
 
 use crate::error::{Result, err};
+use crate::runtime::Context;
 
 pub const SECONDS_PER_DAY: f64 = 86_400.0;
 pub const MONTH_NAMES: [&str; 12] = [
@@ -119,9 +120,18 @@ pub fn to_date_time(vector: DateVector) -> Result<DateTime> {
         .ok_or_else(|| err!("the date is out of range"))
 }
 
+/// The present moment in the zone that the script sees.
+pub fn zoned_now(cx: &mut Context) -> jiff::ZonedDateTime {
+    jiff::Timestamp::now().to_zoned_datetime(cx.session().environment.time_zone())
+}
+
 /// The local date and time.
-pub fn now() -> DateVector {
-    from_date_time(jiff::ZonedDateTime::now().datetime())
+pub fn now(cx: &mut Context) -> DateVector {
+    from_date_time(zoned_now(cx).datetime())
+}
+
+pub fn this_year() -> f64 {
+    jiff::ZonedDateTime::now().year().into()
 }
 
 #[cfg(test)]

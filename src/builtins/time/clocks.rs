@@ -108,8 +108,8 @@ builtins!(
     ///
     /// >> disp (now > datenum (2000, 1, 1))
     /// 1
-    fn now() -> Result<f64> {
-        Ok(civil::date_number(civil::now()))
+    fn now(cx: &mut Context) -> Result<f64> {
+        Ok(civil::date_number(civil::now(cx)))
     }
 
     /// `v = clock ()`, `[v, is_dst] = clock ()`
@@ -119,8 +119,8 @@ builtins!(
     ///
     /// >> disp (numel (clock))
     /// 6
-    fn clock() -> Result<(Value, bool)> {
-        let now = jiff::ZonedDateTime::now();
+    fn clock(cx: &mut Context) -> Result<(Value, bool)> {
+        let now = civil::zoned_now(cx);
         let is_dst = now.time_zone().to_offset_info(now.timestamp()).dst().is_dst();
         Ok((Array::row(civil::from_date_time(now.datetime()).to_vec()).into(), is_dst))
     }
@@ -131,8 +131,8 @@ builtins!(
     ///
     /// >> disp (numel (date))
     /// 11
-    fn date() -> Result<String> {
-        Ok(super::date_text::write(civil::now(), "dd-mmm-yyyy"))
+    fn date(cx: &mut Context) -> Result<String> {
+        Ok(super::date_text::write(civil::now(cx), "dd-mmm-yyyy"))
     }
 );
 

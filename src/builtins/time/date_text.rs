@@ -122,7 +122,7 @@ impl Reader {
             },
             |template| vec![parts(template)],
         );
-        let this_year = civil::now()[0];
+        let this_year = civil::this_year();
         Self {
             templates,
             is_given: template.is_some(),
@@ -162,6 +162,9 @@ impl Reader {
                 Part::Literal(character) if character.is_whitespace() => {}
                 Part::Literal(character) => *text = text.strip_prefix(character)?,
             }
+        }
+        if day > civil::days_in_month(year, month) {
+            [year, month, day, ..] = civil::date_vector(civil::day_number(year, month, day));
         }
         (self.is_given || text.is_empty()).then_some([year, month, day, hour, minute, second])
     }

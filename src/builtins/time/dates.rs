@@ -2,6 +2,7 @@
 
 use super::civil::{self, DAY_NAMES, DateVector, SECONDS_PER_DAY};
 use super::date_text::{self, NUMBERED, Reader};
+use crate::builtins::support::given;
 use crate::ops::broadcast::zip;
 use crate::runtime::prelude::*;
 
@@ -17,6 +18,10 @@ builtins!(
     fn datenum(first: &Value, rest: &[Value]) -> Result<(Value, Value)> {
         let dates = match rest.len() {
             _ if !first.is_arithmetic() || first.is_char() => read_dates(first, rest)?,
+            0 if first.cols() == 1 => {
+                let days = first.to_real()?;
+                return Ok((first.clone(), days.map(|day| day * SECONDS_PER_DAY)?.into()));
+            }
             0 => date_rows(first)?.ok_or_else(|| {
                 err!(
                     "datenum: expected date vector containing [YEAR, MONTH, DAY, HOUR, MINUTE, \
@@ -26,6 +31,9 @@ builtins!(
             2..=5 => std::iter::once(first).chain(rest).enumerate().try_fold(
                 Array::scalar([0.0; 6]),
                 |dates, (at, part)| {
+                    if part.is_char() {
+                        return Err(invalid_call());
+                    }
                     zip("datenum", &dates, &*part.to_real()?, |mut date, part| {
                         date[at] = part;
                         date
@@ -103,13 +111,12 @@ builtins!(
     ///
     /// >> [n, name] = weekday ('2000-01-01'); disp (name)
     /// Sat
-    fn weekday(t: &Value, form: Option<String>) -> Result<(Value, Value)> {
+    fn weekday(t: &Value, form: Option<&Value>) -> Result<(Value, Value)> {
         let numbers = if t.is_numeric() { t.to_real()? } else { datenum(t, &[])?.0.to_real()? };
-        let letters = match form.unwrap_or("short".into()).to_lowercase().as_str() {
-            "short" => 3,
-            "long" => usize::MAX,
-            _ => bail!("weekday: FORMAT must be \"short\" or \"long\""),
-        };
+        let forms = [("short", 3), ("long", usize::MAX)];
+        let letters = form
+            .map_or(Ok(3), |word| choose("weekday", "FORMAT", word, &forms))
+            .map_err(reworded("weekday: FORMAT must be \"short\" or \"long\""))?;
         let days = numbers.map(|&number| civil::weekday(number))?;
         let names = days.map(|&day| if day.is_nan() { "" } else { DAY_NAMES[day as usize] })?;
         Ok((
@@ -135,7 +142,7 @@ builtins!(
     /// >> disp (is_leap_year (1900))
     /// 0
     fn is_leap_year(year: Option<Real>) -> Result<Value> {
-        year.unwrap_or_else(|| Rc::new(Array::scalar(civil::now()[0])))
+        year.unwrap_or_else(|| Rc::new(Array::scalar(civil::this_year())))
             .map(|&year| year.fract() == 0.0 && civil::is_leap_year(year))
             .map(Value::from)
     }
@@ -190,7 +197,7 @@ builtins!(
     fn calendar(cx: &mut Context, first: Option<f64>, month: Option<f64>) -> Result<Option<Value>> {
         let number = match (first, month) {
             (Some(year), Some(month)) => civil::day_number(year, month, 1.0),
-            _ => first.unwrap_or_else(|| civil::date_number(civil::now())),
+            _ => first.unwrap_or_else(|| civil::date_number(civil::now(cx))),
         };
         if !number.is_finite() {
             bail!("calendar: the date must be finite");
@@ -239,7 +246,7 @@ fn template_text(template: &Value) -> Result<String> {
     if let Some(text) = template.as_str() {
         return Ok(text.into());
     }
-    let number = template.to_f64()?;
+    let number: f64 = typed("datestr", "a numbered format", template)?;
     let known = NUMBERED.get(number as usize).filter(|_| number >= 0.0 && number.fract() == 0.0);
     known
         .map(|&text| text.into())
@@ -262,7 +269,7 @@ fn read_dates(texts: &Value, options: &[Value]) -> Result<Array<DateVector>> {
         template.filter(|template| !template.is_empty()).map(template_text).transpose()?;
     let reader = Reader::new(
         template.as_deref(),
-        pivot.filter(|pivot| !pivot.is_empty()).map(Value::to_f64).transpose()?,
+        given(pivot).map(|pivot| typed("datevec", "the pivot year", pivot)).transpose()?,
     );
     Array::column(texts).try_map(|text| {
         reader.read(&String::from_utf8_lossy(text)).ok_or_else(|| match template {

@@ -1,5 +1,7 @@
 //! One conversion of a `printf` template, such as `%-8.3f`.
 
+use std::num::NonZero;
+
 use super::data::{Data, Datum};
 use crate::display::digits::{self, append, pad_left};
 use crate::error::{Result, bail};
@@ -11,6 +13,8 @@ const NUMBER_BYTES: usize = 320;
 
 #[derive(Clone, Copy, Default)]
 pub struct Conversion {
+    /// The `2` of `%2$s`: which argument it takes, counted from 1.
+    pub argument: Option<NonZero<u16>>,
     letter: u8,
     left_aligned: bool,
     zero_padded: bool,
@@ -42,6 +46,11 @@ impl Conversion {
     /// Reads what follows a `%`, and gives the text after it too.
     pub fn parse(mut text: &[u8]) -> Option<(Self, &[u8])> {
         let mut conversion = Self::default();
+        let mut after_number = text;
+        if let (Some(number), [b'$', rest @ ..]) = (count(&mut after_number), after_number) {
+            conversion.argument = Some(NonZero::new(number.try_into().ok()?)?);
+            text = rest;
+        }
         while let [flag, rest @ ..] = text {
             match flag {
                 b'-' => conversion.left_aligned = true,
@@ -61,6 +70,9 @@ impl Conversion {
         }
         while let [b'l' | b'h' | b'L', rest @ ..] = text {
             text = rest;
+        }
+        if conversion.argument.is_some() && conversion.starred.contains(&true) {
+            return None;
         }
         conversion.letter =
             *text.split_off_first().filter(|letter| b"diuoxXfeEgGcs".contains(letter))?;

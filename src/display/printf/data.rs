@@ -14,7 +14,7 @@ pub enum Datum<'a> {
 pub struct Data<'a> {
     /// The first is the one being read.
     args: &'a [Value],
-    /// How many of its elements have been read. A complex number counts as two.
+    /// How many of its elements have been read.
     position: usize,
     /// Its dense form, if it is a special matrix.
     expanded: Option<Value>,
@@ -80,13 +80,10 @@ impl<'a> Data<'a> {
     }
 }
 
-/// An element of a dense array, and how many there are.
+/// An element of a dense array, and how many there are. A complex one gives its real part.
 fn element(value: &Value, position: usize) -> (Datum<'static>, usize) {
     fn of<T: Element>(elements: &[T], position: usize) -> (Datum<'static>, usize) {
-        if T::IS_COMPLEX {
-            let z = elements[position / 2].to_c64();
-            (Datum::Float([z.re, z.im][position % 2]), 2 * elements.len())
-        } else if T::CLASS.is_wide_integer() {
+        if T::CLASS.is_wide_integer() {
             (Datum::Integer(elements[position].to_i128()), elements.len())
         } else {
             (Datum::Float(elements[position].to_f64()), elements.len())

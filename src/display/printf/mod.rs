@@ -96,6 +96,12 @@ impl<'a> Template<'a> {
         {
             bail!("{}: {}", self.caller, unprintable.wrong_type());
         }
+        let is_numbered = |piece: &Piece| {
+            matches!(piece, Piece::Conversion(Conversion { argument: Some(_), .. }))
+        };
+        if self.pieces.iter().any(is_numbered) {
+            return self.apply_numbered(out, args);
+        }
         let converts = self.pieces.iter().any(|piece| matches!(piece, Piece::Conversion(_)));
         let mut data = Data::new(args);
         loop {
@@ -113,5 +119,30 @@ impl<'a> Template<'a> {
             }
             check_interrupt()?;
         }
+    }
+
+    /// A template whose conversions name their arguments, as `%2$s` does, is used once.
+    fn apply_numbered(&self, out: &mut Vec<u8>, args: &[Value]) -> Result<()> {
+        let caller = self.caller;
+        for piece in &self.pieces {
+            match piece {
+                Piece::Text(text) => out.extend_from_slice(text),
+                Piece::Conversion(conversion) => {
+                    let Some(number) = conversion.argument.map(|number| usize::from(number.get()))
+                    else {
+                        bail!("{caller}: either all conversions name their argument, or none");
+                    };
+                    let Some(arg) = args.get(number - 1..number) else {
+                        bail!("{caller}: there is no argument {number} for %{number}$");
+                    };
+                    let mut data = Data::new(arg);
+                    conversion.apply(out, caller, &mut data)?;
+                    if !data.is_exhausted() {
+                        bail!("{caller}: %{number}$ takes one number or one string");
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 }

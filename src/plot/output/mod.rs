@@ -237,7 +237,8 @@ impl Figures {
             FigureMode::Window => return self.show_in_window(figure),
             FigureMode::Terminal if !is_blank => terminal::show(&self.draw(figure, size), size),
             FigureMode::Files if !is_blank => {
- self.write_file(figure, size).inspect_err(|_| self.lost_files += 1) }
+                self.write_file(figure, size).inspect_err(|_| self.lost_files += 1)
+            }
             _ => Ok(()),
         };
         shown.unwrap_or_else(|error| report(format_args!("warning: {error}")));

@@ -133,7 +133,8 @@ fn fitted_width([width, height]: [f64; 2]) -> (u32, f64) {
 pub fn show(drawing: &Drawing, size: [f64; 2]) -> Result<()> {
     let failed = |error: &dyn std::fmt::Display| err!("cannot draw in the terminal: {error}");
     let (columns, pixels_across) = fitted_width(size);
-    let png = || drawing.encode(Format::Pixels(image::ImageFormat::Png), super::SHOWN_DOTS_PER_INCH);
+    let png =
+        || drawing.encode(Format::Pixels(image::ImageFormat::Png), super::SHOWN_DOTS_PER_INCH);
     let text = match protocol() {
         Protocol::Kitty => kitty_text(&png()?, columns),
         Protocol::ITerm => iterm_text(&png()?, columns),

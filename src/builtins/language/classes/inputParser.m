@@ -61,7 +61,7 @@ classdef inputParser < handle
         is_required = strcmp (entry.kind, 'required');
         if isempty (varargin) && is_required
           p.fail ('not enough input arguments');
-        elseif isempty (varargin) || (! is_required && p.starts_options (varargin{1}, entry))
+        elseif isempty (varargin) || (! is_required && p.starts_options (varargin, entry))
           break
         end
         given.(entry.name) = p.checked (entry, varargin{1});
@@ -115,9 +115,14 @@ classdef inputParser < handle
       end
     end
 
-    function tf = starts_options (p, value, optional)
+    function tf = starts_options (p, args, optional)
+      value = args{1};
       names = {p.declared(p.is_named ()).name};
-      if isstruct (value)
+      optionals = {p.declared(strcmp ({p.declared.kind}, 'optional')).name};
+      % An optional argument may be given by name, unless this one's check accepts that name as a value.
+      if ischar (value) && numel (args) > 1 && any (strcmpi (optionals, value))
+        tf = isempty (optional.check) || ! passes (optional.check, value);
+      elseif isstruct (value)
         tf = p.StructExpand && ! isempty (names) && (isempty (optional.check) || ! passes (optional.check, value));
       else
         tf = ischar (value) && (any (strcmpi (names, value)) || (! isempty (names) && ! passes (optional.check, value)));

@@ -1,18 +1,19 @@
 //! Regular expressions.
 
 mod pattern;
+mod replace;
 mod translate;
 
 use std::ops::Range;
 
 use self::pattern::Match;
 pub use self::pattern::{Modifiers, Pattern};
+use self::replace::{Settings, parse_replacement, replace};
 use super::split::between;
 use super::text;
-use crate::limits::try_reserve;
+use crate::limits::{try_collect, try_push};
 use crate::runtime::prelude::*;
-use crate::syntax::unescape;
-use crate::value::{Fields, Quote};
+use crate::value::Fields;
 
 builtins!(
     /// `[start, end, extents, match, tokens, names, split] = regexp (s, pattern)`,
@@ -22,7 +23,7 @@ builtins!(
     /// `'start'`, `'end'`, `'tokenExtents'`, `'match'`, `'tokens'`, `'names'` and `'split'` pick
     /// the outputs, and `'once'` gives the first match alone. The flags are `'ignorecase'`,
     /// `'lineanchors'`, `'dotexceptnewline'`, `'freespacing'` and `'emptymatch'`. Either argument
-    /// may be a cell array.
+    /// may be a cell array, and `'forceCellOutput'` gives the results as if one were.
     ///
     /// >> disp (regexp ('x = 25', '\d+', 'match', 'once'))
     /// 25
@@ -36,16 +37,18 @@ builtins!(
         let mut flags = Modifiers::default();
         flags.ignore_case = cx.name == "regexpi";
         let mut wanted = Vec::new();
+        let mut gives_cells = false;
+        let names = OUTPUTS.map(|output| output.0);
+        let known = [&names[..], &Modifiers::WORDS, &["forcecelloutput"]].concat();
         for option in options {
-            let option = option
-                .as_str()
-                .ok_or_else(|| err!("{}: optional arguments must be strings", cx.name))?
-                .to_lowercase();
-            match OUTPUTS.iter().find(|(name, _)| *name == option) {
-                Some(&(_, output)) => wanted.push(output),
-                None if flags.set(&option) => {}
-                None => bail!("{}: unrecognized option", cx.name),
+            if !option.is_char() {
+                bail!("{}: optional arguments must be strings", cx.name);
             }
+            let option = choose_word(cx.name, "an option", option, &known)
+                .map_err(|error| reworded(format!("{}: unrecognized option", cx.name))(error))?;
+            wanted.extend(OUTPUTS.iter().find(|output| output.0 == option).map(|output| output.1));
+            gives_cells |= option == "forcecelloutput";
+            flags.set(option);
         }
         let others: Vec<_> = OUTPUTS
             .iter()
@@ -54,7 +57,7 @@ builtins!(
             .collect();
         wanted.extend(others);
         wanted.truncate(cx.nargout.max(1));
-        if s.class() != Class::Cell && pattern.class() != Class::Cell {
+        if s.class() != Class::Cell && pattern.class() != Class::Cell && !gives_cells {
             return search(cx, s, pattern, flags, &wanted);
         }
         let subjects = as_cell(s);
@@ -85,8 +88,9 @@ builtins!(
     /// `s = regexprep (s, pattern, replacement)`, `s = regexprep (..., option, ...)`
     ///
     /// Replaces each match of a regular expression. In `replacement`, `$1` stands for the first
-    /// group. Cell arrays of patterns and replacements are applied in turn. The options are the
-    /// flags of `regexp`, and `'once'`.
+    /// group, `$<name>` for a named one, and `${upper ($1)}` for the text that the expression gives.
+    /// Cell arrays of patterns and replacements are applied in turn. The options are the flags of
+    /// `regexp`, `'once'`, `'preservecase'`, and a number `n` to replace only the `n`th match.
     ///
     /// >> disp (regexprep ('John Smith', '(\w+) (\w+)', '$2, $1'))
     /// Smith, John
@@ -97,19 +101,24 @@ builtins!(
         replacement: &Value,
         options: &[Value],
     ) -> Result<Value> {
-        let mut flags = Modifiers::default();
+        let mut settings = Settings::default();
+        let known = [&Modifiers::WORDS[..], &["preservecase", "all"]].concat();
         for option in options {
-            let option = option.as_str().unwrap_or_default().to_lowercase();
-            if !flags.set(&option) && option != "warnings" {
-                bail!("regexprep: unrecognized option");
+            if option.is_numeric() {
+                settings.only = Some(typed("regexprep", "N", option)?);
+                continue;
             }
+            let option = choose_word("regexprep", "an option", option, &known)
+                .map_err(reworded("regexprep: unrecognized option"))?;
+            settings.preserves_case |= option == "preservecase";
+            settings.flags.set(if option == "preservecase" { "ignorecase" } else { option });
         }
         let patterns = as_cell(pattern);
         let replacements = as_cell(replacement);
         if replacements.len() != 1 && replacements.len() != patterns.len() {
             bail!("regexprep: number of pattern and replacement strings must match");
         }
-        let replacements = replacements.try_map(parse_replacement)?;
+        let replacements = replacements.try_map(|text| parse_replacement(cx, text))?;
         let mut replace_all = |s: &Value| {
             let mut edited = subject("regexprep", s)?;
             for (at, pattern) in patterns.iter().enumerate() {
@@ -118,7 +127,7 @@ builtins!(
                     edited,
                     pattern,
                     text::broadcast::<Vec<_>>(&replacements, at),
-                    flags,
+                    &settings,
                 )?;
             }
             Ok(if s.is_empty() && edited.is_empty() { "".into() } else { edited })
@@ -135,12 +144,10 @@ builtins!(
     ///
     /// >> disp (regexptranslate ('wildcard', '*.m'))
     /// .*\.m
-    fn regexptranslate(operation: String, s: &Value) -> Result<Value> {
-        let special: &[u8] = match operation.to_lowercase().as_str() {
-            "escape" => br"[](){}.*+?^$|\",
-            "wildcard" => b".",
-            _ => bail!("regexptranslate: invalid operation OP"),
-        };
+    fn regexptranslate(operation: &Value, s: &Value) -> Result<Value> {
+        let operations: [(&str, &[u8]); 2] = [("escape", br"[](){}.*+?^$|\"), ("wildcard", b".")];
+        let special = choose("regexptranslate", "OP", operation, &operations)
+            .map_err(reworded("regexptranslate: invalid operation OP"))?;
         text::edit("regexptranslate", s, &|text| {
             let translated = text.iter().flat_map(|&byte| match byte {
                 _ if special.contains(&byte) => [Some(b'\\'), Some(byte)],
@@ -216,8 +223,8 @@ struct Found<'a> {
 impl Found<'_> {
     fn output(&self, output: Output) -> Result<Value> {
         match output {
-            Output::Start => Ok(self.numbers(|found| found.whole.start + 1)),
-            Output::End => Ok(self.numbers(|found| found.whole.end)),
+            Output::Start => self.numbers(|found| found.whole.start + 1),
+            Output::End => self.numbers(|found| found.whole.end),
             Output::TokenExtents => self.each(Value::empty(), |found| {
                 let tokens = tokens(found);
                 Array::from_fn(tokens.len(), 2, |row, col| {
@@ -239,8 +246,8 @@ impl Found<'_> {
             Output::Names => Ok(self.named_groups().into()),
             Output::Split if self.once && self.matches.is_empty() => Ok(Value::text(self.text)),
             Output::Split => {
-                let cuts: Vec<_> = self.matches.iter().map(|found| found.whole.clone()).collect();
-                Ok(text::cell_row(between(self.text, &cuts)))
+                let cuts = try_collect(self.matches.iter().map(|found| found.whole.clone()))?;
+                text::cell_row(between(self.text, &cuts))
             }
         }
     }
@@ -249,11 +256,11 @@ impl Found<'_> {
         Value::text(self.text.get(range.clone()).unwrap_or_default())
     }
 
-    fn numbers(&self, number: fn(&Match) -> usize) -> Value {
+    fn numbers(&self, number: fn(&Match) -> usize) -> Result<Value> {
         if self.once && self.matches.is_empty() {
-            return Value::empty();
+            return Ok(Value::empty());
         }
-        Array::row(self.matches.iter().map(|found| number(found) as f64).collect()).into()
+        Ok(Array::row(try_collect(self.matches.iter().map(|found| number(found) as f64))?).into())
     }
 
     /// A cell for each match. With `once`, the value for the first, or else `none`.
@@ -261,7 +268,9 @@ impl Found<'_> {
         if self.once {
             return self.matches.first().map_or(Ok(none), value);
         }
-        Ok(Array::row(self.matches.iter().map(value).collect::<Result<_>>()?).into())
+        let mut values = Vec::new();
+        self.matches.iter().try_for_each(|found| try_push(&mut values, value(found)?))?;
+        Ok(Array::row(values).into())
     }
 
     fn named_groups(&self) -> Struct {
@@ -289,73 +298,4 @@ fn tokens(found: &Match) -> Vec<Range<usize>> {
     let mut tokens: Vec<_> = found.groups.iter().flatten().cloned().collect();
     tokens.dedup();
     tokens
-}
-
-enum Piece {
-    Text(Vec<u8>),
-    Group(usize),
-}
-
-fn parse_replacement(replacement: &Value) -> Result<Vec<Piece>> {
-    let replacement = if replacement.is_empty() { &Value::text("") } else { replacement };
-    let Value::Char(text, quote) = replacement else {
-        bail!("regexprep: the replacement must be a string")
-    };
-    let literal = |text: &[u8]| {
-        Piece::Text(if *quote == Quote::Single { unescape(text) } else { text.to_vec() })
-    };
-    let mut pieces = Vec::new();
-    let mut start = 0;
-    let mut at = 0;
-    while at < text.len() {
-        let piece = match text[at..] {
-            [b'$', digit @ b'0'..=b'9', ..] => Piece::Group(usize::from(digit - b'0')),
-            [b'\\', escaped @ (b'$' | b'\\'), ..] => Piece::Text(vec![escaped]),
-            _ => {
-                at += 1;
-                continue;
-            }
-        };
-        pieces.extend([literal(&text[start..at]), piece]);
-        at += 2;
-        start = at;
-    }
-    pieces.push(literal(&text[start..]));
-    Ok(pieces)
-}
-
-fn replace(
-    cx: &mut Context,
-    s: Value,
-    pattern: &Value,
-    replacement: &[Piece],
-    flags: Modifiers,
-) -> Result<Value> {
-    let Value::Char(text, quote) = &s else { return Err(s.wrong_type()) };
-    let matches = Pattern::new(cx, pattern, flags, text)?.matches(text)?;
-    if matches.is_empty() {
-        return Ok(s);
-    }
-    let mut edited = Vec::with_capacity(text.len());
-    let mut kept_from = 0;
-    for found in &matches {
-        edited.extend_from_slice(text.get(kept_from..found.whole.start).unwrap_or_default());
-        for piece in replacement {
-            let part = match piece {
-                Piece::Text(part) => part,
-                Piece::Group(0) => &text[found.whole.clone()],
-                Piece::Group(number) => found
-                    .groups
-                    .get(number - 1)
-                    .cloned()
-                    .flatten()
-                    .map_or(&[][..], |group| &text[group]),
-            };
-            try_reserve(&mut edited, part.len())?;
-            edited.extend_from_slice(part);
-        }
-        kept_from = found.whole.end;
-    }
-    edited.extend_from_slice(&text[kept_from..]);
-    Ok(text::quoted(edited, *quote))
 }

@@ -1,13 +1,14 @@
 //! Compiled patterns, their cache, and the search for matches.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use fancy_regex::{Regex, RegexBuilder};
+use fancy_regex::{Regex, RegexBuilder, RuntimeError};
 use rustc_hash::FxHashMap;
 
-use super::translate::{Dialect, translate};
-use crate::limits::check_interrupt;
+use super::translate::{Dialect, Ending, Modes, Translation, translate};
+use crate::limits::{check_interrupt, try_push};
 use crate::runtime::prelude::*;
 use crate::value::Quote;
 
@@ -22,25 +23,33 @@ pub struct Modifiers {
     pub once: bool,
     pub ignore_case: bool,
     dot_except_newline: bool,
-    line_anchors: bool,
-    free_spacing: bool,
+    modes: Modes,
     empty_matches: bool,
 }
 
 impl Modifiers {
-    /// Returns whether `option` names a flag.
-    pub fn set(&mut self, option: &str) -> bool {
+    #[rustfmt::skip]
+    pub const WORDS: [&str; 12] = [
+        "once", "ignorecase", "matchcase", "dotexceptnewline", "dotall", "lineanchors",
+        "stringanchors", "freespacing", "literalspacing", "emptymatch", "noemptymatch", "warnings",
+    ];
+
+    /// Obeys one of [`Self::WORDS`].
+    pub fn set(&mut self, option: &str) {
         let (flag, on) = match option {
             "once" => (&mut self.once, true),
             "ignorecase" | "matchcase" => (&mut self.ignore_case, option == "ignorecase"),
             "dotexceptnewline" | "dotall" => (&mut self.dot_except_newline, option != "dotall"),
-            "lineanchors" | "stringanchors" => (&mut self.line_anchors, option == "lineanchors"),
-            "freespacing" | "literalspacing" => (&mut self.free_spacing, option == "freespacing"),
+            "lineanchors" | "stringanchors" => {
+                (&mut self.modes.line_anchors, option == "lineanchors")
+            }
+            "freespacing" | "literalspacing" => {
+                (&mut self.modes.free_spacing, option == "freespacing")
+            }
             "emptymatch" | "noemptymatch" => (&mut self.empty_matches, option == "emptymatch"),
-            _ => return false,
+            _ => return,
         };
         *flag = on;
-        true
     }
 }
 
@@ -51,14 +60,17 @@ pub struct Match {
 }
 
 pub struct Pattern {
-    function: &'static str,
+    key: Key,
     regex: Regex,
-    flags: Modifiers,
+    /// Made when a long text overflows the engine's stack.
+    in_blocks: OnceCell<Option<Regex>>,
+    /// The number in the source of each of the regex's groups.
+    numbers: Vec<usize>,
     /// Each name with the number of its group.
     pub names: Vec<(String, usize)>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     function: &'static str,
     source: Vec<u8>,
@@ -82,12 +94,22 @@ impl Pattern {
         let Value::Char(text, quote) = source else {
             bail!("{}: the pattern must be a string", cx.name)
         };
-        let ends_in_newline = subject.ends_with(b"\n") && text.contains(&b'$');
+        let ending = match subject.strip_suffix(b"\n") {
+            Some(_) if !text.contains(&b'$') && !text.contains(&b'Z') => Ending::Plain,
+            Some(before) if before.contains(&b'\n') => Ending::ManyLines,
+            Some(_) => Ending::OneLine,
+            None => Ending::Plain,
+        };
         let key = Key {
             function: cx.name,
             source: text.to_vec(),
             flags,
-            dialect: Dialect { single_quoted: *quote == Quote::Single, ends_in_newline },
+            dialect: Dialect {
+                single_quoted: *quote == Quote::Single,
+                ending,
+                modes: flags.modes,
+                repeats_in_blocks: false,
+            },
             backtrack_limit: BACKTRACK_LIMIT
                 .max(BACKTRACKS_PER_BYTE * subject.len().next_power_of_two()),
         };
@@ -98,21 +120,23 @@ impl Pattern {
         if cache.len() == CACHE_CAPACITY {
             cache.clear();
         }
-        let pattern = Rc::new(Self::compile(&key)?);
+        let (regex, Translation { names, numbers, .. }) = Self::compile(&key)?;
+        let in_blocks = OnceCell::new();
+        let pattern = Rc::new(Self { key: key.clone(), regex, in_blocks, numbers, names });
         cache.insert(key, pattern.clone());
         Ok(pattern)
     }
 
-    fn compile(key: &Key) -> Result<Self> {
+    fn compile(key: &Key) -> Result<(Regex, Translation)> {
         let Key { function, flags, .. } = *key;
         let source = str::from_utf8(&key.source)
             .map_err(|_| err!("{function}: the pattern is invalid UTF-8"))?;
-        let translation = translate(source, key.dialect);
+        let translation = translate(source, key.dialect)
+            .map_err(|reason| err!("{function}: {reason} in the pattern '{source}'"))?;
         let regex = RegexBuilder::new(&translation.pattern)
             .case_insensitive(flags.ignore_case)
             .dot_matches_new_line(!flags.dot_except_newline)
-            .multi_line(flags.line_anchors)
-            .ignore_whitespace(flags.free_spacing)
+            .multi_line(flags.modes.line_anchors)
             .backtrack_limit(key.backtrack_limit)
             .build()
             .map_err(|error| match error {
@@ -121,7 +145,7 @@ impl Pattern {
                 }
                 _ => err!("{function}: {error}"),
             })?;
-        Ok(Self { function, regex, flags, names: translation.names })
+        Ok((regex, translation))
     }
 
     pub fn matches(&self, subject: &[u8]) -> Result<Vec<Match>> {
@@ -131,7 +155,7 @@ impl Pattern {
         while from <= text.len() {
             check_interrupt()?;
             let found = self.find(text, from).map_err(|_| {
-                err!("{}: the pattern takes too many steps to match", self.function)
+                err!("{}: the pattern takes too many steps to match", self.key.function)
                     .with_hint("avoid a repetition inside a repetition, as in (a*)*")
             });
             let Some(found) = found? else { break };
@@ -139,9 +163,9 @@ impl Pattern {
             if found.whole.is_empty() {
                 from += text[from..].chars().next().map_or(1, char::len_utf8);
             }
-            if !found.whole.is_empty() || self.flags.empty_matches {
-                matches.push(found);
-                if self.flags.once {
+            if !found.whole.is_empty() || self.key.flags.empty_matches {
+                try_push(&mut matches, found)?;
+                if self.key.flags.once {
                     break;
                 }
             }
@@ -150,15 +174,36 @@ impl Pattern {
     }
 
     fn find(&self, text: &str, from: usize) -> fancy_regex::Result<Option<Match>> {
-        if self.regex.captures_len() == 1 {
-            return Ok(self
-                .regex
-                .find_from_pos(text, from)?
-                .map(|found| Match { whole: found.range(), groups: Vec::new() }));
-        }
-        Ok(self.regex.captures_from_pos(text, from)?.and_then(|captures| {
-            let mut ranges = captures.iter().map(|group| group.map(|group| group.range()));
-            Some(Match { whole: ranges.next()??, groups: ranges.collect() })
+        self.find_with(&self.regex, text, from).or_else(|error| {
+            if !matches!(error, fancy_regex::Error::RuntimeError(RuntimeError::StackOverflow)) {
+                return Err(error);
+            }
+            let in_blocks = self.in_blocks.get_or_init(|| {
+                let dialect = Dialect { repeats_in_blocks: true, ..self.key.dialect };
+                Some(Self::compile(&Key { dialect, ..self.key.clone() }).ok()?.0)
+            });
+            self.find_with(in_blocks.as_ref().ok_or(error)?, text, from)
+        })
+    }
+
+    fn find_with(
+        &self,
+        regex: &Regex,
+        text: &str,
+        from: usize,
+    ) -> fancy_regex::Result<Option<Match>> {
+        let Some(&count) = self.numbers.iter().max() else {
+            let found = regex.find_from_pos(text, from)?;
+            return Ok(found.map(|found| Match { whole: found.range(), groups: Vec::new() }));
+        };
+        Ok(regex.captures_from_pos(text, from)?.and_then(|captures| {
+            let mut groups = vec![None; count];
+            for (group, number) in captures.iter().skip(1).zip(&self.numbers) {
+                if let Some(group) = group {
+                    groups[number - 1] = Some(group.range());
+                }
+            }
+            Some(Match { whole: captures.get(0)?.range(), groups })
         }))
     }
 }

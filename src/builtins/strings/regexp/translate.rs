@@ -1,61 +1,161 @@
-//! From Octave's dialect of regular expressions to that of `fancy_regex`.
+//! From Octave's dialect of regular expressions, which is PCRE's, to that of `fancy_regex`.
 
 use std::fmt::Write;
 use std::iter::Peekable;
 use std::str::Chars;
 
 const WORD: &str = "0-9A-Za-z_";
+const HORIZONTAL_SPACE: &str = r"\t\p{Zs}";
+const VERTICAL_SPACE: &str = r"\n-\r\x{85}\x{2028}\x{2029}";
+const BEFORE_LAST_NEWLINE: &str = r"(?=\n?\z)";
+/// The characters that a repetition takes in one step under [`Dialect::repeats_in_blocks`].
+const BLOCK: usize = 256;
+
+/// The line ends of the text to search. A look-ahead needs the slow engine, so `$` becomes one only
+/// where nothing else will do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Ending {
+    /// It does not end in a newline.
+    Plain,
+    /// Its last character is its only newline.
+    OneLine,
+    ManyLines,
+}
 
 /// What the translation depends on, besides the pattern.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Dialect {
     /// In single quotes, `\b` is a backspace.
     pub single_quoted: bool,
-    /// Whether `$` has to match before a last line end too. That needs the slower engine.
-    pub ends_in_newline: bool,
+    pub ending: Ending,
+    pub modes: Modes,
+    /// The backtracking engine has room for a million choices, and `.*` leaves one for each
+    /// character. This writes it so that it leaves one for each block.
+    pub repeats_in_blocks: bool,
 }
 
+/// The flags that a group such as `(?x)` can change, and that the translation has to know.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Modes {
+    pub free_spacing: bool,
+    pub line_anchors: bool,
+}
+
+#[derive(Default)]
 pub struct Translation {
     pub pattern: String,
     /// Each name with the number of its group. One name may stand for several groups.
     pub names: Vec<(String, usize)>,
+    /// For each group of `pattern`, its number in the source. They differ after a `(?|...)`.
+    pub numbers: Vec<usize>,
 }
 
-pub fn translate(pattern: &str, dialect: Dialect) -> Translation {
-    let mut translator = Translator {
-        input: pattern.chars().peekable(),
-        output: String::new(),
-        names: Vec::new(),
-        groups: 0,
-        dialect,
-    };
-    while let Some(character) = translator.input.next() {
-        match character {
-            '\\' => translator.escape(false),
-            '[' => translator.class(),
-            '(' => translator.group(),
-            '{' if !translator.at_repetition() => translator.literal('{'),
-            '$' if dialect.ends_in_newline => translator.output.push_str(r"(?:$|(?=\n\z))"),
-            _ => translator.output.push(character),
-        }
-    }
-    Translation { pattern: translator.output, names: translator.names }
+/// The error is what is wrong with the pattern.
+pub fn translate(pattern: &str, dialect: Dialect) -> Result<Translation, String> {
+    // A reference may come before its group, so a first pass finds the groups.
+    let groups = Translator::run(pattern, dialect, &Translation::default())?;
+    Translator::run(pattern, dialect, &groups)
+}
+
+struct OpenGroup {
+    outer_modes: Modes,
+    /// In a `(?|...)`: the count of groups that each branch starts from, and the highest so far.
+    reset: Option<(usize, usize)>,
 }
 
 struct Translator<'a> {
     input: Peekable<Chars<'a>>,
     output: String,
     names: Vec<(String, usize)>,
-    groups: usize,
+    numbers: Vec<usize>,
+    /// The number of the last group that was opened.
+    count: usize,
+    open: Vec<OpenGroup>,
+    /// Where the last item starts in `output`, if it matches exactly one character.
+    last_character: Option<usize>,
     dialect: Dialect,
+    first_pass: &'a Translation,
 }
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
+    fn run(
+        pattern: &'a str,
+        dialect: Dialect,
+        first_pass: &'a Translation,
+    ) -> Result<Translation, String> {
+        let mut translator = Self {
+            input: pattern.chars().peekable(),
+            output: String::new(),
+            names: Vec::new(),
+            numbers: Vec::new(),
+            count: 0,
+            open: Vec::new(),
+            last_character: None,
+            dialect,
+            first_pass,
+        };
+        while let Some(character) = translator.input.next() {
+            translator.item(character)?;
+        }
+        let Self { output, names, numbers, .. } = translator;
+        Ok(Translation { pattern: output, names, numbers })
+    }
+
+    fn item(&mut self, character: char) -> Result<(), String> {
+        let start = self.output.len();
+        let repeated = self.last_character.take();
+        let Dialect { modes, repeats_in_blocks, .. } = self.dialect;
+        match character {
+            ' ' | '\t'..='\r' if modes.free_spacing => self.last_character = repeated,
+            '#' if modes.free_spacing => _ = self.until('\n'),
+            '\\' => self.escape(false)?,
+            '[' => self.class()?,
+            '(' => self.group(),
+            ')' => self.close_group(),
+            '|' => self.next_branch(),
+            '{' if !self.at_repetition() => self.literal('{'),
+            '$' if !modes.line_anchors => self.end_of_text(),
+            '*' | '+' if repeats_in_blocks && let Some(start) = repeated => {
+                self.repeat_in_blocks(start, character == '+')
+            }
+            _ => self.output.push(character),
+        }
+        let written = &self.output[start..];
+        let is_one_character = match character {
+            '\\' => written.starts_with('[') || written.starts_with(r"\p{"),
+            _ => matches!(character, '.' | '[') || character.is_alphabetic(),
+        };
+        if is_one_character {
+            self.last_character = Some(start);
+        }
+        Ok(())
+    }
+
+    fn repeat_in_blocks(&mut self, start: usize, at_least_one: bool) {
+        // A lazy repetition leaves one choice at a time.
+        if self.input.peek() == Some(&'?') {
+            return self.output.push(if at_least_one { '+' } else { '*' });
+        }
+        let one = self.output.split_off(start);
+        let opener = if self.skip("+") { "(?>" } else { "(?:" };
+        let [least, most] = [0, BLOCK - 1].map(|count| count + usize::from(at_least_one));
+        _ = write!(self.output, "{opener}(?:{one}{{{BLOCK}}})*{one}{{{least},{most}}})");
+    }
+
+    /// The end of the text, or the place before its last character if that is a newline.
+    fn end_of_text(&mut self) {
+        self.output.push_str(match self.dialect.ending {
+            Ending::Plain => r"\z",
+            Ending::OneLine => "(?m:$)",
+            Ending::ManyLines => BEFORE_LAST_NEWLINE,
+        });
+    }
+
     fn literal(&mut self, character: char) {
-        if character.is_alphanumeric() {
+        if character.is_alphabetic() {
             self.output.push(character);
         } else {
-            let _ = write!(self.output, r"\x{{{:X}}}", u32::from(character));
+            _ = write!(self.output, r"\x{{{:X}}}", u32::from(character));
         }
     }
 
@@ -72,6 +172,10 @@ impl Translator<'_> {
         self.input.by_ref().take_while(|&character| character != end).collect()
     }
 
+    fn run_of(&mut self, most: usize, accepts: impl Fn(&char) -> bool) -> String {
+        std::iter::from_fn(|| self.input.next_if(&accepts)).take(most).collect()
+    }
+
     /// Whether the `{` just read starts `{2}`, `{2,}` or `{2,3}`.
     fn at_repetition(&self) -> bool {
         let mut ahead = self.input.clone();
@@ -79,78 +183,219 @@ impl Translator<'_> {
             && ahead.find(|&next| !next.is_ascii_digit() && next != ',') == Some('}')
     }
 
-    /// Named groups become plain ones, since `fancy_regex` wants each name once.
+    /// What follows a `(`. Named groups become plain ones, since `fancy_regex` wants each name once.
     fn group(&mut self) {
-        self.output.push('(');
-        let mut ahead = self.input.clone();
-        match (ahead.next(), ahead.next(), ahead.next()) {
-            (Some('?'), Some('<'), Some('=' | '!')) => {}
-            _ if self.skip("?<") || self.skip("?P<") => {
-                self.groups += 1;
-                let name = self.until('>');
-                self.names.push((name, self.groups));
-            }
-            _ if self.skip("?#") => {
-                self.until(')');
-                self.output.pop();
-            }
-            (Some('?'), ..) => {}
-            _ => self.groups += 1,
+        let mut ahead = self.input.clone().skip(1).skip_while(|next| matches!(next, '+' | '-'));
+        let is_numbered = ahead.next().is_some_and(|next| next.is_ascii_digit());
+        if self.skip("?#") {
+            self.until(')');
+        } else if self.skip("?R)") {
+            self.output.push_str(r"\g<0>");
+        } else if self.skip("?P=") {
+            let target = self.until(')');
+            self.refer('k', &target);
+        } else if self.skip("?&") || self.skip("?P>") || is_numbered && self.skip("?") {
+            let target = self.until(')');
+            self.refer('g', &target);
+        } else {
+            self.open_group();
         }
     }
 
-    /// `\w`, `\d` and `\s` mean ASCII only.
-    fn escape(&mut self, in_class: bool) {
-        let Some(letter) = self.input.next() else { return self.output.push('\\') };
+    fn open_group(&mut self) {
+        let mut group = OpenGroup { outer_modes: self.dialect.modes, reset: None };
+        let plain_openers = ["?<=", "?<!", "?=", "?!", "?>", "*"];
+        if let Some(opener) = plain_openers.into_iter().find(|opener| self.skip(opener)) {
+            self.output.extend(["(", opener]);
+        } else if self.skip("?<") || self.skip("?P<") {
+            self.named_capture('>');
+        } else if self.skip("?'") {
+            self.named_capture('\'');
+        } else if self.skip("?|") {
+            group.reset = Some((self.count, self.count));
+            self.output.push_str("(?:");
+        } else if self.skip("?") {
+            if self.input.peek() == Some(&'(') {
+                self.condition();
+            } else if self.flags() {
+                return;
+            }
+        } else {
+            self.capture();
+        }
+        self.open.push(group);
+    }
+
+    fn capture(&mut self) {
+        self.count += 1;
+        self.numbers.push(self.count);
+        self.output.push('(');
+    }
+
+    fn named_capture(&mut self, end: char) {
+        self.capture();
+        let name = self.until(end);
+        self.names.push((name, self.count));
+    }
+
+    /// The test of `(?(1)yes|no)`. A look-around in its place is left to be read as any other.
+    fn condition(&mut self) {
+        self.output.push_str("(?");
+        if self.input.clone().nth(1) != Some('?') {
+            let test = self.until(')');
+            let test = test.trim_matches(['(', '<', '>', '\'']);
+            let group = self.groups_called(test).first().map_or(test.into(), usize::to_string);
+            _ = write!(self.output, "({group})");
+        }
+    }
+
+    /// Reads the `i-x)` or `i-x:` after `(?`. Returns whether the flags stand alone, and so hold for
+    /// the rest of the enclosing group.
+    fn flags(&mut self) -> bool {
+        let letters = self.run_of(usize::MAX, |next| next.is_ascii_alphabetic() || *next == '-');
+        let (on, off) = letters.split_once('-').unwrap_or((&letters, ""));
+        let Modes { free_spacing, line_anchors } = &mut self.dialect.modes;
+        for (letter, mode) in [('x', free_spacing), ('m', line_anchors)] {
+            *mode = (*mode || on.contains(letter)) && !off.contains(letter);
+        }
+        let letters = letters.replace('x', "");
+        let letters = letters.trim_end_matches('-');
+        let stands_alone = self.skip(")");
+        if !stands_alone || !letters.is_empty() {
+            self.output.extend(["(?", letters, if stands_alone { ")" } else { "" }]);
+        }
+        stands_alone
+    }
+
+    fn next_branch(&mut self) {
+        if let Some((start, highest)) = self.open.last_mut().and_then(|group| group.reset.as_mut())
+        {
+            *highest = self.count.max(*highest);
+            self.count = *start;
+        }
+        self.output.push('|');
+    }
+
+    fn close_group(&mut self) {
+        if let Some(group) = self.open.pop() {
+            self.dialect.modes = group.outer_modes;
+            self.count = self.count.max(group.reset.map_or(0, |(_, highest)| highest));
+        }
+        self.output.push(')');
+    }
+
+    /// The groups of the translation that a name, a number or a relative number stands for.
+    fn groups_called(&self, target: &str) -> Vec<usize> {
+        let number = target.parse::<isize>().ok().and_then(|number| match number {
+            ..0 => (self.count + 1).checked_add_signed(number),
+            _ if target.starts_with('+') => self.count.checked_add_signed(number),
+            _ => Some(number.unsigned_abs()),
+        });
+        let Translation { names, numbers, .. } = self.first_pass;
+        let is_meant = |own: usize| {
+            number == Some(own) || names.iter().any(|named| named.0 == target && named.1 == own)
+        };
+        (1..=numbers.len()).filter(|group| is_meant(numbers[group - 1])).collect()
+    }
+
+    /// A back-reference for the `kind` `k`, and a call of a group for `g`.
+    fn refer(&mut self, kind: char, target: &str) {
+        let mut groups = self.groups_called(target);
+        if kind == 'g' {
+            groups.truncate(1);
+        }
+        let each: Vec<_> = groups.iter().map(|group| format!(r"\{kind}<{group}>")).collect();
+        _ = match each.is_empty() {
+            true => write!(self.output, r"\{kind}<{target}>"),
+            false => write!(self.output, "(?:{})", each.join("|")),
+        };
+    }
+
+    /// What follows `\g` or `\k`.
+    fn reference(&mut self, letter: char) {
+        let (kind, target) = match self.input.next_if(|next| "<'{".contains(*next)) {
+            Some('<') => (letter, self.until('>')),
+            Some('{') => ('k', self.until('}')),
+            Some(quote) => (letter, self.until(quote)),
+            None => {
+                ('k', self.run_of(1, |sign| *sign == '-') + &self.run_of(9, char::is_ascii_digit))
+            }
+        };
+        self.refer(kind, &target);
+    }
+
+    /// What follows a backslash. `\w`, `\d` and `\s` mean ASCII only.
+    fn escape(&mut self, in_class: bool) -> Result<(), String> {
+        if self.input.peek().is_some_and(|next| matches!(next, '1'..='9')) {
+            self.digit_escape(in_class);
+            return Ok(());
+        }
+        let letter = self.input.next().ok_or("a backslash stands last")?;
         let members = match letter.to_ascii_lowercase() {
             'w' => Some(WORD),
             'd' => Some("0-9"),
             's' => Some(r"\t-\r\x20"),
+            'h' => Some(HORIZONTAL_SPACE),
+            'v' => Some(VERTICAL_SPACE),
             _ => None,
         };
         match letter {
             _ if let Some(members) = members => {
-                self.output.extend([
-                    "[",
-                    if letter.is_uppercase() { "^" } else { "" },
-                    members,
-                    "]",
-                ]);
+                self.output.extend([if letter.is_uppercase() { "[^" } else { "[" }, members, "]"]);
             }
             'b' if in_class || self.dialect.single_quoted => self.literal('\x08'),
-            '<' if !in_class => self.output.extend(["(?<![", WORD, "])"]),
-            '>' if !in_class => self.output.extend(["(?![", WORD, "])"]),
             'o' => self.code(8, 3),
             '0' => self.code(8, 2),
             'x' => self.code(16, 2),
-            'k' if self.skip("<") => {
-                let name = self.until('>');
-                let number = self
-                    .names
-                    .iter()
-                    .find(|(known, _)| *known == name)
-                    .map_or(name, |(_, number)| number.to_string());
-                self.output.extend([r"\k<", &number, ">"]);
+            'c' => {
+                let key = self.input.next_if(char::is_ascii).ok_or(r"\c lacks its letter")?;
+                self.literal(char::from(key.to_ascii_uppercase() as u8 ^ 0x40));
             }
-            'p' | 'P' if self.skip("{") => {
-                let property = self.until('}');
-                let _ = write!(self.output, r"\{letter}{{{property}}}");
+            'Q' => {
+                while !self.skip(r"\E")
+                    && let Some(quoted) = self.input.next()
+                {
+                    self.literal(quoted);
+                }
             }
-            'a' | 'e' | 'f' | 'n' | 'r' | 't' | 'v' => self.output.extend(['\\', letter]),
-            '1'..='9' | 'A' | 'b' | 'B' | 'K' | 'z' | 'Z' if !in_class => {
-                self.output.extend(['\\', letter])
+            'E' => {}
+            'p' | 'P' => {
+                let name = if self.skip("{") { self.until('}') } else { self.run_of(1, |_| true) };
+                _ = write!(self.output, r"\{letter}{{{name}}}");
             }
+            'a' | 'e' | 'f' | 'n' | 'r' | 't' => self.output.extend(['\\', letter]),
+            'C' | 'l' | 'L' | 'u' | 'U' => return Err(format!(r"\{letter} is not supported")),
+            _ if in_class => self.literal(letter),
+            '<' => self.output.extend(["(?<![", WORD, "])"]),
+            '>' => self.output.extend(["(?![", WORD, "])"]),
+            'g' | 'k' => self.reference(letter),
+            'N' => self.output.push_str(r"[^\n]"),
+            'X' => self.output.push_str(r"(?>\r\n|(?s:.)\p{M}*)"),
+            'Z' => self.end_of_text(),
+            'A' | 'b' | 'B' | 'G' | 'K' | 'R' | 'z' => self.output.extend(['\\', letter]),
             _ => self.literal(letter),
+        }
+        Ok(())
+    }
+
+    /// A back-reference if it has one digit or there are that many groups, and else an octal code.
+    fn digit_escape(&mut self, in_class: bool) {
+        let digits: String = self.input.clone().take_while(char::is_ascii_digit).collect();
+        let is_reference =
+            digits.len() == 1 || digits.parse().is_ok_and(|n: usize| n <= self.count);
+        if is_reference && !in_class {
+            self.skip(&digits);
+            self.refer('k', &digits);
+        } else if !digits.starts_with(['8', '9']) {
+            self.code(8, 3);
         }
     }
 
     /// A character given by its code, in braces or in at most `most` digits.
     fn code(&mut self, radix: u32, most: usize) {
-        let digits: String = match self.skip("{") {
+        let digits = match self.skip("{") {
             true => self.until('}'),
-            false => std::iter::from_fn(|| self.input.next_if(|digit| digit.is_digit(radix)))
-                .take(most)
-                .collect(),
+            false => self.run_of(most, |digit| digit.is_digit(radix)),
         };
         self.literal(
             u32::from_str_radix(&digits, radix).ok().and_then(char::from_u32).unwrap_or('\0'),
@@ -158,14 +403,17 @@ impl Translator<'_> {
     }
 
     /// In a class, `[`, `&&` and `--` are plain, and so is a `-` that cannot make a range.
-    fn class(&mut self) {
+    fn class(&mut self) -> Result<(), String> {
         self.output.push_str(if self.input.next_if_eq(&'^').is_some() { "[^" } else { "[" });
         let start = self.output.len();
         let mut can_start_range = false;
         while let Some(character) = self.input.next() {
             let is_range_end = self.output.ends_with('-');
             match character {
-                ']' if self.output.len() > start => return self.output.push(']'),
+                ']' if self.output.len() > start => {
+                    self.output.push(']');
+                    break;
+                }
                 '[' if self.skip(":") => {
                     let name = self.until(']');
                     self.output.extend(["[:", &name, "]"]);
@@ -173,18 +421,19 @@ impl Translator<'_> {
                 '-' if can_start_range && !self.at_class_end_or_shorthand() => {
                     self.output.push('-')
                 }
-                '\\' => self.escape(true),
+                '\\' => self.escape(true)?,
                 _ => self.literal(character),
             }
             can_start_range = !is_range_end && !self.output.ends_with([']', '-']);
         }
+        Ok(())
     }
 
     fn at_class_end_or_shorthand(&self) -> bool {
         let mut ahead = self.input.clone();
-        matches!(
-            (ahead.next(), ahead.next()),
-            (Some(']'), _) | (Some('\\'), Some('w' | 'W' | 'd' | 'D' | 's' | 'S'))
-        )
+        match (ahead.next(), ahead.next()) {
+            (Some('\\'), Some(letter)) => "wdshv".contains(letter.to_ascii_lowercase()),
+            (next, _) => next == Some(']'),
+        }
     }
 }
