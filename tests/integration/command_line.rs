@@ -86,3 +86,10 @@ fn test_blocks_decide_the_status() {
         "{out}"
     );
 }
+
+#[test]
+fn a_test_that_exits_fails_and_the_others_run() {
+    let files = [("a.m", "%!test exit (0)\n%!assert (true)")];
+    let (status, out, _) = run(&files, &["--test", "a.m"], "");
+    assert!(status == 1 && out.ends_with("PASSES 1 out of 2 tests\n"), "{out}");
+}

@@ -446,6 +446,8 @@ fn an_unattended_loop_leaves_its_first_pictures_and_its_last() {
         files_from(&code, "files")
     };
     let files = looped("1:150");
-    assert!(files.len() == 101 && files["run-101.png"] == looped("150")["run-1.png"]);
-    assert!(files["run-101.png"] != files["run-100.png"]);
+    let pixels = |png: &[u8]| image::load_from_memory(png).unwrap();
+    let last = pixels(&files["run-101.png"]);
+    assert!(files.len() == 101 && last == pixels(&looped("150")["run-1.png"]));
+    assert!(last != pixels(&files["run-100.png"]));
 }

@@ -10,6 +10,8 @@ mod layers;
 #[cfg(unix)]
 mod odd_arguments;
 #[cfg(unix)]
+mod process;
+#[cfg(unix)]
 mod prompt;
 mod readers;
 mod solvers;

@@ -232,3 +232,25 @@ fn keys_typed_ahead_of_a_figure_are_kept() {
     terminal.check("", "ans = 1");
     terminal.leave();
 }
+
+#[test]
+fn input_keeps_the_text_before_it_and_takes_an_answer_typed_ahead() {
+    in_terminal(|terminal, _| {
+        terminal.press("printf ('%s', 'Your', ' age'); x = input (': ');\r41\r");
+        terminal.wait_for("Your age: ");
+        terminal.wait_for(READING);
+        terminal.check("x + 1", "ans = 42");
+    });
+}
+
+#[test]
+fn a_figure_is_drawn_in_blocks_where_there_is_nothing_better() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open_as(folder.path(), "tmux", "terminal");
+    terminal.press("plot (1:3)\r");
+    terminal.wait_for("\x1b[c");
+    terminal.press("\x1b[?1;2c");
+    terminal.wait_for("\x1b[48;5;231;38;5;231m");
+    terminal.wait_for(READING);
+    terminal.leave();
+}

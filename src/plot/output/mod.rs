@@ -208,9 +208,11 @@ impl Figures {
         self.forget_closed_windows();
         self.graphics.figures().into_iter().for_each(|figure| self.show(figure));
         self.windows.drain().for_each(|(_, window)| window.detach());
-        self.folder.remove_stale();
         match std::mem::take(&mut self.lost_files) {
-            0 => Ok(()),
+            0 => {
+                self.folder.remove_stale();
+                Ok(())
+            }
             1 => Err(err!("a figure could not be written")),
             count => Err(err!("{count} figures could not be written")),
         }

@@ -61,6 +61,8 @@ struct OpenGroup {
     outer_modes: Modes,
     /// In a `(?|...)`: the count of groups that each branch starts from, and the highest so far.
     reset: Option<(usize, usize)>,
+    /// It is the look-around of `(?(?=...)yes|no)`, which `fancy_regex` wants in a second bracket.
+    is_condition: bool,
 }
 
 struct Translator<'a> {
@@ -203,7 +205,8 @@ impl<'a> Translator<'a> {
     }
 
     fn open_group(&mut self) {
-        let mut group = OpenGroup { outer_modes: self.dialect.modes, reset: None };
+        let is_condition = self.output.ends_with("(?(");
+        let mut group = OpenGroup { outer_modes: self.dialect.modes, reset: None, is_condition };
         let plain_openers = ["?<=", "?<!", "?=", "?!", "?>", "*"];
         if let Some(opener) = plain_openers.into_iter().find(|opener| self.skip(opener)) {
             self.output.extend(["(", opener]);
@@ -240,12 +243,12 @@ impl<'a> Translator<'a> {
 
     /// The test of `(?(1)yes|no)`. A look-around in its place is left to be read as any other.
     fn condition(&mut self) {
-        self.output.push_str("(?");
+        self.output.push_str("(?(");
         if self.input.clone().nth(1) != Some('?') {
             let test = self.until(')');
             let test = test.trim_matches(['(', '<', '>', '\'']);
             let group = self.groups_called(test).first().map_or(test.into(), usize::to_string);
-            _ = write!(self.output, "({group})");
+            _ = write!(self.output, "{group})");
         }
     }
 
@@ -279,6 +282,7 @@ impl<'a> Translator<'a> {
     fn close_group(&mut self) {
         if let Some(group) = self.open.pop() {
             self.dialect.modes = group.outer_modes;
+            self.output.extend(group.is_condition.then_some(')'));
             self.count = self.count.max(group.reset.map_or(0, |(_, highest)| highest));
         }
         self.output.push(')');
