@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use encoding_rs::Encoding;
 
 use crate::builtins::ProgramArguments;
 use crate::builtins::session::{Tally, run_tests};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::eval::JitMode;
+use crate::formats::Encoding;
 use crate::interpreter::Interpreter;
 use crate::plot::{self, FigureMode, FigureOptions, Figures};
 pub use crate::process::Allocator;
@@ -59,7 +59,8 @@ struct Options {
     figure_dir: Option<PathBuf>,
     /// The encoding of scripts and data that have no byte-order mark, such as gbk
     #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding_named)]
-    encoding: &'static Encoding,
+    #[arg(env = "MINI_OCTAVE_ENCODING")]
+    encoding: Encoding,
     /// When loops and functions are compiled to native code
     #[arg(long, value_name = "WHEN", value_enum, default_value_t, env = "MINI_OCTAVE_JIT")]
     jit: JitMode,
@@ -87,8 +88,8 @@ struct Options {
     figure_window: bool,
 }
 
-fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label(name.as_bytes())
+fn encoding_named(name: &str) -> Result<Encoding, String> {
+    Encoding::named(if name.is_empty() { "utf-8" } else { name })
         .ok_or_else(|| "unknown encoding; try gbk, big5, shift_jis or latin1".into())
 }
 

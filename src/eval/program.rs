@@ -15,18 +15,18 @@ use crate::runtime::Session;
 use crate::syntax::{ast, parse, undecodable_string};
 use crate::value::Values;
 
-/// Reads a file of code in the session's encoding, or in the one that a byte-order mark names.
+/// Reads a file of code in its folder's encoding, or in the one that a byte-order mark names.
 pub fn read_source(path: &Path, session: &mut Session) -> Result<Rc<Source>> {
     let bytes = std::fs::read(path).map_err(|error| {
         err!("cannot read '{}': {}", path.display(), crate::formats::describe(&error))
     })?;
-    let (text, encoding, has_faults) = session.encoding.decode(&bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let decoded = session.encoding_of(path)?.decode(&bytes);
+    let text = decoded.text.replace("\r\n", "\n").replace('\r', "\n");
     let source = Source::new(path.display().to_string(), std::path::absolute(path).ok(), text);
-    if let Some(span) = has_faults.then(|| undecodable_string(&source)).flatten() {
+    if let Some(span) = decoded.has_faults.then(|| undecodable_string(&source)).flatten() {
         let name = &source.name;
         let line = source.position(span.start).0;
-        let encoding = encoding.name();
+        let encoding = decoded.encoding.name();
         let message = format!(
             "{name}, line {line}: a string holds bytes that are not {encoding}; name the file's \
              encoding, as in --encoding gbk"

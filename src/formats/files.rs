@@ -1,13 +1,19 @@
-//! Reading whole files as text, and replacing them safely.
+//! Replacing files so that a failure, a kill or another writer leaves no half-written one.
 
-use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
+use std::fs::{self, File, Metadata, TryLockError};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
-use encoding_rs::Encoding;
+use same_file::Handle;
 
-use crate::error::{Result, err};
+use crate::error::{Error, Result, err};
+use crate::limits::INTERRUPTED;
+
+/// How many symbolic links are followed. The system reports a longer chain as a loop.
+const MAX_LINKS: usize = 40;
+const MAX_LOCK_WAIT: Duration = Duration::from_secs(60);
 
 /// The system's words for an error, without its number.
 pub fn describe(error: &io::Error) -> String {
@@ -15,40 +21,226 @@ pub fn describe(error: &io::Error) -> String {
     text.split(" (os error").next().unwrap_or(&text).to_owned()
 }
 
-/// Text in `encoding`, unless a byte-order mark names another.
-pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Cow<'a, str> {
-    encoding.decode(bytes).0
-}
-
 /// Writes a file whole. An old file of that name stays as it was unless all of the new one is
 /// written.
 pub fn replace_file(caller: &str, path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     let path = path.as_ref();
-    replace(path, bytes).map_err(|error| {
-        err!("{caller}: unable to write '{}': {}", path.display(), describe(&error))
-    })
+    let failed = |error| write_error(caller, path, &error);
+    while !Target::lock(path, false).and_then(|target| target.replace(bytes)).map_err(failed)? {}
+    Ok(())
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe cannot be swapped for a file.
-        return fs::write(path, bytes);
+/// Replaces a file by what `change` makes of its bytes, which are none if it does not exist.
+/// Processes that update one file take turns, so that no change is lost.
+pub fn update_file(
+    caller: &str,
+    path: &Path,
+    change: &mut dyn FnMut(Vec<u8>) -> Result<Vec<u8>>,
+) -> Result<()> {
+    let failed = |error| write_error(caller, path, &error);
+    loop {
+        let target = Target::lock(path, true).map_err(failed)?;
+        let mut bytes = Vec::new();
+        if let Target::Existing(_, old) = &target {
+            old.as_file().read_to_end(&mut bytes).map_err(failed)?;
+        }
+        if target.replace(&change(bytes)?).map_err(failed)? {
+            return Ok(());
+        }
     }
-    if old.is_some() {
-        // Renaming would get round a file's write protection.
-        File::options().append(true).open(path)?;
+}
+
+pub fn write_error(caller: &str, path: &Path, error: &io::Error) -> Error {
+    err!("{caller}: unable to write '{}': {}", path.display(), describe(error))
+}
+
+enum Target {
+    /// A device or a pipe, which cannot be swapped for a file.
+    Device(PathBuf),
+    Absent(PathBuf),
+    /// A file, which stays locked while this lives.
+    Existing(PathBuf, Handle),
+}
+
+impl Target {
+    fn lock(name: &Path, reads: bool) -> io::Result<Self> {
+        if fs::metadata(name).is_ok_and(|about| !about.is_file()) {
+            return Ok(Self::Device(name.to_owned()));
+        }
+        let path = follow_links(name);
+        // Opening for writing checks the file's write protection, which renaming would get round.
+        let open = || File::options().read(reads).write(true).open(&path);
+        loop {
+            let file = match open() {
+                Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::Absent(path)),
+                opened => opened?,
+            };
+            if !lock(&file)? {
+                return Ok(Self::Existing(path, Handle::from_file(file)?));
+            }
+            // The process that held the lock may have put a new file in this one's place.
+            let locked = Handle::from_file(file)?;
+            if open().and_then(Handle::from_file).is_ok_and(|current| current == locked) {
+                return Ok(Self::Existing(path, locked));
+            }
+        }
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder =
-        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new()
-        .prefix(".saving-")
-        .make_in(folder, |path| File::create_new(path))?;
-    draft.as_file().write_all(bytes)?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-        draft.as_file().sync_data()?;
+
+    /// Returns false, with nothing written, if another process made the file first.
+    fn replace(self, bytes: &[u8]) -> io::Result<bool> {
+        match self {
+            Self::Device(path) => fs::write(path, bytes)?,
+            Self::Absent(path) => match Draft::new(&path)?.filled(bytes)?.name(&path) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
+                named => named?,
+            },
+            Self::Existing(path, old) => match successor(&path, &old.as_file().metadata()?)? {
+                Some(draft) => match draft.filled(bytes)?.swap_for(&path) {
+                    // A file that is a mount point, or is open on Windows, cannot be renamed over.
+                    Err(error)
+                        if matches!(
+                            error.kind(),
+                            ErrorKind::ResourceBusy | ErrorKind::PermissionDenied
+                        ) =>
+                    {
+                        overwrite(old.as_file(), bytes)?
+                    }
+                    swapped => swapped?,
+                },
+                None => overwrite(old.as_file(), bytes)?,
+            },
+        }
+        Ok(true)
     }
-    draft.persist(target).map(drop).map_err(|failure| failure.error)
+}
+
+/// Waits for a file's lock. Returns false on a file system that has no locks, where writing is
+/// still safe for one process.
+fn lock(file: &File) -> io::Result<bool> {
+    let start = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(true),
+            Err(TryLockError::Error(_)) => return Ok(false),
+            _ if start.elapsed() > MAX_LOCK_WAIT || INTERRUPTED.load(Ordering::Relaxed) => {
+                return Err(io::Error::other("another program keeps it locked"));
+            }
+            _ => std::thread::sleep(Duration::from_millis(1)),
+        }
+    }
+}
+
+/// Where a name leads, even if nothing is there yet.
+fn follow_links(name: &Path) -> PathBuf {
+    let mut path = name.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else { break };
+        path = folder_of(&path).join(target);
+    }
+    path
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A draft that can take the place of a file with nothing but the contents changed. There is none
+/// for a file with hard links, in a read-only folder, or whose owner cannot be kept.
+fn successor(path: &Path, old: &Metadata) -> io::Result<Option<Draft>> {
+    let draft = match Draft::new(path) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => return Ok(None),
+        draft => draft?,
+    };
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let new = draft.file().metadata()?;
+        let has_owner = (new.uid(), new.gid()) == (old.uid(), old.gid())
+            || fchown(draft.file(), Some(old.uid()), Some(old.gid())).is_ok();
+        if old.nlink() > 1 || !has_owner {
+            return Ok(None);
+        }
+    }
+    draft.file().set_permissions(old.permissions())?;
+    Ok(Some(draft))
+}
+
+/// Writes over a file in place. It grows first, so that a full disk leaves the old contents whole.
+fn overwrite(mut file: &File, bytes: &[u8]) -> io::Result<()> {
+    let old_length = file.seek(SeekFrom::End(0))?;
+    let (head, tail) = bytes.split_at(old_length.min(bytes.len() as u64) as usize);
+    file.write_all(tail).inspect_err(|_| _ = file.set_len(old_length))?;
+    file.rewind()?;
+    file.write_all(head)?;
+    file.set_len(bytes.len() as u64)
+}
+
+/// A new file that is not in its place yet.
+enum Draft {
+    /// It has no name, so the system removes it if the process is killed.
+    #[cfg(target_os = "linux")]
+    Unnamed(File),
+    Named(tempfile::NamedTempFile),
+}
+
+impl Draft {
+    fn new(target: &Path) -> io::Result<Self> {
+        let folder = folder_of(target);
+        #[cfg(target_os = "linux")]
+        if Path::new("/proc/self/fd").exists() {
+            use rustix::fs::{Mode, OFlags, open};
+            let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+            if let Ok(file) = open(folder, flags, Mode::from_raw_mode(0o666)) {
+                return Ok(Self::Unnamed(file.into()));
+            }
+        }
+        let create = |path: &Path| File::create_new(path);
+        tempfile::Builder::new().prefix(".saving-").make_in(folder, create).map(Self::Named)
+    }
+
+    fn file(&self) -> &File {
+        match self {
+            #[cfg(target_os = "linux")]
+            Self::Unnamed(file) => file,
+            Self::Named(file) => file.as_file(),
+        }
+    }
+
+    fn filled(self, bytes: &[u8]) -> io::Result<Self> {
+        self.file().write_all(bytes).map(|()| self)
+    }
+
+    /// Gives it a name that no file has.
+    fn name(self, path: &Path) -> io::Result<()> {
+        match self {
+            #[cfg(target_os = "linux")]
+            Self::Unnamed(file) => {
+                use std::os::fd::AsRawFd;
+
+                use rustix::fs::{AtFlags, CWD, linkat};
+                let source = format!("/proc/self/fd/{}", file.as_raw_fd());
+                Ok(linkat(CWD, source, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+            }
+            Self::Named(file) => match file.persist_noclobber(path) {
+                // Some shared folders can only rename without that check.
+                Err(fault) if fault.error.kind() != ErrorKind::AlreadyExists => {
+                    fault.file.persist(path)
+                }
+                named => named,
+            }
+            .map(drop)
+            .map_err(|fault| fault.error),
+        }
+    }
+
+    /// Puts it in the place of a file that the caller has locked.
+    fn swap_for(self, path: &Path) -> io::Result<()> {
+        // Only a file with a name can be renamed. The name depends on the target alone, so that the
+        // next write removes what a kill between these steps has left.
+        let hash = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, path.file_name());
+        let stage = path.with_file_name(format!(".saving-{hash:x}"));
+        _ = fs::remove_file(&stage);
+        self.name(&stage)?;
+        fs::rename(&stage, path).inspect_err(|_| _ = fs::remove_file(&stage))
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use crate::error::{Result, bail, err};
@@ -185,8 +186,19 @@ fn from_json(json: &Json, field_name: &mut dyn FnMut(&str) -> Result<String>) ->
         (Json::String(text), _) => text.as_str().into(),
         (Json::Object(members), _) => {
             let mut fields = Struct::default();
+            let mut suffixes = FxHashMap::<String, usize>::default();
             for (key, member) in members {
-                fields.set(field_name(key)?.as_str(), from_json(member, field_name)?);
+                let stem = field_name(key)?;
+                let mut name = stem.clone();
+                // Different keys can give one name. A key that needs no change keeps it.
+                while fields.position(&name).is_some()
+                    || name != *key && members.contains_key(&name)
+                {
+                    let suffix = suffixes.entry(stem.clone()).or_default();
+                    *suffix += 1;
+                    name = format!("{stem}_{suffix}");
+                }
+                fields.set(name.as_str(), from_json(member, field_name)?);
             }
             fields.into()
         }

@@ -1,7 +1,9 @@
 //! Bytes to values and back.
 
+mod encoding;
 mod files;
 pub mod json;
+mod paths;
 pub mod picture;
 pub mod raw;
 pub mod saved;
@@ -11,4 +13,6 @@ pub mod table;
 pub mod textscan;
 pub mod workbook;
 
-pub use files::{decode, describe, replace_file};
+pub use encoding::{Encoding, decode, is_unmarked_utf16};
+pub use files::{describe, replace_file, update_file, write_error};
+pub use paths::{expand_home, set_home};

@@ -27,7 +27,10 @@ pub fn scanf(caller: &str, input: &[u8], template: &Value, size: Option<&Value>)
     let items = items.ok_or_else(|| err!("{caller}: invalid format specified"))?;
     let mut reader = Reader { rest: input, count: 0, mismatch: false };
     let values = match size {
-        Some(flag) if flag.is_char() => reader.one_pass(&items),
+        Some(flag) if flag.is_char() => match flag.as_bytes() {
+            Some(b"C" | b"c") => reader.one_pass(&items),
+            _ => bail!("{caller}: SIZE must be a number, [rows columns] or \"C\""),
+        },
         _ => vec![reader.fill(&items, Size::parse(caller, size)?)?],
     };
     Ok(Scan {

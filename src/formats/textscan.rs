@@ -1,5 +1,6 @@
 //! Reads columns of mixed text and numbers by a format, for `textscan`.
 
+use super::table::guard::{GUARD, without_guard};
 use crate::error::{Result, bail, err};
 use crate::limits::check_interrupt;
 use crate::value::{Array, C64, Class, Value};
@@ -329,9 +330,15 @@ impl<'a> Scanner<'a> {
                 conversion.numbers.push(number);
                 None
             }
-            Kind::Quoted if self.rest.starts_with(b"\"") => Some(self.quoted()),
+            Kind::Quoted if self.rest.starts_with(b"\"") => {
+                Some(without_guard(&self.quoted()).to_vec())
+            }
             Kind::Word | Kind::Quoted => {
-                Some(self.take(self.field_length(literal).min(width)).to_vec())
+                let word = self.take(self.field_length(literal).min(width));
+                // Only a cell of a table has a guard, and `'-v'` is a word in quotes.
+                let may_be_guarded =
+                    !self.options.delimiters.is_empty() && !word.ends_with(&[GUARD]);
+                Some(if may_be_guarded { without_guard(word) } else { word }.to_vec())
             }
             Kind::Chars => Some(self.take(conversion.width.unwrap_or(1)).to_vec()),
             Kind::Set(members) => {

@@ -2,13 +2,17 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, DataType, Reader, Sheets};
+use calamine::{Data, DataType, ExcelDateTime, ExcelDateTimeType, Reader, SheetType, Sheets};
+use jiff::SignedDuration;
+use jiff::civil::{self, DateTime, Time};
 
 use crate::error::{Result, bail, err};
 use crate::value::{Array, Value};
 
 /// The most cells in the rectangle around a sheet's data.
 const MAX_CELLS: usize = 100_000_000;
+/// The serial number of 1 January 1904, from which workbooks of old Macs count their dates.
+const EPOCH_1904: f64 = 1462.0;
 
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
@@ -41,7 +45,12 @@ impl Block {
         };
         let text = text.replace("..", ":").replace('$', "");
         let (first, last) = text.split_once(':').unwrap_or((&text, ""));
-        Some(Self { first: corner(first, 0)?, last: corner(last, usize::MAX)? })
+        let [first, last] = [corner(first, 0)?, corner(last, usize::MAX)?];
+        // The corners may come in any order.
+        Some(Self {
+            first: [0, 1].map(|dim| first[dim].min(last[dim])),
+            last: [0, 1].map(|dim| first[dim].max(last[dim])),
+        })
     }
 
     /// The rows or columns of the block among the first `count`.
@@ -60,28 +69,39 @@ impl Workbook {
             .map_err(|error| err!("{error}"))
     }
 
+    /// The names of the sheets that hold cells, and so not those of charts.
     pub fn sheet_names(&self) -> Vec<String> {
-        self.0.sheet_names()
+        let sheets = self.0.sheets_metadata().iter();
+        sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet).map(|s| s.name.clone()).collect()
     }
 
     /// The cells of a sheet that is given by name or number: numbers, strings, and `[]` where there
-    /// is nothing.
-    pub fn cells(&mut self, sheet: &Value, block: Option<Block>) -> Result<Array<Value>> {
+    /// is nothing. Without a block it starts at the first filled row and column, or after
+    /// `skipped_rows`.
+    pub fn cells(
+        &mut self,
+        sheet: &Value,
+        block: Option<Block>,
+        skipped_rows: Option<usize>,
+    ) -> Result<Array<Value>> {
         let names = self.sheet_names();
         let name = match sheet.as_str() {
-            Some(wanted) => names.iter().find(|name| **name == wanted),
+            Some(wanted) => names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase()),
+            None if sheet.to_f64()?.fract() != 0.0 => None,
             None => names.get((sheet.to_f64()? as usize).wrapping_sub(1)),
         };
         let name =
             name.ok_or_else(|| err!("it has no such sheet; its sheets are {}", names.join(", ")))?;
         let filled = self.filled_cells(name).map_err(|error| err!("{error}"))?;
         let bound = |dim: usize| filled.iter().map(move |(place, _)| place[dim]);
-        let block = block.unwrap_or(Block {
-            first: [0, 1].map(|dim| bound(dim).min().unwrap_or(0)),
-            ..Block::ALL
+        let [top, left] = [0, 1].map(|dim| bound(dim).min().unwrap_or(0));
+        let block =
+            block.unwrap_or(Block { first: [skipped_rows.unwrap_or(top), left], ..Block::ALL });
+        // A range that has an end is given whole, even where it reaches past the data.
+        let [rows, cols] = [0, 1].map(|dim| match block.last[dim] {
+            usize::MAX => block.span(dim, bound(dim).max().map_or(0, |last| last + 1)),
+            _ => block.span(dim, usize::MAX),
         });
-        let [rows, cols] =
-            [0, 1].map(|dim| block.span(dim, bound(dim).max().map_or(0, |last| last + 1)));
         if rows.len().saturating_mul(cols.len()) > MAX_CELLS {
             bail!(
                 "its cells are spread over {} rows and {} columns; name a range",
@@ -124,13 +144,32 @@ impl Workbook {
     }
 }
 
+/// Dates and times are Excel's serial numbers, days since 30 December 1899, in every format.
 fn value_of(data: &Data) -> Option<Value> {
-    match data {
-        Data::Empty => None,
-        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
-            Some(text.as_str().into())
+    let number_or = |days: Option<f64>, text: &str| days.map_or_else(|| text.into(), Value::from);
+    Some(match data {
+        Data::Empty => return None,
+        Data::String(text) => text.as_str().into(),
+        Data::DateTimeIso(text) => number_or(serial_number(text), text),
+        Data::DurationIso(text) => number_or(text.parse().ok().map(in_days), text),
+        Data::DateTime(date) => {
+            let days = date.as_f64();
+            let is_from_1904 = *date == ExcelDateTime::new(days, ExcelDateTimeType::DateTime, true);
+            // Less than a day is a time without a date.
+            (if is_from_1904 && days >= 1.0 { days + EPOCH_1904 } else { days }).into()
         }
-        Data::DateTime(date) => Some(date.as_f64().into()),
-        _ => Some(data.as_f64().unwrap_or(f64::NAN).into()),
-    }
+        _ => data.as_f64().unwrap_or(f64::NAN).into(),
+    })
+}
+
+fn in_days(duration: SignedDuration) -> f64 {
+    duration.as_secs_f64() / 86_400.0
+}
+
+fn serial_number(iso: &str) -> Option<f64> {
+    let iso = iso.trim_end_matches('Z');
+    let epoch = civil::date(1899, 12, 30).at(0, 0, 0, 0);
+    let since_midnight = || Some(iso.parse::<Time>().ok()?.duration_since(Time::midnight()));
+    let since_epoch = iso.parse::<DateTime>().ok().map(|moment| moment.duration_since(epoch));
+    since_epoch.or_else(since_midnight).map(in_days)
 }

@@ -18,6 +18,8 @@ impl LoadPath {
 
     /// The first file of this name, which may hold folders, in the [`folders`](Self::folders).
     pub fn find_file(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
+        let name = name.as_ref();
+        let name = name.to_str().map_or_else(|| name.to_owned(), crate::formats::expand_home);
         self.folders().map(|folder| folder.join(&name)).find(|path| path.is_file())
     }
 

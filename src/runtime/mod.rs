@@ -5,6 +5,7 @@ mod arguments;
 mod buffered;
 mod builtin;
 mod caught;
+mod encodings;
 mod environment;
 mod host;
 mod load_path;
@@ -14,6 +15,7 @@ mod profile;
 mod session;
 mod standard_input;
 mod streams;
+mod text_streams;
 mod warnings;
 
 pub use arguments::{
@@ -32,6 +34,7 @@ pub use profile::{FunctionTime, Profile};
 pub use session::Session;
 pub use standard_input::read_input_line;
 pub use streams::{Stream, Streams};
+pub use text_streams::Transcoder;
 pub use warnings::{WarningState, Warnings};
 
 /// What nearly every file of builtins uses.

@@ -2,12 +2,12 @@
 
 use std::any::{Any, TypeId};
 
-use encoding_rs::Encoding;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Environment, LoadPath, Output, Profile, Streams, WarningState, Warnings};
 use crate::display::Format;
 use crate::error::{Error, Location, Result};
+use crate::formats::Encoding;
 use crate::numeric::random::Generators;
 
 pub struct Session {
@@ -21,8 +21,8 @@ pub struct Session {
     pub random: Generators,
     /// The last error that was caught or reported.
     pub last_error: Option<Error>,
-    /// How scripts and data without a byte-order mark are decoded.
-    pub encoding: &'static Encoding,
+    /// The encoding of scripts and data whose folder names none.
+    pub encoding: Encoding,
     /// How deep calls may nest.
     pub max_recursion_depth: usize,
     /// The functions that `mlock` keeps from being cleared.
@@ -42,7 +42,7 @@ impl Default for Session {
             profile: Profile::default(),
             random: Generators::default(),
             last_error: None,
-            encoding: encoding_rs::UTF_8,
+            encoding: Encoding::UTF_8,
             max_recursion_depth: 256,
             locked_functions: FxHashSet::default(),
             states: FxHashMap::default(),
@@ -57,7 +57,7 @@ impl Session {
         state.downcast_mut().expect("a state is stored under its own type")
     }
 
-    /// Writes to a file id: 1 is standard output and 2 is standard error.
+    /// Writes text to a file id: 1 is standard output and 2 is standard error.
     pub fn write_to(&mut self, caller: &str, id: i64, bytes: &[u8]) -> Result<()> {
         match id {
             1 => self.out.write(bytes),

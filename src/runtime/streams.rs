@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
+use super::Transcoder;
 use super::buffered::Buffered;
 use super::read_input_line;
 use crate::error::{Result, err};
-use crate::formats::describe;
 use crate::formats::raw::Endian;
+use crate::formats::{Encoding, describe};
 use crate::limits::check_interrupt;
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -22,6 +23,7 @@ pub struct Stream {
     /// As `fopen` reports it, such as `rb` or `w+b`.
     pub mode: String,
     pub endian: Endian,
+    pub text: Transcoder,
     /// Whether a read has met the end.
     pub is_at_end: bool,
     file: Option<Arc<File>>,
@@ -38,6 +40,7 @@ impl Stream {
             name,
             mode,
             endian,
+            text: Transcoder::new(Encoding::UTF_8, false),
             is_at_end: false,
             file: file.map(Arc::new),
             ahead: Vec::new(),
@@ -121,6 +124,10 @@ impl Stream {
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
+        if !self.text.unfinished.is_empty() {
+            let bytes = std::mem::take(&mut self.text.unfinished);
+            self.write(&bytes)?;
+        }
         self.writer.as_ref().map_or(Ok(()), Buffered::flush)
     }
 
@@ -149,6 +156,7 @@ impl Stream {
             place.filter(|&place| place <= length).ok_or(io::ErrorKind::InvalidInput)?,
         ))?;
         (self.ahead, self.taken, self.is_at_end) = (Vec::new(), 0, false);
+        self.text.reset();
         Ok(())
     }
 }
@@ -204,7 +212,7 @@ impl Streams {
     }
 
     pub fn write(&mut self, caller: &str, id: i64, bytes: &[u8]) -> Result<()> {
-        self.with(caller, id, |stream| stream.write(bytes))
+        self.with(caller, id, |stream| stream.write_text(bytes))
     }
 
     pub fn flush(&mut self, caller: &str, id: i64) -> Result<()> {

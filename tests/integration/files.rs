@@ -1,7 +1,13 @@
 //! What `save` writes comes back, and what is damaged is refused.
 
+use std::path::Path;
+use std::process::{Child, Command};
+
+use mini_octave::formats::picture::{self, Compression, Pages, Picture, Target};
 use mini_octave::formats::saved::{self, Format, Variable};
+use mini_octave::formats::table::guard::{GUARD, needs_guard, without_guard};
 use mini_octave::formats::table::{self, Gaps};
+use mini_octave::formats::{Encoding, sound};
 use mini_octave::ops::is_equal;
 use mini_octave::value::{Array, C64, Class, Shape, Sparse, Struct, Value};
 use proptest::collection::vec;
@@ -116,6 +122,62 @@ proptest! {
     }
 
     #[test]
+    fn no_label_makes_a_row_vanish(labels in vec("[#%]? ?[a-c]{1,3}( [#%] ?[a-c])?", 1..5), has_names in any::<bool>()) {
+        let rows = labels.iter().enumerate().map(|(row, label)| format!("{label},{row},7\n"));
+        let text = String::from_iter(has_names.then(|| "name,x,y\n".to_owned()).into_iter().chain(rows));
+        let options = table::Options { gaps: Gaps::Mark, ..Default::default() };
+        let numbers = table::read(&text, &options).unwrap().numbers.to_real().unwrap();
+        prop_assert_eq!(numbers.col(1), Vec::from_iter((0..labels.len()).map(|row| row as f64)), "{}", text);
+    }
+
+    #[test]
+    fn a_guarded_cell_is_no_formula_and_comes_back(text in "['=+@a1 -]{0,5}") {
+        let cell = Vec::from_iter(needs_guard(text.as_bytes()).then_some(GUARD).into_iter().chain(text.bytes()));
+        prop_assert!(!matches!(cell[..], [b'=' | b'@', _, ..]));
+        prop_assert_eq!(without_guard(&cell), text.as_bytes());
+    }
+
+    #[test]
+    fn encoded_text_comes_back_or_is_refused(text in "[a-c\n°é€温한😀]{0,6}") {
+        for name in ["cp437", "cp936", "cp949", "cp1252", "gb18030", "ascii", "utf-16", "utf-32"] {
+            let encoding = Encoding::named(name).unwrap();
+            match encoding.encode_for_file(text.as_bytes()) {
+                Ok(bytes) => prop_assert_eq!(encoding.decode(&bytes).text, &*text, "{}", name),
+                Err(_) => prop_assert!(!text.is_ascii() && !name.starts_with("utf")),
+            }
+        }
+    }
+
+    #[test]
+    fn indices_come_back_and_damage_is_survived(
+        indices in vec(0..4u8, 15),
+        place in any::<prop::sample::Index>(),
+        byte in any::<u8>(),
+    ) {
+        let pixels = Value::from(Array::new(Shape::matrix(3, 5), indices));
+        let map = Array::filled(Shape::matrix(4, 3), 0.2).unwrap().into();
+        let image = Picture { pixels, map, ..Picture::default() };
+        let targets = [Target::Png, Target::Bmp, Target::Tiff(Compression::Lzw)];
+        for mut bytes in targets.map(|target| picture::encode(&image, target).unwrap()) {
+            let back = picture::read(&bytes, &Pages::All).unwrap();
+            prop_assert!(is_equal(&back[0].pixels, &image.pixels, false).unwrap());
+            *place.get_mut(&mut bytes) ^= byte & 7;
+            prop_assert!(picture::read(&bytes, &Pages::All).err().is_none_or(|error| error.is_catchable()));
+        }
+    }
+
+    #[test]
+    fn a_damaged_wav_is_read_or_refused(
+        code in prop::sample::select(vec![1, 2, 3, 6, 7, 0x11]),
+        changes in vec((22..44usize, 0..9u8), 0..4),
+    ) {
+        let mut bytes = sound::write(&Array::column(vec![0.3; 40]), 8000, 16).unwrap();
+        bytes[20] = code;
+        changes.into_iter().for_each(|(place, byte)| bytes[place] = byte);
+        prop_assert!(sound::read(&bytes).err().is_none_or(|error| error.is_catchable()));
+    }
+
+    #[test]
     fn a_table_reads_the_same_however_it_is_saved(
         rows in vec(vec(-99_999..99_999i32, 3), 2..6),
         separator in prop::sample::select(vec![",", ";", "\t", "  ", ", "]),
@@ -132,7 +194,7 @@ proptest! {
         let text = header.to_owned() + &lines.collect::<String>();
         let expected = Value::from(Array::from_fn(rows.len(), 3, |row, col| f64::from(rows[row][col]) / 100.0).unwrap());
         for gaps in [Gaps::Refuse, Gaps::Mark] {
-            let numbers = table::read(&text, &table::Options { separator: None, skipped_lines: 0, gaps }).unwrap().numbers;
+            let numbers = table::read(&text, &table::Options { gaps, ..Default::default() }).unwrap().numbers;
             prop_assert!(is_equal(&numbers, &expected, false).unwrap(), "{text:?} gave {numbers:?}");
         }
     }
@@ -147,4 +209,50 @@ fn open_files_are_written_out_at_the_end() {
     interpreter.run("fprintf(fopen(path, 'w'), 'kept');").unwrap();
     interpreter.finish().unwrap();
     assert_eq!(std::fs::read_to_string(path).unwrap(), "kept");
+}
+
+fn start(folder: &Path, encoding: &str, code: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_mini-octave"));
+    command.current_dir(folder).env("MINI_OCTAVE_ENCODING", encoding);
+    command.args(["--eval", code]).spawn().unwrap()
+}
+
+#[test]
+fn programs_that_append_to_one_file_lose_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let runs = ["a", "b", "c"].map(|prefix| {
+        let code = format!(
+            "for k = 1:40, s = struct(sprintf('{prefix}%d', k), k); save -append all.mat -struct s; end"
+        );
+        start(folder.path(), "", &code)
+    });
+    assert!(runs.map(|mut run| run.wait().unwrap()).iter().all(|status| status.success()));
+    let bytes = std::fs::read(folder.path().join("all.mat")).unwrap();
+    assert_eq!(saved::read(&bytes).unwrap().unwrap().variables.len(), 120);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn the_environment_names_the_encoding() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("cost.txt"), b"\xa312\n").unwrap();
+    let code = "assert(load('cost.txt'), 12); assert(fgetl(fopen('cost.txt')), '£12')";
+    assert!(start(folder.path(), "cp1252", code).wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn replacing_a_file_keeps_its_links() {
+    use mini_octave::formats::replace_file;
+
+    let folder = tempfile::tempdir().unwrap();
+    let [file, symbolic, hard] = ["file", "symbolic", "hard"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("file", &symbolic).unwrap();
+    replace_file("save", &symbolic, b"the first").unwrap();
+    assert!(symbolic.is_symlink());
+    std::fs::hard_link(&file, &hard).unwrap();
+    for contents in ["short", "longer than the first"] {
+        replace_file("save", &symbolic, contents.as_bytes()).unwrap();
+        assert_eq!(std::fs::read_to_string(&hard).unwrap(), contents);
+    }
 }

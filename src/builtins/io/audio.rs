@@ -19,31 +19,29 @@ builtins!(
     /// 4000
     #[names("audioread", "wavread")]
     fn audioread(cx: &mut Context, name: String, args: &[Value]) -> Result<(Value, f64)> {
-        let Sound { mut samples, rate, native_class, .. } = read(cx, &name)?;
-        let mut class = Class::Double;
-        for arg in args {
-            match (arg.as_bytes(), &arg.to_real()?[..]) {
-                (Some(b"native"), _) => class = native_class,
-                (Some(b"double"), _) => {}
-                (None, &[first, last])
-                    if first >= 1.0
-                        && first <= last.min(samples.rows() as f64)
-                        && (last <= samples.rows() as f64 || last.is_infinite()) =>
-                {
-                    let skipped = first as usize - 1;
-                    let end = (last as usize).min(samples.rows());
-                    samples = Array::from_fn(end - skipped, samples.cols(), |row, col| {
-                        *samples.at(skipped + row, col)
-                    })?;
-                }
+        let (flags, ranges) = Flags::split(cx.name, args, &["native", "double"])?;
+        let Sound { mut samples, rate, native_class, full_scale, .. } = read(cx, &name)?;
+        if let Some(range) = ranges.first() {
+            let count = samples.rows() as f64;
+            let [first, last] = match range.to_real()?[..] {
+                [first, f64::INFINITY] => [first, count],
+                [first, last] => [first, last],
                 _ => bail!("audioread: invalid RANGE"),
+            };
+            let is_whole = first.fract() == 0.0 && last.fract() == 0.0;
+            if ranges.len() > 1 || !is_whole || ![1.0, first, last, count].is_sorted() {
+                bail!("audioread: invalid RANGE");
             }
+            let skipped = first as usize - 1;
+            let sample = |row: usize, col: usize| *samples.at(skipped + row, col);
+            samples = Array::from_fn(last as usize - skipped, samples.cols(), sample)?;
         }
-        if let Some((low, high)) = class.integer_bounds() {
-            let half = (high - low + 1) as f64 / 2.0;
-            samples.iter_mut().for_each(|sample| *sample = low as f64 + half * (*sample + 1.0));
+        if !flags.has("native") {
+            return Ok((samples.into(), rate.into()));
         }
-        Ok((Value::from(samples).cast(class)?, rate.into()))
+        let silence = if native_class == Class::Uint8 { full_scale } else { 0.0 };
+        samples.iter_mut().for_each(|sample| *sample = silence + full_scale * *sample);
+        Ok((Value::from(samples).cast(native_class)?, rate.into()))
     }
 
     /// `info = audioinfo (file)`
@@ -61,7 +59,7 @@ builtins!(
             ("SampleRate", rate),
             ("TotalSamples", count),
             ("Duration", count / rate),
-            ("BitsPerSample", bits.into()),
+            ("BitsPerSample", bits.map_or(-1.0, f64::from)),
         ];
         let names = [("Filename", name.into()), ("CompressionMethod", "".into())];
         Ok(Value::record(
@@ -132,5 +130,11 @@ fn read(cx: &mut Context, name: &str) -> Result<Sound> {
     let bytes = read_file(cx, name, || {
         err!("audioread: failed to open input file '{name}': No such file or directory")
     })?;
-    sound::read(&bytes).map_err(about_file(cx.name, name))
+    let sound = sound::read(&bytes).map_err(about_file(cx.name, name))?;
+    if sound.is_cut_short {
+        let count = sound.samples.rows();
+        let message = format!("{}: '{name}' is cut short after {count} samples", cx.name);
+        cx.warn("mini-octave:audio-cut-short", &message)?;
+    }
+    Ok(sound)
 }

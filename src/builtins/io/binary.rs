@@ -2,10 +2,12 @@
 
 use std::io::SeekFrom;
 
-use super::streams::{endian_named, read_from};
+use super::streams::{endian_named, read_from, read_text};
+use crate::formats::Encoding;
 use crate::formats::raw::{self, Endian};
 use crate::limits::try_reserve;
 use crate::ops;
+use crate::runtime::Stream;
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -35,7 +37,14 @@ builtins!(
         let width = layout.stored.element_bytes();
         let wanted = most.saturating_mul(layout.stored.element_bytes());
         let block = if layout.skip == 0 { wanted } else { layout.block.saturating_mul(width) };
-        let bytes = read_from(cx, id, |stream| {
+        let read_characters = |stream: &mut Stream| {
+            let text = String::from_utf8_lossy(stream.peek_text(usize::MAX)?);
+            let bytes = String::from_iter(text.chars().take(most)).into_bytes();
+            stream.is_at_end = text.chars().take(most).count() < most;
+            stream.take_text(bytes.len());
+            Ok(bytes)
+        };
+        let read_bytes = |stream: &mut Stream| {
             let mut bytes = Vec::new();
             while bytes.len() < wanted {
                 let length = block.min(wanted - bytes.len());
@@ -48,7 +57,11 @@ builtins!(
                 }
             }
             Ok(bytes)
-        })?;
+        };
+        let bytes = match layout.is_text {
+            true => read_text(cx, id, read_characters)?,
+            false => read_from(cx, id, read_bytes)?,
+        };
         let count = bytes.len() / width;
         let shape = match rows {
             _ if count == 0 => Shape::EMPTY,
@@ -91,17 +104,20 @@ builtins!(
         } else {
             layout.block.saturating_mul(stored.element_bytes())
         };
+        let write = |cx: &mut Context, bytes: &[u8]| match id {
+            3.. if !layout.is_text => cx.session().streams.with("fwrite", id, |to| to.write(bytes)),
+            _ => cx.session().write_to("fwrite", id, bytes),
+        };
         for block in bytes.chunks(block) {
-            let skips = |stream: &mut crate::runtime::Stream| {
-                stream.seek(SeekFrom::Current(layout.skip as i64)).is_ok()
-            };
+            let skips =
+                |stream: &mut Stream| stream.seek(SeekFrom::Current(layout.skip as i64)).is_ok();
             if layout.skip > 0 && !cx.session().streams.get("fwrite", id).is_ok_and(skips) {
                 let mut gap = Vec::new();
                 try_reserve(&mut gap, layout.skip)?;
                 gap.resize(layout.skip, 0);
-                cx.session().write_to("fwrite", id, &gap)?;
+                write(cx, &gap)?;
             }
-            cx.session().write_to("fwrite", id, block)?;
+            write(cx, block)?;
         }
         Ok(data.numel())
     }
@@ -114,6 +130,8 @@ struct Layout {
     block: usize,
     skip: usize,
     endian: Endian,
+    /// Whether the type is `char` and `fopen` named an encoding, so that text is converted.
+    is_text: bool,
 }
 
 fn class_named(name: &str) -> Option<Class> {
@@ -139,9 +157,9 @@ impl Layout {
         let (precision, skip, order) = match args {
             [] => (None, None, None),
             [precision] => (Some(precision), None, None),
-            [precision, order] if order.is_char() => (Some(precision), None, order.as_str()),
+            [precision, order] if order.is_char() => (Some(precision), None, Some(order)),
             [precision, skip] => (Some(precision), Some(skip), None),
-            [precision, skip, order] => (Some(precision), Some(skip), order.as_str()),
+            [precision, skip, order] => (Some(precision), Some(skip), Some(order)),
             _ => return Err(invalid_call()),
         };
         let precision = precision
@@ -160,18 +178,18 @@ impl Layout {
         let Some((stored, result)) = class_named(stored).zip(class_named(result)) else {
             bail!("{caller}: invalid PRECISION specified")
         };
+        let skip = skip.map_or(Ok(0.0), Value::to_f64)?;
+        if skip < 0.0 || skip.fract() != 0.0 {
+            bail!("{caller}: SKIP must be a non-negative integer");
+        }
+        let stream = cx.session().streams.get(caller, id).ok();
         let endian = match order {
-            Some(name) => endian_named(caller, &name)?,
-            None => {
-                cx.session().streams.get(caller, id).map_or(Endian::NATIVE, |stream| stream.endian)
-            }
+            Some(name) => endian_named(caller, name)?,
+            None => stream.as_ref().map_or(Endian::NATIVE, |stream| stream.endian),
         };
-        Ok(Self {
-            stored,
-            result,
-            block,
-            skip: skip.map_or(Ok(0.0), Value::to_f64)? as usize,
-            endian,
-        })
+        let is_encoded = stream
+            .is_some_and(|stream| stream.text.is_named && stream.text.encoding != Encoding::UTF_8);
+        let is_text = is_encoded && stored == Class::Char && skip == 0.0;
+        Ok(Self { stored, result, block, skip: skip as usize, endian, is_text })
     }
 }

@@ -59,20 +59,22 @@ builtins!(
     /// >> disp (im2double (uint8 ([0 51 255])))
     ///         0   0.2000   1.0000
     #[names("im2double", "im2single", "im2uint8", "im2uint16")]
-    fn im2double(cx: &mut Context, image: Numeric, kind: Option<String>) -> Result<Value> {
+    fn im2double(cx: &mut Context, image: Numeric, kind: Option<&Value>) -> Result<Value> {
         let class = Class::from_name(&cx.name[3..]).ok_or_else(invalid_call)?;
-        match kind.as_deref() {
+        match kind.map(|word| choose_word(cx.name, "the option", word, &["indexed"])) {
             None if image.class().is_float() && class.is_float() => image.cast(class),
             None => {
                 let white = class.integer_bounds().map_or(1.0, |bounds| bounds.1 as f64);
                 Value::from(intensities(&image)?.map(|sample| sample * white)?).cast(class)
             }
-            Some("indexed") => Value::from(
+            Some(Ok(_)) => Value::from(
                 map_rows(&image, usize::MAX)?
                     .map(|&row| row as f64 + f64::from(class.is_float()))?,
             )
             .cast(class),
-            Some(_) => bail!("{}: second input argument must be the string \"indexed\"", cx.name),
+            Some(Err(_)) => {
+                bail!("{}: second input argument must be the string \"indexed\"", cx.name)
+            }
         }
     }
 
@@ -153,13 +155,16 @@ builtins!(
     fn rgb2ind(
         image: Numeric,
         colors: Option<Real>,
-        dithering: Option<String>,
+        dithering: Option<&Value>,
     ) -> Result<(Value, Value)> {
         let shape = image.shape();
         let samples = intensities(&image)?;
-        if shape.dim(2) != 3 || dithering.is_some_and(|option| option != "nodither") {
-            bail!("rgb2ind: the image must have three pages, and the only option is \"nodither\"");
+        if shape.dim(2) != 3 {
+            bail!("rgb2ind: the image must have three pages");
         }
+        dithering
+            .map(|word| choose_word("rgb2ind", "the option", word, &["nodither"]))
+            .transpose()?;
         let planes = Planes::of("rgb2ind", "RGB", &shape)?;
         let pixels = Array::generate(shape.with_dim(2, 1)?, |k| planes.pixel(&samples, k))?;
         let (indices, map) = match colors {
@@ -170,6 +175,9 @@ builtins!(
             }
             Some(count) if count.len() == 1 && count[0] >= 1.0 => {
                 reduce(&pixels, count[0] as usize)?
+            }
+            Some(tolerance) if tolerance.len() == 1 => {
+                bail!("rgb2ind: a tolerance is not supported; give a number of colours")
             }
             Some(_) => return Err(invalid_call()),
             None => reduce(&pixels, usize::MAX)?,

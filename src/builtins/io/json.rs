@@ -20,7 +20,7 @@ builtins!(
             value,
             Style {
                 is_pretty: options.flag("PrettyPrint")?,
-                hides_non_finite: options.number("ConvertInfAndNaN", 1.0)? != 0.0,
+                hides_non_finite: options.switch("ConvertInfAndNaN", true)?,
             },
         )
     }
@@ -29,7 +29,8 @@ builtins!(
     /// `jsondecode (text, "Prefix", p)`
     ///
     /// The value that JSON text stands for. Objects become structs, lists of like things become
-    /// arrays, and other lists become cell arrays. Keys are made into valid names.
+    /// arrays, and other lists become cell arrays. Keys are made into valid names, with `_1`, `_2`
+    /// and so on after those that would be the same.
     ///
     /// >> s = jsondecode ('{"sizes": [400, 25, 10]}'); disp (s.sizes')
     ///    400    25    10
@@ -42,11 +43,11 @@ builtins!(
             args,
             &["makeValidName", "ReplacementStyle", "Prefix"],
         )?;
-        let keeps_keys = options.number("makeValidName", 1.0)? == 0.0;
-        let naming = ["ReplacementStyle", "Prefix"]
-            .into_iter()
-            .filter_map(|name| Some([name.into(), options.get(name)?.clone()]));
-        let naming: Vec<Value> = naming.flatten().collect();
+        let keeps_keys = !options.switch("makeValidName", true)?;
+        let style = options.word("ReplacementStyle", &["underscore", "delete", "hex"])?;
+        let prefix = options.typed("Prefix")?.unwrap_or_else(|| "x".to_owned());
+        let naming: [Value; 4] =
+            ["ReplacementStyle".into(), style.into(), "Prefix".into(), prefix.into()];
         let mut names: FxHashMap<String, String> = FxHashMap::default();
         json::decode(&text, &mut |key| {
             if !keeps_keys && !names.contains_key(key) {

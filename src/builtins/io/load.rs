@@ -2,34 +2,44 @@
 
 use std::path::Path;
 
+use super::name_patterns::{NamePattern, is_option, words_of};
+use super::text::decode_file;
 use super::{about_file, find_file, read_file};
-use crate::formats::saved::{self, Variable, portable};
-use crate::formats::{decode, table};
+use crate::error::ErrorKind;
+use crate::formats::saved::{self, Contents, Unread, Variable, portable};
+use crate::formats::table;
 use crate::runtime::prelude::*;
 use crate::value::Map;
 
-/// The format of a file is seen from its contents, so these only say what is expected.
-const FORMAT_OPTIONS: &str = "-force -import -ascii -text -binary -mat -mat-binary -mat4-binary \
-                              -hdf5 -4 -6 -7 -v4 -v6 -v7 -v7.3";
+/// The format of a file is seen from its contents, so all but `-regexp` only say what is expected.
+#[rustfmt::skip]
+const OPTIONS: &[&str] = &[
+    "-regexp", "-force", "-import", "-ascii", "-text", "-binary", "-mat", "-mat-binary",
+    "-mat4-binary", "-hdf5", "-4", "-6", "-7", "-v4", "-v6", "-v7", "-v7.3",
+];
 
 builtins!(
     /// `load file`, `load file name ...`, `s = load (file, name, ...)`, `m = load (table)`
     ///
-    /// Reads the variables that `save`, MATLAB or SciPy wrote, or those whose names match, into the
-    /// workspace or a struct. A text file of numbers gives one matrix, named after the file. The
-    /// name is tried with and without `.mat`.
+    /// Reads the variables that `save`, MATLAB or SciPy wrote, or those whose names match patterns
+    /// or follow `-regexp`, into the workspace or a struct. A text file of numbers gives one
+    /// matrix, named after the file. The name is tried with and without `.mat`.
     ///
     /// >> x = 1:3; save data.mat x; clear; load data.mat; disp (x)
     ///    1   2   3
     fn load(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let mut words = args
-            .iter()
-            .map(|arg| arg.as_str().map(String::from).ok_or_else(invalid_call))
-            .collect::<Result<Vec<_>>>()?;
-        words.retain(|word| {
-            !FORMAT_OPTIONS.split(' ').any(|option| option.eq_ignore_ascii_case(word))
-        });
-        let (given, patterns) = words.split_first().ok_or_else(invalid_call)?;
+        let words = words_of(args)?;
+        let mut names = Vec::new();
+        let mut is_regexp = false;
+        for word in &words {
+            if is_option(word) {
+                is_regexp |= Flags::parse("load", &[word.as_str().into()], OPTIONS)?.has("-regexp");
+            } else {
+                names.push(NamePattern { text: word, is_regexp });
+            }
+        }
+        let (given, patterns) = names.split_first().ok_or_else(invalid_call)?;
+        let given = given.text;
         // MATLAB's `save` adds the extension and Octave's does not, so its scripts name one file in
         // both ways.
         let other = given.strip_suffix(".mat").map_or_else(|| format!("{given}.mat"), String::from);
@@ -53,26 +63,28 @@ builtins!(
             return Ok((cx.nargout > 0).then_some(matrix));
         };
         drop(bytes);
-        contents.variables.retain(|variable| {
-            patterns.is_empty()
-                || patterns.iter().any(|pattern| super::save::matches(pattern, &variable.name))
-        });
-        if contents.variables.is_empty() && !patterns.is_empty() {
-            bail!("load: empty name keyword or no data found in file '{file}'");
+        if !patterns.is_empty() {
+            keep_matching(cx, &mut contents, file, patterns)?;
         }
-        if let Some(class) = contents.unread_classes.first() {
-            cx.warn(
-                "mini-octave:load-object",
-                &format!(
-                    "load: '{file}': MATLAB's {class} objects cannot be read, and are left as []"
-                ),
-            )?;
+        for mut variable in std::mem::take(&mut contents.variables) {
+            match portable::unpack(&variable.value, &mut |stand_in| revive(cx, stand_in)) {
+                Ok(value) => {
+                    variable.value = value;
+                    contents.variables.push(variable);
+                }
+                // MATLAB's syntax goes beyond ours, and one handle must not cost all the rest.
+                Err(error) if matches!(error.kind, ErrorKind::Syntax | ErrorKind::Incomplete) => {
+                    let class = "function_handle".to_owned();
+                    contents.unread.push(Unread {
+                        variable: variable.name,
+                        fields: String::new(),
+                        class,
+                    });
+                }
+                Err(error) => return Err(about_file("load", file)(error)),
+            }
         }
-        for variable in &mut contents.variables {
-            variable.value =
-                portable::unpack(&variable.value, &mut |stand_in| revive(cx, stand_in))
-                    .map_err(about_file("load", file))?;
-        }
+        warn_of_unread(cx, file, &contents.unread)?;
         if cx.nargout > 0 {
             return Ok(Some(Value::record(
                 contents.variables.into_iter().map(|variable| (variable.name, variable.value)),
@@ -108,6 +120,54 @@ builtins!(
     }
 );
 
+/// Keeps only what the patterns ask for, and warns of those that match nothing.
+fn keep_matching(
+    cx: &mut Context,
+    contents: &mut Contents,
+    file: &str,
+    patterns: &[NamePattern],
+) -> Result<()> {
+    let read = contents.variables.iter().map(|variable| &variable.name);
+    let names: Vec<&String> =
+        read.chain(contents.unread.iter().map(|part| &part.variable)).collect();
+    let mut wanted = rustc_hash::FxHashSet::default();
+    let mut unmatched = Vec::new();
+    for pattern in patterns {
+        let mut is_found = false;
+        for &name in &names {
+            if pattern.matches(cx, name)? {
+                wanted.insert(name.clone());
+                is_found = true;
+            }
+        }
+        unmatched.extend((!is_found).then_some(pattern.text));
+    }
+    if wanted.is_empty() {
+        bail!("load: empty name keyword or no data found in file '{file}'");
+    } else if !unmatched.is_empty() {
+        let message = format!("load: '{file}' has no variable '{}'", unmatched.join("' or '"));
+        cx.warn("mini-octave:load-missing", &message)?;
+    }
+    contents.variables.retain(|variable| wanted.contains(&variable.name));
+    contents.unread.retain(|part| wanted.contains(&part.variable));
+    Ok(())
+}
+
+fn warn_of_unread(cx: &mut Context, file: &str, unread: &[Unread]) -> Result<()> {
+    let describe = |Unread { variable, fields, class }: &Unread| {
+        format!("{}{} ({class})", variable.escape_debug(), fields.escape_debug())
+    };
+    let parts: indexmap::IndexSet<String> = unread.iter().map(describe).collect();
+    if parts.is_empty() {
+        return Ok(());
+    }
+    let message = format!(
+        "load: '{file}': these hold MATLAB objects that cannot be read, and are left undefined: {}",
+        Vec::from_iter(parts).join(", ")
+    );
+    cx.warn("mini-octave:load-object", &message)
+}
+
 fn read_table(cx: &mut Context, file: &str, bytes: &[u8]) -> Result<Value> {
     let unknown = || err!("load: unable to determine file format of '{file}'");
     if crate::formats::workbook::is_workbook(bytes) {
@@ -115,11 +175,11 @@ fn read_table(cx: &mut Context, file: &str, bytes: &[u8]) -> Result<Value> {
             unknown().with_hint("it looks like a workbook, which readmatrix and xlsread read")
         );
     }
-    let text = table::with_plain_separators(decode(bytes, cx.session().encoding));
+    let text = table::with_plain_separators(decode_file(cx, file, bytes, None)?);
     if text.trim_end_matches('\0').contains('\0') {
         return Err(unknown());
     }
-    let options = table::Options { separator: None, skipped_lines: 0, gaps: table::Gaps::Refuse };
+    let options = table::Options::default();
     Some(table::read(&text, &options).map_err(about_file("load", file))?.numbers)
         .filter(|numbers| !numbers.is_empty())
         .ok_or_else(unknown)

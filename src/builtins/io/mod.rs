@@ -6,17 +6,20 @@ mod color_spaces;
 mod images;
 mod json;
 mod load;
+mod name_patterns;
 mod prompts;
 mod read_tables;
 mod save;
 mod scanning;
 mod streams;
+mod text;
 mod write_tables;
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use super::system::expand_home;
-use crate::formats::{describe, replace_file};
+use crate::formats::{describe, expand_home, replace_file};
 use crate::runtime::Builtin;
 use crate::runtime::prelude::*;
 
@@ -32,6 +35,7 @@ pub const TABLES: &[&[Builtin]] = &[
     save::BUILTINS,
     scanning::BUILTINS,
     streams::BUILTINS,
+    text::BUILTINS,
     write_tables::BUILTINS,
 ];
 
@@ -85,9 +89,30 @@ fn similar_file(name: &str) -> Option<String> {
         .map(|file| file.display().to_string())
 }
 
+/// The file id of standard output or error, if that is what `name` stands for. Opening it by name
+/// would empty the file that it is redirected to.
+fn standard_stream(name: &str) -> Option<i64> {
+    match name {
+        "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Some(1),
+        "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => Some(2),
+        _ => None,
+    }
+}
+
+/// The first bytes of a file, which are enough to hold a byte-order mark.
+fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut bytes));
+    }
+    bytes
+}
+
 /// Replaces a file, which may be a function that has been called before.
 pub(super) fn write_file(cx: &mut Context, name: &str, bytes: &[u8]) -> Result<()> {
-    if name.ends_with(".m") {
+    if let Some(id) = standard_stream(name) {
+        return cx.session().write_to("", id, bytes);
+    } else if name.ends_with(".m") {
         cx.session().path.invalidate();
     }
     replace_file(cx.name, expand_home(name), bytes)
@@ -99,6 +124,17 @@ pub(super) fn about_file(caller: &str, name: &str) -> impl Fn(Error) -> Error {
         error.message = format!("{caller}: '{name}': {}", error.message);
         error
     }
+}
+
+/// The separator of a table that a word such as `tab` names.
+fn named_separator(word: &Value) -> Option<u8> {
+    #[rustfmt::skip]
+    const NAMES: &[(&str, u8)] = &[
+        ("comma", b','), ("space", b' '), ("tab", b'\t'), ("semi", b';'), ("semicolon", b';'),
+        ("bar", b'|'),
+    ];
+    // A single letter is a separator itself, and abbreviates nothing.
+    choose("", "", word, NAMES).ok().filter(|_| word.numel() > 1)
 }
 
 /// The text that a string stands for. Escapes such as `\t` count even between single quotes.

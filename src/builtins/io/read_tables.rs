@@ -1,8 +1,12 @@
-//! Reading tables and text whole.
+//! Reading tables, from text and from workbooks.
 
-use super::{about_file, read_file, unescaped};
-use crate::formats::decode;
-use crate::formats::table::{self, Gaps, Options, Separator, Table};
+use std::borrow::Cow;
+
+use super::text::{decode_file, encoding_option};
+use super::{about_file, named_separator, read_file, unescaped};
+use crate::formats::Encoding;
+use crate::formats::table::guard::{is_guarded, without_guard};
+use crate::formats::table::{self, Cell, Gaps, Options, Rows, Separator, Table};
 use crate::formats::workbook::{self, Block, Workbook};
 use crate::ops;
 use crate::runtime::prelude::*;
@@ -20,17 +24,22 @@ builtins!(
     /// >> dlmwrite ("t.txt", magic (3), ";"); disp (dlmread ("t.txt", ";", 2, 1))
     ///    9   2
     fn dlmread(cx: &mut Context, file: &Value, args: &[Value]) -> Result<Value> {
-        let (args, fill) = match args {
-            [args @ .., name, fill]
-                if name.as_str().is_some_and(|name| name.eq_ignore_ascii_case("emptyvalue")) =>
-            {
-                (args, fill.to_f64()?)
-            }
-            _ => (args, 0.0),
+        // Options follow the separator and the range, where text has a digit or a colon.
+        let is_name = |arg: &Value| {
+            arg.as_bytes()
+                .is_some_and(|word| word.len() > 1 && word.iter().all(u8::is_ascii_alphabetic))
         };
+        let options_start = args[..args.len().saturating_sub(1)].iter().rposition(is_name);
+        let options_start = options_start.filter(|&at| named_separator(&args[at]).is_none());
+        let (args, options) = args.split_at(options_start.unwrap_or(args.len()));
+        let fill =
+            NameValues::parse(cx.name, options, &["emptyvalue"])?.number("emptyvalue", 0.0)?;
         let mut block = match args.get(1..).unwrap_or_default() {
             [] => Block::ALL,
             [range] => block_of(range, 0.0).ok_or_else(|| err!("dlmread: error parsing RANGE"))?,
+            [row, col, ..] if [row, col].iter().any(|at| at.is_char() || !at.is_scalar()) => {
+                bail!("{}: the rows and columns to skip must each be one number", cx.name)
+            }
             [row, col] if row.to_f64()? >= 0.0 && col.to_f64()? >= 0.0 => {
                 Block { first: [row.to_f64()? as usize, col.to_f64()? as usize], ..Block::ALL }
             }
@@ -40,21 +49,27 @@ builtins!(
             }
             _ => return Err(invalid_call()),
         };
-        let (name, bytes) = match file.as_str() {
-            Some(name) => (
-                name.to_string(),
-                read_file(cx, &name, || err!("dlmread: unable to open file '{name}'"))?,
-            ),
-            None => super::streams::read_rest(cx, file.to_f64()? as i64)?,
+        let bytes;
+        let (name, text) = match file.as_str() {
+            Some(name) => {
+                bytes = read_file(cx, &name, || err!("dlmread: unable to open file '{name}'"))?;
+                (name.to_string(), table_text(cx, &name, &bytes, None)?)
+            }
+            None => {
+                let (name, text) = super::streams::read_rest(cx, file.to_f64()? as i64)?;
+                let text = checked_text(cx.name, &name, text.into())?;
+                (name, text)
+            }
         };
+        let counts_rows = block.first[0] > 0 || block.last[0] < usize::MAX;
         let skipped_lines = std::mem::take(&mut block.first[0]);
         block.last[0] = block.last[0].saturating_sub(skipped_lines);
         let options = Options {
             separator: args.first().map(separator_of).transpose()?.flatten(),
             skipped_lines,
+            rows: if counts_rows { Rows::Counted(usize::MAX) } else { Rows::Filled },
             gaps: Gaps::Pad(fill),
         };
-        let text = table_text(cx, &name, &bytes)?;
         cut(table::read(&text, &options).map_err(about_file(cx.name, &name))?.numbers, block)
     }
 
@@ -77,51 +92,68 @@ builtins!(
     /// `m = readmatrix (file)`, `m = readmatrix (file, name, value, ...)`
     ///
     /// Reads the numbers of a text table or a workbook. Titles and headers are left out, and cells
-    /// without a number are NaN. The options are `Delimiter`, `NumHeaderLines`, `Range`, `Sheet`
-    /// and `FileType`.
+    /// without a number are NaN. The options are `Delimiter`, `NumHeaderLines`, `Range`, `Sheet`,
+    /// `Encoding` and `FileType`. After `NumHeaderLines`, and within a `Range`, every row is data.
     ///
     /// >> writematrix ([1 NaN; 3 4], "t.csv"); disp (readmatrix ("t.csv"))
     ///      1   NaN
     ///      3     4
     fn readmatrix(cx: &mut Context, name: String, args: &[Value]) -> Result<Value> {
-        let options = NameValues::parse(
-            "readmatrix",
-            args,
-            &["Delimiter", "NumHeaderLines", "HeaderLines", "Range", "Sheet", "FileType"],
-        )?;
-        let bytes = read_file(cx, &name, || err!("readmatrix: unable to find file '{name}'"))?;
-        let header_lines =
-            options.number("NumHeaderLines", options.number("HeaderLines", 0.0)?)? as usize;
-        let range = options
-            .get("Range")
+        const OPTIONS: &[&str] = &[
+            "Delimiter",
+            "NumHeaderLines",
+            "HeaderLines",
+            "Range",
+            "Sheet",
+            "FileType",
+            "Encoding",
+        ];
+        let options = NameValues::parse("readmatrix", args, OPTIONS)?;
+        let file_type =
+            options.word("FileType", &["auto", "text", "delimitedtext", "spreadsheet"])?;
+        let header_lines = options.typed("NumHeaderLines")?.or(options.typed("HeaderLines")?);
+        let given_range = options.get("Range");
+        let range = given_range
             .map(|range| block_of(range, 1.0).ok_or_else(|| err!("readmatrix: invalid Range")))
             .transpose()?;
-        let range = range
-            .or((header_lines > 0).then_some(Block { first: [header_lines, 0], ..Block::ALL }));
-        if workbook::is_workbook(&bytes) {
-            let cells = Workbook::open(bytes).and_then(|mut book| {
-                book.cells(options.get("Sheet").unwrap_or(&Value::Num(1.0)), range)
-            });
-            let cells = cells.map_err(about_file("readmatrix", &name))?;
-            let first_row = Some(block_around(&cells, is_number).first[0])
-                .filter(|_| options.get("Range").is_none());
-            return cut(
-                numbers_in(&cells)?,
-                Block { first: [first_row.unwrap_or(0), 0], ..Block::ALL },
-            );
+        // A range such as `B:D` leaves the rows to be found.
+        let range_has_rows = given_range.is_some_and(|range| {
+            range.as_bytes().is_none_or(|text| text.iter().any(u8::is_ascii_digit))
+        });
+        let mut block = range.unwrap_or(Block::ALL);
+        block.first[0] = block.first[0].max(header_lines.unwrap_or(0));
+        let bytes = read_file(cx, &name, || err!("readmatrix: unable to find file '{name}'"))?;
+        let is_workbook = workbook::is_workbook(&bytes);
+        let (kind, foreign) = match is_workbook {
+            true => ("a workbook", &["Delimiter", "Encoding"][..]),
+            false => ("text", &["Sheet"][..]),
+        };
+        if let Some(option) = foreign.iter().find(|option| options.get(option).is_some()) {
+            bail!("readmatrix: '{name}' is {kind}, so the option {option} does not apply");
+        } else if file_type != "auto" && (file_type == "spreadsheet") != is_workbook {
+            bail!("readmatrix: '{name}' is {kind}, and its FileType is not '{file_type}'");
         }
-        let text = table_text(cx, &name, &bytes)?;
-        let block = range.unwrap_or(Block::ALL);
-        let end = table::all_lines(&text)
-            .nth(block.last[0].saturating_add(1))
-            .map_or(text.len(), |line| line.as_ptr().addr() - text.as_ptr().addr());
+        if is_workbook {
+            let sheet = options.get("Sheet").unwrap_or(&Value::Num(1.0));
+            let cells = Workbook::open(bytes)
+                .and_then(|mut book| book.cells(sheet, range.map(|_| block), header_lines))
+                .map_err(about_file("readmatrix", &name))?;
+            return matrix_of_cells(&cells, !range_has_rows && header_lines.is_none());
+        }
+        let encoding = encoding_option(cx, &options)?;
+        let text = table_text(cx, &name, &bytes, encoding)?;
         let options = Options {
-            separator: options.get("Delimiter").map(separator_of).transpose()?.flatten(),
+            separator: options.get("Delimiter").map(delimiter_of).transpose()?.flatten(),
             skipped_lines: block.first[0],
+            rows: match header_lines {
+                _ if range_has_rows => Rows::Counted(block.span(0, usize::MAX).len()),
+                Some(_) => Rows::Filled,
+                None => Rows::BelowHeader,
+            },
             gaps: Gaps::Mark,
         };
         let numbers =
-            table::read(&text[..end], &options).map_err(about_file("readmatrix", &name))?.numbers;
+            table::read(&text, &options).map_err(about_file("readmatrix", &name))?.numbers;
         cut(numbers, Block { first: [0, block.first[1]], last: [usize::MAX, block.last[1]] })
     }
 
@@ -140,12 +172,19 @@ builtins!(
             [range] if is_range(range) => (None, Some(range)),
             [sheet] => (Some(sheet), None),
             [sheet, range] => (Some(sheet), Some(range)),
+            // The mode `basic` asks MATLAB to read without Excel, as is always done here.
+            [sheet, range, mode] => {
+                choose_word("xlsread", "the mode", mode, &["basic", ""])?;
+                (Some(sheet), Some(range))
+            }
             _ => return Err(invalid_call()),
         };
-        let range = range
-            .filter(|range| !range.is_empty())
-            .map(|range| block_of(range, 1.0).ok_or_else(|| err!("xlsread: invalid range")))
-            .transpose()?;
+        let block_named = |range: &Value| {
+            let block = block_of(range, 1.0).ok_or_else(|| err!("xlsread: invalid range"))?;
+            let is_one_cell = range.is_char() && !is_range(range);
+            Ok::<_, Error>(if is_one_cell { Block { last: block.first, ..block } } else { block })
+        };
+        let range = range.filter(|range| !range.is_empty()).map(block_named).transpose()?;
         let found = ["", ".xlsx", ".xls"]
             .map(|extension| format!("{name}{extension}"))
             .into_iter()
@@ -156,7 +195,7 @@ builtins!(
         let sheet = sheet.filter(|sheet| !sheet.is_empty()).unwrap_or(&Value::Num(1.0));
         let cells = match workbook::is_workbook(&bytes) {
             true => Workbook::open(bytes)
-                .and_then(|mut book| book.cells(sheet, range))
+                .and_then(|mut book| book.cells(sheet, range, None))
                 .map_err(about_file("xlsread", &name))?,
             false => bail!("xlsread: '{name}' is not a workbook; readmatrix reads text tables"),
         };
@@ -202,11 +241,12 @@ builtins!(
             return Ok((data, f64::NAN.into(), 0));
         }
         let bytes = read_file(cx, &name, || err!("importdata: unable to find file '{name}'"))?;
-        let text = table_text(cx, &name, &bytes)?;
+        let text = table_text(cx, &name, &bytes, None)?;
         let skipped_lines = header_lines.unwrap_or(0);
         let options = Options {
             separator: separator.map(separator_of).transpose()?.flatten(),
             skipped_lines,
+            rows: if header_lines.is_some() { Rows::Filled } else { Rows::BelowHeader },
             gaps: Gaps::Keep(NA),
         };
         let mut table = table::read(&text, &options).map_err(about_file("importdata", &name))?;
@@ -217,89 +257,60 @@ builtins!(
         };
         Ok((imported(&table)?, separator, table.header.len()))
     }
-
-    /// `text = fileread (file)`, `text = fileread (file, "Encoding", name)`
-    ///
-    /// The whole of a file as one row of text.
-    ///
-    /// >> csvwrite ("t.csv", [1 2]); printf ("%s", fileread ("t.csv"))
-    /// 1,2
-    fn fileread(cx: &mut Context, name: String, args: &[Value]) -> Result<Value> {
-        let encoding = encoding_option(cx, &NameValues::parse("fileread", args, &["Encoding"])?)?;
-        let bytes = read_file(cx, &name, || err!("fileread: cannot open file"))?;
-        // UTF-8 needs no decoding, and bytes that are not text are kept as they are.
-        let is_plain =
-            encoding == encoding_rs::UTF_8 && encoding_rs::Encoding::for_bom(&bytes).is_none();
-        Ok(Value::chars(Array::row(if is_plain {
-            bytes
-        } else {
-            decode(&bytes, encoding).into_owned().into_bytes()
-        })))
-    }
-
-    /// `lines = readlines (file)`,
-    /// `lines = readlines (file, "EmptyLineRule", "skip", "Encoding", name)`
-    ///
-    /// The lines of a text file, as a column of strings. The end of the last line starts an empty
-    /// one.
-    ///
-    /// >> csvwrite ("t.csv", [1; 2]); disp (numel (readlines ("t.csv", "EmptyLineRule", "skip")))
-    /// 2
-    fn readlines(cx: &mut Context, name: String, args: &[Value]) -> Result<Value> {
-        let options = NameValues::parse("readlines", args, &["EmptyLineRule", "Encoding"])?;
-        let skips_empty =
-            options.get("EmptyLineRule").and_then(Value::as_str).is_some_and(|rule| rule == "skip");
-        let bytes = read_file(cx, &name, || err!("readlines: unable to find file '{name}'"))?;
-        let text = decode(&bytes, encoding_option(cx, &options)?);
-        let lines = table::all_lines(&text)
-            .chain((text.is_empty() || text.ends_with(['\n', '\r'])).then_some(""));
-        Ok(Array::column(
-            lines
-                .filter(|line| !(skips_empty && line.trim().is_empty()))
-                .map(Value::from)
-                .collect(),
-        )
-        .into())
-    }
 );
 
-fn encoding_option(
-    cx: &mut Context,
-    options: &NameValues,
-) -> Result<&'static encoding_rs::Encoding> {
-    let Some(name) = options.get("Encoding") else { return Ok(cx.session().encoding) };
-    name.as_bytes()
-        .and_then(encoding_rs::Encoding::for_label)
-        .ok_or_else(|| err!("{}: unknown encoding", cx.name))
-}
-
-/// The text of a table. Other files would be read as nonsense without complaint.
+/// The text of a table in the file `name`.
 fn table_text<'a>(
     cx: &mut Context,
     name: &str,
     bytes: &'a [u8],
-) -> Result<std::borrow::Cow<'a, str>> {
-    let text = table::with_plain_separators(decode(bytes, cx.session().encoding));
+    encoding: Option<Encoding>,
+) -> Result<Cow<'a, str>> {
+    let text = decode_file(cx, name, bytes, encoding)?;
+    checked_text(cx.name, name, text)
+}
+
+/// Refuses what is not text, which would be read as nonsense without complaint.
+fn checked_text<'a>(caller: &str, name: &str, text: Cow<'a, str>) -> Result<Cow<'a, str>> {
     if text.trim_end_matches('\0').contains('\0') {
         bail!(
-            "{}: '{name}' is not text; if it is UTF-16 without a byte-order mark, save it as UTF-8",
-            cx.name
+            "{caller}: '{name}' is not text; if it is UTF-16 without a byte-order mark, name that \
+             encoding or save it as UTF-8"
         );
     }
-    Ok(text)
+    Ok(table::with_plain_separators(text))
 }
 
 fn separator_of(given: &Value) -> Result<Option<Separator>> {
-    let text = if given.is_empty() { Vec::new() } else { unescaped(given)? };
-    Ok(match &text[..] {
-        [] => None,
-        b" " | b"space" => Some(Separator::Blanks),
-        b"tab" => Some(Separator::byte(b'\t')),
-        b"comma" => Some(Separator::byte(b',')),
-        b"semi" => Some(Separator::byte(b';')),
-        _ if text.is_ascii() => Some(Separator::Bytes(text)),
+    let text = match named_separator(given) {
+        Some(byte) => vec![byte],
+        None if given.is_empty() => return Ok(None),
+        None => unescaped(given)?,
+    };
+    Ok(Some(match &text[..] {
+        b" " => Separator::Blanks,
+        [first, second, ..] if first.is_ascii_alphabetic() && second.is_ascii_alphabetic() => {
+            bail!("'{}' is not the name of a separator", text.escape_ascii())
+        }
+        _ if text.is_ascii() => Separator::Bytes(text),
         _ => bail!("the separator of a table must be ASCII"),
-    })
+    }))
+}
+
+/// The option `Delimiter`: one character, perhaps with blanks around it, or a cell array of them.
+fn delimiter_of(given: &Value) -> Result<Option<Separator>> {
+    let mut bytes = Vec::new();
+    for delimiter in given.as_cell().map_or(std::slice::from_ref(given), Array::as_slice) {
+        match separator_of(delimiter)? {
+            Some(Separator::Bytes(text)) => match (&text[..], text.trim_ascii()) {
+                (&[byte], _) | (_, &[byte]) => bytes.push(byte),
+                _ => bail!("readmatrix: each Delimiter must be one character; textscan takes more"),
+            },
+            Some(Separator::Blanks) => bytes.push(b' '),
+            None => {}
+        }
+    }
+    separator_of(&Value::Char(Array::row(bytes).into(), crate::value::Quote::Double))
 }
 
 /// A range that is written as text, or as its corners counted from `origin`.
@@ -342,6 +353,26 @@ fn numbers_in(cells: &Array<Value>) -> Result<Value> {
     Ok(cells.map(|cell| cell.as_f64().unwrap_or(f64::NAN))?.into())
 }
 
+/// What `readmatrix` makes of a sheet. Numbers that are stored as text count as numbers.
+fn matrix_of_cells(cells: &Array<Value>, has_header: bool) -> Result<Value> {
+    let number_in = |cell: &Value| match cell.as_str().map(|text| Cell::read(text.trim())) {
+        Some(Cell::Number(number)) => Some(number),
+        _ => cell.as_f64(),
+    };
+    let is_data = |row: &usize| {
+        let row = || (0..cells.cols()).map(|col| cells.at(*row, col));
+        let is_missing = |cell: &Value| cell.as_str().is_some_and(|s| table::is_missing_value(&s));
+        let words = row().filter(|cell| cell.is_char() && number_in(cell).is_none());
+        // Column names may be years, and only a first column may hold labels.
+        let has_names = words.filter(|cell| !is_missing(cell)).count() > 1;
+        row().any(is_number)
+            || !has_names && row().any(|cell| is_missing(cell) || number_in(cell).is_some())
+    };
+    let first_row = if has_header { (0..cells.rows()).find(is_data) } else { Some(0) };
+    let numbers = cells.map(|cell| number_in(cell).unwrap_or(f64::NAN))?;
+    cut(numbers.into(), Block { first: [first_row.unwrap_or(usize::MAX), 0], ..Block::ALL })
+}
+
 /// The smallest block that holds every cell that is wanted.
 fn block_around(cells: &Array<Value>, is_wanted: fn(&Value) -> bool) -> Block {
     let places = (0..cells.len())
@@ -353,11 +384,27 @@ fn block_around(cells: &Array<Value>, is_wanted: fn(&Value) -> bool) -> Block {
     })
 }
 
+/// The text that a cell was written for: its quotes are single again, and it has no guard.
+fn cell_text(cell: &str) -> Value {
+    Value::text(without_guard(cell.replace("\"\"", "\"").as_bytes()))
+}
+
+/// A line above the numbers, without the guards of its cells.
+fn header_text(line: &str) -> Value {
+    let mut text = line.as_bytes().to_vec();
+    for cell in Separator::Bytes(b",;\t|".into()).cells(line).into_iter().rev() {
+        if is_guarded(cell.as_bytes()) {
+            text.remove(cell.as_ptr().addr() - line.as_ptr().addr());
+        }
+    }
+    Value::text(text)
+}
+
 fn imported(table: &Table) -> Result<Value> {
-    let strings = |texts: &mut dyn Iterator<Item = &str>| Vec::from_iter(texts.map(Value::from));
-    let cell_texts = || table.texts.iter().map(|cell| cell.1);
-    let all_text =
-        Value::from(Array::column(strings(&mut table.header.iter().copied().chain(cell_texts()))));
+    let strings = |cells: &mut dyn Iterator<Item = &str>| Vec::from_iter(cells.map(cell_text));
+    let header = table.header.iter().copied().map(header_text);
+    let cells = table.texts.iter().map(|cell| cell_text(cell.1));
+    let all_text = Value::from(Array::column(header.chain(cells).collect()));
     if table.numbers.is_empty() || all_text.is_empty() {
         return Ok(if table.numbers.is_empty() { all_text } else { table.numbers.clone() });
     }
@@ -396,7 +443,7 @@ fn import_other(cx: &mut Context, name: &str) -> Result<Option<Value>> {
             }
             other => other,
         },
-        "png" | "jpg" | "jpeg" | "gif" | "bmp" | "tif" | "tiff" => {
+        "png" | "jpg" | "jpeg" | "gif" | "bmp" | "tif" | "tiff" | "pbm" | "pgm" | "ppm" => {
             Value::record(["cdata", "colormap", "alpha"].into_iter().zip(read("imread", 3)?))
         }
         "wav" => Value::record(["data", "fs"].into_iter().zip(read("audioread", 2)?)),

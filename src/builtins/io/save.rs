@@ -1,46 +1,67 @@
 //! `save`.
 
-use super::{about_file, write_file};
-use crate::builtins::system::expand_home;
+use super::name_patterns::{NamePattern, is_option, words_of};
+use super::{about_file, standard_stream, write_file};
 use crate::display::digits::{non_finite_name, scientific};
-use crate::formats::describe;
 use crate::formats::saved::{self, Format, Variable, portable};
+use crate::formats::{expand_home, update_file};
 use crate::runtime::prelude::*;
 
-struct DefaultOptions(String);
-
-impl Default for DefaultOptions {
-    fn default() -> Self {
-        Self("-text".to_owned())
-    }
-}
+/// What `save_default_options` has set.
+#[derive(Default)]
+struct DefaultOptions(Option<String>);
 
 builtins!(
     /// `save file`, `save file name ...`, `save options file ...`, `save file -struct s field ...`,
     /// `text = save ("-", name, ...)`
     ///
-    /// Writes the variables, or those whose names match patterns such as `Theta*`. The format is
-    /// Octave's text, `-v7` or `-v6` or `-v4` for MATLAB and SciPy, `-binary`, or `-ascii` (with
-    /// `-double` and `-tabs`) for bare numbers. `-append` adds to a file and `-zip` compresses it.
-    /// The old file stays until the new one is whole.
+    /// Writes the variables, or those whose names match patterns such as `Theta*` or follow
+    /// `-regexp`. A file whose name ends in `.mat` is a MAT file for MATLAB, Octave and SciPy, and
+    /// any other is in Octave's text format. The options `-v7`, `-v6`, `-v4`, `-text` and `-binary`
+    /// choose a format, and `-ascii` (with `-double` and `-tabs`) writes bare numbers. `-append`
+    /// adds to a file and `-zip` compresses it. The old file stays until the new one is whole.
     ///
-    /// >> w = [1 2]; save ("-v7", "model.mat", "w"); disp (load ("model.mat").w)
+    /// >> w = [1 2]; save ("model.mat", "w"); disp (load ("model.mat").w)
     ///    1   2
     fn save(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let words = args
-            .iter()
-            .map(|arg| arg.as_str().map(String::from).ok_or_else(invalid_call))
-            .collect::<Result<Vec<_>>>()?;
-        let defaults = cx.session().state::<DefaultOptions>().0.clone();
-        let request = Request::parse(defaults.split_whitespace(), &words)?;
+        let words = words_of(args)?;
+        let defaults = cx.session().state::<DefaultOptions>().0.clone().unwrap_or_default();
+        let mut request = Request::default();
+        request.read(defaults.split_whitespace())?;
+        request.read(words.iter().map(String::as_str))?;
         let (file, patterns) = request.names.split_first().ok_or_else(invalid_call)?;
-        let variables = choose(cx, request.source, patterns)?;
+        let file = file.text;
+        let mut variables = select(cx, request.source, patterns)?;
         if variables.is_empty() && !patterns.is_empty() {
             // An empty file in place of the old one would help nobody.
             return Ok(None);
         }
-        let bytes = request.encode(file, variables).map_err(about_file("save", file))?;
-        match *file {
+        for variable in &mut variables {
+            variable.value = portable::pack(&variable.value).map_err(about_file("save", file))?;
+        }
+        let is_mat = file.to_lowercase().ends_with(".mat");
+        let format =
+            request.format.unwrap_or(Some(if is_mat { Format::Mat7 } else { Format::Text }));
+        let encode =
+            |old, format| request.encode(old, &variables, format).map_err(about_file("save", file));
+        if request.appends && file != "-" && standard_stream(file).is_none() {
+            update_file("save", &expand_home(file), &mut |old| encode(old, format))?;
+            return Ok(None);
+        }
+        let bytes = match encode(Vec::new(), format) {
+            // The results of a long run are better kept in another format than not at all.
+            Err(error) if error.is_catchable() && request.format.is_none() && is_mat => {
+                let bytes = encode(Vec::new(), Some(Format::Binary))?;
+                let cause = error.message.trim_end_matches("; use -binary");
+                let message = format!(
+                    "{cause}, so it is in Octave's binary format, which MATLAB cannot open"
+                );
+                cx.warn("mini-octave:save-format", &message)?;
+                bytes
+            }
+            bytes => bytes?,
+        };
+        match file {
             "-" if cx.nargout > 0 => return Ok(Some(Value::text(bytes))),
             "-" => cx.print(bytes)?,
             _ => write_file(cx, file, &bytes)?,
@@ -50,26 +71,58 @@ builtins!(
 
     /// `options = save_default_options ()`, `old = save_default_options (options)`
     ///
-    /// Reads or sets the options that `save` starts from, at first `-text`.
+    /// Reads or sets the options that `save` starts from. At first it is `-text`, for all names
+    /// but those that end in `.mat`. Once it is set, it holds for those too.
     ///
     /// >> save_default_options ("-v7"); disp (save_default_options ())
     /// -v7
     fn save_default_options(cx: &mut Context, options: Option<String>) -> Result<Option<String>> {
         let is_wanted = cx.nargout > 0 || options.is_none();
         let current = &mut cx.session().state::<DefaultOptions>().0;
-        let new = options.unwrap_or_else(|| current.clone());
-        Ok(Some(std::mem::replace(current, new)).filter(|_| is_wanted))
+        let old = current.clone().unwrap_or_else(|| "-text".to_owned());
+        *current = options.or(current.take());
+        Ok(is_wanted.then_some(old))
     }
 );
 
-pub fn matches(pattern: &str, name: &str) -> bool {
-    glob::Pattern::new(pattern).is_ok_and(|pattern| pattern.matches(name))
+#[derive(Clone, Copy, PartialEq)]
+enum Flag {
+    /// `None` for bare numbers.
+    Format(Option<Format>),
+    Unwritable,
+    Double,
+    Tabs,
+    Append,
+    Zip,
+    Struct,
+    Regexp,
 }
+
+const fn format(format: Format) -> Flag {
+    Flag::Format(Some(format))
+}
+
+#[rustfmt::skip]
+const FLAGS: &[(&str, Flag)] = &[
+    ("-text", format(Format::Text)), ("-t", format(Format::Text)),
+    ("-binary", format(Format::Binary)),
+    ("-v7", format(Format::Mat7)), ("-7", format(Format::Mat7)),
+    ("-mat7-binary", format(Format::Mat7)),
+    ("-v6", format(Format::Mat5)), ("-6", format(Format::Mat5)), ("-mat", format(Format::Mat5)),
+    ("-mat-binary", format(Format::Mat5)), ("-nocompression", format(Format::Mat5)),
+    ("-v4", format(Format::Mat4)), ("-4", format(Format::Mat4)),
+    ("-mat4-binary", format(Format::Mat4)),
+    ("-ascii", Flag::Format(None)), ("-a", Flag::Format(None)),
+    ("-double", Flag::Double), ("-tabs", Flag::Tabs), ("-append", Flag::Append),
+    ("-zip", Flag::Zip), ("-struct", Flag::Struct), ("-regexp", Flag::Regexp),
+    ("-v7.3", Flag::Unwritable), ("-7.3", Flag::Unwritable), ("-hdf5", Flag::Unwritable),
+    ("-float-hdf5", Flag::Unwritable), ("-float-binary", Flag::Unwritable),
+];
 
 #[derive(Default)]
 struct Request<'a> {
-    /// `None` for bare numbers.
-    format: Option<Format>,
+    /// The format, if an option names one. `Some(None)` is for bare numbers.
+    format: Option<Option<Format>>,
     is_double: bool,
     has_tabs: bool,
     appends: bool,
@@ -77,74 +130,64 @@ struct Request<'a> {
     /// The struct whose fields are saved.
     source: Option<&'a str>,
     /// The file, and then the patterns.
-    names: Vec<&'a str>,
+    names: Vec<NamePattern<'a>>,
 }
 
 impl<'a> Request<'a> {
-    fn parse(defaults: impl Iterator<Item = &'a str>, words: &'a [String]) -> Result<Self> {
-        let mut request = Self { format: Some(Format::Text), ..Self::default() };
-        request.read(defaults)?;
-        request.read(words.iter().map(String::as_str))?;
-        Ok(request)
-    }
-
     fn read(&mut self, mut words: impl Iterator<Item = &'a str>) -> Result<()> {
+        let mut is_regexp = false;
         while let Some(word) = words.next() {
-            let mut choose = |format| self.format = format;
-            match word.to_lowercase().as_str() {
-                "-text" | "-t" => choose(Some(Format::Text)),
-                "-binary" | "-b" => choose(Some(Format::Binary)),
-                "-v7" | "-7" | "-mat7-binary" => choose(Some(Format::Mat7)),
-                "-v6" | "-6" | "-mat" | "-mat-binary" | "-nocompression" => {
-                    choose(Some(Format::Mat5))
-                }
-                "-v4" | "-4" | "-mat4-binary" => choose(Some(Format::Mat4)),
-                "-ascii" | "-a" => choose(None),
-                "-double" => self.is_double = true,
-                "-tabs" => self.has_tabs = true,
-                "-append" => self.appends = true,
-                "-zip" | "-z" => self.zips = true,
-                "-struct" => {
+            if !is_option(word) {
+                self.names.push(NamePattern { text: word, is_regexp });
+                continue;
+            }
+            let flag = choose("save", "an option", &word.into(), FLAGS)
+                .map_err(|_| err!("save: unrecognized option '{word}'"))?;
+            match flag {
+                Flag::Format(format) => self.format = Some(format),
+                Flag::Double => self.is_double = true,
+                Flag::Tabs => self.has_tabs = true,
+                Flag::Append => self.appends = true,
+                Flag::Zip => self.zips = true,
+                Flag::Regexp => is_regexp = true,
+                Flag::Struct => {
                     self.source =
                         Some(words.next().ok_or_else(|| err!("save: missing struct name"))?)
                 }
-                "-v7.3" | "-7.3" | "-hdf5" | "-float-hdf5" | "-float-binary" => {
+                Flag::Unwritable => {
                     return Err(err!("save: the format {word} cannot be written")
                         .with_hint("-v7 is read by MATLAB, Octave and SciPy"));
                 }
-                _ if word.starts_with('-') && word != "-" => {
-                    bail!("save: unrecognized option '{word}'")
-                }
-                _ => self.names.push(word),
             }
         }
         Ok(())
     }
 
-    fn encode(&self, file: &str, mut variables: Vec<Variable>) -> Result<Vec<u8>> {
-        let mut bytes = match self.appends.then(|| std::fs::read(expand_home(file))) {
-            Some(Err(error)) if error.kind() != std::io::ErrorKind::NotFound => {
-                bail!("{}", describe(&error))
-            }
-            old => old.and_then(Result::ok).unwrap_or_default(),
-        };
+    /// The file that has `bytes` now, with the variables added. `format` is `None` for bare
+    /// numbers.
+    fn encode(
+        &self,
+        mut bytes: Vec<u8>,
+        variables: &[Variable],
+        format: Option<Format>,
+    ) -> Result<Vec<u8>> {
         let was_zipped = saved::is_gzip(&bytes);
         if was_zipped {
             bytes = saved::gunzip(&bytes)?;
         }
-        for variable in &mut variables {
-            variable.value = portable::pack(&variable.value)?;
-        }
         // What is appended takes the format of the file, as a mixture could not be read.
-        match (self.format, saved::format_of(&bytes)) {
-            (None, None) => variables
+        match (format, saved::format_of(&bytes)) {
+            (None, None) if !bytes.contains(&0) => variables
                 .iter()
                 .try_for_each(|variable| self.write_numbers(&mut bytes, variable))?,
-            (Some(format), None) if bytes.is_empty() => bytes = saved::write(&variables, format)?,
-            (Some(_), Some(format)) => saved::append(&mut bytes, &variables, format)?,
+            (Some(format), None) if bytes.is_empty() => bytes = saved::write(variables, format)?,
+            (Some(Format::Mat7), Some(Format::Mat5)) => {
+                saved::append(&mut bytes, variables, Format::Mat7)?
+            }
+            (Some(_), Some(format)) => saved::append(&mut bytes, variables, format)?,
             _ => bail!("it is in another format, so nothing can be appended"),
         }
-        if was_zipped || self.zips && self.format != Some(Format::Mat7) {
+        if was_zipped || self.zips && format != Some(Format::Mat7) {
             saved::gzip(&bytes)
         } else {
             Ok(bytes)
@@ -176,7 +219,11 @@ impl<'a> Request<'a> {
 }
 
 /// The variables, or the fields of `source`, that match, in the order of the patterns.
-fn choose(cx: &mut Context, source: Option<&str>, patterns: &[&str]) -> Result<Vec<Variable>> {
+fn select(
+    cx: &mut Context,
+    source: Option<&str>,
+    patterns: &[NamePattern],
+) -> Result<Vec<Variable>> {
     let all: Vec<Variable> = match source.map(|name| (name, cx.variable(name))) {
         Some((_, Some(Value::Struct(fields)))) if fields.numel() == 1 => fields
             .entries()
@@ -198,14 +245,21 @@ fn choose(cx: &mut Context, source: Option<&str>, patterns: &[&str]) -> Result<V
             cx.variable_names().iter().filter_map(|name| variable(name)).collect()
         }
     };
+    if patterns.is_empty() {
+        return Ok(all);
+    }
     let mut chosen = indexmap::IndexSet::new();
-    for pattern in if patterns.is_empty() { &["*"] } else { patterns } {
-        let found: Vec<usize> =
-            (0..all.len()).filter(|&k| matches(pattern, &all[k].name)).collect();
-        if found.is_empty() && !patterns.is_empty() {
-            cx.warn("", &format!("save: no such variable '{pattern}'"))?;
+    for pattern in patterns {
+        let mut is_found = false;
+        for (index, variable) in all.iter().enumerate() {
+            if pattern.matches(cx, &variable.name)? {
+                chosen.insert(index);
+                is_found = true;
+            }
         }
-        chosen.extend(found);
+        if !is_found {
+            cx.warn("", &format!("save: no such variable '{}'", pattern.text))?;
+        }
     }
     Ok(chosen.into_iter().map(|k| all[k].clone()).collect())
 }

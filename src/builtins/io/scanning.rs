@@ -1,16 +1,18 @@
 //! Reading text by a format.
 
 use super::streams::read_text;
+use super::text::{decode_file, encoding_option};
 use super::{read_file, unescaped};
 use crate::formats::scanf::scanf;
 use crate::formats::textscan::{self, Options};
+use crate::formats::{Encoding, is_unmarked_utf16};
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
 
 #[rustfmt::skip]
 const OPTIONS: &[&str] = &[
-    "Delimiter", "Whitespace", "HeaderLines", "CommentStyle", "EmptyValue", "TreatAsEmpty", "MultipleDelimsAsOne",
-    "CollectOutput", "ReturnOnError", "EndOfLine", "BufSize",
+    "Delimiter", "Whitespace", "HeaderLines", "CommentStyle", "EmptyValue", "TreatAsEmpty",
+    "MultipleDelimsAsOne", "CollectOutput", "ReturnOnError", "EndOfLine", "BufSize", "Encoding",
 ];
 
 builtins!(
@@ -35,12 +37,15 @@ builtins!(
         let scan = read_text(cx, id, |stream| {
             let mut wanted = if stream.is_file() || !is_bounded { usize::MAX } else { 1 };
             loop {
-                let input = stream.peek(wanted)?;
+                let input = stream.peek_text(wanted)?;
                 let scan = scanf(caller, input, template, size);
                 let length = input.len();
                 // Typed input comes a line at a time, until the scan stops short of what there is.
                 if length < wanted || !scan.as_ref().is_ok_and(|scan| scan.consumed == length) {
-                    stream.take(scan.as_ref().map_or(0, |scan| scan.consumed));
+                    stream.take_text(scan.as_ref().map_or(0, |scan| scan.consumed));
+                    if scan.as_ref().is_ok_and(|scan| scan.mismatch) {
+                        stream.check_next_character()?;
+                    }
                     return stream.check_end().map(|()| scan);
                 }
                 wanted = length + 1;
@@ -72,12 +77,16 @@ builtins!(
     /// >> c = textscan ("ann,3\nbob,5", "%s %f", "Delimiter", ","); disp (c{2}')
     ///    3   5
     fn textscan(cx: &mut Context, source: &Value, args: &[Value]) -> Result<(Value, usize, Value)> {
-        let request = Request::parse(cx.name, args)?;
+        let request = Request::parse(cx, args)?;
         let (columns, position) = match source.as_bytes() {
             Some(text) => request.run(text)?,
             None => read_text(cx, source.to_f64()? as i64, |stream| {
-                let scanned = request.run(stream.peek(usize::MAX)?);
-                stream.take(scanned.as_ref().map_or(0, |scanned| scanned.1));
+                let text = stream.peek_text(usize::MAX)?;
+                let scanned = request.run(text);
+                let is_utf16 = is_unmarked_utf16(text);
+                stream.text.has_faults |= is_utf16;
+                stream.take_text(scanned.as_ref().map_or(0, |scanned| scanned.1));
+                stream.check_next_character()?;
                 stream.check_end()?;
                 Ok(scanned.map(|(columns, _)| (columns, stream.position().unwrap_or(0) as usize)))
             })??,
@@ -88,13 +97,13 @@ builtins!(
     /// `[a, b, ...] = strread (text, format, ...)`, `[a, b, ...] = textread (file, format, ...)`
     ///
     /// `textscan` on a string or a named file, with a result for each column. With the format `""`,
-    /// `textread` gives the whole matrix.
+    /// `textread` gives the whole matrix. It also takes the option `Encoding`.
     ///
     /// >> [name, age] = strread ("ann 3 bob 5", "%s %f"); disp (name{2})
     /// bob
     #[names("strread", "textread")]
     fn strread(cx: &mut Context, source: &Value, args: &[Value]) -> Result<Vec<Value>> {
-        let mut request = Request::parse(cx.name, args)?;
+        let mut request = Request::parse(cx, args)?;
         if cx.name == "textread" && cx.nargout < 2 && args.first().is_some_and(Value::is_empty) {
             let Options {
                 delimiters,
@@ -114,6 +123,9 @@ builtins!(
             } else {
                 empty_value
             };
+            if request.encoding.is_some() {
+                bail!("textread: an empty format takes no encoding; readmatrix does");
+            }
             let place = [Value::text(delimiters.concat()), header_lines.into(), 0.0.into()];
             return Ok(vec![cx.call_named(
                 "dlmread",
@@ -128,7 +140,7 @@ builtins!(
         }
         let name = String::from_utf8_lossy(text);
         let bytes = read_file(cx, &name, || err!("textread: could not open '{name}' for reading"))?;
-        Ok(request.run(crate::formats::decode(&bytes, cx.session().encoding).as_bytes())?.0)
+        Ok(request.run(decode_file(cx, &name, &bytes, request.encoding)?.as_bytes())?.0)
     }
 );
 
@@ -137,10 +149,12 @@ struct Request {
     format: Vec<u8>,
     options: Options,
     collects: bool,
+    encoding: Option<Encoding>,
 }
 
 impl Request {
-    fn parse(caller: &'static str, mut args: &[Value]) -> Result<Self> {
+    fn parse(cx: &Context, mut args: &[Value]) -> Result<Self> {
+        let caller = cx.name;
         let is_option = |arg: &Value| {
             arg.as_str()
                 .is_some_and(|name| OPTIONS.iter().any(|option| option.eq_ignore_ascii_case(&name)))
@@ -161,6 +175,10 @@ impl Request {
             .split_off(..usize::from(args.first().is_some_and(Value::is_numeric)))
             .and_then(<[Value]>::first);
         let given = NameValues::parse(caller, args, OPTIONS)?;
+        let encoding = encoding_option(cx, &given)?;
+        if encoding.is_some() && caller != "textread" {
+            bail!("{caller}: the encoding of a file is named as the fourth argument of fopen");
+        }
         let list = |name: &str| match given.get(name) {
             Some(Value::Cell(cell)) => cell.iter().map(unescaped).collect(),
             other => other.into_iter().map(unescaped).collect::<Result<Vec<_>>>(),
@@ -169,48 +187,50 @@ impl Request {
         if given.get("Delimiter").is_some_and(Value::is_char) {
             delimiters = delimiters.concat().into_iter().map(|byte| vec![byte]).collect();
         }
-        if !delimiters.is_empty() {
-            delimiters.extend(list("EndOfLine")?);
+        let mut whitespace = match given.exact("Whitespace") {
+            Some(_) => list("Whitespace")?.concat(),
+            None => Options::default().whitespace,
+        };
+        let mut line_ends = list("EndOfLine")?;
+        if delimiters.is_empty() {
+            line_ends.retain(|end| !end.iter().all(|byte| b"\r\n".contains(byte)));
+            whitespace.extend(line_ends.concat());
+        } else {
+            delimiters.extend(line_ends);
         }
         delimiters.retain(|delimiter| !delimiter.is_empty());
-        let comment = match list("CommentStyle")?.iter().map(Vec::as_slice).collect::<Vec<_>>()[..]
-        {
-            [b"matlab"] => Some((b"%".to_vec(), None)),
-            [b"shell"] => Some((b"#".to_vec(), None)),
-            [b"c++"] => Some((b"//".to_vec(), None)),
-            [b"c"] => Some((b"/*".to_vec(), Some(b"*/".to_vec()))),
-            [] | [[], ..] => None,
-            [open, ref close @ ..] => {
-                Some((open.to_vec(), close.first().map(|close| close.to_vec())))
-            }
+        let marks = list("CommentStyle")?;
+        let comment = match &marks[..] {
+            [] => None,
+            [style] => match &style.to_ascii_lowercase()[..] {
+                b"matlab" => Some((b"%".to_vec(), None)),
+                b"shell" => Some((b"#".to_vec(), None)),
+                b"c++" => Some((b"//".to_vec(), None)),
+                b"c" => Some((b"/*".to_vec(), Some(b"*/".to_vec()))),
+                _ => Some((style.clone(), None)),
+            },
+            [open, close] => Some((open.clone(), Some(close.clone()))),
+            _ => bail!("{caller}: CommentStyle must be one string, or a cell array of two"),
         };
-        let has_whitespace = args
-            .iter()
-            .step_by(2)
-            .any(|name| name.as_str().is_some_and(|name| name.eq_ignore_ascii_case("whitespace")));
         let options = Options {
             delimiters,
-            comment,
-            whitespace: if has_whitespace {
-                list("Whitespace")?.concat()
-            } else {
-                Options::default().whitespace
-            },
+            comment: comment.filter(|(open, _)| !open.is_empty()),
+            whitespace,
             empty_value: given.number("EmptyValue", f64::NAN)?,
             treated_as_empty: list("TreatAsEmpty")?
                 .into_iter()
                 .filter(|word| !word.is_empty())
                 .collect(),
-            header_lines: given.number("HeaderLines", 0.0)? as usize,
+            header_lines: given.typed("HeaderLines")?.unwrap_or(0),
             merges_delimiters: given.flag("MultipleDelimsAsOne")?,
-            stops_quietly: given.number("ReturnOnError", 1.0)? != 0.0,
+            stops_quietly: given.switch("ReturnOnError", true)?,
             repeats: repeats
                 .map(Value::to_f64)
                 .transpose()?
                 .filter(|count| *count >= 0.0)
                 .map_or(usize::MAX, |count| count as usize),
         };
-        Ok(Self { caller, format, options, collects: given.flag("CollectOutput")? })
+        Ok(Self { caller, format, options, collects: given.flag("CollectOutput")?, encoding })
     }
 
     fn run(&self, text: &[u8]) -> Result<(Vec<Value>, usize)> {

@@ -3,22 +3,20 @@
 use std::fs::File;
 use std::io::{self, SeekFrom};
 
-use super::find_file;
-use crate::builtins::system::expand_home;
-use crate::formats::describe;
+use super::text::{encoding_named, warn_undecodable};
+use super::{find_file, first_bytes, standard_stream};
 use crate::formats::raw::Endian;
-use crate::runtime::Stream;
+use crate::formats::{describe, expand_home};
 use crate::runtime::prelude::*;
-
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+use crate::runtime::{Stream, Transcoder};
 
 builtins!(
-    /// `[fid, message] = fopen (file, mode, byte_order)`, `fids = fopen ("all")`,
-    /// `[file, mode, byte_order] = fopen (fid)`
+    /// `[fid, message] = fopen (file, mode, byte_order, encoding)`, `fids = fopen ("all")`,
+    /// `[file, mode, byte_order, encoding] = fopen (fid)`
     ///
     /// Opens a file to read (`r`, the default), write anew (`w`) or append (`a`); `+` allows both.
-    /// The byte order is `native`, `ieee-le` or `ieee-be`. It gives -1 and the reason if the file
-    /// cannot be opened.
+    /// The byte order is `native`, `ieee-le` or `ieee-be`. Text is read and written in the
+    /// encoding, such as `"GBK"`. It gives -1 and the reason if the file cannot be opened.
     ///
     /// >> f = fopen ("notes.txt", "w"); fprintf (f, "%d\n", 7); fclose (f); printf ("%s", fileread ("notes.txt"))
     /// 7
@@ -26,8 +24,8 @@ builtins!(
         cx: &mut Context,
         file: &Value,
         mode: Option<String>,
-        order: Option<String>,
-        encoding: Option<String>,
+        order: Option<&Value>,
+        encoding: Option<&Value>,
     ) -> Result<Vec<Value>> {
         let Some(name) = file.as_str() else {
             return Ok(describe_stream(cx, file.to_f64()? as i64));
@@ -46,16 +44,9 @@ builtins!(
         if !["r", "w", "a", "r+", "w+", "a+"].contains(&access.as_str()) {
             bail!("invalid mode specified");
         }
-        let endian = endian_named("fopen", order.as_deref().unwrap_or("native"))?;
-        let encoding = encoding
-            .map(|name| {
-                encoding_rs::Encoding::for_label(name.as_bytes())
-                    .ok_or_else(|| err!("fopen: encoding '{name}' is not supported"))
-            })
-            .transpose()?;
-        if access != "r" && encoding.is_some_and(|encoding| encoding != encoding_rs::UTF_8) {
-            bail!("fopen: files can be written only in UTF-8");
-        }
+        let endian = order.map_or(Ok(Endian::NATIVE), |order| endian_named("fopen", order))?;
+        let named = encoding.filter(|name| !name.is_empty());
+        let named = named.map(|name| encoding_named("fopen", name)).transpose()?;
         let path = (access == "r")
             .then(|| find_file(cx, &name))
             .flatten()
@@ -70,18 +61,31 @@ builtins!(
             .append(access.contains('a'))
             .truncate(access.contains('w'))
             .create(!access.contains('r'));
-        let opened = match encoding.filter(|encoding| *encoding != encoding_rs::UTF_8) {
-            Some(encoding) => decoded_copy(&path, encoding),
-            None => options.open(path),
+        let mut encoding = named.map_or_else(|| cx.session().encoding_of(&path), Ok)?;
+        if encoding.needs_mark() && !access.contains('w') {
+            encoding = encoding.continuing(&first_bytes(&path));
+        }
+        let opened = match standard_stream(&name).filter(|_| access != "r") {
+            #[cfg(unix)]
+            Some(id) => {
+                use std::os::fd::AsFd;
+                cx.session().out.flush()?;
+                match id {
+                    1 => io::stdout().as_fd().try_clone_to_owned().map(File::from),
+                    _ => io::stderr().as_fd().try_clone_to_owned().map(File::from),
+                }
+            }
+            _ => options.open(path),
         };
         Ok(match opened {
             Ok(file) => {
-                let stream = Stream::new(
+                let mut stream = Stream::new(
                     Some(file),
                     name.into_owned(),
                     if mode.contains('t') { access } else { access + "b" },
                     endian,
                 );
+                stream.text = Transcoder::new(encoding, named.is_some());
                 vec![(cx.session().streams.add(stream) as f64).into(), "".into()]
             }
             Err(error) => vec![Value::Num(-1.0), describe(&error).into()],
@@ -114,7 +118,10 @@ builtins!(
     /// 0
     fn fclose(cx: &mut Context, id: &Value) -> Result<f64> {
         let session = cx.session();
-        let is_all = id.as_bytes() == Some(b"all");
+        let is_all = id.is_char();
+        if is_all {
+            choose_word("fclose", "a word in place of FID", id, &["all"])?;
+        }
         // What was written may be a function.
         if is_all || session.streams.get("fclose", id.to_f64()? as i64)?.name.ends_with(".m") {
             session.path.invalidate();
@@ -137,8 +144,9 @@ builtins!(
     #[names("fgetl", "fgets")]
     fn fgetl(cx: &mut Context, id: i64, most: Option<f64>) -> Result<(Value, usize)> {
         let keeps_ending = cx.name == "fgets";
-        let Some(mut line) =
-            read_text(cx, id, |stream| stream.line(most.map_or(usize::MAX, |most| most as usize)))?
+        let Some(mut line) = read_text(cx, id, |stream| {
+            stream.text_line(most.map_or(usize::MAX, |most| most as usize))
+        })?
         else {
             return Ok((Value::Num(-1.0), 0));
         };
@@ -158,7 +166,7 @@ builtins!(
             let mut count = 0;
             while (count as f64) < lines.unwrap_or(1.0)
                 && stream
-                    .line(usize::MAX)?
+                    .text_line(usize::MAX)?
                     .is_some_and(|line| matches!(line.last(), Some(b'\n' | b'\r')))
             {
                 count += 1;
@@ -185,8 +193,9 @@ builtins!(
     /// >> f = tmpfile (); [~, code] = ferror (f)
     /// code = 0
     #[names("ferror", "fclear")]
-    fn ferror(cx: &mut Context, id: i64, _clear: Option<String>) -> Result<Vec<Value>> {
+    fn ferror(cx: &mut Context, id: i64, clear: Option<&Value>) -> Result<Vec<Value>> {
         let caller = cx.name;
+        clear.map(|word| choose_word(caller, "the option", word, &["clear"])).transpose()?;
         let clears = cx.name == "fclear";
         if id != 1 && id != 2 {
             cx.session().streams.get(caller, id)?.is_at_end &= !clears;
@@ -212,10 +221,16 @@ builtins!(
     /// >> f = tmpfile (); fputs (f, "abc"); fseek (f, -1, "eof"); disp (fgetl (f))
     /// c
     fn fseek(cx: &mut Context, id: i64, offset: i64, origin: Option<&Value>) -> Result<f64> {
-        let to = match origin.map(|origin| (origin.as_bytes(), origin.as_f64())) {
-            None | Some((Some(b"bof"), _) | (_, Some(-1.0))) => SeekFrom::Start(offset as u64),
-            Some((Some(b"cof"), _) | (_, Some(0.0))) => SeekFrom::Current(offset),
-            Some((Some(b"eof"), _) | (_, Some(1.0))) => SeekFrom::End(offset),
+        const ORIGINS: &[(&str, f64)] = &[("bof", -1.0), ("cof", 0.0), ("eof", 1.0)];
+        let origin = match origin {
+            Some(word) if word.is_char() => choose("fseek", "ORIGIN", word, ORIGINS).ok(),
+            Some(number) => Some(number.to_f64()?),
+            None => Some(-1.0),
+        };
+        let to = match origin {
+            Some(-1.0) => SeekFrom::Start(offset as u64),
+            Some(0.0) => SeekFrom::Current(offset),
+            Some(1.0) => SeekFrom::End(offset),
             _ => bail!("fseek: invalid value for origin"),
         };
         let caller = cx.name;
@@ -249,38 +264,30 @@ builtins!(
     }
 );
 
-pub fn endian_named(caller: &str, name: &str) -> Result<Endian> {
-    match name {
-        "n" | "native" => Ok(Endian::NATIVE),
-        "l" | "a" | "ieee-le" | "ieee-le.l64" => Ok(Endian::Little),
-        "b" | "s" | "ieee-be" | "ieee-be.l64" => Ok(Endian::Big),
-        _ => bail!("{caller}: architecture type must be \"native\", \"ieee-le\" or \"ieee-be\""),
-    }
+pub fn endian_named(caller: &str, name: &Value) -> Result<Endian> {
+    #[rustfmt::skip]
+    const ORDERS: &[(&str, Endian)] = &[
+        ("native", Endian::NATIVE), ("ieee-le", Endian::Little), ("ieee-be", Endian::Big),
+        ("l", Endian::Little), ("a", Endian::Little), ("ieee-le.l64", Endian::Little),
+        ("b", Endian::Big), ("s", Endian::Big), ("ieee-be.l64", Endian::Big),
+    ];
+    choose(caller, "architecture type", name, ORDERS)
 }
 
 fn describe_stream(cx: &mut Context, id: i64) -> Vec<Value> {
     let order = |endian| if endian == Endian::Big { "ieee-be" } else { "ieee-le" };
-    let parts = match cx.session().streams.get("fopen", id) {
-        Ok(stream) => [stream.name.as_str(), &stream.mode, order(stream.endian)],
-        Err(_) if id == 1 || id == 2 => {
-            [if id == 1 { "stdout" } else { "stderr" }, "w", order(Endian::NATIVE)]
+    match cx.session().streams.get("fopen", id) {
+        Ok(stream) => {
+            let encoding = stream.text.encoding.name().to_lowercase();
+            [stream.name.as_str(), &stream.mode, order(stream.endian), &encoding].map(Value::from)
         }
-        Err(_) => [""; 3],
-    };
-    parts.map(Value::from).to_vec()
-}
-
-/// A scratch file that has the text of another in UTF-8.
-fn decoded_copy(
-    path: &std::path::Path,
-    encoding: &'static encoding_rs::Encoding,
-) -> io::Result<File> {
-    let mut copy = tempfile::tempfile()?;
-    io::Write::write_all(
-        &mut copy,
-        crate::formats::decode(&std::fs::read(path)?, encoding).as_bytes(),
-    )?;
-    io::Seek::rewind(&mut copy).map(|()| copy)
+        Err(_) if id == 1 || id == 2 => {
+            let name = if id == 1 { "stdout" } else { "stderr" };
+            [name, "w", order(Endian::NATIVE), "utf-8"].map(Value::from)
+        }
+        Err(_) => [""; 4].map(Value::from),
+    }
+    .to_vec()
 }
 
 /// Reads from a stream. What was printed goes out first if a person may have to answer it.
@@ -297,28 +304,30 @@ pub fn read_from<T>(
     session.streams.with(caller, id, read)
 }
 
-/// Reads text, which a byte-order mark is no part of.
+/// Reads text from a stream, with a warning the first time that its bytes do not decode.
 pub fn read_text<T>(
     cx: &mut Context,
     id: i64,
     read: impl FnOnce(&mut Stream) -> io::Result<T>,
 ) -> Result<T> {
-    read_from(cx, id, |stream| {
-        if stream.is_file()
-            && stream.peek(BYTE_ORDER_MARK.len())?.starts_with(BYTE_ORDER_MARK)
-            && stream.position().is_ok_and(|at| at == 0)
-        {
-            stream.take(BYTE_ORDER_MARK.len());
-        }
-        read(stream)
-    })
+    let (result, fault) = read_from(cx, id, |stream| {
+        let had_faults = stream.text.has_faults;
+        let result = read(stream)?;
+        let is_first_fault = stream.text.has_faults && !had_faults;
+        Ok((result, is_first_fault.then(|| (stream.name.clone(), stream.text.encoding))))
+    })?;
+    if let Some((name, encoding)) = fault {
+        warn_undecodable(cx, &name, encoding)?;
+    }
+    Ok(result)
 }
 
-/// The name of a stream and all that is left of it.
-pub fn read_rest(cx: &mut Context, id: i64) -> Result<(String, Vec<u8>)> {
-    read_from(cx, id, |stream| {
-        stream.peek(usize::MAX)?;
+/// The name of a stream and all the text that is left of it.
+pub fn read_rest(cx: &mut Context, id: i64) -> Result<(String, String)> {
+    read_text(cx, id, |stream| {
+        let text = String::from_utf8_lossy(stream.peek_text(usize::MAX)?).into_owned();
+        stream.take_text(usize::MAX);
         stream.is_at_end = true;
-        Ok((stream.name.clone(), stream.take(usize::MAX).to_vec()))
+        Ok((stream.name.clone(), text))
     })
 }

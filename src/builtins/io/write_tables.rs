@@ -1,9 +1,12 @@
 //! Writing tables as text.
 
-use super::{unescaped, write_file};
-use crate::builtins::system::expand_home;
+use std::io::{Read, Seek, SeekFrom, Write};
+
+use super::text::encoding_option;
+use super::{first_bytes, named_separator, standard_stream, unescaped, write_file};
 use crate::display::Template;
-use crate::formats::describe;
+use crate::formats::table::guard::{GUARD, needs_guard};
+use crate::formats::{Encoding, expand_home, write_error};
 use crate::limits::{check_interrupt, try_reserve};
 use crate::runtime::prelude::*;
 
@@ -19,36 +22,71 @@ builtins!(
     /// 3.14;2
     #[names("dlmwrite", "csvwrite")]
     fn dlmwrite(cx: &mut Context, file: &Value, matrix: Numeric, args: &[Value]) -> Result<()> {
-        let mut layout = Layout::new(if matrix.is_char() { "%c" } else { "%.16g" });
-        let mut positional = ["delimiter", "roffset", "coffset"]
-            .into_iter()
-            .skip(usize::from(cx.name == "csvwrite"));
+        const OPTIONS: &[&str] =
+            &["delimiter", "roffset", "coffset", "precision", "newline", "append"];
+        let is_flag =
+            |arg: &Value| arg.as_bytes().is_some_and(|s| s.eq_ignore_ascii_case(b"-append"));
+        let is_name = |arg: &Value| {
+            let word = arg.as_bytes().unwrap_or_default();
+            word.len() > 1
+                && word.strip_prefix(b"-").unwrap_or(word).iter().all(u8::is_ascii_alphabetic)
+        };
+        // The arguments without names become pairs, which those with names then override.
+        let mut unnamed = OPTIONS[usize::from(cx.name == "csvwrite")..3].iter();
+        let mut pairs: Vec<Value> = Vec::new();
         let mut args = args.iter();
         while let Some(arg) = args.next() {
-            match arg.as_str().map(|name| name.to_lowercase()).as_deref() {
-                Some("-append") => layout.appends = true,
-                Some(
-                    name @ ("delimiter" | "roffset" | "coffset" | "precision" | "newline"
-                    | "append"),
-                ) => layout.set(name, args.next().ok_or_else(invalid_call)?)?,
-                _ => layout.set(positional.next().ok_or_else(invalid_call)?, arg)?,
-            }
+            pairs.extend(match () {
+                () if is_flag(arg) => ["append".into(), true.into()],
+                () if is_name(arg) => [arg.clone(), args.next().ok_or_else(invalid_call)?.clone()],
+                () => [(*unnamed.next().ok_or_else(invalid_call)?).into(), arg.clone()],
+            });
         }
+        let options = NameValues::parse(cx.name, &pairs, OPTIONS)?;
+        let mut layout = Layout::new(if matrix.is_char() { "%c" } else { "%.16g" });
+        if let Some(delimiter) = options.exact("delimiter") {
+            layout.separator = unescaped(delimiter)?;
+        }
+        match options.get("precision") {
+            Some(template) if template.is_char() => layout.template = unescaped(template)?,
+            Some(_) => {
+                let digits: usize = options.typed("precision")?.unwrap_or_default();
+                layout.template = format!("%.{digits}g").into();
+            }
+            None => {}
+        }
+        match options.exact("newline") {
+            Some(word) if is_name(word) => {
+                let endings = [("unix", "\n"), ("pc", "\r\n"), ("mac", "\r")];
+                layout.newline = choose(cx.name, "newline", word, &endings)?.into();
+            }
+            Some(text) => layout.newline = unescaped(text)?,
+            None => {}
+        }
+        layout.offsets[0] = options.typed("roffset")?.unwrap_or(0);
+        layout.offsets[1] = options.typed("coffset")?.unwrap_or(0);
+        layout.appends = options.flag("append")?;
         layout.write(cx, file, &matrix)
     }
 
     /// `writematrix (m, file)`, `writecell (c, file)`,
-    /// `writematrix (..., "Delimiter", d, "WriteMode", "append")`
+    /// `writematrix (..., name, value, ...)`
     ///
     /// Writes a matrix, or a cell array of numbers and strings, as a text table with commas and 15
-    /// digits.
+    /// digits. The options are `Delimiter`, `WriteMode` (`"overwrite"` or `"append"`),
+    /// `QuoteStrings` (`"minimal"`, `"all"` or `"none"`) and `Encoding`. Text that a spreadsheet
+    /// would run as a formula gets an apostrophe before it, which `importdata` and `textscan` take
+    /// off.
     ///
     /// >> writecell ({"name", "a,b"; "n", 2}, "t.csv"); printf ("%s", fileread ("t.csv"))
     /// name,"a,b"
     /// n,2
     #[names("writematrix", "writecell")]
     fn writematrix(cx: &mut Context, table: &Value, file: &Value, args: &[Value]) -> Result<()> {
-        let options = NameValues::parse(cx.name, args, &["Delimiter", "WriteMode", "FileType"])?;
+        const OPTIONS: &[&str] =
+            &["Delimiter", "WriteMode", "FileType", "QuoteStrings", "Encoding"];
+        let options = NameValues::parse(cx.name, args, OPTIONS)?;
+        options.word("FileType", &["text"])?;
         if file.as_str().is_some_and(|name| {
             [".xlsx", ".xls", ".xlsm", ".ods"]
                 .iter()
@@ -56,18 +94,29 @@ builtins!(
         }) {
             bail!("{}: workbooks cannot be written; spreadsheets open a .csv file", cx.name);
         }
-        let mut layout = Layout::new(if table.class().is_wide_integer() { "%d" } else { "%.15g" });
-        layout.appends =
-            options.get("WriteMode").and_then(Value::as_str).is_some_and(|mode| mode == "append");
+        let mut layout = Layout::new("%.15g");
+        layout.is_table = true;
+        layout.appends = options.choice("WriteMode", &[("overwrite", false), ("append", true)])?;
+        layout.encoding = encoding_option(cx, &options)?;
+        layout.quoting = match options.get("QuoteStrings") {
+            Some(flag) if !flag.is_char() => {
+                if options.flag("QuoteStrings")? {
+                    "all"
+                } else {
+                    "none"
+                }
+            }
+            _ => options.word("QuoteStrings", &["minimal", "all", "none"])?,
+        };
         if let Some(delimiter) = options.get("Delimiter") {
-            let named =
-                [("comma", ","), ("space", " "), ("tab", "\t"), ("semi", ";"), ("bar", "|")];
-            let named =
-                named.into_iter().find(|entry| delimiter.as_str().as_deref() == Some(entry.0));
-            layout.set(
-                "delimiter",
-                &named.map_or_else(|| delimiter.clone(), |entry| entry.1.into()),
-            )?;
+            layout.separator = named_separator(delimiter)
+                .map_or_else(|| unescaped(delimiter), |byte| Ok(vec![byte]))?;
+            if layout.separator.iter().any(u8::is_ascii_alphanumeric) {
+                bail!(
+                    "{}: Delimiter must be a mark such as ';', or one of comma, space, tab, semi and bar",
+                    cx.name
+                );
+            }
         }
         match table.to_strings().filter(|_| table.is_char()) {
             Some(rows) => layout.write(
@@ -87,6 +136,12 @@ struct Layout {
     /// Empty rows above, and empty columns before.
     offsets: [usize; 2],
     appends: bool,
+    /// Whether it is for `writematrix` or `writecell`. These write a single with the digits that it
+    /// has, and append on a line of their own.
+    is_table: bool,
+    /// Which strings get quotes: `minimal`, `all` or `none`.
+    quoting: &'static str,
+    encoding: Option<Encoding>,
 }
 
 impl Layout {
@@ -97,32 +152,26 @@ impl Layout {
             newline: b"\n".into(),
             offsets: [0; 2],
             appends: false,
+            is_table: false,
+            quoting: "minimal",
+            encoding: None,
         }
     }
 
-    fn set(&mut self, name: &str, value: &Value) -> Result<()> {
-        match (name, value.as_bytes()) {
-            ("delimiter", _) => self.separator = unescaped(value)?,
-            ("precision", None) => self.template = format!("%.{}g", value.to_f64()?).into(),
-            ("precision", _) => self.template = unescaped(value)?,
-            ("newline", Some(b"pc" | b"PC")) => self.newline = b"\r\n".into(),
-            ("newline", Some(b"mac")) => self.newline = b"\r".into(),
-            ("newline", Some(b"unix")) => self.newline = b"\n".into(),
-            ("newline", _) => self.newline = unescaped(value)?,
-            ("append", text) => self.appends = text == Some(b"on"),
-            _ => self.offsets[usize::from(name == "coffset")] = value.to_f64()? as usize,
+    fn put_string(&self, out: &mut Vec<u8>, text: &[u8]) {
+        let guard = needs_guard(text).then_some(GUARD);
+        let is_special = |byte: &u8| b"\"\r\n".contains(byte) || self.separator.contains(byte);
+        // A reader would take two apostrophes around a bare cell for quotes.
+        let looks_quoted = text.ends_with(b"'") && (guard.is_some() || text.starts_with(b"'"));
+        let needs_quotes = looks_quoted || text.iter().any(is_special);
+        if self.quoting == "none" || self.quoting == "minimal" && !needs_quotes {
+            return out.extend(guard.iter().chain(text));
         }
-        Ok(())
-    }
-
-    fn quoted(&self, out: &mut Vec<u8>, text: &[u8]) {
-        let needs_quotes =
-            text.iter().any(|byte| b"\"\r\n".contains(byte) || self.separator.contains(byte));
-        out.extend(needs_quotes.then_some(b'"'));
-        out.extend(
-            text.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))),
-        );
-        out.extend(needs_quotes.then_some(b'"'));
+        out.extend([b'"'].into_iter().chain(guard));
+        for &byte in text {
+            out.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'"')));
+        }
+        out.push(b'"');
     }
 
     fn text(&self, caller: &str, table: &Value) -> Result<Vec<u8>> {
@@ -130,9 +179,13 @@ impl Layout {
             [b"%+", self.template.strip_prefix(b"%").unwrap_or(&self.template), b"i"].concat();
         let real = Template::parse(caller, &self.template)?;
         let imaginary = Template::parse(caller, &imaginary_template)?;
-        let number = |out: &mut Vec<u8>, z: C64, is_complex: bool| {
-            real.apply(out, &[z.re.into()])?;
-            if is_complex { imaginary.apply(out, &[z.im.into()]) } else { Ok(()) }
+        // `source` is the array that the number comes from.
+        let number = |out: &mut Vec<u8>, z: C64, source: &Value| {
+            let is_single = self.is_table && source.class() == Class::Single;
+            let part =
+                |x: f64| if is_single { (x as f32).to_string().parse().unwrap_or(x) } else { x };
+            real.apply(out, &[part(z.re).into()])?;
+            if source.is_complex() { imaginary.apply(out, &[part(z.im).into()]) } else { Ok(()) }
         };
         let rows = table.rows();
         let cols = table.shape().tail(1);
@@ -160,12 +213,16 @@ impl Layout {
                     .for_each(|_| out.extend_from_slice(&self.separator));
                 match (table.as_cell().map(|cell| cell.at(row, col)), &wide) {
                     (None, Some(wide)) => out.extend(wide.at(row, col).to_string().bytes()),
-                    (None, None) => number(&mut out, *numbers.at(row, col), table.is_complex())?,
-                    (Some(cell), _) if cell.is_char() || cell.is_empty() => {
-                        self.quoted(&mut out, &cell.to_strings().unwrap_or_default().concat())
+                    (None, None) => number(&mut out, *numbers.at(row, col), &table)?,
+                    (Some(cell), _) if cell.is_empty() => {}
+                    (Some(Value::Char(text, _)), _) if text.rows() == 1 => {
+                        self.put_string(&mut out, text)
                     }
-                    (Some(cell), _) if cell.is_scalar() => {
-                        number(&mut out, cell.to_complex()?[0], cell.is_complex())?
+                    (Some(cell), _) if cell.is_scalar() && cell.class().is_wide_integer() => {
+                        out.extend(cell.to_integers()?[0].to_string().bytes())
+                    }
+                    (Some(cell), _) if cell.is_scalar() && cell.is_arithmetic() => {
+                        number(&mut out, cell.to_complex()?[0], cell)?
                     }
                     _ => bail!("{caller}: each cell must hold one number or one string"),
                 }
@@ -178,15 +235,34 @@ impl Layout {
     fn write(&self, cx: &mut Context, file: &Value, table: &Value) -> Result<()> {
         let caller = cx.name;
         let text = self.text(cx.name, table)?;
-        match file.as_str() {
-            None => cx.session().write_to(caller, file.to_f64()? as i64, &text),
-            Some(name) if self.appends => std::fs::File::options()
-                .append(true)
-                .create(true)
-                .open(expand_home(&name))
-                .and_then(|mut file| std::io::Write::write_all(&mut file, &text))
-                .map_err(|error| err!("{caller}: unable to write '{name}': {}", describe(&error))),
-            Some(name) => write_file(cx, &name, &text),
+        let name = file.as_str();
+        let Some(name) = name.filter(|name| standard_stream(name).is_none()) else {
+            let id = file.as_str().and_then(|name| standard_stream(&name));
+            let id = id.map_or_else(|| file.to_f64().map(|id| id as i64), Ok)?;
+            return cx.session().write_to(caller, id, &text);
+        };
+        let path = expand_home(&name);
+        let failed = |error| write_error(caller, &path, &error);
+        let encoding = self.encoding.map_or_else(|| cx.session().encoding_of(&path), Ok)?;
+        if !self.appends {
+            return write_file(cx, &name, &encoding.encode_for_file(&text).map_err(failed)?);
         }
+        let start = first_bytes(&path);
+        let encoding = encoding.continuing(&start);
+        let is_open_ended = self.is_table
+            && encoding.extends_ascii()
+            && start.len() > Encoding::from_mark(&start).map_or(0, |(_, length)| length)
+            && last_byte(&path).is_ok_and(|byte| !b"\r\n".contains(&byte));
+        let text = if is_open_ended { [&self.newline[..], &text].concat() } else { text };
+        let bytes = encoding.encode_for_file(&text).map_err(failed)?;
+        let opened = std::fs::File::options().append(true).create(true).open(&path);
+        opened.and_then(|mut file| file.write_all(&bytes)).map_err(failed)
     }
+}
+
+fn last_byte(path: &std::path::Path) -> std::io::Result<u8> {
+    let mut file = std::fs::File::open(path)?;
+    let mut byte = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut byte).map(|()| byte[0])
 }

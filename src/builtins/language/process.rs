@@ -283,6 +283,7 @@ fn split_folders(caller: &str, names: &[Value]) -> Result<Vec<PathBuf>> {
         .iter()
         .flat_map(std::env::split_paths)
         .filter(|folder| folder != Path::new(""))
+        .map(|folder| crate::formats::expand_home(&folder.to_string_lossy()))
         .collect())
 }
 

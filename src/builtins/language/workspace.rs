@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::formats::expand_home;
 use crate::runtime::prelude::*;
 use crate::runtime::{FunctionKind, Host, Workspace};
 use crate::syntax::{KEYWORDS, is_identifier};
@@ -144,7 +145,7 @@ builtins!(
             _ if is_file && allows("file") => 2.0,
             Some((FunctionKind::Builtin(_), _)) if allows("builtin") => 5.0,
             _ if (allows("dir") || allows("file"))
-                && path.folders().any(|folder| folder.join(&name).is_dir()) =>
+                && path.folders().any(|folder| folder.join(expand_home(&name)).is_dir()) =>
             {
                 7.0
             }

@@ -77,10 +77,11 @@ fn source_of(cx: &mut Context, name: &str) -> Result<(String, String)> {
         return Ok((format!("{name} is a variable\n"), String::from_utf8_lossy(&shown).into()));
     }
     if let Some(path) = cx.session().path.find_file(name).filter(|_| name.contains('.')) {
-        let bytes = std::fs::read(path).map_err(|error| {
+        let bytes = std::fs::read(&path).map_err(|error| {
             err!("type: cannot read '{name}': {}", crate::formats::describe(&error))
         })?;
-        return Ok((String::new(), crate::formats::decode(&bytes, cx.session().encoding).into()));
+        let encoding = cx.session().encoding_of(&path)?;
+        return Ok((String::new(), crate::formats::decode(&bytes, encoding).into()));
     }
     let info = cx.describe(&name.into())?.ok_or_else(|| err!("type: '{name}' undefined"))?;
     Ok(match (&info.definition, file_of(&info)) {

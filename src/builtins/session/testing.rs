@@ -161,7 +161,7 @@ fn caught(outcome: Result<()>) -> Result<Option<Error>> {
 pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Result<Tally> {
     let bytes = std::fs::read(path)
         .map_err(|error| err!("cannot read '{}': {}", path.display(), describe(&error)))?;
-    let blocks = blocks(&decode(&bytes, host.session().encoding));
+    let blocks = blocks(&decode(&bytes, host.session().encoding_of(path)?));
     let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned));
     let earlier_folder = host.session().path.set_script_folder(folder);
     let earlier_functions = host.defined_functions();

@@ -2,10 +2,10 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use encoding_rs::{EncoderResult, Encoding, UTF_16BE, UTF_16LE};
 use sha2::Digest;
 
 use super::text;
+use crate::formats::Encoding;
 use crate::runtime::prelude::*;
 use crate::syntax::{escape, unescape};
 use crate::value::{Quote, match_elements};
@@ -47,10 +47,12 @@ builtins!(
             bail!("unicode2native: UTF8_STR must be a character vector");
         };
         let label = encoding.unwrap_or_default();
-        let codec = Codec::named(&label).ok_or_else(|| {
+        let encoding = encoding_named(&label).ok_or_else(|| {
             err!("unicode2native: converting from UTF-8 to codepage '{label}': Invalid argument")
         })?;
-        Ok(oriented_as(s, codec.encode(&String::from_utf8_lossy(utf8))).into())
+        let mut bytes = Vec::new();
+        encoding.encode(&String::from_utf8_lossy(utf8), &mut bytes);
+        Ok(oriented_as(s, bytes).into())
     }
 
     /// `s = native2unicode (bytes)`, `s = native2unicode (bytes, encoding)`
@@ -67,10 +69,16 @@ builtins!(
             bail!("native2unicode: NATIVE_BYTES must be a numeric vector");
         }
         let label = encoding.unwrap_or_default();
-        let codec = Codec::named(&label).ok_or_else(|| {
+        let encoding = encoding_named(&label).ok_or_else(|| {
             err!("native2unicode: converting from codepage '{label}' to UTF-8: Invalid argument")
         })?;
-        Ok(Value::chars(oriented_as(bytes, codec.decode(&bytes.to_array::<u8>()?).into())))
+        let native = bytes.to_array::<u8>()?;
+        let decoded = if encoding.needs_mark() {
+            encoding.decode(&native)
+        } else {
+            encoding.decode_unmarked(&native)
+        };
+        Ok(Value::chars(oriented_as(bytes, decoded.text.into_owned().into_bytes())))
     }
 
     /// `k = unicode_idx (s)`
@@ -160,79 +168,8 @@ builtins!(
     }
 );
 
-/// `encoding_rs` writes no UTF-16, and knows no UTF-32.
-enum Codec {
-    Narrow(&'static Encoding),
-    Utf16 { big_endian: bool },
-    Utf32 { big_endian: bool },
-}
-
-impl Codec {
-    fn named(label: &str) -> Option<Self> {
-        let label = label.to_lowercase();
-        let encoding = match label.as_str() {
-            "" => encoding_rs::UTF_8,
-            "utf-32" | "utf-32le" | "utf-32be" => {
-                return Some(Self::Utf32 { big_endian: label.ends_with("be") });
-            }
-            "cp936" => encoding_rs::GBK,
-            _ => Encoding::for_label_no_replacement(label.as_bytes())?,
-        };
-        let is_utf16 = encoding == UTF_16LE || encoding == UTF_16BE;
-        Some(if is_utf16 {
-            Self::Utf16 { big_endian: encoding == UTF_16BE }
-        } else {
-            Self::Narrow(encoding)
-        })
-    }
-
-    fn encode(&self, text: &str) -> Vec<u8> {
-        match *self {
-            Self::Utf16 { big_endian } => text
-                .encode_utf16()
-                .flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
-                .collect(),
-            Self::Utf32 { big_endian } => text
-                .chars()
-                .map(u32::from)
-                .flat_map(if big_endian { u32::to_be_bytes } else { u32::to_le_bytes })
-                .collect(),
-            Self::Narrow(encoding) => {
-                let mut encoder = encoding.new_encoder();
-                let mut bytes = Vec::new();
-                let mut rest = text;
-                loop {
-                    bytes.reserve(rest.len() + 16);
-                    let (result, read) =
-                        encoder.encode_from_utf8_to_vec_without_replacement(rest, &mut bytes, true);
-                    rest = &rest[read..];
-                    match result {
-                        EncoderResult::InputEmpty => return bytes,
-                        EncoderResult::Unmappable(_) => bytes.push(b'?'),
-                        EncoderResult::OutputFull => {}
-                    }
-                }
-            }
-        }
-    }
-
-    fn decode(&self, bytes: &[u8]) -> String {
-        let encoding = match *self {
-            Self::Narrow(encoding) => encoding,
-            Self::Utf16 { big_endian } => [UTF_16LE, UTF_16BE][usize::from(big_endian)],
-            Self::Utf32 { big_endian } => {
-                let codes = bytes.as_chunks().0.iter().copied().map(if big_endian {
-                    u32::from_be_bytes
-                } else {
-                    u32::from_le_bytes
-                });
-                return codes
-                    .map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
-                    .collect();
-            }
-        };
-        encoding.decode_without_bom_handling(bytes).0.into_owned()
-    }
+fn encoding_named(name: &str) -> Option<Encoding> {
+    if name.is_empty() { Some(Encoding::UTF_8) } else { Encoding::named(name) }
 }
 
 fn oriented_as(source: &Value, bytes: Vec<u8>) -> Array<u8> {

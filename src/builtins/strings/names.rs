@@ -113,7 +113,8 @@ fn valid_name(text: &str, replacement: Replacement, prefix: &str) -> String {
             Replacement::Hex => name += &format!("0x{byte:02X}"),
         }
     }
-    if is_identifier(&name) { name } else { format!("{prefix}{name}") }
+    let starts_with_replacement = name.starts_with('_') && !text.starts_with('_');
+    if is_identifier(&name) && !starts_with_replacement { name } else { format!("{prefix}{name}") }
 }
 
 fn string_set(function: &str, strings: Option<&Value>) -> Result<FxHashSet<String>> {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
-use super::{answer, expand_home, matching, report, strings};
+use super::{Wildcards, answer, expand_home, matching, report, strings};
 use crate::formats::describe;
 use crate::runtime::prelude::*;
 
@@ -60,7 +60,7 @@ builtins!(
         for pattern in
             [first].into_iter().chain(rest).map(strings).collect::<Result<Vec<_>>>()?.concat()
         {
-            let files = matching(&pattern);
+            let files = matching(&pattern, Wildcards::Sets);
             if files.is_empty() {
                 cx.warn("Octave:delete:no-such-file", &format!("delete: no such file: {pattern}"))?;
             }
@@ -108,9 +108,15 @@ builtins!(
         cx: &mut Context,
         from: &Value,
         to: Option<String>,
-        _force: Option<String>,
+        force: Option<&Value>,
     ) -> Result<Vec<Value>> {
-        let sources = Vec::from_iter(strings(from)?.iter().flat_map(|pattern| matching(pattern)));
+        // Nothing asks before a file is replaced, so the word changes nothing.
+        force
+            .map(|word| choose_word(cx.name, "the third argument", word, &["force"]))
+            .transpose()?;
+        let sources = Vec::from_iter(
+            strings(from)?.iter().flat_map(|pattern| matching(pattern, Wildcards::Sets)),
+        );
         let to = expand_home(to.as_deref().unwrap_or("."));
         let moves = cx.name == "movefile";
         let transfer = |source: &std::path::PathBuf| {

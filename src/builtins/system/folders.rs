@@ -7,7 +7,7 @@ use jiff::{Timestamp, tz::TimeZone};
 
 use super::files::status_of;
 use super::names::PATH_SEPARATOR;
-use super::{answer, expand_home, matching, path_value, report, strings};
+use super::{Wildcards, answer, expand_home, matching, path_value, report, strings};
 use crate::formats::describe;
 use crate::limits::check_interrupt;
 use crate::runtime::prelude::*;
@@ -64,11 +64,11 @@ builtins!(
     ///
     /// >> mkdir scratch; disp (rmdir ("scratch"))
     /// 1
-    fn rmdir(cx: &mut Context, folder: String, option: Option<String>) -> Result<Vec<Value>> {
-        match option.as_deref() {
+    fn rmdir(cx: &mut Context, folder: String, option: Option<&Value>) -> Result<Vec<Value>> {
+        match option.map(|word| choose_word("rmdir", "the option", word, &["s"])) {
             None => report(cx, fs::remove_dir(expand_home(&folder))),
-            Some("s") => report(cx, fs::remove_dir_all(expand_home(&folder))),
-            Some(_) => bail!("rmdir: second argument must be \"s\" for recursive removal"),
+            Some(Ok(_)) => report(cx, fs::remove_dir_all(expand_home(&folder))),
+            Some(Err(_)) => bail!("rmdir: second argument must be \"s\" for recursive removal"),
         }
     }
 
@@ -82,8 +82,9 @@ builtins!(
     fn confirm_recursive_rmdir(
         cx: &mut Context,
         asks: Option<bool>,
-        _scope: Option<String>,
+        scope: Option<&Value>,
     ) -> Result<Option<bool>> {
+        scope.map(|word| choose_word(cx.name, "the scope", word, &["local"])).transpose()?;
         if asks == Some(true) {
             bail!("confirm_recursive_rmdir: rmdir cannot be made to ask");
         }
@@ -92,13 +93,14 @@ builtins!(
 
     /// `dir`, `dir pattern`, `list = dir (...)`
     ///
-    /// Lists a folder or the files that match a pattern such as `*.csv`. As a result, each has a
-    /// `name`, `folder`, `date`, `bytes`, `isdir`, `datenum` and `statinfo`.
+    /// Lists a folder or the files that match a pattern such as `*.csv`, or `**/*.csv` for the
+    /// folders below too. As a result, each has a `name`, `folder`, `date`, `bytes`, `isdir`,
+    /// `datenum` and `statinfo`.
     ///
     /// >> csvwrite ("a.csv", 1); list = dir ("*.csv"); disp (list(1).name)
     /// a.csv
     fn dir(cx: &mut Context, pattern: Option<String>) -> Result<Option<Value>> {
-        let entries = entries(pattern.as_deref().unwrap_or("."), true);
+        let entries = entries(pattern.as_deref().unwrap_or("."), true, Wildcards::Subfolders);
         if cx.nargout == 0 {
             return print_names(cx, entries.into_iter().map(|entry| entry.1).collect())
                 .map(|()| None);
@@ -130,11 +132,12 @@ builtins!(
         let mut names = Vec::new();
         let mut places = Vec::new();
         for pattern in patterns {
-            places.extend(matching(&pattern));
-            if matching(&pattern).is_empty() {
+            places.extend(matching(&pattern, Wildcards::Sets));
+            if matching(&pattern, Wildcards::Sets).is_empty() {
                 bail!("ls: cannot access '{pattern}': No such file or directory");
             }
-            names.extend(entries(&pattern, false).into_iter().map(|entry| entry.1));
+            names
+                .extend(entries(&pattern, false, Wildcards::Sets).into_iter().map(|entry| entry.1));
         }
         if !options.is_empty() {
             crate::huge_pages::allow();
@@ -177,7 +180,7 @@ builtins!(
     fn glob(patterns: &Value) -> Result<Value> {
         let names: Vec<Value> = strings(patterns)?
             .iter()
-            .flat_map(|pattern| matching(pattern))
+            .flat_map(|pattern| matching(pattern, Wildcards::Sets))
             .map(path_value)
             .collect();
         Ok(if names.is_empty() { Array::default() } else { Array::column(names) }.into())
@@ -223,7 +226,7 @@ fn names_in(folder: &Path) -> io::Result<Vec<String>> {
 }
 
 /// The folder and name of everything in a folder, or of every match of a pattern.
-fn entries(pattern: &str, shows_hidden: bool) -> Vec<(PathBuf, String)> {
+fn entries(pattern: &str, shows_hidden: bool, wildcards: Wildcards) -> Vec<(PathBuf, String)> {
     let folder = expand_home(pattern);
     match names_in(&folder) {
         Ok(names) => names
@@ -238,7 +241,7 @@ fn entries(pattern: &str, shows_hidden: bool) -> Vec<(PathBuf, String)> {
                     path.file_name()?.to_string_lossy().into_owned(),
                 ))
             };
-            matching(pattern).into_iter().filter_map(split).collect()
+            matching(pattern, wildcards).into_iter().filter_map(split).collect()
         }
     }
 }

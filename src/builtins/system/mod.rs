@@ -7,26 +7,15 @@ mod names;
 mod processes;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use crate::formats::describe;
+pub use crate::formats::expand_home;
 use crate::runtime::Builtin;
 use crate::runtime::prelude::*;
 
 pub const TABLES: &[&[Builtin]] =
     &[files::BUILTINS, folders::BUILTINS, machine::BUILTINS, names::BUILTINS, processes::BUILTINS];
-
-/// A path, with `~` at its start standing for the home folder.
-pub fn expand_home(name: &str) -> PathBuf {
-    match name
-        .strip_prefix('~')
-        .filter(|rest| rest.is_empty() || rest.starts_with('/'))
-        .zip(std::env::home_dir())
-    {
-        Some((rest, home)) => format!("{}{rest}", home.display()).into(),
-        None => name.into(),
-    }
-}
 
 fn path_value(path: impl AsRef<Path>) -> Value {
     Value::text(path.as_ref().as_os_str().as_encoded_bytes())
@@ -41,32 +30,48 @@ fn strings(value: &Value) -> Result<Vec<String>> {
         .collect())
 }
 
+/// What is special in a pattern, besides `*` and `?`.
+#[derive(Clone, Copy, PartialEq)]
+enum Wildcards {
+    /// `[abc]` is one of these characters, as in a shell.
+    Sets,
+    /// Brackets are ordinary characters, and `**` is any number of folders, as in `dir`.
+    Subfolders,
+}
+
 /// The file of this name, or else those that it matches as a pattern.
-fn matching(pattern: &str) -> Vec<PathBuf> {
+fn matching(pattern: &str, wildcards: Wildcards) -> Vec<PathBuf> {
     let path = expand_home(pattern);
     if path.symlink_metadata().is_ok() {
         return vec![path];
     }
-    // Two stars would mean every level of folders to the matcher, and mean one here.
-    let mut text = path.to_string_lossy().into_owned();
-    while text.contains("**") {
-        text = text.replace("**", "*");
-    }
-    let is_hidden = |found: &PathBuf| {
-        [found, &path].map(|path| {
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-        }) == [true, false]
-    };
-    let found = glob::glob(&text).into_iter().flatten().flatten().filter(|found| !is_hidden(found));
-    found
-        .map(|found| {
-            if text.starts_with("./") && !found.starts_with(".") {
-                Path::new(".").join(found)
-            } else {
-                found
+    let name = path.to_string_lossy();
+    // The folders at the start that exist are meant as they are written, even with brackets.
+    let mut folder_ends = name.rmatch_indices(is_separator).map(|(at, _)| at + 1);
+    let start = folder_ends.find(|&end| Path::new(&name[..end]).is_dir()).unwrap_or(0);
+    let mut text = glob::Pattern::escape(&name[..start]);
+    for part in name[start..].split_inclusive(is_separator) {
+        if wildcards == Wildcards::Subfolders && part.trim_end_matches(is_separator) == "**" {
+            text += if part == "**" { "**/*" } else { part };
+            continue;
+        }
+        for character in part.chars() {
+            match character {
+                '*' if text.ends_with('*') => {}
+                '[' if wildcards == Wildcards::Subfolders => text += "[[]",
+                _ => text.push(character),
             }
-        })
-        .collect()
+        }
+    }
+    let is_hidden = |path: &Path| {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    let as_written = |found: PathBuf| {
+        let lost_its_dot = text.starts_with("./") && !found.starts_with(".");
+        if lost_its_dot { Path::new(".").join(found) } else { found }
+    };
+    let found = glob::glob(&text).into_iter().flatten().flatten();
+    found.filter(|found| is_hidden(&path) || !is_hidden(found)).map(as_written).collect()
 }
 
 /// The results `[ok, message, id]` of a change to files. Without results, a failure is an error.

@@ -68,8 +68,9 @@ builtins!(
     /// >> disp (["data" filesep "x.csv"])
     /// data/x.csv
     #[names("filesep", "pathsep")]
-    fn filesep(cx: &mut Context, all: Option<String>) -> Result<Value> {
-        match (cx.name, all.as_deref()) {
+    fn filesep(cx: &mut Context, all: Option<&Value>) -> Result<Value> {
+        let all = all.map(|word| choose_word(cx.name, "the option", word, &["all"])).transpose()?;
+        match (cx.name, all) {
             ("pathsep", None) => Ok(PATH_SEPARATOR.into()),
             ("filesep", None) => Ok(MAIN_SEPARATOR_STR.into()),
             ("filesep", Some("all")) => Ok(if cfg!(windows) { "\\/" } else { "/" }.into()),
@@ -96,7 +97,7 @@ builtins!(
     /// 0
     fn tempname(folder: Option<String>, prefix: Option<String>) -> Result<Value> {
         let folder = folder
-            .map(PathBuf::from)
+            .map(|folder| expand_home(&folder))
             .filter(|folder| folder.is_dir())
             .unwrap_or_else(std::env::temp_dir);
         let claim = |path: &Path| {

@@ -35,6 +35,9 @@ builtins!(
     #[names("setenv", "putenv", "unsetenv")]
     fn setenv(cx: &mut Context, name: String, value: Option<String>) -> Result<Option<f64>> {
         let value = (cx.name != "unsetenv").then(|| value.unwrap_or_default());
+        if name == "HOME" {
+            crate::formats::set_home(value.as_ref().map(Into::into));
+        }
         cx.session().environment.changes.insert(name, value);
         Ok((cx.nargout > 0).then_some(0.0))
     }

@@ -2,6 +2,9 @@
 
 use std::io::{BufReader, Read};
 
+use rustc_hash::FxHashMap;
+
+use super::matlab_objects::{self, HANDLE_CLASS, body_of, placeholder};
 use super::{
     Contents, Variable, deeper, indices, read_many, shape_of, sparse_of, struct_of, text_from_units,
 };
@@ -58,60 +61,118 @@ pub fn version(bytes: &[u8]) -> Option<u8> {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<Contents> {
-    let mut file = Input::new(&bytes[HEADER_BYTES..], endian(bytes));
-    let mut contents = Contents::default();
-    while file.source().iter().any(|&byte| byte != 0) {
-        let start = *file.source();
-        let kind = file.u32()?;
-        let length = file.u32()? as usize;
-        let body = &start[8..][..length.min(start.len() - 8)];
-        let source: Box<dyn Read> = match kind {
-            COMPRESSED => Box::new(BufReader::new(flate2::bufread::ZlibDecoder::new(body))),
-            _ => Box::new(start),
-        };
-        let mut reader = Reader {
-            input: Input::new(source, file.endian),
-            position: 0,
-            unread_classes: &mut contents.unread_classes,
-        };
-        let variable = reader.array(0)?;
-        // The checksum comes at the end of the stream, after at most some padding.
-        if kind == COMPRESSED
-            && reader
-                .input
-                .source()
-                .take(64)
-                .read_to_end(&mut Vec::new())
-                .map_err(|error| err!("{error}"))?
-                == 64
-        {
-            bail!("a compressed variable goes on beyond its end");
-        }
-        // Octave overstates the length of some small arrays, so the next may start where this one
-        // really ended.
-        let rest = |offset: usize| start.get(offset..).unwrap_or_default();
-        let is_array =
-            |bytes: &[u8]| Input::new(bytes, file.endian).u32().is_ok_and(|next| next == MATRIX);
-        let end = if kind == MATRIX && is_array(rest(reader.position)) {
-            reader.position
-        } else {
-            8 + length
-        };
-        *file.source() = rest(end);
-        // MATLAB keeps the innards of its objects in an array without a name.
-        contents.variables.extend(Some(variable).filter(|variable| !variable.name.is_empty()));
-    }
-    Ok(contents)
+/// A variable as it lies in a file.
+pub struct Stored<'a> {
+    pub name: String,
+    pub bytes: &'a [u8],
 }
 
+pub fn read(bytes: &[u8]) -> Result<Contents> {
+    let endian = endian(bytes);
+    let mut variables = Vec::new();
+    let mut has_objects = false;
+    let mut subsystem = Value::empty();
+    let mut rest = &bytes[HEADER_BYTES..];
+    while rest.iter().any(|&byte| byte != 0) {
+        let mut reader = Reader::at(rest, endian)?;
+        let variable = reader.whole_variable()?;
+        has_objects |= reader.has_objects;
+        rest = reader.after();
+        // MATLAB keeps the properties of its objects in an array without a name.
+        if variable.name.is_empty() {
+            subsystem = variable.value;
+        } else {
+            variables.push(variable);
+        }
+    }
+    if !has_objects {
+        return Ok(variables.into());
+    }
+    matlab_objects::resolve(variables, &properties(&subsystem, endian).unwrap_or_default(), endian)
+}
+
+/// The cell array of properties in the subsystem, whose bytes are a MAT file with a short header.
+fn properties(subsystem: &Value, endian: Endian) -> Option<Value> {
+    let Value::Uint8(bytes) = subsystem else { return None };
+    let tables = Reader::at(bytes.get(8..)?, endian).ok()?.whole_variable().ok()?.value;
+    Some(body_of(tables.as_struct()?.get("MCOS")?).clone())
+}
+
+/// The variables of a file, without decompressing more than their names.
+pub fn list(bytes: &[u8]) -> Result<Vec<Stored<'_>>> {
+    let mut variables = Vec::new();
+    let mut rest = &bytes[HEADER_BYTES..];
+    while rest.iter().any(|&byte| byte != 0) {
+        let mut reader = Reader::at(rest, endian(bytes))?;
+        let name = match reader.is_compressed {
+            true if reader.length > rest.len() => bail!("it ends too early"),
+            true => reader.head()?.map(|head| head.name).unwrap_or_default(),
+            false => reader.array(0)?.name,
+        };
+        let length = rest.len() - reader.after().len();
+        variables.push(Stored { name, bytes: rest.split_off(..length).unwrap_or_default() });
+    }
+    Ok(variables)
+}
+
+/// Reads one variable.
 struct Reader<'a> {
+    /// The file from this variable on.
+    start: &'a [u8],
+    /// How many bytes of the file the variable claims.
+    length: usize,
+    is_compressed: bool,
     input: Input<Box<dyn Read + 'a>>,
     position: usize,
-    unread_classes: &'a mut Vec<String>,
+    has_objects: bool,
 }
 
-impl Reader<'_> {
+/// What comes before the data of an array.
+struct Head {
+    flags: u32,
+    shape: Shape,
+    name: String,
+    end: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn at(start: &'a [u8], endian: Endian) -> Result<Self> {
+        let mut tag = Input::new(start, endian);
+        let is_compressed = tag.u32()? == COMPRESSED;
+        let length = 8 + tag.u32()? as usize;
+        let body = &start[8..length.min(start.len())];
+        let source: Box<dyn Read> = match is_compressed {
+            true => Box::new(BufReader::new(flate2::bufread::ZlibDecoder::new(body))),
+            false => Box::new(start),
+        };
+        let input = Input::new(source, endian);
+        Ok(Self { start, length, is_compressed, input, position: 0, has_objects: false })
+    }
+
+    fn whole_variable(&mut self) -> Result<Variable> {
+        const MAX_PADDING: u64 = 63;
+        let variable = self.array(0)?;
+        if self.is_compressed {
+            // Reading to the end of the stream verifies its checksum.
+            let mut tail = self.input.source().take(MAX_PADDING + 1);
+            let padding = std::io::copy(&mut tail, &mut std::io::sink());
+            if padding.map_err(|error| err!("{error}"))? > MAX_PADDING {
+                bail!("a compressed variable goes on beyond its end");
+            }
+        }
+        Ok(variable)
+    }
+
+    /// The file after this variable.
+    fn after(&self) -> &'a [u8] {
+        let rest = |offset: usize| self.start.get(offset..).unwrap_or_default();
+        // Octave overstates the length of some small arrays, so the next may start where this one
+        // really ended.
+        let next = Input::new(rest(self.position), self.input.endian).u32();
+        let ends_early = !self.is_compressed && matches!(next, Ok(MATRIX | COMPRESSED));
+        rest(if ends_early { self.position } else { self.length })
+    }
+
     fn word(&mut self) -> Result<u32> {
         self.position += 4;
         self.input.u32()
@@ -124,6 +185,11 @@ impl Reader<'_> {
 
     /// The type and the numbers of a data element, which may hold at most `most` of them.
     fn element(&mut self, most: usize) -> Result<(u32, Value)> {
+        self.element_as(None, most)
+    }
+
+    /// As [`element`](Self::element), but of the class `stored` whatever the element's type says.
+    fn element_as(&mut self, stored: Option<Class>, most: usize) -> Result<(u32, Value)> {
         let tag = self.word()?;
         let (kind, length, unit) = if tag >> 16 == 0 {
             (tag, self.word()? as usize, 8)
@@ -135,6 +201,7 @@ impl Reader<'_> {
             .find(|entry| entry.0 == kind)
             .ok_or_else(|| err!("it has data of the unknown type {kind}"))?
             .1;
+        let class = stored.unwrap_or(class);
         let count = length / class.element_bytes();
         if count > most || length % class.element_bytes() != 0 {
             bail!("the size of an array does not match its data");
@@ -158,13 +225,14 @@ impl Reader<'_> {
         }
     }
 
-    fn array(&mut self, depth: usize) -> Result<Variable> {
+    /// `None` for the short form of `[]`.
+    fn head(&mut self) -> Result<Option<Head>> {
         let kind = self.word()?;
         let length = self.word()? as usize;
         if kind != MATRIX {
             bail!("it has data of type {kind} where an array should be");
         } else if length == 0 {
-            return Ok(Variable { name: String::new(), value: Value::empty(), is_global: false });
+            return Ok(None);
         }
         let end = self.position + length;
         let flags = self.element(2)?.1.to_f64()? as u32;
@@ -174,25 +242,38 @@ impl Reader<'_> {
             shape_of(&indices(&self.element(MAX_LABEL_BYTES)?.1)?)?
         };
         let name = String::from_utf8_lossy(&self.label()?).into_owned();
-        let value = match flags & 0xff {
-            code @ (FUNCTION | OPAQUE) => self.pass_over(code, end)?,
-            _ => deeper(depth, |depth| self.value(flags, shape, end, depth))?,
+        Ok(Some(Head { flags, shape, name, end }))
+    }
+
+    fn array(&mut self, depth: usize) -> Result<Variable> {
+        let Some(Head { flags, shape, name, end }) = self.head()? else {
+            return Ok(Variable { name: String::new(), value: Value::empty(), is_global: false });
         };
+        let value = deeper(depth, |depth| match flags & 0xff {
+            code @ (FUNCTION | OPAQUE) => self.object(code, end, depth),
+            _ => self.value(flags, shape, end, depth),
+        })?;
         Ok(Variable { name, value, is_global: flags & GLOBAL_FLAG != 0 })
     }
 
-    /// Notes the class of a MATLAB object, whose layout is not published, and goes on to `end`.
-    fn pass_over(&mut self, code: u32, end: usize) -> Result<Value> {
-        let class = if code == OPAQUE {
-            self.label().and_then(|_| self.label())?
-        } else {
-            b"function_handle".to_vec()
+    /// The placeholder for a function handle or an object, which reaches to `end`.
+    fn object(&mut self, code: u32, end: usize, depth: usize) -> Result<Value> {
+        self.has_objects = true;
+        let class = match code {
+            // The name of the type system, such as MCOS or Java, comes before that of the class.
+            OPAQUE => self.label().and_then(|_| self.label())?.escape_ascii().to_string(),
+            _ => HANDLE_CLASS.to_owned(),
         };
-        self.unread_classes.push(class.escape_ascii().to_string());
+        // The layout of objects is not published, so one that cannot be read is no damage.
+        let body = match (self.position < end).then(|| self.array(depth)) {
+            Some(Err(error)) if !error.is_catchable() || self.position > end => return Err(error),
+            Some(Ok(body)) => body.value,
+            _ => Value::empty(),
+        };
         while self.position < end {
             self.bytes((end - self.position).min(1 << 20))?;
         }
-        Ok(Value::empty())
+        Ok(placeholder(&class, body))
     }
 
     fn value(&mut self, flags: u32, shape: Shape, end: usize, depth: usize) -> Result<Value> {
@@ -242,9 +323,10 @@ impl Reader<'_> {
     fn sparse(&mut self, flags: u32, shape: &Shape, rows: &Value) -> Result<Value> {
         let rows = indices(rows)?;
         let starts = indices(&self.element(shape[1] + 1)?.1)?;
-        let values = match self.element(u32::MAX as usize)?.1 {
+        // MATLAB labels the bytes of a logical matrix as doubles. Only true is stored in any case.
+        let stored = (flags & LOGICAL_FLAG != 0).then_some(Class::Uint8);
+        let values = match self.element_as(stored, u32::MAX as usize)?.1 {
             _ if starts.len() != shape[1] + 1 => bail!("a sparse matrix is damaged"),
-            // MATLAB labels these bytes as doubles. Only true is stored in any case.
             _ if flags & LOGICAL_FLAG != 0 => {
                 Array::filled(Shape::matrix(rows.len(), 1), true)?.into()
             }
@@ -277,8 +359,8 @@ impl Reader<'_> {
         };
         match units.len() {
             count if count == shape.numel() => text_from_units(&units, shape),
-            // Some writers give an empty string the size of one blank.
-            0 if shape.numel() == 1 => Ok(Value::text("")),
+            // Some writers store no data for a single blank.
+            0 if shape.numel() == 1 => Ok(Value::text(" ")),
             _ => bail!("the size of a string does not match its data"),
         }
     }
@@ -289,7 +371,15 @@ impl Reader<'_> {
             String::from_utf8_lossy(padded.split(|&byte| byte == 0).next().unwrap_or_default())
                 .into_owned()
         };
-        let names: Vec<String> = self.label()?.chunks(width).map(name_of).collect();
+        let mut names: Vec<String> = self.label()?.chunks(width).map(name_of).collect();
+        // Old versions of MATLAB could repeat a name. SciPy tells such fields apart in this way.
+        let mut repeats = FxHashMap::<String, usize>::default();
+        for name in &mut names {
+            let count = *repeats.entry(name.clone()).and_modify(|count| *count += 1).or_default();
+            if count > 0 {
+                *name = format!("_{count}_{name}");
+            }
+        }
         let count = names.len();
         let values =
             read_many(shape.numel().saturating_mul(count), || Ok(self.array(depth)?.value))?;

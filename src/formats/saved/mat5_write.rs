@@ -2,15 +2,22 @@
 
 use std::io::Write;
 
+use rustc_hash::FxHashSet;
+
 use super::Variable;
 use super::mat5_read::{
-    CELL, CHAR, COMPLEX_FLAG, COMPRESSED, DATA_TYPES, FIRST_NUMERIC, GLOBAL_FLAG, LOGICAL_FLAG,
-    MATRIX, NUMERIC, SPARSE, STRUCT, UTF8, UTF16, UTF32,
+    CELL, CHAR, COMPLEX_FLAG, COMPRESSED, DATA_TYPES, FIRST_NUMERIC, GLOBAL_FLAG, HEADER_BYTES,
+    LOGICAL_FLAG, MATRIX, NUMERIC, SPARSE, STRUCT, UTF8, UTF16, UTF32, list,
 };
-use crate::error::{Result, err};
+use crate::error::{Result, bail, err};
 use crate::formats::raw::{self, Endian};
 use crate::limits::{check_interrupt, descend};
 use crate::value::{Array, Class, Shape, Value};
+
+/// The most bytes in one variable that MATLAB reads.
+const MAX_VARIABLE_BYTES: usize = i32::MAX as usize;
+/// Where the header gives the position of the subsystem, which holds MATLAB's objects.
+const SUBSYSTEM_OFFSET: std::ops::Range<usize> = 116..124;
 
 pub fn header() -> Vec<u8> {
     let title =
@@ -18,7 +25,28 @@ pub fn header() -> Vec<u8> {
     format!("{title:116}\0\0\0\0\0\0\0\0\0\x01IM").into_bytes()
 }
 
-pub fn write(out: &mut Vec<u8>, variable: &Variable, compresses: bool) -> Result<()> {
+/// Adds variables to a file, and removes earlier ones of the same names.
+pub fn append(file: &mut Vec<u8>, variables: &[Variable], compresses: bool) -> Result<()> {
+    let old = std::mem::take(file);
+    let (subsystem, mut kept): (Vec<_>, Vec<_>) =
+        list(&old)?.into_iter().partition(|stored| stored.name.is_empty());
+    let names: FxHashSet<&str> = variables.iter().map(|variable| variable.name.as_str()).collect();
+    kept.retain(|stored| !names.contains(stored.name.as_str()));
+    file.extend_from_slice(&old[..HEADER_BYTES]);
+    kept.iter().for_each(|stored| file.extend_from_slice(stored.bytes));
+    variables.iter().try_for_each(|variable| write(file, variable, compresses))?;
+    for stored in subsystem {
+        let offset = file.len() as u64;
+        file[SUBSYSTEM_OFFSET].copy_from_slice(&offset.to_le_bytes());
+        file.extend_from_slice(stored.bytes);
+    }
+    Ok(())
+}
+
+fn write(out: &mut Vec<u8>, variable: &Variable, compresses: bool) -> Result<()> {
+    if variable.name.is_empty() {
+        bail!("a MAT file cannot hold a variable without a name; use -binary");
+    }
     let flags = if variable.is_global { GLOBAL_FLAG } else { 0 };
     if !compresses {
         return put_array(out, &variable.name, &variable.value, flags);
@@ -48,8 +76,10 @@ fn tagged(
     let start = out.len();
     fill(out)?;
     let length = out.len() - start;
-    out[start - 4..start]
-        .copy_from_slice(&u32::try_from(length).map_err(|_| too_large())?.to_le_bytes());
+    if length > MAX_VARIABLE_BYTES {
+        return Err(too_large());
+    }
+    out[start - 4..start].copy_from_slice(&(length as u32).to_le_bytes());
     if kind != COMPRESSED {
         out.resize(start + length.next_multiple_of(8), 0);
     }
@@ -76,6 +106,10 @@ fn put_counts(out: &mut Vec<u8>, class: Class, counts: &[usize]) -> Result<()> {
 
 fn put_numbers(out: &mut Vec<u8>, value: &Value) -> Result<()> {
     let class = if value.class() == Class::Logical { Class::Uint8 } else { value.class() };
+    // A range or a diagonal matrix must be refused before it is expanded.
+    if value.numel().saturating_mul(class.element_bytes()) > MAX_VARIABLE_BYTES {
+        return Err(too_large());
+    }
     tagged(out, data_type(class), |out| raw::encode(out, value, class, Endian::Little))?;
     if value.is_complex() {
         tagged(out, data_type(class), |out| {
@@ -142,6 +176,9 @@ fn put_body(out: &mut Vec<u8>, value: &Value) -> Result<()> {
     match value {
         Value::Cell(cell) => put_all(out, cell),
         Value::Struct(structure) => {
+            if structure.fields().iter().any(|name| name.contains('\0')) {
+                bail!("a MAT file cannot hold a field whose name has a NUL; use -binary");
+            }
             let width = structure.fields().iter().map(|name| name.len() + 1).fold(64, usize::max);
             // This one number must be in the short form of an element.
             out.extend(

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use hdf5_pure::{AttrValue, DType, Dataset, File, Group, Object};
+use hdf5_pure::{AttrValue, DType, Dataset, Datatype, DatatypeByteOrder, File, Group, Object};
+use rustc_hash::FxHashMap;
 
+use super::matlab_objects::{self, HANDLE_CLASS, placeholder};
 use super::{
     Contents, Variable, deeper, indices, record_of, shape_of, sparse_of, struct_from_columns,
     struct_of, text_from_units,
@@ -22,18 +24,78 @@ fn damaged(error: hdf5_pure::Error) -> Error {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Contents> {
-    let file = File::from_bytes(bytes.to_vec()).map_err(damaged)?;
+    match read_file(bytes.to_vec()) {
+        Err(error) if error.message.contains("data layout version") => {
+            read_file(with_current_layouts(bytes))
+        }
+        contents => contents,
+    }
+}
+
+fn read_file(bytes: Vec<u8>) -> Result<Contents> {
     // References can lead to one object again and again, so all that is read is held against the
     // file's size.
-    let mut reader =
-        Reader { unread_classes: Vec::new(), budget: bytes.len().saturating_mul(MAX_INFLATION) };
+    let budget = bytes.len().saturating_mul(MAX_INFLATION);
+    let file = File::from_bytes(bytes).map_err(damaged)?;
+    let mut reader = Reader { budget, has_objects: false, empties: FxHashMap::default() };
     let variables = reader.members(&file.root(), 0)?;
-    Ok(Contents { variables, unread_classes: reader.unread_classes })
+    if !reader.has_objects {
+        return Ok(variables.into());
+    }
+    let subsystem = file.root().group("#subsystem#").and_then(|group| group.dataset("MCOS"));
+    let properties = subsystem.ok().and_then(|table| reader.dataset(&table, 0).ok());
+    matlab_objects::resolve(variables, &properties.unwrap_or_default(), Endian::Little)
+}
+
+/// A file from HDF5 1.6, as MATLAB used it until 2008, with its data layout messages rewritten from
+/// version 1 or 2 to version 3. The HDF5 crate reads only the later ones, which are never longer.
+fn with_current_layouts(bytes: &[u8]) -> Vec<u8> {
+    const LAYOUT_MESSAGE: u8 = 8;
+    let mut bytes = bytes.to_vec();
+    // The messages of that time start at multiples of 8, and have no checksum.
+    for at in (0..bytes.len()).step_by(8) {
+        if let [LAYOUT_MESSAGE, 0, low, high, _flags, 0, 0, 0, rest @ ..] = &mut bytes[at..]
+            && let Some(message) = rest.get_mut(..usize::from(u16::from_le_bytes([*low, *high])))
+            && let Some(current) = current_layout(message)
+        {
+            message.fill(0);
+            message[..current.len()].copy_from_slice(&current);
+        }
+    }
+    bytes
+}
+
+fn current_layout(message: &[u8]) -> Option<Vec<u8>> {
+    const COMPACT: u8 = 0;
+    const CONTIGUOUS: u8 = 1;
+    const CHUNKED: u8 = 2;
+    let &[1 | 2, rank @ 1..=33, class @ ..=CHUNKED, 0, 0, 0, 0, 0, ref rest @ ..] = message else {
+        return None;
+    };
+    let (address, rest) = rest.split_at_checked(if class == COMPACT { 0 } else { 8 })?;
+    // The last dimension is the size of an element.
+    let (dims, rest) = rest.split_at_checked(4 * usize::from(rank))?;
+    let mut lengths = dims.as_chunks().0.iter().map(|&dim| u64::from(u32::from_le_bytes(dim)));
+    match class {
+        COMPACT => Some([&[3, class], rest.get(..2)?, rest.get(4..)?].concat()),
+        _ if rest.len() >= 8 => None,
+        CONTIGUOUS => {
+            let size = lengths.try_fold(1, u64::checked_mul)?;
+            Some([&[3, class], address, &size.to_le_bytes()].concat())
+        }
+        _ => Some([&[3, class, rank], address, dims].concat()),
+    }
 }
 
 struct Reader {
-    unread_classes: Vec<String>,
     budget: usize,
+    has_objects: bool,
+    /// The empty values read so far, by address. All the empty cells of a file share one.
+    empties: FxHashMap<Vec<u8>, Value>,
+}
+
+fn has_flag(attributes: &Attributes, name: &str) -> bool {
+    attributes.get(name).and_then(AttrValue::as_u64) == Some(1)
 }
 
 fn class_name(attributes: &Attributes) -> &str {
@@ -75,11 +137,14 @@ impl Reader {
             } else {
                 group.dataset(&name).map(|set| Object::Dataset(set.into()))
             };
-            members.push(Variable {
-                value: self.object(&object.map_err(damaged)?, depth)?,
-                name,
-                is_global: false,
-            });
+            let object = object.map_err(damaged)?;
+            let attributes = match &object {
+                Object::Group(group) if depth == 0 => group.attrs().map_err(damaged)?,
+                Object::Dataset(dataset) if depth == 0 => dataset.attrs().map_err(damaged)?,
+                _ => Attributes::new(),
+            };
+            let is_global = has_flag(&attributes, "MATLAB_global");
+            members.push(Variable { value: self.object(&object, depth)?, name, is_global });
         }
         members.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(members)
@@ -94,16 +159,37 @@ impl Reader {
         })
     }
 
-    fn unread(&mut self, class: &str) -> Value {
-        self.unread_classes.push(class.escape_debug().to_string());
-        Value::empty()
+    fn placeholder(&mut self, class: &str, body: Value) -> Value {
+        self.has_objects = true;
+        placeholder(&class.escape_debug().to_string(), body)
+    }
+
+    /// The objects that a dataset of references leads to.
+    fn elements(&mut self, references: &Dataset, depth: usize) -> Result<Vec<Value>> {
+        let objects = references.dereference().map_err(damaged)?;
+        let addresses = references.read_raw().map_err(damaged)?;
+        let width = (addresses.len() / objects.len().max(1)).max(1);
+        let element = |(object, address): (&Object, &[u8])| {
+            if let Some(empty) = self.empties.get(address) {
+                return Ok(empty.clone());
+            }
+            let value = self.object(object, depth)?;
+            if value.is_empty() {
+                self.empties.insert(address.to_vec(), value.clone());
+            }
+            Ok(value)
+        };
+        objects.iter().zip(addresses.chunks(width)).map(element).collect()
     }
 
     fn group(&mut self, group: &Group, depth: usize) -> Result<Value> {
         let attributes = group.attrs().map_err(damaged)?;
         let sparse_rows = attributes.get("MATLAB_sparse").and_then(AttrValue::as_u64);
         if sparse_rows.is_none() && !matches!(class_name(&attributes), "struct" | "") {
-            return Ok(self.unread(class_name(&attributes)));
+            let class = class_name(&attributes);
+            let members =
+                if class == HANDLE_CLASS { self.members(group, depth)? } else { Vec::new() };
+            return Ok(self.placeholder(class, record_of(&members)?));
         }
         let mut members = self.members(group, depth)?;
         if let Some(rows) = sparse_rows {
@@ -160,12 +246,7 @@ impl Reader {
         )?;
         self.spend(shape.numel())?;
         if stored == DType::ObjectReference {
-            let elements = dataset
-                .dereference()
-                .map_err(damaged)?
-                .iter()
-                .map(|object| self.object(object, depth))
-                .collect::<Result<Vec<_>>>()?;
+            let elements = self.elements(dataset, depth)?;
             return if elements.len() == shape.numel() {
                 Ok(Array::new(shape, elements).into())
             } else {
@@ -174,11 +255,11 @@ impl Reader {
         }
         let name = class_name(&attributes);
         let numbers = numbers(dataset, &stored, shape)?;
-        let is_empty = attributes.get("MATLAB_empty").and_then(AttrValue::as_u64) == Some(1);
+        let is_empty = has_flag(&attributes, "MATLAB_empty");
         match Class::from_name(name).filter(|class| class.is_arithmetic() || is_empty) {
             _ if name == "canonical empty" => Ok(Value::empty()),
             None if name.is_empty() => Ok(numbers),
-            None => Ok(self.unread(name)),
+            None => Ok(self.placeholder(name, numbers)),
             Some(class) if is_empty => {
                 match Some(shape_of(&indices(&numbers)?)?)
                     .filter(|shape| shape.numel() == 0)
@@ -214,11 +295,24 @@ fn numbers(dataset: &Dataset, stored: &DType, shape: Shape) -> Result<Value> {
     if bytes.len() != shape.numel().saturating_mul(parts * class.element_bytes()) {
         bail!("the size of an array does not match its data");
     }
+    let endian = byte_order(&dataset.datatype().map_err(damaged)?);
     match parts {
-        1 => raw::decode(&bytes, class, Endian::Little, shape),
+        1 => raw::decode(&bytes, class, endian, shape),
         _ => raw::from_pairs(
-            &raw::decode(&bytes, class, Endian::Little, Shape::matrix(2, shape.numel()))?,
+            &raw::decode(&bytes, class, endian, Shape::matrix(2, shape.numel()))?,
             shape,
         ),
     }
+}
+
+fn byte_order(datatype: &Datatype) -> Endian {
+    let order = match datatype {
+        Datatype::FixedPoint(number) => number.byte_order(),
+        Datatype::FloatingPoint(number) => number.byte_order(),
+        Datatype::Compound { members, .. } => {
+            return members.first().map_or(Endian::Little, |part| byte_order(&part.datatype));
+        }
+        _ => return Endian::Little,
+    };
+    if order == DatatypeByteOrder::BigEndian { Endian::Big } else { Endian::Little }
 }

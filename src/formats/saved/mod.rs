@@ -5,6 +5,7 @@ mod mat4;
 mod mat5_read;
 mod mat5_write;
 mod mat73;
+mod matlab_objects;
 pub mod portable;
 mod text_read;
 mod text_write;
@@ -45,13 +46,20 @@ pub enum Format {
 #[derive(Default)]
 pub struct Contents {
     pub variables: Vec<Variable>,
-    /// The classes of MATLAB objects that had to be read as `[]`.
-    pub unread_classes: Vec<String>,
+    pub unread: Vec<Unread>,
+}
+
+/// A variable, or a field in one, that was left out because it holds one of MATLAB's own objects.
+pub struct Unread {
+    pub variable: String,
+    /// Such as `.results.table`, and empty for the whole variable.
+    pub fields: String,
+    pub class: String,
 }
 
 impl From<Vec<Variable>> for Contents {
     fn from(variables: Vec<Variable>) -> Self {
-        Self { variables, unread_classes: Vec::new() }
+        Self { variables, unread: Vec::new() }
     }
 }
 
@@ -96,7 +104,7 @@ pub fn write(variables: &[Variable], format: Format) -> Result<Vec<u8>> {
     append(&mut out, variables, format).map(|()| out)
 }
 
-/// Adds variables to the end of a file in this format.
+/// Adds variables to a file in this format. They take the place of earlier ones of their names.
 pub fn append(out: &mut Vec<u8>, variables: &[Variable], format: Format) -> Result<()> {
     let is_big_endian = match format {
         Format::Binary => !out.starts_with(binary::HEADER),
@@ -106,11 +114,13 @@ pub fn append(out: &mut Vec<u8>, variables: &[Variable], format: Format) -> Resu
     if is_big_endian {
         bail!("cannot append to a file from a big-endian machine");
     }
+    if matches!(format, Format::Mat5 | Format::Mat7) {
+        return mat5_write::append(out, variables, format == Format::Mat7);
+    }
     variables.iter().try_for_each(|variable| match format {
         Format::Text => text_write::write(out, &variable.name, &variable.value, variable.is_global),
         Format::Binary => binary::write(out, &variable.name, &variable.value, variable.is_global),
-        Format::Mat4 => mat4::write(out, variable),
-        Format::Mat5 | Format::Mat7 => mat5_write::write(out, variable, format == Format::Mat7),
+        _ => mat4::write(out, variable),
     })
 }
 

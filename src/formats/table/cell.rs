@@ -108,7 +108,14 @@ impl Cell {
         if text == "NA" {
             return Some(Self::Number(NA));
         }
-        if text.len() > 100 || !text.chars().any(char::is_numeric) {
+        let may_be_complex = text.ends_with(['i', 'j']) && text.contains(['+', '-']);
+        // NumPy puts complex numbers in brackets, which accountants use for a minus sign.
+        let bracketed = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+        if text.len() > 100 {
+            return None;
+        } else if let Some(inner) = bracketed.filter(|inner| inner.ends_with(['i', 'j'])) {
+            return Self::read_unusual(inner);
+        } else if !may_be_complex && !text.chars().any(char::is_numeric) {
             return None;
         }
         let text = in_plain_spelling(text);
@@ -161,6 +168,18 @@ fn in_plain_spelling(text: &str) -> String {
     let negated =
         text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).or(text.strip_suffix('-'));
     negated.map_or_else(|| text.trim().to_owned(), |size| format!("-{}", size.trim()))
+}
+
+/// Whether text stands for a missing value, as `N/A` and a spreadsheet's `#DIV/0!` do.
+pub fn is_missing_value(text: &str) -> bool {
+    const WORDS: [&str; 10] =
+        ["n/a", "na", "n.a.", "null", "none", "missing", "-", "--", "?", "\u{2014}"];
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(text)) || is_spreadsheet_error(text)
+}
+
+pub fn is_spreadsheet_error(text: &str) -> bool {
+    let codes = ["#N/A", "#DIV/", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"];
+    codes.iter().any(|code| text.starts_with(code))
 }
 
 /// Whether text is a number and then its unit, such as `12 kg` or `5%`.

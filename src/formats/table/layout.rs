@@ -1,89 +1,69 @@
-//! Finds a table's lines, its separator and where its numbers start.
+//! Finds a table's separator, its comments and where its numbers start.
 
-use super::cell::{Cell, Separator};
+use super::cell::{Cell, Separator, is_missing_value, is_spreadsheet_error};
+use super::lines::Line;
 
-/// How many lines decide the separator.
+/// How many lines decide the layout.
 const SAMPLE_LINES: usize = 200;
 
+/// Whether text starts with `%` or `#`, as both comments and some labels do.
+fn has_comment_mark(text: &str) -> bool {
+    let text = text.trim_ascii_start();
+    text.starts_with(['%', '#']) && !is_spreadsheet_error(text)
+}
+
+/// How the lines of a table are cut into cells.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
-    /// Counted from 1.
-    pub number: usize,
-    pub text: &'a str,
+pub struct Syntax<'a> {
+    pub separator: &'a Separator,
+    /// Whether every cell must be a number, so that `%` and `#` can only start comments.
+    pub is_numeric: bool,
 }
 
-impl Line<'_> {
-    pub fn is_comment(self) -> bool {
-        starts_comment(self.text.trim_ascii_start())
+impl Syntax<'_> {
+    /// A line without the comment at its end. The mark in `Room #1` or `5 %` starts none.
+    pub fn before_comment(self, line: &str) -> &str {
+        let is_number = |cell: &&str| Cell::read(cell).is_number();
+        let starts_comment = |at: &usize| {
+            let before = self.separator.cells(&line[..*at]);
+            let after = self.separator.cells(&line[*at..]);
+            let is_prose = match (before.last(), after.first()) {
+                (Some(&""), Some(words)) => words[1..].starts_with(' '),
+                (Some(cell), Some(words)) => is_number(cell) && words.len() > 1,
+                _ => false,
+            };
+            before.iter().any(is_number)
+                && (self.is_numeric
+                    || *self.separator == Separator::Blanks
+                    || is_prose && !after.iter().any(is_number))
+        };
+        let marks = memchr::memchr2_iter(b'%', b'#', line.as_bytes())
+            .filter(|&at| line[..at].ends_with([' ', '\t']) && has_comment_mark(&line[at..]));
+        // Each mark costs a pass over the line, so only the first few are tried.
+        marks.take(8).find(starts_comment).map_or(line, |at| &line[..at])
     }
-}
 
-fn starts_comment(text: &str) -> bool {
-    let is_spreadsheet_error = || {
-        ["#N/A", "#DIV/", "#VALUE!", "#NUM!", "#REF!", "#NAME?"]
-            .iter()
-            .any(|code| text.starts_with(code))
-    };
-    text.starts_with(['%', '#']) && !is_spreadsheet_error()
-}
-
-/// A line without the comment at its end.
-pub fn before_comment(line: &str) -> &str {
-    let mut marks = memchr::memchr2_iter(b'%', b'#', line.as_bytes());
-    marks
-        .find(|&at| line[..at].ends_with([' ', '\t']) && starts_comment(&line[at..]))
-        .map_or(line, |at| &line[..at])
-}
-
-/// Every line, whichever of LF, CR LF and CR ends it.
-pub fn all_lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
-    std::iter::from_fn(move || {
-        (!text.is_empty()).then_some(())?;
-        let (line, rest) =
-            text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()));
-        text = rest.strip_prefix("\r\n").unwrap_or(rest.get(1..).unwrap_or(""));
-        Some(line)
-    })
-}
-
-/// The lines after the first `skipped` that hold more than blanks and separators.
-pub fn filled_lines(text: &str, skipped: usize) -> impl Iterator<Item = Line<'_>> + Clone {
-    let is_filler = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\x1a' | '\0');
-    // Excel's note of its separator and the fences of a pasted Markdown block are no part of the
-    // table.
-    let lines = all_lines(text).zip(1..).filter(|(line, number)| {
-        !(*number == 1 && line.starts_with("sep=") || line.starts_with("```"))
-    });
-    lines
-        .skip(skipped)
-        .map(|(text, number)| Line { number, text })
-        .filter(move |line| !line.text.chars().all(is_filler))
-}
-
-/// How many cells of a line are numbers and text, and how far its last filled cell is.
-#[derive(Clone, Copy, Default)]
-struct Census {
-    numbers: usize,
-    texts: usize,
-    width: usize,
-    starts_with_text: bool,
-}
-
-impl Census {
-    fn of(line: Line, separator: &Separator) -> Self {
-        let mut census = Self::default();
-        for (index, text) in separator.cells(before_comment(line.text)).into_iter().enumerate() {
+    fn census(self, line: Line) -> Census {
+        let cells = self.separator.cells(self.before_comment(line.text));
+        let mut census = Census { cells: cells.len(), ..Census::default() };
+        for (index, text) in cells.into_iter().enumerate() {
             match Cell::read(text) {
                 Cell::Empty => continue,
                 // Between blanks a comma could as well part two numbers.
-                Cell::CommaNumber(_) | Cell::Ambiguous(_) if *separator == Separator::Blanks => {
+                Cell::CommaNumber(_) | Cell::Ambiguous(_)
+                    if *self.separator == Separator::Blanks =>
+                {
                     census.texts += 1
                 }
+                Cell::Text if is_missing_value(text) => census.missing += 1,
                 Cell::Text => {
                     census.starts_with_text |= census.width == 0;
                     census.texts += 1;
                 }
-                _ => census.numbers += 1,
+                _ => {
+                    census.starts_with_number |= index == 0;
+                    census.numbers += 1;
+                }
             }
             census.width = index + 1;
         }
@@ -91,39 +71,109 @@ impl Census {
     }
 }
 
-/// The separator that makes the most sense of the lines. One that is `given` stands unless it makes
-/// none.
+/// What the cells of a line hold.
+#[derive(Clone, Copy, Default)]
+struct Census {
+    cells: usize,
+    numbers: usize,
+    texts: usize,
+    /// Cells such as `N/A`.
+    missing: usize,
+    /// The number of cells up to the last filled one.
+    width: usize,
+    starts_with_text: bool,
+    starts_with_number: bool,
+}
+
+/// Tells comments from rows whose label starts with `%` or `#`, such as `# of rooms,3,4`.
+pub struct Comments<'a> {
+    syntax: Syntax<'a>,
+    /// The first row with numbers and no mark, if there is one.
+    model: Option<(Line<'a>, Census)>,
+    /// Whether the rows start with labels.
+    has_labels: bool,
+}
+
+impl<'a> Comments<'a> {
+    pub fn new<'t: 'a>(lines: impl Iterator<Item = Line<'t>>, syntax: Syntax<'a>) -> Self {
+        let needed = if syntax.is_numeric { 0 } else { SAMPLE_LINES };
+        let unmarked = lines.filter(|line| !has_comment_mark(line.text)).take(needed);
+        let mut rows: Vec<_> = unmarked.map(|line| (line, syntax.census(line))).collect();
+        rows.retain(|(_, census)| census.numbers > 0);
+        let usual_cells = rows.get(rows.len() / 2).map(|(_, census)| census.cells);
+        Self {
+            syntax,
+            has_labels: 2 * rows.iter().filter(|row| row.1.starts_with_text).count() >= rows.len(),
+            model: rows.into_iter().find(|(_, census)| Some(census.cells) == usual_cells),
+        }
+    }
+
+    #[inline]
+    pub fn is_comment(&self, line: Line) -> bool {
+        has_comment_mark(line.text) && (self.syntax.is_numeric || !self.is_shaped_like_data(line))
+    }
+
+    #[cold]
+    fn is_shaped_like_data(&self, line: Line) -> bool {
+        let census = self.syntax.census(line);
+        let cells = self.syntax.separator.cells(line.text);
+        let label = cells.first().and_then(|label| label.get(1..)).unwrap_or_default().trim();
+        let is_parted_by_blanks = *self.syntax.separator == Separator::Blanks;
+        if census.cells < 2 || is_parted_by_blanks && label.is_empty() {
+            return false;
+        }
+        let Some((model_line, model)) = self.model else { return census.numbers > 0 };
+        // Prose has a space after its commas.
+        let is_spaced_alike = is_parted_by_blanks
+            || !line.text[cells[0].len()..].contains(", ")
+            || model_line.text.contains(", ");
+        let fits = census.cells == model.cells || !is_parted_by_blanks && census.numbers > 0;
+        if self.has_labels {
+            return fits && is_spaced_alike && (census.numbers > 0 || census.texts <= model.texts);
+        }
+        // Among rows of numbers, a mark before a number is a row that was commented out.
+        census.cells == model.cells
+            && is_spaced_alike
+            && !is_parted_by_blanks
+            && line.number > model_line.number
+            && census.numbers > 0
+            && Cell::read(label) == Cell::Text
+    }
+}
+
+/// The separator that makes the most sense of the lines, among blanks and the `candidates`. One
+/// that is `given` stands unless it makes none.
 pub fn find_separator<'a>(
-    lines: impl Iterator<Item = Line<'a>>,
+    lines: impl Iterator<Item = Line<'a>> + Clone,
     given: Option<Separator>,
+    candidates: &[u8],
+    is_numeric: bool,
 ) -> Separator {
-    let has_digits =
-        |line: &Line| !line.is_comment() && line.text.bytes().any(|byte| byte.is_ascii_digit());
-    let sample: Vec<Line> = lines.filter(has_digits).take(SAMPLE_LINES).collect();
-    let censuses = |separator: &Separator| {
-        Vec::from_iter(sample.iter().map(|&line| Census::of(line, separator)))
+    let with_digits = lines.filter(|line| line.text.bytes().any(|byte| byte.is_ascii_digit()));
+    let unmarked = with_digits.clone().filter(|line| !has_comment_mark(line.text));
+    let mut sample: Vec<Line> = unmarked.take(SAMPLE_LINES).collect();
+    if sample.is_empty() {
+        sample.extend(with_digits.take(SAMPLE_LINES));
+    }
+    let count_lines = |separator: &Separator, counts: fn(Census) -> bool| {
+        sample.iter().filter(|&&line| counts(Syntax { separator, is_numeric }.census(line))).count()
     };
-    let clean_lines =
-        |separator: &Separator| censuses(separator).iter().filter(|line| line.texts == 0).count();
+    let clean_lines = |separator: &Separator| count_lines(separator, |line| line.texts == 0);
     // A semicolon that only ends the rows, as in a matrix pasted from a script, parts nothing.
     let parts_cells = |byte: &u8| {
         let is_parted =
             |line: &&Line| line.text.trim().trim_end_matches(';').as_bytes().contains(byte);
         2 * sample.iter().filter(is_parted).count() >= sample.len().max(1)
     };
-    let candidates = b";\t,|"
-        .iter()
-        .copied()
-        .filter(parts_cells)
-        .map(Separator::byte)
-        .chain([Separator::Blanks]);
+    let candidates = candidates.iter().copied().filter(parts_cells).map(Separator::byte);
     // Where columns of text leave few lines clean, the earliest candidate that finds numbers in
     // most lines wins.
     let rank = |separator: &Separator| match clean_lines(separator) {
         clean if 2 * clean >= sample.len() => (clean, 0),
-        _ => (0, censuses(separator).iter().filter(|line| line.numbers > 0).count()),
+        _ => (0, count_lines(separator, |line| line.numbers > 0)),
     };
-    let best = candidates.rev().max_by_key(rank).unwrap_or(Separator::Blanks);
+    let best = candidates.chain([Separator::Blanks]).rev().max_by_key(rank);
+    let best = best.unwrap_or(Separator::Blanks);
     given.filter(|given| 2 * clean_lines(given) >= rank(&best).0).unwrap_or(best)
 }
 
@@ -137,28 +187,38 @@ pub fn tabs_are_padding<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
 /// How many of the lines are titles, column names and comments above the numbers.
 pub fn count_header<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
-    separator: &Separator,
+    comments: &Comments,
 ) -> usize {
     let census = |line: Line| {
-        if line.is_comment() { Census::default() } else { Census::of(line, separator) }
+        if comments.is_comment(line) { Census::default() } else { comments.syntax.census(line) }
     };
-    let wordy = lines.clone().take_while(|&line| census(line).numbers == 0).count();
-    let sample: Vec<Census> = lines.skip(wordy).take(SAMPLE_LINES).map(census).collect();
-    let Some(typical) = sample.iter().rfind(|line| line.numbers > 0).filter(|_| sample.len() > 1)
-    else {
-        return wordy;
-    };
+    let mut header: Vec<Census> =
+        lines.clone().map(census).take_while(|line| line.numbers == 0).collect();
+    let sample: Vec<Census> = lines.skip(header.len()).take(SAMPLE_LINES).map(census).collect();
+    let Some(typical) = sample.iter().rfind(|line| line.numbers > 0) else { return header.len() };
     let body = sample[sample.len() / 2..].iter().filter(|line| line.numbers > 0);
     let (width, texts) = body.fold((0, typical.texts), |(width, texts), line| {
         (width.max(line.width), texts.min(line.texts))
     });
-    // A line such as "Run 3" has a number too. One that is shaped like the data is data, even if a
-    // cell is spoilt.
+    let has_separators = *comments.syntax.separator != Separator::Blanks;
+    // A line such as "Run 3" has a number too. One that is shaped like the data is data, even if
+    // some cells are spoilt.
     let is_heading = |line: &&Census| {
+        let starts_as_data =
+            line.starts_with_number && line.cells == typical.cells && has_separators;
         line.numbers == 0
             || line.texts > texts
+                && !starts_as_data
                 && (line.starts_with_text && line.width != width
-                    || line.texts > line.numbers + texts)
+                    || line.texts > line.numbers + line.missing + texts)
     };
-    wordy + sample[..sample.len() - 1].iter().take_while(is_heading).count()
+    header.extend(sample[..sample.len() - 1].iter().take_while(is_heading));
+    // A row in which every value is missing has no number, but is data all the same.
+    let names_at = header.iter().position(|line| line.texts > texts && line.width >= width);
+    let is_data = |(index, line): &(usize, &Census)| {
+        line.cells == typical.cells
+            && line.texts <= texts
+            && (line.missing > 0 || line.texts > 0 && names_at.is_some_and(|at| at < *index))
+    };
+    header.len() - header.iter().enumerate().rev().take_while(is_data).count()
 }

@@ -2,18 +2,21 @@
 //! `readmatrix`.
 
 mod cell;
+pub mod guard;
 mod layout;
+mod lines;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-pub use cell::{Cell, Separator};
-pub use layout::all_lines;
+pub use cell::{Cell, Separator, is_missing_value};
+pub use lines::all_lines;
 
 use crate::error::{Error, Result, bail, err};
 use crate::limits::{check_interrupt, try_reserve};
 use crate::value::{Array, C64, Shape, Value};
-use layout::Line;
+use layout::{Comments, Syntax};
+use lines::Line;
 
 /// What becomes of cells that hold no number, and of short rows.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -30,10 +33,24 @@ pub enum Gaps {
     Pad(f64),
 }
 
+/// Which of the lines after the skipped ones are rows of the table.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Rows {
+    /// Those below the titles and column names, which are looked for.
+    #[default]
+    BelowHeader,
+    /// All that hold something.
+    Filled,
+    /// As a range counts them: also the rows of empty cells, and at most so many lines.
+    Counted(usize),
+}
+
+#[derive(Default)]
 pub struct Options {
     pub separator: Option<Separator>,
     /// Lines at the top that are not looked at.
     pub skipped_lines: usize,
+    pub rows: Rows,
     pub gaps: Gaps,
 }
 
@@ -62,26 +79,43 @@ pub fn with_plain_separators(mut text: Cow<str>) -> Cow<str> {
 
 /// Errors name the line and the cause. The caller adds the file.
 pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
-    let lines = layout::filled_lines(text, options.skipped_lines);
-    let mut separator = layout::find_separator(lines.clone(), options.separator.clone());
-    let header_count = match options.gaps {
+    let most_lines = if let Rows::Counted(most) = options.rows { most } else { usize::MAX };
+    let all_rows = lines::rows(text, options.skipped_lines);
+    let lines = all_rows.clone().take(most_lines).filter(|line| line.is_filled());
+    let is_numeric = options.gaps == Gaps::Refuse;
+    let pads = matches!(options.gaps, Gaps::Pad(_));
+    // Only `dlmread` looks for colons. For the others, `12:30` is a time.
+    let candidates: &[u8] = if pads && options.separator.is_none() { b";\t,|:" } else { b";\t,|" };
+    let found =
+        layout::find_separator(lines.clone(), options.separator.clone(), candidates, is_numeric);
+    let comments = Comments::new(lines.clone(), Syntax { separator: &found, is_numeric });
+    let leading_comments = lines.clone().take_while(|&line| comments.is_comment(line)).count();
+    let header_count = match options.rows {
         // Scripts that name a separator count a comment at the top as the header row that they
         // skip.
-        Gaps::Pad(_) if options.separator.is_some() => 0,
-        Gaps::Pad(_) => lines.clone().take_while(|line| line.is_comment()).count(),
-        _ => layout::count_header(lines.clone(), &separator),
+        _ if pads && options.separator.is_some() => 0,
+        Rows::BelowHeader if !pads => layout::count_header(lines.clone(), &comments),
+        _ => leading_comments,
     };
-    let first_data =
-        lines.clone().find(|line| !line.is_comment()).map_or(usize::MAX, |line| line.number);
-    let body = lines
-        .clone()
-        .skip(header_count)
-        .filter(|line| !line.is_comment() || line.number < first_data);
-    let has_decimal_commas = separator != Separator::Blanks;
-    if options.gaps == Gaps::Refuse && separator.is(b'\t') && layout::tabs_are_padding(body.clone())
-    {
-        separator = Separator::Blanks;
-    }
+    let number_of = |index| lines.clone().nth(index).map_or(usize::MAX, |line| line.number);
+    let first_line = if header_count == 0 { 0 } else { number_of(header_count) };
+    let first_uncommented = number_of(leading_comments);
+    // Spreadsheets leave rows of empty cells at the end, which are never data.
+    let last_counted = match options.rows {
+        Rows::Counted(_) => all_rows.clone().filter(|line| line.is_filled()).last(),
+        _ => None,
+    };
+    let is_row = |&line: &Line| match line.is_filled() {
+        true => line.number < first_uncommented || !comments.is_comment(line),
+        false => {
+            let has_cells = !line.is_blank() || found.is(b'\t') && line.text.contains('\t');
+            has_cells && last_counted.is_some_and(|last| line.number < last.number)
+        }
+    };
+    let body = all_rows.take(most_lines).filter(|line| line.number >= first_line && is_row(line));
+    let has_decimal_commas = found != Separator::Blanks;
+    let has_padding = is_numeric && found.is(b'\t') && layout::tabs_are_padding(body.clone());
+    let separator = if has_padding { Separator::Blanks } else { found.clone() };
     let mut reader = Reader {
         gaps: options.gaps,
         has_decimal_commas,
@@ -132,8 +166,8 @@ impl<'a> Reader<'a> {
     }
 
     fn read_row(&mut self, row: usize, line: Line<'a>, separator: &Separator) -> Result<()> {
-        let is_plain = self.gaps == Gaps::Refuse || *separator == Separator::Blanks;
-        let text = if is_plain { layout::before_comment(line.text) } else { line.text };
+        let syntax = Syntax { separator, is_numeric: self.gaps == Gaps::Refuse };
+        let text = syntax.before_comment(line.text);
         let mut count = 0;
         let mut width = 0;
         let mut outcome = Ok(());
@@ -152,7 +186,9 @@ impl<'a> Reader<'a> {
                 count += 1;
             },
         );
-        self.widths.entry((count, width)).or_insert((0, line.number)).0 += 1;
+        if width > 0 {
+            self.widths.entry((count, width)).or_insert((0, line.number)).0 += 1;
+        }
         outcome
     }
 

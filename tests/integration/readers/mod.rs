@@ -88,6 +88,6 @@ fn regex(input: &[u8]) {
 fn table(input: &[u8]) {
     let text = table::with_plain_separators(String::from_utf8_lossy(input));
     for gaps in [Gaps::Refuse, Gaps::Mark, Gaps::Keep(f64::NAN), Gaps::Pad(0.0)] {
-        drop(table::read(&text, &Options { separator: None, skipped_lines: 0, gaps }));
+        drop(table::read(&text, &Options { gaps, ..Options::default() }));
     }
 }

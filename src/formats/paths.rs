@@ -1,0 +1,26 @@
+//! The home folder in the names of files.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+
+thread_local! {
+    /// What a script has set `HOME` to. The process's own environment is never changed.
+    static HOME: RefCell<Option<PathBuf>> = const { RefCell::new(None) };
+}
+
+/// Makes `~` stand for this folder, or with `None` for the user's own again.
+pub fn set_home(folder: Option<PathBuf>) {
+    HOME.set(folder);
+}
+
+/// A path, with `~` at its start standing for the home folder.
+pub fn expand_home(name: &str) -> PathBuf {
+    let expanded = || {
+        let rest = name.strip_prefix('~')?;
+        (rest.is_empty() || rest.starts_with(std::path::is_separator)).then_some(())?;
+        let mut path = HOME.with_borrow(Clone::clone).or_else(std::env::home_dir)?.into_os_string();
+        path.push(rest);
+        Some(path.into())
+    };
+    expanded().unwrap_or_else(|| name.into())
+}

@@ -1,0 +1,23 @@
+//! Keeps text in a table from being run as a formula by a spreadsheet.
+//!
+//! Such a cell is written with an apostrophe before it, which the readers take off again. Text that
+//! already looks guarded gets one more, so that every text comes back as it was.
+
+pub const GUARD: u8 = b'\'';
+
+/// Whether a cell of this text must be written after a [`GUARD`].
+pub fn needs_guard(text: &[u8]) -> bool {
+    let text = &text[text.iter().take_while(|&&byte| byte == GUARD).count()..];
+    let text = text.trim_ascii_start();
+    let is_number = || fast_float2::parse::<f64, _>(text).is_ok_and(f64::is_finite);
+    matches!(text, [b'=' | b'+' | b'-' | b'@', _, ..]) && !is_number()
+}
+
+pub fn is_guarded(cell: &[u8]) -> bool {
+    cell.first() == Some(&GUARD) && needs_guard(cell)
+}
+
+/// The text that a cell was written for.
+pub fn without_guard(cell: &[u8]) -> &[u8] {
+    &cell[usize::from(is_guarded(cell))..]
+}

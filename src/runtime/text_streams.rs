@@ -1,0 +1,179 @@
+//! Reading and writing the text of an open file in its encoding.
+
+use std::io;
+
+use super::Stream;
+use crate::formats::{Encoding, is_unmarked_utf16};
+
+/// What a stream keeps so that text can be converted. Positions stay those of the file's bytes.
+pub struct Transcoder {
+    pub encoding: Encoding,
+    /// Whether `fopen` was given the encoding, as opposed to taking the folder's or the session's.
+    pub is_named: bool,
+    /// Whether bytes were read that are not valid in the encoding.
+    pub has_faults: bool,
+    has_looked_for_mark: bool,
+    /// The rest of the file as UTF-8, while text is read from it.
+    decoded: Option<Decoded>,
+    /// The first bytes of a UTF-8 character whose others have not been written yet.
+    pub(super) unfinished: Vec<u8>,
+}
+
+struct Decoded {
+    text: Vec<u8>,
+    taken: usize,
+    /// The file's position that belongs to `taken`. Anything else has moved in the file since.
+    position: u64,
+}
+
+impl Transcoder {
+    pub fn new(encoding: Encoding, is_named: bool) -> Self {
+        Self {
+            encoding,
+            is_named,
+            has_faults: false,
+            has_looked_for_mark: false,
+            decoded: None,
+            unfinished: Vec::new(),
+        }
+    }
+
+    /// Forgets what was read, after a move or a write.
+    pub(super) fn reset(&mut self) {
+        self.decoded = None;
+        self.has_looked_for_mark = false;
+    }
+}
+
+/// The length of a character that is cut off at the end of UTF-8 text, or 0.
+fn unfinished_length(text: &[u8]) -> usize {
+    let last = text.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
+    if str::from_utf8(last).is_err_and(|error| error.error_len().is_none()) {
+        last.len()
+    } else {
+        0
+    }
+}
+
+/// Whether bytes are not UTF-8. A character that is cut off at their end is no fault of the file.
+fn is_faulty(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
+}
+
+impl Stream {
+    /// Passes over a byte-order mark at the start of the file, and takes the encoding from it.
+    fn skip_mark(&mut self) -> io::Result<()> {
+        if !self.is_file() || std::mem::replace(&mut self.text.has_looked_for_mark, true) {
+            return Ok(());
+        }
+        if let Some((encoding, length)) = Encoding::from_mark(self.peek(4)?)
+            && self.position().is_ok_and(|at| at == 0)
+        {
+            self.text.encoding = encoding;
+            self.take(length);
+        }
+        Ok(())
+    }
+
+    /// The text that comes next, as UTF-8: at least `count` bytes, unless the file ends first.
+    pub fn peek_text(&mut self, count: usize) -> io::Result<&[u8]> {
+        self.skip_mark()?;
+        if self.text.encoding == Encoding::UTF_8 {
+            return self.peek(count);
+        }
+        let position = self.position().unwrap_or(0);
+        let decoded = match self.text.decoded.take().filter(|old| old.position == position) {
+            Some(decoded) => decoded,
+            None => {
+                let encoding = self.text.encoding;
+                let decoded = encoding.decode_unmarked(self.peek(usize::MAX)?);
+                let text = decoded.text.into_owned().into_bytes();
+                self.text.has_faults |= decoded.has_faults;
+                Decoded { text, taken: 0, position }
+            }
+        };
+        let decoded = self.text.decoded.insert(decoded);
+        Ok(&decoded.text[decoded.taken..])
+    }
+
+    /// Passes over text that [`peek_text`](Self::peek_text) gave.
+    pub fn take_text(&mut self, count: usize) {
+        let Some(mut decoded) = self.text.decoded.take() else {
+            let has_faults = is_faulty(self.take(count));
+            self.text.has_faults |= has_faults;
+            return;
+        };
+        let rest = &decoded.text[decoded.taken..];
+        let mut bytes = Vec::new();
+        let taken = String::from_utf8_lossy(&rest[..count.min(rest.len())]);
+        // An undecodable byte counts as the one `?` that it is encoded as.
+        let taken = if self.text.encoding.extends_ascii() {
+            taken.replace(char::REPLACEMENT_CHARACTER, "?").into()
+        } else {
+            taken
+        };
+        self.text.encoding.continuing(b" ").encode(&taken, &mut bytes);
+        self.take(if count < rest.len() { bytes.len() } else { usize::MAX });
+        decoded.taken += count.min(rest.len());
+        decoded.position = self.position().unwrap_or(0);
+        self.text.decoded = Some(decoded);
+    }
+
+    /// Notes a fault if the next character does not decode, as when that is what stopped a scan.
+    pub fn check_next_character(&mut self) -> io::Result<()> {
+        let next = self.peek_text(0)?;
+        let is_utf16 = is_unmarked_utf16(next);
+        let is_faulty =
+            !next.first().is_none_or(u8::is_ascii) && is_faulty(&next[..next.len().min(4)]);
+        self.text.has_faults |= is_utf16 || is_faulty;
+        Ok(())
+    }
+
+    /// As [`line`](Self::line), in UTF-8.
+    pub fn text_line(&mut self, limit: usize) -> io::Result<Option<Vec<u8>>> {
+        self.skip_mark()?;
+        let encoding = self.text.encoding;
+        if encoding == Encoding::UTF_8 {
+            let line = self.line(limit)?;
+            let is_faulty = |line: &[u8]| is_faulty(line) || is_unmarked_utf16(line);
+            self.text.has_faults |= line.as_deref().is_some_and(is_faulty);
+            return Ok(line);
+        } else if encoding.extends_ascii() && limit == usize::MAX {
+            return Ok(self.line(limit)?.map(|line| {
+                let decoded = encoding.decode_unmarked(&line);
+                self.text.has_faults |= decoded.has_faults;
+                decoded.text.into_owned().into_bytes()
+            }));
+        }
+        let text = self.peek_text(usize::MAX)?;
+        let has_ended = text.is_empty();
+        let mut length = match memchr::memchr2(b'\n', b'\r', text) {
+            Some(end) if end < limit => end + 1 + usize::from(text[end..].starts_with(b"\r\n")),
+            _ => text.len().min(limit),
+        };
+        // The file's position cannot stand within a character.
+        length += text[length..].iter().take_while(|&&byte| byte & 0xc0 == 0x80).count();
+        let line = text[..length].to_vec();
+        self.take_text(length);
+        self.check_end()?;
+        Ok((!has_ended).then_some(line))
+    }
+
+    /// Writes UTF-8 text in the stream's encoding.
+    pub fn write_text(&mut self, text: &[u8]) -> io::Result<()> {
+        let encoding = self.text.encoding;
+        if encoding == Encoding::UTF_8 {
+            return self.write(text);
+        }
+        // `fprintf ('%c', ...)` in a loop writes a character one byte at a time.
+        let mut text = [&std::mem::take(&mut self.text.unfinished), text].concat();
+        let unfinished = text.split_off(text.len() - unfinished_length(&text));
+        let bytes = encoding.encode_for_file(&text)?;
+        self.write(&bytes)?;
+        if encoding.needs_mark() {
+            self.text.encoding = encoding.continuing(&bytes);
+        }
+        self.text.unfinished = unfinished;
+        Ok(())
+    }
+}
