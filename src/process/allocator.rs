@@ -32,8 +32,10 @@ pub fn keep_reserve() {
 /// Returns whether a request for `size` bytes that has failed is worth another try.
 #[cold]
 fn release_reserve(size: usize) -> bool {
-    // A larger request would not fit, and comes from code that handles the failure.
     if size > RESERVE_LAYOUT.size() / 2 {
+        // It would not fit. Most such requests handle their failure; for the rest, the process is
+        // about to abort. No writer's lock is held over so large an allocation.
+        crate::runtime::flush_all();
         return false;
     }
     limits::report_shortage();

@@ -2,7 +2,7 @@
 
 use super::rearrange::tile;
 use crate::builtins::support::{Number, in_field};
-use crate::limits::try_with_capacity;
+use crate::limits::{try_collect, try_with_capacity};
 use crate::ops;
 use crate::runtime::prelude::*;
 
@@ -26,7 +26,7 @@ fn spaced<T: Number>(starts: &[T], ends: &[T], count: usize) -> Result<Array<T>>
         _ => start + step.scale(k as f64),
     };
     let ends = starts.iter().cycle().zip(ends.iter().cycle()).take(rows);
-    let lines: Vec<(T, T, T)> = ends.map(|(&start, &end)| (start, end, step(start, end))).collect();
+    let lines = try_collect(ends.map(|(&start, &end)| (start, end, step(start, end))))?;
     match lines[..] {
         [line @ (start, end, step)] if count > 2 => {
             // The two halves have loops without branches, and then the special points are put

@@ -1,6 +1,7 @@
 //! Diagonals, triangles and blocks of matrices.
 
 use crate::builtins::support::line;
+use crate::limits::try_collect;
 use crate::ops::{self, Joining};
 use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;
@@ -124,8 +125,8 @@ builtins!(
         };
         let cols = if rows == 0 { 0 } else { cols };
         if flags.has("pack") {
-            let positions: Vec<usize> =
-                (0..cols).flat_map(|j| kept(j).map(move |i| i + j * rows)).collect();
+            let positions =
+                try_collect((0..cols).flat_map(|j| kept(j).map(move |i| i + j * rows)))?;
             return ops::gather(a, &positions, line(positions.len(), false));
         }
         rearrange!(a, |array, fill| Array::filled(a.shape(), fill).map(|mut part| {

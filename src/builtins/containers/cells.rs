@@ -178,11 +178,12 @@ builtins!(
 fn blocks(a: &Value, lengths: &[Vec<usize>]) -> Result<Value> {
     let runs = |lengths: &Vec<usize>| {
         let mut end = 0;
-        let ranges = lengths.iter().map(|length| {
+        let mut ranges = crate::limits::try_with_capacity(lengths.len())?;
+        for length in lengths {
             end += length;
-            ops::range(&(end - length + 1).into(), None, &end.into())
-        });
-        ranges.collect::<Result<Vec<_>>>()
+            ranges.push(ops::range(&(end - length + 1).into(), None, &end.into())?);
+        }
+        Ok(ranges)
     };
     let runs = lengths.iter().map(runs).collect::<Result<Vec<_>>>()?;
     let shape = Shape::new(&runs.iter().map(Vec::len).collect::<Vec<_>>());

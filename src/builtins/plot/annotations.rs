@@ -38,9 +38,11 @@ builtins!(
             (Kind::Axes, _) | (_, "title") => {}
             _ => return Err(invalid_call()),
         }
-        if let ("title", [first, second]) = (role, args) {
-            label(cx, owner, "subtitle", std::slice::from_ref(second))?;
-            return label(cx, owner, role, std::slice::from_ref(first));
+        if let ("title", [first, _, properties @ ..]) = (role, args)
+            && args.len().is_multiple_of(2)
+        {
+            label(cx, owner, "subtitle", &args[1..])?;
+            return label(cx, owner, role, &[std::slice::from_ref(first), properties].concat());
         }
         label(cx, owner, role, args)
     }

@@ -200,7 +200,11 @@ builtins!(
     /// >> plot (1:3); disp (isempty (get (newplot (), "children")))
     /// 1
     fn newplot(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let axes = Call::unsorted(cx, args).canvas(graphics(cx)).axes;
+        let call = Call::unsorted(cx, args);
+        if call.data.iter().any(Value::is_char) {
+            return Err(invalid_call());
+        }
+        let axes = call.canvas(graphics(cx)).axes;
         if_wanted(cx, &[axes])
     }
 

@@ -130,7 +130,7 @@ builtins!(
         let plot = scratch.add(Kind::Histogram, axes);
         scratch
             .edit(plot)
-            .put("data", values.to_vec())
+            .put("data", try_collect(values.iter().copied())?)
             .put("bincounts", count_between(&values, &edges)?)
             .put("binedges", edges.clone());
         if let Some(normalization) = call.take_property("normalization") {
@@ -199,7 +199,7 @@ fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
                 return evenly_spaced(range, (count as usize).saturating_add(1));
             }
             (None, Some(&[width])) if width > 0.0 && width.is_finite() => (width, 0.0),
-            (None, None) => width_by_rule(method, values, range),
+            (None, None) => width_by_rule(method, values, range)?,
             _ => bail!(
                 "histogram: the bins must be a count, a positive width, or edges that increase"
             ),
@@ -218,8 +218,8 @@ fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
 }
 
 /// A round width of bin, and how far the edges lie from its multiples.
-fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> (f64, f64) {
-    let mut finite: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
+fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> Result<(f64, f64)> {
+    let mut finite = try_collect(values.iter().copied().filter(|value| value.is_finite()))?;
     let count = finite.len().max(1) as f64;
     let span = high - low;
     let mean = finite.iter().sum::<f64>() / count;
@@ -227,15 +227,15 @@ fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> (f64, f
         / (count - 1.0).max(1.0))
     .sqrt();
     let raw = match method {
-        "integers" => return (1.0, 0.5),
+        "integers" => return Ok((1.0, 0.5)),
         "auto" if span <= 50.0 && finite.iter().all(|value| value.fract() == 0.0) => {
-            return (1.0, 0.5);
+            return Ok((1.0, 0.5));
         }
         "auto" | "scott" => 3.5 * deviation / count.cbrt(),
         "sturges" => span / (count.log2() + 1.0).ceil(),
         "sqrt" => span / count.sqrt().ceil(),
         _ => {
-            finite.sort_by(f64::total_cmp);
+            finite.sort_unstable_by(f64::total_cmp);
             let quartile = |k: usize| finite.get(finite.len() * k / 4).copied().unwrap_or(0.0);
             2.0 * (quartile(3) - quartile(1)) / count.cbrt()
         }
@@ -246,5 +246,5 @@ fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> (f64, f
         .iter()
         .find(|bound| raw / power < bound.0)
         .map_or(10.0, |bound| bound.1);
-    (power * rounded, 0.0)
+    Ok((power * rounded, 0.0))
 }

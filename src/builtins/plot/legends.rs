@@ -80,6 +80,9 @@ builtins!(
             Some(colorbar) => graphics(cx)[colorbar].parent,
             None => take_axes(cx, &mut args),
         };
+        if args.first().is_some_and(|first| !first.is_char()) {
+            return Err(invalid_call());
+        }
         let colorbar = graphics(cx).part(axes, "colorbar", Kind::Colorbar);
         match args.split_off(..args.len() % 2).and_then(<[Value]>::first).and_then(word).as_deref()
         {

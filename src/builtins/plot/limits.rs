@@ -106,6 +106,7 @@ builtins!(
     /// `xtickformat (template)`, `xtickformat (h, template)`
     ///
     /// Labels the present ticks with a `printf` template, and fixes them where they are.
+    /// `"usd"`, `"eur"`, `"gbp"`, `"jpy"`, `"degrees"` and `"percentage"` name common ones.
     ///
     /// >> plot (0:1); ytickformat ("%.2f"); disp (yticklabels (){2})
     /// 0.20
@@ -114,6 +115,19 @@ builtins!(
         let mut args = args;
         let axes = take_axes(cx, &mut args);
         let [template] = args else { return Err(invalid_call()) };
+        let named = [
+            ("auto", "%g"),
+            ("usd", "$%.2f"),
+            ("eur", "€%.2f"),
+            ("gbp", "£%.2f"),
+            ("jpy", "¥%d"),
+            ("degrees", "%g°"),
+            ("percentage", "%g%%"),
+        ];
+        let template = match template.as_bytes() {
+            Some(text) if text.contains(&b'%') => template.clone(),
+            _ => choose(cx.name, "a format without %", template, &named)?.into(),
+        };
         relabel(cx, axes, &cx.name[..1], |cx, tick| {
             cx.call_named("sprintf", &[template.clone(), tick.into()])
         })

@@ -58,8 +58,18 @@ builtins!(
     #[names("polar", "polarplot")]
     fn polar(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let call = Call::unsorted(cx, args);
+        let spreads_angles = cx.name == "polarplot";
         let groups = groups(&call, 2, |data| {
             let mut all = planar_series(data)?;
+            // Without angles, `polar` counts from 1 as in Octave, and `polarplot` goes once round.
+            if spreads_angles && data.len() == 1 && !data[0].is_complex() {
+                for series in &mut all {
+                    series[0] = super::convert::evenly_spaced(
+                        [0.0, std::f64::consts::TAU],
+                        series[1].len(),
+                    )?;
+                }
+            }
             for series in all.iter_mut().filter(|_| data.len() == 2 || !data[0].is_complex()) {
                 let points = series[0]
                     .iter()
@@ -223,7 +233,8 @@ builtins!(
                 ("dataaspectratio", [1.0; 3].into()),
             ],
         );
-        graphics.set(canvas.axes, "xlabel", Prop::Text(count))
+        graphics.set(canvas.axes, "xlabel", Prop::Text(count))?;
+        complete(cx, &[marks], &call.properties).map(drop)
     }
 );
 

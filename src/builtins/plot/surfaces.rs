@@ -30,6 +30,9 @@ builtins!(
         } else {
             mesh_of(grids)?
         };
+        if name == "surfl" && colors.is_some() {
+            super::call::warn_undrawn(cx, "the direction of surfl's light")?;
+        }
         let ([x, y, z], colors) = match name {
             "surfl" => ([x, y, z.clone()], Some(brightness(&z))),
             "meshz" => curtained(Mesh { x: &x, y: &y, z: &z }, colors.as_ref().unwrap_or(&z))?,
@@ -125,11 +128,8 @@ builtins!(
     fn shading(cx: &mut Context, args: &[Value]) -> Result<()> {
         let mut args = args;
         let axes = take_axes(cx, &mut args);
-        let mode = args
-            .first()
-            .and_then(word)
-            .filter(|mode| ["flat", "interp", "faceted"].contains(&mode.as_str()))
-            .ok_or_else(invalid_call)?;
+        let [mode] = args else { return Err(invalid_call()) };
+        let mode = choose_word("shading", "MODE", mode, &["flat", "interp", "faceted"])?;
         let paint = if mode == "interp" { "interp" } else { "flat" };
         let graphics = graphics(cx);
         for plot in graphics[axes].children.clone() {
@@ -240,7 +240,12 @@ builtins!(
     /// >> [x, y, z] = ellipsoid (0, 0, 5, 1, 1, 2); disp (max (z(:)))
     /// 7
     fn ellipsoid(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
-        let grid = match args.iter().map(Value::to_f64).collect::<Result<Vec<_>>>()?[..] {
+        let mut args = args;
+        if args.len() > 6 {
+            select_given_axes(cx, &mut args);
+        }
+        let number = |arg| typed::<f64>("ellipsoid", "each argument", arg);
+        let grid = match args.iter().map(number).collect::<Result<Vec<_>>>()?[..] {
             [x, y, z, a, b, c] => ellipsoid_grid([x, y, z], [a, b, c], 20)?,
             [x, y, z, a, b, c, faces] => ellipsoid_grid([x, y, z], [a, b, c], faces as usize)?,
             _ => return Err(invalid_call()),
@@ -255,7 +260,14 @@ builtins!(
     ///
     /// >> [x, y, z] = cylinder ([1 2], 8); disp (x(:, 1)')
     ///    1   2
-    fn cylinder(cx: &mut Context, radii: Option<Real>, faces: Option<usize>) -> Result<Vec<Value>> {
+    fn cylinder(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
+        let mut args = args;
+        select_given_axes(cx, &mut args);
+        if args.len() > 2 || args.iter().any(Value::is_char) {
+            return Err(invalid_call());
+        }
+        let radii = args.first().map(Value::to_real).transpose()?;
+        let faces = args.get(1).map(|n| typed::<usize>("cylinder", "N", n)).transpose()?;
         let radii =
             radii.map_or(vec![1.0; 2], |radii| radii.repeat(if radii.len() == 1 { 2 } else { 1 }));
         let angles = evenly_spaced([0.0, TAU], faces.unwrap_or(20).saturating_add(1))?;
@@ -344,6 +356,13 @@ fn curtained(mesh: Mesh, colors: &Grid) -> Result<([Grid; 3], Option<Grid>)> {
         [0, 1, 2].map(part),
         Some(grid(&|row, col, out| if out > 0 { (low + high) / 2.0 } else { colors.at(row, col) })),
     ))
+}
+
+/// Takes off an axes that is given first, and makes it the one to draw in.
+fn select_given_axes(cx: &mut Context, args: &mut &[Value]) {
+    if let Some(axes) = super::call::take_handle(cx, args, &[Kind::Axes]) {
+        graphics(cx).select_axes(axes);
+    }
 }
 
 fn give_or_draw(cx: &mut Context, grid: [Array<f64>; 3]) -> Result<Vec<Value>> {

@@ -120,6 +120,9 @@ pub fn transfer_function<T: Number>(
     b: &Value,
     a: &Value,
 ) -> Result<(Coefficients<T>, Coefficients<T>)> {
+    if a.is_char() {
+        bail!("{name}: A must be numeric");
+    }
     let b = b.to_array::<T>()?;
     let a = a.to_array::<T>()?;
     if [&b, &a].iter().any(|side| side.is_empty() || !side.shape().is_vector())
@@ -308,7 +311,7 @@ builtins!(
         })?;
         let len = x.shape()[x.shape().default_dim()];
         in_field!([x], T => {
-            let columns = nalgebra::DMatrix::from_column_slice(len, x.numel() / len.max(1), &x.to_array::<T>()?);
+            let columns = nalgebra::DMatrix::from_vec(len, x.numel() / len.max(1), x.to_array::<T>()?.try_clone()?.into_vec());
             let power = |i: usize, j: usize| T::from((2.0 * i as f64 / len as f64 - 1.0).powi(j as i32));
             let powers = Array::from_fn(len, len.min(degree.saturating_add(1)), power)?;
             let trend = linalg::multiply(powers.matrix(), &linalg::least_squares(powers.matrix(), &columns)?)?;

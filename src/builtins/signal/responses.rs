@@ -53,6 +53,14 @@ fn telling_frequencies(b: &[C64], a: &[C64], count: usize) -> Result<Array<f64>>
     })
 }
 
+/// An optional list of numbers. A word in its place is an option that is not known.
+fn numbers_or_none(name: &str, what: &str, list: Option<&Value>) -> Result<Option<Real>> {
+    match given(list) {
+        Some(word) if word.is_char() => bail!("{name}: {what} must be numeric"),
+        list => list.map(|list| typed(name, what, list)).transpose(),
+    }
+}
+
 builtins!(
     /// `[h, t] = impz (b, a)`, `[h, t] = impz (b, a, n, fs)`, `[s, t] = stepz (b, a, n, fs)`,
     /// `impz (...)`
@@ -68,10 +76,11 @@ builtins!(
         cx: &mut Context,
         b: Numeric,
         a: Option<&Value>,
-        n: Option<Real>,
+        n: Option<&Value>,
         fs: Option<f64>,
     ) -> Result<Vec<Value>> {
         let (b, a) = transfer_function::<C64>(cx.name, &b, given(a).unwrap_or(&Value::Num(1.0)))?;
+        let n = numbers_or_none(cx.name, "N", n)?;
         let counting = |len: usize| Array::generate(line(len, false), |k| k as f64);
         let numbers = match n.as_deref().map_or(&[][..], Array::as_slice) {
             [] => counting(telling_length(cx.name, &b, &a)?)?,
@@ -109,13 +118,13 @@ builtins!(
     ///
     /// >> h = freqs (2, [1 1], [0 1]); disp (h)
     ///    2 + 0i   1 - 1i
-    fn freqs(cx: &mut Context, b: Numeric, a: Numeric, w: Option<Real>) -> Result<Vec<Value>> {
+    fn freqs(cx: &mut Context, b: Numeric, a: Numeric, w: Option<&Value>) -> Result<Vec<Value>> {
         if [&b, &a].iter().any(|side| side.is_empty() || !side.shape().is_vector()) {
             bail!("freqs: B and A must be vectors");
         }
         let b = b.to_complex()?;
         let a = a.to_complex()?;
-        let w = match w.filter(|w| !w.is_empty()) {
+        let w = match numbers_or_none("freqs", "W", w)? {
             None => telling_frequencies(&b, &a, 200)?,
             Some(w) if w.len() > 1 => w.try_clone()?,
             Some(n) if n[0] >= 1.0 && n[0].fract() == 0.0 => {

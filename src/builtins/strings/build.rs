@@ -1,7 +1,7 @@
 //! Making strings, and joining them.
 
 use super::text::{self, Text};
-use crate::limits::{descend, try_collect, try_filled, try_push, try_reserve};
+use crate::limits::{descend, try_collect, try_filled, try_push, try_reserve, try_with_capacity};
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
 use crate::syntax::{unescape, unparse_lambda};
@@ -101,14 +101,20 @@ builtins!(
         let lists = parts.iter().map(strings_to_join).collect::<Result<Vec<_>>>()?;
         let shape = text::common_shape(lists.iter().map(Array::shape))
             .ok_or_else(|| err!("strcat: arguments must be the same size, or be scalars"))?;
-        let joined = Array::generate(shape, |at| {
-            lists.iter().map(|list| &**text::broadcast(list, at)).collect::<Vec<_>>().concat()
+        let joined = Array::generate(shape, |at| at)?.try_map(|&at| {
+            let parts = lists.iter().map(|list| &**text::broadcast(list, at));
+            let mut text = try_with_capacity(parts.clone().map(<[u8]>::len).sum())?;
+            parts.for_each(|part| text.extend_from_slice(part));
+            Ok(text)
         })?;
         match &*joined {
             _ if parts.iter().any(|part| part.class() == Class::Cell) => {
                 joined.map(|text| Value::text(&**text)).map(Value::from)
             }
-            [only] => Ok(Value::Char(Rc::new(Array::row(only.clone())), Quote::of_parts(parts))),
+            [_] => {
+                let only = joined.into_vec().pop().unwrap_or_default();
+                Ok(Value::Char(Rc::new(Array::row(only)), Quote::of_parts(parts)))
+            }
             rows => Value::text_rows(rows),
         }
     }

@@ -245,8 +245,12 @@ pub fn find_any<'a>(
         let fits = |at: usize, pattern: &Text| {
             pattern.first() == Some(&text[at]) && text[at..].starts_with(pattern)
         };
-        let (at, which) = (from..text.len())
-            .find_map(|at| Some((at, patterns.iter().position(|pattern| fits(at, pattern))?)))?;
+        let (at, which) = match patterns {
+            [only] => (from + occurrences(&text[from..], only, false).next()?, 0),
+            _ => (from..text.len()).find_map(|at| {
+                Some((at, patterns.iter().position(|pattern| fits(at, pattern))?))
+            })?,
+        };
         from = at + patterns[which].len();
         Some((at..from, which))
     })

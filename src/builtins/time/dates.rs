@@ -78,6 +78,10 @@ builtins!(
     /// >> disp (datestr (730736.75, 'yyyy-mm-dd HH:MM'))
     /// 2000-09-07 18:00
     fn datestr(t: &Value, template: Option<&Value>, pivot: Option<&Value>) -> Result<Value> {
+        // The names of months and days are English in every locale.
+        let (_, years) =
+            Flags::split("datestr", pivot.map_or(&[], std::slice::from_ref), &["local"])?;
+        let pivot = years.first().copied();
         let numbers = match t {
             _ if !t.is_numeric() => read_dates(t, pivot.map_or(&[], std::slice::from_ref))?
                 .map(|&date| civil::date_number(date))?,

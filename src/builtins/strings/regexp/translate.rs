@@ -441,3 +441,27 @@ impl<'a> Translator<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeating_in_blocks_changes_no_match() {
+        let found = |pattern, text: &str, repeats_in_blocks| {
+            let modes = Modes::default();
+            let dialect =
+                Dialect { single_quoted: true, ending: Ending::Plain, modes, repeats_in_blocks };
+            let regex = fancy_regex::Regex::new(&translate(pattern, dialect).unwrap().pattern);
+            let groups = regex.unwrap().captures(text).unwrap()?;
+            Some(groups.iter().map(|group| group.map(|group| group.range())).collect::<Vec<_>>())
+        };
+        for pattern in [r"<(a*)(a{3})(?=b)", r"<(\w+)\1", r"<([ab]*+)(?=>)", r"<(.+?)(?=b)"] {
+            for length in [0, 1, BLOCK - 1, BLOCK, BLOCK + 1, 2 * BLOCK + 3] {
+                let text = format!("<{}b>", "a".repeat(length));
+                let plain = found(pattern, &text, false);
+                assert_eq!(found(pattern, &text, true), plain, "{pattern} on {length}");
+            }
+        }
+    }
+}
