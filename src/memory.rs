@@ -32,11 +32,13 @@ pub fn allowance() -> Option<Allowance> {
     })
 }
 
+/// The total of [`allowance`], which is looked up only once.
+pub static TOTAL: LazyLock<u64> = LazyLock::new(|| allowance().map_or(u64::MAX, |all| all.total));
+
 /// Whether `bytes` more can be used. Linux would promise more than it has, and then kill the
 /// process.
 #[cold]
 pub fn has_room_for(bytes: u64) -> bool {
-    static TOTAL: LazyLock<u64> = LazyLock::new(|| allowance().map_or(u64::MAX, |all| all.total));
     // Other systems make more swap when they need it, so what is free there says little.
     let may_crowd = cfg!(target_os = "linux") && bytes > *TOTAL / 16;
     bytes <= *TOTAL && (!may_crowd || allowance().is_none_or(|all| bytes <= all.free))

@@ -47,10 +47,9 @@ fn monitor() {
             checked_size = size;
             pause = QUICK_TICK;
             // A small process is not to blame for a full machine, and would free little.
-            let is_nearly_out = |all: memory::Allowance| {
-                size > all.total / 8 && all.free < MARGIN_BYTES.min(all.total / 8)
-            };
-            if memory::allowance().is_some_and(is_nearly_out) {
+            let share = *memory::TOTAL / 8;
+            let is_nearly_out = |all: memory::Allowance| all.free < MARGIN_BYTES.min(share);
+            if size > share && memory::allowance().is_some_and(is_nearly_out) {
                 limits::report_shortage();
             }
         }

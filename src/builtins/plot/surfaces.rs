@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use super::call::{Call, complete, graphics, take_axes, word, xy_columns};
+use super::call::{Call, complete, graphics, take_axes, xy_columns};
 use super::convert::{counting, evenly_spaced, to_prop};
 use crate::plot::color::WHITE;
 use crate::plot::contour::Mesh;
