@@ -78,7 +78,8 @@ struct Options {
     no_window_system: bool,
     /// Accepted for Octave's sake: there is no start-up file and no GUI to turn off
     #[arg(short = 'f', long, visible_alias = "no-gui")]
-    #[arg(aliases = ["no-gui-libs", "no-init-file", "no-site-file", "no-init-all", "no-init-user", "no-init-site"])]
+    #[arg(aliases = ["no-gui-libs", "no-init-file", "no-site-file"])]
+    #[arg(aliases = ["no-init-all", "no-init-user", "no-init-site"])]
     norc: bool,
     /// Print the version
     #[arg(short = 'v', short_alias = 'V', long, action = clap::ArgAction::Version)]

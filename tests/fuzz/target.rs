@@ -1,6 +1,9 @@
 //! Fuzzes the reader that `READER` names:
 //!
-//! `READER=parser cargo fuzz run --fuzz-dir .ci/fuzz --sanitizer none readers CORPUS -- -max_total_time=600`
+//! ```text
+//! READER=parser cargo fuzz run --fuzz-dir .ci/fuzz --sanitizer none readers CORPUS \
+//!     -- -max_total_time=600
+//! ```
 //!
 //! An input that finds a fault goes to `findings/READER-NAME`, which `cargo test` replays.
 
@@ -11,7 +14,8 @@ mod readers;
 
 use std::sync::LazyLock;
 
-static READER: LazyLock<readers::Reader> =
-    LazyLock::new(|| readers::named(&std::env::var("READER").unwrap_or_default()).expect("READER names a reader"));
+static READER: LazyLock<readers::Reader> = LazyLock::new(|| {
+    readers::named(&std::env::var("READER").unwrap_or_default()).expect("READER names a reader")
+});
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| READER(input));

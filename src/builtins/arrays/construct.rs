@@ -77,7 +77,9 @@ builtins!(
         {
             bail!("linspace: {name} must be a scalar or vector");
         }
-        in_field!([start, end], T => Ok(spaced(&start.to_array::<T>()?, &end.to_array::<T>()?, count)?.into()))
+        in_field!([start, end], T => {
+            Ok(spaced(&start.to_array::<T>()?, &end.to_array::<T>()?, count)?.into())
+        })
     }
 
     /// `x = logspace (a, b)`, `x = logspace (a, b, n)`

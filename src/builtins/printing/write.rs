@@ -61,8 +61,8 @@ builtins!(
     /// Fills the conversions of `template` with the elements of the other arguments, and repeats it
     /// until they are used up. A conversion is `%`, then any of the flags `-+ 0#`, a width and a
     /// `.precision`, and last one of `d i u o x X` for integers, `f e E g G` for any number, `c`
-    /// for a character or `s` for a string. `%%` is a percent sign and `\n` a new line. `%2$s` takes
-    /// the second argument. Of a complex number only the real part is shown.
+    /// for a character or `s` for a string. `%%` is a percent sign and `\n` a new line. `%2$s`
+    /// takes the second argument. Of a complex number only the real part is shown.
     ///
     /// >> disp (sprintf ('%s is %.2f', 'pi', pi))
     /// pi is 3.14

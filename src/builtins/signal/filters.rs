@@ -153,10 +153,9 @@ builtins!(
             return Err(invalid_call());
         }
         let dim = Dim::or_default(dim, &x.shape());
-        all_rounded_like(
-            with_field!([b, a, x, state.unwrap_or(&x)], T => filtered::<T>(&b, &a, &x, state, dim))?,
-            &[&b, &a, &x],
-        )
+        let results =
+            with_field!([b, a, x, state.unwrap_or(&x)], T => filtered::<T>(&b, &a, &x, state, dim));
+        all_rounded_like(results?, &[&b, &a, &x])
     }
 
     /// `y = filtfilt (b, a, x)`
@@ -173,9 +172,13 @@ builtins!(
             let (b, a) = transfer_function::<T>("filtfilt", &b, &a)?;
             let filter = Filter::new(&b, &a);
             if len <= filter.margin() && !x.is_empty() {
-                bail!("filtfilt: X must have more than {} samples, three times the filter's order", filter.margin());
+                bail!(
+                    "filtfilt: X must have more than {} samples, three times the filter's order",
+                    filter.margin()
+                );
             }
-            Ok(map_lanes(&*x.to_array::<T>()?, dim, len, |lane, out| filter.run_both_ways(lane, out))?.into())
+            let x = x.to_array::<T>()?;
+            Ok(map_lanes(&x, dim, len, |lane, out| filter.run_both_ways(lane, out))?.into())
         })
     }
 
@@ -311,10 +314,13 @@ builtins!(
         })?;
         let len = x.shape()[x.shape().default_dim()];
         in_field!([x], T => {
-            let columns = nalgebra::DMatrix::from_vec(len, x.numel() / len.max(1), x.to_array::<T>()?.try_clone()?.into_vec());
-            let power = |i: usize, j: usize| T::from((2.0 * i as f64 / len as f64 - 1.0).powi(j as i32));
+            let samples = x.to_array::<T>()?.try_clone()?.into_vec();
+            let columns = nalgebra::DMatrix::from_vec(len, x.numel() / len.max(1), samples);
+            let time = |i: usize| 2.0 * i as f64 / len as f64 - 1.0;
+            let power = |i: usize, j: usize| T::from(time(i).powi(j as i32));
             let powers = Array::from_fn(len, len.min(degree.saturating_add(1)), power)?;
-            let trend = linalg::multiply(powers.matrix(), &linalg::least_squares(powers.matrix(), &columns)?)?;
+            let fit = linalg::least_squares(powers.matrix(), &columns)?;
+            let trend = linalg::multiply(powers.matrix(), &fit)?;
             ops::reshape(&(columns - trend).into(), x.shape())
         })
     }

@@ -6,8 +6,8 @@ use crate::runtime::prelude::*;
 
 #[rustfmt::skip]
 const OPTIONS: &[&str] = &[
-    "MinPeakHeight", "MinPeakProminence", "MinPeakDistance", "MinPeakWidth", "MaxPeakWidth", "Threshold",
-    "NPeaks", "SortStr",
+    "MinPeakHeight", "MinPeakProminence", "MinPeakDistance", "MinPeakWidth", "MaxPeakWidth",
+    "Threshold", "NPeaks", "SortStr",
 ];
 
 struct Peak {

@@ -5,17 +5,18 @@ use super::civil::{self, DAY_NAMES, DateVector, MONTH_NAMES};
 /// The templates that `datestr` knows by number.
 #[rustfmt::skip]
 pub const NUMBERED: [&str; 32] = [
-    "dd-mmm-yyyy HH:MM:SS", "dd-mmm-yyyy", "mm/dd/yy", "mmm", "m", "mm", "mm/dd", "dd", "ddd", "d", "yyyy", "yy",
-    "mmmyy", "HH:MM:SS", "HH:MM:SS PM", "HH:MM", "HH:MM PM", "QQ-YY", "QQ", "dd/mm", "dd/mm/yy",
-    "mmm.dd,yyyy HH:MM:SS", "mmm.dd,yyyy", "mm/dd/yyyy", "dd/mm/yyyy", "yy/mm/dd", "yyyy/mm/dd", "QQ-YYYY", "mmmyyyy",
-    "yyyy-mm-dd", "yyyymmddTHHMMSS", "yyyy-mm-dd HH:MM:SS",
+    "dd-mmm-yyyy HH:MM:SS", "dd-mmm-yyyy", "mm/dd/yy", "mmm", "m", "mm", "mm/dd", "dd", "ddd", "d",
+    "yyyy", "yy", "mmmyy", "HH:MM:SS", "HH:MM:SS PM", "HH:MM", "HH:MM PM", "QQ-YY", "QQ", "dd/mm",
+    "dd/mm/yy", "mmm.dd,yyyy HH:MM:SS", "mmm.dd,yyyy", "mm/dd/yyyy", "dd/mm/yyyy", "yy/mm/dd",
+    "yyyy/mm/dd", "QQ-YYYY", "mmmyyyy", "yyyy-mm-dd", "yyyymmddTHHMMSS", "yyyy-mm-dd HH:MM:SS",
 ];
 
 /// The dates and times that are read without a template, alone or one after the other.
 #[rustfmt::skip]
 const USUAL_DATES: [&str; 17] = [
-    "dd-mmm-yyyy", "mm/dd/yy", "mm/dd/yyyy", "mm/dd", "yyyy-mm-dd", "yyyy/mm/dd", "mmm.dd,yyyy", "mmm dd,yyyy",
-    "mmm-dd-yyyy", "mmm dd yyyy", "dd mmm yyyy", "dd.mmm.yyyy", "mmm.dd.yyyy", "mmmyy", "mmmyyyy", "yyyy-mm", "yyyy",
+    "dd-mmm-yyyy", "mm/dd/yy", "mm/dd/yyyy", "mm/dd", "yyyy-mm-dd", "yyyy/mm/dd", "mmm.dd,yyyy",
+    "mmm dd,yyyy", "mmm-dd-yyyy", "mmm dd yyyy", "dd mmm yyyy", "dd.mmm.yyyy", "mmm.dd.yyyy",
+    "mmmyy", "mmmyyyy", "yyyy-mm", "yyyy",
 ];
 const USUAL_TIMES: [&str; 6] =
     ["HH:MM:SS", "HH:MM", "HH:MM:SS PM", "HH:MM PM", "HH:MM:SS.FFF", "HH:MM:SS.FFF PM"];
@@ -43,10 +44,11 @@ enum Part {
 /// Longer spellings come before those that they start with.
 #[rustfmt::skip]
 const SPELLINGS: [(&str, Part); 23] = [
-    ("yyyy", Part::Year), ("YYYY", Part::Year), ("yy", Part::ShortYear), ("YY", Part::ShortYear), ("QQ", Part::Quarter),
-    ("mmmm", Part::MonthName(usize::MAX)), ("mmm", Part::MonthName(3)), ("mm", Part::Month), ("m", Part::MonthName(1)),
-    ("dddd", Part::DayName(usize::MAX)), ("DDDD", Part::DayName(usize::MAX)), ("ddd", Part::DayName(3)),
-    ("DDD", Part::DayName(3)), ("dd", Part::Day), ("DD", Part::Day), ("d", Part::DayName(1)), ("HH", Part::Hour),
+    ("yyyy", Part::Year), ("YYYY", Part::Year), ("yy", Part::ShortYear), ("YY", Part::ShortYear),
+    ("QQ", Part::Quarter), ("mmmm", Part::MonthName(usize::MAX)), ("mmm", Part::MonthName(3)),
+    ("mm", Part::Month), ("m", Part::MonthName(1)), ("dddd", Part::DayName(usize::MAX)),
+    ("DDDD", Part::DayName(usize::MAX)), ("ddd", Part::DayName(3)), ("DDD", Part::DayName(3)),
+    ("dd", Part::Day), ("DD", Part::Day), ("d", Part::DayName(1)), ("HH", Part::Hour),
     ("MM", Part::Minute), ("SS", Part::Second), ("ss", Part::Second), ("FFF", Part::Millisecond),
     ("AM", Part::Meridiem), ("PM", Part::Meridiem),
 ];

@@ -88,9 +88,10 @@ builtins!(
     /// `s = regexprep (s, pattern, replacement)`, `s = regexprep (..., option, ...)`
     ///
     /// Replaces each match of a regular expression. In `replacement`, `$1` stands for the first
-    /// group, `$<name>` for a named one, and `${upper ($1)}` for the text that the expression gives.
-    /// Cell arrays of patterns and replacements are applied in turn. The options are the flags of
-    /// `regexp`, `'once'`, `'preservecase'`, and a number `n` to replace only the `n`th match.
+    /// group, `$<name>` for a named one, and `${upper ($1)}` for the text that the expression
+    /// gives. Cell arrays of patterns and replacements are applied in turn. The options are the
+    /// flags of `regexp`, `'once'`, `'preservecase'`, and a number `n` to replace only the `n`th
+    /// match.
     ///
     /// >> disp (regexprep ('John Smith', '(\w+) (\w+)', '$2, $1'))
     /// Smith, John

@@ -185,7 +185,8 @@ impl<'a> Translator<'a> {
             && ahead.find(|&next| !next.is_ascii_digit() && next != ',') == Some('}')
     }
 
-    /// What follows a `(`. Named groups become plain ones, since `fancy_regex` wants each name once.
+    /// What follows a `(`. Named groups become plain ones, since `fancy_regex` wants each name
+    /// once.
     fn group(&mut self) {
         let mut ahead = self.input.clone().skip(1).skip_while(|next| matches!(next, '+' | '-'));
         let is_numbered = ahead.next().is_some_and(|next| next.is_ascii_digit());
@@ -252,8 +253,8 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Reads the `i-x)` or `i-x:` after `(?`. Returns whether the flags stand alone, and so hold for
-    /// the rest of the enclosing group.
+    /// Reads the `i-x)` or `i-x:` after `(?`. Returns whether the flags stand alone, and so hold
+    /// for the rest of the enclosing group.
     fn flags(&mut self) -> bool {
         let letters = self.run_of(usize::MAX, |next| next.is_ascii_alphabetic() || *next == '-');
         let (on, off) = letters.split_once('-').unwrap_or((&letters, ""));
