@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::Vector;
-use super::linalg::zeros;
+use super::linalg::{power_of_two, zeros};
 use crate::error::{Result, bail};
 
 #[derive(Clone, Default)]
@@ -11,9 +11,25 @@ pub struct Differences {
     pub central: bool,
     /// The usual size of each variable, which sets its step near zero. Missing ones are 1.
     pub typical: Vec<f64>,
+    /// What the function adds to each variable, which rounds it more coarsely. Missing ones are 0.
+    pub offsets: Vec<f64>,
 }
 
 impl Differences {
+    pub fn central() -> Self {
+        Self { central: true, ..Self::default() }
+    }
+
+    /// The step that balances rounding against curvature, for variable `j` at `x`.
+    fn step(&self, j: usize, x: f64) -> f64 {
+        let size = x.abs().max(self.typical.get(j).map_or(1.0, |size| size.abs()));
+        let offset = self.offsets.get(j).map_or(0.0, |offset| offset.abs());
+        let rounding = f64::EPSILON * (offset / size).max(1.0);
+        let step = size * if self.central { rounding.cbrt() } else { rounding.sqrt() };
+        // A power of two survives the addition of the offset exactly.
+        (if offset > 0.0 { power_of_two(step) } else { step }).copysign(x)
+    }
+
     /// The Jacobian of `f`, whose value at `x` is `here`. Steps the other way where `f` is not
     /// finite.
     pub fn jacobian(
@@ -25,9 +41,7 @@ impl Differences {
         let mut jacobian = zeros(here.len(), x.len())?;
         let mut probe = x.clone();
         for j in 0..x.len() {
-            let size = x[j].abs().max(self.typical.get(j).map_or(1.0, |size| size.abs()));
-            let step = size.copysign(x[j])
-                * if self.central { f64::EPSILON.cbrt() } else { f64::EPSILON.sqrt() };
+            let step = self.step(j, x[j]);
             let mut sample = |step: f64| -> Result<Option<(f64, Vector)>> {
                 probe[j] = x[j] + step;
                 let value = f(&probe)?;

@@ -26,6 +26,44 @@ use Distribution::{Beta, Binomial, Exponential, Fisher, Gamma, Normal, Poisson, 
 
 const STANDARD_NORMAL: Distribution = Normal { mean: 0.0, deviation: 1.0 };
 
+/// From this count on, the logarithms in a density cancel so far that they are rearranged, as in
+/// Loader's "Fast and accurate computation of binomial probabilities".
+const LARGE_COUNT: f64 = 1000.0;
+
+/// `ln(n!)` less the logarithm of Stirling's formula.
+fn stirling_error(n: f64) -> f64 {
+    if n < 30.0 {
+        return gammaln(n + 1.0) - (n * n.ln() - n + 0.5 * (2.0 * PI * n).ln());
+    }
+    let s = 1.0 / (n * n);
+    (1.0 / 12.0 - s * (1.0 / 360.0 - s * (1.0 / 1260.0 - s / 1680.0))) / n
+}
+
+/// `x * ln(x / mean) + mean - x`, without cancellation where `x` is near `mean`.
+fn deviance(x: f64, mean: f64) -> f64 {
+    let v = (x - mean) / (x + mean);
+    if v.abs() >= 0.1 {
+        return x * (x / mean).ln() + mean - x;
+    }
+    let series: f64 = (1..10).rev().map(|k| v.powi(2 * k + 1) / f64::from(2 * k + 1)).sum();
+    (x - mean) * v + 2.0 * x * series
+}
+
+fn large_poisson(x: f64, rate: f64) -> f64 {
+    (-stirling_error(x) - deviance(x, rate)).exp() / (2.0 * PI * x).sqrt()
+}
+
+/// The probability of so many successes and failures, which have the chances `p` and `q`.
+fn large_binomial(successes: f64, failures: f64, p: f64, q: f64) -> f64 {
+    let n = successes + failures;
+    large_poisson(successes, n * p) * large_poisson(failures, n * q) / large_poisson(n, n)
+}
+
+/// `q` is `1 - x`.
+fn large_beta_density(a: f64, b: f64, x: f64, q: f64) -> f64 {
+    (a + b - 1.0) * large_binomial(a - 1.0, b - 1.0, x, q)
+}
+
 impl Distribution {
     fn is_valid(self) -> bool {
         let is_positive = |x: f64| x > 0.0 && x.is_finite();
@@ -68,17 +106,31 @@ impl Distribution {
             Student { freedom: n } => {
                 (-(n + 1.0) / 2.0 * (x * x / n).ln_1p() - betaln(n / 2.0, 0.5)).exp() / n.sqrt()
             }
+            Fisher { upper: m, lower: n } if m.min(n) > 4.0 && m + n > LARGE_COUNT && x > 0.0 => {
+                let [p, q] = [m * x, n].map(|part| part / (m * x + n));
+                large_beta_density(m / 2.0, n / 2.0, p, q) * p * q / x
+            }
             Fisher { upper: m, lower: n } => {
                 let power = xlogy(m / 2.0 - 1.0, m * x / n) - (m + n) / 2.0 * (m * x / n).ln_1p();
                 (power - betaln(m / 2.0, n / 2.0)).exp() * m / n
             }
             Uniform { from, to } => 1.0 / (to - from),
             Exponential { mean } => (-x / mean).exp() / mean,
+            Gamma { shape: shape @ LARGE_COUNT.., scale } => {
+                large_poisson(shape - 1.0, x / scale) / scale
+            }
             Gamma { shape, scale } => {
                 (xlogy(shape - 1.0, x / scale) - x / scale - gammaln(shape)).exp() / scale
             }
+            Beta { a, b } if a.min(b) > 2.0 && a + b > LARGE_COUNT => {
+                large_beta_density(a, b, x, 1.0 - x)
+            }
             Beta { a, b } => (xlogy(a - 1.0, x) + xlog1py(b - 1.0, -x) - betaln(a, b)).exp(),
             Binomial { .. } | Poisson { .. } if x.fract() != 0.0 => 0.0,
+            Binomial { trials: n @ LARGE_COUNT.., chance } if x > 0.0 && x < n => {
+                large_binomial(x, n - x, chance, 1.0 - chance)
+            }
+            Poisson { rate } if x >= LARGE_COUNT => large_poisson(x, rate),
             Binomial { trials: n, chance } => {
                 let ways = if x == 0.0 || x == n {
                     0.0

@@ -9,6 +9,7 @@ use num_complex::Complex64;
 use realfft::RealFftPlanner;
 use rustfft::{FftDirection, FftPlanner};
 
+use super::linalg::Field;
 use super::threads;
 use crate::error::{Error, Result};
 use crate::limits::{check_interrupt, try_filled};
@@ -90,6 +91,30 @@ fn restore_zeros(signal: &[Complex64], spectrum: &mut [Complex64], orders: &[usi
     }
 }
 
+/// Whether the length has a prime factor for which rustfft has no direct formula. Its way round
+/// that is a convolution, whose errors add up over a signal that is mostly a constant.
+fn needs_convolution(mut len: usize) -> bool {
+    for factor in 2..=31 {
+        while len.is_multiple_of(factor) {
+            len /= factor;
+        }
+    }
+    len > 1
+}
+
+/// Takes the mean out of a run that is mostly its mean, and gives what bin 0 then lacks.
+fn take_constant<T: Field>(run: &mut [T]) -> T {
+    let len = run.len() as f64;
+    let mean = run.iter().fold(T::zero(), |sum, &x| sum + x).unscale(len);
+    // A few large elements, as in an impulse, transform exactly as they are.
+    let is_spread = || run.iter().all(|x| x.norm1() < 8.0 * mean.norm1());
+    if !(mean.is_finite() && is_spread()) {
+        return T::zero();
+    }
+    run.iter_mut().for_each(|x| *x -= mean);
+    mean.scale(len)
+}
+
 /// Transforms each run of `len` elements in place.
 fn transform_runs(data: &mut [Complex64], len: usize, inverse: bool) -> Result<()> {
     let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
@@ -98,6 +123,7 @@ fn transform_runs(data: &mut [Complex64], len: usize, inverse: bool) -> Result<(
     let is_tidied = len < HALVED_FROM && !len.is_power_of_two();
     let orders: Vec<usize> =
         if is_tidied { (2..=len).filter(|&d| len.is_multiple_of(d)).collect() } else { Vec::new() };
+    let is_centred = needs_convolution(len);
     in_batches(data, len, |_, runs| {
         let mut signal = Vec::new();
         let mut scratch = try_filled(Complex64::ZERO, plan.get_inplace_scratch_len()).ok()?;
@@ -107,7 +133,11 @@ fn transform_runs(data: &mut [Complex64], len: usize, inverse: bool) -> Result<(
             if is_tidied {
                 run.clone_into(&mut signal);
             }
+            let constant = is_centred.then(|| take_constant(run));
             plan.process_with_scratch(run, &mut scratch);
+            if let Some(constant) = constant {
+                run[0] += constant;
+            }
             restore_zeros(&signal, run, &orders);
             if was_real {
                 mirror(run);
@@ -159,6 +189,7 @@ pub fn of_real(data: &[f64], len: usize) -> Result<Option<Vec<Complex64>>> {
     }
     let mut spectra = try_filled(Complex64::ZERO, data.len())?;
     let plan = REAL_PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(len));
+    let is_centred = needs_convolution(len);
     in_batches(&mut spectra, len, |start, runs| {
         // The plan spoils its input.
         let mut copy = try_filled(0.0, len).ok()?;
@@ -166,7 +197,11 @@ pub fn of_real(data: &[f64], len: usize) -> Result<Option<Vec<Complex64>>> {
         for (run, signal) in runs.chunks_exact_mut(len).zip(data[start..].chunks_exact(len)) {
             copy.copy_from_slice(signal);
             let half = &mut run[..=len / 2];
+            let constant = is_centred.then(|| take_constant(&mut copy));
             plan.process_with_scratch(&mut copy, half, &mut scratch).ok()?;
+            if let Some(constant) = constant {
+                run[0] += constant;
+            }
             mirror(run);
             if (1..len / 2).all(|k| signal[k] == signal[len - k]) {
                 run.iter_mut().for_each(|z| z.im = 0.0);

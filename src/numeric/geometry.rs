@@ -2,6 +2,8 @@
 
 use delaunator::{EMPTY, Point, Triangulation, triangulate};
 
+use super::linalg::power_of_two;
+
 /// Twice the signed area of a triangle: positive if its corners run anticlockwise.
 fn orientation(a: [f64; 2], b: [f64; 2], c: [f64; 2]) -> f64 {
     (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1])
@@ -38,8 +40,30 @@ pub struct Mesh<'a> {
 
 impl<'a> Mesh<'a> {
     pub fn new(points: &'a [[f64; 2]]) -> Self {
-        let triangulation =
-            triangulate(&points.iter().map(|&[x, y]| Point { x, y }).collect::<Vec<_>>());
+        Self::in_units(points, |extents| [extents[0].max(extents[1]); 2])
+    }
+
+    /// The corners of the convex hull, anticlockwise from the lowest of the leftmost.
+    pub fn convex_hull(points: &'a [[f64; 2]]) -> Vec<usize> {
+        // Stretching one axis changes the triangles, but not the hull.
+        Self::in_units(points, |extents| extents).hull()
+    }
+
+    /// delaunator has absolute tolerances, so it is given points near the origin and of a size
+    /// near 1. `units` gives the unit of each axis from the extents of the points.
+    fn in_units(points: &'a [[f64; 2]], units: fn([f64; 2]) -> [f64; 2]) -> Self {
+        let ends = [0, 1].map(|axis| {
+            let along = points.iter().map(|point| point[axis]);
+            [along.clone().fold(f64::INFINITY, f64::min), along.fold(f64::NEG_INFINITY, f64::max)]
+        });
+        // Subtracting the origin is exact where all the points are that far from zero.
+        let origin = ends.map(|[low, high]| if high - low < low.abs() / 2.0 { low } else { 0.0 });
+        let units = units(ends.map(|[low, high]| high - low)).map(power_of_two);
+        let moved = |&[x, y]: &[f64; 2]| Point {
+            x: (x - origin[0]) / units[0],
+            y: (y - origin[1]) / units[1],
+        };
+        let triangulation = triangulate(&points.iter().map(moved).collect::<Vec<_>>());
         Self { points, triangulation, current: 0 }
     }
 
@@ -47,8 +71,7 @@ impl<'a> Mesh<'a> {
         self.triangulation.triangles.as_chunks().0
     }
 
-    /// The corners of the convex hull, anticlockwise from the lowest of the leftmost.
-    pub fn hull(&self) -> Vec<usize> {
+    fn hull(&self) -> Vec<usize> {
         let ring: Vec<usize> = self.triangulation.hull.iter().rev().copied().collect();
         let at = |k: usize| self.points[ring[k % ring.len()]];
         let turns = (0..ring.len())

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::limits::{check_interrupt, try_filled};
 
 /// What the distance between two clusters means.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Linkage {
     Single,
     Complete,

@@ -14,6 +14,7 @@ pub mod piecewise;
 pub mod polynomial;
 pub mod quadrature;
 pub mod random;
+pub mod rank_tests;
 pub mod signal;
 pub mod simd;
 pub mod smoothing;

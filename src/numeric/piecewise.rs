@@ -268,3 +268,11 @@ fn real_monotone_slopes(x: &[f64], y: &[f64]) -> Vec<f64> {
     }
     slopes
 }
+
+/// Whether sorted points are evenly spaced, allowing for the rounding of those far from zero.
+pub fn is_evenly_spaced(x: &[f64]) -> bool {
+    x.windows(2).all(|pair| {
+        let rounding = 4.0 * f64::EPSILON * pair[1].abs().max(x[0].abs());
+        (pair[1] - pair[0] - (x[1] - x[0])).abs() <= 1e-8 * (x[1] - x[0]) + rounding
+    })
+}

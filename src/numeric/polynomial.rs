@@ -55,9 +55,14 @@ pub fn common_divisor<T: Field>(a: &[T], b: &[T], tolerance: f64) -> Vec<T> {
     let monic = |p: &[T]| p.iter().map(|c| c.over(p[0])).collect::<Vec<T>>();
     let mut a = monic(trimmed(a));
     let mut b = monic(trimmed(b));
+    // Coefficient `k` of a monic polynomial has the size of the `k`th power of its roots.
+    let last = a.iter().rposition(|c| !c.is_zero()).filter(|&last| last > 0);
+    let root_size = last.map_or(1.0, |last| a[last].modulus().powf(1.0 / last as f64));
+    let unit = if (0.02..50.0).contains(&root_size) { 1.0 } else { root_size };
     while !b.is_empty() {
         let rest = divide(&a, &b).1;
-        let noise = rest.iter().take_while(|c| c.modulus() <= tolerance || c.is_zero()).count();
+        let is_noise = |(k, c): &(i32, &T)| c.modulus() <= tolerance * unit.powi(*k) || c.is_zero();
+        let noise = (0..).zip(&rest).take_while(is_noise).count();
         (a, b) = (b, monic(&rest[noise..]));
     }
     a

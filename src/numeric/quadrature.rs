@@ -30,11 +30,15 @@ pub struct Accuracy {
     /// How many panels each half of a leg starts with. More of them notice narrower features.
     pub first_panels: usize,
     pub max_panels: usize,
+    /// The size of the integrals that this one is summed with, or `None` if it stands alone.
+    pub peers: Option<f64>,
 }
 
 pub struct Integral {
     pub value: Vec<Complex64>,
     pub error: f64,
+    /// The integral of the magnitude, roughly.
+    pub size: f64,
     pub evaluations: usize,
     pub converged: bool,
 }
@@ -132,32 +136,72 @@ fn halves(from: Complex64, to: Complex64) -> [Half; 2] {
     [Half { end: from, middle, sign: 1.0 }, Half { end: to, middle, sign: -1.0 }]
 }
 
+/// The halves of the legs of `path`. A real leg is cut at zero where `is_cut` says so of its ends.
+fn halves_of(path: &[Complex64], is_cut: impl Fn(f64, f64) -> bool) -> Vec<Half> {
+    let mut all = Vec::new();
+    for leg in path.windows(2).filter(|leg| leg[0] != leg[1]) {
+        if leg.iter().all(|end| end.im == 0.0) && is_cut(leg[0].re, leg[1].re) {
+            all.extend(halves(leg[0], Complex64::ZERO));
+            all.extend(halves(Complex64::ZERO, leg[1]));
+        } else {
+            all.extend(halves(leg[0], leg[1]));
+        }
+    }
+    all
+}
+
+fn even_panels(half: Half, first_panels: usize) -> Vec<Panel> {
+    // An endless half squeezes far features together, so it is searched more finely.
+    let count = first_panels.pow(if half.end.is_finite() { 1 } else { 3 });
+    let at = |k: usize| k as f64 / count as f64;
+    (0..count).map(|k| Panel::new(half, (at(k), at(k + 1)))).collect()
+}
+
+/// Panels that shrink geometrically towards a finite end, down to 1e-36 of the leg.
+fn graded_panels(half: Half, first_panels: usize) -> Vec<Panel> {
+    const MAX_LEVELS: usize = 30;
+    let mut panels = even_panels(half, first_panels);
+    for _ in 0..MAX_LEVELS {
+        if !half.end.is_finite() || !panels[0].can_split() {
+            break;
+        }
+        let to = panels[0].range.1;
+        panels[0].range.1 = to / 4.0;
+        panels.push(Panel::new(half, (to / 4.0, to)));
+    }
+    panels
+}
+
 /// The integral along straight legs through the points of `path`.
 pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result<Integral> {
-    let legs = path.windows(2).filter(|leg| leg[0] != leg[1]).flat_map(|leg| {
-        // A wide range about zero usually stands for the whole line, and has its one peak near
-        // zero.
-        let is_wide =
-            leg.iter().all(|end| end.im == 0.0 && end.is_finite()) && leg[0].re * leg[1].re < -1e3;
-        let stops: Vec<_> = [leg[0]]
-            .into_iter()
-            .chain(is_wide.then_some(Complex64::ZERO))
-            .chain([leg[1]])
-            .collect();
-        (1..stops.len()).flat_map(move |k| halves(stops[k - 1], stops[k]))
-    });
-    let cut = |half: Half| {
-        // An endless half squeezes far features together, so it is searched more finely.
-        let count = accuracy.first_panels.pow(if half.end.is_finite() { 1 } else { 3 });
-        (0..count).map(move |k| {
-            Panel::new(half, (k as f64 / count as f64, (k + 1) as f64 / count as f64))
-        })
-    };
-    let (mut fresh, mut panels): (Vec<Panel>, Vec<Panel>) =
-        (legs.flat_map(cut).collect(), Vec::new());
+    // A wide range about zero usually stands for the whole line, and has its one peak near zero.
+    let is_wide = |from: f64, to: f64| from * to < -1e3 && (from * to).is_finite();
+    let panels = halves_of(path, is_wide)
+        .into_iter()
+        .flat_map(|half| even_panels(half, accuracy.first_panels));
+    let integral = refine(f, path, panels.collect(), accuracy)?;
+    if integral.size != 0.0 || accuracy.peers.is_some() {
+        return Ok(integral);
+    }
+    // Nothing was seen. It may all lie in a thin layer at an end or at zero, as a fast decay does.
+    let halves = halves_of(path, |from, to| from * to < 0.0);
+    let panels = halves.into_iter().flat_map(|half| graded_panels(half, accuracy.first_panels));
+    let closer = refine(f, path, panels.collect(), accuracy)?;
+    let evaluations = integral.evaluations + closer.evaluations;
+    Ok(Integral { evaluations, ..if closer.size.is_finite() { closer } else { integral } })
+}
+
+/// Splits panels until their errors add up to less than the tolerance.
+fn refine(
+    f: Integrand,
+    path: &[Complex64],
+    mut fresh: Vec<Panel>,
+    accuracy: Accuracy,
+) -> Result<Integral> {
+    let mut panels: Vec<Panel> = Vec::new();
     if fresh.is_empty() {
         let value = vec![Complex64::ZERO; f(&path[..1])?.len()];
-        return Ok(Integral { value, error: 0.0, evaluations: 1, converged: true });
+        return Ok(Integral { value, error: 0.0, size: 0.0, evaluations: 1, converged: true });
     }
     let mut evaluations = 0;
     loop {
@@ -177,8 +221,14 @@ pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result
         let value: Vec<Complex64> =
             (0..width).map(|i| panels.iter().map(|panel| panel.value[i]).sum()).collect();
         let error: f64 = panels.iter().map(|panel| panel.error).sum();
-        let allowed =
-            accuracy.absolute.max(accuracy.relative.max(50.0 * f64::EPSILON) * largest(&value));
+        let size: f64 = panels.iter().map(|panel| largest(&panel.value) + panel.error).sum();
+        // The absolute tolerance shrinks with an integrand in tiny units. It stops doing so after
+        // many panels, because one that is only rounding noise would never converge.
+        let is_patient = panels.len() < accuracy.max_panels / 4;
+        let unit =
+            if is_patient { (1e3 * size.max(accuracy.peers.unwrap_or(0.0))).min(1.0) } else { 1.0 };
+        let allowed = (accuracy.absolute * unit)
+            .max(accuracy.relative.max(50.0 * f64::EPSILON) * largest(&value));
         let is_finite = value.iter().all(|value| value.is_finite());
         if error > allowed && is_finite && panels.len() < accuracy.max_panels {
             let share = allowed / panels.len() as f64;
@@ -195,6 +245,7 @@ pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result
             return Ok(Integral {
                 value,
                 error,
+                size,
                 evaluations,
                 converged: error <= allowed && is_finite,
             });

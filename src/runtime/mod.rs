@@ -28,7 +28,7 @@ pub use caught::{error_value, stack_value};
 pub use environment::Environment;
 pub use host::{CallInfo, FunctionInfo, FunctionKind, Host, Workspace};
 pub use load_path::LoadPath;
-pub use options::{Flags, NameValues, choose, choose_word, reworded, typed};
+pub use options::{Flags, NameValues, choose, choose_word, pairs_of, reworded, typed};
 pub use output::Output;
 pub use profile::{FunctionTime, Profile};
 pub use session::Session;

@@ -5,7 +5,7 @@
 
 use super::{FromArgument, invalid_call};
 use crate::error::{Error, Result, bail, err};
-use crate::value::Value;
+use crate::value::{Struct, Value};
 
 /// The index of the word that `given` spells or abbreviates. `same` tells synonyms apart from an
 /// ambiguous prefix.
@@ -162,6 +162,12 @@ impl Flags {
     pub fn has(&self, word: &str) -> bool {
         self.0.iter().any(|flag| flag == word)
     }
+}
+
+/// The fields of a struct of options, as the pairs that [`NameValues`] parses.
+pub fn pairs_of(options: Option<&Struct>) -> Vec<Value> {
+    let fields = options.into_iter().flat_map(Struct::entries);
+    fields.flat_map(|(name, value)| [Value::from(&**name), value.clone()]).collect()
 }
 
 /// Trailing `name, value` pairs. Where a name is repeated, its last value counts.

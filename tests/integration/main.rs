@@ -6,6 +6,7 @@ mod files;
 mod findings;
 mod formulas;
 mod function_index;
+mod laws;
 mod layers;
 #[cfg(unix)]
 mod odd_arguments;

@@ -70,7 +70,7 @@ builtins!(
         let mut kind = Kind::Power(2.0);
         let mut dim = None;
         for option in given(first).into_iter().chain(second) {
-            match option.as_bytes() {
+            match option.as_bytes().map(<[u8]>::to_ascii_lowercase).as_deref() {
                 Some(b"rows") => dim = Some(1),
                 Some(b"columns" | b"cols") => dim = Some(0),
                 _ => kind = Kind::parse("norm", option)?,

@@ -192,7 +192,9 @@ builtins!(
     fn tensorprod(a: Numeric, b: Numeric, options: &[Value]) -> Result<Value> {
         let (lists, words) =
             options.split_at(options.iter().take_while(|option| !option.is_char()).count());
-        let is_inner = words.first().is_some_and(|word| word.as_bytes() == Some(b"all"));
+        let is_inner = words
+            .first()
+            .is_some_and(|word| choose_word("tensorprod", "an option", word, &["all"]).is_ok());
         let properties =
             NameValues::parse("tensorprod", &words[is_inner.into()..], &["NumDimensionsA"])?;
         let (of_a, of_b) = match lists {

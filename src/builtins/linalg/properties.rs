@@ -132,7 +132,21 @@ builtins!(
     /// >> disp (matrix_type ([1 2; 0 3]))
     /// Upper
     fn matrix_type(a: Numeric, rest: &[Value]) -> Result<Value> {
-        if rest.first().is_some_and(|word| word.as_bytes() != Some(b"nocompute")) {
+        let types = [
+            "nocompute",
+            "unknown",
+            "full",
+            "positive definite",
+            "diagonal",
+            "permuted diagonal",
+            "upper",
+            "lower",
+            "banded",
+            "banded positive definite",
+            "singular",
+        ];
+        let word = rest.first().map(|word| choose_word("matrix_type", "TYPE", word, &types));
+        if word.transpose()?.is_some_and(|word| word != "nocompute") {
             return Ok(a.clone());
         }
         let Some((lower, upper)) = bands(&a)? else {

@@ -10,15 +10,43 @@ use crate::numeric::linalg::{self, Eigen, Form, Svd, multiply, product};
 use crate::runtime::prelude::*;
 use crate::value::Diagonal;
 
-/// The left eigenvectors of the pair `(a, b)`, from the right ones: unit columns with
-/// `w' * a = d * w' * b`.
-fn left_vectors(
-    right: &DMatrix<C64>,
-    b: Option<&DMatrix<C64>>,
-    is_real: bool,
+/// The eigenvectors of the adjoint problem, in the order of the conjugates of `values`.
+fn adjoint_vectors<T: Number>(
+    a: &DMatrix<T>,
+    b: Option<&DMatrix<T>>,
+    values: &[C64],
 ) -> Result<DMatrix<C64>> {
-    let images = b.map_or_else(|| Ok(right.clone()), |b| multiply(b, right))?;
-    let mut left = linalg::pseudoinverse(&images, Some(0.0))?.adjoint();
+    let adjoint = match b {
+        Some(b) => linalg::generalized_eigen(&a.adjoint(), &b.adjoint(), false)?,
+        None => linalg::eigen(&a.adjoint(), true, true)?,
+    };
+    let mut unused: Vec<usize> = (0..values.len()).collect();
+    let nearest = |value: &C64| {
+        let gap = |k: usize| match adjoint.values[k].conj() {
+            same if same == *value => 0.0,
+            other => (other - value).norm(),
+        };
+        let at = (0..unused.len()).min_by(|&i, &j| gap(unused[i]).total_cmp(&gap(unused[j])));
+        unused.remove(at.unwrap_or(0))
+    };
+    Ok(adjoint.vectors.select_columns(&values.iter().map(nearest).collect::<Vec<_>>()))
+}
+
+/// The left eigenvectors of the pair `(a, b)`: unit columns with `w' * a = d * w' * b`.
+fn left_vectors<T: Number>(
+    a: &DMatrix<T>,
+    b: Option<&DMatrix<T>>,
+    Eigen { values, vectors: right }: &Eigen,
+) -> Result<DMatrix<C64>> {
+    let is_real = !T::COMPLEX;
+    let images =
+        b.map_or_else(|| Ok(right.clone()), |b| multiply(&linalg::to_complex(b), right))?;
+    // They are the rows of the inverse, unless the matrix is defective or nearly so.
+    let mut left = if linalg::rcond(&images) > 1e-6 {
+        linalg::pseudoinverse(&images, Some(0.0))?.adjoint()
+    } else {
+        adjoint_vectors(a, b, values)?
+    };
     for (j, mut column) in left.column_iter_mut().enumerate() {
         column.unscale_mut(column.norm());
         // A real eigenvalue of a real matrix has real vectors on both sides.
@@ -51,18 +79,18 @@ fn eigen_outputs<T: Number>(
         let vectors = Value::from(vectors);
         return Ok(if nargout < 2 { vec![values] } else { vec![vectors.clone(), values, vectors] });
     }
-    let Eigen { values, vectors } = match &b {
+    let pairs = match &b {
         Some(b) if b.shape() != a.shape() => bail!("eig: nonconformant matrices"),
         Some(b) => linalg::generalized_eigen(a.matrix(), b.matrix(), !flags.has("qz"))?,
         None => linalg::eigen(a.matrix(), nargout > 1, !flags.has("nobalance"))?,
     };
+    let left =
+        (nargout > 2).then(|| left_vectors(a.matrix(), b.as_ref().map(|b| b.matrix()), &pairs));
+    let Eigen { values, vectors } = pairs;
     let values = arranged(Array::column(values).into());
     if nargout < 2 {
         return Ok(vec![values]);
     }
-    let left = (nargout > 2).then(|| {
-        left_vectors(&vectors, b.map(|b| linalg::to_complex(b.matrix())).as_ref(), !T::COMPLEX)
-    });
     Ok([vectors.into(), values].into_iter().chain(left.transpose()?.map(Value::from)).collect())
 }
 
@@ -137,8 +165,11 @@ builtins!(
     /// >> disp (condeig ([2 0; 0 3])')
     ///    1   1
     fn condeig(cx: &mut Context, a: Numeric) -> Result<Vec<Value>> {
-        let Eigen { values, vectors } = with_field!([a], T => linalg::eigen(square_of::<T>("condeig", &a)?.matrix(), true, true))?;
-        let left = left_vectors(&vectors, None, !a.is_complex())?;
+        let (left, Eigen { values, vectors }) = with_field!([a], T => {
+            let matrix = square_of::<T>("condeig", &a)?;
+            let pairs = linalg::eigen(matrix.matrix(), true, true)?;
+            (left_vectors(matrix.matrix(), None, &pairs)?, pairs)
+        });
         let conditions = Array::column(
             (0..values.len())
                 .map(|j| 1.0 / left.column(j).dotc(&vectors.column(j)).norm())
@@ -155,19 +186,31 @@ builtins!(
     /// `[U, S, V] = svd (A, 0)`
     ///
     /// The singular values, largest first, or the factors of `A = U * S * V'`. `"econ"` makes `S`
-    /// square, and so does `0` for a tall matrix.
+    /// square, and so does `0` for a tall matrix. `"vector"` and `"matrix"` choose the form of `S`.
     ///
     /// >> disp (svd ([0 3; 4 0])')
     ///    4   3
-    fn svd(cx: &mut Context, a: Numeric, economy: Option<&Value>) -> Result<Vec<Value>> {
-        let economy = economy.is_some_and(|option| option.is_char() || a.rows() > a.cols());
+    fn svd(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Vec<Value>> {
+        let (flags, numbers) = Flags::split("svd", options, &["econ", "vector", "matrix"])?;
+        if numbers.len() > 1 {
+            return Err(invalid_call());
+        }
+        let economy = flags.has("econ") || (!numbers.is_empty() && a.rows() > a.cols());
         let outputs = with_field!([a], T => {
             let matrix = matrix_of::<T>("svd", &a)?;
             if cx.nargout < 2 {
-                vec![Array::column(linalg::singular_values(matrix.matrix())?).into()]
+                let values = linalg::singular_values(matrix.matrix())?;
+                vec![match flags.has("matrix") {
+                    true if economy => diagonal_matrix(values.len(), values.len(), values),
+                    true => diagonal_matrix(a.rows(), a.cols(), values),
+                    false => Array::column(values).into(),
+                }]
             } else {
                 let Svd { u, values, v } = linalg::svd(matrix.matrix(), economy)?;
-                let middle = diagonal_matrix(u.ncols(), v.ncols(), values);
+                let middle = match flags.has("vector") {
+                    true => Array::column(values).into(),
+                    false => diagonal_matrix(u.ncols(), v.ncols(), values),
+                };
                 vec![u.into(), middle, v.into()]
             }
         });
@@ -198,9 +241,12 @@ builtins!(
     ///    1   0
     ///    0   1
     fn null(a: Numeric, option: Option<&Value>) -> Result<Value> {
-        let tol = match option.map(|option| (option, option.as_bytes())) {
-            Some((_, Some(b"r" | b"rational"))) => return rational_null(&a),
-            Some((tol, None)) if tol.is_scalar() => Some(tol.to_f64()?),
+        let tol = match option {
+            Some(word) if word.is_char() => {
+                return choose_word("null", "the option", word, &["rational"])
+                    .and_then(|_| rational_null(&a));
+            }
+            Some(tol) if tol.is_scalar() => Some(tol.to_f64()?),
             Some(_) => bail!("null: the second argument must be a tolerance or \"r\""),
             None => None,
         };

@@ -10,6 +10,7 @@ use crate::builtins::support::{
 use crate::limits::check_interrupt;
 use crate::numeric::linalg::{self, Field, Form, Lu, multiply, product};
 use crate::ops;
+use crate::runtime::pairs_of;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 
@@ -98,36 +99,60 @@ pub(super) fn echelon_form(a: &Value, tolerance: Option<f64>) -> Result<(Value, 
 /// Least squares where the errors have the covariance `v`, or the inverse weights in a vector `v`.
 /// Returns `x`, the residuals' weighted sums of products for each degree of freedom, and
 /// `inv(a' / v * a)`.
-fn weighted_fit(name: &str, a: &Value, b: &Value, v: Option<&Value>) -> Result<[DMatrix<f64>; 3]> {
-    if [a, b].into_iter().chain(v).any(Value::is_complex) {
-        bail!("{name}: the arguments must be real");
-    }
-    let mut a = matrix_of::<f64>(name, a)?.matrix().clone();
-    let mut b = matrix_of::<f64>(name, b)?.matrix().clone();
+fn weighted_fit<T: Number>(
+    name: &str,
+    a: &Value,
+    b: &Value,
+    v: Option<&Value>,
+) -> Result<[DMatrix<T>; 3]> {
+    let mut a = matrix_of::<T>(name, a)?.matrix().clone();
+    let mut b = matrix_of::<T>(name, b)?.matrix().clone();
     if a.nrows() != b.nrows()
         || v.is_some_and(|v| v.numel() != a.nrows() && v.shape()[..] != [a.nrows(); 2])
     {
         bail!("{name}: the arguments must have the same number of rows");
     }
-    if let Some(v) = v.map(Value::to_real).transpose()? {
+    if let Some(v) = v.map(Value::to_array::<T>).transpose()? {
         let root = (v.len() != a.nrows()).then(|| linalg::cholesky(v.matrix())).transpose();
         let root = root.map_err(|_| err!("{name}: the covariance must be positive definite"))?;
+        if root.is_none() && v.iter().any(|weight| weight.real() < 0.0 || weight.imaginary() != 0.0)
+        {
+            bail!("{name}: the weights must be real and not negative");
+        }
         for side in [&mut a, &mut b] {
             match &root {
                 Some(root) => linalg::solve_triangular(root, linalg::Triangle::Upper, true, side),
                 None => side
                     .row_iter_mut()
                     .zip(v.iter())
-                    .for_each(|(mut row, weight)| row *= weight.sqrt()),
+                    .for_each(|(mut row, weight)| row.scale_mut(weight.real().sqrt())),
             }
         }
     }
-    let inverse = linalg::pseudoinverse(&a, None)?;
-    let x = multiply(&inverse, &b)?;
+    if !linalg::all_finite(&a) {
+        let unknown = |rows, cols| DMatrix::from_element(rows, cols, T::from_real(f64::NAN));
+        let n = a.ncols();
+        let sides = b.ncols();
+        return Ok([unknown(n, sides), unknown(sides, sides), unknown(n, n)]);
+    }
+    let factors = linalg::range_factors(&a, a.nrows().max(a.ncols()) as f64 * f64::EPSILON)?;
+    let x = factors.solve(&b)?;
     let residuals = b - multiply(&a, &x)?;
-    let freedom = a.nrows() as f64 - multiply(&inverse, &a)?.trace().round();
-    let spread = product(&residuals, Form::Adjoint, &residuals, Form::Plain)? / freedom;
-    Ok([x, spread, product(&inverse, Form::Plain, &inverse, Form::Adjoint)?])
+    let freedom = (a.nrows() - factors.values.len()) as f64;
+    let spread = product(&residuals, Form::Adjoint, &residuals, Form::Plain)?.unscale(freedom);
+    Ok([x, spread, factors.covariance()?])
+}
+
+/// The results of `lscov`.
+fn fit_with_errors<T: Number>(a: &Value, b: &Value, v: Option<&Value>) -> Result<Vec<Value>> {
+    let [x, spread, covariance] = weighted_fit::<T>("lscov", a, b, v)?;
+    let variances: Vec<f64> = spread.diagonal().iter().map(|x| x.real()).collect();
+    let errors = x.map_with_location(|i, j, _| (covariance[(i, i)].real() * variances[j]).sqrt());
+    let pages = Shape::new(&[x.nrows(), x.nrows(), x.ncols()]);
+    let all = Array::generate(pages, |at| {
+        covariance[at % covariance.len()].scale(variances[at / covariance.len()])
+    })?;
+    Ok(vec![x.into(), errors.into(), Array::row(variances).into(), all.into()])
 }
 
 fn residuals(cx: &mut Context, y: &Value, x: &Value, beta: &Value) -> Result<Value> {
@@ -208,8 +233,11 @@ builtins!(
         b: Numeric,
         options: Option<&Struct>,
     ) -> Result<Vec<Value>> {
-        let is_set =
-            |name| options.and_then(|options| options.get(name)).map_or(Ok(false), Value::is_true);
+        // The last four only promise a structure, which `\` finds for itself.
+        let known = ["UT", "LT", "TRANSA", "UHESS", "SYM", "POSDEF", "RECT"];
+        let pairs = pairs_of(options);
+        let options = NameValues::parse("linsolve", &pairs, &known)?;
+        let is_set = |name| options.flag(name);
         let mut a = a.clone();
         for (option, part) in [("UT", "triu"), ("LT", "tril")] {
             if is_set(option)? {
@@ -260,21 +288,9 @@ builtins!(
     /// >> printf ("%g\n", lscov ([1; 1], [1; 4], [2; 1]))
     /// 2
     fn lscov(a: Numeric, b: Numeric, v: Option<&Value>) -> Result<Vec<Value>> {
-        let [x, spread, covariance] = weighted_fit("lscov", &a, &b, given(v))?;
-        let errors = x.map_with_location(|i, j, _| (covariance[(i, i)] * spread[(j, j)]).sqrt());
-        let pages = Shape::new(&[x.nrows(), x.nrows(), x.ncols()]);
-        let all = Array::generate(pages, |at| {
-            covariance[at % covariance.len()] * spread.diagonal()[at / covariance.len()]
-        })?;
-        all_rounded_like(
-            vec![
-                x.into(),
-                errors.into(),
-                Array::row(spread.diagonal().data.into()).into(),
-                all.into(),
-            ],
-            &[&a, &b],
-        )
+        let v = given(v);
+        let outputs = with_field!([a, b, v.unwrap_or(&a)], T => fit_with_errors::<T>(&a, &b, v))?;
+        all_rounded_like(outputs, &[&a, &b])
     }
 
     /// `[beta, sigma, r] = ols (y, x)`
@@ -285,7 +301,8 @@ builtins!(
     /// >> printf ("%g\n", ols ([2; 4; 6], [1; 2; 3]))
     /// 2
     fn ols(cx: &mut Context, y: Numeric, x: Numeric) -> Result<(Value, Value, Value)> {
-        let [beta, spread, _] = weighted_fit("ols", &x, &y, None)?.map(Value::from);
+        let [beta, spread, _] =
+            with_field!([x, y], T => weighted_fit::<T>("ols", &x, &y, None)?.map(Value::from));
         Ok((beta.clone(), spread, residuals(cx, &y, &x, &beta)?))
     }
 
@@ -297,11 +314,12 @@ builtins!(
     /// >> printf ("%g\n", gls ([1; 4], [1; 1], [1 0; 0 2]))
     /// 2
     fn gls(cx: &mut Context, y: Numeric, x: Numeric, o: Numeric) -> Result<(Value, Value, Value)> {
-        let design = linalg::identity::<f64>(y.cols(), y.cols())?
-            .kronecker(matrix_of::<f64>("gls", &x)?.matrix());
         let stacked = ops::reshape(&y, line(y.numel(), false))?;
-        let [beta, spread, _] =
-            weighted_fit("gls", &design.into(), &stacked, Some(&o))?.map(Value::from);
+        let [beta, spread, _] = with_field!([x, y, o], T => {
+            let design = linalg::identity::<T>(y.cols(), y.cols())?
+                .kronecker(matrix_of::<T>("gls", &x)?.matrix());
+            weighted_fit::<T>("gls", &design.into(), &stacked, Some(&o))?.map(Value::from)
+        });
         let beta = ops::reshape(&beta, Shape::matrix(x.cols(), y.cols()))?;
         Ok((beta.clone(), spread, residuals(cx, &y, &x, &beta)?))
     }

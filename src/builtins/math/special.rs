@@ -6,12 +6,8 @@ use crate::builtins::support::{combine_reals, map_numbers, map_real, rounded_lik
 use crate::limits::check_interrupt;
 use crate::runtime::prelude::*;
 
-fn is_upper(name: &str, tail: Option<String>) -> Result<bool> {
-    match tail.map(|tail| tail.to_lowercase()).as_deref() {
-        None | Some("lower") => Ok(false),
-        Some("upper") => Ok(true),
-        Some(_) => bail!("{name}: invalid value for TAIL"),
-    }
+fn is_upper(name: &str, tail: Option<&Value>) -> Result<bool> {
+    tail.map_or(Ok(false), |tail| choose(name, "TAIL", tail, &[("lower", false), ("upper", true)]))
 }
 
 fn is_beyond_unit(x: f64) -> bool {
@@ -144,10 +140,15 @@ builtins!(
     ///
     /// >> disp (gammainc (2, 3))
     /// 0.3233
-    fn gammainc(x: Numeric, a: Numeric, tail: Option<String>) -> Result<Value> {
-        let plain = tail.as_ref().map(|tail| tail.to_lowercase().replace("scaled", ""));
-        let scaled = plain.as_ref().map(String::len) != tail.as_ref().map(String::len);
-        let upper = is_upper("gammainc", plain)?;
+    fn gammainc(x: Numeric, a: Numeric, tail: Option<&Value>) -> Result<Value> {
+        let tails = [
+            ("lower", (false, false)),
+            ("upper", (true, false)),
+            ("scaledlower", (false, true)),
+            ("scaledupper", (true, true)),
+        ];
+        let (upper, scaled) =
+            tail.map_or(Ok(tails[0].1), |tail| choose("gammainc", "TAIL", tail, &tails))?;
         combine_reals("gammainc", [&x, &a], &|[x, a]| match a {
             ..0.0 => bail!("gammainc: A must be non-negative"),
             _ if x < 0.0 && a.fract() > 0.0 => {
@@ -163,7 +164,7 @@ builtins!(
     ///
     /// >> disp (gammaincinv (0.95, 2))
     /// 4.7439
-    fn gammaincinv(p: Numeric, a: Numeric, tail: Option<String>) -> Result<Value> {
+    fn gammaincinv(p: Numeric, a: Numeric, tail: Option<&Value>) -> Result<Value> {
         let function =
             if is_upper("gammaincinv", tail)? { xsf::gammainccinv } else { xsf::gammaincinv };
         combine_reals("gammaincinv", [&p, &a], &|[p, a]| match () {
@@ -186,7 +187,7 @@ builtins!(
         x: Numeric,
         a: Numeric,
         b: Numeric,
-        tail: Option<String>,
+        tail: Option<&Value>,
     ) -> Result<Value> {
         let name = cx.name;
         let function = match (name, is_upper(name, tail)?) {
@@ -311,7 +312,7 @@ builtins!(
     ///
     /// >> disp (legendre (2, 0)')
     ///   -0.5000        0   3.0000
-    fn legendre(n: usize, x: Numeric, normalization: Option<String>) -> Result<Value> {
+    fn legendre(n: usize, x: Numeric, normalization: Option<&Value>) -> Result<Value> {
         let points = x.to_real()?;
         let degree = n.min(i32::MAX as usize) as i32;
         if x.is_complex() || points.iter().any(|x| x.abs() > 1.0) {
@@ -322,15 +323,13 @@ builtins!(
         let schmidt = |order, x| {
             normalized(order, x) * (if order == 0 { 1.0 } else { 2.0 } / (n as f64 + 0.5)).sqrt()
         };
-        let function: &dyn Fn(i32, f64) -> f64 =
-            match normalization.map(|word| word.to_lowercase()).as_deref() {
-                None | Some("unnorm") => &|order, x| xsf::assoc_legendre_p(degree, order, x),
-                Some("norm") => &normalized,
-                Some("sch") => &schmidt,
-                Some(_) => {
-                    bail!("legendre: NORMALIZATION option must be \"norm\", \"sch\", or \"unnorm\"")
-                }
-            };
+        let kind =
+            |word| choose_word("legendre", "NORMALIZATION", word, &["unnorm", "norm", "sch"]);
+        let function: &dyn Fn(i32, f64) -> f64 = match normalization.map(kind).transpose()? {
+            Some("norm") => &normalized,
+            Some("sch") => &schmidt,
+            _ => &|order, x| xsf::assoc_legendre_p(degree, order, x),
+        };
         let table = Array::from_fn(n + 1, points.len(), |order, k| (order as i32, points[k]))?;
         let table =
             table.try_map(|&(order, x)| check_interrupt().map(|()| function(order, x) + 0.0))?;

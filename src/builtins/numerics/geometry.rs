@@ -33,7 +33,11 @@ fn sites(name: &str, x: &Array<f64>, y: Option<&Array<f64>>) -> Result<Array<Poi
 
 fn area(corners: &[Point]) -> f64 {
     let next = corners.iter().cycle().skip(1);
-    (corners.iter().zip(next).map(|(a, b)| (a[0] - b[0]) * (a[1] + b[1])).sum::<f64>() / 2.0).abs()
+    // Heights from the first corner keep their digits in a polygon far from the origin.
+    let height = |point: &Point| point[1] - corners[0][1];
+    (corners.iter().zip(next).map(|(a, b)| (a[0] - b[0]) * (height(a) + height(b))).sum::<f64>()
+        / 2.0)
+        .abs()
 }
 
 fn distance(a: Point, b: Point) -> f64 {
@@ -90,7 +94,7 @@ builtins!(
     ///    1   2   3   1
     fn convhull(x: Real, y: Option<Real>) -> Result<(Value, f64)> {
         let points = sites("convhull", &x, y.as_deref())?;
-        let mut hull = Mesh::new(&points).hull();
+        let mut hull = Mesh::convex_hull(&points);
         if hull.len() < 3 {
             bail!("convhull: the points must not lie on one line");
         }
@@ -132,7 +136,7 @@ builtins!(
         z: Real,
         xi: Real,
         yi: Real,
-        method: Option<String>,
+        method: Option<&Value>,
     ) -> Result<Vec<Value>> {
         let points = match *z.shape() == Shape::matrix(y.len(), x.len()) && z.len() != x.len() {
             true => Array::from_fn(y.len(), x.len(), |i, j| [x[j], y[i]])?,
@@ -145,8 +149,11 @@ builtins!(
             bail!("griddata: X, Y, and Z must be finite and of the same length");
         }
         let wanted = zip("griddata", &xi, &yi, |x, y| [x, y])?;
-        let values = match method.map(|word| word.to_lowercase()).as_deref() {
-            None | Some("linear") => {
+        let methods = ["linear", "nearest", "cubic", "v4"];
+        let values = match method
+            .map_or(Ok("linear"), |word| choose_word("griddata", "METHOD", word, &methods))?
+        {
+            "linear" => {
                 let mut mesh = Mesh::new(&points);
                 wanted.map(|&at| {
                     mesh.weights(at).map_or(f64::NAN, |corners| {
@@ -154,7 +161,7 @@ builtins!(
                     })
                 })?
             }
-            Some("nearest") => wanted.try_map(|&at| {
+            "nearest" => wanted.try_map(|&at| {
                 let distances = points.iter().map(|&site| distance(at, site)).zip(z.iter());
                 check_interrupt().map(|()| {
                     distances
@@ -162,14 +169,13 @@ builtins!(
                         .map_or(f64::NAN, |nearest| *nearest.1)
                 })
             })?,
-            Some("cubic") => {
+            "cubic" => {
                 let mut surface = Surface::new(&points, &z)?;
                 wanted.try_map(|&at| {
                     check_interrupt().map(|()| surface.value(at).unwrap_or(f64::NAN))
                 })?
             }
-            Some("v4") => biharmonic(&points, &z, &wanted)?,
-            Some(other) => bail!("griddata: unknown interpolation METHOD: \"{other}\""),
+            _ => biharmonic(&points, &z, &wanted)?,
         };
         let coordinates = [wanted.map(|at| at[0])?, wanted.map(|at| at[1])?]
             .into_iter()

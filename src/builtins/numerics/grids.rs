@@ -41,22 +41,19 @@ fn refined(axis: &[f64], times: f64) -> Result<Real> {
 }
 
 fn parse_method(name: &str, word: Option<&Value>) -> Result<Method> {
-    Ok(
-        match word
-            .and_then(Value::as_str)
-            .unwrap_or("linear".into())
-            .trim_start_matches('*')
-            .to_lowercase()
-            .as_str()
-        {
-            "linear" | "bilinear" => Method::Linear,
-            "nearest" => Method::Nearest,
-            "cubic" | "bicubic" => Method::Cubic,
-            "pchip" => Method::Pchip,
-            "spline" => Method::Spline,
-            other => bail!("{name}: unrecognized interpolation method '{other}'"),
-        },
-    )
+    let methods = [
+        ("linear", Method::Linear),
+        ("bilinear", Method::Linear),
+        ("nearest", Method::Nearest),
+        ("cubic", Method::Cubic),
+        ("bicubic", Method::Cubic),
+        ("pchip", Method::Pchip),
+        ("spline", Method::Spline),
+    ];
+    // A leading star is an old promise that the grid is even.
+    word.and_then(Value::as_str).map_or(Ok(Method::Linear), |word| {
+        choose(name, "METHOD", &word.trim_start_matches('*').into(), &methods)
+    })
 }
 
 impl<'a> Request<'a> {

@@ -51,6 +51,7 @@ impl Tolerance {
             relative: self.relative * margin,
             first_panels,
             max_panels,
+            peers: None,
         }
     }
 
@@ -75,6 +76,8 @@ struct Integrand<'a, 'b> {
     shape: RefCell<Shape>,
     /// Whether its first argument is the innermost variable, and the others are scalars.
     innermost_first: bool,
+    /// The size of the largest inner integral so far, over the second variable and over the third.
+    inner_sizes: [Cell<f64>; 2],
 }
 
 impl<'a, 'b> Integrand<'a, 'b> {
@@ -94,6 +97,7 @@ impl<'a, 'b> Integrand<'a, 'b> {
             is_vectorized: is_vectorized.into(),
             shape,
             innermost_first: false,
+            inner_sizes: Default::default(),
         })
     }
 
@@ -207,7 +211,12 @@ impl<'a, 'b> Integrand<'a, 'b> {
             if outer.len() + limits.len() > 2 { (1, 60) } else { (2, 300) };
         let accuracy =
             tolerance.accuracy(0.3f64.powi(outer.len() as i32), first_panels, max_panels);
-        integrate(&sample, &[limit(&limits[0][0])?, limit(&limits[0][1])?], accuracy)
+        let peers = outer.len().checked_sub(1).map(|depth| &self.inner_sizes[depth]);
+        let accuracy = Accuracy { peers: peers.map(Cell::get), ..accuracy };
+        let integral =
+            integrate(&sample, &[limit(&limits[0][0])?, limit(&limits[0][1])?], accuracy)?;
+        peers.inspect(|peers| peers.set(peers.get().max(integral.size)));
+        Ok(integral)
     }
 
     fn over(&self, limits: &[Value], tolerance: Tolerance) -> Result<(Value, f64, usize)> {
@@ -333,9 +342,8 @@ builtins!(
         )?;
         let tolerance = Tolerance::default_for(&limits.iter().collect::<Vec<_>>())
             .with_properties(&properties)?;
-        let is_vectorized = properties
-            .get("Vectorized")
-            .is_none_or(|flag| flag.as_bytes() != Some(b"off") && flag.is_true().unwrap_or(true));
+        properties.word("Method", &["auto", "tiled", "iterated"])?;
+        let is_vectorized = properties.switch("Vectorized", true)?;
         Integrand::new(cx, f, is_vectorized, &[])?.over(limits, tolerance)
     }
 

@@ -6,7 +6,7 @@ use super::splines::{Curve, known_points, sorted_data};
 use crate::builtins::support::{Number, rounded_like, with_field};
 use crate::numeric::fourier;
 use crate::numeric::piecewise::{
-    Piecewise, akima_slopes, monotone_slopes, parabolic_slopes, spline_slopes,
+    Piecewise, akima_slopes, is_evenly_spaced, monotone_slopes, parabolic_slopes, spline_slopes,
 };
 use crate::ops::reduce::map_lanes;
 use crate::runtime::prelude::*;
@@ -87,13 +87,10 @@ impl<'a> Request<'a> {
             {
                 (x, y) = known;
             }
-            let is_even = || {
-                x.windows(2).all(|pair| ((pair[1] - pair[0]) / (x[1] - x[0]) - 1.0).abs() < 1e-8)
-            };
             let slopes = |_, y: &[T]| match self.method {
                 "pchip" | "cubic" => monotone_slopes(&x, y),
                 "makima" => akima_slopes(&x, y),
-                "v5cubic" if is_even() => parabolic_slopes(&x, y),
+                "v5cubic" if is_evenly_spaced(&x) => parabolic_slopes(&x, y),
                 _ => spline_slopes(&x, y, None),
             };
             return Piecewise::hermite(&x, &y, &slopes);

@@ -1,6 +1,6 @@
 //! Initial value problems, in Octave's own calling form.
 
-use super::ode_options::absolute_tolerances;
+use super::ode_options::{absolute_tolerances, default_tolerance};
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::expand;
 use crate::numeric::ode::{
@@ -32,14 +32,16 @@ impl Settings {
         self.0.get(name).and_then(|value| value.to_f64().ok()).filter(|&x| x > 0.0)
     }
 
-    fn control(&self, len: usize) -> Result<Control> {
+    fn control(&self, start: &Vector) -> Result<Control> {
+        let absolute = match self.0.get("absolute tolerance").cloned().unwrap_or_default() {
+            Value::Num(usual) if usual == f64::EPSILON.sqrt() => {
+                default_tolerance(usual, start).into()
+            }
+            given => given,
+        };
         Ok(Control {
             relative: self.positive("relative tolerance").unwrap_or(0.0).max(100.0 * f64::EPSILON),
-            absolute: absolute_tolerances(
-                "lsode",
-                &self.0.get("absolute tolerance").cloned().unwrap_or_default(),
-                len,
-            )?,
+            absolute: absolute_tolerances("lsode", &absolute, start.len())?,
             by_norm: false,
             first_step: self.positive("initial step size"),
             max_step: self.positive("maximum step size").unwrap_or(f64::INFINITY),
@@ -48,10 +50,7 @@ impl Settings {
     }
 
     fn is_stiff(&self) -> bool {
-        !matches!(
-            self.0.get("integration method").and_then(Value::as_bytes),
-            Some(b"adams" | b"non-stiff")
-        )
+        self.0.get("integration method").and_then(Value::as_bytes) == Some(b"stiff")
     }
 }
 
@@ -136,7 +135,7 @@ builtins!(
                 t[rows.len() / len..].iter().copied().take_while(|&time| !is_before(stop, time));
             let times: Vec<f64> = [now].into_iter().chain(due).chain([stop]).collect();
             let span = [now, stop];
-            let control = settings.control(len)?;
+            let control = settings.control(&state)?;
             let order = settings.positive("maximum order").unwrap_or(5.0);
             let mut stepper: Box<dyn Stepper> = match settings.is_stiff() {
                 true => Box::new(Backward::new(
@@ -203,7 +202,18 @@ builtins!(
             bail!("lsode_options: no match for `{name}'");
         };
         let Some(value) = value else { return Ok(settings.get(&name).cloned()) };
-        settings.set(name, value.clone());
+        let methods = [
+            ("stiff", "stiff"),
+            ("bdf", "stiff"),
+            ("non-stiff", "non-stiff"),
+            ("adams", "non-stiff"),
+        ];
+        let value = match &*name {
+            "integration method" => choose("lsode_options", "the method", value, &methods)?.into(),
+            _ if value.is_numeric() => value.clone(),
+            _ => bail!("lsode_options: the {name} must be numeric"),
+        };
+        settings.set(name, value);
         Ok(None)
     }
 );

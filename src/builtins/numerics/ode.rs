@@ -71,8 +71,8 @@ impl<'a, 'b> Problem<'a, 'b> {
         [self.times[0], self.times[self.times.len() - 1]]
     }
 
-    fn control(&self, len: usize) -> Result<Control> {
-        control(self.caller.name, &self.options, len, self.span()[1] - self.span()[0])
+    fn control(&self, start: &Vector) -> Result<Control> {
+        control(self.caller.name, &self.options, start, self.span()[1] - self.span()[0])
     }
 
     /// Component `j` of a state.
@@ -267,7 +267,7 @@ impl<'a, 'b> Problem<'a, 'b> {
     fn solve(&self, start: Vector) -> Result<Vec<Value>> {
         let name = self.caller.name;
         let span = self.span();
-        let control = self.control(start.len())?;
+        let control = self.control(&start)?;
         let mass = self.matrix_option("Mass");
         let jacobian = self.matrix_option("Jacobian").filter(|_| !self.is_complex);
         let mass = mass.as_ref().map(|f| f as Function<_>);
@@ -282,10 +282,17 @@ impl<'a, 'b> Problem<'a, 'b> {
             && mass
                 .map(|mass| mass(span[0], &start))
                 .transpose()?
-                .is_some_and(|mass| linalg::rcond(&mass) < f64::EPSILON)
+                .is_some_and(|mass| linalg::is_singular(&mass))
         {
             bail!("{name}: the mass matrix is singular; use ode15s");
         }
+        let start = match mass {
+            Some(mass) if !is_explicit => {
+                let mass = mass(span[0], &start)?;
+                ode::consistent_start(&|y| f(span[0], y), &mass, start, &control)?
+            }
+            _ => start,
+        };
         let y = start.clone();
         let system = WithMass { f: &f, jacobian, mass };
         let mut stepper: Box<dyn Stepper> = match name {
@@ -398,7 +405,7 @@ builtins!(
         }
         let start = vector_of("ode15i", &y0)?;
         let slope = vector_of("ode15i", &yp0)?;
-        let control = problem.control(start.len())?;
+        let control = problem.control(&start)?;
         problem.run(
             &mut Backward::new(
                 &problem,

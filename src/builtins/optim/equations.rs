@@ -1,9 +1,10 @@
 //! Roots of equations, and nonlinear least squares.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use nalgebra::DMatrix;
 
+use super::options::Options;
 use super::run::{Run, bounds, exit_flag, explanation, summary};
 use crate::builtins::callback::vector_of;
 use crate::numeric::Vector;
@@ -28,17 +29,26 @@ fn joined(parts: &Vector, shape: &Shape, is_complex: bool) -> Result<Value> {
 struct Equations<'r, 'a, 'b> {
     run: &'r Run<'a, 'b>,
     /// For a curve fit: the further argument of the function, and what it should return.
-    data: Option<(&'r Value, Vector)>,
+    data: Option<(&'r Value, &'r Value)>,
     is_complex: bool,
+    /// Whether the residuals are complex, which the first call settles.
+    has_complex_residuals: OnceCell<bool>,
     has_jacobian: bool,
     residual_shape: RefCell<Shape>,
 }
 
 impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
-    fn new(run: &'r Run<'a, 'b>, data: Option<(&'r Value, Vector)>, is_complex: bool) -> Self {
+    fn new(run: &'r Run<'a, 'b>, data: Option<(&'r Value, &'r Value)>, is_complex: bool) -> Self {
         let has_jacobian =
             !is_complex && (run.options.is_on("Jacobian") || run.options.is_on("GradObj"));
-        Self { run, data, is_complex, has_jacobian, residual_shape: RefCell::new(Shape::EMPTY) }
+        Self {
+            run,
+            data,
+            is_complex,
+            has_complex_residuals: OnceCell::new(),
+            has_jacobian,
+            residual_shape: RefCell::new(Shape::EMPTY),
+        }
     }
 
     fn call<const N: usize>(&self, x: Value) -> Result<[Value; N]> {
@@ -48,29 +58,43 @@ impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
         }
     }
 
-    fn evaluate(&self, x: &Vector) -> Result<(Vector, Option<DMatrix<f64>>)> {
+    fn evaluate(&self, x: &Vector, goal: Goal) -> Result<(Vector, Option<DMatrix<f64>>)> {
         let x = joined(x, &self.run.shape, self.is_complex)?;
         let (value, jacobian) = match self.has_jacobian {
             true => self.call(x).map(|[value, jacobian]| (value, Some(jacobian)))?,
             false => self.call(x).map(|[value]| (value, None))?,
         };
         self.residual_shape.replace(value.shape());
-        let mut residual = match () {
-            _ if self.is_complex => split(&value)?,
+        let wanted = self.data.map(|(_, wanted)| wanted);
+        let is_split = *self.has_complex_residuals.get_or_init(|| {
+            self.is_complex
+                || (goal == Goal::Fit
+                    && (value.is_complex() || wanted.is_some_and(Value::is_complex)))
+        });
+        if value.is_complex() && !is_split {
             // The point is outside the function's real domain.
-            _ if value.is_complex() => {
-                return Ok((Vector::from_element(value.numel(), f64::NAN), None));
-            }
-            _ => self.run.vector(&value)?,
-        };
-        match &self.data {
-            Some((_, wanted)) if wanted.len() != residual.len() => {
+            return Ok((Vector::from_element(value.numel(), f64::NAN), None));
+        }
+        let parts = |value| if is_split { split(value) } else { self.run.vector(value) };
+        let mut residual = parts(&value)?;
+        match wanted {
+            Some(wanted) if wanted.numel() != value.numel() => {
                 bail!("{}: the function's result and YDATA differ in size", self.run.name)
             }
-            Some((_, wanted)) => residual -= wanted,
+            Some(wanted) => residual -= parts(wanted)?,
             None => {}
         }
-        Ok((residual, jacobian.map(|jacobian| self.run.matrix(&jacobian)).transpose()?))
+        let slopes = |jacobian: Value| {
+            if !is_split {
+                return self.run.matrix(&jacobian);
+            }
+            let slopes = jacobian.to_complex()?;
+            let rows = slopes.rows();
+            Ok(DMatrix::from_fn(2 * rows, slopes.cols(), |i, j| {
+                if i < rows { slopes.at(i, j).re } else { slopes.at(i - rows, j).im }
+            }))
+        };
+        Ok((residual, jacobian.map(slopes).transpose()?))
     }
 
     /// Returns the point, the residuals and the Jacobian as values too.
@@ -84,7 +108,7 @@ impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
         let differences = run.differences()?;
         let rescale = run.options.is_on("AutoScaling");
         let problem = Residuals {
-            function: &mut |x| self.evaluate(x),
+            function: &mut |x| self.evaluate(x, goal),
             differences,
             lower,
             upper,
@@ -97,14 +121,14 @@ impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
             })?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let shape = self.residual_shape.borrow();
-        let imaginary =
-            |i: usize, j| if self.is_complex { jacobian[(shape.numel() + i, j)] } else { 0.0 };
+        let is_split = self.has_complex_residuals.get() == Some(&true);
+        let imaginary = |i: usize, j| if is_split { jacobian[(shape.numel() + i, j)] } else { 0.0 };
         let slopes = Array::from_fn(shape.numel(), run.shape.numel(), |i, j| {
             C64::new(jacobian[(i, j)], imaginary(i, j))
         })?;
         let values = [
             joined(&outcome.x, &run.shape, self.is_complex)?,
-            joined(&residual, &shape, self.is_complex)?,
+            joined(&residual, &shape, is_split)?,
             slopes.into(),
         ];
         Ok((outcome, values))
@@ -115,7 +139,7 @@ fn fit(
     cx: &mut Context,
     f: &Value,
     x0: &Value,
-    data: Option<(&Value, Vector)>,
+    data: Option<(&Value, &Value)>,
     rest: &[Value],
 ) -> Result<Vec<Value>> {
     let run = Run::new(cx, f, x0.shape(), rest.get(2..).unwrap_or_default())?;
@@ -126,7 +150,11 @@ fn fit(
     let equations = Equations::new(&run, data, false);
     let (outcome, [x, residual, jacobian]) =
         equations.solve(vector_of(run.name, x0)?, [lower.clone(), upper.clone()], Goal::Fit)?;
-    let gradient = jacobian.to_real()?.matrix().tr_mul(&vector_of(run.name, &residual)?) * 2.0;
+    let gradient = jacobian
+        .to_complex()?
+        .matrix()
+        .ad_mul(&DMatrix::from_column_slice(residual.numel(), 1, &residual.to_complex()?))
+        .map(|slope| 2.0 * slope.re);
     let pressure = |bound: &Vector, sign: f64| {
         Value::from(Array::column(
             (0..bound.len())
@@ -175,10 +203,14 @@ builtins!(
                 err!("fzero: not a valid initial bracketing").with_id("Octave:fzero:bracket")
             );
         }
+        let mut settings = run.settings(f64::INFINITY)?;
+        if !run.options.is_given("TolX") {
+            // The default would accept any point of a tiny bracket.
+            let size = bracket.ends[0].0.abs().max(bracket.ends[1].0.abs());
+            settings.tol_x *= (100.0 * size).min(1.0);
+        }
         let (outcome, Bracket { ends, .. }) =
-            optim::find_root(&mut function, bracket, &run.settings(f64::INFINITY)?, &mut |now| {
-                run.observe(now)
-            })?;
+            optim::find_root(&mut function, bracket, &settings, &mut |now| run.observe(now))?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let points = Array::row(vec![ends[0].0, ends[1].0]);
         let values = Array::row(vec![ends[0].1, ends[1].1]);
@@ -212,7 +244,8 @@ builtins!(
 
     /// `[x, resnorm, residual, flag, output, lambda, jacobian] = lsqnonlin (f, x0, lb, ub, options)`
     ///
-    /// Minimises the sum of the squares of `f (x)`, within optional bounds.
+    /// Minimises the sum of the squares of `f (x)`, within optional bounds. `x` is real, and
+    /// `f (x)` may be complex.
     ///
     /// >> printf ("%.3f\n", lsqnonlin (@(x) [x - 1; x - 3], 0))
     /// 2.000
@@ -235,10 +268,10 @@ builtins!(
         ydata: Numeric,
         rest: &[Value],
     ) -> Result<Vec<Value>> {
-        fit(cx, f, &p0, Some((xdata, vector_of("lsqcurvefit", &ydata)?)), rest)
+        fit(cx, f, &p0, Some((xdata, &*ydata)), rest)
     }
 
-    /// `[y0, yp0, residual] = decic (f, t0, y0, fixed_y0, yp0, fixed_yp0)`
+    /// `[y0, yp0, residual] = decic (f, t0, y0, fixed_y0, yp0, fixed_yp0, options)`
     ///
     /// A consistent start for `ode15i`: changes the components that are not marked as fixed until
     /// `f (t0, y0, yp0) = 0`.
@@ -253,7 +286,10 @@ builtins!(
         fixed_y: Real,
         yp0: Real,
         fixed_yp: Real,
+        options: Option<&Value>,
     ) -> Result<(Value, Value, f64)> {
+        // The tolerances of `odeset` are met by far, so the options are only checked.
+        Options::new("decic", options)?;
         let run = Run::new(cx, f, y0.shape().clone(), &[])?;
         let len = y0.len();
         if yp0.len() != len

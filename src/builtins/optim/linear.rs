@@ -1,9 +1,10 @@
 //! Linear programs, with or without whole-number variables.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use nalgebra::DMatrix;
 
+use super::options::Options;
 use super::run::{bounds, exit_flag, explanation, linear_rows};
 use crate::builtins::callback::{column, vector_of};
 use crate::builtins::support::given;
@@ -28,6 +29,11 @@ fn letters(word: Option<&Value>, len: usize, default: u8) -> Result<Vec<u8>> {
     }
 }
 
+/// When a limit of `seconds` from now runs out.
+fn deadline(seconds: f64) -> Option<Instant> {
+    Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
+}
+
 fn matlab_program(
     cx: &mut Context,
     cost: &Value,
@@ -37,6 +43,15 @@ fn matlab_program(
     let name = cx.name;
     let cost = vector_of(cx.name, cost)?;
     let len = cost.len();
+    // A starting point may come before the options. The simplex method has no use for it.
+    let options = match rest.get(6..).unwrap_or_default() {
+        [] => None,
+        [options] | [_, options] => {
+            Some(options).filter(|last| rest.len() > 7 || !last.is_numeric())
+        }
+        _ => return Err(invalid_call()),
+    };
+    let options = Options::new(name, options)?;
     let below = linear_rows(name, len, rest.first(), rest.get(1))?;
     let equal = linear_rows(name, len, rest.get(2), rest.get(3))?;
     let rows: Vec<&Vector> = below.iter().chain(&equal).map(|(row, _)| row).collect();
@@ -50,6 +65,7 @@ fn matlab_program(
             .collect(),
         ranges: ranges(bounds(name, len, rest.get(4), rest.get(5))?),
         integer: (0..len).map(|j| whole.contains(&j)).collect(),
+        deadline: deadline(options.number("MaxTime", f64::INFINITY)?),
     };
     let output = |exit| {
         Value::record([("algorithm", "simplex".into()), ("message", explanation(exit).into())])
@@ -84,12 +100,13 @@ fn matlab_program(
 }
 
 builtins!(
-    /// `[x, value, errnum, extra] = glpk (c, A, b, lb, ub, ctype, vartype, sense)`
+    /// `[x, value, errnum, extra] = glpk (c, A, b, lb, ub, ctype, vartype, sense, param)`
     ///
     /// Minimises `c'*x`, or maximises it if `sense` is -1. `ctype` has a letter for each row: `U`
     /// for `A*x <= b`, `L` for `>=`, `S` for `=` and `F` for free. `vartype` has `C` for each
     /// continuous variable and `I` for each integer one. `lb` is 0 by default. `extra.status` is 5
-    /// at the optimum, and `extra.lambda` holds the duals.
+    /// at the optimum, and `extra.lambda` holds the duals. `param.tmlim` limits the time, in
+    /// milliseconds; `errnum` is 9 if it ran out.
     ///
     /// >> disp (glpk ([5; 4], [6 4; 1 2], [24; 6], [0; 0], [], "UU", "II", -1)')
     ///    4   0
@@ -129,8 +146,14 @@ builtins!(
             )?),
             integer: letters(rest.get(3), len, b'C')?
                 .into_iter()
-                .map(|letter| letter == b'I')
-                .collect(),
+                .map(|letter| match letter {
+                    b'C' | b'I' => Ok(letter == b'I'),
+                    _ => Err(err!("glpk: VARTYPE must contain only C or I")),
+                })
+                .collect::<Result<_>>()?,
+            deadline: deadline(
+                Options::new("glpk", rest.get(5))?.number("tmlim", f64::INFINITY)? / 1e3,
+            ),
         };
         let (x, duals, costs, error, status) = match program.solve()? {
             Ok(found) => (found.x, found.duals, found.reduced_costs, 0, 5),
@@ -138,7 +161,12 @@ builtins!(
                 vec![NA; len],
                 vec![NA; b.len()],
                 vec![NA; len],
-                if exit == Exit::Unbounded { 11 } else { 10 },
+                match exit {
+                    Exit::Unbounded => 11,
+                    Exit::OutOfBudget => 9,
+                    Exit::Infeasible => 10,
+                    _ => 5,
+                },
                 1usize,
             ),
         };

@@ -47,10 +47,14 @@ builtins!(
         let mut objective = |x: &_| run.objective_and_gradient(x, has_gradient);
         let start = vector_of("fminunc", &x0)?;
         let settings = run.settings(f64::INFINITY)?;
-        let (outcome, gradient) =
-            optim::minimize(&mut objective, start, &settings, run.differences()?, &mut |now| {
-                run.observe(now)
-            })?;
+        let (outcome, gradient, hessian) = optim::minimize(
+            &mut objective,
+            start,
+            &settings,
+            run.differences()?,
+            run.nargout > 5,
+            &mut |now| run.observe(now),
+        )?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let output = Value::record([
             ("iterations", outcome.iterations.into()),
@@ -59,9 +63,7 @@ builtins!(
         ]);
         let mut outputs = results(&run, &outcome, &x0, output)?;
         outputs.push(column(gradient.as_slice()));
-        if run.nargout > 5 {
-            outputs.push(optim::hessian(&mut objective, &outcome.x)?.into());
-        }
+        outputs.extend(hessian.map(Value::from));
         Ok(outputs)
     }
 
@@ -129,7 +131,11 @@ builtins!(
             .with_id("Octave:invalid-input-arg"));
         }
         let run = Run::new(cx, f, Shape::SCALAR, options)?;
-        let settings = run.settings(f64::INFINITY)?;
+        let mut settings = run.settings(f64::INFINITY)?;
+        if !run.options.is_given("TolX") {
+            // The default would accept any point of a short interval.
+            settings.tol_x = settings.tol_x.min(1e-3 * (b - a));
+        }
         let mut observe = |now: &Progress| run.observe(now);
         let (outcome, bracket) =
             optim::minimize_bounded(&mut |x| run.objective(&[x]), [a, b], &settings, &mut observe)?;

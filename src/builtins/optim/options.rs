@@ -6,7 +6,44 @@ use crate::runtime::prelude::*;
 const NAMES: &str = "AutoScaling ComplexEqn Display FinDiffType FunValCheck GradObj Jacobian \
                      MaxFunEvals MaxIter OutputFcn TolFun TolX TypicalX Updating";
 /// Names that are known, and that `optimset ()` does not list.
-const MORE_NAMES: &str = "Algorithm GradConstr LargeScale TolCon";
+const MORE_NAMES: &str = "Algorithm GradConstr LargeScale MaxTime TolCon";
+/// MATLAB's options that tune a method or a display of its own. They are stored with a warning, and
+/// do not change what counts as a solution.
+const WITHOUT_EFFECT: &str = "CheckGradients DerivativeCheck Diagnostics DiffMaxChange DiffMinChange \
+    FinDiffRelStep FiniteDifferenceStepSize HessUpdate Hessian HessianApproximation HessianFcn \
+    HessPattern HonorBounds InitDamping JacobPattern PlotFcn PlotFcns ScaleProblem \
+    SubproblemAlgorithm UseParallel CutGeneration Heuristics IntegerTolerance LPPreprocess \
+    RelativeGapTolerance AbsoluteGapTolerance";
+/// The options that are on or off.
+const SWITCHES: [&str; 9] = [
+    "AutoScaling",
+    "ComplexEqn",
+    "FunValCheck",
+    "GradConstr",
+    "GradObj",
+    "NormControl",
+    "Robust",
+    "Stats",
+    "Updating",
+];
+/// The options that are one of some words.
+const WORDS: [(&str, &[&str]); 3] = [
+    (
+        "Display",
+        &[
+            "off",
+            "none",
+            "iter",
+            "iter-detailed",
+            "final",
+            "final-detailed",
+            "notify",
+            "notify-detailed",
+        ],
+    ),
+    ("FinDiffType", &["forward", "central"]),
+    ("MStateDependence", &["none", "weak", "strong"]),
+];
 /// Today's MATLAB names, with the older ones that they replace.
 const RENAMED: [(&str, &str); 9] = [
     ("MaxIterations", "MaxIter"),
@@ -123,6 +160,8 @@ pub fn blank(names: &str) -> Struct {
 pub struct Options {
     given: Struct,
     defaults: Struct,
+    /// The given options that are words, spelled out.
+    words: Vec<(&'static str, &'static str)>,
 }
 
 impl Options {
@@ -132,10 +171,45 @@ impl Options {
             Some(_) => bail!("{solver}: OPTIONS must be a struct"),
             None => blank(""),
         };
-        Ok(Self { given, defaults: defaults(solver).unwrap_or_else(|| blank("")) })
+        let mut options = Self {
+            given,
+            words: Vec::new(),
+            defaults: defaults(solver).unwrap_or_else(|| blank("")),
+        };
+        if !solver.ends_with("get") {
+            options.spell_out_words(solver)?;
+        }
+        Ok(options)
+    }
+
+    /// Checks the options that are words, and gives each its one spelling.
+    fn spell_out_words(&mut self, solver: &str) -> Result<()> {
+        // The ODE solvers' `Jacobian` is a function, which a string may name.
+        let jacobian = self.defaults.get("Jacobian").map(|_| "Jacobian");
+        let switches = SWITCHES.into_iter().chain(jacobian).map(|name| (name, &["on", "off"][..]));
+        for (name, words) in switches.chain(WORDS) {
+            let is_switch = words[0] == "on";
+            let value = self.given(name).filter(|value| value.is_char() || !is_switch);
+            // Scripts often say `"Display", "on"`, which Octave passes over.
+            let is_tolerated =
+                |value: &&Value| name == "Display" && value.as_bytes() == Some(b"on");
+            if let Some(value) = value.filter(|value| !is_tolerated(value)) {
+                let word = choose_word(solver, name, value, words)?;
+                self.words.push((name, word));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_given(&self, name: &str) -> bool {
+        self.given(name).is_some()
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
+        self.given(name).or(given(self.defaults.get(name)))
+    }
+
+    fn given(&self, name: &str) -> Option<&Value> {
         let is_named =
             |field: &str| field.eq_ignore_ascii_case(name) || RENAMED.contains(&(field, name));
         let set = self
@@ -143,7 +217,7 @@ impl Options {
             .entries()
             .filter(|(field, value)| is_named(field) && !value.is_empty())
             .last();
-        set.map(|(_, value)| value).or(given(self.defaults.get(name)))
+        set.map(|(_, value)| value)
     }
 
     pub fn number(&self, name: &str, default: f64) -> Result<f64> {
@@ -158,7 +232,10 @@ impl Options {
 
     /// In lower case; empty if it is not set.
     pub fn word(&self, name: &str) -> String {
-        self.get(name).and_then(Value::as_str).unwrap_or_default().to_lowercase()
+        match self.words.iter().find(|pair| pair.0 == name) {
+            Some((_, word)) => (*word).to_owned(),
+            None => self.get(name).and_then(Value::as_str).unwrap_or_default().to_lowercase(),
+        }
     }
 
     pub fn is_on(&self, name: &str) -> bool {
@@ -198,6 +275,11 @@ builtins!(
     /// >> options = optimoptions ("fminunc", "MaxIterations", 50); disp (optimget (options, "MaxIter"))
     /// 50
     fn optimoptions(cx: &mut Context, solver: &Value, args: &[Value]) -> Result<Struct> {
+        for name in args.iter().step_by(2).filter_map(Value::as_str) {
+            if canonical(&name).or(expand(&name, WITHOUT_EFFECT.split_whitespace())).is_none() {
+                bail!("optimoptions: unrecognized option '{name}'");
+            }
+        }
         collect(
             cx,
             solver.as_struct().filter(|old| old.numel() == 1).cloned().unwrap_or_else(|| blank("")),

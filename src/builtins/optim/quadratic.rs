@@ -8,12 +8,14 @@ use super::run::{bounds, exit_flag, explanation, linear_rows};
 use crate::builtins::callback::{column, vector_of};
 use crate::builtins::support::given;
 use crate::numeric::optim::{self, Constraints, Exit, QuadraticSolution};
-use crate::numeric::{Vector, linalg};
+use crate::numeric::{Vector, as_matrix, as_vector, linalg};
 use crate::runtime::prelude::*;
 
 struct Quadratic {
     h: DMatrix<f64>,
     q: Vector,
+    /// A triangle `r`, where `h` and `q` are for the variables `r * x`.
+    basis: Option<DMatrix<f64>>,
 }
 
 impl Quadratic {
@@ -23,7 +25,23 @@ impl Quadratic {
         }
         let q = vector_or_zeros(name, q, h.rows())?;
         let h = h.to_real()?;
-        Ok(Self { h: (h.matrix() + h.matrix().transpose()) / 2.0, q })
+        Ok(Self { h: (h.matrix() + h.matrix().transpose()) / 2.0, q, basis: None })
+    }
+
+    /// Half the square of `norm(c * x - d)`, less a constant. Forming `c' * c` squares the condition
+    /// number, so columns that are nearly dependent are made orthonormal instead.
+    fn least_squares(c: &DMatrix<f64>, d: &Vector) -> Result<Self> {
+        if c.nrows() >= c.ncols() {
+            let linalg::Qr { q, r } = linalg::qr(c, true)?;
+            let lengths = Vec::from_iter(r.column_iter().map(|column| column.norm()));
+            let rcond = linalg::rcond(&r.map_with_location(|_, j, x| x / lengths[j]));
+            if (1e-13..1e-3).contains(&rcond) {
+                let h = linalg::identity(c.ncols(), c.ncols())?;
+                return Ok(Self { h, q: -q.tr_mul(d), basis: Some(r) });
+            }
+        }
+        let across = c.transpose();
+        Ok(Self { h: linalg::multiply(&across, c)?, q: -(across * d), basis: None })
     }
 
     fn value(&self, x: &Vector) -> f64 {
@@ -37,15 +55,24 @@ impl Quadratic {
         start: Option<&Value>,
         options: Option<&Value>,
     ) -> Result<QuadraticSolution> {
-        let budget = Options::new("", options)?
-            .number("MaxIter", 200.0 + 10.0 * constraints.rows.len() as f64)?;
-        optim::quadratic_program(
-            &self.h,
-            &self.q,
-            constraints,
-            vector_or_zeros(name, start, self.q.len())?,
-            budget as usize,
-        )
+        let budget = match Options::new(name, options)? {
+            options if options.is_given("MaxIter") => options.number("MaxIter", 0.0)?,
+            _ => 200.0 + 10.0 * constraints.rows.len() as f64,
+        };
+        let start = vector_or_zeros(name, start, self.q.len())?;
+        let Some(r) = &self.basis else {
+            return optim::quadratic_program(&self.h, &self.q, constraints, start, budget as usize);
+        };
+        let divided = |x: &Vector, adjoint| {
+            let mut x = as_matrix(x.clone());
+            linalg::solve_triangular(r, linalg::Triangle::Upper, adjoint, &mut x);
+            as_vector(x)
+        };
+        let rows = constraints.rows.iter().map(|(normal, bound)| (divided(normal, true), *bound));
+        let turned = Constraints { rows: rows.collect(), ..*constraints };
+        let found =
+            optim::quadratic_program(&self.h, &self.q, &turned, r * start, budget as usize)?;
+        Ok(QuadraticSolution { x: divided(&found.x, false), ..found })
     }
 }
 
@@ -77,6 +104,7 @@ fn solve_constrained(
     let mut constraints = Constraints {
         equalities: equal.len(),
         rows: negated(equal).chain(negated(below)).collect(),
+        negligible: 0.0,
     };
     let [lower, upper] = bounds(name, len, rest.get(4), rest.get(5))?;
     constraints.add_bounds(&lower, &upper);
@@ -133,7 +161,7 @@ builtins!(
         let problem = Quadratic::new("qp", &h, rest.first())?;
         let len = h.rows();
         let rows = linear_rows("qp", len, rest.get(1), rest.get(2))?;
-        let mut constraints = Constraints { equalities: rows.len(), rows };
+        let mut constraints = Constraints { equalities: rows.len(), rows, negligible: 0.0 };
         let [lower, upper] = bounds("qp", len, rest.get(3), rest.get(4))?;
         constraints.add_bounds(&lower, &upper);
         if let Some(a) = given(rest.get(6)) {
@@ -191,11 +219,10 @@ builtins!(
     /// 0.5
     fn lsqlin(cx: &mut Context, c: Real, d: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
         let d = vector_of("lsqlin", &d)?;
-        let across = c.matrix().transpose();
         if d.len() != c.rows() || c.is_empty() || !linalg::all_finite(c.matrix()) {
             bail!("lsqlin: C must be finite, and have a row for each element of D");
         }
-        let problem = Quadratic { h: linalg::multiply(&across, c.matrix())?, q: -(across * &d) };
+        let problem = Quadratic::least_squares(c.matrix(), &d)?;
         let (x, report) = solve_constrained(cx, &problem, rest, cx.nargout > 3)?;
         let residual = c.matrix() * &x - d;
         let fit =
@@ -254,7 +281,7 @@ builtins!(
         x0: Option<&Value>,
         options: Option<&Value>,
     ) -> Result<Vec<Value>> {
-        let Quadratic { h, q } = Quadratic::new("pqpnonneg", &h, Some(&q))?;
+        let Quadratic { h, q, .. } = Quadratic::new("pqpnonneg", &h, Some(&q))?;
         let budget = Options::new("pqpnonneg", options)?.number("MaxIter", 0.0)?;
         let outcome = optim::nonnegative_quadratic(
             &h,

@@ -27,19 +27,14 @@ fn uncertainty(
     jacobian: &DMatrix<f64>,
 ) -> Result<(DMatrix<f64>, f64)> {
     let rows: Vec<usize> = (0..residuals.len()).filter(|&i| !residuals[i].is_nan()).collect();
-    let mut slopes = jacobian.select_rows(&rows);
+    let slopes = jacobian.select_rows(&rows);
     if slopes.is_empty() || !linalg::all_finite(&slopes) {
         bail!("{name}: the model's derivatives must be finite");
     }
     let variance = rows.iter().map(|&i| residuals[i].powi(2)).sum::<f64>()
         / rows.len().saturating_sub(slopes.ncols()) as f64;
-    // Parameters of very different sizes must not pass for a lack of rank.
-    let sizes =
-        Vec::from_iter(slopes.column_iter().map(|column| column.norm().max(f64::MIN_POSITIVE)));
-    slopes.column_iter_mut().zip(&sizes).for_each(|(mut column, &size)| column /= size);
-    let mut inverse = linalg::pseudoinverse(&slopes, None)?;
-    inverse.row_iter_mut().zip(&sizes).for_each(|(mut row, &size)| row /= size);
-    Ok((linalg::multiply(&inverse, &inverse.transpose())? * variance, variance))
+    let tolerance = slopes.nrows().max(slopes.ncols()) as f64 * f64::EPSILON;
+    Ok((linalg::range_factors(&slopes, tolerance)?.covariance()? * variance, variance))
 }
 
 /// The square root of each observation's weight.
@@ -102,7 +97,7 @@ builtins!(
         }
         let typical =
             start.iter().map(|&beta| if beta == 0.0 { 1.0 } else { beta.abs().min(1.0) }).collect();
-        let differences = Differences { central: true, typical };
+        let differences = Differences { typical, ..Differences::central() };
         let function = &mut |beta: &Vector| Ok((misfit(beta)?, None));
         let problem =
             Residuals { function, differences, lower, upper, goal: Goal::Fit, rescale: true };

@@ -128,7 +128,11 @@ impl<'a, 'b> Run<'a, 'b> {
             .options
             .get("TypicalX")
             .map_or(Ok(Vec::new()), |sizes| sizes.to_real().map(|sizes| sizes.to_vec()))?;
-        Ok(Differences { central: self.options.word("FinDiffType") == "central", typical })
+        Ok(Differences {
+            central: self.options.word("FinDiffType") == "central",
+            typical,
+            offsets: Vec::new(),
+        })
     }
 
     /// Prints the iteration if that is wanted, and tells whether an output function asks to stop.

@@ -196,6 +196,11 @@ fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
         match (bins.as_deref().map(Array::as_slice), width.as_deref().map(Array::as_slice)) {
             (Some(edges @ [_, _, ..]), _) if edges.is_sorted() => return Ok(edges.to_vec()),
             (Some(&[count]), _) if count >= 1.0 => {
+                let range = if limits.is_none() && low < high {
+                    round_range(range, count.floor())
+                } else {
+                    range
+                };
                 return evenly_spaced(range, (count as usize).saturating_add(1));
             }
             (None, Some(&[width])) if width > 0.0 && width.is_finite() => (width, 0.0),
@@ -215,6 +220,21 @@ fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
     (edges[0], edges[count]) =
         (first.min(low), if limits.is_some() { high } else { edges[count].max(high) });
     Ok(edges)
+}
+
+/// A range around the data that starts at a round number, and holds `count` bins of a round width.
+fn round_range([low, high]: [f64; 2], count: f64) -> [f64; 2] {
+    let decade = |size: f64| 10f64.powf(size.log10().floor());
+    let raw = (high - low) / count;
+    let grid = decade(raw)
+        * if count > 1.0 { (raw / decade(raw)).floor() } else { (raw / decade(raw)).ceil() };
+    let first = (grid * (low / grid).floor()).min(low);
+    // Any width from `least` to `most` puts the largest value in the last bin.
+    let least = (high - first) / count;
+    let most = (high - first) / (count - 1.0);
+    let step = if count > 1.0 { decade(most - least) } else { grid };
+    let last = (first + count * step * (least / step).ceil()).max(high);
+    if (last - first).is_normal() { [first, last] } else { [low, high] }
 }
 
 /// A round width of bin, and how far the edges lie from its multiples.

@@ -4,42 +4,26 @@ use super::column_permutation;
 use crate::builtins::support::{Number, with_field};
 use crate::limits::try_collect;
 use crate::numeric::sparse::{self, Csc, Elimination, Fill, Lu};
+use crate::runtime::pairs_of;
 use crate::runtime::prelude::*;
 
 struct Options<'a> {
     function: &'static str,
-    fields: Option<&'a Struct>,
+    given: NameValues<'a>,
 }
 
 impl<'a> Options<'a> {
-    fn new(function: &'static str, a: &Value, fields: Option<&'a Struct>) -> Result<Self> {
+    fn new(function: &'static str, a: &Value, pairs: &'a [Value]) -> Result<Self> {
         if !a.is_sparse() || !a.shape().is_square() {
             bail!("{function}: A must be a sparse square matrix");
         }
-        Ok(Self { function, fields })
-    }
-
-    fn word(
-        &self,
-        name: &str,
-        default: &'static str,
-        known: &[&'static str],
-    ) -> Result<&'static str> {
-        let Some(given) = self.fields.and_then(|fields| fields.get(name)) else {
-            return Ok(default);
-        };
-        let found = known
-            .iter()
-            .find(|word| given.as_str().is_some_and(|given| given.eq_ignore_ascii_case(word)));
-        let choices =
-            || known.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" or ");
-        found
-            .copied()
-            .ok_or_else(|| err!("{}: {} must be {}", self.function, name.to_uppercase(), choices()))
+        // Scripts often pass one struct to both functions.
+        let known = ["type", "droptol", "michol", "diagcomp", "shape", "milu", "thresh", "udiag"];
+        Ok(Self { function, given: NameValues::parse(function, pairs, &known)? })
     }
 
     fn number(&self, name: &str, default: f64) -> Result<f64> {
-        match self.fields.and_then(|fields| fields.get(name)) {
+        match self.given.exact(name) {
             None => Ok(default),
             Some(x) if x.is_scalar() && !x.is_complex() && !x.is_char() && x.to_f64()? >= 0.0 => {
                 x.to_f64()
@@ -59,13 +43,13 @@ impl<'a> Options<'a> {
 }
 
 fn incomplete_cholesky<T: Number>(a: &Value, options: &Options) -> Result<Value> {
-    let fill = options.fill(options.word("type", "nofill", &["nofill", "ict"])?)?;
-    let is_upper = options.word("shape", "lower", &["lower", "upper"])? == "upper";
+    let fill = options.fill(options.given.word("type", &["nofill", "ict"])?)?;
+    let is_upper = options.given.word("shape", &["lower", "upper"])? == "upper";
     let boost = options.number("diagcomp", 0.0)?;
     let a = a.to_sparse::<T>()?;
     let lower = if is_upper { a.adjoint()? } else { a }
         .rewritten(|i, j, x| if i == j { x.scale(1.0 + boost) } else { x })?;
-    match sparse::cholesky(&lower, fill, options.word("michol", "off", &["on", "off"])? == "on")? {
+    match sparse::cholesky(&lower, fill, options.given.flag("michol")?)? {
         (l, None) => Ok(if is_upper { l.adjoint()? } else { l }.into()),
         (_, Some((_, pivot))) if pivot.is_zero() => bail!("ichol: encountered a pivot equal to 0"),
         (_, Some((_, pivot))) if pivot.real() > 0.0 => bail!("ichol: non-real pivot encountered"),
@@ -75,8 +59,8 @@ fn incomplete_cholesky<T: Number>(a: &Value, options: &Options) -> Result<Value>
 }
 
 fn incomplete_lu<T: Number>(nargout: usize, a: &Value, options: &Options) -> Result<Values> {
-    let kind = options.word("type", "nofill", &["nofill", "crout", "ilutp"])?;
-    let sums = options.word("milu", "off", &["off", "row", "col"])?;
+    let kind = options.given.word("type", &["nofill", "crout", "ilutp"])?;
+    let sums = options.given.word("milu", &["off", "row", "col"])?;
     let how = Elimination {
         fill: options.fill(kind)?,
         threshold: if kind == "ilutp" { options.number("thresh", 1.0)?.min(1.0) } else { 0.0 },
@@ -123,7 +107,8 @@ builtins!(
     /// >> disp (nnz (ichol (A)) == nnz (tril (A)))
     /// 1
     fn ichol(a: &Value, options: Option<&Struct>) -> Result<Value> {
-        let options = Options::new("ichol", a, options)?;
+        let pairs = pairs_of(options);
+        let options = Options::new("ichol", a, &pairs)?;
         with_field!([a], T => incomplete_cholesky::<T>(a, &options))
     }
 
@@ -139,7 +124,8 @@ builtins!(
     ///    2   1
     ///    0   3
     fn ilu(cx: &mut Context, a: &Value, options: Option<&Struct>) -> Result<Values> {
-        let options = Options::new("ilu", a, options)?;
+        let pairs = pairs_of(options);
+        let options = Options::new("ilu", a, &pairs)?;
         with_field!([a], T => incomplete_lu::<T>(cx.nargout, a, &options))
     }
 );

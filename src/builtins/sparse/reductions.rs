@@ -21,7 +21,7 @@ pub fn reduce(call: &Call) -> Result<Option<Values>> {
         _ => return Ok(None),
     };
     match Dim::from_argument(which)? {
-        _ if which.as_bytes() == Some(b"all") => {
+        _ if which.as_bytes().is_some_and(|word| word.eq_ignore_ascii_case(b"all")) => {
             let column = ops::index(x, &[":".into()])?;
             along(name, &column, 0)
         }

@@ -5,15 +5,59 @@ use nalgebra::DMatrix;
 use super::operand::{Applied, dividing, multiplying};
 use super::option;
 use super::spectral::{
-    SMALL_ORDER, adjoint, checked_matrix, count_of, diagonal, search_for, shifted_inverse,
-    warn_unconverged,
+    SMALL_ORDER, adjoint, checked_matrix, count_of, diagonal, search_for, search_options,
+    shifted_inverse, warn_unconverged,
 };
 use crate::builtins::support::{Number, given, with_field};
-use crate::numeric::linalg;
-use crate::numeric::sparse::few_eigenvalues;
+use crate::numeric::linalg::{self, Form};
+use crate::numeric::sparse::{Operator, few_eigenvalues};
 use crate::ops;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
+
+/// The singular triplets of the matrix within the span of some orthonormal columns.
+fn within<T: Number>(times: Operator<T>, basis: &DMatrix<T>) -> Result<linalg::Svd<T>> {
+    let mut part = linalg::svd(&times(basis, false)?, true)?;
+    part.v = linalg::multiply(basis, &part.v)?;
+    Ok(part)
+}
+
+/// Squaring hides the values far below the largest. This finds them again, from the matrix with
+/// the triplets above them taken out.
+fn recover_small<T: Number>(
+    times: Operator<T>,
+    mut part: linalg::Svd<T>,
+    mut converged: Vec<bool>,
+    options: Option<&Struct>,
+) -> Result<(linalg::Svd<T>, Vec<bool>)> {
+    let count = part.values.len();
+    let noise = 100.0 * f64::EPSILON * part.values[0];
+    let mut settled = 0;
+    while part.values[settled] > noise || settled == 0 {
+        let floor = 1e-4 * part.values[settled];
+        settled = part.values.iter().take_while(|&&value| value >= floor).count();
+        if settled == count {
+            break;
+        }
+        let [u, v] = [&part.u, &part.v].map(|side| side.columns(0, settled).into_owned());
+        let outside = |basis: &DMatrix<T>, x: &DMatrix<T>| -> Result<DMatrix<T>> {
+            let along = linalg::product(basis, Form::Adjoint, x, Form::Plain)?;
+            Ok(x - linalg::multiply(basis, &along)?)
+        };
+        let deflated = |x: &DMatrix<T>, _| {
+            outside(&v, &times(&outside(&u, &times(&outside(&v, x)?, false)?)?, true)?)
+        };
+        let mut search = search_for(&deflated, v.nrows(), count - settled, options)?;
+        search.tolerance = search.tolerance.max(1e-10);
+        let (found, flags) = few_eigenvalues(&search)?;
+        part.v.columns_mut(settled, count - settled).copy_from(&found.vectors.map(T::from_complex));
+        part = within(times, &linalg::qr(&part.v, true)?.q)?;
+        for (k, flag) in (settled..).zip(flags) {
+            converged[k] = flag || part.values[k] <= noise;
+        }
+    }
+    Ok((part, converged))
+}
 
 /// Singular triplets by falling value, and whether each has converged.
 fn singular<T: Number>(
@@ -47,10 +91,11 @@ fn singular<T: Number>(
         // Nearness of squares is not quite that of the values, so there are some to spare.
         let sought = if near.is_some_and(|near| near > 0.0) { n.min(2 * count) } else { count };
         let (found, converged) = few_eigenvalues(&search_for(&apply, n, sought, options)?)?;
-        let basis = found.vectors.map(T::from_complex);
-        let mut part = linalg::svd(&times(&basis, false)?, true)?;
-        part.v = linalg::multiply(&basis, &part.v)?;
-        (part, converged)
+        let part = within(&*times, &found.vectors.map(T::from_complex))?;
+        match near {
+            None => recover_small(&*times, part, converged, options)?,
+            Some(_) => (part, converged),
+        }
     };
     let mut order: Vec<usize> = (0..all.values.len()).collect();
     if let Some(near) = near {
@@ -101,16 +146,15 @@ builtins!(
         a: &Value,
         count: Option<&Value>,
         sigma: Option<&Value>,
-        options: Option<&Struct>,
+        options: &[Value],
     ) -> Result<Values> {
+        let options = Some(&search_options("svds", options)?);
         let most = checked_matrix("svds", a)?.rows().min(a.cols());
         let count = count_of("svds", given(count), most)?.min(most);
-        let near = match given(sigma)
-            .map(|sigma| (sigma.as_str().map(|word| word.to_lowercase()), sigma.as_f64()))
-        {
+        let ends = [("largest", None), ("smallest", Some(0.0))];
+        let near = match given(sigma).map(|sigma| (sigma, sigma.as_f64())) {
             None => None,
-            Some((Some(word), _)) if word == "l" || word == "largest" => None,
-            Some((Some(word), _)) if word == "smallest" => Some(0.0),
+            Some((word, _)) if word.is_char() => choose("svds", "SIGMA", word, &ends)?,
             Some((_, Some(near))) if near >= 0.0 && near.is_finite() => Some(near),
             _ => bail!("svds: SIGMA must be a positive real value or the string 'L'"),
         };

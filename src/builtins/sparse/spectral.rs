@@ -10,6 +10,7 @@ use crate::builtins::support::{Number, given, with_field};
 use crate::numeric::linalg::{self, Eigen};
 use crate::numeric::sparse::{self, Operator, Search, Wanted, few_eigenvalues};
 use crate::ops;
+use crate::runtime::pairs_of;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::Diagonal;
@@ -187,19 +188,47 @@ pub fn search_for<'a, T: Number>(
 
 fn wanted_of(sigma: Option<&Value>) -> Result<Wanted> {
     let Some(sigma) = sigma else { return Ok(Wanted::LargestMagnitude) };
-    Ok(match sigma.as_str().map(|word| word.to_lowercase()).as_deref() {
-        None if sigma.is_scalar() && sigma.to_complex()?[0].is_finite() => {
-            Wanted::Nearest(sigma.to_complex()?[0])
-        }
-        Some("lm" | "largestabs") => Wanted::LargestMagnitude,
-        Some("sm" | "smallestabs") => Wanted::Nearest(C64::ZERO),
-        Some("la" | "lr" | "largestreal") => Wanted::LargestReal,
-        Some("sa" | "sr" | "smallestreal") => Wanted::SmallestReal,
-        Some("li" | "largestimag") => Wanted::LargestImaginary,
-        Some("si" | "smallestimag") => Wanted::SmallestImaginary,
-        Some("be" | "bothendsreal") => Wanted::BothEnds,
-        _ => bail!("eigs: unrecognized sigma value"),
-    })
+    if sigma.is_scalar() && !sigma.is_char() && sigma.to_complex()?[0].is_finite() {
+        return Ok(Wanted::Nearest(sigma.to_complex()?[0]));
+    }
+    let kinds: [(&[&str], Wanted); 7] = [
+        (&["lm", "largestabs"], Wanted::LargestMagnitude),
+        (&["sm", "smallestabs"], Wanted::Nearest(C64::ZERO)),
+        (&["la", "lr", "largestreal"], Wanted::LargestReal),
+        (&["sa", "sr", "smallestreal"], Wanted::SmallestReal),
+        (&["li", "largestimag"], Wanted::LargestImaginary),
+        (&["si", "smallestimag"], Wanted::SmallestImaginary),
+        (&["be", "bothendsreal"], Wanted::BothEnds),
+    ];
+    let choices =
+        kinds.iter().flat_map(|(words, wanted)| words.iter().map(|&word| (word, *wanted)));
+    choose("eigs", "SIGMA", sigma, &Vec::from_iter(choices))
+}
+
+/// The options of `eigs` and `svds` under Octave's names, from a struct or from name-value pairs.
+pub fn search_options(function: &str, args: &[Value]) -> Result<Struct> {
+    /// Octave's name of each option, and MATLAB's.
+    const NAMES: [[&str; 2]; 9] = [
+        ["tol", "Tolerance"],
+        ["maxit", "MaxIterations"],
+        ["p", "SubspaceDimension"],
+        ["v0", "StartVector"],
+        ["issym", "IsFunctionSymmetric"],
+        ["cholB", "IsCholesky"],
+        ["permB", "CholeskyPermutation"],
+        ["isreal", "IsFunctionReal"],
+        ["disp", "Display"],
+    ];
+    let pairs = match args {
+        [Value::Struct(fields)] => pairs_of(Some(fields)),
+        [none] if none.is_empty() => Vec::new(),
+        [_] => bail!("{function}: OPTS argument must be a structure"),
+        _ => args.to_vec(),
+    };
+    let given = NameValues::parse(function, &pairs, NAMES.as_flattened())?;
+    let value =
+        |[old, new]: [&'static str; 2]| Some((old, given.get(old).or(given.get(new))?.clone()));
+    Ok(Struct::scalar(NAMES.into_iter().filter_map(value)))
 }
 
 /// `b` itself, where the options say that its Cholesky factor was given.
@@ -259,8 +288,8 @@ builtins!(
     /// real part (`"lr"` or `"la"`, `"sr"` or `"sa"`, and `"be"` for both ends) or imaginary part
     /// (`"li"`, `"si"`). MATLAB's names, such as `"smallestabs"`, also work. `f (x)` gives `A * x`,
     /// or `(A - sigma * B) \ x` for a number and for `"sm"`. The options are `tol`, `maxit`, `p`
-    /// (the size of the basis), `v0`, `issym`, `isreal`, `cholB` and `permB`. A value that has not
-    /// converged is NaN, and `flag` is then 1.
+    /// (the size of the basis), `v0`, `issym`, `isreal`, `cholB` and `permB`; MATLAB's name-value pairs
+    /// work too. A value that has not converged is NaN, and `flag` is then 1.
     ///
     /// >> printf ("%g %g\n", eigs (sparse (diag (1:200)), 2))
     /// 200 199
@@ -274,15 +303,11 @@ builtins!(
         let has_b = rest.first().is_some_and(|b| !b.is_scalar() && b.is_arithmetic());
         let b = given(rest.first().filter(|_| has_b));
         let rest = &rest[usize::from(has_b)..];
-        let [count, sigma, options] = [0, 1, 2].map(|k| given(rest.get(k)));
-        let options = options
-            .map(|x| x.as_struct().ok_or_else(|| err!("eigs: OPTS argument must be a structure")))
-            .transpose()?;
+        let [count, sigma] = [0, 1].map(|k| given(rest.get(k)));
+        let options = Some(&search_options("eigs", rest.get(2..).unwrap_or_default())?);
         let count = count_of("eigs", count, order)?;
         let wanted = wanted_of(sigma)?;
-        if rest.len() > 3 {
-            return Err(invalid_call());
-        } else if count > order {
+        if count > order {
             bail!(
                 "eigs: requested number of eigenvalues K ({count}) exceeds available eigenvalues \
                  ({order})"

@@ -1,12 +1,12 @@
 //! Covariance and correlation between the columns of matrices.
 
-use super::order::ranks_along;
+use super::order::ranks_without_nan;
 use super::samples::{real_data, zero_or_one};
 use crate::builtins::math::sums::sum_along;
 use crate::builtins::support::{Number, in_field, line, rounded_like, select_along};
 use crate::limits::check_interrupt;
-use crate::numeric::distributions::Distribution;
 use crate::numeric::linalg::{Form, product};
+use crate::numeric::rank_tests::{self, kendall_tau, student_tails};
 use crate::numeric::statistics::degrees_of_freedom;
 use crate::ops::{self, Joining, broadcast::zip};
 use crate::runtime::prelude::*;
@@ -44,27 +44,6 @@ fn pearson<T: Number>(x: &Array<T>, y: &Array<T>) -> Result<Array<T>> {
     })
 }
 
-/// Kendall's tau-b of each column of `x` with each of `y`.
-fn kendall_tau(x: &Array<f64>, y: &Array<f64>) -> Result<Array<f64>> {
-    let sign = |difference: f64| if difference == 0.0 { 0.0 } else { difference.signum() };
-    Array::from_fn(x.cols(), y.cols(), |i, j| (x.col(i), y.col(j)))?.try_map(|(a, b)| {
-        let mut agreement = 0.0;
-        let mut untied_a = 0.0;
-        let mut untied_b = 0.0;
-        for later in 1..a.len() {
-            check_interrupt()?;
-            for earlier in 0..later {
-                let step_a = sign(a[later] - a[earlier]);
-                let step_b = sign(b[later] - b[earlier]);
-                agreement += step_a * step_b;
-                untied_a += step_a * step_a;
-                untied_b += step_b * step_b;
-            }
-        }
-        Ok(agreement / f64::sqrt(untied_a * untied_b))
-    })
-}
-
 fn correlation(kind: &str, x: &Value, y: &Value) -> Result<Value> {
     if !x.shape().is_matrix() || !y.shape().is_matrix() {
         bail!("corr: X and Y must be 2-D matrices or vectors");
@@ -76,14 +55,16 @@ fn correlation(kind: &str, x: &Value, y: &Value) -> Result<Value> {
         "pearson" => {
             in_field!([x, y], T => Ok(pearson(&*x.to_array::<T>()?, &*y.to_array::<T>()?)?.into()))
         }
-        "spearman" => {
-            let ranks = |x| ranks_along(x, 0, "fractional");
-            rounded_like(pearson(&ranks(x)?, &ranks(y)?)?.into(), &[x, y])
+        "spearman" => rounded_like(
+            pearson(&ranks_without_nan(x, 0)?, &ranks_without_nan(y, 0)?)?.into(),
+            &[x, y],
+        ),
+        _ => {
+            let a = real_data(kind, x)?;
+            let b = real_data(kind, y)?;
+            let pairs = Array::from_fn(a.cols(), b.cols(), |i, j| (a.col(i), b.col(j)))?;
+            rounded_like(pairs.try_map(|(a, b)| kendall_tau(a, b))?.into(), &[x, y])
         }
-        "kendall" => {
-            rounded_like(kendall_tau(&*real_data(kind, x)?, &*real_data(kind, y)?)?.into(), &[x, y])
-        }
-        _ => bail!("corr: the type must be Pearson, Spearman or Kendall"),
     }
 }
 
@@ -129,9 +110,30 @@ fn pairwise(x: &Value, statistic: &dyn Fn(&Value) -> Result<C64>) -> Result<Valu
 
 /// The chance of a correlation as far from 0 as `r` among `count` unrelated observations.
 fn p_value(r: f64, count: f64) -> f64 {
-    let freedom = count - 2.0;
-    2.0 * Distribution::Student { freedom }
-        .cumulative(r.abs() * (freedom / (1.0 - r * r)).sqrt(), true)
+    2.0 * student_tails(r.abs(), count)[1]
+}
+
+/// The p-value of each of the correlations `r` between the columns of `x` and those of `y`.
+fn p_values(kind: &str, tail: &str, r: &Value, x: &Value, y: &Value) -> Result<Value> {
+    let r = real_data("corr", r)?;
+    let ranks = (kind != "pearson")
+        .then(|| Ok::<_, Error>([ranks_without_nan(x, 0)?, ranks_without_nan(y, 0)?]))
+        .transpose()?;
+    let chances = Array::from_fn(r.rows(), r.cols(), |i, j| (i, j))?.try_map(|&(i, j)| {
+        let r = *r.at(i, j);
+        let [below, above] = match &ranks {
+            _ if r.is_nan() => return Ok(f64::NAN),
+            Some([a, b]) if kind == "kendall" => rank_tests::kendall_tails(a.col(i), b.col(j))?,
+            Some([a, b]) => rank_tests::spearman_tails(r, a.col(i), b.col(j))?,
+            None => student_tails(r, x.rows() as f64),
+        };
+        Ok(match tail {
+            "left" => below,
+            "right" => above,
+            _ => (2.0 * below.min(above)).clamp(0.0, 1.0),
+        })
+    })?;
+    Ok(chances.into())
 }
 
 fn set_diagonal(matrix: Value, value: f64) -> Result<Value> {
@@ -154,12 +156,6 @@ fn significance(r: &Value, counts: &Value, alpha: f64) -> Result<[Value; 3]> {
         each(&|r, n| (r.atanh() - margin(n)).tanh())?,
         each(&|r, n| (r.atanh() + margin(n)).tanh())?,
     ])
-}
-
-fn word(properties: &NameValues, name: &str, default: &str) -> String {
-    properties
-        .get(name)
-        .map_or(default.into(), |value| value.as_str().unwrap_or_default().to_lowercase())
 }
 
 fn split_second(args: &[Value]) -> (Option<&Value>, &[Value]) {
@@ -205,30 +201,57 @@ builtins!(
         if flags.has("omitrows") { of(&complete_rows(&data)?) } else { of(&data) }
     }
 
-    /// `r = corr (x)`, `r = corr (x, y)`, `[r, p] = corr (..., "type", name)`,
+    /// `r = corr (x)`, `r = corr (x, y)`, `[r, p] = corr (..., name, value)`,
     /// `r = spearman (x, y)`, `r = kendall (x, y)`
     ///
-    /// The correlation of each column of `x` with each column of `y`: Pearson's, or that of ranks
-    /// by Spearman or Kendall. `p` is the chance of one as strong in unrelated data, by Student's
-    /// t; Kendall's has none.
+    /// The correlation of each column of `x` with each column of `y`: of the `"Type"` Pearson,
+    /// Spearman or Kendall. `p` is the chance of one as strong in unrelated data, for the `"Tail"`
+    /// `"both"`, `"left"` or `"right"`. It is exact for the ranks of a small sample. `"Rows"` is as
+    /// for `corrcoef`.
     ///
     /// >> disp (corr ([1; 2; 3], [6; 4; 2]))
     /// -1
     #[names("corr", "spearman", "kendall")]
     fn corr(cx: &mut Context, x: Numeric, args: &[Value]) -> Result<Vec<Value>> {
         let (y, options) = split_second(args);
-        let default = if cx.name == "corr" { "pearson" } else { cx.name };
-        let kind = word(&NameValues::parse(cx.name, options, &["type"])?, "type", default);
+        let options = NameValues::parse(cx.name, options, &["Type", "Tail", "Rows"])?;
+        let kinds: &[&str] =
+            if cx.name == "corr" { &["pearson", "spearman", "kendall"] } else { &[cx.name] };
+        let kind = options.word("Type", kinds)?;
+        let tail = options.word("Tail", &["both", "left", "right"])?;
         let upright = |x: &Value| {
             if cx.name != "corr" && x.shape().is_row() { as_column(x) } else { Ok(x.clone()) }
         };
-        let (x, y) = (upright(&x)?, upright(y.unwrap_or(&x))?);
-        let r = correlation(&kind, &x, &y)?;
-        if cx.nargout < 2 || kind == "kendall" {
-            return Ok(vec![r]);
+        let y = upright(y.unwrap_or(&x))?;
+        let x = upright(&x)?;
+        let of = |x: &Value, y: &Value| {
+            let r = correlation(kind, x, y)?;
+            let p = (cx.nargout > 1).then(|| p_values(kind, tail, &r, x, y)).transpose()?;
+            Ok(Vec::from_iter([r].into_iter().chain(p)))
+        };
+        let of_complete = |x: &Value, y: &Value| {
+            let both = complete_rows(&ops::concat(&[x.clone(), y.clone()], 1, Joining::Strict)?)?;
+            of(
+                &select_along(&both, 1, 0..x.cols())?,
+                &select_along(&both, 1, x.cols()..both.cols())?,
+            )
+        };
+        match options.word("Rows", &["all", "complete", "pairwise"])? {
+            "all" => of(&x, &y),
+            "complete" => of_complete(&x, &y),
+            _ => {
+                let pairs =
+                    Array::from_fn(x.cols(), y.cols(), |i, j| (i, j))?.try_map(|&(i, j)| {
+                        of_complete(
+                            &select_along(&x, 1, i..i + 1)?,
+                            &select_along(&y, 1, j..j + 1)?,
+                        )
+                    })?;
+                let output =
+                    |k: usize| Ok(pairs.try_map(|pair| Ok(pair[k].to_complex()?[0]))?.into());
+                (0..cx.nargout.clamp(1, 2)).map(output).collect()
+            }
         }
-        let p = real_data("corr", &r)?.map(|&r| p_value(r, x.rows() as f64))?;
-        Ok(vec![r, p.into()])
     }
 
     /// `r = corrcoef (x)`, `r = corrcoef (x, y)`, `[r, p, low, high] = corrcoef (..., name, value)`
@@ -248,14 +271,13 @@ builtins!(
         };
         let of = |x: &Value| Ok::<_, Error>((correlation("pearson", x, x)?, Value::from(x.rows())));
         let data = variables("corrcoef", x, y)?;
-        let (r, counts) = match word(&options, "rows", "all").as_str() {
+        let (r, counts) = match options.word("rows", &["all", "complete", "pairwise"])? {
             "all" => of(&data)?,
             "complete" => of(&complete_rows(&data)?)?,
-            "pairwise" => (
+            _ => (
                 pairwise(&data, &|pair| Ok(of(pair)?.0.to_complex()?[2]))?,
                 pairwise(&data, &|pair| Ok((pair.rows() as f64).into()))?,
             ),
-            _ => bail!(r#"corrcoef: "rows" must be "all", "complete", or "pairwise""#),
         };
         let mut results = vec![if r.is_scalar() { r } else { set_diagonal(r, 1.0)? }];
         if cx.nargout > 1 {

@@ -18,22 +18,38 @@ fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
     gaps(a, b).map(|gap| gap * gap).sum()
 }
 
-pub fn metric(function: &str, name: Option<&str>) -> Result<Metric> {
-    Ok(match name.unwrap_or("euclidean").to_lowercase().as_str() {
-        "euclidean" | "euclid" => |a, b| squared_distance(a, b).sqrt(),
-        "squaredeuclidean" | "sqeuclidean" => squared_distance,
-        "cityblock" => |a, b| gaps(a, b).sum(),
-        "chebychev" => |a, b| {
-            gaps(a, b).fold(0.0, |most, gap| if gap > most || gap.is_nan() { gap } else { most })
+pub fn metric(function: &str, name: Option<&Value>) -> Result<Metric> {
+    let names = [
+        "euclidean",
+        "squaredeuclidean",
+        "sqeuclidean",
+        "cityblock",
+        "chebychev",
+        "hamming",
+        "cosine",
+        "correlation",
+    ];
+    Ok(
+        match name
+            .map_or(Ok(names[0]), |name| choose_word(function, "the distance", name, &names))?
+        {
+            "euclidean" => |a, b| squared_distance(a, b).sqrt(),
+            "squaredeuclidean" | "sqeuclidean" => squared_distance,
+            "cityblock" => |a, b| gaps(a, b).sum(),
+            "chebychev" => |a, b| {
+                gaps(a, b)
+                    .fold(0.0, |most, gap| if gap > most || gap.is_nan() { gap } else { most })
+            },
+            "hamming" => {
+                |a, b| gaps(a, b).filter(|&gap| gap != 0.0).count() as f64 / a.len() as f64
+            }
+            "cosine" => |a, b| {
+                let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+                1.0 - dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
+            },
+            _ => |a, b| 1.0 - correlation(a, b),
         },
-        "hamming" => |a, b| gaps(a, b).filter(|&gap| gap != 0.0).count() as f64 / a.len() as f64,
-        "cosine" => |a, b| {
-            let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-            1.0 - dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
-        },
-        "correlation" => |a, b| 1.0 - correlation(a, b),
-        other => bail!("{function}: the distance '{other}' is not provided"),
-    })
+    )
 }
 
 /// A column for each observation.
@@ -160,10 +176,10 @@ builtins!(
     ///
     /// >> disp (pdist2 ([0 0], [3 4; 0 1]))
     ///    5   1
-    fn pdist2(x: Real, y: Real, distance: Option<String>) -> Result<Value> {
+    fn pdist2(x: Real, y: Real, distance: Option<&Value>) -> Result<Value> {
         let a = observations("pdist2", &x, x.cols())?;
         let b = observations("pdist2", &y, x.cols())?;
-        Ok(distances(&a, &b, metric("pdist2", distance.as_deref())?)?.into())
+        Ok(distances(&a, &b, metric("pdist2", distance)?)?.into())
     }
 
     /// `d = pdist (X)`, `d = pdist (X, distance)`
@@ -173,9 +189,9 @@ builtins!(
     ///
     /// >> disp (pdist ([0; 1; 5]))
     ///    1   5   4
-    fn pdist(x: Real, distance: Option<String>) -> Result<Value> {
+    fn pdist(x: Real, distance: Option<&Value>) -> Result<Value> {
         let data = observations("pdist", &x, x.cols())?;
-        let metric = metric("pdist", distance.as_deref())?;
+        let metric = metric("pdist", distance)?;
         let mut all = Array::filled(
             line(x.rows().saturating_mul(x.rows().saturating_sub(1)) / 2, true),
             0.0,
@@ -230,10 +246,7 @@ builtins!(
             _ => (y, rest),
         };
         let options = NameValues::parse(cx.name, options, &["k", "distance"])?;
-        let metric = metric(
-            cx.name,
-            options.get("distance").map(|name| name.as_str().unwrap_or_default()).as_deref(),
-        )?;
+        let metric = metric(cx.name, options.get("distance"))?;
         let known = observations(cx.name, &x, x.cols())?;
         let wanted = observations(cx.name, &y, x.cols())?;
         nearest(&known, &wanted, options.number("k", 1.0)? as usize, metric)
@@ -254,16 +267,9 @@ builtins!(
             &["replicates", "maxiter", "start", "distance", "emptyaction"],
         )?;
         options.word("emptyaction", &["singleton"])?;
-        let is_other = |name, word: &[u8]| {
-            options
-                .get(name)
-                .and_then(Value::as_bytes)
-                .is_some_and(|it| !it.eq_ignore_ascii_case(word))
-        };
-        if is_other("distance", b"sqeuclidean") || is_other("start", b"plus") {
-            bail!(
-                r#"kmeans: only the distance "sqeuclidean", and the start "plus" or a matrix, are provided"#
-            );
+        options.word("distance", &["sqeuclidean"])?;
+        if options.get("start").is_some_and(Value::is_char) {
+            options.word("start", &["plus"])?;
         }
         let start = options
             .get("start")

@@ -28,7 +28,10 @@ fn evaluate(
         let generator = stream(cx, if name == "normrnd" { "randn" } else { "rand" });
         return draws(name, generator, parameters(given)?.each_ref(), sizes, &law);
     }
-    let is_upper = name.ends_with("cdf") && args.last().and_then(Value::as_bytes) == Some(b"upper");
+    let is_upper = name.ends_with("cdf") && args.len() > 1 && args[args.len() - 1].is_char();
+    if is_upper {
+        choose_word(name, "the tail", &args[args.len() - 1], &["upper"])?;
+    }
     let [x, given @ ..] = &args[..args.len() - usize::from(is_upper)] else {
         return Err(invalid_call());
     };

@@ -7,8 +7,6 @@ use crate::numeric::statistics::correlation;
 use crate::runtime::prelude::*;
 
 fn method_named(name: &str, word: Option<&Value>) -> Result<Linkage> {
-    let word =
-        word.map_or("single".into(), |word| word.as_str().unwrap_or_default().to_lowercase());
     let methods = [
         ("single", Linkage::Single),
         ("complete", Linkage::Complete),
@@ -18,10 +16,7 @@ fn method_named(name: &str, word: Option<&Value>) -> Result<Linkage> {
         ("median", Linkage::Median),
         ("ward", Linkage::Ward),
     ];
-    let full =
-        crate::builtins::optim::options::expand(&word, methods.iter().map(|method| method.0));
-    let found = methods.iter().find(|method| Some(method.0) == full);
-    found.map(|method| method.1).ok_or_else(|| err!("{name}: unknown linkage method '{word}'"))
+    word.map_or(Ok(Linkage::Single), |word| choose(name, "METHOD", word, &methods))
 }
 
 /// From observations or, where `x` is one row, from the distances that `pdist` gives.
@@ -78,12 +73,14 @@ fn cut_options(args: &[Value]) -> Vec<Value> {
 /// A column of labels for each limit.
 fn cut(name: &str, tree: &Tree, options: &NameValues) -> Result<Value> {
     let heights = || tree.links().iter().map(|link| link.height).collect();
-    let criterion =
-        options.get("Criterion").map(|word| word.as_str().unwrap_or_default().to_lowercase());
+    let criterion = options
+        .get("Criterion")
+        .map(|_| options.word("Criterion", &["inconsistent", "distance"]))
+        .transpose()?;
     let (limits, scores): (Real, Vec<f64>) = match (
         options.get("MaxClust"),
         options.get("Cutoff"),
-        criterion.as_deref(),
+        criterion,
     ) {
         (Some(counts), None, None | Some("distance")) => {
             let counts = counts.to_real()?;

@@ -44,23 +44,16 @@ impl<'a> Test<'a> {
             Some(at) if is_positional => given(args.get(at)),
             _ => properties.get(option),
         };
-        let word =
-            |option| get(option).map(|value| value.as_str().unwrap_or_default().to_lowercase());
         let alpha = get("alpha").map_or(Ok(0.05), Value::to_f64)?;
         if !(alpha > 0.0 && alpha < 1.0) {
             bail!("{name}: alpha must lie between 0 and 1");
         }
-        let tails = match word("tail").as_deref() {
-            None | Some("both") => [0.5, 0.5],
-            Some("left") => [1.0, 0.0],
-            Some("right") => [0.0, 1.0],
-            _ => bail!(r#"{name}: the tail must be "both", "left" or "right""#),
-        };
-        let pools_variances = match word("vartype").as_deref() {
-            None | Some("equal") => true,
-            Some("unequal") => false,
-            _ => bail!(r#"{name}: vartype must be "equal" or "unequal""#),
-        };
+        let sides = [("both", [0.5, 0.5]), ("left", [1.0, 0.0]), ("right", [0.0, 1.0])];
+        let tails =
+            get("tail").map_or(Ok(sides[0].1), |word| choose(name, "tail", word, &sides))?;
+        let kinds = [("equal", true), ("unequal", false)];
+        let pools_variances =
+            get("vartype").map_or(Ok(true), |word| choose(name, "vartype", word, &kinds))?;
         Ok(Self { alpha, tails, dim: get("dim"), pools_variances })
     }
 

@@ -17,8 +17,11 @@ fn gaps(x: &Value) -> Result<Array<bool>> {
 /// it.
 type Filler = fn(&[f64], &[usize], usize, usize) -> Option<f64>;
 
-fn filler(method: &str) -> Result<Filler> {
-    Ok(match method {
+const METHODS: [&str; 5] = ["constant", "previous", "next", "nearest", "linear"];
+
+/// `None` for a constant.
+fn filler(method: &str) -> Option<Filler> {
+    Some(match method {
         "previous" => |lane, known, before, _| Some(lane[known[before.checked_sub(1)?]]),
         "next" => |lane, known, before, _| Some(lane[*known.get(before)?]),
         "nearest" => |lane, known, before, at| {
@@ -30,7 +33,7 @@ fn filler(method: &str) -> Result<Filler> {
                 known[before.saturating_sub(1).min(known.len().checked_sub(2)?)..].first_chunk()?;
             Some(lane[a] + (lane[b] - lane[a]) * (at as f64 - a as f64) / (b - a) as f64)
         },
-        _ => bail!("fillmissing: the method '{method}' is not provided"),
+        _ => return None,
     })
 }
 
@@ -70,8 +73,8 @@ builtins!(
     ///
     /// >> disp (fillmissing ([1 NaN 5], "linear"))
     ///    1   3   5
-    fn fillmissing(x: Numeric, method: String, rest: &[Value]) -> Result<Value> {
-        let method = method.to_lowercase();
+    fn fillmissing(x: Numeric, method: &Value, rest: &[Value]) -> Result<Value> {
+        let method = choose_word("fillmissing", "METHOD", method, &METHODS)?;
         let data = real_data("fillmissing", &x)?;
         let mut rest = Arguments::new("fillmissing", rest);
         let constants: Option<Real> = (method == "constant").then(|| rest.take()).transpose()?;
@@ -84,7 +87,7 @@ builtins!(
         {
             return Err(invalid_call());
         }
-        let fill = constants.is_none().then(|| filler(&method)).transpose()?;
+        let fill = filler(method);
         let mut constants = constants.iter().flat_map(|list| list.iter().copied().cycle());
         let filled = map_lanes(&data, dim, len, |lane, out| {
             let known: Vec<usize> = (0..len).filter(|&k| !lane[k].is_nan()).collect();

@@ -21,19 +21,34 @@ enum Ends {
 
 impl Ends {
     fn parse(name: &str, value: &Value) -> Result<Self> {
-        Ok(match value.as_str().map(|word| word.to_lowercase()).as_deref() {
-            None if value.is_scalar() => Self::Fill(value.to_f64()?),
-            Some("shrink") => Self::Shrink,
-            Some("discard") => Self::Discard,
-            Some("fill") => Self::Fill(f64::NAN),
-            Some("same") => Self::Same,
-            Some("periodic") => Self::Periodic,
-            _ => bail!(
-                r#"{name}: "Endpoints" must be shrink, discard, fill, same, periodic or a number"#
-            ),
-        })
+        let words = [
+            ("shrink", Some(Self::Shrink)),
+            ("discard", Some(Self::Discard)),
+            ("fill", None),
+            ("same", Some(Self::Same)),
+            ("periodic", Some(Self::Periodic)),
+        ];
+        if value.is_scalar() && !value.is_char() {
+            return value.to_f64().map(Self::Fill);
+        }
+        Ok(choose(name, "Endpoints", value, &words)?.unwrap_or(Self::Fill(f64::NAN)))
     }
 }
+
+/// The words among the options. The last two are for `movmad` alone.
+const WORDS: [&str; 11] = [
+    "dim",
+    "omitnan",
+    "omitmissing",
+    "includenan",
+    "includemissing",
+    "nancond",
+    "nanval",
+    "endpoints",
+    "samplepoints",
+    "method",
+    "mode",
+];
 
 struct Options {
     dim: usize,
@@ -65,7 +80,8 @@ impl Options {
             let dim = |dim: &Value| {
                 Lanes::new(name, x, Some(&dim.to_f64()?.into()), false).map(|lanes| lanes.dim)
             };
-            match arg.as_str().map(|word| word.to_lowercase()).as_deref() {
+            let known = &WORDS[..WORDS.len() - if name == "movmad" { 0 } else { 2 }];
+            match arg.is_char().then(|| choose_word(name, "an option", arg, known)).transpose()? {
                 None if arg.is_empty() => {}
                 None => options.dim = dim(arg)?,
                 Some("dim") => options.dim = dim(value()?)?,
@@ -75,11 +91,10 @@ impl Options {
                 Some("nanval") => options.when_empty = value()?.to_f64()?,
                 Some("endpoints") => options.ends = Ends::parse(name, value()?)?,
                 Some("samplepoints") => options.points = Some(value()?.to_real()?),
-                Some("method" | "mode") if name == "movmad" => match value()?.as_bytes() {
-                    Some(method @ (b"mean" | b"median")) => options.by_median = method == b"median",
-                    _ => bail!(r#"movmad: the method must be "mean" or "median""#),
-                },
-                Some(word) => bail!("{name}: unknown option '{word}'"),
+                Some(_) => {
+                    options.by_median =
+                        choose(name, "the method", value()?, &[("median", true), ("mean", false)])?;
+                }
             }
         }
         Ok(options)
@@ -247,18 +262,37 @@ fn moving(
     args: &[Value],
     is_population: bool,
 ) -> Result<Value> {
-    if x.is_complex() && matches!(name, "movmean" | "movsum") {
+    if x.is_complex() && matches!(name, "movmean" | "movsum" | "movvar" | "movstd" | "movrms") {
         let numbers = x.to_complex()?;
-        let of_part = |part: fn(&C64) -> f64| {
-            moving(name, &numbers.map(part)?.into(), length, args, false)?.to_real()
+        let mut options = Options::parse(name, x, args)?;
+        let of_part = |part: fn(&C64) -> f64, options: &Options| {
+            let parts = numbers.map(|z| if z.is_nan() { f64::NAN } else { part(z) })?;
+            moving_real(name, &parts.into(), length, options, is_population)?.to_real()
         };
-        let parts =
-            ops::broadcast::zip(name, &*of_part(|z| z.re)?, &*of_part(|z| z.im)?, C64::new)?;
+        let real = of_part(|z| z.re, &options)?;
+        if let Ends::Fill(fill) = &mut options.ends {
+            *fill *= 0.0;
+        }
+        let join = |re: f64, im: f64| match name {
+            "movvar" => (re + im).into(),
+            "movstd" | "movrms" => re.hypot(im).into(),
+            _ => C64::new(re, im),
+        };
+        let parts = ops::broadcast::zip(name, &real, &*of_part(|z| z.im, &options)?, join)?;
         return rounded_like(parts.into(), &[x]);
     }
-    let options = Options::parse(name, x, args)?;
+    moving_real(name, x, length, &Options::parse(name, x, args)?, is_population)
+}
+
+fn moving_real(
+    name: &str,
+    x: &Value,
+    length: &[f64],
+    options: &Options,
+    is_population: bool,
+) -> Result<Value> {
     let data = real_data(name, x)?;
-    let windows = Windows::new(name, x.shape().dim(options.dim), length, &options)?;
+    let windows = Windows::new(name, x.shape().dim(options.dim), length, options)?;
     let statistic: &mut Statistic = match name {
         "movmedian" => &mut |sample| statistics::median(sample),
         "movvar" => &mut |sample| statistics::variance(sample, is_population),
@@ -271,12 +305,12 @@ fn moving(
     let results = map_lanes(&data, options.dim, windows.ranges.len(), |lane, out| {
         match name {
             "movmax" | "movmin" => {
-                return windows.folded(name, windows.padded(lane)?, &options, out);
+                return windows.folded(name, windows.padded(lane)?, options, out);
             }
             "movmean" | "movsum" | "movprod" => {
-                windows.folded(name, windows.padded(lane)?, &options, out)?
+                windows.folded(name, windows.padded(lane)?, options, out)?
             }
-            _ => windows.each(&windows.padded(lane)?, &options, out, statistic)?,
+            _ => windows.each(&windows.padded(lane)?, options, out, statistic)?,
         }
         // Only the data's own NaN is omitted, and not that which pads it.
         if matches!(options.ends, Ends::Fill(fill) if fill.is_nan()) {

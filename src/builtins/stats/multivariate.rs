@@ -4,7 +4,7 @@
 use nalgebra::DMatrix;
 
 use super::samples::call_builtin;
-use crate::builtins::support::{given, line};
+use crate::builtins::support::{given, line, select_along};
 use crate::numeric::distributions::Distribution;
 use crate::numeric::linalg::{self, Triangle, multiply};
 use crate::ops::{self, Joining, broadcast::zip};
@@ -51,7 +51,7 @@ builtins!(
         if x.is_empty() || !x.shape().is_matrix() || !linalg::all_finite(x.matrix()) {
             bail!("pca: X must be a matrix of finite numbers; rmmissing removes rows with NaN");
         }
-        let is_centred = options.number("centered", 1.0)? != 0.0;
+        let is_centred = options.switch("centered", true)?;
         let mean = Array::from_fn(1, x.cols(), |_, j| {
             if is_centred { x.matrix().column(j).mean() } else { 0.0 }
         })?;
@@ -85,14 +85,9 @@ builtins!(
     /// >> [coeff, score, latent] = princomp ([1 0; -1 0]); disp (round (latent'))
     ///    2   0
     fn princomp(x: Real, economy: Option<&Value>) -> Result<Vec<Value>> {
-        if economy
-            .is_some_and(|flag| flag.as_bytes() != Some(b"econ") && flag.as_f64() != Some(0.0))
-        {
-            return Err(invalid_call());
-        } else if x.is_empty()
-            || x.rows() < 2
-            || !x.shape().is_matrix()
-            || !linalg::all_finite(x.matrix())
+        let flags = economy.filter(|flag| flag.as_f64() != Some(0.0)).map(std::slice::from_ref);
+        Flags::parse("princomp", flags.unwrap_or_default(), &["econ"])?;
+        if x.is_empty() || x.rows() < 2 || !x.shape().is_matrix() || !linalg::all_finite(x.matrix())
         {
             bail!("princomp: X must be a matrix of finite numbers, with two or more rows");
         }
@@ -149,16 +144,15 @@ builtins!(
         if design.is_empty() || !linalg::all_finite(&design) {
             bail!("regress: X must have a row of finite numbers, and no Inf");
         }
-        let parts = linalg::svd(&design, true)?;
-        let noise = parts.values[0] * rows.len().max(x.cols()) as f64 * f64::EPSILON;
-        let rank = parts.values.iter().filter(|&&value| value > noise).count();
+        let parts = linalg::range_factors(&design, rows.len().max(x.cols()) as f64 * f64::EPSILON)?;
+        let rank = parts.values.len();
         if rank < x.cols() {
             cx.warn(
                 "stats:regress:RankDefDesignMat",
                 "regress: X is rank deficient; this is the solution of least norm",
             )?;
         }
-        let basis = parts.u.columns(0, rank);
+        let basis = &parts.u;
         let scaled = DMatrix::from_fn(x.cols(), rank, |i, k| parts.v[(i, k)] / parts.values[k]);
         let b = &scaled * basis.tr_mul(&known);
         let r = y.matrix() - x.matrix() * &b;
@@ -231,8 +225,8 @@ builtins!(
 
     /// `[C, labels] = confusionmat (known, predicted)`
     ///
-    /// How often each known label, by rows, was predicted as each label, by columns. The labels are
-    /// sorted.
+    /// How often each known label, by rows, was predicted as each label, by columns. Numbers are
+    /// sorted, and text comes in the order in which it first appears.
     ///
     /// >> disp (confusionmat ([1 1 2], [1 2 2]))
     ///    1   1
@@ -246,13 +240,23 @@ builtins!(
             ops::reshape(known, line(count, false))?,
             ops::reshape(predicted, line(count, false))?,
         ];
-        let groups = call_builtin(cx, "unique", &[ops::concat(&both, 0, Joining::Strict)?], 3)?;
-        let order = groups[0].numel();
+        let labels = ops::concat(&both, 0, Joining::Strict)?;
+        let order = if labels.is_arithmetic() && !labels.is_char() { "sorted" } else { "stable" };
+        let groups = call_builtin(cx, "unique", &[labels, order.into()], 3)?;
+        // NaN is no label. It sorts last, and an observation that has one is left out.
+        let missing = match groups[0].class().is_float() {
+            true => groups[0].to_real()?.iter().filter(|label| label.is_nan()).count(),
+            false => 0,
+        };
+        let size = groups[0].numel() - missing;
         let numbers = groups[2].to_real()?;
-        let mut table = Array::filled(Shape::matrix(order, order), 0.0)?;
-        (0..count).for_each(|k| {
-            table[numbers[k] as usize - 1 + (numbers[count + k] as usize - 1) * order] += 1.0
-        });
-        Ok((table.into(), groups[0].clone()))
+        let mut table = Array::filled(Shape::matrix(size, size), 0.0)?;
+        for k in 0..count {
+            let [row, col] = [k, count + k].map(|at| numbers[at] as usize - 1);
+            if row.max(col) < size {
+                table[row + col * size] += 1.0;
+            }
+        }
+        Ok((table.into(), select_along(&groups[0], 0, 0..size)?))
     }
 );

@@ -85,9 +85,10 @@ builtins!(
     /// >> disp (mapminmax ([2 4 6]))
     ///   -1   0   1
     fn mapminmax(first: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
-        let (low, high) = match (first.as_bytes(), rest) {
-            (Some(word @ (b"apply" | b"reverse")), [x, settings]) => {
-                return Ok(vec![mapped(x, settings, word == b"reverse")?]);
+        let mode = || choose_word("mapminmax", "the mode", &first, &["apply", "reverse"]);
+        let (low, high) = match (first.is_char().then(mode).transpose()?, rest) {
+            (Some(word), [x, settings]) => {
+                return Ok(vec![mapped(x, settings, word == "reverse")?]);
             }
             (None, []) => (-1.0, 1.0),
             (None, [ends @ Value::Struct(_)]) => {

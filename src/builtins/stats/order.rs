@@ -35,6 +35,12 @@ pub fn ranks_along(x: &Value, dim: usize, rule: &str) -> Result<Array<f64>> {
     })
 }
 
+/// Fractional ranks along `dim`, where NaN has no rank.
+pub fn ranks_without_nan(x: &Value, dim: usize) -> Result<Array<f64>> {
+    let keep_nan = |rank: f64, z: C64| if z.is_nan() { f64::NAN } else { rank };
+    ops::broadcast::zip("ranks", &ranks_along(x, dim, "fractional")?, &*x.to_complex()?, keep_nan)
+}
+
 /// The bin of `x`, counted from 1, or 0 where it lies in none.
 fn bin_of(x: f64, edges: &[f64]) -> usize {
     if edges.last().is_some_and(|&last| x <= last) {
@@ -50,7 +56,7 @@ builtins!(
     ///
     /// The values below which the shares `p` of the data lie, by default the five quartiles. NaN is
     /// skipped. `method` is one of Hyndman and Fan's nine: 5 is the default, and 7 is that of R and
-    /// NumPy.
+    /// NumPy. A whole number `p` above 1 asks for that many evenly spaced quantiles.
     ///
     /// >> disp (quantile (1:10, [0.25 0.75]))
     ///    3   8
@@ -69,6 +75,14 @@ builtins!(
         }
         let shares = match p.filter(|p| !p.is_empty()) {
             Some(p) if !p.shape().is_vector() => bail!("{name}: P must be a numeric vector"),
+            Some(count)
+                if name == "quantile"
+                    && count.len() == 1
+                    && count[0] > 1.0
+                    && count[0].fract() == 0.0 =>
+            {
+                Array::from_fn(1, count[0] as usize, |_, k| (k + 1) as f64 / (count[0] + 1.0))?
+            }
             Some(p) => p.map(|p| p / whole)?,
             None => Array::row(vec![0.0, 0.25, 0.5, 0.75, 1.0]),
         };
@@ -98,24 +112,32 @@ builtins!(
         samples.each(&|sample| statistics::interquartile_range(sample))
     }
 
-    /// `r = ranks (x)`, `r = tiedrank (x)`, `r = ranks (x, dim)`, `r = ranks (x, dim, ties)`
+    /// `r = ranks (x)`, `r = ranks (x, dim)`, `r = ranks (x, dim, ties)`
     ///
     /// The place of each element in sorted order. Equal elements share the mean of their places,
     /// unless `ties` is `"competition"`, `"modified"`, `"ordinal"` or `"dense"`.
     ///
     /// >> disp (ranks ([30 10 20]))
     ///    3   1   2
-    #[names("ranks", "tiedrank")]
     fn ranks(x: Numeric, dim: Option<&Value>, ties: Option<&Value>) -> Result<Value> {
         let dim = Samples::parse("ranks", &x, dim.cloned().as_slice(), &[])?.lanes.dim;
         let rule = match given(ties) {
-            None => TIE_RULES.first(),
-            Some(name) if name.is_char() => {
-                TIE_RULES.iter().find(|&&rule| name.as_str().is_some_and(|it| it == rule))
-            }
-            Some(number) => TIE_RULES.get(number.to_f64()? as usize),
+            None => Some(TIE_RULES[0]),
+            Some(name) if name.is_char() => Some(choose_word("ranks", "RTYPE", name, &TIE_RULES)?),
+            Some(number) => TIE_RULES.get(number.to_f64()? as usize).copied(),
         };
         Ok(ranks_along(&x, dim, rule.ok_or_else(|| err!("ranks: invalid RTYPE"))?)?.into())
+    }
+
+    /// `r = tiedrank (x)`
+    ///
+    /// The ranks within a vector or each column. Equal elements share the mean of their places, and
+    /// NaN stays NaN.
+    ///
+    /// >> disp (tiedrank ([30 NaN 10]))
+    ///      2   NaN     1
+    fn tiedrank(x: Numeric) -> Result<Value> {
+        Ok(ranks_without_nan(&x, x.shape().default_dim())?.into())
     }
 
     /// `n = histc (x, edges)`, `n = histc (x, edges, dim)`, `[n, bin] = histc (...)`

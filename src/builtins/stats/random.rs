@@ -17,7 +17,7 @@ pub fn stream<'a>(cx: &'a mut Context, name: &str) -> &'a mut Generator {
 
 /// From a seed, or from what [`state_of`] gave.
 fn seeded(name: &str, state: &Value) -> Result<Generator> {
-    match state.as_bytes() {
+    match state.as_bytes().map(<[u8]>::to_ascii_lowercase).as_deref() {
         Some(b"reset") => Ok(Generator::default()),
         _ if state.is_empty() => bail!("{name}: the seed must not be empty"),
         _ => Ok(Generator::with_key(&state.to_real()?.map(|word| word.round() as u32)?)),
@@ -45,12 +45,13 @@ fn state_of(generator: &Generator) -> Value {
 /// Serves a call that gets or sets the state of its stream. `None` for any other call.
 fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>> {
     let (name, [word, state @ ..]) = (cx.name, args) else { return Ok(None) };
-    let generator = match word.as_bytes() {
+    let word = word.as_bytes().map(<[u8]>::to_ascii_lowercase);
+    let generator = match word.as_deref() {
         Some(b"state" | b"twister" | b"seed") => stream(cx, name),
         _ => return Ok(None),
     };
     match state {
-        [] if word.as_bytes() == Some(b"seed") => {
+        [] if word.as_deref() == Some(b"seed") => {
             // One number cannot hold the state, so the stream starts afresh from one that can be
             // given back.
             let seed = generator.word();
@@ -69,7 +70,7 @@ fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>>
 /// Splits a class, or `"like"` and an example, from the end of a list of sizes.
 fn sizes_and_class<'a>(name: &str, args: &'a [Value]) -> Result<(&'a [Value], Class)> {
     match args {
-        [sizes @ .., like, example] if like.as_bytes() == Some(b"like") => {
+        [sizes @ .., like, example] if choose_word(name, "an option", like, &["like"]).is_ok() => {
             Ok((sizes, example.class()))
         }
         [sizes @ .., class] if class.is_char() => {
@@ -278,21 +279,21 @@ builtins!(
     fn rng(
         cx: &mut Context,
         setting: Option<&Value>,
-        kind: Option<String>,
+        kind: Option<&Value>,
     ) -> Result<Option<Value>> {
         let earlier = (cx.nargout > 0 || setting.is_none()).then(|| settings(cx));
-        if let Some(kind) =
-            kind.filter(|kind| !["twister", "v5uniform", "v5normal"].contains(&kind.as_str()))
-        {
-            bail!(r#"rng: the generator '{kind}' is not available; use "twister""#);
+        if let Some(kind) = kind {
+            choose_word("rng", "the generator", kind, &["twister", "v5uniform", "v5normal"])?;
         }
-        let seed = match setting.map(|setting| (setting, setting.as_bytes())) {
+        let word = |word| choose_word("rng", "SEED", word, &["default", "twister", "shuffle"]);
+        let word = setting.filter(|setting| setting.is_char()).map(word).transpose()?;
+        let seed = match setting.map(|setting| (setting, word)) {
             None => return Ok(earlier),
             Some((Value::Struct(saved), _)) => {
                 return restore_settings(cx, saved).map(|()| earlier);
             }
-            Some((_, Some(b"default" | b"twister"))) => 0.0,
-            Some((_, Some(b"shuffle"))) => Generator::default().word().into(),
+            Some((_, Some("default" | "twister"))) => 0.0,
+            Some((_, Some("shuffle"))) => Generator::default().word().into(),
             Some((seed, None)) if seed.is_scalar() && seed.to_f64()? >= 0.0 => seed.to_f64()?,
             _ => bail!(
                 r#"rng: SEED must be a non-negative integer, "default", "shuffle" or a saved state"#

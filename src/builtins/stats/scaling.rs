@@ -21,11 +21,10 @@ fn rescaled(x: &Value, centre: &Value, scale: Value) -> Result<Value> {
 /// A centre or a scale for each sample: numbers that were given, or the statistic that `option`
 /// names.
 fn named_measure(samples: &Samples, option: &Value, allowed: &[&str]) -> Result<Value> {
-    match option.as_str().map(|name| name.to_lowercase()) {
-        None if option.is_numeric() => Ok(option.clone()),
-        Some(name) if allowed.contains(&name.as_str()) => measure(samples, &name),
-        _ => bail!("normalize: the option must be numeric or one of: {}", allowed.join(", ")),
+    if option.is_numeric() {
+        return Ok(option.clone());
     }
+    measure(samples, choose_word("normalize", "the option", option, allowed)?)
 }
 
 fn measure(samples: &Samples, name: &str) -> Result<Value> {
@@ -79,8 +78,14 @@ fn method_factors(
         named_measure(samples, option.unwrap_or(&allowed[0].into()), allowed).map(Some)
     };
     match (method, option.map(Value::as_bytes)) {
-        ("zscore", None | Some(Some(b"std"))) => both("mean", "std"),
-        ("zscore", Some(Some(b"robust"))) => both("median", "mad"),
+        ("zscore", _) => {
+            let kind = |word| choose_word("normalize", "the option", word, &["std", "robust"]);
+            if option.map(kind).transpose()? == Some("robust") {
+                both("median", "mad")
+            } else {
+                both("mean", "std")
+            }
+        }
         ("medianiqr", None) => both("median", "iqr"),
         ("norm", None | Some(None)) => {
             Ok((None, Some(norms(samples, option.map_or(Ok(2.0), Value::to_f64)?)?)))
@@ -94,10 +99,8 @@ fn method_factors(
     }
 }
 
-fn method_named(word: &Value) -> Option<&'static str> {
-    METHODS
-        .into_iter()
-        .find(|method| word.as_str().is_some_and(|word| word.eq_ignore_ascii_case(method)))
+fn method_named(word: &Value) -> Result<&'static str> {
+    choose_word("normalize", "the method", word, &METHODS)
 }
 
 builtins!(
@@ -150,8 +153,8 @@ builtins!(
         let (mut centre, mut scale) =
             if rest.is_empty() { method_factors(&samples, "zscore", None)? } else { (None, None) };
         while let Some(word) = rest.split_off_first() {
-            let method = method_named(word).ok_or_else(|| err!("normalize: unknown method"))?;
-            let has_option = rest.first().is_some_and(|next| method_named(next).is_none());
+            let method = method_named(word)?;
+            let has_option = rest.first().is_some_and(|next| method_named(next).is_err());
             let found = method_factors(
                 &samples,
                 method,

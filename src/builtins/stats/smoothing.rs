@@ -3,14 +3,11 @@
 use super::samples::real_data;
 use crate::builtins::support::{given, line, rounded_like};
 use crate::limits::try_collect;
+use crate::numeric::piecewise::is_evenly_spaced;
 use crate::numeric::smoothing::{LocalFit, moving_average};
 use crate::runtime::prelude::*;
 
 const METHODS: &[&str] = &["moving", "lowess", "loess", "rlowess", "rloess", "sgolay"];
-
-fn is_evenly_spaced(x: &[f64]) -> bool {
-    x.windows(2).all(|pair| (pair[1] - pair[0] - (x[1] - x[0])).abs() <= 1e-9 * (x[1] - x[0]))
-}
 
 /// `x` is sorted. `args` is a span, a method and a degree, each of which may be absent.
 fn smoothed(x: &[f64], y: &[f64], args: &[Value]) -> Result<Vec<f64>> {

@@ -5,6 +5,7 @@ use nalgebra::DMatrix;
 use super::field::Field;
 use super::rotation::{ROUNDOFF, SingularPair, Walk, givens, turn};
 use crate::error::{Result, bail};
+use crate::limits::check_interrupt;
 
 /// An off-diagonal element this small beside its neighbours counts as zero.
 const TOLERANCE: f64 = 98.7 * ROUNDOFF;
@@ -37,6 +38,7 @@ impl<T: Field> Bidiagonal<T> {
         let mut sweeps = 0;
         let mut previous: Option<(usize, usize, bool)> = None;
         while end > 1 {
+            check_interrupt()?;
             let last = end - 1;
             let first =
                 (0..last).rfind(|&i| self.above[i].abs() <= floor).map_or(0, |split| split + 1);

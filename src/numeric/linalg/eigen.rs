@@ -4,18 +4,17 @@ use nalgebra::DMatrix;
 use num_complex::Complex64;
 
 use super::balance::balance;
-use super::cholesky::cholesky;
 use super::field::{
     Field, SMALL_ORDER, add_multiple, all_finite, column, column_mut, from_view, is_hermitian,
-    iterate, magnitude, to_complex, zeros,
+    iterate, to_complex, zeros,
 };
 use super::hermitian::hermitian_eigen;
-use super::norms::{euclidean_norm, one_norm};
+use super::norms::euclidean_norm;
 use super::product::multiply;
+use super::scaling::magnitude;
 use super::schur::{Similar, complex_schur, real_schur};
-use super::solve::{rcond, solve};
-use super::triangular::{Triangle, solve_triangular};
-use crate::error::{Result, bail, err};
+use super::verify::maps_onto;
+use crate::error::{Result, bail};
 
 pub struct Eigen {
     pub values: Vec<Complex64>,
@@ -24,7 +23,7 @@ pub struct Eigen {
 }
 
 impl Eigen {
-    fn from_real<T: Field>(values: Vec<f64>, vectors: &DMatrix<T>) -> Self {
+    pub(super) fn from_real<T: Field>(values: Vec<f64>, vectors: &DMatrix<T>) -> Self {
         Self {
             values: values.into_iter().map(Complex64::from).collect(),
             vectors: to_complex(vectors),
@@ -32,7 +31,7 @@ impl Eigen {
     }
 }
 
-fn check_finite<T: Field>(a: &DMatrix<T>) -> Result<()> {
+pub(super) fn check_finite<T: Field>(a: &DMatrix<T>) -> Result<()> {
     if !all_finite(a) {
         bail!("EIG: matrix contains Inf or NaN values");
     }
@@ -46,10 +45,13 @@ pub fn eigen<T: Field>(a: &DMatrix<T>, want_vectors: bool, want_balance: bool) -
         let (values, vectors) = hermitian_eigen(a, want_vectors)?;
         return Ok(Eigen::from_real(values, &vectors));
     }
-    let scale = magnitude(a);
-    let balanced = balance(&a.unscale(scale), want_balance, want_balance);
-    let mut parts = if a.nrows() > SMALL_ORDER {
-        multishift(&balanced.matrix, want_vectors)?
+    let mut balanced = balance(a, want_balance, want_balance);
+    let scale = magnitude(&balanced.matrix);
+    balanced.matrix.unscale_mut(scale);
+    let mut parts = if a.nrows() > SMALL_ORDER
+        && let Some(parts) = multishift(&balanced.matrix, want_vectors)?
+    {
+        parts
     } else if T::COMPLEX {
         from_schur(&complex_schur(&to_complex(&balanced.matrix))?, want_vectors)?
     } else {
@@ -84,19 +86,24 @@ fn normalize(vector: &mut [Complex64], keep_sign: bool) {
     vector[peak].im = 0.0;
 }
 
-fn multishift<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<Eigen> {
-    let failed = |_| err!("eig: failed to converge");
+/// faer's method. `None` if it fails, or if its vectors are wrong: they overflow for a defective
+/// matrix.
+fn multishift<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<Option<Eigen>> {
     if !want_vectors {
-        return Ok(Eigen {
-            values: iterate(a, |a| a.eigenvalues())?.map_err(failed)?,
-            vectors: zeros(0, 0)?,
-        });
+        let values = iterate(a, |a| a.eigenvalues())?.ok();
+        let vectors = zeros(0, 0)?;
+        let finite = values.filter(|values| values.iter().all(|value| value.is_finite()));
+        return Ok(finite.map(|values| Eigen { values, vectors }));
     }
-    let parts = iterate(a, |a| a.eigen())?.map_err(failed)?;
-    Ok(Eigen {
-        values: parts.S().column_vector().iter().copied().collect(),
-        vectors: from_view(parts.U())?,
-    })
+    let Ok(parts) = iterate(a, |a| a.eigen())? else { return Ok(None) };
+    let values: Vec<Complex64> = parts.S().column_vector().iter().copied().collect();
+    let mut vectors = from_view(parts.U())?;
+    for j in 0..vectors.ncols() {
+        let length = euclidean_norm(column(&vectors, j));
+        vectors.column_mut(j).unscale_mut(if length.is_finite() { length } else { f64::NAN });
+    }
+    let is_sound = maps_onto(&to_complex(a), &vectors, &vectors, |k| values[k])?;
+    Ok(is_sound.then_some(Eigen { values, vectors }))
 }
 
 fn from_schur<T: Field>(schur: &Similar<T>, want_vectors: bool) -> Result<Eigen> {
@@ -163,60 +170,4 @@ fn back_substitute(
             x.iter_mut().for_each(|x| *x /= growth);
         }
     }
-}
-
-/// Solves `a * x = value * b * x`.
-///
-/// With `try_cholesky`, a Hermitian `a` and a positive definite `b` give rising values and
-/// `x' * b * x = I`.
-pub fn generalized_eigen<T: Field>(
-    a: &DMatrix<T>,
-    b: &DMatrix<T>,
-    try_cholesky: bool,
-) -> Result<Eigen> {
-    check_finite(a)?;
-    check_finite(b)?;
-    if try_cholesky
-        && is_hermitian(a)
-        && is_hermitian(b)
-        && let Ok(r) = cholesky(b)
-    {
-        let mut half = a.clone();
-        solve_triangular(&r, Triangle::Upper, true, &mut half);
-        let mut reduced = half.adjoint();
-        solve_triangular(&r, Triangle::Upper, true, &mut reduced);
-        let (values, mut vectors) =
-            hermitian_eigen(&(&reduced + reduced.adjoint()).scale(0.5), true)?;
-        solve_triangular(&r, Triangle::Upper, false, &mut vectors);
-        return Ok(Eigen::from_real(values, &vectors));
-    }
-    let mut parts =
-        if rcond(b) > 1e-3 { eigen(&solve(b, a)?.x, true, true)? } else { shift_and_invert(a, b)? };
-    for mut vector in parts.vectors.column_iter_mut() {
-        let largest = vector.iter().fold(f64::MIN_POSITIVE, |most, z| most.max(z.l1_norm()));
-        vector.unscale_mut(largest);
-    }
-    Ok(parts)
-}
-
-/// For a `b` that is singular or nearly so: the eigenvalues of `(a - shift * b) \ b` are
-/// `1 / (value - shift)`, and the best of a few shifts leaves that system well conditioned.
-fn shift_and_invert<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
-    let unit = Some(one_norm(a) / one_norm(b)).filter(|ratio| ratio.is_normal()).unwrap_or(1.0);
-    let shifts = [0.0, -0.618, 0.377, -1.414, 2.236]
-        .map(|shift| (shift * unit, rcond(&(a - b.scale(shift * unit)))));
-    let (shift, _) = shifts
-        .into_iter()
-        .fold(shifts[0], |best, next| if next.1 > 10.0 * best.1 { next } else { best });
-    let inverted = solve(&(a - b.scale(shift)), b)?.x;
-    let noise = a.nrows() as f64 * f64::EPSILON * one_norm(&inverted);
-    let mut parts = eigen(&inverted, true, false)?;
-    for value in &mut parts.values {
-        *value = if value.norm() <= noise {
-            f64::INFINITY.into()
-        } else {
-            Complex64::ONE.over(*value) + shift
-        };
-    }
-    Ok(parts)
 }

@@ -9,6 +9,9 @@ use crate::limits;
 
 /// Up to this order a decomposition follows LAPACK's signs; above it faer's speed matters more.
 pub(super) const SMALL_ORDER: usize = 100;
+/// Numbers below this may have lost digits to underflow. A rotation or a reflection that is built
+/// from them is orthogonal only if they are scaled up first.
+pub(super) const NEAR_UNDERFLOW: f64 = f64::MIN_POSITIVE / f64::EPSILON;
 /// Multiplications below which waking other threads costs more than it saves.
 const PARALLEL_WORK: usize = 4_000_000;
 
@@ -27,7 +30,11 @@ pub trait Field:
 
     /// The number of modulus 1 in this direction, and 1 for zero.
     fn phase(self) -> Self {
-        if self.is_zero() { Self::one() } else { self.unscale(self.modulus()) }
+        match self.modulus() {
+            0.0 => Self::one(),
+            ..NEAR_UNDERFLOW => self.unscale(NEAR_UNDERFLOW).phase(),
+            length => self.unscale(length),
+        }
     }
 
     /// A quotient that does not overflow or underflow on the way.
@@ -100,15 +107,6 @@ pub(super) fn add_multiple<T: Field>(y: &mut [T], factor: T, x: &[T]) {
     for (y, &x) in y.iter_mut().zip(x) {
         *y += x * factor;
     }
-}
-
-/// A power of two near the largest element. Dividing by it is exact, and keeps squares in range.
-pub(super) fn magnitude<T: Field>(a: &DMatrix<T>) -> f64 {
-    let largest = a.iter().fold(0.0, |most: f64, x| most.max(x.norm1()));
-    if largest == 0.0 || (1e-60..1e60).contains(&largest) {
-        return 1.0;
-    }
-    largest.log2().floor().clamp(-1022.0, 1023.0).exp2()
 }
 
 pub(super) fn view<T: Field>(a: &DMatrix<T>) -> MatRef<'_, T> {

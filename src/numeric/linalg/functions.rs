@@ -3,11 +3,13 @@
 use nalgebra::DMatrix;
 use num_complex::Complex64;
 
+use super::balance::balance;
 use super::field::{Field, all_finite, identity, is_hermitian, zeros};
 use super::hermitian::hermitian_eigen;
 use super::lu::Lu;
 use super::norms::one_norm;
 use super::product::{Form, multiply, product};
+use super::scaling::{Equilibration, is_uneven};
 use super::schur::{Similar, complex_schur};
 use super::triangular::{Triangle, solve_triangular};
 use crate::error::Result;
@@ -22,8 +24,41 @@ fn is_diagonal<T: Field>(a: &DMatrix<T>) -> bool {
     a.iter().enumerate().all(|(k, x)| k % (a.nrows() + 1) == 0 || x.is_zero())
 }
 
-/// Scaling and squaring.
+/// The diagonal `d` for which `d \ a * d` is balanced, if that makes the norm much smaller. It does
+/// where the states of a system are in different units.
+fn state_units<T: Field>(a: &DMatrix<T>) -> Option<Vec<f64>> {
+    if !is_uneven(a.iter().map(|x| x.norm1())) || !all_finite(a) {
+        return None;
+    }
+    let balanced = balance(a, false, true);
+    (16.0 * one_norm(&balanced.matrix) < one_norm(a)).then_some(balanced.scale)
+}
+
+/// `diag(left) \ a * diag(right)`
+fn in_units<T: Field>(a: &DMatrix<T>, left: &[f64], right: &[f64]) -> DMatrix<T> {
+    Equilibration { rows: left.to_vec(), columns: reciprocals(right) }.apply(a)
+}
+
+fn reciprocals(units: &[f64]) -> Vec<f64> {
+    units.iter().map(|unit| 1.0 / unit).collect()
+}
+
+/// A function of a matrix commutes with a similarity, so it may be taken of the balanced matrix.
+fn of_balanced<T: Field>(
+    a: &DMatrix<T>,
+    function: &dyn Fn(&DMatrix<T>) -> Result<DMatrix<T>>,
+) -> Result<DMatrix<T>> {
+    let Some(units) = state_units(a) else { return function(a) };
+    let back = reciprocals(&units);
+    Ok(in_units(&function(&in_units(a, &units, &units))?, &back, &back))
+}
+
+/// The matrix exponential.
 pub fn expm<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>> {
+    of_balanced(a, &scale_and_square)
+}
+
+fn scale_and_square<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>> {
     if is_diagonal(a) {
         return Ok(DMatrix::from_diagonal(&a.diagonal().map(|x| x.exp())));
     }
@@ -100,7 +135,7 @@ fn through_schur(
 
 /// The principal square root.
 pub fn sqrtm(a: &Complex) -> Result<Complex> {
-    through_schur(a, &principal_sqrt, &|t| Ok(triangular_sqrt(t)))
+    of_balanced(a, &|a| through_schur(a, &principal_sqrt, &|t| Ok(triangular_sqrt(t))))
 }
 
 /// Adding zero turns a negative zero, which would pick the other branch, into a positive one.
@@ -130,7 +165,7 @@ fn triangular_sqrt(mut t: Complex) -> Complex {
 
 /// The principal logarithm.
 pub fn logm(a: &Complex) -> Result<Complex> {
-    through_schur(a, &principal_log, &triangular_log)
+    of_balanced(a, &|a| through_schur(a, &principal_log, &triangular_log))
 }
 
 /// Inverse scaling and squaring: square roots until `t` is near the identity, then Gauss's rule for
@@ -166,12 +201,13 @@ pub fn matrix_power(a: &Complex, exponent: Complex64) -> Result<Complex> {
         Complex64 { re: 0.0.., im: 0.0 } if exponent.im == 0.0 => z.re.powf(exponent.re).into(),
         _ => (principal_log(z) * exponent).exp(),
     };
-    through_schur(a, &scalar, &|t| {
+    let triangular = |t: Complex| {
         if t.diagonal().iter().all(|&z| z != Complex64::ZERO) {
             return expm(&(triangular_log(t)? * exponent));
         }
         Ok(parlett(&t, &scalar))
-    })
+    };
+    of_balanced(a, &|a| through_schur(a, &scalar, &triangular))
 }
 
 /// A function of a triangular matrix from the fact that the two commute. It needs no logarithm, and
@@ -196,8 +232,18 @@ pub fn scalar_to_matrix_power(base: Complex64, a: &Complex) -> Result<Complex> {
     expm(&(a * principal_log(base)))
 }
 
-/// Solves `a * x + x * b = c`, by Bartels and Stewart's method.
+/// Solves `a * x + x * b = c`.
 pub fn sylvester(a: &Complex, b: &Complex, c: &Complex) -> Result<Complex> {
+    let [left, right] = [a, b].map(|m| state_units(m).unwrap_or_else(|| vec![1.0; m.nrows()]));
+    let x = bartels_stewart(
+        &in_units(a, &left, &left),
+        &in_units(b, &right, &right),
+        &in_units(c, &left, &right),
+    )?;
+    Ok(in_units(&x, &reciprocals(&left), &reciprocals(&right)))
+}
+
+fn bartels_stewart(a: &Complex, b: &Complex, c: &Complex) -> Result<Complex> {
     let Similar { basis: u, form: s } = complex_schur(a)?;
     let Similar { basis: v, form: t } = complex_schur(b)?;
     let mut y = multiply(&product(&u, Form::Adjoint, c, Form::Plain)?, &v)?;

@@ -3,10 +3,13 @@
 use faer::Side;
 use nalgebra::DMatrix;
 
-use super::field::{Field, SMALL_ORDER, from_view, iterate, magnitude, zeros};
+use super::field::{Field, SMALL_ORDER, from_view, iterate, zeros};
 use super::rotation::{ROUNDOFF, Walk, givens, symmetric_pair, turn};
+use super::scaling::magnitude;
 use super::schur::{Similar, hessenberg};
-use crate::error::{Result, bail, err};
+use super::verify::{is_orthonormal, maps_onto};
+use crate::error::{Result, bail};
+use crate::limits::check_interrupt;
 
 /// The eigenvalues of a finite Hermitian matrix in rising order, and its eigenvectors if they are
 /// wanted.
@@ -16,14 +19,17 @@ pub fn hermitian_eigen<T: Field>(
 ) -> Result<(Vec<f64>, DMatrix<T>)> {
     let order = a.nrows();
     let scale = magnitude(a);
-    let (mut values, vectors) = if order > SMALL_ORDER {
-        divide_and_conquer(&a.unscale(scale), want_vectors)?
+    let a = &a.unscale(scale);
+    let (mut values, vectors) = if order > SMALL_ORDER
+        && let Some(found) = divide_and_conquer(a, want_vectors)?
+    {
+        found
     } else {
         // Reducing from the last column to the first is what settles the signs of the vectors.
         let reversed = |a: &DMatrix<T>| {
             DMatrix::from_iterator(order, order, a.as_slice().iter().rev().copied())
         };
-        let Similar { basis, form } = hessenberg(&reversed(a).unscale(scale))?;
+        let Similar { basis, form } = hessenberg(&reversed(a))?;
         let mut tridiagonal = Tridiagonal {
             diagonal: (0..order).rev().map(|i| form[(i, i)].real()).collect(),
             links: (1..order).rev().map(|i| form[(i, i - 1)].real()).collect(),
@@ -36,22 +42,23 @@ pub fn hermitian_eigen<T: Field>(
     Ok((values, vectors))
 }
 
+/// faer's method. `None` if it fails, or if its result does not pass the checks.
 fn divide_and_conquer<T: Field>(
     a: &DMatrix<T>,
     want_vectors: bool,
-) -> Result<(Vec<f64>, DMatrix<T>)> {
-    let failed = |_| err!("eig: failed to converge");
+) -> Result<Option<(Vec<f64>, DMatrix<T>)>> {
+    let is_ordered = |values: &[f64]| values.is_sorted() && values[0].is_finite();
     if !want_vectors {
-        return Ok((
-            iterate(a, |a| a.self_adjoint_eigenvalues(Side::Lower))?.map_err(failed)?,
-            zeros(0, a.ncols())?,
-        ));
+        let values = iterate(a, |a| a.self_adjoint_eigenvalues(Side::Lower))?.ok();
+        return Ok(values.filter(|values| is_ordered(values)).zip(Some(zeros(0, a.ncols())?)));
     }
-    let parts = iterate(a, |a| a.self_adjoint_eigen(Side::Lower))?.map_err(failed)?;
-    Ok((
-        parts.S().column_vector().iter().map(|value| value.real()).collect(),
-        from_view(parts.U())?,
-    ))
+    let Ok(parts) = iterate(a, |a| a.self_adjoint_eigen(Side::Lower))? else { return Ok(None) };
+    let values: Vec<f64> = parts.S().column_vector().iter().map(|value| value.real()).collect();
+    let vectors = from_view(parts.U())?;
+    let is_sound = is_ordered(&values)
+        && is_orthonormal(&vectors)?
+        && maps_onto(a, &vectors, &vectors, |k| T::from_real(values[k]))?;
+    Ok(is_sound.then_some((values, vectors)))
 }
 
 struct Tridiagonal<T> {
@@ -101,6 +108,7 @@ impl<T: Field> Tridiagonal<T> {
                 self.links[walk.link(end)] = 0.0;
             }
             if end > done + 1 {
+                check_interrupt()?;
                 sweeps += 1;
                 if sweeps > 60 * steps {
                     bail!("eig: failed to converge");

@@ -3,10 +3,11 @@
 use nalgebra::DMatrix;
 use num_complex::Complex64;
 
-use super::field::{Field, all_finite, identity, magnitude};
+use super::field::{Field, all_finite, identity};
 use super::product::{Form, product};
 use super::qr::{Qr, qr};
 use super::rotation::{givens, rotate_columns, rotate_rows};
+use super::scaling::magnitude;
 use crate::error::{Result, bail};
 use crate::limits::check_interrupt;
 

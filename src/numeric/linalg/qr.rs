@@ -7,8 +7,9 @@ use super::field::{
     view_mut,
 };
 use super::norms::euclidean_norm;
-use super::product::{Form, product};
+use super::product::{Form, multiply, product};
 use super::reflector::{Reflector, accumulate};
+use super::verify::{agree, is_orthonormal, probe};
 use crate::error::Result;
 use crate::limits;
 
@@ -19,8 +20,11 @@ pub struct Qr<T> {
 
 /// `a = q * r`. With `economy`, `q` has no more columns than `a`.
 pub fn qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<Qr<T>> {
-    if a.nrows().min(a.ncols()) > SMALL_ORDER && all_finite(a) {
-        return blocked_qr(a, economy);
+    if a.nrows().min(a.ncols()) > SMALL_ORDER
+        && all_finite(a)
+        && let Some(factors) = checked_blocked_qr(a, economy)?
+    {
+        return Ok(factors);
     }
     let mut r = a.clone();
     let reflectors = eliminate(&mut r);
@@ -50,7 +54,7 @@ pub(super) fn reduce_to_triangle<T: Field>(
     b: &DMatrix<T>,
 ) -> Result<(DMatrix<T>, DMatrix<T>)> {
     if a.ncols() > SMALL_ORDER {
-        let Qr { q, r } = blocked_qr(a, true)?;
+        let Qr { q, r } = qr(a, true)?;
         return Ok((r, product(&q, Form::Adjoint, b, Form::Plain)?));
     }
     let mut r = a.clone();
@@ -68,6 +72,16 @@ fn eliminate<T: Field>(a: &mut DMatrix<T>) -> Vec<Reflector<T>> {
 fn assemble<T: Field>(r: DMatrix<T>, reflectors: &[Reflector<T>], economy: bool) -> Result<Qr<T>> {
     let inner = if economy { reflectors.len() } else { r.nrows() };
     Ok(Qr { q: accumulate(reflectors, r.nrows(), inner)?, r: r.rows(0, inner).into_owned() })
+}
+
+/// faer's factors, if they pass the checks. It skips columns that it takes to be dependent.
+fn checked_blocked_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<Option<Qr<T>>> {
+    let factors = blocked_qr(a, economy)?;
+    let x = probe(a.ncols());
+    let image = multiply(&factors.q, &multiply(&factors.r, &x)?)?;
+    let is_sound = agree(&image, &multiply(a, &x)?, euclidean_norm(a.as_slice()))
+        && is_orthonormal(&factors.q)?;
+    Ok(is_sound.then_some(factors))
 }
 
 fn blocked_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<Qr<T>> {

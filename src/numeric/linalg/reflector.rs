@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use nalgebra::DMatrix;
 
-use super::field::{Field, add_multiple, column, column_mut, identity};
+use super::field::{Field, NEAR_UNDERFLOW, add_multiple, column, column_mut, identity};
 use super::norms::{dot, euclidean_norm};
 use crate::error::Result;
 use crate::limits;
@@ -22,11 +22,16 @@ impl<T: Field> Reflector<T> {
     pub fn new(start: usize, mut x: Vec<T>) -> Self {
         let head = x[0];
         let tail = euclidean_norm(&x[1..]);
-        x[0] = T::one();
         if tail == 0.0 && head.imaginary() == 0.0 {
+            x[0] = T::one();
             return Self { start, v: x, tau: T::zero(), image: head.real() };
         }
         let image = -head.modulus().hypot(tail).copysign(head.real());
+        if image.abs() < NEAR_UNDERFLOW {
+            let lifted = Self::new(start, x.iter().map(|x| x.unscale(NEAR_UNDERFLOW)).collect());
+            return Self { image: lifted.image * NEAR_UNDERFLOW, ..lifted };
+        }
+        x[0] = T::one();
         let gap = head - T::from_real(image);
         x[1..].iter_mut().for_each(|x| *x = x.over(gap));
         Self { start, v: x, tau: -gap.unscale(image), image }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use nalgebra::DMatrix;
 
-use super::field::Field;
+use super::field::{Field, NEAR_UNDERFLOW};
 
 /// Half the spacing of doubles at 1.
 pub(super) const ROUNDOFF: f64 = f64::EPSILON / 2.0;
@@ -20,6 +20,10 @@ pub fn givens<T: Field>(f: T, g: T) -> (f64, T, T) {
     } else {
         f.modulus().hypot(g.modulus())
     };
+    if length < NEAR_UNDERFLOW {
+        let (c, s, r) = givens(f.unscale(NEAR_UNDERFLOW), g.unscale(NEAR_UNDERFLOW));
+        return (c, s, r.scale(NEAR_UNDERFLOW));
+    }
     (f.modulus() / length, f.phase() * g.conjugate().unscale(length), f.phase().scale(length))
 }
 

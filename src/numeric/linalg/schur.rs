@@ -4,10 +4,11 @@ use nalgebra::DMatrix;
 use num_complex::Complex64;
 
 use super::balance::balance;
-use super::field::{Field, all_finite, magnitude, to_complex};
+use super::field::{Field, all_finite, to_complex};
 use super::functions::kronecker_sylvester;
 use super::reflector::{Reflector, accumulate};
 use super::rotation::{givens, rotate_columns, rotate_rows, standardize_pair};
+use super::scaling::magnitude;
 use crate::error::{Result, bail};
 use crate::limits;
 

@@ -4,14 +4,16 @@ use nalgebra::DMatrix;
 
 use super::cholesky::cholesky;
 use super::condition::estimate_rcond;
-use super::field::{Field, all_finite, identity, is_hermitian, zeros};
+use super::field::{Field, all_finite, identity, is_hermitian};
+use super::least_squares::least_squares;
 use super::lu::Lu;
 use super::norms::one_norm;
-use super::product::{Form, multiply, product};
-use super::qr::reduce_to_triangle;
-use super::svd::svd;
+use super::scaling::{Equilibration, divided_rows};
 use super::triangular::{Triangle, solve_triangular};
 use crate::error::Result;
+
+/// Below this, half of the digits may be lost, and it pays to ask whether scaling saves them.
+const SUSPECT_RCOND: f64 = 1e-8;
 
 pub struct Solution<T> {
     pub x: DMatrix<T>,
@@ -89,6 +91,9 @@ pub fn solve<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Solution<T>> {
     }
     let factors = Factors::new(a);
     let rcond = factors.rcond(a);
+    if let Some(x) = solve_equilibrated(a, &factors, rcond, b) {
+        return Ok(Solution::new(x, rcond));
+    }
     if factors.is_singular()
         || (rcond == 0.0 && !matches!(factors, Factors::Triangular(..)) && !all_finite(a))
     {
@@ -99,36 +104,30 @@ pub fn solve<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Solution<T>> {
     Ok(Solution::new(x, rcond))
 }
 
-/// The shortest `x` that minimises the norm of `a * x - b`.
-pub fn least_squares<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<DMatrix<T>> {
-    let (rows, columns) = a.shape();
-    if a.is_empty() || b.is_empty() || !all_finite(a) {
-        let mut x = zeros(columns, b.ncols())?;
-        if one_norm(a).is_nan() {
-            x.fill(T::from_real(f64::NAN));
-        }
-        return Ok(x);
+/// Solves again with the rows and columns scaled, if a small `rcond` comes from their units.
+/// Partial pivoting would otherwise choose its pivots by those units.
+fn solve_equilibrated<T: Field>(
+    a: &DMatrix<T>,
+    factors: &Factors<T>,
+    rcond: f64,
+    b: &DMatrix<T>,
+) -> Option<DMatrix<T>> {
+    if rcond > SUSPECT_RCOND || !matches!(factors, Factors::Lu(_)) || !all_finite(a) {
+        return None;
     }
-    let tolerance = f64::EPSILON * (rows.max(columns) as f64).sqrt();
-    if rows <= columns {
-        return minimum_norm(a, b, tolerance);
-    }
-    let (r, mut x) = reduce_to_triangle(a, b)?;
-    if Factors::Triangular(&r, Triangle::Upper).rcond(&r) < 1e-11 {
-        return minimum_norm(&r, &x, tolerance);
-    }
-    solve_triangular(&r, Triangle::Upper, false, &mut x);
-    Ok(x)
+    let units = Some(Equilibration::new(a)).filter(Equilibration::is_needed)?;
+    let scaled = units.apply(a);
+    let lu = Lu::new(&scaled);
+    (lu.rcond(one_norm(&scaled)) > (1e3 * rcond).max(f64::EPSILON)).then(|| {
+        let mut x = divided_rows(b, &units.rows);
+        lu.solve_in_place(&mut x);
+        divided_rows(&x, &units.columns)
+    })
 }
 
-fn minimum_norm<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>, tolerance: f64) -> Result<DMatrix<T>> {
-    let parts = svd(a, true)?;
-    let mut weights = product(&parts.u, Form::Adjoint, b, Form::Plain)?;
-    for (mut row, &value) in weights.row_iter_mut().zip(&parts.values) {
-        let kept = value > tolerance * parts.values[0];
-        row.apply(|x| *x = if kept { x.unscale(value) } else { T::zero() });
-    }
-    multiply(&parts.v, &weights)
+/// Whether a square matrix is singular to machine precision in any units of its rows and columns.
+pub fn is_singular<T: Field>(a: &DMatrix<T>) -> bool {
+    rcond(a) < f64::EPSILON && rcond(&Equilibration::new(a).apply(a)) < f64::EPSILON
 }
 
 /// The inverse of a square matrix; all Inf where it is singular.
@@ -160,6 +159,9 @@ pub fn inverse_with_rcond<T: Field>(a: &DMatrix<T>) -> Result<(DMatrix<T>, f64)>
         });
     }
     let rcond = 1.0 / one_norm(&x) / norm;
+    if rcond <= SUSPECT_RCOND {
+        x = solve_equilibrated(a, &factors, rcond, &identity(a.nrows(), a.ncols())?).unwrap_or(x);
+    }
     Ok((x, if rcond.is_finite() { rcond } else { 0.0 }))
 }
 

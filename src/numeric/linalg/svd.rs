@@ -1,15 +1,17 @@
 //! The singular value decomposition, and the pseudoinverse.
 
+use faer::MatRef;
 use nalgebra::DMatrix;
 
 use super::bidiagonal::Bidiagonal;
-use super::field::{
-    Field, SMALL_ORDER, all_finite, from_view, identity, iterate, magnitude, zeros,
-};
+use super::field::{Field, SMALL_ORDER, all_finite, from_view, identity, iterate, view_mut, zeros};
 use super::product::{Form, multiply, product};
 use super::qr::{Qr, qr};
 use super::reflector::{Reflector, accumulate};
-use crate::error::{Result, bail, err};
+use super::scaling::magnitude;
+use super::verify::{is_orthonormal, maps_onto};
+use crate::error::{Result, bail};
+use crate::limits::check_interrupt;
 
 /// `a = u * diag(values) * v'`, with the largest value first.
 pub struct Svd<T> {
@@ -66,8 +68,10 @@ fn decompose<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
     let long = rows.max(columns);
     if long > short && long >= short * 8 / 5 {
         through_triangle(a, vectors)
-    } else if short > SMALL_ORDER {
-        divide_and_conquer(a, vectors)
+    } else if short > SMALL_ORDER
+        && let Some(parts) = blocked_svd(a, vectors)?
+    {
+        Ok(parts)
     } else {
         let mut parts = if rows >= columns {
             bidiagonalize(a.clone(), vectors)?
@@ -102,6 +106,7 @@ fn bidiagonalize<T: Field>(mut a: DMatrix<T>, vectors: Vectors) -> Result<Bidiag
     let mut left = Vec::new();
     let mut right = Vec::new();
     for k in 0..columns {
+        check_interrupt()?;
         left.push(Reflector::eliminate(&mut a, k, k));
         if k + 1 < columns {
             let reflector =
@@ -120,21 +125,52 @@ fn bidiagonalize<T: Field>(mut a: DMatrix<T>, vectors: Vectors) -> Result<Bidiag
     Ok(Bidiagonal { u, diagonal: images(&left), above: images(&right), v })
 }
 
-fn divide_and_conquer<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
-    let failed = |_| err!("svd: failed to converge");
-    if vectors == Vectors::None {
-        return Ok(Svd {
-            u: zeros(0, 0)?,
-            values: iterate(a, |a| a.singular_values())?.map_err(failed)?,
-            v: zeros(0, 0)?,
-        });
-    }
-    let parts = if vectors == Vectors::Thin {
-        iterate(a, |a| a.thin_svd())?
-    } else {
-        iterate(a, |a| a.svd())?
-    }
-    .map_err(failed)?;
-    let values = parts.S().column_vector().iter().map(|value| value.real()).collect();
-    Ok(Svd { u: from_view(parts.U())?, values, v: from_view(parts.V())? })
+/// faer's methods. `None` if they fail, or if their result does not pass the checks.
+fn blocked_svd<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Option<Svd<T>>> {
+    let found = match vectors {
+        Vectors::None => {
+            let Some(mut values) = iterate(a, values_by_qr_iteration)? else { return Ok(None) };
+            values.sort_by(|a, b| b.total_cmp(a));
+            return Ok(Some(Svd { u: zeros(0, 0)?, values, v: zeros(0, 0)? }));
+        }
+        Vectors::Thin => iterate(a, |a| a.thin_svd())?,
+        Vectors::Full => iterate(a, |a| a.svd())?,
+    };
+    let Ok(found) = found else { return Ok(None) };
+    // Divide and conquer leaves the values out of order where many of them deflate.
+    let values: Vec<f64> = found.S().column_vector().iter().map(|value| value.real()).collect();
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&i, &j| values[j].total_cmp(&values[i]));
+    let sorted = |side: MatRef<'_, T>| {
+        let mut columns = from_view(side)?;
+        for (to, &from) in order.iter().enumerate().filter(|&(to, &from)| to != from) {
+            view_mut(&mut columns).col_mut(to).copy_from(side.col(from));
+        }
+        Ok::<_, crate::error::Error>(columns)
+    };
+    let u = sorted(found.U())?;
+    let v = sorted(found.V())?;
+    let values: Vec<f64> = order.iter().map(|&k| values[k]).collect();
+    let is_sound = is_orthonormal(&u)?
+        && is_orthonormal(&v)?
+        && maps_onto(a, &v, &u, |k| T::from_real(values[k]))?;
+    Ok(is_sound.then_some(Svd { u, values, v }))
+}
+
+/// Values without vectors cannot be checked, so they avoid divide and conquer. It would save nothing.
+fn values_by_qr_iteration<T: Field>(a: MatRef<'_, T>) -> Option<Vec<f64>> {
+    use faer::dyn_stack::{MemBuffer, MemStack};
+    use faer::linalg::svd::{ComputeSvdVectors::No, SvdParams, svd, svd_scratch};
+
+    let params = SvdParams { recursion_threshold: usize::MAX, ..faer::Auto::<T>::auto() };
+    let par = faer::get_global_parallelism();
+    let mut values = faer::diag::Diag::<T>::zeros(a.nrows().min(a.ncols()));
+    let mut scratch =
+        MemBuffer::new(svd_scratch::<T>(a.nrows(), a.ncols(), No, No, par, params.into()));
+    svd(a, values.as_mut(), None, None, par, MemStack::new(&mut scratch), params.into()).ok()?;
+    values
+        .column_vector()
+        .iter()
+        .map(|value| Some(value.real()).filter(|x| x.is_finite()))
+        .collect()
 }

@@ -5,6 +5,7 @@ use nalgebra::DMatrix;
 use super::{Control, Function, Stepper, estimate_jacobian, solve};
 use crate::error::Result;
 use crate::numeric::Vector;
+use crate::numeric::differences::Differences;
 use crate::numeric::linalg::{Lu, identity};
 
 const HIGHEST_ORDER: usize = 5;
@@ -25,8 +26,13 @@ pub trait Implicit {
         control: &Control,
     ) -> Result<[DMatrix<f64>; 2]> {
         let by_state = estimate_jacobian(&|y| self.residual(t, y, slope), y, control)?;
-        let coarse = Control { relative: control.absolute.min(), ..control.clone() };
-        Ok([by_state, estimate_jacobian(&|slope| self.residual(t, y, slope), slope, &coarse)?])
+        let typical = y.iter().map(|y| y.abs().max(1.0)).collect();
+        let by_slope = Differences { typical, ..Differences::default() }.jacobian(
+            &mut |slope| self.residual(t, y, slope),
+            slope,
+            &self.residual(t, y, slope)?,
+        )?;
+        Ok([by_state, by_slope])
     }
 }
 

@@ -127,8 +127,10 @@ fn locate_events(
     let mut crossings = Vec::new();
     for index in 0..count {
         let side = before.values[index];
-        let has_crossed = |value: f64| side != 0.0 && value * side.signum() <= 0.0;
-        if !has_crossed(after.values[index]) || after.direction[index] * side > 0.0 {
+        let last = after.values[index];
+        let has_crossed =
+            |value: f64| if side == 0.0 { value.abs() > 0.0 } else { value * side.signum() <= 0.0 };
+        if !has_crossed(last) || after.direction[index] * (last - side) < 0.0 {
             continue;
         }
         let mut early = from;
@@ -137,6 +139,13 @@ fn locate_events(
             let middle = early.midpoint(late);
             let value = events(middle, &stepper.interpolate(middle))?.values.get(index).copied();
             *(if value.is_some_and(has_crossed) { &mut late } else { &mut early }) = middle;
+        }
+        // Leaving zero is an event only as a jump, which is how a test goes from false to true.
+        if side == 0.0
+            && (early == from
+                || events(late, &stepper.interpolate(late))?.values.get(index) != Some(&last))
+        {
+            continue;
         }
         crossings.push(Event { t: late, y: stepper.interpolate(late), index });
     }

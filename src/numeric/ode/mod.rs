@@ -1,12 +1,14 @@
 //! Initial value problems: the methods take steps, and one driver turns the steps into output.
 
 mod backward;
+mod consistent;
 mod dense;
 mod driver;
 mod explicit;
 mod rosenbrock;
 
 pub use backward::{Backward, Implicit, WithMass};
+pub use consistent::consistent_start;
 pub use dense::Dense;
 pub use driver::{Event, EventValues, Output, Trajectory, integrate};
 pub use explicit::{BOGACKI_SHAMPINE, DORMAND_PRINCE, Explicit};
@@ -160,12 +162,15 @@ fn estimate_jacobian(
     y: &Vector,
     control: &Control,
 ) -> Result<DMatrix<f64>> {
-    let typical = control
-        .absolute
-        .iter()
-        .map(|absolute| (absolute / control.relative).clamp(1e-12, 1.0))
-        .collect();
-    Differences { central: false, typical }.jacobian(&mut |y| f(y), y, &f(y)?)
+    let largest = Some(y.amax()).filter(|&size| size > 0.0).unwrap_or(1.0);
+    let typical = |(absolute, y): (&f64, &f64)| {
+        // A tolerance of nearly zero tells nothing of the size, and its step would be lost.
+        let least =
+            (1e-12 * largest.min(1.0)).min(if y.is_normal() { y.abs().max(1e-100) } else { 1.0 });
+        (absolute / control.relative).max(least).min(largest.max(1.0))
+    };
+    let typical = control.absolute.iter().zip(y).map(typical).collect();
+    Differences { typical, ..Differences::default() }.jacobian(&mut |y| f(y), y, &f(y)?)
 }
 
 fn solve(lu: &Lu<f64>, right: Vector) -> Vector {

@@ -2,6 +2,7 @@
 
 use nalgebra::DMatrix;
 
+use super::units::{FEW_VARIABLES, Scalable, Survey, Units, solve_in_units};
 use super::{Exit, Monitor, Outcome, Settings};
 use crate::error::{Result, bail};
 use crate::numeric::differences::Differences;
@@ -28,9 +29,70 @@ pub struct Residuals<'a> {
     pub rescale: bool,
 }
 
+impl Scalable for Residuals<'_> {
+    type Extra = (Vector, DMatrix<f64>);
+
+    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units> {
+        let mut counted = |x: &Vector| {
+            *evaluations += 1;
+            (self.function)(x)
+        };
+        if x.len() > FEW_VARIABLES && counted(x)?.1.is_some() {
+            return Ok(Units::plain(x.len()));
+        }
+        let function = &mut |x: &Vector| Ok(counted(x)?.0);
+        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component: false }.units(x)
+    }
+
+    fn solve(
+        &mut self,
+        units: &Units,
+        start: Vector,
+        settings: &Settings,
+        monitor: Monitor,
+    ) -> Result<(Outcome, Self::Extra)> {
+        let length = |j: usize| units.length.get(j).copied().unwrap_or(1.0);
+        let problem = Residuals {
+            differences: units.differences(&self.differences),
+            lower: units.inward(&self.lower),
+            upper: units.inward(&self.upper),
+            goal: self.goal,
+            rescale: self.rescale,
+            function: &mut |z| {
+                let (residual, jacobian) = (self.function)(&units.outward(z.as_slice()))?;
+                Ok((residual, jacobian.map(|m| m.map_with_location(|_, j, x| x * length(j)))))
+            },
+        };
+        let (outcome, model) = trust_region(problem, start, settings, monitor)?;
+        Ok((outcome, (model.residual, model.jacobian.map_with_location(|_, j, x| x / length(j)))))
+    }
+}
+
 struct Model {
     residual: Vector,
     jacobian: DMatrix<f64>,
+}
+
+impl Model {
+    /// A weight for each equation of a square system that brings one in extreme units near 1.
+    fn equation_weights(&self, x: &Vector, goal: Goal) -> Vector {
+        let reach = x.amax().max(1.0);
+        self.residual.map_with_location(|i, _, residual| {
+            let size = (self.jacobian.row(i).amax() * reach).max(residual.abs());
+            let is_free = goal == Goal::Root && self.residual.len() <= x.len();
+            if is_free && !(1e-3..1e8).contains(&size) {
+                1.0 / linalg::power_of_two(size)
+            } else {
+                1.0
+            }
+        })
+    }
+
+    fn weighted(mut self, weights: &Vector) -> Self {
+        self.residual.component_mul_assign(weights);
+        self.jacobian.column_iter_mut().for_each(|mut column| column.component_mul_assign(weights));
+        self
+    }
 }
 
 impl Residuals<'_> {
@@ -78,10 +140,27 @@ pub fn least_squares(
     settings: &Settings,
     monitor: Monitor,
 ) -> Result<(Outcome, Vector, DMatrix<f64>)> {
+    let start = problem.clamp(start);
+    let (outcome, (residual, jacobian), _) =
+        solve_in_units(&mut problem, start, settings, monitor)?;
+    Ok((outcome, residual, jacobian))
+}
+
+fn trust_region(
+    mut problem: Residuals,
+    start: Vector,
+    settings: &Settings,
+    monitor: Monitor,
+) -> Result<(Outcome, Model)> {
     let mut outcome = Outcome::start(problem.clamp(start), 0.0, 1);
     let (residual, jacobian) = (problem.function)(&outcome.x)?;
-    let mut model = problem.linearize(&mut outcome, residual, jacobian)?;
-    let solved = settings.tol_fun * outcome.value.min(1.0);
+    let model = problem.linearize(&mut outcome, residual, jacobian)?;
+    let weights = model.equation_weights(&outcome.x, problem.goal);
+    let mut model = model.weighted(&weights);
+    // A weight below 1 steers the steps, but must not loosen the tolerance.
+    let misfit = |model: &Model| model.residual.zip_map(&weights, |r, w| r / w.min(1.0)).norm();
+    let first_misfit = misfit(&model);
+    let solved = settings.tol_fun * first_misfit.min(1.0);
     let mut scale = Vector::from_element(outcome.x.len(), if problem.rescale { 0.0 } else { 1.0 });
     let mut radius = None;
     if outcome.value == 0.0 {
@@ -103,7 +182,11 @@ pub fn least_squares(
             *scale = Some(scale.max(column.norm())).filter(|&length| length > 0.0).unwrap_or(1.0);
         }
         let size = outcome.x.component_mul(&scale).norm();
-        let radius = radius.get_or_insert(size.max(1.0));
+        let radius = radius.get_or_insert(size.max(1.0).max(if problem.rescale {
+            1e-3 * first_misfit
+        } else {
+            0.0
+        }));
         let (step, is_newton) =
             bounded_step(&problem.free_jacobian(&model, &outcome.x, &scale), &model, *radius)?;
         let x = problem.clamp(&outcome.x + step.component_div(&scale));
@@ -115,8 +198,9 @@ pub fn least_squares(
                 residual.len()
             );
         }
-        let gain = |residual: &Vector| 1.0 - (residual.norm() / outcome.value).powi(2);
-        let actual = gain(&residual);
+        let before = model.residual.norm();
+        let gain = |residual: &Vector| 1.0 - (residual.norm() / before).powi(2);
+        let actual = gain(&residual.component_mul(&weights));
         let promised = gain(&(&model.residual + &model.jacobian * (&x - &outcome.x)));
         let agreement = if promised > 0.0 { actual / promised } else { 0.0 };
         let length = step.norm();
@@ -131,32 +215,46 @@ pub fn least_squares(
         outcome.evaluations += 1;
         if actual > 0.0 {
             outcome.x = x;
-            model = problem.linearize(&mut outcome, residual, jacobian)?;
+            model = problem.linearize(&mut outcome, residual, jacobian)?.weighted(&weights);
         }
         let is_fit = problem.goal == Goal::Fit;
         // More equations than unknowns have no exact root, so a small remainder counts as one.
         let is_overdetermined = model.residual.len() > outcome.x.len();
         let slack =
             if is_overdetermined { settings.tol_fun.max(1e-8).sqrt() } else { settings.tol_fun };
-        let is_acceptable = is_fit || outcome.value <= slack;
+        let is_acceptable = is_fit || misfit(&model) <= slack;
         // A short step at a root all but clears the residual, unless only rounding is left. Any
         // other is creeping towards a minimum, which may lie above zero.
-        let rounding = || 100.0 * f64::EPSILON * (model.jacobian.abs() * outcome.x.abs()).norm();
-        let is_at_root = aims_at_root && (actual > 0.99 || outcome.value <= rounding());
+        let rounding = || {
+            let offset = |j: usize| problem.differences.offsets.get(j).map_or(0.0, |x| x.abs());
+            let sizes = outcome.x.map_with_location(|j, _, x| x.abs() + offset(j));
+            100.0 * f64::EPSILON * (model.jacobian.abs() * sizes).norm()
+        };
+        let is_at_root = aims_at_root && (actual > 0.99 || model.residual.norm() <= rounding());
+        // One large parameter, such as a baseline, makes the steps of all the others look small.
+        let is_settled = !is_fit
+            || promised <= 1e-4
+            || model.residual.norm() <= rounding().max(1e-6 * first_misfit);
         outcome.exit = match () {
-            _ if outcome.value <= solved * if is_fit { 1e-6 } else { 1.0 } => Exit::Converged,
-            _ if is_newton && (is_acceptable || is_at_root) && length <= settings.tol_x * size => {
+            _ if misfit(&model) <= solved * if is_fit { 1e-6 } else { 1.0 } => Exit::Converged,
+            _ if is_newton
+                && is_settled
+                && (is_acceptable || is_at_root)
+                && length <= settings.tol_x * size =>
+            {
                 Exit::SmallStep
             }
             _ if is_newton && is_fit && actual.abs().max(promised) <= 1e-3 * settings.tol_fun => {
                 Exit::SmallChange
             }
-            _ if *radius > 1e-14 * size && length > 1e-30 => Exit::OutOfBudget,
+            _ if *radius > 1e-14 * size && length > 1e-30 * first_misfit.min(1.0) => {
+                Exit::OutOfBudget
+            }
             _ if is_acceptable => Exit::SmallStep,
             _ => Exit::Stalled,
         };
     }
-    Ok((outcome, model.residual, model.jacobian))
+    Ok((outcome, model.weighted(&weights.map(f64::recip))))
 }
 
 /// The step no longer than `radius` that most reduces the linear model, and whether it is the full

@@ -1,24 +1,30 @@
 //! Linear and mixed-integer programs, on microlp.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem};
+use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
 use nalgebra::DMatrix;
 
 use super::Exit;
 use crate::error::{Result, bail};
 use crate::limits;
+use crate::numeric::linalg::power_of_two;
 
 /// How long the solver runs between looks at Ctrl-C.
-const SLICE: Duration = Duration::from_millis(500);
+const SLICE: Duration = Duration::from_millis(100);
+/// How many times in a row a solution may be split because rounding it breaks a constraint.
+const MAX_SPLITS: usize = 200;
 
 /// Minimises `cost' * x`, with `a * x` within `row_ranges` and `x` within `ranges`.
+#[derive(Clone)]
 pub struct LinearProgram<'a> {
     pub cost: &'a [f64],
     pub a: &'a DMatrix<f64>,
     pub row_ranges: Vec<(f64, f64)>,
     pub ranges: Vec<(f64, f64)>,
     pub integer: Vec<bool>,
+    /// When to give up.
+    pub deadline: Option<Instant>,
 }
 
 pub struct LinearSolution {
@@ -28,14 +34,136 @@ pub struct LinearSolution {
     pub reduced_costs: Vec<f64>,
 }
 
+/// The lower median of the sizes that are finite and not zero.
+fn middle_size(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut sizes: Vec<f64> = values.map(f64::abs).filter(|size| size.is_normal()).collect();
+    let middle = sizes.len().checked_sub(1)? / 2;
+    Some(*sizes.select_nth_unstable_by(middle, f64::total_cmp).1)
+}
+
+/// 1 for a size that suits the solver's absolute tolerances, and otherwise a power of two near it.
+fn unit_of(size: Option<f64>) -> f64 {
+    size.filter(|size| !(1e-3..1e7).contains(size)).map_or(1.0, power_of_two)
+}
+
 impl LinearProgram<'_> {
     /// The inner error tells why there is no solution.
     pub fn solve(&self) -> Result<Result<LinearSolution, Exit>> {
-        if self.ranges.iter().chain(&self.row_ranges).any(|(low, high)| low > high) {
+        let columns = self.variable_units();
+        let rows: Vec<f64> = (self.row_ranges.iter().enumerate())
+            .map(|(i, &(low, high))| {
+                let terms = columns.iter().enumerate().map(|(j, unit)| self.a[(i, j)] * unit);
+                unit_of(middle_size(terms.chain([low, high])))
+            })
+            .collect();
+        let cost: Vec<f64> =
+            self.cost.iter().zip(&columns).map(|(cost, unit)| cost * unit).collect();
+        let price = unit_of(middle_size(cost.iter().copied()));
+        let divided = |ranges: &[(f64, f64)], units: &[f64]| {
+            ranges.iter().zip(units).map(|((low, high), unit)| (low / unit, high / unit)).collect()
+        };
+        let scaled = LinearProgram {
+            cost: &Vec::from_iter(cost.iter().map(|cost| cost / price)),
+            a: &self.a.map_with_location(|i, j, x| x * columns[j] / rows[i]),
+            row_ranges: divided(&self.row_ranges, &rows),
+            ranges: divided(&self.ranges, &columns),
+            integer: self.integer.clone(),
+            deadline: self.deadline,
+        };
+        Ok(scaled.solve_exactly(MAX_SPLITS)?.map(|mut found| {
+            found.x.iter_mut().zip(&columns).for_each(|(x, unit)| *x *= unit);
+            found.duals.iter_mut().zip(&rows).for_each(|(dual, unit)| *dual *= price / unit);
+            found
+                .reduced_costs
+                .iter_mut()
+                .zip(&columns)
+                .for_each(|(cost, unit)| *cost *= price / unit);
+            found
+        }))
+    }
+
+    /// The likely size of each variable: that at which it alone would reach a bound or a right
+    /// side, or else would match the other terms of its rows.
+    fn variable_units(&self) -> Vec<f64> {
+        let rows = 0..self.a.nrows();
+        let direct = |j: usize| {
+            let reaches = self.row_ranges.iter().zip(self.a.column(j).data.into_slice());
+            let reaches =
+                reaches.map(|((low, high), a)| if low.is_finite() { low / a } else { high / a });
+            middle_size(reaches.chain([self.ranges[j].0, self.ranges[j].1]))
+        };
+        let sizes: Vec<Option<f64>> = (0..self.cost.len())
+            .map(|j| if self.integer[j] { Some(1.0) } else { direct(j) })
+            .collect();
+        let known_terms = |i: usize| {
+            middle_size(
+                sizes.iter().enumerate().filter_map(|(j, size)| Some(self.a[(i, j)] * (*size)?)),
+            )
+        };
+        let terms: Vec<Option<f64>> = rows.clone().map(known_terms).collect();
+        let matching =
+            |j: usize| middle_size(rows.clone().filter_map(|i| Some(terms[i]? / self.a[(i, j)])));
+        let overall = middle_size(sizes.iter().flatten().copied());
+        (0..sizes.len()).map(|j| unit_of(sizes[j].or_else(|| matching(j)).or(overall))).collect()
+    }
+
+    /// microlp takes a nearly whole number for a whole one, and a large coefficient can turn the
+    /// difference into a broken constraint. The search then goes on with that variable fixed at the
+    /// whole number, below it, and above it.
+    fn solve_exactly(&self, splits_left: usize) -> Result<Result<LinearSolution, Exit>> {
+        let mut found = match self.solve_nearly()? {
+            Ok(found) => found,
+            failure => return Ok(failure),
+        };
+        let whole = |j: usize| if self.integer[j] { found.x[j].round() } else { found.x[j] };
+        let harm = |j: usize| {
+            (whole(j) - found.x[j]).abs()
+                * self.a.column(j).iter().fold(0.0, |most: f64, a| most.max(a.abs()))
+        };
+        let rounded: Vec<f64> = (0..found.x.len()).map(whole).collect();
+        let worst = (0..rounded.len()).max_by(|&i, &j| harm(i).total_cmp(&harm(j)));
+        let Some(j) = worst.filter(|&j| harm(j) > 0.0 && !self.admits(&rounded)) else {
+            found.x = rounded;
+            return Ok(Ok(found));
+        };
+        if splits_left == 0 {
+            return Ok(Err(Exit::Stalled));
+        }
+        let (low, high) = self.ranges[j];
+        let value = |found: &LinearSolution| {
+            self.cost.iter().zip(&found.x).map(|(c, x)| c * x).sum::<f64>()
+        };
+        let mut best = Err(Exit::Infeasible);
+        for range in [(rounded[j], rounded[j]), (low, rounded[j] - 1.0), (rounded[j] + 1.0, high)] {
+            let mut part = self.clone();
+            part.ranges[j] = range;
+            match part.solve_exactly(splits_left - 1)? {
+                Ok(found) if best.as_ref().is_ok_and(|best| value(best) <= value(&found)) => {}
+                Ok(found) => best = Ok(found),
+                Err(Exit::Infeasible) => {}
+                failure => return Ok(failure),
+            }
+        }
+        Ok(best)
+    }
+
+    fn admits(&self, x: &[f64]) -> bool {
+        self.row_ranges.iter().enumerate().all(|(i, (low, high))| {
+            let terms = x.iter().enumerate().map(|(j, x)| self.a[(i, j)] * x);
+            let slack = 1e-6 + 1e-12 * terms.clone().map(f64::abs).sum::<f64>();
+            (low - slack..=high + slack).contains(&terms.sum())
+        })
+    }
+
+    /// The integer variables of the solution are only nearly whole.
+    fn solve_nearly(&self) -> Result<Result<LinearSolution, Exit>> {
+        let is_empty = |&(low, high): &(f64, f64)| {
+            low > high || low == f64::INFINITY || high == f64::NEG_INFINITY
+        };
+        if self.ranges.iter().chain(&self.row_ranges).any(is_empty) {
             return Ok(Err(Exit::Infeasible));
         }
         let mut problem = Problem::new(OptimizationDirection::Minimize);
-        problem.set_time_limit(SLICE);
         let variables: Vec<_> = (0..self.cost.len())
             .map(|j| {
                 let add = if self.integer[j] { Problem::add_integer_var } else { Problem::add_var };
@@ -57,11 +185,16 @@ impl LinearProgram<'_> {
                 constraints.push((i, problem.add_constraint(terms(), op, bound)));
             }
         }
-        let mut outcome = problem.solve();
+        let mut options = SolveOptions::default();
+        (options.time_limit, options.int_tol) = (Some(SLICE), 1e-9);
+        let mut outcome = problem.solve_with(options);
         let solution = loop {
             limits::check_interrupt()?;
             match outcome {
                 Ok(done) if done.is_optimal() => break done.into_solution(),
+                Ok(_) if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) => {
+                    return Ok(Err(Exit::OutOfBudget));
+                }
                 Ok(paused) => outcome = paused.resume(),
                 Err(microlp::Error::Infeasible) => return Ok(Err(Exit::Infeasible)),
                 Err(microlp::Error::Unbounded) => return Ok(Err(Exit::Unbounded)),
@@ -73,11 +206,8 @@ impl LinearProgram<'_> {
         constraints
             .into_iter()
             .for_each(|(i, constraint)| duals[i] += solution.dual(constraint).unwrap_or(0.0));
-        let value = |(&x, &integer)| {
-            if integer { solution.var_value(x).round() } else { solution.var_value(x) }
-        };
         Ok(Ok(LinearSolution {
-            x: variables.iter().zip(&self.integer).map(value).collect(),
+            x: variables.iter().map(|&x| solution.var_value(x)).collect(),
             duals,
             reduced_costs: variables
                 .iter()

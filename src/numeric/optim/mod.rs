@@ -9,12 +9,13 @@ mod quasi_newton;
 mod scalar;
 mod sequential;
 mod simplex;
+mod units;
 
 pub use least_squares::{Goal, Residuals, least_squares};
 pub use linear::{LinearProgram, LinearSolution};
 pub use nonnegative::{nonnegative_least_squares, nonnegative_quadratic};
 pub use quadratic::{Constraints, QuadraticSolution, quadratic_program};
-pub use quasi_newton::{Objective, hessian, minimize};
+pub use quasi_newton::{Objective, minimize};
 pub use scalar::{Bracket, find_bracket, find_root, minimize_bounded};
 pub use sequential::{Derivatives, NonlinearProgram, Values, sequential_quadratic};
 pub use simplex::nelder_mead;

@@ -15,10 +15,11 @@ pub fn nonnegative_least_squares(
     start: Vector,
     budget: usize,
 ) -> Result<Outcome> {
-    let noise = 10.0 * f64::EPSILON * c.norm() * d.norm();
+    let rounding = 10.0 * f64::EPSILON * (c.ncols() as f64).sqrt() * d.norm();
+    let noise = Vector::from_fn(c.ncols(), |j, _| rounding * c.column(j).norm());
     let on_face =
         |free: &[usize]| Ok(as_vector(solve(&c.select_columns(free), &as_matrix(d.clone()))?.x));
-    let mut outcome = active_set(&on_face, &|x| c.tr_mul(&(d - c * x)), start, noise, budget)?;
+    let mut outcome = active_set(&on_face, &|x| c.tr_mul(&(d - c * x)), start, &noise, budget)?;
     outcome.value = (d - c * &outcome.x).norm_squared();
     Ok(outcome)
 }
@@ -35,19 +36,20 @@ pub fn nonnegative_quadratic(
             solve(&h.select_columns(free).select_rows(free), &as_matrix(q.select_rows(free)))?.x,
         ))
     };
-    let mut outcome =
-        active_set(&on_face, &|x| -(h * x + q), start, 10.0 * f64::EPSILON * q.norm(), budget)?;
+    let lengths = h.diagonal().map(|x| if x > 0.0 { x.sqrt() } else { 1.0 });
+    let noise = &lengths * (10.0 * f64::EPSILON * q.component_div(&lengths).norm());
+    let mut outcome = active_set(&on_face, &|x| -(h * x + q), start, &noise, budget)?;
     outcome.value = outcome.x.dot(&(h * &outcome.x / 2.0 + q));
     Ok(outcome)
 }
 
 /// `on_face` minimises over some variables with the others at zero; `descent` is minus the
-/// gradient.
+/// gradient, and `noise` the rounding in each of its elements.
 fn active_set(
     on_face: &dyn Fn(&[usize]) -> Result<Vector>,
     descent: &dyn Fn(&Vector) -> Vector,
     start: Vector,
-    noise: f64,
+    noise: &Vector,
     budget: usize,
 ) -> Result<Outcome> {
     let mut outcome = Outcome::start(start.map(|x| x.max(0.0)), 0.0, 0);
@@ -75,7 +77,7 @@ fn active_set(
         }
         let pull = descent(x);
         let candidates =
-            (0..x.len()).filter(|j| blocked.is_none() && !free.contains(j) && pull[*j] > noise);
+            (0..x.len()).filter(|j| blocked.is_none() && !free.contains(j) && pull[*j] > noise[*j]);
         let Some(entering) = candidates.max_by(|&a, &b| pull[a].total_cmp(&pull[b])) else {
             outcome.exit = Exit::Converged;
             break;

@@ -15,6 +15,8 @@ const NOISE: f64 = 1e-11;
 pub struct Constraints {
     pub rows: Vec<(Vector, f64)>,
     pub equalities: usize,
+    /// A point shorter than this is judged as if it were this long, since it is mostly rounding.
+    pub negligible: f64,
 }
 
 impl Constraints {
@@ -37,9 +39,11 @@ impl Constraints {
     }
 
     fn admit(&self, x: &Vector, tolerance: f64) -> bool {
-        let size = x.norm();
-        let scales =
-            self.rows.iter().map(|(normal, bound)| (normal.norm() * size + bound.abs()).max(1e-6));
+        let size = x.norm().max(self.negligible);
+        let scales = self.rows.iter().map(|(normal, bound)| match normal.norm() {
+            0.0 => self.negligible,
+            length => length * size + bound.abs(),
+        });
         scales.enumerate().all(|(k, scale)| self.violation(k, x) <= tolerance * scale)
     }
 
@@ -68,12 +72,56 @@ pub fn quadratic_program(
     if h.iter().chain(q).chain(&start).chain(rows).any(|x| !x.is_finite()) {
         bail!("the quadratic program must not contain Inf or NaN values");
     }
-    let x = feasible_point(constraints, start)?;
-    if !constraints.admit(&x, 1e-8) {
-        let multipliers = Vector::zeros(constraints.rows.len());
-        return Ok(QuadraticSolution { x, multipliers, exit: Exit::Infeasible, iterations: 0 });
+    let units = variable_units(h, constraints);
+    let start = start.component_div(&units);
+    let mut scaled = constraints.clone();
+    let mut row_units = Vector::zeros(scaled.rows.len());
+    for ((normal, bound), unit) in scaled.rows.iter_mut().zip(&mut row_units) {
+        normal.component_mul_assign(&units);
+        let size = normal.amax();
+        *unit = if (1e-2..1e2).contains(&size) { 1.0 } else { linalg::power_of_two(size) };
+        *normal /= *unit;
+        *bound /= *unit;
     }
-    descend(h, q, constraints, x, budget)
+    let worst = (0..scaled.rows.len()).map(|k| scaled.violation(k, &start)).fold(0.0, f64::max);
+    scaled.negligible = scaled.negligible.max(1e-6 * (start.norm() + worst));
+    let x = feasible_point(&scaled, start)?;
+    let mut solution = if scaled.admit(&x, 1e-8) {
+        let h = h.component_mul(&(&units * units.transpose()));
+        descend(&h, &q.component_mul(&units), &scaled, x, budget)?
+    } else {
+        let multipliers = Vector::zeros(scaled.rows.len());
+        QuadraticSolution { x, multipliers, exit: Exit::Infeasible, iterations: 0 }
+    };
+    solution.x.component_mul_assign(&units);
+    solution.multipliers.component_div_assign(&row_units);
+    Ok(solution)
+}
+
+/// A unit of at most 1 for each variable, which evens out the matrix `[h, a'; a, 0]` of the
+/// optimality conditions. Bounds on single variables tell nothing about that, and are left out.
+fn variable_units(h: &DMatrix<f64>, constraints: &Constraints) -> Vector {
+    const SWEEPS: usize = 20;
+    let couples = |k: &usize| constraints.rows[*k].0.iter().filter(|&&x| x != 0.0).count() > 1;
+    let coupling: Vec<usize> = (0..constraints.rows.len()).filter(couples).collect();
+    let normals = constraints.normals(&coupling, h.nrows()).abs();
+    let curvatures = h.abs();
+    let reciprocal = |x: f64| if x.is_normal() { 1.0 / x } else { 0.0 };
+    let mut units = curvatures.diagonal().map(|x| reciprocal(x.sqrt()));
+    let usual = units.iter().copied().find(|&unit| unit > 0.0).unwrap_or(1.0);
+    units.apply(|unit| *unit = if *unit > 0.0 { *unit } else { usual });
+    for _ in 0..SWEEPS {
+        let weights = normals.tr_mul(&units).map(reciprocal);
+        let sums = (&curvatures * &units + &normals * weights).component_mul(&units);
+        // Only the ratios matter, so the mean is taken out. A variable in no term keeps its unit.
+        let mean = sums.mean();
+        units.zip_apply(&sums, |unit, sum| {
+            *unit *= if sum > 0.0 { (mean / sum).sqrt() } else { 1.0 }
+        });
+    }
+    let largest = units.amax();
+    let is_needed = units.iter().any(|&unit| unit < 1e-2 * largest) && largest.is_finite();
+    units.map(|unit| if is_needed { linalg::power_of_two(unit / largest) } else { 1.0 })
 }
 
 /// Meets the equalities, then minimises the largest violation of the rest as a linear program.
@@ -92,7 +140,8 @@ fn feasible_point(constraints: &Constraints, mut x: Vector) -> Result<Vector> {
         .iter()
         .enumerate()
         .map(|(k, row)| (row.0.push(f64::from(k >= equalities)), row.1));
-    let relaxed = Constraints { rows: widened.chain([(slack.clone(), 0.0)]).collect(), equalities };
+    let relaxed =
+        Constraints { rows: widened.chain([(slack.clone(), 0.0)]).collect(), ..*constraints };
     let worst = (equalities..constraints.rows.len())
         .map(|k| constraints.violation(k, &x))
         .fold(0.0, f64::max);

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use nalgebra::DMatrix;
 
 use super::line_search::search;
+use super::units::{FEW_VARIABLES, Scalable, Survey, Units, solve_in_units};
 use super::{Exit, Monitor, Outcome, Settings};
 use crate::error::{Result, bail};
 use crate::numeric::Vector;
@@ -92,8 +93,82 @@ impl Curvature {
     }
 }
 
-/// Returns the gradient at the last point too.
+struct Problem<'a> {
+    objective: Objective<'a>,
+    differences: Differences,
+}
+
+impl Problem<'_> {
+    fn at(&mut self, units: &Units, z: &Vector) -> Result<(f64, Option<Vector>)> {
+        let (value, gradient) = (self.objective)(&units.outward(z.as_slice()))?;
+        Ok((value, gradient.map(|gradient| gradient.component_mul(&units.length))))
+    }
+
+    /// The second derivatives at `x`, by central differences of the gradient.
+    fn hessian(&mut self, units: &Units, x: &Vector) -> Result<DMatrix<f64>> {
+        let differences = units.differences(&Differences::central());
+        let objective = &mut |z: &Vector| self.at(units, z);
+        let mut sampler = Sampler {
+            objective,
+            differences: differences.clone(),
+            estimates: false,
+            evaluations: 0,
+        };
+        let z = units.inward(x);
+        let here = sampler.point(z.clone())?.gradient;
+        let hessian =
+            differences.jacobian(&mut |z| Ok(sampler.point(z.clone())?.gradient), &z, &here)?;
+        Ok((&hessian + hessian.transpose())
+            .component_div(&(&units.length * units.length.transpose()))
+            / 2.0)
+    }
+}
+
+impl Scalable for Problem<'_> {
+    type Extra = Vector;
+
+    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units> {
+        let mut counted = |x: &Vector| {
+            *evaluations += 1;
+            (self.objective)(x)
+        };
+        if x.len() > FEW_VARIABLES && counted(x)?.1.is_some() {
+            return Ok(Units::plain(x.len()));
+        }
+        let function = &mut |x: &Vector| Ok(Vector::from_element(1, counted(x)?.0));
+        Survey { function, bounds: None, by_component: false }.units(x)
+    }
+
+    fn solve(
+        &mut self,
+        units: &Units,
+        start: Vector,
+        settings: &Settings,
+        monitor: Monitor,
+    ) -> Result<(Outcome, Vector)> {
+        let differences = units.differences(&self.differences);
+        let (outcome, gradient) =
+            descend(&mut |z| self.at(units, z), start, settings, differences, monitor)?;
+        Ok((outcome, gradient.component_div(&units.length)))
+    }
+}
+
+/// Returns the gradient at the last point too, and the Hessian if it is wanted.
 pub fn minimize(
+    objective: Objective,
+    start: Vector,
+    settings: &Settings,
+    differences: Differences,
+    want_hessian: bool,
+    monitor: Monitor,
+) -> Result<(Outcome, Vector, Option<DMatrix<f64>>)> {
+    let mut problem = Problem { objective, differences };
+    let (outcome, gradient, units) = solve_in_units(&mut problem, start, settings, monitor)?;
+    let hessian = want_hessian.then(|| problem.hessian(&units, &outcome.x)).transpose()?;
+    Ok((outcome, gradient, hessian))
+}
+
+fn descend(
     objective: Objective,
     start: Vector,
     settings: &Settings,
@@ -187,15 +262,4 @@ fn advance(
             return Ok(Err(Exit::Stalled));
         }
     }
-}
-
-/// The second derivatives at `x`, by central differences of the gradient.
-pub fn hessian(objective: Objective, x: &Vector) -> Result<DMatrix<f64>> {
-    let differences = Differences { central: true, typical: Vec::new() };
-    let mut sampler =
-        Sampler { objective, differences: differences.clone(), estimates: false, evaluations: 0 };
-    let here = sampler.point(x.clone())?.gradient;
-    let hessian =
-        differences.jacobian(&mut |x| Ok(sampler.point(x.clone())?.gradient), x, &here)?;
-    Ok((&hessian + hessian.transpose()) / 2.0)
 }

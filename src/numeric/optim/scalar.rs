@@ -29,11 +29,16 @@ pub fn find_bracket(f: Function, start: f64) -> Result<Bracket> {
     let size = if start.abs() < 0.001 { 0.1f64.copysign(start) } else { start };
     let fine = (0..160)
         .map(|k| 0.02 * (f64::from(k / 2) / 2.0).exp2() * if k % 2 == 0 { -1.0 } else { 1.0 });
-    for offset in COARSE.into_iter().chain(fine) {
+    // A tiny start is first searched on its own scale, and a huge one close by, as a date would be.
+    let own_scale = COARSE.into_iter().filter(|_| start != 0.0 && start.abs() < 1e-5);
+    let nearby = (0..26)
+        .filter(|_| start.abs() > 1e3)
+        .map(|k| 1e-10 * 4f64.powi(k / 2) * if k % 2 == 0 { -1.0 } else { 1.0 });
+    let near = own_scale.chain(nearby).map(|offset| start + start * offset);
+    for x in near.chain(COARSE.into_iter().chain(fine).map(|offset| size + size * offset)) {
         if bracket.holds_root() {
             break;
         }
-        let x = size + size * offset;
         bracket = Bracket { ends: [origin, (x, f(x)?)], evaluations: bracket.evaluations + 1 };
     }
     Ok(bracket)
@@ -109,6 +114,8 @@ pub fn minimize_bounded(
     monitor: Monitor,
 ) -> Result<(Outcome, [f64; 2])> {
     let golden = 0.5 * (3.0 - 5f64.sqrt());
+    // An interval far from zero, as of Unix times, is resolved by its width and not by its place.
+    let reach = 100.0 * (high - low);
     let first = low + golden * (high - low);
     // The three best points so far, in order.
     let mut points = [(first, or_worst(f(first)?)); 3];
@@ -119,7 +126,9 @@ pub fn minimize_bounded(
     loop {
         let [(x, fx), (w, fw), (v, fv)] = points;
         let middle = (low + high) / 2.0;
-        let tolerance = f64::EPSILON.sqrt() * x.abs() + settings.tol_x / 3.0;
+        let tolerance = (f64::EPSILON.sqrt() * x.abs().min(reach))
+            .max(2.0 * f64::EPSILON * x.abs())
+            + settings.tol_x / 3.0;
         (outcome.x[0], outcome.value) = (x, fx);
         if (x - middle).abs() <= 2.0 * tolerance - (high - low) / 2.0 {
             outcome.exit = if fx < f64::INFINITY { Exit::Converged } else { Exit::Stalled };

@@ -4,6 +4,7 @@
 use nalgebra::DMatrix;
 
 use super::quadratic::{Constraints, QuadraticSolution, quadratic_program};
+use super::units::{Scalable, Survey, Units, solve_in_units};
 use super::{Exit, Monitor, Outcome, Settings};
 use crate::error::{Result, bail};
 use crate::numeric::Vector;
@@ -70,12 +71,68 @@ impl Iterate {
     }
 }
 
+impl Scalable for NonlinearProgram<'_> {
+    type Extra = Vector;
+
+    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units> {
+        let function = &mut |x: &Vector| {
+            *evaluations += 1;
+            Ok((self.values)(x)?.stacked())
+        };
+        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component: true }.units(x)
+    }
+
+    fn solve(
+        &mut self,
+        units: &Units,
+        start: Vector,
+        settings: &Settings,
+        monitor: Monitor,
+    ) -> Result<(Outcome, Vector)> {
+        let length = |j: usize| units.length.get(j).copied().unwrap_or(1.0);
+        // A single gradient may be a row or a column.
+        let stretched = |m: DMatrix<f64>| {
+            m.map_with_location(|i, j, x| {
+                x * length(if m.len() == units.length.len() { i + j } else { j })
+            })
+        };
+        let program = NonlinearProgram {
+            values: &mut |z| (self.values)(&units.outward(z.as_slice())),
+            derivatives: &mut |z| {
+                let given = (self.derivatives)(&units.outward(z.as_slice()))?;
+                Ok(Derivatives {
+                    jacobians: given.jacobians.map(|jacobian| jacobian.map(stretched)),
+                    hessian: given
+                        .hessian
+                        .map(|h| h.map_with_location(|i, j, x| x * length(i) * length(j))),
+                })
+            },
+            lower: units.inward(&self.lower),
+            upper: units.inward(&self.upper),
+            tolerance: self.tolerance,
+        };
+        let differences = units.differences(&Differences::central());
+        let (outcome, mut multipliers) = iterate(program, &differences, start, settings, monitor)?;
+        let bounded = [&self.lower, &self.upper]
+            .into_iter()
+            .flat_map(|bounds| (0..bounds.len()).filter(|&j| bounds[j].is_finite()));
+        let of_bounds = multipliers.as_mut_slice().iter_mut().rev().zip(bounded.rev());
+        of_bounds.for_each(|(multiplier, j)| *multiplier /= length(j));
+        Ok((outcome, multipliers))
+    }
+}
+
 impl NonlinearProgram<'_> {
     fn clamp(&self, x: Vector) -> Vector {
         x.zip_zip_map(&self.lower, &self.upper, |x, lower, upper| x.max(lower).min(upper))
     }
 
-    fn linearize(&mut self, outcome: &mut Outcome, values: Values) -> Result<Iterate> {
+    fn linearize(
+        &mut self,
+        differences: &Differences,
+        outcome: &mut Outcome,
+        values: Values,
+    ) -> Result<Iterate> {
         let Derivatives { jacobians, hessian } = (self.derivatives)(&outcome.x)?;
         let sizes = [1, values.equalities.len(), values.inequalities.len()];
         let order = outcome.x.len();
@@ -85,7 +142,6 @@ impl NonlinearProgram<'_> {
                 outcome.evaluations += 1;
                 Ok((self.values)(x)?.stacked())
             };
-            let differences = Differences { central: true, typical: Vec::new() };
             jacobian = differences.jacobian(&mut counted, &outcome.x, &values.stacked())?;
         }
         for (part, given) in
@@ -120,7 +176,7 @@ impl NonlinearProgram<'_> {
             };
             let rows =
                 (1..stacked.len()).map(|k| (at.jacobian.row(k).transpose(), wanted(k))).collect();
-            let mut constraints = Constraints { rows, equalities };
+            let mut constraints = Constraints { rows, equalities, negligible: 1e-6 };
             constraints.add_bounds(&(&self.lower - x), &(&self.upper - x));
             let budget = 200 + 10 * constraints.rows.len();
             let solution = quadratic_program(
@@ -168,12 +224,37 @@ pub fn sequential_quadratic(
     settings: &Settings,
     monitor: Monitor,
 ) -> Result<(Outcome, Vector)> {
+    let start = program.clamp(start);
+    let (outcome, multipliers, _) = solve_in_units(&mut program, start, settings, monitor)?;
+    Ok((outcome, multipliers))
+}
+
+/// 1 for a size that needs no scaling, and otherwise that size.
+fn unit_of(size: f64) -> f64 {
+    if size.is_normal() && !(1e-3..1e6).contains(&size) { size } else { 1.0 }
+}
+
+fn iterate(
+    mut program: NonlinearProgram,
+    differences: &Differences,
+    start: Vector,
+    settings: &Settings,
+    monitor: Monitor,
+) -> Result<(Outcome, Vector)> {
     let mut outcome = Outcome::start(program.clamp(start), 0.0, 1);
     let values = (program.values)(&outcome.x)?;
-    let mut here = program.linearize(&mut outcome, values)?;
-    let mut curvature = identity(outcome.x.len(), outcome.x.len())?;
+    let mut here = program.linearize(differences, &mut outcome, values)?;
+    // The size of the objective, and then of each constraint.
+    let sizes: Vec<f64> = (here.values.stacked().iter().zip(here.jacobian.row_iter()))
+        .enumerate()
+        .map(|(k, (value, slopes))| {
+            unit_of(slopes.amax().max(if k > 0 { value.abs() } else { 1e-8 * value.abs() }))
+        })
+        .collect();
+    let mut curvature = identity::<f64>(outcome.x.len(), outcome.x.len())? * sizes[0];
+    let floor = -1e30 * here.values.objective.abs().max(1.0);
     let mut penalties = vec![0.0f64; here.jacobian.nrows() - 1];
-    let flat = settings.tol_fun * here.jacobian.row(0).amax().min(1.0);
+    let flat = settings.tol_fun * here.jacobian.row(0).amax().min((1e-6 * sizes[0]).max(1.0));
     loop {
         if !all_finite(&here.jacobian)
             || here.values.stacked().iter().any(|value| !value.is_finite())
@@ -184,7 +265,11 @@ pub fn sequential_quadratic(
         let hessian = here.hessian.as_ref().unwrap_or(&curvature);
         let (QuadraticSolution { x: step, multipliers, .. }, share) =
             program.direction(&outcome.x, &here, hessian)?;
-        let is_feasible = here.values.violations().all(|excess| excess <= program.tolerance);
+        let reach = outcome.x.map_with_location(|j, _, x| x.abs() + differences.offsets[j].abs());
+        let rounding = here.jacobian.abs() * reach * (8.0 * f64::EPSILON);
+        let is_feasible = (1..)
+            .zip(here.values.violations())
+            .all(|(k, excess)| excess <= (program.tolerance * sizes[k].min(1.0)).max(rounding[k]));
         let optimality = (hessian * &step).amax();
         let size = outcome.x.amax().max(1.0);
         let ended = |exit| if is_feasible { exit } else { Exit::Infeasible };
@@ -193,14 +278,15 @@ pub fn sequential_quadratic(
             _ if step.amax() <= size * if is_feasible { settings.tol_x } else { 1e-15 } => {
                 ended(Exit::SmallStep)
             }
-            _ if outcome.value < -1e30 => Exit::Unbounded,
+            _ if outcome.value < floor => Exit::Unbounded,
             _ => Exit::OutOfBudget,
         };
         if outcome.must_stop(settings, monitor, "sqp", optimality)? {
             return Ok((outcome, multipliers));
         }
-        for (penalty, multiplier) in penalties.iter_mut().zip(&multipliers) {
-            let needed = 1.1 * multiplier.abs() + 1e-8;
+        for ((penalty, multiplier), size) in penalties.iter_mut().zip(&multipliers).zip(&sizes[1..])
+        {
+            let needed = 1.1 * multiplier.abs() + 1e-8 * sizes[0] / size;
             *penalty = needed.max((*penalty + needed) / 2.0);
         }
         let merit = here.values.merit(&penalties);
@@ -213,7 +299,7 @@ pub fn sequential_quadratic(
         };
         let step = &x - &outcome.x;
         (outcome.x, outcome.iterations) = (x, outcome.iterations + 1);
-        let next = program.linearize(&mut outcome, values)?;
+        let next = program.linearize(differences, &mut outcome, values)?;
         if next.jacobian.shape() != here.jacobian.shape() {
             bail!("the number of constraints must not change");
         }

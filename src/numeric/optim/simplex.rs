@@ -1,5 +1,6 @@
 //! Nelder and Mead's simplex search, in Higham's variant.
 
+use super::units::{Scalable, Survey, Units, solve_in_units};
 use super::{Exit, Monitor, Outcome, Settings, or_worst};
 use crate::error::Result;
 use crate::numeric::Vector;
@@ -57,8 +58,46 @@ impl Simplex<'_> {
     }
 }
 
+struct Problem<'a>(&'a mut dyn FnMut(&Vector) -> Result<f64>);
+
+impl Scalable for Problem<'_> {
+    type Extra = (f64, f64);
+
+    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units> {
+        // The simplex adapts to moderate scales by itself.
+        if x.iter().all(|&x| x == 0.0 || (1e-3..1e5).contains(&x.abs())) {
+            return Ok(Units::plain(x.len()));
+        }
+        let function = &mut |x: &Vector| {
+            *evaluations += 1;
+            Ok(Vector::from_element(1, self.0(x)?))
+        };
+        Survey { function, bounds: None, by_component: false }.units(x)
+    }
+
+    fn solve(
+        &mut self,
+        units: &Units,
+        start: Vector,
+        settings: &Settings,
+        monitor: Monitor,
+    ) -> Result<(Outcome, (f64, f64))> {
+        search(&mut |z| self.0(&units.outward(z.as_slice())), start, settings, monitor)
+    }
+}
+
 /// Returns the simplex's last size and range of values too.
 pub fn nelder_mead(
+    objective: &mut dyn FnMut(&Vector) -> Result<f64>,
+    start: Vector,
+    settings: &Settings,
+    monitor: Monitor,
+) -> Result<(Outcome, (f64, f64))> {
+    let (outcome, spread, _) = solve_in_units(&mut Problem(objective), start, settings, monitor)?;
+    Ok((outcome, spread))
+}
+
+fn search(
     objective: &mut dyn FnMut(&Vector) -> Result<f64>,
     start: Vector,
     settings: &Settings,
@@ -83,7 +122,12 @@ pub fn nelder_mead(
         let (value, x) = simplex.corners[0].clone();
         let (size, range) = simplex.spread();
         let exit = match () {
-            _ if size <= settings.tol_x && range <= settings.tol_fun => Exit::Converged,
+            _ if size <= settings.tol_x
+                && range <= settings.tol_fun.max(1e-14 * value.abs())
+                && value.is_finite() =>
+            {
+                Exit::Converged
+            }
             _ if size == 0.0 || value == f64::NEG_INFINITY => Exit::Stalled,
             _ => Exit::OutOfBudget,
         };

@@ -4,12 +4,13 @@
 use nalgebra::DMatrix;
 use num_complex::Complex64;
 
-use super::factored::scattered;
 use super::iterative::add;
 use super::{Operator, Scalar};
 use crate::error::{Result, bail};
 use crate::limits::check_interrupt;
-use crate::numeric::linalg::{self, Eigen, Form, Similar, dot, multiply, product, zeros};
+use crate::numeric::linalg::{
+    self, Eigen, Form, Similar, dot, multiply, product, scattered, zeros,
+};
 
 /// How well the first unwanted eigenvalue must be known, to be sure that no wanted one is still to
 /// come.

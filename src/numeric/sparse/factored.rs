@@ -7,7 +7,7 @@ use super::supernodal::{Method, Supernodal};
 use super::{Csc, Scalar};
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_collect};
-use crate::numeric::linalg::estimate_rcond;
+use crate::numeric::linalg::{estimate_rcond, is_uneven, power_of_two, scattered};
 
 /// How far a probe may grow in a solve before the condition number is worth estimating.
 const SUSPECT_GROWTH: f64 = 1e9;
@@ -15,6 +15,8 @@ const SUSPECT_GROWTH: f64 = 1e9;
 pub struct Factored<'a, T: Scalar> {
     a: Csc<'a, T>,
     factors: Factors<T>,
+    /// What each row was divided by before it was factored. Empty if none was.
+    row_units: Vec<f64>,
 }
 
 enum Factors<T> {
@@ -28,27 +30,49 @@ impl<'a, T: Scalar> Factored<'a, T> {
     pub fn new(a: Csc<'a, T>) -> Result<Option<Self>> {
         let n = a.cols;
         let (lower, upper) = a.bandwidths();
+        let mut row_units = Vec::new();
+        // Partial pivoting must not choose its pivots by the units of the equations.
+        let mut evened = || -> Result<Option<Csc<'static, T>>> {
+            let sizes = a.row_sizes()?;
+            if !is_uneven(sizes.iter().copied()) {
+                return Ok(None);
+            }
+            row_units = sizes.into_iter().map(power_of_two).collect();
+            a.rewritten(|row, _, x| x.unscale(row_units[row])).map(Some)
+        };
         let factors = if lower == 0 || upper == 0 {
             (0..n)
                 .all(|k| !a.at(k, k).is_zero())
                 .then_some(Factors::Triangular { is_lower: upper == 0 })
         } else if n.saturating_mul(lower + upper + 1) <= 3 * a.nnz() && lower.min(upper) <= 64 {
-            Banded::new(&a, lower, upper)?.map(Factors::Banded)
+            Banded::new(evened()?.as_ref().unwrap_or(&a), lower, upper)?.map(Factors::Banded)
         } else if (0..n).any(|col| a.range(col).is_empty()) {
             None
         } else {
             let may_be_definite = (0..n).all(|k| a.at(k, k).real() > 0.0) && a.is_hermitian();
             match if may_be_definite { Supernodal::new(&a, Method::Cholesky)? } else { None } {
-                None => Supernodal::new(&a, Method::Lu)?,
+                None => Supernodal::new(evened()?.as_ref().unwrap_or(&a), Method::Lu)?,
                 definite => definite,
             }
             .map(Factors::General)
         };
-        Ok(factors.map(|factors| Self { a, factors }))
+        Ok(factors.map(|factors| Self { a, factors, row_units }))
     }
 
     /// Applies the inverse, or that of the adjoint, to whole columns in place.
     pub fn solve(&self, columns: &mut [T], adjoint: bool) -> Result<()> {
+        let divide = |columns: &mut [T]| {
+            let units = self.row_units.iter().cycle();
+            columns.iter_mut().zip(units).for_each(|(x, &unit)| *x = x.unscale(unit));
+        };
+        if adjoint {
+            return self.apply_factors(columns, true).map(|()| divide(columns));
+        }
+        divide(columns);
+        self.apply_factors(columns, false)
+    }
+
+    fn apply_factors(&self, columns: &mut [T], adjoint: bool) -> Result<()> {
         let n = self.a.cols.max(1);
         if let Factors::General(factors) = &self.factors {
             return columns
@@ -116,13 +140,6 @@ impl<'a, T: Scalar> Factored<'a, T> {
         });
         failure.take().map_or(Ok(rcond), Err)
     }
-}
-
-/// A fixed sequence between 0.5 and 1.5 that has no pattern in common with a matrix.
-pub(super) fn scattered(k: usize) -> f64 {
-    let mixed = (k as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    0.5 + ((mixed ^ mixed >> 31).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 11) as f64
-        / (1u64 << 53) as f64
 }
 
 /// Solves with a triangular matrix whose diagonal is full.

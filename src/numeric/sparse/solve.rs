@@ -2,7 +2,6 @@
 
 use nalgebra::DMatrix;
 
-use super::factored::scattered;
 use super::supernodal::{Method, Supernodal};
 use super::{
     Columns, Csc, Factored, Qr, Scalar, adjoint_times_dense, column_minimum_degree, product,
@@ -10,7 +9,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::limits::try_collect;
-use crate::numeric::linalg::{euclidean_norm, zeros};
+use crate::numeric::linalg::{euclidean_norm, scattered, zeros};
 
 /// The most elements in a block of sparse right sides that is solved as full columns.
 const BLOCK_ELEMENTS: usize = 1 << 22;
@@ -61,7 +60,12 @@ impl<'a, T: Scalar> Solver<'a, T> {
         match &self.route {
             Route::Square(factored) => solved(factored, b),
             Route::Doubtful(factored) => {
-                let x = solved(factored, b)?;
+                // Unknowns in very different units cost digits, which refinement wins back.
+                let mut x = solved(factored, b)?;
+                let correction = solved(factored, &(b - times_dense(&self.a, &x)?))?;
+                if x.iter().zip(&correction).all(|(x, change)| change.norm1() <= 0.01 * x.norm1()) {
+                    x += correction;
+                }
                 let image = times_dense(&self.a, &x)?;
                 let n = self.a.rows;
                 let is_solved =
