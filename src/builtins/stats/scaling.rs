@@ -99,10 +99,6 @@ fn method_factors(
     }
 }
 
-fn method_named(word: &Value) -> Result<&'static str> {
-    choose_word("normalize", "the method", word, &METHODS)
-}
-
 builtins!(
     /// `c = center (x)`, `c = center (x, dim)`
     ///
@@ -153,8 +149,14 @@ builtins!(
         let (mut centre, mut scale) =
             if rest.is_empty() { method_factors(&samples, "zscore", None)? } else { (None, None) };
         while let Some(word) = rest.split_off_first() {
-            let method = method_named(word)?;
-            let has_option = rest.first().is_some_and(|next| method_named(next).is_err());
+            let method = choose_word("normalize", "the method", word, &METHODS)?;
+            // The option "median" would pass for an abbreviation of the method "medianiqr".
+            let is_method = |next: &Value| {
+                METHODS.iter().any(|method| {
+                    next.as_str().is_some_and(|next| next.eq_ignore_ascii_case(method))
+                })
+            };
+            let has_option = rest.first().is_some_and(|next| !is_method(next));
             let found = method_factors(
                 &samples,
                 method,

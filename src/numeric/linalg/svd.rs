@@ -1,6 +1,9 @@
 //! The singular value decomposition, and the pseudoinverse.
 
-use faer::MatRef;
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::svd::bidiag::{bidiag_in_place, bidiag_in_place_scratch};
+use faer::linalg::svd::{ComputeSvdVectors, SvdParams, svd_scratch};
+use faer::{Mat, MatRef};
 use nalgebra::DMatrix;
 
 use super::bidiagonal::Bidiagonal;
@@ -128,28 +131,30 @@ fn bidiagonalize<T: Field>(mut a: DMatrix<T>, vectors: Vectors) -> Result<Bidiag
 /// faer's methods. `None` if they fail, or if their result does not pass the checks.
 fn blocked_svd<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Option<Svd<T>>> {
     let found = match vectors {
+        // Values without vectors could not be checked, so they come from our own iteration.
         Vectors::None => {
-            let Some(mut values) = iterate(a, values_by_qr_iteration)? else { return Ok(None) };
-            values.sort_by(|a, b| b.total_cmp(a));
-            return Ok(Some(Svd { u: zeros(0, 0)?, values, v: zeros(0, 0)? }));
+            let [diagonal, above] = iterate(a, blocked_bidiagonal)?;
+            let none = zeros(0, diagonal.len())?;
+            let mut parts = Bidiagonal { u: none.clone(), diagonal, above, v: none };
+            parts.diagonalize()?;
+            return Ok(Some(Svd { u: parts.u, values: parts.diagonal, v: parts.v }));
         }
-        Vectors::Thin => iterate(a, |a| a.thin_svd())?,
-        Vectors::Full => iterate(a, |a| a.svd())?,
+        Vectors::Thin => iterate(a, |a| divide_and_conquer(a, ComputeSvdVectors::Thin))?,
+        Vectors::Full => iterate(a, |a| divide_and_conquer(a, ComputeSvdVectors::Full))?,
     };
-    let Ok(found) = found else { return Ok(None) };
+    let Some((u, values, v)) = found else { return Ok(None) };
     // Divide and conquer leaves the values out of order where many of them deflate.
-    let values: Vec<f64> = found.S().column_vector().iter().map(|value| value.real()).collect();
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by(|&i, &j| values[j].total_cmp(&values[i]));
-    let sorted = |side: MatRef<'_, T>| {
-        let mut columns = from_view(side)?;
+    let sorted = |side: Mat<T>| -> Result<DMatrix<T>> {
+        let mut columns = from_view(side.as_ref())?;
         for (to, &from) in order.iter().enumerate().filter(|&(to, &from)| to != from) {
             view_mut(&mut columns).col_mut(to).copy_from(side.col(from));
         }
-        Ok::<_, crate::error::Error>(columns)
+        Ok(columns)
     };
-    let u = sorted(found.U())?;
-    let v = sorted(found.V())?;
+    let u = sorted(u)?;
+    let v = sorted(v)?;
     let values: Vec<f64> = order.iter().map(|&k| values[k]).collect();
     let is_sound = is_orthonormal(&u)?
         && is_orthonormal(&v)?
@@ -157,20 +162,47 @@ fn blocked_svd<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Option<Svd<
     Ok(is_sound.then_some(Svd { u, values, v }))
 }
 
-/// Values without vectors cannot be checked, so they avoid divide and conquer. It would save nothing.
-fn values_by_qr_iteration<T: Field>(a: MatRef<'_, T>) -> Option<Vec<f64>> {
-    use faer::dyn_stack::{MemBuffer, MemStack};
-    use faer::linalg::svd::{ComputeSvdVectors::No, SvdParams, svd, svd_scratch};
-
-    let params = SvdParams { recursion_threshold: usize::MAX, ..faer::Auto::<T>::auto() };
+fn divide_and_conquer<T: Field>(
+    a: MatRef<'_, T>,
+    vectors: ComputeSvdVectors,
+) -> Option<(Mat<T>, Vec<f64>, Mat<T>)> {
+    /// The order of the smallest subproblems. faer's iteration on one can stall for repeated rows,
+    /// and the time until it gives up grows with the cube of this.
+    const LEAF_ORDER: usize = 24;
+    let (rows, columns) = a.shape();
+    let short = rows.min(columns);
+    let side =
+        |order| Mat::zeros(order, if vectors == ComputeSvdVectors::Full { order } else { short });
+    let mut u = side(rows);
+    let mut v = side(columns);
+    let mut values = faer::diag::Diag::<T>::zeros(short);
+    let params = SvdParams { recursion_threshold: LEAF_ORDER, ..faer::Auto::<T>::auto() };
     let par = faer::get_global_parallelism();
-    let mut values = faer::diag::Diag::<T>::zeros(a.nrows().min(a.ncols()));
     let mut scratch =
-        MemBuffer::new(svd_scratch::<T>(a.nrows(), a.ncols(), No, No, par, params.into()));
-    svd(a, values.as_mut(), None, None, par, MemStack::new(&mut scratch), params.into()).ok()?;
-    values
-        .column_vector()
-        .iter()
-        .map(|value| Some(value.real()).filter(|x| x.is_finite()))
-        .collect()
+        MemBuffer::new(svd_scratch::<T>(rows, columns, vectors, vectors, par, params.into()));
+    let stack = MemStack::new(&mut scratch);
+    faer::linalg::svd::svd(
+        a,
+        values.as_mut(),
+        Some(u.as_mut()),
+        Some(v.as_mut()),
+        par,
+        stack,
+        params.into(),
+    )
+    .ok()?;
+    Some((u, values.column_vector().iter().map(|value| value.real()).collect(), v))
+}
+
+/// The diagonal and the superdiagonal of a real bidiagonal matrix with the singular values of `a`.
+fn blocked_bidiagonal<T: Field>(a: MatRef<'_, T>) -> [Vec<f64>; 2] {
+    let mut tall = if a.nrows() < a.ncols() { a.transpose() } else { a }.to_owned();
+    let (rows, columns) = tall.shape();
+    let par = faer::get_global_parallelism();
+    let mut scratch =
+        MemBuffer::new(bidiag_in_place_scratch::<T>(rows, columns, par, Default::default()));
+    let [mut left, mut right] = [columns, columns - 1].map(|len| Mat::zeros(1, len));
+    let stack = MemStack::new(&mut scratch);
+    bidiag_in_place(tall.as_mut(), left.as_mut(), right.as_mut(), par, stack, Default::default());
+    [0, 1].map(|above| (0..columns - above).map(|k| tall[(k, k + above)].modulus()).collect())
 }
