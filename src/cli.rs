@@ -106,6 +106,9 @@ impl Options {
     fn interpreter(&self) -> Interpreter {
         let mut interpreter = Interpreter::new();
         interpreter.set_jit(self.jit);
+        if !self.wants_prompt() {
+            interpreter.discard_variables_on_error();
+        }
         let session = interpreter.session();
         session.encoding = self.encoding;
         let folders = self.path.iter().flat_map(std::env::split_paths);

@@ -104,9 +104,25 @@ pub enum ErrorKind {
     Exit(u8),
 }
 
+/// What went wrong, where a caller adds to the message or the hint. It spares them reading the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Other,
+    /// The arguments fit none of a builtin's calling forms.
+    InvalidCall,
+    WrongType,
+    /// The sizes of two operands do not suit their operator.
+    SizeMismatch,
+    /// A bad subscript, in a message that starts with `index` in place of the variable's name.
+    Subscript {
+        is_zero: bool,
+    },
+}
+
 #[derive(Clone, Debug)]
 pub struct ErrorData {
     pub kind: ErrorKind,
+    pub cause: Cause,
     pub identifier: String,
     pub message: String,
     /// Advice for the person who reads the report. Scripts never see it.
@@ -127,6 +143,7 @@ impl Error {
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(ErrorData {
             kind: ErrorKind::Runtime,
+            cause: Cause::Other,
             identifier: String::new(),
             message: message.into(),
             hint: None,
@@ -145,6 +162,12 @@ impl Error {
     #[cold]
     pub fn with_kind(mut self, kind: ErrorKind) -> Self {
         self.kind = kind;
+        self
+    }
+
+    #[cold]
+    pub fn with_cause(mut self, cause: Cause) -> Self {
+        self.cause = cause;
         self
     }
 

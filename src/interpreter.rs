@@ -6,7 +6,7 @@ use nalgebra::DMatrix;
 
 use crate::builtins;
 use crate::error::{Result, bail};
-use crate::eval::{Evaluator, JitMode, read_source};
+use crate::eval::{Evaluator, JitMode, StatementHook, read_source};
 use crate::limits::with_large_stack;
 use crate::plot::Figures;
 use crate::runtime::{Host, Session};
@@ -52,12 +52,23 @@ impl Interpreter {
 
     /// Chooses when loops and functions are compiled to native code.
     pub fn set_jit(&mut self, mode: JitMode) {
-        self.evaluator.native.mode = mode;
+        self.evaluator.jit.mode = mode;
+    }
+
+    /// Has `hook` called before each statement, or with `None` stops that. An error from it stops
+    /// the statement. Nothing is compiled while a hook is set, and there is no cost without one.
+    pub fn set_statement_hook(&mut self, hook: Option<StatementHook>) {
+        self.evaluator.statement_hook = hook;
+    }
+
+    /// For a run that ends at its first uncaught error.
+    pub(crate) fn discard_variables_on_error(&mut self) {
+        self.evaluator.discard_variables_on_error();
     }
 
     /// Runs source text, printing to standard output.
     pub fn run(&mut self, code: &str) -> Result<()> {
-        self.work(|evaluator| evaluator.run_typed(code))
+        self.work(|evaluator| evaluator.run_input(code))
     }
 
     /// Runs source text, and returns what it prints.

@@ -23,6 +23,8 @@ pub mod plot;
 
 pub mod runtime;
 
+mod classes;
+
 pub mod builtins;
 
 mod eval;
@@ -36,7 +38,7 @@ mod repl;
 pub mod cli;
 
 pub use error::{Error, Result};
-pub use eval::JitMode;
+pub use eval::{JitMode, StatementHook};
 pub use interpreter::Interpreter;
 pub use nalgebra;
 pub use value::Value;

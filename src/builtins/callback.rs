@@ -62,10 +62,6 @@ impl<'a, 'b> Caller<'a, 'b> {
         self.cx.borrow_mut().print(text)
     }
 
-    pub fn with_state<T: std::any::Any + Default>(&self, change: impl FnOnce(&mut T)) {
-        change(self.cx.borrow_mut().session().state());
-    }
-
     pub fn warn(&self, identifier: &str, message: &str) -> Result<()> {
         self.cx.borrow_mut().warn(identifier, &format!("{}: {message}", self.name))
     }

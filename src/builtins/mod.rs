@@ -23,7 +23,7 @@ mod time;
 pub use language::{ProgramArguments, run_exit_functions};
 pub use system::expand_home;
 
-use crate::runtime::{Builtin, Registry};
+use crate::runtime::{Builtin, Catalogue, Registry};
 
 /// A family's title, and the tables of its files.
 pub type Family = (&'static str, &'static [&'static [Builtin]]);
@@ -38,20 +38,25 @@ pub const FAMILIES: &[Family] = &[
     ("Statistics and random numbers", stats::TABLES),
     ("Plots", plot::TABLES),
     ("Strings", strings::TABLES),
-    ("Cells, structs and maps", containers::TABLES),
+    ("Cells and structs", containers::TABLES),
+    ("Classes", crate::classes::TABLES),
     ("Time", time::TABLES),
     ("Files and data", io::TABLES),
     ("Folders and the system", system::TABLES),
     ("Help, testing and the prompt", session::TABLES),
-    // One line a family.
     ("Printing", printing::TABLES),
     ("Language", language::TABLES),
     ("Mathematics", math::TABLES),
 ];
 
 pub fn registry() -> Registry {
-    let mut registry = Registry::new(language::CLASSES, language::absent::FAMILIES);
-    registry.sparse_overload = sparse::overload;
+    let mut registry = Registry::new(Catalogue {
+        classes: crate::classes::CLASSES,
+        class_sources: language::CLASSES,
+        absent: language::absent::FAMILIES,
+        sparse_class: sparse::class,
+        class_of_handle: plot::class_of_handle,
+    });
     FAMILIES.iter().flat_map(|(_, tables)| *tables).for_each(|table| registry.add(table));
     registry
 }

@@ -1,11 +1,11 @@
-//! Display of the values that hold others: cells, structs, maps and objects.
+//! Display of the values that hold others: cells, structs and objects.
 
 use super::digits::append;
 use super::printer::Printer;
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_reserve};
 use crate::ops;
-use crate::value::{Array, Map, Object, Shape, Struct, Value};
+use crate::value::{Array, Object, Shape, Struct, Value};
 
 /// A longer row is summed up by its size in an object's display.
 const MAX_PROPERTY_ELEMENTS: usize = 10;
@@ -70,36 +70,24 @@ impl Printer<'_> {
         Ok(())
     }
 
-    pub fn map(&mut self, map: &Map) {
-        self.line(format_args!("  containers.Map object with properties:\n"));
-        self.line(format_args!("    Count     : {}", map.len()));
-        self.line(format_args!("    KeyType   : {}", map.key_class.name()));
-        self.line(format_args!("    ValueType : {}\n", map.value_type_name()));
-    }
-
     pub fn object(&mut self, object: &Object) -> Result<()> {
-        self.line(format_args!("  {} object with properties:\n", object.class.name));
-        let names = &object.class.public_properties;
-        let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
-        let properties = object.properties.borrow();
-        for name in names {
-            self.start_line();
-            append(self.out, format_args!("      {name:>width$}: "));
-            self.summary(&properties.get(name).cloned().unwrap_or_default())?;
+        if let Some(label) = object.data.label() {
+            self.put(label);
             self.end_line();
+            return Ok(());
+        }
+        let summarize = |value: &Value| {
+            let mut text = Vec::new();
+            Printer::new(&mut text, self.format).summary(value).map(|()| text)
+        };
+        let text = object.data.display(&object.class, &summarize)?;
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            if line != b"\n" {
+                self.start_line();
+            }
+            self.out.extend_from_slice(line);
         }
         Ok(())
-    }
-
-    pub fn object_array(&mut self, class: &str, objects: &[Value]) {
-        self.line(format_args!("  {class} object array with properties:\n"));
-        if let Some(Value::Object(first)) = objects.first() {
-            first
-                .class
-                .public_properties
-                .iter()
-                .for_each(|name| self.line(format_args!("    {name}")));
-        }
     }
 
     /// A property's value, within one line.

@@ -35,7 +35,8 @@ impl Placement {
                 text.rows() <= 1 || (text.is_empty() && !text.shape().is_matrix())
             }
             Value::Function(function) => matches!(**function, Function::Named { .. }),
-            Value::Struct(_) | Value::Map(_) | Value::Object(_) | Value::Objects(_) => false,
+            Value::Struct(_) => false,
+            Value::Object(object) => object.data.label().is_some(),
             _ => value.numel() <= 1,
         };
         if same_line { Self::Beside } else { Self::BelowGap }
@@ -114,9 +115,9 @@ impl<'a> Printer<'a> {
             Value::Cell(cell) => self.cell(cell)?,
             Value::Struct(structure) => self.structure(structure)?,
             Value::Function(function) => self.function(function),
-            Value::Map(map) => self.map(map),
+
             Value::Object(object) => self.object(object)?,
-            Value::Objects(objects) => self.object_array(value.class_name(), objects),
+
             Value::Sparse(sparse) => self.sparse(sparse)?,
             Value::Char(text, _) if text.shape().is_matrix() => self.text(text)?,
             _ if value.is_empty() => self.empty("[]", &value.shape()),

@@ -1,33 +1,20 @@
-//! The variables of one call.
+//! One call: what it starts with, its variables, and how its statements end.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::code::{Code, Scope, UserFunction};
-use super::tree::Slot;
+use super::tree::{Code, Link, SharedVariables, Slot, UserFunction};
 use crate::error::Span;
-use crate::value::{Name, Value};
-
-/// A variable that outlives a frame or is seen from several.
-pub type Link = Rc<RefCell<Option<Value>>>;
-
-/// The variables that one call of a function shares with the functions nested in it.
-pub struct SharedVariables {
-    pub owner: Rc<Scope>,
-    pub links: FxHashMap<Name, Link>,
-}
+use crate::value::{Capture, Name, Value};
 
 /// How many results a caller wants.
 #[derive(Clone, Copy, Default)]
-pub struct Wanted {
+pub struct Nargout {
     pub count: usize,
     /// A bit for each of the first 64 that the caller wrote `~` for.
     pub ignored: u64,
 }
 
-impl Wanted {
+impl Nargout {
     pub const ONE: Self = Self::count(1);
 
     pub const fn count(count: usize) -> Self {
@@ -39,6 +26,34 @@ impl Wanted {
     }
 }
 
+/// How a statement ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return,
+}
+
+impl Flow {
+    /// How a loop ends after an iteration that ended so, or `None` if it goes on.
+    #[inline]
+    pub fn after_iteration(self) -> Option<Self> {
+        match self {
+            Self::Next | Self::Continue => None,
+            Self::Break => Some(Self::Next),
+            Self::Return => Some(Self::Return),
+        }
+    }
+}
+
+/// What a new frame starts with, besides its arguments.
+#[derive(Clone, Copy, Default)]
+pub struct Environment<'a> {
+    pub captures: &'a [Capture],
+    pub shared: Option<&'a Rc<SharedVariables>>,
+}
+
 /// What `end` stands for: the last subscript in place `position` of `count` on `value`.
 pub struct EndContext {
     pub value: Value,
@@ -47,7 +62,7 @@ pub struct EndContext {
 }
 
 pub struct Frame {
-    /// A linked variable's slot stays empty, so that the quick paths need not know of links.
+    /// A linked variable's slot stays empty, so that the fast paths need not know of links.
     pub slots: Vec<Option<Value>>,
     pub links: Vec<(Slot, Link)>,
     pub code: Rc<Code>,
@@ -58,13 +73,15 @@ pub struct Frame {
     /// The code that is waiting for a script or an `eval` in this frame, and where each stands.
     pub suspended: Vec<(Rc<Code>, Span)>,
     pub nargin: usize,
-    pub wanted: Wanted,
+    pub nargout: Nargout,
     pub ends: Vec<EndContext>,
     /// The variable whose `display` method it is calling, for `inputname`.
     pub displayed: Option<Name>,
     /// Whether `eval` text has just run a `return`, which the statement that called it then carries
     /// out.
     pub text_returned: bool,
+    /// How many `try` blocks, `eval`s and prompts could read its variables after an error.
+    pub observers: u32,
     pub shared: Option<Rc<SharedVariables>>,
     /// Calls that are due when it ends, such as those that restore a `'local'` setting.
     pub deferred: Vec<(Value, Vec<Value>)>,
@@ -80,10 +97,11 @@ impl Frame {
             position: Span::default(),
             suspended: Vec::new(),
             nargin: 0,
-            wanted: Wanted::default(),
+            nargout: Nargout::default(),
             ends: Vec::new(),
             displayed: None,
             text_returned: false,
+            observers: 0,
             shared: None,
             deferred: Vec::new(),
         }

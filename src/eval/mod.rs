@@ -1,74 +1,51 @@
-//! The tree-walking evaluator, which defines the language.
+//! The evaluator.
 //!
-//! [`lower`] turns syntax into a [`tree`] in which each name is a slot of a [`frame`]. A name whose
-//! slot is empty is a function, which [`lookup`] finds.
+//! The [`loader`] finds the code that a name stands for. [`lower`] turns its syntax into a [`tree`],
+//! in which each variable is a slot of a [`frame`]. [`exec`] walks that tree, and so defines the
+//! language. The [`jit`] compiles the parts that are hot.
 
-mod argument_rules;
-mod assign;
-mod call;
-mod chain;
-mod class;
-mod code;
-mod condition;
-mod expression;
+mod exec;
+mod fast_path;
 mod frame;
-mod guard;
-mod hints;
-mod host;
-mod intrinsic;
-mod literal;
-mod lookup;
-mod loops;
+mod jit;
+mod loader;
 mod lower;
-mod native;
-mod object;
-mod object_arrays;
-mod operator;
-mod program;
-mod prologue;
-mod quick;
-mod shown;
-mod statement;
 mod tree;
 
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use self::code::{Callee, Code, UserFunction};
-use self::frame::{Frame, Link};
-use self::lookup::LoadedFile;
+use self::exec::Holder;
+use self::frame::Frame;
+use self::jit::Jit;
+pub use self::jit::JitMode;
+use self::loader::Loader;
+pub use self::loader::read_source;
+use self::tree::{Callee, Code, Link};
 use crate::error::{Error, Result, Span};
-use crate::ops::fused::Term;
-use crate::runtime::{Registry, Session};
-use crate::value::{Name, Value};
-
-pub use self::native::JitMode;
-use self::native::NativeTier;
-pub use self::program::read_source;
+use crate::runtime::{Host, Registry, Session};
+use crate::value::Name;
 
 /// Boxed, so that a call moves a pointer and not a frame.
 type OwnedFrame = Box<Frame>;
 
+/// Runs before each statement, whose place [`Host::location`] gives. An error stops the statement.
+pub type StatementHook = Box<dyn FnMut(&mut dyn Host) -> Result<()>>;
+
 pub struct Evaluator {
     pub session: Session,
-    pub native: NativeTier,
-    registry: Registry,
+    pub jit: Jit,
+    /// While there is one, nothing is compiled. It is taken out while it runs.
+    pub statement_hook: Option<StatementHook>,
+    loader: Loader,
     frame: OwnedFrame,
     callers: Vec<OwnedFrame>,
     spare_frames: Vec<OwnedFrame>,
     /// Calls, scripts and `eval`s that are under way.
     depth: usize,
-    /// The result of the last [`number`](Self::number) that was not a double.
-    held: Result<Term>,
+    held: Holder,
     globals: FxHashMap<Name, Link>,
-    /// Functions that a script or the prompt has defined.
-    defined: FxHashMap<Name, Rc<UserFunction>>,
-    /// What names were found to mean, under the path's `found_generation`.
-    found: FxHashMap<Name, Callee>,
-    found_generation: u64,
-    files: FxHashMap<PathBuf, LoadedFile>,
     /// The last function that left an output unset, and that output, for the hint.
     unset_output: Option<(Name, Name)>,
 }
@@ -77,22 +54,38 @@ impl Evaluator {
     pub fn new(registry: Registry, mut session: Session) -> Self {
         // A call site that has looked nothing up yet is of generation 0.
         session.path.invalidate();
+        let mut frame = Box::new(Frame::new(Rc::new(Code::top_level())));
+        frame.observers = 1;
         Self {
             session,
-            native: NativeTier::default(),
-            registry,
-            frame: Box::new(Frame::new(Rc::new(Code::top_level()))),
+            jit: Jit::default(),
+            statement_hook: None,
+            loader: Loader::new(registry),
+            frame,
             callers: Vec::new(),
             spare_frames: Vec::new(),
             depth: 0,
-            held: Ok(Term::Value(Value::Bool(false))),
+            held: Holder::default(),
             globals: FxHashMap::default(),
-            defined: FxHashMap::default(),
-            found: FxHashMap::default(),
-            found_generation: 0,
-            files: FxHashMap::default(),
             unset_output: None,
         }
+    }
+
+    /// Promises that nothing reads the top-level variables after an uncaught error, so that a
+    /// script may move them into calls as a function does.
+    pub fn discard_variables_on_error(&mut self) {
+        self.frame.observers = 0;
+    }
+
+    /// What `name`, which may have the dots of a package or a class, means to the running code.
+    fn lookup(&mut self, name: &str) -> Result<Option<Callee>> {
+        self.loader.find(&mut self.session, &self.frame.code.file, name)
+    }
+
+    /// Whether something must see each call or statement, so that compiled code may not run.
+    #[inline]
+    fn is_observed(&self) -> bool {
+        self.session.profile.is_on || self.statement_hook.is_some()
     }
 
     /// Points an error that points nowhere yet at `span` of the running code, and notes the calls

@@ -1,7 +1,5 @@
 //! JSON to values and back.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
@@ -81,38 +79,14 @@ fn to_json(value: &Value, style: Style, depth: usize) -> Result<Json> {
             rows @ ([] | [_]) => Ok(String::from_utf8_lossy(&rows.concat()).into()),
             rows => Ok(rows.iter().map(|row| String::from_utf8_lossy(row)).collect()),
         },
-        Value::Cell(cell) | Value::Objects(cell) => cell.iter().map(inner).collect(),
+        Value::Cell(cell) => cell.iter().map(inner).collect(),
         Value::Struct(structure) => {
             let names = || structure.fields().iter().map(ToString::to_string);
             nested(if value.is_scalar() { &[] } else { &flat }, 0, 1, &|k| {
                 object(&mut names().zip(&structure.records()[k]))
             })
         }
-        Value::Map(map) => {
-            let name = |key: &Value| {
-                Ok(key.as_str().map(Cow::into_owned).unwrap_or(if key.is_char() {
-                    String::new()
-                } else {
-                    inner(key)?.to_string()
-                }))
-            };
-            object(
-                &mut map
-                    .keys()?
-                    .iter()
-                    .map(name)
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .zip(&map.values()),
-            )
-        }
-        Value::Object(instance) => {
-            let properties = instance.properties.borrow().clone();
-            let public = properties
-                .entries()
-                .filter(|(name, _)| instance.class.public_properties.contains(name));
-            object(&mut public.map(|(name, value)| (name.to_string(), value)))
-        }
+        Value::Object(object) => inner(&object.data.export(&object.class)?),
         _ if value.is_complex() || !value.is_arithmetic() => bail!("jsonencode: unsupported type"),
         _ if value.class().is_wide_integer() => {
             let numbers = value.to_integers()?;

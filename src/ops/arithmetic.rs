@@ -172,11 +172,11 @@ fn zip_reusing<T: Element>(
     f: impl Fn(T, T) -> T,
 ) -> Result<Value> {
     if a.shape() == b.shape() {
-        if let Some(reused) = Rc::get_mut(&mut a) {
+        if let Some(reused) = Array::get_unique(&mut a) {
             reused.iter_mut().zip(b.iter()).for_each(|(x, &y)| *x = f(*x, y));
             return Ok(a.into());
         }
-        if let Some(reused) = Rc::get_mut(&mut b) {
+        if let Some(reused) = Array::get_unique(&mut b) {
             reused.iter_mut().zip(a.iter()).for_each(|(y, &x)| *y = f(x, *y));
             return Ok(b.into());
         }
@@ -189,7 +189,7 @@ pub(super) fn map_real(operand: Value, f: impl Fn(f64) -> f64) -> Result<Value> 
 }
 
 fn map_reusing<T: Element>(mut array: Rc<Array<T>>, f: impl Fn(T) -> T) -> Result<Value> {
-    match Rc::get_mut(&mut array) {
+    match Array::get_unique(&mut array) {
         Some(reused) => reused.iter_mut().for_each(|x| *x = f(*x)),
         None => return array.map(|&x| f(x)).map(Value::from),
     }

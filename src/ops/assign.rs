@@ -9,19 +9,18 @@ use super::index::{Index, Indices, bound};
 use super::plan::Plan;
 use super::scalar_position;
 use crate::error::{Error, Result, bail, err};
-use crate::value::{Array, Class, Element, Shape, Struct, Value, match_elements};
+use crate::value::{
+    Array, Class, Element, Object, Shape, Struct, Value, match_elements, no_function_arrays,
+};
 
 /// The array for writing, copied first if anything else refers to it.
 #[inline]
 pub fn unique<T: Clone>(array: &mut Rc<Array<T>>) -> Result<&mut Array<T>> {
-    if Rc::strong_count(array) > 1 {
-        *array = Rc::new(array.try_clone()?);
-    }
-    Ok(Rc::make_mut(array))
+    Array::make_unique(array)
 }
 
 /// `target(args...) = value`
-pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
+pub fn assign(target: &mut Value, args: &[Value], mut value: Value) -> Result<()> {
     match (&mut *target, &value, args) {
         (_, _, []) => bail!("invalid empty index list"),
         (Value::Double(array), Value::Num(x), _)
@@ -36,6 +35,12 @@ pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
             unique(array)?[at] = *flag;
             return Ok(());
         }
+        // Copying the part spares copying the whole target, which the part would otherwise share.
+        (Value::Double(array), Value::Double(part), _)
+            if part.parent().is_some_and(|parent| Rc::ptr_eq(parent, array)) =>
+        {
+            value = part.try_clone()?.into();
+        }
         (Value::Sparse(sparse), ..) => return super::sparse::assign(sparse, args, &value),
         (Value::Diagonal(d), _, [Value::Num(row), Value::Num(col)])
             if row == col
@@ -45,6 +50,14 @@ pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
             return assign(&mut Rc::make_mut(d).values, &args[..1], value);
         }
         _ => {}
+    }
+    if assigns_objects(target, &value) {
+        return assign_objects(target, args, value, &mut |object| {
+            bail!("an array of {} objects cannot have gaps", object.class.name)
+        });
+    }
+    if value.class() == Class::Function && target.is_empty() && target.class() != Class::Cell {
+        return assign_single(target, args, value);
     }
     let (mut converted, value) = matched(target, value)?;
     let Some(placement) = Placement::new(&target.shape(), args, &value.shape())? else {
@@ -59,6 +72,88 @@ pub fn assign(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
         *target = std::mem::take(target).narrowed();
     }
     Ok(())
+}
+
+/// Whether `target(...) = value` makes or changes an array of objects.
+pub fn assigns_objects(target: &Value, value: &Value) -> bool {
+    target.is_object() || (value.is_object() && target.is_empty() && target.class() != Class::Cell)
+}
+
+/// `target(args...) = value` on the backing array of an object.
+///
+/// `construct` makes the object that fills any gaps, where the class has no padding of its own.
+pub fn assign_objects(
+    target: &mut Value,
+    args: &[Value],
+    value: Value,
+    construct: &mut dyn FnMut(&Object) -> Result<Value>,
+) -> Result<()> {
+    let Some(model) = target.as_object().or(value.as_object()).cloned() else {
+        return assign(target, args, value);
+    };
+    if model.data.elements(&model).is_none() && !target.is_object() {
+        return assign_single(target, args, value);
+    }
+    let new =
+        model.data.convert(&model.class, &value).ok_or_else(|| no_conversion(target, &value))?;
+    let gaps = gaps(&target.shape(), args, &new.shape())?;
+    let padding = match model.data.padding() {
+        _ if gaps.is_empty() => None,
+        Some(element) => Some(element),
+        // As in Octave, the constructor runs once. Each gap still has an object of its own.
+        None => {
+            let first = construct(&model)?;
+            let copies = Array::generate(Shape::matrix(gaps.len(), 1), |at| match &first {
+                Value::Object(first) if at > 0 => Object::clone(first).into(),
+                _ => first.clone(),
+            });
+            Some(copies?.into())
+        }
+    };
+    let write = |elements: &mut Value| {
+        assign(elements, args, new)?;
+        let Some(padding) = padding else { return Ok(()) };
+        let subscripts = Array::column(gaps.iter().map(|&at| (at + 1) as f64).collect());
+        assign(elements, &[subscripts.into()], padding)
+    };
+    drop(model);
+    // An empty array may turn into a single object, which has other data.
+    if !target.is_empty()
+        && let Value::Object(object) = target
+        && let Some(elements) = Rc::get_mut(object).and_then(|object| object.data.elements_mut())
+    {
+        return write(elements);
+    }
+    let model = if target.is_object() { &*target } else { &value };
+    let mut elements = model.backing_array()?;
+    if !target.is_object() {
+        elements = super::gather(&elements, &[], target.shape())?;
+    }
+    write(&mut elements)?;
+    *target = model.with_backing_array(elements)?;
+    Ok(())
+}
+
+/// `empty(1) = value`, for a value that forms no arrays.
+fn assign_single(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
+    match Placement::new(&target.shape(), args, &Shape::SCALAR)? {
+        Some(placement) if placement.shape.numel() > 1 => Err(match value {
+            Value::Function(_) => no_function_arrays(),
+            _ => no_conversion(target, &value),
+        }),
+        Some(placement) if placement.shape.numel() == 1 => {
+            *target = value;
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cold]
+fn no_conversion(target: &Value, value: &Value) -> Error {
+    let from = value.type_name();
+    let to = target.type_name();
+    err!("operator =: no conversion for assignment of '{from}' to indexed '{to}'")
 }
 
 /// `target = [target, value]` or `[target; value]` in place, where that only adds to the end of its
@@ -95,7 +190,7 @@ pub fn append(target: &mut Value, value: &Value, dim: usize) -> Result<bool> {
 }
 
 /// The linear positions that an assignment adds to an array of `shape`, and gives no value.
-pub fn gaps(shape: &Shape, args: &[Value], value: &Shape) -> Result<Vec<usize>> {
+fn gaps(shape: &Shape, args: &[Value], value: &Shape) -> Result<Vec<usize>> {
     if args.is_empty() {
         return Ok(Vec::new());
     }
@@ -112,10 +207,6 @@ pub fn gaps(shape: &Shape, args: &[Value], value: &Shape) -> Result<Vec<usize>> 
 fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
     let to = target.class();
     let from = value.class();
-    let objects = |value: &Value| match value {
-        Value::Objects(_) => value.clone(),
-        _ => Value::Objects(Rc::new(Array::scalar(value.clone()))),
-    };
     match (target, &value) {
         (Value::Cell(_), Value::Cell(_)) => Ok((None, value)),
         (Value::Cell(_), _) => Ok((None, Array::scalar(value).into())),
@@ -137,25 +228,9 @@ fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
             Ok((Some(Struct::from_records(new.fields().clone(), records).into()), value))
         }
         (Value::Struct(_), _) => bail!("invalid structure assignment"),
-        (Value::Function(_), _) => {
-            bail!("can't perform indexed assignment for function handle type")
-        }
+        (Value::Function(_), _) => Err(no_function_arrays()),
         (_, Value::Cell(_)) if target.is_empty() => {
             Ok((Some(Value::zeros(target.shape(), Class::Cell)?), value))
-        }
-        (_, Value::Object(_) | Value::Function(_) | Value::Map(_) | Value::Objects(_))
-            if target.is_empty() =>
-        {
-            Ok((
-                Some(Value::Objects(Rc::new(Array::new(target.shape(), Vec::new())))),
-                objects(&value),
-            ))
-        }
-        (Value::Objects(_), _) if target.class_name() == value.class_name() => {
-            Ok((None, objects(&value)))
-        }
-        (Value::Object(_), _) if target.class_name() == value.class_name() => {
-            Ok((Some(objects(target)), objects(&value)))
         }
         _ if to.is_arithmetic() && from.is_arithmetic() => {
             let complex = target.is_complex() || value.is_complex();
@@ -171,11 +246,7 @@ fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
             let converted = if is_ready { None } else { Some(target.to_storage(class, complex)?) };
             Ok((converted, value.to_storage(class, complex)?))
         }
-        _ => {
-            let from = value.type_name();
-            let to = target.type_name();
-            bail!("operator =: no conversion for assignment of '{from}' to indexed '{to}'")
-        }
+        _ => Err(no_conversion(target, &value)),
     }
 }
 
@@ -248,15 +319,6 @@ impl Placement {
                 self.write(Rc::make_mut(structure).records_mut(), values.records(), || {
                     values.blank_record()
                 })
-            }
-            (Value::Objects(objects), Value::Objects(values)) => {
-                self.write(unique(objects)?, values, || {
-                    values.first().cloned().unwrap_or_default()
-                })?;
-                if let [lone] = objects.as_slice() {
-                    *target = lone.clone();
-                }
-                Ok(())
             }
             (target, _) => match_elements!(target, array => {
                 let values = Element::unwrap(value).ok_or_else(|| value.wrong_type())?;

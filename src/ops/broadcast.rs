@@ -48,6 +48,7 @@ pub fn common_shape(a: &Shape, b: &Shape) -> Option<Shape> {
 pub fn nonconformant(name: &str, a: &Shape, b: &Shape) -> Error {
     err!("{name}: nonconformant arguments (op1 is {a}, op2 is {b})")
         .with_id("Octave:nonconformant-args")
+        .with_cause(crate::error::Cause::SizeMismatch)
 }
 
 /// A stretch of the result along which each operand either advances by one or stays put.

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, bail, err};
 use crate::limits::try_with_capacity;
 use crate::value::{Array, Class, Element, Quote, Shape, Struct, Value, match_elements};
 
-/// Who is joining. They differ in which empty arrays they pass over, and in their errors.
+/// The form of concatenation. The forms differ in which empty arrays they skip, and in their errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Joining {
     /// `[a, b]` and `[a; b]`. Rows of text are padded to one length.
@@ -42,6 +42,14 @@ pub fn concat(parts: &[Value], dim: usize, joining: Joining) -> Result<Value> {
     if parts.iter().any(|part| part.class() == Class::Cell) {
         return layout.cells(parts);
     }
+    if let Some(object) = parts.iter().find_map(Value::as_object) {
+        let kept = parts.iter().filter(|part| !(part.is_arithmetic() && part.is_empty()));
+        let elements: Option<Vec<Value>> =
+            kept.map(|part| object.data.convert(&object.class, part)).collect();
+        if let Some(elements) = elements {
+            return object.data.with_elements(&object.class, concat(&elements, dim, joining)?);
+        }
+    }
     if let Some(first) = parts.iter().find(|part| !part.is_arithmetic()) {
         let parts: Vec<&Value> =
             parts.iter().filter(|part| !(part.is_arithmetic() && part.is_empty())).collect();
@@ -57,7 +65,7 @@ pub fn concat(parts: &[Value], dim: usize, joining: Joining) -> Result<Value> {
                 name(right)
             );
         }
-        return layout.records_or_objects(&parts);
+        return layout.records(&parts);
     }
     layout.numbers(parts)
 }
@@ -130,8 +138,8 @@ impl Layout {
         self.join(&cells.iter().map(Cow::as_ref).collect::<Vec<_>>()).map(Value::from)
     }
 
-    /// All the parts are of one class.
-    fn records_or_objects(self, parts: &[&Value]) -> Result<Value> {
+    /// All the parts are of one class, which is neither arithmetic nor `cell`.
+    fn records(self, parts: &[&Value]) -> Result<Value> {
         let structs: Vec<&Struct> = parts.iter().filter_map(|part| part.as_struct()).collect();
         if let Some(first) = structs.first() {
             // `struct([])` has no say in the fields.
@@ -148,25 +156,13 @@ impl Layout {
             )
             .into());
         }
-        if let [Value::Map(first), ..] = parts {
-            let maps = parts
-                .iter()
-                .filter_map(|part| if let Value::Map(map) = part { Some(&**map) } else { None });
-            return Ok(Value::Map(Rc::new(first.merged_like(maps)?)));
+        if let [single] = parts {
+            return Ok((*single).clone());
         }
-        if parts.len() > 1 && parts[0].class() == Class::Function {
-            let error = err!(
-                "concatenation operator not implemented for 'function handle' by 'function \
-                 handle' operations"
-            );
-            return Err(error.with_hint("keep several functions in a cell array: {f, g}"));
-        }
-        let as_array = |part: &&Value| match part {
-            Value::Objects(objects) => (**objects).clone(),
-            &lone => Array::scalar(lone.clone()),
-        };
-        let arrays: Vec<Array<Value>> = parts.iter().map(as_array).collect();
-        self.join(&arrays.iter().collect::<Vec<_>>()).map(Value::from_objects)
+        let name = parts[0].type_name();
+        let error =
+            err!("concatenation operator not implemented for '{name}' by '{name}' operations");
+        Err(error.with_hint("keep them in a cell array instead: {a, b}"))
     }
 
     fn join<T: Clone>(self, arrays: &[&Array<T>]) -> Result<Array<T>> {

@@ -2,88 +2,103 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::compare::compare;
 use crate::error::Result;
 use crate::limits::descend;
 use crate::syntax::ast::BinaryOp;
 use crate::syntax::unparse_lambda;
-use crate::value::{Function, Struct, Value};
+use crate::value::{Function, Object, Struct, Value};
 
 /// `isequal`, or `isequaln` where `nan_equals_nan`.
 pub fn is_equal(a: &Value, b: &Value, nan_equals_nan: bool) -> Result<bool> {
-    match (a, b) {
-        (Value::Num(x), Value::Num(y)) => {
-            Ok(x == y || (nan_equals_nan && x.is_nan() && y.is_nan()))
-        }
-        _ if a.shape() != b.shape() => Ok(false),
-        (Value::Char(a, _), Value::Char(b, _)) => Ok(a.as_slice() == b.as_slice()),
-        (Value::Cell(a), Value::Cell(b)) | (Value::Objects(a), Value::Objects(b)) => {
-            all_equal(a, b, nan_equals_nan)
-        }
-        (Value::Struct(a), Value::Struct(b)) => same_fields(a, b, nan_equals_nan),
-        (Value::Function(a), Value::Function(b)) => Ok(Rc::ptr_eq(a, b) || same_function(a, b)?),
-        (Value::Map(a), Value::Map(b)) => Ok(Rc::ptr_eq(a, b)
-            || (all_equal(&a.keys()?, &b.keys()?, false)?
-                && all_equal(&a.values(), &b.values(), nan_equals_nan)?)),
-        (Value::Object(a), Value::Object(b)) => {
-            // Handles can refer to each other in a ring, so one under comparison counts as equal to
-            // its twin.
-            let (Ok(left), Ok(right)) =
-                (a.properties.try_borrow_mut(), b.properties.try_borrow_mut())
-            else {
-                return Ok(true);
-            };
-            Ok(a.class.name == b.class.name && same_fields(&left, &right, nan_equals_nan)?)
-        }
-        (Value::Sparse(_), x) | (x, Value::Sparse(_)) if x.is_arithmetic() => {
-            super::sparse::is_equal(a, b, nan_equals_nan)
-        }
-        _ if a.is_arithmetic() && b.is_arithmetic() => {
-            let matches = compare(BinaryOp::Eq, a.clone(), b.clone())?.to_logical()?;
-            if !nan_equals_nan {
-                return Ok(matches.iter().all(|&same| same));
+    Comparison { nan_equals_nan, assumed: FxHashSet::default() }.values(a, b)
+}
+
+struct Comparison {
+    nan_equals_nan: bool,
+    /// The pairs of handles that have been met. A difference ends the whole comparison, so a pair
+    /// that comes up again may count as equal, and cycles and shared parts are walked only once.
+    assumed: FxHashSet<[*const Object; 2]>,
+}
+
+impl Comparison {
+    fn values(&mut self, a: &Value, b: &Value) -> Result<bool> {
+        match (a, b) {
+            (Value::Num(x), Value::Num(y)) => {
+                Ok(x == y || (self.nan_equals_nan && x.is_nan() && y.is_nan()))
             }
-            let a = a.to_complex()?;
-            let b = b.to_complex()?;
-            Ok(matches
-                .iter()
-                .zip(a.iter().zip(b.iter()))
-                .all(|(&same, (x, y))| same || (x.is_nan() && y.is_nan())))
+            _ if a.shape() != b.shape() => Ok(false),
+            (Value::Char(a, _), Value::Char(b, _)) => Ok(a.as_slice() == b.as_slice()),
+            (Value::Cell(a), Value::Cell(b)) => self.lists(a, b),
+            (Value::Struct(a), Value::Struct(b)) => self.structs(a, b),
+            (Value::Function(a), Value::Function(b)) => {
+                Ok(Rc::ptr_eq(a, b) || self.functions(a, b)?)
+            }
+            (Value::Object(a), Value::Object(b)) => self.objects(a, b),
+            (Value::Sparse(_), x) | (x, Value::Sparse(_)) if x.is_arithmetic() => {
+                super::sparse::is_equal(a, b, self.nan_equals_nan)
+            }
+            _ if a.is_arithmetic() && b.is_arithmetic() => self.numbers(a, b),
+            _ => Ok(false),
         }
-        _ => Ok(false),
     }
-}
 
-fn all_equal(a: &[Value], b: &[Value], nan_equals_nan: bool) -> Result<bool> {
-    for (x, y) in a.iter().zip(b) {
-        if !descend(|| is_equal(x, y, nan_equals_nan))? {
+    fn numbers(&self, a: &Value, b: &Value) -> Result<bool> {
+        let matches = compare(BinaryOp::Eq, a.clone(), b.clone())?.to_logical()?;
+        if !self.nan_equals_nan {
+            return Ok(matches.iter().all(|&same| same));
+        }
+        let a = a.to_complex()?;
+        let b = b.to_complex()?;
+        let mut pairs = matches.iter().zip(a.iter().zip(b.iter()));
+        Ok(pairs.all(|(&same, (x, y))| same || (x.is_nan() && y.is_nan())))
+    }
+
+    fn lists(&mut self, a: &[Value], b: &[Value]) -> Result<bool> {
+        for (x, y) in a.iter().zip(b) {
+            if !descend(|| self.values(x, y))? {
+                return Ok(false);
+            }
+        }
+        Ok(a.len() == b.len())
+    }
+
+    /// The order of the fields does not matter.
+    fn structs(&mut self, a: &Struct, b: &Struct) -> Result<bool> {
+        let Some(others) = b.records_ordered_as(a.fields())? else { return Ok(false) };
+        for (record, other) in a.records().iter().zip(others.iter()) {
+            if !self.lists(record, other)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn objects(&mut self, a: &Rc<Object>, b: &Rc<Object>) -> Result<bool> {
+        if a.class.name != b.class.name {
             return Ok(false);
         }
-    }
-    Ok(a.len() == b.len())
-}
-
-/// The order of the fields does not matter.
-fn same_fields(a: &Struct, b: &Struct, nan_equals_nan: bool) -> Result<bool> {
-    let Some(others) = b.records_ordered_as(a.fields())? else { return Ok(false) };
-    for (record, other) in a.records().iter().zip(others.iter()) {
-        if !all_equal(record, other, nan_equals_nan)? {
-            return Ok(false);
+        if a.class.is_handle && (Rc::ptr_eq(a, b) || !self.assumed.insert([a, b].map(Rc::as_ptr))) {
+            return Ok(true);
         }
+        let a = a.data.state()?;
+        let b = b.data.state()?;
+        self.lists(&[a.header, a.contents], &[b.header, b.contents])
     }
-    Ok(true)
-}
 
-fn same_function(a: &Function, b: &Function) -> Result<bool> {
-    match (a, b) {
-        (Function::Named { name: a, .. }, Function::Named { name: b, .. }) => Ok(a == b),
-        (Function::Anonymous(a), Function::Anonymous(b)) => {
-            let [left, right] = [a, b].map(|f| {
-                f.captures.iter().map(|capture| capture.value.clone()).collect::<Vec<_>>()
-            });
-            Ok(unparse_lambda(&a.lambda) == unparse_lambda(&b.lambda)
-                && all_equal(&left, &right, false)?)
+    fn functions(&mut self, a: &Function, b: &Function) -> Result<bool> {
+        match (a, b) {
+            (Function::Named { name: a, .. }, Function::Named { name: b, .. }) => Ok(a == b),
+            (Function::Anonymous(a), Function::Anonymous(b)) => {
+                let [left, right] = [a, b].map(|f| {
+                    f.captures.iter().map(|capture| capture.value.clone()).collect::<Vec<_>>()
+                });
+                Ok(unparse_lambda(&a.lambda) == unparse_lambda(&b.lambda)
+                    && self.lists(&left, &right)?)
+            }
+            _ => Ok(false),
         }
-        _ => Ok(false),
     }
 }

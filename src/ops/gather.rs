@@ -1,5 +1,7 @@
 //! Reading by subscripts, and the other ways to move elements about without changing them.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::index::Index;
@@ -7,7 +9,7 @@ use super::plan::Plan;
 use super::{scalar_position, special};
 use crate::error::{Result, bail};
 use crate::limits::{try_collect, try_with_capacity};
-use crate::value::{Array, Shape, Value, rearrange};
+use crate::value::{Array, Shape, Struct, Value, match_elements, rearrange};
 
 /// `value(args...)`
 pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
@@ -44,6 +46,9 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
         return Ok(Array::new(result_shape, elements).into());
     }
     let plan = Plan::new(&shape, &indices);
+    if let Some(range) = plan.contiguous() {
+        return slice(value, range, result_shape);
+    }
     if let Value::Double(array) = value {
         return Ok(Array::new(result_shape, plan.gather_doubles(array)?).into());
     }
@@ -91,7 +96,25 @@ pub fn reshape(value: &Value, shape: Shape) -> Result<Value> {
     if value.numel() != shape.numel() {
         bail!("reshape: can't reshape {} array to {shape} array", value.shape());
     }
-    rearrange!(value, |array, _| array.try_clone().map(|copy| copy.reshaped(shape)))
+    slice(value, 0..shape.numel(), shape)
+}
+
+/// A run of neighbouring elements, in `shape`. A large one shares the elements of `value`.
+fn slice(value: &Value, range: Range<usize>, shape: Shape) -> Result<Value> {
+    let part = match &value.backing_array()? {
+        Value::Char(text, quote) => Value::Char(Array::slice(text, range, shape)?, *quote),
+        Value::Cell(cell) => Value::Cell(Array::slice(cell, range, shape)?),
+        Value::Struct(structure) => {
+            let records = try_collect(structure.records()[range].iter().cloned())?;
+            Struct::from_records(structure.fields().clone(), Array::new(shape, records)).into()
+        }
+        numeric => match_elements!(
+            numeric,
+            array => Array::slice(array, range, shape)?.into(),
+            other => return Err(other.wrong_type())
+        ),
+    };
+    value.with_backing_array(part)
 }
 
 /// Cuts or pads each dimension, keeping the elements in their places.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use crate::error::{Error, Result, err};
+use crate::error::{Cause, Error, Result, err};
 use crate::limits::try_collect;
 use crate::numeric::simd;
 use crate::value::{Array, Class, Shape, Value};
@@ -42,6 +42,7 @@ impl Index {
                 Self::new(arg, bound(shape, dim, args.len()))?.map_err(|Fault(shown, rule)| {
                     err!("index ({}): {rule}", among(&shown, dim, args.len()))
                         .with_id("Octave:invalid-index")
+                        .with_cause(Cause::Subscript { is_zero: shown == "0" })
                 })?;
             indices.push(index);
         }
@@ -279,6 +280,7 @@ fn out_of_bound(subscript: usize, dim: usize, count: usize, shape: &Shape) -> Er
     let bound = bound(shape, dim, count);
     err!("index ({shown}): out of bound {bound} (dimensions are {shape})")
         .with_id("Octave:index-out-of-bounds")
+        .with_cause(Cause::Subscript { is_zero: false })
 }
 
 /// The linear position of one element, where every subscript is a double scalar inside the array.

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::broadcast::nonconformant;
-use crate::error::{Result, bail};
+use crate::error::{Cause, Result, err};
 use crate::limits::check_interrupt;
 use crate::numeric::linalg::{self, Field, Form, Solution};
 use crate::syntax::ast::BinaryOp;
@@ -86,10 +86,11 @@ fn multiply<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<DMatrix<T>> {
 fn power(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value> {
     let matrix = if b.is_scalar() { a } else { b };
     if !(a.is_scalar() || b.is_scalar()) || !matrix.shape().is_square() {
-        bail!(
+        let error = err!(
             "for x^y, only square matrix arguments are permitted and one argument must be scalar.  \
              Use .^ for elementwise power."
         );
+        return Err(error.with_cause(Cause::SizeMismatch));
     }
     if matrix.is_empty() {
         return Ok(Value::empty());

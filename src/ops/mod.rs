@@ -2,29 +2,29 @@
 
 mod arithmetic;
 mod assign;
+pub mod binary_kernel;
 pub mod broadcast;
 mod compare;
 pub mod complex;
 mod concat;
 mod delete;
-pub mod elementary;
 mod equal;
 pub mod fused;
 mod gather;
 mod index;
 mod matrix;
 mod operators;
-pub mod pairing;
 mod plan;
 mod range;
 pub mod reduce;
 pub mod scalar;
 pub mod sparse;
 mod special;
+pub mod unary_kernel;
 mod wide;
 
 pub use arithmetic::{Kernels, elementwise};
-pub use assign::{append, assign, gaps, unique};
+pub use assign::{append, assign, assign_objects, assigns_objects, unique};
 pub use concat::{Joining, concat};
 pub use delete::delete;
 pub use equal::is_equal;

@@ -1,12 +1,14 @@
 //! Sends each operator to the code for its operands.
 
+use std::rc::Rc;
+
 use super::matrix::{self, Conditioning};
 use super::{arithmetic, compare, is_equal, scalar, sparse, special};
 use crate::error::{Error, Result, bail, err};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::value::{Class, Value, rearrange};
+use crate::value::{Array, Class, Object, ObjectArray, Shape, Value, rearrange};
 
-/// Applies an operator to values that are not objects. It may write over an operand that nothing
+/// Applies an operator that no method overloads. It may write over an operand that nothing
 /// else refers to.
 pub fn binary(op: BinaryOp, a: Value, b: Value) -> Result<Value> {
     binary_conditioned(op, a, b, &mut Conditioning::default())
@@ -47,7 +49,12 @@ pub fn binary_conditioned(
                 return Ok(result);
             }
         }
-        (Value::Function(_), Value::Function(_)) | (Value::Map(_), Value::Map(_)) => {
+        (Value::Object(x), Value::Object(y))
+            if matches!(op, BinaryOp::Eq | BinaryOp::Ne) && has_identity(x) && has_identity(y) =>
+        {
+            return compare_identities(op, &a, &b);
+        }
+        (Value::Function(_), Value::Function(_)) => {
             if matches!(op, BinaryOp::Eq | BinaryOp::Ne) {
                 return Ok((is_equal(&a, &b, false)? == (op == BinaryOp::Eq)).into());
             }
@@ -82,6 +89,30 @@ pub fn binary_conditioned(
         _ => op,
     };
     arithmetic::operate(elementwise, a, b, class)
+}
+
+/// The objects in an array of them, or else the value itself.
+fn objects(value: &Value) -> Result<Array<Value>> {
+    match value.as_object().and_then(|object| object.data_as::<ObjectArray>()) {
+        Some(array) => Array::generate(value.shape(), |at| array.objects()[at].clone()),
+        None => Ok(Array::scalar(value.clone())),
+    }
+}
+
+/// Handles and the members of an enumeration are equal only to themselves.
+fn has_identity(object: &Object) -> bool {
+    let first = object.data_as::<ObjectArray>().and_then(|array| array.objects().first());
+    let single = first.and_then(Value::as_object).map_or(object, |first| first);
+    single.class.is_handle || single.data.label().is_some()
+}
+
+fn compare_identities(op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    let addresses = |value| {
+        objects(value)?.map(|element| element.as_object().map_or(0, |own| Rc::as_ptr(own).addr()))
+    };
+    let name = op.function_name();
+    super::broadcast::zip(name, &addresses(a)?, &addresses(b)?, |x, y| scalar::compare(op, x, y))
+        .map(Value::from)
 }
 
 /// The elementwise operator that `op` comes to on these doubles, if that is one of the four whose
@@ -136,13 +167,16 @@ fn transpose(a: Value) -> Result<Value> {
     if !a.shape().is_matrix() {
         bail!("transpose not defined for N-D objects");
     }
+    if a.shape().is_vector() {
+        return super::reshape(&a, Shape::matrix(a.cols(), a.rows()));
+    }
     rearrange!(a, |array, _| array.transposed())
 }
 
 #[cold]
 fn not_implemented(op: BinaryOp, a: &Value, b: &Value) -> Error {
-    if matches!((a, b), (Value::Map(_), _) | (_, Value::Map(_))) {
-        return err!("{} method not defined for containers.Map class", op.function_name());
+    if let Some(object) = a.as_object().or(b.as_object()) {
+        return err!("{} method not defined for {} class", op.function_name(), object.class.name);
     }
     // Octave gives up only after it has tried the operands as plain doubles, and names those.
     let name = |operand: &Value| match operand.class() {

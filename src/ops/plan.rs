@@ -40,6 +40,18 @@ impl<'a> Plan<'a> {
         plan
     }
 
+    /// The selection as one run of positions, if its elements are neighbours in order.
+    pub fn contiguous(&self) -> Option<std::ops::Range<usize>> {
+        let mut start = self.start;
+        let mut len = 1;
+        for (index, stride) in std::iter::once((self.line, self.stride)).chain(self.outer.clone()) {
+            let range = index.contiguous().filter(|_| stride == len)?;
+            start += range.start * stride;
+            len *= range.len();
+        }
+        (len > 0).then_some(start..start + len)
+    }
+
     /// Calls `visit` with the offset of each line.
     pub fn for_each_line(&self, visit: &mut dyn FnMut(usize)) {
         fn walk(outer: &[(&Index, usize)], offset: usize, visit: &mut dyn FnMut(usize)) {

@@ -92,14 +92,82 @@ pub fn sign(x: f64) -> f64 {
     if x == 0.0 { 0.0 } else { x.signum() }
 }
 
-/// The larger, ignoring NaN, and the first of equals.
 #[inline]
 pub fn max(a: f64, b: f64) -> f64 {
-    if a >= b || b.is_nan() { a } else { b }
+    extreme(&mut Doubles, true, a, b)
 }
 
-/// The smaller, ignoring NaN, and the first of equals.
 #[inline]
 pub fn min(a: f64, b: f64) -> f64 {
-    if a <= b || b.is_nan() { a } else { b }
+    extreme(&mut Doubles, false, a, b)
+}
+
+/// The operations of a formula that is written once, and either computed or compiled.
+pub trait Arithmetic {
+    type Number: Copy;
+    type Flag;
+
+    fn apply(&mut self, op: BinaryOp, a: Self::Number, b: Self::Number) -> Self::Number;
+    fn floor(&mut self, x: Self::Number) -> Self::Number;
+    fn abs(&mut self, x: Self::Number) -> Self::Number;
+    fn compare(&mut self, op: BinaryOp, a: Self::Number, b: Self::Number) -> Self::Flag;
+    fn either(&mut self, a: Self::Flag, b: Self::Flag) -> Self::Flag;
+    fn choose(&mut self, flag: Self::Flag, a: Self::Number, b: Self::Number) -> Self::Number;
+}
+
+/// Computes a formula at once.
+pub struct Doubles;
+
+impl Arithmetic for Doubles {
+    type Number = f64;
+    type Flag = bool;
+
+    #[inline(always)]
+    fn apply(&mut self, op: BinaryOp, a: f64, b: f64) -> f64 {
+        arithmetic(op, a, b).unwrap_or(f64::NAN)
+    }
+
+    #[inline(always)]
+    fn floor(&mut self, x: f64) -> f64 {
+        x.floor()
+    }
+
+    #[inline(always)]
+    fn abs(&mut self, x: f64) -> f64 {
+        x.abs()
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, op: BinaryOp, a: f64, b: f64) -> bool {
+        compare(op, a, b)
+    }
+
+    #[inline(always)]
+    fn either(&mut self, a: bool, b: bool) -> bool {
+        a | b
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, flag: bool, a: f64, b: f64) -> f64 {
+        if flag { a } else { b }
+    }
+}
+
+/// The larger or the smaller, ignoring NaN, and the first of equals.
+#[inline(always)]
+pub fn extreme<A: Arithmetic>(on: &mut A, is_max: bool, a: A::Number, b: A::Number) -> A::Number {
+    let is_first = on.compare(if is_max { BinaryOp::Ge } else { BinaryOp::Le }, a, b);
+    let lacks_second = on.compare(BinaryOp::Ne, b, b);
+    let takes_first = on.either(is_first, lacks_second);
+    on.choose(takes_first, a, b)
+}
+
+/// `mod` by a whole, positive `y`, which needs none of the care that a fraction does.
+#[inline(always)]
+pub fn modulo_by_count<A: Arithmetic>(on: &mut A, x: A::Number, y: A::Number) -> A::Number {
+    let quotient = on.apply(BinaryOp::Div, x, y);
+    let times = on.floor(quotient);
+    let multiple = on.apply(BinaryOp::Mul, y, times);
+    let rest = on.apply(BinaryOp::Sub, x, multiple);
+    on.abs(rest)
 }

@@ -42,7 +42,8 @@ impl Names {
         );
         functions.extend(
             host.registry()
-                .classes
+                .catalogue
+                .class_sources
                 .iter()
                 .map(|&(name, _)| (name.to_owned(), Function::Other(None))),
         );

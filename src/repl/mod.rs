@@ -60,7 +60,7 @@ impl Console {
             // A Ctrl-C or a shortage of memory from before the prompt is not about this statement.
             _ = limits::check_interrupt();
             host.session().out.log(format!("{prompt}{}\n", code.trim_end()).as_bytes())?;
-            if let Err(error) = host.run_typed(&code) {
+            if let Err(error) = host.run_input(&code) {
                 let debugger = host.session().state::<Debugger>();
                 if matches!(error.kind, ErrorKind::Exit(_))
                     || debugger.is_quitting && debugger.depth > 0
@@ -108,7 +108,7 @@ impl Console {
 /// Runs standard input as it arrives, without prompts, up to its end or its first error.
 pub fn run_piped(host: &mut dyn Host) -> Result<()> {
     while let Some(code) = read_statement(host)? {
-        host.run_typed(&code)?;
+        host.run_input(&code)?;
         host.session().out.flush()?;
     }
     Ok(())

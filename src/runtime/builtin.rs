@@ -17,6 +17,8 @@
 //!   test runs each example in an empty folder. It compares the output, but for blank lines, if any
 //!   is shown.
 //! - `#[names("isKey", "iskey")]` gives the names where they are not the function's own.
+//! - `#[traits(Elementwise, Kernel)]` states [what else is true](super::Trait) of it, and
+//!   `#[traits(Kernel; "sin", "cos")]` states it for only some of its names.
 //! - A first parameter `cx: &mut Context` reaches `nargout`, the session and the evaluator.
 //! - Each further parameter is a [`Parameter`](super::Parameter), and the result is
 //!   [`IntoOutputs`].
@@ -24,45 +26,54 @@
 
 use std::ops::{Deref, DerefMut};
 
-use rustc_hash::FxHashMap;
-
-use super::{Arguments, Host};
-use crate::error::{Error, Result};
+use super::{Arguments, Host, Intrinsic, Trait};
+use crate::error::{Cause, Error, Result};
 use crate::value::{Value, Values};
-
-const INVALID_CALL: &str = "Octave:invalid-fun-call";
 
 macro_rules! builtins {
     ($(
         $(#[doc = $help:literal])+
         $(#[names($($alias:literal),+ $(,)?)])?
+        $(#[traits($($trait:expr),+ $(; $($only:literal),+)?)])*
         $visibility:vis fn $name:ident($($parameters:tt)*) -> $result:ty $body:block
     )+) => {
         $($visibility fn $name($($parameters)*) -> $result $body)+
 
         pub const BUILTINS: &[$crate::runtime::Builtin] = &[$(
             $crate::runtime::builtins!(
-                @declare $name, $crate::runtime::builtins!(@names $name $($($alias)+)?), concat!($($help, "\n"),+),
+                @declare $name,
+                (
+                    $crate::runtime::builtins!(@names $name $($($alias)+)?),
+                    concat!($($help, "\n"),+),
+                    &[$({
+                        use $crate::runtime::trait_vocabulary::*;
+                        (&[$($($only),+)?], &[$($trait),+])
+                    }),*]
+                ),
                 $($parameters)*
             )
         ),+];
     };
     (@names $name:ident) => { &[stringify!($name)] };
     (@names $name:ident $($alias:literal)+) => { &[$($alias),+] };
-    (@declare $name:ident, $names:expr, $help:expr, $cx:ident: &mut Context $(, $parameter:ident: $type:ty)* $(,)?) => {
-        $crate::runtime::builtins!(@build $name, $names, $help, context, (context), $($type),*)
+    (@declare $name:ident, $facts:tt, $cx:ident: &mut Context $(, $arg:ident: $type:ty)* $(,)?) => {
+        $crate::runtime::builtins!(@build $name, $facts, context, (context), $($type),*)
     };
-    (@declare $name:ident, $names:expr, $help:expr, $($parameter:ident: $type:ty),* $(,)?) => {
-        $crate::runtime::builtins!(@build $name, $names, $help, _context, (), $($type),*)
+    (@declare $name:ident, $facts:tt, $($arg:ident: $type:ty),* $(,)?) => {
+        $crate::runtime::builtins!(@build $name, $facts, _context, (), $($type),*)
     };
-    (@build $name:ident, $names:expr, $help:expr, $context:ident, ($($passed:ident)?), $($type:ty),*) => {
+    (
+        @build $name:ident, ($names:expr, $help:expr, $traits:expr),
+        $context:ident, ($($passed:ident)?), $($type:ty),*
+    ) => {
         $crate::runtime::Builtin {
             names: $names,
             help: $help,
+            traits: $traits,
             min_args: 0 $(+ <$type as $crate::runtime::Parameter>::MIN)*,
             max_args: 0usize $(.saturating_add(<$type as $crate::runtime::Parameter>::MAX))*,
             body: |$context, _arguments, out| {
-                let result = $name($($passed,)? $(<$type as $crate::runtime::Parameter>::take(_arguments)?),*)?;
+                let result = $name($($passed,)? $(_arguments.take::<$type>()?),*)?;
                 $crate::runtime::IntoOutputs::append_to(result, out);
                 Ok(())
             },
@@ -77,54 +88,85 @@ pub struct Builtin {
     pub names: &'static [&'static str],
     /// The doc comment, each line with its leading space.
     pub help: &'static str,
+    /// Each list of traits, after the names that it holds for. No names stand for all.
+    pub traits: &'static [(&'static [&'static str], &'static [Trait])],
     pub min_args: usize,
     pub max_args: usize,
     pub body: fn(&mut Context, &mut Arguments, &mut Values) -> Result<()>,
 }
 
-impl Builtin {
-    /// Calls it by `name`, one of its names.
-    pub fn call(
-        &self,
-        host: &mut dyn Host,
-        name: &'static str,
-        args: &[Value],
-        nargout: usize,
-    ) -> Result<Values> {
+/// A builtin under one of its names.
+#[derive(Clone, Copy, Debug)]
+pub struct NamedBuiltin {
+    pub name: &'static str,
+    pub builtin: &'static Builtin,
+}
+
+impl NamedBuiltin {
+    pub fn traits(self) -> impl Iterator<Item = Trait> {
+        let lists = self.builtin.traits.iter();
+        let own = lists.filter(move |(only, _)| only.is_empty() || only.contains(&self.name));
+        own.flat_map(|(_, traits)| traits.iter().copied())
+    }
+
+    pub fn has(self, wanted: Trait) -> bool {
+        self.traits().any(|own| own == wanted)
+    }
+
+    pub fn intrinsic(self) -> Option<Intrinsic> {
+        self.traits().find_map(|own| own.intrinsic(self.name))
+    }
+
+    /// Runs its own body. [`Host::call_builtin`] also finds the overloads for sparse arguments.
+    pub fn call(self, host: &mut dyn Host, args: &[Value], nargout: usize) -> Result<Values> {
         let mut results = Values::new();
-        self.call_into(host, name, args, nargout, &mut results).map(|()| results)
+        self.call_into(host, args, nargout, &mut results).map(|()| results)
     }
 
     /// As [`call`](Self::call), appending the results to `out`.
     #[inline]
     pub fn call_into(
-        &self,
+        self,
         host: &mut dyn Host,
-        name: &'static str,
         args: &[Value],
         nargout: usize,
         out: &mut Values,
     ) -> Result<()> {
-        if !(self.min_args..=self.max_args).contains(&args.len()) {
-            return Err(self.explain(name, invalid_call()));
-        }
+        let Self { name, builtin } = self;
+        self.check_argument_count(args.len())?;
         let most = out.len().saturating_add(nargout.max(1));
         let cx = &mut Context { host, name, nargout };
-        let outcome = match args.iter().any(Value::is_sparse) {
-            true => self.call_with_sparse(cx, args, out),
-            false => (self.body)(cx, &mut Arguments::new(name, args), out),
-        };
+        let outcome = (builtin.body)(cx, &mut Arguments::new(name, args), out);
         out.truncate(most);
-        outcome.map_err(|error| self.explain(name, error))
+        outcome.map_err(|error| self.explain(error))
     }
 
-    #[inline(never)]
-    fn call_with_sparse(&self, cx: &mut Context, args: &[Value], out: &mut Values) -> Result<()> {
-        match (cx.registry().sparse_overload)(cx, self, args)? {
-            Some(results) => results.append_to(out),
-            None => (self.body)(cx, &mut Arguments::new(cx.name, args), out)?,
-        }
-        Ok(())
+    #[inline]
+    pub fn check_argument_count(self, count: usize) -> Result<()> {
+        let fits = (self.builtin.min_args..=self.builtin.max_args).contains(&count);
+        if fits { Ok(()) } else { Err(self.explain(invalid_call())) }
+    }
+
+    /// Puts the usage into a bare [`invalid_call`], and the name before a complaint about a type.
+    #[cold]
+    pub fn explain(self, mut error: Error) -> Error {
+        let name = self.name;
+        error.message = match error.cause {
+            Cause::InvalidCall if error.message.is_empty() => {
+                let forms = self.builtin.forms_of(name);
+                let forms: String = forms.iter().map(|form| format!("\n -- {form}")).collect();
+                format!("Invalid call to {name}.  Correct usage is:\n{forms}")
+            }
+            Cause::WrongType if error.location.is_none() => format!("{name}: {}", error.message),
+            _ => return error,
+        };
+        error.with_cause(Cause::Other)
+    }
+}
+
+impl Builtin {
+    pub fn each_name(&'static self) -> impl Iterator<Item = NamedBuiltin> {
+        self.names.iter().map(move |name| NamedBuiltin { name, builtin: self })
     }
 
     /// The calling forms, as in `c = cumsum (x, dim)`.
@@ -149,26 +191,13 @@ impl Builtin {
             lines.iter().position(|line| line.starts_with(">> ")).unwrap_or(lines.len());
         (lines[..example_start].join("\n").trim().to_owned(), lines[example_start..].join("\n"))
     }
-
-    /// Puts the usage into a bare [`invalid_call`], and the name before a complaint about a type.
-    #[cold]
-    fn explain(&self, name: &str, mut error: Error) -> Error {
-        if error.identifier == INVALID_CALL && error.message.is_empty() {
-            let forms: String =
-                self.forms_of(name).iter().map(|form| format!("\n -- {form}")).collect();
-            error.message = format!("Invalid call to {name}.  Correct usage is:\n{forms}");
-        } else if error.location.is_none() && error.message.starts_with("wrong type argument") {
-            error.message = format!("{name}: {}", error.message);
-        }
-        error
-    }
 }
 
 /// The error for arguments that fit none of a builtin's calling forms. Its message becomes the
 /// usage.
 #[cold]
 pub fn invalid_call() -> Error {
-    Error::new("").with_id(INVALID_CALL)
+    Error::new("").with_id("Octave:invalid-fun-call").with_cause(Cause::InvalidCall)
 }
 
 /// One call of a builtin. It reads as the [`Host`].
@@ -240,58 +269,10 @@ macro_rules! tuple_outputs {
     )+};
 }
 
-tuple_outputs!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4) (A 0, B 1, C 2, D 3, E 4, F 5));
-
-/// The library, by name.
-#[derive(Debug)]
-pub struct Registry {
-    builtins: FxHashMap<&'static str, &'static Builtin>,
-    /// The few classes that are written in the language itself: each name with its source.
-    pub classes: &'static [(&'static str, &'static str)],
-    /// Each family of functions that we know and do not provide, with its names, separated by
-    /// spaces.
-    pub absent: &'static [(&'static str, &'static str)],
-    /// Has the first say in each call with a sparse argument. `None` leaves it to the builtin's
-    /// body.
-    pub sparse_overload: fn(&mut Context, &Builtin, &[Value]) -> Result<Option<Values>>,
-}
-
-impl Registry {
-    pub fn new(
-        classes: &'static [(&'static str, &'static str)],
-        absent: &'static [(&'static str, &'static str)],
-    ) -> Self {
-        Self {
-            builtins: FxHashMap::default(),
-            classes,
-            absent,
-            sparse_overload: |_, _, _| Ok(None),
-        }
-    }
-
-    pub fn add(&mut self, table: &'static [Builtin]) {
-        for builtin in table {
-            for name in builtin.names {
-                let earlier = self.builtins.insert(name, builtin);
-                debug_assert!(earlier.is_none(), "{name} is declared twice");
-            }
-        }
-    }
-
-    /// The builtin, and its name in a form that lives as long.
-    pub fn find(&self, name: &str) -> Option<(&'static str, &'static Builtin)> {
-        self.builtins.get_key_value(name).map(|(&name, &builtin)| (name, builtin))
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &'static Builtin)> {
-        self.builtins.iter().map(|(&name, &builtin)| (name, builtin))
-    }
-
-    /// The family of a function that we know and do not provide.
-    pub fn absent_family(&self, name: &str) -> Option<&'static str> {
-        self.absent
-            .iter()
-            .find(|(_, names)| names.split_whitespace().any(|known| known == name))
-            .map(|entry| entry.0)
-    }
+tuple_outputs! {
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Builtin, Callable, Registry, Session};
 use crate::error::{Location, Result, StackEntry, err};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::value::{ClassInfo, Function, Name, Struct, Value, Values};
+use crate::value::{Function, Name, ObjectClass, Struct, Value, Values};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Workspace {
@@ -29,7 +29,7 @@ pub enum FunctionKind {
     Builtin(&'static Builtin),
     Function,
     Script,
-    Class(Rc<ClassInfo>),
+    Class(Rc<ObjectClass>),
 }
 
 /// What a function's name stands for.
@@ -46,6 +46,12 @@ pub struct FunctionInfo {
     pub outputs: i64,
 }
 
+impl FunctionInfo {
+    pub fn into_class(self) -> Option<Rc<ObjectClass>> {
+        if let FunctionKind::Class(class) = self.kind { Some(class) } else { None }
+    }
+}
+
 /// Variables are those of the code that called the builtin.
 pub trait Host {
     fn session(&mut self) -> &mut Session;
@@ -54,6 +60,13 @@ pub trait Host {
 
     /// Calls a function handle, or the function that a string names.
     fn call(&mut self, function: &Value, args: &[Value], nargout: usize) -> Result<Values>;
+
+    /// Calls the library's function of this name, even where a user's function or method hides it.
+    fn call_builtin(&mut self, name: &str, args: &[Value], nargout: usize) -> Result<Values>;
+
+    /// An object for `load` to fill, made from the header of its state without running a
+    /// constructor. It is `None` where there is no such class.
+    fn create_object(&mut self, class: &str, header: &Value) -> Result<Option<Value>>;
 
     /// Applies an operator as an expression does, with overloads and warnings.
     fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value>;
@@ -76,6 +89,9 @@ pub trait Host {
     /// A handle for a name, or for the text of an anonymous function, which sees only `captures`.
     fn make_handle(&mut self, text: &str, captures: &[(Name, Value)]) -> Result<Value>;
 
+    /// A handle to the function that `name` means inside `file`. Nothing in the file is run.
+    fn make_local_handle(&mut self, name: &str, file: &Path) -> Value;
+
     fn describe(&mut self, function: &Value) -> Result<Option<FunctionInfo>>;
 
     /// Runs code among the variables. Where `nargout` is not 0, the code is one expression.
@@ -83,7 +99,7 @@ pub trait Host {
 
     /// Runs what was typed or pasted at a prompt. It may call a function that it defines further
     /// down.
-    fn run_typed(&mut self, code: &str) -> Result<()>;
+    fn run_input(&mut self, code: &str) -> Result<()>;
 
     fn run_script(&mut self, path: &Path) -> Result<()>;
 

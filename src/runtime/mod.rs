@@ -5,17 +5,21 @@ mod arguments;
 mod buffered;
 mod builtin;
 mod caught;
+mod class;
 mod encodings;
+pub mod enumeration;
 mod environment;
 mod host;
 mod load_path;
 mod options;
 mod output;
 mod profile;
+mod registry;
 mod session;
 mod standard_input;
 mod streams;
 mod text_streams;
+mod traits;
 mod warnings;
 
 pub use arguments::{
@@ -23,18 +27,22 @@ pub use arguments::{
 };
 pub use buffered::flush_all;
 pub(crate) use builtin::builtins;
-pub use builtin::{Builtin, Context, IntoOutputs, Registry, invalid_call};
+pub use builtin::{Builtin, Context, IntoOutputs, NamedBuiltin, invalid_call};
 pub use caught::{error_value, stack_value};
+pub use class::{BuiltinClass, builtin_method, builtin_methods};
 pub use environment::Environment;
 pub use host::{CallInfo, FunctionInfo, FunctionKind, Host, Workspace};
 pub use load_path::LoadPath;
 pub use options::{Flags, NameValues, choose, choose_word, pairs_of, reworded, typed};
 pub use output::Output;
 pub use profile::{FunctionTime, Profile};
+pub use registry::{Catalogue, Registry};
 pub use session::Session;
 pub use standard_input::read_input_line;
 pub use streams::{Stream, Streams};
 pub use text_streams::Transcoder;
+pub use traits::vocabulary as trait_vocabulary;
+pub use traits::{Classify, Given, IntegerFunction, Intrinsic, Measure, Returns, Trait};
 pub use warnings::{WarningState, Warnings};
 
 /// What nearly every file of builtins uses.

@@ -231,7 +231,7 @@ pub struct FunctionDef {
     pub span: Span,
 }
 
-/// `name.field (1,:) class {validators} = default`
+/// `name.field (1,:) class {validators} = default`, in an `arguments` or a `properties` block.
 #[derive(Debug)]
 pub struct ArgumentRule {
     pub name: Name,
@@ -253,7 +253,7 @@ pub struct ClassDef {
     pub name: Name,
     pub attributes: Vec<Attribute>,
     pub superclasses: Vec<Name>,
-    pub properties: Vec<Section<Declaration>>,
+    pub properties: Vec<Section<ArgumentRule>>,
     /// A method that is only declared, as an abstract one is, is left out.
     pub methods: Vec<Section<Rc<FunctionDef>>>,
     pub enumeration: Vec<(Name, Vec<Expr>)>,
@@ -274,7 +274,14 @@ pub struct Attribute {
     pub value: Name,
 }
 
+impl Stmt {
+    pub fn as_function(&self) -> Option<&Rc<FunctionDef>> {
+        if let StmtKind::Function(definition) = &self.kind { Some(definition) } else { None }
+    }
+}
+
 impl UnaryOp {
+    /// In the order of their discriminants.
     pub const ALL: [Self; 5] =
         [Self::Plus, Self::Minus, Self::Not, Self::Transpose, Self::ConjugateTranspose];
 
@@ -301,6 +308,7 @@ impl UnaryOp {
 }
 
 impl BinaryOp {
+    /// In the order of their discriminants.
     pub const ALL: [Self; 18] = {
         use BinaryOp::*;
         [

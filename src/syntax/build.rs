@@ -226,7 +226,7 @@ pub fn extent(expr: &Expr) -> Result<Option<usize>, Fault> {
 }
 
 pub enum ClassPart {
-    Properties(Section<Declaration>),
+    Properties(Section<ArgumentRule>),
     Methods(Section<Rc<FunctionDef>>),
     Enumeration(Vec<(Name, Vec<Expr>)>),
     Events,

@@ -1,18 +1,26 @@
 //! The N-dimensional, column-major array that every array value is made of.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
+use std::rc::Rc;
 
-use nalgebra::{DMatrix, Dyn, VecStorage};
+use nalgebra::DMatrix;
 
-use super::Shape;
+use super::storage::{Storage, View};
+use super::{Object, Shape, has_pending_destructors};
 use crate::error::Result;
 use crate::limits::{descend, try_collect, try_filled, try_reserve, try_with_capacity};
+
+/// Fewer elements are copied faster than a view of them is made and read.
+const MIN_VIEW_LEN: usize = 256;
+/// A view keeps its whole parent alive, and makes the parent's next write copy it. So only a part
+/// that is at least this fraction of its parent is shared, which bounds both costs.
+const MAX_PARENT_RATIO: usize = 4;
 
 /// It reads as a slice of its elements, column after column.
 #[derive(Clone, Debug)]
 pub struct Array<T> {
     /// The rows by all further dimensions.
-    matrix: DMatrix<T>,
+    storage: Storage<T>,
     shape: Shape,
 }
 
@@ -21,8 +29,7 @@ impl<T> Array<T> {
     #[inline]
     pub fn new(shape: Shape, elements: Vec<T>) -> Self {
         crate::limits::count_array();
-        let storage = VecStorage::new(Dyn(shape[0]), Dyn(shape.tail(1)), elements);
-        Self { matrix: DMatrix::from_vec_storage(storage), shape }
+        Self { storage: Storage::owned(shape[0], shape.tail(1), elements), shape }
     }
 
     pub fn scalar(element: T) -> Self {
@@ -63,23 +70,59 @@ impl<T> Array<T> {
 
     #[inline]
     pub fn rows(&self) -> usize {
-        self.matrix.nrows()
+        match &self.storage {
+            Storage::Owned(matrix) => matrix.nrows(),
+            Storage::View(view) => view.rows,
+        }
     }
 
     /// The product of all dimensions after the first.
     #[inline]
     pub fn cols(&self) -> usize {
-        self.matrix.ncols()
+        match &self.storage {
+            Storage::Owned(matrix) => matrix.ncols(),
+            Storage::View(view) => view.cols,
+        }
     }
 
-    /// The rows by all further dimensions, without a copy.
+    /// The rows by all further dimensions, without a copy unless it is a view.
     pub fn matrix(&self) -> &DMatrix<T> {
-        &self.matrix
+        match &self.storage {
+            Storage::Owned(matrix) => matrix,
+            Storage::View(view) => view.matrix(),
+        }
+    }
+
+    /// The array whose elements it shares, if it is a view.
+    #[inline]
+    pub fn parent(&self) -> Option<&Rc<Self>> {
+        self.storage.as_view().map(|view| &view.parent)
+    }
+
+    pub fn annotation(&self) -> Option<&Rc<Object>> {
+        self.storage.as_view()?.annotation.as_ref()
+    }
+
+    /// Takes over the parent's allocation where that moves no element, as after `x = x(:)`.
+    #[inline]
+    pub fn adopt_parent(this: &mut Rc<Self>) {
+        if let Some(view) = this.storage.as_view()
+            && view.range.start == 0
+            && view.range.len() == view.parent.len()
+            && view.annotation.is_none()
+            && Rc::strong_count(&view.parent) == 1
+            && let Some(array) = Rc::get_mut(this)
+        {
+            array.storage.make_owned();
+        }
     }
 
     #[inline]
     pub fn as_slice(&self) -> &[T] {
-        self.matrix.data.as_slice()
+        match &self.storage {
+            Storage::Owned(matrix) => matrix.data.as_slice(),
+            Storage::View(view) => view.as_slice(),
+        }
     }
 
     #[inline]
@@ -107,7 +150,7 @@ impl<T> Array<T> {
     }
 
     pub fn into_vec(mut self) -> Vec<T> {
-        self.take_elements()
+        self.storage.take()
     }
 
     /// Panics unless `shape` has as many places.
@@ -129,7 +172,7 @@ impl<T> Array<T> {
 
     /// Takes on `shape` after `edit` has made the elements fit it. Growth is amortised.
     pub fn rebuild(&mut self, shape: Shape, edit: impl FnOnce(&mut Vec<T>)) -> Result<()> {
-        let mut elements = self.take_elements();
+        let mut elements = self.storage.take();
         let more = shape.numel().saturating_sub(elements.len());
         if let Err(error) = try_reserve(&mut elements, more) {
             *self = Self::new(self.shape.clone(), elements);
@@ -139,14 +182,57 @@ impl<T> Array<T> {
         *self = Self::new(shape, elements);
         Ok(())
     }
-
-    /// Leaves the array without its elements, to be replaced or dropped.
-    fn take_elements(&mut self) -> Vec<T> {
-        std::mem::replace(&mut self.matrix.data, VecStorage::new(Dyn(0), Dyn(0), Vec::new())).into()
-    }
 }
 
 impl<T: Clone> Array<T> {
+    /// The elements in `range`, in `shape`. A large part shares them, and so takes constant time.
+    pub fn slice(this: &Rc<Self>, range: Range<usize>, shape: Shape) -> Result<Rc<Self>> {
+        if shape == this.shape {
+            return Ok(this.clone());
+        }
+        let parent_len = this.parent().unwrap_or(this).len();
+        // The elements that are left out stay alive, which must not delay a destructor.
+        let delays_destructors =
+            std::mem::needs_drop::<T>() && range.len() < parent_len && has_pending_destructors();
+        if range.len() < MIN_VIEW_LEN.max(parent_len / MAX_PARENT_RATIO) || delays_destructors {
+            let mut elements = try_with_capacity(range.len())?;
+            elements.extend_from_slice(&this[range]);
+            return Ok(Rc::new(Self::new(shape, elements)));
+        }
+        let view = Self::view(this, range, &shape);
+        Ok(Rc::new(Self { storage: Storage::View(view), shape }))
+    }
+
+    /// The same elements with an object attached, which stays until they are changed.
+    pub fn annotated(this: &Rc<Self>, annotation: Rc<Object>) -> Rc<Self> {
+        let mut view = Self::view(this, 0..this.len(), &this.shape);
+        view.annotation = Some(annotation);
+        Rc::new(Self { storage: Storage::View(view), shape: this.shape.clone() })
+    }
+
+    fn view(this: &Rc<Self>, range: Range<usize>, shape: &Shape) -> Box<View<T>> {
+        let offset = this.storage.as_view().map_or(0, |view| view.range.start);
+        let parent = this.parent().unwrap_or(this).clone();
+        let range = offset + range.start..offset + range.end;
+        Box::new(View::new(parent, range, shape[0], shape.tail(1)))
+    }
+
+    /// The array for writing, copied first if anything else refers to its elements.
+    #[inline]
+    pub fn make_unique(this: &mut Rc<Self>) -> Result<&mut Self> {
+        let is_shared = |array: &Rc<Self>| Rc::strong_count(array) > 1;
+        if is_shared(this) || this.parent().is_some_and(is_shared) {
+            *this = Rc::new(this.try_clone()?);
+        }
+        Ok(Rc::make_mut(this))
+    }
+
+    /// The array for writing, if that needs no copy and moves no element.
+    #[inline]
+    pub fn get_unique(this: &mut Rc<Self>) -> Option<&mut Self> {
+        Rc::get_mut(this).filter(|array| array.parent().is_none())
+    }
+
     pub fn filled(shape: Shape, fill: T) -> Result<Self> {
         let elements = try_filled(fill, shape.numel())?;
         Ok(Self::new(shape, elements))
@@ -238,7 +324,10 @@ impl<T> Default for Array<T> {
 
 impl<T> From<DMatrix<T>> for Array<T> {
     fn from(matrix: DMatrix<T>) -> Self {
-        Self { shape: Shape::matrix(matrix.nrows(), matrix.ncols()), matrix }
+        Self {
+            shape: Shape::matrix(matrix.nrows(), matrix.ncols()),
+            storage: Storage::Owned(matrix),
+        }
     }
 }
 
@@ -254,7 +343,7 @@ impl<T> Deref for Array<T> {
 impl<T> DerefMut for Array<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        self.matrix.data.as_mut_slice()
+        self.storage.as_mut_slice()
     }
 }
 
@@ -262,8 +351,8 @@ impl<T> DerefMut for Array<T> {
 impl<T> Drop for Array<T> {
     #[inline]
     fn drop(&mut self) {
-        if std::mem::needs_drop::<T>() {
-            let elements = self.take_elements();
+        if std::mem::needs_drop::<T>() && self.parent().is_none() {
+            let elements = self.storage.take();
             descend(|| drop(elements));
         }
     }

@@ -12,12 +12,13 @@ mod class;
 mod convert;
 mod element;
 mod function;
-mod map;
+
 mod object;
 mod range;
 mod shape;
 mod sparse;
 mod special;
+mod storage;
 mod structure;
 
 use std::rc::Rc;
@@ -26,14 +27,16 @@ pub use array::Array;
 pub use class::Class;
 pub use element::{C32, C64, Element, NA, is_na};
 pub use function::{Capture, Closure, Function};
-pub use map::{Map, MapKey};
-pub use object::{ClassInfo, Object, has_abandoned_objects, take_abandoned_objects};
+pub use object::{
+    Access, Instance, Method, Methods, Object, ObjectArray, ObjectClass, ObjectData, Operation,
+    Selector, State, Summarize, has_pending_destructors, needs_sweep, sweep,
+};
 pub use range::Range;
 pub use shape::Shape;
 pub(crate) use sparse::with_entry_type;
 pub use sparse::{Entries, Sparse};
 pub use special::{Diagonal, Permutation};
-pub use structure::{Fields, Record, Struct};
+pub use structure::{Fields, Record, Struct, intern};
 
 pub use crate::syntax::ast::Name;
 
@@ -73,10 +76,7 @@ pub enum Value {
     Cell(Rc<Array<Value>>),
     Struct(Rc<Struct>),
     Function(Rc<Function>),
-    Map(Rc<Map>),
     Object(Rc<Object>),
-    /// Any number but one of objects of one class.
-    Objects(Rc<Array<Value>>),
 }
 
 const _: () = assert!(size_of::<Value>() == 16 && size_of::<crate::error::Result<Value>>() == 16);
@@ -111,34 +111,27 @@ macro_rules! match_elements {
 macro_rules! rearrange {
     ($value:expr, |$array:ident, $fill:pat_param| $body:expr) => {{
         use $crate::value::{Array, Struct, Value};
-        match &$value.dense()? {
+        let original: &Value = &$value;
+        let rearranged = match &original.backing_array()? {
             Value::Char($array, quote) => {
                 let $fill = 0u8;
                 $body.map(|bytes| Value::Char(std::rc::Rc::new(bytes), *quote))
             }
             Value::Cell($array) => {
                 let $fill = Value::empty();
-                $body.map(Value::from)
+                $body.map(<Value as From<Array<Value>>>::from)
             }
             Value::Struct(source) => {
                 let $array = source.records();
                 let $fill = source.blank_record();
-                $body.map(|records| Value::from(Struct::from_records(source.fields().clone(), records)))
-            }
-            Value::Objects($array) => {
-                let $fill = $array.first().cloned().unwrap_or_default();
-                $body.map(Value::from_objects)
-            }
-            lone @ (Value::Object(_) | Value::Function(_)) => {
-                let $array = &Array::scalar(lone.clone());
-                let $fill = lone.clone();
-                $body.map(Value::from_objects)
+                $body.map(|records| Struct::from_records(source.fields().clone(), records).into())
             }
             numeric => $crate::value::match_elements!(numeric, $array => {
                 let $fill = $array.zero();
                 $body.map(Value::from)
             }, other => Err(other.wrong_type())),
-        }
+        };
+        rearranged.and_then(|elements| original.with_backing_array(elements))
     }};
 }
 
@@ -179,24 +172,37 @@ impl Value {
         Struct::scalar(fields).into()
     }
 
-    /// The lone object, or else the array of them.
-    pub fn from_objects(objects: Array<Value>) -> Self {
-        match objects.as_slice() {
-            [lone] => lone.clone(),
-            _ => Self::Objects(Rc::new(objects)),
+    /// The dense array that holds the elements of any value, objects and function handles included.
+    pub fn backing_array(&self) -> crate::error::Result<Self> {
+        match self {
+            Self::Object(object) => {
+                object.data.elements(object).ok_or_else(|| self.wrong_type())?.dense()
+            }
+            Self::Function(_) => Ok(Array::scalar(self.clone()).into()),
+            _ => self.dense(),
+        }
+    }
+
+    /// The inverse of [`backing_array`](Self::backing_array): a value of this one's class.
+    pub fn with_backing_array(&self, elements: Self) -> crate::error::Result<Self> {
+        match self {
+            Self::Object(object) => object.data.with_elements(&object.class, elements),
+            Self::Function(_) if elements.is_scalar() => Ok(self.clone()),
+            Self::Function(_) => Err(no_function_arrays()),
+            _ => Ok(elements),
         }
     }
 
     pub fn shape(&self) -> Shape {
         match_elements!(self, array => array.shape().clone(),
-            Self::Num(_) | Self::Bool(_) | Self::Function(_) | Self::Object(_) => Shape::SCALAR,
-            Self::Cell(array) | Self::Objects(array) => array.shape().clone(),
+            Self::Num(_) | Self::Bool(_) | Self::Function(_) => Shape::SCALAR,
+            Self::Cell(array) => array.shape().clone(),
             Self::Struct(structure) => structure.shape().clone(),
             Self::Range(range) => Shape::matrix(1, range.len()),
             Self::Diagonal(diagonal) => Shape::matrix(diagonal.rows, diagonal.cols),
             Self::Permutation(order) => Shape::matrix(order.size(), order.size()),
             Self::Sparse(sparse) => Shape::matrix(sparse.rows, sparse.cols),
-            Self::Map(map) => Shape::matrix(map.len(), 1),
+            Self::Object(object) => object.data.shape(),
         )
     }
 
@@ -251,7 +257,7 @@ impl Value {
             Self::Cell(_) => Class::Cell,
             Self::Struct(_) => Class::Struct,
             Self::Function(_) => Class::Function,
-            Self::Map(_) | Self::Object(_) | Self::Objects(_) => Class::Object,
+            Self::Object(_) => Class::Object,
         }
     }
 
@@ -259,9 +265,9 @@ impl Value {
     pub fn class_name(&self) -> &str {
         match self {
             Self::Function(function) if function.formula().is_some() => "inline",
-            Self::Map(_) => "containers.Map",
+
             Self::Object(object) => &object.class.name,
-            Self::Objects(objects) => objects.first().map_or("object", Self::class_name),
+
             _ => self.class().name(),
         }
     }
@@ -362,9 +368,29 @@ impl Value {
         }
     }
 
+    #[inline]
+    pub fn as_object(&self) -> Option<&Rc<Object>> {
+        match self {
+            Self::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_object(&self) -> bool {
+        matches!(self, Self::Object(_))
+    }
+
     /// The error for a value that an operation has no meaning for.
     #[cold]
     pub fn wrong_type(&self) -> crate::error::Error {
         crate::error::err!("wrong type argument '{}'", self.type_name())
+            .with_cause(crate::error::Cause::WrongType)
     }
+}
+
+#[cold]
+pub fn no_function_arrays() -> crate::error::Error {
+    crate::error::err!("can't perform indexed assignment for function handle type")
+        .with_hint("keep several functions in a cell array: {f, g}")
 }

@@ -1,15 +1,27 @@
 //! Structs and struct arrays: one list of field names, and a record of values for each element.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Array, Name, Shape, Value};
 use crate::error::Result;
 
 /// Field names, in the order in which they were added.
 pub type Fields = IndexSet<Name, FxBuildHasher>;
+
+/// The one shared copy of a field's name, so that inline caches can compare addresses.
+pub fn intern(name: &Name) -> Name {
+    thread_local!(static NAMES: RefCell<FxHashSet<Name>> = RefCell::default());
+    NAMES.with_borrow_mut(|names| {
+        names.get(name).cloned().unwrap_or_else(|| {
+            names.insert(name.clone());
+            name.clone()
+        })
+    })
+}
 
 /// The values of one element, in the order of the fields.
 pub type Record = Vec<Value>;

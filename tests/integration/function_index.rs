@@ -45,7 +45,8 @@ fn index() -> String {
         )
     });
     let classes = registry()
-        .classes
+        .catalogue
+        .class_sources
         .iter()
         .map(|(name, source)| (vec![*name], class_help(source).swap_remove(1)));
     [PREFACE.to_owned()]
@@ -69,7 +70,7 @@ fn the_page_is_current() {
 
 #[test]
 fn the_examples_of_the_classes_run() {
-    for (name, source) in registry().classes {
+    for (name, source) in registry().catalogue.class_sources {
         let example = class_help(source).pop().unwrap();
         let (code, shown): (Vec<&str>, Vec<&str>) =
             example.lines().map(str::trim).partition(|line| line.starts_with(">> "));
@@ -81,6 +82,6 @@ fn the_examples_of_the_classes_run() {
 #[test]
 fn no_function_that_exists_is_listed_as_absent() {
     let registry = registry();
-    let absent = registry.absent.iter().flat_map(|(_, names)| names.split_whitespace());
+    let absent = registry.catalogue.absent.iter().flat_map(|(_, names)| names.split_whitespace());
     assert_eq!(absent.filter(|name| registry.find(name).is_some()).collect::<Vec<_>>(), [""; 0]);
 }

@@ -16,6 +16,7 @@ const LAYERS: &[&str] = &[
     "formats",
     "plot",
     "runtime",
+    "classes",
     "builtins",
     "eval",
     "interpreter",

@@ -86,6 +86,7 @@ builtins!(
     ///
     /// >> disp (diag ([1 2; 3 4])')
     ///    1   4
+    #[traits(KeepsSparse)]
     fn diag(a: &Value, k: Option<i64>, n: Option<usize>) -> Result<Value> {
         let shape = a.shape();
         let k = k.unwrap_or(0);
@@ -111,6 +112,7 @@ builtins!(
     ///    1   2
     ///    0   4
     #[names("tril", "triu")]
+    #[traits(KeepsSparse)]
     fn tril(cx: &mut Context, a: &Value, options: &[Value]) -> Result<Value> {
         let (flags, others) = Flags::split(cx.name, options, &["pack"])?;
         let k = match others[..] {
@@ -142,6 +144,7 @@ builtins!(
     ///
     /// >> disp (vech ([1 2; 3 4])')
     ///    1   3   4
+    #[traits(KeepsSparse)]
     fn vech(cx: &mut Context, a: &Value) -> Result<Value> {
         if !a.shape().is_square() {
             bail!("vech: X must be square");

@@ -222,6 +222,7 @@ builtins!(
     /// >> disp (toeplitz ([2 1]))
     ///    2   1
     ///    1   2
+    #[traits(KeepsSparse)]
     fn toeplitz(cx: &mut Context, c: &Value, r: Option<&Value>) -> Result<Value> {
         let column = if r.is_none() && c.is_complex() {
             cx.call_named("conj", std::slice::from_ref(c))?
@@ -247,6 +248,7 @@ builtins!(
     /// >> disp (hankel ([1 2]))
     ///    1   2
     ///    2   0
+    #[traits(KeepsSparse)]
     fn hankel(cx: &mut Context, c: &Value, r: Option<&Value>) -> Result<Value> {
         let row = r.map_or_else(|| Value::zeros(c.shape(), c.class()), |r| Ok(r.clone()))?;
         let rows = c.numel();

@@ -103,6 +103,7 @@ builtins!(
     ///
     /// >> disp (uniquetol ([1, 1 + 1e-14, 2]))
     ///    1   2
+    #[traits(KeepsSparse)]
     fn uniquetol(x: &Value, options: &[Value]) -> Result<(Value, Value, Value)> {
         let tolerance = Tolerance::parse("uniquetol", &[x], options)?;
         if x.is_empty() {

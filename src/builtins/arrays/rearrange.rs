@@ -100,6 +100,7 @@ builtins!(
     /// >> disp (flip ([1 2 3]))
     ///    3   2   1
     #[names("flip", "flipdim")]
+    #[traits(KeepsSparse)]
     fn flip(a: &Value, dim: Option<Dim>) -> Result<Value> {
         flipped(a, Dim::or_default(dim, &a.shape()))
     }
@@ -111,6 +112,7 @@ builtins!(
     /// >> disp (fliplr ([1 2 3]))
     ///    3   2   1
     #[names("fliplr", "flipud")]
+    #[traits(KeepsSparse)]
     fn fliplr(cx: &mut Context, a: &Value) -> Result<Value> {
         flipped(a, usize::from(cx.name == "fliplr"))
     }
@@ -122,6 +124,7 @@ builtins!(
     /// >> disp (rot90 ([1 2; 3 4]))
     ///    2   4
     ///    1   3
+    #[traits(KeepsSparse)]
     fn rot90(a: &Value, k: Option<i64>) -> Result<Value> {
         quarter_turns(a, k.unwrap_or(1), [0, 1])
     }
@@ -134,6 +137,7 @@ builtins!(
     /// >> disp (rotdim ([1 2; 3 4], -1))
     ///    3   1
     ///    4   2
+    #[traits(KeepsSparse)]
     fn rotdim(a: &Value, k: Option<i64>, plane: Option<Real>) -> Result<Value> {
         let shape = a.shape();
         let mut dims: Vec<usize> = match plane {
@@ -156,6 +160,7 @@ builtins!(
     ///
     /// >> disp (circshift (1:5, 2))
     ///    4   5   1   2   3
+    #[traits(KeepsSparse)]
     fn circshift(a: &Value, n: Numeric, dim: Option<Dim>) -> Result<Value> {
         let shifts = whole_numbers(&n, "circshift: all values of N must be integers")?;
         if let [shift] = shifts[..] {
@@ -176,6 +181,7 @@ builtins!(
     /// >> disp (repmat ([1 2], 2, 2))
     ///    1   2   1   2
     ///    1   2   1   2
+    #[traits(KeepsSparse)]
     fn repmat(a: &Value, first: Numeric, rest: &[Value]) -> Result<Value> {
         let mut counts = Vec::new();
         for arg in std::iter::once(first.0).chain(rest) {
@@ -201,6 +207,7 @@ builtins!(
     ///
     /// >> disp (repelem ([1 2], [2 3]))
     ///    1   1   2   2   2
+    #[traits(KeepsSparse)]
     fn repelem(a: &Value, first: Numeric, rest: &[Value]) -> Result<Value> {
         let shape = a.shape();
         if !rest.is_empty() {

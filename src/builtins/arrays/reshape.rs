@@ -17,6 +17,7 @@ builtins!(
     /// >> disp (reshape (1:6, 2, []))
     ///    1   3   5
     ///    2   4   6
+    #[traits(KeepsSparse)]
     fn reshape(a: &Value, first: Numeric, rest: &[Value]) -> Result<Value> {
         let length = |x: f64| match x {
             0.0.. if x.fract() == 0.0 => Ok(x as usize),
@@ -59,6 +60,7 @@ builtins!(
     ///
     /// >> disp (vec ([1 2; 3 4], 2))
     ///    1   3   2   4
+    #[traits(KeepsSparse)]
     fn vec(a: &Value, dim: Option<Dim>) -> Result<Value> {
         ops::reshape(a, Shape::SCALAR.with_dim(dim.map_or(0, |dim| dim.0), a.numel())?)
     }
@@ -69,6 +71,7 @@ builtins!(
     ///
     /// >> disp (size (squeeze (ones (2, 1, 3))))
     ///    2   3
+    #[traits(KeepsSparse)]
     fn squeeze(a: &Value) -> Result<Value> {
         let shape = a.shape();
         if shape.is_matrix() {
@@ -88,6 +91,7 @@ builtins!(
     /// >> disp (size (permute (ones (2, 3, 4), [3 1 2])))
     ///    4   2   3
     #[names("permute", "ipermute")]
+    #[traits(KeepsSparse; "permute")]
     fn permute(cx: &mut Context, a: &Value, order: Numeric) -> Result<Value> {
         let name = cx.name;
         let order = whole_numbers(&order, &format!("{name}: invalid permutation vector"))?;
@@ -118,6 +122,7 @@ builtins!(
     ///
     /// >> disp (size (shiftdim (ones (2, 3, 4), 1)))
     ///    3   4   2
+    #[traits(KeepsSparse)]
     fn shiftdim(a: &Value, n: Option<i64>) -> Result<(Value, f64)> {
         let shape = a.shape();
         let shifted = match n {
@@ -160,6 +165,7 @@ builtins!(
     ///
     /// >> disp (resize ([1 2; 3 4], 1, 3))
     ///    1   2   0
+    #[traits(KeepsSparse)]
     fn resize(a: &Value, first: &Value, rest: &[Value]) -> Result<Value> {
         ops::resize(a, parse_shape("resize", &[std::slice::from_ref(first), rest].concat())?)
     }
@@ -172,6 +178,7 @@ builtins!(
     /// >> disp (prepad ([1 2], 4))
     ///    0   0   1   2
     #[names("postpad", "prepad")]
+    #[traits(KeepsSparse)]
     fn postpad(
         cx: &mut Context,
         a: &Value,

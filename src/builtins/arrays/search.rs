@@ -95,6 +95,7 @@ builtins!(
     ///
     /// >> disp (nnz ([0 4 0 9]))
     /// 2
+    #[traits(Pure(Returns::Double, Given::Anything), CountsLogicals)]
     fn nnz(x: Numeric) -> Result<usize> {
         Ok(match x.0 {
             Value::Sparse(sparse) => sparse.nnz()?,
@@ -121,6 +122,9 @@ builtins!(
     /// >> disp (any ([0 1; 0 0]))
     ///   0  1
     #[names("any", "all")]
+    #[traits(Pure(Returns::Logical, Given::Vectors(1)), CountsLogicals, KeepsSparse)]
+    #[traits(Inline(Intrinsic::Any); "any")]
+    #[traits(Inline(Intrinsic::All); "all")]
     fn any(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
         if let (Value::Bool(_), []) = (x.0, options) {
             return Ok(x.clone());

@@ -260,6 +260,7 @@ builtins!(
     ///
     /// >> disp (ismember ([2 9 4], [4 2]))
     ///   1  0  1
+    #[traits(Pure(Returns::Logical, Given::ScalarFirst))]
     fn ismember(a: &Value, s: &Value, options: &[Value]) -> Result<(Value, Value)> {
         let by_rows = Flags::parse("ismember", options, &["rows"])?.has("rows");
         let (a, s) = (as_set_beside("ismember", a, s)?, as_set_beside("ismember", s, a)?);

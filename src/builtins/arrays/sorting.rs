@@ -83,6 +83,7 @@ builtins!(
     ///
     /// >> disp (sort ([3 1 2], "descend"))
     ///    3   2   1
+    #[traits(KeepsSparse)]
     fn sort(cx: &mut Context, x: &Value, options: &[Value]) -> Result<Vec<Value>> {
         let (options, named) =
             NameValues::trailing("sort", options, &[Comparison::OPTION, "MissingPlacement"])?;
@@ -120,6 +121,7 @@ builtins!(
     ///    1   3
     ///    1   9
     ///    2   1
+    #[traits(KeepsSparse)]
     fn sortrows(a: &Value, options: &[Value]) -> Result<(Value, Value)> {
         let (others, modes) = match options {
             [others @ .., Value::Cell(modes)] => (others, modes.as_slice()),
@@ -164,6 +166,7 @@ builtins!(
     ///
     /// >> disp (issorted ([1 2 2 5]))
     /// 1
+    #[traits(Pure(Returns::Logical, Given::Anything))]
     fn issorted(x: &Value, options: &[Value]) -> Result<bool> {
         #[rustfmt::skip]
         let flags = Flags::parse("issorted", options, &[

@@ -1,9 +1,9 @@
-//! Cell arrays, structs and maps.
+//! Cell arrays and structs.
 
 mod cells;
-mod maps;
+
 mod structs;
 
 use crate::runtime::Builtin;
 
-pub const TABLES: &[&[Builtin]] = &[cells::BUILTINS, structs::BUILTINS, maps::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[cells::BUILTINS, structs::BUILTINS];

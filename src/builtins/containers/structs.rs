@@ -3,6 +3,7 @@
 use crate::limits::{descend, try_with_capacity};
 use crate::ops;
 use crate::runtime::prelude::*;
+use crate::value::Instance;
 use crate::value::{Fields, Name};
 
 builtins!(
@@ -17,7 +18,9 @@ builtins!(
     fn new_struct(args: &[Value]) -> Result<Value> {
         match args {
             [Value::Struct(_)] => Ok(args[0].clone()),
-            [Value::Object(object)] => Ok(object.properties.borrow().clone().into()),
+            [Value::Object(object)] if let Some(instance) = object.data_as::<Instance>() => {
+                Ok(instance.properties.borrow().clone().into())
+            }
             [none] if none.is_numeric() && none.shape() == Shape::EMPTY => {
                 Ok(Struct::with_names(&[], Array::default()).into())
             }
@@ -38,8 +41,6 @@ builtins!(
             Value::Object(object) => {
                 object.class.public_properties.iter().map(|name| (**name).into()).collect()
             }
-            Value::Objects(objects) if !objects.is_empty() => return fieldnames(&objects[0]),
-            Value::Map(_) => ["Count", "KeyType", "ValueType"].map(Value::from).into(),
             _ => bail!("fieldnames: Invalid input argument"),
         };
         Ok(Array::column(names).into())
@@ -63,6 +64,7 @@ builtins!(
     ///
     /// >> disp (isfield (struct ('a', 1), {'a', 'z'}))
     ///   1  0
+    #[traits(Pure(Returns::Logical, Given::Anything))]
     fn isfield(s: &Value, name: &Value) -> Result<Value> {
         let Some(s) = s.as_struct() else { return Ok(false.into()) };
         let has = |name: &Value| name.as_str().is_some_and(|name| s.position(&name).is_some());

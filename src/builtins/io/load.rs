@@ -6,10 +6,9 @@ use super::name_patterns::{NamePattern, is_option, words_of};
 use super::text::decode_file;
 use super::{about_file, find_file, read_file};
 use crate::error::ErrorKind;
-use crate::formats::saved::{self, Contents, Unread, Variable, portable};
+use crate::formats::saved::{self, Contents, Unread, Variable};
 use crate::formats::table;
 use crate::runtime::prelude::*;
-use crate::value::Map;
 
 /// The format of a file is seen from its contents, so all but `-regexp` only say what is expected.
 #[rustfmt::skip]
@@ -66,8 +65,9 @@ builtins!(
         if !patterns.is_empty() {
             keep_matching(cx, &mut contents, file, patterns)?;
         }
+        let mut unpacker = super::stand_ins::Unpacker::default();
         for mut variable in std::mem::take(&mut contents.variables) {
-            match portable::unpack(&variable.value, &mut |stand_in| revive(cx, stand_in)) {
+            match unpacker.unpack(cx, &variable.value) {
                 Ok(value) => {
                     variable.value = value;
                     contents.variables.push(variable);
@@ -193,74 +193,4 @@ fn name_for(file: &str) -> String {
         .map(|&byte| if byte.is_ascii_alphanumeric() { char::from(byte) } else { '_' })
         .collect();
     if crate::syntax::is_identifier(&name) { name } else { format!("X{name}") }
-}
-
-/// The function handle, map or object that a struct stands for.
-fn revive(cx: &mut Context, stand_in: Value) -> Result<Value> {
-    let damaged = || err!("a saved function or object is damaged");
-    let (class, main, parts) = portable::parts(&stand_in).ok_or_else(damaged)?;
-    match (class.as_str(), parts) {
-        (portable::HANDLE, Value::Struct(captures)) if captures.numel() == 1 => {
-            let captures: Vec<_> =
-                captures.entries().map(|(name, value)| (name.clone(), value.clone())).collect();
-            cx.make_handle(&main.as_str().ok_or_else(damaged)?, &captures)
-        }
-        (portable::INLINE, Value::Char(..)) => {
-            let text = parts.as_str().unwrap_or_default();
-            let names = text
-                .trim_start_matches("@(")
-                .split(')')
-                .next()
-                .unwrap_or_default()
-                .split(", ")
-                .map(Value::from);
-            cx.call_named("inline", &Vec::from_iter([main.clone()].into_iter().chain(names)))
-        }
-        (portable::MAP, Value::Cell(lists)) => {
-            let types = main.to_strings().unwrap_or_default();
-            let class = |k: usize| Class::from_name(&String::from_utf8_lossy(types.get(k)?));
-            let [Value::Cell(keys), Value::Cell(values)] = &lists[..] else {
-                return Err(damaged());
-            };
-            let map = Map::new(
-                class(0).filter(|class| class.is_arithmetic()).ok_or_else(damaged)?,
-                class(1),
-            );
-            keys.iter()
-                .zip(values.iter())
-                .try_for_each(|(key, value)| map.insert(key, value.clone()))?;
-            Ok(Value::Map(map.into()))
-        }
-        (portable::OBJECTS, Value::Cell(objects))
-            if objects.iter().all(|object| matches!(object, Value::Object(_))) =>
-        {
-            Ok(Value::Objects(objects.clone()))
-        }
-        (_, Value::Struct(properties)) if properties.numel() == 1 => {
-            revive_object(cx, &class, properties)
-        }
-        _ => Ok(parts.clone()),
-    }
-}
-
-/// Only a class may be called here: a file must not choose which function runs.
-fn revive_object(cx: &mut Context, class: &str, properties: &Struct) -> Result<Value> {
-    let is_class = cx
-        .describe(&class.into())?
-        .is_some_and(|info| matches!(info.kind, crate::runtime::FunctionKind::Class(_)));
-    let Some(Ok(Value::Object(object))) = is_class.then(|| cx.call_named(class, &[])) else {
-        cx.warn(
-            "mini-octave:load-object",
-            &format!(
-                "load: '{}' cannot be made without arguments, so its properties are loaded as a \
-                 struct",
-                class.escape_debug()
-            ),
-        )?;
-        return Ok(properties.clone().into());
-    };
-    for (name, value) in properties.entries() {
-        object.properties.borrow_mut().set(name.clone(), value.clone());
-    }
-    Ok(Value::Object(object))
 }

@@ -11,6 +11,7 @@ mod prompts;
 mod read_tables;
 mod save;
 mod scanning;
+mod stand_ins;
 mod streams;
 mod text;
 mod write_tables;

@@ -3,7 +3,7 @@
 use super::name_patterns::{NamePattern, is_option, words_of};
 use super::{about_file, standard_stream, write_file};
 use crate::display::digits::{non_finite_name, scientific};
-use crate::formats::saved::{self, Format, Variable, portable};
+use crate::formats::saved::{self, Format, Variable};
 use crate::formats::{expand_home, update_file};
 use crate::runtime::prelude::*;
 
@@ -36,8 +36,9 @@ builtins!(
             // An empty file in place of the old one would help nobody.
             return Ok(None);
         }
+        let mut packer = super::stand_ins::Packer::default();
         for variable in &mut variables {
-            variable.value = portable::pack(&variable.value).map_err(about_file("save", file))?;
+            variable.value = packer.pack(cx, &variable.value).map_err(about_file("save", file))?;
         }
         let is_mat = file.to_lowercase().ends_with(".mat");
         let format =

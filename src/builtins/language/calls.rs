@@ -14,6 +14,8 @@ builtins!(
     /// >> disp (nargin (@(x, y) x + y))
     /// 2
     #[names("nargin", "nargout")]
+    #[traits(Inline(Intrinsic::Nargin); "nargin")]
+    #[traits(Inline(Intrinsic::Nargout); "nargout")]
     fn argument_count(cx: &mut Context, function: Option<Callable>) -> Result<f64> {
         let name = cx.name;
         let is_input = cx.name == "nargin";
@@ -66,6 +68,7 @@ builtins!(
     ///
     /// >> f = @(x) inputname (1); apples = 3; disp (f (apples))
     /// apples
+    #[traits(SeesCallers)]
     fn inputname(cx: &mut Context, position: usize, names_only: Option<bool>) -> Result<Values> {
         if position == 0 {
             bail!("inputname: N must be a positive integer");
@@ -125,6 +128,7 @@ builtins!(
     ///
     /// >> disp (feval ('max', [3 9 4]))
     /// 9
+    #[traits(Inline(Intrinsic::Feval))]
     fn feval(cx: &mut Context, function: Callable, args: &[Value]) -> Result<Values> {
         let nargout = cx.nargout;
         cx.call(function.0, args, nargout).map_err(|mut error| {
@@ -145,11 +149,11 @@ builtins!(
     /// >> disp (builtin ('numel', [4 5]))
     /// 2
     fn builtin(cx: &mut Context, name: String, args: &[Value]) -> Result<Values> {
-        let Some((name, builtin)) = cx.registry().find(&name) else {
-            bail!("builtin: lookup for symbol '{name}' failed")
-        };
+        if cx.registry().find(&name).is_none() {
+            bail!("builtin: lookup for symbol '{name}' failed");
+        }
         let nargout = cx.nargout;
-        builtin.call(&mut **cx, name, args, nargout)
+        cx.call_builtin(&name, args, nargout)
     }
 
     /// `[a, b, ...] = deal (x)`, `[a, b, ...] = deal (x, y, ...)`
@@ -158,6 +162,7 @@ builtins!(
     ///
     /// >> [a, b] = deal (1, 2); disp ([b a])
     ///    2   1
+    #[traits(Inline(Intrinsic::Deal))]
     fn deal(cx: &mut Context, values: &[Value]) -> Result<Vec<Value>> {
         match values {
             [] => Err(invalid_call()),

@@ -15,6 +15,7 @@ builtins!(
     ///
     /// >> disp (zeros (1, 3))
     ///    0   0   0
+    #[traits(Inline(Intrinsic::Filled(0.0)))]
     fn zeros(args: &[Value]) -> Result<Value> {
         filled("zeros", args, Class::Double, |class| Value::Num(0.0).cast(class))
     }
@@ -26,6 +27,7 @@ builtins!(
     ///
     /// >> disp (ones (1, 3))
     ///    1   1   1
+    #[traits(Inline(Intrinsic::Filled(1.0)))]
     fn ones(args: &[Value]) -> Result<Value> {
         filled("ones", args, Class::Double, |class| Value::Num(1.0).cast(class))
     }
@@ -37,6 +39,8 @@ builtins!(
     /// >> disp (true (1, 2))
     ///   1  1
     #[names("true", "false")]
+    #[traits(Inline(Intrinsic::Logical(true)); "true")]
+    #[traits(Inline(Intrinsic::Logical(false)); "false")]
     fn truth(cx: &mut Context, args: &[Value]) -> Result<Value> {
         filled(cx.name, args, Class::Logical, |class| match class {
             Class::Logical => Ok(Value::Bool(cx.name == "true")),
@@ -53,6 +57,11 @@ builtins!(
     /// >> disp (pi)
     /// 3.1416
     #[names("pi", "e", "Inf", "inf", "NaN", "nan", "NA", "realmax", "realmin")]
+    #[traits(Inline(Intrinsic::Constant(f64::INFINITY)); "Inf", "inf")]
+    #[traits(Inline(Intrinsic::Constant(f64::NAN)); "NaN", "nan")]
+    #[traits(Pure(Returns::Promoted, Given::Scalars); "realmax", "realmin")]
+    #[traits(Inline(Intrinsic::Constant(std::f64::consts::PI)); "pi")]
+    #[traits(Inline(Intrinsic::Constant(std::f64::consts::E)); "e")]
     fn constant(cx: &mut Context, args: &[Value]) -> Result<Value> {
         filled_with_float(cx.name, args, |is_single| match cx.name {
             "pi" => PI,
@@ -74,6 +83,7 @@ builtins!(
     /// >> disp (i^2)
     /// -1
     #[names("i", "j", "I", "J")]
+    #[traits(Inline(Intrinsic::ImaginaryUnit))]
     fn imaginary_unit(cx: &mut Context, args: &[Value]) -> Result<Value> {
         filled(cx.name, args, Class::Double, |class| Value::from(C64::I).cast(class))
     }
@@ -84,6 +94,7 @@ builtins!(
     ///
     /// >> disp (eps)
     /// 2.2204e-16
+    #[traits(Inline(Intrinsic::Constant(f64::EPSILON)))]
     fn eps(args: &[Value]) -> Result<Value> {
         match args {
             [x] if x.class() == Class::Double => {

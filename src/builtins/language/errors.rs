@@ -218,7 +218,9 @@ fn field(value: &Value, name: &str) -> Option<String> {
     match value {
         Value::Struct(fields) if fields.numel() == 0 => Some(String::new()),
         Value::Struct(fields) => text(fields),
-        Value::Object(object) => text(&object.properties.borrow()),
+        Value::Object(object) => {
+            text(&object.data_as::<crate::value::Instance>()?.properties.borrow())
+        }
         _ => None,
     }
 }

@@ -1,8 +1,7 @@
 //! Asking about classes, and indexing as a function.
 
-use crate::runtime::FunctionKind;
 use crate::runtime::prelude::*;
-use crate::value::{ClassInfo, Name};
+use crate::value::{Access, Name, ObjectClass};
 
 builtins!(
     /// `names = properties (x)`, `names = methods (x)`
@@ -119,27 +118,25 @@ fn members_of(
     of: &Value,
     wants_methods: bool,
 ) -> Result<Option<(Name, Vec<Name>)>> {
-    let listed = |class: &ClassInfo| {
-        (
-            class.name.clone(),
-            if wants_methods { &class.method_names } else { &class.public_properties }.clone(),
-        )
-    };
-    Ok(match of {
-        Value::Object(object) => Some(listed(&object.class)),
-        Value::Map(_) => {
-            let names: &[&str] = if wants_methods {
-                &["isKey", "keys", "length", "numel", "remove", "values"]
-            } else {
-                &["Count", "KeyType", "ValueType"]
-            };
-            Some((of.class_name().into(), names.iter().map(|&name| name.into()).collect()))
-        }
-        Value::Char(..)
-            if let Some(FunctionKind::Class(class)) = cx.describe(of)?.map(|info| info.kind) =>
-        {
-            Some(listed(&class))
-        }
+    let class = match of {
+        Value::Object(object) => Some(object.class.clone()),
+        Value::Char(..) => match of.as_str().and_then(|name| cx.registry().find_class(&name)) {
+            Some(class) => Some(class.resolved()),
+            None => cx.describe(of)?.and_then(|info| info.into_class()),
+        },
         _ => None,
-    })
+    };
+    Ok(class.map(|class| {
+        let names =
+            if wants_methods { public_methods(&class) } else { class.public_properties.clone() };
+        (class.name.clone(), names)
+    }))
+}
+
+/// The constructor counts as one, and the `get` and `set` methods of properties do not.
+fn public_methods(class: &ObjectClass) -> Vec<Name> {
+    let methods = class.methods().values().filter(|method| method.access == Access::Public);
+    let names = methods.map(|method| method.name.clone()).filter(|name| !name.contains('.'));
+    let constructor = class.name.rsplit('.').next().filter(|_| class.has_constructor);
+    names.chain(constructor.map(Name::from)).collect()
 }

@@ -28,6 +28,7 @@ builtins!(
     /// >> disp (power ([1 2 3], 2))
     ///    1   4   9
     #[names("minus", "rdivide", "ldivide", "power", "mrdivide", "mldivide", "mpower")]
+    #[traits(Pure(Returns::Promoted, Given::Scalars); "power")]
     fn paired(cx: &mut Context, a: &Value, b: &Value) -> Result<Value> {
         chained(cx, a, b, &[])
     }

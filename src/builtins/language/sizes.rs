@@ -11,6 +11,7 @@ builtins!(
     ///
     /// >> disp (size (ones (2, 3)))
     ///    2   3
+    #[traits(Pure(Returns::Double, Given::Count(2)), Inline(Intrinsic::Measure(Measure::Size)))]
     fn size(cx: &mut Context, x: &Value, dims: &[Value]) -> Result<Values> {
         let shape = x.shape();
         let mut lens = Values::new();
@@ -50,6 +51,7 @@ builtins!(
     ///
     /// >> disp (numel (ones (2, 3)))
     /// 6
+    #[traits(Pure(Returns::Double, Given::Anything), Inline(Intrinsic::Measure(Measure::Numel)))]
     fn numel(x: &Value, indices: &[Value]) -> Result<usize> {
         if indices.is_empty() {
             return Ok(x.numel());
@@ -71,6 +73,7 @@ builtins!(
     ///
     /// >> disp (length (ones (2, 5)))
     /// 5
+    #[traits(Pure(Returns::Double, Given::Anything), Inline(Intrinsic::Measure(Measure::Length)))]
     fn length(x: &Value) -> Result<usize> {
         Ok(x.shape().length())
     }
@@ -81,6 +84,7 @@ builtins!(
     ///
     /// >> disp (ndims (ones (2, 2, 2)))
     /// 3
+    #[traits(Pure(Returns::Double, Given::Anything))]
     fn ndims(x: &Value) -> Result<usize> {
         Ok(x.shape().len())
     }
@@ -92,6 +96,8 @@ builtins!(
     /// >> disp (rows (ones (2, 3)))
     /// 2
     #[names("rows", "height")]
+    #[traits(Pure(Returns::Double, Given::Anything); "rows")]
+    #[traits(Inline(Intrinsic::Measure(Measure::Rows)); "rows")]
     fn rows(x: &Value) -> Result<usize> {
         Ok(x.rows())
     }
@@ -103,6 +109,8 @@ builtins!(
     /// >> disp (columns (ones (2, 3)))
     /// 3
     #[names("columns", "width")]
+    #[traits(Pure(Returns::Double, Given::Anything); "columns")]
+    #[traits(Inline(Intrinsic::Measure(Measure::Columns)); "columns")]
     fn columns(x: &Value) -> Result<usize> {
         Ok(x.cols())
     }
@@ -113,6 +121,7 @@ builtins!(
     ///
     /// >> disp (isempty (zeros (0, 3)))
     /// 1
+    #[traits(Pure(Returns::Logical, Given::Anything), Inline(Intrinsic::Measure(Measure::IsEmpty)))]
     fn isempty(x: &Value) -> Result<bool> {
         Ok(x.is_empty())
     }
@@ -125,6 +134,7 @@ builtins!(
     /// >> disp ([isvector(1:3), iscolumn(1:3)])
     ///   1  0
     #[names("isscalar", "isvector", "isrow", "iscolumn", "ismatrix", "issquare")]
+    #[traits(Pure(Returns::Logical, Given::Anything); "isscalar", "isvector", "isrow", "iscolumn")]
     fn has_form(cx: &mut Context, x: &Value) -> Result<bool> {
         let shape = x.shape();
         Ok(match cx.name {

@@ -66,6 +66,10 @@ builtins!(
         "isstring",
         "isjava"
     )]
+    #[traits(
+        Pure(Returns::Logical, Given::Anything);
+        "isnumeric", "islogical", "ischar", "iscell", "isstruct"
+    )]
     fn is_of_kind(cx: &mut Context, x: &Value) -> Result<bool> {
         let class = x.class();
         Ok(match cx.name {
@@ -89,6 +93,7 @@ builtins!(
     /// >> disp ([isreal(2), iscomplex(2i)])
     ///   1  1
     #[names("isreal", "iscomplex")]
+    #[traits(Pure(Returns::Logical, Given::Anything); "isreal")]
     fn isreal(cx: &mut Context, x: &Value) -> Result<bool> {
         Ok(x.is_arithmetic() && x.is_complex() == (cx.name == "iscomplex"))
     }
@@ -105,6 +110,11 @@ builtins!(
         "double", "single", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32",
         "uint64", "logical"
     )]
+    #[traits(
+        Conversion;
+        "double", "int8", "int16", "int32", "uint8", "uint16", "uint32", "logical"
+    )]
+    #[traits(Elementwise; "double", "logical")]
     fn convert(cx: &mut Context, x: &Value) -> Result<Value> {
         match Class::from_name(cx.name) {
             Some(Class::Logical) if x.is_char() || !x.is_arithmetic() => Err(x.wrong_type()),
@@ -183,6 +193,7 @@ builtins!(
     ///
     /// >> disp (complex (1, 2))
     ///  1 + 2i
+    #[traits(Inline(Intrinsic::Complex), KeepsSparse, Elementwise)]
     fn complex(re: Numeric, im: Option<Numeric>) -> Result<Value> {
         let Some(im) = im else { return re.to_storage(re.class().float(), true) };
         if re.is_complex() || im.is_complex() {
@@ -201,6 +212,7 @@ builtins!(
     /// >> disp (isequal ([1 2], int8 ([1 2])))
     /// 1
     #[names("isequal", "isequaln", "isequalwithequalnans")]
+    #[traits(Pure(Returns::Logical, Given::Anything); "isequal")]
     fn isequal(cx: &mut Context, first: &Value, second: &Value, rest: &[Value]) -> Result<bool> {
         let same = |other| ops::is_equal(first, other, cx.name != "isequal");
         std::iter::once(second)
@@ -237,9 +249,8 @@ pub fn is_a(x: &Value, name: &str) -> bool {
         ("numeric", _) => x.is_numeric(),
         ("integer", _) => x.class().is_integer(),
         ("float", _) => x.class().is_float(),
-        ("handle", Value::Map(_)) => true,
+
         (_, Value::Object(object)) => object.class.is_a(name),
-        (_, Value::Objects(objects)) => objects.first().is_some_and(|first| is_a(first, name)),
         _ => x.class_name() == name,
     }
 }

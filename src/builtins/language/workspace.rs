@@ -39,6 +39,7 @@ builtins!(
     ///
     /// >> x = 4; f = @() evalin ('base', 'x'); disp (f ())
     /// 4
+    #[traits(SeesCallers)]
     fn evalin(
         cx: &mut Context,
         workspace: String,
@@ -58,6 +59,7 @@ builtins!(
     ///
     /// >> assignin ('base', 'x', 7); disp (x)
     /// 7
+    #[traits(SeesCallers)]
     fn assignin(
         cx: &mut Context,
         workspace: String,

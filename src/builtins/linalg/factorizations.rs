@@ -147,6 +147,7 @@ builtins!(
     /// >> disp (cholinv ([1 1; 1 2]))
     ///    2  -1
     ///   -1   1
+    #[traits(KeepsSparse)]
     fn cholinv(a: Numeric) -> Result<Value> {
         in_field!([a], T => inverse_from_factor(&definite_factor("cholinv", square_of::<T>("cholinv", &a)?.matrix())?))
     }

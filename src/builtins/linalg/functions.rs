@@ -3,12 +3,12 @@
 use super::square_of;
 use crate::builtins::support::{in_field, rounded_like};
 use crate::numeric::linalg;
-use crate::ops::elementary::Mapper;
+use crate::ops::unary_kernel::UnaryKernel;
 use crate::runtime::prelude::*;
 use crate::value::Diagonal;
 
 /// The function of a scalar or a diagonal matrix, which is that of each element.
-fn of_diagonal(a: &Value, function: Mapper) -> Result<Option<Value>> {
+fn of_diagonal(a: &Value, function: UnaryKernel) -> Result<Option<Value>> {
     Ok(match a {
         Value::Diagonal(d) if d.rows == d.cols => {
             Some(Diagonal::value(d.rows, d.cols, function.apply(&d.values)?))
@@ -29,7 +29,7 @@ builtins!(
     fn expm(a: Numeric) -> Result<Value> {
         let general =
             || in_field!([a], T => Ok(linalg::expm(square_of::<T>("expm", &a)?.matrix())?.into()));
-        of_diagonal(&a, Mapper::Exp)?.map_or_else(general, Ok)
+        of_diagonal(&a, UnaryKernel::Exp)?.map_or_else(general, Ok)
     }
 
     /// `L = logm (A)`, `S = sqrtm (A)`
@@ -42,7 +42,7 @@ builtins!(
     #[names("logm", "sqrtm")]
     fn logm(cx: &mut Context, a: Numeric) -> Result<Value> {
         if let Some(image) =
-            of_diagonal(&a, if cx.name == "logm" { Mapper::Log } else { Mapper::Sqrt })?
+            of_diagonal(&a, if cx.name == "logm" { UnaryKernel::Log } else { UnaryKernel::Sqrt })?
         {
             return Ok(image);
         }

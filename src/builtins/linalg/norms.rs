@@ -66,6 +66,7 @@ builtins!(
     ///
     /// >> disp (norm ([3 4]))
     /// 5
+    #[traits(Pure(Returns::Double, Given::Anything), Inline(Intrinsic::Norm))]
     fn norm(x: Numeric, first: Option<&Value>, second: Option<&Value>) -> Result<Value> {
         let mut kind = Kind::Power(2.0);
         let mut dim = None;
@@ -91,6 +92,7 @@ builtins!(
     ///
     /// >> disp (vecnorm ([3 5; 4 12]))
     ///     5   13
+    #[traits(KeepsSparse)]
     fn vecnorm(a: Numeric, p: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
         let kind = given(p).map_or(Ok(Kind::Power(2.0)), |p| Kind::parse("vecnorm", p))?;
         let dim = Dim::or_default(dim, &a.shape());

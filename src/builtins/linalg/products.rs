@@ -84,6 +84,7 @@ builtins!(
     ///
     /// >> disp (dot ([1 2 3], [4 5 6]))
     /// 32
+    #[traits(Pure(Returns::Double, Given::Vectors(2)))]
     fn dot(x: Numeric, y: Numeric, dim: Option<Dim>) -> Result<Value> {
         let (x, y) = if dim.is_none() { aligned(&x, &y)? } else { (x.clone(), y.clone()) };
         if x.shape() != y.shape() {
@@ -107,6 +108,7 @@ builtins!(
     ///
     /// >> disp (cross ([1 0 0], [0 1 0]))
     ///    0   0   1
+    #[traits(KeepsSparse)]
     fn cross(x: Numeric, y: Numeric, dim: Option<Dim>) -> Result<Value> {
         let (x, y) = aligned(&x, &y)?;
         let shape = x.shape();
@@ -143,6 +145,7 @@ builtins!(
     ///
     /// >> disp (trace ([1 2; 3 4]))
     /// 5
+    #[traits(Pure(Returns::Double, Given::Anything), KeepsSparse)]
     fn trace(a: Numeric) -> Result<Value> {
         in_field!([a], T => Ok(diagonal_sum(&*matrix_of::<T>("trace", &a)?).to_c64().into()))
     }

@@ -259,6 +259,7 @@ builtins!(
     /// >> disp (rref ([2 1 5; 1 -1 1]))
     ///    1   0   2
     ///    0   1   1
+    #[traits(KeepsSparse)]
     fn rref(a: Numeric, tol: Option<f64>) -> Result<(Value, Value)> {
         let (reduced, pivots) = echelon_form(&a, tol)?;
         Ok((reduced, subscripts(&pivots, line(pivots.len(), true))?))

@@ -42,6 +42,10 @@ builtins!(
     /// >> disp (bitand (12, 10))
     /// 8
     #[names("bitand", "bitor", "bitxor")]
+    #[traits(Pure(Returns::Promoted, Given::Scalars))]
+    #[traits(Inline(Intrinsic::Integer(IntegerFunction::BitAnd)); "bitand")]
+    #[traits(Inline(Intrinsic::Integer(IntegerFunction::BitOr)); "bitor")]
+    #[traits(Inline(Intrinsic::Integer(IntegerFunction::BitXor)); "bitxor")]
     fn bitand(cx: &mut Context, x: Numeric, y: Numeric) -> Result<Value> {
         let combine: fn(i128, i128) -> i128 = match cx.name {
             "bitand" => |a, b| a & b,
@@ -70,6 +74,8 @@ builtins!(
     ///
     /// >> disp (bitshift (5, [2 -1]))
     ///    20    2
+    #[traits(Pure(Returns::Promoted, Given::Scalars))]
+    #[traits(Inline(Intrinsic::Integer(IntegerFunction::BitShift)))]
     fn bitshift(x: Numeric, n: Real, bits: Option<usize>) -> Result<Value> {
         let class = numeric_class(&x);
         let mask =
@@ -106,6 +112,7 @@ builtins!(
     ///
     /// >> disp (bitget (10, 1:4))
     ///   0  1  0  1
+    #[traits(Pure(Returns::Promoted, Given::Scalars))]
     fn bitget(x: Numeric, n: Numeric) -> Result<Value> {
         let class = numeric_class(&x);
         let bits =
@@ -141,6 +148,7 @@ builtins!(
     ///
     /// >> disp (xor ([1 1 0], [1 0 0]))
     ///   0  1  0
+    #[traits(Pure(Returns::Logical, Given::Scalars), Elementwise)]
     fn xor(x: Numeric, y: Numeric, rest: &[Value]) -> Result<Value> {
         let step = |odd: Value, next: &Value| {
             Ok(zip("xor", &*odd.to_logical()?, &*next.to_logical()?, |a, b| a != b)?.into())

@@ -74,6 +74,7 @@ builtins!(
     ///
     /// >> disp (factorial (5))
     /// 120
+    #[traits(Pure(Returns::Promoted, Given::Scalars))]
     fn factorial(n: Numeric) -> Result<Value> {
         combine_reals("factorial", [&n], &|[n]| match n {
             171.0.. if n == n.floor() => Ok(f64::INFINITY),

@@ -1,6 +1,6 @@
 //! The elementary functions, element by element.
 
-use crate::ops::elementary::Mapper;
+use crate::ops::unary_kernel::UnaryKernel;
 use crate::ops::{Kernels, elementwise, scalar};
 use crate::runtime::prelude::*;
 use crate::value::{is_na, match_elements};
@@ -13,6 +13,8 @@ builtins!(
     /// >> disp (abs ([-3, 3 + 4i]))
     ///    3   5
     #[names("abs", "sign")]
+    #[traits(Kernel, Elementwise)]
+    #[traits(Pure(Returns::Promoted, Given::Scalars); "abs")]
     fn abs(cx: &mut Context, x: &Value) -> Result<Value> {
         mapped(cx.name, x)
     }
@@ -26,6 +28,7 @@ builtins!(
     /// >> disp ([round(2.5), floor(-1.5), ceil(1.2), fix(-1.5)])
     ///    3  -2   2  -1
     #[names("round", "floor", "ceil", "fix")]
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Kernel, Elementwise)]
     fn round(
         cx: &mut Context,
         x: &Value,
@@ -53,6 +56,7 @@ builtins!(
     ///
     /// >> disp (sqrt ([4 9]))
     ///    2   3
+    #[traits(Kernel, Elementwise)]
     fn sqrt(x: &Value) -> Result<Value> {
         mapped("sqrt", x)
     }
@@ -63,6 +67,7 @@ builtins!(
     ///
     /// >> disp (exp (1))
     /// 2.7183
+    #[traits(Kernel, Elementwise)]
     fn exp(x: &Value) -> Result<Value> {
         mapped("exp", x)
     }
@@ -74,6 +79,7 @@ builtins!(
     /// >> disp (log10 (1000))
     /// 3
     #[names("log", "log10")]
+    #[traits(Kernel, Elementwise)]
     fn log(cx: &mut Context, x: &Value) -> Result<Value> {
         mapped(cx.name, x)
     }
@@ -85,6 +91,7 @@ builtins!(
     ///
     /// >> disp (log2 (8))
     /// 3
+    #[traits(Kernel, Elementwise)]
     fn log2(cx: &mut Context, x: Numeric) -> Result<Vec<Value>> {
         if cx.nargout < 2 {
             return Ok(vec![mapped("log2", &x)?]);
@@ -106,6 +113,7 @@ builtins!(
     /// >> disp (cos (pi))
     /// -1
     #[names("sin", "cos", "tan", "asin", "acos", "atan")]
+    #[traits(Kernel, Elementwise)]
     fn trigonometric(cx: &mut Context, x: &Value) -> Result<Value> {
         mapped(cx.name, x)
     }
@@ -118,6 +126,7 @@ builtins!(
     /// >> disp (tanh (1))
     /// 0.7616
     #[names("sinh", "cosh", "tanh", "asinh", "acosh", "atanh")]
+    #[traits(Kernel, Elementwise)]
     fn hyperbolic(cx: &mut Context, x: &Value) -> Result<Value> {
         mapped(cx.name, x)
     }
@@ -129,6 +138,12 @@ builtins!(
     /// >> disp ([real(3 + 4i), imag(3 + 4i)])
     ///    3   4
     #[names("real", "imag", "conj", "angle", "arg")]
+    #[traits(Elementwise)]
+    #[traits(Pure(Returns::Promoted, Given::Scalars); "real", "imag", "angle", "arg")]
+    #[traits(Inline(Intrinsic::Angle); "angle", "arg")]
+    #[traits(Inline(Intrinsic::Real); "real")]
+    #[traits(Inline(Intrinsic::Imag); "imag")]
+    #[traits(Inline(Intrinsic::Conj); "conj")]
     fn part(cx: &mut Context, z: &Value) -> Result<Value> {
         let class = if arithmetic(cx.name, z)?.is_numeric() { z.class() } else { Class::Double };
         match cx.name {
@@ -147,6 +162,11 @@ builtins!(
     /// >> disp (isfinite ([1 Inf NaN]))
     ///   1  0  0
     #[names("isnan", "isinf", "isfinite", "isna")]
+    #[traits(Elementwise)]
+    #[traits(Pure(Returns::Logical, Given::Scalars); "isnan", "isinf", "isfinite")]
+    #[traits(Inline(Intrinsic::Classify(Classify::Nan)); "isnan")]
+    #[traits(Inline(Intrinsic::Classify(Classify::Infinite)); "isinf")]
+    #[traits(Inline(Intrinsic::Classify(Classify::Finite)); "isfinite")]
     fn classify(cx: &mut Context, x: &Value) -> Result<Value> {
         let flags = match_elements!(&arithmetic(cx.name, x)?.dense()?, array => match cx.name {
             "isnan" => array.map(|x| x.to_c64().is_nan()),
@@ -164,6 +184,7 @@ builtins!(
     /// >> disp (mod (-7, 3))
     /// 2
     #[names("mod")]
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Kernel, Elementwise)]
     fn modulo(x: Numeric, y: Numeric) -> Result<Value> {
         let whole = |m: i128, n: i128| m.checked_rem(n).map_or(m, |rest| (rest + n) % n);
         remainder(
@@ -180,6 +201,7 @@ builtins!(
     ///
     /// >> disp (rem (-7, 3))
     /// -1
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Kernel, Elementwise)]
     fn rem(x: Numeric, y: Numeric) -> Result<Value> {
         let whole = |m: i128, n: i128| m.checked_rem(n).unwrap_or(0);
         remainder(
@@ -196,6 +218,7 @@ builtins!(
     ///
     /// >> disp (atan2 (1, -1))
     /// 2.3562
+    #[traits(Kernel, Elementwise)]
     fn atan2(y: Numeric, x: Numeric) -> Result<Value> {
         let [y, x] = [y.cast(y.class().float())?, x.cast(x.class().float())?];
         elementwise("atan2", &y, &x, Kernels { real: f64::atan2, whole: None, complex: None })
@@ -207,9 +230,10 @@ builtins!(
     ///
     /// >> disp (hypot (3, 4))
     /// 5
+    #[traits(Kernel, Elementwise)]
     fn hypot(first: &Value, second: &Value, rest: &[Value]) -> Result<Value> {
         let magnitude =
-            |x: &Value| Mapper::Abs.apply(&arithmetic("hypot", x)?.cast(x.class().float())?);
+            |x: &Value| UnaryKernel::Abs.apply(&arithmetic("hypot", x)?.cast(x.class().float())?);
         std::iter::once(second).chain(rest).try_fold(magnitude(first)?, |so_far, next| {
             elementwise(
                 "hypot",
@@ -252,7 +276,7 @@ fn mapped(name: &str, x: &Value) -> Result<Value> {
             mapped(name, &diagonal.values)?,
         ));
     }
-    Mapper::from_name(name).ok_or_else(invalid_call)?.apply(arithmetic(name, x)?)
+    UnaryKernel::from_name(name).ok_or_else(invalid_call)?.apply(arithmetic(name, x)?)
 }
 
 /// Where one side is of an integer class, the other is rounded to that class first.

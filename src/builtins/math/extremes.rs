@@ -186,6 +186,10 @@ builtins!(
     /// >> [m, i] = max ([3 9 2]); disp ([m i])
     ///    9   2
     #[names("max", "min")]
+    #[traits(Pure(Returns::Double, Given::Vectors(1)))]
+    #[traits(Pure(Returns::Promoted, Given::Scalars))]
+    #[traits(Kernel)]
+    #[traits(KeepsSparse)]
     fn max(
         cx: &mut Context,
         x: Numeric,

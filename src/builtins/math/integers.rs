@@ -2,7 +2,7 @@
 
 use crate::builtins::support::{line, rounded_like};
 use crate::limits::{check_interrupt, try_filled};
-use crate::ops::elementary::Mapper;
+use crate::ops::unary_kernel::UnaryKernel;
 use crate::ops::{self, broadcast::zip};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
@@ -41,7 +41,7 @@ fn gaussian_euclid(a: C64, b: C64) -> [C64; 3] {
         std::mem::swap(&mut old, &mut new);
     }
     while new[0] != C64::ZERO && new[0].norm() <= old[0].norm() {
-        let quotient = Mapper::Round.complex(ops::complex::divide(old[0], new[0]));
+        let quotient = UnaryKernel::Round.complex(ops::complex::divide(old[0], new[0]));
         (old, new) = (new, std::array::from_fn(|k| old[k] - quotient * new[k]));
     }
     old
@@ -136,6 +136,8 @@ builtins!(
     ///
     /// >> disp (gcd (12, 18))
     /// 6
+    #[traits(Pure(Returns::Promoted, Given::Scalars))]
+    #[traits(Inline(Intrinsic::Integer(IntegerFunction::Gcd)))]
     fn gcd(cx: &mut Context, a: Numeric, b: Numeric, rest: &[Value]) -> Result<Vec<Value>> {
         let mut outputs = extended_gcd(&a, &b)?;
         for next in rest {
@@ -159,6 +161,7 @@ builtins!(
     ///
     /// >> disp (lcm (4, 6))
     /// 12
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Elementwise)]
     fn lcm(a: Numeric, b: Numeric, rest: &[Value]) -> Result<Value> {
         std::iter::once(b.0).chain(rest).try_fold(a.clone(), |a, b| {
             let class = common_class("lcm", &a, b)?;
@@ -216,6 +219,7 @@ builtins!(
     ///
     /// >> disp (isprime ([1 2 9 97]))
     ///   0  1  0  1
+    #[traits(Pure(Returns::Logical, Given::Scalars))]
     fn isprime(x: Numeric) -> Result<Value> {
         if !is_whole(&x)? {
             bail!("isprime: X contains non-integer entries");
@@ -263,6 +267,7 @@ builtins!(
     ///
     /// >> disp (idivide (int32 (7), int32 (2)))
     /// 3
+    #[traits(Pure(Returns::Promoted, Given::Scalars))]
     fn idivide(a: Numeric, b: Numeric, rounding: Option<&Value>) -> Result<Value> {
         let Some(class) =
             Class::of_arithmetic(a.class(), b.class()).filter(|class| class.is_integer())
@@ -271,9 +276,11 @@ builtins!(
         };
         let words = ["fix", "floor", "ceil", "round"];
         let word = rounding.map_or(Ok("fix"), |word| choose_word("idivide", "OP", word, &words));
-        let rounding = match word.ok().and_then(Mapper::from_name) {
-            Some(Mapper::Round) => return ops::binary(BinaryOp::Div, a.clone(), b.clone()),
-            Some(rounding @ (Mapper::Fix | Mapper::Floor | Mapper::Ceil)) => rounding,
+        let rounding = match word.ok().and_then(UnaryKernel::from_name) {
+            Some(UnaryKernel::Round) => return ops::binary(BinaryOp::Div, a.clone(), b.clone()),
+            Some(rounding @ (UnaryKernel::Fix | UnaryKernel::Floor | UnaryKernel::Ceil)) => {
+                rounding
+            }
             _ => bail!("idivide: unrecognized rounding type"),
         };
         if !is_whole(&a)? || !is_whole(&b)? {

@@ -1,7 +1,7 @@
 //! Roots, powers of two, logarithms near 1, and the parts of a floating-point number.
 
 use crate::builtins::support::{combine_reals, map_numbers, map_real};
-use crate::ops::{self, complex, elementary::Mapper};
+use crate::ops::{self, complex, unary_kernel::UnaryKernel};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 
@@ -26,6 +26,7 @@ builtins!(
     ///
     /// >> disp (cbrt (-8))
     /// -2
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Elementwise)]
     fn cbrt(x: Numeric) -> Result<Value> {
         map_real("cbrt", &x, &f64::cbrt)
     }
@@ -36,6 +37,7 @@ builtins!(
     ///
     /// >> disp (nthroot (-32, 5))
     /// -2
+    #[traits(Pure(Returns::Promoted, Given::Scalars))]
     fn nthroot(x: Numeric, n: Numeric) -> Result<Value> {
         combine_reals("nthroot", [&x, &n], &real_root)
     }
@@ -47,10 +49,11 @@ builtins!(
     /// >> disp (realsqrt (16))
     /// 4
     #[names("realsqrt", "reallog")]
+    #[traits(Elementwise)]
     fn realsqrt(cx: &mut Context, x: Numeric) -> Result<Value> {
         must_be_real(
             cx.name,
-            if cx.name == "reallog" { Mapper::Log } else { Mapper::Sqrt }.apply(&x)?,
+            if cx.name == "reallog" { UnaryKernel::Log } else { UnaryKernel::Sqrt }.apply(&x)?,
         )
     }
 
@@ -60,6 +63,7 @@ builtins!(
     ///
     /// >> disp (realpow (2, 5))
     /// 32
+    #[traits(Elementwise)]
     fn realpow(x: Numeric, y: Numeric) -> Result<Value> {
         must_be_real("realpow", ops::binary(BinaryOp::Pow, x.clone(), y.clone())?)
     }
@@ -70,6 +74,7 @@ builtins!(
     ///
     /// >> disp (log1p (1e-20))
     /// 1.0000e-20
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Elementwise)]
     fn log1p(x: Numeric) -> Result<Value> {
         map_numbers(&x, &|x| (x >= -1.0 || x.is_nan()).then(|| x.ln_1p()), &xsf::log1p)
     }
@@ -80,6 +85,7 @@ builtins!(
     ///
     /// >> disp (expm1 (1e-20))
     /// 1.0000e-20
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Elementwise)]
     fn expm1(x: Numeric) -> Result<Value> {
         map_numbers(&x, &|x| Some(x.exp_m1()), &xsf::expm1)
     }
@@ -90,6 +96,7 @@ builtins!(
     ///
     /// >> disp (pow2 (3, 4))
     /// 48
+    #[traits(Elementwise)]
     fn pow2(x: Numeric, e: Option<Numeric>) -> Result<Value> {
         match e {
             None => map_numbers(&x, &|x| Some(x.exp2()), &|z| complex::power(2.0.into(), z)),
@@ -111,7 +118,7 @@ builtins!(
                 x.to_integers()?.map(|n| n.unsigned_abs().next_power_of_two().ilog2().into())?;
             return Value::from_integers(&exponents, x.class());
         }
-        map_real("nextpow2", &Mapper::Abs.apply(&x)?, &|x| match libm::frexp(x) {
+        map_real("nextpow2", &UnaryKernel::Abs.apply(&x)?, &|x| match libm::frexp(x) {
             _ if !x.is_finite() => x,
             (fraction, exponent) => f64::from(exponent) - f64::from(fraction == 0.5),
         })
@@ -123,6 +130,7 @@ builtins!(
     ///
     /// >> disp (signbit ([-0 0 -3]))
     ///   1  0  1
+    #[traits(Elementwise)]
     fn signbit(x: Real) -> Result<Value> {
         Ok(x.map(|x| x.is_sign_negative())?.into())
     }
@@ -133,6 +141,7 @@ builtins!(
     ///
     /// >> disp (roundb ([0.5 1.5 2.5]))
     ///    0   2   2
+    #[traits(Elementwise)]
     fn roundb(x: Numeric) -> Result<Value> {
         if x.class().is_integer() {
             return Ok(x.clone());

@@ -74,6 +74,7 @@ builtins!(
     ///
     /// >> disp (gamma (5))
     /// 24
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Elementwise)]
     fn gamma(x: Numeric) -> Result<Value> {
         map_real("gamma", &x, &|x| {
             if x < 0.0 && is_pole(x) { f64::INFINITY } else { libm::tgamma(x) }
@@ -87,6 +88,8 @@ builtins!(
     /// >> disp (gammaln (1000))
     /// 5905.2
     #[names("gammaln", "lgamma")]
+    #[traits(Elementwise)]
+    #[traits(Pure(Returns::Promoted, Given::Scalars); "gammaln")]
     fn gammaln(x: Numeric) -> Result<Value> {
         let real = |x: f64| {
             Some(libm::lgamma_r(x)).filter(|&(_, sign)| sign > 0 || is_pole(x)).map(|(y, _)| y)
@@ -211,6 +214,8 @@ builtins!(
     /// >> disp (erf (1))
     /// 0.8427
     #[names("erf", "erfc", "erfcx", "erfi", "dawson")]
+    #[traits(Elementwise)]
+    #[traits(Pure(Returns::Promoted, Given::Scalars); "erf", "erfc")]
     fn erf(cx: &mut Context, x: Numeric) -> Result<Value> {
         let apply = |real: fn(f64) -> f64, complex: fn(C64) -> C64| {
             map_numbers(&x, &|x| Some(real(x)), &complex)
@@ -231,6 +236,7 @@ builtins!(
     /// >> disp (erfinv (0.5))
     /// 0.4769
     #[names("erfinv", "erfcinv")]
+    #[traits(Elementwise)]
     fn erfinv(cx: &mut Context, y: Numeric) -> Result<Value> {
         map_real(cx.name, &y, &if cx.name == "erfinv" { xsf::erfinv } else { xsf::erfcinv })
     }
@@ -241,6 +247,7 @@ builtins!(
     ///
     /// >> disp (expint (1))
     /// 0.2194
+    #[traits(KeepsSparse)]
     fn expint(x: Numeric) -> Result<Value> {
         let complex =
             |z: C64| if z.im == 0.0 { C64::new(-xsf::expi(-z.re), -PI) } else { xsf::exp1(z) };

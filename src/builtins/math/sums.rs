@@ -129,6 +129,10 @@ builtins!(
     ///
     /// >> disp (sum ([1 2; 3 4]))
     ///    4   6
+    #[traits(Pure(Returns::Double, Given::Vectors(1)))]
+    #[traits(CountsLogicals)]
+    #[traits(Inline(Intrinsic::Sum))]
+    #[traits(KeepsSparse)]
     fn sum(x: Numeric, options: &[Value]) -> Result<Value> {
         match (x.0, options) {
             (Value::Num(_), []) => return Ok(x.clone()),
@@ -157,6 +161,7 @@ builtins!(
     ///
     /// >> disp (prod ([1 2 3 4]))
     /// 24
+    #[traits(Pure(Returns::Double, Given::Vectors(1)), KeepsSparse)]
     fn prod(x: Numeric, options: &[Value]) -> Result<Value> {
         let (lanes, flags) = Lanes::parse("prod", &x, options, SUM_OPTIONS)?;
         let lanes = lanes.with_empty_as_column()?;
@@ -180,6 +185,7 @@ builtins!(
     ///
     /// >> disp (sumsq ([3 4]))
     /// 25
+    #[traits(Pure(Returns::Double, Given::Vectors(1)), KeepsSparse)]
     fn sumsq(x: Numeric, options: &[Value]) -> Result<Value> {
         let lanes = Lanes::parse("sumsq", &x, options, &["all"])?.0.with_empty_as_column()?;
         let squares = match x.is_complex() {
@@ -197,6 +203,7 @@ builtins!(
     /// >> disp (cumsum ([1 2 3]))
     ///    1   3   6
     #[names("cumsum", "cumprod")]
+    #[traits(KeepsSparse)]
     fn cumsum(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
         let (dim, flags) = running_options(cx.name, &x, options, &["native", "double"])?;
         let is_sum = cx.name == "cumsum";
@@ -222,6 +229,7 @@ builtins!(
     ///
     /// >> disp (diff ([1 4 9 16]))
     ///    3   5   7
+    #[traits(KeepsSparse)]
     fn diff(x: Numeric, k: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
         let order = given(k).map_or(Ok(1.0), |k| typed::<f64>("diff", "order K", k))?;
         if order < 0.0 || order.fract() != 0.0 {

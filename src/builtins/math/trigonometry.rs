@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use crate::builtins::support::{combine_reals, map_numbers};
-use crate::ops::elementary::Mapper;
+use crate::ops::unary_kernel::UnaryKernel;
 use crate::ops::{self, complex};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
@@ -30,7 +30,7 @@ fn base_function(stem: &str) -> (&'static str, bool) {
 }
 
 fn apply(name: &str, x: &Value) -> Result<Value> {
-    Mapper::from_name(name).ok_or_else(invalid_call)?.apply(x)
+    UnaryKernel::from_name(name).ok_or_else(invalid_call)?.apply(x)
 }
 
 /// The sine of `x`, plus `quarters` right angles, in units of which `half` make half a turn. Exact
@@ -98,6 +98,8 @@ builtins!(
     /// >> disp (cosd ([0 90 180]))
     ///    1   0  -1
     #[names("sind", "cosd", "tand", "secd", "cscd", "cotd")]
+    #[traits(Pure(Returns::Promoted, Given::Scalars); "sind", "cosd", "tand")]
+    #[traits(Elementwise; "tand")]
     fn sind(cx: &mut Context, x: Numeric) -> Result<Value> {
         let (function, is_reciprocal) = base_function(cx.name);
         let y = in_units(function, &x, 180.0)?;
@@ -123,6 +125,8 @@ builtins!(
     /// >> disp (atand (1))
     /// 45
     #[names("asind", "acosd", "atand", "asecd", "acscd", "acotd")]
+    #[traits(Elementwise; "asind", "acosd", "atand")]
+    #[traits(Pure(Returns::Promoted, Given::Scalars); "atand")]
     fn asind(cx: &mut Context, x: Numeric) -> Result<Value> {
         let (function, is_reciprocal) = base_function(&cx.name[1..]);
         let x = if is_reciprocal { reciprocal(&x)? } else { x.clone() };
@@ -135,6 +139,7 @@ builtins!(
     ///
     /// >> disp (atan2d (1, -1))
     /// 135
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Elementwise)]
     fn atan2d(y: Numeric, x: Numeric) -> Result<Value> {
         combine_reals("atan2d", [&y, &x], &|[y, x]| Ok(y.atan2(x).to_degrees()))
     }
@@ -146,6 +151,7 @@ builtins!(
     /// >> disp (rad2deg (pi))
     /// 180
     #[names("deg2rad", "rad2deg")]
+    #[traits(Pure(Returns::Promoted, Given::Scalars), Elementwise)]
     fn deg2rad(cx: &mut Context, x: Numeric) -> Result<Value> {
         ops::binary(
             BinaryOp::Mul,

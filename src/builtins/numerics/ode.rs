@@ -5,7 +5,7 @@ use std::cell::Cell;
 use nalgebra::DMatrix;
 
 use super::ode_options::{components, control};
-use super::ode_solutions::Solutions;
+use super::ode_solutions::attach_interpolant;
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::Options;
 use crate::numeric::ode::{
@@ -206,9 +206,9 @@ impl<'a, 'b> Problem<'a, 'b> {
             )?;
             caller.warn("integrate_adaptive:unexpected_termination", &message)?;
         }
-        let results = self.results(&path, stepper.rejections())?;
+        let mut results = self.results(&path, stepper.rejections())?;
         if is_struct {
-            caller.with_state(|solutions: &mut Solutions| solutions.keep(&results[0], path.dense));
+            attach_interpolant(&mut results[0], path.dense);
         }
         Ok(results)
     }

@@ -1,45 +1,71 @@
 //! Evaluating the struct that an ODE solver returns.
 
-use std::any::Any;
-use std::rc::Weak;
-
 use crate::builtins::support::{given, select_along};
 use crate::numeric::ode::Dense;
 use crate::ops::Index;
+use crate::runtime::BuiltinClass;
 use crate::runtime::prelude::*;
+use crate::value::{ObjectClass, ObjectData, State, Summarize};
 
-/// The arrays `x` and `y` of a solution.
-type Identity = [Weak<dyn Any>; 2];
+static CLASS: BuiltinClass = BuiltinClass {
+    name: "ODE interpolant",
+    ancestors: &[],
+    properties: &[],
+    methods: &[],
+    create: None,
+};
 
-/// The interpolants of the solutions that are alive. They are kept aside because Octave's struct
-/// has no field for them, and are found by the identity of its arrays, which any change to those
-/// ends.
-#[derive(Default)]
-pub struct Solutions(Vec<(Identity, Rc<Dense>)>);
-
-fn identity(solution: &Struct) -> Option<Identity> {
-    let of = |field: &str| match solution.get(field)? {
-        Value::Double(array) => Some(Rc::downgrade(array) as Weak<dyn Any>),
-        Value::Complex(array) => Some(Rc::downgrade(array) as Weak<dyn Any>),
-        _ => None,
-    };
-    Some([of("x")?, of("y")?])
+/// The solver's own continuous solution. Octave's struct has no field for it, so it is attached to
+/// the array `y`, and is lost when that changes.
+#[derive(Clone)]
+struct Interpolant {
+    times: Value,
+    dense: Rc<Dense>,
 }
 
-impl Solutions {
-    pub fn keep(&mut self, solution: &Value, dense: Dense) {
-        self.0.retain(|(arrays, _)| arrays.iter().all(|array| array.strong_count() > 0));
-        self.0
-            .extend(solution.as_struct().and_then(identity).map(|arrays| (arrays, Rc::new(dense))));
+impl std::fmt::Debug for Interpolant {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(CLASS.name)
+    }
+}
+
+impl ObjectData for Interpolant {
+    fn duplicate(&self) -> Box<dyn ObjectData> {
+        Box::new(self.clone())
     }
 
-    fn find(&self, solution: &Struct) -> Option<Rc<Dense>> {
-        let [x, y] = identity(solution)?;
-        self.0
-            .iter()
-            .find(|(arrays, _)| arrays[0].ptr_eq(&x) && arrays[1].ptr_eq(&y))
-            .map(|entry| entry.1.clone())
+    fn state(&self) -> Result<State> {
+        Ok(State { header: self.times.clone(), contents: Value::empty() })
     }
+
+    fn display(&self, class: &ObjectClass, _: Summarize) -> Result<Vec<u8>> {
+        Ok(format!("  {}\n", class.name).into_bytes())
+    }
+}
+
+pub fn attach_interpolant(solution: &mut Value, dense: Dense) {
+    let Value::Struct(fields) = solution else { return };
+    let times = fields.get("x").cloned().unwrap_or_default();
+    let interpolant = Rc::new(CLASS.object(Interpolant { times, dense: Rc::new(dense) }));
+    let states = match fields.get("y") {
+        Some(Value::Double(y)) => Value::Double(Array::annotated(y, interpolant)),
+        Some(Value::Complex(y)) => Value::Complex(Array::annotated(y, interpolant)),
+        _ => return,
+    };
+    Rc::make_mut(fields).set("y", states);
+}
+
+/// The interpolant of the states `y`, if they are still those that the solver found at `times`.
+fn interpolant<'a>(times: &Value, y: &'a Value) -> Option<&'a Dense> {
+    let annotation = match y {
+        Value::Double(y) => y.annotation(),
+        Value::Complex(y) => y.annotation(),
+        _ => None,
+    };
+    let own = annotation?.data_as::<Interpolant>()?;
+    let is_same =
+        matches!((times, &own.times), (Value::Double(a), Value::Double(b)) if Rc::ptr_eq(a, b));
+    is_same.then_some(&own.dense)
 }
 
 /// The states and the slopes. A complex state has its real parts first.
@@ -74,8 +100,8 @@ builtins!(
             if first.as_struct().is_some() { (first, second) } else { (second, first) };
         let parts = solution
             .as_struct()
-            .and_then(|solution| Some((solution, solution.get("x")?, solution.get("y")?)));
-        let Some((solution, x, y)) = parts else {
+            .and_then(|solution| Some((solution.get("x")?, solution.get("y")?)));
+        let Some((x, y)) = parts else {
             bail!("deval: SOLUTION must be the struct that a solver returns")
         };
         let steps = x.to_real()?;
@@ -85,8 +111,8 @@ builtins!(
         if let Some(t) = times.iter().find(|t| !(low..=high).contains(t)) {
             bail!("deval: the time {t} is outside the solution's interval [{low}, {high}]");
         }
-        let tables = match cx.session().state::<Solutions>().find(solution) {
-            Some(dense) => evaluate(&dense, y.rows(), &times)?,
+        let tables = match interpolant(x, y) {
+            Some(dense) => evaluate(dense, y.rows(), &times)?,
             None => {
                 let curve = cx.call_named("spline", &[x.clone(), y.clone()])?;
                 let t = Array::row(times.to_vec());

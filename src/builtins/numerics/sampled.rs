@@ -164,6 +164,7 @@ builtins!(
     /// >> disp (trapz ([0 2], [1 3]))
     /// 4
     #[names("trapz", "cumtrapz")]
+    #[traits(KeepsSparse)]
     fn trapz(
         cx: &mut Context,
         first: Numeric,

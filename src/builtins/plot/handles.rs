@@ -16,7 +16,7 @@ builtins!(
     ///
     /// >> h = plot (1:3, "r--"); disp (get (h, "LineStyle"))
     /// --
-    fn get(cx: &mut Context, handles: &Value, name: Option<&Value>) -> Result<Value> {
+    pub(super) fn get(cx: &mut Context, handles: &Value, name: Option<&Value>) -> Result<Value> {
         let handles = handles_in(cx, handles)?;
         let graphics = graphics(cx);
         let Some(name) = name else { return all_properties(graphics, &handles) };
@@ -43,7 +43,7 @@ builtins!(
     ///
     /// >> plot (1:3); set (gca, "XTick", [1 3], "FontSize", 12); disp (xticks)
     ///    1   3
-    fn set(cx: &mut Context, handles: &Value, args: &[Value]) -> Result<()> {
+    pub(super) fn set(cx: &mut Context, handles: &Value, args: &[Value]) -> Result<()> {
         let handles = handles_in(cx, handles)?;
         match args {
             [] => Err(invalid_call()),

@@ -15,6 +15,7 @@ mod fields;
 mod figures;
 mod functions;
 mod graphs;
+mod handle_class;
 mod handles;
 mod histograms;
 mod images;
@@ -31,6 +32,7 @@ mod series;
 mod surfaces;
 mod waiting;
 
+pub use handle_class::class_of_handle;
 pub use handles::delete_objects;
 
 use crate::runtime::Builtin;

@@ -162,7 +162,7 @@ fn descriptions(cx: &mut Context) -> BTreeMap<String, String> {
         .iter()
         .map(|(name, builtin)| (name.to_owned(), builtin.description_and_example().0));
     let mut all: BTreeMap<String, String> = builtins.collect();
-    for (name, source) in cx.registry().classes {
+    for (name, source) in cx.registry().catalogue.class_sources {
         let help = help_comment(source, 0).unwrap_or_default();
         all.insert((*name).to_owned(), help.split_once("\n\n").unwrap_or_default().1.to_owned());
     }

@@ -332,6 +332,7 @@ builtins!(
     ///
     /// >> disp (unwrap ([3 -3]))
     ///    3.0000   3.2832
+    #[traits(KeepsSparse)]
     fn unwrap(x: Numeric, tol: Option<&Value>, dim: Option<Dim>) -> Result<Value> {
         use std::f64::consts::{PI, TAU};
         if x.is_complex() {

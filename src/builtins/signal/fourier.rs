@@ -189,6 +189,7 @@ builtins!(
     /// >> disp (fftshift (1:5))
     ///    4   5   1   2   3
     #[names("fftshift", "ifftshift")]
+    #[traits(KeepsSparse)]
     fn fftshift(cx: &mut Context, x: &Value, dim: Option<Dim>) -> Result<Value> {
         let shape = x.shape();
         let sign = if cx.name == "fftshift" { 1 } else { -1 };

@@ -1,6 +1,6 @@
 //! `chol`, `lu`, `qr`, `inv` and `det`, with sparse factors.
 
-use super::overloads::{Call, one};
+use super::overloads::{Call, Outcome, methods, one};
 use super::{column_permutation, identity};
 use crate::builtins::support::{Number, line, subscripts, with_field};
 use crate::limits::try_collect;
@@ -9,6 +9,7 @@ use crate::numeric::sparse::{
     self, Csc, Elimination, Factored, Fill, Lu, Qr, column_minimum_degree, minimum_degree,
 };
 use crate::ops;
+use crate::runtime::Builtin;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::Permutation;
@@ -16,22 +17,42 @@ use crate::value::Permutation;
 /// Up to this many elements `qr` works on the full matrix, which gives the signs that Octave has.
 const SMALL: usize = 40_000;
 
-pub fn factor(call: &mut Call) -> Result<Option<Values>> {
+pub const METHODS: &[Builtin] =
+    methods![first chol, first lu, first qr, first linsolve, first det, first inv or "inverse"];
+
+fn chol(call: &mut Call) -> Outcome {
+    let [a, rest @ ..] = call.args else { return Ok(None) };
+    with_field!([a], T => cholesky_factors::<T>(call.cx.nargout, a, rest)).map(Some)
+}
+
+fn lu(call: &mut Call) -> Outcome {
+    let [a, rest @ ..] = call.args else { return Ok(None) };
+    with_field!([a], T => lu_factors::<T>(call.cx.nargout, a, rest)).map(Some)
+}
+
+fn qr(call: &mut Call) -> Outcome {
+    qr_factors(call).map(Some)
+}
+
+fn linsolve(call: &mut Call) -> Outcome {
+    let ([a, b], 0 | 1) = (call.args, call.cx.nargout) else { return Ok(None) };
+    call.cx.binary(BinaryOp::MatLeftDiv, a.clone(), b.clone()).map(one)
+}
+
+fn det(call: &mut Call) -> Outcome {
     let a = &call.args[0];
-    let rest = &call.args[1..];
-    match (call.cx.name, rest) {
-        ("chol", _) => with_field!([a], T => chol::<T>(call.cx.nargout, a, rest)).map(Some),
-        ("lu", _) => with_field!([a], T => lu::<T>(call.cx.nargout, a, rest)).map(Some),
-        ("qr", _) => qr(call).map(Some),
-        ("linsolve", [b]) if call.cx.nargout <= 1 => {
-            call.cx.binary(BinaryOp::MatLeftDiv, a.clone(), b.clone()).map(one)
-        }
-        ("linsolve", _) => Ok(None),
-        ("det", _) if !a.shape().is_square() => bail!("det: A must be a square matrix"),
-        _ if !a.shape().is_square() => bail!("inverse: argument must be a square matrix"),
-        ("det", _) => with_field!([a], T => det::<T>(call.cx.nargout, a)).map(Some),
-        _ => with_field!([a], T => inv::<T>(call.cx, a)).map(Some),
+    if !a.shape().is_square() {
+        bail!("det: A must be a square matrix");
     }
+    with_field!([a], T => determinant::<T>(call.cx.nargout, a)).map(Some)
+}
+
+fn inv(call: &mut Call) -> Outcome {
+    let a = &call.args[0];
+    if !a.shape().is_square() {
+        bail!("inverse: argument must be a square matrix");
+    }
+    with_field!([a], T => inverse::<T>(call.cx, a)).map(Some)
 }
 
 fn order_as(order: &[usize], is_vector: bool) -> Result<Value> {
@@ -42,7 +63,7 @@ fn order_as(order: &[usize], is_vector: bool) -> Result<Value> {
     }
 }
 
-fn chol<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result<Values> {
+fn cholesky_factors<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result<Values> {
     let flags = Flags::parse("chol", options, &["vector", "lower", "upper"])?;
     if !a.shape().is_square() {
         bail!("chol: A must be a square matrix");
@@ -83,7 +104,7 @@ fn order_for_lu<T: Number>(a: &Csc<T>) -> Result<Vec<usize>> {
     if is_nearly_symmetric { minimum_degree(a) } else { column_minimum_degree(a) }
 }
 
-fn lu<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result<Values> {
+fn lu_factors<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result<Values> {
     let (flags, numbers) = Flags::split("lu", options, &["vector", "matrix"])?;
     let threshold = match numbers[..] {
         [] if nargout > 3 => 0.1,
@@ -135,7 +156,7 @@ fn is_odd(order: &[usize]) -> bool {
     is_odd
 }
 
-fn det<T: Number>(nargout: usize, a: &Value) -> Result<Values> {
+fn determinant<T: Number>(nargout: usize, a: &Value) -> Result<Values> {
     let a = a.to_sparse::<T>()?;
     let order = order_for_lu(&a)?;
     let Lu { u, rows, .. } = sparse::lu(&a, &order, Elimination::complete(0.1))?;
@@ -156,7 +177,7 @@ fn det<T: Number>(nargout: usize, a: &Value) -> Result<Values> {
     ])
 }
 
-fn inv<T: Number>(cx: &mut Context, a: &Value) -> Result<Values> {
+fn inverse<T: Number>(cx: &mut Context, a: &Value) -> Result<Values> {
     let matrix = a.to_sparse::<T>()?;
     let n = a.rows();
     if n == 0 {
@@ -189,7 +210,7 @@ fn inv<T: Number>(cx: &mut Context, a: &Value) -> Result<Values> {
     Ok(smallvec::smallvec![inverse, rcond.into()])
 }
 
-fn qr(call: &mut Call) -> Result<Values> {
+fn qr_factors(call: &mut Call) -> Result<Values> {
     let a = &call.args[0];
     let nargout = call.cx.nargout;
     let (flags, mut others) =

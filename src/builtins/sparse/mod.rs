@@ -14,13 +14,13 @@ mod random;
 mod rearrange;
 mod reductions;
 mod singular;
+mod sorting;
 mod spectral;
 
-pub use overloads::overload;
-
 use crate::numeric::sparse::{Csc, Pattern};
-use crate::runtime::Builtin;
 use crate::runtime::prelude::*;
+use crate::runtime::{Builtin, NamedBuiltin, Registry, Trait, builtin_method, builtin_methods};
+use crate::value::ObjectClass;
 
 pub const TABLES: &[&[Builtin]] = &[
     construct::BUILTINS,
@@ -32,6 +32,30 @@ pub const TABLES: &[&[Builtin]] = &[
     singular::BUILTINS,
     orderings::BUILTINS,
 ];
+
+/// The class whose methods are the sparse forms of other functions.
+pub fn class(registry: &Registry) -> ObjectClass {
+    const NAME: &str = "sparse";
+    let mut methods = builtin_methods(
+        NAME,
+        &[
+            factorizations::METHODS,
+            norms::METHODS,
+            rearrange::METHODS,
+            reductions::METHODS,
+            sorting::METHODS,
+        ],
+    );
+    for (name, builtin) in registry.iter() {
+        let named = NamedBuiltin { name, builtin };
+        if named.has(Trait::Elementwise) || named.has(Trait::KeepsSparse) {
+            let general = NamedBuiltin { name, builtin: &overloads::BY_TRAITS[0] };
+            let (name, method) = builtin_method(NAME, general);
+            methods.entry(name).or_insert(method);
+        }
+    }
+    ObjectClass::new(NAME.into(), Vec::new(), methods)
+}
 
 fn full(x: &Value) -> Result<Value> {
     x.dense().map(Value::narrowed)

@@ -2,20 +2,51 @@
 
 use nalgebra::DMatrix;
 
-use super::overloads::{Call, one};
+use super::overloads::{Call, Outcome, methods, one};
 use super::singular::largest_singular_value;
 use crate::builtins::support::{Number, with_field};
 use crate::numeric::linalg::euclidean_norm;
 use crate::numeric::sparse::{Factored, adjoint_times_dense, times_dense};
 use crate::ops;
+use crate::runtime::Builtin;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 
 /// Up to this many elements, exact answers from the full matrix are cheap.
 const SMALL: usize = 40_000;
 
-pub fn measure(call: &mut Call) -> Result<Option<Values>> {
-    let name = call.cx.name;
+pub const METHODS: &[Builtin] = methods![
+    first norm, first normest, first normest1, first condest, first issymmetric, first ishermitian,
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Measure {
+    Norm,
+    TwoNormEstimate,
+    OneNormEstimate,
+    ConditionEstimate,
+    /// Whether the matrix is unchanged by this transpose.
+    Symmetry(UnaryOp),
+}
+
+macro_rules! measures {
+    ($($name:ident $measure:expr),+) => {$(
+        fn $name(call: &mut Call) -> Outcome {
+            measure($measure, call)
+        }
+    )+};
+}
+
+measures! {
+    norm Measure::Norm,
+    normest Measure::TwoNormEstimate,
+    normest1 Measure::OneNormEstimate,
+    condest Measure::ConditionEstimate,
+    issymmetric Measure::Symmetry(UnaryOp::Transpose),
+    ishermitian Measure::Symmetry(UnaryOp::ConjugateTranspose)
+}
+
+fn measure(measure: Measure, call: &mut Call) -> Outcome {
     let x = &call.args[0];
     let rest = &call.args[1..];
     let Value::Sparse(sparse) = x else { return Ok(None) };
@@ -30,35 +61,32 @@ pub fn measure(call: &mut Call) -> Result<Option<Values>> {
     let is_of_entries = x.shape().is_vector()
         && number.is_none_or(|p| p >= 0.0)
         && word.as_ref().is_none_or(|w| w == "inf");
-    Ok(one(match (name, word.as_deref(), number) {
-        ("norm", ..) if is_of_entries || word.as_deref() == Some("fro") => {
+    Ok(one(match (measure, word.as_deref(), number) {
+        (Measure::Norm, ..) if is_of_entries || word.as_deref() == Some("fro") => {
             call.ordinary_one(&[std::slice::from_ref(&sparse.entries()?.values), rest].concat())?
         }
-        ("norm", None, Some(1.0)) | ("normest1", None, None) => one_norm(x)?.into(),
-        ("norm", Some("inf"), _) | ("norm", None, Some(f64::INFINITY)) => infinity_norm(x)?.into(),
-        ("norm", None, None | Some(2.0)) => match infinity_norm(x)? {
+        (Measure::Norm, None, Some(1.0)) | (Measure::OneNormEstimate, None, None) => {
+            one_norm(x)?.into()
+        }
+        (Measure::Norm, Some("inf"), _) | (Measure::Norm, None, Some(f64::INFINITY)) => {
+            infinity_norm(x)?.into()
+        }
+        (Measure::Norm, None, None | Some(2.0)) => match infinity_norm(x)? {
             bound if bound.is_normal() => largest_singular_value(call.cx, x)?.into(),
             bound => bound.into(),
         },
-        ("normest", None, _) => {
+        (Measure::TwoNormEstimate, None, _) => {
             let (norm, steps) =
                 with_field!([x], T => power_estimate::<T>(x, number.unwrap_or(1e-6)))?;
             return Ok(Some(smallvec::smallvec![norm.into(), steps.into()]));
         }
-        ("condest", None, _) if x.shape().is_square() => {
+        (Measure::ConditionEstimate, None, _) if x.shape().is_square() => {
             let rcond = with_field!([x], T => Factored::new(x.to_sparse::<T>()?)?.map_or(Ok(0.0), |a| a.rcond()))?;
             rcond.recip().into()
         }
-        ("issymmetric" | "ishermitian", ..) if !x.shape().is_square() => false.into(),
-        ("issymmetric" | "ishermitian", None | Some("skew" | "nonskew"), _) => {
-            let turned = ops::unary(
-                if name == "issymmetric" {
-                    UnaryOp::Transpose
-                } else {
-                    UnaryOp::ConjugateTranspose
-                },
-                x.clone(),
-            )?;
+        (Measure::Symmetry(_), ..) if !x.shape().is_square() => false.into(),
+        (Measure::Symmetry(transpose), None | Some("skew" | "nonskew"), _) => {
+            let turned = ops::unary(transpose, x.clone())?;
             let turned = if word.as_deref() == Some("skew") {
                 ops::unary(UnaryOp::Minus, turned)?
             } else {

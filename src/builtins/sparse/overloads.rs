@@ -1,18 +1,72 @@
-//! What the functions of other families do with a sparse argument.
+//! The class whose methods overload the other families' functions for sparse arguments.
 //!
-//! Every call of a builtin with one comes here first. A function that is not named below reads it
-//! as a full matrix and gives a full result, as it does in Octave.
+//! A method gives `None` for a calling form that gains nothing from the sparsity. That form, and a
+//! function with no method, reads the argument as a full matrix.
 
-use super::{factorizations, full, norms, rearrange, reductions};
+use super::full;
 use crate::ops;
-use crate::runtime::Builtin;
 use crate::runtime::prelude::*;
+use crate::runtime::{Builtin, IntoOutputs, NamedBuiltin, Trait};
+
+pub type Outcome = Result<Option<Values>>;
 
 /// One call of a builtin, whose ordinary body is there to fall back on.
 pub struct Call<'a, 'b> {
     pub cx: &'a mut Context<'b>,
-    builtin: &'a Builtin,
+    builtin: NamedBuiltin,
     pub args: &'a [Value],
+}
+
+/// A table of methods, each named after its function. `first` ones run only where the first
+/// argument is sparse, and `any` ones wherever one is.
+macro_rules! methods {
+    ($($position:ident $function:ident $(or $alias:literal)?),+ $(,)?) => {
+        &[$($crate::runtime::Builtin {
+            names: &[stringify!($function) $(, $alias)?],
+            help: "",
+            traits: &[],
+            min_args: 0,
+            max_args: usize::MAX,
+            body: |cx, args, out| super::overloads::$position($function, cx, args.take()?, out),
+        }),+]
+    };
+}
+
+pub(super) use methods;
+
+/// The method of every builtin that has none of its own, but a trait that concerns sparse matrices.
+pub const BY_TRAITS: &[Builtin] = methods![any by_traits];
+
+pub fn first(
+    method: fn(&mut Call) -> Outcome,
+    cx: &mut Context,
+    args: &[Value],
+    out: &mut Values,
+) -> Result<()> {
+    any(
+        if args.first().is_some_and(Value::is_sparse) { method } else { |_| Ok(None) },
+        cx,
+        args,
+        out,
+    )
+}
+
+pub fn any(
+    method: fn(&mut Call) -> Outcome,
+    cx: &mut Context,
+    args: &[Value],
+    out: &mut Values,
+) -> Result<()> {
+    let builtin = cx.registry().find(cx.name).ok_or_else(invalid_call)?;
+    builtin.check_argument_count(args.len())?;
+    let mut call = Call { cx, builtin, args };
+    let results = match method(&mut call).map_err(|error| builtin.explain(error))? {
+        Some(results) => results,
+        None if args[0].is_sparse() && builtin.has(Trait::KeepsSparse) => call.through_full()?,
+        None => call.unchanged()?,
+    };
+    results.append_to(out);
+    Ok(())
 }
 
 impl Call<'_, '_> {
@@ -22,13 +76,18 @@ impl Call<'_, '_> {
             .iter()
             .map(|x| if x.is_sparse() { full(x) } else { Ok(x.clone()) })
             .collect::<Result<Values>>()?;
-        let name = self.cx.name;
         let nargout = self.cx.nargout;
-        self.builtin.call(&mut **self.cx, name, &args, nargout)
+        self.builtin.call(&mut **self.cx, &args, nargout)
     }
 
     pub fn ordinary_one(&mut self, args: &[Value]) -> Result<Value> {
         self.ordinary(args)?.into_iter().next().ok_or_else(invalid_call)
+    }
+
+    /// The ordinary body, on the arguments as they are.
+    pub fn unchanged(&mut self) -> Result<Values> {
+        let nargout = self.cx.nargout;
+        self.builtin.call(&mut **self.cx, self.args, nargout)
     }
 
     /// The ordinary body, with its first result made sparse.
@@ -39,72 +98,30 @@ impl Call<'_, '_> {
         }
         Ok(results)
     }
+
+    /// The ordinary body, on only the entries that can differ from zero.
+    pub fn elementwise(&mut self) -> Outcome {
+        let broadcasts =
+            |a: &Value, b: &Value| ops::broadcast::common_shape(&a.shape(), &b.shape()).is_some();
+        Ok(match self.args {
+            _ if self.cx.nargout > 1 => None,
+            [x] => one(ops::sparse::map(x, &mut |values| self.ordinary_one(&[values]))?),
+            [a, b] if can_be_sparse(a) && can_be_sparse(b) && broadcasts(a, b) => {
+                one(ops::sparse::combine(a, b, false, &mut |a, b| self.ordinary_one(&[a, b]))?)
+            }
+            _ => None,
+        })
+    }
 }
 
 pub fn one(result: Value) -> Option<Values> {
     Some(smallvec::smallvec![result])
 }
 
-/// The results of a call with a sparse argument, or `None` to leave it to the builtin's own body.
-pub fn overload(cx: &mut Context, builtin: &Builtin, args: &[Value]) -> Result<Option<Values>> {
-    let name = cx.name;
-    let mut call = Call { cx, builtin, args };
-    let fits =
-        |x: &Value| matches!(x.class(), Class::Double | Class::Logical) && x.shape().is_matrix();
-    let is_full = |x: &Value| !x.is_sparse() && !x.is_scalar();
-    // Each group gives `None` for a calling form that gains nothing from the sparsity.
-    let results = match (name, args) {
-        ("kron" | "blkdiag", _) if args.iter().all(fits) => rearrange::blocks(name, args)?,
-        ("max" | "min", [a, b]) if is_full(a) || is_full(b) => return Ok(None),
-        (
-            "max" | "min" | "atan2" | "atan2d" | "hypot" | "mod" | "rem" | "xor" | "lcm"
-            | "realpow",
-            [a, b],
-        ) if fits(a)
-            && fits(b)
-            && ops::broadcast::common_shape(&a.shape(), &b.shape()).is_some() =>
-        {
-            one(ops::sparse::combine(a, b, false, &mut |a, b| call.ordinary_one(&[a, b]))?)
-        }
-        (_, [first, ..]) if !first.is_sparse() => return Ok(None),
-        (_, [x]) if is_elementwise(name) && call.cx.nargout <= 1 => {
-            one(ops::sparse::map(x, &mut |values| call.ordinary_one(&[values]))?)
-        }
-        ("sum" | "sumsq" | "prod" | "mean" | "meansq" | "any" | "all" | "max" | "min", _) => {
-            reductions::reduce(&call)?
-        }
-        ("find" | "nonzeros", _) => return reductions::find(&mut call),
-        (
-            "diag" | "tril" | "triu" | "trace" | "reshape" | "vec" | "resize" | "squeeze"
-            | "permute" | "repmat" | "fliplr" | "flipud" | "flip" | "circshift" | "rot90" | "diff",
-            _,
-        ) => rearrange::rearrange(&call)?,
-        ("norm" | "normest" | "normest1" | "condest" | "issymmetric" | "ishermitian", _) => {
-            return norms::measure(&mut call);
-        }
-        ("chol" | "lu" | "qr" | "inv" | "inverse" | "det" | "linsolve", _) => {
-            return factorizations::factor(&mut call);
-        }
-        (
-            "cumsum" | "cumprod" | "sort" | "sortrows" | "mode" | "std" | "var" | "range" | "cov"
-            | "zscore" | "rref" | "trapz" | "cumtrapz" | "vecnorm" | "cross" | "fftshift"
-            | "ifftshift" | "flipdim" | "rotdim" | "shiftdim" | "postpad" | "prepad" | "repelem"
-            | "toeplitz" | "hankel" | "vech" | "cholinv" | "complex" | "unwrap" | "uniquetol"
-            | "expint",
-            _,
-        ) => None,
-        _ => return Ok(None),
-    };
-    results.map_or_else(|| call.through_full(), Ok).map(Some)
+pub fn can_be_sparse(x: &Value) -> bool {
+    matches!(x.class(), Class::Double | Class::Logical) && x.shape().is_matrix()
 }
 
-fn is_elementwise(name: &str) -> bool {
-    const NAMES: &str = "abs acos acosd acosh angle arg asin asind asinh atan atand atanh cbrt \
-                         ceil complex conj cos cosh dawson deg2rad double erf erfc erfcinv erfcx \
-                         erfi erfinv exp expm1 fix floor gamma gammaln imag isfinite isinf isna \
-                         isnan lgamma log log10 log1p log2 logical pow2 rad2deg real reallog \
-                         realsqrt round roundb sign signbit sin sinh sqrt tan tand tanh";
-    static SET: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
-        std::sync::LazyLock::new(|| NAMES.split(' ').collect());
-    SET.contains(name)
+fn by_traits(call: &mut Call) -> Outcome {
+    if call.builtin.has(Trait::Elementwise) { call.elementwise() } else { Ok(None) }
 }

@@ -1,40 +1,89 @@
 //! Sums, extremes and searches over the stored entries.
 
-use super::overloads::{Call, one};
+use super::overloads::{Call, Outcome, methods, one};
 use crate::builtins::support::{Number, line, subscripts, with_field};
 use crate::limits::{try_collect, try_with_capacity};
+use crate::numeric::linalg::vector_norm;
 use crate::ops;
-use crate::runtime::FromArgument;
 use crate::runtime::prelude::*;
+use crate::runtime::{Builtin, FromArgument};
 use crate::value::Entries;
 
-/// `sum` and its kin, `max` and `min`, with a dimension or `"all"`.
-pub fn reduce(call: &Call) -> Result<Option<Values>> {
-    let name = call.cx.name;
-    let x = &call.args[0];
-    let is_extreme = matches!(name, "max" | "min");
-    let which = match (&call.args[1..], is_extreme) {
-        _ if x.is_empty() => return Ok(None),
-        ([], _) => return along(name, x, x.shape().default_dim()),
-        ([which], false) => which,
-        ([none, which], true) if none.is_empty() => which,
-        _ => return Ok(None),
-    };
-    match Dim::from_argument(which)? {
-        _ if which.as_bytes().is_some_and(|word| word.eq_ignore_ascii_case(b"all")) => {
-            let column = ops::index(x, &[":".into()])?;
-            along(name, &column, 0)
+pub const METHODS: &[Builtin] = methods![
+    first sum, first mean, first sumsq, first meansq, first any, first all, first prod, any max,
+    any min, first vecnorm, first find, first nonzeros,
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reduction {
+    Sum,
+    Mean,
+    SumOfSquares,
+    MeanOfSquares,
+    Any,
+    All,
+    Product,
+    Norm(f64),
+    Max,
+    Min,
+}
+
+macro_rules! reductions {
+    ($($name:ident $reduction:ident),+) => {$(
+        fn $name(call: &mut Call) -> Outcome {
+            reduce(Reduction::$reduction, &call.args[0], &call.args[1..])
         }
-        Some(Dim(dim @ (0 | 1))) => along(name, x, dim),
+    )+};
+}
+
+reductions! {
+    sum Sum, mean Mean, sumsq SumOfSquares, meansq MeanOfSquares, any Any, all All, prod Product
+}
+
+fn max(call: &mut Call) -> Outcome {
+    extremes(Reduction::Max, call)
+}
+
+fn min(call: &mut Call) -> Outcome {
+    extremes(Reduction::Min, call)
+}
+
+fn extremes(reduction: Reduction, call: &mut Call) -> Outcome {
+    let is_full = |x: &Value| !x.is_sparse() && !x.is_scalar();
+    match call.args {
+        [a, b] if is_full(a) || is_full(b) => call.unchanged().map(Some),
+        [_, _] => call.elementwise(),
+        [x] => reduce(reduction, x, &[]),
+        [x, none, rest @ ..] if x.is_sparse() && none.is_empty() => reduce(reduction, x, rest),
         _ => Ok(None),
     }
 }
 
-fn along(name: &str, x: &Value, dim: usize) -> Result<Option<Values>> {
-    with_field!([x], T => lanes::<T>(name, x, dim))
+fn vecnorm(call: &mut Call) -> Outcome {
+    match call.args {
+        [x] => reduce(Reduction::Norm(2.0), x, &[]),
+        [x, Value::Num(p), rest @ ..] if *p > 0.0 && !rest.iter().any(Value::is_char) => {
+            reduce(Reduction::Norm(*p), x, rest)
+        }
+        _ => Ok(None),
+    }
 }
 
-fn lanes<T: Number>(name: &str, x: &Value, dim: usize) -> Result<Option<Values>> {
+/// `which` is nothing, a dimension or `"all"`.
+fn reduce(reduction: Reduction, x: &Value, which: &[Value]) -> Outcome {
+    let along = |x: &Value, dim| with_field!([x], T => lanes::<T>(reduction, x, dim));
+    match which {
+        _ if x.is_empty() => Ok(None),
+        [] => along(x, x.shape().default_dim()),
+        [all] if all.as_bytes().is_some_and(|word| word.eq_ignore_ascii_case(b"all")) => {
+            along(&ops::index(x, &[":".into()])?, 0)
+        }
+        [dim] if let Some(Dim(dim @ (0 | 1))) = Dim::from_argument(dim)? => along(x, dim),
+        _ => Ok(None),
+    }
+}
+
+fn lanes<T: Number>(reduction: Reduction, x: &Value, dim: usize) -> Outcome {
     let a = x.to_sparse::<T>()?;
     let a = if dim == 0 { a } else { a.transposed()? };
     let shape = line(a.cols, dim == 0);
@@ -42,21 +91,23 @@ fn lanes<T: Number>(name: &str, x: &Value, dim: usize) -> Result<Option<Values>>
     let lane = |k: usize| &a.values[a.range(k)];
     let sum = |k: usize| lane(k).iter().fold(T::zero(), |sum, &x| sum + x);
     let squares = |k: usize| lane(k).iter().fold(0.0, |sum, x| sum + x.modulus_squared());
-    let result: Value = match name {
-        "sum" => Array::generate(shape, sum)?.into(),
-        "mean" => Array::generate(shape, |k| sum(k).unscale(len as f64))?.into(),
-        "sumsq" => Array::generate(shape, squares)?.into(),
-        "meansq" => Array::generate(shape, |k| squares(k) / len as f64)?.into(),
-        "any" => Array::generate(shape, |k| !lane(k).is_empty())?.into(),
-        "all" => Array::generate(shape, |k| lane(k).len() == len)?.into(),
-        "prod" => {
+    let result: Value = match reduction {
+        Reduction::Sum => Array::generate(shape, sum)?.into(),
+        Reduction::Mean => Array::generate(shape, |k| sum(k).unscale(len as f64))?.into(),
+        Reduction::SumOfSquares => Array::generate(shape, squares)?.into(),
+        Reduction::MeanOfSquares => Array::generate(shape, |k| squares(k) / len as f64)?.into(),
+        Reduction::Any => Array::generate(shape, |k| !lane(k).is_empty())?.into(),
+        Reduction::All => Array::generate(shape, |k| lane(k).len() == len)?.into(),
+        Reduction::Product => {
             let start = |k: usize| if lane(k).len() == len { T::one() } else { T::zero() };
             Array::generate(shape, |k| lane(k).iter().fold(start(k), |product, &x| product * x))?
                 .into()
         }
-        _ => {
+        Reduction::Norm(p) => Array::generate(shape, |k| vector_norm(lane(k), p))?.into(),
+        Reduction::Max | Reduction::Min => {
             let best = try_collect(
-                (0..a.cols).map(|k| extreme(a.rows_of(k), lane(k), len, name == "max")),
+                (0..a.cols)
+                    .map(|k| extreme(a.rows_of(k), lane(k), len, reduction == Reduction::Max)),
             )?;
             let values =
                 Value::from(Array::generate(shape.clone(), |k| best[k].1)?).cast(x.class())?;
@@ -84,13 +135,15 @@ fn extreme<T: Number>(places: &[usize], values: &[T], len: usize, is_max: bool) 
         .unwrap_or_default()
 }
 
-/// `find` and `nonzeros`.
-pub fn find(call: &mut Call) -> Result<Option<Values>> {
+fn nonzeros(call: &mut Call) -> Outcome {
+    let Value::Sparse(sparse) = &call.args[0] else { return Ok(None) };
+    Ok(one(sparse.entries()?.values.clone().narrowed()))
+}
+
+fn find(call: &mut Call) -> Outcome {
     let Value::Sparse(sparse) = &call.args[0] else { return Ok(None) };
     let Entries { pattern, values } = sparse.entries()?;
-    if call.cx.name == "nonzeros" {
-        return Ok(one(values.clone().narrowed()));
-    } else if call.args[0].numel() <= 1 {
+    if call.args[0].numel() <= 1 {
         return Ok(None);
     }
     // Which of the entries are wanted is the same question, asked of their values.

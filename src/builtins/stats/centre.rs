@@ -126,6 +126,7 @@ builtins!(
     ///
     /// >> disp (mean ([1 2; 3 6]))
     ///    2   4
+    #[traits(Pure(Returns::Double, Given::Vectors(1)), CountsLogicals, KeepsSparse)]
     fn mean(x: &Value, options: &[Value]) -> Result<Value> {
         match (x, options) {
             (Value::Double(array), []) if array.shape().is_vector() => {
@@ -153,6 +154,7 @@ builtins!(
     ///
     /// >> disp (median ([5 1 9]))
     /// 5
+    #[traits(Pure(Returns::Double, Given::Vectors(1)))]
     fn median(x: &Value, options: &[Value]) -> Result<Value> {
         if !x.is_arithmetic() || x.is_char() {
             bail!("median: X must be either numeric or logical");
@@ -179,6 +181,7 @@ builtins!(
     ///
     /// >> disp (mode ([3 1 3 2]))
     /// 3
+    #[traits(KeepsSparse)]
     fn mode(cx: &mut Context, x: &Value, options: &[Value]) -> Result<Vec<Value>> {
         if !x.is_arithmetic() || x.is_char() {
             bail!("mode: X must be a numeric vector or matrix");
@@ -214,6 +217,7 @@ builtins!(
     /// >> disp (rms ([1 7]))
     /// 5
     #[names("meansq", "rms")]
+    #[traits(KeepsSparse; "meansq")]
     fn meansq(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
         let samples = Samples::parse(cx.name, &x, options, WORDS)?;
         let squares = match x.is_complex() {

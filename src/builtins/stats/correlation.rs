@@ -176,6 +176,7 @@ builtins!(
     /// >> disp (cov ([1 2 3], [6 4 2]))
     ///    1  -2
     ///   -2   4
+    #[traits(KeepsSparse)]
     fn cov(x: &Value, args: &[Value]) -> Result<Value> {
         let (flags, others) =
             Flags::split("cov", args, &["includenan", "omitrows", "partialrows"])?;

@@ -139,6 +139,7 @@ builtins!(
     ///
     /// >> rand ("state", 42); disp (rand)
     /// 0.6394
+    #[traits(Inline(Intrinsic::Rand))]
     fn rand(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         if args.is_empty() {
             return Ok(Some(stream(cx, "rand").uniform().into()));
@@ -164,6 +165,7 @@ builtins!(
     /// >> disp (size (randn (2, 3)))
     ///    2   3
     #[names("randn", "rande")]
+    #[traits(Inline(Intrinsic::Randn); "randn")]
     fn randn(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let name = cx.name;
         if args.is_empty() && name == "randn" {
@@ -210,6 +212,7 @@ builtins!(
     ///
     /// >> rng (42); disp (randi (6, 1, 4))
     ///    4   1   2   2
+    #[traits(Inline(Intrinsic::Randi))]
     fn randi(cx: &mut Context, bounds: &Value, args: &[Value]) -> Result<Value> {
         let (least, most) = match bounds {
             Value::Num(most) => (1.0, *most),

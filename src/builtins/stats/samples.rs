@@ -108,6 +108,5 @@ pub fn call_builtin(
     args: &[Value],
     nargout: usize,
 ) -> Result<Values> {
-    let (name, builtin) = cx.registry().find(name).ok_or_else(invalid_call)?;
-    builtin.call(&mut **cx, name, args, nargout)
+    cx.call_builtin(name, args, nargout)
 }

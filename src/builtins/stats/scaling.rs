@@ -121,6 +121,7 @@ builtins!(
     ///
     /// >> disp (zscore ([2 4 6]))
     ///   -1   0   1
+    #[traits(KeepsSparse)]
     fn zscore(cx: &mut Context, x: Numeric, args: &[Value]) -> Result<(Value, Value, Value)> {
         zero_or_one(leading_number(args).0, "zscore: normalization OPT must be empty, 0, or 1")?;
         let args: Values = [as_float(&x)?].into_iter().chain(args.iter().cloned()).collect();

@@ -142,6 +142,7 @@ builtins!(
     /// >> disp (std ([1 3 5]))
     /// 2
     #[names("var", "std")]
+    #[traits(Pure(Returns::Double, Given::Vectors(1)), KeepsSparse)]
     fn var(cx: &mut Context, x: &Value, args: &[Value]) -> Result<(Value, Value)> {
         if !x.class().is_float() && x.class() != Class::Logical {
             bail!("var: X must be a floating point numeric vector or matrix");
@@ -191,6 +192,7 @@ builtins!(
     ///
     /// >> disp (range ([4 1 9]))
     /// 8
+    #[traits(KeepsSparse)]
     fn range(cx: &mut Context, x: Numeric, options: &[Value]) -> Result<Value> {
         let (least, greatest) = extremes(cx, &x, options)?;
         ops::binary(BinaryOp::Sub, greatest, least)

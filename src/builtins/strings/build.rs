@@ -17,6 +17,7 @@ builtins!(
     /// >> disp (char ([72 105]))
     /// Hi
     #[names("char", "setstr", "str2mat")]
+    #[traits(Conversion; "char")]
     fn char(args: &[Value]) -> Result<Value> {
         match args {
             [] => Ok("".into()),

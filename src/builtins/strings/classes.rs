@@ -39,6 +39,10 @@ builtins!(
         "isalpha", "isletter", "isdigit", "isspace", "isupper", "islower", "isalnum", "ispunct",
         "iscntrl", "isgraph", "isprint", "isxdigit", "isascii"
     )]
+    #[traits(
+        Pure(Returns::Logical, Given::Scalars);
+        "isalpha", "isletter", "isdigit", "isspace", "isupper", "islower"
+    )]
     fn is_in_class(cx: &mut Context, s: &Value) -> Result<Value> {
         isstrprop(s, cx.name["is".len()..].into())
     }

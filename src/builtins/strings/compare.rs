@@ -10,6 +10,7 @@ builtins!(
     ///
     /// >> disp (strcmp ({'a', 'b', 'a'}, 'a'))
     ///   1  0  1
+    #[traits(Pure(Returns::Logical, Given::Anything))]
     fn strcmp(a: &Value, b: &Value) -> Result<Value> {
         Comparison { function: "strcmp", ignore_case: false, length: None }.values(a, b)
     }
@@ -20,6 +21,7 @@ builtins!(
     ///
     /// >> disp (strcmpi ('Yes', 'YES'))
     /// 1
+    #[traits(Pure(Returns::Logical, Given::Anything))]
     fn strcmpi(a: &Value, b: &Value) -> Result<Value> {
         Comparison { function: "strcmpi", ignore_case: true, length: None }.values(a, b)
     }
@@ -31,6 +33,7 @@ builtins!(
     /// >> disp (strncmp ('abcdef', 'abcxyz', 3))
     /// 1
     #[names("strncmp", "strncmpi")]
+    #[traits(Pure(Returns::Logical, Given::Anything); "strncmp")]
     fn strncmp(cx: &mut Context, a: &Value, b: &Value, n: i64) -> Result<Value> {
         let length =
             n.try_into().map_err(|_| err!("{}: N must be greater than or equal to 0", cx.name))?;

@@ -54,7 +54,7 @@ builtins!(
             return crate::builtins::plot::delete_objects(cx, first);
         } else if let Value::Object(object) = first {
             // A class with a `delete` method of its own never comes here.
-            object.destroyed.set(true);
+            object.mark_deleted();
             return Ok(());
         }
         for pattern in

@@ -1,108 +1,80 @@
-//! Function handles, maps and objects as plain structs, which every format can hold and other
-//! programs can open.
+//! The marked structs that stand for function handles and objects. Every format can hold them, and
+//! other programs can open them.
 
 use super::deeper;
 use crate::error::Result;
-use crate::syntax::unparse_lambda;
-use crate::value::{Array, Function, Struct, Value};
+use crate::value::{Struct, Value};
 
 /// The field that marks such a struct, and names the class that it stands for.
 const MARK: &str = "mini_octave_class";
-pub const HANDLE: &str = "function_handle";
-pub const INLINE: &str = "inline";
-pub const MAP: &str = "containers.Map";
-pub const OBJECTS: &str = "object array";
 
-fn stand_in(class: &str, main: Value, parts: Value) -> Value {
-    Value::record([(MARK, class.into()), ("main", main), ("parts", parts)])
+/// `main` is the text, and `parts` a struct of the captured variables.
+pub const HANDLE: &str = "function_handle";
+/// `main` is the name of a subfunction or a private function, and `parts` its file.
+pub const LOCAL_FUNCTION: &str = "local function";
+/// `main` is the formula, and `parts` the text of the anonymous function for it.
+pub const INLINE: &str = "inline";
+/// `main` is the class's name or `[]`, and `parts` a cell array of the objects.
+pub const OBJECTS: &str = "object array";
+/// `main` is the identity of a handle object that stands earlier in the same variable.
+pub const REFERENCE: &str = "object reference";
+
+/// For any other class, `main` and `parts` are the object's [`State`](crate::value::State).
+pub struct StandIn {
+    pub class: String,
+    pub main: Value,
+    pub parts: Value,
+    /// What tells one handle object from another, throughout a file.
+    pub identity: Option<String>,
+}
+
+impl StandIn {
+    pub fn new(class: &str, main: Value, parts: Value) -> Self {
+        Self { class: class.to_owned(), main, parts, identity: None }
+    }
+
+    pub fn of(value: &Value) -> Option<Self> {
+        let fields = value.as_struct().filter(|fields| fields.numel() == 1)?;
+        let text = |name| Some(fields.get(name)?.as_str()?.into_owned());
+        Some(Self {
+            class: text(MARK)?,
+            main: fields.get("main")?.clone(),
+            parts: fields.get("parts")?.clone(),
+            identity: text("identity"),
+        })
+    }
+}
+
+impl From<StandIn> for Value {
+    fn from(StandIn { class, main, parts, identity }: StandIn) -> Self {
+        let fields = [(MARK, class.into()), ("main", main), ("parts", parts)];
+        Self::record(fields.into_iter().chain(identity.map(|text| ("identity", text.into()))))
+    }
 }
 
 /// What stands for a function handle: its text, and a struct of the variables that it captured.
 pub(super) fn handle(text: &str, captures: Value) -> Value {
-    stand_in(HANDLE, text.into(), captures)
-}
-
-/// The class that a struct stands for, and the two values that make it up.
-pub fn parts(value: &Value) -> Option<(String, &Value, &Value)> {
-    let fields = value.as_struct().filter(|fields| fields.numel() == 1)?;
-    Some((fields.get(MARK)?.as_str()?.into_owned(), fields.get("main")?, fields.get("parts")?))
+    StandIn::new(HANDLE, text.into(), captures).into()
 }
 
 /// The text and captured variables of what stands for a function handle.
 pub(super) fn as_handle(value: &Value) -> Option<(String, &Struct)> {
-    let (_, text, captures) = parts(value).filter(|parts| parts.0 == HANDLE)?;
-    Some((text.as_str()?.into_owned(), captures.as_struct()?))
+    let stand_in = StandIn::of(value).filter(|stand_in| stand_in.class == HANDLE)?;
+    Some((stand_in.main.as_str()?.into_owned(), value.as_struct()?.get("parts")?.as_struct()?))
 }
 
-/// The value with a stand-in for everything in it that is not plain data.
-pub fn pack(value: &Value) -> Result<Value> {
-    pack_at(value, 0)
-}
-
-fn pack_at(value: &Value, depth: usize) -> Result<Value> {
-    let plain = match value {
-        Value::Function(function) => match &**function {
-            Function::Named { name, .. } => handle(name, Struct::default().into()),
-            Function::Anonymous(closure) => {
-                let captures = closure
-                    .captures
-                    .iter()
-                    .map(|capture| (capture.name.clone(), capture.value.clone()));
-                match &closure.formula {
-                    Some(formula) => {
-                        stand_in(INLINE, (**formula).into(), unparse_lambda(&closure.lambda).into())
-                    }
-                    None => handle(&unparse_lambda(&closure.lambda), Value::record(captures)),
-                }
-            }
-        },
-        Value::Map(map) => {
-            let types =
-                Array::row(vec![Value::from(map.key_class.name()), map.value_type_name().into()]);
-            stand_in(
-                MAP,
-                types.into(),
-                Array::row(vec![
-                    Array::row(map.keys()?).into(),
-                    Value::from(Array::row(map.values())),
-                ])
-                .into(),
-            )
-        }
-        Value::Object(object) => {
-            stand_in(&object.class.name, Value::empty(), object.properties.borrow().clone().into())
-        }
-        Value::Objects(objects) => stand_in(OBJECTS, Value::empty(), Value::Cell(objects.clone())),
-        _ => value.clone(),
-    };
-    map_inner(&plain, depth, &mut pack_at)
-}
-
-/// Applies `revive` to every stand-in, the innermost first.
-pub fn unpack(value: &Value, revive: &mut dyn FnMut(Value) -> Result<Value>) -> Result<Value> {
-    unpack_at(value, 0, revive)
-}
-
-fn unpack_at(
-    value: &Value,
-    depth: usize,
-    revive: &mut dyn FnMut(Value) -> Result<Value>,
-) -> Result<Value> {
-    let value = map_inner(value, depth, &mut |inner, depth| unpack_at(inner, depth, revive))?;
-    if parts(&value).is_some() { revive(value) } else { Ok(value) }
-}
-
-fn map_inner(
+/// The cell array or struct with each value in it replaced, in order. `change` is given the depth.
+pub fn map_children(
     value: &Value,
     depth: usize,
     change: &mut dyn FnMut(&Value, usize) -> Result<Value>,
 ) -> Result<Value> {
     deeper(depth, |depth| match value {
-        Value::Cell(cell) => Ok(cell.try_map(|inner| change(inner, depth))?.into()),
+        Value::Cell(cell) => Ok(cell.try_map(|child| change(child, depth))?.into()),
         Value::Struct(structure) => {
             let records = structure
                 .records()
-                .try_map(|record| record.iter().map(|inner| change(inner, depth)).collect())?;
+                .try_map(|record| record.iter().map(|child| change(child, depth)).collect())?;
             Ok(Struct::from_records(structure.fields().clone(), records).into())
         }
         _ => Ok(value.clone()),

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Formula, MAX_DEPTH, Step};
+use super::{FusedExpr, MAX_DEPTH, Step};
 use crate::error::Result;
 use crate::limits::{try_filled, try_with_capacity};
 use crate::numeric::simd::{self, Operand, WholePower};
 use crate::numeric::{sums, threads};
-use crate::ops::elementary::Mapper;
-use crate::ops::pairing::Pairing;
+use crate::ops::binary_kernel::BinaryKernel;
 use crate::ops::scalar;
+use crate::ops::unary_kernel::UnaryKernel;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, Class, Element};
 
@@ -39,14 +39,14 @@ enum Instruction<'a> {
     Bytes(&'a [u8]),
     Complex,
     Cast(Class),
-    Pair(Pairing),
+    Pair(BinaryKernel),
     Binary(BinaryOp),
     Unary(UnaryOp),
-    Map(Mapper),
+    Map(UnaryKernel),
 }
 
 /// The elements of the formula, or `None` if one of them is not real.
-pub(super) fn run<T: Element>(formula: &Formula) -> Result<Option<Array<T>>> {
+pub(super) fn run<T: Element>(formula: &FusedExpr) -> Result<Option<Array<T>>> {
     let len = formula.shape.numel();
     let rows = formula.shape[0];
     // A block that lies within one column reads each window, row and column where it is.
@@ -70,7 +70,7 @@ pub(super) fn run<T: Element>(formula: &Formula) -> Result<Option<Array<T>>> {
 
 /// What [`sums::total`] gives for the elements of a long formula, or `None` if one of them is not
 /// real.
-pub(super) fn total(formula: &Formula) -> Result<Option<f64>> {
+pub(super) fn total(formula: &FusedExpr) -> Result<Option<f64>> {
     let mut totals = try_filled(0.0, formula.shape.numel().div_ceil(BLOCK))?;
     let add = |out: &mut [f64], block: &[f64]| {
         out[0] = simd::run(
@@ -84,7 +84,7 @@ pub(super) fn total(formula: &Formula) -> Result<Option<f64>> {
 /// Hands `take` the elements of each block, with `each` items of `out` to fill. It returns whether
 /// all were real.
 fn for_each_block<T: Send>(
-    formula: &Formula,
+    formula: &FusedExpr,
     block_len: usize,
     out: &mut [T],
     each: usize,
@@ -124,7 +124,7 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
             Instruction::Whole(&array[*offset..])
         }
         Step::Window(array, offset) => Instruction::Window(&array[*offset..], rows, array.rows()),
-        Step::Pair(pairing) => Instruction::Pair(*pairing),
+        Step::Pair(kernel) => Instruction::Pair(*kernel),
         Step::Mask(mask) => Instruction::Mask(mask),
         Step::Singles(array) => Instruction::Singles(array),
         Step::Bytes(array) => Instruction::Bytes(array),
@@ -132,7 +132,7 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
         Step::Cast(class) => Instruction::Cast(*class),
         Step::Binary(op) => Instruction::Binary(*op),
         Step::Unary(op) => Instruction::Unary(*op),
-        Step::Map(mapper) => Instruction::Map(*mapper),
+        Step::Map(kernel) => Instruction::Map(*kernel),
     }
 }
 
@@ -141,7 +141,9 @@ fn cost(instruction: &Instruction) -> usize {
     match instruction {
         Instruction::Number(_) => 0,
         Instruction::Map(_)
-        | Instruction::Pair(Pairing::Atan2 | Pairing::Hypot | Pairing::Mod | Pairing::Rem) => 10,
+        | Instruction::Pair(
+            BinaryKernel::Atan2 | BinaryKernel::Hypot | BinaryKernel::Mod | BinaryKernel::Rem,
+        ) => 10,
         Instruction::Whole(_)
         | Instruction::Binary(BinaryOp::Div | BinaryOp::MatDiv | BinaryOp::Pow) => 3,
         _ => 1,
@@ -171,7 +173,7 @@ fn execute(
                     stack[depth]
                 };
                 match instruction {
-                    Instruction::Pair(pairing) => pairing.zip(out, left, right),
+                    Instruction::Pair(kernel) => kernel.zip(out, left, right),
                     Instruction::Binary(op) if binary(op, out, left, right) => {}
                     _ => return false,
                 }
@@ -207,12 +209,12 @@ fn execute(
                     _ => continue,
                 }
             }
-            Instruction::Map(mapper) => {
+            Instruction::Map(kernel) => {
                 let elements = in_place(&mut buffers[depth - 1][..len], stack[depth - 1]);
-                if mapper.turns_any_complex(elements) {
+                if kernel.turns_any_complex(elements) {
                     return false;
                 }
-                mapper.map_large(elements);
+                kernel.map_large(elements);
             }
             load => {
                 stack[depth] = loaded(load, range.start, &mut buffers[depth][..len]);

@@ -1,6 +1,6 @@
 //! Elementwise expressions on large arrays, put off until they can run as one pass.
 //!
-//! An operator on a large array does not compute: it adds a step to a [`Formula`]. When something
+//! An operator on a large array does not compute: it adds a step to a [`FusedExpr`]. When something
 //! needs the value, all the steps run block by block, so no temporary leaves the cache.
 
 mod block;
@@ -8,9 +8,9 @@ mod block;
 use std::rc::Rc;
 
 use super::Index;
+use super::binary_kernel::BinaryKernel;
 use super::broadcast::common_shape;
-use super::elementary::Mapper;
-use super::pairing::Pairing;
+use super::unary_kernel::UnaryKernel;
 use crate::error::Result;
 use crate::limits::try_with_capacity;
 use crate::numeric::sums;
@@ -27,11 +27,11 @@ const MAX_DEPTH: usize = 8;
 /// An operand: a value, or a formula that has not run yet.
 pub enum Term {
     Value(Value),
-    Formula(Box<Formula>),
+    Fused(Box<FusedExpr>),
 }
 
 /// Steps for a stack machine whose items are blocks of doubles.
-pub struct Formula {
+pub struct FusedExpr {
     steps: Vec<Step>,
     shape: Shape,
     depth: usize,
@@ -51,10 +51,10 @@ enum Step {
     /// A part that had to run first, and turned complex.
     Complex(Value),
     Cast(Class),
-    Pair(Pairing),
+    Pair(BinaryKernel),
     Binary(BinaryOp),
     Unary(UnaryOp),
-    Map(Mapper),
+    Map(UnaryKernel),
 }
 
 impl Term {
@@ -62,7 +62,7 @@ impl Term {
     pub fn into_value(self) -> Result<Value> {
         match self {
             Self::Value(value) => Ok(value),
-            Self::Formula(formula) => formula.run(),
+            Self::Fused(formula) => formula.run(),
         }
     }
 
@@ -76,13 +76,13 @@ impl Term {
             Self::Value(Value::Uint8(array)) => array.len() >= LARGE,
             Self::Value(Value::Range(range)) => range.len() >= LARGE,
             Self::Value(_) => false,
-            Self::Formula(_) => true,
+            Self::Fused(_) => true,
         }
     }
 
     fn class(&self) -> Class {
         match self {
-            Self::Formula(formula) => formula.class,
+            Self::Fused(formula) => formula.class,
             Self::Value(value) => value.class(),
         }
     }
@@ -91,7 +91,7 @@ impl Term {
     fn shape(&self) -> Option<Shape> {
         use Value::{Double, Logical, Num, Range, Single, Uint8};
         match self {
-            Self::Formula(formula) => Some(formula.shape.clone()),
+            Self::Fused(formula) => Some(formula.shape.clone()),
             Self::Value(
                 value @ (Num(_) | Double(_) | Range(_) | Logical(_) | Single(_) | Uint8(_)),
             ) => Some(value.shape()),
@@ -106,9 +106,9 @@ impl Term {
     }
 
     /// The term as part of a formula of `shape`.
-    fn into_formula(self, shape: &Shape) -> Result<Box<Formula>> {
+    fn into_formula(self, shape: &Shape) -> Result<Box<FusedExpr>> {
         let value = match self {
-            Self::Formula(formula) if formula.shape == *shape && formula.depth < MAX_DEPTH => {
+            Self::Fused(formula) if formula.shape == *shape && formula.depth < MAX_DEPTH => {
                 return Ok(formula);
             }
             other => other.into_value()?,
@@ -126,16 +126,16 @@ impl Term {
             (&step, class),
             (Step::Number(_) | Step::Array(_), Class::Single | Class::Uint8)
         );
-        let mut formula = Formula::starting_with(step, shape.clone(), class);
+        let mut formula = FusedExpr::starting_with(step, shape.clone(), class);
         formula.steps.extend(has_lost_class.then_some(Step::Cast(class)));
         Ok(formula)
     }
 }
 
-impl Formula {
+impl FusedExpr {
     /// The shape of `a op b`, if that can be a formula. One of the two is large.
     pub fn shape_of(op: BinaryOp, a: &Term, b: &Term) -> Option<Shape> {
-        let has_formula = matches!((a, b), (Term::Formula(_), _) | (_, Term::Formula(_)));
+        let has_formula = matches!((a, b), (Term::Fused(_), _) | (_, Term::Fused(_)));
         let are_logical = (a.class(), b.class()) == (Class::Logical, Class::Logical);
         let a = a.shape()?;
         let b = b.shape()?;
@@ -166,19 +166,19 @@ impl Formula {
 
     /// The shape of a function of two terms, if that can be a formula. Two logicals may have a
     /// logical result.
-    pub fn shape_of_pair(pairing: Pairing, a: &Term, b: &Term) -> Option<Shape> {
+    pub fn shape_of_pair(kernel: BinaryKernel, a: &Term, b: &Term) -> Option<Shape> {
         let is_plain = match (a.class(), b.class()) {
             (Class::Logical, Class::Logical) => false,
             (Class::Double | Class::Logical, Class::Double | Class::Logical) => true,
-            _ => matches!(pairing, Pairing::Min | Pairing::Max),
+            _ => matches!(kernel, BinaryKernel::Min | BinaryKernel::Max),
         };
         Self::shape_of(BinaryOp::Add, a, b).filter(|_| is_plain)
     }
 
-    pub fn paired(pairing: Pairing, a: Term, b: Term, shape: &Shape) -> Result<Term> {
+    pub fn paired(kernel: BinaryKernel, a: Term, b: Term, shape: &Shape) -> Result<Term> {
         let pair = Self::pair(a, b, shape)?;
         let class = pair.class;
-        Ok(pair.then(Step::Pair(pairing), class))
+        Ok(pair.then(Step::Pair(kernel), class))
     }
 
     /// `double (large)`
@@ -223,7 +223,7 @@ impl Formula {
             _ => return None,
         };
         (shape.numel() >= LARGE).then(|| {
-            Term::Formula(Self::starting_with(
+            Term::Fused(Self::starting_with(
                 Step::Window(array.clone(), offset),
                 shape,
                 Class::Double,
@@ -259,7 +259,7 @@ impl Formula {
     pub fn takes_unary(op: UnaryOp, operand: &Term) -> bool {
         op == UnaryOp::Minus
             || (op == UnaryOp::Not
-                && matches!(operand, Term::Formula(formula) if formula.class == Class::Logical))
+                && matches!(operand, Term::Fused(formula) if formula.class == Class::Logical))
     }
 
     pub fn unary(op: UnaryOp, large: Term) -> Result<Term> {
@@ -270,9 +270,9 @@ impl Formula {
         Ok(Self::of(large)?.then(Step::Unary(op), class))
     }
 
-    pub fn map(mapper: Mapper, large: Term) -> Result<Term> {
+    pub fn map(kernel: UnaryKernel, large: Term) -> Result<Term> {
         let class = large.class().float();
-        Ok(Self::of(large)?.then(Step::Map(mapper), class))
+        Ok(Self::of(large)?.then(Step::Map(kernel), class))
     }
 
     fn of(large: Term) -> Result<Box<Self>> {
@@ -286,7 +286,7 @@ impl Formula {
             self.steps.push(Step::Cast(class));
         }
         self.class = class;
-        Term::Formula(self)
+        Term::Fused(self)
     }
 
     fn run(self: Box<Self>) -> Result<Value> {
@@ -317,12 +317,12 @@ impl Formula {
                 Step::Bytes(array) => array.into(),
                 Step::Complex(value) => value,
                 Step::Cast(class) => pop().cast(class)?,
-                Step::Pair(pairing) => {
+                Step::Pair(kernel) => {
                     let right = pop();
-                    pairing.apply(&pop(), &right)?
+                    kernel.apply(&pop(), &right)?
                 }
                 Step::Unary(op) => super::unary(op, pop())?,
-                Step::Map(mapper) => mapper.apply(&pop())?,
+                Step::Map(kernel) => kernel.apply(&pop())?,
                 Step::Binary(op) => {
                     let right = pop();
                     super::binary(op, pop(), right)?

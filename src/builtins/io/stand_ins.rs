@@ -1,0 +1,193 @@
+//! Function handles and objects as marked structs for `save`, and back again for `load`.
+
+use std::hash::{BuildHasher, RandomState};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::formats::saved::portable::{self, StandIn, map_children};
+use crate::runtime::prelude::*;
+use crate::syntax::unparse_lambda;
+use crate::value::{Function, Object, ObjectArray, ObjectData, State};
+
+/// Where the first release kept the name of an enumeration's member, among its properties.
+const MEMBER_FIELD: &str = "(member)";
+
+/// Replaces what is not plain data in the variables of one `save`.
+pub struct Packer {
+    /// Keeps the identities apart from those of other saves that are appended to the same file.
+    prefix: u64,
+    identities: FxHashMap<*const Object, usize>,
+    /// The handle objects that the current variable already holds in full. Each variable stands
+    /// alone, so that it can be loaded without the others.
+    written: FxHashSet<*const Object>,
+}
+
+impl Default for Packer {
+    fn default() -> Self {
+        Self {
+            prefix: RandomState::new().hash_one(std::time::SystemTime::now()),
+            identities: FxHashMap::default(),
+            written: FxHashSet::default(),
+        }
+    }
+}
+
+impl Packer {
+    pub fn pack(&mut self, cx: &mut Context, variable: &Value) -> Result<Value> {
+        self.written.clear();
+        self.pack_at(cx, variable, 0)
+    }
+
+    fn pack_at(&mut self, cx: &mut Context, value: &Value, depth: usize) -> Result<Value> {
+        let plain = match value {
+            Value::Function(function) => function_stand_in(cx, value, function)?.into(),
+            Value::Object(object) => self.object_stand_in(object)?.into(),
+            _ => value.clone(),
+        };
+        map_children(&plain, depth, &mut |child, depth| self.pack_at(cx, child, depth))
+    }
+
+    fn object_stand_in(&mut self, object: &Rc<Object>) -> Result<StandIn> {
+        let class = &*object.class.name;
+        if let Some(array) = object.data_as::<ObjectArray>() {
+            return Ok(StandIn::new(portable::OBJECTS, class.into(), array.state()?.contents));
+        }
+        let mut identity = None;
+        if object.class.is_handle {
+            let next = self.identities.len();
+            let number = *self.identities.entry(Rc::as_ptr(object)).or_insert(next);
+            let text = identity.insert(format!("{:x}-{number}", self.prefix));
+            if !self.written.insert(Rc::as_ptr(object)) {
+                return Ok(StandIn::new(portable::REFERENCE, text.as_str().into(), Value::empty()));
+            }
+        }
+        let State { header, contents } = object.data.state()?;
+        Ok(StandIn { identity, ..StandIn::new(class, header, contents) })
+    }
+}
+
+fn function_stand_in(cx: &mut Context, handle: &Value, function: &Function) -> Result<StandIn> {
+    let closure = match function {
+        Function::Anonymous(closure) => closure,
+        Function::Named { name, .. } => {
+            return Ok(match file_of_local_function(cx, handle, name) {
+                Some(file) => StandIn::new(portable::LOCAL_FUNCTION, (**name).into(), file.into()),
+                None => StandIn::new(portable::HANDLE, (**name).into(), Struct::default().into()),
+            });
+        }
+    };
+    let text = unparse_lambda(&closure.lambda).into();
+    let captures = closure.captures.iter().map(|found| (found.name.clone(), found.value.clone()));
+    Ok(match &closure.formula {
+        Some(formula) => StandIn::new(portable::INLINE, (**formula).into(), text),
+        None => StandIn::new(portable::HANDLE, text, Value::record(captures)),
+    })
+}
+
+/// The file of a subfunction or a private function, which its name alone would not find again.
+fn file_of_local_function(cx: &mut Context, handle: &Value, name: &str) -> Option<String> {
+    let info = cx.describe(handle).ok()?.filter(|info| info.is_file && !name.contains('.'))?;
+    let path = info.definition?.source.path.clone()?;
+    let is_local = path.file_stem()? != name || path.parent()?.ends_with("private");
+    is_local.then(|| path.to_string_lossy().into_owned())
+}
+
+/// Restores what the stand-ins in the variables of one `load` stand for.
+#[derive(Default)]
+pub struct Unpacker {
+    handles: FxHashMap<String, Value>,
+}
+
+impl Unpacker {
+    pub fn unpack(&mut self, cx: &mut Context, variable: &Value) -> Result<Value> {
+        self.unpack_at(cx, variable, 0)
+    }
+
+    fn unpack_at(&mut self, cx: &mut Context, value: &Value, depth: usize) -> Result<Value> {
+        let Some(stand_in) = StandIn::of(value) else {
+            return self.children(cx, value, depth);
+        };
+        let text = || stand_in.main.as_str().ok_or_else(damaged);
+        match stand_in.class.as_str() {
+            portable::REFERENCE => self.handles.get(&*text()?).cloned().ok_or_else(damaged),
+            portable::HANDLE => {
+                let captures = self.children(cx, &stand_in.parts, depth + 1)?;
+                let captures = captures.as_struct().ok_or_else(damaged)?.entries();
+                let captures: Vec<_> = captures.map(|(n, v)| (n.clone(), v.clone())).collect();
+                cx.make_handle(&text()?, &captures)
+            }
+            portable::LOCAL_FUNCTION => {
+                let file = stand_in.parts.as_str().ok_or_else(damaged)?;
+                Ok(cx.make_local_handle(&text()?, std::path::Path::new(&*file)))
+            }
+            portable::INLINE => {
+                let lambda = stand_in.parts.as_str().ok_or_else(damaged)?;
+                let names = lambda.trim_start_matches("@(").split(')').next().unwrap_or_default();
+                let mut args = vec![stand_in.main.clone()];
+                args.extend(names.split(", ").map(Value::from));
+                cx.call_named("inline", &args)
+            }
+            portable::OBJECTS => {
+                let objects = self.children(cx, &stand_in.parts, depth + 1)?;
+                object_array(cx, &stand_in.main, objects)
+            }
+            _ => self.object(cx, stand_in, depth + 1),
+        }
+    }
+
+    fn children(&mut self, cx: &mut Context, value: &Value, depth: usize) -> Result<Value> {
+        map_children(value, depth, &mut |child, depth| self.unpack_at(cx, child, depth))
+    }
+
+    fn object(&mut self, cx: &mut Context, stand_in: StandIn, depth: usize) -> Result<Value> {
+        let StandIn { class, main: mut header, parts: mut contents, identity } = stand_in;
+        if let Some(known) = identity.as_ref().and_then(|identity| self.handles.get(identity)) {
+            return Ok(known.clone());
+        }
+        if let Value::Struct(properties) = &mut contents
+            && let Some(member) = properties.get(MEMBER_FIELD).cloned()
+        {
+            Rc::make_mut(properties).remove_field(MEMBER_FIELD);
+            header = member;
+        }
+        let header = self.children(cx, &header, depth)?;
+        let Some(created) = cx.create_object(&class, &header)? else {
+            let class = class.escape_debug();
+            let message = format!(
+                "load: the class '{class}' is not found, so its object is loaded as a struct"
+            );
+            cx.warn("mini-octave:load-object", &message)?;
+            // A struct cannot refer to itself, so references from inside it become empty.
+            self.handles.extend(identity.clone().map(|identity| (identity, Value::empty())));
+            let contents = self.children(cx, &contents, depth)?;
+            self.handles.extend(identity.map(|identity| (identity, contents.clone())));
+            return Ok(contents);
+        };
+        self.handles.extend(identity.map(|identity| (identity, created.clone())));
+        let contents = self.children(cx, &contents, depth)?;
+        // A member of an enumeration is the class's own object, which a file must not change.
+        if let Some(object) = created.as_object().filter(|object| object.data.label().is_none()) {
+            object.data.restore(&contents)?;
+            Object::note_store(object, &contents);
+        }
+        Ok(created)
+    }
+}
+
+/// The array of these objects. They stay a cell array if their class was not found.
+fn object_array(cx: &mut Context, class_name: &Value, objects: Value) -> Result<Value> {
+    let elements = objects.as_cell().ok_or_else(damaged)?;
+    let class = match elements.first() {
+        Some(first) => first.as_object().map(|object| object.class.clone()),
+        None => cx.describe(class_name)?.and_then(|info| info.into_class()),
+    };
+    let Some(class) = class.filter(|class| !class.is_builtin()) else { return Ok(objects) };
+    if elements.iter().any(|element| element.class_name() != &*class.name) {
+        return Err(damaged());
+    }
+    ObjectArray::value(&class, objects)
+}
+
+fn damaged() -> Error {
+    err!("a saved function or object is damaged")
+}

@@ -1,0 +1,213 @@
+//! Assignment. The right side and the subscripts are evaluated first, and then the variable changes
+//! in place.
+
+use smallvec::SmallVec;
+
+use super::steps::{Path, Put, Step};
+use crate::error::{Result, Span, bail, err};
+use crate::eval::Evaluator;
+use crate::eval::frame::Nargout;
+use crate::eval::tree::{Assignment, Expr, ExprKind, MultiAssignment, Subscript, Target};
+use crate::ops::{self, scalar};
+use crate::value::{ObjectArray, Struct, Value, Values};
+
+type Steps<'a> = SmallVec<[Step<'a>; 3]>;
+
+impl Evaluator {
+    /// The right side of an assignment. Of a list it takes the first value.
+    #[inline]
+    pub(super) fn right_side(&mut self, expr: &Expr) -> Result<Value> {
+        if !expr.may_be_list() {
+            return self.value(expr);
+        }
+        if let Some(value) = self.fast_chain(expr) {
+            return Ok(value);
+        }
+        let mut values = Values::new();
+        self.values(expr, Nargout::ONE, &mut values)?;
+        values.truncate(1);
+        self.single_value(&mut values, true)
+    }
+
+    pub(super) fn assign(&mut self, assignment: &Assignment, span: Span) -> Result<()> {
+        let Assignment { target, op, deletes, .. } = assignment;
+        let value = self.right_side(&assignment.value)?;
+        match (op, &*target.subscripts, &value) {
+            (Some(op), [], &Value::Num(y))
+                if let Some(Value::Num(x)) = &mut self.frame.slots[target.slot]
+                    && let Some(result) = scalar::arithmetic(*op, *x, y) =>
+            {
+                *x = result;
+                Ok(())
+            }
+            (None, subscripts, _)
+                if !deletes && self.frame.write_part(target.slot, subscripts, &value).is_some() =>
+            {
+                Ok(())
+            }
+            _ => self.update(assignment, value, span).map(drop),
+        }
+    }
+
+    /// An assignment as an expression. Its value is what was stored or, if `gives_old`, what was
+    /// there before.
+    pub(super) fn assignment_value(
+        &mut self,
+        assignment: &Assignment,
+        gives_old: bool,
+    ) -> Result<Value> {
+        let value = self.right_side(&assignment.value)?;
+        let (old, new) =
+            self.update(assignment, value, assignment.target.span.to(assignment.value.span))?;
+        Ok(old.filter(|_| gives_old).unwrap_or(new))
+    }
+
+    /// Returns the old value, where an operator needed it, and the new.
+    fn update(
+        &mut self,
+        assignment: &Assignment,
+        mut value: Value,
+        span: Span,
+    ) -> Result<(Option<Value>, Value)> {
+        let Assignment { target, op, deletes, .. } = assignment;
+        let steps = self.steps(target)?;
+        let mut old = None;
+        if let Some(op) = op {
+            let Some(variable) = self.frame.get(target.slot) else {
+                let form = if steps.is_empty() { "A" } else { "A(index)" };
+                bail!("in computed assignment {form} OP= X, A must be defined first");
+            };
+            let current = self
+                .read(variable, &steps, span)
+                .map_err(|error| self.name_index_error(error, &target.name))?;
+            value = self.operate(*op, old.insert(current).clone(), value, span)?;
+        }
+        self.put(
+            target,
+            &steps,
+            if *deletes { Put::Delete } else { Put::Value(value.clone()) },
+            span,
+        )?;
+        Ok((old, value))
+    }
+
+    pub(super) fn assign_value(&mut self, target: &Target, value: Value) -> Result<()> {
+        let steps = self.steps(target)?;
+        self.put(target, &steps, Put::Value(value), target.span)
+    }
+
+    /// Returns the first value.
+    pub(super) fn multi_assign(
+        &mut self,
+        assignment: &MultiAssignment,
+        print: bool,
+    ) -> Result<Value> {
+        let mut nargout = Nargout::default();
+        let mut places = Vec::with_capacity(assignment.targets.len());
+        for target in &assignment.targets {
+            let steps =
+                target.as_ref().map(|target| self.steps(target)).transpose()?.unwrap_or_default();
+            let count =
+                target.as_ref().map_or(Ok(1), |target| self.count_places(target, &steps))?;
+            if target.is_none() && nargout.count < 64 {
+                nargout.ignored |= 1 << nargout.count;
+            }
+            nargout.count = nargout.count.saturating_add(count);
+            places.push((target, steps, count));
+        }
+        if nargout.count > 1
+            && matches!(assignment.value.kind, ExprKind::Number(_) | ExprKind::Constant(_))
+        {
+            bail!("invalid number of output arguments for constant expression");
+        }
+        let mut values = Values::new();
+        self.values(&assignment.value, nargout, &mut values)?;
+        let first = values.first().cloned().unwrap_or_default();
+        let available = values.len();
+        let mut values = values.into_iter();
+        let mut used = 0;
+        for (target, mut steps, mut count) in places {
+            // `[varargout{1:nargout}] = f (...)` passes on a result that comes although none was
+            // asked for.
+            if let (0, 1.., Some(Step::Brace(args))) = (nargout.count, available, steps.last_mut())
+            {
+                (*args, count) = (Values::from_iter([Value::Num(1.0)]), 1);
+            }
+            used += count;
+            let taken: Vec<Value> = values.by_ref().take(count).collect();
+            let Some(target) = target else { continue };
+            if used > available {
+                return Err(self.with_unset_output(err!(
+                    "element number {} undefined in return list",
+                    available + 1
+                )));
+            }
+            let put =
+                <[Value; 1]>::try_from(taken).map_or_else(Put::List, |[lone]| Put::Value(lone));
+            self.put(target, &steps, put, target.span)?;
+            if print {
+                self.display_variable(&target.name, target.slot, target.span)?;
+            }
+        }
+        Ok(first)
+    }
+
+    /// How many values a target in `[...] =` takes.
+    fn count_places(&mut self, target: &Target, steps: &[Step]) -> Result<usize> {
+        Ok(match steps {
+            [before @ .., Step::Brace(args)] | [before @ .., Step::Paren(args), Step::Field(_)] => {
+                match self.peek(target, before) {
+                    Value::Object(object) if object.data_as::<ObjectArray>().is_none() => 1,
+                    base => ops::selected_count(&base.shape(), args)?,
+                }
+            }
+            [before @ .., Step::Field(_)] => {
+                self.peek(target, before).as_struct().map_or(1, Struct::numel)
+            }
+            _ => 1,
+        })
+    }
+
+    fn steps<'a>(&mut self, target: &'a Target) -> Result<Steps<'a>> {
+        let mut steps = Steps::new();
+        let mut path = Path::Written(&target.subscripts);
+        for subscript in &target.subscripts {
+            let uses_end = matches!(subscript, Subscript::Paren(list) | Subscript::Brace(list) if list.uses_end);
+            let base = uses_end.then(|| self.peek(target, &steps));
+            steps.extend(self.next_step(&mut path, base.as_ref())?);
+        }
+        Ok(steps)
+    }
+
+    /// What the start of a target holds now, or `[]` if it does not exist yet.
+    fn peek(&mut self, target: &Target, steps: &[Step]) -> Value {
+        self.frame
+            .get(target.slot)
+            .and_then(|variable| self.read(variable, steps, target.span).ok())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn read(&mut self, value: Value, steps: &[Step], span: Span) -> Result<Value> {
+        if steps.is_empty() {
+            return Ok(value);
+        }
+        let mut values = Values::new();
+        self.walk(value, Path::Evaluated(steps), Nargout::ONE, span, &mut values)?;
+        self.single_value(&mut values, true)
+    }
+
+    fn put(&mut self, target: &Target, steps: &[Step], put: Put, span: Span) -> Result<()> {
+        let result = match self.frame.take(target.slot) {
+            None => self.build(steps, put, span).map(|value| self.frame.set(target.slot, value)),
+            Some(mut variable) => {
+                let result = self.store(&mut variable, steps, put, span);
+                self.frame.set(target.slot, variable);
+                result
+            }
+        };
+        result.map_err(|error| {
+            let error = self.name_index_error(error, &target.name);
+            self.locate(error, span)
+        })
+    }
+}

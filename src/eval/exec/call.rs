@@ -1,0 +1,382 @@
+//! Calls: from a name or a handle to a builtin, a function's new frame, a script or a constructor.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use crate::error::{Error, Result, Span, bail, err};
+use crate::eval::Evaluator;
+use crate::eval::frame::{Environment, Frame, Nargout};
+use crate::eval::tree::{Arguments, Body, Callee, MethodCache, Symbol, UserFunction};
+use crate::limits::{check_interrupt, check_stack};
+use crate::runtime::{Host, Intrinsic, NamedBuiltin};
+use crate::value::{Array, Function, Value, Values, needs_sweep};
+
+/// Whether a call of the handle is sure to run in a frame of its own.
+pub fn runs_user_code(handle: &Function) -> bool {
+    match handle {
+        Function::Anonymous(_) => true,
+        Function::Named { target, .. } => {
+            matches!(target.get().and_then(|target| target.downcast_ref()), Some(Callee::User(_)))
+        }
+    }
+}
+
+impl Evaluator {
+    #[inline]
+    pub(super) fn callee(&mut self, symbol: &Symbol) -> Result<Option<Callee>> {
+        if symbol.generation.get() != self.session.path.generation() {
+            self.refresh(symbol)?;
+        }
+        Ok(symbol.callee.borrow().clone())
+    }
+
+    /// The intrinsic of the builtin that `symbol` means. The profiler has to see every call.
+    #[inline]
+    pub(super) fn intrinsic(&mut self, symbol: &Symbol) -> Option<Intrinsic> {
+        if symbol.generation.get() != self.session.path.generation() {
+            self.refresh(symbol).ok()?;
+        }
+        symbol.intrinsic.get().filter(|_| !self.session.profile.is_on)
+    }
+
+    /// A name that is not found is cached too, since it is usually a method. A call that finds no
+    /// method looks for it again.
+    #[cold]
+    fn refresh(&mut self, symbol: &Symbol) -> Result<()> {
+        let callee = self.lookup(&symbol.name)?;
+        symbol.generation.set(self.session.path.generation());
+        symbol.intrinsic.set(match &callee {
+            Some(Callee::Builtin(builtin)) => builtin.intrinsic(),
+            _ => None,
+        });
+        symbol.callee.replace(callee);
+        Ok(())
+    }
+
+    /// A call that is written as `name (arguments)`, whose arguments have been evaluated.
+    #[inline]
+    pub(super) fn call_written(
+        &mut self,
+        (symbol, arguments): &(Symbol, Arguments),
+        args: &mut Values,
+        nargout: Nargout,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        // A builtin such as `eval` may read this frame's variables.
+        if !arguments.moves.is_empty() && !matches!(self.callee(symbol)?, Some(Callee::Builtin(_)))
+        {
+            self.release_overwritten(arguments);
+        }
+        self.call_symbol(symbol, args, nargout, span, out)
+    }
+
+    #[inline]
+    pub(super) fn call_symbol(
+        &mut self,
+        symbol: &Symbol,
+        args: &mut Values,
+        nargout: Nargout,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        let callee = self.callee(symbol)?;
+        self.dispatch((&symbol.name, &symbol.method), callee.as_ref(), args, nargout, span, out)
+    }
+
+    pub(super) fn call_for_value(
+        &mut self,
+        symbol: &Symbol,
+        mut args: Values,
+        span: Span,
+    ) -> Result<Value> {
+        let mut results = Values::new();
+        self.call_symbol(symbol, &mut args, Nargout::ONE, span, &mut results)?;
+        self.single_value(&mut results, false)
+    }
+
+    #[inline]
+    pub(super) fn invoke(
+        &mut self,
+        callee: &Callee,
+        args: &mut Values,
+        nargout: Nargout,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        self.frame.position = span;
+        match callee {
+            Callee::User(function) => {
+                self.call_user(function, Environment::default(), args, nargout, out)
+            }
+            Callee::Builtin(builtin) => self.run_builtin(*builtin, args, nargout.count, out),
+            Callee::Nested(function, shared) => self.call_user(
+                function,
+                Environment { captures: &[], shared: Some(shared) },
+                args,
+                nargout,
+                out,
+            ),
+            Callee::Script(script) if args.is_empty() && nargout.count == 0 => {
+                self.run_in_frame(script)
+            }
+            Callee::Script(script) => Err(err!("invalid call to script {}", script.source.name)
+                .with_hint(
+                    "a script takes no arguments and gives no value; a function file starts with \
+                     `function`",
+                )),
+            Callee::Class(class) => {
+                self.construct(class, args, span).map(|object| out.push(object))
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn run_builtin(
+        &mut self,
+        builtin: NamedBuiltin,
+        args: &[Value],
+        nargout: usize,
+        out: &mut Values,
+    ) -> Result<()> {
+        let is_profiled = self.session.profile.is_on;
+        if is_profiled {
+            self.session.profile.enter(builtin.name);
+        }
+        // A builtin that runs out of memory may unwind, which `try` must see as an error.
+        let outcome = self.guarded(|this| builtin.call_into(this, args, nargout, out));
+        if is_profiled {
+            self.session.profile.leave();
+        }
+        outcome.and_then(|()| crate::limits::check_memory())
+    }
+
+    pub(super) fn call_handle(
+        &mut self,
+        handle: &Function,
+        args: &mut Values,
+        nargout: Nargout,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        match handle {
+            Function::Anonymous(closure) => {
+                self.frame.position = span;
+                let function =
+                    closure.code.clone().downcast().map_err(|_| err!("invalid function handle"))?;
+                self.call_user(
+                    &function,
+                    Environment { captures: &closure.captures, shared: None },
+                    args,
+                    nargout,
+                    out,
+                )
+            }
+            Function::Named { name, target } => {
+                if target.get().is_none()
+                    && let Some(callee) = self.lookup(name)?
+                {
+                    target.get_or_init(|| Rc::new(callee) as Rc<dyn Any>);
+                }
+                let callee = target.get().and_then(|target| target.downcast_ref());
+                self.dispatch((name, &MethodCache::new()), callee, args, nargout, span, out)
+                    .map_err(|mut error| {
+                        if callee.is_none()
+                            && error.location.is_none()
+                            && !args.iter().any(Value::is_object)
+                        {
+                            error.message = format!(
+                                "invalid function handle, unable to find function for @{name}"
+                            );
+                            error.identifier.clear();
+                        }
+                        error
+                    })
+            }
+        }
+    }
+
+    /// Counts one more level of nesting. The caller takes it off `depth` again.
+    #[inline]
+    pub(super) fn descend(&mut self) -> Result<()> {
+        if self.depth >= self.session.max_recursion_depth {
+            return Err(too_deep(self.session.max_recursion_depth));
+        }
+        check_interrupt()?;
+        check_stack()?;
+        self.depth += 1;
+        Ok(())
+    }
+
+    pub(super) fn call_user(
+        &mut self,
+        function: &Rc<UserFunction>,
+        environment: Environment,
+        args: &mut Values,
+        nargout: Nargout,
+        out: &mut Values,
+    ) -> Result<()> {
+        let takes_more = function.rules.iter().any(|rule| rule.field.is_some() || rule.repeats);
+        if args.len() > function.params.len() && function.varargin.is_none() && !takes_more {
+            return Err(too_many(function, "inputs"));
+        }
+        if nargout.count > function.outputs.len()
+            && function.varargout.is_none()
+            && matches!(function.body, Body::Block(_))
+        {
+            return Err(too_many(function, "outputs"));
+        }
+        self.jit.work += 1;
+        if nargout.count > 0
+            && function.jit.add_work(1)
+            && self.call_compiled(function, environment.captures, args, nargout.count, out)
+        {
+            return Ok(());
+        }
+        self.descend()?;
+        let mut frame =
+            self.spare_frames.pop().unwrap_or_else(|| Box::new(Frame::new(function.code.clone())));
+        frame.slots.resize_with(function.slot_count, || None);
+        (frame.code, frame.function) = (function.code.clone(), Some(function.clone()));
+        (frame.nargin, frame.nargout) = (args.len(), nargout);
+        for capture in environment.captures {
+            frame.slots[capture.slot] = Some(capture.value.clone());
+        }
+        self.callers.push(std::mem::replace(&mut self.frame, frame));
+        let is_profiled = self.session.profile.is_on;
+        if is_profiled {
+            self.session.profile.enter(&function.code.name);
+        }
+        let mut result = self.run_function(function, environment, args, nargout, out);
+        while let Some((deferred, args)) = self.frame.deferred.pop() {
+            result = result.and(Host::call(self, &deferred, &args, 0).map(drop));
+        }
+        if is_profiled {
+            self.session.profile.leave();
+        }
+        self.leave_frame();
+        result
+    }
+
+    #[inline]
+    fn leave_frame(&mut self) {
+        if let Some(caller) = self.callers.pop() {
+            let mut frame = std::mem::replace(&mut self.frame, caller);
+            frame.slots.clear();
+            frame.links.clear();
+            frame.shared = None;
+            frame.observers = 0;
+            self.spare_frames.push(frame);
+        }
+        self.depth -= 1;
+        if needs_sweep() {
+            self.run_destructors(self.frame.position);
+        }
+    }
+
+    #[inline]
+    fn run_function(
+        &mut self,
+        function: &UserFunction,
+        environment: Environment,
+        args: &mut Values,
+        nargout: Nargout,
+        out: &mut Values,
+    ) -> Result<()> {
+        if function.has_prologue {
+            self.prologue(function, environment, args)
+                .map_err(|error| self.locate(error, function.span))?;
+        } else {
+            self.bind(function, args);
+        }
+        match &function.body {
+            Body::Expr(expr) if nargout.count <= 1 && !expr.may_be_call() => {
+                self.push_all(expr, out)
+            }
+            Body::Expr(expr) => self.values(expr, nargout, out),
+            Body::Block(block) => {
+                self.block(block)?;
+                self.collect_outputs(function, nargout, out)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn bind(&mut self, function: &UserFunction, args: &mut Values) {
+        for (param, value) in function.params.iter().zip(args.iter_mut()) {
+            match (param.slot, value) {
+                (Some(slot), Value::Num(x)) => self.frame.slots[slot] = Some(Value::Num(*x)),
+                (Some(slot), value) => {
+                    self.frame.slots[slot] = Some(std::mem::replace(value, Value::Bool(false)))
+                }
+                (None, _) => {}
+            }
+        }
+        if let Some(slot) = function.varargin {
+            let fixed = function.params.len();
+            let rest = if args.len() > fixed {
+                Array::row(args.drain(fixed..).collect())
+            } else {
+                Array::default()
+            };
+            self.frame.slots[slot] = Some(rest.into());
+        }
+    }
+
+    /// Innermost first.
+    pub(super) fn frames(&self) -> impl Iterator<Item = &Frame> {
+        std::iter::once(&self.frame).chain(self.callers.iter().rev()).map(Box::as_ref)
+    }
+
+    /// Appends the outputs that are wanted, up to the first that the function left unset.
+    #[inline]
+    fn collect_outputs(
+        &mut self,
+        function: &UserFunction,
+        nargout: Nargout,
+        out: &mut Values,
+    ) -> Result<()> {
+        let count = nargout.count.max(1);
+        for (position, &slot) in function.outputs.iter().enumerate().take(count) {
+            if let Some(Value::Num(x)) = self.frame.slots[slot] {
+                out.push(Value::Num(x));
+                continue;
+            }
+            match self.frame.slots[slot].take().or_else(|| self.frame.get(slot)) {
+                Some(value) => out.push(value),
+                None if nargout.ignores(position) => out.push(Value::empty()),
+                None => {
+                    self.unset_output = Some((
+                        function.code.name.clone(),
+                        function.code.scope.names()[slot].clone(),
+                    ));
+                    return Ok(());
+                }
+            }
+        }
+        match function.varargout.and_then(|slot| self.frame.get(slot)) {
+            Some(Value::Cell(rest)) => {
+                out.extend(rest.iter().take(count.saturating_sub(function.outputs.len())).cloned())
+            }
+            Some(_) => bail!("varargout must be a cell array object"),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn too_many(function: &UserFunction, what: &str) -> Error {
+    let declared = if what == "inputs" { function.params.len() } else { function.outputs.len() };
+    err!("{}: function called with too many {what}", function.code.name)
+        .with_id("Octave:invalid-fun-call")
+        .with_hint(format!("it is declared with {declared}"))
+}
+
+#[cold]
+fn too_deep(limit: usize) -> Error {
+    err!("max_recursion_depth exceeded").with_hint(format!(
+        "calls are nested {limit} deep; if the recursion does end, raise the limit with \
+         max_recursion_depth (N)"
+    ))
+}

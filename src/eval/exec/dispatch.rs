@@ -1,0 +1,174 @@
+//! The one dispatcher: from a function's name and its arguments to a method, or else to the function.
+
+use std::rc::Rc;
+
+use crate::error::{Result, Span, bail};
+use crate::eval::Evaluator;
+use crate::eval::frame::{Environment, Nargout};
+use crate::eval::tree::{Callee, MethodCache, UserFunction};
+use crate::runtime::NamedBuiltin;
+use crate::value::{Access, Method, Operation, Value, Values, sweep};
+
+/// Whether its class may have methods.
+#[inline]
+pub fn may_overload(value: &Value) -> bool {
+    matches!(value, Value::Object(_) | Value::Sparse(_))
+}
+
+/// The method that `find` gives for the first argument of the highest precedence that has one. A
+/// user's class takes precedence over one of the library's.
+pub fn dominant_method<'a>(
+    args: &'a [Value],
+    find: impl Fn(&'a Rc<crate::value::Object>) -> Option<&'a Rc<Method>>,
+) -> Option<&'a Rc<Method>> {
+    let mut builtin = None;
+    for object in args.iter().filter_map(Value::as_object) {
+        match find(object) {
+            Some(method) if !object.class.is_builtin() => return Some(method),
+            method => builtin = builtin.or(method),
+        }
+    }
+    builtin
+}
+
+impl Evaluator {
+    /// Calls the method `name` of an argument's class if there is one, and else `callee`. It may
+    /// take the arguments.
+    #[inline]
+    pub(super) fn dispatch(
+        &mut self,
+        (name, cache): (&str, &MethodCache),
+        callee: Option<&Callee>,
+        args: &mut Values,
+        nargout: Nargout,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        if args.iter().any(may_overload)
+            && let Some(method) = self.find_method(name, cache, callee, args)
+        {
+            return self.call_method(&method, args, nargout, span, out);
+        }
+        match callee {
+            Some(callee) => self.invoke(callee, args, nargout, span, out),
+            // Its file may have been written since the site last looked.
+            None => match self.lookup(name)? {
+                Some(callee) => self.invoke(&callee, args, nargout, span, out),
+                None => Err(self.undefined(name, span)),
+            },
+        }
+    }
+
+    /// Sparse arguments come last, and overload only the library's own functions.
+    fn find_method(
+        &self,
+        name: &str,
+        cache: &MethodCache,
+        callee: Option<&Callee>,
+        args: &[Value],
+    ) -> Option<Rc<Method>> {
+        let sparse = || {
+            let applies =
+                matches!(callee, Some(Callee::Builtin(_))) && args.iter().any(Value::is_sparse);
+            applies.then(|| cache.find(self.loader.registry.sparse_class(), name)).flatten()
+        };
+        dominant_method(args, |object| cache.find(&object.class, name)).or_else(sparse).cloned()
+    }
+
+    /// The builtin that a call of `builtin` comes to if no user's class has a say.
+    #[inline]
+    pub(in crate::eval) fn library_overload(
+        &self,
+        builtin: NamedBuiltin,
+        cache: &MethodCache,
+        args: &[Value],
+    ) -> NamedBuiltin {
+        let callee = Callee::Builtin(builtin);
+        let method = args
+            .iter()
+            .any(may_overload)
+            .then(|| self.find_method(builtin.name, cache, Some(&callee), args));
+        method.flatten().and_then(|method| method.body.downcast_ref().copied()).unwrap_or(builtin)
+    }
+
+    /// Whether the running code may touch a member that `owner` declares.
+    #[inline]
+    pub(super) fn may_access(&mut self, access: Access, owner: &str) -> bool {
+        access == Access::Public || self.is_related_to(owner, access)
+    }
+
+    fn is_related_to(&mut self, owner: &str, access: Access) -> bool {
+        let Some(current) = self.frame.code.file.class.clone() else { return false };
+        let mut inherits = |from: &str, of: &str| matches!(self.lookup(from), Ok(Some(Callee::Class(class))) if class.is_a(of));
+        &*current == owner
+            || (access == Access::Protected
+                && (inherits(&current, owner) || inherits(owner, &current)))
+    }
+
+    pub(super) fn call_method(
+        &mut self,
+        method: &Method,
+        args: &mut Values,
+        nargout: Nargout,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        let Method { name, access, .. } = method;
+        if !self.may_access(*access, &method.owner) {
+            let access = access.name();
+            bail!("{name}: method '{name}' has {access} access and cannot be run in this context");
+        }
+        if let Some(Value::Object(object)) = args.first()
+            && &**name == Operation::Delete.method_name()
+        {
+            object.mark_deleted();
+        }
+        self.frame.position = span;
+        self.run_method(method, args, nargout, out)
+    }
+
+    #[inline]
+    fn run_method(
+        &mut self,
+        method: &Method,
+        args: &mut Values,
+        nargout: Nargout,
+        out: &mut Values,
+    ) -> Result<()> {
+        if let Some(&builtin) = method.body.downcast_ref::<NamedBuiltin>() {
+            return self.run_builtin(builtin, args, nargout.count, out);
+        }
+        let Ok(function) = method.body.clone().downcast::<UserFunction>() else {
+            bail!("{}: invalid method", method.name)
+        };
+        self.call_user(&function, Environment::default(), args, nargout, out)
+    }
+
+    pub(super) fn call_method_for_value(
+        &mut self,
+        method: &Method,
+        args: &mut Values,
+        span: Span,
+    ) -> Result<Value> {
+        let mut results = Values::new();
+        self.call_method(method, args, Nargout::ONE, span, &mut results)?;
+        self.single_value(&mut results, false)
+    }
+
+    /// Frees unreachable cycles when that is due, and runs the `delete` method of each object that
+    /// nothing can reach. Their errors become warnings, as there is no statement left to fail.
+    #[cold]
+    pub(super) fn run_destructors(&mut self, span: Span) {
+        for object in sweep() {
+            let Some(method) = object.class.overload(Operation::Delete).cloned() else { continue };
+            let mut args = Values::from_iter([Value::Object(object)]);
+            self.frame.position = span;
+            let outcome =
+                self.run_method(&method, &mut args, Nargout::default(), &mut Values::new());
+            if let Err(error) = outcome {
+                let message = format!("error caught while cleaning up:\n{error}");
+                let _ = self.session.warn("", &message, None);
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Reading and writing single elements, fields and properties through the fast subscript walker.
+//!
+//! Each function here gives `None`, having changed nothing, for what needs the general walker.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use crate::eval::fast_path::{Part, Positions, step};
+use crate::eval::frame::Frame;
+use crate::eval::tree::{Arguments, Expr, ExprKind, PropertyCache, Slot, Subscript};
+use crate::ops::{scalar, unique};
+use crate::syntax::ast::BinaryOp;
+use crate::value::{Array, Instance, Object, Shape, Value};
+
+/// One subscript or two, of numbers and variables. A single one may be the first past the end.
+impl Positions<Arguments> for &Frame {
+    #[inline]
+    fn position<T>(&mut self, array: &Array<T>, arguments: &Arguments) -> Option<usize> {
+        match &*arguments.exprs {
+            [i] => {
+                let len = array.len();
+                let i = self.plain_number(i, len)?;
+                array.position(i, None).or_else(|| (i == (len + 1) as f64).then_some(len))
+            }
+            [i, j] => array.position(
+                self.plain_number(i, array.rows())?,
+                Some(self.plain_number(j, array.cols())?),
+            ),
+            _ => None,
+        }
+    }
+}
+
+/// Where an assignment goes, found before anything is changed.
+#[derive(Default)]
+struct Destination {
+    /// The last handle object on the way. What comes before it does not change.
+    handle: Option<Rc<Object>>,
+    steps: SmallVec<[Inner; 4]>,
+    /// Whether a property on the way from there may not be written directly.
+    is_protected: bool,
+    leaf: Leaf,
+}
+
+#[derive(Clone, Copy)]
+enum Inner {
+    Part(Part),
+    Property(usize),
+}
+
+#[derive(Clone, Copy, Default)]
+enum Leaf {
+    #[default]
+    Whole,
+    /// An element of an array, which may be the first past its end.
+    Element(usize),
+    NewCell(usize),
+}
+
+/// The instance and the cached property that `object.name` means, if it can be read directly.
+#[inline]
+fn cached_property<'a>(
+    object: &'a Object,
+    subscript: &Subscript,
+) -> Option<(&'a Instance, PropertyCache)> {
+    let Subscript::Field(field) = subscript else { return None };
+    let cache = field.property.get();
+    (cache.class_id == object.class.id() && cache.is_readable).then_some(())?;
+    Some((object.data_as()?, cache))
+}
+
+impl Frame {
+    /// The value of an expression of numbers, variables, `end`, `+` and `-`.
+    #[inline]
+    fn plain_number(&self, expr: &Expr, end: usize) -> Option<f64> {
+        match &expr.kind {
+            ExprKind::Number(x) => Some(*x),
+            ExprKind::Name(slot, _) if let Some(Value::Num(x)) = self.slots[*slot] => Some(x),
+            ExprKind::End => Some(end as f64),
+            ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), operands) => {
+                self.plain_sum(*op, operands, end)
+            }
+            _ => None,
+        }
+    }
+
+    fn plain_sum(&self, op: BinaryOp, [left, right]: &[Expr; 2], end: usize) -> Option<f64> {
+        scalar::arithmetic(op, self.plain_number(left, end)?, self.plain_number(right, end)?)
+    }
+
+    #[inline]
+    fn element_position(mut self: &Self, value: &Value, arguments: &Arguments) -> Option<usize> {
+        match value {
+            Value::Double(array) => self.position(array, arguments),
+            Value::Logical(array) => self.position(array, arguments),
+            Value::Char(array, _) => self.position(array, arguments),
+            _ => None,
+        }
+    }
+
+    /// The one value of `slot<subscripts>`.
+    #[inline]
+    pub(super) fn read_part(&self, slot: Slot, subscripts: &[Subscript]) -> Option<Value> {
+        self.read_from(self.slots[slot].as_ref()?, subscripts)
+    }
+
+    #[inline]
+    fn read_from(mut self: &Self, mut value: &Value, mut rest: &[Subscript]) -> Option<Value> {
+        loop {
+            (_, value, rest) = match (value, rest) {
+                (Value::Num(x), []) => return Some(Value::Num(*x)),
+                (_, []) => return Some(value.clone()),
+                (_, [Subscript::Paren(arguments)]) => return self.element_of(value, arguments),
+                (Value::Object(object), _) => return self.read_property(object, rest),
+                _ => step(value, rest, &mut self)?,
+            };
+        }
+    }
+
+    #[inline(never)]
+    fn read_property(&self, object: &Object, subscripts: &[Subscript]) -> Option<Value> {
+        let (instance, cache) = cached_property(object, &subscripts[0])?;
+        let properties = instance.properties.borrow();
+        self.read_from(properties.records()[0].get(cache.position as usize)?, &subscripts[1..])
+    }
+
+    /// The one value of `slot(arguments)`.
+    #[inline]
+    pub(super) fn read_element(&self, slot: Slot, arguments: &Arguments) -> Option<Value> {
+        self.element_of(self.slots[slot].as_ref()?, arguments)
+    }
+
+    #[inline]
+    fn element_of(&self, value: &Value, arguments: &Arguments) -> Option<Value> {
+        let at = self.element_position(value, arguments)?;
+        Some(match value {
+            Value::Double(array) => Value::Num(*array.get(at)?),
+            Value::Logical(array) => Value::Bool(*array.get(at)?),
+            Value::Char(array, quote) => {
+                Value::Char(Rc::new(Array::scalar(*array.get(at)?)), *quote)
+            }
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    fn find_destination(
+        mut self: &Self,
+        mut value: &Value,
+        mut rest: &[Subscript],
+        found: &mut Destination,
+    ) -> Option<()> {
+        found.leaf = loop {
+            match (value, rest) {
+                (_, []) => break Leaf::Whole,
+                (_, [Subscript::Paren(arguments)]) => {
+                    break Leaf::Element(self.element_position(value, arguments)?);
+                }
+                (Value::Object(object), _) => return self.find_in_object(object, rest, found),
+                _ if let Some((part, inner, after)) = step(value, rest, &mut self) => {
+                    found.steps.push(Inner::Part(part));
+                    (value, rest) = (inner, after);
+                }
+                (Value::Cell(cell), [Subscript::Brace(arguments)]) => {
+                    break Leaf::NewCell(self.position(cell, arguments)?);
+                }
+                _ => return None,
+            }
+        };
+        Some(())
+    }
+
+    #[inline(never)]
+    fn find_in_object(
+        &self,
+        object: &Rc<Object>,
+        subscripts: &[Subscript],
+        found: &mut Destination,
+    ) -> Option<()> {
+        let (instance, cache) = cached_property(object, &subscripts[0])?;
+        if object.class.is_handle {
+            *found = Destination { handle: Some(object.clone()), ..Destination::default() };
+        }
+        found.is_protected |= !cache.is_writable;
+        found.steps.push(Inner::Property(cache.position as usize));
+        let properties = instance.properties.borrow();
+        let property = properties.records()[0].get(cache.position as usize)?;
+        self.find_destination(property, &subscripts[1..], found)
+    }
+
+    /// `slot<subscripts> = new`, where that replaces a part or adds one to the end of a vector.
+    pub(super) fn write_part(
+        &mut self,
+        slot: Slot,
+        subscripts: &[Subscript],
+        new: &Value,
+    ) -> Option<()> {
+        let mut found = Destination::default();
+        self.find_destination(self.slots[slot].as_ref()?, subscripts, &mut found)?;
+        match &found.handle {
+            _ if found.is_protected => None,
+            None => write(self.slots[slot].as_mut()?, &found.steps, found.leaf, new),
+            Some(handle) => {
+                Object::note_store(handle, new);
+                write(&mut Value::Object(handle.clone()), &found.steps, found.leaf, new)
+            }
+        }
+    }
+
+    /// Puts `[]` in place of a field or a cell, unless a handle object lets others see it.
+    pub(super) fn release_part(&mut self, slot: Slot, subscripts: &[Subscript]) -> Option<()> {
+        let mut found = Destination::default();
+        self.find_destination(self.slots[slot].as_ref()?, subscripts, &mut found)?;
+        let is_private = found.handle.is_none() && !found.is_protected;
+        (is_private && matches!(found.leaf, Leaf::Whole)).then_some(())?;
+        write(self.slots[slot].as_mut()?, &found.steps, Leaf::Whole, &Value::empty())
+    }
+}
+
+#[inline]
+fn write(mut value: &mut Value, steps: &[Inner], leaf: Leaf, new: &Value) -> Option<()> {
+    for (done, inner) in steps.iter().enumerate() {
+        value = match *inner {
+            Inner::Part(part) => part.of_mut(value)?,
+            Inner::Property(at) => return write_property(value, at, &steps[done + 1..], leaf, new),
+        };
+    }
+    match (value, new, leaf) {
+        (Value::Num(old), Value::Num(x), Leaf::Whole) => *old = *x,
+        (value, _, Leaf::Whole) => *value = new.clone(),
+        (Value::Cell(cell), _, Leaf::NewCell(at)) => put(cell, at, new.clone())?,
+        // An empty array would get one element, and so has to become a scalar.
+        (Value::Double(array), Value::Num(x), Leaf::Element(at)) if !array.is_empty() => {
+            put(array, at, *x)?
+        }
+        (Value::Logical(array), Value::Bool(flag), Leaf::Element(at)) if !array.is_empty() => {
+            put(array, at, *flag)?
+        }
+        (Value::Char(array, _), Value::Char(text, _), Leaf::Element(at)) if text.len() == 1 => {
+            put(array, at, text[0])?
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+#[inline(never)]
+fn write_property(
+    object: &mut Value,
+    position: usize,
+    steps: &[Inner],
+    leaf: Leaf,
+    new: &Value,
+) -> Option<()> {
+    let Value::Object(object) = object else { return None };
+    Object::make_writable(object);
+    let mut properties = object.data_as::<Instance>()?.properties.borrow_mut();
+    write(&mut properties.records_mut()[0][position], steps, leaf, new)
+}
+
+/// Replaces the element at `at`, or adds it if that is the length.
+#[inline]
+fn put<T: Clone>(array: &mut Rc<Array<T>>, at: usize, element: T) -> Option<()> {
+    let shape = match array.shape()[..] {
+        _ if at < array.len() => return unique(array).ok().map(|array| array[at] = element),
+        [0 | 1, _] => Shape::matrix(1, at + 1),
+        [_, 1] => Shape::matrix(at + 1, 1),
+        _ => return None,
+    };
+    unique(array).ok()?.rebuild(shape, |elements| elements.push(element)).ok()
+}

@@ -1,0 +1,45 @@
+//! Moving a variable into the call that replaces it, so that `s = f (s)` changes `s` in place.
+
+use crate::eval::Evaluator;
+use crate::eval::tree::{Arguments, ExprKind, Head, Move};
+
+impl Evaluator {
+    /// Drops the frame's references to the arguments that the statement is about to overwrite. The
+    /// call must be to user code, which has a frame of its own.
+    #[inline]
+    pub(super) fn release_overwritten(&mut self, arguments: &Arguments) {
+        if !arguments.moves.is_empty() {
+            self.release(arguments);
+        }
+    }
+
+    fn release(&mut self, arguments: &Arguments) {
+        // The first call loads the functions below it, which shows whether any looks at this frame.
+        let has_run = arguments.has_run.replace(true);
+        if !has_run || self.frame.observers > 0 || self.loader.may_see_callers || self.is_observed()
+        {
+            return;
+        }
+        for &moved in &arguments.moves {
+            match moved {
+                Move::Variable(slot) => self.frame.slots[slot] = None,
+                Move::Part(position) => {
+                    if let ExprKind::Chain(chain) = &arguments.exprs[position].kind
+                        && let Head::Name(slot, _) = chain.head
+                    {
+                        self.frame.release_part(slot, &chain.subscripts);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Runs `work` for code that goes on after an error, and may then read this frame's variables.
+    #[inline]
+    pub(super) fn observing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.frame.observers += 1;
+        let outcome = work(self);
+        self.frame.observers -= 1;
+        outcome
+    }
+}

@@ -1,0 +1,70 @@
+//! The fast subscript walker: one step into a struct or a cell, by reference and with no side
+//! effect. The tree-walker and compiled code both use it, and fall back on the general walker.
+
+use std::rc::Rc;
+
+use super::tree::Subscript;
+use crate::ops::unique;
+use crate::value::{Array, Value};
+
+/// Turns the arguments `A` of a subscript into a linear position.
+pub trait Positions<A> {
+    fn position<T>(&mut self, array: &Array<T>, arguments: &A) -> Option<usize>;
+}
+
+/// A part of a value, by positions that are known to exist.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Field { record: usize, field: usize },
+    Cell(usize),
+}
+
+/// The part that the first one or two of `subscripts` select, with its value and the rest of them.
+#[inline(always)]
+pub fn step<'v, 's, A>(
+    value: &'v Value,
+    subscripts: &'s [Subscript<A>],
+    positions: &mut impl Positions<A>,
+) -> Option<(Part, &'v Value, &'s [Subscript<A>])> {
+    match (value, subscripts) {
+        (Value::Struct(structure), [Subscript::Field(field), rest @ ..]) => {
+            let [record] = structure.records().as_slice() else { return None };
+            let field = field.position_in(structure)?;
+            Some((Part::Field { record: 0, field }, &record[field], rest))
+        }
+        (
+            Value::Struct(structure),
+            [Subscript::Paren(arguments), Subscript::Field(field), rest @ ..],
+        ) => {
+            let record = positions.position(structure.records(), arguments)?;
+            let field = field.position_in(structure)?;
+            Some((Part::Field { record, field }, &structure.records().get(record)?[field], rest))
+        }
+        (Value::Cell(cell), [Subscript::Brace(arguments), rest @ ..]) => {
+            let at = positions.position(cell, arguments)?;
+            Some((Part::Cell(at), cell.get(at)?, rest))
+        }
+        _ => None,
+    }
+}
+
+impl Part {
+    /// The part for writing. A shared struct or cell is copied first.
+    #[inline(always)]
+    pub fn of_mut(self, value: &mut Value) -> Option<&mut Value> {
+        match (value, self) {
+            (Value::Struct(structure), Self::Field { record, field }) => {
+                Some(&mut Rc::make_mut(structure).records_mut()[record][field])
+            }
+            (Value::Cell(cell), Self::Cell(at)) => Some(&mut in_place(cell)?[at]),
+            _ => None,
+        }
+    }
+}
+
+/// The array for writing, unless it is a view. Compiled code may point at the elements of a view,
+/// which would move or be freed.
+#[inline]
+pub fn in_place<T: Clone>(array: &mut Rc<Array<T>>) -> Option<&mut Array<T>> {
+    if array.parent().is_some() { None } else { unique(array).ok() }
+}

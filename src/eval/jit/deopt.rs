@@ -1,0 +1,151 @@
+//! Deoptimisation: the tree-walker goes on from any place inside a compiled loop.
+
+use rustc_hash::FxHashMap;
+
+use super::loops::{LoopValues, Root, header};
+use crate::error::Result;
+use crate::eval::Evaluator;
+use crate::eval::frame::Flow;
+use crate::eval::tree::{Expr, Stmt, StmtKind};
+use crate::value::Range;
+
+/// A place in the body of a loop.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The way to its block: each enclosing statement's index, and which of that statement's blocks
+    /// leads on.
+    pub turns: Vec<(usize, usize)>,
+    pub point: Point,
+}
+
+/// A place in a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Point {
+    /// The start of the statement with this index.
+    Before(usize),
+    /// A condition of the `if` with this index, when those before it have been false.
+    Branch(usize, usize),
+    /// The test that follows the body of a `while`.
+    Test,
+    /// The end of a loop's body.
+    IterationEnd,
+    /// The loop whose body this is has ended.
+    LoopEnd,
+}
+
+fn inner_block(statement: &Stmt, which: usize) -> &[Stmt] {
+    match &statement.kind {
+        StmtKind::If { branches, otherwise }
+        | StmtKind::Switch { cases: branches, otherwise, .. } => {
+            branches.get(which).map_or(otherwise, |(_, body)| body)
+        }
+        StmtKind::While(node) => &node.body,
+        StmtKind::For(node) => &node.body,
+        _ => &[],
+    }
+}
+
+impl Position {
+    /// Its block, and the statement that the block belongs to unless that is the root.
+    fn block<'a>(&self, root: Root<'a>) -> (&'a [Stmt], Option<&'a Stmt>) {
+        self.turns.iter().fold((root.body(), None), |(block, _), &(index, which)| {
+            (inner_block(&block[index], which), Some(&block[index]))
+        })
+    }
+
+    /// The condition here, and the outcome of it with which a `while` ends.
+    fn condition<'a>(&self, root: Root<'a>) -> Option<(&'a Expr, bool)> {
+        let (block, owner) = self.block(root);
+        match (self.point, owner.map(|owner| &owner.kind), root) {
+            (Point::Branch(index, which), ..)
+                if let StmtKind::If { branches, .. } = &block[index].kind =>
+            {
+                Some((&branches[which].0, false))
+            }
+            (Point::Test, Some(StmtKind::While(node)), _) => Some((&node.condition, node.is_until)),
+            (Point::Test, None, Root::While(node)) => Some((&node.condition, node.is_until)),
+            _ => None,
+        }
+    }
+
+    /// What comes next, once the statement here has run or the condition here has come out as
+    /// `holds`.
+    pub fn following(&self, root: Root, holds: bool) -> Self {
+        let mut turns = self.turns.clone();
+        let point = match self.point {
+            Point::Before(index) => Point::Before(index + 1),
+            Point::Branch(index, which) if !holds => Point::Branch(index, which + 1),
+            Point::Branch(index, which) => {
+                turns.push((index, which));
+                Point::Before(0)
+            }
+            _ if self.condition(root).is_some_and(|(_, ending)| holds == ending) => Point::LoopEnd,
+            _ => Point::Before(0),
+        };
+        Self { turns, point }
+    }
+}
+
+impl Evaluator {
+    /// Runs the one statement or condition at `position`. It gives how that ended, and whether a
+    /// condition held.
+    pub(super) fn run_at(&mut self, root: Root, position: &Position) -> Result<(Flow, bool)> {
+        match (position.point, position.condition(root)) {
+            (Point::Before(index), _) => {
+                Ok((self.block(&position.block(root).0[index..=index])?, false))
+            }
+            (_, Some((condition, _))) => Ok((Flow::Next, self.condition(condition)?)),
+            _ => Ok((Flow::Next, false)),
+        }
+    }
+
+    /// Finishes the root's iteration from `position`, unless `flow` leaves the block there. Inner loops
+    /// run to their ends.
+    pub(super) fn resume(
+        &mut self,
+        root: Root,
+        position: &Position,
+        mut flow: Flow,
+        counters: &FxHashMap<Position, usize>,
+        state: &[u64],
+    ) -> Result<Flow> {
+        let mut at = position.clone();
+        let block = position.block(root).0;
+        let mut next = match at.point {
+            Point::Before(index) => index,
+            Point::Branch(index, which) => {
+                if let StmtKind::If { branches, otherwise } = &block[index].kind {
+                    flow = self.branch(&branches[which..], otherwise)?;
+                }
+                index + 1
+            }
+            Point::LoopEnd => {
+                flow = Flow::Break;
+                block.len()
+            }
+            Point::Test | Point::IterationEnd => block.len(),
+        };
+        loop {
+            let (block, owner) = at.block(root);
+            if flow == Flow::Next {
+                flow = self.block(&block[next..])?;
+            }
+            let (Some(owner), Some((index, _))) = (owner, at.turns.pop()) else { return Ok(flow) };
+            (at.point, next) = (Point::Before(index), index + 1);
+            flow = match (&owner.kind, flow.after_iteration()) {
+                (StmtKind::While(_) | StmtKind::For(_), Some(ending)) => ending,
+                (StmtKind::While(node), None) => self.while_from_test(node)?,
+                (StmtKind::For(node), None) => {
+                    let word = |offset| state[counters[&at] + offset] as i64 as f64;
+                    let rest = Range::new(
+                        word(header::COUNTER) + word(header::STEP),
+                        word(header::STEP),
+                        word(header::LAST),
+                    );
+                    self.for_numbers(node, LoopValues::Range(&rest))?
+                }
+                _ => flow,
+            };
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! `if` and `switch`.
+
+use super::statement::Outcome;
+use super::{Attempt, Junction, Operand, Translator, Unit, Unsupported};
+use crate::eval::jit::deopt::Point;
+use crate::eval::jit::ir::{Label, Reg};
+use crate::eval::jit::types::Type;
+use crate::eval::tree::{Block, Expr, ExprKind, Stmt};
+use crate::syntax::ast::BinaryOp;
+use crate::value::Class;
+
+impl Translator<'_> {
+    /// Jumps by the condition at `point`.
+    pub(super) fn test(
+        &mut self,
+        condition: &Expr,
+        point: Point,
+        yes: Label,
+        no: Label,
+    ) -> Attempt<()> {
+        match self.attempt(point, |translator| translator.branch_on(condition, true, yes, no))? {
+            Outcome::SideExit(label) => {
+                self.exit(label, point);
+                return Ok(());
+            }
+            Outcome::Fallback(label) => self.place_failure(label),
+            Outcome::Interpreted => self.charge_walk(),
+        }
+        let holds = self.walk(point);
+        self.program.branch(holds, yes, no);
+        Ok(())
+    }
+
+    pub(super) fn branches(
+        &mut self,
+        branches: &[(Expr, Block)],
+        otherwise: &[Stmt],
+        index: usize,
+    ) -> Attempt<()> {
+        let mut done = self.junction();
+        for (which, (condition, body)) in branches.iter().enumerate() {
+            if self.environment.is_none() {
+                break;
+            }
+            let yes = self.program.label();
+            let no = self.program.label();
+            self.test(condition, Point::Branch(index, which), yes, no)?;
+            self.alternative(yes, body, (index, which), &mut done)?;
+            self.go_on_at(no);
+        }
+        self.last_alternative(otherwise, (index, branches.len()), done)
+    }
+
+    pub(super) fn switch(
+        &mut self,
+        subject: &Expr,
+        cases: &[(Expr, Block)],
+        otherwise: &[Stmt],
+        index: usize,
+    ) -> Attempt<()> {
+        let labels = cases.iter().map(|_| self.program.label()).collect::<Vec<_>>();
+        let point = Point::Before(index);
+        let unmatched = self.program.label();
+        let mut done = self.junction();
+        let outcome = self.attempt(point, |translator| {
+            let subject = translator.numeric(subject)?;
+            for ((values, _), &label) in cases.iter().zip(&labels) {
+                let values = if let ExprKind::Cell(rows) = &values.kind {
+                    rows.iter().flatten().collect()
+                } else {
+                    vec![values]
+                };
+                for value in values {
+                    let matches = translator
+                        .drawing_if(false, |translator| translator.matches_case(&subject, value))?;
+                    let next = translator.program.label();
+                    translator.program.branch(matches, label, next);
+                    translator.program.place(next);
+                }
+            }
+            translator.program.jump(unmatched);
+            Ok(())
+        })?;
+        if !self.conclude_header(outcome, point, &mut done) {
+            return Ok(());
+        }
+        for (which, ((_, body), label)) in cases.iter().zip(labels).enumerate() {
+            self.alternative(label, body, (index, which), &mut done)?;
+        }
+        self.go_on_at(unmatched);
+        self.last_alternative(otherwise, (index, cases.len()), done)
+    }
+
+    fn matches_case(&mut self, subject: &Operand, case: &Expr) -> Attempt<Reg> {
+        let result = match (subject, self.numeric(case)?) {
+            (Operand::Scalar(..), value @ Operand::Scalar(..)) => {
+                self.binary(BinaryOp::Eq, subject, &value)?
+            }
+            (Operand::Stored(Type::Array { class: Class::Char, .. }, _), text)
+                if let ExprKind::Constant(label) = &case.kind
+                    && label.is_char()
+                    && !label.is_empty() =>
+            {
+                let strcmp = self.evaluator.loader.registry.find("strcmp").ok_or(Unsupported)?;
+                self.builtin(strcmp, &[subject.clone(), text], 1)?.pop().ok_or(Unsupported)?
+            }
+            _ => return Err(Unsupported),
+        };
+        let Operand::Scalar(class, x) = result else { return Err(Unsupported) };
+        self.truth(class, x)
+    }
+
+    /// Concludes the header of a `switch` or a `for`, which has jumped away. Where that fails, the
+    /// tree-walker runs the whole statement and goes to `done`. It returns whether the rest of the
+    /// statement is to be translated.
+    pub(super) fn conclude_header(
+        &mut self,
+        outcome: Outcome,
+        point: Point,
+        done: &mut Junction,
+    ) -> bool {
+        match outcome {
+            Outcome::SideExit(label) => self.exit(label, point),
+            Outcome::Fallback(label) => {
+                let here = self.environment.clone();
+                self.place_failure(label);
+                self.walk(point);
+                self.go_to(done);
+                self.environment = here;
+            }
+            Outcome::Interpreted => {
+                self.conclude(outcome, point);
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(super) fn go_on_at(&mut self, label: Label) {
+        self.program.place(label);
+        if !self.program.is_used(label) {
+            self.environment = None;
+        }
+    }
+
+    /// A block that starts at `label` and goes on to `done`. What is known of the variables stays
+    /// as it was before it.
+    fn alternative(
+        &mut self,
+        label: Label,
+        body: &[Stmt],
+        turn: (usize, usize),
+        done: &mut Junction,
+    ) -> Attempt<()> {
+        let before = self.environment.clone();
+        self.go_on_at(label);
+        self.conditional_block(body, turn)?;
+        self.go_to(done);
+        self.environment = before;
+        Ok(())
+    }
+
+    fn last_alternative(
+        &mut self,
+        body: &[Stmt],
+        turn: (usize, usize),
+        done: Junction,
+    ) -> Attempt<()> {
+        self.conditional_block(body, turn)?;
+        self.arrive(done);
+        Ok(())
+    }
+
+    fn conditional_block(&mut self, body: &[Stmt], turn: (usize, usize)) -> Attempt<()> {
+        self.turns.push(turn);
+        let outcome = self.block_or_failure(body);
+        self.turns.pop();
+        outcome
+    }
+
+    /// In a function, a statement with no translation fails when it is reached. Most such
+    /// statements raise an error.
+    pub(super) fn block_or_failure(&mut self, body: &[Stmt]) -> Attempt<()> {
+        if let Unit::Loop(_) = self.unit {
+            return self.block(body);
+        }
+        for statement in body {
+            let mark = self.program.insts.len();
+            let loops = self.loops.len();
+            if self.block(std::slice::from_ref(statement)).is_err() {
+                self.program.truncate(mark);
+                self.loops.truncate(loops);
+                self.program.jump(self.failure);
+                self.environment = None;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,231 @@
+//! From a `classdef` file to a class: its members, and what it inherits.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Loader, read_source};
+use crate::error::{Location, Result, err};
+use crate::eval::lower;
+use crate::eval::tree::{Callee, Code, UserFunction};
+use crate::runtime::{Session, builtin_methods, enumeration};
+use crate::syntax::ast;
+use crate::value::{Access, Class, Method, Methods, Name, ObjectClass, Shape, Struct, Value};
+
+/// What the evaluator knows of a class besides its methods. It holds the inherited members too.
+#[derive(Default)]
+pub struct Definition {
+    pub location: Option<Location>,
+    pub superclasses: Vec<Rc<ObjectClass>>,
+    pub properties: IndexMap<Name, Property, FxBuildHasher>,
+    /// The properties of a new object, once one has been made.
+    pub defaults: OnceCell<Struct>,
+    pub constructor: Option<Rc<UserFunction>>,
+    pub enumeration: IndexMap<Name, Lazy>,
+    pub is_abstract: bool,
+}
+
+#[derive(Clone)]
+pub struct Property {
+    /// The class that declares it.
+    pub owner: Name,
+    pub get_access: Access,
+    pub set_access: Access,
+    pub is_constant: bool,
+    pub is_dependent: bool,
+    is_hidden: bool,
+    pub initial: Rc<Lazy>,
+    /// Its first value where none is written.
+    pub implicit_default: Value,
+    pub getter: Option<Rc<Method>>,
+    pub setter: Option<Rc<Method>>,
+    /// Converts a value to the declared size and class, and runs the validators on it.
+    pub validator: Option<Rc<UserFunction>>,
+}
+
+/// Expressions that are evaluated on first use, because they may refer to their own class.
+pub struct Lazy {
+    pub parts: Vec<Rc<UserFunction>>,
+    pub value: OnceCell<Value>,
+}
+
+/// Panics for a class that is written in Rust.
+pub fn definition(class: &ObjectClass) -> &Definition {
+    let definition = class.definition.as_ref().and_then(|own| own.downcast_ref());
+    definition.expect("a classdef file defines this class")
+}
+
+fn attribute<'a>(attributes: &'a [ast::Attribute], name: &str) -> Option<&'a str> {
+    let found = attributes.iter().rfind(|attribute| attribute.name.eq_ignore_ascii_case(name));
+    found.map(|attribute| &*attribute.value)
+}
+
+fn is_set(attributes: &[ast::Attribute], name: &str) -> bool {
+    attribute(attributes, name) == Some("true")
+}
+
+fn access(attributes: &[ast::Attribute], name: &str) -> Access {
+    match attribute(attributes, name).or_else(|| attribute(attributes, "Access")) {
+        Some("private" | "immutable") => Access::Private,
+        Some("protected") => Access::Protected,
+        _ => Access::Public,
+    }
+}
+
+impl Lazy {
+    fn new<'a>(exprs: impl IntoIterator<Item = &'a ast::Expr>, code: &Code) -> Self {
+        Self {
+            parts: exprs.into_iter().map(|expr| lower::thunk(expr, code)).collect(),
+            value: OnceCell::new(),
+        }
+    }
+}
+
+impl Property {
+    fn new(rule: &ast::ArgumentRule, attributes: &[ast::Attribute], code: &Code) -> Self {
+        let is_checked =
+            !rule.size.is_empty() || rule.class.is_some() || !rule.validators.is_empty();
+        Self {
+            owner: code.name.clone(),
+            get_access: access(attributes, "GetAccess"),
+            set_access: access(attributes, "SetAccess"),
+            is_constant: is_set(attributes, "Constant"),
+            is_dependent: is_set(attributes, "Dependent"),
+            is_hidden: is_set(attributes, "Hidden"),
+            initial: Rc::new(Lazy::new(&rule.default, code)),
+            implicit_default: implicit_default(rule).unwrap_or_default(),
+            getter: None,
+            setter: None,
+            validator: is_checked.then(|| lower::validator(rule, code)),
+        }
+    }
+}
+
+/// Zeros of the declared size and class, as in MATLAB.
+fn implicit_default(rule: &ast::ArgumentRule) -> Option<Value> {
+    let class = rule.class.as_deref().map_or(Some(Class::Double), Class::from_name)?;
+    let lengths: Vec<usize> = rule.size.iter().map(|len| len.unwrap_or(0)).collect();
+    let shape = if lengths.is_empty() { Shape::EMPTY } else { Shape::new(&lengths) };
+    Value::zeros(shape, class).ok()
+}
+
+fn add_method(
+    methods: &mut Methods,
+    code: &Code,
+    attributes: &[ast::Attribute],
+    body: Rc<UserFunction>,
+) {
+    let method = Method {
+        name: body.code.name.clone(),
+        owner: code.name.clone(),
+        access: access(attributes, "Access"),
+        is_static: is_set(attributes, "Static"),
+        body,
+    };
+    methods.insert(method.name.clone(), Rc::new(method));
+}
+
+impl Definition {
+    fn add_members(&mut self, methods: &mut Methods, syntax: &ast::ClassDef, code: &Code) {
+        for ast::Section { attributes, members } in &syntax.properties {
+            let property = |rule: &ast::ArgumentRule| {
+                (rule.name.clone(), Property::new(rule, attributes, code))
+            };
+            self.properties.extend(members.iter().map(property));
+        }
+        if !syntax.enumeration.is_empty() {
+            methods.extend(builtin_methods(&code.name, &[enumeration::BUILTINS]));
+        }
+        for ast::Section { attributes, members } in &syntax.methods {
+            for member in members {
+                let function = lower::function(member, code);
+                if member.name == syntax.name {
+                    self.constructor = Some(function);
+                } else {
+                    add_method(methods, code, attributes, function);
+                }
+            }
+        }
+        self.enumeration.extend(
+            syntax.enumeration.iter().map(|(name, args)| (name.clone(), Lazy::new(args, code))),
+        );
+        for (name, property) in &mut self.properties {
+            property.getter = methods.get(&*format!("get.{name}")).cloned();
+            property.setter = methods.get(&*format!("set.{name}")).cloned();
+        }
+    }
+}
+
+impl Loader {
+    pub(super) fn define_class(
+        &mut self,
+        session: &mut Session,
+        syntax: &ast::ClassDef,
+        code: &Code,
+    ) -> Result<Rc<ObjectClass>> {
+        let mut own = Definition {
+            location: Some(Location { source: code.source.clone(), span: syntax.span }),
+            is_abstract: is_set(&syntax.attributes, "Abstract"),
+            ..Definition::default()
+        };
+        let mut methods = Methods::default();
+        let mut ancestors = syntax.superclasses.clone();
+        for name in syntax.superclasses.iter().filter(|name| &***name != "handle") {
+            let Some(Callee::Class(parent)) = self.find(session, &code.file, name)? else {
+                return Err(err!("class not found: {name}").at(&code.source, syntax.span));
+            };
+            ancestors.extend(parent.ancestors.iter().cloned());
+            own.properties.extend(definition(&parent).properties.clone());
+            for (name, method) in parent.methods() {
+                methods.entry(name.clone()).or_insert_with(|| method.clone());
+            }
+            own.superclasses.push(parent);
+        }
+        let inherited = own.properties.len();
+        own.add_members(&mut methods, syntax, code);
+        self.add_method_files(session, &mut methods, syntax, code)?;
+        // A class's own properties are listed before those that it inherits.
+        let listed = own.properties[inherited..].iter().chain(&own.properties[..inherited]);
+        let public = listed
+            .filter(|(_, property)| property.get_access == Access::Public && !property.is_hidden);
+        let mut class = ObjectClass::new(code.name.clone(), ancestors, methods);
+        class.public_properties = public.map(|(name, _)| name.clone()).collect();
+        class.has_constructor = own.constructor.is_some();
+        class.definition = Some(Box::new(own));
+        Ok(Rc::new(class))
+    }
+
+    /// In a folder `@Name`, each other file is a method.
+    fn add_method_files(
+        &mut self,
+        session: &mut Session,
+        methods: &mut Methods,
+        syntax: &ast::ClassDef,
+        code: &Code,
+    ) -> Result<()> {
+        let folder = code.source.path.as_deref().and_then(Path::parent);
+        let Some(folder) = folder.filter(|folder| folder.ends_with(format!("@{}", syntax.name)))
+        else {
+            return Ok(());
+        };
+        for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let name: Name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+            if path.extension().is_none_or(|extension| extension != "m") || name == syntax.name {
+                continue;
+            }
+            let source = read_source(&path, session)?;
+            let owner = code.name.clone();
+            if let Callee::User(body) =
+                self.compile(session, &source, name.clone(), Some(owner.clone()))?
+            {
+                let access = Access::Public;
+                let method = Method { name: name.clone(), owner, access, is_static: false, body };
+                methods.insert(name, Rc::new(method));
+            }
+        }
+        Ok(())
+    }
+}

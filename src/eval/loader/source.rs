@@ -1,0 +1,73 @@
+//! Reading source files, and the warnings that their text calls for.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::error::{Location, Result, Source, err};
+use crate::runtime::Session;
+use crate::syntax::ast::{Expr, ExprKind, Stmt, StmtKind};
+use crate::syntax::undecodable_string;
+
+/// Reads a file of code in its folder's encoding, or in the one that a byte-order mark names.
+pub fn read_source(path: &Path, session: &mut Session) -> Result<Rc<Source>> {
+    let bytes = std::fs::read(path).map_err(|error| {
+        err!("cannot read '{}': {}", path.display(), crate::formats::describe(&error))
+    })?;
+    let decoded = session.encoding_of(path)?.decode(&bytes);
+    let text = decoded.text.replace("\r\n", "\n").replace('\r', "\n");
+    let source = Source::new(path.display().to_string(), std::path::absolute(path).ok(), text);
+    if let Some(span) = decoded.has_faults.then(|| undecodable_string(&source)).flatten() {
+        let name = &source.name;
+        let line = source.position(span.start).0;
+        let encoding = decoded.encoding.name();
+        let message = format!(
+            "{name}, line {line}: a string holds bytes that are not {encoding}; name the file's \
+             encoding, as in --encoding gbk"
+        );
+        session.warn("mini-octave:encoding", &message, None)?;
+    }
+    Ok(source)
+}
+
+/// `if x = 1` is usually a slip for `==`. Parentheses of its own show that it is meant.
+pub(super) fn warn_of_assignments_as_conditions(
+    session: &mut Session,
+    source: &Rc<Source>,
+    block: &[Stmt],
+) -> Result<()> {
+    for statement in block {
+        let (conditions, blocks): (Vec<&Expr>, Vec<&Vec<Stmt>>) = match &statement.kind {
+            StmtKind::If { branches, otherwise } => (
+                branches.iter().map(|(condition, _)| condition).collect(),
+                branches.iter().map(|(_, body)| body).chain([otherwise]).collect(),
+            ),
+            StmtKind::Switch { cases, otherwise, .. } => {
+                (Vec::new(), cases.iter().map(|(_, body)| body).chain([otherwise]).collect())
+            }
+            StmtKind::While { condition, body } | StmtKind::DoUntil { condition, body } => {
+                (vec![condition], vec![body])
+            }
+            StmtKind::For { body, .. } | StmtKind::ForFields { body, .. } => {
+                (Vec::new(), vec![body])
+            }
+            StmtKind::Try { body, handler: second, .. }
+            | StmtKind::UnwindProtect { body, cleanup: second } => (Vec::new(), vec![body, second]),
+            StmtKind::Function(function) => (Vec::new(), vec![&function.body]),
+            _ => continue,
+        };
+        for condition in conditions {
+            let bare = if let ExprKind::Paren(inner) = &condition.kind { inner } else { condition };
+            if let ExprKind::Assign { .. } = bare.kind {
+                session.warn(
+                    "Octave:assign-as-truth-value",
+                    "suggest parenthesis around assignment used as truth value",
+                    Some(Location { source: source.clone(), span: bare.span }),
+                )?;
+            }
+        }
+        for block in blocks {
+            warn_of_assignments_as_conditions(session, source, block)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! What a node of the tree remembers from earlier runs: inline caches, and the JIT's state.
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+use crate::value::{Method, Name, ObjectClass, Struct};
+
+/// A field's name, with where it was last found.
+#[derive(Clone)]
+pub struct Field {
+    pub name: Name,
+    position: Cell<usize>,
+    pub property: Cell<PropertyCache>,
+    pub method: MethodCache,
+}
+
+/// The property that a name stood for in one class. A site always runs with the same access rights,
+/// so the check of those is cached too.
+#[derive(Clone, Copy, Default)]
+pub struct PropertyCache {
+    pub class_id: u32,
+    pub position: u32,
+    /// Whether it can be read, or written, with no method or validator to run.
+    pub is_readable: bool,
+    pub is_writable: bool,
+}
+
+impl Field {
+    pub fn new(name: Name) -> Self {
+        Self { name, position: Cell::new(0), property: Cell::default(), method: MethodCache::new() }
+    }
+
+    #[inline]
+    pub fn position_in(&self, structure: &Struct) -> Option<usize> {
+        let is_here = |name: &Name| Rc::ptr_eq(name, &self.name) || *name == self.name;
+        if !structure.fields().get_index(self.position.get()).is_some_and(is_here) {
+            self.position.set(structure.position(&self.name)?);
+        }
+        Some(self.position.get())
+    }
+}
+
+/// The last class that a site looked for its method in, and the method's position there.
+#[derive(Clone)]
+pub struct MethodCache(Cell<(u32, u32)>);
+
+impl MethodCache {
+    const ABSENT: u32 = u32::MAX;
+
+    pub fn new() -> Self {
+        Self(Cell::new((0, Self::ABSENT)))
+    }
+
+    #[inline]
+    pub fn find<'a>(&self, class: &'a ObjectClass, name: &str) -> Option<&'a Rc<Method>> {
+        if self.0.get().0 != class.id() {
+            let position = class.methods().get_index_of(name).map(|at| at as u32);
+            self.0.set((class.id(), position.unwrap_or(Self::ABSENT)));
+        }
+        class.methods().get_index(self.0.get().1 as usize).map(|(_, method)| method)
+    }
+}
+
+/// How much a loop or a function has run, and what the JIT has made of it.
+#[derive(Default)]
+pub struct JitState {
+    /// The work since it was last compiled.
+    pub hotness: Cell<u64>,
+    /// The hotness at which the JIT is to look at it again.
+    pub threshold: Cell<u64>,
+    pub compilations: Cell<u32>,
+    /// How often the tree-walker has started the loop.
+    pub runs: Cell<u64>,
+    /// Its type belongs to the JIT, which the tree does not know.
+    cache: OnceCell<Box<dyn Any>>,
+}
+
+impl JitState {
+    /// Adds work, and returns whether the JIT is to be asked.
+    #[inline]
+    pub fn add_work(&self, work: u64) -> bool {
+        self.hotness.set(self.hotness.get() + work);
+        self.hotness.get() >= self.threshold.get()
+    }
+
+    #[inline]
+    pub fn cache<T: Any + Default>(&self) -> &T {
+        let cache = self.cache.get_or_init(|| Box::new(T::default()));
+        cache.downcast_ref().expect("a node has one kind of cache")
+    }
+}

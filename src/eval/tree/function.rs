@@ -1,0 +1,161 @@
+//! Code that is ready to run: functions, scripts, and the scopes that give their names slots.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Block, Expr, JitState, Slot};
+use crate::error::{Source, Span};
+use crate::runtime::NamedBuiltin;
+use crate::syntax::ast;
+use crate::value::{Name, ObjectClass, Value};
+
+/// A variable that outlives a frame or is seen from several.
+pub type Link = Rc<RefCell<Option<Value>>>;
+
+/// The variables that one call of a function shares with the functions nested in it.
+pub struct SharedVariables {
+    pub owner: Rc<Scope>,
+    pub links: FxHashMap<Name, Link>,
+}
+
+/// The names of one function, or of the top level. A name's position is its slot.
+///
+/// Scripts and `eval` add their names to the scope that they run in, and the frame grows to match.
+#[derive(Default)]
+pub struct Scope(RefCell<IndexSet<Name, FxBuildHasher>>);
+
+impl Scope {
+    pub fn slot(&self, name: &Name) -> Slot {
+        self.find(name).unwrap_or_else(|| self.0.borrow_mut().insert_full(name.clone()).0)
+    }
+
+    pub fn find(&self, name: &str) -> Option<Slot> {
+        self.0.borrow().get_index_of(name)
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.borrow().len()
+    }
+
+    /// In the order of their slots.
+    pub fn names(&self) -> Vec<Name> {
+        self.0.borrow().iter().cloned().collect()
+    }
+}
+
+/// What the code of one file can see that other code cannot.
+#[derive(Default)]
+pub struct FileScope {
+    pub functions: RefCell<FxHashMap<Name, Rc<UserFunction>>>,
+    pub private_folder: Option<PathBuf>,
+    /// The class whose methods these are.
+    pub class: Option<Name>,
+}
+
+/// Where running code comes from.
+pub struct Code {
+    /// What a call stack calls it. It is empty for `eval` text and the prompt.
+    pub name: Name,
+    pub source: Rc<Source>,
+    pub file: Rc<FileScope>,
+    pub scope: Rc<Scope>,
+}
+
+impl Code {
+    pub fn top_level() -> Self {
+        Self {
+            name: "".into(),
+            source: Source::new("", None, ""),
+            file: Rc::default(),
+            scope: Rc::default(),
+        }
+    }
+
+    /// A function inside this code, with a scope of its own.
+    pub fn inner(&self, name: Name) -> Rc<Self> {
+        Rc::new(Self {
+            name,
+            source: self.source.clone(),
+            file: self.file.clone(),
+            scope: Rc::default(),
+        })
+    }
+}
+
+pub struct UserFunction {
+    pub code: Rc<Code>,
+    pub span: Span,
+    pub slot_count: usize,
+    pub params: Box<[Param]>,
+    pub varargin: Option<Slot>,
+    pub outputs: Box<[Slot]>,
+    pub varargout: Option<Slot>,
+    pub body: Body,
+    /// Whether a call needs more than its arguments bound: defaults, rules or shared variables.
+    pub has_prologue: bool,
+    pub rules: Box<[Rule]>,
+    pub nesting: Nesting,
+    pub persistents: RefCell<FxHashMap<Name, Link>>,
+    pub jit: JitState,
+}
+
+pub enum Body {
+    Block(Block),
+    Expr(Expr),
+}
+
+pub struct Param {
+    /// `None` for `~`.
+    pub slot: Option<Slot>,
+    pub default: Option<Expr>,
+}
+
+/// One line of an `arguments` block.
+pub struct Rule {
+    pub name: Name,
+    pub slot: Slot,
+    /// Set for a name-value option.
+    pub field: Option<Name>,
+    pub default: Option<Expr>,
+    /// `None` stands for `:`. Empty where no size is given.
+    pub size: Box<[Option<usize>]>,
+    pub class: Option<Name>,
+    /// Whether the variable is a cell array of every value that was given for it.
+    pub repeats: bool,
+    /// Calls of the validators.
+    pub checks: Box<[Expr]>,
+    pub span: Span,
+}
+
+/// How a function shares variables with those that are written inside it.
+pub enum Nesting {
+    None,
+    /// It holds nested functions, and shares these variables with them.
+    Parent(Vec<Name>),
+    /// It is nested in the function with this scope.
+    Child(Rc<Scope>),
+}
+
+pub struct Script {
+    pub name: Name,
+    pub source: Rc<Source>,
+    pub file: Rc<FileScope>,
+    pub body: ast::Block,
+    /// The body as it was last resolved, for the scope of that caller.
+    pub lowered: RefCell<Option<(Rc<Code>, Rc<Block>)>>,
+}
+
+/// What a function's name can stand for.
+#[derive(Clone)]
+pub enum Callee {
+    Builtin(NamedBuiltin),
+    User(Rc<UserFunction>),
+    /// A nested function, with the variables of the call that made a handle to it.
+    Nested(Rc<UserFunction>, Rc<SharedVariables>),
+    Script(Rc<Script>),
+    Class(Rc<ObjectClass>),
+}

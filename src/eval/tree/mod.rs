@@ -1,0 +1,242 @@
+//! The tree that runs: the syntax tree with names resolved to slots, and with room for caches.
+
+mod caches;
+mod function;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub use self::caches::{Field, JitState, MethodCache, PropertyCache};
+pub use self::function::{
+    Body, Callee, Code, FileScope, Link, Nesting, Param, Rule, Scope, Script, SharedVariables,
+    UserFunction,
+};
+use crate::error::Span;
+use crate::runtime::Intrinsic;
+use crate::syntax::ast::{self, BinaryOp, UnaryOp};
+use crate::value::{Name, Value};
+
+/// The place of a variable in its frame.
+pub type Slot = usize;
+pub type Block = Box<[Stmt]>;
+
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+pub enum StmtKind {
+    /// `x = value;`
+    Store(Slot, Expr),
+    /// Any other assignment to one target.
+    Assign {
+        assignment: Box<Assignment>,
+        print: bool,
+    },
+    MultiAssign {
+        assignment: Box<MultiAssignment>,
+        print: bool,
+    },
+    /// `x = [x, ...];` for `dim` 1 and `x = [x; ...];` for `dim` 0. `parts` starts with `x`.
+    Append {
+        slot: Slot,
+        dim: usize,
+        parts: Box<[Expr]>,
+    },
+    /// Any other expression. Unless it is a variable, its value goes to `ans`.
+    Expr {
+        expr: Expr,
+        print: bool,
+        ans: Slot,
+    },
+    If {
+        branches: Box<[(Expr, Block)]>,
+        otherwise: Block,
+    },
+    While(Box<While>),
+    For(Box<For>),
+    ForFields {
+        value: Box<Target>,
+        key: Box<Target>,
+        values: Expr,
+        body: Block,
+    },
+    Switch {
+        subject: Expr,
+        cases: Box<[(Expr, Block)]>,
+        otherwise: Block,
+    },
+    Try {
+        body: Block,
+        caught: Option<Slot>,
+        handler: Block,
+    },
+    UnwindProtect {
+        body: Block,
+        cleanup: Block,
+    },
+    Global(Box<[Declaration]>),
+    Persistent(Box<[Declaration]>),
+    Define(Rc<ast::FunctionDef>),
+    Break,
+    Continue,
+    Return,
+}
+
+pub struct While {
+    pub condition: Expr,
+    pub body: Block,
+    /// `do ... until`: the body comes first, and a true condition ends the loop.
+    pub is_until: bool,
+    pub jit: JitState,
+}
+
+pub struct For {
+    pub target: Target,
+    pub values: Expr,
+    pub body: Block,
+    pub jit: JitState,
+}
+
+pub struct Declaration {
+    pub name: Name,
+    pub slot: Slot,
+    pub initial: Option<Expr>,
+}
+
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+pub enum ExprKind {
+    Number(f64),
+    Constant(Value),
+    /// A variable, or else a call with no arguments.
+    Name(Slot, Box<Symbol>),
+    /// `name(arguments)`: elements of a variable, or else a call.
+    Apply(Slot, Box<(Symbol, Arguments)>),
+    /// Any other indexing.
+    Chain(Box<Chain>),
+    End,
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<[Expr; 2]>),
+    /// `a' * b`, `a * b'` or `a' * b'`: the operands without their transposes.
+    TransposedProduct(Box<[(Expr, Option<UnaryOp>); 2]>),
+    AndAnd(Box<[Expr; 2]>),
+    OrOr(Box<[Expr; 2]>),
+    Range(Box<RangeParts>),
+    Matrix(Box<[Box<[Expr]>]>),
+    Cell(Box<[Box<[Expr]>]>),
+    Handle(Name),
+    Lambda(Box<LambdaSite>),
+    Superclass(Box<SuperclassCall>),
+    Assign(Box<Assignment>),
+    MultiAssign(Box<MultiAssignment>),
+    /// `x++` or `x--`, whose value is the old one.
+    PostIncrement(Box<Assignment>),
+}
+
+impl Expr {
+    /// Whether it can stand for no value or several, as `c{:}` and `s.name` can.
+    pub fn may_be_list(&self) -> bool {
+        matches!(self.kind, ExprKind::Chain(_))
+    }
+
+    /// Whether it can be a call, which may give no value or several.
+    pub fn may_be_call(&self) -> bool {
+        matches!(
+            self.kind,
+            ExprKind::Name(..) | ExprKind::Apply(..) | ExprKind::Chain(_) | ExprKind::Superclass(_)
+        )
+    }
+}
+
+pub struct RangeParts {
+    pub start: Expr,
+    pub step: Option<Expr>,
+    pub stop: Expr,
+}
+
+/// A name where it is used, with the function that it was last found to mean.
+pub struct Symbol {
+    pub name: Name,
+    /// The generation of the load path that `callee` and `intrinsic` hold for.
+    pub generation: Cell<u64>,
+    pub callee: RefCell<Option<Callee>>,
+    pub intrinsic: Cell<Option<Intrinsic>>,
+    pub method: MethodCache,
+}
+
+#[derive(Default)]
+pub struct Arguments {
+    pub exprs: Box<[Expr]>,
+    /// Whether an `end` stands anywhere in them.
+    pub uses_end: bool,
+    /// What the statement overwrites with the results, if this is a call.
+    pub moves: Box<[Move]>,
+    /// Whether a call with `moves` has been made from here.
+    pub has_run: Cell<bool>,
+}
+
+/// An argument that is not read again after the call.
+#[derive(Clone, Copy)]
+pub enum Move {
+    Variable(Slot),
+    /// The field or cell that the argument at this position names.
+    Part(usize),
+}
+
+pub struct Chain {
+    pub head: Head,
+    pub subscripts: Box<[Subscript]>,
+}
+
+pub enum Head {
+    Name(Slot, Symbol),
+    Expr(Expr),
+}
+
+/// In compiled code, the arguments `A` are only counted.
+pub enum Subscript<A = Arguments> {
+    Paren(A),
+    Brace(A),
+    Field(Field),
+    DynamicField(Expr),
+}
+
+pub struct Target {
+    pub name: Name,
+    pub slot: Slot,
+    pub subscripts: Box<[Subscript]>,
+    pub span: Span,
+}
+
+pub struct Assignment {
+    pub target: Target,
+    pub op: Option<BinaryOp>,
+    pub value: Expr,
+    /// `x(...) = []`
+    pub deletes: bool,
+}
+
+pub struct MultiAssignment {
+    /// `None` for `~`.
+    pub targets: Box<[Option<Target>]>,
+    pub value: Expr,
+}
+
+pub struct LambdaSite {
+    pub syntax: Rc<ast::Lambda>,
+    pub function: Rc<UserFunction>,
+    /// Each free name of the body, with its slot outside and its slot inside.
+    pub free: Box<[(Name, Slot, Slot)]>,
+}
+
+/// `method@Class(arguments)`. In a constructor, `method` is the variable that holds the new object.
+pub struct SuperclassCall {
+    pub method: Name,
+    pub slot: Slot,
+    pub class: Name,
+    pub arguments: Arguments,
+}

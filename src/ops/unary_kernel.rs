@@ -1,0 +1,174 @@
+//! The elementary functions of one argument, which the evaluator also applies without a call.
+
+use std::f64::consts::{LN_2, LN_10};
+
+use super::fused::LARGE;
+use super::{complex, scalar};
+use crate::error::Result;
+use crate::numeric::simd::{self, Operand};
+use crate::value::{C64, Value};
+
+macro_rules! unary_kernels {
+    ($($variant:ident $name:literal: $real:expr, $complex:expr;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum UnaryKernel {
+            $($variant),+
+        }
+
+        impl UnaryKernel {
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$variant),)+
+                    _ => None,
+                }
+            }
+
+            /// The value at `x`, which is NaN where the true value is complex.
+            #[inline]
+            pub fn real(self, x: f64) -> f64 {
+                match self {
+                    $(Self::$variant => $real(x)),+
+                }
+            }
+
+            /// Applies [`real`](Self::real) to each element in place.
+            fn map_in_place(self, elements: &mut [f64]) {
+                match self {
+                    $(Self::$variant => elements.iter_mut().for_each(|x| *x = $real(*x))),+
+                }
+            }
+
+            pub fn complex(self, z: C64) -> C64 {
+                match self {
+                    $(Self::$variant => $complex(z)),+
+                }
+            }
+        }
+    };
+}
+
+unary_kernels! {
+    Abs "abs": f64::abs, |z: C64| C64::from(z.norm());
+    Sign "sign": scalar::sign, |z: C64| if z == C64::ZERO { z } else { z / z.norm() };
+    Floor "floor": f64::floor, |z| each_part(z, f64::floor);
+    Ceil "ceil": f64::ceil, |z| each_part(z, f64::ceil);
+    Round "round": f64::round, |z| each_part(z, f64::round);
+    Fix "fix": f64::trunc, |z| each_part(z, f64::trunc);
+    Sqrt "sqrt": f64::sqrt, complex::sqrt;
+    Exp "exp": f64::exp, complex::exp;
+    Log "log": f64::ln, C64::ln;
+    Log2 "log2": f64::log2, |z: C64| C64::new(z.norm().log2(), z.arg() / LN_2);
+    Log10 "log10": f64::log10, |z: C64| C64::new(z.norm().log10(), z.arg() / LN_10);
+    Sin "sin": f64::sin, C64::sin;
+    Cos "cos": f64::cos, C64::cos;
+    Tan "tan": f64::tan, complex::tan;
+    Asin "asin": f64::asin, complex::asin;
+    Acos "acos": f64::acos, complex::acos;
+    Atan "atan": f64::atan, complex::atan;
+    Sinh "sinh": f64::sinh, C64::sinh;
+    Cosh "cosh": f64::cosh, C64::cosh;
+    Tanh "tanh": f64::tanh, complex::tanh;
+    Asinh "asinh": libm::asinh, complex::asinh;
+    Acosh "acosh": libm::acosh, complex::acosh;
+    Atanh "atanh": libm::atanh, complex::atanh;
+}
+
+fn each_part(z: C64, f: fn(f64) -> f64) -> C64 {
+    C64::new(f(z.re), f(z.im))
+}
+
+impl UnaryKernel {
+    /// The least and greatest real argument with a real value.
+    #[inline]
+    pub fn domain(self) -> (f64, f64) {
+        match self {
+            Self::Sqrt | Self::Log | Self::Log2 | Self::Log10 => (0.0, f64::INFINITY),
+            Self::Asin | Self::Acos | Self::Atanh => (-1.0, 1.0),
+            Self::Acosh => (1.0, f64::INFINITY),
+            _ => (f64::NEG_INFINITY, f64::INFINITY),
+        }
+    }
+
+    #[inline]
+    pub fn turns_complex(self, x: f64) -> bool {
+        let (low, high) = self.domain();
+        (x < low) | (x > high)
+    }
+
+    /// The value at a number that may be real or complex.
+    pub fn of_number(self, z: C64) -> C64 {
+        if z.im == 0.0 && !self.turns_complex(z.re) {
+            self.real(z.re).into()
+        } else {
+            self.complex(z)
+        }
+    }
+
+    pub fn turns_any_complex(self, elements: &[f64]) -> bool {
+        let (low, high) = self.domain();
+        low.is_finite()
+            && simd::run(|| elements.iter().fold(false, |found, &x| found | (x < low) | (x > high)))
+    }
+
+    /// As [`real`](Self::real) on part of a large array, by a vector function where there is one.
+    pub fn map_large(self, elements: &mut [f64]) {
+        fn each(elements: &mut [f64], f: impl Fn(f64) -> f64) {
+            simd::zip(elements, Operand::InPlace, Operand::Same(0.0), |x, _| f(x));
+        }
+        match self {
+            Self::Exp => simd::apply(simd::Exp, elements),
+            Self::Log => simd::apply(simd::Log, elements),
+            Self::Sin => simd::apply(simd::SIN, elements),
+            Self::Cos => simd::apply(simd::COS, elements),
+            Self::Tanh => simd::apply(simd::Tanh, elements),
+            Self::Abs => each(elements, f64::abs),
+            Self::Sqrt => each(elements, f64::sqrt),
+            Self::Floor => each(elements, f64::floor),
+            Self::Ceil => each(elements, f64::ceil),
+            Self::Round => each(elements, f64::round),
+            Self::Fix => each(elements, f64::trunc),
+            _ => self.map_in_place(elements),
+        }
+    }
+
+    pub fn rounds(self) -> bool {
+        matches!(self, Self::Floor | Self::Ceil | Self::Round | Self::Fix)
+    }
+
+    /// Whether an integer argument gives an integer of its class.
+    fn keeps_integers(self) -> bool {
+        self.rounds() || matches!(self, Self::Abs | Self::Sign)
+    }
+
+    /// The function of each element of an arithmetic value.
+    pub fn apply(self, x: &Value) -> Result<Value> {
+        let class = x.class();
+        match self {
+            Self::Abs if class.is_integer() => {
+                return Value::from_integers(&x.to_integers()?.map(|n| n.abs())?, class);
+            }
+            Self::Sign if class.is_integer() => {
+                return self.apply(&x.to_real()?.into())?.cast(class);
+            }
+            _ if class.is_integer() && self.keeps_integers() => return Ok(x.clone()),
+            _ => {}
+        }
+        let result = if x.is_complex() {
+            Value::from(x.to_complex()?.map(|&z| self.complex(z))?)
+        } else {
+            let real = x.to_real()?;
+            if self.turns_any_complex(&real) {
+                real.map(|&x| self.of_number(x.into()))?.into()
+            } else {
+                let mut result = real.try_clone()?;
+                if result.len() < LARGE {
+                    self.map_in_place(&mut result)
+                } else {
+                    self.map_large(&mut result)
+                }
+                result.into()
+            }
+        };
+        result.cast(class.float())
+    }
+}

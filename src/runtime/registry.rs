@@ -1,0 +1,91 @@
+//! The library by name: its functions and its classes.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Builtin, BuiltinClass, NamedBuiltin, Session, Trait};
+use crate::value::{ObjectClass, Value};
+
+/// What the library holds besides its functions.
+#[derive(Debug)]
+pub struct Catalogue {
+    pub classes: &'static [&'static BuiltinClass],
+    /// The few classes that are written in the language itself: each name with its source.
+    pub class_sources: &'static [(&'static str, &'static str)],
+    /// Each family of functions that we know and do not provide, with its names, separated by
+    /// spaces.
+    pub absent: &'static [(&'static str, &'static str)],
+    /// Builds the class whose methods overload builtins for sparse arguments.
+    pub sparse_class: fn(&Registry) -> ObjectClass,
+    /// The class of the object that a plain number stands for, as a graphics handle does.
+    pub class_of_handle: fn(&mut Session, &Value) -> Option<&'static BuiltinClass>,
+}
+
+#[derive(Debug)]
+pub struct Registry {
+    pub catalogue: Catalogue,
+    builtins: FxHashMap<&'static str, &'static Builtin>,
+    /// The prefixes of dotted names, such as `containers`.
+    packages: Vec<&'static str>,
+    seeing_callers: Vec<&'static str>,
+    sparse_class: OnceCell<Rc<ObjectClass>>,
+}
+
+impl Registry {
+    pub fn new(catalogue: Catalogue) -> Self {
+        Self {
+            catalogue,
+            builtins: FxHashMap::default(),
+            packages: Vec::new(),
+            seeing_callers: Vec::new(),
+            sparse_class: OnceCell::new(),
+        }
+    }
+
+    pub fn add(&mut self, table: &'static [Builtin]) {
+        for named in table.iter().flat_map(Builtin::each_name) {
+            let earlier = self.builtins.insert(named.name, named.builtin);
+            debug_assert!(earlier.is_none(), "{} is declared twice", named.name);
+            self.packages.extend(named.name.split_once('.').map(|(package, _)| package));
+            self.seeing_callers.extend(named.has(Trait::SeesCallers).then_some(named.name));
+        }
+    }
+
+    pub fn find(&self, name: &str) -> Option<NamedBuiltin> {
+        self.builtins.get_key_value(name).map(|(&name, &builtin)| NamedBuiltin { name, builtin })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &'static Builtin)> {
+        self.builtins.iter().map(|(&name, &builtin)| (name, builtin))
+    }
+
+    pub fn is_package(&self, name: &str) -> bool {
+        self.packages.contains(&name)
+    }
+
+    pub fn find_class(&self, name: &str) -> Option<&'static BuiltinClass> {
+        self.catalogue.classes.iter().copied().find(|class| class.name == name)
+    }
+
+    /// Whether some class that is written in Rust has a method of this name.
+    pub fn is_method(&self, name: &str) -> bool {
+        self.catalogue.classes.iter().any(|class| class.resolved().methods().contains_key(name))
+    }
+
+    pub fn sparse_class(&self) -> &Rc<ObjectClass> {
+        self.sparse_class.get_or_init(|| Rc::new((self.catalogue.sparse_class)(self)))
+    }
+
+    /// Whether `code` names a builtin that reaches the variables of a calling function.
+    pub fn may_see_callers(&self, code: &str) -> bool {
+        self.seeing_callers.iter().any(|name| code.contains(name))
+    }
+
+    /// The family of a function that we know and do not provide.
+    pub fn absent_family(&self, name: &str) -> Option<&'static str> {
+        let lists = |names: &str| names.split_whitespace().any(|known| known == name);
+        self.catalogue.absent.iter().find(|(_, names)| lists(names)).map(|&(family, _)| family)
+    }
+}

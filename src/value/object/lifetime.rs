@@ -1,0 +1,74 @@
+//! The end of a handle object's life: pending destructors, and when to look for cycles.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use super::{Object, cycles};
+
+/// The fewest newly tracked objects that start a collection.
+const MIN_COLLECTION_INTERVAL: usize = 64;
+
+thread_local! {
+    static NEEDS_SWEEP: Cell<bool> = const { Cell::new(false) };
+    /// Unreachable objects whose `delete` method is due, oldest first.
+    static DUE: RefCell<Vec<Rc<Object>>> = const { RefCell::new(Vec::new()) };
+    /// How many live objects have a `delete` method that has not run.
+    static PENDING_DESTRUCTORS: Cell<isize> = const { Cell::new(0) };
+    /// The handle objects that a container has been stored in. Every cycle passes through one.
+    static TRACKED: RefCell<Vec<Weak<Object>>> = const { RefCell::new(Vec::new()) };
+    static UNTIL_COLLECTION: Cell<usize> = const { Cell::new(MIN_COLLECTION_INTERVAL) };
+}
+
+pub(super) fn count_pending_destructor(change: isize) {
+    PENDING_DESTRUCTORS.set(PENDING_DESTRUCTORS.get() + change);
+}
+
+/// Whether keeping a value alive for longer than its variable could delay a destructor.
+pub fn has_pending_destructors() -> bool {
+    PENDING_DESTRUCTORS.get() > 0
+}
+
+pub(super) fn queue_destructor(object: Rc<Object>) {
+    object.mark_deleted();
+    NEEDS_SWEEP.set(DUE.try_with(|due| due.borrow_mut().push(object)).is_ok());
+}
+
+#[cold]
+pub(super) fn track(object: &Rc<Object>) {
+    TRACKED.with_borrow_mut(|tracked| tracked.push(Rc::downgrade(object)));
+    UNTIL_COLLECTION.set(UNTIL_COLLECTION.get().saturating_sub(1));
+    if UNTIL_COLLECTION.get() == 0 {
+        NEEDS_SWEEP.set(true);
+    }
+}
+
+/// Whether [`sweep`] has work. The evaluator asks after each statement.
+#[inline]
+pub fn needs_sweep() -> bool {
+    NEEDS_SWEEP.get()
+}
+
+/// Frees unreachable cycles if it is time, and gives the objects whose `delete` method is due.
+pub fn sweep() -> Vec<Rc<Object>> {
+    if UNTIL_COLLECTION.get() == 0 {
+        collect_cycles();
+    }
+    NEEDS_SWEEP.set(false);
+    DUE.take()
+}
+
+fn collect_cycles() {
+    let found = TRACKED.with_borrow_mut(|tracked| {
+        tracked.retain(|object| object.strong_count() > 0);
+        cycles::find_garbage(tracked.iter().filter_map(Weak::upgrade))
+    });
+    // Waiting in proportion to the live data keeps the total cost of collections linear.
+    UNTIL_COLLECTION.set(found.live_values.max(MIN_COLLECTION_INTERVAL));
+    for object in found.garbage {
+        if object.needs_destructor.get() {
+            queue_destructor(object);
+        }
+    }
+    // A destructor may read anything that its object reaches, so those wait for the next collection.
+    found.clearable.iter().for_each(|object| object.data.clear());
+}
