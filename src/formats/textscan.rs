@@ -165,8 +165,16 @@ fn parse_format(format: &[u8], options: &Options) -> Result<Vec<Conversion>> {
     Ok(conversions)
 }
 
-/// The columns, and how many bytes they took.
-pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<(Vec<Value>, usize)> {
+pub struct Scan {
+    pub columns: Vec<Value>,
+    /// How many bytes were read.
+    pub length: usize,
+    /// The row and the field, from 1, that did not fit the format and so ended the scan.
+    pub mismatch: Option<[usize; 2]>,
+}
+
+pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<Scan> {
+    let mut mismatch = None;
     let mut scanner =
         Scanner { rest: input.strip_prefix(b"\xef\xbb\xbf").unwrap_or(input), options };
     (0..options.header_lines.min(input.len())).for_each(|_| scanner.skip_line());
@@ -197,6 +205,7 @@ pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<(Vec<Value
             } else if scanner.convert(conversion, next).is_some() {
                 continue;
             } else if options.stops_quietly {
+                mismatch = (!scanner.rest.is_empty()).then_some([row, index + 1]);
                 break 'rows;
             }
             bail!("Read error in field {} of row {row}", index + 1);
@@ -209,7 +218,8 @@ pub fn scan(input: &[u8], format: &[u8], options: &Options) -> Result<(Vec<Value
         .into_iter()
         .filter(|conversion| conversion.is_kept)
         .map(Conversion::into_column);
-    Ok((columns.collect::<Result<_>>()?, input.len() - scanner.rest.len()))
+    let columns = columns.collect::<Result<_>>()?;
+    Ok(Scan { columns, length: input.len() - scanner.rest.len(), mismatch })
 }
 
 #[derive(Clone, Copy)]
@@ -320,10 +330,18 @@ impl<'a> Scanner<'a> {
         let text = match &conversion.kind {
             Kind::Literal(literal) => take_prefix(&mut self.rest, literal).then_some(None)?,
             &Kind::Number(class) => {
-                let start = self.rest;
-                let number = self.number(width, conversion.decimals)?;
-                let written =
-                    || str::from_utf8(&start[..start.len() - self.rest.len()]).ok()?.parse().ok();
+                // Spreadsheets can put every cell in quotes.
+                let mut ahead = *self;
+                let is_quoted = take_prefix(&mut ahead.rest, b"\"");
+                let start = ahead.rest;
+                let number = match is_quoted && start.starts_with(b"\"") {
+                    true => self.options.empty_value.into(),
+                    false => ahead.number(width, conversion.decimals)?,
+                };
+                let digits = &start[..start.len() - ahead.rest.len()];
+                (!is_quoted || take_prefix(&mut ahead.rest, b"\"")).then_some(())?;
+                *self = ahead;
+                let written = || str::from_utf8(digits).ok()?.parse().ok();
                 conversion.exact.extend(
                     class.is_wide_integer().then(|| written().unwrap_or(number.re.round() as i128)),
                 );

@@ -8,12 +8,14 @@ mod json;
 mod load;
 mod name_patterns;
 mod prompts;
+mod ranges;
 mod read_tables;
 mod save;
 mod scanning;
 mod stand_ins;
 mod streams;
 mod text;
+mod workbooks;
 mod write_tables;
 
 use std::fs::File;
@@ -37,6 +39,7 @@ pub const TABLES: &[&[Builtin]] = &[
     scanning::BUILTINS,
     streams::BUILTINS,
     text::BUILTINS,
+    workbooks::BUILTINS,
     write_tables::BUILTINS,
 ];
 

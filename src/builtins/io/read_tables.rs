@@ -1,16 +1,17 @@
-//! Reading tables, from text and from workbooks.
+//! Reading tables of numbers.
 
 use std::borrow::Cow;
 
+use super::ranges::{block_of, cut};
 use super::text::{decode_file, encoding_option};
+use super::workbooks::{matrix_of_cells, read_sheet};
 use super::{about_file, named_separator, read_file, unescaped};
 use crate::formats::Encoding;
 use crate::formats::table::guard::{is_guarded, without_guard};
-use crate::formats::table::{self, Cell, Gaps, Options, Rows, Separator, Table};
-use crate::formats::workbook::{self, Block, Workbook};
-use crate::ops;
+use crate::formats::table::{self, Gaps, Options, Rows, Separator, Table};
+use crate::formats::workbook::{self, Block};
 use crate::runtime::prelude::*;
-use crate::value::{NA, rearrange};
+use crate::value::NA;
 
 builtins!(
     /// `m = dlmread (file)`, `dlmread (file, separator)`,
@@ -134,10 +135,14 @@ builtins!(
             bail!("readmatrix: '{name}' is {kind}, and its FileType is not '{file_type}'");
         }
         if is_workbook {
-            let sheet = options.get("Sheet").unwrap_or(&Value::Num(1.0));
-            let cells = Workbook::open(bytes)
-                .and_then(|mut book| book.cells(sheet, range.map(|_| block), header_lines))
-                .map_err(about_file("readmatrix", &name))?;
+            let cells = read_sheet(
+                cx,
+                &name,
+                bytes,
+                options.get("Sheet"),
+                range.map(|_| block),
+                header_lines,
+            )?;
             return matrix_of_cells(&cells, !range_has_rows && header_lines.is_none());
         }
         let encoding = encoding_option(cx, &options)?;
@@ -155,71 +160,6 @@ builtins!(
         let numbers =
             table::read(&text, &options).map_err(about_file("readmatrix", &name))?.numbers;
         cut(numbers, Block { first: [0, block.first[1]], last: [usize::MAX, block.last[1]] })
-    }
-
-    /// `[numbers, texts, cells] = xlsread (file)`, `xlsread (file, sheet)`,
-    /// `xlsread (file, sheet, range)`
-    ///
-    /// Reads a sheet of an `.xlsx`, `.xls` or `.ods` workbook, by name or number: the block that
-    /// holds its numbers, the block that holds its text, and all its cells.
-    ///
-    /// >> try, xlsread ("absent.xlsx"); catch, disp ("no such file"); end
-    /// no such file
-    fn xlsread(cx: &mut Context, name: String, args: &[Value]) -> Result<(Value, Value, Value)> {
-        let is_range = |arg: &Value| arg.as_str().is_some_and(|text| text.contains(':'));
-        let (sheet, range) = match args {
-            [] => (None, None),
-            [range] if is_range(range) => (None, Some(range)),
-            [sheet] => (Some(sheet), None),
-            [sheet, range] => (Some(sheet), Some(range)),
-            // The mode `basic` asks MATLAB to read without Excel, as is always done here.
-            [sheet, range, mode] => {
-                choose_word("xlsread", "the mode", mode, &["basic", ""])?;
-                (Some(sheet), Some(range))
-            }
-            _ => return Err(invalid_call()),
-        };
-        let block_named = |range: &Value| {
-            let block = block_of(range, 1.0).ok_or_else(|| err!("xlsread: invalid range"))?;
-            let is_one_cell = range.is_char() && !is_range(range);
-            Ok::<_, Error>(if is_one_cell { Block { last: block.first, ..block } } else { block })
-        };
-        let range = range.filter(|range| !range.is_empty()).map(block_named).transpose()?;
-        let found = ["", ".xlsx", ".xls"]
-            .map(|extension| format!("{name}{extension}"))
-            .into_iter()
-            .find(|name| super::find_file(cx, name).is_some());
-        let bytes = read_file(cx, found.as_ref().unwrap_or(&name), || {
-            err!("xlsread: unable to find file '{name}'")
-        })?;
-        let sheet = sheet.filter(|sheet| !sheet.is_empty()).unwrap_or(&Value::Num(1.0));
-        let cells = match workbook::is_workbook(&bytes) {
-            true => Workbook::open(bytes)
-                .and_then(|mut book| book.cells(sheet, range, None))
-                .map_err(about_file("xlsread", &name))?,
-            false => bail!("xlsread: '{name}' is not a workbook; readmatrix reads text tables"),
-        };
-        let texts = cells.map(|cell| if cell.is_char() { cell.clone() } else { "".into() })?;
-        let raw = cells.map(|cell| {
-            if cell.is_empty() && !cell.is_char() { f64::NAN.into() } else { cell.clone() }
-        })?;
-        Ok((
-            cut(numbers_in(&cells)?, block_around(&cells, is_number))?,
-            cut(texts.into(), block_around(&cells, Value::is_char))?,
-            raw.into(),
-        ))
-    }
-
-    /// `names = sheetnames (file)`
-    ///
-    /// The names of the sheets of a workbook.
-    ///
-    /// >> try, sheetnames ("absent.xlsx"); catch, disp ("no such file"); end
-    /// no such file
-    fn sheetnames(cx: &mut Context, name: String) -> Result<Value> {
-        let bytes = read_file(cx, &name, || err!("sheetnames: unable to find file '{name}'"))?;
-        let names = Workbook::open(bytes).map_err(about_file("sheetnames", &name))?.sheet_names();
-        Ok(Array::column(names.into_iter().map(Value::from).collect()).into())
     }
 
     /// `data = importdata (file)`, `importdata (file, separator, header_lines)`,
@@ -311,77 +251,6 @@ fn delimiter_of(given: &Value) -> Result<Option<Separator>> {
         }
     }
     separator_of(&Value::Char(Array::row(bytes).into(), crate::value::Quote::Double))
-}
-
-/// A range that is written as text, or as its corners counted from `origin`.
-fn block_of(range: &Value, origin: f64) -> Option<Block> {
-    if let Some(text) = range.as_str() {
-        return Block::parse(&text);
-    }
-    let corners: Vec<usize> = range
-        .to_real()
-        .ok()?
-        .iter()
-        .map(|&at| (at >= origin).then_some((at - origin) as usize))
-        .collect::<Option<_>>()?;
-    match corners[..] {
-        [row] if origin > 0.0 => Some(Block { first: [row, 0], ..Block::ALL }),
-        [row, col] if origin > 0.0 => Some(Block { first: [row, col], ..Block::ALL }),
-        [top, left, bottom, right] => Some(Block { first: [top, left], last: [bottom, right] }),
-        _ => None,
-    }
-}
-
-fn cut(value: Value, block: Block) -> Result<Value> {
-    let rows = block.span(0, value.rows());
-    let cols = block.span(1, value.cols());
-    if rows.is_empty() || cols.is_empty() {
-        return ops::resize(&value, Shape::EMPTY);
-    } else if (rows.len(), cols.len()) == (value.rows(), value.cols()) {
-        return Ok(value);
-    }
-    rearrange!(value, |array, _| Array::from_fn(rows.len(), cols.len(), |row, col| Clone::clone(
-        array.at(rows.start + row, cols.start + col)
-    )))
-}
-
-fn is_number(cell: &Value) -> bool {
-    cell.as_f64().is_some()
-}
-
-fn numbers_in(cells: &Array<Value>) -> Result<Value> {
-    Ok(cells.map(|cell| cell.as_f64().unwrap_or(f64::NAN))?.into())
-}
-
-/// What `readmatrix` makes of a sheet. Numbers that are stored as text count as numbers.
-fn matrix_of_cells(cells: &Array<Value>, has_header: bool) -> Result<Value> {
-    let number_in = |cell: &Value| match cell.as_str().map(|text| Cell::read(text.trim())) {
-        Some(Cell::Number(number)) => Some(number),
-        _ => cell.as_f64(),
-    };
-    let is_data = |row: &usize| {
-        let row = || (0..cells.cols()).map(|col| cells.at(*row, col));
-        let is_missing = |cell: &Value| cell.as_str().is_some_and(|s| table::is_missing_value(&s));
-        let words = row().filter(|cell| cell.is_char() && number_in(cell).is_none());
-        // Column names may be years, and only a first column may hold labels.
-        let has_names = words.filter(|cell| !is_missing(cell)).count() > 1;
-        row().any(is_number)
-            || !has_names && row().any(|cell| is_missing(cell) || number_in(cell).is_some())
-    };
-    let first_row = if has_header { (0..cells.rows()).find(is_data) } else { Some(0) };
-    let numbers = cells.map(|cell| number_in(cell).unwrap_or(f64::NAN))?;
-    cut(numbers.into(), Block { first: [first_row.unwrap_or(usize::MAX), 0], ..Block::ALL })
-}
-
-/// The smallest block that holds every cell that is wanted.
-fn block_around(cells: &Array<Value>, is_wanted: fn(&Value) -> bool) -> Block {
-    let places = (0..cells.len())
-        .filter(|&k| is_wanted(&cells[k]))
-        .map(|k| [k % cells.rows(), k / cells.rows()]);
-    places.fold(Block { first: [usize::MAX; 2], last: [0; 2] }, |block, place| Block {
-        first: [0, 1].map(|dim| block.first[dim].min(place[dim])),
-        last: [0, 1].map(|dim| block.last[dim].max(place[dim])),
-    })
 }
 
 /// The text that a cell was written for: its quotes are single again, and it has no guard.

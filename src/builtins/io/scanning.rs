@@ -4,7 +4,7 @@ use super::streams::read_text;
 use super::text::{decode_file, encoding_option};
 use super::{read_file, unescaped};
 use crate::formats::scanf::scanf;
-use crate::formats::textscan::{self, Options};
+use crate::formats::textscan::{self, Options, Scan};
 use crate::formats::{Encoding, is_unmarked_utf16};
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
@@ -78,20 +78,22 @@ builtins!(
     ///    3   5
     fn textscan(cx: &mut Context, source: &Value, args: &[Value]) -> Result<(Value, usize, Value)> {
         let request = Request::parse(cx, args)?;
-        let (columns, position) = match source.as_bytes() {
+        let scan = match source.as_bytes() {
             Some(text) => request.run(text)?,
             None => read_text(cx, source.to_f64()? as i64, |stream| {
                 let text = stream.peek_text(usize::MAX)?;
                 let scanned = request.run(text);
                 let is_utf16 = is_unmarked_utf16(text);
                 stream.text.has_faults |= is_utf16;
-                stream.take_text(scanned.as_ref().map_or(0, |scanned| scanned.1));
+                stream.take_text(scanned.as_ref().map_or(0, |scan| scan.length));
                 stream.check_next_character()?;
                 stream.check_end()?;
-                Ok(scanned.map(|(columns, _)| (columns, stream.position().unwrap_or(0) as usize)))
+                let length = stream.position().unwrap_or(0) as usize;
+                Ok(scanned.map(|scan| Scan { length, ..scan }))
             })??,
         };
-        Ok((Array::row(columns).into(), position, "".into()))
+        let position = scan.length;
+        Ok((Array::row(request.columns_of(cx, scan)?).into(), position, "".into()))
     }
 
     /// `[a, b, ...] = strread (text, format, ...)`, `[a, b, ...] = textread (file, format, ...)`
@@ -136,11 +138,12 @@ builtins!(
         }
         let text = source.as_bytes().ok_or_else(invalid_call)?;
         if cx.name == "strread" {
-            return Ok(request.run(text)?.0);
+            return request.columns_of(cx, request.run(text)?);
         }
         let name = String::from_utf8_lossy(text);
         let bytes = read_file(cx, &name, || err!("textread: could not open '{name}' for reading"))?;
-        Ok(request.run(decode_file(cx, &name, &bytes, request.encoding)?.as_bytes())?.0)
+        let text = decode_file(cx, &name, &bytes, request.encoding)?;
+        request.columns_of(cx, request.run(text.as_bytes())?)
     }
 );
 
@@ -149,6 +152,8 @@ struct Request {
     format: Vec<u8>,
     options: Options,
     collects: bool,
+    /// Whether the call says what is to happen at a field that does not fit.
+    expects_mismatch: bool,
     encoding: Option<Encoding>,
 }
 
@@ -230,17 +235,36 @@ impl Request {
                 .filter(|count| *count >= 0.0)
                 .map_or(usize::MAX, |count| count as usize),
         };
-        Ok(Self { caller, format, options, collects: given.flag("CollectOutput")?, encoding })
+        let expects_mismatch = given.get("ReturnOnError").is_some();
+        let collects = given.flag("CollectOutput")?;
+        Ok(Self { caller, format, options, collects, expects_mismatch, encoding })
     }
 
-    fn run(&self, text: &[u8]) -> Result<(Vec<Value>, usize)> {
-        let (columns, position) =
-            textscan::scan(text, &self.format, &self.options).map_err(|mut error| {
-                error.message = format!("{}: {}", self.caller, error.message);
-                error
-            })?;
+    fn run(&self, text: &[u8]) -> Result<Scan> {
+        textscan::scan(text, &self.format, &self.options).map_err(|mut error| {
+            error.message = format!("{}: {}", self.caller, error.message);
+            error
+        })
+    }
+
+    /// The results of a scan, with a warning if it stopped where that can hardly be meant.
+    fn columns_of(
+        &self,
+        cx: &mut Context,
+        Scan { columns, mismatch, .. }: Scan,
+    ) -> Result<Vec<Value>> {
+        // Scripts read a block of a file by scanning until a later row starts with something else.
+        if let Some([row, field]) = mismatch.filter(|&[row, field]| row == 1 || field > 1)
+            && !self.expects_mismatch
+        {
+            let message = format!(
+                "{}: field {field} of row {row} does not fit the format, so the rest was not read",
+                self.caller
+            );
+            cx.warn("mini-octave:scan-stopped", &message)?;
+        }
         if !self.collects {
-            return Ok((columns, position));
+            return Ok(columns);
         }
         let rows = columns.iter().map(Value::rows).max().unwrap_or(0);
         let padded = |column: &Value| {
@@ -255,9 +279,6 @@ impl Request {
         let joined = |alike: &[Value]| {
             ops::concat(&alike.iter().map(padded).collect::<Result<Vec<_>>>()?, 1, Joining::Strict)
         };
-        Ok((
-            columns.chunk_by(|a, b| a.class() == b.class()).map(joined).collect::<Result<_>>()?,
-            position,
-        ))
+        columns.chunk_by(|a, b| a.class() == b.class()).map(joined).collect()
     }
 }

@@ -218,6 +218,7 @@ pub fn count_header<'a>(
     let is_data = |(index, line): &(usize, &Census)| {
         line.cells == typical.cells
             && line.texts <= texts
+            && (line.texts == 0 || line.starts_with_text == typical.starts_with_text)
             && (line.missing > 0 || line.texts > 0 && names_at.is_some_and(|at| at < *index))
     };
     header.len() - header.iter().enumerate().rev().take_while(is_data).count()
