@@ -95,7 +95,7 @@ impl Target {
                 named => named?,
             },
             Self::Existing(path, old) => match successor(&path, &old.as_file().metadata()?)? {
-                Some(draft) => match draft.filled(bytes)?.swap_for(&path) {
+                Some(draft) => match draft.filled(bytes)?.swap_for(&path, old.as_file()) {
                     // A file that is a mount point, or is open on Windows, cannot be renamed over.
                     Err(error)
                         if matches!(
@@ -233,14 +233,40 @@ impl Draft {
         }
     }
 
-    /// Puts it in the place of a file that the caller has locked.
-    fn swap_for(self, path: &Path) -> io::Result<()> {
+    /// Puts it in the place of the file `old`, which the caller has locked.
+    fn swap_for(self, path: &Path, old: &File) -> io::Result<()> {
         // Only a file with a name can be renamed. The name depends on the target alone, so that the
         // next write removes what a kill between these steps has left.
         let hash = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, path.file_name());
         let stage = path.with_file_name(format!(".saving-{hash:x}"));
         _ = fs::remove_file(&stage);
+        // The next writer must wait until the staging name is free again.
+        let successor = self.file().try_clone()?;
+        _ = successor.try_lock();
         self.name(&stage)?;
+        if is_rewritten_rapidly(old) && exchange(&stage, path) {
+            return fs::remove_file(&stage);
+        }
         fs::rename(&stage, path).inspect_err(|_| _ = fs::remove_file(&stage))
     }
+}
+
+/// Whether a file was written within the last second. Renaming over a file makes some file systems
+/// send the new one to the disk first. That guards against power cuts, but slows a loop of saves
+/// tenfold.
+fn is_rewritten_rapidly(file: &File) -> bool {
+    let modified = file.metadata().and_then(|about| about.modified());
+    modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < Duration::from_secs(1)))
+}
+
+/// Swaps two files in one step. Returns false where the system cannot.
+#[cfg(target_os = "linux")]
+fn exchange(first: &Path, second: &Path) -> bool {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn exchange(_first: &Path, _second: &Path) -> bool {
+    false
 }
