@@ -167,11 +167,9 @@ fn descriptions(cx: &mut Context) -> BTreeMap<String, String> {
         all.insert((*name).to_owned(), help.split_once("\n\n").unwrap_or_default().1.to_owned());
     }
     for (name, path) in function_files(&cx.session().path) {
-        let bytes = std::fs::read(path).unwrap_or_default();
-        all.insert(
-            name,
-            help_comment(&decode(&bytes, cx.session().encoding), 0).unwrap_or_default(),
-        );
+        let bytes = std::fs::read(&path).unwrap_or_default();
+        let encoding = cx.session().encoding_of(&path).unwrap_or(cx.session().encoding);
+        all.insert(name, help_comment(&decode(&bytes, encoding), 0).unwrap_or_default());
     }
     all
 }

@@ -45,7 +45,8 @@ impl Syntax<'_> {
 
     fn census(self, line: Line) -> Census {
         let cells = self.separator.cells(self.before_comment(line.text));
-        let mut census = Census { cells: cells.len(), ..Census::default() };
+        let indent = cells.iter().take_while(|cell| cell.is_empty()).count();
+        let mut census = Census { cells: cells.len(), indent, ..Census::default() };
         for (index, text) in cells.into_iter().enumerate() {
             match Cell::read(text) {
                 Cell::Empty => continue,
@@ -79,6 +80,8 @@ struct Census {
     texts: usize,
     /// Cells such as `N/A`.
     missing: usize,
+    /// The number of empty cells before the first filled one.
+    indent: usize,
     /// The number of cells up to the last filled one.
     width: usize,
     starts_with_text: bool,
@@ -92,17 +95,25 @@ pub struct Comments<'a> {
     model: Option<(Line<'a>, Census)>,
     /// Whether the rows start with labels.
     has_labels: bool,
+    /// The line at which the notes at the top of the file have ended.
+    preamble_end: usize,
 }
 
 impl<'a> Comments<'a> {
-    pub fn new<'t: 'a>(lines: impl Iterator<Item = Line<'t>>, syntax: Syntax<'a>) -> Self {
+    pub fn new<'t: 'a>(
+        lines: impl Iterator<Item = Line<'t>>,
+        syntax: Syntax<'a>,
+        starts_at_top: bool,
+    ) -> Self {
         let needed = if syntax.is_numeric { 0 } else { SAMPLE_LINES };
         let unmarked = lines.filter(|line| !has_comment_mark(line.text)).take(needed);
         let mut rows: Vec<_> = unmarked.map(|line| (line, syntax.census(line))).collect();
+        let preamble_end = rows.first().filter(|_| starts_at_top).map_or(0, |row| row.0.number);
         rows.retain(|(_, census)| census.numbers > 0);
         let usual_cells = rows.get(rows.len() / 2).map(|(_, census)| census.cells);
         Self {
             syntax,
+            preamble_end,
             has_labels: 2 * rows.iter().filter(|row| row.1.starts_with_text).count() >= rows.len(),
             model: rows.into_iter().find(|(_, census)| Some(census.cells) == usual_cells),
         }
@@ -135,7 +146,7 @@ impl<'a> Comments<'a> {
         census.cells == model.cells
             && is_spaced_alike
             && !is_parted_by_blanks
-            && line.number > model_line.number
+            && line.number > self.preamble_end
             && census.numbers > 0
             && Cell::read(label) == Cell::Text
     }
@@ -218,7 +229,7 @@ pub fn count_header<'a>(
     let is_data = |(index, line): &(usize, &Census)| {
         line.cells == typical.cells
             && line.texts <= texts
-            && (line.texts == 0 || line.starts_with_text == typical.starts_with_text)
+            && (line.texts == 0 || line.indent == typical.indent)
             && (line.missing > 0 || line.texts > 0 && names_at.is_some_and(|at| at < *index))
     };
     header.len() - header.iter().enumerate().rev().take_while(is_data).count()

@@ -88,7 +88,8 @@ pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
     let candidates: &[u8] = if pads && options.separator.is_none() { b";\t,|:" } else { b";\t,|" };
     let found =
         layout::find_separator(lines.clone(), options.separator.clone(), candidates, is_numeric);
-    let comments = Comments::new(lines.clone(), Syntax { separator: &found, is_numeric });
+    let syntax = Syntax { separator: &found, is_numeric };
+    let comments = Comments::new(lines.clone(), syntax, options.skipped_lines == 0);
     let leading_comments = lines.clone().take_while(|&line| comments.is_comment(line)).count();
     let header_count = match options.rows {
         // Scripts that name a separator count a comment at the top as the header row that they

@@ -13,6 +13,7 @@ show(@readmatrix, labelled); show(@imported, labelled); show(@csvread, labelled,
 show(@readmatrix, "id,a\n#1,3\n#2,4\n");
 show(@readmatrix, "Body % fat,1,2\nmass,3,4\n");
 show(@readmatrix, "x 1 2\n%fat 3 4\n% a note\ny 5 6\n");
+show(@readmatrix, "# rate,100\nid,a\n% of all,5\n1,2\n");
 disp('comments');
 show(@readmatrix, "# made on May 5, 2024\n1,2\n#3,4\n5,6 % checked\n");
 show(@load, "1,2\n# of rooms,3\n5,6\n");
