@@ -26,8 +26,8 @@ impl Endian {
 /// Runs `$body` with `$type` as the type in which a class is stored. Logical and char are bytes.
 macro_rules! with_storage {
     ($class:expr, $type:ident => $body:expr) => {
-        with_storage!(@match $class, $type, $body, Double f64, Single f32, Int8 i8, Int16 i16, Int32 i32, Int64 i64,
-            Uint16 u16, Uint32 u32, Uint64 u64)
+        with_storage!(@match $class, $type, $body, Double f64, Single f32, Int8 i8, Int16 i16,
+            Int32 i32, Int64 i64, Uint16 u16, Uint32 u32, Uint64 u64)
     };
     (@match $class:expr, $type:ident, $body:expr, $($variant:ident $element:ty),+) => {
         match $class {

@@ -372,7 +372,10 @@ impl<'a> Scanner<'a> {
         };
         conversion.texts.extend(text.filter(|_| conversion.is_kept).map(Value::text));
         // The rest of a line, as in `%[^\n]`, may be nothing, and then must not be the next line.
-        let is_rest_of_line = matches!(next, Some(Conversion { kind: Kind::Set(members), .. }) if !members[usize::from(b'\n')]);
+        let is_rest_of_line = match next.map(|next| &next.kind) {
+            Some(Kind::Set(members)) => !members[usize::from(b'\n')],
+            _ => false,
+        };
         let mut ahead = *self;
         ahead.skip_blanks(false);
         if literal.is_none() && !(is_rest_of_line && ahead.take_line_end())
@@ -421,7 +424,10 @@ impl<'a> Scanner<'a> {
             (first, length) = (scaled, length + 1 + sign + digits);
         }
         self.take(length);
-        let is_unit = |text: &[u8]| matches!(text, [b'i' | b'j', after @ ..] if !after.first().is_some_and(u8::is_ascii_alphanumeric));
+        let is_unit = |text: &[u8]| {
+            matches!(text.first(), Some(b'i' | b'j'))
+                && !text.get(1).is_some_and(u8::is_ascii_alphanumeric)
+        };
         match fast_float2::parse_partial::<f64, _>(self.rest) {
             _ if is_unit(self.rest) => Some(C64::new(0.0, first)).inspect(|_| _ = self.take(1)),
             Ok((second, length))

@@ -86,7 +86,12 @@ fn outline(value: &Value) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn nested_values_come_back(value in nested_value()) {
@@ -113,26 +118,36 @@ proptest! {
     }
 
     #[test]
-    fn a_flipped_bit_is_read_or_refused_with_a_reason(value in nested_value(), place in any::<prop::sample::Index>(), bit in 0..8) {
+    fn a_flipped_bit_is_read_or_refused_with_a_reason(
+        value in nested_value(),
+        place in any::<prop::sample::Index>(),
+        bit in 0..8,
+    ) {
         for format in NESTING_FORMATS {
             let mut bytes = written(&value, format);
             *place.get_mut(&mut bytes) ^= 1u8 << bit;
-            prop_assert!(saved::read(&bytes).err().is_none_or(|error| error.is_catchable() && !error.message.is_empty()));
+            let error = saved::read(&bytes).err();
+            prop_assert!(error.is_none_or(|it| it.is_catchable() && !it.message.is_empty()));
         }
     }
 
     #[test]
-    fn no_label_makes_a_row_vanish(labels in vec("[#%]? ?[a-c]{1,3}( [#%] ?[a-c])?", 1..5), has_names in any::<bool>()) {
+    fn no_label_makes_a_row_vanish(
+        labels in vec("[#%]? ?[a-c]{1,3}( [#%] ?[a-c])?", 1..5),
+        header in prop::sample::select(vec!["", "name,x,y\n"]),
+    ) {
         let rows = labels.iter().enumerate().map(|(row, label)| format!("{label},{row},7\n"));
-        let text = String::from_iter(has_names.then(|| "name,x,y\n".to_owned()).into_iter().chain(rows));
+        let text = header.to_owned() + &String::from_iter(rows);
         let options = table::Options { gaps: Gaps::Mark, ..Default::default() };
         let numbers = table::read(&text, &options).unwrap().numbers.to_real().unwrap();
-        prop_assert_eq!(numbers.col(1), Vec::from_iter((0..labels.len()).map(|row| row as f64)), "{}", text);
+        let expected = Vec::from_iter((0..labels.len()).map(|row| row as f64));
+        prop_assert_eq!(numbers.col(1), expected, "{}", text);
     }
 
     #[test]
     fn a_guarded_cell_is_no_formula_and_comes_back(text in "['=+@a1 -]{0,5}") {
-        let cell = Vec::from_iter(needs_guard(text.as_bytes()).then_some(GUARD).into_iter().chain(text.bytes()));
+        let guard = needs_guard(text.as_bytes()).then_some(GUARD);
+        let cell = Vec::from_iter(guard.into_iter().chain(text.bytes()));
         prop_assert!(!matches!(cell[..], [b'=' | b'@', _, ..]));
         prop_assert_eq!(without_guard(&cell), text.as_bytes());
     }
@@ -162,7 +177,8 @@ proptest! {
             let back = picture::read(&bytes, &Pages::All).unwrap();
             prop_assert!(is_equal(&back[0].pixels, &image.pixels, false).unwrap());
             *place.get_mut(&mut bytes) ^= byte & 7;
-            prop_assert!(picture::read(&bytes, &Pages::All).err().is_none_or(|error| error.is_catchable()));
+            let error = picture::read(&bytes, &Pages::All).err();
+            prop_assert!(error.is_none_or(|error| error.is_catchable()));
         }
     }
 
@@ -186,16 +202,20 @@ proptest! {
         (is_quoted, has_decimal_commas) in any::<(bool, bool)>(),
     ) {
         let cell = |hundredths: &i32| {
-            let mark = if has_decimal_commas && matches!(separator, ";" | "\t") { "," } else { "." };
+            let has_comma = has_decimal_commas && matches!(separator, ";" | "\t");
+            let mark = if has_comma { "," } else { "." };
             let text = format!("{:.2}", f64::from(*hundredths) / 100.0).replace('.', mark);
             if is_quoted { format!("\"{text}\"") } else { text }
         };
-        let lines = rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join(separator) + ending);
-        let text = header.to_owned() + &lines.collect::<String>();
-        let expected = Value::from(Array::from_fn(rows.len(), 3, |row, col| f64::from(rows[row][col]) / 100.0).unwrap());
+        let lines = rows.iter().map(|row| Vec::from_iter(row.iter().map(cell)).join(separator));
+        let text = header.to_owned() + &String::from_iter(lines.map(|line| line + ending));
+        let number = |row: usize, col: usize| f64::from(rows[row][col]) / 100.0;
+        let expected = Value::from(Array::from_fn(rows.len(), 3, number).unwrap());
         for gaps in [Gaps::Refuse, Gaps::Mark] {
-            let numbers = table::read(&text, &table::Options { gaps, ..Default::default() }).unwrap().numbers;
-            prop_assert!(is_equal(&numbers, &expected, false).unwrap(), "{text:?} gave {numbers:?}");
+            let options = table::Options { gaps, ..Default::default() };
+            let numbers = table::read(&text, &options).unwrap().numbers;
+            let is_same = is_equal(&numbers, &expected, false).unwrap();
+            prop_assert!(is_same, "{text:?} gave {numbers:?}");
         }
     }
 }
@@ -222,7 +242,8 @@ fn programs_that_append_to_one_file_lose_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let runs = ["a", "b", "c"].map(|prefix| {
         let code = format!(
-            "for k = 1:40, s = struct(sprintf('{prefix}%d', k), k); save -append all.mat -struct s; end"
+            "for k = 1:40, s = struct(sprintf('{prefix}%d', k), k); \
+             save -append all.mat -struct s; end"
         );
         start(folder.path(), "", &code)
     });

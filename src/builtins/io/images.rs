@@ -82,8 +82,8 @@ builtins!(
     fn imfinfo(cx: &mut Context, name: String, format: Option<&Value>) -> Result<Value> {
         #[rustfmt::skip]
         const FIELDS: &[&str] = &[
-            "Filename", "Format", "ColorType", "FileSize", "Width", "Height", "BitDepth", "Colormap",
-            "Orientation",
+            "Filename", "Format", "ColorType", "FileSize", "Width", "Height", "BitDepth",
+            "Colormap", "Orientation",
         ];
         let (pages, bytes) = read(cx, &name, format, &Pages::All)?;
         // Only a BigTIFF is read without being known by its first bytes.

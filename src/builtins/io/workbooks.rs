@@ -50,7 +50,8 @@ builtins!(
         let is_number_as_text = |cell: &Value| cell.is_char() && number_in(cell).is_some();
         if cx.nargout < 2 && cells.iter().any(is_number_as_text) {
             let message = format!(
-                "xlsread: '{name}' has numbers that are stored as text, which only readmatrix converts"
+                "xlsread: '{name}' has numbers that are stored as text, which only readmatrix \
+                 converts"
             );
             cx.warn("mini-octave:numbers-as-text", &message)?;
         }

@@ -113,7 +113,8 @@ builtins!(
                 .map_or_else(|| unescaped(delimiter), |byte| Ok(vec![byte]))?;
             if layout.separator.iter().any(u8::is_ascii_alphanumeric) {
                 bail!(
-                    "{}: Delimiter must be a mark such as ';', or one of comma, space, tab, semi and bar",
+                    "{}: Delimiter must be a mark such as ';', or one of comma, space, tab, \
+                     semi and bar",
                     cx.name
                 );
             }

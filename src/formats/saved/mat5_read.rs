@@ -22,9 +22,10 @@ pub const UTF32: u32 = 18;
 /// The types of data element that hold numbers.
 #[rustfmt::skip]
 pub const DATA_TYPES: [(u32, Class); 13] = [
-    (1, Class::Int8), (2, Class::Uint8), (3, Class::Int16), (4, Class::Uint16), (5, Class::Int32), (6, Class::Uint32),
-    (7, Class::Single), (9, Class::Double), (12, Class::Int64), (13, Class::Uint64), (UTF8, Class::Uint8),
-    (UTF16, Class::Uint16), (UTF32, Class::Uint32),
+    (1, Class::Int8), (2, Class::Uint8), (3, Class::Int16), (4, Class::Uint16),
+    (5, Class::Int32), (6, Class::Uint32), (7, Class::Single), (9, Class::Double),
+    (12, Class::Int64), (13, Class::Uint64), (UTF8, Class::Uint8), (UTF16, Class::Uint16),
+    (UTF32, Class::Uint32),
 ];
 
 /// The codes of arrays' classes.
@@ -38,8 +39,8 @@ const FUNCTION: u32 = 16;
 const OPAQUE: u32 = 17;
 #[rustfmt::skip]
 pub const NUMERIC: [Class; 10] = [
-    Class::Double, Class::Single, Class::Int8, Class::Uint8, Class::Int16, Class::Uint16, Class::Int32, Class::Uint32,
-    Class::Int64, Class::Uint64,
+    Class::Double, Class::Single, Class::Int8, Class::Uint8, Class::Int16, Class::Uint16,
+    Class::Int32, Class::Uint32, Class::Int64, Class::Uint64,
 ];
 
 pub const LOGICAL_FLAG: u32 = 0x200;

@@ -182,7 +182,8 @@ impl Resolver<'_> {
         let word = |position: usize| {
             let bytes = *index.get(position.checked_mul(4)?..)?.first_chunk()?;
             let is_big = self.endian == Endian::Big;
-            Some(if is_big { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) } as usize)
+            let number_of = if is_big { u32::from_be_bytes } else { u32::from_le_bytes };
+            Some(number_of(bytes) as usize)
         };
         let object = word(4)? / 4 + number.checked_mul(6)?;
         let (table, list) = match word(object + 3)? {
