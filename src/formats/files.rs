@@ -251,12 +251,14 @@ impl Draft {
     }
 }
 
-/// Whether a file was written within the last second. Renaming over a file makes some file systems
-/// send the new one to the disk first. That guards against power cuts, but slows a loop of saves
-/// tenfold.
+/// Whether a file is small and was written within the last second. Renaming over a file makes some
+/// file systems send the new one to the disk first. That guards against power cuts, but slows a
+/// loop of small saves tenfold.
 fn is_rewritten_rapidly(file: &File) -> bool {
-    let modified = file.metadata().and_then(|about| about.modified());
-    modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < Duration::from_secs(1)))
+    const SMALL_BYTES: u64 = 1 << 17;
+    let Ok(about) = file.metadata() else { return false };
+    let age = about.modified().ok().and_then(|time| time.elapsed().ok());
+    about.len() <= SMALL_BYTES && age.is_some_and(|age| age < Duration::from_secs(1))
 }
 
 /// Swaps two files in one step. Returns false where the system cannot.
