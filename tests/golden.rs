@@ -1,11 +1,12 @@
 //! One test for each script with recorded output, and for each example in the help.
 //!
-//! - `scripts/AREA/NAME.m` must succeed and print `NAME.out`. A `.m` file without one is a function
-//!   that others call.
+//! - `scripts/AREA/NAME.m` must succeed and print `NAME.ref`, which GNU Octave 10.3 printed, or
+//!   `NAME.out`, where Octave has no answer or we depart from it. A `.m` file with neither is a
+//!   function that others call.
 //! - `failing/NAME.m` must fail and report `NAME.err`.
 //!
-//! `UPDATE_GOLDEN=1 cargo test --test golden` rewrites those files from what the program prints
-//! now.
+//! `UPDATE_GOLDEN=1 cargo test --test golden` rewrites the `.out` and `.err` files from what the
+//! program prints now. It never changes a `.ref` file.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,11 +17,12 @@ use libtest_mimic::{Arguments, Failed, Trial};
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut trials = Vec::new();
-    for golden in files(root, "tests/scripts/*/*.out").chain(files(root, "tests/failing/*.err")) {
+    let patterns = ["tests/scripts/*/*.ref", "tests/scripts/*/*.out", "tests/failing/*.err"];
+    for golden in patterns.into_iter().flat_map(|pattern| files(root, pattern)) {
         trials
             .push(Trial::test(name(&golden), move || check(&golden.with_extension("m"), &golden)));
     }
-    for golden in files(root, "tests/shipped/*.out") {
+    for golden in files(root, "tests/shipped/*") {
         let script = root.join("scripts").join(golden.with_extension("m").file_name().unwrap());
         trials.push(Trial::test(name(&golden), move || check(&script, &golden)));
     }
@@ -67,7 +69,8 @@ fn check(script: &Path, golden: &Path) -> Result<(), Failed> {
         );
     }
     let printed = if must_fail { output.stderr } else { output.stdout };
-    if std::env::var_os("UPDATE_GOLDEN").is_some() {
+    let is_from_octave = golden.extension().is_some_and(|extension| extension == "ref");
+    if std::env::var_os("UPDATE_GOLDEN").is_some() && !is_from_octave {
         fs::write(golden, &printed)?;
     }
     compare(&fs::read(golden)?, &printed)
@@ -119,7 +122,8 @@ fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
         let (path, copy) = entry.map(|entry| (entry.path(), to.join(entry.file_name())))?;
         if path.is_dir() {
             copy_folder(&path, &copy)?;
-        } else if path.extension().is_none_or(|extension| extension != "out") {
+        } else if path.extension().is_none_or(|extension| extension != "out" && extension != "ref")
+        {
             fs::copy(&path, &copy)?;
         }
     }

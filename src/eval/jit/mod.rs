@@ -8,11 +8,13 @@
 //! [`translate`] turns the tree into the [`ir`] with the [`types`] that it observes, [`codegen`]
 //! makes machine code of that, and the code calls back into the [`runtime`].
 
+#[cfg_attr(not(feature = "jit"), path = "no_codegen.rs")]
 mod codegen;
 mod compiled_function;
 mod compiled_loop;
 mod deopt;
 mod hotness;
+#[cfg_attr(not(feature = "jit"), expect(dead_code, reason = "only code generation reads the IR"))]
 mod ir;
 mod loops;
 mod runtime;

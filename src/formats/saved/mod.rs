@@ -4,6 +4,7 @@ mod binary;
 mod mat4;
 mod mat5_read;
 mod mat5_write;
+#[cfg(feature = "hdf5")]
 mod mat73;
 mod matlab_objects;
 pub mod portable;
@@ -80,7 +81,12 @@ pub fn read(bytes: &[u8]) -> Result<Option<Contents>> {
         Some(Format::Binary) => binary::read(bytes)?.into(),
         Some(Format::Mat4) => mat4::read(bytes)?.into(),
         Some(Format::Mat5 | Format::Mat7) => mat5_read::read(bytes)?,
+        #[cfg(feature = "hdf5")]
         None if mat5_read::version(bytes) == Some(2) => mat73::read(bytes)?,
+        #[cfg(not(feature = "hdf5"))]
+        None if mat5_read::version(bytes) == Some(2) => {
+            bail!("MAT 7.3 files need a build with the Cargo feature 'hdf5'")
+        }
         None if bytes.starts_with(b"MATLAB")
             && bytes.get(..128).is_none_or(|header| header.contains(&0)) =>
         {

@@ -144,6 +144,9 @@ impl Drawing {
     pub fn encode(&self, format: Format, dots_per_inch: f64) -> Result<Vec<u8>> {
         match format {
             Format::Svg => Ok(self.svg.clone().into_bytes()),
+            #[cfg(not(feature = "pdf"))]
+            Format::Pdf => Err(err!("PDF needs a build with the Cargo feature 'pdf'")),
+            #[cfg(feature = "pdf")]
             Format::Pdf => {
                 let page = svg2pdf::PageOptions { dpi: PIXELS_PER_INCH as f32 };
                 // Embedding text fails on a character that no font has, where outlines draw a box.
