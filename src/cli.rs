@@ -11,11 +11,11 @@ use crate::builtins::session::{Tally, run_tests};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::eval::JitMode;
 use crate::formats::Encoding;
+use crate::frontend::repl::{self, Console};
 use crate::interpreter::Interpreter;
-use crate::plot::{self, FigureMode, FigureOptions, Figures};
+use crate::plot::{self, FigureMode, FigureOptions};
 pub use crate::process::Allocator;
-use crate::repl::{self, Console};
-use crate::runtime::Host;
+use crate::runtime::{Host, TerminalPlatform};
 use crate::{process, report};
 
 const EXAMPLES: &str = "\
@@ -103,8 +103,26 @@ impl Options {
         self.interactive || !self.has_program() && std::io::stdin().is_terminal()
     }
 
+    fn figure_options(&self) -> FigureOptions {
+        let script_name = self
+            .words
+            .first()
+            .filter(|script| *script != "-")
+            .and_then(|script| Path::new(script).file_stem());
+        FigureOptions {
+            mode: if self.no_window_system && self.figures == FigureMode::Auto {
+                FigureMode::Files
+            } else {
+                self.figures
+            },
+            folder: self.figure_dir.clone(),
+            script_name: script_name.map_or("figure".into(), |name| name.to_string_lossy().into()),
+        }
+    }
+
     fn interpreter(&self) -> Interpreter {
-        let mut interpreter = Interpreter::new();
+        let mut interpreter =
+            Interpreter::with_platform(TerminalPlatform::new(self.figure_options()));
         interpreter.set_jit(self.jit);
         if !self.wants_prompt() {
             interpreter.discard_variables_on_error();
@@ -120,20 +138,6 @@ impl Options {
             *session.state() =
                 ProgramArguments { script: script.clone(), arguments: arguments.to_vec() };
         }
-        let script_name = self
-            .words
-            .first()
-            .filter(|script| *script != "-")
-            .and_then(|script| Path::new(script).file_stem());
-        session.state::<Figures>().configure(FigureOptions {
-            mode: if self.no_window_system && self.figures == FigureMode::Auto {
-                FigureMode::Files
-            } else {
-                self.figures
-            },
-            folder: self.figure_dir.clone(),
-            script_name: script_name.map_or("figure".into(), |name| name.to_string_lossy().into()),
-        });
         interpreter
     }
 }
@@ -245,10 +249,8 @@ fn conclude(interpreter: &mut Interpreter, outcome: Result<()>) -> u8 {
         ErrorKind::Interrupt => process::INTERRUPTED_STATUS,
         _ => {
             // The status already says that the run failed.
-            let _ = interpreter
-                .session()
-                .out
-                .write_error(&report::render(&error, report::wants_colour()));
+            let session = interpreter.session();
+            _ = session.out.write_error(&report::render(&error, report::wants_colour(session)));
             1
         }
     }

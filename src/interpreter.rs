@@ -1,15 +1,16 @@
 //! The public way in: make an interpreter, run source, and get and set variables.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use nalgebra::DMatrix;
 
 use crate::builtins;
 use crate::error::{Result, bail};
 use crate::eval::{Evaluator, JitMode, StatementHook, read_source};
+use crate::interrupt::{self, Interrupt};
 use crate::limits::with_large_stack;
-use crate::plot::Figures;
-use crate::runtime::{Host, Session};
+use crate::runtime::{Host, Platform, Session, TerminalPlatform};
 use crate::value::Value;
 
 /// A workspace of variables and functions, in which source text runs.
@@ -31,6 +32,7 @@ use crate::value::Value;
 /// ```
 pub struct Interpreter {
     evaluator: Evaluator,
+    interrupt: Interrupt,
 }
 
 impl Default for Interpreter {
@@ -40,8 +42,32 @@ impl Default for Interpreter {
 }
 
 impl Interpreter {
+    /// An interpreter that uses the process's own streams and working directory.
     pub fn new() -> Self {
-        Self { evaluator: Evaluator::new(builtins::registry(), Session::default()) }
+        Self::with_platform(TerminalPlatform::default())
+    }
+
+    /// An interpreter whose streams, working directory, interrupts and figures are `platform`'s.
+    ///
+    /// ```
+    /// use mini_octave::{CapturingPlatform, Interpreter};
+    ///
+    /// let platform = CapturingPlatform::new(std::env::temp_dir())?;
+    /// let mut octave = Interpreter::with_platform(platform.clone());
+    ///
+    /// platform.push_input("21\n");
+    /// octave.run("n = input ('n? '); disp (2 * n); warning ('late'); plot (1:n)")?;
+    /// octave.show_figures()?;
+    ///
+    /// assert_eq!(platform.take_output(), "n? 42\n");
+    /// assert_eq!(platform.take_errors(), "warning: late\n");
+    /// assert_eq!(platform.take_pictures().len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_platform(platform: impl Platform + 'static) -> Self {
+        let interrupt = platform.interrupt();
+        let session = Session::new(Rc::new(platform));
+        Self { evaluator: Evaluator::new(builtins::registry(), session), interrupt }
     }
 
     /// The settings and the state other than variables, such as the load path and the display
@@ -57,6 +83,20 @@ impl Interpreter {
 
     /// Has `hook` called before each statement, or with `None` stops that. An error from it stops
     /// the statement. Nothing is compiled while a hook is set, and there is no cost without one.
+    ///
+    /// ```
+    /// use mini_octave::{Error, Interpreter};
+    ///
+    /// let mut octave = Interpreter::new();
+    /// octave.set_statement_hook(Some(Box::new(|host| {
+    ///     let (line, _column) = host.location().position();
+    ///     if line == 3 { Err(Error::new("breakpoint")) } else { Ok(()) }
+    /// })));
+    ///
+    /// let stop = octave.run("x = 1;\nx = 2;\nx = 3;").unwrap_err();
+    /// assert_eq!(stop.message, "breakpoint");
+    /// assert_eq!(octave.get("x").and_then(|x| x.as_f64()), Some(2.0));
+    /// ```
     pub fn set_statement_hook(&mut self, hook: Option<StatementHook>) {
         self.evaluator.statement_hook = hook;
     }
@@ -119,20 +159,31 @@ impl Interpreter {
         self.evaluator.set_variable(name, value.into());
     }
 
+    /// Shows the figures that have changed, as the prompt does after each statement.
+    pub fn show_figures(&mut self) -> Result<()> {
+        self.work(|evaluator| {
+            evaluator.session.figures.show_changed();
+            Ok(())
+        })
+    }
+
     /// Does what is due at exit: `atexit` functions, destructors, figures and open files.
     pub fn finish(&mut self) -> Result<()> {
         self.work(|evaluator| {
             let hooks = builtins::run_exit_functions(evaluator);
             evaluator.clear_everything();
             let flushed = evaluator.session.out.flush();
-            let shown = evaluator.session.state::<Figures>().finish();
+            let shown = evaluator.session.figures.finish();
             hooks.and(flushed).and(evaluator.session.streams.close_all()).and(shown)
         })
     }
 
-    /// Gives `work` the stack that it needs, contains its panics, and flushes what it printed.
+    /// Gives `work` its stack and its interrupt flag, contains its panics, and flushes what it printed.
     pub(crate) fn work(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<()>) -> Result<()> {
-        let outcome = with_large_stack(|| self.evaluator.guarded(work));
+        self.session().follow_platform();
+        let flag = self.interrupt.flag();
+        let outcome =
+            interrupt::with_flag(flag, || with_large_stack(|| self.evaluator.guarded(work)));
         outcome.and(self.session().out.flush())
     }
 }

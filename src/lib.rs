@@ -4,6 +4,7 @@
 
 pub mod error;
 mod huge_pages;
+mod interrupt;
 pub mod limits;
 mod memory;
 
@@ -33,12 +34,15 @@ mod interpreter;
 mod report;
 
 mod process;
-mod repl;
+
+mod frontend;
 
 pub mod cli;
 
 pub use error::{Error, Result};
 pub use eval::{JitMode, StatementHook};
 pub use interpreter::Interpreter;
+pub use interrupt::Interrupt;
 pub use nalgebra;
+pub use runtime::{CapturingPlatform, Channel, Platform, TerminalPlatform};
 pub use value::Value;

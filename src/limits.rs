@@ -1,10 +1,11 @@
 //! What keeps a computation within bounds: fallible allocation, stack depth and Ctrl-C.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::huge_pages;
+use crate::interrupt::current_flag;
 use crate::memory::{free_address_space, has_room_for};
 
 /// The stack that a program runs on. Only the part that it touches takes memory.
@@ -17,8 +18,6 @@ const MODEST_BYTES: usize = 64 << 20;
 /// first, and so ends with an ordinary error.
 const GRACE_ARRAYS: usize = 10_000;
 
-/// Set by Ctrl-C and by a shortage of memory. Compiled loops read it in place.
-pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// 0, or in a shortage of memory 1 more than the arrays that were made since it began.
 static SHORTAGE: AtomicUsize = AtomicUsize::new(0);
 
@@ -27,15 +26,16 @@ thread_local! {
     static STACK_RESERVE: Cell<usize> = const { Cell::new(STACK_RESERVE_BYTES) };
 }
 
-/// Asks the running code to stop. Returns whether an earlier request is still unanswered.
-pub fn request_interrupt() -> bool {
-    INTERRUPTED.swap(true, Ordering::Relaxed)
+/// Whether [`check_interrupt`] would fail. The request stays unanswered.
+#[inline]
+pub fn is_interrupted() -> bool {
+    current_flag().load(Ordering::Relaxed)
 }
 
 /// Makes the running code fail for lack of memory, at its next check.
 pub fn report_shortage() {
     _ = SHORTAGE.compare_exchange(0, 1, Ordering::Relaxed, Ordering::Relaxed);
-    INTERRUPTED.store(true, Ordering::Release);
+    current_flag().store(true, Ordering::Release);
 }
 
 #[inline]
@@ -47,12 +47,12 @@ pub fn is_short() -> bool {
 /// this.
 #[inline]
 pub fn check_interrupt() -> Result<()> {
-    if INTERRUPTED.load(Ordering::Relaxed) { Err(take_interrupt()) } else { Ok(()) }
+    if is_interrupted() { Err(take_interrupt()) } else { Ok(()) }
 }
 
 #[cold]
 fn take_interrupt() -> Error {
-    INTERRUPTED.swap(false, Ordering::Acquire);
+    current_flag().swap(false, Ordering::Acquire);
     match SHORTAGE.swap(0, Ordering::Relaxed) {
         0 => Error::new("interrupted").with_kind(ErrorKind::Interrupt),
         _ => Error::out_of_memory(),

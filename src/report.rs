@@ -1,20 +1,19 @@
 //! The report of an uncaught error that a person reads: the message, the marked source, a hint and
 //! the calls.
 
-use std::io::IsTerminal;
-
 use codespan_reporting::diagnostic::{Diagnostic, Label};
 use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term::{self, Config, termcolor::Buffer};
 
 use crate::error::{Error, Location, StackEntry};
+use crate::runtime::{Channel, Session};
 
 /// Deep recursion would otherwise bury the message.
 const CALLS_SHOWN: usize = 12;
 
 /// Whether standard error takes colour.
-pub fn wants_colour() -> bool {
-    std::io::stderr().is_terminal()
+pub fn wants_colour(session: &Session) -> bool {
+    session.platform().is_terminal(Channel::Error)
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 

@@ -21,7 +21,6 @@ mod system;
 mod time;
 
 pub use language::{ProgramArguments, run_exit_functions};
-pub use system::expand_home;
 
 use crate::runtime::{Builtin, Catalogue, Registry};
 

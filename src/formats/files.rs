@@ -3,13 +3,12 @@
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
 use crate::error::{Error, Result, err};
-use crate::limits::INTERRUPTED;
+use crate::limits::is_interrupted;
 
 /// How many symbolic links are followed. The system reports a longer chain as a loop.
 const MAX_LINKS: usize = 40;
@@ -122,7 +121,7 @@ fn lock(file: &File) -> io::Result<bool> {
         match file.try_lock() {
             Ok(()) => return Ok(true),
             Err(TryLockError::Error(_)) => return Ok(false),
-            _ if start.elapsed() > MAX_LOCK_WAIT || INTERRUPTED.load(Ordering::Relaxed) => {
+            _ if start.elapsed() > MAX_LOCK_WAIT || is_interrupted() => {
                 return Err(io::Error::other("another program keeps it locked"));
             }
             _ => std::thread::sleep(Duration::from_millis(1)),

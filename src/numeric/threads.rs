@@ -10,6 +10,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::error::{Result, bail};
+use crate::interrupt;
 use crate::limits::check_interrupt;
 
 /// The number of simple operations from which waking the other cores pays.
@@ -76,10 +77,11 @@ pub fn for_each_chunk<T: Send>(
     let count = out.len().div_ceil(chunk_len.max(1));
     let chunk_len = chunk_len.max(1);
     if work >= PARALLEL_WORK && count > 1 && available() > 1 {
+        let flag = interrupt::current_flag();
         out.par_chunks_mut(chunk_len)
             .with_min_len(least_share(count))
             .enumerate()
-            .for_each(|(at, out)| fill(at, out));
+            .for_each(|(at, out)| interrupt::with_flag(flag, || fill(at, out)));
     } else {
         out.chunks_mut(chunk_len).enumerate().for_each(|(at, out)| fill(at, out));
     }

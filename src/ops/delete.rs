@@ -44,7 +44,7 @@ pub fn delete(target: &mut Value, args: &[Value]) -> Result<()> {
         }
     };
     if let Value::Sparse(sparse) = &*target {
-        return super::sparse::select(target, sparse, &kept, &result_shape)
+        return super::sparse_subscripts::select(target, sparse, &kept, &result_shape)
             .map(|rest| *target = rest);
     }
     let plan = Plan::new(&shape, &kept);

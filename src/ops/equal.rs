@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::limits::descend;
 use crate::syntax::ast::BinaryOp;
 use crate::syntax::unparse_lambda;
-use crate::value::{Function, Object, Struct, Value};
+use crate::value::{C64, Function, Object, Struct, Value};
 
 /// `isequal`, or `isequaln` where `nan_equals_nan`.
 pub fn is_equal(a: &Value, b: &Value, nan_equals_nan: bool) -> Result<bool> {
@@ -38,7 +38,7 @@ impl Comparison {
             }
             (Value::Object(a), Value::Object(b)) => self.objects(a, b),
             (Value::Sparse(_), x) | (x, Value::Sparse(_)) if x.is_arithmetic() => {
-                super::sparse::is_equal(a, b, self.nan_equals_nan)
+                is_equal_sparse(a, b, self.nan_equals_nan)
             }
             _ if a.is_arithmetic() && b.is_arithmetic() => self.numbers(a, b),
             _ => Ok(false),
@@ -101,4 +101,12 @@ impl Comparison {
             _ => Ok(false),
         }
     }
+}
+
+/// Compares the stored entries of arithmetic matrices of one size.
+fn is_equal_sparse(a: &Value, b: &Value, nan_equals_nan: bool) -> Result<bool> {
+    let a = a.to_sparse::<C64>()?;
+    let b = b.to_sparse::<C64>()?;
+    let same = |(x, y): (&C64, &C64)| x == y || (nan_equals_nan && x.is_nan() && y.is_nan());
+    Ok(a.pattern == b.pattern && a.values.iter().zip(b.values.iter()).all(same))
 }

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use std::rc::Rc;
+
 use super::index::Index;
 use super::plan::Plan;
-use super::{scalar_position, special};
+use super::{scalar_position, sparse_subscripts};
 use crate::error::{Result, bail};
 use crate::limits::{try_collect, try_with_capacity};
-use crate::value::{Array, Shape, Struct, Value, match_elements, rearrange};
+use crate::value::{Array, Diagonal, Permutation, Shape, Struct, Value, match_elements, rearrange};
 
 /// `value(args...)`
 pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
@@ -34,11 +36,11 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
     let indices = Index::list_within(&shape, args)?;
     let result_shape = match &indices[..] {
         [index] => linear_shape(&shape, &args[0], index),
-        [rows, cols] if let Some(kept) = special::select(value, rows, cols)? => return Ok(kept),
+        [rows, cols] if let Some(kept) = select_special(value, rows, cols)? => return Ok(kept),
         _ => Shape::new(&indices.iter().map(Index::len).collect::<SmallVec<[usize; 4]>>()),
     };
     if let Value::Sparse(sparse) = value {
-        return super::sparse::select(value, sparse, &indices, &result_shape);
+        return sparse_subscripts::select(value, sparse, &indices, &result_shape);
     }
     if let (Value::Range(range), [index]) = (value, &indices[..]) {
         let mut elements = try_with_capacity(index.len())?;
@@ -145,4 +147,36 @@ pub fn permute(value: &Value, order: &[usize]) -> Result<Value> {
         }
     }
     gather(value, &positions, result_shape)
+}
+
+/// A leading block of a diagonal matrix is diagonal, and the identity in another order is a
+/// permutation.
+fn select_special(a: &Value, rows: &Index, cols: &Index) -> Result<Option<Value>> {
+    let order = if rows.is_colon() { cols } else { rows };
+    let size = a.rows();
+    let reordering = match a {
+        Value::Diagonal(_) | Value::Permutation(_) if rows.is_colon() && cols.is_colon() => {
+            return Ok(Some(a.clone()));
+        }
+        Value::Diagonal(d)
+            if d.rows == d.cols && (rows.is_colon() || cols.is_colon()) && order.permutes(size) =>
+        {
+            let is_identity =
+                matches!(&d.values, Value::Double(values) if values.iter().all(|&x| x == 1.0));
+            is_identity.then(|| (0..size).collect())
+        }
+        Value::Diagonal(d) if rows.is_leading() && cols.is_leading() => {
+            let values = resize(&d.values, Shape::matrix(rows.len().min(cols.len()), 1))?;
+            return Ok(Some(Diagonal::value(rows.len(), cols.len(), values)));
+        }
+        Value::Permutation(p) if (rows.is_colon() || cols.is_colon()) && order.permutes(size) => {
+            Some(if rows.is_colon() { p.inverse().columns } else { p.columns.clone() })
+        }
+        _ => None,
+    };
+    Ok(reordering.map(|before| {
+        let reordered =
+            Permutation { columns: order.to_vec().into_iter().map(|at| before[at]).collect() };
+        Value::Permutation(Rc::new(if rows.is_colon() { reordered.inverse() } else { reordered }))
+    }))
 }

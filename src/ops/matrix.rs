@@ -6,8 +6,9 @@ use super::broadcast::nonconformant;
 use crate::error::{Cause, Result, err};
 use crate::limits::check_interrupt;
 use crate::numeric::linalg::{self, Field, Form, Solution};
+use crate::numeric::sparse;
 use crate::syntax::ast::BinaryOp;
-use crate::value::{Array, Element, Shape, Value};
+use crate::value::{Array, Diagonal, Element, Shape, Value};
 
 /// Holds the reciprocal condition number of a matrix that an operator found singular, or nearly so.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,7 +47,7 @@ pub fn transposed_product(
     transpose_b: bool,
 ) -> Result<Option<Value>> {
     if let (Value::Sparse(_), true, Value::Double(b), false) = (a, transpose_a, b, transpose_b) {
-        return super::sparse::transposed_product(a, b);
+        return sparse_transposed_product(a, b);
     }
     let (Value::Double(a), Value::Double(b)) = (a, b) else { return Ok(None) };
     let inner = (a.shape()[usize::from(!transpose_a)], b.shape()[usize::from(transpose_b)]);
@@ -105,7 +106,7 @@ fn power(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Value>
     if exponent.im != 0.0 || exponent.re != f64::from(whole) {
         Ok(linalg::matrix_power(a.to_complex()?.matrix(), exponent)?.into())
     } else if whole == 0 {
-        super::special::identity(a.rows())
+        diagonal_identity(a.rows())
     } else if a.is_complex() {
         whole_power(&*a.to_complex()?, whole, conditioning)
     } else {
@@ -137,4 +138,21 @@ fn whole_power<T: Field + Element>(
         }
     }
     Ok(result.into())
+}
+
+/// `a' * b` for a real sparse `a` and a real full `b` that fits it.
+fn sparse_transposed_product(a: &Value, b: &Array<f64>) -> Result<Option<Value>> {
+    if a.is_complex()
+        || a.is_scalar()
+        || b.len() == 1
+        || !b.shape().is_matrix()
+        || a.rows() != b.rows()
+    {
+        return Ok(None);
+    }
+    Ok(Some(sparse::adjoint_times_dense(&a.to_sparse()?, b.matrix())?.into()))
+}
+
+fn diagonal_identity(size: usize) -> Result<Value> {
+    Ok(Diagonal::value(size, size, Array::filled(Shape::matrix(size, 1), 1.0)?.into()))
 }

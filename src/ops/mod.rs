@@ -14,12 +14,13 @@ mod gather;
 mod index;
 mod matrix;
 mod operators;
+mod placement;
 mod plan;
 mod range;
 pub mod reduce;
 pub mod scalar;
 pub mod sparse;
-mod special;
+mod sparse_subscripts;
 pub mod unary_kernel;
 mod wide;
 

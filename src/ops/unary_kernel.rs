@@ -2,11 +2,13 @@
 
 use std::f64::consts::{LN_2, LN_10};
 
-use super::fused::LARGE;
 use super::{complex, scalar};
 use crate::error::Result;
 use crate::numeric::simd::{self, Operand};
 use crate::value::{C64, Value};
+
+/// From this many elements on, arrays go through formulas and the vector functions.
+pub const LARGE: usize = 256;
 
 macro_rules! unary_kernels {
     ($($variant:ident $name:literal: $real:expr, $complex:expr;)+) => {

@@ -1,6 +1,6 @@
 //! Level curves and filled bands of values on a grid, by marching squares.
 
-use super::model::Grid;
+use super::grid::Grid;
 
 /// A place on the grid, as a fractional row and column.
 pub type GridPoint = [f64; 2];

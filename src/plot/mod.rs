@@ -4,8 +4,11 @@
 pub mod color;
 pub mod colormap;
 pub mod contour;
+mod grid;
 pub mod model;
 pub mod output;
 pub mod scene;
 
-pub use output::{FigureMode, FigureOptions, Figures, run_window_process};
+pub use output::{
+    FigureMode, FigureOptions, FigureSink, Figures, Screen, ShownFigure, run_window_process,
+};

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::limits;
+use crate::interrupt::Interrupt;
 use crate::runtime::flush_all;
 
 /// The status of a process that Ctrl-C ended.
@@ -58,7 +58,7 @@ fn is_ignored(signal: std::ffi::c_int) -> bool {
 /// Asks the script to stop. If it has not heard the last request and no workspace is at stake, ends
 /// the process.
 fn interrupt(has_prompt: bool) {
-    if limits::request_interrupt() && !has_prompt {
+    if Interrupt::PROCESS.request() && !has_prompt {
         flush_briefly();
         std::process::exit(INTERRUPTED_STATUS.into());
     }

@@ -3,8 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::invalid_call;
-use crate::error::{Error, Result, bail, err};
+use crate::error::{Cause, Error, Result, bail, err};
 use crate::value::{Array, Shape, Struct, Value};
 
 /// The arguments of a call that are still to be read.
@@ -204,4 +203,11 @@ pub fn parse_shape(function: &str, args: &[Value]) -> Result<Shape> {
         [rows, cols] => Ok(Shape::matrix(one_length(rows)?, one_length(cols)?)),
         _ => Ok(Shape::new(&args.iter().map(one_length).collect::<Result<Vec<_>>>()?)),
     }
+}
+
+/// The error for arguments that fit none of a builtin's calling forms. Its message becomes the
+/// usage.
+#[cold]
+pub fn invalid_call() -> Error {
+    Error::new("").with_id("Octave:invalid-fun-call").with_cause(Cause::InvalidCall)
 }

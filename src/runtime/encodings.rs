@@ -27,6 +27,7 @@ impl Session {
 
     /// What `dir_encoding` set for a folder, or else what its settings name, or else the session's.
     pub fn folder_encoding(&mut self, folder: &Path) -> Result<Encoding> {
+        let folder = &self.path.base_folder().join(folder);
         let set = &self.state::<FolderEncodings>().0;
         if !set.is_empty()
             && let Some(&encoding) = set.get(&true_name(folder))
@@ -47,6 +48,7 @@ impl Session {
 
     /// Sets the encoding of a folder, or with `None` forgets what was set.
     pub fn set_folder_encoding(&mut self, folder: &Path, encoding: Option<Encoding>) {
+        let folder = &self.path.base_folder().join(folder);
         let set = &mut self.state::<FolderEncodings>().0;
         match encoding {
             Some(encoding) => set.insert(true_name(folder), encoding),

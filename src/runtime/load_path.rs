@@ -2,8 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::formats::expand_home;
+
 #[derive(Debug, Default)]
 pub struct LoadPath {
+    /// The platform's base folder, which stands for the current one.
+    base_folder: PathBuf,
     script_folder: Option<PathBuf>,
     added: Vec<PathBuf>,
     generation: u64,
@@ -12,15 +16,46 @@ pub struct LoadPath {
 impl LoadPath {
     /// The current folder, then the running script's, then those added to the path.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(Path::new(""))
+        std::iter::once(self.base_folder())
             .chain(self.script_folder.iter().chain(&self.added).map(PathBuf::as_path))
     }
 
     /// The first file of this name, which may hold folders, in the [`folders`](Self::folders).
     pub fn find_file(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
         let name = name.as_ref();
-        let name = name.to_str().map_or_else(|| name.to_owned(), crate::formats::expand_home);
+        let name = name.to_str().map_or_else(|| name.to_owned(), expand_home);
         self.folders().map(|folder| folder.join(&name)).find(|path| path.is_file())
+    }
+
+    /// What goes before a relative path. It is empty where the system resolves those itself.
+    pub fn base_folder(&self) -> &Path {
+        &self.base_folder
+    }
+
+    pub(super) fn set_base_folder(&mut self, folder: PathBuf) {
+        if folder != self.base_folder {
+            self.invalidate();
+            self.base_folder = folder;
+        }
+    }
+
+    /// The path by which the system finds what a script calls `path`. An empty one stays empty, so
+    /// that it never names the current folder.
+    pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
+        let path = path.as_ref();
+        if path.as_os_str().is_empty() { PathBuf::new() } else { self.base_folder.join(path) }
+    }
+
+    /// Undoes [`resolve`](Self::resolve) for a path that was found from the script's `name`.
+    pub fn as_named(&self, name: &str, path: PathBuf) -> PathBuf {
+        let below = path.strip_prefix(&self.base_folder).ok();
+        let is_relative = expand_home(name).is_relative() && self.base_folder != Path::new("");
+        match below.filter(|_| is_relative) {
+            Some(below) if below == Path::new("") => name.into(),
+            Some(below) if Path::new(name).starts_with(".") => Path::new(".").join(below),
+            Some(below) => below.to_owned(),
+            None => path,
+        }
     }
 
     pub fn added(&self) -> &[PathBuf] {

@@ -3,9 +3,7 @@
 
 mod arguments;
 mod buffered;
-mod builtin;
 mod caught;
-mod class;
 mod encodings;
 pub mod enumeration;
 mod environment;
@@ -13,34 +11,31 @@ mod host;
 mod load_path;
 mod options;
 mod output;
+mod platform;
 mod profile;
-mod registry;
 mod session;
-mod standard_input;
 mod streams;
-mod text_streams;
 mod traits;
 mod warnings;
 
 pub use arguments::{
-    Arguments, Callable, Dim, FromArgument, Numeric, Parameter, Real, parse_shape,
+    Arguments, Callable, Dim, FromArgument, Numeric, Parameter, Real, invalid_call, parse_shape,
 };
 pub use buffered::flush_all;
-pub(crate) use builtin::builtins;
-pub use builtin::{Builtin, Context, IntoOutputs, NamedBuiltin, invalid_call};
 pub use caught::{error_value, stack_value};
-pub use class::{BuiltinClass, builtin_method, builtin_methods};
 pub use environment::Environment;
+pub(crate) use host::builtin::builtins;
+pub use host::builtin::{Builtin, Context, IntoOutputs, NamedBuiltin};
+pub use host::class::{BuiltinClass, builtin_method, builtin_methods};
+pub use host::registry::{Catalogue, Registry};
 pub use host::{CallInfo, FunctionInfo, FunctionKind, Host, Workspace};
 pub use load_path::LoadPath;
 pub use options::{Flags, NameValues, choose, choose_word, pairs_of, reworded, typed};
 pub use output::Output;
+pub use platform::{CapturingPlatform, Channel, Picture, Platform, TerminalPlatform};
 pub use profile::{FunctionTime, Profile};
-pub use registry::{Catalogue, Registry};
 pub use session::Session;
-pub use standard_input::read_input_line;
-pub use streams::{Stream, Streams};
-pub use text_streams::Transcoder;
+pub use streams::{Device, Stream, Streams, Transcoder};
 pub use traits::vocabulary as trait_vocabulary;
 pub use traits::{Classify, Given, IntegerFunction, Intrinsic, Measure, Returns, Trait};
 pub use warnings::{WarningState, Warnings};

@@ -1,9 +1,11 @@
 //! The one buffered sink that all printing goes through.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::rc::Rc;
 
 use super::buffered::Buffered;
+use super::{Channel, Platform};
 use crate::error::{Error, ErrorKind, Result, err};
 use crate::limits::try_reserve;
 
@@ -13,7 +15,7 @@ const BROKEN_PIPE_STATUS: u8 = 141;
 const MAX_SCRATCH_BYTES: usize = 1 << 20;
 
 pub struct Output {
-    stdout: Buffered,
+    platform: Rc<dyn Platform>,
     /// Gets a copy of everything while `diary` is on.
     diary: Option<Buffered>,
     /// The text of each capture that is open, innermost last.
@@ -26,20 +28,18 @@ pub struct Output {
     pub is_terminal: bool,
 }
 
-impl Default for Output {
-    fn default() -> Self {
+impl Output {
+    pub fn new(platform: Rc<dyn Platform>) -> Self {
         Self {
-            stdout: Buffered::new(io::stdout()),
             diary: None,
             captures: Vec::new(),
             scratch: Vec::new(),
             unfinished_line: Vec::new(),
-            is_terminal: io::stdout().is_terminal(),
+            is_terminal: platform.is_terminal(Channel::Output),
+            platform,
         }
     }
-}
 
-impl Output {
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         if let Some(capture) = self.captures.last_mut() {
             try_reserve(capture, bytes.len())?;
@@ -47,7 +47,7 @@ impl Output {
             return Ok(());
         }
         let logged = self.log(bytes);
-        self.stdout.write(bytes).map_err(write_fault)?;
+        self.platform.write_output(bytes).map_err(write_fault)?;
         if self.is_terminal {
             self.follow_cursor(bytes);
             self.flush()?;
@@ -70,7 +70,7 @@ impl Output {
     /// Call this before anything waits, or writes to the terminal by another way.
     pub fn flush(&mut self) -> Result<()> {
         let logged = self.diary.as_ref().map_or(Ok(()), Buffered::flush);
-        self.stdout.flush().and(logged).map_err(write_fault)
+        self.platform.flush().and(logged).map_err(write_fault)
     }
 
     /// Writes to standard error, after everything printed so far. A capture takes this text too.
@@ -80,8 +80,8 @@ impl Output {
         }
         let flushed = self.flush();
         // Where standard error itself fails, there is nowhere left to say so.
-        let _ = io::stderr().write_all(bytes);
-        if self.is_terminal && io::stderr().is_terminal() {
+        let _ = self.platform.write_error(bytes);
+        if self.is_terminal && self.platform.is_terminal(Channel::Error) {
             self.follow_cursor(bytes);
         }
         flushed
@@ -90,7 +90,7 @@ impl Output {
     /// Shows a prompt at once. Neither a capture nor the diary takes it.
     pub fn write_prompt(&mut self, prompt: &str) -> Result<()> {
         self.unfinished_line.clear();
-        self.stdout.write(prompt.as_bytes()).map_err(write_fault)?;
+        self.platform.write_output(prompt.as_bytes()).map_err(write_fault)?;
         self.flush()
     }
 

@@ -1,17 +1,23 @@
 //! The state of one interpreter, other than its variables and functions.
 
 use std::any::{Any, TypeId};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Environment, LoadPath, Output, Profile, Streams, WarningState, Warnings};
+use super::{Environment, LoadPath, Output, Platform, Profile, Streams, WarningState, Warnings};
 use crate::display::Format;
 use crate::error::{Error, Location, Result};
-use crate::formats::Encoding;
+use crate::formats::{Encoding, expand_home};
 use crate::numeric::random::Generators;
+use crate::plot::Figures;
 
 pub struct Session {
+    platform: Rc<dyn Platform>,
     pub out: Output,
+    pub figures: Figures,
     pub format: Format,
     pub streams: Streams,
     pub path: LoadPath,
@@ -30,13 +36,18 @@ pub struct Session {
     states: FxHashMap<TypeId, Box<dyn Any>>,
 }
 
-impl Default for Session {
-    fn default() -> Self {
+impl Session {
+    pub fn new(platform: Rc<dyn Platform>) -> Self {
+        let mut path = LoadPath::default();
+        path.set_base_folder(platform.base_folder());
+        let errors = platform.clone();
+        let report = move |message: &str| _ = errors.write_error(format!("{message}\n").as_bytes());
         Self {
-            out: Output::default(),
+            out: Output::new(platform.clone()),
+            figures: Figures::new(platform.figure_sink(), Box::new(report)),
             format: Format::default(),
-            streams: Streams::default(),
-            path: LoadPath::default(),
+            streams: Streams::new(platform.clone()),
+            path,
             environment: Environment::default(),
             warnings: Warnings::default(),
             profile: Profile::default(),
@@ -46,11 +57,33 @@ impl Default for Session {
             max_recursion_depth: 256,
             locked_functions: FxHashSet::default(),
             states: FxHashMap::default(),
+            platform,
         }
     }
-}
 
-impl Session {
+    pub fn platform(&self) -> &Rc<dyn Platform> {
+        &self.platform
+    }
+
+    /// The path by which the system finds a file that a script names: `~` is the home folder, and a
+    /// relative name starts from the platform's working directory.
+    pub fn resolve(&self, name: &str) -> PathBuf {
+        self.path.resolve(expand_home(name))
+    }
+
+    /// Changes the platform's working directory.
+    pub fn change_folder(&mut self, folder: &Path) -> io::Result<()> {
+        self.platform.set_current_folder(&self.path.resolve(folder))?;
+        self.follow_platform();
+        self.path.invalidate();
+        Ok(())
+    }
+
+    /// Takes note of the platform's working directory, which its owner may change between runs.
+    pub(crate) fn follow_platform(&mut self) {
+        self.path.set_base_folder(self.platform.base_folder());
+    }
+
     /// The session's one `T`, made on first use. A family of builtins keeps its own state here.
     pub fn state<T: Any + Default>(&mut self) -> &mut T {
         let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));

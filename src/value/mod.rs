@@ -13,12 +13,12 @@ mod convert;
 mod element;
 mod function;
 
+mod instance;
 mod object;
 mod range;
 mod shape;
 mod sparse;
 mod special;
-mod storage;
 mod structure;
 
 use std::rc::Rc;
@@ -27,9 +27,10 @@ pub use array::Array;
 pub use class::Class;
 pub use element::{C32, C64, Element, NA, is_na};
 pub use function::{Capture, Closure, Function};
+pub use instance::{Instance, ObjectArray};
 pub use object::{
-    Access, Instance, Method, Methods, Object, ObjectArray, ObjectClass, ObjectData, Operation,
-    Selector, State, Summarize, has_pending_destructors, needs_sweep, sweep,
+    Access, Method, Methods, Object, ObjectClass, ObjectData, Operation, Selector, State,
+    Summarize, has_pending_destructors, needs_sweep, sweep,
 };
 pub use range::Range;
 pub use shape::Shape;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::process::{Command, Stdio};
 
 use mini_octave::Interpreter;
-use mini_octave::plot::Figures;
 use mini_octave::plot::output::{Drawing, Format};
 use mini_octave::plot::scene::{Point, Rect, Scene, Shape};
 
@@ -13,7 +12,7 @@ const RED: [u8; 3] = [255, 0, 0];
 fn scene(code: &str) -> Scene {
     let mut interpreter = Interpreter::new();
     interpreter.run(code).unwrap();
-    let graphics = &interpreter.session().state::<Figures>().graphics;
+    let graphics = &interpreter.session().figures.graphics;
     Scene::new(graphics, graphics.current_figure().unwrap(), [560.0, 420.0])
 }
 
@@ -337,7 +336,7 @@ fn a_saved_figure_opens_as_the_same_picture() {
 fn an_unsound_snapshot_changes_nothing() {
     let mut interpreter = Interpreter::new();
     interpreter.run("plot([4 9]); legend('a')").unwrap();
-    let graphics = &mut interpreter.session().state::<Figures>().graphics;
+    let graphics = &mut interpreter.session().figures.graphics;
     let snapshot = graphics.snapshot(graphics.figures()[0]);
     for (sound, unsound) in [
         ("[1,2]", "[9,2]"),

@@ -6,6 +6,7 @@ use std::path::Path;
 const LAYERS: &[&str] = &[
     "error",
     "huge_pages",
+    "interrupt",
     "memory",
     "limits",
     "syntax",
@@ -22,7 +23,7 @@ const LAYERS: &[&str] = &[
     "interpreter",
     "report",
     "process",
-    "repl",
+    "frontend",
     "cli",
 ];
 

@@ -10,6 +10,7 @@ mod laws;
 mod layers;
 #[cfg(unix)]
 mod odd_arguments;
+mod platform;
 #[cfg(unix)]
 mod process;
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! Flipping, rotating, shifting and repeating.
 
-use crate::builtins::support::{line, select_along, whole_numbers};
+use crate::builtins::support::{flipped, line, select_along, whole_numbers};
 use crate::limits::{descend, try_reserve, try_with_capacity};
 use crate::ops::{self, Index};
 use crate::runtime::prelude::*;
@@ -34,14 +34,6 @@ fn append_tiled<T: Clone>(source: &[T], from: &Shape, to: &Shape, dim: usize, ou
     let end = start + to.stride(dim + 1);
     while out.len() < end {
         out.extend_from_within(start..out.len().min(start + end - out.len()));
-    }
-}
-
-pub fn flipped(a: &Value, dim: usize) -> Result<Value> {
-    if dim >= a.shape().len() {
-        Ok(a.clone())
-    } else {
-        select_along(a, dim, (0..a.shape()[dim]).rev())
     }
 }
 

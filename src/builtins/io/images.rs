@@ -2,7 +2,7 @@
 
 use super::{about_file, find_file, read_file, write_file};
 use crate::formats::picture::{self, Compression, Pages, Picture, Target};
-use crate::formats::{expand_home, update_file};
+use crate::formats::update_file;
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
 
@@ -205,7 +205,7 @@ fn write_gif(
             .map_err(about_file("imwrite", name))
     };
     if appends {
-        return update_file("imwrite", &expand_home(name), &mut encode);
+        return update_file("imwrite", &cx.session().resolve(name), &mut encode);
     }
     write_file(cx, name, &encode(Vec::new())?)
 }

@@ -22,9 +22,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::formats::{describe, expand_home, replace_file};
-use crate::runtime::Builtin;
+use crate::formats::{describe, replace_file};
 use crate::runtime::prelude::*;
+use crate::runtime::{Builtin, Channel, Session};
 
 pub const TABLES: &[&[Builtin]] = &[
     audio::BUILTINS,
@@ -45,7 +45,7 @@ pub const TABLES: &[&[Builtin]] = &[
 
 /// Looks for data in the current folder, the running script's, and along the path.
 fn find_file(cx: &mut Context, name: &str) -> Option<PathBuf> {
-    let path = expand_home(name);
+    let path = cx.session().resolve(name);
     let is_device = path.exists() && !path.is_dir() && !path.is_file();
     if is_device { Some(path) } else { cx.session().path.find_file(path) }
 }
@@ -56,11 +56,17 @@ pub(super) fn read_file(
     name: &str,
     missing: impl FnOnce() -> Error,
 ) -> Result<Vec<u8>> {
+    if is_platform_input(cx.session(), name) {
+        return streams::read_from(cx, 0, |stream| {
+            let length = stream.peek(usize::MAX)?.len();
+            Ok(stream.take(length).to_vec())
+        });
+    }
     let Some(path) = find_file(cx, name) else {
-        return Err(missing().with_hint(match similar_file(name) {
+        return Err(missing().with_hint(match similar_file(cx.session(), name) {
             Some(similar) => format!("did you mean '{similar}'?"),
             None => {
-                let here = std::env::current_dir().unwrap_or_default();
+                let here = cx.session().platform().current_folder().unwrap_or_default();
                 format!("'{name}' is not in {}, beside the script, or on the path", here.display())
             }
         }));
@@ -71,11 +77,11 @@ pub(super) fn read_file(
 
 /// A file whose name differs only in letter case or by one more extension, as names from Windows
 /// often do.
-fn similar_file(name: &str) -> Option<String> {
+fn similar_file(session: &Session, name: &str) -> Option<String> {
     let options = glob::MatchOptions { case_sensitive: false, ..Default::default() };
-    let wanted = expand_home(name).to_string_lossy().to_lowercase();
+    let wanted = session.resolve(name).to_string_lossy().to_lowercase();
     let beside = glob::glob_with(
-        &format!("{}*", glob::Pattern::escape(expand_home(name).to_str()?)),
+        &format!("{}*", glob::Pattern::escape(session.resolve(name).to_str()?)),
         options,
     )
     .ok()?;
@@ -90,7 +96,7 @@ fn similar_file(name: &str) -> Option<String> {
     beside
         .flatten()
         .find(|file| is_meant(file) && is_data(file))
-        .map(|file| file.display().to_string())
+        .map(|file| session.path.as_named(name, file).display().to_string())
 }
 
 /// The file id of standard output or error, if that is what `name` stands for. Opening it by name
@@ -101,6 +107,12 @@ fn standard_stream(name: &str) -> Option<i64> {
         "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => Some(2),
         _ => None,
     }
+}
+
+/// Whether `name` stands for a standard input that only the platform can read.
+fn is_platform_input(session: &Session, name: &str) -> bool {
+    matches!(name, "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0")
+        && session.platform().duplicate(Channel::Input).is_none()
 }
 
 /// The first bytes of a file, which are enough to hold a byte-order mark.
@@ -119,7 +131,7 @@ pub(super) fn write_file(cx: &mut Context, name: &str, bytes: &[u8]) -> Result<(
     } else if name.ends_with(".m") {
         cx.session().path.invalidate();
     }
-    replace_file(cx.name, expand_home(name), bytes)
+    replace_file(cx.name, cx.session().resolve(name), bytes)
 }
 
 /// Puts the function and the file before what went wrong with it.

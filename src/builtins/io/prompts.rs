@@ -1,9 +1,7 @@
 //! Asking a person at the terminal.
 
-use std::io::IsTerminal;
-
 use crate::builtins::session::Questioner;
-use crate::plot::Figures;
+use crate::runtime::Channel;
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -65,9 +63,9 @@ builtins!(
 fn ask(cx: &mut Context, prompt: &str) -> Result<String> {
     let ended = err!("{}: reading user-input failed!", cx.name)
         .with_hint("standard input has ended, so there is nobody to answer");
-    if std::io::stdin().is_terminal() {
+    if cx.session().platform().is_terminal(Channel::Input) {
         cx.session().out.flush()?;
-        cx.session().state::<Figures>().show_changed();
+        cx.session().figures.show_changed();
     }
     let Some(editor) = cx.session().state::<Questioner>().0.clone() else {
         cx.print(prompt)?;

@@ -4,7 +4,7 @@ use super::name_patterns::{NamePattern, is_option, words_of};
 use super::{about_file, standard_stream, write_file};
 use crate::display::digits::{non_finite_name, scientific};
 use crate::formats::saved::{self, Format, Variable};
-use crate::formats::{expand_home, update_file};
+use crate::formats::update_file;
 use crate::runtime::prelude::*;
 
 /// What `save_default_options` has set.
@@ -46,7 +46,7 @@ builtins!(
         let encode =
             |old, format| request.encode(old, &variables, format).map_err(about_file("save", file));
         if request.appends && file != "-" && standard_stream(file).is_none() {
-            update_file("save", &expand_home(file), &mut |old| encode(old, format))?;
+            update_file("save", &cx.session().resolve(file), &mut |old| encode(old, format))?;
             return Ok(None);
         }
         let bytes = match encode(Vec::new(), format) {

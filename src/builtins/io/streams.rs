@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, SeekFrom};
 
 use super::text::{encoding_named, warn_undecodable};
-use super::{find_file, first_bytes, standard_stream};
+use super::{find_file, first_bytes, is_platform_input, standard_stream};
+use crate::formats::describe;
 use crate::formats::raw::Endian;
-use crate::formats::{describe, expand_home};
 use crate::runtime::prelude::*;
-use crate::runtime::{Stream, Transcoder};
+use crate::runtime::{Channel, Device, Stream, Transcoder};
 
 builtins!(
     /// `[fid, message] = fopen (file, mode, byte_order, encoding)`, `fids = fopen ("all")`,
@@ -50,7 +50,7 @@ builtins!(
         let path = (access == "r")
             .then(|| find_file(cx, &name))
             .flatten()
-            .unwrap_or_else(|| expand_home(&name));
+            .unwrap_or_else(|| cx.session().resolve(&name));
         if path.is_dir() {
             return Ok(vec![Value::Num(-1.0), "invalid stream object".into()]);
         }
@@ -65,22 +65,23 @@ builtins!(
         if encoding.needs_mark() && !access.contains('w') {
             encoding = encoding.continuing(&first_bytes(&path));
         }
+        let platform = cx.session().platform().clone();
         let opened = match standard_stream(&name).filter(|_| access != "r") {
-            #[cfg(unix)]
             Some(id) => {
-                use std::os::fd::AsFd;
                 cx.session().out.flush()?;
-                match id {
-                    1 => io::stdout().as_fd().try_clone_to_owned().map(File::from),
-                    _ => io::stderr().as_fd().try_clone_to_owned().map(File::from),
-                }
+                let channel = if id == 1 { Channel::Output } else { Channel::Error };
+                let file = platform.duplicate(channel);
+                Ok(file.map_or(Device::Standard(platform, channel), Device::from))
             }
-            _ => options.open(path),
+            None if is_platform_input(cx.session(), &name) => {
+                Ok(Device::Standard(platform, Channel::Input))
+            }
+            None => options.open(path).map(Device::from),
         };
         Ok(match opened {
-            Ok(file) => {
+            Ok(device) => {
                 let mut stream = Stream::new(
-                    Some(file),
+                    device,
                     name.into_owned(),
                     if mode.contains('t') { access } else { access + "b" },
                     endian,
@@ -101,7 +102,7 @@ builtins!(
     fn tmpfile(cx: &mut Context) -> Result<(f64, String)> {
         let opened = tempfile::tempfile().map(|file| {
             cx.session().streams.add(Stream::new(
-                Some(file),
+                file.into(),
                 String::new(),
                 "w+b".into(),
                 Endian::NATIVE,

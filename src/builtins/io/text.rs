@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{find_file, read_file};
 use crate::formats::table::all_lines;
-use crate::formats::{Encoding, expand_home, is_unmarked_utf16};
+use crate::formats::{Encoding, is_unmarked_utf16};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -63,7 +63,7 @@ builtins!(
         folder: String,
         new: Option<&Value>,
     ) -> Result<Option<String>> {
-        let path = expand_home(&folder);
+        let path = cx.session().resolve(&folder);
         if !path.is_dir() {
             bail!("dir_encoding: '{folder}' is not a folder");
         }

@@ -6,7 +6,7 @@ use super::text::encoding_option;
 use super::{first_bytes, named_separator, standard_stream, unescaped, write_file};
 use crate::display::Template;
 use crate::formats::table::guard::{GUARD, needs_guard};
-use crate::formats::{Encoding, expand_home, write_error};
+use crate::formats::{Encoding, write_error};
 use crate::limits::{check_interrupt, try_reserve};
 use crate::runtime::prelude::*;
 
@@ -242,7 +242,7 @@ impl Layout {
             let id = id.map_or_else(|| file.to_f64().map(|id| id as i64), Ok)?;
             return cx.session().write_to(caller, id, &text);
         };
-        let path = expand_home(&name);
+        let path = cx.session().resolve(&name);
         let failed = |error| write_error(caller, &path, &error);
         let encoding = self.encoding.map_or_else(|| cx.session().encoding_of(&path), Ok)?;
         if !self.appends {

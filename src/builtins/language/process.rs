@@ -93,8 +93,9 @@ builtins!(
         if !new.is_empty() {
             let folders =
                 split_folders("path", new)?.into_iter().filter(|folder| folder != Path::new("."));
-            *cx.session().path.added_mut() =
-                folders.filter_map(|folder| folder.canonicalize().ok()).collect();
+            let path = &mut cx.session().path;
+            let found = folders.filter_map(|folder| path.resolve(folder).canonicalize().ok());
+            *path.added_mut() = found.collect();
         }
         Ok((new.is_empty() || cx.nargout > 0).then(|| path_text(cx)))
     }

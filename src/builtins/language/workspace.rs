@@ -1,6 +1,6 @@
 //! Running text as code, and reaching variables by name.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::formats::expand_home;
 use crate::runtime::prelude::*;
@@ -100,17 +100,13 @@ builtins!(
     fn run(cx: &mut Context, file: String) -> Result<()> {
         let failed = |error| err!("run: {error}");
         let path = script_path(cx, &file)?.canonicalize().map_err(failed)?;
-        let home = std::env::current_dir().map_err(failed)?;
+        let home = cx.session().platform().current_folder().map_err(failed)?;
         let folder = path.parent().unwrap_or(&home);
-        let enter = |cx: &mut Context, folder: &Path| {
-            cx.session().path.invalidate();
-            std::env::set_current_dir(folder).map_err(failed)
-        };
-        enter(cx, folder)?;
+        cx.session().change_folder(folder).map_err(failed)?;
         let outcome = cx.run_script(&path);
         // A script that has moved to another folder stays there.
-        if std::env::current_dir().is_ok_and(|now| now == folder) {
-            enter(cx, &home)?;
+        if cx.session().platform().current_folder().is_ok_and(|now| now == folder) {
+            cx.session().change_folder(&home).map_err(failed)?;
         }
         outcome
     }

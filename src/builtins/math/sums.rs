@@ -1,7 +1,6 @@
 //! Sums, products and differences along a dimension.
 
-use crate::builtins::arrays::rearrange::flipped;
-use crate::builtins::support::{Lanes, Number, given, select_along, with_field};
+use crate::builtins::support::{Lanes, Number, flipped, given, select_along, with_field};
 use crate::limits::{check_interrupt, try_with_capacity};
 use crate::numeric::sums::{IN_ORDER, total};
 use crate::numeric::threads;

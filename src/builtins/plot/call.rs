@@ -12,7 +12,7 @@ use crate::plot::scene::text_extent;
 use crate::runtime::prelude::*;
 
 pub fn figures<'a>(cx: &'a mut Context) -> &'a mut Figures {
-    cx.session().state()
+    &mut cx.session().figures
 }
 
 pub fn graphics<'a>(cx: &'a mut Context) -> &'a mut Graphics {
@@ -319,7 +319,7 @@ impl Call {
         }
         self.spec.apply(object, !matches!(kind, Kind::Stem | Kind::Quiver));
         if self.spec.label.is_some() {
-            super::legends::show_named(graphics, axes);
+            super::legend_commands::show_named(graphics, axes);
         }
         plot
     }
@@ -370,4 +370,11 @@ pub fn xy_columns(caller: &str, grids: &[Grid]) -> Result<Vec<Vec<Vec<f64>>>> {
         _ => return Err(invalid_call()),
     };
     series.ok_or_else(|| err!("{caller}: length of X and Y must be equal"))
+}
+
+pub fn figure_of(cx: &mut Context, handle: &Value) -> Result<Handle> {
+    let figure = handles_in(cx, handle)?
+        .first()
+        .and_then(|&handle| graphics(cx).ancestor(handle, Kind::Figure));
+    figure.ok_or_else(|| err!("{}: H must be a figure, or an object in one", cx.name))
 }

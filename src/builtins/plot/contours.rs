@@ -1,8 +1,7 @@
 //! Contour plots.
 
 use super::call::{Call, complete, graphics, handle_of, warn_undrawn};
-use super::convert::{evenly_spaced, from_grid, from_prop, to_grid};
-use super::surfaces::mesh_of;
+use super::convert::{evenly_spaced, from_grid, from_prop, mesh_of, to_grid};
 use crate::plot::color::BLACK;
 use crate::plot::contour::{self, Mesh};
 use crate::plot::model::{AXES, Extent, Graphics, Grid, Handle, Kind};
@@ -105,10 +104,7 @@ builtins!(
 );
 
 fn checked_mesh(caller: &str, grids: Vec<Grid>) -> Result<[Grid; 3]> {
-    let mesh = mesh_of(grids).map_err(|mut error| {
-        error.message = error.message.replacen("surface", caller, 1);
-        error
-    })?;
+    let mesh = mesh_of(caller, grids)?;
     if mesh[2].rows < 2 || mesh[2].cols < 2 {
         bail!("{caller}: Z must be a matrix of at least 2 by 2");
     }

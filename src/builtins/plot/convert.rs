@@ -1,6 +1,7 @@
 //! Between a script's values and the values of properties.
 
 use crate::limits::try_collect;
+use crate::plot::contour::Mesh;
 use crate::plot::model::{Grid, Prop, Samples};
 use crate::runtime::prelude::*;
 
@@ -79,4 +80,27 @@ pub fn counting(count: usize) -> Grid {
 
 pub fn evenly_spaced([low, high]: [f64; 2], count: usize) -> Result<Vec<f64>> {
     try_collect((0..count).map(|k| low + (high - low) * k as f64 / (count.max(2) - 1) as f64))
+}
+
+/// The grid of `f (z)` or `f (x, y, z)`. An error names `caller`.
+pub fn mesh_of(caller: &str, grids: Vec<Grid>) -> Result<[Grid; 3]> {
+    let [x, y, z] = match <[Grid; 3]>::try_from(grids) {
+        Ok(all) => all,
+        Err(grids) if grids.len() == 1 => {
+            [counting(grids[0].cols), counting(grids[0].rows), grids[0].clone()]
+        }
+        Err(_) => return Err(invalid_call()),
+    };
+    if z.planes() > 1 || !(Mesh { x: &x, y: &y, z: &z }).is_consistent() {
+        let sizes = format!(
+            "X is {}x{}, Y is {}x{} and Z is {}x{}",
+            x.rows, x.cols, y.rows, y.cols, z.rows, z.cols
+        );
+        return Err(err!(
+            "{caller}: rows (Z) must be the same as length (Y) and columns (Z) must be the same \
+             as length (X)"
+        )
+        .with_hint(sizes));
+    }
+    Ok([x, y, z])
 }

@@ -1,7 +1,6 @@
 //! Graphics handles are doubles, as in Octave. This class gives them MATLAB's `h.Name` syntax.
 
 use super::handles::{get, set};
-use crate::plot::Figures;
 use crate::runtime::prelude::*;
 use crate::runtime::{BuiltinClass, Session};
 
@@ -15,7 +14,7 @@ static CLASS: BuiltinClass = BuiltinClass {
 
 /// The class, if `value` is the handle of a graphics object that exists.
 pub fn class_of_handle(session: &mut Session, value: &Value) -> Option<&'static BuiltinClass> {
-    session.state::<Figures>().graphics.find(value.as_f64()?).map(|_| &CLASS)
+    session.figures.graphics.find(value.as_f64()?).map(|_| &CLASS)
 }
 
 builtins!(

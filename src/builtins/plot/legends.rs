@@ -5,7 +5,8 @@ use super::call::{
     word,
 };
 use super::convert::to_lines;
-use crate::plot::model::{Graphics, Handle, Kind};
+use super::legend_commands::{name_plots, obey};
+use crate::plot::model::{Handle, Kind};
 use crate::runtime::prelude::*;
 
 /// The properties that may follow a legend's labels. Others, such as `type`, are taken for labels.
@@ -138,53 +139,5 @@ fn split_labels(args: &[Value]) -> (&[Value], Vec<Value>) {
             [&["location".into(), corner.into()], properties].concat(),
         ),
         None => (labels, properties.to_vec()),
-    }
-}
-
-/// Returns whether `command` is one.
-fn obey(graphics: &mut Graphics, axes: Handle, command: &str) -> bool {
-    let existing = graphics[axes].part("legend");
-    let (name, is_on) = match command {
-        "off" => {
-            existing.into_iter().for_each(|legend| graphics.delete(legend));
-            return true;
-        }
-        "show" | "on" | "hide" => ("visible", command != "hide"),
-        "toggle" => ("visible", !existing.is_some_and(|legend| graphics[legend].is_on("visible"))),
-        "boxon" | "boxoff" => ("box", command == "boxon"),
-        _ => return false,
-    };
-    let legend = graphics.part(axes, "legend", Kind::Legend);
-    if existing.is_none() {
-        name_plots(graphics, legend, graphics.legend_candidates(axes), Vec::new());
-    }
-    graphics.edit(legend).put(name, is_on);
-    true
-}
-
-/// Lists plots in a legend. Without labels they keep their names, or are numbered if none has one.
-fn name_plots(
-    graphics: &mut Graphics,
-    legend: Handle,
-    mut plots: Vec<Handle>,
-    mut labels: Vec<String>,
-) {
-    if labels.is_empty() && plots.iter().all(|&plot| graphics[plot].word("displayname").is_empty())
-    {
-        labels = (1..=plots.len()).map(|k| format!("data{k}")).collect();
-    }
-    if !labels.is_empty() {
-        plots.truncate(labels.len());
-    }
-    for (&plot, label) in plots.iter().zip(labels) {
-        graphics.edit(plot).put("displayname", label.as_str());
-    }
-    graphics.set_legend_entries(legend, plots);
-}
-
-/// Gives an axes a legend of its named plots, unless it has one.
-pub fn show_named(graphics: &mut Graphics, axes: Handle) {
-    if graphics[axes].part("legend").is_none() {
-        obey(graphics, axes, "show");
     }
 }

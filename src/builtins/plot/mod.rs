@@ -19,6 +19,7 @@ mod handle_class;
 mod handles;
 mod histograms;
 mod images;
+mod legend_commands;
 mod legends;
 mod limits;
 mod line_spec;

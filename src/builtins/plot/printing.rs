@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::call::{figures_to_show, graphics, handles_in, take_handle, warn_undrawn};
+use super::call::{figure_of, figures_to_show, graphics, take_handle, warn_undrawn};
 use crate::builtins::io::write_file;
 use crate::plot::model::{Handle, Kind, PIXELS_PER_INCH, pixels_per_unit};
 use crate::plot::output::Format;
@@ -113,13 +113,6 @@ builtins!(
         })
     }
 );
-
-pub fn figure_of(cx: &mut Context, handle: &Value) -> Result<Handle> {
-    let figure = handles_in(cx, handle)?
-        .first()
-        .and_then(|&handle| graphics(cx).ancestor(handle, Kind::Figure));
-    figure.ok_or_else(|| err!("{}: H must be a figure, or an object in one", cx.name))
-}
 
 #[derive(Default)]
 struct Job {

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::call::{graphics, if_wanted, word};
-use super::printing::figure_of;
+use super::call::{figure_of, graphics, if_wanted, word};
 use crate::builtins::io::{about_file, read_file, write_file};
 use crate::formats::saved::{gunzip, gzip, is_gzip};
 use crate::plot::model::Handle;

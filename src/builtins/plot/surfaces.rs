@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use super::call::{Call, complete, graphics, take_axes, xy_columns};
-use super::convert::{counting, evenly_spaced, to_prop};
+use super::convert::{evenly_spaced, mesh_of, to_prop};
 use crate::plot::color::WHITE;
 use crate::plot::contour::Mesh;
 use crate::plot::model::{Extent, Grid, Handle, Kind, Prop};
@@ -28,7 +28,7 @@ builtins!(
         let [x, y, z] = if grids.is_empty() && name == "surface" {
             Default::default()
         } else {
-            mesh_of(grids)?
+            mesh_of("surface", grids)?
         };
         if name == "surfl" && colors.is_some() {
             super::call::warn_undrawn(cx, "the direction of surfl's light")?;
@@ -103,7 +103,7 @@ builtins!(
     ///    1   4   1   4
     fn pcolor(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
         let call = Call::new(cx, args, &[]);
-        let [x, y, colors] = mesh_of(call.grids()?)?;
+        let [x, y, colors] = mesh_of("surface", call.grids()?)?;
         let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
         let surface = graphics.add(Kind::Surface, canvas.axes);
@@ -305,29 +305,6 @@ builtins!(
         }
     }
 );
-
-/// The grid of `f (z)` or `f (x, y, z)`.
-pub fn mesh_of(grids: Vec<Grid>) -> Result<[Grid; 3]> {
-    let [x, y, z] = match <[Grid; 3]>::try_from(grids) {
-        Ok(all) => all,
-        Err(grids) if grids.len() == 1 => {
-            [counting(grids[0].cols), counting(grids[0].rows), grids[0].clone()]
-        }
-        Err(_) => return Err(invalid_call()),
-    };
-    if z.planes() > 1 || !(Mesh { x: &x, y: &y, z: &z }).is_consistent() {
-        let sizes = format!(
-            "X is {}x{}, Y is {}x{} and Z is {}x{}",
-            x.rows, x.cols, y.rows, y.cols, z.rows, z.cols
-        );
-        return Err(err!(
-            "surface: rows (Z) must be the same as length (Y) and columns (Z) must be the same as \
-             length (X)"
-        )
-        .with_hint(sizes));
-    }
-    Ok([x, y, z])
-}
 
 /// A mesh and its colours with two more rings of nodes: the top of a curtain, and its hem at the
 /// lowest height.

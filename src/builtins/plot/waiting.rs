@@ -1,18 +1,15 @@
 //! Waiting for a person or for time, and showing progress.
 
-use std::io::IsTerminal;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use crossterm::terminal;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rustc_hash::FxHashMap;
 
 use super::call::{figures_to_show, graphics, handle_of, if_wanted, set_properties, word};
 use super::convert::to_lines;
-use crate::limits::{INTERRUPTED, check_interrupt};
+use crate::limits::check_interrupt;
 use crate::plot::model::{Handle, Kind};
+use crate::runtime::Channel;
 use crate::runtime::prelude::*;
 
 /// A pause shorter than this, in seconds, is a frame of an animation.
@@ -56,7 +53,7 @@ builtins!(
             figures_to_show(cx)?.show_changed();
         }
         if seconds == f64::INFINITY && !is_off {
-            read_key(None)?;
+            read_key(cx, None)?;
         }
         while seconds.is_finite() && start.elapsed().as_secs_f64() < seconds && !is_off {
             let left =
@@ -81,7 +78,7 @@ builtins!(
         } else {
             figures.show_changed()
         }
-        let key = String::from_iter(read_key(no_wait.map(|_| Duration::ZERO))?);
+        let key = String::from_iter(read_key(cx, no_wait.map(|_| Duration::ZERO))?);
         Ok(if cx.name == "kbhit" {
             Some(key.into())
         } else {
@@ -115,9 +112,12 @@ builtins!(
         let message = args.split_off_first().map(to_lines).transpose()?;
         set_properties(cx, handle, args)?;
         cx.session().out.flush()?;
+        let is_seen = cx.session().platform().is_terminal(Channel::Error);
         let bar = cx.session().state::<Waitbars>().0.entry(handle).or_insert_with(|| {
             let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}");
-            ProgressBar::new(BAR_STEPS)
+            let target =
+                if is_seen { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+            ProgressBar::with_draw_target(Some(BAR_STEPS), target)
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         });
         if let Some(lines) = message {
@@ -133,34 +133,8 @@ pub fn close_waitbar(cx: &mut Context, handle: Handle) {
     graphics(cx).delete(handle);
 }
 
-/// Waits for a key at a terminal, for ever or for `patience`.
-fn read_key(patience: Option<Duration>) -> Result<Option<char>> {
-    if !std::io::stdin().is_terminal() || terminal::enable_raw_mode().is_err() {
-        return Ok(None);
-    }
-    let key = next_key(patience);
-    _ = terminal::disable_raw_mode();
+/// Waits for a key, for ever or for `patience`.
+fn read_key(cx: &mut Context, patience: Option<Duration>) -> Result<Option<char>> {
+    let key = cx.session().platform().read_key(patience);
     check_interrupt().map(|()| key)
-}
-
-fn next_key(patience: Option<Duration>) -> Option<char> {
-    while !INTERRUPTED.load(Ordering::Relaxed) {
-        if !event::poll(patience.unwrap_or(NAP)).ok()? {
-            patience.is_none().then_some(())?;
-        } else if let Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) =
-            event::read().ok()?
-        {
-            // In raw mode Ctrl-C comes as a key.
-            INTERRUPTED.fetch_or(
-                code == KeyCode::Char('c') && modifiers == KeyModifiers::CONTROL,
-                Ordering::Relaxed,
-            );
-            return Some(code.as_char().unwrap_or(if code == KeyCode::Esc {
-                '\x1b'
-            } else {
-                '\n'
-            }));
-        }
-    }
-    None
 }

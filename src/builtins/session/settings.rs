@@ -4,7 +4,6 @@ use std::fs::OpenOptions;
 
 use rustc_hash::FxHashSet;
 
-use crate::builtins::system::expand_home;
 use crate::formats::describe;
 use crate::runtime::Host;
 use crate::runtime::prelude::*;
@@ -65,10 +64,11 @@ builtins!(
             name => Some(name.to_owned()),
         };
         let open = |name: &String| {
-            let file = OpenOptions::new().create(true).append(true).open(expand_home(name));
+            let file = OpenOptions::new().create(true).append(true).open(session.resolve(name));
             file.map_err(|error| err!("diary: cannot open '{name}': {}", describe(&error)))
         };
-        session.out.set_diary(name.as_ref().map(open).transpose()?)?;
+        let file = name.as_ref().map(open).transpose()?;
+        session.out.set_diary(file)?;
         if name.is_some() {
             session.state::<DiaryName>().0 = name;
         }

@@ -159,10 +159,11 @@ fn caught(outcome: Result<()>) -> Result<Option<Error>> {
 /// Runs the blocks of a file with its folder on the path. If `shows_failures`, it prints those that
 /// fail.
 pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Result<Tally> {
-    let bytes = std::fs::read(path)
+    let file = host.session().path.resolve(path);
+    let bytes = std::fs::read(&file)
         .map_err(|error| err!("cannot read '{}': {}", path.display(), describe(&error)))?;
     let blocks = blocks(&decode(&bytes, host.session().encoding_of(path)?));
-    let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned));
+    let folder = std::path::absolute(file).ok().and_then(|path| path.parent().map(Path::to_owned));
     let earlier_folder = host.session().path.set_script_folder(folder);
     let earlier_functions = host.defined_functions();
     let mut runner =

@@ -1,6 +1,6 @@
 //! Filtering and convolution.
 
-use crate::builtins::arrays::rearrange::flipped;
+use crate::builtins::support::flipped;
 use crate::builtins::support::{
     Number, all_rounded_like, given, in_field, line, rounded_like, with_field,
 };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::regexp::{Modifiers, Pattern};
 use super::search::find_any;
-use super::text::{self, Text};
+use super::text::{self, Text, between};
 use crate::limits::try_collect;
 use crate::ops;
 use crate::runtime::prelude::*;
@@ -173,13 +173,6 @@ impl Splitting {
             is_regular,
         })
     }
-}
-
-/// The parts of `text` before, between and after `cuts`.
-pub fn between<'a>(text: &'a [u8], cuts: &'a [Range<usize>]) -> impl Iterator<Item = &'a [u8]> {
-    let starts = std::iter::once(0).chain(cuts.iter().map(|cut| cut.end));
-    let ends = cuts.iter().map(|cut| cut.start).chain([text.len()]);
-    starts.zip(ends).map(|(start, end)| text.get(start..end).unwrap_or_default())
 }
 
 fn column_of_pieces(text: &[u8], delimiters: &[Text]) -> Result<Value> {

@@ -1,6 +1,7 @@
 //! What the string functions share: reading a string or a cell array of them, and mapping over it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::limits::{descend, try_collect};
 use crate::runtime::prelude::*;
@@ -140,4 +141,11 @@ pub fn positions(found: impl IntoIterator<Item = usize>) -> Result<Value> {
 
 pub fn is_blank(byte: u8) -> bool {
     byte.is_ascii_whitespace() || byte == 11
+}
+
+/// The parts of `text` before, between and after `cuts`.
+pub fn between<'a>(text: &'a [u8], cuts: &'a [Range<usize>]) -> impl Iterator<Item = &'a [u8]> {
+    let starts = std::iter::once(0).chain(cuts.iter().map(|cut| cut.end));
+    let ends = cuts.iter().map(|cut| cut.start).chain([text.len()]);
+    starts.zip(ends).map(|(start, end)| text.get(start..end).unwrap_or_default())
 }

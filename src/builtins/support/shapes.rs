@@ -58,3 +58,12 @@ pub fn common_shape(operands: &[&Value]) -> Option<Shape> {
     let first = shapes.next().unwrap_or(Shape::SCALAR);
     shapes.all(|shape| shape == first).then_some(first)
 }
+
+/// `a` with its order reversed along `dim`.
+pub fn flipped(a: &Value, dim: usize) -> Result<Value> {
+    if dim >= a.shape().len() {
+        Ok(a.clone())
+    } else {
+        select_along(a, dim, (0..a.shape()[dim]).rev())
+    }
+}

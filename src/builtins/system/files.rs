@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
-use super::{Wildcards, answer, expand_home, matching, report, strings};
+use super::{Wildcards, answer, matching, report, strings};
 use crate::formats::describe;
 use crate::runtime::prelude::*;
 
@@ -18,11 +18,13 @@ builtins!(
     #[names("isfile", "isfolder", "isdir")]
     fn isfile(cx: &mut Context, names: &Value) -> Result<Value> {
         let test = if cx.name == "isfile" { Path::is_file } else { Path::is_dir };
-        let passes = |name: &Value| name.as_str().is_some_and(|name| test(&expand_home(&name)));
+        let caller = cx.name;
+        let session = cx.session();
+        let passes = |name: &Value| name.as_str().is_some_and(|name| test(&session.resolve(&name)));
         match names {
             Value::Cell(cell) if names.is_cellstr() => Ok(cell.map(passes)?.into()),
             Value::Char(..) => Ok(passes(names).into()),
-            _ => bail!("{}: F must be a string or cell array of strings", cx.name),
+            _ => bail!("{caller}: F must be a string or cell array of strings"),
         }
     }
 
@@ -36,9 +38,9 @@ builtins!(
     #[names("stat", "lstat")]
     fn stat(cx: &mut Context, file: String) -> Result<(Value, f64, String)> {
         let about = if cx.name == "stat" {
-            fs::metadata(expand_home(&file))
+            fs::metadata(cx.session().resolve(&file))
         } else {
-            fs::symlink_metadata(expand_home(&file))
+            fs::symlink_metadata(cx.session().resolve(&file))
         };
         answer(about.map(|about| status_of(&about)), Value::empty())
     }
@@ -60,7 +62,7 @@ builtins!(
         for pattern in
             [first].into_iter().chain(rest).map(strings).collect::<Result<Vec<_>>>()?.concat()
         {
-            let files = matching(&pattern, Wildcards::Sets);
+            let files = matching(cx.session(), &pattern, Wildcards::Sets);
             if files.is_empty() {
                 cx.warn("Octave:delete:no-such-file", &format!("delete: no such file: {pattern}"))?;
             }
@@ -86,8 +88,10 @@ builtins!(
     #[names("unlink", "rename")]
     fn unlink(cx: &mut Context, file: String, new_name: Option<String>) -> Result<Vec<Value>> {
         let outcome = match (cx.name, new_name) {
-            ("unlink", None) => fs::remove_file(expand_home(&file)),
-            ("rename", Some(new_name)) => fs::rename(expand_home(&file), expand_home(&new_name)),
+            ("unlink", None) => fs::remove_file(cx.session().resolve(&file)),
+            ("rename", Some(new_name)) => {
+                fs::rename(cx.session().resolve(&file), cx.session().resolve(&new_name))
+            }
             _ => return Err(invalid_call()),
         };
         let status = Value::Num(if outcome.is_ok() { 0.0 } else { -1.0 });
@@ -115,9 +119,11 @@ builtins!(
             .map(|word| choose_word(cx.name, "the third argument", word, &["force"]))
             .transpose()?;
         let sources = Vec::from_iter(
-            strings(from)?.iter().flat_map(|pattern| matching(pattern, Wildcards::Sets)),
+            strings(from)?
+                .iter()
+                .flat_map(|pattern| matching(cx.session(), pattern, Wildcards::Sets)),
         );
-        let to = expand_home(to.as_deref().unwrap_or("."));
+        let to = cx.session().resolve(to.as_deref().unwrap_or("."));
         let moves = cx.name == "movefile";
         let transfer = |source: &std::path::PathBuf| {
             let target = source

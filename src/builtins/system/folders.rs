@@ -7,9 +7,10 @@ use jiff::{Timestamp, tz::TimeZone};
 
 use super::files::status_of;
 use super::names::PATH_SEPARATOR;
-use super::{Wildcards, answer, expand_home, matching, path_value, report, strings};
-use crate::formats::describe;
+use super::{Wildcards, answer, command_in, matching, matching_names, path_value, report, strings};
+use crate::formats::{describe, expand_home};
 use crate::limits::check_interrupt;
+use crate::runtime::Session;
 use crate::runtime::prelude::*;
 
 /// The `datenum` of the start of 1970.
@@ -22,8 +23,9 @@ builtins!(
     ///
     /// >> disp (isfolder (pwd ()))
     /// 1
-    fn pwd() -> Result<Value> {
-        std::env::current_dir().map(path_value).map_err(|error| err!("pwd: {}", describe(&error)))
+    fn pwd(cx: &mut Context) -> Result<Value> {
+        let folder = cx.session().platform().current_folder();
+        folder.map(path_value).map_err(|error| err!("pwd: {}", describe(&error)))
     }
 
     /// `cd folder`, `cd`, `old = cd (folder)`
@@ -33,11 +35,11 @@ builtins!(
     /// >> mkdir results; cd results; cd ..
     #[names("cd", "chdir")]
     fn cd(cx: &mut Context, folder: Option<String>) -> Result<Option<Value>> {
-        let old = (cx.nargout > 0).then(pwd).transpose()?;
+        let old = (cx.nargout > 0).then(|| pwd(cx)).transpose()?;
         if let Some(folder) = folder.or(old.is_none().then(|| "~".to_owned())) {
-            std::env::set_current_dir(expand_home(&folder))
+            cx.session()
+                .change_folder(&expand_home(&folder))
                 .map_err(|error| err!("{folder}: {}", describe(&error)))?;
-            cx.session().path.invalidate();
         }
         Ok(old)
     }
@@ -52,6 +54,7 @@ builtins!(
         let folder = second
             .iter()
             .fold(expand_home(&first), |parent, name| parent.join(name.trim_start_matches('/')));
+        let folder = cx.session().path.resolve(folder);
         if folder.is_dir() && cx.nargout > 0 {
             return Ok(vec![true.into(), "directory exists".into(), "mkdir".into()]);
         }
@@ -65,9 +68,10 @@ builtins!(
     /// >> mkdir scratch; disp (rmdir ("scratch"))
     /// 1
     fn rmdir(cx: &mut Context, folder: String, option: Option<&Value>) -> Result<Vec<Value>> {
+        let folder = cx.session().resolve(&folder);
         match option.map(|word| choose_word("rmdir", "the option", word, &["s"])) {
-            None => report(cx, fs::remove_dir(expand_home(&folder))),
-            Some(Ok(_)) => report(cx, fs::remove_dir_all(expand_home(&folder))),
+            None => report(cx, fs::remove_dir(folder)),
+            Some(Ok(_)) => report(cx, fs::remove_dir_all(folder)),
             Some(Err(_)) => bail!("rmdir: second argument must be \"s\" for recursive removal"),
         }
     }
@@ -100,7 +104,8 @@ builtins!(
     /// >> csvwrite ("a.csv", 1); list = dir ("*.csv"); disp (list(1).name)
     /// a.csv
     fn dir(cx: &mut Context, pattern: Option<String>) -> Result<Option<Value>> {
-        let entries = entries(pattern.as_deref().unwrap_or("."), true, Wildcards::Subfolders);
+        let entries =
+            entries(cx.session(), pattern.as_deref().unwrap_or("."), true, Wildcards::Subfolders);
         if cx.nargout == 0 {
             return print_names(cx, entries.into_iter().map(|entry| entry.1).collect())
                 .map(|()| None);
@@ -132,17 +137,17 @@ builtins!(
         let mut names = Vec::new();
         let mut places = Vec::new();
         for pattern in patterns {
-            places.extend(matching(&pattern, Wildcards::Sets));
-            if matching(&pattern, Wildcards::Sets).is_empty() {
+            let found = matching_names(cx.session(), &pattern);
+            if found.is_empty() {
                 bail!("ls: cannot access '{pattern}': No such file or directory");
             }
-            names
-                .extend(entries(&pattern, false, Wildcards::Sets).into_iter().map(|entry| entry.1));
+            places.extend(found);
+            let listed = entries(cx.session(), &pattern, false, Wildcards::Sets);
+            names.extend(listed.into_iter().map(|entry| entry.1));
         }
         if !options.is_empty() {
-            crate::huge_pages::allow();
             let listing =
-                std::process::Command::new("ls").args(options).arg("--").args(places).output();
+                command_in(cx.session(), "ls").args(options).arg("--").args(places).output();
             let listing = listing
                 .map_err(|error| err!("ls: options need the system's ls: {}", describe(&error)))?;
             if !listing.status.success() {
@@ -165,8 +170,8 @@ builtins!(
     ///
     /// >> mkdir empty; disp (numel (readdir ("empty")))
     /// 2
-    fn readdir(folder: String) -> Result<(Value, f64, String)> {
-        let names = names_in(&expand_home(&folder))
+    fn readdir(cx: &mut Context, folder: String) -> Result<(Value, f64, String)> {
+        let names = names_in(&cx.session().resolve(&folder))
             .map(|names| Array::column(names.into_iter().map(Value::from).collect()).into());
         answer(names, Array::<Value>::default().into())
     }
@@ -177,10 +182,10 @@ builtins!(
     ///
     /// >> csvwrite ("run1.csv", 1); disp (glob ("run?.csv"){1})
     /// run1.csv
-    fn glob(patterns: &Value) -> Result<Value> {
+    fn glob(cx: &mut Context, patterns: &Value) -> Result<Value> {
         let names: Vec<Value> = strings(patterns)?
             .iter()
-            .flat_map(|pattern| matching(pattern, Wildcards::Sets))
+            .flat_map(|pattern| matching_names(cx.session(), pattern))
             .map(path_value)
             .collect();
         Ok(if names.is_empty() { Array::default() } else { Array::column(names) }.into())
@@ -193,10 +198,10 @@ builtins!(
     ///
     /// >> mkdir lib/util; disp (genpath ("lib"))
     /// lib:lib/util
-    fn genpath(folder: String, skipped: &[Value]) -> Result<String> {
+    fn genpath(cx: &mut Context, top: String, skipped: &[Value]) -> Result<String> {
         let skipped = skipped.iter().map(strings).collect::<Result<Vec<_>>>()?.concat();
         let mut waiting =
-            Vec::from_iter(Some(expand_home(&folder)).filter(|folder| folder.is_dir()));
+            Vec::from_iter(Some(cx.session().resolve(&top)).filter(|folder| folder.is_dir()));
         let mut found = Vec::new();
         while let Some(folder) = waiting.pop() {
             check_interrupt()?;
@@ -210,7 +215,7 @@ builtins!(
                     .map(|name| folder.join(name))
                     .filter(|path| path.symlink_metadata().is_ok_and(|about| about.is_dir())),
             );
-            found.push(folder.to_string_lossy().into_owned());
+            found.push(cx.session().path.as_named(&top, folder).to_string_lossy().into_owned());
         }
         Ok(found.join(PATH_SEPARATOR))
     }
@@ -226,8 +231,13 @@ fn names_in(folder: &Path) -> io::Result<Vec<String>> {
 }
 
 /// The folder and name of everything in a folder, or of every match of a pattern.
-fn entries(pattern: &str, shows_hidden: bool, wildcards: Wildcards) -> Vec<(PathBuf, String)> {
-    let folder = expand_home(pattern);
+fn entries(
+    session: &Session,
+    pattern: &str,
+    shows_hidden: bool,
+    wildcards: Wildcards,
+) -> Vec<(PathBuf, String)> {
+    let folder = session.resolve(pattern);
     match names_in(&folder) {
         Ok(names) => names
             .into_iter()
@@ -241,7 +251,7 @@ fn entries(pattern: &str, shows_hidden: bool, wildcards: Wildcards) -> Vec<(Path
                     path.file_name()?.to_string_lossy().into_owned(),
                 ))
             };
-            matching(pattern, wildcards).into_iter().filter_map(split).collect()
+            matching(session, pattern, wildcards).into_iter().filter_map(split).collect()
         }
     }
 }

@@ -8,11 +8,11 @@ mod processes;
 
 use std::io;
 use std::path::{Path, PathBuf, is_separator};
+use std::process::Command;
 
-use crate::formats::describe;
-pub use crate::formats::expand_home;
-use crate::runtime::Builtin;
+use crate::formats::{describe, expand_home};
 use crate::runtime::prelude::*;
+use crate::runtime::{Builtin, Session};
 
 pub const TABLES: &[&[Builtin]] =
     &[files::BUILTINS, folders::BUILTINS, machine::BUILTINS, names::BUILTINS, processes::BUILTINS];
@@ -39,9 +39,9 @@ enum Wildcards {
     Subfolders,
 }
 
-/// The file of this name, or else those that it matches as a pattern.
-fn matching(pattern: &str, wildcards: Wildcards) -> Vec<PathBuf> {
-    let path = expand_home(pattern);
+/// The file of this name, or else those that it matches as a pattern, as resolved paths.
+fn matching(session: &Session, pattern: &str, wildcards: Wildcards) -> Vec<PathBuf> {
+    let path = session.resolve(pattern);
     if path.symlink_metadata().is_ok() {
         return vec![path];
     }
@@ -72,6 +72,22 @@ fn matching(pattern: &str, wildcards: Wildcards) -> Vec<PathBuf> {
     };
     let found = glob::glob(&text).into_iter().flatten().flatten();
     found.filter(|found| is_hidden(&path) || !is_hidden(found)).map(as_written).collect()
+}
+
+/// The matches of a pattern, by the names that the script would use.
+fn matching_names(session: &Session, pattern: &str) -> Vec<PathBuf> {
+    let found = matching(session, pattern, Wildcards::Sets);
+    found.into_iter().map(|path| session.path.as_named(pattern, path)).collect()
+}
+
+/// A command that runs in the platform's working directory.
+fn command_in(session: &Session, program: &str) -> Command {
+    crate::huge_pages::allow();
+    let mut command = Command::new(program);
+    if session.path.base_folder() != Path::new("") {
+        command.current_dir(session.path.base_folder());
+    }
+    command
 }
 
 /// The results `[ok, message, id]` of a change to files. Without results, a failure is an error.

@@ -95,10 +95,10 @@ builtins!(
     ///
     /// >> disp (exist (tempname (), "file"))
     /// 0
-    fn tempname(folder: Option<String>, prefix: Option<String>) -> Result<Value> {
+    fn tempname(cx: &mut Context, folder: Option<String>, prefix: Option<String>) -> Result<Value> {
         let folder = folder
             .map(|folder| expand_home(&folder))
-            .filter(|folder| folder.is_dir())
+            .filter(|folder| cx.session().path.resolve(folder).is_dir())
             .unwrap_or_else(std::env::temp_dir);
         let claim = |path: &Path| {
             if path.exists() { Err(std::io::ErrorKind::AlreadyExists.into()) } else { Ok(()) }
@@ -106,7 +106,7 @@ builtins!(
         let unused = tempfile::Builder::new()
             .prefix(prefix.as_deref().unwrap_or("oct-"))
             .disable_cleanup(true)
-            .make_in(folder, claim);
+            .make_in(cx.session().path.resolve(folder), claim);
         unused.map(|unused| path_value(unused.path())).map_err(|error| err!("tempname: {error}"))
     }
 
@@ -116,9 +116,10 @@ builtins!(
     ///
     /// >> disp (strcmp (make_absolute_filename ("a/.."), pwd ()))
     /// 1
-    fn make_absolute_filename(file: String) -> Result<Value> {
+    fn make_absolute_filename(cx: &mut Context, file: String) -> Result<Value> {
         let mut absolute = PathBuf::new();
-        for part in std::env::current_dir().unwrap_or_default().join(file).components() {
+        let here = cx.session().platform().current_folder().unwrap_or_default();
+        for part in here.join(file).components() {
             if part == Component::ParentDir { _ = absolute.pop() } else { absolute.push(part) }
         }
         Ok(path_value(absolute))
@@ -130,8 +131,8 @@ builtins!(
     ///
     /// >> disp (isempty (canonicalize_file_name ("absent")))
     /// 1
-    fn canonicalize_file_name(file: String) -> Result<(Value, f64, String)> {
-        answer(std::fs::canonicalize(file).map(path_value), "".into())
+    fn canonicalize_file_name(cx: &mut Context, file: String) -> Result<(Value, f64, String)> {
+        answer(cx.session().path.resolve(file).canonicalize().map(path_value), "".into())
     }
 
     /// `tf = is_absolute_filename (file)`, `tf = is_rooted_relative_filename (file)`

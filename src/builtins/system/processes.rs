@@ -1,13 +1,13 @@
 //! The environment, and running other programs.
 
-use std::io::IsTerminal;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
-use super::{expand_home, path_value};
+use super::{command_in, expand_home, path_value};
 use crate::formats::describe;
 use crate::limits::check_interrupt;
 use crate::runtime::prelude::*;
+use crate::runtime::{Channel, Session};
 
 builtins!(
     /// `value = getenv (name)`, `tf = isenv (name)`
@@ -62,22 +62,19 @@ builtins!(
             .transpose()?
             .is_some();
         let captures = cx.nargout > 1 || captures.map_or(Ok(false), Value::is_true)?;
-        let mut command = shell(cx, &line)?;
-        let session = cx.session();
         let failed =
             |error: std::io::Error| err!("system: cannot run the shell: {}", describe(&error));
         let mode = mode.map(|mode| choose_word("system", "TYPE", mode, &["sync", "async"]));
-        if mode.transpose()? == Some("async") {
+        let is_async = mode.transpose()? == Some("async");
+        let mut command = shell(cx, &line, if is_async { Stdio::null } else { Stdio::piped })?;
+        let session = cx.session();
+        if is_async {
             return Ok((command.spawn().map_err(failed)?.id().into(), "".into()));
         }
-        let stdout =
-            if captures || session.out.is_capturing() { Stdio::piped() } else { Stdio::inherit() };
-        let output = command
-            .stdin(Stdio::inherit())
-            .stderr(Stdio::inherit())
-            .stdout(stdout)
-            .output()
-            .map_err(failed)?;
+        if captures || session.out.is_capturing() {
+            command.stdout(Stdio::piped());
+        }
+        let output = run_to_end(session, &mut command).map_err(failed)?;
         session.path.invalidate();
         check_interrupt()?;
         if echoes || !captures {
@@ -104,11 +101,12 @@ builtins!(
             Some(None) => bail!("edit: '{name}' is not defined in a file"),
             None => {
                 let file = expand_home(&name);
-                let file = if file.extension().is_none() && !file.is_file() {
-                    file.with_extension("m")
-                } else {
-                    file
-                };
+                let file =
+                    if file.extension().is_none() && !cx.session().path.resolve(&file).is_file() {
+                        file.with_extension("m")
+                    } else {
+                        file
+                    };
                 cx.session().path.find_file(&file).unwrap_or(file)
             }
         };
@@ -118,16 +116,18 @@ builtins!(
         let editor = match chosen {
             Some(editor) => editor.to_string_lossy().into_owned(),
             None if cfg!(windows) => "notepad".to_owned(),
-            None if std::io::stdin().is_terminal() => "$(command -v nano || echo vi)".to_owned(),
+            None if cx.session().platform().is_terminal(Channel::Input) => {
+                "$(command -v nano || echo vi)".to_owned()
+            }
             None => bail!("edit: there is no terminal for an editor, and EDITOR names none"),
         };
         // The name goes by a variable, so that the shell reads none of its characters as syntax.
         let place = if cfg!(windows) { "%EDITED_FILE%" } else { "$EDITED_FILE" };
-        let status = shell(cx, &format!("{editor} \"{place}\""))?
-            .env("EDITED_FILE", Path::new(".").join(file))
-            .status();
+        let mut command = shell(cx, &format!("{editor} \"{place}\""), Stdio::piped)?;
+        let output =
+            run_to_end(cx.session(), command.env("EDITED_FILE", Path::new(".").join(file)));
         cx.session().path.invalidate();
-        if !status.is_ok_and(|status| status.success()) {
+        if !output.is_ok_and(|output| output.status.success()) {
             return Err(err!("edit: the editor failed")
                 .with_hint("choose one with setenv (\"EDITOR\", \"nano\")"));
         }
@@ -155,14 +155,18 @@ builtins!(
     }
 );
 
-/// A command for the shell, which will find all that the script has written and set.
-fn shell(cx: &mut Context, line: &str) -> Result<Command> {
+/// A command for the shell, which will find all that the script has written and set. It uses
+/// the platform's streams, and `otherwise` for the outputs that the platform cannot lend.
+fn shell(cx: &mut Context, line: &str, otherwise: fn() -> Stdio) -> Result<Command> {
     let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-    crate::huge_pages::allow();
-    let mut command = Command::new(program);
+    let mut command = command_in(cx.session(), program);
     command.args([flag, line]);
     let caller = cx.name;
     let session = cx.session();
+    let lent = |channel| session.platform().duplicate(channel).map(Stdio::from);
+    command.stdin(lent(Channel::Input).unwrap_or_else(Stdio::null));
+    command.stdout(lent(Channel::Output).unwrap_or_else(otherwise));
+    command.stderr(lent(Channel::Error).unwrap_or_else(otherwise));
     for (name, value) in &session.environment.changes {
         match value {
             Some(value) => command.env(name, value),
@@ -172,4 +176,11 @@ fn shell(cx: &mut Context, line: &str) -> Result<Command> {
     session.out.flush()?;
     session.streams.file_ids().into_iter().try_for_each(|id| session.streams.flush(caller, id))?;
     Ok(command)
+}
+
+/// Waits for a command, and passes on what it wrote to a piped standard error.
+fn run_to_end(session: &Session, command: &mut Command) -> std::io::Result<Output> {
+    let output = command.output()?;
+    session.platform().write_error(&output.stderr)?;
+    Ok(output)
 }

@@ -43,7 +43,7 @@ mod tests {
     use crate::eval::Evaluator;
     use crate::limits::with_large_stack;
     use crate::runtime::prelude::*;
-    use crate::runtime::{Host, Session};
+    use crate::runtime::{Host, Session, TerminalPlatform};
 
     builtins!(
         /// `crash ()`
@@ -57,7 +57,8 @@ mod tests {
         for code in ["evalc ('inner (5)')", "for k = 1:1e5, if k == 9e4, inner (k); end, end"] {
             let mut registry = crate::builtins::registry();
             registry.add(BUILTINS);
-            let mut evaluator = Evaluator::new(registry, Session::default());
+            let session = Session::new(Rc::new(TerminalPlatform::default()));
+            let mut evaluator = Evaluator::new(registry, session);
             with_large_stack(|| {
                 evaluator.run_input("function inner (x), crash (); end\nx = 1;").unwrap();
                 assert_eq!(

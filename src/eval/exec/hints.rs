@@ -179,7 +179,7 @@ impl Evaluator {
         let found = nearby
             .filter(|folder| !folder.ends_with("private"))
             .find(|folder| folder.join(format!("{name}.m")).is_file())?;
-        let here = std::env::current_dir().unwrap_or_default();
+        let here = self.session.platform().current_folder().unwrap_or_default();
         Some(
             found
                 .strip_prefix(".")

@@ -120,6 +120,7 @@ impl Host for Evaluator {
     fn make_local_handle(&mut self, name: &str, file: &Path) -> Value {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         // The file may have moved, in which case its main function is looked for on the path.
+        let file = &self.session.path.resolve(file);
         let main = match file.is_file() {
             true => self.loader.load(&mut self.session, file, &stem).ok(),
             false => {

@@ -13,7 +13,7 @@ use cranelift_module::Module;
 
 use super::ir::{Address, Inst, Kind, Label, Op, Parameter, Program, Reg, Unary, Unit};
 use super::runtime::Entry;
-use crate::limits::INTERRUPTED;
+use crate::interrupt;
 use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
@@ -244,10 +244,9 @@ impl<'a> Emitter<'a> {
             Op::Read(var) => self.builder.use_var(self.variables[var.0 as usize]),
             Op::Load(unit, address) => self.load(unit, address),
             Op::Interrupted => {
-                let address = self
-                    .builder
-                    .ins()
-                    .iconst(types::I64, INTERRUPTED.as_ptr().expose_provenance() as i64);
+                // Code is compiled for one interpreter, whose flag never changes.
+                let flag = interrupt::current_flag().as_ptr().expose_provenance();
+                let address = self.builder.ins().iconst(types::I64, flag as i64);
                 self.builder.ins().atomic_load(types::I8, MemFlagsData::trusted(), address)
             }
             Op::Unary(op, a) => self.unary(op, a),

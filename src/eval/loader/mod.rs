@@ -76,7 +76,8 @@ impl Loader {
         if self.generation != session.path.generation() {
             self.generation = session.path.generation();
             self.found.clear();
-            self.index.set_generation(self.generation);
+            let current_folder = session.platform().current_folder().unwrap_or_default();
+            self.index.set_generation(self.generation, current_folder);
         }
         if let Some(folder) = &file.private_folder
             && let Some(path) = self.index.find(folder, Path::new(&format!("{name}.m")))

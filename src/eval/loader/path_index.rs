@@ -47,9 +47,9 @@ impl Listing {
 
 impl PathIndex {
     /// After a change of generation, each folder is checked once more before its listing is used.
-    pub fn set_generation(&mut self, generation: u64) {
+    pub fn set_generation(&mut self, generation: u64, current_folder: PathBuf) {
         self.generation = generation;
-        self.current_folder = std::env::current_dir().unwrap_or_default();
+        self.current_folder = current_folder;
     }
 
     pub fn clear(&mut self) {

@@ -10,12 +10,13 @@ use crate::syntax::undecodable_string;
 
 /// Reads a file of code in its folder's encoding, or in the one that a byte-order mark names.
 pub fn read_source(path: &Path, session: &mut Session) -> Result<Rc<Source>> {
-    let bytes = std::fs::read(path).map_err(|error| {
+    let file = session.path.resolve(path);
+    let bytes = std::fs::read(&file).map_err(|error| {
         err!("cannot read '{}': {}", path.display(), crate::formats::describe(&error))
     })?;
     let decoded = session.encoding_of(path)?.decode(&bytes);
     let text = decoded.text.replace("\r\n", "\n").replace('\r', "\n");
-    let source = Source::new(path.display().to_string(), std::path::absolute(path).ok(), text);
+    let source = Source::new(path.display().to_string(), std::path::absolute(file).ok(), text);
     if let Some(span) = decoded.has_faults.then(|| undecodable_string(&source)).flatten() {
         let name = &source.name;
         let line = source.position(span.start).0;

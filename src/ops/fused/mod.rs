@@ -10,6 +10,7 @@ use std::rc::Rc;
 use super::Index;
 use super::binary_kernel::BinaryKernel;
 use super::broadcast::common_shape;
+pub use super::unary_kernel::LARGE;
 use super::unary_kernel::UnaryKernel;
 use crate::error::Result;
 use crate::limits::try_with_capacity;
@@ -17,8 +18,6 @@ use crate::numeric::sums;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, Class, Shape, Value};
 
-/// From this many elements on, arrays go through formulas and the vector functions.
-pub const LARGE: usize = 256;
 /// From this many elements on, a plain copy is faster on all cores.
 const SHARED_COPY: usize = 1 << 19;
 /// How many blocks a formula may hold at once. A deeper one runs in parts.

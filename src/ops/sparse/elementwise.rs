@@ -27,7 +27,7 @@ fn full(x: &Value) -> Result<Value> {
 }
 
 /// `f` of the stored values of `a` alone.
-pub(super) fn map_stored(a: &Sparse, f: &mut dyn FnMut(Value) -> Result<Value>) -> Result<Value> {
+pub fn map_stored(a: &Sparse, f: &mut dyn FnMut(Value) -> Result<Value>) -> Result<Value> {
     let Entries { pattern, values } = a.entries()?;
     Sparse::new(pattern.clone(), &f(values.clone())?).map(Value::from)
 }

@@ -1,6 +1,7 @@
 //! The tree of graphics objects: figures hold axes, and axes hold what is plotted.
 
 mod access;
+mod axis_names;
 mod copy;
 mod extent;
 mod legend;
@@ -15,9 +16,11 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+pub use super::grid::{Grid, Samples};
+pub use axis_names::{AXES, AxisNames};
 pub use extent::Extent;
-pub use property::{Grid, Prop, Samples};
-pub use ruler::{AXES, AxisNames, Ruler};
+pub use property::Prop;
+pub use ruler::Ruler;
 pub use schema::Kind;
 pub use series::{Bar, Polygons};
 pub use ticks::short_number;

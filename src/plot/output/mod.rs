@@ -1,120 +1,147 @@
-//! Decides when and where figures are shown: inline, in windows, or as files.
+//! Decides when figures are shown, and hands them to the platform's [`FigureSink`].
 
 mod drawing;
-mod folder;
-mod postscript;
+mod screen;
 mod svg;
-mod terminal;
-mod window;
 
-use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
+use image::RgbImage;
 
 pub use drawing::{Drawing, Format};
-pub use window::run_window_process;
+pub use screen::{FigureMode, FigureOptions, Screen, run_window_process};
 
 use super::model::{Graphics, Handle, Kind};
 use super::scene::{Scene, font};
-use crate::error::{Result, err};
-use folder::Folder;
-use window::Window;
+use crate::error::Result;
 
 const SHOWN_DOTS_PER_INCH: f64 = 168.0;
 const FRAME_TIME: Duration = Duration::from_millis(33);
 /// So many frames may come at once, so that a few `drawnow`s before a long computation all show.
 const FRAME_BURST: u32 = 8;
-/// With nobody to press a key, a loop around `pause` would flood the folder. After this many files
-/// of one figure, the next is its last state.
-const MAX_UNATTENDED_FILES: usize = 100;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum FigureMode {
-    /// The first of `Terminal`, `Window` and `Files` that a person could see.
-    #[default]
-    Auto,
-    Terminal,
-    Window,
-    Files,
-    /// Keeps the figure model and draws nothing, but for `print`.
-    None,
-}
+/// Where figures appear.
+pub trait FigureSink {
+    /// Shows a visible figure that has changed. An error becomes a warning.
+    fn show(&mut self, figure: &mut ShownFigure) -> Result<()>;
 
-impl FromStr for FigureMode {
-    type Err = String;
+    /// Whether a figure is redrawn in place, so that the frames of an animation would be seen.
+    fn shows_frames(&mut self) -> bool {
+        false
+    }
 
-    fn from_str(name: &str) -> Result<Self, String> {
-        Ok(match name {
-            "auto" => Self::Auto,
-            "terminal" => Self::Terminal,
-            "window" => Self::Window,
-            "files" => Self::Files,
-            "none" => Self::None,
-            _ => return Err("expected auto, terminal, window, files or none".to_owned()),
-        })
+    /// Whether to hold a figure back until it closes or the script ends.
+    fn has_enough_of(&self, _figure: Handle) -> bool {
+        false
+    }
+
+    /// The script has closed a figure.
+    fn close(&mut self, _figure: Handle) {}
+
+    /// The figures that a person has closed since this was last asked.
+    fn take_closed(&mut self) -> Vec<Handle> {
+        Vec::new()
+    }
+
+    /// The script has ended, and every figure has been shown.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct FigureOptions {
-    pub mode: FigureMode,
-    /// Where files go. The default is `figures`, in the folder where the program started.
-    pub folder: Option<PathBuf>,
-    /// What the names of the files start with.
-    pub script_name: String,
-}
-
-/// The figures of a session, and the screen or folder that they appear on.
-///
-/// Showing writes to the terminal, so flush a script's output first. What goes wrong there is a
-/// warning.
-#[derive(Default)]
-pub struct Figures {
-    pub graphics: Graphics,
-    mode: FigureMode,
-    folder: Folder,
-    windows: FxHashMap<Handle, Window>,
-    files_by_figure: FxHashMap<Handle, usize>,
-    /// How many pictures could not be written to the folder.
-    lost_files: usize,
-    next_frame: Option<Instant>,
+/// Messages about figures, for standard error.
+struct Reporter {
+    report: Box<dyn Fn(&str)>,
     has_named_a_font: bool,
 }
 
-fn report(message: std::fmt::Arguments) {
-    _ = writeln!(std::io::stderr(), "{message}");
+impl Reporter {
+    /// Draws a scene, with a warning the first time that a character has no font.
+    fn checked_drawing(&mut self, scene: &Scene) -> Drawing {
+        let drawing = Drawing::new(scene);
+        self.ask_for_font(|| drawing.undrawable());
+        drawing
+    }
+
+    fn ask_for_font(&mut self, undrawable: impl FnOnce() -> Option<char>) {
+        if let Some(character) = (!self.has_named_a_font).then(undrawable).flatten() {
+            self.has_named_a_font = true;
+            (self.report)(&format!(
+                "warning: no installed font has '{character}'; for Chinese, Japanese or Korean \
+                 labels install Noto Sans CJK (the package fonts-noto-cjk on Debian and Ubuntu)"
+            ));
+        }
+    }
 }
 
-fn is_set(variable: &str) -> bool {
-    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+/// A figure as a [`FigureSink`] gets it. It is drawn only in the form that the sink asks for.
+pub struct ShownFigure<'a> {
+    graphics: &'a Graphics,
+    handle: Handle,
+    reporter: &'a mut Reporter,
 }
 
-fn has_person_and_display() -> bool {
-    let has_display =
-        is_set("DISPLAY") || cfg!(any(windows, target_os = "macos")) && !is_set("SSH_CONNECTION");
-    has_display && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+impl ShownFigure<'_> {
+    pub fn handle(&self) -> Handle {
+        self.handle
+    }
+
+    /// Whether it has no axes yet.
+    pub fn is_blank(&self) -> bool {
+        self.graphics.children_of_kind(self.handle, Kind::Axes).next().is_none()
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [f64; 2] {
+        self.graphics[self.handle].size()
+    }
+
+    /// The title for its window.
+    pub fn title(&self) -> String {
+        let figure = &self.graphics[self.handle];
+        let name: String = figure.word("name").chars().filter(|c| !c.is_control()).collect();
+        match (figure.is_on("numbertitle"), name.is_empty()) {
+            (true, true) => format!("Figure {}", self.handle.number()),
+            (true, false) => format!("Figure {}: {name}", self.handle.number()),
+            (false, _) => name,
+        }
+    }
+
+    /// The drawing, which can be encoded in any [`Format`].
+    pub fn draw(&mut self) -> Drawing {
+        self.reporter.checked_drawing(&Scene::new(self.graphics, self.handle, self.size()))
+    }
+
+    /// Its pixels, at a resolution that suits a screen.
+    pub fn picture(&mut self) -> Result<RgbImage> {
+        self.draw().pixels(SHOWN_DOTS_PER_INCH)
+    }
+
+    /// Its objects as JSON, for another process to draw.
+    pub fn snapshot(&mut self) -> String {
+        let snapshot = self.graphics.snapshot(self.handle);
+        self.reporter.ask_for_font(|| {
+            drawing::undrawable(snapshot.chars().filter(|&c| !c.is_ascii() && font::lacks(c)))
+        });
+        snapshot
+    }
+}
+
+/// The figures of a session, and the sink that they appear in.
+///
+/// Showing may write to the terminal, so flush a script's output first.
+pub struct Figures {
+    pub graphics: Graphics,
+    sink: Box<dyn FigureSink>,
+    reporter: Reporter,
+    next_frame: Option<Instant>,
 }
 
 impl Figures {
-    pub fn configure(&mut self, options: FigureOptions) {
-        self.mode = options.mode;
-        self.folder = Folder::new(options.folder, options.script_name);
-    }
-
-    /// `Auto` is settled by the first place that a person can see. The terminal cannot always be
-    /// asked at once.
-    fn mode(&mut self) -> FigureMode {
-        if self.mode == FigureMode::Auto {
-            self.mode = match () {
-                () if terminal::has_graphics() => FigureMode::Terminal,
-                () if has_person_and_display() => FigureMode::Window,
-                () => return FigureMode::Files,
-            };
-        }
-        self.mode
+    /// `report` gets each line that is meant for standard error.
+    pub fn new(sink: Box<dyn FigureSink>, report: Box<dyn Fn(&str)>) -> Self {
+        let reporter = Reporter { report, has_named_a_font: false };
+        Self { graphics: Graphics::default(), sink, reporter, next_frame: None }
     }
 
     /// The bytes of a file that shows a figure at a size in pixels.
@@ -129,38 +156,22 @@ impl Figures {
         if matches!(format, Format::Pdf | Format::PostScript) {
             scene.overlap_tiles();
         }
-        self.drawing_of(&scene).encode(format, dots_per_inch)
+        self.reporter.checked_drawing(&scene).encode(format, dots_per_inch)
     }
 
     /// Draws a figure at a size in pixels.
     pub fn draw(&mut self, figure: Handle, size: [f64; 2]) -> Drawing {
-        self.drawing_of(&Scene::new(&self.graphics, figure, size))
-    }
-
-    fn drawing_of(&mut self, scene: &Scene) -> Drawing {
-        let drawing = Drawing::new(scene);
-        self.ask_for_font(|| drawing.undrawable());
-        drawing
-    }
-
-    fn ask_for_font(&mut self, undrawable: impl FnOnce() -> Option<char>) {
-        if let Some(character) = (!self.has_named_a_font).then(undrawable).flatten() {
-            self.has_named_a_font = true;
-            report(format_args!(
-                "warning: no installed font has '{character}'; for Chinese, Japanese or Korean \
-                 labels install Noto Sans CJK (the package fonts-noto-cjk on Debian and Ubuntu)"
-            ));
-        }
+        self.reporter.checked_drawing(&Scene::new(&self.graphics, figure, size))
     }
 
     /// Shows the figures that changed, because a person has time to look: at a prompt or a `pause`.
     pub fn show_changed(&mut self) {
         self.forget_closed_windows();
         for figure in self.graphics.figures() {
-            if !self.has_enough_files(figure) {
+            if !self.sink.has_enough_of(figure) {
                 self.show(figure);
-                if self.has_enough_files(figure) {
-                    report(format_args!(
+                if self.sink.has_enough_of(figure) {
+                    (self.reporter.report)(&format!(
                         "figure {} is next written when it closes or the script ends",
                         figure.number()
                     ));
@@ -169,14 +180,9 @@ impl Figures {
         }
     }
 
-    fn has_enough_files(&self, figure: Handle) -> bool {
-        self.files_by_figure.get(&figure) >= Some(&MAX_UNATTENDED_FILES)
-            && !std::io::stdin().is_terminal()
-    }
-
     /// Whether the frames of an animation would be seen.
     pub fn shows_frames(&mut self) -> bool {
-        self.mode() == FigureMode::Window
+        self.sink.shows_frames()
     }
 
     /// Shows a frame of an animation. Only a window does that, and no faster than it can be seen.
@@ -194,34 +200,24 @@ impl Figures {
 
     /// Deletes a figure, after showing it if nobody could have seen it yet.
     pub fn close(&mut self, figure: Handle) {
-        if self.mode() != FigureMode::Window {
+        if !self.shows_frames() {
             self.show(figure);
         }
-        self.windows.remove(&figure).into_iter().for_each(Window::close);
-        self.files_by_figure.remove(&figure);
+        self.sink.close(figure);
         self.graphics.delete(figure);
     }
 
-    /// Shows what is left as the program ends. Windows stay until they are closed.
-    /// Fails if any picture of the run could not be written.
+    /// Shows what is left as the program ends.
     pub fn finish(&mut self) -> Result<()> {
         self.forget_closed_windows();
         self.graphics.figures().into_iter().for_each(|figure| self.show(figure));
-        self.windows.drain().for_each(|(_, window)| window.detach());
-        match std::mem::take(&mut self.lost_files) {
-            0 => {
-                self.folder.remove_stale();
-                Ok(())
-            }
-            1 => Err(err!("a figure could not be written")),
-            count => Err(err!("{count} figures could not be written")),
-        }
+        self.sink.finish()
     }
 
     /// Deletes the figures whose windows the person closed, unless the script has drawn in them
     /// since.
     fn forget_closed_windows(&mut self) {
-        for (figure, _) in self.windows.extract_if(|_, window| window.is_closed()) {
+        for figure in self.sink.take_closed() {
             match self.graphics.take_changed(figure) {
                 true => _ = self.graphics.edit(figure),
                 false => self.graphics.delete(figure),
@@ -233,52 +229,10 @@ impl Figures {
         if !self.graphics[figure].is_on("visible") || !self.graphics.take_changed(figure) {
             return;
         }
-        let is_blank = self.graphics.children_of_kind(figure, Kind::Axes).next().is_none();
-        let size = self.graphics[figure].size();
-        let shown = match self.mode() {
-            FigureMode::Window => return self.show_in_window(figure),
-            FigureMode::Terminal if !is_blank => terminal::show(&self.draw(figure, size), size),
-            FigureMode::Files if !is_blank => {
-                self.write_file(figure, size).inspect_err(|_| self.lost_files += 1)
-            }
-            _ => Ok(()),
-        };
-        shown.unwrap_or_else(|error| report(format_args!("warning: {error}")));
-    }
-
-    fn show_in_window(&mut self, figure: Handle) {
-        let snapshot = self.graphics.snapshot(figure);
-        self.ask_for_font(|| {
-            drawing::undrawable(snapshot.chars().filter(|&c| !c.is_ascii() && font::lacks(c)))
-        });
-        let name: String =
-            self.graphics[figure].word("name").chars().filter(|c| !c.is_control()).collect();
-        let title = match (self.graphics[figure].is_on("numbertitle"), name.is_empty()) {
-            (true, true) => format!("Figure {}", figure.number()),
-            (true, false) => format!("Figure {}: {name}", figure.number()),
-            (false, _) => name,
-        };
-        if let Some(window) = self.windows.get(&figure) {
-            return window.show(&title, &snapshot);
+        let reporter = &mut self.reporter;
+        let mut shown = ShownFigure { graphics: &self.graphics, handle: figure, reporter };
+        if let Err(error) = self.sink.show(&mut shown) {
+            (self.reporter.report)(&format!("warning: {error}"));
         }
-        match Window::open(&title, &snapshot) {
-            Ok(window) => _ = self.windows.insert(figure, window),
-            Err(error) => {
-                report(format_args!(
-                    "warning: cannot open a figure window ({error}); figures go to files"
-                ));
-                self.mode = FigureMode::Files;
-                self.graphics.edit(figure);
-                self.show(figure);
-            }
-        }
-    }
-
-    fn write_file(&mut self, figure: Handle, size: [f64; 2]) -> Result<()> {
-        let picture = self.draw(figure, size).pixels(SHOWN_DOTS_PER_INCH)?;
-        *self.files_by_figure.entry(figure).or_default() += 1;
-        let path = self.folder.add(&picture)?;
-        report(format_args!("figure {} written to {}", figure.number(), path.display()));
-        Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! Draws the plots that cover area: bars, patches, surfaces, contours and images.
 
 use super::marker::Marker;
-use super::painter::{Painter, Palette, sample};
-use super::{Picture, Point, Rect, Shape, Stroke, plots, thinning};
+use super::painter::{Painter, Palette, THINNEST_DATA_LINE, baseline, sample};
+use super::{Picture, Point, Rect, Shape, Stroke, thinning};
 use crate::plot::color::Color;
 use crate::plot::contour::{self, Mesh};
 use crate::plot::model::{Grid, Kind, Object, short_number};
@@ -79,7 +79,7 @@ fn bars(painter: &mut Painter, plot: &Object) {
             .chain(tops)
             .chain(corners.last().map(|last| last[3]));
         return painter
-            .line(outline, Stroke::of(plot, plot.color("edgecolor"), plots::THINNEST_DATA_LINE));
+            .line(outline, Stroke::of(plot, plot.color("edgecolor"), THINNEST_DATA_LINE));
     }
     // Edges would blacken bars that are only a few pixels wide.
     let room = if is_horizontal { painter.frame.area.height() } else { painter.frame.area.width() }
@@ -95,7 +95,7 @@ fn bars(painter: &mut Painter, plot: &Object) {
         });
         painter.face(&bar.corners(is_horizontal), fill, edge, false);
     }
-    plots::baseline(painter, plot, usize::from(!is_horizontal));
+    baseline(painter, plot, usize::from(!is_horizontal));
 }
 
 fn area(painter: &mut Painter, plot: &Object) {

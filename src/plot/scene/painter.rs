@@ -9,6 +9,8 @@ use super::{Point, Shape, Stroke, dense};
 use crate::plot::color::Color;
 use crate::plot::model::{Grid, Object, Ruler, Samples};
 
+/// The default half point is too faint for data.
+pub const THINNEST_DATA_LINE: f64 = 1.35;
 /// Plots with more markers than this draw only the top one of those that coincide.
 const MANY_MARKERS: usize = 5000;
 /// Lines and markers on a surface come out in front of it.
@@ -267,4 +269,17 @@ pub fn sample(data: &Grid, index: usize) -> [f64; 3] {
     [0, 1, 2].map(|part| {
         data.values.get(index + part * plane).filter(|_| index < plane).copied().unwrap_or(f64::NAN)
     })
+}
+
+/// Draws the level that bars and stems stand on, across the axes.
+pub fn baseline(painter: &mut Painter, plot: &Object, dim: usize) {
+    let level = painter.frame.rulers[dim].fraction(plot.number("basevalue"));
+    if plot.is_on("showbaseline") && dim < 2 && (1e-6..1.0 - 1e-6).contains(&level) {
+        let ends = [0.0, 1.0]
+            .map(|along| if dim == 1 { [along, level, 0.5] } else { [level, along, 0.5] });
+        painter.unit_line(
+            &ends,
+            painter.frame.axes.color("xcolor").map(|color| Stroke::solid(color, 0.7)),
+        );
+    }
 }

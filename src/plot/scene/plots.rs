@@ -2,13 +2,10 @@
 
 use super::frame::Frame;
 use super::marker::Marker;
-use super::painter::{Painter, sample};
+use super::painter::{Painter, THINNEST_DATA_LINE, baseline, sample};
 use super::text::{TextStyle, draw_text_object};
 use super::{POINT, Point, Shape, Stroke, faces, rim};
 use crate::plot::model::{Kind, Object, pixels_per_unit};
-
-/// The default half point is too faint for data.
-pub const THINNEST_DATA_LINE: f64 = 1.35;
 
 /// The shapes of all that an axes holds.
 pub fn draw_all(frame: &Frame) -> Vec<Shape> {
@@ -70,19 +67,6 @@ fn steps(plot: &Object) -> impl Iterator<Item = [f64; 3]> {
         .zip(plot.points().skip(1))
         .flat_map(|(from, to)| [from, [to[0], from[1], from[2]]]);
     treads.chain(plot.points().next_back())
-}
-
-/// Draws the level that bars and stems stand on, across the axes.
-pub fn baseline(painter: &mut Painter, plot: &Object, dim: usize) {
-    let level = painter.frame.rulers[dim].fraction(plot.number("basevalue"));
-    if plot.is_on("showbaseline") && dim < 2 && (1e-6..1.0 - 1e-6).contains(&level) {
-        let ends = [0.0, 1.0]
-            .map(|along| if dim == 1 { [along, level, 0.5] } else { [level, along, 0.5] });
-        painter.unit_line(
-            &ends,
-            painter.frame.axes.color("xcolor").map(|color| Stroke::solid(color, 0.7)),
-        );
-    }
 }
 
 fn stems(painter: &mut Painter, plot: &Object) {

@@ -5,7 +5,6 @@
 
 mod class;
 mod cycles;
-mod instance;
 mod lifetime;
 
 use std::any::Any;
@@ -14,7 +13,6 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 pub use class::{Access, Method, Methods, ObjectClass, Operation};
-pub use instance::{Instance, ObjectArray};
 pub use lifetime::{has_pending_destructors, needs_sweep, sweep};
 
 use super::{Shape, Value};

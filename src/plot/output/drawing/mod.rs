@@ -1,5 +1,7 @@
 //! A figure as SVG, and its conversion to pixels, PDF and PostScript.
 
+mod postscript;
+
 use std::io::Cursor;
 use std::sync::{Arc, LazyLock};
 
@@ -157,7 +159,7 @@ impl Drawing {
                 svg2pdf::to_pdf(&self.tree()?, options, page)
                     .map_err(|error| err!("cannot draw the figure: {error}"))
             }
-            Format::PostScript => super::postscript::render(&self.tree()?, dots_per_inch),
+            Format::PostScript => postscript::render(&self.tree()?, dots_per_inch),
             Format::Pixels(format) => {
                 let pixels = self.pixels(dots_per_inch)?;
                 let mut bytes = Cursor::new(Vec::new());
@@ -176,7 +178,7 @@ impl Drawing {
 }
 
 /// Paints a drawing on white, at `scale` pixels to each of its own.
-pub fn rasterize(tree: &usvg::Tree, scale: f64) -> Result<RgbImage> {
+fn rasterize(tree: &usvg::Tree, scale: f64) -> Result<RgbImage> {
     let [width, height] = [tree.size().width(), tree.size().height()]
         .map(|side| (f64::from(side) * scale).round().max(1.0));
     let pixmap =

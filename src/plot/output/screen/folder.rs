@@ -27,12 +27,6 @@ pub struct Folder {
     last_number: usize,
 }
 
-impl Default for Folder {
-    fn default() -> Self {
-        Self::new(None, "figure".to_owned())
-    }
-}
-
 impl Folder {
     pub fn new(named: Option<PathBuf>, stem: String) -> Self {
         let named = named.unwrap_or_else(|| "figures".into());

@@ -134,7 +134,7 @@ impl LineEditor {
     pub fn new(host: &mut dyn Host, keeps_history: bool) -> Result<Self> {
         let config = Config::builder()
             .completion_type(CompletionType::List)
-            .color_mode(if crate::report::wants_colour() {
+            .color_mode(if crate::report::wants_colour(host.session()) {
                 ColorMode::Enabled
             } else {
                 ColorMode::Disabled

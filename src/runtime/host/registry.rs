@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Builtin, BuiltinClass, NamedBuiltin, Session, Trait};
+use super::builtin::{Builtin, NamedBuiltin};
+use super::class::BuiltinClass;
+use crate::runtime::{Session, Trait};
 use crate::value::{ObjectClass, Value};
 
 /// What the library holds besides its functions.

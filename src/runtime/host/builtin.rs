@@ -17,17 +17,18 @@
 //!   test runs each example in an empty folder. It compares the output, but for blank lines, if any
 //!   is shown.
 //! - `#[names("isKey", "iskey")]` gives the names where they are not the function's own.
-//! - `#[traits(Elementwise, Kernel)]` states [what else is true](super::Trait) of it, and
+//! - `#[traits(Elementwise, Kernel)]` states [what else is true](crate::runtime::Trait) of it, and
 //!   `#[traits(Kernel; "sin", "cos")]` states it for only some of its names.
 //! - A first parameter `cx: &mut Context` reaches `nargout`, the session and the evaluator.
-//! - Each further parameter is a [`Parameter`](super::Parameter), and the result is
+//! - Each further parameter is a [`Parameter`](crate::runtime::Parameter), and the result is
 //!   [`IntoOutputs`].
 //! - The file gets a `BUILTINS` table, which its family's `TABLES` lists.
 
 use std::ops::{Deref, DerefMut};
 
-use super::{Arguments, Host, Intrinsic, Trait};
+use super::Host;
 use crate::error::{Cause, Error, Result};
+use crate::runtime::{Arguments, Intrinsic, Trait, invalid_call};
 use crate::value::{Value, Values};
 
 macro_rules! builtins {
@@ -191,13 +192,6 @@ impl Builtin {
             lines.iter().position(|line| line.starts_with(">> ")).unwrap_or(lines.len());
         (lines[..example_start].join("\n").trim().to_owned(), lines[example_start..].join("\n"))
     }
-}
-
-/// The error for arguments that fit none of a builtin's calling forms. Its message becomes the
-/// usage.
-#[cold]
-pub fn invalid_call() -> Error {
-    Error::new("").with_id("Octave:invalid-fun-call").with_cause(Cause::InvalidCall)
 }
 
 /// One call of a builtin. It reads as the [`Host`].

@@ -162,7 +162,7 @@ pub fn file_completions(before: &str, start: usize) -> (usize, Vec<String>) {
     let typed = &before[start..];
     let (folder, stem) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
     let entries = PathBuf::from(".")
-        .join(crate::builtins::expand_home(folder))
+        .join(crate::formats::expand_home(folder))
         .read_dir()
         .into_iter()
         .flatten()

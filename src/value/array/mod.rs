@@ -1,11 +1,13 @@
 //! The N-dimensional, column-major array that every array value is made of.
 
+mod storage;
+
 use std::ops::{Deref, DerefMut, Range};
 use std::rc::Rc;
 
 use nalgebra::DMatrix;
 
-use super::storage::{Storage, View};
+use self::storage::{Storage, View};
 use super::{Object, Shape, has_pending_destructors};
 use crate::error::Result;
 use crate::limits::{descend, try_collect, try_filled, try_reserve, try_with_capacity};

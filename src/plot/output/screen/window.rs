@@ -6,8 +6,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
-use super::drawing::Drawing;
 use crate::plot::model::{Graphics, Handle, PIXELS_PER_INCH};
+use crate::plot::output::drawing::Drawing;
 use crate::plot::scene::Scene;
 
 /// The argument that makes the program a window.

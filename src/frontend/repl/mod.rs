@@ -7,15 +7,13 @@ mod keys;
 mod scan;
 
 use std::cell::RefCell;
-use std::io::IsTerminal;
 use std::rc::Rc;
 
 use self::editor::LineEditor;
 use self::scan::Scanner;
 use crate::builtins::session::{Debugger, Prompt, Questioner};
 use crate::error::{Error, ErrorKind, Result, Source, err};
-use crate::plot::Figures;
-use crate::runtime::{Host, Session, read_input_line};
+use crate::runtime::{Channel, Host, Session};
 use crate::{limits, report, syntax};
 
 /// Where statements come from: a line editor if a person is at a terminal, and else plain standard
@@ -31,7 +29,9 @@ impl Console {
     /// Also makes it the console that `keyboard` and `input` use.
     pub fn attach(session: &mut Session, keeps_history: bool, edits_lines: bool) -> Rc<Self> {
         fit_to_terminal(session);
-        let has_editor = edits_lines && std::io::stdin().is_terminal() && session.out.is_terminal;
+        let has_editor = edits_lines
+            && session.platform().is_terminal(Channel::Input)
+            && session.out.is_terminal;
         let console = Rc::new(Self { keeps_history, has_editor, editor: RefCell::new(None) });
         let shared = console.clone();
         session.state::<Debugger>().prompt_loop =
@@ -76,8 +76,8 @@ impl Console {
     /// `None` at the end of the input.
     fn read(&self, host: &mut dyn Host, prompt: &str) -> Result<Option<String>> {
         host.session().out.flush()?;
-        if std::io::stdin().is_terminal() {
-            host.session().state::<Figures>().show_changed();
+        if host.session().platform().is_terminal(Channel::Input) {
+            host.session().figures.show_changed();
         }
         if !self.has_editor {
             host.session().out.write_prompt(prompt)?;
@@ -130,7 +130,7 @@ pub fn show_error(host: &mut dyn Host, error: Error) -> Result<()> {
     if error.kind == ErrorKind::Interrupt {
         return Ok(());
     }
-    session.out.write_error(&report::render(&error, report::wants_colour()))?;
+    session.out.write_error(&report::render(&error, report::wants_colour(session)))?;
     session.out.log(&report::render(&error, false))?;
     session.last_error = Some(error);
     Ok(())
@@ -148,7 +148,7 @@ fn read_statement(host: &mut dyn Host) -> Result<Option<String>> {
     let mut scanner = Scanner::default();
     loop {
         let mut line = Vec::new();
-        let count = read_input_line(&mut line).or_else(|error| {
+        let count = host.session().platform().read_line(&mut line).or_else(|error| {
             limits::check_interrupt()?;
             Err(err!("cannot read standard input: {error}"))
         });

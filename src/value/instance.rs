@@ -3,9 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::{Object, ObjectClass, ObjectData, State, Summarize};
+use super::{Array, Name, Object, ObjectClass, ObjectData, Shape, State, Struct, Summarize, Value};
 use crate::error::{Result, bail};
-use crate::value::{Array, Name, Shape, Struct, Value};
 
 /// One object.
 #[derive(Clone, Debug)]

@@ -4,15 +4,11 @@
 
 use std::rc::Rc;
 
-use super::operators::{binary as full_binary, unary as full_unary};
-use super::{Index, assign, gather, index, resize};
+use super::{binary as full_binary, unary as full_unary};
 use crate::error::Result;
+use crate::ops::{assign, gather, index, resize};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, Diagonal, Permutation, Shape, Value};
-
-pub(super) fn identity(size: usize) -> Result<Value> {
-    Ok(Diagonal::value(size, size, Array::filled(Shape::matrix(size, 1), 1.0)?.into()))
-}
 
 pub(super) fn unary(op: UnaryOp, a: &Value) -> Result<Option<Value>> {
     Ok(match (op, a) {
@@ -92,38 +88,6 @@ pub(super) fn binary(op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>
             permutation(Permutation { columns: (0..full.rows()).map(column_of).collect() })
         }
         _ => return Ok(None),
-    }))
-}
-
-/// A leading block of a diagonal matrix is diagonal, and the identity in another order is a
-/// permutation.
-pub(super) fn select(a: &Value, rows: &Index, cols: &Index) -> Result<Option<Value>> {
-    let order = if rows.is_colon() { cols } else { rows };
-    let size = a.rows();
-    let reordering = match a {
-        Value::Diagonal(_) | Value::Permutation(_) if rows.is_colon() && cols.is_colon() => {
-            return Ok(Some(a.clone()));
-        }
-        Value::Diagonal(d)
-            if d.rows == d.cols && (rows.is_colon() || cols.is_colon()) && order.permutes(size) =>
-        {
-            let is_identity =
-                matches!(&d.values, Value::Double(values) if values.iter().all(|&x| x == 1.0));
-            is_identity.then(|| (0..size).collect())
-        }
-        Value::Diagonal(d) if rows.is_leading() && cols.is_leading() => {
-            let values = resize(&d.values, Shape::matrix(rows.len().min(cols.len()), 1))?;
-            return Ok(Some(Diagonal::value(rows.len(), cols.len(), values)));
-        }
-        Value::Permutation(p) if (rows.is_colon() || cols.is_colon()) && order.permutes(size) => {
-            Some(if rows.is_colon() { p.inverse().columns } else { p.columns.clone() })
-        }
-        _ => None,
-    };
-    Ok(reordering.map(|before| {
-        let reordered =
-            Permutation { columns: order.to_vec().into_iter().map(|at| before[at]).collect() };
-        permutation(if rows.is_colon() { reordered.inverse() } else { reordered })
     }))
 }
 

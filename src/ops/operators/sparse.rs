@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::elementwise::{combine, is_compact, map, map_stored};
 use crate::error::Result;
 use crate::limits::check_interrupt;
 use crate::numeric::sparse::{self, Csc, Scalar, Solver};
 use crate::ops::broadcast::{nonconformant, result_shape};
+use crate::ops::sparse::{combine, is_compact, map, map_stored};
 use crate::ops::{self, Conditioning, arithmetic, compare};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::value::{Array, C64, Class, Element, Value, with_entry_type};
+use crate::value::{C64, Class, Element, Value, with_entry_type};
 
 /// `None` where the operands are to be treated as full matrices, with a full result.
 pub fn binary(
@@ -176,19 +176,6 @@ fn power(a: &Value, b: &Value, conditioning: &mut Conditioning) -> Result<Option
     Ok(Some(result))
 }
 
-/// `a' * b` for a real sparse `a` and a real full `b` that fits it.
-pub fn transposed_product(a: &Value, b: &Array<f64>) -> Result<Option<Value>> {
-    if a.is_complex()
-        || a.is_scalar()
-        || b.len() == 1
-        || !b.shape().is_matrix()
-        || a.rows() != b.rows()
-    {
-        return Ok(None);
-    }
-    Ok(Some(sparse::adjoint_times_dense(&a.to_sparse()?, b.matrix())?.into()))
-}
-
 pub fn unary(op: UnaryOp, a: &Value) -> Result<Value> {
     match op {
         UnaryOp::ConjugateTranspose if a.is_complex() => {
@@ -199,12 +186,4 @@ pub fn unary(op: UnaryOp, a: &Value) -> Result<Value> {
         }
         _ => map(a, &mut |values| ops::unary(op, values)),
     }
-}
-
-/// For arithmetic matrices of one size.
-pub fn is_equal(a: &Value, b: &Value, nan_equals_nan: bool) -> Result<bool> {
-    let a = a.to_sparse::<C64>()?;
-    let b = b.to_sparse::<C64>()?;
-    let same = |(x, y): (&C64, &C64)| x == y || (nan_equals_nan && x.is_nan() && y.is_nan());
-    Ok(a.pattern == b.pattern && a.values.iter().zip(b.values.iter()).all(same))
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use nalgebra::{DMatrix, Dyn, VecStorage};
 
-use super::{Array, Object};
+use super::Array;
+use crate::value::Object;
 
 #[derive(Clone, Debug)]
 pub(super) enum Storage<T> {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, bail, err};
 use crate::limits::{check_interrupt, try_collect, try_reserve, try_with_capacity};
 use crate::numeric::sparse::Csc;
 use crate::ops::Index;
-use crate::ops::assign::Placement;
+use crate::ops::placement::Placement;
 use crate::value::{C64, Class, Element, Entries, Shape, Sparse, Value, with_entry_type};
 
 /// Up to this many listed rows are looked up one by one, where more are matched against a column's

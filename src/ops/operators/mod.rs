@@ -1,9 +1,12 @@
 //! Sends each operator to the code for its operands.
 
+mod sparse;
+mod special;
+
 use std::rc::Rc;
 
 use super::matrix::{self, Conditioning};
-use super::{arithmetic, compare, is_equal, scalar, sparse, special};
+use super::{arithmetic, compare, is_equal, scalar};
 use crate::error::{Error, Result, bail, err};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, Class, Object, ObjectArray, Shape, Value, rearrange};

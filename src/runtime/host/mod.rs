@@ -1,4 +1,9 @@
-//! The evaluator, as the library sees it.
+//! The evaluator, as the library sees it, and in the submodules the library, as the evaluator
+//! sees it.
+
+pub(super) mod builtin;
+pub(super) mod class;
+pub(super) mod registry;
 
 use std::path::Path;
 use std::rc::Rc;

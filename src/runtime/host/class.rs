@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Builtin, NamedBuiltin};
+use super::builtin::{Builtin, NamedBuiltin};
 use crate::error::Result;
 use crate::value::{Access, Method, Methods, Name, Object, ObjectClass, ObjectData, Value};
 

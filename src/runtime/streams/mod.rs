@@ -1,13 +1,17 @@
 //! The files that `fopen` has open.
 
+mod text;
+
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Transcoder;
+pub use text::Transcoder;
+
 use super::buffered::Buffered;
-use super::read_input_line;
+use super::{Channel, Platform};
 use crate::error::{Result, err};
 use crate::formats::raw::Endian;
 use crate::formats::{Encoding, describe};
@@ -17,7 +21,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// The first id after standard input, output and error.
 const FIRST_FILE_ID: i64 = 3;
 
-/// An open file, or standard input.
+/// An open file, or a standard stream.
 pub struct Stream {
     pub name: String,
     /// As `fopen` reports it, such as `rb` or `w+b`.
@@ -26,7 +30,7 @@ pub struct Stream {
     pub text: Transcoder,
     /// Whether a read has met the end.
     pub is_at_end: bool,
-    file: Option<Arc<File>>,
+    device: Device,
     /// Bytes read ahead, of which the first `taken` are used.
     ahead: Vec<u8>,
     taken: usize,
@@ -34,15 +38,36 @@ pub struct Stream {
     writer: Option<Buffered>,
 }
 
+/// What a stream reads from and writes to.
+pub enum Device {
+    File(Arc<File>),
+    Standard(Rc<dyn Platform>, Channel),
+}
+
+impl From<File> for Device {
+    fn from(file: File) -> Self {
+        Self::File(Arc::new(file))
+    }
+}
+
+impl Device {
+    fn seekable(&self) -> io::Result<&File> {
+        match self {
+            Self::File(file) => Ok(file),
+            Self::Standard(..) => Err(io::ErrorKind::NotSeekable.into()),
+        }
+    }
+}
+
 impl Stream {
-    pub fn new(file: Option<File>, name: String, mode: String, endian: Endian) -> Self {
+    pub fn new(device: Device, name: String, mode: String, endian: Endian) -> Self {
         Self {
             name,
             mode,
             endian,
             text: Transcoder::new(Encoding::UTF_8, false),
             is_at_end: false,
-            file: file.map(Arc::new),
+            device,
             ahead: Vec::new(),
             taken: 0,
             writer: None,
@@ -50,20 +75,21 @@ impl Stream {
     }
 
     pub fn is_file(&self) -> bool {
-        self.file.is_some()
+        matches!(self.device, Device::File(_))
     }
 
     /// Reads some more ahead. Returns whether there was any.
     fn read_more(&mut self) -> io::Result<bool> {
         self.flush()?;
         self.ahead.drain(..std::mem::take(&mut self.taken));
-        let count = match self.file.as_deref() {
-            Some(_) if !self.mode.contains(['r', '+']) => 0,
-            Some(file) => {
-                file.take(BUFFER_BYTES.max(self.ahead.len()) as u64).read_to_end(&mut self.ahead)?
-            }
+        let count = match &self.device {
+            _ if !self.mode.contains(['r', '+']) => 0,
+            Device::File(file) => (&**file)
+                .take(BUFFER_BYTES.max(self.ahead.len()) as u64)
+                .read_to_end(&mut self.ahead)?,
             // No further than the line, which leaves the rest for `input` and the prompt.
-            None => read_input_line(&mut self.ahead)?,
+            Device::Standard(platform, Channel::Input) => platform.read_line(&mut self.ahead)?,
+            Device::Standard(..) => 0,
         };
         Ok(count > 0)
     }
@@ -119,8 +145,13 @@ impl Stream {
         if !self.ahead.is_empty() {
             self.seek(SeekFrom::Current(0))?;
         }
-        let Some(file) = &self.file else { return Ok(()) };
-        self.writer.get_or_insert_with(|| Buffered::new(file.clone())).write(bytes)
+        match &self.device {
+            Device::File(file) => {
+                self.writer.get_or_insert_with(|| Buffered::new(file.clone())).write(bytes)
+            }
+            Device::Standard(platform, Channel::Error) => platform.write_error(bytes),
+            Device::Standard(platform, _) => platform.write_output(bytes),
+        }
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -134,18 +165,13 @@ impl Stream {
     pub fn position(&mut self) -> io::Result<u64> {
         self.flush()?;
         let ahead = (self.ahead.len() - self.taken) as u64;
-        Ok(self
-            .file
-            .as_deref()
-            .ok_or(io::ErrorKind::NotSeekable)?
-            .stream_position()?
-            .saturating_sub(ahead))
+        Ok(self.device.seekable()?.stream_position()?.saturating_sub(ahead))
     }
 
     /// Moves within the file. A place outside it is an error, and moves nothing.
     pub fn seek(&mut self, to: SeekFrom) -> io::Result<()> {
         let here = self.position()?;
-        let mut file = self.file.as_deref().ok_or(io::ErrorKind::NotSeekable)?;
+        let mut file = self.device.seekable()?;
         let length = file.metadata()?.len();
         let place = match to {
             SeekFrom::Start(offset) => Some(offset),
@@ -161,12 +187,18 @@ impl Stream {
     }
 }
 
-#[derive(Default)]
 pub struct Streams {
     open: BTreeMap<i64, Stream>,
 }
 
 impl Streams {
+    /// Starts with standard input, as id 0.
+    pub fn new(platform: Rc<dyn Platform>) -> Self {
+        let device = Device::Standard(platform, Channel::Input);
+        let input = Stream::new(device, "stdin".into(), "r".into(), Endian::NATIVE);
+        Self { open: BTreeMap::from([(0, input)]) }
+    }
+
     /// Gives the lowest id that is free.
     pub fn add(&mut self, stream: Stream) -> i64 {
         let id = (FIRST_FILE_ID..).find(|id| !self.open.contains_key(id)).unwrap_or(FIRST_FILE_ID);
@@ -179,12 +211,6 @@ impl Streams {
     }
 
     pub fn get(&mut self, caller: &str, id: i64) -> Result<&mut Stream> {
-        if id == 0 {
-            return Ok(self
-                .open
-                .entry(0)
-                .or_insert_with(|| Stream::new(None, "stdin".into(), "r".into(), Endian::NATIVE)));
-        }
         self.open.get_mut(&id).ok_or_else(|| {
             let error = err!("{caller}: invalid stream number = {id}");
             if id == -1 {

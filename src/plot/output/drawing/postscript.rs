@@ -34,8 +34,7 @@ pub fn render(tree: &Tree, dots_per_inch: f64) -> Result<Vec<u8>> {
     let start = out.len();
     if write_group(&mut out, tree.root()).is_none() {
         let scale = dots_per_inch.max(LEAST_DOTS_PER_INCH) / PIXELS_PER_INCH;
-        let pixels =
-            image::DynamicImage::from(super::drawing::rasterize(tree, scale)?).into_rgba8();
+        let pixels = image::DynamicImage::from(super::rasterize(tree, scale)?).into_rgba8();
         out.truncate(start);
         _ = writeln!(out, "{0} {0} scale", 1.0 / scale);
         write_pixels(&mut out, &pixels, true).ok_or_else(|| err!("cannot encode the figure"))?;

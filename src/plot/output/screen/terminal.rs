@@ -7,9 +7,9 @@ use base64::Engine;
 use icy_sixel::{DiffusionMethod, MethodForLargest, MethodForRep, PixelFormat, Quality};
 use image::{Rgb, RgbImage, imageops};
 
-use super::{Drawing, Format};
 use crate::error::{Result, err};
 use crate::plot::model::PIXELS_PER_INCH;
+use crate::plot::output::{Drawing, Format, SHOWN_DOTS_PER_INCH};
 
 const MAX_COLUMNS: f64 = 100.0;
 /// The size of a character in pixels, where the terminal does not say.
@@ -133,8 +133,7 @@ fn fitted_width([width, height]: [f64; 2]) -> (u32, f64) {
 pub fn show(drawing: &Drawing, size: [f64; 2]) -> Result<()> {
     let failed = |error: &dyn std::fmt::Display| err!("cannot draw in the terminal: {error}");
     let (columns, pixels_across) = fitted_width(size);
-    let png =
-        || drawing.encode(Format::Pixels(image::ImageFormat::Png), super::SHOWN_DOTS_PER_INCH);
+    let png = || drawing.encode(Format::Pixels(image::ImageFormat::Png), SHOWN_DOTS_PER_INCH);
     let text = match protocol() {
         Protocol::Kitty => kitty_text(&png()?, columns),
         Protocol::ITerm => iterm_text(&png()?, columns),

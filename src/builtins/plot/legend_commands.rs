@@ -1,0 +1,51 @@
+//! Showing, hiding and filling the legend of an axes, for `legend` and for plots with labels.
+
+use crate::plot::model::{Graphics, Handle, Kind};
+
+/// Carries out a command such as `off` or `boxon`. Returns whether `command` is one.
+pub fn obey(graphics: &mut Graphics, axes: Handle, command: &str) -> bool {
+    let existing = graphics[axes].part("legend");
+    let (name, is_on) = match command {
+        "off" => {
+            existing.into_iter().for_each(|legend| graphics.delete(legend));
+            return true;
+        }
+        "show" | "on" | "hide" => ("visible", command != "hide"),
+        "toggle" => ("visible", !existing.is_some_and(|legend| graphics[legend].is_on("visible"))),
+        "boxon" | "boxoff" => ("box", command == "boxon"),
+        _ => return false,
+    };
+    let legend = graphics.part(axes, "legend", Kind::Legend);
+    if existing.is_none() {
+        name_plots(graphics, legend, graphics.legend_candidates(axes), Vec::new());
+    }
+    graphics.edit(legend).put(name, is_on);
+    true
+}
+
+/// Lists plots in a legend. Without labels they keep their names, or are numbered if none has one.
+pub fn name_plots(
+    graphics: &mut Graphics,
+    legend: Handle,
+    mut plots: Vec<Handle>,
+    mut labels: Vec<String>,
+) {
+    if labels.is_empty() && plots.iter().all(|&plot| graphics[plot].word("displayname").is_empty())
+    {
+        labels = (1..=plots.len()).map(|k| format!("data{k}")).collect();
+    }
+    if !labels.is_empty() {
+        plots.truncate(labels.len());
+    }
+    for (&plot, label) in plots.iter().zip(labels) {
+        graphics.edit(plot).put("displayname", label.as_str());
+    }
+    graphics.set_legend_entries(legend, plots);
+}
+
+/// Gives an axes a legend of its named plots, unless it has one.
+pub fn show_named(graphics: &mut Graphics, axes: Handle) {
+    if graphics[axes].part("legend").is_none() {
+        obey(graphics, axes, "show");
+    }
+}

@@ -1,0 +1,186 @@
+//! The figure sink of the terminal platform: pictures inline, in windows, or as files.
+
+mod folder;
+mod terminal;
+mod window;
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+
+pub use window::run_window_process;
+
+use super::{FigureSink, ShownFigure};
+use crate::error::{Result, err};
+use crate::plot::model::Handle;
+use folder::Folder;
+use window::Window;
+
+/// With nobody to press a key, a loop around `pause` would flood the folder. After this many files
+/// of one figure, the next is its last state.
+const MAX_UNATTENDED_FILES: usize = 100;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FigureMode {
+    /// The first of `Terminal`, `Window` and `Files` that a person could see.
+    #[default]
+    Auto,
+    Terminal,
+    Window,
+    Files,
+    /// Keeps the figure model and draws nothing, but for `print`.
+    None,
+}
+
+impl FromStr for FigureMode {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Ok(match name {
+            "auto" => Self::Auto,
+            "terminal" => Self::Terminal,
+            "window" => Self::Window,
+            "files" => Self::Files,
+            "none" => Self::None,
+            _ => return Err("expected auto, terminal, window, files or none".to_owned()),
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FigureOptions {
+    pub mode: FigureMode,
+    /// Where files go. The default is `figures`, in the folder where the program started.
+    pub folder: Option<PathBuf>,
+    /// What the names of the files start with.
+    pub script_name: String,
+}
+
+impl Default for FigureOptions {
+    fn default() -> Self {
+        Self { mode: FigureMode::Auto, folder: None, script_name: "figure".to_owned() }
+    }
+}
+
+pub struct Screen {
+    mode: FigureMode,
+    folder: Folder,
+    windows: FxHashMap<Handle, Window>,
+    files_by_figure: FxHashMap<Handle, usize>,
+    /// How many pictures could not be written to the folder.
+    lost_files: usize,
+}
+
+fn report(message: std::fmt::Arguments) {
+    _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+fn has_person_and_display() -> bool {
+    let has_display =
+        is_set("DISPLAY") || cfg!(any(windows, target_os = "macos")) && !is_set("SSH_CONNECTION");
+    has_display && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+impl Screen {
+    pub fn new(options: FigureOptions) -> Self {
+        Self {
+            mode: options.mode,
+            folder: Folder::new(options.folder, options.script_name),
+            windows: FxHashMap::default(),
+            files_by_figure: FxHashMap::default(),
+            lost_files: 0,
+        }
+    }
+
+    /// `Auto` is settled by the first place that a person can see. The terminal cannot always be
+    /// asked at once.
+    fn mode(&mut self) -> FigureMode {
+        if self.mode == FigureMode::Auto {
+            self.mode = match () {
+                () if terminal::has_graphics() => FigureMode::Terminal,
+                () if has_person_and_display() => FigureMode::Window,
+                () => return FigureMode::Files,
+            };
+        }
+        self.mode
+    }
+
+    fn show_in_window(&mut self, figure: &mut ShownFigure) -> Result<()> {
+        let snapshot = figure.snapshot();
+        let title = figure.title();
+        if let Some(window) = self.windows.get(&figure.handle()) {
+            window.show(&title, &snapshot);
+            return Ok(());
+        }
+        match Window::open(&title, &snapshot) {
+            Ok(window) => {
+                self.windows.insert(figure.handle(), window);
+                Ok(())
+            }
+            Err(error) => {
+                report(format_args!(
+                    "warning: cannot open a figure window ({error}); figures go to files"
+                ));
+                self.mode = FigureMode::Files;
+                self.show(figure)
+            }
+        }
+    }
+
+    fn write_file(&mut self, figure: &mut ShownFigure) -> Result<()> {
+        let picture = figure.picture()?;
+        *self.files_by_figure.entry(figure.handle()).or_default() += 1;
+        let path = self.folder.add(&picture)?;
+        report(format_args!("figure {} written to {}", figure.handle().number(), path.display()));
+        Ok(())
+    }
+}
+
+impl FigureSink for Screen {
+    fn show(&mut self, figure: &mut ShownFigure) -> Result<()> {
+        match self.mode() {
+            FigureMode::Window => self.show_in_window(figure),
+            _ if figure.is_blank() => Ok(()),
+            FigureMode::Terminal => terminal::show(&figure.draw(), figure.size()),
+            FigureMode::Files => self.write_file(figure).inspect_err(|_| self.lost_files += 1),
+            FigureMode::Auto | FigureMode::None => Ok(()),
+        }
+    }
+
+    fn shows_frames(&mut self) -> bool {
+        self.mode() == FigureMode::Window
+    }
+
+    fn has_enough_of(&self, figure: Handle) -> bool {
+        self.files_by_figure.get(&figure) >= Some(&MAX_UNATTENDED_FILES)
+            && !std::io::stdin().is_terminal()
+    }
+
+    fn close(&mut self, figure: Handle) {
+        self.windows.remove(&figure).into_iter().for_each(Window::close);
+        self.files_by_figure.remove(&figure);
+    }
+
+    fn take_closed(&mut self) -> Vec<Handle> {
+        self.windows.extract_if(|_, window| window.is_closed()).map(|(figure, _)| figure).collect()
+    }
+
+    /// Windows stay until they are closed. Fails if any picture of the run could not be written.
+    fn finish(&mut self) -> Result<()> {
+        self.windows.drain().for_each(|(_, window)| window.detach());
+        match std::mem::take(&mut self.lost_files) {
+            0 => {
+                self.folder.remove_stale();
+                Ok(())
+            }
+            1 => Err(err!("a figure could not be written")),
+            count => Err(err!("{count} figures could not be written")),
+        }
+    }
+}

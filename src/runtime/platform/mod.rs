@@ -1,0 +1,77 @@
+//! The boundary between an interpreter and the world outside it.
+
+mod capturing;
+mod terminal;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub use capturing::{CapturingPlatform, Picture};
+pub use terminal::TerminalPlatform;
+
+use crate::interrupt::Interrupt;
+use crate::plot::FigureSink;
+
+/// One of the three standard streams.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    Input,
+    Output,
+    Error,
+}
+
+/// Where an interpreter's standard streams, working directory, interrupts and figures come from
+/// and go to. Each front end implements it, and builtins reach the outside only through it.
+pub trait Platform {
+    /// Writes to standard output. The bytes may wait for [`flush`](Self::flush).
+    fn write_output(&self, bytes: &[u8]) -> io::Result<()>;
+
+    /// Writes to standard error at once.
+    fn write_error(&self, bytes: &[u8]) -> io::Result<()>;
+
+    /// Sends what waits for standard output.
+    fn flush(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Appends the next line of standard input with its end, and gives its length, which is 0 when
+    /// the input has ended. A wait should end with an error once an interrupt is requested.
+    fn read_line(&self, line: &mut Vec<u8>) -> io::Result<usize>;
+
+    /// Waits for a key, for ever or for `patience`. `None` if none came, or there is no keyboard.
+    fn read_key(&self, _patience: Option<Duration>) -> Option<char> {
+        None
+    }
+
+    /// Whether this stream is the process's terminal, where colour, progress bars and line editing
+    /// work.
+    fn is_terminal(&self, _channel: Channel) -> bool {
+        false
+    }
+
+    /// A handle to the stream for a child process or `fopen` to use directly. Without one, their
+    /// output is passed to the methods above, and a child process has no input.
+    fn duplicate(&self, _channel: Channel) -> Option<File> {
+        None
+    }
+
+    /// The working directory, as an absolute path.
+    fn current_folder(&self) -> io::Result<PathBuf>;
+
+    /// Changes the working directory. The path already starts with the
+    /// [`base_folder`](Self::base_folder). It is an error if there is no such folder.
+    fn set_current_folder(&self, folder: &Path) -> io::Result<()>;
+
+    /// What goes before a relative path so that the system finds it in the working directory.
+    fn base_folder(&self) -> PathBuf {
+        self.current_folder().unwrap_or_default()
+    }
+
+    /// The handle that stops running code. An interpreter asks for it once.
+    fn interrupt(&self) -> Interrupt;
+
+    /// Where figures are shown. An interpreter asks for it once.
+    fn figure_sink(&self) -> Box<dyn FigureSink>;
+}
