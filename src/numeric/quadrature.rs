@@ -30,8 +30,10 @@ pub struct Accuracy {
     /// How many panels each half of a leg starts with. More of them notice narrower features.
     pub first_panels: usize,
     pub max_panels: usize,
-    /// The size of the integrals that this one is summed with, or `None` if it stands alone.
-    pub peers: Option<f64>,
+    /// The size of the integrals that this one is summed with, if there are any.
+    pub peers: f64,
+    /// Whether to search further for an integrand that is zero at all the first points.
+    pub searches: bool,
 }
 
 pub struct Integral {
@@ -39,6 +41,8 @@ pub struct Integral {
     pub error: f64,
     /// The integral of the magnitude, roughly.
     pub size: f64,
+    /// Whether it took a search to find where the integrand is not zero.
+    pub was_hidden: bool,
     pub evaluations: usize,
     pub converged: bool,
 }
@@ -172,6 +176,16 @@ fn graded_panels(half: Half, first_panels: usize) -> Vec<Panel> {
     panels
 }
 
+/// Panels that each reach twice as far as the last towards an infinite end, out to 1e30.
+fn outward_panels(half: Half, first_panels: usize) -> Vec<Panel> {
+    const LEVELS: i32 = 100;
+    if half.end.is_finite() {
+        return even_panels(half, first_panels);
+    }
+    let at = |k: i32| if k > LEVELS { 0.0 } else { std::f64::consts::FRAC_1_SQRT_2.powi(k) };
+    (0..=LEVELS).map(|k| Panel::new(half, (at(k + 1), at(k)))).collect()
+}
+
 /// The integral along straight legs through the points of `path`.
 pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result<Integral> {
     // A wide range about zero usually stands for the whole line, and has its one peak near zero.
@@ -179,16 +193,23 @@ pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result
     let panels = halves_of(path, is_wide)
         .into_iter()
         .flat_map(|half| even_panels(half, accuracy.first_panels));
-    let integral = refine(f, path, panels.collect(), accuracy)?;
-    if integral.size != 0.0 || accuracy.peers.is_some() {
-        return Ok(integral);
+    let mut integral = refine(f, path, panels.collect(), accuracy)?;
+    // If nothing was seen, it may all lie in a thin layer at an end or at zero, as a fast decay
+    // does, or else far out on an endless leg.
+    for layout in [graded_panels, outward_panels] {
+        if integral.size != 0.0 || !accuracy.searches {
+            break;
+        }
+        let halves = halves_of(path, |from, to| from * to < 0.0).into_iter();
+        let panels = halves.flat_map(|half| layout(half, accuracy.first_panels));
+        let found = refine(f, path, panels.collect(), accuracy)?;
+        let evaluations = integral.evaluations + found.evaluations;
+        if found.size.is_normal() {
+            integral = Integral { was_hidden: true, ..found };
+        }
+        integral.evaluations = evaluations;
     }
-    // Nothing was seen. It may all lie in a thin layer at an end or at zero, as a fast decay does.
-    let halves = halves_of(path, |from, to| from * to < 0.0);
-    let panels = halves.into_iter().flat_map(|half| graded_panels(half, accuracy.first_panels));
-    let closer = refine(f, path, panels.collect(), accuracy)?;
-    let evaluations = integral.evaluations + closer.evaluations;
-    Ok(Integral { evaluations, ..if closer.size.is_finite() { closer } else { integral } })
+    Ok(integral)
 }
 
 /// Splits panels until their errors add up to less than the tolerance.
@@ -201,7 +222,14 @@ fn refine(
     let mut panels: Vec<Panel> = Vec::new();
     if fresh.is_empty() {
         let value = vec![Complex64::ZERO; f(&path[..1])?.len()];
-        return Ok(Integral { value, error: 0.0, size: 0.0, evaluations: 1, converged: true });
+        return Ok(Integral {
+            value,
+            error: 0.0,
+            size: 0.0,
+            was_hidden: false,
+            evaluations: 1,
+            converged: true,
+        });
     }
     let mut evaluations = 0;
     loop {
@@ -225,8 +253,7 @@ fn refine(
         // The absolute tolerance shrinks with an integrand in tiny units. It stops doing so after
         // many panels, because one that is only rounding noise would never converge.
         let is_patient = panels.len() < accuracy.max_panels / 4;
-        let unit =
-            if is_patient { (1e3 * size.max(accuracy.peers.unwrap_or(0.0))).min(1.0) } else { 1.0 };
+        let unit = if is_patient { (1e3 * size.max(accuracy.peers)).min(1.0) } else { 1.0 };
         let allowed = (accuracy.absolute * unit)
             .max(accuracy.relative.max(50.0 * f64::EPSILON) * largest(&value));
         let is_finite = value.iter().all(|value| value.is_finite());
@@ -246,6 +273,7 @@ fn refine(
                 value,
                 error,
                 size,
+                was_hidden: false,
                 evaluations,
                 converged: error <= allowed && is_finite,
             });

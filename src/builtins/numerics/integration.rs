@@ -51,7 +51,8 @@ impl Tolerance {
             relative: self.relative * margin,
             first_panels,
             max_panels,
-            peers: None,
+            peers: 0.0,
+            searches: true,
         }
     }
 
@@ -78,6 +79,8 @@ struct Integrand<'a, 'b> {
     innermost_first: bool,
     /// The size of the largest inner integral so far, over the second variable and over the third.
     inner_sizes: [Cell<f64>; 2],
+    /// Whether an inner integral was found only by a search.
+    is_hidden: Cell<bool>,
 }
 
 impl<'a, 'b> Integrand<'a, 'b> {
@@ -98,6 +101,7 @@ impl<'a, 'b> Integrand<'a, 'b> {
             shape,
             innermost_first: false,
             inner_sizes: Default::default(),
+            is_hidden: false.into(),
         })
     }
 
@@ -212,9 +216,15 @@ impl<'a, 'b> Integrand<'a, 'b> {
         let accuracy =
             tolerance.accuracy(0.3f64.powi(outer.len() as i32), first_panels, max_panels);
         let peers = outer.len().checked_sub(1).map(|depth| &self.inner_sizes[depth]);
-        let accuracy = Accuracy { peers: peers.map(Cell::get), ..accuracy };
+        let size = peers.map_or(0.0, Cell::get);
+        // A search is long, so inner integrals stop at it once they prove to need none. In three
+        // variables it would take too long altogether.
+        let is_double = outer.len() + limits.len() == 2;
+        let searches = outer.is_empty() || (is_double && (size == 0.0 || self.is_hidden.get()));
+        let accuracy = Accuracy { peers: size, searches, ..accuracy };
         let integral =
             integrate(&sample, &[limit(&limits[0][0])?, limit(&limits[0][1])?], accuracy)?;
+        self.is_hidden.set(self.is_hidden.get() || integral.was_hidden);
         peers.inspect(|peers| peers.set(peers.get().max(integral.size)));
         Ok(integral)
     }

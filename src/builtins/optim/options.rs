@@ -13,9 +13,10 @@ const WITHOUT_EFFECT: &str = "CheckGradients DerivativeCheck Diagnostics DiffMax
     FinDiffRelStep FiniteDifferenceStepSize HessUpdate Hessian HessianApproximation HessianFcn \
     HessPattern HonorBounds InitDamping JacobPattern PlotFcn PlotFcns ScaleProblem \
     SubproblemAlgorithm UseParallel CutGeneration Heuristics IntegerTolerance LPPreprocess \
-    RelativeGapTolerance AbsoluteGapTolerance";
+    RelativeGapTolerance AbsoluteGapTolerance BarrierParamUpdate EnableFeasibilityMode \
+    InitBarrierParam InitTrustRegionRadius LinearSolver MaxPCGIter PrecondBandWidth TolPCG";
 /// The options that are on or off.
-const SWITCHES: [&str; 9] = [
+const SWITCHES: [&str; 8] = [
     "AutoScaling",
     "ComplexEqn",
     "FunValCheck",
@@ -24,7 +25,6 @@ const SWITCHES: [&str; 9] = [
     "NormControl",
     "Robust",
     "Stats",
-    "Updating",
 ];
 /// The options that are one of some words.
 const WORDS: [(&str, &[&str]); 3] = [

@@ -4,8 +4,8 @@ use super::column_permutation;
 use crate::builtins::support::{Number, with_field};
 use crate::limits::try_collect;
 use crate::numeric::sparse::{self, Csc, Elimination, Fill, Lu};
-use crate::runtime::pairs_of;
 use crate::runtime::prelude::*;
+use crate::runtime::{pairs_of, reworded};
 
 struct Options<'a> {
     function: &'static str,
@@ -20,6 +20,17 @@ impl<'a> Options<'a> {
         // Scripts often pass one struct to both functions.
         let known = ["type", "droptol", "michol", "diagcomp", "shape", "milu", "thresh", "udiag"];
         Ok(Self { function, given: NameValues::parse(function, pairs, &known)? })
+    }
+
+    /// One of `words`, by default the first.
+    fn word(&self, name: &str, words: &[&'static str]) -> Result<&'static str> {
+        let Some(given) = self.given.exact(name) else { return Ok(words[0]) };
+        let mut quoted = Vec::from_iter(words.iter().map(|word| format!("\"{word}\"")));
+        // Octave's message names "on" before "off".
+        quoted.sort_by_key(|word| word != "\"on\"");
+        let message =
+            format!("{}: {} must be {}", self.function, name.to_uppercase(), quoted.join(" or "));
+        choose_word(self.function, name, given, words).map_err(reworded(message))
     }
 
     fn number(&self, name: &str, default: f64) -> Result<f64> {
@@ -43,13 +54,13 @@ impl<'a> Options<'a> {
 }
 
 fn incomplete_cholesky<T: Number>(a: &Value, options: &Options) -> Result<Value> {
-    let fill = options.fill(options.given.word("type", &["nofill", "ict"])?)?;
-    let is_upper = options.given.word("shape", &["lower", "upper"])? == "upper";
+    let fill = options.fill(options.word("type", &["nofill", "ict"])?)?;
+    let is_upper = options.word("shape", &["lower", "upper"])? == "upper";
     let boost = options.number("diagcomp", 0.0)?;
     let a = a.to_sparse::<T>()?;
     let lower = if is_upper { a.adjoint()? } else { a }
         .rewritten(|i, j, x| if i == j { x.scale(1.0 + boost) } else { x })?;
-    match sparse::cholesky(&lower, fill, options.given.flag("michol")?)? {
+    match sparse::cholesky(&lower, fill, options.word("michol", &["off", "on"])? == "on")? {
         (l, None) => Ok(if is_upper { l.adjoint()? } else { l }.into()),
         (_, Some((_, pivot))) if pivot.is_zero() => bail!("ichol: encountered a pivot equal to 0"),
         (_, Some((_, pivot))) if pivot.real() > 0.0 => bail!("ichol: non-real pivot encountered"),
@@ -59,8 +70,8 @@ fn incomplete_cholesky<T: Number>(a: &Value, options: &Options) -> Result<Value>
 }
 
 fn incomplete_lu<T: Number>(nargout: usize, a: &Value, options: &Options) -> Result<Values> {
-    let kind = options.given.word("type", &["nofill", "crout", "ilutp"])?;
-    let sums = options.given.word("milu", &["off", "row", "col"])?;
+    let kind = options.word("type", &["nofill", "crout", "ilutp"])?;
+    let sums = options.word("milu", &["off", "row", "col"])?;
     let how = Elimination {
         fill: options.fill(kind)?,
         threshold: if kind == "ilutp" { options.number("thresh", 1.0)?.min(1.0) } else { 0.0 },

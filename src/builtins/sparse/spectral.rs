@@ -208,7 +208,7 @@ fn wanted_of(sigma: Option<&Value>) -> Result<Wanted> {
 /// The options of `eigs` and `svds` under Octave's names, from a struct or from name-value pairs.
 pub fn search_options(function: &str, args: &[Value]) -> Result<Struct> {
     /// Octave's name of each option, and MATLAB's.
-    const NAMES: [[&str; 2]; 9] = [
+    const NAMES: [[&str; 2]; 10] = [
         ["tol", "Tolerance"],
         ["maxit", "MaxIterations"],
         ["p", "SubspaceDimension"],
@@ -218,6 +218,7 @@ pub fn search_options(function: &str, args: &[Value]) -> Result<Struct> {
         ["permB", "CholeskyPermutation"],
         ["isreal", "IsFunctionReal"],
         ["disp", "Display"],
+        ["spdB", "IsSymmetricDefinite"],
     ];
     let pairs = match args {
         [Value::Struct(fields)] => pairs_of(Some(fields)),

@@ -72,19 +72,24 @@ fn reduce_to_one<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
 }
 
 /// Takes from `direct` the eigenpairs that are nearer in size to its largest than to the smallest
-/// of `parts`.
+/// of `parts`, and those that `parts` took to be infinite.
 fn replace_largest(parts: &mut Eigen, direct: &Eigen) {
     let most = direct.values.iter().map(|z| z.norm()).fold(0.0, f64::max);
     let sizes: Vec<f64> = parts.values.iter().map(|z| z.norm()).collect();
     let least = sizes.iter().copied().fold(most, f64::min);
     let divide = (most.sqrt() * least.sqrt()).max(1e-12 * most);
-    let large: Vec<usize> =
-        (0..sizes.len()).filter(|&k| direct.values[k].norm() > divide).collect();
-    let mut places: Vec<usize> = (0..sizes.len()).collect();
-    places.sort_by(|&i, &j| sizes[j].total_cmp(&sizes[i]));
-    places.truncate(large.len());
-    places.sort_unstable();
-    for (to, from) in places.into_iter().zip(large) {
+    let lost = sizes.iter().filter(|size| size.is_infinite()).count();
+    let count = direct.values.iter().filter(|z| z.norm() > divide).count().max(lost);
+    let largest = |size: &dyn Fn(usize) -> f64| {
+        let mut places: Vec<usize> = (0..sizes.len()).collect();
+        places.sort_by(|&i, &j| size(j).total_cmp(&size(i)));
+        places.truncate(count);
+        // A conjugate pair stays side by side.
+        places.sort_unstable();
+        places
+    };
+    for (to, from) in largest(&|k| sizes[k]).into_iter().zip(largest(&|k| direct.values[k].norm()))
+    {
         parts.values[to] = direct.values[from];
         parts.vectors.set_column(to, &direct.vectors.column(from));
     }

@@ -32,7 +32,7 @@ pub struct Residuals<'a> {
 impl Scalable for Residuals<'_> {
     type Extra = (Vector, DMatrix<f64>);
 
-    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units> {
+    fn survey(&mut self, x: &Vector, idle: &[usize], evaluations: &mut usize) -> Result<Units> {
         let mut counted = |x: &Vector| {
             *evaluations += 1;
             (self.function)(x)
@@ -41,7 +41,8 @@ impl Scalable for Residuals<'_> {
             return Ok(Units::plain(x.len()));
         }
         let function = &mut |x: &Vector| Ok(counted(x)?.0);
-        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component: false }.units(x)
+        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component: false }
+            .units(x, idle)
     }
 
     fn solve(
@@ -119,6 +120,27 @@ impl Residuals<'_> {
         Ok(Model { residual, jacobian })
     }
 
+    /// A huge term of the model, such as a baseline, rounds away small steps in the other variables
+    /// just as an offset of their own would. Allows for that, and tells whether any step changed.
+    fn lengthen_steps(&mut self, model: &Model, x: &Vector) -> bool {
+        let terms = (model.jacobian.abs() * x.abs()).norm();
+        self.differences.offsets.resize(x.len(), 0.0);
+        let mut has_changed = false;
+        for (j, offset) in self.differences.offsets.iter_mut().enumerate() {
+            let size = x[j].abs().max(1.0);
+            let effect =
+                Some(model.jacobian.column(j).norm() * size).filter(|&effect| effect > 0.0);
+            let ratio = (terms / effect.unwrap_or(model.residual.norm())).min(1e10);
+            if ratio > 1e5
+                && ratio * size > 10.0 * offset.abs()
+                && terms > 1e5 * model.residual.norm()
+            {
+                (*offset, has_changed) = (ratio * size, true);
+            }
+        }
+        has_changed
+    }
+
     /// The scaled Jacobian, without the variables that press against a bound.
     fn free_jacobian(&self, model: &Model, x: &Vector, scale: &Vector) -> DMatrix<f64> {
         let gradient = model.jacobian.tr_mul(&model.residual);
@@ -154,7 +176,12 @@ fn trust_region(
 ) -> Result<(Outcome, Model)> {
     let mut outcome = Outcome::start(problem.clamp(start), 0.0, 1);
     let (residual, jacobian) = (problem.function)(&outcome.x)?;
-    let model = problem.linearize(&mut outcome, residual, jacobian)?;
+    let offsets = problem.differences.offsets.clone();
+    let is_estimated = jacobian.is_none();
+    let mut model = problem.linearize(&mut outcome, residual, jacobian)?;
+    if is_estimated && problem.goal == Goal::Fit && problem.lengthen_steps(&model, &outcome.x) {
+        model = problem.linearize(&mut outcome, model.residual, None)?;
+    }
     let weights = model.equation_weights(&outcome.x, problem.goal);
     let mut model = model.weighted(&weights);
     // A weight below 1 steers the steps, but must not loosen the tolerance.
@@ -226,7 +253,7 @@ fn trust_region(
         // A short step at a root all but clears the residual, unless only rounding is left. Any
         // other is creeping towards a minimum, which may lie above zero.
         let rounding = || {
-            let offset = |j: usize| problem.differences.offsets.get(j).map_or(0.0, |x| x.abs());
+            let offset = |j: usize| offsets.get(j).map_or(0.0, |x| x.abs());
             let sizes = outcome.x.map_with_location(|j, _, x| x.abs() + offset(j));
             100.0 * f64::EPSILON * (model.jacobian.abs() * sizes).norm()
         };

@@ -115,6 +115,9 @@ fn variable_units(h: &DMatrix<f64>, constraints: &Constraints) -> Vector {
         let sums = (&curvatures * &units + &normals * weights).component_mul(&units);
         // Only the ratios matter, so the mean is taken out. A variable in no term keeps its unit.
         let mean = sums.mean();
+        if sums.iter().all(|sum| (0.5..2.0).contains(&(sum / mean))) {
+            break;
+        }
         units.zip_apply(&sums, |unit, sum| {
             *unit *= if sum > 0.0 { (mean / sum).sqrt() } else { 1.0 }
         });

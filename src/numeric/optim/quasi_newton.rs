@@ -127,7 +127,7 @@ impl Problem<'_> {
 impl Scalable for Problem<'_> {
     type Extra = Vector;
 
-    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units> {
+    fn survey(&mut self, x: &Vector, idle: &[usize], evaluations: &mut usize) -> Result<Units> {
         let mut counted = |x: &Vector| {
             *evaluations += 1;
             (self.objective)(x)
@@ -136,7 +136,7 @@ impl Scalable for Problem<'_> {
             return Ok(Units::plain(x.len()));
         }
         let function = &mut |x: &Vector| Ok(Vector::from_element(1, counted(x)?.0));
-        Survey { function, bounds: None, by_component: false }.units(x)
+        Survey { function, bounds: None, by_component: false }.units(x, idle)
     }
 
     fn solve(

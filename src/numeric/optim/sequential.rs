@@ -74,12 +74,13 @@ impl Iterate {
 impl Scalable for NonlinearProgram<'_> {
     type Extra = Vector;
 
-    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units> {
+    fn survey(&mut self, x: &Vector, idle: &[usize], evaluations: &mut usize) -> Result<Units> {
         let function = &mut |x: &Vector| {
             *evaluations += 1;
             Ok((self.values)(x)?.stacked())
         };
-        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component: true }.units(x)
+        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component: true }
+            .units(x, idle)
     }
 
     fn solve(
@@ -156,6 +157,22 @@ impl NonlinearProgram<'_> {
         outcome.value = values.objective;
         let hessian = hessian.filter(|h| h.shape() == (order, order) && cholesky(h).is_ok());
         Ok(Iterate { values, jacobian, hessian })
+    }
+
+    /// The unit of the objective, and then of each constraint.
+    fn sizes(&mut self, outcome: &mut Outcome, at: &Iterate) -> Result<Vec<f64>> {
+        let gradient = at.jacobian.row(0).transpose();
+        let mut size = gradient.amax();
+        if size < 1e-3 {
+            // A slope is also small at a start near the minimum, which the curvature tells apart.
+            let step = self.clamp(outcome.x.add_scalar(0.01)) - &outcome.x;
+            let rise = (self.values)(&(&outcome.x + &step))?.objective - at.values.objective;
+            outcome.evaluations += 1;
+            size = size.max((rise - gradient.dot(&step)).abs() / step.norm_squared());
+        }
+        let values = at.values.stacked();
+        let constraints = (1..values.len()).map(|k| at.jacobian.row(k).amax().max(values[k].abs()));
+        Ok([size.max(1e-8 * values[0].abs())].into_iter().chain(constraints).map(unit_of).collect())
     }
 
     /// Solves the quadratic model, asking for less and less of the violation back while it is
@@ -244,13 +261,7 @@ fn iterate(
     let mut outcome = Outcome::start(program.clamp(start), 0.0, 1);
     let values = (program.values)(&outcome.x)?;
     let mut here = program.linearize(differences, &mut outcome, values)?;
-    // The size of the objective, and then of each constraint.
-    let sizes: Vec<f64> = (here.values.stacked().iter().zip(here.jacobian.row_iter()))
-        .enumerate()
-        .map(|(k, (value, slopes))| {
-            unit_of(slopes.amax().max(if k > 0 { value.abs() } else { 1e-8 * value.abs() }))
-        })
-        .collect();
+    let sizes = program.sizes(&mut outcome, &here)?;
     let mut curvature = identity::<f64>(outcome.x.len(), outcome.x.len())? * sizes[0];
     let floor = -1e30 * here.values.objective.abs().max(1.0);
     let mut penalties = vec![0.0f64; here.jacobian.nrows() - 1];

@@ -63,16 +63,16 @@ struct Problem<'a>(&'a mut dyn FnMut(&Vector) -> Result<f64>);
 impl Scalable for Problem<'_> {
     type Extra = (f64, f64);
 
-    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units> {
+    fn survey(&mut self, x: &Vector, idle: &[usize], evaluations: &mut usize) -> Result<Units> {
         // The simplex adapts to moderate scales by itself.
-        if x.iter().all(|&x| x == 0.0 || (1e-3..1e5).contains(&x.abs())) {
+        if idle.is_empty() && x.iter().all(|&x| x == 0.0 || (1e-3..1e5).contains(&x.abs())) {
             return Ok(Units::plain(x.len()));
         }
         let function = &mut |x: &Vector| {
             *evaluations += 1;
             Ok(Vector::from_element(1, self.0(x)?))
         };
-        Survey { function, bounds: None, by_component: false }.units(x)
+        Survey { function, bounds: None, by_component: false }.units(x, idle)
     }
 
     fn solve(

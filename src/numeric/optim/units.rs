@@ -13,6 +13,8 @@ use crate::numeric::linalg::power_of_two;
 /// Variables between these sizes are taken as they are.
 const SMALL: f64 = 1e-3;
 const LARGE: f64 = 1e3;
+/// A variable whose unit is this many times too small barely registers in a finite difference.
+const HUGE: f64 = 1e5;
 /// The factor between one probing step and the next.
 const STRIDE: f64 = 16.0;
 /// With more variables than this, probing would cost far more than derivatives that are supplied.
@@ -82,13 +84,14 @@ impl Response {
 }
 
 impl Survey<'_> {
-    pub fn units(&mut self, x: &Vector) -> Result<Units> {
+    /// `idle` lists the variables that a solver has already failed to move.
+    pub fn units(&mut self, x: &Vector, idle: &[usize]) -> Result<Units> {
         let mut units = Units::plain(x.len());
         let unusual: Vec<usize> = (0..x.len())
             .filter(|&j| !(SMALL..=LARGE).contains(&x[j].abs()) && x[j].is_finite())
             .filter(|&j| self.room(x, j) != 0.0)
             .collect();
-        if unusual.is_empty() {
+        if unusual.is_empty() && idle.is_empty() {
             return Ok(units);
         }
         let here = (self.function)(x)?;
@@ -110,6 +113,12 @@ impl Survey<'_> {
             match length.filter(|&length| length < size / 64.0).map(power_of_two) {
                 Some(length) => (units.origin[j], units.length[j]) = (x[j] - length, length),
                 None => units.length[j] = power_of_two(size),
+            }
+        }
+        for &j in idle {
+            let length = self.first_felt_step(x, &here, j, &terms)?;
+            if length > HUGE * units.length[j] {
+                (units.origin[j], units.length[j]) = (0.0, power_of_two(length));
             }
         }
         Ok(units)
@@ -198,14 +207,28 @@ impl Survey<'_> {
             return Ok(longest.max(size));
         }
         // A variable that barely matters may be in huge units, or only start at a flat spot.
-        let mut step = 1.0;
-        while step < 1e-2 * shortest && shortest > 1e6 {
-            if self.response(x, here, j, step)?.bends(sizes) {
-                break;
+        if shortest > 10.0 * HUGE { self.first_felt_step(x, here, j, sizes) } else { Ok(1.0) }
+    }
+
+    /// Grows a step until the function bends or changes by a hundredth. 1 if it never does.
+    fn first_felt_step(
+        &mut self,
+        x: &Vector,
+        here: &Vector,
+        j: usize,
+        sizes: &Vector,
+    ) -> Result<f64> {
+        let mut step = x[j].abs().max(1.0);
+        while step < self.room(x, j).abs().min(1e32) {
+            let response = self.response(x, here, j, step)?;
+            let has_changed =
+                response.first.iter().zip(sizes).any(|(change, size)| *change > 1e-2 * size);
+            if has_changed || response.bends(sizes) {
+                return Ok(step);
             }
             step *= STRIDE;
         }
-        Ok(step)
+        Ok(1.0)
     }
 }
 
@@ -214,8 +237,8 @@ pub(super) trait Scalable {
     /// What the solver gives beside its outcome, in the caller's units.
     type Extra;
 
-    /// The units at `x`. Adds its calls of the function to `evaluations`.
-    fn survey(&mut self, x: &Vector, evaluations: &mut usize) -> Result<Units>;
+    /// As [`Survey::units`]. Adds its calls of the function to `evaluations`.
+    fn survey(&mut self, x: &Vector, idle: &[usize], evaluations: &mut usize) -> Result<Units>;
 
     /// `start`, the monitor's points and the outcome's point are all in `units`.
     fn solve(
@@ -237,14 +260,16 @@ pub(super) fn solve_in_units<P: Scalable>(
     let mut restarts_left = 6;
     let mut iterations = 0;
     let mut evaluations = 0;
+    let mut has_checked_idle = x.len() > FEW_VARIABLES;
+    let mut units = problem.survey(&x, &[], &mut evaluations)?;
     loop {
-        let units = problem.survey(&x, &mut evaluations)?;
+        let start = units.inward(&x);
         let left = Settings {
             max_iterations: settings.max_iterations.saturating_sub(iterations),
             max_evaluations: settings.max_evaluations.saturating_sub(evaluations),
             ..*settings
         };
-        let (outcome, extra) = problem.solve(&units, units.inward(&x), &left, &mut |now| {
+        let (outcome, extra) = problem.solve(&units, start.clone(), &left, &mut |now| {
             if iterations > 0 && now.iteration == 0 {
                 return Ok(false);
             }
@@ -260,9 +285,24 @@ pub(super) fn solve_in_units<P: Scalable>(
         evaluations += outcome.evaluations;
         let is_cut_short =
             matches!(outcome.exit, Exit::Stopped | Exit::OutOfBudget | Exit::Unbounded);
-        if is_cut_short || restarts_left == 0 || !units.are_outgrown(&outcome.x) {
+        let next = if is_cut_short || restarts_left == 0 {
+            None
+        } else if units.are_outgrown(&outcome.x) {
+            Some(problem.survey(&x, &[], &mut evaluations)?)
+        } else if !std::mem::replace(&mut has_checked_idle, true) {
+            // A variable that has not moved may be at its best, or its slope may be lost in rounding.
+            let idle =
+                Vec::from_iter((0..x.len()).filter(|&j| (outcome.x[j] - start[j]).abs() < 1e-6));
+            let found = (!idle.is_empty())
+                .then(|| problem.survey(&x, &idle, &mut evaluations))
+                .transpose()?;
+            found.filter(|found| idle.iter().any(|&j| found.length[j] > HUGE * units.length[j]))
+        } else {
+            None
+        };
+        let Some(next) = next else {
             return Ok((Outcome { x, iterations, evaluations, ..outcome }, extra, units));
-        }
-        restarts_left -= 1;
+        };
+        (units, restarts_left) = (next, restarts_left - 1);
     }
 }

@@ -38,7 +38,9 @@ impl<'a, T: Scalar> Factored<'a, T> {
                 return Ok(None);
             }
             row_units = sizes.into_iter().map(power_of_two).collect();
-            a.rewritten(|row, _, x| x.unscale(row_units[row])).map(Some)
+            let values =
+                a.indices.iter().zip(a.values.iter()).map(|(&row, x)| x.unscale(row_units[row]));
+            Ok(Some(Csc { pattern: a.pattern.clone(), values: try_collect(values)?.into() }))
         };
         let factors = if lower == 0 || upper == 0 {
             (0..n)

@@ -5,7 +5,9 @@ for unit = [1e-30 1e-9 1e-3 1e9 1e30]
   holds (at ('tiny values', unit), quad (@(t) unit / (1e-4 + (t - 0.3) ^ 2), 0, 1) / unit, 100 * (atan (70) + atan (30)), 1e-6);
   holds (at ('integral2', unit), integral2 (@(x, y) unit * sin (30 * x) .^ 2 .* cos (9 * y) .^ 2, 0, pi, 0, pi) / unit, pi ^ 2 / 4, 1e-5);
 end
+holds ('thin corner', integral2 (@(x, y) x .* exp (-y / 1e-12), 0, 1, 0, Inf) / 1e-12, 0.5, 1e-5);
 for start = [2020 739000 1.7e9]
+  holds (at ('far peak', start), integral (@(t) normpdf (t, start, start / 300), -Inf, Inf), 1, 1e-6);
   holds (at ('tail', start), integral (@(t) exp (start - t), start, Inf), 1, 1e-5);
   holds (at ('head', start), integral (@(t) exp (t - start), -Inf, start), 1, 1e-5);
 end

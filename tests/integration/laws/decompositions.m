@@ -42,6 +42,8 @@ end
 
 [Q, R] = qr (1e-322 * [1 2; 3 4]); holds ('subnormal qr', Q' * Q, eye (2), 1e-14);
 A = triu (ones (6)); [V, D, W] = eig (A); holds ('left vectors', W' * A, D * W', 1e-12);
+rates = sort (eig ([3 -1 0; -3 2 -1; 0 -1 2], diag ([1 1e-15 1e-30])));
+holds ('graded pair', rates .* [1; 1e-15; 1e-30], [1; 1.5; 2], 1e-9);
 
 A = rand (5) + 2 * eye (5); B = rand (5) + 3 * eye (5); C = rand (5);
 for unit = [1e-30 1e-9 1e9 1e30]

@@ -48,3 +48,10 @@ for start = [1e-12 1e-6 1e4 1e7]
   holds (at ('fsolve from', start), fsolve (@(x) x ^ 3 + x - 2, start), 1, 1e-5);
   holds (at ('fminsearch from', start), fminsearch (@(x) sumsq (x - [1; 2]), [start; start]), [1; 2], 1e-3);
 end
+for unit = [1e9 1e25]
+  holds (at ('fminunc far below', unit), fminunc (@(x) bowl ([x(1); x(2) / unit]), [2; 1]) ./ [1; unit], [1; 2], 1e-3);
+  holds (at ('lsqnonlin far below', unit), lsqnonlin (@(x) (x - unit) * (1:3), 1) / unit, 1, 1e-6);
+end
+[~, ~, flag] = fmincon (@(x) sumsq (x - [1; 0]), [1; 1e-17]); holds ('start at the minimum', flag > 0, true, 0);
+p = lsqcurvefit (@(p, t) p(1) + p(2) * exp (-t / p(3)), [1e9; 1; 1], 2 * s, 1e9 + 5 + 3 * exp (-s));
+holds ('huge baseline', p - [1e9; 0; 0], [5; 3; 2], 1e-4);
