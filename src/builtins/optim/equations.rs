@@ -285,9 +285,12 @@ builtins!(
         y0: Real,
         fixed_y: Real,
         yp0: Real,
-        fixed_yp: Real,
-        options: Option<&Value>,
+        rest: &[Value],
     ) -> Result<(Value, Value, f64)> {
+        let (fixed_yp, options) = match rest {
+            [fixed_yp] | [fixed_yp, _] => (fixed_yp.to_real()?, rest.get(1)),
+            _ => return Err(invalid_call()),
+        };
         // The tolerances of `odeset` are met by far, so the options are only checked.
         Options::new("decic", options)?;
         let run = Run::new(cx, f, y0.shape().clone(), &[])?;

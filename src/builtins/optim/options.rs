@@ -9,8 +9,9 @@ const NAMES: &str = "AutoScaling ComplexEqn Display FinDiffType FunValCheck Grad
 const MORE_NAMES: &str = "Algorithm GradConstr LargeScale MaxTime TolCon";
 /// MATLAB's options that tune a method or a display of its own. They are stored with a warning, and
 /// do not change what counts as a solution.
-const WITHOUT_EFFECT: &str = "CheckGradients DerivativeCheck Diagnostics DiffMaxChange DiffMinChange \
-    FinDiffRelStep FiniteDifferenceStepSize HessUpdate Hessian HessianApproximation HessianFcn \
+const WITHOUT_EFFECT: &str = "CheckGradients DerivativeCheck Diagnostics DiffMaxChange \
+    DiffMinChange FinDiffRelStep FiniteDifferenceStepSize HessUpdate Hessian \
+    HessianApproximation HessianFcn \
     HessPattern HonorBounds InitDamping JacobPattern PlotFcn PlotFcns ScaleProblem \
     SubproblemAlgorithm UseParallel CutGeneration Heuristics IntegerTolerance LPPreprocess \
     RelativeGapTolerance AbsoluteGapTolerance BarrierParamUpdate EnableFeasibilityMode \

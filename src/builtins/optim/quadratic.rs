@@ -28,8 +28,8 @@ impl Quadratic {
         Ok(Self { h: (h.matrix() + h.matrix().transpose()) / 2.0, q, basis: None })
     }
 
-    /// Half the square of `norm(c * x - d)`, less a constant. Forming `c' * c` squares the condition
-    /// number, so columns that are nearly dependent are made orthonormal instead.
+    /// Half the square of `norm(c * x - d)`, less a constant. Forming `c' * c` squares the
+    /// condition number, so columns that are nearly dependent are made orthonormal instead.
     fn least_squares(c: &DMatrix<f64>, d: &Vector) -> Result<Self> {
         if c.nrows() >= c.ncols() {
             let linalg::Qr { q, r } = linalg::qr(c, true)?;

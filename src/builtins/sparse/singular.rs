@@ -123,7 +123,10 @@ fn singular<T: Number>(
 pub fn largest_singular_value(cx: &mut Context, a: &Value) -> Result<f64> {
     // The error in a value is the square of that in its vector.
     let options = Struct::scalar([("tol", Value::from(1e-9))]);
-    let (values, converged) = with_field!([a], T => singular::<T>(a, 1, None, Some(&options)).map(|(svd, flags)| (svd.values, flags)))?;
+    let (values, converged) = with_field!([a], T => {
+        let (svd, converged) = singular::<T>(a, 1, None, Some(&options))?;
+        (svd.values, converged)
+    });
     if !converged[0] {
         cx.warn(
             "Octave:norm-estimate",
@@ -172,8 +175,10 @@ builtins!(
             .filter_map(|name| Some((name, option(options, name)?.clone())));
         let a = &a.cast(Class::Double)?;
         let options = Struct::scalar(kept);
-        let (u, values, v, converged) = with_field!([a], T => singular::<T>(a, count, near, Some(&options))
-            .map(|(svd, converged)| (Value::from(svd.u), svd.values, Value::from(svd.v), converged)))?;
+        let (u, values, v, converged) = with_field!([a], T => {
+            let (svd, converged) = singular::<T>(a, count, near, Some(&options))?;
+            (Value::from(svd.u), svd.values, Value::from(svd.v), converged)
+        });
         if cx.nargout < 4 {
             warn_unconverged(cx, &converged)?;
         }

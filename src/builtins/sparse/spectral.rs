@@ -289,8 +289,8 @@ builtins!(
     /// real part (`"lr"` or `"la"`, `"sr"` or `"sa"`, and `"be"` for both ends) or imaginary part
     /// (`"li"`, `"si"`). MATLAB's names, such as `"smallestabs"`, also work. `f (x)` gives `A * x`,
     /// or `(A - sigma * B) \ x` for a number and for `"sm"`. The options are `tol`, `maxit`, `p`
-    /// (the size of the basis), `v0`, `issym`, `isreal`, `cholB` and `permB`; MATLAB's name-value pairs
-    /// work too. A value that has not converged is NaN, and `flag` is then 1.
+    /// (the size of the basis), `v0`, `issym`, `isreal`, `cholB` and `permB`; MATLAB's name-value
+    /// pairs work too. A value that has not converged is NaN, and `flag` is then 1.
     ///
     /// >> printf ("%g %g\n", eigs (sparse (diag (1:200)), 2))
     /// 200 199

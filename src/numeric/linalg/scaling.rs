@@ -20,7 +20,7 @@ pub fn power_of_two(size: f64) -> f64 {
 /// root. faer's iterations have absolute tolerances, and so need elements near 1.
 pub(super) fn magnitude<T: Field>(a: &DMatrix<T>) -> f64 {
     let largest = a.as_slice().iter().fold(0.0, |most: f64, x| most.max(x.norm1()));
-    power_of_two(largest.min(f64::MAX).max(0.0).sqrt()).max(f64::MIN_POSITIVE.sqrt()).powi(2)
+    power_of_two(largest.min(f64::MAX).sqrt()).max(f64::MIN_POSITIVE.sqrt()).powi(2)
 }
 
 /// Whether the sizes that are not zero differ by enough for scaling to matter.

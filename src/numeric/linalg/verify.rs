@@ -1,5 +1,5 @@
-//! Cheap checks of a decomposition. Each multiplies the factors by one irregular vector, so its cost
-//! grows with the square of the order, where that of the decomposition grows with the cube.
+//! Cheap checks of a decomposition. Each multiplies the factors by one irregular vector, so its
+//! cost grows with the square of the order, where that of the decomposition grows with the cube.
 
 use nalgebra::DMatrix;
 

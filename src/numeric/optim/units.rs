@@ -1,8 +1,8 @@
 //! The units in which a nonlinear solver sees its variables.
 //!
 //! The solvers' steps and tolerances suit variables that matter on a scale near 1. A time constant
-//! in picoseconds or a peak at a Unix time does not, so such a variable is first scaled and shifted.
-//! Its unit is found by probing how far it must move before the function bends.
+//! in picoseconds or a peak at a Unix time does not, so such a variable is first scaled and
+//! shifted. Its unit is found by probing how far it must move before the function bends.
 
 use super::{Exit, Monitor, Outcome, Progress, Settings};
 use crate::error::Result;
@@ -124,7 +124,8 @@ impl Survey<'_> {
         Ok(units)
     }
 
-    /// How far variable `j` may go: away from zero, unless its bounds leave more room the other way.
+    /// How far variable `j` may go: away from zero, unless its bounds leave more room the other
+    /// way.
     fn room(&self, x: &Vector, j: usize) -> f64 {
         let [down, up] = self.bounds.map_or([f64::NEG_INFINITY, f64::INFINITY], |bounds| {
             bounds.map(|bound| bound[j] - x[j])
@@ -290,7 +291,8 @@ pub(super) fn solve_in_units<P: Scalable>(
         } else if units.are_outgrown(&outcome.x) {
             Some(problem.survey(&x, &[], &mut evaluations)?)
         } else if !std::mem::replace(&mut has_checked_idle, true) {
-            // A variable that has not moved may be at its best, or its slope may be lost in rounding.
+            // A variable that has not moved may be at its best, or its slope may be lost in
+            // rounding.
             let idle =
                 Vec::from_iter((0..x.len()).filter(|&j| (outcome.x[j] - start[j]).abs() < 1e-6));
             let found = (!idle.is_empty())

@@ -1,13 +1,19 @@
 for unit = [1e-30 1e-9 1e-3 1e9 1e30]
   holds (at ('decay', unit), integral (@(t) exp (-t / unit), 0, Inf) / unit, 1, 1e-6);
-  holds (at ('bell', unit), integral (@(t) exp (-(t / unit) .^ 2), -Inf, Inf) / unit, sqrt (pi), 1e-6);
-  holds (at ('narrow range', unit), quadgk (@(t) sin (t / unit) .^ 2, 0, 40 * pi * unit) / unit, 20 * pi, 1e-6);
-  holds (at ('tiny values', unit), quad (@(t) unit / (1e-4 + (t - 0.3) ^ 2), 0, 1) / unit, 100 * (atan (70) + atan (30)), 1e-6);
-  holds (at ('integral2', unit), integral2 (@(x, y) unit * sin (30 * x) .^ 2 .* cos (9 * y) .^ 2, 0, pi, 0, pi) / unit, pi ^ 2 / 4, 1e-5);
+  holds (at ('bell', unit), integral (@(t) exp (-(t / unit) .^ 2), -Inf, Inf) / unit, sqrt (pi), ...
+         1e-6);
+  holds (at ('narrow range', unit), quadgk (@(t) sin (t / unit) .^ 2, 0, 40 * pi * unit) / unit, ...
+         20 * pi, 1e-6);
+  holds (at ('tiny values', unit), quad (@(t) unit / (1e-4 + (t - 0.3) ^ 2), 0, 1) / unit, ...
+         100 * (atan (70) + atan (30)), 1e-6);
+  holds (at ('integral2', unit), ...
+         integral2 (@(x, y) unit * sin (30 * x) .^ 2 .* cos (9 * y) .^ 2, 0, pi, 0, pi) / unit, ...
+         pi ^ 2 / 4, 1e-5);
 end
 holds ('thin corner', integral2 (@(x, y) x .* exp (-y / 1e-12), 0, 1, 0, Inf) / 1e-12, 0.5, 1e-5);
 for start = [2020 739000 1.7e9]
-  holds (at ('far peak', start), integral (@(t) normpdf (t, start, start / 300), -Inf, Inf), 1, 1e-6);
+  holds (at ('far peak', start), integral (@(t) normpdf (t, start, start / 300), -Inf, Inf), 1, ...
+         1e-6);
   holds (at ('tail', start), integral (@(t) exp (start - t), start, Inf), 1, 1e-5);
   holds (at ('head', start), integral (@(t) exp (t - start), -Inf, start), 1, 1e-5);
 end
@@ -21,7 +27,8 @@ for c = [1e-30 1e-30 1 0; 1e30 1e30 1 0; 1e-15 1e9 1 0; 1 1 1e-15 0; 1 1 1e17 0;
   for solver = {@ode45, @ode23, @ode23s, @ode15s}
     [t, y] = solver{1} (f, span, y0, options);
     holds (at (func2str (solver{1}), c), y(end, :)' ./ unit, last, 3e-3);
-    [t, y] = solver{1} (@(t, y) slope (y ./ unit), span, y0, odeset (options, 'Mass', diag (c(3) ./ unit)));
+    [t, y] = solver{1} (@(t, y) slope (y ./ unit), span, y0, ...
+           odeset (options, 'Mass', diag (c(3) ./ unit)));
     holds (at ([func2str(solver{1}), ' with a mass'], c), y(end, :)' ./ unit, last, 3e-3);
   end
   [t, y] = ode15i (@(t, y, yp) yp - f (t, y), span, y0, f (0, y0), options);

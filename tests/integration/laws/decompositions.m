@@ -20,7 +20,8 @@ function check_all (A, unit, name)
   orthonormal = @(law, Q) holds ([law, name], Q' * (Q * x), x, 1e-11);
   [U, S, V] = svd (B); s = diag (S) / unit;
   same ('svd', A * (V * x), U * (s .* x)); orthonormal ('svd U', U); orthonormal ('svd V', V);
-  same ('svd values', svd (B) / unit, sort (s, 'descend')); same ('svd order', s, sort (s, 'descend'));
+  same ('svd values', svd (B) / unit, sort (s, 'descend'));
+  same ('svd order', s, sort (s, 'descend'));
   [V, D] = eig (B + B');
   same ('symmetric eig', (A + A') * (V * x), V * (diag (D) / unit .* x)); orthonormal ('eig V', V);
   [V, D] = eig (B); same ('eig', A * (V * x), V * (diag (D) / unit .* x));
@@ -53,7 +54,8 @@ for unit = [1e-30 1e-9 1e9 1e30]
   holds (at ('sqrtm', unit), sqrtm (unit * A) / sqrt (unit), sqrtm (A), 1e-13);
   holds (at ('logm', unit), logm (unit * A) - log (unit) * eye (5), logm (A), 1e-10);
   holds (at ('roots', unit), sort (roots (poly (unit * (1:6)))) / unit, 1:6, 1e-9);
-  holds (at ('polygcd', unit), polygcd (poly (unit * [1 2 3]), poly (unit * [2 5])) ./ [1 unit], [1 -2], 1e-9);
+  holds (at ('polygcd', unit), polygcd (poly (unit * [1 2 3]), poly (unit * [2 5])) ./ [1 unit], ...
+         [1 -2], 1e-9);
   % The same system, with each state in its own unit.
   d = unit .^ [0; 1; 0.25; 0.75; 0.5]; M = d .* A ./ d'; back = @(F) F ./ d .* d';
   holds (at ('states expm', unit), back (expm (M)), expm (A), 1e-11);
@@ -65,5 +67,6 @@ for unit = [1e-30 1e-9 1e9 1e30]
   holds (at ('states eig', unit), sizes (M), sizes (A), 1e-11);
   e = flipud (d);
   holds (at ('pair eig', unit), sizes (d .* A .* e', d .* B .* e'), sizes (A, B), 1e-10);
-  holds (at ('polyeig', unit), sort (abs (polyeig (A * unit, C, B / unit))) / unit, sort (abs (polyeig (A, C, B))), 1e-9);
+  holds (at ('polyeig', unit), sort (abs (polyeig (A * unit, C, B / unit))) / unit, ...
+         sort (abs (polyeig (A, C, B))), 1e-9);
 end

@@ -17,10 +17,12 @@ for unit = [1e-30 1e-12 1e12 1e30]
   holds (at ('regress', unit), c' .* [x, bounds], [x0, bounds0], 1e-11);
   holds (at ('ols', unit), c' .* ols (b, A .* c), A \ b, 1e-11);
   holds (at ('lsqnonneg', unit), c' .* lsqnonneg (A .* c, b), lsqnonneg (A, b), 1e-10);
-  holds (at ('pqpnonneg', unit), c' .* pqpnonneg (c' .* (A' * A) .* c, -c' .* (A' * b)), lsqnonneg (A, b), 1e-9);
+  holds (at ('pqpnonneg', unit), c' .* pqpnonneg (c' .* (A' * A) .* c, -c' .* (A' * b)), ...
+         lsqnonneg (A, b), 1e-9);
   holds (at ('pinv', unit), pinv (unit * A) * unit, pinv (A), 1e-12);
   holds (at ('rank', unit), [rank(unit * magic (6)), columns(null (unit * magic (6)))], [5 1], 0);
-  holds (at ('polyfit', unit), polyfit (unit * A(:, 1), b, 3) .* unit .^ (3:-1:0), polyfit (A(:, 1), b, 3), 1e-10);
+  holds (at ('polyfit', unit), polyfit (unit * A(:, 1), b, 3) .* unit .^ (3:-1:0), ...
+         polyfit (A(:, 1), b, 3), 1e-10);
 end
 
 A = rand (120, 101); b = rand (120, 1); c = 1e-20 .^ rand (1, 101);
@@ -32,7 +34,8 @@ for clock = [2000 1; 739000 1; 1.7e9 3600; 1.7e12 3.6e6]'
   holds (at ('backslash in time', clock), X * (X \ y), line, 1e-8);
   holds (at ('lscov in time', clock), X * lscov (X, y), line, 1e-8);
   holds (at ('regress in time', clock), X * regress (y, X), line, 1e-8);
-  holds (at ('lsqlin in time', clock), X * lsqlin (X, y, [], [], [], [], [-Inf; 0], []), line, 1e-7);
+  holds (at ('lsqlin in time', clock), X * lsqlin (X, y, [], [], [], [], [-Inf; 0], []), line, ...
+         1e-7);
   holds (at ('polyfit in time', clock), polyval (polyfit (t, y, 1), t), line, 1e-8);
   X = [X, t .^ 2];
   holds (at ('parabola in time', clock), X * (X \ y), polyval (polyfit (s, y, 2), s), 1e-4);

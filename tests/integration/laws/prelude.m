@@ -1,6 +1,6 @@
 rand ('state', 1); randn ('state', 1); warning ('off', 'all');
 
-% Prints the law's name unless `got` is within `tolerance` of `wanted`, relative to its size or to 1.
+% Prints the name unless `got` is within `tolerance` of `wanted`, relative to its size or to 1.
 function holds (name, got, wanted, tolerance)
   gap = Inf;
   if (numel (got) == numel (wanted))

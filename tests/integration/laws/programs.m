@@ -16,14 +16,19 @@ for unit = [1e-30 1e-12 1e-7 1e12 1e30]
     [x, ~, flag] = quadprog (gain * c .* H .* c', gain * c .* q, As, bs, [], [], low);
     holds (name ('quadprog'), [x .* c; flag], [x0; 1], 1e-8);
     holds (name ('lsqlin'), lsqlin (C .* c', d, As, bs, [], [], low) .* c, x0, 1e-8);
-    holds (name ('qp'), qp ([], c .* H .* c', c .* q, As(1, :), bs(1)) .* c, qp ([], H, q, A(1, :), b(1)), 1e-8);
-    [~, ~, flag] = linprog (f .* c, As, -bs, [], [], low); holds (name ('infeasible linprog'), flag, -2, 0);
+    holds (name ('qp'), qp ([], c .* H .* c', c .* q, As(1, :), bs(1)) .* c, ...
+           qp ([], H, q, A(1, :), b(1)), 1e-8);
+    [~, ~, flag] = linprog (f .* c, As, -bs, [], [], low);
+    holds (name ('infeasible linprog'), flag, -2, 0);
     [~, ~, flag] = quadprog (c .* H .* c', c .* q, As, -bs, [], [], low);
     holds (name ('infeasible quadprog'), flag, -2, 0);
   end
 end
 
 for big = [1e5 1e7 1e10 1e13]
-  holds (at ('fixed charge', big), intlinprog ([100 1], 1, [-big 1; 0 -1], [0; -5], [], [], [0 0], [1 Inf]), [1 5], 1e-9);
-  holds (at ('bounds that stand for none', big), linprog ([-3 -5], [1 0; 0 2; 3 2], [4; 12; 18], [], [], [0 0], [big big] .^ 2), [2 6], 1e-9);
+  holds (at ('fixed charge', big), ...
+         intlinprog ([100 1], 1, [-big 1; 0 -1], [0; -5], [], [], [0 0], [1 Inf]), [1 5], 1e-9);
+  holds (at ('bounds that stand for none', big), ...
+         linprog ([-3 -5], [1 0; 0 2; 3 2], [4; 12; 18], [], [], [0 0], [big big] .^ 2), [2 6], ...
+         1e-9);
 end

@@ -12,7 +12,8 @@ for unit = [1e-30 1e-9 1e30]
   tall = [grid; band];
   holds (at ('tall', unit), D * ((tall * D) \ (tall * x)), x, 1e-10);
   holds (at ('wide', unit), (D * tall') \ (D * x), tall' \ x, 1e-9);
-  for solver = {@pcg, @bicgstab, @bicg, @cgs, @qmr, @tfqmr, @(A, b, tol, most) gmres (A, b, [], tol, most)}
+  for solver = {@pcg, @bicgstab, @bicg, @cgs, @qmr, @tfqmr, ...
+         @(A, b, tol, most) gmres (A, b, [], tol, most)}
     [y, flag] = solver{1} (unit * K, K * x / unit, 1e-9, n);
     holds (at (func2str (solver{1}), unit), [unit ^ 2 * y; flag], [x; 0], 1e-6);
   end
@@ -22,5 +23,7 @@ end
 holds ('svds', svds (1e-30 * grid, 2) / 1e-30, largest, 1e-10);
 
 values = [1; 1e-3; 1e-10; 1e-11; 1e-13 * rand(n - 4, 1)];
-holds ('svds far below the largest', svds (sparse (1:n, [2:n, 1], values), 4) ./ values(1:4), ones (4, 1), 1e-6);
-[s, ~, ~, flag] = svds (sparse (e * (1:n)), 3); holds ('svds of rank one', [s' * s](:), eye (3)(:), 1e-10);
+holds ('svds far below the largest', svds (sparse (1:n, [2:n, 1], values), 4) ./ values(1:4), ...
+       ones (4, 1), 1e-6);
+[s, ~, ~, flag] = svds (sparse (e * (1:n)), 3);
+holds ('svds of rank one', [s' * s](:), eye (3)(:), 1e-10);
