@@ -1,6 +1,7 @@
 //! Algorithms on matrices and closures.
 
 pub mod clough_tocher;
+pub mod combinations;
 pub mod differences;
 pub mod distributions;
 pub mod fourier;

@@ -15,6 +15,7 @@ mod platform;
 mod profile;
 mod session;
 mod streams;
+mod text;
 mod traits;
 mod warnings;
 
@@ -36,6 +37,7 @@ pub use platform::{CapturingPlatform, Channel, Picture, Platform, TerminalPlatfo
 pub use profile::{FunctionTime, Profile};
 pub use session::Session;
 pub use streams::{Device, Stream, Streams, Transcoder};
+pub use text::{Text, char_row_at, char_rows, not_text};
 pub use traits::vocabulary as trait_vocabulary;
 pub use traits::{Classify, Given, IntegerFunction, Intrinsic, Measure, Returns, Trait};
 pub use warnings::{WarningState, Warnings};

@@ -24,7 +24,7 @@ fn singly_even_magic(n: usize, i: usize, j: usize) -> usize {
 }
 
 fn binomial(n: usize, k: usize) -> f64 {
-    crate::builtins::math::combinatorics::binomial(n as f64, k as f64)
+    crate::numeric::combinations::binomial(n as f64, k as f64)
 }
 
 fn joined(name: &str, column: &Value, row: &Value) -> Result<Value> {

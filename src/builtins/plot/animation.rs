@@ -2,7 +2,7 @@
 
 use super::call::{Call, add_path, figures, graphics, reset_axes, take_handle};
 use super::convert::counting;
-use crate::plot::model::{AXES, Handle, Kind};
+use crate::plot::model::{AXES, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 const FRAME_SECONDS: f64 = 1.0 / 30.0;
@@ -52,8 +52,8 @@ builtins!(
         let lines @ [course, trail, head] =
             [(); 3].map(|()| add_path::<2>(graphics(cx), canvas.axes, &[], color));
         // The whole course is there unseen, so that the limits hold still.
-        graphics(cx).edit(course).put("linestyle", "none");
-        graphics(cx).edit(head).put("marker", "o").put("handlevisibility", "off");
+        graphics(cx).edit(course).put(Property::LineStyle, "none");
+        graphics(cx).edit(head).put(Property::Marker, "o").put(Property::HandleVisibility, "off");
         show(cx, course, 0..count);
         let frames = if figures(cx).shows_frames() {
             (seconds / FRAME_SECONDS).ceil().max(1.0)

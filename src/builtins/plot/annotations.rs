@@ -7,7 +7,7 @@ use super::call::{
 use super::convert::{to_lines, to_prop};
 use super::line_spec::LineSpec;
 use crate::plot::color::BLACK;
-use crate::plot::model::{Graphics, Handle, Kind, Prop};
+use crate::plot::model::{Graphics, Handle, Kind, Prop, Property};
 use crate::plot::scene::free_position;
 use crate::runtime::prelude::*;
 
@@ -106,7 +106,10 @@ builtins!(
                 Prop::from(lines[k % lines.len()].as_str())
             };
             texts.push(graphics(cx).add(Kind::Text, axes));
-            graphics(cx).edit(texts[k]).put("position", position).put("string", string);
+            graphics(cx)
+                .edit(texts[k])
+                .put(Property::Position, position)
+                .put(Property::String, string);
         }
         complete(cx, &texts, properties)
     }
@@ -144,10 +147,16 @@ builtins!(
         for string in strings {
             let text = graphics(cx).add(Kind::Text, axes);
             // It has no place yet, and so is not in its own way.
-            graphics(cx).edit(text).put("string", string).put("position", [f64::NAN; 3]);
+            graphics(cx)
+                .edit(text)
+                .put(Property::String, string)
+                .put(Property::Position, [f64::NAN; 3]);
             complete(cx, &[text], properties)?;
             let (units, [x, y]) = free_position(graphics(cx), text);
-            graphics(cx).edit(text).put("units", units).put("position", [x, y, 0.0]);
+            graphics(cx)
+                .edit(text)
+                .put(Property::Units, units)
+                .put(Property::Position, [x, y, 0.0]);
             texts.push(text);
         }
         if_wanted(cx, &texts)
@@ -187,11 +196,11 @@ builtins!(
                 if labels.len() == values.len() { labels[k..=k].to_vec() } else { labels.clone() };
             let object = graphics
                 .edit(line)
-                .put("value", value)
-                .put("interceptaxis", letter)
-                .put("label", Prop::Text(label.join("\n")));
+                .put(Property::Value, value)
+                .put(Property::InterceptAxis, letter)
+                .put(Property::Label, Prop::Text(label.join("\n")));
             spec.apply(object, false);
-            spec.color.map(|color| object.put("color", color));
+            spec.color.map(|color| object.put(Property::Color, color));
             line
         };
         let lines: Vec<Handle> = values.iter().enumerate().map(add).collect();
@@ -271,10 +280,10 @@ fn overlay(graphics: &mut Graphics, figure: Handle) -> Handle {
     let layer = graphics.part(figure, "annotations", Kind::Axes);
     graphics
         .edit(layer)
-        .put("position", [0.0, 0.0, 1.0, 1.0])
-        .put("xlim", [0.0, 1.0])
-        .put("ylim", [0.0, 1.0])
-        .put("visible", false);
+        .put(Property::Position, [0.0, 0.0, 1.0, 1.0])
+        .put(Property::XLim, [0.0, 1.0])
+        .put(Property::YLim, [0.0, 1.0])
+        .put(Property::Visible, false);
     layer
 }
 
@@ -288,13 +297,13 @@ fn annotate_box(
     match kind {
         "textbox" => graphics
             .edit(shape)
-            .put("position", [x, y + height, 0.0])
-            .put("verticalalignment", "top")
-            .put("edgecolor", BLACK),
+            .put(Property::Position, [x, y + height, 0.0])
+            .put(Property::VerticalAlignment, "top")
+            .put(Property::EdgeColor, BLACK),
         _ => graphics
             .edit(shape)
-            .put("position", place)
-            .put("curvature", [f64::from(kind == "ellipse"); 2]),
+            .put(Property::Position, place)
+            .put(Property::Curvature, [f64::from(kind == "ellipse"); 2]),
     };
     vec![shape]
 }
@@ -308,17 +317,17 @@ fn annotate_arrow(
     let arrow = graphics.add(Kind::Quiver, layer);
     let count = if kind == "doublearrow" { 2 } else { 1 };
     let data = [
-        ("xdata", [x0, x1]),
-        ("ydata", [y0, y1]),
-        ("udata", [x1 - x0, x0 - x1]),
-        ("vdata", [y1 - y0, y0 - y1]),
+        (Property::XData, [x0, x1]),
+        (Property::YData, [y0, y1]),
+        (Property::UData, [x1 - x0, x0 - x1]),
+        (Property::VData, [y1 - y0, y0 - y1]),
     ];
     for (name, values) in data {
         graphics
             .edit(arrow)
             .put(name, values[..count].to_vec())
-            .put("autoscale", false)
-            .put("showarrowhead", kind != "line");
+            .put(Property::AutoScale, false)
+            .put(Property::ShowArrowHead, kind != "line");
     }
     if kind != "textarrow" {
         return vec![arrow];
@@ -328,8 +337,8 @@ fn annotate_arrow(
     let up = if y1 > y0 { "top" } else { "bottom" };
     graphics
         .edit(text)
-        .put("position", [x0, y0, 0.0])
-        .put("horizontalalignment", across)
-        .put("verticalalignment", up);
+        .put(Property::Position, [x0, y0, 0.0])
+        .put(Property::HorizontalAlignment, across)
+        .put(Property::VerticalAlignment, up);
     vec![text, arrow]
 }

@@ -1,7 +1,7 @@
 //! Values that a script keeps in graphics objects, by name.
 
 use super::call::{graphics, handles_in};
-use crate::plot::model::{APP_DATA, Graphics, Handle, Prop};
+use crate::plot::model::{Graphics, Handle, Prop, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -81,7 +81,7 @@ builtins!(
 );
 
 fn data_of(graphics: &Graphics, handle: Handle) -> Struct {
-    let kept = match graphics[handle].stored(APP_DATA) {
+    let kept = match graphics[handle].stored(Property::AppData) {
         Some(Prop::Opaque(kept)) => kept.downcast_ref::<Struct>().cloned(),
         _ => None,
     };
@@ -89,5 +89,5 @@ fn data_of(graphics: &Graphics, handle: Handle) -> Struct {
 }
 
 fn store(graphics: &mut Graphics, handle: Handle, data: Struct) {
-    graphics.quietly(handle).put(APP_DATA, Prop::Opaque(Rc::new(data)));
+    graphics.quietly(handle).put(Property::AppData, Prop::Opaque(Rc::new(data)));
 }

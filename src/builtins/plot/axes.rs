@@ -5,7 +5,7 @@ use super::call::{
     take_handle, word,
 };
 use crate::plot::color::COLOR_ORDER;
-use crate::plot::model::{AXES, Graphics, Grid, Handle, Kind};
+use crate::plot::model::{AXES, Graphics, Grid, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -88,7 +88,7 @@ builtins!(
         }
         let figure = graphics(cx).gcf();
         graphics(cx).clear(figure);
-        graphics(cx).edit(figure).put("tiles", [rows, cols]);
+        graphics(cx).edit(figure).put(Property::Tiles, [rows, cols]);
         if_wanted(cx, &[figure])
     }
 
@@ -107,7 +107,7 @@ builtins!(
         };
         let graphics = graphics(cx);
         let figure = given.unwrap_or_else(|| graphics.gcf());
-        let grid = graphics[figure].array::<2>("tiles").map(|count| count.max(1.0));
+        let grid = graphics[figure].array::<2>(Property::Tiles).map(|count| count.max(1.0));
         let mut index = None;
         let mut span = [1.0; 2];
         for arg in args {
@@ -122,7 +122,7 @@ builtins!(
         let is_free = |place: &[f64; 4]| {
             graphics
                 .children_of_kind(figure, Kind::Axes)
-                .all(|axes| !overlap(graphics[axes].array("outerposition"), *place))
+                .all(|axes| !overlap(graphics[axes].array(Property::OuterPosition), *place))
         };
         let place = match index {
             Some(index) => spanning(index)?,
@@ -146,12 +146,12 @@ builtins!(
         let axes = take_axes(cx, &mut args);
         let graphics = graphics(cx);
         let holds = match args.iter().map(word).collect::<Vec<_>>().as_slice() {
-            [] => graphics[axes].word("nextplot") != "add",
+            [] => graphics[axes].word(Property::NextPlot) != "add",
             [Some(state)] if ["on", "all", "off"].contains(&state.as_str()) => state != "off",
             _ => bail!("hold: invalid hold STATE"),
         };
         for axes in graphics.linked(axes, "twin").chain([axes]).collect::<Vec<_>>() {
-            graphics.quietly(axes).put("nextplot", if holds { "add" } else { "replace" });
+            graphics.quietly(axes).put(Property::NextPlot, if holds { "add" } else { "replace" });
         }
         Ok(())
     }
@@ -170,7 +170,7 @@ builtins!(
         if !args.is_empty() {
             return Err(invalid_call());
         }
-        Ok(graphics(cx)[axes].word("nextplot") == "add")
+        Ok(graphics(cx)[axes].word(Property::NextPlot) == "add")
     }
 
     /// `cla`, `cla reset`, `cla (h, ...)`
@@ -185,7 +185,7 @@ builtins!(
         match args {
             [] => graphics(cx).clear(axes),
             [option] if word(option).as_deref() == Some("reset") => {
-                graphics(cx).edit(axes).unset("nextplot");
+                graphics(cx).edit(axes).unset(Property::NextPlot);
                 call::reset_axes(graphics(cx), axes);
             }
             _ => return Err(invalid_call()),
@@ -247,7 +247,7 @@ builtins!(
             all.iter().flat_map(|axes| AXES.iter().map(move |names| (axes, names)))
         {
             graphics.edit(axes).link(
-                names.limits,
+                names.limits.name(),
                 all.iter().copied().filter(|&other| other != axes && dims.contains(names.letter)),
             );
         }
@@ -261,12 +261,14 @@ pub fn add_twin(graphics: &mut Graphics, left: Handle, tag: &str) -> Handle {
     let right = graphics.add(Kind::Axes, graphics[left].parent);
     let twin = graphics
         .edit(right)
-        .put("yaxislocation", "right")
-        .put("color", "none")
-        .put("xcolor", "none");
-    twin.put("nextplot", original.word("nextplot")).put("units", original.word("units"));
-    for name in
-        ["position", "outerposition", "xlim"].into_iter().filter(|name| original.is_set(name))
+        .put(Property::YAxisLocation, "right")
+        .put(Property::Color, "none")
+        .put(Property::XColor, "none");
+    twin.put(Property::NextPlot, original.word(Property::NextPlot))
+        .put(Property::Units, original.word(Property::Units));
+    for name in [Property::Position, Property::OuterPosition, Property::XLim]
+        .into_iter()
+        .filter(|&name| original.is_set(name))
     {
         twin.put(name, original.grid(name));
     }
@@ -274,10 +276,13 @@ pub fn add_twin(graphics: &mut Graphics, left: Handle, tag: &str) -> Handle {
         let colors: Vec<_> = COLOR_ORDER.into_iter().skip(side).step_by(2).collect();
         let object = graphics
             .edit(axes)
-            .put("tag", tag)
-            .put("ycolor", colors[0])
-            .put("colororder", Grid::from_colors(&colors));
-        object.link("twin", [other]).link("xlim", [other]).link("position", [other]);
+            .put(Property::Tag, tag)
+            .put(Property::YColor, colors[0])
+            .put(Property::ColorOrder, Grid::from_colors(&colors));
+        object
+            .link("twin", [other])
+            .link(Property::XLim.name(), [other])
+            .link(Property::Position.name(), [other]);
     }
     right
 }
@@ -312,25 +317,26 @@ fn overlap(a: [f64; 4], b: [f64; 4]) -> bool {
 fn select_cell(graphics: &mut Graphics, place: [f64; 4], replaces: bool) -> Handle {
     let figure = graphics.gcf();
     let is_in_a_cell = |axes: &Handle| {
-        graphics[*axes].is_set("outerposition") || !graphics[*axes].is_set("position")
+        graphics[*axes].is_set(Property::OuterPosition)
+            || !graphics[*axes].is_set(Property::Position)
     };
     let others: Vec<Handle> =
         graphics.children_of_kind(figure, Kind::Axes).filter(is_in_a_cell).collect();
     let is_there = |axes: &Handle| {
         graphics[*axes]
-            .numbers("outerposition")
+            .numbers(Property::OuterPosition)
             .iter()
             .zip(place)
             .all(|(a, b)| (a - b).abs() < 1e-9)
     };
     let axes = others.iter().copied().find(is_there).filter(|_| !replaces).unwrap_or_else(|| {
         for axes in others {
-            if overlap(graphics[axes].array("outerposition"), place) {
+            if overlap(graphics[axes].array(Property::OuterPosition), place) {
                 graphics.delete(axes);
             }
         }
         let axes = graphics.add(Kind::Axes, figure);
-        graphics.edit(axes).put("outerposition", place);
+        graphics.edit(axes).put(Property::OuterPosition, place);
         axes
     });
     graphics.select_axes(axes);

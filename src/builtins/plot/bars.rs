@@ -2,7 +2,7 @@
 
 use super::call::{Call, complete, graphics, xy_columns};
 use super::convert::{counting, to_lines};
-use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
+use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
 
 /// Up to this many bars at whole numbers get a tick each.
@@ -47,8 +47,11 @@ builtins!(
         let bars = add_bars(graphics(cx), &call, &all, width, is_horizontal);
         if let Some((names, &first)) = names.zip(bars.first()) {
             let axes = graphics(cx)[first].parent;
-            let [ticks, labels] =
-                if is_horizontal { ["ytick", "yticklabel"] } else { ["xtick", "xticklabel"] };
+            let [ticks, labels] = if is_horizontal {
+                [Property::YTick, Property::YTickLabel]
+            } else {
+                [Property::XTick, Property::XTickLabel]
+            };
             graphics(cx)
                 .edit(axes)
                 .put(ticks, counting(names.len()))
@@ -74,7 +77,10 @@ builtins!(
         let areas = add_filled(graphics, &call, canvas.axes, Kind::Area, &all);
         let mut below: Vec<f64> = Vec::new();
         for (&area, series) in areas.iter().zip(&all) {
-            graphics.edit(area).put("basevalue", base).put("stackedon", below.clone());
+            graphics
+                .edit(area)
+                .put(Property::BaseValue, base)
+                .put(Property::StackedOn, below.clone());
             below = series[1]
                 .iter()
                 .enumerate()
@@ -95,8 +101,9 @@ fn add_filled(
     let add = |series: &Vec<Vec<f64>>| {
         let color = call.color(graphics, axes);
         let plot = graphics.add(kind, axes);
-        let object = graphics.edit(plot).put("facecolor", color).put("cdata", color);
-        object.put("xdata", series[0].clone()).put("ydata", series[1].clone());
+        let object =
+            graphics.edit(plot).put(Property::FaceColor, color).put(Property::CData, color);
+        object.put(Property::XData, series[0].clone()).put(Property::YData, series[1].clone());
         plot
     };
     all.iter().map(add).collect()
@@ -115,17 +122,23 @@ pub fn add_bars(
     // Positive and negative values stack apart.
     let mut totals = vec![[0.0; 2]; positions.len()];
     for (index, (&bar, series)) in bars.iter().zip(all).enumerate() {
-        let object = graphics.edit(bar).put("barwidth", width).put("horizontal", is_horizontal);
+        let object = graphics
+            .edit(bar)
+            .put(Property::BarWidth, width)
+            .put(Property::Horizontal, is_horizontal);
         if call.has("stacked") {
             let stack = |(totals, &height): (&mut [f64; 2], &f64)| {
                 let total = &mut totals[usize::from(height < 0.0)];
                 std::mem::replace(total, *total + if height.is_nan() { 0.0 } else { height })
             };
             object
-                .put("stackedon", Vec::from_iter(totals.iter_mut().zip(&series[1]).map(stack)))
-                .put("barlayout", "stacked");
+                .put(
+                    Property::StackedOn,
+                    Vec::from_iter(totals.iter_mut().zip(&series[1]).map(stack)),
+                )
+                .put(Property::BarLayout, "stacked");
         } else {
-            object.put("group", [index as f64, all.len() as f64]);
+            object.put(Property::Group, [index as f64, all.len() as f64]);
         }
     }
     if positions.len() <= MOST_TICKED_BARS
@@ -134,7 +147,10 @@ pub fn add_bars(
     {
         canvas.suggest(
             graphics,
-            [(if is_horizontal { "ytick" } else { "xtick" }, positions.to_vec().into())],
+            [(
+                if is_horizontal { Property::YTick } else { Property::XTick },
+                positions.to_vec().into(),
+            )],
         );
     }
     bars

@@ -4,7 +4,7 @@ use super::call::{Call, add_path, graphics, word};
 use super::convert::{to_grid, to_lines};
 use super::line_spec::LineSpec;
 use crate::plot::color::{self, BLACK, COLOR_ORDER, Rgb};
-use crate::plot::model::{AXES, Extent, Graphics, Handle, Prop, short_number};
+use crate::plot::model::{AXES, Extent, Graphics, Handle, Prop, Property, short_number};
 use crate::runtime::prelude::*;
 
 const RED: Rgb = [0.85, 0.1, 0.1];
@@ -94,7 +94,7 @@ builtins!(
             .put(along.labels, Prop::Lines(labels));
         object
             .put(up.limit_method, "padded")
-            .put("ticklabelinterpreter", "none")
+            .put(Property::TickLabelInterpreter, "none")
             .unset(along.limits);
         canvas.suggest(
             graphics,
@@ -292,11 +292,13 @@ impl Style {
                 _ => BLACK,
             };
             let line = add_path(graphics, axes, &path, color);
-            let object = graphics.edit(line).put("tag", tag);
+            let object = graphics.edit(line).put(Property::Tag, tag);
             if tag == "Outliers" {
-                object.put("linestyle", "none").put("marker", self.symbol.marker.unwrap_or("none"));
+                object
+                    .put(Property::LineStyle, "none")
+                    .put(Property::Marker, self.symbol.marker.unwrap_or("none"));
             } else if tag.ends_with("Whisker") {
-                object.put("linestyle", "--");
+                object.put(Property::LineStyle, "--");
             }
             line
         };

@@ -7,7 +7,7 @@ use super::convert::{counting, from_prop, to_grid, to_prop};
 use super::line_spec::LineSpec;
 use crate::plot::Figures;
 use crate::plot::color::Rgb;
-use crate::plot::model::{AXES, Graphics, Grid, Handle, Kind, Prop};
+use crate::plot::model::{AXES, Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::plot::scene::text_extent;
 use crate::runtime::prelude::*;
 
@@ -145,7 +145,7 @@ pub fn add_path<const N: usize>(
     color: Rgb,
 ) -> Handle {
     let line = graphics.add(Kind::Line, axes);
-    let object = graphics.edit(line).put("color", color);
+    let object = graphics.edit(line).put(Property::Color, color);
     for (dim, names) in AXES.iter().enumerate().take(N) {
         object.put(names.data, Vec::from_iter(points.iter().map(|point| point[dim])));
     }
@@ -153,12 +153,24 @@ pub fn add_path<const N: usize>(
 }
 
 /// What an axes keeps when a new plot replaces its contents.
-const PLACEMENT: [&str; 5] = ["position", "outerposition", "units", "nextplot", "tag"];
-const SIDE_OF_TWINS: [&str; 5] = ["yaxislocation", "color", "xcolor", "ycolor", "colororder"];
+const PLACEMENT: [Property; 5] = [
+    Property::Position,
+    Property::OuterPosition,
+    Property::Units,
+    Property::NextPlot,
+    Property::Tag,
+];
+const SIDE_OF_TWINS: [Property; 5] = [
+    Property::YAxisLocation,
+    Property::Color,
+    Property::XColor,
+    Property::YColor,
+    Property::ColorOrder,
+];
 
 /// Empties an axes and resets all but its place.
 pub fn reset_axes(graphics: &mut Graphics, axes: Handle) {
-    if graphics[axes].word("tag") == "yyaxis" {
+    if graphics[axes].word(Property::Tag) == "yyaxis" {
         return graphics.reset(axes, &[PLACEMENT, SIDE_OF_TWINS].concat());
     }
     let companions: Vec<Handle> =
@@ -180,7 +192,7 @@ impl Canvas {
     pub fn suggest(
         self,
         graphics: &mut Graphics,
-        properties: impl IntoIterator<Item = (&'static str, Prop)>,
+        properties: impl IntoIterator<Item = (Property, Prop)>,
     ) {
         for (name, value) in properties.into_iter().filter(|_| self.is_fresh) {
             graphics.edit(self.axes).put(name, value);
@@ -188,19 +200,19 @@ impl Canvas {
     }
 
     pub fn suggest_3d(self, graphics: &mut Graphics, has_grid: bool) {
-        let grids = ["xgrid", "ygrid", "zgrid"]
+        let grids = [Property::XGrid, Property::YGrid, Property::ZGrid]
             .into_iter()
             .filter(|_| has_grid)
             .map(|name| (name, true.into()));
         self.suggest(
             graphics,
-            grids.chain([("view", [-37.5, 30.0].into()), ("box", false.into())]),
+            grids.chain([(Property::View, [-37.5, 30.0].into()), (Property::Box, false.into())]),
         );
     }
 
     /// Has the x and y limits just hold the data, unless the axes is held.
     pub fn suggest_tight(self, graphics: &mut Graphics) {
-        let limits = [("xlim", 0), ("ylim", 1)]
+        let limits = [(Property::XLim, 0), (Property::YLim, 1)]
             .map(|(name, dim)| Some((name, graphics.tight_limits(self.axes, dim)?.into())));
         self.suggest(graphics, limits.into_iter().flatten());
     }
@@ -281,14 +293,14 @@ impl Call {
     /// The axes, emptied unless it is held.
     pub fn canvas(&self, graphics: &mut Graphics) -> Canvas {
         let axes = self.axes(graphics);
-        let is_fresh = graphics[axes].word("nextplot") != "add";
-        match graphics[axes].word("nextplot") {
+        let is_fresh = graphics[axes].word(Property::NextPlot) != "add";
+        match graphics[axes].word(Property::NextPlot) {
             "add" => {}
             "replacechildren" => graphics.clear(axes),
             _ => reset_axes(graphics, axes),
         }
-        if is_fresh || graphics[axes].children.is_empty() && !graphics[axes].is_set("box") {
-            graphics.edit(axes).put("box", true);
+        if is_fresh || graphics[axes].children.is_empty() && !graphics[axes].is_set(Property::Box) {
+            graphics.edit(axes).put(Property::Box, true);
         }
         Canvas { axes, is_fresh }
     }
@@ -313,8 +325,10 @@ impl Call {
     ) -> Handle {
         let color = self.color(graphics, axes);
         let plot = graphics.add(kind, axes);
-        let object = graphics.edit(plot).put("color", color);
-        for (name, values) in ["xdata", "ydata", "zdata"].into_iter().zip(coordinates) {
+        let object = graphics.edit(plot).put(Property::Color, color);
+        for (name, values) in
+            [Property::XData, Property::YData, Property::ZData].into_iter().zip(coordinates)
+        {
             object.put(name, values);
         }
         self.spec.apply(object, !matches!(kind, Kind::Stem | Kind::Quiver));

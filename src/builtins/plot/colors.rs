@@ -4,7 +4,7 @@ use super::call::{graphics, take_axes, take_handle, word};
 use super::convert::{from_grid, to_grid, to_lines};
 use crate::plot::color::{self, Rgb};
 use crate::plot::colormap::{self, DEFAULT_LENGTH};
-use crate::plot::model::{Grid, Kind};
+use crate::plot::model::{Grid, Kind, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -38,7 +38,7 @@ builtins!(
         };
         if !graphics(cx).contains(figure)
             || map.is_empty()
-            || graphics(cx).set(figure, "colormap", to_grid(&map)?.into()).is_err()
+            || graphics(cx).set(figure, Property::Colormap, to_grid(&map)?.into()).is_err()
         {
             bail!("colormap: MAP must be an Nx3 matrix of values from 0 to 1");
         }
@@ -155,7 +155,7 @@ builtins!(
             }
             _ => return Err(invalid_call()),
         };
-        graphics.set(axes, "colororder", colors.clone().into())?;
+        graphics.set(axes, Property::ColorOrder, colors.clone().into())?;
         graphics.set(graphics[axes].parent, "defaultaxescolororder", colors.into())?;
         Ok(None)
     }

@@ -4,7 +4,7 @@ use super::call::{Call, complete, graphics, handle_of, warn_undrawn};
 use super::convert::{evenly_spaced, from_grid, from_prop, mesh_of, to_grid};
 use crate::plot::color::BLACK;
 use crate::plot::contour::{self, Mesh};
-use crate::plot::model::{AXES, Extent, Graphics, Grid, Handle, Kind};
+use crate::plot::model::{AXES, Extent, Graphics, Grid, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 const MAX_LEVELS: f64 = 10_000.0;
@@ -39,9 +39,9 @@ builtins!(
         let canvas = call.canvas(graphics);
         let plot = add_contour(graphics, canvas.axes, mesh, levels, name == "contourf")?;
         call.spec.apply(graphics.edit(plot), false);
-        call.spec.color.map(|color| graphics.edit(plot).put("linecolor", color));
+        call.spec.color.map(|color| graphics.edit(plot).put(Property::LineColor, color));
         if name == "contour3" {
-            graphics.edit(plot).put("zlevelmode", "auto");
+            graphics.edit(plot).put(Property::ZLevelMode, "auto");
             canvas.suggest_3d(graphics, true);
         } else {
             // Even a held axes closes in on the grid, where its limits are still automatic.
@@ -53,9 +53,10 @@ builtins!(
             }
         }
         match complete(cx, &[plot], &call.properties)? {
-            Some(handle) => {
-                Ok(vec![from_prop(super::call::graphics(cx).get(plot, "contourmatrix")?)?, handle])
-            }
+            Some(handle) => Ok(vec![
+                from_prop(super::call::graphics(cx).get(plot, Property::ContourMatrix)?)?,
+                handle,
+            ]),
             None => Ok(Vec::new()),
         }
     }
@@ -91,9 +92,9 @@ builtins!(
         let plot = given
             .or(graphics.children_of_kind(axes, Kind::Contour).next_back())
             .ok_or_else(|| err!("clabel: there is no contour plot to label"))?;
-        graphics.edit(plot).put("showtext", true);
+        graphics.edit(plot).put(Property::ShowText, true);
         if let Some(levels) = rest.first().filter(|levels| levels.is_numeric()) {
-            graphics.edit(plot).put("textlist", to_grid(levels)?);
+            graphics.edit(plot).put(Property::TextList, to_grid(levels)?);
         }
         if rest.iter().any(Value::is_char) {
             warn_undrawn(cx, "the style of contour labels")
@@ -146,11 +147,11 @@ pub fn add_contour(
     let plot = graphics.add(Kind::Contour, axes);
     let object = graphics
         .edit(plot)
-        .put("xdata", x)
-        .put("ydata", y)
-        .put("zdata", z)
-        .put("levellist", levels);
-    object.put("unseenlevels", unseen);
-    is_filled.then(|| object.put("fill", true).put("linecolor", BLACK));
+        .put(Property::XData, x)
+        .put(Property::YData, y)
+        .put(Property::ZData, z)
+        .put(Property::LevelList, levels);
+    object.put(Property::UnseenLevels, unseen);
+    is_filled.then(|| object.put(Property::Fill, true).put(Property::LineColor, BLACK));
     Ok(plot)
 }

@@ -4,7 +4,7 @@ use super::call::{Call, complete, graphics, word};
 use super::convert::{counting, from_grid, to_grid};
 use crate::limits::check_interrupt;
 use crate::plot::color::COLOR_ORDER;
-use crate::plot::model::{Grid, Handle, Kind};
+use crate::plot::model::{Grid, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 /// The length of a step in cells of the grid, and the most points on one line.
@@ -62,8 +62,8 @@ builtins!(
         let canvas = call.canvas(graphics);
         let add = |(sheet, colors): (Vec<Grid>, Grid)| {
             let surface = graphics.add(Kind::Surface, canvas.axes);
-            let object = graphics.edit(surface).put("cdata", colors);
-            ["xdata", "ydata", "zdata"]
+            let object = graphics.edit(surface).put(Property::CData, colors);
+            [Property::XData, Property::YData, Property::ZData]
                 .into_iter()
                 .zip(sheet)
                 .for_each(|(name, grid)| _ = object.put(name, grid));
@@ -119,10 +119,10 @@ builtins!(
         let graphics = graphics(cx);
         let axes = call.axes(graphics);
         if graphics[axes].children.is_empty()
-            && !graphics[axes].is_set("view")
+            && !graphics[axes].is_set(Property::View)
             && lines.iter().any(|line| line.cols == 3)
         {
-            graphics.edit(axes).put("view", [-37.5, 30.0]);
+            graphics.edit(axes).put(Property::View, [-37.5, 30.0]);
         }
         call.spec.color.get_or_insert(COLOR_ORDER[0]);
         let add = |line: &Grid| {

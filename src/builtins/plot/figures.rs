@@ -4,7 +4,7 @@ use super::call::{
     complete, figures_to_show, graphics, if_wanted, set_properties, take_handle, warn_undrawn, word,
 };
 use super::handles::delete_object;
-use crate::plot::model::{Handle, Kind};
+use crate::plot::model::{Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -58,7 +58,7 @@ builtins!(
             [arg] if word(arg).as_deref() == Some("all") => Some(all.collect()),
             [arg] if arg.is_char() => Some(
                 all.filter(|&figure| {
-                    arg.as_str().as_deref() == Some(graphics[figure].word("name"))
+                    arg.as_str().as_deref() == Some(graphics[figure].word(Property::Name))
                 })
                 .collect(),
             ),
@@ -89,7 +89,7 @@ builtins!(
         match args {
             [] => graphics(cx).clear(figure),
             [option] if word(option).as_deref() == Some("reset") => {
-                graphics(cx).reset(figure, &["position", "units"])
+                graphics(cx).reset(figure, &[Property::Position, Property::Units])
             }
             _ => return Err(invalid_call()),
         }

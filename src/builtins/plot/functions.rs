@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::call::{Call, graphics, take_handle};
 use super::convert::evenly_spaced;
 use crate::limits::check_interrupt;
-use crate::plot::model::{Handle, Kind};
+use crate::plot::model::{Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 const CURVE_POINTS: usize = 257;
@@ -30,10 +30,10 @@ builtins!(
             return Ok(curve);
         }
         let (outputs, axes) = request.draw(cx, "plot", curve)?;
-        if request.functions.len() == 1 && graphics(cx)[axes].word("nextplot") != "add" {
-            graphics(cx).set(axes, "xlim", request.ranges[0].into())?;
+        if request.functions.len() == 1 && graphics(cx)[axes].word(Property::NextPlot) != "add" {
+            graphics(cx).set(axes, Property::XLim, request.ranges[0].into())?;
             let range = if request.has_second_range { Some(request.ranges[1]) } else { tamed };
-            range.map(|range| graphics(cx).set(axes, "ylim", range.into())).transpose()?;
+            range.map(|range| graphics(cx).set(axes, Property::YLim, range.into())).transpose()?;
         }
         Ok(outputs)
     }
@@ -54,18 +54,18 @@ builtins!(
             if is_implicit { (request.zero_curve(cx)?, None) } else { request.curve(cx)? };
         let (outputs, axes) = request.draw(cx, "plot", curve)?;
         let graphics = graphics(cx);
-        if request.functions.len() == 1 && graphics[axes].word("nextplot") != "add" {
-            graphics.set(axes, "xlim", request.ranges[0].into())?;
+        if request.functions.len() == 1 && graphics[axes].word(Property::NextPlot) != "add" {
+            graphics.set(axes, Property::XLim, request.ranges[0].into())?;
             let range = if is_implicit || request.has_second_range {
                 Some(request.ranges[1])
             } else {
                 tamed
             };
-            range.map(|range| graphics.set(axes, "ylim", range.into())).transpose()?;
+            range.map(|range| graphics.set(axes, Property::YLim, range.into())).transpose()?;
         }
         if is_easy {
-            graphics.set(axes, "title", request.title.as_str().into())?;
-            graphics.set(axes, "xlabel", "x".into())?;
+            graphics.set(axes, Property::Title, request.title.as_str().into())?;
+            graphics.set(axes, Property::XLabel, "x".into())?;
         }
         Ok(outputs)
     }
@@ -97,7 +97,7 @@ builtins!(
         let (outputs, axes) =
             request.grid(cx, count).and_then(|grid| request.draw(cx, plotter, grid))?;
         is_easy
-            .then(|| graphics(cx).set(axes, "title", request.title.as_str().into()))
+            .then(|| graphics(cx).set(axes, Property::Title, request.title.as_str().into()))
             .transpose()?;
         Ok(outputs)
     }

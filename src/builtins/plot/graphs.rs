@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use super::call::{Call, add_path, complete, graphics, handle_column};
 use super::convert::to_grid;
-use crate::plot::model::{AXES, Extent, Graphics, Handle, Kind};
+use crate::plot::model::{AXES, Extent, Graphics, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 type Point = [f64; 2];
@@ -165,7 +165,7 @@ builtins!(
                     .edit(axes)
                     .put(names.limits, [(low + high) / 2.0 - half, (low + high) / 2.0 + half]);
             }
-            graphics.edit(axes).put("dataaspectratio", [1.0; 3]);
+            graphics.edit(axes).put(Property::DataAspectRatio, [1.0; 3]);
         }
         Ok([&marks[..1], &marks[1..], &others]
             .into_iter()
@@ -183,7 +183,11 @@ fn add_marks(
     color: [f64; 3],
 ) -> Handle {
     let marks = add_path(graphics, axes, points, color);
-    graphics.edit(marks).put("linestyle", "none").put("marker", marker).put("markersize", 7.0);
+    graphics
+        .edit(marks)
+        .put(Property::LineStyle, "none")
+        .put(Property::Marker, marker)
+        .put(Property::MarkerSize, 7.0);
     marks
 }
 
@@ -196,14 +200,14 @@ fn add_unit_circle(graphics: &mut Graphics, axes: Handle) -> Vec<Handle> {
         graphics.add(Kind::ConstantLine, axes),
         graphics.add(Kind::ConstantLine, axes),
     ];
-    graphics.edit(guides[2]).put("interceptaxis", "y");
+    graphics.edit(guides[2]).put(Property::InterceptAxis, "y");
     for guide in guides {
         graphics
             .edit(guide)
-            .put("color", [0.4; 3])
-            .put("linestyle", ":")
-            .put("linewidth", 0.35)
-            .put("handlevisibility", "off");
+            .put(Property::Color, [0.4; 3])
+            .put(Property::LineStyle, ":")
+            .put(Property::LineWidth, 0.35)
+            .put(Property::HandleVisibility, "off");
     }
     guides.to_vec()
 }
@@ -219,9 +223,11 @@ fn add_counts(graphics: &mut Graphics, axes: Handle, roots: &[Point]) -> Vec<Han
     }
     let add = |([x, y], count): (Point, usize)| {
         let text = graphics.add(Kind::Text, axes);
-        let object =
-            graphics.edit(text).put("position", [x, y, 0.0]).put("verticalalignment", "bottom");
-        object.put("string", format!(" {count}").as_str());
+        let object = graphics
+            .edit(text)
+            .put(Property::Position, [x, y, 0.0])
+            .put(Property::VerticalAlignment, "bottom");
+        object.put(Property::String, format!(" {count}").as_str());
         text
     };
     clusters.into_iter().filter(|cluster| cluster.1 > 1).map(add).collect()

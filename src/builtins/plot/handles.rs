@@ -5,7 +5,7 @@ use super::call::{
     set_property, word,
 };
 use crate::ops::is_equal;
-use crate::plot::model::{Graphics, Handle, Kind};
+use crate::plot::model::{Graphics, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -123,7 +123,9 @@ builtins!(
                     .filter(|&part| finds_hidden && graphics[part].kind == Kind::Text);
                 let children = graphics.listed_children(handle).into_iter();
                 children
-                    .filter(|&child| finds_hidden || graphics[child].is_on("handlevisibility"))
+                    .filter(|&child| {
+                        finds_hidden || graphics[child].is_on(Property::HandleVisibility)
+                    })
                     .chain(labels)
             };
             level = level.iter().flat_map(below).collect();

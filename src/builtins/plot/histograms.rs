@@ -3,7 +3,7 @@
 use super::call::{Call, complete, graphics, word};
 use super::convert::{evenly_spaced, to_grid};
 use crate::limits::{try_collect, try_filled};
-use crate::plot::model::{Extent, Kind};
+use crate::plot::model::{Extent, Kind, Property};
 use crate::runtime::prelude::*;
 
 /// The most bins that `histogram` makes by rule or from a width.
@@ -100,16 +100,16 @@ builtins!(
         let plot = graphics.add(Kind::Histogram, axes);
         let object = graphics
             .edit(plot)
-            .put("facecolor", color)
-            .put("numbins", counts.len() as f64)
-            .put("bincounts", counts);
+            .put(Property::FaceColor, color)
+            .put(Property::NumBins, counts.len() as f64)
+            .put(Property::BinCounts, counts);
         object
-            .put("binwidth", edges[1] - edges[0])
-            .put("binlimits", [edges[0], edges[edges.len() - 1]])
-            .put("binedges", edges);
-        (!data.is_empty()).then(|| object.put("data", data));
+            .put(Property::BinWidth, edges[1] - edges[0])
+            .put(Property::BinLimits, [edges[0], edges[edges.len() - 1]])
+            .put(Property::BinEdges, edges);
+        (!data.is_empty()).then(|| object.put(Property::Data, data));
         if call.properties.iter().any(|arg| word(arg).as_deref() == Some("stairs")) {
-            object.put("edgecolor", color).put("facecolor", "none");
+            object.put(Property::EdgeColor, color).put(Property::FaceColor, "none");
         }
         complete(cx, &[plot], &call.properties)
     }
@@ -130,11 +130,11 @@ builtins!(
         let plot = scratch.add(Kind::Histogram, axes);
         scratch
             .edit(plot)
-            .put("data", try_collect(values.iter().copied())?)
-            .put("bincounts", count_between(&values, &edges)?)
-            .put("binedges", edges.clone());
+            .put(Property::Data, try_collect(values.iter().copied())?)
+            .put(Property::BinCounts, count_between(&values, &edges)?)
+            .put(Property::BinEdges, edges.clone());
         if let Some(normalization) = call.take_property("normalization") {
-            scratch.set(plot, "normalization", super::convert::to_prop(&normalization)?)?;
+            scratch.set(plot, Property::Normalization, super::convert::to_prop(&normalization)?)?;
         }
         if !call.properties.is_empty() {
             return Err(invalid_call());

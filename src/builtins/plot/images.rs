@@ -2,7 +2,7 @@
 
 use super::call::{Call, Canvas, complete, graphics};
 use super::convert::to_grid;
-use crate::plot::model::{Extent, Graphics, Grid, Handle, Kind, Prop};
+use crate::plot::model::{Extent, Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -29,9 +29,11 @@ builtins!(
             _ => return Err(invalid_call()),
         };
         let (image, canvas) = add_image(cx.name, graphics(cx), &call, [x, y, pixels])?;
-        graphics(cx).edit(image).put("cdatamapping", if is_scaled { "scaled" } else { "direct" });
+        graphics(cx)
+            .edit(image)
+            .put(Property::CDataMapping, if is_scaled { "scaled" } else { "direct" });
         if let Some(limits) = limits.filter(|limits| !limits.is_empty()) {
-            graphics(cx).set(canvas.axes, "clim", limits.into())?;
+            graphics(cx).set(canvas.axes, Property::CLim, limits.into())?;
         }
         complete(cx, &[image], &call.properties)
     }
@@ -71,18 +73,18 @@ builtins!(
             add_image("imshow", graphics, &call, [Grid::default(), Grid::default(), pixels])?;
         graphics
             .edit(axes)
-            .put("visible", false)
-            .put("dataaspectratio", [1.0; 3])
-            .put("ydir", "reverse");
+            .put(Property::Visible, false)
+            .put(Property::DataAspectRatio, [1.0; 3])
+            .put(Property::YDir, "reverse");
         if let Some(map) = option.clone().filter(|map| map.cols == 3) {
-            graphics.set(axes, "colormap", map.into())?;
+            graphics.set(axes, Property::Colormap, map.into())?;
         } else {
             let grey: Vec<_> = (0..=255).map(|level| [f64::from(level) / 255.0; 3]).collect();
-            graphics.edit(image).put("cdatamapping", "scaled");
-            graphics.edit(axes).put("colormap", Grid::from_colors(&grey));
+            graphics.edit(image).put(Property::CDataMapping, "scaled");
+            graphics.edit(axes).put(Property::Colormap, Grid::from_colors(&grey));
             graphics.set(
                 axes,
-                "clim",
+                Property::CLim,
                 option.map_or(full_range.into(), |range| {
                     if range.is_empty() { own_range.into() } else { Prop::from(range) }
                 }),
@@ -108,10 +110,10 @@ fn add_image(
     let image = graphics.add(Kind::Image, canvas.axes);
     graphics
         .edit(image)
-        .put("xdata", ends(&x, pixels.cols))
-        .put("ydata", ends(&y, pixels.rows))
-        .put("cdata", pixels);
-    canvas.suggest(graphics, [("ydir", "reverse".into()), ("layer", "top".into())]);
+        .put(Property::XData, ends(&x, pixels.cols))
+        .put(Property::YData, ends(&y, pixels.rows))
+        .put(Property::CData, pixels);
+    canvas.suggest(graphics, [(Property::YDir, "reverse".into()), (Property::Layer, "top".into())]);
     canvas.suggest_tight(graphics);
     Ok((image, canvas))
 }

@@ -1,6 +1,6 @@
 //! Showing, hiding and filling the legend of an axes, for `legend` and for plots with labels.
 
-use crate::plot::model::{Graphics, Handle, Kind};
+use crate::plot::model::{Graphics, Handle, Kind, Property};
 
 /// Carries out a command such as `off` or `boxon`. Returns whether `command` is one.
 pub fn obey(graphics: &mut Graphics, axes: Handle, command: &str) -> bool {
@@ -10,9 +10,12 @@ pub fn obey(graphics: &mut Graphics, axes: Handle, command: &str) -> bool {
             existing.into_iter().for_each(|legend| graphics.delete(legend));
             return true;
         }
-        "show" | "on" | "hide" => ("visible", command != "hide"),
-        "toggle" => ("visible", !existing.is_some_and(|legend| graphics[legend].is_on("visible"))),
-        "boxon" | "boxoff" => ("box", command == "boxon"),
+        "show" | "on" | "hide" => (Property::Visible, command != "hide"),
+        "toggle" => (
+            Property::Visible,
+            !existing.is_some_and(|legend| graphics[legend].is_on(Property::Visible)),
+        ),
+        "boxon" | "boxoff" => (Property::Box, command == "boxon"),
         _ => return false,
     };
     let legend = graphics.part(axes, "legend", Kind::Legend);
@@ -30,7 +33,8 @@ pub fn name_plots(
     mut plots: Vec<Handle>,
     mut labels: Vec<String>,
 ) {
-    if labels.is_empty() && plots.iter().all(|&plot| graphics[plot].word("displayname").is_empty())
+    if labels.is_empty()
+        && plots.iter().all(|&plot| graphics[plot].word(Property::DisplayName).is_empty())
     {
         labels = (1..=plots.len()).map(|k| format!("data{k}")).collect();
     }
@@ -38,7 +42,7 @@ pub fn name_plots(
         plots.truncate(labels.len());
     }
     for (&plot, label) in plots.iter().zip(labels) {
-        graphics.edit(plot).put("displayname", label.as_str());
+        graphics.edit(plot).put(Property::DisplayName, label.as_str());
     }
     graphics.set_legend_entries(legend, plots);
 }

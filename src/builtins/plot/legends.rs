@@ -6,7 +6,7 @@ use super::call::{
 };
 use super::convert::to_lines;
 use super::legend_commands::{name_plots, obey};
-use crate::plot::model::{Handle, Kind};
+use crate::plot::model::{Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 /// The properties that may follow a legend's labels. Others, such as `type`, are taken for labels.
@@ -93,9 +93,9 @@ builtins!(
             }
             None | Some("on" | "vert" | "vertical") => {}
             Some("horiz" | "horizontal") => {
-                graphics(cx).set(colorbar, "location", "southoutside".into())?
+                graphics(cx).set(colorbar, Property::Location, "southoutside".into())?
             }
-            Some(location) => graphics(cx).set(colorbar, "location", location.into())?,
+            Some(location) => graphics(cx).set(colorbar, Property::Location, location.into())?,
         }
         set_properties(cx, colorbar, args)?;
         if_wanted(cx, &[colorbar])

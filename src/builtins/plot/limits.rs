@@ -2,7 +2,7 @@
 
 use super::call::{graphics, handle_of, handles_in, primary, set_property, take_axes, word};
 use super::convert::from_prop;
-use crate::plot::model::{AXES, Graphics, Handle, Kind, Prop};
+use crate::plot::model::{AXES, Graphics, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -87,7 +87,7 @@ builtins!(
         if rest.first().is_some_and(|labels| {
             !labels.is_empty() && !matches!(word(labels).as_deref(), Some("auto" | "mode"))
         }) {
-            graphics(cx).set(axes, &format!("{letter}tickmode"), "manual".into())?;
+            graphics(cx).set(axes, format!("{letter}tickmode"), "manual".into())?;
         }
         automatic_property(cx, cx.name.trim_end_matches('s'), args)
     }
@@ -165,7 +165,7 @@ builtins!(
             let axes = primary(graphics, axes);
             let is_on = switch(
                 &args[usize::from(is_minor)..],
-                graphics[axes].is_on(if is_minor { "xminorgrid" } else { "xgrid" }),
+                graphics[axes].is_on(if is_minor { Property::XMinorGrid } else { Property::XGrid }),
             )?;
             for names in &AXES {
                 let object = graphics
@@ -191,8 +191,8 @@ builtins!(
     fn frame(cx: &mut Context, args: &[Value]) -> Result<()> {
         let (all, args) = take_all_axes(cx, args)?;
         for axes in all {
-            let is_on = switch(args, graphics(cx)[axes].is_on("box"))?;
-            graphics(cx).edit(axes).put("box", is_on);
+            let is_on = switch(args, graphics(cx)[axes].is_on(Property::Box))?;
+            graphics(cx).edit(axes).put(Property::Box, is_on);
         }
         Ok(())
     }
@@ -214,7 +214,7 @@ builtins!(
             .collect::<Result<Vec<_>>>()?
             .concat();
         let angles = match numbers[..] {
-            [] => graphics(cx)[axes].array("view"),
+            [] => graphics(cx)[axes].array(Property::View),
             [2.0] | [0.0, 0.0, 1.0] => [0.0, 90.0],
             [3.0] => [-37.5, 30.0],
             [azimuth, elevation] => [azimuth, elevation],
@@ -222,7 +222,7 @@ builtins!(
             _ => return Err(invalid_call()),
         };
         if !args.is_empty() {
-            graphics(cx).set(axes, "view", angles.into())?;
+            graphics(cx).set(axes, Property::View, angles.into())?;
         }
         Ok(match cx.nargout {
             0 if !args.is_empty() => Vec::new(),
@@ -270,14 +270,14 @@ fn automatic_property(cx: &mut Context, name: &str, args: &[Value]) -> Result<Op
         };
         match word(value).as_deref() {
             Some("mode") => {
-                return from_prop(graphics.get(axes, &format!("{name}mode"))?).map(Some);
+                return from_prop(graphics.get(axes, format!("{name}mode"))?).map(Some);
             }
             Some(mode @ ("auto" | "manual")) => {
-                graphics.set(axes, &format!("{name}mode"), mode.into())?
+                graphics.set(axes, format!("{name}mode"), mode.into())?
             }
             Some(method @ ("tight" | "padded" | "tickaligned")) if name.ends_with("lim") => {
-                graphics.set(axes, &format!("{name}itmethod"), method.into())?;
-                graphics.edit(axes).unset(name);
+                graphics.set(axes, format!("{name}itmethod"), method.into())?;
+                graphics.set(axes, format!("{name}mode"), "auto".into())?;
             }
             _ => set_property(cx, axes, name, value)?,
         }
@@ -295,7 +295,7 @@ pub fn relabel(
     let ticks = graphics(cx).ruler(axes, dim).ticks;
     let labels = ticks.iter().map(|&tick| label(cx, tick)).collect::<Result<Vec<_>>>()?;
     graphics(cx).edit(axes).put(AXES[dim].ticks, ticks);
-    set_property(cx, axes, AXES[dim].labels, &Array::column(labels).into())
+    set_property(cx, axes, AXES[dim].labels.name(), &Array::column(labels).into())
 }
 
 fn set_limits(graphics: &mut Graphics, axes: Handle, limits: &[f64]) -> Result<()> {
@@ -305,7 +305,7 @@ fn set_limits(graphics: &mut Graphics, axes: Handle, limits: &[f64]) -> Result<(
     if let Some(k) = limits.chunks(2).position(|pair| pair[0] >= pair[1]) {
         bail!("axis: LIMITS({}) must be less than LIMITS({})", 2 * k + 1, 2 * k + 2);
     }
-    ["xlim", "ylim", "zlim", "clim"]
+    [Property::XLim, Property::YLim, Property::ZLim, Property::CLim]
         .iter()
         .zip(limits.chunks(2))
         .try_for_each(|(name, pair)| graphics.set(axes, name, pair.to_vec().into()))
@@ -314,24 +314,29 @@ fn set_limits(graphics: &mut Graphics, axes: Handle, limits: &[f64]) -> Result<(
 /// Returns whether the mode is known.
 fn set_axis_mode(graphics: &mut Graphics, axes: Handle, mode: &str) -> Result<bool> {
     match mode {
-        "on" | "off" => _ = graphics.edit(axes).put("visible", mode),
+        "on" | "off" => _ = graphics.edit(axes).put(Property::Visible, mode),
         "ij" | "xy" => {
-            _ = graphics.edit(axes).put("ydir", if mode == "ij" { "reverse" } else { "normal" })
+            _ = graphics
+                .edit(axes)
+                .put(Property::YDir, if mode == "ij" { "reverse" } else { "normal" })
         }
         "equal" | "image" | "square" | "vis3d" | "normal" | "fill" => {
             let object = graphics.edit(axes);
-            let is_kept = mode == "vis3d" && object.is_set("dataaspectratio");
-            for name in ["dataaspectratio", "plotboxaspectratio", "fillequal"]
-                .into_iter()
-                .filter(|_| !is_kept)
+            let is_kept = mode == "vis3d" && object.is_set(Property::DataAspectRatio);
+            for name in
+                [Property::DataAspectRatio, Property::PlotBoxAspectRatio, Property::FillEqual]
+                    .into_iter()
+                    .filter(|_| !is_kept)
             {
                 object.unset(name);
             }
             match mode {
                 "equal" | "image" => {
-                    _ = object.put("dataaspectratio", [1.0; 3]).put("fillequal", mode == "equal")
+                    _ = object
+                        .put(Property::DataAspectRatio, [1.0; 3])
+                        .put(Property::FillEqual, mode == "equal")
                 }
-                "square" | "vis3d" => _ = object.put("plotboxaspectratio", [1.0; 3]),
+                "square" | "vis3d" => _ = object.put(Property::PlotBoxAspectRatio, [1.0; 3]),
                 _ => {}
             }
             if mode == "image" {
@@ -365,7 +370,7 @@ fn set_mode_along(graphics: &mut Graphics, axes: Handle, dim: usize, mode: &str)
             .into_iter()
             .for_each(|name| _ = graphics.edit(axes).unset(name)),
         "manual" if dim < 2 || !graphics[axes].is_flat() => {
-            graphics.set(axes, &format!("{}mode", names.limits), "manual".into())?
+            graphics.set(axes, format!("{}mode", names.limits), "manual".into())?
         }
         "auto" | "manual" => {}
         "tic" | "label" | "nolabel" => {

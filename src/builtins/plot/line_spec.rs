@@ -1,7 +1,7 @@
 //! Formats such as `r--o`, which give a colour, a line style and a marker at once.
 
 use crate::plot::color::{self, Rgb};
-use crate::plot::model::Object;
+use crate::plot::model::{Object, Property};
 
 /// Longer spellings come before those that they start with.
 const STYLES: [&str; 4] = ["--", "-.", "-", ":"];
@@ -76,13 +76,13 @@ impl LineSpec {
         if let Some(style) =
             self.style.or(self.marker.filter(|_| marker_hides_line).map(|_| "none"))
         {
-            plot.put("linestyle", style);
+            plot.put(Property::LineStyle, style);
         }
         if let Some(marker) = self.marker {
-            plot.put("marker", marker);
+            plot.put(Property::Marker, marker);
         }
         if let Some(label) = &self.label {
-            plot.put("displayname", label.as_str());
+            plot.put(Property::DisplayName, label.as_str());
         }
     }
 }

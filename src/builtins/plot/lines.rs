@@ -4,7 +4,7 @@ use super::call::{Call, Canvas, columns, complete, graphics, handle_column, hand
 use super::convert::{counting, to_grid};
 use super::line_spec::LineSpec;
 use crate::plot::color::COLOR_ORDER;
-use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
+use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -23,7 +23,7 @@ builtins!(
         let name = cx.name;
         let groups = groups(&call, 2, planar_series)?;
         let canvas = call.canvas(graphics(cx));
-        for (scale, semi) in [("xscale", "semilogx"), ("yscale", "semilogy")] {
+        for (scale, semi) in [(Property::XScale, "semilogx"), (Property::YScale, "semilogy")] {
             if name == semi || name == "loglog" {
                 graphics(cx).edit(canvas.axes).put(scale, "log");
             }
@@ -81,7 +81,7 @@ builtins!(
         })?;
         let canvas = call.canvas(graphics(cx));
         if graphics(cx)[canvas.axes].children.is_empty() {
-            graphics(cx).edit(canvas.axes).put("polar", true);
+            graphics(cx).edit(canvas.axes).put(Property::Polar, true);
         }
         draw(cx, canvas, groups)
     }
@@ -102,7 +102,7 @@ builtins!(
         };
         let graphics = graphics(cx);
         let axes = call.axes(graphics);
-        if all.len() == 1 && graphics[axes].word("nextplot") != "add" {
+        if all.len() == 1 && graphics[axes].word(Property::NextPlot) != "add" {
             call.spec.color.get_or_insert(COLOR_ORDER[0]);
         }
         let lines: Vec<Handle> =
@@ -138,12 +138,14 @@ builtins!(
         let line =
             handle_of(cx, line, &[Kind::Line]).filter(|_| is_sound).ok_or_else(invalid_call)?;
         let object = graphics(cx).edit(line);
-        let most = if object.is_set("maximumnumpoints") {
-            object.number("maximumnumpoints") as usize
+        let most = if object.is_set(Property::MaximumNumPoints) {
+            object.number(Property::MaximumNumPoints) as usize
         } else {
             usize::MAX
         };
-        for (dim, name) in ["xdata", "ydata", "zdata"].into_iter().enumerate() {
+        for (dim, name) in
+            [Property::XData, Property::YData, Property::ZData].into_iter().enumerate()
+        {
             let added = coordinates.get(dim).map(Value::to_real).transpose()?.unwrap_or_default();
             let mut values = match object.unset(name) {
                 Some(Prop::Numbers(grid)) if !clears => Rc::unwrap_or_clone(grid.values),
@@ -169,8 +171,8 @@ builtins!(
             return Err(invalid_call());
         }
         let left = call.canvas(graphics(cx)).axes;
-        let next_plot = graphics(cx)[left].word("nextplot").to_owned();
-        graphics(cx).edit(left).put("nextplot", "add");
+        let next_plot = graphics(cx)[left].word(Property::NextPlot).to_owned();
+        graphics(cx).edit(left).put(Property::NextPlot, "add");
         let both = [left, super::axes::add_twin(graphics(cx), left, "plotyy")];
         let mut outputs = vec![Array::row(both.map(Handle::number).to_vec()).into()];
         for (side, axes) in both.into_iter().enumerate() {
@@ -187,7 +189,7 @@ builtins!(
                 bail!("plotyy: the plotting function removed its axes");
             }
             outputs.push(handle_column(
-                &graphics(cx).edit(axes).put("nextplot", next_plot.as_str()).children,
+                &graphics(cx).edit(axes).put(Property::NextPlot, next_plot.as_str()).children,
             ));
         }
         graphics(cx).select_axes(left);
@@ -221,19 +223,19 @@ builtins!(
         let graphics = graphics(cx);
         let canvas = call.canvas(graphics);
         let marks = call.add_series(graphics, canvas.axes, Kind::Line, series);
-        graphics.set(marks, "markersize", size.into())?;
+        graphics.set(marks, Property::MarkerSize, size.into())?;
         let [across, down] =
             [matrix.cols(), matrix.rows()].map(|length| Prop::from([0.0, length as f64 + 1.0]));
         canvas.suggest(
             graphics,
             [
-                ("xlim", across),
-                ("ylim", down),
-                ("ydir", "reverse".into()),
-                ("dataaspectratio", [1.0; 3].into()),
+                (Property::XLim, across),
+                (Property::YLim, down),
+                (Property::YDir, "reverse".into()),
+                (Property::DataAspectRatio, [1.0; 3].into()),
             ],
         );
-        graphics.set(canvas.axes, "xlabel", Prop::Text(count))?;
+        graphics.set(canvas.axes, Property::XLabel, Prop::Text(count))?;
         complete(cx, &[marks], &call.properties).map(drop)
     }
 );
@@ -317,8 +319,8 @@ fn planar_series(data: &[Value]) -> Result<Vec<Series>> {
 fn add_line(graphics: &mut Graphics, call: &Call, axes: Handle, series: Series) -> Handle {
     let is_point = series[0].len() == 1;
     let line = call.add_series(graphics, axes, Kind::Line, series);
-    if is_point && call.spec.style.is_none() && !graphics[line].is_set("marker") {
-        graphics.edit(line).put("marker", ".");
+    if is_point && call.spec.style.is_none() && !graphics[line].is_set(Property::Marker) {
+        graphics.edit(line).put(Property::Marker, ".");
     }
     line
 }

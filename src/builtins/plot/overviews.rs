@@ -5,7 +5,7 @@ use super::bars::add_bars;
 use super::call::{Call, add_path, complete, graphics, handle_column, reset_axes};
 use super::convert::{counting, from_grid, to_grid, to_lines};
 use crate::plot::color::COLOR_ORDER;
-use crate::plot::model::{AXES, Extent, Graphics, Grid, Handle, Kind, Prop};
+use crate::plot::model::{AXES, Extent, Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
 
 /// More panels than this on a side would be too small to see.
@@ -58,15 +58,18 @@ builtins!(
         let left = graphics[bars].parent;
         let object = graphics
             .edit(left)
-            .put("xlim", [0.5, places.len() as f64 + 0.5])
-            .put("ylim", [0.0, total]);
-        object.put("xtick", places).put("xticklabel", Prop::Lines(labels));
+            .put(Property::XLim, [0.5, places.len() as f64 + 0.5])
+            .put(Property::YLim, [0.0, total]);
+        object.put(Property::XTick, places).put(Property::XTickLabel, Prop::Lines(labels));
         let right = add_twin(graphics, left, "pareto");
         let percents = Prop::Lines((0..=5).map(|step| format!("{}%", 20 * step)).collect());
-        let object = graphics.edit(right).put("ylim", [0.0, 100.0]).put("yticklabel", percents);
-        object.put("ytick", [0.0, 20.0, 40.0, 60.0, 80.0, 100.0]);
+        let object = graphics
+            .edit(right)
+            .put(Property::YLim, [0.0, 100.0])
+            .put(Property::YTickLabel, percents);
+        object.put(Property::YTick, [0.0, 20.0, 40.0, 60.0, 80.0, 100.0]);
         let line = add_path(graphics, right, &shares, COLOR_ORDER[1]);
-        graphics.edit(line).put("marker", ".").put("markersize", 12.0);
+        graphics.edit(line).put(Property::Marker, ".").put(Property::MarkerSize, 12.0);
         graphics.select_axes(left);
         Ok([[bars, line], [left, right]]
             .iter()
@@ -122,7 +125,7 @@ builtins!(
                 let call = Call { axes: Some(panel), ..Call::default() };
                 bars.extend(add_bars(graphics, &call, std::slice::from_ref(series), 1.0, false));
                 // The counts are not on the scale of their row.
-                graphics.edit(panel).put("ytick", Vec::new()).unset("xtick");
+                graphics.edit(panel).put(Property::YTick, Vec::new()).unset(Property::XTick);
                 bar_axes.push(panel);
             } else {
                 lines.push(call.add_series(
@@ -131,7 +134,7 @@ builtins!(
                     Kind::Line,
                     vec![x.column(col).to_vec(), y.column(row).to_vec()],
                 ));
-                graphics.edit(panel).put("ylimitmethod", "padded");
+                graphics.edit(panel).put(Property::YLimitMethod, "padded");
                 line_axes.push(panel);
             }
             let [width, height] = [room[2] / x.cols as f64, room[3] / y.cols as f64];
@@ -141,9 +144,12 @@ builtins!(
                 0.94 * width,
                 0.94 * height,
             ];
-            let object =
-                graphics.edit(panel).put("position", place).put("box", true).put("fontsize", 8.0);
-            object.put("xlim", padded(x.column(col)));
+            let object = graphics
+                .edit(panel)
+                .put(Property::Position, place)
+                .put(Property::Box, true)
+                .put(Property::FontSize, 8.0);
+            object.put(Property::XLim, padded(x.column(col)));
             for (names, _) in
                 AXES.iter().zip([row + 1 < y.cols, col > 0]).filter(|(_, is_inner)| *is_inner)
             {
@@ -175,12 +181,12 @@ fn make_room(graphics: &mut Graphics, whole: Handle) -> [f64; 4] {
     let size = graphics[graphics[whole].parent].size();
     graphics
         .edit(whole)
-        .put("visible", false)
-        .put("units", "normalized")
-        .put("position", [left, bottom, width, height]);
+        .put(Property::Visible, false)
+        .put(Property::Units, "normalized")
+        .put(Property::Position, [left, bottom, width, height]);
     for role in ["xlabel", "ylabel"] {
         let label = graphics.part(whole, role, Kind::Text);
-        graphics.edit(label).put("visible", true);
+        graphics.edit(label).put(Property::Visible, true);
     }
     let [across, up] =
         [(TICK_ROOM[0] / size[0]).min(width / 2.0), (TICK_ROOM[1] / size[1]).min(height / 2.0)];

@@ -3,7 +3,7 @@
 use super::call::{Call, columns, complete, graphics};
 use super::convert::to_grid;
 use crate::plot::color::{self, WHITE};
-use crate::plot::model::{Graphics, Grid, Handle, Kind, Object};
+use crate::plot::model::{Graphics, Grid, Handle, Kind, Object, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -114,17 +114,22 @@ builtins!(
             coordinates.len(),
             coordinates.iter().flat_map(|grid| grid.values.to_vec()).collect(),
         );
-        let object = graphics.edit(patch).put("faces", faces.clone()).put("vertices", vertices);
+        let object = graphics
+            .edit(patch)
+            .put(Property::Faces, faces.clone())
+            .put(Property::Vertices, vertices);
         match (caller, &data[2..]) {
-            (_, []) => {
-                call.spec.apply(object.put("facecolor", "none").put("edgecolor", color), false)
-            }
+            (_, []) => call.spec.apply(
+                object.put(Property::FaceColor, "none").put(Property::EdgeColor, color),
+                false,
+            ),
             (_, [.., colors]) => {
                 object
-                    .put("facevertexcdata", colors.reshaped(colors.len(), 1))
-                    .put("facecolor", "flat");
-                (caller == "trimesh")
-                    .then(|| object.put("facecolor", WHITE).put("edgecolor", "flat"));
+                    .put(Property::FaceVertexCData, colors.reshaped(colors.len(), 1))
+                    .put(Property::FaceColor, "flat");
+                (caller == "trimesh").then(|| {
+                    object.put(Property::FaceColor, WHITE).put(Property::EdgeColor, "flat")
+                });
                 canvas.suggest_3d(graphics, true);
             }
         }
@@ -148,7 +153,9 @@ builtins!(
         let add = |col: usize| {
             let color = call.color(graphics, canvas.axes);
             let patch = graphics.add(Kind::Patch, canvas.axes);
-            for (dim, name) in ["xdata", "ydata", "zdata"].into_iter().enumerate() {
+            for (dim, name) in
+                [Property::XData, Property::YData, Property::ZData].into_iter().enumerate()
+            {
                 let ends = |row: usize| {
                     [
                         [col as f64 + 1.0 - half, col as f64 + 1.0 + half],
@@ -165,14 +172,14 @@ builtins!(
                 graphics
                     .edit(patch)
                     .put(name, Grid::new(4, BLOCK_FACES.len() * heights.rows, corners.collect()))
-                    .put("facecolor", color);
+                    .put(Property::FaceColor, color);
             }
-            graphics.edit(patch).put("upright", true);
+            graphics.edit(patch).put(Property::Upright, true);
             patch
         };
         let patches: Vec<Handle> = (0..heights.cols).map(add).collect();
         canvas.suggest_3d(graphics, true);
-        canvas.suggest(graphics, [("ydir", "reverse".into())]);
+        canvas.suggest(graphics, [(Property::YDir, "reverse".into())]);
         complete(cx, &patches, &call.properties)
     }
 );
@@ -193,7 +200,11 @@ fn add_polygons(
     let corners = faces.first().map_or(0, |face| face[0].len());
     let patch = graphics.add(Kind::Patch, axes);
     let object = graphics.edit(patch);
-    for (dim, name) in ["xdata", "ydata", "zdata"].into_iter().enumerate().take(grids.len()) {
+    for (dim, name) in [Property::XData, Property::YData, Property::ZData]
+        .into_iter()
+        .enumerate()
+        .take(grids.len())
+    {
         object.put(
             name,
             Grid::new(
@@ -211,16 +222,23 @@ fn paint(patch: &mut Object, color: &Value, corners: usize, faces: usize) -> Res
     if let Some(name) = color.as_str() {
         let rgb = color::parse(&name)
             .or(super::line_spec::LineSpec::parse(&name).and_then(|spec| spec.color));
-        patch.put("facecolor", rgb.ok_or_else(|| err!("patch: invalid color specification C"))?);
+        patch.put(
+            Property::FaceColor,
+            rgb.ok_or_else(|| err!("patch: invalid color specification C"))?,
+        );
         return Ok(());
     }
     let data = to_grid(color)?;
     let is_rgb = (data.rows, data.len()) == (1, 3)
         && data.values.iter().all(|part| (0.0..=1.0).contains(part));
     match data.rows * data.cols {
-        _ if is_rgb => patch.put("facecolor", data),
-        count if count == 1 || count == faces => patch.put("cdata", data).put("facecolor", "flat"),
-        count if count == corners * faces => patch.put("cdata", data).put("facecolor", "interp"),
+        _ if is_rgb => patch.put(Property::FaceColor, data),
+        count if count == 1 || count == faces => {
+            patch.put(Property::CData, data).put(Property::FaceColor, "flat")
+        }
+        count if count == corners * faces => {
+            patch.put(Property::CData, data).put(Property::FaceColor, "interp")
+        }
         _ => bail!("patch: size of C must match the number of faces or of vertices"),
     };
     Ok(())

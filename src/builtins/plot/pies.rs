@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use super::call::{Call, complete, graphics};
 use super::convert::to_lines;
 use crate::plot::color::{Rgb, WHITE};
-use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop};
+use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
 
 /// The height of a solid pie, whose radius is 1.
@@ -74,15 +74,15 @@ builtins!(
         canvas.suggest(
             graphics,
             [
-                ("xlim", across),
-                ("ylim", up),
-                ("dataaspectratio", [1.0; 3].into()),
-                ("visible", false.into()),
+                (Property::XLim, across),
+                (Property::YLim, up),
+                (Property::DataAspectRatio, [1.0; 3].into()),
+                (Property::Visible, false.into()),
             ],
         );
         if name == "pie3" {
             canvas.suggest_3d(graphics, false);
-            canvas.suggest(graphics, [("zlim", [0.0, THICKNESS].into())]);
+            canvas.suggest(graphics, [(Property::ZLim, [0.0, THICKNESS].into())]);
         }
         complete(cx, &parts, &[])
     }
@@ -118,8 +118,11 @@ impl Slice {
     fn add_face(&self, graphics: &mut Graphics) -> Handle {
         let (x, y) = self.outline();
         let face = graphics.add(Kind::Patch, self.axes);
-        let object = graphics.edit(face).put("xdata", x).put("ydata", y);
-        object.put("facecolor", self.color).put("edgecolor", WHITE).put("linewidth", 1.0);
+        let object = graphics.edit(face).put(Property::XData, x).put(Property::YData, y);
+        object
+            .put(Property::FaceColor, self.color)
+            .put(Property::EdgeColor, WHITE)
+            .put(Property::LineWidth, 1.0);
         face
     }
 
@@ -131,11 +134,14 @@ impl Slice {
         };
         graphics
             .edit(text)
-            .put("position", [cos * (1.06 + self.offset), sin * (1.06 + self.offset), height])
-            .put("string", Prop::Text(label))
-            .put("horizontalalignment", side(cos, ["right", "center", "left"]))
-            .put("verticalalignment", side(sin, ["top", "middle", "bottom"]))
-            .put("onrim", true);
+            .put(
+                Property::Position,
+                [cos * (1.06 + self.offset), sin * (1.06 + self.offset), height],
+            )
+            .put(Property::String, Prop::Text(label))
+            .put(Property::HorizontalAlignment, side(cos, ["right", "center", "left"]))
+            .put(Property::VerticalAlignment, side(sin, ["top", "middle", "bottom"]))
+            .put(Property::OnRim, true);
         text
     }
 
@@ -148,28 +154,28 @@ impl Slice {
         // A legend has one entry for a slice.
         graphics
             .edit(bottom)
-            .put("lid", -1.0)
-            .put("edgecolor", "none")
-            .put("handlevisibility", "off");
-        graphics.edit(top).put("lid", 1.0).put("zdata", vec![THICKNESS; count]);
+            .put(Property::Lid, -1.0)
+            .put(Property::EdgeColor, "none")
+            .put(Property::HandleVisibility, "off");
+        graphics.edit(top).put(Property::Lid, 1.0).put(Property::ZData, vec![THICKNESS; count]);
         let around = |values: Vec<f64>| {
             Grid::new(count + 1, 2, [&values[..], &values[..1]].concat().repeat(2))
         };
         graphics
             .edit(wall)
-            .put("xdata", around(x))
-            .put("ydata", around(y))
+            .put(Property::XData, around(x))
+            .put(Property::YData, around(y))
             .put(
-                "zdata",
+                Property::ZData,
                 Grid::new(
                     count + 1,
                     2,
                     [vec![0.0; count + 1], vec![THICKNESS; count + 1]].concat(),
                 ),
             )
-            .put("facecolor", self.color.map(|part| part * 0.75))
-            .put("edgecolor", "none")
-            .put("handlevisibility", "off");
+            .put(Property::FaceColor, self.color.map(|part| part * 0.75))
+            .put(Property::EdgeColor, "none")
+            .put(Property::HandleVisibility, "off");
         // From the usual view, a label in front goes under the wall and one behind over the top.
         let (sin, cos) = self.middle();
         let (sin_view, cos_view) = 37.5f64.to_radians().sin_cos();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::call::{figure_of, figures_to_show, graphics, take_handle, warn_undrawn};
 use crate::builtins::io::write_file;
-use crate::plot::model::{Handle, Kind, PIXELS_PER_INCH, pixels_per_unit};
+use crate::plot::model::{Handle, Kind, PIXELS_PER_INCH, Property, pixels_per_unit};
 use crate::plot::output::Format;
 use crate::runtime::prelude::*;
 
@@ -155,9 +155,9 @@ impl Job {
             bail!("{caller}: no figure to print")
         };
         let object = &graphics(cx)[figure];
-        let paper = object.is_set("paperposition").then(|| {
-            let [.., width, height] = object.array::<4>("paperposition");
-            pixels_per_unit(object.word("paperunits"))
+        let paper = object.is_set(Property::PaperPosition).then(|| {
+            let [.., width, height] = object.array::<4>(Property::PaperPosition);
+            pixels_per_unit(object.word(Property::PaperUnits))
                 .map(|pixels| [width * pixels, height * pixels])
         });
         let size = self.size.or(paper.flatten()).unwrap_or(object.size()).map(f64::round);

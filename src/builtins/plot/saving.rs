@@ -5,7 +5,7 @@ use std::path::Path;
 use super::call::{figure_of, graphics, if_wanted, word};
 use crate::builtins::io::{about_file, read_file, write_file};
 use crate::formats::saved::{gunzip, gzip, is_gzip};
-use crate::plot::model::Handle;
+use crate::plot::model::{Handle, Property};
 use crate::runtime::prelude::*;
 
 /// A file is this line and a figure's snapshot, compressed with gzip.
@@ -68,7 +68,7 @@ builtins!(
             .restore(snapshot)
             .ok_or_else(|| err!("{caller}: '{file}': it is damaged"))?;
         if let Some(is_visible) = is_visible {
-            graphics(cx).edit(figure).put("visible", is_visible);
+            graphics(cx).edit(figure).put(Property::Visible, is_visible);
         }
         if_wanted(cx, &[figure])
     }

@@ -2,7 +2,7 @@
 
 use super::call::{Call, columns, complete, graphics, xy_columns};
 use super::convert::{counting, from_grid, to_grid};
-use crate::plot::model::{Grid, Handle, Kind};
+use crate::plot::model::{Grid, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -58,14 +58,15 @@ builtins!(
                 .clone()
                 .unwrap_or_else(|| Grid::row(graphics.next_color(canvas.axes).to_vec()));
             let plot = graphics.add(Kind::Scatter, canvas.axes);
-            let object = graphics.edit(plot).put("cdata", colors);
-            ["xdata", "ydata", "zdata"]
+            let object = graphics.edit(plot).put(Property::CData, colors);
+            [Property::XData, Property::YData, Property::ZData]
                 .into_iter()
                 .zip(series)
                 .for_each(|(name, values)| _ = object.put(name, values));
-            sizes.map(|sizes| object.put("sizedata", sizes.values.to_vec()));
-            call.has("fill")
-                .then(|| object.put("markerfacecolor", "flat").put("markeredgecolor", "none"));
+            sizes.map(|sizes| object.put(Property::SizeData, sizes.values.to_vec()));
+            call.has("fill").then(|| {
+                object.put(Property::MarkerFaceColor, "flat").put(Property::MarkerEdgeColor, "none")
+            });
             call.spec.apply(object, false);
             plot
         };
@@ -104,7 +105,7 @@ builtins!(
         stems
             .iter()
             .filter(|_| call.has("fill"))
-            .for_each(|&stem| _ = graphics.edit(stem).put("markerfacecolor", "auto"));
+            .for_each(|&stem| _ = graphics.edit(stem).put(Property::MarkerFaceColor, "auto"));
         if is_spatial {
             canvas.suggest_3d(graphics, true);
         }
@@ -187,7 +188,11 @@ builtins!(
         let axes = call.canvas(graphics).axes;
         let add = |series: Vec<Vec<f64>>| {
             let plot = call.add_series(graphics, axes, Kind::ErrorBar, series[..2].to_vec());
-            for (name, source) in ["ldata", "udata", "xldata", "xudata"].into_iter().zip(sources) {
+            for (name, source) in
+                [Property::LData, Property::UData, Property::XLData, Property::XUData]
+                    .into_iter()
+                    .zip(sources)
+            {
                 source.map(|source| graphics.edit(plot).put(name, series[source].clone()));
             }
             plot
@@ -247,7 +252,7 @@ builtins!(
         let zeros = vec![0.0; u.len()];
         let x = if is_round { zeros.clone() } else { counting(u.len()).values.to_vec() };
         let (arrows, canvas) = add_arrows(cx, &call, vec![x, zeros, u, v], Some(0.0));
-        canvas.suggest(graphics(cx), [("polar", is_round.into())]);
+        canvas.suggest(graphics(cx), [(Property::Polar, is_round.into())]);
         complete(cx, &[arrows], &call.properties)
     }
 
@@ -309,9 +314,9 @@ fn add_arrows(
     let graphics = graphics(cx);
     let canvas = call.canvas(graphics);
     let arrows = call.add_series(graphics, canvas.axes, Kind::Quiver, tails);
-    let object = graphics.edit(arrows).put("autoscale", scale != Some(0.0));
-    scale.filter(|scale| *scale > 0.0).map(|scale| object.put("autoscalefactor", scale));
-    ["udata", "vdata", "wdata"]
+    let object = graphics.edit(arrows).put(Property::AutoScale, scale != Some(0.0));
+    scale.filter(|scale| *scale > 0.0).map(|scale| object.put(Property::AutoScaleFactor, scale));
+    [Property::UData, Property::VData, Property::WData]
         .into_iter()
         .zip(components)
         .for_each(|(name, values)| _ = object.put(name, values));

@@ -6,7 +6,7 @@ use super::call::{Call, complete, graphics, take_axes, xy_columns};
 use super::convert::{evenly_spaced, mesh_of, to_prop};
 use crate::plot::color::WHITE;
 use crate::plot::contour::Mesh;
-use crate::plot::model::{Extent, Grid, Handle, Kind, Prop};
+use crate::plot::model::{Extent, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -44,19 +44,19 @@ builtins!(
         let mut plots = vec![graphics.add(Kind::Surface, axes)];
         let object = graphics
             .edit(plots[0])
-            .put("xdata", x.clone())
-            .put("ydata", y.clone())
-            .put("zdata", z.clone());
-        colors.map(|colors| object.put("cdata", colors));
+            .put(Property::XData, x.clone())
+            .put(Property::YData, y.clone())
+            .put(Property::ZData, z.clone());
+        colors.map(|colors| object.put(Property::CData, colors));
         if !name.starts_with("surf") {
             object
-                .put("facecolor", WHITE)
-                .put("edgecolor", "flat")
-                .put("meshstyle", if name == "waterfall" { "row" } else { "both" });
+                .put(Property::FaceColor, WHITE)
+                .put(Property::EdgeColor, "flat")
+                .put(Property::MeshStyle, if name == "waterfall" { "row" } else { "both" });
         }
         if name.ends_with('c') {
             plots.push(super::contours::add_contour(graphics, axes, [x, y, z], None, false)?);
-            graphics.edit(plots[1]).put("zlevelmode", "floor");
+            graphics.edit(plots[1]).put(Property::ZLevelMode, "floor");
         }
         canvas.inspect(|canvas| canvas.suggest_3d(graphics, true));
         complete(cx, &plots[..1], &call.properties)?;
@@ -83,10 +83,10 @@ builtins!(
                 |ends: [f64; 2]| Grid::new(rows, 2, ends.map(|end| vec![end; rows]).concat());
             graphics
                 .edit(strip)
-                .put("xdata", edges([middle - width / 2.0, middle + width / 2.0]))
-                .put("ydata", Grid::new(rows, 2, series[0].repeat(2)))
-                .put("zdata", Grid::new(rows, 2, series[1].repeat(2)))
-                .put("cdata", edges([middle; 2]));
+                .put(Property::XData, edges([middle - width / 2.0, middle + width / 2.0]))
+                .put(Property::YData, Grid::new(rows, 2, series[0].repeat(2)))
+                .put(Property::ZData, Grid::new(rows, 2, series[1].repeat(2)))
+                .put(Property::CData, edges([middle; 2]));
             strip
         };
         let strips: Vec<Handle> = all.iter().zip(1..).map(add).collect();
@@ -110,10 +110,10 @@ builtins!(
         let level = Grid::new(colors.rows, colors.cols, vec![0.0; colors.len()]);
         graphics
             .edit(surface)
-            .put("xdata", x)
-            .put("ydata", y)
-            .put("zdata", level)
-            .put("cdata", colors);
+            .put(Property::XData, x)
+            .put(Property::YData, y)
+            .put(Property::ZData, level)
+            .put(Property::CData, colors);
         canvas.suggest_tight(graphics);
         complete(cx, &[surface], &call.properties)
     }
@@ -135,10 +135,10 @@ builtins!(
         for plot in graphics[axes].children.clone() {
             let object = graphics.edit(plot);
             if matches!(object.kind, Kind::Surface | Kind::Patch)
-                && matches!(object.word("facecolor"), "flat" | "interp")
+                && matches!(object.word(Property::FaceColor), "flat" | "interp")
             {
-                object.put("facecolor", paint).put(
-                    "edgecolor",
+                object.put(Property::FaceColor, paint).put(
+                    Property::EdgeColor,
                     if mode == "faceted" { Prop::from([0.0; 3]) } else { "none".into() },
                 );
             }
@@ -159,9 +159,11 @@ builtins!(
         let axes = graphics.gca();
         let meshes: Vec<Handle> = graphics
             .children_of_kind(axes, Kind::Surface)
-            .filter(|&plot| graphics[plot].word("edgecolor") == "flat")
+            .filter(|&plot| graphics[plot].word(Property::EdgeColor) == "flat")
             .collect();
-        meshes.into_iter().try_for_each(|mesh| graphics.set(mesh, "facecolor", fill.clone()))
+        meshes
+            .into_iter()
+            .try_for_each(|mesh| graphics.set(mesh, Property::FaceColor, fill.clone()))
     }
 
     /// `alpha (opacity)`, `alpha (h, opacity)`
@@ -182,10 +184,10 @@ builtins!(
             .flat_map(|&owner| [&[owner], &graphics[owner].children[..]].concat())
             .collect::<Vec<_>>()
         {
-            let name = ["facealpha", "markerfacealpha", "alphadata"]
+            let name = [Property::FaceAlpha, Property::MarkerFaceAlpha, Property::AlphaData]
                 .into_iter()
                 .find(|name| graphics.has_property(plot, name));
-            if let Some(name) = name.filter(|name| !graphics.is_opaque(plot, name)) {
+            if let Some(name) = name.filter(|name| !graphics.is_opaque(plot, name.name())) {
                 graphics.set(plot, name, to_prop(opacity)?)?;
             }
         }

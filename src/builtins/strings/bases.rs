@@ -2,6 +2,7 @@
 
 use super::text;
 use crate::limits::{try_collect, try_with_capacity};
+use crate::runtime::Text;
 use crate::runtime::prelude::*;
 
 const DIGITS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -54,9 +55,10 @@ builtins!(
     fn base2dec(s: &Value, base: &Value) -> Result<Value> {
         let symbols = symbols("base2dec", base, "between")?;
         let s = &if s.is_numeric() { s.cast(Class::Char)? } else { s.clone() };
-        let texts =
-            text::list(s)?.ok_or_else(|| err!("base2dec: STR must be a string or cellstring"))?;
-        let number = |text: &text::Text| {
+        let texts = Text::of(s)
+            .ok_or_else(|| err!("base2dec: STR must be a string or cellstring"))?
+            .strings()?;
+        let number = |text: &text::Bytes| {
             let digits = text.iter().filter(|&&byte| !text::is_blank(byte)).map(|&byte| {
                 let byte = if base.is_char() { byte } else { byte.to_ascii_uppercase() };
                 symbols
@@ -116,7 +118,7 @@ builtins!(
         let class = Class::from_name(&name.to_lowercase()).filter(|class| class.is_arithmetic());
         let class = class.ok_or_else(|| err!("hex2num: unrecognized CLASS '{name}'"))?;
         let width = 2 * class.element_bytes();
-        let bits = text::required_list("hex2num", "S", s)?.try_map(|text| {
+        let bits = Text::required("hex2num", "S", s)?.strings()?.try_map(|text| {
             if text.len() > width {
                 bail!("hex2num: S must be no more than {width} characters");
             }

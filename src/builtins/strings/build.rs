@@ -1,9 +1,10 @@
 //! Making strings, and joining them.
 
-use super::text::{self, Text};
+use super::text::{self, Bytes};
 use crate::limits::{descend, try_collect, try_filled, try_push, try_reserve, try_with_capacity};
 use crate::ops::{self, Joining};
 use crate::runtime::prelude::*;
+use crate::runtime::{Text, char_rows};
 use crate::syntax::{unescape, unparse_lambda};
 use crate::value::{Function, Quote};
 
@@ -141,11 +142,12 @@ builtins!(
     /// >> disp (strjoin ({'a', 'b', 'c'}, ', '))
     /// a, b, c
     fn strjoin(c: &Value, delimiter: Option<&Value>) -> Result<Value> {
-        let parts = text::list(c)?.filter(|_| !c.is_char()).ok_or_else(invalid_call)?;
+        let parts =
+            Text::of(c).filter(|parts| parts.is_list()).ok_or_else(invalid_call)?.strings()?;
         let delimiters = match delimiter {
             None => Array::scalar(b" ".into()),
             Some(Value::Char(delimiter, _)) => Array::scalar(unescape(delimiter).into()),
-            Some(cell) => text::list(cell)?.ok_or_else(invalid_call)?,
+            Some(cell) => Text::of(cell).ok_or_else(invalid_call)?.strings()?,
         };
         if delimiters.len() != 1 && delimiters.len() + 1 != parts.len() {
             bail!("strjoin: the number of delimiters does not match the number of strings");
@@ -167,10 +169,8 @@ builtins!(
     ///
     /// >> disp (strlength ({'one', 'three'}))
     ///    3   5
-    fn strlength(s: &Value) -> Result<Value> {
-        Ok(text::required_list("strlength", "S", s)?
-            .map(|text| character_count(text) as f64)?
-            .into())
+    fn strlength(s: Text) -> Result<Value> {
+        Ok(s.strings()?.map(|text| character_count(text) as f64)?.into())
     }
 
     /// `s = list_in_columns (c)`, `s = list_in_columns (c, width, prefix)`
@@ -182,7 +182,7 @@ builtins!(
     /// a   c
     /// bb
     fn list_in_columns(c: &Value, width: Option<&Value>, prefix: Option<&[u8]>) -> Result<Value> {
-        let items = text::required_list("list_in_columns", "ARG", c)?;
+        let items = Text::required("list_in_columns", "ARG", c)?.strings()?;
         let prefix = prefix.unwrap_or_default();
         let width =
             width.filter(|width| !width.is_empty()).map_or(Ok(80.0), Value::to_f64)? as usize;
@@ -248,7 +248,7 @@ fn all_rows(args: &[Value]) -> Result<Vec<Vec<u8>>> {
                 descend(|| cell.iter().try_for_each(|element| collect(element, rows)))?
             }
             Value::Char(array, _) => {
-                for row in text::rows(array)? {
+                for row in char_rows(array)? {
                     try_push(rows, row.into_owned())?;
                 }
             }
@@ -261,9 +261,9 @@ fn all_rows(args: &[Value]) -> Result<Vec<Vec<u8>>> {
     Ok(rows)
 }
 
-fn strings_to_join(part: &Value) -> Result<Array<Text<'_>>> {
+fn strings_to_join(part: &Value) -> Result<Array<Bytes<'_>>> {
     let owned = |value: &Value| {
-        Ok(Text::Owned(text::bytes(&value.cast(Class::Char)?).unwrap_or_default().to_vec()))
+        Ok(Bytes::Owned(text::bytes(&value.cast(Class::Char)?).unwrap_or_default().to_vec()))
     };
     match part {
         Value::Char(array, _) if array.rows() <= 1 => {

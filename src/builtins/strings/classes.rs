@@ -1,6 +1,7 @@
 //! Classes of characters, and their case.
 
 use super::text;
+use crate::runtime::char_row_at;
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -99,7 +100,7 @@ fn mask(text: &Array<u8>, test: fn(char) -> bool) -> Result<Array<bool>> {
     let mut mask = text.map(|&byte| byte.is_ascii() && test(byte.into()))?;
     for row in 0..if text.is_ascii() { 0 } else { text.rows() } {
         let mut places = mask.iter_mut().skip(row).step_by(text.rows());
-        for chunk in text::row(text, row).utf8_chunks() {
+        for chunk in char_row_at(text, row).utf8_chunks() {
             for character in chunk.valid().chars() {
                 places
                     .by_ref()

@@ -2,6 +2,7 @@
 
 use super::text;
 use crate::runtime::prelude::*;
+use crate::runtime::{Text, char_rows};
 
 builtins!(
     /// `tf = strcmp (a, b)`
@@ -80,7 +81,9 @@ builtins!(
     ///    1   3
     fn strmatch(s: &Value, list: &Value, exact: Option<&Value>) -> Result<Value> {
         exact.map(|word| choose_word("strmatch", "the option", word, &["exact"])).transpose()?;
-        let wanted = text::list(s)?
+        let wanted = Text::of(s)
+            .map(Text::strings)
+            .transpose()?
             .filter(|wanted| wanted.len() == 1)
             .ok_or_else(|| err!("strmatch: S must be a string"))?;
         let wanted = super::build::without_padding(&wanted[0]);
@@ -89,7 +92,7 @@ builtins!(
             Some(_) => candidate == wanted,
             None => candidate.starts_with(wanted),
         };
-        let candidates = text::required_list("strmatch", "A", list)?;
+        let candidates = Text::required("strmatch", "A", list)?.strings()?;
         let found = text::positions((0..candidates.len()).filter(|&at| fits(&candidates[at])))?;
         crate::ops::unary(crate::syntax::ast::UnaryOp::Transpose, found)
     }
@@ -107,13 +110,13 @@ builtins!(
             bail!("validatestring: STR must be a character string")
         };
         let Some(choices) =
-            choices.as_cell().filter(|cell| !cell.is_empty() && choices.is_cellstr())
+            Text::of(choices).filter(|list| list.is_list() && !list.elements().is_empty())
         else {
             bail!("validatestring: STRARRAY must be a cellstr");
         };
         let starts =
             |text: &str, start: &str| text.to_lowercase().starts_with(&start.to_lowercase());
-        let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
+        let choices: Vec<_> = choices.elements().iter().filter_map(Value::as_str).collect();
         let fitting: Vec<_> =
             choices.iter().filter(|choice| starts(choice, &wanted)).cloned().collect();
         let (function, subject) = describe_argument(&wanted, context)?;
@@ -153,7 +156,7 @@ impl Comparison {
             }
             (Value::Cell(cell), Value::Char(rows, _))
             | (Value::Char(rows, _), Value::Cell(cell)) => {
-                let rows = text::rows(rows)?;
+                let rows = char_rows(rows)?;
                 let shape = match (cell.len(), rows.len()) {
                     (cells, rows) if rows == 1 || rows == cells => cell.shape().clone(),
                     (1, rows) => Shape::matrix(rows, 1),
@@ -162,7 +165,7 @@ impl Comparison {
                 let same = |at| {
                     text::broadcast(cell, at)
                         .as_bytes()
-                        .is_some_and(|a| self.texts(a, text::broadcast::<text::Text>(&rows, at)))
+                        .is_some_and(|a| self.texts(a, text::broadcast::<text::Bytes>(&rows, at)))
                 };
                 Array::generate(shape, same).map(Value::from)
             }
@@ -180,7 +183,7 @@ impl Comparison {
     }
 }
 
-type Texts<'a> = Array<text::Text<'a>>;
+type Strings<'a> = Array<text::Bytes<'a>>;
 
 /// Both are in lower case if the options ask to ignore case.
 fn texts_and_patterns<'a>(
@@ -188,9 +191,9 @@ fn texts_and_patterns<'a>(
     s: &'a Value,
     pattern: &'a Value,
     options: &[Value],
-) -> Result<(Texts<'a>, Texts<'a>)> {
-    let mut texts = text::required_list(function, "STR", s)?;
-    let mut patterns = text::required_list(function, "PATTERN", pattern)?;
+) -> Result<(Strings<'a>, Strings<'a>)> {
+    let mut texts = Text::required(function, "STR", s)?.strings()?;
+    let mut patterns = Text::required(function, "PATTERN", pattern)?.strings()?;
     let ignore_case = NameValues::parse(function, options, &["IgnoreCase"])
         .map_err(|error| match options.len() {
             2 => reworded(format!("{function}: third input must be \"IgnoreCase\""))(error),

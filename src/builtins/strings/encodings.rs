@@ -6,6 +6,7 @@ use sha2::Digest;
 
 use super::text;
 use crate::formats::Encoding;
+use crate::runtime::char_rows;
 use crate::runtime::prelude::*;
 use crate::syntax::{escape, unescape};
 use crate::value::{Quote, match_elements};
@@ -89,7 +90,7 @@ builtins!(
     ///    1   2   2   3
     fn unicode_idx(s: &Value) -> Result<Value> {
         let Value::Char(s, _) = s else { bail!("unicode_idx: argument must be a string") };
-        let text = text::rows(s)?.concat();
+        let text = char_rows(s)?.concat();
         let lengths = text.utf8_chunks().flat_map(|chunk| {
             chunk.valid().chars().map(char::len_utf8).chain(chunk.invalid().iter().map(|_| 1))
         });

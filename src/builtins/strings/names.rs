@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::text;
+use crate::runtime::Text;
 use crate::runtime::prelude::*;
 use crate::syntax::{KEYWORDS, is_identifier};
 
@@ -78,7 +78,7 @@ fn rename(
     s: &Value,
     mut new_name: impl FnMut(&str) -> String,
 ) -> Result<(Value, Value)> {
-    let old = text::required_list(function, "STR", s)?;
+    let old = Text::required(function, "STR", s)?.strings()?;
     let new = old.map(|name| Value::from(new_name(&String::from_utf8_lossy(name))))?;
     let changed = Array::generate(old.shape().clone(), |at| new[at].as_bytes() != Some(&old[at]))?;
     Ok((if s.is_char() && new.len() == 1 { new[0].clone() } else { new.into() }, changed.into()))
@@ -119,7 +119,8 @@ fn valid_name(text: &str, replacement: Replacement, prefix: &str) -> String {
 
 fn string_set(function: &str, strings: Option<&Value>) -> Result<FxHashSet<String>> {
     let Some(strings) = strings else { return Ok(FxHashSet::default()) };
-    Ok(text::required_list(function, "EXCLUSIONS", strings)?
+    Ok(Text::required(function, "EXCLUSIONS", strings)?
+        .strings()?
         .iter()
         .map(|text| String::from_utf8_lossy(text).into())
         .collect())

@@ -2,6 +2,7 @@
 
 use super::text;
 use crate::formats::scanf::{scanf, unsigned_number};
+use crate::runtime::char_rows;
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -20,7 +21,7 @@ builtins!(
                 Ok(number(Some(text)).into())
             }
             Value::Char(text, _) => {
-                Array::column(text::rows(text)?).map(|row| number(Some(row))).map(Value::from)
+                Array::column(char_rows(text)?).map(|row| number(Some(row))).map(Value::from)
             }
             Value::Cell(cell) => cell.map(|element| number(element.as_bytes())).map(Value::from),
             _ => Ok(f64::NAN.into()),
@@ -36,7 +37,7 @@ builtins!(
     ///    1   2   3
     fn str2num(cx: &mut Context, s: &Value) -> Result<(Value, bool)> {
         let Value::Char(s, _) = s else { bail!("str2num: S must be a string or string array") };
-        let code = format!("[{}\n]", String::from_utf8_lossy(&text::rows(s)?.join(&b'\n')));
+        let code = format!("[{}\n]", String::from_utf8_lossy(&char_rows(s)?.join(&b'\n')));
         let evaluated = cx
             .make_handle(&format!("@() {code}"), &[])
             .and_then(|function| cx.call_one(&function, &[]));

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::text::{self, Text};
+use super::text::{self, Bytes};
 use crate::limits::{try_reserve, try_with_capacity};
 use crate::runtime::prelude::*;
+use crate::runtime::{Text, not_text};
 
 builtins!(
     /// `k = strfind (s, pattern)`, `k = strfind (..., 'overlaps', false)`,
@@ -22,7 +23,7 @@ builtins!(
         let overlaps = options.switch("overlaps", true)?;
         let as_cell = options.flag("ForceCellOutput")?;
         if !s.is_char() && s.class() != Class::Cell {
-            return Err(text::not_strings("strfind", "first argument"));
+            return Err(not_text("strfind", "first argument"));
         }
         if let (Some(texts), Some(patterns)) = (s.as_cell(), pattern.as_cell())
             && (patterns.len() == 1 || patterns.shape() == texts.shape())
@@ -36,10 +37,9 @@ builtins!(
                 })
                 .map(Value::from);
         }
-        let found = text::map("strfind", "PATTERN", pattern, &|pattern| {
-            text::map("strfind", "CELLSTR", s, &|text| {
-                text::positions(occurrences(text, pattern, overlaps))
-            })
+        let found = text_argument("strfind", "PATTERN", pattern)?.map(&|pattern| {
+            text_argument("strfind", "CELLSTR", s)?
+                .map(&|text| text::positions(occurrences(text, pattern, overlaps)))
         })?;
         Ok(if as_cell && found.class() != Class::Cell {
             Array::scalar(found).into()
@@ -82,9 +82,10 @@ builtins!(
             .map_or(Ok(cx.name == "rindex"), |word| choose(cx.name, "DIRECTION", word, &directions))
             .map_err(reworded("index: DIRECTION must be either \"first\" or \"last\""))?;
         let find = if is_last { memmem::rfind } else { memmem::find };
-        let texts = text::list(s)?
-            .ok_or_else(|| err!("index: S must be a string, string array, or cellstr"))?;
-        let position = |text: &Text| {
+        let texts = Text::of(s)
+            .ok_or_else(|| err!("index: S must be a string, string array, or cellstr"))?
+            .strings()?;
+        let position = |text: &Bytes| {
             find(text, pattern).filter(|_| !pattern.is_empty()).map_or(0.0, |at| at as f64 + 1.0)
         };
         texts.map(position).map(Value::from)
@@ -121,21 +122,15 @@ builtins!(
         if let (Some(old), Some(new), true) = (text::bytes(old), text::bytes(new), s.is_char()) {
             return replace_in(s, old, new, overlaps);
         }
-        let cell = |role, value: &Value| match value {
-            Value::Char(..) => Ok(Rc::new(Array::scalar(value.clone()))),
-            Value::Cell(cell) if value.is_cellstr() => Ok(cell.clone()),
-            Value::Cell(_) => bail!("strrep: each element of {role} must be a string"),
-            _ => Err(text::not_strings("strrep", role)),
-        };
-        let s = cell("S", s)?;
-        let old = cell("PTN", old)?;
-        let new = cell("REP", new)?;
-        let shape = text::common_shape([s.shape(), old.shape(), new.shape()])
+        let s = text_argument("strrep", "S", s)?;
+        let old = text_argument("strrep", "PTN", old)?;
+        let new = text_argument("strrep", "REP", new)?;
+        let shape = text::common_shape(&[s.shape(), old.shape(), new.shape()])
             .ok_or_else(|| err!("strrep: cell array arguments must be scalar or equal size"))?;
         let replaced = Array::generate(shape, |at| at)?.try_map(|&at| {
-            let [old, new] =
-                [&old, &new].map(|cell| text::bytes(text::broadcast(cell, at)).unwrap_or_default());
-            replace_in(text::broadcast(&s, at), old, new, overlaps)
+            let [old, new] = [old, new]
+                .map(|list| text::bytes(text::broadcast(list.elements(), at)).unwrap_or_default());
+            replace_in(text::broadcast(s.elements(), at), old, new, overlaps)
         });
         replaced.map(Value::from)
     }
@@ -146,9 +141,9 @@ builtins!(
     ///
     /// >> disp (replace ('a-b_c', {'-', '_'}, ' '))
     /// a b c
-    fn replace(s: &Value, old: &Value, new: &Value) -> Result<Value> {
-        let old = text::required_list("replace", "OLD", old)?;
-        let new = text::required_list("replace", "NEW", new)?;
+    fn replace(s: &Value, old: Text, new: Text) -> Result<Value> {
+        let old = old.strings()?;
+        let new = new.strings()?;
         if new.len() != 1 && new.len() != old.len() {
             bail!("replace: NEW must be one string, or one for each of OLD");
         }
@@ -164,8 +159,8 @@ builtins!(
     ///
     /// >> disp (erase ('hello world', 'o'))
     /// hell wrld
-    fn erase(s: &Value, pattern: &Value) -> Result<Value> {
-        let patterns = text::required_list("erase", "PTN", pattern)?;
+    fn erase(s: &Value, pattern: Text) -> Result<Value> {
+        let patterns = pattern.strings()?;
         text::edit("erase", s, &|text| {
             splice(text, find_any(text, &patterns).map(|(range, _)| (range, &[][..])))
         })
@@ -238,11 +233,11 @@ fn occurrences<'a>(
 /// that fits wins.
 pub fn find_any<'a>(
     text: &'a [u8],
-    patterns: &'a [Text],
+    patterns: &'a [Bytes],
 ) -> impl Iterator<Item = (Range<usize>, usize)> + 'a {
     let mut from = 0;
     std::iter::from_fn(move || {
-        let fits = |at: usize, pattern: &Text| {
+        let fits = |at: usize, pattern: &Bytes| {
             pattern.first() == Some(&text[at]) && text[at..].starts_with(pattern)
         };
         let (at, which) = match patterns {
@@ -285,4 +280,12 @@ fn replace_in(s: &Value, old: &[u8], new: &[u8], overlaps: bool) -> Result<Value
         return Ok(Value::Char(Rc::new(Array::new(text.shape().clone(), replaced)), *quote));
     }
     Ok(text::quoted(replaced, *quote))
+}
+
+/// As [`Text::required`], but a cell array with something else in it has an error of its own.
+fn text_argument<'a>(function: &str, role: &str, value: &'a Value) -> Result<Text<'a>> {
+    Text::of(value).ok_or_else(|| match value.as_cell() {
+        Some(_) => err!("{function}: each element of {role} must be a string"),
+        None => not_text(function, role),
+    })
 }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::regexp::{Modifiers, Pattern};
 use super::search::find_any;
-use super::text::{self, Text, between};
+use super::text::{self, Bytes, between};
 use crate::limits::try_collect;
 use crate::ops;
 use crate::runtime::prelude::*;
+use crate::runtime::{Text, char_rows};
 use crate::syntax::ast::UnaryOp;
 
 const WHITESPACE: &[u8] = b" \t\n\x0B\x0C\r";
@@ -38,7 +39,7 @@ builtins!(
             )?;
             try_collect(pattern.matches(text)?.into_iter().map(|found| found.whole))?
         } else {
-            let delimiters: Vec<Text> = delimiters.iter().filter_map(text::unescaped).collect();
+            let delimiters: Vec<Bytes> = delimiters.iter().filter_map(text::unescaped).collect();
             try_collect(find_any(text, &delimiters).map(|(range, _)| range))?
         };
         if collapse {
@@ -71,7 +72,7 @@ builtins!(
         if s.is_empty() {
             return Ok(Array::<Value>::default().into());
         }
-        let rows = text::rows(s)?;
+        let rows = char_rows(s)?;
         let pieces = rows.iter().flat_map(|row| row.split(|byte| separators.contains(byte)));
         let kept = pieces.filter(|piece| !piece.is_empty() || strip_empty != Some(true));
         Ok(Array::row(try_collect(kept.map(text::char_row))?).into())
@@ -93,12 +94,12 @@ builtins!(
     ///
     /// >> disp (size (split ('a,,b', ',')))
     ///    3   1
-    fn split(s: &[u8], delimiter: Option<&Value>) -> Result<Value> {
+    fn split(s: &[u8], delimiter: Option<Text>) -> Result<Value> {
         let Some(delimiter) = delimiter else {
             let words = s.split(|&byte| text::is_blank(byte)).filter(|word| !word.is_empty());
             return Ok(Array::column(try_collect(words.map(Value::text))?).into());
         };
-        column_of_pieces(s, &text::required_list("split", "DELIMITER", delimiter)?)
+        column_of_pieces(s, &delimiter.strings()?)
     }
 
     /// `[token, rest] = strtok (s)`, `[token, rest] = strtok (s, delimiters)`
@@ -127,7 +128,8 @@ builtins!(
             }
             Value::Char(..) => bail!("strtok: STR cannot be a 2-D character array"),
             _ => {
-                let pairs = text::required_list("strtok", "STR", s)?
+                let pairs = Text::required("strtok", "STR", s)?
+                    .strings()?
                     .map(|text| first_token(text, delimiters))?;
                 Ok((
                     pairs.map(|pair| pair.0.clone())?.into(),
@@ -175,7 +177,7 @@ impl Splitting {
     }
 }
 
-fn column_of_pieces(text: &[u8], delimiters: &[Text]) -> Result<Value> {
+fn column_of_pieces(text: &[u8], delimiters: &[Bytes]) -> Result<Value> {
     let cuts = try_collect(find_any(text, delimiters).map(|(range, _)| range))?;
     Ok(Array::column(try_collect(between(text, &cuts).map(Value::text))?).into())
 }

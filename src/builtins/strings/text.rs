@@ -1,73 +1,21 @@
-//! What the string functions share: reading a string or a cell array of them, and mapping over it.
+//! What the string functions share: editing strings wherever they lie, and building results.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::limits::{descend, try_collect};
 use crate::runtime::prelude::*;
+use crate::runtime::{char_rows, not_text};
 use crate::syntax::unescape;
 use crate::value::Quote;
 
-pub type Text<'a> = Cow<'a, [u8]>;
-
-/// One row of a char array.
-pub fn row(array: &Array<u8>, row: usize) -> Text<'_> {
-    if array.rows() <= 1 {
-        Cow::Borrowed(array)
-    } else {
-        array.iter().skip(row).step_by(array.rows()).copied().collect()
-    }
-}
-
-/// The rows of a char array. One without rows is a single empty string.
-pub fn rows(array: &Array<u8>) -> Result<Vec<Text<'_>>> {
-    try_collect((0..array.rows().max(1)).map(|at| row(array, at)))
-}
+pub type Bytes<'a> = Cow<'a, [u8]>;
 
 /// The bytes of a char array of any shape.
 pub fn bytes(value: &Value) -> Option<&[u8]> {
     match value {
         Value::Char(array, _) => Some(array),
         _ => None,
-    }
-}
-
-/// The rows of a char array as a column, or the strings of a cell array in its shape.
-pub fn list(value: &Value) -> Result<Option<Array<Text<'_>>>> {
-    Ok(match value {
-        Value::Char(array, _) => Some(Array::column(rows(array)?)),
-        Value::Cell(cell) if value.is_cellstr() => {
-            let texts = cell.iter().map(|text| Cow::Borrowed(bytes(text).unwrap_or_default()));
-            Some(Array::new(cell.shape().clone(), try_collect(texts)?))
-        }
-        _ => None,
-    })
-}
-
-/// As [`list`], for the argument that the help of `function` calls `role`.
-pub fn required_list<'a>(function: &str, role: &str, value: &'a Value) -> Result<Array<Text<'a>>> {
-    list(value)?.ok_or_else(|| not_strings(function, role))
-}
-
-pub fn not_strings(function: &str, role: &str) -> Error {
-    err!("{function}: {role} must be a string or cell array of strings")
-}
-
-/// Applies `f` to a string, or to each string of a cell array, giving a cell array.
-pub fn map(
-    function: &str,
-    role: &str,
-    value: &Value,
-    f: &dyn Fn(&[u8]) -> Result<Value>,
-) -> Result<Value> {
-    let each = |element: &Value| {
-        f(bytes(element)
-            .ok_or_else(|| err!("{function}: each element of {role} must be a string"))?)
-    };
-    match value {
-        Value::Char(text, _) => f(text),
-        Value::Cell(cell) => cell.try_map(each).map(Value::from),
-        _ => Err(not_strings(function, role)),
     }
 }
 
@@ -92,10 +40,10 @@ pub fn edit(function: &str, value: &Value, f: &dyn Fn(&[u8]) -> Result<Vec<u8>>)
                 quoted(edited, *quote)
             })
         }
-        Value::Char(text, _) => {
-            Value::text_rows(&rows(text)?.iter().map(|row| f(row)).collect::<Result<Vec<_>>>()?)
-        }
-        _ => Err(not_strings(function, "STR")),
+        Value::Char(text, _) => Value::text_rows(
+            &char_rows(text)?.iter().map(|row| f(row)).collect::<Result<Vec<_>>>()?,
+        ),
+        _ => Err(not_text(function, "STR")),
     })
 }
 
@@ -114,7 +62,7 @@ pub fn cell_row<'a>(texts: impl IntoIterator<Item = &'a [u8]>) -> Result<Value> 
 }
 
 /// The bytes of a string, with its escapes replaced if it was written in single quotes.
-pub fn unescaped(value: &Value) -> Option<Text<'_>> {
+pub fn unescaped(value: &Value) -> Option<Bytes<'_>> {
     match value {
         Value::Char(text, Quote::Single) if text.contains(&b'\\') => Some(unescape(text).into()),
         _ => bytes(value).map(Cow::Borrowed),

@@ -6,6 +6,7 @@ use super::build::character_count;
 use super::classes::space_mask;
 use super::text;
 use crate::limits::{try_reserve, try_with_capacity};
+use crate::runtime::Text;
 use crate::runtime::prelude::*;
 
 builtins!(
@@ -89,7 +90,8 @@ builtins!(
         let (width, options) = match options {
             [width, options @ ..] if width.is_numeric() => (typed("pad", "WIDTH", width)?, options),
             _ => (
-                text::required_list("pad", "STR", s)?
+                Text::required("pad", "STR", s)?
+                    .strings()?
                     .iter()
                     .map(|text| character_count(text))
                     .max()

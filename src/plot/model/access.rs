@@ -1,13 +1,19 @@
 //! Reading and writing properties by the names that scripts use.
 
 use super::property::{Initial, Spec, Type};
-use super::{AXES, Graphics, Grid, Handle, Kind, Prop, SCREEN};
+use super::{AXES, Graphics, Grid, Handle, Kind, Prop, Property, SCREEN};
 use crate::error::{Result, bail, err};
 use crate::plot::contour;
 
 /// The roles of the text objects that properties of the same name give.
-const LABELS: [&str; 6] = ["title", "subtitle", "xlabel", "ylabel", "zlabel", "label"];
-const RULERS: [&str; 3] = ["xaxis", "yaxis", "zaxis"];
+const LABELS: [Property; 6] = [
+    Property::Title,
+    Property::Subtitle,
+    Property::XLabel,
+    Property::YLabel,
+    Property::ZLabel,
+    Property::Label,
+];
 
 /// What a name refers to.
 enum Target {
@@ -42,10 +48,12 @@ fn canonical(kind: Kind, name: &str) -> &str {
 
 fn resolve(kind: Kind, name: &str) -> Option<Target> {
     let name = canonical(kind, name);
-    if let Some(spec) = kind.all_specs().find(|spec| spec.name == name) {
+    if let Some(spec) = kind.all_specs().find(|spec| spec.name.name() == name) {
         return Some(Target::Property(spec));
     }
-    let automatic = name.strip_suffix("mode").and_then(|stem| kind.spec(canonical(kind, stem)));
+    let automatic = name
+        .strip_suffix("mode")
+        .and_then(|stem| kind.spec(Property::named(canonical(kind, stem))?));
     if let Some(spec) = automatic.filter(|spec| matches!(spec.initial, Initial::Automatic)) {
         return Some(Target::Mode(*spec));
     }
@@ -60,7 +68,7 @@ fn resolve(kind: Kind, name: &str) -> Option<Target> {
     // An abbreviation means the only property that it starts, and one that is drawn before one that
     // is not.
     let only = |specs: &mut dyn Iterator<Item = Spec>| {
-        let mut matches = specs.filter(|spec| spec.name.starts_with(name));
+        let mut matches = specs.filter(|spec| spec.name.name().starts_with(name));
         let first = matches.next()?;
         matches.all(|other| other.name == first.name).then_some(Target::Property(first))
     };
@@ -90,13 +98,13 @@ impl Graphics {
         let object = &self[handle];
         let lower = name.to_ascii_lowercase();
         let of_axes = (object.kind == Kind::Ruler)
-            .then(|| ruler_property(object.word("axis"), &lower))
+            .then(|| ruler_property(object.word(Property::Axis), &lower))
             .flatten();
         let (holder, lower) = of_axes.map_or((handle, lower), |name| (object.parent, name));
         let target = resolve(self[holder].kind, &lower);
         target.map(|target| (holder, target)).ok_or_else(|| {
             let error = err!("{caller}: unknown {} property {name}", object.kind.name());
-            let distance = |spec: &Spec| strsim::damerau_levenshtein(spec.name, &lower);
+            let distance = |spec: &Spec| strsim::damerau_levenshtein(spec.name.name(), &lower);
             match object.kind.all_specs().min_by_key(distance).filter(|spec| distance(spec) <= 2) {
                 Some(near) => error.with_hint(format!("did you mean \"{}\"?", near.name)),
                 None => error,
@@ -104,9 +112,12 @@ impl Graphics {
         })
     }
 
-    pub fn has_property(&self, handle: Handle, name: &str) -> bool {
+    pub fn has_property(&self, handle: Handle, name: impl AsRef<str>) -> bool {
+        let name = name.as_ref();
         let is_whole = |spec: Spec| {
-            spec.name.eq_ignore_ascii_case(canonical(self[handle].kind, &name.to_lowercase()))
+            spec.name
+                .name()
+                .eq_ignore_ascii_case(canonical(self[handle].kind, &name.to_lowercase()))
         };
         match self.locate("", handle, name) {
             Ok((_, Target::Property(spec))) => is_whole(spec),
@@ -123,14 +134,14 @@ impl Graphics {
     }
 
     pub fn property_names(&self, handle: Handle) -> Vec<&'static str> {
-        let mut names: Vec<_> = self[handle].kind.specs().map(|spec| spec.name).collect();
+        let mut names: Vec<_> = self[handle].kind.specs().map(|spec| spec.name.name()).collect();
         names.sort_unstable();
         names.dedup();
         names
     }
 
-    pub fn get(&mut self, handle: Handle, name: &str) -> Result<Prop> {
-        let (handle, target) = self.locate("get", handle, name)?;
+    pub fn get(&mut self, handle: Handle, name: impl AsRef<str>) -> Result<Prop> {
+        let (handle, target) = self.locate("get", handle, name.as_ref())?;
         Ok(match target {
             Target::Mode(spec) => {
                 Prop::from(if self[handle].is_set(spec.name) { "manual" } else { "auto" })
@@ -154,35 +165,37 @@ impl Graphics {
     fn read(&mut self, handle: Handle, spec: Spec) -> Prop {
         let name = spec.name;
         if LABELS.contains(&name) && self[handle].kind != Kind::ConstantLine {
-            return self.part(handle, name, Kind::Text).number().into();
+            return self.part(handle, name.name(), Kind::Text).number().into();
         }
-        if RULERS.contains(&name) {
-            let ruler = self.part(handle, name, Kind::Ruler);
-            self.quietly(ruler).put("axis", &name[..1]);
+        if let Some(axis) = AXES.iter().find(|axis| axis.ruler == name) {
+            let ruler = self.part(handle, name.name(), Kind::Ruler);
+            self.quietly(ruler).put(Property::Axis, axis.letter);
             return ruler.number().into();
         }
-        if let Some(kind) =
-            [("annotation", Kind::Annotation), ("legendinformation", Kind::LegendEntry)]
-                .into_iter()
-                .find_map(|(role, kind)| (role == name).then_some(kind))
+        if let Some(kind) = [
+            (Property::Annotation, Kind::Annotation),
+            (Property::LegendInformation, Kind::LegendEntry),
+        ]
+        .into_iter()
+        .find_map(|(role, kind)| (role == name).then_some(kind))
         {
-            return self.part(handle, name, kind).number().into();
+            return self.part(handle, name.name(), kind).number().into();
         }
         if let Some((source, spec)) = self.inherited(handle, name) {
             return self.read(source, spec);
         }
-        let stored = || self[handle].props.get(name).cloned();
+        let stored = || self[handle].props.get(&name).cloned();
         self.derive(handle, name).or_else(stored).unwrap_or_else(|| initial_value(spec))
     }
 
     /// Where a property comes from until it is set: an axis follows its axes, and a legend's sample
     /// its plot.
-    fn inherited(&self, handle: Handle, name: &str) -> Option<(Handle, Spec)> {
+    fn inherited(&self, handle: Handle, name: Property) -> Option<(Handle, Spec)> {
         let object = &self[handle];
         let (source, name) = match (object.kind, name) {
             _ if object.is_set(name) || Kind::is_common(name) => return None,
             (Kind::Ruler, _) => (object.parent, name),
-            (Kind::Text, "string") => (self.sampled_plot(handle)?, "displayname"),
+            (Kind::Text, Property::String) => (self.sampled_plot(handle)?, Property::DisplayName),
             (Kind::Line | Kind::Patch, _) => (self.sampled_plot(handle)?, name),
             _ => return None,
         };
@@ -201,40 +214,42 @@ impl Graphics {
     }
 
     /// The value of a property that follows from others.
-    fn derive(&self, handle: Handle, name: &str) -> Option<Prop> {
+    fn derive(&self, handle: Handle, name: Property) -> Option<Prop> {
         let object = &self[handle];
         Some(match (object.kind, name) {
-            (kind, "type") => kind.type_names()[0].into(),
-            (_, "parent") => optional_handle(self.lineage(handle).nth(1)),
-            (_, "children") => handle_column(
+            (kind, Property::Type) => kind.type_names()[0].into(),
+            (_, Property::Parent) => optional_handle(self.lineage(handle).nth(1)),
+            (_, Property::Children) => handle_column(
                 self.listed_children(handle)
                     .into_iter()
-                    .filter(|&c| self[c].is_on("handlevisibility")),
+                    .filter(|&c| self[c].is_on(Property::HandleVisibility)),
             ),
-            (_, "currentfigure") => optional_handle(self.current_figure()),
-            (_, "currentaxes") => optional_handle(self.current_axes(handle)),
-            (_, "legend") => optional_handle(object.part("legend")),
-            (_, "number") => handle.number().into(),
-            (_, "colormap") => Grid::from_colors(&self.colormap(handle)).into(),
-            (_, "colororder") => Grid::from_colors(&self.color_order(handle)).into(),
-            (_, "contourmatrix") => {
-                object.with_mesh(|mesh| contour::matrix(mesh, object.numbers("levellist")))?.into()
-            }
-            (_, "xendpoints") => {
+            (_, Property::CurrentFigure) => optional_handle(self.current_figure()),
+            (_, Property::CurrentAxes) => optional_handle(self.current_axes(handle)),
+            (_, Property::Legend) => optional_handle(object.part("legend")),
+            (_, Property::Number) => handle.number().into(),
+            (_, Property::Colormap) => Grid::from_colors(&self.colormap(handle)).into(),
+            (_, Property::ColorOrder) => Grid::from_colors(&self.color_order(handle)).into(),
+            (_, Property::ContourMatrix) => object
+                .with_mesh(|mesh| contour::matrix(mesh, object.numbers(Property::LevelList)))?
+                .into(),
+            (_, Property::XEndPoints) => {
                 Vec::from_iter(object.bars().iter().map(|bar| bar.center())).into()
             }
-            (_, "yendpoints") => Vec::from_iter(object.bars().iter().map(|bar| bar.top)).into(),
-            (Kind::Histogram, "values") => object.bin_heights().into(),
-            (Kind::Legend, "string") => {
+            (_, Property::YEndPoints) => {
+                Vec::from_iter(object.bars().iter().map(|bar| bar.top)).into()
+            }
+            (Kind::Histogram, Property::Values) => object.bin_heights().into(),
+            (Kind::Legend, Property::String) => {
                 Prop::Lines(self.legend_entries(handle).into_iter().map(|e| e.1).collect())
             }
-            (Kind::Figure, "paperposition") if !object.is_set(name) => {
-                let unit = super::pixels_per_unit(object.word("paperunits")).unwrap_or(1.0);
+            (Kind::Figure, Property::PaperPosition) if !object.is_set(name) => {
+                let unit = super::pixels_per_unit(object.word(Property::PaperUnits)).unwrap_or(1.0);
                 [0.0, 0.0, object.size()[0] / unit, object.size()[1] / unit].into()
             }
-            (Kind::Colorbar, "limits") => self.color_ruler(handle).limits.into(),
-            (Kind::Colorbar, "ticks") => self.color_ruler(handle).ticks.into(),
-            (Kind::Colorbar, "ticklabels") if !object.is_set(name) => {
+            (Kind::Colorbar, Property::Limits) => self.color_ruler(handle).limits.into(),
+            (Kind::Colorbar, Property::Ticks) => self.color_ruler(handle).ticks.into(),
+            (Kind::Colorbar, Property::TickLabels) if !object.is_set(name) => {
                 Prop::Lines(self.color_ruler(handle).plain_labels())
             }
             (Kind::Axes, _) => return self.derive_for_axes(handle, name),
@@ -242,7 +257,7 @@ impl Graphics {
         })
     }
 
-    fn derive_for_axes(&self, axes: Handle, name: &str) -> Option<Prop> {
+    fn derive_for_axes(&self, axes: Handle, name: Property) -> Option<Prop> {
         let object = &self[axes];
         for (dim, names) in AXES.iter().enumerate() {
             if name == names.limits {
@@ -254,19 +269,21 @@ impl Graphics {
             }
         }
         Some(match name {
-            "clim" => self.color_limits(axes).into(),
-            "rlim" => self.radial_ruler(axes).limits.into(),
-            "rtick" => self.radial_ruler(axes).ticks.into(),
+            Property::CLim => self.color_limits(axes).into(),
+            Property::RLim => self.radial_ruler(axes).limits.into(),
+            Property::RTick => self.radial_ruler(axes).ticks.into(),
             _ if object.is_set(name) => return None,
-            "position" => object.nominal_position().into(),
-            "dataaspectratio" => [0, 1, 2].map(|dim| self.ruler(axes, dim).span() / 2.0).into(),
-            "plotboxaspectratio" => [1.0; 3].into(),
+            Property::Position => object.nominal_position().into(),
+            Property::DataAspectRatio => {
+                [0, 1, 2].map(|dim| self.ruler(axes, dim).span() / 2.0).into()
+            }
+            Property::PlotBoxAspectRatio => [1.0; 3].into(),
             _ => return None,
         })
     }
 
-    pub fn set(&mut self, handle: Handle, name: &str, value: Prop) -> Result<()> {
-        let (handle, target) = self.locate("set", handle, name)?;
+    pub fn set(&mut self, handle: Handle, name: impl AsRef<str>, value: Prop) -> Result<()> {
+        let (handle, target) = self.locate("set", handle, name.as_ref())?;
         let given = if let Prop::Numbers(grid) = &value {
             grid.values.first().and_then(|&number| self.find(number))
         } else {
@@ -274,7 +291,8 @@ impl Graphics {
         };
         match target {
             // `ax.Title.String = text` ends by putting the title's own handle back.
-            Target::Property(spec) if given.is_some() && given == self[handle].part(spec.name) => {}
+            Target::Property(spec)
+                if given.is_some() && given == self[handle].part(spec.name.name()) => {}
             Target::Property(spec) => self.write(handle, spec, spec.accept(value)?)?,
             Target::Mode(spec) => {
                 let mode =
@@ -290,7 +308,7 @@ impl Graphics {
                 let is_removal =
                     matches!(&value, Prop::Text(word) if word == "remove" || word == "factory");
                 let value = if is_removal { None } else { Some(spec.accept(value)?) };
-                self.undrawn.extend((spec.kind == Type::Undrawn).then_some(spec.name));
+                self.undrawn.extend((spec.kind == Type::Undrawn).then_some(spec.name.name()));
                 let defaults = &mut self.quietly(handle).defaults;
                 defaults.retain(|default| (default.0, default.1) != (kind, spec.name));
                 defaults.extend(value.map(|value| (kind, spec.name, value)));
@@ -303,9 +321,9 @@ impl Graphics {
         let kind = self[handle].kind;
         let name = spec.name;
         match (kind, name) {
-            (Kind::Ruler, "visible") => {
+            (Kind::Ruler, Property::Visible) => {
                 let axes = self[handle].parent;
-                let color = format!("{}color", self[handle].word("axis"));
+                let color = format!("{}color", self[handle].word(Property::Axis));
                 self.set(
                     axes,
                     &color,
@@ -313,26 +331,26 @@ impl Graphics {
                 )?;
                 self.quietly(handle).put(name, value);
             }
-            (_, "parent") => self.reparent(handle, self.named(&value)?)?,
-            (_, "children") => self.reorder(handle, &self.named(&value)?)?,
-            (_, "currentfigure") => {
+            (_, Property::Parent) => self.reparent(handle, self.named(&value)?)?,
+            (_, Property::Children) => self.reorder(handle, &self.named(&value)?)?,
+            (_, Property::CurrentFigure) => {
                 _ = self.select_figure(Some(self.one_of_kind(&value, Kind::Figure)?))
             }
-            (_, "currentaxes") => self.select_axes(self.one_of_kind(&value, Kind::Axes)?),
-            (Kind::Legend, "string") => {
+            (_, Property::CurrentAxes) => self.select_axes(self.one_of_kind(&value, Kind::Axes)?),
+            (Kind::Legend, Property::String) => {
                 let plots: Vec<Handle> = self.linked(handle, "entries").collect();
                 for (plot, label) in plots.into_iter().zip(value.to_lines()) {
-                    self.edit(plot).put("displayname", Prop::Text(label));
+                    self.edit(plot).put(Property::DisplayName, Prop::Text(label));
                 }
             }
             _ if LABELS.contains(&name) && kind != Kind::ConstantLine => {
-                let label = self.part(handle, name, Kind::Text);
-                self.edit(label).put("string", value);
+                let label = self.part(handle, name.name(), Kind::Text);
+                self.edit(label).put(Property::String, value);
             }
             _ => {
-                self.undrawn.extend((spec.kind == Type::Undrawn).then_some(name));
+                self.undrawn.extend((spec.kind == Type::Undrawn).then_some(name.name()));
                 self.prepare_for(handle, name, &value);
-                for sharer in self.linked(handle, name).collect::<Vec<_>>() {
+                for sharer in self.linked(handle, name.name()).collect::<Vec<_>>() {
                     self.edit(sharer).put(name, value.clone());
                 }
                 self.edit(handle).put(name, value);
@@ -342,28 +360,37 @@ impl Graphics {
     }
 
     /// Adjusts the other properties that a new value bears on.
-    fn prepare_for(&mut self, handle: Handle, name: &str, value: &Prop) {
+    fn prepare_for(&mut self, handle: Handle, name: Property, value: &Prop) {
         match (self[handle].kind, name, value) {
-            (Kind::Figure | Kind::Axes, "units", Prop::Text(units)) => {
+            (Kind::Figure | Kind::Axes, Property::Units, Prop::Text(units)) => {
                 self.convert_position(handle, units)
             }
-            (Kind::Axes, "outerposition", _) | (Kind::Legend, "location", _) => {
-                _ = self.edit(handle).unset("position")
+            (Kind::Axes, Property::OuterPosition, _) | (Kind::Legend, Property::Location, _) => {
+                _ = self.edit(handle).unset(Property::Position)
             }
-            (Kind::Figure, "colormap", _) => {
+            (Kind::Figure, Property::Colormap, _) => {
                 for axes in self[handle].children.clone() {
-                    self.edit(axes).unset("colormap");
+                    self.edit(axes).unset(Property::Colormap);
                 }
             }
-            (_, "position" | "xdata" | "ydata" | "vertices", _)
+            (_, Property::Position | Property::XData | Property::YData | Property::Vertices, _)
                 if self.sampled_plot(handle).is_some() =>
             {
                 self.undrawn.push("moving an entry of a legend");
             }
-            (Kind::Text, "position" | "units" | "horizontalalignment" | "verticalalignment", _) => {
-                self.edit(handle).unset("onrim");
+            (
+                Kind::Text,
+                Property::Position
+                | Property::Units
+                | Property::HorizontalAlignment
+                | Property::VerticalAlignment,
+                _,
+            ) => {
+                self.edit(handle).unset(Property::OnRim);
             }
-            (Kind::Patch, "xdata" | "ydata", _) => _ = self.edit(handle).unset("faces"),
+            (Kind::Patch, Property::XData | Property::YData, _) => {
+                _ = self.edit(handle).unset(Property::Faces)
+            }
             _ => {}
         }
     }
@@ -372,13 +399,13 @@ impl Graphics {
         let object = &self[handle];
         let (whole, share) = match object.kind {
             Kind::Axes => (self[object.parent].size(), self.axes_position(handle)),
-            _ => (SCREEN, object.position_within("position", SCREEN)),
+            _ => (SCREEN, object.position_within(Property::Position, SCREEN)),
         };
-        if units != object.word("units") {
+        if units != object.word(Property::Units) {
             let scale = |k: usize| {
                 super::pixels_per_unit(units).map_or(1.0, |pixels| whole[k % 2] / pixels)
             };
-            self.edit(handle).put("position", [0, 1, 2, 3].map(|k| share[k] * scale(k)));
+            self.edit(handle).put(Property::Position, [0, 1, 2, 3].map(|k| share[k] * scale(k)));
         }
     }
 

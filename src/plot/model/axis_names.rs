@@ -1,42 +1,76 @@
 //! The properties that come in threes, one for each axis.
 
-/// The names of the properties that each of x, y and z has.
+use super::Property;
+
+/// The properties that each of x, y and z has.
 pub struct AxisNames {
     pub letter: &'static str,
-    pub data: &'static str,
-    pub limits: &'static str,
-    pub limit_method: &'static str,
-    pub ticks: &'static str,
-    pub labels: &'static str,
-    pub rotation: &'static str,
-    pub scale: &'static str,
-    pub direction: &'static str,
-    pub color: &'static str,
-    pub grid: &'static str,
-    pub minor_grid: &'static str,
-    pub minor_ticks: &'static str,
-    pub label: &'static str,
+    pub data: Property,
+    pub limits: Property,
+    pub limit_method: Property,
+    pub ticks: Property,
+    pub labels: Property,
+    pub rotation: Property,
+    pub scale: Property,
+    pub direction: Property,
+    pub color: Property,
+    pub grid: Property,
+    pub minor_grid: Property,
+    pub minor_ticks: Property,
+    pub label: Property,
+    pub ruler: Property,
 }
 
-macro_rules! axis_names {
-    ($axis:literal) => {
-        AxisNames {
-            letter: $axis,
-            data: concat!($axis, "data"),
-            limits: concat!($axis, "lim"),
-            limit_method: concat!($axis, "limitmethod"),
-            ticks: concat!($axis, "tick"),
-            labels: concat!($axis, "ticklabel"),
-            rotation: concat!($axis, "ticklabelrotation"),
-            scale: concat!($axis, "scale"),
-            direction: concat!($axis, "dir"),
-            color: concat!($axis, "color"),
-            grid: concat!($axis, "grid"),
-            minor_grid: concat!($axis, "minorgrid"),
-            minor_ticks: concat!($axis, "minortick"),
-            label: concat!($axis, "label"),
-        }
-    };
-}
-
-pub const AXES: [AxisNames; 3] = [axis_names!("x"), axis_names!("y"), axis_names!("z")];
+pub const AXES: [AxisNames; 3] = [
+    AxisNames {
+        letter: "x",
+        data: Property::XData,
+        limits: Property::XLim,
+        limit_method: Property::XLimitMethod,
+        ticks: Property::XTick,
+        labels: Property::XTickLabel,
+        rotation: Property::XTickLabelRotation,
+        scale: Property::XScale,
+        direction: Property::XDir,
+        color: Property::XColor,
+        grid: Property::XGrid,
+        minor_grid: Property::XMinorGrid,
+        minor_ticks: Property::XMinorTick,
+        label: Property::XLabel,
+        ruler: Property::XAxis,
+    },
+    AxisNames {
+        letter: "y",
+        data: Property::YData,
+        limits: Property::YLim,
+        limit_method: Property::YLimitMethod,
+        ticks: Property::YTick,
+        labels: Property::YTickLabel,
+        rotation: Property::YTickLabelRotation,
+        scale: Property::YScale,
+        direction: Property::YDir,
+        color: Property::YColor,
+        grid: Property::YGrid,
+        minor_grid: Property::YMinorGrid,
+        minor_ticks: Property::YMinorTick,
+        label: Property::YLabel,
+        ruler: Property::YAxis,
+    },
+    AxisNames {
+        letter: "z",
+        data: Property::ZData,
+        limits: Property::ZLim,
+        limit_method: Property::ZLimitMethod,
+        ticks: Property::ZTick,
+        labels: Property::ZTickLabel,
+        rotation: Property::ZTickLabelRotation,
+        scale: Property::ZScale,
+        direction: Property::ZDir,
+        color: Property::ZColor,
+        grid: Property::ZGrid,
+        minor_grid: Property::ZMinorGrid,
+        minor_ticks: Property::ZMinorTick,
+        label: Property::ZLabel,
+        ruler: Property::ZAxis,
+    },
+];

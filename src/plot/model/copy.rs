@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Graphics, Handle, Kind};
+use super::{Graphics, Handle, Kind, Property};
 use crate::error::{Result, bail};
 
 impl Graphics {
@@ -51,7 +51,7 @@ impl Graphics {
             if object.kind == Kind::Legend {
                 object
                     .link("entries", self.legend_plots(member))
-                    .put("newest", self.last_id as f64);
+                    .put(Property::Newest, self.last_id as f64);
             }
             object.parent = copies.get(&object.parent).copied().unwrap_or(parent);
             object.children.iter_mut().for_each(|child| *child = copies[child]);

@@ -1,6 +1,6 @@
 //! How far the data of an axes reaches.
 
-use super::{Graphics, Handle, Kind, Object};
+use super::{Graphics, Handle, Kind, Object, Property};
 
 /// The bounds of the finite numbers seen, with what a logarithmic axis needs to know.
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +49,17 @@ impl Extent {
 
 impl Graphics {
     fn visible_plots(&self, axes: Handle) -> impl Iterator<Item = &Object> {
-        self[axes].children.iter().map(|&child| &self[child]).filter(|plot| plot.is_on("visible"))
+        self[axes]
+            .children
+            .iter()
+            .map(|&child| &self[child])
+            .filter(|plot| plot.is_on(Property::Visible))
     }
 
     /// The reach along one dimension of the plots in an axes, and in those that share its limits.
     pub fn extent(&self, axes: Handle, dim: usize) -> Extent {
         let mut extent = Extent::default();
-        for axes in self.linked(axes, super::AXES[dim].limits).chain([axes]) {
+        for axes in self.linked(axes, super::AXES[dim].limits.name()).chain([axes]) {
             self.visible_plots(axes).for_each(|plot| plot.extend(&mut extent, dim));
         }
         extent
@@ -64,7 +68,9 @@ impl Graphics {
     /// The reach of the numbers that the colormap is spread over.
     pub(super) fn color_extent(&self, axes: Handle) -> Extent {
         let mut extent = Extent::default();
-        for plot in self.visible_plots(axes).filter(|plot| plot.word("cdatamapping") != "direct") {
+        for plot in
+            self.visible_plots(axes).filter(|plot| plot.word(Property::CDataMapping) != "direct")
+        {
             extent.include(plot.color_indices().values.iter().copied());
         }
         extent
@@ -102,15 +108,15 @@ impl Object {
             }
             Kind::Image if dim < 2 => extent.include(self.image_edges(dim)),
             Kind::Rectangle if dim < 2 => {
-                let position: [f64; 4] = self.array("position");
+                let position: [f64; 4] = self.array(Property::Position);
                 extent.include([position[dim], position[dim] + position[dim + 2]]);
             }
-            Kind::ConstantLine if self.word("interceptaxis") == super::AXES[dim].letter => {
-                extent.include([self.number("value")]);
+            Kind::ConstantLine if self.word(Property::InterceptAxis) == super::AXES[dim].letter => {
+                extent.include([self.number(Property::Value)]);
             }
-            Kind::Contour if dim == 2 && self.word("zlevelmode") != "auto" => {}
+            Kind::Contour if dim == 2 && self.word(Property::ZLevelMode) != "auto" => {}
             Kind::Stem if dim == self.stem_dim() => {
-                extent.include(data.iter().copied().chain([self.number("basevalue")]))
+                extent.include(data.iter().copied().chain([self.number(Property::BaseValue)]))
             }
             _ => extent.include(data.iter().copied()),
         }

@@ -1,6 +1,6 @@
 //! Which plots a legend lists, and the objects through which a script restyles its entries.
 
-use super::{Graphics, Handle, Kind, Object};
+use super::{Graphics, Handle, Kind, Object, Property};
 
 impl Graphics {
     /// The plots that a legend lists, with their labels.
@@ -8,7 +8,7 @@ impl Graphics {
         let entries = self
             .legend_plots(legend)
             .into_iter()
-            .map(|plot| (plot, self[plot].word("displayname").into()));
+            .map(|plot| (plot, self[plot].word(Property::DisplayName).into()));
         entries.filter(|entry: &(_, String)| !entry.1.is_empty()).collect()
     }
 
@@ -16,12 +16,12 @@ impl Graphics {
     pub(super) fn legend_plots(&self, legend: Handle) -> Vec<Handle> {
         let axes = self[legend].parent;
         let mut plots: Vec<Handle> = self.linked(legend, "entries").collect();
-        if self[legend].is_on("autoupdate") {
+        if self[legend].is_on(Property::AutoUpdate) {
             let later = self
                 .legend_candidates(axes)
                 .into_iter()
-                .filter(|plot| *plot < Handle(self[legend].number("newest") as i64));
-            plots.extend(later.filter(|&plot| !self[plot].word("displayname").is_empty()));
+                .filter(|plot| *plot < Handle(self[legend].number(Property::Newest) as i64));
+            plots.extend(later.filter(|&plot| !self[plot].word(Property::DisplayName).is_empty()));
         }
         plots.retain(|&plot| !self.shuns_legends(plot));
         plots
@@ -31,14 +31,14 @@ impl Graphics {
         let entry = self[plot]
             .part("annotation")
             .and_then(|annotation| self[annotation].part("legendinformation"));
-        entry.is_some_and(|entry| self[entry].word("icondisplaystyle") == "off")
+        entry.is_some_and(|entry| self[entry].word(Property::IconDisplayStyle) == "off")
     }
 
     /// Has a legend list these plots, and any named ones that are made from now on.
     pub fn set_legend_entries(&mut self, legend: Handle, plots: Vec<Handle>) {
         self.clear(legend);
         let newest = self.last_id as f64;
-        self.edit(legend).link("entries", plots).put("newest", newest);
+        self.edit(legend).link("entries", plots).put(Property::Newest, newest);
     }
 
     /// The plots of an axes and its twin that a legend can stand for, the oldest first.
@@ -48,7 +48,7 @@ impl Graphics {
             .chain([axes])
             .flat_map(|axes| self[axes].children.iter().copied());
         let is_listed =
-            |plot: &Object| plot.kind.has_legend_key() && plot.is_on("handlevisibility");
+            |plot: &Object| plot.kind.has_legend_key() && plot.is_on(Property::HandleVisibility);
         let mut plots: Vec<Handle> =
             all.filter(|&plot| is_listed(&self[plot]) && !self.shuns_legends(plot)).collect();
         plots.sort_by(|a, b| b.cmp(a));
@@ -60,11 +60,11 @@ impl Graphics {
     pub fn add_legend_samples(&mut self, legend: Handle) -> Vec<Handle> {
         self.clear(legend);
         for (plot, _) in self.legend_entries(legend) {
-            let has_faces = self[plot].kind.spec("facecolor").is_some();
+            let has_faces = self[plot].kind.spec(Property::FaceColor).is_some();
             for kind in [Kind::Text, if has_faces { Kind::Patch } else { Kind::Line }] {
                 let sample = self.add(kind, legend);
                 self.quietly(sample).props.clear();
-                self.quietly(sample).put("handlevisibility", "off").link("entries", [plot]);
+                self.quietly(sample).put(Property::HandleVisibility, "off").link("entries", [plot]);
             }
         }
         self[legend].children.clone()
@@ -87,13 +87,13 @@ impl Graphics {
         {
             match self[sample].kind {
                 Kind::Text => text = Some(&self[sample]),
-                _ if !self[sample].is_on("visible") => {
-                    ["linestyle", "marker", "facecolor"]
+                _ if !self[sample].is_on(Property::Visible) => {
+                    [Property::LineStyle, Property::Marker, Property::FaceColor]
                         .into_iter()
                         .for_each(|name| _ = look.put(name, "none"));
                 }
                 _ => look
-                    .put("sizedforlegend", self[sample].is_set("markersize"))
+                    .put(Property::SizedForLegend, self[sample].is_set(Property::MarkerSize))
                     .props
                     .extend(self[sample].props.clone()),
             }

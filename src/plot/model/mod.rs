@@ -5,6 +5,7 @@ mod axis_names;
 mod copy;
 mod extent;
 mod legend;
+mod names;
 mod property;
 mod ruler;
 mod schema;
@@ -19,6 +20,7 @@ use rustc_hash::FxHashMap;
 pub use super::grid::{Grid, Samples};
 pub use axis_names::{AXES, AxisNames};
 pub use extent::Extent;
+pub use names::Property;
 pub use property::Prop;
 pub use ruler::Ruler;
 pub use schema::Kind;
@@ -31,9 +33,6 @@ use property::Initial;
 /// The screen that figure positions refer to, in pixels.
 pub const SCREEN: [f64; 2] = [1920.0, 1080.0];
 pub const PIXELS_PER_INCH: f64 = 96.0;
-
-/// The property that holds what `setappdata` stores. It lasts as long as its object.
-pub const APP_DATA: &str = "appdata";
 
 /// Names an object. The root is 0, a figure is its number, and the rest are negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -53,7 +52,7 @@ impl Handle {
     }
 }
 
-/// The name of a property or a role. It is owned only if it came from a snapshot.
+/// The name of a role. It is owned only if it came from a snapshot.
 type Key = Cow<'static, str>;
 
 #[derive(Clone, Debug)]
@@ -68,9 +67,9 @@ pub struct Object {
     /// limits.
     links: Vec<(Key, Handle)>,
     /// Only what has been set. The rest has its initial value, or is automatic.
-    props: FxHashMap<Key, Prop>,
+    props: FxHashMap<Property, Prop>,
     /// What `set (0, "defaultaxesfontsize", 12)` leaves for the objects made below this one.
-    defaults: Vec<(Kind, &'static str, Prop)>,
+    defaults: Vec<(Kind, Property, Prop)>,
     /// For a figure: whether it differs from what was last shown.
     changed: bool,
 }
@@ -81,49 +80,49 @@ impl Object {
         Self { kind, parent, children, parts, links, props, defaults, changed: true }
     }
 
-    pub fn is_set(&self, name: &str) -> bool {
-        self.props.contains_key(name)
+    pub fn is_set(&self, name: Property) -> bool {
+        self.props.contains_key(&name)
     }
 
     /// A value that has been set.
-    pub fn stored(&self, name: &str) -> Option<&Prop> {
-        self.props.get(name)
+    pub fn stored(&self, name: Property) -> Option<&Prop> {
+        self.props.get(&name)
     }
 
     /// Stores a value that is known to suit the property.
-    pub fn put(&mut self, name: &'static str, value: impl Into<Prop>) -> &mut Self {
-        self.props.insert(name.into(), value.into());
+    pub fn put(&mut self, name: Property, value: impl Into<Prop>) -> &mut Self {
+        self.props.insert(name, value.into());
         self
     }
 
     /// Returns a property to its initial or automatic value.
-    pub fn unset(&mut self, name: &str) -> Option<Prop> {
-        self.props.remove(name)
+    pub fn unset(&mut self, name: Property) -> Option<Prop> {
+        self.props.remove(&name)
     }
 
-    fn initial(&self, name: &str) -> Option<Initial> {
+    fn initial(&self, name: Property) -> Option<Initial> {
         self.kind.spec(name).map(|spec| spec.initial)
     }
 
     /// A property's text, or nothing if it holds something else.
-    pub fn word(&self, name: &str) -> &str {
-        match (self.props.get(name), self.initial(name)) {
+    pub fn word(&self, name: Property) -> &str {
+        match (self.props.get(&name), self.initial(name)) {
             (Some(Prop::Text(text)), _) => text,
             (None, Some(Initial::Text(text))) => text,
             _ => "",
         }
     }
 
-    pub fn is_on(&self, name: &str) -> bool {
+    pub fn is_on(&self, name: Property) -> bool {
         self.word(name) == "on"
     }
 
-    pub fn lines(&self, name: &str) -> Vec<String> {
-        self.props.get(name).map(Prop::to_lines).unwrap_or_default()
+    pub fn lines(&self, name: Property) -> Vec<String> {
+        self.props.get(&name).map(Prop::to_lines).unwrap_or_default()
     }
 
-    pub fn numbers(&self, name: &str) -> &[f64] {
-        match (self.props.get(name), self.initial(name)) {
+    pub fn numbers(&self, name: Property) -> &[f64] {
+        match (self.props.get(&name), self.initial(name)) {
             (Some(Prop::Numbers(grid)), _) => &grid.values,
             (None, Some(Initial::Numbers(values))) => values,
             _ => &[],
@@ -131,24 +130,24 @@ impl Object {
     }
 
     /// The first `N` numbers of a property, with zeros for any that it lacks.
-    pub fn array<const N: usize>(&self, name: &str) -> [f64; N] {
+    pub fn array<const N: usize>(&self, name: Property) -> [f64; N] {
         let values = self.numbers(name);
         std::array::from_fn(|k| values.get(k).copied().unwrap_or(0.0))
     }
 
-    pub fn number(&self, name: &str) -> f64 {
+    pub fn number(&self, name: Property) -> f64 {
         self.array::<1>(name)[0]
     }
 
-    pub fn grid(&self, name: &str) -> Grid {
-        match self.props.get(name) {
+    pub fn grid(&self, name: Property) -> Grid {
+        match self.props.get(&name) {
             Some(Prop::Numbers(grid)) => grid.clone(),
             _ => Grid::row(self.numbers(name).to_vec()),
         }
     }
 
     /// A colour property, unless it holds a word such as `none` or `flat`.
-    pub fn color(&self, name: &str) -> Option<Color> {
+    pub fn color(&self, name: Property) -> Option<Color> {
         match *self.numbers(name) {
             [red, green, blue] => Some(Color::from([red, green, blue])),
             [red, green, blue, opacity] => Some(Color::from([red, green, blue]).faded(opacity)),
@@ -175,17 +174,17 @@ impl Object {
     }
 
     /// `position` as a share of `whole`, whatever the object's units.
-    pub fn position_within(&self, name: &str, whole: [f64; 2]) -> [f64; 4] {
+    pub fn position_within(&self, name: Property, whole: [f64; 2]) -> [f64; 4] {
         let position: [f64; 4] = self.array(name);
         let scale = |k: usize| {
-            pixels_per_unit(self.word("units")).map_or(1.0, |pixels| pixels / whole[k % 2])
+            pixels_per_unit(self.word(Property::Units)).map_or(1.0, |pixels| pixels / whole[k % 2])
         };
         std::array::from_fn(|k| position[k] * scale(k))
     }
 
     /// A figure's width and height in pixels.
     pub fn size(&self) -> [f64; 2] {
-        let [_, _, width, height] = self.position_within("position", SCREEN);
+        let [_, _, width, height] = self.position_within(Property::Position, SCREEN);
         [width * SCREEN[0], height * SCREEN[1]].map(|pixels| pixels.round().clamp(40.0, 8000.0))
     }
 }
@@ -303,7 +302,7 @@ impl Graphics {
         let inherited: Vec<_> = inherited.filter(|default| default.0 == kind).cloned().collect();
         let object = self.edit(handle);
         for (_, name, value) in inherited {
-            object.props.entry(name.into()).or_insert(value);
+            object.props.entry(name).or_insert(value);
         }
     }
 
@@ -351,7 +350,7 @@ impl Graphics {
     /// Deletes what a figure or an axes holds. An axes keeps its labels.
     pub fn clear(&mut self, handle: Handle) {
         let object = self.edit(handle);
-        object.unset("colororderindex");
+        object.unset(Property::ColorOrderIndex);
         let mut below = std::mem::take(&mut object.children);
         if object.kind == Kind::Figure {
             below.extend(object.parts.drain(..).map(|part| part.1));
@@ -360,10 +359,10 @@ impl Graphics {
     }
 
     /// Empties an object and returns it to its initial state, but for the properties in `keep`.
-    pub fn reset(&mut self, handle: Handle, keep: &[&str]) {
+    pub fn reset(&mut self, handle: Handle, keep: &[Property]) {
         self.clear(handle);
         let object = self.edit(handle);
-        object.props.retain(|name, _| keep.contains(&&**name) || name == APP_DATA);
+        object.props.retain(|name, _| keep.contains(name) || *name == Property::AppData);
         std::mem::take(&mut object.parts).into_iter().for_each(|part| self.discard(part.1));
         self.apply_defaults(handle);
     }
@@ -411,22 +410,22 @@ impl Graphics {
     }
 
     pub fn color_order(&self, axes: Handle) -> Vec<Rgb> {
-        let colors = self[axes].grid("colororder").to_colors();
+        let colors = self[axes].grid(Property::ColorOrder).to_colors();
         if colors.is_empty() { COLOR_ORDER.to_vec() } else { colors }
     }
 
     /// Takes the next colour of an axes' order.
     pub fn next_color(&mut self, axes: Handle) -> Rgb {
         let colors = self.color_order(axes);
-        let index =
-            (self[axes].number("colororderindex") as usize).saturating_sub(1) % colors.len();
-        self.quietly(axes).put("colororderindex", ((index + 1) % colors.len() + 1) as f64);
+        let index = (self[axes].number(Property::ColorOrderIndex) as usize).saturating_sub(1)
+            % colors.len();
+        self.quietly(axes).put(Property::ColorOrderIndex, ((index + 1) % colors.len() + 1) as f64);
         colors[index]
     }
 
     /// The colormap of an axes or a figure.
     pub fn colormap(&self, handle: Handle) -> Vec<Rgb> {
-        let mut maps = self.lineage(handle).map(|at| self[at].grid("colormap").to_colors());
+        let mut maps = self.lineage(handle).map(|at| self[at].grid(Property::Colormap).to_colors());
         maps.find(|map| !map.is_empty()).unwrap_or_else(super::colormap::default_colors)
     }
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
+use super::Property;
 use super::ticks::short_number;
 use crate::error::{Result, bail};
 use crate::plot::color;
@@ -98,7 +99,7 @@ pub enum Initial {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Spec {
-    pub name: &'static str,
+    pub name: Property,
     pub kind: Type,
     pub initial: Initial,
 }
@@ -122,7 +123,7 @@ impl Spec {
                 Prop::from(grid.values[0] != 0.0)
             }
             (Type::Switch, Prop::Text(text)) => choose(&["on", "off"], &text)?,
-            (Type::Choice(words), Prop::Text(text)) if name == "location" => {
+            (Type::Choice(words), Prop::Text(text)) if name == Property::Location => {
                 choose(words, &spelled_out(&text))?
             }
             (Type::Choice(words), Prop::Text(text)) => choose(words, &text)?,

@@ -1,6 +1,6 @@
 //! The limits and ticks of one axis, automatic or set.
 
-use super::{AXES, Extent, Graphics, Handle, Object, ticks};
+use super::{AXES, Extent, Graphics, Handle, Object, Property, ticks};
 
 #[derive(Clone, Debug)]
 pub struct Ruler {
@@ -28,7 +28,7 @@ impl Ruler {
     }
 
     /// Takes the ticks, labels and direction that an object's properties give.
-    fn configured(mut self, object: &Object, [ticks, labels, direction]: [&str; 3]) -> Self {
+    fn configured(mut self, object: &Object, [ticks, labels, direction]: [Property; 3]) -> Self {
         if object.is_set(ticks) {
             self.ticks = object.numbers(ticks).to_vec();
         }
@@ -180,12 +180,12 @@ fn completed(given: [f64; 2], is_log: bool, automatic: impl Fn() -> [f64; 2]) ->
 impl Object {
     /// Whether an axes is seen from straight above.
     pub fn is_flat(&self) -> bool {
-        self.array("view") == [0.0, 90.0]
+        self.array(Property::View) == [0.0, 90.0]
     }
 
     /// About where an axes that is laid out automatically lies, as a share of its figure.
     pub(super) fn nominal_position(&self) -> [f64; 4] {
-        let [left, bottom, width, height] = self.array("outerposition");
+        let [left, bottom, width, height] = self.array(Property::OuterPosition);
         [left + 0.13 * width, bottom + 0.11 * height, 0.775 * width, 0.815 * height]
     }
 }
@@ -194,8 +194,8 @@ impl Graphics {
     /// The `position` of an axes as a share of its figure.
     pub fn axes_position(&self, axes: Handle) -> [f64; 4] {
         let object = &self[axes];
-        match object.is_set("position") {
-            true => object.position_within("position", self[object.parent].size()),
+        match object.is_set(Property::Position) {
+            true => object.position_within(Property::Position, self[object.parent].size()),
             false => object.nominal_position(),
         }
     }
@@ -223,16 +223,20 @@ impl Graphics {
     /// After `axis equal`, the narrower range widens so that the plot still fills its space.
     fn fills_at_equal_scale(&self, axes: Handle) -> bool {
         let object = &self[axes];
-        let is_linear = object.word("xscale") == "linear" && object.word("yscale") == "linear";
-        object.is_on("fillequal") && object.is_flat() && is_linear
+        let is_linear =
+            object.word(Property::XScale) == "linear" && object.word(Property::YScale) == "linear";
+        object.is_on(Property::FillEqual) && object.is_flat() && is_linear
     }
 
     fn own_limits(&self, axes: Handle, dim: usize) -> [f64; 2] {
         let object = &self[axes];
         let names = &AXES[dim];
         let is_log = object.word(names.scale) == "log";
-        let method =
-            if object.is_on("fillequal") { "tight" } else { object.word(names.limit_method) };
+        let method = if object.is_on(Property::FillEqual) {
+            "tight"
+        } else {
+            object.word(names.limit_method)
+        };
         if object.is_set(names.limits) {
             let method = if is_log { method } else { "tight" };
             completed(object.array(names.limits), is_log, || {
@@ -251,7 +255,7 @@ impl Graphics {
     }
 
     pub fn color_limits(&self, axes: Handle) -> [f64; 2] {
-        let is_log = self[axes].word("colorscale") == "log";
+        let is_log = self[axes].word(Property::ColorScale) == "log";
         let automatic = || match self.color_extent(axes) {
             extent if is_log => automatic_limits(extent, true, "tight"),
             extent => match extent.range() {
@@ -259,8 +263,8 @@ impl Graphics {
                 range => range.unwrap_or([0.0, 1.0]),
             },
         };
-        if self[axes].is_set("clim") {
-            completed(self[axes].array("clim"), is_log, automatic)
+        if self[axes].is_set(Property::CLim) {
+            completed(self[axes].array(Property::CLim), is_log, automatic)
         } else {
             automatic()
         }
@@ -268,19 +272,19 @@ impl Graphics {
 
     /// The scale over which the colormap of an axes is spread.
     pub fn color_scale(&self, axes: Handle) -> Ruler {
-        Ruler::new(self.color_limits(axes), self[axes].word("colorscale") == "log")
+        Ruler::new(self.color_limits(axes), self[axes].word(Property::ColorScale) == "log")
     }
 
     pub fn color_ruler(&self, colorbar: Handle) -> Ruler {
         let object = &self[colorbar];
         let mut ruler = self.color_scale(object.parent);
-        if object.is_set("limits") {
+        if object.is_set(Property::Limits) {
             ruler = Ruler::new(
-                completed(object.array("limits"), ruler.is_log, || ruler.limits),
+                completed(object.array(Property::Limits), ruler.is_log, || ruler.limits),
                 ruler.is_log,
             );
         }
-        ruler.configured(object, ["ticks", "ticklabels", "direction"])
+        ruler.configured(object, [Property::Ticks, Property::TickLabels, Property::Direction])
     }
 
     /// The scale from the middle of a polar plot to its rim.
@@ -294,11 +298,12 @@ impl Graphics {
                 radii
                     .include(plot.points().chain(tips).map(|[x, y, _]| x.hypot(y) * (1.0 - 1e-12)));
             }
-            radii.include(object.numbers("rtick").iter().copied());
+            radii.include(object.numbers(Property::RTick).iter().copied());
             if radii.max > 0.0 { ticks::round_outward([0.0, radii.max]) } else { [0.0, 1.0] }
         };
-        let rim = object.array::<2>("rlim")[1];
+        let rim = object.array::<2>(Property::RLim)[1];
         let limits = if rim > 0.0 && rim.is_finite() { [0.0, rim] } else { automatic() };
-        Ruler::new(limits, false).configured(object, ["rtick", "rticklabel", "rdir"])
+        Ruler::new(limits, false)
+            .configured(object, [Property::RTick, Property::RTickLabel, Property::RDir])
     }
 }

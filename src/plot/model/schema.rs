@@ -1,5 +1,6 @@
 //! The kinds of graphics object, and the properties of each.
 
+use super::Property;
 use super::property::{Initial, Spec, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,18 +154,20 @@ impl Kind {
     }
 
     /// Whether every kind has this property.
-    pub(super) fn is_common(name: &str) -> bool {
+    pub(super) fn is_common(name: Property) -> bool {
         COMMON.iter().any(|spec| spec.name == name)
     }
 
-    pub(super) fn spec(self, name: &str) -> Option<&'static Spec> {
+    pub(super) fn spec(self, name: Property) -> Option<&'static Spec> {
         self.specs().find(|spec| spec.name == name)
     }
 
     /// Every property that a script may name.
     pub(super) fn all_specs(self) -> impl Iterator<Item = Spec> {
-        let listed =
-            |names: &'static str, kind| names.split_whitespace().map(move |name| empty(name, kind));
+        let listed = |names: &'static str, kind| {
+            let property = |name| Property::named(name).unwrap_or(Property::Unread(name));
+            names.split_whitespace().map(move |name| empty(property(name), kind))
+        };
         let without_effect =
             if matches!(self, Self::Figure | Self::Waitbar) { WINDOW_DRESSING } else { "" };
         let kept = listed(INTERACTION, Type::Any).chain(listed(without_effect, Type::Any));
@@ -172,36 +175,36 @@ impl Kind {
     }
 }
 
-const fn word(name: &'static str, kind: Type, initial: &'static str) -> Spec {
+const fn word(name: Property, kind: Type, initial: &'static str) -> Spec {
     Spec { name, kind, initial: Initial::Text(initial) }
 }
 
-const fn numbers(name: &'static str, kind: Type, initial: &'static [f64]) -> Spec {
+const fn numbers(name: Property, kind: Type, initial: &'static [f64]) -> Spec {
     Spec { name, kind, initial: Initial::Numbers(initial) }
 }
 
-const fn empty(name: &'static str, kind: Type) -> Spec {
+const fn empty(name: Property, kind: Type) -> Spec {
     numbers(name, kind, &[])
 }
 
-const fn automatic(name: &'static str, kind: Type) -> Spec {
+const fn automatic(name: Property, kind: Type) -> Spec {
     Spec { name, kind, initial: Initial::Automatic }
 }
 
 /// One of some words, at first the first.
-const fn choice(name: &'static str, words: &'static [&'static str]) -> Spec {
+const fn choice(name: Property, words: &'static [&'static str]) -> Spec {
     word(name, Type::Choice(words), words[0])
 }
 
-const fn on(name: &'static str) -> Spec {
+const fn on(name: Property) -> Spec {
     word(name, Type::Switch, "on")
 }
 
-const fn off(name: &'static str) -> Spec {
+const fn off(name: Property) -> Spec {
     word(name, Type::Switch, "off")
 }
 
-const fn size(name: &'static str, initial: &'static [f64]) -> Spec {
+const fn size(name: Property, initial: &'static [f64]) -> Spec {
     numbers(name, Type::Size, initial)
 }
 
@@ -229,297 +232,302 @@ const LEGEND_LOCATIONS: &[&str] = &[
 ];
 
 const COMMON: &[Spec] = &[
-    empty("type", Type::ReadOnly),
-    empty("parent", Type::Row),
-    empty("children", Type::Row),
-    word("tag", Type::Text, ""),
-    word("displayname", Type::Text, ""),
-    empty("userdata", Type::Any),
-    on("visible"),
-    on("clipping"),
-    choice("handlevisibility", &["on", "off", "callback"]),
+    empty(Property::Type, Type::ReadOnly),
+    empty(Property::Parent, Type::Row),
+    empty(Property::Children, Type::Row),
+    word(Property::Tag, Type::Text, ""),
+    word(Property::DisplayName, Type::Text, ""),
+    empty(Property::UserData, Type::Any),
+    on(Property::Visible),
+    on(Property::Clipping),
+    choice(Property::HandleVisibility, &["on", "off", "callback"]),
 ];
 
-const KEYED: &[Spec] = &[empty("annotation", Type::ReadOnly)];
-const ANNOTATION: &[Spec] = &[empty("legendinformation", Type::ReadOnly)];
-const LEGEND_ENTRY: &[Spec] = &[choice("icondisplaystyle", &["on", "off", "children"])];
+const KEYED: &[Spec] = &[empty(Property::Annotation, Type::ReadOnly)];
+const ANNOTATION: &[Spec] = &[empty(Property::LegendInformation, Type::ReadOnly)];
+const LEGEND_ENTRY: &[Spec] = &[choice(Property::IconDisplayStyle, &["on", "off", "children"])];
 
 const ROOT: &[Spec] = &[
-    empty("currentfigure", Type::Row),
-    numbers("screensize", Type::ReadOnly, &[1.0, 1.0, super::SCREEN[0], super::SCREEN[1]]),
-    numbers("monitorpositions", Type::ReadOnly, &[1.0, 1.0, super::SCREEN[0], super::SCREEN[1]]),
-    numbers("screenpixelsperinch", Type::ReadOnly, &[super::PIXELS_PER_INCH]),
-    choice("units", &["pixels"]),
+    empty(Property::CurrentFigure, Type::Row),
+    numbers(Property::ScreenSize, Type::ReadOnly, &[1.0, 1.0, super::SCREEN[0], super::SCREEN[1]]),
+    numbers(
+        Property::MonitorPositions,
+        Type::ReadOnly,
+        &[1.0, 1.0, super::SCREEN[0], super::SCREEN[1]],
+    ),
+    numbers(Property::ScreenPixelsPerInch, Type::ReadOnly, &[super::PIXELS_PER_INCH]),
+    choice(Property::Units, &["pixels"]),
 ];
 
 const FIGURE: &[Spec] = &[
-    word("name", Type::Text, ""),
-    on("numbertitle"),
-    empty("number", Type::ReadOnly),
-    empty("currentaxes", Type::Row),
-    numbers("color", PAINT, WHITE),
-    empty("colormap", Type::Colors),
-    numbers("position", Type::Finite(4), &[300.0, 200.0, 560.0, 420.0]),
-    word("units", UNITS, "pixels"),
-    automatic("paperposition", Type::Finite(4)),
-    word("paperunits", UNITS, "inches"),
-    choice("nextplot", &["add", "new", "replace", "replacechildren"]),
+    word(Property::Name, Type::Text, ""),
+    on(Property::NumberTitle),
+    empty(Property::Number, Type::ReadOnly),
+    empty(Property::CurrentAxes, Type::Row),
+    numbers(Property::Color, PAINT, WHITE),
+    empty(Property::Colormap, Type::Colors),
+    numbers(Property::Position, Type::Finite(4), &[300.0, 200.0, 560.0, 420.0]),
+    word(Property::Units, UNITS, "pixels"),
+    automatic(Property::PaperPosition, Type::Finite(4)),
+    word(Property::PaperUnits, UNITS, "inches"),
+    choice(Property::NextPlot, &["add", "new", "replace", "replacechildren"]),
 ];
 
 const AXES: &[Spec] = &[
-    numbers("position", Type::Finite(4), &[0.13, 0.11, 0.775, 0.815]),
-    numbers("outerposition", Type::Finite(4), &[0.0, 0.0, 1.0, 1.0]),
-    numbers("tightinset", Type::ReadOnly, &[0.08, 0.09, 0.02, 0.06]),
-    word("units", UNITS, "normalized"),
-    numbers("color", PAINT, WHITE),
-    off("box"),
-    choice("layer", &["bottom", "top"]),
-    choice("nextplot", &["replace", "add", "replacechildren", "replaceall", "new"]),
-    numbers("view", Type::Finite(2), &[0.0, 90.0]),
-    automatic("clim", Type::Limits),
-    automatic("dataaspectratio", Type::Finite(3)),
-    automatic("plotboxaspectratio", Type::Finite(3)),
-    empty("colormap", Type::Colors),
-    choice("colorscale", &["linear", "log"]),
-    empty("colororder", Type::Colors),
-    size("colororderindex", &[1.0]),
-    size("linewidth", &[0.5]),
-    choice("tickdir", TICK_DIRECTIONS),
-    numbers("ticklength", Type::Finite(2), &[0.01, 0.025]),
-    choice("ticklabelinterpreter", INTERPRETERS),
-    numbers("gridcolor", PAINT, INK),
-    size("gridalpha", &[0.15]),
-    choice("gridlinestyle", LINE_STYLES),
-    numbers("minorgridcolor", PAINT, INK),
-    size("minorgridalpha", &[0.25]),
-    word("minorgridlinestyle", Type::Choice(LINE_STYLES), ":"),
-    size("labelfontsizemultiplier", &[1.1]),
-    size("titlefontsizemultiplier", &[1.1]),
-    choice("titlefontweight", &["bold", "normal"]),
-    choice("xaxislocation", &["bottom", "top", "origin"]),
-    choice("yaxislocation", &["left", "right", "origin"]),
-    empty("title", Type::Lines),
-    empty("subtitle", Type::Lines),
-    empty("legend", Type::ReadOnly),
-    automatic("rtick", Type::Row),
-    automatic("rlim", Type::Limits),
-    empty("thetatick", Type::Row),
-    choice("thetadir", &["counterclockwise", "clockwise"]),
-    choice("thetazerolocation", &["right", "top", "left", "bottom"]),
+    numbers(Property::Position, Type::Finite(4), &[0.13, 0.11, 0.775, 0.815]),
+    numbers(Property::OuterPosition, Type::Finite(4), &[0.0, 0.0, 1.0, 1.0]),
+    numbers(Property::TightInset, Type::ReadOnly, &[0.08, 0.09, 0.02, 0.06]),
+    word(Property::Units, UNITS, "normalized"),
+    numbers(Property::Color, PAINT, WHITE),
+    off(Property::Box),
+    choice(Property::Layer, &["bottom", "top"]),
+    choice(Property::NextPlot, &["replace", "add", "replacechildren", "replaceall", "new"]),
+    numbers(Property::View, Type::Finite(2), &[0.0, 90.0]),
+    automatic(Property::CLim, Type::Limits),
+    automatic(Property::DataAspectRatio, Type::Finite(3)),
+    automatic(Property::PlotBoxAspectRatio, Type::Finite(3)),
+    empty(Property::Colormap, Type::Colors),
+    choice(Property::ColorScale, &["linear", "log"]),
+    empty(Property::ColorOrder, Type::Colors),
+    size(Property::ColorOrderIndex, &[1.0]),
+    size(Property::LineWidth, &[0.5]),
+    choice(Property::TickDir, TICK_DIRECTIONS),
+    numbers(Property::TickLength, Type::Finite(2), &[0.01, 0.025]),
+    choice(Property::TickLabelInterpreter, INTERPRETERS),
+    numbers(Property::GridColor, PAINT, INK),
+    size(Property::GridAlpha, &[0.15]),
+    choice(Property::GridLineStyle, LINE_STYLES),
+    numbers(Property::MinorGridColor, PAINT, INK),
+    size(Property::MinorGridAlpha, &[0.25]),
+    word(Property::MinorGridLineStyle, Type::Choice(LINE_STYLES), ":"),
+    size(Property::LabelFontSizeMultiplier, &[1.1]),
+    size(Property::TitleFontSizeMultiplier, &[1.1]),
+    choice(Property::TitleFontWeight, &["bold", "normal"]),
+    choice(Property::XAxisLocation, &["bottom", "top", "origin"]),
+    choice(Property::YAxisLocation, &["left", "right", "origin"]),
+    empty(Property::Title, Type::Lines),
+    empty(Property::Subtitle, Type::Lines),
+    empty(Property::Legend, Type::ReadOnly),
+    automatic(Property::RTick, Type::Row),
+    automatic(Property::RLim, Type::Limits),
+    empty(Property::ThetaTick, Type::Row),
+    choice(Property::ThetaDir, &["counterclockwise", "clockwise"]),
+    choice(Property::ThetaZeroLocation, &["right", "top", "left", "bottom"]),
 ];
 
 macro_rules! axis_properties {
-    ($axis:literal) => {
+    ($names:expr) => {
         &[
-            automatic(concat!($axis, "lim"), Type::Limits),
-            automatic(concat!($axis, "tick"), Type::Row),
-            automatic(concat!($axis, "ticklabel"), Type::Lines),
-            numbers(concat!($axis, "ticklabelrotation"), NUMBER, &[0.0]),
-            choice(concat!($axis, "limitmethod"), &["tickaligned", "tight", "padded"]),
-            choice(concat!($axis, "scale"), &["linear", "log"]),
-            choice(concat!($axis, "dir"), &["normal", "reverse"]),
-            numbers(concat!($axis, "color"), PAINT, INK),
-            off(concat!($axis, "grid")),
-            off(concat!($axis, "minorgrid")),
-            off(concat!($axis, "minortick")),
-            empty(concat!($axis, "label"), Type::Lines),
-            empty(concat!($axis, "axis"), Type::ReadOnly),
+            automatic($names.limits, Type::Limits),
+            automatic($names.ticks, Type::Row),
+            automatic($names.labels, Type::Lines),
+            numbers($names.rotation, NUMBER, &[0.0]),
+            choice($names.limit_method, &["tickaligned", "tight", "padded"]),
+            choice($names.scale, &["linear", "log"]),
+            choice($names.direction, &["normal", "reverse"]),
+            numbers($names.color, PAINT, INK),
+            off($names.grid),
+            off($names.minor_grid),
+            off($names.minor_ticks),
+            empty($names.label, Type::Lines),
+            empty($names.ruler, Type::ReadOnly),
         ]
     };
 }
 
-const X_AXIS: &[Spec] = axis_properties!("x");
-const Y_AXIS: &[Spec] = axis_properties!("y");
-const Z_AXIS: &[Spec] = axis_properties!("z");
+const X_AXIS: &[Spec] = axis_properties!(super::AXES[0]);
+const Y_AXIS: &[Spec] = axis_properties!(super::AXES[1]);
+const Z_AXIS: &[Spec] = axis_properties!(super::AXES[2]);
 
 /// What one axis may set for itself in place of the property of its axes.
 const RULER: &[Spec] = &[
-    size("fontsize", &[10.0]),
-    choice("fontweight", FONT_WEIGHTS),
-    size("linewidth", &[0.5]),
-    choice("tickdir", TICK_DIRECTIONS),
-    numbers("ticklength", Type::Finite(2), &[0.01, 0.025]),
-    choice("ticklabelinterpreter", INTERPRETERS),
+    size(Property::FontSize, &[10.0]),
+    choice(Property::FontWeight, FONT_WEIGHTS),
+    size(Property::LineWidth, &[0.5]),
+    choice(Property::TickDir, TICK_DIRECTIONS),
+    numbers(Property::TickLength, Type::Finite(2), &[0.01, 0.025]),
+    choice(Property::TickLabelInterpreter, INTERPRETERS),
 ];
 
 const FONT: &[Spec] = &[
-    size("fontsize", &[10.0]),
-    choice("fontweight", FONT_WEIGHTS),
-    choice("fontangle", &["normal", "italic", "oblique"]),
-    choice("interpreter", INTERPRETERS),
+    size(Property::FontSize, &[10.0]),
+    choice(Property::FontWeight, FONT_WEIGHTS),
+    choice(Property::FontAngle, &["normal", "italic", "oblique"]),
+    choice(Property::Interpreter, INTERPRETERS),
 ];
 
-const STROKE: &[Spec] = &[choice("linestyle", LINE_STYLES), size("linewidth", &[0.5])];
+const STROKE: &[Spec] =
+    &[choice(Property::LineStyle, LINE_STYLES), size(Property::LineWidth, &[0.5])];
 
 const MARKER: &[Spec] = &[
-    word("marker", MARKERS, "none"),
-    size("markersize", &[6.0]),
-    word("markeredgecolor", DATA_PAINT, "auto"),
-    word("markerfacecolor", DATA_PAINT, "none"),
+    word(Property::Marker, MARKERS, "none"),
+    size(Property::MarkerSize, &[6.0]),
+    word(Property::MarkerEdgeColor, DATA_PAINT, "auto"),
+    word(Property::MarkerFaceColor, DATA_PAINT, "none"),
 ];
 
 const FACE: &[Spec] = &[
-    word("facecolor", DATA_PAINT, "flat"),
-    numbers("edgecolor", DATA_PAINT, BLACK),
-    size("facealpha", &[1.0]),
-    size("edgealpha", &[1.0]),
+    word(Property::FaceColor, DATA_PAINT, "flat"),
+    numbers(Property::EdgeColor, DATA_PAINT, BLACK),
+    size(Property::FaceAlpha, &[1.0]),
+    size(Property::EdgeAlpha, &[1.0]),
 ];
 
 const SERIES: &[Spec] = &[
-    empty("xdata", Type::Row),
-    empty("ydata", Type::Row),
-    empty("zdata", Type::Row),
-    numbers("color", PAINT, BLACK),
+    empty(Property::XData, Type::Row),
+    empty(Property::YData, Type::Row),
+    empty(Property::ZData, Type::Row),
+    numbers(Property::Color, PAINT, BLACK),
 ];
 
 const MESH: &[Spec] = &[
-    empty("xdata", Type::Matrix),
-    empty("ydata", Type::Matrix),
-    empty("zdata", Type::Matrix),
-    empty("cdata", Type::Matrix),
-    choice("cdatamapping", &["scaled", "direct"]),
+    empty(Property::XData, Type::Matrix),
+    empty(Property::YData, Type::Matrix),
+    empty(Property::ZData, Type::Matrix),
+    empty(Property::CData, Type::Matrix),
+    choice(Property::CDataMapping, &["scaled", "direct"]),
 ];
 
 const LINE: &[Spec] =
-    &[automatic("markerindices", Type::Row), empty("maximumnumpoints", Type::Row)];
+    &[automatic(Property::MarkerIndices, Type::Row), empty(Property::MaximumNumPoints, Type::Row)];
 
 const TEXT: &[Spec] = &[
-    word("string", Type::Lines, ""),
-    numbers("position", Type::Point, &[0.0; 3]),
-    choice("units", &["data", "normalized", "pixels", "inches", "centimeters", "points"]),
-    numbers("color", PAINT, BLACK),
-    word("backgroundcolor", PAINT, "none"),
-    word("edgecolor", PAINT, "none"),
-    size("margin", &[3.0]),
-    empty("extent", Type::ReadOnly),
-    numbers("rotation", NUMBER, &[0.0]),
-    choice("horizontalalignment", &["left", "center", "right"]),
-    choice("verticalalignment", &["middle", "top", "cap", "baseline", "bottom"]),
-    off("clipping"),
+    word(Property::String, Type::Lines, ""),
+    numbers(Property::Position, Type::Point, &[0.0; 3]),
+    choice(Property::Units, &["data", "normalized", "pixels", "inches", "centimeters", "points"]),
+    numbers(Property::Color, PAINT, BLACK),
+    word(Property::BackgroundColor, PAINT, "none"),
+    word(Property::EdgeColor, PAINT, "none"),
+    size(Property::Margin, &[3.0]),
+    empty(Property::Extent, Type::ReadOnly),
+    numbers(Property::Rotation, NUMBER, &[0.0]),
+    choice(Property::HorizontalAlignment, &["left", "center", "right"]),
+    choice(Property::VerticalAlignment, &["middle", "top", "cap", "baseline", "bottom"]),
+    off(Property::Clipping),
 ];
 
 const PATCH: &[Spec] = &[
-    numbers("facecolor", DATA_PAINT, BLACK),
-    empty("faces", Type::Matrix),
-    empty("vertices", Type::Matrix),
-    empty("facevertexcdata", Type::Matrix),
+    numbers(Property::FaceColor, DATA_PAINT, BLACK),
+    empty(Property::Faces, Type::Matrix),
+    empty(Property::Vertices, Type::Matrix),
+    empty(Property::FaceVertexCData, Type::Matrix),
 ];
 
-const SURFACE: &[Spec] = &[choice("meshstyle", &["both", "row", "column"])];
+const SURFACE: &[Spec] = &[choice(Property::MeshStyle, &["both", "row", "column"])];
 
 const IMAGE: &[Spec] = &[
-    empty("cdata", Type::Matrix),
-    choice("cdatamapping", &["direct", "scaled"]),
-    numbers("alphadata", Type::Matrix, &[1.0]),
-    empty("xdata", Type::Row),
-    empty("ydata", Type::Row),
+    empty(Property::CData, Type::Matrix),
+    choice(Property::CDataMapping, &["direct", "scaled"]),
+    numbers(Property::AlphaData, Type::Matrix, &[1.0]),
+    empty(Property::XData, Type::Row),
+    empty(Property::YData, Type::Row),
 ];
 
 const RECTANGLE: &[Spec] = &[
-    numbers("position", Type::Finite(4), &[0.0, 0.0, 1.0, 1.0]),
-    numbers("curvature", Type::Row, &[0.0, 0.0]),
-    word("facecolor", PAINT, "none"),
+    numbers(Property::Position, Type::Finite(4), &[0.0, 0.0, 1.0, 1.0]),
+    numbers(Property::Curvature, Type::Row, &[0.0, 0.0]),
+    word(Property::FaceColor, PAINT, "none"),
 ];
 
 const SCATTER: &[Spec] = &[
-    word("marker", MARKERS, "o"),
-    word("markeredgecolor", DATA_PAINT, "flat"),
-    numbers("sizedata", Type::Row, &[36.0]),
-    empty("cdata", Type::Matrix),
-    size("markerfacealpha", &[1.0]),
-    size("markeredgealpha", &[1.0]),
+    word(Property::Marker, MARKERS, "o"),
+    word(Property::MarkerEdgeColor, DATA_PAINT, "flat"),
+    numbers(Property::SizeData, Type::Row, &[36.0]),
+    empty(Property::CData, Type::Matrix),
+    size(Property::MarkerFaceAlpha, &[1.0]),
+    size(Property::MarkerEdgeAlpha, &[1.0]),
 ];
 
-const BASE: &[Spec] = &[numbers("basevalue", NUMBER, &[0.0]), on("showbaseline")];
+const BASE: &[Spec] = &[numbers(Property::BaseValue, NUMBER, &[0.0]), on(Property::ShowBaseline)];
 
 const BAR: &[Spec] = &[
-    size("barwidth", &[0.8]),
-    off("horizontal"),
-    word("barlayout", Type::ReadOnly, "grouped"),
-    empty("cdata", Type::Matrix),
-    empty("xendpoints", Type::ReadOnly),
-    empty("yendpoints", Type::ReadOnly),
+    size(Property::BarWidth, &[0.8]),
+    off(Property::Horizontal),
+    word(Property::BarLayout, Type::ReadOnly, "grouped"),
+    empty(Property::CData, Type::Matrix),
+    empty(Property::XEndPoints, Type::ReadOnly),
+    empty(Property::YEndPoints, Type::ReadOnly),
 ];
 
 const HISTOGRAM: &[Spec] = &[
-    empty("data", Type::ReadOnly),
-    empty("binedges", Type::ReadOnly),
-    empty("bincounts", Type::ReadOnly),
-    empty("values", Type::ReadOnly),
-    empty("numbins", Type::ReadOnly),
-    empty("binwidth", Type::ReadOnly),
-    empty("binlimits", Type::ReadOnly),
+    empty(Property::Data, Type::ReadOnly),
+    empty(Property::BinEdges, Type::ReadOnly),
+    empty(Property::BinCounts, Type::ReadOnly),
+    empty(Property::Values, Type::ReadOnly),
+    empty(Property::NumBins, Type::ReadOnly),
+    empty(Property::BinWidth, Type::ReadOnly),
+    empty(Property::BinLimits, Type::ReadOnly),
     choice(
-        "normalization",
+        Property::Normalization,
         &["count", "probability", "percentage", "countdensity", "pdf", "cumcount", "cdf"],
     ),
-    choice("displaystyle", &["bar", "stairs"]),
-    choice("orientation", &["vertical", "horizontal"]),
-    size("facealpha", &[0.6]),
+    choice(Property::DisplayStyle, &["bar", "stairs"]),
+    choice(Property::Orientation, &["vertical", "horizontal"]),
+    size(Property::FaceAlpha, &[0.6]),
 ];
 
-const STEM: &[Spec] = &[word("marker", MARKERS, "o")];
+const STEM: &[Spec] = &[word(Property::Marker, MARKERS, "o")];
 
 const ERROR_BAR: &[Spec] = &[
-    empty("ldata", Type::Row),
-    empty("udata", Type::Row),
-    empty("xldata", Type::Row),
-    empty("xudata", Type::Row),
-    size("capsize", &[6.0]),
+    empty(Property::LData, Type::Row),
+    empty(Property::UData, Type::Row),
+    empty(Property::XLData, Type::Row),
+    empty(Property::XUData, Type::Row),
+    size(Property::CapSize, &[6.0]),
 ];
 
 const QUIVER: &[Spec] = &[
-    empty("udata", Type::Row),
-    empty("vdata", Type::Row),
-    empty("wdata", Type::Row),
-    on("autoscale"),
-    size("autoscalefactor", &[0.9]),
-    on("showarrowhead"),
-    size("maxheadsize", &[0.2]),
+    empty(Property::UData, Type::Row),
+    empty(Property::VData, Type::Row),
+    empty(Property::WData, Type::Row),
+    on(Property::AutoScale),
+    size(Property::AutoScaleFactor, &[0.9]),
+    on(Property::ShowArrowHead),
+    size(Property::MaxHeadSize, &[0.2]),
 ];
 
 const CONTOUR: &[Spec] = &[
-    empty("levellist", Type::Row),
-    empty("contourmatrix", Type::ReadOnly),
-    off("fill"),
-    word("linecolor", DATA_PAINT, "auto"),
-    off("showtext"),
-    empty("textlist", Type::Row),
-    choice("zlevelmode", &["none", "auto", "floor"]),
+    empty(Property::LevelList, Type::Row),
+    empty(Property::ContourMatrix, Type::ReadOnly),
+    off(Property::Fill),
+    word(Property::LineColor, DATA_PAINT, "auto"),
+    off(Property::ShowText),
+    empty(Property::TextList, Type::Row),
+    choice(Property::ZLevelMode, &["none", "auto", "floor"]),
 ];
 
 const CONSTANT_LINE: &[Spec] = &[
-    numbers("value", NUMBER, &[0.0]),
-    choice("interceptaxis", &["x", "y"]),
-    numbers("color", PAINT, INK),
-    size("alpha", &[0.7]),
-    word("label", Type::Lines, ""),
-    choice("labelhorizontalalignment", &["right", "center", "left"]),
-    choice("labelverticalalignment", &["top", "middle", "bottom"]),
-    choice("labelorientation", &["aligned", "horizontal"]),
+    numbers(Property::Value, NUMBER, &[0.0]),
+    choice(Property::InterceptAxis, &["x", "y"]),
+    numbers(Property::Color, PAINT, INK),
+    size(Property::Alpha, &[0.7]),
+    word(Property::Label, Type::Lines, ""),
+    choice(Property::LabelHorizontalAlignment, &["right", "center", "left"]),
+    choice(Property::LabelVerticalAlignment, &["top", "middle", "bottom"]),
+    choice(Property::LabelOrientation, &["aligned", "horizontal"]),
 ];
 
 const LEGEND: &[Spec] = &[
-    word("tag", Type::Text, "legend"),
-    empty("string", Type::Lines),
-    empty("title", Type::Lines),
-    choice("location", LEGEND_LOCATIONS),
-    numbers("position", Type::Finite(4), &[0.72, 0.78, 0.17, 0.12]),
-    choice("units", &["normalized"]),
-    choice("orientation", &["vertical", "horizontal"]),
-    size("numcolumns", &[1.0]),
-    size("fontsize", &[9.0]),
-    on("box"),
-    on("autoupdate"),
-    numbers("color", PAINT, WHITE),
-    numbers("edgecolor", PAINT, &[0.75; 3]),
-    numbers("textcolor", PAINT, BLACK),
+    word(Property::Tag, Type::Text, "legend"),
+    empty(Property::String, Type::Lines),
+    empty(Property::Title, Type::Lines),
+    choice(Property::Location, LEGEND_LOCATIONS),
+    numbers(Property::Position, Type::Finite(4), &[0.72, 0.78, 0.17, 0.12]),
+    choice(Property::Units, &["normalized"]),
+    choice(Property::Orientation, &["vertical", "horizontal"]),
+    size(Property::NumColumns, &[1.0]),
+    size(Property::FontSize, &[9.0]),
+    on(Property::Box),
+    on(Property::AutoUpdate),
+    numbers(Property::Color, PAINT, WHITE),
+    numbers(Property::EdgeColor, PAINT, &[0.75; 3]),
+    numbers(Property::TextColor, PAINT, BLACK),
 ];
 
 const COLORBAR: &[Spec] = &[
-    word("tag", Type::Text, "colorbar"),
+    word(Property::Tag, Type::Text, "colorbar"),
     choice(
-        "location",
+        Property::Location,
         &[
             "eastoutside",
             "westoutside",
@@ -531,13 +539,13 @@ const COLORBAR: &[Spec] = &[
             "south",
         ],
     ),
-    automatic("ticks", Type::Row),
-    automatic("ticklabels", Type::Lines),
-    automatic("limits", Type::Limits),
-    choice("direction", &["normal", "reverse"]),
-    numbers("color", PAINT, INK),
-    empty("label", Type::Lines),
-    empty("title", Type::Lines),
+    automatic(Property::Ticks, Type::Row),
+    automatic(Property::TickLabels, Type::Lines),
+    automatic(Property::Limits, Type::Limits),
+    choice(Property::Direction, &["normal", "reverse"]),
+    numbers(Property::Color, PAINT, INK),
+    empty(Property::Label, Type::Lines),
+    empty(Property::Title, Type::Lines),
 ];
 
 /// Properties for a mouse and a keyboard, which a picture has no use for.

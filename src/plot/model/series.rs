@@ -1,6 +1,6 @@
 //! The geometry of plots in data coordinates, which both the limits and the picture come from.
 
-use super::{Extent, Grid, Kind, Object};
+use super::{Extent, Grid, Kind, Object, Property};
 use crate::plot::contour::Mesh;
 
 type Point3 = [f64; 3];
@@ -39,47 +39,52 @@ pub struct Polygons {
 impl Object {
     /// The points of `xdata`, `ydata` and `zdata`, as many as the first two both have.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point3> + DoubleEndedIterator + Clone {
-        let x = self.numbers("xdata");
-        let y = self.numbers("ydata");
-        let z = self.numbers("zdata");
+        let x = self.numbers(Property::XData);
+        let y = self.numbers(Property::YData);
+        let z = self.numbers(Property::ZData);
         x.iter().zip(y).enumerate().map(|(k, (&x, &y))| [x, y, z.get(k).copied().unwrap_or(0.0)])
     }
 
     /// Lends the grid of a surface or a contour, unless its data do not fit together.
     pub fn with_mesh<T>(&self, work: impl FnOnce(Mesh) -> T) -> Option<T> {
-        let mesh = Mesh { x: &self.grid("xdata"), y: &self.grid("ydata"), z: &self.grid("zdata") };
+        let mesh = Mesh {
+            x: &self.grid(Property::XData),
+            y: &self.grid(Property::YData),
+            z: &self.grid(Property::ZData),
+        };
         (mesh.is_consistent() && mesh.z.planes() == 1).then(|| work(mesh))
     }
 
     pub fn is_horizontal(&self) -> bool {
-        self.is_on("horizontal") || self.word("orientation") == "horizontal"
+        self.is_on(Property::Horizontal) || self.word(Property::Orientation) == "horizontal"
     }
 
     /// The dimension along which stems stand.
     pub fn stem_dim(&self) -> usize {
-        if self.numbers("zdata").is_empty() { 1 } else { 2 }
+        if self.numbers(Property::ZData).is_empty() { 1 } else { 2 }
     }
 
     /// Where element `k` of a bar or area series starts and ends, given the series stacked below
     /// it.
     fn stacked(&self) -> impl Fn(usize, f64) -> [f64; 2] {
-        let below = self.numbers("stackedon");
-        let base = self.number("basevalue");
+        let below = self.numbers(Property::StackedOn);
+        let base = self.number(Property::BaseValue);
         move |k, height| below.get(k).map_or([base, height], |&below| [below, below + height])
     }
 
     pub fn bars(&self) -> Vec<Bar> {
         if self.kind == Kind::Histogram {
-            let bins = self.numbers("binedges").windows(2).zip(self.bin_heights());
+            let bins = self.numbers(Property::BinEdges).windows(2).zip(self.bin_heights());
             return bins
                 .map(|(edges, top)| Bar { left: edges[0], right: edges[1], bottom: 0.0, top })
                 .collect();
         }
-        let gaps = self.numbers("xdata").windows(2).map(|pair| (pair[1] - pair[0]).abs());
+        let gaps = self.numbers(Property::XData).windows(2).map(|pair| (pair[1] - pair[0]).abs());
         let spacing = gaps.filter(|gap| *gap > 0.0).reduce(f64::min).unwrap_or(1.0);
-        let [index, count] = if self.is_set("group") { self.array("group") } else { [0.0, 1.0] };
+        let [index, count] =
+            if self.is_set(Property::Group) { self.array(Property::Group) } else { [0.0, 1.0] };
         let slot = if count > 1.0 { spacing * 0.8 / count } else { spacing };
-        let share = self.number("barwidth");
+        let share = self.number(Property::BarWidth);
         let half = slot * if count > 1.0 { share.sqrt() } else { share } / 2.0;
         let stacked = self.stacked();
         let bar = |(k, [x, y, _]): (usize, Point3)| {
@@ -92,14 +97,14 @@ impl Object {
 
     /// A histogram's counts under its normalization.
     pub fn bin_heights(&self) -> Vec<f64> {
-        let counts = self.numbers("bincounts");
-        let edges = self.numbers("binedges");
-        let total = if self.is_set("data") {
-            self.numbers("data").len() as f64
+        let counts = self.numbers(Property::BinCounts);
+        let edges = self.numbers(Property::BinEdges);
+        let total = if self.is_set(Property::Data) {
+            self.numbers(Property::Data).len() as f64
         } else {
             counts.iter().sum()
         };
-        let normalization = self.word("normalization");
+        let normalization = self.word(Property::Normalization);
         let mut so_far = 0.0;
         let height = |(&count, edges): (&f64, &[f64])| {
             so_far += count;
@@ -127,7 +132,7 @@ impl Object {
 
     /// The two ends of each error bar.
     pub fn whiskers(&self) -> Vec<[Point3; 2]> {
-        let along = |dim: usize, below: &str, above: &str| {
+        let along = |dim: usize, below: Property, above: Property| {
             let errors = self.numbers(below).iter().zip(self.numbers(above));
             self.points().zip(errors).map(move |(point, (below, above))| {
                 let mut ends = [point; 2];
@@ -135,26 +140,29 @@ impl Object {
                 ends
             })
         };
-        along(1, "ldata", "udata").chain(along(0, "xldata", "xudata")).collect()
+        along(1, Property::LData, Property::UData)
+            .chain(along(0, Property::XLData, Property::XUData))
+            .collect()
     }
 
     /// The tail and tip of each arrow. Scaling makes the longest about as long as the tails are
     /// apart.
     pub fn arrows(&self) -> Vec<[Point3; 2]> {
-        let parts = ["udata", "vdata", "wdata"].map(|name| self.numbers(name));
+        let parts =
+            [Property::UData, Property::VData, Property::WData].map(|name| self.numbers(name));
         let vector = |k: usize| parts.map(|part| part.get(k).copied().unwrap_or(0.0));
         let count = self.points().len();
         let mut scale = 1.0;
-        if self.is_on("autoscale") {
+        if self.is_on(Property::AutoScale) {
             let norm = |v: Point3| v[0].hypot(v[1]).hypot(v[2]);
             let longest =
                 (0..count).map(|k| norm(vector(k))).filter(|n| n.is_finite()).fold(0.0, f64::max);
-            let spans = ["xdata", "ydata", "zdata"]
+            let spans = [Property::XData, Property::YData, Property::ZData]
                 .map(|name| Extent::of(self.numbers(name)).range().map_or(0.0, |r| r[1] - r[0]));
             let dims = spans.iter().filter(|span| **span > 0.0).count().max(1) as f64;
             let spacing = norm(spans) / (count as f64).powf(1.0 / dims);
             if longest > 0.0 {
-                scale = self.number("autoscalefactor")
+                scale = self.number(Property::AutoScaleFactor)
                     * if spacing > 0.0 { spacing / longest } else { 1.0 };
             }
         }
@@ -166,7 +174,7 @@ impl Object {
 
     /// The outer edges of an image's first and last pixels along x or y.
     pub fn image_edges(&self, dim: usize) -> [f64; 2] {
-        let pixels = self.grid("cdata");
+        let pixels = self.grid(Property::CData);
         let count = [pixels.cols, pixels.rows][dim].max(1) as f64;
         let (first, last) = match *self.numbers(super::AXES[dim].data) {
             [first, .., last] if first != last => (first, last),
@@ -178,9 +186,9 @@ impl Object {
     }
 
     pub fn polygons(&self) -> Polygons {
-        if self.is_set("faces") {
-            let faces = self.grid("faces");
-            let vertices = self.grid("vertices");
+        if self.is_set(Property::Faces) {
+            let faces = self.grid(Property::Faces);
+            let vertices = self.grid(Property::Vertices);
             let vertex = |number: f64| {
                 let row = (number as usize).checked_sub(1).filter(|&row| row < vertices.rows)?;
                 Some((
@@ -196,8 +204,10 @@ impl Object {
             };
         }
         let vertices: Vec<(usize, Point3)> = self.points().enumerate().collect();
-        let corners =
-            vertices.chunks(self.grid("xdata").upright().rows.max(1)).map(<[_]>::to_vec).collect();
+        let corners = vertices
+            .chunks(self.grid(Property::XData).upright().rows.max(1))
+            .map(<[_]>::to_vec)
+            .collect();
         Polygons { corners, vertex_count: vertices.len() }
     }
 
@@ -205,12 +215,12 @@ impl Object {
     /// colour.
     pub fn color_data(&self) -> Grid {
         let as_planes = |rows: Grid| rows.reshaped(rows.rows, 1);
-        let data = self.grid("cdata");
+        let data = self.grid(Property::CData);
         match self.kind {
-            Kind::Patch if self.is_set("facevertexcdata") => {
-                as_planes(self.grid("facevertexcdata"))
+            Kind::Patch if self.is_set(Property::FaceVertexCData) => {
+                as_planes(self.grid(Property::FaceVertexCData))
             }
-            Kind::Surface if data.is_empty() => self.grid("zdata"),
+            Kind::Surface if data.is_empty() => self.grid(Property::ZData),
             Kind::Scatter | Kind::Bar if data.cols == 3 && data.planes() == 1 => as_planes(data),
             _ => data,
         }
@@ -219,15 +229,20 @@ impl Object {
     /// The numbers that this plot looks up in the colormap.
     pub(super) fn color_indices(&self) -> Grid {
         match self.kind {
-            Kind::Contour if self.color("linecolor").is_some() && !self.is_on("fill") => {
+            Kind::Contour
+                if self.color(Property::LineColor).is_some() && !self.is_on(Property::Fill) =>
+            {
                 Grid::default()
             }
-            Kind::Contour if self.word("zlevelmode") == "floor" => Grid::default(),
+            Kind::Contour if self.word(Property::ZLevelMode) == "floor" => Grid::default(),
             Kind::Contour => {
                 let is_seen = |level: &f64| {
-                    self.is_on("fill") || !self.numbers("unseenlevels").contains(level)
+                    self.is_on(Property::Fill)
+                        || !self.numbers(Property::UnseenLevels).contains(level)
                 };
-                Grid::row(self.numbers("levellist").iter().copied().filter(is_seen).collect())
+                Grid::row(
+                    self.numbers(Property::LevelList).iter().copied().filter(is_seen).collect(),
+                )
             }
             _ => Some(self.color_data()).filter(|data| data.planes() == 1).unwrap_or_default(),
         }

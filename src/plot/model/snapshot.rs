@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde_json::{Map, Value as Json, json};
 
 use super::property::Type;
-use super::{Graphics, Grid, Handle, Kind, Object, Prop, Samples};
+use super::{Graphics, Grid, Handle, Kind, Object, Prop, Property, Samples};
 
 const SAMPLES: [(Samples, &str); 4] = [
     (Samples::Real, "double"),
@@ -73,12 +73,16 @@ impl Graphics {
             }
             let mut object = Object::new(kind, parent);
             for (name, json) in entry["props"].as_object()? {
+                let listed =
+                    || kind.all_specs().map(|spec| spec.name).find(|own| own.name() == name);
+                // Nothing could read a property of any other name.
+                let Some(name) = Property::named(name).or_else(listed) else { continue };
                 // A value that `set` would refuse gives way to the initial one.
                 let prop = match kind.spec(name).filter(|spec| spec.kind != Type::ReadOnly) {
                     Some(spec) => spec.accept(from_json(json)?).ok(),
                     None => Some(from_json(json)?),
                 };
-                object.props.extend(prop.map(|prop| (name.clone().into(), prop)));
+                object.props.extend(prop.map(|prop| (name, prop)));
             }
             for link in entry["links"].as_array()? {
                 object.links.push((link[0].as_str()?.to_owned().into(), handle_of(&link[1])?));
@@ -95,7 +99,7 @@ impl Graphics {
 
         self.last_id -= entries.len() as i64;
         for legend in restored.objects.values_mut().filter(|object| object.kind == Kind::Legend) {
-            legend.put("newest", self.last_id as f64);
+            legend.put(Property::Newest, self.last_id as f64);
         }
         self.objects.extend(restored.objects);
         Some(self.select_figure(Some(figure)))

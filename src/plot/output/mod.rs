@@ -11,7 +11,7 @@ use image::RgbImage;
 pub use drawing::{Drawing, Format};
 pub use screen::{FigureMode, FigureOptions, Screen, run_window_process};
 
-use super::model::{Graphics, Handle, Kind};
+use super::model::{Graphics, Handle, Kind, Property};
 use super::scene::{Scene, font};
 use crate::error::Result;
 
@@ -99,8 +99,9 @@ impl ShownFigure<'_> {
     /// The title for its window.
     pub fn title(&self) -> String {
         let figure = &self.graphics[self.handle];
-        let name: String = figure.word("name").chars().filter(|c| !c.is_control()).collect();
-        match (figure.is_on("numbertitle"), name.is_empty()) {
+        let name: String =
+            figure.word(Property::Name).chars().filter(|c| !c.is_control()).collect();
+        match (figure.is_on(Property::NumberTitle), name.is_empty()) {
             (true, true) => format!("Figure {}", self.handle.number()),
             (true, false) => format!("Figure {}: {name}", self.handle.number()),
             (false, _) => name,
@@ -226,7 +227,7 @@ impl Figures {
     }
 
     fn show(&mut self, figure: Handle) {
-        if !self.graphics[figure].is_on("visible") || !self.graphics.take_changed(figure) {
+        if !self.graphics[figure].is_on(Property::Visible) || !self.graphics.take_changed(figure) {
             return;
         }
         let reporter = &mut self.reporter;

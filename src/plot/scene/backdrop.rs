@@ -5,7 +5,7 @@ use super::clip::Unit;
 use super::frame::Frame;
 use super::text::TextStyle;
 use super::{POINT, Point, Rect, Shape, Stroke, shape};
-use crate::plot::model::{AXES, Object, Ruler, short_number};
+use crate::plot::model::{AXES, Object, Property, Ruler, short_number};
 
 fn with(mut unit: Unit, dim: usize, value: f64) -> Unit {
     unit[dim] = value;
@@ -27,29 +27,31 @@ fn walls(frame: &Frame) -> impl Iterator<Item = [usize; 2]> {
 
 /// The object whose property of this name holds for an axis: the axis itself if it sets it, and
 /// else the axes.
-fn owner<'a>(frame: &Frame<'a>, dim: usize, name: &str) -> &'a Object {
-    let ruler =
-        frame.axes.part(["xaxis", "yaxis", "zaxis"][dim]).map(|ruler| &frame.graphics[ruler]);
+fn owner<'a>(frame: &Frame<'a>, dim: usize, name: Property) -> &'a Object {
+    let ruler = frame.axes.part(AXES[dim].ruler.name()).map(|ruler| &frame.graphics[ruler]);
     ruler.filter(|ruler| ruler.is_set(name)).unwrap_or(frame.axes)
 }
 
 fn axis_stroke(frame: &Frame, dim: usize) -> Option<Stroke> {
-    let width = Stroke::width_of(owner(frame, dim, "linewidth"), 0.8);
+    let width = Stroke::width_of(owner(frame, dim, Property::LineWidth), 0.8);
     frame.axes.color(AXES[dim].color).map(|color| Stroke::solid(color, width))
 }
 
-fn grid_stroke(frame: &Frame, [color, opacity, style]: [&str; 3]) -> Option<Stroke> {
+fn grid_stroke(frame: &Frame, [color, opacity, style]: [Property; 3]) -> Option<Stroke> {
     let color =
         frame.axes.color(color)?.over(frame.background(), frame.axes.number(opacity).min(1.0));
     Stroke::styled(color, Stroke::width_of(frame.axes, 0.8), frame.axes.word(style))
 }
 
-const MAJOR: [&str; 3] = ["gridcolor", "gridalpha", "gridlinestyle"];
-const MINOR: [&str; 3] = ["minorgridcolor", "minorgridalpha", "minorgridlinestyle"];
+const MAJOR: [Property; 3] = [Property::GridColor, Property::GridAlpha, Property::GridLineStyle];
+const MINOR: [Property; 3] =
+    [Property::MinorGridColor, Property::MinorGridAlpha, Property::MinorGridLineStyle];
 
 /// The background, which goes behind the plots.
 pub fn draw_walls(frame: &Frame) -> Vec<Shape> {
-    let Some(fill) = frame.axes.color("color").filter(|_| frame.axes.is_on("visible")) else {
+    let Some(fill) =
+        frame.axes.color(Property::Color).filter(|_| frame.axes.is_on(Property::Visible))
+    else {
         return Vec::new();
     };
     if frame.radial.is_some() {
@@ -60,7 +62,7 @@ pub fn draw_walls(frame: &Frame) -> Vec<Shape> {
             edge: None,
         }];
     }
-    let fill = if frame.is_flat || frame.axes.is_set("color") {
+    let fill = if frame.is_flat || frame.axes.is_set(Property::Color) {
         fill
     } else {
         crate::plot::color::Color::from([0.975; 3])
@@ -79,7 +81,7 @@ pub fn draw_walls(frame: &Frame) -> Vec<Shape> {
 
 pub fn draw_grid(frame: &Frame) -> Vec<Shape> {
     let mut shapes = Vec::new();
-    if !frame.axes.is_on("visible") {
+    if !frame.axes.is_on(Property::Visible) {
         return shapes;
     }
     if let Some(radial) = &frame.radial {
@@ -115,7 +117,7 @@ pub fn draw_grid(frame: &Frame) -> Vec<Shape> {
 fn draw_box(frame: &Frame) -> Vec<Shape> {
     let mut shapes = Vec::new();
     for [dim, across] in
-        walls(frame).flat_map(|[a, b]| [[a, b], [b, a]]).filter(|_| frame.axes.is_on("box"))
+        walls(frame).flat_map(|[a, b]| [[a, b], [b, a]]).filter(|_| frame.axes.is_on(Property::Box))
     {
         for end in [0.0, 1.0] {
             let [from, to] = edge(frame, with(far_corner(frame), across, end), dim);
@@ -129,7 +131,7 @@ fn draw_box(frame: &Frame) -> Vec<Shape> {
 /// plot.
 fn axis_edge(frame: &Frame, dim: usize) -> (Unit, Point) {
     if frame.is_flat {
-        let location = frame.axes.word(["xaxislocation", "yaxislocation"][dim]);
+        let location = frame.axes.word([Property::XAxisLocation, Property::YAxisLocation][dim]);
         let origin = Some(frame.rulers[1 - dim].fraction(0.0))
             .filter(|at| location == "origin" && at.is_finite());
         let is_far = matches!(location, "top" | "right");
@@ -153,27 +155,32 @@ fn axis_edge(frame: &Frame, dim: usize) -> (Unit, Point) {
 
 fn axis_style(frame: &Frame, dim: usize) -> TextStyle {
     let mut style = frame.style(frame.axes.color(AXES[dim].color));
-    let sized = owner(frame, dim, "fontsize");
-    if sized.is_set("fontsize") {
-        style.font.size = sized.number("fontsize").clamp(0.1, 1000.0) * POINT * 0.92;
+    let sized = owner(frame, dim, Property::FontSize);
+    if sized.is_set(Property::FontSize) {
+        style.font.size = sized.number(Property::FontSize).clamp(0.1, 1000.0) * POINT * 0.92;
     }
-    style.font.is_bold = owner(frame, dim, "fontweight").word("fontweight") == "bold";
+    style.font.is_bold =
+        owner(frame, dim, Property::FontWeight).word(Property::FontWeight) == "bold";
     style
 }
 
 fn tick_style(frame: &Frame, dim: usize) -> TextStyle {
-    let chosen = owner(frame, dim, "ticklabelinterpreter").word("ticklabelinterpreter");
+    let chosen =
+        owner(frame, dim, Property::TickLabelInterpreter).word(Property::TickLabelInterpreter);
     let interpreter = if frame.rulers[dim].has_given_labels() { chosen } else { "tex" };
     TextStyle { interpreter: interpreter.to_owned(), ..axis_style(frame, dim).scaled(0.94) }
 }
 
 fn label_style(frame: &Frame, dim: usize) -> TextStyle {
-    axis_style(frame, dim).scaled(frame.axes.number("labelfontsizemultiplier").clamp(0.1, 10.0))
+    axis_style(frame, dim)
+        .scaled(frame.axes.number(Property::LabelFontSizeMultiplier).clamp(0.1, 10.0))
 }
 
 /// How far from the bottom or the left an axis at the origin lies.
 fn inset(frame: &Frame, dim: usize) -> f64 {
-    match frame.is_flat && frame.axes.word(["xaxislocation", "yaxislocation"][dim]) == "origin" {
+    match frame.is_flat
+        && frame.axes.word([Property::XAxisLocation, Property::YAxisLocation][dim]) == "origin"
+    {
         true => axis_edge(frame, dim).0[1 - dim] * frame.steps[1 - dim].length(),
         false => 0.0,
     }
@@ -187,9 +194,11 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
         return Vec::new();
     };
     let (corner, outward) = axis_edge(frame, dim);
-    let reach = (350.0 * owner(frame, dim, "ticklength").number("ticklength") * frame.text_scale)
+    let reach = (350.0
+        * owner(frame, dim, Property::TickLength).number(Property::TickLength)
+        * frame.text_scale)
         .clamp(0.0, 100.0);
-    let direction = owner(frame, dim, "tickdir").word("tickdir");
+    let direction = owner(frame, dim, Property::TickDir).word(Property::TickDir);
     let grid_line =
         if dim < 2 && frame.shows(1 - dim) { frame.steps[1 - dim].direction() } else { outward };
     let tick_direction = (outward + grid_line * grid_line.dot(outward).signum()).direction();
@@ -207,13 +216,13 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
         rotation: axes.is_set(names.rotation).then(|| axes.number(names.rotation)),
         inset: inset(frame, dim),
         crossing: (inset(frame, dim) > 0.0
-            && axes.word(["yaxislocation", "xaxislocation"][dim]) == "origin")
+            && axes.word([Property::YAxisLocation, Property::XAxisLocation][dim]) == "origin")
             .then_some(0.0),
     };
     let style = label_style(frame, dim);
     let label = frame.label(
         axes,
-        names.label,
+        names.label.name(),
         style,
         axis.length().max(if frame.is_flat { 0.0 } else { 200.0 }) * 1.05,
     );
@@ -226,16 +235,16 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
         (-along.y / along.x).atan().to_degrees()
     };
     let chosen = axes
-        .part(names.label)
+        .part(names.label.name())
         .map(|label| &frame.graphics[label])
-        .filter(|label| label.is_set("rotation"));
-    axis.draw(&label.turned(chosen.map_or(slope + 0.0, |label| label.number("rotation"))))
+        .filter(|label| label.is_set(Property::Rotation));
+    axis.draw(&label.turned(chosen.map_or(slope + 0.0, |label| label.number(Property::Rotation))))
 }
 
 /// The axes with their ticks and labels, which go in front of the plots.
 pub fn draw_axes(frame: &Frame) -> Vec<Shape> {
     match &frame.radial {
-        _ if !frame.axes.is_on("visible") => {
+        _ if !frame.axes.is_on(Property::Visible) => {
             [0, 1].into_iter().flat_map(|dim| lone_label(frame, dim)).collect()
         }
         Some(radial) => polar_labels(frame, radial),
@@ -248,9 +257,12 @@ pub fn draw_axes(frame: &Frame) -> Vec<Shape> {
 
 /// The label of an unseen axis, if it was itself made visible.
 fn lone_label(frame: &Frame, dim: usize) -> Vec<Shape> {
-    let role = AXES[dim].label;
+    let role = AXES[dim].label.name();
     if !frame.is_flat
-        || !frame.axes.part(role).is_some_and(|label| frame.graphics[label].is_set("visible"))
+        || !frame
+            .axes
+            .part(role)
+            .is_some_and(|label| frame.graphics[label].is_set(Property::Visible))
     {
         return Vec::new();
     }
@@ -284,8 +296,9 @@ pub fn draw_title(frame: &Frame, surround: &[Shape]) -> Vec<Shape> {
     for role in ["subtitle", "title"] {
         let mut style = frame.style(None);
         if role == "title" {
-            style = style.scaled(frame.axes.number("titlefontsizemultiplier").clamp(0.1, 10.0));
-            style.font.is_bold = frame.axes.word("titlefontweight") == "bold";
+            style =
+                style.scaled(frame.axes.number(Property::TitleFontSizeMultiplier).clamp(0.1, 10.0));
+            style.font.is_bold = frame.axes.word(Property::TitleFontWeight) == "bold";
         }
         let room: Rect = frame.cell.grown(-4.0);
         let block = frame.label(frame.axes, role, style, room.width());
@@ -299,8 +312,8 @@ pub fn draw_title(frame: &Frame, surround: &[Shape]) -> Vec<Shape> {
 
 fn spokes(frame: &Frame) -> Vec<f64> {
     let every_thirty = || (0..12).map(|k| f64::from(k) * 30.0).collect();
-    if frame.axes.is_set("thetatick") {
-        frame.axes.numbers("thetatick").to_vec()
+    if frame.axes.is_set(Property::ThetaTick) {
+        frame.axes.numbers(Property::ThetaTick).to_vec()
     } else {
         every_thirty()
     }

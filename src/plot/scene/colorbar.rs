@@ -5,19 +5,20 @@ use super::frame::Frame;
 use super::painter::Painter;
 use super::{Picture, Point, Rect, Shape, Stroke};
 use crate::plot::color::BLACK;
+use crate::plot::model::Property;
 
 const STEPS: u32 = 256;
 
 /// Draws the colorbar of an axes, if it has one, clear of what is already `taken`.
 pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
     let Some(handle) =
-        frame.axes.part("colorbar").filter(|&bar| frame.graphics[bar].is_on("visible"))
+        frame.axes.part("colorbar").filter(|&bar| frame.graphics[bar].is_on(Property::Visible))
     else {
         return Vec::new();
     };
     let object = &frame.graphics[handle];
     let ruler = frame.graphics.color_ruler(handle);
-    let (strip, outward) = place(frame, taken, object.word("location"));
+    let (strip, outward) = place(frame, taken, object.word(Property::Location));
     let is_upright = outward.y == 0.0;
     let [top_left, top_right, bottom_right, bottom_left] = strip.corners();
     let ends = match (is_upright, outward.x + outward.y > 0.0) {
@@ -38,8 +39,10 @@ pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
         true => image::RgbaImage::from_fn(1, STEPS, |_, y| pixel(STEPS - 1 - y)),
         false => image::RgbaImage::from_fn(STEPS, 1, |x, _| pixel(x)),
     };
-    let stroke =
-        Stroke::solid(object.color("color").unwrap_or(BLACK.into()), Stroke::width_of(object, 0.7));
+    let stroke = Stroke::solid(
+        object.color(Property::Color).unwrap_or(BLACK.into()),
+        Stroke::width_of(object, 0.7),
+    );
     let style = frame.style(Some(stroke.color)).adopted_by(object);
     let tick_style = style.clone().scaled(0.94);
     let axis = Axis {

@@ -5,7 +5,7 @@ use super::painter::{Painter, Palette, THINNEST_DATA_LINE, baseline, sample};
 use super::{Picture, Point, Rect, Shape, Stroke, thinning};
 use crate::plot::color::Color;
 use crate::plot::contour::{self, Mesh};
-use crate::plot::model::{Grid, Kind, Object, short_number};
+use crate::plot::model::{Grid, Kind, Object, Property, short_number};
 
 /// Interpolated shading cuts faces into about this many tiles in all.
 const SHADING_TILES: usize = 40_000;
@@ -37,7 +37,10 @@ impl Finish {
         let paint = |name, alpha| {
             (plot.color(name), !matches!(plot.word(name), "" | "none"), plot.number(alpha))
         };
-        let paints = [paint("facecolor", "facealpha"), paint("edgecolor", "edgealpha")];
+        let paints = [
+            paint(Property::FaceColor, Property::FaceAlpha),
+            paint(Property::EdgeColor, Property::EdgeAlpha),
+        ];
         let line = Stroke::of(
             plot,
             Some(Color::from([0.0; 3])),
@@ -45,7 +48,7 @@ impl Finish {
         );
         Self {
             data: plot.color_data(),
-            is_direct: plot.word("cdatamapping") == "direct",
+            is_direct: plot.word(Property::CDataMapping) == "direct",
             paints,
             line,
         }
@@ -69,7 +72,7 @@ fn bars(painter: &mut Painter, plot: &Object) {
     let bars = plot.bars();
     let finish = Finish::of(plot);
     let is_horizontal = plot.is_horizontal();
-    if plot.word("displaystyle") == "stairs" {
+    if plot.word(Property::DisplayStyle) == "stairs" {
         let corners: Vec<_> = bars.iter().map(|bar| bar.corners(is_horizontal)).collect();
         let tops = corners.iter().flat_map(|corners| [corners[1], corners[2]]);
         let outline = corners
@@ -79,7 +82,7 @@ fn bars(painter: &mut Painter, plot: &Object) {
             .chain(tops)
             .chain(corners.last().map(|last| last[3]));
         return painter
-            .line(outline, Stroke::of(plot, plot.color("edgecolor"), THINNEST_DATA_LINE));
+            .line(outline, Stroke::of(plot, plot.color(Property::EdgeColor), THINNEST_DATA_LINE));
     }
     // Edges would blacken bars that are only a few pixels wide.
     let room = if is_horizontal { painter.frame.area.height() } else { painter.frame.area.width() }
@@ -87,7 +90,7 @@ fn bars(painter: &mut Painter, plot: &Object) {
     for (index, bar) in bars.iter().enumerate().filter(|(_, bar)| bar.top != bar.bottom) {
         let (fill, edge) = finish.at(&painter.palette, sample(&finish.data, index));
         let edge = edge.map(|edge| {
-            if room < 5.0 && !plot.is_set("edgecolor") {
+            if room < 5.0 && !plot.is_set(Property::EdgeColor) {
                 Stroke::solid(fill.unwrap_or(edge.color), 0.3)
             } else {
                 edge
@@ -111,8 +114,8 @@ fn area(painter: &mut Painter, plot: &Object) {
 }
 
 fn rectangle(painter: &mut Painter, plot: &Object) {
-    let [x, y, width, height] = plot.array("position");
-    let radii = match *plot.numbers("curvature") {
+    let [x, y, width, height] = plot.array(Property::Position);
+    let radii = match *plot.numbers(Property::Curvature) {
         [both] => [both.clamp(0.0, 1.0) * width.min(height) / 2.0; 2],
         [across, up, ..] => {
             [across.clamp(0.0, 1.0) * width / 2.0, up.clamp(0.0, 1.0) * height / 2.0]
@@ -168,7 +171,7 @@ fn patch(painter: &mut Painter, plot: &Object) {
     let polygons = plot.polygons();
     let finish = Finish::of(plot);
     let by_vertex = finish.data.rows * finish.data.cols == polygons.vertex_count;
-    let is_shaded = by_vertex && plot.word("facecolor") == "interp";
+    let is_shaded = by_vertex && plot.word(Property::FaceColor) == "interp";
     for (index, face) in polygons.corners.iter().enumerate().filter(|(_, face)| !face.is_empty()) {
         let corners: Vec<_> = face.iter().map(|corner| corner.1).collect();
         let (mut fill, edge) = finish
@@ -198,7 +201,7 @@ fn patch(painter: &mut Painter, plot: &Object) {
         }
         painter.face(&corners, fill, edge, polygons.corners.len() > 1);
     }
-    if let Some(marker) = Marker::of(plot, plot.color("edgecolor")) {
+    if let Some(marker) = Marker::of(plot, plot.color(Property::EdgeColor)) {
         painter.markers(
             &polygons.corners.iter().flatten().map(|corner| corner.1).collect::<Vec<_>>(),
             |_, _| Some(marker),
@@ -212,7 +215,7 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
     // Edges thin out as the faces shrink, so that a fine surface shows its colours and not a black
     // net.
     let face_size = painter.frame.area.width() * 0.7 / rows.len().max(cols.len()) as f64;
-    if !plot.is_set("linewidth") {
+    if !plot.is_set(Property::LineWidth) {
         let width = if finish.paints[1].1 {
             (face_size / 6.0).clamp(0.4, 1.0)
         } else {
@@ -232,8 +235,9 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
                 + stretched(col, mesh.z.cols, data.cols) * data.rows,
         )
     };
-    let cuts = (plot.word("facecolor") == "interp").then(|| shading_cuts(rows.len() * cols.len()));
-    let sides: &[[usize; 2]] = match plot.word("meshstyle") {
+    let cuts =
+        (plot.word(Property::FaceColor) == "interp").then(|| shading_cuts(rows.len() * cols.len()));
+    let sides: &[[usize; 2]] = match plot.word(Property::MeshStyle) {
         "row" => &[[0, 1], [3, 2]],
         "column" => &[[0, 3], [1, 2]],
         _ if cuts.is_some_and(|cuts| cuts > 1) => &[[0, 1], [1, 2], [2, 3], [3, 0]],
@@ -256,9 +260,10 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
         }
         sides.iter().for_each(|side| painter.line(side.map(|corner| corners[corner]), edge));
     }
-    if let Some(marker) =
-        Marker::of(plot, plot.color("edgecolor").or(painter.palette.colors.first().copied()))
-    {
+    if let Some(marker) = Marker::of(
+        plot,
+        plot.color(Property::EdgeColor).or(painter.palette.colors.first().copied()),
+    ) {
         let nodes =
             (0..mesh.z.rows).flat_map(|row| (0..mesh.z.cols).map(move |col| mesh.node(row, col)));
         painter.markers(&nodes.collect::<Vec<_>>(), |_, _| Some(marker));
@@ -267,13 +272,13 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
 
 pub fn contour_stroke(plot: &Object, palette: &Palette, level: f64) -> Option<Stroke> {
     let color = plot
-        .color("linecolor")
-        .or_else(|| palette.scaled(level).filter(|_| plot.word("linecolor") != "none"));
-    Stroke::of(plot, color, if plot.is_on("fill") { 0.5 } else { 1.1 })
+        .color(Property::LineColor)
+        .or_else(|| palette.scaled(level).filter(|_| plot.word(Property::LineColor) != "none"));
+    Stroke::of(plot, color, if plot.is_on(Property::Fill) { 0.5 } else { 1.1 })
 }
 
 fn contours(painter: &mut Painter, plot: &Object, mesh: Mesh) {
-    let mut levels = plot.numbers("levellist").to_vec();
+    let mut levels = plot.numbers(Property::LevelList).to_vec();
     levels.sort_by(f64::total_cmp);
     let lowest = painter.frame.rulers[2].limits[0];
     let point = |place, level: f64| {
@@ -283,11 +288,11 @@ fn contours(painter: &mut Painter, plot: &Object, mesh: Mesh) {
             y,
             [("auto", level), ("floor", lowest)]
                 .iter()
-                .find(|mode| mode.0 == plot.word("zlevelmode"))
+                .find(|mode| mode.0 == plot.word(Property::ZLevelMode))
                 .map_or(0.0, |mode| mode.1),
         ]
     };
-    if plot.is_on("fill") {
+    if plot.is_on(Property::Fill) {
         contour::bands(mesh.z, &levels, |outline, index| {
             let corners: Vec<_> =
                 outline.iter().map(|&place| point(place, levels[index])).collect();
@@ -298,8 +303,9 @@ fn contours(painter: &mut Painter, plot: &Object, mesh: Mesh) {
     for (index, &level) in levels.iter().enumerate() {
         for curve in contour::curves(mesh.z, level) {
             let points: Vec<_> = curve.into_iter().map(|place| point(place, level)).collect();
-            if plot.is_on("showtext")
-                && (!plot.is_set("textlist") || plot.numbers("textlist").contains(&level))
+            if plot.is_on(Property::ShowText)
+                && (!plot.is_set(Property::TextList)
+                    || plot.numbers(Property::TextList).contains(&level))
             {
                 label_curve(painter, &points, level, index, &mut labels);
             }
@@ -368,8 +374,8 @@ fn visible_pixels(
 }
 
 fn image(painter: &mut Painter, plot: &Object) {
-    let data = plot.grid("cdata");
-    let opacity = plot.grid("alphadata");
+    let data = plot.grid(Property::CData);
+    let opacity = plot.grid(Property::AlphaData);
     let shown = visible_pixels(painter, plot, 0, data.cols)
         .zip(visible_pixels(painter, plot, 1, data.rows));
     let Some(((cols, [left, right]), (rows, [bottom, top]))) =
@@ -377,7 +383,7 @@ fn image(painter: &mut Painter, plot: &Object) {
     else {
         return;
     };
-    let is_direct = plot.word("cdatamapping") == "direct";
+    let is_direct = plot.word(Property::CDataMapping) == "direct";
     let mut pixels = image::RgbaImage::new(cols.len() as u32, rows.len() as u32);
     for (x, col) in cols.iter().enumerate() {
         for (y, row) in rows.iter().rev().enumerate() {

@@ -4,7 +4,7 @@ use super::clip::Unit;
 use super::text::{TextBlock, TextStyle};
 use super::{Point, Rect};
 use crate::plot::color::{BLACK, Color, WHITE};
-use crate::plot::model::{Graphics, Handle, Object, Ruler};
+use crate::plot::model::{Graphics, Handle, Object, Property, Ruler};
 
 #[derive(Clone)]
 pub struct Frame<'a> {
@@ -31,7 +31,7 @@ impl<'a> Frame<'a> {
     /// A frame that has no place until [`Frame::fit`] gives it one.
     pub fn new(graphics: &'a Graphics, handle: Handle, cell: Rect) -> Self {
         let axes = &graphics[handle];
-        let radial = axes.is_on("polar").then(|| graphics.radial_ruler(handle));
+        let radial = axes.is_on(Property::Polar).then(|| graphics.radial_ruler(handle));
         let mut rulers = [0, 1, 2].map(|dim| graphics.ruler(handle, dim));
         if let Some(radial) = &radial {
             rulers[..2]
@@ -39,8 +39,11 @@ impl<'a> Frame<'a> {
                 .for_each(|ruler| ruler.limits = [-radial.limits[1], radial.limits[1]]);
         }
         let room = (cell.width() / 460.0).min(cell.height() / 300.0);
-        let text_scale =
-            if axes.is_set("fontsize") { 1.0 } else { room.max(0.0).powf(0.3).clamp(0.6, 1.0) };
+        let text_scale = if axes.is_set(Property::FontSize) {
+            1.0
+        } else {
+            room.max(0.0).powf(0.3).clamp(0.6, 1.0)
+        };
         let (steps, nearness) = Default::default();
         Self {
             graphics,
@@ -61,11 +64,12 @@ impl<'a> Frame<'a> {
     fn aspect(&self) -> Option<[f64; 3]> {
         let sides = if self.radial.is_some() {
             [1.0; 3]
-        } else if self.axes.is_set("dataaspectratio") {
-            [0, 1, 2]
-                .map(|dim| self.rulers[dim].span() / self.axes.array::<3>("dataaspectratio")[dim])
+        } else if self.axes.is_set(Property::DataAspectRatio) {
+            [0, 1, 2].map(|dim| {
+                self.rulers[dim].span() / self.axes.array::<3>(Property::DataAspectRatio)[dim]
+            })
         } else {
-            self.axes.array("plotboxaspectratio")
+            self.axes.array(Property::PlotBoxAspectRatio)
         };
         let longest = sides[..if self.is_flat { 2 } else { 3 }].iter().copied().fold(0.0, f64::max);
         sides
@@ -80,7 +84,7 @@ impl<'a> Frame<'a> {
             <[f64; 2]>::from(degrees.to_radians().sin_cos())
                 .map(|v| if v.abs() < 1e-12 { 0.0 } else { v })
         };
-        let [[sin_az, cos_az], [sin_el, cos_el]] = self.axes.array("view").map(snapped);
+        let [[sin_az, cos_az], [sin_el, cos_el]] = self.axes.array(Property::View).map(snapped);
         let right = [cos_az, sin_az, 0.0];
         let up = [-sin_el * sin_az, sin_el * cos_az, cos_el];
         let toward = [cos_el * sin_az, -cos_el * cos_az, sin_el];
@@ -111,8 +115,8 @@ impl<'a> Frame<'a> {
 
     /// Turns and mirrors a point as a polar plot's zero and direction ask.
     fn oriented(&self, x: f64, y: f64) -> [f64; 2] {
-        let y = if self.axes.word("thetadir") == "clockwise" { -y } else { y };
-        match self.axes.word("thetazerolocation") {
+        let y = if self.axes.word(Property::ThetaDir) == "clockwise" { -y } else { y };
+        match self.axes.word(Property::ThetaZeroLocation) {
             "top" => [-y, x],
             "left" => [-x, -y],
             "bottom" => [y, -x],
@@ -140,7 +144,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn background(&self) -> Color {
-        self.axes.color("color").unwrap_or(WHITE.into())
+        self.axes.color(Property::Color).unwrap_or(WHITE.into())
     }
 
     pub fn style(&self, color: Option<Color>) -> TextStyle {
@@ -153,9 +157,11 @@ impl<'a> Frame<'a> {
         let label = owner
             .part(role)
             .map(|label| &self.graphics[label])
-            .filter(|label| label.is_on("visible"));
+            .filter(|label| label.is_on(Property::Visible));
         label
-            .map(|label| style.adopted_by(label).block_within(&label.lines("string"), width))
+            .map(|label| {
+                style.adopted_by(label).block_within(&label.lines(Property::String), width)
+            })
             .unwrap_or_default()
     }
 }

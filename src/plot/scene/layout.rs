@@ -5,7 +5,7 @@ use super::legend::Legend;
 use super::text::TextStyle;
 use super::{Point, Rect, Shape, backdrop, colorbar, plots, shape};
 use crate::plot::color::BLACK;
-use crate::plot::model::{Graphics, Handle, Kind};
+use crate::plot::model::{Graphics, Handle, Kind, Property};
 
 /// The clear space around the whole figure, and around each axes with its labels.
 const MARGIN: f64 = 5.0;
@@ -24,10 +24,11 @@ pub fn frames(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Frame<'_>
     for axes in
         graphics.children_of_kind(figure, Kind::Axes).chain(graphics[figure].part("annotations"))
     {
-        let cell =
-            room.part(graphics[axes].array("outerposition").map(|share| share.clamp(-2.0, 3.0)));
+        let cell = room.part(
+            graphics[axes].array(Property::OuterPosition).map(|share| share.clamp(-2.0, 3.0)),
+        );
         let placed = graphics[axes]
-            .is_set("position")
+            .is_set(Property::Position)
             .then(|| whole.part(graphics.axes_position(axes).map(|share| share.clamp(-2.0, 3.0))));
         let mut frame = Frame::new(
             graphics,
@@ -63,7 +64,7 @@ pub fn draw_figure(graphics: &Graphics, figure: Handle, size: [f64; 2]) -> Vec<S
     let mut shapes = Vec::new();
     for (frame, data) in frames.iter().zip(data) {
         let grid = backdrop::draw_grid(frame);
-        let layers = if frame.is_flat && frame.axes.word("layer") == "top" {
+        let layers = if frame.is_flat && frame.axes.word(Property::Layer) == "top" {
             [data, grid]
         } else {
             [grid, data]
@@ -81,8 +82,9 @@ fn draw_heading(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Shape> 
     };
     let mut style = TextStyle::of(title, BLACK.into()).scaled(1.15);
     style.font.is_bold = true;
-    let block =
-        style.adopted_by(title).block_within(&title.lines("string"), whole.width() - 2.0 * MARGIN);
+    let block = style
+        .adopted_by(title)
+        .block_within(&title.lines(Property::String), whole.width() - 2.0 * MARGIN);
     block.place(Point::new(whole.center().x, MARGIN), [0.5, 0.0])
 }
 
@@ -122,10 +124,10 @@ fn overhang(frame: &Frame, frames: &[Frame]) -> [f64; 4] {
 fn make_room_for_labels(frames: &mut [Frame]) {
     let needs: Vec<(Rect, [f64; 4])> = frames
         .iter()
-        .filter(|frame| !frame.axes.is_set("position"))
+        .filter(|frame| !frame.axes.is_set(Property::Position))
         .map(|frame| (frame.cell, overhang(frame, frames)))
         .collect();
-    for frame in frames.iter_mut().filter(|frame| !frame.axes.is_set("position")) {
+    for frame in frames.iter_mut().filter(|frame| !frame.axes.is_set(Property::Position)) {
         let cell = frame.cell;
         let [left, top, right, bottom] = std::array::from_fn(|side| {
             let in_line =

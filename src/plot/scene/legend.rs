@@ -6,7 +6,7 @@ use super::marker::Marker;
 use super::painter::{Painter, Palette, sample};
 use super::text::{TextBlock, TextStyle};
 use super::{Point, Rect, Shape, Stroke, ink, plots};
-use crate::plot::model::{Handle, Kind, Object};
+use crate::plot::model::{Handle, Kind, Object, Property};
 
 const INSET: f64 = 6.0;
 
@@ -23,22 +23,25 @@ pub struct Legend<'a> {
 
 impl<'a> Legend<'a> {
     pub fn of(frame: &'a Frame<'a>) -> Option<Self> {
-        let handle =
-            frame.axes.part("legend").filter(|&legend| frame.graphics[legend].is_on("visible"))?;
+        let handle = frame
+            .axes
+            .part("legend")
+            .filter(|&legend| frame.graphics[legend].is_on(Property::Visible))?;
         let object = &frame.graphics[handle];
-        let style = frame.style(object.color("textcolor")).scaled(0.92).adopted_by_font(object);
+        let style =
+            frame.style(object.color(Property::TextColor)).scaled(0.92).adopted_by_font(object);
         let entry = |(plot, label): (Handle, String)| {
             let (look, text) = frame.graphics.legend_look(handle, plot);
             let mut style = style.clone();
             if let Some(text) = text {
-                let interpreter = if text.is_set("interpreter") { text } else { object }
-                    .word("interpreter")
+                let interpreter = if text.is_set(Property::Interpreter) { text } else { object }
+                    .word(Property::Interpreter)
                     .to_owned();
                 style = TextStyle { interpreter, ..style.adopted_by(text) };
             }
             let lines = match text {
-                Some(text) if !text.is_on("visible") => Vec::new(),
-                Some(text) if text.is_set("string") => text.lines("string"),
+                Some(text) if !text.is_on(Property::Visible) => Vec::new(),
+                Some(text) if text.is_set(Property::String) => text.lines(Property::String),
                 _ => vec![label],
             };
             (look, style.block_within(&lines, frame.cell.width() * 0.62))
@@ -47,8 +50,10 @@ impl<'a> Legend<'a> {
             frame.graphics.legend_entries(handle).into_iter().map(entry).collect();
         let em = style.font.size;
         let row_height = entries.iter().map(|entry| entry.1.size().y).reduce(f64::max)? + 0.2 * em;
-        let count = match object.word("orientation") {
-            _ if object.is_set("numcolumns") => object.number("numcolumns") as usize,
+        let count = match object.word(Property::Orientation) {
+            _ if object.is_set(Property::NumColumns) => {
+                object.number(Property::NumColumns) as usize
+            }
             "horizontal" => entries.len(),
             _ => (entries.len() as f64 * row_height / (0.8 * frame.cell.height())).ceil() as usize,
         };
@@ -76,12 +81,13 @@ impl<'a> Legend<'a> {
     }
 
     pub fn is_outside(&self) -> bool {
-        self.object.word("location").ends_with("outside") && !self.object.is_set("position")
+        self.object.word(Property::Location).ends_with("outside")
+            && !self.object.is_set(Property::Position)
     }
 
     /// The shares across and down that the location names.
     fn shares(&self) -> [f64; 2] {
-        let location = self.object.word("location").replace("best", "northeast");
+        let location = self.object.word(Property::Location).replace("best", "northeast");
         let share = |low: &str, high: &str| {
             if location.contains(low) {
                 0.0
@@ -109,12 +115,12 @@ impl<'a> Legend<'a> {
     /// Draws the legend over the axes. `best` keeps it off the `data` as far as it can.
     pub fn draw_inside(&self, figure: Rect, data: &[&Shape]) -> Vec<Shape> {
         let room = self.frame.area.grown(-INSET * self.frame.text_scale);
-        if self.object.is_set("position") {
-            let place =
-                figure.part(self.object.array("position").map(|share| share.clamp(-2.0, 2.0)));
+        if self.object.is_set(Property::Position) {
+            let place = figure
+                .part(self.object.array(Property::Position).map(|share| share.clamp(-2.0, 2.0)));
             return self.draw(place.aligned(self.size(), [0.5; 2]));
         }
-        if !matches!(self.object.word("location"), "best" | "none") {
+        if !matches!(self.object.word(Property::Location), "best" | "none") {
             return self.draw(room.aligned(self.size(), self.shares()));
         }
         self.draw(ink::emptiest(self.frame.area, room, self.size(), data))
@@ -124,12 +130,12 @@ impl<'a> Legend<'a> {
         let object = self.object;
         let em = self.em;
         let mut shapes = Vec::new();
-        if object.is_on("box") {
-            let fill = object.color("color").map(|color| color.faded(0.9));
+        if object.is_on(Property::Box) {
+            let fill = object.color(Property::Color).map(|color| color.faded(0.9));
             shapes.push(Shape::rectangle(
                 rect,
                 fill,
-                Stroke::of(object, object.color("edgecolor"), 0.7),
+                Stroke::of(object, object.color(Property::EdgeColor), 0.7),
             ));
         }
         shapes.extend(
@@ -172,7 +178,7 @@ fn draw_key(plot: &Object, palette: &Palette, rect: Rect, shapes: &mut Vec<Shape
             return shapes.push(Shape::rectangle(rect, fill, edge));
         }
         Kind::Contour => {
-            let levels = plot.numbers("levellist");
+            let levels = plot.numbers(Property::LevelList);
             (
                 levels
                     .get(levels.len() / 2)
@@ -185,15 +191,15 @@ fn draw_key(plot: &Object, palette: &Palette, rect: Rect, shapes: &mut Vec<Shape
             (
                 None,
                 marker.map(|own| {
-                    if plot.is_set("markersize") {
-                        own.sized(plot.number("markersize"))
+                    if plot.is_set(Property::MarkerSize) {
+                        own.sized(plot.number(Property::MarkerSize))
                     } else {
                         own
                     }
                 }),
             )
         }
-        _ => (plots::stroke(plot), Marker::of(plot, plot.color("color"))),
+        _ => (plots::stroke(plot), Marker::of(plot, plot.color(Property::Color))),
     };
     if let Some(stroke) = stroke {
         shapes.push(Shape::segment(left, right, stroke));
@@ -206,7 +212,7 @@ fn draw_key(plot: &Object, palette: &Palette, rect: Rect, shapes: &mut Vec<Shape
         // A size that was chosen for the legend itself may outgrow the row.
         marker.radius = marker
             .radius
-            .min(rect.height() * if plot.is_on("sizedforlegend") { 1.5 } else { 0.65 });
+            .min(rect.height() * if plot.is_on(Property::SizedForLegend) { 1.5 } else { 0.65 });
         marker.draw(rect.center(), shapes);
     }
 }

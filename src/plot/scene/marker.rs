@@ -2,7 +2,7 @@
 
 use super::{POINT, Point, Shape, Stroke};
 use crate::plot::color::Color;
-use crate::plot::model::Object;
+use crate::plot::model::{Object, Property};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Outline {
@@ -29,7 +29,7 @@ impl Marker {
     /// The marker of a plot. `color` stands in where the plot's marker colours are `auto` or
     /// `flat`.
     pub fn of(plot: &Object, color: Option<Color>) -> Option<Self> {
-        let outline = match plot.word("marker") {
+        let outline = match plot.word(Property::Marker) {
             "." => Outline::Dot,
             "o" => Outline::Circle,
             "+" => Outline::Strokes(&[0.0, 90.0]),
@@ -47,12 +47,13 @@ impl Marker {
             "h" | "hexagram" => Outline::Star(6, 0.58),
             _ => return None,
         };
-        let paint = |name: &str| plot.color(name).or(color.filter(|_| plot.word(name) != "none"));
-        let fill = paint("markerfacecolor");
-        let edge = paint("markeredgecolor");
+        let paint =
+            |name: Property| plot.color(name).or(color.filter(|_| plot.word(name) != "none"));
+        let fill = paint(Property::MarkerFaceColor);
+        let edge = paint(Property::MarkerEdgeColor);
         let marker =
             Self { outline, radius: 0.0, fill, edge, edge_width: Stroke::width_of(plot, 0.9) };
-        Some(marker.sized(plot.number("markersize")))
+        Some(marker.sized(plot.number(Property::MarkerSize)))
     }
 
     /// This marker with another width, in points.

@@ -6,7 +6,7 @@ use super::legend::Legend;
 use super::text::{TextStyle, text_object_bounds};
 use super::{Point, Rect, Scene, Shape, ink, layout, plots};
 use crate::plot::color::BLACK;
-use crate::plot::model::{Graphics, Handle, Kind, pixels_per_unit};
+use crate::plot::model::{Graphics, Handle, Kind, Property, pixels_per_unit};
 
 /// The frame of the axes that an object is in, and the page.
 fn frame_of(graphics: &Graphics, handle: Handle) -> Option<(Frame<'_>, Rect)> {
@@ -37,9 +37,9 @@ pub fn text_extent(graphics: &Graphics, text: Handle) -> [f64; 4] {
     };
     let in_units = |point: Point| {
         let shares = shares(area, point);
-        [0, 1].map(|dim| match (pixels_per_unit(object.word("units")), &frame) {
+        [0, 1].map(|dim| match (pixels_per_unit(object.word(Property::Units)), &frame) {
             (Some(pixels), _) => shares[dim] * [area.width(), area.height()][dim] / pixels,
-            (None, Some(frame)) if object.word("units") == "data" => {
+            (None, Some(frame)) if object.word(Property::Units) == "data" => {
                 frame.rulers[dim].value_at(shares[dim])
             }
             (None, _) => shares[dim],
@@ -55,8 +55,8 @@ pub fn text_extent(graphics: &Graphics, text: Handle) -> [f64; 4] {
 /// `area`.
 fn label_bounds(graphics: &Graphics, figure: Handle, label: Handle, area: Rect) -> Rect {
     let scene = Scene::new(graphics, figure, graphics[figure].size());
-    let block =
-        TextStyle::of(&graphics[label], BLACK.into()).block(&graphics[label].lines("string"));
+    let block = TextStyle::of(&graphics[label], BLACK.into())
+        .block(&graphics[label].lines(Property::String));
     let distance = |bounds: &Rect| (bounds.center() - area.center()).length();
     let drawn = |shape: &Shape| {
         let Shape::Text(wanted) = shape else { return None };

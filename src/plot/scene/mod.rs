@@ -26,7 +26,7 @@ pub use measure::{free_position, text_extent};
 pub use shape::{Anchor, Picture, Point, Rect, Run, Shape, Stroke, TextLine};
 
 use super::color::Color;
-use super::model::{Graphics, Handle};
+use super::model::{Graphics, Handle, Property};
 
 /// Pixels to a point, for type, lines and markers.
 const POINT: f64 = 1.2;
@@ -42,7 +42,7 @@ impl Scene {
     pub fn new(graphics: &Graphics, figure: Handle, size: [f64; 2]) -> Self {
         Self {
             size,
-            background: graphics[figure].color("color"),
+            background: graphics[figure].color(Property::Color),
             shapes: layout::draw_figure(graphics, figure, size),
         }
     }

@@ -7,7 +7,7 @@ use super::frame::Frame;
 use super::marker::Marker;
 use super::{Point, Shape, Stroke, dense};
 use crate::plot::color::Color;
-use crate::plot::model::{Grid, Object, Ruler, Samples};
+use crate::plot::model::{Grid, Object, Property, Ruler, Samples};
 
 /// The default half point is too faint for data.
 pub const THINNEST_DATA_LINE: f64 = 1.35;
@@ -58,16 +58,16 @@ impl<'a> Painter<'a> {
 
     /// Draws one plot. Seen from above, later plots cover earlier ones whatever their height.
     pub fn paint(&mut self, plot: &Object, draw: impl FnOnce(&mut Self)) {
-        self.clip = if plot.is_on("clipping") && self.frame.axes.is_on("clipping") {
+        self.clip = if plot.is_on(Property::Clipping) && self.frame.axes.is_on(Property::Clipping) {
             Clip::AXES
         } else {
             Clip::FAR
         };
-        if self.frame.is_flat && !self.frame.axes.is_set("zlim") {
+        if self.frame.is_flat && !self.frame.axes.is_set(Property::ZLim) {
             self.clip.0[2] = [f64::MIN, f64::MAX];
         }
-        self.stands_upright = plot.is_on("upright");
-        self.lid = plot.number("lid");
+        self.stands_upright = plot.is_on(Property::Upright);
+        self.lid = plot.number(Property::Lid);
         let start = self.shapes.len();
         draw(self);
         if self.frame.is_flat {
@@ -273,13 +273,13 @@ pub fn sample(data: &Grid, index: usize) -> [f64; 3] {
 
 /// Draws the level that bars and stems stand on, across the axes.
 pub fn baseline(painter: &mut Painter, plot: &Object, dim: usize) {
-    let level = painter.frame.rulers[dim].fraction(plot.number("basevalue"));
-    if plot.is_on("showbaseline") && dim < 2 && (1e-6..1.0 - 1e-6).contains(&level) {
+    let level = painter.frame.rulers[dim].fraction(plot.number(Property::BaseValue));
+    if plot.is_on(Property::ShowBaseline) && dim < 2 && (1e-6..1.0 - 1e-6).contains(&level) {
         let ends = [0.0, 1.0]
             .map(|along| if dim == 1 { [along, level, 0.5] } else { [level, along, 0.5] });
         painter.unit_line(
             &ends,
-            painter.frame.axes.color("xcolor").map(|color| Stroke::solid(color, 0.7)),
+            painter.frame.axes.color(Property::XColor).map(|color| Stroke::solid(color, 0.7)),
         );
     }
 }

@@ -5,7 +5,7 @@ use super::marker::Marker;
 use super::painter::{Painter, THINNEST_DATA_LINE, baseline, sample};
 use super::text::{TextStyle, draw_text_object};
 use super::{POINT, Point, Shape, Stroke, faces, rim};
-use crate::plot::model::{Kind, Object, pixels_per_unit};
+use crate::plot::model::{Kind, Object, Property, pixels_per_unit};
 
 /// The shapes of all that an axes holds.
 pub fn draw_all(frame: &Frame) -> Vec<Shape> {
@@ -15,12 +15,13 @@ pub fn draw_all(frame: &Frame) -> Vec<Shape> {
             .children
             .iter()
             .map(|&plot| &frame.graphics[plot])
-            .filter(|plot| plot.is_on("visible"))
+            .filter(|plot| plot.is_on(Property::Visible))
     };
     let mut painter =
         Painter::new(frame, plots().any(|plot| matches!(plot.kind, Kind::Surface | Kind::Patch)));
     let (texts, others): (Vec<_>, Vec<_>) = plots().partition(|plot| plot.kind == Kind::Text);
-    let (on_rim, texts): (Vec<_>, Vec<_>) = texts.into_iter().partition(|text| text.is_on("onrim"));
+    let (on_rim, texts): (Vec<_>, Vec<_>) =
+        texts.into_iter().partition(|text| text.is_on(Property::OnRim));
     for plot in others.into_iter().chain(texts) {
         painter.paint(plot, |painter| draw(painter, plot));
     }
@@ -40,11 +41,11 @@ fn draw(painter: &mut Painter, plot: &Object) {
         Kind::ConstantLine => return constant_line(painter, plot),
         _ => return faces::draw(painter, plot),
     }
-    if let Some(marker) = Marker::of(plot, plot.color("color")) {
+    if let Some(marker) = Marker::of(plot, plot.color(Property::Color)) {
         let mut points: Vec<_> = plot.points().collect();
-        if plot.is_set("markerindices") {
+        if plot.is_set(Property::MarkerIndices) {
             let chosen = plot
-                .numbers("markerindices")
+                .numbers(Property::MarkerIndices)
                 .iter()
                 .filter_map(|&k| points.get((k as usize).wrapping_sub(1)));
             points = chosen.copied().collect();
@@ -54,9 +55,13 @@ fn draw(painter: &mut Painter, plot: &Object) {
 }
 
 pub fn stroke(plot: &Object) -> Option<Stroke> {
-    let is_dense = plot.numbers("xdata").len() > 5000 || plot.kind == Kind::Quiver;
-    let color = plot.color("color").map(|color| {
-        if plot.kind == Kind::ConstantLine { color.faded(plot.number("alpha")) } else { color }
+    let is_dense = plot.numbers(Property::XData).len() > 5000 || plot.kind == Kind::Quiver;
+    let color = plot.color(Property::Color).map(|color| {
+        if plot.kind == Kind::ConstantLine {
+            color.faded(plot.number(Property::Alpha))
+        } else {
+            color
+        }
     });
     Stroke::of(plot, color, if is_dense { 0.9 } else { THINNEST_DATA_LINE })
 }
@@ -73,7 +78,8 @@ fn stems(painter: &mut Painter, plot: &Object) {
     let dim = plot.stem_dim();
     let stroke = stroke(plot);
     baseline(painter, plot, dim);
-    let foot = painter.frame.rulers[dim].fraction(plot.number("basevalue")).clamp(-1e12, 1e12);
+    let foot =
+        painter.frame.rulers[dim].fraction(plot.number(Property::BaseValue)).clamp(-1e12, 1e12);
     let feet_and_tops = plot.points().map(|point| painter.unit(point)).map(|top| {
         let mut ends = [top; 2];
         ends[0][dim] = foot;
@@ -92,13 +98,13 @@ fn stems(painter: &mut Painter, plot: &Object) {
 
 fn error_bars(painter: &mut Painter, plot: &Object) {
     painter.line(plot.points(), stroke(plot));
-    let Some(color) = plot.color("color") else { return };
+    let Some(color) = plot.color(Property::Color) else { return };
     let solid = Stroke::solid(color, Stroke::width_of(plot, 1.0));
     for ends in plot.whiskers() {
         painter.line(ends, Some(solid));
         let across =
             if ends[0][0] == ends[1][0] { Point::new(0.5, 0.0) } else { Point::new(0.0, 0.5) };
-        let half = across * (plot.number("capsize").min(1000.0) * POINT);
+        let half = across * (plot.number(Property::CapSize).min(1000.0) * POINT);
         for end in ends.into_iter().filter(|_| ends[0] != ends[1]) {
             let cap = painter.locate(end).map(|at| Shape::segment(at - half, at + half, solid));
             painter.extend(cap);
@@ -116,12 +122,12 @@ pub fn arrow_head(tail: Point, tip: Point, length: f64, stroke: Stroke) -> Shape
 
 fn arrows(painter: &mut Painter, plot: &Object) {
     let Some(stroke) = stroke(plot) else { return };
-    let has_heads = plot.is_on("showarrowhead");
+    let has_heads = plot.is_on(Property::ShowArrowHead);
     for [tail, tip] in plot.arrows() {
         painter.line([tail, tip], Some(stroke));
         let tail = painter.frame.screen(painter.unit(tail));
         if let Some(tip) = painter.locate(tip).filter(|_| has_heads && tail.length().is_finite()) {
-            let longest = 55.0 * plot.number("maxheadsize").min(0.4);
+            let longest = 55.0 * plot.number(Property::MaxHeadSize).min(0.4);
             painter.extend([arrow_head(
                 tail,
                 tip,
@@ -137,11 +143,12 @@ pub fn scatter_markers(
     plot: &Object,
 ) -> impl Fn(usize, &super::painter::Palette) -> Option<Marker> {
     let colors = plot.color_data();
-    let sizes = plot.grid("sizedata");
+    let sizes = plot.grid(Property::SizeData);
     let plain = Marker::of(plot, None);
-    let follows_data = ["markerfacecolor", "markeredgecolor"]
+    let follows_data = [Property::MarkerFaceColor, Property::MarkerEdgeColor]
         .map(|name| matches!(plot.word(name), "flat" | "auto"));
-    let opacity = ["markerfacealpha", "markeredgealpha"].map(|name| plot.number(name));
+    let opacity =
+        [Property::MarkerFaceAlpha, Property::MarkerEdgeAlpha].map(|name| plot.number(name));
     move |index, palette| {
         let color = palette.color(&colors, sample(&colors, index), false);
         let area = sample(&sizes, index)[0];
@@ -160,9 +167,9 @@ fn scatter(painter: &mut Painter, plot: &Object) {
 
 /// Where on the screen a text's position is.
 pub fn text_anchor(frame: &Frame, text: &Object) -> Point {
-    let position @ [x, y, _] = text.array("position");
+    let position @ [x, y, _] = text.array(Property::Position);
     let area = frame.area;
-    let scale = match text.word("units") {
+    let scale = match text.word(Property::Units) {
         "data" => {
             return frame.screen(frame.unit(if frame.is_flat {
                 [x, y, frame.rulers[2].limits[0]]
@@ -178,7 +185,8 @@ pub fn text_anchor(frame: &Frame, text: &Object) -> Point {
 fn text(painter: &mut Painter, text: &Object) {
     let at = text_anchor(painter.frame, text);
     if at.length() < 1e6
-        && (text.word("units") != "data" || painter.locate(text.array("position")).is_some())
+        && (text.word(Property::Units) != "data"
+            || painter.locate(text.array(Property::Position)).is_some())
     {
         painter.overlay(draw_text_object(text, at, painter.frame.text_scale));
     }
@@ -186,19 +194,22 @@ fn text(painter: &mut Painter, text: &Object) {
 
 fn constant_line(painter: &mut Painter, plot: &Object) {
     let frame = painter.frame;
-    let is_upright = plot.word("interceptaxis") == "x";
-    let level = frame.rulers[usize::from(!is_upright)].fraction(plot.number("value"));
+    let is_upright = plot.word(Property::InterceptAxis) == "x";
+    let level = frame.rulers[usize::from(!is_upright)].fraction(plot.number(Property::Value));
     let unit = |along: f64| if is_upright { [level, along, 0.0] } else { [along, level, 0.0] };
     painter.unit_line(&[unit(0.0), unit(1.0)], stroke(plot));
-    let Some(color) = plot.color("color").filter(|_| (0.0..=1.0).contains(&level)) else { return };
-    let share = |name: &str, words: [&str; 3]| {
+    let Some(color) = plot.color(Property::Color).filter(|_| (0.0..=1.0).contains(&level)) else {
+        return;
+    };
+    let share = |name: Property, words: [&str; 3]| {
         words.iter().position(|word| *word == plot.word(name)).unwrap_or(1) as f64 / 2.0
     };
-    let rightward = share("labelhorizontalalignment", ["left", "center", "right"]);
-    let upward = share("labelverticalalignment", ["bottom", "middle", "top"]);
-    let block =
-        TextStyle::of(plot, color).scaled(0.85 * frame.text_scale).block(&plot.lines("label"));
-    let (angle, shares, along) = match (is_upright, plot.word("labelorientation")) {
+    let rightward = share(Property::LabelHorizontalAlignment, ["left", "center", "right"]);
+    let upward = share(Property::LabelVerticalAlignment, ["bottom", "middle", "top"]);
+    let block = TextStyle::of(plot, color)
+        .scaled(0.85 * frame.text_scale)
+        .block(&plot.lines(Property::Label));
+    let (angle, shares, along) = match (is_upright, plot.word(Property::LabelOrientation)) {
         (true, "aligned") => (90.0, [upward, 1.0 - rightward], upward),
         (true, _) => (0.0, [1.0 - rightward, 1.0 - upward], upward),
         (false, _) => (0.0, [rightward, upward], rightward),

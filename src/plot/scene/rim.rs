@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::text::{draw_text_object, text_object_bounds};
 use super::{Point, Rect, Shape, Stroke};
 use crate::plot::color::Color;
-use crate::plot::model::Object;
+use crate::plot::model::{Object, Property};
 
 /// How far, in radians, two labels that overlap move apart in one round.
 const NUDGE: f64 = 0.005;
@@ -25,7 +25,7 @@ impl Label<'_> {
     /// The point at an angle from its slice's middle, and `beyond` its own distance from the
     /// centre.
     fn point(&self, frame: &Frame, slide: f64, beyond: f64) -> Point {
-        let [x, y, z] = self.text.array("position");
+        let [x, y, z] = self.text.array(Property::Position);
         let (sin, cos) = (self.home + slide).sin_cos();
         let radius = x.hypot(y) + beyond;
         frame.screen(frame.unit([radius * cos, radius * sin, z]))
@@ -48,7 +48,7 @@ impl Label<'_> {
 pub fn draw(frame: &Frame, texts: &[&Object]) -> Vec<Shape> {
     let label = |text| {
         let own = text_object_bounds(text, Point::default(), frame.text_scale);
-        let [x, y] = text.array("position");
+        let [x, y] = text.array(Property::Position);
         Label { text, own, home: y.atan2(x), slide: 0.0 }
     };
     let mut labels: Vec<Label> =

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use super::POINT;
 use crate::plot::color::Color;
-use crate::plot::model::Object;
+use crate::plot::model::{Object, Property};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
@@ -180,11 +180,11 @@ impl Stroke {
     /// The stroke that an object's `linestyle` and `linewidth` give, at least `thinnest` pixels
     /// wide.
     pub fn of(object: &Object, color: Option<Color>, thinnest: f64) -> Option<Self> {
-        Self::styled(color?, Self::width_of(object, thinnest), object.word("linestyle"))
+        Self::styled(color?, Self::width_of(object, thinnest), object.word(Property::LineStyle))
     }
 
     pub fn width_of(object: &Object, thinnest: f64) -> f64 {
-        let points = object.number("linewidth").min(200.0);
+        let points = object.number(Property::LineWidth).min(200.0);
         if points < 0.5 { points * 2.0 * thinnest } else { (points * POINT).max(thinnest) }
     }
 }

@@ -3,7 +3,7 @@
 use super::tex::{self, Typeset};
 use super::{Anchor, POINT, Point, Rect, Run, Shape, Stroke, TextLine};
 use crate::plot::color::Color;
-use crate::plot::model::Object;
+use crate::plot::model::{Object, Property};
 
 #[derive(Clone, Debug)]
 pub struct TextStyle {
@@ -16,29 +16,31 @@ impl TextStyle {
     pub fn of(object: &Object, color: Color) -> Self {
         let font = Run {
             text: String::new(),
-            size: object.number("fontsize").clamp(0.1, 1000.0) * POINT,
+            size: object.number(Property::FontSize).clamp(0.1, 1000.0) * POINT,
             start: 0.0,
             rise: 0.0,
-            is_bold: object.word("fontweight") == "bold",
-            is_italic: object.word("fontangle") != "normal",
+            is_bold: object.word(Property::FontWeight) == "bold",
+            is_italic: object.word(Property::FontAngle) != "normal",
             color,
         };
-        Self { font, interpreter: object.word("interpreter").to_owned() }
+        Self { font, interpreter: object.word(Property::Interpreter).to_owned() }
     }
 
     /// This style, with the font and colour that a label sets for itself.
     pub fn adopted_by(mut self, label: &Object) -> Self {
-        self.font.color =
-            label.color("color").filter(|_| label.is_set("color")).unwrap_or(self.font.color);
+        self.font.color = label
+            .color(Property::Color)
+            .filter(|_| label.is_set(Property::Color))
+            .unwrap_or(self.font.color);
         self.adopted_by_font(label)
     }
 
     /// This style, with the font that an object sets for itself.
     pub fn adopted_by_font(self, object: &Object) -> Self {
         let own = Self::of(object, self.font.color);
-        let size = if object.is_set("fontsize") { own.font.size } else { self.font.size };
+        let size = if object.is_set(Property::FontSize) { own.font.size } else { self.font.size };
         let is_bold =
-            if object.is_set("fontweight") { own.font.is_bold } else { self.font.is_bold };
+            if object.is_set(Property::FontWeight) { own.font.is_bold } else { self.font.is_bold };
         Self { font: Run { size, is_bold, ..own.font }, ..own }
     }
 
@@ -166,26 +168,30 @@ impl TextBlock {
 
 /// Draws a text object with its alignment, rotation and box.
 pub fn draw_text_object(text: &Object, at: Point, scale: f64) -> Vec<Shape> {
-    let Some(color) = text.color("color") else { return Vec::new() };
-    let style =
-        TextStyle::of(text, color).scaled(if text.is_set("fontsize") { 1.0 } else { scale * 0.92 });
-    let block = style.block(&text.lines("string")).turned(text.number("rotation"));
-    let across = match text.word("horizontalalignment") {
+    let Some(color) = text.color(Property::Color) else { return Vec::new() };
+    let style = TextStyle::of(text, color).scaled(if text.is_set(Property::FontSize) {
+        1.0
+    } else {
+        scale * 0.92
+    });
+    let block = style.block(&text.lines(Property::String)).turned(text.number(Property::Rotation));
+    let across = match text.word(Property::HorizontalAlignment) {
         "left" => 0.0,
         "center" => 0.5,
         _ => 1.0,
     };
-    let down = match text.word("verticalalignment") {
+    let down = match text.word(Property::VerticalAlignment) {
         "top" | "cap" => 0.0,
         "middle" => 0.5,
         "baseline" => block.baseline_share(),
         _ => 1.0,
     };
     let mut shapes = block.place(at, [across, down]);
-    let fill = text.color("backgroundcolor");
-    let edge = Stroke::of(text, text.color("edgecolor"), 0.8);
+    let fill = text.color(Property::BackgroundColor);
+    let edge = Stroke::of(text, text.color(Property::EdgeColor), 0.8);
     if !block.is_empty() && (fill.is_some() || edge.is_some()) {
-        let points = block.outline(at, [across, down], text.number("margin").min(1000.0)).to_vec();
+        let points =
+            block.outline(at, [across, down], text.number(Property::Margin).min(1000.0)).to_vec();
         shapes.insert(0, Shape::Polygon { points, fill, edge });
     }
     shapes

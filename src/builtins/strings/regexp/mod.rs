@@ -12,6 +12,7 @@ use self::replace::{Settings, parse_replacement, replace};
 use super::text::{self, between};
 use crate::limits::{try_collect, try_push};
 use crate::runtime::prelude::*;
+use crate::runtime::{char_row_at, not_text};
 use crate::value::Fields;
 
 builtins!(
@@ -192,9 +193,9 @@ fn as_cell(value: &Value) -> Rc<Array<Value>> {
 /// The text to search, as a string. Of a char matrix that is the first row.
 fn subject(function: &str, s: &Value) -> Result<Value> {
     match s {
-        Value::Char(rows, _) if rows.rows() > 1 => Ok(Value::text(text::row(rows, 0))),
+        Value::Char(rows, _) if rows.rows() > 1 => Ok(Value::text(char_row_at(rows, 0))),
         _ if s.is_arithmetic() => s.cast(Class::Char),
-        _ => Err(text::not_strings(function, "the text")),
+        _ => Err(not_text(function, "the text")),
     }
 }
 
