@@ -2,6 +2,7 @@
 
 use nalgebra::DMatrix;
 
+use super::operand::{infinity_norm, one_norm};
 use super::overloads::{Call, Outcome, methods, one};
 use super::singular::largest_singular_value;
 use crate::builtins::support::{Number, with_field};
@@ -103,18 +104,6 @@ fn measure(measure: Measure, call: &mut Call) -> Outcome {
         }
         _ => return Ok(None),
     }))
-}
-
-fn largest(sizes: Vec<f64>) -> f64 {
-    sizes.into_iter().fold(0.0, |most, x| if x > most || x.is_nan() { x } else { most })
-}
-
-pub fn one_norm(x: &Value) -> Result<f64> {
-    with_field!([x], T => x.to_sparse::<T>()?.column_sizes().map(largest))
-}
-
-fn infinity_norm(x: &Value) -> Result<f64> {
-    with_field!([x], T => x.to_sparse::<T>()?.row_sizes().map(largest))
 }
 
 /// The 2-norm by the power method, with the number of its steps.

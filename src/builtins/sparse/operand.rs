@@ -1,11 +1,11 @@
-//! A matrix or a function as the closure that the iterative methods take.
+//! Operands of the iterative methods: a matrix or a function as a closure, and a matrix's norms.
 
 use std::cell::Cell;
 
 use nalgebra::DMatrix;
 
 use crate::builtins::callback::Caller;
-use crate::builtins::support::Number;
+use crate::builtins::support::{Number, with_field};
 use crate::numeric::linalg::{Form, product};
 use crate::numeric::sparse::{Csc, Factored, adjoint_times_dense, times_dense};
 use crate::ops;
@@ -85,4 +85,16 @@ impl Functions<'_, '_, '_> {
         let result = work(is_complex);
         if self.met_complex.take() { work(true) } else { result }
     }
+}
+
+fn largest(sizes: Vec<f64>) -> f64 {
+    sizes.into_iter().fold(0.0, |most, x| if x > most || x.is_nan() { x } else { most })
+}
+
+pub fn one_norm(x: &Value) -> Result<f64> {
+    with_field!([x], T => x.to_sparse::<T>()?.column_sizes().map(largest))
+}
+
+pub fn infinity_norm(x: &Value) -> Result<f64> {
+    with_field!([x], T => x.to_sparse::<T>()?.row_sizes().map(largest))
 }

@@ -2,8 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::norms::one_norm;
-use super::operand::{Applied, Functions, dividing, is_function, multiplying};
+use super::operand::{Applied, Functions, dividing, is_function, multiplying, one_norm};
 use super::{identity, option};
 use crate::builtins::callback::Caller;
 use crate::builtins::support::{Number, given, with_field};

@@ -259,16 +259,3 @@ fn bartels_stewart(a: &Complex, b: &Complex, c: &Complex) -> Result<Complex> {
     }
     product(&multiply(&u, &y)?, Form::Plain, &v, Form::Adjoint)
 }
-
-/// Solves `a * x + x * b = c` as one linear system, for tiny matrices.
-pub(super) fn kronecker_sylvester<T: Field>(
-    a: &DMatrix<T>,
-    b: &DMatrix<T>,
-    c: &DMatrix<T>,
-) -> Result<DMatrix<T>> {
-    let (rows, columns) = c.shape();
-    let system = identity::<T>(columns, columns)?.kronecker(a)
-        + b.transpose().kronecker(&identity(rows, rows)?);
-    let x = super::solve::solve(&system, &DMatrix::from_column_slice(c.len(), 1, c.as_slice()))?.x;
-    Ok(DMatrix::from_column_slice(rows, columns, x.as_slice()))
-}

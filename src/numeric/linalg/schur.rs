@@ -5,10 +5,10 @@ use num_complex::Complex64;
 
 use super::balance::balance;
 use super::field::{Field, all_finite, to_complex};
-use super::functions::kronecker_sylvester;
 use super::reflector::{Reflector, accumulate};
 use super::rotation::{givens, rotate_columns, rotate_rows, standardize_pair};
 use super::scaling::magnitude;
+use super::solve::kronecker_sylvester;
 use crate::error::{Result, bail};
 use crate::limits;
 

@@ -169,3 +169,16 @@ pub fn inverse_with_rcond<T: Field>(a: &DMatrix<T>) -> Result<(DMatrix<T>, f64)>
 pub fn rcond<T: Field>(a: &DMatrix<T>) -> f64 {
     if a.is_empty() { f64::INFINITY } else { Factors::new(a).rcond(a) }
 }
+
+/// Solves `a * x + x * b = c` as one linear system, for tiny matrices.
+pub(super) fn kronecker_sylvester<T: Field>(
+    a: &DMatrix<T>,
+    b: &DMatrix<T>,
+    c: &DMatrix<T>,
+) -> Result<DMatrix<T>> {
+    let (rows, columns) = c.shape();
+    let system = identity::<T>(columns, columns)?.kronecker(a)
+        + b.transpose().kronecker(&identity(rows, rows)?);
+    let x = solve(&system, &DMatrix::from_column_slice(c.len(), 1, c.as_slice()))?.x;
+    Ok(DMatrix::from_column_slice(rows, columns, x.as_slice()))
+}

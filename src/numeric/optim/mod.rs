@@ -1,7 +1,6 @@
 //! Minimisers, root finders and mathematical programs.
 
 mod least_squares;
-mod line_search;
 mod linear;
 mod nonnegative;
 mod quadratic;

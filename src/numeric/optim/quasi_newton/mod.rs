@@ -1,10 +1,12 @@
 //! Unconstrained minimisation by BFGS, kept as its recent updates so that large problems fit.
 
+mod line_search;
+
 use std::collections::VecDeque;
 
 use nalgebra::DMatrix;
 
-use super::line_search::search;
+use self::line_search::search;
 use super::units::{FEW_VARIABLES, Scalable, Survey, Units, solve_in_units};
 use super::{Exit, Monitor, Outcome, Settings};
 use crate::error::{Result, bail};

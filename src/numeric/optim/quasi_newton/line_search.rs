@@ -1,6 +1,6 @@
 //! A line search for the Wolfe conditions, which backs away from NaN and Inf.
 
-use super::quasi_newton::{Point, Sampler};
+use super::{Point, Sampler};
 use crate::error::Result;
 use crate::numeric::Vector;
 
