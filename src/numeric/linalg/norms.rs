@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::field::{Field, add_multiple, column};
+use super::field::{Field, column};
 
 const LANES: usize = 8;
 
