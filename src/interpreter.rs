@@ -178,7 +178,7 @@ impl Interpreter {
         })
     }
 
-    /// Gives `work` its stack and its interrupt flag, contains its panics, and flushes what it printed.
+    /// Gives `work` its stack and interrupt flag, contains its panics, and flushes what it printed.
     pub(crate) fn work(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<()>) -> Result<()> {
         self.session().follow_platform();
         let flag = self.interrupt.flag();

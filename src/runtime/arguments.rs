@@ -147,9 +147,13 @@ from_argument! {
     &'a [u8], "a string", |value| value.as_bytes();
     &'a Array<Value>, "a cell array", |value| value.as_cell();
     &'a Struct, "a struct", |value| value.as_struct();
-    Real, "a real array", |value| (value.is_arithmetic() && !value.is_complex()).then(|| value.to_real()).transpose()?;
-    Callable<'a>, "a function handle or the name of a function",
-        |value| (matches!(value, Value::Function(_)) || value.as_bytes().is_some()).then_some(Callable(value));
+    Real, "a real array", |value| {
+        (value.is_arithmetic() && !value.is_complex()).then(|| value.to_real()).transpose()?
+    };
+    Callable<'a>, "a function handle or the name of a function", |value| {
+        let is_callable = matches!(value, Value::Function(_)) || value.as_bytes().is_some();
+        is_callable.then_some(Callable(value))
+    };
 }
 
 impl<'a> FromArgument<'a> for Numeric<'a> {

@@ -45,8 +45,8 @@ impl Kind {
     #[rustfmt::skip]
     const IN_AXES: [Kind; 19] = {
         use Kind::*;
-        [Ruler, Legend, Colorbar, Line, Text, Patch, Surface, Image, Rectangle, Scatter, Bar, Histogram, Stem, Stair, Area,
-         ErrorBar, Quiver, Contour, ConstantLine]
+        [Ruler, Legend, Colorbar, Line, Text, Patch, Surface, Image, Rectangle, Scatter, Bar,
+         Histogram, Stem, Stair, Area, ErrorBar, Quiver, Contour, ConstantLine]
     };
 
     /// Every name by which `findobj` finds this kind. The first is Octave's `type`, and the last is
@@ -221,14 +221,14 @@ const TICK_DIRECTIONS: &[&str] = &["out", "in", "both", "none"];
 const UNITS: Type = Type::Choice(&["pixels", "normalized", "inches", "centimeters", "points"]);
 #[rustfmt::skip]
 const MARKERS: Type = Type::Choice(&[
-    "none", "+", "o", "*", ".", "x", "|", "_", "s", "square", "d", "diamond", "^", "v", ">", "<", "p", "pentagram", "h",
-    "hexagram",
+    "none", "+", "o", "*", ".", "x", "|", "_", "s", "square", "d", "diamond", "^", "v", ">", "<",
+    "p", "pentagram", "h", "hexagram",
 ]);
 #[rustfmt::skip]
 const LEGEND_LOCATIONS: &[&str] = &[
-    "best", "north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest", "bestoutside",
-    "northoutside", "southoutside", "eastoutside", "westoutside", "northeastoutside", "northwestoutside",
-    "southeastoutside", "southwestoutside", "none",
+    "best", "north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest",
+    "bestoutside", "northoutside", "southoutside", "eastoutside", "westoutside", "northeastoutside",
+    "northwestoutside", "southeastoutside", "southwestoutside", "none",
 ];
 
 const COMMON: &[Spec] = &[

@@ -44,8 +44,8 @@ impl Graphics {
                 .filter_map(|(name, prop)| Some((name.to_string(), to_json(prop)?)))
                 .collect();
             json!({
-                "kind": object.kind.name(), "id": id(handle), "parent": id(object.parent), "role": role,
-                "links": links, "props": props,
+                "kind": object.kind.name(), "id": id(handle), "parent": id(object.parent),
+                "role": role, "links": links, "props": props,
             })
         };
         Json::from_iter(members.iter().map(entry)).to_string()
@@ -114,7 +114,9 @@ fn to_json(prop: &Prop) -> Option<Json> {
         Prop::Numbers(grid) => json!({
             "size": [grid.rows, grid.cols],
             "class": SAMPLES.iter().find(|entry| entry.0 == grid.samples)?.1,
-            "doubles": BASE64.encode(Vec::from_iter(grid.values.iter().flat_map(|value| value.to_le_bytes()))),
+            "doubles": BASE64.encode(Vec::from_iter(
+                grid.values.iter().flat_map(|value| value.to_le_bytes())
+            )),
         }),
         Prop::Opaque(_) => return None,
     })
