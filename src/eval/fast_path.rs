@@ -19,7 +19,8 @@ pub enum Part {
     Cell(usize),
 }
 
-/// The part that the first one or two of `subscripts` select, with its value and the rest of them.
+/// Applies the first one or two of `subscripts`. Returns the part, its value and the remaining
+/// subscripts.
 #[inline(always)]
 pub fn step<'v, 's, A>(
     value: &'v Value,
@@ -62,8 +63,8 @@ impl Part {
     }
 }
 
-/// The array for writing, unless it is a view. Compiled code may point at the elements of a view,
-/// which would move or be freed.
+/// The array for writing, unless it is a view. Writing to a view would move or free elements that
+/// compiled code may point at.
 #[inline]
 pub fn in_place<T: Clone>(array: &mut Rc<Array<T>>) -> Option<&mut Array<T>> {
     if array.parent().is_some() { None } else { unique(array).ok() }

@@ -1,4 +1,4 @@
-//! One call: what it starts with, its variables, and how its statements end.
+//! Call frames: a call's initial environment, its variables, and the control flow of statements.
 
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ use crate::value::{Capture, Name, Value};
 #[derive(Clone, Copy, Default)]
 pub struct Nargout {
     pub count: usize,
-    /// A bit for each of the first 64 that the caller wrote `~` for.
+    /// A bit for each of the first 64 outputs, set if the caller ignores it with `~`.
     pub ignored: u64,
 }
 
@@ -36,7 +36,7 @@ pub enum Flow {
 }
 
 impl Flow {
-    /// How a loop ends after an iteration that ended so, or `None` if it goes on.
+    /// The flow of a loop whose iteration ended with `self`, or `None` if the loop continues.
     #[inline]
     pub fn after_iteration(self) -> Option<Self> {
         match self {
@@ -54,7 +54,7 @@ pub struct Environment<'a> {
     pub shared: Option<&'a Rc<SharedVariables>>,
 }
 
-/// What `end` stands for: the last subscript in place `position` of `count` on `value`.
+/// The context of an `end`, which is in subscript `position` out of `count` on `value`.
 pub struct EndContext {
     pub value: Value,
     pub position: usize,
@@ -68,22 +68,22 @@ pub struct Frame {
     pub code: Rc<Code>,
     /// `None` at the top level.
     pub function: Option<Rc<UserFunction>>,
-    /// The call that it is making, or last made.
+    /// The span of the call that this frame is making, or last made.
     pub position: Span,
-    /// The code that is waiting for a script or an `eval` in this frame, and where each stands.
+    /// The code that is waiting for a script or an `eval` in this frame, each with its current
+    /// span.
     pub suspended: Vec<(Rc<Code>, Span)>,
     pub nargin: usize,
     pub nargout: Nargout,
     pub ends: Vec<EndContext>,
-    /// The variable whose `display` method it is calling, for `inputname`.
+    /// The name of the variable whose `display` method this frame is calling, for `inputname`.
     pub displayed: Option<Name>,
-    /// Whether `eval` text has just run a `return`, which the statement that called it then carries
-    /// out.
+    /// Whether `eval` text has just run a `return`, which the calling statement must then perform.
     pub text_returned: bool,
-    /// How many `try` blocks, `eval`s and prompts could read its variables after an error.
+    /// How many `try` blocks, `eval`s and prompts could read this frame's variables after an error.
     pub observers: u32,
     pub shared: Option<Rc<SharedVariables>>,
-    /// Calls that are due when it ends, such as those that restore a `'local'` setting.
+    /// Calls to make when the function returns, such as those that restore a `'local'` setting.
     pub deferred: Vec<(Value, Vec<Value>)>,
 }
 
@@ -142,7 +142,7 @@ impl Frame {
         self.slots[slot].is_some() || self.link(slot).is_some_and(|link| link.borrow().is_some())
     }
 
-    /// Lets `action` change the variable where it is, if it is defined.
+    /// Lets `action` change the variable in place, if it is defined.
     #[inline]
     pub fn with_mut<R>(&mut self, slot: Slot, action: impl FnOnce(&mut Value) -> R) -> Option<R> {
         match &mut self.slots[slot] {
@@ -173,7 +173,7 @@ impl Frame {
         }
     }
 
-    /// Makes `slot` stand for `link`, which takes the slot's value if it has none.
+    /// Binds `slot` to `link`. An empty link takes the slot's current value.
     pub fn attach(&mut self, slot: Slot, link: Link) {
         if let Some(local) = self.slots[slot].take() {
             link.borrow_mut().get_or_insert(local);
@@ -182,7 +182,7 @@ impl Frame {
         self.links.push((slot, link));
     }
 
-    /// Forgets the variable here. A global lives on elsewhere.
+    /// Removes the variable from this frame. A global keeps its value elsewhere.
     pub fn clear(&mut self, slot: Slot) {
         self.slots[slot] = None;
         self.links.retain(|(linked, _)| *linked != slot);

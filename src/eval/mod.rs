@@ -30,19 +30,19 @@ use crate::value::Name;
 /// Boxed, so that a call moves a pointer and not a frame.
 type OwnedFrame = Box<Frame>;
 
-/// Runs before each statement, whose place [`Host::location`] gives. An error stops the statement.
+/// Runs before each statement, which [`Host::location`] identifies. An error stops the statement.
 pub type StatementHook = Box<dyn FnMut(&mut dyn Host) -> Result<()>>;
 
 pub struct Evaluator {
     pub session: Session,
     pub jit: Jit,
-    /// While there is one, nothing is compiled. It is taken out while it runs.
+    /// The JIT is disabled while a hook is set. The hook is taken out of this field while it runs.
     pub statement_hook: Option<StatementHook>,
     loader: Loader,
     frame: OwnedFrame,
     callers: Vec<OwnedFrame>,
     spare_frames: Vec<OwnedFrame>,
-    /// Calls, scripts and `eval`s that are under way.
+    /// The number of calls, scripts and `eval`s in progress.
     depth: usize,
     held: Holder,
     globals: FxHashMap<Name, Link>,
@@ -52,7 +52,7 @@ pub struct Evaluator {
 
 impl Evaluator {
     pub fn new(registry: Registry, mut session: Session) -> Self {
-        // A call site that has looked nothing up yet is of generation 0.
+        // Generation 0 is reserved for call sites that have not looked anything up yet.
         session.path.invalidate();
         let mut frame = Box::new(Frame::new(Rc::new(Code::top_level())));
         frame.observers = 1;
@@ -77,7 +77,8 @@ impl Evaluator {
         self.frame.observers = 0;
     }
 
-    /// What `name`, which may have the dots of a package or a class, means to the running code.
+    /// Resolves `name`, which may be qualified by a package or a class, as seen from the running
+    /// code.
     fn lookup(&mut self, name: &str) -> Result<Option<Callee>> {
         self.loader.find(&mut self.session, &self.frame.code.file, name)
     }
@@ -88,8 +89,7 @@ impl Evaluator {
         self.session.profile.is_on || self.statement_hook.is_some()
     }
 
-    /// Points an error that points nowhere yet at `span` of the running code, and notes the calls
-    /// that led there.
+    /// Gives an error that has no location yet the `span` in the running code, and the call stack.
     #[cold]
     fn locate(&mut self, mut error: Error, span: Span) -> Error {
         if error.stack.is_empty() {

@@ -9,7 +9,7 @@ use crate::error::{Result, bail};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Array, C32, C64, Class, Element, Value, match_elements};
 
-/// A function of two numbers, for each kind of number that it takes.
+/// The implementations of a binary function, one for each kind of number.
 pub struct Kernels<F> {
     /// Also serves singles and the integers of up to 32 bits, whose results are rounded to their
     /// class.
@@ -51,7 +51,7 @@ pub fn elementwise(
 /// One of the elementwise arithmetic operators, whose result has `class`.
 pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<Value> {
     if !class.is_wide_integer()
-        && let (Some(x), Some(y)) = (lone_number(&a, class), lone_number(&b, class))
+        && let (Some(x), Some(y)) = (scalar_operand(&a, class), scalar_operand(&b, class))
         && let z = complex::arithmetic(op, x, y)
         && (z.im == 0.0 || class.is_float())
     {
@@ -95,8 +95,8 @@ pub(super) fn operate(op: BinaryOp, a: Value, b: Value, class: Class) -> Result<
     if class == Class::Double { Ok(result) } else { result.cast(class) }
 }
 
-/// The number in a scalar, [`promoted`] to `class`.
-fn lone_number(operand: &Value, class: Class) -> Option<C64> {
+/// The value of a scalar operand, [`promoted`] to `class`.
+fn scalar_operand(operand: &Value, class: Class) -> Option<C64> {
     let z = match_elements!(operand, array => array.first().filter(|_| array.len() == 1)?.to_c64(),
         Value::Num(x) => x.into(),
         _ => return None,
@@ -126,7 +126,7 @@ pub(super) fn error_name(op: BinaryOp) -> &'static str {
     }
 }
 
-/// A double that meets a single is rounded to single first.
+/// A double that is combined with a single is rounded to single first.
 pub(super) fn promoted(operand: Value, class: Class) -> Result<Value> {
     if class == Class::Single { operand.cast(class) } else { Ok(operand) }
 }
@@ -164,7 +164,7 @@ fn on_reals(name: &str, a: Value, b: Value, f: impl Fn(f64, f64) -> f64) -> Resu
     }
 }
 
-/// Writes over an operand that nothing else refers to.
+/// Reuses the storage of an unshared operand for the result.
 fn zip_reusing<T: Element>(
     name: &str,
     mut a: Rc<Array<T>>,

@@ -1,4 +1,4 @@
-//! Assignment by subscripts. Everything is checked first, so a failure leaves the target whole.
+//! Indexed assignment. Everything is checked first, so a failure leaves the target unchanged.
 
 use std::rc::Rc;
 
@@ -32,7 +32,8 @@ pub fn assign(target: &mut Value, args: &[Value], mut value: Value) -> Result<()
             unique(array)?[at] = *flag;
             return Ok(());
         }
-        // Copying the part spares copying the whole target, which the part would otherwise share.
+        // The right side is a view of the target. Copying it avoids a copy on write of the whole
+        // target.
         (Value::Double(array), Value::Double(part), _)
             if part.parent().is_some_and(|parent| Rc::ptr_eq(parent, array)) =>
         {
@@ -58,7 +59,7 @@ pub fn assign(target: &mut Value, args: &[Value], mut value: Value) -> Result<()
     if value.class() == Class::Function && target.is_empty() && target.class() != Class::Cell {
         return assign_single(target, args, value);
     }
-    let (mut converted, value) = matched(target, value)?;
+    let (mut converted, value) = unify_types(target, value)?;
     let Some(placement) = Placement::new(&target.shape(), args, &value.shape())? else {
         return Ok(());
     };
@@ -66,7 +67,8 @@ pub fn assign(target: &mut Value, args: &[Value], mut value: Value) -> Result<()
     if let Some(converted) = converted {
         *target = converted.narrowed();
     }
-    // Only a real element can make a complex array real, and looking at them all is slow.
+    // The scan for imaginary parts is slow, so it runs only after assigning real elements, which
+    // alone can make a complex array real.
     if target.is_scalar() || (target.is_complex() && !value.clone().narrowed().is_complex()) {
         *target = std::mem::take(target).narrowed();
     }
@@ -116,7 +118,7 @@ pub fn assign_objects(
         assign(elements, &[subscripts.into()], padding)
     };
     drop(model);
-    // An empty array may turn into a single object, which has other data.
+    // An empty array is excluded, because it may become a single object with another data type.
     if !target.is_empty()
         && let Value::Object(object) = target
         && let Some(elements) = Rc::get_mut(object).and_then(|object| object.data.elements_mut())
@@ -133,7 +135,7 @@ pub fn assign_objects(
     Ok(())
 }
 
-/// `empty(1) = value`, for a value that forms no arrays.
+/// `empty(1) = value`, for a value that cannot be an array element, such as a function handle.
 fn assign_single(target: &mut Value, args: &[Value], value: Value) -> Result<()> {
     match Placement::new(&target.shape(), args, &Shape::SCALAR)? {
         Some(placement) if placement.shape.numel() > 1 => Err(match value {
@@ -155,10 +157,9 @@ fn no_conversion(target: &Value, value: &Value) -> Error {
     err!("operator =: no conversion for assignment of '{from}' to indexed '{to}'")
 }
 
-/// `target = [target, value]` or `[target; value]` in place, where that only adds to the end of its
-/// storage.
+/// `target = [target, value]` or `[target; value]` in place, if that only appends to the storage.
 ///
-/// It returns false, and changes nothing, in every other case.
+/// Otherwise returns false and changes nothing.
 pub fn append(target: &mut Value, value: &Value, dim: usize) -> Result<bool> {
     fn extend<T: Clone>(array: &mut Rc<Array<T>>, more: &[T], shape: Shape) -> Result<bool> {
         unique(array)?.rebuild(shape, |elements| elements.extend_from_slice(more)).map(|()| true)
@@ -188,7 +189,8 @@ pub fn append(target: &mut Value, value: &Value, dim: usize) -> Result<bool> {
     }
 }
 
-/// The linear positions that an assignment adds to an array of `shape`, and gives no value.
+/// The linear positions that an assignment creates by growing an array of `shape`, but does not
+/// set.
 fn gaps(shape: &Shape, args: &[Value], value: &Shape) -> Result<Vec<usize>> {
     if args.is_empty() {
         return Ok(Vec::new());
@@ -202,8 +204,9 @@ fn gaps(shape: &Shape, args: &[Value], value: &Shape) -> Result<Vec<usize>> {
     Ok((0..is_set.len()).filter(|&at| !is_set[at]).collect())
 }
 
-/// Brings both sides to one variant: the target's new form if it needs one, and the value's.
-fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
+/// Converts both sides to one variant. Returns the converted target, if it needs converting, and
+/// the value.
+fn unify_types(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
     let to = target.class();
     let from = value.class();
     match (target, &value) {
@@ -250,7 +253,7 @@ fn matched(target: &Value, value: Value) -> Result<(Option<Value>, Value)> {
 }
 
 impl Placement {
-    /// Both are of one variant.
+    /// `target` and `value` must be the same variant.
     fn apply(&self, target: &mut Value, value: &Value) -> Result<()> {
         match (&mut *target, value) {
             (Value::Cell(cell), Value::Cell(values)) => {

@@ -41,20 +41,20 @@ impl BinaryKernel {
         }
     }
 
-    /// As [`real`](Self::real) on part of a large array.
+    /// Applies [`real`](Self::real) to one block of a fused expression.
     pub(super) fn zip(self, out: &mut [f64], a: Operand, b: Operand) {
         match (self, b) {
             (Self::Min, _) => simd::zip(out, a, b, scalar::min),
             (Self::Max, _) => simd::zip(out, a, b, scalar::max),
 
             (Self::Mod, Operand::Same(y)) if y > 0.0 && y.fract() == 0.0 => {
-                simd::zip(out, a, b, |x, y| scalar::modulo_by_count(&mut scalar::Doubles, x, y));
+                simd::zip(out, a, b, |x, y| scalar::modulo_by_positive_integer(&mut scalar::Doubles, x, y));
             }
             _ => simd::zip(out, a, b, |x, y| self.real(x, y)),
         }
     }
 
-    /// The function of whole arrays of doubles, which may be complex.
+    /// Applies the function to whole arrays of doubles, which may be complex.
     pub(super) fn apply(self, a: &Value, b: &Value) -> Result<Value> {
         let complex = match self {
             Self::Min | Self::Max => Some(complex::extreme(self == Self::Max)),

@@ -1,4 +1,4 @@
-//! Pairs the elements of two arrays, stretching dimensions of length 1.
+//! Broadcasting: pairs the elements of two arrays, repeating dimensions of length 1.
 
 use smallvec::SmallVec;
 
@@ -6,7 +6,7 @@ use crate::error::{Error, Result, err};
 use crate::limits::try_with_capacity;
 use crate::value::{Array, Shape};
 
-/// `f` of each pair of elements. `name` is what an error calls the operation.
+/// Applies `f` to each pair of elements. `name` names the operation in errors.
 pub fn zip<A: Copy, B: Copy, R>(
     name: &str,
     a: &Array<A>,
@@ -31,7 +31,7 @@ pub fn result_shape(name: &str, a: &Shape, b: &Shape) -> Result<Shape> {
     common_shape(a, b).ok_or_else(|| nonconformant(name, a, b))
 }
 
-/// The shape that both stretch to, if there is one.
+/// The shape that both broadcast to, if they are compatible.
 pub fn common_shape(a: &Shape, b: &Shape) -> Option<Shape> {
     if a == b || *b == Shape::SCALAR {
         return Some(a.clone());
@@ -51,7 +51,7 @@ pub fn nonconformant(name: &str, a: &Shape, b: &Shape) -> Error {
         .with_cause(crate::error::Cause::SizeMismatch)
 }
 
-/// A stretch of the result along which each operand either advances by one or stays put.
+/// A run of result elements along which each operand has a stride of either 1 or 0.
 #[derive(Clone, Copy)]
 struct Run {
     len: usize,
@@ -61,7 +61,7 @@ struct Run {
     b_moves: bool,
 }
 
-/// Visits the result in order, in the longest runs that it can.
+/// Visits the result in order, in runs that are as long as possible.
 fn for_each_run(a: &Shape, b: &Shape, result: &Shape, visit: &mut dyn FnMut(Run)) {
     let total = result.numel();
     if total == 0 {

@@ -27,7 +27,7 @@ pub fn arithmetic(op: BinaryOp, a: C64, b: C64) -> C64 {
     }
 }
 
-/// A real factor scales, so that an infinite part does not spill NaN into the other.
+/// A real factor just scales the other, so that `Inf * 0` does not put NaN into either part.
 #[inline]
 pub fn multiply(a: C64, b: C64) -> C64 {
     match (a.im == 0.0, b.im == 0.0) {
@@ -97,7 +97,7 @@ pub fn exp(z: C64) -> C64 {
     if z.im == 0.0 { C64::new(z.re.exp(), z.im) } else { z.exp() }
 }
 
-/// Kahan's formula, which is exact where the root is.
+/// Kahan's formula, which is exact whenever the root is representable.
 pub fn sqrt(z: C64) -> C64 {
     if z.im.is_infinite() {
         return C64::new(f64::INFINITY, z.im);
@@ -168,7 +168,7 @@ pub fn atanh(z: C64) -> C64 {
         return C64::new(0.0, FRAC_PI_2.copysign(z.im));
     }
     let angle = (2.0 * z.im).atan2((1.0 - z.re) * (1.0 + z.re) - z.im * z.im);
-    // The formula is odd, and cancels near -1.
+    // The real part is odd in `z.re` and suffers cancellation near -1, so use the absolute value.
     let distance = (1.0 - z.re.abs()).powi(2) + z.im * z.im;
     C64::new((0.25 * (4.0 * z.re.abs() / distance).ln_1p()).copysign(z.re), 0.5 * angle)
 }

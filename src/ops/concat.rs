@@ -1,4 +1,4 @@
-//! Joining arrays along a dimension.
+//! Concatenation of arrays along a dimension.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ pub enum Joining {
     Brackets,
     /// `horzcat` and `vertcat`.
     Sides,
-    /// `cat`, which passes over nothing but 0x0.
+    /// `cat`, which skips only 0x0 arrays.
     Strict,
 }
 
@@ -25,8 +25,8 @@ pub fn concat(parts: &[Value], dim: usize, joining: Joining) -> Result<Value> {
     match parts {
         [] => return Ok(Value::empty()),
         [Value::Range(range)] => return Ok(range.to_array()?.into()),
-        [lone @ (Value::Diagonal(_) | Value::Permutation(_))] => return lone.dense(),
-        [lone] => return Ok(lone.clone().narrowed()),
+        [single @ (Value::Diagonal(_) | Value::Permutation(_))] => return single.dense(),
+        [single] => return Ok(single.clone().narrowed()),
         _ if parts.iter().all(|part| matches!(part, Value::Num(_))) => {
             let shape = Shape::SCALAR.with_dim(dim, parts.len())?;
             return Ok(Array::generate(shape, |at| parts[at].as_f64().unwrap_or_default())?.into());
@@ -119,7 +119,7 @@ impl Layout {
         self.join(&arrays).map(Value::from)
     }
 
-    /// What is not a cell goes in as one element, unless it is empty.
+    /// A part that is not a cell array becomes one element, or is skipped if it is empty.
     fn cells(self, parts: &[Value]) -> Result<Value> {
         if self.dim == 0
             && parts.iter().all(Value::is_empty)
@@ -142,7 +142,7 @@ impl Layout {
     fn records(self, parts: &[&Value]) -> Result<Value> {
         let structs: Vec<&Struct> = parts.iter().filter_map(|part| part.as_struct()).collect();
         if let Some(first) = structs.first() {
-            // `struct([])` has no say in the fields.
+            // `struct([])` does not constrain the field names.
             let structs: Vec<_> =
                 structs.iter().filter(|s| s.numel() > 0 || !s.fields().is_empty()).collect();
             let fields = structs.first().map_or(first.fields(), |s| s.fields());
@@ -182,7 +182,7 @@ impl Layout {
     }
 
     fn shape(self, shapes: &mut dyn Iterator<Item = &Shape>) -> Result<Shape> {
-        let is_passed_over = |shape: &Shape| match shape[..] {
+        let is_skipped = |shape: &Shape| match shape[..] {
             [0, 0] => true,
             [1, 0] | [0, 1] => self.joining != Joining::Strict,
             _ => false,
@@ -196,7 +196,7 @@ impl Layout {
                     .with_dim(self.dim, total.dim(self.dim).saturating_add(next.dim(self.dim)))?;
                 continue;
             }
-            total = match (is_passed_over(&total), is_passed_over(next)) {
+            total = match (is_skipped(&total), is_skipped(next)) {
                 _ if *next == Shape::EMPTY => total,
                 (true, true) if total != Shape::EMPTY => Shape::EMPTY,
                 (true, _) => next.clone(),
@@ -218,7 +218,7 @@ impl Layout {
     }
 }
 
-/// Beside text, a number gives the low byte of its whole part, where `char` would round it.
+/// A number concatenated with text gives the low byte of its integer part, whereas `char` rounds.
 fn stored_as(part: &Value, class: Class, complex: bool) -> Result<Value> {
     if class == Class::Char && !part.is_char() && !part.has_nan()? {
         return part.to_real()?.map(|&code| code as i64 as u8).map(Value::chars);
@@ -226,7 +226,7 @@ fn stored_as(part: &Value, class: Class, complex: bool) -> Result<Value> {
     part.to_storage(class, complex)
 }
 
-/// Rows of text side by side, which is how strings are built.
+/// The fast path for concatenating character rows horizontally, which is how strings are built.
 fn joined_text(parts: &[Value]) -> Result<Option<Value>> {
     let is_row = |part: &Value| matches!(part, Value::Char(text, _) if text.shape().is_row());
     if !parts.iter().all(is_row) {

@@ -83,8 +83,8 @@ fn check_extent(form: &str, index: &Index, bound: usize) -> Result<()> {
     Ok(())
 }
 
-/// Makes popping a stack or a queue cheap. It returns false for the kinds of array that seldom
-/// serve as one.
+/// The fast path for popping a stack or a queue. Returns false for the array types that are seldom
+/// used that way.
 fn remove_in_place(
     target: &mut Value,
     range: std::ops::Range<usize>,

@@ -1,4 +1,4 @@
-//! Whether two values hold the same, whatever their numeric classes.
+//! Deep equality of values, ignoring differences of numeric class.
 
 use std::rc::Rc;
 
@@ -18,8 +18,8 @@ pub fn is_equal(a: &Value, b: &Value, nan_equals_nan: bool) -> Result<bool> {
 
 struct Comparison {
     nan_equals_nan: bool,
-    /// The pairs of handles that have been met. A difference ends the whole comparison, so a pair
-    /// that comes up again may count as equal, and cycles and shared parts are walked only once.
+    /// The pairs of handles visited so far. Any difference ends the whole comparison, so a repeated
+    /// pair can be assumed equal, and cycles and shared parts are traversed only once.
     assumed: FxHashSet<[*const Object; 2]>,
 }
 

@@ -1,4 +1,4 @@
-//! Reading by subscripts, and the other ways to move elements about without changing them.
+//! Indexing, and the other operations that move elements without changing them.
 
 use std::ops::Range;
 
@@ -59,12 +59,12 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
         .map(|elements| Array::new(result_shape, elements)))
 }
 
-/// With one subscript the result has the subscript's shape, but a vector keeps its own direction.
+/// With one subscript the result has the subscript's shape, but a vector keeps its orientation.
 fn linear_shape(source: &Shape, subscript: &Value, index: &Index) -> Shape {
     if index.is_colon() {
         return Shape::matrix(index.len(), 1);
     }
-    let lone_dim = |shape: &Shape| {
+    let vector_dim = |shape: &Shape| {
         let mut long = (0..shape.len()).filter(|&dim| shape[dim] != 1);
         long.next().filter(|_| long.next().is_none())
     };
@@ -72,7 +72,7 @@ fn linear_shape(source: &Shape, subscript: &Value, index: &Index) -> Shape {
         |dim| Shape::SCALAR.with_dim(dim, index.len()).unwrap_or(Shape::matrix(index.len(), 1));
     let mut shape = subscript.shape();
     if subscript.class() == crate::value::Class::Logical {
-        shape = match lone_dim(&shape) {
+        shape = match vector_dim(&shape) {
             Some(dim) => along(dim),
             None if shape == Shape::SCALAR || shape == Shape::EMPTY => {
                 Shape::matrix(index.len(), index.len())
@@ -80,7 +80,7 @@ fn linear_shape(source: &Shape, subscript: &Value, index: &Index) -> Shape {
             None => along(0),
         };
     }
-    match (lone_dim(source), lone_dim(&shape)) {
+    match (vector_dim(source), vector_dim(&shape)) {
         (Some(dim), Some(_)) => along(dim),
         _ => shape,
     }
@@ -101,7 +101,7 @@ pub fn reshape(value: &Value, shape: Shape) -> Result<Value> {
     slice(value, 0..shape.numel(), shape)
 }
 
-/// A run of neighbouring elements, in `shape`. A large one shares the elements of `value`.
+/// A contiguous range of elements, in `shape`. A large one is a view of `value`.
 fn slice(value: &Value, range: Range<usize>, shape: Shape) -> Result<Value> {
     let part = match &value.backing_array()? {
         Value::Char(text, quote) => Value::Char(Array::slice(text, range, shape)?, *quote),

@@ -1,4 +1,4 @@
-//! Subscripts as positions. Nothing here knows an element type.
+//! Converts subscripts to positions, independently of the element type.
 
 use std::rc::Rc;
 
@@ -28,28 +28,28 @@ pub(super) enum Positions {
 
 pub(super) type Indices = SmallVec<[Index; 2]>;
 
-/// What is wrong with a subscript: how it is shown, and the rule that it breaks.
-struct Fault(String, &'static str);
+/// An invalid subscript: its text for the error message, and the rule that it breaks.
+struct InvalidSubscript(String, &'static str);
 
 const WHOLE_AND_POSITIVE: &str = "subscripts must be either integers 1 to (2^63)-1 or logicals";
 
 impl Index {
-    /// The subscripts of `array(args...)`, for an array of `shape`. They may lie beyond it.
+    /// The subscripts of `array(args...)` for an array of `shape`, without a bounds check.
     pub fn list(shape: &Shape, args: &[Value]) -> Result<Indices> {
         let mut indices = Indices::new();
         for (dim, arg) in args.iter().enumerate() {
             let index =
-                Self::new(arg, bound(shape, dim, args.len()))?.map_err(|Fault(shown, rule)| {
-                    err!("index ({}): {rule}", among(&shown, dim, args.len()))
+                Self::new(arg, bound(shape, dim, args.len()))?.map_err(|InvalidSubscript(text, rule)| {
+                    err!("index ({}): {rule}", in_subscript_list(&text, dim, args.len()))
                         .with_id("Octave:invalid-index")
-                        .with_cause(Cause::Subscript { is_zero: shown == "0" })
+                        .with_cause(Cause::Subscript { is_zero: text == "0" })
                 })?;
             indices.push(index);
         }
         Ok(indices)
     }
 
-    /// As [`list`](Self::list), and all must lie inside the array.
+    /// Like [`list`](Self::list), but with a bounds check.
     pub fn list_within(shape: &Shape, args: &[Value]) -> Result<Indices> {
         let indices = Self::list(shape, args)?;
         match (0..args.len()).find(|&dim| indices[dim].extent > bound(shape, dim, args.len())) {
@@ -58,7 +58,7 @@ impl Index {
         }
     }
 
-    fn new(arg: &Value, bound: usize) -> Result<Result<Self, Fault>> {
+    fn new(arg: &Value, bound: usize) -> Result<Result<Self, InvalidSubscript>> {
         Ok(match arg {
             Value::Num(x) => position(*x).map(|at| Self::run(at, 1, 1)),
             Value::Bool(flag) => Ok(Self::run(0, 1, usize::from(*flag))),
@@ -82,14 +82,14 @@ impl Index {
             _ if arg.is_colon() => Ok(Self::colon(bound)),
             _ if arg.is_complex() => {
                 let z = arg.to_complex()?.first().copied().unwrap_or_default();
-                Err(Fault(
+                Err(InvalidSubscript(
                     format!("{}{:+}i", z.re, z.im),
                     "subscripts must be real (forgot to initialize i or j?)",
                 ))
             }
             _ if arg.is_arithmetic() => {
                 let numbers = arg.to_real()?;
-                match ordinary_extent(&numbers) {
+                match max_valid_subscript(&numbers) {
                     Some(extent) => {
                         let list = try_collect(
                             numbers
@@ -103,7 +103,7 @@ impl Index {
                     }
                 }
             }
-            _ => Err(Fault(format!("<{}>", arg.type_name()), WHOLE_AND_POSITIVE)),
+            _ => Err(InvalidSubscript(format!("<{}>", arg.type_name()), WHOLE_AND_POSITIVE)),
         })
     }
 
@@ -146,26 +146,26 @@ impl Index {
         matches!(self.positions, Positions::Colon)
     }
 
-    /// The positions as a range, where they are known to be neighbours in order.
+    /// The positions as a range, if they are known to be consecutive and ascending.
     pub fn contiguous(&self) -> Option<std::ops::Range<usize>> {
         let in_order = self.len <= 1
             || matches!(self.positions, Positions::Colon | Positions::Run { step: 1, .. });
         in_order.then(|| self.extent - self.len..self.extent)
     }
 
-    /// Whether it is `1:n`.
+    /// Whether the subscript is `1:n`.
     pub(super) fn is_leading(&self) -> bool {
         self.contiguous().is_some_and(|range| range.start == 0)
     }
 
-    /// Whether it holds each position below `size` exactly once.
+    /// Whether the positions are a permutation of `0..size`.
     pub(super) fn permutes(&self, size: usize) -> bool {
         self.len == size
             && self.extent == size
             && self.complement(size).is_ok_and(|others| others.is_empty())
     }
 
-    /// The positions below `size`, which is no less than the extent, that it does not hold.
+    /// The positions below `size` that are not selected. `size` must be at least the extent.
     pub(super) fn complement(&self, size: usize) -> Result<Self> {
         let mut kept = Array::filled(Shape::matrix(size, 1), true)?;
         self.for_each(|at| kept[at] = false);
@@ -217,9 +217,9 @@ fn bits_of(flags: &[bool]) -> u64 {
 const WHOLE: f64 = (1u64 << 52) as f64;
 const LOW_BITS: usize = ((1u64 << 52) - 1) as usize;
 
-/// The greatest subscript, if all are whole, positive and not huge. It has no branch, so vector
-/// instructions serve.
-fn ordinary_extent(subscripts: &[f64]) -> Option<usize> {
+/// The greatest subscript, if all are positive integers below 2^52. The loop is branch-free so that
+/// it vectorises.
+fn max_valid_subscript(subscripts: &[f64]) -> Option<usize> {
     let step = |greatest: u64, &x: &f64| {
         let is_ordinary = (x + WHOLE - WHOLE == x) & (1.0..WHOLE).contains(&x);
         greatest.max(if is_ordinary { x.to_bits() } else { u64::MAX })
@@ -232,7 +232,7 @@ fn ordinary_extent(subscripts: &[f64]) -> Option<usize> {
 }
 
 #[inline]
-fn position(x: f64) -> Result<usize, Fault> {
+fn position(x: f64) -> Result<usize, InvalidSubscript> {
     let whole = x as i64;
     if whole as f64 == x && (1..i64::MAX).contains(&whole) {
         Ok(whole as usize - 1)
@@ -242,9 +242,9 @@ fn position(x: f64) -> Result<usize, Fault> {
 }
 
 #[cold]
-fn bad_number(x: f64) -> Fault {
+fn bad_number(x: f64) -> InvalidSubscript {
     let six_digits: f64 = format!("{x:.5e}").parse().unwrap_or(x);
-    let shown = if x.fract() != 0.0 && six_digits.fract() == 0.0 {
+    let text = if x.fract() != 0.0 && six_digits.fract() == 0.0 {
         let excess = format!("{:+.5e}", x - x.round());
         let (digits, exponent) = excess.split_once("e-").unwrap_or((&excess, "0"));
         format!(
@@ -254,31 +254,31 @@ fn bad_number(x: f64) -> Fault {
     } else {
         (if x.fract() == 0.0 { x + 0.0 } else { six_digits }).to_string().to_lowercase()
     };
-    Fault(shown, WHOLE_AND_POSITIVE)
+    InvalidSubscript(text, WHOLE_AND_POSITIVE)
 }
 
-/// The length of the dimension that subscript `dim` of `count` runs over. The last takes in all the
-/// rest.
+/// The upper bound of subscript `dim` out of `count`. The last subscript spans all the remaining
+/// dimensions.
 #[inline]
 pub(super) fn bound(shape: &Shape, dim: usize, count: usize) -> usize {
     if dim + 1 == count { shape.tail(dim) } else { shape.dim(dim) }
 }
 
-/// As in `_,3`.
-fn among(shown: &str, dim: usize, count: usize) -> String {
+/// Shows a subscript in its position for an error message, as in `_,3`.
+fn in_subscript_list(text: &str, dim: usize, count: usize) -> String {
     let before = if dim < 4 { "_,".repeat(dim) } else { format!("...[x{dim}]...") };
     let after = count - dim - 1;
     format!(
-        "{before}{shown}{}",
+        "{before}{text}{}",
         if after < 4 { ",_".repeat(after) } else { format!(",...[x{after}]...") }
     )
 }
 
 #[cold]
 fn out_of_bound(subscript: usize, dim: usize, count: usize, shape: &Shape) -> Error {
-    let shown = among(&subscript.to_string(), dim, count);
+    let text = in_subscript_list(&subscript.to_string(), dim, count);
     let bound = bound(shape, dim, count);
-    err!("index ({shown}): out of bound {bound} (dimensions are {shape})")
+    err!("index ({text}): out of bound {bound} (dimensions are {shape})")
         .with_id("Octave:index-out-of-bounds")
         .with_cause(Cause::Subscript { is_zero: false })
 }

@@ -39,7 +39,7 @@ pub(super) fn binary(
 
 /// A product of real double matrices, either of them transposed, without forming the transpose.
 ///
-/// It is `None` for any other operands, and where the sizes do not fit.
+/// Returns `None` for any other operands, or if the sizes do not conform.
 pub fn transposed_product(
     a: &Value,
     transpose_a: bool,

@@ -14,7 +14,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    /// `None` where nothing goes to nowhere.
+    /// Returns `None` if the sizes differ but the selection is empty, which is a no-op in Octave.
     pub fn new(shape: &Shape, args: &[Value], value: &Shape) -> Result<Option<Self>> {
         let mut indices = Index::list(shape, args)?;
         if let [index] = &indices[..] {
@@ -34,19 +34,19 @@ impl Placement {
             size_colons(&mut indices, value);
         }
         let lens: SmallVec<[usize; 4]> = indices.iter().map(Index::len).collect();
-        if value.numel() != 1 && !long_dims(&lens).eq(long_dims(value)) {
+        if value.numel() != 1 && !non_singleton_dims(&lens).eq(non_singleton_dims(value)) {
             let is_flat = args.len() == 2 && value.is_matrix();
-            let shown = if is_flat {
+            let reported_shape = if is_flat {
                 value.clone()
             } else {
-                Shape::new(&long_dims(value).collect::<Vec<_>>())
+                Shape::new(&non_singleton_dims(value).collect::<Vec<_>>())
             };
-            let nothing_moves =
+            let is_no_op =
                 lens.contains(&0) && (value.numel() == 0 || (args.len() > 2 && shape.numel() > 0));
-            return if nothing_moves {
+            return if is_no_op {
                 Ok(None)
             } else {
-                Err(nonconformant("=", &Shape::new(&lens), &shown))
+                Err(nonconformant("=", &Shape::new(&lens), &reported_shape))
             };
         }
         let bounds = (0..args.len()).map(|dim| bound(shape, dim, args.len()));
@@ -64,7 +64,7 @@ impl Placement {
     }
 }
 
-/// In an array with no size yet, each `:` takes its length from the value.
+/// When all dimensions of the target are 0, each `:` takes its length from the value.
 fn size_colons(indices: &mut [Index], value: &Shape) {
     let is_open = |index: &Index| index.is_colon() || index.len() != 1;
     let open = indices.iter().filter(|index| is_open(index)).count();
@@ -78,7 +78,7 @@ fn size_colons(indices: &mut [Index], value: &Shape) {
     }
 }
 
-fn long_dims(dims: &[usize]) -> impl Iterator<Item = usize> {
+fn non_singleton_dims(dims: &[usize]) -> impl Iterator<Item = usize> {
     dims.iter().copied().filter(|&len| len != 1)
 }
 

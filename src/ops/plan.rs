@@ -8,11 +8,11 @@ use crate::limits::{try_filled, try_with_capacity};
 use crate::numeric::threads;
 use crate::value::Shape;
 
-/// The order in which to visit a selection: line after line, each along the first subscript that
-/// moves.
+/// The loop nest that visits a selection. The inner loop, a *line*, runs over the first subscript
+/// that is not a scalar.
 pub(super) struct Plan<'a> {
     pub line: &'a Index,
-    /// The distance in the array between neighbouring positions of `line`.
+    /// The stride of the dimension that `line` indexes.
     pub stride: usize,
     start: usize,
     outer: SmallVec<[(&'a Index, usize); 2]>,
@@ -20,14 +20,14 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// There is at least one index, and all lie inside `shape`.
+    /// `indices` must not be empty, and must be within the bounds of `shape`.
     pub fn new(shape: &Shape, indices: &'a [Index]) -> Self {
-        let moving = indices.iter().position(|index| index.len() != 1).unwrap_or(0);
+        let inner_dim = indices.iter().position(|index| index.len() != 1).unwrap_or(0);
         let mut plan =
-            Self { line: &indices[moving], stride: 1, start: 0, outer: SmallVec::new(), len: 1 };
+            Self { line: &indices[inner_dim], stride: 1, start: 0, outer: SmallVec::new(), len: 1 };
         let mut stride = 1usize;
         for (dim, index) in indices.iter().enumerate() {
-            if dim == moving {
+            if dim == inner_dim {
                 plan.stride = stride;
             } else if index.len() == 1 {
                 plan.start += (index.extent() - 1) * stride;
@@ -40,7 +40,7 @@ impl<'a> Plan<'a> {
         plan
     }
 
-    /// The selection as one run of positions, if its elements are neighbours in order.
+    /// The selection as one range of positions, if it is contiguous and ascending.
     pub fn contiguous(&self) -> Option<std::ops::Range<usize>> {
         let mut start = self.start;
         let mut len = 1;
@@ -54,16 +54,16 @@ impl<'a> Plan<'a> {
 
     /// Calls `visit` with the offset of each line.
     pub fn for_each_line(&self, visit: &mut dyn FnMut(usize)) {
-        fn walk(outer: &[(&Index, usize)], offset: usize, visit: &mut dyn FnMut(usize)) {
+        fn visit_lines(outer: &[(&Index, usize)], offset: usize, visit: &mut dyn FnMut(usize)) {
             match outer.split_last() {
                 Some(((index, stride), inner)) => {
-                    index.for_each(|at| walk(inner, offset + at * stride, visit))
+                    index.for_each(|at| visit_lines(inner, offset + at * stride, visit))
                 }
                 None => visit(offset),
             }
         }
         if self.len > 0 {
-            walk(&self.outer, self.start, visit);
+            visit_lines(&self.outer, self.start, visit);
         }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Plan<'a> {
         let mut out = try_with_capacity(self.len)?;
         let stride = self.stride;
         let contiguous = self.line.contiguous();
-        // A mask that serves many lines is read once.
+        // A mask that is used for many lines is converted to a list once.
         let listed = (matches!(self.line.positions, Positions::Mask(_))
             && self.len > self.line.len())
         .then(|| Positions::List(self.line.to_vec()));
@@ -94,8 +94,8 @@ impl<'a> Plan<'a> {
         Ok(out)
     }
 
-    /// As [`gather`](Self::gather). Reads from scattered places wait for memory, so all cores share
-    /// many of them.
+    /// Like [`gather`](Self::gather), but a large gather from a list is split across cores, because
+    /// scattered reads are bound by memory latency.
     pub fn gather_doubles(&self, source: &[f64]) -> Result<Vec<f64>> {
         const PIECE: usize = 4096;
         let (Positions::List(list), 1, true) =
@@ -129,13 +129,13 @@ impl<'a> Plan<'a> {
         let contiguous = self.line.contiguous().filter(|_| self.stride == 1);
         let mut next = 0;
         self.for_each_line(&mut |offset| match (&contiguous, values) {
-            (Some(range), [lone]) => target[offset..][range.clone()].fill(lone.clone()),
+            (Some(range), [single]) => target[offset..][range.clone()].fill(single.clone()),
             (Some(range), _) => {
                 target[offset..][range.clone()].clone_from_slice(&values[next..][..range.len()]);
                 next += range.len();
             }
-            (None, [lone]) => {
-                self.line.for_each(|at| target[offset + at * stride].clone_from(lone))
+            (None, [single]) => {
+                self.line.for_each(|at| target[offset + at * stride].clone_from(single))
             }
             (None, _) => self.line.for_each(|at| {
                 target[offset + at * stride].clone_from(&values[next]);

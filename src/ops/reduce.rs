@@ -1,5 +1,5 @@
-//! Work along one dimension of an array. A *lane* is the elements that differ only in that
-//! subscript.
+//! Reductions and maps along one dimension. A *lane* is a one-dimensional slice along it, such as a
+//! column for dimension 0.
 
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_filled, try_with_capacity};
@@ -55,15 +55,15 @@ pub fn reduce<T: Clone, U: Clone + Default>(
     })
 }
 
-/// Folds each lane in order. It reads memory in order whatever the dimension, so it is the fastest
-/// way.
+/// Folds each lane in order. This is the fastest reduction, because it reads memory sequentially
+/// along any dimension.
 pub fn fold<T: Copy + Sync, A: Copy + Send + Sync>(
     array: &Array<T>,
     dim: usize,
     start: A,
     f: impl Fn(A, T) -> A + Sync,
 ) -> Result<Array<A>> {
-    /// Totals that stay in the fastest cache while all the slices pass.
+    /// The number of accumulators that stay in the L1 cache while all the slices are added in.
     const TOTALS: usize = 2048;
     let stride = array.shape().stride(dim);
     let len = array.shape().dim(dim);
@@ -71,15 +71,15 @@ pub fn fold<T: Copy + Sync, A: Copy + Send + Sync>(
         return summarise(array, dim, |lane| lane.iter().fold(start, |total, &x| f(total, x)));
     }
     let mut result = Array::filled(array.shape().with_dim(dim, 1)?, start)?;
-    let share = stride.div_ceil(stride.div_ceil(TOTALS).next_multiple_of(2).max(1)).max(TOTALS / 8);
+    let chunk_len = stride.div_ceil(stride.div_ceil(TOTALS).next_multiple_of(2).max(1)).max(TOTALS / 8);
     for (totals, block) in
         result.chunks_exact_mut(stride.max(1)).zip(array.chunks_exact((stride * len).max(1)))
     {
-        threads::for_each_chunk(totals, share, block.len(), &|part, totals| {
+        threads::for_each_chunk(totals, chunk_len, block.len(), &|part, totals| {
             for slice in block.chunks_exact(stride) {
                 totals
                     .iter_mut()
-                    .zip(&slice[part * share..])
+                    .zip(&slice[part * chunk_len..])
                     .for_each(|(total, &x)| *total = f(*total, x));
             }
         });
@@ -87,7 +87,7 @@ pub fn fold<T: Copy + Sync, A: Copy + Send + Sync>(
     Ok(result)
 }
 
-/// As [`reduce`] on every core, for lanes whose elements are neighbours.
+/// A parallel [`reduce`], for lanes of stride 1.
 pub fn summarise<T: Sync, U: Copy + Send>(
     array: &Array<T>,
     dim: usize,
@@ -96,9 +96,9 @@ pub fn summarise<T: Sync, U: Copy + Send>(
     let len = array.shape().dim(dim);
     let elements = array.as_slice();
     let mut result = Array::filled(array.shape().with_dim(dim, 1)?, f(&[]))?;
-    let share = (8192 / len.max(1)).max(1);
-    threads::for_each_chunk(&mut result, share, elements.len(), &|part, out| {
-        let lanes = elements[part * share * len..].chunks_exact(len.max(1));
+    let chunk_len = (8192 / len.max(1)).max(1);
+    threads::for_each_chunk(&mut result, chunk_len, elements.len(), &|part, out| {
+        let lanes = elements[part * chunk_len * len..].chunks_exact(len.max(1));
         out.iter_mut().zip(lanes).for_each(|(out, lane)| *out = f(lane));
     });
     Ok(result)

@@ -67,7 +67,7 @@ pub fn remainder(x: f64, y: f64) -> f64 {
     if x == y { rest } else { rest.copysign(x) }
 }
 
-/// Both as integers, where they are positive and doubles hold them exactly. This is what loops ask.
+/// Both operands as integers, if they are positive and exact. This is the common case in loops.
 #[inline]
 fn small_whole_numbers(x: f64, y: f64) -> Option<(i64, i64)> {
     const EXACT: std::ops::Range<i64> = 1..1 << 52;
@@ -102,7 +102,7 @@ pub fn min(a: f64, b: f64) -> f64 {
     extreme(&mut Doubles, false, a, b)
 }
 
-/// The operations of a formula that is written once, and either computed or compiled.
+/// The operations of a formula that is written once, then either evaluated or compiled by the JIT.
 pub trait Arithmetic {
     type Number: Copy;
     type Flag;
@@ -115,7 +115,7 @@ pub trait Arithmetic {
     fn choose(&mut self, flag: Self::Flag, a: Self::Number, b: Self::Number) -> Self::Number;
 }
 
-/// Computes a formula at once.
+/// Evaluates a formula directly on doubles.
 pub struct Doubles;
 
 impl Arithmetic for Doubles {
@@ -153,7 +153,7 @@ impl Arithmetic for Doubles {
     }
 }
 
-/// The larger or the smaller, ignoring NaN, and the first of equals.
+/// The maximum or minimum, ignoring NaN. A tie gives the first operand.
 #[inline(always)]
 pub fn extreme<A: Arithmetic>(on: &mut A, is_max: bool, a: A::Number, b: A::Number) -> A::Number {
     let is_first = on.compare(if is_max { BinaryOp::Ge } else { BinaryOp::Le }, a, b);
@@ -162,9 +162,9 @@ pub fn extreme<A: Arithmetic>(on: &mut A, is_max: bool, a: A::Number, b: A::Numb
     on.choose(takes_first, a, b)
 }
 
-/// `mod` by a whole, positive `y`, which needs none of the care that a fraction does.
+/// `mod` by a positive integer `y`, which needs no tolerance for rounding as a fraction does.
 #[inline(always)]
-pub fn modulo_by_count<A: Arithmetic>(on: &mut A, x: A::Number, y: A::Number) -> A::Number {
+pub fn modulo_by_positive_integer<A: Arithmetic>(on: &mut A, x: A::Number, y: A::Number) -> A::Number {
     let quotient = on.apply(BinaryOp::Div, x, y);
     let times = on.floor(quotient);
     let multiple = on.apply(BinaryOp::Mul, y, times);

@@ -10,8 +10,8 @@ use crate::ops::Index;
 use crate::ops::placement::Placement;
 use crate::value::{C64, Class, Element, Entries, Shape, Sparse, Value, with_entry_type};
 
-/// Up to this many listed rows are looked up one by one, where more are matched against a column's
-/// entries.
+/// Up to this many listed rows are looked up one by one. A longer list is matched against the
+/// column's entries instead.
 const FEW_ROWS: usize = 16;
 
 /// A subscript that can be read both ways: from its `k`th element to a position, and back.
@@ -100,8 +100,8 @@ fn too_many_subscripts() -> Error {
     err!("sparse indexing needs 1 or 2 indices")
 }
 
-/// The elements that `indices`, which lie within it, select. Further dimensions of `shape` count as
-/// columns.
+/// The elements that `indices` select, which must be within bounds. Trailing dimensions of `shape`
+/// are folded into columns.
 pub fn select(value: &Value, a: &Sparse, indices: &[Index], shape: &Shape) -> Result<Value> {
     with_entry_type!([a], T => selected::<T>(value, a, indices, shape[0], shape.tail(1)).map(Value::from))
 }
@@ -198,8 +198,8 @@ fn edits_for(
             values = values.reshaped(rows.len(), cols.len())?;
         }
         try_reserve(&mut edits, values.nnz())?;
-        let lasting = values.triplets().filter(|&(i, j, _)| rows.is_last(i) && cols.is_last(j));
-        edits.extend(lasting.map(|(i, j, z)| (place(i, j), z)));
+        let surviving = values.triplets().filter(|&(i, j, _)| rows.is_last(i) && cols.is_last(j));
+        edits.extend(surviving.map(|(i, j, z)| (place(i, j), z)));
     }
     Ok(edits)
 }

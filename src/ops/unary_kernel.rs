@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::numeric::simd::{self, Operand};
 use crate::value::{C64, Value};
 
-/// From this many elements on, arrays go through formulas and the vector functions.
+/// Arrays of at least this many elements use fused expressions and the SIMD kernels.
 pub const LARGE: usize = 256;
 
 macro_rules! unary_kernels {
@@ -112,7 +112,7 @@ impl UnaryKernel {
             && simd::run(|| elements.iter().fold(false, |found, &x| found | (x < low) | (x > high)))
     }
 
-    /// As [`real`](Self::real) on part of a large array, by a vector function where there is one.
+    /// Applies [`real`](Self::real) to part of a large array, with a SIMD kernel if there is one.
     pub fn map_large(self, elements: &mut [f64]) {
         fn each(elements: &mut [f64], f: impl Fn(f64) -> f64) {
             simd::zip(elements, Operand::InPlace, Operand::Same(0.0), |x, _| f(x));

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::error::Result;
 use crate::value::{Array, Element, Value};
 
-/// An operand of 64-bit arithmetic, as exactly as it was given.
+/// An operand of 64-bit arithmetic, held without loss of precision.
 #[derive(Clone, Copy, Debug)]
 pub enum Exact {
     Whole(i128),
@@ -62,9 +62,9 @@ pub fn add(a: Exact, b: Exact) -> i128 {
     match (a, b) {
         (Whole(m), Whole(n)) => m + n,
         (Whole(n), Other(x)) | (Other(x), Whole(n)) if x.abs() < 1e30 => {
-            let below = n + x.floor() as i128;
+            let floor = n + x.floor() as i128;
             let excess = x - x.floor();
-            below + i128::from(excess > 0.5 || (excess == 0.5 && below >= 0))
+            floor + i128::from(excess > 0.5 || (excess == 0.5 && floor >= 0))
         }
         _ => (a.approximate() + b.approximate()).to_i128(),
     }
@@ -80,19 +80,19 @@ pub fn multiply(a: Exact, b: Exact) -> i128 {
 }
 
 pub fn divide(a: Exact, b: Exact) -> i128 {
-    let reciprocal = b.fraction().map(|(above, below)| (below, above));
+    let reciprocal = b.fraction().map(|(numerator, denominator)| (denominator, numerator));
     product(a.fraction(), reciprocal)
         .unwrap_or_else(|| (a.approximate() / b.approximate()).to_i128())
 }
 
 /// The product of two fractions, rounded half away from zero.
 fn product(a: Option<(i128, i128)>, b: Option<(i128, i128)>) -> Option<i128> {
-    let above = a?.0.checked_mul(b?.0)?;
-    let below = a?.1.checked_mul(b?.1)?;
-    let quotient = above.checked_div(below)?;
-    let rest = above % below;
-    let rounds_away = rest.unsigned_abs() >= below.unsigned_abs().div_ceil(2);
-    Some(quotient + if rounds_away { above.signum() * below.signum() } else { 0 })
+    let numerator = a?.0.checked_mul(b?.0)?;
+    let denominator = a?.1.checked_mul(b?.1)?;
+    let quotient = numerator.checked_div(denominator)?;
+    let rest = numerator % denominator;
+    let rounds_away = rest.unsigned_abs() >= denominator.unsigned_abs().div_ceil(2);
+    Some(quotient + if rounds_away { numerator.signum() * denominator.signum() } else { 0 })
 }
 
 pub fn power(base: Exact, exponent: Exact) -> i128 {

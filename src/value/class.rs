@@ -1,4 +1,4 @@
-//! The classes of values, and the class that results where two meet.
+//! The classes of values, and the promotion rules for mixing two of them.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
@@ -20,7 +20,7 @@ pub enum Class {
     Object,
 }
 
-/// In the order of the variants.
+/// Must follow the order of the variants, because `name` indexes it by discriminant.
 const NAMES: [(Class, &str); 16] = [
     (Class::Double, "double"),
     (Class::Single, "single"),

@@ -24,8 +24,8 @@ impl Value {
         }
     }
 
-    /// The most compact form: a 1x1 double or logical goes inline, and a complex array of reals
-    /// turns real.
+    /// The most compact form: a 1x1 double or logical is stored inline, and a complex array whose
+    /// imaginary parts are all zero becomes real.
     pub fn narrowed(self) -> Value {
         match &self {
             Self::Double(array) if array.len() == 1 => Self::Num(array[0]),
@@ -67,7 +67,7 @@ impl Value {
         }
     }
 
-    /// The elements as truth values. NaN has none.
+    /// The elements as logicals. NaN is an error.
     pub fn to_logical(&self) -> Result<Rc<Array<bool>>> {
         if self.class().is_float() && self.has_nan()? {
             return Err(nan_as_logical());
@@ -75,7 +75,7 @@ impl Value {
         self.to_array()
     }
 
-    /// The elements as any element type, without a copy where they have it.
+    /// The elements converted to `T`. They are not copied if they already have that type.
     pub fn to_array<T: Element>(&self) -> Result<Rc<Array<T>>> {
         if let Self::Num(x) = *self {
             return Ok(Rc::new(Array::scalar(T::from_f64(x))));
@@ -105,8 +105,8 @@ impl Value {
         self.to_storage(class, self.is_complex()).map(Self::narrowed)
     }
 
-    /// The same numbers in exactly the dense variant for `class`, complex if that is asked of a
-    /// float class.
+    /// Converts to the dense variant for `class`, without narrowing. `complex` selects the complex
+    /// variant of a float class.
     pub fn to_storage(&self, class: Class, complex: bool) -> Result<Value> {
         match class {
             Class::Double if complex => self.to_complex().map(Self::Complex),
@@ -160,7 +160,7 @@ impl Value {
         first.ok_or_else(|| err!("invalid conversion from empty value to real scalar"))
     }
 
-    /// Whether `if` takes it: it has elements, and none is zero.
+    /// The value as the condition of an `if`: true if it is not empty and no element is zero.
     pub fn is_true(&self) -> Result<bool> {
         match self {
             Self::Bool(flag) => Ok(*flag),
@@ -288,7 +288,7 @@ impl From<Function> for Value {
 }
 
 impl Quote {
-    /// The quote of joined text: double where any part is.
+    /// The quote style of concatenated text, which is double if any part is double-quoted.
     pub fn of_parts(parts: &[Value]) -> Self {
         if parts.iter().any(|part| matches!(part, Value::Char(_, Self::Double))) {
             Self::Double

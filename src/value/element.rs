@@ -42,7 +42,7 @@ pub trait Element: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
         Self::from_f64(n as f64)
     }
 
-    /// The value with exactly this array in it. [`Value::from`] also picks the most compact form.
+    /// Wraps the array as it is. [`Value::from`] also narrows it to the most compact form.
     fn wrap(array: Rc<Array<Self>>) -> Value;
 
     /// The array inside `value`, if it has this element type.

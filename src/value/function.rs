@@ -10,8 +10,8 @@ use crate::syntax::ast::Lambda;
 
 #[derive(Debug)]
 pub enum Function {
-    /// `@name`. `target` is what the name meant where the handle was made, or else at its first
-    /// call.
+    /// `@name`. `target` is the function that the name resolved to when the handle was made or,
+    /// failing that, at its first call.
     Named {
         name: Name,
         target: OnceCell<Rc<dyn Any>>,
@@ -24,7 +24,7 @@ pub struct Closure {
     pub lambda: Rc<Lambda>,
     pub captures: Vec<Capture>,
     pub code: Rc<dyn Any>,
-    /// The text that `inline` was given, if it made this.
+    /// The source text, if `inline` created this function.
     pub formula: Option<Name>,
 }
 
@@ -64,7 +64,7 @@ impl Closure {
     }
 }
 
-/// Each closure can hold the one before it, without limit.
+/// Closures can capture each other in a chain of any length, so dropping guards the stack.
 impl Drop for Closure {
     fn drop(&mut self) {
         descend(|| self.captures.clear());

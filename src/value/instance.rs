@@ -6,12 +6,12 @@ use std::rc::Rc;
 use super::{Array, Name, Object, ObjectClass, ObjectData, Shape, State, Struct, Summarize, Value};
 use crate::error::{Result, bail};
 
-/// One object.
+/// A single object.
 #[derive(Clone, Debug)]
 pub struct Instance {
-    /// A scalar struct. No borrow of it is held while user code runs.
+    /// A scalar struct, which must not stay borrowed while user code runs.
     pub properties: RefCell<Struct>,
-    /// Its name, if it is a member of an enumeration.
+    /// The member's name, if the object belongs to an enumeration.
     pub member: OnceCell<Name>,
 }
 
@@ -30,7 +30,7 @@ impl Instance {
 }
 
 impl ObjectArray {
-    /// The objects in a cell array as one value: the object itself where there is just one.
+    /// Makes an object array from a cell array of objects. A single object is returned as itself.
     pub fn value(class: &Rc<ObjectClass>, objects: Value) -> Result<Value> {
         let is_object = |element: &Value| element.as_object().is_some();
         match objects.as_cell().map(Array::as_slice) {

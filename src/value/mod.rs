@@ -105,7 +105,7 @@ macro_rules! match_elements {
     };
 }
 
-/// Moves the elements of any array value about, keeping its class.
+/// Rearranges the elements of any array value, keeping its class.
 ///
 /// `$body` gets `$array: &Array<T>` and `$fill: T`, the element that pads it, and gives a
 /// `Result<Array<T>>`.
@@ -262,7 +262,7 @@ impl Value {
         }
     }
 
-    /// What `class` answers.
+    /// The name that the builtin `class` returns.
     pub fn class_name(&self) -> &str {
         match self {
             Self::Function(function) if function.formula().is_some() => "inline",
@@ -273,7 +273,7 @@ impl Value {
         }
     }
 
-    /// What `typeinfo` answers, and what error messages call the value.
+    /// The name that `typeinfo` returns, which error messages also use.
     pub fn type_name(&self) -> String {
         let complex = if self.is_complex() { "complex " } else { "" };
         let float = if self.class() == Class::Single { "float " } else { "" };
@@ -304,7 +304,7 @@ impl Value {
         }
     }
 
-    /// Floating point or integer, as `isnumeric` has it.
+    /// Whether the class is floating point or integer, as `isnumeric` defines it.
     pub fn is_numeric(&self) -> bool {
         self.class().is_numeric()
     }
@@ -327,7 +327,7 @@ impl Value {
         matches!(self, Self::Cell(cell) if cell.iter().all(Self::is_char))
     }
 
-    /// Whether it is the lone `:` of an index.
+    /// Whether this is the bare `:` subscript.
     pub fn is_colon(&self) -> bool {
         self.as_bytes() == Some(b":")
     }
@@ -382,7 +382,7 @@ impl Value {
         matches!(self, Self::Object(_))
     }
 
-    /// The error for a value that an operation has no meaning for.
+    /// The error for an operand whose type the operation does not support.
     #[cold]
     pub fn wrong_type(&self) -> crate::error::Error {
         crate::error::err!("wrong type argument '{}'", self.type_name())

@@ -1,4 +1,4 @@
-//! `start:step:stop`, kept as its ends until the elements are needed.
+//! A lazy `start:step:stop`, whose elements are computed only when needed.
 
 use super::{Array, Shape};
 use crate::error::Result;
@@ -14,7 +14,7 @@ pub struct Range {
 }
 
 impl Range {
-    /// The length of a range without an end, which only `for` can use.
+    /// The length of an infinite range, which only `for` can use.
     pub const ENDLESS: usize = i64::MAX as usize;
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 /// The most dimensions that an array may have.
 const MAX_DIMENSIONS: usize = 65_536;
 
-/// At least two dimensions, with no trailing ones beyond the second. It reads as a slice.
+/// At least two dimensions, with no trailing 1 after the second. Dereferences to a slice.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shape(Dimensions);
 
@@ -43,7 +43,7 @@ impl Shape {
         self.get(dim).copied().unwrap_or(1)
     }
 
-    /// The same, but with dimension `dim` of length `len`.
+    /// A copy of the shape in which dimension `dim` has length `len`.
     pub fn with_dim(&self, dim: usize, len: usize) -> Result<Self> {
         Ok(match (&self.0, dim) {
             (&Dimensions::Matrix([_, cols]), 0) => Self::matrix(len, cols),

@@ -42,14 +42,14 @@ pub struct Sparse {
     pub cols: usize,
     /// The room that `spalloc` was asked for, which `nzmax` reports.
     pub reserved: usize,
-    /// It may be smaller than the matrix has since grown to.
+    /// The compressed columns, whose size is out of date if the matrix has grown since.
     stored: Entries,
-    /// What was assigned since, by column and row.
+    /// Assignments not yet merged into `stored`, keyed by column and row.
     edits: BTreeMap<(usize, usize), C64>,
     merged: OnceCell<Entries>,
-    /// Whether `\` has met the matrix since it last changed, and the factors that it kept when it
-    /// did so again.
-    pub was_divided_by: Cell<bool>,
+    /// Whether the matrix has been the left operand of `\` since it last changed. A second solve
+    /// caches the factorisation in `factors`.
+    pub has_been_solved: Cell<bool>,
     pub factors: OnceCell<Rc<dyn Any>>,
 }
 
@@ -78,7 +78,7 @@ impl Entries {
         Ok(Csc { pattern: self.pattern.clone(), values })
     }
 
-    /// With `edits` in order of column and row, one for each place.
+    /// Merges in `edits`, which must be sorted by column and row and have no duplicate positions.
     fn edited<T: Element>(
         &self,
         rows: usize,
@@ -128,7 +128,7 @@ impl Sparse {
         })
     }
 
-    /// Keeps what is not zero. Further dimensions count as columns.
+    /// Keeps the nonzero elements. Trailing dimensions are folded into columns.
     pub fn from_dense(value: &Value) -> Result<Self> {
         with_entry_type!([value], T => Ok(Entries::from(value.to_sparse::<T>()?).into()))
     }
@@ -141,7 +141,7 @@ impl Sparse {
         self.stored.values.is_complex()
     }
 
-    /// The whole matrix, with every assignment in its place.
+    /// The entries of the whole matrix, with pending assignments merged in.
     pub fn entries(&self) -> Result<&Entries> {
         if self.edits.is_empty()
             && (self.stored.pattern.rows, self.stored.pattern.cols) == (self.rows, self.cols)
@@ -182,7 +182,7 @@ impl Sparse {
         edit.or_else(|| stored().map(|at| self.stored.value(at))).unwrap_or_default()
     }
 
-    /// Visits the elements of part of a column that are not zero, in no certain order.
+    /// Visits the nonzero elements in part of a column, in no particular order.
     pub fn for_each_in(&self, rows: Range<usize>, col: usize, visit: &mut dyn FnMut(usize, C64)) {
         let pattern = &self.stored.pattern;
         if col < pattern.cols {
@@ -199,8 +199,8 @@ impl Sparse {
         edits.filter(|(_, z)| **z != C64::ZERO).for_each(|(&(_, row), &z)| visit(row, z));
     }
 
-    /// Grows to a size, and sets elements by column and row, the later winning. A failure changes
-    /// nothing.
+    /// Grows the matrix and sets elements, keyed by column and row. The last of duplicates wins,
+    /// and a failure changes nothing.
     pub fn edit(
         &mut self,
         rows: usize,
@@ -229,7 +229,7 @@ impl Sparse {
         if let Some(merged) = self.merged.take() {
             (self.stored, self.edits) = (merged, BTreeMap::new());
         }
-        (self.rows, self.cols, self.was_divided_by, self.factors) =
+        (self.rows, self.cols, self.has_been_solved, self.factors) =
             (rows, cols, false.into(), OnceCell::new());
         self.edits.extend(edits);
         Ok(())
@@ -247,7 +247,7 @@ impl From<Entries> for Sparse {
             stored,
             edits: BTreeMap::new(),
             merged: OnceCell::new(),
-            was_divided_by: false.into(),
+            has_been_solved: false.into(),
             factors: OnceCell::new(),
         }
     }
@@ -259,7 +259,7 @@ impl From<Sparse> for Value {
     }
 }
 
-/// The matrix has no entry that is zero. It turns real if it can.
+/// The matrix must have no stored zeros. The result is real if all imaginary parts are zero.
 impl<T: Element> From<Csc<'_, T>> for Value {
     fn from(matrix: Csc<T>) -> Self {
         let mut entries = Entries::from(matrix);
@@ -274,7 +274,7 @@ impl<T: Element> From<Csc<'_, T>> for Value {
 }
 
 impl Value {
-    /// Any arithmetic value in compressed columns, without a copy where it is that already.
+    /// Any arithmetic value in compressed sparse column form, borrowed if it is already stored so.
     pub fn to_sparse<T: Element>(&self) -> Result<Csc<'_, T>> {
         match self {
             Self::Sparse(sparse) => sparse.entries()?.matrix(),

@@ -12,7 +12,7 @@ pub struct Diagonal {
 }
 
 impl Diagonal {
-    /// The diagonal matrix as a value. One of a single element is that element.
+    /// The diagonal matrix as a value. A 1x1 matrix becomes a plain scalar.
     pub fn value(rows: usize, cols: usize, values: Value) -> Value {
         if (rows, cols) == (1, 1) {
             values
@@ -51,7 +51,7 @@ impl Permutation {
     }
 }
 
-/// A dense array of zeros, but for `values` at these linear `places`.
+/// A dense array with `values` at the linear positions `places`, and zeros elsewhere.
 pub(super) fn scattered(
     values: &Value,
     shape: Shape,

@@ -65,7 +65,7 @@ impl Struct {
         &self.records
     }
 
-    /// Whoever changes these keeps one value for each field in each record.
+    /// The caller must keep one value for each field in each record.
     pub fn records_mut(&mut self) -> &mut Array<Record> {
         &mut self.records
     }

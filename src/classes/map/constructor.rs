@@ -56,7 +56,7 @@ fn with_types(key_type: &Value, value_type: &Value) -> Result<Map> {
     }
 }
 
-/// The class of all of `values`, if they have one.
+/// The class that all of `values` have, if there is one.
 fn shared_class(values: &[Value]) -> Option<Class> {
     values
         .first()

@@ -1,4 +1,4 @@
-//! The functions of the core library that mean something else for a map.
+//! The core functions that a map overloads.
 
 use super::table::Map;
 use crate::runtime::FromArgument;

@@ -82,7 +82,7 @@ impl Map {
         self.key(key).is_ok_and(|key| self.entries.borrow().contains_key(&key))
     }
 
-    /// `role` is what the error for a missing key calls it.
+    /// `role` names the key in the error for a missing one.
     pub fn lookup(&self, key: &Value, role: &str) -> Result<Value> {
         let key = self.key(key)?;
         let found = self.entries.borrow().get(&key).cloned();
@@ -106,7 +106,7 @@ impl Map {
         Ok(())
     }
 
-    /// Takes out the value, if the key was there.
+    /// Removes the key, and returns its value if it was present.
     pub fn remove(&self, key: &Value) -> Result<Option<Value>> {
         let key = self.key(key)?;
         Ok(self.entries.borrow_mut().remove(&key))

@@ -11,8 +11,8 @@ use crate::eval::tree::{Rule, UserFunction};
 use crate::ops;
 use crate::value::{Array, Class, Shape, Struct, Value, Values};
 
-/// Deals the arguments after the fixed ones out in turn, into a cell array for each repeating
-/// parameter.
+/// Distributes the arguments after the fixed ones round-robin, into one cell array for each
+/// repeating parameter.
 pub(super) fn gather_repeats(function: &UserFunction, args: &mut Values) -> Result<()> {
     let is_repeating =
         |slot: Slot| function.rules.iter().any(|rule| rule.repeats && rule.slot == slot);
@@ -34,7 +34,8 @@ pub(super) fn gather_repeats(function: &UserFunction, args: &mut Values) -> Resu
     Ok(())
 }
 
-/// The value in the class that is named, if it has it or is a number that converts.
+/// Converts the value to the named class. Only numbers convert; others must have that class
+/// already.
 fn with_class(value: Value, name: &str) -> Option<Value> {
     match (&value, Class::from_name(name)) {
         _ if value.class_name() == name => Some(value),
@@ -50,7 +51,7 @@ fn with_class(value: Value, name: &str) -> Option<Value> {
     }
 }
 
-/// The value in the size that is asked for: a vector may be turned, and a scalar repeated.
+/// Fits the value to the declared size, by transposing a vector or expanding a scalar if needed.
 fn with_size(value: Value, size: &[Option<usize>]) -> Option<Value> {
     let shape = value.shape();
     let fits = |shape: &Shape| {
@@ -91,7 +92,8 @@ fn conformed(function: &str, rule: &Rule, mut value: Value) -> Result<Value> {
 }
 
 impl Evaluator {
-    /// Takes the trailing name-value pairs, and gives the structs that are declared for them.
+    /// Removes the trailing name-value pairs from `args`, and returns the option structs that they
+    /// fill.
     pub(super) fn take_options(
         &mut self,
         function: &UserFunction,

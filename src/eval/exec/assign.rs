@@ -14,7 +14,7 @@ use crate::value::{ObjectArray, Struct, Value, Values};
 type Steps<'a> = SmallVec<[Step<'a>; 3]>;
 
 impl Evaluator {
-    /// The right side of an assignment. Of a list it takes the first value.
+    /// Evaluates the right side of an assignment. A comma-separated list gives its first value.
     #[inline]
     pub(super) fn right_side(&mut self, expr: &Expr) -> Result<Value> {
         if !expr.may_be_list() {
@@ -62,7 +62,7 @@ impl Evaluator {
         Ok(old.filter(|_| gives_old).unwrap_or(new))
     }
 
-    /// Returns the old value, where an operator needed it, and the new.
+    /// Returns the old value, if a compound operator read it, and the new one.
     fn update(
         &mut self,
         assignment: &Assignment,
@@ -127,8 +127,7 @@ impl Evaluator {
         let mut values = values.into_iter();
         let mut used = 0;
         for (target, mut steps, mut count) in places {
-            // `[varargout{1:nargout}] = f (...)` passes on a result that comes although none was
-            // asked for.
+            // `[varargout{1:nargout}] = f (...)` must forward a result even when nargout is 0.
             if let (0, 1.., Some(Step::Brace(args))) = (nargout.count, available, steps.last_mut())
             {
                 (*args, count) = (Values::from_iter([Value::Num(1.0)]), 1);
@@ -143,7 +142,7 @@ impl Evaluator {
                 )));
             }
             let put =
-                <[Value; 1]>::try_from(taken).map_or_else(Put::List, |[lone]| Put::Value(lone));
+                <[Value; 1]>::try_from(taken).map_or_else(Put::List, |[single]| Put::Value(single));
             self.put(target, &steps, put, target.span)?;
             if print {
                 self.display_variable(&target.name, target.slot, target.span)?;
@@ -179,7 +178,7 @@ impl Evaluator {
         Ok(steps)
     }
 
-    /// What the start of a target holds now, or `[]` if it does not exist yet.
+    /// The current value of a prefix of the target, or `[]` if it does not exist yet.
     fn peek(&mut self, target: &Target, steps: &[Step]) -> Value {
         self.frame
             .get(target.slot)
@@ -192,7 +191,7 @@ impl Evaluator {
             return Ok(value);
         }
         let mut values = Values::new();
-        self.walk(value, Path::Evaluated(steps), Nargout::ONE, span, &mut values)?;
+        self.apply_subscripts(value, Path::Evaluated(steps), Nargout::ONE, span, &mut values)?;
         self.single_value(&mut values, true)
     }
 

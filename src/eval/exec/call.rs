@@ -11,7 +11,7 @@ use crate::limits::{check_interrupt, check_stack};
 use crate::runtime::{Host, Intrinsic, NamedBuiltin};
 use crate::value::{Array, Function, Value, Values, needs_sweep};
 
-/// Whether a call of the handle is sure to run in a frame of its own.
+/// Whether calling the handle is certain to run user code, which has a frame of its own.
 pub fn runs_user_code(handle: &Function) -> bool {
     match handle {
         Function::Anonymous(_) => true,
@@ -30,7 +30,8 @@ impl Evaluator {
         Ok(symbol.callee.borrow().clone())
     }
 
-    /// The intrinsic of the builtin that `symbol` means. The profiler has to see every call.
+    /// The intrinsic of the builtin that `symbol` resolves to. There is none while profiling,
+    /// because the profiler must see every call.
     #[inline]
     pub(super) fn intrinsic(&mut self, symbol: &Symbol) -> Option<Intrinsic> {
         if symbol.generation.get() != self.session.path.generation() {
@@ -39,8 +40,8 @@ impl Evaluator {
         symbol.intrinsic.get().filter(|_| !self.session.profile.is_on)
     }
 
-    /// A name that is not found is cached too, since it is usually a method. A call that finds no
-    /// method looks for it again.
+    /// Resolves the name again. A miss is cached too, since such a name is usually a method; the
+    /// dispatcher repeats the lookup if it finds no method.
     #[cold]
     fn refresh(&mut self, symbol: &Symbol) -> Result<()> {
         let callee = self.lookup(&symbol.name)?;
@@ -196,7 +197,7 @@ impl Evaluator {
         }
     }
 
-    /// Counts one more level of nesting. The caller takes it off `depth` again.
+    /// Increments the recursion depth. The caller must decrement `depth` afterwards.
     #[inline]
     pub(super) fn descend(&mut self) -> Result<()> {
         if self.depth >= self.session.max_recursion_depth {
@@ -323,7 +324,7 @@ impl Evaluator {
         }
     }
 
-    /// Innermost first.
+    /// The frames of the call stack, innermost first.
     pub(super) fn frames(&self) -> impl Iterator<Item = &Frame> {
         std::iter::once(&self.frame).chain(self.callers.iter().rev()).map(Box::as_ref)
     }

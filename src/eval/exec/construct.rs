@@ -1,4 +1,4 @@
-//! Creating `classdef` objects, and the members that belong to a class and not to an object.
+//! Construction of `classdef` objects, and static members.
 
 use std::rc::Rc;
 
@@ -39,8 +39,8 @@ impl Evaluator {
         Ok(Instance::value(class.clone(), defaults.get().cloned().unwrap_or_default()))
     }
 
-    /// The object that `load` fills. Only a class is looked for: a file must not choose a function
-    /// to run.
+    /// Creates the object that `load` fills in. Only classes are accepted, because a data file must
+    /// not be able to choose a function to run.
     pub(super) fn object_for_loading(
         &mut self,
         name: &str,
@@ -144,7 +144,7 @@ impl Evaluator {
         let Some(value) = value else {
             bail!("no static method or constant property '{name}' in class '{}'", class.name)
         };
-        self.walk(value, path, nargout, span, out)
+        self.apply_subscripts(value, path, nargout, span, out)
     }
 
     fn enumeration_member(

@@ -1,4 +1,4 @@
-//! The one dispatcher: from a function's name and its arguments to a method, or else to the function.
+//! Dynamic dispatch: resolves a name and its arguments to a method, or else to the plain function.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use crate::eval::tree::{Callee, MethodCache, UserFunction};
 use crate::runtime::NamedBuiltin;
 use crate::value::{Access, Method, Operation, Value, Values, sweep};
 
-/// Whether its class may have methods.
+/// Whether the value's class can overload functions.
 #[inline]
 pub fn may_overload(value: &Value) -> bool {
     matches!(value, Value::Object(_) | Value::Sparse(_))
@@ -32,8 +32,8 @@ pub fn dominant_method<'a>(
 }
 
 impl Evaluator {
-    /// Calls the method `name` of an argument's class if there is one, and else `callee`. It may
-    /// take the arguments.
+    /// Calls the method `name` of an argument's class if there is one, and otherwise `callee`. The
+    /// arguments may be moved out of `args`.
     #[inline]
     pub(super) fn dispatch(
         &mut self,
@@ -51,7 +51,7 @@ impl Evaluator {
         }
         match callee {
             Some(callee) => self.invoke(callee, args, nargout, span, out),
-            // Its file may have been written since the site last looked.
+            // The function's file may have been created since the call site cached the miss.
             None => match self.lookup(name)? {
                 Some(callee) => self.invoke(&callee, args, nargout, span, out),
                 None => Err(self.undefined(name, span)),
@@ -59,7 +59,7 @@ impl Evaluator {
         }
     }
 
-    /// Sparse arguments come last, and overload only the library's own functions.
+    /// Overloads for sparse arguments have the lowest precedence, and apply only to builtins.
     fn find_method(
         &self,
         name: &str,
@@ -75,7 +75,8 @@ impl Evaluator {
         dominant_method(args, |object| cache.find(&object.class, name)).or_else(sparse).cloned()
     }
 
-    /// The builtin that a call of `builtin` comes to if no user's class has a say.
+    /// The Rust overload of `builtin` for these arguments, or `builtin` itself. Methods of user
+    /// classes are not called.
     #[inline]
     pub(in crate::eval) fn library_overload(
         &self,
@@ -91,7 +92,7 @@ impl Evaluator {
         method.flatten().and_then(|method| method.body.downcast_ref().copied()).unwrap_or(builtin)
     }
 
-    /// Whether the running code may touch a member that `owner` declares.
+    /// Whether the running code may access a member that `owner` declares.
     #[inline]
     pub(super) fn may_access(&mut self, access: Access, owner: &str) -> bool {
         access == Access::Public || self.is_related_to(owner, access)

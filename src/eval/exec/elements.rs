@@ -1,6 +1,6 @@
 //! Reading and writing single elements, fields and properties through the fast subscript walker.
 //!
-//! Each function here gives `None`, having changed nothing, for what needs the general walker.
+//! Each function here returns `None`, without changing anything, if the general walker is needed.
 
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ use crate::ops::{scalar, unique};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Array, Instance, Object, Shape, Value};
 
-/// One subscript or two, of numbers and variables. A single one may be the first past the end.
+/// Handles one or two simple scalar subscripts. A single subscript may be one past the end.
 impl Positions<Arguments> for &Frame {
     #[inline]
     fn position<T>(&mut self, array: &Array<T>, arguments: &Arguments) -> Option<usize> {
@@ -35,10 +35,10 @@ impl Positions<Arguments> for &Frame {
 /// Where an assignment goes, found before anything is changed.
 #[derive(Default)]
 struct Destination {
-    /// The last handle object on the way. What comes before it does not change.
+    /// The last handle object in the chain. The containers before it need not change.
     handle: Option<Rc<Object>>,
     steps: SmallVec<[Inner; 4]>,
-    /// Whether a property on the way from there may not be written directly.
+    /// Whether a property after that handle cannot be written directly.
     is_protected: bool,
     leaf: Leaf,
 }
@@ -53,12 +53,12 @@ enum Inner {
 enum Leaf {
     #[default]
     Whole,
-    /// An element of an array, which may be the first past its end.
+    /// An element of an array, which may be one past the end.
     Element(usize),
     NewCell(usize),
 }
 
-/// The instance and the cached property that `object.name` means, if it can be read directly.
+/// The instance and the inline cache for `object.name`, if the property can be read directly.
 #[inline]
 fn cached_property<'a>(
     object: &'a Object,
@@ -208,7 +208,8 @@ impl Frame {
         }
     }
 
-    /// Puts `[]` in place of a field or a cell, unless a handle object lets others see it.
+    /// Replaces a field or a cell with `[]`, unless it is inside a handle object, where other code
+    /// could observe the change.
     pub(super) fn release_part(&mut self, slot: Slot, subscripts: &[Subscript]) -> Option<()> {
         let mut found = Destination::default();
         self.find_destination(self.slots[slot].as_ref()?, subscripts, &mut found)?;
@@ -230,7 +231,7 @@ fn write(mut value: &mut Value, steps: &[Inner], leaf: Leaf, new: &Value) -> Opt
         (Value::Num(old), Value::Num(x), Leaf::Whole) => *old = *x,
         (value, _, Leaf::Whole) => *value = new.clone(),
         (Value::Cell(cell), _, Leaf::NewCell(at)) => put(cell, at, new.clone())?,
-        // An empty array would get one element, and so has to become a scalar.
+        // An empty array is excluded, because with one element it must become an inline scalar.
         (Value::Double(array), Value::Num(x), Leaf::Element(at)) if !array.is_empty() => {
             put(array, at, *x)?
         }

@@ -91,7 +91,7 @@ impl Evaluator {
         self.finish(result, expr.span)
     }
 
-    /// Turns a result into a [`Number`]. An error is pointed at `span`.
+    /// Turns a result into a [`Number`], giving any error the location `span`.
     #[inline(always)]
     pub(super) fn finish(&mut self, result: Result<Value>, span: Span) -> Number {
         let outcome = match result {
@@ -146,7 +146,7 @@ impl Evaluator {
         }
     }
 
-    /// The slow path of [`element`](Self::element), given the subscripts that it has evaluated.
+    /// The slow path of [`element`](Self::element), which passes the subscripts evaluated so far.
     #[inline(never)]
     fn elements(
         &mut self,
@@ -171,7 +171,7 @@ impl Evaluator {
         }
     }
 
-    /// `array(args...)`. A large block of doubles is not copied until something needs it whole.
+    /// `array(args...)`. A large block of doubles becomes a lazy window instead of a copy.
     fn part(&mut self, array: &Value, args: &[Value], symbol: &Symbol, span: Span) -> Number {
         self.jit.note_boxed_work();
         if let Value::Double(array) = array
@@ -263,7 +263,7 @@ impl Evaluator {
         self.single_value(&mut values, expr.may_be_list())
     }
 
-    /// The one value of a call, or of what could have been a list.
+    /// The single value of a call or a comma-separated list. Any other count is an error.
     #[inline]
     pub(super) fn single_value(&mut self, values: &mut Values, is_list: bool) -> Result<Value> {
         match (values.pop(), values.len()) {
@@ -311,7 +311,7 @@ impl Evaluator {
                     self.call_handle(function, &mut args, nargout, span, out)
                 })
             }
-            Value::Object(_) => self.walk(value, Path::Parens(arguments), nargout, span, out),
+            Value::Object(_) => self.apply_subscripts(value, Path::Parens(arguments), nargout, span, out),
             _ => self
                 .arguments(arguments, Some(&value), &mut args)
                 .and_then(|()| self.index_array(&value, &args, span))

@@ -7,7 +7,7 @@ use crate::eval::Evaluator;
 use crate::limits::OutOfMemory;
 
 impl Evaluator {
-    /// Runs `work`. If it panics, the calls that it had begun are abandoned.
+    /// Runs `work`. After a panic, the call stack is restored to its state before `work`.
     #[inline]
     pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let callers = self.callers.len();

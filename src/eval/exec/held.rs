@@ -1,4 +1,4 @@
-//! How an expression hands back its result: a double in a register, or else a claim ticket.
+//! How an expression returns its result: a double in a register, or a ticket for anything else.
 
 use crate::error::Result;
 use crate::ops::fused::Term;
@@ -7,8 +7,8 @@ use crate::value::Value;
 /// The result of an expression. It fits in two registers, which a `Result<Value>` does not.
 pub type Number = Result<f64, Held>;
 
-/// Proof that a result that is not a double, or an error, waits in the [`Holder`]. Only the holder
-/// makes one, and only this ticket takes the result out, once.
+/// A ticket that proves that the [`Holder`] contains an error or a result other than a double. Only
+/// the holder creates one, and taking the result consumes it.
 #[must_use]
 pub struct Held(());
 
@@ -33,13 +33,13 @@ impl Holder {
         std::mem::take(self).0
     }
 
-    /// The result if it is a logical scalar, and else the ticket again.
+    /// The held result if it is a logical scalar. Otherwise the ticket is handed back.
     #[inline]
     pub fn take_logical(&self, held: Held) -> Result<bool, Held> {
         if let Ok(Term::Value(Value::Bool(flag))) = self.0 { Ok(flag) } else { Err(held) }
     }
 
-    /// The result in either form.
+    /// Converts a [`Number`] to a term, taking the held result if there is one.
     #[inline]
     pub fn term(&mut self, number: Number) -> Result<Term> {
         number.map_or_else(|held| self.take(held), |x| Ok(Term::Value(Value::Num(x))))

@@ -12,50 +12,50 @@ use crate::value::Shape;
 /// How many entries of a folder are looked at in the search for a function's file.
 const FOLDER_ENTRIES: usize = 500;
 
-/// Gives both sizes, and the operator or the transpose with which they would fit.
+/// Adds a hint with both sizes, and any operator or transpose that would make them conform.
 #[cold]
 pub fn for_operator(error: Error, op: BinaryOp, a: &Shape, b: &Shape) -> Error {
     if error.cause != Cause::SizeMismatch || !a.is_matrix() || !b.is_matrix() {
         return error;
     }
     let symbol = op.symbol();
-    let mut cures = Vec::new();
+    let mut suggestions = Vec::new();
     let is_matrix_operator =
         matches!(op, BinaryOp::MatMul | BinaryOp::MatDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow);
     match op {
         BinaryOp::MatMul => {
-            cures.extend(
+            suggestions.extend(
                 (a[0] == b[0])
                     .then(|| "for a matrix product, transpose the left side: `a' * b`".into()),
             );
-            cures.extend(
+            suggestions.extend(
                 (a[1] == b[1])
                     .then(|| "for a matrix product, transpose the right side: `a * b'`".into()),
             );
-            cures.extend(
-                (cures.is_empty() && a[0] == b[1])
+            suggestions.extend(
+                (suggestions.is_empty() && a[0] == b[1])
                     .then(|| "they fit the other way round: `b * a`".into()),
             );
         }
         BinaryOp::MatLeftDiv if a[0] == b[1] => {
-            cures.push("transpose the right side: `a \\ b'`".into())
+            suggestions.push("transpose the right side: `a \\ b'`".into())
         }
         BinaryOp::Mul if a[1] == b[0] => {
-            cures.push("for a matrix product, write `*` in place of `.*`".into())
+            suggestions.push("for a matrix product, write `*` in place of `.*`".into())
         }
         _ => {}
     }
     if is_matrix_operator && common_shape(a, b).is_some() {
-        cures.push(format!("to work element by element, write `.{symbol}` in place of `{symbol}`"));
+        suggestions.push(format!("to work element by element, write `.{symbol}` in place of `{symbol}`"));
     }
     if !is_matrix_operator && common_shape(a, &Shape::matrix(b[1], b[0])).is_some() {
-        cures.push(format!("they fit if one side is transposed: `a {symbol} b'`"));
+        suggestions.push(format!("they fit if one side is transposed: `a {symbol} b'`"));
     }
-    cures.insert(0, format!("the left side is {a} and the right side is {b}"));
-    error.with_hint(cures.join("\n"))
+    suggestions.insert(0, format!("the left side is {a} and the right side is {b}"));
+    error.with_hint(suggestions.join("\n"))
 }
 
-/// Suggests the `candidates` that `name` could be a slip for.
+/// Suggests the `candidates` of which `name` could be a misspelling.
 #[cold]
 pub fn with_nearest<'a>(
     error: Error,
@@ -153,8 +153,8 @@ impl Evaluator {
         ))
     }
 
-    /// An input that was not given falls through to a function of the same name, whose error then
-    /// puzzles.
+    /// A missing input falls through to a function of the same name, whose error would be confusing
+    /// without this hint.
     #[cold]
     pub(super) fn explain_bare_call(&self, error: Error, name: &str) -> Error {
         match self.missing_input(name) {
@@ -189,7 +189,7 @@ impl Evaluator {
         )
     }
 
-    /// Puts the variable's name into a fresh error about its subscripts.
+    /// Puts the variable's name into an indexing error that has no location yet.
     #[cold]
     pub(super) fn name_index_error(&mut self, mut error: Error, name: &str) -> Error {
         let (Cause::Subscript { is_zero }, None) = (error.cause, &error.location) else {

@@ -1,4 +1,4 @@
-//! What the evaluator does for the library.
+//! The evaluator's implementation of [`Host`], through which builtins call back into it.
 
 use std::path::Path;
 use std::rc::Rc;
@@ -81,7 +81,7 @@ impl Host for Evaluator {
         let Some(new) = new else {
             let path = Subscripts::Evaluated(&steps);
             return self
-                .walk(value, path, Nargout::count(nargout), span, &mut results)
+                .apply_subscripts(value, path, Nargout::count(nargout), span, &mut results)
                 .map(|()| results);
         };
         let is_null = matches!(&new, Value::Double(array) if array.shape()[..] == [0, 0]);
@@ -103,7 +103,7 @@ impl Host for Evaluator {
         let is_handle = |expr: &ast::Expr| {
             matches!(expr.kind, ast::ExprKind::Lambda(_) | ast::ExprKind::Handle(_))
         };
-        if !lone_expression(&parse(&source)?).is_some_and(is_handle) {
+        if !single_expression(&parse(&source)?).is_some_and(is_handle) {
             bail!("invalid function string '{text}'");
         }
         let mut frame = Box::new(Frame::new(self.frame.code.inner("".into())));
@@ -260,7 +260,7 @@ impl Host for Evaluator {
         })
     }
 
-    /// Calls cost nothing for this: the text is parsed again when it is asked for.
+    /// Parses the call's source text again on demand, so that calls need not record it.
     fn argument_texts(&self) -> Vec<String> {
         if let Some(name) = &self.frame.displayed {
             return vec![name.to_string()];
@@ -268,7 +268,7 @@ impl Host for Evaluator {
         let text = self.frame.code.source.text.get(self.frame.position.range()).unwrap_or_default();
         let program = parse(&Source::new("", None, text)).unwrap_or_default();
         let Some(ast::ExprKind::Index { chain, .. }) =
-            lone_expression(&program).map(|expr| &expr.kind)
+            single_expression(&program).map(|expr| &expr.kind)
         else {
             return Vec::new();
         };
@@ -332,7 +332,7 @@ impl Evaluator {
     }
 }
 
-fn lone_expression(program: &ast::Program) -> Option<&ast::Expr> {
+fn single_expression(program: &ast::Program) -> Option<&ast::Expr> {
     match &program.body[..] {
         [ast::Stmt { kind: ast::StmtKind::Expr { expr, .. }, .. }] => Some(expr),
         _ => None,

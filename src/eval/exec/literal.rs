@@ -51,7 +51,7 @@ impl Evaluator {
         let mut parts = Values::new();
         exprs.iter().try_for_each(|part| self.push_all(part, &mut parts))?;
         let more = match &parts[1..] {
-            [lone] => Some(lone.clone()),
+            [single] => Some(single.clone()),
             many if !parts[0].is_object()
                 && many.iter().all(|part| part.class() == parts[0].class()) =>
             {
@@ -119,7 +119,7 @@ impl Evaluator {
                 &[(variable.into(), object)],
             );
         }
-        // A fault in the function's file is reported when it is called.
+        // An error in the function's file is reported only when the handle is called.
         let mut callee = self.lookup(name).ok().flatten();
         if let Some(Callee::User(function)) = &callee
             && let Nesting::Child(parent) = &function.nesting

@@ -3,30 +3,29 @@
 use crate::error::{Result, Span, bail};
 use crate::eval::Evaluator;
 use crate::eval::frame::Flow;
-use crate::eval::jit::{LoopValues, Root};
+use crate::eval::jit::{LoopValues, RootLoop};
 use crate::eval::tree::{Expr, ExprKind, For, JitState, Stmt, Target, While};
 use crate::limits::check_interrupt;
 use crate::ops;
 use crate::value::{Array, Class, Shape, Value};
 
 impl Evaluator {
-    /// Runs the body of a loop once. It gives how the loop's own statement ends, if this was the
-    /// last iteration.
+    /// Runs the loop body once. Returns the flow of the whole loop if this iteration ends it.
     #[inline]
     fn iteration(&mut self, body: &[Stmt]) -> Result<Option<Flow>> {
         check_interrupt()?;
         self.block(body).map(Flow::after_iteration)
     }
 
-    /// As [`iteration`](Self::iteration), but a hot loop goes on in compiled code, which may make many iterations
-    /// and moves `position`.
+    /// Like [`iteration`](Self::iteration), but a hot loop enters compiled code, which may run many
+    /// iterations and advance `position`.
     ///
-    /// `counted` is the JIT's count of work when this loop last added to its hotness.
+    /// `counted` is the JIT's work counter as of the last time this loop added to its hotness.
     #[inline]
     fn iterations(
         &mut self,
         state: &JitState,
-        root: Root,
+        root: RootLoop,
         position: &mut usize,
         counted: &mut u64,
     ) -> Result<Option<Flow>> {
@@ -37,7 +36,7 @@ impl Evaluator {
         {
             return flow.map(Flow::after_iteration);
         }
-        if let Root::For(node, values) = root {
+        if let RootLoop::For(node, values) = root {
             self.frame.set_number(node.target.slot, values.at(*position));
         }
         self.block(root.body()).map(Flow::after_iteration)
@@ -56,7 +55,7 @@ impl Evaluator {
     }
 
     fn while_from_body(&mut self, node: &While) -> Result<Flow> {
-        let root = Root::While(node);
+        let root = RootLoop::While(node);
         self.running(&node.jit, root, |evaluator, counted| {
             loop {
                 if let Some(flow) = evaluator.iterations(&node.jit, root, &mut 0, counted)? {
@@ -69,12 +68,12 @@ impl Evaluator {
         })
     }
 
-    /// Lets the JIT know of a loop while `run` makes its iterations.
+    /// Registers the loop with the JIT's hotness model while `run` executes it.
     #[inline]
     fn running(
         &mut self,
         state: &JitState,
-        root: Root,
+        root: RootLoop,
         run: impl FnOnce(&mut Self, &mut u64) -> Result<Flow>,
     ) -> Result<Flow> {
         let planned_around = self.jit.start_loop(state, root);
@@ -110,7 +109,7 @@ impl Evaluator {
     }
 
     pub(in crate::eval) fn for_numbers(&mut self, node: &For, values: LoopValues) -> Result<Flow> {
-        let root = Root::For(node, values);
+        let root = RootLoop::For(node, values);
         let mut position = 0;
         self.running(&node.jit, root, |evaluator, counted| {
             while position < values.count() {

@@ -14,7 +14,8 @@ impl Evaluator {
     }
 
     fn release(&mut self, arguments: &Arguments) {
-        // The first call loads the functions below it, which shows whether any looks at this frame.
+        // The first call never moves. It loads the callees, which reveals whether any can read this
+        // frame.
         let has_run = arguments.has_run.replace(true);
         if !has_run || self.frame.observers > 0 || self.loader.may_see_callers || self.is_observed()
         {
@@ -34,7 +35,8 @@ impl Evaluator {
         }
     }
 
-    /// Runs `work` for code that goes on after an error, and may then read this frame's variables.
+    /// Runs `work` with moves disabled, for callers that continue after an error and may then read
+    /// this frame's variables.
     #[inline]
     pub(super) fn observing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.frame.observers += 1;

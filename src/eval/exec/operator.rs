@@ -13,7 +13,7 @@ use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Class, Operation, Value, Values};
 
 impl Evaluator {
-    /// Goes on with a binary operator whose left operand is not a double.
+    /// Continues a binary operator whose left operand is not a double.
     #[inline(never)]
     pub(super) fn binary_after_held(
         &mut self,
@@ -30,8 +30,8 @@ impl Evaluator {
         self.binary_of_terms(op, left, y, span)
     }
 
-    /// Goes on with a binary operator whose left operand is `x`, after `number` gave `y` for the
-    /// right.
+    /// Continues a binary operator whose left operand is the double `x` and whose right operand
+    /// evaluated to `y`.
     #[inline(never)]
     pub(super) fn binary_after_number(
         &mut self,
@@ -63,7 +63,7 @@ impl Evaluator {
         self.finish(result, span)
     }
 
-    /// Goes on with a unary operator, after `number` gave `x` for its operand.
+    /// Continues a unary operator whose operand evaluated to `x`.
     #[inline(never)]
     pub(super) fn unary_after(&mut self, op: UnaryOp, x: Number, span: Span) -> Number {
         let result = match self.held.term(x) {
@@ -77,7 +77,7 @@ impl Evaluator {
         self.finish(result, span)
     }
 
-    /// Goes on with a builtin of one argument, after `number` gave `x` for that.
+    /// Continues a call of a unary intrinsic whose argument evaluated to `x`.
     pub(super) fn intrinsic_after(
         &mut self,
         intrinsic: Intrinsic,
@@ -92,7 +92,7 @@ impl Evaluator {
             (Intrinsic::Convert(Class::Double), Ok(large)) if large.is_large() => {
                 return self.finish_fused(FusedExpr::as_double(large), span);
             }
-            (Intrinsic::Sum, Ok(Term::Fused(formula))) if let Ok(Some(total)) = formula.total() => {
+            (Intrinsic::Sum, Ok(Term::Fused(fused))) if let Ok(Some(total)) = fused.total() => {
                 return Ok(total);
             }
             (_, argument) => argument.and_then(Term::into_value),
@@ -108,7 +108,7 @@ impl Evaluator {
         self.finish(result, span)
     }
 
-    /// Goes on with a builtin of two arguments, after `number` gave `y` for the second.
+    /// Continues a call of a binary kernel whose second argument evaluated to `y`.
     pub(super) fn binary_kernel_after(
         &mut self,
         kernel: BinaryKernel,
@@ -118,8 +118,8 @@ impl Evaluator {
         span: Span,
     ) -> Number {
         let result = match self.held.term(y) {
-            Ok(right) if let Some(shape) = FusedExpr::shape_of_pair(kernel, &left, &right) => {
-                return self.finish_fused(FusedExpr::paired(kernel, left, right, &shape), span);
+            Ok(right) if let Some(shape) = FusedExpr::shape_of_kernel(kernel, &left, &right) => {
+                return self.finish_fused(FusedExpr::binary_kernel(kernel, left, right, &shape), span);
             }
             right => right.and_then(|right| {
                 self.call_for_value(
@@ -172,12 +172,12 @@ impl Evaluator {
         {
             return Ok(product);
         }
-        let mut turned = |value, op: &Option<UnaryOp>| match op {
+        let mut transposed = |value, op: &Option<UnaryOp>| match op {
             Some(op) => self.operate_unary(*op, value, span),
             None => Ok(value),
         };
-        let a = turned(a, left_op)?;
-        let b = turned(b, right_op)?;
+        let a = transposed(a, left_op)?;
+        let b = transposed(b, right_op)?;
         self.operate(BinaryOp::MatMul, a, b, span)
     }
 }

@@ -1,4 +1,4 @@
-//! Operators, `end` and indexing, where the class of an operand takes them over.
+//! Overloads of operators, `end` and indexing.
 
 use std::rc::Rc;
 
@@ -110,7 +110,7 @@ impl Evaluator {
         class.resolved().overload(operation).cloned()
     }
 
-    /// `array(args...)` for anything that is neither called nor has its own indexing.
+    /// `array(args...)` for a value that is not a function handle and does not overload indexing.
     pub(super) fn index_array(
         &mut self,
         array: &Value,

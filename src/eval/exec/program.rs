@@ -78,8 +78,7 @@ impl Evaluator {
         self.run_as(code, |evaluator| evaluator.block(&block).map(drop))
     }
 
-    /// Runs text whose functions are defined before the rest runs, as
-    /// those of a script are.
+    /// Runs interactive input. As in a script, its functions are defined before the rest runs.
     pub(super) fn run_interactive(&mut self, source: &Rc<Source>) -> Result<()> {
         if source.text.contains("function") {
             let program = parse(source)?;
@@ -104,7 +103,7 @@ impl Evaluator {
         })
     }
 
-    /// Runs text among the caller's variables. Where `nargout` is not 0, it is one expression,
+    /// Runs text in the caller's frame. If `nargout` is not 0, the text must be one expression,
     /// whose values are returned.
     pub fn run_text(&mut self, source: &Rc<Source>, nargout: usize) -> Result<Values> {
         let ast::Program { body, class: None } = self.loader.parse(&mut self.session, source)?

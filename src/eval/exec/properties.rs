@@ -12,12 +12,13 @@ use crate::eval::tree::{Field, PropertyCache};
 use crate::value::{Instance, Method, Object, Operation, Value, Values};
 
 impl Evaluator {
-    /// The `get` or `set` method, unless that is what is running.
+    /// The `get` or `set` method, unless it is the running function, which accesses the property
+    /// directly.
     fn accessor<'a>(&self, method: &'a Option<Rc<Method>>) -> Option<&'a Method> {
         method.as_deref().filter(|method| method.name != self.frame.code.name)
     }
 
-    /// Records at the site what the fast walker may do with this property of this class.
+    /// Fills the site's inline cache with what the fast walker may do with this property.
     fn cache_property(&mut self, object: &Object, property: &Property, field: &Field) {
         let instance = object.data_as::<Instance>();
         let position = instance.and_then(|own| own.properties.borrow().position(&field.name));
@@ -87,7 +88,7 @@ impl Evaluator {
             bail!("subsasgn: cannot assign constant property: {name}");
         }
         self.cache_property(object, property, field);
-        // A handle that the property holds is changed through it, and the property is not set.
+        // If the property holds a handle, the assignment changes that object and not the property.
         if !rest.is_empty() && holds_handle(object, name, &rest[0]) {
             let mut held = self.property(object, field, span)?;
             return self.store(&mut held, rest, put, span);

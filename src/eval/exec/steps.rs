@@ -1,4 +1,4 @@
-//! Subscripts as the general walker sees them: written, or with their arguments evaluated.
+//! Subscripts as the general walker sees them: either syntax, or with their arguments evaluated.
 
 use std::borrow::Cow;
 
@@ -53,7 +53,7 @@ impl<'a> Path<'a> {
         self.written_arguments().is_some() || matches!(self, Self::Evaluated([Step::Paren(_), ..]))
     }
 
-    /// The arguments of the `(...)` that it starts with, as they stand in the tree.
+    /// The unevaluated arguments, if the path starts with `(...)`.
     pub fn written_arguments(self) -> Option<&'a Arguments> {
         match self {
             Self::Parens(arguments) | Self::Written([Subscript::Paren(arguments), ..]) => {

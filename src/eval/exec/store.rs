@@ -13,7 +13,7 @@ use crate::ops::{self, Index, scalar_position, unique};
 use crate::value::{Array, Class, Instance, Object, Operation, Shape, Struct, Value, Values};
 
 impl Evaluator {
-    /// The value that an assignment makes where there was none.
+    /// Builds the value for an assignment to something that does not exist yet.
     pub(super) fn build(&mut self, steps: &[Step], put: Put, span: Span) -> Result<Value> {
         let mut value = match (steps, &put) {
             ([Step::Paren(_)], Put::Value(element)) if element.is_sparse() => {
@@ -28,8 +28,8 @@ impl Evaluator {
         Ok(value)
     }
 
-    /// `target<steps> = put`. What is missing is built apart and then put in, so a failure changes
-    /// nothing.
+    /// `target<steps> = put`. Missing parts are built separately and inserted last, so a failure
+    /// changes nothing.
     pub(super) fn store(
         &mut self,
         target: &mut Value,
@@ -82,7 +82,7 @@ impl Evaluator {
         }
     }
 
-    /// Through a subscript that the object's own data takes.
+    /// Stores through a subscript that the object's data handles itself, such as a map's key.
     fn store_in_object(
         &mut self,
         object: &mut Rc<Object>,
@@ -122,7 +122,7 @@ impl Evaluator {
         })
     }
 
-    /// Into a field of the elements in `places`.
+    /// Stores into a field of the elements in `places`.
     fn store_in_field(
         &mut self,
         structure: &mut Struct,
@@ -150,7 +150,7 @@ impl Evaluator {
         Ok(())
     }
 
-    /// `cell{args}<rest> = put`, where `args` is not one element that exists.
+    /// `cell{args}<rest> = put`, where `args` is anything other than a single existing element.
     fn store_in_cells(
         &mut self,
         cell: &mut Value,

@@ -9,10 +9,10 @@ use crate::eval::tree::{Callee, Chain, Field, Head, MethodCache, Subscript, Symb
 use crate::ops::{self, scalar_position};
 use crate::value::{Instance, Method, ObjectArray, Operation, Struct, Value, Values};
 
-/// Makes a call with the arguments that it is given.
+/// Performs a call with the given arguments.
 type Call<'a> = &'a mut dyn FnMut(&mut Evaluator, &mut Values, Nargout, &mut Values) -> Result<()>;
 
-/// The function that a path starts with the arguments of.
+/// A function whose arguments are the first subscript of a path.
 struct Callable<'a> {
     call: Call<'a>,
     /// The object before the dot, which becomes the first argument of a method.
@@ -32,11 +32,11 @@ impl Evaluator {
         match &chain.head {
             Head::Expr(expr) => {
                 let value = self.value(expr)?;
-                self.walk(value, path, nargout, span, out)
+                self.apply_subscripts(value, path, nargout, span, out)
             }
             Head::Name(slot, symbol) => match self.frame.get(*slot) {
                 Some(value) => self
-                    .walk(value, path, nargout, span, out)
+                    .apply_subscripts(value, path, nargout, span, out)
                     .map_err(|error| self.name_index_error(error, &symbol.name)),
                 None => self.call_chain(symbol, &chain.subscripts, nargout, span, out),
             },
@@ -116,7 +116,7 @@ impl Evaluator {
         let mut results = Values::new();
         call(self, &mut args, Nargout::ONE, &mut results)?;
         let result = results.pop().ok_or_else(|| err!("indexing undefined value"))?;
-        self.walk(result, path, nargout, span, out)
+        self.apply_subscripts(result, path, nargout, span, out)
     }
 
     pub(super) fn call_method_along(
@@ -134,8 +134,8 @@ impl Evaluator {
         self.call_along(Callable { call, receiver, is_user_code: true }, path, nargout, span, out)
     }
 
-    /// Applies `path` to `value`, and appends what that gives.
-    pub(super) fn walk(
+    /// Applies the subscripts in `path` to `value`, and appends the results to `out`.
+    pub(super) fn apply_subscripts(
         &mut self,
         mut value: Value,
         mut path: Path,

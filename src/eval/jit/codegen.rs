@@ -11,7 +11,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
 
-use super::ir::{Address, Inst, Kind, Label, Op, Parameter, Program, Reg, Unary, Unit};
+use super::ir::{Address, Inst, Kind, Label, Op, Parameter, Program, Reg, Unary, MemoryType};
 use super::runtime::Entry;
 use crate::interrupt;
 use crate::syntax::ast::BinaryOp;
@@ -96,8 +96,8 @@ struct Emitter<'a> {
     variables: Vec<Variable>,
     blocks: Vec<Option<clif::Block>>,
     scratches: Vec<Option<clif::StackSlot>>,
-    /// Whether control can reach the next instruction. Those that it cannot reach are left out.
-    is_open: bool,
+    /// Whether the next instruction is reachable. Unreachable instructions are not emitted.
+    is_reachable: bool,
     is_cold: bool,
 }
 
@@ -127,7 +127,7 @@ impl<'a> Emitter<'a> {
             scratches: vec![None; program.scratches.len()],
             builder,
             program,
-            is_open: true,
+            is_reachable: true,
             is_cold: false,
         }
     }
@@ -141,7 +141,7 @@ impl<'a> Emitter<'a> {
         *self.blocks[label.0 as usize].get_or_insert_with(|| self.builder.create_block())
     }
 
-    /// A constant is made again at each use, so that it takes no register in between.
+    /// Constants are rematerialised at each use, so that they do not occupy a register in between.
     fn value(&mut self, reg: Reg) -> clif::Value {
         match (
             self.values[reg.0 as usize],
@@ -157,7 +157,7 @@ impl<'a> Emitter<'a> {
     fn emit(&mut self, inst: &Inst) {
         match *inst {
             Inst::Label { label, is_cold } => self.enter(label, is_cold),
-            _ if !self.is_open => {}
+            _ if !self.is_reachable => {}
             Inst::Let(reg, _) if self.program.constant(reg).is_some() => {}
             Inst::Let(reg, ref op) => {
                 self.values[reg.0 as usize] = Some(self.operation(op, self.program.kind(reg)))
@@ -166,7 +166,7 @@ impl<'a> Emitter<'a> {
                 let value = self.value(reg);
                 self.builder.def_var(self.variables[var.0 as usize], value);
             }
-            Inst::Store(unit, address, reg) => self.store(unit, address, reg),
+            Inst::Store(memory_type, address, reg) => self.store(memory_type, address, reg),
             Inst::Reload => {
                 for &(var, word) in &self.program.mirrors {
                     let state = self.parameters[Parameter::State as usize];
@@ -182,14 +182,14 @@ impl<'a> Emitter<'a> {
             Inst::Jump(label) => {
                 let block = self.block(label);
                 self.builder.ins().jump(block, &[]);
-                self.is_open = false;
+                self.is_reachable = false;
             }
             Inst::Branch(flag, yes, no) => {
                 let flag = self.value(flag);
                 let yes = self.block(yes);
                 let no = self.block(no);
                 self.builder.ins().brif(flag, yes, &[], no, &[]);
-                self.is_open = false;
+                self.is_reachable = false;
             }
             Inst::Guard(flag, expected, failure) => {
                 let flag = self.value(flag);
@@ -203,13 +203,13 @@ impl<'a> Emitter<'a> {
             Inst::Return(code) => {
                 let code = self.value(code);
                 self.builder.ins().return_(&[code]);
-                self.is_open = false;
+                self.is_reachable = false;
             }
         }
     }
 
     fn enter(&mut self, label: Label, is_cold: bool) {
-        if self.is_open && self.program.is_used(label) {
+        if self.is_reachable && self.program.is_used(label) {
             self.emit(&Inst::Jump(label));
         }
         if let Some(block) = self.blocks[label.0 as usize] {
@@ -222,7 +222,7 @@ impl<'a> Emitter<'a> {
         if is_cold {
             self.builder.set_cold_block(block);
         }
-        (self.is_open, self.is_cold) = (true, is_cold);
+        (self.is_reachable, self.is_cold) = (true, is_cold);
     }
 
     fn operation(&mut self, op: &Op, kind: Kind) -> clif::Value {
@@ -242,7 +242,7 @@ impl<'a> Emitter<'a> {
                 self.builder.ins().stack_addr(types::I64, slot, 0)
             }
             Op::Read(var) => self.builder.use_var(self.variables[var.0 as usize]),
-            Op::Load(unit, address) => self.load(unit, address),
+            Op::Load(memory_type, address) => self.load(memory_type, address),
             Op::Interrupted => {
                 // Code is compiled for one interpreter, whose flag never changes.
                 let flag = interrupt::current_flag().as_ptr().expose_provenance();
@@ -323,36 +323,36 @@ impl<'a> Emitter<'a> {
         if is_number { ins.fcmp(float, a, b) } else { ins.icmp(integer, a, b) }
     }
 
-    fn load(&mut self, unit: Unit, address: Address) -> clif::Value {
+    fn load(&mut self, memory_type: MemoryType, address: Address) -> clif::Value {
         let base = self.value(address.base);
         let offset = 8 * address.words as i32;
         let flags = MemFlagsData::trusted();
         let ins = self.builder.ins();
-        match unit {
-            Unit::Element(Class::Char | Class::Uint8) => {
+        match memory_type {
+            MemoryType::Element(Class::Char | Class::Uint8) => {
                 ins.uload8(types::I64, flags, base, offset)
             }
-            Unit::Element(Class::Int8) => ins.sload8(types::I64, flags, base, offset),
-            Unit::Element(Class::Uint16) => ins.uload16(types::I64, flags, base, offset),
-            Unit::Element(Class::Int16) => ins.sload16(types::I64, flags, base, offset),
-            Unit::Element(Class::Uint32) => ins.uload32(flags, base, offset),
-            Unit::Element(Class::Int32) => ins.sload32(flags, base, offset),
-            _ => ins.load(machine_type(unit.kind()), flags, base, offset),
+            MemoryType::Element(Class::Int8) => ins.sload8(types::I64, flags, base, offset),
+            MemoryType::Element(Class::Uint16) => ins.uload16(types::I64, flags, base, offset),
+            MemoryType::Element(Class::Int16) => ins.sload16(types::I64, flags, base, offset),
+            MemoryType::Element(Class::Uint32) => ins.uload32(flags, base, offset),
+            MemoryType::Element(Class::Int32) => ins.sload32(flags, base, offset),
+            _ => ins.load(machine_type(memory_type.kind()), flags, base, offset),
         }
     }
 
-    fn store(&mut self, unit: Unit, address: Address, reg: Reg) {
+    fn store(&mut self, memory_type: MemoryType, address: Address, reg: Reg) {
         let base = self.value(address.base);
         let offset = 8 * address.words as i32;
         let flags = MemFlagsData::trusted();
         let value = self.value(reg);
         let ins = self.builder.ins();
-        match unit {
-            Unit::Element(Class::Char | Class::Uint8 | Class::Int8) => {
+        match memory_type {
+            MemoryType::Element(Class::Char | Class::Uint8 | Class::Int8) => {
                 ins.istore8(flags, value, base, offset)
             }
-            Unit::Element(Class::Uint16 | Class::Int16) => ins.istore16(flags, value, base, offset),
-            Unit::Element(Class::Uint32 | Class::Int32) => ins.istore32(flags, value, base, offset),
+            MemoryType::Element(Class::Uint16 | Class::Int16) => ins.istore16(flags, value, base, offset),
+            MemoryType::Element(Class::Uint32 | Class::Int32) => ins.istore32(flags, value, base, offset),
             _ => ins.store(flags, value, base, offset),
         };
     }

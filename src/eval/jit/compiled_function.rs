@@ -1,7 +1,7 @@
 //! Functions without side effects other than random draws, compiled once for each list of argument
 //! types.
 //!
-//! Such a function may fail at any point: its caller then has the tree-walker make the whole call.
+//! Such a function may fail at any point, and the tree-walker then repeats the whole call.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -16,7 +16,8 @@ use crate::eval::Evaluator;
 use crate::eval::tree::UserFunction;
 use crate::value::{Capture, Value, Values};
 
-/// The calls after which a function is compiled for its own sake. A loop that calls it comes first.
+/// The number of calls after which a function is compiled on its own. This is high, so that a
+/// calling loop gets compiled first.
 const HOT_CALLS: u64 = 3000;
 /// The failures after which the tree-walker stops entering a compiled function.
 const MAX_FAILURES: u32 = 8;
@@ -25,13 +26,14 @@ const MAX_SPECIALISATIONS: usize = 12;
 #[derive(Default)]
 struct FunctionCache {
     specialisations: RefCell<Vec<Rc<Specialisation>>>,
-    /// The one that the tree-walker enters, and how often that has failed.
+    /// The specialisation that the tree-walker calls. `failures` scores how often it fails.
     entered: RefCell<Option<Rc<Specialisation>>>,
     failures: Cell<u32>,
 }
 
 impl Evaluator {
-    /// The function compiled for `signature`. It is still being compiled if the call is recursive.
+    /// The function compiled for `signature`. For a recursive call, its compilation is still in
+    /// progress.
     pub(super) fn specialise(
         &mut self,
         function: &Rc<UserFunction>,
@@ -53,7 +55,7 @@ impl Evaluator {
             results: None.into(),
             entry,
             stage: Stage::Compiling.into(),
-            draws: false.into(),
+            uses_random: false.into(),
             generation,
             retained: Vec::new().into(),
         };
@@ -144,7 +146,7 @@ impl Evaluator {
             offset += input.words();
         }
         let depth_left = self.compiled_depth_left();
-        if compiled.draws.get() {
+        if compiled.uses_random.get() {
             self.session.random.mark();
         }
         let mut activation =
@@ -152,7 +154,7 @@ impl Evaluator {
         // SAFETY: the state is laid out as the signature says, and describes values that are
         // borrowed throughout.
         if unsafe { compiled.entry.get()(&mut activation, state.as_mut_ptr(), depth_left) } == 0 {
-            if compiled.draws.get() {
+            if compiled.uses_random.get() {
                 self.session.random.rewind();
             }
             return false;

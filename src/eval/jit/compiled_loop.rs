@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::codegen::MachineCode;
 use super::deopt::{Point, Position};
 use super::hotness::ENTRY_WORK;
-use super::loops::{Counting, Root, header};
-use super::runtime::{Activation, GO_ON, HOLDS, LEAVE};
+use super::loops::{Counting, RootLoop, header};
+use super::runtime::{Activation, CONTINUE, CONDITION_TRUE, LEAVE};
 use super::types::{EMPTY, Type, UNAVAILABLE};
 use super::unit::{FINISHED, LEFT, Layout, RETURNED, Site, TypeFeedback, Variable};
 use super::{JitMode, translate};
@@ -17,7 +17,7 @@ use crate::eval::frame::Flow;
 use crate::eval::tree::{JitState, Slot};
 use crate::value::Class;
 
-/// The failures at one place after which the loop is compiled again with what they showed.
+/// The number of guard failures at one place after which the loop is recompiled with type feedback.
 const MAX_FAILURES: u32 = 4;
 
 #[derive(Default)]
@@ -31,11 +31,11 @@ struct CompiledLoop {
     layout: Layout,
     counting: Option<Counting>,
     generation: u64,
-    /// For each exit, and last for the variables' types.
+    /// A failure count for each side exit, followed by one for the type guards on entry.
     failures: Box<[Cell<u32>]>,
 }
 
-/// Why the variables no longer fit the code. It may be one variable's doing.
+/// The variables no longer match the compiled code. Holds the offending variable, if there is one.
 struct GuardFailure(Option<Slot>);
 
 impl CompiledLoop {
@@ -90,7 +90,7 @@ impl CompiledLoop {
         }
     }
 
-    /// Counts a failure, and returns whether there have been too many of its kind.
+    /// Counts a failure, and returns whether that exit has reached the limit.
     fn fails_again(&self, exit: Option<usize>) -> bool {
         let count = &self.failures[exit.unwrap_or(self.layout.exits.len())];
         count.set(count.get() + 1);
@@ -101,21 +101,21 @@ impl CompiledLoop {
 /// One run of a loop's code.
 struct LoopRun<'a> {
     compiled: &'a CompiledLoop,
-    root: Root<'a>,
-    /// Where the tree-walker is to go on, with how the last statement ended, once the code has
-    /// left.
+    root: RootLoop<'a>,
+    /// After a fallback has forced an exit: where the tree-walker resumes, and how the last
+    /// statement ended.
     pending: Option<(Position, Result<Flow>)>,
     guard_failure: Option<GuardFailure>,
 }
 
 impl LoopRun<'_> {
-    fn walk(&mut self, evaluator: &mut Evaluator, state: &mut [u64], site: usize) -> i64 {
+    fn fall_back(&mut self, evaluator: &mut Evaluator, state: &mut [u64], site: usize) -> i64 {
         let site = &self.compiled.layout.sites[site];
         self.compiled.save(evaluator, state);
         let outcome = evaluator.guarded(|evaluator| evaluator.run_at(self.root, &site.position));
         if let Ok((Flow::Next, holds)) = outcome {
             match self.reload(evaluator, state, site) {
-                Ok(()) => return if holds { HOLDS } else { GO_ON },
+                Ok(()) => return if holds { CONDITION_TRUE } else { CONTINUE },
                 Err(guard_failure) => self.guard_failure = Some(guard_failure),
             }
         }
@@ -142,7 +142,7 @@ impl LoopRun<'_> {
             .zip(before)
             .find(|&(&word, before)| state[word] != before)
             .map(|(word, _)| word);
-        match moved.or_else(|| site.definite.iter().find(|&&word| state[word] == UNAVAILABLE)) {
+        match moved.or_else(|| site.unguarded.iter().find(|&&word| state[word] == UNAVAILABLE)) {
             None => Ok(()),
             Some(&word) => {
                 let mut scalars =
@@ -160,19 +160,19 @@ impl LoopRun<'_> {
 impl Evaluator {
     /// Runs the loop in compiled code from the start of the iteration at `position`, if it can.
     ///
-    /// It gives how the last iteration that it began ended, with `position` moved to that iteration.
+    /// Returns the flow of the last iteration that was started, and advances `position` to it.
     #[inline(never)]
     pub(in crate::eval) fn run_compiled(
         &mut self,
         jit_state: &JitState,
-        root: Root,
+        root: RootLoop,
         position: &mut usize,
     ) -> Option<Result<Flow>> {
         let compiled = self.compiled_loop(jit_state, root, *position)?;
         let cache = jit_state.cache::<LoopCache>();
         let mut state: smallvec::SmallVec<[u64; 64]> =
             smallvec::smallvec![0; compiled.layout.state_words];
-        if let Root::For(_, iterations) = root {
+        if let RootLoop::For(_, iterations) = root {
             state[..header::WORDS].copy_from_slice(&iterations.header(*position));
         }
         let loaded = if compiled.counting == root.counting() {
@@ -189,11 +189,11 @@ impl Evaluator {
         let mut run = LoopRun { compiled: &compiled, root, pending: None, guard_failure: None };
         let state_words = state.len();
         let interpret = &mut |evaluator: &mut Evaluator, state: &mut [u64], site| {
-            run.walk(evaluator, state, site)
+            run.fall_back(evaluator, state, site)
         };
         let mut activation = Activation { evaluator: self, interpret, state_words };
         // SAFETY: the state is laid out as the code expects, and describes variables that change
-        // only in `walk`, which describes them again.
+        // only in `fall_back`, which reloads it afterwards.
         let code =
             unsafe { (compiled.code.entry)(&mut activation, state.as_mut_ptr(), depth_left) };
         let LoopRun { pending, guard_failure, .. } = run;
@@ -201,7 +201,7 @@ impl Evaluator {
         if code != LEFT {
             compiled.save(self, &state);
         }
-        if let Root::For(..) = root {
+        if let RootLoop::For(..) = root {
             *position +=
                 ((state[header::COUNTER] as i64 - first) / state[header::STEP] as i64) as usize;
         }
@@ -223,7 +223,7 @@ impl Evaluator {
     fn compiled_loop(
         &mut self,
         jit_state: &JitState,
-        root: Root,
+        root: RootLoop,
         position: usize,
     ) -> Option<Rc<CompiledLoop>> {
         let cache = jit_state.cache::<LoopCache>();
@@ -240,10 +240,10 @@ impl Evaluator {
         }
         let translated = translate::looping(self, root, &mut cache.feedback.borrow_mut());
         let translated =
-            translated.filter(|translated| translated.pays || mode == JitMode::Always)?;
+            translated.filter(|translated| translated.is_profitable || mode == JitMode::Always)?;
         let code = self.jit.generate(&translated.program)?;
         let layout = translated.layout;
-        // The loops around it will not see that work again.
+        // Once this loop is compiled, its work no longer counts towards the hotness of outer loops.
         self.jit.work = self.jit.work.saturating_sub(warm_up);
         let failures = vec![Cell::new(0); layout.exits.len() + 1].into();
         let compiled =
@@ -256,12 +256,12 @@ impl Evaluator {
 impl LoopCache {
     fn record_guard_failure(&self, compiled: &CompiledLoop, guard_failure: &GuardFailure) {
         if compiled.fails_again(None) {
-            self.feedback.borrow_mut().unsure.extend(guard_failure.0);
+            self.feedback.borrow_mut().unstable.extend(guard_failure.0);
             self.compiled.take();
         }
     }
 
-    /// Returns where the exit leads.
+    /// Counts a side exit, and returns the position at which the tree-walker resumes.
     fn record_side_exit(&self, compiled: &CompiledLoop, exit: usize) -> Position {
         let position = &compiled.layout.exits[exit];
         if position.point != Point::IterationEnd && compiled.fails_again(Some(exit)) {

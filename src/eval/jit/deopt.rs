@@ -1,8 +1,8 @@
-//! Deoptimisation: the tree-walker goes on from any place inside a compiled loop.
+//! Deoptimisation: resuming in the tree-walker from any position inside a compiled loop.
 
 use rustc_hash::FxHashMap;
 
-use super::loops::{LoopValues, Root, header};
+use super::loops::{LoopValues, RootLoop, header};
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::eval::frame::Flow;
@@ -12,9 +12,9 @@ use crate::value::Range;
 /// A place in the body of a loop.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// The way to its block: each enclosing statement's index, and which of that statement's blocks
-    /// leads on.
-    pub turns: Vec<(usize, usize)>,
+    /// The path from the root loop to the block: for each enclosing statement, its index and the
+    /// index of the child block to enter.
+    pub block_path: Vec<(usize, usize)>,
     pub point: Point,
 }
 
@@ -23,13 +23,14 @@ pub struct Position {
 pub enum Point {
     /// The start of the statement with this index.
     Before(usize),
-    /// A condition of the `if` with this index, when those before it have been false.
+    /// A condition of an `if`, by the statement's index and the branch's. The earlier conditions
+    /// were false.
     Branch(usize, usize),
     /// The test that follows the body of a `while`.
     Test,
     /// The end of a loop's body.
     IterationEnd,
-    /// The loop whose body this is has ended.
+    /// The loop that owns this block has finished.
     LoopEnd,
 }
 
@@ -46,15 +47,16 @@ fn inner_block(statement: &Stmt, which: usize) -> &[Stmt] {
 }
 
 impl Position {
-    /// Its block, and the statement that the block belongs to unless that is the root.
-    fn block<'a>(&self, root: Root<'a>) -> (&'a [Stmt], Option<&'a Stmt>) {
-        self.turns.iter().fold((root.body(), None), |(block, _), &(index, which)| {
+    /// The block of this position, and the statement that owns it unless that is the root loop.
+    fn block<'a>(&self, root: RootLoop<'a>) -> (&'a [Stmt], Option<&'a Stmt>) {
+        self.block_path.iter().fold((root.body(), None), |(block, _), &(index, which)| {
             (inner_block(&block[index], which), Some(&block[index]))
         })
     }
 
-    /// The condition here, and the outcome of it with which a `while` ends.
-    fn condition<'a>(&self, root: Root<'a>) -> Option<(&'a Expr, bool)> {
+    /// The condition at this position, and the truth value that ends the loop if it is a loop's
+    /// test.
+    fn condition<'a>(&self, root: RootLoop<'a>) -> Option<(&'a Expr, bool)> {
         let (block, owner) = self.block(root);
         match (self.point, owner.map(|owner| &owner.kind), root) {
             (Point::Branch(index, which), ..)
@@ -63,33 +65,33 @@ impl Position {
                 Some((&branches[which].0, false))
             }
             (Point::Test, Some(StmtKind::While(node)), _) => Some((&node.condition, node.is_until)),
-            (Point::Test, None, Root::While(node)) => Some((&node.condition, node.is_until)),
+            (Point::Test, None, RootLoop::While(node)) => Some((&node.condition, node.is_until)),
             _ => None,
         }
     }
 
-    /// What comes next, once the statement here has run or the condition here has come out as
+    /// The next position, after the statement here has run or the condition here has evaluated to
     /// `holds`.
-    pub fn following(&self, root: Root, holds: bool) -> Self {
-        let mut turns = self.turns.clone();
+    pub fn following(&self, root: RootLoop, holds: bool) -> Self {
+        let mut block_path = self.block_path.clone();
         let point = match self.point {
             Point::Before(index) => Point::Before(index + 1),
             Point::Branch(index, which) if !holds => Point::Branch(index, which + 1),
             Point::Branch(index, which) => {
-                turns.push((index, which));
+                block_path.push((index, which));
                 Point::Before(0)
             }
             _ if self.condition(root).is_some_and(|(_, ending)| holds == ending) => Point::LoopEnd,
             _ => Point::Before(0),
         };
-        Self { turns, point }
+        Self { block_path, point }
     }
 }
 
 impl Evaluator {
-    /// Runs the one statement or condition at `position`. It gives how that ended, and whether a
-    /// condition held.
-    pub(super) fn run_at(&mut self, root: Root, position: &Position) -> Result<(Flow, bool)> {
+    /// Runs the single statement or condition at `position`. Returns its flow, and whether a
+    /// condition was true.
+    pub(super) fn run_at(&mut self, root: RootLoop, position: &Position) -> Result<(Flow, bool)> {
         match (position.point, position.condition(root)) {
             (Point::Before(index), _) => {
                 Ok((self.block(&position.block(root).0[index..=index])?, false))
@@ -99,11 +101,11 @@ impl Evaluator {
         }
     }
 
-    /// Finishes the root's iteration from `position`, unless `flow` leaves the block there. Inner loops
-    /// run to their ends.
+    /// Finishes the root loop's iteration from `position`, where the last statement ended with
+    /// `flow`. Inner loops run to completion.
     pub(super) fn resume(
         &mut self,
-        root: Root,
+        root: RootLoop,
         position: &Position,
         mut flow: Flow,
         counters: &FxHashMap<Position, usize>,
@@ -130,7 +132,7 @@ impl Evaluator {
             if flow == Flow::Next {
                 flow = self.block(&block[next..])?;
             }
-            let (Some(owner), Some((index, _))) = (owner, at.turns.pop()) else { return Ok(flow) };
+            let (Some(owner), Some((index, _))) = (owner, at.block_path.pop()) else { return Ok(flow) };
             (at.point, next) = (Point::Before(index), index + 1);
             flow = match (&owner.kind, flow.after_iteration()) {
                 (StmtKind::While(_) | StmtKind::For(_), Some(ending)) => ending,

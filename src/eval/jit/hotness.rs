@@ -1,19 +1,19 @@
 //! When compiling pays. Work is counted in iterations of a small loop, about 100 ns each in the
 //! tree-walker.
 
-use super::loops::Root;
+use super::loops::RootLoop;
 use super::{Jit, JitMode};
 use crate::eval::tree::JitState;
 
-/// About as long as a compilation takes.
+/// The approximate cost of one compilation.
 const COMPILING_WORK: u64 = 6000;
-/// Going into compiled code and back.
+/// The cost of entering and leaving compiled code.
 pub const ENTRY_WORK: u64 = 3;
-/// The work after which a loop shows what is to come.
+/// The work after which a loop counts as hot, and its remaining work can be estimated.
 const HOT_WORK: u64 = 600;
-/// A loop that is started very often waits this long, so that the one around it comes first.
-const PATIENT_WORK: u64 = 20_000;
-/// A loop that is known to be long runs only until its variables have their types.
+/// The threshold for a loop that is started very often, so that its outer loop is compiled first.
+const INNER_LOOP_WORK: u64 = 20_000;
+/// The threshold for a loop that is known to be long: just enough for its types to settle.
 const SETTLING_WORK: u64 = 100;
 
 impl JitState {
@@ -36,8 +36,8 @@ impl JitState {
     }
 }
 
-impl Root<'_> {
-    /// A `while` is taken to be long.
+impl RootLoop<'_> {
+    /// The iteration count. That of a `while` is unknown, and assumed to be large.
     fn likely_iterations(self) -> u64 {
         if let Self::For(_, iterations) = self {
             iterations.count().max(1) as u64
@@ -54,17 +54,18 @@ impl Jit {
         self.work += 2;
     }
 
-    /// Notes the start of a loop, and gives what `planned_iterations` is to be again after it.
+    /// Records the start of a loop. Returns the value to restore to `planned_iterations`
+    /// afterwards.
     #[inline]
-    pub fn start_loop(&mut self, state: &JitState, root: Root) -> u64 {
+    pub fn start_loop(&mut self, state: &JitState, root: RootLoop) -> u64 {
         state.runs.set(state.runs.get() + 1);
         let planned = self.planned_iterations.max(1).saturating_mul(root.likely_iterations());
         std::mem::replace(&mut self.planned_iterations, planned)
     }
 
-    /// The work after which to compile the innermost running loop, which is at the iteration with this
+    /// The hotness at which to compile the innermost running loop, which is at iteration
     /// `position`.
-    pub(super) fn loop_threshold(&self, state: &JitState, root: Root, position: usize) -> u64 {
+    pub(super) fn loop_threshold(&self, state: &JitState, root: RootLoop, position: usize) -> u64 {
         let iterations = root.likely_iterations();
         let work = state.hotness.get();
         let done = state
@@ -76,11 +77,11 @@ impl Jit {
         let work_left =
             work.saturating_mul(self.planned_iterations.saturating_sub(done)) / done.max(1);
         match root {
-            Root::For(..) if iterations - position as u64 >= PATIENT_WORK => SETTLING_WORK,
+            RootLoop::For(..) if iterations - position as u64 >= INNER_LOOP_WORK => SETTLING_WORK,
             _ if self.planned_iterations / iterations >= COMPILING_WORK / ENTRY_WORK => {
-                PATIENT_WORK
+                INNER_LOOP_WORK
             }
-            Root::For(..) if work >= HOT_WORK && work_left < COMPILING_WORK => COMPILING_WORK,
+            RootLoop::For(..) if work >= HOT_WORK && work_left < COMPILING_WORK => COMPILING_WORK,
             _ => HOT_WORK,
         }
     }

@@ -1,5 +1,4 @@
-//! The small typed language between the tree and machine code: registers, variables, labels and
-//! guards.
+//! The JIT's typed intermediate representation: registers, variables, labels and guards.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,11 +7,11 @@ use crate::ops::scalar::Arithmetic;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Class, Element};
 
-/// A value that is set once.
+/// An SSA value, which is assigned once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub u32);
 
-/// A value that is set many times.
+/// A mutable variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Var(pub u32);
 
@@ -69,15 +68,16 @@ macro_rules! helper_of {
 
 helper_of! { 1: A; 2: A B; 3: A B C; 4: A B C D; 5: A B C D E; 6: A B C D E F; 7: A B C D E F G; }
 
-/// What a load or a store moves.
+/// The type in memory of what a load or a store accesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Unit {
+pub enum MemoryType {
     Word,
-    /// An element of an array: a flag for a logical, a number for a double, and else a word.
+    /// An array element. It loads as a flag for a logical, a number for a double, and otherwise a
+    /// word.
     Element(Class),
 }
 
-impl Unit {
+impl MemoryType {
     pub const NUMBER: Self = Self::Element(Class::Double);
 
     pub fn kind(self) -> Kind {
@@ -132,7 +132,7 @@ pub enum Parameter {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
-    /// By its bits.
+    /// A constant double, stored as its bits so that it can be hashed.
     Number(u64),
     Word(i64),
     Flag(bool),
@@ -140,11 +140,11 @@ pub enum Op {
     /// The address of one of the program's `scratches`.
     Scratch(usize),
     Read(Var),
-    Load(Unit, Address),
+    Load(MemoryType, Address),
     /// Whether Ctrl-C has been pressed.
     Interrupted,
     Unary(Unary, Reg),
-    /// `Add`, `Sub`, `Mul` or `Div`, `And` or `Or`, or a comparison, on two of a kind.
+    /// `Add`, `Sub`, `Mul`, `Div`, `And`, `Or` or a comparison, on two registers of the same kind.
     Binary(BinaryOp, Reg, Reg),
     /// Unsigned `<` on words.
     Below(Reg, Reg),
@@ -157,7 +157,7 @@ pub enum Op {
 pub enum Inst {
     Let(Reg, Op),
     Write(Var, Reg),
-    Store(Unit, Address, Reg),
+    Store(MemoryType, Address, Reg),
     /// Sets each of the program's `mirrors` from the state.
     Reload,
     Label {
@@ -166,7 +166,7 @@ pub enum Inst {
     },
     Jump(Label),
     Branch(Reg, Label, Label),
-    /// Goes on if the flag is as given, and else jumps.
+    /// Falls through if the flag has the given value, and otherwise jumps to the label.
     Guard(Reg, bool, Label),
     Return(Reg),
 }
@@ -177,14 +177,14 @@ pub struct Program {
     /// For each register, its kind and its value if that is known.
     pub regs: Vec<(Kind, Option<f64>)>,
     pub vars: Vec<Kind>,
-    /// The words of each area of the stack.
+    /// The size in words of each scratch area on the stack.
     pub scratches: Vec<usize>,
     /// For each label, whether anything jumps to it.
     pub labels: Vec<bool>,
-    /// Variables that copy a word of the state.
+    /// Variables that cache a word of the state in a register, each with that word's offset.
     pub mirrors: Vec<(Var, usize)>,
-    /// What has been computed and guarded since the last label. Using it again is far cheaper than
-    /// Cranelift's optimiser, which would take longer than most loops run.
+    /// Local value numbering: what has been computed and guarded since the last label. This is far
+    /// cheaper than Cranelift's optimiser, which would take longer than most loops run.
     computed: FxHashMap<Op, Reg>,
     guarded: FxHashSet<(Reg, bool)>,
 }
@@ -201,7 +201,8 @@ impl Program {
     pub fn define(&mut self, kind: Kind, op: Op) -> Reg {
         let reg = Reg(self.regs.len() as u32);
         let is_repeatable = match op {
-            // The words of the state that are loaded change only before a reload or a label.
+            // Loads from the state can be reused, because those words change only before a reload
+            // or a label.
             Op::Load(_, address) => {
                 self.computed.get(&Op::Parameter(Parameter::State)) == Some(&address.base)
             }
@@ -250,12 +251,12 @@ impl Program {
         Address::at(self.define(Kind::Word, Op::Scratch(index)))
     }
 
-    pub fn load(&mut self, unit: Unit, address: Address) -> Reg {
-        self.define(unit.kind(), Op::Load(unit, address))
+    pub fn load(&mut self, memory_type: MemoryType, address: Address) -> Reg {
+        self.define(memory_type.kind(), Op::Load(memory_type, address))
     }
 
-    pub fn store(&mut self, unit: Unit, address: Address, value: Reg) {
-        self.insts.push(Inst::Store(unit, address, value));
+    pub fn store(&mut self, memory_type: MemoryType, address: Address, value: Reg) {
+        self.insts.push(Inst::Store(memory_type, address, value));
     }
 
     pub fn unary(&mut self, op: Unary, a: Reg) -> Reg {
@@ -342,7 +343,7 @@ impl Program {
         self.forget();
     }
 
-    /// Takes back the instructions after the first `len`.
+    /// Discards the instructions after the first `len`.
     pub fn truncate(&mut self, len: usize) {
         self.insts.truncate(len);
         self.forget();
@@ -367,7 +368,7 @@ impl Program {
         label
     }
 
-    /// Code that has not jumped away runs on into the label.
+    /// Places a label. The preceding code falls through to it unless it ended with a jump.
     pub fn place(&mut self, label: Label) {
         self.insts.push(Inst::Label { label, is_cold: false });
         self.forget();

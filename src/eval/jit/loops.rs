@@ -4,7 +4,7 @@ use super::types::address_of;
 use crate::eval::tree::{For, Stmt, While};
 use crate::value::Range;
 
-/// The first words of the state describe the iterations that are left to a `for`.
+/// The first words of the state, which describe the remaining iterations of a `for`.
 pub mod header {
     /// The counter, and then its step and its last value. Nested loops keep the same three words.
     pub const COUNTER: usize = 0;
@@ -21,7 +21,7 @@ pub mod header {
 pub const COUNTER_LIMIT: f64 = (1u64 << 40) as f64;
 
 #[derive(Clone, Copy)]
-pub enum Root<'a> {
+pub enum RootLoop<'a> {
     While(&'a While),
     For(&'a For, LoopValues<'a>),
 }
@@ -32,8 +32,8 @@ pub enum LoopValues<'a> {
     Row(&'a [f64]),
 }
 
-/// How a compiled `for` gets its values. Only whole numbers are counted directly; the others count
-/// positions.
+/// How a compiled `for` gets its values. For an integer range the counter is the value itself;
+/// otherwise it is a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Counting {
     Whole,
@@ -93,7 +93,7 @@ impl LoopValues<'_> {
     }
 }
 
-impl<'a> Root<'a> {
+impl<'a> RootLoop<'a> {
     pub fn body(self) -> &'a [Stmt] {
         match self {
             Self::While(node) => &node.body,

@@ -22,7 +22,7 @@ mod translate;
 mod types;
 mod unit;
 
-pub use loops::{LoopValues, Root};
+pub use loops::{LoopValues, RootLoop};
 
 use self::codegen::{Generator, MachineCode};
 use super::Evaluator;
@@ -49,12 +49,12 @@ pub struct Jit {
     pub work: u64,
     /// The product of the iteration counts of the loops that are running, or 0 outside them.
     pub planned_iterations: u64,
-    /// Made at the first compilation, so that a short script pays nothing.
+    /// Created at the first compilation, so that a short script pays nothing for it.
     generator: Option<Generator>,
 }
 
 impl Jit {
-    /// Machine code for `program`. Where there can be none, the JIT switches itself off.
+    /// Generates machine code for `program`. If that is impossible, the JIT switches itself off.
     fn generate(&mut self, program: &ir::Program) -> Option<MachineCode> {
         if self.generator.is_none() {
             self.generator = Generator::new();

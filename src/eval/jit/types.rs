@@ -16,13 +16,12 @@ pub const SHORT: usize = 9;
 /// own kernels.
 pub const LONG: usize = LARGE - 1;
 
-/// The word of a scalar whose variable is undefined or of another type. No arithmetic gives this
-/// NaN.
+/// Marks a scalar whose variable is undefined or has another type. No arithmetic produces this NaN.
 pub const UNAVAILABLE: u64 = 0x7FF4_0000_0000_0001;
-/// The word of the variable of a `for` over nothing, which holds a 1x0 array.
+/// Marks the variable of a `for` over an empty range, which holds a 1x0 array.
 pub const EMPTY: u64 = UNAVAILABLE + 1;
 
-/// The words that describe an array. All are zero where there is no such array.
+/// The word offsets in an array descriptor. All words are zero if there is no such array.
 pub mod array {
     pub const DATA: usize = 0;
     pub const LEN: usize = 1;
@@ -43,8 +42,8 @@ pub enum Type {
     Complex,
     /// The doubles of a small matrix.
     Short { rows: usize, cols: usize },
-    /// An [`array`] descriptor. A dimension that was seen to be short is given, and is guarded
-    /// where it is relied on. `is_large` tells of each whether it was longer than [`LONG`].
+    /// An [`array`] descriptor. A dimension that was observed to be short is recorded, and guarded
+    /// where the code relies on it. `is_large` says whether each dimension exceeded [`LONG`].
     Array { class: Class, rows: Option<usize>, cols: Option<usize>, is_large: [bool; 2] },
     /// A function's result: the length of a vector, and room for [`LONG`] doubles.
     Long { is_row: bool },
@@ -164,8 +163,8 @@ impl Type {
         }
     }
 
-    /// Describes `value` in `words`, if it is of this type. They hold for as long as it is neither
-    /// moved nor changed.
+    /// Writes the unboxed form of `value` to `words`, if it has this type. The words stay valid
+    /// until the value is moved or changed.
     #[inline]
     pub fn unbox(&self, value: &Value, words: &mut [u64]) -> bool {
         match (self, value) {
@@ -203,7 +202,7 @@ impl Type {
                             && capture_type.unbox(&capture.value, &mut words[start..])
                     });
             }
-            // A user's class may take over any function that its object is passed to.
+            // A user's class may overload any function that its object is passed to.
             (Self::Boxed, _)
                 if value.as_object().is_none_or(|object| object.class.is_builtin()) =>
             {
@@ -259,7 +258,8 @@ impl Type {
     }
 }
 
-/// A double scalar, unless it is one that `complex` has kept from turning real.
+/// A real or complex double scalar. One that `complex` made with a zero imaginary part is excluded,
+/// because compiled code would treat it as real.
 pub fn number_in(value: &Value) -> Option<C64> {
     match value {
         Value::Num(x) => Some(x.into()),

@@ -11,19 +11,20 @@ use super::runtime::Entry;
 use super::types::Type;
 use crate::eval::tree::Slot;
 
-/// What compiled code returns, unless it is the number of the exit that it took.
+/// The return codes of a compiled loop. Any other code is the index of a side exit.
 pub const FINISHED: i64 = -1;
 pub const RETURNED: i64 = -2;
-/// A statement that the tree-walker ran has left the position to go on from.
+/// A fallback forced the exit, and has recorded the position to resume from.
 pub const LEFT: i64 = -3;
 
 /// What earlier compilations of a loop got wrong.
 #[derive(Default)]
 pub struct TypeFeedback {
-    /// Statements and conditions whose guards fail, which are to go on without leaving the code.
+    /// Statements and conditions whose guards keep failing. They get a fallback instead of a side
+    /// exit.
     pub failing: FxHashSet<Position>,
-    /// Variables that cannot be counted on to hold their type, and are guarded at each read.
-    pub unsure: FxHashSet<Slot>,
+    /// Variables whose type is unstable, and so is guarded at each read.
+    pub unstable: FxHashSet<Slot>,
     /// Scalars that take several classes, and so stay in the frame.
     pub boxed: FxHashSet<Slot>,
     /// Scalars that may be complex.
@@ -33,19 +34,20 @@ pub struct TypeFeedback {
 pub struct Variable {
     pub slot: Slot,
     pub of_type: Type,
-    /// Its first word in the state.
+    /// The offset of the variable's first word in the state.
     pub offset: usize,
     pub is_written: bool,
-    /// Whether the code relies on its type without a guard.
+    /// Whether the code relies on the variable's type without a guard.
     pub is_required: bool,
 }
 
-/// A statement or a condition that the tree-walker runs from inside the code.
+/// A fallback site: a statement or a condition that compiled code has the tree-walker run.
 pub struct Site {
     pub position: Position,
-    /// The words of the scalars that the code goes on to read without a guard.
-    pub definite: Vec<usize>,
-    /// The words of the variables of the loops around it, which it must leave alone.
+    /// The state offsets of the scalars that are read without a guard after the fallback, and so
+    /// must still be valid.
+    pub unguarded: Vec<usize>,
+    /// The state offsets of the enclosing loops' variables, which the fallback must not change.
     pub counters: Vec<usize>,
 }
 
@@ -90,14 +92,16 @@ pub enum Stage {
 
 pub struct Specialisation {
     pub signature: Signature,
-    /// Set by the first way out of the function, or guessed by a recursive call before that.
+    /// The result types, set by the first return that is translated, or guessed by an earlier
+    /// recursive call.
     pub results: RefCell<Option<Vec<Type>>>,
-    /// Callers load this at each call, so that they can be compiled first. It returns 1 for
-    /// success.
+    /// The entry point, which returns 1 on success. Callers load it at each call, so that they can
+    /// be compiled before this function.
     pub entry: Cell<Entry>,
     pub stage: Cell<Stage>,
-    /// Whether it may draw random numbers, which its caller takes back if it fails.
-    pub draws: Cell<bool>,
+    /// Whether the function may use random numbers, in which case its caller rewinds the generators
+    /// on failure.
+    pub uses_random: Cell<bool>,
     pub generation: u64,
     /// The machine code, and what it points at.
     pub retained: RefCell<Vec<Rc<dyn Any>>>,

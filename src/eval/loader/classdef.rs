@@ -15,7 +15,7 @@ use crate::runtime::{Session, builtin_methods, enumeration};
 use crate::syntax::ast;
 use crate::value::{Access, Class, Method, Methods, Name, ObjectClass, Shape, Struct, Value};
 
-/// What the evaluator knows of a class besides its methods. It holds the inherited members too.
+/// What the evaluator knows of a class besides its methods, including inherited members.
 #[derive(Default)]
 pub struct Definition {
     pub location: Option<Location>,
@@ -30,7 +30,7 @@ pub struct Definition {
 
 #[derive(Clone)]
 pub struct Property {
-    /// The class that declares it.
+    /// The class that declares the property.
     pub owner: Name,
     pub get_access: Access,
     pub set_access: Access,
@@ -38,7 +38,7 @@ pub struct Property {
     pub is_dependent: bool,
     is_hidden: bool,
     pub initial: Rc<Lazy>,
-    /// Its first value where none is written.
+    /// The initial value if the declaration gives none.
     pub implicit_default: Value,
     pub getter: Option<Rc<Method>>,
     pub setter: Option<Rc<Method>>,

@@ -32,9 +32,10 @@ pub struct Loader {
     pub registry: Registry,
     /// Functions that a script or the prompt has defined.
     pub defined: FxHashMap<Name, Rc<UserFunction>>,
-    /// Whether any code so far names a builtin that reaches the variables of a calling function.
+    /// Whether any code loaded so far names a builtin that can access a calling function's
+    /// variables.
     pub may_see_callers: bool,
-    /// What names were found to mean, under the load path's `generation`. A package is `None`.
+    /// The cache of resolved names for the load path's `generation`. A package is `None`.
     found: FxHashMap<Name, Option<Callee>>,
     generation: u64,
     index: PathIndex,
@@ -42,7 +43,7 @@ pub struct Loader {
     loading: usize,
 }
 
-/// A file as it was read, which serves until it changes.
+/// A loaded file, which is reused until its stamp changes.
 struct LoadedFile {
     stamp: Stamp,
     name: Name,
@@ -63,7 +64,7 @@ impl Loader {
         }
     }
 
-    /// What `name`, which may have the dots of a package or a class, means to the code of `file`.
+    /// Resolves `name`, which may be qualified by a package or a class, as seen from `file`.
     pub fn find(
         &mut self,
         session: &mut Session,
@@ -237,7 +238,7 @@ impl Loader {
         session.path.invalidate();
     }
 
-    /// Forgets the functions whose names match. Those of the running `file` lose only their
+    /// Clears the functions whose names match. Those of the running `file` lose only their
     /// persistent variables.
     pub fn forget(&mut self, file: &FileScope, matches: &dyn Fn(&str) -> bool) {
         // A class stays, so that its objects and any new ones remain of one class.

@@ -9,7 +9,8 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Some file systems keep times this coarsely, so a change within it may not show in the time.
+/// Some file systems store times this coarsely, so a change within this interval may not alter
+/// them.
 const CLOCK_RESOLUTION: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub struct PathIndex {
 struct Listing {
     /// The `.m` files, and the `@` and `+` folders. `None` where the folder cannot be listed.
     names: Option<FxHashSet<OsString>>,
-    /// When the folder last changed, if any later change is sure to give another time.
+    /// The folder's modification time, if it is old enough that any later change must alter it.
     modified: Option<SystemTime>,
     generation: u64,
 }

@@ -30,7 +30,7 @@ pub fn read_source(path: &Path, session: &mut Session) -> Result<Rc<Source>> {
     Ok(source)
 }
 
-/// `if x = 1` is usually a slip for `==`. Parentheses of its own show that it is meant.
+/// `if x = 1` is usually a typo for `==`. Extra parentheses show that it is intended.
 pub(super) fn warn_of_assignments_as_conditions(
     session: &mut Session,
     source: &Rc<Source>,

@@ -317,8 +317,8 @@ impl<'a> Lowering<'a> {
         chain.iter().map(lower).collect()
     }
 
-    /// An `end` in the arguments of a function belongs to an index further out, so it counts there
-    /// too.
+    /// An `end` in the arguments of a call belongs to an enclosing index, so `saw_end` propagates
+    /// outwards.
     fn arguments(&mut self, arguments: &[ast::Expr]) -> Arguments {
         let earlier = std::mem::take(&mut self.saw_end);
         let exprs = arguments.iter().map(|argument| self.expr(argument)).collect();
@@ -418,7 +418,7 @@ fn binary(op: BinaryOp, operands: Box<[Expr; 2]>) -> ExprKind {
     })))
 }
 
-/// A table of plain numbers is built once.
+/// A matrix literal of plain numbers is folded to a constant.
 fn matrix(rows: Box<[Box<[Expr]>]>) -> ExprKind {
     let number =
         |element: &Expr| if let ExprKind::Number(x) = element.kind { Some(x) } else { None };

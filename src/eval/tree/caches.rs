@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::value::{Method, Name, ObjectClass, Struct};
 
-/// A field's name, with where it was last found.
+/// A field's name, with the inline caches of the site that uses it.
 #[derive(Clone)]
 pub struct Field {
     pub name: Name,
@@ -15,13 +15,13 @@ pub struct Field {
     pub method: MethodCache,
 }
 
-/// The property that a name stood for in one class. A site always runs with the same access rights,
-/// so the check of those is cached too.
+/// The inline cache for a property of one class. A site always runs with the same access rights, so
+/// the access check is cached too.
 #[derive(Clone, Copy, Default)]
 pub struct PropertyCache {
     pub class_id: u32,
     pub position: u32,
-    /// Whether it can be read, or written, with no method or validator to run.
+    /// Whether the property can be read, or written, without running a method or a validator.
     pub is_readable: bool,
     pub is_writable: bool,
 }
@@ -41,7 +41,7 @@ impl Field {
     }
 }
 
-/// The last class that a site looked for its method in, and the method's position there.
+/// The inline cache for a method: the last class seen at the site, and the method's position in it.
 #[derive(Clone)]
 pub struct MethodCache(Cell<(u32, u32)>);
 
@@ -65,19 +65,20 @@ impl MethodCache {
 /// How much a loop or a function has run, and what the JIT has made of it.
 #[derive(Default)]
 pub struct JitState {
-    /// The work since it was last compiled.
+    /// The work done since the last compilation.
     pub hotness: Cell<u64>,
-    /// The hotness at which the JIT is to look at it again.
+    /// The hotness at which the JIT next considers compiling.
     pub threshold: Cell<u64>,
     pub compilations: Cell<u32>,
     /// How often the tree-walker has started the loop.
     pub runs: Cell<u64>,
-    /// Its type belongs to the JIT, which the tree does not know.
+    /// The JIT's compiled code and feedback. The type is erased, because the tree cannot import the
+    /// JIT.
     cache: OnceCell<Box<dyn Any>>,
 }
 
 impl JitState {
-    /// Adds work, and returns whether the JIT is to be asked.
+    /// Adds work, and returns whether the threshold has been reached.
     #[inline]
     pub fn add_work(&self, work: u64) -> bool {
         self.hotness.set(self.hotness.get() + work);

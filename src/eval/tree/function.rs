@@ -58,7 +58,7 @@ pub struct FileScope {
 
 /// Where running code comes from.
 pub struct Code {
-    /// What a call stack calls it. It is empty for `eval` text and the prompt.
+    /// The name in a call stack, which is empty for `eval` text and the prompt.
     pub name: Name,
     pub source: Rc<Source>,
     pub file: Rc<FileScope>,
@@ -134,9 +134,9 @@ pub struct Rule {
 /// How a function shares variables with those that are written inside it.
 pub enum Nesting {
     None,
-    /// It holds nested functions, and shares these variables with them.
+    /// The function contains nested functions, and shares these variables with them.
     Parent(Vec<Name>),
-    /// It is nested in the function with this scope.
+    /// The function is nested in the one with this scope.
     Child(Rc<Scope>),
 }
 
@@ -145,7 +145,7 @@ pub struct Script {
     pub source: Rc<Source>,
     pub file: Rc<FileScope>,
     pub body: ast::Block,
-    /// The body as it was last resolved, for the scope of that caller.
+    /// The lowered body, cached for the scope of the last caller.
     pub lowered: RefCell<Option<(Rc<Code>, Rc<Block>)>>,
 }
 

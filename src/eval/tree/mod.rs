@@ -138,12 +138,12 @@ pub enum ExprKind {
 }
 
 impl Expr {
-    /// Whether it can stand for no value or several, as `c{:}` and `s.name` can.
+    /// Whether the expression can be a comma-separated list, as `c{:}` and `s.name` can.
     pub fn may_be_list(&self) -> bool {
         matches!(self.kind, ExprKind::Chain(_))
     }
 
-    /// Whether it can be a call, which may give no value or several.
+    /// Whether the expression can be a call, which may give no value or several.
     pub fn may_be_call(&self) -> bool {
         matches!(
             self.kind,
@@ -158,10 +158,10 @@ pub struct RangeParts {
     pub stop: Expr,
 }
 
-/// A name where it is used, with the function that it was last found to mean.
+/// A use of a name, with an inline cache of the function that it resolves to.
 pub struct Symbol {
     pub name: Name,
-    /// The generation of the load path that `callee` and `intrinsic` hold for.
+    /// The generation of the load path for which `callee` and `intrinsic` are valid.
     pub generation: Cell<u64>,
     pub callee: RefCell<Option<Callee>>,
     pub intrinsic: Cell<Option<Intrinsic>>,
@@ -171,9 +171,9 @@ pub struct Symbol {
 #[derive(Default)]
 pub struct Arguments {
     pub exprs: Box<[Expr]>,
-    /// Whether an `end` stands anywhere in them.
+    /// Whether any of the arguments contains an `end`.
     pub uses_end: bool,
-    /// What the statement overwrites with the results, if this is a call.
+    /// The arguments that the statement overwrites with the results, if this is a call.
     pub moves: Box<[Move]>,
     /// Whether a call with `moves` has been made from here.
     pub has_run: Cell<bool>,

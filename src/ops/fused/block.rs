@@ -1,4 +1,4 @@
-//! Runs a formula block by block, on every core where it is long enough.
+//! Runs a fused expression block by block, on every core if the work is long enough.
 
 use std::cell::RefCell;
 use std::mem::MaybeUninit;
@@ -15,7 +15,7 @@ use crate::ops::unary_kernel::UnaryKernel;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, Class, Element};
 
-/// A formula's blocks together fit the fastest cache.
+/// Elements in a block, chosen so that all the buffers of an expression fit the L1 cache.
 const BLOCK: usize = sums::PIECE;
 
 /// Aligned to cache lines, so that no vector straddles two.
@@ -30,33 +30,33 @@ enum Instruction<'a> {
     Number(f64),
     Whole(&'a [f64]),
     Column(&'a [f64]),
-    /// With the number of rows that each element fills.
+    /// A broadcast row, with the number of rows that each element fills.
     Row(&'a [f64], usize),
-    /// With the number of rows that it shows of each column, and the distance between columns.
+    /// A submatrix, with its number of rows and the stride between its columns.
     Window(&'a [f64], usize, usize),
     Mask(&'a [bool]),
     Singles(&'a [f32]),
     Bytes(&'a [u8]),
     Complex,
     Cast(Class),
-    Pair(BinaryKernel),
+    Kernel(BinaryKernel),
     Binary(BinaryOp),
     Unary(UnaryOp),
     Map(UnaryKernel),
 }
 
-/// The elements of the formula, or `None` if one of them is not real.
-pub(super) fn run<T: Element>(formula: &FusedExpr) -> Result<Option<Array<T>>> {
-    let len = formula.shape.numel();
-    let rows = formula.shape[0];
-    // A block that lies within one column reads each window, row and column where it is.
+/// The elements of the expression, or `None` if any is complex.
+pub(super) fn run<T: Element>(expr: &FusedExpr) -> Result<Option<Array<T>>> {
+    let len = expr.shape.numel();
+    let rows = expr.shape[0];
+    // A block that lies within one column can read windows, rows and columns without copying.
     let block_len = if (BLOCK / 4..BLOCK).contains(&rows) { rows } else { BLOCK };
     let mut elements: Vec<T> = try_with_capacity(len)?;
     let store = |out: &mut [MaybeUninit<T>], block: &[f64]| {
         simd::convert(out, block, |x| MaybeUninit::new(T::from_f64(x)))
     };
     let is_real = for_each_block(
-        formula,
+        expr,
         block_len,
         &mut elements.spare_capacity_mut()[..len],
         block_len,
@@ -65,39 +65,38 @@ pub(super) fn run<T: Element>(formula: &FusedExpr) -> Result<Option<Array<T>>> {
     // SAFETY: every block of the first `len` elements has been written. Filling them with zeros
     // first would cost a second pass over memory.
     unsafe { elements.set_len(len) };
-    Ok(is_real.then(|| Array::new(formula.shape.clone(), elements)))
+    Ok(is_real.then(|| Array::new(expr.shape.clone(), elements)))
 }
 
-/// What [`sums::total`] gives for the elements of a long formula, or `None` if one of them is not
-/// real.
-pub(super) fn total(formula: &FusedExpr) -> Result<Option<f64>> {
-    let mut totals = try_filled(0.0, formula.shape.numel().div_ceil(BLOCK))?;
+/// The result of [`sums::total`] on the elements of a long expression, or `None` if any is complex.
+pub(super) fn total(expr: &FusedExpr) -> Result<Option<f64>> {
+    let mut totals = try_filled(0.0, expr.shape.numel().div_ceil(BLOCK))?;
     let add = |out: &mut [f64], block: &[f64]| {
         out[0] = simd::run(
             #[inline(always)]
             || sums::piece_total(block),
         );
     };
-    Ok(for_each_block(formula, BLOCK, &mut totals, 1, add).then(|| sums::in_order(&totals)))
+    Ok(for_each_block(expr, BLOCK, &mut totals, 1, add).then(|| sums::in_order(&totals)))
 }
 
-/// Hands `take` the elements of each block, with `each` items of `out` to fill. It returns whether
-/// all were real.
+/// Calls `take` with the elements of each block and the next `outputs_per_block` items of `out` to
+/// fill. Returns whether all elements were real.
 fn for_each_block<T: Send>(
-    formula: &FusedExpr,
+    expr: &FusedExpr,
     block_len: usize,
     out: &mut [T],
-    each: usize,
+    outputs_per_block: usize,
     take: impl Fn(&mut [T], &[f64]) + Sync,
 ) -> bool {
-    let len = formula.shape.numel();
-    let rows = formula.shape[0];
+    let len = expr.shape.numel();
+    let rows = expr.shape[0];
     let program: Vec<Instruction> =
-        formula.steps.iter().map(|step| instruction(step, len, rows)).collect();
+        expr.steps.iter().map(|step| instruction(step, len, rows)).collect();
     let turned_complex = AtomicBool::new(false);
     threads::for_each_chunk(
         out,
-        each,
+        outputs_per_block,
         len.saturating_mul(program.iter().map(cost).sum()),
         &|block, out| {
             BUFFERS.with_borrow_mut(|buffers| {
@@ -124,7 +123,7 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
             Instruction::Whole(&array[*offset..])
         }
         Step::Window(array, offset) => Instruction::Window(&array[*offset..], rows, array.rows()),
-        Step::Pair(kernel) => Instruction::Pair(*kernel),
+        Step::Kernel(kernel) => Instruction::Kernel(*kernel),
         Step::Mask(mask) => Instruction::Mask(mask),
         Step::Singles(array) => Instruction::Singles(array),
         Step::Bytes(array) => Instruction::Bytes(array),
@@ -136,12 +135,12 @@ fn instruction(step: &Step, len: usize, rows: usize) -> Instruction<'_> {
     }
 }
 
-/// Roughly how many additions it takes as long as.
+/// The approximate cost for each element, in additions.
 fn cost(instruction: &Instruction) -> usize {
     match instruction {
         Instruction::Number(_) => 0,
         Instruction::Map(_)
-        | Instruction::Pair(
+        | Instruction::Kernel(
             BinaryKernel::Atan2 | BinaryKernel::Hypot | BinaryKernel::Mod | BinaryKernel::Rem,
         ) => 10,
         Instruction::Whole(_)
@@ -156,13 +155,13 @@ fn execute(
     range: std::ops::Range<usize>,
     buffers: &mut [[f64; BLOCK]],
 ) -> bool {
-    // An item that is in place is in the buffer of its own level.
+    // `Operand::InPlace` at stack depth `k` means that the elements are in `buffers[k]`.
     let mut stack = [Operand::InPlace; MAX_DEPTH];
     let mut depth = 0;
     let len = range.len();
     for &instruction in program {
         match instruction {
-            Instruction::Binary(_) | Instruction::Pair(_) => {
+            Instruction::Binary(_) | Instruction::Kernel(_) => {
                 depth -= 1;
                 let (below, above) = buffers.split_at_mut(depth);
                 let out = &mut below[depth - 1][..len];
@@ -173,7 +172,7 @@ fn execute(
                     stack[depth]
                 };
                 match instruction {
-                    Instruction::Pair(kernel) => kernel.zip(out, left, right),
+                    Instruction::Kernel(kernel) => kernel.zip(out, left, right),
                     Instruction::Binary(op) if binary(op, out, left, right) => {}
                     _ => return false,
                 }

@@ -1,4 +1,4 @@
-//! Elementwise expressions on large arrays, put off until they can run as one pass.
+//! Fused expressions: elementwise operations on large arrays, deferred to run in one pass.
 //!
 //! An operator on a large array does not compute: it adds a step to a [`FusedExpr`]. When something
 //! needs the value, all the steps run block by block, so no temporary leaves the cache.
@@ -19,11 +19,11 @@ use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::{Array, Class, Shape, Value};
 
 /// From this many elements on, a plain copy is faster on all cores.
-const SHARED_COPY: usize = 1 << 19;
-/// How many blocks a formula may hold at once. A deeper one runs in parts.
+const MIN_PARALLEL_COPY: usize = 1 << 19;
+/// The maximum stack depth of a fused expression. A deeper one runs in parts.
 const MAX_DEPTH: usize = 8;
 
-/// An operand: a value, or a formula that has not run yet.
+/// An operand: a value, or a fused expression that has not run yet.
 pub enum Term {
     Value(Value),
     Fused(Box<FusedExpr>),
@@ -34,23 +34,24 @@ pub struct FusedExpr {
     steps: Vec<Step>,
     shape: Shape,
     depth: usize,
-    /// Double, logical, single or uint8. Doubles hold all of them.
+    /// The class of the result: double, logical, single or uint8. All are computed as doubles.
     class: Class,
 }
 
 enum Step {
     Number(f64),
-    /// An array of the formula's shape, or a row or a column that is repeated to fill it.
+    /// An array of the expression's shape, or a row or a column that is broadcast to it.
     Array(Rc<Array<f64>>),
-    /// A block of a larger array, from this offset: its columns lie as far apart as the array's.
+    /// A submatrix that starts at this offset in a larger array, and has that array's column
+    /// stride.
     Window(Rc<Array<f64>>, usize),
     Mask(Rc<Array<bool>>),
     Singles(Rc<Array<f32>>),
     Bytes(Rc<Array<u8>>),
-    /// A part that had to run first, and turned complex.
+    /// A subexpression that had to run early, and gave a complex result.
     Complex(Value),
     Cast(Class),
-    Pair(BinaryKernel),
+    Kernel(BinaryKernel),
     Binary(BinaryOp),
     Unary(UnaryOp),
     Map(UnaryKernel),
@@ -61,11 +62,11 @@ impl Term {
     pub fn into_value(self) -> Result<Value> {
         match self {
             Self::Value(value) => Ok(value),
-            Self::Fused(formula) => formula.run(),
+            Self::Fused(expr) => expr.run(),
         }
     }
 
-    /// Whether it is worth starting or continuing a formula with.
+    /// Whether the term is large enough for fusion to pay.
     #[inline]
     pub fn is_large(&self) -> bool {
         match self {
@@ -81,16 +82,16 @@ impl Term {
 
     fn class(&self) -> Class {
         match self {
-            Self::Fused(formula) => formula.class,
+            Self::Fused(expr) => expr.class,
             Self::Value(value) => value.class(),
         }
     }
 
-    /// Its shape, if a formula can hold it.
+    /// The shape, if the term has a type that a fused expression supports.
     fn shape(&self) -> Option<Shape> {
         use Value::{Double, Logical, Num, Range, Single, Uint8};
         match self {
-            Self::Fused(formula) => Some(formula.shape.clone()),
+            Self::Fused(expr) => Some(expr.shape.clone()),
             Self::Value(
                 value @ (Num(_) | Double(_) | Range(_) | Logical(_) | Single(_) | Uint8(_)),
             ) => Some(value.shape()),
@@ -98,17 +99,17 @@ impl Term {
         }
     }
 
-    /// Whether an elementary function of it is worth a formula, and has the class that one would
-    /// give.
+    /// Whether a unary kernel on the term can be fused. Integers cannot, because the class of their
+    /// result depends on the kernel.
     pub fn is_large_float(&self) -> bool {
         self.is_large() && self.class() != Class::Uint8
     }
 
-    /// The term as part of a formula of `shape`.
-    fn into_formula(self, shape: &Shape) -> Result<Box<FusedExpr>> {
+    /// Converts the term to an operand of a fused expression of `shape`.
+    fn into_fused(self, shape: &Shape) -> Result<Box<FusedExpr>> {
         let value = match self {
-            Self::Fused(formula) if formula.shape == *shape && formula.depth < MAX_DEPTH => {
-                return Ok(formula);
+            Self::Fused(expr) if expr.shape == *shape && expr.depth < MAX_DEPTH => {
+                return Ok(expr);
             }
             other => other.into_value()?,
         };
@@ -125,16 +126,16 @@ impl Term {
             (&step, class),
             (Step::Number(_) | Step::Array(_), Class::Single | Class::Uint8)
         );
-        let mut formula = FusedExpr::starting_with(step, shape.clone(), class);
-        formula.steps.extend(has_lost_class.then_some(Step::Cast(class)));
-        Ok(formula)
+        let mut expr = FusedExpr::starting_with(step, shape.clone(), class);
+        expr.steps.extend(has_lost_class.then_some(Step::Cast(class)));
+        Ok(expr)
     }
 }
 
 impl FusedExpr {
-    /// The shape of `a op b`, if that can be a formula. One of the two is large.
+    /// The shape of `a op b`, if the operation can be fused. At least one operand must be large.
     pub fn shape_of(op: BinaryOp, a: &Term, b: &Term) -> Option<Shape> {
-        let has_formula = matches!((a, b), (Term::Fused(_), _) | (_, Term::Fused(_)));
+        let has_fused = matches!((a, b), (Term::Fused(_), _) | (_, Term::Fused(_)));
         let are_logical = (a.class(), b.class()) == (Class::Logical, Class::Logical);
         let a = a.shape()?;
         let b = b.shape()?;
@@ -142,9 +143,9 @@ impl FusedExpr {
             BinaryOp::MatMul => a == Shape::SCALAR || b == Shape::SCALAR,
             BinaryOp::MatDiv => b == Shape::SCALAR,
             BinaryOp::LeftDiv | BinaryOp::MatLeftDiv | BinaryOp::MatPow => false,
-            // A double could be NaN, which is an error here. Two plain masks are quicker as they
-            // are.
-            BinaryOp::And | BinaryOp::Or => are_logical && has_formula,
+            // A double could be NaN, which must raise an error here. Two plain masks are faster
+            // without fusion.
+            BinaryOp::And | BinaryOp::Or => are_logical && has_fused,
             _ => true,
         };
         let shape =
@@ -163,9 +164,9 @@ impl FusedExpr {
         Ok(pair.then(Step::Binary(op), class))
     }
 
-    /// The shape of a function of two terms, if that can be a formula. Two logicals may have a
-    /// logical result.
-    pub fn shape_of_pair(kernel: BinaryKernel, a: &Term, b: &Term) -> Option<Shape> {
+    /// The shape of `kernel (a, b)`, if the call can be fused. Two logicals cannot be, because
+    /// their result may be logical.
+    pub fn shape_of_kernel(kernel: BinaryKernel, a: &Term, b: &Term) -> Option<Shape> {
         let is_plain = match (a.class(), b.class()) {
             (Class::Logical, Class::Logical) => false,
             (Class::Double | Class::Logical, Class::Double | Class::Logical) => true,
@@ -174,10 +175,10 @@ impl FusedExpr {
         Self::shape_of(BinaryOp::Add, a, b).filter(|_| is_plain)
     }
 
-    pub fn paired(kernel: BinaryKernel, a: Term, b: Term, shape: &Shape) -> Result<Term> {
+    pub fn binary_kernel(kernel: BinaryKernel, a: Term, b: Term, shape: &Shape) -> Result<Term> {
         let pair = Self::pair(a, b, shape)?;
         let class = pair.class;
-        Ok(pair.then(Step::Pair(kernel), class))
+        Ok(pair.then(Step::Kernel(kernel), class))
     }
 
     /// `double (large)`
@@ -188,8 +189,8 @@ impl FusedExpr {
         Ok(Self::of(large)?.then(Step::Cast(Class::Double), Class::Double))
     }
 
-    /// The sum of a long vector, whose elements are never stored. It is `None` for another shape,
-    /// or if one is complex.
+    /// The sum of a long vector, computed without storing its elements. Returns `None` for other
+    /// shapes and classes, or if an element is complex.
     pub fn total(&self) -> Result<Option<f64>> {
         if !matches!(self.class, Class::Double | Class::Logical)
             || !self.shape.is_vector()
@@ -200,7 +201,7 @@ impl FusedExpr {
         block::total(self)
     }
 
-    /// `array(args...)` without a copy, where that is a large block of neighbours.
+    /// `array(args...)` without a copy, if the subscripts are contiguous and select a large block.
     pub fn window(array: &Rc<Array<f64>>, args: &[Value]) -> Option<Term> {
         let is_run = |arg: &Value| matches!(arg, Value::Range(_)) || arg.is_colon();
         if !args.first().is_some_and(is_run)
@@ -236,29 +237,29 @@ impl FusedExpr {
         Box::new(Self { steps, shape, depth: 1, class })
     }
 
-    /// The steps of both, with the class of arithmetic on them.
+    /// Concatenates the steps of both operands, and promotes them as arithmetic does.
     fn pair(a: Term, b: Term, shape: &Shape) -> Result<Box<Self>> {
         let class = Class::of_arithmetic(a.class(), b.class()).unwrap_or(Class::Double);
-        let mut formula = a.into_formula(shape)?;
-        let mut right = b.into_formula(shape)?;
-        for side in [&mut formula, &mut right].into_iter().filter(|_| class == Class::Single) {
+        let mut expr = a.into_fused(shape)?;
+        let mut right = b.into_fused(shape)?;
+        for side in [&mut expr, &mut right].into_iter().filter(|_| class == Class::Single) {
             match &mut side.steps[..] {
                 [Step::Number(x)] => *x = f64::from(*x as f32),
                 _ if side.class == Class::Double => side.steps.push(Step::Cast(class)),
                 _ => {}
             }
         }
-        formula.class = class;
-        formula.depth = formula.depth.max(right.depth + 1);
-        formula.steps.extend(right.steps);
-        Ok(formula)
+        expr.class = class;
+        expr.depth = expr.depth.max(right.depth + 1);
+        expr.steps.extend(right.steps);
+        Ok(expr)
     }
 
-    /// Whether `op` on a large term can be a formula.
+    /// Whether `op` on a large term can be fused.
     pub fn takes_unary(op: UnaryOp, operand: &Term) -> bool {
         op == UnaryOp::Minus
             || (op == UnaryOp::Not
-                && matches!(operand, Term::Fused(formula) if formula.class == Class::Logical))
+                && matches!(operand, Term::Fused(expr) if expr.class == Class::Logical))
     }
 
     pub fn unary(op: UnaryOp, large: Term) -> Result<Term> {
@@ -276,7 +277,7 @@ impl FusedExpr {
 
     fn of(large: Term) -> Result<Box<Self>> {
         let shape = large.shape().unwrap_or(Shape::SCALAR);
-        large.into_formula(&shape)
+        large.into_fused(&shape)
     }
 
     fn then(mut self: Box<Self>, step: Step, class: Class) -> Term {
@@ -290,7 +291,7 @@ impl FusedExpr {
 
     fn run(self: Box<Self>) -> Result<Value> {
         let result = match (&self.steps[..], self.class) {
-            ([Step::Window(array, offset)], _) if self.shape.numel() < SHARED_COPY => {
+            ([Step::Window(array, offset)], _) if self.shape.numel() < MIN_PARALLEL_COPY => {
                 return copied(array, *offset, &self.shape);
             }
             (_, Class::Logical) => block::run::<bool>(&self)?.map(Value::from),
@@ -301,7 +302,7 @@ impl FusedExpr {
         result.map_or_else(|| self.run_on_whole_arrays(), Ok)
     }
 
-    /// The way for a formula in which some value turns complex.
+    /// The fallback for an expression in which some element becomes complex.
     #[cold]
     fn run_on_whole_arrays(self) -> Result<Value> {
         let mut stack: Vec<Value> = Vec::new();
@@ -316,7 +317,7 @@ impl FusedExpr {
                 Step::Bytes(array) => array.into(),
                 Step::Complex(value) => value,
                 Step::Cast(class) => pop().cast(class)?,
-                Step::Pair(kernel) => {
+                Step::Kernel(kernel) => {
                     let right = pop();
                     kernel.apply(&pop(), &right)?
                 }

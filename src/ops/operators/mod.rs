@@ -1,4 +1,4 @@
-//! Sends each operator to the code for its operands.
+//! Dispatches each operator on the types of its operands.
 
 mod sparse;
 mod special;
@@ -17,7 +17,7 @@ pub fn binary(op: BinaryOp, a: Value, b: Value) -> Result<Value> {
     binary_conditioned(op, a, b, &mut Conditioning::default())
 }
 
-/// As [`binary`], and notes a singular matrix for the caller to warn of.
+/// Like [`binary`], but records a singular matrix so that the caller can warn.
 pub fn binary_conditioned(
     op: BinaryOp,
     a: Value,
@@ -94,7 +94,7 @@ pub fn binary_conditioned(
     arithmetic::operate(elementwise, a, b, class)
 }
 
-/// The objects in an array of them, or else the value itself.
+/// The elements of an object array, or any other value as a single element.
 fn objects(value: &Value) -> Result<Array<Value>> {
     match value.as_object().and_then(|object| object.data_as::<ObjectArray>()) {
         Some(array) => Array::generate(value.shape(), |at| array.objects()[at].clone()),
@@ -118,8 +118,8 @@ fn compare_identities(op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
         .map(Value::from)
 }
 
-/// The elementwise operator that `op` comes to on these doubles, if that is one of the four whose
-/// results are real.
+/// The elementwise `+`, `-`, `.*` or `./` that `op` is equivalent to on these doubles, if any.
+/// These four never give a complex result.
 #[inline]
 fn plain_arithmetic(op: BinaryOp, a: &Value, b: &Value) -> Option<BinaryOp> {
     match (op, a, b) {

@@ -65,7 +65,7 @@ fn elementwise(op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
         &b.shape(),
     )?;
     let number = |x: &Value| x.dense().map(Value::narrowed);
-    // Scaling leaves the empty places empty, even by Inf or NaN.
+    // Scaling keeps structural zeros, even when the factor is Inf or NaN.
     match (op, a, b) {
         _ if a.is_scalar() && b.is_scalar() => {
             ops::binary(op, number(a)?, number(b)?)?.sparsified()
@@ -86,12 +86,12 @@ fn multiply_or_divide(
     b: &Value,
     conditioning: &mut Conditioning,
 ) -> Result<Value> {
-    let turned = |x: &Value| ops::unary(UnaryOp::Transpose, x.clone());
+    let transpose = |x: &Value| ops::unary(UnaryOp::Transpose, x.clone());
     match (op, a.is_complex() || b.is_complex()) {
-        (BinaryOp::MatDiv, _) => turned(&multiply_or_divide(
+        (BinaryOp::MatDiv, _) => transpose(&multiply_or_divide(
             BinaryOp::MatLeftDiv,
-            &turned(b)?,
-            &turned(a)?,
+            &transpose(b)?,
+            &transpose(a)?,
             conditioning,
         )?),
         (BinaryOp::MatMul, true) => multiply::<C64>(a, b),
@@ -120,9 +120,9 @@ fn divide<T: Scalar + Element>(
             Ok(Solver::new(a.to_sparse::<T>()?)?.solve_sparse(&b.to_sparse()?)?.into())
         }
         (Value::Sparse(sparse), _) => {
-            // A matrix that is divided by twice is likely to be again, as in each step of a time
-            // loop.
-            if sparse.was_divided_by.replace(true) && sparse.factors.get().is_none() {
+            // The factors are cached on the second solve with one matrix, because more are likely
+            // to follow, as in a time-stepping loop.
+            if sparse.has_been_solved.replace(true) && sparse.factors.get().is_none() {
                 _ = sparse.factors.set(Rc::new(Solver::new(a.to_sparse::<T>()?.owned()?)?));
             }
             match sparse.factors.get().and_then(|kept| kept.downcast_ref::<Solver<T>>()) {

@@ -1,4 +1,4 @@
-//! Operators that keep, or gain from, the form of a diagonal or permutation matrix.
+//! Operators that preserve or exploit the structure of a diagonal or permutation matrix.
 //!
 //! Each gives `None` where the operands are to be treated as full matrices.
 

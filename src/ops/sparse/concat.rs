@@ -1,11 +1,11 @@
-//! Joining matrices into a sparse one.
+//! Concatenation with a sparse result.
 
 use crate::error::{Result, bail};
 use crate::limits::check_interrupt;
 use crate::numeric::sparse::Columns;
 use crate::value::{Element, Shape, Value, with_entry_type};
 
-/// The parts fit together along `dim` to `shape`, once the empty ones are passed over.
+/// `shape` must be the result of concatenating the non-empty parts along `dim`.
 pub fn join(parts: &[Value], dim: usize, shape: &Shape) -> Result<Value> {
     if !shape.is_matrix() {
         bail!("cat: invalid dimension for sparse concatenation");

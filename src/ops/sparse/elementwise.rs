@@ -1,7 +1,7 @@
-//! Elementwise functions of sparse matrices, by way of the code for full ones.
+//! Elementwise functions of sparse matrices, built on the code for full ones.
 //!
-//! Where a function takes zero to zero, it runs on the stored values alone. Otherwise its result is
-//! full of entries, and it runs on the whole matrix.
+//! A function that maps zero to zero runs on the stored values alone. Any other runs on the whole
+//! matrix, because its result is dense.
 
 use crate::error::Result;
 use crate::limits::try_with_capacity;
@@ -9,7 +9,7 @@ use crate::ops::broadcast::common_shape;
 use crate::ops::gather;
 use crate::value::{Array, Entries, Shape, Sparse, Value, with_entry_type};
 
-/// Whether it is stored by its entries, so that it turns sparse cheaply.
+/// Whether only the nonzero elements of `x` are stored, so that converting it to sparse is cheap.
 pub fn is_compact(x: &Value) -> bool {
     matches!(x, Value::Sparse(_) | Value::Diagonal(_) | Value::Permutation(_))
 }
@@ -42,7 +42,7 @@ pub fn map(a: &Value, f: &mut dyn FnMut(Value) -> Result<Value>) -> Result<Value
 
 /// The sparse result of `f`, an elementwise function of two full arrays that broadcasts.
 ///
-/// With `zero_absorbs`, a place that one sparse operand leaves empty stays so whatever the other
+/// With `zero_absorbs`, a structural zero in one sparse operand gives zero whatever the other
 /// holds.
 pub fn combine(
     a: &Value,
@@ -68,16 +68,16 @@ pub fn combine(
         if Some(this.shape()) == shape {
             let other = full(other)?;
             if is_all_zero(&f(zero_like(this)?, other.clone())?)? {
-                let facing = if other.is_scalar() { other } else { facing(sparse, &other)? };
-                return map_stored(sparse, &mut |values| f(values, facing.clone()));
+                let at_stored_positions = if other.is_scalar() { other } else { at_stored_positions(sparse, &other)? };
+                return map_stored(sparse, &mut |values| f(values, at_stored_positions.clone()));
             }
         }
     }
     f(full(a)?, full(b)?)?.sparsified()
 }
 
-/// The element of a full matrix, row or column that each entry meets.
-fn facing(a: &Sparse, other: &Value) -> Result<Value> {
+/// The elements of a full matrix, or a broadcast row or column, at the stored positions of `a`.
+fn at_stored_positions(a: &Sparse, other: &Value) -> Result<Value> {
     let pattern = &a.entries()?.pattern;
     let rows = other.rows();
     let cols = other.cols();

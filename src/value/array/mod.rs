@@ -12,22 +12,22 @@ use super::{Object, Shape, has_pending_destructors};
 use crate::error::Result;
 use crate::limits::{descend, try_collect, try_filled, try_reserve, try_with_capacity};
 
-/// Fewer elements are copied faster than a view of them is made and read.
+/// Below this many elements, a copy is faster than creating a view and reading through it.
 const MIN_VIEW_LEN: usize = 256;
 /// A view keeps its whole parent alive, and makes the parent's next write copy it. So only a part
 /// that is at least this fraction of its parent is shared, which bounds both costs.
 const MAX_PARENT_RATIO: usize = 4;
 
-/// It reads as a slice of its elements, column after column.
+/// Dereferences to a slice of its elements in column-major order.
 #[derive(Clone, Debug)]
 pub struct Array<T> {
-    /// The rows by all further dimensions.
+    /// A matrix of the rows by the product of the remaining dimensions.
     storage: Storage<T>,
     shape: Shape,
 }
 
 impl<T> Array<T> {
-    /// Panics unless there is one element for each place in `shape`.
+    /// Panics unless `elements` has `shape.numel()` elements.
     #[inline]
     pub fn new(shape: Shape, elements: Vec<T>) -> Self {
         crate::limits::count_array();
@@ -87,7 +87,7 @@ impl<T> Array<T> {
         }
     }
 
-    /// The rows by all further dimensions, without a copy unless it is a view.
+    /// The array as a matrix, with trailing dimensions folded into columns. Only a view is copied.
     pub fn matrix(&self) -> &DMatrix<T> {
         match &self.storage {
             Storage::Owned(matrix) => matrix,
@@ -95,7 +95,7 @@ impl<T> Array<T> {
         }
     }
 
-    /// The array whose elements it shares, if it is a view.
+    /// The array that owns the elements, if this one is a view.
     #[inline]
     pub fn parent(&self) -> Option<&Rc<Self>> {
         self.storage.as_view().map(|view| &view.parent)
@@ -132,8 +132,7 @@ impl<T> Array<T> {
         &self[row + col * self.rows()]
     }
 
-    /// The linear position for one subscript or two, counted from 1, where they are whole and
-    /// inside the array.
+    /// The linear position for one or two 1-based subscripts, if they are integers within bounds.
     #[inline(always)]
     pub fn position(&self, first: f64, second: Option<f64>) -> Option<usize> {
         let within = |x: f64, len: usize| {
@@ -155,7 +154,7 @@ impl<T> Array<T> {
         self.storage.take()
     }
 
-    /// Panics unless `shape` has as many places.
+    /// Panics unless `shape` has the same number of elements.
     pub fn reshaped(self, shape: Shape) -> Self {
         Self::new(shape, self.into_vec())
     }
@@ -187,7 +186,8 @@ impl<T> Array<T> {
 }
 
 impl<T: Clone> Array<T> {
-    /// The elements in `range`, in `shape`. A large part shares them, and so takes constant time.
+    /// The elements in `range`, as an array of `shape`. A large slice is a view, made in constant
+    /// time.
     pub fn slice(this: &Rc<Self>, range: Range<usize>, shape: Shape) -> Result<Rc<Self>> {
         if shape == this.shape {
             return Ok(this.clone());
@@ -268,7 +268,7 @@ impl<T: Clone> Array<T> {
         Ok(())
     }
 
-    /// The transpose of the rows by all further dimensions.
+    /// The transpose, with trailing dimensions folded into columns.
     pub fn transposed(&self) -> Result<Self> {
         const TILE: usize = 32;
         let rows = self.rows();
@@ -349,7 +349,7 @@ impl<T> DerefMut for Array<T> {
     }
 }
 
-/// Cells and structs nest without limit, and freeing them recurses.
+/// Dropping recurses into cells and structs, which nest without limit, so the stack is guarded.
 impl<T> Drop for Array<T> {
     #[inline]
     fn drop(&mut self) {

@@ -15,15 +15,15 @@ pub(super) enum Storage<T> {
     View(Box<View<T>>),
 }
 
-/// A contiguous run of another array's elements. Writing to it makes it owned.
+/// A contiguous range of another array's elements. Writing to a view turns it into owned storage.
 #[derive(Clone, Debug)]
 pub(super) struct View<T> {
-    /// It is never a view itself.
+    /// The array that owns the elements, which is never a view itself.
     pub parent: Rc<Array<T>>,
     pub range: Range<usize>,
     pub rows: usize,
     pub cols: usize,
-    /// Something that is true of these exact elements, and is lost when they change.
+    /// An object that describes these exact elements, and is dropped when they change.
     pub annotation: Option<Rc<Object>>,
     /// A copy, made when an algorithm asks for a whole nalgebra matrix.
     matrix: OnceCell<DMatrix<T>>,

@@ -14,7 +14,7 @@ pub type Methods = IndexMap<Name, Rc<Method>, FxBuildHasher>;
 #[derive(Debug)]
 pub struct ObjectClass {
     pub name: Name,
-    /// Every class that it inherits from, `handle` included.
+    /// Every class that this one inherits from, including `handle`.
     pub ancestors: Vec<Name>,
     /// The properties that anyone may read and that are not hidden.
     pub public_properties: Vec<Name>,
@@ -31,7 +31,7 @@ pub struct ObjectClass {
 #[derive(Debug)]
 pub struct Method {
     pub name: Name,
-    /// The class that declares it.
+    /// The class that declares the method.
     pub owner: Name,
     pub access: Access,
     pub is_static: bool,
@@ -58,7 +58,7 @@ impl Access {
 
 macro_rules! operations {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)+) => {
-        /// What the language does to a value, and a class may take over with a method.
+        /// A language operation that a class can overload with a method.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Operation {
             $($(#[$doc])* $variant,)+
@@ -134,7 +134,7 @@ impl ObjectClass {
         }
     }
 
-    /// A number that no other class has, and that is never 0. Inline caches are keyed by it.
+    /// A unique, nonzero number for the class, which is the key of inline caches.
     #[inline]
     pub fn id(&self) -> u32 {
         self.id
@@ -144,7 +144,7 @@ impl ObjectClass {
         &*self.name == name || self.ancestors.iter().any(|ancestor| &**ancestor == name)
     }
 
-    /// Whether it is written in Rust, so that its methods run no user code.
+    /// Whether the class is written in Rust, in which case its methods run no user code.
     pub fn is_builtin(&self) -> bool {
         self.definition.is_none()
     }

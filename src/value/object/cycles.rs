@@ -13,10 +13,10 @@ use super::Object;
 use crate::value::Value;
 
 #[derive(Default)]
-pub struct Findings {
+pub struct Collection {
     /// The handle objects that nothing outside the graph can reach.
     pub garbage: Vec<Rc<Object>>,
-    /// Those of them that no pending destructor can reach either.
+    /// The garbage objects that no pending destructor can reach, which are safe to clear now.
     pub clearable: Vec<Rc<Object>>,
     /// How many values the live containers hold, which is what the next search will cost.
     pub live_values: usize,
@@ -24,7 +24,7 @@ pub struct Findings {
 
 struct Node {
     container: Value,
-    /// Its children, as positions in [`Graph::edges`].
+    /// The node's outgoing edges, as a range of [`Graph::edges`].
     edges: Range<usize>,
     value_count: usize,
     references_from_graph: usize,
@@ -88,7 +88,7 @@ impl Graph {
         }))
     }
 
-    /// Adds everything that the nodes reach.
+    /// Adds every container that is reachable from the current nodes.
     fn explore(&mut self) {
         let mut next = 0;
         while next < self.nodes.len() {
@@ -123,7 +123,7 @@ impl Graph {
     }
 }
 
-pub fn find_garbage(candidates: impl Iterator<Item = Rc<Object>>) -> Findings {
+pub fn find_garbage(candidates: impl Iterator<Item = Rc<Object>>) -> Collection {
     let mut graph = Graph::default();
     for object in candidates {
         graph.node_of(&Value::Object(object));
@@ -139,5 +139,5 @@ pub fn find_garbage(candidates: impl Iterator<Item = Rc<Object>>) -> Findings {
     graph.mark_from(|node| {
         node.container.as_object().is_some_and(|object| object.needs_destructor.get())
     });
-    Findings { garbage, clearable: graph.unmarked_handles(), live_values }
+    Collection { garbage, clearable: graph.unmarked_handles(), live_values }
 }

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use super::{Object, cycles};
 
-/// The fewest newly tracked objects that start a collection.
+/// The minimum number of newly tracked objects between two collections.
 const MIN_COLLECTION_INTERVAL: usize = 64;
 
 thread_local! {
@@ -14,7 +14,7 @@ thread_local! {
     static DUE: RefCell<Vec<Rc<Object>>> = const { RefCell::new(Vec::new()) };
     /// How many live objects have a `delete` method that has not run.
     static PENDING_DESTRUCTORS: Cell<isize> = const { Cell::new(0) };
-    /// The handle objects that a container has been stored in. Every cycle passes through one.
+    /// The handle objects that have had a container stored in them. Every cycle includes one.
     static TRACKED: RefCell<Vec<Weak<Object>>> = const { RefCell::new(Vec::new()) };
     static UNTIL_COLLECTION: Cell<usize> = const { Cell::new(MIN_COLLECTION_INTERVAL) };
 }
@@ -69,6 +69,7 @@ fn collect_cycles() {
             queue_destructor(object);
         }
     }
-    // A destructor may read anything that its object reaches, so those wait for the next collection.
+    // A destructor may read anything that its object reaches, so such objects are left for the next
+    // collection.
     found.clearable.iter().for_each(|object| object.data.clear());
 }

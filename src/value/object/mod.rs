@@ -23,9 +23,9 @@ use crate::error::{Result, bail};
 pub struct Object {
     pub class: Rc<ObjectClass>,
     pub data: Box<dyn ObjectData>,
-    /// Whether its `delete` method has still to run.
+    /// Whether the object's `delete` method has yet to run.
     needs_destructor: Cell<bool>,
-    /// Whether the cycle collector knows it.
+    /// Whether the cycle collector is tracking this object.
     is_tracked: Cell<bool>,
 }
 
@@ -39,9 +39,9 @@ pub enum Selector<'a> {
 
 /// All that an object holds, as ordinary values. `save` writes it, and `isequal` compares it.
 pub struct State {
-    /// What is needed to create the object.
+    /// The data needed to create the object.
     pub header: Value,
-    /// What is put into it afterwards, and so may refer back to it.
+    /// The data stored after creation, which may therefore refer back to the object.
     pub contents: Value,
 }
 
@@ -87,7 +87,7 @@ pub trait ObjectData: Any + Debug {
         None
     }
 
-    /// The same array, where assignment may change it in place.
+    /// The backing array, if assignment may change it in place.
     fn elements_mut(&mut self) -> Option<&mut Value> {
         None
     }
@@ -97,23 +97,24 @@ pub trait ObjectData: Any + Debug {
         bail!("{} objects do not form arrays", class.name)
     }
 
-    /// The elements that `other` contributes when it is joined to, or assigned into, this class.
+    /// The elements that `other` contributes when concatenated with, or assigned into, this class.
     fn convert(&self, class: &ObjectClass, other: &Value) -> Option<Value> {
         let other = other.as_object().filter(|other| other.class.name == class.name)?;
         other.data.elements(other)
     }
 
-    /// The element that fills the gaps of a growing array. `None` asks for the constructor.
+    /// The element that fills the gaps of a growing array. With `None`, the constructor makes one.
     fn padding(&self) -> Option<Value> {
         None
     }
 
-    /// Reads through one subscript. `None` leaves it to the class's methods and elements.
+    /// Reads through one subscript. `None` falls back to the class's methods and backing array.
     fn get(&self, _selector: Selector) -> Result<Option<Value>> {
         Ok(None)
     }
 
-    /// Whether [`set`](Self::set), and not the class's elements, takes this subscript.
+    /// Whether assignment through this subscript goes to [`set`](Self::set) rather than to the
+    /// backing array.
     fn accepts(&self, _selector: Selector) -> Result<bool> {
         Ok(false)
     }
@@ -123,10 +124,10 @@ pub trait ObjectData: Any + Debug {
         bail!("invalid assignment to an object")
     }
 
-    /// Visits each value that it owns, so that the cycle collector can count references.
+    /// Visits each value that the object owns, so that the cycle collector can count references.
     fn for_each_value(&self, _visit: &mut dyn FnMut(&Value)) {}
 
-    /// Drops the values that it owns, to break a cycle that nothing can reach.
+    /// Drops the values that the object owns, to break an unreachable cycle.
     fn clear(&self) {}
 }
 

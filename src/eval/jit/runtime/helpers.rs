@@ -11,15 +11,15 @@ macro_rules! helpers {
 }
 
 helpers! {
-    WALK: 3 = super::walk(_, _, _);
+    FALL_BACK: 3 = super::fall_back(_, _, _);
     UNIFORM: 1 = super::uniform(_);
     NORMAL: 1 = super::normal(_);
-    MARK_DRAWS: 1 = super::mark_draws(_);
-    REWIND_DRAWS: 1 = super::rewind_draws(_);
+    MARK_RANDOM: 1 = super::mark_random(_);
+    REWIND_RANDOM: 1 = super::rewind_random(_);
     COMPLEX_BINARY: 6 = super::complex_binary(_, _, _, _, _, _);
     COMPLEX_MAP: 4 = super::complex_map(_, _, _, _);
     MAP: 2 = super::map(_, _);
-    OF_TWO: 3 = super::of_two(_, _, _);
+    BINARY_KERNEL: 3 = super::binary_kernel(_, _, _);
     GCD: 2 = super::gcd(_, _);
     POWER: 2 = super::power(_, _);
     CALL_BUILTIN: 3 = super::call_builtin(_, _, _);

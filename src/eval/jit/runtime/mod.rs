@@ -26,28 +26,30 @@ pub type Entry = unsafe extern "C" fn(*mut Activation, *mut u64, i64) -> i64;
 /// One run of compiled code.
 pub struct Activation<'a> {
     pub evaluator: &'a mut Evaluator,
-    /// Has the tree-walker run a loop's statement or condition, given the state and the site.
+    /// The fallback: runs a statement or condition in the tree-walker, given the state and the
+    /// site.
     pub interpret: &'a mut dyn FnMut(&mut Evaluator, &mut [u64], usize) -> i64,
     pub state_words: usize,
 }
 
-/// What [`walk`] returns: the statement is done or the condition false; the condition is true; or
-/// the code must leave.
-pub const GO_ON: i64 = 0;
-pub const HOLDS: i64 = 1;
+/// The results of [`fall_back`]: the statement is done or the condition is false; the condition is true;
+/// or the compiled code must exit.
+pub const CONTINUE: i64 = 0;
+pub const CONDITION_TRUE: i64 = 1;
 pub const LEAVE: i64 = 2;
 
-/// Stands for a function that has not been compiled.
+/// The entry point of a function that has not been compiled. It always fails.
 pub extern "C" fn fail(_: *mut Activation, _: *mut u64, _: i64) -> i64 {
     0
 }
 
 /// Has the tree-walker run a statement or a condition of the loop.
-pub unsafe extern "C" fn walk(activation: *mut Activation, state: *mut u64, site: usize) -> i64 {
+pub unsafe extern "C" fn fall_back(activation: *mut Activation, state: *mut u64, site: usize) -> i64 {
     // SAFETY: the activation is the one that the code was entered with, and nothing else uses it
     // during this call.
     let Activation { evaluator, interpret, state_words } = unsafe { &mut *activation };
-    // SAFETY: the state is the loop's own, of this length, and the code waits while it is changed.
+    // SAFETY: the state is the loop's own, of this length, and the compiled code is suspended
+    // during this call.
     let state = unsafe { std::slice::from_raw_parts_mut(state, *state_words) };
     interpret(evaluator, state, site)
 }
@@ -60,12 +62,12 @@ pub extern "C" fn normal(activation: &mut Activation) -> f64 {
     activation.evaluator.session.random.of("randn").normal()
 }
 
-pub extern "C" fn mark_draws(activation: &mut Activation) -> bool {
+pub extern "C" fn mark_random(activation: &mut Activation) -> bool {
     activation.evaluator.session.random.mark();
     true
 }
 
-pub extern "C" fn rewind_draws(activation: &mut Activation) -> bool {
+pub extern "C" fn rewind_random(activation: &mut Activation) -> bool {
     activation.evaluator.session.random.rewind();
     true
 }
@@ -87,7 +89,7 @@ pub extern "C" fn complex_map(kernel: &UnaryKernel, out: &mut C64, re: f64, im: 
     true
 }
 
-/// The tree-walker would drop an imaginary part of -0, and later take it as 0.
+/// Turns an imaginary part of -0 into 0, as narrowing to a real number does in the tree-walker.
 fn with_plain_zero(z: C64) -> C64 {
     C64::new(z.re, z.im + 0.0)
 }
@@ -96,7 +98,7 @@ pub extern "C" fn map(kernel: &UnaryKernel, x: f64) -> f64 {
     kernel.real(x)
 }
 
-pub extern "C" fn of_two(kernel: &BinaryKernel, x: f64, y: f64) -> f64 {
+pub extern "C" fn binary_kernel(kernel: &BinaryKernel, x: f64, y: f64) -> f64 {
     kernel.real(x, y)
 }
 
@@ -127,7 +129,7 @@ pub struct BuiltinCall {
     pub overload: MethodCache,
     pub arguments: Vec<Argument>,
     pub result: Class,
-    /// The result, and then each argument.
+    /// The size of the call's buffer, which holds the result and then each argument.
     pub words: usize,
 }
 
@@ -179,7 +181,7 @@ unsafe fn argument_value(argument: &Argument, rest: &mut &[u64]) -> Option<Value
         Array::generate(Shape::matrix(rows as usize, cols as usize), element).ok().map(Value::from)
     };
     match argument {
-        // Doubles on the stack have no value.
+        // An array of doubles on the stack has no `Value` behind it.
         Argument::Typed(Type::Array { .. })
             if words[array::VALUE] == 0 && words[array::DATA] != 0 =>
         {

@@ -8,10 +8,10 @@ use crate::value::{Array, C64, Class, Value, Values, match_elements};
 
 /// The subscripts that lead to a part of a struct, a cell, a range or a variable whose class changes.
 pub struct AccessPath {
-    /// Each with the number of its arguments.
+    /// The subscripts, each with its number of arguments.
     pub steps: Vec<Subscript<usize>>,
     pub class: Class,
-    /// Whether only its number matters, so that a logical serves for a double.
+    /// Whether only the numeric value matters, so that a logical is accepted for a double.
     pub is_lenient: bool,
 }
 
@@ -28,7 +28,8 @@ impl Positions<usize> for &[u64] {
 }
 
 impl AccessPath {
-    /// Its words start with the scalar or the array's descriptor. Each subscript follows from here.
+    /// The offset of the first subscript in a path's words, after the scalar or the array
+    /// descriptor.
     pub const SUBSCRIPTS: usize = array::WORDS;
 
     pub fn words(&self) -> usize {
@@ -39,7 +40,8 @@ impl AccessPath {
         Self::SUBSCRIPTS + self.steps.iter().map(count).sum::<usize>()
     }
 
-    /// Goes through structs and cells as far as it can, and gives the steps that are left.
+    /// Follows the path through structs and cells as far as possible. Returns the value reached and
+    /// the remaining steps.
     #[inline]
     fn follow<'a>(
         &self,
@@ -53,8 +55,8 @@ impl AccessPath {
         Some((value, rest))
     }
 
-    /// As [`follow`](Self::follow), copying what is shared. Its other owner keeps alive what
-    /// compiled code points at.
+    /// Like [`follow`](Self::follow), but copies shared containers. Their other owner keeps the
+    /// originals alive for any pointers that compiled code holds.
     #[inline]
     fn follow_mut<'a>(
         &self,
@@ -109,7 +111,7 @@ impl AccessPath {
         }
     }
 
-    /// It only ever replaces one number by another, so nothing that compiled code points at is
+    /// Only ever replaces one number with another, so nothing that compiled code points at is
     /// freed.
     fn write(&self, value: &mut Value, mut subscripts: &[u64], z: C64) -> Option<()> {
         let x = z.re;
@@ -147,7 +149,7 @@ fn numbers(words: &[u64]) -> Values {
     words.iter().map(|&bits| Value::Num(f64::from_bits(bits))).collect()
 }
 
-/// The words of the scalar or the descriptor, and those of the subscripts.
+/// Splits a path's words into the scalar or descriptor, and the subscripts.
 ///
 /// # Safety
 /// The code has set aside the path's words on its stack.
@@ -198,7 +200,7 @@ pub unsafe extern "C" fn write_path(
         .is_some()
 }
 
-/// Describes the array at the end of the path.
+/// Writes the descriptor of the array at the end of the path.
 pub unsafe extern "C" fn find_array(
     path: &AccessPath,
     value: Option<&Value>,

@@ -22,10 +22,9 @@ unsafe fn strided(
     (0..len).map(move |at| unsafe { *data.add(at * stride) })
 }
 
-/// The doubles at a stride, side by side.
+/// A strided vector as a contiguous slice, copied to `buffer` if necessary.
 ///
-/// # Safety
-/// There are `len` of them.
+/// `data` points at `len` doubles at the given stride.
 unsafe fn contiguous(data: *const f64, stride: usize, len: usize, buffer: &mut Buffer) -> &[f64] {
     if stride == 1 && len > 0 {
         // SAFETY: by this function's contract.
@@ -71,8 +70,8 @@ pub unsafe extern "C" fn sum(data: *const f64, stride: usize, len: usize) -> f64
     }
 }
 
-/// The subscript of the first of the most extreme elements, or 0 where no element beats an
-/// infinity.
+/// The subscript of the first maximum or minimum, or 0 to leave the case to the builtin, as when
+/// all elements are NaN or infinite.
 pub unsafe extern "C" fn extreme_at(
     is_max: usize,
     best: &mut f64,
@@ -90,7 +89,7 @@ pub unsafe extern "C" fn extreme_at(
         }
     }
     *best = sign * highest;
-    // Which of two zeros a long vector gives is the library's to say.
+    // For a long vector, only the builtin knows whether its result would be 0 or -0.
     if highest == 0.0 && len >= 16 { 0 } else { subscript }
 }
 
@@ -125,8 +124,8 @@ pub unsafe extern "C" fn combine(
     true
 }
 
-/// Fills `out` with the function of each element, or with its negative for no function. It fails if
-/// one is complex.
+/// Fills `out` with `kernel` of each element, or with its negation if there is no kernel. Fails if
+/// a result is complex.
 pub unsafe extern "C" fn map_each(
     kernel: Option<&UnaryKernel>,
     out: *mut f64,
@@ -173,7 +172,7 @@ pub unsafe extern "C" fn copy(
     true
 }
 
-/// Adds an element to a variable's row or column of doubles, and describes it again.
+/// Appends an element to a variable's vector of doubles, and updates its descriptor.
 pub unsafe extern "C" fn push(words: &mut [u64; array::WORDS], is_row: usize, x: f64) -> bool {
     // SAFETY: the words are those of a variable that the code writes, which nothing else refers to
     // now.

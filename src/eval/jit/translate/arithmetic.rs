@@ -8,7 +8,7 @@ use crate::eval::jit::types::{SHORT, Type};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::Class;
 
-/// Adding this to a whole number of less magnitude than 2^51 leaves the number in the low bits.
+/// Adding this to an integer of magnitude below 2^51 leaves that integer in the low bits.
 const SHIFTER: f64 = 1.5 * (1u64 << 52) as f64;
 
 impl Translator<'_> {
@@ -35,8 +35,8 @@ impl Translator<'_> {
         }
     }
 
-    /// The value as a word, guarded to be whole. Beyond 2^51 in magnitude, the word is wrong but as
-    /// far out.
+    /// The value as a word, guarded to be an integer. Beyond 2^51 in magnitude the word is inexact,
+    /// but still large enough to fail any bounds check.
     pub(super) fn word(&mut self, reg: Reg) -> Attempt<Reg> {
         if let Some(word) = self.known_word(reg) {
             return Ok(word);
@@ -49,7 +49,7 @@ impl Translator<'_> {
         Ok(self.low_bits(shifted))
     }
 
-    /// The word for a number that is whole and small.
+    /// Converts a number that is known to be a small integer to a word, without a guard.
     pub(super) fn exact_word(&mut self, reg: Reg) -> Reg {
         self.known_word(reg).unwrap_or_else(|| {
             let x = self.number(reg);
@@ -64,7 +64,7 @@ impl Translator<'_> {
         self.program.binary(BinaryOp::Sub, bits, base)
     }
 
-    /// Whether a scalar is not zero. NaN is an error, so it fails.
+    /// Whether a scalar is nonzero. NaN fails a guard, because it must raise an error.
     pub(super) fn truth(&mut self, class: Class, reg: Reg) -> Attempt<Reg> {
         if self.program.kind(reg) == Kind::Flag {
             return Ok(reg);
@@ -80,7 +80,7 @@ impl Translator<'_> {
         self.guard(is_number)
     }
 
-    /// `x` rounded and held to the range of `class`, if that is an integer class.
+    /// `x` rounded and saturated to the range of `class`, if that is an integer class.
     pub(super) fn saturated(&mut self, class: Class, reg: Reg) -> Reg {
         let Some((low, high)) = class.integer_bounds() else { return reg };
         let x = self.number(reg);
@@ -187,7 +187,8 @@ impl Translator<'_> {
             let x = a[at % a.len()];
             let y = b[at % b.len()];
             match (op, self.program.constant(y)) {
-                // An array to one of these powers is multiplied out.
+                // The tree-walker computes these powers of an array without `pow`, and results must
+                // match.
                 (BinaryOp::Pow, Some(3.0)) if b_is_scalar => Ok([x, x]
                     .into_iter()
                     .fold(x, |so_far, x| self.program.binary(BinaryOp::Mul, so_far, x))),
@@ -199,7 +200,7 @@ impl Translator<'_> {
         Ok(matrix(a_rows.max(b_rows), a_cols.max(b_cols), elements))
     }
 
-    /// A short matrix, or as a 1x1 one any scalar that leaves a double a double.
+    /// The elements of a short matrix. A scalar that is not of an integer class counts as 1x1.
     fn short_or_number(&mut self, operand: &Operand) -> Attempt<(usize, usize, Vec<Reg>)> {
         match *operand {
             Operand::Scalar(class, x) if !class.is_integer() => Ok((1, 1, vec![self.number(x)])),
@@ -292,7 +293,7 @@ impl Translator<'_> {
             return Ok(matrix(rows, cols, (0..rows * cols).map(element).collect()));
         }
         let a = self.slice(a)?;
-        let b = self.matched(b, a)?;
+        let b = self.broadcast_like(b, a)?;
         if !a.is_row || b.is_row {
             return Err(Unsupported);
         }
@@ -303,12 +304,12 @@ impl Translator<'_> {
 
 pub(super) fn matrix(rows: usize, cols: usize, elements: Vec<Reg>) -> Operand {
     match elements[..] {
-        [lone] => Operand::Scalar(Class::Double, lone),
+        [single] => Operand::Scalar(Class::Double, single),
         _ => Operand::Short { rows, cols, elements },
     }
 }
 
-/// The shape of an operand that can be had as a short matrix.
+/// The shape of an operand that can be loaded as a short matrix.
 pub(super) fn short_shape(operand: &Operand) -> Option<(usize, usize)> {
     match *operand {
         Operand::Short { rows, cols, .. } => Some((rows, cols)),

@@ -2,7 +2,7 @@
 
 use super::arithmetic::{matrix, short_shape};
 use super::{Attempt, Operand, Slice, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Reg, Unit};
+use crate::eval::jit::ir::{Address, Reg, MemoryType};
 use crate::eval::jit::types::{SHORT, Type, array};
 use crate::eval::tree::{Arguments, Expr, ExprKind, RangeParts, Slot};
 use crate::ops;
@@ -16,13 +16,13 @@ enum Axis {
         positions: Vec<Reg>,
         is_colon: bool,
     },
-    /// Neighbours, however many: a colon over a dimension that is not short, or a range that is not
-    /// constant.
+    /// A contiguous run of any length: a colon over a dimension that is not short, or a range that
+    /// is not constant.
     Long {
         first: Reg,
         len: Reg,
         is_colon: bool,
-        /// Whether it is likely to cover most of the dimension.
+        /// Whether the run is likely to cover most of the dimension.
         is_wide: bool,
     },
 }
@@ -37,9 +37,9 @@ impl Axis {
     }
 }
 
-/// An array that is described by its words.
+/// The static type of an array, and the address of its descriptor.
 #[derive(Clone, Copy)]
-struct Described {
+struct ArrayDescriptor {
     class: Class,
     rows: Option<usize>,
     cols: Option<usize>,
@@ -47,7 +47,7 @@ struct Described {
     address: Address,
 }
 
-impl Described {
+impl ArrayDescriptor {
     fn of(operand: &Operand) -> Attempt<Self> {
         let &Operand::Stored(Type::Array { class, rows, cols, is_large }, address) = operand else {
             return Err(Unsupported);
@@ -57,27 +57,27 @@ impl Described {
 }
 
 impl Translator<'_> {
-    /// One of the words that describe an array.
-    pub(super) fn describe(&mut self, address: Address, word: usize) -> Reg {
-        self.program.load(Unit::Word, address.plus(word))
+    /// Loads one word of an array's descriptor.
+    pub(super) fn descriptor_word(&mut self, address: Address, word: usize) -> Reg {
+        self.program.load(MemoryType::Word, address.plus(word))
     }
 
     fn guard_word(&mut self, address: Address, word: usize, expected: usize) -> Attempt<()> {
-        let actual = self.describe(address, word);
+        let actual = self.descriptor_word(address, word);
         let is_expected = self.program.with(BinaryOp::Eq, actual, expected as f64);
         self.guard(is_expected)
     }
 
-    /// Guards that the words of an array or a boxed value describe something.
+    /// Guards that an array descriptor or a boxed value is not null.
     pub(super) fn guard_present(&mut self, address: Address) -> Attempt<()> {
-        let data = self.describe(address, array::DATA);
+        let data = self.descriptor_word(address, array::DATA);
         let is_present = self.program.with(BinaryOp::Ne, data, 0.0);
         self.guard(is_present)
     }
 
     pub(super) fn guard_matrix(&mut self, address: Address) -> Attempt<()> {
-        let second = self.describe(address, array::SECOND_DIM);
-        let cols = self.describe(address, array::COLS);
+        let second = self.descriptor_word(address, array::SECOND_DIM);
+        let cols = self.descriptor_word(address, array::COLS);
         let is_matrix = self.program.binary(BinaryOp::Eq, second, cols);
         self.guard(is_matrix)
     }
@@ -99,7 +99,7 @@ impl Translator<'_> {
         if cols > 1 {
             self.guard_word(address, array::SECOND_DIM, cols)?;
         }
-        Ok(Address::at(self.describe(address, array::DATA)))
+        Ok(Address::at(self.descriptor_word(address, array::DATA)))
     }
 
     /// The shape and the elements of a short matrix.
@@ -108,11 +108,11 @@ impl Translator<'_> {
         if let Operand::Short { elements, .. } = operand {
             return Ok((rows, cols, elements.clone()));
         }
-        let data = self.short_data(Described::of(operand)?.address, rows, cols)?;
+        let data = self.short_data(ArrayDescriptor::of(operand)?.address, rows, cols)?;
         Ok((
             rows,
             cols,
-            (0..rows * cols).map(|at| self.program.load(Unit::NUMBER, data.plus(at))).collect(),
+            (0..rows * cols).map(|at| self.program.load(MemoryType::NUMBER, data.plus(at))).collect(),
         ))
     }
 
@@ -125,10 +125,10 @@ impl Translator<'_> {
                 }
                 self.spill(*rows, *cols, elements)
             }
-            _ => Described::of(base)?,
+            _ => ArrayDescriptor::of(base)?,
         };
         let axes = self.axes(array, arguments)?;
-        let unit = Unit::Element(array.class);
+        let unit = MemoryType::Element(array.class);
         if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. }))
         {
             return self.long_slice(array, &axes).map(Operand::Slice);
@@ -137,16 +137,16 @@ impl Translator<'_> {
         let elements: Vec<Reg> =
             addresses.into_iter().map(|address| self.program.load(unit, address)).collect();
         match elements[..] {
-            [lone] => Ok(Operand::Scalar(array.class, lone)),
+            [single] => Ok(Operand::Scalar(array.class, single)),
             _ if array.class == Class::Double => Ok(matrix(rows, cols, elements)),
             _ => Err(Unsupported),
         }
     }
 
-    fn long_slice(&mut self, array: Described, axes: &[Axis]) -> Attempt<Slice> {
+    fn long_slice(&mut self, array: ArrayDescriptor, axes: &[Axis]) -> Attempt<Slice> {
         self.guard_present(array.address)?;
         let one = self.program.word(1);
-        let rows = self.describe(array.address, array::ROWS);
+        let rows = self.descriptor_word(array.address, array::ROWS);
         let [is_tall, is_broad] = array.is_large;
         let (row, col, stride, len, is_row, is_large) = match *axes {
             [Axis::One(row), Axis::Long { first, len, is_wide, .. }] => {
@@ -166,11 +166,11 @@ impl Translator<'_> {
         Ok(Slice { data: self.element_address(array, offset).base, stride, len, is_row, is_large })
     }
 
-    /// Whether the array is a row, and not a column. A vector keeps its direction under a
-    /// subscript, and a scalar does not.
-    fn direction(&mut self, array: Described) -> Attempt<bool> {
+    /// Whether the array is a row rather than a column. It is guarded not to be a scalar, because
+    /// only a vector keeps its orientation when indexed.
+    fn direction(&mut self, array: ArrayDescriptor) -> Attempt<bool> {
         self.guard_vector(array.address, array.rows == Some(1))?;
-        let len = self.describe(array.address, array::LEN);
+        let len = self.descriptor_word(array.address, array::LEN);
         let is_long = self.program.with(BinaryOp::Gt, len, 1.0);
         self.guard(is_long).map(|()| array.rows == Some(1))
     }
@@ -194,9 +194,9 @@ impl Translator<'_> {
             (Operand::Short { rows, cols, elements }, _) => {
                 let spilled = self.spill(*rows, *cols, elements);
                 self.put_elements(spilled, arguments, value)?;
-                let data = Address::at(self.describe(spilled.address, array::DATA));
+                let data = Address::at(self.descriptor_word(spilled.address, array::DATA));
                 for at in 0..elements.len() {
-                    let x = self.program.load(Unit::NUMBER, data.plus(at));
+                    let x = self.program.load(MemoryType::NUMBER, data.plus(at));
                     self.write_element(slot, at, x);
                 }
                 Ok(())
@@ -215,12 +215,12 @@ impl Translator<'_> {
         arguments: &Arguments,
         value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
     ) -> Attempt<()> {
-        self.put_elements(Described::of(array)?, arguments, value)
+        self.put_elements(ArrayDescriptor::of(array)?, arguments, value)
     }
 
     fn put_elements(
         &mut self,
-        array: Described,
+        array: ArrayDescriptor,
         arguments: &Arguments,
         value: &mut dyn FnMut(&mut Self) -> Attempt<Operand>,
     ) -> Attempt<()> {
@@ -228,7 +228,7 @@ impl Translator<'_> {
         if array.class == Class::Double && axes.iter().any(|axis| matches!(axis, Axis::Long { .. }))
         {
             let to = self.long_slice(array, &axes)?;
-            let from = value(self).and_then(|value| self.matched(&value, to))?;
+            let from = value(self).and_then(|value| self.broadcast_like(&value, to))?;
             self.copy(to, from);
             return Ok(());
         }
@@ -244,11 +244,11 @@ impl Translator<'_> {
             {
                 let len = self.program.word(addresses.len());
                 let from = self.program.scratch(addresses.len());
-                let to = self.neighbours(from.base, len, true);
-                let given = self.matched(&other, to)?;
+                let to = self.contiguous_slice(from.base, len, true);
+                let given = self.broadcast_like(&other, to)?;
                 self.copy(to, given);
                 (0..addresses.len())
-                    .map(|at| self.program.load(Unit::NUMBER, from.plus(at)))
+                    .map(|at| self.program.load(MemoryType::NUMBER, from.plus(at)))
                     .collect()
             }
             other if array.class == Class::Double => {
@@ -263,7 +263,7 @@ impl Translator<'_> {
         addresses
             .into_iter()
             .zip(elements)
-            .for_each(|(address, x)| self.program.store(Unit::Element(array.class), address, x));
+            .for_each(|(address, x)| self.program.store(MemoryType::Element(array.class), address, x));
         Ok(())
     }
 
@@ -291,17 +291,17 @@ impl Translator<'_> {
         )
     }
 
-    /// A short matrix as an array on the stack.
-    fn spill(&mut self, rows: usize, cols: usize, elements: &[Reg]) -> Described {
+    /// Spills a short matrix from registers to an array on the stack.
+    fn spill(&mut self, rows: usize, cols: usize, elements: &[Reg]) -> ArrayDescriptor {
         let data = self.program.scratch(elements.len());
         let address = self.program.scratch(array::WORDS);
         elements
             .iter()
             .enumerate()
-            .for_each(|(at, &x)| self.program.store(Unit::NUMBER, data.plus(at), x));
+            .for_each(|(at, &x)| self.program.store(MemoryType::NUMBER, data.plus(at), x));
         let sizes = [rows * cols, rows, cols].map(|size| self.program.word(size));
         self.describe_doubles(address, data.base, sizes);
-        Described {
+        ArrayDescriptor {
             class: Class::Double,
             rows: Some(rows),
             cols: Some(cols),
@@ -310,9 +310,10 @@ impl Translator<'_> {
         }
     }
 
-    fn axes(&mut self, array: Described, arguments: &Arguments) -> Attempt<Vec<Axis>> {
+    fn axes(&mut self, array: ArrayDescriptor, arguments: &Arguments) -> Attempt<Vec<Axis>> {
         let short_len = array.rows.zip(array.cols).map(|(rows, cols)| rows * cols);
-        // The third of three is bounded by the length here, and exactly once the offset is known.
+        // A third subscript is checked loosely against the length here, and exactly once the offset
+        // is known.
         let bounds: &[(usize, Option<usize>)] = match arguments.exprs.len() {
             1 => &[(array::LEN, short_len)],
             2 => &[(array::ROWS, array.rows), (array::COLS, array.cols)],
@@ -329,7 +330,7 @@ impl Translator<'_> {
                 let Some(len) = short.filter(|&len| len <= SHORT) else {
                     return Ok(Axis::Long {
                         first: self.program.word(0),
-                        len: self.describe(array.address, word),
+                        len: self.descriptor_word(array.address, word),
                         is_colon: true,
                         is_wide: true,
                     });
@@ -340,7 +341,7 @@ impl Translator<'_> {
                     is_colon: true,
                 });
             }
-            let end = arguments.uses_end.then(|| self.describe(array.address, word));
+            let end = arguments.uses_end.then(|| self.descriptor_word(array.address, word));
             self.ends.push(end);
             let axis = self.axis(expr, array.address, word);
             self.ends.pop();
@@ -361,14 +362,14 @@ impl Translator<'_> {
             .into_iter()
             .map(|x| self.checked_position(x, address, bound))
             .collect::<Attempt<Vec<_>>>()?;
-        Ok(if let [lone] = positions[..] {
-            Axis::One(lone)
+        Ok(if let [single] = positions[..] {
+            Axis::One(single)
         } else {
             Axis::Many { positions, is_colon: false }
         })
     }
 
-    /// `start:stop`, which may be empty by one.
+    /// `start:stop`, which may be empty only if `stop` is `start - 1`.
     fn run(&mut self, parts: &RangeParts, address: Address, bound: usize) -> Attempt<Axis> {
         let ((Class::Double, start), (Class::Double, stop)) =
             (self.scalar(&parts.start)?, self.scalar(&parts.stop)?)
@@ -377,7 +378,7 @@ impl Translator<'_> {
         };
         let start = self.word(start)?;
         let stop = self.word(stop)?;
-        let bound = self.describe(address, bound);
+        let bound = self.descriptor_word(address, bound);
         let first = self.program.with(BinaryOp::Sub, start, 1.0);
         for (low, high) in [(stop, bound), (first, stop)] {
             let is_beyond = self.program.below(high, low);
@@ -410,7 +411,7 @@ impl Translator<'_> {
         }
     }
 
-    /// A range whose length is plain from its text, such as `1:3` or `i - 1:i + 1`.
+    /// A range whose length is evident from its syntax, such as `1:3` or `i - 1:i + 1`.
     fn short_range(&mut self, parts: &RangeParts) -> Attempt<Vec<Reg>> {
         let (base, first) = with_offset(&parts.start)?;
         let (other, last) = with_offset(&parts.stop)?;
@@ -433,7 +434,7 @@ impl Translator<'_> {
     fn checked_position(&mut self, subscript: Reg, address: Address, bound: usize) -> Attempt<Reg> {
         let word = self.word(subscript)?;
         let position = self.program.with(BinaryOp::Sub, word, 1.0);
-        let bound = self.describe(address, bound);
+        let bound = self.descriptor_word(address, bound);
         let is_inside = self.program.below(position, bound);
         self.guard(is_inside).map(|()| position)
     }
@@ -441,11 +442,11 @@ impl Translator<'_> {
     /// The shape of what is selected, and the address of each element.
     fn selection(
         &mut self,
-        array: Described,
+        array: ArrayDescriptor,
         axes: &[Axis],
     ) -> Attempt<(usize, usize, Vec<Address>)> {
         let offset = |translator: &mut Self, inner: Reg, outer: Reg, word: usize| {
-            let stride = translator.describe(array.address, word);
+            let stride = translator.descriptor_word(array.address, word);
             let skipped = translator.program.binary(BinaryOp::Mul, outer, stride);
             translator.program.binary(BinaryOp::Add, inner, skipped)
         };
@@ -471,7 +472,7 @@ impl Translator<'_> {
             }
             [Axis::One(row), Axis::One(col), Axis::One(page)] => {
                 let col = offset(self, *col, *page, array::SECOND_DIM);
-                let cols = self.describe(array.address, array::COLS);
+                let cols = self.descriptor_word(array.address, array::COLS);
                 let is_inside = self.program.below(col, cols);
                 self.guard(is_inside)?;
                 (1, 1, vec![offset(self, *row, col, array::ROWS)])
@@ -488,14 +489,14 @@ impl Translator<'_> {
         ))
     }
 
-    fn element_address(&mut self, array: Described, offset: Reg) -> Address {
-        let data = self.describe(array.address, array::DATA);
+    fn element_address(&mut self, array: ArrayDescriptor, offset: Reg) -> Address {
+        let data = self.descriptor_word(array.address, array::DATA);
         let bytes = self.program.with(BinaryOp::Mul, offset, array.class.element_bytes() as f64);
         Address::at(self.program.binary(BinaryOp::Add, data, bytes))
     }
 }
 
-/// An expression as a variable, if it has one, plus a small whole number.
+/// Splits an expression into an optional variable and a small integer offset.
 fn with_offset(expr: &Expr) -> Attempt<(Option<Slot>, f64)> {
     match &expr.kind {
         &ExprKind::Number(x) if x == f64::from(x as i16) => Ok((None, x)),

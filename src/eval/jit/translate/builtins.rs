@@ -1,8 +1,7 @@
-//! Calls of builtins: the commonest as plain instructions, and other pure ones through the library
-//! itself.
+//! Calls of builtins. The most common are inlined, and other pure ones call into the library.
 
 use super::arithmetic::{matrix, short_shape};
-use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
 use crate::eval::jit::ir::{self, Kind, Reg, Unary};
 use crate::eval::jit::runtime::{self, Argument, BuiltinCall};
 use crate::eval::jit::types::{SHORT, Type, array, fits_register};
@@ -84,7 +83,7 @@ impl Translator<'_> {
             (
                 Intrinsic::Binary(kernel),
                 &[Operand::Scalar(Class::Double, x), Operand::Scalar(Class::Double, y)],
-            ) => double(self.of_two(kernel, x, y)),
+            ) => double(self.binary_kernel(kernel, x, y)),
             (
                 Intrinsic::Binary(kernel @ (Min | Max | Mod | Rem)),
                 &[Operand::Scalar(a, x), Operand::Scalar(b, y)],
@@ -98,13 +97,13 @@ impl Translator<'_> {
                         self.saturated(class, x)
                     }
                 });
-                let result = self.of_two(kernel, x, y);
+                let result = self.binary_kernel(kernel, x, y);
                 Operand::Scalar(class, self.saturated(class, result))
             }
             (Intrinsic::Binary(pick @ (Min | Max)), [short]) if is_short_vector(short) => {
                 let elements = self.short(short)?.2;
                 double(
-                    elements[1..].iter().fold(elements[0], |best, &x| self.of_two(pick, best, x)),
+                    elements[1..].iter().fold(elements[0], |best, &x| self.binary_kernel(pick, best, x)),
                 )
             }
             (Intrinsic::Integer(function), &[Operand::Scalar(a, x), Operand::Scalar(b, y)]) => {
@@ -119,10 +118,10 @@ impl Translator<'_> {
                 };
                 Operand::Scalar(Class::Logical, elements[1..].iter().try_fold(first, joined)?)
             }
-            (Intrinsic::Nargin, []) if let Unit::Function(_, compiled) = self.unit => {
+            (Intrinsic::Nargin, []) if let CompilationUnit::Function(_, compiled) = self.unit => {
                 double(self.program.number(compiled.signature.arguments.len() as f64))
             }
-            (Intrinsic::Nargout, []) if let Unit::Function(_, compiled) = self.unit => {
+            (Intrinsic::Nargout, []) if let CompilationUnit::Function(_, compiled) = self.unit => {
                 double(self.program.number(compiled.signature.outputs as f64))
             }
             (Intrinsic::Measure(measure), [operand, rest @ ..]) => {
@@ -199,7 +198,7 @@ impl Translator<'_> {
         Ok(self.program.unary(op, x))
     }
 
-    fn of_two(&mut self, kernel: BinaryKernel, x: Reg, y: Reg) -> Reg {
+    fn binary_kernel(&mut self, kernel: BinaryKernel, x: Reg, y: Reg) -> Reg {
         let x = self.number(x);
         let y = self.number(y);
         if let Min | Max = kernel {
@@ -208,7 +207,7 @@ impl Translator<'_> {
         let result = self.program.var(Kind::Number);
         let [plain, general, done] = [(); 3].map(|()| self.program.label());
         if let Mod | Rem = kernel {
-            // A whole, positive divisor needs none of the care that a fraction does.
+            // The fast path: a positive integer divisor needs no tolerance for rounding.
             let whole_part = self.program.unary(Unary::Floor, y);
             let is_positive = self.program.with(BinaryOp::Gt, y, 0.0);
             let is_whole = self.program.binary(BinaryOp::Eq, whole_part, y);
@@ -222,13 +221,13 @@ impl Translator<'_> {
             }
             self.program.branch(is_plain, plain, general);
             self.program.place(plain);
-            let rest = scalar::modulo_by_count(&mut self.program, x, y);
+            let rest = scalar::modulo_by_positive_integer(&mut self.program, x, y);
             self.program.write(result, rest);
             self.program.jump(done);
             self.program.place(general);
         }
         let function = self.retain(kernel);
-        let value = self.program.call(runtime::OF_TWO, [function, x, y]);
+        let value = self.program.call(runtime::BINARY_KERNEL, [function, x, y]);
         self.program.write(result, value);
         self.program.place(done);
         self.program.read(result)
@@ -244,7 +243,7 @@ impl Translator<'_> {
             Operand::Stored(Type::Array { .. }, address) => {
                 self.guard_present(address)?;
                 self.guard_matrix(address)?;
-                [self.describe(address, array::ROWS), self.describe(address, array::COLS)]
+                [self.descriptor_word(address, array::ROWS), self.descriptor_word(address, array::COLS)]
             }
             Operand::Stored(..) => return Err(Unsupported),
         })
@@ -270,7 +269,7 @@ impl Translator<'_> {
         };
         let count = match operand {
             &Operand::Stored(Type::Array { .. }, address) if word != array::COLS => {
-                self.guard_present(address).map(|()| self.describe(address, word))?
+                self.guard_present(address).map(|()| self.descriptor_word(address, word))?
             }
             _ => {
                 let [rows, cols] = self.dimensions(operand)?;
@@ -363,7 +362,7 @@ impl Translator<'_> {
             (
                 Some(Intrinsic::Randi),
                 [Operand::Scalar(Class::Double, _) | Operand::Short { rows: 1, cols: 2, .. }],
-            ) => self.note_draw().map(|()| Class::Double)?,
+            ) => self.note_random_use().map(|()| Class::Double)?,
             _ => Self::expected_class(builtin, args).ok_or(Unsupported)?,
         };
         let argument = |arg: &Operand| match (arg, arg.passed_type()) {
@@ -391,6 +390,6 @@ impl Translator<'_> {
             self.program.call(runtime::CALL_BUILTIN, [self.activation, call, state.base]);
         self.guard(succeeded)?;
         self.has_called = true;
-        Ok(Operand::Scalar(result, self.program.load(ir::Unit::NUMBER, state)))
+        Ok(Operand::Scalar(result, self.program.load(ir::MemoryType::NUMBER, state)))
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::arithmetic::{matrix, short_shape};
 use super::variables::Local;
-use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
 use crate::eval::jit::ir::{self, Address, Kind, Op};
 use crate::eval::jit::types::{Target, Type};
 use crate::eval::jit::unit::{Signature, Specialisation, Stage};
@@ -15,7 +15,8 @@ use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
 impl Operand {
-    /// The type of its words. A slice has none until it is [an array](Translator::as_array).
+    /// The type in which the operand is passed. A slice must first become [an
+    /// array](Translator::as_array).
     pub(super) fn passed_type(&self) -> Attempt<Type> {
         match self {
             Self::Scalar(class, _) => Ok(Type::Scalar(*class)),
@@ -51,7 +52,7 @@ impl Translator<'_> {
         self.call(&target, (&[], self.state), arguments, outputs)
     }
 
-    /// The first `count` results of `expr`, which must be a call where that is more than one.
+    /// The first `count` results of `expr`, which must be a call if `count` is more than 1.
     pub(super) fn results(&mut self, expr: &Expr, count: usize) -> Attempt<Vec<Operand>> {
         match &expr.kind {
             _ if count == 1 => Ok(vec![self.expr(expr)?]),
@@ -66,7 +67,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Calls `target` with the captured values that lie at an address.
+    /// Calls `target`, whose captured values are stored at `captured_at`.
     pub(super) fn call(
         &mut self,
         target: &Target,
@@ -98,7 +99,7 @@ impl Translator<'_> {
             }
             (Target::Builtin(builtin), _) => return self.builtin(*builtin, operands, outputs),
         };
-        // A boxed argument may be an object whose method of this name comes first.
+        // A boxed argument may be an object that overloads this function.
         if operands.iter().any(|operand| matches!(operand, Operand::Stored(Type::Boxed, _)))
             && self.evaluator.loader.registry.is_method(&function.code.name)
         {
@@ -157,17 +158,17 @@ impl Translator<'_> {
     }
 
     fn enter(&mut self, callee: &Rc<Specialisation>, state: Address) -> Attempt<()> {
-        // A function that is still being compiled may yet turn out to draw.
-        let is_itself = matches!(self.unit, Unit::Function(_, own) if std::ptr::eq(own, &**callee));
-        if callee.draws.get()
-            || (callee.stage.get() == Stage::Compiling && !(is_itself && self.may_draw))
+        // A function that is still being compiled may yet turn out to use random numbers.
+        let is_itself = matches!(self.unit, CompilationUnit::Function(_, own) if std::ptr::eq(own, &**callee));
+        if callee.uses_random.get()
+            || (callee.stage.get() == Stage::Compiling && !(is_itself && self.may_use_random))
         {
-            self.note_draw()?;
+            self.note_random_use()?;
         }
         self.has_called = true;
         self.layout.retained.push(callee.clone());
         let cell = Address::at(self.program.pointer(callee.entry.as_ptr()));
-        let entry = self.program.load(ir::Unit::Word, cell);
+        let entry = self.program.load(ir::MemoryType::Word, cell);
         let depth_left = self.depth_left;
         let status = self
             .program
@@ -176,8 +177,8 @@ impl Translator<'_> {
         self.guard(succeeded)
     }
 
-    /// A short array as its elements, so that a function is compiled once for both forms.
-    /// Anything else is guarded to be there.
+    /// Loads a short array into registers, so that one specialisation serves both forms. Other
+    /// arrays and boxed values are guarded not to be null.
     fn compact(&mut self, operand: &Operand) -> Attempt<Operand> {
         if let Operand::Stored(Type::Array { .. } | Type::Boxed, address) = operand {
             self.guard_present(*address)?;
@@ -192,24 +193,24 @@ impl Translator<'_> {
     fn unpack(&mut self, of_type: &Type, address: Address) -> Operand {
         match *of_type {
             Type::Scalar(class) => {
-                Operand::Scalar(class, self.program.load(ir::Unit::NUMBER, address))
+                Operand::Scalar(class, self.program.load(ir::MemoryType::NUMBER, address))
             }
             Type::Complex => self.load_complex(address),
             Type::Short { rows, cols } => matrix(
                 rows,
                 cols,
                 (0..rows * cols)
-                    .map(|at| self.program.load(ir::Unit::NUMBER, address.plus(at)))
+                    .map(|at| self.program.load(ir::MemoryType::NUMBER, address.plus(at)))
                     .collect(),
             ),
             Type::Long { is_row } => {
-                let len = self.program.load(ir::Unit::Word, address);
+                let len = self.program.load(ir::MemoryType::Word, address);
                 let data = self.program.with(
                     BinaryOp::Add,
                     address.base,
                     8.0 * (address.words + 1) as f64,
                 );
-                Operand::Slice(self.neighbours(data, len, is_row))
+                Operand::Slice(self.contiguous_slice(data, len, is_row))
             }
             _ => Operand::Stored(of_type.clone(), address),
         }
@@ -244,7 +245,7 @@ impl Translator<'_> {
                 (Some(slot), Operand::Stored(of_type, address))
                     if !self.writes.any.contains(&slot) =>
                 {
-                    self.know(slot, Some(Local::Stored(of_type, address)))
+                    self.set_local(slot, Some(Local::Stored(of_type, address)))
                 }
                 (Some(slot), operand) => self.assign(slot, operand)?,
                 (None, _) => {}
@@ -256,7 +257,7 @@ impl Translator<'_> {
                 self.block_or_failure(body).and_then(|()| self.leave_function())?
             }
             Body::Expr(expr) => {
-                self.results(expr, *outputs).and_then(|results| self.give(&results))?
+                self.results(expr, *outputs).and_then(|results| self.emit_return(&results))?
             }
         }
         self.program.place_cold(self.failure);
@@ -271,7 +272,7 @@ impl Translator<'_> {
 
     /// Returns the outputs, if control reaches here.
     pub(super) fn leave_function(&mut self) -> Attempt<()> {
-        let Unit::Function(function, specialisation) = self.unit else { return Err(Unsupported) };
+        let CompilationUnit::Function(function, specialisation) = self.unit else { return Err(Unsupported) };
         if self.environment.is_none() {
             return Ok(());
         }
@@ -279,15 +280,15 @@ impl Translator<'_> {
         let results = outputs
             .map(|&slot| self.variable(slot)?.ok_or(Unsupported))
             .collect::<Attempt<Vec<_>>>()?;
-        self.give(&results)
+        self.emit_return(&results)
     }
 
-    fn give(&mut self, results: &[Operand]) -> Attempt<()> {
-        let Unit::Function(_, specialisation) = self.unit else { return Err(Unsupported) };
+    fn emit_return(&mut self, results: &[Operand]) -> Attempt<()> {
+        let CompilationUnit::Function(_, specialisation) = self.unit else { return Err(Unsupported) };
         let mut address = self.state.plus(specialisation.signature.input_words());
         let mut types = Vec::new();
         for result in results {
-            let of_type = self.give_one(result, address)?;
+            let of_type = self.store_result(result, address)?;
             address = address.plus(of_type.words());
             types.push(of_type);
         }
@@ -299,16 +300,16 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn give_one(&mut self, result: &Operand, address: Address) -> Attempt<Type> {
+    fn store_result(&mut self, result: &Operand, address: Address) -> Attempt<Type> {
         if result.is_number() || short_shape(result).is_some() {
             let result = self.compact(result)?;
             self.pass(&result, address);
             return result.passed_type();
         }
         let from = self.slice(result)?;
-        let to = self.room_at(address.plus(1), from)?;
+        let to = self.stack_vector_at(address.plus(1), from)?;
         self.copy(to, from);
-        self.program.store(ir::Unit::Word, address, to.len);
+        self.program.store(ir::MemoryType::Word, address, to.len);
         Ok(Type::Long { is_row: to.is_row })
     }
 }

@@ -2,7 +2,7 @@
 //! would narrow it.
 
 use super::{Attempt, Operand, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Program, Reg, Unary, Unit};
+use crate::eval::jit::ir::{Address, Program, Reg, Unary, MemoryType};
 use crate::eval::jit::runtime;
 use crate::ops::unary_kernel::UnaryKernel;
 use crate::runtime::{Intrinsic, NamedBuiltin};
@@ -16,7 +16,7 @@ impl Operand {
 }
 
 impl Translator<'_> {
-    /// The two parts of a scalar whose arithmetic is in doubles.
+    /// The real and imaginary parts of a scalar that is not of an integer class.
     pub(super) fn parts(&mut self, operand: &Operand) -> Attempt<[Reg; 2]> {
         match *operand {
             Operand::Complex(parts) => Ok(parts),
@@ -35,14 +35,15 @@ impl Translator<'_> {
     }
 
     pub(super) fn load_complex(&mut self, address: Address) -> Operand {
-        Operand::Complex([0, 1].map(|part| self.program.load(Unit::NUMBER, address.plus(part))))
+        Operand::Complex([0, 1].map(|part| self.program.load(MemoryType::NUMBER, address.plus(part))))
     }
 
-    /// Has `call` emit a call that writes its result to the address that it is given.
+    /// Emits, through `call`, a helper call that writes a complex result to the address it is
+    /// given.
     fn call_for_complex(&mut self, call: impl FnOnce(&mut Program, Reg) -> Reg) -> Operand {
         let out = self.program.scratch(2);
         call(&mut self.program, out.base);
-        self.spared_arrays += 1;
+        self.avoided_arrays += 1;
         self.load_complex(out)
     }
 
@@ -106,8 +107,8 @@ impl Translator<'_> {
         }
     }
 
-    /// A builtin with a complex argument. One that has no complex form here is given the real
-    /// number.
+    /// A builtin with a complex argument. If it has no complex translation, the argument is guarded
+    /// to be real.
     pub(super) fn of_complex(
         &mut self,
         builtin: NamedBuiltin,

@@ -1,7 +1,7 @@
 //! `if` and `switch`.
 
 use super::statement::Outcome;
-use super::{Attempt, Junction, Operand, Translator, Unit, Unsupported};
+use super::{Attempt, JoinPoint, Operand, Translator, CompilationUnit, Unsupported};
 use crate::eval::jit::deopt::Point;
 use crate::eval::jit::ir::{Label, Reg};
 use crate::eval::jit::types::Type;
@@ -10,7 +10,7 @@ use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
 impl Translator<'_> {
-    /// Jumps by the condition at `point`.
+    /// Branches on the condition at `point`.
     pub(super) fn test(
         &mut self,
         condition: &Expr,
@@ -24,9 +24,9 @@ impl Translator<'_> {
                 return Ok(());
             }
             Outcome::Fallback(label) => self.place_failure(label),
-            Outcome::Interpreted => self.charge_walk(),
+            Outcome::Interpreted => self.charge_fallback(),
         }
-        let holds = self.walk(point);
+        let holds = self.fall_back(point);
         self.program.branch(holds, yes, no);
         Ok(())
     }
@@ -37,7 +37,7 @@ impl Translator<'_> {
         otherwise: &[Stmt],
         index: usize,
     ) -> Attempt<()> {
-        let mut done = self.junction();
+        let mut done = self.join_point();
         for (which, (condition, body)) in branches.iter().enumerate() {
             if self.environment.is_none() {
                 break;
@@ -46,7 +46,7 @@ impl Translator<'_> {
             let no = self.program.label();
             self.test(condition, Point::Branch(index, which), yes, no)?;
             self.alternative(yes, body, (index, which), &mut done)?;
-            self.go_on_at(no);
+            self.continue_at(no);
         }
         self.last_alternative(otherwise, (index, branches.len()), done)
     }
@@ -61,7 +61,7 @@ impl Translator<'_> {
         let labels = cases.iter().map(|_| self.program.label()).collect::<Vec<_>>();
         let point = Point::Before(index);
         let unmatched = self.program.label();
-        let mut done = self.junction();
+        let mut done = self.join_point();
         let outcome = self.attempt(point, |translator| {
             let subject = translator.numeric(subject)?;
             for ((values, _), &label) in cases.iter().zip(&labels) {
@@ -72,7 +72,7 @@ impl Translator<'_> {
                 };
                 for value in values {
                     let matches = translator
-                        .drawing_if(false, |translator| translator.matches_case(&subject, value))?;
+                        .allowing_random(false, |translator| translator.matches_case(&subject, value))?;
                     let next = translator.program.label();
                     translator.program.branch(matches, label, next);
                     translator.program.place(next);
@@ -87,7 +87,7 @@ impl Translator<'_> {
         for (which, ((_, body), label)) in cases.iter().zip(labels).enumerate() {
             self.alternative(label, body, (index, which), &mut done)?;
         }
-        self.go_on_at(unmatched);
+        self.continue_at(unmatched);
         self.last_alternative(otherwise, (index, cases.len()), done)
     }
 
@@ -110,21 +110,21 @@ impl Translator<'_> {
         self.truth(class, x)
     }
 
-    /// Concludes the header of a `switch` or a `for`, which has jumped away. Where that fails, the
-    /// tree-walker runs the whole statement and goes to `done`. It returns whether the rest of the
-    /// statement is to be translated.
+    /// Emits the failure path for the header of a `switch` or a `for`, whose normal path has
+    /// already jumped away. On a fallback, the tree-walker runs the whole statement and control
+    /// goes to `done`. Returns whether the rest of the statement should be translated.
     pub(super) fn conclude_header(
         &mut self,
         outcome: Outcome,
         point: Point,
-        done: &mut Junction,
+        done: &mut JoinPoint,
     ) -> bool {
         match outcome {
             Outcome::SideExit(label) => self.exit(label, point),
             Outcome::Fallback(label) => {
                 let here = self.environment.clone();
                 self.place_failure(label);
-                self.walk(point);
+                self.fall_back(point);
                 self.go_to(done);
                 self.environment = here;
             }
@@ -136,25 +136,25 @@ impl Translator<'_> {
         true
     }
 
-    pub(super) fn go_on_at(&mut self, label: Label) {
+    pub(super) fn continue_at(&mut self, label: Label) {
         self.program.place(label);
         if !self.program.is_used(label) {
             self.environment = None;
         }
     }
 
-    /// A block that starts at `label` and goes on to `done`. What is known of the variables stays
-    /// as it was before it.
+    /// Translates a block that starts at `label` and continues at `done`, then restores the type
+    /// environment for the next alternative.
     fn alternative(
         &mut self,
         label: Label,
         body: &[Stmt],
-        turn: (usize, usize),
-        done: &mut Junction,
+        path_step: (usize, usize),
+        done: &mut JoinPoint,
     ) -> Attempt<()> {
         let before = self.environment.clone();
-        self.go_on_at(label);
-        self.conditional_block(body, turn)?;
+        self.continue_at(label);
+        self.conditional_block(body, path_step)?;
         self.go_to(done);
         self.environment = before;
         Ok(())
@@ -163,25 +163,25 @@ impl Translator<'_> {
     fn last_alternative(
         &mut self,
         body: &[Stmt],
-        turn: (usize, usize),
-        done: Junction,
+        path_step: (usize, usize),
+        done: JoinPoint,
     ) -> Attempt<()> {
-        self.conditional_block(body, turn)?;
+        self.conditional_block(body, path_step)?;
         self.arrive(done);
         Ok(())
     }
 
-    fn conditional_block(&mut self, body: &[Stmt], turn: (usize, usize)) -> Attempt<()> {
-        self.turns.push(turn);
+    fn conditional_block(&mut self, body: &[Stmt], path_step: (usize, usize)) -> Attempt<()> {
+        self.block_path.push(path_step);
         let outcome = self.block_or_failure(body);
-        self.turns.pop();
+        self.block_path.pop();
         outcome
     }
 
-    /// In a function, a statement with no translation fails when it is reached. Most such
-    /// statements raise an error.
+    /// In a function, an unsupported statement fails only when it is reached, since most such
+    /// statements are error paths.
     pub(super) fn block_or_failure(&mut self, body: &[Stmt]) -> Attempt<()> {
-        if let Unit::Loop(_) = self.unit {
+        if let CompilationUnit::Loop(_) = self.unit {
             return self.block(body);
         }
         for statement in body {

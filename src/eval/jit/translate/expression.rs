@@ -1,9 +1,9 @@
 //! Expressions and conditions.
 
 use super::arithmetic::matrix;
-use super::paths::Link;
+use super::paths::ChainStep;
 use super::{Attempt, Operand, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Kind, Label, Reg, Unit};
+use crate::eval::jit::ir::{Address, Kind, Label, Reg, MemoryType};
 use crate::eval::jit::types::{SHORT, Target, Type, array};
 use crate::eval::tree::{Arguments, Expr, ExprKind, Head, Slot, Symbol};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
@@ -14,7 +14,8 @@ impl Translator<'_> {
         self.nested(|translator| translator.translate(expr, false))
     }
 
-    /// An expression of which only the numbers matter, and not whether they are logical.
+    /// An expression where only the numeric value matters, so that logicals may be treated as
+    /// doubles.
     pub(super) fn numeric(&mut self, expr: &Expr) -> Attempt<Operand> {
         self.nested(|translator| translator.translate(expr, true))
     }
@@ -28,7 +29,7 @@ impl Translator<'_> {
         }
     }
 
-    /// An operand of a binary operator, for which a string is its codes.
+    /// An operand of a binary operator. A string constant becomes its character codes.
     fn operand(&mut self, expr: &Expr) -> Attempt<Operand> {
         match &expr.kind {
             ExprKind::Constant(text) if text.is_char() && text.numel() > 1 => text
@@ -70,7 +71,7 @@ impl Translator<'_> {
                 self.read_part(
                     slot,
                     address,
-                    &chain.subscripts.iter().map(Link::Written).collect::<Vec<_>>(),
+                    &chain.subscripts.iter().map(ChainStep::Written).collect::<Vec<_>>(),
                     is_lenient,
                 )
             }
@@ -123,7 +124,7 @@ impl Translator<'_> {
                 self.call(&target, (&captures, address), arguments, 1)?.pop().ok_or(Unsupported)
             }
             Some(Operand::Stored(Type::Boxed, address)) => {
-                self.read_part(slot, address, &[Link::Parens(arguments)], is_lenient)
+                self.read_part(slot, address, &[ChainStep::Parens(arguments)], is_lenient)
             }
             Some(base) => self.index(&base, arguments),
         }
@@ -199,8 +200,8 @@ impl Translator<'_> {
         Ok(Operand::Scalar(Class::Logical, self.program.read(result)))
     }
 
-    /// Jumps by the truth of `expr`. At the top of an `if` or a `while`, `|` and `&` short-circuit
-    /// too.
+    /// Branches on the truth of `expr`. At the top of an `if` or a `while` condition, `|` and `&`
+    /// short-circuit too.
     pub(super) fn branch_on(
         &mut self,
         expr: &Expr,
@@ -238,17 +239,17 @@ impl Translator<'_> {
 
     /// Writes an operand to the words at `address`.
     pub(super) fn pass(&mut self, operand: &Operand, address: Address) {
-        let words: Vec<(Unit, Reg)> = match operand {
-            Operand::Scalar(_, x) => vec![(Unit::NUMBER, self.number(*x))],
-            Operand::Complex(parts) => parts.map(|x| (Unit::NUMBER, x)).to_vec(),
+        let words: Vec<(MemoryType, Reg)> = match operand {
+            Operand::Scalar(_, x) => vec![(MemoryType::NUMBER, self.number(*x))],
+            Operand::Complex(parts) => parts.map(|x| (MemoryType::NUMBER, x)).to_vec(),
             Operand::Short { elements, .. } => {
-                elements.iter().map(|&x| (Unit::NUMBER, x)).collect()
+                elements.iter().map(|&x| (MemoryType::NUMBER, x)).collect()
             }
             Operand::Slice(slice) => {
-                [slice.data, slice.stride, slice.len].map(|word| (Unit::Word, word)).to_vec()
+                [slice.data, slice.stride, slice.len].map(|word| (MemoryType::Word, word)).to_vec()
             }
             Operand::Stored(of_type, from) => (0..of_type.words())
-                .map(|at| (Unit::Word, self.program.load(Unit::Word, from.plus(at))))
+                .map(|at| (MemoryType::Word, self.program.load(MemoryType::Word, from.plus(at))))
                 .collect(),
         };
         words

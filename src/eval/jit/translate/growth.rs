@@ -1,6 +1,6 @@
 //! Vectors that a loop makes longer, one element at a time.
 
-use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
 use crate::eval::jit::ir::{self, Address, Reg};
 use crate::eval::jit::runtime;
 use crate::eval::jit::types::{Type, array};
@@ -9,10 +9,10 @@ use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
 impl Translator<'_> {
-    /// Whether `vector(subscript) = ...` is to allow for growth: it is `end + 1`, or this loop's
-    /// code has failed before.
+    /// Whether to compile `vector(subscript) = ...` with a growth path, because the subscript is
+    /// `end + 1` or a guard in this loop has failed before.
     pub(super) fn may_grow(&self, vector: &Operand, subscript: &Expr) -> bool {
-        let Unit::Loop(feedback) = &self.unit else { return false };
+        let CompilationUnit::Loop(feedback) = &self.unit else { return false };
         let is_likely = match &subscript.kind {
             ExprKind::Binary(BinaryOp::Add, operands)
                 if matches!(operands[0].kind, ExprKind::End) =>
@@ -29,7 +29,7 @@ impl Translator<'_> {
         is_likely && growable(vector).is_ok()
     }
 
-    /// `slot(subscript) = value`, where the subscript may be the first past the end.
+    /// `slot(subscript) = value`, where the subscript may be one past the end.
     pub(super) fn put_or_push(
         &mut self,
         slot: Slot,
@@ -39,7 +39,7 @@ impl Translator<'_> {
     ) -> Attempt<()> {
         let (address, is_row) = growable(vector)?;
         self.guard_vector(address, is_row)?;
-        let len = self.describe(address, array::LEN);
+        let len = self.descriptor_word(address, array::LEN);
         self.ends.push(Some(len));
         let numbers = self.subscript(subscript);
         self.ends.pop();
@@ -54,10 +54,10 @@ impl Translator<'_> {
         let is_inside = self.program.below(position, len);
         self.program.branch(is_inside, inside, past);
         self.program.place(inside);
-        let data = self.describe(address, array::DATA);
+        let data = self.descriptor_word(address, array::DATA);
         let bytes = self.program.with(BinaryOp::Mul, position, 8.0);
         let element = self.program.binary(BinaryOp::Add, data, bytes);
-        self.program.store(ir::Unit::NUMBER, Address::at(element), x);
+        self.program.store(ir::MemoryType::NUMBER, Address::at(element), x);
         self.program.jump(done);
         self.program.place(past);
         self.push(slot, address, is_row, x, done)
@@ -67,7 +67,7 @@ impl Translator<'_> {
     pub(super) fn append(&mut self, slot: Slot, dim: usize, last: &Expr) -> Attempt<()> {
         let vector = self
             .variable(slot)?
-            .filter(|_| matches!(self.unit, Unit::Loop(_)))
+            .filter(|_| matches!(self.unit, CompilationUnit::Loop(_)))
             .ok_or(Unsupported)?;
         let Operand::Scalar(Class::Double, x) = self.expr(last)? else { return Err(Unsupported) };
         let x = self.number(x);
@@ -75,8 +75,8 @@ impl Translator<'_> {
         self.push(slot, growable(&vector)?.0, dim == 1, x, done)
     }
 
-    /// The array may move, so the code goes on at a label, after which its descriptor is read
-    /// again.
+    /// Appends `x`. The array may move, so this ends at the label `done`, which forces its
+    /// descriptor to be reloaded.
     fn push(
         &mut self,
         slot: Slot,
@@ -90,7 +90,7 @@ impl Translator<'_> {
         let has_grown = self.program.call(runtime::PUSH, [words, is_row, x]);
         self.guard(has_grown)?;
         self.program.place(done);
-        // A vector starts empty, and is a scalar before it is an array.
+        // A growing vector starts empty and then becomes a scalar, and both need the fallback.
         self.may_fall_back = true;
         self.mark_written(slot)
     }

@@ -1,4 +1,4 @@
-//! Functions of whole numbers, under guards that keep them to the plain case.
+//! Integer functions, guarded to the common case of small non-negative operands.
 
 use super::{Attempt, Operand, Translator, Unsupported};
 use crate::eval::jit::ir::{Reg, Unary};
@@ -11,7 +11,7 @@ use crate::value::Class;
 const LARGEST: u64 = (1 << 51) - 1;
 
 impl Translator<'_> {
-    /// The word of a number that is guarded to be whole, and from 0 to `most`.
+    /// Converts `x` to a word, guarded to be an integer from 0 to `most`.
     pub(super) fn natural(&mut self, x: Reg, most: u64) -> Attempt<Reg> {
         let word = self.word(x)?;
         let limit = self.program.word(most + 1);
@@ -29,7 +29,7 @@ impl Translator<'_> {
         let class = Class::of_arithmetic(a, b)
             .filter(|_| a.is_numeric() && b.is_numeric())
             .ok_or(Unsupported)?;
-        // Once it has failed, the library may do better.
+        // If the guards have failed here before, a call of the builtin may do better.
         if self.may_fall_back || (function == IntegerFunction::BitShift && class != a) {
             return Err(Unsupported);
         }
@@ -47,14 +47,14 @@ impl Translator<'_> {
             }
             IntegerFunction::Gcd => self.program.call(runtime::GCD, [x, y]),
         };
-        // Words are added without a check, so they must stay small.
+        // Words are added without an overflow check, so a large double must not stay a word.
         Ok(Operand::Scalar(
             class,
             if class == Class::Double { self.number(result) } else { result },
         ))
     }
 
-    /// `bitshift` by a constant. An unsigned class loses the bits that leave it.
+    /// `bitshift` by a constant. An unsigned class discards the bits that are shifted out.
     fn shifted(&mut self, class: Class, x: Reg, places: Reg, most: u64) -> Attempt<Reg> {
         let places = self
             .program

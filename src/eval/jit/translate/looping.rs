@@ -2,10 +2,10 @@
 
 use super::statement::Outcome;
 use super::variables::{Environment, Local, Writes};
-use super::{Attempt, Enclosing, Junction, Operand, Translator, Unit, Unsupported};
+use super::{Attempt, Enclosing, JoinPoint, Operand, Translator, CompilationUnit, Unsupported};
 use crate::eval::jit::deopt::Point;
 use crate::eval::jit::ir::{self, Address, Kind, Reg, Unary};
-use crate::eval::jit::loops::{COUNTER_LIMIT, Counting, Root, header};
+use crate::eval::jit::loops::{COUNTER_LIMIT, Counting, RootLoop, header};
 use crate::eval::jit::types::{EMPTY, Type};
 use crate::eval::jit::unit::FINISHED;
 use crate::eval::tree::{Expr, ExprKind, For, RangeParts, Slot, Stmt, While};
@@ -13,26 +13,26 @@ use crate::runtime::Intrinsic;
 use crate::syntax::ast::BinaryOp;
 use crate::value::Class;
 
-/// The words that a `for` counts with. It makes at least one iteration.
+/// The counter of a `for` that runs at least one iteration.
 #[derive(Clone, Copy)]
 struct Counter {
     first: Reg,
     step: Reg,
     last: Reg,
-    /// Where the tree-walker finds the three, if it has to go on with the loop.
+    /// Where the counter, step and last value are saved for deoptimisation.
     saved: Option<Address>,
 }
 
 impl Translator<'_> {
     /// The compiled loop is entered at the start of an iteration.
-    pub(super) fn root(&mut self, root: Root) -> Attempt<()> {
-        let done = self.junction();
+    pub(super) fn root(&mut self, root: RootLoop) -> Attempt<()> {
+        let done = self.join_point();
         match root {
-            Root::While(node) => self.while_trips(node, done, true)?,
-            Root::For(node, iterations) => {
+            RootLoop::While(node) => self.while_iterations(node, done, true)?,
+            RootLoop::For(node, iterations) => {
                 let [first, step, last] = [header::COUNTER, header::STEP, header::LAST]
-                    .map(|word| self.program.load(ir::Unit::Word, self.state.plus(word)));
-                self.for_trips(
+                    .map(|word| self.program.load(ir::MemoryType::Word, self.state.plus(word)));
+                self.for_iterations(
                     node,
                     Counter { first, step, last, saved: Some(self.state) },
                     iterations.counting(),
@@ -53,31 +53,31 @@ impl Translator<'_> {
     }
 
     pub(super) fn nested_while(&mut self, node: &While, index: usize) -> Attempt<()> {
-        self.turns.push((index, 0));
-        let done = self.junction();
-        let outcome = self.while_trips(node, done, node.is_until);
-        self.turns.pop();
+        self.block_path.push((index, 0));
+        let done = self.join_point();
+        let outcome = self.while_iterations(node, done, node.is_until);
+        self.block_path.pop();
         outcome
     }
 
-    fn while_trips(
+    fn while_iterations(
         &mut self,
         node: &While,
-        mut done: Junction,
+        mut done: JoinPoint,
         starts_with_body: bool,
     ) -> Attempt<()> {
         let head = self.program.label();
         let at_head = self.forget_counters(&node.body);
-        let test = |translator: &mut Self, done: &mut Junction| {
+        let test = |translator: &mut Self, done: &mut JoinPoint| {
             let Some(here) = translator.environment.clone() else { return Ok(()) };
-            let goes_on = translator.program.label();
+            let continues = translator.program.label();
             let ends = translator.program.label();
-            let (yes, no) = if node.is_until { (ends, goes_on) } else { (goes_on, ends) };
+            let (yes, no) = if node.is_until { (ends, continues) } else { (continues, ends) };
             translator.test(&node.condition, Point::Test, yes, no)?;
-            translator.go_on_at(ends);
+            translator.continue_at(ends);
             translator.go_to(done);
             translator.environment = Some(here);
-            translator.go_on_at(goes_on);
+            translator.continue_at(continues);
             Ok(())
         };
         self.program.jump(head);
@@ -94,21 +94,21 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Forgets the variables of the `for` loops in `body`, which may have ended empty, and gives
-    /// what is left.
+    /// Removes the variables of the `for` loops in `body` from the type environment, because an
+    /// empty loop leaves its variable empty. Returns the remaining environment.
     fn forget_counters(&mut self, body: &[Stmt]) -> Environment {
-        Writes::of(body).counted.into_iter().for_each(|slot| self.know(slot, None));
+        Writes::of(body).counted.into_iter().for_each(|slot| self.set_local(slot, None));
         self.environment.clone().unwrap_or_default()
     }
 
-    /// The body, up to where `continue` leads. It hands back the junction for `break`.
-    fn iteration(&mut self, body: &[Stmt], on_break: Junction) -> Attempt<Junction> {
-        let on_continue = self.junction();
+    /// Translates the body up to the target of `continue`, and returns the join point for `break`.
+    fn iteration(&mut self, body: &[Stmt], on_break: JoinPoint) -> Attempt<JoinPoint> {
+        let on_continue = self.join_point();
         self.loops.push(Enclosing { on_break, on_continue });
         self.block(body)?;
         let Enclosing { on_break, on_continue } = self.loops.pop().ok_or(Unsupported)?;
         self.arrive(on_continue);
-        if let Unit::Loop(_) = self.unit {
+        if let CompilationUnit::Loop(_) = self.unit {
             self.failure = self.program.label();
         }
         self.guard_not_interrupted()?;
@@ -116,7 +116,7 @@ impl Translator<'_> {
         Ok(on_break)
     }
 
-    /// Jumps back, where all that was taken to hold at the head must still hold.
+    /// Emits the back edge. Every type that was assumed at the loop head must still hold.
     fn repeat(&mut self, head: ir::Label, at_head: &Environment) -> Attempt<()> {
         let Some(here) = self.environment.take() else { return Ok(()) };
         self.program.jump(head);
@@ -130,7 +130,7 @@ impl Translator<'_> {
     pub(super) fn nested_for(&mut self, node: &For, index: usize) -> Attempt<()> {
         let point = Point::Before(index);
         let slot = node.target.slot;
-        let mut done = self.junction();
+        let mut done = self.join_point();
         let starts = self.program.label();
         let is_empty = self.program.label();
         let mut counter = None;
@@ -139,12 +139,12 @@ impl Translator<'_> {
                 return Err(Unsupported);
             };
             translator.declare_counter(slot)?;
-            let (new, has_trips) = translator.counter(parts)?;
+            let (new, has_iterations) = translator.counter(parts)?;
             counter = Some(new);
-            translator.program.branch(has_trips, starts, is_empty);
+            translator.program.branch(has_iterations, starts, is_empty);
             Ok(())
         })?;
-        self.know(slot, None);
+        self.set_local(slot, None);
         if matches!(outcome, Outcome::Interpreted | Outcome::Fallback(_)) {
             self.forget_counters(&node.body);
         }
@@ -153,37 +153,37 @@ impl Translator<'_> {
             return Ok(());
         };
         let before = self.environment.clone();
-        self.go_on_at(is_empty);
+        self.continue_at(is_empty);
         if let Some(index) = self.declare(slot, None) {
             let empty = self.program.number(f64::from_bits(EMPTY));
             self.write_element(slot, 0, empty);
             self.program.store(
-                ir::Unit::NUMBER,
+                ir::MemoryType::NUMBER,
                 self.state.plus(self.layout.variables[index].offset),
                 empty,
             );
         }
         self.go_to(&mut done);
         self.environment = before;
-        self.go_on_at(starts);
-        if let Unit::Loop(_) = self.unit {
+        self.continue_at(starts);
+        if let CompilationUnit::Loop(_) = self.unit {
             let offset = self.reserve(3);
             self.layout.counters.insert(self.position(point), offset);
             self.program.store(
-                ir::Unit::Word,
+                ir::MemoryType::Word,
                 self.state.plus(offset + header::STEP),
                 counter.step,
             );
             self.program.store(
-                ir::Unit::Word,
+                ir::MemoryType::Word,
                 self.state.plus(offset + header::LAST),
                 counter.last,
             );
             counter.saved = Some(self.state.plus(offset));
         }
-        self.turns.push((index, 0));
-        let outcome = self.for_trips(node, counter, Counting::Whole, done);
-        self.turns.pop();
+        self.block_path.push((index, 0));
+        let outcome = self.for_iterations(node, counter, Counting::Whole, done);
+        self.block_path.pop();
         outcome
     }
 
@@ -197,7 +197,7 @@ impl Translator<'_> {
         if variable.of_type == Type::Scalar(Class::Double) { Ok(()) } else { Err(Unsupported) }
     }
 
-    /// The counter of a range of whole numbers, and whether it has any.
+    /// The counter for an integer range, and a flag that is set if the range is not empty.
     fn counter(&mut self, parts: &RangeParts) -> Attempt<(Counter, Reg)> {
         let start = self.bound(&parts.start)?;
         let step = parts
@@ -220,12 +220,12 @@ impl Translator<'_> {
             && (self.known_word(stop).is_some() || self.looks_whole(&parts.stop))
         {
             let last = self.counter_word(stop)?;
-            let has_trips = self.program.binary(
+            let has_iterations = self.program.binary(
                 if direction > 0.0 { BinaryOp::Le } else { BinaryOp::Ge },
                 first,
                 last,
             );
-            return Ok((Counter { first, step, last, saved: None }, has_trips));
+            return Ok((Counter { first, step, last, saved: None }, has_iterations));
         }
         let [start, by, stop] = [first, step, stop].map(|reg| self.number(reg));
         let span = self.program.binary(BinaryOp::Sub, stop, start);
@@ -257,8 +257,7 @@ impl Translator<'_> {
         ))
     }
 
-    /// Whether a limit is likely enough to be whole for the quick way to count, which fails if it
-    /// is not.
+    /// Whether a limit is probably an integer, so that the fast counter's guard is likely to pass.
     fn looks_whole(&self, limit: &Expr) -> bool {
         match &limit.kind {
             ExprKind::Number(x) => x.fract() == 0.0,
@@ -276,7 +275,7 @@ impl Translator<'_> {
         }
     }
 
-    /// A limit of a range. Of a vector, as in `1:size (x)`, it is the first element.
+    /// A limit of a range. A vector, as in `1:size (x)`, contributes its first element.
     fn bound(&mut self, expr: &Expr) -> Attempt<Reg> {
         match self.numeric(expr)? {
             Operand::Scalar(Class::Double, x) => Ok(x),
@@ -295,66 +294,66 @@ impl Translator<'_> {
         Ok(word)
     }
 
-    fn for_trips(
+    fn for_iterations(
         &mut self,
         node: &For,
         counter: Counter,
         counting: Counting,
-        mut done: Junction,
+        mut done: JoinPoint,
     ) -> Attempt<()> {
         let slot = node.target.slot;
         let head = self.program.label();
         let current = self.program.var(Kind::Word);
         self.declare_counter(slot)?;
-        self.know(slot, None);
+        self.set_local(slot, None);
         let at_head = self.forget_counters(&node.body);
         self.program.write(current, counter.first);
         self.program.jump(head);
         self.program.place(head);
         let count = self.program.read(current);
         if let Some(saved) = counter.saved {
-            self.program.store(ir::Unit::Word, saved.plus(header::COUNTER), count);
+            self.program.store(ir::MemoryType::Word, saved.plus(header::COUNTER), count);
         }
-        let value = self.trip_value(counting, count, counter.last);
+        let value = self.iteration_value(counting, count, counter.last);
         self.assign(slot, Operand::Scalar(Class::Double, value))?;
         let is_fixed = counting == Counting::Whole && !Writes::of(&node.body).any.contains(&slot);
         if is_fixed {
-            self.know(slot, Some(Local::Counter(count)));
+            self.set_local(slot, Some(Local::Counter(count)));
         }
         done = self.iteration(&node.body, done)?;
-        let goes_on = self.program.label();
+        let continues = self.program.label();
         let ends = self.program.label();
         let here = self.environment.clone();
         let is_last = self.program.binary(BinaryOp::Eq, count, counter.last);
-        self.program.branch(is_last, ends, goes_on);
+        self.program.branch(is_last, ends, continues);
         self.program.place(ends);
         self.go_to(&mut done);
         self.environment = here;
-        self.program.place(goes_on);
+        self.program.place(continues);
         let next = self.program.binary(BinaryOp::Add, count, counter.step);
         self.program.write(current, next);
         self.repeat(head, &at_head)?;
         self.arrive(done);
         if matches!(self.local(slot), Some(Local::Counter(_))) {
-            self.know(slot, Some(Local::Scalar(Class::Double)));
+            self.set_local(slot, Some(Local::Scalar(Class::Double)));
         }
         Ok(())
     }
 
     /// The value of the variable in the iteration with this count.
-    fn trip_value(&mut self, counting: Counting, count: Reg, last: Reg) -> Reg {
+    fn iteration_value(&mut self, counting: Counting, count: Reg, last: Reg) -> Reg {
         match counting {
             Counting::Whole => count,
             Counting::Row => {
-                let data = self.describe(self.state, header::SOURCE);
+                let data = self.descriptor_word(self.state, header::SOURCE);
                 let bytes = self.program.with(BinaryOp::Mul, count, 8.0);
                 let address = Address::at(self.program.binary(BinaryOp::Add, data, bytes));
-                self.program.load(ir::Unit::NUMBER, address)
+                self.program.load(ir::MemoryType::NUMBER, address)
             }
             Counting::Fractional => {
                 let words = [header::SOURCE, header::FRACTIONAL_STEP, header::FRACTIONAL_LAST];
                 let [start, step, end] =
-                    words.map(|word| self.program.load(ir::Unit::NUMBER, self.state.plus(word)));
+                    words.map(|word| self.program.load(ir::MemoryType::NUMBER, self.state.plus(word)));
                 let steps = self.number(count);
                 let distance = self.program.binary(BinaryOp::Mul, steps, step);
                 let between = self.program.binary(BinaryOp::Add, start, distance);

@@ -1,8 +1,8 @@
-//! From the tree to the [`ir`](super::ir), inferring each expression's type on the way.
+//! Translates the tree to the [`ir`](super::ir), inferring the type of each expression.
 //!
-//! Variables start with the types that they hold now, and assignments carry types forward. Whatever
-//! has no translation is [`Unsupported`]: a loop then has the tree-walker run that statement, and a
-//! function fails there.
+//! Variables start with their current types, and assignments propagate types forward. Anything
+//! without a translation is [`Unsupported`]: a loop then falls back to the tree-walker for that
+//! statement, and a function fails there.
 
 mod arithmetic;
 mod arrays;
@@ -29,7 +29,7 @@ use self::variables::{Environment, Local, Writes};
 
 use super::deopt::Position;
 use super::ir::{Address, Kind, Label, Op, Parameter, Program, Reg, Var};
-use super::loops::{Root, header};
+use super::loops::{RootLoop, header};
 use super::types::Type;
 use super::unit::Specialisation;
 use super::unit::{Layout, TypeFeedback};
@@ -64,7 +64,7 @@ enum Operand {
         elements: Vec<Reg>,
     },
     Slice(Slice),
-    /// Anything that stays in its words.
+    /// A value that stays in memory, in the layout of its type.
     Stored(Type, Address),
 }
 
@@ -75,98 +75,98 @@ struct Slice {
     stride: Reg,
     len: Reg,
     is_row: bool,
-    /// Whether it is likely to be longer than [`LONG`](super::types::LONG), so that arithmetic on it is best left to
-    /// the tree-walker.
+    /// Whether the length probably exceeds [`LONG`](super::types::LONG), so that arithmetic is best
+    /// left to the tree-walker.
     is_large: bool,
 }
 
 /// What is being translated.
-enum Unit<'a> {
+enum CompilationUnit<'a> {
     Loop(&'a mut TypeFeedback),
     Function(&'a UserFunction, &'a Specialisation),
 }
 
-/// A loop that is being translated.
+/// The targets of `break` and `continue` in a loop that is being translated.
 struct Enclosing {
-    on_break: Junction,
-    on_continue: Junction,
+    on_break: JoinPoint,
+    on_continue: JoinPoint,
 }
 
-/// A label where ways meet, with what holds on all of them.
-struct Junction {
+/// A label where control flow merges, with the types that hold on every incoming edge.
+struct JoinPoint {
     label: Label,
     environment: Option<Environment>,
 }
 
 struct Translator<'a> {
     evaluator: &'a mut Evaluator,
-    unit: Unit<'a>,
+    unit: CompilationUnit<'a>,
     file: Rc<FileScope>,
     program: Program,
     layout: Layout,
     activation: Reg,
     state: Address,
     depth_left: Reg,
-    /// What is known of the variables here. It is `None` where control cannot reach.
+    /// The known types of the variables at this point, or `None` if it is unreachable.
     environment: Option<Environment>,
     writes: Writes,
-    /// The variables of the IR that hold a slot's numbers, by the slot and the element.
+    /// The IR variable for each slot and element index.
     vars: FxHashMap<(Slot, usize), Var>,
     /// The scratch areas that hold the long vectors of a function's variables.
     buffers: FxHashMap<Slot, usize>,
     /// Where a guard jumps when it fails.
     failure: Label,
-    /// Where the code goes when a statement that the tree-walker ran makes it leave.
+    /// Where the code jumps when a fallback makes it exit.
     left: Label,
     exits: Vec<(Label, Position)>,
-    /// This statement has changed a variable, so no guard may follow.
-    has_acted: bool,
-    has_drawn: bool,
-    may_draw: bool,
-    /// The labels of failure at which random numbers are to be taken back.
+    /// The current statement has changed a variable, so no guard may follow.
+    has_stored: bool,
+    has_used_random: bool,
+    may_use_random: bool,
+    /// The failure labels at which the random generators must be rewound.
     rewinding: FxHashSet<Label>,
-    /// This statement calls a function, so failing it could waste much work.
+    /// The current statement calls a function, so a guard failure could waste a lot of work.
     has_called: bool,
-    /// This statement is expected to fail now and then, as when an array has yet to be made.
+    /// The current statement is expected to fail at times, as when an array does not exist yet.
     may_fall_back: bool,
-    /// The arrays that the tree-walker would make for this statement.
-    spared_arrays: usize,
+    /// How many array allocations compiling the current statement saves.
+    avoided_arrays: usize,
     /// What `end` stands for, innermost last.
     ends: Vec<Option<Reg>>,
     loops: Vec<Enclosing>,
-    turns: Vec<(usize, usize)>,
+    block_path: Vec<(usize, usize)>,
     nesting: usize,
     /// An estimate of the nanoseconds that compiling saves in an iteration.
     gain: f64,
-    /// Slots that turned out to take several classes. The translation starts again with them boxed.
+    /// Slots that turned out to hold several classes. Translation restarts with them boxed.
     conflicts: FxHashSet<Slot>,
-    /// Slots that take complex numbers. The translation starts again when it finds more.
+    /// Slots that hold complex numbers. Translation restarts when more are found.
     complex: FxHashSet<Slot>,
 }
 
 pub struct TranslatedLoop {
     pub program: Program,
     pub layout: Layout,
-    /// Whether it is likely to be faster than the tree-walker.
-    pub pays: bool,
+    /// Whether the compiled loop is likely to be faster than the tree-walker.
+    pub is_profitable: bool,
 }
 
 pub fn looping(
     evaluator: &mut Evaluator,
-    root: Root,
+    root: RootLoop,
     feedback: &mut TypeFeedback,
 ) -> Option<TranslatedLoop> {
     loop {
         let file = evaluator.frame.code.file.clone();
         let complex = feedback.complex.clone();
-        let mut translator = Translator::new(evaluator, Unit::Loop(feedback), file, 0);
+        let mut translator = Translator::new(evaluator, CompilationUnit::Loop(feedback), file, 0);
         translator.layout.state_words = header::WORDS;
         (translator.writes, translator.complex) = (Writes::of_root(root), complex);
         let outcome = translator.root(root);
         let Translator { program, layout, gain, conflicts, complex, .. } = translator;
         if conflicts.is_subset(&feedback.boxed) && complex == feedback.complex {
             let fits = outcome.is_ok() && program.insts.len() <= MAX_LOOP_INSTS;
-            return fits.then_some(TranslatedLoop { program, layout, pays: gain > 0.0 });
+            return fits.then_some(TranslatedLoop { program, layout, is_profitable: gain > 0.0 });
         }
         feedback.boxed.extend(conflicts);
         feedback.complex = complex;
@@ -184,7 +184,7 @@ pub fn function(
     let (program, layout) = loop {
         let mut translator = Translator::new(
             evaluator,
-            Unit::Function(function, specialisation),
+            CompilationUnit::Function(function, specialisation),
             function.code.file.clone(),
             nesting,
         );
@@ -206,7 +206,7 @@ pub fn function(
 impl<'a> Translator<'a> {
     fn new(
         evaluator: &'a mut Evaluator,
-        unit: Unit<'a>,
+        unit: CompilationUnit<'a>,
         file: Rc<FileScope>,
         nesting: usize,
     ) -> Self {
@@ -230,17 +230,17 @@ impl<'a> Translator<'a> {
             environment: Some(Environment::default()),
             writes: Writes::default(),
             vars: FxHashMap::default(),
-            has_acted: false,
-            has_drawn: false,
-            may_draw: true,
+            has_stored: false,
+            has_used_random: false,
+            may_use_random: true,
             rewinding: FxHashSet::default(),
             has_called: false,
             may_fall_back: false,
-            spared_arrays: 0,
+            avoided_arrays: 0,
             buffers: FxHashMap::default(),
             ends: Vec::new(),
             loops: Vec::new(),
-            turns: Vec::new(),
+            block_path: Vec::new(),
             nesting,
             gain: 0.0,
             conflicts: FxHashSet::default(),
@@ -248,7 +248,8 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Goes on only if `flag` is set. Otherwise the statement fails, having changed nothing.
+    /// Continues only if `flag` is set. Otherwise the statement fails without having changed
+    /// anything.
     fn guard(&mut self, flag: Reg) -> Attempt<()> {
         self.guard_that(flag, true)
     }
@@ -258,14 +259,14 @@ impl<'a> Translator<'a> {
     }
 
     fn guard_that(&mut self, flag: Reg, expected: bool) -> Attempt<()> {
-        if self.has_acted && !self.program.is_sure(flag, expected) {
+        if self.has_stored && !self.program.is_sure(flag, expected) {
             return Err(Unsupported);
         }
         self.program.guard(flag, expected, self.failure);
         Ok(())
     }
 
-    /// Keeps `data` for as long as the code, and gives its address.
+    /// Keeps `data` alive for as long as the code, and returns its address.
     fn retain<T: Any>(&mut self, data: T) -> Reg {
         let data = Rc::new(data);
         self.layout.retained.push(data.clone());
@@ -282,23 +283,23 @@ impl<'a> Translator<'a> {
         outcome
     }
 
-    fn junction(&mut self) -> Junction {
-        Junction { label: self.program.label(), environment: None }
+    fn join_point(&mut self) -> JoinPoint {
+        JoinPoint { label: self.program.label(), environment: None }
     }
 
-    /// Jumps to the junction, if control reaches here.
-    fn go_to(&mut self, junction: &mut Junction) {
+    /// Jumps to the join point, if this point is reachable.
+    fn go_to(&mut self, join_point: &mut JoinPoint) {
         if let Some(here) = self.environment.take() {
-            self.program.jump(junction.label);
-            junction.meet(here);
+            self.program.jump(join_point.label);
+            join_point.meet(here);
         }
     }
 
-    /// Goes on at the junction, also from here.
-    fn arrive(&mut self, mut junction: Junction) {
-        self.go_to(&mut junction);
-        self.program.place(junction.label);
-        self.environment = junction.environment;
+    /// Falls through into the join point, and continues translating there.
+    fn arrive(&mut self, mut join_point: JoinPoint) {
+        self.go_to(&mut join_point);
+        self.program.place(join_point.label);
+        self.environment = join_point.environment;
     }
 
     fn local(&self, slot: Slot) -> Option<&Local> {
@@ -306,7 +307,7 @@ impl<'a> Translator<'a> {
     }
 }
 
-impl Junction {
+impl JoinPoint {
     fn meet(&mut self, arriving: Environment) {
         match &mut self.environment {
             Some(known) => known.retain(|slot, local| arriving.get(slot) == Some(local)),

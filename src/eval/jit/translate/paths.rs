@@ -2,7 +2,7 @@
 //! writes.
 
 use super::{Attempt, Operand, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Helper, Reg, Unit};
+use crate::eval::jit::ir::{Address, Helper, Reg, MemoryType};
 use crate::eval::jit::runtime::{self, AccessPath};
 use crate::eval::jit::types::{Type, fits_register};
 use crate::eval::tree::{Arguments, Slot, Subscript};
@@ -10,21 +10,21 @@ use crate::ops;
 use crate::value::{Class, Value};
 
 impl Translator<'_> {
-    /// The steps of a chain of subscripts, and the numbers in them.
-    fn path(&mut self, chain: &[Link]) -> Attempt<(Vec<Subscript<usize>>, Vec<Reg>)> {
+    /// The steps of a chain of subscripts, and the registers of their arguments.
+    fn path(&mut self, chain: &[ChainStep]) -> Attempt<(Vec<Subscript<usize>>, Vec<Reg>)> {
         let mut steps = Vec::new();
         let mut numbers = Vec::new();
-        for &link in chain {
-            let (arguments, step): (_, fn(usize) -> Subscript<usize>) = match link {
-                Link::Written(Subscript::Field(field)) => {
+        for &chain_step in chain {
+            let (arguments, step): (_, fn(usize) -> Subscript<usize>) = match chain_step {
+                ChainStep::Written(Subscript::Field(field)) => {
                     steps.push(Subscript::Field(field.clone()));
                     continue;
                 }
-                Link::Parens(arguments) | Link::Written(Subscript::Paren(arguments)) => {
+                ChainStep::Parens(arguments) | ChainStep::Written(Subscript::Paren(arguments)) => {
                     (arguments, Subscript::Paren)
                 }
-                Link::Written(Subscript::Brace(arguments)) => (arguments, Subscript::Brace),
-                Link::Written(Subscript::DynamicField(_)) => return Err(Unsupported),
+                ChainStep::Written(Subscript::Brace(arguments)) => (arguments, Subscript::Brace),
+                ChainStep::Written(Subscript::DynamicField(_)) => return Err(Unsupported),
             };
             if arguments.uses_end || arguments.exprs.is_empty() {
                 return Err(Unsupported);
@@ -38,13 +38,13 @@ impl Translator<'_> {
         Ok((steps, numbers))
     }
 
-    /// What `chain` leads to from the boxed value of `slot`. Its type is guessed from the first
-    /// such part.
+    /// Reads through `chain` from the boxed value of `slot`. The result's type is speculated from
+    /// the first element at each level.
     pub(super) fn read_part(
         &mut self,
         slot: Slot,
         address: Address,
-        chain: &[Link],
+        chain: &[ChainStep],
         is_lenient: bool,
     ) -> Attempt<Operand> {
         let (steps, numbers) = match self.target(slot, chain, true)? {
@@ -75,14 +75,14 @@ impl Translator<'_> {
         };
         let path = AccessPath { steps, class, is_lenient: is_lenient && class == Class::Double };
         let words = self.call_path(runtime::READ_PATH, path, address, &numbers, &[])?;
-        Ok(Operand::Scalar(class, self.program.load(Unit::NUMBER, words)))
+        Ok(Operand::Scalar(class, self.program.load(MemoryType::NUMBER, words)))
     }
 
     pub(super) fn write_part(
         &mut self,
         slot: Slot,
         address: Address,
-        chain: &[Link],
+        chain: &[ChainStep],
         value: &Operand,
     ) -> Attempt<()> {
         match self.target(slot, chain, value.is_number())? {
@@ -104,16 +104,16 @@ impl Translator<'_> {
         }
     }
 
-    /// One element is reached as a scalar where it can be, since that also serves a range or a lone
-    /// number.
+    /// A single element is accessed as a scalar if possible, since that also works for a range or a
+    /// plain number.
     fn target<'c>(
         &mut self,
         slot: Slot,
-        chain: &'c [Link<'c>],
+        chain: &'c [ChainStep<'c>],
         may_be_scalar: bool,
     ) -> Attempt<Target<'c>> {
         let (prefix, arguments) = match *chain {
-            [ref prefix @ .., Link::Written(Subscript::Paren(arguments))] => {
+            [ref prefix @ .., ChainStep::Written(Subscript::Paren(arguments))] => {
                 (prefix, Some(arguments))
             }
             _ => (chain, None),
@@ -137,7 +137,7 @@ impl Translator<'_> {
         function: Helper<3>,
         slot: Slot,
         address: Address,
-        prefix: &[Link],
+        prefix: &[ChainStep],
     ) -> Attempt<Operand> {
         let sample = self.first_at(slot, prefix).ok_or(Unsupported)?;
         let (steps, numbers) = self.path(prefix)?;
@@ -149,21 +149,21 @@ impl Translator<'_> {
     }
 
     /// What the chain leads to when every subscript is 1.
-    fn first_at(&self, slot: Slot, chain: &[Link]) -> Option<Value> {
-        chain.iter().try_fold(self.sample(slot)?, |value, link| match link {
+    fn first_at(&self, slot: Slot, chain: &[ChainStep]) -> Option<Value> {
+        chain.iter().try_fold(self.sample(slot)?, |value, chain_step| match chain_step {
             _ if !value.is_arithmetic()
                 && value.as_struct().is_none()
                 && value.as_cell().is_none() =>
             {
                 Some(value)
             }
-            Link::Written(Subscript::Field(field)) if value.is_scalar() => {
+            ChainStep::Written(Subscript::Field(field)) if value.is_scalar() => {
                 value.as_struct()?.get(&field.name).cloned()
             }
-            Link::Parens(_) | Link::Written(Subscript::Paren(_)) => {
+            ChainStep::Parens(_) | ChainStep::Written(Subscript::Paren(_)) => {
                 ops::index(&value, &[Value::Num(1.0)]).ok()
             }
-            Link::Written(Subscript::Brace(_)) => value.as_cell()?.first().cloned(),
+            ChainStep::Written(Subscript::Brace(_)) => value.as_cell()?.first().cloned(),
             _ => None,
         })
     }
@@ -194,9 +194,9 @@ impl Translator<'_> {
         let words = self.program.scratch(path.words());
         for (at, &x) in (0..).zip(parts).chain((AccessPath::SUBSCRIPTS..).zip(numbers)) {
             let x = self.number(x);
-            self.program.store(Unit::NUMBER, words.plus(at), x);
+            self.program.store(MemoryType::NUMBER, words.plus(at), x);
         }
-        let args = [self.retain(path), self.program.load(Unit::Word, address), words.base];
+        let args = [self.retain(path), self.program.load(MemoryType::Word, address), words.base];
         let succeeded = self.program.call(function, args);
         self.guard(succeeded).map(|()| words)
     }
@@ -204,15 +204,15 @@ impl Translator<'_> {
 
 /// How the end of a chain is reached.
 enum Target<'a> {
-    /// With the numbers in the steps.
+    /// A scalar: the steps, and the registers of their arguments.
     Scalar(Vec<Subscript<usize>>, Vec<Reg>),
-    /// The prefix to an array, and any subscripts on it.
-    Array(&'a [Link<'a>], Option<&'a Arguments>),
+    /// An array: the subscripts that lead to it, and any subscripts on it.
+    Array(&'a [ChainStep<'a>], Option<&'a Arguments>),
 }
 
-/// A subscript of a chain, or the lone one of `name(arguments)`.
+/// A subscript of a chain, or the single subscript of `name(arguments)`.
 #[derive(Clone, Copy)]
-pub(super) enum Link<'a> {
+pub(super) enum ChainStep<'a> {
     Written(&'a Subscript),
     Parens(&'a Arguments),
 }

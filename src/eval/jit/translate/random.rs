@@ -1,8 +1,8 @@
-//! Random numbers. They are the one side effect that a guard may follow, because a draw can be
-//! taken back.
+//! Random numbers. They are the only side effect that may precede a guard, because the generators
+//! can be rewound.
 
 use super::arithmetic::matrix;
-use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
 use crate::eval::jit::ir::{Helper, Label};
 use crate::eval::jit::runtime;
 use crate::eval::jit::types::SHORT;
@@ -24,36 +24,37 @@ impl Translator<'_> {
         if rows * cols > SHORT {
             return Err(Unsupported);
         }
-        self.note_draw()?;
+        self.note_random_use()?;
         let numbers = (0..rows * cols).map(|_| self.program.call(function, [self.activation]));
         Ok(matrix(rows, cols, numbers.collect()))
     }
 
-    pub(super) fn note_draw(&mut self) -> Attempt<()> {
-        if let Unit::Function(_, specialisation) = self.unit {
-            specialisation.draws.set(true);
+    pub(super) fn note_random_use(&mut self) -> Attempt<()> {
+        if let CompilationUnit::Function(_, specialisation) = self.unit {
+            specialisation.uses_random.set(true);
         }
-        self.has_drawn = true;
-        if self.may_draw { Ok(()) } else { Err(Unsupported) }
+        self.has_used_random = true;
+        if self.may_use_random { Ok(()) } else { Err(Unsupported) }
     }
 
-    /// Code that runs twice, or in another order than the tree-walker's, must not draw.
-    pub(super) fn drawing_if<T>(&mut self, may_draw: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        let before = std::mem::replace(&mut self.may_draw, may_draw);
+    /// Runs `work` with random numbers allowed or not. They must be disallowed in code that runs
+    /// twice, or in a different order from the tree-walker's.
+    pub(super) fn allowing_random<T>(&mut self, may_use_random: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.may_use_random, may_use_random);
         let outcome = work(self);
-        self.may_draw = before;
+        self.may_use_random = before;
         outcome
     }
 
-    /// Has a loop's statement, whose instructions start at `start`, take back its draws if it
-    /// fails.
-    pub(super) fn allow_for_draws(&mut self, start: usize) {
-        if self.has_drawn
-            && matches!(self.unit, Unit::Loop(_))
+    /// Makes a loop's statement, whose instructions begin at `start`, rewind the random generators
+    /// if a guard fails.
+    pub(super) fn rewind_random_on_failure(&mut self, start: usize) {
+        if self.has_used_random
+            && matches!(self.unit, CompilationUnit::Loop(_))
             && self.program.is_used(self.failure)
         {
             let end = self.program.insts.len();
-            self.program.call(runtime::MARK_DRAWS, [self.activation]);
+            self.program.call(runtime::MARK_RANDOM, [self.activation]);
             let added = self.program.insts.len() - end;
             self.program.insts[start..].rotate_right(added);
             self.rewinding.insert(self.failure);
@@ -64,7 +65,7 @@ impl Translator<'_> {
     pub(super) fn place_failure(&mut self, label: Label) {
         self.program.place_cold(label);
         if self.rewinding.contains(&label) {
-            self.program.call(runtime::REWIND_DRAWS, [self.activation]);
+            self.program.call(runtime::REWIND_RANDOM, [self.activation]);
         }
     }
 }

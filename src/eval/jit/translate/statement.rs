@@ -1,49 +1,49 @@
 //! Assignments, and what becomes of a statement or a condition that fails or has no translation.
 
-use super::paths::Link;
+use super::paths::ChainStep;
 use super::variables::Local;
-use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
 use crate::eval::jit::deopt::{Point, Position};
 use crate::eval::jit::ir::{Label, Reg};
-use crate::eval::jit::runtime::{self, HOLDS, LEAVE};
+use crate::eval::jit::runtime::{self, CONDITION_TRUE, LEAVE};
 use crate::eval::jit::types::Type;
 use crate::eval::jit::unit::{LEFT, RETURNED, Site};
 use crate::eval::tree::{Assignment, MultiAssignment, Stmt, StmtKind, Subscript, Target};
 use crate::syntax::ast::BinaryOp;
 
-/// Rough nanoseconds: what an instruction and a spared array save, and what leaving the code costs,
-/// flat and for each variable.
+/// Rough estimates in nanoseconds: the gain for each compiled instruction and each avoided array,
+/// and the fixed and per-variable costs of a fallback.
 const INSTRUCTION_GAIN: f64 = 1.0;
 const ARRAY_GAIN: f64 = 30.0;
-const WALK_COST: f64 = 15.0;
+const FALLBACK_COST: f64 = 15.0;
 const VARIABLE_COST: f64 = 4.0;
 /// How many iterations a nested loop is taken to make.
 const TYPICAL_ITERATIONS: f64 = 10.0;
 
-/// Emits the reading of an assignment's target.
+/// Emits the code that reads an assignment's target.
 type Reading<'a, T> = &'a dyn Fn(&mut T) -> Attempt<Operand>;
 
 /// How the translation of one statement or condition turned out.
 pub(super) enum Outcome {
-    /// Its guards leave the code, through the label if any jumps there.
+    /// Failing guards jump to this label, which exits the compiled code.
     SideExit(Label),
-    /// Its guards jump to the label, where the tree-walker is to do it instead.
+    /// Failing guards jump to this label, which falls back to the tree-walker and then continues.
     Fallback(Label),
-    /// Nothing was emitted: the tree-walker is to do it.
+    /// Nothing was emitted, so the tree-walker always runs it.
     Interpreted,
 }
 
 impl Translator<'_> {
     pub(super) fn position(&self, point: Point) -> Position {
-        Position { turns: self.turns.clone(), point }
+        Position { block_path: self.block_path.clone(), point }
     }
 
     fn add_gain(&mut self, nanoseconds: f64) {
         self.gain += nanoseconds * TYPICAL_ITERATIONS.powi(self.loops.len() as i32);
     }
 
-    /// Translates what computes under guards and then stores. It is an error only inside a
-    /// function.
+    /// Translates one statement or condition, which computes under guards and then stores. Only in
+    /// a function is an unsupported construct an error.
     pub(super) fn attempt(
         &mut self,
         point: Point,
@@ -51,20 +51,20 @@ impl Translator<'_> {
     ) -> Attempt<Outcome> {
         let mark = self.program.insts.len();
         let before = self.environment.clone();
-        let has_failed = matches!(&self.unit, Unit::Loop(feedback) if feedback.failing.contains(&self.position(point)));
-        if let Unit::Loop(_) = self.unit {
+        let has_failed = matches!(&self.unit, CompilationUnit::Loop(feedback) if feedback.failing.contains(&self.position(point)));
+        if let CompilationUnit::Loop(_) = self.unit {
             self.failure = self.program.label();
         }
-        (self.has_acted, self.has_called, self.may_fall_back, self.spared_arrays) =
+        (self.has_stored, self.has_called, self.may_fall_back, self.avoided_arrays) =
             (false, false, has_failed, 0);
-        self.has_drawn = false;
+        self.has_used_random = false;
         let worked = work(self).is_ok() && !(has_failed && self.has_called);
-        self.has_acted = false;
+        self.has_stored = false;
         if worked {
-            self.allow_for_draws(mark);
+            self.rewind_random_on_failure(mark);
             let instructions = (self.program.insts.len() - mark) as f64;
-            self.add_gain(instructions * INSTRUCTION_GAIN + self.spared_arrays as f64 * ARRAY_GAIN);
-            let falls_back = self.may_fall_back && matches!(self.unit, Unit::Loop(_));
+            self.add_gain(instructions * INSTRUCTION_GAIN + self.avoided_arrays as f64 * ARRAY_GAIN);
+            let falls_back = self.may_fall_back && matches!(self.unit, CompilationUnit::Loop(_));
             return Ok(if falls_back {
                 Outcome::Fallback(self.failure)
             } else {
@@ -73,18 +73,17 @@ impl Translator<'_> {
         }
         self.program.truncate(mark);
         self.environment = before;
-        if let Unit::Loop(_) = self.unit { Ok(Outcome::Interpreted) } else { Err(Unsupported) }
+        if let CompilationUnit::Loop(_) = self.unit { Ok(Outcome::Interpreted) } else { Err(Unsupported) }
     }
 
-    /// Has the guards that jump to `label` leave a loop's code, for the tree-walker to go on at
-    /// `point`.
+    /// Makes `label` a side exit of the loop, from which the tree-walker resumes at `point`.
     pub(super) fn exit(&mut self, label: Label, point: Point) {
-        if matches!(self.unit, Unit::Loop(_)) && self.program.is_used(label) {
+        if matches!(self.unit, CompilationUnit::Loop(_)) && self.program.is_used(label) {
             self.exits.push((label, self.position(point)));
         }
     }
 
-    /// Emits what a statement's outcome still needs. Control goes on after it.
+    /// Emits the side exit or fallback that `outcome` needs. Control continues after the statement.
     pub(super) fn conclude(&mut self, outcome: Outcome, point: Point) {
         let done = self.program.label();
         match outcome {
@@ -93,39 +92,39 @@ impl Translator<'_> {
             Outcome::Fallback(label) => {
                 self.program.jump(done);
                 self.place_failure(label);
-                self.walk(point);
+                self.fall_back(point);
                 self.program.place(done);
             }
             Outcome::Interpreted => {
-                self.charge_walk();
-                self.walk(point);
+                self.charge_fallback();
+                self.fall_back(point);
             }
         }
     }
 
-    pub(super) fn charge_walk(&mut self) {
-        self.add_gain(-(WALK_COST + VARIABLE_COST * self.writes.any.len() as f64));
+    pub(super) fn charge_fallback(&mut self) {
+        self.add_gain(-(FALLBACK_COST + VARIABLE_COST * self.writes.any.len() as f64));
     }
 
-    /// Has the tree-walker run what is at `point`, and gives whether that was a condition that
-    /// held.
-    pub(super) fn walk(&mut self, point: Point) -> Reg {
-        let offsets = |nargout: fn(&Local) -> bool| {
+    /// Emits a fallback to the tree-walker for `point`. Returns a flag that is set if a condition
+    /// was true.
+    pub(super) fn fall_back(&mut self, point: Point) -> Reg {
+        let offsets = |is_wanted: fn(&Local) -> bool| {
             let variables = self.layout.variables.iter();
             variables
-                .filter(|variable| self.local(variable.slot).is_some_and(nargout))
+                .filter(|variable| self.local(variable.slot).is_some_and(is_wanted))
                 .map(|variable| variable.offset)
                 .collect()
         };
-        let definite = offsets(|local| matches!(local, Local::Scalar(_) | Local::Complex));
+        let unguarded = offsets(|local| matches!(local, Local::Scalar(_) | Local::Complex));
         let counters = offsets(|local| matches!(local, Local::Counter(_)));
         let site = self.program.word(self.layout.sites.len());
-        self.layout.sites.push(Site { position: self.position(point), definite, counters });
-        let status = self.program.call(runtime::WALK, [self.activation, self.state.base, site]);
-        let goes_on = self.program.with(BinaryOp::Ne, status, LEAVE as f64);
-        self.program.guard(goes_on, true, self.left);
+        self.layout.sites.push(Site { position: self.position(point), unguarded, counters });
+        let status = self.program.call(runtime::FALL_BACK, [self.activation, self.state.base, site]);
+        let continues = self.program.with(BinaryOp::Ne, status, LEAVE as f64);
+        self.program.guard(continues, true, self.left);
         self.program.reload();
-        self.program.with(BinaryOp::Eq, status, HOLDS as f64)
+        self.program.with(BinaryOp::Eq, status, CONDITION_TRUE as f64)
     }
 
     /// Emits the exits of a loop, after all its other code.
@@ -161,7 +160,7 @@ impl Translator<'_> {
             StmtKind::Break | StmtKind::Continue => {
                 return self.jump_in_loop(matches!(statement.kind, StmtKind::Break));
             }
-            StmtKind::Return if matches!(self.unit, Unit::Function(..)) => {
+            StmtKind::Return if matches!(self.unit, CompilationUnit::Function(..)) => {
                 return self.leave_function();
             }
             StmtKind::Return => {
@@ -194,17 +193,17 @@ impl Translator<'_> {
         };
         // `x op= y` reads the target, and its subscripts are pure, so they may run twice.
         let mut new_value = |translator: &mut Self, old: Reading<Self>| match op {
-            None => translator.drawing_if(true, |translator| translator.expr(value)),
+            None => translator.allowing_random(true, |translator| translator.expr(value)),
             Some(op) => {
                 let old = old(translator)?;
-                let change = translator.drawing_if(true, |translator| translator.numeric(value))?;
+                let change = translator.allowing_random(true, |translator| translator.numeric(value))?;
                 translator.binary(*op, &old, &change)
             }
         };
-        self.drawing_if(false, |translator| translator.store(target, &mut new_value))
+        self.allowing_random(false, |translator| translator.store(target, &mut new_value))
     }
 
-    /// Stores what `new_value` gives, which is handed a way to read the target.
+    /// Stores the result of `new_value`, which receives a callback that reads the target.
     fn store(
         &mut self,
         target: &Target,
@@ -214,13 +213,13 @@ impl Translator<'_> {
         let base = self.variable(target.slot)?.ok_or(Unsupported)?;
         match (&base, &*target.subscripts) {
             (&Operand::Stored(Type::Boxed, address), chain)
-                if matches!(self.unit, Unit::Loop(_)) =>
+                if matches!(self.unit, CompilationUnit::Loop(_)) =>
             {
-                let links: Vec<Link> = chain.iter().map(Link::Written).collect();
+                let chain_steps: Vec<ChainStep> = chain.iter().map(ChainStep::Written).collect();
                 let value = new_value(self, &|translator| {
-                    translator.read_part(slot, address, &links, true)
+                    translator.read_part(slot, address, &chain_steps, true)
                 })?;
-                self.write_part(slot, address, &links, &value)?;
+                self.write_part(slot, address, &chain_steps, &value)?;
                 self.mark_written(slot)
             }
             (_, []) => {
@@ -246,12 +245,12 @@ impl Translator<'_> {
             .collect::<Vec<_>>()[..]
             && let Some(target) = target.as_ref().filter(|target| !target.subscripts.is_empty())
         {
-            return self.drawing_if(false, |translator| {
+            return self.allowing_random(false, |translator| {
                 translator.store(target, &mut |_, _| Ok((*result).clone()))
             });
         }
         // Once one variable has changed, the statement can no longer be run again.
-        self.has_acted = matches!(self.unit, Unit::Loop(_));
+        self.has_stored = matches!(self.unit, CompilationUnit::Loop(_));
         for (target, result) in assignment.targets.iter().zip(results) {
             match target {
                 Some(target) if target.subscripts.is_empty() => self.assign(target.slot, result)?,

@@ -7,16 +7,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::short_shape;
-use super::{Attempt, Operand, Translator, Unit, Unsupported};
+use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
 use crate::eval::jit::ir::{self, Address, Kind, Reg, Unary, Var};
-use crate::eval::jit::loops::Root;
+use crate::eval::jit::loops::RootLoop;
 use crate::eval::jit::types::{LONG, Type, UNAVAILABLE, array};
 use crate::eval::jit::unit::Variable;
 use crate::eval::tree::{Slot, Stmt, StmtKind};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Class, Value};
 
-/// What a variable is sure to hold at a place in the code.
+/// The type that a variable is known to have at a point in the code.
 #[derive(Clone, PartialEq)]
 pub enum Local {
     Scalar(Class),
@@ -27,7 +27,7 @@ pub enum Local {
         rows: usize,
         cols: usize,
     },
-    /// A function's vector, described and held in the variable's own buffer.
+    /// A vector in a function, whose descriptor and elements are in the variable's own buffer.
     Long {
         is_row: bool,
     },
@@ -40,7 +40,7 @@ pub type Environment = FxHashMap<Slot, Local>;
 #[derive(Default)]
 pub struct Writes {
     pub any: FxHashSet<Slot>,
-    /// Those that are the variable of a `for`.
+    /// The slots that are the variable of a `for`.
     pub counted: FxHashSet<Slot>,
 }
 
@@ -51,9 +51,9 @@ impl Writes {
         writes
     }
 
-    pub fn of_root(root: Root) -> Self {
+    pub fn of_root(root: RootLoop) -> Self {
         let mut writes = Self::of(root.body());
-        if let Root::For(node, _) = root {
+        if let RootLoop::For(node, _) = root {
             writes.any.insert(node.target.slot);
         }
         writes
@@ -105,12 +105,12 @@ impl Translator<'_> {
                 Operand::Stored(Type::vector(is_row, false), self.buffer(slot))
             }
             (Some(Local::Stored(of_type, address)), _) => Operand::Stored(of_type, address),
-            (None, Unit::Function(function, _)) => {
+            (None, CompilationUnit::Function(function, _)) => {
                 let is_variable = self.writes.any.contains(&slot)
                     || function.params.iter().any(|param| param.slot == Some(slot));
                 return if is_variable { Err(Unsupported) } else { Ok(None) };
             }
-            (None, Unit::Loop(_)) => match self.declare(slot, None) {
+            (None, CompilationUnit::Loop(_)) => match self.declare(slot, None) {
                 Some(index) => self.read_declared(index)?,
                 None if self.writes.any.contains(&slot) => return Err(Unsupported),
                 None => {
@@ -123,21 +123,21 @@ impl Translator<'_> {
         }))
     }
 
-    /// What a loop's variable holds now, as a guide to what is inside it.
+    /// The current value of a loop's variable, from which the types inside it are speculated.
     pub(super) fn sample(&self, slot: Slot) -> Option<Value> {
-        matches!(self.unit, Unit::Loop(_)).then(|| self.evaluator.frame.get(slot))?
+        matches!(self.unit, CompilationUnit::Loop(_)).then(|| self.evaluator.frame.get(slot))?
     }
 
-    /// The index of a loop's variable. Its type is that of its value or, where it has none yet,
-    /// `first`.
+    /// Adds a loop's variable to the layout, and returns its index. Its type comes from its current
+    /// value or from `first`, the type that is first assigned to it.
     pub(super) fn declare(&mut self, slot: Slot, first: Option<Type>) -> Option<usize> {
         if let Some(index) = self.layout.variables.iter().position(|variable| variable.slot == slot)
         {
             return Some(index);
         }
-        let Unit::Loop(feedback) = &self.unit else { return None };
-        // Whatever a variable holds before it is first assigned a scalar says nothing of its use
-        // here.
+        let CompilationUnit::Loop(feedback) = &self.unit else { return None };
+        // If the loop first assigns a scalar, the variable's earlier value says nothing about its
+        // type here.
         let of_type = match (first, self.sample(slot)) {
             _ if feedback.boxed.contains(&slot) => Type::Boxed,
             (Some(Type::Complex), _) => Type::Complex,
@@ -169,29 +169,29 @@ impl Translator<'_> {
         self.layout.state_words - words
     }
 
-    pub(super) fn is_unsure(&self, slot: Slot) -> bool {
-        matches!(&self.unit, Unit::Loop(feedback) if feedback.unsure.contains(&slot))
+    pub(super) fn is_unstable(&self, slot: Slot) -> bool {
+        matches!(&self.unit, CompilationUnit::Loop(feedback) if feedback.unstable.contains(&slot))
     }
 
     fn read_declared(&mut self, index: usize) -> Attempt<Operand> {
         let Variable { slot, offset, .. } = self.layout.variables[index];
         let of_type = self.layout.variables[index].of_type.clone();
         let address = self.state.plus(offset);
-        let is_steady = !self.is_unsure(slot)
+        let is_stable = !self.is_unstable(slot)
             && !self.writes.counted.contains(&slot)
             && self.sample(slot).is_some_and(|value| Type::of(&value) == of_type);
         match of_type {
             Type::Scalar(_) | Type::Complex => {
                 let mut read = |part: usize| match self.vars.get(&(slot, part)) {
                     Some(&mirror) => self.program.read(mirror),
-                    None => self.program.load(ir::Unit::NUMBER, address.plus(part)),
+                    None => self.program.load(ir::MemoryType::NUMBER, address.plus(part)),
                 };
                 let x = read(0);
                 let operand = match of_type {
                     Type::Scalar(class) => Operand::Scalar(class, x),
                     _ => Operand::Complex([x, read(1)]),
                 };
-                if is_steady {
+                if is_stable {
                     self.layout.variables[index].is_required = true;
                 } else {
                     let bits = self.program.unary(Unary::Bits, x);
@@ -203,7 +203,7 @@ impl Translator<'_> {
                 }
                 Ok(operand)
             }
-            Type::Function(..) if !is_steady => Err(Unsupported),
+            Type::Function(..) if !is_stable => Err(Unsupported),
             _ => {
                 self.layout.variables[index].is_required |= matches!(of_type, Type::Function(..));
                 Ok(Operand::Stored(of_type, address))
@@ -215,7 +215,7 @@ impl Translator<'_> {
         *self.vars.entry((slot, element)).or_insert_with(|| self.program.var(Kind::Number))
     }
 
-    /// A descriptor, and then room for its elements.
+    /// The variable's stack buffer: a descriptor, followed by room for the elements.
     fn buffer(&mut self, slot: Slot) -> Address {
         let index = *self.buffers.entry(slot).or_insert_with(|| {
             self.program.scratches.push(array::WORDS + LONG);
@@ -235,8 +235,8 @@ impl Translator<'_> {
         self.program.write(var, x);
     }
 
-    pub(super) fn know(&mut self, slot: Slot, local: Option<Local>) {
-        let local = local.filter(|_| !self.is_unsure(slot));
+    pub(super) fn set_local(&mut self, slot: Slot, local: Option<Local>) {
+        let local = local.filter(|_| !self.is_unstable(slot));
         if let Some(environment) = &mut self.environment {
             environment.remove(&slot);
             environment.extend(local.map(|local| (slot, local)));
@@ -245,7 +245,7 @@ impl Translator<'_> {
 
     /// `slot = value`
     pub(super) fn assign(&mut self, slot: Slot, value: Operand) -> Attempt<()> {
-        let local = match (matches!(self.unit, Unit::Loop(_)), value) {
+        let local = match (matches!(self.unit, CompilationUnit::Loop(_)), value) {
             (_, Operand::Complex(parts)) => return self.assign_complex(slot, parts),
             (_, real @ Operand::Scalar(Class::Double, _)) if self.holds_complex(slot) => {
                 return self.parts(&real).and_then(|parts| self.assign_complex(slot, parts));
@@ -256,7 +256,7 @@ impl Translator<'_> {
                 self.write_element(slot, 0, x);
                 Local::Scalar(class)
             }
-            // One form for a short vector lets it be assigned again in a loop.
+            // Keeping every short vector in registers gives it one type across a loop's back edge.
             (_, other) if let Ok((rows, cols, elements)) = self.short(&other) => {
                 elements
                     .into_iter()
@@ -268,7 +268,7 @@ impl Translator<'_> {
                 if let Some(from) = self.slice(&other).ok().filter(|slice| !slice.is_large) =>
             {
                 let buffer = self.buffer(slot);
-                let to = self.room_at(buffer.plus(array::WORDS), from)?;
+                let to = self.stack_vector_at(buffer.plus(array::WORDS), from)?;
                 self.copy(to, from);
                 self.describe_slice(to, buffer);
                 Local::Long { is_row: to.is_row }
@@ -278,7 +278,7 @@ impl Translator<'_> {
             }
             _ => return Err(Unsupported),
         };
-        self.know(slot, Some(local));
+        self.set_local(slot, Some(local));
         Ok(())
     }
 
@@ -294,8 +294,8 @@ impl Translator<'_> {
         {
             Some(Variable { of_type: Type::Complex, offset, is_written, .. }) => {
                 *is_written = true;
-                self.program.store(ir::Unit::NUMBER, self.state.plus(*offset), parts[0]);
-                self.program.store(ir::Unit::NUMBER, self.state.plus(*offset + 1), parts[1]);
+                self.program.store(ir::MemoryType::NUMBER, self.state.plus(*offset), parts[0]);
+                self.program.store(ir::MemoryType::NUMBER, self.state.plus(*offset + 1), parts[1]);
             }
             Some(Variable { of_type: Type::Scalar(Class::Double), .. }) => {
                 self.complex.insert(slot);
@@ -305,7 +305,7 @@ impl Translator<'_> {
             None => _ = self.complex.insert(slot),
         }
         parts.into_iter().enumerate().for_each(|(part, x)| self.write_element(slot, part, x));
-        self.know(slot, Some(Local::Complex));
+        self.set_local(slot, Some(Local::Complex));
         Ok(())
     }
 
@@ -316,8 +316,8 @@ impl Translator<'_> {
             Type::Scalar(declared) if declared == class => {
                 let x = self.number(x);
                 self.write_element(slot, 0, x);
-                self.program.store(ir::Unit::NUMBER, address, x);
-                self.know(slot, Some(Local::Scalar(class)));
+                self.program.store(ir::MemoryType::NUMBER, address, x);
+                self.set_local(slot, Some(Local::Scalar(class)));
             }
             Type::Scalar(_) => {
                 self.conflicts.insert(slot);
@@ -330,8 +330,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// A vector or a short matrix goes into the array that the variable already has, if that is of
-    /// its shape.
+    /// Copies a vector or a short matrix into the variable's existing array, guarded to have the
+    /// same shape.
     fn assign_in_place(&mut self, slot: Slot, value: &Operand) -> Attempt<()> {
         let first = match (short_shape(value), value) {
             (Some((rows, cols)), _) => Type::Array {
@@ -350,8 +350,8 @@ impl Translator<'_> {
         self.mark_written(slot)
     }
 
-    /// Has a loop's variable made the only owner of its array. In a function, only a variable's own
-    /// buffer can be written.
+    /// Marks a loop's variable as written, so that its array is unshared on entry. In a function,
+    /// only a variable's own buffer can be written.
     pub(super) fn mark_written(&mut self, slot: Slot) -> Attempt<()> {
         match (self.declare(slot, None), self.local(slot)) {
             (Some(index), _) => self.layout.variables[index].is_written = true,

@@ -2,7 +2,7 @@
 
 use super::arithmetic::short_shape;
 use super::{Attempt, Operand, Slice, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Reg, Unit};
+use crate::eval::jit::ir::{Address, Reg, MemoryType};
 use crate::eval::jit::runtime;
 use crate::eval::jit::types::{LONG, Type, array};
 use crate::ops::unary_kernel::UnaryKernel;
@@ -18,31 +18,30 @@ impl Translator<'_> {
                 let data = self.program.scratch(elements.len());
                 let len = self.program.word(elements.len());
                 self.pass(operand, data);
-                Ok(self.neighbours(data.base, len, rows == 1))
+                Ok(self.contiguous_slice(data.base, len, rows == 1))
             }
             Operand::Stored(
                 Type::Array { class: Class::Double, rows, cols, is_large },
                 address,
             ) if rows == Some(1) || cols == Some(1) => {
                 self.guard_vector(address, rows == Some(1))?;
-                let data = self.describe(address, array::DATA);
-                let len = self.describe(address, array::LEN);
+                let data = self.descriptor_word(address, array::DATA);
+                let len = self.descriptor_word(address, array::LEN);
                 Ok(Slice {
                     is_large: is_large.contains(&true),
-                    ..self.neighbours(data, len, rows == Some(1))
+                    ..self.contiguous_slice(data, len, rows == Some(1))
                 })
             }
             _ => Err(Unsupported),
         }
     }
 
-    pub(super) fn neighbours(&mut self, data: Reg, len: Reg, is_row: bool) -> Slice {
+    pub(super) fn contiguous_slice(&mut self, data: Reg, len: Reg, is_row: bool) -> Slice {
         Slice { data, stride: self.program.word(1), len, is_row, is_large: false }
     }
 
-    /// A vector as it is, or a number once for each element of `like`. Both are guarded to be of
-    /// one length.
-    pub(super) fn matched(&mut self, operand: &Operand, like: Slice) -> Attempt<Slice> {
+    /// A vector guarded to have the length of `like`, or a scalar broadcast to that length.
+    pub(super) fn broadcast_like(&mut self, operand: &Operand, like: Slice) -> Attempt<Slice> {
         if let &Operand::Scalar(class, _) = operand {
             let data = self.program.scratch(1);
             self.pass(operand, data);
@@ -57,25 +56,25 @@ impl Translator<'_> {
         Ok(slice)
     }
 
-    /// Room for a vector `like` another at `data`, which has [`LONG`] words.
-    pub(super) fn room_at(&mut self, data: Address, like: Slice) -> Attempt<Slice> {
+    /// A slice with the shape of `like`, stored at `data`, which has room for [`LONG`] words.
+    pub(super) fn stack_vector_at(&mut self, data: Address, like: Slice) -> Attempt<Slice> {
         if like.is_large {
             return Err(Unsupported);
         }
         let limit = self.program.word(LONG + 1);
         let fits = self.program.below(like.len, limit);
         self.guard(fits)?;
-        self.spared_arrays += 1;
+        self.avoided_arrays += 1;
         let data = self.program.with(BinaryOp::Add, data.base, 8.0 * data.words as f64);
-        Ok(self.neighbours(data, like.len, like.is_row))
+        Ok(self.contiguous_slice(data, like.len, like.is_row))
     }
 
-    fn room(&mut self, like: Slice) -> Attempt<Slice> {
+    fn stack_vector(&mut self, like: Slice) -> Attempt<Slice> {
         let data = self.program.scratch(LONG);
-        self.room_at(data, like)
+        self.stack_vector_at(data, like)
     }
 
-    /// Both are of one length.
+    /// Both slices must have the same length.
     pub(super) fn copy(&mut self, to: Slice, from: Slice) {
         self.program.call(runtime::COPY, [to.data, to.stride, from.data, from.stride, to.len]);
     }
@@ -92,26 +91,26 @@ impl Translator<'_> {
             _ => (op, b),
         };
         let like = self.slice(if let Operand::Scalar(..) = a { b } else { a })?;
-        let a = self.matched(a, like)?;
-        let b = self.matched(b, like)?;
+        let a = self.broadcast_like(a, like)?;
+        let b = self.broadcast_like(b, like)?;
         if a.is_row != b.is_row || b.is_large {
             return Err(Unsupported);
         }
-        let out = self.room(like)?;
+        let out = self.stack_vector(like)?;
         let op = self.retain(op);
         self.program
             .call(runtime::COMBINE, [op, out.data, out.len, a.data, a.stride, b.data, b.stride]);
         Ok(Operand::Slice(out))
     }
 
-    /// The function of each element of a vector, or with no function its negative.
+    /// Applies `kernel` to each element of a vector, or negates it if there is no kernel.
     pub(super) fn map_each(
         &mut self,
         kernel: Option<UnaryKernel>,
         vector: &Operand,
     ) -> Attempt<Operand> {
         let from = self.slice(vector)?;
-        let out = self.room(from)?;
+        let out = self.stack_vector(from)?;
         let kernel = kernel.map(|kernel| self.retain(kernel));
         let kernel = kernel.unwrap_or_else(|| self.program.word(0));
         let is_real = self
@@ -129,8 +128,8 @@ impl Translator<'_> {
         let subscript = self.program.call(runtime::EXTREME_AT, args);
         let is_found = self.program.with(BinaryOp::Ne, subscript, 0.0);
         self.guard(is_found)?;
-        self.spared_arrays += 1;
-        Ok([self.program.load(Unit::NUMBER, best), subscript]
+        self.avoided_arrays += 1;
+        Ok([self.program.load(MemoryType::NUMBER, best), subscript]
             .map(|x| Operand::Scalar(Class::Double, x))
             .to_vec())
     }
@@ -139,9 +138,9 @@ impl Translator<'_> {
     pub(super) fn repeated(&mut self, x: f64, len: Reg, is_row: bool) -> Attempt<Operand> {
         let len = self.word(len)?;
         let x = Operand::Scalar(Class::Double, self.program.number(x));
-        let like = self.neighbours(len, len, is_row);
-        let out = self.room(like)?;
-        let from = self.matched(&x, like)?;
+        let like = self.contiguous_slice(len, len, is_row);
+        let out = self.stack_vector(like)?;
+        let from = self.broadcast_like(&x, like)?;
         self.copy(out, from);
         Ok(Operand::Slice(out))
     }
@@ -150,7 +149,7 @@ impl Translator<'_> {
     pub(super) fn as_array(&mut self, slice: Slice) -> Attempt<Operand> {
         let mut own = slice;
         if self.program.constant(slice.stride) != Some(1.0) {
-            own = self.room(slice)?;
+            own = self.stack_vector(slice)?;
             self.copy(own, slice);
         }
         let address = self.program.scratch(array::WORDS);
@@ -158,7 +157,7 @@ impl Translator<'_> {
         Ok(Operand::Stored(Type::vector(own.is_row, own.is_large), address))
     }
 
-    /// Writes the descriptor of neighbours that no value holds.
+    /// Writes the descriptor of a contiguous slice that no `Value` owns.
     pub(super) fn describe_slice(&mut self, slice: Slice, address: Address) {
         let one = self.program.word(1);
         let [rows, cols] = if slice.is_row { [one, slice.len] } else { [slice.len, one] };
@@ -180,11 +179,11 @@ impl Translator<'_> {
             (array::SECOND_DIM, cols),
             (array::VALUE, no_value),
         ] {
-            self.program.store(Unit::Word, address.plus(word), reg);
+            self.program.store(MemoryType::Word, address.plus(word), reg);
         }
     }
 
-    /// Gives the described array the elements of `value`, where that is of its shape.
+    /// Copies `value` into the array with this descriptor, guarded to have the same shape.
     pub(super) fn overwrite(
         &mut self,
         of_type: &Type,
@@ -200,11 +199,11 @@ impl Translator<'_> {
             elements
                 .into_iter()
                 .enumerate()
-                .for_each(|(at, x)| self.program.store(Unit::NUMBER, data.plus(at), x));
+                .for_each(|(at, x)| self.program.store(MemoryType::NUMBER, data.plus(at), x));
             return Ok(());
         }
         let to = self.slice(&target)?;
-        let from = self.matched(value, to)?;
+        let from = self.broadcast_like(value, to)?;
         if matches!(value, Operand::Scalar(..))
             || from.is_row != to.is_row
             || from.is_large
