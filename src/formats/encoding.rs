@@ -85,12 +85,12 @@ impl Encoding {
         })
     }
 
-    /// Whether text in it starts with a byte-order mark.
+    /// Whether text in this encoding starts with a byte-order mark.
     pub fn needs_mark(self) -> bool {
         matches!(self, Self::Utf16(None) | Self::Utf32(None))
     }
 
-    /// Whether ASCII text is the same in it, so that lines can be found before decoding.
+    /// Whether the encoding is ASCII-compatible, so that lines can be found before decoding.
     pub fn extends_ascii(self) -> bool {
         match self {
             Self::Standard(standard) => standard.is_ascii_compatible(),
@@ -140,9 +140,9 @@ impl Encoding {
     /// Appends the bytes of `text`. Characters that the encoding lacks become `?`, and the first of
     /// them is returned.
     pub fn encode(self, text: &str, out: &mut Vec<u8>) -> Option<char> {
-        let mut first_lacking = None;
+        let mut first_unmappable = None;
         let mut substitute = |character| {
-            first_lacking.get_or_insert(character);
+            first_unmappable.get_or_insert(character);
             b'?'
         };
         let characters =
@@ -182,11 +182,11 @@ impl Encoding {
                 }
             }
         }
-        first_lacking
+        first_unmappable
     }
 
-    /// The bytes to write to a file for a script's text. A character that the encoding lacks is an
-    /// error. Bytes that are not UTF-8 are kept as they are where the encoding has room for them.
+    /// Encodes a script's text for a file. A character that the encoding lacks is an error. Invalid
+    /// UTF-8 passes through unchanged if the encoding is ASCII-compatible.
     pub fn encode_for_file(self, text: &[u8]) -> std::io::Result<Cow<'_, [u8]>> {
         if self == Self::UTF_8 {
             return Ok(text.into());
@@ -194,7 +194,7 @@ impl Encoding {
         let mut out = Vec::new();
         for chunk in text.utf8_chunks() {
             let fault = match self.encode(chunk.valid(), &mut out) {
-                Some(lacking) => format!("the encoding {} has no '{lacking}'", self.name()),
+                Some(unmappable) => format!("the encoding {} has no '{unmappable}'", self.name()),
                 None if chunk.invalid().is_empty() || self.extends_ascii() => {
                     out.extend(chunk.invalid());
                     continue;
@@ -206,7 +206,7 @@ impl Encoding {
         Ok(out.into())
     }
 
-    /// The encoding of text that is added to a file that starts with these bytes.
+    /// The encoding to use when appending to a file that starts with these bytes.
     pub fn continuing(self, start: &[u8]) -> Self {
         match (Self::from_mark(start), self) {
             (Some((marked, _)), _) => marked,
@@ -222,8 +222,8 @@ pub fn decode(bytes: &[u8], encoding: Encoding) -> Cow<'_, str> {
     encoding.decode(bytes).text
 }
 
-/// Whether text starts as UTF-16 does when it is read a byte at a time: every other byte is 0. This
-/// serves only to warn.
+/// Whether text looks like UTF-16 without a byte-order mark, in which every other byte is 0. This
+/// is used only for a warning.
 pub fn is_unmarked_utf16(text: &[u8]) -> bool {
     matches!(text, [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
 }

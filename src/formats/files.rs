@@ -1,4 +1,5 @@
-//! Replacing files so that a failure, a kill or another writer leaves no half-written one.
+//! Atomic replacement of files, so that a failure, a kill or another writer cannot leave one half
+//! written.
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -14,14 +15,13 @@ use crate::limits::is_interrupted;
 const MAX_LINKS: usize = 40;
 const MAX_LOCK_WAIT: Duration = Duration::from_secs(60);
 
-/// The system's words for an error, without its number.
+/// The system's message for an error, without its number.
 pub fn describe(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or(&text).to_owned()
 }
 
-/// Writes a file whole. An old file of that name stays as it was unless all of the new one is
-/// written.
+/// Writes a whole file. An existing file is kept unless the new one is written completely.
 pub fn replace_file(caller: &str, path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     let path = path.as_ref();
     let failed = |error| write_error(caller, path, &error);
@@ -29,8 +29,8 @@ pub fn replace_file(caller: &str, path: impl AsRef<Path>, bytes: &[u8]) -> Resul
     Ok(())
 }
 
-/// Replaces a file by what `change` makes of its bytes, which are none if it does not exist.
-/// Processes that update one file take turns, so that no change is lost.
+/// Replaces a file with the result of `change` on its bytes, which are empty if it does not exist.
+/// The file is locked meanwhile, so that no concurrent update is lost.
 pub fn update_file(
     caller: &str,
     path: &Path,
@@ -57,13 +57,13 @@ enum Target {
     /// A device or a pipe, which cannot be swapped for a file.
     Device(PathBuf),
     Absent(PathBuf),
-    /// A file, which stays locked while this lives.
+    /// An existing file, which stays locked until this value is dropped.
     Existing(PathBuf, Handle),
 }
 
 impl Target {
     fn lock(name: &Path, reads: bool) -> io::Result<Self> {
-        if fs::metadata(name).is_ok_and(|about| !about.is_file()) {
+        if fs::metadata(name).is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(Self::Device(name.to_owned()));
         }
         let path = follow_links(name);
@@ -89,12 +89,12 @@ impl Target {
     fn replace(self, bytes: &[u8]) -> io::Result<bool> {
         match self {
             Self::Device(path) => fs::write(path, bytes)?,
-            Self::Absent(path) => match Draft::new(&path)?.filled(bytes)?.name(&path) {
+            Self::Absent(path) => match TempFile::new(&path)?.filled(bytes)?.name(&path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
                 named => named?,
             },
-            Self::Existing(path, old) => match successor(&path, &old.as_file().metadata()?)? {
-                Some(draft) => match draft.filled(bytes)?.swap_for(&path, old.as_file()) {
+            Self::Existing(path, old) => match replacement(&path, &old.as_file().metadata()?)? {
+                Some(temp) => match temp.filled(bytes)?.swap_for(&path, old.as_file()) {
                     // A file that is a mount point, or is open on Windows, cannot be renamed over.
                     Err(error)
                         if matches!(
@@ -129,7 +129,7 @@ fn lock(file: &File) -> io::Result<bool> {
     }
 }
 
-/// Where a name leads, even if nothing is there yet.
+/// The path that a chain of symbolic links leads to, even if no file exists there yet.
 fn follow_links(name: &Path) -> PathBuf {
     let mut path = name.to_owned();
     for _ in 0..MAX_LINKS {
@@ -143,28 +143,29 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A draft that can take the place of a file with nothing but the contents changed. There is none
-/// for a file with hard links, in a read-only folder, or whose owner cannot be kept.
-fn successor(path: &Path, old: &Metadata) -> io::Result<Option<Draft>> {
-    let draft = match Draft::new(path) {
+/// A temporary file with the owner and permissions of `old`, to replace it with. Returns `None` if
+/// the file has hard links, its folder is read-only or its owner cannot be kept.
+fn replacement(path: &Path, old: &Metadata) -> io::Result<Option<TempFile>> {
+    let temp = match TempFile::new(path) {
         Err(error) if error.kind() == ErrorKind::PermissionDenied => return Ok(None),
-        draft => draft?,
+        temp => temp?,
     };
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        let new = draft.file().metadata()?;
+        let new = temp.file().metadata()?;
         let has_owner = (new.uid(), new.gid()) == (old.uid(), old.gid())
-            || fchown(draft.file(), Some(old.uid()), Some(old.gid())).is_ok();
+            || fchown(temp.file(), Some(old.uid()), Some(old.gid())).is_ok();
         if old.nlink() > 1 || !has_owner {
             return Ok(None);
         }
     }
-    draft.file().set_permissions(old.permissions())?;
-    Ok(Some(draft))
+    temp.file().set_permissions(old.permissions())?;
+    Ok(Some(temp))
 }
 
-/// Writes over a file in place. It grows first, so that a full disk leaves the old contents whole.
+/// Overwrites a file in place. The file grows first, so that a full disk leaves the old contents
+/// intact.
 fn overwrite(mut file: &File, bytes: &[u8]) -> io::Result<()> {
     let old_length = file.seek(SeekFrom::End(0))?;
     let (head, tail) = bytes.split_at(old_length.min(bytes.len() as u64) as usize);
@@ -174,15 +175,15 @@ fn overwrite(mut file: &File, bytes: &[u8]) -> io::Result<()> {
     file.set_len(bytes.len() as u64)
 }
 
-/// A new file that is not in its place yet.
-enum Draft {
-    /// It has no name, so the system removes it if the process is killed.
+/// A temporary file that will become the target.
+enum TempFile {
+    /// An anonymous file, which the system removes if the process is killed.
     #[cfg(target_os = "linux")]
     Unnamed(File),
     Named(tempfile::NamedTempFile),
 }
 
-impl Draft {
+impl TempFile {
     fn new(target: &Path) -> io::Result<Self> {
         let folder = folder_of(target);
         #[cfg(target_os = "linux")]
@@ -209,7 +210,7 @@ impl Draft {
         self.file().write_all(bytes).map(|()| self)
     }
 
-    /// Gives it a name that no file has.
+    /// Gives the file the name `path`, which must not exist yet.
     fn name(self, path: &Path) -> io::Result<()> {
         match self {
             #[cfg(target_os = "linux")]
@@ -221,7 +222,8 @@ impl Draft {
                 Ok(linkat(CWD, source, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
             }
             Self::Named(file) => match file.persist_noclobber(path) {
-                // Some shared folders can only rename without that check.
+                // Some network folders cannot rename without clobbering, so fall back to a plain
+                // rename.
                 Err(fault) if fault.error.kind() != ErrorKind::AlreadyExists => {
                     fault.file.persist(path)
                 }
@@ -232,7 +234,7 @@ impl Draft {
         }
     }
 
-    /// Puts it in the place of the file `old`, which the caller has locked.
+    /// Replaces the file `old`, which the caller has locked.
     fn swap_for(self, path: &Path, old: &File) -> io::Result<()> {
         // Only a file with a name can be renamed. The name depends on the target alone, so that the
         // next write removes what a kill between these steps has left.
@@ -240,8 +242,8 @@ impl Draft {
         let stage = path.with_file_name(format!(".saving-{hash:x}"));
         _ = fs::remove_file(&stage);
         // The next writer must wait until the staging name is free again.
-        let successor = self.file().try_clone()?;
-        _ = successor.try_lock();
+        let replacement = self.file().try_clone()?;
+        _ = replacement.try_lock();
         self.name(&stage)?;
         if is_rewritten_rapidly(old) && exchange(&stage, path) {
             return fs::remove_file(&stage);
@@ -255,9 +257,9 @@ impl Draft {
 /// loop of small saves tenfold.
 fn is_rewritten_rapidly(file: &File) -> bool {
     const SMALL_BYTES: u64 = 1 << 17;
-    let Ok(about) = file.metadata() else { return false };
-    let age = about.modified().ok().and_then(|time| time.elapsed().ok());
-    about.len() <= SMALL_BYTES && age.is_some_and(|age| age < Duration::from_secs(1))
+    let Ok(metadata) = file.metadata() else { return false };
+    let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
+    metadata.len() <= SMALL_BYTES && age.is_some_and(|age| age < Duration::from_secs(1))
 }
 
 /// Swaps two files in one step. Returns false where the system cannot.

@@ -10,7 +10,7 @@ use crate::value::{Array, Class, Shape, Struct, Value};
 
 /// As deep as `serde_json` reads.
 const MAX_DEPTH: usize = 128;
-/// JSON has no word for these, so they pass through `serde_json` as strings that start with
+/// JSON has no literals for these, so they pass through `serde_json` as strings that start with
 /// [`ESCAPE`].
 const NON_FINITE: [(&str, f64); 5] = [
     ("NaN", f64::NAN),
@@ -45,7 +45,7 @@ fn number(x: f64, style: Style) -> Json {
     }
 }
 
-/// Lists within lists, the outermost along the first dimension.
+/// An N-dimensional array as nested lists, with the first dimension outermost.
 fn nested(
     dims: &[usize],
     start: usize,
@@ -193,8 +193,8 @@ fn from_json(json: &Json, field_name: &mut dyn FnMut(&str) -> Result<String>) ->
     })
 }
 
-/// One array where the values are alike, with the list along its first dimension, and else a cell
-/// array.
+/// Stacks the items of a list along the first dimension if they have the same type and shape, and
+/// otherwise makes a cell array.
 fn joined(items: &[Json], values: Vec<Value>) -> Result<Value> {
     let first = &values[0];
     let is_list = items[0].is_array();

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 
 thread_local! {
-    /// What a script has set `HOME` to. The process's own environment is never changed.
+    /// The value that a script has given `HOME`. The process's own environment is never changed.
     static HOME: RefCell<Option<PathBuf>> = const { RefCell::new(None) };
 }
 
-/// Makes `~` stand for this folder, or with `None` for the user's own again.
+/// Makes `~` stand for this folder. `None` restores the user's real home folder.
 pub fn set_home(folder: Option<PathBuf>) {
     HOME.set(folder);
 }

@@ -15,7 +15,7 @@ pub enum Endian {
 impl Endian {
     pub const NATIVE: Self = if cfg!(target_endian = "big") { Self::Big } else { Self::Little };
 
-    /// Turns elements of `width` bytes from this order to the machine's, or back.
+    /// Converts elements of `width` bytes between this byte order and the machine's.
     fn swap(self, bytes: &mut [u8], width: usize) {
         if self != Self::NATIVE {
             bytes.chunks_exact_mut(width).for_each(<[u8]>::reverse);
@@ -37,7 +37,7 @@ macro_rules! with_storage {
     };
 }
 
-/// The array of a class that these bytes hold. They must be as many as `shape` needs.
+/// Decodes an array of `class`. The number of bytes must match `shape`.
 pub fn decode(bytes: &[u8], class: Class, endian: Endian, shape: Shape) -> Result<Value> {
     with_storage!(class, T => {
         let mut elements = try_filled(T::default(), shape.numel())?;
@@ -79,7 +79,7 @@ pub fn from_pairs(pairs: &Value, shape: Shape) -> Result<Value> {
         .to_storage(pairs.class().float(), true)
 }
 
-/// Reads binary data whose counts may be lies: memory grows only as bytes really come.
+/// Reads binary data whose counts cannot be trusted, so memory grows only as bytes actually arrive.
 pub struct Input<R> {
     source: R,
     pub endian: Endian,

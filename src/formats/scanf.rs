@@ -11,9 +11,9 @@ pub struct Scan {
     pub values: Vec<Value>,
     /// How many conversions succeeded.
     pub count: usize,
-    /// Whether it stopped at text that does not fit the template.
+    /// Whether the scan stopped at text that does not match the template.
     pub mismatch: bool,
-    /// How many bytes it read.
+    /// The number of bytes read.
     pub consumed: usize,
 }
 
@@ -41,8 +41,7 @@ pub fn scanf(caller: &str, input: &[u8], template: &Value, size: Option<&Value>)
     })
 }
 
-/// The number that `text` starts with, and its length. It knows `Inf`, `NaN` and `NA`, and takes no
-/// sign.
+/// The unsigned number at the start of `text`, and its length. `Inf`, `NaN` and `NA` are accepted.
 pub fn unsigned_number(text: &[u8]) -> Option<(f64, usize)> {
     let starts_with =
         |word: &[u8]| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
@@ -197,7 +196,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Uses the template again and again. The result is text if every conversion reads text.
+    /// Applies the template repeatedly. The result is text if every conversion reads text.
     fn fill(&mut self, items: &[Item], size: Size) -> Result<Value> {
         let is_text = !items.iter().any(|item| {
             matches!(item, Item::Conversion { kind: Kind::Integer { .. } | Kind::Float, .. })
@@ -250,7 +249,8 @@ impl<'a> Reader<'a> {
         values
     }
 
-    /// `None` where the input ends or does not fit. Otherwise what the item yields, if anything.
+    /// Reads one item. Returns `None` at the end of the input or on a mismatch, and `Some(None)` if
+    /// the item yields no value.
     fn item(&mut self, item: &Item) -> Option<Option<Field<'a>>> {
         if !matches!(
             item,

@@ -15,7 +15,7 @@ pub struct Options {
     pub header_lines: usize,
     pub merges_delimiters: bool,
     pub stops_quietly: bool,
-    /// How often the format is used at most.
+    /// The maximum number of times that the format is applied.
     pub repeats: usize,
 }
 
@@ -53,7 +53,7 @@ struct Conversion {
     decimals: Option<usize>,
     is_kept: bool,
     numbers: Vec<C64>,
-    /// Whole numbers as they were written, for the classes that a double cannot hold.
+    /// Integers parsed exactly, for the 64-bit classes that a double cannot hold.
     exact: Vec<i128>,
     texts: Vec<Value>,
 }
@@ -154,7 +154,7 @@ fn parse_format(format: &[u8], options: &Options) -> Result<Vec<Conversion>> {
                 .take_while(|&&byte| byte != b'%' && !byte.is_ascii_whitespace())
                 .count();
             let literal = rest.split_off(..length).unwrap_or_default().to_vec();
-            // A delimiter is passed over in any case.
+            // A delimiter in the format is dropped, because delimiters are skipped anyway.
             conversions.extend(
                 (!options.delimiters.contains(&literal))
                     .then(|| Conversion::new(Kind::Literal(literal), false)),
@@ -251,7 +251,7 @@ impl<'a> Scanner<'a> {
             .max()
     }
 
-    /// Passes over white space and comments, and over the ends of lines too if `crosses_lines`.
+    /// Skips white space and comments, and line ends too if `crosses_lines`.
     fn skip_blanks(&mut self, crosses_lines: bool) {
         while let Some(next) = self.rest.first() {
             if let Some((open, close)) =
@@ -277,7 +277,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Passes over what ends a field: one delimiter, or the end of the line.
+    /// Skips the end of a field: one delimiter, or the end of the line.
     fn skip_delimiter(&mut self) {
         self.skip_blanks(false);
         if !self.take_line_end() {
@@ -353,7 +353,7 @@ impl<'a> Scanner<'a> {
             }
             Kind::Word | Kind::Quoted => {
                 let word = self.take(self.field_length(literal).min(width));
-                // Only a cell of a table has a guard, and `'-v'` is a word in quotes.
+                // Only delimited cells can have a formula guard, and `'-v'` is just a quoted word.
                 let may_be_guarded =
                     !self.options.delimiters.is_empty() && !word.ends_with(&[GUARD]);
                 Some(if may_be_guarded { without_guard(word) } else { word }.to_vec())
@@ -371,7 +371,7 @@ impl<'a> Scanner<'a> {
             }
         };
         conversion.texts.extend(text.filter(|_| conversion.is_kept).map(Value::text));
-        // The rest of a line, as in `%[^\n]`, may be nothing, and then must not be the next line.
+        // The rest of a line, as in `%[^\n]`, may be empty, and must not then read the next line.
         let is_rest_of_line = match next.map(|next| &next.kind) {
             Some(Kind::Set(members)) => !members[usize::from(b'\n')],
             _ => false,

@@ -28,7 +28,7 @@ pub struct Block {
 impl Block {
     pub const ALL: Self = Self { first: [0; 2], last: [usize::MAX; 2] };
 
-    /// Reads `B2:D9`, `B:D`, `2:9`, or `B2` for all from there on.
+    /// Parses `B2:D9`, `B:D`, `2:9`, or `B2` for everything from that cell on.
     pub fn parse(text: &str) -> Option<Self> {
         let corner = |text: &str, otherwise: usize| {
             let (letters, digits) =
@@ -69,7 +69,7 @@ impl Workbook {
             .map_err(|error| err!("{error}"))
     }
 
-    /// The names of the sheets that hold cells, and so not those of charts.
+    /// The names of the worksheets, excluding chart sheets.
     pub fn sheet_names(&self) -> Vec<String> {
         let sheets = self.0.sheets_metadata().iter();
         sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet).map(|s| s.name.clone()).collect()
@@ -97,7 +97,7 @@ impl Workbook {
         let [top, left] = [0, 1].map(|dim| bound(dim).min().unwrap_or(0));
         let block =
             block.unwrap_or(Block { first: [skipped_rows.unwrap_or(top), left], ..Block::ALL });
-        // A range that has an end is given whole, even where it reaches past the data.
+        // A range with an explicit end is returned in full, even where it extends past the data.
         let [rows, cols] = [0, 1].map(|dim| match block.last[dim] {
             usize::MAX => block.span(dim, bound(dim).max().map_or(0, |last| last + 1)),
             _ => block.span(dim, usize::MAX),
@@ -120,8 +120,8 @@ impl Workbook {
 
     fn filled_cells(&mut self, name: &str) -> Result<Vec<([usize; 2], Value)>, calamine::Error> {
         let mut filled = Vec::new();
-        // Cell by cell where that can be done, as one far-off cell would make the whole rectangle
-        // huge.
+        // Read cell by cell if the format allows it, because one distant cell would make the
+        // bounding rectangle huge.
         if let Sheets::Xlsx(book) = &mut self.0 {
             let mut reader = book.worksheet_cells_reader(name)?;
             while let Some(cell) = reader.next_cell()? {

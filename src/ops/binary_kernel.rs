@@ -48,7 +48,9 @@ impl BinaryKernel {
             (Self::Max, _) => simd::zip(out, a, b, scalar::max),
 
             (Self::Mod, Operand::Same(y)) if y > 0.0 && y.fract() == 0.0 => {
-                simd::zip(out, a, b, |x, y| scalar::modulo_by_positive_integer(&mut scalar::Doubles, x, y));
+                simd::zip(out, a, b, |x, y| {
+                    scalar::modulo_by_positive_integer(&mut scalar::Doubles, x, y)
+                });
             }
             _ => simd::zip(out, a, b, |x, y| self.real(x, y)),
         }

@@ -38,12 +38,13 @@ impl Index {
     pub fn list(shape: &Shape, args: &[Value]) -> Result<Indices> {
         let mut indices = Indices::new();
         for (dim, arg) in args.iter().enumerate() {
-            let index =
-                Self::new(arg, bound(shape, dim, args.len()))?.map_err(|InvalidSubscript(text, rule)| {
+            let index = Self::new(arg, bound(shape, dim, args.len()))?.map_err(
+                |InvalidSubscript(text, rule)| {
                     err!("index ({}): {rule}", in_subscript_list(&text, dim, args.len()))
                         .with_id("Octave:invalid-index")
                         .with_cause(Cause::Subscript { is_zero: text == "0" })
-                })?;
+                },
+            )?;
             indices.push(index);
         }
         Ok(indices)

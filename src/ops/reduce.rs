@@ -71,7 +71,8 @@ pub fn fold<T: Copy + Sync, A: Copy + Send + Sync>(
         return summarise(array, dim, |lane| lane.iter().fold(start, |total, &x| f(total, x)));
     }
     let mut result = Array::filled(array.shape().with_dim(dim, 1)?, start)?;
-    let chunk_len = stride.div_ceil(stride.div_ceil(TOTALS).next_multiple_of(2).max(1)).max(TOTALS / 8);
+    let chunk_len =
+        stride.div_ceil(stride.div_ceil(TOTALS).next_multiple_of(2).max(1)).max(TOTALS / 8);
     for (totals, block) in
         result.chunks_exact_mut(stride.max(1)).zip(array.chunks_exact((stride * len).max(1)))
     {

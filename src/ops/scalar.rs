@@ -164,7 +164,11 @@ pub fn extreme<A: Arithmetic>(on: &mut A, is_max: bool, a: A::Number, b: A::Numb
 
 /// `mod` by a positive integer `y`, which needs no tolerance for rounding as a fraction does.
 #[inline(always)]
-pub fn modulo_by_positive_integer<A: Arithmetic>(on: &mut A, x: A::Number, y: A::Number) -> A::Number {
+pub fn modulo_by_positive_integer<A: Arithmetic>(
+    on: &mut A,
+    x: A::Number,
+    y: A::Number,
+) -> A::Number {
     let quotient = on.apply(BinaryOp::Div, x, y);
     let times = on.floor(quotient);
     let multiple = on.apply(BinaryOp::Mul, y, times);

@@ -1,4 +1,4 @@
-//! Applying a function to groups of elements, and to stretched pairs of arrays.
+//! Applying a function to groups of elements, and to broadcast pairs of arrays.
 
 use super::keys::sorted_positions;
 use super::rearrange::tile;
@@ -9,7 +9,7 @@ use crate::ops::{self, Joining, broadcast};
 use crate::runtime::prelude::*;
 use crate::value::{Function, Sparse};
 
-/// The functions that stretch their operands by themselves.
+/// The functions that broadcast their operands themselves.
 const BROADCASTING: &str = "plus minus times rdivide ldivide power max min rem mod atan2 hypot eq \
                             ne lt le gt ge and or xor";
 
@@ -70,7 +70,7 @@ fn targets(subs: &Value, size: Option<&Value>) -> Result<(Vec<usize>, Shape)> {
     Ok((positions, shape))
 }
 
-/// The positions at which each distinct target stands, by rising target.
+/// The positions in `targets` grouped by their value, in ascending order of value.
 fn groups(targets: &[usize]) -> Result<Vec<Vec<usize>>> {
     let order = sorted_positions(&targets.iter().map(|&at| at as u64).collect::<Vec<_>>())?;
     Ok(order.chunk_by(|&a, &b| targets[a] == targets[b]).map(<[usize]>::to_vec).collect())
@@ -226,7 +226,7 @@ builtins!(
         if broadcasts || a.shape() == b.shape() || a.is_scalar() || b.is_scalar() {
             return cx.call_one(&function, &[a.dense()?.narrowed(), b.dense()?.narrowed()]);
         }
-        // A function of the caller's own is promised columns and scalars only.
+        // A user's function is guaranteed to receive only columns and scalars.
         let column = |x: &Value, number: usize| {
             let own = x.shape();
             let offset = |dim| {

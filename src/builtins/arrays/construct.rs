@@ -29,8 +29,8 @@ fn spaced<T: Number>(starts: &[T], ends: &[T], count: usize) -> Result<Array<T>>
     let lines = try_collect(ends.map(|(&start, &end)| (start, end, step(start, end))))?;
     match lines[..] {
         [line @ (start, end, step)] if count > 2 => {
-            // The two halves have loops without branches, and then the special points are put
-            // right.
+            // Each half has a branch-free loop, and the ends and the midpoint are corrected
+            // afterwards.
             let mut points = try_with_capacity(count)?;
             let middle = count / 2;
             points.extend((0..middle as i64).map(|k| start + step.scale(k as f64)));
@@ -44,7 +44,7 @@ fn spaced<T: Number>(starts: &[T], ends: &[T], count: usize) -> Result<Array<T>>
     }
 }
 
-/// A copy of each axis, spread over all the others.
+/// One grid for each axis, which repeats that axis along all the other dimensions.
 fn grids(name: &str, axes: &[&Value]) -> Result<Vec<Value>> {
     if axes.iter().any(|axis| !axis.shape().is_vector() && !axis.is_empty()) {
         bail!("{name}: arguments must be vectors");

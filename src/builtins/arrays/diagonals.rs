@@ -7,12 +7,13 @@ use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;
 use crate::value::{Diagonal, rearrange};
 
-/// The rows and columns that diagonal `k` is from the main one.
+/// The row and column offsets of diagonal `k` from the main diagonal.
 fn offsets(k: i64) -> (usize, usize) {
     (k.min(0).unsigned_abs() as usize, k.max(0) as usize)
 }
 
-/// A matrix with `values` along diagonal `k`. Floating-point numbers on the main one stay compact.
+/// A matrix with `values` along diagonal `k`. Floating-point values on the main diagonal give a
+/// diagonal matrix.
 fn spread(values: &Value, rows: usize, cols: usize, k: i64) -> Result<Value> {
     let (down, right) = offsets(k);
     if k == 0 && values.class().is_float() {

@@ -16,7 +16,7 @@ struct Place {
 }
 
 impl Place {
-    /// `below`, `on` or `above` the diagonal and next to it, and 0 elsewhere.
+    /// The element of a tridiagonal matrix with `below`, `on` and `above` on its three diagonals.
     fn banded(self, below: f64, on: f64, above: f64) -> f64 {
         match self.j - self.i {
             -1.0 => below,
@@ -124,7 +124,7 @@ fn nodes(x: &Value) -> Result<Vec<f64>> {
     }
 }
 
-/// A sparse matrix that is zero but on the diagonals at `offsets`, which fall from right to left.
+/// A sparse banded matrix with the diagonals at `offsets`, which must be in descending order.
 fn sparse_bands(
     n: usize,
     offsets: &[isize],

@@ -1,4 +1,5 @@
-//! Unsigned integers that order as the elements do, so that one sort serves every class.
+//! Sort keys: unsigned integers in the same order as the elements, so that one sort serves all
+//! classes.
 
 use std::cmp::Ordering;
 
@@ -11,7 +12,7 @@ const SIGN: u64 = 1 << 63;
 /// The key of NaN, which sorts last.
 const MISSING: u64 = u64::MAX;
 
-/// Keys of different `Keys` can be compared only if they were made together.
+/// Keys from different `Keys` values are comparable only if they were created together.
 pub struct Keys {
     pub keys: Vec<u64>,
     /// False for `uint64`, whose largest value has the key of NaN.
@@ -24,7 +25,7 @@ fn real_key(x: f64) -> u64 {
     if x.is_nan() { MISSING } else { bits ^ (((bits as i64) >> 63) as u64 | SIGN) }
 }
 
-/// The place of each of `len` items in their order, with equal items sharing one.
+/// The dense rank of each of `len` items, with equal items sharing a rank.
 fn ranks(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Result<Vec<u64>> {
     let mut order = try_collect(0..len)?;
     let mut ranks = try_filled(0, len)?;
@@ -99,17 +100,18 @@ impl Keys {
         Ok(Self { keys, has_missing: !value.class().is_wide_integer() })
     }
 
-    /// A key for each row, comparing the `columns` in turn; one that is paired with `true` counts
-    /// downwards.
+    /// A key for each row, comparing the `columns` in turn. A column paired with `true` is
+    /// descending.
     pub fn of_rows(value: &Value, columns: &[(usize, bool)]) -> Result<Self> {
         let elements = Self::of(value)?;
         let rows = value.rows();
         let mut order = try_collect(0..rows)?;
         let mut ranks = try_filled(0, rows)?;
-        // Each column settles some of the ties that those before it left.
+        // Each column breaks some of the ties that the earlier columns left.
         let mut ties = vec![(0, rows)];
-        for &(j, falling) in columns {
-            let key = |i: usize| elements.keys[i + j * rows] ^ if falling { u64::MAX } else { 0 };
+        for &(j, descending) in columns {
+            let key =
+                |i: usize| elements.keys[i + j * rows] ^ if descending { u64::MAX } else { 0 };
             for (mut start, len) in std::mem::take(&mut ties) {
                 let tied = order[start..start + len].to_vec();
                 let keys: Vec<u64> = tied.iter().map(|&i| key(i)).collect();
@@ -132,9 +134,9 @@ impl Keys {
         let elements = Self::of(value)?;
         let count = keys.len();
         for (i, key) in keys.iter_mut().enumerate() {
-            let is_lone =
+            let has_nan =
                 elements.keys.iter().skip(i).step_by(count).any(|&key| elements.is_missing(key));
-            *key = *key * (count as u64 + 1) + if is_lone { i as u64 + 1 } else { 0 };
+            *key = *key * (count as u64 + 1) + if has_nan { i as u64 + 1 } else { 0 };
         }
         Ok(Self { keys, has_missing: false })
     }
@@ -169,8 +171,7 @@ impl Keys {
     }
 }
 
-/// Fills `order` with the positions of `keys` from the least key up, equal keys keeping their
-/// order.
+/// A stable sort: fills `order` with the positions of `keys` in ascending order of key.
 pub fn sort_positions(keys: &[u64], order: &mut [usize]) -> Result<()> {
     order.iter_mut().zip(0..).for_each(|(slot, at)| *slot = at);
     if keys.is_sorted() {
@@ -193,13 +194,13 @@ pub fn sort_positions(keys: &[u64], order: &mut [usize]) -> Result<()> {
     Ok(())
 }
 
-/// The length from which a radix sort repays its tables.
-const RADIX_FROM: usize = 1024;
+/// The length from which a radix sort is worth the cost of its tables.
+const MIN_RADIX_SORT_LEN: usize = 1024;
 const DIGIT_BITS: u32 = 11;
 const DIGITS: usize = 3;
 const POSITION_BITS: u32 = u64::BITS - DIGIT_BITS * DIGITS as u32;
 
-/// Sorts words that hold a position beneath the leading bits in which the keys differ.
+/// Packs each key's leading significant bits above its position, and sorts those words.
 fn by_leading_bits(keys: &[u64]) -> Result<Vec<u64>> {
     let (least, most) =
         keys.iter().fold((u64::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)));
@@ -211,7 +212,7 @@ fn by_leading_bits(keys: &[u64]) -> Result<Vec<u64>> {
         (item >> (POSITION_BITS + DIGIT_BITS * place as u32)) as usize % (1 << DIGIT_BITS)
     };
     let mut items = try_collect(keys.iter().enumerate().map(pack))?;
-    if items.len() < RADIX_FROM {
+    if items.len() < MIN_RADIX_SORT_LEN {
         items.sort_unstable();
         return Ok(items);
     }

@@ -1,4 +1,4 @@
-//! Matrices with names.
+//! Special matrices, such as magic squares and Hilbert and Toeplitz matrices.
 
 use crate::builtins::support::{Number, in_field, line};
 use crate::ops::{self, Joining};

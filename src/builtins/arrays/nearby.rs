@@ -8,7 +8,7 @@ use crate::runtime::prelude::*;
 
 struct Tolerance {
     /// How far apart two points may be in each coordinate.
-    reach: Vec<f64>,
+    max_distance: Vec<f64>,
     by_rows: bool,
     all_indices: bool,
 }
@@ -53,8 +53,8 @@ impl Tolerance {
                 .for_each(|(scale, given)| *scale = *given),
             None => {}
         }
-        let reach = scales.into_iter().map(|scale| scale * tolerance).collect();
-        Ok(Self { reach, by_rows, all_indices: properties.flag("OutputAllIndices")? })
+        let max_distance = scales.into_iter().map(|scale| scale * tolerance).collect();
+        Ok(Self { max_distance, by_rows, all_indices: properties.flag("OutputAllIndices")? })
     }
 
     /// A row for each point.
@@ -66,7 +66,7 @@ impl Tolerance {
         }
     }
 
-    /// The rows of `set`, sorted in `order`, that are near row `i` of `points`.
+    /// The rows of `set`, which `order` sorts, that are within tolerance of row `i` of `points`.
     fn neighbours<'a>(
         &'a self,
         (points, i): (&'a Array<f64>, usize),
@@ -75,13 +75,13 @@ impl Tolerance {
     ) -> impl Iterator<Item = usize> + 'a {
         let is_near = move |k, j| {
             set.at(k, j) == points.at(i, j)
-                || (set.at(k, j) - points.at(i, j)).abs() <= self.reach[j]
+                || (set.at(k, j) - points.at(i, j)).abs() <= self.max_distance[j]
         };
-        let has_first = !self.reach.is_empty();
+        let has_first = !self.max_distance.is_empty();
         let start = order.partition_point(|&k| has_first && set[k] < points[i] && !is_near(k, 0));
         let window =
             order[start..].iter().copied().take_while(move |&k| !has_first || is_near(k, 0));
-        window.filter(move |&k| (1..self.reach.len()).all(|j| is_near(k, j)))
+        window.filter(move |&k| (1..self.max_distance.len()).all(|j| is_near(k, j)))
     }
 }
 
@@ -115,26 +115,28 @@ builtins!(
         let points = tolerance.points(x)?;
         let order = row_order(&points)?;
         let mut numbers = vec![None; order.len()];
-        let mut leaders = Vec::new();
+        let mut representatives = Vec::new();
         let mut groups = Vec::new();
         for &i in &order {
             check_interrupt()?;
             if numbers[i].is_none() {
-                numbers[i] = Some(leaders.len());
+                numbers[i] = Some(representatives.len());
                 let near = tolerance.neighbours((&points, i), &points, &order);
                 let group: Vec<usize> = near.filter(|&k| numbers[k].is_none()).chain([i]).collect();
-                group.iter().for_each(|&k| numbers[k] = Some(leaders.len()));
-                leaders.push(i);
+                group.iter().for_each(|&k| numbers[k] = Some(representatives.len()));
+                representatives.push(i);
                 groups.push(group);
             }
         }
         let values = match tolerance.by_rows {
-            true => select_along(x, 0, leaders.iter().copied())?,
-            false => ops::gather(x, &leaders, line(leaders.len(), x.shape().is_row()))?,
+            true => select_along(x, 0, representatives.iter().copied())?,
+            false => {
+                ops::gather(x, &representatives, line(representatives.len(), x.shape().is_row()))?
+            }
         };
         let sources = match tolerance.all_indices {
             true => Array::column(groups).try_map(|group| index_list(group.clone(), false))?.into(),
-            false => subscripts(&leaders, line(leaders.len(), false))?,
+            false => subscripts(&representatives, line(representatives.len(), false))?,
         };
         Ok((
             values,

@@ -150,13 +150,13 @@ builtins!(
     ///    3   2   4
     #[names("pagetranspose", "pagectranspose")]
     fn pagetranspose(cx: &mut Context, a: &Value) -> Result<Value> {
-        let turned =
+        let transposed =
             ops::permute(a, &[1, 0].into_iter().chain(2..a.shape().len()).collect::<Vec<_>>())?;
         if cx.name == "pagetranspose" || !a.is_complex() {
-            return Ok(turned);
+            return Ok(transposed);
         }
-        let column = ops::reshape(&turned, Shape::matrix(a.numel(), 1))?;
-        ops::reshape(&ops::unary(UnaryOp::ConjugateTranspose, column)?, turned.shape())
+        let column = ops::reshape(&transposed, Shape::matrix(a.numel(), 1))?;
+        ops::reshape(&ops::unary(UnaryOp::ConjugateTranspose, column)?, transposed.shape())
     }
 
     /// `b = resize (a, m, n, ...)`, `b = resize (a, [m n ...])`

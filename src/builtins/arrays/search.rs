@@ -8,7 +8,7 @@ use crate::ops::{self, Index, Joining};
 use crate::runtime::prelude::*;
 
 fn count_true(mask: &[bool]) -> usize {
-    // Byte-wide sums keep the whole vector unit busy.
+    // Summing in bytes lets each SIMD instruction count the most flags.
     mask.chunks(255)
         .map(|chunk| {
             usize::from(chunk.iter().fold(0u8, |sum, &flag| sum.wrapping_add(flag.into())))
@@ -129,7 +129,7 @@ builtins!(
         if let (Value::Bool(_), []) = (x.0, options) {
             return Ok(x.clone());
         }
-        // The value that settles the answer.
+        // The element value that decides the result: true for `any`, and false for `all`.
         let decisive = cx.name == "any";
         let lanes = Lanes::parse(cx.name, &x, options, &["all"])?.0.with_empty_as_column()?;
         let mask = match lanes.value.class().is_float() && decisive {

@@ -16,7 +16,7 @@ const OPTIONS: &[&str] = &["rows", "stable", "sorted", "legacy", "first", "last"
 struct Members {
     value: Value,
     flags: Flags,
-    /// Positions by value, and then by place.
+    /// The positions in stable sorted order.
     order: Vec<usize>,
     groups: Vec<Range<usize>>,
 }
@@ -41,7 +41,7 @@ impl Members {
         self.groups.iter().map(|group| &self.order[group.clone()])
     }
 
-    /// The position that stands for several equal members.
+    /// The position that represents a group of equal members.
     fn representative(&self, equals: &[usize]) -> Option<usize> {
         let last = self.flags.has("last") || (self.flags.has("legacy") && !self.flags.has("first"));
         if last { equals.last() } else { equals.first() }.copied()
@@ -66,8 +66,8 @@ impl Members {
     }
 }
 
-/// Where `other` is a cell array of strings, text becomes one too.
-fn as_set_beside(name: &str, set: &Value, other: &Value) -> Result<Value> {
+/// Converts `set` to a cell array of strings if `other` is one.
+fn as_matching_set(name: &str, set: &Value, other: &Value) -> Result<Value> {
     match set {
         _ if !set.is_arithmetic() && !set.is_cellstr() => {
             bail!("{name}: A and B must be arrays or cell arrays of strings")
@@ -89,7 +89,7 @@ fn as_set_beside(name: &str, set: &Value, other: &Value) -> Result<Value> {
     }
 }
 
-/// The members of `a` and then those of `b`, with the number that are `a`'s.
+/// The members of `a` followed by those of `b`, and the number that come from `a`.
 fn stacked(name: &str, a: &Value, b: &Value, by_rows: bool) -> Result<(Value, usize)> {
     let mut sides = [a.clone(), b.clone()];
     if !by_rows {
@@ -112,7 +112,7 @@ fn stacked(name: &str, a: &Value, b: &Value, by_rows: bool) -> Result<(Value, us
     Ok((ops::concat(&sides, 0, Joining::Strict)?, sides[0].rows()))
 }
 
-/// The last place in `set` of each of `wanted`, counted from 1, or 0.
+/// The last 1-based position in `set` of each of `wanted`, or 0 if it is absent.
 fn last_places<K: Eq + std::hash::Hash>(wanted: &[K], set: &[K]) -> Vec<f64> {
     if wanted.len().min(set.len()) <= 8 {
         return wanted
@@ -190,7 +190,7 @@ builtins!(
     ) -> Result<(Value, Value, Value)> {
         let name = cx.name;
         let flags = Flags::parse(cx.name, options, &OPTIONS[..4])?;
-        let (a, b) = (as_set_beside(name, a, b)?, as_set_beside(name, b, a)?);
+        let (a, b) = (as_matching_set(name, a, b)?, as_matching_set(name, b, a)?);
         let (both, count) = stacked(name, &a, &b, flags.has("rows"))?;
         let members = Members::new(name, both, flags)?;
         let mut picks: Vec<[Option<usize>; 2]> = Vec::new();
@@ -249,7 +249,7 @@ builtins!(
                 members.indices(&places, is_row)
             }
         };
-        // What is left of `a` is its own elements, in its own class.
+        // The result of `setdiff` comes from `a` alone, and keeps its class.
         let source = if name == "setdiff" { &a.dense()? } else { &members.value };
         Ok((members.take_from(source, &chosen, is_row)?, from(0)?, from(1)?))
     }
@@ -263,7 +263,7 @@ builtins!(
     #[traits(Pure(Returns::Logical, Given::ScalarFirst))]
     fn ismember(a: &Value, s: &Value, options: &[Value]) -> Result<(Value, Value)> {
         let by_rows = Flags::parse("ismember", options, &["rows"])?.has("rows");
-        let (a, s) = (as_set_beside("ismember", a, s)?, as_set_beside("ismember", s, a)?);
+        let (a, s) = (as_matching_set("ismember", a, s)?, as_matching_set("ismember", s, a)?);
         let places = if by_rows {
             let (both, count) = stacked("ismember", &a, &s, true)?;
             let [wanted, set] = Keys::of_distinct_rows(&both)?.split(count);
@@ -274,7 +274,7 @@ builtins!(
             Array::new(a.shape(), last_places(&wanted, &set))
         } else {
             let [wanted, set] = Keys::of_pair("ismember", &a, &s)?;
-            // The hash draws on the low bits, which are zero in the keys of whole numbers.
+            // The hash depends on the low bits, which are zero in the keys of integers.
             let mixed =
                 |keys: &Keys| keys.keys.iter().map(|key| key ^ (key >> 32)).collect::<Vec<_>>();
             let mut places = Array::new(a.shape(), last_places(&mixed(&wanted), &mixed(&set)));

@@ -6,7 +6,7 @@ use crate::limits::try_collect;
 use crate::ops::{self, Index, reduce::map_lanes};
 use crate::runtime::prelude::*;
 
-/// The elements of `x` that `places` names by their positions along `dim`.
+/// The elements of `x` at the positions `places` along `dim`.
 pub fn take_along(x: &Value, dim: usize, places: &Array<usize>) -> Result<Value> {
     let shape = x.shape();
     let taken = places.shape().dim(dim);
@@ -36,9 +36,9 @@ fn sortable(name: &str, x: &Value) -> Result<Keys> {
 
 #[derive(Clone, Copy, Default)]
 struct Order {
-    falling: bool,
+    descending: bool,
     comparison: Comparison,
-    /// Whether NaN goes first, where that is not left to the direction.
+    /// Whether NaN sorts first. With `None`, the direction decides.
     missing_first: Option<bool>,
 }
 
@@ -49,13 +49,13 @@ fn order_along(x: &Value, dim: usize, order: Order) -> Result<Array<usize>> {
         comparison => Keys::compared(x, comparison)?,
     };
     let mut ranks = Array::new(x.shape(), std::mem::take(&mut keys.keys));
-    if order.missing_first == Some(!order.falling) && x.class().is_float() {
+    if order.missing_first == Some(!order.descending) && x.class().is_float() {
         // NaN's key goes from the largest to the smallest.
         ranks
             .iter_mut()
             .for_each(|key| *key = if keys.is_missing(*key) { 0 } else { key.saturating_add(1) });
     }
-    if order.falling {
+    if order.descending {
         ranks.iter_mut().for_each(|key| *key = !*key);
     }
     map_lanes(&ranks, dim, x.shape().dim(dim), sort_positions)
@@ -66,7 +66,7 @@ fn with_places(cx: &Context, x: &Value, dim: usize, places: &Array<usize>) -> Re
     [take_along(x, dim, places)].into_iter().chain(indices).collect()
 }
 
-fn is_falling(name: &str, word: &Value) -> Result<bool> {
+fn is_descending(name: &str, word: &Value) -> Result<bool> {
     let modes = [("ascend", false), ("ascending", false), ("descend", true), ("descending", true)];
     choose(name, "MODE", word, &modes).map_err(|error| {
         reworded(format!("{name}: MODE must be either \"ascend\" or \"descend\""))(error)
@@ -88,10 +88,12 @@ builtins!(
         let (options, named) =
             NameValues::trailing("sort", options, &[Comparison::OPTION, "MissingPlacement"])?;
         let mut dim = None;
-        let mut falling = None;
+        let mut descending = None;
         for option in options {
             let is_repeated = match option.to_f64() {
-                _ if option.is_char() => falling.replace(is_falling("sort", option)?).is_some(),
+                _ if option.is_char() => {
+                    descending.replace(is_descending("sort", option)?).is_some()
+                }
                 Ok(n @ 1.0..) if option.is_scalar() && n.fract() == 0.0 => {
                     dim.replace(Dim(n as usize - 1)).is_some()
                 }
@@ -103,7 +105,7 @@ builtins!(
         }
         let placements = [("auto", None), ("first", Some(true)), ("last", Some(false))];
         let order = Order {
-            falling: falling.unwrap_or(false),
+            descending: descending.unwrap_or(false),
             comparison: Comparison::chosen(&named)?,
             missing_first: named.choice("MissingPlacement", &placements)?,
         };
@@ -145,7 +147,7 @@ builtins!(
         let mut columns: Vec<_> =
             columns.iter().map(|&j| (j.unsigned_abs() as usize - 1, j < 0)).collect();
         for (column, mode) in columns.iter_mut().zip(modes.iter().cycle()) {
-            column.1 = is_falling("sortrows", mode)?;
+            column.1 = is_descending("sortrows", mode)?;
         }
         let order = match a.as_cell() {
             Some(cell) => {
@@ -182,12 +184,12 @@ builtins!(
             _ if x.shape().is_vector() => sortable("issorted", x)?.keys,
             _ => bail!("issorted: needs a vector"),
         };
-        let must_fall = has_any(&["descend", "descending", "strictdescend"]);
-        let may_fall = must_fall || has_any(&["either", "monotonic", "strictmonotonic"]);
+        let must_descend = has_any(&["descend", "descending", "strictdescend"]);
+        let may_descend = must_descend || has_any(&["either", "monotonic", "strictmonotonic"]);
         let is_strict = has_any(&["strictascend", "strictdescend", "strictmonotonic"]);
         let rises = |a: &u64, b: &u64| a < b || a == b && !is_strict;
-        Ok(!must_fall && keys.is_sorted_by(rises)
-            || may_fall && keys.is_sorted_by(|a, b| rises(b, a)))
+        Ok(!must_descend && keys.is_sorted_by(rises)
+            || may_descend && keys.is_sorted_by(|a, b| rises(b, a)))
     }
 
     /// `v = nth_element (x, n)`, `v = nth_element (x, n, dim)`
@@ -224,9 +226,9 @@ builtins!(
             _ => return Err(invalid_call()),
         };
         let keys = Keys::compared(&x, Comparison::chosen(&named)?)?;
-        let turned =
+        let directed =
             |&key: &u64| if cx.name == "mink" || keys.is_missing(key) { key } else { !key };
-        let keys = Array::new(x.shape(), try_collect(keys.keys.iter().map(turned))?);
+        let keys = Array::new(x.shape(), try_collect(keys.keys.iter().map(directed))?);
         let places = map_lanes(&keys, dim, k.min(x.shape().dim(dim)), |lane, out| {
             out.copy_from_slice(&sorted_positions(lane)?[..out.len()]);
             Ok(())
@@ -235,7 +237,7 @@ builtins!(
     }
 );
 
-/// A matrix that orders as the `columns` of a cell array do, each of which holds strings or
+/// A numeric matrix that sorts like the `columns` of a cell array, each of which holds strings or
 /// numbers.
 fn ranked_columns(cell: &Array<Value>, columns: &[(usize, bool)]) -> Result<Value> {
     let mut ranks = Array::filled(cell.shape().clone(), 0u64)?;

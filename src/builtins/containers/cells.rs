@@ -1,4 +1,4 @@
-//! Making cell arrays, and passing between them and other arrays.
+//! Creating cell arrays, and converting between them and other arrays.
 
 use crate::limits::{check_interrupt, descend};
 use crate::ops::{self, Joining};

@@ -4,7 +4,7 @@ use crate::builtins::support::{common_shape, rounded_like};
 use crate::ops::broadcast::zip;
 use crate::runtime::prelude::*;
 
-/// The function whose name ends in `kind`; `1` and `2` are Hankel's.
+/// The Bessel function whose name ends in `kind`, where `1` and `2` are the Hankel functions.
 fn bessel(kind: u8, order: f64, z: C64, scaled: bool) -> C64 {
     macro_rules! first_or_second_kind {
         ($z:expr) => {

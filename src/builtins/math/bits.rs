@@ -14,7 +14,7 @@ fn width(class: Class) -> u32 {
     }
 }
 
-/// Keeps the bits that the class holds, the highest being the sign if it has one.
+/// Truncates to the bits that the class holds, sign-extending for a signed class.
 fn wrapped(bits: i128, class: Class) -> i128 {
     let spare = i128::BITS - width(class);
     let is_signed = class.integer_bounds().is_some_and(|(least, _)| least < 0);

@@ -291,7 +291,8 @@ fn remainder(
             elementwise(name, &x.cast(class)?, &y.cast(class)?, kernels)
         }
         Some(Class::Single) => {
-            // As for doubles, a quotient within rounding of a whole number is one.
+            // As for doubles, a quotient within rounding error of an integer counts as that
+            // integer.
             let divides = |x: f32, y: f32| {
                 y.fract() != 0.0 && ((x / y) / (x / y).round() - 1.0).abs() < f32::EPSILON
             };

@@ -1,4 +1,4 @@
-//! The largest and the smallest.
+//! Maxima and minima.
 
 use super::sums::running_options;
 use crate::builtins::arrays::keys::{Comparison, Keys};
@@ -10,12 +10,12 @@ use crate::ops::reduce::{fold, map_lanes, summarise};
 use crate::ops::{self, Kernels, broadcast, scalar};
 use crate::runtime::prelude::*;
 
-const RUNNING: usize = 16;
-/// Positions that stay in the fastest cache while all the slices pass.
-const PLACES: usize = 1024;
+const ACCUMULATORS: usize = 16;
+/// The number of positions that stay in the L1 cache while all the slices are scanned.
+const POSITIONS_PER_CHUNK: usize = 1024;
 
-/// The most extreme of each lane of doubles, ignoring NaN. `beats` is a strict comparison, which
-/// `worst` never wins.
+/// The maximum or minimum of each lane of doubles, ignoring NaN. `beats` is a strict comparison,
+/// which `worst` never wins.
 fn extreme_doubles(
     array: &Array<f64>,
     dim: usize,
@@ -25,11 +25,11 @@ fn extreme_doubles(
     let keep = |best: f64, x: f64| if beats(x, best) { x } else { best };
     let result = if array.shape().stride(dim) == 1 {
         summarise(array, dim, |lane| {
-            let (blocks, rest) = lane.as_chunks::<RUNNING>();
-            let best = blocks.iter().fold([worst; RUNNING], |best, block| {
+            let (blocks, rest) = lane.as_chunks::<ACCUMULATORS>();
+            let best = blocks.iter().fold([worst; ACCUMULATORS], |best, block| {
                 std::array::from_fn(|k| keep(best[k], block[k]))
             });
-            best[..RUNNING.min(lane.len() - rest.len())]
+            best[..ACCUMULATORS.min(lane.len() - rest.len())]
                 .iter()
                 .chain(rest)
                 .copied()
@@ -38,7 +38,7 @@ fn extreme_doubles(
     } else {
         fold(array, dim, worst, keep)?
     };
-    // Only then may a lane have been all NaN.
+    // A result of `worst` may come from a lane of only NaN, which needs the slower fold.
     if result.contains(&worst) {
         fold(array, dim, f64::NAN, |best, x| if best.is_nan() { x } else { keep(best, x) })
     } else {
@@ -46,7 +46,7 @@ fn extreme_doubles(
     }
 }
 
-/// The first position of the most extreme of each lane of doubles.
+/// The first position of the extreme value `best` in each lane of doubles.
 fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Array<usize>> {
     let stride = array.shape().stride(dim);
     let len = array.shape().dim(dim);
@@ -57,15 +57,15 @@ fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Arr
             *place = block.iter().position(|&x| x == best[0]).unwrap_or(0);
             continue;
         }
-        threads::for_each_chunk(places, PLACES, 2 * block.len(), &|part, places| {
+        threads::for_each_chunk(places, POSITIONS_PER_CHUNK, 2 * block.len(), &|part, places| {
             simd::run(
                 #[inline(always)]
                 || {
                     for (at, slice) in block.chunks_exact(stride).enumerate().rev() {
                         for ((place, x), best) in places
                             .iter_mut()
-                            .zip(&slice[part * PLACES..])
-                            .zip(&best[part * PLACES..])
+                            .zip(&slice[part * POSITIONS_PER_CHUNK..])
+                            .zip(&best[part * POSITIONS_PER_CHUNK..])
                         {
                             *place = if x == best { at } else { *place };
                         }
@@ -77,8 +77,8 @@ fn positions_of(best: &Array<f64>, array: &Array<f64>, dim: usize) -> Result<Arr
     Ok(places)
 }
 
-/// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers go as
-/// in `sort`.
+/// Scores in which higher is better, and NaN is worst unless it is included. Complex numbers are
+/// ordered as in `sort`.
 fn scores(x: &Value, is_max: bool, include_nan: bool, by: Comparison) -> Result<Array<u64>> {
     let keys = Keys::compared(x, by)?;
     let nan_score = if include_nan { u64::MAX } else { 0 };
@@ -93,7 +93,7 @@ fn scores(x: &Value, is_max: bool, include_nan: bool, by: Comparison) -> Result<
 }
 
 /// The position of the best score so far, at each position.
-fn leaders<'a>(lane: impl Iterator<Item = &'a u64>) -> impl Iterator<Item = usize> {
+fn running_best_positions<'a>(lane: impl Iterator<Item = &'a u64>) -> impl Iterator<Item = usize> {
     lane.enumerate().scan((0, 0), |best, (at, &score)| {
         *best = if score > best.1 { (at, score) } else { *best };
         Some(best.0)
@@ -133,7 +133,7 @@ fn of_lanes(cx: &Context, lanes: &Lanes, include_nan: bool, by: Comparison) -> R
         dim,
         lanes.lane_len().min(1),
         |lane, out| {
-            out[0] = leaders(lane.iter()).last().unwrap_or(0);
+            out[0] = running_best_positions(lane.iter()).last().unwrap_or(0);
             Ok(())
         },
     )?;
@@ -243,10 +243,12 @@ builtins!(
         let scores = scores(&x, is_max, flags.has("includenan"), Comparison::Auto)?;
         let places = map_lanes(&scores, dim, x.shape().dim(dim), |lane, out| {
             if flags.has("reverse") {
-                let found = leaders(lane.iter().rev()).map(|at| lane.len() - 1 - at);
+                let found = running_best_positions(lane.iter().rev()).map(|at| lane.len() - 1 - at);
                 out.iter_mut().rev().zip(found).for_each(|(slot, at)| *slot = at);
             } else {
-                out.iter_mut().zip(leaders(lane.iter())).for_each(|(slot, at)| *slot = at);
+                out.iter_mut()
+                    .zip(running_best_positions(lane.iter()))
+                    .for_each(|(slot, at)| *slot = at);
             }
             Ok(())
         })?;

@@ -33,7 +33,7 @@ fn euclid(a: i128, b: i128) -> [i128; 3] {
     old
 }
 
-/// The same among the Gaussian integers, and among doubles too large for `i128`.
+/// The extended Euclidean algorithm for Gaussian integers.
 fn gaussian_euclid(a: C64, b: C64) -> [C64; 3] {
     let mut old = [a, C64::ONE, C64::ZERO];
     let mut new = [b, C64::ZERO, C64::ONE];

@@ -1,4 +1,4 @@
-//! Fractions that come close to a number.
+//! Rational approximation by continued fractions.
 
 use crate::runtime::prelude::*;
 
@@ -18,23 +18,23 @@ fn convergents(x: f64) -> impl Iterator<Item = (f64, f64, f64)> {
 }
 
 /// The convergents up to the first that is within `tolerance`.
-fn approach(x: f64, tolerance: f64) -> Vec<(f64, f64, f64)> {
+fn convergents_until(x: f64, tolerance: f64) -> Vec<(f64, f64, f64)> {
     let mut all: Vec<_> = convergents(x).collect();
-    let first = all
-        .iter()
-        .position(|&(_, top, bottom)| (x - top / bottom).abs() < tolerance || x == top / bottom);
+    let first = all.iter().position(|&(_, numerator, denominator)| {
+        (x - numerator / denominator).abs() < tolerance || x == numerator / denominator
+    });
     all.truncate(first.map_or(all.len(), |at| at + 1));
     all
 }
 
 fn fraction(x: f64, tolerance: f64) -> (f64, f64) {
-    approach(x, tolerance)
+    convergents_until(x, tolerance)
         .last()
         .map_or((x.signum(), f64::from(x.is_nan())), |last| (last.1, last.2))
 }
 
 fn continued(x: f64, tolerance: f64) -> String {
-    let terms = approach(x, tolerance);
+    let terms = convergents_until(x, tolerance);
     let Some(((first, ..), rest)) = terms.split_first() else {
         return x.to_string().replace("inf", "Inf").replace("NaN", "NaN ");
     };

@@ -9,7 +9,7 @@ use crate::ops::{self, complex};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 
-const SIDE_BY_SIDE: usize = 8;
+const INTERLEAVED_LANES: usize = 8;
 
 /// The sum of each lane.
 pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
@@ -19,12 +19,13 @@ pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
     }
     let mut totals = Array::filled(array.shape().with_dim(dim, 1)?, T::default())?;
     let elements = array.as_slice();
-    // One addition waits for the last, so several lanes advance together.
-    threads::for_each_chunk(&mut totals, SIDE_BY_SIDE, elements.len(), &|part, totals| {
-        let lane = |k: usize| &elements[(part * SIDE_BY_SIDE + k) * len..][..len];
-        if totals.len() == SIDE_BY_SIDE && len <= IN_ORDER {
-            let (lanes, start): ([&[T]; SIDE_BY_SIDE], _) =
-                (std::array::from_fn(lane), [T::default(); SIDE_BY_SIDE]);
+    // Each addition depends on the previous one, so several lanes are interleaved to hide its
+    // latency.
+    threads::for_each_chunk(&mut totals, INTERLEAVED_LANES, elements.len(), &|part, totals| {
+        let lane = |k: usize| &elements[(part * INTERLEAVED_LANES + k) * len..][..len];
+        if totals.len() == INTERLEAVED_LANES && len <= IN_ORDER {
+            let (lanes, start): ([&[T]; INTERLEAVED_LANES], _) =
+                (std::array::from_fn(lane), [T::default(); INTERLEAVED_LANES]);
             totals.copy_from_slice(
                 &(0..len).fold(start, |sums, at| std::array::from_fn(|k| sums[k] + lanes[k][at])),
             );
@@ -70,15 +71,15 @@ fn saturating(class: Class, is_sum: bool) -> Option<impl Fn(i128, i128) -> i128>
     })
 }
 
-/// Carries each rounding error along, as Neumaier does.
+/// Compensated summation, which accumulates the rounding error of each addition.
 fn compensated_sum(x: &Value, dim: usize) -> Result<Value> {
-    let add = |(total, lost): (C64, C64), x: C64| {
+    let add = |(total, error): (C64, C64), x: C64| {
         let sum = total + x;
         let back = total + x - total;
-        (sum, lost + (total - (sum - back)) + (x - back))
+        (sum, error + (total - (sum - back)) + (x - back))
     };
     let sums = fold(&*x.to_complex()?, dim, (C64::ZERO, C64::ZERO), add)?;
-    Ok(sums.map(|&(total, lost)| if lost.is_finite() { total + lost } else { total })?.into())
+    Ok(sums.map(|&(total, error)| if error.is_finite() { total + error } else { total })?.into())
 }
 
 fn differences(x: &Value, dim: usize) -> Result<Value> {
@@ -99,7 +100,7 @@ fn differences(x: &Value, dim: usize) -> Result<Value> {
     Ok(Array::new(shape.with_dim(dim, len - 1)?, steps).into())
 }
 
-/// Reads the dimension and the words of `cumsum` and its kin, which may have `more` of their own.
+/// Parses the dimension and flags of `cumsum` and similar functions, which may accept `more` flags.
 pub fn running_options(
     name: &str,
     x: &Value,
@@ -207,8 +208,8 @@ builtins!(
         let (dim, flags) = running_options(cx.name, &x, options, &["native", "double"])?;
         let is_sum = cx.name == "cumsum";
         let class = result_class(&x, &flags);
-        let turned = |x: Value| if flags.has("reverse") { flipped(&x, dim) } else { Ok(x) };
-        let terms = turned(without_nan(&x, &flags, f64::from(!is_sum))?)?;
+        let directed = |x: Value| if flags.has("reverse") { flipped(&x, dim) } else { Ok(x) };
+        let terms = directed(without_nan(&x, &flags, f64::from(!is_sum))?)?;
         let running = match saturating(class, is_sum) {
             Some(combine) => {
                 Value::from_integers(&scan(&terms.to_integers()?, dim, combine)?, class)?
@@ -219,7 +220,7 @@ builtins!(
             None if x.is_complex() => scan(&*terms.to_complex()?, dim, complex::multiply)?.into(),
             None => scan(&*terms.to_real()?, dim, |a, b| a * b)?.into(),
         };
-        turned(running.cast(class)?)
+        directed(running.cast(class)?)
     }
 
     /// `d = diff (x)`, `d = diff (x, k)`, `d = diff (x, k, dim)`
@@ -241,7 +242,7 @@ builtins!(
         let mut along = Dim::or_default(dim, &x.shape());
         for _ in 0..order as usize {
             check_interrupt()?;
-            // Without a dimension, one that has been used up hands over to the next.
+            // Without a `dim` argument, the next dimension takes over once this one has length 1.
             if dim.is_none() && result.shape().dim(along) == 1 && !result.is_scalar() {
                 along = result.shape().default_dim();
             }

@@ -16,8 +16,7 @@ fn reciprocal(x: &Value) -> Result<Value> {
     ops::binary(BinaryOp::Div, 1.0.into(), floats(x)?)
 }
 
-/// The function that a name stands for, once a leading `a` is off, and whether it is the reciprocal
-/// of that.
+/// The base function for a name without its leading `a`, and whether the name means its reciprocal.
 fn base_function(stem: &str) -> (&'static str, bool) {
     match &stem[..3] {
         "sin" => ("sin", false),
@@ -33,7 +32,7 @@ fn apply(name: &str, x: &Value) -> Result<Value> {
     UnaryKernel::from_name(name).ok_or_else(invalid_call)?.apply(x)
 }
 
-/// The sine of `x`, plus `quarters` right angles, in units of which `half` make half a turn. Exact
+/// The sine of `x` plus `quarters` right angles, in units where `half` is half a turn. It is exact
 /// at right angles.
 fn sine(x: f64, quarters: f64, half: f64) -> f64 {
     let angle = (x % (2.0 * half) + quarters * half / 2.0) % (2.0 * half);

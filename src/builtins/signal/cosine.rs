@@ -38,7 +38,7 @@ fn transform_lane(lane: &[C64], out: &mut [C64], inverse: bool) -> Result<()> {
 fn transform(x: &Value, dim: usize, len: usize, inverse: bool) -> Result<Value> {
     let result =
         map_lanes(&*x.to_complex()?, dim, len, |lane, out| transform_lane(lane, out, inverse))?;
-    // Adding zero clears the sign that the turn gives to a zero.
+    // Adding zero clears the sign that the twiddle factor can give to a zero.
     Ok(if x.is_complex() { result.into() } else { result.map(|z| z.re + 0.0)?.into() })
 }
 

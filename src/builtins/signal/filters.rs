@@ -49,7 +49,7 @@ fn filtered<T: Number>(
     Ok(vec![y.into(), states.into()])
 }
 
-/// Reads the last argument of a convolution, which tells the part that is wanted.
+/// Parses the last argument of a convolution, which selects the part to return.
 fn parse_part(name: &str, part: &[Value]) -> Result<Flags> {
     Flags::parse(name, part, &["full", "same", "valid"]).map_err(|error| {
         reworded(format!("{name}: SHAPE type must be \"full\", \"same\", or \"valid\""))(error)
@@ -103,18 +103,18 @@ fn fast_convolution(a: &Value, x: &Value, dim: usize, len: usize) -> Result<Valu
     )
 }
 
-/// The two as columns, and whether their convolution is a row: it follows the longer.
+/// Both vectors as columns, and whether the result is a row, which follows the longer vector.
 fn vectors(name: &str, a: &Value, b: &Value) -> Result<(Value, Value, bool)> {
     if !a.shape().is_vector() || !b.shape().is_vector() {
         bail!("{name}: both arguments A and B must be vectors");
     }
-    let upright = |x: &Value| ops::reshape(x, line(x.numel(), false));
-    Ok((upright(a)?, upright(b)?, if a.numel() > b.numel() { a } else { b }.shape().is_row()))
+    let as_column = |x: &Value| ops::reshape(x, line(x.numel(), false));
+    Ok((as_column(a)?, as_column(b)?, if a.numel() > b.numel() { a } else { b }.shape().is_row()))
 }
 
 type Coefficients<T> = Rc<Array<T>>;
 
-/// The two sides of a digital filter.
+/// The numerator and denominator coefficients of a digital filter.
 pub fn transfer_function<T: Number>(
     name: &str,
     b: &Value,
@@ -189,7 +189,8 @@ builtins!(
     /// >> disp (cconv ([1 2 3], [1 1], 3))
     ///    4   3   5
     fn cconv(a: Numeric, b: Numeric, n: Option<usize>) -> Result<Value> {
-        /// Up to this many products they are summed directly, which keeps whole numbers exact.
+        /// Up to this many products, the convolution is summed directly, which keeps integers
+        /// exact.
         const DIRECT: usize = 1 << 24;
         let (first, second, is_row) = vectors("cconv", &a, &b)?;
         let len = (a.numel() + b.numel()).saturating_sub(1);

@@ -6,7 +6,8 @@ use crate::numeric::fourier;
 use crate::ops::reduce::map_lanes;
 use crate::runtime::prelude::*;
 
-/// The elements, cut or padded to `shape`, without a copy where they have it.
+/// The elements, truncated or padded to `shape`. They are not copied if they have that shape
+/// already.
 fn fitted<T: Element>(x: &Value, shape: &Shape) -> Result<Rc<Array<T>>> {
     let mut data = x.to_array::<T>()?;
     if data.shape() != shape {
@@ -81,7 +82,7 @@ fn symmetric_inverse(x: &Value, shape: Shape, dims: std::ops::Range<usize>) -> R
     Ok(transform(&mirrored.into(), shape, halved..halved + 1, true)?.to_real()?.into())
 }
 
-/// A call of one of the transforms: its direction, and its arguments other than words.
+/// The parsed arguments of a transform: its direction, its flags and its numeric arguments.
 struct Request<'a> {
     is_inverse: bool,
     is_symmetric: bool,

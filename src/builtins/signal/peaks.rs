@@ -19,14 +19,14 @@ struct Peak {
 }
 
 /// The samples that are higher than those on both sides. A flat top counts at its first sample.
-fn summits(y: &[f64]) -> impl Iterator<Item = usize> {
+fn local_maxima(y: &[f64]) -> impl Iterator<Item = usize> {
     (1..y.len()).filter(|&k| {
         y[k - 1] < y[k]
             && y[k..].iter().find(|&&next| next != y[k]).is_some_and(|&next| next < y[k])
     })
 }
 
-/// For each sample, the lowest value since the last one that was higher, or NaN.
+/// For each sample, the lowest value since the last sample that was higher or NaN.
 fn valleys(y: impl ExactSizeIterator<Item = f64>) -> Result<Vec<f64>> {
     let mut lowest = try_filled(0.0, y.len())?;
     let mut unbeaten: Vec<(f64, f64)> = Vec::new();
@@ -67,8 +67,8 @@ fn measured(x: &[f64], y: &[f64], options: &NameValues) -> Result<Vec<Peak>> {
     let before = valleys(y.iter().copied())?;
     let after = valleys(y.iter().rev().copied())?;
     let mut peaks = Vec::new();
-    for k in
-        summits(y).filter(|&k| y[k] > least_height && y[k] - y[k - 1].max(y[k + 1]) >= threshold)
+    for k in local_maxima(y)
+        .filter(|&k| y[k] > least_height && y[k] - y[k - 1].max(y[k + 1]) >= threshold)
     {
         check_interrupt()?;
         let prominence = y[k] - before[k].max(after[y.len() - 1 - k]);
@@ -82,7 +82,7 @@ fn measured(x: &[f64], y: &[f64], options: &NameValues) -> Result<Vec<Peak>> {
     Ok(peaks)
 }
 
-/// From the highest down, each peak that is left removes the others within `distance` of it.
+/// Starting from the highest, each remaining peak removes the others within `distance` of it.
 fn thin(peaks: &mut Vec<Peak>, distance: f64) -> Result<()> {
     let mut order = Vec::from_iter(0..peaks.len());
     let mut is_kept = try_filled(true, peaks.len())?;

@@ -1,4 +1,4 @@
-//! How a digital filter answers an impulse or a step, and an analogue one a sine.
+//! The impulse and step responses of digital filters, and the frequency response of analogue ones.
 
 use std::f64::consts::TAU;
 
@@ -19,7 +19,7 @@ fn finite_roots(name: &str, p: &[C64]) -> Result<Vec<C64>> {
 
 /// Enough samples for the response to fall to 5e-5, to grow a millionfold, or to go through five
 /// periods.
-fn telling_length(name: &str, b: &[C64], a: &[C64]) -> Result<usize> {
+fn default_length(name: &str, b: &[C64], a: &[C64]) -> Result<usize> {
     if a[1..].iter().all(|&c| c == C64::ZERO) {
         return Ok(b.len());
     }
@@ -41,8 +41,8 @@ fn telling_length(name: &str, b: &[C64], a: &[C64]) -> Result<usize> {
     Ok(((len + 1e-9) as usize).max(a.len() + b.len() - 1))
 }
 
-/// Frequencies in even ratios, over whole decades that reach well past every pole and zero.
-fn telling_frequencies(b: &[C64], a: &[C64], count: usize) -> Result<Array<f64>> {
+/// Logarithmically spaced frequencies, over whole decades that extend past every pole and zero.
+fn default_frequencies(b: &[C64], a: &[C64], count: usize) -> Result<Array<f64>> {
     let corners = [finite_roots("freqs", b)?, finite_roots("freqs", a)?].concat();
     let decades =
         corners.iter().map(|corner| corner.norm().log10()).filter(|decade| decade.is_finite());
@@ -53,7 +53,7 @@ fn telling_frequencies(b: &[C64], a: &[C64], count: usize) -> Result<Array<f64>>
     })
 }
 
-/// An optional list of numbers. A word in its place is an option that is not known.
+/// An optional list of numbers. Text in its place is rejected.
 fn numbers_or_none(name: &str, what: &str, list: Option<&Value>) -> Result<Option<Real>> {
     match given(list) {
         Some(word) if word.is_char() => bail!("{name}: {what} must be numeric"),
@@ -83,14 +83,14 @@ builtins!(
         let n = numbers_or_none(cx.name, "N", n)?;
         let counting = |len: usize| Array::generate(line(len, false), |k| k as f64);
         let numbers = match n.as_deref().map_or(&[][..], Array::as_slice) {
-            [] => counting(telling_length(cx.name, &b, &a)?)?,
+            [] => counting(default_length(cx.name, &b, &a)?)?,
             &[len] if len >= 0.0 && len.fract() == 0.0 => counting(len as usize)?,
             list @ [_, _, ..] if list.iter().all(|k| k.fract() == 0.0) => {
                 Array::column(list.to_vec())
             }
             _ => bail!("{}: N must be a count of samples, or a vector of integers", cx.name),
         };
-        // One sample more than is wanted holds the zero of the times before the start.
+        // One extra sample holds the zero that is returned for negative times.
         let len = (numbers.iter().copied().fold(0.0, f64::max) + 1.0) as usize;
         let input = |k: usize| C64::from(f64::from(k == 0 || (cx.name == "stepz" && k < len)));
         let filter = Filter::new(&b, &a);
@@ -125,10 +125,10 @@ builtins!(
         let b = b.to_complex()?;
         let a = a.to_complex()?;
         let w = match numbers_or_none("freqs", "W", w)? {
-            None => telling_frequencies(&b, &a, 200)?,
+            None => default_frequencies(&b, &a, 200)?,
             Some(w) if w.len() > 1 => w.try_clone()?,
             Some(n) if n[0] >= 1.0 && n[0].fract() == 0.0 => {
-                telling_frequencies(&b, &a, n[0] as usize)?
+                default_frequencies(&b, &a, n[0] as usize)?
             }
             Some(_) => {
                 bail!("freqs: a scalar is a count of frequencies, and must be a positive integer")

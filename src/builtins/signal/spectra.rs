@@ -8,22 +8,22 @@ use crate::numeric::fourier;
 use crate::ops::complex::divide;
 use crate::runtime::prelude::*;
 
-/// The transform at `count` even steps round the circle. A longer signal wraps, which changes none
-/// of those values.
+/// The DFT at `count` equally spaced frequencies. A longer signal is wrapped around, which gives
+/// the same values.
 fn spectrum(signal: impl Iterator<Item = C64>, count: usize) -> Result<Vec<C64>> {
     let mut bins = try_filled(C64::ZERO, count)?;
     signal.zip((0..count).cycle()).for_each(|(x, k)| bins[k] += x);
     fourier::transform(&mut bins, count, 1, false).map(|()| bins)
 }
 
-/// The transform at one frequency, in turns for each sample.
+/// The transform at one frequency, in cycles per sample.
 fn spectrum_at(signal: &[C64], turns: f64) -> C64 {
     let delay = C64::cis(-TAU * turns);
     signal.iter().rfold(C64::ZERO, |sum, x| sum * delay + x)
 }
 
-/// The squared magnitudes at `count` even steps round the circle, with their frequencies. Folding
-/// adds each negative frequency to its positive one.
+/// The squared magnitudes of the DFT at `count` equally spaced frequencies, and those frequencies.
+/// Folding adds each negative frequency to its positive one.
 fn power_on_grid(
     signal: &[C64],
     count: usize,
@@ -46,18 +46,18 @@ type Cascade = Vec<[Vec<C64>; 2]>;
 /// Reads `b, a`, or a matrix with a second-order section in each row, and gives the arguments that
 /// follow.
 fn cascade<'a, 'v>(b: &Value, rest: &'a [&'v Value]) -> Result<(Cascade, &'a [&'v Value])> {
-    let top = b.to_complex()?;
+    let numerator = b.to_complex()?;
     if b.rows() > 1 && b.shape() == Shape::matrix(b.rows(), 6) {
-        let side = |row, first| (first..first + 3).map(|col| *top.at(row, col)).collect();
+        let side = |row, first| (first..first + 3).map(|col| *numerator.at(row, col)).collect();
         return Ok(((0..b.rows()).map(|row| [side(row, 0), side(row, 3)]).collect(), rest));
     }
-    let bottom = given(rest.first().copied()).unwrap_or(&1.0.into()).to_complex()?;
-    for (side, name) in [(&top, "B"), (&bottom, "A")] {
+    let denominator = given(rest.first().copied()).unwrap_or(&1.0.into()).to_complex()?;
+    for (side, name) in [(&numerator, "B"), (&denominator, "A")] {
         if !side.shape().is_vector() && !side.is_empty() {
             bail!("freqz: {name} must be a vector");
         }
     }
-    Ok((vec![[top.to_vec(), bottom.to_vec()]], rest.get(1..).unwrap_or_default()))
+    Ok((vec![[numerator.to_vec(), denominator.to_vec()]], rest.get(1..).unwrap_or_default()))
 }
 
 fn sampling_rate(function: &str, rate: Option<&Value>) -> Result<Option<f64>> {
@@ -106,8 +106,8 @@ pub fn labelled_plot(
     Ok(())
 }
 
-/// Frequencies for a plot, with their label: in hertz if there is a sampling rate, and else in half
-/// turns.
+/// Frequencies for a plot, with their label: in hertz if there is a sampling rate, and otherwise in
+/// units of pi radians per sample.
 fn plot_axis(frequencies: &Array<f64>, rate: Option<f64>) -> Result<(Value, &'static str)> {
     Ok(match rate {
         Some(_) => (frequencies.clone().into(), "Frequency (Hz)"),
@@ -162,10 +162,10 @@ builtins!(
                 let steps = if is_whole { count } else { count.saturating_mul(2) };
                 let mut response = Array::filled(line(count, false), C64::ONE)?;
                 for (at, [b, a]) in sections.iter().enumerate() {
-                    let top = spectrum(b.iter().copied(), steps)?;
-                    let bottom = spectrum(a.iter().copied(), steps)?;
+                    let numerator = spectrum(b.iter().copied(), steps)?;
+                    let denominator = spectrum(a.iter().copied(), steps)?;
                     for (k, h) in response.iter_mut().enumerate() {
-                        let gain = divide(top[k], bottom[k]);
+                        let gain = divide(numerator[k], denominator[k]);
                         // A product with 1 would turn the infinite gain at a pole into NaN.
                         *h = if at == 0 { gain } else { *h * gain };
                     }

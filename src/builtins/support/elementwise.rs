@@ -14,7 +14,7 @@ pub fn map_real(name: &str, x: &Value, f: &dyn Fn(f64) -> f64) -> Result<Value> 
     }
 }
 
-/// Applies `real` to real numbers, and `complex` to the rest and wherever `real` has no answer.
+/// Applies `real` to real numbers, and `complex` to the others and wherever `real` returns `None`.
 pub fn map_numbers(
     x: &Value,
     real: &dyn Fn(f64) -> Option<f64>,
@@ -34,8 +34,8 @@ pub fn map_numbers(
     rounded_like(result, &[x])
 }
 
-/// Applies `f` to the elements of real arrays, stretched against each other. Gives a value for each
-/// of its results.
+/// Applies `f` elementwise to real arrays, with broadcasting. Returns an array for each of its
+/// results.
 pub fn zip_reals<const N: usize, const M: usize>(
     name: &str,
     operands: [&Value; N],

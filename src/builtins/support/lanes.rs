@@ -13,7 +13,7 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    /// `dims` is nothing, a dimension or a vector of them, and `all` stands for every one.
+    /// `dims` is absent, one dimension or a vector of them, and `all` selects every dimension.
     pub fn new(function: &str, x: &Value, dims: Option<&Value>, all: bool) -> Result<Self> {
         let shape = x.shape();
         if all {
@@ -59,7 +59,7 @@ impl Lanes {
         Ok((Self::new(function, x, others.first().copied(), flags.has("all"))?, flags))
     }
 
-    /// Takes `[]` for a column, so that it has one sum.
+    /// Treats `[]` as an empty column, so that it reduces to one value.
     pub fn with_empty_as_column(mut self) -> Result<Self> {
         if self.value.shape() == Shape::EMPTY {
             self.value = ops::reshape(&self.value, Shape::matrix(0, 1))?;
@@ -71,7 +71,7 @@ impl Lanes {
         self.value.shape().dim(self.dim)
     }
 
-    /// Gives a result with one element for each lane its final shape.
+    /// Reshapes a result with one element for each lane to its final shape.
     pub fn restore(&self, result: Value) -> Result<Value> {
         match &self.folded {
             Some(shape) if shape.numel() == result.numel() => ops::reshape(&result, shape.clone()),

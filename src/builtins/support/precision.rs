@@ -4,7 +4,7 @@ use crate::numeric::linalg::Field;
 use crate::runtime::prelude::*;
 use crate::value::Diagonal;
 
-/// `f64` or `C64`: what floating-point work is done in. Singles are rounded afterwards.
+/// `f64` or `C64`: the types in which floating-point work is done. Singles are rounded afterwards.
 pub trait Number: Field + Element {}
 
 impl Number for f64 {}
@@ -43,7 +43,7 @@ pub fn float_class(operands: &[&Value]) -> Class {
     }
 }
 
-/// The spacing of numbers at 1, in the class that results from `operand` have.
+/// The machine epsilon of the class of results computed from `operand`.
 pub fn epsilon_of(operand: &Value) -> f64 {
     if operand.class() == Class::Single { f32::EPSILON.into() } else { f64::EPSILON }
 }

@@ -24,7 +24,7 @@ pub fn whole_numbers(value: &Value, complaint: &str) -> Result<Vec<i64>> {
     Ok(value.to_real()?.try_map(whole)?.into_vec())
 }
 
-/// Picks `positions`, which lie within it, along one dimension.
+/// Selects `positions`, which must be within bounds, along one dimension.
 pub fn select_along(
     value: &Value,
     dim: usize,
@@ -51,7 +51,7 @@ fn pick(value: &Value, dim: usize, positions: &[usize]) -> Result<Value> {
     }))
 }
 
-/// Stretches scalars to the one shape that the other operands have, if they have one.
+/// The shape that all operands other than scalars have, if they agree.
 pub fn common_shape(operands: &[&Value]) -> Option<Shape> {
     let mut shapes =
         operands.iter().filter(|operand| !operand.is_scalar()).map(|operand| operand.shape());

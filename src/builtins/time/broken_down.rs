@@ -62,8 +62,8 @@ builtins!(
         let offset = Offset::from_seconds(field(tm, "gmtoff")? as i32)
             .map_err(|error| err!("strftime: {error}"))?;
         let zone = tm.get("zone").and_then(Value::as_str).unwrap_or_default().replace('%', "%%");
-        // The zone's name is the struct's own, and the modifiers for other locales change nothing
-        // here.
+        // `%Z` comes from the struct's own field, and the locale modifiers `%E` and `%O` have no
+        // effect.
         let pieces: Vec<_> = template
             .split("%%")
             .map(|piece| piece.replace("%Z", &zone).replace("%E", "%").replace("%O", "%"))

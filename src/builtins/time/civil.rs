@@ -24,8 +24,8 @@ pub const MONTH_NAMES: [&str; 12] = [
 pub const DAY_NAMES: [&str; 7] =
     ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-/// The calendar repeats after this many years and days. That takes dates beyond the years that
-/// `jiff` has.
+/// The Gregorian calendar repeats after this many years and days, which lets dates go beyond the
+/// range of `jiff`.
 const CYCLE_YEARS: f64 = 400.0;
 const CYCLE_DAYS: f64 = 146_097.0;
 /// The date whose number is 1.
@@ -34,7 +34,8 @@ const FIRST_DAY: Date = date(0, 1, 1);
 /// Year, month, day, hour, minute and second.
 pub type DateVector = [f64; 6];
 
-/// The first day of a month, moved into the first cycle, and the cycles that it was moved by.
+/// The first day of a month, shifted into the first 400-year cycle, and the number of cycles
+/// shifted.
 fn month_start(year: f64, month: f64) -> Option<(Date, f64)> {
     let year = year + ((month - 1.0) / 12.0).floor();
     let month = (month - 1.0).rem_euclid(12.0) + 1.0;
@@ -74,7 +75,8 @@ pub fn seconds([year, month, day, hour, minute, second]: DateVector) -> f64 {
     day_number(year, month, day) * SECONDS_PER_DAY + hour * 3600.0 + minute * 60.0 + second
 }
 
-/// Seconds are rounded to what a date number can resolve, so that whole ones come back whole.
+/// Seconds are rounded to the resolution of a date number, so that whole seconds survive a round
+/// trip.
 pub fn date_vector(number: f64) -> DateVector {
     if !number.is_finite() {
         return [f64::NAN; 6];
@@ -96,7 +98,7 @@ pub fn date_vector(number: f64) -> DateVector {
     ]
 }
 
-/// From 0 for Sunday.
+/// The day of the week, from 0 for Sunday.
 pub fn weekday(number: f64) -> f64 {
     (number.floor() + 5.0).rem_euclid(7.0)
 }

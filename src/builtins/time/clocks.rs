@@ -7,7 +7,7 @@ use crate::display::digits;
 use crate::limits::check_interrupt;
 use crate::runtime::prelude::*;
 
-/// How long `timeit` goes on measuring, once it has its least number of samples.
+/// How long `timeit` keeps measuring once it has its minimum number of samples.
 const TIMING_BUDGET: Duration = Duration::from_millis(200);
 const TIMING_SAMPLES: std::ops::Range<usize> = 3..1000;
 
@@ -136,7 +136,7 @@ builtins!(
     }
 );
 
-/// Its readings look like the time since 1970, and never go back.
+/// A monotonic clock whose readings are offset to look like the time since 1970.
 struct Stopwatch {
     made: Instant,
     made_since_epoch: Duration,
@@ -159,7 +159,7 @@ fn since_epoch() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
-/// In the program itself, and in the system on its behalf.
+/// The user and system CPU time of the process.
 #[cfg(unix)]
 fn processor_seconds() -> Result<(f64, f64)> {
     use nix::sys::resource::{UsageWho, getrusage};

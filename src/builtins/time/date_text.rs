@@ -41,7 +41,7 @@ enum Part {
     Literal(char),
 }
 
-/// Longer spellings come before those that they start with.
+/// Each spelling must come before any shorter spelling that is its prefix.
 #[rustfmt::skip]
 const SPELLINGS: [(&str, Part); 23] = [
     ("yyyy", Part::Year), ("YYYY", Part::Year), ("yy", Part::ShortYear), ("YY", Part::ShortYear),
@@ -67,7 +67,7 @@ fn parts(mut template: &str) -> Vec<Part> {
     parts
 }
 
-/// `date` is a valid one, as [`civil::date_vector`] gives.
+/// `date` must be valid, as the results of [`civil::date_vector`] are.
 pub fn write(date: DateVector, template: &str) -> String {
     let [year, month, day, hour, minute, second] = date;
     let milliseconds = (second * 1000.0).round().min(59_999.0);
@@ -99,7 +99,7 @@ pub fn write(date: DateVector, template: &str) -> String {
 /// Reads dates by one template, or by any of the usual ones.
 pub struct Reader {
     templates: Vec<Vec<Part>>,
-    /// A template that was given may leave the end of the text unread.
+    /// Whether the caller gave the template, in which case trailing text is allowed.
     is_given: bool,
     this_year: f64,
     /// A year of two digits lies in the century that starts here.

@@ -311,7 +311,9 @@ impl Evaluator {
                     self.call_handle(function, &mut args, nargout, span, out)
                 })
             }
-            Value::Object(_) => self.apply_subscripts(value, Path::Parens(arguments), nargout, span, out),
+            Value::Object(_) => {
+                self.apply_subscripts(value, Path::Parens(arguments), nargout, span, out)
+            }
             _ => self
                 .arguments(arguments, Some(&value), &mut args)
                 .and_then(|()| self.index_array(&value, &args, span))

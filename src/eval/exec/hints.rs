@@ -46,7 +46,8 @@ pub fn for_operator(error: Error, op: BinaryOp, a: &Shape, b: &Shape) -> Error {
         _ => {}
     }
     if is_matrix_operator && common_shape(a, b).is_some() {
-        suggestions.push(format!("to work element by element, write `.{symbol}` in place of `{symbol}`"));
+        suggestions
+            .push(format!("to work element by element, write `.{symbol}` in place of `{symbol}`"));
     }
     if !is_matrix_operator && common_shape(a, &Shape::matrix(b[1], b[0])).is_some() {
         suggestions.push(format!("they fit if one side is transposed: `a {symbol} b'`"));

@@ -119,7 +119,8 @@ impl Evaluator {
     ) -> Number {
         let result = match self.held.term(y) {
             Ok(right) if let Some(shape) = FusedExpr::shape_of_kernel(kernel, &left, &right) => {
-                return self.finish_fused(FusedExpr::binary_kernel(kernel, left, right, &shape), span);
+                return self
+                    .finish_fused(FusedExpr::binary_kernel(kernel, left, right, &shape), span);
             }
             right => right.and_then(|right| {
                 self.call_for_value(

@@ -11,7 +11,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
 
-use super::ir::{Address, Inst, Kind, Label, Op, Parameter, Program, Reg, Unary, MemoryType};
+use super::ir::{Address, Inst, Kind, Label, MemoryType, Op, Parameter, Program, Reg, Unary};
 use super::runtime::Entry;
 use crate::interrupt;
 use crate::syntax::ast::BinaryOp;
@@ -351,8 +351,12 @@ impl<'a> Emitter<'a> {
             MemoryType::Element(Class::Char | Class::Uint8 | Class::Int8) => {
                 ins.istore8(flags, value, base, offset)
             }
-            MemoryType::Element(Class::Uint16 | Class::Int16) => ins.istore16(flags, value, base, offset),
-            MemoryType::Element(Class::Uint32 | Class::Int32) => ins.istore32(flags, value, base, offset),
+            MemoryType::Element(Class::Uint16 | Class::Int16) => {
+                ins.istore16(flags, value, base, offset)
+            }
+            MemoryType::Element(Class::Uint32 | Class::Int32) => {
+                ins.istore32(flags, value, base, offset)
+            }
             _ => ins.store(flags, value, base, offset),
         };
     }

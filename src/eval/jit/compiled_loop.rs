@@ -7,7 +7,7 @@ use super::codegen::MachineCode;
 use super::deopt::{Point, Position};
 use super::hotness::ENTRY_WORK;
 use super::loops::{Counting, RootLoop, header};
-use super::runtime::{Activation, CONTINUE, CONDITION_TRUE, LEAVE};
+use super::runtime::{Activation, CONDITION_TRUE, CONTINUE, LEAVE};
 use super::types::{EMPTY, Type, UNAVAILABLE};
 use super::unit::{FINISHED, LEFT, Layout, RETURNED, Site, TypeFeedback, Variable};
 use super::{JitMode, translate};

@@ -132,7 +132,9 @@ impl Evaluator {
             if flow == Flow::Next {
                 flow = self.block(&block[next..])?;
             }
-            let (Some(owner), Some((index, _))) = (owner, at.block_path.pop()) else { return Ok(flow) };
+            let (Some(owner), Some((index, _))) = (owner, at.block_path.pop()) else {
+                return Ok(flow);
+            };
             (at.point, next) = (Point::Before(index), index + 1);
             flow = match (&owner.kind, flow.after_iteration()) {
                 (StmtKind::While(_) | StmtKind::For(_), Some(ending)) => ending,

@@ -61,7 +61,7 @@ pub fn read_bmp(bytes: &[u8]) -> Result<Option<Picture>> {
     // The decoder pads the palette to 256 colours.
     let count = if used == 0 { 1 << (depth & 0xffff).min(8) } else { used };
     let palette = &palette[..count.min(palette.len())];
-    // It also gives only colours, so it gets a copy in which each colour is its own index.
+    // The decoder returns only colours, so decode a copy in which each colour equals its index.
     let mut numbered = bytes.to_vec();
     let entries = numbered.get_mut(FILE_HEADER_BYTES + header..).unwrap_or_default();
     entries
@@ -73,7 +73,7 @@ pub fn read_bmp(bytes: &[u8]) -> Result<Option<Picture>> {
     let indices: Vec<u8> = image.to_rgb8().pixels().map(|pixel| pixel[0]).collect();
     let size = [image.height() as usize, image.width() as usize];
     let indexed = picture(&indices, size, palette.as_flattened(), &[])?;
-    // A BMP has no other way than a palette to be black and white, or grey.
+    // BMP can store black-and-white or grey images only with a palette.
     Ok(Some(if palette == BLACK_AND_WHITE {
         Picture { pixels: indexed.pixels.cast(Class::Logical)?, ..Picture::default() }
     } else if palette.iter().copied().eq((0..=255).map(|grey| [grey; 3])) {
@@ -84,16 +84,16 @@ pub fn read_bmp(bytes: &[u8]) -> Result<Option<Picture>> {
 }
 
 /// A pixel of a GIF's screen: its index and colour, unless nothing opaque was drawn there.
-type Dot = Option<(u8, [u8; 3])>;
+type ScreenPixel = Option<(u8, [u8; 3])>;
 
-/// Gives `visit` each frame of a GIF as it is seen, over the frames before it, until that returns
+/// Calls `visit` with each frame of a GIF, composited over the earlier ones, until it returns
 /// false.
 pub fn read_gif(bytes: &[u8], visit: &mut dyn FnMut(Picture) -> Result<bool>) -> Result<()> {
     let mut decoder = gif::Decoder::new(bytes).map_err(failed)?;
     let [rows, cols] = [decoder.height(), decoder.width()].map(usize::from);
-    check_size(rows * cols * size_of::<Dot>())?;
+    check_size(rows * cols * size_of::<ScreenPixel>())?;
     let shared_palette = decoder.global_palette().unwrap_or_default().to_vec();
-    let mut screen: Vec<Dot> = try_filled(None, rows * cols)?;
+    let mut screen: Vec<ScreenPixel> = try_filled(None, rows * cols)?;
     while let Some(frame) = decoder.read_next_frame().map_err(failed)? {
         check_interrupt()?;
         let palette = frame.palette.as_deref().unwrap_or(&shared_palette);
@@ -111,16 +111,22 @@ pub fn read_gif(bytes: &[u8], visit: &mut dyn FnMut(Picture) -> Result<bool>) ->
             screen[place] = Some((index, color(index)));
         }
         let clear = frame.transparent.unwrap_or(0);
-        let dots = || screen.iter().map(|dot| dot.unwrap_or((clear, color(clear))));
-        // What shows through from a frame with another palette has no index in this one.
-        let mut seen = if dots().all(|(index, rgb)| color(index) == rgb) {
-            picture(&Vec::from_iter(dots().map(|dot| dot.0)), [rows, cols], palette, &[])?
+        let screen_pixels = || screen.iter().map(|pixel| pixel.unwrap_or((clear, color(clear))));
+        // A pixel that shows through from a frame with another palette has no index in this one.
+        let mut seen = if screen_pixels().all(|(index, rgb)| color(index) == rgb) {
+            picture(
+                &Vec::from_iter(screen_pixels().map(|pixel| pixel.0)),
+                [rows, cols],
+                palette,
+                &[],
+            )?
         } else {
-            let samples: Vec<u8> = dots().flat_map(|dot| dot.1).collect();
+            let samples: Vec<u8> = screen_pixels().flat_map(|pixel| pixel.1).collect();
             Picture { pixels: pages(&samples, [rows, cols, 3], 0..3)?, ..Picture::default() }
         };
         if screen.contains(&None) {
-            let opacities: Vec<u8> = screen.iter().map(|dot| dot.map_or(0, |_| u8::MAX)).collect();
+            let opacities: Vec<u8> =
+                screen.iter().map(|pixel| pixel.map_or(0, |_| u8::MAX)).collect();
             seen.alpha = pages(&opacities, [rows, cols, 1], 0..1)?;
         }
         if !visit(seen)? {

@@ -19,7 +19,7 @@ pub struct Picture {
     pub orientation: Option<u8>,
 }
 
-/// Pixels row by row, as places in a list of colours.
+/// Pixels in row-major order, as indices into a palette.
 pub struct Indexed {
     pub entries: Vec<u8>,
     pub palette: Vec<[u8; 3]>,
@@ -36,7 +36,7 @@ pub fn check_size(bytes: usize) -> Result<()> {
     Ok(())
 }
 
-/// Some channels of pixels that lie row by row, as the pages of an array.
+/// Extracts the `wanted` channels of interleaved, row-major samples as the pages of an array.
 pub fn pages<T: Element>(
     samples: &[T],
     [rows, cols, channels]: [usize; 3],
@@ -65,15 +65,15 @@ pub fn pack_bits(flags: &[u8], cols: usize) -> Vec<u8> {
     flags.chunks(cols).flat_map(|row| row.chunks(8).map(packed)).collect()
 }
 
-/// The samples of a value from 0 to 1, whatever its class.
+/// The samples of an image scaled to the range 0 to 1, whatever its class.
 pub fn intensities(value: &Value) -> Result<Array<f64>> {
     let (low, high) =
         value.class().integer_bounds().map_or((0.0, 1.0), |(low, high)| (low as f64, high as f64));
     value.to_real()?.map(|sample| (sample - low) / (high - low))
 }
 
-/// The row of a colormap for each pixel, from 0. Integer classes count from 0 and the others from
-/// 1.
+/// The 0-based colormap row of each pixel. Indices of an integer class start at 0, and
+/// floating-point ones at 1.
 pub fn map_rows(indices: &Value, count: usize) -> Result<Array<usize>> {
     let first = f64::from(indices.class().is_float());
     indices.to_real()?.map(|index| ((index - first) as usize).min(count.saturating_sub(1)))
@@ -97,8 +97,8 @@ impl Picture {
         })
     }
 
-    /// The samples row by row, with the channels and the alpha of each pixel together, from 0 to
-    /// `white`. Also gives the number of channels.
+    /// The interleaved, row-major samples, including alpha, scaled from 0 to `white`. Also returns
+    /// the number of channels.
     pub(super) fn interleaved<T: Element>(&self, white: f64) -> Result<(Vec<T>, usize)> {
         let rows = self.pixels.rows();
         let cols = self.pixels.cols();
@@ -124,7 +124,7 @@ impl Picture {
         Ok([fit(self.pixels.cols())?, fit(self.pixels.rows())?])
     }
 
-    /// The image as entries of a palette, if it has a short map or is logical.
+    /// The image in indexed form, if it has a colormap of at most 256 colours or is logical.
     pub(super) fn indexed(&self) -> Result<Option<Indexed>> {
         let palette = match self.map.rows() {
             _ if !self.alpha.is_empty() => return Ok(None),

@@ -73,7 +73,7 @@ fn read_single(bytes: &[u8], format: ImageFormat) -> Result<Picture> {
         _ => pages::<u16>(bytemuck::cast_slice(image.as_bytes()), size, wanted),
     };
     let mut pixels = split(0..colors)?;
-    // The decoders spread single bits over bytes.
+    // The decoders expand 1-bit samples to bytes.
     let is_bilevel = format == ImageFormat::Png && bytes.get(24) == Some(&1);
     if is_bilevel || bytes.starts_with(b"P1") || bytes.starts_with(b"P4") {
         pixels = pixels.cast(Class::Logical)?;
@@ -87,11 +87,11 @@ fn read_single(bytes: &[u8], format: ImageFormat) -> Result<Picture> {
     Ok(Picture { pixels, map: Value::empty(), alpha: split(colors..channels)?, orientation })
 }
 
-/// Where a JPEG's closing mark is. The decoder fills in what a file without one lacks, and says
-/// nothing.
+/// The position of a JPEG's end-of-image marker. Without one the file is truncated, which the
+/// decoder does not report.
 fn jpeg_end(bytes: &[u8]) -> Option<usize> {
     const START_OF_SCAN: u8 = 0xda;
-    // The segments before the scan may hold a thumbnail, with a mark of its own.
+    // Skip the segments before the scan, which may hold a thumbnail with its own end marker.
     let mut at = 2;
     while let [0xff, marker @ ..=0xfe, high, low, ..] = *bytes.get(at..)?
         && marker != START_OF_SCAN

@@ -67,7 +67,7 @@ fn take_palette(decoder: &mut Source, number: usize) -> Result<Value> {
     }
     let levels = decoder.get_tag_u16_vec(Tag::ColorMap).map_err(failed)?;
     let offset = decoder.ifd_pointer().and_then(|pointer| pointer.0.try_into().ok());
-    // The decoder refuses a palette, but reads its indices when it takes them for levels of grey.
+    // The decoder rejects palette images, so relabel the page as greyscale to read its indices.
     let kinds = [PhotometricInterpretation::RGBPalette, PhotometricInterpretation::BlackIsZero]
         .map(|kind| kind.to_u16());
     let bytes = decoder.inner().get_mut();
@@ -144,7 +144,7 @@ struct Layout {
     channels: usize,
     /// The channels before the alpha channel.
     colors: usize,
-    /// Whether each channel lies apart, as opposed to the samples of each pixel together.
+    /// Whether each channel is stored as a separate plane rather than interleaved.
     is_planar: bool,
 }
 
@@ -183,7 +183,8 @@ pub fn encode(picture: &Picture, compression: Compression) -> Result<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     let mut encoder = TiffEncoder::new(&mut bytes).map_err(failed)?.with_compression(compression);
     if let Some(Indexed { entries, palette }) = picture.indexed()? {
-        // The encoder has no palette and no single bits, so the tags of a grey image are replaced.
+        // The encoder supports neither palettes nor 1-bit samples, so write a grey image and
+        // replace its tags.
         let is_bilevel = picture.map.is_empty();
         let entries = if is_bilevel { pack_bits(&entries, width as usize) } else { entries };
         let row_bytes = (entries.len() / height as usize) as u32;

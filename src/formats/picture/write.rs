@@ -33,14 +33,14 @@ pub enum Target {
 fn check(picture: &Picture, may_be_cmyk: bool) -> Result<()> {
     let Picture { pixels, map, alpha, .. } = picture;
     let shape = pixels.shape();
-    let has_sound_pages = match shape.dim(2) {
+    let has_valid_pages = match shape.dim(2) {
         1 => true,
         3 => map.is_empty(),
         4 => map.is_empty() && may_be_cmyk,
         _ => false,
     };
-    let has_sound_map = map.is_empty() || map.shape().is_matrix() && map.cols() == 3;
-    if pixels.is_empty() || shape.len() > 3 || !has_sound_pages || !has_sound_map {
+    let has_valid_map = map.is_empty() || map.shape().is_matrix() && map.cols() == 3;
+    if pixels.is_empty() || shape.len() > 3 || !has_valid_pages || !has_valid_map {
         bail!("the image must be a matrix or have three pages, and a map must have three columns");
     }
     if !alpha.is_empty() && alpha.shape() != Shape::matrix(shape[0], shape[1]) {

@@ -1,8 +1,8 @@
 //! Octave's own binary format, of `save -binary`.
 
 use super::{
-    Variable, columns_of, deeper, diagonal_of, element_of, indices, permutation_of, portable,
-    read_many, record_of, shape_of, sparse_of, struct_from_columns,
+    Variable, columns_of, diagonal_of, element_of, indices, permutation_of, portable, read_many,
+    record_of, shape_of, sparse_of, struct_from_columns, with_depth_limit,
 };
 use crate::error::{Result, bail, err};
 use crate::formats::raw::{self, Endian, Input};
@@ -11,7 +11,7 @@ use crate::value::{Array, Class, Quote, Range, Shape, Value};
 
 pub const MAGIC: &[u8] = b"Octave-1-";
 pub const HEADER: &[u8] = b"Octave-1-L\0";
-/// Says that the name of a type follows, where old files had a number for it.
+/// Marks that a type name follows, where old files had a type number.
 const NAMED_TYPE: u8 = 255;
 /// The classes in which floating-point arrays may be stored, by the byte that comes before them.
 const STORAGE: [Class; 8] = [
@@ -43,7 +43,7 @@ impl Reader<'_> {
         Ok(String::from_utf8_lossy(&self.0.bytes(length)?).into_owned())
     }
 
-    /// The dimensions, which follow their negated number.
+    /// The dimensions, which are preceded by their count, negated.
     fn shape(&mut self) -> Result<Shape> {
         match self.0.u32()? as i32 {
             rows @ 0.. => shape_of(&[rows as usize, self.0.count()?]),
@@ -78,7 +78,7 @@ impl Reader<'_> {
         let type_name = self.text()?;
         Ok(Variable {
             name,
-            value: deeper(depth, |depth| self.value(&type_name, depth))?,
+            value: with_depth_limit(depth, |depth| self.value(&type_name, depth))?,
             is_global,
         })
     }

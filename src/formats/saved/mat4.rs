@@ -27,10 +27,10 @@ fn header(bytes: &[u8]) -> Option<Header> {
         let [code, rows, cols, imaginary, name_length] = [(); 5].map(|()| input.count().ok());
         let code = code?.checked_sub(machine)?;
         let name_length = name_length?;
-        let is_sound = code % 10 <= SPARSE && imaginary? <= 1 && (1..8192).contains(&name_length);
+        let is_valid = code % 10 <= SPARSE && imaginary? <= 1 && (1..8192).contains(&name_length);
         let stored = *STORAGE.get(code / 10)?;
         let size = [rows?, cols?];
-        is_sound.then_some(Header {
+        is_valid.then_some(Header {
             endian,
             stored,
             kind: code % 10,

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::matlab_objects::{self, HANDLE_CLASS, body_of, placeholder};
 use super::{
-    Contents, Variable, deeper, indices, read_many, shape_of, sparse_of, struct_of, text_from_units,
+    Contents, Variable, indices, read_many, shape_of, sparse_of, struct_of, text_from_units,
+    with_depth_limit,
 };
 use crate::error::{Result, bail, err};
 use crate::formats::raw::{self, Endian, Input};
@@ -62,7 +63,7 @@ pub fn version(bytes: &[u8]) -> Option<u8> {
     }
 }
 
-/// A variable as it lies in a file.
+/// A variable's name and raw bytes in a file.
 pub struct Stored<'a> {
     pub name: String,
     pub bytes: &'a [u8],
@@ -120,7 +121,7 @@ pub fn list(bytes: &[u8]) -> Result<Vec<Stored<'_>>> {
 struct Reader<'a> {
     /// The file from this variable on.
     start: &'a [u8],
-    /// How many bytes of the file the variable claims.
+    /// The variable's length in bytes, according to its tag.
     length: usize,
     is_compressed: bool,
     input: Input<Box<dyn Read + 'a>>,
@@ -189,7 +190,8 @@ impl<'a> Reader<'a> {
         self.element_as(None, most)
     }
 
-    /// As [`element`](Self::element), but of the class `stored` whatever the element's type says.
+    /// Like [`element`](Self::element), but `stored` overrides the class that the element's type
+    /// names.
     fn element_as(&mut self, stored: Option<Class>, most: usize) -> Result<(u32, Value)> {
         let tag = self.word()?;
         let (kind, length, unit) = if tag >> 16 == 0 {
@@ -250,14 +252,14 @@ impl<'a> Reader<'a> {
         let Some(Head { flags, shape, name, end }) = self.head()? else {
             return Ok(Variable { name: String::new(), value: Value::empty(), is_global: false });
         };
-        let value = deeper(depth, |depth| match flags & 0xff {
+        let value = with_depth_limit(depth, |depth| match flags & 0xff {
             code @ (FUNCTION | OPAQUE) => self.object(code, end, depth),
             _ => self.value(flags, shape, end, depth),
         })?;
         Ok(Variable { name, value, is_global: flags & GLOBAL_FLAG != 0 })
     }
 
-    /// The placeholder for a function handle or an object, which reaches to `end`.
+    /// Reads a function handle or an object, which ends at `end`, as a placeholder.
     fn object(&mut self, code: u32, end: usize, depth: usize) -> Result<Value> {
         self.has_objects = true;
         let class = match code {
@@ -265,7 +267,8 @@ impl<'a> Reader<'a> {
             OPAQUE => self.label().and_then(|_| self.label())?.escape_ascii().to_string(),
             _ => HANDLE_CLASS.to_owned(),
         };
-        // The layout of objects is not published, so one that cannot be read is no damage.
+        // The layout of objects is undocumented, so an unreadable one does not mean that the file
+        // is damaged.
         let body = match (self.position < end).then(|| self.array(depth)) {
             Some(Err(error)) if !error.is_catchable() || self.position > end => return Err(error),
             Some(Ok(body)) => body.value,
@@ -320,7 +323,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// What follows the `rows` of the entries.
+    /// Reads the rest of a sparse matrix, after the row indices `rows`.
     fn sparse(&mut self, flags: u32, shape: &Shape, rows: &Value) -> Result<Value> {
         let rows = indices(rows)?;
         let starts = indices(&self.element(shape[1] + 1)?.1)?;

@@ -119,8 +119,8 @@ fn put_numbers(out: &mut Vec<u8>, value: &Value) -> Result<()> {
     Ok(())
 }
 
-/// A row of text beyond ASCII with one code for each character, as SciPy needs: their count, type
-/// and bytes.
+/// Encodes a non-ASCII row of text with one code for each character, as SciPy needs. Returns the
+/// character count, the data type and the bytes.
 fn wide_text(value: &Value) -> Option<(usize, u32, Vec<u8>)> {
     let text = str::from_utf8(
         value.as_bytes().filter(|bytes| !bytes.is_ascii() && value.shape().is_row())?,

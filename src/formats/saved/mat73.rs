@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::matlab_objects::{self, HANDLE_CLASS, placeholder};
 use super::{
-    Contents, Variable, deeper, indices, record_of, shape_of, sparse_of, struct_from_columns,
-    struct_of, text_from_units,
+    Contents, Variable, indices, record_of, shape_of, sparse_of, struct_from_columns, struct_of,
+    text_from_units, with_depth_limit,
 };
 use crate::error::{Error, Result, bail, err};
 use crate::formats::raw::{self, Endian};
 use crate::value::{Array, Class, Shape, Value};
 
-/// Deflate makes data at most about this many times smaller.
+/// The approximate maximum compression ratio of deflate.
 const MAX_INFLATION: usize = 1100;
 
 type Attributes = HashMap<String, AttrValue>;
@@ -33,8 +33,8 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
 }
 
 fn read_file(bytes: Vec<u8>) -> Result<Contents> {
-    // References can lead to one object again and again, so all that is read is held against the
-    // file's size.
+    // References can lead to one object repeatedly, so the total read is limited in proportion to
+    // the file's size.
     let budget = bytes.len().saturating_mul(MAX_INFLATION);
     let file = File::from_bytes(bytes).map_err(damaged)?;
     let mut reader = Reader { budget, has_objects: false, empties: FxHashMap::default() };
@@ -47,8 +47,9 @@ fn read_file(bytes: Vec<u8>) -> Result<Contents> {
     matlab_objects::resolve(variables, &properties.unwrap_or_default(), Endian::Little)
 }
 
-/// A file from HDF5 1.6, as MATLAB used it until 2008, with its data layout messages rewritten from
-/// version 1 or 2 to version 3. The HDF5 crate reads only the later ones, which are never longer.
+/// Rewrites the data layout messages of an HDF5 1.6 file, as MATLAB wrote until 2008, from version
+/// 1 or 2 to version 3. The HDF5 crate reads only version 3 and later, and the new messages are
+/// never longer.
 fn with_current_layouts(bytes: &[u8]) -> Vec<u8> {
     const LAYOUT_MESSAGE: u8 = 8;
     let mut bytes = bytes.to_vec();
@@ -152,7 +153,7 @@ impl Reader {
 
     fn object(&mut self, object: &Object, depth: usize) -> Result<Value> {
         self.spend(16 * MAX_INFLATION)?;
-        deeper(depth, |depth| match object {
+        with_depth_limit(depth, |depth| match object {
             Object::Group(group) => self.group(group, depth),
             Object::Dataset(dataset) => self.dataset(dataset, depth),
             _ => bail!("it has an unknown kind of object"),

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Contents, Unread, Variable, deeper, portable};
+use super::{Contents, Unread, Variable, portable, with_depth_limit};
 use crate::error::Result;
 use crate::formats::raw::Endian;
 use crate::value::{Array, Class, Struct, Value};
@@ -61,7 +61,7 @@ pub fn resolve(variables: Vec<Variable>, subsystem: &Value, endian: Endian) -> R
     Ok(contents)
 }
 
-/// A value, or the class of the object that keeps it from being read.
+/// A value, or the class of the object that prevents it from being read.
 type Resolved = std::result::Result<Value, String>;
 
 struct Resolver<'a> {
@@ -71,7 +71,7 @@ struct Resolver<'a> {
     /// read, or while they are being read.
     workspaces: FxHashMap<usize, Option<Value>>,
     open_workspaces: usize,
-    /// The fields that lead to the value in hand.
+    /// The field names that lead to the current value.
     path: String,
     /// The path and the class of each field that was left out.
     omitted: Vec<(String, String)>,
@@ -79,24 +79,26 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn value(&mut self, value: &Value, depth: usize) -> Result<Resolved> {
-        deeper(depth, |depth| match (value, field(value, CLASS).and_then(Value::as_str)) {
-            (_, Some(class)) if class == HANDLE_CLASS => {
-                Ok(self.handle(body_of(value), depth)?.ok_or_else(|| class.into_owned()))
+        with_depth_limit(depth, |depth| {
+            match (value, field(value, CLASS).and_then(Value::as_str)) {
+                (_, Some(class)) if class == HANDLE_CLASS => {
+                    Ok(self.handle(body_of(value), depth)?.ok_or_else(|| class.into_owned()))
+                }
+                (_, Some(class)) => Ok(Err(class.into_owned())),
+                (Value::Cell(cell), _) => {
+                    let elements = self.all(&mut cell.iter(), depth)?;
+                    Ok(elements.map(|elements| Array::new(cell.shape().clone(), elements).into()))
+                }
+                (Value::Struct(structure), _) => self.structure(structure, depth).map(Ok),
+                // Within the subsystem, an object is a bare reference.
+                (Value::Uint32(numbers), _)
+                    if self.open_workspaces > 0
+                        && numbers.first().is_some_and(|&n| f64::from(n) == REFERENCE_MARK) =>
+                {
+                    Ok(Err("object".to_owned()))
+                }
+                _ => Ok(Ok(value.clone())),
             }
-            (_, Some(class)) => Ok(Err(class.into_owned())),
-            (Value::Cell(cell), _) => {
-                let elements = self.all(&mut cell.iter(), depth)?;
-                Ok(elements.map(|elements| Array::new(cell.shape().clone(), elements).into()))
-            }
-            (Value::Struct(structure), _) => self.structure(structure, depth).map(Ok),
-            // Within the subsystem, an object is a bare reference.
-            (Value::Uint32(numbers), _)
-                if self.open_workspaces > 0
-                    && numbers.first().is_some_and(|&n| f64::from(n) == REFERENCE_MARK) =>
-            {
-                Ok(Err("object".to_owned()))
-            }
-            _ => Ok(Ok(value.clone())),
         })
     }
 

@@ -21,8 +21,7 @@ use crate::value::{Array, Class, Fields, Name, Shape, Sparse, Struct, Value};
 /// How deeply cells and structs may nest in a file.
 const MAX_DEPTH: usize = 10_000;
 const MAX_DIMENSIONS: usize = 1024;
-/// A struct array without fields takes memory and no room in the file, so its size is bounded
-/// apart.
+/// A struct array without fields takes memory but no space in the file, so it needs its own limit.
 const MAX_BLANK_RECORDS: usize = 1 << 20;
 const MAX_GUNZIPPED_BYTES: u64 = 1 << 31;
 
@@ -151,8 +150,8 @@ pub fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
     encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(|error| err!("{error}"))
 }
 
-/// Goes one level down in nested data.
-fn deeper<T>(depth: usize, work: impl FnOnce(usize) -> Result<T>) -> Result<T> {
+/// Runs `work` one level deeper in nested data, enforcing the depth limit.
+fn with_depth_limit<T>(depth: usize, work: impl FnOnce(usize) -> Result<T>) -> Result<T> {
     check_interrupt()?;
     if depth >= MAX_DEPTH {
         bail!("values are nested more than {MAX_DEPTH} deep");
@@ -160,8 +159,8 @@ fn deeper<T>(depth: usize, work: impl FnOnce(usize) -> Result<T>) -> Result<T> {
     descend(|| work(depth + 1))
 }
 
-/// Reads `count` items. A count that is a lie runs into the end of the file before it takes much
-/// memory.
+/// Reads `count` items without reserving space first, so that a false count reaches the end of the
+/// file before it takes much memory.
 fn read_many<T>(count: usize, mut read: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
     for _ in 0..count {
@@ -244,13 +243,13 @@ fn sparse_of(
     values: &Value,
 ) -> Result<Value> {
     let count = col_starts.last().copied().unwrap_or(usize::MAX);
-    let is_sound = col_starts.first() == Some(&0)
+    let is_valid = col_starts.first() == Some(&0)
         && col_starts.is_sorted()
         && count <= row_indices.len().min(values.numel());
     let is_ascending = |span: &[usize]| {
         row_indices[span[0]..span[1]].iter().chain([&rows]).is_sorted_by(|a, b| a < b)
     };
-    if !is_sound || !col_starts.windows(2).all(is_ascending) {
+    if !is_valid || !col_starts.windows(2).all(is_ascending) {
         bail!("the indices of a sparse matrix are out of order");
     }
     row_indices.truncate(count);

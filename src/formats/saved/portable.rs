@@ -1,7 +1,7 @@
-//! The marked structs that stand for function handles and objects. Every format can hold them, and
+//! Tagged structs that stand in for function handles and objects. Every format can hold them, and
 //! other programs can open them.
 
-use super::deeper;
+use super::with_depth_limit;
 use crate::error::Result;
 use crate::value::{Struct, Value};
 
@@ -24,7 +24,7 @@ pub struct StandIn {
     pub class: String,
     pub main: Value,
     pub parts: Value,
-    /// What tells one handle object from another, throughout a file.
+    /// The identity of a handle object, which is unique within a file.
     pub identity: Option<String>,
 }
 
@@ -52,24 +52,24 @@ impl From<StandIn> for Value {
     }
 }
 
-/// What stands for a function handle: its text, and a struct of the variables that it captured.
+/// The stand-in for a function handle: its text, and a struct of its captured variables.
 pub(super) fn handle(text: &str, captures: Value) -> Value {
     StandIn::new(HANDLE, text.into(), captures).into()
 }
 
-/// The text and captured variables of what stands for a function handle.
+/// The text and captured variables of a function handle's stand-in.
 pub(super) fn as_handle(value: &Value) -> Option<(String, &Struct)> {
     let stand_in = StandIn::of(value).filter(|stand_in| stand_in.class == HANDLE)?;
     Some((stand_in.main.as_str()?.into_owned(), value.as_struct()?.get("parts")?.as_struct()?))
 }
 
-/// The cell array or struct with each value in it replaced, in order. `change` is given the depth.
+/// Maps `change` over the values in a cell array or a struct, in order. It also receives the depth.
 pub fn map_children(
     value: &Value,
     depth: usize,
     change: &mut dyn FnMut(&Value, usize) -> Result<Value>,
 ) -> Result<Value> {
-    deeper(depth, |depth| match value {
+    with_depth_limit(depth, |depth| match value {
         Value::Cell(cell) => Ok(cell.try_map(|child| change(child, depth))?.into()),
         Value::Struct(structure) => {
             let records = structure

@@ -1,8 +1,8 @@
 //! Reads Octave's text format.
 
 use super::{
-    Variable, deeper, diagonal_of, element_of, indices, permutation_of, portable, read_many,
-    record_of, shape_of, sparse_from_places, struct_from_columns,
+    Variable, diagonal_of, element_of, indices, permutation_of, portable, read_many, record_of,
+    shape_of, sparse_from_places, struct_from_columns, with_depth_limit,
 };
 use crate::error::{Result, bail, err};
 use crate::formats::raw;
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
         self.rest.split_off(..length).unwrap_or_default().trim_ascii_end()
     }
 
-    /// Passes over comments. Returns whether anything else follows.
+    /// Skips comments. Returns whether anything else follows.
     fn skip_to_variable(&mut self) -> bool {
         while matches!(self.rest.trim_ascii_start().first(), Some(b'#' | b'%'))
             && (Self { ..*self }).keyword("name").is_none()
@@ -149,7 +149,8 @@ impl<'a> Reader<'a> {
             bail!("the name or type of a value is missing")
         };
         let plain_type = type_name.strip_prefix("global ");
-        let value = deeper(depth, |depth| self.value(plain_type.unwrap_or(&type_name), depth))?;
+        let value =
+            with_depth_limit(depth, |depth| self.value(plain_type.unwrap_or(&type_name), depth))?;
         Ok(Variable { name, value, is_global: plain_type.is_some() })
     }
 

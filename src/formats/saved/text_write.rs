@@ -64,7 +64,7 @@ fn write_number(out: &mut Vec<u8>, x: f64) {
 
 type ElementWriter = Box<dyn Fn(&mut Vec<u8>, usize)>;
 
-/// Gives what writes the element at a position.
+/// Returns a function that writes the element at a given position.
 fn element_writer(out: &mut Vec<u8>, value: &Value) -> Result<ElementWriter> {
     try_reserve(out, value.numel().saturating_mul(4))?;
     Ok(if value.is_complex() {

@@ -8,14 +8,14 @@ use crate::formats::raw::Endian;
 use crate::limits::try_with_capacity;
 use crate::value::{Array, Class};
 
-/// The codes of the ways in which samples are stored.
+/// The format codes of sample encodings.
 const PCM: u64 = 1;
 const MICROSOFT_ADPCM: u64 = 2;
 const FLOAT: u64 = 3;
 const A_LAW: u64 = 6;
 const MU_LAW: u64 = 7;
 const IMA_ADPCM: u64 = 0x11;
-/// The real code follows further on.
+/// The actual format code is in the extension of the format chunk.
 const EXTENSIBLE: u64 = 0xfffe;
 
 /// The length of data that was streamed, or that is too long for 32 bits.
@@ -29,7 +29,7 @@ pub struct Sound {
     pub bits: Option<u16>,
     /// The class that holds the file's samples unchanged.
     pub native_class: Class,
-    /// What a sample of 1 is in that class, counted from silence.
+    /// The value in that class of a full-scale sample, measured from silence.
     pub full_scale: f64,
     /// Whether the file ends before its data does.
     pub is_cut_short: bool,

@@ -1,4 +1,4 @@
-//! Cuts a line of a table into cells, and reads the number in one.
+//! Splits a line of a table into cells, and parses the number in a cell.
 
 use crate::value::{C64, NA};
 
@@ -7,7 +7,7 @@ use crate::value::{C64, NA};
 pub enum Separator {
     /// Any run of spaces and tabs.
     Blanks,
-    /// Each one of these bytes.
+    /// Any one of these bytes.
     Bytes(Vec<u8>),
 }
 
@@ -60,7 +60,7 @@ fn cut(text: &str, is_separator: impl Fn(u8) -> bool) -> (&str, Option<&str>) {
     let opening = bytes.iter().take_while(|&&byte| byte == b' ' && !is_separator(byte)).count();
     let mut start = 0;
     while bytes.get(start.max(opening)) == Some(&b'"') {
-        // A doubled quote closes one stretch and opens the next.
+        // A doubled quote closes one quoted run and opens the next.
         let from = start.max(opening) + 1;
         let Some(length) = memchr::memchr(b'"', &bytes[from..]) else { break };
         start = from + length + 1;
@@ -87,7 +87,8 @@ pub enum Cell {
     Number(f64),
     /// A number written with a decimal comma.
     CommaNumber(f64),
-    /// Such as `1,234`: this if the comma is a decimal mark, and a thousand times this if not.
+    /// Such as `1,234`. The value reads the comma as a decimal mark, and is 1000 times too small if
+    /// it separates thousands.
     Ambiguous(f64),
     Complex(C64),
     Text,
@@ -155,7 +156,7 @@ impl Cell {
     }
 }
 
-/// A number without the habits of spreadsheets, accountants, Fortran and East Asian keyboards.
+/// Normalises the notations of spreadsheets, accountants, Fortran and East Asian keyboards.
 fn in_plain_spelling(text: &str) -> String {
     let plain = |c: char| match c {
         '\u{2212}' | '\u{2013}' => Some('-'),

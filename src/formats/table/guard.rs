@@ -1,7 +1,7 @@
 //! Keeps text in a table from being run as a formula by a spreadsheet.
 //!
-//! Such a cell is written with an apostrophe before it, which the readers take off again. Text that
-//! already looks guarded gets one more, so that every text comes back as it was.
+//! Such a cell is written with a leading apostrophe, which the readers remove. Text that already
+//! looks guarded gets another, so that all text survives a round trip.
 
 pub const GUARD: u8 = b'\'';
 
@@ -17,7 +17,7 @@ pub fn is_guarded(cell: &[u8]) -> bool {
     cell.first() == Some(&GUARD) && needs_guard(cell)
 }
 
-/// The text that a cell was written for.
+/// The original text of a cell, with any guard removed.
 pub fn without_guard(cell: &[u8]) -> &[u8] {
     &cell[usize::from(is_guarded(cell))..]
 }

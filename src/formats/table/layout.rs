@@ -21,7 +21,7 @@ pub struct Syntax<'a> {
 }
 
 impl Syntax<'_> {
-    /// A line without the comment at its end. The mark in `Room #1` or `5 %` starts none.
+    /// A line without its trailing comment. The mark in `Room #1` or `5 %` does not start one.
     pub fn before_comment(self, line: &str) -> &str {
         let is_number = |cell: &&str| Cell::read(cell).is_number();
         let starts_comment = |at: &usize| {
@@ -43,38 +43,38 @@ impl Syntax<'_> {
         marks.take(8).find(starts_comment).map_or(line, |at| &line[..at])
     }
 
-    fn census(self, line: Line) -> Census {
+    fn cell_counts(self, line: Line) -> CellCounts {
         let cells = self.separator.cells(self.before_comment(line.text));
         let indent = cells.iter().take_while(|cell| cell.is_empty()).count();
-        let mut census = Census { cells: cells.len(), indent, ..Census::default() };
+        let mut cell_counts = CellCounts { cells: cells.len(), indent, ..CellCounts::default() };
         for (index, text) in cells.into_iter().enumerate() {
             match Cell::read(text) {
                 Cell::Empty => continue,
-                // Between blanks a comma could as well part two numbers.
+                // With blanks as the separator, a comma could equally separate two numbers.
                 Cell::CommaNumber(_) | Cell::Ambiguous(_)
                     if *self.separator == Separator::Blanks =>
                 {
-                    census.texts += 1
+                    cell_counts.texts += 1
                 }
-                Cell::Text if is_missing_value(text) => census.missing += 1,
+                Cell::Text if is_missing_value(text) => cell_counts.missing += 1,
                 Cell::Text => {
-                    census.starts_with_text |= census.width == 0;
-                    census.texts += 1;
+                    cell_counts.starts_with_text |= cell_counts.width == 0;
+                    cell_counts.texts += 1;
                 }
                 _ => {
-                    census.starts_with_number |= index == 0;
-                    census.numbers += 1;
+                    cell_counts.starts_with_number |= index == 0;
+                    cell_counts.numbers += 1;
                 }
             }
-            census.width = index + 1;
+            cell_counts.width = index + 1;
         }
-        census
+        cell_counts
     }
 }
 
-/// What the cells of a line hold.
+/// Counts of the kinds of cell in a line.
 #[derive(Clone, Copy, Default)]
-struct Census {
+struct CellCounts {
     cells: usize,
     numbers: usize,
     texts: usize,
@@ -91,11 +91,11 @@ struct Census {
 /// Tells comments from rows whose label starts with `%` or `#`, such as `# of rooms,3,4`.
 pub struct Comments<'a> {
     syntax: Syntax<'a>,
-    /// The first row with numbers and no mark, if there is one.
-    model: Option<(Line<'a>, Census)>,
+    /// The first typical row of numbers without a comment mark, if there is one.
+    model: Option<(Line<'a>, CellCounts)>,
     /// Whether the rows start with labels.
     has_labels: bool,
-    /// The line at which the notes at the top of the file have ended.
+    /// The line at which the comments at the top of the file end.
     preamble_end: usize,
 }
 
@@ -107,15 +107,15 @@ impl<'a> Comments<'a> {
     ) -> Self {
         let needed = if syntax.is_numeric { 0 } else { SAMPLE_LINES };
         let unmarked = lines.filter(|line| !has_comment_mark(line.text)).take(needed);
-        let mut rows: Vec<_> = unmarked.map(|line| (line, syntax.census(line))).collect();
+        let mut rows: Vec<_> = unmarked.map(|line| (line, syntax.cell_counts(line))).collect();
         let preamble_end = rows.first().filter(|_| starts_at_top).map_or(0, |row| row.0.number);
-        rows.retain(|(_, census)| census.numbers > 0);
-        let usual_cells = rows.get(rows.len() / 2).map(|(_, census)| census.cells);
+        rows.retain(|(_, cell_counts)| cell_counts.numbers > 0);
+        let usual_cells = rows.get(rows.len() / 2).map(|(_, cell_counts)| cell_counts.cells);
         Self {
             syntax,
             preamble_end,
             has_labels: 2 * rows.iter().filter(|row| row.1.starts_with_text).count() >= rows.len(),
-            model: rows.into_iter().find(|(_, census)| Some(census.cells) == usual_cells),
+            model: rows.into_iter().find(|(_, cell_counts)| Some(cell_counts.cells) == usual_cells),
         }
     }
 
@@ -126,34 +126,37 @@ impl<'a> Comments<'a> {
 
     #[cold]
     fn is_shaped_like_data(&self, line: Line) -> bool {
-        let census = self.syntax.census(line);
+        let cell_counts = self.syntax.cell_counts(line);
         let cells = self.syntax.separator.cells(line.text);
         let label = cells.first().and_then(|label| label.get(1..)).unwrap_or_default().trim();
-        let is_parted_by_blanks = *self.syntax.separator == Separator::Blanks;
-        if census.cells < 2 || is_parted_by_blanks && label.is_empty() {
+        let is_blank_separated = *self.syntax.separator == Separator::Blanks;
+        if cell_counts.cells < 2 || is_blank_separated && label.is_empty() {
             return false;
         }
-        let Some((model_line, model)) = self.model else { return census.numbers > 0 };
+        let Some((model_line, model)) = self.model else { return cell_counts.numbers > 0 };
         // Prose has a space after its commas.
-        let is_spaced_alike = is_parted_by_blanks
+        let is_spaced_alike = is_blank_separated
             || !line.text[cells[0].len()..].contains(", ")
             || model_line.text.contains(", ");
-        let fits = census.cells == model.cells || !is_parted_by_blanks && census.numbers > 0;
+        let fits =
+            cell_counts.cells == model.cells || !is_blank_separated && cell_counts.numbers > 0;
         if self.has_labels {
-            return fits && is_spaced_alike && (census.numbers > 0 || census.texts <= model.texts);
+            return fits
+                && is_spaced_alike
+                && (cell_counts.numbers > 0 || cell_counts.texts <= model.texts);
         }
         // Among rows of numbers, a mark before a number is a row that was commented out.
-        census.cells == model.cells
+        cell_counts.cells == model.cells
             && is_spaced_alike
-            && !is_parted_by_blanks
+            && !is_blank_separated
             && line.number > self.preamble_end
-            && census.numbers > 0
+            && cell_counts.numbers > 0
             && Cell::read(label) == Cell::Text
     }
 }
 
-/// The separator that makes the most sense of the lines, among blanks and the `candidates`. One
-/// that is `given` stands unless it makes none.
+/// The separator that parses the lines best, among blanks and the `candidates`. A `given` separator
+/// is kept unless it parses far fewer lines.
 pub fn find_separator<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
     given: Option<Separator>,
@@ -166,17 +169,20 @@ pub fn find_separator<'a>(
     if sample.is_empty() {
         sample.extend(with_digits.take(SAMPLE_LINES));
     }
-    let count_lines = |separator: &Separator, counts: fn(Census) -> bool| {
-        sample.iter().filter(|&&line| counts(Syntax { separator, is_numeric }.census(line))).count()
+    let count_lines = |separator: &Separator, counts: fn(CellCounts) -> bool| {
+        sample
+            .iter()
+            .filter(|&&line| counts(Syntax { separator, is_numeric }.cell_counts(line)))
+            .count()
     };
     let clean_lines = |separator: &Separator| count_lines(separator, |line| line.texts == 0);
-    // A semicolon that only ends the rows, as in a matrix pasted from a script, parts nothing.
-    let parts_cells = |byte: &u8| {
-        let is_parted =
+    // A semicolon that only ends the rows, as in a matrix pasted from a script, is not a separator.
+    let separates_cells = |byte: &u8| {
+        let is_separated =
             |line: &&Line| line.text.trim().trim_end_matches(';').as_bytes().contains(byte);
-        2 * sample.iter().filter(is_parted).count() >= sample.len().max(1)
+        2 * sample.iter().filter(is_separated).count() >= sample.len().max(1)
     };
-    let candidates = candidates.iter().copied().filter(parts_cells).map(Separator::byte);
+    let candidates = candidates.iter().copied().filter(separates_cells).map(Separator::byte);
     // Where columns of text leave few lines clean, the earliest candidate that finds numbers in
     // most lines wins.
     let rank = |separator: &Separator| match clean_lines(separator) {
@@ -188,7 +194,7 @@ pub fn find_separator<'a>(
     given.filter(|given| 2 * clean_lines(given) >= rank(&best).0).unwrap_or(best)
 }
 
-/// Whether tabs only line the columns up, so that two together do not mean an empty cell.
+/// Whether tabs only align the columns, so that two in a row do not mean an empty cell.
 pub fn tabs_are_padding<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
     let mut counts = lines.take(SAMPLE_LINES).map(|line| line.text.matches('\t').count());
     let first = counts.next();
@@ -200,21 +206,26 @@ pub fn count_header<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
     comments: &Comments,
 ) -> usize {
-    let census = |line: Line| {
-        if comments.is_comment(line) { Census::default() } else { comments.syntax.census(line) }
+    let cell_counts = |line: Line| {
+        if comments.is_comment(line) {
+            CellCounts::default()
+        } else {
+            comments.syntax.cell_counts(line)
+        }
     };
-    let mut header: Vec<Census> =
-        lines.clone().map(census).take_while(|line| line.numbers == 0).collect();
-    let sample: Vec<Census> = lines.skip(header.len()).take(SAMPLE_LINES).map(census).collect();
+    let mut header: Vec<CellCounts> =
+        lines.clone().map(cell_counts).take_while(|line| line.numbers == 0).collect();
+    let sample: Vec<CellCounts> =
+        lines.skip(header.len()).take(SAMPLE_LINES).map(cell_counts).collect();
     let Some(typical) = sample.iter().rfind(|line| line.numbers > 0) else { return header.len() };
     let body = sample[sample.len() / 2..].iter().filter(|line| line.numbers > 0);
     let (width, texts) = body.fold((0, typical.texts), |(width, texts), line| {
         (width.max(line.width), texts.min(line.texts))
     });
     let has_separators = *comments.syntax.separator != Separator::Blanks;
-    // A line such as "Run 3" has a number too. One that is shaped like the data is data, even if
-    // some cells are spoilt.
-    let is_heading = |line: &&Census| {
+    // A line such as "Run 3" contains a number too. A line shaped like the data counts as data,
+    // even if some of its cells are invalid.
+    let is_heading = |line: &&CellCounts| {
         let starts_as_data =
             line.starts_with_number && line.cells == typical.cells && has_separators;
         line.numbers == 0
@@ -226,7 +237,7 @@ pub fn count_header<'a>(
     header.extend(sample[..sample.len() - 1].iter().take_while(is_heading));
     // A row in which every value is missing has no number, but is data all the same.
     let names_at = header.iter().position(|line| line.texts > texts && line.width >= width);
-    let is_data = |(index, line): &(usize, &Census)| {
+    let is_data = |(index, line): &(usize, &CellCounts)| {
         line.cells == typical.cells
             && line.texts <= texts
             && (line.texts == 0 || line.indent == typical.indent)

@@ -15,7 +15,7 @@ impl Line<'_> {
         self.text.chars().all(|c| c.is_whitespace() || matches!(c, '\x1a' | '\0'))
     }
 
-    /// Whether it holds more than blanks and separators.
+    /// Whether the line holds anything besides blanks and separators.
     pub fn is_filled(self) -> bool {
         !self
             .text
@@ -24,7 +24,8 @@ impl Line<'_> {
     }
 }
 
-/// The first line, and the text after its LF, CR LF or CR. The end is looked for from `start` on.
+/// The first line, and the text after its LF, CR LF or CR. The search for the end begins at
+/// `start`.
 fn split_line(text: &str, start: usize) -> (&str, &str) {
     let end = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[start..]);
     let (line, rest) = text.split_at(end.map_or(text.len(), |end| start + end));
@@ -81,8 +82,7 @@ pub fn rows(mut text: &str, skipped: usize) -> impl Iterator<Item = Line<'_>> + 
         text = rest;
         Some(Line { number, text: row })
     });
-    // Excel's note of its separator and the fences of a pasted Markdown block are no part of the
-    // table.
+    // Excel's `sep=` line and the fences of a pasted Markdown block are not part of the table.
     let is_note = |line: &Line| line.number == 1 && line.text.starts_with("sep=");
     rows.filter(move |line| !is_note(line) && !line.text.starts_with("```")).skip(skipped)
 }

@@ -1,5 +1,5 @@
-//! The one reader of numeric tables in text, under `load`, `csvread`, `dlmread`, `importdata` and
-//! `readmatrix`.
+//! The reader of numeric text tables that `load`, `csvread`, `dlmread`, `importdata` and
+//! `readmatrix` share.
 
 mod cell;
 pub mod guard;
@@ -18,7 +18,7 @@ use crate::value::{Array, C64, Shape, Value};
 use layout::{Comments, Syntax};
 use lines::Line;
 
-/// What becomes of cells that hold no number, and of short rows.
+/// How to treat cells that hold no number, and short rows.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Gaps {
     /// Both are errors.
@@ -26,22 +26,22 @@ pub enum Gaps {
     Refuse,
     /// Such cells are NaN, and short rows are errors.
     Mark,
-    /// Both are filled with this, and the text of the cells is kept.
+    /// Both are filled with this value, and the text of the cells is kept.
     Keep(f64),
-    /// Both are filled with this, and so is the header, which stays as rows. Text gives the number
-    /// that starts it.
+    /// Both are filled with this value, as are header lines, which count as rows. A text cell gives
+    /// the number that it starts with.
     Pad(f64),
 }
 
 /// Which of the lines after the skipped ones are rows of the table.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Rows {
-    /// Those below the titles and column names, which are looked for.
+    /// The lines below the titles and column names, which are detected.
     #[default]
     BelowHeader,
-    /// All that hold something.
+    /// All lines that are not empty.
     Filled,
-    /// As a range counts them: also the rows of empty cells, and at most so many lines.
+    /// At most this many lines, including rows of empty cells, as a cell range counts them.
     Counted(usize),
 }
 
@@ -92,8 +92,7 @@ pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
     let comments = Comments::new(lines.clone(), syntax, options.skipped_lines == 0);
     let leading_comments = lines.clone().take_while(|&line| comments.is_comment(line)).count();
     let header_count = match options.rows {
-        // Scripts that name a separator count a comment at the top as the header row that they
-        // skip.
+        // Scripts that name a separator skip a comment at the top themselves, as a header row.
         _ if pads && options.separator.is_some() => 0,
         Rows::BelowHeader if !pads => layout::count_header(lines.clone(), &comments),
         _ => leading_comments,
@@ -132,7 +131,7 @@ pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
         &header.last().map(|names| separator.cells(names)).unwrap_or_default(),
     )?;
     reader.check_widths()?;
-    reader.settle_commas(body, &separator)?;
+    reader.resolve_ambiguous_commas(body, &separator)?;
     let texts = std::mem::take(&mut reader.texts);
     Ok(Table { numbers: reader.finish()?, separator, header, texts })
 }
@@ -146,16 +145,17 @@ struct Reader<'a> {
     gaps: Gaps,
     has_decimal_commas: bool,
     rows: usize,
-    /// The columns that any row has reached so far.
+    /// The values in column-major order, for as many columns as any row has had so far.
     values: Vec<f64>,
     imaginary: Vec<(usize, f64)>,
     texts: Vec<(usize, &'a str)>,
-    /// For each count of cells, and of cells up to the last filled one: how many rows have it, and
-    /// the first's line.
+    /// Keyed by a row's cell count and its count up to the last filled cell: the number of such
+    /// rows, and the line of the first.
     widths: BTreeMap<(usize, usize), (usize, usize)>,
     /// For each column: whether it has a number, and the first line on which it is empty.
     columns: Vec<(bool, Option<usize>)>,
-    /// The places of cells such as `1,234`, and the first with its line.
+    /// The positions of cells such as `1,234`. The first one's line and text are kept for the
+    /// error.
     ambiguous: Vec<usize>,
     first_ambiguous: Option<(usize, &'a str)>,
     saw_decimal_comma: bool,
@@ -257,8 +257,8 @@ impl<'a> Reader<'a> {
     fn read_text(&mut self, text: &'a str, col: usize, line: usize) -> Result<f64> {
         match self.gaps {
             Gaps::Refuse => {
-                let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
-                bail!("line {line}: '{shown}' in column {} is not a number", col + 1)
+                let excerpt: String = text.chars().take(40).flat_map(char::escape_debug).collect();
+                bail!("line {line}: '{excerpt}' in column {} is not a number", col + 1)
             }
             Gaps::Mark | Gaps::Keep(_) if cell::has_unit(text) => {
                 bail!(
@@ -306,8 +306,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Decides from the rest of the table whether `1,234` and `1.234` are more than a thousand.
-    fn settle_commas(
+    /// Decides from the rest of the table whether the marks in `1,234` and `1.234` are decimal or
+    /// thousands marks.
+    fn resolve_ambiguous_commas(
         &mut self,
         body: impl Iterator<Item = Line<'a>>,
         separator: &Separator,

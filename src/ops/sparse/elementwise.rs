@@ -68,7 +68,8 @@ pub fn combine(
         if Some(this.shape()) == shape {
             let other = full(other)?;
             if is_all_zero(&f(zero_like(this)?, other.clone())?)? {
-                let at_stored_positions = if other.is_scalar() { other } else { at_stored_positions(sparse, &other)? };
+                let at_stored_positions =
+                    if other.is_scalar() { other } else { at_stored_positions(sparse, &other)? };
                 return map_stored(sparse, &mut |values| f(values, at_stored_positions.clone()));
             }
         }

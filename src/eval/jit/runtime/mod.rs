@@ -44,7 +44,11 @@ pub extern "C" fn fail(_: *mut Activation, _: *mut u64, _: i64) -> i64 {
 }
 
 /// Has the tree-walker run a statement or a condition of the loop.
-pub unsafe extern "C" fn fall_back(activation: *mut Activation, state: *mut u64, site: usize) -> i64 {
+pub unsafe extern "C" fn fall_back(
+    activation: *mut Activation,
+    state: *mut u64,
+    site: usize,
+) -> i64 {
     // SAFETY: the activation is the one that the code was entered with, and nothing else uses it
     // during this call.
     let Activation { evaluator, interpret, state_words } = unsafe { &mut *activation };

@@ -2,7 +2,7 @@
 
 use super::arithmetic::{matrix, short_shape};
 use super::{Attempt, Operand, Slice, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Reg, MemoryType};
+use crate::eval::jit::ir::{Address, MemoryType, Reg};
 use crate::eval::jit::types::{SHORT, Type, array};
 use crate::eval::tree::{Arguments, Expr, ExprKind, RangeParts, Slot};
 use crate::ops;
@@ -112,7 +112,9 @@ impl Translator<'_> {
         Ok((
             rows,
             cols,
-            (0..rows * cols).map(|at| self.program.load(MemoryType::NUMBER, data.plus(at))).collect(),
+            (0..rows * cols)
+                .map(|at| self.program.load(MemoryType::NUMBER, data.plus(at)))
+                .collect(),
         ))
     }
 
@@ -260,10 +262,9 @@ impl Translator<'_> {
             }
             _ => return Err(Unsupported),
         };
-        addresses
-            .into_iter()
-            .zip(elements)
-            .for_each(|(address, x)| self.program.store(MemoryType::Element(array.class), address, x));
+        addresses.into_iter().zip(elements).for_each(|(address, x)| {
+            self.program.store(MemoryType::Element(array.class), address, x)
+        });
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Calls of builtins. The most common are inlined, and other pure ones call into the library.
 
 use super::arithmetic::{matrix, short_shape};
-use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
+use super::{Attempt, CompilationUnit, Operand, Translator, Unsupported};
 use crate::eval::jit::ir::{self, Kind, Reg, Unary};
 use crate::eval::jit::runtime::{self, Argument, BuiltinCall};
 use crate::eval::jit::types::{SHORT, Type, array, fits_register};
@@ -103,7 +103,9 @@ impl Translator<'_> {
             (Intrinsic::Binary(pick @ (Min | Max)), [short]) if is_short_vector(short) => {
                 let elements = self.short(short)?.2;
                 double(
-                    elements[1..].iter().fold(elements[0], |best, &x| self.binary_kernel(pick, best, x)),
+                    elements[1..]
+                        .iter()
+                        .fold(elements[0], |best, &x| self.binary_kernel(pick, best, x)),
                 )
             }
             (Intrinsic::Integer(function), &[Operand::Scalar(a, x), Operand::Scalar(b, y)]) => {
@@ -243,7 +245,10 @@ impl Translator<'_> {
             Operand::Stored(Type::Array { .. }, address) => {
                 self.guard_present(address)?;
                 self.guard_matrix(address)?;
-                [self.descriptor_word(address, array::ROWS), self.descriptor_word(address, array::COLS)]
+                [
+                    self.descriptor_word(address, array::ROWS),
+                    self.descriptor_word(address, array::COLS),
+                ]
             }
             Operand::Stored(..) => return Err(Unsupported),
         })

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::arithmetic::{matrix, short_shape};
 use super::variables::Local;
-use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
+use super::{Attempt, CompilationUnit, Operand, Translator, Unsupported};
 use crate::eval::jit::ir::{self, Address, Kind, Op};
 use crate::eval::jit::types::{Target, Type};
 use crate::eval::jit::unit::{Signature, Specialisation, Stage};
@@ -159,7 +159,8 @@ impl Translator<'_> {
 
     fn enter(&mut self, callee: &Rc<Specialisation>, state: Address) -> Attempt<()> {
         // A function that is still being compiled may yet turn out to use random numbers.
-        let is_itself = matches!(self.unit, CompilationUnit::Function(_, own) if std::ptr::eq(own, &**callee));
+        let is_itself =
+            matches!(self.unit, CompilationUnit::Function(_, own) if std::ptr::eq(own, &**callee));
         if callee.uses_random.get()
             || (callee.stage.get() == Stage::Compiling && !(is_itself && self.may_use_random))
         {
@@ -272,7 +273,9 @@ impl Translator<'_> {
 
     /// Returns the outputs, if control reaches here.
     pub(super) fn leave_function(&mut self) -> Attempt<()> {
-        let CompilationUnit::Function(function, specialisation) = self.unit else { return Err(Unsupported) };
+        let CompilationUnit::Function(function, specialisation) = self.unit else {
+            return Err(Unsupported);
+        };
         if self.environment.is_none() {
             return Ok(());
         }
@@ -284,7 +287,9 @@ impl Translator<'_> {
     }
 
     fn emit_return(&mut self, results: &[Operand]) -> Attempt<()> {
-        let CompilationUnit::Function(_, specialisation) = self.unit else { return Err(Unsupported) };
+        let CompilationUnit::Function(_, specialisation) = self.unit else {
+            return Err(Unsupported);
+        };
         let mut address = self.state.plus(specialisation.signature.input_words());
         let mut types = Vec::new();
         for result in results {

@@ -2,7 +2,7 @@
 //! would narrow it.
 
 use super::{Attempt, Operand, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Program, Reg, Unary, MemoryType};
+use crate::eval::jit::ir::{Address, MemoryType, Program, Reg, Unary};
 use crate::eval::jit::runtime;
 use crate::ops::unary_kernel::UnaryKernel;
 use crate::runtime::{Intrinsic, NamedBuiltin};
@@ -35,7 +35,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn load_complex(&mut self, address: Address) -> Operand {
-        Operand::Complex([0, 1].map(|part| self.program.load(MemoryType::NUMBER, address.plus(part))))
+        Operand::Complex(
+            [0, 1].map(|part| self.program.load(MemoryType::NUMBER, address.plus(part))),
+        )
     }
 
     /// Emits, through `call`, a helper call that writes a complex result to the address it is

@@ -1,7 +1,7 @@
 //! `if` and `switch`.
 
 use super::statement::Outcome;
-use super::{Attempt, JoinPoint, Operand, Translator, CompilationUnit, Unsupported};
+use super::{Attempt, CompilationUnit, JoinPoint, Operand, Translator, Unsupported};
 use crate::eval::jit::deopt::Point;
 use crate::eval::jit::ir::{Label, Reg};
 use crate::eval::jit::types::Type;
@@ -71,8 +71,9 @@ impl Translator<'_> {
                     vec![values]
                 };
                 for value in values {
-                    let matches = translator
-                        .allowing_random(false, |translator| translator.matches_case(&subject, value))?;
+                    let matches = translator.allowing_random(false, |translator| {
+                        translator.matches_case(&subject, value)
+                    })?;
                     let next = translator.program.label();
                     translator.program.branch(matches, label, next);
                     translator.program.place(next);

@@ -3,7 +3,7 @@
 use super::arithmetic::matrix;
 use super::paths::ChainStep;
 use super::{Attempt, Operand, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Kind, Label, Reg, MemoryType};
+use crate::eval::jit::ir::{Address, Kind, Label, MemoryType, Reg};
 use crate::eval::jit::types::{SHORT, Target, Type, array};
 use crate::eval::tree::{Arguments, Expr, ExprKind, Head, Slot, Symbol};
 use crate::syntax::ast::{BinaryOp, UnaryOp};

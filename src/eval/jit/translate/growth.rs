@@ -1,6 +1,6 @@
 //! Vectors that a loop makes longer, one element at a time.
 
-use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
+use super::{Attempt, CompilationUnit, Operand, Translator, Unsupported};
 use crate::eval::jit::ir::{self, Address, Reg};
 use crate::eval::jit::runtime;
 use crate::eval::jit::types::{Type, array};

@@ -2,7 +2,7 @@
 
 use super::statement::Outcome;
 use super::variables::{Environment, Local, Writes};
-use super::{Attempt, Enclosing, JoinPoint, Operand, Translator, CompilationUnit, Unsupported};
+use super::{Attempt, CompilationUnit, Enclosing, JoinPoint, Operand, Translator, Unsupported};
 use crate::eval::jit::deopt::Point;
 use crate::eval::jit::ir::{self, Address, Kind, Reg, Unary};
 use crate::eval::jit::loops::{COUNTER_LIMIT, Counting, RootLoop, header};
@@ -352,8 +352,8 @@ impl Translator<'_> {
             }
             Counting::Fractional => {
                 let words = [header::SOURCE, header::FRACTIONAL_STEP, header::FRACTIONAL_LAST];
-                let [start, step, end] =
-                    words.map(|word| self.program.load(ir::MemoryType::NUMBER, self.state.plus(word)));
+                let [start, step, end] = words
+                    .map(|word| self.program.load(ir::MemoryType::NUMBER, self.state.plus(word)));
                 let steps = self.number(count);
                 let distance = self.program.binary(BinaryOp::Mul, steps, step);
                 let between = self.program.binary(BinaryOp::Add, start, distance);

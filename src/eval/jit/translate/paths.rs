@@ -2,7 +2,7 @@
 //! writes.
 
 use super::{Attempt, Operand, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Helper, Reg, MemoryType};
+use crate::eval::jit::ir::{Address, Helper, MemoryType, Reg};
 use crate::eval::jit::runtime::{self, AccessPath};
 use crate::eval::jit::types::{Type, fits_register};
 use crate::eval::tree::{Arguments, Slot, Subscript};

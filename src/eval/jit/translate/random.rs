@@ -2,7 +2,7 @@
 //! can be rewound.
 
 use super::arithmetic::matrix;
-use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
+use super::{Attempt, CompilationUnit, Operand, Translator, Unsupported};
 use crate::eval::jit::ir::{Helper, Label};
 use crate::eval::jit::runtime;
 use crate::eval::jit::types::SHORT;
@@ -39,7 +39,11 @@ impl Translator<'_> {
 
     /// Runs `work` with random numbers allowed or not. They must be disallowed in code that runs
     /// twice, or in a different order from the tree-walker's.
-    pub(super) fn allowing_random<T>(&mut self, may_use_random: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn allowing_random<T>(
+        &mut self,
+        may_use_random: bool,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let before = std::mem::replace(&mut self.may_use_random, may_use_random);
         let outcome = work(self);
         self.may_use_random = before;

@@ -2,7 +2,7 @@
 
 use super::paths::ChainStep;
 use super::variables::Local;
-use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
+use super::{Attempt, CompilationUnit, Operand, Translator, Unsupported};
 use crate::eval::jit::deopt::{Point, Position};
 use crate::eval::jit::ir::{Label, Reg};
 use crate::eval::jit::runtime::{self, CONDITION_TRUE, LEAVE};
@@ -63,7 +63,9 @@ impl Translator<'_> {
         if worked {
             self.rewind_random_on_failure(mark);
             let instructions = (self.program.insts.len() - mark) as f64;
-            self.add_gain(instructions * INSTRUCTION_GAIN + self.avoided_arrays as f64 * ARRAY_GAIN);
+            self.add_gain(
+                instructions * INSTRUCTION_GAIN + self.avoided_arrays as f64 * ARRAY_GAIN,
+            );
             let falls_back = self.may_fall_back && matches!(self.unit, CompilationUnit::Loop(_));
             return Ok(if falls_back {
                 Outcome::Fallback(self.failure)
@@ -73,7 +75,11 @@ impl Translator<'_> {
         }
         self.program.truncate(mark);
         self.environment = before;
-        if let CompilationUnit::Loop(_) = self.unit { Ok(Outcome::Interpreted) } else { Err(Unsupported) }
+        if let CompilationUnit::Loop(_) = self.unit {
+            Ok(Outcome::Interpreted)
+        } else {
+            Err(Unsupported)
+        }
     }
 
     /// Makes `label` a side exit of the loop, from which the tree-walker resumes at `point`.
@@ -120,7 +126,8 @@ impl Translator<'_> {
         let counters = offsets(|local| matches!(local, Local::Counter(_)));
         let site = self.program.word(self.layout.sites.len());
         self.layout.sites.push(Site { position: self.position(point), unguarded, counters });
-        let status = self.program.call(runtime::FALL_BACK, [self.activation, self.state.base, site]);
+        let status =
+            self.program.call(runtime::FALL_BACK, [self.activation, self.state.base, site]);
         let continues = self.program.with(BinaryOp::Ne, status, LEAVE as f64);
         self.program.guard(continues, true, self.left);
         self.program.reload();
@@ -196,7 +203,8 @@ impl Translator<'_> {
             None => translator.allowing_random(true, |translator| translator.expr(value)),
             Some(op) => {
                 let old = old(translator)?;
-                let change = translator.allowing_random(true, |translator| translator.numeric(value))?;
+                let change =
+                    translator.allowing_random(true, |translator| translator.numeric(value))?;
                 translator.binary(*op, &old, &change)
             }
         };

@@ -7,7 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::short_shape;
-use super::{Attempt, Operand, Translator, CompilationUnit, Unsupported};
+use super::{Attempt, CompilationUnit, Operand, Translator, Unsupported};
 use crate::eval::jit::ir::{self, Address, Kind, Reg, Unary, Var};
 use crate::eval::jit::loops::RootLoop;
 use crate::eval::jit::types::{LONG, Type, UNAVAILABLE, array};

@@ -2,7 +2,7 @@
 
 use super::arithmetic::short_shape;
 use super::{Attempt, Operand, Slice, Translator, Unsupported};
-use crate::eval::jit::ir::{Address, Reg, MemoryType};
+use crate::eval::jit::ir::{Address, MemoryType, Reg};
 use crate::eval::jit::runtime;
 use crate::eval::jit::types::{LONG, Type, array};
 use crate::ops::unary_kernel::UnaryKernel;
