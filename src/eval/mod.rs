@@ -1,8 +1,8 @@
 //! The evaluator.
 //!
-//! The [`loader`] finds the code that a name stands for. [`lower`] turns its syntax into a [`tree`],
-//! in which each variable is a slot of a [`frame`]. [`exec`] walks that tree, and so defines the
-//! language. The [`jit`] compiles the parts that are hot.
+//! The [`loader`] finds the code that a name stands for. [`lower`] turns its syntax into a
+//! [`tree`], in which each variable is a slot of a [`frame`]. [`exec`] walks that tree, and so
+//! defines the language. The [`jit`] compiles the parts that are hot.
 
 mod exec;
 mod fast_path;

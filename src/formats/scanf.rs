@@ -148,7 +148,8 @@ fn parse_set(template: &mut &[u8]) -> Option<Box<[bool; 256]>> {
         if let [b'-', end, rest @ ..] = members
             && *end >= first
         {
-            (last, members) = (*end, rest);
+            last = *end;
+            members = rest;
         }
         set[first.into()..=last.into()].fill(!negated);
     }

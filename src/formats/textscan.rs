@@ -421,7 +421,8 @@ impl<'a> Scanner<'a> {
             && let Ok(scaled) =
                 fast_float2::parse([&text[..length], b"e", &after[..sign + digits]].concat())
         {
-            (first, length) = (scaled, length + 1 + sign + digits);
+            first = scaled;
+            length = length + 1 + sign + digits;
         }
         self.take(length);
         let is_unit = |text: &[u8]| {

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, bail, err};
 use crate::limits::try_with_capacity;
 use crate::value::{Array, Class, Element, Quote, Shape, Struct, Value, match_elements};
 
-/// The form of concatenation. The forms differ in which empty arrays they skip, and in their errors.
+/// The forms of concatenation, which differ in the empty arrays they skip and in their errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Joining {
     /// `[a, b]` and `[a; b]`. Rows of text are padded to one length.
@@ -110,7 +110,10 @@ impl Layout {
                 .collect();
             return Ok(Value::Char(Rc::new(self.join(&texts)?), Quote::of_parts(parts)));
         }
-        match_elements!(&stored[0], first => self.elements(first, &stored), other => Err(other.wrong_type()))
+        match_elements!(&stored[0],
+            first => self.elements(first, &stored),
+            other => Err(other.wrong_type()),
+        )
     }
 
     fn elements<T: Element>(self, _first: &Array<T>, stored: &[Value]) -> Result<Value> {

@@ -103,7 +103,9 @@ fn too_many_subscripts() -> Error {
 /// The elements that `indices` select, which must be within bounds. Trailing dimensions of `shape`
 /// are folded into columns.
 pub fn select(value: &Value, a: &Sparse, indices: &[Index], shape: &Shape) -> Result<Value> {
-    with_entry_type!([a], T => selected::<T>(value, a, indices, shape[0], shape.tail(1)).map(Value::from))
+    with_entry_type!([a], T => {
+        selected::<T>(value, a, indices, shape[0], shape.tail(1)).map(Value::from)
+    })
 }
 
 fn selected<T: Element>(

@@ -44,9 +44,10 @@ impl Value {
     pub fn to_real(&self) -> Result<Rc<Array<f64>>> {
         match &self.dense()? {
             Self::Double(array) => Ok(array.clone()),
-            dense => {
-                match_elements!(dense, array => array.map(|x| x.to_f64()).map(Rc::new), _ => Err(self.wrong_type()))
-            }
+            dense => match_elements!(dense,
+                array => array.map(|x| x.to_f64()).map(Rc::new),
+                _ => Err(self.wrong_type()),
+            ),
         }
     }
 
@@ -176,9 +177,10 @@ impl Value {
     }
 
     pub fn has_nan(&self) -> Result<bool> {
-        Ok(
-            match_elements!(&self.dense()?, array => array.iter().any(|x| x.to_c64().is_nan()), _ => false),
-        )
+        Ok(match_elements!(&self.dense()?,
+            array => array.iter().any(|x| x.to_c64().is_nan()),
+            _ => false,
+        ))
     }
 
     /// The rows of a char matrix, or the strings of a cell array of them. `''` is one empty string.

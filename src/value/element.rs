@@ -98,7 +98,8 @@ macro_rules! integer_elements {
     )*};
 }
 
-integer_elements!(i8: Int8, i16: Int16, i32: Int32, i64: Int64, u8: Uint8, u16: Uint16, u32: Uint32, u64: Uint64);
+integer_elements!(i8: Int8, i16: Int16, i32: Int32, i64: Int64);
+integer_elements!(u8: Uint8, u16: Uint16, u32: Uint32, u64: Uint64);
 
 macro_rules! complex_elements {
     ($($type:ty: $variant:ident of $real:ty),*) => {$(

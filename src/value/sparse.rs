@@ -227,10 +227,13 @@ impl Sparse {
             return Ok(());
         }
         if let Some(merged) = self.merged.take() {
-            (self.stored, self.edits) = (merged, BTreeMap::new());
+            self.stored = merged;
+            self.edits = BTreeMap::new();
         }
-        (self.rows, self.cols, self.has_been_solved, self.factors) =
-            (rows, cols, false.into(), OnceCell::new());
+        self.rows = rows;
+        self.cols = cols;
+        self.has_been_solved = false.into();
+        self.factors = OnceCell::new();
         self.edits.extend(edits);
         Ok(())
     }

@@ -166,7 +166,9 @@ builtins!(
             scatter(&results, &places, shape, fill)?
         } else {
             let fill = fill.cloned().unwrap_or(0.0.into());
-            in_field!([values, fill], T => sums(&targets, &values.to_array::<T>()?, shape, fill.to_array::<T>()?[0]))?
+            in_field!([values, fill], T => {
+                sums(&targets, &values.to_array::<T>()?, shape, fill.to_array::<T>()?[0])
+            })?
         };
         Ok(if is_sparse { Value::Sparse(Rc::new(Sparse::from_dense(&result)?)) } else { result })
     }

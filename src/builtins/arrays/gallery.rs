@@ -242,7 +242,8 @@ fn krylov(a: &Value, rest: &[Value]) -> Result<Value> {
     if !a.shape().is_square() || column.shape() != (a.rows(), 1) {
         bail!("gallery: A must be square, and X a column of its order, for krylov matrix");
     }
-    let (a, count) = (a.to_complex()?, rest.get(1).map_or(Ok(a.rows()), order)?);
+    let a = a.to_complex()?;
+    let count = rest.get(1).map_or(Ok(a.rows()), order)?;
     let mut powers = Array::filled(Shape::matrix(a.rows(), count), C64::ZERO)?;
     for target in powers.chunks_mut(a.rows().max(1)) {
         target.copy_from_slice(column.as_slice());
@@ -264,9 +265,9 @@ builtins!(
     ///    1   1
     ///    1   2
     fn gallery(name: String, first: Numeric, rest: &[Value]) -> Result<Value> {
-        let (name, sized) = (name.to_lowercase(), |defaults: &[f64]| {
-            Ok::<_, Error>((order(&first)?, parameters(&name, rest, defaults)?))
-        });
+        let name = name.to_lowercase();
+        let sized =
+            |defaults: &[f64]| Ok::<_, Error>((order(&first)?, parameters(&name, rest, defaults)?));
         if let Some((_, defaults, element)) = FORMULAS.iter().find(|formula| formula.0 == name) {
             let (n, p) = sized(defaults)?;
             return by_formula(n, |at| element(at, &p))?.cast(if name == "redheff" {

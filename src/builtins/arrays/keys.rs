@@ -117,7 +117,8 @@ impl Keys {
                 let keys: Vec<u64> = tied.iter().map(|&i| key(i)).collect();
                 for run in sorted_positions(&keys)?.chunk_by(|&a, &b| keys[a] == keys[b]) {
                     for (slot, &k) in order[start..].iter_mut().zip(run) {
-                        (*slot, ranks[tied[k]]) = (tied[k], start as u64);
+                        *slot = tied[k];
+                        ranks[tied[k]] = start as u64;
                     }
                     ties.extend((run.len() > 1).then_some((start, run.len())));
                     start += run.len();

@@ -96,7 +96,8 @@ builtins!(
         if cx.nargout < 2 {
             return Ok(vec![mapped("log2", &x)?]);
         }
-        let (z, exponent) = (x.to_complex()?, |z: &C64| libm::frexp(z.norm()).1);
+        let z = x.to_complex()?;
+        let exponent = |z: &C64| libm::frexp(z.norm()).1;
         let fractions = z.map(|z| {
             C64::new(libm::scalbn(z.re, -exponent(z)), libm::scalbn(z.im, -exponent(z)))
         })?;

@@ -24,8 +24,8 @@ pub fn sum_along<T: Number>(array: &Array<T>, dim: usize) -> Result<Array<T>> {
     threads::for_each_chunk(&mut totals, INTERLEAVED_LANES, elements.len(), &|part, totals| {
         let lane = |k: usize| &elements[(part * INTERLEAVED_LANES + k) * len..][..len];
         if totals.len() == INTERLEAVED_LANES && len <= IN_ORDER {
-            let (lanes, start): ([&[T]; INTERLEAVED_LANES], _) =
-                (std::array::from_fn(lane), [T::default(); INTERLEAVED_LANES]);
+            let lanes: [&[T]; INTERLEAVED_LANES] = std::array::from_fn(lane);
+            let start = [T::default(); INTERLEAVED_LANES];
             totals.copy_from_slice(
                 &(0..len).fold(start, |sums, at| std::array::from_fn(|k| sums[k] + lanes[k][at])),
             );

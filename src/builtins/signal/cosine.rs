@@ -25,7 +25,8 @@ fn transform_lane(lane: &[C64], out: &mut [C64], inverse: bool) -> Result<()> {
             doubled[(2 * len - k) % (2 * len)] = x * factor(k).conj();
             doubled[k] = x * factor(k);
         } else {
-            (doubled[k], doubled[2 * len - 1 - k]) = (x, x);
+            doubled[k] = x;
+            doubled[2 * len - 1 - k] = x;
         }
     }
     fourier::transform(&mut doubled, 2 * len, 1, inverse)?;

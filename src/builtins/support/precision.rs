@@ -15,7 +15,9 @@ impl Number for C64 {}
 macro_rules! in_field {
     ([$($operand:expr),+], $field:ident => $body:expr) => {
         $crate::builtins::support::with_field!([$($operand),+], $field => $body)
-            .and_then(|result: Value| $crate::builtins::support::rounded_like(result, &[$(&$operand),+]))
+            .and_then(|result: Value| {
+                $crate::builtins::support::rounded_like(result, &[$(&$operand),+])
+            })
     };
 }
 

@@ -130,7 +130,8 @@ impl Evaluator {
             // `[varargout{1:nargout}] = f (...)` must forward a result even when nargout is 0.
             if let (0, 1.., Some(Step::Brace(args))) = (nargout.count, available, steps.last_mut())
             {
-                (*args, count) = (Values::from_iter([Value::Num(1.0)]), 1);
+                *args = Values::from_iter([Value::Num(1.0)]);
+                count = 1;
             }
             used += count;
             let taken: Vec<Value> = values.by_ref().take(count).collect();
@@ -171,7 +172,10 @@ impl Evaluator {
         let mut steps = Steps::new();
         let mut path = Path::Written(&target.subscripts);
         for subscript in &target.subscripts {
-            let uses_end = matches!(subscript, Subscript::Paren(list) | Subscript::Brace(list) if list.uses_end);
+            let uses_end = match subscript {
+                Subscript::Paren(list) | Subscript::Brace(list) => list.uses_end,
+                _ => false,
+            };
             let base = uses_end.then(|| self.peek(target, &steps));
             steps.extend(self.next_step(&mut path, base.as_ref())?);
         }

@@ -238,8 +238,10 @@ impl Evaluator {
         let mut frame =
             self.spare_frames.pop().unwrap_or_else(|| Box::new(Frame::new(function.code.clone())));
         frame.slots.resize_with(function.slot_count, || None);
-        (frame.code, frame.function) = (function.code.clone(), Some(function.clone()));
-        (frame.nargin, frame.nargout) = (args.len(), nargout);
+        frame.code = function.code.clone();
+        frame.function = Some(function.clone());
+        frame.nargin = args.len();
+        frame.nargout = nargout;
         for capture in environment.captures {
             frame.slots[capture.slot] = Some(capture.value.clone());
         }

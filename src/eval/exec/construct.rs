@@ -197,7 +197,10 @@ impl Evaluator {
 /// Whether a constructor has `obj@Parent (...)` among its statements.
 fn calls_constructor(constructor: &UserFunction, parent: &str) -> bool {
     fn holds_call(block: &[Stmt], parent: &str) -> bool {
-        let is_call = |expr: &Expr| matches!(&expr.kind, ExprKind::Superclass(call) if &*call.class == parent);
+        let is_call = |expr: &Expr| match &expr.kind {
+            ExprKind::Superclass(call) => &*call.class == parent,
+            _ => false,
+        };
         block.iter().any(|statement| match &statement.kind {
             StmtKind::Store(_, expr) | StmtKind::Expr { expr, .. } => is_call(expr),
             StmtKind::Assign { assignment, .. } => is_call(&assignment.value),

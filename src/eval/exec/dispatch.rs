@@ -100,7 +100,10 @@ impl Evaluator {
 
     fn is_related_to(&mut self, owner: &str, access: Access) -> bool {
         let Some(current) = self.frame.code.file.class.clone() else { return false };
-        let mut inherits = |from: &str, of: &str| matches!(self.lookup(from), Ok(Some(Callee::Class(class))) if class.is_a(of));
+        let mut inherits = |from: &str, of: &str| match self.lookup(from) {
+            Ok(Some(Callee::Class(class))) => class.is_a(of),
+            _ => false,
+        };
         &*current == owner
             || (access == Access::Protected
                 && (inherits(&current, owner) || inherits(owner, &current)))

@@ -160,7 +160,8 @@ impl Frame {
                 (Value::Object(object), _) => return self.find_in_object(object, rest, found),
                 _ if let Some((part, inner, after)) = step(value, rest, &mut self) => {
                     found.steps.push(Inner::Part(part));
-                    (value, rest) = (inner, after);
+                    value = inner;
+                    rest = after;
                 }
                 (Value::Cell(cell), [Subscript::Brace(arguments)]) => {
                     break Leaf::NewCell(self.position(cell, arguments)?);

@@ -59,7 +59,8 @@ impl Evaluator {
         };
         while let (None, [Subscript::Field(member), after @ ..]) = (&callee, rest) {
             name = format!("{name}.{}", member.name).into();
-            (callee, rest) = (self.lookup(&name)?, after);
+            callee = self.lookup(&name)?;
+            rest = after;
         }
         if let (Some(Callee::Class(class)), [Subscript::Field(member), after @ ..]) =
             (&callee, rest)

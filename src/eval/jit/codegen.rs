@@ -222,7 +222,8 @@ impl<'a> Emitter<'a> {
         if is_cold {
             self.builder.set_cold_block(block);
         }
-        (self.is_reachable, self.is_cold) = (true, is_cold);
+        self.is_reachable = true;
+        self.is_cold = is_cold;
     }
 
     fn operation(&mut self, op: &Op, kind: Kind) -> clif::Value {

@@ -135,7 +135,8 @@ impl Evaluator {
             let (Some(owner), Some((index, _))) = (owner, at.block_path.pop()) else {
                 return Ok(flow);
             };
-            (at.point, next) = (Point::Before(index), index + 1);
+            at.point = Point::Before(index);
+            next = index + 1;
             flow = match (&owner.kind, flow.after_iteration()) {
                 (StmtKind::While(_) | StmtKind::For(_), Some(ending)) => ending,
                 (StmtKind::While(node), None) => self.while_from_test(node)?,

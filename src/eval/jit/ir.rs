@@ -60,7 +60,8 @@ macro_rules! helper_of {
             pub const fn of<$($parameter: InRegister,)+ R: InRegister>(
                 function: unsafe extern "C" fn($($parameter),+) -> R,
             ) -> Self {
-                Self { address: function as _, parameters: [$($parameter::KIND),+], result: R::KIND }
+                let parameters = [$($parameter::KIND),+];
+                Self { address: function as _, parameters, result: R::KIND }
             }
         }
     )+};

@@ -188,7 +188,10 @@ impl Type {
                 words[0] = value.to_f64().unwrap_or_default().to_bits();
             }
             (Self::Array { class, .. }, _) if element_class(value) == Some(*class) => {
-                return match_elements!(value, elements => describe(elements, elements.as_ptr(), value, words), _ => false);
+                return match_elements!(value,
+                    elements => describe(elements, elements.as_ptr(), value, words),
+                    _ => false,
+                );
             }
             (Self::Function(target, types), Value::Function(function)) => {
                 let captures = function.captures();
@@ -220,7 +223,10 @@ impl Type {
         let (word, address) = match self {
             Self::Boxed => (0, Some(address_of(value))),
             Self::Array { .. } if is_of_type => {
-                let data = match_elements!(value, elements => unique(elements).ok().map(|own| address_of(own.as_mut_ptr())), _ => None);
+                let data = match_elements!(value,
+                    elements => unique(elements).ok().map(|own| address_of(own.as_mut_ptr())),
+                    _ => None,
+                );
                 words[array::VALUE] = address_of(value);
                 (array::DATA, data)
             }

@@ -188,8 +188,8 @@ pub fn encode_gif_frame(
             20,
         ),
     };
-    (frame.delay, frame.dispose) =
-        (u16::from_f64(seconds * 100.0), gif::DisposalMethod::Background);
+    frame.delay = u16::from_f64(seconds * 100.0);
+    frame.dispose = gif::DisposalMethod::Background;
     let mut encoder = gif::Encoder::new(&mut bytes, width, height, &[]).map_err(failed)?;
     if let Some(loops) = loops.filter(|_| earlier.is_none()) {
         encoder

@@ -92,8 +92,8 @@ fn from_triplets(table: &Array<f64>) -> Result<Value> {
 
 fn to_triplets(sparse: &crate::value::Sparse) -> Result<Value> {
     let entries = sparse.entries()?;
-    let (places, values): (Vec<_>, _) =
-        (entries.pattern.positions().collect(), entries.values.to_complex()?);
+    let places: Vec<_> = entries.pattern.positions().collect();
+    let values = entries.values.to_complex()?;
     let entry = |row: usize, col: usize| match places.get(row) {
         Some(place) => {
             [place.0 as f64 + 1.0, place.1 as f64 + 1.0, values[row].re, values[row].im][col]

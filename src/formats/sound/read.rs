@@ -61,7 +61,8 @@ impl<'a> Chunks<'a> {
         let mut long_length = None;
         let mut rest = &bytes[12..];
         while let Some((header, body)) = rest.split_at_checked(8) {
-            let (name, length) = (&header[..4], unsigned(&header[4..], endian));
+            let name = &header[..4];
+            let length = unsigned(&header[4..], endian);
             // A recorder that streams, or was stopped, has not gone back to write the lengths.
             let is_unfinished =
                 length == 0 && unsigned(&bytes[4..8], endian) + 8 < bytes.len() as u64;

@@ -22,7 +22,10 @@ const BLOCK: usize = sums::PIECE;
 #[repr(align(64))]
 struct Buffers([[f64; BLOCK]; MAX_DEPTH]);
 
-thread_local!(static BUFFERS: RefCell<Box<Buffers>> = RefCell::new(Box::new(Buffers([[0.0; BLOCK]; MAX_DEPTH]))));
+thread_local! {
+    static BUFFERS: RefCell<Box<Buffers>> =
+        RefCell::new(Box::new(Buffers([[0.0; BLOCK]; MAX_DEPTH])));
+}
 
 /// A [`Step`] that threads can share.
 #[derive(Clone, Copy)]

@@ -57,7 +57,8 @@ pub fn combine(
         && is_all_zero(&f(zero_like(a)?, zero_like(b)?)?)?
     {
         let (pattern, left, right) = with_entry_type!([a, b], T => {
-            let (pattern, left, right) = a.to_sparse::<T>()?.aligned(&b.to_sparse()?, !zero_absorbs)?;
+            let (pattern, left, right) =
+                a.to_sparse::<T>()?.aligned(&b.to_sparse()?, !zero_absorbs)?;
             (pattern, Value::from(Array::column(left)), Value::from(Array::column(right)))
         });
         return Sparse::new(pattern, &f(left, right)?).map(Value::from);

@@ -32,8 +32,8 @@ pub struct Activation<'a> {
     pub state_words: usize,
 }
 
-/// The results of [`fall_back`]: the statement is done or the condition is false; the condition is true;
-/// or the compiled code must exit.
+/// The results of [`fall_back`]: the statement is done or the condition is false; the condition is
+/// true; or the compiled code must exit.
 pub const CONTINUE: i64 = 0;
 pub const CONDITION_TRUE: i64 = 1;
 pub const LEAVE: i64 = 2;

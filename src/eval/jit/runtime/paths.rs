@@ -6,7 +6,7 @@ use crate::eval::tree::Subscript;
 use crate::ops::{self, scalar_position};
 use crate::value::{Array, C64, Class, Value, Values, match_elements};
 
-/// The subscripts that lead to a part of a struct, a cell, a range or a variable whose class changes.
+/// The subscripts that lead into a struct, a cell, a range or a variable whose class changes.
 pub struct AccessPath {
     /// The subscripts, each with its number of arguments.
     pub steps: Vec<Subscript<usize>>,

@@ -85,7 +85,8 @@ pub unsafe extern "C" fn extreme_at(
     // SAFETY: guards have checked that the vector has `len` elements at this stride.
     for (x, at) in unsafe { strided(data, stride, len) }.zip(1..) {
         if sign * x > highest {
-            (highest, subscript) = (sign * x, at);
+            highest = sign * x;
+            subscript = at;
         }
     }
     *best = sign * highest;

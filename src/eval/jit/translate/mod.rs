@@ -161,7 +161,8 @@ pub fn looping(
         let complex = feedback.complex.clone();
         let mut translator = Translator::new(evaluator, CompilationUnit::Loop(feedback), file, 0);
         translator.layout.state_words = header::WORDS;
-        (translator.writes, translator.complex) = (Writes::of_root(root), complex);
+        translator.writes = Writes::of_root(root);
+        translator.complex = complex;
         let outcome = translator.root(root);
         let Translator { program, layout, gain, conflicts, complex, .. } = translator;
         if conflicts.is_subset(&feedback.boxed) && complex == feedback.complex {

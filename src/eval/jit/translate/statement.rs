@@ -51,12 +51,17 @@ impl Translator<'_> {
     ) -> Attempt<Outcome> {
         let mark = self.program.insts.len();
         let before = self.environment.clone();
-        let has_failed = matches!(&self.unit, CompilationUnit::Loop(feedback) if feedback.failing.contains(&self.position(point)));
+        let has_failed = match &self.unit {
+            CompilationUnit::Loop(feedback) => feedback.failing.contains(&self.position(point)),
+            CompilationUnit::Function(..) => false,
+        };
         if let CompilationUnit::Loop(_) = self.unit {
             self.failure = self.program.label();
         }
-        (self.has_stored, self.has_called, self.may_fall_back, self.avoided_arrays) =
-            (false, false, has_failed, 0);
+        self.has_stored = false;
+        self.has_called = false;
+        self.may_fall_back = has_failed;
+        self.avoided_arrays = 0;
         self.has_used_random = false;
         let worked = work(self).is_ok() && !(has_failed && self.has_called);
         self.has_stored = false;
