@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use crate::error::{Result, bail, err};
-use crate::limits::check_interrupt;
+use crate::limits::{check_interrupt, try_with_capacity};
 use crate::ops::{self, Joining};
 use crate::value::{Array, Class, Shape, Struct, Value};
 
@@ -104,6 +104,7 @@ fn to_json(value: &Value, style: Style, depth: usize) -> Result<Json> {
 
 /// `field_name` turns each key into the name of a field.
 pub fn decode(text: &str, field_name: &mut dyn FnMut(&str) -> Result<String>) -> Result<Value> {
+    check_room(text)?;
     let quoted = quote_non_finite(text.trim_start_matches('\u{feff}'));
     let json = serde_json::from_str(&quoted).map_err(|error| {
         let offset = quoted
@@ -120,6 +121,18 @@ pub fn decode(text: &str, field_name: &mut dyn FnMut(&str) -> Result<String>) ->
         err!("jsondecode: parse error at offset {}: {cause}", offset + usize::from(error.is_eof()))
     })?;
     from_json(&json, field_name)
+}
+
+/// `serde_json` aborts if memory runs out, so this first asks for as much as its tree may take.
+fn check_room(text: &str) -> Result<()> {
+    let cost = |byte: u8| match byte {
+        b',' => 3 * size_of::<Json>(),
+        b'[' | b'{' => 8 * size_of::<Json>(),
+        b':' => 3 * size_of::<String>(),
+        _ => 4,
+    };
+    std::hint::black_box(try_with_capacity::<u8>(text.bytes().map(cost).sum())?);
+    Ok(())
 }
 
 fn quote_non_finite(text: &str) -> String {

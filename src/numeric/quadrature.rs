@@ -36,6 +36,13 @@ pub struct Accuracy {
     pub searches: bool,
 }
 
+impl Accuracy {
+    /// The error allowed in an integral of this `magnitude`, with the absolute tolerance in `unit`.
+    fn allowed(&self, unit: f64, magnitude: f64) -> f64 {
+        (self.absolute * unit).max(self.relative.max(50.0 * f64::EPSILON) * magnitude)
+    }
+}
+
 pub struct Integral {
     pub value: Vec<Complex64>,
     pub error: f64,
@@ -77,11 +84,13 @@ struct Panel {
     range: (f64, f64),
     value: Vec<Complex64>,
     error: f64,
+    /// The error of each component. `error` is the largest.
+    gaps: Vec<Complex64>,
 }
 
 impl Panel {
     fn new(half: Half, range: (f64, f64)) -> Self {
-        Self { half, range, value: Vec::new(), error: 0.0 }
+        Self { half, range, value: Vec::new(), error: 0.0, gaps: Vec::new() }
     }
 
     /// Each node's point, with its weights in the two rules.
@@ -115,7 +124,7 @@ impl Panel {
                 gap[i] += times(fine - coarse);
             }
         }
-        (self.value, self.error) = (value, largest(&gap));
+        (self.value, self.error, self.gaps) = (value, largest(&gap), gap);
     }
 
     fn can_split(&self) -> bool {
@@ -194,6 +203,17 @@ pub fn integrate(f: Integrand, path: &[Complex64], accuracy: Accuracy) -> Result
         .into_iter()
         .flat_map(|half| even_panels(half, accuracy.first_panels));
     let mut integral = refine(f, path, panels.collect(), accuracy)?;
+    // Over the whole line, points near zero are no closer than `eps`. That is too coarse for a
+    // peak in tiny units, unless zero is made an end.
+    let is_whole_line = matches!(path, [from, to] if from.re * to.re == f64::NEG_INFINITY);
+    if is_whole_line && integral.size != 0.0 && integral.size < 1e-10 && accuracy.searches {
+        let halves = halves_of(path, |_, _| true).into_iter();
+        let panels = halves.flat_map(|half| graded_panels(half, accuracy.first_panels));
+        let finer = refine(f, path, panels.collect(), accuracy)?;
+        if finer.converged && finer.error < integral.error {
+            integral = Integral { evaluations: integral.evaluations + finer.evaluations, ..finer };
+        }
+    }
     // If nothing was seen, it may all lie in a thin layer at an end or at zero, as a fast decay
     // does, or else far out on an endless leg.
     for layout in [graded_panels, outward_panels] {
@@ -254,12 +274,27 @@ fn refine(
         // many panels, because one that is only rounding noise would never converge.
         let is_patient = panels.len() < accuracy.max_panels / 4;
         let unit = if is_patient { (1e3 * size.max(accuracy.peers)).min(1.0) } else { 1.0 };
-        let allowed = (accuracy.absolute * unit)
-            .max(accuracy.relative.max(50.0 * f64::EPSILON) * largest(&value));
+        let allowed = accuracy.allowed(unit, largest(&value));
+        // A large component of an array must not loosen the tolerance of a small one.
+        let unmet: Vec<(usize, f64)> = (0..if width > 1 && is_patient { width } else { 0 })
+            .filter_map(|i| {
+                let error: f64 = panels.iter().map(|panel| panel.gaps[i].norm()).sum();
+                let size: f64 = panels.iter().map(|panel| panel.value[i].norm()).sum();
+                let allowed = accuracy
+                    .allowed((1e3 * (size + error)).min(1.0), value[i].norm())
+                    .max(50.0 * f64::EPSILON * size);
+                (error > allowed).then_some((i, allowed))
+            })
+            .collect();
         let is_finite = value.iter().all(|value| value.is_finite());
-        if error > allowed && is_finite && panels.len() < accuracy.max_panels {
-            let share = allowed / panels.len() as f64;
-            for panel in panels.extract_if(.., |panel| panel.error > share && panel.can_split()) {
+        if (error > allowed || !unmet.is_empty()) && is_finite && panels.len() < accuracy.max_panels
+        {
+            let count = panels.len() as f64;
+            let is_rough = |panel: &Panel| {
+                panel.error > allowed / count
+                    || unmet.iter().any(|&(i, allowed)| panel.gaps[i].norm() > allowed / count)
+            };
+            for panel in panels.extract_if(.., |panel| is_rough(panel) && panel.can_split()) {
                 let (from, to) = panel.range;
                 let middle = panel.range.0.midpoint(panel.range.1);
                 fresh.extend([

@@ -25,7 +25,20 @@ pub fn mean_of(sample: &[f64], term: impl Fn(f64) -> f64) -> f64 {
 }
 
 pub fn mean(sample: &[f64]) -> f64 {
-    mean_of(sample, |x| x)
+    corrected_mean(mean_of(sample, |x| x), sample.len(), |k| sample[k])
+}
+
+/// Improves the `rough` mean of `len` elements by a second pass over their distances from it.
+///
+/// A long sum rounds away the differences between elements that lie close together, as Unix times
+/// do. Other samples gain nothing, and short ones keep the rounding of a plain loop.
+#[inline]
+pub fn corrected_mean(rough: f64, len: usize, element: impl Fn(usize) -> f64) -> f64 {
+    let is_close = |k: usize| (element(k) - rough).abs() < 1e-2 * rough.abs();
+    if len <= IN_ORDER || ![0, len / 3, len / 2, len - 1].into_iter().all(is_close) {
+        return rough;
+    }
+    rough + (0..len).map(|k| element(k) - rough).sum::<f64>() / len as f64
 }
 
 /// What a sum of squared deviations is divided by: `count` for a whole population, and else one
@@ -62,6 +75,9 @@ pub fn root_mean_square(sample: &[f64]) -> f64 {
 }
 
 fn standardized_moment(sample: &[f64], order: i32) -> f64 {
+    if sample.iter().all(|x| *x == sample[0]) {
+        return f64::NAN;
+    }
     let centre = mean(sample);
     mean_of(sample, |x| (x - centre).powi(order)) / variance(sample, true).sqrt().powi(order)
 }

@@ -89,6 +89,9 @@ fn running_out_of_memory_is_an_error_that_can_be_caught() {
                 disp (numel (num2cell (x(1:1000))))";
     let output = finish(folder.path(), "ulimit -v 900000", code);
     assert_eq!(String::from_utf8_lossy(&output.stdout), "Octave:bad-alloc\n1000\n", "{output:?}");
+    let code =
+        "try, jsondecode (['[' repmat('1,', 1, 1e7) '1]']); catch e, disp (e.identifier), end";
+    assert_eq!(finish(folder.path(), "ulimit -v 900000", code).stdout, b"Octave:bad-alloc\n");
     assert_eq!(finish(folder.path(), "ulimit -v 400000", "disp (7)").stdout, b"7\n");
 }
 

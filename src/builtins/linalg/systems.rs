@@ -135,6 +135,7 @@ fn weighted_fit<T: Number>(
         let sides = b.ncols();
         return Ok([unknown(n, sides), unknown(sides, sides), unknown(n, n)]);
     }
+    let a = linalg::without_noise(&a, &b)?;
     let factors = linalg::range_factors(&a, a.nrows().max(a.ncols()) as f64 * f64::EPSILON)?;
     let x = factors.solve(&b)?;
     let residuals = b - multiply(&a, &x)?;

@@ -1,6 +1,6 @@
 //! Initial value problems, in Octave's own calling form.
 
-use super::ode_options::{absolute_tolerances, default_tolerance};
+use super::ode_options::absolute_tolerances;
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::expand;
 use crate::numeric::ode::{
@@ -33,12 +33,8 @@ impl Settings {
     }
 
     fn control(&self, start: &Vector) -> Result<Control> {
-        let absolute = match self.0.get("absolute tolerance").cloned().unwrap_or_default() {
-            Value::Num(usual) if usual == f64::EPSILON.sqrt() => {
-                default_tolerance(usual, start).into()
-            }
-            given => given,
-        };
+        let absolute = self.0.get("absolute tolerance").cloned().unwrap_or_default();
+        let usual = f64::EPSILON.sqrt();
         Ok(Control {
             relative: self.positive("relative tolerance").unwrap_or(0.0).max(100.0 * f64::EPSILON),
             absolute: absolute_tolerances("lsode", &absolute, start.len())?,
@@ -46,7 +42,10 @@ impl Settings {
             first_step: self.positive("initial step size"),
             max_step: self.positive("maximum step size").unwrap_or(f64::INFINITY),
             nonnegative: Vec::new(),
-        })
+            usual: matches!(absolute, Value::Num(given) if given == usual).then_some(usual),
+            is_too_strict: false.into(),
+        }
+        .for_size(start.amax()))
     }
 
     fn is_stiff(&self) -> bool {
@@ -137,31 +136,37 @@ builtins!(
             let span = [now, stop];
             let control = settings.control(&state)?;
             let order = settings.positive("maximum order").unwrap_or(5.0);
-            let mut stepper: Box<dyn Stepper> = match settings.is_stiff() {
-                true => Box::new(Backward::new(
-                    &system,
-                    span,
-                    (state.clone(), slope(now, &state)?),
-                    order as usize,
-                    control,
-                )?),
-                false => {
-                    Box::new(Explicit::new(&DORMAND_PRINCE, &slope, span, state.clone(), control)?)
-                }
-            };
-            let path = ode::integrate(
-                &mut *stepper,
-                &state,
-                &Output {
-                    times: &times,
-                    refine: 1,
-                    max_steps,
-                    is_dense: false,
-                    events: None,
-                    watcher: None,
-                },
-                true,
-            )?;
+            let path = ode::solve_to_scale(&state, control, |control, most_steps| {
+                let mut stepper: Box<dyn Stepper> = match settings.is_stiff() {
+                    true => Box::new(Backward::new(
+                        &system,
+                        span,
+                        (state.clone(), slope(now, &state)?),
+                        order as usize,
+                        control,
+                    )?),
+                    false => Box::new(Explicit::new(
+                        &DORMAND_PRINCE,
+                        &slope,
+                        span,
+                        state.clone(),
+                        control,
+                    )?),
+                };
+                ode::integrate(
+                    &mut *stepper,
+                    &state,
+                    &Output {
+                        times: &times,
+                        refine: 1,
+                        max_steps: max_steps.min(most_steps),
+                        is_dense: false,
+                        events: None,
+                        watcher: None,
+                    },
+                    true,
+                )
+            })?;
             if let Some(time) = path.failed_at {
                 let message =
                     formatted("repeated error test failures or too much work (t = %g)", &[time])?;

@@ -157,11 +157,20 @@ impl<'a, 'b> Problem<'a, 'b> {
         })
     }
 
-    fn run(&self, stepper: &mut dyn Stepper, start: &Vector) -> Result<Vec<Value>> {
+    fn watcher(&self) -> Option<Value> {
+        let plotter = (self.caller.nargout == 0).then(|| "odeplot".into());
+        self.options.get("OutputFcn").cloned().or(plotter)
+    }
+
+    fn run(
+        &self,
+        stepper: &mut dyn Stepper,
+        start: &Vector,
+        max_steps: usize,
+    ) -> Result<Trajectory> {
         let caller = &self.caller;
         let options = &self.options;
-        let watcher =
-            options.get("OutputFcn").cloned().or((caller.nargout == 0).then(|| "odeplot".into()));
+        let watcher = self.watcher();
         let shown =
             components(options, "OutputSel", self.len)?.unwrap_or_else(|| (0..self.len).collect());
         let part = |y: &Vector| {
@@ -191,29 +200,33 @@ impl<'a, 'b> Problem<'a, 'b> {
             } else {
                 options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize
             },
-            max_steps: usize::MAX,
+            max_steps,
             events: events.as_ref().map(|events| events as Function<EventValues>),
             watcher: watcher.as_ref().map(|_| &watch as Function<bool>),
         };
         tell([Array::column(self.span().into()).into(), part(start), "init".into()], 0)?;
         let path = ode::integrate(stepper, start, &output, false)?;
         tell([Value::empty(), Value::empty(), "done".into()], 0)?;
+        Ok(path)
+    }
+
+    fn finish(&self, path: Trajectory) -> Result<Vec<Value>> {
         if let Some(t) = path.failed_at {
             let message = formatted(
                 "Solving was not successful.  The step size became too small at t = %g, before \
                  the end at t = %g",
                 &[t, self.span()[1]],
             )?;
-            caller.warn("integrate_adaptive:unexpected_termination", &message)?;
+            self.caller.warn("integrate_adaptive:unexpected_termination", &message)?;
         }
-        let mut results = self.results(&path, stepper.rejections())?;
-        if is_struct {
+        let mut results = self.results(&path)?;
+        if self.caller.nargout == 1 {
             attach_interpolant(&mut results[0], path.dense);
         }
         Ok(results)
     }
 
-    fn results(&self, path: &Trajectory, rejections: usize) -> Result<Vec<Value>> {
+    fn results(&self, path: &Trajectory) -> Result<Vec<Value>> {
         let width = path.states.len() / path.times.len();
         let states = Array::from_fn(path.times.len(), self.len, |i, j| {
             self.component(&path.states[i * width..], j)
@@ -227,7 +240,7 @@ impl<'a, 'b> Problem<'a, 'b> {
         let ie = when_any(
             Array::column(events.iter().map(|event| event.index as f64 + 1.0).collect()).into(),
         );
-        let counts = [path.steps, rejections, self.evaluations.get()];
+        let counts = [path.steps, path.rejections, self.evaluations.get()];
         if self.options.is_on("Stats") {
             for (label, count) in ["successful steps: ", "failed attempts:  ", "function calls:   "]
                 .iter()
@@ -265,9 +278,18 @@ impl<'a, 'b> Problem<'a, 'b> {
     }
 
     fn solve(&self, start: Vector) -> Result<Vec<Value>> {
+        let control = self.control(&start)?;
+        let attempt = |control, max_steps| self.attempt(start.clone(), control, max_steps);
+        // A watcher must see only one solution.
+        self.finish(match self.watcher() {
+            Some(_) => attempt(control, usize::MAX)?,
+            None => ode::solve_to_scale(&start, control, attempt)?,
+        })
+    }
+
+    fn attempt(&self, start: Vector, control: Control, max_steps: usize) -> Result<Trajectory> {
         let name = self.caller.name;
         let span = self.span();
-        let control = self.control(&start)?;
         let mass = self.matrix_option("Mass");
         let jacobian = self.matrix_option("Jacobian").filter(|_| !self.is_complex);
         let mass = mass.as_ref().map(|f| f as Function<_>);
@@ -323,7 +345,7 @@ impl<'a, 'b> Problem<'a, 'b> {
                 control,
             )?),
         };
-        self.run(&mut *stepper, &start)
+        self.run(&mut *stepper, &start, max_steps)
     }
 
     fn max_order(&self) -> Result<usize> {
@@ -406,7 +428,7 @@ builtins!(
         let start = vector_of("ode15i", &y0)?;
         let slope = vector_of("ode15i", &yp0)?;
         let control = problem.control(&start)?;
-        problem.run(
+        problem.finish(problem.run(
             &mut Backward::new(
                 &problem,
                 problem.span(),
@@ -415,6 +437,7 @@ builtins!(
                 control,
             )?,
             &start,
-        )
+            usize::MAX,
+        )?)
     }
 );

@@ -28,13 +28,6 @@ pub fn absolute_tolerances(name: &str, tolerances: &Value, len: usize) -> Result
     Ok(Vector::from_fn(len, |i, _| given[i % given.len()].max(f64::MIN_POSITIVE)))
 }
 
-/// The `usual` absolute tolerance, unless the state starts so small that it would accept any
-/// solution at all.
-pub fn default_tolerance(usual: f64, start: &Vector) -> f64 {
-    let size = start.amax();
-    if size > 0.0 && size < 1e-5 { usual * 1e3 * size } else { usual }
-}
-
 /// The components that an option lists, counted from 0.
 pub fn components(options: &Options, name: &str, len: usize) -> Result<Option<Vec<usize>>> {
     let list = |list: &Value| {
@@ -45,8 +38,10 @@ pub fn components(options: &Options, name: &str, len: usize) -> Result<Option<Ve
 
 pub fn control(name: &str, options: &Options, start: &Vector, span: f64) -> Result<Control> {
     let len = start.len();
-    let absolute = default_tolerance(1e-6, start);
+    let absolute = 1e-6;
     Ok(Control {
+        usual: options.get("AbsTol").is_none().then_some(absolute),
+        is_too_strict: false.into(),
         relative: options.number("RelTol", 1e-3)?.max(10.0 * f64::EPSILON),
         absolute: absolute_tolerances(
             name,
@@ -57,7 +52,8 @@ pub fn control(name: &str, options: &Options, start: &Vector, span: f64) -> Resu
         first_step: Some(options.number("InitialStep", 0.0)?).filter(|&step| step > 0.0),
         max_step: options.number("MaxStep", 0.1 * span.abs())?,
         nonnegative: components(options, "NonNegative", len)?.unwrap_or_default(),
-    })
+    }
+    .for_size(start.amax()))
 }
 
 /// What `odeplot` has been shown so far.

@@ -204,13 +204,16 @@ builtins!(
             );
         }
         let mut settings = run.settings(f64::INFINITY)?;
-        if !run.options.is_given("TolX") {
+        let is_default = !run.options.is_given("TolX");
+        if is_default {
             // The default would accept any point of a tiny bracket.
             let size = bracket.ends[0].0.abs().max(bracket.ends[1].0.abs());
             settings.tol_x *= (100.0 * size).min(1.0);
         }
         let (outcome, Bracket { ends, .. }) =
-            optim::find_root(&mut function, bracket, &settings, &mut |now| run.observe(now))?;
+            optim::find_root(&mut function, bracket, &settings, is_default, &mut |now| {
+                run.observe(now)
+            })?;
         run.finish(&outcome, explanation(outcome.exit))?;
         let points = Array::row(vec![ends[0].0, ends[1].0]);
         let values = Array::row(vec![ends[0].1, ends[1].1]);

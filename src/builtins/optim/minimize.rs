@@ -132,13 +132,31 @@ builtins!(
         }
         let run = Run::new(cx, f, Shape::SCALAR, options)?;
         let mut settings = run.settings(f64::INFINITY)?;
-        if !run.options.is_given("TolX") {
+        let is_default = !run.options.is_given("TolX");
+        if is_default {
             // The default would accept any point of a short interval.
             settings.tol_x = settings.tol_x.min(1e-3 * (b - a));
         }
         let mut observe = |now: &Progress| run.observe(now);
-        let (outcome, bracket) =
-            optim::minimize_bounded(&mut |x| run.objective(&[x]), [a, b], &settings, &mut observe)?;
+        let function = &mut |x| run.objective(&[x]);
+        let (mut outcome, mut bracket) =
+            optim::minimize_bounded(function, [a, b], &settings, &mut observe)?;
+        // A minimum in tiny units may hide within the default tolerance of an end near zero.
+        let is_hiding_place = |end: &f64| end.abs() < settings.tol_x && bracket.contains(end);
+        if let Some(end) = [a, b].into_iter().find(is_hiding_place)
+            && is_default
+            && outcome.exit == Exit::Converged
+            && let Some(dip) = optim::find_dip(function, end, &mut outcome)?
+        {
+            settings.tol_x = 1e-9 * (dip[1] - dip[0]);
+            let (finer, around) =
+                optim::minimize_bounded(function, dip, &settings, &mut |_| Ok(false))?;
+            outcome.iterations += finer.iterations;
+            outcome.evaluations += finer.evaluations;
+            if finer.value < outcome.value {
+                (outcome.x, outcome.value, bracket) = (finer.x, finer.value, around);
+            }
+        }
         run.finish(&outcome, explanation(outcome.exit))?;
         let algorithm = "golden section search, parabolic interpolation";
         let output = summary(

@@ -1,17 +1,20 @@
 //! Sums, extremes and searches over the stored entries.
 
+use super::full;
 use super::overloads::{Call, Outcome, methods, one};
 use crate::builtins::support::{Number, line, subscripts, with_field};
 use crate::limits::{try_collect, try_with_capacity};
 use crate::numeric::linalg::vector_norm;
+use crate::numeric::statistics::degrees_of_freedom;
 use crate::ops;
 use crate::runtime::prelude::*;
 use crate::runtime::{Builtin, FromArgument};
+use crate::syntax::ast::BinaryOp;
 use crate::value::Entries;
 
 pub const METHODS: &[Builtin] = methods![
     first sum, first mean, first sumsq, first meansq, first any, first all, first prod, any max,
-    any min, first vecnorm, first find, first nonzeros,
+    any min, first vecnorm, first find, first nonzeros, first var or "std", first dot,
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +27,8 @@ enum Reduction {
     All,
     Product,
     Norm(f64),
+    Variance,
+    Deviation,
     Max,
     Min,
 }
@@ -69,6 +74,30 @@ fn vecnorm(call: &mut Call) -> Outcome {
     }
 }
 
+fn var(call: &mut Call) -> Outcome {
+    let reduction = if call.cx.name == "std" { Reduction::Deviation } else { Reduction::Variance };
+    match call.args {
+        _ if call.cx.nargout > 1 => Ok(None),
+        [x] => reduce(reduction, x, &[]),
+        [x, weight, rest @ ..] if weight.is_empty() || matches!(weight, Value::Num(0.0)) => {
+            reduce(reduction, x, rest)
+        }
+        _ => Ok(None),
+    }
+}
+
+fn dot(call: &mut Call) -> Outcome {
+    match call.args {
+        [x, y, rest @ ..] if y.is_sparse() && x.shape() == y.shape() && !x.is_complex() => {
+            let terms = ops::binary(BinaryOp::Mul, x.clone(), y.clone())?;
+            reduce(Reduction::Sum, &terms, rest)?
+                .map(|sums| sums.iter().map(full).collect())
+                .transpose()
+        }
+        _ => Ok(None),
+    }
+}
+
 /// `which` is nothing, a dimension or `"all"`.
 fn reduce(reduction: Reduction, x: &Value, which: &[Value]) -> Outcome {
     let along = |x: &Value, dim| with_field!([x], T => lanes::<T>(reduction, x, dim));
@@ -91,7 +120,15 @@ fn lanes<T: Number>(reduction: Reduction, x: &Value, dim: usize) -> Outcome {
     let lane = |k: usize| &a.values[a.range(k)];
     let sum = |k: usize| lane(k).iter().fold(T::zero(), |sum, &x| sum + x);
     let squares = |k: usize| lane(k).iter().fold(0.0, |sum, x| sum + x.modulus_squared());
+    let variance = |k: usize| {
+        let mean = sum(k).unscale(len as f64);
+        let stored: f64 = lane(k).iter().map(|&x| (x - mean).modulus_squared()).sum();
+        let zeros = (len - lane(k).len()) as f64 * mean.modulus_squared();
+        (stored + zeros) / degrees_of_freedom(len, false)
+    };
     let result: Value = match reduction {
+        Reduction::Variance => Array::generate(shape, variance)?.into(),
+        Reduction::Deviation => Array::generate(shape, |k| variance(k).sqrt())?.into(),
         Reduction::Sum => Array::generate(shape, sum)?.into(),
         Reduction::Mean => Array::generate(shape, |k| sum(k).unscale(len as f64))?.into(),
         Reduction::SumOfSquares => Array::generate(shape, squares)?.into(),

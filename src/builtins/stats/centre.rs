@@ -3,7 +3,7 @@
 use super::samples::{Samples, WORDS, call_builtin};
 use crate::builtins::arrays::keys::{Keys, sorted_positions};
 use crate::builtins::arrays::sorting::take_along;
-use crate::builtins::math::sums::double_sum;
+use crate::builtins::math::sums::{double_sum, sum_along};
 use crate::builtins::support::{Lanes, line};
 use crate::numeric::statistics;
 use crate::ops::{self, reduce::map_lanes};
@@ -21,9 +21,23 @@ const WORDS_AND_CLASSES: &[&str] = &[
     "native",
 ];
 
+/// The mean of each lane of real numbers.
+pub fn real_means(x: &Array<f64>, dim: usize) -> Result<Array<f64>> {
+    let stride = x.shape().stride(dim);
+    let len = x.shape().dim(dim);
+    let mut means = sum_along(x, dim)?;
+    for (lane, mean) in means.iter_mut().enumerate() {
+        let element = |k: usize| x[(lane / stride * len + k) * stride + lane % stride];
+        *mean = statistics::corrected_mean(*mean / len as f64, len, element);
+    }
+    Ok(means)
+}
+
 /// The mean of each lane, in double precision.
 pub fn lane_means(x: &Value, dim: usize, omits_nan: bool) -> Result<Value> {
-    if !omits_nan {
+    if let (Value::Double(x), false) = (x, omits_nan) {
+        return Ok(real_means(x, dim)?.into());
+    } else if !omits_nan {
         return ops::binary(BinaryOp::Div, double_sum(x, dim)?, x.shape().dim(dim).into());
     }
     let numbers = x.to_complex()?;

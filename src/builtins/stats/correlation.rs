@@ -7,14 +7,16 @@ use crate::builtins::support::{Number, in_field, line, rounded_like, select_alon
 use crate::limits::check_interrupt;
 use crate::numeric::linalg::{Form, product};
 use crate::numeric::rank_tests::{self, kendall_tau, student_tails};
-use crate::numeric::statistics::degrees_of_freedom;
+use crate::numeric::statistics::{corrected_mean, degrees_of_freedom};
 use crate::ops::{self, Joining, broadcast::zip};
 use crate::runtime::prelude::*;
 
 fn centred<T: Number>(x: &Array<T>) -> Result<Array<T>> {
-    zip("cov", x, &sum_along(x, 0)?.map(|sum| sum.unscale(x.rows() as f64))?, |value, mean| {
-        value - mean
-    })
+    let mut means = sum_along(x, 0)?.map(|sum| sum.unscale(x.rows() as f64))?;
+    for (j, mean) in means.iter_mut().enumerate().filter(|_| !T::COMPLEX) {
+        *mean = T::from_real(corrected_mean(mean.real(), x.rows(), |i| x.at(i, j).real()));
+    }
+    zip("cov", x, &means, |value, mean| value - mean)
 }
 
 fn covariance<T: Number>(x: &Array<T>, is_population: bool) -> Result<Array<T>> {

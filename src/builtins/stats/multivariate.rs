@@ -144,7 +144,8 @@ builtins!(
         if design.is_empty() || !linalg::all_finite(&design) {
             bail!("regress: X must have a row of finite numbers, and no Inf");
         }
-        let parts = linalg::range_factors(&design, rows.len().max(x.cols()) as f64 * f64::EPSILON)?;
+        let tolerance = rows.len().max(x.cols()) as f64 * f64::EPSILON;
+        let parts = linalg::range_factors(&*linalg::without_noise(&design, &known)?, tolerance)?;
         let rank = parts.values.len();
         if rank < x.cols() {
             cx.warn(

@@ -1,7 +1,7 @@
 //! Measures of the spread and the shape of data.
 
+use super::centre::real_means;
 use super::samples::{Samples, WORDS, call_builtin, leading_number, zero_or_one};
-use crate::builtins::math::sums::sum_along;
 use crate::builtins::support::{Lanes, given};
 use crate::numeric::statistics::{self, degrees_of_freedom, mean_of, sum_of};
 use crate::ops::{self, broadcast::zip, reduce::reduce};
@@ -22,7 +22,7 @@ pub fn variances(x: &Array<f64>, dim: usize, is_population: bool) -> Result<[Arr
         })?;
         return Ok([pairs.map(|pair| pair.0)?, pairs.map(|pair| pair.1)?]);
     }
-    let means = sum_along(x, dim)?.map(|sum| sum / len as f64)?;
+    let means = real_means(x, dim)?;
     let mut squares = Array::filled(means.shape().clone(), 0.0)?;
     if !x.is_empty() {
         for ((sums, means), block) in

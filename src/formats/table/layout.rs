@@ -182,7 +182,10 @@ pub fn find_separator<'a>(
             |line: &&Line| line.text.trim().trim_end_matches(';').as_bytes().contains(byte);
         2 * sample.iter().filter(is_separated).count() >= sample.len().max(1)
     };
-    let candidates = candidates.iter().copied().filter(separates_cells).map(Separator::byte);
+    // Beside another separator, colons belong to times of day.
+    let is_in_times = |byte: u8| byte == b':' && b",;\t".iter().any(separates_cells);
+    let candidates = candidates.iter().copied().filter(|&byte| !is_in_times(byte));
+    let candidates = candidates.filter(separates_cells).map(Separator::byte);
     // Where columns of text leave few lines clean, the earliest candidate that finds numbers in
     // most lines wins.
     let rank = |separator: &Separator| match clean_lines(separator) {

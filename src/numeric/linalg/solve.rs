@@ -7,6 +7,7 @@ use super::condition::estimate_rcond;
 use super::field::{Field, all_finite, identity, is_hermitian};
 use super::least_squares::least_squares;
 use super::lu::Lu;
+use super::noise::without_noise;
 use super::norms::one_norm;
 use super::scaling::{Equilibration, divided_rows};
 use super::triangular::{Triangle, solve_triangular};
@@ -87,7 +88,8 @@ impl<'a, T: Field> Factors<'a, T> {
 /// square.
 pub fn solve<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Solution<T>> {
     if !a.is_square() || a.is_empty() || b.is_empty() {
-        return Ok(Solution { x: least_squares(a, b)?, ill_conditioned: None });
+        let x = least_squares(&*without_noise(a, b)?, b)?;
+        return Ok(Solution { x, ill_conditioned: None });
     }
     let factors = Factors::new(a);
     let rcond = factors.rcond(a);
@@ -97,7 +99,7 @@ pub fn solve<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Solution<T>> {
     if factors.is_singular()
         || (rcond == 0.0 && !matches!(factors, Factors::Triangular(..)) && !all_finite(a))
     {
-        return Ok(Solution::new(least_squares(a, b)?, 0.0));
+        return Ok(Solution::new(least_squares(&*without_noise(a, b)?, b)?, 0.0));
     }
     let mut x = b.clone();
     factors.solve_in_place(&mut x);

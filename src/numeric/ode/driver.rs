@@ -1,6 +1,6 @@
 //! Runs a method over a span: output at steps or at given times, events, and a watcher.
 
-use super::{Dense, Function, Stepper};
+use super::{Control, Dense, Function, Stepper, TINY_STATE};
 use crate::error::{Result, bail};
 use crate::limits;
 use crate::numeric::Vector;
@@ -38,6 +38,8 @@ pub struct Trajectory {
     pub states: Vec<f64>,
     pub events: Vec<Event>,
     pub steps: usize,
+    /// The number of attempts that failed the error test.
+    pub rejections: usize,
     pub dense: Dense,
     /// Where the method gave up, if it did.
     pub failed_at: Option<f64>,
@@ -51,6 +53,33 @@ impl Trajectory {
         self.states.extend(y);
         Ok(())
     }
+}
+
+/// Solves from a `start` of zero, which tells nothing of the state's units, and solves again with a
+/// finer tolerance if the solution turns out tiny. `attempt` takes a limit on the steps.
+pub fn solve_to_scale(
+    start: &Vector,
+    control: Control,
+    mut attempt: impl FnMut(Control, usize) -> Result<Trajectory>,
+) -> Result<Trajectory> {
+    let mut path = attempt(control.clone(), usize::MAX)?;
+    if control.usual.is_none() || start.amax() != 0.0 {
+        return Ok(path);
+    }
+    let mut assumed = TINY_STATE;
+    for _ in 0..4 {
+        let size = path.states.iter().fold(0.0, |most: f64, y| most.max(y.abs()));
+        if size == 0.0 || size >= assumed {
+            break;
+        }
+        // A solution that is only rounding noise could take any number of steps.
+        let finer = attempt(control.clone().for_size(size), 10_000 + 100 * path.steps)?;
+        if finer.failed_at.is_some() {
+            break;
+        }
+        (path, assumed) = (finer, size / 10.0);
+    }
+    Ok(path)
 }
 
 /// With `at_times`, output is at `output.times` even if there are only two.
@@ -73,6 +102,7 @@ pub fn integrate(
     while t != end {
         limits::check_interrupt()?;
         let step = if path.steps < output.max_steps { stepper.advance(end)? } else { None };
+        path.rejections = stepper.rejections();
         let Some((reached, y)) = step else {
             path.failed_at = Some(t);
             break;

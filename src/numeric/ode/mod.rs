@@ -10,9 +10,11 @@ mod rosenbrock;
 pub use backward::{Backward, Implicit, WithMass};
 pub use consistent::consistent_start;
 pub use dense::Dense;
-pub use driver::{Event, EventValues, Output, Trajectory, integrate};
+pub use driver::{Event, EventValues, Output, Trajectory, integrate, solve_to_scale};
 pub use explicit::{BOGACKI_SHAMPINE, DORMAND_PRINCE, Explicit};
 pub use rosenbrock::Rosenbrock;
+
+use std::cell::Cell;
 
 use nalgebra::DMatrix;
 
@@ -36,20 +38,48 @@ pub struct Control {
     pub max_step: f64,
     /// The components to hold at zero or above.
     pub nonnegative: Vec<usize>,
+    /// The usual absolute tolerance, if the caller gave none. `absolute` may then shrink below it.
+    pub usual: Option<f64>,
+    /// Whether a shrunken tolerance has proved impossible to meet, as at a jump in the forcing.
+    pub is_too_strict: Cell<bool>,
 }
 
+/// A state below this size is too small for the usual absolute tolerance.
+const TINY_STATE: f64 = 1e-5;
+/// The usual absolute tolerance suits states down to this size, and shrinks in proportion below.
+const USUAL_STATE: f64 = 1e-3;
+
 impl Control {
+    /// Shrinks a default absolute tolerance that would accept any solution of this `size`.
+    pub fn for_size(mut self, size: f64) -> Self {
+        if let Some(usual) = self.usual.filter(|_| size > 0.0 && size < TINY_STATE) {
+            self.absolute.fill((usual * size / USUAL_STATE).max(f64::MIN_POSITIVE));
+        }
+        self
+    }
+
+    /// How far a shrunken absolute tolerance has grown back with the state `y`.
+    fn regrown(&self, y: &Vector) -> f64 {
+        match self.usual.filter(|&usual| self.absolute.iter().any(|&own| own < usual)) {
+            None => 0.0,
+            Some(usual) if self.is_too_strict.get() => usual,
+            Some(usual) => usual * (y.amax() / USUAL_STATE).min(1.0),
+        }
+    }
+
     /// `error` in units of the tolerance, for a step between two states. Inf if it is NaN.
     fn weigh(&self, error: &Vector, from: &Vector, to: &Vector) -> f64 {
         if error.iter().chain(to).any(|x| !x.is_finite()) {
             return f64::INFINITY;
         }
+        let least = self.regrown(from);
         if self.by_norm {
             return error.norm()
-                / self.absolute.max().max(self.relative * from.norm().max(to.norm()));
+                / self.absolute.max().max(least).max(self.relative * from.norm().max(to.norm()));
         }
-        let allowed =
-            |i: usize| self.absolute[i].max(self.relative * from[i].abs().max(to[i].abs()));
+        let allowed = |i: usize| {
+            self.absolute[i].max(least).max(self.relative * from[i].abs().max(to[i].abs()))
+        };
         (0..error.len()).map(|i| error[i].abs() / allowed(i)).fold(0.0, f64::max)
     }
 
@@ -86,6 +116,9 @@ impl Control {
         let size = step.abs().min(self.max_step);
         if end.is_finite() && (end - t).abs() <= size * (1.0 + 1e-9) {
             return Some(end);
+        }
+        if size < 50.0 * f64::EPSILON * t.abs() {
+            self.is_too_strict.set(true);
         }
         ((4.0 * f64::EPSILON * t.abs()).max(1e-200)..1e300)
             .contains(&size)

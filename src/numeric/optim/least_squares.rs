@@ -9,6 +9,9 @@ use crate::numeric::differences::Differences;
 use crate::numeric::linalg::{self, all_finite};
 use crate::numeric::{Vector, as_matrix, as_vector};
 
+/// Enough to halve the distance to a double root from 1e-3 down to 1e-21.
+const MAX_EXTRA_STEPS: usize = 60;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
     /// Anything but a zero residual is failure.
@@ -41,8 +44,9 @@ impl Scalable for Residuals<'_> {
             return Ok(Units::plain(x.len()));
         }
         let function = &mut |x: &Vector| Ok(counted(x)?.0);
-        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component: false }
-            .units(x, idle)
+        // Among equations in tiny unknowns, a linear one would hide the bending of the others.
+        let by_component = self.goal == Goal::Root && x.iter().all(|&x| x != 0.0 && x.abs() < 1e-3);
+        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component }.units(x, idle)
     }
 
     fn solve(
@@ -190,6 +194,8 @@ fn trust_region(
     let solved = settings.tol_fun * first_misfit.min(1.0);
     let mut scale = Vector::from_element(outcome.x.len(), if problem.rescale { 0.0 } else { 1.0 });
     let mut radius = None;
+    // The steps taken since the residual met the tolerance, while they closed in only slowly.
+    let mut extra_steps = 0;
     if outcome.value == 0.0 {
         outcome.exit = Exit::Converged;
     }
@@ -242,6 +248,10 @@ fn trust_region(
         outcome.evaluations += 1;
         if actual > 0.0 {
             outcome.x = x;
+            if extra_steps > 0 {
+                let typical = (1e3 * outcome.x.amax()).clamp(1e-100, 1.0);
+                problem.differences.typical = vec![typical; outcome.x.len()];
+            }
             model = problem.linearize(&mut outcome, residual, jacobian)?.weighted(&weights);
         }
         let is_fit = problem.goal == Goal::Fit;
@@ -262,7 +272,21 @@ fn trust_region(
         let is_settled = !is_fit
             || promised <= 1e-4
             || model.residual.norm() <= rounding().max(1e-6 * first_misfit);
+        // Where the Jacobian is nearly singular, a small residual says little about the distance
+        // to the root: `x^2 - 1e-14` is below 1e-6 at 1e-3. Such a search goes on.
+        let is_creeping = !is_fit
+            && !is_overdetermined
+            && misfit(&model) > 0.0
+            && actual > 0.1
+            && (actual < 0.99 || extra_steps > 0)
+            && length > settings.tol_x * size
+            && extra_steps < MAX_EXTRA_STEPS
+            && !settings.is_spent(outcome.iterations, outcome.evaluations);
         outcome.exit = match () {
+            _ if is_creeping && misfit(&model) <= solved => {
+                extra_steps += 1;
+                Exit::OutOfBudget
+            }
             _ if misfit(&model) <= solved * if is_fit { 1e-6 } else { 1.0 } => Exit::Converged,
             _ if is_newton
                 && is_settled

@@ -44,11 +44,13 @@ pub fn find_bracket(f: Function, start: f64) -> Result<Bracket> {
     Ok(bracket)
 }
 
-/// Narrows a bracket that holds a root. Returns the last one too.
+/// Narrows a bracket that holds a root. Returns the last one too. With `keeps_digits`, `tol_x`
+/// shrinks for a root so small that it would otherwise count as zero.
 pub fn find_root(
     f: Function,
     bracket: Bracket,
     settings: &Settings,
+    keeps_digits: bool,
     monitor: Monitor,
 ) -> Result<(Outcome, Bracket)> {
     let [mut other, mut best] = bracket.ends;
@@ -61,7 +63,8 @@ pub fn find_root(
         if other.1.abs() < best.1.abs() {
             (previous, best, other) = (best, other, best);
         }
-        let tolerance = f64::EPSILON * best.0.abs() + settings.tol_x / 2.0;
+        let most = if keeps_digits { (1e-8 * best.0.abs()).max(1e-40) } else { f64::INFINITY };
+        let tolerance = f64::EPSILON * best.0.abs() + settings.tol_x.min(most) / 2.0;
         let half = (other.0 - best.0) / 2.0;
         (outcome.x[0], outcome.value) = best;
         if best.1 == 0.0 {
@@ -164,4 +167,23 @@ pub fn minimize_bounded(
         outcome.iterations += 1;
         outcome.evaluations += 1;
     }
+}
+
+/// Looks for a minimum between `best` and the `end` of an interval, on ever finer scales. Gives an
+/// interval around one, or `None` if the function is nearly flat or falls all the way to the end.
+pub fn find_dip(f: Function, end: f64, best: &mut Outcome) -> Result<Option<[f64; 2]>> {
+    let mut outer = best.x[0];
+    let mut lowest = (best.x[0], best.value);
+    for probes in 0..20 {
+        let x = end + (lowest.0 - end) / if probes == 0 { 4.0 } else { 32.0 };
+        let value = or_worst(f(x)?);
+        best.evaluations += 1;
+        if value == lowest.1 || probes == 0 && lowest.1 - value < 0.1 * lowest.1.abs() {
+            break;
+        } else if value > lowest.1 {
+            return Ok(value.is_finite().then_some([x.min(outer), x.max(outer)]));
+        }
+        (outer, lowest) = (lowest.0, (x, value));
+    }
+    Ok(None)
 }

@@ -17,6 +17,9 @@ const BACKTRACK_LIMIT: usize = 10_000_000;
 /// Moving on to the next start counts as a step back, so a long text needs more.
 const BACKTRACKS_PER_BYTE: usize = 64;
 const CACHE_CAPACITY: usize = 256;
+/// `fancy_regex` unrolls recursion to this depth, and takes anything deeper for a mismatch.
+const MAX_NESTING: usize = 19;
+const BRACKETS: [&[u8; 2]; 4] = [b"()", b"[]", b"{}", b"<>"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Modifiers {
@@ -68,6 +71,8 @@ pub struct Pattern {
     numbers: Vec<usize>,
     /// Each name with the number of its group.
     pub names: Vec<(String, usize)>,
+    /// For a pattern that calls its own groups, the pairs of brackets that it matches.
+    nested_brackets: Vec<&'static [u8; 2]>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -120,9 +125,18 @@ impl Pattern {
         if cache.len() == CACHE_CAPACITY {
             cache.clear();
         }
-        let (regex, Translation { names, numbers, .. }) = Self::compile(&key)?;
+        let (regex, Translation { names, numbers, pattern }) = Self::compile(&key)?;
+        let mentions = |&byte: &u8| {
+            pattern.contains(&format!(r"\x{{{byte:X}}}"))
+                || byte == b'<' && pattern.matches('<').count() > pattern.matches(r"\g<").count()
+        };
+        let nested_brackets = BRACKETS
+            .into_iter()
+            .filter(|[opener, _]| pattern.contains(r"\g<") && mentions(opener))
+            .collect();
         let in_blocks = OnceCell::new();
-        let pattern = Rc::new(Self { key: key.clone(), regex, in_blocks, numbers, names });
+        let pattern =
+            Rc::new(Self { key: key.clone(), regex, in_blocks, numbers, names, nested_brackets });
         cache.insert(key, pattern.clone());
         Ok(pattern)
     }
@@ -149,6 +163,12 @@ impl Pattern {
     }
 
     pub fn matches(&self, subject: &[u8]) -> Result<Vec<Match>> {
+        if self.nested_brackets.iter().any(|pair| nests_too_deeply(subject, pair)) {
+            bail!(
+                "{}: a recursive pattern cannot match brackets nested more than {MAX_NESTING} deep",
+                self.key.function
+            );
+        }
         let text = &*searchable(subject);
         let mut matches = Vec::new();
         let mut from = 0;
@@ -206,6 +226,26 @@ impl Pattern {
             Some(Match { whole: captures.get(0)?.range(), groups })
         }))
     }
+}
+
+/// Whether matching brackets nest deeper than [`MAX_NESTING`].
+fn nests_too_deeply(text: &[u8], &[opener, closer]: &[u8; 2]) -> bool {
+    // For each bracket that is still open, the deepest nesting that has closed within it.
+    let mut open: Vec<u8> = Vec::new();
+    for &byte in text {
+        if byte == opener {
+            open.push(0);
+        } else if byte == closer
+            && let Some(within) = open.pop()
+        {
+            if usize::from(within) >= MAX_NESTING {
+                return true;
+            } else if let Some(outer) = open.last_mut() {
+                *outer = (*outer).max(within + 1);
+            }
+        }
+    }
+    false
 }
 
 /// The text with a control character for each byte that is not UTF-8, so that offsets in it hold
