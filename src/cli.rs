@@ -193,7 +193,7 @@ fn run(interpreter: &mut Interpreter, options: &Options) -> Result<()> {
     })
 }
 
-/// The files that are named, and the `.m` files in and below the folders that are.
+/// Expands paths to files: a folder stands for all the `.m` files in and below it.
 fn files_in(paths: &[String]) -> Vec<PathBuf> {
     let expand = |path: &String| match Path::new(path).is_dir() {
         true => glob::glob(&format!("{}/**/*.m", glob::Pattern::escape(path)))
@@ -248,7 +248,8 @@ fn conclude(interpreter: &mut Interpreter, outcome: Result<()>) -> u8 {
         ErrorKind::Exit(status) => status,
         ErrorKind::Interrupt => process::INTERRUPTED_STATUS,
         _ => {
-            // The status already says that the run failed.
+            // A failure to write is ignored, since the exit status already says that the run
+            // failed.
             let session = interpreter.session();
             _ = session.out.write_error(&report::render(&error, report::wants_colour(session)));
             1

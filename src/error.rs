@@ -45,7 +45,7 @@ impl Span {
 /// Program text: a file, a line at the prompt or an `eval` string.
 #[derive(Debug)]
 pub struct Source {
-    /// What reports call it.
+    /// The name used in error reports.
     pub name: String,
     pub path: Option<PathBuf>,
     pub text: String,
@@ -79,13 +79,13 @@ pub struct Location {
 }
 
 impl Location {
-    /// The line and column where it starts, both counted from 1.
+    /// The line and column of the span's start, both counted from 1.
     pub fn position(&self) -> (usize, usize) {
         self.source.position(self.span.start)
     }
 }
 
-/// A function or script that was running when an error arose, and where it had got to.
+/// One frame of a call stack: a running function or script, and its current location.
 #[derive(Clone, Debug)]
 pub struct StackEntry {
     pub function: Rc<str>,
@@ -96,15 +96,17 @@ pub struct StackEntry {
 pub enum ErrorKind {
     Runtime,
     Syntax,
-    /// A syntax error that more text could mend, such as an open block. The prompt reads on.
+    /// A syntax error that more input could fix, such as an unclosed block. The REPL reads another
+    /// line.
     Incomplete,
     /// Ctrl-C. It runs cleanup blocks, and `try` does not catch it.
     Interrupt,
-    /// `exit`, on its way out with this status.
+    /// A call of `exit` with this status, which unwinds the stack as an error does.
     Exit(u8),
 }
 
-/// What went wrong, where a caller adds to the message or the hint. It spares them reading the text.
+/// Classifies the errors whose message or hint a caller extends, so that the caller need not match
+/// on the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Other,

@@ -1,14 +1,15 @@
-//! Huge pages make large arrays much faster, but clearing each one can take longer than a short
-//! script runs. So the program does without them until it makes its first large array.
+//! Transparent huge pages make large arrays much faster, but zeroing one can take longer than a
+//! short script runs. So the program disables them until it makes its first large array.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The size of an array from which they pay.
+/// The array size from which huge pages pay off.
 pub const WORTHWHILE_BYTES: usize = 1 << 20;
 
 static ARE_DEFERRED: AtomicBool = AtomicBool::new(false);
 
-/// The setting is the whole process's, so this is not for a program that embeds the interpreter.
+/// Disables huge pages for now. The setting is process-wide, so a program that embeds the
+/// interpreter should not call this.
 pub fn defer() {
     #[cfg(target_os = "linux")]
     if nix::sys::prctl::get_thp_disable() == Ok(false) {
@@ -16,7 +17,8 @@ pub fn defer() {
     }
 }
 
-/// Also to be called before a command starts, since that would inherit the setting.
+/// Enables huge pages again. Also call this before starting a child process, which would inherit
+/// the setting.
 pub fn allow() {
     if ARE_DEFERRED.swap(false, Ordering::Relaxed) {
         #[cfg(target_os = "linux")]

@@ -1,4 +1,4 @@
-//! The public way in: make an interpreter, run source, and get and set variables.
+//! The Rust API: create an interpreter, run source text, and get and set variables.
 
 use std::path::Path;
 use std::rc::Rc;
@@ -101,7 +101,7 @@ impl Interpreter {
         self.evaluator.statement_hook = hook;
     }
 
-    /// For a run that ends at its first uncaught error.
+    /// Declares that an uncaught error ends the run, so variables need not stay valid after one.
     pub(crate) fn discard_variables_on_error(&mut self) {
         self.evaluator.discard_variables_on_error();
     }
@@ -167,7 +167,8 @@ impl Interpreter {
         })
     }
 
-    /// Does what is due at exit: `atexit` functions, destructors, figures and open files.
+    /// Shuts down: runs `atexit` functions and destructors, shows the figures and closes open
+    /// files.
     pub fn finish(&mut self) -> Result<()> {
         self.work(|evaluator| {
             let hooks = builtins::run_exit_functions(evaluator);
@@ -178,7 +179,8 @@ impl Interpreter {
         })
     }
 
-    /// Gives `work` its stack and interrupt flag, contains its panics, and flushes what it printed.
+    /// Runs `work` on a large stack with this interpreter's interrupt flag, turns a panic into an
+    /// error, and flushes the output.
     pub(crate) fn work(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<()>) -> Result<()> {
         self.session().follow_platform();
         let flag = self.interrupt.flag();

@@ -63,12 +63,12 @@ impl Interrupt {
     pub const PROCESS: Self = Self(None);
 
     /// Asks the running code to stop, or else the next code that runs. Returns whether an earlier
-    /// request is still unanswered.
+    /// request was still pending.
     pub fn request(&self) -> bool {
         self.flag().swap(true, Ordering::Relaxed)
     }
 
-    /// Whether a request is unanswered. A platform polls this while it waits for input.
+    /// Whether a request is pending. A platform polls this while it waits for input.
     pub fn is_requested(&self) -> bool {
         self.flag().load(Ordering::Relaxed)
     }

@@ -1,4 +1,4 @@
-//! What keeps a computation within bounds: fallible allocation, stack depth and Ctrl-C.
+//! Resource limits: fallible allocation, stack depth and interrupts.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,17 +8,17 @@ use crate::huge_pages;
 use crate::interrupt::current_flag;
 use crate::memory::{free_address_space, has_room_for};
 
-/// The stack that a program runs on. Only the part that it touches takes memory.
+/// The size of the interpreter's stack. Only the pages that are touched take memory.
 const STACK_BYTES: usize = 256 << 20;
 /// Room for the deepest expression that the parser accepts, and for a builtin below it.
 const STACK_RESERVE_BYTES: usize = 48 << 20;
-/// An array up to this size is tried without asking how much memory there is.
+/// An allocation up to this size skips the check of available memory.
 const MODEST_BYTES: usize = 64 << 20;
-/// The arrays that may still be made in a shortage. Code that checks for interrupts gets there
-/// first, and so ends with an ordinary error.
+/// How many more arrays may be created during a memory shortage before [`count_array`] unwinds.
+/// Code that checks for interrupts notices sooner, and so ends with an ordinary error.
 const GRACE_ARRAYS: usize = 10_000;
 
-/// 0, or in a shortage of memory 1 more than the arrays that were made since it began.
+/// 0 normally. During a memory shortage, 1 plus the number of arrays created since it began.
 static SHORTAGE: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
@@ -26,7 +26,7 @@ thread_local! {
     static STACK_RESERVE: Cell<usize> = const { Cell::new(STACK_RESERVE_BYTES) };
 }
 
-/// Whether [`check_interrupt`] would fail. The request stays unanswered.
+/// Whether [`check_interrupt`] would fail. The request stays pending.
 #[inline]
 pub fn is_interrupted() -> bool {
     current_flag().load(Ordering::Relaxed)
@@ -68,8 +68,9 @@ pub fn check_memory() -> Result<()> {
 /// The payload of the unwinding that [`count_array`] starts.
 pub struct OutOfMemory;
 
-/// Called for each new array. In a shortage it unwinds out of code that makes array after array and
-/// checks nothing; the evaluator turns that into the ordinary error.
+/// Called for each new array. During a memory shortage this unwinds out of code that keeps creating
+/// arrays without checking for interrupts. The evaluator turns the unwinding into an out-of-memory
+/// error.
 #[inline]
 pub fn count_array() {
     #[cold]
@@ -157,7 +158,8 @@ pub fn with_large_stack<T>(work: impl FnOnce() -> T) -> T {
     if size > present { stacker::grow(size, work) } else { work() }
 }
 
-/// Runs one level of a walk over nested data, such as cells in cells, however deep that goes.
+/// Runs one level of a recursion over nested data, such as cells in cells, and grows the stack if
+/// it is nearly full.
 pub fn descend<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 8 << 20, work)
 }

@@ -20,7 +20,7 @@ pub fn allowance() -> Option<Allowance> {
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
     let group = system.process(own).and_then(|process| process.cgroup_limits());
     Some(match group.filter(|group| group.total_memory < system.total_memory()) {
-        // A group's share of the swap is unknown, and is often none.
+        // A control group's swap limit is unknown and often zero, so swap is not counted.
         Some(group) => Allowance {
             total: group.total_memory,
             free: system.available_memory().min(group.total_memory.saturating_sub(group.rss)),
@@ -35,11 +35,11 @@ pub fn allowance() -> Option<Allowance> {
 /// The total of [`allowance`], which is looked up only once.
 pub static TOTAL: LazyLock<u64> = LazyLock::new(|| allowance().map_or(u64::MAX, |all| all.total));
 
-/// Whether `bytes` more can be used. Linux would promise more than it has, and then kill the
-/// process.
+/// Whether `bytes` more can be allocated. Without this check, Linux would overcommit and later kill
+/// the process.
 #[cold]
 pub fn has_room_for(bytes: u64) -> bool {
-    // Other systems make more swap when they need it, so what is free there says little.
+    // Other systems grow their swap on demand, so their free memory says little.
     let may_crowd = cfg!(target_os = "linux") && bytes > *TOTAL / 16;
     bytes <= *TOTAL && (!may_crowd || allowance().is_none_or(|all| bytes <= all.free))
 }
@@ -51,7 +51,7 @@ fn own_status(name: &str) -> Option<u64> {
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
 }
 
-/// The memory that the process occupies, where that is cheap to learn.
+/// The resident set size of the process, on systems where it is cheap to read.
 pub fn resident_bytes() -> Option<u64> {
     own_status("VmRSS:")
 }
@@ -68,7 +68,7 @@ pub fn address_space_limit() -> Option<u64> {
     None
 }
 
-/// What is left of that limit.
+/// The address space that is left under `ulimit -v`.
 pub fn free_address_space() -> Option<u64> {
     Some(address_space_limit()?.saturating_sub(own_status("VmSize:")?))
 }

@@ -1,5 +1,5 @@
-//! The report of an uncaught error that a person reads: the message, the marked source, a hint and
-//! the calls.
+//! Formats an uncaught error for the user: the message, the marked source, a hint and the call
+//! stack.
 
 use codespan_reporting::diagnostic::{Diagnostic, Label};
 use codespan_reporting::files::SimpleFiles;
@@ -8,7 +8,7 @@ use codespan_reporting::term::{self, Config, termcolor::Buffer};
 use crate::error::{Error, Location, StackEntry};
 use crate::runtime::{Channel, Session};
 
-/// Deep recursion would otherwise bury the message.
+/// The most stack frames that are printed. Deep recursion would otherwise bury the message.
 const CALLS_SHOWN: usize = 12;
 
 /// Whether standard error takes colour.
@@ -22,8 +22,8 @@ pub fn render(error: &Error, colour: bool) -> Vec<u8> {
     let mut file_of = |location: &Location| {
         files.add(location.source.name.clone(), printable(&location.source.text))
     };
-    // Code without a file is `eval` text or the library's own, so the user's nearest line says
-    // more.
+    // Code without a file is `eval` text or part of the library, so the nearest line in a user's
+    // file is more useful.
     let in_file = error
         .location
         .iter()
@@ -57,7 +57,8 @@ pub fn render(error: &Error, colour: bool) -> Vec<u8> {
     }
 }
 
-/// Control characters would act on the terminal. Each becomes one byte, so that spans still hold.
+/// Replaces control characters, which the terminal would interpret. Each becomes one byte, so that
+/// spans stay valid.
 fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_ascii_control() && !matches!(c, '\n' | '\t'), "?")
 }

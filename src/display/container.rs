@@ -1,4 +1,4 @@
-//! Display of the values that hold others: cells, structs and objects.
+//! Display of containers: cells, structs and objects.
 
 use super::digits::append;
 use super::printer::Printer;
@@ -7,7 +7,7 @@ use crate::limits::{check_interrupt, try_reserve};
 use crate::ops;
 use crate::value::{Array, Object, Shape, Struct, Value};
 
-/// A longer row is summed up by its size in an object's display.
+/// In an object's display, a row with more elements is summarised by its size.
 const MAX_PROPERTY_ELEMENTS: usize = 10;
 
 impl Printer<'_> {
@@ -32,7 +32,8 @@ impl Printer<'_> {
 
     fn member(&mut self, indent: usize, name: &str, value: &Value) -> Result<()> {
         check_interrupt()?;
-        // Indentation makes the text of deep nesting far larger than the value.
+        // With deep nesting the indentation is far larger than the value, so its allocation is
+        // checked.
         try_reserve(self.out, 4 * self.indent)?;
         self.indented(indent, |printer| printer.named(name, value))
     }
@@ -90,7 +91,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// A property's value, within one line.
+    /// Prints a one-line summary of a property's value.
     fn summary(&mut self, value: &Value) -> Result<()> {
         let shape = value.shape();
         match value.as_bytes() {

@@ -1,6 +1,6 @@
-//! Finite numbers as decimal digits, rounded exactly as C's `printf` rounds them.
+//! Formats finite numbers as decimal digits, rounded exactly as C's `printf` rounds them.
 //!
-//! Everyday magnitudes take a path in 128-bit integers, which is several times as fast as
+//! Common magnitudes take a fast path in 128-bit integers, which is several times as fast as
 //! `std::fmt`.
 
 use std::io::Write;
@@ -37,7 +37,7 @@ pub fn unsigned(out: &mut Vec<u8>, mut n: u64, least: usize) {
     out.extend_from_slice(&digits[first..]);
 }
 
-/// `|x| * 10^places`, rounded half to even, if it is within reach.
+/// `|x| * 10^places`, rounded half to even. Returns `None` outside the range of the fast path.
 fn scaled(x: f64, places: usize) -> Option<u64> {
     let bits = x.abs().to_bits();
     if bits == 0 {

@@ -17,13 +17,13 @@ pub enum Notation {
     Free,
 }
 
-/// The settings of `format` and its kin.
+/// The display settings, from `format` and related functions.
 #[derive(Clone, Debug)]
 pub struct Format {
     pub notation: Notation,
     /// What `format` calls the notation and precision, as in `shortg`.
     pub name: String,
-    /// Significant digits. A single shows at most 8.
+    /// The number of significant digits. A single displays at most 8.
     pub precision: usize,
     pub compact: bool,
     pub uppercase: bool,

@@ -1,4 +1,4 @@
-//! The width and digits that the floating-point elements of one value share.
+//! Chooses the column width and precision that all floating-point elements of a value share.
 
 use super::digits::{self, pad_left};
 use super::{Format, Notation, fraction};
@@ -10,7 +10,7 @@ const LONE_FRACTION_LENGTH: usize = 11;
 /// Room for `-Inf`.
 const NON_FINITE_WIDTH: usize = 4;
 
-/// What the choice of a layout needs to know of some numbers.
+/// The statistics of a set of numbers that determine their layout.
 #[derive(Clone, Copy)]
 pub struct Survey {
     /// The [`magnitude`] of the largest and of the smallest.
@@ -20,7 +20,8 @@ pub struct Survey {
     finite: bool,
 }
 
-/// The digits before the point, or minus the zeros after it.
+/// The number of digits before the decimal point or, for a number below 1, minus the number of
+/// zeros after it.
 fn magnitude(x: f64) -> i32 {
     if x == 0.0 || !x.is_finite() { 0 } else { x.abs().log10().floor() as i32 + 1 }
 }
@@ -42,7 +43,8 @@ impl Survey {
         Self { smallest: re.smallest.min(im.smallest), ..re.with_imaginary(im) }
     }
 
-    /// As in Octave, one Inf or NaN hides the magnitudes of all the others.
+    /// As in Octave, a single Inf or NaN makes the layout ignore the magnitudes of all other
+    /// elements.
     pub fn of_elements(elements: impl Iterator<Item = f64>) -> Self {
         let survey = Self::of_parts(elements);
         if survey.finite { survey } else { Self { largest: 0, smallest: 0, ..survey } }
@@ -53,7 +55,7 @@ impl Survey {
             .with_imaginary(Self::of_parts(elements.iter().map(|z| z.im)))
     }
 
-    /// As in Octave, wholeness is judged in single precision.
+    /// As in Octave, whether a number is an integer is tested in single precision.
     pub fn of_parts(parts: impl Iterator<Item = f64>) -> Self {
         let mut least = f64::INFINITY;
         let mut most = 0.0f64;
@@ -84,8 +86,8 @@ impl Survey {
         }
     }
 
-    /// The power of ten that leaves the largest number with one digit before the point, if it is
-    /// wanted.
+    /// The common scale factor, if the format uses one: the power of ten that leaves the largest
+    /// number with one digit before the point.
     pub fn common_scale(self, format: &Format) -> Option<f64> {
         (format.scale_factor && format.notation == Notation::Automatic && !self.whole)
             .then(|| 10f64.powi(if self.largest == 0 { 0 } else { self.largest - 1 }))
@@ -120,7 +122,7 @@ enum Style {
 #[derive(Clone, Copy)]
 pub struct Layout {
     style: Style,
-    /// Of a real number or part, with room for its sign.
+    /// The width of a real number or a real part, including its sign.
     width: usize,
     imaginary_width: usize,
     single: bool,
@@ -140,7 +142,7 @@ impl Layout {
         Self { style, width, imaginary_width, single, uppercase: format.uppercase }
     }
 
-    /// What parts two columns.
+    /// The text between two columns.
     pub fn separator(&self) -> &'static [u8] {
         match self.style {
             Style::Sign { .. } => b"",
@@ -161,8 +163,8 @@ impl Layout {
         Some(if complex { real + " + ".len() + imaginary + "i".len() } else { real })
     }
 
-    /// The width that Octave reckons with when it splits rows. For complex numbers it is a little
-    /// off.
+    /// The element width that Octave assumes when it splits long rows. For complex numbers it
+    /// differs slightly from the real width.
     pub fn reckoned_width(&self, complex: bool) -> Option<usize> {
         self.element_width(complex).map(|width| match self.style {
             _ if !complex => width,
@@ -232,8 +234,8 @@ impl Layout {
                     places,
                 );
                 if exponent_digits == 2 {
-                    // The mantissa keeps its room even if the exponent turns out longer than the
-                    // column allows for.
+                    // The mantissa keeps its width even if the exponent is longer than the column
+                    // allows for.
                     pad_left(out, start, places + "-123.".len() + width - self.width, b' ');
                 }
                 digits::exponent_suffix(out, exponent, exponent_digits);
@@ -262,7 +264,7 @@ fn style_and_width(
     notation: Notation,
 ) -> (Style, usize) {
     let is_lone = matches!(setting, Setting::RealScalar | Setting::ComplexScalar);
-    // A lone real number has no room for a sign, and a range has room for two.
+    // A real scalar reserves no column for a sign, and a range reserves two.
     let with_sign = |width: usize| match setting {
         Setting::RealScalar if !survey.finite => "NaN".len(),
         Setting::RealScalar => width,
@@ -313,7 +315,7 @@ fn style_and_width(
     }
 }
 
-/// `None` if they take more than `room` digits.
+/// The style and width for integer values, or `None` if they need more than `room` digits.
 fn whole_numbers(survey: Survey, setting: Setting, room: usize) -> Option<(Style, usize)> {
     let digits = survey.largest.max(1) as usize;
     if setting == Setting::RealScalar {

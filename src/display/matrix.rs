@@ -18,7 +18,7 @@ struct Grid {
     separator: &'static [u8],
     /// `None` where rows are never split.
     element_width: Option<usize>,
-    /// Whether indentation leaves less room for columns. For a range it does not.
+    /// Whether indentation reduces the width available for columns. For a range it does not.
     counts_indent: bool,
 }
 
@@ -38,7 +38,7 @@ impl Grid {
 }
 
 impl Printer<'_> {
-    /// Any arithmetic array with elements, but a sparse matrix or a 2-D char array.
+    /// Displays any non-empty arithmetic array, except a sparse matrix or a 2-D char array.
     pub fn array(&mut self, value: &Value) -> Result<()> {
         let shape = value.shape();
         let class = value.class();
@@ -83,8 +83,8 @@ impl Printer<'_> {
         self.end_line();
     }
 
-    /// Prints the common scale factor, if there is one, and gives it with the layout of what
-    /// remains.
+    /// Prints the common scale factor, if there is one, and returns it with the layout of the
+    /// scaled elements.
     fn scaled_layout(&mut self, survey: Survey, setting: Setting, single: bool) -> (f64, Layout) {
         let scale = survey.common_scale(self.format);
         if let Some(scale) = scale.filter(|&scale| scale != 1.0) {
@@ -166,7 +166,7 @@ impl Printer<'_> {
             return Ok(());
         }
         let mut widest = Vec::new();
-        // As in Octave, the most negative number of a class has no say in the width.
+        // As in Octave, the most negative value of a class does not affect the width.
         let least = class.integer_bounds().map_or(0, |bounds| bounds.0);
         let counted = || numbers.iter().filter(|&&n| n != least);
         let largest = counted().map(|n| n.abs()).max().unwrap_or(0);

@@ -15,7 +15,7 @@ pub struct Printer<'a> {
     pub struct_levels: usize,
 }
 
-/// How a value stands to its name.
+/// Where a value is displayed relative to its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Placement {
     Beside,
@@ -92,7 +92,8 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    /// Returns whether the value took lines of its own.
+    /// Displays `name = value` without the final blank line. Returns whether the value went on
+    /// lines below the name.
     pub fn named_without_gap(&mut self, name: &str, value: &Value) -> Result<bool> {
         let placement = Placement::of(value);
         self.start_line();

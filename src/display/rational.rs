@@ -1,7 +1,7 @@
-//! Numbers as fractions that fit a width.
+//! Rational approximation by continued fractions, for `format rat` and `rats`.
 
-/// The closest convergent of `x` that takes fewer than `length` characters, its sign aside.
-/// A whole number may take any length. `None` where only 0 would fit a number that is not.
+/// The closest convergent of `x` that takes fewer than `length` characters, not counting the sign.
+/// An integer may take any length. Returns `None` if `x` is nonzero and only 0 would fit.
 pub fn fraction(x: f64, length: usize, single: bool) -> Option<String> {
     if !x.is_finite() {
         return Some(format!("{}/0", if x.is_nan() { 0.0 } else { x.signum() }));

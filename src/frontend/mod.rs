@@ -1,3 +1,3 @@
-//! The ways in which a person works with the interpreter.
+//! The interactive front ends.
 
 pub mod repl;

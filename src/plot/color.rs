@@ -6,7 +6,7 @@ pub type Rgb = [f64; 3];
 pub const BLACK: Rgb = [0.0; 3];
 pub const WHITE: Rgb = [1.0; 3];
 
-/// The colours that successive plots take.
+/// The default colour order for successive plots.
 pub const COLOR_ORDER: [Rgb; 7] = [
     [0.0, 0.447, 0.741],
     [0.85, 0.325, 0.098],
@@ -28,7 +28,7 @@ const NAMED: [(char, &str, Rgb); 8] = [
     ('w', "white", WHITE),
 ];
 
-/// Reads a letter, a name or its start, `#rgb` or `#rrggbb`.
+/// Parses a colour: a letter, a name or a prefix of one, `#rgb` or `#rrggbb`.
 pub fn parse(text: &str) -> Option<Rgb> {
     let text = text.to_ascii_lowercase();
     if let Some(digits) = text.strip_prefix('#') {
@@ -40,7 +40,8 @@ pub fn parse(text: &str) -> Option<Rgb> {
     NAMED.iter().find(|(letter, name, _)| matches(*letter, name)).map(|entry| entry.2)
 }
 
-/// The colour whose name or letter starts `text`, and the length of that.
+/// Parses a colour's name or letter at the start of `text`, and returns the colour and the length
+/// matched.
 pub fn parse_prefix(text: &str) -> Option<(Rgb, usize)> {
     let by_name = NAMED
         .iter()
@@ -62,7 +63,7 @@ fn parse_hex(digits: &str) -> Option<Rgb> {
     Some([2, 1, 0].map(|place| f64::from(packed >> (bits * place) & full) / f64::from(full)))
 }
 
-/// A colour as it is painted.
+/// An 8-bit colour with opacity, ready for rendering.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Color {
     pub rgb: [u8; 3],
@@ -74,7 +75,7 @@ impl Color {
         Self { opacity: self.opacity * opacity.clamp(0.0, 1.0) as f32, ..self }
     }
 
-    /// This colour at the given strength on `background`, without transparency.
+    /// Blends this colour over `background` with the weight `strength`, giving an opaque colour.
     pub fn over(self, background: Color, strength: f64) -> Self {
         let mix = |k: usize| {
             f64::from(self.rgb[k]) * strength + f64::from(background.rgb[k]) * (1.0 - strength)

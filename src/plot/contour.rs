@@ -2,7 +2,7 @@
 
 use super::grid::Grid;
 
-/// A place on the grid, as a fractional row and column.
+/// A position on the grid, as a fractional row and column.
 pub type GridPoint = [f64; 2];
 
 /// The corners of a cell in order around it. Side `k` joins corner `k` to the next.
@@ -49,8 +49,8 @@ impl Cell {
         self.values.iter().sum::<f64>() / 4.0 >= level
     }
 
-    /// Where a curve that came in by `entry` leaves. It goes round the corner that is unlike the
-    /// middle.
+    /// The side by which a curve leaves the cell, given the side `entry`. At a saddle the curve
+    /// turns round the corner that is on the other side of the level from the centre.
     fn exit(&self, entry: usize, level: f64) -> usize {
         let turn = if self.is_high(entry, level) == self.is_middle_high(level) { 1 } else { 3 };
         (1..4)
@@ -92,7 +92,7 @@ pub fn curves(z: &Grid, level: f64) -> Vec<Vec<GridPoint>> {
     crossed.sort_by_key(|cell| (cell.col, cell.row));
     let mut used_sides = vec![0u8; z.rows * z.cols];
     let mut found = Vec::new();
-    // The order in which Octave lists them.
+    // The sides are searched in this order so that the curves are listed as in Octave.
     for (from_edge, sides) in [(true, [0, 2]), (true, [3, 1]), (false, [2, 0])] {
         for cell in &crossed {
             for side in sides.into_iter().filter(|&side| cell.is_crossed(side, level)) {
@@ -139,7 +139,7 @@ pub fn bands(z: &Grid, levels: &[f64], mut paint: impl FnMut(&[GridPoint], usize
     while let Some(cell) = cells.next() {
         let (lowest, highest) = span(&cell);
         if lowest > 0 {
-            // Neighbours within one band become a single strip.
+            // Adjacent cells within one band are merged into a single strip.
             let mut last = cell.col;
             let continues = |next: &Cell, last| {
                 (next.row, next.col, span(next)) == (cell.row, last + 1, (lowest, lowest))
@@ -168,7 +168,7 @@ pub struct Mesh<'a> {
 }
 
 impl Mesh<'_> {
-    /// Whether `x` and `y` give a place for every element of `z`.
+    /// Whether `x` and `y` give coordinates for every element of `z`.
     pub fn is_consistent(&self) -> bool {
         let fits = |grid: &Grid, length| {
             (grid.rows, grid.cols) == (self.z.rows, self.z.cols)
@@ -184,13 +184,13 @@ impl Mesh<'_> {
         [pick(self.x, col), pick(self.y, row), self.z.at(row, col)]
     }
 
-    /// The point at a place between the nodes.
+    /// The interpolated point at a fractional grid position.
     pub fn point(&self, place: GridPoint) -> [f64; 3] {
         interpolate(place, |row, col| self.node(row, col))
     }
 }
 
-/// Bilinear interpolation that reads only the nodes that have weight.
+/// Bilinear interpolation. Nodes with zero weight are not read, since they may be out of bounds.
 pub fn interpolate([row, col]: GridPoint, node: impl Fn(usize, usize) -> [f64; 3]) -> [f64; 3] {
     let between = |place: f64, at: &dyn Fn(usize) -> [f64; 3]| {
         let first = at(place as usize);
@@ -204,7 +204,8 @@ pub fn interpolate([row, col]: GridPoint, node: impl Fn(usize, usize) -> [f64; 3
     between(row, &|row| between(col, &|col| node(row, col)))
 }
 
-/// Octave's contour matrix: for each curve a column of its level and length, then a column a point.
+/// Octave's contour matrix: for each curve, one column with its level and length, then one column
+/// for each point.
 pub fn matrix(mesh: Mesh, levels: &[f64]) -> Grid {
     let mut values = Vec::new();
     for &level in levels {

@@ -25,7 +25,7 @@ impl Samples {
     }
 }
 
-/// Numbers by columns. A true-colour image has three planes of them.
+/// A matrix in column-major order. A true-colour image has three planes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Grid {
     pub rows: usize,
@@ -91,7 +91,7 @@ impl Grid {
         if self.is_vector() { self.reshaped(self.len(), 1) } else { self.clone() }
     }
 
-    /// The rows of a matrix of three columns.
+    /// Reads each row of a three-column matrix as a colour.
     pub fn to_colors(&self) -> Vec<Rgb> {
         let rows = if self.cols == 3 { self.rows } else { 0 };
         (0..rows).map(|row| [0, 1, 2].map(|part| self.at(row, part))).collect()

@@ -1,8 +1,8 @@
 //! The allocator: mimalloc, with a reserve for the moment when memory runs out.
 //!
 //! Rust aborts when an ordinary allocation fails, and an allocator may not unwind. So the first
-//! failure frees the reserve and reports a shortage, and the work goes on in that room until it
-//! next checks its [limits](crate::limits), where the shortage becomes an error.
+//! failure frees the reserve and reports a shortage. The program runs on in the freed space until
+//! it next checks its [limits](crate::limits), where the shortage becomes an error.
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::ptr::null_mut;
@@ -12,14 +12,15 @@ use mimalloc::MiMalloc;
 
 use crate::{limits, memory};
 
-/// It is never touched, so it takes address space but no memory.
+/// The reserve is never written to, so it takes address space but no physical memory.
 const RESERVE_LAYOUT: Layout = Layout::new::<[u8; 64 << 20]>();
 
 static RESERVE: AtomicPtr<u8> = AtomicPtr::new(null_mut());
 
 pub struct Allocator;
 
-/// Sets the reserve aside, if it is not held and there is room for it. One thread calls this.
+/// Allocates the reserve, unless it is already held or there is no room. Only one thread calls
+/// this.
 pub fn keep_reserve() {
     let is_affordable =
         || memory::address_space_limit().is_none_or(|all| all / 8 > RESERVE_LAYOUT.size() as u64);
@@ -29,19 +30,21 @@ pub fn keep_reserve() {
     }
 }
 
-/// Returns whether a request for `size` bytes that has failed is worth another try.
+/// Handles a failed allocation of `size` bytes, and returns whether it is worth retrying.
 #[cold]
 fn release_reserve(size: usize) -> bool {
     if size > RESERVE_LAYOUT.size() / 2 {
-        // It would not fit. Most such requests handle their failure; for the rest, the process is
-        // about to abort. No writer's lock is held over so large an allocation.
+        // Freeing the reserve would not make enough room. Most such requests handle their failure;
+        // for the rest, the process is about to abort, so output is saved now. No writer's lock is
+        // held during so large an allocation, so this cannot deadlock.
         crate::runtime::flush_all();
         return false;
     }
     limits::report_shortage();
     let reserve = RESERVE.swap(null_mut(), Ordering::AcqRel);
     if !reserve.is_null() {
-        // SAFETY: it came from mimalloc with this layout, and the swap made this its only owner.
+        // SAFETY: the reserve came from mimalloc with this layout, and the swap made this call its
+        // only owner.
         unsafe { MiMalloc.dealloc(reserve, RESERVE_LAYOUT) };
     }
     true

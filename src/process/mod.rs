@@ -1,5 +1,5 @@
-//! What the program arranges for its whole process: the allocator, signals and timed flushing.
-//! A program that embeds the interpreter makes its own choices about these.
+//! Process-wide setup: the allocator, signals and periodic flushing. A program that embeds the
+//! interpreter makes its own choices about these.
 
 mod allocator;
 mod signals;
@@ -14,21 +14,22 @@ use crate::{limits, memory};
 
 /// How long output may wait in a buffer.
 const TICK: Duration = Duration::from_millis(200);
-/// How often memory is looked at while the process grows.
+/// How often memory use is sampled while the process grows.
 const QUICK_TICK: Duration = Duration::from_millis(40);
-/// The growth of the process after which free memory is looked at again.
+/// Free memory is checked again each time the process has grown by this much.
 const GROWTH_STEP_BYTES: u64 = 16 << 20;
-/// More than a process can fill in a quick tick.
+/// Less free memory than this is a shortage. It is more than a process can fill in a `QUICK_TICK`.
 const MARGIN_BYTES: u64 = 256 << 20;
 const HELPER_STACK_BYTES: usize = 256 << 10;
 
-/// Starts the threads that serve the process. With a prompt, a second Ctrl-C does not end it.
+/// Starts the signal thread and the monitor thread. In an interactive session, a second Ctrl-C does
+/// not end the process.
 pub fn supervise(has_prompt: bool) {
     signals::handle(has_prompt);
     spawn(monitor);
 }
 
-/// Returns whether the system allowed another thread.
+/// Starts a helper thread, and returns whether that succeeded.
 fn spawn(work: impl FnOnce() + Send + 'static) -> bool {
     std::thread::Builder::new().stack_size(HELPER_STACK_BYTES).spawn(work).is_ok()
 }

@@ -8,10 +8,10 @@ use crate::runtime::flush_all;
 
 /// The status of a process that Ctrl-C ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
-/// How long a reader that takes no output may delay the end.
+/// How long the final flush may block, for example on a full pipe, before the process ends anyway.
 const FLUSH_PATIENCE: Duration = Duration::from_millis(700);
 
-/// The signals are served by a thread of their own, so it does not matter what the script is doing.
+/// Handles signals on a dedicated thread, so that they are served whatever the script is doing.
 #[cfg(unix)]
 pub fn handle(has_prompt: bool) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -55,8 +55,8 @@ fn is_ignored(signal: std::ffi::c_int) -> bool {
     }
 }
 
-/// Asks the script to stop. If it has not heard the last request and no workspace is at stake, ends
-/// the process.
+/// Requests an interrupt. If the previous request is still pending and there is no interactive
+/// workspace to lose, ends the process.
 fn interrupt(has_prompt: bool) {
     if Interrupt::PROCESS.request() && !has_prompt {
         flush_briefly();

@@ -1,4 +1,4 @@
-//! From the values in a call to the typed parameters of a builtin.
+//! Converts the arguments of a call to the typed parameters of a builtin.
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -14,7 +14,8 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    /// A builtin with irregular calling forms may read its `&[Value]` through one of these.
+    /// A builtin with irregular calling forms can use this to read its `&[Value]` one argument at a
+    /// time.
     pub fn new(function: &'static str, rest: &'a [Value]) -> Self {
         Self { function, rest, taken: 0 }
     }
@@ -81,7 +82,7 @@ impl<'a> Parameter<'a> for &'a [Value] {
     }
 }
 
-/// A numeric, logical or char value, in whatever form it came. It reads as the [`Value`].
+/// A numeric, logical or char argument, unconverted. It dereferences to the [`Value`].
 #[derive(Debug)]
 pub struct Numeric<'a>(pub &'a Value);
 
@@ -114,7 +115,8 @@ pub struct Callable<'a>(pub &'a Value);
 fn real_scalar(value: &Value) -> Option<f64> {
     match value {
         Value::Num(x) => Some(*x),
-        // A letter is an option that the function does not know, and must not pass for its code.
+        // A char is refused: it is probably an unknown option, and must not be read as its
+        // character code.
         _ if value.is_scalar() && !value.is_complex() && !value.is_char() => value.to_f64().ok(),
         _ => None,
     }
@@ -181,8 +183,8 @@ impl FromArgument<'_> for Dim {
     }
 }
 
-/// The size that `zeros` and its kin are given: nothing, `n`, `m, n, ...` or `[m n ...]`. Negatives
-/// count as 0.
+/// Parses the size arguments of functions such as `zeros`: none, `n`, `m, n, ...` or `[m n ...]`.
+/// Negative lengths count as 0.
 pub fn parse_shape(function: &str, args: &[Value]) -> Result<Shape> {
     let length = |x: f64| match x {
         _ if x.is_nan() => bail!("conversion of NaN to integer value failed"),

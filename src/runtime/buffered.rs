@@ -11,7 +11,8 @@ static WRITERS: Mutex<Vec<Weak<Mutex<State>>>> = Mutex::new(Vec::new());
 struct State {
     pending: Vec<u8>,
     sink: Box<dyn Write + Send>,
-    /// Why a flush by another thread failed, until the owner has been told.
+    /// The error from a flush on another thread, kept until the writer's owner next writes or
+    /// flushes.
     failure: Option<io::Error>,
 }
 
@@ -67,7 +68,7 @@ impl Buffered {
 
 impl Drop for Buffered {
     fn drop(&mut self) {
-        // An owner that can report a failure flushes first.
+        // A destructor cannot report an error, so an owner that cares flushes before dropping.
         _ = self.flush();
     }
 }
@@ -75,7 +76,7 @@ impl Drop for Buffered {
 /// Flushes every writer in the process. Each owner learns of a failure at its next write or flush.
 pub fn flush_all() {
     let writers = lock(&WRITERS).clone();
-    // Standard output is the oldest. It goes last, because a full pipe can hold it up.
+    // Standard output is the oldest writer. It is flushed last because a full pipe can block it.
     for writer in writers.iter().rev().filter_map(Weak::upgrade) {
         let mut state = lock(&writer);
         state.failure = state.flush().err();

@@ -3,7 +3,7 @@
 use crate::error::{Error, StackEntry};
 use crate::value::{Array, Struct, Value};
 
-/// What `catch err` puts in `err`.
+/// The value that `catch err` assigns to `err`.
 pub fn error_value(error: &Error) -> Value {
     let message = error.message.as_str().into();
     let identifier = error.identifier.as_str().into();

@@ -11,7 +11,7 @@ use crate::formats::{Encoding, decode};
 /// The file in which a folder names its encoding, in a line such as `encoding=GBK`.
 const FOLDER_SETTINGS: &str = ".oct-config";
 
-/// What `dir_encoding` has set.
+/// The encodings that `dir_encoding` has assigned to folders.
 #[derive(Default)]
 struct FolderEncodings(FxHashMap<PathBuf, Encoding>);
 
@@ -25,7 +25,8 @@ impl Session {
         self.folder_encoding(file.parent().unwrap_or(file))
     }
 
-    /// What `dir_encoding` set for a folder, or else what its settings name, or else the session's.
+    /// A folder's encoding: the one set by `dir_encoding`, else the one in its `.oct-config`, else
+    /// the session's.
     pub fn folder_encoding(&mut self, folder: &Path) -> Result<Encoding> {
         let folder = &self.path.base_folder().join(folder);
         let set = &self.state::<FolderEncodings>().0;

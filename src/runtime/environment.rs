@@ -5,8 +5,8 @@ use std::ffi::OsString;
 
 use jiff::tz::TimeZone;
 
-/// What a script has set or removed. Changing the process's own environment is not safe while other
-/// threads run.
+/// The variables that a script has set or removed. They are kept apart because changing the
+/// process's own environment is not safe while other threads run.
 #[derive(Default)]
 pub struct Environment {
     pub changes: BTreeMap<String, Option<String>>,

@@ -27,7 +27,7 @@ impl LoadPath {
         self.folders().map(|folder| folder.join(&name)).find(|path| path.is_file())
     }
 
-    /// What goes before a relative path. It is empty where the system resolves those itself.
+    /// The prefix for relative paths. It is empty if the operating system resolves them itself.
     pub fn base_folder(&self) -> &Path {
         &self.base_folder
     }
@@ -39,8 +39,8 @@ impl LoadPath {
         }
     }
 
-    /// The path by which the system finds what a script calls `path`. An empty one stays empty, so
-    /// that it never names the current folder.
+    /// Converts a script's path to one for the operating system. An empty path stays empty, so that
+    /// it never names the current folder.
     pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = path.as_ref();
         if path.as_os_str().is_empty() { PathBuf::new() } else { self.base_folder.join(path) }
@@ -67,19 +67,19 @@ impl LoadPath {
         &mut self.added
     }
 
-    /// Returns the folder that it replaces.
+    /// Sets the running script's folder, and returns the previous one.
     pub fn set_script_folder(&mut self, folder: Option<PathBuf>) -> Option<PathBuf> {
         self.invalidate();
         std::mem::replace(&mut self.script_folder, folder)
     }
 
-    /// Says that a name may now stand for another function, as after `cd` or a change to a `.m`
-    /// file.
+    /// Invalidates cached function lookups, as is needed after `cd` or a change to a `.m` file.
     pub fn invalidate(&mut self) {
         self.generation += 1;
     }
 
-    /// What was looked up under another generation must be looked up again.
+    /// A counter that [`invalidate`](Self::invalidate) increments. A lookup that was cached under
+    /// another generation is stale.
     #[inline]
     pub fn generation(&self) -> u64 {
         self.generation

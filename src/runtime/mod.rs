@@ -42,7 +42,7 @@ pub use traits::vocabulary as trait_vocabulary;
 pub use traits::{Classify, Given, IntegerFunction, Intrinsic, Measure, Returns, Trait};
 pub use warnings::{WarningState, Warnings};
 
-/// What nearly every file of builtins uses.
+/// The imports that nearly every file of builtins needs.
 pub mod prelude {
     pub use std::rc::Rc;
 

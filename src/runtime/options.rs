@@ -79,20 +79,20 @@ fn option_named<'w>(function: &str, given: &str, known: &[&'w str]) -> Result<&'
     }
 }
 
-/// Gives a fault in an option the message that Octave has for it. Ours becomes the hint.
+/// Replaces an option error's message with Octave's wording, and keeps our message as the hint.
 ///
 /// `choose(...).map_err(reworded("find: DIRECTION must be \"first\" or \"last\""))`
 pub fn reworded(message: impl Into<String>) -> impl FnOnce(Error) -> Error {
     |ours| Error::new(message.into()).with_hint(ours.message.clone())
 }
 
-/// An argument as any type that a builtin's parameter may have. Unlike `Value::to_f64`, it takes
-/// neither a word nor an array for a number.
+/// Converts an argument to any parameter type. Unlike `Value::to_f64`, this refuses a string or an
+/// array where a number is expected.
 pub fn typed<'a, T: FromArgument<'a>>(function: &str, what: &str, given: &'a Value) -> Result<T> {
     T::from_argument(given)?.ok_or_else(|| err!("{function}: {what} must be {}", T::EXPECTED))
 }
 
-/// Sets of flags of which a call may have only one.
+/// Sets of mutually exclusive flags.
 const CONTRADICTIONS: &[&[&str]] = &[
     &["omitnan", "includenan"],
     &["ascend", "descend"],
@@ -107,13 +107,13 @@ const CONTRADICTIONS: &[&[&str]] = &[
     &["biased", "unbiased", "coeff"],
 ];
 
-/// The flag for which `word` is MATLAB's newer name, or else `word`.
+/// Maps MATLAB's newer name for a flag to the older one. Other words are unchanged.
 fn older_name(word: &str) -> &str {
     let newer = [("omitmissing", "omitnan"), ("includemissing", "includenan")];
     newer.iter().find(|names| names.0.eq_ignore_ascii_case(word)).map_or(word, |names| names.1)
 }
 
-/// The words among a call's trailing arguments, each as the builtin spells it.
+/// The flags found in a call's trailing arguments, in the builtin's own spelling.
 #[derive(Default)]
 pub struct Flags(Vec<String>);
 
@@ -149,7 +149,7 @@ impl Flags {
         Ok(())
     }
 
-    /// For arguments that are all words.
+    /// Parses arguments that must all be flags.
     pub fn parse(function: &str, args: &[Value], known: &[&str]) -> Result<Self> {
         let (flags, others) = Self::split(function, args, known)?;
         if others.is_empty() { Ok(flags) } else { Err(invalid_call()) }
@@ -206,17 +206,17 @@ impl<'a> NameValues<'a> {
         Ok((leading, Self::parse(function, pairs, known)?))
     }
 
-    /// The value, even if it is `[]`.
+    /// The option's value, even if it is `[]`.
     pub fn exact(&self, name: &str) -> Option<&'a Value> {
         self.pairs.iter().rfind(|pair| pair.0.eq_ignore_ascii_case(name)).map(|pair| pair.1)
     }
 
-    /// The value, where `[]` stands for the default.
+    /// The option's value. `[]` asks for the default, and so gives `None`.
     pub fn get(&self, name: &str) -> Option<&'a Value> {
         self.exact(name).filter(|value| !value.is_empty())
     }
 
-    /// The value as any type that a builtin's parameter may have.
+    /// The option's value, converted to any parameter type.
     pub fn typed<T: FromArgument<'a>>(&self, name: &str) -> Result<Option<T>> {
         self.get(name).map(|value| typed(&self.function, name, value)).transpose()
     }

@@ -11,20 +11,20 @@ use crate::limits::try_reserve;
 
 /// The status of a process that SIGPIPE ended.
 const BROKEN_PIPE_STATUS: u8 = 141;
-/// A scratch buffer that has grown beyond this is given back.
+/// A scratch buffer that has grown beyond this size is freed after use.
 const MAX_SCRATCH_BYTES: usize = 1 << 20;
 
 pub struct Output {
     platform: Rc<dyn Platform>,
-    /// Gets a copy of everything while `diary` is on.
+    /// The log file, which gets a copy of all output while `diary` is on.
     diary: Option<Buffered>,
     /// The text of each capture that is open, innermost last.
     captures: Vec<Vec<u8>>,
-    /// Where text is formatted, so that no lock is held meanwhile.
+    /// Text is formatted here first, so that the writer's lock is not held during formatting.
     scratch: Vec<u8>,
-    /// What stands before the terminal's cursor on its line.
+    /// The text on the terminal's current line, up to the cursor.
     unfinished_line: Vec<u8>,
-    /// A person is watching, so nothing waits in the buffer.
+    /// Whether output goes to a terminal, in which case every write is flushed at once.
     pub is_terminal: bool,
 }
 
@@ -67,13 +67,14 @@ impl Output {
         outcome
     }
 
-    /// Call this before anything waits, or writes to the terminal by another way.
+    /// Call this before blocking, or before writing to the terminal by another route.
     pub fn flush(&mut self) -> Result<()> {
         let logged = self.diary.as_ref().map_or(Ok(()), Buffered::flush);
         self.platform.flush().and(logged).map_err(write_fault)
     }
 
-    /// Writes to standard error, after everything printed so far. A capture takes this text too.
+    /// Writes to standard error, after flushing standard output. An open capture collects this text
+    /// instead.
     pub fn write_error(&mut self, bytes: &[u8]) -> Result<()> {
         if self.is_capturing() {
             return self.write(bytes);
@@ -87,7 +88,7 @@ impl Output {
         flushed
     }
 
-    /// Shows a prompt at once. Neither a capture nor the diary takes it.
+    /// Shows a prompt at once, bypassing captures and the diary.
     pub fn write_prompt(&mut self, prompt: &str) -> Result<()> {
         self.unfinished_line.clear();
         self.platform.write_output(prompt.as_bytes()).map_err(write_fault)?;
@@ -117,7 +118,7 @@ impl Output {
         flushed
     }
 
-    /// Adds to the diary alone.
+    /// Writes to the diary only.
     pub fn log(&mut self, bytes: &[u8]) -> Result<()> {
         self.diary.as_ref().map_or(Ok(()), |diary| diary.write(bytes)).map_err(write_fault)
     }

@@ -7,17 +7,17 @@ use indexmap::IndexMap;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FunctionTime {
     pub calls: usize,
-    /// Without the time of the functions that it called.
+    /// Self time, which excludes the functions that this one called.
     pub own_time: Duration,
 }
 
 #[derive(Debug, Default)]
 pub struct Profile {
     pub is_on: bool,
-    /// In the order of their first calls.
+    /// The profiled functions, in the order of their first calls.
     pub functions: IndexMap<String, FunctionTime>,
-    /// The running functions, outermost first: each one's place in `functions`, and since when its
-    /// clock has run.
+    /// The call stack, outermost first: each function's index in `functions`, and when its timer
+    /// last started.
     running: Vec<(usize, Instant)>,
 }
 

@@ -65,8 +65,8 @@ impl Session {
         &self.platform
     }
 
-    /// The path by which the system finds a file that a script names: `~` is the home folder, and a
-    /// relative name starts from the platform's working directory.
+    /// Converts a script's file name to a path for the operating system: `~` is the home folder,
+    /// and a relative name starts from the platform's working directory.
     pub fn resolve(&self, name: &str) -> PathBuf {
         self.path.resolve(expand_home(name))
     }
@@ -79,12 +79,14 @@ impl Session {
         Ok(())
     }
 
-    /// Takes note of the platform's working directory, which its owner may change between runs.
+    /// Rereads the platform's working directory, which the embedding program may change between
+    /// runs.
     pub(crate) fn follow_platform(&mut self) {
         self.path.set_base_folder(self.platform.base_folder());
     }
 
-    /// The session's one `T`, made on first use. A family of builtins keeps its own state here.
+    /// The session's single instance of `T`, created on first use. A family of builtins keeps its
+    /// own state here.
     pub fn state<T: Any + Default>(&mut self) -> &mut T {
         let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
         state.downcast_mut().expect("a state is stored under its own type")
@@ -99,7 +101,7 @@ impl Session {
         }
     }
 
-    /// Raises a warning. With a `place`, it is shown only the first time that it comes from there.
+    /// Issues a warning. If a `place` is given, the warning is shown only once for that location.
     pub fn warn(&mut self, identifier: &str, message: &str, place: Option<Location>) -> Result<()> {
         let state = self.warnings.state(identifier);
         if state == WarningState::Error {

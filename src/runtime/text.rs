@@ -31,17 +31,18 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// For a function whose error names the argument by its `role`, as Octave's does.
+    /// As [`of`](Self::of), but fails with an error that names the argument by its `role`, as
+    /// Octave does.
     pub fn required(function: &str, role: &str, value: &'a Value) -> Result<Self> {
         Self::of(value).ok_or_else(|| not_text(function, role))
     }
 
-    /// Whether it holds a list of strings, so that results come in a cell array.
+    /// Whether the text is a cell array of strings, in which case results are cell arrays too.
     pub fn is_list(self) -> bool {
         matches!(self, Self::Cells(_))
     }
 
-    /// Its char arrays. A lone one is a list of one.
+    /// The char arrays. A single char array counts as a list of one.
     pub fn elements(self) -> &'a [Value] {
         match self {
             Self::Chars(value) => std::slice::from_ref(value),
@@ -93,7 +94,7 @@ pub fn char_row_at(array: &Array<u8>, row: usize) -> Cow<'_, [u8]> {
     }
 }
 
-/// The rows of a char array. One without rows is a single empty string.
+/// The rows of a char array. An array without rows gives a single empty string.
 pub fn char_rows(array: &Array<u8>) -> Result<Vec<Cow<'_, [u8]>>> {
     try_collect((0..array.rows().max(1)).map(|at| char_row_at(array, at)))
 }

@@ -1,4 +1,4 @@
-//! What a builtin's declaration can say about it, so that no other code needs to know its name.
+//! The traits that a builtin can declare, so that no other code needs to know its name.
 
 use crate::numeric::sums;
 use crate::ops::binary_kernel::BinaryKernel;
@@ -7,23 +7,23 @@ use crate::value::{Class, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trait {
-    /// The tree-walker or the JIT has code of its own for some calling forms.
+    /// The tree-walker or the JIT inlines some calling forms as this intrinsic.
     Inline(Intrinsic),
-    /// Its name is that of a kernel in `ops`, which is then its intrinsic.
+    /// The builtin is named after a kernel in `ops`, and that kernel is its intrinsic.
     Kernel,
-    /// Its name is that of the class that it converts to.
+    /// The builtin converts to the class that it is named after.
     Conversion,
-    /// It has no side effect, not even a warning, and gives a scalar for such arguments. Compiled
-    /// code may call it, and call it again after a guard fails. Its overloads in classes that are
-    /// written in Rust must be pure too.
+    /// The builtin has no side effect, not even a warning, and returns a scalar for the [`Given`]
+    /// arguments. Compiled code may call it, and call it again after a guard fails. Its overloads
+    /// in classes that are written in Rust must be pure too.
     Pure(Returns, Given),
-    /// It gives the same for a logical argument as for its doubles.
+    /// A logical argument gives the same result as its conversion to double.
     CountsLogicals,
-    /// Each element of its result depends only on the same element of its one or two arguments.
+    /// Each element of the result depends only on the same element of the one or two arguments.
     Elementwise,
-    /// Its first result is sparse where its first argument is.
+    /// The first result is sparse if the first argument is.
     KeepsSparse,
-    /// It reaches the variables of a function further up the call stack.
+    /// The builtin accesses the variables of a function further up the call stack.
     SeesCallers,
 }
 
@@ -32,7 +32,7 @@ pub enum Trait {
 pub enum Returns {
     Logical,
     Double,
-    /// That of arithmetic on the arguments.
+    /// The class that arithmetic on the arguments would have.
     Promoted,
 }
 
@@ -48,7 +48,7 @@ pub enum Given {
     Vectors(usize),
 }
 
-/// A builtin that can be applied without a call.
+/// A builtin that the evaluator can compute inline, without a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Intrinsic {
     Constant(f64),
@@ -107,7 +107,7 @@ pub enum IntegerFunction {
 }
 
 impl Intrinsic {
-    /// Whether the tree-walker can do without a call for some single arguments.
+    /// Whether the tree-walker has a fast path for some calls with one argument.
     #[inline]
     pub fn has_fast_path(self) -> bool {
         matches!(
@@ -118,7 +118,8 @@ impl Intrinsic {
         )
     }
 
-    /// The result, where it is a double and these arguments need no call.
+    /// The fast path: computes a double result inline, or returns `None` if these arguments need a
+    /// real call.
     #[inline]
     pub fn apply(self, args: &[Value]) -> Option<f64> {
         match (self, args) {

@@ -54,10 +54,9 @@ impl Warnings {
         }
     }
 
-    /// Notes that a warning comes from `place`, and returns whether it is the first of its kind
-    /// from there.
+    /// Records a warning from `place`, and returns whether it is the first of this kind from there.
     pub(super) fn is_first_from(&mut self, place: &Location, kind: &str) -> bool {
-        // Lines at the prompt have no file, and each deserves its own warnings.
+        // Interactive inputs have no file, so they are told apart by their text.
         let source = place.source.path.as_ref().map_or(&place.source.text, |_| &place.source.name);
         self.shown.insert((source.clone(), place.span.start, kind.to_owned()))
     }

@@ -23,7 +23,8 @@ pub struct Stmt {
 
 #[derive(Debug)]
 pub enum StmtKind {
-    /// `print` is false after a semicolon. `hold on` arrives as `hold ('on')`.
+    /// An expression statement. `print` is false after a semicolon. Command syntax such as
+    /// `hold on` is parsed as the call `hold ('on')`.
     Expr {
         expr: Expr,
         print: bool,
@@ -75,7 +76,7 @@ pub enum StmtKind {
     Return,
 }
 
-/// A name with an optional first value: a global, a persistent or a property.
+/// A name with an optional initial value: a global, a persistent or a property.
 #[derive(Debug)]
 pub struct Declaration {
     pub name: Name,
@@ -213,7 +214,7 @@ pub struct Param {
 pub struct Lambda {
     pub params: Vec<Param>,
     pub body: Expr,
-    /// Where it was written. Its printed form spells numbers as they are spelt there.
+    /// The source text, which `func2str` needs to print numbers as they were written.
     pub source: Rc<Source>,
 }
 
@@ -226,7 +227,7 @@ pub struct FunctionDef {
     pub outputs: Vec<Name>,
     /// The lines of the `arguments` blocks for inputs.
     pub rules: Vec<ArgumentRule>,
-    /// Nested functions stand in it as statements.
+    /// Nested functions appear in the body as statements.
     pub body: Block,
     pub span: Span,
 }
@@ -240,10 +241,10 @@ pub struct ArgumentRule {
     /// `None` stands for `:`. Empty where no size is given.
     pub size: Vec<Option<usize>>,
     pub class: Option<Name>,
-    /// Each is a bare name, to call with the value, or a whole call.
+    /// Each validator is either a bare name, which is called with the value, or a complete call.
     pub validators: Vec<Expr>,
     pub default: Option<Expr>,
-    /// Whether it stands in a `(Repeating)` block.
+    /// Whether the rule is in a `(Repeating)` block.
     pub repeats: bool,
     pub span: Span,
 }
@@ -281,7 +282,7 @@ impl Stmt {
 }
 
 impl UnaryOp {
-    /// In the order of their discriminants.
+    /// All the operators, in the order of their discriminants.
     pub const ALL: [Self; 5] =
         [Self::Plus, Self::Minus, Self::Not, Self::Transpose, Self::ConjugateTranspose];
 
@@ -295,7 +296,7 @@ impl UnaryOp {
         }
     }
 
-    /// The function that does the same, which a class may overload.
+    /// The name of the equivalent function, which a class may overload.
     pub fn function_name(self) -> &'static str {
         match self {
             Self::Plus => "uplus",
@@ -308,7 +309,7 @@ impl UnaryOp {
 }
 
 impl BinaryOp {
-    /// In the order of their discriminants.
+    /// All the operators, in the order of their discriminants.
     pub const ALL: [Self; 18] = {
         use BinaryOp::*;
         [
@@ -321,7 +322,7 @@ impl BinaryOp {
         self.spellings().0
     }
 
-    /// The function that does the same, which a class may overload.
+    /// The name of the equivalent function, which a class may overload.
     pub fn function_name(self) -> &'static str {
         self.spellings().1
     }

@@ -1,11 +1,11 @@
-//! The blocks that are open at a point in the text, and which `end` belongs to which.
+//! Tracks the open blocks during lexing, and matches each `end` with its opening keyword.
 
 use super::brackets::MAX_NESTING;
 use super::diagnose::Fault;
 use super::token::Keyword;
 use crate::error::Span;
 
-/// A keyword where it stands.
+/// A keyword with its spelling and position.
 #[derive(Clone, Copy)]
 pub struct Marker<'s> {
     pub keyword: Keyword,
@@ -16,7 +16,7 @@ pub struct Marker<'s> {
 }
 
 impl Marker<'_> {
-    /// The specific word that closes the block that this opens.
+    /// The specific keyword, such as `endif`, that closes the block opened by this one.
     fn closer(&self) -> String {
         match self.keyword {
             Keyword::Do => "until".into(),
@@ -32,8 +32,8 @@ pub struct Blocks<'s> {
     open: Vec<Marker<'s>>,
     open_functions: usize,
     functions_have_ends: bool,
-    /// The first block closed by an `end` that is indented less than it: the likely one to lack its
-    /// own.
+    /// The first block that was closed by an `end` indented less than its opener. If an `end` is
+    /// missing, it is probably this block's.
     suspect: Option<Marker<'s>>,
 }
 
@@ -77,7 +77,8 @@ impl<'s> Blocks<'s> {
         Ok(())
     }
 
-    /// Functions without `end` follow one another, so they nest only once one has had an `end`.
+    /// Enforces the nesting limit. Functions without `end` are siblings, so functions count as
+    /// nested only once one has had an `end`.
     fn check_nesting(&self, span: Span) -> Result<(), Fault> {
         let side_by_side = if self.functions_have_ends { 0 } else { self.open_functions };
         if self.open.len() - side_by_side > MAX_NESTING {
@@ -89,7 +90,7 @@ impl<'s> Blocks<'s> {
         Ok(())
     }
 
-    /// Whether all that is open is functions, in a text that gives its functions no `end`.
+    /// Whether the only open blocks are functions, in a file whose functions have no `end`.
     pub fn only_endless_functions(&self) -> bool {
         !self.functions_have_ends
             && self.open_functions > 0

@@ -1,12 +1,12 @@
-//! The brackets that are open at a point in the text, and a bound on how deep the expression there
-//! is.
+//! Tracks the open brackets during lexing, and limits the depth of expressions.
 
 use super::diagnose::Fault;
 use crate::error::Span;
 
 /// The most brackets, or blocks, that may be open at once.
 pub const MAX_NESTING: usize = 1000;
-/// The most operators between the root of an expression and a leaf. Walks over the tree recurse.
+/// The most operators between the root of an expression and a leaf. The limit protects the
+/// recursive passes over the tree.
 const MAX_DEPTH: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +27,11 @@ struct Level {
     enclosure: Enclosure,
     opener: Span,
     in_index: bool,
-    /// Whether the current element is an anonymous function, in whose body a blank parts nothing.
+    /// Whether the current element is an anonymous function, in whose body white space does not
+    /// separate elements.
     in_lambda: bool,
-    /// The operators of the current element, and the depth of the deepest bracket in it.
+    /// The number of operators in the current element. `inner_depth` is the depth of its deepest
+    /// bracket.
     operators: usize,
     inner_depth: usize,
     /// The depth of the deepest element so far.
@@ -92,7 +94,7 @@ impl Brackets {
         Ok(())
     }
 
-    /// Closes the innermost bracket, and says what it enclosed.
+    /// Closes the innermost bracket, and returns its kind.
     pub fn close(&mut self, span: Span) -> Result<Enclosure, Fault> {
         let Some(outer) = self.outer.pop() else {
             return Err(Fault::syntax(span).with_hint("this bracket closes nothing"));

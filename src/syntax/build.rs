@@ -1,4 +1,4 @@
-//! The grammar's actions: they build nodes, and check what the grammar is too loose to check.
+//! The grammar's semantic actions, which build nodes and make the checks that the grammar cannot.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -10,7 +10,8 @@ use crate::error::{Source, Span};
 
 pub struct Builder<'s> {
     source: &'s Rc<Source>,
-    /// Where each lone `~` starts that has not yet turned out to be an ignored output.
+    /// The offset of each lone `~` that is not yet known to be an ignored output. Any that remain
+    /// at the end are errors.
     loose_tildes: BTreeSet<u32>,
 }
 
@@ -52,7 +53,7 @@ impl<'s> Builder<'s> {
     fn outputs(&mut self, elements: Vec<Expr>) -> Result<Vec<Option<Target>>, Fault> {
         let mut targets = Vec::with_capacity(elements.len());
         for mut element in elements {
-            // `[~ k]` was read as a negation.
+            // `[~ k]` was parsed as the negation of `k`, but means an ignored output and then `k`.
             while let ExprKind::Unary(UnaryOp::Not, operand) = element.kind {
                 targets.push(None);
                 element = *operand;
@@ -142,7 +143,7 @@ pub fn index(mut base: Expr, subscript: Subscript, end: u32) -> Expr {
     Expr { kind: ExprKind::Index { base: Box::new(base), chain: vec![subscript] }, span }
 }
 
-/// The header of a loop was read as an assignment.
+/// Builds a `for` loop from its header, which the grammar parses as an assignment.
 pub fn for_loop(mut header: Expr, body: Block) -> Result<StmtKind, Fault> {
     let span = header.span;
     let malformed = || Fault::syntax(span).with_hint("a loop starts as in: for k = 1:n");
@@ -200,7 +201,7 @@ fn check_distinct(params: &[Param], span: Span) -> Result<(), Fault> {
     }
 }
 
-/// Those rules of an `arguments (kind)` block that concern inputs.
+/// Keeps the rules of an `arguments (kind)` block if they apply to inputs.
 pub fn input_rules(
     kind: Option<&str>,
     rules: Vec<ArgumentRule>,

@@ -46,8 +46,8 @@ pub struct Word {
     pub range: Range<usize>,
 }
 
-/// Reads the words of a command from `text[start..]`, and says where the statement ends.
-/// Fails with the place of a quote that is never closed.
+/// Reads the words of a command from `text[start..]`, and returns them with the offset of the
+/// statement's end. The error is the offset of an unclosed quote.
 pub fn words(text: &str, start: usize) -> Result<(Vec<Word>, usize), usize> {
     let mut words = Vec::new();
     let mut current: Option<Word> = None;

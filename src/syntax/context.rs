@@ -1,5 +1,5 @@
-//! Decides what each lexeme means where it stands, so that the grammar needs no feedback from the
-//! parser.
+//! The context-sensitive layer of the lexer. It turns lexemes into tokens, so that the lexer needs
+//! no feedback from the parser.
 
 use rustc_hash::FxHashSet;
 
@@ -14,14 +14,14 @@ use super::token::{
 use super::{command, literal};
 use crate::error::{Source, Span};
 
-/// What the end of the text means.
+/// Whether the text is complete, or is interactive input that may continue.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     Final,
     MoreMayFollow,
 }
 
-/// The tokens of `source`, as far as the first fault.
+/// Tokenizes `source` up to the first error, and returns that error too.
 pub fn tokenize(source: &Source, ending: Ending) -> (Vec<(Token<'_>, Span)>, Option<Fault>) {
     let mut context = Context {
         source,
@@ -42,11 +42,11 @@ pub fn tokenize(source: &Source, ending: Ending) -> (Vec<(Token<'_>, Span)>, Opt
     (context.tokens, fault)
 }
 
-/// Where in a statement the next token stands.
+/// The position of the next token within its statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phrase {
     Start,
-    /// After `if`, `for` and their like. The body may follow with no separator.
+    /// After `if`, `for` or a similar keyword. The body may follow with no separator.
     Header,
     /// After `function`. The body may follow with no separator.
     Signature,
@@ -61,13 +61,13 @@ struct Context<'s> {
     at: usize,
     line_start: usize,
     indent: usize,
-    /// Whether a blank comes before the current lexeme.
+    /// Whether white space precedes the current lexeme.
     spaced: bool,
     after_operand: bool,
     phrase: Phrase,
     brackets: Brackets,
     blocks: Blocks<'s>,
-    /// Names that have been assigned to, so that `x -1` is no command.
+    /// The names that have been assigned to, so that `x -1` is not read as command syntax.
     variables: FxHashSet<&'s str>,
     tokens: Vec<(Token<'s>, Span)>,
 }
@@ -187,7 +187,7 @@ impl<'s> Context<'s> {
             self.at += line_lengths(self.rest()).0;
             return Ok(());
         }
-        // A comment with a line to itself takes its line end along, so that it can stand among
+        // A whole-line comment also consumes its line ending, so that it can appear between
         // continued lines.
         let opener = self.span();
         self.at = self.start;
@@ -209,7 +209,7 @@ impl<'s> Context<'s> {
         Ok(())
     }
 
-    /// Supplies the comma that is left out between elements of a matrix, or between a header and
+    /// Inserts the implicit comma between the elements of a matrix, or between a block's header and
     /// its body.
     fn separate_before(&mut self, lexeme: Lexeme) {
         if !self.after_operand {
@@ -296,7 +296,7 @@ impl<'s> Context<'s> {
     }
 
     fn decimal(&mut self) -> Step {
-        // The dot in `1./x` and `1...` is not the number's.
+        // In `1./x` and `1...` the dot belongs to the next token, not to the number.
         let rest = self.rest();
         if self.spelling().ends_with('.')
             && (rest.starts_with(['*', '/', '\\', '^', '\'']) || rest.starts_with(".."))
@@ -349,7 +349,7 @@ impl<'s> Context<'s> {
         Ok(())
     }
 
-    /// `++` and `--` are increments beside a variable, and two signs in `5--3`.
+    /// Lexes `++` or `--`: an increment next to a variable, but two signs in `5--3`.
     fn doubled(&mut self, op: BinaryOp) -> Step {
         let in_matrix = self.brackets.enclosure() == Enclosure::Matrix;
         let next = Lexeme::first(if in_matrix { self.rest() } else { skip_blanks(self.rest()) });
@@ -448,7 +448,8 @@ impl<'s> Context<'s> {
             || self.phrase != Phrase::Start && !self.after_operand
     }
 
-    /// The keyword that `word` is here, though elsewhere it is a name.
+    /// Recognises contextual keywords such as `properties` and `arguments`, which are ordinary
+    /// names elsewhere.
     fn section_keyword(&self, word: &str) -> Option<Keyword> {
         match self.blocks.innermost().filter(|_| self.phrase == Phrase::Start)? {
             Keyword::Classdef => Keyword::class_section(word),
@@ -557,7 +558,8 @@ impl<'s> Context<'s> {
         self.blocks.check_closed(end)
     }
 
-    /// Ends each function where the next one starts, and the last at `end`.
+    /// Inserts the implicit `end` of each function: before the next function, and for the last one
+    /// at the span `end`.
     fn supply_function_ends(&mut self, end: Span) {
         let closing =
             |span: Span| [Token::Keyword(Keyword::End), Token::Comma].map(|token| (token, span));

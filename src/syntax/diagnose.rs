@@ -1,4 +1,4 @@
-//! Syntax errors, with advice on how to mend them.
+//! Syntax errors, with hints on how to fix them.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use super::ast::BinaryOp;
 use super::token::{Bracket, Keyword, Token};
 use crate::error::{Error, ErrorKind, Location, Source, Span};
 
-/// A syntax error that does not yet know its source.
+/// A syntax error that is not yet attached to its [`Source`].
 #[derive(Debug)]
 pub struct Fault {
     kind: ErrorKind,
@@ -36,7 +36,7 @@ impl Fault {
             .with_hint("close this quote before the end of the line")
     }
 
-    /// For a character, at byte `at`, that starts no token.
+    /// The error for a character, at byte `at`, that cannot start a token.
     pub fn stray_character(character: char, at: usize) -> Self {
         let hint = match ascii_twin(character) {
             Some(twin) => {
@@ -90,7 +90,7 @@ impl Fault {
     }
 }
 
-/// The ASCII character that a Chinese keyboard or a word processor turned into `character`.
+/// The ASCII character for which a Chinese keyboard or a word processor substitutes `character`.
 pub fn ascii_twin(character: char) -> Option<char> {
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     Some(match character {

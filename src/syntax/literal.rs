@@ -49,8 +49,8 @@ pub fn bits(spelling: &str) -> Option<Literal> {
     })
 }
 
-/// Appends the content of the string that `text` starts with, and gives the length of its spelling.
-/// `None` if the line ends first.
+/// Appends the contents of the string literal at the start of `text`, and returns the literal's
+/// length in the source. Returns `None` if the line ends before the closing quote.
 pub fn quoted(text: &str, content: &mut Vec<u8>) -> Option<usize> {
     let bytes = text.as_bytes();
     let quote = bytes[0];
@@ -113,7 +113,7 @@ pub fn unescape(text: &[u8]) -> Vec<u8> {
     bytes
 }
 
-/// Spells `text` as it would stand between double quotes.
+/// Escapes `text` for use between double quotes.
 pub fn escape(text: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
     for &byte in text {

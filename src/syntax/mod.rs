@@ -28,7 +28,7 @@ pub fn parse(source: &Rc<Source>) -> Result<ast::Program> {
     parse_until(source, context::Ending::Final)
 }
 
-/// Parses what has been typed so far. Whatever is still open makes it [`Incomplete`].
+/// Parses interactive input. An unclosed block or bracket gives an [`Incomplete`] error.
 ///
 /// [`Incomplete`]: crate::error::ErrorKind::Incomplete
 pub fn parse_typed(source: &Rc<Source>) -> Result<ast::Program> {
@@ -49,7 +49,8 @@ fn parse_until(source: &Rc<Source>, ending: context::Ending) -> Result<ast::Prog
         .map_err(|fault| fault.into_error(source))
 }
 
-/// The first string that holds the mark of a byte that did not decode.
+/// The span of the first string literal that contains U+FFFD, which replaces bytes that did not
+/// decode.
 pub fn undecodable_string(source: &Source) -> Option<Span> {
     let (tokens, _) = context::tokenize(source, context::Ending::Final);
     let strings = tokens.iter().filter(|(token, _)| matches!(token, token::Token::Literal(_)));
@@ -58,7 +59,7 @@ pub fn undecodable_string(source: &Source) -> Option<Span> {
         .find(|span| source.text[span.range()].contains(char::REPLACEMENT_CHARACTER))
 }
 
-/// Whether `text` is spelt like a name. Keywords are too.
+/// Whether `text` has the form of an identifier. Keywords do too.
 pub fn is_identifier(text: &str) -> bool {
     !text.is_empty() && token::identifier_length(text) == text.len()
 }

@@ -1,4 +1,4 @@
-//! The two kinds of token: those that logos finds in the text, and those that the grammar reads.
+//! Lexemes, which logos finds in the text, and tokens, which the grammar reads.
 
 use std::rc::Rc;
 
@@ -16,7 +16,7 @@ pub const KEYWORDS: &[&str] = &[
     "unwind_protect", "unwind_protect_cleanup", "while",
 ];
 
-/// A piece of text whose meaning may still depend on where it stands.
+/// A raw token, whose meaning may still depend on its context.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 pub enum Lexeme {
     #[regex(r"[ \t\x0C\u{A0}\u{2000}-\u{200B}\u{202F}\u{3000}\u{FEFF}]+")]
@@ -135,9 +135,9 @@ pub enum Token<'s> {
     /// `.(`
     DotParen,
     At,
-    /// Also the end of a line, between statements.
+    /// A comma, or a newline between statements.
     Comma,
-    /// Also the end of a line, between rows.
+    /// A semicolon, or a newline between the rows of a matrix.
     Semicolon,
     Colon,
     Not,
@@ -218,7 +218,7 @@ pub enum Keyword {
 }
 
 impl Keyword {
-    /// The keyword that `word` is wherever it stands.
+    /// The keyword for a reserved word, which is a keyword in any context.
     pub fn reserved(word: &str) -> Option<Self> {
         Some(match word {
             "break" => Self::Break,
@@ -248,7 +248,7 @@ impl Keyword {
         })
     }
 
-    /// The keyword that `word` is directly inside a class definition.
+    /// The keyword for a word that is reserved only directly inside a `classdef`.
     pub fn class_section(word: &str) -> Option<Self> {
         Some(match word {
             "enumeration" => Self::Enumeration,
@@ -295,7 +295,7 @@ pub fn line_lengths(text: &str) -> (usize, usize) {
     }
 }
 
-/// Whether nothing more of a statement comes in `text`.
+/// Whether the statement ends at the start of `text`, ignoring white space.
 pub fn ends_statement(text: &str) -> bool {
     matches!(
         skip_blanks(text).bytes().next(),

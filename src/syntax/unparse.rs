@@ -23,7 +23,8 @@ struct Printer<'a> {
     text: String,
     /// The text that spans refer to, where it is known.
     source: Option<&'a str>,
-    /// Directly inside a matrix, a blank before `(` would part two elements.
+    /// Whether the printer is directly inside a matrix, where a space before `(` would separate two
+    /// elements.
     in_matrix: bool,
 }
 
@@ -145,7 +146,8 @@ impl Printer<'_> {
         self.expr(right);
     }
 
-    /// Octave folds an array of constants, and prints what it has folded in parentheses.
+    /// Prints a matrix or cell literal. Octave constant-folds literals, and prints the folded ones
+    /// in parentheses.
     fn array(&mut self, brackets: [&str; 2], rows: &[Vec<Expr>], is_constant: bool) {
         self.put(if is_constant { "(" } else { "" });
         self.enclosed(brackets, true, |printer| {

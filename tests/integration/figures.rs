@@ -21,7 +21,7 @@ fn plot_area(scene: &Scene) -> Rect {
     scene.shapes[0].bounds()
 }
 
-/// The red lines, with each point as shares across and up the plot.
+/// The red lines, with each point as fractions of the plot's width and height.
 fn red_lines(scene: &Scene) -> Vec<Vec<[f64; 2]>> {
     let area = plot_area(scene);
     let share = |point: &Point| {

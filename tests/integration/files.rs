@@ -1,4 +1,4 @@
-//! What `save` writes comes back, and what is damaged is refused.
+//! Files round-trip through `save` and `load`, and damaged files are refused.
 
 use std::path::Path;
 use std::process::{Child, Command};

@@ -1,4 +1,4 @@
-//! Inputs that once made a reader fail, or that stand at its edges, no longer panic or hang.
+//! Replays the fuzzer's findings and some edge cases, none of which may panic or hang.
 
 use crate::readers;
 

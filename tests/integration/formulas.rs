@@ -1,4 +1,5 @@
-//! A fused formula gives what its steps give one at a time, whatever the classes and shapes.
+//! A fused expression gives the same result as its operations one at a time, for all classes and
+//! shapes.
 
 use mini_octave::Interpreter;
 use rand::seq::IndexedRandom;
@@ -24,7 +25,8 @@ const LEAVES: &[&str] =
 const OPERATORS: &[(&str, &str)] =
     &[("+", "plus"), ("-", "minus"), (".*", "times"), ("./", "rdivide"), ("==", "eq")];
 
-/// The expression with operators, and with calls, which are never fused.
+/// A random expression in two forms: with operators, and with function calls, which are never
+/// fused.
 fn expression(random: &mut Mt64, depth: usize) -> [String; 2] {
     if depth == 0 {
         return [LEAVES.choose(random).unwrap(); 2].map(|leaf| (*leaf).to_owned());

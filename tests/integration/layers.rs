@@ -161,8 +161,8 @@ impl Imports {
         }
     }
 
-    /// Each module with a sibling that it uses, and one use as an example. A module's children
-    /// count as part of it.
+    /// The dependency edges between sibling modules, each with one use as an example. A module's
+    /// children count as part of it.
     fn between_siblings(&self) -> BTreeMap<(ModulePath, ModulePath), String> {
         let mut edges = BTreeMap::new();
         for (user, paths) in &self.mentions {

@@ -15,7 +15,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_mt::Mt;
 
-/// These reach outside the process.
+/// These families have effects outside the process.
 const SKIPPED_FAMILIES: &[&str] = &["Files and data", "Folders and the system"];
 /// These wait, end the program, write files or would disturb the calls after them.
 const SKIPPED: &str = "exit quit pause kbhit keyboard waitfor waitforbuttonpress print saveas \
@@ -29,7 +29,7 @@ const ODD: &[&str] = &[
     "['ab'; 'cd']", "{}", "{1, 'a'}", "{'a', 'b'}", "{[]}", "struct('a', 1)", "struct('a', {})", "@sin", "@(varargin) []",
     "eye(2)", "1:0", "containers.Map()", "sparse([4 1; 1 3])", "sparse(2, 3)", "sparse([0 1i NaN])", "speye(3) > 0",
 ];
-/// Mixed with the odd ones, so that a call gets past its first check.
+/// Ordinary arguments, mixed with the odd ones so that a call gets past its first check.
 const PLAIN: &[&str] = &["1", "2", "3", "[1 2 3]", "[1; 2; 3]", "[4 1; 1 3]", "magic(3)"];
 
 const DONE: &str = "<<done>>";

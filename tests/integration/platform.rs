@@ -115,7 +115,7 @@ fn an_interrupt_stops_only_its_own_interpreter() {
                 octave.run("disp (k > 0)").unwrap();
             }
         });
-        // A request that waits for the other interpreter must not end the loop.
+        // An interrupt that is pending for the other interpreter must not end this loop.
         other_platform.interrupt().request();
         while platform.take_output().is_empty() && !endless.is_finished() {
             thread::sleep(Duration::from_millis(10));

@@ -83,7 +83,7 @@ fn ctrl_c_ends_a_read_of_piped_input() {
 #[test]
 fn running_out_of_memory_is_an_error_that_can_be_caught() {
     let folder = tempfile::tempdir().unwrap();
-    // It makes one small value after another, and checks no allocation.
+    // `num2cell` makes many small values, and checks none of those allocations.
     let code =
         "x = repmat ('a', 1, 8e6); try, c = num2cell (x); catch err, disp (err.identifier), end
                 disp (numel (num2cell (x(1:1000))))";

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rexpect::session::{PtySession, spawn_command};
 
-/// Only a hung test waits this long.
+/// The timeout, which only a hung test reaches.
 const PATIENCE_MS: u64 = 120_000;
 /// The editor turns on bracketed paste each time that it starts to read.
 const READING: &str = "\x1b[?2004h";
@@ -153,7 +153,7 @@ fn ctrl_c_does_not_wait_for_a_long_decomposition() {
     in_terminal(|terminal, _| {
         terminal.press("A = rand (3000); disp (100 + 23), spectrum = eig (A);\r");
         terminal.wait_for("123");
-        // Long enough for the checks before the decomposition, which poll.
+        // Wait until the decomposition has started, since the checks before it poll for interrupts.
         std::thread::sleep(std::time::Duration::from_secs(2));
         terminal.press("\x03");
         terminal.wait_for(READING);

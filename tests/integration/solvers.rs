@@ -1,4 +1,4 @@
-//! Laws that the numerical library keeps, on seeded random data.
+//! Property tests of the numerical library, on seeded random data.
 
 use mini_octave::Interpreter;
 

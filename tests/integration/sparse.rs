@@ -1,4 +1,4 @@
-//! Sparse matrices behave as their full twins do, on seeded random data, and stay small.
+//! Sparse matrices behave as their full equivalents do, on seeded random data, and stay sparse.
 
 use mini_octave::Interpreter;
 
@@ -50,7 +50,8 @@ fn operators_agree_with_full_matrices() {
     );
 }
 
-/// As in Octave, the two kinds break a tie between complex numbers of one magnitude differently.
+/// As in Octave, sparse and full `max` break ties between complex numbers of equal magnitude
+/// differently, so only magnitudes are compared.
 #[test]
 fn functions_agree_with_full_matrices() {
     holds(
@@ -161,7 +162,7 @@ fn few_eigenvalues_are_among_all() {
     Interpreter::new().run(script).unwrap();
 }
 
-/// As a full matrix it would take 20 GB.
+/// As a full matrix, `A` would take 20 GB.
 #[test]
 fn a_large_matrix_is_never_made_full() {
     let script = "n = 5e4; e = ones (n, 1); A = spdiags ([-e, 4 * e, -e], -1:1, n, n);

@@ -1,7 +1,7 @@
-//! Generated loop programs print the same in native code as in the tree-walker, bit for bit.
+//! Generated loop programs print the same under the JIT as in the tree-walker, bit for bit.
 //!
 //! `TIER_PROGRAMS=100000 cargo test --release --test integration tiers` makes a long run, and
-//! `TIER_SEED` moves its start.
+//! `TIER_SEED` sets the first seed.
 
 use mini_octave::{Interpreter, JitMode};
 use rand::seq::IndexedRandom;

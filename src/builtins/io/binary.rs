@@ -126,7 +126,7 @@ builtins!(
 struct Layout {
     stored: Class,
     result: Class,
-    /// How many numbers lie together between skips.
+    /// How many elements are read or written between skips.
     block: usize,
     skip: usize,
     endian: Endian,

@@ -229,7 +229,8 @@ fn rgb_to_hsv([red, green, blue]: [f64; 3]) -> [f64; 3] {
     [(sector / 6.0).rem_euclid(1.0), chroma / value, value]
 }
 
-/// Indices from 0 in the smallest class that holds them. Doubles count from 1.
+/// Converts zero-based indices to the smallest class that holds them. If that is double, they
+/// become one-based.
 fn as_indices(indices: Array<f64>, count: usize) -> Result<Value> {
     match count {
         ..=256 => Value::from(indices).cast(Class::Uint8),
@@ -244,8 +245,8 @@ fn nearest(map: &[[f64; 3]], pixel: &[f64; 3]) -> usize {
     (0..map.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
 }
 
-/// Groups the colours on the finest even grid that leaves at most `most` groups, each shown by its
-/// mean.
+/// Quantises the colours on the finest uniform grid that leaves at most `most` groups, and
+/// represents each group by its mean.
 fn reduce(pixels: &Array<[f64; 3]>, most: usize) -> Result<(Array<f64>, Vec<[f64; 3]>)> {
     let cell = |pixel: &[f64; 3], steps: f64| {
         pixel.map(|part| (part.clamp(0.0, 1.0) * (steps - 1.0)).round() as u64)

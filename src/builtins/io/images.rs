@@ -31,7 +31,7 @@ builtins!(
         });
         let format = has_format.then(|| args.split_off_first()).flatten();
         let numbers = is_number(args.first()).then(|| args.split_off_first()).flatten();
-        // `Info` only spares MATLAB a search through the file.
+        // `Info` is accepted and ignored: in MATLAB it only speeds up reading.
         let options = NameValues::parse("imread", args, &["Index", "Frames", "Info"])?;
         let wanted = match options.get("Index").or(options.get("Frames")).or(numbers) {
             None => Pages::These(vec![0]),
@@ -86,7 +86,7 @@ builtins!(
             "Colormap", "Orientation",
         ];
         let (pages, bytes) = read(cx, &name, format, &Pages::All)?;
-        // Only a BigTIFF is read without being known by its first bytes.
+        // BigTIFF is the only readable format that `guess_format` does not recognise.
         let format = image::guess_format(&bytes).unwrap_or(image::ImageFormat::Tiff);
         let record = |Picture { pixels, map, orientation, .. }| {
             let color_type = match pixels.shape().dim(2) {
@@ -179,7 +179,7 @@ fn format_named(caller: &str, word: &Value) -> Result<&'static str> {
     }
 }
 
-/// Pages counted from 0.
+/// Converts one-based page numbers to zero-based indices.
 fn page_numbers(numbers: &Value) -> Result<Vec<usize>> {
     let numbers = numbers.to_real()?;
     if numbers.is_empty() || numbers.iter().any(|&number| number < 1.0 || number.fract() != 0.0) {
@@ -210,7 +210,8 @@ fn write_gif(
     write_file(cx, name, &encode(Vec::new())?)
 }
 
-/// The pages of a file, and its bytes. A `format` is its extension, if the name lacks one.
+/// Reads the pages of an image file, and returns its bytes too. `format` is appended as an
+/// extension if the name alone is not found.
 fn read(
     cx: &mut Context,
     name: &str,

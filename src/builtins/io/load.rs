@@ -10,7 +10,8 @@ use crate::formats::saved::{self, Contents, Unread, Variable};
 use crate::formats::table;
 use crate::runtime::prelude::*;
 
-/// The format of a file is seen from its contents, so all but `-regexp` only say what is expected.
+/// The format is detected from the file's contents, so every option but `-regexp` is accepted and
+/// ignored.
 #[rustfmt::skip]
 const OPTIONS: &[&str] = &[
     "-regexp", "-force", "-import", "-ascii", "-text", "-binary", "-mat", "-mat-binary",
@@ -39,8 +40,8 @@ builtins!(
         }
         let (given, patterns) = names.split_first().ok_or_else(invalid_call)?;
         let given = given.text;
-        // MATLAB's `save` adds the extension and Octave's does not, so its scripts name one file in
-        // both ways.
+        // MATLAB's `save` adds the extension and Octave's does not, so the name is tried with and
+        // without `.mat`.
         let other = given.strip_suffix(".mat").map_or_else(|| format!("{given}.mat"), String::from);
         let file = if find_file(cx, given).is_none() && find_file(cx, &other).is_some() {
             &other
@@ -72,7 +73,8 @@ builtins!(
                     variable.value = value;
                     contents.variables.push(variable);
                 }
-                // MATLAB's syntax goes beyond ours, and one handle must not cost all the rest.
+                // A saved handle may use MATLAB syntax that we cannot parse, which must not prevent
+                // loading the other variables.
                 Err(error) if matches!(error.kind, ErrorKind::Syntax | ErrorKind::Incomplete) => {
                     let class = "function_handle".to_owned();
                     contents.unread.push(Unread {

@@ -1,4 +1,4 @@
-//! Reading and writing files, and asking a person.
+//! File input and output, and prompts for user input.
 
 mod audio;
 mod binary;
@@ -124,7 +124,7 @@ fn first_bytes(path: &Path) -> Vec<u8> {
     bytes
 }
 
-/// Replaces a file, which may be a function that has been called before.
+/// Replaces a file. Writing a `.m` file invalidates cached function lookups.
 pub(super) fn write_file(cx: &mut Context, name: &str, bytes: &[u8]) -> Result<()> {
     if let Some(id) = standard_stream(name) {
         return cx.session().write_to("", id, bytes);
@@ -134,7 +134,7 @@ pub(super) fn write_file(cx: &mut Context, name: &str, bytes: &[u8]) -> Result<(
     replace_file(cx.name, cx.session().resolve(name), bytes)
 }
 
-/// Puts the function and the file before what went wrong with it.
+/// Prefixes an error's message with the function's name and the file's.
 pub(super) fn about_file(caller: &str, name: &str) -> impl Fn(Error) -> Error {
     move |mut error| {
         error.message = format!("{caller}: '{name}': {}", error.message);
@@ -149,7 +149,7 @@ fn named_separator(word: &Value) -> Option<u8> {
         ("comma", b','), ("space", b' '), ("tab", b'\t'), ("semi", b';'), ("semicolon", b';'),
         ("bar", b'|'),
     ];
-    // A single letter is a separator itself, and abbreviates nothing.
+    // A single character is a literal separator, never an abbreviation.
     choose("", "", word, NAMES).ok().filter(|_| word.numel() > 1)
 }
 

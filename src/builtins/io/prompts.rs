@@ -1,4 +1,4 @@
-//! Asking a person at the terminal.
+//! Prompts for user input.
 
 use crate::builtins::session::Questioner;
 use crate::runtime::Channel;
@@ -77,7 +77,7 @@ fn ask(cx: &mut Context, prompt: &str) -> Result<String> {
             _ => Err(ended),
         };
     };
-    // The line editor redraws its line, so it gets only the last of the prompt's.
+    // The line editor redraws a single line, so it gets only the last line of the prompt.
     let (above, last) = prompt.split_at(prompt.rfind('\n').map_or(0, |end| end + 1));
     cx.print(above)?;
     let answer = editor(&mut **cx, last)?.ok_or(ended)?;

@@ -25,7 +25,8 @@ builtins!(
     /// >> dlmwrite ("t.txt", magic (3), ";"); disp (dlmread ("t.txt", ";", 2, 1))
     ///    9   2
     fn dlmread(cx: &mut Context, file: &Value, args: &[Value]) -> Result<Value> {
-        // Options follow the separator and the range, where text has a digit or a colon.
+        // The options start at an all-letter word. A range given as text has a digit or a colon, so
+        // it is not mistaken for one.
         let is_name = |arg: &Value| {
             arg.as_bytes()
                 .is_some_and(|word| word.len() > 1 && word.iter().all(u8::is_ascii_alphabetic))
@@ -117,7 +118,7 @@ builtins!(
         let range = given_range
             .map(|range| block_of(range, 1.0).ok_or_else(|| err!("readmatrix: invalid Range")))
             .transpose()?;
-        // A range such as `B:D` leaves the rows to be found.
+        // A range such as `B:D` gives only columns, so the rows are still detected automatically.
         let range_has_rows = given_range.is_some_and(|range| {
             range.as_bytes().is_none_or(|text| text.iter().any(u8::is_ascii_digit))
         });
@@ -253,12 +254,13 @@ fn delimiter_of(given: &Value) -> Result<Option<Separator>> {
     separator_of(&Value::Char(Array::row(bytes).into(), crate::value::Quote::Double))
 }
 
-/// The text that a cell was written for: its quotes are single again, and it has no guard.
+/// Decodes a CSV cell: doubled quotes become single, and the guard against formula injection is
+/// removed.
 fn cell_text(cell: &str) -> Value {
     Value::text(without_guard(cell.replace("\"\"", "\"").as_bytes()))
 }
 
-/// A line above the numbers, without the guards of its cells.
+/// Decodes a header line, removing the guard against formula injection from each cell.
 fn header_text(line: &str) -> Value {
     let mut text = line.as_bytes().to_vec();
     for cell in Separator::Bytes(b",;\t|".into()).cells(line).into_iter().rev() {

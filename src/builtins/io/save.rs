@@ -33,7 +33,7 @@ builtins!(
         let file = file.text;
         let mut variables = select(cx, request.source, patterns)?;
         if variables.is_empty() && !patterns.is_empty() {
-            // An empty file in place of the old one would help nobody.
+            // Do not overwrite an existing file with an empty one.
             return Ok(None);
         }
         let mut packer = super::stand_ins::Packer::default();
@@ -88,7 +88,7 @@ builtins!(
 
 #[derive(Clone, Copy, PartialEq)]
 enum Flag {
-    /// `None` for bare numbers.
+    /// A file format, or `None` for `-ascii`.
     Format(Option<Format>),
     Unwritable,
     Double,
@@ -122,7 +122,7 @@ const FLAGS: &[(&str, Flag)] = &[
 
 #[derive(Default)]
 struct Request<'a> {
-    /// The format, if an option names one. `Some(None)` is for bare numbers.
+    /// The format, if an option names one. `Some(None)` is `-ascii`.
     format: Option<Option<Format>>,
     is_double: bool,
     has_tabs: bool,
@@ -164,8 +164,8 @@ impl<'a> Request<'a> {
         Ok(())
     }
 
-    /// The file that has `bytes` now, with the variables added. `format` is `None` for bare
-    /// numbers.
+    /// Appends the variables to a file's current contents `bytes`, and returns the new contents.
+    /// `format` is `None` for `-ascii`.
     fn encode(
         &self,
         mut bytes: Vec<u8>,

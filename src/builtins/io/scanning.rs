@@ -40,7 +40,8 @@ builtins!(
                 let input = stream.peek_text(wanted)?;
                 let scan = scanf(caller, input, template, size);
                 let length = input.len();
-                // Typed input comes a line at a time, until the scan stops short of what there is.
+                // Interactive input arrives a line at a time, so more is read only while the scan
+                // consumes all of it.
                 if length < wanted || !scan.as_ref().is_ok_and(|scan| scan.consumed == length) {
                     stream.take_text(scan.as_ref().map_or(0, |scan| scan.consumed));
                     if scan.as_ref().is_ok_and(|scan| scan.mismatch) {
@@ -152,7 +153,7 @@ struct Request {
     format: Vec<u8>,
     options: Options,
     collects: bool,
-    /// Whether the call says what is to happen at a field that does not fit.
+    /// Whether `ReturnOnError` was given, so that a field that does not match needs no warning.
     expects_mismatch: bool,
     encoding: Option<Encoding>,
 }
@@ -247,13 +248,15 @@ impl Request {
         })
     }
 
-    /// The results of a scan, with a warning if it stopped where that can hardly be meant.
+    /// The columns of a scan, with a warning if it stopped at a place that was probably not
+    /// intended.
     fn columns_of(
         &self,
         cx: &mut Context,
         Scan { columns, mismatch, .. }: Scan,
     ) -> Result<Vec<Value>> {
-        // Scripts read a block of a file by scanning until a later row starts with something else.
+        // A mismatch at the start of a later row is normal: scripts use it to read one block of a
+        // file.
         if let Some([row, field]) = mismatch.filter(|&[row, field]| row == 1 || field > 1)
             && !self.expects_mismatch
         {

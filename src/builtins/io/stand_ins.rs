@@ -1,4 +1,4 @@
-//! Function handles and objects as marked structs for `save`, and back again for `load`.
+//! Converts function handles and objects to tagged structs for `save`, and back again for `load`.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -12,7 +12,7 @@ use crate::value::{Function, Object, ObjectArray, ObjectData, State};
 /// Where the first release kept the name of an enumeration's member, among its properties.
 const MEMBER_FIELD: &str = "(member)";
 
-/// Replaces what is not plain data in the variables of one `save`.
+/// Replaces the handles and objects in the variables of one `save` with stand-in structs.
 pub struct Packer {
     /// Keeps the identities apart from those of other saves that are appended to the same file.
     prefix: u64,
@@ -92,7 +92,7 @@ fn file_of_local_function(cx: &mut Context, handle: &Value, name: &str) -> Optio
     is_local.then(|| path.to_string_lossy().into_owned())
 }
 
-/// Restores what the stand-ins in the variables of one `load` stand for.
+/// Restores the handles and objects from the stand-in structs of one `load`.
 #[derive(Default)]
 pub struct Unpacker {
     handles: FxHashMap<String, Value>,

@@ -123,7 +123,7 @@ builtins!(
         if is_all {
             choose_word("fclose", "a word in place of FID", id, &["all"])?;
         }
-        // What was written may be a function.
+        // A `.m` file may have been written, so cached function lookups are stale.
         if is_all || session.streams.get("fclose", id.to_f64()? as i64)?.name.ends_with(".m") {
             session.path.invalidate();
         }
@@ -291,7 +291,8 @@ fn describe_stream(cx: &mut Context, id: i64) -> Vec<Value> {
     .to_vec()
 }
 
-/// Reads from a stream. What was printed goes out first if a person may have to answer it.
+/// Reads from a stream. Before standard input is read, output is flushed so that the user sees any
+/// prompt.
 pub fn read_from<T>(
     cx: &mut Context,
     id: i64,

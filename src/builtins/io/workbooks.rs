@@ -122,7 +122,8 @@ fn numbers_in(cells: &Array<Value>) -> Result<Value> {
     Ok(cells.map(|cell| cell.as_f64().unwrap_or(f64::NAN))?.into())
 }
 
-/// What `readmatrix` makes of a sheet. Numbers that are stored as text count as numbers.
+/// Converts a sheet to the result of `readmatrix`. Numbers that are stored as text count as
+/// numbers.
 pub fn matrix_of_cells(cells: &Array<Value>, has_header: bool) -> Result<Value> {
     let is_missing =
         |cell: &Value| cell.as_str().is_some_and(|text| table::is_missing_value(&text));

@@ -31,7 +31,8 @@ builtins!(
             word.len() > 1
                 && word.strip_prefix(b"-").unwrap_or(word).iter().all(u8::is_ascii_alphabetic)
         };
-        // The arguments without names become pairs, which those with names then override.
+        // Positional arguments are converted to name-value pairs, so that one parser reads both
+        // forms.
         let mut unnamed = OPTIONS[usize::from(cx.name == "csvwrite")..3].iter();
         let mut pairs: Vec<Value> = Vec::new();
         let mut args = args.iter();
@@ -137,8 +138,8 @@ struct Layout {
     /// Empty rows above, and empty columns before.
     offsets: [usize; 2],
     appends: bool,
-    /// Whether it is for `writematrix` or `writecell`. These write a single with the digits that it
-    /// has, and append on a line of their own.
+    /// Whether the caller is `writematrix` or `writecell`. These write a single with only its own
+    /// precision, and start a new line before appending.
     is_table: bool,
     /// Which strings get quotes: `minimal`, `all` or `none`.
     quoting: &'static str,
@@ -162,7 +163,7 @@ impl Layout {
     fn put_string(&self, out: &mut Vec<u8>, text: &[u8]) {
         let guard = needs_guard(text).then_some(GUARD);
         let is_special = |byte: &u8| b"\"\r\n".contains(byte) || self.separator.contains(byte);
-        // A reader would take two apostrophes around a bare cell for quotes.
+        // A reader would take apostrophes at both ends of an unquoted cell for quotes.
         let looks_quoted = text.ends_with(b"'") && (guard.is_some() || text.starts_with(b"'"));
         let needs_quotes = looks_quoted || text.iter().any(is_special);
         if self.quoting == "none" || self.quoting == "minimal" && !needs_quotes {

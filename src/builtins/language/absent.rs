@@ -1,4 +1,4 @@
-//! Functions that we know and do not provide, so that calling one says which family it belongs to.
+//! Known functions that are not implemented, so that the error for calling one can name its family.
 
 pub const FAMILIES: &[(&str, &str)] = &[
     (

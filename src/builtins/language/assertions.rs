@@ -222,7 +222,8 @@ impl Comparison<'_> {
     }
 }
 
-/// Why two numbers that are not equal fail, if they do.
+/// The reason why two unequal numbers fail the assertion, or `None` if they are within the
+/// tolerance.
 fn mismatch(observed: C64, expected: C64, tolerance: f64) -> Result<Option<String>> {
     let missing = |z: C64| is_na(z.re) || is_na(z.im);
     if observed.is_nan() != expected.is_nan() || missing(observed) != missing(expected) {

@@ -1,4 +1,4 @@
-//! What a function can know of its own call, and ways to make calls.
+//! Introspection of the current call, such as `nargin`, and indirect calls, such as `feval`.
 
 use crate::runtime::prelude::*;
 use crate::runtime::{CallInfo, FunctionKind, Workspace, stack_value};

@@ -98,8 +98,8 @@ builtins!(
     fn eps(args: &[Value]) -> Result<Value> {
         match args {
             [x] if x.class() == Class::Double => {
-                // Nothing finite follows the largest number, whose spacing is that of the one
-                // before.
+                // The largest double has no finite successor, so it takes the spacing of its
+                // predecessor.
                 let spacing = |x: f64| x.next_up() - x;
                 let below_largest = |x| if x == f64::MAX { f64::MAX.next_down() } else { x };
                 Ok(x.to_complex()?.map(|z| spacing(below_largest(z.norm())))?.into())

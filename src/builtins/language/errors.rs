@@ -33,7 +33,7 @@ builtins!(
         else {
             bail!("{}: ERR struct must contain the fields 'message' and 'identifier'", cx.name);
         };
-        // The original knows where it came from.
+        // Reuse the original error if it matches, since it carries the location and the call stack.
         let original = cx.session().last_error.clone();
         Err(original
             .filter(|last| last.message == error.message && last.identifier == error.identifier)
@@ -184,8 +184,8 @@ builtins!(
     }
 );
 
-/// The identifier and message in the arguments of `error` or `warning`. A lone argument is no
-/// template.
+/// Builds an error from the arguments of `error` or `warning`. A single argument is the literal
+/// message, not a template.
 pub fn described(caller: &str, args: &[Value]) -> Result<Error> {
     let Some(first) = args.first().and_then(Value::to_strings).filter(|_| args[0].is_char()) else {
         bail!("{caller}: format TEMPLATE must be a string");

@@ -4,7 +4,7 @@ use crate::runtime::prelude::*;
 use crate::syntax::{KEYWORDS, is_identifier, unparse_lambda};
 use crate::value::{Closure, Function};
 
-/// Names that a formula means as constants.
+/// Names that are constants, not variables, in an `inline` formula.
 const CONSTANTS: &[&str] =
     &["e", "eps", "I", "i", "Inf", "inf", "J", "j", "NA", "NaN", "nan", "pi"];
 

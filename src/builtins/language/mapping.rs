@@ -103,7 +103,7 @@ struct Mapping {
     error_handler: Option<Value>,
 }
 
-/// Options may be cut short, and be in any letter case.
+/// Matches an option's name, which may be abbreviated and in any letter case.
 fn option_named(name: &str) -> Option<&'static str> {
     ["uniformoutput", "errorhandler"]
         .into_iter()
@@ -127,7 +127,7 @@ impl Mapping {
         Ok(mapping)
     }
 
-    /// An input of one element goes to every call.
+    /// Calls the function for each element. A scalar input is passed to every call.
     fn run(
         &self,
         cx: &mut Context,

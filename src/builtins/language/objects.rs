@@ -133,7 +133,7 @@ fn members_of(
     }))
 }
 
-/// The constructor counts as one, and the `get` and `set` methods of properties do not.
+/// The names of a class's public methods, including the constructor but not the property accessors.
 fn public_methods(class: &ObjectClass) -> Vec<Name> {
     let methods = class.methods().values().filter(|method| method.access == Access::Public);
     let names = methods.map(|method| method.name.clone()).filter(|name| !name.contains('.'));

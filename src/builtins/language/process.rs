@@ -8,10 +8,10 @@ use crate::numeric::threads;
 use crate::runtime::Host;
 use crate::runtime::prelude::*;
 
-/// The packages of which the functions that scripts use most are built in.
+/// The Octave packages whose most used functions are built in.
 const PACKAGES: &[&str] = &["statistics", "optim", "io", "signal"];
 
-/// What the command line gave the script.
+/// The script's name and arguments from the command line.
 #[derive(Default)]
 pub struct ProgramArguments {
     pub script: String,
@@ -288,7 +288,8 @@ fn split_folders(caller: &str, names: &[Value]) -> Result<Vec<PathBuf>> {
         .collect())
 }
 
-/// A relative name is looked for from the current folder and then from the script's, as data is.
+/// Resolves a folder name. A relative name is tried in the current folder and then in the script's,
+/// as for data files.
 fn found_folder(cx: &mut Context, name: &Path) -> Option<PathBuf> {
     cx.session()
         .path

@@ -131,7 +131,8 @@ fn demand_of(cx: &Context, holds: bool, demand: &str) -> Result<()> {
     if holds {
         return Ok(());
     }
-    // A bare validator is called from its line of an `arguments` block, which starts with the name.
+    // A bare validator's call site is its line of an `arguments` block, which starts with the
+    // argument's name.
     let place = cx.location();
     let line = place.source.text.get(place.span.range()).filter(|text| text.contains('{'));
     let subject = line.and_then(|line| line.split([' ', '(', '{']).next()).map(Into::into);
@@ -141,8 +142,8 @@ fn demand_of(cx: &Context, holds: bool, demand: &str) -> Result<()> {
     )
 }
 
-/// What a message calls the value: from a function's name, an argument's name and its position,
-/// each optional.
+/// How a message refers to the value, built from a function's name, an argument's name and its
+/// position, each optional.
 fn subject(context: &[Value]) -> Result<String> {
     let mut texts = context.iter().filter_map(Value::as_str);
     let function = texts
@@ -158,7 +159,7 @@ fn subject(context: &[Value]) -> Result<String> {
     })
 }
 
-/// `None` for an attribute that needs a value after it.
+/// Tests an attribute. Returns `None` for an attribute that takes a value, such as `size`.
 fn has_attribute(x: &Value, name: &str) -> Result<Option<bool>> {
     let shape = x.shape();
     let all = |test: fn(f64) -> bool| {
@@ -208,7 +209,8 @@ fn has_attribute(x: &Value, name: &str) -> Result<Option<bool>> {
     }))
 }
 
-/// The identifier and the demand, if `x` fails an attribute that has a value.
+/// Tests an attribute that takes a value. If `x` fails, returns the error identifier and the
+/// requirement's wording.
 fn fails_bound(x: &Value, name: &str, bound: &Array<f64>) -> Result<Option<(String, String)>> {
     let (shape, Some(&limit)) = (x.shape(), bound.first()) else { return Err(invalid_call()) };
     let counted = |count: usize, unit: &str| {

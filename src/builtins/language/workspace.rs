@@ -147,7 +147,8 @@ builtins!(
             {
                 7.0
             }
-            // Much of Octave's library is files, and scripts test for a function in that way.
+            // Many Octave functions are `.m` files, so scripts test for a function with
+            // `exist (name, "file")`.
             Some(_) if allows("file") => 2.0,
             _ => 0.0,
         })
@@ -310,7 +311,7 @@ builtins!(
 
 /// The variables that the arguments of `who` or `whos` select.
 pub struct Selected {
-    /// The file that they are in, unless they are in the workspace.
+    /// The file that holds the variables, or `None` for the workspace.
     pub file: Option<String>,
     are_global: bool,
     pub variables: Vec<(Name, Value)>,

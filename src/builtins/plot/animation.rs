@@ -1,4 +1,4 @@
-//! Plots that move in a window. Anywhere else they show their last frame at once.
+//! Animated plots. They move only in a window; other outputs get the last frame at once.
 
 use super::call::{Call, add_path, figures, graphics, reset_axes, take_handle};
 use super::convert::counting;
@@ -51,7 +51,7 @@ builtins!(
         let color = graphics(cx).next_color(canvas.axes);
         let lines @ [course, trail, head] =
             [(); 3].map(|()| add_path::<2>(graphics(cx), canvas.axes, &[], color));
-        // The whole course is there unseen, so that the limits hold still.
+        // An invisible line holds the whole path, so that the automatic limits stay fixed.
         graphics(cx).edit(course).put(Property::LineStyle, "none");
         graphics(cx).edit(head).put(Property::Marker, "o").put(Property::HandleVisibility, "off");
         show(cx, course, 0..count);
@@ -145,7 +145,7 @@ fn show_frame(cx: &mut Context, axes: Handle, frame: &Struct) -> Result<()> {
     cx.call(&"imshow".into(), &args, 0).map(drop)
 }
 
-/// Lets a frame be seen. Returns whether the objects are still there, as the window may have been
+/// Pauses to show a frame. Returns whether the objects still exist, as the window may have been
 /// closed.
 fn wait(cx: &mut Context, seconds: f64, objects: &[Handle]) -> Result<bool> {
     cx.call(&"pause".into(), &[seconds.into()], 0)?;

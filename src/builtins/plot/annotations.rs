@@ -146,7 +146,8 @@ builtins!(
         let mut texts = Vec::new();
         for string in strings {
             let text = graphics(cx).add(Kind::Text, axes);
-            // It has no place yet, and so is not in its own way.
+            // The position is NaN for now, so that the search for free space does not count the
+            // text itself.
             graphics(cx)
                 .edit(text)
                 .put(Property::String, string)
@@ -275,7 +276,7 @@ fn label(
     if_wanted(cx, &[label])
 }
 
-/// The unseen axes that covers a figure and holds its annotations.
+/// The invisible axes that covers a figure and holds its annotations.
 fn overlay(graphics: &mut Graphics, figure: Handle) -> Handle {
     let layer = graphics.part(figure, "annotations", Kind::Axes);
     graphics

@@ -1,4 +1,4 @@
-//! Making and arranging axes, and holding what they show.
+//! Creating and arranging axes, and `hold`.
 
 use super::call::{
     self, Call, complete, graphics, handles_in, if_wanted, primary, set_properties, take_axes,

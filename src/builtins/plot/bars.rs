@@ -119,7 +119,7 @@ pub fn add_bars(
     let canvas = call.canvas(graphics);
     let bars = add_filled(graphics, call, canvas.axes, Kind::Bar, all);
     let positions = all.first().map_or(&[][..], |series| &series[0]);
-    // Positive and negative values stack apart.
+    // Positive and negative values are stacked separately.
     let mut totals = vec![[0.0; 2]; positions.len()];
     for (index, (&bar, series)) in bars.iter().zip(all).enumerate() {
         let object = graphics

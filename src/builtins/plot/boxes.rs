@@ -38,7 +38,7 @@ builtins!(
         let second = rest.split_off(..rest.len() % 2).and_then(<[Value]>::first);
         let mut style = Style::default();
         let (mut labels, samples) = match second {
-            // Older scripts ask for notches in this place.
+            // Older scripts pass a notch flag as the second argument.
             Some(notch) if notch.is_scalar() && notch.is_arithmetic() && data.numel() > 1 => {
                 style.is_notched = notch.to_f64()? != 0.0;
                 grouped(data, None)?
@@ -108,8 +108,8 @@ builtins!(
     }
 );
 
-/// The label and the values of each box. Groups of numbers are sorted, and those of words keep
-/// their order.
+/// The label and the values of each box. Numeric groups are sorted, and text groups keep their
+/// order of first appearance.
 fn grouped(data: &Value, groups: Option<&Value>) -> Result<(Vec<String>, Vec<Vec<f64>>)> {
     let samples: Vec<Vec<f64>> = match data.as_cell() {
         Some(cell) => {

@@ -19,24 +19,25 @@ pub fn graphics<'a>(cx: &'a mut Context) -> &'a mut Graphics {
     &mut figures(cx).graphics
 }
 
-/// Lends the figures for showing, once what the script has printed is out.
+/// Flushes the script's output and borrows the figures, so that a figure appears after the text
+/// printed before it.
 pub fn figures_to_show<'a>(cx: &'a mut Context) -> Result<&'a mut Figures> {
     cx.session().out.flush()?;
     Ok(figures(cx))
 }
 
-/// The object that a value is the handle of, if it is of one of these kinds.
+/// The graphics object with this handle, if it is of one of these kinds.
 pub fn handle_of(cx: &mut Context, value: &Value, kinds: &[Kind]) -> Option<Handle> {
     let graphics = graphics(cx);
     graphics.find(value.as_f64()?).filter(|&handle| kinds.contains(&graphics[handle].kind))
 }
 
-/// Takes the first argument off if it is the handle of one of these kinds of object.
+/// Consumes the first argument if it is the handle of one of these kinds of object.
 pub fn take_handle(cx: &mut Context, args: &mut &[Value], kinds: &[Kind]) -> Option<Handle> {
     handle_of(cx, args.first()?, kinds).inspect(|_| *args = &args[1..])
 }
 
-/// Takes off an axes that is given first, or else gives the current one.
+/// Consumes a leading axes argument, or returns the current axes if there is none.
 pub fn take_axes(cx: &mut Context, args: &mut &[Value]) -> Handle {
     take_handle(cx, args, &[Kind::Axes]).unwrap_or_else(|| graphics(cx).gca())
 }
@@ -65,7 +66,7 @@ pub fn handle_column(handles: &[Handle]) -> Value {
     Array::column(handles.iter().map(|handle| handle.number()).collect()).into()
 }
 
-/// The handles as a result, which a statement on its own does not get.
+/// The handles as an output, or `None` if `nargout` is 0.
 pub fn if_wanted(cx: &Context, handles: &[Handle]) -> Result<Option<Value>> {
     Ok((cx.nargout > 0).then(|| handle_column(handles)))
 }
@@ -78,7 +79,7 @@ pub fn word(value: &Value) -> Option<String> {
 #[derive(Default)]
 struct ReportedUndrawn(FxHashSet<&'static str>);
 
-/// Says, once for each feature, that the picture will lack it.
+/// Warns, once for each feature, that the feature is not rendered.
 pub fn warn_undrawn(cx: &mut Context, feature: &'static str) -> Result<()> {
     warn_once(cx, feature, &format!("{feature} has no effect on figures here"))
 }
@@ -92,7 +93,7 @@ pub fn warn_once(cx: &mut Context, feature: &'static str, message: &str) -> Resu
 
 pub fn get_property(graphics: &mut Graphics, handle: Handle, name: &str) -> Result<Value> {
     match (graphics[handle].kind, graphics.get(handle, name)?) {
-        // Only the scene knows how large type is.
+        // A text's extent depends on the layout, so it comes from the scene.
         (Kind::Text, _) if name.eq_ignore_ascii_case("extent") => {
             from_prop(text_extent(graphics, handle).into())
         }
@@ -152,7 +153,7 @@ pub fn add_path<const N: usize>(
     line
 }
 
-/// What an axes keeps when a new plot replaces its contents.
+/// The properties that an axes keeps when a new plot replaces its contents.
 const PLACEMENT: [Property; 5] = [
     Property::Position,
     Property::OuterPosition,
@@ -168,7 +169,7 @@ const SIDE_OF_TWINS: [Property; 5] = [
     Property::ColorOrder,
 ];
 
-/// Empties an axes and resets all but its place.
+/// Empties an axes and resets all its properties except its placement.
 pub fn reset_axes(graphics: &mut Graphics, axes: Handle) {
     if graphics[axes].word(Property::Tag) == "yyaxis" {
         return graphics.reset(axes, &[PLACEMENT, SIDE_OF_TWINS].concat());
@@ -183,12 +184,13 @@ pub fn reset_axes(graphics: &mut Graphics, axes: Handle) {
 #[derive(Clone, Copy)]
 pub struct Canvas {
     pub axes: Handle,
-    /// Whether the plot replaced what was there, and so chooses the view, the grid and the like.
+    /// Whether the plot replaced the old contents because `hold` is off, and so may set the view,
+    /// the grid and the like.
     pub is_fresh: bool,
 }
 
 impl Canvas {
-    /// Sets properties of the axes, unless it is held.
+    /// Sets properties of the axes, unless `hold` is on.
     pub fn suggest(
         self,
         graphics: &mut Graphics,
@@ -210,7 +212,7 @@ impl Canvas {
         );
     }
 
-    /// Has the x and y limits just hold the data, unless the axes is held.
+    /// Fits the x and y limits tightly to the data, unless `hold` is on.
     pub fn suggest_tight(self, graphics: &mut Graphics) {
         let limits = [(Property::XLim, 0), (Property::YLim, 1)]
             .map(|(name, dim)| Some((name, graphics.tight_limits(self.axes, dim)?.into())));
@@ -218,7 +220,7 @@ impl Canvas {
     }
 }
 
-/// The arguments of a plotting function: an axes, data, and then words, a format and properties.
+/// The arguments of a plotting function: an axes, data, and then flags, a line spec and properties.
 #[derive(Clone, Default)]
 pub struct Call {
     pub axes: Option<Handle>,
@@ -243,7 +245,7 @@ impl Call {
         Self { axes, data, ..Self::default() }
     }
 
-    /// Reads the arguments of a function that knows the words in `flags`.
+    /// Parses all the arguments. `flags` lists the words that the function accepts.
     pub fn new(cx: &mut Context, args: &[Value], flags: &[&str]) -> Self {
         let mut call = Self::unsorted(cx, args);
         let data_count =
@@ -276,7 +278,7 @@ impl Call {
         self.data.iter().map(to_grid).collect()
     }
 
-    /// Takes a property out, for the function to read itself.
+    /// Removes a property from the call and returns its value, for the function to handle itself.
     pub fn take_property(&mut self, name: &str) -> Option<Value> {
         let at = 2 * self
             .properties
@@ -285,12 +287,12 @@ impl Call {
         self.properties.drain(at..at + 2).nth(1)
     }
 
-    /// The axes, for a function that adds to it whether or not it is held.
+    /// The target axes, left as it is whatever the state of `hold`.
     pub fn axes(&self, graphics: &mut Graphics) -> Handle {
         self.axes.unwrap_or_else(|| graphics.gca())
     }
 
-    /// The axes, emptied unless it is held.
+    /// The target axes, cleared unless `hold` is on.
     pub fn canvas(&self, graphics: &mut Graphics) -> Canvas {
         let axes = self.axes(graphics);
         let is_fresh = graphics[axes].word(Property::NextPlot) != "add";
@@ -305,8 +307,8 @@ impl Call {
         Canvas { axes, is_fresh }
     }
 
-    /// The colour of the format, or else the next of the axes. A plot that is given a colour takes
-    /// no turn.
+    /// The line spec's colour, or else the next in the axes' colour order. A plot with an explicit
+    /// colour does not advance that order.
     pub fn color(&self, graphics: &mut Graphics, axes: Handle) -> Rgb {
         let is_given =
             self.properties.iter().step_by(2).any(|name| word(name).as_deref() == Some("color"));
@@ -315,7 +317,7 @@ impl Call {
             .unwrap_or_else(|| if is_given { Rgb::default() } else { graphics.next_color(axes) })
     }
 
-    /// Adds a plot of lines or markers that has the format's look.
+    /// Adds a plot of lines or markers, styled by the line spec.
     pub fn add_series(
         &self,
         graphics: &mut Graphics,
@@ -339,7 +341,8 @@ impl Call {
     }
 }
 
-/// The flag that a word is, or is short for. Under four letters it could be a format.
+/// The flag that a word names or abbreviates. An abbreviation needs four letters, since a shorter
+/// word could be a line spec.
 fn flag_named<'a>(flags: &[&'a str], word: &str) -> Option<&'a str> {
     flags
         .iter()

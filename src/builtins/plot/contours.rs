@@ -44,7 +44,7 @@ builtins!(
             graphics.edit(plot).put(Property::ZLevelMode, "auto");
             canvas.suggest_3d(graphics, true);
         } else {
-            // Even a held axes closes in on the grid, where its limits are still automatic.
+            // Automatic limits are fitted to the grid even when `hold` is on.
             for names in &AXES[..2] {
                 let range = Extent::of(graphics[plot].numbers(names.data)).range();
                 if let Some(range) = range.filter(|_| !graphics[canvas.axes].is_set(names.limits)) {
@@ -112,8 +112,8 @@ fn checked_mesh(caller: &str, grids: Vec<Grid>) -> Result<[Grid; 3]> {
     Ok(mesh)
 }
 
-/// The levels given, or a count of them evenly between the extremes, and then the lowest value if
-/// `from_lowest`.
+/// The contour levels: those given, or a given number evenly spaced between the extremes. With
+/// `from_lowest`, evenly spaced levels also include the minimum.
 fn choose_levels(z: &Grid, given: Option<Grid>, from_lowest: bool) -> Result<Vec<f64>> {
     let count = match given.as_ref().map(|given| given.values.as_slice()) {
         None | Some([]) => 10.0,
@@ -141,8 +141,8 @@ pub fn add_contour(
 ) -> Result<Handle> {
     let is_counted = levels.as_ref().is_none_or(|given| given.len() <= 1);
     let levels = choose_levels(&z, levels, true)?;
-    // The list starts at the lowest value, which has no curve, and so no colour unless it is
-    // filled.
+    // The first automatic level is the minimum, which has no curve, so it affects the colour limits
+    // only in a filled plot.
     let unseen = levels[..usize::from(is_counted)].to_vec();
     let plot = graphics.add(Kind::Contour, axes);
     let object = graphics

@@ -17,7 +17,7 @@ pub fn to_grid(value: &Value) -> Result<Grid> {
         _ => Samples::Real,
     };
     let values = try_collect(value.to_real()?.iter().copied())?;
-    // An array of no pages must not claim rows and columns that it does not hold.
+    // An empty N-D array, such as 2x3x0, must not give a grid whose size implies elements.
     let cols = if values.is_empty() && value.rows() > 0 { 0 } else { value.cols() };
     Ok(Grid { samples, ..Grid::new(value.rows(), cols, values) })
 }

@@ -7,7 +7,7 @@ use crate::plot::color::COLOR_ORDER;
 use crate::plot::model::{Grid, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
-/// The length of a step in cells of the grid, and the most points on one line.
+/// The default step length, in grid cells, and the default limit on the points of one streamline.
 const STREAM_OPTIONS: [f64; 2] = [0.1, 10_000.0];
 
 builtins!(
@@ -138,8 +138,8 @@ builtins!(
     }
 );
 
-/// The places of a field's nodes along each dimension: from vectors, from `meshgrid`, or counted if
-/// none are given.
+/// The coordinates of a field's nodes along each dimension: from vectors, from `meshgrid` arrays,
+/// or `1:n` if none are given.
 fn sides(caller: &str, given: &[Grid], field: &Grid, dims: usize) -> Result<Vec<Vec<f64>>> {
     let lengths = [field.cols, field.rows, field.planes()];
     let strides = [field.rows, 1, field.rows * field.cols];
@@ -219,7 +219,7 @@ fn trace_all(caller: &str, grids: &[Grid], dims: usize) -> Result<Vec<Grid>> {
     (0..starts[0].len()).map(trace).collect()
 }
 
-/// A place in a field, as fractional indices along x, y and z.
+/// A position in a field, as fractional indices along x, y and z.
 type Place = [f64; 3];
 
 struct Field<'a> {
@@ -228,15 +228,15 @@ struct Field<'a> {
 }
 
 impl Field<'_> {
-    /// Along one dimension, the node before a place and the share of the way to the next. None
-    /// outside the grid.
+    /// Along one dimension, the index of the node before a position and the fraction of the way to
+    /// the next. Returns `None` outside the grid.
     fn cell(&self, place: Place, dim: usize) -> Option<(usize, f64)> {
         let last = self.sides[dim].len() - 1;
         let node = (place[dim] as usize).min(last - 1);
         (0.0..=last as f64).contains(&place[dim]).then_some((node, place[dim] - node as f64))
     }
 
-    /// The direction of the flow in indices, of length 1.
+    /// The unit direction of the flow, in index space.
     fn direction(&self, place: Place) -> Option<Place> {
         let dims = self.sides.len();
         let rows = self.parts[0].rows;

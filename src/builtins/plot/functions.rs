@@ -1,4 +1,4 @@
-//! Plots of functions, which choose their own points.
+//! Plots of functions, with adaptive sampling.
 
 use std::f64::consts::TAU;
 
@@ -9,7 +9,7 @@ use crate::plot::model::{Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
 const CURVE_POINTS: usize = 257;
-/// How often an interval of a curve may be halved.
+/// The most times that an interval of a curve is bisected.
 const REFINEMENTS: usize = 6;
 const SURFACE_POINTS: usize = 41;
 const IMPLICIT_POINTS: usize = 151;
@@ -166,8 +166,8 @@ impl Request {
         Ok(Self { axes, functions, title, ranges, has_second_range, count, style: style.to_vec() })
     }
 
-    /// All the functions' values at one point. Calling point by point suits those that are not
-    /// written for arrays.
+    /// Evaluates all the functions at one point. Calling point by point also works for functions
+    /// that are not vectorised.
     fn values_at(&self, cx: &mut Context, point: &[Value]) -> Result<Vec<f64>> {
         check_interrupt()?;
         let mut values = Vec::new();
@@ -182,8 +182,9 @@ impl Request {
         Ok(values)
     }
 
-    /// The coordinates of a curve: the variable and the values for one function, and else each
-    /// function's values. If it has poles, also the range of heights that is worth showing.
+    /// Samples a curve. For one function the coordinates are the variable and the values, and for
+    /// several they are each function's values. If the curve has poles, also returns the y range
+    /// that is worth showing.
     fn curve(&self, cx: &mut Context) -> Result<(Vec<Value>, Option<[f64; 2]>)> {
         let mut samples = Vec::new();
         for t in evenly_spaced(self.ranges[0], self.count.max(CURVE_POINTS))? {
@@ -198,7 +199,7 @@ impl Request {
         }
         let width = samples[0].1.len();
         let value = |row: usize, col: usize| refined[row].1.get(col).copied().unwrap_or(f64::NAN);
-        // Refining finds values far beyond those of the even samples only near a pole.
+        // Refinement finds values far beyond the uniform samples only near a pole.
         let has_poles = refined
             .iter()
             .flat_map(|sample| &sample.1)
@@ -216,8 +217,8 @@ impl Request {
         Ok((coordinates?, has_poles.then_some(usual)))
     }
 
-    /// Appends the samples after `from` up to `to`, with more between them where a straight line
-    /// would show.
+    /// Appends the samples after `from` up to `to`, bisecting wherever a straight segment would
+    /// deviate visibly.
     fn refine(
         &self,
         cx: &mut Context,
@@ -338,7 +339,8 @@ fn input_count(cx: &mut Context, function: &Value) -> Result<i64> {
         .map_or(1, |info| info.inputs))
 }
 
-/// The range of the values, but for those far beyond the middle half of them.
+/// The range of the values without outliers, which lie over three interquartile ranges beyond the
+/// quartiles.
 fn usual_range(mut values: Vec<f64>) -> Option<[f64; 2]> {
     values.retain(|value| value.is_finite());
     values.sort_by(f64::total_cmp);

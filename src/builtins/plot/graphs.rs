@@ -10,8 +10,8 @@ use crate::runtime::prelude::*;
 
 type Point = [f64; 2];
 
-/// Roots closer than this are marked once, with their number. A repeated root is computed only
-/// roughly.
+/// Roots closer than this are marked once, with their multiplicity. The tolerance is loose because
+/// repeated roots are ill-conditioned.
 const SAME_ROOT: f64 = 5e-3;
 
 builtins!(
@@ -158,7 +158,7 @@ builtins!(
         if canvas.is_fresh {
             let [across, up] =
                 [0, 1].map(|dim| graphics.tight_limits(axes, dim).unwrap_or([-1.0, 1.0]));
-            // A square of one scale keeps the circle round.
+            // Equal ranges and scales on both axes keep the circle round.
             let half = 0.58 * (across[1] - across[0]).max(up[1] - up[0]);
             for (names, [low, high]) in AXES.iter().zip([across, up]) {
                 graphics
@@ -244,8 +244,8 @@ fn circumcenter([a, b, c]: [Point; 3]) -> Point {
     ]
 }
 
-/// A border crosses each side of the Delaunay triangles. Across a side of the hull it runs on for
-/// `far`.
+/// The edges of the Voronoi diagram, one for each edge of the Delaunay triangulation. An unbounded
+/// edge, which crosses the convex hull, is extended by `far`.
 fn borders(sites: &[Point], far: f64) -> Vec<[Point; 2]> {
     let across = |a: Point, b: Point| {
         [a[1] - b[1], b[0] - a[0]].map(|part| part / (b[0] - a[0]).hypot(b[1] - a[1]))

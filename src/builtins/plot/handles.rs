@@ -257,7 +257,7 @@ fn all_properties(graphics: &mut Graphics, handles: &[Handle]) -> Result<Value> 
 
 struct Test<'a> {
     name: String,
-    /// Without one, the property need only exist.
+    /// The value to match. If it is `None`, the property need only exist.
     value: Option<&'a Value>,
     is_negated: bool,
 }

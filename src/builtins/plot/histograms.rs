@@ -167,7 +167,7 @@ fn count_between(values: &[f64], edges: &[f64]) -> Result<Vec<f64>> {
     Ok(counts)
 }
 
-/// The edges that a call asks for. It takes the options about bins out of the call.
+/// The bin edges that a call asks for. The binning options are removed from the call.
 fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
     if call.data.len() > 2 {
         return Err(invalid_call());
@@ -237,7 +237,8 @@ fn round_range([low, high]: [f64; 2], count: f64) -> [f64; 2] {
     if (last - first).is_normal() { [first, last] } else { [low, high] }
 }
 
-/// A round width of bin, and how far the edges lie from its multiples.
+/// A rounded bin width from a binning rule, and the offset of the edges from multiples of that
+/// width.
 fn width_by_rule(method: &str, values: &[f64], [low, high]: [f64; 2]) -> Result<(f64, f64)> {
     let mut finite = try_collect(values.iter().copied().filter(|value| value.is_finite()))?;
     let count = finite.len().max(1) as f64;

@@ -118,8 +118,8 @@ fn results(cx: &mut Context, legend: Handle) -> Result<Vec<Value>> {
 /// Splits the labels from the properties that follow them.
 fn split_labels(args: &[Value]) -> (&[Value], Vec<Value>) {
     let starts_properties = |pair: &[Value]| match word(&pair[0]).as_deref() {
-        // These are common labels too, and so count as properties only before a value that suits
-        // them.
+        // `position` and `color` are common labels too, so they count as properties only before a
+        // value that suits them.
         Some("position" | "color") => {
             pair[1].is_numeric() || word(&pair[1]).as_deref() == Some("none")
         }

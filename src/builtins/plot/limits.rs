@@ -232,7 +232,7 @@ builtins!(
     }
 );
 
-/// Takes off an array of axes that is given first, or else gives the current one.
+/// Consumes a leading array of axes handles, or returns the current axes if there is none.
 fn take_all_axes<'a>(cx: &mut Context, args: &'a [Value]) -> Result<(Vec<Handle>, &'a [Value])> {
     if let Some(first) = args.first().filter(|first| first.is_numeric() && !first.is_empty()) {
         let all: Option<Vec<Handle>> = first
@@ -311,7 +311,7 @@ fn set_limits(graphics: &mut Graphics, axes: Handle, limits: &[f64]) -> Result<(
         .try_for_each(|(name, pair)| graphics.set(axes, name, pair.to_vec().into()))
 }
 
-/// Returns whether the mode is known.
+/// Applies a mode of `axis`, such as `equal`. Returns whether the mode is known.
 fn set_axis_mode(graphics: &mut Graphics, axes: Handle, mode: &str) -> Result<bool> {
     match mode {
         "on" | "off" => _ = graphics.edit(axes).put(Property::Visible, mode),

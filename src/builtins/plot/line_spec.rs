@@ -1,9 +1,9 @@
-//! Formats such as `r--o`, which give a colour, a line style and a marker at once.
+//! Line specs such as `r--o`, which give a colour, a line style and a marker at once.
 
 use crate::plot::color::{self, Rgb};
 use crate::plot::model::{Object, Property};
 
-/// Longer spellings come before those that they start with.
+/// Longer spellings come before their prefixes, so that the first match is the longest.
 const STYLES: [&str; 4] = ["--", "-.", "-", ":"];
 const MARKERS: [&str; 19] = [
     "square",
@@ -37,8 +37,8 @@ pub struct LineSpec {
 }
 
 impl LineSpec {
-    /// Capitals count as small letters, unless that would make a format of a word such as `Box`,
-    /// with two markers or two colours.
+    /// Parses a line spec. Capitals are accepted, unless that would misread a word such as `Box`,
+    /// which would have two markers or two colours.
     pub fn parse(text: &str) -> Option<Self> {
         Self::parse_exact(text).or_else(|| {
             let spec = Self::parse_exact(&text.to_ascii_lowercase())?;

@@ -291,7 +291,7 @@ fn planar_series(data: &[Value]) -> Result<Vec<Series>> {
         [y] => to_grid(y).map(|y| vec![counting(y.upright().rows), y])?,
         _ => data.iter().map(to_grid).collect::<Result<_>>()?,
     };
-    // A scalar against a vector is so many single points.
+    // A scalar against a vector plots each pair as a separate point.
     if let [x, y] = &grids[..]
         && (x.len() == 1 && y.is_vector() || y.len() == 1 && x.is_vector())
     {

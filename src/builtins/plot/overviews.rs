@@ -124,7 +124,7 @@ builtins!(
             {
                 let call = Call { axes: Some(panel), ..Call::default() };
                 bars.extend(add_bars(graphics, &call, std::slice::from_ref(series), 1.0, false));
-                // The counts are not on the scale of their row.
+                // A histogram's counts are not on the y scale of its row, so it gets no y ticks.
                 graphics.edit(panel).put(Property::YTick, Vec::new()).unset(Property::XTick);
                 bar_axes.push(panel);
             } else {
@@ -173,8 +173,8 @@ fn padded(values: &[f64]) -> [f64; 2] {
     [low - 0.07 * (high - low), high + 0.07 * (high - low)]
 }
 
-/// Turns an axes into the unseen frame of a grid of panels, and gives the part of the figure that
-/// they may fill.
+/// Turns an axes into the invisible container of a grid of panels, and returns the part of the
+/// figure that they may fill.
 fn make_room(graphics: &mut Graphics, whole: Handle) -> [f64; 4] {
     reset_axes(graphics, whole);
     let [left, bottom, width, height] = graphics.axes_position(whole);

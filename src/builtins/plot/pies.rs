@@ -92,7 +92,7 @@ struct Slice {
     axes: Handle,
     start: f64,
     sweep: f64,
-    /// How far it stands out from the centre.
+    /// How far an exploded slice is moved from the centre.
     offset: f64,
     color: Rgb,
 }
@@ -102,7 +102,7 @@ impl Slice {
         (self.start + self.sweep / 2.0).sin_cos()
     }
 
-    /// The x and y of its tip and then of its arc.
+    /// The x and y coordinates of the slice's tip and then of its arc.
     fn outline(&self) -> (Vec<f64>, Vec<f64>) {
         let (sin, cos) = self.middle();
         let steps = (self.sweep * 30.0) as usize + 1;
@@ -151,7 +151,7 @@ impl Slice {
         let bottom = self.add_face(graphics);
         let wall = graphics.add(Kind::Surface, self.axes);
         let top = self.add_face(graphics);
-        // A legend has one entry for a slice.
+        // Only the top face has a visible handle, so that a legend has one entry for each slice.
         graphics
             .edit(bottom)
             .put(Property::Lid, -1.0)

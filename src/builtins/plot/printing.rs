@@ -9,7 +9,7 @@ use crate::plot::output::Format;
 use crate::runtime::prelude::*;
 
 const DEFAULT_DOTS_PER_INCH: f64 = 150.0;
-/// Options that ask for what is done anyway.
+/// Options that are accepted and ignored, because they ask for what is done anyway.
 const SETTLED_OPTIONS: &str = "-color -painters -vector -opengl -image -noui -tight -loose \
                                -bestfit -fillpage -portrait -landscape -svgconvert -nosvgconvert \
                                -tiff -rgb";

@@ -284,8 +284,8 @@ builtins!(
     }
 );
 
-/// The numbers of each input, with x and y spread over the grid of input `full` if they are its two
-/// sides.
+/// The values of each input. If x and y are vectors for the sides of input `full`, they are
+/// expanded as by `meshgrid`.
 fn on_grid(grids: &[Grid], full: usize) -> Result<Vec<Vec<f64>>> {
     let rows = grids[full].rows;
     let count = grids.iter().map(Grid::len).max().unwrap_or(0);

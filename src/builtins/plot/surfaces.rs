@@ -308,8 +308,8 @@ builtins!(
     }
 );
 
-/// A mesh and its colours with two more rings of nodes: the top of a curtain, and its hem at the
-/// lowest height.
+/// Extends a mesh and its colours by two rings of nodes for `meshz`: the top of the curtain, and
+/// its bottom at the lowest height.
 fn curtained(mesh: Mesh, colors: &Grid) -> Result<([Grid; 3], Option<Grid>)> {
     let rows = mesh.z.rows;
     let cols = mesh.z.cols;
@@ -369,7 +369,7 @@ fn ellipsoid_grid(center: [f64; 3], radii: [f64; 3], faces: usize) -> Result<[Ar
     Ok([grid(0)?, grid(1)?, grid(2)?])
 }
 
-/// How squarely light from above and to one side falls on each node, as the surface is seen in a
+/// The diffuse lighting at each node, from above and to one side, with the surface scaled to fit a
 /// cube.
 fn brightness(z: &Grid) -> Grid {
     let height = Extent::of(&z.values)

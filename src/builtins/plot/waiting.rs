@@ -1,4 +1,4 @@
-//! Waiting for a person or for time, and showing progress.
+//! Pauses, waiting for a key, and progress bars.
 
 use std::time::{Duration, Instant};
 
@@ -133,7 +133,7 @@ pub fn close_waitbar(cx: &mut Context, handle: Handle) {
     graphics(cx).delete(handle);
 }
 
-/// Waits for a key, for ever or for `patience`.
+/// Waits for a key press, indefinitely if there is no timeout.
 fn read_key(cx: &mut Context, patience: Option<Duration>) -> Result<Option<char>> {
     let key = cx.session().platform().read_key(patience);
     check_interrupt().map(|()| key)

@@ -1,4 +1,4 @@
-//! Numbers as text: `num2str`, `mat2str` and their kin.
+//! Numbers as text: `num2str`, `mat2str` and related functions.
 
 use crate::display::digits::{self, append, pad_left};
 use crate::display::{Template, fraction};
@@ -11,7 +11,7 @@ use crate::{limits, ops};
 
 /// Whole numbers with more digits are shown with an exponent.
 const MAX_DIGITS: usize = 16;
-/// What a column takes besides its significant digits.
+/// The width of a column beyond its significant digits.
 const COLUMN_MARGIN: usize = 7;
 
 builtins!(
@@ -48,7 +48,8 @@ builtins!(
                 if x.class().is_float() {
                     return table(x, Column::with_precision(precision as usize));
                 }
-                // For integers it is the width of a column, but the columns never touch.
+                // For integer classes the precision is the column width, but it is raised so that
+                // columns never touch.
                 let fitting = Column::fitting(x, true)?;
                 let has_sign = x.to_real()?.iter().any(|&n| n < 0.0);
                 table(
@@ -192,7 +193,8 @@ impl Column {
         Self { width: precision.saturating_add(COLUMN_MARGIN), precision: Some(precision) }
     }
 
-    /// Whole numbers of any length are written `in_full` if that is asked.
+    /// The column format that fits `x`. With `in_full`, integers of any length are written without
+    /// an exponent.
     fn fitting(x: &Value, in_full: bool) -> Result<Self> {
         let numbers = x.to_complex()?;
         let parts = || numbers.iter().flat_map(|z| [z.re, z.im]);
@@ -251,8 +253,7 @@ fn table(x: &Value, column: Column) -> Result<Value> {
     without_margins(&lines)
 }
 
-/// Follows the first conversion with its twin for an imaginary part: `%5.2f ` becomes
-/// `%5.2f%-+5.2fi `.
+/// Adds a copy of the first conversion for the imaginary part: `%5.2f ` becomes `%5.2f%-+5.2fi `.
 fn with_imaginary_part(template: &[u8]) -> Vec<u8> {
     let start = template.iter().position(|&byte| byte == b'%').unwrap_or(template.len());
     let Some(length) = template[start..].iter().position(u8::is_ascii_alphabetic) else {

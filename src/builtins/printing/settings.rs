@@ -94,7 +94,8 @@ builtins!(
     }
 );
 
-/// Sets a field if a new value is given. Gives the old value unless the call only sets.
+/// Sets a field of the format if a new value is given. Returns the old value if an output is
+/// requested or nothing is set.
 fn setting<T: Copy>(
     cx: &mut Context,
     new: Option<T>,

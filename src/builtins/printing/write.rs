@@ -1,4 +1,4 @@
-//! `disp`, `printf` and their kin.
+//! `disp`, `printf` and related functions.
 
 use crate::display;
 use crate::runtime::prelude::*;
@@ -169,7 +169,7 @@ fn formatted(cx: &mut Context, template: &Value, args: &[Value]) -> Result<Vec<u
     })
 }
 
-/// Gives the number of bytes, if that is asked for.
+/// Writes formatted text to a file id. Returns the number of bytes if `nargout` is not 0.
 fn write_formatted(
     cx: &mut Context,
     id: i64,

@@ -1,4 +1,4 @@
-//! The help that a source text holds in its comments.
+//! Extracts help text from the comments of a source file.
 
 fn is_comment(line: &str) -> bool {
     line.trim_start().starts_with(['%', '#'])
@@ -49,8 +49,8 @@ fn split_header(text: &str) -> (&str, &str) {
     text.split_at(len)
 }
 
-/// The first comment of a file, which may stand below its first `function` line. For a definition
-/// further down, at `offset`, it is the comment just below that or else just above.
+/// The help comment of a file, which may be above or below its first `function` line. For a later
+/// definition at `offset`, it is the comment just below the definition, or else just above.
 pub fn help_comment(text: &str, offset: usize) -> Option<String> {
     let (above, code) = leading_blocks(text);
     let below = |code| {

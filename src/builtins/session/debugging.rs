@@ -9,7 +9,7 @@ type PromptLoop = dyn Fn(&mut dyn Host, &str) -> Result<()>;
 
 #[derive(Default)]
 pub struct Debugger {
-    /// Supplied by whoever has a person to ask.
+    /// The REPL loop, installed by an interactive front end.
     pub prompt_loop: Option<Rc<PromptLoop>>,
     pub is_resuming: bool,
     /// Set by `dbquit`, until the program has been abandoned.

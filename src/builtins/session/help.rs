@@ -113,7 +113,7 @@ fn wrapped(text: &str) -> String {
     text.split("\n\n").map(fill).collect::<Vec<_>>().join("\n\n")
 }
 
-/// A line that says where a function is from, if it is the user's, and its help.
+/// Looks up help. Returns a line that says where a user's function is defined, and the help text.
 fn find_help(cx: &mut Context, name: &str) -> Result<Option<(String, String)>> {
     if let Some((_, help)) =
         STATEMENTS.iter().find(|(keywords, _)| keywords.split(' ').any(|word| word == name))

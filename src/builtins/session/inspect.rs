@@ -1,4 +1,4 @@
-//! What a name stands for: `whos`, `which` and `type`.
+//! Introspection: `whos`, `which` and `type`.
 
 use crate::builtins::language::{Selected, sizeof, words};
 use crate::runtime::prelude::*;
@@ -69,7 +69,7 @@ pub fn origin(name: &str, info: &FunctionInfo) -> String {
     }
 }
 
-/// A sentence that says what `name` is, and its text.
+/// A heading that says what `name` is, and its source text or value.
 fn source_of(cx: &mut Context, name: &str) -> Result<(String, String)> {
     if let Some(value) = cx.variable(name) {
         let mut shown = Vec::new();

@@ -1,4 +1,4 @@
-//! What a person at the prompt uses: help, looking about, debugging, profiling and running tests.
+//! Builtins for interactive use: help, introspection, debugging, profiling and running tests.
 
 mod comments;
 mod debugging;

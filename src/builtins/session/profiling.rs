@@ -1,4 +1,4 @@
-//! Where the time goes, by function.
+//! The profiler's builtins.
 
 use crate::runtime::prelude::*;
 

@@ -24,7 +24,8 @@ impl Default for Prompt {
 #[derive(Default)]
 struct DiaryName(Option<String>);
 
-/// Those that are on, of the switches for a pager and for crash dumps, neither of which there is.
+/// The pager and crash-dump settings that are on. They are only remembered, since neither feature
+/// exists.
 #[derive(Default)]
 struct Switches(FxHashSet<&'static str>);
 
@@ -35,8 +36,8 @@ struct Bell {
 
 type Ask = dyn Fn(&mut dyn Host, &str) -> Result<Option<String>>;
 
-/// How `input` and its kin get a line from a person who has a line editor: it shows a prompt, and
-/// gives `None` when the input has ended.
+/// The line editor's callback for `input` and similar functions. It shows a prompt and returns a
+/// line, or `None` at the end of the input.
 #[derive(Default)]
 pub struct Questioner(pub Option<Rc<Ask>>);
 

@@ -1,9 +1,9 @@
 //! Finding the `%!` blocks in a file.
 
 pub struct Block {
-    /// Where it starts, counted from 1.
+    /// The block's first line, counted from 1.
     pub line: usize,
-    /// Without the `%!` of each line.
+    /// The block's text, without the `%!` of each line.
     pub text: String,
 }
 
@@ -24,7 +24,7 @@ pub fn blocks(source: &str) -> Vec<Block> {
     blocks
 }
 
-/// What an error or a warning must be like.
+/// What an expected error or warning must match.
 pub enum Expected<'a> {
     Anything,
     Pattern(&'a str),
@@ -32,7 +32,7 @@ pub enum Expected<'a> {
 }
 
 impl Block {
-    /// The word that it starts with, such as `test`, and the rest.
+    /// Splits the block into its first word, such as `test`, and the rest.
     pub fn split_kind(&self) -> (&str, &str) {
         self.text
             .split_at(self.text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(self.text.len()))
@@ -52,7 +52,8 @@ pub fn split_expected(text: &str) -> (Expected<'_>, &str) {
 }
 
 impl Expected<'_> {
-    /// Says how a message and its identifier fall short, if they do.
+    /// Describes how a message and its identifier differ from what was expected, or returns `None`
+    /// if they match.
     pub fn mismatch(&self, message: &str, identifier: &str) -> Option<String> {
         let matches =
             |pattern| fancy_regex::Regex::new(pattern).and_then(|regex| regex.is_match(message));

@@ -47,7 +47,7 @@ impl fmt::Display for Tally {
 }
 
 enum Verdict {
-    /// The block prepares for others, or is not one to run.
+    /// The block is setup code, or is of a kind that is not run.
     NoTest,
     Skipped,
     Passed,
@@ -63,8 +63,8 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Runs code in a function of its own, which takes and gives the shared variables. It gives the
-    /// code's error.
+    /// Runs code in a function of its own, whose inputs and outputs are the shared variables.
+    /// Returns the error that the code raised, if any.
     fn attempt(&mut self, code: &str) -> Result<Option<Error>> {
         let names = &self.shared_names;
         let count = self.shared.len();
@@ -148,7 +148,7 @@ impl Drop for Runner<'_> {
     }
 }
 
-/// Sets apart an error that `try` would catch.
+/// Returns a catchable error as a value, and propagates an interrupt or an exit.
 fn caught(outcome: Result<()>) -> Result<Option<Error>> {
     match outcome {
         Err(error) if error.is_catchable() => Ok(Some(error)),
@@ -171,7 +171,7 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
     let mut tally = Tally::default();
     let outcome = blocks.iter().try_for_each(|block| {
         let verdict = runner.run(block).or_else(|error| match error.kind {
-            // Obeying would leave the other blocks and files untested, perhaps with status 0.
+            // Exiting would leave the other blocks and files untested, perhaps with status 0.
             ErrorKind::Exit(status) => Ok(Verdict::Failed(format!("it called exit ({status})"))),
             _ => Err(error),
         });

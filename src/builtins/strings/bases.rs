@@ -160,7 +160,7 @@ struct Digits<'a> {
     symbols: &'a [u8],
     least: usize,
     decimals: usize,
-    /// Whether complements take 8, 16, 32 or 64 bits.
+    /// Whether the two's complement of a negative number is padded to 8, 16, 32 or 64 bits.
     whole_words: bool,
 }
 
@@ -201,7 +201,7 @@ impl Digits<'_> {
         Value::text_rows(&rows)
     }
 
-    /// The numbers with their point moved past the decimals.
+    /// The numbers as integers, after scaling by the base to the power `decimals`.
     fn scaled(&self, x: &Value) -> Result<Array<i128>> {
         if x.class().is_integer() && self.decimals == 0 {
             return x.to_integers();
@@ -213,7 +213,7 @@ impl Digits<'_> {
         })
     }
 
-    /// Where some are negative, the first digit has to show the sign.
+    /// The number of digits for `n`. If `signed`, the leading digit must also show the sign.
     fn length_of(&self, n: i128, signed: bool) -> usize {
         let magnitude = if n < 0 { !n } else { n };
         (if signed { 2 * magnitude + 1 } else { magnitude })

@@ -213,8 +213,8 @@ pub fn without_padding(text: &[u8]) -> &[u8] {
     &text[..text.iter().rposition(|byte| !matches!(byte, b' ' | 0)).map_or(0, |last| last + 1)]
 }
 
-/// Codes are bytes. If any is above 255 they are code points, or UTF-16's pairs for them, and each
-/// row becomes UTF-8.
+/// Converts numeric codes to text. Codes are bytes, unless any is above 255: then they are Unicode
+/// code points or UTF-16 surrogates, and each row is encoded as UTF-8.
 fn from_codes(codes: &Value) -> Result<Value> {
     let is_wide = |code: &f64| (256.0..=f64::from(u32::from(char::MAX))).contains(code);
     if !codes.is_numeric() || codes.class() == Class::Uint8 || !codes.shape().is_matrix() {

@@ -86,7 +86,7 @@ fn class_test(class: &str) -> Option<fn(char) -> bool> {
     })
 }
 
-/// White space, but for the kinds that forbid a line break.
+/// Whether a character is white space. No-break spaces and U+0085 are not.
 fn is_space(character: char) -> bool {
     character.is_whitespace() && !matches!(character, '\u{85}' | '\u{A0}' | '\u{2007}' | '\u{202F}')
 }
@@ -95,7 +95,8 @@ pub fn space_mask(text: &Array<u8>) -> Result<Array<bool>> {
     mask(text, is_space)
 }
 
-/// Every byte of a character gets that character's answer. A byte that is not UTF-8 is in no class.
+/// Tests each character, and gives all its bytes the same result. A byte that is not valid UTF-8
+/// gives false.
 fn mask(text: &Array<u8>, test: fn(char) -> bool) -> Result<Array<bool>> {
     let mut mask = text.map(|&byte| byte.is_ascii() && test(byte.into()))?;
     for row in 0..if text.is_ascii() { 0 } else { text.rows() } {

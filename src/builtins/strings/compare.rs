@@ -185,7 +185,7 @@ impl Comparison {
 
 type Strings<'a> = Array<text::Bytes<'a>>;
 
-/// Both are in lower case if the options ask to ignore case.
+/// Reads the strings and the patterns, and converts both to lower case if `IgnoreCase` is set.
 fn texts_and_patterns<'a>(
     function: &str,
     s: &'a Value,
@@ -210,7 +210,7 @@ fn texts_and_patterns<'a>(
     Ok((texts, patterns))
 }
 
-/// The function to blame for a bad string, and how to refer to that string.
+/// The function's name for the error message, and the message's description of the bad string.
 fn describe_argument(wanted: &str, context: &[Value]) -> Result<(String, String)> {
     let (names, position) = match context {
         [names @ .., position] if position.is_numeric() => (names, position.to_f64()?),

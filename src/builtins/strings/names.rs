@@ -126,7 +126,7 @@ fn string_set(function: &str, strings: Option<&Value>) -> Result<FxHashSet<Strin
         .collect())
 }
 
-/// Takes `name`, or the first numbered form of it that is free.
+/// Reserves and returns `name`, or its first numbered variant that is not `taken`.
 fn claim(taken: &mut FxHashSet<String>, name: &str, separator: &str) -> String {
     let mut candidates = std::iter::once(name.to_owned())
         .chain((1u64..).map(|number| format!("{name}{separator}{number}")));

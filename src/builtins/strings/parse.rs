@@ -86,7 +86,7 @@ fn complex_number(text: &[u8]) -> Option<C64> {
     Some(if first_is_imaginary { C64::new(second, first) } else { C64::new(first, second) })
 }
 
-/// Passes over one of `bytes` and the blanks after it.
+/// Consumes one of `bytes` and the white space after it.
 fn skip(text: &mut &[u8], bytes: &[u8]) -> Option<u8> {
     let first = *text.first().filter(|first| bytes.contains(first))?;
     *text = text[1..].trim_ascii_start();
@@ -106,7 +106,7 @@ fn term(text: &mut &[u8]) -> Option<(f64, bool)> {
     Some((with_sign(factor, sign), true))
 }
 
-/// Unlike a product, this keeps NA as it is.
+/// Applies a sign by negation, because multiplying could turn NA into a plain NaN.
 fn with_sign(x: f64, sign: f64) -> f64 {
     if sign < 0.0 { -x } else { x }
 }
@@ -118,7 +118,7 @@ fn signs(text: &mut &[u8]) -> f64 {
         .product()
 }
 
-/// Digits that overflow a double are no number.
+/// Parses an unsigned number. Digits that overflow a double are rejected.
 fn magnitude(text: &mut &[u8]) -> Option<f64> {
     let (number, length) = unsigned_number(text)
         .filter(|(number, _)| number.is_finite() || text[0].is_ascii_alphabetic())?;

@@ -210,7 +210,7 @@ builtins!(
     }
 );
 
-/// Where `pattern` starts in `text`. An empty pattern is nowhere.
+/// The offsets at which `pattern` occurs in `text`. An empty pattern never matches.
 fn occurrences<'a>(
     text: &'a [u8],
     pattern: &'a [u8],
@@ -229,8 +229,8 @@ fn occurrences<'a>(
     })
 }
 
-/// The occurrences of any of `patterns` from left to right, each with which one it is. The first
-/// that fits wins.
+/// The occurrences of any of `patterns` from left to right, each with the index of its pattern. At
+/// one position, the first pattern that matches wins.
 pub fn find_any<'a>(
     text: &'a [u8],
     patterns: &'a [Bytes],
@@ -268,7 +268,7 @@ fn splice<'a>(
     Ok(result)
 }
 
-/// A char matrix keeps its shape if it keeps its length.
+/// Replaces `old` with `new`. A char matrix keeps its shape if its length does not change.
 fn replace_in(s: &Value, old: &[u8], new: &[u8], overlaps: bool) -> Result<Value> {
     let Value::Char(text, quote) = s else { return Err(s.wrong_type()) };
     let mut found = occurrences(text, old, overlaps).map(|at| (at..at + old.len(), new)).peekable();

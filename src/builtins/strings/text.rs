@@ -1,4 +1,5 @@
-//! What the string functions share: editing strings wherever they lie, and building results.
+//! Helpers for the string functions: mapping over char arrays and cell arrays, and building
+//! results.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -52,7 +53,7 @@ pub fn quoted(text: Vec<u8>, quote: Quote) -> Value {
     Value::Char(Rc::new(if text.is_empty() { Array::default() } else { Array::row(text) }), quote)
 }
 
-/// A row of characters, even of none.
+/// A char row vector, which is 1x0 if the text is empty.
 pub fn char_row(text: impl Into<Vec<u8>>) -> Value {
     Value::chars(Array::row(text.into()))
 }
@@ -81,7 +82,7 @@ pub fn broadcast<T>(elements: &[T], position: usize) -> &T {
     &elements[if elements.len() == 1 { 0 } else { position }]
 }
 
-/// Positions counted from 0, as a row counted from 1. It is 0x0 if there are none.
+/// Converts zero-based positions to a row of one-based ones, which is 0x0 if there are none.
 pub fn positions(found: impl IntoIterator<Item = usize>) -> Result<Value> {
     let found = try_collect(found.into_iter().map(|at| (at + 1) as f64))?;
     Ok(if found.is_empty() { Value::empty() } else { Array::row(found).into() })

@@ -184,7 +184,7 @@ enum Side {
 }
 
 impl Side {
-    /// How many of some blanks go before the text.
+    /// How many of `blanks` padding characters go before the text.
     fn share_before(self, blanks: usize) -> usize {
         match self {
             Self::Left => blanks,

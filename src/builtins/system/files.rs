@@ -114,7 +114,7 @@ builtins!(
         to: Option<String>,
         force: Option<&Value>,
     ) -> Result<Vec<Value>> {
-        // Nothing asks before a file is replaced, so the word changes nothing.
+        // Files are always replaced without asking, so `force` is validated but has no effect.
         force
             .map(|word| choose_word(cx.name, "the third argument", word, &["force"]))
             .transpose()?;

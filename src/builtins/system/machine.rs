@@ -9,7 +9,8 @@ use crate::runtime::prelude::*;
 
 /// The release of Octave whose behaviour we follow, which is what scripts test for.
 const OCTAVE_RELEASE: &str = "10.3.0";
-/// The release of MATLAB that scripts are told of, R2024b, so that they take their modern branches.
+/// The MATLAB release, R2024b, that is reported to scripts so that they take their modern code
+/// paths.
 const MATLAB_RELEASE: &str = "24.2";
 const OCTAVE_RELEASE_DATE: &str = "2025-09-23";
 

@@ -46,7 +46,7 @@ fn matching(session: &Session, pattern: &str, wildcards: Wildcards) -> Vec<PathB
         return vec![path];
     }
     let name = path.to_string_lossy();
-    // The folders at the start that exist are meant as they are written, even with brackets.
+    // Leading folders that exist are taken literally, even if their names contain brackets.
     let mut folder_ends = name.rmatch_indices(is_separator).map(|(at, _)| at + 1);
     let start = folder_ends.find(|&end| Path::new(&name[..end]).is_dir()).unwrap_or(0);
     let mut text = glob::Pattern::escape(&name[..start]);
@@ -90,7 +90,8 @@ fn command_in(session: &Session, program: &str) -> Command {
     command
 }
 
-/// The results `[ok, message, id]` of a change to files. Without results, a failure is an error.
+/// The outputs `[ok, message, id]` of an operation that changes files. If `nargout` is 0, a failure
+/// is an error.
 fn report(cx: &mut Context, outcome: io::Result<()>) -> Result<Vec<Value>> {
     cx.session().path.invalidate();
     Ok(match outcome {
@@ -103,7 +104,7 @@ fn report(cx: &mut Context, outcome: io::Result<()>) -> Result<Vec<Value>> {
     })
 }
 
-/// The results `[value, status, message]` of a question about files.
+/// The outputs `[value, status, message]` of a query about files.
 fn answer(outcome: io::Result<Value>, otherwise: Value) -> Result<(Value, f64, String)> {
     Ok(outcome.map_or_else(
         |error| (otherwise, -1.0, describe(&error)),

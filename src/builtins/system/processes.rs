@@ -121,7 +121,8 @@ builtins!(
             }
             None => bail!("edit: there is no terminal for an editor, and EDITOR names none"),
         };
-        // The name goes by a variable, so that the shell reads none of its characters as syntax.
+        // The name is passed in an environment variable, so that the shell reads none of its
+        // characters as syntax.
         let place = if cfg!(windows) { "%EDITED_FILE%" } else { "$EDITED_FILE" };
         let mut command = shell(cx, &format!("{editor} \"{place}\""), Stdio::piped)?;
         let output =
@@ -155,8 +156,9 @@ builtins!(
     }
 );
 
-/// A command for the shell, which will find all that the script has written and set. It uses
-/// the platform's streams, and `otherwise` for the outputs that the platform cannot lend.
+/// Builds a shell command with the script's environment, and flushes output and open files so that
+/// the command sees them. The command inherits the platform's streams; `otherwise` replaces any
+/// output stream that the platform cannot duplicate.
 fn shell(cx: &mut Context, line: &str, otherwise: fn() -> Stdio) -> Result<Command> {
     let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
     let mut command = command_in(cx.session(), program);

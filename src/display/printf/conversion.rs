@@ -20,7 +20,7 @@ pub struct Conversion {
     zero_padded: bool,
     /// The `#` flag.
     alternate: bool,
-    /// What stands before a number that is not negative: `+` or a blank.
+    /// The prefix of a non-negative number: `+` or a space.
     positive_sign: Option<u8>,
     width: usize,
     precision: Option<usize>,
@@ -43,7 +43,7 @@ fn count(text: &mut &[u8]) -> Option<usize> {
 }
 
 impl Conversion {
-    /// Reads what follows a `%`, and gives the text after it too.
+    /// Parses the specification after a `%`, and returns it with the remaining text.
     pub fn parse(mut text: &[u8]) -> Option<(Self, &[u8])> {
         let mut conversion = Self::default();
         let mut after_number = text;
@@ -130,7 +130,7 @@ impl Conversion {
         Ok(())
     }
 
-    /// A number that the conversion cannot show is shown as `%g` would.
+    /// Formats one argument. A number that does not suit the conversion falls back to `%g`.
     fn datum(self, out: &mut Vec<u8>, datum: Datum) {
         let x = match datum {
             Datum::Empty => return,

@@ -12,11 +12,11 @@ pub enum Datum<'a> {
 }
 
 pub struct Data<'a> {
-    /// The first is the one being read.
+    /// The remaining arguments. The first is the current one.
     args: &'a [Value],
-    /// How many of its elements have been read.
+    /// How many elements of the current argument have been read.
     position: usize,
-    /// Its dense form, if it is a special matrix.
+    /// The dense form of the current argument, if it is a diagonal, permutation or sparse matrix.
     expanded: Option<Value>,
 }
 
@@ -29,12 +29,12 @@ impl<'a> Data<'a> {
         self.args.is_empty()
     }
 
-    /// Whether some of an argument has been read, and some has not.
+    /// Whether the current argument is partly read.
     pub fn is_within_argument(&self) -> bool {
         self.position > 0
     }
 
-    /// The next element of an argument that has been begun.
+    /// The next element of a partly read argument, without consuming it.
     pub fn peek(&self) -> Option<f64> {
         match self.expanded.as_ref().or(self.args.first())? {
             Value::Range(range) => Some(range.at(self.position)),
@@ -80,7 +80,7 @@ impl<'a> Data<'a> {
     }
 }
 
-/// An element of a dense array, and how many there are. A complex one gives its real part.
+/// An element of a dense array, and the array's length. A complex element gives its real part.
 fn element(value: &Value, position: usize) -> (Datum<'static>, usize) {
     fn of<T: Element>(elements: &[T], position: usize) -> (Datum<'static>, usize) {
         if T::CLASS.is_wide_integer() {

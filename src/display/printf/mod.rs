@@ -37,7 +37,7 @@ pub fn printf(out: &mut Vec<u8>, caller: &str, template: &Value, args: &[Value])
     Template::parse(caller, &text)?.apply(out, args).inspect_err(|_| out.truncate(start))
 }
 
-/// The part of a template before a `%` that starts no conversion, if it has such a one.
+/// The part of a template before the first `%` that starts no valid conversion, if there is one.
 pub fn before_stray_percent(template: &Value) -> Option<Value> {
     let text = template.as_bytes()?;
     let quote = Quote::of_parts(std::slice::from_ref(template));
@@ -61,7 +61,7 @@ enum Piece<'a> {
     Conversion(Conversion),
 }
 
-/// A template whose backslashes are plain text.
+/// A parsed template. Escape sequences must already be expanded, as backslashes are literal here.
 pub struct Template<'a> {
     caller: &'a str,
     pieces: SmallVec<[Piece<'a>; 8]>,

@@ -1,4 +1,4 @@
-//! What the editor knows of the workspace: names to complete, and calling forms to hint at.
+//! Tab completion of names and files, and signature hints, for the line editor.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use crate::runtime::{Builtin, Host};
 use crate::syntax::KEYWORDS;
 use crate::value::Value;
 
-/// The commands whose bare words are the names of files.
+/// The commands whose arguments in command syntax are file names.
 const FILE_COMMANDS: &[&str] = &[
     "load", "save", "cd", "ls", "dir", "run", "source", "addpath", "rmpath", "delete", "diary",
     "mkdir", "print", "edit",
@@ -20,12 +20,12 @@ const FILE_COMMANDS: &[&str] = &[
 enum Function {
     Builtin(&'static Builtin),
     File(PathBuf),
-    /// With its calling form, if that is known.
+    /// Any other function, with its signature if that is known.
     Other(Option<String>),
 }
 
-/// The names in reach at one prompt. It shares the variables' values, so it must go before anything
-/// runs.
+/// A snapshot of the names visible at one prompt. It holds references to the variables' values, so
+/// it must be dropped before any code runs, or writes to them would copy.
 #[derive(Default)]
 pub struct Names {
     variables: BTreeMap<String, Value>,
@@ -65,7 +65,8 @@ impl Names {
         Self { variables: named.collect(), functions }
     }
 
-    /// Where the name that `before` ends with starts, and the names that it could become.
+    /// Completes the name at the end of `before`. Returns where that name starts, and the
+    /// candidates.
     pub fn completions(&self, before: &str) -> (usize, Vec<String>) {
         let start = before.trim_end_matches(is_name_part).len();
         let fields = before[..start].strip_suffix('.').and_then(|owner| self.fields(owner));
@@ -144,8 +145,8 @@ impl Names {
     }
 }
 
-/// Where the name of a file starts, if that is what `before` ends in: an open string, or a word
-/// after `load` and its kin.
+/// Where the file name at the end of `before` starts, if there is one: an unclosed string, or a
+/// word after a command such as `load`.
 pub fn file_name_start(before: &str) -> Option<usize> {
     if let Some((Kind::Text(false), range)) = pieces(before).pop() {
         return Some(range.start + 1);
@@ -156,8 +157,8 @@ pub fn file_name_start(before: &str) -> Option<usize> {
     is_command.then(|| before.trim_end_matches(|c| c != ' ').len())
 }
 
-/// Where the last part of the path at `start` begins, and the files and folders that it could
-/// become.
+/// Completes the path that begins at `start`. Returns where its last component starts, and the
+/// matching files and folders.
 pub fn file_completions(before: &str, start: usize) -> (usize, Vec<String>) {
     let typed = &before[start..];
     let (folder, stem) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
@@ -177,7 +178,8 @@ pub fn file_completions(before: &str, start: usize) -> (usize, Vec<String>) {
     (start + folder.len(), names.collect::<BTreeSet<_>>().into_iter().collect())
 }
 
-/// Choices in columns, on at most `rows` new lines and one that counts the rest.
+/// Lays out completion candidates in columns, on at most `rows` lines, plus a line that counts the
+/// rest.
 pub fn listing(choices: &[String], columns: usize, rows: usize) -> String {
     let width = choices.iter().map(|choice| choice.width() + 2).max().unwrap_or(1);
     let across = (columns.saturating_sub(1) / width).max(1);

@@ -1,4 +1,4 @@
-//! The line editor: rustyline, taught the language.
+//! The line editor: rustyline, with completion, hints and highlighting for the language.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -27,9 +27,9 @@ const HISTORY_ENTRIES: usize = 10_000;
 struct Assistant {
     names: Names,
     shared: Arc<Mutex<Shared>>,
-    /// What Tab found, until it has been shown once.
+    /// The listing of completion candidates, kept until it has been displayed once.
     choices: Cell<Option<String>>,
-    /// The line is being drawn for the last time, so no bracket is marked.
+    /// Whether this is the line's final redraw, in which no matching brackets are highlighted.
     is_done: Cell<bool>,
 }
 
@@ -68,8 +68,7 @@ impl Completer for Assistant {
     }
 }
 
-/// Text after the input: a calling form, or the choices for Tab. It is only to be read: no key
-/// inserts it.
+/// Text displayed after the input: a signature, or the completion candidates. No key inserts it.
 struct Remark(String);
 
 impl Hint for Remark {
@@ -156,8 +155,8 @@ impl LineEditor {
         Ok(this)
     }
 
-    /// After one failure the file is left alone, so that it is neither overwritten nor complained
-    /// of again.
+    /// Runs `action` on the history file. After one failure the file is no longer used, so that it
+    /// is not overwritten and the warning is not repeated.
     fn use_history_file(
         &mut self,
         host: &mut dyn Host,
@@ -177,7 +176,7 @@ impl LineEditor {
         Ok(())
     }
 
-    /// What was entered, which is nothing after Ctrl-C; or `None` after Ctrl-D.
+    /// Reads one input. Returns an empty string after Ctrl-C, and `None` after Ctrl-D.
     pub fn read(&mut self, host: &mut dyn Host, prompt: &str) -> Result<Option<String>> {
         self.leave_unfinished_line(host)?;
         self.prepare(Names::of(host), prompt.width());
@@ -197,7 +196,7 @@ impl LineEditor {
         }
     }
 
-    /// A line of plain text, which stays out of the history. `None` after Ctrl-D.
+    /// Reads a line of plain text, which stays out of the history. Returns `None` after Ctrl-D.
     pub fn ask(&mut self, host: &mut dyn Host, prompt: &str) -> Result<Option<String>> {
         // The editor redraws its whole line, so what is already there becomes part of the prompt.
         let mut before = host.session().out.take_unfinished_line();
@@ -208,7 +207,7 @@ impl LineEditor {
         if before.is_empty() {
             self.leave_unfinished_line(host)?;
         }
-        // Neither the language's keys nor its colours suit an answer.
+        // The answer is not code, so the key bindings and the highlighting are turned off.
         let keys = self.editor.unbind_sequence(Event::Any);
         let assistant = self.editor.helper_mut().map(std::mem::take);
         self.editor.set_helper(None);
@@ -234,8 +233,8 @@ impl LineEditor {
         }
     }
 
-    /// The editor clears its line, which would wipe output that has no final newline. A row of
-    /// blanks wraps to the next line only if it starts after such output.
+    /// Moves to a new line if the output did not end with one, since the editor would erase that
+    /// text. Printing a full row of spaces wraps only if the cursor was not in the first column.
     fn leave_unfinished_line(&mut self, host: &mut dyn Host) -> Result<()> {
         let columns = self.editor.dimensions().map_or(0, |(columns, _)| columns.into());
         host.session().out.write_prompt(&format!("{}\r", " ".repeat(columns)))

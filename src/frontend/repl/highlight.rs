@@ -6,7 +6,7 @@ pub const DIM: &str = "\x1b[90m";
 pub const PLAIN: &str = "\x1b[0m";
 const MATCHED: &str = "\x1b[1;4m";
 
-/// Where the bracket at or just before the cursor is, and its partner.
+/// The offsets of the bracket at or just before the cursor, and of its matching bracket.
 fn matched_pair(pieces: &[Piece], cursor: usize) -> Option<[usize; 2]> {
     let mut open = Vec::new();
     pieces.iter().find_map(|(kind, range)| match kind {

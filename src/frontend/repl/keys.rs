@@ -1,4 +1,4 @@
-//! The keys that know the language: Enter continues an open block, and lines indent themselves.
+//! Key bindings: Enter continues an open block, and lines are indented automatically.
 
 use std::sync::{Arc, Mutex};
 
@@ -10,14 +10,14 @@ use super::scan::{Scanner, is_name_part, is_outdented};
 
 const STEP: usize = 2;
 
-/// What the keys share with the rest of the editor.
+/// The state that the key handler shares with the completer.
 #[derive(Default)]
 pub struct Shared {
-    /// The width of the prompt, under whose end further lines start.
+    /// The width of the prompt. Continuation lines are indented by this much.
     pub margin: usize,
-    /// Where to replace from, up to the cursor, and with what. A key can give rustyline just one
-    /// command, and completion is the only one that both deletes and inserts, so the completer
-    /// makes this edit.
+    /// A pending edit: the text from this offset to the cursor is replaced with the string. A key
+    /// can give rustyline just one command, and completion is the only one that both deletes and
+    /// inserts, so the completer makes this edit.
     pub edit: Option<(usize, String)>,
 }
 

@@ -1,4 +1,4 @@
-//! The prompt: read a statement, run it, report its error, and again.
+//! The REPL: reads a statement, runs it, reports any error, and repeats.
 
 mod complete;
 mod editor;
@@ -16,17 +16,17 @@ use crate::error::{Error, ErrorKind, Result, Source, err};
 use crate::runtime::{Channel, Host, Session};
 use crate::{limits, report, syntax};
 
-/// Where statements come from: a line editor if a person is at a terminal, and else plain standard
-/// input.
+/// The source of interactive input: a line editor at a terminal, and plain standard input
+/// otherwise.
 pub struct Console {
     keeps_history: bool,
     has_editor: bool,
-    /// Made at the first prompt, so that a script does not pay for it.
+    /// Created at the first prompt, so that scripts do not pay for it.
     editor: RefCell<Option<LineEditor>>,
 }
 
 impl Console {
-    /// Also makes it the console that `keyboard` and `input` use.
+    /// Creates a console, and installs it as the one that `keyboard` and `input` use.
     pub fn attach(session: &mut Session, keeps_history: bool, edits_lines: bool) -> Rc<Self> {
         fit_to_terminal(session);
         let has_editor = edits_lines
@@ -45,7 +45,8 @@ impl Console {
         console
     }
 
-    /// Prompts until the input ends, going on after errors. `keyboard` gives a prompt of its own.
+    /// The REPL loop. It runs until the input ends, and continues after errors. `keyboard` passes
+    /// its own `debug_prompt`.
     pub fn converse(&self, host: &mut dyn Host, debug_prompt: Option<&str>) -> Result<()> {
         while !host.session().state::<Debugger>().is_resuming {
             let prompt = debug_prompt
@@ -57,7 +58,7 @@ impl Console {
             // Files may have been edited, and the window resized, while the prompt waited.
             host.session().path.invalidate();
             fit_to_terminal(host.session());
-            // A Ctrl-C or a shortage of memory from before the prompt is not about this statement.
+            // Discard any Ctrl-C or memory shortage from before this statement was entered.
             _ = limits::check_interrupt();
             host.session().out.log(format!("{prompt}{}\n", code.trim_end()).as_bytes())?;
             if let Err(error) = host.run_input(&code) {
@@ -73,7 +74,7 @@ impl Console {
         Ok(())
     }
 
-    /// `None` at the end of the input.
+    /// Prompts for one input. Returns `None` at the end of the input.
     fn read(&self, host: &mut dyn Host, prompt: &str) -> Result<Option<String>> {
         host.session().out.flush()?;
         if host.session().platform().is_terminal(Channel::Input) {
@@ -91,7 +92,7 @@ impl Console {
         self.with_editor(host, |editor, host| editor.read(host, prompt))
     }
 
-    /// Statements and answers share one editor, since it holds the keys that were typed ahead.
+    /// The REPL and `input` share one editor, because it buffers the keys that were typed ahead.
     fn with_editor<T>(
         &self,
         host: &mut dyn Host,
@@ -122,7 +123,7 @@ fn fit_to_terminal(session: &mut Session) {
     }
 }
 
-/// Reports an error that the prompt outlives.
+/// Reports an error after which the REPL continues.
 pub fn show_error(host: &mut dyn Host, error: Error) -> Result<()> {
     let session = host.session();
     let debugger = session.state::<Debugger>();

@@ -1,5 +1,5 @@
-//! A forgiving scan of half-typed text, for colours, indentation and completion. It decides nothing
-//! about meaning.
+//! An error-tolerant tokenizer for incomplete input, used for highlighting, indentation and
+//! completion. It has no effect on how code is parsed.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub enum Kind {
     Keyword,
     Name,
     Number,
-    /// With whether its closing quote has been typed.
+    /// A string literal, and whether its closing quote has been typed.
     Text(bool),
     Comment,
     Open,
@@ -26,7 +26,7 @@ pub enum Kind {
 
 pub type Piece = (Kind, Range<usize>);
 
-/// What is open after the text that it has scanned so far.
+/// The lexer state: how many blocks, brackets and block comments are open so far.
 #[derive(Default)]
 pub struct Scanner {
     blocks: usize,
@@ -42,7 +42,7 @@ fn is_closer(word: &str) -> bool {
     word == "until" || word.starts_with("end") && KEYWORDS.contains(&word)
 }
 
-/// Whether a line that starts with `word` belongs one level out.
+/// Whether a line that starts with `word` is indented one level less, as `else` and `end` are.
 pub fn is_outdented(word: &str) -> bool {
     is_closer(word) || DIVIDERS.contains(&word)
 }
@@ -70,7 +70,7 @@ impl Scanner {
         self.blocks + self.brackets + self.block_comments
     }
 
-    /// Splits whole lines into pieces, leaving out white space.
+    /// Splits whole lines into tokens, leaving out white space.
     pub fn scan(&mut self, text: &str) -> Vec<Piece> {
         let mut pieces = Vec::new();
         let mut start = 0;

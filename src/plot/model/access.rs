@@ -5,7 +5,8 @@ use super::{AXES, Graphics, Grid, Handle, Kind, Prop, Property, SCREEN};
 use crate::error::{Result, bail, err};
 use crate::plot::contour;
 
-/// The roles of the text objects that properties of the same name give.
+/// The properties whose value is a text object. That object is stored as a part with the property's
+/// name as its role.
 const LABELS: [Property; 6] = [
     Property::Title,
     Property::Subtitle,
@@ -15,7 +16,7 @@ const LABELS: [Property; 6] = [
     Property::Label,
 ];
 
-/// What a name refers to.
+/// What a property name resolves to.
 enum Target {
     Property(Spec),
     /// The `auto` or `manual` state of an automatic property.
@@ -23,7 +24,7 @@ enum Target {
     Default(Kind, Spec),
 }
 
-/// The name that we keep a property under, where Octave and MATLAB have several.
+/// Maps the aliases that Octave and MATLAB have for a property to its canonical name.
 fn canonical(kind: Kind, name: &str) -> &str {
     match (kind, name) {
         (Kind::Figure, "outerposition") | (Kind::Figure | Kind::Axes, "innerposition") => {
@@ -65,8 +66,8 @@ fn resolve(kind: Kind, name: &str) -> Option<Target> {
             }
         });
     }
-    // An abbreviation means the only property that it starts, and one that is drawn before one that
-    // is not.
+    // An abbreviation must be unambiguous. Properties that are rendered take priority over those
+    // that are ignored.
     let only = |specs: &mut dyn Iterator<Item = Spec>| {
         let mut matches = specs.filter(|spec| spec.name.name().starts_with(name));
         let first = matches.next()?;
@@ -188,7 +189,7 @@ impl Graphics {
         self.derive(handle, name).or_else(stored).unwrap_or_else(|| initial_value(spec))
     }
 
-    /// Where a property comes from until it is set: an axis follows its axes, and a legend's sample
+    /// The source of an unset property: a ruler inherits from its axes, and a legend's sample from
     /// its plot.
     fn inherited(&self, handle: Handle, name: Property) -> Option<(Handle, Spec)> {
         let object = &self[handle];
@@ -213,7 +214,7 @@ impl Graphics {
         self[handle].children.iter().rev().flat_map(with_keys).collect()
     }
 
-    /// The value of a property that follows from others.
+    /// The value of a computed property, or `None` if the property is simply stored.
     fn derive(&self, handle: Handle, name: Property) -> Option<Prop> {
         let object = &self[handle];
         Some(match (object.kind, name) {
@@ -290,7 +291,8 @@ impl Graphics {
             None
         };
         match target {
-            // `ax.Title.String = text` ends by putting the title's own handle back.
+            // `ax.Title.String = text` ends by assigning the title's handle back to `ax.Title`,
+            // which must do nothing.
             Target::Property(spec)
                 if given.is_some() && given == self[handle].part(spec.name.name()) => {}
             Target::Property(spec) => self.write(handle, spec, spec.accept(value)?)?,
@@ -359,7 +361,7 @@ impl Graphics {
         Ok(())
     }
 
-    /// Adjusts the other properties that a new value bears on.
+    /// Updates the other properties that are affected when this one is set.
     fn prepare_for(&mut self, handle: Handle, name: Property, value: &Prop) {
         match (self[handle].kind, name, value) {
             (Kind::Figure | Kind::Axes, Property::Units, Prop::Text(units)) => {

@@ -1,4 +1,4 @@
-//! The properties that come in threes, one for each axis.
+//! The per-axis properties, such as `XLim`, `YLim` and `ZLim`.
 
 use super::Property;
 

@@ -1,4 +1,4 @@
-//! Copies of objects with all that they hold.
+//! Deep copies of graphics objects, for `copyobj`.
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +9,8 @@ impl Graphics {
     /// Copies objects into `parent`. Links among them are kept, and those to anything else are
     /// dropped.
     pub fn copy(&mut self, originals: &[Handle], parent: Handle) -> Result<Vec<Handle>> {
-        // A legend or a colorbar that is named beside its axes comes with that axes.
+        // An object whose ancestor is also listed, such as a legend with its axes, is copied as
+        // part of that ancestor.
         let is_top = |&original: &Handle| {
             !self.lineage(original).skip(1).any(|above| originals.contains(&above))
         };

@@ -1,4 +1,4 @@
-//! How far the data of an axes reaches.
+//! The bounding range of the data in an axes.
 
 use super::{Graphics, Handle, Kind, Object, Property};
 
@@ -56,7 +56,7 @@ impl Graphics {
             .filter(|plot| plot.is_on(Property::Visible))
     }
 
-    /// The reach along one dimension of the plots in an axes, and in those that share its limits.
+    /// The data range along one dimension, over the plots of an axes and of the axes linked to it.
     pub fn extent(&self, axes: Handle, dim: usize) -> Extent {
         let mut extent = Extent::default();
         for axes in self.linked(axes, super::AXES[dim].limits.name()).chain([axes]) {
@@ -65,7 +65,7 @@ impl Graphics {
         extent
     }
 
-    /// The reach of the numbers that the colormap is spread over.
+    /// The range of the colour data that is mapped through the colormap.
     pub(super) fn color_extent(&self, axes: Handle) -> Extent {
         let mut extent = Extent::default();
         for plot in

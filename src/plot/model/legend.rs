@@ -34,14 +34,14 @@ impl Graphics {
         entry.is_some_and(|entry| self[entry].word(Property::IconDisplayStyle) == "off")
     }
 
-    /// Has a legend list these plots, and any named ones that are made from now on.
+    /// Makes a legend list these plots, and any named plots that are created later.
     pub fn set_legend_entries(&mut self, legend: Handle, plots: Vec<Handle>) {
         self.clear(legend);
         let newest = self.last_id as f64;
         self.edit(legend).link("entries", plots).put(Property::Newest, newest);
     }
 
-    /// The plots of an axes and its twin that a legend can stand for, the oldest first.
+    /// The plots of an axes and its twin that a legend can list, the oldest first.
     pub fn legend_candidates(&self, axes: Handle) -> Vec<Handle> {
         let all = self
             .linked(axes, "twin")
@@ -55,8 +55,8 @@ impl Graphics {
         plots
     }
 
-    /// Gives each entry a text and a sample. What is set on them shows in the legend and leaves the
-    /// plot alone.
+    /// Creates a text object and a sample line or patch for each entry. Properties set on these
+    /// change the legend but not the plot.
     pub fn add_legend_samples(&mut self, legend: Handle) -> Vec<Handle> {
         self.clear(legend);
         for (plot, _) in self.legend_entries(legend) {
@@ -78,7 +78,8 @@ impl Graphics {
             .filter(|&plot| is_in(sample, Kind::Legend) && is_in(plot, Kind::Axes))
     }
 
-    /// A plot as its legend shows it, and the text object of its label if it has one.
+    /// A copy of a plot with its sample's overrides applied, and the text object of its label if it
+    /// has one.
     pub fn legend_look(&self, legend: Handle, plot: Handle) -> (Object, Option<&Object>) {
         let mut look = self[plot].clone();
         let mut text = None;

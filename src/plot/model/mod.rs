@@ -34,13 +34,15 @@ use property::Initial;
 pub const SCREEN: [f64; 2] = [1920.0, 1080.0];
 pub const PIXELS_PER_INCH: f64 = 96.0;
 
-/// Names an object. The root is 0, a figure is its number, and the rest are negative.
+/// Identifies a graphics object. The root is 0, a figure is its number, and all others are
+/// negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Handle(i64);
 
 impl Handle {
     pub const ROOT: Self = Self(0);
-    /// Keeps the numbers of other objects apart from any that a script would write.
+    /// An offset that keeps the handles of non-figure objects distinct from any number that a
+    /// script would write.
     const FRACTION: f64 = 0.618_041_992_187_5;
 
     pub fn figure(number: u32) -> Self {
@@ -52,25 +54,26 @@ impl Handle {
     }
 }
 
-/// The name of a role. It is owned only if it came from a snapshot.
+/// The name of a role, such as `title`. The string is owned only if it was restored from a
+/// snapshot.
 type Key = Cow<'static, str>;
 
 #[derive(Clone, Debug)]
 pub struct Object {
     pub kind: Kind,
     pub parent: Handle,
-    /// In drawing order, the oldest first.
+    /// The children in z-order, the oldest first.
     pub children: Vec<Handle>,
     /// Objects that belong to this one by role, such as the title or the legend of an axes.
     parts: Vec<(Key, Handle)>,
     /// Objects that this one refers to without owning them: a legend's entries, or axes that share
     /// limits.
     links: Vec<(Key, Handle)>,
-    /// Only what has been set. The rest has its initial value, or is automatic.
+    /// The properties that have been set. All others have their initial value, or are automatic.
     props: FxHashMap<Property, Prop>,
-    /// What `set (0, "defaultaxesfontsize", 12)` leaves for the objects made below this one.
+    /// Default values for descendants created later, as from `set (0, "defaultaxesfontsize", 12)`.
     defaults: Vec<(Kind, Property, Prop)>,
-    /// For a figure: whether it differs from what was last shown.
+    /// The dirty flag of a figure: whether it has changed since it was last shown.
     changed: bool,
 }
 
@@ -84,12 +87,12 @@ impl Object {
         self.props.contains_key(&name)
     }
 
-    /// A value that has been set.
+    /// A property's value, if it has been set explicitly.
     pub fn stored(&self, name: Property) -> Option<&Prop> {
         self.props.get(&name)
     }
 
-    /// Stores a value that is known to suit the property.
+    /// Sets a property without validating the value.
     pub fn put(&mut self, name: Property, value: impl Into<Prop>) -> &mut Self {
         self.props.insert(name, value.into());
         self
@@ -104,7 +107,7 @@ impl Object {
         self.kind.spec(name).map(|spec| spec.initial)
     }
 
-    /// A property's text, or nothing if it holds something else.
+    /// A property's text, or an empty string if it holds something else.
     pub fn word(&self, name: Property) -> &str {
         match (self.props.get(&name), self.initial(name)) {
             (Some(Prop::Text(text)), _) => text,
@@ -173,7 +176,7 @@ impl Object {
         self
     }
 
-    /// `position` as a share of `whole`, whatever the object's units.
+    /// A position property as fractions of the size `whole`, whatever the object's units.
     pub fn position_within(&self, name: Property, whole: [f64; 2]) -> [f64; 4] {
         let position: [f64; 4] = self.array(name);
         let scale = |k: usize| {
@@ -200,13 +203,13 @@ pub fn pixels_per_unit(units: &str) -> Option<f64> {
     }
 }
 
-/// All the objects of a session. A [`Handle`] that it gave out indexes it until the object is
+/// All the graphics objects of a session. A [`Handle`] is a valid index until its object is
 /// deleted.
 #[derive(Debug)]
 pub struct Graphics {
     objects: FxHashMap<Handle, Object>,
     last_id: i64,
-    /// Properties that were set although nothing draws them, waiting to be reported.
+    /// Properties that were set but that the renderer ignores, kept until a warning is issued.
     undrawn: Vec<&'static str>,
 }
 
@@ -226,7 +229,7 @@ impl std::ops::Index<Handle> for Graphics {
 }
 
 impl Graphics {
-    /// The object that a script's number names.
+    /// Converts a script's numeric handle to a [`Handle`], if the object exists.
     pub fn find(&self, number: f64) -> Option<Handle> {
         let handle = Handle(number.ceil() as i64);
         (handle.number() == number && self.contains(handle)).then_some(handle)
@@ -236,12 +239,12 @@ impl Graphics {
         self.objects.contains_key(&handle)
     }
 
-    /// Lends an object for a change that does not show.
+    /// Borrows an object mutably, without marking its figure as changed.
     pub fn quietly(&mut self, handle: Handle) -> &mut Object {
         self.objects.get_mut(&handle).expect("handles are checked when they come from a script")
     }
 
-    /// Lends an object for a change that shows in its figure.
+    /// Borrows an object mutably, and marks its figure as changed.
     pub fn edit(&mut self, handle: Handle) -> &mut Object {
         if let Some(figure) = self.ancestor(handle, Kind::Figure) {
             self.quietly(figure).changed = true;
@@ -259,7 +262,7 @@ impl Graphics {
         std::mem::take(&mut self.undrawn)
     }
 
-    /// The object itself, then each one above it up to the root.
+    /// The object itself, then its ancestors up to the root.
     pub fn lineage(&self, handle: Handle) -> impl Iterator<Item = Handle> {
         std::iter::successors(Some(handle), |&at| (at != Handle::ROOT).then(|| self[at].parent))
     }
@@ -358,7 +361,7 @@ impl Graphics {
         below.into_iter().for_each(|child| self.discard(child));
     }
 
-    /// Empties an object and returns it to its initial state, but for the properties in `keep`.
+    /// Empties an object and resets all its properties except those in `keep`.
     pub fn reset(&mut self, handle: Handle, keep: &[Property]) {
         self.clear(handle);
         let object = self.edit(handle);
@@ -382,8 +385,8 @@ impl Graphics {
         (1..).map(Handle).find(|&free| !self.contains(free)).unwrap_or(Handle(1))
     }
 
-    /// Makes a figure current, and makes it first if need be. Without a handle it takes the lowest
-    /// free number.
+    /// Makes a figure current, creating it if necessary. Without a handle, the lowest free number
+    /// is used.
     pub fn select_figure(&mut self, handle: Option<Handle>) -> Handle {
         let handle = handle.unwrap_or_else(|| self.free_figure());
         if !self.contains(handle) {

@@ -7,7 +7,7 @@ macro_rules! properties {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Property {
             $($variant,)+
-            /// One that scripts may set and get, and that nothing else reads.
+            /// A property that scripts may set and get, but that the renderer never reads.
             Unread(&'static str),
         }
 
@@ -231,7 +231,7 @@ properties! {
     ZTickLabel "zticklabel",
     ZTickLabelRotation "zticklabelrotation",
 
-    // Scripts cannot name these. They hold state of our own.
+    // Internal properties, which scripts cannot name.
     AppData "appdata",
     Axis "axis",
     FillEqual "fillequal",

@@ -76,7 +76,7 @@ pub enum Type {
     Color(&'static [&'static str]),
     /// A number that is finite and not negative.
     Size,
-    /// So many finite numbers.
+    /// Exactly this many finite numbers.
     Finite(usize),
     Point,
     Limits,
@@ -84,7 +84,7 @@ pub enum Type {
     Row,
     Matrix,
     Any,
-    /// A real property of looks that we keep and do not draw.
+    /// A visual property of Octave or MATLAB that is stored but not rendered.
     Undrawn,
     ReadOnly,
 }
@@ -93,7 +93,7 @@ pub enum Type {
 pub enum Initial {
     Text(&'static str),
     Numbers(&'static [f64]),
-    /// Worked out from the data until it is set. Such a property has a `NAMEmode` beside it.
+    /// Computed from the data until it is set. Such a property has a matching `NAMEmode` property.
     Automatic,
 }
 
@@ -105,7 +105,7 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Checks a value and brings it to the form in which it is stored.
+    /// Validates a value, and converts it to the form in which it is stored.
     pub fn accept(&self, value: Prop) -> Result<Prop> {
         let name = self.name;
         Ok(match (self.kind, value) {
@@ -172,7 +172,7 @@ impl Spec {
     }
 }
 
-/// A location in full, where it is given by initials such as `NW` or `SEO`.
+/// Expands a location that is given by initials, such as `NW` or `SEO`.
 fn spelled_out(location: &str) -> String {
     const WORDS: [&str; 6] = ["north", "south", "east", "west", "best", "outside"];
     let word = |initial: char| {
@@ -181,7 +181,7 @@ fn spelled_out(location: &str) -> String {
     location.chars().map(word).collect::<Option<String>>().unwrap_or_else(|| location.to_owned())
 }
 
-/// The word that `text` is, or else the only one that it starts, in any letter case.
+/// Matches `text` against `words` in any letter case, exactly or as an unambiguous prefix.
 fn choose(words: &[&str], text: &str) -> Result<Prop> {
     let wanted = text.trim().to_ascii_lowercase();
     let starts: Vec<&str> =

@@ -4,7 +4,7 @@ use super::{AXES, Extent, Graphics, Handle, Object, Property, ticks};
 
 #[derive(Clone, Debug)]
 pub struct Ruler {
-    /// Finite and increasing. On a logarithmic axis they have one sign.
+    /// The limits, which are finite and increasing. On a logarithmic axis both have the same sign.
     pub limits: [f64; 2],
     pub ticks: Vec<f64>,
     pub is_log: bool,
@@ -40,7 +40,7 @@ impl Ruler {
         self
     }
 
-    /// A value on the scale along which the axis is even.
+    /// Applies the axis' scale to a value: the logarithm on a log axis, and the identity otherwise.
     pub fn scaled(&self, value: f64) -> f64 {
         let sign = self.limits[0].signum();
         if self.is_log { sign * (sign * value).log10() } else { value }
@@ -132,7 +132,7 @@ fn is_a_point([low, high]: [f64; 2]) -> bool {
     high - low <= 1e-12 * high.abs().max(low.abs()) + 1e-300
 }
 
-/// Gives a range some width if it has none.
+/// Widens a degenerate range, whose ends are equal or nearly so.
 fn opened(range: [f64; 2], is_log: bool) -> [f64; 2] {
     let [low, high] = range;
     match is_a_point(range) {
@@ -156,7 +156,7 @@ fn automatic_limits(extent: Extent, is_log: bool, method: &str) -> [f64; 2] {
         _ if is_log => {
             [(low + 1e-12).floor(), (high - 1e-12).ceil()].map(|end| ruler.unscaled(end))
         }
-        // Twice, as the step of the widened range may be another.
+        // Rounded twice, because the widened range may have a different tick step.
         _ => ticks::round_outward(ticks::round_outward(ruler.limits)),
     };
     if limits.iter().all(|&end| ruler.scaled(end).is_finite()) && limits[0] < limits[1] {
@@ -166,8 +166,8 @@ fn automatic_limits(extent: Extent, is_log: bool, method: &str) -> [f64; 2] {
     }
 }
 
-/// Limits that a script gave, with automatic ones in place of those that are infinite or off a
-/// logarithmic scale.
+/// Completes the limits that a script gave: an end that is infinite, or invalid on a logarithmic
+/// scale, is replaced by the automatic one.
 fn completed(given: [f64; 2], is_log: bool, automatic: impl Fn() -> [f64; 2]) -> [f64; 2] {
     let is_usable = |end: f64| end.is_finite() && (!is_log || end > 0.0 || given[1] < 0.0);
     let [low, high] = [0, 1].map(|k| if is_usable(given[k]) { given[k] } else { automatic()[k] });
@@ -178,12 +178,12 @@ fn completed(given: [f64; 2], is_log: bool, automatic: impl Fn() -> [f64; 2]) ->
 }
 
 impl Object {
-    /// Whether an axes is seen from straight above.
+    /// Whether an axes has the 2-D view, from straight above.
     pub fn is_flat(&self) -> bool {
         self.array(Property::View) == [0.0, 90.0]
     }
 
-    /// About where an axes that is laid out automatically lies, as a share of its figure.
+    /// The approximate position of an automatically laid-out axes, as fractions of its figure.
     pub(super) fn nominal_position(&self) -> [f64; 4] {
         let [left, bottom, width, height] = self.array(Property::OuterPosition);
         [left + 0.13 * width, bottom + 0.11 * height, 0.775 * width, 0.815 * height]
@@ -191,7 +191,7 @@ impl Object {
 }
 
 impl Graphics {
-    /// The `position` of an axes as a share of its figure.
+    /// The `position` of an axes as fractions of its figure.
     pub fn axes_position(&self, axes: Handle) -> [f64; 4] {
         let object = &self[axes];
         match object.is_set(Property::Position) {
@@ -287,14 +287,15 @@ impl Graphics {
         ruler.configured(object, [Property::Ticks, Property::TickLabels, Property::Direction])
     }
 
-    /// The scale from the middle of a polar plot to its rim.
+    /// The radial axis of a polar plot.
     pub fn radial_ruler(&self, axes: Handle) -> Ruler {
         let object = &self[axes];
         let automatic = || {
             let mut radii = Extent::of(&[0.0]);
             for plot in object.children.iter().map(|&plot| &self[plot]) {
                 let tips = plot.arrows().into_iter().map(|[_, tip]| tip);
-                // Rounding must not push a radius that is a round number to the next ring.
+                // Shrink slightly, so that rounding error does not push a round radius out to the
+                // next ring.
                 radii
                     .include(plot.points().chain(tips).map(|[x, y, _]| x.hypot(y) * (1.0 - 1e-12)));
             }

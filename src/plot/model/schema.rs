@@ -9,7 +9,7 @@ pub enum Kind {
     Figure,
     Waitbar,
     Axes,
-    /// What `ax.XAxis` gives: another view of some properties of an axes.
+    /// The object `ax.XAxis`, which is a view of some properties of its axes.
     Ruler,
     Legend,
     Colorbar,
@@ -29,9 +29,9 @@ pub enum Kind {
     Quiver,
     Contour,
     ConstantLine,
-    /// What `h.Annotation` gives. It only leads to the next.
+    /// The object `h.Annotation`, whose only purpose is to hold a `LegendEntry`.
     Annotation,
-    /// What `h.Annotation.LegendInformation` gives: whether legends list a plot.
+    /// The object `h.Annotation.LegendInformation`, which says whether legends list a plot.
     LegendEntry,
 }
 
@@ -109,8 +109,8 @@ impl Kind {
             && !matches!(self, Ruler | Legend | Colorbar | Text | Image | Rectangle)
     }
 
-    /// Its groups of properties, where an earlier one overrides a later, and the names of those not
-    /// drawn.
+    /// This kind's groups of properties, where an earlier group overrides a later one, and the
+    /// names of the properties that are not rendered.
     fn table(self) -> (&'static [&'static [Spec]], &'static str) {
         match self {
             Self::Root => (&[ROOT], ""),
@@ -191,7 +191,7 @@ const fn automatic(name: Property, kind: Type) -> Spec {
     Spec { name, kind, initial: Initial::Automatic }
 }
 
-/// One of some words, at first the first.
+/// A property that is one of `words`. The first is the initial value.
 const fn choice(name: Property, words: &'static [&'static str]) -> Spec {
     word(name, Type::Choice(words), words[0])
 }
@@ -339,7 +339,7 @@ const X_AXIS: &[Spec] = axis_properties!(super::AXES[0]);
 const Y_AXIS: &[Spec] = axis_properties!(super::AXES[1]);
 const Z_AXIS: &[Spec] = axis_properties!(super::AXES[2]);
 
-/// What one axis may set for itself in place of the property of its axes.
+/// The properties that a single axis can override for itself.
 const RULER: &[Spec] = &[
     size(Property::FontSize, &[10.0]),
     choice(Property::FontWeight, FONT_WEIGHTS),
@@ -548,7 +548,7 @@ const COLORBAR: &[Spec] = &[
     empty(Property::Title, Type::Lines),
 ];
 
-/// Properties for a mouse and a keyboard, which a picture has no use for.
+/// Properties for mouse and keyboard interaction, which are stored but have no effect.
 const INTERACTION: &str = "beingdeleted busyaction buttondownfcn contextmenu uicontextmenu \
                            createfcn deletefcn hittest interruptible pickableparts selected \
                            selectionhighlight erasemode";

@@ -1,4 +1,4 @@
-//! The geometry of plots in data coordinates, which both the limits and the picture come from.
+//! The geometry of plots in data coordinates, used both for automatic limits and for rendering.
 
 use super::{Extent, Grid, Kind, Object, Property};
 use crate::plot::contour::Mesh;
@@ -37,7 +37,8 @@ pub struct Polygons {
 }
 
 impl Object {
-    /// The points of `xdata`, `ydata` and `zdata`, as many as the first two both have.
+    /// The points of `xdata`, `ydata` and `zdata`, up to the length of the shorter of the first
+    /// two.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point3> + DoubleEndedIterator + Clone {
         let x = self.numbers(Property::XData);
         let y = self.numbers(Property::YData);
@@ -45,7 +46,8 @@ impl Object {
         x.iter().zip(y).enumerate().map(|(k, (&x, &y))| [x, y, z.get(k).copied().unwrap_or(0.0)])
     }
 
-    /// Lends the grid of a surface or a contour, unless its data do not fit together.
+    /// Runs `work` on the mesh of a surface or a contour. Returns `None` if the sizes of its data
+    /// are inconsistent.
     pub fn with_mesh<T>(&self, work: impl FnOnce(Mesh) -> T) -> Option<T> {
         let mesh = Mesh {
             x: &self.grid(Property::XData),
@@ -145,8 +147,8 @@ impl Object {
             .collect()
     }
 
-    /// The tail and tip of each arrow. Scaling makes the longest about as long as the tails are
-    /// apart.
+    /// The tail and tip of each arrow. Autoscaling makes the longest arrow about as long as the
+    /// spacing of the tails.
     pub fn arrows(&self) -> Vec<[Point3; 2]> {
         let parts =
             [Property::UData, Property::VData, Property::WData].map(|name| self.numbers(name));

@@ -1,6 +1,7 @@
-//! A figure as JSON, for the process that is its window and for `savefig`.
+//! Serialises a figure as JSON, for its window process and for `savefig`.
 //!
-//! It is a list of objects, each after its parent. An object's `id` is its place in order of age.
+//! The JSON is a list of objects, each after its parent. An object's `id` is its rank in order of
+//! creation.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -51,7 +52,8 @@ impl Graphics {
         Json::from_iter(members.iter().map(entry)).to_string()
     }
 
-    /// Makes a new current figure from a snapshot. An unsound one changes nothing.
+    /// Creates a new current figure from a snapshot. An invalid snapshot gives `None` and changes
+    /// nothing.
     pub fn restore(&mut self, snapshot: &[u8]) -> Option<Handle> {
         let entries: Vec<Json> = serde_json::from_slice(snapshot).ok()?;
         let figure = self.free_figure();
@@ -75,9 +77,9 @@ impl Graphics {
             for (name, json) in entry["props"].as_object()? {
                 let listed =
                     || kind.all_specs().map(|spec| spec.name).find(|own| own.name() == name);
-                // Nothing could read a property of any other name.
+                // An unknown property is skipped, since nothing could read it.
                 let Some(name) = Property::named(name).or_else(listed) else { continue };
-                // A value that `set` would refuse gives way to the initial one.
+                // A value that `set` would refuse is dropped, which leaves the initial value.
                 let prop = match kind.spec(name).filter(|spec| spec.kind != Type::ReadOnly) {
                     Some(spec) => spec.accept(from_json(json)?).ok(),
                     None => Some(from_json(json)?),
@@ -106,7 +108,7 @@ impl Graphics {
     }
 }
 
-/// Numbers go as their bytes, which keeps NaN and Inf and is quick.
+/// Numbers are stored as base64 bytes, which preserves NaN and Inf and is fast.
 fn to_json(prop: &Prop) -> Option<Json> {
     Some(match prop {
         Prop::Text(text) => json!(text),

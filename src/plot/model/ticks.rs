@@ -63,7 +63,7 @@ fn without_trailing_zeros(text: &str) -> String {
         .to_owned()
 }
 
-/// Labels in TeX, with as many digits as tell the ticks apart.
+/// Tick labels in TeX, with enough digits to tell the ticks apart.
 pub fn linear_labels(ticks: &[f64]) -> Vec<String> {
     let largest = ticks.iter().fold(0f64, |most, tick| most.max(tick.abs()));
     let gap = ticks

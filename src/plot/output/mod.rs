@@ -17,10 +17,11 @@ use crate::error::Result;
 
 const SHOWN_DOTS_PER_INCH: f64 = 168.0;
 const FRAME_TIME: Duration = Duration::from_millis(33);
-/// So many frames may come at once, so that a few `drawnow`s before a long computation all show.
+/// How many frames may exceed the frame rate in a burst, so that a few `drawnow`s before a long
+/// computation all show.
 const FRAME_BURST: u32 = 8;
 
-/// Where figures appear.
+/// The destination of figures, such as the terminal, windows or files.
 pub trait FigureSink {
     /// Shows a visible figure that has changed. An error becomes a warning.
     fn show(&mut self, figure: &mut ShownFigure) -> Result<()>;
@@ -35,15 +36,15 @@ pub trait FigureSink {
         false
     }
 
-    /// The script has closed a figure.
+    /// Called when the script closes a figure.
     fn close(&mut self, _figure: Handle) {}
 
-    /// The figures that a person has closed since this was last asked.
+    /// The figures that the user has closed since the last call.
     fn take_closed(&mut self) -> Vec<Handle> {
         Vec::new()
     }
 
-    /// The script has ended, and every figure has been shown.
+    /// Called when the script has ended and every figure has been shown.
     fn finish(&mut self) -> Result<()> {
         Ok(())
     }
@@ -86,17 +87,17 @@ impl ShownFigure<'_> {
         self.handle
     }
 
-    /// Whether it has no axes yet.
+    /// Whether the figure has no axes yet.
     pub fn is_blank(&self) -> bool {
         self.graphics.children_of_kind(self.handle, Kind::Axes).next().is_none()
     }
 
-    /// Its width and height in pixels.
+    /// The figure's width and height in pixels.
     pub fn size(&self) -> [f64; 2] {
         self.graphics[self.handle].size()
     }
 
-    /// The title for its window.
+    /// The title for the figure's window.
     pub fn title(&self) -> String {
         let figure = &self.graphics[self.handle];
         let name: String =
@@ -113,12 +114,12 @@ impl ShownFigure<'_> {
         self.reporter.checked_drawing(&Scene::new(self.graphics, self.handle, self.size()))
     }
 
-    /// Its pixels, at a resolution that suits a screen.
+    /// Rasterises the figure at a resolution that suits a screen.
     pub fn picture(&mut self) -> Result<RgbImage> {
         self.draw().pixels(SHOWN_DOTS_PER_INCH)
     }
 
-    /// Its objects as JSON, for another process to draw.
+    /// Serialises the figure as JSON, for another process to draw.
     pub fn snapshot(&mut self) -> String {
         let snapshot = self.graphics.snapshot(self.handle);
         self.reporter.ask_for_font(|| {
@@ -145,7 +146,7 @@ impl Figures {
         Self { graphics: Graphics::default(), sink, reporter, next_frame: None }
     }
 
-    /// The bytes of a file that shows a figure at a size in pixels.
+    /// Encodes a figure, at a size in pixels, as the contents of a file.
     pub fn encode(
         &mut self,
         figure: Handle,
@@ -165,7 +166,8 @@ impl Figures {
         self.reporter.checked_drawing(&Scene::new(&self.graphics, figure, size))
     }
 
-    /// Shows the figures that changed, because a person has time to look: at a prompt or a `pause`.
+    /// Shows the figures that have changed. Called when the user has time to look: at a prompt or a
+    /// `pause`.
     pub fn show_changed(&mut self) {
         self.forget_closed_windows();
         for figure in self.graphics.figures() {
@@ -186,7 +188,7 @@ impl Figures {
         self.sink.shows_frames()
     }
 
-    /// Shows a frame of an animation. Only a window does that, and no faster than it can be seen.
+    /// Shows a frame of an animation, at a limited frame rate, if the sink shows frames at all.
     pub fn show_frame(&mut self) {
         let start = Instant::now();
         if self.graphics.current_figure().is_some() && self.next_frame <= Some(start) {
@@ -199,7 +201,7 @@ impl Figures {
         }
     }
 
-    /// Deletes a figure, after showing it if nobody could have seen it yet.
+    /// Deletes a figure. A sink that does not show frames is first given the figure's final state.
     pub fn close(&mut self, figure: Handle) {
         if !self.shows_frames() {
             self.show(figure);
@@ -208,14 +210,14 @@ impl Figures {
         self.graphics.delete(figure);
     }
 
-    /// Shows what is left as the program ends.
+    /// Shows the remaining changed figures when the program ends.
     pub fn finish(&mut self) -> Result<()> {
         self.forget_closed_windows();
         self.graphics.figures().into_iter().for_each(|figure| self.show(figure));
         self.sink.finish()
     }
 
-    /// Deletes the figures whose windows the person closed, unless the script has drawn in them
+    /// Deletes the figures whose windows the user closed, unless the script has drawn in them
     /// since.
     fn forget_closed_windows(&mut self) {
         for figure in self.sink.take_closed() {

@@ -1,5 +1,5 @@
-//! Writes a scene as SVG. Plotters draws the geometry, on a grid finer than pixels as it takes
-//! whole numbers.
+//! Writes a scene as SVG. Plotters draws the geometry, and since it takes integer coordinates, it
+//! is given a sub-pixel grid.
 
 use std::fmt::Write;
 
@@ -11,7 +11,7 @@ use plotters::prelude::{DrawingBackend, RGBAColor, SVGBackend, ShapeStyle};
 use crate::plot::color::Color;
 use crate::plot::scene::{Anchor, Picture, Point, Rect, Scene, Shape, Stroke, TextLine, font};
 
-/// Grid units to a pixel.
+/// Grid units per pixel.
 const GRID: f64 = 20.0;
 /// Solid lines are written in pieces of this many points, since one long outline is slow to fill.
 const PIECE_POINTS: usize = 64;
@@ -49,13 +49,13 @@ fn hex(color: Color) -> String {
     format!("#{red:02X}{green:02X}{blue:02X}")
 }
 
-/// What plotters cannot say about a shape, and so a group around it does.
+/// The style attributes that plotters cannot express, which are set on an enclosing `<g>` element.
 #[derive(Clone, Copy, PartialEq)]
 enum Pen {
     Plain,
     Seamless,
     Dashed(Stroke),
-    /// Polygons take their edge from the group.
+    /// Polygons that inherit this stroke from the group.
     Edged(Stroke),
 }
 
@@ -178,7 +178,8 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// Plotters has no runs within a line and turns text only by right angles, so text is written here.
+/// Writes text directly, because plotters cannot mix styles within a line and rotates only by right
+/// angles.
 fn write_text(svg: &mut String, line: &TextLine) {
     let x = fine(line.origin.x);
     let y = fine(line.origin.y);

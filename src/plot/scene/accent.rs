@@ -6,21 +6,22 @@ use crate::plot::color::Color;
 
 pub const NAMES: &str = "hat widehat tilde widetilde bar overline dot ddot vec overrightarrow";
 
-/// The room that an accent takes above what it covers, in ems.
+/// The height that an accent adds above its base, in ems.
 const HEIGHT: f64 = 0.26;
 
 #[derive(Clone, Debug)]
 pub struct Accent {
-    /// In pixels from the start of the baseline, with y down. A stroke of one point is a dot.
+    /// The strokes, in pixels from the start of the baseline, with y down. A stroke of one point is
+    /// a dot.
     strokes: Vec<Vec<Point>>,
-    /// How far it reaches above the baseline.
+    /// The height of the accent's top above the baseline.
     pub top: f64,
     size: f64,
     color: Color,
 }
 
 impl Accent {
-    /// The accent `name` over what runs from `left` to `right` and reaches up to `top`.
+    /// Creates the accent `name` over a base that spans `left` to `right` and has the height `top`.
     pub fn new(name: &str, [left, right]: [f64; 2], top: f64, style: &Run) -> Self {
         let size = style.size;
         let middle = (left + right) / 2.0;
@@ -49,7 +50,7 @@ impl Accent {
         Self { strokes, top: top + HEIGHT * size, size, color: style.color }
     }
 
-    /// Draws it over a line of text that starts at `origin` and is turned by `angle`.
+    /// Draws the accent over a line of text that starts at `origin` and is rotated by `angle`.
     pub fn draw(&self, origin: Point, angle: f64) -> impl Iterator<Item = Shape> {
         let place = move |point: &Point| origin + point.turned(angle);
         self.strokes.iter().map(move |stroke| match &stroke[..] {

@@ -10,9 +10,9 @@ pub struct Axis<'a> {
     pub ruler: &'a Ruler,
     /// The points at the ruler's fractions 0 and 1.
     pub ends: [Point; 2],
-    /// The direction, of length 1, away from the plot.
+    /// The unit vector that points away from the plot.
     pub outward: Point,
-    /// The direction in which ticks point and their labels lie. In space it leans towards the grid
+    /// The direction in which ticks point and their labels lie. In 3-D it leans towards the grid
     /// lines.
     pub tick_direction: Point,
     pub stroke: Stroke,
@@ -22,10 +22,11 @@ pub struct Axis<'a> {
     pub style: TextStyle,
     /// The angle of the tick labels, where the script chose one.
     pub rotation: Option<f64>,
-    /// How far the plot reaches outward of an axis that runs through it. The axis' label stands
-    /// beyond that.
+    /// For an axis that runs through the plot, the distance to the plot's outer edge. The axis
+    /// label is placed beyond that edge.
     pub inset: f64,
-    /// The value at which another axis crosses this one, and would strike out a tick's label.
+    /// The value at which another axis crosses this one. The tick label there is omitted, as the
+    /// other axis would run through it.
     pub crossing: Option<f64>,
 }
 
@@ -73,7 +74,7 @@ impl Axis<'_> {
         offset +=
             labels.iter().map(|label| 2.0 * label.1.reach(self.outward)).fold(0.0, f64::max) + GAP;
         if self.inset > 0.0 {
-            // The last tick label of the other axis stands out past the plot.
+            // The other axis' last tick label extends past the plot.
             let overhang = self.style.font.size * if self.is_upright() { 1.2 } else { 0.5 };
             offset = offset.max(self.inset + overhang + GAP);
         }
@@ -82,8 +83,8 @@ impl Axis<'_> {
         shapes
     }
 
-    /// The labels with their places and angle. Crowded words are slanted; after that, some labels
-    /// are left out.
+    /// The tick labels with their positions and angle. Crowded text labels are slanted, and if
+    /// labels still overlap, some are omitted.
     fn fitted_labels(&self, ticks: &[(f64, String)]) -> Vec<(Point, TextBlock, f64)> {
         let labelled = ticks.iter().filter(|tick| !tick.1.is_empty());
         let labels: Vec<_> = labelled

@@ -1,4 +1,4 @@
-//! What surrounds the plots of an axes: its walls, grid, box, axes and title.
+//! The decorations of an axes: its walls, grid, box, axis lines and title.
 
 use super::axis::Axis;
 use super::clip::Unit;
@@ -25,8 +25,8 @@ fn walls(frame: &Frame) -> impl Iterator<Item = [usize; 2]> {
     [[0, 1], [1, 2], [2, 0]].into_iter().filter(|wall| wall.iter().all(|&dim| frame.shows(dim)))
 }
 
-/// The object whose property of this name holds for an axis: the axis itself if it sets it, and
-/// else the axes.
+/// The object that supplies a property for one axis: its ruler if that sets the property, and
+/// otherwise the axes.
 fn owner<'a>(frame: &Frame<'a>, dim: usize, name: Property) -> &'a Object {
     let ruler = frame.axes.part(AXES[dim].ruler.name()).map(|ruler| &frame.graphics[ruler]);
     ruler.filter(|ruler| ruler.is_set(name)).unwrap_or(frame.axes)
@@ -142,7 +142,8 @@ fn axis_edge(frame: &Frame, dim: usize) -> (Unit, Point) {
             [Point::new(0.0, 1.0), Point::new(-1.0, 0.0)][dim] * if is_far { -1.0 } else { 1.0 },
         );
     }
-    // Of the four parallel edges, the one that stands out furthest below or to the left.
+    // Of the four parallel edges, choose the one that is furthest down or to the left on the
+    // screen.
     let along = frame.steps[dim].direction();
     let normal = Point::new(-along.y, along.x);
     let outward = if normal.dot(Point::new(-1e-6, 1.0)) < 0.0 { normal * -1.0 } else { normal };
@@ -255,7 +256,7 @@ pub fn draw_axes(frame: &Frame) -> Vec<Shape> {
     }
 }
 
-/// The label of an unseen axis, if it was itself made visible.
+/// The label of a hidden axis, if the label was explicitly made visible.
 fn lone_label(frame: &Frame, dim: usize) -> Vec<Shape> {
     let role = AXES[dim].label.name();
     if !frame.is_flat
@@ -271,7 +272,7 @@ fn lone_label(frame: &Frame, dim: usize) -> Vec<Shape> {
     label.turned([0.0, 90.0][dim]).place_beyond(frame.screen(with(corner, dim, 0.5)), outward)
 }
 
-/// Where two axes meet, their last labels can fall on each other. The earlier axis keeps its own.
+/// Removes labels that overlap where two axes meet. The earlier axis keeps its label.
 fn without_collisions(axes: [Vec<Shape>; 3]) -> Vec<Shape> {
     let mut kept: Vec<Shape> = Vec::new();
     let level_text = |shape: &Shape| {

@@ -1,9 +1,9 @@
-//! Cuts segments and polygons to the box of an axes, in coordinates where that box runs from 0 to
-//! 1.
+//! Clips segments and polygons to the box of an axes, in normalised coordinates where the box runs
+//! from 0 to 1.
 
 pub type Unit = [f64; 3];
 
-/// A box to cut to: the lowest and highest value of each coordinate.
+/// A clipping box: the lowest and highest value of each coordinate.
 #[derive(Clone, Copy)]
 pub struct Clip(pub [[f64; 2]; 3]);
 
@@ -12,9 +12,10 @@ pub fn between(from: Unit, to: Unit, share: f64) -> Unit {
 }
 
 impl Clip {
-    /// The axes, with room for rounding.
+    /// The box of the axes, with a tolerance for rounding.
     pub const AXES: Self = Self([[-1e-7, 1.0 + 1e-7]; 3]);
-    /// For what is not clipped: far outside any figure, but near enough to keep coordinates small.
+    /// The box for unclipped plots: far outside any figure, but near enough to keep coordinates
+    /// small.
     pub const FAR: Self = Self([[-20.0, 20.0]; 3]);
 
     pub fn contains(&self, point: Unit) -> bool {
@@ -28,7 +29,7 @@ impl Clip {
         point
     }
 
-    /// Each face of the box, as a dimension, a bound and the sign of the way out.
+    /// Each face of the box, as a dimension, a bound and the sign of its outward normal.
     fn planes(&self) -> impl Iterator<Item = (usize, f64, f64)> {
         (0..3).flat_map(|dim| [(dim, self.0[dim][0], -1.0), (dim, self.0[dim][1], 1.0)])
     }
@@ -45,7 +46,7 @@ impl Clip {
         Some([from, to])
     }
 
-    /// Sutherland and Hodgman's method.
+    /// Clips a polygon with the Sutherland-Hodgman algorithm.
     pub fn polygon(&self, mut corners: Vec<Unit>) -> Vec<Unit> {
         for (dim, bound, out) in self.planes() {
             let is_out = |point: &Unit| (point[dim] - bound) * out > 0.0;

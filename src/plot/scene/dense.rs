@@ -2,12 +2,13 @@
 
 use super::{Picture, Point, Rect, Shape, Stroke};
 
-/// Points of a line closer across than this, in pixels, are thinned to their extremes.
+/// The points of a line within a column this many pixels wide are decimated to their extremes.
 const COLUMN_WIDTH: f64 = 0.25;
-/// A line that still has more points or pixels of length than this is painted as an image.
+/// A line that exceeds either of these limits after decimation is rasterised. The length is in
+/// pixels.
 const MAX_POINTS: usize = 50_000;
 const MAX_LENGTH: f64 = 4e6;
-/// Samples to a pixel in that image, and the most along its side.
+/// The samples per pixel in a rasterised line, and the most samples along a side of its image.
 const FINENESS: f64 = 2.0;
 const MAX_SIDE: f64 = 4000.0;
 
@@ -50,7 +51,7 @@ fn painted(points: &[Point], stroke: Stroke) -> Shape {
         let [from, to] =
             [pair[0], pair[1]].map(|point| (point - Point::new(place.left, place.top)) * scale);
         let steps = (to.x - from.x).abs().max((to.y - from.y).abs()) as i64 + 1;
-        // Fixed point, as this loop can run hundreds of millions of times.
+        // Fixed-point arithmetic, because this loop can run hundreds of millions of times.
         let [x, y, end_x, end_y] = [from.x, from.y, to.x, to.y].map(|at| (at * 65_536.0) as i64);
         let step_x = (end_x - x) / steps;
         let step_y = (end_y - y) / steps;

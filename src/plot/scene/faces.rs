@@ -23,11 +23,12 @@ pub fn draw(painter: &mut Painter, plot: &Object) {
     }
 }
 
-/// How the faces of one plot are filled and edged.
+/// The fill and edge style of the faces of one plot.
 pub struct Finish {
     pub data: Grid,
     is_direct: bool,
-    /// For the fill and then the edge: a fixed colour, whether the data gives one, and the opacity.
+    /// For the fill and then the edge: a fixed colour, whether the colour comes from the data
+    /// instead, and the opacity.
     paints: [(Option<Color>, bool, f64); 2],
     line: Option<Stroke>,
 }
@@ -352,8 +353,8 @@ fn label_curve(
     }
 }
 
-/// The pixels of an image that fall within the axes along one dimension, in order from the axis'
-/// low end, and the shares of the axis at which they start and end.
+/// The indices of an image's pixels that are visible along one dimension, in order from the low end
+/// of the axis, and the fractions of the axis at which they start and end.
 fn visible_pixels(
     painter: &Painter,
     plot: &Object,

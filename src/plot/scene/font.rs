@@ -32,7 +32,7 @@ pub fn missing(run: &Run) -> impl Iterator<Item = char> {
     run.text.chars().filter(|&character| face(run).glyph_index(character).is_none())
 }
 
-/// How far the ink of a run reaches above the line's baseline.
+/// The height of a run's tallest glyph above the line's baseline.
 pub fn top(run: &Run) -> f64 {
     let face = face(run);
     let top = |character: char| match face.glyph_index(character) {

@@ -1,4 +1,4 @@
-//! The projection of an axes' data onto its part of the figure.
+//! The viewport of an axes, and the projection of its data into that viewport.
 
 use super::clip::Unit;
 use super::text::{TextBlock, TextStyle};
@@ -12,23 +12,23 @@ pub struct Frame<'a> {
     pub handle: Handle,
     pub axes: &'a Object,
     pub rulers: [Ruler; 3],
-    /// The scale of a polar plot, which has rings in place of a box.
+    /// The radial axis of a polar plot, which has rings in place of a box.
     pub radial: Option<Ruler>,
     pub is_flat: bool,
     /// The part of the figure that the axes and its labels may use.
     pub cell: Rect,
     /// The bounds of the projected box.
     pub area: Rect,
-    /// Makes default type smaller in small subplots.
+    /// A factor that shrinks the default font size in small subplots.
     pub text_scale: f64,
-    /// Where a step from 0 to 1 along each dimension leads on the screen.
+    /// The projection onto the screen of each dimension's unit vector.
     pub steps: [Point; 3],
-    /// How much that step comes towards the viewer.
+    /// The component of each dimension's unit vector towards the viewer.
     pub nearness: [f64; 3],
 }
 
 impl<'a> Frame<'a> {
-    /// A frame that has no place until [`Frame::fit`] gives it one.
+    /// Creates a frame with no projection yet. [`Frame::fit`] computes that.
     pub fn new(graphics: &'a Graphics, handle: Handle, cell: Rect) -> Self {
         let axes = &graphics[handle];
         let radial = axes.is_on(Property::Polar).then(|| graphics.radial_ruler(handle));
@@ -103,7 +103,8 @@ impl<'a> Frame<'a> {
         self.area = Rect::sized(space.center() - size * 0.5, size);
     }
 
-    /// A data point within the box. It is not finite where the point has no place, as with NaN.
+    /// Converts a data point to normalised coordinates. The result is not finite for a point that
+    /// cannot be plotted, such as NaN.
     pub fn unit(&self, mut point: [f64; 3]) -> Unit {
         if self.radial.is_some() {
             [point[0], point[1]] = self.oriented(point[0], point[1]);
@@ -113,7 +114,7 @@ impl<'a> Frame<'a> {
         })
     }
 
-    /// Turns and mirrors a point as a polar plot's zero and direction ask.
+    /// Applies a polar plot's `ThetaZeroLocation` and `ThetaDir` to a point.
     fn oriented(&self, x: f64, y: f64) -> [f64; 2] {
         let y = if self.axes.word(Property::ThetaDir) == "clockwise" { -y } else { y };
         match self.axes.word(Property::ThetaZeroLocation) {
@@ -128,7 +129,7 @@ impl<'a> Frame<'a> {
         (0..3).fold(self.area.center(), |point, dim| point + self.steps[dim] * (unit[dim] - 0.5))
     }
 
-    /// Larger for what is nearer the viewer.
+    /// The depth for z-ordering, which is larger nearer the viewer.
     pub fn depth(&self, unit: Unit) -> f64 {
         (0..3).map(|dim| self.nearness[dim] * unit[dim]).sum()
     }
@@ -151,8 +152,8 @@ impl<'a> Frame<'a> {
         TextStyle::of(self.axes, color.unwrap_or(BLACK.into())).scaled(self.text_scale * 0.92)
     }
 
-    /// The text of the label that `owner` has in a role, no wider than `width` if smaller type can
-    /// do that.
+    /// Lays out the label that `owner` has in a role, shrinking the font to fit `width` if
+    /// possible.
     pub fn label(&self, owner: &Object, role: &str, style: TextStyle, width: f64) -> TextBlock {
         let label = owner
             .part(role)

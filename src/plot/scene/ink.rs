@@ -1,8 +1,9 @@
-//! The search for a place in an axes where something new hides the least.
+//! Finds the position in an axes where a legend or a text covers the least data.
 
 use super::{Point, Rect, Shape};
 
-/// The places tried first, in order of preference, as shares across and down the room that is left.
+/// The candidates tried first, in order of preference, as horizontal and vertical fractions of the
+/// free space.
 const PLACES: [[f64; 2]; 9] = [
     [1.0, 0.0],
     [0.0, 0.0],
@@ -15,7 +16,7 @@ const PLACES: [[f64; 2]; 9] = [
     [0.5, 0.5],
 ];
 
-/// The place of this size within `room` that covers the least of the shapes in `area`.
+/// The rectangle of this size within `room` that covers the least of the shapes in `area`.
 pub fn emptiest(area: Rect, room: Rect, size: Point, shapes: &[&Shape]) -> Rect {
     let between = (0..81).map(|k| [1.0 - f64::from(k / 9) / 8.0, f64::from(k % 9) / 8.0]);
     let places: Vec<Rect> =

@@ -1,4 +1,4 @@
-//! Gives each axes as much room as its labels leave, and lines up those in the same row or column.
+//! Sizes each axes so that its labels fit, and aligns the axes in the same row or column.
 
 use super::frame::Frame;
 use super::legend::Legend;
@@ -39,7 +39,8 @@ pub fn frames(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Frame<'_>
         frames.push(frame);
     }
     frames.retain(|frame| frame.area.width() > 0.0 && frame.area.height() > 0.0);
-    // Labels depend on the room that they leave, so this takes a few rounds to settle.
+    // The labels and the size of the axes depend on each other, so the layout takes a few
+    // iterations.
     (0..3).for_each(|_| make_room_for_labels(&mut frames));
     frames
 }
@@ -88,7 +89,7 @@ fn draw_heading(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Shape> 
     block.place(Point::new(whole.center().x, MARGIN), [0.5, 0.0])
 }
 
-/// All that stands around the plots: axes, colorbar, a legend outside, and the title.
+/// Draws the decorations around the plots: the axes, the colorbar, an outside legend and the title.
 fn draw_surround(frame: &Frame, frames: &[Frame]) -> Vec<Shape> {
     let mut shapes = backdrop::draw_axes(frame);
     let twins = frames.iter().filter(|other| {
@@ -108,12 +109,12 @@ fn sides(rect: Rect) -> [f64; 4] {
     [rect.left, rect.top, -rect.right, -rect.bottom]
 }
 
-/// How far the labels of an axes stand out on the left, top, right and bottom.
+/// How far the labels of an axes extend beyond it on the left, top, right and bottom.
 fn overhang(frame: &Frame, frames: &[Frame]) -> [f64; 4] {
     let is_title = |shape: &Shape| shape.bounds().bottom < frame.area.top - 4.0;
     let upright_part =
         |shape: &Shape| Rect { left: frame.area.left, right: frame.area.right, ..shape.bounds() };
-    // A title keeps within the cell by itself, so its width takes nothing from the plot.
+    // A title is shrunk to fit its cell, so its width does not count as overhang.
     let parts = draw_surround(frame, frames)
         .into_iter()
         .map(|shape| if is_title(&shape) { upright_part(&shape) } else { shape.bounds() });

@@ -17,7 +17,7 @@ pub struct Legend<'a> {
     /// The entries by column, and each column's width.
     columns: Vec<(Vec<(Object, TextBlock)>, f64)>,
     row_height: f64,
-    /// The size of the type, which all spacing follows.
+    /// The font size, which is the unit of all spacing.
     em: f64,
 }
 
@@ -85,7 +85,7 @@ impl<'a> Legend<'a> {
             && !self.object.is_set(Property::Position)
     }
 
-    /// The shares across and down that the location names.
+    /// The horizontal and vertical alignment, each from 0 to 1, for the legend's `Location`.
     fn shares(&self) -> [f64; 2] {
         let location = self.object.word(Property::Location).replace("best", "northeast");
         let share = |low: &str, high: &str| {

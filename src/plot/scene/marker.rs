@@ -10,9 +10,10 @@ enum Outline {
     Circle,
     /// Strokes through the middle, at these angles.
     Strokes(&'static [f64]),
-    /// A regular polygon: its corners, the angle of the first, and its radius beside a circle's.
+    /// A regular polygon: its number of corners, the angle of the first, and its radius relative to
+    /// a circle marker's.
     Regular(usize, f64, f64),
-    /// A star: its points, and how far in the notches are.
+    /// A star: its number of points, and the ratio of its inner radius to its outer.
     Star(usize, f64),
 }
 

@@ -1,5 +1,4 @@
-//! What only a laid-out figure can tell a script: how large a text is, and where there is room for
-//! one.
+//! Queries that need a laid-out figure: the extent of a text, and a free position for one.
 
 use super::frame::Frame;
 use super::legend::Legend;
@@ -51,8 +50,8 @@ pub fn text_extent(graphics: &Graphics, text: Handle) -> [f64; 4] {
     [left, bottom, (right - left).abs(), (top - bottom).abs()]
 }
 
-/// The layout places titles and labels, so their lines are looked up in the scene: those nearest to
-/// `area`.
+/// The bounds of a title or an axis label. The layout positions these, so each line is looked up in
+/// the scene by its text, taking the match nearest to `area`.
 fn label_bounds(graphics: &Graphics, figure: Handle, label: Handle, area: Rect) -> Rect {
     let scene = Scene::new(graphics, figure, graphics[figure].size());
     let block = TextStyle::of(&graphics[label], BLACK.into())

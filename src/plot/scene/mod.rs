@@ -28,13 +28,13 @@ pub use shape::{Anchor, Picture, Point, Rect, Run, Shape, Stroke, TextLine};
 use super::color::Color;
 use super::model::{Graphics, Handle, Property};
 
-/// Pixels to a point, for type, lines and markers.
+/// Pixels per point, for fonts, lines and markers.
 const POINT: f64 = 1.2;
 
 pub struct Scene {
     pub size: [f64; 2],
     pub background: Option<Color>,
-    /// From back to front.
+    /// The shapes in z-order, from back to front.
     pub shapes: Vec<Shape>,
 }
 
@@ -47,8 +47,8 @@ impl Scene {
         }
     }
 
-    /// Viewers of PDF and PostScript smooth every edge, which lets the paper show between tiles
-    /// that only touch.
+    /// Enlarges opaque tiles slightly. PDF and PostScript viewers antialias every edge, which
+    /// leaves seams between tiles that only touch.
     pub fn overlap_tiles(&mut self) {
         const OVERLAP: f64 = 0.5;
         for shape in &mut self.shapes {

@@ -9,13 +9,14 @@ use super::{Point, Shape, Stroke, dense};
 use crate::plot::color::Color;
 use crate::plot::model::{Grid, Object, Property, Ruler, Samples};
 
-/// The default half point is too faint for data.
+/// The minimum width of a data line in pixels. The default of half a point is too faint.
 pub const THINNEST_DATA_LINE: f64 = 1.35;
 /// Plots with more markers than this draw only the top one of those that coincide.
 const MANY_MARKERS: usize = 5000;
-/// Lines and markers on a surface come out in front of it.
+/// A depth bias that puts lines and markers in front of a surface that they lie on.
 const ON_SURFACE: f64 = 0.02;
-/// Among faces, lines are sorted in pieces no longer than this share of the box.
+/// When lines are depth-sorted among faces, they are split into pieces no longer than this fraction
+/// of the box.
 const SORTED_LENGTH: f64 = 0.04;
 
 pub struct Painter<'a> {
@@ -23,11 +24,11 @@ pub struct Painter<'a> {
     pub palette: Palette,
     /// Whether lines must be cut into segments, so that faces can hide parts of them.
     splits_lines: bool,
-    /// Whether the faces being drawn stand on the floor, so that where they stand decides which is
-    /// in front.
+    /// Whether the current faces stand on the floor, as 3-D bars do, so that their depth ignores
+    /// height.
     stands_upright: bool,
-    /// 1 for the top of a flat solid and -1 for its bottom, which are wholly before or behind its
-    /// walls.
+    /// 1 for the top of a flat solid and -1 for its bottom, which are sorted wholly in front of or
+    /// behind its walls. Otherwise 0.
     lid: f64,
     clip: Clip,
     depth: f64,
@@ -96,7 +97,8 @@ impl<'a> Painter<'a> {
         unit
     }
 
-    /// Where a point is on the screen, if it is to be seen. What is drawn next lies at its depth.
+    /// Projects a point to the screen, or returns `None` if it is clipped. Also sets the depth of
+    /// the shapes that are added next.
     pub fn locate(&mut self, point: [f64; 3]) -> Option<Point> {
         let unit = self.unit(point);
         self.depth = self.depth_in_front(unit);
@@ -114,7 +116,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Draws a line, broken where it leaves the axes and at points that have no place.
+    /// Draws a line, with breaks where it is clipped and at points that are not finite.
     pub fn unit_line(&mut self, units: &[Unit], stroke: Option<Stroke>) {
         let Some(stroke) = stroke else { return };
         let mut stretch: Vec<Unit> = Vec::new();
@@ -183,7 +185,8 @@ impl<'a> Painter<'a> {
         if units.is_empty() || units.as_flattened().iter().any(|part| part.is_nan()) {
             return;
         }
-        // Zero on a logarithmic axis, as at the foot of a bar, lies anywhere beyond the end.
+        // Zero on a logarithmic axis, as at the foot of a bar, maps to infinity, so coordinates are
+        // clamped.
         units.as_flattened_mut().iter_mut().for_each(|part| *part = part.clamp(-1e12, 1e12));
         let is_whole = units.iter().all(|&unit| self.clip.contains(unit));
         let outline = (!is_whole && edge.is_some()).then(|| [&units[..], &units[..1]].concat());
@@ -203,7 +206,7 @@ impl<'a> Painter<'a> {
             (Some(fill), None) if has_neighbours => Some(Shape::Tile { points, fill }),
             (fill, edge) => Some(Shape::Polygon { points, fill, edge }),
         });
-        // The cut itself is no edge of the face.
+        // Stroke the original outline, so that no edge is drawn along the clipping boundary.
         let depth = self.depth;
         let start = self.shapes.len();
         self.unit_line(&outline.unwrap_or_default(), edge);
@@ -236,7 +239,7 @@ impl<'a> Painter<'a> {
     }
 }
 
-/// The colormap of an axes, and the limits that it is spread between.
+/// The colormap of an axes, and the colour limits that map data onto it.
 pub struct Palette {
     pub colors: Vec<Color>,
     scale: Ruler,
@@ -251,8 +254,8 @@ impl Palette {
         self.entry(self.scale.fraction(value) * self.colors.len() as f64)
     }
 
-    /// The colour of a sample of `data`: three parts if it is true colour, and else an index in the
-    /// first.
+    /// The colour of a sample of `data`. A true-colour sample is RGB; otherwise its first component
+    /// is looked up in the colormap.
     pub fn color(&self, data: &Grid, sample: [f64; 3], is_direct: bool) -> Option<Color> {
         match (data.len() > data.rows * data.cols, is_direct) {
             (true, _) => Some(Color::from(sample.map(|part| part / data.samples.white()))),
@@ -271,7 +274,7 @@ pub fn sample(data: &Grid, index: usize) -> [f64; 3] {
     })
 }
 
-/// Draws the level that bars and stems stand on, across the axes.
+/// Draws the baseline of bars and stems across the axes.
 pub fn baseline(painter: &mut Painter, plot: &Object, dim: usize) {
     let level = painter.frame.rulers[dim].fraction(plot.number(Property::BaseValue));
     if plot.is_on(Property::ShowBaseline) && dim < 2 && (1e-6..1.0 - 1e-6).contains(&level) {

@@ -87,7 +87,8 @@ fn stems(painter: &mut Painter, plot: &Object) {
     });
     let stems: Vec<_> = feet_and_tops.collect();
     if stems.len() > 20_000 {
-        // So many run together, and one line up and down them all can be thinned.
+        // This many stems merge visually, so they are drawn as one polyline, which can be
+        // decimated.
         return painter.unit_line(
             &stems.iter().flat_map(|&[foot, top]| [foot, top, foot]).collect::<Vec<_>>(),
             stroke,

@@ -6,24 +6,24 @@ use super::{Point, Rect, Shape, Stroke};
 use crate::plot::color::Color;
 use crate::plot::model::{Object, Property};
 
-/// How far, in radians, two labels that overlap move apart in one round.
+/// How far, in radians, each of two overlapping labels moves in one iteration.
 const NUDGE: f64 = 0.005;
 const MOST_ROUNDS: usize = 600;
-/// A label that has slid further than this stands off, and a line ties it to its slice.
+/// A label that has moved by more than this angle gets a leader line to its slice.
 const TIED_BEYOND: f64 = 0.05;
 const STAND_OFF: f64 = 0.1;
 
 struct Label<'a> {
     text: &'a Object,
-    /// Its bounds when it is anchored at the origin.
+    /// The label's bounds when it is anchored at the origin.
     own: Rect,
     home: f64,
     slide: f64,
 }
 
 impl Label<'_> {
-    /// The point at an angle from its slice's middle, and `beyond` its own distance from the
-    /// centre.
+    /// The point at the angle `slide` from the middle of the label's slice, and `beyond` further
+    /// from the centre than the label's position.
     fn point(&self, frame: &Frame, slide: f64, beyond: f64) -> Point {
         let [x, y, z] = self.text.array(Property::Position);
         let (sin, cos) = (self.home + slide).sin_cos();
@@ -81,7 +81,7 @@ fn spread(frame: &Frame, labels: &mut [Label]) {
         let bounds: Vec<Rect> = labels.iter().map(|label| spaced(label.bounds(frame))).collect();
         let neighbours =
             (1..count.min(3)).flat_map(|apart| (0..count).map(move |k| [k, (k + apart) % count]));
-        // Of the two ways round, only the shorter makes neighbours.
+        // With few labels, a pair counts as neighbours only the shorter way round the circle.
         let is_next =
             |[a, b]: [usize; 2]| count > 4 || (labels[b].home - labels[a].home).sin() >= 0.0;
         let crowded: Vec<_> =

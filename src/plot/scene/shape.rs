@@ -29,7 +29,7 @@ impl Point {
         self * (1.0 / self.length().max(f64::MIN_POSITIVE))
     }
 
-    /// Turned anticlockwise as seen on the screen.
+    /// Rotates anticlockwise as seen on the screen.
     pub fn turned(self, degrees: f64) -> Self {
         let (sin, cos) = degrees.to_radians().sin_cos();
         Self::new(self.x * cos + self.y * sin, self.y * cos - self.x * sin)
@@ -81,7 +81,7 @@ impl Rect {
             .unwrap_or_default()
     }
 
-    /// The part given as `[left, bottom, width, height]`, in shares of this rectangle.
+    /// The sub-rectangle `[left, bottom, width, height]`, given in fractions of this one.
     pub fn part(self, [left, bottom, width, height]: [f64; 4]) -> Self {
         let corner = Point::new(
             self.left + left * self.width(),
@@ -90,8 +90,8 @@ impl Rect {
         Self::sized(corner, Point::new(width * self.width(), height * self.height()))
     }
 
-    /// A rectangle of this size that lies these shares across and down the room that it leaves in
-    /// this one.
+    /// Aligns a rectangle of this size within this one. `across` and `down` run from 0 for the top
+    /// left to 1 for the bottom right.
     pub fn aligned(self, size: Point, [across, down]: [f64; 2]) -> Self {
         let left_over =
             Point::new(across * (self.width() - size.x), down * (self.height() - size.y));
@@ -156,7 +156,7 @@ impl Rect {
 pub struct Stroke {
     pub color: Color,
     pub width: f64,
-    /// The lengths of dashes and gaps in line widths. None for a solid line.
+    /// The lengths of dashes and gaps, in line widths. Empty for a solid line.
     pub dashes: &'static [f64],
 }
 
@@ -165,7 +165,7 @@ impl Stroke {
         Self { color, width, dashes: &[] }
     }
 
-    /// A stroke in a style such as `--`. The style `none` has none.
+    /// A stroke in a line style such as `--`, or `None` for the style `none`.
     pub fn styled(color: Color, width: f64, style: &str) -> Option<Self> {
         let dashes: &[f64] = match style {
             "-" => &[],
@@ -194,9 +194,9 @@ impl Stroke {
 pub struct Run {
     pub text: String,
     pub size: f64,
-    /// How far from the start of the line it begins.
+    /// The run's offset from the start of the line.
     pub start: f64,
-    /// How far its baseline is above the line's.
+    /// The height of the run's baseline above the line's.
     pub rise: f64,
     pub is_bold: bool,
     pub is_italic: bool,
@@ -218,7 +218,8 @@ pub struct TextLine {
     /// Anticlockwise, in degrees.
     pub angle: f64,
     pub runs: Vec<Run>,
-    /// Whether each run must stand at its `start`, and may not just follow the one before.
+    /// Whether each run must be positioned explicitly at its `start`, rather than following the
+    /// previous run.
     pub is_pinned: bool,
     pub bounds: Rect,
 }

@@ -25,14 +25,14 @@ const COMMANDS: &str = "bf it sl rm color fontsize fontname frac mathbf textbf b
                         textit mathrm textrm mathcal mathbb text left right displaystyle";
 const OPERATORS: &str = "sin cos tan sinh cosh tanh log ln exp lim max min";
 
-/// A line of text, set.
+/// A typeset line of text.
 #[derive(Clone, Debug, Default)]
 pub struct Typeset {
     pub runs: Vec<Run>,
     pub accents: Vec<Accent>,
     pub width: f64,
-    /// Whether a run lies over another or under an accent, so that it must stand just where it was
-    /// measured.
+    /// Whether a run overlaps another or has an accent, so that every run must be positioned
+    /// exactly as measured.
     pub is_pinned: bool,
 }
 
@@ -58,9 +58,9 @@ pub fn parse(line: &str, style: &Run, interpreter: &str) -> Typeset {
 struct Parser<'a> {
     rest: &'a str,
     set: Typeset,
-    /// Where the next character goes, from the start of the line.
+    /// The pen position: the offset of the next glyph from the start of the line.
     pen: f64,
-    /// Whether the next character starts a run even if it looks like the last.
+    /// Whether the next character starts a new run even if its style is the same as the last run's.
     starts_run: bool,
     is_latex: bool,
     in_math: bool,
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
             .chain(accent::NAMES.split(' '))
             .chain(COMMANDS.split(' '))
             .chain(OPERATORS.split(' '));
-        // `\alphax` is α and then x, so the longest name that fits is meant.
+        // The longest matching name wins, because `\alphax` means α followed by x.
         let Some(name) =
             names.filter(|name| self.rest.starts_with(name)).max_by_key(|name| name.len())
         else {
@@ -198,7 +198,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A sub- or superscript, and under or over it one of the other kind if that follows.
+    /// Parses a subscript or superscript. If one of the other kind follows, the two are stacked.
     fn scripts(&mut self, is_raised: bool, style: &Run, depth: usize) {
         let script = |is_raised: bool| {
             let rise = style.rise + style.size * if is_raised { 0.38 } else { -0.2 };
@@ -237,8 +237,8 @@ impl<'a> Parser<'a> {
         self.set.accents.push(Accent::new(name, [left + lean, self.pen + lean], top, style));
     }
 
-    /// Whether a `\circ` that was just read composes, as in `f \circ g`. Anywhere else it is meant
-    /// as degrees.
+    /// Whether a `\circ` that was just read means function composition, as in `f \circ g`. Anywhere
+    /// else it is a degree sign.
     fn is_between_functions(&self) -> bool {
         let before =
             self.set.runs.iter().rev().find_map(|run| run.text.trim_end().chars().next_back());
@@ -265,8 +265,8 @@ impl<'a> Parser<'a> {
         self.in_math = in_math;
     }
 
-    /// Part of a fraction or a root. All is on one line, so what is not a single term gets
-    /// parentheses.
+    /// Parses an operand of a fraction or a root. These are set on one line, so a compound operand
+    /// gets parentheses.
     fn operand(&mut self, style: &mut Run, depth: usize) {
         let inside =
             self.rest.strip_prefix('{').and_then(|rest| rest.split('}').next()).unwrap_or("");

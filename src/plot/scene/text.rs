@@ -61,7 +61,7 @@ impl TextStyle {
         TextBlock { lines, angle: 0.0 }
     }
 
-    /// A block in smaller type if that is what keeps it within `width`.
+    /// Lays out a block, reducing the font size if necessary to fit `width`.
     pub fn block_within(&self, lines: &[String], width: f64) -> TextBlock {
         let block = self.block(lines);
         let shrink = width / block.size().x;
@@ -102,7 +102,7 @@ impl TextBlock {
         self.lines.is_empty()
     }
 
-    /// The width and height before turning.
+    /// The width and height before rotation.
     pub fn size(&self) -> Point {
         let height = self.lines.iter().map(|line| line.ascent + line.descent).sum();
         Point::new(self.lines.iter().map(|line| line.set.width).fold(0.0, f64::max), height)
@@ -115,21 +115,21 @@ impl TextBlock {
         (along.x.abs() * size.x + along.y.abs() * size.y) / 2.0
     }
 
-    /// The share of the height that lies above the last baseline.
+    /// The fraction of the height that lies above the last baseline.
     pub fn baseline_share(&self) -> f64 {
         self.lines.last().map_or(1.0, |line| 1.0 - line.descent / self.size().y)
     }
 
     /// The corners of the block, grown by `margin`, when `place` is given the same point and
-    /// shares.
+    /// fractions.
     pub fn outline(&self, at: Point, shares: [f64; 2], margin: f64) -> [Point; 4] {
         let size = self.size();
         let rect = Rect::sized(Point::new(-shares[0] * size.x, -shares[1] * size.y), size);
         rect.grown(margin).corners().map(|corner| at + corner.turned(self.angle))
     }
 
-    /// Puts at `at` the point that lies these shares across and down the block. The first also
-    /// aligns the lines.
+    /// Places the block with its anchor at `at`. The anchor lies at the fractions `across` and
+    /// `down` of the block, and `across` also aligns the lines.
     pub fn place(&self, at: Point, [across, down]: [f64; 2]) -> Vec<Shape> {
         let anchor = [Anchor::Start, Anchor::Middle, Anchor::End][(across * 2.0).round() as usize];
         let mut top = -down * self.size().y;

@@ -5,10 +5,11 @@ use crate::plot::model::Grid;
 /// A surface with more nodes than this is drawn from evenly chosen rows and columns.
 const MAX_SIDE: usize = 400;
 const MAX_NODES: usize = MAX_SIDE * MAX_SIDE;
-/// A node that stands out from its face's corners by less than this share of the whole range would
-/// not show.
+/// A node that differs from its face's corners by less than this fraction of the data range would
+/// not be visible.
 const SMALLEST_PEAK: f64 = 0.004;
-/// Only noise has more peaks than this, and it looks the same with its highest.
+/// The most peaks that are kept. Only noise has more, and it looks the same with just its highest
+/// peaks.
 const MAX_PEAKS: usize = 10_000;
 
 /// The first and last row, and the first and last column, of a face.
@@ -27,8 +28,8 @@ fn between<'a>(rows: &'a [usize], cols: &'a [usize]) -> impl Iterator<Item = Fac
         .flat_map(move |row| cols.windows(2).map(move |col| [[row[0], row[1]], [col[0], col[1]]]))
 }
 
-/// The faces between chosen lines. One that would hide a peak or a pit of `layers` is cut to have a
-/// corner there.
+/// The faces between the chosen rows and columns. A face that would hide a peak or a pit of
+/// `layers` is subdivided at that node.
 pub fn faces(rows: &[usize], cols: &[usize], layers: &[&Grid]) -> Vec<Face> {
     let coarse: Vec<Face> = between(rows, cols).collect();
     let mut peaks = Vec::new();

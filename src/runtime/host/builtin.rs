@@ -89,7 +89,7 @@ pub struct Builtin {
     pub names: &'static [&'static str],
     /// The doc comment, each line with its leading space.
     pub help: &'static str,
-    /// Each list of traits, after the names that it holds for. No names stand for all.
+    /// Pairs of names and the traits that hold for them. An empty list of names means all names.
     pub traits: &'static [(&'static [&'static str], &'static [Trait])],
     pub min_args: usize,
     pub max_args: usize,
@@ -118,7 +118,8 @@ impl NamedBuiltin {
         self.traits().find_map(|own| own.intrinsic(self.name))
     }
 
-    /// Runs its own body. [`Host::call_builtin`] also finds the overloads for sparse arguments.
+    /// Runs the builtin without dispatch. [`Host::call_builtin`] also finds the overloads for
+    /// sparse arguments.
     pub fn call(self, host: &mut dyn Host, args: &[Value], nargout: usize) -> Result<Values> {
         let mut results = Values::new();
         self.call_into(host, args, nargout, &mut results).map(|()| results)
@@ -148,7 +149,8 @@ impl NamedBuiltin {
         if fits { Ok(()) } else { Err(self.explain(invalid_call())) }
     }
 
-    /// Puts the usage into a bare [`invalid_call`], and the name before a complaint about a type.
+    /// Adds the usage message to an [`invalid_call`] error, or the builtin's name to a wrong-type
+    /// error.
     #[cold]
     pub fn explain(self, mut error: Error) -> Error {
         let name = self.name;
@@ -194,13 +196,13 @@ impl Builtin {
     }
 }
 
-/// One call of a builtin. It reads as the [`Host`].
+/// The context of one call of a builtin. It dereferences to the [`Host`].
 pub struct Context<'a> {
     host: &'a mut dyn Host,
     /// The name that was called, for declarations with several.
     pub name: &'static str,
-    /// How many results are wanted. A statement on its own asks for none, and takes one if it
-    /// comes.
+    /// The number of outputs requested. It is 0 for a call that is a whole statement, which still
+    /// accepts one output.
     pub nargout: usize,
 }
 

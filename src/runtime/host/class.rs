@@ -18,12 +18,12 @@ pub struct BuiltinClass {
     pub properties: &'static [&'static str],
     /// Tables from `builtins!`. A method named after an operator, such as `plus`, overloads it.
     pub methods: &'static [&'static [Builtin]],
-    /// `None` where its objects cannot be loaded from a file.
+    /// `None` if objects of this class cannot be loaded from a file.
     pub create: Option<Create>,
 }
 
 impl BuiltinClass {
-    /// The class as objects refer to it. It is resolved once on each thread.
+    /// The runtime class that objects point to. It is built once on each thread.
     pub fn resolved(&'static self) -> Rc<ObjectClass> {
         thread_local!(static RESOLVED: RefCell<Vec<Rc<ObjectClass>>> = RefCell::default());
         RESOLVED.with_borrow_mut(|resolved| {

@@ -1,5 +1,5 @@
-//! The evaluator, as the library sees it, and in the submodules the library, as the evaluator
-//! sees it.
+//! The interface through which builtins call the evaluator. The submodules hold the reverse
+//! interface, through which the evaluator finds builtins and classes.
 
 pub(super) mod builtin;
 pub(super) mod class;
@@ -19,13 +19,13 @@ pub enum Workspace {
     Base,
 }
 
-/// The call of the user function that is running.
+/// Describes the call of the running user function.
 #[derive(Clone, Debug)]
 pub struct CallInfo {
     pub name: Name,
     pub nargin: usize,
     pub nargout: usize,
-    /// The positions, from 0, of the results that the caller wrote `~` for.
+    /// The zero-based positions of the outputs that the caller discards with `~`.
     pub ignored_outputs: Vec<usize>,
 }
 
@@ -37,13 +37,14 @@ pub enum FunctionKind {
     Class(Rc<ObjectClass>),
 }
 
-/// What a function's name stands for.
+/// Describes the function, script or class that a name resolves to.
 #[derive(Clone, Debug)]
 pub struct FunctionInfo {
     pub kind: FunctionKind,
-    /// Where it is written, unless it is a builtin.
+    /// The location of the source, or `None` for a builtin.
     pub definition: Option<Location>,
-    /// Whether it was found as a file, and not defined by a script or at the prompt.
+    /// Whether the function was loaded from its own file, rather than defined by a script or at the
+    /// prompt.
     pub is_file: bool,
     /// The declared inputs and outputs. Where the last is `varargin` or `varargout`, the count is
     /// negative.
@@ -57,7 +58,8 @@ impl FunctionInfo {
     }
 }
 
-/// Variables are those of the code that called the builtin.
+/// The evaluator's services to builtins. Methods on variables act on the workspace of the code that
+/// called the builtin.
 pub trait Host {
     fn session(&mut self) -> &mut Session;
 
@@ -66,11 +68,11 @@ pub trait Host {
     /// Calls a function handle, or the function that a string names.
     fn call(&mut self, function: &Value, args: &[Value], nargout: usize) -> Result<Values>;
 
-    /// Calls the library's function of this name, even where a user's function or method hides it.
+    /// Calls the builtin of this name, even if a user's function or method shadows it.
     fn call_builtin(&mut self, name: &str, args: &[Value], nargout: usize) -> Result<Values>;
 
-    /// An object for `load` to fill, made from the header of its state without running a
-    /// constructor. It is `None` where there is no such class.
+    /// Creates an object for `load` to fill, from the header of its saved state and without running
+    /// a constructor. Returns `None` if there is no such class.
     fn create_object(&mut self, class: &str, header: &Value) -> Result<Option<Value>>;
 
     /// Applies an operator as an expression does, with overloads and warnings.
@@ -99,11 +101,11 @@ pub trait Host {
 
     fn describe(&mut self, function: &Value) -> Result<Option<FunctionInfo>>;
 
-    /// Runs code among the variables. Where `nargout` is not 0, the code is one expression.
+    /// Evaluates code in the current workspace. If `nargout` is not 0, the code must be one
+    /// expression.
     fn eval(&mut self, code: &str, nargout: usize) -> Result<Values>;
 
-    /// Runs what was typed or pasted at a prompt. It may call a function that it defines further
-    /// down.
+    /// Runs interactive input. The input may call a function that it defines further down.
     fn run_input(&mut self, code: &str) -> Result<()>;
 
     fn run_script(&mut self, path: &Path) -> Result<()>;
@@ -121,7 +123,7 @@ pub trait Host {
 
     fn clear_variable(&mut self, name: &str);
 
-    /// In alphabetical order.
+    /// The names of the variables, in alphabetical order.
     fn variable_names(&self) -> Vec<Name>;
 
     fn is_global(&self, name: &str) -> bool;
@@ -138,13 +140,14 @@ pub trait Host {
     /// Forgets the functions whose names match, with their persistent variables.
     fn clear_functions(&mut self, matches: &dyn Fn(&str) -> bool);
 
-    /// Has `function` called with `args` when the running user function ends, however it ends.
+    /// Schedules a call of `function` with `args` for when the running user function ends, normally
+    /// or by an error.
     fn on_return(&mut self, function: Value, args: Vec<Value>);
 
-    /// `None` at the top level.
+    /// The call of the running user function, or `None` at the top level.
     fn current_call(&self) -> Option<CallInfo>;
 
-    /// The arguments of the call of this builtin, as they were written.
+    /// The source text of each argument in the call of this builtin.
     fn argument_texts(&self) -> Vec<String>;
 
     /// The running functions and scripts, innermost first.
@@ -168,8 +171,8 @@ impl dyn Host + '_ {
         self.call_one(&Value::Function(Rc::new(Function::named(name))), args)
     }
 
-    /// A handle that is quick to call many times. Text that is not a name is a formula, as for
-    /// `inline`.
+    /// Resolves a callable to a handle, so that repeated calls skip the lookup. Text that is not a
+    /// function's name is a formula, as for `inline`.
     pub fn function(&mut self, function: Callable) -> Result<Value> {
         match function.0.as_str() {
             None => Ok(function.0.clone()),
@@ -188,7 +191,7 @@ impl dyn Host + '_ {
         self.session().out.write(text.as_ref())
     }
 
-    /// Warns of a matrix with this reciprocal condition number.
+    /// Warns that a matrix is singular or nearly so, given its reciprocal condition number.
     pub fn warn_singular(&mut self, rcond: f64) -> Result<()> {
         const MESSAGE: &str = "matrix singular to machine precision";
         if rcond == 0.0 || rcond.is_nan() {
@@ -202,8 +205,8 @@ impl dyn Host + '_ {
         self.warn("Octave:nearly-singular-matrix", &String::from_utf8_lossy(&message))
     }
 
-    /// Warns, once for each place in the source. It is an error where the script has asked for
-    /// that.
+    /// Issues a warning, once for each source location. Fails if the script has turned this warning
+    /// into an error.
     pub fn warn(&mut self, identifier: &str, message: &str) -> Result<()> {
         let place = self.location();
         self.session().warn(identifier, message, Some(place))

@@ -1,4 +1,4 @@
-//! The library by name: its functions and its classes.
+//! Looks up builtin functions and classes by name.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -10,18 +10,18 @@ use super::class::BuiltinClass;
 use crate::runtime::{Session, Trait};
 use crate::value::{ObjectClass, Value};
 
-/// What the library holds besides its functions.
+/// The parts of the library other than its functions.
 #[derive(Debug)]
 pub struct Catalogue {
     pub classes: &'static [&'static BuiltinClass],
     /// The few classes that are written in the language itself: each name with its source.
     pub class_sources: &'static [(&'static str, &'static str)],
-    /// Each family of functions that we know and do not provide, with its names, separated by
-    /// spaces.
+    /// The known functions that are not implemented: each family's title, and its names separated
+    /// by spaces.
     pub absent: &'static [(&'static str, &'static str)],
     /// Builds the class whose methods overload builtins for sparse arguments.
     pub sparse_class: fn(&Registry) -> ObjectClass,
-    /// The class of the object that a plain number stands for, as a graphics handle does.
+    /// Finds the class of a number that acts as an object, as a graphics handle does.
     pub class_of_handle: fn(&mut Session, &Value) -> Option<&'static BuiltinClass>,
 }
 
@@ -85,7 +85,7 @@ impl Registry {
         self.seeing_callers.iter().any(|name| code.contains(name))
     }
 
-    /// The family of a function that we know and do not provide.
+    /// The family of a known function that is not implemented.
     pub fn absent_family(&self, name: &str) -> Option<&'static str> {
         let lists = |names: &str| names.split_whitespace().any(|known| known == name);
         self.catalogue.absent.iter().find(|(_, names)| lists(names)).map(|&(family, _)| family)

@@ -78,7 +78,7 @@ fn append(collected: &mut Vec<u8>, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// The name that the system would report as the working directory after a change to `folder`.
+/// The canonical path that the operating system would report after changing to `folder`.
 fn true_name(folder: &Path) -> io::Result<PathBuf> {
     // On Windows a canonical path has a prefix after which `/` and `..` no longer work.
     let name = if cfg!(windows) { std::path::absolute(folder) } else { folder.canonicalize() };

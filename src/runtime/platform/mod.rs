@@ -25,22 +25,24 @@ pub enum Channel {
 /// Where an interpreter's standard streams, working directory, interrupts and figures come from
 /// and go to. Each front end implements it, and builtins reach the outside only through it.
 pub trait Platform {
-    /// Writes to standard output. The bytes may wait for [`flush`](Self::flush).
+    /// Writes to standard output. The bytes may be buffered until [`flush`](Self::flush).
     fn write_output(&self, bytes: &[u8]) -> io::Result<()>;
 
     /// Writes to standard error at once.
     fn write_error(&self, bytes: &[u8]) -> io::Result<()>;
 
-    /// Sends what waits for standard output.
+    /// Flushes buffered standard output.
     fn flush(&self) -> io::Result<()> {
         Ok(())
     }
 
-    /// Appends the next line of standard input with its end, and gives its length, which is 0 when
-    /// the input has ended. A wait should end with an error once an interrupt is requested.
+    /// Appends the next line of standard input, including its line ending. Returns the number of
+    /// bytes, which is 0 at the end of the input. A blocked read should fail once an interrupt is
+    /// requested.
     fn read_line(&self, line: &mut Vec<u8>) -> io::Result<usize>;
 
-    /// Waits for a key, for ever or for `patience`. `None` if none came, or there is no keyboard.
+    /// Waits for a key press, indefinitely if there is no timeout. Returns `None` if the time runs
+    /// out or there is no keyboard.
     fn read_key(&self, _patience: Option<Duration>) -> Option<char> {
         None
     }
@@ -51,8 +53,9 @@ pub trait Platform {
         false
     }
 
-    /// A handle to the stream for a child process or `fopen` to use directly. Without one, their
-    /// output is passed to the methods above, and a child process has no input.
+    /// Duplicates the stream's file descriptor, for a child process or `fopen` to use directly. If
+    /// this is `None`, their output is passed to the methods above, and a child process has no
+    /// input.
     fn duplicate(&self, _channel: Channel) -> Option<File> {
         None
     }
@@ -64,7 +67,7 @@ pub trait Platform {
     /// [`base_folder`](Self::base_folder). It is an error if there is no such folder.
     fn set_current_folder(&self, folder: &Path) -> io::Result<()>;
 
-    /// What goes before a relative path so that the system finds it in the working directory.
+    /// The prefix that makes a relative path resolve in this platform's working directory.
     fn base_folder(&self) -> PathBuf {
         self.current_folder().unwrap_or_default()
     }

@@ -13,10 +13,10 @@ use crate::interrupt::Interrupt;
 use crate::plot::{FigureOptions, FigureSink, Screen};
 use crate::runtime::buffered::Buffered;
 
-/// How long a wait for a key goes without looking for an interrupt.
+/// How often a wait for a key checks for an interrupt.
 const KEY_POLL: Duration = Duration::from_millis(50);
 
-/// Whether the standard library's buffer holds bytes, which the system no longer knows of.
+/// Whether Rust's buffer for standard input holds unread bytes, which `poll` cannot see.
 static HAS_READ_AHEAD: AtomicBool = AtomicBool::new(false);
 
 /// The process's own standard streams and working directory. Figures go to the terminal, to
@@ -130,7 +130,7 @@ fn next_key(patience: Option<Duration>) -> Option<char> {
     None
 }
 
-/// Reads a line in a way that Ctrl-C can end.
+/// Reads a line of standard input, and fails if Ctrl-C is pressed while it waits.
 fn read_input_line(line: &mut Vec<u8>) -> io::Result<usize> {
     let mut input = io::stdin().lock();
     let start = line.len();
@@ -153,7 +153,7 @@ fn read_input_line(line: &mut Vec<u8>) -> io::Result<usize> {
     }
 }
 
-/// Waits a moment, and tells whether a read would return at once.
+/// Polls with a short timeout, and returns whether a read would not block.
 #[cfg(unix)]
 fn becomes_readable(input: &impl std::os::fd::AsFd) -> bool {
     use nix::errno::Errno;

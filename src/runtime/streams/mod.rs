@@ -24,17 +24,17 @@ const FIRST_FILE_ID: i64 = 3;
 /// An open file, or a standard stream.
 pub struct Stream {
     pub name: String,
-    /// As `fopen` reports it, such as `rb` or `w+b`.
+    /// The mode as `fopen` reports it, such as `rb` or `w+b`.
     pub mode: String,
     pub endian: Endian,
     pub text: Transcoder,
-    /// Whether a read has met the end.
+    /// The end-of-file flag that `feof` reports.
     pub is_at_end: bool,
     device: Device,
-    /// Bytes read ahead, of which the first `taken` are used.
+    /// The read-ahead buffer. Its first `consumed` bytes have already been read.
     ahead: Vec<u8>,
     taken: usize,
-    /// Made by the first write.
+    /// The write buffer, created by the first write.
     writer: Option<Buffered>,
 }
 
@@ -78,7 +78,7 @@ impl Stream {
         matches!(self.device, Device::File(_))
     }
 
-    /// Reads some more ahead. Returns whether there was any.
+    /// Reads more bytes into the read-ahead buffer. Returns `false` at the end of the file.
     fn read_more(&mut self) -> io::Result<bool> {
         self.flush()?;
         self.ahead.drain(..std::mem::take(&mut self.taken));
@@ -87,7 +87,7 @@ impl Stream {
             Device::File(file) => (&**file)
                 .take(BUFFER_BYTES.max(self.ahead.len()) as u64)
                 .read_to_end(&mut self.ahead)?,
-            // No further than the line, which leaves the rest for `input` and the prompt.
+            // Read only one line, so that the rest stays available to `input` and the REPL.
             Device::Standard(platform, Channel::Input) => platform.read_line(&mut self.ahead)?,
             Device::Standard(..) => 0,
         };
@@ -100,21 +100,21 @@ impl Stream {
         Ok(&self.ahead[self.taken..])
     }
 
-    /// Passes over bytes that [`peek`](Self::peek) gave, and gives them.
+    /// Consumes and returns bytes that [`peek`](Self::peek) has buffered.
     pub fn take(&mut self, count: usize) -> &[u8] {
         let start = self.taken;
         self.taken = start.saturating_add(count).min(self.ahead.len());
         &self.ahead[start..self.taken]
     }
 
-    /// Whether nothing is left. Standard input is never asked, since that could wait.
+    /// Updates the end-of-file flag. Standard input is not probed, since that could block.
     pub fn check_end(&mut self) -> io::Result<()> {
         self.is_at_end = self.is_file() && self.peek(1)?.is_empty();
         Ok(())
     }
 
-    /// The next line with its end, of at most `limit` bytes before that. `None` at the end of the
-    /// file.
+    /// Reads the next line with its line ending, stopping after `limit` bytes of text. Returns
+    /// `None` at the end of the file.
     pub fn line(&mut self, limit: usize) -> io::Result<Option<Vec<u8>>> {
         let mut searched = 0;
         let length = loop {
@@ -168,7 +168,8 @@ impl Stream {
         Ok(self.device.seekable()?.stream_position()?.saturating_sub(ahead))
     }
 
-    /// Moves within the file. A place outside it is an error, and moves nothing.
+    /// Seeks within the file. A position outside the file is an error, and leaves the position
+    /// unchanged.
     pub fn seek(&mut self, to: SeekFrom) -> io::Result<()> {
         let here = self.position()?;
         let mut file = self.device.seekable()?;
@@ -192,14 +193,14 @@ pub struct Streams {
 }
 
 impl Streams {
-    /// Starts with standard input, as id 0.
+    /// Creates a table that holds only standard input, as id 0.
     pub fn new(platform: Rc<dyn Platform>) -> Self {
         let device = Device::Standard(platform, Channel::Input);
         let input = Stream::new(device, "stdin".into(), "r".into(), Endian::NATIVE);
         Self { open: BTreeMap::from([(0, input)]) }
     }
 
-    /// Gives the lowest id that is free.
+    /// Adds a stream under the lowest free file id, and returns that id.
     pub fn add(&mut self, stream: Stream) -> i64 {
         let id = (FIRST_FILE_ID..).find(|id| !self.open.contains_key(id)).unwrap_or(FIRST_FILE_ID);
         self.open.insert(id, stream);
@@ -223,7 +224,7 @@ impl Streams {
         })
     }
 
-    /// Works on a stream, and names the file if that fails.
+    /// Runs `work` on a stream, and adds the file's name to any I/O error.
     pub fn with<T>(
         &mut self,
         caller: &str,

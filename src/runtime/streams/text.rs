@@ -5,7 +5,8 @@ use std::io;
 use super::Stream;
 use crate::formats::{Encoding, is_unmarked_utf16};
 
-/// What a stream keeps so that text can be converted. Positions stay those of the file's bytes.
+/// A stream's state for converting between its encoding and UTF-8. File positions still count the
+/// file's own bytes.
 pub struct Transcoder {
     pub encoding: Encoding,
     /// Whether `fopen` was given the encoding, as opposed to taking the folder's or the session's.
@@ -15,14 +16,15 @@ pub struct Transcoder {
     has_looked_for_mark: bool,
     /// The rest of the file as UTF-8, while text is read from it.
     decoded: Option<Decoded>,
-    /// The first bytes of a UTF-8 character whose others have not been written yet.
+    /// The first bytes of a UTF-8 character whose remaining bytes have not been written yet.
     pub(super) unfinished: Vec<u8>,
 }
 
 struct Decoded {
     text: Vec<u8>,
     taken: usize,
-    /// The file's position that belongs to `taken`. Anything else has moved in the file since.
+    /// The file position that corresponds to `consumed`. If the stream is anywhere else, this cache
+    /// is stale.
     position: u64,
 }
 
@@ -38,7 +40,7 @@ impl Transcoder {
         }
     }
 
-    /// Forgets what was read, after a move or a write.
+    /// Discards the decoded text, after a seek or a write.
     pub(super) fn reset(&mut self) {
         self.decoded = None;
         self.has_looked_for_mark = false;
@@ -55,13 +57,14 @@ fn unfinished_length(text: &[u8]) -> usize {
     }
 }
 
-/// Whether bytes are not UTF-8. A character that is cut off at their end is no fault of the file.
+/// Whether the bytes are invalid UTF-8. A character cut off at the end does not count, as the rest
+/// may follow.
 fn is_faulty(bytes: &[u8]) -> bool {
     str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
 }
 
 impl Stream {
-    /// Passes over a byte-order mark at the start of the file, and takes the encoding from it.
+    /// Skips a byte-order mark at the start of the file, and takes the encoding from it.
     fn skip_mark(&mut self) -> io::Result<()> {
         if !self.is_file() || std::mem::replace(&mut self.text.has_looked_for_mark, true) {
             return Ok(());
@@ -96,7 +99,7 @@ impl Stream {
         Ok(&decoded.text[decoded.taken..])
     }
 
-    /// Passes over text that [`peek_text`](Self::peek_text) gave.
+    /// Consumes text that [`peek_text`](Self::peek_text) returned.
     pub fn take_text(&mut self, count: usize) {
         let Some(mut decoded) = self.text.decoded.take() else {
             let has_faults = is_faulty(self.take(count));
@@ -119,7 +122,7 @@ impl Stream {
         self.text.decoded = Some(decoded);
     }
 
-    /// Notes a fault if the next character does not decode, as when that is what stopped a scan.
+    /// Records a decoding error if the next character is invalid, which may be why a scan stopped.
     pub fn check_next_character(&mut self) -> io::Result<()> {
         let next = self.peek_text(0)?;
         let is_utf16 = is_unmarked_utf16(next);
@@ -151,7 +154,7 @@ impl Stream {
             Some(end) if end < limit => end + 1 + usize::from(text[end..].starts_with(b"\r\n")),
             _ => text.len().min(limit),
         };
-        // The file's position cannot stand within a character.
+        // Extend to a character boundary, because the file position cannot lie inside a character.
         length += text[length..].iter().take_while(|&&byte| byte & 0xc0 == 0x80).count();
         let line = text[..length].to_vec();
         self.take_text(length);

@@ -40,13 +40,13 @@ fn parser(input: &[u8]) {
         }
         drop(syntax::parse_typed(&source));
     };
-    // Making the stack takes far longer than a short parse.
+    // Allocating the large stack takes far longer than a short parse.
     if input.len() < 500 { parse() } else { with_large_stack(parse) }
 }
 
 fn printf(input: &[u8]) {
     let (template, rest) = split(input);
-    // Huge widths are honoured while memory lasts, which is slow and no fault.
+    // Huge widths are honoured while memory lasts, which is slow but not a bug.
     if input.windows(7).any(|run| run.iter().all(u8::is_ascii_digit)) {
         return;
     }

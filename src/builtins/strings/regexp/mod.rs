@@ -172,7 +172,7 @@ enum Output {
     Split,
 }
 
-/// In their default order.
+/// The outputs of `regexp`, in their default order.
 const OUTPUTS: [(&str, Output); 7] = [
     ("start", Output::Start),
     ("end", Output::End),
@@ -294,7 +294,7 @@ impl Found<'_> {
     }
 }
 
-/// The groups that took part, without one that only repeats the one before it.
+/// The ranges of the groups that participated in the match, without consecutive duplicates.
 fn tokens(found: &Match) -> Vec<Range<usize>> {
     let mut tokens: Vec<_> = found.groups.iter().flatten().cloned().collect();
     tokens.dedup();

@@ -12,9 +12,9 @@ use crate::limits::{check_interrupt, try_push};
 use crate::runtime::prelude::*;
 use crate::value::Quote;
 
-/// The steps back that one search may take, besides [`BACKTRACKS_PER_BYTE`].
+/// The backtracking limit for one search, unless [`BACKTRACKS_PER_BYTE`] allows more.
 const BACKTRACK_LIMIT: usize = 10_000_000;
-/// Moving on to the next start counts as a step back, so a long text needs more.
+/// Advancing to the next start position counts as a backtrack, so the limit grows with the text.
 const BACKTRACKS_PER_BYTE: usize = 64;
 const CACHE_CAPACITY: usize = 256;
 /// `fancy_regex` unrolls recursion to this depth, and takes anything deeper for a mismatch.
@@ -37,7 +37,7 @@ impl Modifiers {
         "stringanchors", "freespacing", "literalspacing", "emptymatch", "noemptymatch", "warnings",
     ];
 
-    /// Obeys one of [`Self::WORDS`].
+    /// Applies one of [`Self::WORDS`].
     pub fn set(&mut self, option: &str) {
         let (flag, on) = match option {
             "once" => (&mut self.once, true),
@@ -58,16 +58,17 @@ impl Modifiers {
 
 pub struct Match {
     pub whole: Range<usize>,
-    /// From group 1 on. `None` for one that took no part.
+    /// The capture groups, from group 1. A group that did not participate is `None`.
     pub groups: Vec<Option<Range<usize>>>,
 }
 
 pub struct Pattern {
     key: Key,
     regex: Regex,
-    /// Made when a long text overflows the engine's stack.
+    /// A variant with [`Dialect::repeats_in_blocks`], compiled when a long text overflows the
+    /// backtracking stack.
     in_blocks: OnceCell<Option<Regex>>,
-    /// The number in the source of each of the regex's groups.
+    /// For each group of `regex`, its number in the original pattern.
     numbers: Vec<usize>,
     /// Each name with the number of its group.
     pub names: Vec<(String, usize)>,
@@ -248,8 +249,8 @@ fn nests_too_deeply(text: &[u8], &[opener, closer]: &[u8; 2]) -> bool {
     false
 }
 
-/// The text with a control character for each byte that is not UTF-8, so that offsets in it hold
-/// for the bytes.
+/// Replaces each byte that is not valid UTF-8 with a one-byte control character, so that match
+/// offsets are valid in the original bytes.
 fn searchable(subject: &[u8]) -> Cow<'_, str> {
     let mended = |chunk: std::str::Utf8Chunk| {
         chunk.valid().to_owned() + &"\x1A".repeat(chunk.invalid().len())

@@ -9,7 +9,7 @@ use crate::runtime::prelude::*;
 use crate::syntax::{is_identifier, unescape};
 use crate::value::Quote;
 
-/// The parameters that stand for `$0` to `$9` in a `${...}` end with their digit.
+/// In a `${...}`, each of `$0` to `$9` becomes a parameter named by this prefix and the digit.
 const TOKEN_PREFIX: &str = "token__";
 
 pub enum Piece {
@@ -65,8 +65,9 @@ fn group_name(text: &[u8]) -> Option<&str> {
     str::from_utf8(&text[..memchr::memchr(b'>', text)?]).ok().filter(|name| is_identifier(name))
 }
 
-/// The `${...}` whose code starts `text`, and its length. What is neither a variable nor an
-/// expression with brackets, such as the shell's `${HOME}` or TeX's `${\pi}$`, is plain text.
+/// Parses the `${...}` whose code starts `text`, and returns it with its length. Code that is
+/// neither a variable nor an expression with brackets, such as the shell's `${HOME}` or TeX's
+/// `${\pi}$`, is plain text and gives `None`.
 fn computed(cx: &mut Context, text: &[u8]) -> Option<(Piece, usize)> {
     let mut depth = 1;
     let end = text.iter().position(|&byte| {

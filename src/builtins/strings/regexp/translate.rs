@@ -11,13 +11,13 @@ const BEFORE_LAST_NEWLINE: &str = r"(?=\n?\z)";
 /// The characters that a repetition takes in one step under [`Dialect::repeats_in_blocks`].
 const BLOCK: usize = 256;
 
-/// The line ends of the text to search. A look-ahead needs the slow engine, so `$` becomes one only
-/// where nothing else will do.
+/// Where the subject has newlines. A lookahead needs the slow backtracking engine, so `$` is
+/// translated to one only when necessary.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Ending {
-    /// It does not end in a newline.
+    /// The subject does not end in a newline.
     Plain,
-    /// Its last character is its only newline.
+    /// The subject's only newline is its last character.
     OneLine,
     ManyLines,
 }
@@ -29,8 +29,9 @@ pub struct Dialect {
     pub single_quoted: bool,
     pub ending: Ending,
     pub modes: Modes,
-    /// The backtracking engine has room for a million choices, and `.*` leaves one for each
-    /// character. This writes it so that it leaves one for each block.
+    /// Whether to rewrite repetitions so that they match in blocks. The backtracking stack holds a
+    /// million entries, and `.*` pushes one for each character; rewritten, it pushes one for each
+    /// block.
     pub repeats_in_blocks: bool,
 }
 
@@ -50,7 +51,7 @@ pub struct Translation {
     pub numbers: Vec<usize>,
 }
 
-/// The error is what is wrong with the pattern.
+/// Translates a pattern. The error describes what is wrong with it.
 pub fn translate(pattern: &str, dialect: Dialect) -> Result<Translation, String> {
     // A reference may come before its group, so a first pass finds the groups.
     let groups = Translator::run(pattern, dialect, &Translation::default())?;
@@ -59,9 +60,11 @@ pub fn translate(pattern: &str, dialect: Dialect) -> Result<Translation, String>
 
 struct OpenGroup {
     outer_modes: Modes,
-    /// In a `(?|...)`: the count of groups that each branch starts from, and the highest so far.
+    /// In a branch-reset group `(?|...)`: the group count that each branch starts from, and the
+    /// highest count so far.
     reset: Option<(usize, usize)>,
-    /// It is the look-around of `(?(?=...)yes|no)`, which `fancy_regex` wants in a second bracket.
+    /// Whether the group is the lookaround of `(?(?=...)yes|no)`, which `fancy_regex` needs inside
+    /// an extra pair of parentheses.
     is_condition: bool,
 }
 
@@ -134,7 +137,7 @@ impl<'a> Translator<'a> {
     }
 
     fn repeat_in_blocks(&mut self, start: usize, at_least_one: bool) {
-        // A lazy repetition leaves one choice at a time.
+        // A lazy repetition keeps only one backtracking entry at a time, so it needs no rewriting.
         if self.input.peek() == Some(&'?') {
             return self.output.push(if at_least_one { '+' } else { '*' });
         }
@@ -169,7 +172,7 @@ impl<'a> Translator<'a> {
         found
     }
 
-    /// Reads up to `end`, and passes over it.
+    /// Reads up to the character `end`, and consumes that too.
     fn until(&mut self, end: char) -> String {
         self.input.by_ref().take_while(|&character| character != end).collect()
     }
@@ -185,8 +188,8 @@ impl<'a> Translator<'a> {
             && ahead.find(|&next| !next.is_ascii_digit() && next != ',') == Some('}')
     }
 
-    /// What follows a `(`. Named groups become plain ones, since `fancy_regex` wants each name
-    /// once.
+    /// Translates what follows a `(`. Named groups become numbered ones, since `fancy_regex` does
+    /// not allow duplicate names.
     fn group(&mut self) {
         let mut ahead = self.input.clone().skip(1).skip_while(|next| matches!(next, '+' | '-'));
         let is_numbered = ahead.next().is_some_and(|next| next.is_ascii_digit());
@@ -242,7 +245,8 @@ impl<'a> Translator<'a> {
         self.names.push((name, self.count));
     }
 
-    /// The test of `(?(1)yes|no)`. A look-around in its place is left to be read as any other.
+    /// Translates the condition of `(?(1)yes|no)`. A lookaround condition is left to be parsed as
+    /// an ordinary group.
     fn condition(&mut self) {
         self.output.push_str("(?(");
         if self.input.clone().nth(1) != Some('?') {
@@ -303,7 +307,7 @@ impl<'a> Translator<'a> {
         (1..=numbers.len()).filter(|group| is_meant(numbers[group - 1])).collect()
     }
 
-    /// A back-reference for the `kind` `k`, and a call of a group for `g`.
+    /// Writes a backreference if `kind` is `k`, or a subroutine call if it is `g`.
     fn refer(&mut self, kind: char, target: &str) {
         let mut groups = self.groups_called(target);
         if kind == 'g' {
@@ -316,7 +320,7 @@ impl<'a> Translator<'a> {
         };
     }
 
-    /// What follows `\g` or `\k`.
+    /// Translates what follows `\g` or `\k`.
     fn reference(&mut self, letter: char) {
         let (kind, target) = match self.input.next_if(|next| "<'{".contains(*next)) {
             Some('<') => (letter, self.until('>')),
@@ -329,7 +333,7 @@ impl<'a> Translator<'a> {
         self.refer(kind, &target);
     }
 
-    /// What follows a backslash. `\w`, `\d` and `\s` mean ASCII only.
+    /// Translates what follows a backslash. `\w`, `\d` and `\s` match ASCII only.
     fn escape(&mut self, in_class: bool) -> Result<(), String> {
         if self.input.peek().is_some_and(|next| matches!(next, '1'..='9')) {
             self.digit_escape(in_class);
@@ -383,7 +387,8 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    /// A back-reference if it has one digit or there are that many groups, and else an octal code.
+    /// Translates `\` and digits: a backreference if there is one digit or there are that many
+    /// groups, and otherwise an octal code.
     fn digit_escape(&mut self, in_class: bool) {
         let digits: String = self.input.clone().take_while(char::is_ascii_digit).collect();
         let is_reference =
@@ -407,7 +412,8 @@ impl<'a> Translator<'a> {
         );
     }
 
-    /// In a class, `[`, `&&` and `--` are plain, and so is a `-` that cannot make a range.
+    /// Translates a character class. In PCRE `[`, `&&` and `--` are literal there, and so is a `-`
+    /// that cannot form a range.
     fn class(&mut self) -> Result<(), String> {
         self.output.push_str(if self.input.next_if_eq(&'^').is_some() { "[^" } else { "[" });
         let start = self.output.len();

@@ -60,14 +60,16 @@ fn embedded_fonts() -> fontdb::Database {
 static EMBEDDED_FONTS: LazyLock<Arc<fontdb::Database>> =
     LazyLock::new(|| Arc::new(embedded_fonts()));
 
-/// Listing the system's fonts is slow, so it waits for a label that needs one.
+/// The embedded and system fonts. Listing the system's is slow, so it is deferred until a label
+/// needs one.
 static ALL_FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
     let mut fonts = embedded_fonts();
     fonts.load_system_fonts();
     Arc::new(fonts)
 });
 
-/// The plainest face that has a character, other than those `tried`.
+/// The best fallback font face with a glyph for `character`, other than those `tried`. Regular
+/// sans-serif faces are preferred.
 fn face_with(
     fonts: &fontdb::Database,
     character: char,
@@ -96,7 +98,8 @@ fn has_glyph(fonts: &fontdb::Database, face: fontdb::ID, character: char) -> boo
 
 /// The first of these characters that no font on this system has.
 pub fn undrawable(mut characters: impl Iterator<Item = char>) -> Option<char> {
-    // Most searches end at the face that had the last character, which spares reading the others.
+    // Try the face that had the previous character first. It usually matches, which avoids loading
+    // the others.
     let mut last = None;
     characters.find(|&character| {
         last = last
@@ -109,7 +112,7 @@ pub fn undrawable(mut characters: impl Iterator<Item = char>) -> Option<char> {
 #[derive(Clone, Debug)]
 pub struct Drawing {
     pub svg: String,
-    /// The characters in its labels that the embedded typeface lacks.
+    /// The characters in the labels for which the embedded typeface has no glyph.
     foreign: Vec<char>,
 }
 
@@ -142,7 +145,7 @@ impl Drawing {
         rasterize(&self.tree()?, dots_per_inch / PIXELS_PER_INCH)
     }
 
-    /// The bytes of a file.
+    /// Encodes the drawing as the contents of a file.
     pub fn encode(&self, format: Format, dots_per_inch: f64) -> Result<Vec<u8>> {
         match format {
             Format::Svg => Ok(self.svg.clone().into_bytes()),
@@ -151,7 +154,8 @@ impl Drawing {
             #[cfg(feature = "pdf")]
             Format::Pdf => {
                 let page = svg2pdf::PageOptions { dpi: PIXELS_PER_INCH as f32 };
-                // Embedding text fails on a character that no font has, where outlines draw a box.
+                // Embedding text fails on a character that no font has, so text is then converted
+                // to outlines, which draw a box for it.
                 let options = svg2pdf::ConversionOptions {
                     embed_text: self.undrawable().is_none(),
                     ..Default::default()
@@ -177,7 +181,7 @@ impl Drawing {
     }
 }
 
-/// Paints a drawing on white, at `scale` pixels to each of its own.
+/// Rasterises a drawing on a white background, enlarged by `scale`.
 fn rasterize(tree: &usvg::Tree, scale: f64) -> Result<RgbImage> {
     let [width, height] = [tree.size().width(), tree.size().height()]
         .map(|side| (f64::from(side) * scale).round().max(1.0));

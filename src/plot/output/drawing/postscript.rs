@@ -14,9 +14,9 @@ use crate::plot::model::PIXELS_PER_INCH;
 
 const POINTS_PER_PIXEL: f64 = 72.0 / PIXELS_PER_INCH;
 const LEAST_DOTS_PER_INCH: f64 = 300.0;
-/// What lies under a fill this opaque would hardly show, so the fill is painted solid.
+/// A fill at least this opaque is painted solid, since what lies under it would hardly show.
 const NEARLY_OPAQUE: f32 = 0.8;
-/// The colour that stands for the clear pixels of an image.
+/// The mask colour that marks the transparent pixels of an image.
 const CLEAR: [u8; 3] = [255, 254, 253];
 
 /// PostScript has no transparency, so a drawing that depends on it becomes one image.
@@ -42,7 +42,7 @@ pub fn render(tree: &Tree, dots_per_inch: f64) -> Result<Vec<u8>> {
     Ok((out + "end restore showpage\n%%EOF\n").into_bytes())
 }
 
-/// `None` if something in the group is translucent.
+/// Writes a group of shapes. Returns `None` if something in it is translucent.
 fn write_group(out: &mut String, group: &Group) -> Option<()> {
     let Transform { sx, ky, kx, sy, tx, ty } = group.transform();
     _ = writeln!(out, "gsave [{sx} {ky} {kx} {sy} {tx} {ty}] concat");
@@ -62,7 +62,7 @@ fn write_group(out: &mut String, group: &Group) -> Option<()> {
     Some(())
 }
 
-/// A paint as it looks on white.
+/// The command that sets a paint's colour, blended over white.
 fn color(paint: &Paint, opacity: Opacity) -> Option<String> {
     let Paint::Color(color) = paint else { return None };
     let [red, green, blue] = [color.red, color.green, color.blue]

@@ -17,11 +17,11 @@ use crate::formats::{describe, replace_file};
 const MARK: &str = "mini-octave figure";
 
 pub struct Folder {
-    /// The folder as the person named it.
+    /// The folder as the user named it, for messages.
     named: PathBuf,
-    /// Settled at the start, so that `cd` does not scatter the files.
+    /// The absolute path, fixed at the start so that `cd` does not scatter the files.
     absolute: PathBuf,
-    /// What the names of the files start with.
+    /// The prefix of the file names.
     stem: String,
     started: SystemTime,
     last_number: usize,
@@ -52,14 +52,14 @@ impl Folder {
         Ok(self.named.join(name))
     }
 
-    /// Deletes the pictures by which an earlier run went beyond this one, if this one made any.
+    /// Deletes the higher-numbered pictures left by an earlier run, if this run wrote any pictures.
     pub fn remove_stale(&self) {
         if self.last_number == 0 {
             return;
         }
         for entry in fs::read_dir(&self.absolute).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            // A newer file belongs to a run that goes on beside this one.
+            // A newer file belongs to a concurrent run.
             let is_earlier = |about: fs::Metadata| {
                 about.is_file() && about.modified().is_ok_and(|time| time < self.started)
             };

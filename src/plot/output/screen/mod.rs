@@ -18,19 +18,19 @@ use crate::plot::model::Handle;
 use folder::Folder;
 use window::Window;
 
-/// With nobody to press a key, a loop around `pause` would flood the folder. After this many files
-/// of one figure, the next is its last state.
+/// The most files written for one figure in a non-interactive run, where a loop around `pause`
+/// would flood the folder. After that, only the figure's final state is written.
 const MAX_UNATTENDED_FILES: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FigureMode {
-    /// The first of `Terminal`, `Window` and `Files` that a person could see.
+    /// The first of `Terminal`, `Window` and `Files` that is available.
     #[default]
     Auto,
     Terminal,
     Window,
     Files,
-    /// Keeps the figure model and draws nothing, but for `print`.
+    /// Keeps the figure model, but renders only for `print`.
     None,
 }
 
@@ -54,7 +54,7 @@ pub struct FigureOptions {
     pub mode: FigureMode,
     /// Where files go. The default is `figures`, in the folder where the program started.
     pub folder: Option<PathBuf>,
-    /// What the names of the files start with.
+    /// The prefix of the file names.
     pub script_name: String,
 }
 
@@ -98,8 +98,8 @@ impl Screen {
         }
     }
 
-    /// `Auto` is settled by the first place that a person can see. The terminal cannot always be
-    /// asked at once.
+    /// Resolves `Auto`. A fallback to files is not remembered, because the terminal cannot always
+    /// be queried at once and may answer later.
     fn mode(&mut self) -> FigureMode {
         if self.mode == FigureMode::Auto {
             self.mode = match () {
@@ -171,7 +171,7 @@ impl FigureSink for Screen {
         self.windows.extract_if(|_, window| window.is_closed()).map(|(figure, _)| figure).collect()
     }
 
-    /// Windows stay until they are closed. Fails if any picture of the run could not be written.
+    /// Leaves the windows open. Fails if any picture of the run could not be written.
     fn finish(&mut self) -> Result<()> {
         self.windows.drain().for_each(|(_, window)| window.detach());
         match std::mem::take(&mut self.lost_files) {

@@ -68,8 +68,8 @@ fn speaks_iterm(variable: impl Fn(&str) -> String) -> bool {
     }
 }
 
-/// Asks the terminal for its attributes. `None` if it cannot be asked now, as typed keys would mix
-/// with the answer.
+/// Queries the terminal's device attributes for sixel support. Returns `None` if it cannot be
+/// queried now, as when typed keys would mix with the answer.
 #[cfg(unix)]
 fn ask_for_sixel() -> Option<bool> {
     use std::os::fd::AsFd;
@@ -87,7 +87,7 @@ fn ask_for_sixel() -> Option<bool> {
         (has_input(PATIENCE_MS) && nix::unistd::read(&input, &mut byte) == Ok(1))
             .then_some(char::from(byte[0]))
     };
-    // A job in the background would be stopped for touching the terminal.
+    // A background job would be stopped by the system for accessing the terminal.
     (nix::unistd::tcgetpgrp(&input).ok()? == nix::unistd::getpgrp()).then_some(())?;
     // Raw mode keeps the answer off the screen.
     crossterm::terminal::enable_raw_mode().ok()?;
@@ -163,7 +163,7 @@ pub fn show(drawing: &Drawing, size: [f64; 2]) -> Result<()> {
     writeln!(std::io::stdout(), "{text}").map_err(|error| failed(&error))
 }
 
-/// Kitty's command to show a PNG and give no answer.
+/// The kitty graphics command that displays a PNG, with replies suppressed.
 fn kitty_text(png: &[u8], columns: u32) -> String {
     let mut text = format!("\x1b_Ga=T,f=100,q=2,c={columns},");
     let mut chunks = png.chunks(KITTY_CHUNK_BYTES / 4 * 3).peekable();
@@ -182,7 +182,8 @@ fn iterm_text(png: &[u8], columns: u32) -> String {
     format!("\x1b]1337;File=inline=1;size={};width={columns}:{data}\x07", png.len())
 }
 
-/// Two pixels to a character: the lower half block in one colour, on a background of another.
+/// Draws two pixels in each character cell, as the foreground and background colours of a lower
+/// half block.
 fn block_text(picture: &RgbImage, columns: u32) -> String {
     let rows = (picture.height() * columns).div_ceil(2 * picture.width());
     let small = imageops::thumbnail(picture, columns, 2 * rows);

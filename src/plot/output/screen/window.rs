@@ -10,13 +10,13 @@ use crate::plot::model::{Graphics, Handle, PIXELS_PER_INCH};
 use crate::plot::output::drawing::Drawing;
 use crate::plot::scene::Scene;
 
-/// The argument that makes the program a window.
+/// The command-line argument that starts the program as a window process.
 const WINDOW_ARGUMENT: &str = "--figure-window";
 /// What a window process writes once it is on the screen.
 const OPENED: u8 = b'+';
 
-/// The script's end of a window. Each picture goes down a pipe as a line: a title, a tab and a
-/// figure's snapshot.
+/// The interpreter's handle to a window process. Each update is sent through a pipe as one line: a
+/// title, a tab and a figure's snapshot.
 pub struct Window {
     process: Child,
     pictures: mpsc::Sender<String>,
@@ -32,7 +32,7 @@ impl Window {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        // Ctrl-C is for the script, and should leave its figures open.
+        // A separate process group keeps the window open when Ctrl-C stops the script.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut process = command.spawn()?;
@@ -58,7 +58,7 @@ impl Window {
     }
 
     pub fn show(&self, title: &str, snapshot: &str) {
-        // A window that was just closed needs no picture.
+        // Sending fails only if the window has just been closed, which is harmless.
         _ = self.pictures.send(format!("{title}\t{snapshot}\n"));
     }
 
@@ -95,7 +95,7 @@ impl Shown {
         self.graphics[self.figure].size()
     }
 
-    /// The screen's pixels to each of the figure's.
+    /// The ratio of screen pixels to figure pixels.
     fn zoom(&self) -> f64 {
         (1600.0 / self.size()[0]).min(900.0 / self.size()[1]).min(1.25)
     }
@@ -127,7 +127,8 @@ impl Shown {
     }
 }
 
-/// Shows the figures that come on standard input, until the person closes the window.
+/// The main loop of a window process. It displays the figures that arrive on standard input until
+/// the user closes the window.
 pub fn run_window_process() -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
     thread::spawn(move || {
@@ -146,7 +147,7 @@ pub fn run_window_process() -> io::Result<()> {
     let mut painted_size = None;
     while window.is_open() && !window.is_key_down(minifb::Key::Escape) {
         if let Some((title, newest)) = messages.try_iter().last().map(read).transpose()? {
-            // A program cannot resize a window of minifb's.
+            // minifb cannot resize a window, so a new one is opened.
             if newest.size() != shown.size() {
                 window = newest.open(&title)?;
             }
