@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::builtins::ProgramArguments;
-use crate::builtins::session::{Tally, run_tests};
+use crate::builtins::session::{TestCounts, run_tests};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::eval::JitMode;
 use crate::formats::Encoding;
@@ -152,12 +152,12 @@ pub fn main() -> ExitCode {
     let mut interpreter = options.interpreter();
     let outcome = match (options.check, options.test) {
         (true, _) => check(&mut interpreter, &options.words),
-        (_, true) => interpreter.work(|host| test(host, &options.words)),
+        (_, true) => interpreter.with_evaluator(|host| test(host, &options.words)),
         _ => run(&mut interpreter, &options),
     };
-    let status = conclude(&mut interpreter, outcome);
+    let status = report_outcome(&mut interpreter, outcome);
     let finished = interpreter.finish();
-    let last_status = conclude(&mut interpreter, finished);
+    let last_status = report_outcome(&mut interpreter, finished);
     ExitCode::from(if status == 0 { last_status } else { status })
 }
 
@@ -170,16 +170,16 @@ fn run(interpreter: &mut Interpreter, options: &Options) -> Result<()> {
             .first()
             .map(String::as_str)
         {
-            Some("-") => interpreter.work(|host| repl::run_piped(host)),
+            Some("-") => interpreter.with_evaluator(|host| repl::run_piped(host)),
             Some(script) => interpreter.run_file(Path::new(script)),
             None if options.has_program() || options.wants_prompt() => Ok(()),
-            None => interpreter.work(|host| repl::run_piped(host)),
+            None => interpreter.with_evaluator(|host| repl::run_piped(host)),
         });
     let is_leaving = outcome.as_ref().is_err_and(|error| matches!(error.kind, ErrorKind::Exit(_)));
     if is_leaving || !options.wants_prompt() {
         return outcome;
     }
-    interpreter.work(|host| {
+    interpreter.with_evaluator(|host| {
         outcome.or_else(|error| repl::show_error(host, error))?;
         if !options.quiet && !options.has_program() && host.session.out.is_terminal {
             let greeting = concat!(
@@ -189,7 +189,7 @@ fn run(interpreter: &mut Interpreter, options: &Options) -> Result<()> {
             );
             host.session.out.write(greeting.as_bytes())?;
         }
-        console.converse(host, None)
+        console.repl_loop(host, None)
     })
 }
 
@@ -214,25 +214,25 @@ fn check(interpreter: &mut Interpreter, paths: &[String]) -> Result<()> {
     let mut status = 0;
     for file in files_in(paths) {
         let outcome = interpreter.check_file(&file);
-        status = status.max(conclude(interpreter, outcome));
+        status = status.max(report_outcome(interpreter, outcome));
     }
     exit_with(status)
 }
 
 fn test(host: &mut dyn Host, paths: &[String]) -> Result<()> {
-    let mut total = Tally::default();
+    let mut total = TestCounts::default();
     for file in files_in(paths) {
-        let tally = run_tests(host, &file, true)?;
-        if tally.total() > 0 {
-            let verdict = if tally.failed == 0 { "ok" } else { "FAIL" };
+        let counts = run_tests(host, &file, true)?;
+        if counts.total() > 0 {
+            let verdict = if counts.failed == 0 { "ok" } else { "FAIL" };
             host.print(format!(
                 "{verdict:<4} {}: {} of {}\n",
                 file.display(),
-                tally.passed,
-                tally.total()
+                counts.passed,
+                counts.total()
             ))?;
         }
-        total += tally;
+        total += counts;
     }
     if total.total() + total.skipped == 0 {
         bail!("no %! test blocks were found");
@@ -242,7 +242,7 @@ fn test(host: &mut dyn Host, paths: &[String]) -> Result<()> {
 }
 
 /// Reports a failure, and gives the exit status for it.
-fn conclude(interpreter: &mut Interpreter, outcome: Result<()>) -> u8 {
+fn report_outcome(interpreter: &mut Interpreter, outcome: Result<()>) -> u8 {
     let Err(error) = outcome else { return 0 };
     match error.kind {
         ErrorKind::Exit(status) => status,

@@ -108,7 +108,7 @@ impl Interpreter {
 
     /// Runs source text, printing to standard output.
     pub fn run(&mut self, code: &str) -> Result<()> {
-        self.work(|evaluator| evaluator.run_input(code))
+        self.with_evaluator(|evaluator| evaluator.run_input(code))
     }
 
     /// Runs source text, and returns what it prints.
@@ -122,7 +122,7 @@ impl Interpreter {
     /// Runs a script or a function file. Its folder is searched for functions and data, after the
     /// current one.
     pub fn run_file(&mut self, path: &Path) -> Result<()> {
-        self.work(|evaluator| {
+        self.with_evaluator(|evaluator| {
             let source = read_source(path, &mut evaluator.session)?;
             evaluator.session.path.set_script_folder(
                 source.path.as_deref().and_then(Path::parent).map(Path::to_owned),
@@ -133,7 +133,7 @@ impl Interpreter {
 
     /// Parses a file without running it.
     pub fn check_file(&mut self, path: &Path) -> Result<()> {
-        self.work(|evaluator| {
+        self.with_evaluator(|evaluator| {
             crate::syntax::parse(&read_source(path, &mut evaluator.session)?).map(drop)
         })
     }
@@ -161,7 +161,7 @@ impl Interpreter {
 
     /// Shows the figures that have changed, as the prompt does after each statement.
     pub fn show_figures(&mut self) -> Result<()> {
-        self.work(|evaluator| {
+        self.with_evaluator(|evaluator| {
             evaluator.session.figures.show_changed();
             Ok(())
         })
@@ -170,7 +170,7 @@ impl Interpreter {
     /// Shuts down: runs `atexit` functions and destructors, shows the figures and closes open
     /// files.
     pub fn finish(&mut self) -> Result<()> {
-        self.work(|evaluator| {
+        self.with_evaluator(|evaluator| {
             let hooks = builtins::run_exit_functions(evaluator);
             evaluator.clear_everything();
             let flushed = evaluator.session.out.flush();
@@ -181,8 +181,11 @@ impl Interpreter {
 
     /// Runs `work` on a large stack with this interpreter's interrupt flag, turns a panic into an
     /// error, and flushes the output.
-    pub(crate) fn work(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<()>) -> Result<()> {
-        self.session().follow_platform();
+    pub(crate) fn with_evaluator(
+        &mut self,
+        work: impl FnOnce(&mut Evaluator) -> Result<()>,
+    ) -> Result<()> {
+        self.session().sync_base_folder();
         let flag = self.interrupt.flag();
         let outcome =
             interrupt::with_flag(flag, || with_large_stack(|| self.evaluator.guarded(work)));

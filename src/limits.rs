@@ -13,7 +13,7 @@ const STACK_BYTES: usize = 256 << 20;
 /// Room for the deepest expression that the parser accepts, and for a builtin below it.
 const STACK_RESERVE_BYTES: usize = 48 << 20;
 /// An allocation up to this size skips the check of available memory.
-const MODEST_BYTES: usize = 64 << 20;
+const UNCHECKED_BYTES: usize = 64 << 20;
 /// How many more arrays may be created during a memory shortage before [`count_array`] unwinds.
 /// Code that checks for interrupts notices sooner, and so ends with an ordinary error.
 const GRACE_ARRAYS: usize = 10_000;
@@ -108,7 +108,8 @@ pub fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     if bytes >= huge_pages::WORTHWHILE_BYTES {
         huge_pages::allow();
     }
-    if (bytes > MODEST_BYTES && !has_room_for(bytes as u64)) || items.try_reserve(more).is_err() {
+    if (bytes > UNCHECKED_BYTES && !has_room_for(bytes as u64)) || items.try_reserve(more).is_err()
+    {
         return check_memory().and(Err(Error::out_of_memory()));
     }
     check_memory()

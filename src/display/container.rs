@@ -42,7 +42,7 @@ impl Printer<'_> {
         let is_scalar = structure.numel() == 1;
         if !is_scalar {
             self.line(format_args!("  {} struct array containing the fields:", structure.shape()));
-            self.gap();
+            self.blank_line();
         }
         let levels = self.struct_levels;
         self.struct_levels = levels.saturating_sub(1);

@@ -185,11 +185,20 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn the_fast_path_rounds_as_std_does(n in -99_999i32..99_999, scale in -12i32..12, places in 0usize..20) {
-            for x in [f64::from(n) * 10f64.powi(scale), f64::from(n) / 64.0, 10f64.powi(scale).next_down()] {
+        fn the_fast_path_rounds_as_std_does(
+            n in -99_999i32..99_999,
+            scale in -12i32..12,
+            places in 0usize..20,
+        ) {
+            let power = 10f64.powi(scale);
+            for x in [f64::from(n) * power, f64::from(n) / 64.0, power.next_down()] {
                 prop_assert_eq!(text(fixed, x, places), format!("{x:.places$}"));
                 let expected = format!("{x:.places$e}");
                 let (digits, exponent) = expected.split_once('e').unwrap();

@@ -6,13 +6,13 @@ use crate::value::{C64, Range, is_na};
 
 const SINGLE_DIGITS: usize = 8;
 const FRACTION_WIDTH: usize = 9;
-const LONE_FRACTION_LENGTH: usize = 11;
+const SCALAR_FRACTION_LENGTH: usize = 11;
 /// Room for `-Inf`.
 const NON_FINITE_WIDTH: usize = 4;
 
 /// The statistics of a set of numbers that determine their layout.
 #[derive(Clone, Copy)]
-pub struct Survey {
+pub struct NumberStats {
     /// The [`magnitude`] of the largest and of the smallest.
     largest: i32,
     smallest: i32,
@@ -26,7 +26,7 @@ fn magnitude(x: f64) -> i32 {
     if x == 0.0 || !x.is_finite() { 0 } else { x.abs().log10().floor() as i32 + 1 }
 }
 
-impl Survey {
+impl NumberStats {
     pub fn of_scalar(x: f64) -> Self {
         let digits = magnitude(x);
         Self {
@@ -46,8 +46,8 @@ impl Survey {
     /// As in Octave, a single Inf or NaN makes the layout ignore the magnitudes of all other
     /// elements.
     pub fn of_elements(elements: impl Iterator<Item = f64>) -> Self {
-        let survey = Self::of_parts(elements);
-        if survey.finite { survey } else { Self { largest: 0, smallest: 0, ..survey } }
+        let stats = Self::of_parts(elements);
+        if stats.finite { stats } else { Self { largest: 0, smallest: 0, ..stats } }
     }
 
     pub fn of_complex_elements(elements: &[C64]) -> Self {
@@ -63,7 +63,8 @@ impl Survey {
         let mut finite = true;
         for x in parts {
             if x.is_finite() {
-                (least, most) = (least.min(x.abs()), most.max(x.abs()));
+                least = least.min(x.abs());
+                most = most.max(x.abs());
                 whole = whole && (x as f32).round() == x as f32;
             } else {
                 finite = false;
@@ -99,7 +100,7 @@ impl Survey {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Setting {
+pub enum ValueKind {
     RealScalar,
     ComplexScalar,
     Matrix,
@@ -115,7 +116,7 @@ enum Style {
     Fraction { length: usize },
     Hex,
     Bit,
-    Sign { marks: [u8; 3], is_lone: bool },
+    Sign { marks: [u8; 3], is_scalar: bool },
     Free,
 }
 
@@ -130,10 +131,11 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(survey: Survey, setting: Setting, single: bool, format: &Format) -> Self {
+    pub fn new(stats: NumberStats, value_kind: ValueKind, single: bool, format: &Format) -> Self {
         let capacity = if single { SINGLE_DIGITS } else { Format::LONG_PRECISION };
         let precision = format.precision.clamp(1, capacity);
-        let (style, width) = style_and_width(survey, setting, precision, capacity, format.notation);
+        let (style, width) =
+            style_and_width(stats, value_kind, precision, capacity, format.notation);
         let imaginary_width = match style {
             Style::General { .. } if format.notation == Notation::General => width,
             Style::Fraction { .. } => width,
@@ -165,7 +167,7 @@ impl Layout {
 
     /// The element width that Octave assumes when it splits long rows. For complex numbers it
     /// differs slightly from the real width.
-    pub fn reckoned_width(&self, complex: bool) -> Option<usize> {
+    pub fn width_for_splitting(&self, complex: bool) -> Option<usize> {
         self.element_width(complex).map(|width| match self.style {
             _ if !complex => width,
             Style::Hex | Style::Bit => width - 2,
@@ -179,7 +181,7 @@ impl Layout {
 
     pub fn complex(&self, out: &mut Vec<u8>, z: C64) {
         match self.style {
-            Style::Sign { is_lone: false, .. } => self.real(out, z.norm()),
+            Style::Sign { is_scalar: false, .. } => self.real(out, z.norm()),
             Style::Sign { .. } if z.im == 0.0 => self.real(out, z.re),
             Style::Sign { .. } => out.push(if z.re == 0.0 { b'i' } else { b'c' }),
             Style::Free => {
@@ -257,33 +259,33 @@ pub fn sign_mark([positive, negative, other]: [u8; 3], x: f64) -> u8 {
 }
 
 fn style_and_width(
-    survey: Survey,
-    setting: Setting,
+    stats: NumberStats,
+    value_kind: ValueKind,
     precision: usize,
     capacity: usize,
     notation: Notation,
 ) -> (Style, usize) {
-    let is_lone = matches!(setting, Setting::RealScalar | Setting::ComplexScalar);
+    let is_scalar = matches!(value_kind, ValueKind::RealScalar | ValueKind::ComplexScalar);
     // A real scalar reserves no column for a sign, and a range reserves two.
-    let with_sign = |width: usize| match setting {
-        Setting::RealScalar if !survey.finite => "NaN".len(),
-        Setting::RealScalar => width,
-        Setting::ComplexScalar | Setting::Matrix => width + 1,
-        Setting::Range => width + 2,
+    let with_sign = |width: usize| match value_kind {
+        ValueKind::RealScalar if !stats.finite => "NaN".len(),
+        ValueKind::RealScalar => width,
+        ValueKind::ComplexScalar | ValueKind::Matrix => width + 1,
+        ValueKind::Range => width + 2,
     };
     let places = precision - 1;
     let long_exponent =
-        survey.largest > 100 || (survey.smallest <= -100 && notation != Notation::Exponent);
+        stats.largest > 100 || (stats.smallest <= -100 && notation != Notation::Exponent);
     let exponent_width =
-        precision + 5 + usize::from(long_exponent && setting != Setting::RealScalar);
+        precision + 5 + usize::from(long_exponent && value_kind != ValueKind::RealScalar);
     let exponent = (Style::Exponent { places }, with_sign(exponent_width));
     match notation {
         Notation::Automatic => {
             let room = (precision * 3 / 2).min(capacity);
-            if survey.whole {
-                return whole_numbers(survey, setting, room).unwrap_or(exponent);
+            if stats.whole {
+                return whole_numbers(stats, value_kind, room).unwrap_or(exponent);
             }
-            let (before, after) = digits_around_point(survey, precision);
+            let (before, after) = digits_around_point(stats, precision);
             if before + after > room {
                 exponent
             } else {
@@ -291,7 +293,7 @@ fn style_and_width(
             }
         }
         Notation::Exponent => exponent,
-        Notation::Engineering if setting == Setting::RealScalar => {
+        Notation::Engineering if value_kind == ValueKind::RealScalar => {
             (Style::Engineering { places, exponent_digits: 3 }, with_sign(precision + 6))
         }
         Notation::Engineering => {
@@ -299,35 +301,37 @@ fn style_and_width(
         }
         Notation::General => (
             Style::General { precision },
-            precision + if setting == Setting::RealScalar { 0 } else { 6 },
+            precision + if value_kind == ValueKind::RealScalar { 0 } else { 6 },
         ),
-        Notation::Bank if setting == Setting::RealScalar => (Style::Fixed { places: 2 }, 3),
-        Notation::Bank if setting == Setting::Range && survey.largest.max(survey.smallest) == 0 => {
+        Notation::Bank if value_kind == ValueKind::RealScalar => (Style::Fixed { places: 2 }, 3),
+        Notation::Bank
+            if value_kind == ValueKind::Range && stats.largest.max(stats.smallest) == 0 =>
+        {
             (Style::Fixed { places: 2 }, 4)
         }
-        Notation::Bank => (Style::Fixed { places: 2 }, survey.largest.max(1) as usize + 4),
-        Notation::Rational if is_lone => (Style::Fraction { length: LONE_FRACTION_LENGTH }, 0),
+        Notation::Bank => (Style::Fixed { places: 2 }, stats.largest.max(1) as usize + 4),
+        Notation::Rational if is_scalar => (Style::Fraction { length: SCALAR_FRACTION_LENGTH }, 0),
         Notation::Rational => (Style::Fraction { length: FRACTION_WIDTH }, FRACTION_WIDTH),
         Notation::Hex => (Style::Hex, 0),
         Notation::Bit => (Style::Bit, 0),
-        Notation::Sign(marks) => (Style::Sign { marks, is_lone }, 0),
+        Notation::Sign(marks) => (Style::Sign { marks, is_scalar }, 0),
         Notation::Free => (Style::Free, 0),
     }
 }
 
 /// The style and width for integer values, or `None` if they need more than `room` digits.
-fn whole_numbers(survey: Survey, setting: Setting, room: usize) -> Option<(Style, usize)> {
-    let digits = survey.largest.max(1) as usize;
-    if setting == Setting::RealScalar {
+fn whole_numbers(stats: NumberStats, value_kind: ValueKind, room: usize) -> Option<(Style, usize)> {
+    let digits = stats.largest.max(1) as usize;
+    if value_kind == ValueKind::RealScalar {
         return (digits <= room)
-            .then_some((Style::Fixed { places: 0 }, if survey.finite { 0 } else { "NaN".len() }));
+            .then_some((Style::Fixed { places: 0 }, if stats.finite { 0 } else { "NaN".len() }));
     }
-    let width = (digits + 1).max(if survey.finite { 0 } else { NON_FINITE_WIDTH });
+    let width = (digits + 1).max(if stats.finite { 0 } else { NON_FINITE_WIDTH });
     (width <= room).then_some((Style::General { precision: width }, width))
 }
 
 /// The digits before and after the point that show both the largest and the smallest number well.
-fn digits_around_point(survey: Survey, precision: usize) -> (usize, usize) {
+fn digits_around_point(stats: NumberStats, precision: usize) -> (usize, usize) {
     let after = |digits: i32| match usize::try_from(digits) {
         Ok(0) => precision - 1,
         Ok(digits) if digits < precision => precision - digits,
@@ -335,7 +339,7 @@ fn digits_around_point(survey: Survey, precision: usize) -> (usize, usize) {
         Err(_) => precision + digits.unsigned_abs() as usize,
     };
     (
-        survey.largest.max(survey.smallest).max(1) as usize,
-        after(survey.largest).max(after(survey.smallest)),
+        stats.largest.max(stats.smallest).max(1) as usize,
+        after(stats.largest).max(after(stats.smallest)),
     )
 }

@@ -2,7 +2,7 @@
 
 use super::Notation;
 use super::digits::{self, append, pad_left};
-use super::layout::{Layout, Setting, Survey, sign_mark};
+use super::layout::{Layout, NumberStats, ValueKind, sign_mark};
 use super::printer::Printer;
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_reserve};
@@ -24,7 +24,7 @@ struct Grid {
 
 impl Grid {
     fn new(rows: usize, cols: usize, layout: &Layout, complex: bool) -> Self {
-        Self::plain(rows, cols, layout.separator(), layout.reckoned_width(complex))
+        Self::plain(rows, cols, layout.separator(), layout.width_for_splitting(complex))
     }
 
     fn plain(
@@ -52,7 +52,7 @@ impl Printer<'_> {
             Value::Diagonal(diagonal) if !signs_only => self.diagonal(diagonal),
             Value::Permutation(order) if order.size() > 1 && !signs_only => {
                 self.put("Permutation Matrix\n");
-                self.gap();
+                self.blank_line();
                 let grid = Grid::plain(order.size(), order.size(), b"   ", Some(1));
                 self.grid(&grid, &|out, row, col| {
                     out.push(b'0' + u8::from(order.columns[row] == col))
@@ -72,39 +72,50 @@ impl Printer<'_> {
     }
 
     pub fn real_scalar(&mut self, x: f64, single: bool) {
-        Layout::new(Survey::of_scalar(x), Setting::RealScalar, single, self.format)
+        Layout::new(NumberStats::of_scalar(x), ValueKind::RealScalar, single, self.format)
             .real(self.out, x);
         self.end_line();
     }
 
     fn complex_scalar(&mut self, z: C64, single: bool) {
-        Layout::new(Survey::of_complex_scalar(z), Setting::ComplexScalar, single, self.format)
-            .complex(self.out, z);
+        Layout::new(
+            NumberStats::of_complex_scalar(z),
+            ValueKind::ComplexScalar,
+            single,
+            self.format,
+        )
+        .complex(self.out, z);
         self.end_line();
     }
 
     /// Prints the common scale factor, if there is one, and returns it with the layout of the
     /// scaled elements.
-    fn scaled_layout(&mut self, survey: Survey, setting: Setting, single: bool) -> (f64, Layout) {
-        let scale = survey.common_scale(self.format);
+    fn scaled_layout(
+        &mut self,
+        stats: NumberStats,
+        value_kind: ValueKind,
+        single: bool,
+    ) -> (f64, Layout) {
+        let scale = stats.common_scale(self.format);
         if let Some(scale) = scale.filter(|&scale| scale != 1.0) {
             self.start_line();
             self.put("  ");
             digits::scientific(self.out, scale, 1);
             self.put(" *\n");
-            self.gap();
+            self.blank_line();
         }
-        let survey = if scale.is_some() { survey.scaled() } else { survey };
-        (scale.unwrap_or(1.0), Layout::new(survey, setting, single, self.format))
+        let stats = if scale.is_some() { stats.scaled() } else { stats };
+        (scale.unwrap_or(1.0), Layout::new(stats, value_kind, single, self.format))
     }
 
     fn real_matrix(&mut self, value: &Value, single: bool) -> Result<()> {
         let matrix = value.to_real()?;
-        let survey = if value.is_complex() { Survey::of_parts } else { Survey::of_elements };
+        let stats =
+            if value.is_complex() { NumberStats::of_parts } else { NumberStats::of_elements };
         let (scale, layout) =
-            self.scaled_layout(survey(matrix.iter().copied()), Setting::Matrix, single);
-        if let [lone] = *matrix.as_slice() {
-            layout.real(self.out, lone);
+            self.scaled_layout(stats(matrix.iter().copied()), ValueKind::Matrix, single);
+        if let [scalar] = *matrix.as_slice() {
+            layout.real(self.out, scalar);
             self.end_line();
             return Ok(());
         }
@@ -113,35 +124,36 @@ impl Printer<'_> {
     }
 
     fn complex_matrix(&mut self, matrix: &Array<C64>, single: bool) -> Result<()> {
-        if let [lone] = **matrix {
-            self.complex_scalar(lone, single);
+        if let [scalar] = **matrix {
+            self.complex_scalar(scalar, single);
             return Ok(());
         }
         let (scale, layout) =
-            self.scaled_layout(Survey::of_complex_elements(matrix), Setting::Matrix, single);
+            self.scaled_layout(NumberStats::of_complex_elements(matrix), ValueKind::Matrix, single);
         let grid = Grid::new(matrix.rows(), matrix.cols(), &layout, true);
         self.grid(&grid, &|out, row, col| layout.complex(out, matrix.at(row, col).unscale(scale)))
     }
 
     fn range(&mut self, range: &Range) -> Result<()> {
-        let (scale, layout) = self.scaled_layout(Survey::of_range(range), Setting::Range, false);
+        let (scale, layout) =
+            self.scaled_layout(NumberStats::of_range(range), ValueKind::Range, false);
         let grid = Grid { counts_indent: false, ..Grid::new(1, range.len(), &layout, false) };
         self.grid(&grid, &|out, _, col| layout.real(out, range.at(col) / scale))
     }
 
     fn diagonal(&mut self, diagonal: &Diagonal) -> Result<()> {
         self.put("Diagonal Matrix\n");
-        self.gap();
+        self.blank_line();
         let values = diagonal.values.to_complex()?;
         let complex = self.shows_complex(&diagonal.values);
-        let survey = if complex {
-            Survey::of_complex_elements(&values)
+        let stats = if complex {
+            NumberStats::of_complex_elements(&values)
         } else {
-            Survey::of_elements(values.iter().map(|z| z.re))
+            NumberStats::of_elements(values.iter().map(|z| z.re))
         };
         let layout = Layout::new(
-            survey,
-            Setting::Matrix,
+            stats,
+            ValueKind::Matrix,
             diagonal.values.class() == Class::Single,
             self.format,
         );
@@ -160,8 +172,8 @@ impl Printer<'_> {
         let notation = self.format.notation;
         let write =
             |out: &mut Vec<u8>, n: i128| write_integer(out, n, class.element_bytes(), notation);
-        if let [lone] = **numbers {
-            write(self.out, lone);
+        if let [scalar] = **numbers {
+            write(self.out, scalar);
             self.end_line();
             return Ok(());
         }
@@ -183,7 +195,7 @@ impl Printer<'_> {
             if !shape.is_matrix() {
                 self.put(if position > 0 { "\n" } else { "" });
                 append(self.out, format_args!("{} =\n", page_name(shape, position)));
-                self.gap();
+                self.blank_line();
             }
             self.grid(&grid, &|out, row, col| {
                 let start = out.len();
@@ -201,8 +213,10 @@ impl Printer<'_> {
             check_interrupt()?;
             let places: Vec<usize> = (position * size..).take(size).collect();
             let page = ops::gather(value, &places, Shape::matrix(shape[0], shape[1]))?;
-            if self.named_without_gap(&page_name(shape, position), &page)? && position + 1 < count {
-                self.gap();
+            if self.named_without_blank_line(&page_name(shape, position), &page)?
+                && position + 1 < count
+            {
+                self.blank_line();
             }
         }
         Ok(())
@@ -288,14 +302,14 @@ impl Printer<'_> {
 
     fn column_heading(&mut self, first: usize, last: usize) {
         if first > 1 {
-            self.gap();
+            self.blank_line();
         }
         match last - first {
             0 => self.line(format_args!(" Column {first}:")),
             1 => self.line(format_args!(" Columns {first} and {last}:")),
             _ => self.line(format_args!(" Columns {first} through {last}:")),
         }
-        self.gap();
+        self.blank_line();
     }
 }
 

@@ -68,7 +68,7 @@ impl<'a> Printer<'a> {
     }
 
     /// A blank line, which `format compact` leaves out.
-    pub fn gap(&mut self) {
+    pub fn blank_line(&mut self) {
         if !self.format.compact {
             self.end_line();
         }
@@ -86,25 +86,25 @@ impl<'a> Printer<'a> {
     }
 
     pub fn named(&mut self, name: &str, value: &Value) -> Result<()> {
-        if self.named_without_gap(name, value)? {
-            if self.indent == 0 { self.end_line() } else { self.gap() }
+        if self.named_without_blank_line(name, value)? {
+            if self.indent == 0 { self.end_line() } else { self.blank_line() }
         }
         Ok(())
     }
 
     /// Displays `name = value` without the final blank line. Returns whether the value went on
     /// lines below the name.
-    pub fn named_without_gap(&mut self, name: &str, value: &Value) -> Result<bool> {
+    pub fn named_without_blank_line(&mut self, name: &str, value: &Value) -> Result<bool> {
         let placement = Placement::of(value);
         self.start_line();
         self.put(name);
         self.put(if placement == Placement::Beside { " = " } else { " =\n" });
         if placement == Placement::BelowGap {
-            self.gap();
+            self.blank_line();
         }
         if value.as_struct().is_some_and(|structure| structure.numel() == 1) {
             self.line(format_args!("  scalar structure containing the fields:"));
-            self.gap();
+            self.blank_line();
         }
         self.bare(value)?;
         Ok(placement != Placement::Beside)

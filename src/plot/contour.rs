@@ -40,8 +40,9 @@ impl Cell {
     fn crossing(&self, side: usize, level: f64) -> GridPoint {
         let from = self.corner(side);
         let to = self.corner(side + 1);
-        let share = (level - self.values[side]) / (self.values[(side + 1) % 4] - self.values[side]);
-        [0, 1].map(|k| from[k] + share * (to[k] - from[k]))
+        let fraction =
+            (level - self.values[side]) / (self.values[(side + 1) % 4] - self.values[side]);
+        [0, 1].map(|k| from[k] + fraction * (to[k] - from[k]))
     }
 
     /// At a saddle, the value in the middle decides which pair of corners is joined.
@@ -124,7 +125,8 @@ fn follow(
         *used |= 1 << entry | 1 << exit;
         curve.push(cell.crossing(exit, level));
         let Some(next) = cell.neighbour(z, exit) else { return curve };
-        (cell, entry) = (next, (exit + 2) % 4);
+        cell = next;
+        entry = (exit + 2) % 4;
     }
 }
 
@@ -194,12 +196,12 @@ impl Mesh<'_> {
 pub fn interpolate([row, col]: GridPoint, node: impl Fn(usize, usize) -> [f64; 3]) -> [f64; 3] {
     let between = |place: f64, at: &dyn Fn(usize) -> [f64; 3]| {
         let first = at(place as usize);
-        let share = place.fract();
-        if share == 0.0 {
+        let fraction = place.fract();
+        if fraction == 0.0 {
             return first;
         }
         let second = at(place as usize + 1);
-        [0, 1, 2].map(|k| first[k] + share * (second[k] - first[k]))
+        [0, 1, 2].map(|k| first[k] + fraction * (second[k] - first[k]))
     };
     between(row, &|row| between(col, &|col| node(row, col)))
 }

@@ -9,7 +9,7 @@ use crate::runtime::flush_all;
 /// The status of a process that Ctrl-C ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
 /// How long the final flush may block, for example on a full pipe, before the process ends anyway.
-const FLUSH_PATIENCE: Duration = Duration::from_millis(700);
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(700);
 
 /// Handles signals on a dedicated thread, so that they are served whatever the script is doing.
 #[cfg(unix)]
@@ -71,7 +71,7 @@ fn flush_briefly() {
         _ = done.send(());
     };
     if super::spawn(flush) {
-        _ = flushed.recv_timeout(FLUSH_PATIENCE);
+        _ = flushed.recv_timeout(FLUSH_TIMEOUT);
     } else {
         flush_all();
     }

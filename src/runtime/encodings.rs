@@ -15,7 +15,7 @@ const FOLDER_SETTINGS: &str = ".oct-config";
 #[derive(Default)]
 struct FolderEncodings(FxHashMap<PathBuf, Encoding>);
 
-fn true_name(folder: &Path) -> PathBuf {
+fn canonical_name(folder: &Path) -> PathBuf {
     Path::new(".").join(folder).canonicalize().unwrap_or_else(|_| folder.to_owned())
 }
 
@@ -31,7 +31,7 @@ impl Session {
         let folder = &self.path.base_folder().join(folder);
         let set = &self.state::<FolderEncodings>().0;
         if !set.is_empty()
-            && let Some(&encoding) = set.get(&true_name(folder))
+            && let Some(&encoding) = set.get(&canonical_name(folder))
         {
             return Ok(encoding);
         }
@@ -52,8 +52,8 @@ impl Session {
         let folder = &self.path.base_folder().join(folder);
         let set = &mut self.state::<FolderEncodings>().0;
         match encoding {
-            Some(encoding) => set.insert(true_name(folder), encoding),
-            None => set.remove(&true_name(folder)),
+            Some(encoding) => set.insert(canonical_name(folder), encoding),
+            None => set.remove(&canonical_name(folder)),
         };
     }
 }

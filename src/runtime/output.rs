@@ -47,7 +47,7 @@ impl Output {
             return Ok(());
         }
         let logged = self.log(bytes);
-        self.platform.write_output(bytes).map_err(write_fault)?;
+        self.platform.write_output(bytes).map_err(output_error)?;
         if self.is_terminal {
             self.follow_cursor(bytes);
             self.flush()?;
@@ -70,7 +70,7 @@ impl Output {
     /// Call this before blocking, or before writing to the terminal by another route.
     pub fn flush(&mut self) -> Result<()> {
         let logged = self.diary.as_ref().map_or(Ok(()), Buffered::flush);
-        self.platform.flush().and(logged).map_err(write_fault)
+        self.platform.flush().and(logged).map_err(output_error)
     }
 
     /// Writes to standard error, after flushing standard output. An open capture collects this text
@@ -91,7 +91,7 @@ impl Output {
     /// Shows a prompt at once, bypassing captures and the diary.
     pub fn write_prompt(&mut self, prompt: &str) -> Result<()> {
         self.unfinished_line.clear();
-        self.platform.write_output(prompt.as_bytes()).map_err(write_fault)?;
+        self.platform.write_output(prompt.as_bytes()).map_err(output_error)?;
         self.flush()
     }
 
@@ -120,7 +120,7 @@ impl Output {
 
     /// Writes to the diary only.
     pub fn log(&mut self, bytes: &[u8]) -> Result<()> {
-        self.diary.as_ref().map_or(Ok(()), |diary| diary.write(bytes)).map_err(write_fault)
+        self.diary.as_ref().map_or(Ok(()), |diary| diary.write(bytes)).map_err(output_error)
     }
 
     pub fn is_capturing(&self) -> bool {
@@ -138,7 +138,7 @@ impl Output {
     }
 }
 
-fn write_fault(error: io::Error) -> Error {
+fn output_error(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::BrokenPipe => {
             Error::new("the reader has gone").with_kind(ErrorKind::Exit(BROKEN_PIPE_STATUS))

@@ -74,14 +74,14 @@ impl Session {
     /// Changes the platform's working directory.
     pub fn change_folder(&mut self, folder: &Path) -> io::Result<()> {
         self.platform.set_current_folder(&self.path.resolve(folder))?;
-        self.follow_platform();
+        self.sync_base_folder();
         self.path.invalidate();
         Ok(())
     }
 
     /// Rereads the platform's working directory, which the embedding program may change between
     /// runs.
-    pub(crate) fn follow_platform(&mut self) {
+    pub(crate) fn sync_base_folder(&mut self) {
         self.path.set_base_folder(self.platform.base_folder());
     }
 

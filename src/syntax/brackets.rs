@@ -1,6 +1,6 @@
 //! Tracks the open brackets during lexing, and limits the depth of expressions.
 
-use super::diagnose::Fault;
+use super::diagnose::SyntaxError;
 use crate::error::Span;
 
 /// The most brackets, or blocks, that may be open at once.
@@ -10,7 +10,7 @@ pub const MAX_NESTING: usize = 1000;
 const MAX_DEPTH: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Enclosure {
+pub enum BracketKind {
     /// No bracket is open.
     Statement,
     Group,
@@ -24,7 +24,7 @@ pub enum Enclosure {
 }
 
 struct Level {
-    enclosure: Enclosure,
+    enclosure: BracketKind,
     opener: Span,
     in_index: bool,
     /// Whether the current element is an anonymous function, in whose body white space does not
@@ -39,7 +39,7 @@ struct Level {
 }
 
 impl Level {
-    fn new(enclosure: Enclosure, opener: Span, in_index: bool) -> Self {
+    fn new(enclosure: BracketKind, opener: Span, in_index: bool) -> Self {
         Self {
             enclosure,
             opener,
@@ -61,11 +61,11 @@ impl Brackets {
     pub fn new() -> Self {
         Self {
             outer: Vec::new(),
-            current: Level::new(Enclosure::Statement, Span::default(), false),
+            current: Level::new(BracketKind::Statement, Span::default(), false),
         }
     }
 
-    pub fn enclosure(&self) -> Enclosure {
+    pub fn enclosure(&self) -> BracketKind {
         self.current.enclosure
     }
 
@@ -82,25 +82,25 @@ impl Brackets {
         self.current.in_lambda
     }
 
-    pub fn open(&mut self, enclosure: Enclosure, span: Span) -> Result<(), Fault> {
+    pub fn open(&mut self, enclosure: BracketKind, span: Span) -> Result<(), SyntaxError> {
         if self.outer.len() == MAX_NESTING {
-            return Err(Fault::new(
+            return Err(SyntaxError::new(
                 format!("brackets are nested more than {MAX_NESTING} deep"),
                 span,
             ));
         }
-        let level = Level::new(enclosure, span, self.in_index() || enclosure == Enclosure::Index);
+        let level = Level::new(enclosure, span, self.in_index() || enclosure == BracketKind::Index);
         self.outer.push(std::mem::replace(&mut self.current, level));
         Ok(())
     }
 
     /// Closes the innermost bracket, and returns its kind.
-    pub fn close(&mut self, span: Span) -> Result<Enclosure, Fault> {
+    pub fn close(&mut self, span: Span) -> Result<BracketKind, SyntaxError> {
         let Some(outer) = self.outer.pop() else {
-            return Err(Fault::syntax(span).with_hint("this bracket closes nothing"));
+            return Err(SyntaxError::at(span).with_hint("this bracket closes nothing"));
         };
         let closed = std::mem::replace(&mut self.current, outer);
-        self.current.in_lambda |= closed.enclosure == Enclosure::Parameters;
+        self.current.in_lambda |= closed.enclosure == BracketKind::Parameters;
         self.current.inner_depth = self.current.inner_depth.max(closed.depth + 1);
         self.check_depth(span)?;
         Ok(closed.enclosure)
@@ -112,17 +112,19 @@ impl Brackets {
         self.current.inner_depth = 0;
     }
 
-    pub fn count_operator(&mut self, span: Span) -> Result<(), Fault> {
+    pub fn count_operator(&mut self, span: Span) -> Result<(), SyntaxError> {
         self.current.operators += 1;
         self.check_depth(span)
     }
 
-    fn check_depth(&mut self, span: Span) -> Result<(), Fault> {
+    fn check_depth(&mut self, span: Span) -> Result<(), SyntaxError> {
         let depth = self.current.operators + self.current.inner_depth;
         if depth > MAX_DEPTH {
             let message =
                 format!("expression is too long: it chains more than {MAX_DEPTH} operators");
-            return Err(Fault::new(message, span).with_hint("split it into several statements"));
+            return Err(
+                SyntaxError::new(message, span).with_hint("split it into several statements")
+            );
         }
         self.current.depth = self.current.depth.max(depth);
         Ok(())

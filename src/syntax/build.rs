@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::ast::*;
-use super::diagnose::Fault;
+use super::diagnose::SyntaxError;
 use super::token::Literal;
 use crate::error::{Source, Span};
 
@@ -20,9 +20,9 @@ impl<'s> Builder<'s> {
         Self { source, loose_tildes: BTreeSet::new() }
     }
 
-    pub fn finish(&self, program: Program) -> Result<Program, Fault> {
+    pub fn finish(&self, program: Program) -> Result<Program, SyntaxError> {
         match self.loose_tildes.first() {
-            Some(&start) => Err(Fault::new(
+            Some(&start) => Err(SyntaxError::new(
                 "invalid use of empty argument (~) in matrix",
                 Span { start, end: start + 1 },
             )),
@@ -35,12 +35,20 @@ impl<'s> Builder<'s> {
         Expr { kind: ExprKind::Ignored, span }
     }
 
-    pub fn assign(&mut self, left: Expr, op: Option<BinaryOp>, value: Expr) -> Result<Expr, Fault> {
+    pub fn assign(
+        &mut self,
+        left: Expr,
+        op: Option<BinaryOp>,
+        value: Expr,
+    ) -> Result<Expr, SyntaxError> {
         let span = left.span.to(value.span);
         let value = Box::new(value);
         let kind = match left.kind {
             ExprKind::Matrix(_) if op.is_some() => {
-                return Err(Fault::new("computed multiple assignment not allowed", left.span));
+                return Err(SyntaxError::new(
+                    "computed multiple assignment not allowed",
+                    left.span,
+                ));
             }
             ExprKind::Matrix(mut rows) if rows.len() == 1 => {
                 ExprKind::MultiAssign { targets: self.outputs(rows.remove(0))?, value }
@@ -50,7 +58,7 @@ impl<'s> Builder<'s> {
         Ok(Expr { kind, span })
     }
 
-    fn outputs(&mut self, elements: Vec<Expr>) -> Result<Vec<Option<Target>>, Fault> {
+    fn outputs(&mut self, elements: Vec<Expr>) -> Result<Vec<Option<Target>>, SyntaxError> {
         let mut targets = Vec::with_capacity(elements.len());
         for mut element in elements {
             // `[~ k]` was parsed as the negation of `k`, but means an ignored output and then `k`.
@@ -64,9 +72,12 @@ impl<'s> Builder<'s> {
         Ok(targets)
     }
 
-    pub fn lambda(&self, start: u32, params: Vec<Param>, body: Expr) -> Result<Expr, Fault> {
+    pub fn lambda(&self, start: u32, params: Vec<Param>, body: Expr) -> Result<Expr, SyntaxError> {
         if matches!(body.kind, ExprKind::Assign { .. } | ExprKind::MultiAssign { .. }) {
-            return Err(Fault::new("invalid use of operator = in anonymous function", body.span));
+            return Err(SyntaxError::new(
+                "invalid use of operator = in anonymous function",
+                body.span,
+            ));
         }
         let span = Span { start, end: body.span.end };
         check_distinct(&params, span)?;
@@ -77,7 +88,7 @@ impl<'s> Builder<'s> {
     }
 }
 
-fn target(mut expr: Expr) -> Result<Target, Fault> {
+fn target(mut expr: Expr) -> Result<Target, SyntaxError> {
     let span = expr.span;
     while let ExprKind::Paren(inner) = expr.kind {
         expr = *inner;
@@ -88,7 +99,7 @@ fn target(mut expr: Expr) -> Result<Target, Fault> {
     };
     match base {
         ExprKind::Name(name) => Ok(Target { name, chain, span }),
-        _ => Err(Fault::new("invalid constant left hand side of assignment", span)
+        _ => Err(SyntaxError::new("invalid constant left hand side of assignment", span)
             .with_hint("only a variable can be assigned to; compare with ==")),
     }
 }
@@ -130,7 +141,12 @@ pub fn prefixed(start: u32, op: UnaryOp, operand: Expr) -> Expr {
     }
 }
 
-pub fn increment(operand: Expr, op: BinaryOp, prefix: bool, span: Span) -> Result<Expr, Fault> {
+pub fn increment(
+    operand: Expr,
+    op: BinaryOp,
+    prefix: bool,
+    span: Span,
+) -> Result<Expr, SyntaxError> {
     Ok(Expr { kind: ExprKind::Increment { target: Box::new(target(operand)?), op, prefix }, span })
 }
 
@@ -144,9 +160,9 @@ pub fn index(mut base: Expr, subscript: Subscript, end: u32) -> Expr {
 }
 
 /// Builds a `for` loop from its header, which the grammar parses as an assignment.
-pub fn for_loop(mut header: Expr, body: Block) -> Result<StmtKind, Fault> {
+pub fn for_loop(mut header: Expr, body: Block) -> Result<StmtKind, SyntaxError> {
     let span = header.span;
-    let malformed = || Fault::syntax(span).with_hint("a loop starts as in: for k = 1:n");
+    let malformed = || SyntaxError::at(span).with_hint("a loop starts as in: for k = 1:n");
     if let ExprKind::Paren(inner) = header.kind {
         header = *inner;
     }
@@ -176,7 +192,7 @@ impl Signature {
         rules: Vec<Vec<ArgumentRule>>,
         body: Block,
         span: Span,
-    ) -> Result<Rc<FunctionDef>, Fault> {
+    ) -> Result<Rc<FunctionDef>, SyntaxError> {
         let Self { name, params, outputs } = self;
         check_distinct(&params, span)?;
         Ok(Rc::new(FunctionDef {
@@ -190,10 +206,10 @@ impl Signature {
     }
 }
 
-fn check_distinct(params: &[Param], span: Span) -> Result<(), Fault> {
+fn check_distinct(params: &[Param], span: Span) -> Result<(), SyntaxError> {
     let mut seen = BTreeSet::new();
     match params.iter().filter_map(|param| param.name.as_deref()).find(|name| !seen.insert(*name)) {
-        Some(name) => Err(Fault::new(
+        Some(name) => Err(SyntaxError::new(
             format!("'{name}' appears multiple times in input parameter list"),
             span,
         )),
@@ -206,23 +222,27 @@ pub fn input_rules(
     kind: Option<&str>,
     rules: Vec<ArgumentRule>,
     span: Span,
-) -> Result<Vec<ArgumentRule>, Fault> {
+) -> Result<Vec<ArgumentRule>, SyntaxError> {
     match kind {
         None | Some("Input") => Ok(rules),
         Some("Output") => Ok(Vec::new()),
         Some("Repeating") => {
             Ok(rules.into_iter().map(|rule| ArgumentRule { repeats: true, ..rule }).collect())
         }
-        Some(kind) => Err(Fault::new(format!("'{kind}' is not a kind of arguments block"), span)),
+        Some(kind) => {
+            Err(SyntaxError::new(format!("'{kind}' is not a kind of arguments block"), span))
+        }
     }
 }
 
 /// One dimension of the size that an argument must have.
-pub fn extent(expr: &Expr) -> Result<Option<usize>, Fault> {
+pub fn extent(expr: &Expr) -> Result<Option<usize>, SyntaxError> {
     match expr.kind {
         ExprKind::Colon => Ok(None),
         ExprKind::Number(length) if length.fract() == 0.0 => Ok(Some(length as usize)),
-        _ => Err(Fault::syntax(expr.span).with_hint("a size holds only whole numbers and colons")),
+        _ => {
+            Err(SyntaxError::at(expr.span).with_hint("a size holds only whole numbers and colons"))
+        }
     }
 }
 

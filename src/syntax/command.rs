@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::diagnose::ascii_twin;
+use super::diagnose::ascii_equivalent;
 use super::literal;
 use super::token::{Bracket, Lexeme, line_lengths, skip_blanks};
 
@@ -15,7 +15,7 @@ pub fn is_command(name: &str, rest: &str, is_variable: impl FnOnce() -> bool) ->
         return false;
     }
     let Some((lexeme, length)) = Lexeme::first(words) else {
-        return words.chars().next().is_some_and(|first| ascii_twin(first).is_none());
+        return words.chars().next().is_some_and(|first| ascii_equivalent(first).is_none());
     };
     match lexeme {
         Lexeme::Word
@@ -31,11 +31,11 @@ pub fn is_command(name: &str, rest: &str, is_variable: impl FnOnce() -> bool) ->
         | Lexeme::Colon
         | Lexeme::AndAnd
         | Lexeme::OrOr => {
-            let spaced = matches!(
+            let has_space = matches!(
                 Lexeme::first(&words[length..]),
                 Some((Lexeme::Space | Lexeme::Continuation, _))
             );
-            !spaced && !words.starts_with('\\') && !is_variable()
+            !has_space && !words.starts_with('\\') && !is_variable()
         }
         _ => false,
     }

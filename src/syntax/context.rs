@@ -4,9 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use super::ast::{BinaryOp, UnaryOp};
-use super::blocks::{Blocks, Marker};
-use super::brackets::{Brackets, Enclosure};
-use super::diagnose::Fault;
+use super::blocks::{Blocks, KeywordToken};
+use super::brackets::{BracketKind, Brackets};
+use super::diagnose::SyntaxError;
 use super::token::{
     Bracket, Keyword, Lexeme, Literal, Token, dotted_name_length, ends_statement,
     identifier_length, line_lengths, skip_blanks,
@@ -22,29 +22,29 @@ pub enum Ending {
 }
 
 /// Tokenizes `source` up to the first error, and returns that error too.
-pub fn tokenize(source: &Source, ending: Ending) -> (Vec<(Token<'_>, Span)>, Option<Fault>) {
-    let mut context = Context {
+pub fn tokenize(source: &Source, ending: Ending) -> (Vec<(Token<'_>, Span)>, Option<SyntaxError>) {
+    let mut lexer = LexerState {
         source,
         ending,
         start: 0,
         at: 0,
         line_start: 0,
         indent: 0,
-        spaced: false,
+        has_space: false,
         after_operand: false,
-        phrase: Phrase::Start,
+        part: StatementPart::Start,
         brackets: Brackets::new(),
         blocks: Blocks::default(),
         variables: FxHashSet::default(),
         tokens: Vec::new(),
     };
-    let fault = context.run().err();
-    (context.tokens, fault)
+    let fault = lexer.run().err();
+    (lexer.tokens, fault)
 }
 
 /// The position of the next token within its statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Phrase {
+enum StatementPart {
     Start,
     /// After `if`, `for` or a similar keyword. The body may follow with no separator.
     Header,
@@ -53,7 +53,7 @@ enum Phrase {
     Rest,
 }
 
-struct Context<'s> {
+struct LexerState<'s> {
     source: &'s Source,
     ending: Ending,
     /// The current lexeme is the bytes `start..at`.
@@ -62,9 +62,9 @@ struct Context<'s> {
     line_start: usize,
     indent: usize,
     /// Whether white space precedes the current lexeme.
-    spaced: bool,
+    has_space: bool,
     after_operand: bool,
-    phrase: Phrase,
+    part: StatementPart,
     brackets: Brackets,
     blocks: Blocks<'s>,
     /// The names that have been assigned to, so that `x -1` is not read as command syntax.
@@ -72,13 +72,13 @@ struct Context<'s> {
     tokens: Vec<(Token<'s>, Span)>,
 }
 
-type Step = Result<(), Fault>;
+type Step = Result<(), SyntaxError>;
 
-impl<'s> Context<'s> {
+impl<'s> LexerState<'s> {
     fn run(&mut self) -> Step {
         while let Some(character) = self.rest().chars().next() {
             let (lexeme, length) = Lexeme::first(self.rest())
-                .ok_or_else(|| Fault::stray_character(character, self.at))?;
+                .ok_or_else(|| SyntaxError::stray_character(character, self.at))?;
             self.start = self.at;
             self.at += length;
             match lexeme {
@@ -90,11 +90,11 @@ impl<'s> Context<'s> {
                 _ => {
                     self.separate_before(lexeme);
                     self.significant(lexeme)?;
-                    self.spaced = false;
+                    self.has_space = false;
                     continue;
                 }
             }
-            self.spaced = true;
+            self.has_space = true;
         }
         self.finish()
     }
@@ -128,8 +128,8 @@ impl<'s> Context<'s> {
     fn push(&mut self, token: Token<'s>, ends_operand: bool) {
         self.tokens.push((token, self.span()));
         self.after_operand = ends_operand;
-        if self.phrase == Phrase::Start {
-            self.phrase = Phrase::Rest;
+        if self.part == StatementPart::Start {
+            self.part = StatementPart::Rest;
         }
     }
 
@@ -144,17 +144,19 @@ impl<'s> Context<'s> {
         self.tokens.push((token, span));
         self.after_operand = false;
         self.brackets.next_element();
-        if self.brackets.enclosure() == Enclosure::Statement {
-            self.phrase = Phrase::Start;
+        if self.brackets.enclosure() == BracketKind::Statement {
+            self.part = StatementPart::Start;
         }
     }
 
-    fn imply_comma(&mut self, at: usize) {
+    fn insert_comma(&mut self, at: usize) {
         self.separator(Token::Comma, Span::new(at, at));
     }
 
     fn start_line(&mut self, at: usize) {
-        (self.at, self.line_start, self.indent) = (at, at, 0);
+        self.at = at;
+        self.line_start = at;
+        self.indent = 0;
     }
 
     fn skip_line(&mut self) {
@@ -164,10 +166,10 @@ impl<'s> Context<'s> {
     fn newline(&mut self) {
         let span = Span::new(self.start, self.start);
         match self.brackets.enclosure() {
-            Enclosure::Statement if self.phrase != Phrase::Start => {
+            BracketKind::Statement if self.part != StatementPart::Start => {
                 self.separator(Token::Comma, span)
             }
-            Enclosure::Matrix => self.separator(Token::Semicolon, span),
+            BracketKind::Matrix => self.separator(Token::Semicolon, span),
             _ => {}
         }
         self.start_line(self.at);
@@ -177,7 +179,7 @@ impl<'s> Context<'s> {
         let span = self.span();
         self.skip_line();
         if self.rest().is_empty() && self.ending == Ending::MoreMayFollow {
-            return Err(Fault::incomplete(span));
+            return Err(SyntaxError::incomplete(span));
         }
         Ok(())
     }
@@ -204,7 +206,9 @@ impl<'s> Context<'s> {
             }
         }
         if depth > 0 {
-            return Err(Fault::incomplete(opener).with_hint("close the block comment with %}"));
+            return Err(
+                SyntaxError::incomplete(opener).with_hint("close the block comment with %}")
+            );
         }
         Ok(())
     }
@@ -227,11 +231,11 @@ impl<'s> Context<'s> {
                 | Lexeme::Open(Bracket::Square)
         );
         let separate = match self.brackets.enclosure() {
-            Enclosure::Matrix if !self.spaced => false,
-            Enclosure::Matrix if self.brackets.in_lambda() => {
+            BracketKind::Matrix if !self.has_space => false,
+            BracketKind::Matrix if self.brackets.in_lambda() => {
                 starts_operand || lexeme == Lexeme::Quote
             }
-            Enclosure::Matrix => match lexeme {
+            BracketKind::Matrix => match lexeme {
                 Lexeme::Quote | Lexeme::Open(_) => true,
                 Lexeme::Operator(BinaryOp::Add | BinaryOp::Sub) | Lexeme::Doubled(_) => {
                     !self.spelling().starts_with('.')
@@ -239,16 +243,18 @@ impl<'s> Context<'s> {
                 }
                 _ => starts_operand,
             },
-            Enclosure::Statement if matches!(self.phrase, Phrase::Header | Phrase::Signature) => {
+            BracketKind::Statement
+                if matches!(self.part, StatementPart::Header | StatementPart::Signature) =>
+            {
                 match lexeme {
-                    Lexeme::Doubled(_) => self.spaced && identifier_length(self.rest()) > 0,
+                    Lexeme::Doubled(_) => self.has_space && identifier_length(self.rest()) > 0,
                     _ => starts_operand,
                 }
             }
             _ => false,
         };
         if separate {
-            self.imply_comma(self.start);
+            self.insert_comma(self.start);
         }
     }
 
@@ -291,7 +297,7 @@ impl<'s> Context<'s> {
                 self.operator(Token::Assign)
             }
             Lexeme::OpAssign(op) => self.operator(Token::OpAssign(op)),
-            _ => Err(Fault::syntax(self.span())),
+            _ => Err(SyntaxError::at(self.span())),
         }
     }
 
@@ -307,8 +313,8 @@ impl<'s> Context<'s> {
     }
 
     fn number(&mut self, value: Option<Literal>) -> Step {
-        let value =
-            value.ok_or_else(|| Fault::new("too many digits for any integer type", self.span()))?;
+        let value = value
+            .ok_or_else(|| SyntaxError::new("too many digits for any integer type", self.span()))?;
         self.push(Token::Literal(value), true);
         Ok(())
     }
@@ -316,7 +322,8 @@ impl<'s> Context<'s> {
     fn string(&mut self, double_quoted: bool) -> Step {
         let mut content = Vec::new();
         let length = literal::quoted(&self.source.text[self.start..], &mut content);
-        self.at = self.start + length.ok_or_else(|| Fault::unterminated_string(self.start))?;
+        self.at =
+            self.start + length.ok_or_else(|| SyntaxError::unterminated_string(self.start))?;
         self.push(Token::text(&content, double_quoted), true);
         Ok(())
     }
@@ -331,10 +338,10 @@ impl<'s> Context<'s> {
         if self.rest().starts_with('(') {
             self.take(1);
             self.push(Token::DotParen, false);
-            return self.brackets.open(Enclosure::Group, self.span());
+            return self.brackets.open(BracketKind::Group, self.span());
         }
         match self.take(identifier_length(self.rest())) {
-            "" => return Err(Fault::syntax(dot)),
+            "" => return Err(SyntaxError::at(dot)),
             name => self.push(Token::Field(name), true),
         }
         Ok(())
@@ -351,7 +358,7 @@ impl<'s> Context<'s> {
 
     /// Lexes `++` or `--`: an increment next to a variable, but two signs in `5--3`.
     fn doubled(&mut self, op: BinaryOp) -> Step {
-        let in_matrix = self.brackets.enclosure() == Enclosure::Matrix;
+        let in_matrix = self.brackets.enclosure() == BracketKind::Matrix;
         let next = Lexeme::first(if in_matrix { self.rest() } else { skip_blanks(self.rest()) });
         let operand_follows = match next {
             Some((Lexeme::Word, length)) => {
@@ -373,11 +380,13 @@ impl<'s> Context<'s> {
 
     fn open(&mut self, bracket: Bracket) -> Step {
         let enclosure = match bracket {
-            Bracket::Round | Bracket::Curly if self.after_operand => Enclosure::Index,
-            Bracket::Round if self.follows(&Token::At) => Enclosure::Parameters,
-            Bracket::Round if self.follows(&Token::Keyword(Keyword::For)) => Enclosure::LoopHeader,
-            Bracket::Round => Enclosure::Group,
-            Bracket::Square | Bracket::Curly => Enclosure::Matrix,
+            Bracket::Round | Bracket::Curly if self.after_operand => BracketKind::Index,
+            Bracket::Round if self.follows(&Token::At) => BracketKind::Parameters,
+            Bracket::Round if self.follows(&Token::Keyword(Keyword::For)) => {
+                BracketKind::LoopHeader
+            }
+            Bracket::Round => BracketKind::Group,
+            Bracket::Square | Bracket::Curly => BracketKind::Matrix,
         };
         self.push(Token::Open(bracket), false);
         self.brackets.open(enclosure, self.span())
@@ -385,16 +394,16 @@ impl<'s> Context<'s> {
 
     fn close(&mut self, bracket: Bracket) -> Step {
         let enclosure = self.brackets.close(self.span())?;
-        self.push(Token::Close(bracket), enclosure != Enclosure::Parameters);
+        self.push(Token::Close(bracket), enclosure != BracketKind::Parameters);
         let ends_header = match enclosure {
-            Enclosure::LoopHeader => !skip_blanks(self.rest()).starts_with('='),
-            Enclosure::Index => {
-                self.phrase == Phrase::Signature && self.brackets.opener().is_none()
+            BracketKind::LoopHeader => !skip_blanks(self.rest()).starts_with('='),
+            BracketKind::Index => {
+                self.part == StatementPart::Signature && self.brackets.opener().is_none()
             }
             _ => false,
         };
         if ends_header {
-            self.imply_comma(self.at);
+            self.insert_comma(self.at);
         }
         Ok(())
     }
@@ -403,7 +412,7 @@ impl<'s> Context<'s> {
         let word = self.spelling();
         let token = match word {
             "end" if self.brackets.in_index() => Token::Last,
-            "end" if self.phrase == Phrase::Signature => Token::Name(word),
+            "end" if self.part == StatementPart::Signature => Token::Name(word),
             "__LINE__" => {
                 Token::Literal(Literal::Number(self.source.position(self.span().start).0 as f64))
             }
@@ -445,13 +454,13 @@ impl<'s> Context<'s> {
         rest.starts_with('=')
             || self.variables.contains(word)
             || self.brackets.opener().is_some()
-            || self.phrase != Phrase::Start && !self.after_operand
+            || self.part != StatementPart::Start && !self.after_operand
     }
 
     /// Recognises contextual keywords such as `properties` and `arguments`, which are ordinary
     /// names elsewhere.
     fn section_keyword(&self, word: &str) -> Option<Keyword> {
-        match self.blocks.innermost().filter(|_| self.phrase == Phrase::Start)? {
+        match self.blocks.innermost().filter(|_| self.part == StatementPart::Start)? {
             Keyword::Classdef => Keyword::class_section(word),
             Keyword::Function if word == "arguments" && !self.variables.contains(word) => {
                 let attribute = skip_blanks(self.rest()).strip_prefix('(').map_or("", skip_blanks);
@@ -467,7 +476,7 @@ impl<'s> Context<'s> {
 
     fn may_be_command(&self) -> bool {
         use Keyword::{Arguments, Enumeration, Events, Methods, Properties};
-        self.phrase == Phrase::Start
+        self.part == StatementPart::Start
             && !matches!(
                 self.blocks.innermost(),
                 Some(Arguments | Enumeration | Events | Methods | Properties)
@@ -478,11 +487,12 @@ impl<'s> Context<'s> {
     fn command(&mut self) -> Step {
         self.push(Token::Name(self.spelling()), true);
         let (words, end) =
-            command::words(&self.source.text, self.at).map_err(Fault::unterminated_string)?;
+            command::words(&self.source.text, self.at).map_err(SyntaxError::unterminated_string)?;
         self.start = self.at;
         self.push(Token::Open(Bracket::Round), false);
         for (position, word) in words.iter().enumerate() {
-            (self.start, self.at) = (word.range.start, word.range.end);
+            self.start = word.range.start;
+            self.at = word.range.end;
             if position > 0 {
                 self.push(Token::Comma, false);
             }
@@ -497,18 +507,18 @@ impl<'s> Context<'s> {
     fn keyword(&mut self, keyword: Keyword) -> Step {
         use Keyword::*;
         let marker =
-            Marker { keyword, word: self.spelling(), span: self.span(), indent: self.indent };
+            KeywordToken { keyword, word: self.spelling(), span: self.span(), indent: self.indent };
         if let Some(opener) = self.brackets.opener() {
-            return Err(Fault::syntax(marker.span).with_open_bracket(opener));
+            return Err(SyntaxError::at(marker.span).with_open_bracket(opener));
         }
-        if self.phrase != Phrase::Start && !self.after_operand {
+        if self.part != StatementPart::Start && !self.after_operand {
             let hint = format!("'{}' is a keyword, and cannot be a name or a value", marker.word);
-            return Err(Fault::syntax(marker.span).with_hint(hint));
+            return Err(SyntaxError::at(marker.span).with_hint(hint));
         }
-        if self.phrase != Phrase::Start
+        if self.part != StatementPart::Start
             && matches!(keyword, End | Until | Else | ElseIf | Case | Otherwise | Catch | Cleanup)
         {
-            self.imply_comma(self.start);
+            self.insert_comma(self.start);
         }
         match keyword {
             End | Until => self.blocks.close(marker)?,
@@ -520,11 +530,11 @@ impl<'s> Context<'s> {
             | Persistent | Return => {}
         }
         self.push(Token::Keyword(keyword), matches!(keyword, End | Break | Continue | Return));
-        self.phrase = match keyword {
-            If | ElseIf | While | For | Switch | Case => Phrase::Header,
-            Function => Phrase::Signature,
-            Catch | Cleanup | Do | Else | Otherwise | Try | UnwindProtect => Phrase::Start,
-            _ => Phrase::Rest,
+        self.part = match keyword {
+            If | ElseIf | While | For | Switch | Case => StatementPart::Header,
+            Function => StatementPart::Signature,
+            Catch | Cleanup | Do | Else | Otherwise | Try | UnwindProtect => StatementPart::Start,
+            _ => StatementPart::Rest,
         };
         if keyword == Catch {
             self.caught_name();
@@ -548,11 +558,11 @@ impl<'s> Context<'s> {
         let length = self.source.text.trim_end().len();
         let end = Span::new(length, length);
         if let Some(opener) = self.brackets.opener() {
-            return Err(Fault::incomplete(end).with_open_bracket(opener));
+            return Err(SyntaxError::incomplete(end).with_open_bracket(opener));
         }
-        self.imply_comma(self.at);
-        if self.ending == Ending::Final && self.blocks.only_endless_functions() {
-            self.supply_function_ends(end);
+        self.insert_comma(self.at);
+        if self.ending == Ending::Final && self.blocks.only_unterminated_functions() {
+            self.insert_function_ends(end);
             return Ok(());
         }
         self.blocks.check_closed(end)
@@ -560,7 +570,7 @@ impl<'s> Context<'s> {
 
     /// Inserts the implicit `end` of each function: before the next function, and for the last one
     /// at the span `end`.
-    fn supply_function_ends(&mut self, end: Span) {
+    fn insert_function_ends(&mut self, end: Span) {
         let closing =
             |span: Span| [Token::Keyword(Keyword::End), Token::Comma].map(|token| (token, span));
         let mut in_function = false;

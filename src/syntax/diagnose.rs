@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Location, Source, Span};
 
 /// A syntax error that is not yet attached to its [`Source`].
 #[derive(Debug)]
-pub struct Fault {
+pub struct SyntaxError {
     kind: ErrorKind,
     message: String,
     span: Span,
@@ -18,17 +18,17 @@ pub struct Fault {
     related: Option<(Span, String)>,
 }
 
-impl Fault {
+impl SyntaxError {
     pub fn new(message: impl Into<String>, span: Span) -> Self {
         Self { kind: ErrorKind::Syntax, message: message.into(), span, hint: None, related: None }
     }
 
-    pub fn syntax(span: Span) -> Self {
+    pub fn at(span: Span) -> Self {
         Self::new("syntax error", span)
     }
 
     pub fn incomplete(span: Span) -> Self {
-        Self { kind: ErrorKind::Incomplete, ..Self::syntax(span) }
+        Self { kind: ErrorKind::Incomplete, ..Self::at(span) }
     }
 
     pub fn unterminated_string(quote: usize) -> Self {
@@ -38,7 +38,7 @@ impl Fault {
 
     /// The error for a character, at byte `at`, that cannot start a token.
     pub fn stray_character(character: char, at: usize) -> Self {
-        let hint = match ascii_twin(character) {
+        let hint = match ascii_equivalent(character) {
             Some(twin) => {
                 let kind =
                     if ('\u{3000}'..).contains(&character) { "full-width" } else { "typographic" };
@@ -58,7 +58,7 @@ impl Fault {
                 character as u32
             ),
         };
-        Self::syntax(Span::new(at, at + character.len_utf8())).with_hint(hint)
+        Self::at(Span::new(at, at + character.len_utf8())).with_hint(hint)
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
@@ -91,7 +91,7 @@ impl Fault {
 }
 
 /// The ASCII character for which a Chinese keyboard or a word processor substitutes `character`.
-pub fn ascii_twin(character: char) -> Option<char> {
+pub fn ascii_equivalent(character: char) -> Option<char> {
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     Some(match character {
         '！'..='～' => char::from_u32(character as u32 - FULL_WIDTH_OFFSET)?,
@@ -113,10 +113,10 @@ pub fn ascii_twin(character: char) -> Option<char> {
 }
 
 pub fn from_parser(
-    error: ParseError<u32, Token<'_>, Fault>,
+    error: ParseError<u32, Token<'_>, SyntaxError>,
     tokens: &[(Token<'_>, Span)],
     text: &str,
-) -> Fault {
+) -> SyntaxError {
     match error {
         ParseError::User { error } => error,
         ParseError::UnrecognizedToken { token: (start, token, end), .. }
@@ -125,13 +125,18 @@ pub fn from_parser(
             unexpected(&token, Span { start, end }, before, text)
         }
         ParseError::InvalidToken { location } | ParseError::UnrecognizedEof { location, .. } => {
-            Fault::syntax(Span { start: location, end: location })
+            SyntaxError::at(Span { start: location, end: location })
         }
     }
 }
 
-fn unexpected(token: &Token<'_>, span: Span, before: &[(Token<'_>, Span)], text: &str) -> Fault {
-    let mut fault = Fault::syntax(span);
+fn unexpected(
+    token: &Token<'_>,
+    span: Span,
+    before: &[(Token<'_>, Span)],
+    text: &str,
+) -> SyntaxError {
+    let mut fault = SyntaxError::at(span);
     fault.hint =
         hint(before.last().map(|(token, _)| token), token, &text[span.range()]).map(String::from);
     match open_bracket(before) {

@@ -31,7 +31,7 @@ pub fn parse(source: &Rc<Source>) -> Result<ast::Program> {
 /// Parses interactive input. An unclosed block or bracket gives an [`Incomplete`] error.
 ///
 /// [`Incomplete`]: crate::error::ErrorKind::Incomplete
-pub fn parse_typed(source: &Rc<Source>) -> Result<ast::Program> {
+pub fn parse_interactive(source: &Rc<Source>) -> Result<ast::Program> {
     parse_until(source, context::Ending::MoreMayFollow)
 }
 

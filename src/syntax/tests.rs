@@ -1,7 +1,7 @@
 //! How ambiguous text is read, and how faulty text is refused.
 
 use super::ast::StmtKind;
-use super::{parse, parse_typed, unparse};
+use super::{parse, parse_interactive, unparse};
 use crate::error::{Error, ErrorKind, Source};
 use crate::limits::with_large_stack;
 
@@ -17,7 +17,7 @@ fn reading(text: &str) -> String {
 }
 
 fn refusal(text: &str) -> Error {
-    parse_typed(&Source::new("test", None, text)).expect_err(text)
+    parse_interactive(&Source::new("test", None, text)).expect_err(text)
 }
 
 #[test]

@@ -9,10 +9,11 @@ use super::ast::{BinaryOp, UnaryOp};
 /// The reserved words, sorted.
 #[rustfmt::skip]
 pub const KEYWORDS: &[&str] = &[
-    "__FILE__", "__LINE__", "break", "case", "catch", "classdef", "continue", "do", "else", "elseif", "end",
-    "end_try_catch", "end_unwind_protect", "endarguments", "endclassdef", "endenumeration", "endevents", "endfor",
-    "endfunction", "endif", "endmethods", "endparfor", "endproperties", "endspmd", "endswitch", "endwhile", "for",
-    "function", "global", "if", "otherwise", "parfor", "persistent", "return", "spmd", "switch", "try", "until",
+    "__FILE__", "__LINE__", "break", "case", "catch", "classdef", "continue", "do", "else",
+    "elseif", "end", "end_try_catch", "end_unwind_protect", "endarguments", "endclassdef",
+    "endenumeration", "endevents", "endfor", "endfunction", "endif", "endmethods", "endparfor",
+    "endproperties", "endspmd", "endswitch", "endwhile", "for", "function", "global", "if",
+    "otherwise", "parfor", "persistent", "return", "spmd", "switch", "try", "until",
     "unwind_protect", "unwind_protect_cleanup", "while",
 ];
 

@@ -24,13 +24,13 @@ fn plot_area(scene: &Scene) -> Rect {
 /// The red lines, with each point as fractions of the plot's width and height.
 fn red_lines(scene: &Scene) -> Vec<Vec<[f64; 2]>> {
     let area = plot_area(scene);
-    let share = |point: &Point| {
+    let fraction = |point: &Point| {
         [(point.x - area.left) / area.width(), (area.bottom - point.y) / area.height()]
-            .map(|share| (share * 1e4).round() / 1e4)
+            .map(|fraction| (fraction * 1e4).round() / 1e4)
     };
     let line = |shape: &Shape| match shape {
         Shape::Line { points, stroke } if stroke.color.rgb == RED => {
-            Some(points.iter().map(share).collect())
+            Some(points.iter().map(fraction).collect())
         }
         _ => None,
     };
@@ -78,7 +78,10 @@ fn a_thinned_surface_keeps_a_peak_beside_a_pit() {
     let scene = scene(
         "z = zeros(1000); z(503, 333) = 1; z(504, 333) = -1; surf(z, 'FaceColor', 'r'); view(0, 0)",
     );
-    let is_red = |shape: &&Shape| matches!(shape, Shape::Polygon { fill: Some(fill), .. } if fill.rgb == RED);
+    let is_red = |shape: &&Shape| match shape {
+        Shape::Polygon { fill: Some(fill), .. } => fill.rgb == RED,
+        _ => false,
+    };
     let faces: Vec<Rect> = scene.shapes.iter().filter(is_red).map(Shape::bounds).collect();
     let drawn = faces.iter().copied().reduce(Rect::union).unwrap();
     let label = |text| bounds_of(&scene, text).center().y;
@@ -303,8 +306,8 @@ fn no_text_of_the_gallery_overlaps_or_is_cut_off() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/gallery");
     for script in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let scene = scene(&std::fs::read_to_string(&script).unwrap());
-        let (texts, page): (Vec<_>, _) =
-            (scene.texts().collect(), Rect::sized(Point::default(), Point::new(560.0, 420.0)));
+        let texts: Vec<_> = scene.texts().collect();
+        let page = Rect::sized(Point::default(), Point::new(560.0, 420.0));
         for (index, text) in texts.iter().enumerate() {
             assert_eq!(text.bounds.union(page), page, "{} in {}", text.plain(), script.display());
             let other =

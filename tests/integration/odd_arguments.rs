@@ -23,11 +23,13 @@ const SKIPPED: &str = "exit quit pause kbhit keyboard waitfor waitforbuttonpress
 
 #[rustfmt::skip]
 const ODD: &[&str] = &[
-    "[]", "zeros(0, 3)", "zeros(1, 0)", "zeros(2, 0, 2)", "NaN", "Inf", "-Inf", "-1", "0", "0.5", "1e10", "1e18", "-1e18",
-    "1e300", "[1 NaN Inf]", "[-1 0]", "[1e18 2]", "[NaN 1; 2 Inf]", "zeros(3)", "ones(2, 2, 2)", "1i", "[1+2i 3]", "true",
-    "[true false]", "int8(-128)", "intmax('uint64')", "int32([1 2; 3 4])", "single(2)", "''", "'abc'", "'中'", "char(200)",
-    "['ab'; 'cd']", "{}", "{1, 'a'}", "{'a', 'b'}", "{[]}", "struct('a', 1)", "struct('a', {})", "@sin", "@(varargin) []",
-    "eye(2)", "1:0", "containers.Map()", "sparse([4 1; 1 3])", "sparse(2, 3)", "sparse([0 1i NaN])", "speye(3) > 0",
+    "[]", "zeros(0, 3)", "zeros(1, 0)", "zeros(2, 0, 2)", "NaN", "Inf", "-Inf", "-1", "0", "0.5",
+    "1e10", "1e18", "-1e18", "1e300", "[1 NaN Inf]", "[-1 0]", "[1e18 2]", "[NaN 1; 2 Inf]",
+    "zeros(3)", "ones(2, 2, 2)", "1i", "[1+2i 3]", "true", "[true false]", "int8(-128)",
+    "intmax('uint64')", "int32([1 2; 3 4])", "single(2)", "''", "'abc'", "'中'", "char(200)",
+    "['ab'; 'cd']", "{}", "{1, 'a'}", "{'a', 'b'}", "{[]}", "struct('a', 1)", "struct('a', {})",
+    "@sin", "@(varargin) []", "eye(2)", "1:0", "containers.Map()", "sparse([4 1; 1 3])",
+    "sparse(2, 3)", "sparse([0 1i NaN])", "speye(3) > 0",
 ];
 /// Ordinary arguments, mixed with the odd ones so that a call gets past its first check.
 const PLAIN: &[&str] = &["1", "2", "3", "[1 2 3]", "[1; 2; 3]", "[4 1; 1 3]", "magic(3)"];

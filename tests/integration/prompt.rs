@@ -7,7 +7,7 @@ use std::process::Command;
 use rexpect::session::{PtySession, spawn_command};
 
 /// The timeout, which only a hung test reaches.
-const PATIENCE_MS: u64 = 120_000;
+const TIMEOUT_MS: u64 = 120_000;
 /// The editor turns on bracketed paste each time that it starts to read.
 const READING: &str = "\x1b[?2004h";
 const UP: &str = "\x1b[A";
@@ -27,7 +27,7 @@ impl Terminal {
             ["DISPLAY", "TERM_PROGRAM", "LC_TERMINAL", "KONSOLE_VERSION", "TMUX", "STY"]
                 .map(|name| (name, "")),
         );
-        let mut terminal = Self(spawn_command(command, Some(PATIENCE_MS)).unwrap());
+        let mut terminal = Self(spawn_command(command, Some(TIMEOUT_MS)).unwrap());
         terminal.wait_for(READING);
         terminal
     }

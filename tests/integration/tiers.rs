@@ -500,7 +500,7 @@ fn program(seed: u64) -> String {
 }
 
 #[test]
-fn native_code_agrees_with_the_tree_walker() {
+fn the_jit_agrees_with_the_tree_walker() {
     let setting = |name: &str, default: u64| {
         std::env::var(name).map_or(default, |text| text.parse().unwrap())
     };

@@ -1,6 +1,6 @@
 //! Prompts for user input.
 
-use crate::builtins::session::Questioner;
+use crate::builtins::session::LineReader;
 use crate::runtime::Channel;
 use crate::runtime::prelude::*;
 
@@ -67,7 +67,7 @@ fn ask(cx: &mut Context, prompt: &str) -> Result<String> {
         cx.session().out.flush()?;
         cx.session().figures.show_changed();
     }
-    let Some(editor) = cx.session().state::<Questioner>().0.clone() else {
+    let Some(editor) = cx.session().state::<LineReader>().0.clone() else {
         cx.print(prompt)?;
         return match super::streams::read_from(cx, 0, |stream| stream.line(usize::MAX)) {
             Ok(Some(line)) => {

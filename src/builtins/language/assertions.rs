@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::errors::described;
+use super::errors::error_from_args;
 use crate::display::sprintf;
 use crate::limits::descend;
 use crate::ops;
@@ -36,11 +36,11 @@ builtins!(
                 Ok(())
             }
             [] => bail!("assert ({}) failed", cx.argument_texts().join(",")),
-            _ if is_condition => Err(described("assert", rest)?),
+            _ if is_condition => Err(error_from_args("assert", rest)?),
             [_, template, ..]
                 if template.is_char() && observed.is_scalar() && rest[0].is_char() =>
             {
-                if observed.is_true()? { Ok(()) } else { Err(described("assert", rest)?) }
+                if observed.is_true()? { Ok(()) } else { Err(error_from_args("assert", rest)?) }
             }
             [expected] | [expected, _] => {
                 let mut comparison = Comparison { tolerance: rest.get(1), rows: Vec::new() };

@@ -96,8 +96,8 @@ builtins!(
         let call = running(cx)?;
         let (count, kind) =
             if cx.name == "narginchk" { (call.nargin, "input") } else { (call.nargout, "output") };
-        complaint(least, most, count as f64, kind)
-            .map_or(Ok(()), |complaint| bail!("{}: {complaint}", cx.name))
+        failure(least, most, count as f64, kind)
+            .map_or(Ok(()), |failure| bail!("{}: {failure}", cx.name))
     }
 
     /// `message = nargchk (least, most, n)`, `err = nargchk (least, most, n, 'struct')`
@@ -108,9 +108,9 @@ builtins!(
     /// >> disp (nargchk (1, 2, 3))
     /// too many input arguments
     fn nargchk(least: f64, most: f64, count: f64, form: Option<String>) -> Result<Value> {
-        let complaint = complaint(least, most, count, "input");
+        let failure = failure(least, most, count, "input");
         if form.as_deref() != Some("struct") {
-            return Ok(complaint.unwrap_or_default().into());
+            return Ok(failure.unwrap_or_default().into());
         }
         let identifier = if count < least {
             "Octave:nargchk:notEnoughInputs"
@@ -118,7 +118,7 @@ builtins!(
             "Octave:nargchk:tooManyInputs"
         };
         let records =
-            complaint.map(|message| vec![message.into(), identifier.into()]).into_iter().collect();
+            failure.map(|message| vec![message.into(), identifier.into()]).into_iter().collect();
         Ok(Struct::with_names(&["message", "identifier"], Array::column(records)).into())
     }
 
@@ -135,8 +135,8 @@ builtins!(
             if let Some(name) = function.0.as_str().filter(|_| {
                 error.location.is_none() && error.identifier == "Octave:undefined-function"
             }) {
-                (error.message, error.identifier) =
-                    (format!("feval: function '{name}' not found"), String::new());
+                error.message = format!("feval: function '{name}' not found");
+                error.identifier = String::new();
             }
             error
         })
@@ -313,7 +313,7 @@ fn outside_function(name: &str) -> Error {
     err!("invalid call to {name} outside of a function")
 }
 
-fn complaint(least: f64, most: f64, count: f64, kind: &str) -> Option<String> {
+fn failure(least: f64, most: f64, count: f64, kind: &str) -> Option<String> {
     (count < least || count > most).then(|| {
         format!("{} {kind} arguments", if count < least { "not enough" } else { "too many" })
     })

@@ -16,7 +16,7 @@ builtins!(
         let error = match args {
             [] => invalid_call(),
             [lone] if let Some(error) = from_fields(lone) => error,
-            _ => described("error", args)?,
+            _ => error_from_args("error", args)?,
         };
         if error.message.is_empty() && !args.is_empty() { Ok(()) } else { Err(error) }
     }
@@ -62,13 +62,13 @@ builtins!(
         message: Option<String>,
         identifier: Option<String>,
     ) -> Result<Vec<Value>> {
-        let is_asked = cx.nargout > 0 || message.is_none();
+        let wants_output = cx.nargout > 0 || message.is_none();
         let last = &mut cx.session().last_error;
         let old = last.clone().unwrap_or_else(|| Error::new(""));
         if let Some(message) = message {
             *last = Some(Error::new(message).with_id(identifier.unwrap_or_default()));
         }
-        Ok(if is_asked {
+        Ok(if wants_output {
             vec![old.message.as_str().into(), old.identifier.as_str().into()]
         } else {
             Vec::new()
@@ -83,7 +83,7 @@ builtins!(
     /// >> try, error ('oops'); end, disp (lasterror.message)
     /// oops
     fn lasterror(cx: &mut Context, new: Option<&Value>) -> Result<Option<Value>> {
-        let is_asked = cx.nargout > 0 || new.is_none();
+        let wants_output = cx.nargout > 0 || new.is_none();
         let last = &mut cx.session().last_error;
         let old = error_value(&last.clone().unwrap_or_else(|| Error::new("")));
         match new {
@@ -91,7 +91,7 @@ builtins!(
             Some(fields) => *last = Some(from_fields(fields).ok_or_else(invalid_call)?),
             None => {}
         }
-        Ok(is_asked.then_some(old))
+        Ok(wants_output.then_some(old))
     }
 
     /// `warning (template, ...)`, `warning (id, template, ...)`, `old = warning ('off', id)`,
@@ -137,7 +137,7 @@ builtins!(
                 }
             }
             _ => {
-                let warning = described("warning", args)?;
+                let warning = error_from_args("warning", args)?;
                 cx.session().warn(&warning.identifier, &warning.message, None)?;
             }
         }
@@ -155,15 +155,15 @@ builtins!(
         message: Option<String>,
         identifier: Option<String>,
     ) -> Result<Vec<Value>> {
-        let is_asked = cx.nargout > 0 || message.is_none();
+        let wants_output = cx.nargout > 0 || message.is_none();
         let warnings = &mut cx.session().warnings;
         let old =
             vec![warnings.last_message.as_str().into(), warnings.last_identifier.as_str().into()];
         if let Some(message) = message {
-            (warnings.last_message, warnings.last_identifier) =
-                (message, identifier.unwrap_or_default());
+            warnings.last_message = message;
+            warnings.last_identifier = identifier.unwrap_or_default();
         }
-        Ok(if is_asked { old } else { Vec::new() })
+        Ok(if wants_output { old } else { Vec::new() })
     }
 
     /// `print_usage`, `print_usage (name)`
@@ -186,7 +186,7 @@ builtins!(
 
 /// Builds an error from the arguments of `error` or `warning`. A single argument is the literal
 /// message, not a template.
-pub fn described(caller: &str, args: &[Value]) -> Result<Error> {
+pub fn error_from_args(caller: &str, args: &[Value]) -> Result<Error> {
     let Some(first) = args.first().and_then(Value::to_strings).filter(|_| args[0].is_char()) else {
         bail!("{caller}: format TEMPLATE must be a string");
     };

@@ -197,7 +197,7 @@ builtins!(
     /// >> atexit ('pi'); disp (atexit ('pi', false))
     /// 1
     fn atexit(cx: &mut Context, name: String, adds: Option<bool>) -> Result<Option<bool>> {
-        let is_asked = cx.nargout > 0;
+        let wants_output = cx.nargout > 0;
         let ExitFunctions(names) = cx.session().state();
         let position = names.iter().rposition(|known| *known == name);
         match (adds, position) {
@@ -205,7 +205,7 @@ builtins!(
             (Some(false), None) => {}
             _ => names.push(name),
         }
-        Ok(is_asked.then_some(position.is_some()))
+        Ok(wants_output.then_some(position.is_some()))
     }
 
     /// `old = max_recursion_depth`, `old = max_recursion_depth (n)`

@@ -282,7 +282,10 @@ fn to_bytes(x: &Value) -> Result<Vec<u8>> {
             array.iter().flat_map(|z| [z.re, z.im]).flat_map(f32::to_ne_bytes).collect()
         }
         integers => match_elements!(integers, array => {
-            array.iter().flat_map(|n| n.to_i128().to_le_bytes().into_iter().take(size_of_val(n))).collect()
+            array
+                .iter()
+                .flat_map(|n| n.to_i128().to_le_bytes().into_iter().take(size_of_val(n)))
+                .collect()
         }, other => return Err(other.wrong_type())),
     })
 }

@@ -212,7 +212,8 @@ fn has_attribute(x: &Value, name: &str) -> Result<Option<bool>> {
 /// Tests an attribute that takes a value. If `x` fails, returns the error identifier and the
 /// requirement's wording.
 fn fails_bound(x: &Value, name: &str, bound: &Array<f64>) -> Result<Option<(String, String)>> {
-    let (shape, Some(&limit)) = (x.shape(), bound.first()) else { return Err(invalid_call()) };
+    let shape = x.shape();
+    let Some(&limit) = bound.first() else { return Err(invalid_call()) };
     let counted = |count: usize, unit: &str| {
         (count as f64 == limit, format!("incorrect-{name}"), format!("have {limit} {unit}"))
     };

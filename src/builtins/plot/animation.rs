@@ -1,7 +1,7 @@
 //! Animated plots. They move only in a window; other outputs get the last frame at once.
 
 use super::call::{Call, add_path, figures, graphics, reset_axes, take_handle};
-use super::convert::counting;
+use super::convert::one_to;
 use crate::plot::model::{AXES, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
@@ -19,7 +19,7 @@ builtins!(
     ///   -1   1  -1   1
     #[names("comet", "comet3")]
     fn comet(cx: &mut Context, args: &[Value]) -> Result<()> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let name = cx.name;
         let mut grids = call.grids()?;
         let dims = if name == "comet" { 2 } else { 3 };
@@ -30,7 +30,7 @@ builtins!(
         };
         grids.truncate(dims);
         if let [heights] = &grids[..] {
-            grids = [vec![counting(heights.len()); dims - 1], vec![heights.clone()]].concat();
+            grids = [vec![one_to(heights.len()); dims - 1], vec![heights.clone()]].concat();
         }
         if grids.len() != dims || !(0.0..f64::INFINITY).contains(&seconds) {
             return Err(invalid_call());
@@ -41,7 +41,7 @@ builtins!(
         }
         let canvas = call.canvas(graphics(cx));
         if dims == 3 {
-            canvas.suggest_3d(graphics(cx), false);
+            canvas.view_3d_unless_held(graphics(cx), false);
         }
         let show = |cx: &mut Context, line: Handle, points: std::ops::Range<usize>| {
             for (names, grid) in AXES.iter().zip(&grids) {

@@ -1,8 +1,8 @@
 //! Titles, labels, text and reference lines.
 
 use super::call::{
-    Call, complete, graphics, if_wanted, primary, set_properties, set_property, take_handle,
-    warn_once, word,
+    Call, apply_properties, graphics, handles_output, primary_axes, set_properties, set_property,
+    take_handle, warn_once, word,
 };
 use super::convert::{to_lines, to_prop};
 use super::line_spec::LineSpec;
@@ -32,7 +32,7 @@ builtins!(
         let graphics = graphics(cx);
         let mut owner = given.unwrap_or_else(|| graphics.gca());
         match (graphics[owner].kind, role) {
-            (Kind::Axes, "title" | "subtitle" | "xlabel") => owner = primary(graphics, owner),
+            (Kind::Axes, "title" | "subtitle" | "xlabel") => owner = primary_axes(graphics, owner),
             (Kind::Colorbar, "xlabel" | "ylabel") => role = "label",
             (Kind::Figure, "title") => role = "sgtitle",
             (Kind::Axes, _) | (_, "title") => {}
@@ -71,14 +71,14 @@ builtins!(
     /// >> plot (1:3); h = text ([1 2], [1 2], {"first", "second"}); disp (get (h(2), "String"))
     /// second
     fn text(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let (coordinates, rest) =
             call.data.split_at(call.data.iter().take(3).take_while(|arg| arg.is_numeric()).count());
         let axes = call.axes(graphics(cx));
         let (string, properties) = match (coordinates.len(), rest) {
             (0, properties) => {
                 let text = graphics(cx).add(Kind::Text, axes);
-                return complete(cx, &[text], properties);
+                return apply_properties(cx, &[text], properties);
             }
             (2 | 3, [string, properties @ ..]) => (string, properties),
             _ => return Err(invalid_call()),
@@ -111,7 +111,7 @@ builtins!(
                 .put(Property::Position, position)
                 .put(Property::String, string);
         }
-        complete(cx, &texts, properties)
+        apply_properties(cx, &texts, properties)
     }
 
     /// `gtext (string)`, `gtext ({line, ...})`, `gtext ({first; second})`,
@@ -152,7 +152,7 @@ builtins!(
                 .edit(text)
                 .put(Property::String, string)
                 .put(Property::Position, [f64::NAN; 3]);
-            complete(cx, &[text], properties)?;
+            apply_properties(cx, &[text], properties)?;
             let (units, [x, y]) = free_position(graphics(cx), text);
             graphics(cx)
                 .edit(text)
@@ -160,7 +160,7 @@ builtins!(
                 .put(Property::Position, [x, y, 0.0]);
             texts.push(text);
         }
-        if_wanted(cx, &texts)
+        handles_output(cx, &texts)
     }
 
     /// `xline (x)`, `yline (y, format, label)`, `xline (..., name, value, ...)`, `h = xline (...)`
@@ -171,7 +171,7 @@ builtins!(
     /// 5
     #[names("xline", "yline")]
     fn xline(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let letter = &cx.name[..1];
         let Some((values, mut rest)) = call.data.split_first().filter(|parts| parts.0.is_numeric())
         else {
@@ -205,7 +205,7 @@ builtins!(
             line
         };
         let lines: Vec<Handle> = values.iter().enumerate().map(add).collect();
-        complete(cx, &lines, rest)
+        apply_properties(cx, &lines, rest)
     }
 
     /// `annotation (kind, x, y)`, `annotation (kind, [x y w h])`,
@@ -259,7 +259,7 @@ builtins!(
                 set_property(cx, part, &name, pair.get(1).ok_or_else(invalid_call)?)?;
             }
         }
-        if_wanted(cx, &shape[..1])
+        handles_output(cx, &shape[..1])
     }
 );
 
@@ -273,7 +273,7 @@ fn label(
     let label = graphics(cx).part(owner, role, Kind::Text);
     set_property(cx, label, "string", string)?;
     set_properties(cx, label, properties)?;
-    if_wanted(cx, &[label])
+    handles_output(cx, &[label])
 }
 
 /// The invisible axes that covers a figure and holds its annotations.

@@ -89,5 +89,5 @@ fn data_of(graphics: &Graphics, handle: Handle) -> Struct {
 }
 
 fn store(graphics: &mut Graphics, handle: Handle, data: Struct) {
-    graphics.quietly(handle).put(Property::AppData, Prop::Opaque(Rc::new(data)));
+    graphics.edit_silently(handle).put(Property::AppData, Prop::Opaque(Rc::new(data)));
 }

@@ -1,8 +1,8 @@
 //! Creating and arranging axes, and `hold`.
 
 use super::call::{
-    self, Call, complete, graphics, handles_in, if_wanted, primary, set_properties, take_axes,
-    take_handle, word,
+    self, Call, apply_properties, graphics, handles_in, handles_output, primary_axes,
+    set_properties, take_axes, take_handle, word,
 };
 use crate::plot::color::COLOR_ORDER;
 use crate::plot::model::{AXES, Graphics, Grid, Handle, Kind, Property};
@@ -21,7 +21,7 @@ builtins!(
                 take_handle(cx, &mut args, &[Kind::Figure]).unwrap_or_else(|| graphics(cx).gcf());
             graphics(cx).add(Kind::Axes, figure)
         });
-        let result = complete(cx, &[axes], args)?;
+        let result = apply_properties(cx, &[axes], args)?;
         graphics(cx).select_axes(axes);
         Ok(result)
     }
@@ -64,7 +64,7 @@ builtins!(
         let replaces = flags.iter().any(|flag| word(flag).as_deref() == Some("replace"));
         let axes = select_cell(graphics(cx), cell(grid, &indices)?, replaces);
         set_properties(cx, axes, &properties)?;
-        if_wanted(cx, &[axes])
+        handles_output(cx, &[axes])
     }
 
     /// `tiledlayout (rows, cols)`
@@ -89,7 +89,7 @@ builtins!(
         let figure = graphics(cx).gcf();
         graphics(cx).clear(figure);
         graphics(cx).edit(figure).put(Property::Tiles, [rows, cols]);
-        if_wanted(cx, &[figure])
+        handles_output(cx, &[figure])
     }
 
     /// `nexttile`, `nexttile (index)`, `nexttile ([rows cols])`, `h = nexttile (...)`
@@ -132,7 +132,7 @@ builtins!(
                 .ok_or_else(|| err!("nexttile: the layout has no free tile"))?,
         };
         let axes = select_cell(graphics, place, false);
-        if_wanted(cx, &[axes])
+        handles_output(cx, &[axes])
     }
 
     /// `hold on`, `hold off`, `hold`, `hold (h, ...)`
@@ -151,7 +151,9 @@ builtins!(
             _ => bail!("hold: invalid hold STATE"),
         };
         for axes in graphics.linked(axes, "twin").chain([axes]).collect::<Vec<_>>() {
-            graphics.quietly(axes).put(Property::NextPlot, if holds { "add" } else { "replace" });
+            graphics
+                .edit_silently(axes)
+                .put(Property::NextPlot, if holds { "add" } else { "replace" });
         }
         Ok(())
     }
@@ -200,12 +202,12 @@ builtins!(
     /// >> plot (1:3); disp (isempty (get (newplot (), "children")))
     /// 1
     fn newplot(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         if call.data.iter().any(Value::is_char) {
             return Err(invalid_call());
         }
         let axes = call.canvas(graphics(cx)).axes;
-        if_wanted(cx, &[axes])
+        handles_output(cx, &[axes])
     }
 
     /// `yyaxis left`, `yyaxis right`, `yyaxis (h, side)`
@@ -221,7 +223,7 @@ builtins!(
         let [side] = args else { return Err(invalid_call()) };
         let is_right = choose("yyaxis", "SIDE", side, &[("left", false), ("right", true)])?;
         let graphics = graphics(cx);
-        let left = primary(graphics, axes);
+        let left = primary_axes(graphics, axes);
         let existing = graphics.linked(left, "twin").next();
         let right = existing.unwrap_or_else(|| add_twin(graphics, left, "yyaxis"));
         graphics.select_axes(if is_right { right } else { left });

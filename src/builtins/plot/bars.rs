@@ -1,7 +1,7 @@
 //! Bar and area charts.
 
-use super::call::{Call, complete, graphics, xy_columns};
-use super::convert::{counting, to_lines};
+use super::call::{Call, apply_properties, graphics, xy_columns};
+use super::convert::{one_to, to_lines};
 use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
 
@@ -24,7 +24,7 @@ builtins!(
         let names =
             call.data.first().filter(|first| first.is_cellstr()).map(to_lines).transpose()?;
         if let Some(names) = &names {
-            call.data[0] = super::convert::from_grid(&counting(names.len()))?;
+            call.data[0] = super::convert::from_grid(&one_to(names.len()))?;
         }
         let mut grids = call.grids()?;
         let has_width =
@@ -52,12 +52,9 @@ builtins!(
             } else {
                 [Property::XTick, Property::XTickLabel]
             };
-            graphics(cx)
-                .edit(axes)
-                .put(ticks, counting(names.len()))
-                .put(labels, Prop::Lines(names));
+            graphics(cx).edit(axes).put(ticks, one_to(names.len())).put(labels, Prop::Lines(names));
         }
-        complete(cx, &bars, &call.properties).map(Vec::from_iter)
+        apply_properties(cx, &bars, &call.properties).map(Vec::from_iter)
     }
 
     /// `area (y)`, `area (x, y)`, `area (..., base)`, `h = area (..., name, value, ...)`
@@ -87,7 +84,7 @@ builtins!(
                 .map(|(k, height)| height + below.get(k).unwrap_or(&0.0))
                 .collect();
         }
-        complete(cx, &areas, &call.properties)
+        apply_properties(cx, &areas, &call.properties)
     }
 );
 
@@ -145,7 +142,7 @@ pub fn add_bars(
         && positions.iter().all(|x| x.fract() == 0.0)
         && positions.is_sorted()
     {
-        canvas.suggest(
+        canvas.set_unless_held(
             graphics,
             [(
                 if is_horizontal { Property::YTick } else { Property::XTick },

@@ -33,7 +33,7 @@ builtins!(
     ///    3   3
     /// 30
     fn boxplot(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let Some((data, mut rest)) = call.data.split_first() else { return Err(invalid_call()) };
         let second = rest.split_off(..rest.len() % 2).and_then(<[Value]>::first);
         let mut style = Style::default();
@@ -96,7 +96,7 @@ builtins!(
             .put(up.limit_method, "padded")
             .put(Property::TickLabelInterpreter, "none")
             .unset(along.limits);
-        canvas.suggest(
+        canvas.set_unless_held(
             graphics,
             [(along.limits, [low - spacing / 2.0, high + spacing / 2.0].into())],
         );
@@ -232,9 +232,16 @@ struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        let (is_notched, is_horizontal, positions, widths, colors) = Default::default();
         let symbol = LineSpec { marker: Some("+"), ..LineSpec::default() };
-        Self { is_notched, is_horizontal, whisker: 1.5, symbol, positions, widths, colors }
+        Self {
+            is_notched: false,
+            is_horizontal: false,
+            whisker: 1.5,
+            symbol,
+            positions: None,
+            widths: Vec::new(),
+            colors: Vec::new(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::convert::{counting, from_prop, to_grid, to_prop};
+use super::convert::{from_prop, one_to, to_grid, to_prop};
 use super::line_spec::LineSpec;
 use crate::plot::Figures;
 use crate::plot::color::Rgb;
@@ -43,7 +43,7 @@ pub fn take_axes(cx: &mut Context, args: &mut &[Value]) -> Handle {
 }
 
 /// The left one of two axes that share an x axis. It has the title, the x axis and the legend.
-pub fn primary(graphics: &Graphics, axes: Handle) -> Handle {
+pub fn primary_axes(graphics: &Graphics, axes: Handle) -> Handle {
     graphics.linked(axes, "twin").fold(axes, Handle::max)
 }
 
@@ -67,7 +67,7 @@ pub fn handle_column(handles: &[Handle]) -> Value {
 }
 
 /// The handles as an output, or `None` if `nargout` is 0.
-pub fn if_wanted(cx: &Context, handles: &[Handle]) -> Result<Option<Value>> {
+pub fn handles_output(cx: &Context, handles: &[Handle]) -> Result<Option<Value>> {
     Ok((cx.nargout > 0).then(|| handle_column(handles)))
 }
 
@@ -130,12 +130,16 @@ pub fn set_properties(cx: &mut Context, handle: Handle, mut args: &[Value]) -> R
 }
 
 /// Sets the properties of new objects, and deletes them again if that fails.
-pub fn complete(cx: &mut Context, plots: &[Handle], properties: &[Value]) -> Result<Option<Value>> {
+pub fn apply_properties(
+    cx: &mut Context,
+    plots: &[Handle],
+    properties: &[Value],
+) -> Result<Option<Value>> {
     if let Err(error) = plots.iter().try_for_each(|&plot| set_properties(cx, plot, properties)) {
         plots.iter().for_each(|&plot| graphics(cx).delete(plot));
         return Err(error);
     }
-    if_wanted(cx, plots)
+    handles_output(cx, plots)
 }
 
 /// Adds a line through points that have two or three coordinates.
@@ -191,7 +195,7 @@ pub struct Canvas {
 
 impl Canvas {
     /// Sets properties of the axes, unless `hold` is on.
-    pub fn suggest(
+    pub fn set_unless_held(
         self,
         graphics: &mut Graphics,
         properties: impl IntoIterator<Item = (Property, Prop)>,
@@ -201,22 +205,22 @@ impl Canvas {
         }
     }
 
-    pub fn suggest_3d(self, graphics: &mut Graphics, has_grid: bool) {
+    pub fn view_3d_unless_held(self, graphics: &mut Graphics, has_grid: bool) {
         let grids = [Property::XGrid, Property::YGrid, Property::ZGrid]
             .into_iter()
             .filter(|_| has_grid)
             .map(|name| (name, true.into()));
-        self.suggest(
+        self.set_unless_held(
             graphics,
             grids.chain([(Property::View, [-37.5, 30.0].into()), (Property::Box, false.into())]),
         );
     }
 
     /// Fits the x and y limits tightly to the data, unless `hold` is on.
-    pub fn suggest_tight(self, graphics: &mut Graphics) {
+    pub fn tighten_unless_held(self, graphics: &mut Graphics) {
         let limits = [(Property::XLim, 0), (Property::YLim, 1)]
             .map(|(name, dim)| Some((name, graphics.tight_limits(self.axes, dim)?.into())));
-        self.suggest(graphics, limits.into_iter().flatten());
+        self.set_unless_held(graphics, limits.into_iter().flatten());
     }
 }
 
@@ -232,7 +236,7 @@ pub struct Call {
 
 impl Call {
     /// Reads only the axes, given first or as `parent`, and leaves the rest in `data`.
-    pub fn unsorted(cx: &mut Context, mut args: &[Value]) -> Self {
+    pub fn with_axes(cx: &mut Context, mut args: &[Value]) -> Self {
         let mut axes = take_handle(cx, &mut args, &[Kind::Axes]);
         let mut data = args.to_vec();
         if let Some(at) =
@@ -247,7 +251,7 @@ impl Call {
 
     /// Parses all the arguments. `flags` lists the words that the function accepts.
     pub fn new(cx: &mut Context, args: &[Value], flags: &[&str]) -> Self {
-        let mut call = Self::unsorted(cx, args);
+        let mut call = Self::with_axes(cx, args);
         let data_count =
             call.data.iter().take_while(|arg| !arg.is_char() && arg.as_struct().is_none()).count();
         let mut rest = call.data.split_off(data_count).into_iter();
@@ -382,7 +386,7 @@ pub fn columns(inputs: &[Grid]) -> Option<Vec<Vec<Vec<f64>>>> {
 pub fn xy_columns(caller: &str, grids: &[Grid]) -> Result<Vec<Vec<Vec<f64>>>> {
     let series = match grids {
         [y] if y.is_empty() => Some(Vec::new()),
-        [y] => columns(&[counting(y.upright().rows), y.clone()]),
+        [y] => columns(&[one_to(y.upright().rows), y.clone()]),
         [_, _] => columns(grids),
         _ => return Err(invalid_call()),
     };

@@ -1,6 +1,6 @@
 //! Contour plots.
 
-use super::call::{Call, complete, graphics, handle_of, warn_undrawn};
+use super::call::{Call, apply_properties, graphics, handle_of, warn_undrawn};
 use super::convert::{evenly_spaced, from_grid, from_prop, mesh_of, to_grid};
 use crate::plot::color::BLACK;
 use crate::plot::contour::{self, Mesh};
@@ -42,7 +42,7 @@ builtins!(
         call.spec.color.map(|color| graphics.edit(plot).put(Property::LineColor, color));
         if name == "contour3" {
             graphics.edit(plot).put(Property::ZLevelMode, "auto");
-            canvas.suggest_3d(graphics, true);
+            canvas.view_3d_unless_held(graphics, true);
         } else {
             // Automatic limits are fitted to the grid even when `hold` is on.
             for names in &AXES[..2] {
@@ -52,7 +52,7 @@ builtins!(
                 }
             }
         }
-        match complete(cx, &[plot], &call.properties)? {
+        match apply_properties(cx, &[plot], &call.properties)? {
             Some(handle) => Ok(vec![
                 from_prop(super::call::graphics(cx).get(plot, Property::ContourMatrix)?)?,
                 handle,

@@ -74,7 +74,7 @@ pub fn from_prop(prop: Prop) -> Result<Value> {
 }
 
 /// `1:count`
-pub fn counting(count: usize) -> Grid {
+pub fn one_to(count: usize) -> Grid {
     Grid::row((1..=count).map(|k| k as f64).collect())
 }
 
@@ -87,7 +87,7 @@ pub fn mesh_of(caller: &str, grids: Vec<Grid>) -> Result<[Grid; 3]> {
     let [x, y, z] = match <[Grid; 3]>::try_from(grids) {
         Ok(all) => all,
         Err(grids) if grids.len() == 1 => {
-            [counting(grids[0].cols), counting(grids[0].rows), grids[0].clone()]
+            [one_to(grids[0].cols), one_to(grids[0].rows), grids[0].clone()]
         }
         Err(_) => return Err(invalid_call()),
     };

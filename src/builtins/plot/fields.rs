@@ -1,7 +1,7 @@
 //! Plots of fields on a grid: slices through a volume, and streamlines.
 
-use super::call::{Call, complete, graphics, word};
-use super::convert::{counting, from_grid, to_grid};
+use super::call::{Call, apply_properties, graphics, word};
+use super::convert::{from_grid, one_to, to_grid};
 use crate::limits::check_interrupt;
 use crate::plot::color::COLOR_ORDER;
 use crate::plot::model::{Grid, Handle, Kind, Property};
@@ -21,7 +21,7 @@ builtins!(
     /// >> [x, y, z] = meshgrid (-2:2); h = slice (x, y, z, x .* y + z, 0, [], [-1 1]); disp (numel (h))
     /// 3
     fn slice(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let mut call = Call::unsorted(cx, args);
+        let mut call = Call::with_axes(cx, args);
         let method = call.data.pop_if(|last| word(last).is_some());
         let (given, volume, cuts) = match &call.data[..] {
             [given @ .., volume, sx, sy, sz] if matches!(given.len(), 0 | 3) => {
@@ -71,7 +71,7 @@ builtins!(
         };
         let surfaces: Vec<f64> =
             sheets.into_iter().zip(colors).map(add).map(Handle::number).collect();
-        canvas.suggest_3d(graphics, true);
+        canvas.view_3d_unless_held(graphics, true);
         Ok((cx.nargout > 0).then(|| Array::row(surfaces).into()))
     }
 
@@ -134,7 +134,7 @@ builtins!(
             )
         };
         let plots: Vec<Handle> = lines.iter().filter(|line| !line.is_empty()).map(add).collect();
-        complete(cx, &plots, &call.properties)
+        apply_properties(cx, &plots, &call.properties)
     }
 );
 
@@ -147,7 +147,7 @@ fn sides(caller: &str, given: &[Grid], field: &Grid, dims: usize) -> Result<Vec<
         bail!("{caller}: the data must have {dims} dimensions, each of at least 2 points");
     }
     let side = |dim: usize| match given.get(dim) {
-        None => Ok(counting(lengths[dim]).values.to_vec()),
+        None => Ok(one_to(lengths[dim]).values.to_vec()),
         Some(side) if side.len() == lengths[dim] => Ok(side.values.to_vec()),
         Some(side)
             if (side.rows, side.cols, side.len()) == (field.rows, field.cols, field.len()) =>
@@ -271,11 +271,12 @@ impl Field<'_> {
     fn place_of(&self, point: &[f64]) -> Option<Place> {
         let mut place = [0.0; 3];
         for (dim, side) in self.sides.iter().enumerate() {
-            let shares = side.windows(2).map(|pair| (point[dim] - pair[0]) / (pair[1] - pair[0]));
-            place[dim] = shares
+            let fractions =
+                side.windows(2).map(|pair| (point[dim] - pair[0]) / (pair[1] - pair[0]));
+            place[dim] = fractions
                 .enumerate()
-                .find(|(_, share)| (0.0..=1.0).contains(share))
-                .map(|(node, share)| node as f64 + share)?;
+                .find(|(_, fraction)| (0.0..=1.0).contains(fraction))
+                .map(|(node, fraction)| node as f64 + fraction)?;
         }
         Some(place)
     }
@@ -288,7 +289,7 @@ impl Field<'_> {
         let along = |(dim, side): (usize, &Vec<f64>)| {
             let cells = places.iter().filter_map(|&place| self.cell(place, dim));
             cells
-                .map(|(node, share)| side[node] + share * (side[node + 1] - side[node]))
+                .map(|(node, fraction)| side[node] + fraction * (side[node + 1] - side[node]))
                 .collect::<Vec<_>>()
         };
         let values = self.sides.iter().enumerate().flat_map(along).collect();

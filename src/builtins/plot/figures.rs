@@ -1,7 +1,8 @@
 //! Making, choosing, clearing and closing figures.
 
 use super::call::{
-    complete, figures_to_show, graphics, if_wanted, set_properties, take_handle, warn_undrawn, word,
+    apply_properties, figures_to_show, graphics, handles_output, set_properties, take_handle,
+    warn_undrawn, word,
 };
 use super::handles::delete_object;
 use crate::plot::model::{Handle, Kind, Property};
@@ -29,10 +30,10 @@ builtins!(
         let is_new = wanted.is_none_or(|handle| !graphics(cx).contains(handle));
         let figure = graphics(cx).select_figure(wanted);
         if is_new {
-            return complete(cx, &[figure], properties);
+            return apply_properties(cx, &[figure], properties);
         }
         set_properties(cx, figure, properties)?;
-        if_wanted(cx, &[figure])
+        handles_output(cx, &[figure])
     }
 
     /// `close`, `close (h)`, `close name`, `close all`, `status = close (...)`
@@ -93,7 +94,7 @@ builtins!(
             }
             _ => return Err(invalid_call()),
         }
-        if_wanted(cx, &[figure])
+        handles_output(cx, &[figure])
     }
 
     /// `drawnow`, `drawnow limitrate`, `refresh`
@@ -170,6 +171,6 @@ builtins!(
     )]
     fn camlight(cx: &mut Context, _args: &[Value]) -> Result<Option<Value>> {
         warn_undrawn(cx, cx.name)?;
-        if_wanted(cx, &[])
+        handles_output(cx, &[])
     }
 );

@@ -25,14 +25,15 @@ builtins!(
     ///     1   20
     fn fplot(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
         let request = Request::read(cx, args, [-5.0, 5.0])?;
-        let (curve, tamed) = request.curve(cx)?;
+        let (curve, visible_range) = request.curve(cx)?;
         if cx.nargout == 2 {
             return Ok(curve);
         }
         let (outputs, axes) = request.draw(cx, "plot", curve)?;
         if request.functions.len() == 1 && graphics(cx)[axes].word(Property::NextPlot) != "add" {
             graphics(cx).set(axes, Property::XLim, request.ranges[0].into())?;
-            let range = if request.has_second_range { Some(request.ranges[1]) } else { tamed };
+            let range =
+                if request.has_second_range { Some(request.ranges[1]) } else { visible_range };
             range.map(|range| graphics(cx).set(axes, Property::YLim, range.into())).transpose()?;
         }
         Ok(outputs)
@@ -50,7 +51,7 @@ builtins!(
         let is_easy = cx.name == "ezplot";
         let request = Request::read(cx, args, if is_easy { [-TAU, TAU] } else { [-5.0, 5.0] })?;
         let is_implicit = !is_easy || input_count(cx, &request.functions[0])? == 2;
-        let (curve, tamed) =
+        let (curve, visible_range) =
             if is_implicit { (request.zero_curve(cx)?, None) } else { request.curve(cx)? };
         let (outputs, axes) = request.draw(cx, "plot", curve)?;
         let graphics = graphics(cx);
@@ -59,7 +60,7 @@ builtins!(
             let range = if is_implicit || request.has_second_range {
                 Some(request.ranges[1])
             } else {
-                tamed
+                visible_range
             };
             range.map(|range| graphics.set(axes, Property::YLim, range.into())).transpose()?;
         }
@@ -147,7 +148,8 @@ impl Request {
             match number.to_real()?[..] {
                 [low, high] => ranges = [[low, high]; 2],
                 [low, high, bottom, top] => {
-                    (ranges, has_second_range) = ([[low, high], [bottom, top]], true)
+                    ranges = [[low, high], [bottom, top]];
+                    has_second_range = true;
                 }
                 // A number below 1 is a tolerance, which the refinement already meets to within a
                 // pixel.
@@ -298,7 +300,7 @@ impl Request {
         let wanted =
             if cx.nargout > 0 && plotter.starts_with("contour") { 2 } else { cx.nargout.min(1) };
         let handle = cx.call(&plotter.into(), &args, wanted)?.pop();
-        Ok((handle.into_iter().collect(), Call::unsorted(cx, &args).axes(graphics(cx))))
+        Ok((handle.into_iter().collect(), Call::with_axes(cx, &args).axes(graphics(cx))))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use super::call::{Call, add_path, complete, graphics, handle_column};
+use super::call::{Call, add_path, apply_properties, graphics, handle_column};
 use super::convert::to_grid;
 use crate::plot::model::{AXES, Extent, Graphics, Handle, Kind, Property};
 use crate::runtime::prelude::*;
@@ -52,7 +52,7 @@ builtins!(
         }
         let axes = call.canvas(graphics(cx)).axes;
         let line = call.add_series(graphics(cx), axes, Kind::Line, vec![along(0), along(1)]);
-        complete(cx, &[line], &call.properties).map(Vec::from_iter)
+        apply_properties(cx, &[line], &call.properties).map(Vec::from_iter)
     }
 
     /// `voronoi (x, y)`, `voronoi (x, y, format)`, `h = voronoi (...)`, `[vx, vy] = voronoi (x, y)`
@@ -77,10 +77,10 @@ builtins!(
             x.values.iter().zip(y.values.iter()).map(|(&x, &y)| [x, y]).collect();
         let ranges = [x, y].map(|grid| Extent::of(&grid.values).range().unwrap_or_default());
         let size = (ranges[0][1] - ranges[0][0]).hypot(ranges[1][1] - ranges[1][0]);
-        let borders = borders(&sites, 2.0 * size);
+        let edges = edges(&sites, 2.0 * size);
         if cx.nargout == 2 {
             let ends = |dim: usize| {
-                Array::from_fn(2, borders.len(), |end, k| borders[k][end][dim]).map(Value::from)
+                Array::from_fn(2, edges.len(), |end, k| edges[k][end][dim]).map(Value::from)
             };
             return Ok(vec![ends(0)?, ends(1)?]);
         }
@@ -96,7 +96,7 @@ builtins!(
                 vec![ends.map(|end| end[0]).to_vec(), ends.map(|end| end[1]).to_vec()],
             )
         };
-        let mut lines: Vec<Handle> = borders.iter().map(add).collect();
+        let mut lines: Vec<Handle> = edges.iter().map(add).collect();
         lines.push(add_marks(graphics, canvas.axes, &sites, "+", color));
         for (names, [low, high]) in AXES.iter().zip(ranges) {
             let margin = 0.1 * if high > low { high - low } else { size };
@@ -104,7 +104,7 @@ builtins!(
                 graphics.edit(canvas.axes).put(names.limits, [low - margin, high + margin]);
             }
         }
-        complete(cx, &lines, &call.properties).map(Vec::from_iter)
+        apply_properties(cx, &lines, &call.properties).map(Vec::from_iter)
     }
 
     /// `zplane (zeros, poles)`, `zplane (b, a)`, `[hz, hp, others] = zplane (...)`
@@ -116,7 +116,7 @@ builtins!(
     /// >> [hz, hp] = zplane ([1 1], [1 -0.5]); disp ([get(hz, "XData"), get(hp, "XData")])
     ///   -1.0000   0.5000
     fn zplane(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         if !(1..=2).contains(&call.data.len()) || call.data.iter().any(|arg| !arg.is_numeric()) {
             return Err(invalid_call());
         }
@@ -246,7 +246,7 @@ fn circumcenter([a, b, c]: [Point; 3]) -> Point {
 
 /// The edges of the Voronoi diagram, one for each edge of the Delaunay triangulation. An unbounded
 /// edge, which crosses the convex hull, is extended by `far`.
-fn borders(sites: &[Point], far: f64) -> Vec<[Point; 2]> {
+fn edges(sites: &[Point], far: f64) -> Vec<[Point; 2]> {
     let across = |a: Point, b: Point| {
         [a[1] - b[1], b[0] - a[0]].map(|part| part / (b[0] - a[0]).hypot(b[1] - a[1]))
     };
@@ -270,28 +270,28 @@ fn borders(sites: &[Point], far: f64) -> Vec<[Point; 2]> {
         };
         return sorted.windows(2).map(between).collect();
     }
-    let mut borders = Vec::new();
+    let mut edges = Vec::new();
     let mut unpaired = BTreeMap::new();
     for &[a, b, c] in mesh.triangles() {
         let center = circumcenter([a, b, c].map(|corner| sites[corner]));
         for [first, second, opposite] in [[a, b, c], [b, c, a], [c, a, b]] {
             let side = [first.min(second), first.max(second)];
             match unpaired.remove(&side) {
-                Some((other, _)) => borders.extend((other != center).then_some([other, center])),
+                Some((other, _)) => edges.extend((other != center).then_some([other, center])),
                 None => _ = unpaired.insert(side, (center, sites[opposite])),
             }
         }
     }
     for (side, (center, inner)) in unpaired {
-        let ([a, b], offset) =
-            (side.map(|end| sites[end]), |p: Point, q: Point| [p[0] - q[0], p[1] - q[1]]);
+        let [a, b] = side.map(|end| sites[end]);
+        let offset = |p: Point, q: Point| [p[0] - q[0], p[1] - q[1]];
         let normal = across(a, b);
         let [x, y] = offset(a, inner);
         let [dx, dy] = offset(a, center);
-        borders.push([
+        edges.push([
             center,
             from(center, normal, (far + dx.hypot(dy)).copysign(normal[0] * x + normal[1] * y)),
         ]);
     }
-    borders
+    edges
 }

@@ -154,7 +154,7 @@ builtins!(
         let [handle] = handles_in(cx, handle)?[..] else { return Err(invalid_call()) };
         let graphics = graphics(cx);
         let found = graphics
-            .lineage(handle)
+            .self_and_ancestors(handle)
             .find(|&above| graphics[above].kind.name().eq_ignore_ascii_case(&type_name));
         Ok(found.map(|handle| handle.number().into()).unwrap_or_default())
     }

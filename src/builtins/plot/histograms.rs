@@ -1,6 +1,6 @@
 //! Histograms.
 
-use super::call::{Call, complete, graphics, word};
+use super::call::{Call, apply_properties, graphics, word};
 use super::convert::{evenly_spaced, to_grid};
 use crate::limits::{try_collect, try_filled};
 use crate::plot::model::{Extent, Kind, Property};
@@ -67,7 +67,7 @@ builtins!(
                     .map(|counts| vec![centers.clone(), counts.to_vec()])
                     .collect();
                 let bars = super::bars::add_bars(graphics(cx), &call, &all, 1.0, false);
-                complete(cx, &bars, &call.properties).map(Vec::from_iter)
+                apply_properties(cx, &bars, &call.properties).map(Vec::from_iter)
             }
             _ if data.cols == 1 => {
                 Ok(vec![Array::row(counts.into_vec()).into(), Array::row(centers).into()])
@@ -111,7 +111,7 @@ builtins!(
         if call.properties.iter().any(|arg| word(arg).as_deref() == Some("stairs")) {
             object.put(Property::EdgeColor, color).put(Property::FaceColor, "none");
         }
-        complete(cx, &[plot], &call.properties)
+        apply_properties(cx, &[plot], &call.properties)
     }
 
     /// `[counts, edges, bin] = histcounts (x)`, `histcounts (x, count)`, `histcounts (x, edges)`,
@@ -217,8 +217,8 @@ fn bin_edges(call: &mut Call, values: &[f64]) -> Result<Vec<f64>> {
         if limits.is_some() { low } else { ((low - shift) / width).floor() * width + shift };
     let count = (((high - first) / width).ceil() as usize).clamp(1, MAX_BINS as usize + 1);
     let mut edges: Vec<f64> = (0..=count).map(|k| first + k as f64 * width).collect();
-    (edges[0], edges[count]) =
-        (first.min(low), if limits.is_some() { high } else { edges[count].max(high) });
+    edges[0] = first.min(low);
+    edges[count] = if limits.is_some() { high } else { edges[count].max(high) };
     Ok(edges)
 }
 

@@ -1,6 +1,6 @@
 //! Matrices and photographs as pictures.
 
-use super::call::{Call, Canvas, complete, graphics};
+use super::call::{Call, Canvas, apply_properties, graphics};
 use super::convert::to_grid;
 use crate::plot::model::{Extent, Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
@@ -35,7 +35,7 @@ builtins!(
         if let Some(limits) = limits.filter(|limits| !limits.is_empty()) {
             graphics(cx).set(canvas.axes, Property::CLim, limits.into())?;
         }
-        complete(cx, &[image], &call.properties)
+        apply_properties(cx, &[image], &call.properties)
     }
 
     /// `imshow (image)`, `imshow (image, [low high])`, `imshow (image, [])`,
@@ -90,7 +90,7 @@ builtins!(
                 }),
             )?;
         }
-        complete(cx, &[image], &call.properties)
+        apply_properties(cx, &[image], &call.properties)
     }
 );
 
@@ -113,7 +113,10 @@ fn add_image(
         .put(Property::XData, ends(&x, pixels.cols))
         .put(Property::YData, ends(&y, pixels.rows))
         .put(Property::CData, pixels);
-    canvas.suggest(graphics, [(Property::YDir, "reverse".into()), (Property::Layer, "top".into())]);
-    canvas.suggest_tight(graphics);
+    canvas.set_unless_held(
+        graphics,
+        [(Property::YDir, "reverse".into()), (Property::Layer, "top".into())],
+    );
+    canvas.tighten_unless_held(graphics);
     Ok((image, canvas))
 }

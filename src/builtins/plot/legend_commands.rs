@@ -3,7 +3,7 @@
 use crate::plot::model::{Graphics, Handle, Kind, Property};
 
 /// Carries out a command such as `off` or `boxon`. Returns whether `command` is one.
-pub fn obey(graphics: &mut Graphics, axes: Handle, command: &str) -> bool {
+pub fn run_command(graphics: &mut Graphics, axes: Handle, command: &str) -> bool {
     let existing = graphics[axes].part("legend");
     let (name, is_on) = match command {
         "off" => {
@@ -50,6 +50,6 @@ pub fn name_plots(
 /// Gives an axes a legend of its named plots, unless it has one.
 pub fn show_named(graphics: &mut Graphics, axes: Handle) {
     if graphics[axes].part("legend").is_none() {
-        obey(graphics, axes, "show");
+        run_command(graphics, axes, "show");
     }
 }

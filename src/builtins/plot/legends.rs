@@ -1,11 +1,11 @@
 //! Legends and colorbars.
 
 use super::call::{
-    get_property, graphics, handles_in, if_wanted, primary, set_properties, take_axes, take_handle,
-    word,
+    get_property, graphics, handles_in, handles_output, primary_axes, set_properties, take_axes,
+    take_handle, word,
 };
 use super::convert::to_lines;
-use super::legend_commands::{name_plots, obey};
+use super::legend_commands::{name_plots, run_command};
 use crate::plot::model::{Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
@@ -40,9 +40,9 @@ builtins!(
         let axes = holder
             .and_then(|handle| graphics.ancestor(handle, Kind::Axes))
             .unwrap_or_else(|| graphics.gca());
-        let axes = primary(graphics, axes);
+        let axes = primary_axes(graphics, axes);
         if let ([command], None) = (labels, &plots)
-            && obey(graphics, axes, &word(command).unwrap_or_default())
+            && run_command(graphics, axes, &word(command).unwrap_or_default())
         {
             let Some(legend) = graphics[axes].part("legend") else {
                 return Ok(vec![Value::empty(); cx.nargout.min(4)]);
@@ -89,7 +89,7 @@ builtins!(
         {
             Some("off" | "delete" | "hide" | "none") => {
                 graphics(cx).delete(colorbar);
-                return if_wanted(cx, &[]);
+                return handles_output(cx, &[]);
             }
             None | Some("on" | "vert" | "vertical") => {}
             Some("horiz" | "horizontal") => {
@@ -98,12 +98,12 @@ builtins!(
             Some(location) => graphics(cx).set(colorbar, Property::Location, location.into())?,
         }
         set_properties(cx, colorbar, args)?;
-        if_wanted(cx, &[colorbar])
+        handles_output(cx, &[colorbar])
     }
 );
 
 fn results(cx: &mut Context, legend: Handle) -> Result<Vec<Value>> {
-    let mut results = Vec::from_iter(if_wanted(cx, &[legend])?);
+    let mut results = Vec::from_iter(handles_output(cx, &[legend])?);
     if cx.nargout > 1 {
         let graphics = graphics(cx);
         let plots = graphics.legend_entries(legend).into_iter().map(|entry| entry.0).collect();

@@ -1,6 +1,6 @@
 //! The limits, ticks, grid and view of an axes.
 
-use super::call::{graphics, handle_of, handles_in, primary, set_property, take_axes, word};
+use super::call::{graphics, handle_of, handles_in, primary_axes, set_property, take_axes, word};
 use super::convert::from_prop;
 use crate::plot::model::{AXES, Graphics, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
@@ -162,7 +162,7 @@ builtins!(
         let is_minor = args.first().and_then(word).as_deref() == Some("minor");
         let graphics = graphics(cx);
         for axes in all {
-            let axes = primary(graphics, axes);
+            let axes = primary_axes(graphics, axes);
             let is_on = switch(
                 &args[usize::from(is_minor)..],
                 graphics[axes].is_on(if is_minor { Property::XMinorGrid } else { Property::XGrid }),
@@ -260,7 +260,7 @@ fn automatic_property(cx: &mut Context, name: &str, args: &[Value]) -> Result<Op
     let (all, args) = take_all_axes(cx, args)?;
     for axes in all {
         let graphics = graphics(cx);
-        let axes = if name.starts_with('x') { primary(graphics, axes) } else { axes };
+        let axes = if name.starts_with('x') { primary_axes(graphics, axes) } else { axes };
         let [value] = args else {
             return if args.is_empty() {
                 from_prop(graphics.get(axes, name)?).map(Some)

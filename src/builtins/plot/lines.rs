@@ -1,7 +1,9 @@
 //! Plots of lines.
 
-use super::call::{Call, Canvas, columns, complete, graphics, handle_column, handle_of, word};
-use super::convert::{counting, to_grid};
+use super::call::{
+    Call, Canvas, apply_properties, columns, graphics, handle_column, handle_of, word,
+};
+use super::convert::{one_to, to_grid};
 use super::line_spec::LineSpec;
 use crate::plot::color::COLOR_ORDER;
 use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop, Property};
@@ -19,7 +21,7 @@ builtins!(
     ///    2   1
     #[names("plot", "semilogx", "semilogy", "loglog")]
     fn plot(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let name = cx.name;
         let groups = groups(&call, 2, planar_series)?;
         let canvas = call.canvas(graphics(cx));
@@ -38,14 +40,14 @@ builtins!(
     ///
     /// >> t = 0:0.1:20; plot3 (cos (t), sin (t), t); grid on
     fn plot3(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let groups = groups(&call, 3, |data| match data {
             [_, _, _] => columns(&data.iter().map(to_grid).collect::<Result<Vec<_>>>()?)
                 .ok_or_else(|| err!("plot3: X, Y, and Z must have the same shape")),
             _ => Err(invalid_call()),
         })?;
         let canvas = call.canvas(graphics(cx));
-        canvas.suggest_3d(graphics(cx), false);
+        canvas.view_3d_unless_held(graphics(cx), false);
         draw(cx, canvas, groups)
     }
 
@@ -57,7 +59,7 @@ builtins!(
     ///    0   2
     #[names("polar", "polarplot")]
     fn polar(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let spreads_angles = cx.name == "polarplot";
         let groups = groups(&call, 2, |data| {
             let mut all = planar_series(data)?;
@@ -107,7 +109,7 @@ builtins!(
         }
         let lines: Vec<Handle> =
             all.into_iter().map(|series| add_line(graphics, &call, axes, series)).collect();
-        complete(cx, &lines, &call.properties)
+        apply_properties(cx, &lines, &call.properties)
     }
 
     /// `h = animatedline ()`, `h = animatedline (x, y)`, `h = animatedline (..., name, value, ...)`
@@ -121,7 +123,7 @@ builtins!(
         let series = call.grids()?.iter().map(|grid| grid.values.to_vec()).collect();
         let axes = call.axes(graphics(cx));
         let line = call.add_series(graphics(cx), axes, Kind::Line, series);
-        complete(cx, &[line], &call.properties)
+        apply_properties(cx, &[line], &call.properties)
     }
 
     /// `addpoints (h, x, y)`, `addpoints (h, x, y, z)`, `clearpoints (h)`
@@ -133,10 +135,10 @@ builtins!(
     #[names("addpoints", "clearpoints")]
     fn addpoints(cx: &mut Context, line: &Value, coordinates: &[Value]) -> Result<()> {
         let clears = cx.name == "clearpoints";
-        let is_sound =
+        let is_valid =
             if clears { coordinates.is_empty() } else { (2..=3).contains(&coordinates.len()) };
         let line =
-            handle_of(cx, line, &[Kind::Line]).filter(|_| is_sound).ok_or_else(invalid_call)?;
+            handle_of(cx, line, &[Kind::Line]).filter(|_| is_valid).ok_or_else(invalid_call)?;
         let object = graphics(cx).edit(line);
         let most = if object.is_set(Property::MaximumNumPoints) {
             object.number(Property::MaximumNumPoints) as usize
@@ -166,7 +168,7 @@ builtins!(
     /// >> ax = plotyy (1:3, 1:3, 1:3, [900 400 100]); disp (get (ax(2), "YAxisLocation"))
     /// right
     fn plotyy(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         if !(4..=6).contains(&call.data.len()) {
             return Err(invalid_call());
         }
@@ -226,7 +228,7 @@ builtins!(
         graphics.set(marks, Property::MarkerSize, size.into())?;
         let [across, down] =
             [matrix.cols(), matrix.rows()].map(|length| Prop::from([0.0, length as f64 + 1.0]));
-        canvas.suggest(
+        canvas.set_unless_held(
             graphics,
             [
                 (Property::XLim, across),
@@ -236,7 +238,7 @@ builtins!(
             ],
         );
         graphics.set(canvas.axes, Property::XLabel, Prop::Text(count))?;
-        complete(cx, &[marks], &call.properties).map(drop)
+        apply_properties(cx, &[marks], &call.properties).map(drop)
     }
 );
 
@@ -288,7 +290,7 @@ fn planar_series(data: &[Value]) -> Result<Vec<Series>> {
             vec![to_grid(z)?, to_grid(&z.to_complex()?.map(|z| z.im)?.into())?]
         }
         [y] if y.is_empty() => return Ok(Vec::new()),
-        [y] => to_grid(y).map(|y| vec![counting(y.upright().rows), y])?,
+        [y] => to_grid(y).map(|y| vec![one_to(y.upright().rows), y])?,
         _ => data.iter().map(to_grid).collect::<Result<_>>()?,
     };
     // A scalar against a vector plots each pair as a separate point.
@@ -336,7 +338,7 @@ fn draw(
         all.extend(
             series.into_iter().map(|series| add_line(graphics(cx), &style, canvas.axes, series)),
         );
-        complete(cx, &all[start..], &style.properties)?;
+        apply_properties(cx, &all[start..], &style.properties)?;
     }
-    complete(cx, &all, &[])
+    apply_properties(cx, &all, &[])
 }

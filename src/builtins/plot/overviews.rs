@@ -2,8 +2,8 @@
 
 use super::axes::add_twin;
 use super::bars::add_bars;
-use super::call::{Call, add_path, complete, graphics, handle_column, reset_axes};
-use super::convert::{counting, from_grid, to_grid, to_lines};
+use super::call::{Call, add_path, apply_properties, graphics, handle_column, reset_axes};
+use super::convert::{from_grid, one_to, to_grid, to_lines};
 use crate::plot::color::COLOR_ORDER;
 use crate::plot::model::{AXES, Extent, Graphics, Grid, Handle, Kind, Prop, Property};
 use crate::runtime::prelude::*;
@@ -22,9 +22,9 @@ builtins!(
     /// >> h = pareto ([10 60 30], {"a", "b", "c"}); disp (get (h(2), "YData"))
     ///     60    90   100
     fn pareto(cx: &mut Context, args: &[Value]) -> Result<Vec<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let (values, labels) = match &call.data[..] {
-            [values] => (to_grid(values)?, Prop::from(counting(values.numel())).to_lines()),
+            [values] => (to_grid(values)?, Prop::from(one_to(values.numel())).to_lines()),
             [values, labels] => (to_grid(values)?, to_lines(labels)?),
             _ => return Err(invalid_call()),
         };
@@ -49,7 +49,7 @@ builtins!(
         };
         let shares: Vec<[f64; 2]> = ranked.iter().enumerate().map(rise).collect();
         ranked.truncate(shares.partition_point(|share| share[1] < 95.0) + 1);
-        let places = counting(ranked.len());
+        let places = one_to(ranked.len());
         let (heights, labels) = ranked.into_iter().unzip();
 
         let graphics = graphics(cx);
@@ -158,7 +158,7 @@ builtins!(
         }
         graphics.edit(whole).link("panels", line_axes.iter().chain(&bar_axes).copied());
         graphics.select_axes(whole);
-        complete(cx, &lines, &call.properties)?;
+        apply_properties(cx, &lines, &call.properties)?;
         Ok([lines, line_axes, vec![whole], bars, bar_axes]
             .iter()
             .take(nargout)

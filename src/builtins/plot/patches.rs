@@ -1,6 +1,6 @@
 //! Filled polygons.
 
-use super::call::{Call, columns, complete, graphics};
+use super::call::{Call, apply_properties, columns, graphics};
 use super::convert::to_grid;
 use crate::plot::color::{self, WHITE};
 use crate::plot::model::{Graphics, Grid, Handle, Kind, Object, Property};
@@ -16,7 +16,7 @@ builtins!(
     /// >> h = patch ([0 1 1], [0 0 1], "r", "FaceAlpha", 0.5); disp (get (h, "FaceColor"))
     ///    1   0   0
     fn patch(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let numbers =
             call.data.iter().take_while(|arg| !arg.is_char() && arg.is_arithmetic()).count();
         let is_named = numbers > 0
@@ -35,7 +35,7 @@ builtins!(
             }
             _ => return Err(invalid_call()),
         };
-        complete(cx, &[patch], properties)
+        apply_properties(cx, &[patch], properties)
     }
 
     /// `fill (x, y, color, ...)`, `fill3 (x, y, z, color, ...)`, `h = fill (..., name, value, ...)`
@@ -45,7 +45,7 @@ builtins!(
     /// >> t = (0:5) * pi / 3; fill (cos (t), sin (t), [0.9 0.6 0.1]); axis equal
     #[names("fill", "fill3")]
     fn fill(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let dims = if cx.name == "fill" { 2 } else { 3 };
         let groups: Vec<&[Value]> =
             call.data.chunks_exact(dims + 1).take_while(|group| !group[0].is_char()).collect();
@@ -59,9 +59,9 @@ builtins!(
             .map(|group| add_polygons(graphics, canvas.axes, &group[..dims], &group[dims]))
             .collect::<Result<Vec<_>>>()?;
         if dims == 3 {
-            canvas.suggest_3d(graphics, false);
+            canvas.view_3d_unless_held(graphics, false);
         }
-        complete(cx, &patches, &call.data[groups.len() * (dims + 1)..])
+        apply_properties(cx, &patches, &call.data[groups.len() * (dims + 1)..])
     }
 
     /// `rectangle ("Position", [x y w h])`,
@@ -72,10 +72,10 @@ builtins!(
     /// >> rectangle ("Position", [1 2 3 4], "Curvature", 0.3); disp (axis)
     ///    1   4   2   6
     fn rectangle(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let axes = call.axes(graphics(cx));
         let rectangle = graphics(cx).add(Kind::Rectangle, axes);
-        complete(cx, &[rectangle], &call.data)
+        apply_properties(cx, &[rectangle], &call.data)
     }
 
     /// `trisurf (triangles, x, y, z)`, `trisurf (triangles, x, y, z, c)`, `trimesh (...)`,
@@ -130,10 +130,10 @@ builtins!(
                 (caller == "trimesh").then(|| {
                     object.put(Property::FaceColor, WHITE).put(Property::EdgeColor, "flat")
                 });
-                canvas.suggest_3d(graphics, true);
+                canvas.view_3d_unless_held(graphics, true);
             }
         }
-        complete(cx, &[patch], &call.properties)
+        apply_properties(cx, &[patch], &call.properties)
     }
 
     /// `bar3 (z)`, `bar3 (z, width)`, `h = bar3 (...)`
@@ -178,9 +178,9 @@ builtins!(
             patch
         };
         let patches: Vec<Handle> = (0..heights.cols).map(add).collect();
-        canvas.suggest_3d(graphics, true);
-        canvas.suggest(graphics, [(Property::YDir, "reverse".into())]);
-        complete(cx, &patches, &call.properties)
+        canvas.view_3d_unless_held(graphics, true);
+        canvas.set_unless_held(graphics, [(Property::YDir, "reverse".into())]);
+        apply_properties(cx, &patches, &call.properties)
     }
 );
 

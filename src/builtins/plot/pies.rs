@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use super::call::{Call, complete, graphics};
+use super::call::{Call, apply_properties, graphics};
 use super::convert::to_lines;
 use crate::plot::color::{Rgb, WHITE};
 use crate::plot::model::{Graphics, Grid, Handle, Kind, Prop, Property};
@@ -22,7 +22,7 @@ builtins!(
     /// 25%
     #[names("pie", "pie3")]
     fn pie(cx: &mut Context, args: &[Value]) -> Result<Option<Value>> {
-        let call = Call::unsorted(cx, args);
+        let call = Call::with_axes(cx, args);
         let name = cx.name;
         let Some((sizes, options)) = call.data.split_first() else { return Err(invalid_call()) };
         let sizes = sizes.to_real()?;
@@ -71,7 +71,7 @@ builtins!(
         }
         let [across, up] = if name == "pie" { [1.5, 1.3] } else { [1.1; 2] }
             .map(|reach| Prop::from([-reach, reach]));
-        canvas.suggest(
+        canvas.set_unless_held(
             graphics,
             [
                 (Property::XLim, across),
@@ -81,10 +81,10 @@ builtins!(
             ],
         );
         if name == "pie3" {
-            canvas.suggest_3d(graphics, false);
-            canvas.suggest(graphics, [(Property::ZLim, [0.0, THICKNESS].into())]);
+            canvas.view_3d_unless_held(graphics, false);
+            canvas.set_unless_held(graphics, [(Property::ZLim, [0.0, THICKNESS].into())]);
         }
-        complete(cx, &parts, &[])
+        apply_properties(cx, &parts, &[])
     }
 );
 

@@ -10,7 +10,7 @@ use crate::runtime::prelude::*;
 
 const DEFAULT_DOTS_PER_INCH: f64 = 150.0;
 /// Options that are accepted and ignored, because they ask for what is done anyway.
-const SETTLED_OPTIONS: &str = "-color -painters -vector -opengl -image -noui -tight -loose \
+const IGNORED_OPTIONS: &str = "-color -painters -vector -opengl -image -noui -tight -loose \
                                -bestfit -fillpage -portrait -landscape -svgconvert -nosvgconvert \
                                -tiff -rgb";
 
@@ -132,7 +132,7 @@ impl Job {
         match option.split_at_checked(2) {
             _ if !option.starts_with('-') => self.file = Some(option.to_owned()),
             _ if option.eq_ignore_ascii_case("-RGBImage") => self.wants_pixels = true,
-            _ if SETTLED_OPTIONS.split(' ').any(|settled| settled.eq_ignore_ascii_case(option)) => {
+            _ if IGNORED_OPTIONS.split(' ').any(|ignored| ignored.eq_ignore_ascii_case(option)) => {
             }
             Some(("-d", device)) => self.device = Some(device.to_owned()),
             Some(("-r", dots)) => self.resolution = Some(number(dots)?),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::call::{figure_of, graphics, if_wanted, word};
+use super::call::{figure_of, graphics, handles_output, word};
 use crate::builtins::io::{about_file, read_file, write_file};
 use crate::formats::saved::{gunzip, gzip, is_gzip};
 use crate::plot::model::{Handle, Property};
@@ -70,7 +70,7 @@ builtins!(
         if let Some(is_visible) = is_visible {
             graphics(cx).edit(figure).put(Property::Visible, is_visible);
         }
-        if_wanted(cx, &[figure])
+        handles_output(cx, &[figure])
     }
 );
 

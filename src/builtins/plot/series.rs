@@ -1,7 +1,7 @@
 //! Plots that mark single points: scatters, stems, stairs, error bars and arrows.
 
-use super::call::{Call, columns, complete, graphics, xy_columns};
-use super::convert::{counting, from_grid, to_grid};
+use super::call::{Call, apply_properties, columns, graphics, xy_columns};
+use super::convert::{from_grid, one_to, to_grid};
 use crate::plot::model::{Grid, Handle, Kind, Property};
 use crate::runtime::prelude::*;
 
@@ -72,9 +72,9 @@ builtins!(
         };
         let plots: Vec<Handle> = all.into_iter().map(add).collect();
         if dims == 3 {
-            canvas.suggest_3d(graphics, true);
+            canvas.view_3d_unless_held(graphics, true);
         }
-        complete(cx, &plots, &call.properties)
+        apply_properties(cx, &plots, &call.properties)
     }
 
     /// `stem (y)`, `stem (x, y)`, `stem (..., "filled", format)`, `stem3 (x, y, z, ...)`,
@@ -90,7 +90,7 @@ builtins!(
         let is_spatial = cx.name == "stem3";
         let all = match call.grids()?.as_slice() {
             [z] if is_spatial => {
-                vec![on_grid(&[counting(z.cols), counting(z.rows), z.clone()], 2)?]
+                vec![on_grid(&[one_to(z.cols), one_to(z.rows), z.clone()], 2)?]
             }
             grids @ [_, _, _] if is_spatial => vec![on_grid(grids, 2)?],
             _ if is_spatial => return Err(invalid_call()),
@@ -107,9 +107,9 @@ builtins!(
             .filter(|_| call.has("fill"))
             .for_each(|&stem| _ = graphics.edit(stem).put(Property::MarkerFaceColor, "auto"));
         if is_spatial {
-            canvas.suggest_3d(graphics, true);
+            canvas.view_3d_unless_held(graphics, true);
         }
-        complete(cx, &stems, &call.properties)
+        apply_properties(cx, &stems, &call.properties)
     }
 
     /// `stairs (y)`, `stairs (x, y, format)`, `h = stairs (..., name, value, ...)`,
@@ -137,7 +137,7 @@ builtins!(
             .into_iter()
             .map(|series| call.add_series(graphics(cx), axes, Kind::Stair, series))
             .collect();
-        complete(cx, &plots, &call.properties).map(Vec::from_iter)
+        apply_properties(cx, &plots, &call.properties).map(Vec::from_iter)
     }
 
     /// `errorbar (y, error)`, `errorbar (x, y, error)`, `errorbar (x, y, below, above)`,
@@ -164,7 +164,7 @@ builtins!(
         let call = Call::new(cx, &args, &["vertical", "horizontal", "both"]);
         let mut grids = call.grids()?;
         if let [y, _] = grids.as_slice() {
-            grids.insert(0, counting(y.upright().rows));
+            grids.insert(0, one_to(y.upright().rows));
         }
         let is_across = call.has("horizontal") || matches!(mode, ">" | "#");
         // For below, above, left and right, the argument that holds the error.
@@ -198,7 +198,7 @@ builtins!(
             plot
         };
         let plots: Vec<Handle> = all.into_iter().map(add).collect();
-        complete(cx, &plots, &call.properties)
+        apply_properties(cx, &plots, &call.properties)
     }
 
     /// `quiver (u, v)`, `quiver (x, y, u, v)`, `quiver3 (x, y, z, u, v, w)`,
@@ -218,7 +218,7 @@ builtins!(
             .flatten()
             .and_then(|scale| scale.values.first().copied());
         if grids.len() + 2 == 2 * dims {
-            grids.splice(0..0, [counting(grids[0].cols), counting(grids[0].rows)]);
+            grids.splice(0..0, [one_to(grids[0].cols), one_to(grids[0].rows)]);
         }
         if grids.len() != 2 * dims {
             return Err(invalid_call());
@@ -226,9 +226,9 @@ builtins!(
         let scale = if call.has("off") { Some(0.0) } else { scale };
         let (arrows, canvas) = add_arrows(cx, &call, on_grid(&grids, dims)?, scale);
         if dims == 3 {
-            canvas.suggest_3d(graphics(cx), true);
+            canvas.view_3d_unless_held(graphics(cx), true);
         }
-        complete(cx, &[arrows], &call.properties)
+        apply_properties(cx, &[arrows], &call.properties)
     }
 
     /// `compass (z)`, `compass (u, v)`, `feather (z)`, `feather (u, v)`,
@@ -250,10 +250,10 @@ builtins!(
             _ => return Err(invalid_call()),
         };
         let zeros = vec![0.0; u.len()];
-        let x = if is_round { zeros.clone() } else { counting(u.len()).values.to_vec() };
+        let x = if is_round { zeros.clone() } else { one_to(u.len()).values.to_vec() };
         let (arrows, canvas) = add_arrows(cx, &call, vec![x, zeros, u, v], Some(0.0));
-        canvas.suggest(graphics(cx), [(Property::Polar, is_round.into())]);
-        complete(cx, &[arrows], &call.properties)
+        canvas.set_unless_held(graphics(cx), [(Property::Polar, is_round.into())]);
+        apply_properties(cx, &[arrows], &call.properties)
     }
 
     /// `rose (theta)`, `rose (theta, bins)`, `[t, r] = rose (...)`

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use super::call::{Call, complete, graphics, take_axes, xy_columns};
+use super::call::{Call, apply_properties, graphics, take_axes, xy_columns};
 use super::convert::{evenly_spaced, mesh_of, to_prop};
 use crate::plot::color::WHITE;
 use crate::plot::contour::Mesh;
@@ -35,7 +35,7 @@ builtins!(
         }
         let ([x, y, z], colors) = match name {
             "surfl" => ([x, y, z.clone()], Some(brightness(&z))),
-            "meshz" => curtained(Mesh { x: &x, y: &y, z: &z }, colors.as_ref().unwrap_or(&z))?,
+            "meshz" => with_curtain(Mesh { x: &x, y: &y, z: &z }, colors.as_ref().unwrap_or(&z))?,
             _ => ([x, y, z], colors),
         };
         let graphics = graphics(cx);
@@ -58,9 +58,9 @@ builtins!(
             plots.push(super::contours::add_contour(graphics, axes, [x, y, z], None, false)?);
             graphics.edit(plots[1]).put(Property::ZLevelMode, "floor");
         }
-        canvas.inspect(|canvas| canvas.suggest_3d(graphics, true));
-        complete(cx, &plots[..1], &call.properties)?;
-        complete(cx, &plots, &[])
+        canvas.inspect(|canvas| canvas.view_3d_unless_held(graphics, true));
+        apply_properties(cx, &plots[..1], &call.properties)?;
+        apply_properties(cx, &plots, &[])
     }
 
     /// `ribbon (y)`, `ribbon (x, y)`, `ribbon (x, y, width)`, `h = ribbon (...)`
@@ -90,8 +90,8 @@ builtins!(
             strip
         };
         let strips: Vec<Handle> = all.iter().zip(1..).map(add).collect();
-        canvas.suggest_3d(graphics, true);
-        complete(cx, &strips, &call.properties)
+        canvas.view_3d_unless_held(graphics, true);
+        apply_properties(cx, &strips, &call.properties)
     }
 
     /// `pcolor (c)`, `pcolor (x, y, c)`, `h = pcolor (...)`
@@ -114,8 +114,8 @@ builtins!(
             .put(Property::YData, y)
             .put(Property::ZData, level)
             .put(Property::CData, colors);
-        canvas.suggest_tight(graphics);
-        complete(cx, &[surface], &call.properties)
+        canvas.tighten_unless_held(graphics);
+        apply_properties(cx, &[surface], &call.properties)
     }
 
     /// `shading flat`, `shading interp`, `shading faceted`, `shading (h, ...)`
@@ -218,10 +218,10 @@ builtins!(
             false if x.shape() == y.shape() => (x.try_clone()?, y.try_clone()?),
             false => bail!("peaks: X and Y must be vectors, or matrices of the same size"),
         };
-        let z = Array::generate(x.shape().clone(), |k| hills(x[k], y[k]))?;
+        let z = Array::generate(x.shape().clone(), |k| peaks_height(x[k], y[k]))?;
         match cx.nargout {
             1 => Ok(vec![z.into()]),
-            _ => give_or_draw(cx, [x, y, z]),
+            _ => return_or_draw(cx, [x, y, z]),
         }
     }
 
@@ -232,7 +232,7 @@ builtins!(
     /// >> [x, y, z] = sphere (4); disp (size (z))
     ///    5   5
     fn sphere(cx: &mut Context, faces: Option<usize>) -> Result<Vec<Value>> {
-        give_or_draw(cx, ellipsoid_grid([0.0; 3], [1.0; 3], faces.unwrap_or(20))?)
+        return_or_draw(cx, ellipsoid_grid([0.0; 3], [1.0; 3], faces.unwrap_or(20))?)
     }
 
     /// `[x, y, z] = ellipsoid (xc, yc, zc, xr, yr, zr)`, `ellipsoid (..., n)`
@@ -252,7 +252,7 @@ builtins!(
             [x, y, z, a, b, c, faces] => ellipsoid_grid([x, y, z], [a, b, c], faces as usize)?,
             _ => return Err(invalid_call()),
         };
-        give_or_draw(cx, grid)
+        return_or_draw(cx, grid)
     }
 
     /// `[x, y, z] = cylinder (radii, n)`, `cylinder (...)`
@@ -277,7 +277,7 @@ builtins!(
         let grid = |at: &dyn Fn(usize, f64) -> f64| {
             Array::from_fn(radii.len(), angles.len(), |row, col| at(row, angles[col]))
         };
-        give_or_draw(
+        return_or_draw(
             cx,
             [
                 grid(&|row, angle| radii[row] * angle.cos())?,
@@ -303,14 +303,14 @@ builtins!(
         if cx.nargout == 1 {
             Ok(vec![z.into()])
         } else {
-            give_or_draw(cx, [grid(|x, _| x)?, grid(|_, y| y)?, z])
+            return_or_draw(cx, [grid(|x, _| x)?, grid(|_, y| y)?, z])
         }
     }
 );
 
 /// Extends a mesh and its colours by two rings of nodes for `meshz`: the top of the curtain, and
 /// its bottom at the lowest height.
-fn curtained(mesh: Mesh, colors: &Grid) -> Result<([Grid; 3], Option<Grid>)> {
+fn with_curtain(mesh: Mesh, colors: &Grid) -> Result<([Grid; 3], Option<Grid>)> {
     let rows = mesh.z.rows;
     let cols = mesh.z.cols;
     if mesh.z.is_empty() || (colors.rows, colors.cols, colors.planes()) != (rows, cols, 1) {
@@ -344,12 +344,12 @@ fn select_given_axes(cx: &mut Context, args: &mut &[Value]) {
     }
 }
 
-fn give_or_draw(cx: &mut Context, grid: [Array<f64>; 3]) -> Result<Vec<Value>> {
+fn return_or_draw(cx: &mut Context, grid: [Array<f64>; 3]) -> Result<Vec<Value>> {
     let grid = grid.map(Value::from);
     Ok(if cx.nargout > 0 { grid.to_vec() } else { cx.call(&"surf".into(), &grid, 0)?.to_vec() })
 }
 
-fn hills(x: f64, y: f64) -> f64 {
+fn peaks_height(x: f64, y: f64) -> f64 {
     let bump = |x: f64, y: f64| (-x * x - y * y).exp();
     3.0 * (1.0 - x).powi(2) * bump(x, y + 1.0)
         - 10.0 * (x / 5.0 - x.powi(3) - y.powi(5)) * bump(x, y)

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rustc_hash::FxHashMap;
 
-use super::call::{figures_to_show, graphics, handle_of, if_wanted, set_properties, word};
+use super::call::{figures_to_show, graphics, handle_of, handles_output, set_properties, word};
 use super::convert::to_lines;
 use crate::limits::check_interrupt;
 use crate::plot::model::{Handle, Kind};
@@ -13,8 +13,8 @@ use crate::runtime::Channel;
 use crate::runtime::prelude::*;
 
 /// A pause shorter than this, in seconds, is a frame of an animation.
-const SHORTEST_LOOK: f64 = 1.0;
-const NAP: Duration = Duration::from_millis(50);
+const MAX_FRAME_SECONDS: f64 = 1.0;
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 const BAR_STEPS: u64 = 1000;
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ builtins!(
         let start = Instant::now();
         if seconds.is_nan() {
             cx.warn("", "pause: NaN is an invalid delay")?;
-        } else if seconds < SHORTEST_LOOK || is_off {
+        } else if seconds < MAX_FRAME_SECONDS || is_off {
             figures_to_show(cx)?.show_frame();
         } else {
             figures_to_show(cx)?.show_changed();
@@ -58,7 +58,7 @@ builtins!(
         while seconds.is_finite() && start.elapsed().as_secs_f64() < seconds && !is_off {
             let left =
                 Duration::try_from_secs_f64((seconds - start.elapsed().as_secs_f64()).max(0.0));
-            std::thread::sleep(left.map_or(NAP, |left| left.min(NAP)));
+            std::thread::sleep(left.map_or(INTERRUPT_POLL, |left| left.min(INTERRUPT_POLL)));
             check_interrupt()?;
         }
         Ok(None)
@@ -124,7 +124,7 @@ builtins!(
             bar.set_message(lines.join(" ").replace(char::is_control, " "));
         }
         bar.set_position((fraction * BAR_STEPS as f64) as u64);
-        if_wanted(cx, &[handle])
+        handles_output(cx, &[handle])
     }
 );
 
@@ -134,7 +134,7 @@ pub fn close_waitbar(cx: &mut Context, handle: Handle) {
 }
 
 /// Waits for a key press, indefinitely if there is no timeout.
-fn read_key(cx: &mut Context, patience: Option<Duration>) -> Result<Option<char>> {
-    let key = cx.session().platform().read_key(patience);
+fn read_key(cx: &mut Context, timeout: Option<Duration>) -> Result<Option<char>> {
+    let key = cx.session().platform().read_key(timeout);
     check_interrupt().map(|()| key)
 }

@@ -133,7 +133,8 @@ fn with_words(mut format: Format, words: &[String]) -> Result<Format> {
                     .as_bytes()
                     .try_into()
                     .map_err(|_| err!("format: invalid option for plus format"))?;
-                (format.notation, format.name) = (Notation::Sign(bytes), format!("+{marks}"));
+                format.notation = Notation::Sign(bytes);
+                format.name = format!("+{marks}");
             }
             _ => {
                 let (notation, precision) = style(&word)

@@ -39,7 +39,8 @@ builtins!(
         cx.session().state::<Debugger>().depth += 1;
         let outcome = prompt_loop(&mut **cx, prompt.as_deref().unwrap_or("keyboard> "));
         let debugger = cx.session().state::<Debugger>();
-        (debugger.depth, debugger.is_resuming) = (debugger.depth - 1, false);
+        debugger.depth -= 1;
+        debugger.is_resuming = false;
         outcome
     }
 
@@ -56,7 +57,8 @@ builtins!(
         if debugger.depth == 0 {
             bail!("{name}: can only be called in debug mode");
         }
-        (debugger.is_resuming, debugger.is_quitting) = (true, name == "dbquit");
+        debugger.is_resuming = true;
+        debugger.is_quitting = name == "dbquit";
         if debugger.is_quitting {
             Err(Error::new("dbquit").with_kind(ErrorKind::Interrupt))
         } else {

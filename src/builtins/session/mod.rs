@@ -12,8 +12,8 @@ mod testing;
 pub use comments::{help_comment, signature};
 pub use debugging::Debugger;
 pub use help::{first_sentence, function_files};
-pub use settings::{History, Prompt, Questioner};
-pub use testing::{Tally, run_tests};
+pub use settings::{History, LineReader, Prompt};
+pub use testing::{TestCounts, run_tests};
 
 use crate::runtime::Builtin;
 

@@ -34,12 +34,12 @@ struct Bell {
     is_off: bool,
 }
 
-type Ask = dyn Fn(&mut dyn Host, &str) -> Result<Option<String>>;
+type ReadLine = dyn Fn(&mut dyn Host, &str) -> Result<Option<String>>;
 
 /// The line editor's callback for `input` and similar functions. It shows a prompt and returns a
 /// line, or `None` at the end of the input.
 #[derive(Default)]
-pub struct Questioner(pub Option<Rc<Ask>>);
+pub struct LineReader(pub Option<Rc<ReadLine>>);
 
 builtins!(
     /// `diary file`, `diary on`, `diary off`, `diary`, `[is_on, file] = diary ()`
@@ -51,11 +51,11 @@ builtins!(
     /// 7
     /// 7
     fn diary(cx: &mut Context, word: Option<String>) -> Result<Vec<Value>> {
-        let is_asked = cx.nargout > 0;
+        let wants_output = cx.nargout > 0;
         let session = cx.session();
         let was_on = session.out.has_diary();
         let last_name = session.state::<DiaryName>().0.clone().unwrap_or("diary".into());
-        if is_asked {
+        if wants_output {
             return Ok(vec![was_on.into(), last_name.into()]);
         }
         session.out.flush()?;
@@ -95,10 +95,10 @@ builtins!(
                 None => count = arg.to_f64()?.abs() as usize,
             }
         }
-        let is_asked = cx.nargout > 0;
+        let wants_output = cx.nargout > 0;
         let History(entries) = cx.session().state();
         let shown = entries.iter().zip(1..).skip(entries.len().saturating_sub(count));
-        if is_asked {
+        if wants_output {
             return Ok(Some(Array::column(
                 shown.map(|(entry, _)| entry.as_str().into()).collect(),
             )));
@@ -118,10 +118,10 @@ builtins!(
     /// octave>
     #[names("PS1")]
     fn prompt(cx: &mut Context, new: Option<String>) -> Result<Option<String>> {
-        let is_asked = cx.nargout > 0 || new.is_none();
+        let wants_output = cx.nargout > 0 || new.is_none();
         let Prompt(prompt) = cx.session().state();
         let old = new.map(|new| std::mem::replace(prompt, new)).unwrap_or_else(|| prompt.clone());
-        Ok(is_asked.then_some(old))
+        Ok(wants_output.then_some(old))
     }
 
     /// `old = page_screen_output (on)`, `old = page_output_immediately (on)`,

@@ -10,20 +10,20 @@ use crate::runtime::Host;
 use crate::runtime::prelude::*;
 
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct TestCounts {
     pub passed: usize,
     pub failed: usize,
     pub known_failures: usize,
     pub skipped: usize,
 }
 
-impl Tally {
+impl TestCounts {
     pub fn total(self) -> usize {
         self.passed + self.failed + self.known_failures
     }
 }
 
-impl std::ops::AddAssign for Tally {
+impl std::ops::AddAssign for TestCounts {
     fn add_assign(&mut self, other: Self) {
         self.passed += other.passed;
         self.failed += other.failed;
@@ -32,7 +32,7 @@ impl std::ops::AddAssign for Tally {
     }
 }
 
-impl fmt::Display for Tally {
+impl fmt::Display for TestCounts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = |count| if count == 1 { "" } else { "s" };
         write!(f, "PASSES {} out of {} test{}", self.passed, self.total(), plural(self.total()))?;
@@ -84,11 +84,11 @@ impl Runner<'_> {
     }
 
     fn expect_error(&mut self, expected: &Expected, code: &str) -> Result<Verdict> {
-        let complaint = match self.attempt(code)? {
+        let failure = match self.attempt(code)? {
             Some(error) => expected.mismatch(&error.message, &error.identifier),
             None => Some("expected an error, but got none".into()),
         };
-        Ok(complaint.map_or(Verdict::Passed, Verdict::Failed))
+        Ok(failure.map_or(Verdict::Passed, Verdict::Failed))
     }
 
     fn expect_warning(&mut self, expected: &Expected, code: &str) -> Result<Verdict> {
@@ -97,14 +97,14 @@ impl Runner<'_> {
         let outcome = self.attempt(code);
         self.host.session().out.end_capture();
         let warnings = &self.host.session().warnings;
-        let complaint = match outcome? {
+        let failure = match outcome? {
             Some(error) => Some(format!("expected a warning, but got the error <{error}>")),
             None if warnings.last_message.is_empty() => {
                 Some("expected a warning, but got none".into())
             }
             None => expected.mismatch(&warnings.last_message, &warnings.last_identifier),
         };
-        Ok(complaint.map_or(Verdict::Passed, Verdict::Failed))
+        Ok(failure.map_or(Verdict::Passed, Verdict::Failed))
     }
 
     fn share(&mut self, text: &str) -> Result<Option<Error>> {
@@ -112,8 +112,8 @@ impl Runner<'_> {
         let header = header.split(['%', '#']).next().unwrap_or_default();
         let names: Vec<&str> =
             header.split([',', ' ', '\t', ';']).filter(|name| !name.is_empty()).collect();
-        (self.shared_names, self.shared) =
-            (names.join(", "), names.iter().map(|_| Value::empty()).collect());
+        self.shared_names = names.join(", ");
+        self.shared = names.iter().map(|_| Value::empty()).collect();
         self.attempt(code)
     }
 
@@ -158,7 +158,7 @@ fn caught(outcome: Result<()>) -> Result<Option<Error>> {
 
 /// Runs the blocks of a file with its folder on the path. If `shows_failures`, it prints those that
 /// fail.
-pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Result<Tally> {
+pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Result<TestCounts> {
     let file = host.session().path.resolve(path);
     let bytes = std::fs::read(&file)
         .map_err(|error| err!("cannot read '{}': {}", path.display(), describe(&error)))?;
@@ -168,7 +168,7 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
     let earlier_functions = host.defined_functions();
     let mut runner =
         Runner { host, shared_names: String::new(), shared: Values::new(), earlier_functions };
-    let mut tally = Tally::default();
+    let mut counts = TestCounts::default();
     let outcome = blocks.iter().try_for_each(|block| {
         let verdict = runner.run(block).or_else(|error| match error.kind {
             // Exiting would leave the other blocks and files untested, perhaps with status 0.
@@ -177,16 +177,16 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
         });
         match verdict? {
             Verdict::NoTest => {}
-            Verdict::Skipped => tally.skipped += 1,
-            Verdict::Passed => tally.passed += 1,
-            Verdict::Failed(_) if block.split_kind().0 == "xtest" => tally.known_failures += 1,
-            Verdict::Failed(complaint) => {
-                tally.failed += 1;
+            Verdict::Skipped => counts.skipped += 1,
+            Verdict::Passed => counts.passed += 1,
+            Verdict::Failed(_) if block.split_kind().0 == "xtest" => counts.known_failures += 1,
+            Verdict::Failed(failure) => {
+                counts.failed += 1;
                 if shows_failures {
                     let file = path.display();
                     let Block { line, text } = block;
                     runner.host.print(format!(
-                        "***** {text}\n!!!!! test failed at {file}:{line}\n{complaint}\n"
+                        "***** {text}\n!!!!! test failed at {file}:{line}\n{failure}\n"
                     ))?;
                 }
             }
@@ -194,7 +194,7 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
         Ok(())
     });
     runner.host.session().path.set_script_folder(earlier_folder);
-    outcome.map(|()| tally)
+    outcome.map(|()| counts)
 }
 
 builtins!(
@@ -216,18 +216,18 @@ builtins!(
         let found = [format!("{name}.m"), name.clone()]
             .into_iter()
             .find_map(|file| cx.session().path.find_file(file));
-        let tally = run_tests(
+        let counts = run_tests(
             &mut **cx,
             &found.ok_or_else(|| err!("test: {name} does not exist in path"))?,
             shows_failures,
         )?;
         match cx.nargout {
-            0 if tally.total() + tally.skipped == 0 => {
+            0 if counts.total() + counts.skipped == 0 => {
                 cx.print(format!("????? {name} has no tests available\n"))?
             }
-            0 => cx.print(format!("{tally}\n"))?,
-            1 => return Ok(vec![(tally.failed == 0).into()]),
-            _ => return Ok(vec![tally.passed.into(), tally.total().into()]),
+            0 => cx.print(format!("{counts}\n"))?,
+            1 => return Ok(vec![(counts.failed == 0).into()]),
+            _ => return Ok(vec![counts.passed.into(), counts.total().into()]),
         }
         Ok(Vec::new())
     }

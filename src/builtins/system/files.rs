@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
-use super::{Wildcards, answer, matching, report, strings};
+use super::{Wildcards, matching, query_outputs, status_outputs, strings};
 use crate::formats::describe;
 use crate::runtime::prelude::*;
 
@@ -37,12 +37,12 @@ builtins!(
     /// 3
     #[names("stat", "lstat")]
     fn stat(cx: &mut Context, file: String) -> Result<(Value, f64, String)> {
-        let about = if cx.name == "stat" {
+        let metadata = if cx.name == "stat" {
             fs::metadata(cx.session().resolve(&file))
         } else {
             fs::symlink_metadata(cx.session().resolve(&file))
         };
-        answer(about.map(|about| status_of(&about)), Value::empty())
+        query_outputs(metadata.map(|metadata| status_of(&metadata)), Value::empty())
     }
 
     /// `delete (pattern, ...)`, `delete (h)`
@@ -95,7 +95,7 @@ builtins!(
             _ => return Err(invalid_call()),
         };
         let status = Value::Num(if outcome.is_ok() { 0.0 } else { -1.0 });
-        Ok(report(cx, outcome)?
+        Ok(status_outputs(cx, outcome)?
             .into_iter()
             .nth(1)
             .map_or(Vec::new(), |message| vec![status, message]))
@@ -137,7 +137,7 @@ builtins!(
             2.. if !to.is_dir() => Err(io::Error::other("several files can only go into a folder")),
             _ => sources.iter().try_for_each(transfer),
         };
-        report(cx, outcome)
+        status_outputs(cx, outcome)
     }
 );
 
@@ -168,26 +168,26 @@ fn move_tree(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn mode_of(about: &fs::Metadata) -> u32 {
-    std::os::unix::fs::MetadataExt::mode(about)
+fn mode_of(metadata: &fs::Metadata) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(metadata)
 }
 
 #[cfg(not(unix))]
-fn mode_of(about: &fs::Metadata) -> u32 {
-    (if about.is_dir() { 0o040_111 } else { 0o100_000 })
-        | if about.permissions().readonly() { 0o444 } else { 0o666 }
+fn mode_of(metadata: &fs::Metadata) -> u32 {
+    (if metadata.is_dir() { 0o040_111 } else { 0o100_000 })
+        | if metadata.permissions().readonly() { 0o444 } else { 0o666 }
 }
 
-pub fn status_of(about: &fs::Metadata) -> Value {
+pub fn status_of(metadata: &fs::Metadata) -> Value {
     let seconds = |time: io::Result<SystemTime>| {
         time.ok()
             .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
             .map_or(0.0, |age| age.as_secs() as f64)
     };
-    let mode = mode_of(about);
-    let kind = if about.is_dir() {
+    let mode = mode_of(metadata);
+    let kind = if metadata.is_dir() {
         'd'
-    } else if about.is_symlink() {
+    } else if metadata.is_symlink() {
         'l'
     } else {
         '-'
@@ -198,10 +198,10 @@ pub fn status_of(about: &fs::Metadata) -> Value {
         .map(|(k, right)| if mode >> (8 - k) & 1 == 1 { right } else { '-' })
         .collect();
     let numbers = [
-        ("size", about.len() as f64),
-        ("atime", seconds(about.accessed())),
-        ("mtime", seconds(about.modified())),
-        ("ctime", seconds(about.created().or(about.modified()))),
+        ("size", metadata.len() as f64),
+        ("atime", seconds(metadata.accessed())),
+        ("mtime", seconds(metadata.modified())),
+        ("ctime", seconds(metadata.created().or(metadata.modified()))),
     ];
     let modes = [("mode", f64::from(mode).into()), ("modestr", format!("{kind}{rights} ").into())];
     Value::record(modes.into_iter().chain(numbers.map(|(name, number)| (name, number.into()))))

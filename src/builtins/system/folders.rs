@@ -7,7 +7,10 @@ use jiff::{Timestamp, tz::TimeZone};
 
 use super::files::status_of;
 use super::names::PATH_SEPARATOR;
-use super::{Wildcards, answer, command_in, matching, matching_names, path_value, report, strings};
+use super::{
+    Wildcards, command_in, matching, matching_names, path_value, query_outputs, status_outputs,
+    strings,
+};
 use crate::formats::{describe, expand_home};
 use crate::limits::check_interrupt;
 use crate::runtime::Session;
@@ -58,7 +61,7 @@ builtins!(
         if folder.is_dir() && cx.nargout > 0 {
             return Ok(vec![true.into(), "directory exists".into(), "mkdir".into()]);
         }
-        report(cx, fs::create_dir_all(folder))
+        status_outputs(cx, fs::create_dir_all(folder))
     }
 
     /// `rmdir folder`, `rmdir (folder, "s")`, `[ok, message, id] = rmdir (...)`
@@ -70,8 +73,8 @@ builtins!(
     fn rmdir(cx: &mut Context, folder: String, option: Option<&Value>) -> Result<Vec<Value>> {
         let folder = cx.session().resolve(&folder);
         match option.map(|word| choose_word("rmdir", "the option", word, &["s"])) {
-            None => report(cx, fs::remove_dir(folder)),
-            Some(Ok(_)) => report(cx, fs::remove_dir_all(folder)),
+            None => status_outputs(cx, fs::remove_dir(folder)),
+            Some(Ok(_)) => status_outputs(cx, fs::remove_dir_all(folder)),
             Some(Err(_)) => bail!("rmdir: second argument must be \"s\" for recursive removal"),
         }
     }
@@ -173,7 +176,7 @@ builtins!(
     fn readdir(cx: &mut Context, folder: String) -> Result<(Value, f64, String)> {
         let names = names_in(&cx.session().resolve(&folder))
             .map(|names| Array::column(names.into_iter().map(Value::from).collect()).into());
-        answer(names, Array::<Value>::default().into())
+        query_outputs(names, Array::<Value>::default().into())
     }
 
     /// `names = glob (patterns)`
@@ -213,7 +216,7 @@ builtins!(
             waiting.extend(
                 below
                     .map(|name| folder.join(name))
-                    .filter(|path| path.symlink_metadata().is_ok_and(|about| about.is_dir())),
+                    .filter(|path| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())),
             );
             found.push(cx.session().path.as_named(&top, folder).to_string_lossy().into_owned());
         }
@@ -257,8 +260,8 @@ fn entries(
 }
 
 fn record(folder: &Path, name: &str) -> io::Result<Vec<Value>> {
-    let about = folder.join(name).metadata()?;
-    let changed = Timestamp::try_from(about.modified()?)
+    let metadata = folder.join(name).metadata()?;
+    let changed = Timestamp::try_from(metadata.modified()?)
         .map_err(io::Error::other)?
         .to_zoned_datetime(TimeZone::system());
     let days = UNIX_EPOCH_DAYS
@@ -269,10 +272,10 @@ fn record(folder: &Path, name: &str) -> io::Result<Vec<Value>> {
         name.into(),
         path_value(folder.canonicalize()?),
         date.into(),
-        (about.len() as f64).into(),
-        about.is_dir().into(),
+        (metadata.len() as f64).into(),
+        metadata.is_dir().into(),
         days.into(),
-        status_of(&about),
+        status_of(&metadata),
     ])
 }
 

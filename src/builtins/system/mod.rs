@@ -92,7 +92,7 @@ fn command_in(session: &Session, program: &str) -> Command {
 
 /// The outputs `[ok, message, id]` of an operation that changes files. If `nargout` is 0, a failure
 /// is an error.
-fn report(cx: &mut Context, outcome: io::Result<()>) -> Result<Vec<Value>> {
+fn status_outputs(cx: &mut Context, outcome: io::Result<()>) -> Result<Vec<Value>> {
     cx.session().path.invalidate();
     Ok(match outcome {
         Err(error) if cx.nargout == 0 => {
@@ -105,7 +105,7 @@ fn report(cx: &mut Context, outcome: io::Result<()>) -> Result<Vec<Value>> {
 }
 
 /// The outputs `[value, status, message]` of a query about files.
-fn answer(outcome: io::Result<Value>, otherwise: Value) -> Result<(Value, f64, String)> {
+fn query_outputs(outcome: io::Result<Value>, otherwise: Value) -> Result<(Value, f64, String)> {
     Ok(outcome.map_or_else(
         |error| (otherwise, -1.0, describe(&error)),
         |value| (value, 0.0, String::new()),

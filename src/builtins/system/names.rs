@@ -2,7 +2,7 @@
 
 use std::path::{Component, MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf, is_separator};
 
-use super::{answer, expand_home, path_value, strings};
+use super::{expand_home, path_value, query_outputs, strings};
 use crate::runtime::prelude::*;
 
 pub const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
@@ -132,7 +132,7 @@ builtins!(
     /// >> disp (isempty (canonicalize_file_name ("absent")))
     /// 1
     fn canonicalize_file_name(cx: &mut Context, file: String) -> Result<(Value, f64, String)> {
-        answer(cx.session().path.resolve(file).canonicalize().map(path_value), "".into())
+        query_outputs(cx.session().path.resolve(file).canonicalize().map(path_value), "".into())
     }
 
     /// `tf = is_absolute_filename (file)`, `tf = is_rooted_relative_filename (file)`

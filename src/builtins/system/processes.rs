@@ -165,10 +165,10 @@ fn shell(cx: &mut Context, line: &str, otherwise: fn() -> Stdio) -> Result<Comma
     command.args([flag, line]);
     let caller = cx.name;
     let session = cx.session();
-    let lent = |channel| session.platform().duplicate(channel).map(Stdio::from);
-    command.stdin(lent(Channel::Input).unwrap_or_else(Stdio::null));
-    command.stdout(lent(Channel::Output).unwrap_or_else(otherwise));
-    command.stderr(lent(Channel::Error).unwrap_or_else(otherwise));
+    let inherited = |channel| session.platform().duplicate(channel).map(Stdio::from);
+    command.stdin(inherited(Channel::Input).unwrap_or_else(Stdio::null));
+    command.stdout(inherited(Channel::Output).unwrap_or_else(otherwise));
+    command.stderr(inherited(Channel::Error).unwrap_or_else(otherwise));
     for (name, value) in &session.environment.changes {
         match value {
             Some(value) => command.env(name, value),

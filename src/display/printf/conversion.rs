@@ -62,7 +62,8 @@ impl Conversion {
             text = rest;
         }
         let width = count(&mut text);
-        (conversion.width, conversion.starred[0]) = (width.unwrap_or(0), width.is_none());
+        conversion.width = width.unwrap_or(0);
+        conversion.starred[0] = width.is_none();
         if let Some(rest) = text.strip_prefix(b".") {
             text = rest;
             conversion.precision = count(&mut text);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::scan::{Kind, is_name_part, pieces};
+use super::scan::{Kind, is_name_part, tokens};
 use crate::builtins::session::{function_files, signature};
 use crate::runtime::{Builtin, Host};
 use crate::syntax::KEYWORDS;
@@ -88,7 +88,7 @@ impl Names {
     fn fields(&self, text: &str) -> Option<BTreeSet<String>> {
         let mut path = Vec::new();
         let mut depth = 0usize;
-        for (kind, range) in pieces(text).into_iter().rev() {
+        for (kind, range) in tokens(text).into_iter().rev() {
             match kind {
                 Kind::Close => depth += 1,
                 Kind::Open => depth = depth.checked_sub(1)?,
@@ -113,18 +113,18 @@ impl Names {
     pub fn calling_form(&self, text: &str) -> Option<String> {
         let mut calls = Vec::new();
         let mut last_name = None;
-        for (kind, range) in pieces(text) {
-            let piece = &text[range.clone()];
+        for (kind, range) in tokens(text) {
+            let token = &text[range.clone()];
             match kind {
-                Kind::Open => calls.push((last_name.filter(|_| piece == "("), 0)),
+                Kind::Open => calls.push((last_name.filter(|_| token == "("), 0)),
                 Kind::Close => drop(calls.pop()),
-                Kind::Other if let (",", Some((_, commas))) = (piece, calls.last_mut()) => {
+                Kind::Other if let (",", Some((_, commas))) = (token, calls.last_mut()) => {
                     *commas += 1
                 }
                 _ => {}
             }
             last_name =
-                (kind == Kind::Name && !text[..range.start].ends_with('.')).then_some(piece);
+                (kind == Kind::Name && !text[..range.start].ends_with('.')).then_some(token);
         }
         calls.into_iter().rev().find_map(|(name, commas)| self.form_of(name?, commas))
     }
@@ -148,7 +148,7 @@ impl Names {
 /// Where the file name at the end of `before` starts, if there is one: an unclosed string, or a
 /// word after a command such as `load`.
 pub fn file_name_start(before: &str) -> Option<usize> {
-    if let Some((Kind::Text(false), range)) = pieces(before).pop() {
+    if let Some((Kind::Text(false), range)) = tokens(before).pop() {
         return Some(range.start + 1);
     }
     let (command, words) = before.rsplit(['\n', ';']).next()?.trim_start().split_once(' ')?;

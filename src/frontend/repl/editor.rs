@@ -16,7 +16,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::complete::{Names, file_completions, file_name_start, listing};
 use super::highlight::{DIM, PLAIN, coloured};
-use super::keys::{Keys, Shared};
+use super::keys::{KeyHandler, SharedState};
 use crate::builtins::session::History;
 use crate::error::{Error, ErrorKind, Result, err};
 use crate::runtime::Host;
@@ -24,20 +24,20 @@ use crate::runtime::Host;
 const HISTORY_ENTRIES: usize = 10_000;
 
 #[derive(Default)]
-struct Assistant {
+struct EditorHelper {
     names: Names,
-    shared: Arc<Mutex<Shared>>,
+    shared: Arc<Mutex<SharedState>>,
     /// The listing of completion candidates, kept until it has been displayed once.
     choices: Cell<Option<String>>,
     /// Whether this is the line's final redraw, in which no matching brackets are highlighted.
     is_done: Cell<bool>,
 }
 
-impl Helper for Assistant {}
+impl Helper for EditorHelper {}
 
-impl Validator for Assistant {}
+impl Validator for EditorHelper {}
 
-impl Completer for Assistant {
+impl Completer for EditorHelper {
     type Candidate = String;
 
     fn complete(
@@ -69,9 +69,9 @@ impl Completer for Assistant {
 }
 
 /// Text displayed after the input: a signature, or the completion candidates. No key inserts it.
-struct Remark(String);
+struct DisplayOnlyHint(String);
 
-impl Hint for Remark {
+impl Hint for DisplayOnlyHint {
     fn display(&self) -> &str {
         &self.0
     }
@@ -81,20 +81,20 @@ impl Hint for Remark {
     }
 }
 
-impl Hinter for Assistant {
-    type Hint = Remark;
+impl Hinter for EditorHelper {
+    type Hint = DisplayOnlyHint;
 
-    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Remark> {
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<DisplayOnlyHint> {
         let form = || self.names.calling_form(line).filter(|_| cursor == line.len());
         let text = self
             .choices
             .take()
             .or_else(|| Some(format!("   % {}", form()?.replace(char::is_control, ""))));
-        text.map(Remark)
+        text.map(DisplayOnlyHint)
     }
 }
 
-impl Highlighter for Assistant {
+impl Highlighter for EditorHelper {
     fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
         coloured(line, (!self.is_done.get()).then_some(cursor)).into()
     }
@@ -109,12 +109,14 @@ impl Highlighter for Assistant {
     }
 }
 
+type RustylineEditor = Editor<EditorHelper, FileHistory>;
+
 pub struct LineEditor {
-    editor: Editor<Assistant, FileHistory>,
+    editor: RustylineEditor,
     history_file: Option<PathBuf>,
 }
 
-fn terminal_fault(error: ReadlineError) -> Error {
+fn terminal_error(error: ReadlineError) -> Error {
     err!("cannot use the terminal: {error}")
 }
 
@@ -139,14 +141,14 @@ impl LineEditor {
                 ColorMode::Disabled
             })
             .max_history_size(HISTORY_ENTRIES)
-            .map_err(terminal_fault)?;
-        let mut editor = Editor::with_config(config.build()).map_err(terminal_fault)?;
-        let assistant = Assistant::default();
+            .map_err(terminal_error)?;
+        let mut editor = Editor::with_config(config.build()).map_err(terminal_error)?;
+        let helper = EditorHelper::default();
         editor.bind_sequence(
             Event::Any,
-            EventHandler::Conditional(Box::new(Keys(assistant.shared.clone()))),
+            EventHandler::Conditional(Box::new(KeyHandler(helper.shared.clone()))),
         );
-        editor.set_helper(Some(assistant));
+        editor.set_helper(Some(helper));
         let mut this = Self { editor, history_file: history_location().filter(|_| keeps_history) };
         this.use_history_file(host, |editor, file| {
             if file.exists() { editor.load_history(file) } else { Ok(()) }
@@ -160,7 +162,7 @@ impl LineEditor {
     fn use_history_file(
         &mut self,
         host: &mut dyn Host,
-        action: impl FnOnce(&mut Editor<Assistant, FileHistory>, &PathBuf) -> rustyline::Result<()>,
+        action: impl FnOnce(&mut RustylineEditor, &PathBuf) -> rustyline::Result<()>,
     ) -> Result<()> {
         let Some(file) = self.history_file.take() else { return Ok(()) };
         match action(&mut self.editor, &file) {
@@ -178,12 +180,12 @@ impl LineEditor {
 
     /// Reads one input. Returns an empty string after Ctrl-C, and `None` after Ctrl-D.
     pub fn read(&mut self, host: &mut dyn Host, prompt: &str) -> Result<Option<String>> {
-        self.leave_unfinished_line(host)?;
+        self.finish_output_line(host)?;
         self.prepare(Names::of(host), prompt.width());
         let entered = self.editor.readline(prompt);
         self.prepare(Names::default(), 0);
         match entered {
-            Ok(code) => self.remember(host, &code).map(|()| Some(code)),
+            Ok(code) => self.add_to_history(host, &code).map(|()| Some(code)),
             Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
             Err(ReadlineError::Eof) => Ok(None),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
@@ -192,7 +194,7 @@ impl LineEditor {
                     .write_error(b"error: the terminal must send UTF-8\n")
                     .map(|()| Some(String::new()))
             }
-            Err(error) => Err(terminal_fault(error)),
+            Err(error) => Err(terminal_error(error)),
         }
     }
 
@@ -205,14 +207,14 @@ impl LineEditor {
             before.clear();
         }
         if before.is_empty() {
-            self.leave_unfinished_line(host)?;
+            self.finish_output_line(host)?;
         }
         // The answer is not code, so the key bindings and the highlighting are turned off.
         let keys = self.editor.unbind_sequence(Event::Any);
-        let assistant = self.editor.helper_mut().map(std::mem::take);
+        let helper = self.editor.helper_mut().map(std::mem::take);
         self.editor.set_helper(None);
         let entered = self.editor.readline(&(before + prompt));
-        self.editor.set_helper(assistant);
+        self.editor.set_helper(helper);
         keys.map(|keys| self.editor.bind_sequence(Event::Any, keys));
         match entered {
             Ok(line) => Ok(Some(line)),
@@ -220,28 +222,28 @@ impl LineEditor {
             Err(ReadlineError::Interrupted) => {
                 Err(Error::new("interrupted").with_kind(ErrorKind::Interrupt))
             }
-            Err(error) => Err(terminal_fault(error)),
+            Err(error) => Err(terminal_error(error)),
         }
     }
 
     fn prepare(&mut self, names: Names, margin: usize) {
-        if let Some(assistant) = self.editor.helper_mut() {
-            assistant.names = names;
-            if let Ok(mut shared) = assistant.shared.lock() {
-                *shared = Shared { margin, edit: None };
+        if let Some(helper) = self.editor.helper_mut() {
+            helper.names = names;
+            if let Ok(mut shared) = helper.shared.lock() {
+                *shared = SharedState { margin, edit: None };
             }
         }
     }
 
     /// Moves to a new line if the output did not end with one, since the editor would erase that
     /// text. Printing a full row of spaces wraps only if the cursor was not in the first column.
-    fn leave_unfinished_line(&mut self, host: &mut dyn Host) -> Result<()> {
+    fn finish_output_line(&mut self, host: &mut dyn Host) -> Result<()> {
         let columns = self.editor.dimensions().map_or(0, |(columns, _)| columns.into());
         host.session().out.write_prompt(&format!("{}\r", " ".repeat(columns)))
     }
 
-    fn remember(&mut self, host: &mut dyn Host, code: &str) -> Result<()> {
-        if !self.editor.add_history_entry(code.trim_end()).map_err(terminal_fault)? {
+    fn add_to_history(&mut self, host: &mut dyn Host, code: &str) -> Result<()> {
+        if !self.editor.add_history_entry(code.trim_end()).map_err(terminal_error)? {
             return Ok(());
         }
         host.session().state::<History>().0.push(code.trim_end().to_owned());

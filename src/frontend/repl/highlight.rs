@@ -1,15 +1,15 @@
 //! Syntax colours and bracket matching.
 
-use super::scan::{Kind, Piece, pieces};
+use super::scan::{Kind, Token, tokens};
 
 pub const DIM: &str = "\x1b[90m";
 pub const PLAIN: &str = "\x1b[0m";
 const MATCHED: &str = "\x1b[1;4m";
 
 /// The offsets of the bracket at or just before the cursor, and of its matching bracket.
-fn matched_pair(pieces: &[Piece], cursor: usize) -> Option<[usize; 2]> {
+fn matched_pair(tokens: &[Token], cursor: usize) -> Option<[usize; 2]> {
     let mut open = Vec::new();
-    pieces.iter().find_map(|(kind, range)| match kind {
+    tokens.iter().find_map(|(kind, range)| match kind {
         Kind::Open => {
             open.push(range.start);
             None
@@ -21,11 +21,11 @@ fn matched_pair(pieces: &[Piece], cursor: usize) -> Option<[usize; 2]> {
 }
 
 pub fn coloured(text: &str, cursor: Option<usize>) -> String {
-    let pieces = pieces(text);
-    let pair = cursor.and_then(|cursor| matched_pair(&pieces, cursor));
+    let tokens = tokens(text);
+    let pair = cursor.and_then(|cursor| matched_pair(&tokens, cursor));
     let mut result = String::new();
     let mut done = 0;
-    for (kind, range) in pieces {
+    for (kind, range) in tokens {
         let style = match kind {
             Kind::Keyword => "\x1b[35m",
             Kind::Number => "\x1b[36m",

@@ -8,11 +8,11 @@ use rustyline::{
 
 use super::scan::{Scanner, is_name_part, is_outdented};
 
-const STEP: usize = 2;
+const INDENT_WIDTH: usize = 2;
 
 /// The state that the key handler shares with the completer.
 #[derive(Default)]
-pub struct Shared {
+pub struct SharedState {
     /// The width of the prompt. Continuation lines are indented by this much.
     pub margin: usize,
     /// A pending edit: the text from this offset to the cursor is replaced with the string. A key
@@ -21,16 +21,16 @@ pub struct Shared {
     pub edit: Option<(usize, String)>,
 }
 
-pub struct Keys(pub Arc<Mutex<Shared>>);
+pub struct KeyHandler(pub Arc<Mutex<SharedState>>);
 
 /// The white space before a line that follows `above` and starts with `word`.
 fn indentation(above: &str, word: &str, margin: usize) -> String {
     let mut scanner = Scanner::default();
     scanner.scan(above);
-    " ".repeat(margin + STEP * scanner.depth().saturating_sub(is_outdented(word).into()))
+    " ".repeat(margin + INDENT_WIDTH * scanner.depth().saturating_sub(is_outdented(word).into()))
 }
 
-impl ConditionalEventHandler for Keys {
+impl ConditionalEventHandler for KeyHandler {
     fn handle(
         &self,
         event: &Event,
@@ -49,7 +49,9 @@ impl ConditionalEventHandler for Keys {
             KeyEvent(KeyCode::Enter, _) | KeyEvent(KeyCode::Char('J'), Modifiers::CTRL) => {
                 super::is_unfinished(context.line()).then(new_line)
             }
-            KeyEvent(KeyCode::Tab, _) if word.is_empty() => Some(Cmd::Insert(1, " ".repeat(STEP))),
+            KeyEvent(KeyCode::Tab, _) if word.is_empty() => {
+                Some(Cmd::Insert(1, " ".repeat(INDENT_WIDTH)))
+            }
             KeyEvent(KeyCode::Char(key), Modifiers::NONE)
                 if line_start > 0 && is_name_part(key) =>
             {

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use self::editor::LineEditor;
 use self::scan::Scanner;
-use crate::builtins::session::{Debugger, Prompt, Questioner};
+use crate::builtins::session::{Debugger, LineReader, Prompt};
 use crate::error::{Error, ErrorKind, Result, Source, err};
 use crate::runtime::{Channel, Host, Session};
 use crate::{limits, report, syntax};
@@ -35,10 +35,10 @@ impl Console {
         let console = Rc::new(Self { keeps_history, has_editor, editor: RefCell::new(None) });
         let shared = console.clone();
         session.state::<Debugger>().prompt_loop =
-            Some(Rc::new(move |host, prompt| shared.converse(host, Some(prompt))));
+            Some(Rc::new(move |host, prompt| shared.repl_loop(host, Some(prompt))));
         if has_editor {
             let shared = console.clone();
-            session.state::<Questioner>().0 = Some(Rc::new(move |host, prompt| {
+            session.state::<LineReader>().0 = Some(Rc::new(move |host, prompt| {
                 shared.with_editor(host, |editor, host| editor.ask(host, prompt))
             }));
         }
@@ -47,7 +47,7 @@ impl Console {
 
     /// The REPL loop. It runs until the input ends, and continues after errors. `keyboard` passes
     /// its own `debug_prompt`.
-    pub fn converse(&self, host: &mut dyn Host, debug_prompt: Option<&str>) -> Result<()> {
+    pub fn repl_loop(&self, host: &mut dyn Host, debug_prompt: Option<&str>) -> Result<()> {
         while !host.session().state::<Debugger>().is_resuming {
             let prompt = debug_prompt
                 .map_or_else(|| host.session().state::<Prompt>().0.clone(), str::to_owned);
@@ -101,7 +101,7 @@ impl Console {
         let mut editor = self.editor.borrow_mut();
         match &mut *editor {
             Some(editor) => action(editor, host),
-            unmade => action(unmade.insert(LineEditor::new(host, self.keeps_history)?), host),
+            empty => action(empty.insert(LineEditor::new(host, self.keeps_history)?), host),
         }
     }
 }
@@ -127,7 +127,8 @@ fn fit_to_terminal(session: &mut Session) {
 pub fn show_error(host: &mut dyn Host, error: Error) -> Result<()> {
     let session = host.session();
     let debugger = session.state::<Debugger>();
-    (debugger.is_quitting, debugger.is_resuming) = (false, false);
+    debugger.is_quitting = false;
+    debugger.is_resuming = false;
     if error.kind == ErrorKind::Interrupt {
         return Ok(());
     }
@@ -139,7 +140,7 @@ pub fn show_error(host: &mut dyn Host, error: Error) -> Result<()> {
 
 /// Whether more text could complete `code`.
 fn is_unfinished(code: &str) -> bool {
-    syntax::parse_typed(&Source::new("input", None, code))
+    syntax::parse_interactive(&Source::new("input", None, code))
         .is_err_and(|error| error.kind == ErrorKind::Incomplete)
 }
 

@@ -24,7 +24,7 @@ pub enum Kind {
     Other,
 }
 
-pub type Piece = (Kind, Range<usize>);
+pub type Token = (Kind, Range<usize>);
 
 /// The lexer state: how many blocks, brackets and block comments are open so far.
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub fn is_outdented(word: &str) -> bool {
     is_closer(word) || DIVIDERS.contains(&word)
 }
 
-pub fn pieces(text: &str) -> Vec<Piece> {
+pub fn tokens(text: &str) -> Vec<Token> {
     Scanner::default().scan(text)
 }
 
@@ -71,26 +71,26 @@ impl Scanner {
     }
 
     /// Splits whole lines into tokens, leaving out white space.
-    pub fn scan(&mut self, text: &str) -> Vec<Piece> {
-        let mut pieces = Vec::new();
+    pub fn scan(&mut self, text: &str) -> Vec<Token> {
+        let mut tokens = Vec::new();
         let mut start = 0;
         for whole_line in text.split_inclusive('\n') {
             let line = whole_line.trim_end_matches('\n');
             self.block_comments += usize::from(matches!(line.trim(), "%{" | "#{"));
             let mut at = 0;
             while let Some(skipped) = line[at..].find(|c: char| !c.is_whitespace()) {
-                let (kind, len) = self.next_piece(&line[..at + skipped], &line[at + skipped..]);
+                let (kind, len) = self.next_token(&line[..at + skipped], &line[at + skipped..]);
                 at += skipped + len;
-                pieces.push((kind, start + at - len..start + at));
+                tokens.push((kind, start + at - len..start + at));
             }
             self.block_comments =
                 self.block_comments.saturating_sub(matches!(line.trim(), "%}" | "#}").into());
             start += whole_line.len();
         }
-        pieces
+        tokens
     }
 
-    fn next_piece(&mut self, before: &str, rest: &str) -> (Kind, usize) {
+    fn next_token(&mut self, before: &str, rest: &str) -> (Kind, usize) {
         let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
         let follows_operand = before.ends_with(|c| is_name_part(c) || ")]}'\".".contains(c));
         match rest.chars().next().unwrap_or_default() {
@@ -163,8 +163,8 @@ mod tests {
         })]
 
         #[test]
-        fn pieces_cover_all_but_white_space(text in "[a-e1.%{}()'\"\\\\ \n中]{0,30}") {
-            let joined: String = pieces(&text).into_iter().map(|(_, range)| &text[range]).collect();
+        fn tokens_cover_all_but_white_space(text in "[a-e1.%{}()'\"\\\\ \n中]{0,30}") {
+            let joined: String = tokens(&text).into_iter().map(|(_, range)| &text[range]).collect();
             prop_assert_eq!(joined.replace(' ', ""), text.replace([' ', '\n'], ""));
         }
     }

@@ -150,7 +150,7 @@ impl Graphics {
             Target::Property(spec) => self.read(handle, spec),
             Target::Default(kind, spec) => {
                 let found = self
-                    .lineage(handle)
+                    .self_and_ancestors(handle)
                     .flat_map(|above| self[above].defaults.iter().rev())
                     .find(|default| (default.0, default.1) == (kind, spec.name))
                     .cloned();
@@ -170,7 +170,7 @@ impl Graphics {
         }
         if let Some(axis) = AXES.iter().find(|axis| axis.ruler == name) {
             let ruler = self.part(handle, name.name(), Kind::Ruler);
-            self.quietly(ruler).put(Property::Axis, axis.letter);
+            self.edit_silently(ruler).put(Property::Axis, axis.letter);
             return ruler.number().into();
         }
         if let Some(kind) = [
@@ -219,7 +219,7 @@ impl Graphics {
         let object = &self[handle];
         Some(match (object.kind, name) {
             (kind, Property::Type) => kind.type_names()[0].into(),
-            (_, Property::Parent) => optional_handle(self.lineage(handle).nth(1)),
+            (_, Property::Parent) => optional_handle(self.self_and_ancestors(handle).nth(1)),
             (_, Property::Children) => handle_column(
                 self.listed_children(handle)
                     .into_iter()
@@ -311,7 +311,7 @@ impl Graphics {
                     matches!(&value, Prop::Text(word) if word == "remove" || word == "factory");
                 let value = if is_removal { None } else { Some(spec.accept(value)?) };
                 self.undrawn.extend((spec.kind == Type::Undrawn).then_some(spec.name.name()));
-                let defaults = &mut self.quietly(handle).defaults;
+                let defaults = &mut self.edit_silently(handle).defaults;
                 defaults.retain(|default| (default.0, default.1) != (kind, spec.name));
                 defaults.extend(value.map(|value| (kind, spec.name, value)));
             }
@@ -331,7 +331,7 @@ impl Graphics {
                     &color,
                     if value.to_lines() == ["on"] { [0.15; 3].into() } else { "none".into() },
                 )?;
-                self.quietly(handle).put(name, value);
+                self.edit_silently(handle).put(name, value);
             }
             (_, Property::Parent) => self.reparent(handle, self.named(&value)?)?,
             (_, Property::Children) => self.reorder(handle, &self.named(&value)?)?,
@@ -399,7 +399,7 @@ impl Graphics {
 
     fn convert_position(&mut self, handle: Handle, units: &str) {
         let object = &self[handle];
-        let (whole, share) = match object.kind {
+        let (whole, fraction) = match object.kind {
             Kind::Axes => (self[object.parent].size(), self.axes_position(handle)),
             _ => (SCREEN, object.position_within(Property::Position, SCREEN)),
         };
@@ -407,7 +407,7 @@ impl Graphics {
             let scale = |k: usize| {
                 super::pixels_per_unit(units).map_or(1.0, |pixels| whole[k % 2] / pixels)
             };
-            self.edit(handle).put(Property::Position, [0, 1, 2, 3].map(|k| share[k] * scale(k)));
+            self.edit(handle).put(Property::Position, [0, 1, 2, 3].map(|k| fraction[k] * scale(k)));
         }
     }
 
@@ -445,7 +445,7 @@ impl Graphics {
     fn reorder(&mut self, handle: Handle, newest_first: &[Handle]) -> Result<()> {
         if newest_first
             .iter()
-            .any(|&child| !self.lineage(child).skip(1).any(|above| above == handle))
+            .any(|&child| !self.self_and_ancestors(child).skip(1).any(|above| above == handle))
         {
             bail!("set: new children must be a permutation of existing children");
         }

@@ -12,7 +12,7 @@ impl Graphics {
         // An object whose ancestor is also listed, such as a legend with its axes, is copied as
         // part of that ancestor.
         let is_top = |&original: &Handle| {
-            !self.lineage(original).skip(1).any(|above| originals.contains(&above))
+            !self.self_and_ancestors(original).skip(1).any(|above| originals.contains(&above))
         };
         let mut tops: Vec<Handle> = originals.iter().copied().filter(is_top).collect();
         tops.sort_unstable_by(|a, b| b.cmp(a));

@@ -27,7 +27,8 @@ impl Extent {
 
     pub fn include(&mut self, values: impl IntoIterator<Item = f64>) {
         for value in values.into_iter().filter(|value| value.is_finite()) {
-            (self.min, self.max) = (self.min.min(value), self.max.max(value));
+            self.min = self.min.min(value);
+            self.max = self.max.max(value);
             if value > 0.0 {
                 self.min_positive = self.min_positive.min(value);
             } else if value < 0.0 {

@@ -23,11 +23,11 @@ impl Graphics {
                 .filter(|plot| *plot < Handle(self[legend].number(Property::Newest) as i64));
             plots.extend(later.filter(|&plot| !self[plot].word(Property::DisplayName).is_empty()));
         }
-        plots.retain(|&plot| !self.shuns_legends(plot));
+        plots.retain(|&plot| !self.is_hidden_from_legends(plot));
         plots
     }
 
-    fn shuns_legends(&self, plot: Handle) -> bool {
+    fn is_hidden_from_legends(&self, plot: Handle) -> bool {
         let entry = self[plot]
             .part("annotation")
             .and_then(|annotation| self[annotation].part("legendinformation"));
@@ -49,8 +49,9 @@ impl Graphics {
             .flat_map(|axes| self[axes].children.iter().copied());
         let is_listed =
             |plot: &Object| plot.kind.has_legend_key() && plot.is_on(Property::HandleVisibility);
-        let mut plots: Vec<Handle> =
-            all.filter(|&plot| is_listed(&self[plot]) && !self.shuns_legends(plot)).collect();
+        let mut plots: Vec<Handle> = all
+            .filter(|&plot| is_listed(&self[plot]) && !self.is_hidden_from_legends(plot))
+            .collect();
         plots.sort_by(|a, b| b.cmp(a));
         plots
     }
@@ -63,8 +64,10 @@ impl Graphics {
             let has_faces = self[plot].kind.spec(Property::FaceColor).is_some();
             for kind in [Kind::Text, if has_faces { Kind::Patch } else { Kind::Line }] {
                 let sample = self.add(kind, legend);
-                self.quietly(sample).props.clear();
-                self.quietly(sample).put(Property::HandleVisibility, "off").link("entries", [plot]);
+                self.edit_silently(sample).props.clear();
+                self.edit_silently(sample)
+                    .put(Property::HandleVisibility, "off")
+                    .link("entries", [plot]);
             }
         }
         self[legend].children.clone()

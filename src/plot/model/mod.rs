@@ -79,8 +79,16 @@ pub struct Object {
 
 impl Object {
     fn new(kind: Kind, parent: Handle) -> Self {
-        let (children, parts, links, props, defaults) = Default::default();
-        Self { kind, parent, children, parts, links, props, defaults, changed: true }
+        Self {
+            kind,
+            parent,
+            children: Vec::new(),
+            parts: Vec::new(),
+            links: Vec::new(),
+            props: FxHashMap::default(),
+            defaults: Vec::new(),
+            changed: true,
+        }
     }
 
     pub fn is_set(&self, name: Property) -> bool {
@@ -240,21 +248,21 @@ impl Graphics {
     }
 
     /// Borrows an object mutably, without marking its figure as changed.
-    pub fn quietly(&mut self, handle: Handle) -> &mut Object {
+    pub fn edit_silently(&mut self, handle: Handle) -> &mut Object {
         self.objects.get_mut(&handle).expect("handles are checked when they come from a script")
     }
 
     /// Borrows an object mutably, and marks its figure as changed.
     pub fn edit(&mut self, handle: Handle) -> &mut Object {
         if let Some(figure) = self.ancestor(handle, Kind::Figure) {
-            self.quietly(figure).changed = true;
+            self.edit_silently(figure).changed = true;
         }
-        self.quietly(handle)
+        self.edit_silently(handle)
     }
 
     /// Whether a figure changed since this was last asked.
     pub fn take_changed(&mut self, figure: Handle) -> bool {
-        std::mem::take(&mut self.quietly(figure).changed)
+        std::mem::take(&mut self.edit_silently(figure).changed)
     }
 
     /// The names of the properties set since the last call that have no effect on the picture.
@@ -263,12 +271,12 @@ impl Graphics {
     }
 
     /// The object itself, then its ancestors up to the root.
-    pub fn lineage(&self, handle: Handle) -> impl Iterator<Item = Handle> {
+    pub fn self_and_ancestors(&self, handle: Handle) -> impl Iterator<Item = Handle> {
         std::iter::successors(Some(handle), |&at| (at != Handle::ROOT).then(|| self[at].parent))
     }
 
     pub fn ancestor(&self, handle: Handle, kind: Kind) -> Option<Handle> {
-        self.lineage(handle).find(|&at| self[at].kind == kind)
+        self.self_and_ancestors(handle).find(|&at| self[at].kind == kind)
     }
 
     /// The objects linked in this role that still exist.
@@ -301,7 +309,8 @@ impl Graphics {
 
     fn apply_defaults(&mut self, handle: Handle) {
         let kind = self[handle].kind;
-        let inherited = self.lineage(handle).flat_map(|above| self[above].defaults.iter().rev());
+        let inherited =
+            self.self_and_ancestors(handle).flat_map(|above| self[above].defaults.iter().rev());
         let inherited: Vec<_> = inherited.filter(|default| default.0 == kind).cloned().collect();
         let object = self.edit(handle);
         for (_, name, value) in inherited {
@@ -317,7 +326,7 @@ impl Graphics {
 
     pub fn add(&mut self, kind: Kind, parent: Handle) -> Handle {
         let handle = self.insert_unnumbered(kind, parent);
-        self.quietly(parent).children.push(handle);
+        self.edit_silently(parent).children.push(handle);
         handle
     }
 
@@ -325,7 +334,7 @@ impl Graphics {
     pub fn part(&mut self, owner: Handle, role: &'static str, kind: Kind) -> Handle {
         self[owner].part(role).unwrap_or_else(|| {
             let handle = self.insert_unnumbered(kind, owner);
-            self.quietly(owner).parts.push((role.into(), handle));
+            self.edit_silently(owner).parts.push((role.into(), handle));
             handle
         })
     }
@@ -392,7 +401,7 @@ impl Graphics {
         if !self.contains(handle) {
             self.insert(handle, Kind::Figure, Handle::ROOT);
         }
-        let figures = &mut self.quietly(Handle::ROOT).children;
+        let figures = &mut self.edit_silently(Handle::ROOT).children;
         figures.retain(|&other| other != handle);
         figures.push(handle);
         handle
@@ -400,7 +409,7 @@ impl Graphics {
 
     pub fn select_axes(&mut self, axes: Handle) {
         let figure = self.select_figure(Some(self[axes].parent));
-        self.quietly(figure).link("currentaxes", [axes]);
+        self.edit_silently(figure).link("currentaxes", [axes]);
     }
 
     pub fn gcf(&mut self) -> Handle {
@@ -422,13 +431,15 @@ impl Graphics {
         let colors = self.color_order(axes);
         let index = (self[axes].number(Property::ColorOrderIndex) as usize).saturating_sub(1)
             % colors.len();
-        self.quietly(axes).put(Property::ColorOrderIndex, ((index + 1) % colors.len() + 1) as f64);
+        self.edit_silently(axes)
+            .put(Property::ColorOrderIndex, ((index + 1) % colors.len() + 1) as f64);
         colors[index]
     }
 
     /// The colormap of an axes or a figure.
     pub fn colormap(&self, handle: Handle) -> Vec<Rgb> {
-        let mut maps = self.lineage(handle).map(|at| self[at].grid(Property::Colormap).to_colors());
+        let mut maps =
+            self.self_and_ancestors(handle).map(|at| self[at].grid(Property::Colormap).to_colors());
         maps.find(|map| !map.is_empty()).unwrap_or_else(super::colormap::default_colors)
     }
 }

@@ -128,14 +128,14 @@ impl Ruler {
     }
 }
 
-fn is_a_point([low, high]: [f64; 2]) -> bool {
+fn is_degenerate([low, high]: [f64; 2]) -> bool {
     high - low <= 1e-12 * high.abs().max(low.abs()) + 1e-300
 }
 
 /// Widens a degenerate range, whose ends are equal or nearly so.
-fn opened(range: [f64; 2], is_log: bool) -> [f64; 2] {
+fn widened(range: [f64; 2], is_log: bool) -> [f64; 2] {
     let [low, high] = range;
-    match is_a_point(range) {
+    match is_degenerate(range) {
         false => range,
         true if low.abs() < 1e-290 && !is_log => [-1.0, 1.0],
         true => [(low - 0.1 * low.abs()).max(f64::MIN), (high + 0.1 * high.abs()).min(f64::MAX)],
@@ -146,7 +146,7 @@ fn automatic_limits(extent: Extent, is_log: bool, method: &str) -> [f64; 2] {
     let Some(range) = (if is_log { extent.one_signed_range() } else { extent.range() }) else {
         return [if is_log { 0.1 } else { 0.0 }, 1.0];
     };
-    let ruler = Ruler::new(opened(range, is_log), is_log);
+    let ruler = Ruler::new(widened(range, is_log), is_log);
     let [low, high] = ruler.limits.map(|end| ruler.scaled(end));
     let limits = match method {
         "tight" => ruler.limits,
@@ -174,7 +174,7 @@ fn completed(given: [f64; 2], is_log: bool, automatic: impl Fn() -> [f64; 2]) ->
     if is_log && low * high <= 0.0 {
         return automatic();
     }
-    opened([low.min(high), high.max(low)], is_log)
+    widened([low.min(high), high.max(low)], is_log)
 }
 
 impl Object {
@@ -259,7 +259,9 @@ impl Graphics {
         let automatic = || match self.color_extent(axes) {
             extent if is_log => automatic_limits(extent, true, "tight"),
             extent => match extent.range() {
-                Some(range) if is_a_point(range) => opened([range[0] - 1.0, range[1] + 1.0], false),
+                Some(range) if is_degenerate(range) => {
+                    widened([range[0] - 1.0, range[1] + 1.0], false)
+                }
                 range => range.unwrap_or([0.0, 1.0]),
             },
         };

@@ -169,7 +169,7 @@ impl Kind {
             names.split_whitespace().map(move |name| empty(property(name), kind))
         };
         let without_effect =
-            if matches!(self, Self::Figure | Self::Waitbar) { WINDOW_DRESSING } else { "" };
+            if matches!(self, Self::Figure | Self::Waitbar) { WINDOW_PROPERTIES } else { "" };
         let kept = listed(INTERACTION, Type::Any).chain(listed(without_effect, Type::Any));
         self.specs().copied().chain(kept).chain(listed(self.table().1, Type::Undrawn))
     }
@@ -553,7 +553,7 @@ const INTERACTION: &str = "beingdeleted busyaction buttondownfcn contextmenu uic
                            createfcn deletefcn hittest interruptible pickableparts selected \
                            selectionhighlight erasemode";
 
-const WINDOW_DRESSING: &str = "menubar toolbar dockcontrols renderer renderermode doublebuffer \
+const WINDOW_PROPERTIES: &str = "menubar toolbar dockcontrols renderer renderermode doublebuffer \
                                backingstore resize windowstyle windowstate integerhandle filename \
                                graphicssmoothing inverthardcopy pointer papersize papertype \
                                paperorientation currentcharacter currentobject currentpoint \
@@ -564,13 +564,14 @@ const UNDRAWN_OF_FIGURE: &str = "alphamap closerequestfcn keypressfcn keyrelease
                                  windowbuttonupfcn windowkeypressfcn windowkeyreleasefcn \
                                  windowscrollwheelfcn pointershapecdata pointershapehotspot";
 
-const UNDRAWN_OF_AXES: &str = "fontname fontunits fontsmoothing fontsizemode alim alimmode alphamap alphascale \
-     ambientlightcolor boxstyle cameraposition camerapositionmode cameratarget cameratargetmode \
-     cameraupvector cameraupvectormode cameraviewangle cameraviewanglemode clippingstyle \
-     currentpoint gridalphamode gridcolormode gridlinewidth minorgridlinewidth minorgridalphamode \
-     minorgridcolormode interactions layout linestyleorder linestyleorderindex nextseriesindex \
-     positionconstraint activepositionproperty looseinset projection sortmethod drawmode \
-     tickdirmode titlehorizontalalignment toolbar xcolormode ycolormode zcolormode";
+const UNDRAWN_OF_AXES: &str = "\
+    fontname fontunits fontsmoothing fontsizemode alim alimmode alphamap alphascale \
+    ambientlightcolor boxstyle cameraposition camerapositionmode cameratarget cameratargetmode \
+    cameraupvector cameraupvectormode cameraviewangle cameraviewanglemode clippingstyle \
+    currentpoint gridalphamode gridcolormode gridlinewidth minorgridlinewidth minorgridalphamode \
+    minorgridcolormode interactions layout linestyleorder linestyleorderindex nextseriesindex \
+    positionconstraint activepositionproperty looseinset projection sortmethod drawmode \
+    tickdirmode titlehorizontalalignment toolbar xcolormode ycolormode zcolormode";
 
 const UNDRAWN_OF_KEY: &str = "fontname fontunits itemtokensize iconcolumnwidth textposition \
                               backgroundalpha position units box axislocation tickdirection \
@@ -582,7 +583,8 @@ const UNDRAWN_OF_SERIES: &str = "linejoin linesmoothing alignvertexcenters serie
                                  xdatasource ydatasource zdatasource cdatasource sizedatasource \
                                  alphadata alphadatamapping baseline jitter jitteramount";
 
-const UNDRAWN_OF_FACES: &str = "alphadata alphadatamapping facevertexalphadata ambientstrength backfacelighting \
-     diffusestrength edgelighting facelighting facenormals facenormalsmode \
-     specularcolorreflectance specularexponent specularstrength vertexnormals vertexnormalsmode \
-     linejoin alignvertexcenters xdatasource ydatasource zdatasource cdatasource";
+const UNDRAWN_OF_FACES: &str = "\
+    alphadata alphadatamapping facevertexalphadata ambientstrength backfacelighting \
+    diffusestrength edgelighting facelighting facenormals facenormalsmode specularcolorreflectance \
+    specularexponent specularstrength vertexnormals vertexnormalsmode linejoin alignvertexcenters \
+    xdatasource ydatasource zdatasource cdatasource";

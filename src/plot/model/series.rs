@@ -86,8 +86,8 @@ impl Object {
         let [index, count] =
             if self.is_set(Property::Group) { self.array(Property::Group) } else { [0.0, 1.0] };
         let slot = if count > 1.0 { spacing * 0.8 / count } else { spacing };
-        let share = self.number(Property::BarWidth);
-        let half = slot * if count > 1.0 { share.sqrt() } else { share } / 2.0;
+        let fraction = self.number(Property::BarWidth);
+        let half = slot * if count > 1.0 { fraction.sqrt() } else { fraction } / 2.0;
         let stacked = self.stacked();
         let bar = |(k, [x, y, _]): (usize, Point3)| {
             let center = x + (index - (count - 1.0) / 2.0) * slot;
@@ -138,7 +138,8 @@ impl Object {
             let errors = self.numbers(below).iter().zip(self.numbers(above));
             self.points().zip(errors).map(move |(point, (below, above))| {
                 let mut ends = [point; 2];
-                (ends[0][dim], ends[1][dim]) = (point[dim] - below.abs(), point[dim] + above.abs());
+                ends[0][dim] = point[dim] - below.abs();
+                ends[1][dim] = point[dim] + above.abs();
                 ends
             })
         };

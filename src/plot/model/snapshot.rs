@@ -92,11 +92,11 @@ impl Graphics {
             restored.objects.insert(handle, object).is_none().then_some(())?;
         }
         restored.objects.remove(&Handle::ROOT);
-        let is_sound = |(role, target): &(_, Handle)| {
+        let is_valid = |(role, target): &(_, Handle)| {
             role == "entries" || restored[*target].kind == Kind::Axes
         };
         (!entries.is_empty()
-            && restored.objects.values().flat_map(|object| &object.links).all(is_sound))
+            && restored.objects.values().flat_map(|object| &object.links).all(is_valid))
         .then_some(())?;
 
         self.last_id -= entries.len() as i64;

@@ -53,20 +53,20 @@ pub trait FigureSink {
 /// Messages about figures, for standard error.
 struct Reporter {
     report: Box<dyn Fn(&str)>,
-    has_named_a_font: bool,
+    has_warned_of_font: bool,
 }
 
 impl Reporter {
     /// Draws a scene, with a warning the first time that a character has no font.
     fn checked_drawing(&mut self, scene: &Scene) -> Drawing {
         let drawing = Drawing::new(scene);
-        self.ask_for_font(|| drawing.undrawable());
+        self.warn_of_missing_font(|| drawing.undrawable());
         drawing
     }
 
-    fn ask_for_font(&mut self, undrawable: impl FnOnce() -> Option<char>) {
-        if let Some(character) = (!self.has_named_a_font).then(undrawable).flatten() {
-            self.has_named_a_font = true;
+    fn warn_of_missing_font(&mut self, undrawable: impl FnOnce() -> Option<char>) {
+        if let Some(character) = (!self.has_warned_of_font).then(undrawable).flatten() {
+            self.has_warned_of_font = true;
             (self.report)(&format!(
                 "warning: no installed font has '{character}'; for Chinese, Japanese or Korean \
                  labels install Noto Sans CJK (the package fonts-noto-cjk on Debian and Ubuntu)"
@@ -122,7 +122,7 @@ impl ShownFigure<'_> {
     /// Serialises the figure as JSON, for another process to draw.
     pub fn snapshot(&mut self) -> String {
         let snapshot = self.graphics.snapshot(self.handle);
-        self.reporter.ask_for_font(|| {
+        self.reporter.warn_of_missing_font(|| {
             drawing::undrawable(snapshot.chars().filter(|&c| !c.is_ascii() && font::lacks(c)))
         });
         snapshot
@@ -142,7 +142,7 @@ pub struct Figures {
 impl Figures {
     /// `report` gets each line that is meant for standard error.
     pub fn new(sink: Box<dyn FigureSink>, report: Box<dyn Fn(&str)>) -> Self {
-        let reporter = Reporter { report, has_named_a_font: false };
+        let reporter = Reporter { report, has_warned_of_font: false };
         Self { graphics: Graphics::default(), sink, reporter, next_frame: None }
     }
 

@@ -22,14 +22,16 @@ pub fn render(scene: &Scene) -> String {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
          width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {} {}\" font-family=\"{}, Verdana, \
          sans-serif\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n",
-        fine(width),
-        fine(height),
+        to_grid(width),
+        to_grid(height),
         font::FAMILY
     );
     let page = Rect::sized(Point::default(), Point::new(width, height)).grown(1.0);
     write_geometry(&mut svg, &[Shape::rectangle(page, scene.background, None)]);
-    for (index, group) in
-        scene.shapes.chunk_by(|a, b| Pen::of(a).is_some() && Pen::of(a) == Pen::of(b)).enumerate()
+    for (index, group) in scene
+        .shapes
+        .chunk_by(|a, b| GroupStyle::of(a).is_some() && GroupStyle::of(a) == GroupStyle::of(b))
+        .enumerate()
     {
         match &group[0] {
             Shape::Text(line) => write_text(&mut svg, line),
@@ -40,7 +42,7 @@ pub fn render(scene: &Scene) -> String {
     svg + "</svg>\n"
 }
 
-fn fine(pixels: f64) -> i32 {
+fn to_grid(pixels: f64) -> i32 {
     (pixels * GRID).round() as i32
 }
 
@@ -51,7 +53,7 @@ fn hex(color: Color) -> String {
 
 /// The style attributes that plotters cannot express, which are set on an enclosing `<g>` element.
 #[derive(Clone, Copy, PartialEq)]
-enum Pen {
+enum GroupStyle {
     Plain,
     Seamless,
     Dashed(Stroke),
@@ -59,7 +61,7 @@ enum Pen {
     Edged(Stroke),
 }
 
-impl Pen {
+impl GroupStyle {
     fn of(shape: &Shape) -> Option<Self> {
         Some(match shape {
             Shape::Text(_) | Shape::Picture(_) => return None,
@@ -84,7 +86,7 @@ impl Pen {
             dashes => {
                 let lengths: Vec<_> = dashes
                     .iter()
-                    .map(|dash| fine(dash * stroke.width.max(0.8)).to_string())
+                    .map(|dash| to_grid(dash * stroke.width.max(0.8)).to_string())
                     .collect();
                 format!(" stroke-dasharray=\"{}\" stroke-linecap=\"butt\"", lengths.join(" "))
             }
@@ -96,7 +98,7 @@ impl Pen {
             Self::Edged(edge) => {
                 let color = hex(edge.color);
                 let opacity = edge.color.opacity;
-                let width = fine(edge.width).max(1);
+                let width = to_grid(edge.width).max(1);
                 format!(
                     " stroke=\"{color}\" stroke-opacity=\"{opacity}\" stroke-width=\"{width}\"{}",
                     dashes(edge)
@@ -107,31 +109,36 @@ impl Pen {
 }
 
 fn write_geometry(svg: &mut String, shapes: &[Shape]) {
-    let pen = Pen::of(&shapes[0]).unwrap_or(Pen::Plain);
+    let group_style = GroupStyle::of(&shapes[0]).unwrap_or(GroupStyle::Plain);
     let mut document = String::new();
     let mut canvas = SVGBackend::with_string(&mut document, (1, 1));
     // Drawing into a string cannot fail.
-    shapes.iter().for_each(|shape| _ = draw(&mut canvas, shape, pen));
+    shapes.iter().for_each(|shape| _ = draw(&mut canvas, shape, group_style));
     drop(canvas);
     let elements =
         document.split_once('\n').map_or("", |parts| parts.1).trim_end_matches("</svg>\n");
-    _ = writeln!(svg, "<g{}>\n{}</g>", pen.attributes(), elements.replace(" opacity=\"1\"", ""));
+    _ = writeln!(
+        svg,
+        "<g{}>\n{}</g>",
+        group_style.attributes(),
+        elements.replace(" opacity=\"1\"", "")
+    );
 }
 
 fn draw(
     canvas: &mut SVGBackend,
     shape: &Shape,
-    pen: Pen,
+    group_style: GroupStyle,
 ) -> Result<(), Box<dyn std::error::Error>> {
-    let on_grid = |point: &Point| (fine(point.x), fine(point.y));
+    let on_grid = |point: &Point| (to_grid(point.x), to_grid(point.y));
     let style = |Color { rgb: [red, green, blue], opacity }, width: f64| {
         let color = RGBAColor(red, green, blue, (f64::from(opacity) * 1e3).round() / 1e3);
-        ShapeStyle { color, filled: false, stroke_width: fine(width).max(1) as u32 }
+        ShapeStyle { color, filled: false, stroke_width: to_grid(width).max(1) as u32 }
     };
     match shape {
         Shape::Line { points, stroke } => {
             let is_long = points.len() > 16 * PIECE_POINTS
-                && pen == Pen::Plain
+                && group_style == GroupStyle::Plain
                 && stroke.color.opacity == 1.0;
             let length = if is_long { PIECE_POINTS } else { points.len().max(1) };
             for start in (0..points.len().saturating_sub(1)).step_by(length) {
@@ -148,7 +155,7 @@ fn draw(
             if let Some(fill) = fill {
                 canvas.fill_polygon(points.iter().map(on_grid), &style(*fill, 0.0))?;
             }
-            if let Some(edge) = edge.filter(|_| !matches!(pen, Pen::Edged(_))) {
+            if let Some(edge) = edge.filter(|_| !matches!(group_style, GroupStyle::Edged(_))) {
                 canvas.draw_path(
                     points.iter().chain(points.first()).map(on_grid),
                     &style(edge.color, edge.width),
@@ -163,7 +170,7 @@ fn draw(
             for (style, is_filled) in paints.into_iter().flatten() {
                 canvas.draw_circle(
                     on_grid(center),
-                    fine(*radius).max(1) as u32,
+                    to_grid(*radius).max(1) as u32,
                     &style,
                     is_filled,
                 )?;
@@ -181,8 +188,8 @@ fn escaped(text: &str) -> String {
 /// Writes text directly, because plotters cannot mix styles within a line and rotates only by right
 /// angles.
 fn write_text(svg: &mut String, line: &TextLine) {
-    let x = fine(line.origin.x);
-    let y = fine(line.origin.y);
+    let x = to_grid(line.origin.x);
+    let y = to_grid(line.origin.y);
     let anchor = match line.anchor {
         Anchor::Start => "start",
         Anchor::Middle => "middle",
@@ -198,18 +205,18 @@ fn write_text(svg: &mut String, line: &TextLine) {
         _ = write!(
             svg,
             "<tspan font-size=\"{}\" fill=\"{}\"",
-            fine(run.size).max(1),
+            to_grid(run.size).max(1),
             hex(run.color)
         );
         if line.is_pinned {
             _ = write!(
                 svg,
                 " x=\"{}\" y=\"{}\"",
-                x.saturating_add(fine(run.start)),
-                y.saturating_sub(fine(run.rise))
+                x.saturating_add(to_grid(run.start)),
+                y.saturating_sub(to_grid(run.rise))
             );
         } else if run.rise != rise {
-            _ = write!(svg, " dy=\"{}\"", fine(rise - run.rise));
+            _ = write!(svg, " dy=\"{}\"", to_grid(rise - run.rise));
         }
         svg.push_str(if run.is_bold { " font-weight=\"bold\"" } else { "" });
         svg.push_str(if run.is_italic { " font-style=\"oblique\"" } else { "" });
@@ -244,7 +251,7 @@ fn write_picture(svg: &mut String, picture: &Picture, id: usize) {
         return;
     }
     let rect = |rect: &Rect| {
-        let [x, y, width, height] = [rect.left, rect.top, rect.width(), rect.height()].map(fine);
+        let [x, y, width, height] = [rect.left, rect.top, rect.width(), rect.height()].map(to_grid);
         format!("x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"")
     };
     let rendering = if is_enlarged {

@@ -52,7 +52,7 @@ impl Accent {
 
     /// Draws the accent over a line of text that starts at `origin` and is rotated by `angle`.
     pub fn draw(&self, origin: Point, angle: f64) -> impl Iterator<Item = Shape> {
-        let place = move |point: &Point| origin + point.turned(angle);
+        let place = move |point: &Point| origin + point.rotated(angle);
         self.strokes.iter().map(move |stroke| match &stroke[..] {
             [dot] => Shape::Circle {
                 center: place(dot),

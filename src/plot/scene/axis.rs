@@ -47,13 +47,13 @@ impl Axis<'_> {
         let mut shapes = vec![Shape::segment(self.ends[0], self.ends[1], self.stroke)];
         let ticks = self.ruler.labelled_ticks();
         let minor = if self.has_minor_ticks { self.ruler.minor_ticks() } else { Vec::new() };
-        for (value, share) in ticks
+        for (value, fraction) in ticks
             .iter()
             .map(|tick| (tick.0, 1.0))
             .chain(minor.into_iter().map(|value| (value, 0.55)))
         {
             let [from, to] = [-self.tick_reach[0], self.tick_reach[1]]
-                .map(|reach| self.at(value) + self.tick_direction * (reach * share));
+                .map(|reach| self.at(value) + self.tick_direction * (reach * fraction));
             shapes.push(Shape::segment(from, to, self.stroke));
         }
         let mut offset = self.tick_reach[1] + GAP;
@@ -64,7 +64,7 @@ impl Axis<'_> {
                 shapes.extend(block.place_beyond(from, self.tick_direction));
             } else {
                 // A slanted label ends at its tick.
-                let end = f64::from(Point::new(1.0, 0.0).turned(*angle).dot(self.outward) < 0.0);
+                let end = f64::from(Point::new(1.0, 0.0).rotated(*angle).dot(self.outward) < 0.0);
                 shapes.extend(block.place(
                     from + self.outward * (block.size().y / 2.0 * angle.to_radians().cos().abs()),
                     [end, 0.5],
@@ -93,7 +93,7 @@ impl Axis<'_> {
         let fits = |stride: usize, angle: f64| {
             labels.iter().step_by(stride).zip(labels.iter().skip(stride).step_by(stride)).all(
                 |(a, b)| {
-                    let apart = (b.0 - a.0).turned(-angle);
+                    let apart = (b.0 - a.0).rotated(-angle);
                     let room = (a.1.size() + b.1.size()) * 0.5;
                     apart.x.abs() >= room.x + 5.0 || apart.y.abs() >= room.y * 0.95
                 },
@@ -112,6 +112,6 @@ impl Axis<'_> {
         let shown = shown.filter(|label| {
             self.crossing.is_none_or(|value| (label.0 - self.at(value)).length() > 1.0)
         });
-        shown.map(|(at, block)| (at, block.turned(angle), angle)).collect()
+        shown.map(|(at, block)| (at, block.rotated(angle), angle)).collect()
     }
 }

@@ -239,7 +239,7 @@ fn draw_axis(frame: &Frame, dim: usize) -> Vec<Shape> {
         .part(names.label.name())
         .map(|label| &frame.graphics[label])
         .filter(|label| label.is_set(Property::Rotation));
-    axis.draw(&label.turned(chosen.map_or(slope + 0.0, |label| label.number(Property::Rotation))))
+    axis.draw(&label.rotated(chosen.map_or(slope + 0.0, |label| label.number(Property::Rotation))))
 }
 
 /// The axes with their ticks and labels, which go in front of the plots.
@@ -269,7 +269,7 @@ fn lone_label(frame: &Frame, dim: usize) -> Vec<Shape> {
     }
     let (corner, outward) = axis_edge(frame, dim);
     let label = frame.label(frame.axes, role, label_style(frame, dim), frame.steps[dim].length());
-    label.turned([0.0, 90.0][dim]).place_beyond(frame.screen(with(corner, dim, 0.5)), outward)
+    label.rotated([0.0, 90.0][dim]).place_beyond(frame.screen(with(corner, dim, 0.5)), outward)
 }
 
 /// Removes labels that overlap where two axes meet. The earlier axis keeps its label.

@@ -7,8 +7,8 @@ pub type Unit = [f64; 3];
 #[derive(Clone, Copy)]
 pub struct Clip(pub [[f64; 2]; 3]);
 
-pub fn between(from: Unit, to: Unit, share: f64) -> Unit {
-    [0, 1, 2].map(|dim| from[dim] + share * (to[dim] - from[dim]))
+pub fn between(from: Unit, to: Unit, fraction: f64) -> Unit {
+    [0, 1, 2].map(|dim| from[dim] + fraction * (to[dim] - from[dim]))
 }
 
 impl Clip {

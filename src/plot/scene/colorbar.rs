@@ -43,7 +43,7 @@ pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
         object.color(Property::Color).unwrap_or(BLACK.into()),
         Stroke::width_of(object, 0.7),
     );
-    let style = frame.style(Some(stroke.color)).adopted_by(object);
+    let style = frame.style(Some(stroke.color)).overridden_by(object);
     let tick_style = style.clone().scaled(0.94);
     let axis = Axis {
         inset: 0.0,
@@ -58,7 +58,7 @@ pub fn draw(frame: &Frame, taken: Rect) -> Vec<Shape> {
         style: tick_style,
         rotation: None,
     };
-    let label = frame.label(object, "label", style.clone(), axis.length()).turned(if is_upright {
+    let label = frame.label(object, "label", style.clone(), axis.length()).rotated(if is_upright {
         90.0
     } else {
         0.0

@@ -9,24 +9,24 @@ const COLUMN_WIDTH: f64 = 0.25;
 const MAX_POINTS: usize = 50_000;
 const MAX_LENGTH: f64 = 4e6;
 /// The samples per pixel in a rasterised line, and the most samples along a side of its image.
-const FINENESS: f64 = 2.0;
+const SUPERSAMPLING: f64 = 2.0;
 const MAX_SIDE: f64 = 4000.0;
 
 /// A shape that looks like the line, and takes a bounded time to draw.
 pub fn line(mut points: Vec<Point>, stroke: Stroke) -> Shape {
     if points.len() >= 2000 {
-        points = thinned(&points);
+        points = decimated(&points);
         if points.len() > MAX_POINTS
             || points.windows(2).map(|pair| (pair[1] - pair[0]).length()).sum::<f64>() > MAX_LENGTH
         {
-            return painted(&points, stroke);
+            return rasterized(&points, stroke);
         }
     }
     Shape::Line { points, stroke }
 }
 
 /// Keeps the first, lowest, highest and last of each run of points within one narrow column.
-fn thinned(points: &[Point]) -> Vec<Point> {
+fn decimated(points: &[Point]) -> Vec<Point> {
     let mut kept = Vec::new();
     for column in points.chunk_by(|a, b| (a.x / COLUMN_WIDTH) as i64 == (b.x / COLUMN_WIDTH) as i64)
     {
@@ -41,9 +41,9 @@ fn thinned(points: &[Point]) -> Vec<Point> {
     kept
 }
 
-fn painted(points: &[Point], stroke: Stroke) -> Shape {
+fn rasterized(points: &[Point], stroke: Stroke) -> Shape {
     let place = Rect::around(points.iter().copied()).grown(stroke.width + 1.0);
-    let scale = FINENESS.min(MAX_SIDE / place.width().max(place.height()));
+    let scale = SUPERSAMPLING.min(MAX_SIDE / place.width().max(place.height()));
     let [width, height] =
         [place.width(), place.height()].map(|side| (side * scale).ceil() as usize + 1);
     let mut is_inked = vec![false; width * height];

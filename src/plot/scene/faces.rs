@@ -24,7 +24,7 @@ pub fn draw(painter: &mut Painter, plot: &Object) {
 }
 
 /// The fill and edge style of the faces of one plot.
-pub struct Finish {
+pub struct FaceStyle {
     pub data: Grid,
     is_direct: bool,
     /// For the fill and then the edge: a fixed colour, whether the colour comes from the data
@@ -33,7 +33,7 @@ pub struct Finish {
     line: Option<Stroke>,
 }
 
-impl Finish {
+impl FaceStyle {
     pub fn of(plot: &Object) -> Self {
         let paint = |name, alpha| {
             (plot.color(name), !matches!(plot.word(name), "" | "none"), plot.number(alpha))
@@ -71,7 +71,7 @@ impl Finish {
 
 fn bars(painter: &mut Painter, plot: &Object) {
     let bars = plot.bars();
-    let finish = Finish::of(plot);
+    let face_style = FaceStyle::of(plot);
     let is_horizontal = plot.is_horizontal();
     if plot.word(Property::DisplayStyle) == "stairs" {
         let corners: Vec<_> = bars.iter().map(|bar| bar.corners(is_horizontal)).collect();
@@ -89,7 +89,7 @@ fn bars(painter: &mut Painter, plot: &Object) {
     let room = if is_horizontal { painter.frame.area.height() } else { painter.frame.area.width() }
         / bars.len() as f64;
     for (index, bar) in bars.iter().enumerate().filter(|(_, bar)| bar.top != bar.bottom) {
-        let (fill, edge) = finish.at(&painter.palette, sample(&finish.data, index));
+        let (fill, edge) = face_style.at(&painter.palette, sample(&face_style.data, index));
         let edge = edge.map(|edge| {
             if room < 5.0 && !plot.is_set(Property::EdgeColor) {
                 Stroke::solid(fill.unwrap_or(edge.color), 0.3)
@@ -103,7 +103,7 @@ fn bars(painter: &mut Painter, plot: &Object) {
 }
 
 fn area(painter: &mut Painter, plot: &Object) {
-    let (fill, edge) = Finish::of(plot).at(&painter.palette, [f64::NAN; 3]);
+    let (fill, edge) = FaceStyle::of(plot).at(&painter.palette, [f64::NAN; 3]);
     for stretch in plot.area_edges().split(|[_, top]| !top[0].is_finite() || !top[1].is_finite()) {
         let outline: Vec<_> = stretch
             .iter()
@@ -138,7 +138,7 @@ fn rectangle(painter: &mut Painter, plot: &Object) {
         }));
     }
     outline.dedup();
-    let (fill, edge) = Finish::of(plot).at(&painter.palette, [f64::NAN; 3]);
+    let (fill, edge) = FaceStyle::of(plot).at(&painter.palette, [f64::NAN; 3]);
     painter.face(&outline, fill, edge, false);
 }
 
@@ -146,7 +146,7 @@ fn rectangle(painter: &mut Painter, plot: &Object) {
 /// its corners.
 fn shade(
     painter: &mut Painter,
-    finish: &Finish,
+    face_style: &FaceStyle,
     corners: [[f64; 3]; 4],
     samples: [[f64; 3]; 4],
     cuts: usize,
@@ -159,7 +159,7 @@ fn shade(
     for [row, col] in (0..cuts * cuts).map(|tile| [(tile / cuts) as f64, (tile % cuts) as f64]) {
         let tile = [[row, col], [row, col + 1.0], [row + 1.0, col + 1.0], [row + 1.0, col]]
             .map(|at| within(corners, at));
-        let (fill, _) = finish.at(&painter.palette, within(samples, [row + 0.5, col + 0.5]));
+        let (fill, _) = face_style.at(&painter.palette, within(samples, [row + 0.5, col + 0.5]));
         painter.face(&tile, fill, None, true);
     }
 }
@@ -170,23 +170,25 @@ fn shading_cuts(faces: usize) -> usize {
 
 fn patch(painter: &mut Painter, plot: &Object) {
     let polygons = plot.polygons();
-    let finish = Finish::of(plot);
-    let by_vertex = finish.data.rows * finish.data.cols == polygons.vertex_count;
+    let face_style = FaceStyle::of(plot);
+    let by_vertex = face_style.data.rows * face_style.data.cols == polygons.vertex_count;
     let is_shaded = by_vertex && plot.word(Property::FaceColor) == "interp";
     for (index, face) in polygons.corners.iter().enumerate().filter(|(_, face)| !face.is_empty()) {
         let corners: Vec<_> = face.iter().map(|corner| corner.1).collect();
-        let (mut fill, edge) = finish
-            .at(&painter.palette, sample(&finish.data, if by_vertex { face[0].0 } else { index }));
+        let (mut fill, edge) = face_style.at(
+            &painter.palette,
+            sample(&face_style.data, if by_vertex { face[0].0 } else { index }),
+        );
         if corners.as_flattened().iter().any(|part| part.is_nan()) {
             painter.line(corners, edge);
             continue;
         }
         if is_shaded && face.len() <= 4 {
             let quad = [0, 1, 2, 3].map(|k: usize| face[k.min(face.len() - 1)]);
-            let samples = quad.map(|corner| sample(&finish.data, corner.0));
+            let samples = quad.map(|corner| sample(&face_style.data, corner.0));
             shade(
                 painter,
-                &finish,
+                &face_style,
                 quad.map(|corner| corner.1),
                 samples,
                 shading_cuts(polygons.corners.len()),
@@ -195,10 +197,10 @@ fn patch(painter: &mut Painter, plot: &Object) {
             continue;
         } else if is_shaded {
             let mean = |part: usize| {
-                face.iter().map(|corner| sample(&finish.data, corner.0)[part]).sum::<f64>()
+                face.iter().map(|corner| sample(&face_style.data, corner.0)[part]).sum::<f64>()
                     / face.len() as f64
             };
-            fill = finish.at(&painter.palette, [0, 1, 2].map(mean)).0;
+            fill = face_style.at(&painter.palette, [0, 1, 2].map(mean)).0;
         }
         painter.face(&corners, fill, edge, polygons.corners.len() > 1);
     }
@@ -212,20 +214,20 @@ fn patch(painter: &mut Painter, plot: &Object) {
 
 fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
     let [rows, cols] = thinning::chosen_lines(mesh.z.rows, mesh.z.cols);
-    let mut finish = Finish::of(plot);
+    let mut face_style = FaceStyle::of(plot);
     // Edges thin out as the faces shrink, so that a fine surface shows its colours and not a black
     // net.
     let face_size = painter.frame.area.width() * 0.7 / rows.len().max(cols.len()) as f64;
     if !plot.is_set(Property::LineWidth) {
-        let width = if finish.paints[1].1 {
+        let width = if face_style.paints[1].1 {
             (face_size / 6.0).clamp(0.4, 1.0)
         } else {
             (face_size / 24.0).clamp(0.05, 0.6)
         };
-        finish.line.iter_mut().for_each(|line| line.width = width);
+        face_style.line.iter_mut().for_each(|line| line.width = width);
     }
     // Colour data of another size is stretched over the surface.
-    let data = finish.data.clone();
+    let data = face_style.data.clone();
     let stretched = |k: usize, from: usize, to: usize| {
         if to + 1 == from { k.min(to.max(1) - 1) } else { k * to / from }
     };
@@ -254,9 +256,9 @@ fn surface(painter: &mut Painter, plot: &Object, mesh: Mesh) {
         let middle =
             || [0, 1, 2].map(|part| samples.iter().map(|sample| sample[part]).sum::<f64>() / 4.0);
         let (fill, edge) =
-            finish.at(&painter.palette, if cuts.is_some() { middle() } else { samples[0] });
+            face_style.at(&painter.palette, if cuts.is_some() { middle() } else { samples[0] });
         match cuts {
-            Some(cuts) if cuts > 1 => shade(painter, &finish, corners, samples, cuts),
+            Some(cuts) if cuts > 1 => shade(painter, &face_style, corners, samples, cuts),
             _ => painter.face(&corners, fill, edge.filter(|_| sides.is_empty()), true),
         }
         sides.iter().for_each(|side| painter.line(side.map(|corner| corners[corner]), edge));
@@ -333,7 +335,7 @@ fn label_curve(
         let at = 1
             + (((0.5 + 0.381 * (index + attempt) as f64) % 1.0) * (path.len() - 2) as f64) as usize;
         let along = path[at + 1] - path[at - 1];
-        let block = block.clone().turned(if along.x == 0.0 {
+        let block = block.clone().rotated(if along.x == 0.0 {
             90.0
         } else {
             (-along.y / along.x).atan().to_degrees()

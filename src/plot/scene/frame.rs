@@ -24,7 +24,7 @@ pub struct Frame<'a> {
     /// The projection onto the screen of each dimension's unit vector.
     pub steps: [Point; 3],
     /// The component of each dimension's unit vector towards the viewer.
-    pub nearness: [f64; 3],
+    pub depth_steps: [f64; 3],
 }
 
 impl<'a> Frame<'a> {
@@ -44,7 +44,7 @@ impl<'a> Frame<'a> {
         } else {
             room.max(0.0).powf(0.3).clamp(0.6, 1.0)
         };
-        let (steps, nearness) = Default::default();
+
         Self {
             graphics,
             handle,
@@ -55,8 +55,8 @@ impl<'a> Frame<'a> {
             cell,
             area: cell,
             text_scale,
-            steps,
-            nearness,
+            steps: [Point::default(); 3],
+            depth_steps: [0.0; 3],
         }
     }
 
@@ -98,7 +98,7 @@ impl<'a> Frame<'a> {
         }
         self.steps = [0, 1, 2]
             .map(|dim| Point::new(right[dim] * scale[0], -up[dim] * scale[1]) * sides[dim]);
-        self.nearness = [0, 1, 2].map(|dim| toward[dim] * sides[dim]);
+        self.depth_steps = [0, 1, 2].map(|dim| toward[dim] * sides[dim]);
         let size = Point::new(extent(right) * scale[0], extent(up) * scale[1]);
         self.area = Rect::sized(space.center() - size * 0.5, size);
     }
@@ -131,12 +131,12 @@ impl<'a> Frame<'a> {
 
     /// The depth for z-ordering, which is larger nearer the viewer.
     pub fn depth(&self, unit: Unit) -> f64 {
-        (0..3).map(|dim| self.nearness[dim] * unit[dim]).sum()
+        (0..3).map(|dim| self.depth_steps[dim] * unit[dim]).sum()
     }
 
     /// The end of a dimension, 0 or 1, that is further from the viewer.
     pub fn far_end(&self, dim: usize) -> f64 {
-        if self.nearness[dim] < 0.0 { 1.0 } else { 0.0 }
+        if self.depth_steps[dim] < 0.0 { 1.0 } else { 0.0 }
     }
 
     /// Whether a dimension has any length on the screen.
@@ -161,7 +161,7 @@ impl<'a> Frame<'a> {
             .filter(|label| label.is_on(Property::Visible));
         label
             .map(|label| {
-                style.adopted_by(label).block_within(&label.lines(Property::String), width)
+                style.overridden_by(label).block_within(&label.lines(Property::String), width)
             })
             .unwrap_or_default()
     }

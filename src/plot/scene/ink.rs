@@ -20,36 +20,36 @@ const PLACES: [[f64; 2]; 9] = [
 pub fn emptiest(area: Rect, room: Rect, size: Point, shapes: &[&Shape]) -> Rect {
     let between = (0..81).map(|k| [1.0 - f64::from(k / 9) / 8.0, f64::from(k % 9) / 8.0]);
     let places: Vec<Rect> =
-        PLACES.into_iter().chain(between).map(|shares| room.aligned(size, shares)).collect();
-    let ink = Ink::of(area, shapes);
+        PLACES.into_iter().chain(between).map(|fractions| room.aligned(size, fractions)).collect();
+    let occupancy = OccupancyGrid::of(area, shapes);
     let cost = |index: usize| {
-        ink.within(places[index].grown(2.0)) * if index < PLACES.len() { 2 } else { 3 }
+        occupancy.within(places[index].grown(2.0)) * if index < PLACES.len() { 2 } else { 3 }
     };
     places[(0..places.len()).min_by_key(|&index| cost(index)).unwrap_or(0)]
 }
 
 /// Which cells of a coarse grid over the axes have something drawn in them.
-struct Ink {
+struct OccupancyGrid {
     area: Rect,
     rows: [u128; Self::SIDE],
 }
 
-impl Ink {
+impl OccupancyGrid {
     const SIDE: usize = 128;
 
     fn of(area: Rect, shapes: &[&Shape]) -> Self {
-        let mut ink = Self { area, rows: [0; Self::SIDE] };
+        let mut occupancy = Self { area, rows: [0; Self::SIDE] };
         for shape in shapes {
             match shape {
-                Shape::Line { points, .. } => ink.trace(points),
+                Shape::Line { points, .. } => occupancy.trace(points),
                 Shape::Polygon { points, fill: None, .. } => {
-                    ink.trace(&[&points[..], &points[..1]].concat())
+                    occupancy.trace(&[&points[..], &points[..1]].concat())
                 }
-                Shape::Polygon { points, .. } if points.len() > 4 => ink.fill(points),
-                _ => ink.mark(shape.bounds()),
+                Shape::Polygon { points, .. } if points.len() > 4 => occupancy.fill(points),
+                _ => occupancy.mark(shape.bounds()),
             }
         }
-        ink
+        occupancy
     }
 
     /// The rows that a rectangle touches, and the columns as a mask.

@@ -25,11 +25,11 @@ pub fn frames(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Frame<'_>
         graphics.children_of_kind(figure, Kind::Axes).chain(graphics[figure].part("annotations"))
     {
         let cell = room.part(
-            graphics[axes].array(Property::OuterPosition).map(|share| share.clamp(-2.0, 3.0)),
+            graphics[axes].array(Property::OuterPosition).map(|fraction| fraction.clamp(-2.0, 3.0)),
         );
-        let placed = graphics[axes]
-            .is_set(Property::Position)
-            .then(|| whole.part(graphics.axes_position(axes).map(|share| share.clamp(-2.0, 3.0))));
+        let placed = graphics[axes].is_set(Property::Position).then(|| {
+            whole.part(graphics.axes_position(axes).map(|fraction| fraction.clamp(-2.0, 3.0)))
+        });
         let mut frame = Frame::new(
             graphics,
             axes,
@@ -71,7 +71,7 @@ pub fn draw_figure(graphics: &Graphics, figure: Handle, size: [f64; 2]) -> Vec<S
             [grid, data]
         };
         shapes.extend(backdrop::draw_walls(frame).into_iter().chain(layers.into_iter().flatten()));
-        shapes.extend(draw_surround(frame, &frames));
+        shapes.extend(draw_decorations(frame, &frames));
     }
     shapes.extend(front);
     shapes
@@ -84,13 +84,13 @@ fn draw_heading(graphics: &Graphics, figure: Handle, whole: Rect) -> Vec<Shape> 
     let mut style = TextStyle::of(title, BLACK.into()).scaled(1.15);
     style.font.is_bold = true;
     let block = style
-        .adopted_by(title)
+        .overridden_by(title)
         .block_within(&title.lines(Property::String), whole.width() - 2.0 * MARGIN);
     block.place(Point::new(whole.center().x, MARGIN), [0.5, 0.0])
 }
 
 /// Draws the decorations around the plots: the axes, the colorbar, an outside legend and the title.
-fn draw_surround(frame: &Frame, frames: &[Frame]) -> Vec<Shape> {
+fn draw_decorations(frame: &Frame, frames: &[Frame]) -> Vec<Shape> {
     let mut shapes = backdrop::draw_axes(frame);
     let twins = frames.iter().filter(|other| {
         frame.graphics.linked(frame.handle, "twin").any(|twin| twin == other.handle)
@@ -115,7 +115,7 @@ fn overhang(frame: &Frame, frames: &[Frame]) -> [f64; 4] {
     let upright_part =
         |shape: &Shape| Rect { left: frame.area.left, right: frame.area.right, ..shape.bounds() };
     // A title is shrunk to fit its cell, so its width does not count as overhang.
-    let parts = draw_surround(frame, frames)
+    let parts = draw_decorations(frame, frames)
         .into_iter()
         .map(|shape| if is_title(&shape) { upright_part(&shape) } else { shape.bounds() });
     let outer = parts.fold(frame.area, Rect::union);

@@ -1,6 +1,6 @@
 //! The legend of an axes.
 
-use super::faces::{Finish, contour_stroke};
+use super::faces::{FaceStyle, contour_stroke};
 use super::frame::Frame;
 use super::marker::Marker;
 use super::painter::{Painter, Palette, sample};
@@ -29,7 +29,7 @@ impl<'a> Legend<'a> {
             .filter(|&legend| frame.graphics[legend].is_on(Property::Visible))?;
         let object = &frame.graphics[handle];
         let style =
-            frame.style(object.color(Property::TextColor)).scaled(0.92).adopted_by_font(object);
+            frame.style(object.color(Property::TextColor)).scaled(0.92).font_overridden_by(object);
         let entry = |(plot, label): (Handle, String)| {
             let (look, text) = frame.graphics.legend_look(handle, plot);
             let mut style = style.clone();
@@ -37,7 +37,7 @@ impl<'a> Legend<'a> {
                 let interpreter = if text.is_set(Property::Interpreter) { text } else { object }
                     .word(Property::Interpreter)
                     .to_owned();
-                style = TextStyle { interpreter, ..style.adopted_by(text) };
+                style = TextStyle { interpreter, ..style.overridden_by(text) };
             }
             let lines = match text {
                 Some(text) if !text.is_on(Property::Visible) => Vec::new(),
@@ -86,9 +86,9 @@ impl<'a> Legend<'a> {
     }
 
     /// The horizontal and vertical alignment, each from 0 to 1, for the legend's `Location`.
-    fn shares(&self) -> [f64; 2] {
+    fn fractions(&self) -> [f64; 2] {
         let location = self.object.word(Property::Location).replace("best", "northeast");
-        let share = |low: &str, high: &str| {
+        let fraction = |low: &str, high: &str| {
             if location.contains(low) {
                 0.0
             } else if location.contains(high) {
@@ -97,31 +97,32 @@ impl<'a> Legend<'a> {
                 0.5
             }
         };
-        [share("west", "east"), share("north", "south")]
+        [fraction("west", "east"), fraction("north", "south")]
     }
 
     /// Draws the legend beside what is `taken`.
     pub fn draw_outside(&self, taken: Rect) -> Vec<Shape> {
-        let shares = self.shares();
+        let fractions = self.fractions();
         let area = self.frame.area;
         let reach = self.size() + Point::new(INSET + 2.0, INSET);
-        let room = match shares {
+        let room = match fractions {
             [0.5, _] => Rect { top: taken.top - reach.y, bottom: taken.bottom + reach.y, ..area },
             _ => Rect { left: taken.left - reach.x, right: taken.right + reach.x, ..area },
         };
-        self.draw(room.aligned(self.size(), shares))
+        self.draw(room.aligned(self.size(), fractions))
     }
 
     /// Draws the legend over the axes. `best` keeps it off the `data` as far as it can.
     pub fn draw_inside(&self, figure: Rect, data: &[&Shape]) -> Vec<Shape> {
         let room = self.frame.area.grown(-INSET * self.frame.text_scale);
         if self.object.is_set(Property::Position) {
-            let place = figure
-                .part(self.object.array(Property::Position).map(|share| share.clamp(-2.0, 2.0)));
+            let place = figure.part(
+                self.object.array(Property::Position).map(|fraction| fraction.clamp(-2.0, 2.0)),
+            );
             return self.draw(place.aligned(self.size(), [0.5; 2]));
         }
         if !matches!(self.object.word(Property::Location), "best" | "none") {
-            return self.draw(room.aligned(self.size(), self.shares()));
+            return self.draw(room.aligned(self.size(), self.fractions()));
         }
         self.draw(ink::emptiest(self.frame.area, room, self.size(), data))
     }
@@ -172,9 +173,11 @@ fn draw_key(plot: &Object, palette: &Palette, rect: Rect, shapes: &mut Vec<Shape
     let right = Point::new(rect.right, rect.center().y);
     let (stroke, marker) = match plot.kind {
         Kind::Bar | Kind::Histogram | Kind::Area | Kind::Patch | Kind::Surface => {
-            let finish = Finish::of(plot);
-            let (fill, edge) =
-                finish.at(palette, sample(&finish.data, finish.data.rows * finish.data.cols / 2));
+            let face_style = FaceStyle::of(plot);
+            let (fill, edge) = face_style.at(
+                palette,
+                sample(&face_style.data, face_style.data.rows * face_style.data.cols / 2),
+            );
             return shapes.push(Shape::rectangle(rect, fill, edge));
         }
         Kind::Contour => {

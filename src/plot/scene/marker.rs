@@ -66,7 +66,7 @@ impl Marker {
         let Self { radius, fill, .. } = *self;
         let edge = self.edge.map(|color| Stroke::solid(color, self.edge_width));
         let toward =
-            |degrees: f64, reach: f64| center + Point::new(radius * reach, 0.0).turned(degrees);
+            |degrees: f64, reach: f64| center + Point::new(radius * reach, 0.0).rotated(degrees);
         let polygon = |count: usize, start: f64, reach: &dyn Fn(usize) -> f64| {
             let points = (0..count)
                 .map(|k| toward(start + 360.0 * k as f64 / count as f64, reach(k)))

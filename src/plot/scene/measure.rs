@@ -18,7 +18,7 @@ fn frame_of(graphics: &Graphics, handle: Handle) -> Option<(Frame<'_>, Rect)> {
     ))
 }
 
-fn shares(area: Rect, point: Point) -> [f64; 2] {
+fn fractions(area: Rect, point: Point) -> [f64; 2] {
     [(point.x - area.left) / area.width(), (area.bottom - point.y) / area.height()]
 }
 
@@ -35,13 +35,13 @@ pub fn text_extent(graphics: &Graphics, text: Handle) -> [f64; 4] {
         None => label_bounds(graphics, figure, text, area),
     };
     let in_units = |point: Point| {
-        let shares = shares(area, point);
+        let fractions = fractions(area, point);
         [0, 1].map(|dim| match (pixels_per_unit(object.word(Property::Units)), &frame) {
-            (Some(pixels), _) => shares[dim] * [area.width(), area.height()][dim] / pixels,
+            (Some(pixels), _) => fractions[dim] * [area.width(), area.height()][dim] / pixels,
             (None, Some(frame)) if object.word(Property::Units) == "data" => {
-                frame.rulers[dim].value_at(shares[dim])
+                frame.rulers[dim].value_at(fractions[dim])
             }
-            (None, _) => shares[dim],
+            (None, _) => fractions[dim],
         })
     };
     let [[left, bottom], [right, top]] =
@@ -86,9 +86,9 @@ pub fn free_position(graphics: &Graphics, text: Handle) -> (&'static str, [f64; 
         own.grown(4.0).size(),
         &Vec::from_iter(&shapes),
     );
-    let shares = shares(frame.area, place.center() - own.center());
+    let fractions = fractions(frame.area, place.center() - own.center());
     match frame.is_flat && frame.radial.is_none() {
-        true => ("data", [0, 1].map(|dim| frame.rulers[dim].value_at(shares[dim]))),
-        false => ("normalized", shares),
+        true => ("data", [0, 1].map(|dim| frame.rulers[dim].value_at(fractions[dim]))),
+        false => ("normalized", fractions),
     }
 }

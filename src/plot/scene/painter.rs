@@ -14,7 +14,7 @@ pub const THINNEST_DATA_LINE: f64 = 1.35;
 /// Plots with more markers than this draw only the top one of those that coincide.
 const MANY_MARKERS: usize = 5000;
 /// A depth bias that puts lines and markers in front of a surface that they lie on.
-const ON_SURFACE: f64 = 0.02;
+const DEPTH_BIAS: f64 = 0.02;
 /// When lines are depth-sorted among faces, they are split into pieces no longer than this fraction
 /// of the box.
 const SORTED_LENGTH: f64 = 0.04;
@@ -106,7 +106,7 @@ impl<'a> Painter<'a> {
     }
 
     fn depth_in_front(&self, unit: Unit) -> f64 {
-        if self.frame.is_flat { f64::MAX } else { self.frame.depth(unit) + ON_SURFACE }
+        if self.frame.is_flat { f64::MAX } else { self.frame.depth(unit) + DEPTH_BIAS }
     }
 
     pub fn line(&mut self, points: impl IntoIterator<Item = [f64; 3]>, stroke: Option<Stroke>) {
@@ -199,7 +199,7 @@ impl<'a> Painter<'a> {
         // Rounded, so that faces in one plane keep their order.
         self.depth =
             (units.iter().map(depth).sum::<f64>() / units.len() as f64 * 1e9).round() / 1e9;
-        self.depth += 10.0 * self.lid * self.frame.nearness[2].signum();
+        self.depth += 10.0 * self.lid * self.frame.depth_steps[2].signum();
         let points = units.iter().map(|&unit| self.frame.screen(unit)).collect();
         self.extend(match (fill, edge.filter(|_| is_whole)) {
             (None, None) => None,

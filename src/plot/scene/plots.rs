@@ -116,7 +116,7 @@ fn error_bars(painter: &mut Painter, plot: &Object) {
 pub fn arrow_head(tail: Point, tip: Point, length: f64, stroke: Stroke) -> Shape {
     let back = (tail - tip).direction() * length;
     Shape::Line {
-        points: vec![tip + back.turned(22.0), tip, tip + back.turned(-22.0)],
+        points: vec![tip + back.rotated(22.0), tip, tip + back.rotated(-22.0)],
         stroke: Stroke { dashes: &[], ..stroke },
     }
 }
@@ -157,7 +157,8 @@ pub fn scatter_markers(
         let paint = |k: usize, own: Option<_>| {
             if follows_data[k] { color } else { own }.map(|c| c.faded(opacity[k]))
         };
-        (marker.fill, marker.edge) = (paint(0, marker.fill), paint(1, marker.edge));
+        marker.fill = paint(0, marker.fill);
+        marker.edge = paint(1, marker.edge);
         Some(marker)
     }
 }
@@ -202,15 +203,15 @@ fn constant_line(painter: &mut Painter, plot: &Object) {
     let Some(color) = plot.color(Property::Color).filter(|_| (0.0..=1.0).contains(&level)) else {
         return;
     };
-    let share = |name: Property, words: [&str; 3]| {
+    let fraction = |name: Property, words: [&str; 3]| {
         words.iter().position(|word| *word == plot.word(name)).unwrap_or(1) as f64 / 2.0
     };
-    let rightward = share(Property::LabelHorizontalAlignment, ["left", "center", "right"]);
-    let upward = share(Property::LabelVerticalAlignment, ["bottom", "middle", "top"]);
+    let rightward = fraction(Property::LabelHorizontalAlignment, ["left", "center", "right"]);
+    let upward = fraction(Property::LabelVerticalAlignment, ["bottom", "middle", "top"]);
     let block = TextStyle::of(plot, color)
         .scaled(0.85 * frame.text_scale)
         .block(&plot.lines(Property::Label));
-    let (angle, shares, along) = match (is_upright, plot.word(Property::LabelOrientation)) {
+    let (angle, fractions, along) = match (is_upright, plot.word(Property::LabelOrientation)) {
         (true, "aligned") => (90.0, [upward, 1.0 - rightward], upward),
         (true, _) => (0.0, [1.0 - rightward, 1.0 - upward], upward),
         (false, _) => (0.0, [rightward, upward], rightward),
@@ -218,6 +219,8 @@ fn constant_line(painter: &mut Painter, plot: &Object) {
     let aside =
         if is_upright { Point::new(rightward - 0.5, 0.0) } else { Point::new(0.0, 0.5 - upward) };
     painter.overlay(
-        block.turned(angle).place(frame.screen(unit(0.015 + 0.97 * along)) + aside * 5.0, shares),
+        block
+            .rotated(angle)
+            .place(frame.screen(unit(0.015 + 0.97 * along)) + aside * 5.0, fractions),
     );
 }

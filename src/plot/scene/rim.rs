@@ -8,9 +8,9 @@ use crate::plot::model::{Object, Property};
 
 /// How far, in radians, each of two overlapping labels moves in one iteration.
 const NUDGE: f64 = 0.005;
-const MOST_ROUNDS: usize = 600;
+const MAX_ITERATIONS: usize = 600;
 /// A label that has moved by more than this angle gets a leader line to its slice.
-const TIED_BEYOND: f64 = 0.05;
+const LEADER_LINE_ANGLE: f64 = 0.05;
 const STAND_OFF: f64 = 0.1;
 
 struct Label<'a> {
@@ -56,7 +56,7 @@ pub fn draw(frame: &Frame, texts: &[&Object]) -> Vec<Shape> {
     spread(frame, &mut labels);
     let mut shapes = Vec::new();
     for label in labels.iter().filter(|label| label.bounds(frame).center().length() < 1e6) {
-        if label.slide.abs() > TIED_BEYOND {
+        if label.slide.abs() > LEADER_LINE_ANGLE {
             let points = vec![
                 label.point(frame, 0.0, -0.06),
                 label.point(frame, 0.0, 0.0),
@@ -77,7 +77,7 @@ fn spread(frame: &Frame, labels: &mut [Label]) {
     let count = labels.len();
     let spaced =
         |bounds: Rect| Rect { left: bounds.left - 3.0, right: bounds.right + 3.0, ..bounds };
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         let bounds: Vec<Rect> = labels.iter().map(|label| spaced(label.bounds(frame))).collect();
         let neighbours =
             (1..count.min(3)).flat_map(|apart| (0..count).map(move |k| [k, (k + apart) % count]));

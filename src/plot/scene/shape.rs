@@ -30,7 +30,7 @@ impl Point {
     }
 
     /// Rotates anticlockwise as seen on the screen.
-    pub fn turned(self, degrees: f64) -> Self {
+    pub fn rotated(self, degrees: f64) -> Self {
         let (sin, cos) = degrees.to_radians().sin_cos();
         Self::new(self.x * cos + self.y * sin, self.y * cos - self.x * sin)
     }

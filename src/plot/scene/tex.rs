@@ -9,17 +9,18 @@ use crate::plot::color::{self, Color};
 /// Groups nested more deeply are read as plain text.
 const MAX_DEPTH: usize = 32;
 
-const SYMBOLS: &str = "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι \
-     kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ sigma σ varsigma ς tau τ upsilon υ phi ϕ \
-     varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ \
-     Phi Φ Psi Ψ Omega Ω aleph ℵ wp ℘ Re ℜ Im ℑ partial ∂ infty ∞ prime ′ nabla ∇ surd √ angle ∠ \
-     forall ∀ exists ∃ neg ¬ clubsuit ♣ diamondsuit ♢ heartsuit ♡ spadesuit ♠ int ∫ oint ∮ sum ∑ \
-     prod ∏ pm ± mp ∓ cdot ⋅ times × ast ∗ circ ∘ deg ° degree ° bullet ∙ div ÷ cap ∩ cup ∪ vee ∨ \
-     wedge ∧ otimes ⊗ oplus ⊕ oslash ⊘ leq ≤ le ≤ geq ≥ ge ≥ ll ≪ gg ≫ subset ⊂ subseteq ⊆ supset \
-     ⊃ supseteq ⊇ in ∈ notin ∉ ni ∋ mid ∣ equiv ≡ sim ∼ simeq ≃ approx ≈ cong ≅ propto ∝ perp ⊥ \
-     parallel ∥ neq ≠ ne ≠ leftarrow ← Leftarrow ⇐ rightarrow → to → Rightarrow ⇒ leftrightarrow \
-     ↔ Leftrightarrow ⇔ uparrow ↑ downarrow ↓ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ \
-     ldots … dots … cdots ⋯ copyright © hbar ℏ ell ℓ emptyset ∅ quad \u{2003} sqrt √";
+const SYMBOLS: &str = "\
+    alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι \
+    kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ sigma σ varsigma ς tau τ upsilon υ phi ϕ \
+    varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ \
+    Phi Φ Psi Ψ Omega Ω aleph ℵ wp ℘ Re ℜ Im ℑ partial ∂ infty ∞ prime ′ nabla ∇ surd √ angle ∠ \
+    forall ∀ exists ∃ neg ¬ clubsuit ♣ diamondsuit ♢ heartsuit ♡ spadesuit ♠ int ∫ oint ∮ sum ∑ \
+    prod ∏ pm ± mp ∓ cdot ⋅ times × ast ∗ circ ∘ deg ° degree ° bullet ∙ div ÷ cap ∩ cup ∪ vee ∨ \
+    wedge ∧ otimes ⊗ oplus ⊕ oslash ⊘ leq ≤ le ≤ geq ≥ ge ≥ ll ≪ gg ≫ subset ⊂ subseteq ⊆ supset ⊃ \
+    supseteq ⊇ in ∈ notin ∉ ni ∋ mid ∣ equiv ≡ sim ∼ simeq ≃ approx ≈ cong ≅ propto ∝ perp ⊥ \
+    parallel ∥ neq ≠ ne ≠ leftarrow ← Leftarrow ⇐ rightarrow → to → Rightarrow ⇒ leftrightarrow ↔ \
+    Leftrightarrow ⇔ uparrow ↑ downarrow ↓ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ \
+    ldots … dots … cdots ⋯ copyright © hbar ℏ ell ℓ emptyset ∅ quad \u{2003} sqrt √";
 
 const COMMANDS: &str = "bf it sl rm color fontsize fontname frac mathbf textbf boldsymbol mathit \
                         textit mathrm textrm mathcal mathbb text left right displaystyle";
@@ -88,7 +89,9 @@ impl<'a> Parser<'a> {
     }
 
     fn pin_at(&mut self, pen: f64) {
-        (self.pen, self.starts_run, self.set.is_pinned) = (pen, true, true);
+        self.pen = pen;
+        self.starts_run = true;
+        self.set.is_pinned = true;
     }
 
     fn take_char(&mut self) -> &'a str {
@@ -157,7 +160,10 @@ impl<'a> Parser<'a> {
         match name {
             "bf" => style.is_bold = true,
             "it" | "sl" => style.is_italic = true,
-            "rm" => (style.is_bold, style.is_italic) = (false, false),
+            "rm" => {
+                style.is_bold = false;
+                style.is_italic = false;
+            }
             "color" => style.color = self.color().unwrap_or(style.color),
             "fontsize" => {
                 style.size = self

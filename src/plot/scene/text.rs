@@ -27,16 +27,16 @@ impl TextStyle {
     }
 
     /// This style, with the font and colour that a label sets for itself.
-    pub fn adopted_by(mut self, label: &Object) -> Self {
+    pub fn overridden_by(mut self, label: &Object) -> Self {
         self.font.color = label
             .color(Property::Color)
             .filter(|_| label.is_set(Property::Color))
             .unwrap_or(self.font.color);
-        self.adopted_by_font(label)
+        self.font_overridden_by(label)
     }
 
     /// This style, with the font that an object sets for itself.
-    pub fn adopted_by_font(self, object: &Object) -> Self {
+    pub fn font_overridden_by(self, object: &Object) -> Self {
         let own = Self::of(object, self.font.color);
         let size = if object.is_set(Property::FontSize) { own.font.size } else { self.font.size };
         let is_bold =
@@ -94,7 +94,7 @@ pub struct TextBlock {
 }
 
 impl TextBlock {
-    pub fn turned(self, angle: f64) -> Self {
+    pub fn rotated(self, angle: f64) -> Self {
         Self { angle, ..self }
     }
 
@@ -110,22 +110,22 @@ impl TextBlock {
 
     /// How far the block reaches from its middle in a direction.
     pub fn reach(&self, direction: Point) -> f64 {
-        let along = direction.turned(-self.angle);
+        let along = direction.rotated(-self.angle);
         let size = self.size();
         (along.x.abs() * size.x + along.y.abs() * size.y) / 2.0
     }
 
     /// The fraction of the height that lies above the last baseline.
-    pub fn baseline_share(&self) -> f64 {
+    pub fn baseline_fraction(&self) -> f64 {
         self.lines.last().map_or(1.0, |line| 1.0 - line.descent / self.size().y)
     }
 
     /// The corners of the block, grown by `margin`, when `place` is given the same point and
     /// fractions.
-    pub fn outline(&self, at: Point, shares: [f64; 2], margin: f64) -> [Point; 4] {
+    pub fn outline(&self, at: Point, fractions: [f64; 2], margin: f64) -> [Point; 4] {
         let size = self.size();
-        let rect = Rect::sized(Point::new(-shares[0] * size.x, -shares[1] * size.y), size);
-        rect.grown(margin).corners().map(|corner| at + corner.turned(self.angle))
+        let rect = Rect::sized(Point::new(-fractions[0] * size.x, -fractions[1] * size.y), size);
+        rect.grown(margin).corners().map(|corner| at + corner.rotated(self.angle))
     }
 
     /// Places the block with its anchor at `at`. The anchor lies at the fractions `across` and
@@ -139,12 +139,12 @@ impl TextBlock {
                 Point::new(-across * set.width, top),
                 Point::new(set.width, ascent + descent),
             );
-            let on_baseline = |x: f64| at + Point::new(x, rect.top + ascent).turned(self.angle);
+            let on_baseline = |x: f64| at + Point::new(x, rect.top + ascent).rotated(self.angle);
             let start = on_baseline(rect.left);
             let is_pinned = set.is_pinned;
             let (origin, anchor) =
                 if is_pinned { (start, Anchor::Start) } else { (on_baseline(0.0), anchor) };
-            let bounds = Rect::around(rect.corners().map(|corner| at + corner.turned(self.angle)));
+            let bounds = Rect::around(rect.corners().map(|corner| at + corner.rotated(self.angle)));
             let line = TextLine {
                 origin,
                 anchor,
@@ -174,7 +174,7 @@ pub fn draw_text_object(text: &Object, at: Point, scale: f64) -> Vec<Shape> {
     } else {
         scale * 0.92
     });
-    let block = style.block(&text.lines(Property::String)).turned(text.number(Property::Rotation));
+    let block = style.block(&text.lines(Property::String)).rotated(text.number(Property::Rotation));
     let across = match text.word(Property::HorizontalAlignment) {
         "left" => 0.0,
         "center" => 0.5,
@@ -183,7 +183,7 @@ pub fn draw_text_object(text: &Object, at: Point, scale: f64) -> Vec<Shape> {
     let down = match text.word(Property::VerticalAlignment) {
         "top" | "cap" => 0.0,
         "middle" => 0.5,
-        "baseline" => block.baseline_share(),
+        "baseline" => block.baseline_fraction(),
         _ => 1.0,
     };
     let mut shapes = block.place(at, [across, down]);

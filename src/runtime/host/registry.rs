@@ -31,7 +31,7 @@ pub struct Registry {
     builtins: FxHashMap<&'static str, &'static Builtin>,
     /// The prefixes of dotted names, such as `containers`.
     packages: Vec<&'static str>,
-    seeing_callers: Vec<&'static str>,
+    caller_inspectors: Vec<&'static str>,
     sparse_class: OnceCell<Rc<ObjectClass>>,
 }
 
@@ -41,7 +41,7 @@ impl Registry {
             catalogue,
             builtins: FxHashMap::default(),
             packages: Vec::new(),
-            seeing_callers: Vec::new(),
+            caller_inspectors: Vec::new(),
             sparse_class: OnceCell::new(),
         }
     }
@@ -51,7 +51,7 @@ impl Registry {
             let earlier = self.builtins.insert(named.name, named.builtin);
             debug_assert!(earlier.is_none(), "{} is declared twice", named.name);
             self.packages.extend(named.name.split_once('.').map(|(package, _)| package));
-            self.seeing_callers.extend(named.has(Trait::SeesCallers).then_some(named.name));
+            self.caller_inspectors.extend(named.has(Trait::SeesCallers).then_some(named.name));
         }
     }
 
@@ -82,7 +82,7 @@ impl Registry {
 
     /// Whether `code` names a builtin that reaches the variables of a calling function.
     pub fn may_see_callers(&self, code: &str) -> bool {
-        self.seeing_callers.iter().any(|name| code.contains(name))
+        self.caller_inspectors.iter().any(|name| code.contains(name))
     }
 
     /// The family of a known function that is not implemented.

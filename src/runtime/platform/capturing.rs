@@ -79,7 +79,7 @@ fn append(collected: &mut Vec<u8>, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// The canonical path that the operating system would report after changing to `folder`.
-fn true_name(folder: &Path) -> io::Result<PathBuf> {
+fn canonical_name(folder: &Path) -> io::Result<PathBuf> {
     // On Windows a canonical path has a prefix after which `/` and `..` no longer work.
     let name = if cfg!(windows) { std::path::absolute(folder) } else { folder.canonicalize() };
     Ok(name?.components().collect())
@@ -106,7 +106,7 @@ impl Platform for CapturingPlatform {
         if !folder.metadata()?.is_dir() {
             return Err(io::ErrorKind::NotADirectory.into());
         }
-        self.state().folder = true_name(folder)?;
+        self.state().folder = canonical_name(folder)?;
         Ok(())
     }
 

@@ -43,7 +43,7 @@ pub trait Platform {
 
     /// Waits for a key press, indefinitely if there is no timeout. Returns `None` if the time runs
     /// out or there is no keyboard.
-    fn read_key(&self, _patience: Option<Duration>) -> Option<char> {
+    fn read_key(&self, _timeout: Option<Duration>) -> Option<char> {
         None
     }
 

@@ -55,11 +55,11 @@ impl Platform for TerminalPlatform {
         read_input_line(line)
     }
 
-    fn read_key(&self, patience: Option<Duration>) -> Option<char> {
+    fn read_key(&self, timeout: Option<Duration>) -> Option<char> {
         if !io::stdin().is_terminal() || crossterm::terminal::enable_raw_mode().is_err() {
             return None;
         }
-        let key = next_key(patience);
+        let key = next_key(timeout);
         _ = crossterm::terminal::disable_raw_mode();
         key
     }
@@ -112,10 +112,10 @@ fn duplicate(stream: impl std::os::windows::io::AsHandle) -> Option<File> {
     stream.as_handle().try_clone_to_owned().ok().map(File::from)
 }
 
-fn next_key(patience: Option<Duration>) -> Option<char> {
+fn next_key(timeout: Option<Duration>) -> Option<char> {
     while !Interrupt::PROCESS.is_requested() {
-        if !event::poll(patience.unwrap_or(KEY_POLL)).ok()? {
-            patience.is_none().then_some(())?;
+        if !event::poll(timeout.unwrap_or(KEY_POLL)).ok()? {
+            timeout.is_none().then_some(())?;
         } else if let Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) =
             event::read().ok()?
         {
@@ -159,8 +159,8 @@ fn becomes_readable(input: &impl std::os::fd::AsFd) -> bool {
     use nix::errno::Errno;
     use nix::poll::{PollFd, PollFlags, poll};
 
-    const PATIENCE_MS: u16 = 50;
-    let ready = poll(&mut [PollFd::new(input.as_fd(), PollFlags::POLLIN)], PATIENCE_MS);
+    const TIMEOUT_MS: u16 = 50;
+    let ready = poll(&mut [PollFd::new(input.as_fd(), PollFlags::POLLIN)], TIMEOUT_MS);
     !matches!(ready, Ok(0) | Err(Errno::EINTR))
 }
 

@@ -32,8 +32,8 @@ pub struct Stream {
     pub is_at_end: bool,
     device: Device,
     /// The read-ahead buffer. Its first `consumed` bytes have already been read.
-    ahead: Vec<u8>,
-    taken: usize,
+    buffer: Vec<u8>,
+    consumed: usize,
     /// The write buffer, created by the first write.
     writer: Option<Buffered>,
 }
@@ -68,8 +68,8 @@ impl Stream {
             text: Transcoder::new(Encoding::UTF_8, false),
             is_at_end: false,
             device,
-            ahead: Vec::new(),
-            taken: 0,
+            buffer: Vec::new(),
+            consumed: 0,
             writer: None,
         }
     }
@@ -79,16 +79,16 @@ impl Stream {
     }
 
     /// Reads more bytes into the read-ahead buffer. Returns `false` at the end of the file.
-    fn read_more(&mut self) -> io::Result<bool> {
+    fn fill_buffer(&mut self) -> io::Result<bool> {
         self.flush()?;
-        self.ahead.drain(..std::mem::take(&mut self.taken));
+        self.buffer.drain(..std::mem::take(&mut self.consumed));
         let count = match &self.device {
             _ if !self.mode.contains(['r', '+']) => 0,
             Device::File(file) => (&**file)
-                .take(BUFFER_BYTES.max(self.ahead.len()) as u64)
-                .read_to_end(&mut self.ahead)?,
+                .take(BUFFER_BYTES.max(self.buffer.len()) as u64)
+                .read_to_end(&mut self.buffer)?,
             // Read only one line, so that the rest stays available to `input` and the REPL.
-            Device::Standard(platform, Channel::Input) => platform.read_line(&mut self.ahead)?,
+            Device::Standard(platform, Channel::Input) => platform.read_line(&mut self.buffer)?,
             Device::Standard(..) => 0,
         };
         Ok(count > 0)
@@ -96,15 +96,15 @@ impl Stream {
 
     /// The bytes that come next: at least `count`, unless the file ends first.
     pub fn peek(&mut self, count: usize) -> io::Result<&[u8]> {
-        while self.ahead.len() - self.taken < count && self.read_more()? {}
-        Ok(&self.ahead[self.taken..])
+        while self.buffer.len() - self.consumed < count && self.fill_buffer()? {}
+        Ok(&self.buffer[self.consumed..])
     }
 
     /// Consumes and returns bytes that [`peek`](Self::peek) has buffered.
     pub fn take(&mut self, count: usize) -> &[u8] {
-        let start = self.taken;
-        self.taken = start.saturating_add(count).min(self.ahead.len());
-        &self.ahead[start..self.taken]
+        let start = self.consumed;
+        self.consumed = start.saturating_add(count).min(self.buffer.len());
+        &self.buffer[start..self.consumed]
     }
 
     /// Updates the end-of-file flag. Standard input is not probed, since that could block.
@@ -131,7 +131,7 @@ impl Stream {
                 _ => searched = bytes.len(),
             }
         };
-        let has_ended = self.ahead.len() == self.taken;
+        let has_ended = self.buffer.len() == self.consumed;
         let line = self.take(length).to_vec();
         self.check_end()?;
         self.is_at_end |= has_ended;
@@ -142,7 +142,7 @@ impl Stream {
         if !self.mode.contains(['w', 'a', '+']) {
             return Err(io::Error::other("it is open only for reading"));
         }
-        if !self.ahead.is_empty() {
+        if !self.buffer.is_empty() {
             self.seek(SeekFrom::Current(0))?;
         }
         match &self.device {
@@ -164,8 +164,8 @@ impl Stream {
 
     pub fn position(&mut self) -> io::Result<u64> {
         self.flush()?;
-        let ahead = (self.ahead.len() - self.taken) as u64;
-        Ok(self.device.seekable()?.stream_position()?.saturating_sub(ahead))
+        let buffer = (self.buffer.len() - self.consumed) as u64;
+        Ok(self.device.seekable()?.stream_position()?.saturating_sub(buffer))
     }
 
     /// Seeks within the file. A position outside the file is an error, and leaves the position
@@ -182,7 +182,9 @@ impl Stream {
         file.seek(SeekFrom::Start(
             place.filter(|&place| place <= length).ok_or(io::ErrorKind::InvalidInput)?,
         ))?;
-        (self.ahead, self.taken, self.is_at_end) = (Vec::new(), 0, false);
+        self.buffer = Vec::new();
+        self.consumed = 0;
+        self.is_at_end = false;
         self.text.reset();
         Ok(())
     }

@@ -13,7 +13,7 @@ pub struct Transcoder {
     pub is_named: bool,
     /// Whether bytes were read that are not valid in the encoding.
     pub has_faults: bool,
-    has_looked_for_mark: bool,
+    has_checked_bom: bool,
     /// The rest of the file as UTF-8, while text is read from it.
     decoded: Option<Decoded>,
     /// The first bytes of a UTF-8 character whose remaining bytes have not been written yet.
@@ -22,7 +22,7 @@ pub struct Transcoder {
 
 struct Decoded {
     text: Vec<u8>,
-    taken: usize,
+    consumed: usize,
     /// The file position that corresponds to `consumed`. If the stream is anywhere else, this cache
     /// is stale.
     position: u64,
@@ -34,7 +34,7 @@ impl Transcoder {
             encoding,
             is_named,
             has_faults: false,
-            has_looked_for_mark: false,
+            has_checked_bom: false,
             decoded: None,
             unfinished: Vec::new(),
         }
@@ -43,7 +43,7 @@ impl Transcoder {
     /// Discards the decoded text, after a seek or a write.
     pub(super) fn reset(&mut self) {
         self.decoded = None;
-        self.has_looked_for_mark = false;
+        self.has_checked_bom = false;
     }
 }
 
@@ -59,14 +59,14 @@ fn unfinished_length(text: &[u8]) -> usize {
 
 /// Whether the bytes are invalid UTF-8. A character cut off at the end does not count, as the rest
 /// may follow.
-fn is_faulty(bytes: &[u8]) -> bool {
+fn is_invalid_utf8(bytes: &[u8]) -> bool {
     str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
 }
 
 impl Stream {
     /// Skips a byte-order mark at the start of the file, and takes the encoding from it.
-    fn skip_mark(&mut self) -> io::Result<()> {
-        if !self.is_file() || std::mem::replace(&mut self.text.has_looked_for_mark, true) {
+    fn skip_bom(&mut self) -> io::Result<()> {
+        if !self.is_file() || std::mem::replace(&mut self.text.has_checked_bom, true) {
             return Ok(());
         }
         if let Some((encoding, length)) = Encoding::from_mark(self.peek(4)?)
@@ -80,7 +80,7 @@ impl Stream {
 
     /// The text that comes next, as UTF-8: at least `count` bytes, unless the file ends first.
     pub fn peek_text(&mut self, count: usize) -> io::Result<&[u8]> {
-        self.skip_mark()?;
+        self.skip_bom()?;
         if self.text.encoding == Encoding::UTF_8 {
             return self.peek(count);
         }
@@ -92,32 +92,32 @@ impl Stream {
                 let decoded = encoding.decode_unmarked(self.peek(usize::MAX)?);
                 let text = decoded.text.into_owned().into_bytes();
                 self.text.has_faults |= decoded.has_faults;
-                Decoded { text, taken: 0, position }
+                Decoded { text, consumed: 0, position }
             }
         };
         let decoded = self.text.decoded.insert(decoded);
-        Ok(&decoded.text[decoded.taken..])
+        Ok(&decoded.text[decoded.consumed..])
     }
 
     /// Consumes text that [`peek_text`](Self::peek_text) returned.
     pub fn take_text(&mut self, count: usize) {
         let Some(mut decoded) = self.text.decoded.take() else {
-            let has_faults = is_faulty(self.take(count));
+            let has_faults = is_invalid_utf8(self.take(count));
             self.text.has_faults |= has_faults;
             return;
         };
-        let rest = &decoded.text[decoded.taken..];
+        let rest = &decoded.text[decoded.consumed..];
         let mut bytes = Vec::new();
-        let taken = String::from_utf8_lossy(&rest[..count.min(rest.len())]);
+        let consumed = String::from_utf8_lossy(&rest[..count.min(rest.len())]);
         // An undecodable byte counts as the one `?` that it is encoded as.
-        let taken = if self.text.encoding.extends_ascii() {
-            taken.replace(char::REPLACEMENT_CHARACTER, "?").into()
+        let consumed = if self.text.encoding.extends_ascii() {
+            consumed.replace(char::REPLACEMENT_CHARACTER, "?").into()
         } else {
-            taken
+            consumed
         };
-        self.text.encoding.continuing(b" ").encode(&taken, &mut bytes);
+        self.text.encoding.continuing(b" ").encode(&consumed, &mut bytes);
         self.take(if count < rest.len() { bytes.len() } else { usize::MAX });
-        decoded.taken += count.min(rest.len());
+        decoded.consumed += count.min(rest.len());
         decoded.position = self.position().unwrap_or(0);
         self.text.decoded = Some(decoded);
     }
@@ -126,20 +126,20 @@ impl Stream {
     pub fn check_next_character(&mut self) -> io::Result<()> {
         let next = self.peek_text(0)?;
         let is_utf16 = is_unmarked_utf16(next);
-        let is_faulty =
-            !next.first().is_none_or(u8::is_ascii) && is_faulty(&next[..next.len().min(4)]);
-        self.text.has_faults |= is_utf16 || is_faulty;
+        let is_invalid_utf8 =
+            !next.first().is_none_or(u8::is_ascii) && is_invalid_utf8(&next[..next.len().min(4)]);
+        self.text.has_faults |= is_utf16 || is_invalid_utf8;
         Ok(())
     }
 
     /// As [`line`](Self::line), in UTF-8.
     pub fn text_line(&mut self, limit: usize) -> io::Result<Option<Vec<u8>>> {
-        self.skip_mark()?;
+        self.skip_bom()?;
         let encoding = self.text.encoding;
         if encoding == Encoding::UTF_8 {
             let line = self.line(limit)?;
-            let is_faulty = |line: &[u8]| is_faulty(line) || is_unmarked_utf16(line);
-            self.text.has_faults |= line.as_deref().is_some_and(is_faulty);
+            let is_invalid_utf8 = |line: &[u8]| is_invalid_utf8(line) || is_unmarked_utf16(line);
+            self.text.has_faults |= line.as_deref().is_some_and(is_invalid_utf8);
             return Ok(line);
         } else if encoding.extends_ascii() && limit == usize::MAX {
             return Ok(self.line(limit)?.map(|line| {

@@ -38,7 +38,7 @@ fn parser(input: &[u8]) {
                 syntax::unparse(&expr);
             }
         }
-        drop(syntax::parse_typed(&source));
+        drop(syntax::parse_interactive(&source));
     };
     // Allocating the large stack takes far longer than a short parse.
     if input.len() < 500 { parse() } else { with_large_stack(parse) }

@@ -252,9 +252,9 @@ fn nests_too_deeply(text: &[u8], &[opener, closer]: &[u8; 2]) -> bool {
 /// Replaces each byte that is not valid UTF-8 with a one-byte control character, so that match
 /// offsets are valid in the original bytes.
 fn searchable(subject: &[u8]) -> Cow<'_, str> {
-    let mended = |chunk: std::str::Utf8Chunk| {
+    let repaired = |chunk: std::str::Utf8Chunk| {
         chunk.valid().to_owned() + &"\x1A".repeat(chunk.invalid().len())
     };
     str::from_utf8(subject)
-        .map_or_else(|_| subject.utf8_chunks().map(mended).collect(), Cow::Borrowed)
+        .map_or_else(|_| subject.utf8_chunks().map(repaired).collect(), Cow::Borrowed)
 }

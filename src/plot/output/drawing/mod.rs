@@ -113,21 +113,21 @@ pub fn undrawable(mut characters: impl Iterator<Item = char>) -> Option<char> {
 pub struct Drawing {
     pub svg: String,
     /// The characters in the labels for which the embedded typeface has no glyph.
-    foreign: Vec<char>,
+    missing_glyphs: Vec<char>,
 }
 
 impl Drawing {
     pub fn new(scene: &Scene) -> Self {
-        let mut foreign: Vec<char> =
+        let mut missing_glyphs: Vec<char> =
             scene.texts().flat_map(|line| &line.runs).flat_map(font::missing).collect();
-        foreign.sort_unstable();
-        foreign.dedup();
-        Self { svg: super::svg::render(scene), foreign }
+        missing_glyphs.sort_unstable();
+        missing_glyphs.dedup();
+        Self { svg: super::svg::render(scene), missing_glyphs }
     }
 
     /// A character that no font on this system has.
     pub fn undrawable(&self) -> Option<char> {
-        undrawable(self.foreign.iter().copied())
+        undrawable(self.missing_glyphs.iter().copied())
     }
 
     pub fn tree(&self) -> Result<usvg::Tree> {
@@ -135,7 +135,8 @@ impl Drawing {
             select_fallback: Box::new(|character, tried, fonts| face_with(fonts, character, tried)),
             ..Default::default()
         };
-        let fontdb = Arc::clone(if self.foreign.is_empty() { &EMBEDDED_FONTS } else { &ALL_FONTS });
+        let fontdb =
+            Arc::clone(if self.missing_glyphs.is_empty() { &EMBEDDED_FONTS } else { &ALL_FONTS });
         let options = usvg::Options { fontdb, font_resolver, ..Default::default() };
         usvg::Tree::from_str(&self.svg, &options)
             .map_err(|error| err!("cannot draw the figure: {error}"))

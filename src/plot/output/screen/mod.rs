@@ -81,7 +81,7 @@ fn is_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
-fn has_person_and_display() -> bool {
+fn is_interactive_with_display() -> bool {
     let has_display =
         is_set("DISPLAY") || cfg!(any(windows, target_os = "macos")) && !is_set("SSH_CONNECTION");
     has_display && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
@@ -104,7 +104,7 @@ impl Screen {
         if self.mode == FigureMode::Auto {
             self.mode = match () {
                 () if terminal::has_graphics() => FigureMode::Terminal,
-                () if has_person_and_display() => FigureMode::Window,
+                () if is_interactive_with_display() => FigureMode::Window,
                 () => return FigureMode::Files,
             };
         }

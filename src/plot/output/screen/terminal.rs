@@ -38,14 +38,14 @@ fn protocol() -> Protocol {
         HAS_SIXEL
             .get()
             .copied()
-            .or_else(|| ask_for_sixel().map(|answer| *HAS_SIXEL.get_or_init(|| answer)))
+            .or_else(|| query_sixel_support().map(|answer| *HAS_SIXEL.get_or_init(|| answer)))
     };
     match () {
         () if !std::io::stdout().is_terminal() || term == "dumb" => Protocol::Blocks,
         () if !is_multiplexed && (term.contains("kitty") || term.contains("ghostty")) => {
             Protocol::Kitty
         }
-        () if !is_multiplexed && speaks_iterm(variable) => Protocol::ITerm,
+        () if !is_multiplexed && supports_iterm(variable) => Protocol::ITerm,
         () if has_sixel() == Some(true) => Protocol::Sixel,
         () => Protocol::Blocks,
     }
@@ -57,7 +57,7 @@ fn variable(name: &str) -> String {
 
 /// Whether the environment names a terminal with iTerm's protocol. `TERM_PROGRAM` comes first: the
 /// others may be inherited from the terminal in which this one was started.
-fn speaks_iterm(variable: impl Fn(&str) -> String) -> bool {
+fn supports_iterm(variable: impl Fn(&str) -> String) -> bool {
     const TERMINALS: [&str; 6] =
         ["iTerm.app", "iTerm2", "WezTerm", "mintty", "rio", "WarpTerminal"];
     const FIRST_KONSOLE_WITH_PICTURES: u32 = 220400;
@@ -71,12 +71,12 @@ fn speaks_iterm(variable: impl Fn(&str) -> String) -> bool {
 /// Queries the terminal's device attributes for sixel support. Returns `None` if it cannot be
 /// queried now, as when typed keys would mix with the answer.
 #[cfg(unix)]
-fn ask_for_sixel() -> Option<bool> {
+fn query_sixel_support() -> Option<bool> {
     use std::os::fd::AsFd;
 
     use nix::poll::{PollFd, PollFlags, poll};
 
-    const PATIENCE_MS: u16 = 2000;
+    const TIMEOUT_MS: u16 = 2000;
     const SIXEL_ATTRIBUTE: &str = "4";
 
     let input = std::io::stdin();
@@ -84,7 +84,7 @@ fn ask_for_sixel() -> Option<bool> {
         |wait: u16| poll(&mut [PollFd::new(input.as_fd(), PollFlags::POLLIN)], wait) == Ok(1);
     let next_byte = || {
         let mut byte = [0];
-        (has_input(PATIENCE_MS) && nix::unistd::read(&input, &mut byte) == Ok(1))
+        (has_input(TIMEOUT_MS) && nix::unistd::read(&input, &mut byte) == Ok(1))
             .then_some(char::from(byte[0]))
     };
     // A background job would be stopped by the system for accessing the terminal.
@@ -103,7 +103,7 @@ fn ask_for_sixel() -> Option<bool> {
 }
 
 #[cfg(not(unix))]
-fn ask_for_sixel() -> Option<bool> {
+fn query_sixel_support() -> Option<bool> {
     None
 }
 
@@ -211,7 +211,7 @@ mod tests {
     #[test]
     fn an_inherited_variable_does_not_choose_the_protocol() {
         let speaks = |set: &[(&str, &str)]| {
-            super::speaks_iterm(|name| {
+            super::supports_iterm(|name| {
                 set.iter().find(|pair| pair.0 == name).map_or("", |pair| pair.1).to_owned()
             })
         };

@@ -79,12 +79,12 @@ impl Window {
 }
 
 /// A figure in the window's own process, which lays it out for whatever size the window has.
-struct Shown {
+struct WindowFigure {
     graphics: Graphics,
     figure: Handle,
 }
 
-impl Shown {
+impl WindowFigure {
     fn of(snapshot: &str) -> io::Result<Self> {
         let mut graphics = Graphics::default();
         let figure = graphics.restore(snapshot.as_bytes()).ok_or(io::ErrorKind::InvalidData)?;
@@ -136,7 +136,7 @@ pub fn run_window_process() -> io::Result<()> {
     });
     let read = |message: String| {
         let (title, snapshot) = message.split_once('\t').ok_or(io::ErrorKind::InvalidData)?;
-        io::Result::Ok((title.to_owned(), Shown::of(snapshot)?))
+        io::Result::Ok((title.to_owned(), WindowFigure::of(snapshot)?))
     };
     let (title, mut shown) = read(messages.recv().map_err(io::Error::other)?)?;
     let mut window = shown.open(&title)?;
@@ -152,7 +152,8 @@ pub fn run_window_process() -> io::Result<()> {
                 window = newest.open(&title)?;
             }
             window.set_title(&title);
-            (shown, painted_size) = (newest, None);
+            shown = newest;
+            painted_size = None;
         }
         let width = window.get_size().0.max(1);
         let height = window.get_size().1.max(1);
