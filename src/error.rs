@@ -127,7 +127,7 @@ pub struct ErrorData {
     pub cause: Cause,
     pub identifier: String,
     pub message: String,
-    /// Advice for the person who reads the report. Scripts never see it.
+    /// Advice for the user in the error report. Scripts never see it.
     pub hint: Option<String>,
     pub location: Option<Location>,
     /// A second place to show, with its label, such as the opener of an unclosed block.

@@ -76,7 +76,7 @@ impl Interpreter {
         &mut self.evaluator.session
     }
 
-    /// Chooses when loops and functions are compiled to native code.
+    /// Chooses when the JIT compiles loops and functions.
     pub fn set_jit(&mut self, mode: JitMode) {
         self.evaluator.jit.mode = mode;
     }

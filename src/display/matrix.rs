@@ -16,7 +16,7 @@ struct Grid {
     rows: usize,
     cols: usize,
     separator: &'static [u8],
-    /// `None` where rows are never split.
+    /// The width of one element, or `None` if rows are never split.
     element_width: Option<usize>,
     /// Whether indentation reduces the width available for columns. For a range it does not.
     counts_indent: bool,

@@ -41,7 +41,7 @@ pub enum StmtKind {
         body: Block,
         condition: Expr,
     },
-    /// Also `parfor`.
+    /// A `for` or `parfor` loop.
     For {
         target: Target,
         values: Expr,
@@ -205,7 +205,7 @@ pub enum BinaryOp {
 
 #[derive(Debug)]
 pub struct Param {
-    /// `None` for `~`. `varargin` is an ordinary name here.
+    /// The parameter's name, or `None` for `~`. `varargin` is an ordinary name here.
     pub name: Option<Name>,
     pub default: Option<Expr>,
 }
@@ -238,7 +238,7 @@ pub struct ArgumentRule {
     pub name: Name,
     /// Set for a name-value option.
     pub field: Option<Name>,
-    /// `None` stands for `:`. Empty where no size is given.
+    /// The required length of each dimension, with `None` for `:`. Empty if no size is given.
     pub size: Vec<Option<usize>>,
     pub class: Option<Name>,
     /// Each validator is either a bare name, which is called with the value, or a complete call.

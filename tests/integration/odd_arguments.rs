@@ -17,7 +17,7 @@ use rand_mt::Mt;
 
 /// These families have effects outside the process.
 const SKIPPED_FAMILIES: &[&str] = &["Files and data", "Folders and the system"];
-/// These wait, end the program, write files or would disturb the calls after them.
+/// These functions block, end the program, write files or would disturb the calls after them.
 const SKIPPED: &str = "exit quit pause kbhit keyboard waitfor waitforbuttonpress print saveas \
                        savefig diary profile max_recursion_depth atexit";
 

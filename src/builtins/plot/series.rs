@@ -167,7 +167,7 @@ builtins!(
             grids.insert(0, one_to(y.upright().rows));
         }
         let is_across = call.has("horizontal") || matches!(mode, ">" | "#");
-        // For below, above, left and right, the argument that holds the error.
+        // The index of the argument that holds the error below, above, left and right.
         let sources: [Option<usize>; 4] = match (grids.len(), mode.ends_with("~>")) {
             (4, true) => [3, 3, 2, 2].map(Some),
             (6, true) => [4, 5, 2, 3].map(Some),

@@ -165,7 +165,7 @@ fn default_precision(largest: f64) -> usize {
     (integer_digits(largest) + 4).min(MAX_DIGITS)
 }
 
-/// With no precision, the number is whole and is written in full.
+/// Writes one number. If `precision` is `None`, the number is an integer and is written in full.
 fn write_number(out: &mut Vec<u8>, x: f64, precision: Option<usize>) {
     match precision {
         _ if !x.is_finite() => out.extend_from_slice(digits::non_finite_name(x)),

@@ -1,7 +1,7 @@
 //! The numbered pictures that a run leaves in its folder.
 //!
-//! Each picture carries a mark with its own file name. Only a file with that mark is ever replaced
-//! or deleted, so a person's own files and renamed copies are safe.
+//! Each picture is marked with its own file name. Only a file with that mark is ever replaced or
+//! deleted, so the user's own files and renamed copies are safe.
 
 use std::fs::{self, File};
 use std::io::BufReader;
