@@ -88,7 +88,7 @@ pub fn count_array() {
 }
 
 /// An empty vector with room for `len` elements. All user-sized allocation starts here.
-#[inline]
+#[inline(never)]
 pub fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
     if len <= 1024 {
         return Ok(Vec::with_capacity(len));
@@ -101,9 +101,11 @@ pub fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
 /// Makes room for `more` elements, with amortised growth.
 #[inline]
 pub fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    if more <= items.capacity() - items.len() {
-        return Ok(());
-    }
+    if more <= items.capacity() - items.len() { Ok(()) } else { grow(items, more) }
+}
+
+#[inline(never)]
+fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let bytes = more.saturating_add(items.len()).saturating_mul(size_of::<T>());
     if bytes >= huge_pages::WORTHWHILE_BYTES {
         huge_pages::allow();

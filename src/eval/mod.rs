@@ -80,7 +80,7 @@ impl Evaluator {
     /// Resolves `name`, which may be qualified by a package or a class, as seen from the running
     /// code.
     fn lookup(&mut self, name: &str) -> Result<Option<Callee>> {
-        self.loader.find(&mut self.session, &self.frame.code.file, name)
+        self.loader.find_for(&mut self.session, &self.frame.code, name)
     }
 
     /// Whether something must see each call or statement, so that compiled code may not run.

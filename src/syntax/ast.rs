@@ -255,8 +255,8 @@ pub struct ClassDef {
     pub attributes: Vec<Attribute>,
     pub superclasses: Vec<Name>,
     pub properties: Vec<Section<ArgumentRule>>,
-    /// A method that is only declared, as an abstract one is, is left out.
-    pub methods: Vec<Section<Rc<FunctionDef>>>,
+    /// A method that is abstract, or has a file of its own, is only declared and has no definition.
+    pub methods: Vec<Section<(Name, Option<Rc<FunctionDef>>)>>,
     pub enumeration: Vec<(Name, Vec<Expr>)>,
     pub span: Span,
 }

@@ -42,11 +42,7 @@ impl<'s> Blocks<'s> {
         self.open.last().map(|opener| opener.keyword)
     }
 
-    pub fn in_class(&self) -> bool {
-        self.open.first().is_some_and(|opener| opener.keyword == Keyword::Classdef)
-    }
-
-    pub fn open(&mut self, opener: KeywordToken<'s>) -> Result<(), SyntaxError> {
+pub fn open(&mut self, opener: KeywordToken<'s>) -> Result<(), SyntaxError> {
         self.open.push(opener);
         self.open_functions += usize::from(opener.keyword == Keyword::Function);
         self.check_nesting(opener.span)

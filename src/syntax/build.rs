@@ -113,6 +113,13 @@ pub fn literal(literal: Literal) -> ExprKind {
     }
 }
 
+/// `?Name` is short for `meta.class.fromName ('Name')`.
+pub fn metaclass(name: &str, span: Span) -> ExprKind {
+    let base = Box::new(Expr { kind: ExprKind::Name("meta.class.fromName".into()), span });
+    let text = ExprKind::Text { bytes: name.as_bytes().into(), double_quoted: false };
+    ExprKind::Index { base, chain: vec![Subscript::Paren(vec![Expr { kind: text, span }])] }
+}
+
 pub fn superclass(spelling: &str) -> ExprKind {
     let (method, class) = spelling.split_once('@').unwrap_or_default();
     ExprKind::Superclass { method: method.into(), class: class.into() }
@@ -248,7 +255,7 @@ pub fn extent(expr: &Expr) -> Result<Option<usize>, SyntaxError> {
 
 pub enum ClassPart {
     Properties(Section<ArgumentRule>),
-    Methods(Section<Rc<FunctionDef>>),
+    Methods(Section<(Name, Option<Rc<FunctionDef>>)>),
     Enumeration(Vec<(Name, Vec<Expr>)>),
     Events,
 }

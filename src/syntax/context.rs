@@ -270,9 +270,9 @@ impl<'s> LexerState<'s> {
             Lexeme::DotQuote => self.operator(Token::Transpose(UnaryOp::Transpose)),
             Lexeme::Dot => self.dot(),
             Lexeme::At => self.handle(),
-            Lexeme::Question if self.blocks.in_class() => {
-                let class = self.take(dotted_name_length(self.rest()));
-                self.push(Token::text(class.as_bytes(), false), true);
+            Lexeme::Question if dotted_name_length(self.rest()) > 0 => {
+                let name = self.take(dotted_name_length(self.rest()));
+                self.push(Token::Metaclass(name), true);
                 Ok(())
             }
             Lexeme::Open(bracket) => self.open(bracket),

@@ -127,6 +127,8 @@ pub enum Token<'s> {
     Field(&'s str),
     /// `@name`
     Handle(&'s str),
+    /// `?Name`
+    Metaclass(&'s str),
     /// `method@Class`
     Superclass(&'s str),
     /// The name after `catch`.

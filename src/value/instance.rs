@@ -50,6 +50,23 @@ impl ObjectArray {
     }
 }
 
+/// The usual display of an object: a line for each public property.
+pub fn display_properties(
+    class: &ObjectClass,
+    properties: &Struct,
+    summarize: Summarize,
+) -> Result<Vec<u8>> {
+    let mut text = format!("  {} object with properties:\n\n", class.name).into_bytes();
+    let width = class.public_properties.iter().map(|name| name.len()).max().unwrap_or(0);
+    for name in &class.public_properties {
+        let value = properties.get(name).cloned().unwrap_or_default();
+        text.extend(format!("      {name:>width$}: ").bytes());
+        text.extend(summarize(&value)?);
+        text.push(b'\n');
+    }
+    Ok(text)
+}
+
 impl ObjectData for Instance {
     fn duplicate(&self) -> Box<dyn ObjectData> {
         Box::new(self.clone())
@@ -68,15 +85,7 @@ impl ObjectData for Instance {
     }
 
     fn display(&self, class: &ObjectClass, summarize: Summarize) -> Result<Vec<u8>> {
-        let mut text = format!("  {} object with properties:\n\n", class.name).into_bytes();
-        let width = class.public_properties.iter().map(|name| name.len()).max().unwrap_or(0);
-        for name in &class.public_properties {
-            let value = self.properties.borrow().get(name).cloned().unwrap_or_default();
-            text.extend(format!("      {name:>width$}: ").bytes());
-            text.extend(summarize(&value)?);
-            text.push(b'\n');
-        }
-        Ok(text)
+        display_properties(class, &self.properties.borrow(), summarize)
     }
 
     fn label(&self) -> Option<&str> {

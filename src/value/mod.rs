@@ -15,6 +15,7 @@ mod function;
 
 mod instance;
 mod object;
+mod old_object;
 mod range;
 mod shape;
 mod sparse;
@@ -27,11 +28,12 @@ pub use array::Array;
 pub use class::Class;
 pub use element::{C32, C64, Element, NA, is_na};
 pub use function::{Capture, Closure, Function};
-pub use instance::{Instance, ObjectArray};
+pub use instance::{Instance, ObjectArray, display_properties};
 pub use object::{
-    Access, Method, Methods, Object, ObjectClass, ObjectData, Operation, Selector, State,
-    Summarize, has_pending_destructors, needs_sweep, sweep,
+    Access, Method, Methods, Object, ObjectClass, ObjectData, Operation, PropertyInfo, Selector,
+    State, Summarize, has_pending_destructors, needs_sweep, sweep,
 };
+pub use old_object::OldObject;
 pub use range::Range;
 pub use shape::Shape;
 pub(crate) use sparse::with_entry_type;

@@ -3,8 +3,8 @@
 use crate::limits::{descend, try_with_capacity};
 use crate::ops;
 use crate::runtime::prelude::*;
-use crate::value::Instance;
 use crate::value::{Fields, Name};
+use crate::value::{Instance, OldObject};
 
 builtins!(
     /// `s = struct ()`, `s = struct (name, value, ...)`, `s = struct (object)`
@@ -20,6 +20,9 @@ builtins!(
             [Value::Struct(_)] => Ok(args[0].clone()),
             [Value::Object(object)] if let Some(instance) = object.data_as::<Instance>() => {
                 Ok(instance.properties.borrow().clone().into())
+            }
+            [Value::Object(object)] if let Some(old) = object.data_as::<OldObject>() => {
+                Ok(old.fields.clone())
             }
             [none] if none.is_numeric() && none.shape() == Shape::EMPTY => {
                 Ok(Struct::with_names(&[], Array::default()).into())
@@ -38,6 +41,9 @@ builtins!(
     fn fieldnames(s: &Value) -> Result<Value> {
         let names: Vec<Value> = match s {
             Value::Struct(s) => s.fields().iter().map(|name| (**name).into()).collect(),
+            Value::Object(object) if let Some(old) = object.data_as::<OldObject>() => {
+                return fieldnames(&old.fields);
+            }
             Value::Object(object) => {
                 object.class.public_properties.iter().map(|name| (**name).into()).collect()
             }

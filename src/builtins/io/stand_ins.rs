@@ -159,7 +159,8 @@ impl Unpacker {
             cx.warn("mini-octave:load-object", &message)?;
             // A struct cannot refer to itself, so references from inside it become empty.
             self.handles.extend(identity.clone().map(|identity| (identity, Value::empty())));
-            let contents = self.children(cx, &contents, depth)?;
+            let contents =
+                if contents.is_empty() { header } else { self.children(cx, &contents, depth)? };
             self.handles.extend(identity.map(|identity| (identity, contents.clone())));
             return Ok(contents);
         };
@@ -179,7 +180,7 @@ fn object_array(cx: &mut Context, class_name: &Value, objects: Value) -> Result<
     let elements = objects.as_cell().ok_or_else(damaged)?;
     let class = match elements.first() {
         Some(first) => first.as_object().map(|object| object.class.clone()),
-        None => cx.describe(class_name)?.and_then(|info| info.into_class()),
+        None => cx.find_class(&class_name.as_str().unwrap_or_default())?,
     };
     let Some(class) = class.filter(|class| !class.is_builtin()) else { return Ok(objects) };
     if elements.iter().any(|element| element.class_name() != &*class.name) {

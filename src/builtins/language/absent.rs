@@ -98,7 +98,6 @@ pub const FAMILIES: &[(&str, &str)] = &[
         "etree etreeplot treelayout treeplot dmperm sprank symbfact ccolamd csymamd spaugment \
          spstats spparms pcr minres lsqr symmlq graph digraph",
     ),
-    ("classes without classdef", "superiorto inferiorto"),
     ("boundary-value and partial differential equations", "bvp4c bvp5c bvpinit bvpset pdepe dde23"),
     ("parallel and GPU computing", "parpool gpuArray spmd pararrayfun parcellfun"),
 ];

@@ -61,6 +61,59 @@ builtins!(
         .into())
     }
 
+    /// `superiorto (name, ...)`, `inferiorto (name, ...)`
+    ///
+    /// In the constructor of an old-style class, says whose method runs when a call has arguments of
+    /// this class and of the named ones.
+    ///
+    /// >> try, superiorto ('other'); catch e, disp (e.message), end
+    /// superiorto: invalid use from outside class constructor
+    #[names("superiorto", "inferiorto")]
+    fn superiorto(cx: &mut Context, names: &[Value]) -> Result<()> {
+        let Some(own) = cx.current_class() else {
+            bail!("{}: invalid use from outside class constructor", cx.name)
+        };
+        for name in names {
+            let other: Name = name.as_str().ok_or_else(invalid_call)?.into();
+            match cx.name {
+                "superiorto" => cx.set_precedence(own.clone(), other)?,
+                _ if Class::from_name(&other).is_some() => {
+                    bail!(
+                        "inferiorto: cannot give user-defined class lower precedence than built-in class"
+                    )
+                }
+                _ => cx.set_precedence(other, own.clone())?,
+            }
+        }
+        Ok(())
+    }
+
+    /// `import package.name`, `import package.*`, `list = import`
+    ///
+    /// Lets the running function or script call the functions and classes of a package, or the static
+    /// methods of a class, without the name before the dot.
+    ///
+    /// >> import containers.*; disp (class (Map ()))
+    /// containers.Map
+    fn import(cx: &mut Context, names: &[Value]) -> Result<Option<Value>> {
+        let dotted =
+            |name: &Value| name.as_str().map(String::from).filter(|name| name.contains('.'));
+        let names: Option<Vec<String>> = names.iter().map(dotted).collect();
+        let names = names.ok_or_else(invalid_call)?;
+        let all = cx.import(&names).into_iter().map(Value::from).collect();
+        Ok((names.is_empty() || cx.nargout > 0).then(|| Array::column(all).into()))
+    }
+
+    /// `handles = localfunctions ()`
+    ///
+    /// A column cell array of handles to the subfunctions of the running file.
+    ///
+    /// >> disp (numel (localfunctions ()))
+    /// 0
+    fn localfunctions(cx: &mut Context) -> Result<Value> {
+        Ok(Array::column(cx.local_functions()).into())
+    }
+
     /// `chain = substruct (type, subs, ...)`
     ///
     /// A chain of subscripts for `subsref` and `subsasgn`. Each type is `'()'` or `'{}'` with a
@@ -120,10 +173,7 @@ fn members_of(
 ) -> Result<Option<(Name, Vec<Name>)>> {
     let class = match of {
         Value::Object(object) => Some(object.class.clone()),
-        Value::Char(..) => match of.as_str().and_then(|name| cx.registry().find_class(&name)) {
-            Some(class) => Some(class.resolved()),
-            None => cx.describe(of)?.and_then(|info| info.into_class()),
-        },
+        Value::Char(..) => cx.find_class(&of.as_str().unwrap_or_default())?,
         _ => None,
     };
     Ok(class.map(|class| {

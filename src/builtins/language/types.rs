@@ -5,14 +5,22 @@ use crate::runtime::prelude::*;
 use crate::value::{C32, Diagonal, Sparse, match_elements};
 
 builtins!(
-    /// `name = class (x)`
+    /// `name = class (x)`, `object = class (s, name, parent, ...)`
     ///
-    /// The name of the class of `x`.
+    /// The name of the class of `x`. In the folder `@name`, the second form makes an old-style object
+    /// with the fields of the struct `s`, which inherits from the parent objects.
     ///
     /// >> disp (class (1 > 0))
     /// logical
-    fn class(x: &Value) -> Result<Value> {
-        Ok(x.class_name().into())
+    fn class(
+        cx: &mut Context,
+        x: &Value,
+        name: Option<String>,
+        parents: &[Value],
+    ) -> Result<Value> {
+        let Some(name) = name else { return Ok(x.class_name().into()) };
+        let fields = x.as_struct().ok_or_else(|| err!("class: S must be a valid structure"))?;
+        cx.create_old_object(fields.clone(), &name, parents)
     }
 
     /// `name = typeinfo (x)`

@@ -4,6 +4,7 @@
 use smallvec::SmallVec;
 
 use super::steps::{Path, Put, Step};
+use super::store::Route;
 use crate::error::{Result, Span, bail, err};
 use crate::eval::Evaluator;
 use crate::eval::frame::Nargout;
@@ -122,13 +123,18 @@ impl Evaluator {
         }
         let mut values = Values::new();
         self.values(&assignment.value, nargout, &mut values)?;
-        let first = values.first().cloned().unwrap_or_default();
+        let first_kept = assignment.targets.iter().position(Option::is_some).unwrap_or(0);
+        let first = values.get(first_kept).cloned().unwrap_or_default();
         let available = values.len();
         let mut values = values.into_iter();
         let mut used = 0;
         for (target, mut steps, mut count) in places {
             // `[varargout{1:nargout}] = f (...)` must forward a result even when nargout is 0.
             if let (0, 1.., Some(Step::Brace(args))) = (nargout.count, available, steps.last_mut())
+                && target
+                    .as_ref()
+                    .and_then(|own| self.frame.get(own.slot))
+                    .is_none_or(|old| old.is_empty())
             {
                 *args = Values::from_iter([Value::Num(1.0)]);
                 count = 1;
@@ -200,7 +206,13 @@ impl Evaluator {
     }
 
     fn put(&mut self, target: &Target, steps: &[Step], put: Put, span: Span) -> Result<()> {
-        let result = match self.frame.take(target.slot) {
+        let link = self.frame.link(target.slot).map(|link| link.borrow());
+        let route = link.and_then(|shared| Some(Route::of(shared.as_ref()?, steps)));
+        let variable = match route {
+            Some(Route::Copy | Route::Handle(..)) => self.frame.get(target.slot),
+            _ => self.frame.take(target.slot),
+        };
+        let result = match variable {
             None => self.build(steps, put, span).map(|value| self.frame.set(target.slot, value)),
             Some(mut variable) => {
                 let result = self.store(&mut variable, steps, put, span);

@@ -65,7 +65,8 @@ impl Evaluator {
         out: &mut Values,
     ) -> Result<()> {
         // A builtin such as `eval` may read this frame's variables.
-        if !arguments.moves.is_empty() && !matches!(self.callee(symbol)?, Some(Callee::Builtin(_)))
+        if !arguments.moves.is_empty()
+            && !matches!(self.callee(symbol)?, Some(Callee::Builtin(_) | Callee::ByType(_)))
         {
             self.release_overwritten(arguments);
         }
@@ -118,6 +119,10 @@ impl Evaluator {
                 nargout,
                 out,
             ),
+            Callee::ByType(overloads) => match overloads.select(args) {
+                Some(callee) => self.invoke(callee, args, nargout, span, out),
+                None => Err(self.undefined(&overloads.name, span)),
+            },
             Callee::Script(script) if args.is_empty() && nargout.count == 0 => {
                 self.run_in_frame(script)
             }
@@ -163,15 +168,15 @@ impl Evaluator {
         match handle {
             Function::Anonymous(closure) => {
                 self.frame.position = span;
-                let function =
-                    closure.code.clone().downcast().map_err(|_| err!("invalid function handle"))?;
-                self.call_user(
-                    &function,
-                    Environment { captures: &closure.captures, shared: None },
-                    args,
-                    nargout,
-                    out,
-                )
+                let (function, shared) = match closure.code.clone().downcast() {
+                    Ok(function) => (function, None),
+                    Err(_) => match closure.code.downcast_ref() {
+                        Some(Callee::Nested(function, shared)) => (function.clone(), Some(shared)),
+                        _ => bail!("invalid function handle"),
+                    },
+                };
+                let environment = Environment { captures: &closure.captures, shared };
+                self.call_user(&function, environment, args, nargout, out)
             }
             Function::Named { name, target } => {
                 if target.get().is_none()
@@ -242,6 +247,7 @@ impl Evaluator {
         frame.function = Some(function.clone());
         frame.nargin = args.len();
         frame.nargout = nargout;
+        frame.shared = environment.shared.cloned();
         for capture in environment.captures {
             frame.slots[capture.slot] = Some(capture.value.clone());
         }

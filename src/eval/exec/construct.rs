@@ -25,13 +25,13 @@ impl Evaluator {
 
     /// An object with the default value in each property. No constructor runs.
     fn allocate(&mut self, class: &Rc<ObjectClass>) -> Result<Value> {
-        let Definition { is_abstract, properties, defaults, .. } = definition(class);
-        if *is_abstract {
+        let Definition { properties, defaults, .. } = definition(class);
+        if class.is_abstract {
             bail!("cannot instantiate object for abstract class '{}'", class.name);
         }
         if defaults.get().is_none() {
             let mut values = Struct::default();
-            for (name, property) in properties.iter().filter(|entry| !entry.1.is_dependent) {
+            for (name, property) in properties.iter().filter(|entry| !entry.1.info.is_dependent) {
                 values.set(name.clone(), self.initial_value(property)?);
             }
             defaults.get_or_init(|| values);
@@ -50,7 +50,15 @@ impl Evaluator {
             let data = class.create.map(|create| create(header)).transpose()?;
             return Ok(data.map(|data| crate::value::Object::new(class.resolved(), data).into()));
         }
-        let Some(Callee::Class(class)) = self.lookup(name)? else { return Ok(None) };
+        let class = match (self.lookup(name)?, header.as_struct()) {
+            (Some(Callee::Class(class)), _) => class,
+            (Some(Callee::User(function)), Some(fields))
+                if function.code.file.class.as_deref() == Some(name) =>
+            {
+                return Ok(Some(self.restored_old_object(&name.into(), fields)));
+            }
+            _ => return Ok(None),
+        };
         match header.as_str().filter(|member| !member.is_empty()) {
             Some(member) => self.enumeration_member(&class, &member, self.frame.position),
             None => self.allocate(&class).map(Some),
@@ -66,8 +74,8 @@ impl Evaluator {
         args: &mut Values,
         span: Span,
     ) -> Result<Value> {
-        let Definition { superclasses, constructor, .. } = definition(class);
-        for parent in superclasses.iter().filter(|parent| {
+        let constructor = &definition(class).constructor;
+        for parent in class.superclasses.iter().filter(|parent| {
             !constructor.as_ref().is_some_and(|own| calls_constructor(own, &parent.name))
         }) {
             let mut passed =
@@ -138,7 +146,7 @@ impl Evaluator {
             return self.call_method_along(method, None, path, nargout, span, out);
         }
         let value = match definition(class).properties.get(name) {
-            Some(property) if property.is_constant => Some(self.initial_value(property)?),
+            Some(property) if property.info.is_constant => Some(self.initial_value(property)?),
             _ => self.enumeration_member(class, name, span)?,
         };
         let Some(value) = value else {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use crate::error::{Result, Span, bail};
 use crate::eval::Evaluator;
 use crate::eval::frame::{Environment, Nargout};
-use crate::eval::tree::{Callee, MethodCache, UserFunction};
+use crate::eval::tree::{Callee, MethodCache};
 use crate::runtime::NamedBuiltin;
-use crate::value::{Access, Method, Operation, Value, Values, sweep};
+use crate::value::{Access, Method, ObjectClass, Operation, Value, Values, sweep};
 
 /// Whether the value's class can overload functions.
 #[inline]
@@ -15,23 +15,26 @@ pub fn may_overload(value: &Value) -> bool {
     matches!(value, Value::Object(_) | Value::Sparse(_))
 }
 
-/// The method that `find` gives for the first argument of the highest precedence that has one. A
-/// user's class takes precedence over one of the library's.
-pub fn dominant_method<'a>(
-    args: &'a [Value],
-    find: impl Fn(&'a Rc<crate::value::Object>) -> Option<&'a Rc<Method>>,
-) -> Option<&'a Rc<Method>> {
-    let mut builtin = None;
-    for object in args.iter().filter_map(Value::as_object) {
-        match find(object) {
-            Some(method) if !object.class.is_builtin() => return Some(method),
-            method => builtin = builtin.or(method),
-        }
-    }
-    builtin
-}
-
 impl Evaluator {
+    /// The method that `find` gives for the argument whose class has the highest precedence. A
+    /// user's class comes before one of the library's, and among equals the leftmost wins.
+    pub(super) fn dominant_method<'a>(
+        &self,
+        args: &'a [Value],
+        find: impl Fn(&'a ObjectClass) -> Option<&'a Rc<Method>>,
+    ) -> Option<&'a Rc<Method>> {
+        let outranks = |a: &ObjectClass, b: &ObjectClass| {
+            a.id() != b.id()
+                && ((b.is_builtin() && !a.is_builtin())
+                    || self.loader.precedence.contains(&[a.name.clone(), b.name.clone()]))
+        };
+        let classes = args.iter().filter_map(Value::as_object).map(|object| &*object.class);
+        let candidates = classes.filter_map(|class| Some((class, find(class)?)));
+        let best =
+            candidates.reduce(|best, next| if outranks(next.0, best.0) { next } else { best });
+        best.map(|(_, method)| method)
+    }
+
     /// Calls the method `name` of an argument's class if there is one, and otherwise `callee`. The
     /// arguments may be moved out of `args`.
     #[inline]
@@ -72,7 +75,7 @@ impl Evaluator {
                 matches!(callee, Some(Callee::Builtin(_))) && args.iter().any(Value::is_sparse);
             applies.then(|| cache.find(self.loader.registry.sparse_class(), name)).flatten()
         };
-        dominant_method(args, |object| cache.find(&object.class, name)).or_else(sparse).cloned()
+        self.dominant_method(args, |class| cache.find(class, name)).or_else(sparse).cloned()
     }
 
     /// The Rust overload of `builtin` for these arguments, or `builtin` itself. Methods of user
@@ -126,6 +129,15 @@ impl Evaluator {
             && &**name == Operation::Delete.method_name()
         {
             object.mark_deleted();
+            // `delete@Base (obj)` names a method that is not the object's own, and runs only that.
+            let own = object.class.overload(Operation::Delete);
+            if object.class.is_handle
+                && args.len() == 1
+                && own.is_some_and(|own| std::ptr::eq(&**own, method))
+            {
+                self.frame.position = span;
+                return self.destroy(&args[0]);
+            }
         }
         self.frame.position = span;
         self.run_method(method, args, nargout, out)
@@ -142,10 +154,26 @@ impl Evaluator {
         if let Some(&builtin) = method.body.downcast_ref::<NamedBuiltin>() {
             return self.run_builtin(builtin, args, nargout.count, out);
         }
-        let Ok(function) = method.body.clone().downcast::<UserFunction>() else {
+        let Some(function) = self.loader.method_function(&mut self.session, method)? else {
             bail!("{}: invalid method", method.name)
         };
         self.call_user(&function, Environment::default(), args, nargout, out)
+    }
+
+    /// Runs the `delete` method of the object's class, and then those of its superclasses.
+    fn destroy(&mut self, object: &Value) -> Result<()> {
+        let mut classes = Vec::from_iter(object.as_object().map(|object| object.class.clone()));
+        let mut done: Vec<Rc<Method>> = Vec::new();
+        while let Some(class) = classes.pop() {
+            classes.extend(class.superclasses.iter().rev().cloned());
+            let Some(method) = class.overload(Operation::Delete) else { continue };
+            if !done.iter().any(|earlier| Rc::ptr_eq(earlier, method)) {
+                done.push(method.clone());
+                let mut args = Values::from_iter([object.clone()]);
+                self.run_method(method, &mut args, Nargout::default(), &mut Values::new())?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn call_method_for_value(
@@ -164,11 +192,8 @@ impl Evaluator {
     #[cold]
     pub(super) fn run_destructors(&mut self, span: Span) {
         for object in sweep() {
-            let Some(method) = object.class.overload(Operation::Delete).cloned() else { continue };
-            let mut args = Values::from_iter([Value::Object(object)]);
             self.frame.position = span;
-            let outcome =
-                self.run_method(&method, &mut args, Nargout::default(), &mut Values::new());
+            let outcome = self.destroy(&Value::Object(object));
             if let Err(error) = outcome {
                 let message = format!("error caught while cleaning up:\n{error}");
                 let _ = self.session.warn("", &message, None);

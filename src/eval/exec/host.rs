@@ -7,12 +7,12 @@ use super::steps::{Path as Subscripts, Put, Step, from_substruct};
 use crate::error::{Location, Result, Source, Span, StackEntry, bail};
 use crate::eval::frame::{Frame, Nargout};
 use crate::eval::loader::classdef::definition;
-use crate::eval::tree::{Body, Callee, Code, FileScope, MethodCache, UserFunction};
+use crate::eval::tree::{Body, Callee, Code, FileScope, MethodCache, Nesting, UserFunction};
 use crate::eval::{Evaluator, read_source};
 use crate::runtime::{CallInfo, FunctionInfo, FunctionKind, Host, Registry, Session, Workspace};
 use crate::syntax::ast::{self, BinaryOp, UnaryOp};
 use crate::syntax::{parse, unparse};
-use crate::value::{Function, Name, Struct, Value, Values};
+use crate::value::{Function, Name, ObjectClass, Struct, Value, Values};
 
 impl Host for Evaluator {
     fn session(&mut self) -> &mut Session {
@@ -58,6 +58,71 @@ impl Host for Evaluator {
 
     fn create_object(&mut self, class: &str, header: &Value) -> Result<Option<Value>> {
         self.object_for_loading(class, header)
+    }
+
+    fn create_old_object(
+        &mut self,
+        fields: Struct,
+        class: &str,
+        parents: &[Value],
+    ) -> Result<Value> {
+        match self.current_class() {
+            Some(own) if &*own == class => self.new_old_object(fields, &own, parents),
+            Some(_) => bail!("class: '{class}' is invalid as a class name in this context"),
+            None => bail!("class: invalid call from outside class constructor or method"),
+        }
+    }
+
+    fn current_class(&self) -> Option<Name> {
+        self.frame.code.file.class.clone()
+    }
+
+    fn set_precedence(&mut self, superior: Name, inferior: Name) -> Result<()> {
+        if self.loader.precedence.contains(&[inferior.clone(), superior.clone()]) {
+            bail!("opposite precedence already set for {superior} and {inferior}");
+        }
+        self.loader.precedence.insert([superior, inferior]);
+        Ok(())
+    }
+
+    fn import(&mut self, names: &[String]) -> Vec<String> {
+        let mut imports = self.frame.code.scope.imports.borrow_mut();
+        for name in names {
+            if !imports.contains(name) {
+                imports.push(name.clone());
+                self.session.path.invalidate();
+            }
+        }
+        imports.clone()
+    }
+
+    fn local_functions(&mut self) -> Vec<Value> {
+        let code = &self.frame.code;
+        let stem = code.source.path.as_deref().and_then(Path::file_stem);
+        let mut functions: Vec<_> = code.file.functions.borrow().values().cloned().collect();
+        functions.retain(|function| {
+            !matches!(function.nesting, Nesting::Child(_))
+                && stem.is_none_or(|stem| stem != &*function.code.name)
+        });
+        functions.sort_by_key(|function| function.span.start);
+        let handle = |function: Rc<UserFunction>| {
+            super::literal::named_handle(function.code.name.clone(), Some(Callee::User(function)))
+        };
+        functions.into_iter().map(handle).collect()
+    }
+
+    fn find_class(&mut self, name: &str) -> Result<Option<Rc<ObjectClass>>> {
+        if let Some(class) = self.loader.registry.find_class(name) {
+            return Ok(Some(class.resolved()));
+        }
+        Ok(match self.lookup(name)? {
+            Some(Callee::Class(class)) => Some(class),
+            Some(Callee::User(function)) => {
+                let own = function.code.file.class.as_ref().filter(|own| &***own == name);
+                own.map(|own| self.loader.old_class(&self.session, own, &[]))
+            }
+            _ => None,
+        })
     }
 
     fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
@@ -138,9 +203,13 @@ impl Host for Evaluator {
     fn describe(&mut self, function: &Value) -> Result<Option<FunctionInfo>> {
         let callee = match (function, function.as_str()) {
             (Value::Function(handle), _) => match &**handle {
-                Function::Anonymous(closure) => {
-                    closure.code.clone().downcast().ok().map(Callee::User)
-                }
+                Function::Anonymous(closure) => closure
+                    .code
+                    .clone()
+                    .downcast()
+                    .ok()
+                    .map(Callee::User)
+                    .or_else(|| closure.code.downcast_ref().cloned()),
                 Function::Named { name, target } => match target.get() {
                     Some(target) => target.downcast_ref().cloned(),
                     None => self.lookup(name)?,
@@ -300,6 +369,9 @@ impl Evaluator {
         match callee {
             Callee::Builtin(named) => {
                 FunctionInfo { is_file: false, ..info(FunctionKind::Builtin(named.builtin), None) }
+            }
+            Callee::ByType(overloads) => {
+                self.describe_callee(overloads.general.as_ref().unwrap_or(&overloads.methods[0].1))
             }
             Callee::Script(script) => info(
                 FunctionKind::Script,

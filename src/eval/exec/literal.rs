@@ -135,13 +135,19 @@ impl Evaluator {
             Some(Capture { name: name.clone(), slot: *inside, value: self.frame.get(*outside)? })
         };
         let captures = site.free.iter().filter_map(capture).collect();
-        Function::Anonymous(Closure {
-            lambda: site.syntax.clone(),
-            captures,
-            code: site.function.clone(),
-            formula: None,
-        })
-        .into()
+        // To call a nested function later, it needs the variables that this call shares with that.
+        let is_nested = |(name, ..): &(Name, Slot, Slot)| {
+            let functions = self.frame.code.file.functions.borrow();
+            functions.get(name).is_some_and(|own| matches!(own.nesting, Nesting::Child(_)))
+        };
+        let code: Rc<dyn Any> = match &self.frame.shared {
+            Some(shared) if site.free.iter().any(is_nested) => {
+                Rc::new(Callee::Nested(site.function.clone(), shared.clone()))
+            }
+            _ => site.function.clone(),
+        };
+        Function::Anonymous(Closure { lambda: site.syntax.clone(), captures, code, formula: None })
+            .into()
     }
 }
 

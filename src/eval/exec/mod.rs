@@ -16,6 +16,7 @@ mod host;
 mod literal;
 mod loops;
 mod moves;
+mod old_classes;
 mod operator;
 mod overloads;
 mod program;

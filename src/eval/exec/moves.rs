@@ -14,10 +14,12 @@ impl Evaluator {
     }
 
     fn release(&mut self, arguments: &Arguments) {
-        // The first call never moves. It loads the callees, which reveals whether any can read this
-        // frame.
+        // A call that is made only once is not worth the search of the load path.
         let has_run = arguments.has_run.replace(true);
-        if !has_run || self.frame.observers > 0 || self.loader.may_see_callers || self.is_observed()
+        if !has_run
+            || self.frame.observers > 0
+            || self.is_observed()
+            || self.loader.may_see_callers(&self.session)
         {
             return;
         }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::dispatch::dominant_method;
 use super::steps::{Path, Step, to_substruct};
 use crate::error::{Result, Span};
 use crate::eval::Evaluator;
@@ -23,7 +22,7 @@ impl Evaluator {
         if !args.iter().any(Value::is_object) {
             return Ok(None);
         }
-        dominant_method(args, |object| object.class.overload(operation))
+        self.dominant_method(args, |class| class.overload(operation))
             .map(|method| self.call_method_for_value(method, &mut args.into(), span))
             .transpose()
     }

@@ -18,7 +18,7 @@ impl Evaluator {
     pub fn run_file(&mut self, source: &Rc<Source>) -> Result<()> {
         let stem =
             source.path.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-        match self.loader.compile(&mut self.session, source, stem.into(), None)? {
+        match self.loader.compile(&mut self.session, source, stem.into())? {
             Callee::Script(script) => self.run_in_frame(&script),
             Callee::User(function) => {
                 self.loader.defined.extend(function.code.file.functions.borrow().clone());

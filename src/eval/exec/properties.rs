@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::hints::with_nearest;
 use super::steps::{Put, Step};
+use super::store::Route;
 use crate::error::{Result, Span, bail, err};
 use crate::eval::Evaluator;
 use crate::eval::frame::{Environment, Nargout};
@@ -12,10 +13,25 @@ use crate::eval::tree::{Field, PropertyCache};
 use crate::value::{Instance, Method, Object, Operation, Value, Values};
 
 impl Evaluator {
-    /// The `get` or `set` method, unless it is the running function, which accesses the property
+    /// The `get` or `set` method, unless it is running for this object and so accesses the property
     /// directly.
-    fn accessor<'a>(&self, method: &'a Option<Rc<Method>>) -> Option<&'a Method> {
-        method.as_deref().filter(|method| method.name != self.frame.code.name)
+    fn accessor<'a>(
+        &self,
+        method: &'a Option<Rc<Method>>,
+        object: &Rc<Object>,
+        property: &Property,
+    ) -> Option<&'a Method> {
+        let method = method.as_deref()?;
+        let running = self.frame.function.as_ref().filter(|running| {
+            running.code.name == method.name
+                && running.code.file.class.as_ref() == Some(&method.owner)
+        });
+        let Some(running) = running else { return Some(method) };
+        // A changed copy of a value object cannot be told from another object.
+        let has_identity = object.class.is_handle || property.info.is_dependent;
+        let own = running.params.first().and_then(|first| self.frame.slots[first.slot?].as_ref());
+        let is_other = own.and_then(Value::as_object).is_some_and(|own| !Rc::ptr_eq(own, object));
+        (has_identity && is_other).then_some(method)
     }
 
     /// Fills the site's inline cache with what the fast walker may do with this property.
@@ -27,15 +43,15 @@ impl Evaluator {
         else {
             return;
         };
-        let is_readable = self.may_access(property.get_access, &property.owner)
-            && self.accessor(&property.getter).is_none()
+        let is_readable = self.may_access(property.info.get_access, &property.owner)
+            && property.getter.is_none()
             && self.indexing_method(object, Operation::Subsref).is_none()
             && !object.class.methods().contains_key(&field.name);
-        let is_writable = self.may_access(property.set_access, &property.owner)
-            && self.accessor(&property.setter).is_none()
+        let is_writable = self.may_access(property.info.set_access, &property.owner)
+            && property.setter.is_none()
             && self.indexing_method(object, Operation::Subsasgn).is_none()
             && property.validator.is_none()
-            && !property.is_constant;
+            && !property.info.is_constant;
         let class_id = object.class.id();
         let position = position as u32;
         field.property.set(PropertyCache { class_id, position, is_readable, is_writable });
@@ -55,14 +71,14 @@ impl Evaluator {
             let error = err!("subsref: unknown method or property: {name}");
             return Err(with_nearest(error, name, members.map(|name| &**name)));
         };
-        if !self.may_access(property.get_access, &property.owner) {
-            let access = property.get_access.name();
+        if !self.may_access(property.info.get_access, &property.owner) {
+            let access = property.info.get_access.name();
             bail!(
                 "subsref: property '{name}' has {access} access and cannot be obtained in this \
                  context"
             );
         }
-        if let Some(getter) = self.accessor(&property.getter) {
+        if let Some(getter) = self.accessor(&property.getter, object, property) {
             let mut args = Values::from_iter([Value::Object(object.clone())]);
             return self.call_method_for_value(getter, &mut args, span);
         }
@@ -84,23 +100,29 @@ impl Evaluator {
         let Some(property) = definition(&class).properties.get(name) else {
             bail!("subsasgn: unknown property: {name}");
         };
-        if property.is_constant {
+        if property.info.is_constant {
             bail!("subsasgn: cannot assign constant property: {name}");
         }
         self.cache_property(object, property, field);
-        // If the property holds a handle, the assignment changes that object and not the property.
-        if !rest.is_empty() && holds_handle(object, name, &rest[0]) {
-            let mut held = self.property(object, field, span)?;
-            return self.store(&mut held, rest, put, span);
+        let instance = object.data_as::<Instance>();
+        let route =
+            instance.and_then(|own| Some(Route::of(own.properties.borrow().get(name)?, rest)));
+        // If the assignment changes a handle inside the property, the property itself is not set.
+        if let Some(Route::Handle(..)) = route
+            && let Route::Handle(mut handle, rest) =
+                Route::of(&self.property(object, field, span)?, rest)
+        {
+            return self.store(&mut handle, rest, put, span);
         }
-        if !self.may_access(property.set_access, &property.owner) {
-            let access = property.set_access.name();
+        if !self.may_access(property.info.set_access, &property.owner) {
+            let access = property.info.set_access.name();
             bail!(
                 "subsasgn: property '{name}' has {access} access and cannot be set in this context"
             );
         }
-        let setter = self.accessor(&property.setter);
-        if setter.is_none() && property.validator.is_none() {
+        let setter = self.accessor(&property.setter, object, property);
+        let needs_copy = class.is_handle && matches!(route, Some(Route::Copy));
+        if setter.is_none() && property.validator.is_none() && !needs_copy {
             return self.store_directly(object, name, rest, put, span);
         }
         let mut value =
@@ -153,15 +175,4 @@ impl Evaluator {
         self.call_user(validator, Environment::default(), &mut args, Nargout::ONE, &mut results)?;
         self.single_value(&mut results, false)
     }
-}
-
-/// Whether `next` changes a handle object that the property holds, and not the property itself.
-fn holds_handle(object: &Object, name: &str, next: &Step) -> bool {
-    let Some(instance) = object.data_as::<Instance>() else { return false };
-    let properties = instance.properties.borrow();
-    let held = properties.get(name).and_then(Value::as_object);
-    // Parentheses on objects that form arrays may replace an element, or grow the array.
-    held.is_some_and(|held| {
-        held.class.is_handle && (held.class.is_builtin() || !matches!(next, Step::Paren(_)))
-    })
 }

@@ -10,7 +10,9 @@ use crate::eval::Evaluator;
 use crate::eval::frame::Nargout;
 use crate::eval::tree::Field;
 use crate::ops::{self, Index, scalar_position, unique};
-use crate::value::{Array, Class, Instance, Object, Operation, Shape, Struct, Value, Values};
+use crate::value::{
+    Array, Class, Instance, Object, ObjectArray, OldObject, Operation, Shape, Struct, Value, Values,
+};
 
 impl Evaluator {
     /// Builds the value for an assignment to something that does not exist yet.
@@ -46,6 +48,12 @@ impl Evaluator {
             return self.call_subsasgn(&method, target, steps, put.into_single()?, span);
         }
         match (step, &mut *target, rest) {
+            (Step::Field(_), Value::Object(object), _)
+            | (Step::Paren(_), Value::Object(object), [Step::Field(_), ..])
+                if object.data_as::<OldObject>().is_some() =>
+            {
+                self.store_in_old_object(object, steps, put, span)
+            }
             (Step::Field(field), Value::Struct(structure), _) => {
                 let all = 0..structure.numel();
                 self.store_in_field(Rc::make_mut(structure), all, field, rest, put, span)
@@ -285,5 +293,70 @@ impl Evaluator {
         self.store(&mut container, steps, put, span)?;
         *target = container;
         Ok(())
+    }
+}
+
+/// The first object that `steps` lead into from `value`, with the steps that are left for it.
+fn first_object<'v, 's, 'a>(
+    mut value: &'v Value,
+    mut steps: &'s [Step<'a>],
+) -> Option<(&'v Rc<Object>, &'s [Step<'a>])> {
+    loop {
+        (value, steps) = match (value, steps) {
+            (Value::Object(object), [_, ..]) => return Some((object, steps)),
+            (Value::Struct(structure), [Step::Field(field), rest @ ..])
+                if structure.numel() == 1 =>
+            {
+                (&structure.records()[0][field.position_in(structure)?], rest)
+            }
+            (Value::Struct(structure), [Step::Paren(args), Step::Field(field), rest @ ..]) => {
+                let record = &structure.records()[scalar_position(structure.shape(), args)?];
+                (&record[field.position_in(structure)?], rest)
+            }
+            (Value::Cell(cell), [Step::Brace(args), rest @ ..]) => {
+                (&cell[scalar_position(cell.shape(), args)?], rest)
+            }
+            _ => return None,
+        };
+    }
+}
+
+/// How to store into a value that other code can see meanwhile: a global, or a handle's property.
+pub enum Route<'s, 'a> {
+    /// No method can run, so the value may be taken out and changed in place.
+    InPlace,
+    /// Only this handle changes, through the steps that are left.
+    Handle(Value, &'s [Step<'a>]),
+    /// A method may run and must still find the old value, so a copy is changed.
+    Copy,
+}
+
+impl<'s, 'a> Route<'s, 'a> {
+    pub fn of(value: &Value, steps: &'s [Step<'a>]) -> Self {
+        let Some((object, rest)) = first_object(value, steps) else { return Self::InPlace };
+        let is_array = object.data_as::<ObjectArray>().is_some();
+        match rest {
+            // Parentheses on objects that form arrays may replace an element, or grow the array.
+            [Step::Paren(_)]
+                if object.class.overload(Operation::Subsasgn).is_none()
+                    && !object.class.is_builtin() =>
+            {
+                Self::InPlace
+            }
+            [Step::Paren(args), rest @ ..]
+                if object.class.is_handle
+                    && is_array
+                    && object.class.overload(Operation::Subsasgn).is_none()
+                    && scalar_position(&object.data.shape(), args).is_some()
+                    && let Ok(element) = ops::index(&Value::Object(object.clone()), args) =>
+            {
+                Self::Handle(element, rest)
+            }
+            [Step::Paren(_), ..] if !object.class.is_builtin() => Self::Copy,
+            _ if object.class.is_handle && !is_array => {
+                Self::Handle(Value::Object(object.clone()), rest)
+            }
+            _ => Self::Copy,
+        }
     }
 }

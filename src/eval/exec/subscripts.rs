@@ -7,7 +7,7 @@ use crate::eval::Evaluator;
 use crate::eval::frame::Nargout;
 use crate::eval::tree::{Callee, Chain, Field, Head, MethodCache, Subscript, Symbol};
 use crate::ops::{self, scalar_position};
-use crate::value::{Instance, Method, ObjectArray, Operation, Struct, Value, Values};
+use crate::value::{Instance, Method, ObjectArray, OldObject, Operation, Struct, Value, Values};
 
 /// Performs a call with the given arguments.
 type Call<'a> = &'a mut dyn FnMut(&mut Evaluator, &mut Values, Nargout, &mut Values) -> Result<()>;
@@ -158,6 +158,12 @@ impl Evaluator {
                 && let Some(method) = self.indexing_method(object, Operation::Subsref)
             {
                 return self.call_subsref(&method, value, path, nargout, span, out);
+            }
+            if let Value::Object(object) = &value
+                && path.starts_with_field()
+                && object.data_as::<OldObject>().is_some()
+            {
+                value = self.visible_fields(object)?;
             }
             let Some(step) = self.next_step(&mut path, Some(&value))? else {
                 out.push(value);

@@ -7,36 +7,35 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Loader, read_source};
+use super::Loader;
 use crate::error::{Location, Result, err};
 use crate::eval::lower;
 use crate::eval::tree::{Callee, Code, UserFunction};
 use crate::runtime::{Session, builtin_methods, enumeration};
 use crate::syntax::ast;
-use crate::value::{Access, Class, Method, Methods, Name, ObjectClass, Shape, Struct, Value};
+use crate::value::{
+    Access, Class, Method, Methods, Name, ObjectClass, PropertyInfo, Shape, Struct, Value,
+};
 
 /// What the evaluator knows of a class besides its methods, including inherited members.
 #[derive(Default)]
 pub struct Definition {
     pub location: Option<Location>,
-    pub superclasses: Vec<Rc<ObjectClass>>,
+
     pub properties: IndexMap<Name, Property, FxBuildHasher>,
     /// The properties of a new object, once one has been made.
     pub defaults: OnceCell<Struct>,
     pub constructor: Option<Rc<UserFunction>>,
     pub enumeration: IndexMap<Name, Lazy>,
-    pub is_abstract: bool,
+    /// The abstract methods and properties that no class so far has defined.
+    undefined: Vec<Name>,
 }
 
 #[derive(Clone)]
 pub struct Property {
     /// The class that declares the property.
     pub owner: Name,
-    pub get_access: Access,
-    pub set_access: Access,
-    pub is_constant: bool,
-    pub is_dependent: bool,
-    is_hidden: bool,
+    pub info: PropertyInfo,
     pub initial: Rc<Lazy>,
     /// The initial value if the declaration gives none.
     pub implicit_default: Value,
@@ -90,11 +89,14 @@ impl Property {
             !rule.size.is_empty() || rule.class.is_some() || !rule.validators.is_empty();
         Self {
             owner: code.name.clone(),
-            get_access: access(attributes, "GetAccess"),
-            set_access: access(attributes, "SetAccess"),
-            is_constant: is_set(attributes, "Constant"),
-            is_dependent: is_set(attributes, "Dependent"),
-            is_hidden: is_set(attributes, "Hidden"),
+            info: PropertyInfo {
+                name: rule.name.clone(),
+                get_access: access(attributes, "GetAccess"),
+                set_access: access(attributes, "SetAccess"),
+                is_constant: is_set(attributes, "Constant"),
+                is_dependent: is_set(attributes, "Dependent"),
+                is_hidden: is_set(attributes, "Hidden"),
+            },
             initial: Rc::new(Lazy::new(&rule.default, code)),
             implicit_default: implicit_default(rule).unwrap_or_default(),
             getter: None,
@@ -129,18 +131,32 @@ fn add_method(
 }
 
 impl Definition {
+    /// Records members as abstract, or as defining those that were.
+    fn declare<'a>(
+        &mut self,
+        attributes: &[ast::Attribute],
+        names: impl Iterator<Item = &'a Name>,
+    ) {
+        for name in names {
+            self.undefined.retain(|known| known != name);
+            self.undefined.extend(is_set(attributes, "Abstract").then(|| name.clone()));
+        }
+    }
+
     fn add_members(&mut self, methods: &mut Methods, syntax: &ast::ClassDef, code: &Code) {
         for ast::Section { attributes, members } in &syntax.properties {
             let property = |rule: &ast::ArgumentRule| {
                 (rule.name.clone(), Property::new(rule, attributes, code))
             };
             self.properties.extend(members.iter().map(property));
+            self.declare(attributes, members.iter().map(|rule| &rule.name));
         }
         if !syntax.enumeration.is_empty() {
             methods.extend(builtin_methods(&code.name, &[enumeration::BUILTINS]));
         }
         for ast::Section { attributes, members } in &syntax.methods {
-            for member in members {
+            self.declare(attributes, members.iter().map(|(name, _)| name));
+            for member in members.iter().filter_map(|(_, definition)| definition.as_ref()) {
                 let function = lower::function(member, code);
                 if member.name == syntax.name {
                     self.constructor = Some(function);
@@ -168,64 +184,68 @@ impl Loader {
     ) -> Result<Rc<ObjectClass>> {
         let mut own = Definition {
             location: Some(Location { source: code.source.clone(), span: syntax.span }),
-            is_abstract: is_set(&syntax.attributes, "Abstract"),
+
             ..Definition::default()
         };
         let mut methods = Methods::default();
+        let mut superclasses = Vec::new();
         let mut ancestors = syntax.superclasses.clone();
         for name in syntax.superclasses.iter().filter(|name| &***name != "handle") {
             let Some(Callee::Class(parent)) = self.find(session, &code.file, name)? else {
                 return Err(err!("class not found: {name}").at(&code.source, syntax.span));
             };
+            if parent.is_sealed {
+                let error =
+                    err!("'{}' cannot inherit from '{name}', because it is Sealed", code.name);
+                return Err(error.at(&code.source, syntax.span));
+            }
+            own.undefined.extend(definition(&parent).undefined.iter().cloned());
             ancestors.extend(parent.ancestors.iter().cloned());
             own.properties.extend(definition(&parent).properties.clone());
             for (name, method) in parent.methods() {
                 methods.entry(name.clone()).or_insert_with(|| method.clone());
             }
-            own.superclasses.push(parent);
+            superclasses.push(parent);
         }
         let inherited = own.properties.len();
+        self.add_method_files(&mut methods, syntax, code);
+        // One superclass may define what another leaves abstract.
+        own.undefined.retain(|name| !methods.contains_key(name));
         own.add_members(&mut methods, syntax, code);
-        self.add_method_files(session, &mut methods, syntax, code)?;
+        // The attribute's text quotes each class's name.
+        let inferiors = attribute(&syntax.attributes, "InferiorClasses").unwrap_or_default();
+        let inferiors = inferiors.split('\'').skip(1).step_by(2);
+        self.precedence.extend(inferiors.map(|inferior| [code.name.clone(), inferior.into()]));
         // A class's own properties are listed before those that it inherits.
         let listed = own.properties[inherited..].iter().chain(&own.properties[..inherited]);
-        let public = listed
-            .filter(|(_, property)| property.get_access == Access::Public && !property.is_hidden);
         let mut class = ObjectClass::new(code.name.clone(), ancestors, methods);
-        class.public_properties = public.map(|(name, _)| name.clone()).collect();
+        class.properties = listed.map(|(_, property)| property.info.clone()).collect();
+        let public = class
+            .properties
+            .iter()
+            .filter(|own| own.get_access == Access::Public && !own.is_hidden);
+        class.public_properties = public.map(|own| own.name.clone()).collect();
+        class.superclasses = superclasses;
+        class.is_abstract = is_set(&syntax.attributes, "Abstract") || !own.undefined.is_empty();
+        class.is_sealed = is_set(&syntax.attributes, "Sealed");
         class.has_constructor = own.constructor.is_some();
         class.definition = Some(Box::new(own));
         Ok(Rc::new(class))
     }
 
     /// In a folder `@Name`, each other file is a method.
-    fn add_method_files(
-        &mut self,
-        session: &mut Session,
-        methods: &mut Methods,
-        syntax: &ast::ClassDef,
-        code: &Code,
-    ) -> Result<()> {
+    fn add_method_files(&mut self, methods: &mut Methods, syntax: &ast::ClassDef, code: &Code) {
         let folder = code.source.path.as_deref().and_then(Path::parent);
-        let Some(folder) = folder.filter(|folder| folder.ends_with(format!("@{}", syntax.name)))
-        else {
-            return Ok(());
-        };
-        for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let name: Name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-            if path.extension().is_none_or(|extension| extension != "m") || name == syntax.name {
-                continue;
+        let folder = folder.filter(|folder| folder.ends_with(format!("@{}", syntax.name)));
+        for mut method in self.method_files(folder.map(Path::to_owned).as_slice(), &code.name) {
+            let declares = |section: &&ast::Section<(Name, _)>| {
+                section.members.iter().any(|(name, _)| *name == method.name)
+            };
+            if let Some(ast::Section { attributes, .. }) = syntax.methods.iter().find(declares) {
+                method.access = access(attributes, "Access");
+                method.is_static = is_set(attributes, "Static");
             }
-            let source = read_source(&path, session)?;
-            let owner = code.name.clone();
-            if let Callee::User(body) =
-                self.compile(session, &source, name.clone(), Some(owner.clone()))?
-            {
-                let access = Access::Public;
-                let method = Method { name: name.clone(), owner, access, is_static: false, body };
-                methods.insert(name, Rc::new(method));
-            }
+            methods.insert(method.name.clone(), Rc::new(method));
         }
-        Ok(())
     }
 }

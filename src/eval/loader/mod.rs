@@ -3,24 +3,27 @@
 //! The order is: the file's own functions, its `private` folder, functions that scripts have
 //! defined, files in the load path's folders, and the builtins.
 
+mod class_folders;
 pub mod classdef;
 mod path_index;
+mod reach;
 mod source;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::path_index::PathIndex;
+use self::reach::Reach;
 pub use self::source::read_source;
 use super::lower;
 use super::tree::{Callee, Code, FileScope, Script, UserFunction};
 use crate::error::{Result, Source, bail};
 use crate::runtime::{Registry, Session};
 use crate::syntax::{ast, parse};
-use crate::value::Name;
+use crate::value::{Class, Name, ObjectClass};
 
 /// How many files may be loading at once, each for the superclass of the one before.
 const MAX_LOADING: usize = 100;
@@ -32,9 +35,12 @@ pub struct Loader {
     pub registry: Registry,
     /// Functions that a script or the prompt has defined.
     pub defined: FxHashMap<Name, Rc<UserFunction>>,
-    /// Whether any code loaded so far names a builtin that can access a calling function's
-    /// variables.
-    pub may_see_callers: bool,
+    /// Pairs of classes, of which the first takes precedence over the second.
+    pub precedence: FxHashSet<[Name; 2]>,
+    reach: Reach,
+    /// Under the load path's `generation`: the old-style classes, and folders such as `@double`.
+    old_classes: FxHashMap<Name, Rc<ObjectClass>>,
+    type_folders: Option<Vec<(Class, PathBuf)>>,
     /// The cache of resolved names for the load path's `generation`. A package is `None`.
     found: FxHashMap<Name, Option<Callee>>,
     generation: u64,
@@ -55,7 +61,10 @@ impl Loader {
         Self {
             registry,
             defined: FxHashMap::default(),
-            may_see_callers: false,
+            precedence: FxHashSet::default(),
+            reach: Reach::default(),
+            old_classes: FxHashMap::default(),
+            type_folders: None,
             found: FxHashMap::default(),
             generation: 0,
             index: PathIndex::default(),
@@ -74,12 +83,7 @@ impl Loader {
         if let Some(function) = file.functions.borrow().get(name) {
             return Ok(Some(Callee::User(function.clone())));
         }
-        if self.generation != session.path.generation() {
-            self.generation = session.path.generation();
-            self.found.clear();
-            let current_folder = session.platform().current_folder().unwrap_or_default();
-            self.index.set_generation(self.generation, current_folder);
-        }
+        self.follow_path(session);
         if let Some(folder) = &file.private_folder
             && let Some(path) = self.index.find(folder, Path::new(&format!("{name}.m")))
         {
@@ -92,11 +96,50 @@ impl Loader {
             return Ok(callee.clone());
         }
         let callee = self.search(session, name)?;
+        let callee = self.with_type_methods(session, name, callee)?;
         // An unknown name is looked for again next time, in case its file has been written since.
         if callee.is_some() || self.is_package(session, name) {
             self.found.insert(name.into(), callee.clone());
         }
         Ok(callee)
+    }
+
+    /// Drops what was found under an earlier generation of the load path.
+    fn follow_path(&mut self, session: &Session) {
+        if self.generation != session.path.generation() {
+            self.generation = session.path.generation();
+            self.found.clear();
+            self.old_classes.clear();
+            self.type_folders = None;
+            let current_folder = session.platform().current_folder().unwrap_or_default();
+            self.index.set_generation(self.generation, current_folder);
+        }
+    }
+
+    /// As [`find`](Self::find), for code that may have imported packages.
+    pub fn find_for(
+        &mut self,
+        session: &mut Session,
+        code: &Code,
+        name: &str,
+    ) -> Result<Option<Callee>> {
+        let imports = code.scope.imports.borrow().clone();
+        for import in imports.iter().filter(|_| !code.file.functions.borrow().contains_key(name)) {
+            if let Some((package, last)) = import.rsplit_once('.')
+                && (last == "*" || last == name)
+                && let Some(callee) =
+                    self.find(session, &code.file, &format!("{package}.{name}"))?
+            {
+                return Ok(Some(callee));
+            }
+        }
+        self.find(session, &code.file, name)
+    }
+
+    /// Whether any code that could run names a builtin that reaches a calling function's variables.
+    pub fn may_see_callers(&mut self, session: &Session) -> bool {
+        self.follow_path(session);
+        self.reach.sees_callers(session, &self.registry, &mut self.index)
     }
 
     pub fn is_package(&mut self, session: &Session, name: &str) -> bool {
@@ -112,7 +155,7 @@ impl Loader {
         }
         let folder = package_folder(packages);
         let file = format!("{last}.m");
-        let candidates = [folder.join(&file), folder.join(format!("@{last}")).join(&file)];
+        let candidates = [folder.join(&file), class_folder(name).join(&file)];
         if let Some(path) = self.find_indexed(session, &candidates) {
             return self.load(session, &path, name).map(Some);
         }
@@ -129,7 +172,9 @@ impl Loader {
                 self.find(session, &FileScope::default(), packages)?
         {
             let method = class.methods().get(last).filter(|method| method.is_static);
-            return Ok(method.and_then(|own| own.body.clone().downcast().ok()).map(Callee::User));
+            let function =
+                method.map(|method| self.method_function(session, method)).transpose()?;
+            return Ok(function.flatten().map(Callee::User));
         }
         // Another program may have written the file since its folder was listed.
         if candidates.iter().any(|relative| session.path.find_file(relative).is_some()) {
@@ -172,7 +217,7 @@ impl Loader {
         }
         let source = read(session)?;
         self.loading += 1;
-        let callee = self.compile(session, &source, name.into(), None);
+        let callee = self.compile(session, &source, name.into());
         self.loading -= 1;
         let loaded = LoadedFile { stamp, name: name.into(), callee: callee? };
         Ok(self.files.entry(key.to_owned()).insert_entry(loaded).get().callee.clone())
@@ -181,22 +226,23 @@ impl Loader {
     /// Parses code that is about to run, and gives the warnings that its syntax calls for.
     pub fn parse(&mut self, session: &mut Session, source: &Rc<Source>) -> Result<ast::Program> {
         let program = parse(source)?;
-        self.may_see_callers = self.may_see_callers || self.registry.may_see_callers(&source.text);
+        self.reach.add_code(source.text.as_bytes());
         source::warn_of_assignments_as_conditions(session, source, &program.body)?;
         Ok(program)
     }
 
-    /// A file is a class, a function with its subfunctions, or else a script. `owner` is the class
-    /// that the function is a method of.
+    /// A file is a class, a function with its subfunctions, or else a script.
     pub fn compile(
         &mut self,
         session: &mut Session,
         source: &Rc<Source>,
         name: Name,
-        owner: Option<Name>,
     ) -> Result<Callee> {
         let ast::Program { body, class } = self.parse(session, source)?;
         let folder = source.path.as_deref().and_then(Path::parent);
+        let owner = source.path.as_deref().and_then(class_folders::owner_of);
+        // A method is reached by dispatch alone, so that its name stays free for other arguments.
+        let methods = usize::from(owner.is_some() && class.is_none());
         let own_or_below = |folder: &Path| {
             if folder.ends_with("private") { folder.to_owned() } else { folder.join("private") }
         };
@@ -215,7 +261,9 @@ impl Loader {
         let functions: Vec<_> =
             definitions.iter().map(|definition| lower::function(definition, &code)).collect();
         file.functions.borrow_mut().extend(
-            functions.iter().map(|function| (function.code.name.clone(), function.clone())),
+            functions[methods..]
+                .iter()
+                .map(|function| (function.code.name.clone(), function.clone())),
         );
         match class {
             Some(class) => self.define_class(session, &class, &code).map(Callee::Class),
@@ -255,4 +303,10 @@ impl Loader {
 /// `+a/+b` for `a.b`.
 fn package_folder(name: &str) -> PathBuf {
     name.split_terminator('.').map(|package| format!("+{package}")).collect()
+}
+
+/// `+a/@b` for `a.b`.
+fn class_folder(name: &str) -> PathBuf {
+    let (packages, last) = name.rsplit_once('.').unwrap_or(("", name));
+    package_folder(packages).join(format!("@{last}"))
 }

@@ -68,6 +68,13 @@ impl PathIndex {
         Some(folder.join(relative))
     }
 
+    /// The `.m` files and the `@` and `+` folders in `folder` whose names pass the test.
+    pub fn entries(&mut self, folder: &Path, test: impl Fn(&[u8]) -> bool) -> Vec<PathBuf> {
+        let folder = self.current_folder.join(folder);
+        let names = self.listing(&folder).names.iter().flatten();
+        names.filter(|name| test(name.as_encoded_bytes())).map(|name| folder.join(name)).collect()
+    }
+
     fn listing(&mut self, folder: &Path) -> &Listing {
         let generation = self.generation;
         match self.listings.get_mut(folder) {

@@ -355,7 +355,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn lambda(&mut self, syntax: &Rc<ast::Lambda>, span: Span) -> LambdaSite {
-        let code = self.code.inner("@<anonymous>".into());
+        let code = self.code.with_scope("@<anonymous>".into(), self.scope().for_lambda());
         let mut inner = Lowering::new(&code);
         let (params, varargin) = inner.params(&syntax.params);
         let bound = code.scope.size();

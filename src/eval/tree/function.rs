@@ -11,7 +11,7 @@ use super::{Block, Expr, JitState, Slot};
 use crate::error::{Source, Span};
 use crate::runtime::NamedBuiltin;
 use crate::syntax::ast;
-use crate::value::{Name, ObjectClass, Value};
+use crate::value::{Class, Name, ObjectClass, Value};
 
 /// A variable that outlives a frame or is seen from several.
 pub type Link = Rc<RefCell<Option<Value>>>;
@@ -26,24 +26,33 @@ pub struct SharedVariables {
 ///
 /// Scripts and `eval` add their names to the scope that they run in, and the frame grows to match.
 #[derive(Default)]
-pub struct Scope(RefCell<IndexSet<Name, FxBuildHasher>>);
+pub struct Scope {
+    names: RefCell<IndexSet<Name, FxBuildHasher>>,
+    /// What `import` has named. Anonymous functions share those of the code around them.
+    pub imports: Rc<RefCell<Vec<String>>>,
+}
 
 impl Scope {
+    /// An empty scope for an anonymous function that is written in this one.
+    pub fn for_lambda(&self) -> Rc<Self> {
+        Rc::new(Self { names: RefCell::default(), imports: self.imports.clone() })
+    }
+
     pub fn slot(&self, name: &Name) -> Slot {
-        self.find(name).unwrap_or_else(|| self.0.borrow_mut().insert_full(name.clone()).0)
+        self.find(name).unwrap_or_else(|| self.names.borrow_mut().insert_full(name.clone()).0)
     }
 
     pub fn find(&self, name: &str) -> Option<Slot> {
-        self.0.borrow().get_index_of(name)
+        self.names.borrow().get_index_of(name)
     }
 
     pub fn size(&self) -> usize {
-        self.0.borrow().len()
+        self.names.borrow().len()
     }
 
     /// In the order of their slots.
     pub fn names(&self) -> Vec<Name> {
-        self.0.borrow().iter().cloned().collect()
+        self.names.borrow().iter().cloned().collect()
     }
 }
 
@@ -77,12 +86,11 @@ impl Code {
 
     /// A function inside this code, with a scope of its own.
     pub fn inner(&self, name: Name) -> Rc<Self> {
-        Rc::new(Self {
-            name,
-            source: self.source.clone(),
-            file: self.file.clone(),
-            scope: Rc::default(),
-        })
+        self.with_scope(name, Rc::default())
+    }
+
+    pub fn with_scope(&self, name: Name, scope: Rc<Scope>) -> Rc<Self> {
+        Rc::new(Self { name, source: self.source.clone(), file: self.file.clone(), scope })
     }
 }
 
@@ -156,6 +164,26 @@ pub enum Callee {
     User(Rc<UserFunction>),
     /// A nested function, with the variables of the call that made a handle to it.
     Nested(Rc<UserFunction>, Rc<SharedVariables>),
+    /// A name that has methods in folders such as `@double`.
+    ByType(Rc<TypeMethods>),
     Script(Rc<Script>),
     Class(Rc<ObjectClass>),
+}
+
+pub struct TypeMethods {
+    pub name: Name,
+    pub methods: Vec<(Class, Callee)>,
+    /// What the name means for other arguments.
+    pub general: Option<Callee>,
+}
+
+impl TypeMethods {
+    /// The method for the first argument that is not a double or a logical, or else for the first.
+    pub fn select(&self, args: &[Value]) -> Option<&Callee> {
+        let mut classes = args.iter().map(Value::class);
+        let is_plain = |class: &Class| matches!(class, Class::Double | Class::Logical);
+        let class = classes.clone().find(|class| !is_plain(class)).or(classes.next());
+        let method = self.methods.iter().find(|(own, _)| Some(*own) == class);
+        method.map(|(_, callee)| callee).or(self.general.as_ref())
+    }
 }

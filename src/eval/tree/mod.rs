@@ -9,7 +9,7 @@ use std::rc::Rc;
 pub use self::caches::{Field, JitState, MethodCache, PropertyCache};
 pub use self::function::{
     Body, Callee, Code, FileScope, Link, Nesting, Param, Rule, Scope, Script, SharedVariables,
-    UserFunction,
+    TypeMethods, UserFunction,
 };
 use crate::error::Span;
 use crate::runtime::Intrinsic;

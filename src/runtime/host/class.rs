@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use super::builtin::{Builtin, NamedBuiltin};
 use crate::error::Result;
-use crate::value::{Access, Method, Methods, Name, Object, ObjectClass, ObjectData, Value};
+use crate::value::{
+    Access, Method, Methods, Name, Object, ObjectClass, ObjectData, PropertyInfo, Value,
+};
 
 /// Creates the data of a saved object from the header of its [`State`](crate::value::State).
 pub type Create = fn(&Value) -> Result<Box<dyn ObjectData>>;
@@ -34,6 +36,15 @@ impl BuiltinClass {
             let methods = builtin_methods(self.name, self.methods);
             let mut class = ObjectClass::new(self.name.into(), names(self.ancestors), methods);
             class.public_properties = names(self.properties);
+            let read_only = |name: &Name| PropertyInfo {
+                name: name.clone(),
+                get_access: Access::Public,
+                set_access: Access::Private,
+                is_constant: false,
+                is_dependent: false,
+                is_hidden: false,
+            };
+            class.properties = class.public_properties.iter().map(read_only).collect();
             resolved.push_mut(Rc::new(class)).clone()
         })
     }

@@ -52,12 +52,6 @@ pub struct FunctionInfo {
     pub outputs: i64,
 }
 
-impl FunctionInfo {
-    pub fn into_class(self) -> Option<Rc<ObjectClass>> {
-        if let FunctionKind::Class(class) = self.kind { Some(class) } else { None }
-    }
-}
-
 /// The evaluator's services to builtins. Methods on variables act on the workspace of the code that
 /// called the builtin.
 pub trait Host {
@@ -74,6 +68,30 @@ pub trait Host {
     /// Creates an object for `load` to fill, from the header of its saved state and without running
     /// a constructor. Returns `None` if there is no such class.
     fn create_object(&mut self, class: &str, header: &Value) -> Result<Option<Value>>;
+
+    /// An old-style object. Only the code in the class's own folder may make one.
+    fn create_old_object(
+        &mut self,
+        fields: Struct,
+        class: &str,
+        parents: &[Value],
+    ) -> Result<Value>;
+
+    /// The class that the running code belongs to.
+    fn current_class(&self) -> Option<Name>;
+
+    /// Makes the methods of one class take precedence over those of another.
+    fn set_precedence(&mut self, superior: Name, inferior: Name) -> Result<()>;
+
+    /// Lets the running function use `package.name` or `package.*` without the package's name, and
+    /// gives all that it has imported.
+    fn import(&mut self, names: &[String]) -> Vec<String>;
+
+    /// Handles to the subfunctions of the running file, in their order there.
+    fn local_functions(&mut self) -> Vec<Value>;
+
+    /// The class with this name, of any kind.
+    fn find_class(&mut self, name: &str) -> Result<Option<Rc<ObjectClass>>>;
 
     /// Applies an operator as an expression does, with overloads and warnings.
     fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value>;

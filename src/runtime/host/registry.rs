@@ -50,7 +50,7 @@ impl Registry {
         for named in table.iter().flat_map(Builtin::each_name) {
             let earlier = self.builtins.insert(named.name, named.builtin);
             debug_assert!(earlier.is_none(), "{} is declared twice", named.name);
-            self.packages.extend(named.name.split_once('.').map(|(package, _)| package));
+            self.packages.extend(named.name.match_indices('.').map(|(dot, _)| &named.name[..dot]));
             self.caller_inspectors.extend(named.has(Trait::SeesCallers).then_some(named.name));
         }
     }
@@ -80,9 +80,9 @@ impl Registry {
         self.sparse_class.get_or_init(|| Rc::new((self.catalogue.sparse_class)(self)))
     }
 
-    /// Whether `code` names a builtin that reaches the variables of a calling function.
-    pub fn may_see_callers(&self, code: &str) -> bool {
-        self.caller_inspectors.iter().any(|name| code.contains(name))
+    /// The builtins that reach the variables of a calling function.
+    pub fn caller_inspectors(&self) -> &[&'static str] {
+        &self.caller_inspectors
     }
 
     /// The family of a known function that is not implemented.

@@ -28,7 +28,7 @@ pub struct Array<T> {
 
 impl<T> Array<T> {
     /// Panics unless `elements` has `shape.numel()` elements.
-    #[inline]
+    #[inline(never)]
     pub fn new(shape: Shape, elements: Vec<T>) -> Self {
         crate::limits::count_array();
         Self { storage: Storage::owned(shape[0], shape.tail(1), elements), shape }

@@ -18,7 +18,13 @@ pub struct ObjectClass {
     pub ancestors: Vec<Name>,
     /// The properties that anyone may read and that are not hidden.
     pub public_properties: Vec<Name>,
+    /// All its properties, the inherited ones included.
+    pub properties: Vec<PropertyInfo>,
+    /// The classes that it inherits from directly, other than `handle`.
+    pub superclasses: Vec<Rc<ObjectClass>>,
     pub is_handle: bool,
+    pub is_abstract: bool,
+    pub is_sealed: bool,
     pub has_constructor: bool,
     /// The evaluator's description of a `classdef` file. A class written in Rust has none.
     pub definition: Option<Box<dyn Any>>,
@@ -26,6 +32,16 @@ pub struct ObjectClass {
     methods: Methods,
     /// The method for each [`Operation`], found once so that syntax needs no lookup by name.
     slots: Box<[Option<Rc<Method>>]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PropertyInfo {
+    pub name: Name,
+    pub get_access: Access,
+    pub set_access: Access,
+    pub is_constant: bool,
+    pub is_dependent: bool,
+    pub is_hidden: bool,
 }
 
 #[derive(Debug)]
@@ -126,6 +142,10 @@ impl ObjectClass {
             is_handle: ancestors.iter().any(|ancestor| &**ancestor == "handle"),
             ancestors,
             public_properties: Vec::new(),
+            properties: Vec::new(),
+            superclasses: Vec::new(),
+            is_abstract: false,
+            is_sealed: false,
             has_constructor: true,
             definition: None,
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),

@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::fmt::Debug;
 use std::rc::Rc;
 
-pub use class::{Access, Method, Methods, ObjectClass, Operation};
+pub use class::{Access, Method, Methods, ObjectClass, Operation, PropertyInfo};
 pub use lifetime::{has_pending_destructors, needs_sweep, sweep};
 
 use super::{Shape, Value};

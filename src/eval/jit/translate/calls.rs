@@ -38,7 +38,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn callee(&mut self, name: &str) -> Option<Callee> {
-        self.evaluator.loader.find(&mut self.evaluator.session, &self.file, name).ok().flatten()
+        self.evaluator.loader.find_for(&mut self.evaluator.session, &self.code, name).ok().flatten()
     }
 
     fn call_named(

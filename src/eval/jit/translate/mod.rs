@@ -35,7 +35,7 @@ use super::unit::Specialisation;
 use super::unit::{Layout, TypeFeedback};
 use crate::eval::Evaluator;
 use crate::eval::tree::Slot;
-use crate::eval::tree::{Body, FileScope, UserFunction};
+use crate::eval::tree::{Body, Code, UserFunction};
 use crate::value::Class;
 
 /// Larger code takes longer to compile than it is likely to save.
@@ -101,7 +101,7 @@ struct JoinPoint {
 struct Translator<'a> {
     evaluator: &'a mut Evaluator,
     unit: CompilationUnit<'a>,
-    file: Rc<FileScope>,
+    code: Rc<Code>,
     program: Program,
     layout: Layout,
     activation: Reg,
@@ -157,9 +157,9 @@ pub fn looping(
     feedback: &mut TypeFeedback,
 ) -> Option<TranslatedLoop> {
     loop {
-        let file = evaluator.frame.code.file.clone();
+        let code = evaluator.frame.code.clone();
         let complex = feedback.complex.clone();
-        let mut translator = Translator::new(evaluator, CompilationUnit::Loop(feedback), file, 0);
+        let mut translator = Translator::new(evaluator, CompilationUnit::Loop(feedback), code, 0);
         translator.layout.state_words = header::WORDS;
         translator.writes = Writes::of_root(root);
         translator.complex = complex;
@@ -186,7 +186,7 @@ pub fn function(
         let mut translator = Translator::new(
             evaluator,
             CompilationUnit::Function(function, specialisation),
-            function.code.file.clone(),
+            function.code.clone(),
             nesting,
         );
         translator.complex.clone_from(&known_complex);
@@ -208,7 +208,7 @@ impl<'a> Translator<'a> {
     fn new(
         evaluator: &'a mut Evaluator,
         unit: CompilationUnit<'a>,
-        file: Rc<FileScope>,
+        code: Rc<Code>,
         nesting: usize,
     ) -> Self {
         let mut program = Program::default();
@@ -219,7 +219,7 @@ impl<'a> Translator<'a> {
         Self {
             evaluator,
             unit,
-            file,
+            code,
             failure: program.label(),
             left: program.label(),
             exits: Vec::new(),
