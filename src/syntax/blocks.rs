@@ -42,7 +42,7 @@ impl<'s> Blocks<'s> {
         self.open.last().map(|opener| opener.keyword)
     }
 
-pub fn open(&mut self, opener: KeywordToken<'s>) -> Result<(), SyntaxError> {
+    pub fn open(&mut self, opener: KeywordToken<'s>) -> Result<(), SyntaxError> {
         self.open.push(opener);
         self.open_functions += usize::from(opener.keyword == Keyword::Function);
         self.check_nesting(opener.span)

@@ -176,6 +176,7 @@ impl Value {
     }
 
     /// The dense array that holds the elements of any value, objects and function handles included.
+    #[inline]
     pub fn backing_array(&self) -> crate::error::Result<Self> {
         match self {
             Self::Object(object) => {
@@ -187,6 +188,7 @@ impl Value {
     }
 
     /// The inverse of [`backing_array`](Self::backing_array): a value of this one's class.
+    #[inline]
     pub fn with_backing_array(&self, elements: Self) -> crate::error::Result<Self> {
         match self {
             Self::Object(object) => object.data.with_elements(&object.class, elements),

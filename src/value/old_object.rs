@@ -27,7 +27,7 @@ impl ObjectData for OldObject {
     }
 
     fn display(&self, class: &ObjectClass, _: Summarize) -> Result<Vec<u8>> {
-        Ok(format!("  <object {}>\n", class.name).into_bytes())
+        Ok(format!("  <class {}>\n", class.name).into_bytes())
     }
 
     fn export(&self, _: &ObjectClass) -> Result<Value> {

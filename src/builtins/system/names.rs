@@ -85,8 +85,8 @@ builtins!(
     /// >> disp (isfolder (tempdir ()))
     /// 1
     #[names("tempdir", "P_tmpdir")]
-    fn tempdir() -> Result<Value> {
-        Ok(path_value(std::env::temp_dir().join("")))
+    fn tempdir(cx: &mut Context) -> Result<Value> {
+        Ok(path_value(scratch_folder(cx).join("")))
     }
 
     /// `name = tempname ()`, `name = tempname (folder, prefix)`
@@ -99,7 +99,7 @@ builtins!(
         let folder = folder
             .map(|folder| expand_home(&folder))
             .filter(|folder| cx.session().path.resolve(folder).is_dir())
-            .unwrap_or_else(std::env::temp_dir);
+            .unwrap_or_else(|| scratch_folder(cx));
         let claim = |path: &Path| {
             if path.exists() { Err(std::io::ErrorKind::AlreadyExists.into()) } else { Ok(()) }
         };
@@ -172,3 +172,9 @@ builtins!(
         Ok(path_value(found.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default()))
     }
 );
+
+/// The folder for scratch files, which a script may choose with `setenv`.
+fn scratch_folder(cx: &mut Context) -> std::path::PathBuf {
+    let chosen = cx.session().environment.get("TMPDIR").filter(|folder| !folder.is_empty());
+    chosen.map_or_else(std::env::temp_dir, Into::into)
+}

@@ -152,7 +152,7 @@ builtins!(
     /// >> disp (ischar (get_home_directory ()))
     /// 1
     fn get_home_directory() -> Result<Value> {
-        Ok(path_value(std::env::home_dir().unwrap_or_default()))
+        Ok(path_value(crate::formats::expand_home("~")))
     }
 );
 

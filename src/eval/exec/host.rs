@@ -68,8 +68,7 @@ impl Host for Evaluator {
     ) -> Result<Value> {
         match self.current_class() {
             Some(own) if &*own == class => self.new_old_object(fields, &own, parents),
-            Some(_) => bail!("class: '{class}' is invalid as a class name in this context"),
-            None => bail!("class: invalid call from outside class constructor or method"),
+            _ => bail!("class: '{class}' is invalid as a class name in this context"),
         }
     }
 

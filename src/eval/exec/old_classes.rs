@@ -1,4 +1,4 @@
-//! Old-style objects. Their own methods index them as structs, and other code cannot see inside.
+//! Old-style objects. Their own methods index them as structs, and other code cannot read them.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -51,8 +51,8 @@ impl Evaluator {
     fn running_class_of(&self, object: &Object) -> Result<Name> {
         let current = self.frame.code.file.class.clone();
         current.filter(|current| object.class.is_a(current)).ok_or_else(|| {
-            err!("invalid use of class object").with_hint(format!(
-                "only the methods in the folder @{} may use the fields of its objects",
+            err!("invalid index for class").with_hint(format!(
+                "only the methods in the folder @{} may read the fields of its objects",
                 object.class.name
             ))
         })
@@ -82,7 +82,8 @@ impl Evaluator {
         put: Put,
         span: Span,
     ) -> Result<()> {
-        let current = self.running_class_of(object)?;
+        // Octave lets any code assign to a field.
+        let current = self.running_class_of(object).unwrap_or_else(|_| object.class.name.clone());
         let mut steps = Cow::Borrowed(steps);
         if let Some(parent) = parent_towards(&object.class, &current) {
             let at = usize::from(matches!(steps[0], Step::Paren(_)));

@@ -43,8 +43,10 @@ impl Reach {
     ) -> bool {
         while !self.sees_callers && self.searched_at != Some(session.path.generation()) {
             self.searched_at = Some(session.path.generation());
-            self.sees_callers =
-                registry.caller_inspectors().iter().any(|name| self.words.contains(name.as_bytes()));
+            self.sees_callers = registry
+                .caller_inspectors()
+                .iter()
+                .any(|name| self.words.contains(name.as_bytes()));
             let roots = session.path.folders().flat_map(|root| [root.into(), root.join("private")]);
             for root in roots.collect::<Vec<PathBuf>>() {
                 for path in index.entries(&root, |name| self.is_named(name)) {

@@ -291,6 +291,13 @@ impl FusedExpr {
 
     fn run(self: Box<Self>) -> Result<Value> {
         let result = match (&self.steps[..], self.class) {
+            ([Step::Window(array, offset)], _)
+                if (self.shape.is_column() || self.shape[0] == array.rows())
+                    && array.is_worth_sharing(self.shape.numel()) =>
+            {
+                let range = *offset..offset + self.shape.numel();
+                return Array::slice(array, range, self.shape.clone()).map(Value::Double);
+            }
             ([Step::Window(array, offset)], _) if self.shape.numel() < MIN_PARALLEL_COPY => {
                 return copied(array, *offset, &self.shape);
             }

@@ -101,6 +101,12 @@ impl<T> Array<T> {
         self.storage.as_view().map(|view| &view.parent)
     }
 
+    /// Whether a slice of this many elements is a view, and not a copy.
+    pub fn is_worth_sharing(&self, len: usize) -> bool {
+        let parent_len = self.parent().map_or(self.len(), |parent| parent.len());
+        len >= MIN_VIEW_LEN.max(parent_len / MAX_PARENT_RATIO)
+    }
+
     pub fn annotation(&self) -> Option<&Rc<Object>> {
         self.storage.as_view()?.annotation.as_ref()
     }
@@ -196,7 +202,7 @@ impl<T: Clone> Array<T> {
         // The elements that are left out stay alive, which must not delay a destructor.
         let delays_destructors =
             std::mem::needs_drop::<T>() && range.len() < parent_len && has_pending_destructors();
-        if range.len() < MIN_VIEW_LEN.max(parent_len / MAX_PARENT_RATIO) || delays_destructors {
+        if !this.is_worth_sharing(range.len()) || delays_destructors {
             let mut elements = try_with_capacity(range.len())?;
             elements.extend_from_slice(&this[range]);
             return Ok(Rc::new(Self::new(shape, elements)));

@@ -2,6 +2,8 @@
 
 mod folder;
 mod terminal;
+#[cfg(feature = "windows")]
+mod viewer;
 mod window;
 
 use std::io::{IsTerminal, Write};
@@ -10,7 +12,8 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
 
-pub use window::run_window_process;
+#[cfg(feature = "windows")]
+pub use viewer::run_window_process;
 
 use super::{FigureSink, ShownFigure};
 use crate::error::{Result, err};
@@ -84,7 +87,10 @@ fn is_set(variable: &str) -> bool {
 fn is_interactive_with_display() -> bool {
     let has_display =
         is_set("DISPLAY") || cfg!(any(windows, target_os = "macos")) && !is_set("SSH_CONNECTION");
-    has_display && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+    cfg!(feature = "windows")
+        && has_display
+        && std::io::stdin().is_terminal()
+        && std::io::stderr().is_terminal()
 }
 
 impl Screen {
@@ -183,4 +189,10 @@ impl FigureSink for Screen {
             count => Err(err!("{count} figures could not be written")),
         }
     }
+}
+
+/// Failing here tells the script that no window can be opened, so that it writes files instead.
+#[cfg(not(feature = "windows"))]
+pub fn run_window_process() -> std::io::Result<()> {
+    Err(std::io::ErrorKind::Unsupported.into())
 }

@@ -1,0 +1,7 @@
+classdef Announced < handle
+  methods
+    function delete (self)
+      disp ('base');
+    end
+  end
+end

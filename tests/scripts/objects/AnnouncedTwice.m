@@ -1,0 +1,7 @@
+classdef AnnouncedTwice < Announced
+  methods
+    function delete (self)
+      disp ('derived');
+    end
+  end
+end

@@ -1,0 +1,4 @@
+% The destructors run from the object's own class up to its superclasses, once each.
+x = AnnouncedTwice ();
+clear x
+disp ('cleared')

@@ -1,0 +1,5 @@
+classdef AbstractShape
+  methods (Abstract)
+    a = area (self)
+  end
+end

@@ -1,0 +1,2 @@
+classdef BeyondSquare < SealedSquare
+end
