@@ -6,10 +6,6 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
-use crate::plot::model::{Graphics, Handle, PIXELS_PER_INCH};
-use crate::plot::output::drawing::Drawing;
-use crate::plot::scene::Scene;
-
 /// The command-line argument that starts the program as a window process.
 const WINDOW_ARGUMENT: &str = "--figure-window";
 /// What a window process writes once it is on the screen.
