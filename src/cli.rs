@@ -222,7 +222,7 @@ fn check(interpreter: &mut Interpreter, paths: &[String]) -> Result<()> {
 fn test(host: &mut dyn Host, paths: &[String]) -> Result<()> {
     let mut total = TestCounts::default();
     for file in files_in(paths) {
-        let counts = run_tests(host, &file, true)?;
+        let counts = run_tests(host, &file, Some(1))?;
         if counts.total() > 0 {
             let verdict = if counts.failed == 0 { "ok" } else { "FAIL" };
             host.print(format!(

@@ -4,6 +4,7 @@ mod accumulate;
 mod construct;
 mod diagonals;
 mod gallery;
+mod gallery_random;
 pub mod keys;
 mod matrices;
 mod nearby;

@@ -69,7 +69,7 @@ pub const FAMILIES: &[(&str, &str)] = &[
     (
         "specialised plots and video",
         "gscatter heatmap lsline refline isosurface contourslice streamslice streamtube \
-         streamribbon voronoin semilogxerr semilogyerr loglogerr whitebg rotate VideoWriter \
+         streamribbon semilogxerr semilogyerr loglogerr whitebg rotate VideoWriter \
          VideoReader",
     ),
     ("writing workbooks", "xlswrite"),
@@ -95,8 +95,8 @@ pub const FAMILIES: &[(&str, &str)] = &[
     ),
     (
         "the less common sparse tools",
-        "etree etreeplot treelayout treeplot dmperm sprank symbfact ccolamd csymamd spaugment \
-         spstats spparms pcr minres lsqr symmlq graph digraph",
+        "etreeplot treelayout treeplot ccolamd csymamd \
+         spstats spparms lsqr symmlq graph digraph",
     ),
     ("boundary-value and partial differential equations", "bvp4c bvp5c bvpinit bvpset pdepe dde23"),
     ("parallel and GPU computing", "parpool gpuArray spmd pararrayfun parcellfun"),

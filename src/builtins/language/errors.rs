@@ -165,23 +165,6 @@ builtins!(
         }
         Ok(if wants_output { old } else { Vec::new() })
     }
-
-    /// `print_usage`, `print_usage (name)`
-    ///
-    /// Stops with the error for a call with the wrong arguments to the running function, or to
-    /// `name`.
-    ///
-    /// >> try, print_usage ('f'); catch e, disp (e.message), end
-    /// Invalid call to f
-    fn print_usage(cx: &mut Context, name: Option<String>) -> Result<()> {
-        let Some(name) = name.or_else(|| cx.current_call().map(|call| call.name.to_string()))
-        else {
-            bail!("print_usage: only valid inside functions");
-        };
-        Err(err!("Invalid call to {name}")
-            .with_id("Octave:invalid-fun-call")
-            .with_hint(format!("see `help {name}`")))
-    }
 );
 
 /// Builds an error from the arguments of `error` or `warning`. A single argument is the literal

@@ -10,6 +10,7 @@ mod handles;
 mod mapping;
 mod objects;
 mod operators;
+mod path;
 mod process;
 mod sizes;
 mod types;
@@ -36,6 +37,7 @@ pub const TABLES: &[&[Builtin]] = &[
     types::BUILTINS,
     validation::BUILTINS,
     workspace::BUILTINS,
+    path::BUILTINS,
 ];
 
 /// The classes that are written in the language itself. Each is parsed on first use.

@@ -1,6 +1,6 @@
-//! The running program: its path, its arguments, its packages and its end.
+//! The running program: its arguments, its packages and its end.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::workspace::words;
 use crate::error::ErrorKind;
@@ -31,85 +31,6 @@ pub fn run_exit_functions(host: &mut dyn Host) -> Result<()> {
 }
 
 builtins!(
-    /// `addpath (folder, ...)`, `addpath (folder, ..., '-end')`, `old = addpath (...)`
-    ///
-    /// Adds folders to those that are searched for functions and data, at the front or at the end.
-    ///
-    /// >> mkdir lib; addpath lib; disp (! isempty (strfind (path, 'lib')))
-    /// 1
-    fn addpath(cx: &mut Context, args: &[Value]) -> Result<Option<String>> {
-        let (names, at_end) = match args {
-            [] => return Err(invalid_call()),
-            [names @ .., Value::Num(flag)] => (names, *flag != 0.0),
-            [names @ .., last] if matches!(last.as_bytes(), Some(b"-end" | b"-begin")) => {
-                (names, last.as_bytes() == Some(b"-end"))
-            }
-            _ => (args, false),
-        };
-        let old = path_text(cx);
-        let mut folders = Vec::new();
-        for name in split_folders("addpath", names)? {
-            match found_folder(cx, &name) {
-                Some(folder) => folders.push(folder),
-                None => {
-                    cx.warn("", &format!("addpath: {}: No such file or directory", name.display()))?
-                }
-            }
-        }
-        let added = cx.session().path.added_mut();
-        added.retain(|folder| !folders.contains(folder));
-        let position = if at_end { added.len() } else { 0 };
-        added.splice(position..position, folders);
-        Ok((cx.nargout > 0).then_some(old))
-    }
-
-    /// `rmpath (folder, ...)`, `old = rmpath (...)`
-    ///
-    /// Takes folders off the path.
-    ///
-    /// >> mkdir lib; addpath lib; rmpath lib; disp (path)
-    /// .
-    fn rmpath(cx: &mut Context, names: &[Value]) -> Result<Option<String>> {
-        let old = path_text(cx);
-        for name in split_folders("rmpath", names)? {
-            let folder = found_folder(cx, &name).unwrap_or(name);
-            let added = cx.session().path.added_mut();
-            match added.iter().position(|known| *known == folder) {
-                Some(position) => drop(added.remove(position)),
-                None => cx.warn("", &format!("rmpath: {}: not found", folder.display()))?,
-            }
-        }
-        Ok((cx.nargout > 0).then_some(old))
-    }
-
-    /// `text = path`, `path (text, ...)`
-    ///
-    /// The folders that are searched for functions, joined by `pathsep`. With arguments, it
-    /// replaces them.
-    ///
-    /// >> disp (path)
-    /// .
-    fn path(cx: &mut Context, new: &[Value]) -> Result<Option<String>> {
-        if !new.is_empty() {
-            let folders =
-                split_folders("path", new)?.into_iter().filter(|folder| folder != Path::new("."));
-            let path = &mut cx.session().path;
-            let found = folders.filter_map(|folder| path.resolve(folder).canonicalize().ok());
-            *path.added_mut() = found.collect();
-        }
-        Ok((new.is_empty() || cx.nargout > 0).then(|| path_text(cx)))
-    }
-
-    /// `rehash`
-    ///
-    /// Looks again for every function's file, and reads those that have changed.
-    ///
-    /// >> rehash
-    fn rehash(cx: &mut Context, _what: &[Value]) -> Result<()> {
-        cx.session().path.invalidate();
-        Ok(())
-    }
-
     /// `pkg load name ...`, `pkg unload name ...`, `pkg list`
     ///
     /// The most used functions of the packages statistics, optim, io and signal are built in, so
@@ -218,15 +139,10 @@ builtins!(
     fn max_recursion_depth(
         cx: &mut Context,
         new: Option<usize>,
-        local: Option<String>,
+        scope: &[Value],
     ) -> Result<Option<usize>> {
         let old = cx.session().max_recursion_depth;
-        if local.is_some() {
-            cx.on_return(
-                crate::value::Function::named("max_recursion_depth").into(),
-                vec![old.into()],
-            );
-        }
+        cx.restore_if_local(scope, old.into())?;
         cx.session().max_recursion_depth = new.unwrap_or(old);
         Ok((new.is_none() || cx.nargout > 0).then_some(old))
     }
@@ -278,31 +194,3 @@ builtins!(
         }
     }
 );
-
-fn split_folders(caller: &str, names: &[Value]) -> Result<Vec<PathBuf>> {
-    Ok(words(caller, names)?
-        .iter()
-        .flat_map(std::env::split_paths)
-        .filter(|folder| folder != Path::new(""))
-        .map(|folder| crate::formats::expand_home(&folder.to_string_lossy()))
-        .collect())
-}
-
-/// Resolves a folder name. A relative name is tried in the current folder and then in the script's,
-/// as for data files.
-fn found_folder(cx: &mut Context, name: &Path) -> Option<PathBuf> {
-    cx.session()
-        .path
-        .folders()
-        .take(2)
-        .map(|home| home.join(name))
-        .find(|folder| folder.is_dir())?
-        .canonicalize()
-        .ok()
-}
-
-fn path_text(cx: &mut Context) -> String {
-    let folders = std::iter::once(Path::new("."))
-        .chain(cx.session().path.added().iter().map(PathBuf::as_path));
-    std::env::join_paths(folders).unwrap_or_default().to_string_lossy().into()
-}

@@ -141,6 +141,8 @@ builtins!(
             Some((FunctionKind::Class(_), _)) if kind.as_deref() == Some("class") => 8.0,
             Some((FunctionKind::Function, false)) if kind.is_none() => 103.0,
             _ if is_file && allows("file") => 2.0,
+            // Libraries use `glpk` only where its solver exists as a compiled module.
+            Some((FunctionKind::Builtin(_), _)) if name == "__glpk__" && allows("file") => 3.0,
             Some((FunctionKind::Builtin(_), _)) if allows("builtin") => 5.0,
             _ if (allows("dir") || allows("file"))
                 && path.folders().any(|folder| folder.join(expand_home(&name)).is_dir()) =>

@@ -1,8 +1,10 @@
 //! Linear algebra.
 
+mod estimates;
 mod factorizations;
 mod functions;
 mod norms;
+mod pages;
 mod products;
 mod properties;
 mod similarity;
@@ -25,6 +27,8 @@ pub const TABLES: &[&[Builtin]] = &[
     norms::BUILTINS,
     products::BUILTINS,
     properties::BUILTINS,
+    pages::BUILTINS,
+    estimates::BUILTINS,
 ];
 
 fn matrix_of<T: Number>(name: &str, a: &Value) -> Result<Rc<Array<T>>> {

@@ -104,31 +104,25 @@ builtins!(
         in_field!([a], T => Ok(reduce(&*a.to_array::<T>()?, dim, |lane| kind.of_vector(lane))?.into()))
     }
 
-    /// `n = normest (A)`, `n = normest (A, tol)`, `n = normest1 (A)`
+    /// `n = normest (A)`, `n = normest (A, tol)`
     ///
-    /// The 2-norm and the 1-norm of a matrix. They are computed in full, so any tolerance is met.
+    /// The 2-norm of a matrix. That of a full matrix is exact, so any tolerance is met.
     ///
-    /// >> disp (normest1 ([1 2; 3 4]))
-    /// 6
-    #[names("normest", "normest1")]
-    fn normest(cx: &mut Context, a: Numeric, _tolerance: Option<f64>) -> Result<Value> {
-        norm(a, Some(&if cx.name == "normest" { 2.0 } else { 1.0 }.into()), None)
+    /// >> disp (normest ([3 0; 0 4]))
+    /// 4
+    fn normest(a: Numeric, _tolerance: Option<f64>) -> Result<Value> {
+        norm(a, Some(&2.0.into()), None)
     }
 
-    /// `c = cond (A)`, `c = cond (A, p)`, `c = condest (A)`
+    /// `c = cond (A)`, `c = cond (A, p)`
     ///
     /// The condition number, `norm (A, p) * norm (inv (A), p)`: how much a solution can magnify
-    /// errors in the data. `p` is 2 by default, and 1 for `condest`.
+    /// errors in the data. `p` is 2 by default.
     ///
     /// >> printf ("%g\n", cond ([1 2; 3 4], 1))
     /// 21
-    #[names("cond", "condest")]
     fn cond(cx: &mut Context, a: Numeric, p: Option<&Value>) -> Result<Value> {
-        let kind = if cx.name == "cond" {
-            p.map_or(Ok(Kind::Power(2.0)), |p| Kind::parse("cond", p))?
-        } else {
-            Kind::Power(1.0)
-        };
+        let kind = p.map_or(Ok(Kind::Power(2.0)), |p| Kind::parse("cond", p))?;
         in_field!([a], T => condition::<T>(cx.name, &a, kind).map(Value::from))
     }
 );

@@ -2,10 +2,10 @@
 
 use super::matrix_of;
 use crate::builtins::math::sums::double_sum;
-use crate::builtins::support::{Number, given, in_field, line, rounded_like, select_along};
+use crate::builtins::support::{Number, given, in_field, rounded_like, select_along};
 use crate::limits::try_with_capacity;
 use crate::numeric::linalg;
-use crate::ops::{self, Joining, broadcast::zip};
+use crate::ops::{self, broadcast::zip};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Diagonal, Permutation};
@@ -148,40 +148,6 @@ builtins!(
     #[traits(Pure(Returns::Double, Given::Anything), KeepsSparse)]
     fn trace(a: Numeric) -> Result<Value> {
         in_field!([a], T => Ok(diagonal_sum(&*matrix_of::<T>("trace", &a)?).to_c64().into()))
-    }
-
-    /// `C = pagemtimes (A, B)`, `C = blkmm (A, B)`
-    ///
-    /// The matrix product of each pair of pages. A single matrix is paired with every page.
-    ///
-    /// >> disp (size (pagemtimes (ones (2, 3, 5), ones (3, 4, 5))))
-    ///    2   4   5
-    #[names("pagemtimes", "blkmm")]
-    fn pagemtimes(cx: &mut Context, a: Numeric, b: Numeric) -> Result<Value> {
-        let left = a.shape();
-        let right = b.shape();
-        if left[1] != right[0]
-            || !(left.is_matrix() || right.is_matrix() || left[2..] == right[2..])
-        {
-            bail!("{}: A and B dimensions don't match: ({left}) and ({right})", cx.name);
-        }
-        let pages = if left.is_matrix() { &right[2..] } else { &left[2..] };
-        let page = |x: &Value, k: usize| {
-            let shape = x.shape();
-            let size = x.shape().stride(2);
-            let start = k % shape.tail(2) * size;
-            ops::gather(
-                x,
-                &(start..start + size).collect::<Vec<_>>(),
-                Shape::matrix(shape[0], shape[1]),
-            )
-        };
-        let shape = Shape::new(&[&[left[0], right[1]], pages].concat());
-        let numbers =
-            Array::generate(line(if shape.numel() == 0 { 0 } else { shape.tail(2) }, true), |k| k)?;
-        let products =
-            numbers.try_map(|&k| ops::binary(BinaryOp::MatMul, page(&a, k)?, page(&b, k)?))?;
-        ops::reshape(&ops::concat(&products, 1, Joining::Strict)?, shape)
     }
 
     /// `C = tensorprod (A, B)`, `C = tensorprod (A, B, dimA, dimB)`,

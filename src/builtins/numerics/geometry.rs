@@ -1,5 +1,6 @@
 //! Polygons, triangulations, and interpolation of scattered points.
 
+use super::simplices::{check_qhull_options, delaunay_rows, hull_rows};
 use crate::builtins::support::{line, subscripts};
 use crate::limits::check_interrupt;
 use crate::numeric::clough_tocher::Surface;
@@ -18,17 +19,43 @@ fn pairs(name: &str, x: &Array<f64>, y: &Array<f64>) -> Result<Array<Point>> {
     Array::generate(x.shape().clone(), |k| [x[k], y[k]])
 }
 
-/// Finite points, from two vectors or from the columns of a matrix.
-fn sites(name: &str, x: &Array<f64>, y: Option<&Array<f64>>) -> Result<Array<Point>> {
-    let points = match y {
-        Some(y) => pairs(name, x, y)?,
-        None if x.cols() == 2 => Array::from_fn(x.rows(), 1, |i, _| [*x.at(i, 0), *x.at(i, 1)])?,
-        None => bail!("{name}: only points in the plane are supported"),
-    };
+/// Finite points, from two vectors.
+fn sites(name: &str, x: &Array<f64>, y: &Array<f64>) -> Result<Array<Point>> {
+    let points = pairs(name, x, y)?;
     if points.iter().flatten().any(|x| !x.is_finite()) {
         bail!("{name}: the points must not contain Inf or NaN");
     }
     Ok(points)
+}
+
+/// A row for each point in the plane or in space, from a matrix or an array for each coordinate.
+fn coordinates(name: &str, args: &[Value]) -> Result<Real> {
+    let count =
+        args.iter().take_while(|arg| arg.is_numeric() || arg.class() == Class::Logical).count();
+    let (arrays, options) = args.split_at(count);
+    let arrays = arrays.iter().map(|array| typed(name, "a coordinate", array));
+    let mut arrays: Vec<Real> = arrays.collect::<Result<_>>()?;
+    if arrays.len() > 1
+        && *arrays[arrays.len() - 1].shape() == Shape::EMPTY
+        && !arrays[0].is_empty()
+    {
+        arrays.pop();
+    }
+    match options {
+        [] | [_] => check_qhull_options(name, options.first())?,
+        // Faces are always merged where they lie in one plane.
+        [word, _] if name == "convhull" => _ = choose_word(name, "an option", word, &["simplify"])?,
+        _ => return Err(invalid_call()),
+    }
+    match &arrays[..] {
+        [points] if matches!(points.cols(), 2 | 3) => Ok(points.clone()),
+        [_] => bail!("{name}: X must be a matrix with 2 or 3 columns"),
+        [] | [_, _, _, _, ..] => Err(invalid_call()),
+        [x, ..] if arrays.iter().any(|other| other.len() != x.len()) => {
+            bail!("{name}: X and Y must have the same size")
+        }
+        [x, ..] => Array::from_fn(x.len(), arrays.len(), |i, j| arrays[j][i]).map(Rc::new),
+    }
 }
 
 fn area(corners: &[Point]) -> f64 {
@@ -86,14 +113,21 @@ builtins!(
         Ok((places.map(|place| place.0)?.into(), places.map(|place| place.1)?.into()))
     }
 
-    /// `[k, area] = convhull (x, y)`, `[k, area] = convhull (P)`
+    /// `[k, area] = convhull (x, y)`, `[k, area] = convhull (P)`,
+    /// `[k, volume] = convhull (x, y, z)`
     ///
     /// The corners of the convex hull of points in the plane, anticlockwise and back to the first.
+    /// In space, `k` has a row for each triangle of the hull.
     ///
     /// >> disp (convhull ([0 2 1 1], [0 0 2 1])')
     ///    1   2   3   1
-    fn convhull(x: Real, y: Option<Real>) -> Result<(Value, f64)> {
-        let points = sites("convhull", &x, y.as_deref())?;
+    fn convhull(args: &[Value]) -> Result<(Value, f64)> {
+        let rows = coordinates("convhull", args)?;
+        if rows.cols() == 3 {
+            return hull_rows("convhull", &rows);
+        }
+        let [x, y] = [0, 1].map(|axis| Array::column(rows.col(axis).to_vec()));
+        let points = sites("convhull", &x, &y)?;
         let mut hull = Mesh::convex_hull(&points);
         if hull.len() < 3 {
             bail!("convhull: the points must not lie on one line");
@@ -105,20 +139,15 @@ builtins!(
         ))
     }
 
-    /// `T = delaunay (x, y)`, `T = delaunay (P)`
+    /// `T = delaunay (x, y)`, `T = delaunay (x, y, z)`, `T = delaunay (P)`
     ///
-    /// The Delaunay triangulation of points in the plane: a row of three point numbers for each
-    /// triangle.
+    /// The Delaunay triangulation of points in the plane or in space: a row of point numbers for
+    /// each triangle or tetrahedron.
     ///
     /// >> disp (rows (delaunay ([0 2 1 1], [0 0 2 1])))
     /// 3
-    fn delaunay(x: Real, y: Option<Real>) -> Result<Value> {
-        let points = sites("delaunay", &x, y.as_deref())?;
-        let mesh = Mesh::new(&points);
-        Ok(Array::from_fn(mesh.triangles().len(), 3, |i, j| {
-            (mesh.triangles()[i][2 - j] + 1) as f64
-        })?
-        .into())
+    fn delaunay(args: &[Value]) -> Result<Value> {
+        delaunay_rows("delaunay", &*coordinates("delaunay", args)?)
     }
 
     /// `zi = griddata (x, y, z, xi, yi)`, `zi = griddata (x, y, z, xi, yi, method)`,
@@ -140,7 +169,7 @@ builtins!(
     ) -> Result<Vec<Value>> {
         let points = match *z.shape() == Shape::matrix(y.len(), x.len()) && z.len() != x.len() {
             true => Array::from_fn(y.len(), x.len(), |i, j| [x[j], y[i]])?,
-            false => sites("griddata", &x, Some(&y))?,
+            false => sites("griddata", &x, &y)?,
         };
         if points.len() != z.len()
             || z.is_empty()

@@ -11,6 +11,7 @@ mod ode_options;
 mod ode_solutions;
 mod polynomials;
 mod sampled;
+mod simplices;
 mod splines;
 
 use crate::runtime::Builtin;
@@ -28,4 +29,5 @@ pub const TABLES: &[&[Builtin]] = &[
     ode_options::BUILTINS,
     ode_solutions::BUILTINS,
     lsode::BUILTINS,
+    simplices::BUILTINS,
 ];

@@ -110,6 +110,7 @@ builtins!(
     ///
     /// >> disp (glpk ([5; 4], [6 4; 1 2], [24; 6], [0; 0], [], "UU", "II", -1)')
     ///    4   0
+    #[names("glpk", "__glpk__")]
     fn glpk(c: Numeric, a: Real, b: Real, rest: &[Value]) -> Result<(Value, f64, usize, Value)> {
         let len = c.numel();
         let started = Instant::now();

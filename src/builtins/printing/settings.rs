@@ -29,17 +29,21 @@ builtins!(
         Ok(if wants_state { state } else { Vec::new() })
     }
 
-    /// `n = output_precision ()`, `output_precision (n)`
+    /// `n = output_precision ()`, `output_precision (n)`, `output_precision (n, "local")`
     ///
     /// The number of significant digits that display shows, from 1 to 16.
     ///
     /// >> output_precision (3); disp (pi)
     /// 3.14
-    fn output_precision(cx: &mut Context, digits: Option<usize>) -> Result<Option<usize>> {
+    fn output_precision(
+        cx: &mut Context,
+        digits: Option<usize>,
+        scope: &[Value],
+    ) -> Result<Option<usize>> {
         if digits.is_some_and(|digits| digits > Format::LONG_PRECISION) {
             bail!("output_precision: arg must be less than or equal to {}", Format::LONG_PRECISION);
         }
-        Ok(setting(cx, digits, |format| &mut format.precision))
+        setting(cx, digits, scope, |format| &mut format.precision)
     }
 
     /// `n = struct_levels_to_print ()`, `struct_levels_to_print (n)`
@@ -48,8 +52,12 @@ builtins!(
     ///
     /// >> disp (struct_levels_to_print ())
     /// 2
-    fn struct_levels_to_print(cx: &mut Context, levels: Option<usize>) -> Result<Option<usize>> {
-        Ok(setting(cx, levels, |format| &mut format.struct_levels))
+    fn struct_levels_to_print(
+        cx: &mut Context,
+        levels: Option<usize>,
+        scope: &[Value],
+    ) -> Result<Option<usize>> {
+        setting(cx, levels, scope, |format| &mut format.struct_levels)
     }
 
     /// `tf = print_struct_array_contents ()`, `print_struct_array_contents (tf)`
@@ -58,8 +66,12 @@ builtins!(
     ///
     /// >> disp (print_struct_array_contents ())
     /// 0
-    fn print_struct_array_contents(cx: &mut Context, on: Option<bool>) -> Result<Option<bool>> {
-        Ok(setting(cx, on, |format| &mut format.struct_array_contents))
+    fn print_struct_array_contents(
+        cx: &mut Context,
+        on: Option<bool>,
+        scope: &[Value],
+    ) -> Result<Option<bool>> {
+        setting(cx, on, scope, |format| &mut format.struct_array_contents)
     }
 
     /// `tf = print_empty_dimensions ()`, `print_empty_dimensions (tf)`
@@ -68,8 +80,12 @@ builtins!(
     ///
     /// >> print_empty_dimensions (false); x = []
     /// x = []
-    fn print_empty_dimensions(cx: &mut Context, on: Option<bool>) -> Result<Option<bool>> {
-        Ok(setting(cx, on, |format| &mut format.empty_dimensions))
+    fn print_empty_dimensions(
+        cx: &mut Context,
+        on: Option<bool>,
+        scope: &[Value],
+    ) -> Result<Option<bool>> {
+        setting(cx, on, scope, |format| &mut format.empty_dimensions)
     }
 
     /// `tf = split_long_rows ()`, `split_long_rows (tf)`
@@ -78,8 +94,12 @@ builtins!(
     ///
     /// >> disp (split_long_rows ())
     /// 1
-    fn split_long_rows(cx: &mut Context, on: Option<bool>) -> Result<Option<bool>> {
-        Ok(setting(cx, on, |format| &mut format.split_long_rows))
+    fn split_long_rows(
+        cx: &mut Context,
+        on: Option<bool>,
+        scope: &[Value],
+    ) -> Result<Option<bool>> {
+        setting(cx, on, scope, |format| &mut format.split_long_rows)
     }
 
     /// `tf = fixed_point_format ()`, `fixed_point_format (tf)`
@@ -89,23 +109,27 @@ builtins!(
     /// >> fixed_point_format (true); disp ([100.5 2])
     ///   1.0e+02 *
     ///    1.0050   0.0200
-    fn fixed_point_format(cx: &mut Context, on: Option<bool>) -> Result<Option<bool>> {
-        Ok(setting(cx, on, |format| &mut format.scale_factor))
+    fn fixed_point_format(
+        cx: &mut Context,
+        on: Option<bool>,
+        scope: &[Value],
+    ) -> Result<Option<bool>> {
+        setting(cx, on, scope, |format| &mut format.scale_factor)
     }
 );
 
-/// Sets a field of the format if a new value is given. Returns the old value if an output is
-/// requested or nothing is set.
-fn setting<T: Copy>(
+/// Sets a field if a new value is given, and with `"local"` only until the running function ends.
+/// Gives the old value unless the call only sets.
+fn setting<T: Copy + Into<Value>>(
     cx: &mut Context,
     new: Option<T>,
+    scope: &[Value],
     field: fn(&mut Format) -> &mut T,
-) -> Option<T> {
-    let wants_old = cx.nargout > 0 || new.is_none();
-    let field = field(&mut cx.session().format);
-    let old = *field;
-    *field = new.unwrap_or(old);
-    wants_old.then_some(old)
+) -> Result<Option<T>> {
+    let old = *field(&mut cx.session().format);
+    cx.restore_if_local(scope, old.into())?;
+    *field(&mut cx.session().format) = new.unwrap_or(old);
+    Ok((cx.nargout > 0 || new.is_none()).then_some(old))
 }
 
 fn restore_defaults(format: &mut Format) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::comments::{help_comment, signature};
+use super::texinfo;
 use crate::formats::decode;
 use crate::runtime::prelude::*;
 use crate::runtime::{Builtin, FunctionKind, LoadPath};
@@ -121,23 +122,63 @@ fn find_help(cx: &mut Context, name: &str) -> Result<Option<(String, String)>> {
         let (form, description) = help.split_once('\n').unwrap_or_default();
         return Ok(Some((String::new(), format!(" -- {form}\n\n{}", indented(description)))));
     }
-    let Some(info) = cx.describe(&name.into())? else { return Ok(None) };
+    let found = if name.contains(std::path::is_separator) {
+        None
+    } else {
+        cx.describe(&name.strip_suffix(".m").unwrap_or(name).into())?
+    };
+    let Some(info) = found else { return help_in_file(cx, name) };
     Ok(match (&info.kind, &info.definition) {
         (FunctionKind::Builtin(builtin), _) => Some((String::new(), builtin_help(builtin))),
         (_, None) => None,
         (_, Some(place)) => {
-            let text = &place.source.text;
-            let offset = place.span.range().start;
-            let undocumented = || {
-                format!(
-                    "undocumented function: {}\n",
-                    signature(&text[offset..]).unwrap_or(name.into())
-                )
-            };
             let origin = format!("{}\n\n", super::inspect::origin(name, &info));
-            Some((origin, help_comment(text, offset).unwrap_or_else(undocumented)))
+            Some((origin, help_at(name, &place.source.text, place.span.range().start)))
         }
     })
+}
+
+/// How the help of a function without a comment starts.
+const UNDOCUMENTED: &str = "undocumented function: ";
+
+/// The help of the definition at `offset` in a source text.
+fn help_at(name: &str, text: &str, offset: usize) -> String {
+    help_comment(text, offset).unwrap_or_else(|| {
+        format!("{UNDOCUMENTED}{}", signature(&text[offset..]).unwrap_or(name.into()))
+    })
+}
+
+/// As [`find_help`], for the name of a `.m` file that need not be on the path.
+fn help_in_file(cx: &mut Context, name: &str) -> Result<Option<(String, String)>> {
+    let file = format!("{}.m", name.strip_suffix(".m").unwrap_or(name));
+    let Some(path) = cx.session().path.find_file(file) else { return Ok(None) };
+    let Ok(bytes) = std::fs::read(&path) else { return Ok(None) };
+    let text = decode(&bytes, cx.session().encoding_of(&path)?);
+    Ok(Some((format!("'{name}' is the file {}\n\n", path.display()), help_at(name, &text, 0))))
+}
+
+/// Help as it is shown: rendered if it is Texinfo, and with a line end.
+fn readable(help: String) -> String {
+    match texinfo::source_of(&help) {
+        Some(source) => texinfo::render(source),
+        None if help.ends_with('\n') => help,
+        None => help + "\n",
+    }
+}
+
+/// The calling forms in a help text: its Texinfo definitions, or else its first paragraph.
+fn usage_in(help: &str) -> Option<String> {
+    const MOST_CHARACTERS: usize = 80;
+    let usage = match texinfo::source_of(help) {
+        Some(source) => texinfo::usage(source).trim_end().to_owned(),
+        None if help.starts_with(UNDOCUMENTED) => return None,
+        None => {
+            let end = help.find("\n\n").map_or(help.len(), |at| at + 1);
+            let start: String = help[..end].chars().take(MOST_CHARACTERS).collect();
+            start.strip_suffix('\n').map_or(start.clone(), |lines| format!("{lines} "))
+        }
+    };
+    Some(usage).filter(|usage| !usage.is_empty())
 }
 
 fn not_found(cx: &Context, name: &str) -> Error {
@@ -169,7 +210,8 @@ fn descriptions(cx: &mut Context) -> BTreeMap<String, String> {
     for (name, path) in function_files(&cx.session().path) {
         let bytes = std::fs::read(&path).unwrap_or_default();
         let encoding = cx.session().encoding_of(&path).unwrap_or(cx.session().encoding);
-        all.insert(name, help_comment(&decode(&bytes, encoding), 0).unwrap_or_default());
+        let help = help_comment(&decode(&bytes, encoding), 0).unwrap_or_default();
+        all.insert(name, texinfo::description(&help));
     }
     all
 }
@@ -184,10 +226,11 @@ builtins!(
     ///  --
     #[names("help", "doc")]
     fn help(cx: &mut Context, name: Option<String>) -> Result<Option<String>> {
-        let (origin, text) = match name.as_deref().map(|name| name.trim_end_matches(".m")) {
+        let (origin, text) = match name.as_deref() {
             Some(name) => find_help(cx, name)?.ok_or_else(|| not_found(cx, name))?,
             None => (String::new(), OVERVIEW.to_owned()),
         };
+        let text = readable(text);
         if cx.nargout > 0 {
             Ok(Some(text))
         } else {
@@ -195,15 +238,81 @@ builtins!(
         }
     }
 
-    /// `[text, format] = get_help_text (name)`
+    /// `[text, format] = get_help_text (name)`, `[text, format] = get_help_text_from_file (file)`
     ///
-    /// The help of a function, and `"plain text"`; or `""` and `"Not found"`.
+    /// The help of a function or a file as it is written, and `"plain text"` or `"texinfo"`; or `""`
+    /// and `"Not found"`.
     ///
     /// >> [~, format] = get_help_text ("no_such_function")
     /// format = Not found
+    #[names("get_help_text", "get_help_text_from_file")]
     fn get_help_text(cx: &mut Context, name: String) -> Result<(String, &'static str)> {
-        Ok(find_help(cx, &name)?
-            .map_or((String::new(), "Not found"), |(_, text)| (text, "plain text")))
+        let Some((_, help)) = find_help(cx, &name)? else {
+            return Ok((String::new(), "Not found"));
+        };
+        Ok(match texinfo::source_of(&help) {
+            Some(source) => (source.to_owned(), "texinfo"),
+            None => (help, "plain text"),
+        })
+    }
+
+    /// `text = get_first_help_sentence (name)`, `text = get_first_help_sentence (name, most)`
+    ///
+    /// The sentence with which a function's description starts, in at most 80 or `most` characters.
+    ///
+    /// >> disp (get_first_help_sentence ("pwd"))
+    /// The current folder.
+    fn get_first_help_sentence(
+        cx: &mut Context,
+        name: String,
+        most: Option<usize>,
+    ) -> Result<String> {
+        let (_, help) = find_help(cx, &name)?.ok_or_else(|| not_found(cx, &name))?;
+        let description = texinfo::description(&help);
+        let text = match description.split_once("\n\n") {
+            Some((forms, text)) if forms.starts_with(" -- ") => text,
+            _ => &description,
+        };
+        let paragraph = text.split("\n\n").next().unwrap_or_default();
+        let ends = |&(at, _): &(usize, &str)| paragraph[at + 1..].starts_with(char::is_whitespace);
+        let sentence =
+            paragraph.match_indices('.').find(ends).map_or(paragraph, |at| &text[..=at.0]);
+        let is_as_written = text == help;
+        let sentence = if is_as_written { sentence } else { sentence.trim() };
+        Ok(match most.unwrap_or(80) {
+            most if sentence.chars().count() <= most => sentence.to_owned(),
+            most => sentence
+                .chars()
+                .take(most.saturating_sub(3))
+                .chain("...".chars())
+                .take(most)
+                .collect(),
+        })
+    }
+
+    /// `print_usage`, `print_usage (name)`
+    ///
+    /// Stops with the error for a wrong call to the running function, or to `name`. The message has
+    /// the calling forms from its help.
+    ///
+    /// >> try, print_usage ('f'); catch e, disp (e.message), end
+    /// Invalid call to f
+    fn print_usage(cx: &mut Context, name: Option<String>) -> Result<()> {
+        let running = cx.current_call().map(|call| call.name.to_string());
+        let is_own = name.is_none();
+        let name =
+            name.or(running).ok_or_else(|| err!("print_usage: only valid inside functions"))?;
+        let help = match find_help(cx, &name)? {
+            // A method is not found by its name, and may share it with another function.
+            Some((origin, help)) if !is_own || !origin.is_empty() => help,
+            _ if is_own => help_comment(&cx.location().source.text, 0).unwrap_or_default(),
+            _ => String::new(),
+        };
+        let error = match usage_in(&help) {
+            Some(usage) => err!("Invalid call to {name}.  Correct usage is:\n\n{usage}"),
+            None => err!("Invalid call to {name}"),
+        };
+        Err(error.with_id("Octave:invalid-fun-call").with_hint(format!("see `help {name}`")))
     }
 
     /// `lookfor word`, `lookfor -all word`, `[names, summaries] = lookfor (word)`

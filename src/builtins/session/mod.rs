@@ -4,10 +4,12 @@ mod comments;
 mod debugging;
 mod help;
 mod inspect;
+mod internals;
 mod profiling;
 mod settings;
 mod test_blocks;
 mod testing;
+mod texinfo;
 
 pub use comments::{help_comment, signature};
 pub use debugging::Debugger;
@@ -24,4 +26,5 @@ pub const TABLES: &[&[Builtin]] = &[
     profiling::BUILTINS,
     testing::BUILTINS,
     settings::BUILTINS,
+    internals::BUILTINS,
 ];

@@ -117,10 +117,11 @@ builtins!(
     /// >> PS1 ("octave> "); disp (PS1 ())
     /// octave>
     #[names("PS1")]
-    fn prompt(cx: &mut Context, new: Option<String>) -> Result<Option<String>> {
+    fn prompt(cx: &mut Context, new: Option<String>, scope: &[Value]) -> Result<Option<String>> {
+        let old = cx.session().state::<Prompt>().0.clone();
+        cx.restore_if_local(scope, old.as_str().into())?;
         let wants_output = cx.nargout > 0 || new.is_none();
-        let Prompt(prompt) = cx.session().state();
-        let old = new.map(|new| std::mem::replace(prompt, new)).unwrap_or_else(|| prompt.clone());
+        cx.session().state::<Prompt>().0 = new.unwrap_or(old.clone());
         Ok(wants_output.then_some(old))
     }
 
@@ -142,17 +143,14 @@ builtins!(
     )]
     fn switch(cx: &mut Context, new: Option<bool>, local: &[Value]) -> Result<Option<bool>> {
         let name = cx.name;
-        let is_local = Flags::parse(name, local, &["local"])?.has("local");
+        let old = cx.session().state::<Switches>().0.contains(name);
+        cx.restore_if_local(local, old.into())?;
         let Switches(on) = cx.session().state();
-        let old = on.contains(name);
         if new.unwrap_or(old) {
             on.insert(name)
         } else {
             on.remove(name)
         };
-        if is_local {
-            cx.on_return(crate::value::Function::named(name).into(), vec![old.into()]);
-        }
         if new == Some(true) && name != "page_output_immediately" {
             cx.warn(
                 "mini-octave:no-effect",

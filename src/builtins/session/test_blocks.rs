@@ -32,6 +32,15 @@ pub enum Expected<'a> {
 }
 
 impl Block {
+    /// The bug that a test names in angle brackets.
+    pub fn bug(&self) -> Option<&str> {
+        let (kind, rest) = self.split_kind();
+        match (kind, split_expected(rest).0) {
+            ("test" | "assert", Expected::Pattern(bug)) => Some(bug),
+            _ => None,
+        }
+    }
+
     /// Splits the block into its first word, such as `test`, and the rest.
     pub fn split_kind(&self) -> (&str, &str) {
         self.text

@@ -14,12 +14,16 @@ pub struct TestCounts {
     pub passed: usize,
     pub failed: usize,
     pub known_failures: usize,
+    /// Failures of blocks that name an open bug, as in `%!test <12345>`.
+    pub known_bugs: usize,
+    /// Those of the failed blocks that name a fixed bug, as in `%!test <*12345>`.
+    pub regressions: usize,
     pub skipped: usize,
 }
 
 impl TestCounts {
     pub fn total(self) -> usize {
-        self.passed + self.failed + self.known_failures
+        self.passed + self.failed + self.known_failures + self.known_bugs
     }
 }
 
@@ -28,6 +32,8 @@ impl std::ops::AddAssign for TestCounts {
         self.passed += other.passed;
         self.failed += other.failed;
         self.known_failures += other.known_failures;
+        self.known_bugs += other.known_bugs;
+        self.regressions += other.regressions;
         self.skipped += other.skipped;
     }
 }
@@ -38,6 +44,9 @@ impl fmt::Display for TestCounts {
         write!(f, "PASSES {} out of {} test{}", self.passed, self.total(), plural(self.total()))?;
         if self.known_failures > 0 {
             write!(f, " ({} known failure{})", self.known_failures, plural(self.known_failures))?;
+        }
+        if self.known_bugs > 0 {
+            write!(f, " ({} known bug{})", self.known_bugs, plural(self.known_bugs))?;
         }
         if self.skipped > 0 {
             write!(f, "; skipped {}", self.skipped)?;
@@ -156,9 +165,9 @@ fn caught(outcome: Result<()>) -> Result<Option<Error>> {
     }
 }
 
-/// Runs the blocks of a file with its folder on the path. If `shows_failures`, it prints those that
-/// fail.
-pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Result<TestCounts> {
+/// Runs the blocks of a file with its folder on the path, and writes those that fail to the file id
+/// `log`.
+pub fn run_tests(host: &mut dyn Host, path: &Path, log: Option<i64>) -> Result<TestCounts> {
     let file = host.session().path.resolve(path);
     let bytes = std::fs::read(&file)
         .map_err(|error| err!("cannot read '{}': {}", path.display(), describe(&error)))?;
@@ -180,14 +189,18 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
             Verdict::Skipped => counts.skipped += 1,
             Verdict::Passed => counts.passed += 1,
             Verdict::Failed(_) if block.split_kind().0 == "xtest" => counts.known_failures += 1,
+            Verdict::Failed(_) if block.bug().is_some_and(|bug| !bug.starts_with('*')) => {
+                counts.known_bugs += 1
+            }
             Verdict::Failed(failure) => {
                 counts.failed += 1;
-                if shows_failures {
+                counts.regressions += usize::from(block.bug().is_some());
+                if let Some(log) = log {
                     let file = path.display();
                     let Block { line, text } = block;
-                    runner.host.print(format!(
-                        "***** {text}\n!!!!! test failed at {file}:{line}\n{failure}\n"
-                    ))?;
+                    let report =
+                        format!("***** {text}\n!!!!! test failed at {file}:{line}\n{failure}\n");
+                    runner.host.session().write_to("test", log, report.as_bytes())?;
                 }
             }
         }
@@ -197,37 +210,67 @@ pub fn run_tests(host: &mut dyn Host, path: &Path, shows_failures: bool) -> Resu
     outcome.map(|()| counts)
 }
 
+fn test_named(cx: &mut Context, name: &str, log: Option<i64>) -> Result<TestCounts> {
+    let mut files = [format!("{name}.m"), name.to_owned()].into_iter();
+    let found = files.find_map(|file| cx.session().path.find_file(file));
+    run_tests(&mut **cx, &found.ok_or_else(|| err!("test: {name} does not exist in path"))?, log)
+}
+
+fn test_with_log(cx: &mut Context, name: &str, id: &Value) -> Result<TestCounts> {
+    let id = typed("test", "the log", id)?;
+    cx.session().write_to("test", id, format!(">>>>> processing {name}\n").as_bytes())?;
+    test_named(cx, name, Some(id))
+}
+
 builtins!(
-    /// `test name`, `test name quiet`, `ok = test (name)`, `[passed, total] = test (name)`
+    /// `test name`, `test name quiet`, `ok = test (name)`, `test (name, "quiet", log)`,
+    /// `[passed, total, known_failures, known_bugs, skipped] = test (name, ...)`
     ///
     /// Runs the `%!test`, `%!assert`, `%!error`, `%!warning`, `%!shared` and `%!function` blocks of
     /// a file, shows those that fail, and counts those that pass.
+    /// `log` is a file name or a file id for the report.
     ///
     /// >> f = fopen ("sums.m", "w"); fputs (f, "%!assert (1 + 1, 2)"); fclose (f);
     /// >> test sums
     /// PASSES 1 out of 1 test
-    fn test(cx: &mut Context, name: String, mode: Option<String>) -> Result<Vec<Value>> {
+    fn test(
+        cx: &mut Context,
+        name: String,
+        mode: Option<String>,
+        log: Option<&Value>,
+    ) -> Result<Vec<Value>> {
         let shows_failures = match mode.as_deref() {
             None => cx.nargout == 0,
             Some("quiet") => false,
             Some("normal" | "verbose") => true,
             Some(mode) => bail!("test: unknown flag '{mode}'"),
         };
-        let found = [format!("{name}.m"), name.clone()]
-            .into_iter()
-            .find_map(|file| cx.session().path.find_file(file));
-        let counts = run_tests(
-            &mut **cx,
-            &found.ok_or_else(|| err!("test: {name} does not exist in path"))?,
-            shows_failures,
-        )?;
+        let counts = match log.filter(|log| !log.is_empty()) {
+            None => test_named(cx, &name, shows_failures.then_some(1))?,
+            Some(file) if file.is_char() => {
+                let id = cx.call_named("fopen", &[file.clone(), "w".into()])?;
+                if id.to_f64()? < 0.0 {
+                    bail!("test: could not open log file {}", file.as_str().unwrap_or_default());
+                }
+                let counts = test_with_log(cx, &name, &id);
+                cx.call_builtin("fclose", &[id], 0)?;
+                counts?
+            }
+            Some(id) => test_with_log(cx, &name, id)?,
+        };
         match cx.nargout {
             0 if counts.total() + counts.skipped == 0 => {
                 cx.print(format!("????? {name} has no tests available\n"))?
             }
             0 => cx.print(format!("{counts}\n"))?,
             1 => return Ok(vec![(counts.failed == 0).into()]),
-            _ => return Ok(vec![counts.passed.into(), counts.total().into()]),
+            _ => {
+                let TestCounts { passed, known_failures, known_bugs, skipped, regressions, .. } =
+                    counts;
+                let all =
+                    [passed, counts.total(), known_failures, known_bugs, skipped, 0, regressions];
+                return Ok(all.map(Value::from).into());
+            }
         }
         Ok(Vec::new())
     }

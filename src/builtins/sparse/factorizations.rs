@@ -109,13 +109,19 @@ fn lu_factors<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result
     let threshold = match numbers[..] {
         [] if nargout > 3 => 0.1,
         [] => 1.0,
-        [threshold] => threshold.to_f64()?.clamp(f64::MIN_POSITIVE, 1.0),
+        [threshold] if matches!(threshold.numel(), 1 | 2) => {
+            threshold.to_real()?[0].clamp(f64::MIN_POSITIVE, 1.0)
+        }
         _ => return Err(invalid_call()),
     };
     let a = a.to_sparse::<T>()?;
+    // With a fifth result, each row is first divided by the sum of its magnitudes.
+    let sizes = if nargout > 4 { a.row_sizes()? } else { Vec::new() };
+    let scale = |row: usize| Some(sizes[row]).filter(|size| size.is_normal()).unwrap_or(1.0);
+    let a = if nargout > 4 { a.rewritten(|row, _, x| x.unscale(scale(row)))? } else { a };
     let order = if nargout > 3 { order_for_lu(&a)? } else { try_collect(0..a.cols)? };
     let Lu { l, u, rows } = sparse::lu(&a, &order, Elimination::complete(threshold))?;
-    Ok(match nargout {
+    let mut factors: Values = match nargout {
         0 | 1 => {
             let triplets = l.triplets().filter(|entry| entry.0 != entry.1).chain(u.triplets());
             smallvec::smallvec![
@@ -140,7 +146,11 @@ fn lu_factors<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> Result
                 Value::Permutation(q.into())
             ]
         }
-    })
+    };
+    if nargout > 4 {
+        factors.push(Csc::diagonal(a.rows, a.rows, scale)?.into());
+    }
+    Ok(factors)
 }
 
 fn is_odd(order: &[usize]) -> bool {

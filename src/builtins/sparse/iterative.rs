@@ -106,6 +106,7 @@ impl<'a> Problem<'a> {
         let name = functions.caller.name;
         let outcome = match name {
             "pcg" => iteration.conjugate_gradients(x),
+            "pcr" | "minres" => iteration.conjugate_residuals(x),
             "bicg" | "qmr" => iteration.biconjugate_gradients(x, name == "qmr"),
             "cgs" | "tfqmr" => iteration.squared_gradients(x, name == "tfqmr"),
             "bicgstab" => iteration.stabilized_gradients(x),
@@ -244,10 +245,11 @@ fn extreme_eigenvalues(products: &[(f64, f64)]) -> Result<Value> {
 builtins!(
     /// `[x, flag, relres, iter, resvec] = pcg (A, b, tol, maxit, M1, M2, x0, ...)`,
     /// `x = bicgstab (A, b, ...)`, `x = bicg (A, b, ...)`, `x = cgs (A, b, ...)`,
-    /// `x = qmr (A, b, ...)`, `x = tfqmr (A, b, ...)`
+    /// `x = qmr (A, b, ...)`, `x = tfqmr (A, b, ...)`, `x = minres (A, b, ...)`
     ///
     /// Solves `A * x = b` by iteration, until the relative residual is `tol` (1e-6) or for `maxit`
-    /// (20) iterations. `pcg` is for a symmetric positive definite `A`, and the others for any.
+    /// (20) iterations. `pcg` is for a symmetric positive definite `A`, `minres` for a symmetric
+    /// one, and the others for any.
     /// `M1 * M2` is the preconditioner. Functions may stand for `A * x`, `M1 \ x` and `M2 \ x`, and
     /// get any further arguments; from `bicg` and `qmr` they first get `"notransp"` or `"transp"`.
     /// `flag` is 0 for success, 1 at the limit, 2 for a singular preconditioner, 3 for stagnation
@@ -256,9 +258,26 @@ builtins!(
     /// >> [x, flag] = pcg ([4 1; 1 3], [6; 7]);
     /// >> printf ("%.3f %.3f %d\n", x, flag)
     /// 1.000 2.000 0
-    #[names("pcg", "bicgstab", "bicg", "cgs", "qmr", "tfqmr")]
+    #[names("pcg", "bicgstab", "bicg", "cgs", "qmr", "tfqmr", "minres")]
     fn pcg(cx: &mut Context, a: &Value, b: Numeric, options: &[Value]) -> Result<Values> {
         Problem::new(cx.name, a, &b, options)?.solve(cx, options.get(5..).unwrap_or_default())
+    }
+
+    /// `[x, flag, relres, iter, resvec] = pcr (A, b, tol, maxit, M, x0, ...)`
+    ///
+    /// Solves `A * x = b` for a symmetric `A` by conjugate residuals. It is as `pcg`, with one
+    /// preconditioner.
+    ///
+    /// >> [x, flag] = pcr ([1 0; 0 -1], [1; 1]);
+    /// >> printf ("%.3f %.3f %d\n", x, flag)
+    /// 1.000 -1.000 0
+    fn pcr(cx: &mut Context, a: &Value, b: Numeric, options: &[Value]) -> Result<Values> {
+        let mut problem = Problem::new("pcr", a, &b, &options[..options.len().min(3)])?;
+        problem.start = given(options.get(3));
+        if problem.start.is_some_and(|start| start.numel() != b.rows()) {
+            bail!("pcr: B and X0 must be columns of one length");
+        }
+        problem.solve(cx, options.get(4..).unwrap_or_default())
     }
 
     /// `[x, flag, relres, iter, resvec] = gmres (A, b, restart, tol, maxit, M1, M2, x0, ...)`

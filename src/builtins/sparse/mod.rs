@@ -16,6 +16,7 @@ mod reductions;
 mod singular;
 mod sorting;
 mod spectral;
+mod structure;
 
 use crate::numeric::sparse::{Csc, Pattern};
 use crate::runtime::prelude::*;
@@ -31,6 +32,7 @@ pub const TABLES: &[&[Builtin]] = &[
     spectral::BUILTINS,
     singular::BUILTINS,
     orderings::BUILTINS,
+    structure::BUILTINS,
 ];
 
 /// The class whose methods are the sparse forms of other functions.

@@ -55,6 +55,7 @@ fn measure(measure: Measure, call: &mut Call) -> Outcome {
     let number = rest.first().and_then(Value::as_f64);
     if (x.numel() <= SMALL && call.cx.nargout < 2)
         || rest.len() > 1
+        || (call.cx.nargout > 1 && measure != Measure::TwoNormEstimate)
         || (word.is_none() && number.is_none() && !rest.is_empty())
     {
         return Ok(None);

@@ -9,6 +9,7 @@ mod hierarchy;
 mod hypothesis;
 mod missing;
 mod moving;
+mod moving_function;
 mod multivariate;
 mod networks;
 mod order;
@@ -39,4 +40,5 @@ pub const TABLES: &[&[Builtin]] = &[
     networks::BUILTINS,
     smoothing::BUILTINS,
     summaries::BUILTINS,
+    moving_function::BUILTINS,
 ];

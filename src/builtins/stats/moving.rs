@@ -6,7 +6,7 @@ use super::samples::{leading_number, load, real_data, zero_or_one};
 use crate::builtins::support::{Lanes, rounded_like};
 use crate::limits::{check_interrupt, try_collect, try_with_capacity};
 use crate::numeric::statistics;
-use crate::ops::{self, Joining, reduce::map_lanes};
+use crate::ops::{self, reduce::map_lanes};
 use crate::runtime::prelude::*;
 
 /// What a window holds where it reaches past the data.
@@ -20,7 +20,7 @@ enum Ends {
 }
 
 impl Ends {
-    fn parse(name: &str, value: &Value) -> Result<Self> {
+    fn parse(name: &str, value: &Value, pads_text: bool) -> Result<Self> {
         let words = [
             ("shrink", Some(Self::Shrink)),
             ("discard", Some(Self::Discard)),
@@ -28,7 +28,7 @@ impl Ends {
             ("same", Some(Self::Same)),
             ("periodic", Some(Self::Periodic)),
         ];
-        if value.is_scalar() && !value.is_char() {
+        if value.is_scalar() && (!value.is_char() || pads_text) {
             return value.to_f64().map(Self::Fill);
         }
         Ok(choose(name, "Endpoints", value, &words)?.unwrap_or(Self::Fill(f64::NAN)))
@@ -50,18 +50,18 @@ const WORDS: [&str; 11] = [
     "mode",
 ];
 
-struct Options {
-    dim: usize,
+pub struct Options {
+    pub dim: usize,
     ends: Ends,
-    omits_nan: bool,
+    pub omits_nan: bool,
     /// The result for a window with nothing in it but NaN that is omitted.
-    when_empty: f64,
+    pub when_empty: f64,
     by_median: bool,
     points: Option<Real>,
 }
 
 impl Options {
-    fn parse(name: &str, x: &Value, mut args: &[Value]) -> Result<Self> {
+    pub fn parse(name: &str, x: &Value, mut args: &[Value]) -> Result<Self> {
         let mut options = Self {
             dim: x.shape().default_dim(),
             ends: Ends::Shrink,
@@ -89,7 +89,7 @@ impl Options {
                 Some("includenan" | "includemissing") => options.omits_nan = false,
                 Some("nancond") => {}
                 Some("nanval") => options.when_empty = value()?.to_f64()?,
-                Some("endpoints") => options.ends = Ends::parse(name, value()?)?,
+                Some("endpoints") => options.ends = Ends::parse(name, value()?, x.is_char())?,
                 Some("samplepoints") => options.points = Some(value()?.to_real()?),
                 Some(_) => {
                     options.by_median =
@@ -102,7 +102,7 @@ impl Options {
 }
 
 /// How many elements a window holds before and after its centre.
-fn reach(name: &str, length: &[f64]) -> Result<(usize, usize)> {
+pub fn reach(name: &str, length: &[f64]) -> Result<(usize, usize)> {
     const FAR: f64 = 1e15;
     let (before, after) = match *length {
         [len] if len > 0.0 && len % 2.0 == 0.0 => (len / 2.0, len / 2.0 - 1.0),
@@ -115,31 +115,48 @@ fn reach(name: &str, length: &[f64]) -> Result<(usize, usize)> {
     Ok((before.min(FAR) as usize, after.min(FAR) as usize))
 }
 
+/// As [`reach`], for a length in the units of evenly spaced points, which go on past both ends.
+fn reach_on_grid(name: &str, points: &[f64], length: &[f64]) -> Result<(usize, usize)> {
+    const SLACK: f64 = 1e-9;
+    let step = match points {
+        [first, .., last] => (last - first) / (points.len() - 1) as f64,
+        _ => 1.0,
+    };
+    if points.windows(2).any(|pair| (pair[1] - pair[0] - step).abs() > 1e3 * SLACK * step) {
+        bail!(r#"{name}: unless SamplePoints are evenly spaced, Endpoints must be "shrink""#);
+    }
+    let steps = match *length {
+        [before, after] => [before / step + SLACK, after / step + SLACK],
+        _ => [length[0] / step / 2.0 + SLACK, (length[0] / step / 2.0 - SLACK).max(0.0)],
+    };
+    reach(name, &steps)
+}
+
 /// The windows over a lane, as ranges of that lane once it is padded.
-struct Windows {
-    ranges: Vec<Range<usize>>,
+pub struct Windows {
+    pub ranges: Vec<Range<usize>>,
     ends: Ends,
     padding: (usize, usize),
 }
 
 impl Windows {
-    fn new(name: &str, len: usize, length: &[f64], options: &Options) -> Result<Self> {
-        let (before, after) = reach(name, length)?;
+    pub fn new(name: &str, len: usize, length: &[f64], options: &Options) -> Result<Self> {
         let ends = options.ends;
+        let (before, after) = reach(name, length)?;
+        let points = options.points.as_ref();
+        if points.is_some_and(|points| points.len() != len || !points.is_sorted_by(|a, b| a < b)) {
+            bail!("{name}: SamplePoints must rise, with one for each element");
+        }
+        let (before, after) = match points.filter(|_| ends != Ends::Shrink) {
+            Some(points) => reach_on_grid(name, points, length)?,
+            None => (before, after),
+        };
         let width = before + after + 1;
-        let (ranges, padding) = match (&options.points, ends) {
-            (Some(points), Ends::Shrink)
-                if points.len() == len && points.is_sorted_by(|a, b| a < b) =>
-            {
-                (
-                    try_collect(points.iter().map(|&centre| Self::around(centre, points, length)))?,
-                    (0, 0),
-                )
-            }
-            (Some(_), Ends::Shrink) => {
-                bail!("{name}: SamplePoints must rise, with one for each element")
-            }
-            (Some(_), _) => bail!(r#"{name}: with SamplePoints, Endpoints must be "shrink""#),
+        let (ranges, padding) = match (points, ends) {
+            (Some(points), Ends::Shrink) => (
+                try_collect(points.iter().map(|&centre| Self::around(centre, points, length)))?,
+                (0, 0),
+            ),
             (_, Ends::Shrink) => (
                 try_collect((0..len).map(|at| at.saturating_sub(before)..len.min(at + after + 1)))?,
                 (0, 0),
@@ -153,7 +170,7 @@ impl Windows {
         Ok(Self { ranges, ends, padding })
     }
 
-    fn around(centre: f64, points: &[f64], length: &[f64]) -> Range<usize> {
+    pub fn around(centre: f64, points: &[f64], length: &[f64]) -> Range<usize> {
         let below = |limit: f64| points.partition_point(|&point| point < limit);
         match *length {
             [before, after] => below(centre - before)..below((centre + after).next_up()),
@@ -164,7 +181,7 @@ impl Windows {
         }
     }
 
-    fn padded(&self, lane: &[f64]) -> Result<Vec<f64>> {
+    pub fn padded(&self, lane: &[f64]) -> Result<Vec<f64>> {
         let len = lane.len() as i64;
         let (before, after) = self.padding;
         let outside = |at: i64| match self.ends {
@@ -326,28 +343,6 @@ fn moving_real(
     }
 }
 
-/// What `function` gives for each window of a lane. Windows of one length go in one call, a column
-/// each.
-fn call_on_windows(
-    cx: &mut Context,
-    function: &Value,
-    samples: &[Vec<f64>],
-    out: &mut [Vec<f64>],
-) -> Result<()> {
-    let mut out = out.iter_mut();
-    for group in samples.chunk_by(|a, b| a.len() == b.len() && a.len() > 1) {
-        let columns = Array::from_fn(group[0].len(), group.len(), |row, col| group[col][row])?;
-        let results = real_data("movfun", &cx.call_one(function, &[columns.into()])?)?;
-        if results.is_empty() || !results.len().is_multiple_of(group.len()) {
-            bail!("movfun: FCN must give a result for each column");
-        }
-        for (col, out) in out.by_ref().take(group.len()).enumerate() {
-            out.extend(results.iter().skip(col).step_by(group.len()));
-        }
-    }
-    Ok(())
-}
-
 builtins!(
     /// `y = movmean (x, w)`, `y = movsum (x, w)`, `y = movprod (x, w)`, `y = movmax (x, w)`,
     /// `y = movmin (x, w)`, `y = movmedian (x, w)`, `y = movmad (x, w)`, `y = moviqr (x, w)`,
@@ -389,83 +384,5 @@ builtins!(
         let is_population =
             zero_or_one(option, &format!("{}: OPT must be 0 or 1", cx.name))?.unwrap_or(false);
         moving(cx.name, &x, &length, args, is_population)
-    }
-
-    /// `y = movfun (f, x, w)`, `y = movfun (f, x, w, name, value, ...)`
-    ///
-    /// Applies `f` to the `w` elements around each one. `f` is given a matrix with a window in each
-    /// column. The options are `"dim"`, `"nancond"`, `"nanval"` and those of `movmean`.
-    ///
-    /// >> disp (movfun (@max, [1 5 2 0], 3))
-    ///    5   5   5   2
-    fn movfun(
-        cx: &mut Context,
-        function: Callable,
-        x: Numeric,
-        length: Real,
-        args: &[Value],
-    ) -> Result<Value> {
-        let function = cx.function(function)?;
-        let options = Options::parse("movfun", &x, args)?;
-        let windows = Windows::new("movfun", x.shape().dim(options.dim), &length, &options)?;
-        let results = map_lanes(
-            &*real_data("movfun", &x)?,
-            options.dim,
-            windows.ranges.len(),
-            |lane, out| {
-                let data = windows.padded(lane)?;
-                let sample = |window: &Range<usize>| {
-                    let mut sample = try_with_capacity(window.len())?;
-                    load(&mut sample, &data[window.clone()], options.omits_nan);
-                    Ok(if sample.is_empty() { vec![options.when_empty] } else { sample })
-                };
-                // A batch at a time, so that wide windows over long data do not fill the memory.
-                let batch = (1 << 20) / windows.ranges[0].len().max(1) + 1;
-                windows.ranges.chunks(batch).zip(out.chunks_mut(batch)).try_for_each(
-                    |(ranges, out)| {
-                        call_on_windows(
-                            cx,
-                            &function,
-                            &ranges.iter().map(sample).collect::<Result<Vec<_>>>()?,
-                            out,
-                        )
-                    },
-                )
-            },
-        )?;
-        let count = results.first().map_or(1, Vec::len);
-        if results.iter().any(|result| result.len() != count) {
-            bail!("movfun: FCN must give the same number of results for each window");
-        }
-        let planes = (0..count)
-            .map(|k| Ok(results.map(|result| result[k])?.into()))
-            .collect::<Result<Vec<Value>>>()?;
-        let free_dim = if results.shape().is_column() { 1 } else { results.shape().len() };
-        rounded_like(ops::concat(&planes, free_dim, Joining::Strict)?, &[&x])
-    }
-
-    /// `slices = movslice (n, w)`, `[slices, centres, before, after, offsets] = movslice (n, w)`
-    ///
-    /// The indices of each whole window of length `w` in `n` elements, a column each; their
-    /// centres; the centres of the windows that reach past either end; and a window's offsets from
-    /// its centre.
-    ///
-    /// >> disp (movslice (4, 3))
-    ///    1   2
-    ///    2   3
-    ///    3   4
-    fn movslice(n: usize, length: Real) -> Result<Vec<Value>> {
-        let (before, after) = reach("movslice", &length)?;
-        let width = before + after + 1;
-        let count = n.saturating_sub(before + after);
-        let run = |first: usize, len: usize| Array::from_fn(1, len, |_, k| (first + k + 1) as f64);
-        let parts = [
-            Array::from_fn(width, count, |row, col| (row + col + 1) as f64)?,
-            run(before, count)?,
-            run(0, before.min(n))?,
-            run(n.saturating_sub(after), after.min(n))?,
-            Array::from_fn(width, 1, |row, _| row as f64 - before as f64)?,
-        ];
-        Ok(parts.map(Value::from).into())
     }
 );

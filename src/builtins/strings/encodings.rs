@@ -128,13 +128,7 @@ builtins!(
         };
         let numbers =
             Array::row(doubles.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect()).into();
-        match size {
-            Some(size) => crate::ops::reshape(
-                &numbers,
-                crate::runtime::parse_shape("base64_decode", std::slice::from_ref(size))?,
-            ),
-            None => Ok(numbers),
-        }
+        sized("base64_decode", numbers, size)
     }
 
     /// `bytes = matlab.net.base64decode (s)`
@@ -143,9 +137,9 @@ builtins!(
     ///
     /// >> disp (char (matlab.net.base64decode ('aGVsbG8=')))
     /// hello
-    #[names("matlab.net.base64decode")]
-    fn base64_decode_bytes(s: &[u8]) -> Result<Value> {
-        Ok(Array::row(decode_base64("base64decode", s)?).into())
+    #[names("matlab.net.base64decode", "__base64_decode_bytes__")]
+    fn base64_decode_bytes(s: &[u8], size: Option<&Value>) -> Result<Value> {
+        sized("base64decode", Array::row(decode_base64("base64decode", s)?).into(), size)
     }
 
     /// `digest = hash (algorithm, s)`
@@ -168,6 +162,11 @@ builtins!(
         Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
     }
 );
+
+fn sized(caller: &str, row: Value, size: Option<&Value>) -> Result<Value> {
+    let Some(size) = size else { return Ok(row) };
+    crate::ops::reshape(&row, crate::runtime::parse_shape(caller, std::slice::from_ref(size))?)
+}
 
 fn encoding_named(name: &str) -> Option<Encoding> {
     if name.is_empty() { Some(Encoding::UTF_8) } else { Encoding::named(name) }

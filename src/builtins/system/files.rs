@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
-use super::{Wildcards, matching, query_outputs, status_outputs, strings};
+use super::{Wildcards, matching, posix_outputs, query_outputs, status_outputs, strings};
 use crate::formats::describe;
 use crate::runtime::prelude::*;
 
@@ -94,11 +94,7 @@ builtins!(
             }
             _ => return Err(invalid_call()),
         };
-        let status = Value::Num(if outcome.is_ok() { 0.0 } else { -1.0 });
-        Ok(status_outputs(cx, outcome)?
-            .into_iter()
-            .nth(1)
-            .map_or(Vec::new(), |message| vec![status, message]))
+        posix_outputs(cx, outcome)
     }
 
     /// `copyfile (from, to)`, `movefile (from, to)`, `[ok, message, id] = copyfile (...)`
@@ -168,12 +164,12 @@ fn move_tree(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn mode_of(metadata: &fs::Metadata) -> u32 {
+pub fn mode_of(metadata: &fs::Metadata) -> u32 {
     std::os::unix::fs::MetadataExt::mode(metadata)
 }
 
 #[cfg(not(unix))]
-fn mode_of(metadata: &fs::Metadata) -> u32 {
+pub fn mode_of(metadata: &fs::Metadata) -> u32 {
     (if metadata.is_dir() { 0o040_111 } else { 0o100_000 })
         | if metadata.permissions().readonly() { 0o444 } else { 0o666 }
 }

@@ -186,11 +186,12 @@ builtins!(
     /// >> csvwrite ("run1.csv", 1); disp (glob ("run?.csv"){1})
     /// run1.csv
     fn glob(cx: &mut Context, patterns: &Value) -> Result<Value> {
-        let names: Vec<Value> = strings(patterns)?
-            .iter()
-            .flat_map(|pattern| matching_names(cx.session(), pattern))
-            .map(path_value)
-            .collect();
+        let patterns = strings(patterns)?;
+        let mut paths = Vec::from_iter(
+            patterns.iter().flat_map(|pattern| matching_names(cx.session(), pattern)),
+        );
+        paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        let names: Vec<Value> = paths.into_iter().map(path_value).collect();
         Ok(if names.is_empty() { Array::default() } else { Array::column(names) }.into())
     }
 
@@ -224,7 +225,7 @@ builtins!(
     }
 );
 
-fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+pub fn names_in(folder: &Path) -> io::Result<Vec<String>> {
     let names = fs::read_dir(folder)?
         .flatten()
         .map(|entry| entry.file_name().to_string_lossy().into_owned());
@@ -279,7 +280,7 @@ fn record(folder: &Path, name: &str) -> io::Result<Vec<Value>> {
     ])
 }
 
-fn print_names(cx: &mut Context, names: Vec<String>) -> Result<()> {
+pub fn print_names(cx: &mut Context, names: Vec<String>) -> Result<()> {
     let names: Vec<Value> =
         names.iter().map(|name| name.replace(char::is_control, "?").into()).collect();
     if names.is_empty() {

@@ -1,5 +1,6 @@
 //! Folders, the names of files, and the machine.
 
+mod attributes;
 mod files;
 mod folders;
 mod machine;
@@ -14,8 +15,14 @@ use crate::formats::{describe, expand_home};
 use crate::runtime::prelude::*;
 use crate::runtime::{Builtin, Session};
 
-pub const TABLES: &[&[Builtin]] =
-    &[files::BUILTINS, folders::BUILTINS, machine::BUILTINS, names::BUILTINS, processes::BUILTINS];
+pub const TABLES: &[&[Builtin]] = &[
+    files::BUILTINS,
+    folders::BUILTINS,
+    machine::BUILTINS,
+    names::BUILTINS,
+    processes::BUILTINS,
+    attributes::BUILTINS,
+];
 
 fn path_value(path: impl AsRef<Path>) -> Value {
     Value::text(path.as_ref().as_os_str().as_encoded_bytes())
@@ -110,4 +117,13 @@ fn query_outputs(outcome: io::Result<Value>, otherwise: Value) -> Result<(Value,
         |error| (otherwise, -1.0, describe(&error)),
         |value| (value, 0.0, String::new()),
     ))
+}
+
+/// The results `[status, message]` of a change to files, where the status is 0 or -1.
+fn posix_outputs(cx: &mut Context, outcome: io::Result<()>) -> Result<Vec<Value>> {
+    let status = Value::Num(if outcome.is_ok() { 0.0 } else { -1.0 });
+    Ok(status_outputs(cx, outcome)?
+        .into_iter()
+        .nth(1)
+        .map_or(Vec::new(), |message| vec![status, message]))
 }

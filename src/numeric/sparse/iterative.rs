@@ -200,6 +200,42 @@ impl<T: Scalar> Iteration<'_, T> {
         Ok(run)
     }
 
+    /// For a Hermitian matrix, which may be indefinite, and a positive definite preconditioner.
+    pub fn conjugate_residuals(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
+        let (mut run, mut point) = self.start(x)?;
+        // The last two directions, each with its image and that image preconditioned. The next is
+        // made from the last, and not from the residual, which stalls on an indefinite matrix.
+        let mut recent: Vec<[DMatrix<T>; 3]> = Vec::new();
+        for _ in 0..self.budget(&run) {
+            let mut p = match recent.last() {
+                Some([_, _, preconditioned]) => preconditioned.clone(),
+                None => (self.precondition)(&point.r, false)?,
+            };
+            let mut image = (self.a)(&p, false)?;
+            for [earlier, its_image, preconditioned] in &recent {
+                let share = -inner(preconditioned, &image);
+                p = sum(p, share, earlier);
+                image = sum(image, share, its_image);
+            }
+            let z = (self.precondition)(&image, false)?;
+            let size = inner(&z, &image).real().sqrt();
+            if run.rejects(&z) || run.cannot_divide_by(T::from_real(size)) {
+                break;
+            }
+            let [p, image, z] = [p, image, z].map(|vector| divided(vector, size));
+            point.advance(inner(&z, &point.r), &p, &image);
+            point.is_stuck = false;
+            if recent.len() == 2 {
+                recent.remove(0);
+            }
+            recent.push([p, image, z]);
+            if run.note(&point)? {
+                break;
+            }
+        }
+        Ok(run)
+    }
+
     /// BiCG or, `is_smoothed`, QMR.
     pub fn biconjugate_gradients(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
         let (mut run, mut point) = self.start(x)?;

@@ -13,6 +13,7 @@ mod pattern;
 mod product;
 mod qr;
 mod solve;
+mod structure;
 mod supernodal;
 
 pub use cholesky::{Fill, cholesky};
@@ -26,3 +27,4 @@ pub use pattern::Pattern;
 pub use product::{adjoint_times_dense, dense_times, kronecker, product, times_dense};
 pub use qr::Qr;
 pub use solve::Solver;
+pub use structure::{BlockForm, EliminationTree, Matching};

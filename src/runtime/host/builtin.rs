@@ -28,8 +28,8 @@ use std::ops::{Deref, DerefMut};
 
 use super::Host;
 use crate::error::{Cause, Error, Result};
-use crate::runtime::{Arguments, Intrinsic, Trait, invalid_call};
-use crate::value::{Value, Values};
+use crate::runtime::{Arguments, Flags, Intrinsic, Trait, invalid_call};
+use crate::value::{Function, Value, Values};
 
 macro_rules! builtins {
     ($(
@@ -204,6 +204,17 @@ pub struct Context<'a> {
     /// The number of outputs requested. It is 0 for a call that is a whole statement, which still
     /// accepts one output.
     pub nargout: usize,
+}
+
+impl Context<'_> {
+    /// For a builtin that changes a setting: if `scope` is the word `"local"`, the builtin is called
+    /// again with the `old` value when the running function ends.
+    pub fn restore_if_local(&mut self, scope: &[Value], old: Value) -> Result<()> {
+        if Flags::parse(self.name, scope, &["local"])?.has("local") {
+            self.host.on_return(Function::named(self.name).into(), vec![old]);
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Deref for Context<'a> {
