@@ -11,7 +11,9 @@ use super::plan::Plan;
 use super::{scalar_position, sparse_subscripts};
 use crate::error::{Result, bail};
 use crate::limits::{try_collect, try_with_capacity};
-use crate::value::{Array, Diagonal, Permutation, Shape, Struct, Value, match_elements, rearrange};
+use crate::value::{
+    Array, Diagonal, MIN_VIEW_LEN, Permutation, Shape, Struct, Value, match_elements, rearrange,
+};
 
 /// `value(args...)`
 pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
@@ -25,6 +27,7 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
             Value::Double(array) => return Ok(Value::Num(array[at])),
             Value::Logical(array) => return Ok(Value::Bool(array[at])),
             Value::Range(range) => return Ok(Value::Num(range.at(at))),
+            Value::Uint8(array) => return Ok(Array::scalar(array[at]).into()),
             Value::Diagonal(d) if at % d.rows != at / d.rows => {
                 return Value::zeros(Shape::SCALAR, value.class());
             }
@@ -48,7 +51,9 @@ pub fn index(value: &Value, args: &[Value]) -> Result<Value> {
         return Ok(Array::new(result_shape, elements).into());
     }
     let plan = Plan::new(&shape, &indices);
-    if let Some(range) = plan.contiguous() {
+    if plan.len >= MIN_VIEW_LEN
+        && let Some(range) = plan.contiguous()
+    {
         return slice(value, range, result_shape);
     }
     if let Value::Double(array) = value {

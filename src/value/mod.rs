@@ -24,7 +24,7 @@ mod structure;
 
 use std::rc::Rc;
 
-pub use array::Array;
+pub use array::{Array, MIN_VIEW_LEN};
 pub use class::Class;
 pub use element::{C32, C64, Element, NA, is_na};
 pub use function::{Capture, Closure, Function};

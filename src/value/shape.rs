@@ -62,7 +62,8 @@ impl Shape {
     /// The number of elements. It saturates, so that an absurd shape fails when it is allocated.
     #[inline]
     pub fn numel(&self) -> usize {
-        product(self)
+        let [rows, cols] = self.as_matrix();
+        rows.saturating_mul(cols)
     }
 
     /// The longest dimension, or 0 if there are no elements.
@@ -81,6 +82,16 @@ impl Shape {
         product(&self[dim.min(self.len())..])
     }
 
+    /// The rows, and the product of all further dimensions.
+    #[inline]
+    pub fn as_matrix(&self) -> [usize; 2] {
+        match &self.0 {
+            Dimensions::Matrix(dims) => *dims,
+            Dimensions::Higher(_) => [self[0], self.tail(1)],
+        }
+    }
+
+    #[inline]
     pub fn is_matrix(&self) -> bool {
         matches!(self.0, Dimensions::Matrix(_))
     }

@@ -70,7 +70,9 @@ fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>>
 /// Splits a class, or `"like"` and an example, from the end of a list of sizes.
 fn sizes_and_class<'a>(name: &str, args: &'a [Value]) -> Result<(&'a [Value], Class)> {
     match args {
-        [sizes @ .., like, example] if choose_word(name, "an option", like, &["like"]).is_ok() => {
+        [sizes @ .., like, example]
+            if like.is_char() && choose_word(name, "an option", like, &["like"]).is_ok() =>
+        {
             Ok((sizes, example.class()))
         }
         [sizes @ .., class] if class.is_char() => {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, Span, bail, err};
 use crate::eval::Evaluator;
 use crate::eval::frame::{Environment, Frame, Nargout};
 use crate::eval::tree::{Arguments, Body, Callee, MethodCache, Symbol, UserFunction};
-use crate::limits::{check_interrupt, check_stack};
+use crate::limits::{check_interrupt, check_memory, check_stack};
 use crate::runtime::{Host, Intrinsic, NamedBuiltin};
 use crate::value::{Array, Function, Value, Values, needs_sweep};
 
@@ -145,16 +145,14 @@ impl Evaluator {
         nargout: usize,
         out: &mut Values,
     ) -> Result<()> {
-        let is_profiled = self.session.profile.is_on;
-        if is_profiled {
-            self.session.profile.enter(builtin.name);
+        if !self.session.profile.is_on {
+            builtin.call_into(self, args, nargout, out)?;
+            return check_memory();
         }
-        // A builtin that runs out of memory may unwind, which `try` must see as an error.
-        let outcome = self.guarded(|this| builtin.call_into(this, args, nargout, out));
-        if is_profiled {
-            self.session.profile.leave();
-        }
-        outcome.and_then(|()| crate::limits::check_memory())
+        self.session.profile.enter(builtin.name);
+        let outcome = builtin.call_into(self, args, nargout, out);
+        self.session.profile.leave();
+        outcome.and_then(|()| check_memory())
     }
 
     pub(super) fn call_handle(

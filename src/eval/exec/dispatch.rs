@@ -37,7 +37,7 @@ impl Evaluator {
 
     /// Calls the method `name` of an argument's class if there is one, and otherwise `callee`. The
     /// arguments may be moved out of `args`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn dispatch(
         &mut self,
         (name, cache): (&str, &MethodCache),
@@ -47,9 +47,25 @@ impl Evaluator {
         span: Span,
         out: &mut Values,
     ) -> Result<()> {
-        if args.iter().any(may_overload)
-            && let Some(method) = self.find_method(name, cache, callee, args)
-        {
+        match callee {
+            Some(callee) if !args.iter().any(may_overload) => {
+                self.invoke(callee, args, nargout, span, out)
+            }
+            _ => self.dispatch_on_class((name, cache), callee, args, nargout, span, out),
+        }
+    }
+
+    #[inline(never)]
+    fn dispatch_on_class(
+        &mut self,
+        (name, cache): (&str, &MethodCache),
+        callee: Option<&Callee>,
+        args: &mut Values,
+        nargout: Nargout,
+        span: Span,
+        out: &mut Values,
+    ) -> Result<()> {
+        if let Some(method) = self.find_method(name, cache, callee, args) {
             return self.call_method(&method, args, nargout, span, out);
         }
         match callee {

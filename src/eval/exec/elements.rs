@@ -15,7 +15,7 @@ use crate::value::{Array, Instance, Object, Shape, Value};
 
 /// Handles one or two simple scalar subscripts. A single subscript may be one past the end.
 impl Positions<Arguments> for &Frame {
-    #[inline]
+    #[inline(always)]
     fn position<T>(&mut self, array: &Array<T>, arguments: &Arguments) -> Option<usize> {
         match &*arguments.exprs {
             [i] => {
@@ -72,7 +72,7 @@ fn cached_property<'a>(
 
 impl Frame {
     /// The value of an expression of numbers, variables, `end`, `+` and `-`.
-    #[inline]
+    #[inline(always)]
     fn plain_number(&self, expr: &Expr, end: usize) -> Option<f64> {
         match &expr.kind {
             ExprKind::Number(x) => Some(*x),
@@ -85,11 +85,12 @@ impl Frame {
         }
     }
 
+    #[inline(never)]
     fn plain_sum(&self, op: BinaryOp, [left, right]: &[Expr; 2], end: usize) -> Option<f64> {
         scalar::arithmetic(op, self.plain_number(left, end)?, self.plain_number(right, end)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn element_position(mut self: &Self, value: &Value, arguments: &Arguments) -> Option<usize> {
         match value {
             Value::Double(array) => self.position(array, arguments),
@@ -131,7 +132,7 @@ impl Frame {
         self.element_of(self.slots[slot].as_ref()?, arguments)
     }
 
-    #[inline]
+    #[inline(always)]
     fn element_of(&self, value: &Value, arguments: &Arguments) -> Option<Value> {
         let at = self.element_position(value, arguments)?;
         Some(match value {
@@ -144,7 +145,7 @@ impl Frame {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_destination(
         mut self: &Self,
         mut value: &Value,
@@ -220,7 +221,7 @@ impl Frame {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write(mut value: &mut Value, steps: &[Inner], leaf: Leaf, new: &Value) -> Option<()> {
     for (done, inner) in steps.iter().enumerate() {
         value = match *inner {

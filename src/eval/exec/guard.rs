@@ -13,6 +13,7 @@ impl Evaluator {
         let callers = self.callers.len();
         let suspended = self.frame.suspended.len();
         let depth = self.depth;
+        let ends = self.frame.ends.len();
         let was_capturing = self.session.out.is_capturing();
         catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|payload| {
             if let Some(frame) = self.callers.drain(callers.min(self.callers.len())..).next() {
@@ -25,6 +26,7 @@ impl Evaluator {
                 (self.frame.code, self.frame.position) = outermost;
             }
             self.depth = depth;
+            self.frame.ends.truncate(ends);
             while !was_capturing && self.session.out.is_capturing() {
                 self.session.out.end_capture();
             }

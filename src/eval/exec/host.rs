@@ -226,9 +226,7 @@ impl Host for Evaluator {
 
     fn run_input(&mut self, code: &str) -> Result<()> {
         let source = Source::new("input", None, code);
-        self.guarded(|evaluator| {
-            evaluator.observing(|evaluator| evaluator.run_interactive(&source))
-        })
+        self.observing(|evaluator| evaluator.run_interactive(&source))
     }
 
     fn run_script(&mut self, path: &Path) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Moving a variable into the call that replaces it, so that `s = f (s)` changes `s` in place.
 
+use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::eval::tree::{Arguments, ExprKind, Head, Move};
 
@@ -39,10 +40,11 @@ impl Evaluator {
 
     /// Runs `work` with moves disabled, for callers that continue after an error and may then read
     /// this frame's variables.
-    #[inline]
-    pub(super) fn observing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    ///
+    /// A builtin that runs out of memory may unwind, which becomes an error here.
+    pub(super) fn observing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.frame.observers += 1;
-        let outcome = work(self);
+        let outcome = self.guarded(work);
         self.frame.observers -= 1;
         outcome
     }

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::limits::{descend, try_collect, try_filled, try_reserve, try_with_capacity};
 
 /// Below this many elements, a copy is faster than creating a view and reading through it.
-const MIN_VIEW_LEN: usize = 256;
+pub const MIN_VIEW_LEN: usize = 256;
 /// A view keeps its whole parent alive, and makes the parent's next write copy it. So only a part
 /// that is at least this fraction of its parent is shared, which bounds both costs.
 const MAX_PARENT_RATIO: usize = 4;
@@ -28,10 +28,10 @@ pub struct Array<T> {
 
 impl<T> Array<T> {
     /// Panics unless `elements` has `shape.numel()` elements.
-    #[inline(never)]
     pub fn new(shape: Shape, elements: Vec<T>) -> Self {
         crate::limits::count_array();
-        Self { storage: Storage::owned(shape[0], shape.tail(1), elements), shape }
+        let [rows, cols] = shape.as_matrix();
+        Self { storage: Storage::owned(rows, cols, elements), shape }
     }
 
     pub fn scalar(element: T) -> Self {
