@@ -1,5 +1,4 @@
-//! Clough and Tocher's smooth surface through scattered points: three cubic patches on each
-//! triangle.
+//! Clough-Tocher interpolation of scattered points, with three cubic patches on each triangle.
 
 use nalgebra::{Matrix2, Vector2};
 
@@ -20,8 +19,8 @@ fn edge(points: &[[f64; 2]], from: usize, to: usize) -> Vector2<f64> {
     Vector2::from(points[to]) - Vector2::from(points[from])
 }
 
-/// The gradients that bend the mesh's edges least, by Gauss-Seidel sweeps. Values that are not
-/// finite take no part.
+/// Estimates the gradient at each point by minimising the curvature along the mesh's edges, with
+/// Gauss-Seidel iterations. Values that are not finite are ignored.
 fn gradients(mesh: &Mesh, points: &[[f64; 2]], values: &[f64]) -> Result<Vec<Vector2<f64>>> {
     let sides = mesh
         .triangles()
@@ -38,15 +37,15 @@ fn gradients(mesh: &Mesh, points: &[[f64; 2]], values: &[f64]) -> Result<Vec<Vec
         let mut size = 0.0f64;
         for star in edges.chunk_by(|a, b| a.0 == b.0) {
             let mut stiffness = Matrix2::<f64>::zeros();
-            let mut pull = Vector2::<f64>::zeros();
+            let mut load = Vector2::<f64>::zeros();
             for &(from, to) in star {
                 let along = edge(points, from, to);
                 let weighted = along / along.norm().powi(3);
                 stiffness += weighted * along.transpose() * 2.0;
-                pull += weighted * (3.0 * (values[to] - values[from]) - along.dot(&gradients[to]));
+                load += weighted * (3.0 * (values[to] - values[from]) - along.dot(&gradients[to]));
             }
             let gradient =
-                stiffness.try_inverse().map_or(Vector2::zeros(), |inverse| inverse * pull);
+                stiffness.try_inverse().map_or(Vector2::zeros(), |inverse| inverse * load);
             change = change
                 .max((gradient - std::mem::replace(&mut gradients[star[0].0], gradient)).norm());
             size = size.max(gradient.norm());
@@ -59,17 +58,17 @@ fn gradients(mesh: &Mesh, points: &[[f64; 2]], values: &[f64]) -> Result<Vec<Vec
 }
 
 impl<'a> Surface<'a> {
-    /// The points are finite, and each has a value.
+    /// The points must be finite, and each must have a value.
     pub fn new(points: &'a [[f64; 2]], values: &'a [f64]) -> Result<Self> {
         let mesh = Mesh::new(points);
         Ok(Self { gradients: gradients(&mesh, points, values)?, mesh, points, values })
     }
 
-    /// `None` outside the hull of the points.
+    /// Interpolates at `point`. Returns `None` outside the convex hull.
     pub fn value(&mut self, point: [f64; 2]) -> Option<f64> {
         let corners = self.mesh.weights(point)?;
-        // The Bézier ordinates: at a corner, a third of the way to another, and then ever nearer
-        // the centroid.
+        // These are the Bézier ordinates: at the vertices, a third of the way along each edge, and
+        // then ring by ring towards the centroid.
         let own = |i: usize| self.values[corners[i].0];
         let toward = |i: usize, j: usize| {
             own(i)
@@ -79,8 +78,8 @@ impl<'a> Surface<'a> {
         let others = |k: usize| ((k + 1) % 3, (k + 2) % 3);
         let outer =
             [0, 1, 2].map(|k| (own(k) + toward(k, others(k).0) + toward(k, others(k).1)) / 3.0);
-        // The slope towards the neighbour's centroid is linear along an edge, so both triangles
-        // agree on it.
+        // The derivative towards the neighbour's centroid is made linear along each edge, so that
+        // it is continuous across the edge.
         let facing = [0, 1, 2].map(|k| {
             let (i, j) = others(k);
             let tilt = self

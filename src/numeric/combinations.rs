@@ -1,6 +1,6 @@
 //! Binomial coefficients.
 
-/// `None` where it does not fit.
+/// The exact binomial coefficient, or `None` if `k > n` or the computation overflows.
 pub fn exact_binomial(n: u128, k: u128) -> Option<u128> {
     (1..=k.min(n.checked_sub(k)?))
         .try_fold(1u128, |count, step| Some(count.checked_mul(n - step + 1)? / step))

@@ -9,9 +9,11 @@ use crate::error::{Result, bail};
 #[derive(Clone, Default)]
 pub struct Differences {
     pub central: bool,
-    /// The usual size of each variable, which sets its step near zero. Missing ones are 1.
+    /// The typical size of each variable (`TypicalX`), which sets its step size near zero. The
+    /// default is 1.
     pub typical: Vec<f64>,
-    /// What the function adds to each variable, which rounds it more coarsely. Missing ones are 0.
+    /// An offset that the function adds to each variable. The sum has a larger rounding error, and
+    /// so needs a longer step. The default is 0.
     pub offsets: Vec<f64>,
 }
 
@@ -20,18 +22,19 @@ impl Differences {
         Self { central: true, ..Self::default() }
     }
 
-    /// The step that balances rounding against curvature, for variable `j` at `x`.
+    /// The step size that balances rounding error against truncation error, for variable `j` at
+    /// `x`.
     fn step(&self, j: usize, x: f64) -> f64 {
         let size = x.abs().max(self.typical.get(j).map_or(1.0, |size| size.abs()));
         let offset = self.offsets.get(j).map_or(0.0, |offset| offset.abs());
         let rounding = f64::EPSILON * (offset / size).max(1.0);
         let step = size * if self.central { rounding.cbrt() } else { rounding.sqrt() };
-        // A power of two survives the addition of the offset exactly.
+        // A step that is a power of two is not rounded when the offset is added.
         (if offset > 0.0 { power_of_two(step) } else { step }).copysign(x)
     }
 
-    /// The Jacobian of `f`, whose value at `x` is `here`. Steps the other way where `f` is not
-    /// finite.
+    /// The Jacobian of `f`, whose value at `x` is `here`. Where `f` is not finite on one side, the
+    /// one-sided difference on the other side is used.
     pub fn jacobian(
         &self,
         f: &mut dyn FnMut(&Vector) -> Result<Vector>,

@@ -18,7 +18,7 @@ pub enum Distribution {
     Exponential { mean: f64 },
     Gamma { shape: f64, scale: f64 },
     Beta { a: f64, b: f64 },
-    Binomial { trials: f64, chance: f64 },
+    Binomial { trials: f64, probability: f64 },
     Poisson { rate: f64 },
 }
 
@@ -26,11 +26,11 @@ use Distribution::{Beta, Binomial, Exponential, Fisher, Gamma, Normal, Poisson, 
 
 const STANDARD_NORMAL: Distribution = Normal { mean: 0.0, deviation: 1.0 };
 
-/// From this count on, the logarithms in a density cancel so far that they are rearranged, as in
-/// Loader's "Fast and accurate computation of binomial probabilities".
+/// From this count on, the logarithms in a density suffer cancellation, so the saddle-point
+/// expansion of Loader's "Fast and accurate computation of binomial probabilities" is used.
 const LARGE_COUNT: f64 = 1000.0;
 
-/// `ln(n!)` less the logarithm of Stirling's formula.
+/// The error of Stirling's formula for `ln(n!)`.
 fn stirling_error(n: f64) -> f64 {
     if n < 30.0 {
         return gammaln(n + 1.0) - (n * n.ln() - n + 0.5 * (2.0 * PI * n).ln());
@@ -53,13 +53,14 @@ fn large_poisson(x: f64, rate: f64) -> f64 {
     (-stirling_error(x) - deviance(x, rate)).exp() / (2.0 * PI * x).sqrt()
 }
 
-/// The probability of so many successes and failures, which have the chances `p` and `q`.
+/// The binomial probability by the saddle-point expansion, where `p` and `q` are the probabilities
+/// of success and failure.
 fn large_binomial(successes: f64, failures: f64, p: f64, q: f64) -> f64 {
     let n = successes + failures;
     large_poisson(successes, n * p) * large_poisson(failures, n * q) / large_poisson(n, n)
 }
 
-/// `q` is `1 - x`.
+/// The beta density for large parameters. `q` is `1 - x`, passed separately to avoid cancellation.
 fn large_beta_density(a: f64, b: f64, x: f64, q: f64) -> f64 {
     (a + b - 1.0) * large_binomial(a - 1.0, b - 1.0, x, q)
 }
@@ -75,8 +76,8 @@ impl Distribution {
             Fisher { upper: a, lower: b } | Gamma { shape: a, scale: b } | Beta { a, b } => {
                 is_positive(a) && is_positive(b)
             }
-            Binomial { trials, chance } => {
-                trials >= 0.0 && trials.fract() == 0.0 && (0.0..=1.0).contains(&chance)
+            Binomial { trials, probability } => {
+                trials >= 0.0 && trials.fract() == 0.0 && (0.0..=1.0).contains(&probability)
             }
             Poisson { rate } => rate >= 0.0 && rate.is_finite(),
         }
@@ -127,17 +128,17 @@ impl Distribution {
             }
             Beta { a, b } => (xlogy(a - 1.0, x) + xlog1py(b - 1.0, -x) - betaln(a, b)).exp(),
             Binomial { .. } | Poisson { .. } if x.fract() != 0.0 => 0.0,
-            Binomial { trials: n @ LARGE_COUNT.., chance } if x > 0.0 && x < n => {
-                large_binomial(x, n - x, chance, 1.0 - chance)
+            Binomial { trials: n @ LARGE_COUNT.., probability } if x > 0.0 && x < n => {
+                large_binomial(x, n - x, probability, 1.0 - probability)
             }
             Poisson { rate } if x >= LARGE_COUNT => large_poisson(x, rate),
-            Binomial { trials: n, chance } => {
-                let ways = if x == 0.0 || x == n {
+            Binomial { trials: n, probability } => {
+                let log_binomial = if x == 0.0 || x == n {
                     0.0
                 } else {
                     -(n + 1.0).ln() - betaln(x + 1.0, n - x + 1.0)
                 };
-                (ways + xlogy(x, chance) + xlog1py(n - x, -chance)).exp()
+                (log_binomial + xlogy(x, probability) + xlog1py(n - x, -probability)).exp()
             }
             Poisson { rate } => (xlogy(x, rate) - rate - gammaln(x + 1.0)).exp(),
         }
@@ -163,10 +164,12 @@ impl Distribution {
             Gamma { shape, scale } => xsf::gammainc(shape, x / scale),
             Beta { a, b } if upper => betaincc(a, b, x),
             Beta { a, b } => betainc(a, b, x),
-            Binomial { trials, chance } if upper => {
-                betainc(x.floor() + 1.0, trials - x.floor(), chance)
+            Binomial { trials, probability } if upper => {
+                betainc(x.floor() + 1.0, trials - x.floor(), probability)
             }
-            Binomial { trials, chance } => betaincc(x.floor() + 1.0, trials - x.floor(), chance),
+            Binomial { trials, probability } => {
+                betaincc(x.floor() + 1.0, trials - x.floor(), probability)
+            }
             Poisson { rate } if upper => xsf::gammainc(x.floor() + 1.0, rate),
             Poisson { rate } => xsf::gammaincc(x.floor() + 1.0, rate),
         }
@@ -181,7 +184,8 @@ impl Distribution {
             Normal { mean, deviation } => mean + deviation * xsf::ndtri(p),
             Student { freedom } if freedom >= NORMAL_FREEDOM || p == 0.5 => xsf::ndtri(p),
             Student { freedom } => {
-                // Each of the two shares is found from its own side, so that neither loses digits.
+                // The ratio is `x / (1 - x)` for a beta quantile `x`. Both parts are computed
+                // directly, to avoid cancellation in `1 - x`.
                 let tails = 2.0 * p.min(1.0 - p);
                 let ratio = xsf::betainccinv(0.5, freedom / 2.0, tails)
                     / xsf::betaincinv(freedom / 2.0, 0.5, tails);
@@ -194,13 +198,15 @@ impl Distribution {
             Exponential { mean } => -mean * (-p).ln_1p(),
             Gamma { shape, scale } => scale * xsf::gammaincinv(shape, p),
             Beta { a, b } => xsf::betaincinv(a, b, p),
-            Binomial { trials, .. } => self.least_count(p, trials),
-            Poisson { rate } => self.least_count(p, (rate + 40.0 * rate.sqrt() + 40.0).ceil()),
+            Binomial { trials, .. } => self.discrete_quantile(p, trials),
+            Poisson { rate } => {
+                self.discrete_quantile(p, (rate + 40.0 * rate.sqrt() + 40.0).ceil())
+            }
         }
     }
 
-    /// Bisects for the quantile of a discrete distribution, which is at most `enough`.
-    fn least_count(self, p: f64, mut enough: f64) -> f64 {
+    /// Finds the quantile of a discrete distribution by bisection, given an upper bound on it.
+    fn discrete_quantile(self, p: f64, mut enough: f64) -> f64 {
         let mut too_few: f64 = -1.0;
         loop {
             let count = too_few.midpoint(enough).floor();
@@ -222,24 +228,30 @@ impl Distribution {
                 Some(mean + deviation * source.sample::<f64, _>(StandardNormal))
             }
             Student { freedom: NORMAL_FREEDOM.. } => Some(source.sample(StandardNormal)),
-            Student { freedom } => {
-                rand_distr::StudentT::new(freedom).ok().map(|law| source.sample(law))
-            }
-            Fisher { upper, lower } => {
-                rand_distr::FisherF::new(upper, lower).ok().map(|law| source.sample(law))
-            }
+            Student { freedom } => rand_distr::StudentT::new(freedom)
+                .ok()
+                .map(|distribution| source.sample(distribution)),
+            Fisher { upper, lower } => rand_distr::FisherF::new(upper, lower)
+                .ok()
+                .map(|distribution| source.sample(distribution)),
             Uniform { from, to } => Some(from + (to - from) * source.random::<f64>()),
             Exponential { mean } => Some(mean * source.sample::<f64, _>(Exp1)),
-            Gamma { shape, scale } => {
-                rand_distr::Gamma::new(shape, scale).ok().map(|law| source.sample(law))
-            }
-            Beta { a, b } => rand_distr::Beta::new(a, b).ok().map(|law| source.sample(law)),
-            Binomial { trials: 1e15.., .. } => None,
-            Binomial { trials, chance } => rand_distr::Binomial::new(trials as u64, chance)
+            Gamma { shape, scale } => rand_distr::Gamma::new(shape, scale)
                 .ok()
-                .map(|law| source.sample(law) as f64),
+                .map(|distribution| source.sample(distribution)),
+            Beta { a, b } => {
+                rand_distr::Beta::new(a, b).ok().map(|distribution| source.sample(distribution))
+            }
+            Binomial { trials: 1e15.., .. } => None,
+            Binomial { trials, probability } => {
+                rand_distr::Binomial::new(trials as u64, probability)
+                    .ok()
+                    .map(|distribution| source.sample(distribution) as f64)
+            }
             Poisson { rate: 0.0 } => Some(0.0),
-            Poisson { rate } => rand_distr::Poisson::new(rate).ok().map(|law| source.sample(law)),
+            Poisson { rate } => {
+                rand_distr::Poisson::new(rate).ok().map(|distribution| source.sample(distribution))
+            }
         };
         drawn.unwrap_or(f64::NAN)
     }
@@ -261,14 +273,21 @@ mod tests {
 
     #[test]
     fn quantiles_invert_the_integral_of_the_density() {
-        for law in CONTINUOUS {
+        for distribution in CONTINUOUS {
             for p in [0.01, 0.3, 0.5, 0.9] {
-                let x = law.quantile(p);
-                let slope =
-                    (law.cumulative(x + 1e-6, false) - law.cumulative(x - 1e-6, false)) / 2e-6;
-                assert!((law.cumulative(x, false) - p).abs() < 1e-12, "{law:?} at {p}");
-                assert!((law.cumulative(x, true) + p - 1.0).abs() < 1e-12, "{law:?} at {p}");
-                assert!((law.density(x) - slope).abs() < 1e-6, "{law:?} at {p}");
+                let x = distribution.quantile(p);
+                let slope = (distribution.cumulative(x + 1e-6, false)
+                    - distribution.cumulative(x - 1e-6, false))
+                    / 2e-6;
+                assert!(
+                    (distribution.cumulative(x, false) - p).abs() < 1e-12,
+                    "{distribution:?} at {p}"
+                );
+                assert!(
+                    (distribution.cumulative(x, true) + p - 1.0).abs() < 1e-12,
+                    "{distribution:?} at {p}"
+                );
+                assert!((distribution.density(x) - slope).abs() < 1e-6, "{distribution:?} at {p}");
             }
         }
     }
@@ -276,13 +295,14 @@ mod tests {
     #[test]
     fn draws_follow_the_cumulative_probability() {
         let mut source = rand_mt::Mt::new(1);
-        for law in CONTINUOUS
+        for distribution in CONTINUOUS
             .into_iter()
-            .chain([Binomial { trials: 20.0, chance: 0.3 }, Poisson { rate: 4.0 }])
+            .chain([Binomial { trials: 20.0, probability: 0.3 }, Poisson { rate: 4.0 }])
         {
-            let x = law.quantile(0.3);
-            let share = (0..10_000).filter(|_| law.draw(&mut source) <= x).count() as f64 / 1e4;
-            assert!((share - law.cumulative(x, false)).abs() < 0.02, "{law:?}");
+            let x = distribution.quantile(0.3);
+            let share =
+                (0..10_000).filter(|_| distribution.draw(&mut source) <= x).count() as f64 / 1e4;
+            assert!((share - distribution.cumulative(x, false)).abs() < 0.02, "{distribution:?}");
         }
     }
 }

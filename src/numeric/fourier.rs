@@ -1,6 +1,7 @@
-//! Discrete Fourier transforms of runs of one length. An inverse divides by that length.
+//! Discrete Fourier transforms of batches of equally long signals. The inverse divides by the
+//! length.
 //!
-//! A real run gives an exactly symmetric one, and a symmetric run an exactly real one.
+//! A real signal gives an exactly conjugate-symmetric spectrum, and the reverse holds too.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,31 +15,31 @@ use super::threads;
 use crate::error::{Error, Result};
 use crate::limits::{check_interrupt, try_filled};
 
-/// From this length, real data takes a transform of half the size. Shorter runs are what people
-/// print, and the whole transform keeps more of their zeros exact.
-const HALVED_FROM: usize = 256;
+/// From this length on, real data uses a real FFT of half the size. Shorter spectra are often
+/// printed, and the complex FFT keeps more of their zeros exact.
+const REAL_FFT_MIN_LEN: usize = 256;
 
-/// Elements that one task transforms.
+/// The number of elements that one task transforms.
 const BATCH: usize = 1 << 15;
-/// Tasks between looks at Ctrl-C.
-const ROUND: usize = 128;
+/// The number of tasks between checks for Ctrl-C.
+const TASKS_PER_CHECK: usize = 128;
 
 thread_local! {
-    /// They keep the twiddle factors of each length that has been used.
+    /// The planners cache the twiddle factors of each length that has been used.
     static PLANNER: RefCell<FftPlanner<f64>> = RefCell::new(FftPlanner::new());
     static REAL_PLANNER: RefCell<RealFftPlanner<f64>> = RefCell::new(RealFftPlanner::new());
 }
 
-/// Hands out whole runs of `out`, with the place where they start. Large work goes to every core.
-/// An `Error` cannot cross threads, so `work` gives `None` for its one way to fail: a lack of
-/// memory.
+/// Calls `work` with batches of whole signals in `out` and the offset of each batch, in parallel if
+/// there is much to do. An `Error` cannot cross threads, so `work` returns `None` for its only
+/// failure, which is running out of memory.
 fn in_batches<T: Send>(
     out: &mut [T],
     len: usize,
     work: impl Fn(usize, &mut [T]) -> Option<()> + Sync,
 ) -> Result<()> {
     let size = BATCH.next_multiple_of(len);
-    let round = size * ROUND;
+    let round = size * TASKS_PER_CHECK;
     let failed = AtomicBool::new(false);
     for (start, part) in (0..).step_by(round).zip(out.chunks_mut(round)) {
         check_interrupt()?;
@@ -53,7 +54,7 @@ fn is_symmetric(run: &[Complex64]) -> bool {
     run[0].im == 0.0 && (1..=run.len() / 2).all(|k| run[k] == run[run.len() - k].conj())
 }
 
-/// Completes the spectrum of a real run from its first half.
+/// Completes the spectrum of a real signal from its first half, by conjugate symmetry.
 fn mirror(run: &mut [Complex64]) {
     let len = run.len();
     run[0].im = 0.0;
@@ -62,9 +63,9 @@ fn mirror(run: &mut [Complex64]) {
     }
 }
 
-/// Whether the polynomial `signal` is zero at every primitive root of unity of this `order`, by
-/// additions alone. Modulo `z^order - 1`, a factor `1 - z^(order/p)` for each prime `p` in the
-/// order removes all the other roots.
+/// Whether the polynomial `signal` is zero at every primitive root of unity of this `order`. The
+/// test uses only additions: modulo `z^order - 1`, multiplying by `1 - z^(order/p)` for each prime
+/// factor `p` of the order cancels the values at all the other roots.
 fn vanishes_at_order(signal: &[Complex64], order: usize) -> bool {
     let mut rest: Vec<Complex64> =
         (0..order).map(|k| signal[k..].iter().step_by(order).sum()).collect();
@@ -76,9 +77,9 @@ fn vanishes_at_order(signal: &[Complex64], order: usize) -> bool {
     rest.iter().all(|&z| z == Complex64::ZERO)
 }
 
-/// Clears the rounding noise from the bins of `spectrum` that are zero in exact arithmetic. They
-/// come in whole families, one for each divisor of the length among `orders`, and only one that
-/// looks like noise is tested.
+/// Sets to zero the bins of `spectrum` that are zero in exact arithmetic. The bins are grouped by
+/// the order of their root of unity, one of `orders`, and a group is tested only if its first bin
+/// is as small as rounding error.
 fn restore_zeros(signal: &[Complex64], spectrum: &mut [Complex64], orders: &[usize]) {
     let noise = 16.0 * f64::EPSILON * signal.iter().map(Complex64::l1_norm).sum::<f64>();
     for &order in orders {
@@ -91,8 +92,9 @@ fn restore_zeros(signal: &[Complex64], spectrum: &mut [Complex64], orders: &[usi
     }
 }
 
-/// Whether the length has a prime factor for which rustfft has no direct formula. Its way round
-/// that is a convolution, whose errors add up over a signal that is mostly a constant.
+/// Whether the length has a prime factor for which rustfft has no butterfly. rustfft then uses a
+/// convolution (Rader's or Bluestein's algorithm), which is inaccurate for a signal with a large
+/// mean.
 fn needs_convolution(mut len: usize) -> bool {
     for factor in 2..=31 {
         while len.is_multiple_of(factor) {
@@ -102,11 +104,11 @@ fn needs_convolution(mut len: usize) -> bool {
     len > 1
 }
 
-/// Takes the mean out of a run that is mostly its mean, and gives what bin 0 then lacks.
-fn take_constant<T: Field>(run: &mut [T]) -> T {
+/// Subtracts the mean from a signal that it dominates. Returns the amount to add back to bin 0.
+fn remove_mean<T: Field>(run: &mut [T]) -> T {
     let len = run.len() as f64;
     let mean = run.iter().fold(T::zero(), |sum, &x| sum + x).unscale(len);
-    // A few large elements, as in an impulse, transform exactly as they are.
+    // A signal with a few large elements, such as an impulse, is more accurate if left unchanged.
     let is_spread = || run.iter().all(|x| x.norm1() < 8.0 * mean.norm1());
     if !(mean.is_finite() && is_spread()) {
         return T::zero();
@@ -119,10 +121,13 @@ fn take_constant<T: Field>(run: &mut [T]) -> T {
 fn transform_runs(data: &mut [Complex64], len: usize, inverse: bool) -> Result<()> {
     let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
     let plan = PLANNER.with_borrow_mut(|planner| planner.plan_fft(len, direction));
-    // Powers of two keep these zeros unaided, and long runs are not printed.
-    let is_tidied = len < HALVED_FROM && !len.is_power_of_two();
-    let orders: Vec<usize> =
-        if is_tidied { (2..=len).filter(|&d| len.is_multiple_of(d)).collect() } else { Vec::new() };
+    // Lengths that are powers of two give exact zeros anyway, and long spectra are seldom printed.
+    let restores_zeros = len < REAL_FFT_MIN_LEN && !len.is_power_of_two();
+    let orders: Vec<usize> = if restores_zeros {
+        (2..=len).filter(|&d| len.is_multiple_of(d)).collect()
+    } else {
+        Vec::new()
+    };
     let is_centred = needs_convolution(len);
     in_batches(data, len, |_, runs| {
         let mut signal = Vec::new();
@@ -130,10 +135,10 @@ fn transform_runs(data: &mut [Complex64], len: usize, inverse: bool) -> Result<(
         for run in runs.chunks_exact_mut(len) {
             let was_real = run.iter().all(|z| z.im == 0.0);
             let was_symmetric = is_symmetric(run);
-            if is_tidied {
+            if restores_zeros {
                 run.clone_into(&mut signal);
             }
-            let constant = is_centred.then(|| take_constant(run));
+            let constant = is_centred.then(|| remove_mean(run));
             plan.process_with_scratch(run, &mut scratch);
             if let Some(constant) = constant {
                 run[0] += constant;
@@ -160,7 +165,7 @@ pub fn transform(data: &mut [Complex64], len: usize, stride: usize, inverse: boo
     } else if stride == 1 {
         return transform_runs(data, len, inverse);
     }
-    // Neighbouring runs are gathered together, so that each line of the cache is read once.
+    // Adjacent signals are gathered together, so that each cache line is read only once.
     let width = (2 * BATCH / len).max(8).min(stride);
     let mut buffer = try_filled(Complex64::ZERO, width * len)?;
     for block in data.chunks_exact_mut(stride * len) {
@@ -178,26 +183,26 @@ pub fn transform(data: &mut [Complex64], len: usize, stride: usize, inverse: boo
     Ok(())
 }
 
-fn can_halve(len: usize) -> bool {
-    len >= HALVED_FROM && len.is_multiple_of(2)
+fn suits_real_fft(len: usize) -> bool {
+    len >= REAL_FFT_MIN_LEN && len.is_multiple_of(2)
 }
 
-/// The forward transform of real runs, where a transform of half the size serves.
+/// The forward real FFT of each signal, or `None` if the length is short or odd.
 pub fn of_real(data: &[f64], len: usize) -> Result<Option<Vec<Complex64>>> {
-    if !can_halve(len) {
+    if !suits_real_fft(len) {
         return Ok(None);
     }
     let mut spectra = try_filled(Complex64::ZERO, data.len())?;
     let plan = REAL_PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(len));
     let is_centred = needs_convolution(len);
     in_batches(&mut spectra, len, |start, runs| {
-        // The plan spoils its input.
+        // The signal is copied because the plan overwrites its input.
         let mut copy = try_filled(0.0, len).ok()?;
         let mut scratch = try_filled(Complex64::ZERO, plan.get_scratch_len()).ok()?;
         for (run, signal) in runs.chunks_exact_mut(len).zip(data[start..].chunks_exact(len)) {
             copy.copy_from_slice(signal);
             let half = &mut run[..=len / 2];
-            let constant = is_centred.then(|| take_constant(&mut copy));
+            let constant = is_centred.then(|| remove_mean(&mut copy));
             plan.process_with_scratch(&mut copy, half, &mut scratch).ok()?;
             if let Some(constant) = constant {
                 run[0] += constant;
@@ -212,9 +217,10 @@ pub fn of_real(data: &[f64], len: usize) -> Result<Option<Vec<Complex64>>> {
     Ok(Some(spectra))
 }
 
-/// The inverse transform, where the runs are all symmetric and a transform of half the size serves.
+/// The inverse real FFT of each spectrum, or `None` if the length is short or odd or a spectrum is
+/// not conjugate-symmetric.
 pub fn to_real(spectra: &[Complex64], len: usize) -> Result<Option<Vec<f64>>> {
-    if !can_halve(len) || !spectra.chunks_exact(len).all(is_symmetric) {
+    if !suits_real_fft(len) || !spectra.chunks_exact(len).all(is_symmetric) {
         return Ok(None);
     }
     let mut data = try_filled(0.0, spectra.len())?;

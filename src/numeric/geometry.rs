@@ -34,7 +34,7 @@ fn barycentric([a, b, c]: [[f64; 2]; 3], point: [f64; 2]) -> [f64; 3] {
 pub struct Mesh<'a> {
     points: &'a [[f64; 2]],
     triangulation: Triangulation,
-    /// Where the last search ended, and the next begins.
+    /// The triangle in which the last point was located. The next search walks from there.
     current: usize,
 }
 
@@ -100,8 +100,8 @@ impl<'a> Mesh<'a> {
         None
     }
 
-    /// In the triangle that [`Self::weights`] last found, the weights of the centroid of the one
-    /// that faces `corner`.
+    /// The barycentric coordinates, in the triangle that [`Self::weights`] last found, of the
+    /// centroid of the neighbour opposite `corner`.
     pub fn centroid_beyond(&self, corner: usize) -> Option<[f64; 3]> {
         let edge = Some(self.triangulation.halfedges[3 * self.current + (corner + 1) % 3])
             .filter(|&edge| edge != EMPTY)?;

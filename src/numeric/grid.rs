@@ -41,16 +41,16 @@ fn slopes_along<T: Field>(
     Ok(table)
 }
 
-/// Where the point in hand lies along one axis.
+/// The position of the current query point along one axis.
 struct Position<'a> {
     axis: &'a [f64],
     locator: Locator<'a>,
     stride: usize,
     x: f64,
     is_inside: bool,
-    /// The place in a table of the neighbour before it.
+    /// The offset in a table of the grid node before the point.
     offset: usize,
-    /// Those of the two neighbours' values, and of their slopes.
+    /// The weights of the values at the two neighbouring nodes, and then of their slopes.
     weights: [f64; 4],
 }
 
@@ -79,8 +79,8 @@ impl Position<'_> {
         };
     }
 
-    /// Mixes the neighbours' values. One without weight is left out, so that its NaN does not
-    /// spread.
+    /// The weighted sum of the two neighbours. A neighbour with zero weight is skipped, so that a
+    /// NaN there does not spread.
     #[inline]
     fn mix<T: Field>(&self, weights: &[f64], value_at: impl Fn(usize) -> T) -> T {
         let term = |weight: f64, offset| {
@@ -93,8 +93,8 @@ impl Position<'_> {
 pub struct Grid<'a, T: Clone> {
     positions: Vec<Position<'a>>,
     method: Method,
-    /// The values, and for a cubic method their mixed slopes: bit `k` of a position means "along
-    /// axis `k`".
+    /// The values and, for a cubic method, their mixed partial derivatives. Bit `k` of a table's
+    /// index means that it is differentiated along axis `k`.
     tables: Vec<Cow<'a, [T]>>,
 }
 
@@ -115,8 +115,8 @@ impl<'a, T: Field> Grid<'a, T> {
                     tables.push(slopes_along(&tables[k], axes, dimension, slopes)?.into());
                 }
             }
-            // Monotone slopes are not linear in the data, so the order of the two axes would
-            // matter.
+            // Monotone slopes are not linear in the data, so the mixed derivative depends on the
+            // order of the axes. The two orders are averaged.
             if let (Method::Pchip, [_, _, across, mixed]) = (method, &mut tables[..]) {
                 let other_way = slopes_along(across, axes, 0, slopes)?;
                 mixed
@@ -138,8 +138,8 @@ impl<'a, T: Field> Grid<'a, T> {
         Ok(Self { positions: axes.iter().enumerate().map(position).collect(), method, tables })
     }
 
-    /// The value at the point with these coordinates. Beyond the grid it is `outside`, or the
-    /// nearest cell goes on.
+    /// Interpolates at `point`. Beyond the grid the result is `outside` if that is given, and is
+    /// otherwise extrapolated from the nearest cell.
     #[inline]
     pub fn evaluate(&mut self, point: impl Iterator<Item = f64>, outside: Option<T>) -> T {
         self.positions

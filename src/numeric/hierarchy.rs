@@ -1,10 +1,10 @@
-//! Trees of clusters. The leaves are the first nodes, and each link makes the next.
+//! Agglomerative cluster trees. The leaves are numbered first, and each link adds the next node.
 
 use super::statistics::{deviation, mean};
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_filled};
 
-/// What the distance between two clusters means.
+/// The linkage criterion, which defines the distance between two clusters.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Linkage {
     Single,
@@ -42,12 +42,12 @@ pub struct Link {
 
 pub struct Tree(Vec<Link>);
 
-/// How many items make this many pairs, if any number does.
+/// The number of items that have `pairs` pairs, if there is such a number.
 pub fn items_making(pairs: usize) -> Option<usize> {
     Some((8 * pairs + 1).isqrt().div_ceil(2)).filter(|len| len * (len - 1) / 2 == pairs)
 }
 
-/// Where two of `len` items stand in the list of all pairs.
+/// The index of the pair `(i, j)` in the condensed distance vector of `len` items.
 pub fn pair(len: usize, i: usize, j: usize) -> usize {
     let low = i.min(j);
     let high = i.max(j);
@@ -55,7 +55,8 @@ pub fn pair(len: usize, i: usize, j: usize) -> usize {
 }
 
 impl Tree {
-    /// `None` unless each link joins two earlier nodes that no other link does.
+    /// Validates the links. Returns `None` unless each joins two earlier nodes that no other link
+    /// uses.
     pub fn new(links: Vec<Link>) -> Option<Self> {
         let leaves = links.len() + 1;
         let mut is_used = vec![false; 2 * links.len()];
@@ -69,9 +70,9 @@ impl Tree {
         is_tree.then_some(Self(links))
     }
 
-    /// `distances` has one for each pair of leaves. Each cluster remembers its nearest among those
-    /// after it, so a merge seldom costs more than one pass over them.
-    pub fn grow(mut distances: Vec<f64>, leaves: usize, method: Linkage) -> Result<Self> {
+    /// Builds the tree from the condensed distance vector. Each cluster caches its nearest
+    /// neighbour among the later clusters, so a merge seldom costs more than one pass over them.
+    pub fn build_tree(mut distances: Vec<f64>, leaves: usize, method: Linkage) -> Result<Self> {
         let mut active = Vec::from_iter(0..leaves);
         let mut nodes = Vec::from_iter(0..leaves);
         let mut sizes = vec![1.0; leaves];
@@ -118,9 +119,9 @@ impl Tree {
         self.0[link].children.into_iter().filter_map(|node| node.checked_sub(self.leaves()))
     }
 
-    /// The cluster of each leaf, where a link holds if it `may_hold` and those below it do.
-    /// Clusters are numbered as their tops stand among the first children, and then among the
-    /// second.
+    /// Cuts the tree and returns the cluster of each leaf. A link is kept if `may_hold` accepts it
+    /// and all the links below it. Clusters whose root is a first child are numbered first, in link
+    /// order, and then those whose root is a second child.
     pub fn clusters(&self, may_hold: &dyn Fn(usize) -> bool) -> Vec<usize> {
         let count = self.0.len();
         let mut holds = Vec::<bool>::new();
@@ -142,8 +143,8 @@ impl Tree {
             .collect()
     }
 
-    /// For each link and those within `depth` levels below: the mean height, the deviation, the
-    /// count, and the link's standard score.
+    /// The rows of `inconsistent`: the mean, standard deviation and count of the link heights
+    /// within `depth` levels of each link, and the link's inconsistency coefficient.
     pub fn inconsistency(&self, depth: usize) -> Result<Vec<[f64; 4]>> {
         let row = |top: usize| {
             let mut heights = Vec::new();
@@ -168,8 +169,8 @@ impl Tree {
         (0..self.0.len()).map(|top| check_interrupt().map(|()| row(top))).collect()
     }
 
-    /// For each pair of leaves, the height of the link that joins them.
-    pub fn joining_heights(&self) -> Result<Vec<f64>> {
+    /// The cophenetic distances: for each pair of leaves, the height of the link that joins them.
+    pub fn cophenetic_distances(&self) -> Result<Vec<f64>> {
         let leaves = self.leaves();
         let mut heights = try_filled(0.0, leaves * (leaves - 1) / 2)?;
         let mut members: Vec<Vec<usize>> = (0..leaves).map(|leaf| vec![leaf]).collect();

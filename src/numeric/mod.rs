@@ -1,4 +1,4 @@
-//! Algorithms on matrices and closures.
+//! Numerical algorithms on matrices and closures, which know nothing of the interpreter's values.
 
 pub mod clough_tocher;
 pub mod combinations;

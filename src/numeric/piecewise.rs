@@ -13,13 +13,13 @@ pub struct Locator<'a> {
     breaks: &'a [f64],
     /// 1 where the breaks rise, and -1 where they fall.
     sense: f64,
-    /// Intervals for each unit of length, were they all alike.
+    /// The mean number of intervals per unit of length, for guessing the interval of a point.
     density: f64,
     last: usize,
 }
 
 impl<'a> Locator<'a> {
-    /// There are at least two breaks.
+    /// There must be at least two breaks.
     pub fn new(breaks: &'a [f64]) -> Self {
         let span = breaks[breaks.len() - 1] - breaks[0];
         Self {
@@ -30,7 +30,8 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// The end intervals reach on for ever.
+    /// The index of the interval that holds `x`. A point outside belongs to the nearest end
+    /// interval.
     #[inline]
     pub fn find(&mut self, x: f64) -> usize {
         let is_passed = |at: &f64| at * self.sense <= x * self.sense;
@@ -46,8 +47,8 @@ impl<'a> Locator<'a> {
 
 pub struct Piecewise<T> {
     pub breaks: Vec<f64>,
-    /// A row for each component of each piece, from the highest power of the distance to its first
-    /// break down.
+    /// A row for each component of each piece. A row is a polynomial in the distance from the
+    /// piece's first break, with the highest power first.
     pub coefficients: DMatrix<T>,
 }
 
@@ -84,7 +85,8 @@ impl<T: Field> Piecewise<T> {
         })
     }
 
-    /// Cubics through `y`, with the slopes that `slopes(component, values)` chooses.
+    /// The piecewise cubic Hermite interpolant of `y`, with the slopes that
+    /// `slopes(component, values)` returns.
     pub fn hermite(
         x: &[f64],
         y: &DMatrix<T>,
@@ -94,9 +96,9 @@ impl<T: Field> Piecewise<T> {
             y.as_slice().chunks(x.len()).enumerate().map(|(c, y)| slopes(c, y)).collect();
         Self::from_fn(x.to_vec(), y.ncols(), |c, k| {
             let width = x[k + 1] - x[k];
-            let chord = (y[(k + 1, c)] - y[(k, c)]).unscale(width);
-            let first = (slopes[c][k] - chord).unscale(width);
-            let second = (slopes[c][k + 1] - chord).unscale(width);
+            let secant = (y[(k + 1, c)] - y[(k, c)]).unscale(width);
+            let first = (slopes[c][k] - secant).unscale(width);
+            let second = (slopes[c][k + 1] - secant).unscale(width);
             [(first + second).unscale(width), -(first + first + second), slopes[c][k], y[(k, c)]]
         })
     }
@@ -164,13 +166,13 @@ impl<T: Field> Piecewise<T> {
     }
 }
 
-fn widths_and_chords<T: Field>(x: &[f64], y: &[T]) -> (Vec<f64>, Vec<T>) {
+fn widths_and_secants<T: Field>(x: &[f64], y: &[T]) -> (Vec<f64>, Vec<T>) {
     (1..x.len()).map(|k| (x[k] - x[k - 1], (y[k] - y[k - 1]).unscale(x[k] - x[k - 1]))).unzip()
 }
 
 /// The slopes of the parabola through each point and its neighbours.
 pub fn parabolic_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
-    let (h, d) = widths_and_chords(x, y);
+    let (h, d) = widths_and_secants(x, y);
     let slope = |k: usize| {
         let i = k.saturating_sub(1).min(d.len() - 2);
         d[i] + (d[i + 1] - d[i]).scale((2.0 * x[k] - x[i] - x[i + 1]) / (h[i] + h[i + 1]))
@@ -178,12 +180,13 @@ pub fn parabolic_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
     if d.len() == 1 { vec![d[0]; 2] } else { (0..x.len()).map(slope).collect() }
 }
 
-/// The slopes of the cubic spline with given `ends`, or else with no knot next to either end.
+/// The slopes of the cubic spline: clamped if `ends` gives the end slopes, and otherwise
+/// not-a-knot.
 pub fn spline_slopes<T: Field>(x: &[f64], y: &[T], ends: Option<[T; 2]>) -> Vec<T> {
     if ends.is_none() && x.len() < 4 {
         return parabolic_slopes(x, y);
     }
-    let (h, d) = widths_and_chords(x, y);
+    let (h, d) = widths_and_secants(x, y);
     let last = x.len() - 1;
     let end = |side: usize, near: usize, far: usize| match ends {
         Some(ends) => (1.0, 0.0, ends[side]),
@@ -224,10 +227,11 @@ pub fn spline_slopes<T: Field>(x: &[f64], y: &[T], ends: Option<[T; 2]>) -> Vec<
     slopes
 }
 
-/// Akima's slopes, with the modified weights that keep a level stretch level.
+/// The slopes of modified Akima interpolation (`makima`), which does not overshoot where the data
+/// is flat.
 pub fn akima_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
-    let (_, mut d) = widths_and_chords(x, y);
-    // Two more chords at each end continue the trend of the last two.
+    let (_, mut d) = widths_and_secants(x, y);
+    // Two more divided differences are extrapolated linearly at each end.
     for _ in 0..4 {
         d.push(d[d.len() - 1].scale(2.0) - d[d.len().saturating_sub(2)]);
         d.reverse();
@@ -253,7 +257,7 @@ pub fn monotone_slopes<T: Field>(x: &[f64], y: &[T]) -> Vec<T> {
 }
 
 fn real_monotone_slopes(x: &[f64], y: &[f64]) -> Vec<f64> {
-    let (h, d) = widths_and_chords(x, y);
+    let (h, d) = widths_and_secants(x, y);
     let mut slopes = parabolic_slopes(x, y);
     let last = x.len() - 1;
     for k in 1..last {
@@ -263,8 +267,8 @@ fn real_monotone_slopes(x: &[f64], y: &[f64]) -> Vec<f64> {
         slopes[k] =
             if is_monotone { (before + after) / (before / d[k - 1] + after / d[k]) } else { 0.0 };
     }
-    for (k, chord) in [(0, d[0]), (last, d[last - 1])] {
-        slopes[k] = slopes[k].max((3.0 * chord).min(0.0)).min((3.0 * chord).max(0.0));
+    for (k, secant) in [(0, d[0]), (last, d[last - 1])] {
+        slopes[k] = slopes[k].max((3.0 * secant).min(0.0)).min((3.0 * secant).max(0.0));
     }
     slopes
 }

@@ -10,7 +10,7 @@ pub fn evaluate<T: Field>(p: &[T], x: T) -> T {
     p.iter().copied().reduce(|sum, c| sum * x + c).unwrap_or(T::zero())
 }
 
-/// Without leading zeros.
+/// Strips the leading zero coefficients.
 pub fn trimmed<T: Field>(p: &[T]) -> &[T] {
     &p[p.iter().position(|c| !c.is_zero()).unwrap_or(p.len())..]
 }
@@ -37,7 +37,8 @@ pub fn add<T: Field>(a: &[T], factor: T, b: &[T]) -> Vec<T> {
     (0..a.len().max(b.len())).rev().map(|power| at(a, power) + factor * at(b, power)).collect()
 }
 
-/// The quotient, empty if `divisor` is the longer, and a remainder as long as `dividend`.
+/// Polynomial long division. The quotient is empty if `divisor` is the longer, and the remainder is
+/// as long as `dividend`.
 pub fn divide<T: Field>(dividend: &[T], divisor: &[T]) -> (Vec<T>, Vec<T>) {
     let mut quotient = Vec::new();
     let mut rest = dividend.to_vec();
@@ -68,7 +69,7 @@ pub fn common_divisor<T: Field>(a: &[T], b: &[T], tolerance: f64) -> Vec<T> {
     a
 }
 
-/// The eigenvalues of the companion matrix.
+/// The roots of `p`, as the eigenvalues of its companion matrix.
 pub fn roots<T: Field>(p: &[T]) -> Result<Vec<Complex64>> {
     let largest = p.iter().map(|c| c.modulus()).fold(0.0, f64::max);
     let p = &p[p.iter().position(|c| (largest / c.modulus()).is_finite()).unwrap_or(p.len())..];
@@ -136,12 +137,15 @@ pub struct Fraction {
 
 const POLE_TOLERANCE: f64 = 1e-3;
 
-/// The partial fractions of `top / bottom`, and the polynomial left over. `bottom` has no leading
-/// zero.
-pub fn partial_fractions<T: Field>(top: &[T], bottom: &[T]) -> Result<(Vec<Fraction>, Vec<T>)> {
-    let (direct, rest) = divide(trimmed(top), bottom);
-    let rest: Vec<Complex64> = rest.iter().map(|c| c.over(bottom[0]).to_complex()).collect();
-    let poles = roots(bottom)?;
+/// The partial fraction expansion of a rational function, and its direct (polynomial) term. The
+/// denominator must have no leading zero.
+pub fn partial_fractions<T: Field>(
+    numerator: &[T],
+    denominator: &[T],
+) -> Result<(Vec<Fraction>, Vec<T>)> {
+    let (direct, rest) = divide(trimmed(numerator), denominator);
+    let rest: Vec<Complex64> = rest.iter().map(|c| c.over(denominator[0]).to_complex()).collect();
+    let poles = roots(denominator)?;
     let mut clusters: Vec<(Complex64, usize)> = Vec::new();
     for group in group_poles(&poles, POLE_TOLERANCE, true) {
         let centre = group.iter().map(|&k| poles[k]).sum::<Complex64>() / group.len() as f64;
@@ -179,26 +183,26 @@ fn taylor(p: &[Complex64], centre: Complex64, count: usize) -> Vec<Complex64> {
     (0..count).map(next).collect()
 }
 
-/// The numerator and denominator of a sum of fractions and a polynomial. There is a pole for each
-/// fraction.
+/// Sums partial fractions and a direct term into a numerator and a denominator. A repeated pole
+/// must have a fraction for each of its powers.
 pub fn combine_fractions(
     fractions: &[Fraction],
     direct: &[Complex64],
 ) -> Result<(Vec<Complex64>, Vec<Complex64>)> {
     let poles: Vec<Complex64> = fractions.iter().map(|fraction| fraction.pole).collect();
-    let bottom = from_roots(&poles);
-    let mut top =
-        if direct.is_empty() { vec![Complex64::ZERO] } else { convolve(direct, &bottom)? };
+    let denominator = from_roots(&poles);
+    let mut numerator =
+        if direct.is_empty() { vec![Complex64::ZERO] } else { convolve(direct, &denominator)? };
     for fraction in fractions {
         let mut others = poles.clone();
         others.sort_by(|a, b| (b - fraction.pole).norm().total_cmp(&(a - fraction.pole).norm()));
         others.truncate(poles.len().saturating_sub(fraction.power));
-        top = add(&top, fraction.residue, &from_roots(&others));
+        numerator = add(&numerator, fraction.residue, &from_roots(&others));
     }
-    Ok((top, bottom))
+    Ok((numerator, denominator))
 }
 
-/// The power of each pole in a list where a repeated pole stands once for each of its powers.
+/// The power of each partial fraction, for a list in which a pole is repeated by its multiplicity.
 pub fn pole_powers(poles: &[Complex64]) -> Vec<usize> {
     let mut powers = vec![0; poles.len()];
     for group in group_poles(poles, POLE_TOLERANCE, false) {

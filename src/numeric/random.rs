@@ -20,13 +20,14 @@ pub const STREAMS: [&str; 5] = ["rand", "randn", "rande", "randg", "randp"];
 pub struct Generators([Option<Box<Generator>>; STREAMS.len()]);
 
 impl Generators {
-    /// That of `rand` serves any name that has no stream of its own.
+    /// The generator of the function `name`. A function with no stream of its own shares that of
+    /// `rand`.
     #[inline]
     pub fn of(&mut self, name: &str) -> &mut Generator {
         self.0[STREAMS.iter().position(|&known| known == name).unwrap_or(0)].get_or_insert_default()
     }
 
-    /// Notes where `rand` and `randn` stand, so that what they draw next can be taken back.
+    /// Checkpoints the streams of `rand` and `randn`, so that later draws can be undone.
     #[inline]
     pub fn mark(&mut self) {
         for generator in self.0[..2].iter_mut().map(Option::get_or_insert_default) {
@@ -46,8 +47,8 @@ impl Generators {
     }
 }
 
-/// A Mersenne Twister. Seeded with `n`, it gives Octave's stream. It is drawn a block at a time,
-/// because a block and a place in it are all that is needed to save and restore it.
+/// A Mersenne Twister, which gives Octave's stream for the same seed. Output is generated a block
+/// at a time, because a block and a position in it are enough to save and restore the state.
 pub struct Generator {
     twister: Mt,
     block: [u32; STATE_WORDS],
@@ -57,7 +58,7 @@ pub struct Generator {
 
 struct Mark {
     used: usize,
-    /// Copied only when the block runs out, so that a mark costs next to nothing.
+    /// The state before the first refill. It is copied only then, so that a checkpoint is cheap.
     before_refill: Option<Box<(Mt, [u32; STATE_WORDS])>>,
 }
 
@@ -69,7 +70,7 @@ impl Default for Generator {
 }
 
 impl Generator {
-    /// From a seed that is not empty, or from what [`Self::state`] gave.
+    /// Creates a generator from a non-empty seed, or from a state that [`Self::state`] returned.
     pub fn with_key(key: &[u32]) -> Self {
         match key.split_first_chunk::<STATE_WORDS>() {
             // A block of zeros would give zeros for ever.
@@ -134,12 +135,13 @@ impl Generator {
         }
     }
 
-    /// One of the whole numbers from 0 up to, and without, `count`.
+    /// A uniform random integer in `0..count`.
     pub fn below(&mut self, count: usize) -> usize {
         ((self.uniform() * count as f64) as usize).min(count.saturating_sub(1))
     }
 
-    /// `count` different numbers below `n`, in random order.
+    /// Samples `count` distinct integers below `n` in random order, by a partial Fisher-Yates
+    /// shuffle.
     pub fn distinct(&mut self, n: usize, count: usize) -> Result<Vec<usize>> {
         if n / 8 <= count {
             let mut all = try_collect(0..n)?;
@@ -147,7 +149,7 @@ impl Generator {
             all.truncate(count);
             return Ok(all);
         }
-        // The same shuffle, remembering only what has moved.
+        // For a large `n`, the same shuffle stores only the elements that have moved.
         let mut moved = FxHashMap::default();
         moved.try_reserve(count).map_err(|_| Error::out_of_memory())?;
         try_collect((0..count).map(|at| {

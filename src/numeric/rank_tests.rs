@@ -1,25 +1,26 @@
-//! How likely a rank correlation is among unrelated observations.
+//! Rank correlations and their p-values.
 
 use super::distributions::Distribution;
 use crate::error::Result;
 use crate::limits::check_interrupt;
 
-/// Up to this many observations, every pairing of them is tried.
+/// Up to this many observations, the p-value comes from enumerating every permutation.
 const MAX_PERMUTED: usize = 9;
 /// Up to this many observations without ties, Kendall's statistic has its exact distribution.
 const MAX_COUNTED: usize = 49;
 
-/// The chances of a statistic at most, and at least, as large as the one that was seen.
+/// The left and right tail probabilities of the observed statistic, each including the observed
+/// value.
 pub type Tails = [f64; 2];
 
-/// By Student's t, for a correlation `r` among `count` observations.
+/// The tail probabilities of a correlation `r` among `count` observations, by Student's t.
 pub fn student_tails(r: f64, count: f64) -> Tails {
     let freedom = count - 2.0;
     let t = r * (freedom / (1.0 - r * r)).sqrt();
     [false, true].map(|upper| Distribution::Student { freedom }.cumulative(t, upper))
 }
 
-/// For Spearman's `rho` of the ranks `a` and `b`.
+/// The tail probabilities of Spearman's `rho` for the ranks `a` and `b`.
 pub fn spearman_tails(rho: f64, a: &[f64], b: &[f64]) -> Result<Tails> {
     if a.len() > MAX_PERMUTED {
         return Ok(student_tails(rho, a.len() as f64));
@@ -32,12 +33,12 @@ fn sign(difference: f64) -> f64 {
     if difference == 0.0 { 0.0 } else { difference.signum() }
 }
 
-/// The concordant less the discordant pairs that observation `later` makes with those before it.
+/// The number of concordant minus discordant pairs between observation `later` and those before it.
 fn concordance_before(a: &[f64], b: &[f64], later: usize) -> f64 {
     (0..later).map(|earlier| sign(a[later] - a[earlier]) * sign(b[later] - b[earlier])).sum()
 }
 
-/// Kendall's statistic: the concordant less the discordant pairs.
+/// Kendall's statistic: the number of concordant minus discordant pairs.
 pub fn concordance(a: &[f64], b: &[f64]) -> Result<f64> {
     (1..a.len()).map(|later| check_interrupt().map(|()| concordance_before(a, b, later))).sum()
 }
@@ -57,12 +58,15 @@ pub fn kendall_tau(a: &[f64], b: &[f64]) -> Result<f64> {
 }
 
 pub fn kendall_tails(a: &[f64], b: &[f64]) -> Result<Tails> {
-    let seen = concordance(a, b)?;
+    let observed = concordance(a, b)?;
     let ties = [a, b].map(tie_sizes);
     if a.len() <= MAX_COUNTED && ties.iter().all(|sizes| sizes.len() == a.len()) {
-        let chances = inversion_chances(a.len());
-        let inversions = (((chances.len() - 1) as f64 - seen) / 2.0) as usize;
-        return Ok([chances[inversions..].iter().sum(), chances[..=inversions].iter().sum()]);
+        let probabilities = inversion_distribution(a.len());
+        let inversions = (((probabilities.len() - 1) as f64 - observed) / 2.0) as usize;
+        return Ok([
+            probabilities[inversions..].iter().sum(),
+            probabilities[..=inversions].iter().sum(),
+        ]);
     } else if a.len() <= MAX_PERMUTED {
         return permutation_tails(b, &|b| (1..a.len()).map(|k| concordance_before(a, b, k)).sum());
     }
@@ -74,21 +78,22 @@ pub fn kendall_tails(a: &[f64], b: &[f64]) -> Result<Tails> {
     let all = terms(n);
     let variance =
         (all[0] - x[0] - y[0]) / 18.0 + x[1] * y[1] / (2.0 * all[1]) + x[2] * y[2] / (9.0 * all[2]);
-    Ok([seen + 1.0, 1.0 - seen].map(|margin| xsf::ndtr(margin / variance.sqrt())))
+    Ok([observed + 1.0, 1.0 - observed].map(|margin| xsf::ndtr(margin / variance.sqrt())))
 }
 
-/// The chance of each number of inversions in a random order of `count` things.
-fn inversion_chances(count: usize) -> Vec<f64> {
-    (2..=count).fold(vec![1.0], |chances, k| {
-        let mut next = vec![0.0; chances.len() + k - 1];
-        for (at, chance) in chances.iter().enumerate() {
-            next[at..at + k].iter_mut().for_each(|sum| *sum += chance / k as f64);
+/// The distribution of the number of inversions in a random permutation of `count` items.
+fn inversion_distribution(count: usize) -> Vec<f64> {
+    (2..=count).fold(vec![1.0], |probabilities, k| {
+        let mut next = vec![0.0; probabilities.len() + k - 1];
+        for (at, probability) in probabilities.iter().enumerate() {
+            next[at..at + k].iter_mut().for_each(|sum| *sum += probability / k as f64);
         }
         next
     })
 }
 
-/// The tails of `statistic` over every order of `values`.
+/// The exact permutation test: the tail probabilities of `statistic` over every permutation of
+/// `values`.
 fn permutation_tails(values: &[f64], statistic: &dyn Fn(&[f64]) -> f64) -> Result<Tails> {
     fn visit(values: &mut [f64], fixed: usize, each: &mut dyn FnMut(&[f64])) {
         if fixed == values.len() {
@@ -101,13 +106,13 @@ fn permutation_tails(values: &[f64], statistic: &dyn Fn(&[f64]) -> f64) -> Resul
         }
     }
     check_interrupt()?;
-    let seen = statistic(values);
+    let observed = statistic(values);
     let mut counts = [0.0; 2];
     let mut total = 0.0;
     visit(&mut values.to_vec(), 0, &mut |order| {
         let value = statistic(order);
-        counts[0] += f64::from(value <= seen);
-        counts[1] += f64::from(value >= seen);
+        counts[0] += f64::from(value <= observed);
+        counts[1] += f64::from(value >= observed);
         total += 1.0;
     });
     Ok(counts.map(|count| count / total))

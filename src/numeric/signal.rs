@@ -4,7 +4,8 @@ use super::linalg::Field;
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// A rational transfer function, with both sides of one length and scaled so that `a[0]` is 1.
+/// A rational transfer function. `b` and `a` are padded to one length, and normalised so that
+/// `a[0]` is 1.
 pub struct Filter<T> {
     b: Vec<T>,
     a: Vec<T>,
@@ -12,7 +13,7 @@ pub struct Filter<T> {
 }
 
 impl<T: Field> Filter<T> {
-    /// `a[0]` is not zero.
+    /// `a[0]` must not be zero.
     pub fn new(b: &[T], a: &[T]) -> Self {
         let len = a.len().max(b.len());
         let scaled = |side: &[T]| {
@@ -40,7 +41,8 @@ impl<T: Field> Filter<T> {
             for sample in block {
                 let x = *sample;
                 let y = state[0] + self.b[0] * *sample;
-                // Without feedback a NaN must pass out of the state, not circulate as `0 * NaN`.
+                // In an FIR filter a NaN must leave the state, instead of being fed back as
+                // `0 * NaN`.
                 let fed = if self.has_feedback { y } else { T::zero() };
                 for k in 0..last {
                     state[k] = state[k + 1] - a[k] * fed + b[k] * x;
@@ -52,8 +54,9 @@ impl<T: Field> Filter<T> {
         Ok(())
     }
 
-    /// The state in which a constant `input` leaves the filter, or zeros if it never settles.
-    fn settled_state(&self, input: T) -> Vec<T> {
+    /// The steady state for a constant `input`, or zeros if the gain at zero frequency is not
+    /// finite.
+    fn steady_state(&self, input: T) -> Vec<T> {
         let total = |side: &[T]| side.iter().fold(T::zero(), |sum, &c| sum + c);
         let gain = total(&self.b).over(total(&self.a));
         let mut state = vec![T::zero(); self.order() + 1];
@@ -63,14 +66,14 @@ impl<T: Field> Filter<T> {
         state
     }
 
-    /// The samples that [`Self::run_both_ways`] adds at each end, for the start of a run to die
-    /// away in.
+    /// The number of samples of padding at each end in zero-phase filtering, in which the start-up
+    /// transient decays.
     pub fn margin(&self) -> usize {
         3 * self.order()
     }
 
-    /// Filters forwards and then backwards. `signal` is longer than the margin, into which it is
-    /// reflected.
+    /// Zero-phase filtering, as in `filtfilt`: forwards and then backwards. `signal` is padded by
+    /// reflection, and must be longer than the margin.
     pub fn run_both_ways(&self, signal: &[T], out: &mut [T]) -> Result<()> {
         let margin = self.margin();
         let last = signal.len() - 1;
@@ -79,7 +82,7 @@ impl<T: Field> Filter<T> {
         padded.extend_from_slice(signal);
         padded.extend((1..=margin).map(|k| signal[last].scale(2.0) - signal[last - k]));
         for _ in 0..2 {
-            let mut state = self.settled_state(padded[0]);
+            let mut state = self.steady_state(padded[0]);
             self.run(&mut padded, &mut state)?;
             padded.reverse();
         }
@@ -88,9 +91,9 @@ impl<T: Field> Filter<T> {
     }
 }
 
-/// Adds the convolution of `a` and `b` to `out`, whose first element is number `skip` of the whole.
+/// Adds the convolution of `a` and `b` to `out`, leaving out its first `skip` elements.
 fn add_convolution<T: Field>(out: &mut [T], skip: usize, a: &[T], b: &[T]) -> Result<()> {
-    /// Outputs that stay in the fastest cache while every tap passes over them.
+    /// The number of outputs that stay in the L1 cache while every tap is applied to them.
     const BLOCK: usize = 1024;
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
     for (block, start) in out.chunks_mut(BLOCK).zip((skip..).step_by(BLOCK)) {
@@ -133,7 +136,7 @@ pub struct Window {
 pub fn convolve_arrays<T: Field>(a: &[T], b: &[T], windows: &[Window]) -> Result<Vec<T>> {
     let len = windows.iter().try_fold(1usize, |len, window| len.checked_mul(window.len));
     let mut out = limits::try_filled(T::zero(), len.ok_or_else(Error::out_of_memory)?)?;
-    // The innermost loop should run along a dimension that has some length.
+    // Leading singleton dimensions are skipped, so that the innermost loop is not trivial.
     let trivial = windows.iter().take_while(|window| (window.a, window.b) == (1, 1)).count();
     if !(out.is_empty() || a.is_empty() || b.is_empty()) {
         add_slabs(&mut out, a, b, &windows[trivial.min(windows.len() - 1)..])?;

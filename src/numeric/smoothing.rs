@@ -1,13 +1,15 @@
-//! Smoothers of a series. They skip NaN, and give a value in its place.
+//! Moving averages and local regression (LOESS). NaN in the data is skipped, and gets a smoothed
+//! value.
 
 use super::linalg::{self, zeros};
 use super::statistics::median;
 use crate::error::Result;
 use crate::limits::{check_interrupt, try_filled, try_with_capacity};
 
-const ROBUST_ROUNDS: usize = 5;
+const ROBUST_ITERATIONS: usize = 5;
 
-/// The mean of each point and `reach` neighbours on each side, or as many as both sides have.
+/// The mean of each point and `reach` neighbours on each side. Near the ends the window shrinks, so
+/// that it stays symmetric.
 pub fn moving_average(y: &[f64], reach: usize) -> Result<Vec<f64>> {
     let mut means = try_with_capacity(y.len())?;
     for k in 0..y.len() {
@@ -19,7 +21,7 @@ pub fn moving_average(y: &[f64], reach: usize) -> Result<Vec<f64>> {
     Ok(means)
 }
 
-/// At each point, a polynomial fitted to the `span` nearest.
+/// Local regression, which fits a polynomial to the `span` nearest neighbours of each point.
 pub struct LocalFit {
     pub span: usize,
     pub degree: usize,
@@ -28,32 +30,33 @@ pub struct LocalFit {
 }
 
 impl LocalFit {
-    /// `x` is sorted. A robust fit is repeated, with less trust in the points that it missed by
-    /// far.
+    /// Smooths `y` over the sorted points `x`. A robust fit is repeated with bisquare weights,
+    /// which reduce the influence of outliers.
     pub fn apply(&self, x: &[f64], y: &[f64], is_robust: bool) -> Result<Vec<f64>> {
-        let mut trust = try_filled(1.0, y.len())?;
-        let mut fitted = self.pass(x, y, &trust)?;
+        let mut robust_weights = try_filled(1.0, y.len())?;
+        let mut fitted = self.pass(x, y, &robust_weights)?;
         let rounding = 1e-12
             * y.iter()
                 .filter(|y| y.is_finite())
                 .fold(f64::MIN_POSITIVE, |most, y| y.abs().max(most));
-        for _ in 0..if is_robust { ROBUST_ROUNDS } else { 0 } {
-            let misses = y.iter().zip(&fitted).map(|(y, fitted)| (y - fitted).abs());
+        for _ in 0..if is_robust { ROBUST_ITERATIONS } else { 0 } {
+            let residuals = y.iter().zip(&fitted).map(|(y, fitted)| (y - fitted).abs());
             let limit = (6.0
-                * median(&mut Vec::from_iter(misses.clone().filter(|miss| miss.is_finite()))))
+                * median(&mut Vec::from_iter(
+                    residuals.clone().filter(|residual| residual.is_finite()),
+                )))
             .max(rounding);
-            trust
-                .iter_mut()
-                .zip(misses)
-                .for_each(|(trust, miss)| *trust = (1.0 - (miss / limit).powi(2)).max(0.0).powi(2));
-            fitted = self.pass(x, y, &trust)?;
+            robust_weights.iter_mut().zip(residuals).for_each(|(robust_weights, residual)| {
+                *robust_weights = (1.0 - (residual / limit).powi(2)).max(0.0).powi(2)
+            });
+            fitted = self.pass(x, y, &robust_weights)?;
         }
         Ok(fitted)
     }
 
-    fn pass(&self, x: &[f64], y: &[f64], trust: &[f64]) -> Result<Vec<f64>> {
+    fn pass(&self, x: &[f64], y: &[f64], robust_weights: &[f64]) -> Result<Vec<f64>> {
         let usable: Vec<usize> =
-            (0..y.len()).filter(|&k| y[k].is_finite() && trust[k] > 0.0).collect();
+            (0..y.len()).filter(|&k| y[k].is_finite() && robust_weights[k] > 0.0).collect();
         let span = self.span.min(usable.len());
         let mut first = 0;
         let mut fitted = try_filled(f64::NAN, y.len())?;
@@ -71,9 +74,11 @@ impl LocalFit {
             let offset = |k: usize| (x[k] - centre) / reach;
             let is_tapered = self.is_tapered && near.iter().any(|&k| offset(k).abs() < 1.0);
             let weight = |k: usize| {
-                trust[k] * if is_tapered { (1.0 - offset(k).abs().powi(3)).powi(3) } else { 1.0 }
+                robust_weights[k]
+                    * if is_tapered { (1.0 - offset(k).abs().powi(3)).powi(3) } else { 1.0 }
             };
-            // Too few points for the degree are met exactly by a lower one.
+            // If there are too few points for the degree, the degree is lowered and the fit
+            // interpolates them.
             let terms = near.iter().filter(|&&k| weight(k) > 0.0).count().min(self.degree + 1);
             if terms == 0 || !reach.is_finite() {
                 continue;

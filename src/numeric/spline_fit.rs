@@ -9,12 +9,13 @@ use crate::error::{Result, bail};
 pub struct Basis {
     breaks: Vec<f64>,
     is_periodic: bool,
-    /// For each interval, a row for each B-spline that is alive there, from the constant term up.
+    /// For each interval, a row of coefficients for each B-spline that is nonzero there, from the
+    /// constant term up.
     pieces: Vec<DMatrix<f64>>,
 }
 
-/// Conditions that a fit meets exactly. Column `j` of `weights` mixes the value and the derivatives
-/// at `points[j]`.
+/// Linear equality constraints on a fit. Column `j` of `weights` holds the coefficients of the
+/// value and the derivatives at `points[j]`.
 pub struct Constraints<T> {
     pub points: Vec<f64>,
     pub weights: DMatrix<f64>,
@@ -22,11 +23,12 @@ pub struct Constraints<T> {
 }
 
 impl Basis {
-    /// There are two breaks or more, and they rise.
+    /// There must be at least two breaks, in increasing order.
     pub fn new(breaks: Vec<f64>, degree: usize, is_periodic: bool) -> Result<Self> {
         let count = breaks.len() as isize - 1;
         let period = breaks[count as usize] - breaks[0];
-        // The knots go on periodically. That changes no spline between the breaks.
+        // The knots are extended periodically, which does not change the space of splines between
+        // the breaks.
         let knot =
             |k: isize| breaks[k.rem_euclid(count) as usize] + k.div_euclid(count) as f64 * period;
         let piece = |at: isize| {
@@ -61,8 +63,8 @@ impl Basis {
         self.pieces.len() + if self.is_periodic { 0 } else { self.order() - 1 }
     }
 
-    /// A row for each point: every B-spline's derivatives there, mixed by
-    /// `weight(point, derivative)`.
+    /// The collocation matrix, with a row for each point and a column for each B-spline. An element
+    /// is the sum of the B-spline's derivatives, weighted by `weight(point, derivative)`.
     fn design<T: Field>(
         &self,
         points: &[f64],
@@ -93,8 +95,8 @@ impl Basis {
         Ok(design)
     }
 
-    /// `y` has a column for each component. A `robustness` between 0 and 1 takes weight from points
-    /// that lie far off.
+    /// Fits a spline to each column of `y`. A `robustness` between 0 and 1 reduces the weight of
+    /// outliers, by iteratively reweighted least squares.
     pub fn fit<T: Field>(
         &self,
         x: &[f64],
@@ -103,24 +105,25 @@ impl Basis {
         robustness: Option<f64>,
     ) -> Result<Piecewise<T>> {
         let design = self.design::<T>(x, |_, times| f64::from(times == 0))?;
-        let (mut amounts, freedom) = match constraints {
+        let (mut spline_coefficients, null_space) = match constraints {
             Some(constraints) => self.satisfy(constraints)?,
             None => (zeros(self.len(), y.ncols())?, linalg::identity(self.len(), self.len())?),
         };
-        let rest = y - multiply(&design, &amounts)?;
-        let design = multiply(&design, &freedom)?;
+        let rest = y - multiply(&design, &spline_coefficients)?;
+        let design = multiply(&design, &null_space)?;
         let mut free = linalg::least_squares(&design, &rest)?;
         for beta in robustness.into_iter().cycle().take(3) {
-            let misses = (multiply(&design, &free)? - &rest).map(|miss| miss.modulus_squared());
-            let means = misses.row_mean().map(|mean| mean.max(f64::MIN_POSITIVE));
-            let weights = DMatrix::from_fn(x.len(), y.ncols(), |i, c| misses[(i, c)] / means[c])
+            let residuals =
+                (multiply(&design, &free)? - &rest).map(|residual| residual.modulus_squared());
+            let means = residuals.row_mean().map(|mean| mean.max(f64::MIN_POSITIVE));
+            let weights = DMatrix::from_fn(x.len(), y.ncols(), |i, c| residuals[(i, c)] / means[c])
                 .column_mean()
-                .map(|miss| (-0.5 * beta / (1.0 - beta) * miss).exp());
-            let weighed =
+                .map(|residual| (-0.5 * beta / (1.0 - beta) * residual).exp());
+            let weighted =
                 |rows: &DMatrix<T>| rows.map_with_location(|i, _, value| value.scale(weights[i]));
-            free = linalg::least_squares(&weighed(&design), &weighed(&rest))?;
+            free = linalg::least_squares(&weighted(&design), &weighted(&rest))?;
         }
-        amounts += multiply(&freedom, &free)?;
+        spline_coefficients += multiply(&null_space, &free)?;
         let order = self.order();
         let components = y.ncols();
         let coefficients =
@@ -128,7 +131,7 @@ impl Basis {
                 let k = row / components;
                 let c = row % components;
                 let term = |i: usize| {
-                    amounts[((k + i) % self.len(), c)]
+                    spline_coefficients[((k + i) % self.len(), c)]
                         .scale(self.pieces[k][(i, order - 1 - column)])
                 };
                 (0..order).map(term).fold(T::zero(), |sum, term| sum + term)
@@ -136,19 +139,19 @@ impl Basis {
         Ok(Piecewise { breaks: self.breaks.clone(), coefficients })
     }
 
-    /// Amounts of the B-splines that meet the constraints, and the directions in which they may
-    /// still move.
+    /// B-spline coefficients that satisfy the constraints, and a basis of the constraints' null
+    /// space.
     fn satisfy<T: Field>(&self, constraints: &Constraints<T>) -> Result<(DMatrix<T>, DMatrix<T>)> {
         let Constraints { points, weights, values } = constraints;
         let rows = self.design::<T>(points, |point, times| {
             weights.get((times, point)).copied().unwrap_or(0.0)
         })?;
-        let amounts = linalg::least_squares(&rows, values)?;
-        if (multiply(&rows, &amounts)? - values).norm() > 1e-8 * values.norm() {
+        let spline_coefficients = linalg::least_squares(&rows, values)?;
+        if (multiply(&rows, &spline_coefficients)? - values).norm() > 1e-8 * values.norm() {
             bail!("splinefit: no spline meets the constraints");
         }
         let parts = linalg::svd(&rows, false)?;
         let rank = parts.values.iter().filter(|&&value| value > 1e-12 * parts.values[0]).count();
-        Ok((amounts, parts.v.columns(rank, self.len() - rank).into_owned()))
+        Ok((spline_coefficients, parts.v.columns(rank, self.len() - rank).into_owned()))
     }
 }

@@ -1,4 +1,5 @@
-//! Statistics of one sample. Those that take it mutably may reorder or overwrite it.
+//! Statistics of one sample. A function that borrows the sample mutably may reorder or overwrite
+//! it.
 
 /// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would
 /// give.
@@ -41,8 +42,8 @@ pub fn corrected_mean(rough: f64, len: usize, element: impl Fn(usize) -> f64) ->
     rough + (0..len).map(|k| element(k) - rough).sum::<f64>() / len as f64
 }
 
-/// What a sum of squared deviations is divided by: `count` for a whole population, and else one
-/// less.
+/// The divisor of a sum of squared deviations: `count` for a population, and `count - 1` for a
+/// sample of two or more.
 pub fn degrees_of_freedom(count: usize, is_population: bool) -> f64 {
     (count - usize::from(!is_population && count > 1)) as f64
 }
@@ -181,10 +182,15 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn the_median_is_the_middle_quantile(mut sample in prop::collection::vec(-1e3..1e3, 1..50)) {
+        fn the_median_is_the_middle_quantile(
+            mut sample in prop::collection::vec(-1e3..1e3, 1..50)
+        ) {
             let middle = median(&mut sample);
             sort(&mut sample);
             prop_assert!((middle - quantile(&sample, 0.5, MIDPOINT_METHOD)).abs() < 1e-12);

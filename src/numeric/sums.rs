@@ -1,4 +1,4 @@
-//! The one order in which a long list of numbers is added, so that every path gets the same bits.
+//! The summation order that every code path shares, so that all give bit-identical sums.
 
 use std::ops::Add;
 
@@ -7,7 +7,7 @@ use super::simd;
 /// Up to this length a sum is taken strictly in order, so that its rounding is what a loop would
 /// give.
 pub const IN_ORDER: usize = 10_000;
-/// A longer one is the sum, in order, of the totals of pieces of this length.
+/// A longer list is summed in blocks of this length, whose totals are added in order.
 pub const PIECE: usize = 512;
 const RUNNING_SUMS: usize = 16;
 
@@ -20,7 +20,7 @@ pub fn in_order<T: Term>(terms: &[T]) -> T {
     terms.iter().fold(T::default(), |total, &x| total + x)
 }
 
-/// One addition waits for the last, so several sums advance together.
+/// Sums one block. Independent partial sums hide the latency of each addition.
 #[inline(always)]
 pub fn piece_total<T: Term>(piece: &[T]) -> T {
     let (blocks, rest) = piece.as_chunks::<RUNNING_SUMS>();

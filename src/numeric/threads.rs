@@ -13,7 +13,7 @@ use crate::error::{Result, bail};
 use crate::interrupt;
 use crate::limits::check_interrupt;
 
-/// The number of simple operations from which waking the other cores pays.
+/// The number of simple operations above which running in parallel is faster.
 const PARALLEL_WORK: usize = 1 << 19;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| {
@@ -50,7 +50,7 @@ pub fn limit() -> usize {
     LIMIT.load(Ordering::Relaxed).min(*CORES)
 }
 
-/// `None` allows one thread a core.
+/// Limits the number of threads. `None` allows one for each core.
 pub fn set_limit(threads: Option<NonZero<usize>>) {
     LIMIT.store(threads.map_or(usize::MAX, NonZero::get), Ordering::Relaxed);
 }
@@ -60,14 +60,14 @@ pub fn available() -> usize {
     if limit() > 1 { limit().min(*POOL_SIZE) } else { 1 }
 }
 
-/// The fewest of `tasks` that one thread takes: enough to keep a lowered limit, and else few, for
-/// balance.
+/// The minimum number of tasks per parallel job. It is large enough to enforce a lowered thread
+/// limit, and otherwise small, for load balancing.
 fn least_share(tasks: usize) -> usize {
     (tasks / if limit() < *CORES { limit() } else { 8 * limit() }).max(1)
 }
 
-/// Calls `fill` with the number of each chunk of `out` and the chunk, on every core if all that is
-/// much `work`.
+/// Calls `fill` with the index and contents of each chunk of `out`, in parallel if the total `work`
+/// is large.
 pub fn for_each_chunk<T: Send>(
     out: &mut [T],
     chunk_len: usize,
@@ -87,8 +87,8 @@ pub fn for_each_chunk<T: Send>(
     }
 }
 
-/// Runs work that never polls for Ctrl-C on threads of its own. After Ctrl-C it is left to finish
-/// unheeded.
+/// Runs `work`, which never checks for Ctrl-C, on its own threads. After Ctrl-C it keeps running in
+/// the background, and its result is discarded.
 pub fn abandonable<R: Send + 'static>(work: impl FnOnce() -> R + Send + 'static) -> Result<R> {
     let Ok(pool) = ThreadPoolBuilder::new().num_threads(available()).panic_handler(drop).build()
     else {

@@ -1,4 +1,4 @@
-//! The LU, QR and Cholesky factorisations, and single rotations and reflections.
+//! The LU, QR and Cholesky factorisations, and Givens rotations.
 
 use nalgebra::DMatrix;
 
@@ -63,9 +63,9 @@ pub(super) fn definite_factor<T: Field>(name: &str, a: &DMatrix<T>) -> Result<DM
 
 /// The inverse of `r' * r`.
 fn inverse_from_factor<T: Number>(r: &DMatrix<T>) -> Result<Value> {
-    let mut half = linalg::identity(r.nrows(), r.nrows())?;
-    linalg::solve_triangular(r, Triangle::Upper, false, &mut half);
-    Ok(linalg::product(&half, Form::Plain, &half, Form::Adjoint)?.into())
+    let mut inverse_factor = linalg::identity(r.nrows(), r.nrows())?;
+    linalg::solve_triangular(r, Triangle::Upper, false, &mut inverse_factor);
+    Ok(linalg::product(&inverse_factor, Form::Plain, &inverse_factor, Form::Adjoint)?.into())
 }
 
 fn rotation(x: C64, y: C64) -> DMatrix<C64> {
@@ -84,7 +84,9 @@ builtins!(
     ///    0  -1
     fn lu(cx: &mut Context, a: Numeric, options: &[Value]) -> Result<Vec<Value>> {
         let as_vector = Flags::parse("lu", options, &["vector", "matrix"])?.has("vector");
-        let mut outputs = with_field!([a], T => lu_outputs(Lu::new(matrix_of::<T>("lu", &a)?.matrix()), cx.nargout, as_vector))?;
+        let mut outputs = with_field!([a], T => {
+            lu_outputs(Lu::new(matrix_of::<T>("lu", &a)?.matrix()), cx.nargout, as_vector)
+        })?;
         let order = outputs.split_off(outputs.len().min(2));
         Ok([all_rounded_like(outputs, &[&a])?, order].concat())
     }
@@ -130,8 +132,8 @@ builtins!(
         let is_lower = Flags::parse("chol", options, &["lower", "upper"])?.has("lower");
         with_field!([a], T => {
             let matrix = square_of::<T>("chol", &a)?;
-            let turned = is_lower.then(|| matrix.matrix().adjoint());
-            let (r, failure) = match linalg::cholesky(turned.as_ref().unwrap_or(matrix.matrix())) {
+            let adjoint = is_lower.then(|| matrix.matrix().adjoint());
+            let (r, failure) = match linalg::cholesky(adjoint.as_ref().unwrap_or(matrix.matrix())) {
                 Ok(r) => (r, 0),
                 Err(_) if cx.nargout < 2 => bail!("chol: input matrix must be positive definite"),
                 Err(leading) => (leading.clone(), leading.nrows() + 1),
@@ -149,7 +151,10 @@ builtins!(
     ///   -1   1
     #[traits(KeepsSparse)]
     fn cholinv(a: Numeric) -> Result<Value> {
-        in_field!([a], T => inverse_from_factor(&definite_factor("cholinv", square_of::<T>("cholinv", &a)?.matrix())?))
+        in_field!([a], T => {
+            let matrix = square_of::<T>("cholinv", &a)?;
+            inverse_from_factor(&definite_factor("cholinv", matrix.matrix())?)
+        })
     }
 
     /// `X = chol2inv (R)`

@@ -7,7 +7,8 @@ use crate::ops::unary_kernel::UnaryKernel;
 use crate::runtime::prelude::*;
 use crate::value::Diagonal;
 
-/// The function of a scalar or a diagonal matrix, which is that of each element.
+/// Applies `function` elementwise to a scalar or to the diagonal of a diagonal matrix, which equals
+/// the matrix function there. Returns `None` for any other matrix.
 fn of_diagonal(a: &Value, function: UnaryKernel) -> Result<Option<Value>> {
     Ok(match a {
         Value::Diagonal(d) if d.rows == d.cols => {

@@ -101,7 +101,9 @@ builtins!(
         } else {
             a.clone()
         };
-        in_field!([a], T => Ok(reduce(&*a.to_array::<T>()?, dim, |lane| kind.of_vector(lane))?.into()))
+        in_field!([a], T => {
+            Ok(reduce(&*a.to_array::<T>()?, dim, |lane| kind.of_vector(lane))?.into())
+        })
     }
 
     /// `n = normest (A)`, `n = normest (A, tol)`

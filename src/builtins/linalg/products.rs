@@ -39,12 +39,14 @@ fn kronecker_pair(a: &Value, b: &Value) -> Result<Value> {
             kronecker_pair(&p.values, &q.values)?,
         )),
         _ => {
-            in_field!([a, b], T => kronecker(&*matrix_of::<T>("kron", a)?, &*matrix_of::<T>("kron", b)?))
+            in_field!([a, b], T => {
+                kronecker(&*matrix_of::<T>("kron", a)?, &*matrix_of::<T>("kron", b)?)
+            })
         }
     }
 }
 
-/// Two vectors in the shape of the first, and any other operands as they are.
+/// Reshapes `b` like `a` if they are vectors of one length, so that a row can pair with a column.
 fn aligned(a: &Value, b: &Value) -> Result<(Value, Value)> {
     let are_vectors = a.shape().is_vector() && b.shape().is_vector() && a.numel() == b.numel();
     Ok((
@@ -61,7 +63,8 @@ fn dimension_list(dims: &Value) -> Result<Vec<usize>> {
     Ok(dims.to_real()?.try_map(valid)?.into_vec())
 }
 
-/// `x` as a matrix with the `contracted` dimensions down its rows, and the lengths of the others.
+/// Unfolds the tensor `x` into a matrix whose rows run over the `contracted` dimensions. Also
+/// returns the lengths of the other dimensions.
 fn unfolded(x: &Value, contracted: &[usize], rank: usize) -> Result<(Value, Vec<usize>)> {
     let shape = x.shape();
     let rank = contracted.iter().fold(rank, |rank, dim| rank.max(dim + 1));
@@ -122,9 +125,9 @@ builtins!(
         if shape != y.shape() {
             bail!("cross: X and Y must have the same dimensions");
         }
-        let turned = |x: &Value, by: usize| select_along(x, dim, (0..3).map(|k| (k + by) % 3));
+        let shifted = |x: &Value, by: usize| select_along(x, dim, (0..3).map(|k| (k + by) % 3));
         let term =
-            |first, second| ops::binary(BinaryOp::Mul, turned(&x, first)?, turned(&y, second)?);
+            |first, second| ops::binary(BinaryOp::Mul, shifted(&x, first)?, shifted(&y, second)?);
         ops::binary(BinaryOp::Sub, term(1, 2)?, term(2, 1)?)
     }
 

@@ -4,8 +4,8 @@ use crate::builtins::support::{epsilon_of, with_field};
 use crate::numeric::linalg;
 use crate::runtime::prelude::*;
 
-/// How far below and above the diagonal the elements that are not zero reach.
-fn bands(a: &Value) -> Result<Option<(usize, usize)>> {
+/// The lower and upper bandwidths, or `None` for a value that is not a numeric or logical matrix.
+fn bandwidths(a: &Value) -> Result<Option<(usize, usize)>> {
     let widen = |(lower, upper): (usize, usize), (i, j): (usize, usize)| {
         (lower.max(i.saturating_sub(j)), upper.max(j.saturating_sub(i)))
     };
@@ -45,7 +45,7 @@ builtins!(
     /// 1
     #[names("isdiag", "istril", "istriu")]
     fn isdiag(cx: &mut Context, a: &Value) -> Result<bool> {
-        Ok(bands(a)?.is_some_and(|(lower, upper)| {
+        Ok(bandwidths(a)?.is_some_and(|(lower, upper)| {
             (lower == 0 || cx.name == "istril") && (upper == 0 || cx.name == "istriu")
         }))
     }
@@ -57,7 +57,7 @@ builtins!(
     /// >> disp (isbanded ([1 2 0; 3 4 5], 1, 1))
     /// 1
     fn isbanded(a: &Value, lower: usize, upper: usize) -> Result<bool> {
-        Ok(bands(a)?.is_some_and(|bands| bands.0 <= lower && bands.1 <= upper))
+        Ok(bandwidths(a)?.is_some_and(|bandwidths| bandwidths.0 <= lower && bandwidths.1 <= upper))
     }
 
     /// `[lower, upper] = bandwidth (A)`, `n = bandwidth (A, "lower")`, `n = bandwidth (A, "upper")`
@@ -67,7 +67,7 @@ builtins!(
     /// >> disp (bandwidth ([1 2 3; 0 4 5], "upper"))
     /// 2
     fn bandwidth(a: &Value, options: &[Value]) -> Result<(usize, usize)> {
-        let Some((lower, upper)) = bands(a)? else {
+        let Some((lower, upper)) = bandwidths(a)? else {
             bail!("bandwidth: A must be a 2-D numeric or logical matrix")
         };
         Ok((
@@ -98,10 +98,14 @@ builtins!(
         }
         Ok(with_field!([a], T => {
             let a = a.to_array::<T>()?;
-            let turned = if cx.name == "ishermitian" { a.matrix().adjoint() } else { a.matrix().transpose() };
-            let mirror = if flags.has("skew") { -turned } else { turned };
+            let transposed = match cx.name {
+                "ishermitian" => a.matrix().adjoint(),
+                _ => a.matrix().transpose(),
+            };
+            let mirror = if flags.has("skew") { -transposed } else { transposed };
             let allowed = tolerance * linalg::infinity_norm(a.matrix());
-            *a.matrix() == mirror || (tolerance > 0.0 && linalg::infinity_norm(&(a.matrix() - mirror)) <= allowed)
+            *a.matrix() == mirror
+                || (tolerance > 0.0 && linalg::infinity_norm(&(a.matrix() - mirror)) <= allowed)
         }))
     }
 
@@ -149,7 +153,7 @@ builtins!(
         if word.transpose()?.is_some_and(|word| word != "nocompute") {
             return Ok(a.clone());
         }
-        let Some((lower, upper)) = bands(&a)? else {
+        let Some((lower, upper)) = bandwidths(&a)? else {
             bail!("matrix_type: A must be a 2-D numeric matrix")
         };
         if a.is_scalar()

@@ -1,4 +1,4 @@
-//! Simpler matrices with the same eigenvalues.
+//! Similarity transformations: balancing, and the Hessenberg, Schur and QZ decompositions.
 
 use super::square_of;
 use crate::builtins::support::{
@@ -25,8 +25,8 @@ fn given_form<T: Number>(name: &str, u: &Value, s: &Value) -> Result<Similar<T>>
     })
 }
 
-/// Brings the stable eigenvalues first: those of a continuous system for `"a"`, and of a discrete
-/// one for `"d"`.
+/// Reorders a Schur form so that the stable eigenvalues come first: those in the left half-plane
+/// for `"a"`, and those inside the unit circle for `"d"`.
 fn ordered<T: Number>(mut parts: Similar<T>, flags: &Flags) -> Result<Similar<T>> {
     let is_stable = |z: &C64| (flags.has("a") && z.re < 0.0) || (flags.has("d") && z.norm() < 1.0);
     let selected: Vec<bool> = parts.eigenvalues().iter().map(is_stable).collect();
@@ -53,7 +53,9 @@ builtins!(
     /// >> H = hess (magic (3)); disp (H(3, 1))
     /// 0
     fn hess(cx: &mut Context, a: Numeric) -> Result<Vec<Value>> {
-        with_field!([a], T => outputs(linalg::hessenberg(square_of::<T>("hess", &a)?.matrix())?, cx.nargout, &a))
+        with_field!([a], T => {
+            outputs(linalg::hessenberg(square_of::<T>("hess", &a)?.matrix())?, cx.nargout, &a)
+        })
     }
 
     /// `S = schur (A)`, `[U, S] = schur (A)`, `[U, S] = schur (A, option)`

@@ -41,7 +41,8 @@ fn left_vectors<T: Number>(
     let is_real = !T::COMPLEX;
     let images =
         b.map_or_else(|| Ok(right.clone()), |b| multiply(&linalg::to_complex(b), right))?;
-    // They are the rows of the inverse, unless the matrix is defective or nearly so.
+    // The left eigenvectors are the rows of `inv(b * right)`. That inverse is inaccurate for a
+    // nearly defective matrix, so the adjoint problem is then solved instead.
     let mut left = if linalg::rcond(&images) > 1e-6 {
         linalg::pseudoinverse(&images, Some(0.0))?.adjoint()
     } else {
@@ -94,15 +95,16 @@ fn eigen_outputs<T: Number>(
     Ok([vectors.into(), values].into_iter().chain(left.transpose()?.map(Value::from)).collect())
 }
 
-/// How many singular values of `a` exceed `tolerance`, by default the size of rounding errors.
-fn significant(a: &Value, values: &[f64], tolerance: Option<f64>) -> usize {
+/// The numerical rank: the number of singular values above `tolerance`, which by default is the
+/// size of the rounding errors.
+fn numerical_rank(a: &Value, values: &[f64], tolerance: Option<f64>) -> usize {
     let noise = a.rows().max(a.cols()) as f64 * values.first().unwrap_or(&0.0) * epsilon_of(a);
     values.iter().filter(|&&value| value > tolerance.unwrap_or(noise)).count()
 }
 
 fn range_basis<T: Number>(name: &str, a: &Value, tolerance: Option<f64>) -> Result<DMatrix<T>> {
     let Svd { u, values, .. } = linalg::svd(matrix_of::<T>(name, a)?.matrix(), true)?;
-    Ok(u.columns(0, significant(a, &values, tolerance)).into_owned())
+    Ok(u.columns(0, numerical_rank(a, &values, tolerance)).into_owned())
 }
 
 fn largest_angle<T: Number>(a: &Value, b: &Value) -> Result<f64> {
@@ -116,7 +118,8 @@ fn largest_angle<T: Number>(a: &Value, b: &Value) -> Result<f64> {
     Ok(sine.atan2(linalg::singular_values(&overlap)?.last().copied().unwrap_or(1.0)))
 }
 
-/// One solution for each column without a pivot, which is 1 there and 0 at the other such columns.
+/// A null-space basis from the reduced row echelon form. Each basis vector sets one free variable
+/// to 1 and the other free variables to 0.
 fn rational_null(a: &Value) -> Result<Value> {
     let (reduced, pivots) = echelon_form(a, None)?;
     let reduced = reduced.to_complex()?;
@@ -224,7 +227,7 @@ builtins!(
     /// >> disp (rank (magic (4)))
     /// 3
     fn rank(a: Numeric, tol: Option<f64>) -> Result<usize> {
-        Ok(significant(
+        Ok(numerical_rank(
             &a,
             &with_field!([a], T => linalg::singular_values(matrix_of::<T>("rank", &a)?.matrix()))?,
             tol,
@@ -251,9 +254,11 @@ builtins!(
             None => None,
         };
         in_field!([a], T => {
-            let Svd { values, v, .. } = linalg::svd(matrix_of::<T>("null", &a)?.matrix(), a.rows() > a.cols())?;
-            let basis = v.columns_range(significant(&a, &values, tol)..);
-            Ok(basis.map(|x| if x.to_c64().norm() < epsilon_of(&a) { T::default() } else { x }).into())
+            let matrix = matrix_of::<T>("null", &a)?;
+            let Svd { values, v, .. } = linalg::svd(matrix.matrix(), a.rows() > a.cols())?;
+            let basis = v.columns_range(numerical_rank(&a, &values, tol)..);
+            let is_noise = |x: T| x.to_c64().norm() < epsilon_of(&a);
+            Ok(basis.map(|x| if is_noise(x) { T::default() } else { x }).into())
         })
     }
 

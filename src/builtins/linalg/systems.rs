@@ -96,9 +96,9 @@ pub(super) fn echelon_form(a: &Value, tolerance: Option<f64>) -> Result<(Value, 
     })
 }
 
-/// Least squares where the errors have the covariance `v`, or the inverse weights in a vector `v`.
-/// Returns `x`, the residuals' weighted sums of products for each degree of freedom, and
-/// `inv(a' / v * a)`.
+/// Generalised least squares, where `v` is the covariance matrix of the errors or a vector of
+/// weights. Returns the solution, the residual covariance, and the unscaled covariance of the
+/// solution.
 fn weighted_fit<T: Number>(
     name: &str,
     a: &Value,
@@ -139,15 +139,16 @@ fn weighted_fit<T: Number>(
     let factors = linalg::range_factors(&a, a.nrows().max(a.ncols()) as f64 * f64::EPSILON)?;
     let x = factors.solve(&b)?;
     let residuals = b - multiply(&a, &x)?;
-    let freedom = (a.nrows() - factors.values.len()) as f64;
-    let spread = product(&residuals, Form::Adjoint, &residuals, Form::Plain)?.unscale(freedom);
-    Ok([x, spread, factors.covariance()?])
+    let degrees_of_freedom = (a.nrows() - factors.values.len()) as f64;
+    let residual_covariance =
+        product(&residuals, Form::Adjoint, &residuals, Form::Plain)?.unscale(degrees_of_freedom);
+    Ok([x, residual_covariance, factors.covariance()?])
 }
 
 /// The results of `lscov`.
 fn fit_with_errors<T: Number>(a: &Value, b: &Value, v: Option<&Value>) -> Result<Vec<Value>> {
-    let [x, spread, covariance] = weighted_fit::<T>("lscov", a, b, v)?;
-    let variances: Vec<f64> = spread.diagonal().iter().map(|x| x.real()).collect();
+    let [x, residual_covariance, covariance] = weighted_fit::<T>("lscov", a, b, v)?;
+    let variances: Vec<f64> = residual_covariance.diagonal().iter().map(|x| x.real()).collect();
     let errors = x.map_with_location(|i, j, _| (covariance[(i, i)].real() * variances[j]).sqrt());
     let pages = Shape::new(&[x.nrows(), x.nrows(), x.ncols()]);
     let all = Array::generate(pages, |at| {
@@ -206,7 +207,9 @@ builtins!(
     /// >> disp (det ([1 2; 3 4]))
     /// -2
     fn det(cx: &mut Context, a: Numeric) -> Result<Vec<Value>> {
-        let d = in_field!([a], T => Ok(Lu::new(square_of::<T>("det", &a)?.matrix()).determinant().to_complex().into()));
+        let d = in_field!([a], T => {
+            Ok(Lu::new(square_of::<T>("det", &a)?.matrix()).determinant().to_complex().into())
+        });
         [d].into_iter().chain((cx.nargout > 1).then(|| rcond(a))).collect()
     }
 
@@ -234,7 +237,7 @@ builtins!(
         b: Numeric,
         options: Option<&Struct>,
     ) -> Result<Vec<Value>> {
-        // The last four only promise a structure, which `\` finds for itself.
+        // The last four options only declare a structure, which `\` detects anyway.
         let known = ["UT", "LT", "TRANSA", "UHESS", "SYM", "POSDEF", "RECT"];
         let pairs = pairs_of(options);
         let options = NameValues::parse("linsolve", &pairs, &known)?;
@@ -303,9 +306,9 @@ builtins!(
     /// >> printf ("%g\n", ols ([2; 4; 6], [1; 2; 3]))
     /// 2
     fn ols(cx: &mut Context, y: Numeric, x: Numeric) -> Result<(Value, Value, Value)> {
-        let [beta, spread, _] =
+        let [beta, residual_covariance, _] =
             with_field!([x, y], T => weighted_fit::<T>("ols", &x, &y, None)?.map(Value::from));
-        Ok((beta.clone(), spread, residuals(cx, &y, &x, &beta)?))
+        Ok((beta.clone(), residual_covariance, residuals(cx, &y, &x, &beta)?))
     }
 
     /// `[beta, v, r] = gls (y, x, O)`
@@ -317,12 +320,12 @@ builtins!(
     /// 2
     fn gls(cx: &mut Context, y: Numeric, x: Numeric, o: Numeric) -> Result<(Value, Value, Value)> {
         let stacked = ops::reshape(&y, line(y.numel(), false))?;
-        let [beta, spread, _] = with_field!([x, y, o], T => {
+        let [beta, residual_covariance, _] = with_field!([x, y, o], T => {
             let design = linalg::identity::<T>(y.cols(), y.cols())?
                 .kronecker(matrix_of::<T>("gls", &x)?.matrix());
             weighted_fit::<T>("gls", &design.into(), &stacked, Some(&o))?.map(Value::from)
         });
         let beta = ops::reshape(&beta, Shape::matrix(x.cols(), y.cols()))?;
-        Ok((beta.clone(), spread, residuals(cx, &y, &x, &beta)?))
+        Ok((beta.clone(), residual_covariance, residuals(cx, &y, &x, &beta)?))
     }
 );

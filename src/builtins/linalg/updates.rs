@@ -1,4 +1,5 @@
-//! The factors of a matrix that has changed a little. They are found afresh.
+//! Updates of Cholesky and QR factorisations. Each rebuilds the changed matrix and factors it
+//! again.
 
 use nalgebra::DMatrix;
 
@@ -16,9 +17,9 @@ fn gram(name: &str, r: &Value) -> Result<Matrix> {
     product(&r, Form::Adjoint, &r, Form::Plain)
 }
 
-/// The new factor, with 0; or, where the caller asks for it, the old one with 1 for a matrix that
-/// is not definite.
-fn refactored(cx: &Context, a: &Matrix, r: &Value) -> Result<(Value, usize)> {
+/// Factors `a` and returns the factor with the error code 0. If `a` is not positive definite and
+/// the caller takes the code, returns the old factor `r` with the code 1.
+fn updated_cholesky(cx: &Context, a: &Matrix, r: &Value) -> Result<(Value, usize)> {
     match definite_factor(cx.name, a) {
         Ok(factor) => Ok((rounded_like(factor.into(), &[r])?, 0)),
         Err(_) if cx.nargout > 1 => Ok((r.clone(), 1)),
@@ -30,8 +31,8 @@ fn positions(len: usize, subscripts: &Value) -> Result<Vec<usize>> {
     Ok(Index::list_within(&Shape::matrix(len, 1), std::slice::from_ref(subscripts))?[0].to_vec())
 }
 
-/// The order after the item at place `from` has moved to place `to`, both counted from 1.
-fn moved(name: &str, len: usize, from: usize, to: usize) -> Result<Vec<usize>> {
+/// The permutation that moves the item at position `from` to position `to`, both counted from 1.
+fn shift_permutation(name: &str, len: usize, from: usize, to: usize) -> Result<Vec<usize>> {
     if !(1..=len).contains(&from) || !(1..=len).contains(&to) {
         bail!("{name}: index out of range");
     }
@@ -41,7 +42,7 @@ fn moved(name: &str, len: usize, from: usize, to: usize) -> Result<Vec<usize>> {
 }
 
 /// Changes `q * r` and factors it again.
-fn revised(
+fn updated_qr(
     name: &str,
     q: &Value,
     r: &Value,
@@ -58,7 +59,7 @@ fn revised(
     all_rounded_like(vec![new_q.into(), new_r.into()], &[q, r])
 }
 
-/// Transposes where the `options` speak of rows, so that the work is always on columns.
+/// Transposes `a` if the `options` say `"row"`, so that the callers only need to handle columns.
 fn oriented(name: &str, a: Matrix, options: &[Value]) -> Result<Matrix> {
     Ok(if Flags::parse(name, options, &["row", "col"])?.has("row") { a.transpose() } else { a })
 }
@@ -82,7 +83,7 @@ builtins!(
             bail!("cholupdate: dimension mismatch between R and X");
         }
         let u = u.to_complex()?;
-        refactored(
+        updated_cholesky(
             cx,
             &(gram("cholupdate", &r)?
                 + product(u.matrix(), Form::Plain, u.matrix(), Form::Adjoint)?.scale(sign)),
@@ -113,7 +114,7 @@ builtins!(
                 Err(err!("cholinsert: diagonal element must be real"))
             };
         }
-        refactored(cx, &a, &r)
+        updated_cholesky(cx, &a, &r)
     }
 
     /// `R1 = choldelete (R, j)`, `R1 = cholshift (R, i, j)`
@@ -133,9 +134,9 @@ builtins!(
         if j.is_some() != (cx.name == "cholshift") {
             return Err(invalid_call());
         }
-        let mut order = moved(cx.name, r.rows(), i, j.unwrap_or(r.rows()))?;
+        let mut order = shift_permutation(cx.name, r.rows(), i, j.unwrap_or(r.rows()))?;
         order.truncate(r.rows() - usize::from(j.is_none()));
-        refactored(cx, &gram(cx.name, &r)?.select_rows(&order).select_columns(&order), &r)
+        updated_cholesky(cx, &gram(cx.name, &r)?.select_rows(&order).select_columns(&order), &r)
     }
 
     /// `[Q1, R1] = qrupdate (Q, R, u, v)`
@@ -156,7 +157,7 @@ builtins!(
         if u.ncols() != v.ncols() {
             bail!("qrupdate: dimension mismatch");
         }
-        revised("qrupdate", &q, &r, &|a| Ok(a + product(&u, Form::Plain, &v, Form::Adjoint)?))
+        updated_qr("qrupdate", &q, &r, &|a| Ok(a + product(&u, Form::Plain, &v, Form::Adjoint)?))
     }
 
     /// `[Q1, R1] = qrinsert (Q, R, j, x)`, `[Q1, R1] = qrinsert (Q, R, j, x, "row")`
@@ -172,7 +173,7 @@ builtins!(
         x: Numeric,
         options: &[Value],
     ) -> Result<Vec<Value>> {
-        revised("qrinsert", &q, &r, &|a| {
+        updated_qr("qrinsert", &q, &r, &|a| {
             let a = oriented("qrinsert", a, options)?;
             if x.numel() != a.nrows() || !(1..=a.ncols() + 1).contains(&j) {
                 bail!("qrinsert: dimension mismatch");
@@ -190,7 +191,7 @@ builtins!(
     /// >> [Q, R] = qrdelete (1, [2 5], 1); disp (Q * R)
     /// 5
     fn qrdelete(q: Numeric, r: Numeric, j: Numeric, options: &[Value]) -> Result<Vec<Value>> {
-        revised("qrdelete", &q, &r, &|a| {
+        updated_qr("qrdelete", &q, &r, &|a| {
             let a = oriented("qrdelete", a, options)?;
             let deleted = positions(a.ncols(), &j)?;
             let kept: Vec<usize> = (0..a.ncols()).filter(|at| !deleted.contains(at)).collect();
@@ -205,6 +206,8 @@ builtins!(
     /// >> [Q, R] = qrshift (1, [2 5], 1, 2); disp (Q * R)
     ///    5   2
     fn qrshift(q: Numeric, r: Numeric, i: usize, j: usize) -> Result<Vec<Value>> {
-        revised("qrshift", &q, &r, &|a| Ok(a.select_columns(&moved("qrshift", a.ncols(), i, j)?)))
+        updated_qr("qrshift", &q, &r, &|a| {
+            Ok(a.select_columns(&shift_permutation("qrshift", a.ncols(), i, j)?))
+        })
     }
 );

@@ -1,4 +1,4 @@
-//! Ratios of polynomials.
+//! Partial fraction expansions of rational functions, and Padé approximants of a delay.
 
 use super::polynomials::{coefficients, row_or_zero};
 use crate::builtins::support::{given, line, rounded_like, subscripts, with_field};
@@ -6,23 +6,25 @@ use crate::numeric::linalg::{Field, all_finite};
 use crate::numeric::polynomial::{self, Fraction, trimmed};
 use crate::runtime::prelude::*;
 
-fn expanded(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
-    let (fractions, direct) = with_field!([top, bottom], T => {
-        let top = coefficients::<T>("residue", top)?;
-        let bottom = coefficients::<T>("residue", bottom)?;
-        if trimmed(&bottom).is_empty() {
+fn expanded(numerator: &Value, denominator: &Value) -> Result<Vec<Value>> {
+    let (fractions, direct) = with_field!([numerator, denominator], T => {
+        let numerator = coefficients::<T>("residue", numerator)?;
+        let denominator = coefficients::<T>("residue", denominator)?;
+        if trimmed(&denominator).is_empty() {
             bail!("residue: the denominator must not be zero");
         }
-        let (fractions, direct) = polynomial::partial_fractions(&top, trimmed(&bottom))?;
-        (fractions, if direct.is_empty() { Value::empty() } else { Array::new(line(direct.len(), top.shape().is_row()), direct).into() })
+        let (fractions, direct) = polynomial::partial_fractions(&numerator, trimmed(&denominator))?;
+        let shape = line(direct.len(), numerator.shape().is_row());
+        let direct = (!direct.is_empty()).then(|| Array::new(shape, direct).into());
+        (fractions, direct.unwrap_or_else(Value::empty))
     });
     let residues = terms_column(&fractions, |term| term.residue);
     let poles = terms_column(&fractions, |term| term.pole);
     let powers = terms_column(&fractions, |term| (term.power as f64).into());
     Ok(vec![
-        rounded_like(residues, &[top, bottom])?,
-        rounded_like(poles, &[bottom])?,
-        rounded_like(direct, &[top, bottom])?,
+        rounded_like(residues, &[numerator, denominator])?,
+        rounded_like(poles, &[denominator])?,
+        rounded_like(direct, &[numerator, denominator])?,
         powers,
     ])
 }
@@ -45,15 +47,17 @@ fn combined(
     let fractions: Vec<_> = (0..poles.len())
         .map(|k| Fraction { residue: residues[k], pole: poles[k], power: powers[k] })
         .collect();
-    let (top, bottom) = polynomial::combine_fractions(&fractions, &direct.to_complex()?)?;
-    // The same sums without cancellation tell how much of each coefficient is rounding error.
+    let (numerator, denominator) =
+        polynomial::combine_fractions(&fractions, &direct.to_complex()?)?;
+    // Repeating the sums with magnitudes, so that nothing cancels, bounds the rounding error in
+    // each coefficient.
     let unsigned = |term: &Fraction| Fraction {
         residue: term.residue.norm().into(),
         pole: (-term.pole.norm()).into(),
         ..*term
     };
     let direct = direct.to_complex()?.map(|c| C64::from(c.norm()))?;
-    let (top_sizes, bottom_sizes) = polynomial::combine_fractions(
+    let (numerator_sizes, denominator_sizes) = polynomial::combine_fractions(
         &fractions.iter().map(unsigned).collect::<Vec<_>>(),
         &direct,
     )?;
@@ -63,11 +67,11 @@ fn combined(
             p.iter().zip(sizes).map(|(c, size)| C64::new(clean(c.re, size), clean(c.im, size)));
         row_or_zero(trimmed(&cleaned.collect::<Vec<_>>()))
     };
-    Ok(vec![tidy(&top, &top_sizes), tidy(&bottom, &bottom_sizes)])
+    Ok(vec![tidy(&numerator, &numerator_sizes), tidy(&denominator, &denominator_sizes)])
 }
 
-/// As a function of `q = 1/z`, the term `r / (1 - p*q)^m` is `r / (-p)^m` over `(q - 1/p)^m`. The
-/// way back is the same.
+/// Converts a partial fraction between the forms `r / (1 - p*q)^m` and
+/// `(r / (-p)^m) / (q - 1/p)^m`, where `q = 1/z`. The conversion is its own inverse.
 fn in_reciprocal(term: &Fraction) -> Fraction {
     let pole = C64::ONE.over(term.pole);
     Fraction { residue: term.residue * (-pole).powi(term.power as i32), pole, power: term.power }
@@ -85,15 +89,19 @@ fn terms_column(terms: &[Fraction], part: fn(&Fraction) -> C64) -> Value {
     }
 }
 
-fn expanded_in_delays(top: &Value, bottom: &Value) -> Result<Vec<Value>> {
-    let (fractions, direct) = with_field!([top, bottom], T => {
-        let top = coefficients::<T>("residuez", top)?;
-        let bottom = coefficients::<T>("residuez", bottom)?;
-        if bottom.first().is_none_or(|&lead| lead == T::default()) || !all_finite(bottom.matrix()) {
+fn expanded_in_delays(numerator: &Value, denominator: &Value) -> Result<Vec<Value>> {
+    let (fractions, direct) = with_field!([numerator, denominator], T => {
+        let numerator = coefficients::<T>("residuez", numerator)?;
+        let denominator = coefficients::<T>("residuez", denominator)?;
+        if denominator.first().is_none_or(|&lead| lead == T::default())
+            || !all_finite(denominator.matrix())
+        {
             bail!("residuez: A must be finite, and its first element nonzero");
         }
-        let (fractions, direct) = polynomial::partial_fractions(&reversed(&top), trimmed(&reversed(&bottom)))?;
-        (fractions, if direct.is_empty() { Value::empty() } else { Array::row(reversed(&direct)).into() })
+        let (fractions, direct) =
+            polynomial::partial_fractions(&reversed(&numerator), trimmed(&reversed(&denominator)))?;
+        let direct = (!direct.is_empty()).then(|| Array::row(reversed(&direct)).into());
+        (fractions, direct.unwrap_or_else(Value::empty))
     });
     let mut terms: Vec<Fraction> = fractions.iter().map(in_reciprocal).collect();
     terms.sort_by(|a, b| {
@@ -121,12 +129,13 @@ fn combined_in_delays(residues: &Value, poles: &Value, direct: &Value) -> Result
     let r = terms_column(&terms, |term| term.residue);
     let p = terms_column(&terms, |term| term.pole);
     let sides = combined(&r, &p, &Array::row(reversed(&direct)).into(), None)?;
-    let mut top = reversed(&sides[0].to_complex()?);
-    let bottom = reversed(&sides[1].to_complex()?);
-    top.resize(top.len().max(poles.len() + direct.len()), C64::ZERO);
-    let scaled =
-        |side: &[C64]| Array::row(side.iter().map(|c| c.over(bottom[0]) + 0.0).collect()).into();
-    Ok(vec![scaled(&top), scaled(&bottom)])
+    let mut numerator = reversed(&sides[0].to_complex()?);
+    let denominator = reversed(&sides[1].to_complex()?);
+    numerator.resize(numerator.len().max(poles.len() + direct.len()), C64::ZERO);
+    let scaled = |side: &[C64]| {
+        Array::row(side.iter().map(|c| c.over(denominator[0]) + 0.0).collect()).into()
+    };
+    Ok(vec![scaled(&numerator), scaled(&denominator)])
 }
 
 builtins!(
@@ -196,14 +205,14 @@ builtins!(
         if delay < 0.0 {
             bail!("padecoef: T must be a non-negative scalar");
         }
-        let mut bottom = Array::filled(line(n.saturating_add(1), true), 1.0)?;
+        let mut denominator = Array::filled(line(n.saturating_add(1), true), 1.0)?;
         (1..=n).for_each(|k| {
-            bottom[k] = bottom[k - 1] * (n + k) as f64 * (n + 1 - k) as f64 / k as f64
+            denominator[k] = denominator[k - 1] * (n + k) as f64 * (n + 1 - k) as f64 / k as f64
         });
-        bottom.iter_mut().rev().zip(0..).for_each(|(c, power)| *c *= delay.powi(power));
-        let top = Array::generate(line(n + 1, true), |k| {
-            if (n - k).is_multiple_of(2) { bottom[k] } else { -bottom[k] }
+        denominator.iter_mut().rev().zip(0..).for_each(|(c, power)| *c *= delay.powi(power));
+        let numerator = Array::generate(line(n + 1, true), |k| {
+            if (n - k).is_multiple_of(2) { denominator[k] } else { -denominator[k] }
         })?;
-        Ok((top.into(), bottom.into()))
+        Ok((numerator.into(), denominator.into()))
     }
 );

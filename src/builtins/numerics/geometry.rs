@@ -19,7 +19,7 @@ fn pairs(name: &str, x: &Array<f64>, y: &Array<f64>) -> Result<Array<Point>> {
     Array::generate(x.shape().clone(), |k| [x[k], y[k]])
 }
 
-/// Finite points, from two vectors.
+/// Reads points from two vectors, and checks that they are finite.
 fn sites(name: &str, x: &Array<f64>, y: &Array<f64>) -> Result<Array<Point>> {
     let points = pairs(name, x, y)?;
     if points.iter().flatten().any(|x| !x.is_finite()) {
@@ -60,7 +60,7 @@ fn coordinates(name: &str, args: &[Value]) -> Result<Real> {
 
 fn area(corners: &[Point]) -> f64 {
     let next = corners.iter().cycle().skip(1);
-    // Heights from the first corner keep their digits in a polygon far from the origin.
+    // Measuring heights from the first vertex avoids cancellation in a polygon far from the origin.
     let height = |point: &Point| point[1] - corners[0][1];
     (corners.iter().zip(next).map(|(a, b)| (a[0] - b[0]) * (height(a) + height(b))).sum::<f64>()
         / 2.0)

@@ -6,7 +6,7 @@ use crate::numeric::grid::{Grid, Method};
 use crate::runtime::prelude::*;
 use crate::value::NA;
 
-/// Each list runs by the dimensions of `values`.
+/// The parsed arguments of a call. `axes` and `points` have an item for each dimension of `values`.
 struct Request<'a> {
     axes: Vec<Vec<f64>>,
     values: &'a Value,
@@ -50,7 +50,7 @@ fn parse_method(name: &str, word: Option<&Value>) -> Result<Method> {
         ("pchip", Method::Pchip),
         ("spline", Method::Spline),
     ];
-    // A leading star is an old promise that the grid is even.
+    // A leading `*` is old syntax that declares a uniform grid, and is ignored.
     word.and_then(Value::as_str).map_or(Ok(Method::Linear), |word| {
         choose(name, "METHOD", &word.trim_start_matches('*').into(), &methods)
     })
@@ -82,7 +82,7 @@ impl<'a> Request<'a> {
         if shape.len() != rank || shape.iter().any(|&len| len < 2) {
             bail!("{name}: the values must have {rank} dimensions, each of at least 2 points");
         }
-        // `meshgrid` has its first argument along the second dimension.
+        // Except in `interpn`, the first two arguments are swapped, as they are for `meshgrid`.
         let argument = |dim: usize| if name != "interpn" && dim < 2 { 1 - dim } else { dim };
         let axis = |dim: usize| match coordinates.get(argument(dim)) {
             Some(coordinates) => axis_of(name, coordinates, &shape, dim),
@@ -143,8 +143,8 @@ impl<'a> Request<'a> {
             for value in block {
                 *value = grid
                     .evaluate(lists.iter().zip(&subscripts).map(|(list, &at)| list[at]), outside);
-                // On a grid the lists turn as the wheels of a counter do, and otherwise all
-                // together.
+                // On a grid the subscripts advance with carry, the first fastest. For a list of
+                // points they all advance together.
                 for (at, len) in subscripts.iter_mut().zip(&lengths) {
                     *at = if *at + 1 == *len { 0 } else { *at + 1 };
                     if self.is_grid && *at != 0 {

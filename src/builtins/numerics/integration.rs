@@ -7,8 +7,8 @@ use crate::builtins::support::{float_class, given, rounded_like};
 use crate::numeric::quadrature::{Accuracy, Integral, integrate};
 use crate::runtime::prelude::*;
 
-/// How far below the tolerance a single integral aims: its last digits are cheap, and people print
-/// them.
+/// A single integral aims this far below its tolerance, because the extra digits are cheap and
+/// scripts print them.
 const MARGIN: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Tolerance {
         })
     }
 
-    /// From `abstol` or `[abstol, reltol]`.
+    /// Overrides the tolerances from an argument of the form `abstol` or `[abstol, reltol]`.
     fn with_vector(self, tolerances: Option<&Value>) -> Result<Self> {
         Ok(
             match given(tolerances).map(Value::to_real).transpose()?.as_deref().map(Array::as_slice)
@@ -51,12 +51,12 @@ impl Tolerance {
             relative: self.relative * margin,
             first_panels,
             max_panels,
-            peers: 0.0,
-            searches: true,
+            peer_magnitude: 0.0,
+            resamples: true,
         }
     }
 
-    fn admits(self, integral: &Integral) -> bool {
+    fn is_met_by(self, integral: &Integral) -> bool {
         integral.converged
             || integral
                 .value
@@ -65,22 +65,24 @@ impl Tolerance {
     }
 }
 
-/// A function of the caller's, of one or more variables.
+/// The script's function to integrate, of one or more variables.
 struct Integrand<'a, 'b> {
     caller: Caller<'a, 'b>,
     function: Value,
-    /// What follows the variables in each call.
+    /// Extra arguments that are passed after the variables in each call.
     extra: &'a [Value],
-    /// Whether it takes many points at once.
+    /// Whether the function accepts a vector of points in one call.
     is_vectorized: Cell<bool>,
-    /// That of its value at one point.
+    /// The shape of the function's value at one point.
     shape: RefCell<Shape>,
-    /// Whether its first argument is the innermost variable, and the others are scalars.
+    /// Whether the function takes the innermost variable first and the others as scalars, as in
+    /// `dblquad`.
     innermost_first: bool,
     /// The size of the largest inner integral so far, over the second variable and over the third.
     inner_sizes: [Cell<f64>; 2],
-    /// Whether an inner integral was found only by a search.
-    is_hidden: Cell<bool>,
+    /// Whether an inner integrand was zero at all the initial nodes, and nonzero only on
+    /// resampling.
+    needed_resampling: Cell<bool>,
 }
 
 impl<'a, 'b> Integrand<'a, 'b> {
@@ -101,11 +103,12 @@ impl<'a, 'b> Integrand<'a, 'b> {
             shape,
             innermost_first: false,
             inner_sizes: Default::default(),
-            is_hidden: false.into(),
+            needed_resampling: false.into(),
         })
     }
 
-    /// Its values with the `outer` variables fixed and the last at each of `points`.
+    /// Evaluates the function with the `outer` variables fixed and the innermost one at each of
+    /// `points`.
     fn sample(&self, outer: &[C64], points: &[C64]) -> Result<Vec<C64>> {
         let call = |points: &[C64]| {
             let copies = if self.innermost_first { 1 } else { points.len() };
@@ -123,7 +126,8 @@ impl<'a, 'b> Integrand<'a, 'b> {
             if *values.shape() == Shape::matrix(points.len(), 1) {
                 return Ok(values.to_vec());
             }
-            // A constant, or a formula with `/` for `./`, is right only point by point.
+            // A result of the wrong shape means a constant, or a formula with `/` for `./`. Such a
+            // function must be called one point at a time.
             self.is_vectorized.set(false);
         }
         let mut values = Vec::new();
@@ -136,8 +140,13 @@ impl<'a, 'b> Integrand<'a, 'b> {
     }
 
     /// Warns where the tolerance was not met, unless the caller asked for the error.
-    fn result(&self, integral: Integral, is_short: bool, limits: &[&Value]) -> Result<Value> {
-        if is_short && self.caller.nargout < 2 {
+    fn result(
+        &self,
+        integral: Integral,
+        missed_tolerance: bool,
+        limits: &[&Value],
+    ) -> Result<Value> {
+        if missed_tolerance && self.caller.nargout < 2 {
             let message = formatted(
                 "Error tolerance not met.  Estimated error in absolute value is %.1e",
                 &[integral.error],
@@ -152,8 +161,8 @@ impl<'a, 'b> Integrand<'a, 'b> {
         rounded_like(Array::new(shape, integral.value).into(), limits)
     }
 
-    /// Returns the value, the estimate of its error, the number of evaluations, and whether it met
-    /// the tolerance.
+    /// Integrates over one variable. Returns the value, the error estimate, the number of
+    /// evaluations, and whether the tolerance was met.
     fn along(
         &self,
         a: &Value,
@@ -181,7 +190,7 @@ impl<'a, 'b> Integrand<'a, 'b> {
         )?;
         let error = integral.error.into();
         let evaluations = integral.evaluations.into();
-        let is_met = tolerance.admits(&integral);
+        let is_met = tolerance.is_met_by(&integral);
         Ok([self.result(integral, !is_met, &[a, b])?, error, evaluations, is_met.into()])
     }
 
@@ -215,17 +224,19 @@ impl<'a, 'b> Integrand<'a, 'b> {
             if outer.len() + limits.len() > 2 { (1, 60) } else { (2, 300) };
         let accuracy =
             tolerance.accuracy(0.3f64.powi(outer.len() as i32), first_panels, max_panels);
-        let peers = outer.len().checked_sub(1).map(|depth| &self.inner_sizes[depth]);
-        let size = peers.map_or(0.0, Cell::get);
-        // A search is long, so inner integrals stop at it once they prove to need none. In three
-        // variables it would take too long altogether.
+        let peer_magnitude = outer.len().checked_sub(1).map(|depth| &self.inner_sizes[depth]);
+        let size = peer_magnitude.map_or(0.0, Cell::get);
+        // Resampling a zero integrand is slow, so the inner integrals of a double integral stop
+        // doing it once one is nonzero without it. Those of a triple integral never do it.
         let is_double = outer.len() + limits.len() == 2;
-        let searches = outer.is_empty() || (is_double && (size == 0.0 || self.is_hidden.get()));
-        let accuracy = Accuracy { peers: size, searches, ..accuracy };
+        let resamples =
+            outer.is_empty() || (is_double && (size == 0.0 || self.needed_resampling.get()));
+        let accuracy = Accuracy { peer_magnitude: size, resamples, ..accuracy };
         let integral =
             integrate(&sample, &[limit(&limits[0][0])?, limit(&limits[0][1])?], accuracy)?;
-        self.is_hidden.set(self.is_hidden.get() || integral.was_hidden);
-        peers.inspect(|peers| peers.set(peers.get().max(integral.size)));
+        self.needed_resampling.set(self.needed_resampling.get() || integral.was_resampled);
+        peer_magnitude
+            .inspect(|peer_magnitude| peer_magnitude.set(peer_magnitude.get().max(integral.size)));
         Ok(integral)
     }
 
@@ -233,7 +244,7 @@ impl<'a, 'b> Integrand<'a, 'b> {
         let integral = self.nested(&[], limits.as_chunks().0, tolerance)?;
         let error = integral.error;
         let evaluations = integral.evaluations;
-        let is_met = tolerance.admits(&integral);
+        let is_met = tolerance.is_met_by(&integral);
         Ok((
             self.result(integral, !is_met, &limits.iter().collect::<Vec<_>>())?,
             error,

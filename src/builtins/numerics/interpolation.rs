@@ -21,7 +21,7 @@ struct Request<'a> {
     points: Option<&'a Value>,
     method: &'static str,
     flags: Flags,
-    /// What stands outside the range of `x`, unless the ends are extended.
+    /// The value for points outside the range of `x`, unless they are extrapolated.
     outside: &'a Value,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Request<'a> {
                 None => bail!("interp1: invalid METHOD '{word}'"),
             }
         }
-        // These two are MATLAB's alone, so they keep its rules outside the range.
+        // Only MATLAB has these two methods, so they follow its rules outside the range.
         match method {
             "makima" if outside.is_none() => words.push("extrap".into()),
             "v5cubic" => outside = outside.or(Some(&Value::Num(f64::NAN))),
@@ -73,7 +73,7 @@ impl<'a> Request<'a> {
         Ok(Self { x, y, points, method, flags, outside: outside.unwrap_or(&Value::Num(NA)) })
     }
 
-    /// `x` is sorted.
+    /// Builds the interpolant as a piecewise polynomial. `x` must be sorted.
     fn pieces<T: Number>(&self, mut x: Vec<f64>, mut y: DMatrix<T>) -> Result<Piecewise<T>> {
         let last = x.len() - 1;
         let falls = self.x.to_real().is_ok_and(|x| x[0] > x[x.len() - 1]);
@@ -95,8 +95,8 @@ impl<'a> Request<'a> {
             };
             return Piecewise::hermite(&x, &y, &slopes);
         }
-        // Each piece holds its first break, so running backwards makes the result continuous from
-        // the left.
+        // Each piece includes its first break, so reversing the breaks makes the interpolant
+        // continuous from the left.
         let from_left = self.flags.has("left")
             || (falls && !self.flags.has("right") && x.windows(2).any(|pair| pair[0] == pair[1]));
         // "previous" and "next" go by the order in which the points were given.
@@ -163,8 +163,8 @@ impl<'a> Request<'a> {
     }
 }
 
-/// Cuts or pads a spectrum to the length of `out`. The highest frequency of an even length is
-/// shared between its signs.
+/// Truncates or zero-pads a spectrum to the length of `out`. The Nyquist bin of an even length is
+/// split between the positive and the negative frequency.
 fn resample_spectrum(spectrum: &[C64], out: &mut [C64]) {
     let len = spectrum.len();
     let new_len = out.len();

@@ -4,7 +4,8 @@ use super::ode_options::absolute_tolerances;
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::expand;
 use crate::numeric::ode::{
-    self, Backward, Control, DORMAND_PRINCE, Explicit, Function, Output, Stepper, WithMass,
+    self, Bdf, DORMAND_PRINCE, ErrorControl, Function, MassMatrixSystem, Output, RungeKutta,
+    Stepper,
 };
 use crate::numeric::{Vector, as_vector};
 use crate::runtime::prelude::*;
@@ -27,22 +28,23 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// A negative number leaves the choice to the solver.
+    /// Reads a positive option. Any other value leaves the choice to the solver.
     fn positive(&self, name: &str) -> Option<f64> {
         self.0.get(name).and_then(|value| value.to_f64().ok()).filter(|&x| x > 0.0)
     }
 
-    fn control(&self, start: &Vector) -> Result<Control> {
+    fn control(&self, start: &Vector) -> Result<ErrorControl> {
         let absolute = self.0.get("absolute tolerance").cloned().unwrap_or_default();
-        let usual = f64::EPSILON.sqrt();
-        Ok(Control {
+        let default_absolute = f64::EPSILON.sqrt();
+        Ok(ErrorControl {
             relative: self.positive("relative tolerance").unwrap_or(0.0).max(100.0 * f64::EPSILON),
             absolute: absolute_tolerances("lsode", &absolute, start.len())?,
             by_norm: false,
             first_step: self.positive("initial step size"),
             max_step: self.positive("maximum step size").unwrap_or(f64::INFINITY),
             nonnegative: Vec::new(),
-            usual: matches!(absolute, Value::Num(given) if given == usual).then_some(usual),
+            default_absolute: matches!(absolute, Value::Num(given) if given == default_absolute)
+                .then_some(default_absolute),
             is_too_strict: false.into(),
         }
         .for_size(start.amax()))
@@ -92,11 +94,11 @@ builtins!(
         let functions = functions(&caller, f)?;
         let mut state = vector_of("lsode", &x0)?;
         let len = state.len();
-        let falls = t.first() > t.last();
+        let is_decreasing = t.first() > t.last();
         if len == 0
             || t.is_empty()
             || t.iter().any(|t| !t.is_finite())
-            || !t.is_sorted_by(|a, b| a == b || (a > b) == falls)
+            || !t.is_sorted_by(|a, b| a == b || (a > b) == is_decreasing)
         {
             bail!("lsode: X_0 must not be empty, and T must hold finite times in order");
         }
@@ -108,9 +110,9 @@ builtins!(
             }
             _ => bail!("lsode: inconsistent sizes for state and derivative matrices"),
         };
-        let (slope, jacobian) =
-            (|t, x: &Vector| call(0, t, x).map(as_vector), |t, x: &Vector| call(1, t, x));
-        let system = WithMass {
+        let slope = |t, x: &Vector| call(0, t, x).map(as_vector);
+        let jacobian = |t, x: &Vector| call(1, t, x);
+        let system = MassMatrixSystem {
             f: &slope,
             jacobian: functions.get(1).map(|_| &jacobian as Function<_>),
             mass: None,
@@ -120,7 +122,7 @@ builtins!(
         let mut now = t[0];
         let end = t[t.len() - 1];
         let mut rows = state.as_slice().to_vec();
-        let is_before = |a: f64, b: f64| if falls { a > b } else { a < b };
+        let is_before = |a: f64, b: f64| if is_decreasing { a > b } else { a < b };
         for stop in t_crit
             .iter()
             .flat_map(|times| times.iter().copied())
@@ -136,16 +138,16 @@ builtins!(
             let span = [now, stop];
             let control = settings.control(&state)?;
             let order = settings.positive("maximum order").unwrap_or(5.0);
-            let path = ode::solve_to_scale(&state, control, |control, most_steps| {
+            let path = ode::solve_with_scaled_tolerance(&state, control, |control, most_steps| {
                 let mut stepper: Box<dyn Stepper> = match settings.is_stiff() {
-                    true => Box::new(Backward::new(
+                    true => Box::new(Bdf::new(
                         &system,
                         span,
                         (state.clone(), slope(now, &state)?),
                         order as usize,
                         control,
                     )?),
-                    false => Box::new(Explicit::new(
+                    false => Box::new(RungeKutta::new(
                         &DORMAND_PRINCE,
                         &slope,
                         span,
@@ -162,7 +164,7 @@ builtins!(
                         max_steps: max_steps.min(most_steps),
                         is_dense: false,
                         events: None,
-                        watcher: None,
+                        output_function: None,
                     },
                     true,
                 )

@@ -9,8 +9,8 @@ use super::ode_solutions::attach_interpolant;
 use crate::builtins::callback::{Caller, column, formatted, vector_of};
 use crate::builtins::optim::options::Options;
 use crate::numeric::ode::{
-    self, BOGACKI_SHAMPINE, Backward, Control, DORMAND_PRINCE, EventValues, Explicit, Function,
-    Implicit, Output, Rosenbrock, Stepper, Trajectory, WithMass,
+    self, BOGACKI_SHAMPINE, Bdf, DORMAND_PRINCE, ErrorControl, EventValues, Function,
+    ImplicitSystem, MassMatrixSystem, Output, Rosenbrock, RungeKutta, Stepper, Trajectory,
 };
 use crate::numeric::{Vector, as_matrix, as_vector, linalg};
 use crate::runtime::prelude::*;
@@ -21,7 +21,7 @@ struct Problem<'a, 'b> {
     caller: Caller<'a, 'b>,
     function: Value,
     options: Options,
-    /// What follows the time and the state in each call.
+    /// Extra arguments that are passed after the time and the state in each call.
     extra: &'a [Value],
     times: Real,
     len: usize,
@@ -71,7 +71,7 @@ impl<'a, 'b> Problem<'a, 'b> {
         [self.times[0], self.times[self.times.len() - 1]]
     }
 
-    fn control(&self, start: &Vector) -> Result<Control> {
+    fn control(&self, start: &Vector) -> Result<ErrorControl> {
         control(self.caller.name, &self.options, start, self.span()[1] - self.span()[0])
     }
 
@@ -119,7 +119,8 @@ impl<'a, 'b> Problem<'a, 'b> {
         self.parts(&self.caller.call(&self.function, &self.arguments(t, states))?)
     }
 
-    /// An option that is a matrix, or a function that gives one, if it is set.
+    /// Wraps the `Mass` or `Jacobian` option, which may be a matrix or a function, as a function of
+    /// the time and the state. Returns `None` if the option is not set.
     fn matrix_option(
         &self,
         name: &'static str,
@@ -157,7 +158,7 @@ impl<'a, 'b> Problem<'a, 'b> {
         })
     }
 
-    fn watcher(&self) -> Option<Value> {
+    fn output_function(&self) -> Option<Value> {
         let plotter = (self.caller.nargout == 0).then(|| "odeplot".into());
         self.options.get("OutputFcn").cloned().or(plotter)
     }
@@ -170,26 +171,30 @@ impl<'a, 'b> Problem<'a, 'b> {
     ) -> Result<Trajectory> {
         let caller = &self.caller;
         let options = &self.options;
-        let watcher = self.watcher();
-        let shown =
+        let output_function = self.output_function();
+        let selected =
             components(options, "OutputSel", self.len)?.unwrap_or_else(|| (0..self.len).collect());
         let part = |y: &Vector| {
             Value::from(Array::column(
-                shown.iter().map(|&j| self.component(y.as_slice(), j)).collect(),
+                selected.iter().map(|&j| self.component(y.as_slice(), j)).collect(),
             ))
         };
         let extra = if options.get("OutputFcn").is_some() { self.extra } else { &[] };
-        let tell = |args: [Value; 3], nargout: usize| match &watcher {
-            Some(watcher) => caller.call_many(watcher, &[&args, extra].concat(), nargout),
+        let notify = |args: [Value; 3], nargout: usize| match &output_function {
+            Some(output_function) => {
+                caller.call_many(output_function, &[&args, extra].concat(), nargout)
+            }
             None => Ok(Values::new()),
         };
         let watch = |t: f64, y: &Vector| {
-            tell([t.into(), part(y), Value::empty()], 1)?.first().map_or(Ok(false), Value::is_true)
+            notify([t.into(), part(y), Value::empty()], 1)?
+                .first()
+                .map_or(Ok(false), Value::is_true)
         };
         let events = options
             .get("Events")
             .map(|function| move |t: f64, y: &Vector| self.events(function, t, y));
-        let smooth = if matches!(caller.name, "ode45" | "ode113") { 4.0 } else { 1.0 };
+        let default_refine = if matches!(caller.name, "ode45" | "ode113") { 4.0 } else { 1.0 };
         let span = self.span();
         let is_struct = caller.nargout == 1;
         let output = Output {
@@ -198,15 +203,15 @@ impl<'a, 'b> Problem<'a, 'b> {
             refine: if is_struct {
                 1
             } else {
-                options.number("Refine", smooth)?.clamp(1.0, 1e6) as usize
+                options.number("Refine", default_refine)?.clamp(1.0, 1e6) as usize
             },
             max_steps,
             events: events.as_ref().map(|events| events as Function<EventValues>),
-            watcher: watcher.as_ref().map(|_| &watch as Function<bool>),
+            output_function: output_function.as_ref().map(|_| &watch as Function<bool>),
         };
-        tell([Array::column(self.span().into()).into(), part(start), "init".into()], 0)?;
+        notify([Array::column(self.span().into()).into(), part(start), "init".into()], 0)?;
         let path = ode::integrate(stepper, start, &output, false)?;
-        tell([Value::empty(), Value::empty(), "done".into()], 0)?;
+        notify([Value::empty(), Value::empty(), "done".into()], 0)?;
         Ok(path)
     }
 
@@ -259,11 +264,11 @@ impl<'a, 'b> Problem<'a, 'b> {
             ("solver", self.caller.name.into()),
         ];
         if self.options.get("Events").is_some() {
-            let turned = |list: &Value| crate::ops::permute(list, &[1, 0]);
+            let transposed = |list: &Value| crate::ops::permute(list, &[1, 0]);
             fields.extend([
-                ("xe", turned(&te)?),
+                ("xe", transposed(&te)?),
                 ("ye", when_any(ye.transposed()?.into())),
-                ("ie", turned(&ie)?),
+                ("ie", transposed(&ie)?),
             ]);
         }
         if self.options.is_on("Stats") {
@@ -280,14 +285,19 @@ impl<'a, 'b> Problem<'a, 'b> {
     fn solve(&self, start: Vector) -> Result<Vec<Value>> {
         let control = self.control(&start)?;
         let attempt = |control, max_steps| self.attempt(start.clone(), control, max_steps);
-        // A watcher must see only one solution.
-        self.finish(match self.watcher() {
+        // An output function must see only one solution, so the problem is then never solved again.
+        self.finish(match self.output_function() {
             Some(_) => attempt(control, usize::MAX)?,
-            None => ode::solve_to_scale(&start, control, attempt)?,
+            None => ode::solve_with_scaled_tolerance(&start, control, attempt)?,
         })
     }
 
-    fn attempt(&self, start: Vector, control: Control, max_steps: usize) -> Result<Trajectory> {
+    fn attempt(
+        &self,
+        start: Vector,
+        control: ErrorControl,
+        max_steps: usize,
+    ) -> Result<Trajectory> {
         let name = self.caller.name;
         let span = self.span();
         let mass = self.matrix_option("Mass");
@@ -316,12 +326,12 @@ impl<'a, 'b> Problem<'a, 'b> {
             _ => start,
         };
         let y = start.clone();
-        let system = WithMass { f: &f, jacobian, mass };
+        let system = MassMatrixSystem { f: &f, jacobian, mass };
         let mut stepper: Box<dyn Stepper> = match name {
             "ode45" | "ode113" => {
-                Box::new(Explicit::new(&DORMAND_PRINCE, &slope, span, y, control)?)
+                Box::new(RungeKutta::new(&DORMAND_PRINCE, &slope, span, y, control)?)
             }
-            "ode23" => Box::new(Explicit::new(&BOGACKI_SHAMPINE, &slope, span, y, control)?),
+            "ode23" => Box::new(RungeKutta::new(&BOGACKI_SHAMPINE, &slope, span, y, control)?),
             "ode23s" if self.options.get("Mass").is_some_and(|mass| !mass.is_numeric()) => {
                 Box::new(Rosenbrock::new(
                     &slope,
@@ -337,7 +347,7 @@ impl<'a, 'b> Problem<'a, 'b> {
                     .map_or_else(|| linalg::identity(y.len(), y.len()), |mass| mass(span[0], &y))?;
                 Box::new(Rosenbrock::new(&f, jacobian, mass, span, y, control)?)
             }
-            _ => Box::new(Backward::new(
+            _ => Box::new(Bdf::new(
                 &system,
                 span,
                 (y, slope(span[0], &start)?),
@@ -353,7 +363,7 @@ impl<'a, 'b> Problem<'a, 'b> {
     }
 }
 
-impl Implicit for Problem<'_, '_> {
+impl ImplicitSystem for Problem<'_, '_> {
     fn residual(&self, t: f64, y: &Vector, slope: &Vector) -> Result<Vector> {
         self.evaluate(t, &[y, slope])
     }
@@ -380,7 +390,8 @@ builtins!(
         rest: &[Value],
     ) -> Result<Vec<Value>> {
         let mut problem = Problem::new(cx, f, trange, &y0, rest)?;
-        // Equations may turn a real start complex.
+        // A real initial state can have a complex derivative, which makes the whole problem
+        // complex.
         let first = problem.arguments(problem.times[0], &[&problem.parts(&y0)?]);
         problem.is_complex |= problem.caller.call(&problem.function, &first)?.is_complex();
         problem.solve(problem.parts(&y0)?)
@@ -429,7 +440,7 @@ builtins!(
         let slope = vector_of("ode15i", &yp0)?;
         let control = problem.control(&start)?;
         problem.finish(problem.run(
-            &mut Backward::new(
+            &mut Bdf::new(
                 &problem,
                 problem.span(),
                 (start.clone(), slope),

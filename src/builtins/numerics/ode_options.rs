@@ -4,7 +4,7 @@ use crate::builtins::callback::vector_of;
 use crate::builtins::optim::options::{Options, blank, collect, expand};
 use crate::builtins::support::given;
 use crate::numeric::Vector;
-use crate::numeric::ode::Control;
+use crate::numeric::ode::ErrorControl;
 use crate::ops::Index;
 use crate::runtime::prelude::*;
 
@@ -16,7 +16,7 @@ fn canonical(name: &str) -> Option<&'static str> {
     expand(name, NAMES.split_whitespace())
 }
 
-/// A tolerance for each of `len` components, from one for all or one for each.
+/// Expands a scalar or vector `AbsTol` to one tolerance for each of `len` components.
 pub fn absolute_tolerances(name: &str, tolerances: &Value, len: usize) -> Result<Vector> {
     let given = vector_of(name, tolerances)?;
     if given.is_empty()
@@ -36,11 +36,11 @@ pub fn components(options: &Options, name: &str, len: usize) -> Result<Option<Ve
     options.get(name).map(list).transpose()
 }
 
-pub fn control(name: &str, options: &Options, start: &Vector, span: f64) -> Result<Control> {
+pub fn control(name: &str, options: &Options, start: &Vector, span: f64) -> Result<ErrorControl> {
     let len = start.len();
     let absolute = 1e-6;
-    Ok(Control {
-        usual: options.get("AbsTol").is_none().then_some(absolute),
+    Ok(ErrorControl {
+        default_absolute: options.get("AbsTol").is_none().then_some(absolute),
         is_too_strict: false.into(),
         relative: options.number("RelTol", 1e-3)?.max(10.0 * f64::EPSILON),
         absolute: absolute_tolerances(
@@ -56,7 +56,7 @@ pub fn control(name: &str, options: &Options, start: &Vector, span: f64) -> Resu
     .for_size(start.amax()))
 }
 
-/// What `odeplot` has been shown so far.
+/// The points that `odeplot` has received so far.
 #[derive(Default)]
 struct Trace {
     times: Vec<f64>,

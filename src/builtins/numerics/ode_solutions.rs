@@ -1,7 +1,7 @@
 //! Evaluating the struct that an ODE solver returns.
 
 use crate::builtins::support::{given, select_along};
-use crate::numeric::ode::Dense;
+use crate::numeric::ode::DenseOutput;
 use crate::ops::Index;
 use crate::runtime::BuiltinClass;
 use crate::runtime::prelude::*;
@@ -15,12 +15,12 @@ static CLASS: BuiltinClass = BuiltinClass {
     create: None,
 };
 
-/// The solver's own continuous solution. Octave's struct has no field for it, so it is attached to
-/// the array `y`, and is lost when that changes.
+/// The solver's dense output. Octave's struct has no field for it, so it is attached to the array
+/// `y`, and is lost when that array changes.
 #[derive(Clone)]
 struct Interpolant {
     times: Value,
-    dense: Rc<Dense>,
+    dense: Rc<DenseOutput>,
 }
 
 impl std::fmt::Debug for Interpolant {
@@ -43,7 +43,7 @@ impl ObjectData for Interpolant {
     }
 }
 
-pub fn attach_interpolant(solution: &mut Value, dense: Dense) {
+pub fn attach_interpolant(solution: &mut Value, dense: DenseOutput) {
     let Value::Struct(fields) = solution else { return };
     let times = fields.get("x").cloned().unwrap_or_default();
     let interpolant = Rc::new(CLASS.object(Interpolant { times, dense: Rc::new(dense) }));
@@ -56,7 +56,7 @@ pub fn attach_interpolant(solution: &mut Value, dense: Dense) {
 }
 
 /// The interpolant of the states `y`, if they are still those that the solver found at `times`.
-fn interpolant<'a>(times: &Value, y: &'a Value) -> Option<&'a Dense> {
+fn interpolant<'a>(times: &Value, y: &'a Value) -> Option<&'a DenseOutput> {
     let annotation = match y {
         Value::Double(y) => y.annotation(),
         Value::Complex(y) => y.annotation(),
@@ -68,8 +68,9 @@ fn interpolant<'a>(times: &Value, y: &'a Value) -> Option<&'a Dense> {
     is_same.then_some(&own.dense)
 }
 
-/// The states and the slopes. A complex state has its real parts first.
-fn evaluate(dense: &Dense, len: usize, times: &[f64]) -> Result<[Value; 2]> {
+/// Evaluates the states and their derivatives at `times`. A complex state is stored as its real
+/// parts followed by its imaginary parts.
+fn evaluate(dense: &DenseOutput, len: usize, times: &[f64]) -> Result<[Value; 2]> {
     let states = Array::filled(Shape::matrix(len, times.len()), C64::ZERO)?;
     let mut tables = [states.try_clone()?, states];
     for (k, &t) in times.iter().enumerate() {

@@ -20,7 +20,7 @@ pub fn coefficients<T: Number>(name: &str, p: &Value) -> Result<Rc<Array<T>>> {
     p.to_array()
 }
 
-/// A row of coefficients, which is `0` where there are none.
+/// Converts coefficients to a row vector. The empty polynomial becomes the scalar 0.
 pub fn row_or_zero<T: Number>(p: &[T]) -> Value {
     if p.is_empty() { 0.0.into() } else { Array::row(p.to_vec()).into() }
 }
@@ -36,7 +36,7 @@ fn centre_and_scale<T: Number>(x: &[T]) -> [T; 2] {
     [mean, T::from_real((squares / (x.len() as f64 - 1.0)).sqrt())]
 }
 
-/// `used` tells, from the highest power down, which terms take part.
+/// Fits a polynomial by QR least squares. `used` marks the powers to fit, from the highest down.
 fn fit<T: Number>(cx: &mut Context, x: &Value, y: &Value, used: &[bool]) -> Result<Vec<Value>> {
     let mut points = x.to_array::<T>()?.to_vec();
     let values = DMatrix::from_column_slice(y.numel(), 1, &y.to_array::<T>()?);
@@ -137,7 +137,9 @@ builtins!(
             let terms = coefficients::<T>("polyval", &p)?;
             let mut points = x.to_array::<T>()?;
             if let Some(mu) = mu {
-                let [mean, deviation] = mu.to_array::<T>()?[..] else { bail!("polyval: MU must have two elements") };
+                let [mean, deviation] = mu.to_array::<T>()?[..] else {
+                    bail!("polyval: MU must have two elements")
+                };
                 points = Rc::new(points.map(|&x| (x - mean) / deviation)?);
             }
             let errors = (cx.nargout > 1).then(|| prediction_errors(&points, details)).transpose()?;
@@ -158,8 +160,11 @@ builtins!(
             bail!("polyvalm: second argument must be a square matrix");
         }
         in_field!([p, x], T => {
-            let (x, one) = (x.to_array::<T>()?, linalg::identity::<T>(x.rows(), x.rows())?);
-            let step = |sum: DMatrix<T>, &c: &T| multiply(&sum, x.matrix()).map(|product| product + &one * c);
+            let x = x.to_array::<T>()?;
+            let one = linalg::identity::<T>(x.rows(), x.rows())?;
+            let step = |sum: DMatrix<T>, &c: &T| {
+                multiply(&sum, x.matrix()).map(|product| product + &one * c)
+            };
             let start = linalg::zeros(x.rows(), x.rows())?;
             coefficients::<T>("polyvalm", &p)?.iter().try_fold(start, step).map(Value::from)
         })
@@ -369,7 +374,9 @@ builtins!(
         let a = Value::from(a);
         let b = Value::from(b);
         let pairs = with_field!([a, b], T => {
-            linalg::generalized_eigen(a.to_array::<T>()?.matrix(), b.to_array::<T>()?.matrix(), false)?
+            let a = a.to_array::<T>()?;
+            let b = b.to_array::<T>()?;
+            linalg::generalized_eigen(a.matrix(), b.matrix(), false)?
         });
         let mut vectors = pairs.vectors.rows(0, n).into_owned();
         vectors.column_iter_mut().for_each(|mut column| column.unscale_mut(column.norm()));

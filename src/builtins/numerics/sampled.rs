@@ -13,7 +13,7 @@ fn floats(x: &Value) -> Result<Value> {
     x.cast(x.class().float())
 }
 
-/// Each element along `dim` but the first, combined with the one before it.
+/// Applies `op` to each element along `dim` and its predecessor, as `diff` does with subtraction.
 fn with_previous(op: BinaryOp, x: &Value, dim: usize) -> Result<Value> {
     let len = x.shape().dim(dim);
     ops::binary(
@@ -38,8 +38,9 @@ fn trapezoids(name: &str, x: &Value, y: &Value, dim: usize) -> Result<Value> {
     ops::binary(Mul, 0.5.into(), ops::binary(Mul, widths, with_previous(Add, y, dim)?)?)
 }
 
-/// The widths of the intervals along each dimension, from nothing, one spacing for all, or one for
-/// each. A spacing is a step or the coordinates, and the first belongs to the second dimension.
+/// The interval widths along each dimension. `args` holds no spacing, one for all dimensions, or
+/// one for each. A spacing is a step or a list of coordinates, and the first belongs to the second
+/// dimension, as in `meshgrid`.
 fn spacings(name: &str, shape: &Shape, args: &[Value]) -> Result<Vec<Vec<f64>>> {
     if args.len() > 1 && args.len() != shape.len() {
         bail!("{name}: there must be one spacing, or one for each dimension");
@@ -63,13 +64,13 @@ fn first_differences<T: Number>(lane: &[T], widths: &[f64], out: &mut [T]) {
     }
 }
 
-/// At the ends they are extrapolated along a line.
+/// Central second differences. The values at the two ends are extrapolated linearly.
 fn second_differences<T: Number>(lane: &[T], widths: &[f64], out: &mut [T]) {
     let Some(last) = lane.len().checked_sub(1).filter(|&last| last >= 2) else { return };
     for k in 1..last {
-        let bend = (lane[k + 1] - lane[k]).unscale(widths[k])
+        let slope_change = (lane[k + 1] - lane[k]).unscale(widths[k])
             - (lane[k] - lane[k - 1]).unscale(widths[k - 1]);
-        out[k] = bend.unscale(widths[k].midpoint(widths[k - 1]));
+        out[k] = slope_change.unscale(widths[k].midpoint(widths[k - 1]));
     }
     let second = 2.min(last - 1);
     let second_last = (last - 2).max(1);
@@ -111,7 +112,7 @@ impl<'a> VectorField<'a> {
         Ok(Self { components, widths: spacings(name, &shape, coordinates)? })
     }
 
-    /// The derivative of one component by one coordinate.
+    /// The partial derivative of one component with respect to the coordinate `by`.
     fn partial(&self, component: usize, by: usize) -> Result<Value> {
         derivative(
             &self.components[component],
@@ -121,8 +122,8 @@ impl<'a> VectorField<'a> {
         )
     }
 
-    /// The component of the curl that is square to the plane of coordinates `i` and `j`.
-    fn rotation(&self, i: usize, j: usize) -> Result<Value> {
+    /// The component of the curl that is normal to the plane of coordinates `i` and `j`.
+    fn curl_component(&self, i: usize, j: usize) -> Result<Value> {
         ops::binary(Sub, self.partial(j, i)?, self.partial(i, j)?)
     }
 }
@@ -264,7 +265,7 @@ builtins!(
         let planes =
             if field.components.len() == 2 { &[(0, 1)][..] } else { &[(1, 2), (2, 0), (0, 1)] };
         let curl: Vec<Value> =
-            planes.iter().map(|&(i, j)| field.rotation(i, j)).collect::<Result<_>>()?;
+            planes.iter().map(|&(i, j)| field.curl_component(i, j)).collect::<Result<_>>()?;
         let with = |others: &[Value]| {
             total(
                 field
@@ -282,7 +283,7 @@ builtins!(
                 ops::binary(BinaryOp::Pow, with(field.components)?, 0.5.into())?,
             )?,
         };
-        let spin = ops::binary(Div, along, 2.0.into())?;
-        Ok(curl.into_iter().filter(|_| cx.nargout > 1).chain([spin]).collect())
+        let angular_velocity = ops::binary(Div, along, 2.0.into())?;
+        Ok(curl.into_iter().filter(|_| cx.nargout > 1).chain([angular_velocity]).collect())
     }
 );

@@ -1,4 +1,4 @@
-//! Piecewise polynomials as structs, and the cubics through data.
+//! Piecewise polynomials as `pp` structs, and cubic spline interpolation and fitting.
 
 use nalgebra::DMatrix;
 
@@ -74,7 +74,8 @@ impl<T: Number> Curve<T> {
         )
     }
 
-    /// `replace(x)` may give a value to stand for every component at `x`.
+    /// Evaluates the curve at `x`. Where `replace` returns a value for a point, every component
+    /// takes that value instead.
     pub fn evaluate(&self, x: &Array<f64>, replace: impl Fn(f64) -> Option<T>) -> Result<Value> {
         let mut values = self.pieces.evaluate(x)?;
         let components = self.pieces.components();
@@ -101,7 +102,8 @@ pub fn sorted_data<T: Number>(x: &Value, y: &DMatrix<T>) -> Result<(Vec<f64>, DM
     Ok((order.iter().map(|&at| x[at]).collect(), y.select_rows(&order)))
 }
 
-/// The shape of one value of `y`, and how many there are: they run along the last dimension.
+/// The shape of one data value in `y`, and the number of values, which run along the last
+/// dimension.
 fn value_shape(y: &Value) -> (Vec<usize>, usize) {
     let shape = y.shape();
     if shape.is_vector() {
@@ -111,8 +113,8 @@ fn value_shape(y: &Value) -> (Vec<usize>, usize) {
     }
 }
 
-/// The breaks as given, or for a count of pieces such that each holds as many of the sorted points
-/// `x`.
+/// The breaks for `splinefit`. A scalar asks for that many pieces, each holding an equal share of
+/// the sorted points `x`.
 fn fit_breaks(x: &[f64], breaks: &[f64]) -> Result<Vec<f64>> {
     let mut breaks = match *breaks {
         [count] if count >= 1.0 && count.fract() == 0.0 && !x.is_empty() => {
@@ -184,7 +186,7 @@ fn fitted<T: Number>(
     })
 }
 
-/// Leaves out the points without a value.
+/// Drops the points whose coordinate or value is NaN.
 pub fn known_points<T: Number>(x: &[f64], y: &DMatrix<T>) -> (Vec<f64>, DMatrix<T>) {
     let known: Vec<usize> = (0..x.len())
         .filter(|&k| !x[k].is_nan() && !y.row(k).iter().any(|y| y.to_c64().is_nan()))
@@ -268,7 +270,9 @@ builtins!(
     /// >> disp (ppval (mkpp ([0 1 3], [1 0; -1 1]), 2))
     /// 0
     fn mkpp(breaks: Numeric, coefs: Numeric, dim: Option<&Value>) -> Result<Value> {
-        with_field!([coefs], T => Curve::<T>::new("mkpp", &breaks, &coefs, dim).map(Curve::into_value))
+        with_field!([coefs], T => {
+            Curve::<T>::new("mkpp", &breaks, &coefs, dim).map(Curve::into_value)
+        })
     }
 
     /// `[breaks, coefs, pieces, order, dim] = unmkpp (pp)`
@@ -295,7 +299,9 @@ builtins!(
         if x.is_complex() {
             bail!("ppval: X must be real");
         }
-        in_field!([coefs, x], T => Curve::<T>::read("ppval", pp)?.evaluate(&*x.to_real()?, |_| None))
+        in_field!([coefs, x], T => {
+            Curve::<T>::read("ppval", pp)?.evaluate(&*x.to_real()?, |_| None)
+        })
     }
 
     /// `d = ppder (pp)`, `d = ppder (pp, m)`
@@ -330,7 +336,8 @@ builtins!(
         let start = given(c).unwrap_or(&Value::Num(0.0));
         with_field!([field("ppint", pp, "coefs")?, start], T => {
             let curve = Curve::<T>::read("ppint", pp)?;
-            Ok(Curve { pieces: curve.pieces.antiderivative(&start.to_array::<T>()?), ..curve }.into_value())
+            let pieces = curve.pieces.antiderivative(&start.to_array::<T>()?);
+            Ok(Curve { pieces, ..curve }.into_value())
         })
     }
 

@@ -9,33 +9,35 @@ use crate::numeric::optim::{
 use crate::numeric::{Vector, as_matrix, as_vector};
 use crate::runtime::prelude::*;
 
-/// A function with its first and second derivatives, as far as they are given.
-fn family(run: &Run, functions: Option<&Value>) -> Result<[Option<Value>; 3]> {
+/// Reads a function, or a cell array of a function and its first and second derivatives.
+fn function_and_derivatives(run: &Run, functions: Option<&Value>) -> Result<[Option<Value>; 3]> {
     let list = given(functions)
         .map_or(&[][..], |one| one.as_cell().map_or(std::slice::from_ref(one), |all| all));
     let handle = |k: usize| given(list.get(k)).map(|function| run.handle(function)).transpose();
     Ok([handle(0)?, handle(1)?, handle(2)?])
 }
 
-/// A value for each variable, from those of the finite `bounds` alone.
-pub fn spread_multipliers(bounds: &Vector, packed: &mut dyn Iterator<Item = f64>) -> Value {
+/// Takes a Lagrange multiplier from `packed` for each finite bound, and gives 0 for each infinite
+/// one.
+pub fn bound_multipliers(bounds: &Vector, packed: &mut dyn Iterator<Item = f64>) -> Value {
     let each = bounds
         .iter()
         .map(|bound| if bound.is_finite() { packed.next().unwrap_or(0.0) } else { 0.0 });
     Array::column(each.collect()).into()
 }
 
-/// The constraints of `fmincon`, in its convention that each is zero or less.
-struct Limits<'r, 'a, 'b> {
+/// The linear and nonlinear constraints of `fmincon`, which are written `c(x) <= 0` and
+/// `ceq(x) = 0`.
+struct ConstraintSet<'r, 'a, 'b> {
     run: &'r Run<'a, 'b>,
     /// The inequalities, then the equalities.
     linear: [Vec<(Vector, f64)>; 2],
     nonlinear: Option<Value>,
 }
 
-impl Limits<'_, '_, '_> {
+impl ConstraintSet<'_, '_, '_> {
     fn evaluate(&self, x: &Vector) -> Result<[Vector; 2]> {
-        let curved = match &self.nonlinear {
+        let nonlinear_values = match &self.nonlinear {
             Some(function) if self.run.options.is_on("GradConstr") => {
                 let [c, ceq, _, _] = self.run.call_at(function, self.run.point(x.as_slice()))?;
                 [c, ceq]
@@ -44,9 +46,11 @@ impl Limits<'_, '_, '_> {
             None => [Value::empty(), Value::empty()],
         };
         let side = |k: usize| -> Result<Vector> {
-            let straight = self.linear[k].iter().map(|(row, bound)| bound - row.dot(x));
+            let linear_values = self.linear[k].iter().map(|(row, bound)| bound - row.dot(x));
             Ok(Vector::from_vec(
-                straight.chain(self.run.vector(&curved[k])?.iter().map(|c| -c)).collect(),
+                linear_values
+                    .chain(self.run.vector(&nonlinear_values[k])?.iter().map(|c| -c))
+                    .collect(),
             ))
         };
         Ok([side(0)?, side(1)?])
@@ -70,8 +74,11 @@ builtins!(
         }
         let first = f.as_cell().and_then(|all| all.first()).unwrap_or(f);
         let run = Run::new(cx, first, Shape::matrix(x0.numel(), 1), &[])?;
-        let [objective, zero, positive] =
-            [family(&run, Some(f))?, family(&run, rest.first())?, family(&run, rest.get(1))?];
+        let [objective, zero, positive] = [
+            function_and_derivatives(&run, Some(f))?,
+            function_and_derivatives(&run, rest.first())?,
+            function_and_derivatives(&run, rest.get(1))?,
+        ];
         let [lower, upper] = bounds("sqp", x0.numel(), rest.get(2), rest.get(3))?;
         if lower.iter().zip(&upper).any(|(lower, upper)| lower > upper) {
             bail!("sqp: upper bound smaller than lower bound");
@@ -146,7 +153,7 @@ builtins!(
             linear_rows("fmincon", len, rest.first(), rest.get(1))?,
             linear_rows("fmincon", len, rest.get(2), rest.get(3))?,
         ];
-        let limits = Limits {
+        let constraints = ConstraintSet {
             run: &run,
             linear,
             nonlinear: given(rest.get(6)).map(|function| run.handle(function)).transpose()?,
@@ -155,7 +162,7 @@ builtins!(
         let has_gradient = run.options.is_on("GradObj");
         let program = NonlinearProgram {
             values: &mut |x| {
-                let [inequalities, equalities] = limits.evaluate(x)?;
+                let [inequalities, equalities] = constraints.evaluate(x)?;
                 Ok(Evaluation {
                     objective: run.objective_and_gradient(x, has_gradient)?.0,
                     equalities,
@@ -176,8 +183,8 @@ builtins!(
         let (outcome, multipliers) =
             optim::sequential_quadratic(program, start, &settings, &mut |now| run.observe(now))?;
         run.finish(&outcome, explanation(outcome.exit))?;
-        let [inequalities, equalities] = limits.evaluate(&outcome.x)?;
-        let [below, equal] = limits.linear.each_ref().map(Vec::len);
+        let [inequalities, equalities] = constraints.evaluate(&outcome.x)?;
+        let [below, equal] = constraints.linear.each_ref().map(Vec::len);
         let mut packed = multipliers.iter().copied();
         let counts = [
             ("eqlin", equal),
@@ -189,8 +196,8 @@ builtins!(
             (name, Array::column(packed.by_ref().take(count).collect()).into())
         }));
         fields.extend([
-            ("lower", spread_multipliers(&lower, &mut packed)),
-            ("upper", spread_multipliers(&upper, &mut packed)),
+            ("lower", bound_multipliers(&lower, &mut packed)),
+            ("upper", bound_multipliers(&upper, &mut packed)),
         ]);
         let output = summary(
             &outcome,

@@ -25,13 +25,13 @@ fn joined(parts: &Vector, shape: &Shape, is_complex: bool) -> Result<Value> {
     .into())
 }
 
-/// Residuals to make small, as a function of the caller's gives them.
+/// The script's residual function, for a system of equations or a least-squares fit.
 struct Equations<'r, 'a, 'b> {
     run: &'r Run<'a, 'b>,
-    /// For a curve fit: the further argument of the function, and what it should return.
+    /// For a curve fit, `xdata` and `ydata`.
     data: Option<(&'r Value, &'r Value)>,
     is_complex: bool,
-    /// Whether the residuals are complex, which the first call settles.
+    /// Whether the residuals are complex. The first evaluation decides this.
     has_complex_residuals: OnceCell<bool>,
     has_jacobian: bool,
     residual_shape: RefCell<Shape>,
@@ -97,7 +97,8 @@ impl<'r, 'a, 'b> Equations<'r, 'a, 'b> {
         Ok((residual, jacobian.map(slopes).transpose()?))
     }
 
-    /// Returns the point, the residuals and the Jacobian as values too.
+    /// Runs the solver. Returns its outcome, and the solution, residuals and Jacobian as script
+    /// values.
     fn solve(
         &self,
         start: Vector,
@@ -155,15 +156,17 @@ fn fit(
         .matrix()
         .ad_mul(&DMatrix::from_column_slice(residual.numel(), 1, &residual.to_complex()?))
         .map(|slope| 2.0 * slope.re);
-    let pressure = |bound: &Vector, sign: f64| {
+    let active_multipliers = |bound: &Vector, sign: f64| {
         Value::from(Array::column(
             (0..bound.len())
                 .map(|j| if outcome.x[j] == bound[j] { (sign * gradient[j]).max(0.0) } else { 0.0 })
                 .collect(),
         ))
     };
-    let multipliers =
-        Value::record([("lower", pressure(&lower, 1.0)), ("upper", pressure(&upper, -1.0))]);
+    let multipliers = Value::record([
+        ("lower", active_multipliers(&lower, 1.0)),
+        ("upper", active_multipliers(&upper, -1.0)),
+    ]);
     let output = summary(&outcome, [("message", explanation(outcome.exit).into())]);
     Ok(vec![
         x,
@@ -198,7 +201,7 @@ builtins!(
             [a, b] => Bracket { ends: [(a, function(a)?), (b, function(b)?)], evaluations: 2 },
             _ => bail!("fzero: X0 must be a point, or two that bracket a root"),
         };
-        if !bracket.holds_root() {
+        if !bracket.has_sign_change() {
             return Err(
                 err!("fzero: not a valid initial bracketing").with_id("Octave:fzero:bracket")
             );
@@ -206,7 +209,8 @@ builtins!(
         let mut settings = run.settings(f64::INFINITY)?;
         let is_default = !run.options.is_given("TolX");
         if is_default {
-            // The default would accept any point of a tiny bracket.
+            // The default `TolX` would accept any point of a tiny bracket, so it shrinks with the
+            // bracket.
             let size = bracket.ends[0].0.abs().max(bracket.ends[1].0.abs());
             settings.tol_x *= (100.0 * size).min(1.0);
         }
@@ -294,7 +298,8 @@ builtins!(
             [fixed_yp] | [fixed_yp, _] => (fixed_yp.to_real()?, rest.get(1)),
             _ => return Err(invalid_call()),
         };
-        // The tolerances of `odeset` are met by far, so the options are only checked.
+        // The solve below is far tighter than the tolerances of `odeset`, so the options are only
+        // validated.
         Options::new("decic", options)?;
         let run = Run::new(cx, f, y0.shape().clone(), &[])?;
         let len = y0.len();

@@ -1,4 +1,4 @@
-//! Linear programs, with or without whole-number variables.
+//! Linear and mixed-integer programs.
 
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,7 @@ fn ranges([lower, upper]: [Vector; 2]) -> Vec<(f64, f64)> {
     lower.iter().copied().zip(upper.iter().copied()).collect()
 }
 
-/// One letter for each of `len` things, by default `default`.
+/// Reads `CTYPE` or `VARTYPE`, which has `len` letters. If it is absent, every letter is `default`.
 fn letters(word: Option<&Value>, len: usize, default: u8) -> Result<Vec<u8>> {
     match given(word) {
         None => Ok(vec![default; len]),
@@ -29,7 +29,7 @@ fn letters(word: Option<&Value>, len: usize, default: u8) -> Result<Vec<u8>> {
     }
 }
 
-/// When a limit of `seconds` from now runs out.
+/// The instant at which a time limit of `seconds` expires, or `None` for no limit.
 fn deadline(seconds: f64) -> Option<Instant> {
     Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
 }

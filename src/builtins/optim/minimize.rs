@@ -134,7 +134,8 @@ builtins!(
         let mut settings = run.settings(f64::INFINITY)?;
         let is_default = !run.options.is_given("TolX");
         if is_default {
-            // The default would accept any point of a short interval.
+            // The default `TolX` would accept any point of a short interval, so it shrinks with the
+            // interval.
             settings.tol_x = settings.tol_x.min(1e-3 * (b - a));
         }
         let mut observe = |now: &Progress| run.observe(now);
@@ -142,15 +143,15 @@ builtins!(
         let (mut outcome, mut bracket) =
             optim::minimize_bounded(function, [a, b], &settings, &mut observe)?;
         // A minimum in tiny units may hide within the default tolerance of an end near zero.
-        let is_hiding_place = |end: &f64| end.abs() < settings.tol_x && bracket.contains(end);
-        if let Some(end) = [a, b].into_iter().find(is_hiding_place)
+        let is_unresolved = |end: &f64| end.abs() < settings.tol_x && bracket.contains(end);
+        if let Some(end) = [a, b].into_iter().find(is_unresolved)
             && is_default
             && outcome.exit == Exit::Converged
-            && let Some(dip) = optim::find_dip(function, end, &mut outcome)?
+            && let Some(interval) = optim::bracket_minimum_near(function, end, &mut outcome)?
         {
-            settings.tol_x = 1e-9 * (dip[1] - dip[0]);
+            settings.tol_x = 1e-9 * (interval[1] - interval[0]);
             let (finer, around) =
-                optim::minimize_bounded(function, dip, &settings, &mut |_| Ok(false))?;
+                optim::minimize_bounded(function, interval, &settings, &mut |_| Ok(false))?;
             outcome.iterations += finer.iterations;
             outcome.evaluations += finer.evaluations;
             if finer.value < outcome.value {

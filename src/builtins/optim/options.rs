@@ -5,7 +5,7 @@ use crate::runtime::prelude::*;
 
 const NAMES: &str = "AutoScaling ComplexEqn Display FinDiffType FunValCheck GradObj Jacobian \
                      MaxFunEvals MaxIter OutputFcn TolFun TolX TypicalX Updating";
-/// Names that are known, and that `optimset ()` does not list.
+/// Option names that are accepted, but that `optimset ()` does not list.
 const MORE_NAMES: &str = "Algorithm GradConstr LargeScale MaxTime TolCon";
 /// MATLAB's options that tune a method or a display of its own. They are stored with a warning, and
 /// do not change what counts as a solution.
@@ -27,7 +27,7 @@ const SWITCHES: [&str; 8] = [
     "Robust",
     "Stats",
 ];
-/// The options that are one of some words.
+/// The options whose value is a keyword, each with its allowed keywords.
 const WORDS: [(&str, &[&str]); 3] = [
     (
         "Display",
@@ -106,7 +106,7 @@ pub fn defaults(solver: &str) -> Option<Struct> {
     ))
 }
 
-/// The one name among `known` that `name` is, or begins, in any case.
+/// Expands `name` to the one name in `known` that it equals or abbreviates, ignoring letter case.
 pub fn expand<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
     let begins =
         |full: &&str| full.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
@@ -123,7 +123,7 @@ fn canonical(name: &str) -> Option<&'static str> {
     renamed.or_else(|| expand(name, NAMES.split_whitespace().chain(MORE_NAMES.split_whitespace())))
 }
 
-/// Reads structs to merge and `name, value` pairs, into `options`.
+/// Merges the structs and `name, value` pairs in `args` into `options`.
 pub fn collect(
     cx: &mut Context,
     mut options: Struct,
@@ -157,11 +157,11 @@ pub fn blank(names: &str) -> Struct {
     Struct::scalar(names.split_whitespace().map(|name| (name, Value::empty())))
 }
 
-/// What a solver was told, over its defaults.
+/// The options that were passed to a solver, with its defaults as the fallback.
 pub struct Options {
     given: Struct,
     defaults: Struct,
-    /// The given options that are words, spelled out.
+    /// The given keyword options, with abbreviations expanded.
     words: Vec<(&'static str, &'static str)>,
 }
 
@@ -178,20 +178,20 @@ impl Options {
             defaults: defaults(solver).unwrap_or_else(|| blank("")),
         };
         if !solver.ends_with("get") {
-            options.spell_out_words(solver)?;
+            options.expand_keywords(solver)?;
         }
         Ok(options)
     }
 
-    /// Checks the options that are words, and gives each its one spelling.
-    fn spell_out_words(&mut self, solver: &str) -> Result<()> {
+    /// Validates the keyword options, and records the canonical spelling of each.
+    fn expand_keywords(&mut self, solver: &str) -> Result<()> {
         // The ODE solvers' `Jacobian` is a function, which a string may name.
         let jacobian = self.defaults.get("Jacobian").map(|_| "Jacobian");
         let switches = SWITCHES.into_iter().chain(jacobian).map(|name| (name, &["on", "off"][..]));
         for (name, words) in switches.chain(WORDS) {
             let is_switch = words[0] == "on";
             let value = self.given(name).filter(|value| value.is_char() || !is_switch);
-            // Scripts often say `"Display", "on"`, which Octave passes over.
+            // Scripts often pass `"Display", "on"`, which Octave ignores.
             let is_tolerated =
                 |value: &&Value| name == "Display" && value.as_bytes() == Some(b"on");
             if let Some(value) = value.filter(|value| !is_tolerated(value)) {
@@ -231,7 +231,7 @@ impl Options {
         }
     }
 
-    /// In lower case; empty if it is not set.
+    /// The value of a keyword option in lower case, or an empty string if it is not set.
     pub fn word(&self, name: &str) -> String {
         match self.words.iter().find(|pair| pair.0 == name) {
             Some((_, word)) => (*word).to_owned(),

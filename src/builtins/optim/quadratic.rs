@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::constrained::spread_multipliers;
+use super::constrained::bound_multipliers;
 use super::options::Options;
 use super::run::{bounds, exit_flag, explanation, linear_rows};
 use crate::builtins::callback::{column, vector_of};
@@ -14,7 +14,7 @@ use crate::runtime::prelude::*;
 struct Quadratic {
     h: DMatrix<f64>,
     q: Vector,
-    /// A triangle `r`, where `h` and `q` are for the variables `r * x`.
+    /// An upper triangular `r` for a change of variables: `h` and `q` then apply to `r * x`.
     basis: Option<DMatrix<f64>>,
 }
 
@@ -40,8 +40,8 @@ impl Quadratic {
                 return Ok(Self { h, q: -q.tr_mul(d), basis: Some(r) });
             }
         }
-        let across = c.transpose();
-        Ok(Self { h: linalg::multiply(&across, c)?, q: -(across * d), basis: None })
+        let transposed = c.transpose();
+        Ok(Self { h: linalg::multiply(&transposed, c)?, q: -(transposed * d), basis: None })
     }
 
     fn value(&self, x: &Vector) -> f64 {
@@ -69,9 +69,9 @@ impl Quadratic {
             as_vector(x)
         };
         let rows = constraints.rows.iter().map(|(normal, bound)| (divided(normal, true), *bound));
-        let turned = Constraints { rows: rows.collect(), ..*constraints };
+        let transformed = Constraints { rows: rows.collect(), ..*constraints };
         let found =
-            optim::quadratic_program(&self.h, &self.q, &turned, r * start, budget as usize)?;
+            optim::quadratic_program(&self.h, &self.q, &transformed, r * start, budget as usize)?;
         Ok(QuadraticSolution { x: divided(&found.x, false), ..found })
     }
 }
@@ -88,13 +88,13 @@ fn negated(rows: Vec<(Vector, f64)>) -> impl Iterator<Item = (Vector, f64)> {
     rows.into_iter().map(|(row, bound)| (-row, -bound))
 }
 
-/// Solves under MATLAB's `A, b, Aeq, beq, lb, ub, x0, options`. With the point come the flag,
-/// `output` and `lambda`.
+/// Solves with MATLAB's arguments `A, b, Aeq, beq, lb, ub, x0, options`. Returns the solution, and
+/// the exit flag, `output` and `lambda`.
 fn solve_constrained(
     cx: &mut Context,
     problem: &Quadratic,
     rest: &[Value],
-    tells_flag: bool,
+    returns_flag: bool,
 ) -> Result<(Vector, [Value; 3])> {
     let name = cx.name;
     let len = problem.q.len();
@@ -121,7 +121,7 @@ fn solve_constrained(
             }
         });
     }
-    if solution.exit != Exit::Converged && !tells_flag {
+    if solution.exit != Exit::Converged && !returns_flag {
         cx.warn("Octave:solver-failed", &format!("{name}: {}", explanation(solution.exit)))?;
     }
     let mut packed = solution.multipliers.iter().copied();
@@ -130,8 +130,8 @@ fn solve_constrained(
             (name, Array::column(packed.by_ref().take(count).collect()).into())
         }));
     fields.extend([
-        ("lower", spread_multipliers(&lower, &mut packed)),
-        ("upper", spread_multipliers(&upper, &mut packed)),
+        ("lower", bound_multipliers(&lower, &mut packed)),
+        ("upper", bound_multipliers(&upper, &mut packed)),
     ]);
     let output = Value::record([
         ("iterations", solution.iterations.into()),
@@ -256,17 +256,17 @@ builtins!(
             budget as usize,
         )?;
         let residual = d - c.matrix() * &outcome.x;
-        let pull = c
+        let dual = c
             .matrix()
             .tr_mul(&residual)
-            .zip_map(&outcome.x, |pull, x| if x > 0.0 { 0.0 } else { pull });
+            .zip_map(&outcome.x, |dual, x| if x > 0.0 { 0.0 } else { dual });
         let output = Value::record([
             ("algorithm", "nnls".into()),
             ("iterations", outcome.iterations.into()),
         ]);
-        let [x, residual, pull] =
-            [&outcome.x, &residual, &pull].map(|vector| column(vector.as_slice()));
-        Ok(vec![x, outcome.value.into(), residual, exit_flag(outcome.exit).into(), output, pull])
+        let [x, residual, dual] =
+            [&outcome.x, &residual, &dual].map(|vector| column(vector.as_slice()));
+        Ok(vec![x, outcome.value.into(), residual, exit_flag(outcome.exit).into(), output, dual])
     }
 
     /// `[x, value, flag, output, lambda] = pqpnonneg (H, q, x0, options)`
@@ -289,7 +289,7 @@ builtins!(
             vector_or_zeros("pqpnonneg", x0, q.len())?,
             budget as usize,
         )?;
-        let pull =
+        let dual =
             (h * &outcome.x + q).zip_map(&outcome.x, |slope, x| if x > 0.0 { 0.0 } else { -slope });
         let output = Value::record([
             ("algorithm", "nnls-pqp".into()),
@@ -300,7 +300,7 @@ builtins!(
             outcome.value.into(),
             exit_flag(outcome.exit).into(),
             output,
-            column(pull.as_slice()),
+            column(dual.as_slice()),
         ])
     }
 );

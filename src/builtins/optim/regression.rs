@@ -21,7 +21,7 @@ fn canonical(name: &str) -> Option<&'static str> {
 
 /// The covariance of the parameters and the variance of the errors. Observations with a NaN
 /// residual are left out.
-fn uncertainty(
+fn parameter_covariance(
     name: &str,
     residuals: &[f64],
     jacobian: &DMatrix<f64>,
@@ -74,7 +74,7 @@ builtins!(
         if run.options.is_on("Robust") || run.options.get("RobustWgtFun").is_some() {
             bail!("nlinfit: robust fitting is not provided");
         }
-        let misfit = |beta: &Vector| {
+        let weighted_residuals = |beta: &Vector| {
             let fitted = run.call(&run.function, &[run.point(beta.as_slice()), x.clone()])?;
             if fitted.numel() != y.len() {
                 bail!(
@@ -92,29 +92,32 @@ builtins!(
         };
         let start = Vector::from_column_slice(&beta0);
         let [lower, upper] = bounds("nlinfit", beta0.len(), None, None)?;
-        if y.iter().all(|y| y.is_nan()) || misfit(&start)?.iter().any(|gap| !gap.is_finite()) {
+        if y.iter().all(|y| y.is_nan())
+            || weighted_residuals(&start)?.iter().any(|residual| !residual.is_finite())
+        {
             bail!("nlinfit: Y must hold data, and the model must give finite real values at BETA0");
         }
         let typical =
             start.iter().map(|&beta| if beta == 0.0 { 1.0 } else { beta.abs().min(1.0) }).collect();
         let differences = Differences { typical, ..Differences::central() };
-        let function = &mut |beta: &Vector| Ok((misfit(beta)?, None));
+        let function = &mut |beta: &Vector| Ok((weighted_residuals(beta)?, None));
         let problem =
             Residuals { function, differences, lower, upper, goal: Goal::Fit, rescale: true };
-        let (outcome, gaps, jacobian) =
+        let (outcome, final_residuals, jacobian) =
             optim::least_squares(problem, start, &run.settings(f64::INFINITY)?, &mut |now| {
                 run.observe(now)
             })?;
         run.finish(&outcome, explanation(outcome.exit))?;
-        // There is no exit flag that could tell of it.
+        // `nlinfit` returns no exit flag, so only a warning can report the iteration limit.
         if outcome.exit == Exit::OutOfBudget {
             run.warn("stats:nlinfit:IterationLimitExceeded", explanation(outcome.exit))?;
         }
         let residuals = Array::generate(y.shape().clone(), |i| {
-            if y[i].is_nan() { f64::NAN } else { 0.0 - gaps[i] }
+            if y[i].is_nan() { f64::NAN } else { 0.0 - final_residuals[i] }
         })?;
-        let spread =
-            (run.nargout > 3).then(|| uncertainty("nlinfit", &residuals, &jacobian)).transpose()?;
+        let spread = (run.nargout > 3)
+            .then(|| parameter_covariance("nlinfit", &residuals, &jacobian))
+            .transpose()?;
         let spread = spread
             .into_iter()
             .flat_map(|(covariance, variance)| [covariance.into(), variance.into()]);
@@ -149,7 +152,7 @@ builtins!(
                 covariance.to_real()?.matrix().clone()
             }
             (Some(jacobian), None) if jacobian.shape() == Shape::matrix(r.len(), beta.len()) => {
-                uncertainty("nlparci", &r, jacobian.to_real()?.matrix())?.0
+                parameter_covariance("nlparci", &r, jacobian.to_real()?.matrix())?.0
             }
             _ => bail!("nlparci: a Jacobian or a covariance that matches BETA and R is needed"),
         };

@@ -11,16 +11,16 @@ use crate::numeric::differences::Differences;
 use crate::numeric::optim::{Exit, Outcome, Progress, Settings};
 use crate::runtime::prelude::*;
 
-/// It reads as its [`Caller`].
+/// The state of one solver call. It dereferences to its [`Caller`].
 pub struct Run<'a, 'b> {
     caller: Caller<'a, 'b>,
     pub function: Value,
     pub options: Options,
-    /// That of the start, in which the function sees every point.
+    /// The shape of the starting point. Every point is passed to the function in this shape.
     pub shape: Shape,
-    /// What follows the point in each call.
+    /// Extra arguments that are passed after the point in each call.
     extra: &'a [Value],
-    watchers: Vec<Value>,
+    output_functions: Vec<Value>,
     pub display: String,
     checks_values: bool,
 }
@@ -46,14 +46,14 @@ impl<'a, 'b> Run<'a, 'b> {
             bail!("{}: the starting point must not be empty", caller.name);
         }
         let options = Options::new(caller.name, rest.first())?;
-        let watchers = options
+        let output_functions = options
             .get("OutputFcn")
             .map_or(&[][..], |one| one.as_cell().map_or(std::slice::from_ref(one), |all| all));
         Ok(Self {
             function: caller.handle(function)?,
-            watchers: watchers
+            output_functions: output_functions
                 .iter()
-                .map(|watcher| caller.handle(watcher))
+                .map(|output_function| caller.handle(output_function))
                 .collect::<Result<_>>()?,
             display: options.word("Display").replace("-detailed", ""),
             checks_values: options.is_on("FunValCheck"),
@@ -80,7 +80,8 @@ impl<'a, 'b> Run<'a, 'b> {
         shaped(x, &self.shape)
     }
 
-    /// A complex value is the worst possible: the point is outside the function's real domain.
+    /// Converts an objective value to a number. A complex value becomes NaN, which the solvers
+    /// avoid, because the point is outside the function's real domain.
     pub fn cost(&self, value: &Value) -> Result<f64> {
         if value.is_complex() && value.is_scalar() { Ok(f64::NAN) } else { self.scalar(value) }
     }
@@ -90,7 +91,8 @@ impl<'a, 'b> Run<'a, 'b> {
         self.cost(&value)
     }
 
-    /// With the gradient, if the options say that the function gives it.
+    /// Evaluates the objective, and also its gradient if `has_gradient` says that the function
+    /// returns one.
     pub fn objective_and_gradient(
         &self,
         x: &Vector,
@@ -113,7 +115,7 @@ impl<'a, 'b> Run<'a, 'b> {
         Ok((self.cost(&value)?, Some(self.vector(&gradient)?)))
     }
 
-    /// `budget` limits the iterations and the evaluations where the options do not.
+    /// The solver's limits and tolerances. `budget` is the default for `MaxIter` and `MaxFunEvals`.
     pub fn settings(&self, budget: f64) -> Result<Settings> {
         Ok(Settings {
             max_iterations: self.options.number("MaxIter", budget)? as usize,
@@ -153,7 +155,7 @@ impl<'a, 'b> Run<'a, 'b> {
 
     fn notify(&self, progress: &Progress, state: &str) -> Result<bool> {
         let mut stop = false;
-        for watcher in &self.watchers {
+        for output_function in &self.output_functions {
             let values = Value::record([
                 ("iter", (progress.iteration + 1).into()),
                 ("iteration", progress.iteration.into()),
@@ -167,13 +169,13 @@ impl<'a, 'b> Run<'a, 'b> {
             } else {
                 Array::column(progress.x.to_vec()).into()
             };
-            stop |= self.call(watcher, &[x, values, state.into()])?.is_true()?;
+            stop |= self.call(output_function, &[x, values, state.into()])?.is_true()?;
         }
         Ok(stop)
     }
 
-    /// Tells the output functions that it is over, and says how it ended where `Display` asks for
-    /// that.
+    /// Calls the output functions with the state `"done"`, and reports the result as `Display`
+    /// asks.
     pub fn finish(&self, outcome: &Outcome, message: &str) -> Result<()> {
         let Outcome { value, iterations: iteration, evaluations, .. } = *outcome;
         self.notify(
@@ -239,7 +241,8 @@ pub fn summary(outcome: &Outcome, more: impl IntoIterator<Item = (&'static str, 
     )
 }
 
-/// Bounds on `len` variables: a scalar stands for all, and nothing for none.
+/// Reads the lower and upper bounds on `len` variables. A scalar applies to every variable, and an
+/// absent bound is infinite.
 pub fn bounds(
     name: &str,
     len: usize,
@@ -256,7 +259,8 @@ pub fn bounds(
     Ok([side(lower, f64::NEG_INFINITY)?, side(upper, f64::INFINITY)?])
 }
 
-/// The rows and right sides of linear constraints on `len` variables. They may be absent.
+/// Reads linear constraints on `len` variables, as rows of `a` with their right-hand sides. Absent
+/// arguments give no rows.
 pub fn linear_rows(
     name: &str,
     len: usize,

@@ -57,8 +57,10 @@ fn from_triplets(
     let i = i?;
     let j = j?;
     with_entry_type!([values], T => {
-        let (values, stretched) = (values.to_array::<T>()?, |k: usize, part: usize| k.min(lens[part] - 1));
-        let triplets = (0..count).map(|k| (i[stretched(k, 0)], j[stretched(k, 1)], values[stretched(k, 2)]));
+        let values = values.to_array::<T>()?;
+        let stretched = |k: usize, part: usize| k.min(lens[part] - 1);
+        let triplets =
+            (0..count).map(|k| (i[stretched(k, 0)], j[stretched(k, 1)], values[stretched(k, 2)]));
         let combine: fn(T, T) -> T =
             if keeps_last { |_, last| last } else { |a, b| T::from_c64(a.to_c64() + b.to_c64()) };
         Ok(Csc::from_triplets(rows, cols, triplets, combine)?.into())

@@ -12,8 +12,8 @@ fn offset_of(row: usize, col: usize) -> i64 {
     col as i64 - row as i64
 }
 
-/// A diagonal lies beside its columns in a tall or square matrix, and beside its rows in a wide
-/// one.
+/// Extracts diagonals as the columns of a matrix. An element's row there is its column in a tall or
+/// square `a`, and its row in a wide one.
 fn extracted<T: Number>(a: &Value, offsets: Option<Vec<i64>>) -> Result<Values> {
     let a = a.to_sparse::<T>()?;
     let offsets = offsets.unwrap_or_else(|| {

@@ -14,7 +14,7 @@ use crate::runtime::prelude::*;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::Permutation;
 
-/// Up to this many elements `qr` works on the full matrix, which gives the signs that Octave has.
+/// Up to this many elements `qr` factors the full matrix, so that the signs match Octave's.
 const SMALL: usize = 40_000;
 
 pub const METHODS: &[Builtin] =
@@ -68,7 +68,8 @@ fn cholesky_factors<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> 
     if !a.shape().is_square() {
         bail!("chol: A must be a square matrix");
     }
-    let (a, n) = (a.to_sparse::<T>()?, a.rows());
+    let n = a.rows();
+    let a = a.to_sparse::<T>()?;
     let mut lower = if flags.has("lower") { a } else { a.adjoint()? };
     let mut order = Vec::new();
     if nargout > 2 {
@@ -96,7 +97,7 @@ fn cholesky_factors<T: Number>(nargout: usize, a: &Value, options: &[Value]) -> 
     ])
 }
 
-/// An order of columns that keeps the factors sparse.
+/// A fill-reducing column ordering: AMD for a nearly symmetric pattern, and otherwise COLAMD.
 fn order_for_lu<T: Number>(a: &Csc<T>) -> Result<Vec<usize>> {
     let is_nearly_symmetric = a.rows == a.cols
         && (0..a.cols).all(|k| a.find(k, k).is_some())
@@ -170,7 +171,7 @@ fn determinant<T: Number>(nargout: usize, a: &Value) -> Result<Values> {
     let a = a.to_sparse::<T>()?;
     let order = order_for_lu(&a)?;
     let Lu { u, rows, .. } = sparse::lu(&a, &order, Elimination::complete(0.1))?;
-    // The exponent is kept apart, so that only the whole product can overflow.
+    // The exponent is accumulated separately, so that no partial product can overflow.
     let mut product = if is_odd(&rows) == is_odd(&order) { T::one() } else { -T::one() };
     let mut exponent = 0i32;
     for k in 0..a.cols {
@@ -247,7 +248,7 @@ fn qr_factors(call: &mut Call) -> Result<Values> {
         try_collect(0..a.cols())?
     };
     let rows = if is_economy { a.rows().min(a.cols()) } else { a.rows() };
-    // Where `Q` itself is wanted, it is full in any case.
+    // `Q` is a full matrix, so a call that asks for it gains nothing from a sparse factorisation.
     let (first, r) = if a.numel() <= SMALL || (sides.is_none() && nargout > 1) {
         let ordered = ops::index(a, &[":".into(), order_as(&order, true)?])?.dense()?;
         let args = [ordered, 0.0.into()];

@@ -22,7 +22,7 @@ impl<'a> Options<'a> {
         Ok(Self { function, given: NameValues::parse(function, pairs, &known)? })
     }
 
-    /// One of `words`, by default the first.
+    /// Reads an option that must be one of `words`. The first word is the default.
     fn word(&self, name: &str, words: &[&'static str]) -> Result<&'static str> {
         let Some(given) = self.given.exact(name) else { return Ok(words[0]) };
         let mut quoted = Vec::from_iter(words.iter().map(|word| format!("\"{word}\"")));
@@ -78,7 +78,9 @@ fn incomplete_lu<T: Number>(nargout: usize, a: &Value, options: &Options) -> Res
         keeps_sums: sums != "off",
         replaces_zeros: kind == "ilutp" && options.number("udiag", 0.0)? != 0.0,
     };
-    let (a, n, by_rows) = (a.to_sparse::<T>()?, a.rows(), sums == "row");
+    let n = a.rows();
+    let a = a.to_sparse::<T>()?;
+    let by_rows = sums == "row";
     if kind == "nofill" && (0..n).any(|k| a.find(k, k).is_none()) {
         bail!("ilu: A has a zero on the diagonal");
     }
@@ -93,7 +95,7 @@ fn incomplete_lu<T: Number>(nargout: usize, a: &Value, options: &Options) -> Res
     }
     let mut order = column_permutation(&rows)?;
     if by_rows {
-        // These are the factors of the transpose, with the pivots in the wrong one.
+        // The transpose was factored, so the factors swap roles and the pivots move to the new `U`.
         let unit = u.rewritten(|i, j, x| if i == j { T::one() } else { x.over(pivots[i]) })?;
         (l, u) = (unit.transposed()?, l.rewritten(|_, j, x| x * pivots[j])?.transposed()?);
     } else {

@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::operand::{Applied, Functions, dividing, is_function, multiplying};
+use super::operand::{BoxedOperator, Functions, inverse_operator, is_function, product_operator};
 use crate::builtins::callback::{Caller, column, formatted};
 use crate::builtins::support::{Number, given, rounded_like};
 use crate::numeric::linalg::{all_finite, dot, hermitian_eigen, zeros};
@@ -17,14 +17,14 @@ struct Problem<'a> {
     b: &'a Value,
     tolerance: f64,
     max_iterations: usize,
-    /// For `gmres`.
+    /// The number of `gmres` iterations between restarts.
     restart: usize,
     preconditioners: Vec<&'a Value>,
     start: Option<&'a Value>,
 }
 
 impl<'a> Problem<'a> {
-    /// `options` are the tolerance, the limit, two preconditioners and the start.
+    /// `options` are the tolerance, the iteration limit, two preconditioners and the initial guess.
     fn new(name: &str, a: &'a Value, b: &'a Value, options: &'a [Value]) -> Result<Self> {
         let [tolerance, limit, left, right, start] = [0, 1, 2, 3, 4].map(|k| given(options.get(k)));
         let n = b.rows();
@@ -51,8 +51,9 @@ impl<'a> Problem<'a> {
 
     fn solve(&self, cx: &mut Context, extra: &[Value]) -> Result<Values> {
         let caller = Caller::new(cx);
-        let names_form = matches!(caller.name, "bicg" | "qmr");
-        let functions = Functions { caller: &caller, extra, names_form, met_complex: false.into() };
+        let passes_transpose_flag = matches!(caller.name, "bicg" | "qmr");
+        let functions =
+            Functions { caller: &caller, extra, passes_transpose_flag, saw_complex: false.into() };
         let mut operands = [self.a, self.b]
             .into_iter()
             .chain(self.preconditioners.iter().copied())
@@ -69,11 +70,12 @@ impl<'a> Problem<'a> {
         let a = if is_function(self.a) {
             functions.calling::<T>(self.a)?
         } else {
-            multiplying(self.a)?
+            product_operator(self.a)?
         };
-        let singular = || -> Applied<T> { Box::new(|x, _| Ok(x.map(|_| T::from_real(f64::NAN)))) };
+        let singular =
+            || -> BoxedOperator<T> { Box::new(|x, _| Ok(x.map(|_| T::from_real(f64::NAN)))) };
         let inverse = |m: &&'a Value| match is_function(m) {
-            true => functions.calling(m).map(|inverse| -> Applied<T> {
+            true => functions.calling(m).map(|inverse| -> BoxedOperator<T> {
                 Box::new(move |x, adjoint| {
                     match functions.caller.with_warning_as_error(SINGULAR, || inverse(x, adjoint)) {
                         Err(error) if error.identifier == SINGULAR => singular()(x, adjoint),
@@ -81,10 +83,10 @@ impl<'a> Problem<'a> {
                     }
                 })
             }),
-            false => Ok(dividing(m.to_sparse()?)?.unwrap_or_else(singular)),
+            false => Ok(inverse_operator(m.to_sparse()?)?.unwrap_or_else(singular)),
         };
         let inverses =
-            self.preconditioners.iter().map(inverse).collect::<Result<Vec<Applied<T>>>>()?;
+            self.preconditioners.iter().map(inverse).collect::<Result<Vec<BoxedOperator<T>>>>()?;
         let precondition = |x: &DMatrix<T>, adjoint: bool| match adjoint {
             true => inverses.iter().rev().try_fold(x.clone(), |x, inverse| inverse(&x, true)),
             false => inverses.iter().try_fold(x.clone(), |x, inverse| inverse(&x, false)),
@@ -107,10 +109,10 @@ impl<'a> Problem<'a> {
         let outcome = match name {
             "pcg" => iteration.conjugate_gradients(x),
             "pcr" | "minres" => iteration.conjugate_residuals(x),
-            "bicg" | "qmr" => iteration.biconjugate_gradients(x, name == "qmr"),
-            "cgs" | "tfqmr" => iteration.squared_gradients(x, name == "tfqmr"),
-            "bicgstab" => iteration.stabilized_gradients(x),
-            _ => iteration.minimal_residuals(x, self.restart),
+            "bicg" | "qmr" => iteration.bicg(x, name == "qmr"),
+            "cgs" | "tfqmr" => iteration.cgs(x, name == "tfqmr"),
+            "bicgstab" => iteration.bicgstab(x),
+            _ => iteration.gmres(x, self.restart),
         }?;
         let Outcome { step, status, ref residuals, .. } = outcome;
         let relative = if residuals[step] == 0.0 { 0.0 } else { residuals[step] / outcome.scale };
@@ -125,12 +127,12 @@ impl<'a> Problem<'a> {
         let mut results: Values = [
             (status as usize).into(),
             relative.into(),
-            self.counted(name, step),
+            self.iteration_count(name, step),
             column(residuals),
         ]
         .into();
         if name == "pcg" && functions.caller.nargout > 5 {
-            let last = sum_of_squares(&outcome, &iteration)?;
+            let last = preconditioned_residual(&outcome, &iteration)?;
             let weighted =
                 |k: usize| outcome.products.get(k).map_or(last, |products| products.0).sqrt();
             results[3] = Array::from_fn(residuals.len(), 2, |k, j| {
@@ -143,8 +145,9 @@ impl<'a> Problem<'a> {
         Ok(results)
     }
 
-    /// The number of a step, as each method counts.
-    fn counted(&self, name: &str, step: usize) -> Value {
+    /// Converts a step number to the iteration count that the method reports, such as
+    /// `[outer, inner]` for `gmres` and half iterations for `bicgstab`.
+    fn iteration_count(&self, name: &str, step: usize) -> Value {
         match name {
             "gmres" if step == 0 => Array::row(vec![0.0; 2]).into(),
             "gmres" => Array::row(vec![
@@ -158,7 +161,7 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// What a call that asks for no flag prints, in Octave's words.
+    /// The convergence message, in Octave's words, for a call that does not take the flag.
     fn report(
         &self,
         name: &str,
@@ -177,9 +180,9 @@ impl<'a> Problem<'a> {
             _ => "the method can't continue",
         };
         let is_restarted = name == "gmres" && self.restart < self.b.rows();
-        // How a step is named, and how it is referred to afterwards.
+        // Gives the long and the short description of a step, such as "iteration 3" and "3".
         let named = |step: usize| -> Result<(String, String)> {
-            Ok(match self.counted(name, step).to_real()?[..] {
+            Ok(match self.iteration_count(name, step).to_real()?[..] {
                 [outer, inner] if is_restarted => (
                     format!("outer iteration {outer} (inner iteration {inner})"),
                     format!("{outer}({inner})"),
@@ -217,13 +220,17 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// `r' * inv (M) * r` at the solution.
-fn sum_of_squares<T: Number>(outcome: &Outcome<T>, iteration: &Iteration<T>) -> Result<f64> {
+/// The squared preconditioned residual norm `r' * inv (M) * r` at the solution.
+fn preconditioned_residual<T: Number>(
+    outcome: &Outcome<T>,
+    iteration: &Iteration<T>,
+) -> Result<f64> {
     let r = iteration.b - (iteration.a)(&outcome.x, false)?;
     Ok(dot(r.as_slice(), (iteration.precondition)(&r, false)?.as_slice()).modulus())
 }
 
-/// The least and greatest eigenvalue of the Lanczos matrix behind conjugate gradients.
+/// Estimates the extreme eigenvalues of the preconditioned matrix from the Lanczos tridiagonal
+/// matrix, which the coefficients of conjugate gradients define.
 fn extreme_eigenvalues(products: &[(f64, f64)]) -> Result<Value> {
     let mut lanczos = zeros::<f64>(products.len(), products.len())?;
     for (k, &(rho, curvature)) in products.iter().enumerate() {

@@ -78,7 +78,7 @@ fn column_permutation(order: &[usize]) -> Result<Csc<'static, f64>> {
     Csc::from_triplets(order.len(), order.len(), ones, |_, last| last)
 }
 
-/// A field of a struct of options, where `[]` also stands for the default.
+/// Reads a field of an options struct. An empty field counts as absent.
 fn option<'a>(options: Option<&'a Struct>, name: &str) -> Option<&'a Value> {
     super::support::given(options?.get(name))
 }

@@ -83,23 +83,25 @@ fn measure(measure: Measure, call: &mut Call) -> Outcome {
             return Ok(Some(smallvec::smallvec![norm.into(), steps.into()]));
         }
         (Measure::ConditionEstimate, None, _) if x.shape().is_square() => {
-            let rcond = with_field!([x], T => Factored::new(x.to_sparse::<T>()?)?.map_or(Ok(0.0), |a| a.rcond()))?;
+            let rcond = with_field!([x], T => {
+                Factored::new(x.to_sparse::<T>()?)?.map_or(Ok(0.0), |a| a.rcond())
+            })?;
             rcond.recip().into()
         }
         (Measure::Symmetry(_), ..) if !x.shape().is_square() => false.into(),
         (Measure::Symmetry(transpose), None | Some("skew" | "nonskew"), _) => {
-            let turned = ops::unary(transpose, x.clone())?;
-            let turned = if word.as_deref() == Some("skew") {
-                ops::unary(UnaryOp::Minus, turned)?
+            let transposed = ops::unary(transpose, x.clone())?;
+            let transposed = if word.as_deref() == Some("skew") {
+                ops::unary(UnaryOp::Minus, transposed)?
             } else {
-                turned
+                transposed
             };
             match number.filter(|&tolerance| tolerance > 0.0) {
                 Some(tolerance) => {
-                    infinity_norm(&ops::binary(BinaryOp::Sub, x.clone(), turned)?)?
+                    infinity_norm(&ops::binary(BinaryOp::Sub, x.clone(), transposed)?)?
                         <= tolerance * infinity_norm(x)?
                 }
-                None => ops::is_equal(x, &turned, false)?,
+                None => ops::is_equal(x, &transposed, false)?,
             }
             .into()
         }
@@ -107,7 +109,7 @@ fn measure(measure: Measure, call: &mut Call) -> Outcome {
     }))
 }
 
-/// The 2-norm by the power method, with the number of its steps.
+/// Estimates the 2-norm by the power method. Also returns the number of iterations.
 fn power_estimate<T: Number>(x: &Value, tolerance: f64) -> Result<(f64, usize)> {
     let a = x.to_sparse::<T>()?;
     let mut v = DMatrix::from_fn(a.cols, 1, |k, _| T::from_real(((k + 1) as f64).powi(2).sin()));

@@ -1,4 +1,5 @@
-//! Operands of the iterative methods: a matrix or a function as a closure, and a matrix's norms.
+//! Linear operators for the iterative methods, built from a matrix or a script's function, and
+//! norms of sparse matrices.
 
 use std::cell::Cell;
 
@@ -11,14 +12,14 @@ use crate::numeric::sparse::{Csc, Factored, adjoint_times_dense, times_dense};
 use crate::ops;
 use crate::runtime::prelude::*;
 
-pub type Applied<'a, T> = Box<dyn Fn(&DMatrix<T>, bool) -> Result<DMatrix<T>> + 'a>;
+pub type BoxedOperator<'a, T> = Box<dyn Fn(&DMatrix<T>, bool) -> Result<DMatrix<T>> + 'a>;
 
 pub fn is_function(x: &Value) -> bool {
     matches!(x, Value::Function(_) | Value::Char(..))
 }
 
-/// `x` to `a * x`.
-pub fn multiplying<T: Number>(a: &Value) -> Result<Applied<'_, T>> {
+/// The operator that multiplies by `a`.
+pub fn product_operator<T: Number>(a: &Value) -> Result<BoxedOperator<'_, T>> {
     if ops::sparse::is_compact(a) {
         let a = a.to_sparse::<T>()?;
         return Ok(Box::new(
@@ -31,10 +32,10 @@ pub fn multiplying<T: Number>(a: &Value) -> Result<Applied<'_, T>> {
     }))
 }
 
-/// `x` to `a \ x`, from one factorisation. It is `None` for a square matrix that is singular.
-pub fn dividing<'a, T: Number>(a: Csc<'a, T>) -> Result<Option<Applied<'a, T>>> {
+/// The operator that solves with `a`, which is factored once. Returns `None` if `a` is singular.
+pub fn inverse_operator<'a, T: Number>(a: Csc<'a, T>) -> Result<Option<BoxedOperator<'a, T>>> {
     let Some(factored) = Factored::new(a)? else { return Ok(None) };
-    Ok(factored.ill_conditioned()?.is_none().then(|| -> Applied<T> {
+    Ok(factored.ill_conditioned()?.is_none().then(|| -> BoxedOperator<T> {
         Box::new(move |x, adjoint| {
             let mut x = x.clone();
             factored.solve(x.as_mut_slice(), adjoint).map(|()| x)
@@ -42,29 +43,31 @@ pub fn dividing<'a, T: Number>(a: Csc<'a, T>) -> Result<Option<Applied<'a, T>>> 
     }))
 }
 
-/// How a script's functions are called.
+/// The calling convention for the script's operator and preconditioner functions.
 pub struct Functions<'a, 'b, 'c> {
     pub caller: &'a Caller<'b, 'c>,
-    /// What is passed after the vector.
+    /// Extra arguments that are passed after the vector.
     pub extra: &'a [Value],
-    /// Whether `"notransp"` or `"transp"` goes between the two.
-    pub names_form: bool,
-    /// Set, with an error, when real work meets a complex result. The work is then done again.
-    pub met_complex: Cell<bool>,
+    /// Whether `"notransp"` or `"transp"` is passed between the vector and the extra arguments.
+    pub passes_transpose_flag: bool,
+    /// Set when a function returns a complex result during a real solve. That solve fails, and is
+    /// repeated in complex arithmetic.
+    pub saw_complex: Cell<bool>,
 }
 
 impl Functions<'_, '_, '_> {
-    pub fn calling<T: Number>(&self, function: &Value) -> Result<Applied<'_, T>> {
+    pub fn calling<T: Number>(&self, function: &Value) -> Result<BoxedOperator<'_, T>> {
         let handle = self.caller.handle(function)?;
         Ok(Box::new(move |x, adjoint| {
             let mut args = vec![Value::from(x.clone())];
             args.extend(
-                self.names_form.then(|| if adjoint { "transp" } else { "notransp" }.into()),
+                self.passes_transpose_flag
+                    .then(|| if adjoint { "transp" } else { "notransp" }.into()),
             );
             args.extend_from_slice(self.extra);
             let y = self.caller.call(&handle, &args)?;
-            self.met_complex.set(y.is_complex() && !T::COMPLEX);
-            if y.numel() != x.len() || self.met_complex.get() {
+            self.saw_complex.set(y.is_complex() && !T::COMPLEX);
+            if y.numel() != x.len() || self.saw_complex.get() {
                 bail!(
                     "{}: the function must return a vector of {} elements",
                     self.caller.name,
@@ -75,15 +78,14 @@ impl Functions<'_, '_, '_> {
         }))
     }
 
-    /// Runs `work` on reals if it may be real, and on complex numbers where that turns out to be
-    /// needed.
+    /// Runs `work`, and repeats it in complex arithmetic if a function returned a complex result.
     pub fn real_or_complex<R>(
         &self,
         is_complex: bool,
         work: &dyn Fn(bool) -> Result<R>,
     ) -> Result<R> {
         let result = work(is_complex);
-        if self.met_complex.take() { work(true) } else { result }
+        if self.saw_complex.take() { work(true) } else { result }
     }
 }
 

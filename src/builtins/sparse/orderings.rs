@@ -1,4 +1,4 @@
-//! Orders of rows and columns.
+//! Fill-reducing and bandwidth-reducing orderings.
 
 use crate::builtins::support::{line, subscripts};
 use crate::limits::try_collect;

@@ -10,15 +10,15 @@ use crate::runtime::{Builtin, IntoOutputs, NamedBuiltin, Trait};
 
 pub type Outcome = Result<Option<Values>>;
 
-/// One call of a builtin, whose ordinary body is there to fall back on.
+/// One call of an overloaded builtin, with access to its dense implementation as a fallback.
 pub struct Call<'a, 'b> {
     pub cx: &'a mut Context<'b>,
     builtin: NamedBuiltin,
     pub args: &'a [Value],
 }
 
-/// A table of methods, each named after its function. `first` ones run only where the first
-/// argument is sparse, and `any` ones wherever one is.
+/// Declares a table of overloads, each named after its function. An overload marked `first` runs
+/// only if the first argument is sparse, and one marked `any` runs if any argument is.
 macro_rules! methods {
     ($($position:ident $function:ident $(or $alias:literal)?),+ $(,)?) => {
         &[$($crate::runtime::Builtin {
@@ -34,7 +34,8 @@ macro_rules! methods {
 
 pub(super) use methods;
 
-/// The method of every builtin that has none of its own, but a trait that concerns sparse matrices.
+/// The overload for builtins that have the trait `Elementwise` or `KeepsSparse` and no overload of
+/// their own.
 pub const BY_TRAITS: &[Builtin] = methods![any by_traits];
 
 pub fn first(
@@ -70,7 +71,7 @@ pub fn any(
 }
 
 impl Call<'_, '_> {
-    /// The ordinary body, on these arguments made full.
+    /// Calls the dense implementation on `args`, converted to full matrices.
     pub fn ordinary(&mut self, args: &[Value]) -> Result<Values> {
         let args = args
             .iter()
@@ -84,13 +85,13 @@ impl Call<'_, '_> {
         self.ordinary(args)?.into_iter().next().ok_or_else(invalid_call)
     }
 
-    /// The ordinary body, on the arguments as they are.
+    /// Calls the dense implementation on the original arguments.
     pub fn unchanged(&mut self) -> Result<Values> {
         let nargout = self.cx.nargout;
         self.builtin.call(&mut **self.cx, self.args, nargout)
     }
 
-    /// The ordinary body, with its first result made sparse.
+    /// Calls the dense implementation on full copies, and makes the first result sparse.
     pub fn through_full(&mut self) -> Result<Values> {
         let mut results = self.ordinary(self.args)?;
         if let Some(first) = results.first_mut() {
@@ -99,7 +100,7 @@ impl Call<'_, '_> {
         Ok(results)
     }
 
-    /// The ordinary body, on only the entries that can differ from zero.
+    /// Calls an elementwise dense implementation on only the entries whose result can be nonzero.
     pub fn elementwise(&mut self) -> Outcome {
         let broadcasts =
             |a: &Value, b: &Value| ops::broadcast::common_shape(&a.shape(), &b.shape()).is_some();

@@ -19,7 +19,7 @@ fn length(cx: &Context, x: &Value, name: &str) -> Result<usize> {
     }
 }
 
-/// How many of the places of a matrix are to be filled, and how many there are.
+/// The number of nonzeros for the given density, and the total number of elements.
 fn counts(cx: &Context, rows: usize, cols: usize, density: &Value) -> Result<(usize, usize)> {
     let density = density.to_f64()?;
     let places = rows.checked_mul(cols).ok_or_else(Error::out_of_memory)?;
@@ -29,8 +29,8 @@ fn counts(cx: &Context, rows: usize, cols: usize, density: &Value) -> Result<(us
     Ok((((density * places as f64).round() as usize).min(places), places))
 }
 
-/// Rotates random pairs of rows and columns of a diagonal matrix, which keeps its singular values,
-/// until it has `count` entries.
+/// Applies random Givens rotations to a diagonal matrix until it has `count` nonzeros. The
+/// rotations preserve its singular values.
 fn with_singular_values(
     cx: &mut Context,
     rows: usize,
@@ -48,8 +48,9 @@ fn with_singular_values(
     };
     let mut a = Csc::diagonal(rows, cols, value)?;
     let generator = stream(cx, "rand");
-    let mut is_turned = false;
-    // Each round rotates few enough pairs not to go far past the count.
+    let mut is_transposed = false;
+    // Each round rotates only a few pairs, so that the fill-in does not overshoot the count by
+    // much.
     for _ in 0..10_000 {
         check_interrupt()?;
         if a.nnz() >= count || a.nnz() == 0 {
@@ -57,18 +58,18 @@ fn with_singular_values(
         }
         let n = a.rows;
         let pairs = ((count - a.nnz()) as f64 / a.nnz() as f64 * n as f64 / 4.0).ceil() as usize;
-        let mut turns: Vec<(usize, usize, f64)> =
+        let mut rotations: Vec<(usize, usize, f64)> =
             crate::limits::try_collect((0..n).map(|k| (k, k, 1.0)))?;
         for pair in generator.distinct(n, 2 * pairs.min(n / 2))?.chunks(2) {
             let (sin, cos) = (std::f64::consts::TAU * generator.uniform()).sin_cos();
-            (turns[pair[0]].2, turns[pair[1]].2) = (cos, cos);
-            turns.extend([(pair[0], pair[1], sin), (pair[1], pair[0], -sin)]);
+            (rotations[pair[0]].2, rotations[pair[1]].2) = (cos, cos);
+            rotations.extend([(pair[0], pair[1], sin), (pair[1], pair[0], -sin)]);
         }
-        a = product(&Csc::from_triplets(n, n, turns.iter().copied(), |_, last| last)?, &a)?
+        a = product(&Csc::from_triplets(n, n, rotations.iter().copied(), |_, last| last)?, &a)?
             .transposed()?;
-        is_turned = !is_turned;
+        is_transposed = !is_transposed;
     }
-    Ok(if is_turned { a.transposed()? } else { a }.into())
+    Ok(if is_transposed { a.transposed()? } else { a }.into())
 }
 
 /// A symmetric matrix with random entries at these places of its lower triangle.
@@ -133,13 +134,14 @@ builtins!(
         };
         let n = length(cx, &first, "N")?;
         let (count, size) = counts(cx, n, n, density)?;
-        // The diagonal takes its share, and whatever the pairs leave over.
+        // The diagonal gets its proportional share of the nonzeros, plus any that do not fit in
+        // symmetric pairs.
         let pairs = ((count - count / n.max(1)) / 2).min((size - n) / 2);
         let pairs = pairs.max(count.saturating_sub(n).div_ceil(2));
         let generator = stream(cx, "rand");
         let mut places: Vec<_> =
             generator.distinct(n, count - 2 * pairs)?.into_iter().map(|k| (k, k)).collect();
-        // Pair `k` joins a row with the one that is `k / n + 1` further round the circle.
+        // Pair `k` joins row `k % n` with the row `k / n + 1` after it, modulo `n`.
         places.extend(
             generator
                 .distinct((size - n) / 2, pairs)?

@@ -1,4 +1,4 @@
-//! Moving the entries of a sparse matrix about.
+//! Sparse overloads of the functions that reshape and rearrange a matrix.
 
 use std::cmp::Ordering;
 
@@ -70,7 +70,8 @@ fn kronecker_product(a: &Value, b: &Value) -> Result<Value> {
     with_field!([a, b], T => Ok(kronecker(&a.to_sparse::<T>()?, &b.to_sparse()?)?.into()))
 }
 
-/// The whole numbers among all the arguments, in order, if they hold nothing else.
+/// Flattens the arguments into a list of integers. Returns `None` if any is not one or two
+/// integers.
 fn whole_numbers(args: &[Value]) -> Option<Vec<isize>> {
     let mut numbers = Vec::new();
     for arg in args {
@@ -82,7 +83,8 @@ fn whole_numbers(args: &[Value]) -> Option<Vec<isize>> {
     Some(numbers)
 }
 
-/// Defines a method whose further arguments are whole numbers, by the patterns that it serves.
+/// Defines an overload whose further arguments are integers, with a match arm for each calling form
+/// that it supports.
 macro_rules! by_numbers {
     ($(fn $name:ident($x:ident) { $($numbers:pat $(if $guard:expr)? => $result:expr,)+ })+) => {$(
         fn $name(call: &mut Call) -> Outcome {
@@ -205,7 +207,7 @@ fn diff(call: &mut Call) -> Outcome {
     (0..order).try_fold(x.clone(), |x, _| difference(&x, dim)).map(one)
 }
 
-/// Complex vectors, and those that disagree about the diagonal, are left to the ordinary body.
+/// Complex vectors, and vectors whose first elements differ, fall back on the dense implementation.
 fn toeplitz(call: &mut Call) -> Outcome {
     let ([column @ row] | [column, row]) = call.args else { return Ok(None) };
     let is_plain = |x: &Value| {

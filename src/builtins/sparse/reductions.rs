@@ -1,4 +1,4 @@
-//! Sums, extremes and searches over the stored entries.
+//! Sparse overloads of the reductions and `find`, which visit only the stored entries.
 
 use super::full;
 use super::overloads::{Call, Outcome, methods, one};
@@ -98,7 +98,7 @@ fn dot(call: &mut Call) -> Outcome {
     }
 }
 
-/// `which` is nothing, a dimension or `"all"`.
+/// Reduces `x` along the dimension in `which`, which may also be empty or hold `"all"`.
 fn reduce(reduction: Reduction, x: &Value, which: &[Value]) -> Outcome {
     let along = |x: &Value, dim| with_field!([x], T => lanes::<T>(reduction, x, dim));
     match which {
@@ -155,7 +155,7 @@ fn lanes<T: Number>(reduction: Reduction, x: &Value, dim: usize) -> Outcome {
     Ok(one(result.sparsified()?))
 }
 
-/// The first place and the value of the largest or smallest element of a lane, passing over NaN.
+/// The first index and the value of the maximum or minimum of a sparse column, ignoring NaN.
 fn extreme<T: Number>(places: &[usize], values: &[T], len: usize, is_max: bool) -> (usize, T) {
     let gap = places.iter().enumerate().position(|(k, &place)| k != place).unwrap_or(places.len());
     let entries = places.iter().copied().zip(values.iter().copied());
@@ -183,7 +183,7 @@ fn find(call: &mut Call) -> Outcome {
     if call.args[0].numel() <= 1 {
         return Ok(None);
     }
-    // Which of the entries are wanted is the same question, asked of their values.
+    // The dense `find`, applied to the stored values, handles the count and direction arguments.
     let mut args = call.args.to_vec();
     args[0] = values.clone();
     let found = call.ordinary_one(&args)?.to_real()?;

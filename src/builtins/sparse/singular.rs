@@ -1,12 +1,12 @@
-//! A few singular values.
+//! `svds`: a few singular values of a large matrix.
 
 use nalgebra::DMatrix;
 
-use super::operand::{Applied, dividing, multiplying};
+use super::operand::{BoxedOperator, inverse_operator, product_operator};
 use super::option;
 use super::spectral::{
     SMALL_ORDER, adjoint, checked_matrix, count_of, diagonal, search_for, search_options,
-    shifted_inverse, warn_unconverged,
+    shift_invert_operator, warn_unconverged,
 };
 use crate::builtins::support::{Number, given, with_field};
 use crate::numeric::linalg::{self, Form};
@@ -15,15 +15,16 @@ use crate::ops;
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 
-/// The singular triplets of the matrix within the span of some orthonormal columns.
-fn within<T: Number>(times: Operator<T>, basis: &DMatrix<T>) -> Result<linalg::Svd<T>> {
+/// The Rayleigh-Ritz step: the singular triplets of the matrix restricted to an orthonormal
+/// `basis`.
+fn rayleigh_ritz<T: Number>(times: Operator<T>, basis: &DMatrix<T>) -> Result<linalg::Svd<T>> {
     let mut part = linalg::svd(&times(basis, false)?, true)?;
     part.v = linalg::multiply(basis, &part.v)?;
     Ok(part)
 }
 
-/// Squaring hides the values far below the largest. This finds them again, from the matrix with
-/// the triplets above them taken out.
+/// Recomputes the singular values far below the largest, which are lost to rounding in `a' * a`,
+/// after deflating the larger triplets.
 fn recover_small<T: Number>(
     times: Operator<T>,
     mut part: linalg::Svd<T>,
@@ -32,34 +33,37 @@ fn recover_small<T: Number>(
 ) -> Result<(linalg::Svd<T>, Vec<bool>)> {
     let count = part.values.len();
     let noise = 100.0 * f64::EPSILON * part.values[0];
-    let mut settled = 0;
-    while part.values[settled] > noise || settled == 0 {
-        let floor = 1e-4 * part.values[settled];
-        settled = part.values.iter().take_while(|&&value| value >= floor).count();
-        if settled == count {
+    let mut accurate = 0;
+    while part.values[accurate] > noise || accurate == 0 {
+        let floor = 1e-4 * part.values[accurate];
+        accurate = part.values.iter().take_while(|&&value| value >= floor).count();
+        if accurate == count {
             break;
         }
-        let [u, v] = [&part.u, &part.v].map(|side| side.columns(0, settled).into_owned());
-        let outside = |basis: &DMatrix<T>, x: &DMatrix<T>| -> Result<DMatrix<T>> {
+        let [u, v] = [&part.u, &part.v].map(|side| side.columns(0, accurate).into_owned());
+        let project_out = |basis: &DMatrix<T>, x: &DMatrix<T>| -> Result<DMatrix<T>> {
             let along = linalg::product(basis, Form::Adjoint, x, Form::Plain)?;
             Ok(x - linalg::multiply(basis, &along)?)
         };
         let deflated = |x: &DMatrix<T>, _| {
-            outside(&v, &times(&outside(&u, &times(&outside(&v, x)?, false)?)?, true)?)
+            project_out(&v, &times(&project_out(&u, &times(&project_out(&v, x)?, false)?)?, true)?)
         };
-        let mut search = search_for(&deflated, v.nrows(), count - settled, options)?;
+        let mut search = search_for(&deflated, v.nrows(), count - accurate, options)?;
         search.tolerance = search.tolerance.max(1e-10);
         let (found, flags) = few_eigenvalues(&search)?;
-        part.v.columns_mut(settled, count - settled).copy_from(&found.vectors.map(T::from_complex));
-        part = within(times, &linalg::qr(&part.v, true)?.q)?;
-        for (k, flag) in (settled..).zip(flags) {
+        part.v
+            .columns_mut(accurate, count - accurate)
+            .copy_from(&found.vectors.map(T::from_complex));
+        part = rayleigh_ritz(times, &linalg::qr(&part.v, true)?.q)?;
+        for (k, flag) in (accurate..).zip(flags) {
             converged[k] = flag || part.values[k] <= noise;
         }
     }
     Ok((part, converged))
 }
 
-/// Singular triplets by falling value, and whether each has converged.
+/// Computes `count` singular triplets, the largest or those nearest to `near`, and whether each has
+/// converged.
 fn singular<T: Number>(
     a: &Value,
     count: usize,
@@ -72,26 +76,30 @@ fn singular<T: Number>(
         return Ok((linalg::Svd { u: v, values, v: u }, converged));
     }
     let n = a.cols();
-    let times = multiplying::<T>(a)?;
+    let times = product_operator::<T>(a)?;
     let (all, converged) = if n <= SMALL_ORDER.max(3 * count) && a.numel() <= 1 << 24 {
         (linalg::svd(a.to_array::<T>()?.matrix(), true)?, vec![true; count])
     } else {
-        // The right vectors are eigenvectors of `a' * a`. The values come from `a` itself, to keep
-        // their digits.
-        let inverse =
-            if near == Some(0.0) && a.rows() == n { dividing(a.to_sparse::<T>()?)? } else { None };
-        let apply: Applied<T> = match (inverse, near) {
+        // The right singular vectors are eigenvectors of `a' * a`. The values are then computed
+        // from `a` itself, because squaring loses accuracy.
+        let inverse = if near == Some(0.0) && a.rows() == n {
+            inverse_operator(a.to_sparse::<T>()?)?
+        } else {
+            None
+        };
+        let apply: BoxedOperator<T> = match (inverse, near) {
             (Some(inverse), _) => Box::new(move |x, _| inverse(&inverse(x, true)?, false)),
             (None, Some(near)) => {
                 let gram = ops::binary(BinaryOp::MatMul, adjoint(a)?, a.clone())?;
-                shifted_inverse(&gram, None, &mut (near * near).into())?
+                shift_invert_operator(&gram, None, &mut (near * near).into())?
             }
             (None, None) => Box::new(|x, _| times(&times(x, false)?, true)),
         };
-        // Nearness of squares is not quite that of the values, so there are some to spare.
+        // The squares nearest to the squared target need not belong to the values nearest to the
+        // target, so extra values are computed.
         let sought = if near.is_some_and(|near| near > 0.0) { n.min(2 * count) } else { count };
         let (found, converged) = few_eigenvalues(&search_for(&apply, n, sought, options)?)?;
-        let part = within(&*times, &found.vectors.map(T::from_complex))?;
+        let part = rayleigh_ritz(&*times, &found.vectors.map(T::from_complex))?;
         match near {
             None => recover_small(&*times, part, converged, options)?,
             Some(_) => (part, converged),
@@ -104,7 +112,8 @@ fn singular<T: Number>(
         });
     }
     order.truncate(count);
-    // Octave keeps the order of nearness where half of the values or more are wanted.
+    // Octave sorts by distance from the target if half of the values or more are requested, and
+    // otherwise by size.
     if 2 * count < n {
         order.sort_unstable();
     }
@@ -121,7 +130,8 @@ fn singular<T: Number>(
 
 /// The 2-norm of a finite matrix.
 pub fn largest_singular_value(cx: &mut Context, a: &Value) -> Result<f64> {
-    // The error in a value is the square of that in its vector.
+    // The error in a singular value is the square of the error in its vector, so a loose tolerance
+    // is enough.
     let options = Struct::scalar([("tol", Value::from(1e-9))]);
     let (values, converged) = with_field!([a], T => {
         let (svd, converged) = singular::<T>(a, 1, None, Some(&options))?;
@@ -169,7 +179,8 @@ builtins!(
                 false.into()
             ]);
         }
-        // A start for Octave's doubled eigenproblem does not fit this one.
+        // `v0` is dropped, because Octave's starting vector is for the augmented matrix
+        // `[0 A; A' 0]`, which is not used here.
         let kept = ["tol", "maxit", "p"]
             .into_iter()
             .filter_map(|name| Some((name, option(options, name)?.clone())));

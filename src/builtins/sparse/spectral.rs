@@ -1,8 +1,10 @@
-//! A few eigenvalues.
+//! `eigs`: a few eigenvalues of a large matrix.
 
 use nalgebra::DMatrix;
 
-use super::operand::{Applied, Functions, dividing, is_function, multiplying, one_norm};
+use super::operand::{
+    BoxedOperator, Functions, inverse_operator, is_function, one_norm, product_operator,
+};
 use super::{identity, option};
 use crate::builtins::callback::Caller;
 use crate::builtins::support::{Number, given, with_field};
@@ -17,7 +19,7 @@ use crate::value::Diagonal;
 /// Up to this order, finding all the eigenvalues is as quick as finding a few.
 pub const SMALL_ORDER: usize = 100;
 
-/// `a * v = value * b * v`
+/// The generalised eigenproblem `a * v = value * b * v`.
 struct Problem<'a> {
     a: &'a Value,
     b: Option<Value>,
@@ -27,7 +29,7 @@ struct Problem<'a> {
     options: Option<&'a Struct>,
 }
 
-/// Eigenpairs, the most wanted first, and whether each has converged.
+/// Eigenpairs in the order of the selection criterion, and whether each has converged.
 type Found = (Eigen, Vec<bool>);
 
 fn flag(options: Option<&Struct>, name: &str, default: bool) -> Result<bool> {
@@ -72,8 +74,12 @@ impl Problem<'_> {
 
     fn solve(&self, cx: &mut Context, is_hermitian: bool) -> Result<Found> {
         let caller = Caller::new(cx);
-        let functions =
-            Functions { caller: &caller, extra: &[], names_form: false, met_complex: false.into() };
+        let functions = Functions {
+            caller: &caller,
+            extra: &[],
+            passes_transpose_flag: false,
+            saw_complex: false.into(),
+        };
         functions.real_or_complex(self.is_complex()?, &|is_complex| match is_complex {
             true => self.solve_in::<C64>(&functions, is_hermitian),
             false => self.solve_in::<f64>(&functions, is_hermitian),
@@ -97,21 +103,21 @@ impl Problem<'_> {
 
     fn iterate<T: Number>(&self, functions: &Functions, is_hermitian: bool) -> Result<Found> {
         let mut shift = if let Wanted::Nearest(shift) = self.wanted { Some(shift) } else { None };
-        let weight = self.b.as_ref().map(multiplying::<T>).transpose()?;
+        let weight = self.b.as_ref().map(product_operator::<T>).transpose()?;
         let main = match &mut shift {
             _ if is_function(self.a) => functions.calling::<T>(self.a)?,
-            Some(shift) => shifted_inverse(self.a, self.b.as_ref(), shift)?,
-            None => multiplying(self.a)?,
+            Some(shift) => shift_invert_operator(self.a, self.b.as_ref(), shift)?,
+            None => product_operator(self.a)?,
         };
-        let unweight = match (&self.b, shift) {
+        let inverse_of_b = match (&self.b, shift) {
             (Some(b), None) => Some(
-                dividing(b.to_sparse::<T>()?)?
+                inverse_operator(b.to_sparse::<T>()?)?
                     .ok_or_else(|| err!("eigs: B must not be singular"))?,
             ),
             _ => None,
         };
-        let apply = |x: &DMatrix<T>, _| match (&weight, &unweight) {
-            (_, Some(unweight)) => unweight(&main(x, false)?, false),
+        let apply = |x: &DMatrix<T>, _| match (&weight, &inverse_of_b) {
+            (_, Some(inverse_of_b)) => inverse_of_b(&main(x, false)?, false),
             (Some(weight), None) => main(&weight(x, false)?, false),
             (None, None) => main(x, false),
         };
@@ -131,12 +137,13 @@ impl Problem<'_> {
     }
 }
 
-/// The inverse of `a - shift * b`, with the shift moved a little if it is an eigenvalue.
-pub fn shifted_inverse<T: Number>(
+/// The shift-invert operator `inv(a - shift * b)`. A shift that is an eigenvalue is perturbed
+/// slightly.
+pub fn shift_invert_operator<T: Number>(
     a: &Value,
     b: Option<&Value>,
     shift: &mut C64,
-) -> Result<Applied<'static, T>> {
+) -> Result<BoxedOperator<'static, T>> {
     let a = a.cast(Class::Double)?.sparsified()?;
     let b =
         b.map_or_else(|| identity(a.rows(), a.rows()), |b| b.cast(Class::Double)?.sparsified())?;
@@ -146,7 +153,7 @@ pub fn shifted_inverse<T: Number>(
             a.clone(),
             ops::binary(BinaryOp::Mul, b.clone(), (*shift).into())?,
         )?;
-        if let Some(inverse) = dividing(shifted.to_sparse::<T>()?.owned()?)? {
+        if let Some(inverse) = inverse_operator(shifted.to_sparse::<T>()?.owned()?)? {
             return Ok(inverse);
         }
         *shift -= 1e-9 * one_norm(&a)?.max(1e-100) / one_norm(&b)?;
@@ -154,7 +161,8 @@ pub fn shifted_inverse<T: Number>(
     bail!("eigs: A - sigma*B is singular for every sigma that was tried")
 }
 
-/// The search for the largest eigenvalues of a Hermitian operator, with the caller's options.
+/// Sets up the Krylov-Schur method for the largest eigenvalues of a Hermitian operator, with the
+/// script's options.
 pub fn search_for<'a, T: Number>(
     apply: Operator<'a, T>,
     order: usize,
@@ -231,8 +239,8 @@ pub fn search_options(function: &str, args: &[Value]) -> Result<Struct> {
     Ok(Struct::scalar(NAMES.into_iter().filter_map(value)))
 }
 
-/// `b` itself, where the options say that its Cholesky factor was given.
-fn unfactored(b: &Value, options: Option<&Struct>) -> Result<Value> {
+/// Rebuilds `b` from its Cholesky factor, if the options say that the factor was passed.
+fn from_cholesky_factor(b: &Value, options: Option<&Struct>) -> Result<Value> {
     if !flag(options, "cholB", false)? {
         return Ok(b.clone());
     }
@@ -317,7 +325,7 @@ builtins!(
         } else if order == 0 {
             return Ok(smallvec::smallvec![Value::empty(), Value::empty(), 0.0.into()]);
         }
-        let b = b.map(|b| unfactored(checked_matrix("eigs", b)?, options)).transpose()?;
+        let b = b.map(|b| from_cholesky_factor(checked_matrix("eigs", b)?, options)).transpose()?;
         let problem = Problem { a, b, order, count, wanted, options };
         let is_hermitian = problem.is_hermitian()?;
         let (mut found, converged) = problem.solve(cx, is_hermitian)?;

@@ -1,4 +1,4 @@
-//! Measures of the centre of data.
+//! Measures of central tendency.
 
 use super::samples::{Samples, WORDS, call_builtin};
 use crate::builtins::arrays::keys::{Keys, sorted_positions};
@@ -51,8 +51,8 @@ fn keys_of(x: &Value) -> Result<(Array<u64>, impl Fn(u64) -> bool + use<>)> {
     Ok((Array::new(x.shape(), std::mem::take(&mut keys.keys)), move |key| keys.is_missing(key)))
 }
 
-/// The median of numbers that doubles cannot stand for: complex ones, and integers that are wide or
-/// round their own way.
+/// The median by sort keys, for data that cannot go through doubles: complex numbers, 64-bit
+/// integers, and signed integers, whose midpoint has its own rounding.
 fn median_by_keys(samples: &Samples) -> Result<Value> {
     let Lanes { value: x, dim, .. } = &samples.lanes;
     let (keys, is_missing) = keys_of(x)?;
@@ -87,8 +87,9 @@ fn median_by_keys(samples: &Samples) -> Result<Value> {
     Value::from_integers(&medians, x.class())
 }
 
-/// How often the commonest elements of a lane occur, and a position for each of them, least first.
-fn commonest(keys: &[u64], is_missing: &dyn Fn(u64) -> bool) -> Result<(usize, Vec<usize>)> {
+/// The frequency of a lane's mode, and the position of one occurrence of each tied mode, in
+/// ascending order of value.
+fn most_frequent(keys: &[u64], is_missing: &dyn Fn(u64) -> bool) -> Result<(usize, Vec<usize>)> {
     let order = sorted_positions(keys)?;
     let runs = order.chunk_by(|&a, &b| keys[a] == keys[b] && !is_missing(keys[a]));
     let count = runs.clone().map(<[usize]>::len).max().unwrap_or(0);
@@ -111,7 +112,7 @@ fn modes(lanes: &Lanes, wants_ties: bool) -> Result<Vec<Value>> {
     }
     let (keys, is_missing) = keys_of(&x)?;
     let found = map_lanes(&keys, dim, 1, |lane, out| {
-        commonest(lane, &is_missing).map(|found| out[0] = found)
+        most_frequent(lane, &is_missing).map(|found| out[0] = found)
     })?;
     let mut results = vec![
         take_along(&x, dim, &found.map(|(_, ties)| ties[0])?)?,

@@ -27,7 +27,7 @@ fn covariance<T: Number>(x: &Array<T>, is_population: bool) -> Result<Array<T>> 
     sums.map(|sum| sum.unscale(divisor))
 }
 
-/// The cosine of the angle between each column of `x` and each of `y`, after centring.
+/// Pearson's correlation between each column of `x` and each column of `y`.
 fn pearson<T: Number>(x: &Array<T>, y: &Array<T>) -> Result<Array<T>> {
     let x = centred(x)?;
     let y = centred(y)?;
@@ -74,7 +74,8 @@ fn as_column(x: &Value) -> Result<Value> {
     ops::reshape(x, line(x.numel(), false))
 }
 
-/// A matrix with a column for each variable: `x` itself, or all of `x` beside all of `y`.
+/// Arranges the data with a column for each variable. If `y` is given, `x(:)` and `y(:)` are the
+/// two columns.
 fn variables(name: &str, x: &Value, y: Option<&Value>) -> Result<Value> {
     let as_float = |x: &Value| x.cast(x.class().float());
     match y {
@@ -110,7 +111,7 @@ fn pairwise(x: &Value, statistic: &dyn Fn(&Value) -> Result<C64>) -> Result<Valu
     Ok(results.into())
 }
 
-/// The chance of a correlation as far from 0 as `r` among `count` unrelated observations.
+/// The two-sided p-value of the correlation `r` among `count` observations.
 fn p_value(r: f64, count: f64) -> f64 {
     2.0 * student_tails(r.abs(), count)[1]
 }
@@ -121,7 +122,7 @@ fn p_values(kind: &str, tail: &str, r: &Value, x: &Value, y: &Value) -> Result<V
     let ranks = (kind != "pearson")
         .then(|| Ok::<_, Error>([ranks_without_nan(x, 0)?, ranks_without_nan(y, 0)?]))
         .transpose()?;
-    let chances = Array::from_fn(r.rows(), r.cols(), |i, j| (i, j))?.try_map(|&(i, j)| {
+    let probabilities = Array::from_fn(r.rows(), r.cols(), |i, j| (i, j))?.try_map(|&(i, j)| {
         let r = *r.at(i, j);
         let [below, above] = match &ranks {
             _ if r.is_nan() => return Ok(f64::NAN),
@@ -135,7 +136,7 @@ fn p_values(kind: &str, tail: &str, r: &Value, x: &Value, y: &Value) -> Result<V
             _ => (2.0 * below.min(above)).clamp(0.0, 1.0),
         })
     })?;
-    Ok(chances.into())
+    Ok(probabilities.into())
 }
 
 fn set_diagonal(matrix: Value, value: f64) -> Result<Value> {
@@ -146,7 +147,7 @@ fn set_diagonal(matrix: Value, value: f64) -> Result<Value> {
     .into())
 }
 
-/// The p-values of correlations, and their bounds by Fisher's transformation.
+/// The p-values of correlations, and their confidence bounds by Fisher's z-transformation.
 fn significance(r: &Value, counts: &Value, alpha: f64) -> Result<[Value; 3]> {
     let r = real_data("corrcoef", r)?;
     let counts = counts.to_real()?;
@@ -193,7 +194,11 @@ builtins!(
         };
         let is_population = zero_or_one(weight, "cov: normalization parameter OPT must be 0 or 1")?
             .unwrap_or(false);
-        let of = |x: &Value| in_field!([x], T => Ok(covariance(&*x.to_array::<T>()?, is_population)?.into()));
+        let of = |x: &Value| {
+            in_field!([x], T => {
+                Ok(covariance(&*x.to_array::<T>()?, is_population)?.into())
+            })
+        };
         let data = variables("cov", x, y)?;
         if flags.has("partialrows") {
             return rounded_like(

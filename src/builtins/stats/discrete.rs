@@ -9,8 +9,8 @@ use crate::ops;
 use crate::runtime::parse_shape;
 use crate::runtime::prelude::*;
 
-/// Running totals of weights, which must be fit to be probabilities once they are scaled.
-fn running_totals(
+/// The cumulative sums of `weights`, which must be non-negative and have a positive, finite total.
+fn cumulative_weights(
     name: &str,
     weights: impl ExactSizeIterator<Item = f64> + Clone,
 ) -> Result<Vec<f64>> {
@@ -25,7 +25,8 @@ fn running_totals(
     Ok(totals)
 }
 
-/// The first position at which `totals` reach that share of their last.
+/// Inverts the cumulative distribution: finds the first position at which `totals` reach the
+/// fraction `share` of the grand total.
 fn position_of(share: f64, totals: &[f64]) -> usize {
     let last = totals.len() - 1;
     totals[..last].partition_point(|total| total / totals[last] < share)
@@ -44,10 +45,10 @@ fn weights_of(name: &str, values: &Value, weights: Option<&Value>) -> Result<Rea
 
 fn evaluate(name: &str, x: &Value, values: &Value, weights: Option<&Value>) -> Result<Value> {
     let numbers = real_data(name, values)?;
-    let chances = weights_of(name, values, weights)?;
-    let mut pairs = try_collect(numbers.iter().copied().zip(chances.iter().copied()))?;
+    let probabilities = weights_of(name, values, weights)?;
+    let mut pairs = try_collect(numbers.iter().copied().zip(probabilities.iter().copied()))?;
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let totals = running_totals(name, pairs.iter().map(|pair| pair.1))?;
+    let totals = cumulative_weights(name, pairs.iter().map(|pair| pair.1))?;
     let total = totals[totals.len() - 1];
     let tolerance = epsilon_of(x).max(epsilon_of(values));
     let up_to = |x: f64| pairs.partition_point(|pair| pair.0 <= x);
@@ -68,7 +69,7 @@ fn evaluate(name: &str, x: &Value, values: &Value, weights: Option<&Value>) -> R
 
 /// Positions drawn with replacement, in proportion to `weights`.
 fn weighted_positions(cx: &mut Context, weights: &[f64], shape: Shape) -> Result<Array<usize>> {
-    let totals = running_totals(cx.name, weights.iter().copied())?;
+    let totals = cumulative_weights(cx.name, weights.iter().copied())?;
     let generator = stream(cx, "rand");
     Array::generate(shape, |_| position_of(generator.uniform(), &totals))
 }
@@ -244,18 +245,19 @@ builtins!(
         let table = alphabet
             .map_or_else(|| Array::row(vec![-1.0, 1.0]).into(), |alphabet| alphabet.0.clone())
             .to_complex()?;
-        let chance =
-            |j: usize| table.col(j).get(1).map_or(1.0 / table.cols() as f64, |chance| chance.re);
+        let probability = |j: usize| {
+            table.col(j).get(1).map_or(1.0 / table.cols() as f64, |probability| probability.re)
+        };
         if table.is_empty()
             || table.rows() > 2
-            || ((0..table.cols()).map(chance).sum::<f64>() - 1.0).abs() > 1e-8
+            || ((0..table.cols()).map(probability).sum::<f64>() - 1.0).abs() > 1e-8
         {
             bail!(
                 "randsrc: ALPHABET must be a row of symbols, above an optional row of \
                  probabilities that sum to 1"
             );
         }
-        let totals = running_totals("randsrc", (0..table.cols()).map(chance))?;
+        let totals = cumulative_weights("randsrc", (0..table.cols()).map(probability))?;
         let shape = Shape::matrix(m.unwrap_or(1), n.or(m).unwrap_or(1));
         let draw = |generator: &mut Generator| {
             Array::generate(shape, |_| *table.at(0, position_of(generator.uniform(), &totals)))

@@ -52,7 +52,8 @@ pub fn metric(function: &str, name: Option<&Value>) -> Result<Metric> {
     )
 }
 
-/// A column for each observation.
+/// Checks the number of variables, and transposes `x` so that each observation is a contiguous
+/// column.
 fn observations(function: &str, x: &Array<f64>, variables: usize) -> Result<Array<f64>> {
     if !x.shape().is_matrix() || x.cols() != variables {
         bail!("{function}: the data must be matrices with the same number of columns");
@@ -73,8 +74,8 @@ pub fn distances(a: &Array<f64>, b: &Array<f64>, metric: Metric) -> Result<Array
     Ok(table)
 }
 
-/// The `count` columns of `known` that are nearest to each of `wanted`: their numbers, and their
-/// distances.
+/// Finds the `count` nearest neighbours in `known` of each column of `wanted`. Returns their
+/// indices and their distances.
 fn nearest(
     known: &Array<f64>,
     wanted: &Array<f64>,
@@ -98,15 +99,16 @@ fn nearest(
 }
 
 struct Clusters {
-    /// A column for each.
-    centres: Array<f64>,
+    /// The centroids, one in each column.
+    centroids: Array<f64>,
     labels: Vec<usize>,
     /// Each observation's squared distance from its centre.
     costs: Vec<f64>,
 }
 
-/// The starts of k-means++: each is drawn in proportion to its squared distance from those before.
-fn spread_starts(data: &Array<f64>, draws: &[f64]) -> Result<Array<f64>> {
+/// k-means++ seeding: each centroid is an observation drawn with probability proportional to its
+/// squared distance from the nearest centroid so far.
+fn kmeans_plus_plus(data: &Array<f64>, draws: &[f64]) -> Result<Array<f64>> {
     let mut weights = try_filled(1.0, data.cols())?;
     let mut chosen = Vec::new();
     for draw in draws {
@@ -126,29 +128,33 @@ fn spread_starts(data: &Array<f64>, draws: &[f64]) -> Result<Array<f64>> {
     Array::from_fn(data.rows(), chosen.len(), |i, k| *data.at(i, chosen[k]))
 }
 
-/// Lloyd's iteration. It also tells whether the clusters settled.
-fn settle(data: &Array<f64>, centres: Array<f64>, rounds: usize) -> Result<(Clusters, bool)> {
+/// Runs Lloyd's algorithm. Also returns whether the assignments converged.
+fn lloyd(
+    data: &Array<f64>,
+    centroids: Array<f64>,
+    max_iterations: usize,
+) -> Result<(Clusters, bool)> {
     let width = data.rows();
-    let count = centres.cols();
+    let count = centroids.cols();
     let mut now = Clusters {
-        centres,
+        centroids,
         labels: try_filled(usize::MAX, data.cols())?,
         costs: try_filled(0.0, data.cols())?,
     };
-    for round in 0..=rounds {
+    for iteration in 0..=max_iterations {
         check_interrupt()?;
         let mut moved = false;
         let mut sizes = vec![0usize; count];
         for (i, (label, cost)) in now.labels.iter_mut().zip(&mut now.costs).enumerate() {
-            let all = (0..count).map(|k| (squared_distance(data.col(i), now.centres.col(k)), k));
+            let all = (0..count).map(|k| (squared_distance(data.col(i), now.centroids.col(k)), k));
             let (least, k) = all.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
             moved |= std::mem::replace(label, k) != k;
             (*cost, sizes[k]) = (least, sizes[k] + 1);
         }
-        if !moved || round == rounds {
+        if !moved || iteration == max_iterations {
             return Ok((now, !moved));
         }
-        // An empty cluster takes the observation that fits its own worst.
+        // An empty cluster takes over the observation that is farthest from its own centroid.
         for k in 0..count {
             let spare = (0..data.cols())
                 .filter(|&i| sizes[k] == 0 && sizes[now.labels[i]] > 1 && now.costs[i] > 0.0);
@@ -157,12 +163,12 @@ fn settle(data: &Array<f64>, centres: Array<f64>, rounds: usize) -> Result<(Clus
                 sizes[k] = 1;
             }
         }
-        let mut sums = Array::filled(now.centres.shape().clone(), 0.0)?;
+        let mut sums = Array::filled(now.centroids.shape().clone(), 0.0)?;
         for (i, &k) in now.labels.iter().enumerate() {
             sums[k * width..][..width].iter_mut().zip(data.col(i)).for_each(|(sum, x)| *sum += x);
         }
         for (at, sum) in sums.iter().enumerate().filter(|(at, _)| sizes[at / width] > 0) {
-            now.centres[at] = sum / sizes[at / width] as f64;
+            now.centroids[at] = sum / sizes[at / width] as f64;
         }
     }
     Ok((now, false))
@@ -283,13 +289,13 @@ builtins!(
             bail!("kmeans: X must be finite, and K must lie between 1 and its number of rows");
         }
         let data = observations("kmeans", &x, x.cols())?;
-        let rounds = options.number("maxiter", 100.0)? as usize;
+        let max_iterations = options.number("maxiter", 100.0)? as usize;
         let mut attempt = || match &start {
-            Some(start) => settle(&data, observations("kmeans", start, x.cols())?, rounds),
+            Some(start) => lloyd(&data, observations("kmeans", start, x.cols())?, max_iterations),
             None => {
                 let draws =
                     call_builtin(cx, "rand", &[count.into(), 1.0.into()], 1)?[0].to_real()?;
-                settle(&data, spread_starts(&data, &draws)?, rounds)
+                lloyd(&data, kmeans_plus_plus(&data, &draws)?, max_iterations)
             }
         };
         let mut best = attempt()?;
@@ -298,18 +304,18 @@ builtins!(
                 a.0.costs.iter().sum::<f64>().total_cmp(&b.0.costs.iter().sum())
             });
         }
-        let (Clusters { centres, labels, costs }, has_settled) = best;
-        if !has_settled {
+        let (Clusters { centroids, labels, costs }, has_converged) = best;
+        if !has_converged {
             cx.warn(
                 "stats:kmeans:FailedToConverge",
-                &format!("kmeans: failed to converge in {rounds} iterations"),
+                &format!("kmeans: failed to converge in {max_iterations} iterations"),
             )?;
         }
         let mut sums = Array::column(vec![0.0; count]);
         labels.iter().zip(costs).for_each(|(&k, cost)| sums[k] += cost);
         let table =
-            (cx.nargout > 3).then(|| distances(&data, &centres, squared_distance)).transpose()?;
-        let rest = [centres.transposed()?, sums].into_iter().chain(table).map(Value::from);
+            (cx.nargout > 3).then(|| distances(&data, &centroids, squared_distance)).transpose()?;
+        let rest = [centroids.transposed()?, sums].into_iter().chain(table).map(Value::from);
         Ok([subscripts(&labels, line(labels.len(), false))?].into_iter().chain(rest).collect())
     }
 );

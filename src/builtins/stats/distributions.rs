@@ -5,13 +5,13 @@ use crate::builtins::support::combine_reals;
 use crate::numeric::distributions::Distribution;
 use crate::runtime::prelude::*;
 
-/// Serves the four functions of a distribution, which differ in the last three letters of their
-/// names. `defaults` has an entry for each parameter of `law`.
+/// Implements the `pdf`, `cdf`, `inv` and `rnd` functions of a distribution, chosen by the end of
+/// the called name. `defaults` has an entry for each parameter.
 fn evaluate(
     cx: &mut Context,
     args: &[Value],
     defaults: &[Option<f64>],
-    law: fn(f64, f64) -> Distribution,
+    distribution: fn(f64, f64) -> Distribution,
 ) -> Result<Value> {
     let name = cx.name;
     let parameters = |given: &[Value]| {
@@ -26,7 +26,7 @@ fn evaluate(
     if name.ends_with("rnd") {
         let (given, sizes) = args.split_at_checked(defaults.len()).ok_or_else(invalid_call)?;
         let generator = stream(cx, if name == "normrnd" { "randn" } else { "rand" });
-        return draws(name, generator, parameters(given)?.each_ref(), sizes, &law);
+        return draws(name, generator, parameters(given)?.each_ref(), sizes, &distribution);
     }
     let is_upper = name.ends_with("cdf") && args.len() > 1 && args[args.len() - 1].is_char();
     if is_upper {
@@ -41,9 +41,11 @@ fn evaluate(
     let [first, second] = parameters(given)?;
     let operands = [x, &first, &second];
     match &name[name.len() - 3..] {
-        "pdf" => combine_reals(name, operands, &|[x, a, b]| Ok(law(a, b).density(x))),
-        "cdf" => combine_reals(name, operands, &|[x, a, b]| Ok(law(a, b).cumulative(x, is_upper))),
-        _ => combine_reals(name, operands, &|[p, a, b]| Ok(law(a, b).quantile(p))),
+        "pdf" => combine_reals(name, operands, &|[x, a, b]| Ok(distribution(a, b).density(x))),
+        "cdf" => combine_reals(name, operands, &|[x, a, b]| {
+            Ok(distribution(a, b).cumulative(x, is_upper))
+        }),
+        _ => combine_reals(name, operands, &|[p, a, b]| Ok(distribution(a, b).quantile(p))),
     }
 }
 
@@ -168,9 +170,9 @@ builtins!(
     /// 0.3750
     #[names("binopdf", "binocdf", "binoinv", "binornd")]
     fn binomial(cx: &mut Context, args: &[Value]) -> Result<Value> {
-        evaluate(cx, args, &[None, None], |trials, chance| Distribution::Binomial {
+        evaluate(cx, args, &[None, None], |trials, probability| Distribution::Binomial {
             trials,
-            chance,
+            probability,
         })
     }
 

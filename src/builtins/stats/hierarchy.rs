@@ -1,4 +1,5 @@
-//! Hierarchical clustering: building a tree of merges, judging it, and cutting it into clusters.
+//! Agglomerative hierarchical clustering: building the tree, measuring its fit, and cutting it into
+//! clusters.
 
 use super::samples::call_builtin;
 use crate::builtins::support::{line, subscripts};
@@ -19,8 +20,9 @@ fn method_named(name: &str, word: Option<&Value>) -> Result<Linkage> {
     word.map_or(Ok(Linkage::Single), |word| choose(name, "METHOD", word, &methods))
 }
 
-/// From observations or, where `x` is one row, from the distances that `pdist` gives.
-fn grow(
+/// Builds the cluster tree from observations or, if `x` is one row, from the distances that `pdist`
+/// gives.
+fn build_tree(
     cx: &mut Context,
     x: &Value,
     method: Option<&Value>,
@@ -44,7 +46,7 @@ fn grow(
     if distances.iter().any(|distance| !distance.is_finite()) {
         bail!("{name}: the distances must be finite");
     }
-    Tree::grow(
+    Tree::build_tree(
         Rc::try_unwrap(distances).or_else(|shared| shared.try_clone())?.into_vec(),
         leaves,
         method,
@@ -59,7 +61,8 @@ fn tree_of(name: &str, z: &Array<f64>) -> Result<Tree> {
     tree.flatten().ok_or_else(|| err!("{name}: Z must be a tree as linkage makes it"))
 }
 
-/// The options of a cut. A bare number is a count of clusters if it can be one, and else a cutoff.
+/// Expands a bare number to a name-value pair: `MaxClust` for an integer of 2 or more, and
+/// otherwise `Cutoff`.
 fn cut_options(args: &[Value]) -> Vec<Value> {
     match args {
         [limit] if limit.is_numeric() => {
@@ -70,40 +73,38 @@ fn cut_options(args: &[Value]) -> Vec<Value> {
     }
 }
 
-/// A column of labels for each limit.
+/// Cuts the tree into clusters, with a column of labels for each `MaxClust` or `Cutoff` value.
 fn cut(name: &str, tree: &Tree, options: &NameValues) -> Result<Value> {
     let heights = || tree.links().iter().map(|link| link.height).collect();
     let criterion = options
         .get("Criterion")
         .map(|_| options.word("Criterion", &["inconsistent", "distance"]))
         .transpose()?;
-    let (limits, scores): (Real, Vec<f64>) = match (
-        options.get("MaxClust"),
-        options.get("Cutoff"),
-        criterion,
-    ) {
-        (Some(counts), None, None | Some("distance")) => {
-            let counts = counts.to_real()?;
-            if counts.iter().any(|&count| count < 1.0 || count.fract() != 0.0) {
-                bail!("{name}: MaxClust must be a positive integer");
+    let (limits, scores): (Real, Vec<f64>) =
+        match (options.get("MaxClust"), options.get("Cutoff"), criterion) {
+            (Some(counts), None, None | Some("distance")) => {
+                let counts = counts.to_real()?;
+                if counts.iter().any(|&count| count < 1.0 || count.fract() != 0.0) {
+                    bail!("{name}: MaxClust must be a positive integer");
+                }
+                // The links are in merge order, so undoing the last k - 1 leaves k clusters.
+                (
+                    Rc::new(counts.map(|count| -count)?),
+                    (2..=tree.leaves()).rev().map(|before| -(before as f64)).collect(),
+                )
             }
-            // The links stand in the order of merging, so undoing the last k - 1 leaves k clusters.
-            (
-                Rc::new(counts.map(|count| -count)?),
-                (2..=tree.leaves()).rev().map(|before| -(before as f64)).collect(),
-            )
-        }
-        (None, Some(cutoffs), Some("distance")) => (cutoffs.to_real()?, heights()),
-        (None, Some(cutoffs), None | Some("inconsistent")) => {
-            let rows = tree.inconsistency(options.number("Depth", 2.0)? as usize)?;
-            (cutoffs.to_real()?, rows.iter().map(|row| row[3]).collect())
-        }
-        _ => {
-            bail!(
-                r#"{name}: give either "MaxClust", or "Cutoff" with the criterion "distance" or "inconsistent""#
-            )
-        }
-    };
+            (None, Some(cutoffs), Some("distance")) => (cutoffs.to_real()?, heights()),
+            (None, Some(cutoffs), None | Some("inconsistent")) => {
+                let rows = tree.inconsistency(options.number("Depth", 2.0)? as usize)?;
+                (cutoffs.to_real()?, rows.iter().map(|row| row[3]).collect())
+            }
+            _ => {
+                bail!(
+                    "{name}: give either \"MaxClust\", or \"Cutoff\" with the criterion \
+                 \"distance\" or \"inconsistent\""
+                )
+            }
+        };
     let mut labels = Array::filled(Shape::matrix(tree.leaves(), limits.len()), 0)?;
     for (column, &limit) in labels.chunks_mut(tree.leaves()).zip(limits.iter()) {
         crate::limits::check_interrupt()?;
@@ -129,7 +130,7 @@ builtins!(
         method: Option<&Value>,
         distance: Option<&Value>,
     ) -> Result<Value> {
-        let tree = grow(cx, &x, method, distance)?;
+        let tree = build_tree(cx, &x, method, distance)?;
         let entry = |link: &Link, j: usize| {
             link.children.get(j).map_or(link.height, |&node| (node + 1) as f64)
         };
@@ -163,7 +164,7 @@ builtins!(
         let options = cut_options(options);
         let known = ["MaxClust", "Cutoff", "Criterion", "Depth", "Linkage", "Distance"];
         let options = NameValues::parse("clusterdata", &options, &known)?;
-        let tree = grow(
+        let tree = build_tree(
             cx,
             &x,
             options.get("Linkage"),
@@ -196,7 +197,7 @@ builtins!(
         if d.len() != tree.leaves() * (tree.leaves() - 1) / 2 {
             bail!("cophenet: D must have a distance for each pair of observations");
         }
-        let heights = tree.joining_heights()?;
+        let heights = tree.cophenetic_distances()?;
         Ok((correlation(&heights, &d), Array::new(line(d.len(), true), heights).into()))
     }
 );

@@ -15,7 +15,7 @@ struct Summary {
     variance: f64,
 }
 
-/// A mean or a difference of means, with what is needed to judge it.
+/// A mean or a difference of means, with its standard error and degrees of freedom.
 #[derive(Clone, Copy)]
 struct Estimate {
     value: f64,
@@ -26,7 +26,7 @@ struct Estimate {
 
 struct Test<'a> {
     alpha: f64,
-    /// The weights of the left and the right tail.
+    /// The fractions of `alpha` in the left and the right tail.
     tails: [f64; 2],
     dim: Option<&'a Value>,
     pools_variances: bool,
@@ -83,24 +83,24 @@ impl<'a> Test<'a> {
         }
     }
 
-    /// The decision, the p-value and the confidence interval, and a struct of the figures behind
-    /// them.
-    fn judge(
+    /// Performs the test. Returns the decision, the p-value, the confidence interval and the
+    /// `stats` struct.
+    fn perform(
         &self,
         estimates: &Array<Estimate>,
         null: f64,
         dim: usize,
     ) -> Result<(Value, Value, Value, Struct)> {
         let each = |f: &dyn Fn(&Estimate) -> f64| estimates.map(f).map(Value::from);
-        let law = |it: &Estimate| Distribution::Student { freedom: it.freedom };
+        let distribution = |it: &Estimate| Distribution::Student { freedom: it.freedom };
         let t = |it: &Estimate| (it.value - null) / it.error;
         let p = |it: &Estimate| match self.tails {
-            [_, 0.0] => law(it).cumulative(t(it), false),
-            [0.0, _] => law(it).cumulative(t(it), true),
-            _ => 2.0 * law(it).cumulative(t(it).abs(), true),
+            [_, 0.0] => distribution(it).cumulative(t(it), false),
+            [0.0, _] => distribution(it).cumulative(t(it), true),
+            _ => 2.0 * distribution(it).cumulative(t(it).abs(), true),
         };
         let margin = |it: &Estimate, tail: usize| {
-            -it.error * law(it).quantile(self.alpha * self.tails[tail])
+            -it.error * distribution(it).quantile(self.alpha * self.tails[tail])
         };
         let interval =
             [each(&|it| it.value - margin(it, 1))?, each(&|it| it.value + margin(it, 0))?];
@@ -150,7 +150,7 @@ builtins!(
             freedom: count - 1.0,
             deviation: variance.sqrt(),
         })?;
-        test.judge(&estimates, null, dim)
+        test.perform(&estimates, null, dim)
     }
 
     /// `[h, p, ci, stats] = ttest2 (x, y)`, `[...] = ttest2 (x, y, name, value)`
@@ -165,7 +165,7 @@ builtins!(
         let (first, dim) = test.summaries("ttest2", &x)?;
         let (second, _) = test.summaries("ttest2", &y)?;
         let mut results =
-            test.judge(&zip("ttest2", &first, &second, |a, b| test.difference(a, b))?, 0.0, dim)?;
+            test.perform(&zip("ttest2", &first, &second, |a, b| test.difference(a, b))?, 0.0, dim)?;
         if !test.pools_variances {
             let deviations = |summaries: &Array<Summary>| {
                 summaries.map(|it| it.variance.sqrt()).map(Value::from)

@@ -1,4 +1,4 @@
-//! Finding, removing and filling the gaps in data.
+//! Finding, removing and filling missing values.
 
 use super::samples::real_data;
 use crate::builtins::support::select_along;
@@ -13,13 +13,13 @@ fn gaps(x: &Value) -> Result<Array<bool>> {
     }
 }
 
-/// What stands in at `at`, given the places of the known values and how many of them come before
-/// it.
+/// Computes the value for a missing element. The arguments are the lane, the positions of its known
+/// values, how many of those precede the element, and the element's position.
 type Filler = fn(&[f64], &[usize], usize, usize) -> Option<f64>;
 
 const METHODS: [&str; 5] = ["constant", "previous", "next", "nearest", "linear"];
 
-/// `None` for a constant.
+/// The filler for `method`, or `None` for `"constant"`.
 fn filler(method: &str) -> Option<Filler> {
     Some(match method {
         "previous" => |lane, known, before, _| Some(lane[known[before.checked_sub(1)?]]),

@@ -9,7 +9,7 @@ use crate::numeric::statistics;
 use crate::ops::{self, reduce::map_lanes};
 use crate::runtime::prelude::*;
 
-/// What a window holds where it reaches past the data.
+/// The `Endpoints` option: how a window is treated where it extends past the data.
 #[derive(Clone, Copy, PartialEq)]
 enum Ends {
     Shrink,
@@ -35,7 +35,7 @@ impl Ends {
     }
 }
 
-/// The words among the options. The last two are for `movmad` alone.
+/// The option keywords. Only `movmad` takes the last two.
 const WORDS: [&str; 11] = [
     "dim",
     "omitnan",
@@ -54,7 +54,7 @@ pub struct Options {
     pub dim: usize,
     ends: Ends,
     pub omits_nan: bool,
-    /// The result for a window with nothing in it but NaN that is omitted.
+    /// The result for a window that is empty after NaN is omitted.
     pub when_empty: f64,
     by_median: bool,
     points: Option<Real>,
@@ -196,20 +196,21 @@ impl Windows {
         Ok(padded)
     }
 
-    /// Folds every window in time that does not depend on its width, and without ever subtracting:
-    /// a window is a suffix of one stretch, whose folds are kept, and a prefix of the next.
-    fn fold(&self, data: &[f64], neutral: f64, combine: fn(f64, f64) -> f64, out: &mut [f64]) {
+    /// Reduces every window by the two-stack sliding-window algorithm, whose cost does not depend
+    /// on the width. A window is a suffix of one block plus a prefix of the next, so nothing is
+    /// ever subtracted and no rounding error builds up.
+    fn fold(&self, data: &[f64], identity: f64, combine: fn(f64, f64) -> f64, out: &mut [f64]) {
         let mut suffixes = Vec::new();
         let mut split = 0;
         let mut reached = 0;
-        let mut prefix = neutral;
+        let mut prefix = identity;
         for (window, result) in self.ranges.iter().zip(out) {
             if window.start >= split {
                 suffixes.clear();
                 for &x in data[window.clone()].iter().rev() {
-                    suffixes.push(combine(x, suffixes.last().copied().unwrap_or(neutral)));
+                    suffixes.push(combine(x, suffixes.last().copied().unwrap_or(identity)));
                 }
-                (split, reached, prefix) = (window.end, window.end, neutral);
+                (split, reached, prefix) = (window.end, window.end, identity);
             }
             prefix = data[reached..window.end].iter().copied().fold(prefix, combine);
             reached = window.end;
@@ -217,7 +218,8 @@ impl Windows {
         }
     }
 
-    /// A statistic that is a fold, with NaN left out or spoiling its windows.
+    /// Computes a moving sum, mean, product, minimum or maximum. NaN is omitted or propagates, as
+    /// the options say.
     fn folded(
         &self,
         name: &str,
@@ -225,7 +227,7 @@ impl Windows {
         options: &Options,
         out: &mut [f64],
     ) -> Result<()> {
-        let (neutral, combine): (f64, fn(f64, f64) -> f64) = match name {
+        let (identity, combine): (f64, fn(f64, f64) -> f64) = match name {
             "movmax" => (f64::NEG_INFINITY, f64::max),
             "movmin" => (f64::INFINITY, f64::min),
             "movprod" => (1.0, |a, b| a * b),
@@ -235,9 +237,9 @@ impl Windows {
         gaps_before.push(0);
         for (at, x) in data.iter_mut().enumerate() {
             gaps_before.push(gaps_before[at] + usize::from(x.is_nan()));
-            *x = if x.is_nan() { neutral } else { *x };
+            *x = if x.is_nan() { identity } else { *x };
         }
-        self.fold(&data, neutral, combine, out);
+        self.fold(&data, identity, combine, out);
         for (window, result) in self.ranges.iter().zip(out) {
             match gaps_before[window.end] - gaps_before[window.start] {
                 1.. if !options.omits_nan => *result = f64::NAN,
@@ -329,7 +331,7 @@ fn moving_real(
             }
             _ => windows.each(&windows.padded(lane)?, options, out, statistic)?,
         }
-        // Only the data's own NaN is omitted, and not that which pads it.
+        // `omitnan` applies only to NaN in the data, so windows that reach NaN padding give NaN.
         if matches!(options.ends, Ends::Fill(fill) if fill.is_nan()) {
             let (before, after) = windows.padding;
             out[..before.min(lane.len())].fill(f64::NAN);

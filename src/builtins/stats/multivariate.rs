@@ -1,5 +1,5 @@
-//! Models of several variables: principal components, linear regression, the normal distribution,
-//! and confusion.
+//! Multivariate statistics: principal components, linear regression, the multivariate normal
+//! distribution, and confusion matrices.
 
 use nalgebra::DMatrix;
 
@@ -10,8 +10,9 @@ use crate::numeric::linalg::{self, Triangle, multiply};
 use crate::ops::{self, Joining, broadcast::zip};
 use crate::runtime::prelude::*;
 
-/// `R` with `R' * R` the covariance, which is given as a matrix or as its diagonal.
-fn covariance_root(name: &str, sigma: Option<&Value>, order: usize) -> Result<DMatrix<f64>> {
+/// The Cholesky factor `R` of the covariance `R' * R`, which is given as a matrix or as its
+/// diagonal.
+fn covariance_factor(name: &str, sigma: Option<&Value>, order: usize) -> Result<DMatrix<f64>> {
     let Some(sigma) = given(sigma).map(Value::to_real).transpose()? else {
         return linalg::identity(order, order);
     };
@@ -27,7 +28,7 @@ fn covariance_root(name: &str, sigma: Option<&Value>, order: usize) -> Result<DM
     root.ok_or_else(|| err!("{name}: SIGMA must be symmetric and positive definite"))
 }
 
-/// Turns each column so that its largest element is positive.
+/// Fixes the sign of each column so that its element of largest magnitude is positive.
 fn oriented(mut axes: DMatrix<f64>) -> DMatrix<f64> {
     for mut axis in axes.column_iter_mut() {
         axis *= axis[axis.iamax()].signum();
@@ -157,26 +158,26 @@ builtins!(
         let scaled = DMatrix::from_fn(x.cols(), rank, |i, k| parts.v[(i, k)] / parts.values[k]);
         let b = &scaled * basis.tr_mul(&known);
         let r = y.matrix() - x.matrix() * &b;
-        let misfit = r.select_rows(&rows).norm_squared();
+        let residual_squares = r.select_rows(&rows).norm_squared();
         let freedom = (rows.len() - rank) as f64;
-        let variance = misfit / freedom;
-        let spread = known.add_scalar(-known.mean()).norm_squared();
+        let variance = residual_squares / freedom;
+        let total_squares = known.add_scalar(-known.mean()).norm_squared();
         let t = Distribution::Student { freedom }.quantile(1.0 - alpha.unwrap_or(0.05) / 2.0);
         let intervals = |centres: &DMatrix<f64>, error: &dyn Fn(usize) -> f64| {
             Array::from_fn(centres.len(), 2, |i, side| centres[i] + [-t, t][side] * error(i))
         };
-        // Each residual is judged by the variance of the others.
+        // Each residual's interval uses the leave-one-out estimate of the variance.
         let residual_error = |i: usize| {
             let share =
                 rows.binary_search(&i).map_or(f64::NAN, |k| 1.0 - basis.row(k).norm_squared());
-            ((misfit * share - r[i] * r[i]).max(0.0) / (freedom - 1.0)).sqrt()
+            ((residual_squares * share - r[i] * r[i]).max(0.0) / (freedom - 1.0)).sqrt()
         };
         let bint = intervals(&b, &|i| variance.sqrt() * scaled.row(i).norm())?;
         let rint = intervals(&r, &residual_error)?;
-        let f = (spread - misfit) / (rank as f64 - 1.0) / variance;
+        let f = (total_squares - residual_squares) / (rank as f64 - 1.0) / variance;
         let tail = [f.into(), (rank as f64 - 1.0).into(), freedom.into(), "upper".into()];
         let stats = Array::row(vec![
-            1.0 - misfit / spread,
+            1.0 - residual_squares / total_squares,
             f,
             call_builtin(cx, "fcdf", &tail, 1)?[0].to_f64()?,
             variance,
@@ -193,13 +194,13 @@ builtins!(
     /// 0.1592
     fn mvnpdf(x: Real, mu: Option<&Value>, sigma: Option<&Value>) -> Result<Value> {
         let mu = given(mu).unwrap_or(&Value::Num(0.0)).to_real()?;
-        let mut gaps = zip("mvnpdf", &x, &mu, |x, mu| x - mu)?.matrix().transpose();
-        let root = covariance_root("mvnpdf", sigma, gaps.nrows())?;
-        linalg::solve_triangular(&root, Triangle::Upper, true, &mut gaps);
+        let mut deviations = zip("mvnpdf", &x, &mu, |x, mu| x - mu)?.matrix().transpose();
+        let root = covariance_factor("mvnpdf", sigma, deviations.nrows())?;
+        linalg::solve_triangular(&root, Triangle::Upper, true, &mut deviations);
         let volume: f64 =
             root.diagonal().iter().map(|side| (side * std::f64::consts::TAU.sqrt()).ln()).sum();
-        Ok(Array::from_fn(gaps.ncols(), 1, |i, _| {
-            (-0.5 * gaps.column(i).norm_squared() - volume).exp()
+        Ok(Array::from_fn(deviations.ncols(), 1, |i, _| {
+            (-0.5 * deviations.column(i).norm_squared() - volume).exp()
         })?
         .into())
     }
@@ -217,7 +218,7 @@ builtins!(
         } else {
             mu
         };
-        let root = covariance_root("mvnrnd", Some(sigma), mu.cols())?;
+        let root = covariance_factor("mvnrnd", Some(sigma), mu.cols())?;
         let noise =
             call_builtin(cx, "randn", &[n.unwrap_or(mu.rows()).into(), mu.cols().into()], 1)?[0]
                 .to_real()?;
@@ -244,7 +245,7 @@ builtins!(
         let labels = ops::concat(&both, 0, Joining::Strict)?;
         let order = if labels.is_arithmetic() && !labels.is_char() { "sorted" } else { "stable" };
         let groups = call_builtin(cx, "unique", &[labels, order.into()], 3)?;
-        // NaN is no label. It sorts last, and an observation that has one is left out.
+        // NaN is not a label. It sorts last, and observations that have it are left out.
         let missing = match groups[0].class().is_float() {
             true => groups[0].to_real()?.iter().filter(|label| label.is_nan()).count(),
             false => 0,

@@ -5,7 +5,7 @@ use crate::builtins::support::{map_real, rounded_like};
 use crate::ops::broadcast::zip;
 use crate::runtime::prelude::*;
 
-/// A column of the least element of each row, and one of the greatest. NaN is skipped.
+/// The minimum and the maximum of each row, as two columns. NaN is skipped.
 fn row_ranges(name: &str, x: &Value) -> Result<[Array<f64>; 2]> {
     if x.is_complex() || !x.shape().is_matrix() {
         bail!("{name}: X must be a real matrix");

@@ -1,4 +1,4 @@
-//! Statistics of order: quantiles, ranks, bins and runs.
+//! Order statistics: quantiles, ranks, histogram bins and runs.
 
 use super::samples::{Samples, real_data};
 use crate::builtins::arrays::keys::{Keys, sorted_positions};
@@ -7,7 +7,7 @@ use crate::numeric::statistics::{self, MIDPOINT_METHOD};
 use crate::ops::{self, reduce::map_lanes};
 use crate::runtime::prelude::*;
 
-/// How equal elements are ranked, in the order of the numbers that stand for the names.
+/// The rules for ranking ties. A script may also select one by its index here.
 const TIE_RULES: [&str; 5] = ["fractional", "competition", "modified", "ordinal", "dense"];
 
 /// The rank of each element in its lane. `rule` is one of [`TIE_RULES`].

@@ -15,7 +15,7 @@ pub fn stream<'a>(cx: &'a mut Context, name: &str) -> &'a mut Generator {
     cx.session().random.of(name)
 }
 
-/// From a seed, or from what [`state_of`] gave.
+/// Creates a generator from a seed, or from a state that [`state_of`] returned.
 fn seeded(name: &str, state: &Value) -> Result<Generator> {
     match state.as_bytes().map(<[u8]>::to_ascii_lowercase).as_deref() {
         Some(b"reset") => Ok(Generator::default()),
@@ -24,8 +24,8 @@ fn seeded(name: &str, state: &Value) -> Result<Generator> {
     }
 }
 
-/// Draws from the stream of the function `name` or, given a seed, from a generator that leaves that
-/// stream alone.
+/// Calls `draw` with the stream of the function `name`. Given a seed, it uses a temporary generator
+/// instead and leaves that stream unchanged.
 pub fn with_stream<T>(
     cx: &mut Context,
     name: &str,
@@ -42,7 +42,8 @@ fn state_of(generator: &Generator) -> Value {
     Array::column(generator.state().map(f64::from).collect()).into()
 }
 
-/// Serves a call that gets or sets the state of its stream. `None` for any other call.
+/// Handles a call such as `rand ("state", ...)`, which gets or sets the generator's state. Returns
+/// `None` for any other call.
 fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>> {
     let (name, [word, state @ ..]) = (cx.name, args) else { return Ok(None) };
     let word = word.as_bytes().map(<[u8]>::to_ascii_lowercase);
@@ -52,8 +53,8 @@ fn state_call(cx: &mut Context, args: &[Value]) -> Result<Option<Option<Value>>>
     };
     match state {
         [] if word.as_deref() == Some(b"seed") => {
-            // One number cannot hold the state, so the stream starts afresh from one that can be
-            // given back.
+            // One number cannot hold the state, so the stream is reseeded, and that seed is
+            // returned.
             let seed = generator.word();
             *generator = Generator::with_key(&[seed]);
             Ok(Some(Some(f64::from(seed).into())))
@@ -87,14 +88,14 @@ fn sizes_and_class<'a>(name: &str, args: &'a [Value]) -> Result<(&'a [Value], Cl
     }
 }
 
-/// A draw for each element of `parameters`, which are stretched to the size that `sizes` give, if
-/// they give one.
+/// Draws a random variate for each pair of parameters. Scalar parameters are broadcast to `sizes`,
+/// if those are given.
 pub fn draws(
     name: &str,
     generator: &mut Generator,
     [first, second]: [&Value; 2],
     sizes: &[Value],
-    law: &dyn Fn(f64, f64) -> Distribution,
+    distribution: &dyn Fn(f64, f64) -> Distribution,
 ) -> Result<Value> {
     let (sizes, class) = sizes_and_class(name, sizes)?;
     let pairs =
@@ -106,7 +107,7 @@ pub fn draws(
     let mut numbers = Array::filled(shape, 0.0)?;
     for (number, &(a, b)) in numbers.iter_mut().zip(pairs.iter().cycle()) {
         check_interrupt()?;
-        *number = law(a, b).draw(generator);
+        *number = distribution(a, b).draw(generator);
     }
     rounded_like(Value::from(numbers).cast(class)?, &[first, second])
 }
@@ -200,11 +201,11 @@ builtins!(
             return Ok(answer);
         }
         let (name, [parameter, sizes @ ..]) = (cx.name, args) else { return Err(invalid_call()) };
-        let law = |a, scale| match name {
+        let distribution = |a, scale| match name {
             "randg" => Distribution::Gamma { shape: a, scale },
             _ => Distribution::Poisson { rate: a },
         };
-        draws(name, stream(cx, name), [parameter, &1.0.into()], sizes, &law).map(Some)
+        draws(name, stream(cx, name), [parameter, &1.0.into()], sizes, &distribution).map(Some)
     }
 
     /// `k = randi (most)`, `k = randi ([least most])`, `k = randi (..., m, n, ...)`,
@@ -249,7 +250,8 @@ builtins!(
             [] => Value::Num(draw()),
             _ => Array::generate(parse_shape("randi", sizes)?, |_| draw())?.into(),
         };
-        // Octave then draws one to spare, and a seeded script sees that in the numbers that follow.
+        // Octave draws one extra number here. Doing the same keeps a seeded script's later numbers
+        // equal to Octave's.
         if !count.is_power_of_two() && !numbers.is_empty() {
             draw();
         }
@@ -305,7 +307,8 @@ builtins!(
             ),
         };
         for (position, name) in STREAMS.into_iter().enumerate() {
-            // Each other stream has a key of its own, so that it is unrelated to that of `rand`.
+            // Each stream but that of `rand` adds its position to the seed, so that the streams are
+            // independent.
             let key = [seed.round() as u32, position as u32];
             *stream(cx, name) = Generator::with_key(if position == 0 { &key[..1] } else { &key });
         }

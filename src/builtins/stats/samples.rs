@@ -1,10 +1,10 @@
-//! An array as a set of samples, one to a lane.
+//! An array viewed as a set of samples. Each lane (a row, a column or the like) is one sample.
 
 use crate::builtins::support::{Lanes, given};
 use crate::ops::reduce::{map_lanes, reduce};
 use crate::runtime::prelude::*;
 
-/// The words that every statistic takes.
+/// The option keywords that most statistics accept.
 pub const WORDS: &[&str] = &["all", "omitnan", "includenan", "omitmissing", "includemissing"];
 
 pub struct Samples {
@@ -33,7 +33,7 @@ impl Samples {
         real_data(self.name, &self.lanes.value)
     }
 
-    /// One number for each sample, from a copy that `statistic` may spoil.
+    /// Applies `statistic` to each sample. It receives a copy, which it may overwrite.
     pub fn measure(&self, statistic: &dyn Fn(&mut Vec<f64>) -> f64) -> Result<Array<f64>> {
         let mut sample = Vec::new();
         reduce(&*self.reals()?, self.lanes.dim, |lane| {
@@ -42,12 +42,12 @@ impl Samples {
         })
     }
 
-    /// As [`Self::measure`], as a result.
+    /// Applies [`Self::measure`] and then [`Self::finish`].
     pub fn each(&self, statistic: &dyn Fn(&mut Vec<f64>) -> f64) -> Result<Value> {
         self.finish(self.measure(statistic)?.into())
     }
 
-    /// `count` numbers for each sample.
+    /// Applies a statistic that produces `count` numbers for each sample.
     pub fn several(
         &self,
         count: usize,
@@ -68,7 +68,7 @@ impl Samples {
     }
 }
 
-/// Copies a lane into `sample`, whose room is used again.
+/// Copies a lane into the buffer `sample`, reusing its allocation.
 pub fn load(sample: &mut Vec<f64>, lane: &[f64], omits_nan: bool) {
     sample.clear();
     sample.extend_from_slice(lane);
@@ -84,7 +84,7 @@ pub fn real_data(name: &str, x: &Value) -> Result<Real> {
     x.to_real()
 }
 
-/// Splits off the first of `args`, unless it is a word.
+/// Splits off the first of `args`, unless it is a string.
 pub fn leading_number(args: &[Value]) -> (Option<&Value>, &[Value]) {
     match args {
         [first, rest @ ..] if !first.is_char() => (given(Some(first)), rest),

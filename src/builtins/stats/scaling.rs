@@ -151,7 +151,8 @@ builtins!(
             if rest.is_empty() { method_factors(&samples, "zscore", None)? } else { (None, None) };
         while let Some(word) = rest.split_off_first() {
             let method = choose_word("normalize", "the method", word, &METHODS)?;
-            // The option "median" would pass for an abbreviation of the method "medianiqr".
+            // Only an exact name counts, because the option "median" is also an abbreviation of the
+            // method "medianiqr".
             let is_method = |next: &Value| {
                 METHODS.iter().any(|method| {
                     next.as_str().is_some_and(|next| next.eq_ignore_ascii_case(method))

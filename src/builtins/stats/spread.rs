@@ -8,7 +8,8 @@ use crate::ops::{self, broadcast::zip, reduce::reduce};
 use crate::runtime::prelude::*;
 use crate::syntax::ast::BinaryOp;
 
-/// The variances and the means of the lanes. It reads memory in order whatever the dimension.
+/// The variances and the means of the lanes. Memory is read in order whatever the dimension, for
+/// speed.
 pub fn variances(x: &Array<f64>, dim: usize, is_population: bool) -> Result<[Array<f64>; 2]> {
     let stride = x.shape().stride(dim);
     let len = x.shape().dim(dim);
@@ -39,8 +40,8 @@ pub fn variances(x: &Array<f64>, dim: usize, is_population: bool) -> Result<[Arr
     Ok([squares.map(|sum| sum / degrees_of_freedom(len, is_population))?, means])
 }
 
-/// A weight for each element of the samples.
-fn spread_weights(
+/// Broadcasts the weights, so that there is one for each element of the samples.
+fn broadcast_weights(
     samples: &Samples,
     x: &Value,
     weights: &Value,
@@ -75,7 +76,7 @@ fn real_variances(
 ) -> Result<(Samples, [Array<f64>; 2])> {
     let samples = Samples::parse("var", x, options, WORDS)?;
     if let Some(weights) = weights.filter(|weights| !weights.is_scalar()) {
-        let weights = spread_weights(&samples, x, weights, options)?;
+        let weights = broadcast_weights(&samples, x, weights, options)?;
         let pairs = zip("var", &*samples.reals()?, &weights, |x, weight| (x, weight))?;
         let pairs =
             reduce(&pairs, samples.lanes.dim, |lane| weighted_variance(lane, samples.omits_nan))?;
@@ -121,11 +122,12 @@ fn extremes(cx: &mut Context, x: &Value, options: &[Value]) -> Result<(Value, Va
         if !flags.has("includenan") || !x.class().is_float() || x.is_empty() {
             return lanes.restore(found);
         }
-        let spoil = |lane: &[f64]| if lane.iter().any(|x| x.is_nan()) { f64::NAN } else { 0.0 };
+        let nan_if_any =
+            |lane: &[f64]| if lane.iter().any(|x| x.is_nan()) { f64::NAN } else { 0.0 };
         lanes.restore(ops::binary(
             BinaryOp::Add,
             found,
-            reduce(&*lanes.value.to_real()?, lanes.dim, spoil)?.into(),
+            reduce(&*lanes.value.to_real()?, lanes.dim, nan_if_any)?.into(),
         )?)
     };
     Ok((extreme("min")?, extreme("max")?))

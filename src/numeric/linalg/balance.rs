@@ -1,4 +1,5 @@
-//! Balancing: a similarity that isolates obvious eigenvalues and evens out the rows and columns.
+//! Balancing: a similarity transformation that isolates eigenvalues by permutation, and scales each
+//! row and its column to similar norms.
 
 use std::ops::Range;
 
@@ -19,7 +20,10 @@ pub fn balance<T: Field>(a: &DMatrix<T>, permute: bool, rescale: bool) -> Balanc
     let mut balanced =
         Balanced { matrix: a.clone(), order: (0..size).collect(), scale: vec![1.0; size] };
     let active = if permute { balanced.isolate() } else { 0..size };
-    while rescale && active.clone().filter(|&i| balanced.even_out(i, active.clone())).count() > 0 {}
+    while rescale
+        && active.clone().filter(|&i| balanced.scale_row_and_column(i, active.clone())).count() > 0
+    {
+    }
     balanced
 }
 
@@ -39,7 +43,8 @@ impl<T: Field> Balanced<T> {
         self.order.swap(i, j);
     }
 
-    /// Moves rows that are zero off the diagonal to the bottom, and such columns to the left.
+    /// Isolates eigenvalues by moving rows that are zero off the diagonal to the bottom, and such
+    /// columns to the left. Returns the range of the remaining block.
     fn isolate(&mut self) -> Range<usize> {
         let mut start = 0;
         let mut end = self.order.len();
@@ -67,22 +72,23 @@ impl<T: Field> Balanced<T> {
         start..end
     }
 
-    /// Scales row and column `i` by a power of two, if that shrinks them enough.
-    fn even_out(&mut self, i: usize, active: Range<usize>) -> bool {
-        let mut down = euclidean_norm(&column(&self.matrix, i)[active.clone()]);
-        let mut across = euclidean_norm(&active.map(|j| self.matrix[(i, j)]).collect::<Vec<_>>());
-        let before = down + across;
-        if down == 0.0 || across == 0.0 || !before.is_finite() {
+    /// Scales row and column `i` by a power of two, if that reduces the sum of their norms by 5%.
+    /// Returns whether it did.
+    fn scale_row_and_column(&mut self, i: usize, active: Range<usize>) -> bool {
+        let mut column_norm = euclidean_norm(&column(&self.matrix, i)[active.clone()]);
+        let mut row_norm = euclidean_norm(&active.map(|j| self.matrix[(i, j)]).collect::<Vec<_>>());
+        let before = column_norm + row_norm;
+        if column_norm == 0.0 || row_norm == 0.0 || !before.is_finite() {
             return false;
         }
         let mut factor = 1.0;
-        while down < across / 2.0 && factor * self.scale[i] < 1e290 {
-            (factor, down, across) = (factor * 2.0, down * 2.0, across / 2.0);
+        while column_norm < row_norm / 2.0 && factor * self.scale[i] < 1e290 {
+            (factor, column_norm, row_norm) = (factor * 2.0, column_norm * 2.0, row_norm / 2.0);
         }
-        while down / 2.0 >= across && factor * self.scale[i] > 1e-290 {
-            (factor, down, across) = (factor / 2.0, down / 2.0, across * 2.0);
+        while column_norm / 2.0 >= row_norm && factor * self.scale[i] > 1e-290 {
+            (factor, column_norm, row_norm) = (factor / 2.0, column_norm / 2.0, row_norm * 2.0);
         }
-        if down + across >= 0.95 * before {
+        if column_norm + row_norm >= 0.95 * before {
             return false;
         }
         self.scale[i] *= factor;

@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 use super::field::{Field, column, threads, view_mut};
 use super::norms::dot;
 
-const LOOP_ORDER: usize = 48;
+const UNBLOCKED_ORDER: usize = 48;
 
 /// The upper triangular `R` with `R' * R = A`, reading the upper triangle of `A`.
 ///
@@ -15,8 +15,8 @@ const LOOP_ORDER: usize = 48;
 /// is.
 pub fn cholesky<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>, DMatrix<T>> {
     let order = a.nrows();
-    if order <= LOOP_ORDER {
-        return by_columns(a);
+    if order <= UNBLOCKED_ORDER {
+        return unblocked(a);
     }
     let mut lower = a.adjoint();
     let par = threads(a.len().saturating_mul(order) / 16);
@@ -41,7 +41,7 @@ pub fn cholesky<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>, DMatrix<T>> {
     }
 }
 
-fn by_columns<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>, DMatrix<T>> {
+fn unblocked<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>, DMatrix<T>> {
     let mut r = a.upper_triangle();
     for j in 0..a.ncols() {
         for i in 0..j {

@@ -5,8 +5,8 @@ use nalgebra::DMatrix;
 use super::field::Field;
 use super::norms::one_norm;
 
-/// `norm` is the matrix's 1-norm. `solve(x, adjoint)` applies its inverse, or that of its adjoint,
-/// in place.
+/// Estimates the reciprocal condition number from the matrix's 1-norm `norm`. `solve(x, adjoint)`
+/// must apply the inverse of the matrix, or of its adjoint, in place.
 pub fn estimate_rcond<T: Field>(
     order: usize,
     norm: f64,
@@ -19,7 +19,7 @@ pub fn estimate_rcond<T: Field>(
     if rcond.is_finite() { rcond } else { 0.0 }
 }
 
-/// Hager's method with Higham's refinements: climbs towards the largest column of the inverse.
+/// Estimates the 1-norm of the inverse by Hager's method with Higham's refinements.
 fn inverse_norm<T: Field>(order: usize, solve: &dyn Fn(&mut DMatrix<T>, bool)) -> f64 {
     let mut x = DMatrix::from_element(order, 1, T::from_real(1.0 / order as f64));
     solve(&mut x, false);

@@ -13,12 +13,12 @@ use super::norms::euclidean_norm;
 use super::product::multiply;
 use super::scaling::magnitude;
 use super::schur::{Similar, complex_schur, real_schur};
-use super::verify::maps_onto;
+use super::verify::has_small_residual;
 use crate::error::{Result, bail};
 
 pub struct Eigen {
     pub values: Vec<Complex64>,
-    /// A column for each value, where they were asked for.
+    /// An eigenvector in each column, or an empty matrix if none were requested.
     pub vectors: DMatrix<Complex64>,
 }
 
@@ -38,7 +38,8 @@ pub(super) fn check_finite<T: Field>(a: &DMatrix<T>) -> Result<()> {
     Ok(())
 }
 
-/// The vectors have unit length. A Hermitian matrix has its values in rising order.
+/// The eigendecomposition. The vectors have unit length, and the eigenvalues of a Hermitian matrix
+/// are in ascending order.
 pub fn eigen<T: Field>(a: &DMatrix<T>, want_vectors: bool, want_balance: bool) -> Result<Eigen> {
     check_finite(a)?;
     if is_hermitian(a) {
@@ -75,19 +76,20 @@ pub fn eigen<T: Field>(a: &DMatrix<T>, want_vectors: bool, want_balance: bool) -
     Ok(parts)
 }
 
-/// Gives unit length, and makes the largest element real: positive too, unless `keep_sign`.
+/// Scales a vector to unit length and makes its largest element real, and also positive unless
+/// `keep_sign` is set.
 fn normalize(vector: &mut [Complex64], keep_sign: bool) {
     let peak = (0..vector.len())
         .fold(0, |peak, i| if vector[i].norm() > vector[peak].norm() { i } else { peak });
     let sign = if keep_sign && vector[peak].re < 0.0 { -1.0 } else { 1.0 };
-    let turn = vector[peak].phase().conj() * sign;
+    let phase = vector[peak].phase().conj() * sign;
     let length = euclidean_norm(vector);
-    vector.iter_mut().for_each(|x| *x = *x * turn / length);
+    vector.iter_mut().for_each(|x| *x = *x * phase / length);
     vector[peak].im = 0.0;
 }
 
-/// faer's method. `None` if it fails, or if its vectors are wrong: they overflow for a defective
-/// matrix.
+/// faer's multishift QR algorithm. Returns `None` if it fails or its eigenvectors are wrong, as
+/// when they overflow for a defective matrix.
 fn multishift<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<Option<Eigen>> {
     if !want_vectors {
         let values = iterate(a, |a| a.eigenvalues())?.ok();
@@ -102,8 +104,8 @@ fn multishift<T: Field>(a: &DMatrix<T>, want_vectors: bool) -> Result<Option<Eig
         let length = euclidean_norm(column(&vectors, j));
         vectors.column_mut(j).unscale_mut(if length.is_finite() { length } else { f64::NAN });
     }
-    let is_sound = maps_onto(&to_complex(a), &vectors, &vectors, |k| values[k])?;
-    Ok(is_sound.then_some(Eigen { values, vectors }))
+    let is_accurate = has_small_residual(&to_complex(a), &vectors, &vectors, |k| values[k])?;
+    Ok(is_accurate.then_some(Eigen { values, vectors }))
 }
 
 fn from_schur<T: Field>(schur: &Similar<T>, want_vectors: bool) -> Result<Eigen> {
@@ -140,7 +142,7 @@ fn back_substitute(
     } else if size == 2 {
         (x[k], x[k + 1]) = ((-value.im / t[(k + 1, k)].re).into(), Complex64::I);
     }
-    // A repeated eigenvalue would divide by zero.
+    // A repeated eigenvalue gives a zero pivot, which is replaced by a tiny one.
     let floor = (f64::EPSILON * value.l1_norm()).max(1e-290);
     let safe = |pivot: Complex64| if pivot.l1_norm() < floor { floor.into() } else { pivot };
     let mut block = k..k + size;

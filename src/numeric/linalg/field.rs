@@ -7,12 +7,13 @@ use num_complex::Complex64;
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// Up to this order a decomposition follows LAPACK's signs; above it faer's speed matters more.
+/// Up to this order, decompositions use our own routines, which follow LAPACK's sign conventions.
+/// Larger ones use faer for speed.
 pub(super) const SMALL_ORDER: usize = 100;
-/// Numbers below this may have lost digits to underflow. A rotation or a reflection that is built
-/// from them is orthogonal only if they are scaled up first.
+/// Numbers below this may have lost digits to underflow. A Givens rotation or a Householder
+/// reflector that is built from them is orthogonal only if they are scaled up first.
 pub(super) const NEAR_UNDERFLOW: f64 = f64::MIN_POSITIVE / f64::EPSILON;
-/// Multiplications below which waking other threads costs more than it saves.
+/// The number of multiplications below which waking other threads costs more than it saves.
 const PARALLEL_WORK: usize = 4_000_000;
 
 /// `f64` or `Complex64`.
@@ -21,14 +22,14 @@ pub trait Field:
 {
     const COMPLEX: bool;
 
-    /// The real type keeps the real part.
+    /// Converts from a complex number. For `f64` this drops the imaginary part.
     fn from_complex(z: Complex64) -> Self;
 
     fn to_complex(self) -> Complex64 {
         Complex64::new(self.real(), self.imaginary())
     }
 
-    /// The number of modulus 1 in this direction, and 1 for zero.
+    /// The complex sign `z / abs(z)`, or 1 for zero.
     fn phase(self) -> Self {
         match self.modulus() {
             0.0 => Self::one(),
@@ -37,7 +38,7 @@ pub trait Field:
         }
     }
 
-    /// A quotient that does not overflow or underflow on the way.
+    /// Divides without intermediate overflow or underflow.
     fn over(self, divisor: Self) -> Self;
 }
 
@@ -133,14 +134,13 @@ pub(super) fn threads(work: usize) -> Par {
     }
 }
 
-/// Sets the threads for faer's decompositions. Their many short steps share out badly below order
-/// 500.
+/// Sets the number of threads for faer's decompositions, which parallelise poorly below order 500.
 pub(super) fn prepare_decomposition(rows: usize, columns: usize) {
     faer::set_global_parallelism(threads((rows * columns).saturating_mul(rows.min(columns)) / 32));
 }
 
-/// Runs one of faer's iterations. A long one gets a copy of the matrix, so that Ctrl-C need not
-/// wait for it.
+/// Runs one of faer's iterative decompositions. A long one runs on other threads with a copy of the
+/// matrix, so that Ctrl-C need not wait for it.
 pub(super) fn iterate<T: Field, R: Send + 'static>(
     a: &DMatrix<T>,
     work: fn(MatRef<'_, T>) -> R,

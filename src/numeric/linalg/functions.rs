@@ -18,15 +18,15 @@ use crate::limits;
 type Complex = DMatrix<Complex64>;
 
 /// The norm up to which the Padé approximant of degree 13 gives `exp` to full precision.
-const PADE_REACH: f64 = 5.37;
+const PADE_MAX_NORM: f64 = 5.37;
 
 fn is_diagonal<T: Field>(a: &DMatrix<T>) -> bool {
     a.iter().enumerate().all(|(k, x)| k % (a.nrows() + 1) == 0 || x.is_zero())
 }
 
-/// The diagonal `d` for which `d \ a * d` is balanced, if that makes the norm much smaller. It does
-/// where the states of a system are in different units.
-fn state_units<T: Field>(a: &DMatrix<T>) -> Option<Vec<f64>> {
+/// The diagonal `d` for which `d \ a * d` is balanced, or `None` unless that greatly reduces the
+/// norm. Balancing helps when the states of a system are in different units.
+fn balancing_scales<T: Field>(a: &DMatrix<T>) -> Option<Vec<f64>> {
     if !is_uneven(a.iter().map(|x| x.norm1())) || !all_finite(a) {
         return None;
     }
@@ -35,7 +35,7 @@ fn state_units<T: Field>(a: &DMatrix<T>) -> Option<Vec<f64>> {
 }
 
 /// `diag(left) \ a * diag(right)`
-fn in_units<T: Field>(a: &DMatrix<T>, left: &[f64], right: &[f64]) -> DMatrix<T> {
+fn diagonally_scaled<T: Field>(a: &DMatrix<T>, left: &[f64], right: &[f64]) -> DMatrix<T> {
     Equilibration { rows: left.to_vec(), columns: reciprocals(right) }.apply(a)
 }
 
@@ -43,14 +43,15 @@ fn reciprocals(units: &[f64]) -> Vec<f64> {
     units.iter().map(|unit| 1.0 / unit).collect()
 }
 
-/// A function of a matrix commutes with a similarity, so it may be taken of the balanced matrix.
+/// Evaluates a matrix function on the balanced matrix and undoes the balancing, which is valid
+/// because matrix functions commute with similarity transformations.
 fn of_balanced<T: Field>(
     a: &DMatrix<T>,
     function: &dyn Fn(&DMatrix<T>) -> Result<DMatrix<T>>,
 ) -> Result<DMatrix<T>> {
-    let Some(units) = state_units(a) else { return function(a) };
+    let Some(units) = balancing_scales(a) else { return function(a) };
     let back = reciprocals(&units);
-    Ok(in_units(&function(&in_units(a, &units, &units))?, &back, &back))
+    Ok(diagonally_scaled(&function(&diagonally_scaled(a, &units, &units))?, &back, &back))
 }
 
 /// The matrix exponential.
@@ -66,13 +67,15 @@ fn scale_and_square<T: Field>(a: &DMatrix<T>) -> Result<DMatrix<T>> {
     if !norm.is_finite() {
         return Ok(a.map(|_| T::from_real(f64::NAN)));
     }
-    // Norms of powers fall far below powers of the norm when `a` is far from normal.
+    // The scaling is chosen from the norms of powers of `a`, because the norm of a highly
+    // non-normal matrix would cause overscaling (Al-Mohy and Higham).
     let unit = a.unscale(norm);
     let square = multiply(&unit, &unit)?;
-    let reach = norm * one_norm(&square).sqrt().max(one_norm(&multiply(&square, &unit)?).cbrt());
-    let halvings = (reach.max(norm * 1e-8) / PADE_REACH).log2().ceil().max(0.0);
-    let mut result = pade_exp(&a.unscale(halvings.exp2()))?;
-    for _ in 0..halvings as usize {
+    let effective_norm =
+        norm * one_norm(&square).sqrt().max(one_norm(&multiply(&square, &unit)?).cbrt());
+    let squarings = (effective_norm.max(norm * 1e-8) / PADE_MAX_NORM).log2().ceil().max(0.0);
+    let mut result = pade_exp(&a.unscale(squarings.exp2()))?;
+    for _ in 0..squarings as usize {
         limits::check_interrupt()?;
         result = multiply(&result, &result)?;
     }
@@ -124,7 +127,7 @@ fn through_schur(
         (schur.basis, function(schur.form)?, values)
     };
     let mut result = product(&multiply(&basis, &image)?, Form::Plain, &basis, Form::Adjoint)?;
-    // A real matrix has a real image unless the function is not real at a real eigenvalue.
+    // The result for a real matrix is real, unless the function is complex at a real eigenvalue.
     let stays_real =
         scalar(2.0.into()).im == 0.0 && values.iter().all(|&x| x.im != 0.0 || scalar(x).im == 0.0);
     if stays_real && a.iter().all(|z| z.im == 0.0) {
@@ -168,8 +171,8 @@ pub fn logm(a: &Complex) -> Result<Complex> {
     of_balanced(a, &|a| through_schur(a, &principal_log, &triangular_log))
 }
 
-/// Inverse scaling and squaring: square roots until `t` is near the identity, then Gauss's rule for
-/// the integral of `x / (1 + s*x)`.
+/// The logarithm by inverse scaling and squaring: takes square roots until `t` is near the
+/// identity, and then integrates `x / (1 + s*x)` by Gauss-Legendre quadrature.
 fn triangular_log(mut t: Complex) -> Result<Complex> {
     let diagonal = t.diagonal().map(principal_log);
     let one = identity(t.nrows(), t.nrows())?;
@@ -210,8 +213,8 @@ pub fn matrix_power(a: &Complex, exponent: Complex64) -> Result<Complex> {
     of_balanced(a, &|a| through_schur(a, &scalar, &triangular))
 }
 
-/// A function of a triangular matrix from the fact that the two commute. It needs no logarithm, and
-/// so serves singular matrices.
+/// Parlett's recurrence for a function of a triangular matrix. It needs no logarithm, and so works
+/// for singular matrices.
 fn parlett(t: &Complex, scalar: &dyn Fn(Complex64) -> Complex64) -> Complex {
     let mut f = DMatrix::from_diagonal(&t.diagonal().map(scalar));
     for j in 0..t.ncols() {
@@ -234,13 +237,13 @@ pub fn scalar_to_matrix_power(base: Complex64, a: &Complex) -> Result<Complex> {
 
 /// Solves `a * x + x * b = c`.
 pub fn sylvester(a: &Complex, b: &Complex, c: &Complex) -> Result<Complex> {
-    let [left, right] = [a, b].map(|m| state_units(m).unwrap_or_else(|| vec![1.0; m.nrows()]));
+    let [left, right] = [a, b].map(|m| balancing_scales(m).unwrap_or_else(|| vec![1.0; m.nrows()]));
     let x = bartels_stewart(
-        &in_units(a, &left, &left),
-        &in_units(b, &right, &right),
-        &in_units(c, &left, &right),
+        &diagonally_scaled(a, &left, &left),
+        &diagonally_scaled(b, &right, &right),
+        &diagonally_scaled(c, &left, &right),
     )?;
-    Ok(in_units(&x, &reciprocals(&left), &reciprocals(&right)))
+    Ok(diagonally_scaled(&x, &reciprocals(&left), &reciprocals(&right)))
 }
 
 fn bartels_stewart(a: &Complex, b: &Complex, c: &Complex) -> Result<Complex> {

@@ -1,4 +1,4 @@
-//! Eigenvalues and eigenvectors of a pair of matrices.
+//! The generalised eigenproblem.
 
 use nalgebra::DMatrix;
 use num_complex::Complex64;
@@ -41,10 +41,10 @@ pub fn generalized_eigen<T: Field>(
     let [of_a, of_b] = [a, b].map(magnitude);
     let units = Equilibration::new(&a.zip_map(b, |a, b| a.norm1() / of_a + b.norm1() / of_b));
     let mut parts = if units.is_needed() {
-        let Eigen { values, vectors } = reduce_to_one(&units.apply(a), &units.apply(b))?;
+        let Eigen { values, vectors } = reduce_to_standard(&units.apply(a), &units.apply(b))?;
         Eigen { values, vectors: divided_rows(&vectors, &units.columns) }
     } else {
-        reduce_to_one(a, b)?
+        reduce_to_standard(a, b)?
     };
     for mut vector in parts.vectors.column_iter_mut() {
         let largest = vector.iter().fold(f64::MIN_POSITIVE, |most, z| most.max(z.l1_norm()));
@@ -53,14 +53,14 @@ pub fn generalized_eigen<T: Field>(
     Ok(parts)
 }
 
-/// Turns the pair into the eigenproblem of one matrix.
-fn reduce_to_one<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
+/// Reduces the generalised eigenproblem to a standard one.
+fn reduce_to_standard<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
     if rcond(b) > 1e-3 {
         return eigen(&solve(b, a)?.x, true, true);
     }
     let mut parts = shift_and_invert(a, b)?;
-    // A `b` that is only graded gives finite eigenvalues of very different sizes. The inverse
-    // finds the small ones accurately, and `b \ a` the large ones.
+    // A `b` that is ill-conditioned only by its scaling gives finite eigenvalues of very different
+    // sizes. Shift-invert finds the small ones accurately, and `b \ a` the large ones.
     let units = Equilibration::new(b);
     if units.is_needed() && rcond(&units.apply(b)) > 1e-8 {
         let quotient = solve(b, a)?.x;
@@ -71,8 +71,8 @@ fn reduce_to_one<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
     Ok(parts)
 }
 
-/// Takes from `direct` the eigenpairs that are nearer in size to its largest than to the smallest
-/// of `parts`, and those that `parts` took to be infinite.
+/// Replaces the large eigenpairs of `parts` by those of `direct`. Large means above the geometric
+/// mean of the extreme eigenvalues, or infinite in `parts`.
 fn replace_largest(parts: &mut Eigen, direct: &Eigen) {
     let most = direct.values.iter().map(|z| z.norm()).fold(0.0, f64::max);
     let sizes: Vec<f64> = parts.values.iter().map(|z| z.norm()).collect();
@@ -84,7 +84,7 @@ fn replace_largest(parts: &mut Eigen, direct: &Eigen) {
         let mut places: Vec<usize> = (0..sizes.len()).collect();
         places.sort_by(|&i, &j| size(j).total_cmp(&size(i)));
         places.truncate(count);
-        // A conjugate pair stays side by side.
+        // Restoring the original order keeps each conjugate pair adjacent.
         places.sort_unstable();
         places
     };
@@ -95,8 +95,9 @@ fn replace_largest(parts: &mut Eigen, direct: &Eigen) {
     }
 }
 
-/// For a `b` that is singular or nearly so: the eigenvalues of `(a - shift * b) \ b` are
-/// `1 / (value - shift)`, and the best of a few shifts leaves that system well conditioned.
+/// Shift-invert, for a `b` that is singular or nearly so. The eigenvalues of `(a - shift * b) \ b`
+/// are `1 / (value - shift)`, and the shift is chosen from a few to make that system well
+/// conditioned.
 fn shift_and_invert<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Eigen> {
     let unit = Some(one_norm(a) / one_norm(b)).filter(|ratio| ratio.is_normal()).unwrap_or(1.0);
     let shifts = [0.0, -0.618, 0.377, -1.414, 2.236]

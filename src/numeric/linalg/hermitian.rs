@@ -4,10 +4,10 @@ use faer::Side;
 use nalgebra::DMatrix;
 
 use super::field::{Field, SMALL_ORDER, from_view, iterate, zeros};
-use super::rotation::{ROUNDOFF, Walk, givens, symmetric_pair, turn};
+use super::rotation::{Chase, ROUNDOFF, givens, rotate_real, symmetric_eigen_2x2};
 use super::scaling::magnitude;
 use super::schur::{Similar, hessenberg};
-use super::verify::{is_orthonormal, maps_onto};
+use super::verify::{has_small_residual, is_orthonormal};
 use crate::error::{Result, bail};
 use crate::limits::check_interrupt;
 
@@ -25,14 +25,15 @@ pub fn hermitian_eigen<T: Field>(
     {
         found
     } else {
-        // Reducing from the last column to the first is what settles the signs of the vectors.
+        // The tridiagonal reduction runs from the last column to the first, which gives the
+        // eigenvectors the signs that LAPACK gives.
         let reversed = |a: &DMatrix<T>| {
             DMatrix::from_iterator(order, order, a.as_slice().iter().rev().copied())
         };
         let Similar { basis, form } = hessenberg(&reversed(a))?;
         let mut tridiagonal = Tridiagonal {
             diagonal: (0..order).rev().map(|i| form[(i, i)].real()).collect(),
-            links: (1..order).rev().map(|i| form[(i, i - 1)].real()).collect(),
+            subdiagonal: (1..order).rev().map(|i| form[(i, i - 1)].real()).collect(),
             vectors: if want_vectors { reversed(&basis) } else { zeros(0, order)? },
         };
         tridiagonal.diagonalize()?;
@@ -42,7 +43,8 @@ pub fn hermitian_eigen<T: Field>(
     Ok((values, vectors))
 }
 
-/// faer's method. `None` if it fails, or if its result does not pass the checks.
+/// faer's divide-and-conquer method. Returns `None` if it fails, or if its result fails the
+/// residual and orthogonality checks.
 fn divide_and_conquer<T: Field>(
     a: &DMatrix<T>,
     want_vectors: bool,
@@ -55,15 +57,15 @@ fn divide_and_conquer<T: Field>(
     let Ok(parts) = iterate(a, |a| a.self_adjoint_eigen(Side::Lower))? else { return Ok(None) };
     let values: Vec<f64> = parts.S().column_vector().iter().map(|value| value.real()).collect();
     let vectors = from_view(parts.U())?;
-    let is_sound = is_ordered(&values)
+    let is_accurate = is_ordered(&values)
         && is_orthonormal(&vectors)?
-        && maps_onto(a, &vectors, &vectors, |k| T::from_real(values[k]))?;
-    Ok(is_sound.then_some((values, vectors)))
+        && has_small_residual(a, &vectors, &vectors, |k| T::from_real(values[k]))?;
+    Ok(is_accurate.then_some((values, vectors)))
 }
 
 struct Tridiagonal<T> {
     diagonal: Vec<f64>,
-    links: Vec<f64>,
+    subdiagonal: Vec<f64>,
     vectors: DMatrix<T>,
 }
 
@@ -73,10 +75,11 @@ impl<T: Field> Tridiagonal<T> {
         let mut first = 0;
         while first < order {
             let last = (first..order - 1).find(|&i| self.is_negligible(i)).unwrap_or(order - 1);
-            // Eigenvalues appear at the smaller end of the block.
+            // The direction (QL or QR) is chosen so that eigenvalues deflate at the smaller end of
+            // the block.
             let downward = self.diagonal[last].abs() >= self.diagonal[first].abs();
             self.diagonalize_block(
-                Walk { from: if downward { first } else { last }, downward },
+                Chase { from: if downward { first } else { last }, downward },
                 last - first,
             )?;
             first = last + 1;
@@ -93,19 +96,20 @@ impl<T: Field> Tridiagonal<T> {
         Ok(())
     }
 
-    fn is_negligible(&self, link: usize) -> bool {
-        let scale =
-            (ROUNDOFF * ROUNDOFF * self.diagonal[link].abs()) * self.diagonal[link + 1].abs();
-        self.links[link].powi(2) <= scale + f64::MIN_POSITIVE
+    fn is_negligible(&self, off_diagonal: usize) -> bool {
+        let scale = (ROUNDOFF * ROUNDOFF * self.diagonal[off_diagonal].abs())
+            * self.diagonal[off_diagonal + 1].abs();
+        self.subdiagonal[off_diagonal].powi(2) <= scale + f64::MIN_POSITIVE
     }
 
-    fn diagonalize_block(&mut self, walk: Walk, steps: usize) -> Result<()> {
+    fn diagonalize_block(&mut self, chase: Chase, steps: usize) -> Result<()> {
         let mut done = 0;
         let mut sweeps = 0;
         while done < steps {
-            let end = (done..steps).find(|&k| self.is_negligible(walk.link(k))).unwrap_or(steps);
+            let end =
+                (done..steps).find(|&k| self.is_negligible(chase.off_diagonal(k))).unwrap_or(steps);
             if end < steps {
-                self.links[walk.link(end)] = 0.0;
+                self.subdiagonal[chase.off_diagonal(end)] = 0.0;
             }
             if end > done + 1 {
                 check_interrupt()?;
@@ -113,48 +117,53 @@ impl<T: Field> Tridiagonal<T> {
                 if sweeps > 60 * steps {
                     bail!("eig: failed to converge");
                 }
-                self.sweep(Walk { from: walk.node(done), ..walk }, end - done);
+                self.sweep(Chase { from: chase.node(done), ..chase }, end - done);
                 continue;
             }
             if end > done {
-                let i = walk.link(done);
-                let (values, (c, s)) =
-                    symmetric_pair(self.diagonal[i], self.links[i], self.diagonal[i + 1]);
+                let i = chase.off_diagonal(done);
+                let (values, (c, s)) = symmetric_eigen_2x2(
+                    self.diagonal[i],
+                    self.subdiagonal[i],
+                    self.diagonal[i + 1],
+                );
                 self.diagonal[i..i + 2].copy_from_slice(&values);
-                turn(&mut self.vectors, (i, i + 1), c, s);
+                rotate_real(&mut self.vectors, (i, i + 1), c, s);
             }
             done = end + 1;
         }
         Ok(())
     }
 
-    /// One implicit QL step with Wilkinson's shift, from the far end of `walk` back to its start.
-    fn sweep(&mut self, walk: Walk, steps: usize) {
+    /// One implicit QL sweep with Wilkinson's shift, from the far end of the block back to its
+    /// start.
+    fn sweep(&mut self, chase: Chase, steps: usize) {
         let d = &mut self.diagonal;
-        let e = &mut self.links;
-        let head = d[walk.from];
-        let link = e[walk.link(0)];
-        let slope = (d[walk.node(1)] - head) / (2.0 * link);
-        let mut g = d[walk.node(steps)] - head + link / (slope + slope.hypot(1.0).copysign(slope));
+        let e = &mut self.subdiagonal;
+        let head = d[chase.from];
+        let off_diagonal = e[chase.off_diagonal(0)];
+        let slope = (d[chase.node(1)] - head) / (2.0 * off_diagonal);
+        let mut g =
+            d[chase.node(steps)] - head + off_diagonal / (slope + slope.hypot(1.0).copysign(slope));
         let mut c = 1.0;
         let mut s = 1.0;
         let mut correction = 0.0;
         for k in (0..steps).rev() {
-            let bulge = s * e[walk.link(k)];
-            let kept = c * e[walk.link(k)];
+            let bulge = s * e[chase.off_diagonal(k)];
+            let kept = c * e[chase.off_diagonal(k)];
             let length;
             (c, s, length) = givens(g, bulge);
             if k + 1 < steps {
-                e[walk.link(k + 1)] = length;
+                e[chase.off_diagonal(k + 1)] = length;
             }
-            g = d[walk.node(k + 1)] - correction;
-            let r = (d[walk.node(k)] - g) * s + 2.0 * c * kept;
+            g = d[chase.node(k + 1)] - correction;
+            let r = (d[chase.node(k)] - g) * s + 2.0 * c * kept;
             correction = s * r;
-            d[walk.node(k + 1)] = g + correction;
+            d[chase.node(k + 1)] = g + correction;
             g = c * r - kept;
-            turn(&mut self.vectors, walk.pair(k), c, -s);
+            rotate_real(&mut self.vectors, chase.pair(k), c, -s);
         }
-        d[walk.from] -= correction;
-        e[walk.link(0)] = g;
+        d[chase.from] -= correction;
+        e[chase.off_diagonal(0)] = g;
     }
 }

@@ -27,7 +27,8 @@ fn dual<T: Field>(x: &DMatrix<T>, p: f64) -> DMatrix<T> {
     x.map(|x| x.phase().scale((x.modulus() / norm).powf(p - 1.0)))
 }
 
-/// Boyd's power method, from Higham's start: each column in turn is mixed into the best so far.
+/// Estimates the `p`-norm by Boyd's power method. The starting vector is Higham's, which combines
+/// each column in turn with the best vector so far.
 fn power_method_norm<T: Field>(a: &DMatrix<T>, p: f64) -> Result<f64> {
     let mut y = DMatrix::from_element(a.nrows(), 1, T::zero());
     for j in 0..a.ncols() {

@@ -12,7 +12,7 @@ use super::svd::{Svd, svd};
 use super::triangular::{Triangle, solve_triangular};
 use crate::error::Result;
 
-/// The shortest `x` that minimises the norm of `a * x - b`.
+/// The minimum-norm `x` that minimises the norm of `a * x - b`.
 pub fn least_squares<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<DMatrix<T>> {
     let (rows, columns) = a.shape();
     if a.is_empty() || b.is_empty() || !all_finite(a) {
@@ -24,7 +24,8 @@ pub fn least_squares<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<DMatrix
     }
     let tolerance = f64::EPSILON * (rows.max(columns) as f64).sqrt();
     if rows <= columns {
-        // Equations that can all be met have the same solutions in any units.
+        // With full row rank the system is consistent, so scaling its rows does not change the
+        // solution.
         if let Some(units) = column_units(&a.transpose()) {
             let factors = range_factors(&divided_rows(a, &units), 10.0 * tolerance)?;
             if factors.values.len() == rows {
@@ -46,7 +47,7 @@ pub fn least_squares<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<DMatrix
     Ok(x)
 }
 
-/// The size of each column, if they differ enough to matter.
+/// A power-of-two scale for each column, or `None` if the column norms are already similar.
 fn column_units<T: Field>(a: &DMatrix<T>) -> Option<Vec<f64>> {
     let lengths: Vec<f64> = (0..a.ncols()).map(|j| euclidean_norm(column(a, j))).collect();
     is_uneven(lengths.iter().copied()).then(|| lengths.into_iter().map(power_of_two).collect())
@@ -68,14 +69,14 @@ pub fn range_factors<T: Field>(a: &DMatrix<T>, tolerance: f64) -> Result<Svd<T>>
     let v = match units {
         None => v,
         Some(units) if v.is_square() => divided_rows(&v, &units),
-        Some(units) => shortest_directions(&v, &units)?,
+        Some(units) => minimum_norm_directions(&v, &units)?,
     };
     Ok(Svd { u, values, v })
 }
 
-/// The shortest `x` with `v' * diag(units) * x = I`.
-fn shortest_directions<T: Field>(v: &DMatrix<T>, units: &[f64]) -> Result<DMatrix<T>> {
-    // Householder's QR keeps the digits of small rows only if the large ones come first.
+/// The minimum-norm `x` with `v' * diag(units) * x = I`.
+fn minimum_norm_directions<T: Field>(v: &DMatrix<T>, units: &[f64]) -> Result<DMatrix<T>> {
+    // Householder QR is accurate in the small rows only if the rows are sorted by decreasing size.
     let mut order: Vec<usize> = (0..units.len()).collect();
     order.sort_by(|&i, &j| units[j].total_cmp(&units[i]));
     let graded =
@@ -85,7 +86,7 @@ fn shortest_directions<T: Field>(v: &DMatrix<T>, units: &[f64]) -> Result<DMatri
     solve_triangular(&factors.r, Triangle::Upper, false, &mut rows);
     let mut x = zeros(v.nrows(), v.ncols())?;
     order.iter().enumerate().for_each(|(i, &row)| x.set_row(row, &rows.column(i).adjoint()));
-    // Where the units are too far apart for that, meeting the equations matters more than length.
+    // If the scales differ too much even for that, a small residual matters more than minimum norm.
     let scaled = x.map_with_location(|i, _, x| x.scale(units[i]));
     Ok(if one_norm(&scaled) < 1e6 { x } else { divided_rows(v, units) })
 }

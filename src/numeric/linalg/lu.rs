@@ -8,11 +8,11 @@ use super::condition::estimate_rcond;
 use super::field::{Field, add_multiple, all_finite, column, column_mut, threads, view_mut};
 use super::triangular::{Triangle, solve_triangular};
 
-const LOOP_ORDER: usize = 32;
+const UNBLOCKED_ORDER: usize = 32;
 
 /// `A(rows, :) = L * U`
 pub struct Lu<T> {
-    /// `U`, and below its diagonal `L`, whose own diagonal is ones.
+    /// `U` on and above the diagonal, and `L` below it. The unit diagonal of `L` is not stored.
     pub packed: DMatrix<T>,
     pub rows: Vec<usize>,
     odd: bool,
@@ -20,16 +20,17 @@ pub struct Lu<T> {
 
 impl<T: Field> Lu<T> {
     pub fn new(a: &DMatrix<T>) -> Self {
-        if a.nrows().min(a.ncols()) > LOOP_ORDER {
+        if a.nrows().min(a.ncols()) > UNBLOCKED_ORDER {
             let lu = Self::blocked(a.clone());
-            // faer divides by a zero pivot, where the loops step over it.
+            // faer divides by a zero pivot, so such a matrix is factored again by the unblocked
+            // code, which skips it.
             if lu.packed.diagonal().iter().all(|pivot| pivot.is_finite() && !pivot.is_zero())
                 || !all_finite(a)
             {
                 return lu;
             }
         }
-        Self::by_columns(a.clone())
+        Self::unblocked(a.clone())
     }
 
     fn blocked(mut packed: DMatrix<T>) -> Self {
@@ -51,8 +52,9 @@ impl<T: Field> Lu<T> {
         Self { packed, rows, odd: info.transposition_count % 2 == 1 }
     }
 
-    /// Crout's order: each element is finished by subtracting one whole inner product.
-    fn by_columns(mut a: DMatrix<T>) -> Self {
+    /// Unblocked left-looking (Crout) LU, which updates each element by subtracting one inner
+    /// product.
+    fn unblocked(mut a: DMatrix<T>) -> Self {
         let (m, n) = a.shape();
         let mut rows = (0..m).collect::<Vec<_>>();
         let mut odd = false;
@@ -105,7 +107,8 @@ impl<T: Field> Lu<T> {
         (0..self.packed.nrows()).any(|i| self.packed[(i, i)].is_zero())
     }
 
-    /// Keeps the exponent apart, so that only a result out of range overflows.
+    /// The product of the pivots. The exponent is accumulated separately, so that no partial
+    /// product can overflow.
     pub fn determinant(&self) -> T {
         let mut exponent = 0;
         let mut mantissa = if self.odd { -T::one() } else { T::one() };
@@ -134,7 +137,7 @@ impl<T: Field> Lu<T> {
         }
     }
 
-    /// `norm` is the 1-norm of `A`.
+    /// Estimates the reciprocal condition number, given the 1-norm `norm` of `A`.
     pub fn rcond(&self, norm: f64) -> f64 {
         if self.is_singular() && !norm.is_nan() {
             return 0.0;

@@ -27,7 +27,7 @@ pub fn without_noise<'a, T: Field>(
 ) -> Result<Cow<'a, DMatrix<T>>> {
     let mut cleaned = Cow::Borrowed(a);
     if a.nrows() <= a.ncols() {
-        // An equation in tiny units has a tiny right-hand side too.
+        // A row with a tiny right-hand side may be a real equation in tiny units, and is kept.
         for i in noise_columns(&a.transpose()) {
             if b.row(i).iter().any(|x| x.norm1() > 1e-8) {
                 cleaned.to_mut().row_mut(i).fill(T::zero());
@@ -50,7 +50,8 @@ pub fn without_noise<'a, T: Field>(
     Ok(if (0..b.ncols()).all(is_explained) { Cow::Borrowed(a) } else { cleaned })
 }
 
-/// The columns that look like noise, and are lost in the rounding of the longest one.
+/// The columns that have the size and digits of rounding noise, and are negligible beside the
+/// longest column.
 fn noise_columns<T: Field>(a: &DMatrix<T>) -> Vec<usize> {
     let has_size_of_noise = |&j: &usize| {
         column(a, j).iter().all(|x| x.norm1() < NOISE_SIZES.end)

@@ -6,7 +6,7 @@ use super::field::{Field, column};
 
 const LANES: usize = 8;
 
-/// `x' * y`, in several running sums so that long vectors use the vector unit.
+/// The inner product `x' * y`. It keeps several partial sums so that the loop vectorises.
 pub fn dot<T: Field>(x: &[T], y: &[T]) -> T {
     let (x_blocks, x_rest) = x.as_chunks::<LANES>();
     let (y_blocks, y_rest) = y.as_chunks::<LANES>();
@@ -20,7 +20,7 @@ pub fn dot<T: Field>(x: &[T], y: &[T]) -> T {
     x_rest.iter().zip(y_rest).fold(blocks, |total, (&x, &y)| total + x.conjugate() * y)
 }
 
-/// The largest of some magnitudes, or NaN if one is.
+/// The largest of some magnitudes, or NaN if any of them is NaN.
 fn largest(magnitudes: impl Iterator<Item = f64>) -> f64 {
     magnitudes.fold(0.0, |most, x| if x > most || x.is_nan() { x } else { most })
 }

@@ -1,4 +1,4 @@
-//! Pairs of matrices brought to triangular form together: the QZ decomposition.
+//! The QZ (generalised Schur) decomposition of a matrix pencil.
 
 use nalgebra::DMatrix;
 use num_complex::Complex64;
@@ -11,7 +11,7 @@ use super::scaling::magnitude;
 use crate::error::{Result, bail};
 use crate::limits::check_interrupt;
 
-/// The given matrices are `q * a * z'` and `q * b * z'`.
+/// A pencil under unitary equivalence: the original matrices are `q * a * z'` and `q * b * z'`.
 pub struct Pencil<T> {
     pub a: DMatrix<T>,
     pub b: DMatrix<T>,
@@ -21,7 +21,7 @@ pub struct Pencil<T> {
 
 impl<T: Field> Pencil<T> {
     /// Rotates rows `i - 1` and `i` so that the pair `[upper; lower]` becomes `[r; 0]`.
-    fn turn_rows(&mut self, i: usize, upper: T, lower: T) {
+    fn rotate_left(&mut self, i: usize, upper: T, lower: T) {
         let (c, s, _) = givens(upper, lower);
         let order = self.a.nrows();
         rotate_rows(&mut self.a, (i - 1, i), 0..order, c, s);
@@ -30,7 +30,7 @@ impl<T: Field> Pencil<T> {
     }
 
     /// Rotates columns `j - 1` and `j` so that the pair `[left right]` becomes `[0 r]`.
-    fn turn_columns(&mut self, j: usize, left: T, right: T) {
+    fn rotate_right(&mut self, j: usize, left: T, right: T) {
         let (c, s, _) = givens(right, left);
         let order = self.a.nrows();
         for matrix in [&mut self.a, &mut self.b, &mut self.z] {
@@ -38,10 +38,10 @@ impl<T: Field> Pencil<T> {
         }
     }
 
-    /// Turns two rows, and makes `b` triangular again.
+    /// Rotates two rows, and then two columns to restore the triangular form of `b`.
     fn turn(&mut self, i: usize, upper: T, lower: T) {
-        self.turn_rows(i, upper, lower);
-        self.turn_columns(i, self.b[(i, i - 1)], self.b[(i, i)]);
+        self.rotate_left(i, upper, lower);
+        self.rotate_right(i, self.b[(i, i - 1)], self.b[(i, i)]);
         self.b[(i, i - 1)] = T::zero();
     }
 
@@ -51,16 +51,16 @@ impl<T: Field> Pencil<T> {
     }
 
     fn clear_by_columns(&mut self, i: usize, j: usize) {
-        self.turn_columns(j + 1, self.a[(i, j)], self.a[(i, j + 1)]);
+        self.rotate_right(j + 1, self.a[(i, j)], self.a[(i, j + 1)]);
         self.a[(i, j)] = T::zero();
     }
 
-    /// Moves the zero at `b[k, k]` to the end of its block, where it splits off an infinite
+    /// Chases the zero at `b[k, k]` to the end of its block, where it deflates an infinite
     /// eigenvalue.
     fn chase_zero(&mut self, first: usize, k: usize, last: usize) {
         self.b[(k, k)] = T::zero();
         for i in k + 1..=last {
-            self.turn_rows(i, self.b[(i - 1, i)], self.b[(i, i)]);
+            self.rotate_left(i, self.b[(i - 1, i)], self.b[(i, i)]);
             self.b[(i, i)] = T::zero();
             if i > first + 1 {
                 self.clear_by_columns(i, i - 2);
@@ -69,7 +69,7 @@ impl<T: Field> Pencil<T> {
         self.clear_by_columns(last, last - 1);
     }
 
-    /// `a / b` within the two rows and columns from `k`, by rows.
+    /// The 2-by-2 block of `a / b` that starts at row and column `k`, as rows.
     fn quotient(&self, k: usize) -> [[T; 2]; 2] {
         [k, k + 1].map(|i| {
             let first = self.a[(i, k)].over(self.b[(k, k)]);
@@ -77,24 +77,24 @@ impl<T: Field> Pencil<T> {
         })
     }
 
-    /// One implicit step on a block. It returns whether the block is instead a complex pair that
-    /// must stay.
+    /// One implicit QZ sweep. Returns true, without sweeping, if the block is a 2-by-2 complex
+    /// pair, which cannot be reduced further.
     fn sweep(&mut self, first: usize, last: usize, sweeps: usize) -> bool {
         let [[w, x], [y, z]] = self.quotient(last - 1).map(|row| row.map(T::to_complex));
         let root = ((w - z) * (w - z) / 4.0 + x * y).sqrt();
         let shifts = [root, -root].map(|root| (w + z) / 2.0 + root);
         let mut shift =
             if (shifts[0] - z).norm() < (shifts[1] - z).norm() { shifts[0] } else { shifts[1] };
-        let is_paired = !T::COMPLEX && shift.im != 0.0;
-        if is_paired && last == first + 1 {
+        let is_double_shift = !T::COMPLEX && shift.im != 0.0;
+        if is_double_shift && last == first + 1 {
             return true;
         } else if sweeps % 10 == 9 {
-            // An odd shift breaks a cycle.
+            // An exceptional shift breaks a cycle.
             shift += 0.75 * y.norm();
         }
         let [[w, x], [y, z]] = self.quotient(first);
-        let reach = if is_paired {
-            // Two conjugate shifts at once keep everything real.
+        let reach = if is_double_shift {
+            // A double shift with a conjugate pair keeps the arithmetic real.
             let sum = T::from_real(2.0 * shift.re);
             let product = T::from_real(shift.norm_sqr());
             let third = y * self.a[(first + 2, first + 1)].over(self.b[(first + 1, first + 1)]);
@@ -177,8 +177,8 @@ impl Pencil<Complex64> {
     /// The right and the left eigenvectors of a triangular pair, in the order of its diagonal.
     pub fn eigenvectors(&self) -> Result<[DMatrix<Complex64>; 2]> {
         let order = self.a.nrows();
-        // The left ones are the right ones of the adjoint pair, which is upper triangular when read
-        // backwards.
+        // The left eigenvectors are the right eigenvectors of the adjoint pencil, which is upper
+        // triangular once its rows and columns are reversed.
         let reversed = |m: &DMatrix<Complex64>| {
             DMatrix::from_fn(order, order, |i, j| m[(order - 1 - i, order - 1 - j)])
         };
@@ -201,7 +201,7 @@ fn null_vectors(a: &DMatrix<Complex64>, b: &DMatrix<Complex64>) -> Result<DMatri
     for (k, mut x) in vectors.column_iter_mut().enumerate() {
         check_interrupt()?;
         let entry = |i: usize, j: usize| b[(k, k)] * a[(i, j)] - a[(k, k)] * b[(i, j)];
-        // A repeated eigenvalue would divide by zero.
+        // A repeated eigenvalue gives a zero pivot, which is replaced by a tiny one.
         let floor = (f64::EPSILON * (b[(k, k)].norm() * norms[0] + a[(k, k)].norm() * norms[1]))
             .max(1e-290);
         for i in (0..k).rev() {

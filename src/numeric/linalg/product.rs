@@ -11,7 +11,7 @@ use super::field::{Field, add_multiple, column, column_mut, threads, view, view_
 use crate::error::Result;
 use crate::numeric::simd;
 
-/// Multiplications up to which plain loops beat the set-up of a blocked kernel.
+/// The number of multiplications up to which plain loops are faster than a blocked kernel.
 const TINY_WORK: usize = 600;
 
 /// How a factor enters a product.
@@ -75,8 +75,8 @@ pub fn product<T: Field>(
     Ok(c)
 }
 
-/// A row times a column. A short one sums in index order, and a long one in a fixed number of
-/// running sums.
+/// The unconjugated inner product. Short vectors are summed in index order, and long ones in a
+/// fixed number of partial sums.
 #[inline]
 pub fn inner_product<T: Field>(a: &[T], b: &[T]) -> T {
     const RUNNING_SUMS: usize = 16;
@@ -136,7 +136,8 @@ fn blocked_product<T: Field>(
     let is_gram =
         (a_form == Form::Plain) != (b_form == Form::Plain) && (std::ptr::eq(a, b) || a == b);
     if !is_gram || c.len() == 1 {
-        // A matrix-vector product waits for memory, so it is worth sharing out sooner.
+        // A matrix-vector product is limited by memory bandwidth, so threads pay off at a smaller
+        // size.
         let weight = if c.nrows().min(c.ncols()) == 1 { 4 } else { 1 };
         matmul(
             view_mut(c),

@@ -48,7 +48,7 @@ pub fn pivoted_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<(Qr<T>, Vec
     Ok((assemble(r, &reflectors, economy)?, order))
 }
 
-/// For a tall `a = q * r`, the square `r` and `q' * b`.
+/// Factors a tall `a = q * r`, and returns the square `r` and `q' * b`.
 pub(super) fn reduce_to_triangle<T: Field>(
     a: &DMatrix<T>,
     b: &DMatrix<T>,
@@ -74,14 +74,15 @@ fn assemble<T: Field>(r: DMatrix<T>, reflectors: &[Reflector<T>], economy: bool)
     Ok(Qr { q: accumulate(reflectors, r.nrows(), inner)?, r: r.rows(0, inner).into_owned() })
 }
 
-/// faer's factors, if they pass the checks. It skips columns that it takes to be dependent.
+/// faer's blocked QR, or `None` if it fails the residual and orthogonality checks. faer skips
+/// columns that it takes to be dependent.
 fn checked_blocked_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<Option<Qr<T>>> {
     let factors = blocked_qr(a, economy)?;
     let x = probe(a.ncols());
     let image = multiply(&factors.q, &multiply(&factors.r, &x)?)?;
-    let is_sound = agree(&image, &multiply(a, &x)?, euclidean_norm(a.as_slice()))
+    let is_accurate = agree(&image, &multiply(a, &x)?, euclidean_norm(a.as_slice()))
         && is_orthonormal(&factors.q)?;
-    Ok(is_sound.then_some(factors))
+    Ok(is_accurate.then_some(factors))
 }
 
 fn blocked_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<Qr<T>> {
@@ -108,7 +109,7 @@ fn blocked_qr<T: Field>(a: &DMatrix<T>, economy: bool) -> Result<Qr<T>> {
         stack,
     );
     let mut r = from_view(factors.thin_R())?.resize_vertically(inner, T::zero());
-    // faer leaves a complex diagonal where LAPACK's is real.
+    // faer leaves a complex diagonal in `r`, which is made real to match LAPACK.
     for k in (0..rows.min(columns)).filter(|_| T::COMPLEX) {
         let phase = r[(k, k)].phase();
         r.row_mut(k).apply(|x| *x *= phase.conjugate());

@@ -1,4 +1,4 @@
-//! Householder reflections.
+//! Householder reflectors.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ pub(super) struct Reflector<T> {
     start: usize,
     v: Vec<T>,
     tau: T,
-    /// `H' * x` is this in its first place and zero elsewhere.
+    /// The first element of `H' * x`, whose other elements are zero.
     pub image: f64,
 }
 
@@ -81,7 +81,8 @@ impl<T: Field> Reflector<T> {
     }
 }
 
-/// The first `columns` columns of the product of `reflectors`, whose starts increase.
+/// Forms the first `columns` columns of the product of `reflectors`, which must be in increasing
+/// order of `start`.
 pub(super) fn accumulate<T: Field>(
     reflectors: &[Reflector<T>],
     rows: usize,

@@ -1,4 +1,4 @@
-//! Plane rotations, and the 2-by-2 problems that one or two of them solve.
+//! Givens rotations, and the 2-by-2 eigenvalue and singular value problems that they solve.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use nalgebra::DMatrix;
 
 use super::field::{Field, NEAR_UNDERFLOW};
 
-/// Half the spacing of doubles at 1.
+/// The unit roundoff, which is half the spacing of doubles at 1.
 pub(super) const ROUNDOFF: f64 = f64::EPSILON / 2.0;
 
 /// `(c, s, r)` with `[c s; -s' c] * [f; g] = [r; 0]` and `c >= 0`.
@@ -62,25 +62,26 @@ pub(super) fn rotate_rows<T: Field>(
 }
 
 /// Rotates two whole columns by a real angle.
-pub(super) fn turn<T: Field>(a: &mut DMatrix<T>, pair: (usize, usize), c: f64, s: f64) {
+pub(super) fn rotate_real<T: Field>(a: &mut DMatrix<T>, pair: (usize, usize), c: f64, s: f64) {
     rotate_columns(a, pair, 0..a.nrows(), c, T::from_real(s));
 }
 
-/// A stretch of a tridiagonal or bidiagonal matrix, walked from either end.
+/// Indexes a block of a tridiagonal or bidiagonal matrix from either end, so that one routine can
+/// chase a bulge up or down.
 #[derive(Clone, Copy)]
-pub(super) struct Walk {
+pub(super) struct Chase {
     pub from: usize,
     pub downward: bool,
 }
 
-impl Walk {
-    /// Where the diagonal element `k` steps along is.
+impl Chase {
+    /// The index of the diagonal element `k` steps from the start.
     pub fn node(self, k: usize) -> usize {
         if self.downward { self.from + k } else { self.from - k }
     }
 
-    /// Where the off-diagonal element between steps `k` and `k + 1` is.
-    pub fn link(self, k: usize) -> usize {
+    /// The index of the off-diagonal element between steps `k` and `k + 1`.
+    pub fn off_diagonal(self, k: usize) -> usize {
         self.node(k).min(self.node(k + 1))
     }
 
@@ -89,9 +90,9 @@ impl Walk {
     }
 }
 
-/// The eigenvalues of `[a b; b c]`, the larger in modulus first, and the unit eigenvector of that
-/// one.
-pub(super) fn symmetric_pair(a: f64, b: f64, c: f64) -> ([f64; 2], (f64, f64)) {
+/// The eigenvalues of `[a b; b c]`, the larger in modulus first, and the unit eigenvector of the
+/// larger.
+pub(super) fn symmetric_eigen_2x2(a: f64, b: f64, c: f64) -> ([f64; 2], (f64, f64)) {
     let sum = a + c;
     let gap = a - c;
     let twice = b + b;
@@ -114,16 +115,16 @@ pub(super) fn symmetric_pair(a: f64, b: f64, c: f64) -> ([f64; 2], (f64, f64)) {
     ([first, second], if (sum < 0.0) == (gap < 0.0) { (-sine, cosine) } else { (cosine, sine) })
 }
 
-/// The signed singular values of `[f g; 0 h]`, the larger first, with the rotations that reveal
-/// them.
-pub(super) struct SingularPair {
+/// The SVD of `[f g; 0 h]`: the signed singular values, the larger first, and the left and right
+/// rotations as cosine and sine.
+pub(super) struct Svd2x2 {
     pub values: [f64; 2],
     pub left: (f64, f64),
     pub right: (f64, f64),
 }
 
-impl SingularPair {
-    /// Demmel and Kahan's formulas, accurate in every entry. `g` is not zero.
+impl Svd2x2 {
+    /// Uses Demmel and Kahan's formulas, which have high relative accuracy. `g` must not be zero.
     pub fn new(f: f64, g: f64, h: f64) -> Self {
         let swapped = h.abs() > f.abs();
         let mut pair = if swapped { Self::ordered(h, g, f) } else { Self::ordered(f, g, h) };
@@ -144,7 +145,7 @@ impl SingularPair {
         pair
     }
 
-    /// For `|f| >= |h|`, with the values unsigned.
+    /// Handles the case `|f| >= |h|`, and returns unsigned singular values.
     fn ordered(f: f64, g: f64, h: f64) -> Self {
         if f.abs() / g.abs() < ROUNDOFF {
             return Self {
@@ -167,9 +168,10 @@ impl SingularPair {
     }
 }
 
-/// The rotation that makes `[a b; c d]` triangular, or gives it equal diagonal elements where its
-/// eigenvalues are complex. Returns the new elements in that order, with the cosine and sine.
-pub(super) fn standardize_pair([a, b, c, d]: [f64; 4]) -> ([f64; 4], (f64, f64)) {
+/// The standardised real Schur form of `[a b; c d]`, which is triangular, or has equal diagonal
+/// elements if the eigenvalues are complex. Returns the new elements in the same order, and the
+/// cosine and sine of the rotation.
+pub(super) fn schur_2x2([a, b, c, d]: [f64; 4]) -> ([f64; 4], (f64, f64)) {
     if c == 0.0 || (a == d && b != 0.0 && b.signum() != c.signum()) {
         return ([a, b, c, d], (1.0, 0.0));
     }

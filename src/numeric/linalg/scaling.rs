@@ -36,8 +36,8 @@ pub(super) fn divided_rows<T: Field>(a: &DMatrix<T>, sizes: &[f64]) -> DMatrix<T
     a.map_with_location(|i, _, x| x.unscale(sizes[i]))
 }
 
-/// The units of a matrix's rows and columns. Divided by both, its rows and columns are near 1 in
-/// size.
+/// Row and column scale factors. Dividing a matrix by both brings the norms of its rows and columns
+/// near 1.
 pub struct Equilibration {
     pub rows: Vec<f64>,
     pub columns: Vec<f64>,

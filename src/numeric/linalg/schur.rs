@@ -6,7 +6,7 @@ use num_complex::Complex64;
 use super::balance::balance;
 use super::field::{Field, all_finite, to_complex};
 use super::reflector::{Reflector, accumulate};
-use super::rotation::{givens, rotate_columns, rotate_rows, standardize_pair};
+use super::rotation::{givens, rotate_columns, rotate_rows, schur_2x2};
 use super::scaling::magnitude;
 use super::solve::kronecker_sylvester;
 use crate::error::{Result, bail};
@@ -31,7 +31,8 @@ pub fn hessenberg<T: Field>(a: &DMatrix<T>) -> Result<Similar<T>> {
     Ok(Similar { basis: accumulate(&reflectors, order, order)?, form })
 }
 
-/// Upper triangular but for a 2-by-2 block for each complex pair of eigenvalues.
+/// The real Schur form, by Francis's double-shift QR iteration. It is upper triangular except for a
+/// 2-by-2 block for each complex pair of eigenvalues.
 pub fn real_schur(a: &DMatrix<f64>) -> Result<Similar<f64>> {
     schur(a, &|parts, first, last, sweeps| {
         if last - first > 1 {
@@ -53,10 +54,11 @@ pub fn complex_schur(a: &DMatrix<Complex64>) -> Result<Similar<Complex64>> {
     })
 }
 
-/// Works on the block from `first` to `last` for the given time, and tells whether it is finished.
-type Step<'a, T> = &'a dyn Fn(&mut Similar<T>, usize, usize, usize) -> bool;
+/// One QR sweep, given the first and last index of the active block and the number of this sweep.
+/// Returns whether the block has converged.
+type Sweep<'a, T> = &'a dyn Fn(&mut Similar<T>, usize, usize, usize) -> bool;
 
-fn schur<T: Field>(a: &DMatrix<T>, step: Step<T>) -> Result<Similar<T>> {
+fn schur<T: Field>(a: &DMatrix<T>, step: Sweep<T>) -> Result<Similar<T>> {
     if !all_finite(a) {
         bail!("schur: argument must not contain Inf or NaN values");
     }
@@ -81,7 +83,7 @@ fn schur<T: Field>(a: &DMatrix<T>, step: Step<T>) -> Result<Similar<T>> {
     Ok(Similar { basis: permuted.restore(&parts.basis), form: parts.form.scale(scale) })
 }
 
-/// Ahues and Tisseur's test for the element left of diagonal element `k`.
+/// Ahues and Tisseur's deflation criterion for the subdiagonal element in row `k`.
 fn is_negligible<T: Field>(h: &DMatrix<T>, k: usize) -> bool {
     const TINY: f64 = 1e-290;
     let size = |i: usize, j: usize| h[(i, j)].norm1();
@@ -104,8 +106,8 @@ fn is_negligible<T: Field>(h: &DMatrix<T>, k: usize) -> bool {
 }
 
 impl<T: Field> Similar<T> {
-    /// Applies a rotation in the plane of `k` and `k + 1`, to rows from column `left` and columns
-    /// down to row `bottom`.
+    /// Applies a Givens rotation in the plane of `k` and `k + 1` as a similarity. Only the columns
+    /// from `left` on and the rows up to `bottom` are updated, since the rest are zero.
     fn rotate(&mut self, k: usize, left: usize, bottom: usize, c: f64, s: T) {
         let order = self.form.nrows();
         rotate_rows(&mut self.form, (k, k + 1), left..order, c, s);
@@ -113,7 +115,7 @@ impl<T: Field> Similar<T> {
         rotate_columns(&mut self.basis, (k, k + 1), 0..order, c, s);
     }
 
-    /// 2 where a complex pair starts at `k`, and otherwise 1.
+    /// The size of the diagonal block at `k`: 2 for a complex pair, and otherwise 1.
     pub(super) fn block_size(&self, k: usize) -> usize {
         if k + 1 < self.form.nrows() && !self.form[(k + 1, k)].is_zero() { 2 } else { 1 }
     }
@@ -124,7 +126,7 @@ impl<T: Field> Similar<T> {
         for k in (0..values.len()).filter(|&k| self.block_size(k) == 2) {
             let block =
                 [(k, k), (k, k + 1), (k + 1, k), (k + 1, k + 1)].map(|at| self.form[at].real());
-            let ([a, b, c, d], _) = standardize_pair(block);
+            let ([a, b, c, d], _) = schur_2x2(block);
             let imaginary = b.abs().sqrt() * c.abs().sqrt();
             (values[k], values[k + 1]) =
                 (Complex64::new(a, imaginary), Complex64::new(d, -imaginary));
@@ -134,13 +136,13 @@ impl<T: Field> Similar<T> {
 
     fn standardize(&mut self, k: usize) {
         let places = [(k, k), (k, k + 1), (k + 1, k), (k + 1, k + 1)];
-        let (block, (c, s)) = standardize_pair(places.map(|at| self.form[at].real()));
+        let (block, (c, s)) = schur_2x2(places.map(|at| self.form[at].real()));
         self.rotate(k, k, k + 1, c, T::from_real(s));
         places.into_iter().zip(block).for_each(|(at, x)| self.form[at] = T::from_real(x));
     }
 
     /// Exchanges the neighbouring blocks of sizes `upper` and `lower` that start at `k`.
-    fn exchange(&mut self, k: usize, upper: usize, lower: usize) -> Result<()> {
+    fn swap_blocks(&mut self, k: usize, upper: usize, lower: usize) -> Result<()> {
         let order = self.form.nrows();
         let size = upper + lower;
         let block =
@@ -172,7 +174,7 @@ impl Similar<f64> {
     /// The two shifts of a Francis step, as a real part and an imaginary part.
     fn shifts(&self, first: usize, last: usize, sweeps: usize) -> (f64, f64) {
         let h = &self.form;
-        // Every tenth sweep takes an arbitrary shift, to break a cycle.
+        // Every tenth sweep takes an exceptional shift, to break a cycle.
         let [a, b, c, d] = if sweeps > 1 && sweeps % 10 == 1 {
             let (corner, link) =
                 if sweeps % 20 == 1 { (last, last - 1) } else { (first, first + 1) };
@@ -275,7 +277,7 @@ pub fn reorder_schur<T: Field>(parts: &mut Similar<T>, selected: &[bool]) -> Res
             while at > placed {
                 let upper = if at >= 2 { parts.block_size(at - 2) } else { 1 };
                 at -= upper;
-                parts.exchange(at, upper, size)?;
+                parts.swap_blocks(at, upper, size)?;
             }
             placed += size;
         }

@@ -13,7 +13,8 @@ use super::scaling::{Equilibration, divided_rows};
 use super::triangular::{Triangle, solve_triangular};
 use crate::error::Result;
 
-/// Below this, half of the digits may be lost, and it pays to ask whether scaling saves them.
+/// Below this reciprocal condition number half of the digits may be lost, so equilibration is
+/// tried.
 const SUSPECT_RCOND: f64 = 1e-8;
 
 pub struct Solution<T> {
@@ -41,7 +42,8 @@ impl<'a, T: Field> Factors<'a, T> {
         }
         let may_be_definite = (0..a.nrows()).all(|i| a[(i, i)].real() > 0.0) && is_hermitian(a);
         match may_be_definite.then(|| cholesky(a)) {
-            // Rounding can let a singular matrix through, with a pivot that is all noise.
+            // Rounding can let Cholesky succeed on a singular matrix, so a tiny pivot falls back on
+            // LU.
             Some(Ok(r))
                 if (0..a.nrows())
                     .all(|i| r[(i, i)].modulus_squared() > 1e-14 * a[(i, i)].real()) =>
@@ -106,8 +108,8 @@ pub fn solve<T: Field>(a: &DMatrix<T>, b: &DMatrix<T>) -> Result<Solution<T>> {
     Ok(Solution::new(x, rcond))
 }
 
-/// Solves again with the rows and columns scaled, if a small `rcond` comes from their units.
-/// Partial pivoting would otherwise choose its pivots by those units.
+/// Solves again after equilibration, if the small `rcond` is due to bad scaling. Partial pivoting
+/// would otherwise choose its pivots by the units of the rows.
 fn solve_equilibrated<T: Field>(
     a: &DMatrix<T>,
     factors: &Factors<T>,
@@ -127,7 +129,7 @@ fn solve_equilibrated<T: Field>(
     })
 }
 
-/// Whether a square matrix is singular to machine precision in any units of its rows and columns.
+/// Whether a square matrix is singular to machine precision, even after equilibration.
 pub fn is_singular<T: Field>(a: &DMatrix<T>) -> bool {
     rcond(a) < f64::EPSILON && rcond(&Equilibration::new(a).apply(a)) < f64::EPSILON
 }

@@ -12,7 +12,7 @@ use super::product::{Form, multiply, product};
 use super::qr::{Qr, qr};
 use super::reflector::{Reflector, accumulate};
 use super::scaling::magnitude;
-use super::verify::{is_orthonormal, maps_onto};
+use super::verify::{has_small_residual, is_orthonormal};
 use crate::error::{Result, bail};
 use crate::limits::check_interrupt;
 
@@ -70,7 +70,7 @@ fn decompose<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
     let short = rows.min(columns);
     let long = rows.max(columns);
     if long > short && long >= short * 8 / 5 {
-        through_triangle(a, vectors)
+        svd_after_qr(a, vectors)
     } else if short > SMALL_ORDER
         && let Some(parts) = blocked_svd(a, vectors)?
     {
@@ -86,8 +86,8 @@ fn decompose<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
     }
 }
 
-/// A long matrix is first cut down to a square triangle.
-fn through_triangle<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
+/// The SVD of a very tall or wide matrix, which QR first reduces to a square triangular one.
+fn svd_after_qr<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>> {
     let tall = a.nrows() > a.ncols();
     let economy = vectors != Vectors::Full;
     let Qr { mut q, r } = if tall { qr(a, economy)? } else { qr(&a.adjoint(), economy)? };
@@ -103,7 +103,8 @@ fn through_triangle<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Svd<T>
     Ok(parts)
 }
 
-/// `a` has at least as many rows as columns.
+/// Golub-Kahan bidiagonalisation by Householder reflectors. `a` must have at least as many rows as
+/// columns.
 fn bidiagonalize<T: Field>(mut a: DMatrix<T>, vectors: Vectors) -> Result<Bidiagonal<T>> {
     let (rows, columns) = a.shape();
     let mut left = Vec::new();
@@ -125,17 +126,18 @@ fn bidiagonalize<T: Field>(mut a: DMatrix<T>, vectors: Vectors) -> Result<Bidiag
     };
     let images =
         |reflectors: &[Reflector<T>]| reflectors.iter().map(|reflector| reflector.image).collect();
-    Ok(Bidiagonal { u, diagonal: images(&left), above: images(&right), v })
+    Ok(Bidiagonal { u, diagonal: images(&left), superdiagonal: images(&right), v })
 }
 
-/// faer's methods. `None` if they fail, or if their result does not pass the checks.
+/// The SVD by faer's blocked routines. Returns `None` if they fail, or if the result fails the
+/// residual and orthogonality checks.
 fn blocked_svd<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Option<Svd<T>>> {
     let found = match vectors {
         // Values without vectors could not be checked, so they come from our own iteration.
         Vectors::None => {
-            let [diagonal, above] = iterate(a, blocked_bidiagonal)?;
+            let [diagonal, superdiagonal] = iterate(a, blocked_bidiagonal)?;
             let none = zeros(0, diagonal.len())?;
-            let mut parts = Bidiagonal { u: none.clone(), diagonal, above, v: none };
+            let mut parts = Bidiagonal { u: none.clone(), diagonal, superdiagonal, v: none };
             parts.diagonalize()?;
             return Ok(Some(Svd { u: parts.u, values: parts.diagonal, v: parts.v }));
         }
@@ -156,18 +158,18 @@ fn blocked_svd<T: Field>(a: &DMatrix<T>, vectors: Vectors) -> Result<Option<Svd<
     let u = sorted(u)?;
     let v = sorted(v)?;
     let values: Vec<f64> = order.iter().map(|&k| values[k]).collect();
-    let is_sound = is_orthonormal(&u)?
+    let is_accurate = is_orthonormal(&u)?
         && is_orthonormal(&v)?
-        && maps_onto(a, &v, &u, |k| T::from_real(values[k]))?;
-    Ok(is_sound.then_some(Svd { u, values, v }))
+        && has_small_residual(a, &v, &u, |k| T::from_real(values[k]))?;
+    Ok(is_accurate.then_some(Svd { u, values, v }))
 }
 
 fn divide_and_conquer<T: Field>(
     a: MatRef<'_, T>,
     vectors: ComputeSvdVectors,
 ) -> Option<(Mat<T>, Vec<f64>, Mat<T>)> {
-    /// The order of the smallest subproblems. faer's iteration on one can stall for repeated rows,
-    /// and the time until it gives up grows with the cube of this.
+    /// The order of the smallest subproblems. faer's QR iteration on a subproblem can stall if rows
+    /// repeat, and the time until it gives up grows with the cube of this order.
     const LEAF_ORDER: usize = 24;
     let (rows, columns) = a.shape();
     let short = rows.min(columns);
@@ -204,5 +206,7 @@ fn blocked_bidiagonal<T: Field>(a: MatRef<'_, T>) -> [Vec<f64>; 2] {
     let [mut left, mut right] = [columns, columns - 1].map(|len| Mat::zeros(1, len));
     let stack = MemStack::new(&mut scratch);
     bidiag_in_place(tall.as_mut(), left.as_mut(), right.as_mut(), par, stack, Default::default());
-    [0, 1].map(|above| (0..columns - above).map(|k| tall[(k, k + above)].modulus()).collect())
+    [0, 1].map(|superdiagonal| {
+        (0..columns - superdiagonal).map(|k| tall[(k, k + superdiagonal)].modulus()).collect()
+    })
 }

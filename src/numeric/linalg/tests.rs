@@ -108,7 +108,8 @@ for_both_fields! {
     fn qr_is_orthogonal_and_reproduces_the_matrix<T>() {
         for (k, a) in samples::<T>().into_iter().enumerate() {
             let (pivoted, order) = pivoted_qr(&a, k % 2 == 0).unwrap();
-            for (Qr { q, r }, a) in [(qr(&a, k % 2 == 1).unwrap(), &a), (pivoted, &a.select_columns(&order))] {
+            let plain = qr(&a, k % 2 == 1).unwrap();
+            for (Qr { q, r }, a) in [(plain, &a), (pivoted, &a.select_columns(&order))] {
                 assert_orthonormal(&q);
                 assert_eq!(r, r.upper_triangle());
                 assert_close(&times(&q, &r), a, one_norm(a));
@@ -129,16 +130,18 @@ for_both_fields! {
 
     fn hermitian_eigenvectors_are_orthogonal<T>() {
         for a in squares::<T>().map(|a| &a + a.adjoint()) {
-            let (values, form) = hermitian_eigen(&a, true).unwrap();
+            let (values, basis) = hermitian_eigen(&a, true).unwrap();
             assert!(values.is_sorted());
-            assert_similar(&Similar { basis: form, form: diagonal(values.into_iter().map(T::from_real)) }, &a);
+            let form = diagonal(values.into_iter().map(T::from_real));
+            assert_similar(&Similar { basis, form }, &a);
         }
     }
 
     fn eigenvectors_have_small_residuals<T>() {
         for a in squares::<T>() {
             let Eigen { values, vectors } = eigen(&a, true, false).unwrap();
-            assert_close(&times(&to_complex(&a), &vectors), &times(&vectors, &diagonal(values)), one_norm(&a));
+            let right = times(&vectors, &diagonal(values));
+            assert_close(&times(&to_complex(&a), &vectors), &right, one_norm(&a));
         }
     }
 

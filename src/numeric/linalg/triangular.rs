@@ -1,4 +1,4 @@
-//! Substitution with a triangle of a square matrix.
+//! Forward and back substitution.
 
 use faer::Conj;
 use faer::linalg::triangular_solve as kernels;
@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 use super::field::{Field, add_multiple, column, column_mut, threads, view, view_mut};
 use super::norms::dot;
 
-const LOOP_ORDER: usize = 32;
+const UNBLOCKED_ORDER: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Triangle {
@@ -18,7 +18,7 @@ pub enum Triangle {
 }
 
 impl Triangle {
-    /// The triangle outside which `a` is zero, if there is one.
+    /// Detects whether `a` is upper or lower triangular.
     pub(super) fn of<T: Field>(a: &DMatrix<T>) -> Option<Self> {
         [Self::Upper, Self::Lower].into_iter().find(|triangle| {
             let other = if *triangle == Self::Upper { Self::Lower } else { Self::Upper };
@@ -39,7 +39,7 @@ pub fn solve_triangular<T: Field>(
     adjoint: bool,
     b: &mut DMatrix<T>,
 ) {
-    if t.nrows() <= LOOP_ORDER {
+    if t.nrows() <= UNBLOCKED_ORDER {
         for j in 0..b.ncols() {
             substitute(t, triangle, adjoint, column_mut(b, j));
         }

@@ -1,5 +1,5 @@
-//! Cheap checks of a decomposition. Each multiplies the factors by one irregular vector, so its
-//! cost grows with the square of the order, where that of the decomposition grows with the cube.
+//! Cheap residual and orthogonality checks of a decomposition. Each multiplies the factors by one
+//! pseudorandom vector, which costs O(n^2) against O(n^3) for the decomposition.
 
 use nalgebra::DMatrix;
 
@@ -8,19 +8,20 @@ use super::norms::euclidean_norm;
 use super::product::{Form, multiply, product};
 use crate::error::Result;
 
-/// A column with elements from 0.5 to 1.5 that has no pattern in common with a matrix.
+/// A pseudorandom test vector with elements from 0.5 to 1.5.
 pub(super) fn probe<T: Field>(len: usize) -> DMatrix<T> {
     DMatrix::from_fn(len, 1, |i, _| T::from_real(scattered(i)))
 }
 
-/// A fixed sequence between 0.5 and 1.5 that has no pattern in common with a matrix.
+/// Element `k` of a fixed pseudorandom sequence between 0.5 and 1.5.
 pub fn scattered(k: usize) -> f64 {
     let mixed = (k as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     0.5 + ((mixed ^ mixed >> 31).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 11) as f64
         / (1u64 << 53) as f64
 }
 
-/// Whether two images of a probe under a matrix of norm `norm` differ by rounding alone. NaN fails.
+/// Whether two products of a test vector with a matrix of norm `norm` differ only by rounding
+/// error. NaN fails the test.
 pub(super) fn agree<T: Field>(x: &DMatrix<T>, y: &DMatrix<T>, norm: f64) -> bool {
     euclidean_norm((x - y).as_slice()) <= 30.0 * f64::EPSILON * x.len() as f64 * norm
 }
@@ -32,7 +33,7 @@ pub(super) fn is_orthonormal<T: Field>(q: &DMatrix<T>) -> Result<bool> {
 }
 
 /// Whether `a * right = left * diag(values)`, for columns of unit length.
-pub(super) fn maps_onto<T: Field>(
+pub(super) fn has_small_residual<T: Field>(
     a: &DMatrix<T>,
     right: &DMatrix<T>,
     left: &DMatrix<T>,

@@ -1,13 +1,13 @@
-//! A consistent start for `mass * y' = f(y)` with a singular mass matrix.
+//! Consistent initial conditions for the differential-algebraic system `mass * y' = f(y)`.
 
 use nalgebra::DMatrix;
 
-use super::{Control, estimate_jacobian};
+use super::{ErrorControl, estimate_jacobian};
 use crate::error::Result;
 use crate::numeric::linalg::{Equilibration, all_finite, is_singular, least_squares, svd};
 use crate::numeric::{Vector, as_matrix, as_vector};
 
-const NEWTON_STEPS: usize = 30;
+const MAX_NEWTON_ITERATIONS: usize = 30;
 
 /// Corrects the algebraic unknowns of `start` until the algebraic equations hold. `mass * y` stays
 /// as it is. A start that is consistent, or that cannot be made so, comes back unchanged.
@@ -15,7 +15,7 @@ pub fn consistent_start(
     f: &dyn Fn(&Vector) -> Result<Vector>,
     mass: &DMatrix<f64>,
     start: Vector,
-    control: &Control,
+    control: &ErrorControl,
 ) -> Result<Vector> {
     if !all_finite(mass) || !is_singular(mass) {
         return Ok(start);
@@ -30,11 +30,11 @@ pub fn consistent_start(
     let equations = null_space(&parts.u, &units.rows);
     let unknowns = null_space(&parts.v, &units.columns);
     let mut y = start.clone();
-    for step in 0..NEWTON_STEPS {
+    for step in 0..MAX_NEWTON_ITERATIONS {
         let slopes = equations.tr_mul(&(estimate_jacobian(f, &y, control)? * &unknowns));
-        let misfit = as_matrix(equations.tr_mul(&f(&y)?));
-        let change = &unknowns * as_vector(least_squares(&slopes, &misfit)?);
-        if control.weigh(&change, &y, &y) < 1e-3 {
+        let algebraic_residual = as_matrix(equations.tr_mul(&f(&y)?));
+        let change = &unknowns * as_vector(least_squares(&slopes, &algebraic_residual)?);
+        if control.error_norm(&change, &y, &y) < 1e-3 {
             return Ok(if step == 0 { start } else { y - change });
         }
         y -= change;

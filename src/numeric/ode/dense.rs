@@ -1,21 +1,22 @@
-//! A solution that can be evaluated at any time: a polynomial for each step, kept as samples of it.
+//! Dense output: an interpolating polynomial for each step, stored as its values at evenly spaced
+//! times.
 
 use crate::error::Result;
 use crate::limits::try_reserve;
 use crate::numeric::Vector;
 
-/// That of the interpolant of Dormand and Prince's pair.
+/// The degree of the Dormand-Prince interpolant.
 const DEGREE: usize = 4;
 
 #[derive(Default)]
-pub struct Dense {
+pub struct DenseOutput {
     /// Where each step starts and ends.
     spans: Vec<[f64; 2]>,
     /// For each step, the states at `DEGREE + 1` evenly spaced times.
     samples: Vec<f64>,
 }
 
-impl Dense {
+impl DenseOutput {
     pub(super) fn add_step(
         &mut self,
         from: f64,
@@ -31,7 +32,7 @@ impl Dense {
         Ok(())
     }
 
-    /// The state and its slope. `None` beyond the last step.
+    /// The state and its derivative at `t`, or `None` beyond the last step.
     pub fn at(&self, t: f64) -> Option<[Vector; 2]> {
         let step = self.spans.partition_point(|[from, to]| (t - to) * (to - from) > 0.0);
         let [from, to] = *self.spans.get(step)?;
@@ -43,7 +44,7 @@ impl Dense {
         for (k, sample) in
             self.samples[step * (DEGREE + 1) * len..].chunks(len).take(DEGREE + 1).enumerate()
         {
-            // Lagrange's weight and its derivative, factor by factor.
+            // The product rule gives the Lagrange basis polynomial and its derivative together.
             let (weight, rate) =
                 (0..=DEGREE).filter(|&j| j != k).fold((1.0, 0.0), |(weight, rate), j| {
                     let gap = k as f64 - j as f64;

@@ -1,6 +1,7 @@
-//! Runs a method over a span: output at steps or at given times, events, and a watcher.
+//! The integration loop, which produces the output points, locates events and calls the output
+//! function.
 
-use super::{Control, Dense, Function, Stepper, TINY_STATE};
+use super::{DenseOutput, ErrorControl, Function, Stepper, TINY_STATE};
 use crate::error::{Result, bail};
 use crate::limits;
 use crate::numeric::Vector;
@@ -20,15 +21,16 @@ pub struct Event {
 }
 
 pub struct Output<'a> {
-    /// With two times, `refine` points are output for each step; with more, those times.
+    /// The time span. With two times, `refine` points are output for each step. With more, the
+    /// output is at those times.
     pub times: &'a [f64],
     pub refine: usize,
     pub max_steps: usize,
-    /// Whether to keep what it takes to evaluate the solution at any time later.
+    /// Whether to keep the dense output, for evaluating the solution at any time later.
     pub is_dense: bool,
     pub events: Option<Function<'a, EventValues>>,
-    /// Sees each output point, and answers whether to stop.
-    pub watcher: Option<Function<'a, bool>>,
+    /// Called with each output point. Returns whether to stop.
+    pub output_function: Option<Function<'a, bool>>,
 }
 
 #[derive(Default)]
@@ -40,8 +42,9 @@ pub struct Trajectory {
     pub steps: usize,
     /// The number of attempts that failed the error test.
     pub rejections: usize,
-    pub dense: Dense,
-    /// Where the method gave up, if it did.
+    pub dense: DenseOutput,
+    /// The time at which the step size became too small or the step limit was reached, if either
+    /// happened.
     pub failed_at: Option<f64>,
 }
 
@@ -57,13 +60,13 @@ impl Trajectory {
 
 /// Solves from a `start` of zero, which tells nothing of the state's units, and solves again with a
 /// finer tolerance if the solution turns out tiny. `attempt` takes a limit on the steps.
-pub fn solve_to_scale(
+pub fn solve_with_scaled_tolerance(
     start: &Vector,
-    control: Control,
-    mut attempt: impl FnMut(Control, usize) -> Result<Trajectory>,
+    control: ErrorControl,
+    mut attempt: impl FnMut(ErrorControl, usize) -> Result<Trajectory>,
 ) -> Result<Trajectory> {
     let mut path = attempt(control.clone(), usize::MAX)?;
-    if control.usual.is_none() || start.amax() != 0.0 {
+    if control.default_absolute.is_none() || start.amax() != 0.0 {
         return Ok(path);
     }
     let mut assumed = TINY_STATE;
@@ -82,7 +85,8 @@ pub fn solve_to_scale(
     Ok(path)
 }
 
-/// With `at_times`, output is at `output.times` even if there are only two.
+/// Integrates over the time span. With `at_times`, output is at `output.times` even if there are
+/// only two.
 pub fn integrate(
     stepper: &mut dyn Stepper,
     start: &Vector,
@@ -133,7 +137,10 @@ pub fn integrate(
         for time in times {
             let state = if time == reached { y.clone() } else { stepper.interpolate(time) };
             path.record(time, &state)?;
-            if output.watcher.map_or(Ok(false), |watcher| watcher(time, &state))? {
+            if output
+                .output_function
+                .map_or(Ok(false), |output_function| output_function(time, &state))?
+            {
                 return Ok(path);
             }
         }
@@ -142,7 +149,8 @@ pub fn integrate(
     Ok(path)
 }
 
-/// Adds the crossings within one step to `found`, in order. Returns the time of a terminal one.
+/// Locates by bisection the zero crossings within one step, and adds them to `found` in order.
+/// Returns the time of the first terminal event.
 fn locate_events(
     stepper: &dyn Stepper,
     events: Function<EventValues>,
@@ -170,7 +178,8 @@ fn locate_events(
             let value = events(middle, &stepper.interpolate(middle))?.values.get(index).copied();
             *(if value.is_some_and(has_crossed) { &mut late } else { &mut early }) = middle;
         }
-        // Leaving zero is an event only as a jump, which is how a test goes from false to true.
+        // A value that starts at zero triggers an event only if it jumps, as a logical condition
+        // does when it becomes true.
         if side == 0.0
             && (early == from
                 || events(late, &stepper.interpolate(late))?.values.get(index) != Some(&last))

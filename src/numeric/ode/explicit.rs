@@ -1,16 +1,18 @@
 //! Embedded Runge-Kutta pairs, for problems that are not stiff.
 
-use super::{Control, Function, Knot, March, Stepper};
+use super::{ErrorControl, Function, SolutionPoint, StepController, Stepper};
 use crate::error::Result;
 use crate::numeric::Vector;
 
-/// A pair whose last stage is the new point, and so the first stage of the next step.
+/// The Butcher tableau of an embedded pair whose last stage is the first stage of the next step
+/// (FSAL).
 pub struct Tableau {
     order: i32,
-    /// For each stage after the first, its time and its weights on those before.
+    /// The node and the coefficients of each stage after the first.
     stages: &'static [(f64, &'static [f64])],
     error: &'static [f64],
-    /// The weights that give the middle of the step, for an interpolant of degree four.
+    /// The weights that give the solution at the middle of the step, for dense output of degree
+    /// four.
     midpoint: Option<&'static [f64]>,
 }
 
@@ -51,25 +53,25 @@ pub const BOGACKI_SHAMPINE: Tableau = Tableau {
     midpoint: None,
 };
 
-pub struct Explicit<'a> {
+pub struct RungeKutta<'a> {
     tableau: &'static Tableau,
     f: Function<'a>,
-    march: March,
+    controller: StepController,
     slopes: Vec<Vector>,
 }
 
-impl<'a> Explicit<'a> {
+impl<'a> RungeKutta<'a> {
     pub fn new(
         tableau: &'static Tableau,
         f: Function<'a>,
         span: [f64; 2],
         y: Vector,
-        control: Control,
+        control: ErrorControl,
     ) -> Result<Self> {
         Ok(Self {
             tableau,
             f,
-            march: March::new(f, span, y, control, tableau.order)?,
+            controller: StepController::new(f, span, y, control, tableau.order)?,
             slopes: Vec::new(),
         })
     }
@@ -82,10 +84,10 @@ fn combine(slopes: &[Vector], mut base: Vector, step: f64, weights: &[f64]) -> V
     base
 }
 
-impl Stepper for Explicit<'_> {
+impl Stepper for RungeKutta<'_> {
     fn advance(&mut self, end: f64) -> Result<Option<(f64, Vector)>> {
-        let Self { tableau, f, march, slopes } = self;
-        march.advance(end, |March { control, current, .. }, t| {
+        let Self { tableau, f, controller, slopes } = self;
+        controller.advance(end, |StepController { control, current, .. }, t| {
             let step = t - current.t;
             slopes.clear();
             slopes.push(current.slope.clone());
@@ -94,21 +96,22 @@ impl Stepper for Explicit<'_> {
                 y = combine(slopes, current.y.clone(), step, weights);
                 slopes.push(f(current.t + fraction * step, &y)?);
             }
-            let error = control.weigh(
+            let error = control.error_norm(
                 &combine(slopes, Vector::zeros(y.len()), step, tableau.error),
                 &current.y,
                 &y,
             );
             let slope =
                 if control.clamp(&mut y) { f(t, &y)? } else { slopes[slopes.len() - 1].clone() };
-            Ok((Knot { t, y, slope }, error))
+            Ok((SolutionPoint { t, y, slope }, error))
         })
     }
 
-    /// Hermite's cubic, bent through the midpoint where the method gives one.
+    /// Cubic Hermite interpolation, with a quartic correction through the midpoint if the tableau
+    /// gives one.
     fn interpolate(&self, t: f64) -> Vector {
-        let from = &self.march.previous;
-        let to = &self.march.current;
+        let from = &self.controller.previous;
+        let to = &self.controller.current;
         let step = to.t - from.t;
         let cubic = |s: f64| {
             let bulge = (&from.slope * (1.0 - s) - &to.slope * s) * (step * s * (1.0 - s));
@@ -120,11 +123,11 @@ impl Stepper for Explicit<'_> {
             y += (combine(&self.slopes, from.y.clone(), step, weights) - cubic(0.5))
                 * (4.0 * s * (1.0 - s)).powi(2);
         }
-        self.march.control.clamp(&mut y);
+        self.controller.control.clamp(&mut y);
         y
     }
 
     fn rejections(&self) -> usize {
-        self.march.rejections
+        self.controller.rejections
     }
 }

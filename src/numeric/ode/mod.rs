@@ -1,17 +1,17 @@
 //! Initial value problems: the methods take steps, and one driver turns the steps into output.
 
-mod backward;
+mod bdf;
 mod consistent;
 mod dense;
 mod driver;
 mod explicit;
 mod rosenbrock;
 
-pub use backward::{Backward, Implicit, WithMass};
+pub use bdf::{Bdf, ImplicitSystem, MassMatrixSystem};
 pub use consistent::consistent_start;
-pub use dense::Dense;
-pub use driver::{Event, EventValues, Output, Trajectory, integrate, solve_to_scale};
-pub use explicit::{BOGACKI_SHAMPINE, DORMAND_PRINCE, Explicit};
+pub use dense::DenseOutput;
+pub use driver::{Event, EventValues, Output, Trajectory, integrate, solve_with_scaled_tolerance};
+pub use explicit::{BOGACKI_SHAMPINE, DORMAND_PRINCE, RungeKutta};
 pub use rosenbrock::Rosenbrock;
 
 use std::cell::Cell;
@@ -28,47 +28,54 @@ use crate::error::Result;
 pub type Function<'a, T = Vector> = &'a dyn Fn(f64, &Vector) -> Result<T>;
 
 #[derive(Clone)]
-pub struct Control {
+pub struct ErrorControl {
     pub relative: f64,
-    /// One for each component.
+    /// The absolute tolerance of each component.
     pub absolute: Vector,
-    /// Whether to weigh the error as a whole, not by component.
+    /// Whether to control the norm of the error (`NormControl`) instead of each component.
     pub by_norm: bool,
     pub first_step: Option<f64>,
     pub max_step: f64,
     /// The components to hold at zero or above.
     pub nonnegative: Vec<usize>,
-    /// The usual absolute tolerance, if the caller gave none. `absolute` may then shrink below it.
-    pub usual: Option<f64>,
+    /// The default absolute tolerance, if the caller gave none. `absolute` may then shrink below
+    /// it.
+    pub default_absolute: Option<f64>,
     /// Whether a shrunken tolerance has proved impossible to meet, as at a jump in the forcing.
     pub is_too_strict: Cell<bool>,
 }
 
-/// A state below this size is too small for the usual absolute tolerance.
+/// A state below this size is too small for the default absolute tolerance.
 const TINY_STATE: f64 = 1e-5;
-/// The usual absolute tolerance suits states down to this size, and shrinks in proportion below.
-const USUAL_STATE: f64 = 1e-3;
+/// The default absolute tolerance suits states down to this size, and shrinks in proportion below.
+const TYPICAL_STATE: f64 = 1e-3;
 
-impl Control {
+impl ErrorControl {
     /// Shrinks a default absolute tolerance that would accept any solution of this `size`.
     pub fn for_size(mut self, size: f64) -> Self {
-        if let Some(usual) = self.usual.filter(|_| size > 0.0 && size < TINY_STATE) {
-            self.absolute.fill((usual * size / USUAL_STATE).max(f64::MIN_POSITIVE));
+        if let Some(default_absolute) =
+            self.default_absolute.filter(|_| size > 0.0 && size < TINY_STATE)
+        {
+            self.absolute.fill((default_absolute * size / TYPICAL_STATE).max(f64::MIN_POSITIVE));
         }
         self
     }
 
     /// How far a shrunken absolute tolerance has grown back with the state `y`.
     fn regrown(&self, y: &Vector) -> f64 {
-        match self.usual.filter(|&usual| self.absolute.iter().any(|&own| own < usual)) {
+        match self
+            .default_absolute
+            .filter(|&default_absolute| self.absolute.iter().any(|&own| own < default_absolute))
+        {
             None => 0.0,
-            Some(usual) if self.is_too_strict.get() => usual,
-            Some(usual) => usual * (y.amax() / USUAL_STATE).min(1.0),
+            Some(default_absolute) if self.is_too_strict.get() => default_absolute,
+            Some(default_absolute) => default_absolute * (y.amax() / TYPICAL_STATE).min(1.0),
         }
     }
 
-    /// `error` in units of the tolerance, for a step between two states. Inf if it is NaN.
-    fn weigh(&self, error: &Vector, from: &Vector, to: &Vector) -> f64 {
+    /// The weighted norm of `error` for a step between two states, where 1 just meets the
+    /// tolerance. It is Inf if the error or the new state is not finite.
+    fn error_norm(&self, error: &Vector, from: &Vector, to: &Vector) -> f64 {
         if error.iter().chain(to).any(|x| !x.is_finite()) {
             return f64::INFINITY;
         }
@@ -90,17 +97,25 @@ impl Control {
         was_negative
     }
 
-    /// Hairer, Nørsett and Wanner's guess, for a method of this `order`. It is signed like `span`.
-    fn starting_step(&self, f: Function, at: &Knot, span: f64, order: i32) -> Result<f64> {
+    /// The initial step size by Hairer, Nørsett and Wanner's algorithm, for a method of this
+    /// `order`. It has the sign of `span`.
+    fn initial_step_size(
+        &self,
+        f: Function,
+        at: &SolutionPoint,
+        span: f64,
+        order: i32,
+    ) -> Result<f64> {
         if let Some(step) = self.first_step {
             return Ok(step.copysign(span));
         }
-        let size = |x: &Vector| self.weigh(x, x, x);
+        let size = |x: &Vector| self.error_norm(x, x, x);
         let state = size(&at.y);
         let slope = size(&at.slope);
         let probe = if state < 1e-5 || slope < 1e-5 { 1e-6 } else { 0.01 * state / slope };
-        let bend = size(&(f(at.t + probe, &(&at.y + &at.slope * probe))? - &at.slope)) / probe;
-        let step = match slope.max(bend) {
+        let second_derivative =
+            size(&(f(at.t + probe, &(&at.y + &at.slope * probe))? - &at.slope)) / probe;
+        let step = match slope.max(second_derivative) {
             ..=1e-15 => (probe * 1e-3).max(1e-6),
             rate => (0.01 / rate).powf(1.0 / f64::from(order + 1)),
         };
@@ -126,7 +141,8 @@ impl Control {
     }
 }
 
-/// The factor by which a one-step method of this `order` changes its step, after this `error`.
+/// The step-size factor for a one-step method of this `order`, given the weighted norm of the
+/// error.
 fn step_factor(error: f64, order: i32) -> f64 {
     let factor = (0.38 / (error + f64::EPSILON)).powf(1.0 / f64::from(order + 1));
     factor.clamp(if error > 1e3 { 0.2 } else { 0.8 }, 1.5)
@@ -134,35 +150,41 @@ fn step_factor(error: f64, order: i32) -> f64 {
 
 /// A point of the solution.
 #[derive(Clone)]
-struct Knot {
+struct SolutionPoint {
     t: f64,
     y: Vector,
     slope: Vector,
 }
 
-/// Where a one-step method has got to, and how it chooses its next step.
-struct March {
-    control: Control,
+/// The step-size controller of a one-step method, with the two ends of the last accepted step.
+struct StepController {
+    control: ErrorControl,
     order: i32,
-    previous: Knot,
-    current: Knot,
+    previous: SolutionPoint,
+    current: SolutionPoint,
     step: f64,
     rejections: usize,
 }
 
-impl March {
-    fn new(f: Function, span: [f64; 2], y: Vector, control: Control, order: i32) -> Result<Self> {
-        let current = Knot { t: span[0], slope: f(span[0], &y)?, y };
-        let step = control.starting_step(f, &current, span[1] - span[0], order)?;
+impl StepController {
+    fn new(
+        f: Function,
+        span: [f64; 2],
+        y: Vector,
+        control: ErrorControl,
+        order: i32,
+    ) -> Result<Self> {
+        let current = SolutionPoint { t: span[0], slope: f(span[0], &y)?, y };
+        let step = control.initial_step_size(f, &current, span[1] - span[0], order)?;
         Ok(Self { control, order, previous: current.clone(), current, step, rejections: 0 })
     }
 
-    /// Tries shorter steps until one passes. `attempt` gives the point at a time, with its error in
-    /// tolerances.
+    /// Reduces the step size until a step passes the error test. `attempt` steps to a given time,
+    /// and returns the new point and the weighted norm of its error.
     fn advance(
         &mut self,
         end: f64,
-        mut attempt: impl FnMut(&Self, f64) -> Result<(Knot, f64)>,
+        mut attempt: impl FnMut(&Self, f64) -> Result<(SolutionPoint, f64)>,
     ) -> Result<Option<(f64, Vector)>> {
         while let Some(t) = self.control.next_time(self.current.t, self.step, end) {
             let (next, error) = attempt(self, t)?;
@@ -189,15 +211,17 @@ pub trait Stepper {
     fn rejections(&self) -> usize;
 }
 
-/// Steps in proportion to each component, however small: stiff chemistry lives at 1e-10.
+/// The Jacobian by finite differences. Each step is proportional to its component, however small,
+/// because concentrations in stiff chemistry can be near 1e-10.
 fn estimate_jacobian(
     f: &dyn Fn(&Vector) -> Result<Vector>,
     y: &Vector,
-    control: &Control,
+    control: &ErrorControl,
 ) -> Result<DMatrix<f64>> {
     let largest = Some(y.amax()).filter(|&size| size > 0.0).unwrap_or(1.0);
     let typical = |(absolute, y): (&f64, &f64)| {
-        // A tolerance of nearly zero tells nothing of the size, and its step would be lost.
+        // A tolerance near zero says nothing of the size, and would give a step that is lost in
+        // rounding.
         let least =
             (1e-12 * largest.min(1.0)).min(if y.is_normal() { y.abs().max(1e-100) } else { 1.0 });
         (absolute / control.relative).max(least).min(largest.max(1.0))

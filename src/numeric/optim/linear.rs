@@ -10,10 +10,10 @@ use crate::error::{Result, bail};
 use crate::limits;
 use crate::numeric::linalg::power_of_two;
 
-/// How long the solver runs between looks at Ctrl-C.
-const SLICE: Duration = Duration::from_millis(100);
-/// How many times in a row a solution may be split because rounding it breaks a constraint.
-const MAX_SPLITS: usize = 200;
+/// How long the solver runs between checks for Ctrl-C.
+const TIME_SLICE: Duration = Duration::from_millis(100);
+/// The limit on nested branches that are made because rounding a solution violates a constraint.
+const MAX_BRANCH_DEPTH: usize = 200;
 
 /// Minimises `cost' * x`, with `a * x` within `row_ranges` and `x` within `ranges`.
 #[derive(Clone)]
@@ -23,110 +23,116 @@ pub struct LinearProgram<'a> {
     pub row_ranges: Vec<(f64, f64)>,
     pub ranges: Vec<(f64, f64)>,
     pub integer: Vec<bool>,
-    /// When to give up.
+    /// The instant at which the time limit expires.
     pub deadline: Option<Instant>,
 }
 
 pub struct LinearSolution {
     pub x: Vec<f64>,
-    /// How the minimum moves with each row's bound. Zero for integer programs.
+    /// The dual value (shadow price) of each row. They are zero for integer programs.
     pub duals: Vec<f64>,
     pub reduced_costs: Vec<f64>,
 }
 
-/// The lower median of the sizes that are finite and not zero.
-fn middle_size(values: impl Iterator<Item = f64>) -> Option<f64> {
+/// The lower median of the magnitudes that are finite and not zero.
+fn median_magnitude(values: impl Iterator<Item = f64>) -> Option<f64> {
     let mut sizes: Vec<f64> = values.map(f64::abs).filter(|size| size.is_normal()).collect();
     let middle = sizes.len().checked_sub(1)? / 2;
     Some(*sizes.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
-/// 1 for a size that suits the solver's absolute tolerances, and otherwise a power of two near it.
+/// The scale factor for a quantity of this size: 1 if the size suits the solver's absolute
+/// tolerances, and otherwise a power of two near it.
 fn unit_of(size: Option<f64>) -> f64 {
     size.filter(|size| !(1e-3..1e7).contains(size)).map_or(1.0, power_of_two)
 }
 
 impl LinearProgram<'_> {
-    /// The inner error tells why there is no solution.
+    /// Scales the variables, rows and cost, and solves the program. The inner error tells why there
+    /// is no solution.
     pub fn solve(&self) -> Result<Result<LinearSolution, Exit>> {
         let columns = self.variable_units();
         let rows: Vec<f64> = (self.row_ranges.iter().enumerate())
             .map(|(i, &(low, high))| {
                 let terms = columns.iter().enumerate().map(|(j, unit)| self.a[(i, j)] * unit);
-                unit_of(middle_size(terms.chain([low, high])))
+                unit_of(median_magnitude(terms.chain([low, high])))
             })
             .collect();
         let cost: Vec<f64> =
             self.cost.iter().zip(&columns).map(|(cost, unit)| cost * unit).collect();
-        let price = unit_of(middle_size(cost.iter().copied()));
+        let cost_unit = unit_of(median_magnitude(cost.iter().copied()));
         let divided = |ranges: &[(f64, f64)], units: &[f64]| {
             ranges.iter().zip(units).map(|((low, high), unit)| (low / unit, high / unit)).collect()
         };
         let scaled = LinearProgram {
-            cost: &Vec::from_iter(cost.iter().map(|cost| cost / price)),
+            cost: &Vec::from_iter(cost.iter().map(|cost| cost / cost_unit)),
             a: &self.a.map_with_location(|i, j, x| x * columns[j] / rows[i]),
             row_ranges: divided(&self.row_ranges, &rows),
             ranges: divided(&self.ranges, &columns),
             integer: self.integer.clone(),
             deadline: self.deadline,
         };
-        Ok(scaled.solve_exactly(MAX_SPLITS)?.map(|mut found| {
+        Ok(scaled.solve_and_round(MAX_BRANCH_DEPTH)?.map(|mut found| {
             found.x.iter_mut().zip(&columns).for_each(|(x, unit)| *x *= unit);
-            found.duals.iter_mut().zip(&rows).for_each(|(dual, unit)| *dual *= price / unit);
+            found.duals.iter_mut().zip(&rows).for_each(|(dual, unit)| *dual *= cost_unit / unit);
             found
                 .reduced_costs
                 .iter_mut()
                 .zip(&columns)
-                .for_each(|(cost, unit)| *cost *= price / unit);
+                .for_each(|(cost, unit)| *cost *= cost_unit / unit);
             found
         }))
     }
 
-    /// The likely size of each variable: that at which it alone would reach a bound or a right
-    /// side, or else would match the other terms of its rows.
+    /// Estimates the scale of each variable, as the size at which it alone would reach a bound or a
+    /// right-hand side. Failing that, it is the size at which the variable would match the other
+    /// terms of its rows.
     fn variable_units(&self) -> Vec<f64> {
         let rows = 0..self.a.nrows();
         let direct = |j: usize| {
             let reaches = self.row_ranges.iter().zip(self.a.column(j).data.into_slice());
             let reaches =
                 reaches.map(|((low, high), a)| if low.is_finite() { low / a } else { high / a });
-            middle_size(reaches.chain([self.ranges[j].0, self.ranges[j].1]))
+            median_magnitude(reaches.chain([self.ranges[j].0, self.ranges[j].1]))
         };
         let sizes: Vec<Option<f64>> = (0..self.cost.len())
             .map(|j| if self.integer[j] { Some(1.0) } else { direct(j) })
             .collect();
         let known_terms = |i: usize| {
-            middle_size(
+            median_magnitude(
                 sizes.iter().enumerate().filter_map(|(j, size)| Some(self.a[(i, j)] * (*size)?)),
             )
         };
         let terms: Vec<Option<f64>> = rows.clone().map(known_terms).collect();
-        let matching =
-            |j: usize| middle_size(rows.clone().filter_map(|i| Some(terms[i]? / self.a[(i, j)])));
-        let overall = middle_size(sizes.iter().flatten().copied());
+        let matching = |j: usize| {
+            median_magnitude(rows.clone().filter_map(|i| Some(terms[i]? / self.a[(i, j)])))
+        };
+        let overall = median_magnitude(sizes.iter().flatten().copied());
         (0..sizes.len()).map(|j| unit_of(sizes[j].or_else(|| matching(j)).or(overall))).collect()
     }
 
-    /// microlp takes a nearly whole number for a whole one, and a large coefficient can turn the
-    /// difference into a broken constraint. The search then goes on with that variable fixed at the
-    /// whole number, below it, and above it.
-    fn solve_exactly(&self, splits_left: usize) -> Result<Result<LinearSolution, Exit>> {
-        let mut found = match self.solve_nearly()? {
+    /// Solves and rounds the integer variables. microlp accepts values within its integrality
+    /// tolerance, and with a large coefficient the rounding can violate a constraint. The search
+    /// then branches three ways: at the rounded value, below it, and above it.
+    fn solve_and_round(&self, depth_left: usize) -> Result<Result<LinearSolution, Exit>> {
+        let mut found = match self.solve_with_microlp()? {
             Ok(found) => found,
             failure => return Ok(failure),
         };
         let whole = |j: usize| if self.integer[j] { found.x[j].round() } else { found.x[j] };
-        let harm = |j: usize| {
+        let rounding_effect = |j: usize| {
             (whole(j) - found.x[j]).abs()
                 * self.a.column(j).iter().fold(0.0, |most: f64, a| most.max(a.abs()))
         };
         let rounded: Vec<f64> = (0..found.x.len()).map(whole).collect();
-        let worst = (0..rounded.len()).max_by(|&i, &j| harm(i).total_cmp(&harm(j)));
-        let Some(j) = worst.filter(|&j| harm(j) > 0.0 && !self.admits(&rounded)) else {
+        let worst =
+            (0..rounded.len()).max_by(|&i, &j| rounding_effect(i).total_cmp(&rounding_effect(j)));
+        let Some(j) = worst.filter(|&j| rounding_effect(j) > 0.0 && !self.is_feasible(&rounded))
+        else {
             found.x = rounded;
             return Ok(Ok(found));
         };
-        if splits_left == 0 {
+        if depth_left == 0 {
             return Ok(Err(Exit::Stalled));
         }
         let (low, high) = self.ranges[j];
@@ -137,7 +143,7 @@ impl LinearProgram<'_> {
         for range in [(rounded[j], rounded[j]), (low, rounded[j] - 1.0), (rounded[j] + 1.0, high)] {
             let mut part = self.clone();
             part.ranges[j] = range;
-            match part.solve_exactly(splits_left - 1)? {
+            match part.solve_and_round(depth_left - 1)? {
                 Ok(found) if best.as_ref().is_ok_and(|best| value(best) <= value(&found)) => {}
                 Ok(found) => best = Ok(found),
                 Err(Exit::Infeasible) => {}
@@ -147,7 +153,7 @@ impl LinearProgram<'_> {
         Ok(best)
     }
 
-    fn admits(&self, x: &[f64]) -> bool {
+    fn is_feasible(&self, x: &[f64]) -> bool {
         self.row_ranges.iter().enumerate().all(|(i, (low, high))| {
             let terms = x.iter().enumerate().map(|(j, x)| self.a[(i, j)] * x);
             let slack = 1e-6 + 1e-12 * terms.clone().map(f64::abs).sum::<f64>();
@@ -155,8 +161,8 @@ impl LinearProgram<'_> {
         })
     }
 
-    /// The integer variables of the solution are only nearly whole.
-    fn solve_nearly(&self) -> Result<Result<LinearSolution, Exit>> {
+    /// Calls microlp, whose integer variables are integral only within its tolerance.
+    fn solve_with_microlp(&self) -> Result<Result<LinearSolution, Exit>> {
         let is_empty = |&(low, high): &(f64, f64)| {
             low > high || low == f64::INFINITY || high == f64::NEG_INFINITY
         };
@@ -186,7 +192,7 @@ impl LinearProgram<'_> {
             }
         }
         let mut options = SolveOptions::default();
-        (options.time_limit, options.int_tol) = (Some(SLICE), 1e-9);
+        (options.time_limit, options.int_tol) = (Some(TIME_SLICE), 1e-9);
         let mut outcome = problem.solve_with(options);
         let solution = loop {
             limits::check_interrupt()?;

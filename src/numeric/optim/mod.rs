@@ -15,7 +15,7 @@ pub use linear::{LinearProgram, LinearSolution};
 pub use nonnegative::{nonnegative_least_squares, nonnegative_quadratic};
 pub use quadratic::{Constraints, QuadraticSolution, quadratic_program};
 pub use quasi_newton::{Objective, minimize};
-pub use scalar::{Bracket, find_bracket, find_dip, find_root, minimize_bounded};
+pub use scalar::{Bracket, bracket_minimum_near, find_bracket, find_root, minimize_bounded};
 pub use sequential::{Derivatives, NonlinearProgram, Values, sequential_quadratic};
 pub use simplex::nelder_mead;
 
@@ -31,7 +31,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    fn is_spent(&self, iterations: usize, evaluations: usize) -> bool {
+    fn is_exhausted(&self, iterations: usize, evaluations: usize) -> bool {
         iterations >= self.max_iterations || evaluations >= self.max_evaluations
     }
 }
@@ -43,9 +43,9 @@ pub enum Exit {
     SmallStep,
     SmallChange,
     OutOfBudget,
-    /// The monitor asked for it.
+    /// The monitor asked to stop.
     Stopped,
-    /// No step makes progress, yet this is no solution.
+    /// No step makes progress, although the point is not a solution.
     Stalled,
     Infeasible,
     Unbounded,
@@ -53,7 +53,7 @@ pub enum Exit {
     Singular,
 }
 
-/// Where a solver has got to. Iteration 0 is the start.
+/// The state of a solver after an iteration. Iteration 0 is the starting point.
 pub struct Progress<'a> {
     pub x: &'a [f64],
     pub value: f64,
@@ -65,7 +65,7 @@ pub struct Progress<'a> {
     pub optimality: f64,
 }
 
-/// Sees each iteration, and answers whether to stop.
+/// A callback for each iteration, which returns whether to stop.
 pub type Monitor<'a> = &'a mut dyn FnMut(&Progress) -> Result<bool>;
 
 pub struct Outcome {
@@ -81,8 +81,8 @@ impl Outcome {
         Self { x, value, exit: Exit::OutOfBudget, iterations: 0, evaluations }
     }
 
-    /// Shows the monitor this iteration. Tells whether it, or the budget, ends the run, and records
-    /// which.
+    /// Reports this iteration to the monitor. Returns whether the solver must stop because it has
+    /// finished, the monitor asked it to, or a limit was reached.
     fn must_stop(
         &mut self,
         settings: &Settings,
@@ -102,11 +102,11 @@ impl Outcome {
         })? {
             self.exit = Exit::Stopped;
         }
-        Ok(self.exit != Exit::OutOfBudget || settings.is_spent(iteration, evaluations))
+        Ok(self.exit != Exit::OutOfBudget || settings.is_exhausted(iteration, evaluations))
     }
 }
 
-/// NaN is worse than any number.
-fn or_worst(value: f64) -> f64 {
+/// Maps NaN to Inf, so that a minimiser treats it as worse than any number.
+fn nan_to_infinity(value: f64) -> f64 {
     if value.is_nan() { f64::INFINITY } else { value }
 }

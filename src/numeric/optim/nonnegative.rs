@@ -17,9 +17,10 @@ pub fn nonnegative_least_squares(
 ) -> Result<Outcome> {
     let rounding = 10.0 * f64::EPSILON * (c.ncols() as f64).sqrt() * d.norm();
     let noise = Vector::from_fn(c.ncols(), |j, _| rounding * c.column(j).norm());
-    let on_face =
+    let solve_subproblem =
         |free: &[usize]| Ok(as_vector(solve(&c.select_columns(free), &as_matrix(d.clone()))?.x));
-    let mut outcome = active_set(&on_face, &|x| c.tr_mul(&(d - c * x)), start, &noise, budget)?;
+    let mut outcome =
+        active_set(&solve_subproblem, &|x| c.tr_mul(&(d - c * x)), start, &noise, budget)?;
     outcome.value = (d - c * &outcome.x).norm_squared();
     Ok(outcome)
 }
@@ -31,22 +32,23 @@ pub fn nonnegative_quadratic(
     start: Vector,
     budget: usize,
 ) -> Result<Outcome> {
-    let on_face = |free: &[usize]| {
+    let solve_subproblem = |free: &[usize]| {
         Ok(-as_vector(
             solve(&h.select_columns(free).select_rows(free), &as_matrix(q.select_rows(free)))?.x,
         ))
     };
     let lengths = h.diagonal().map(|x| if x > 0.0 { x.sqrt() } else { 1.0 });
     let noise = &lengths * (10.0 * f64::EPSILON * q.component_div(&lengths).norm());
-    let mut outcome = active_set(&on_face, &|x| -(h * x + q), start, &noise, budget)?;
+    let mut outcome = active_set(&solve_subproblem, &|x| -(h * x + q), start, &noise, budget)?;
     outcome.value = outcome.x.dot(&(h * &outcome.x / 2.0 + q));
     Ok(outcome)
 }
 
-/// `on_face` minimises over some variables with the others at zero; `descent` is minus the
-/// gradient, and `noise` the rounding in each of its elements.
+/// The active-set iteration. `solve_subproblem` minimises over the given free variables with the
+/// others at zero. `descent` is the negative gradient, and `noise` is the rounding error in each of
+/// its elements.
 fn active_set(
-    on_face: &dyn Fn(&[usize]) -> Result<Vector>,
+    solve_subproblem: &dyn Fn(&[usize]) -> Result<Vector>,
     descent: &dyn Fn(&Vector) -> Vector,
     start: Vector,
     noise: &Vector,
@@ -58,7 +60,7 @@ fn active_set(
     while outcome.iterations < budget {
         limits::check_interrupt()?;
         outcome.iterations += 1;
-        let target = on_face(&free)?;
+        let target = solve_subproblem(&free)?;
         let crossings = free
             .iter()
             .zip(&target)
@@ -70,15 +72,16 @@ fn active_set(
         if let Some((_, j)) = blocked {
             x[j] = 0.0;
             free.retain(|&k| k != j);
-            // A variable that leaves as soon as it enters was drawn in by rounding alone.
+            // A zero step means that the variable entered only through rounding error, so the
+            // iteration ends rather than cycle.
             if fraction > 0.0 {
                 continue;
             }
         }
-        let pull = descent(x);
+        let dual = descent(x);
         let candidates =
-            (0..x.len()).filter(|j| blocked.is_none() && !free.contains(j) && pull[*j] > noise[*j]);
-        let Some(entering) = candidates.max_by(|&a, &b| pull[a].total_cmp(&pull[b])) else {
+            (0..x.len()).filter(|j| blocked.is_none() && !free.contains(j) && dual[*j] > noise[*j]);
+        let Some(entering) = candidates.max_by(|&a, &b| dual[a].total_cmp(&dual[b])) else {
             outcome.exit = Exit::Converged;
             break;
         };

@@ -15,7 +15,8 @@ const NOISE: f64 = 1e-11;
 pub struct Constraints {
     pub rows: Vec<(Vector, f64)>,
     pub equalities: usize,
-    /// A point shorter than this is judged as if it were this long, since it is mostly rounding.
+    /// The feasibility tolerance is relative to the norm of the point, but never to less than this,
+    /// because a smaller point is mostly rounding error.
     pub negligible: f64,
 }
 
@@ -38,7 +39,7 @@ impl Constraints {
         if k < self.equalities { shortfall.abs() } else { shortfall.max(0.0) }
     }
 
-    fn admit(&self, x: &Vector, tolerance: f64) -> bool {
+    fn is_feasible(&self, x: &Vector, tolerance: f64) -> bool {
         let size = x.norm().max(self.negligible);
         let scales = self.rows.iter().map(|(normal, bound)| match normal.norm() {
             0.0 => self.negligible,
@@ -54,7 +55,7 @@ impl Constraints {
 
 pub struct QuadraticSolution {
     pub x: Vector,
-    /// One for each constraint.
+    /// The Lagrange multiplier of each constraint.
     pub multipliers: Vector,
     pub exit: Exit,
     pub iterations: usize,
@@ -86,9 +87,9 @@ pub fn quadratic_program(
     let worst = (0..scaled.rows.len()).map(|k| scaled.violation(k, &start)).fold(0.0, f64::max);
     scaled.negligible = scaled.negligible.max(1e-6 * (start.norm() + worst));
     let x = feasible_point(&scaled, start)?;
-    let mut solution = if scaled.admit(&x, 1e-8) {
+    let mut solution = if scaled.is_feasible(&x, 1e-8) {
         let h = h.component_mul(&(&units * units.transpose()));
-        descend(&h, &q.component_mul(&units), &scaled, x, budget)?
+        active_set(&h, &q.component_mul(&units), &scaled, x, budget)?
     } else {
         let multipliers = Vector::zeros(scaled.rows.len());
         QuadraticSolution { x, multipliers, exit: Exit::Infeasible, iterations: 0 }
@@ -98,8 +99,8 @@ pub fn quadratic_program(
     Ok(solution)
 }
 
-/// A unit of at most 1 for each variable, which evens out the matrix `[h, a'; a, 0]` of the
-/// optimality conditions. Bounds on single variables tell nothing about that, and are left out.
+/// Scale factors of at most 1 for the variables, which equilibrate the KKT matrix `[h, a'; a, 0]`.
+/// Simple bounds say nothing about the scaling, and are left out.
 fn variable_units(h: &DMatrix<f64>, constraints: &Constraints) -> Vector {
     const SWEEPS: usize = 20;
     let couples = |k: &usize| constraints.rows[*k].0.iter().filter(|&&x| x != 0.0).count() > 1;
@@ -113,7 +114,8 @@ fn variable_units(h: &DMatrix<f64>, constraints: &Constraints) -> Vector {
     for _ in 0..SWEEPS {
         let weights = normals.tr_mul(&units).map(reciprocal);
         let sums = (&curvatures * &units + &normals * weights).component_mul(&units);
-        // Only the ratios matter, so the mean is taken out. A variable in no term keeps its unit.
+        // Only the ratios matter, so the sums are compared with their mean. A variable that appears
+        // in no term keeps its scale.
         let mean = sums.mean();
         if sums.iter().all(|sum| (0.5..2.0).contains(&(sum / mean))) {
             break;
@@ -127,14 +129,15 @@ fn variable_units(h: &DMatrix<f64>, constraints: &Constraints) -> Vector {
     units.map(|unit| if is_needed { linalg::power_of_two(unit / largest) } else { 1.0 })
 }
 
-/// Meets the equalities, then minimises the largest violation of the rest as a linear program.
+/// Phase 1: satisfies the equalities, and then minimises the largest violation of the inequalities
+/// as a linear program.
 fn feasible_point(constraints: &Constraints, mut x: Vector) -> Result<Vector> {
     let order = x.len();
     let equalities = constraints.equalities;
     let normals = constraints.normals(&(0..equalities).collect::<Vec<_>>(), order).transpose();
     let shortfalls = Vector::from_fn(equalities, |k, _| constraints.rows[k].1) - &normals * &x;
     x += as_vector(linalg::least_squares(&normals, &as_matrix(shortfalls))?);
-    if constraints.admit(&x, 1e-14) {
+    if constraints.is_feasible(&x, 1e-14) {
         return Ok(x);
     }
     let slack = Vector::zeros(order).push(1.0);
@@ -149,12 +152,12 @@ fn feasible_point(constraints: &Constraints, mut x: Vector) -> Result<Vector> {
         .map(|k| constraints.violation(k, &x))
         .fold(0.0, f64::max);
     let budget = 20 * (order + relaxed.rows.len());
-    Ok(descend(&zeros(order + 1, order + 1)?, &slack, &relaxed, x.push(worst), budget)?
+    Ok(active_set(&zeros(order + 1, order + 1)?, &slack, &relaxed, x.push(worst), budget)?
         .x
         .remove_row(order))
 }
 
-fn descend(
+fn active_set(
     h: &DMatrix<f64>,
     q: &Vector,
     constraints: &Constraints,
@@ -170,16 +173,16 @@ fn descend(
         limits::check_interrupt()?;
         iterations += 1;
         let basis = linalg::qr(&constraints.normals(&working, order), false)?;
-        let face = basis.q.columns(working.len(), order - working.len()).into_owned();
+        let null_space = basis.q.columns(working.len(), order - working.len()).into_owned();
         let noise = NOISE * (q.norm() + h.norm() * x.norm());
-        let (step, reach) = face_step(h, &(h * &x + q), &face, noise)?;
+        let (step, max_step) = null_space_step(h, &(h * &x + q), &null_space, noise)?;
         if let Some((distance, k)) =
-            first_obstacle(constraints, &working, &x, &step).filter(|hit| hit.0 < reach)
+            blocking_constraint(constraints, &working, &x, &step).filter(|hit| hit.0 < max_step)
         {
             x += step * distance;
             working.push(k);
             continue;
-        } else if reach.is_infinite() {
+        } else if max_step.is_infinite() {
             exit = Exit::Unbounded;
             break;
         }
@@ -191,10 +194,12 @@ fn descend(
             false,
             &mut weights,
         );
-        let force = |i: usize| weights[i] * constraints.rows[working[i]].0.norm();
-        let pulling = (0..working.len())
-            .filter(|&i| working[i] >= constraints.equalities && force(i) < -noise);
-        if let Some(leaving) = pulling.min_by(|&a, &b| force(a).total_cmp(&force(b))) {
+        let scaled_multiplier = |i: usize| weights[i] * constraints.rows[working[i]].0.norm();
+        let wrong_sign = (0..working.len())
+            .filter(|&i| working[i] >= constraints.equalities && scaled_multiplier(i) < -noise);
+        if let Some(leaving) =
+            wrong_sign.min_by(|&a, &b| scaled_multiplier(a).total_cmp(&scaled_multiplier(b)))
+        {
             working.remove(leaving);
         } else {
             working.iter().zip(&weights).for_each(|(&k, &weight)| multipliers[k] = weight);
@@ -214,15 +219,17 @@ fn independent_equalities(constraints: &Constraints, order: usize) -> Result<Vec
     Ok(ranked)
 }
 
-/// A step within the columns of `face`, and how far along it the objective keeps falling: 1 or Inf.
-fn face_step(
+/// The search direction within the null space of the working set, and the step length that
+/// minimises the objective along it: 1 for a Newton step, and Inf for a direction of zero or
+/// negative curvature.
+fn null_space_step(
     h: &DMatrix<f64>,
     gradient: &Vector,
-    face: &DMatrix<f64>,
+    null_space: &DMatrix<f64>,
     noise: f64,
 ) -> Result<(Vector, f64)> {
-    let reduced = product(face, Form::Adjoint, &multiply(h, face)?, Form::Plain)?;
-    let slopes = face.tr_mul(gradient);
+    let reduced = product(null_space, Form::Adjoint, &multiply(h, null_space)?, Form::Plain)?;
+    let slopes = null_space.tr_mul(gradient);
     let flat = 1e-13 * h.norm();
     if let Ok(r) = linalg::cholesky(&reduced)
         && r.diagonal().iter().all(|pivot| pivot * pivot > 1e3 * flat)
@@ -230,36 +237,38 @@ fn face_step(
         let mut step = as_matrix(-slopes);
         linalg::solve_triangular(&r, Triangle::Upper, true, &mut step);
         linalg::solve_triangular(&r, Triangle::Upper, false, &mut step);
-        return Ok((face * as_vector(step), 1.0));
+        return Ok((null_space * as_vector(step), 1.0));
     }
     let (curvatures, axes) =
         linalg::hermitian_eigen(&((&reduced + reduced.transpose()) / 2.0), true)?;
     let slopes = axes.tr_mul(&slopes);
     if curvatures[0] < -flat {
-        return Ok((face * axes.column(0) * -slopes[0].signum(), f64::INFINITY));
+        return Ok((null_space * axes.column(0) * -slopes[0].signum(), f64::INFINITY));
     }
-    let slide =
+    let flat_direction =
         slopes.map_with_location(|k, _, slope| if curvatures[k] <= flat { -slope } else { 0.0 });
-    if slide.norm() > noise {
-        return Ok((face * (axes * slide), f64::INFINITY));
+    if flat_direction.norm() > noise {
+        return Ok((null_space * (axes * flat_direction), f64::INFINITY));
     }
     let newton =
         slopes.map_with_location(
             |k, _, slope| if curvatures[k] > flat { -slope / curvatures[k] } else { 0.0 },
         );
-    Ok((face * (axes * newton), 1.0))
+    Ok((null_space * (axes * newton), 1.0))
 }
 
-/// How far along `step` the first idle inequality lies, and which it is.
-fn first_obstacle(
+/// The ratio test: the step length to the first blocking constraint outside the working set, and
+/// that constraint's index.
+fn blocking_constraint(
     constraints: &Constraints,
     working: &[usize],
     x: &Vector,
     step: &Vector,
 ) -> Option<(f64, usize)> {
     let length = step.norm();
-    let idle = (constraints.equalities..constraints.rows.len()).filter(|k| !working.contains(k));
-    let hits = idle.filter_map(|k| {
+    let inactive =
+        (constraints.equalities..constraints.rows.len()).filter(|k| !working.contains(k));
+    let hits = inactive.filter_map(|k| {
         let (normal, bound) = &constraints.rows[k];
         let approach = -normal.dot(step);
         (approach > NOISE * normal.norm() * length)

@@ -1,6 +1,6 @@
 //! Brent's methods for a root and for a minimum of a function of one variable.
 
-use super::{Exit, Monitor, Outcome, Settings, or_worst};
+use super::{Exit, Monitor, Outcome, Settings, nan_to_infinity};
 use crate::error::Result;
 use crate::numeric::Vector;
 
@@ -14,13 +14,13 @@ pub struct Bracket {
 }
 
 impl Bracket {
-    pub fn holds_root(&self) -> bool {
+    pub fn has_sign_change(&self) -> bool {
         let [(_, a), (_, b)] = self.ends;
         (a <= 0.0 && b >= 0.0) || (a >= 0.0 && b <= 0.0)
     }
 }
 
-/// Probes ever further on both sides of `start` for a change of sign.
+/// Searches outwards on both sides of `start` for a change of sign.
 pub fn find_bracket(f: Function, start: f64) -> Result<Bracket> {
     const COARSE: [f64; 14] =
         [-0.01, 0.025, -0.05, 0.1, -0.25, 0.5, -1.0, 2.5, -5.0, 10.0, -50.0, 100.0, -500.0, 1e3];
@@ -29,14 +29,15 @@ pub fn find_bracket(f: Function, start: f64) -> Result<Bracket> {
     let size = if start.abs() < 0.001 { 0.1f64.copysign(start) } else { start };
     let fine = (0..160)
         .map(|k| 0.02 * (f64::from(k / 2) / 2.0).exp2() * if k % 2 == 0 { -1.0 } else { 1.0 });
-    // A tiny start is first searched on its own scale, and a huge one close by, as a date would be.
+    // A tiny start is first searched on its own scale. A huge one, such as a date number, is first
+    // searched close by.
     let own_scale = COARSE.into_iter().filter(|_| start != 0.0 && start.abs() < 1e-5);
     let nearby = (0..26)
         .filter(|_| start.abs() > 1e3)
         .map(|k| 1e-10 * 4f64.powi(k / 2) * if k % 2 == 0 { -1.0 } else { 1.0 });
     let near = own_scale.chain(nearby).map(|offset| start + start * offset);
     for x in near.chain(COARSE.into_iter().chain(fine).map(|offset| size + size * offset)) {
-        if bracket.holds_root() {
+        if bracket.has_sign_change() {
             break;
         }
         bracket = Bracket { ends: [origin, (x, f(x)?)], evaluations: bracket.evaluations + 1 };
@@ -44,8 +45,8 @@ pub fn find_bracket(f: Function, start: f64) -> Result<Bracket> {
     Ok(bracket)
 }
 
-/// Narrows a bracket that holds a root. Returns the last one too. With `keeps_digits`, `tol_x`
-/// shrinks for a root so small that it would otherwise count as zero.
+/// Finds a root in `bracket` by Brent's method, and also returns the final bracket. With
+/// `keeps_digits`, `tol_x` shrinks for a root so small that it would otherwise count as zero.
 pub fn find_root(
     f: Function,
     bracket: Bracket,
@@ -82,12 +83,15 @@ pub fn find_root(
             return Ok((outcome, Bracket { ends, ..bracket }));
         }
         let step = interpolated_step(previous, best, other);
-        let is_sound = steps[0].abs() >= tolerance
+        let accepts_interpolation = steps[0].abs() >= tolerance
             && previous.1.abs() > best.1.abs()
             && (0.0..1.5).contains(&(step / half))
             && step.abs() < steps[0].abs() / 2.0;
-        (steps, procedure) =
-            if is_sound { ([steps[1], step], "interpolation") } else { ([half; 2], "bisection") };
+        (steps, procedure) = if accepts_interpolation {
+            ([steps[1], step], "interpolation")
+        } else {
+            ([half; 2], "bisection")
+        };
         let x = best.0 + steps[1].abs().max(tolerance).copysign(half);
         (previous, best) = (best, (x, f(x)?));
         if (best.1 > 0.0) == (other.1 > 0.0) {
@@ -98,7 +102,8 @@ pub fn find_root(
     }
 }
 
-/// From `b` to the zero of the inverse parabola through three points, or of the secant through two.
+/// The step from `b` by inverse quadratic interpolation, or by the secant method if only two points
+/// are distinct.
 fn interpolated_step((a, fa): (f64, f64), (b, fb): (f64, f64), (c, fc): (f64, f64)) -> f64 {
     let s = fb / fa;
     if a == c {
@@ -109,7 +114,8 @@ fn interpolated_step((a, fa): (f64, f64), (b, fb): (f64, f64), (c, fc): (f64, f6
     -s * ((c - b) * q * (q - r) - (b - a) * (r - 1.0)) / ((q - 1.0) * (r - 1.0) * (s - 1.0))
 }
 
-/// Golden sections and parabolas within `[low, high]`. Returns what is left of that interval too.
+/// Minimises within `[low, high]` by Brent's method, which combines golden-section search with
+/// parabolic interpolation. Also returns the final interval.
 pub fn minimize_bounded(
     f: Function,
     [mut low, mut high]: [f64; 2],
@@ -117,11 +123,12 @@ pub fn minimize_bounded(
     monitor: Monitor,
 ) -> Result<(Outcome, [f64; 2])> {
     let golden = 0.5 * (3.0 - 5f64.sqrt());
-    // An interval far from zero, as of Unix times, is resolved by its width and not by its place.
+    // For an interval far from zero, such as one of Unix times, the relative tolerance applies to
+    // the width instead of to `x`.
     let reach = 100.0 * (high - low);
     let first = low + golden * (high - low);
     // The three best points so far, in order.
-    let mut points = [(first, or_worst(f(first)?)); 3];
+    let mut points = [(first, nan_to_infinity(f(first)?)); 3];
     let mut outcome = Outcome::start(Vector::zeros(1), 0.0, 1);
     let mut step = 0.0f64;
     let mut earlier_step = 0.0f64;
@@ -154,7 +161,7 @@ pub fn minimize_bounded(
             step = golden * earlier_step;
         }
         let u = x + step.abs().max(tolerance).copysign(step);
-        let new = (u, or_worst(f(u)?));
+        let new = (u, nan_to_infinity(f(u)?));
         let (kept, dropped) = if new.1 < fx { (u, x) } else { (x, u) };
         *(if dropped < kept { &mut low } else { &mut high }) = dropped;
         if new.1 < fx {
@@ -169,14 +176,14 @@ pub fn minimize_bounded(
     }
 }
 
-/// Looks for a minimum between `best` and the `end` of an interval, on ever finer scales. Gives an
-/// interval around one, or `None` if the function is nearly flat or falls all the way to the end.
-pub fn find_dip(f: Function, end: f64, best: &mut Outcome) -> Result<Option<[f64; 2]>> {
+/// Searches between `best` and `end`, geometrically closer to `end`, for an interval that brackets
+/// a minimum. Returns `None` if the function is nearly flat or decreases all the way.
+pub fn bracket_minimum_near(f: Function, end: f64, best: &mut Outcome) -> Result<Option<[f64; 2]>> {
     let mut outer = best.x[0];
     let mut lowest = (best.x[0], best.value);
     for probes in 0..20 {
         let x = end + (lowest.0 - end) / if probes == 0 { 4.0 } else { 32.0 };
-        let value = or_worst(f(x)?);
+        let value = nan_to_infinity(f(x)?);
         best.evaluations += 1;
         if value == lowest.1 || probes == 0 && lowest.1 - value < 0.1 * lowest.1.abs() {
             break;

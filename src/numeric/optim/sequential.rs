@@ -4,14 +4,15 @@
 use nalgebra::DMatrix;
 
 use super::quadratic::{Constraints, QuadraticSolution, quadratic_program};
-use super::units::{Scalable, Survey, Units, solve_in_units};
+use super::units::{Scalable, ScaleProbe, Scaling, solve_scaled};
 use super::{Exit, Monitor, Outcome, Settings};
 use crate::error::{Result, bail};
 use crate::numeric::Vector;
 use crate::numeric::differences::Differences;
 use crate::numeric::linalg::{all_finite, cholesky, identity};
 
-/// The objective, what should be zero, and what should be zero or more.
+/// The values of the objective, the equality constraints (`= 0`) and the inequality constraints
+/// (`>= 0`).
 pub struct Values {
     pub objective: f64,
     pub equalities: Vector,
@@ -41,10 +42,12 @@ impl Values {
     }
 }
 
-/// What the caller knows of the derivatives at a point. Finite differences supply the rest.
+/// The derivatives that the caller supplies at a point. Finite differences estimate the missing
+/// Jacobians.
 #[derive(Default)]
 pub struct Derivatives {
-    /// Those of the objective, the equalities and the inequalities, with a row for each value.
+    /// The Jacobians of the objective, the equalities and the inequalities, with a row for each
+    /// value.
     pub jacobians: [Option<DMatrix<f64>>; 3],
     pub hessian: Option<DMatrix<f64>>,
 }
@@ -54,7 +57,7 @@ pub struct NonlinearProgram<'a> {
     pub derivatives: &'a mut dyn FnMut(&Vector) -> Result<Derivatives>,
     pub lower: Vector,
     pub upper: Vector,
-    /// The largest violation that counts as none.
+    /// The largest constraint violation that still counts as feasible.
     pub tolerance: f64,
 }
 
@@ -74,18 +77,23 @@ impl Iterate {
 impl Scalable for NonlinearProgram<'_> {
     type Extra = Vector;
 
-    fn survey(&mut self, x: &Vector, idle: &[usize], evaluations: &mut usize) -> Result<Units> {
+    fn estimate_scaling(
+        &mut self,
+        x: &Vector,
+        unmoved: &[usize],
+        evaluations: &mut usize,
+    ) -> Result<Scaling> {
         let function = &mut |x: &Vector| {
             *evaluations += 1;
             Ok((self.values)(x)?.stacked())
         };
-        Survey { function, bounds: Some([&self.lower, &self.upper]), by_component: true }
-            .units(x, idle)
+        ScaleProbe { function, bounds: Some([&self.lower, &self.upper]), by_component: true }
+            .units(x, unmoved)
     }
 
     fn solve(
         &mut self,
-        units: &Units,
+        units: &Scaling,
         start: Vector,
         settings: &Settings,
         monitor: Monitor,
@@ -98,9 +106,9 @@ impl Scalable for NonlinearProgram<'_> {
             })
         };
         let program = NonlinearProgram {
-            values: &mut |z| (self.values)(&units.outward(z.as_slice())),
+            values: &mut |z| (self.values)(&units.to_original(z.as_slice())),
             derivatives: &mut |z| {
-                let given = (self.derivatives)(&units.outward(z.as_slice()))?;
+                let given = (self.derivatives)(&units.to_original(z.as_slice()))?;
                 Ok(Derivatives {
                     jacobians: given.jacobians.map(|jacobian| jacobian.map(stretched)),
                     hessian: given
@@ -108,8 +116,8 @@ impl Scalable for NonlinearProgram<'_> {
                         .map(|h| h.map_with_location(|i, j, x| x * length(i) * length(j))),
                 })
             },
-            lower: units.inward(&self.lower),
-            upper: units.inward(&self.upper),
+            lower: units.to_scaled(&self.lower),
+            upper: units.to_scaled(&self.upper),
             tolerance: self.tolerance,
         };
         let differences = units.differences(&Differences::central());
@@ -159,12 +167,13 @@ impl NonlinearProgram<'_> {
         Ok(Iterate { values, jacobian, hessian })
     }
 
-    /// The unit of the objective, and then of each constraint.
+    /// The scale factors of the objective and then of each constraint.
     fn sizes(&mut self, outcome: &mut Outcome, at: &Iterate) -> Result<Vec<f64>> {
         let gradient = at.jacobian.row(0).transpose();
         let mut size = gradient.amax();
         if size < 1e-3 {
-            // A slope is also small at a start near the minimum, which the curvature tells apart.
+            // A small gradient may mean small units or a start near the minimum. The curvature
+            // tells which.
             let step = self.clamp(outcome.x.add_scalar(0.01)) - &outcome.x;
             let rise = (self.values)(&(&outcome.x + &step))?.objective - at.values.objective;
             outcome.evaluations += 1;
@@ -175,9 +184,9 @@ impl NonlinearProgram<'_> {
         Ok([size.max(1e-8 * values[0].abs())].into_iter().chain(constraints).map(unit_of).collect())
     }
 
-    /// Solves the quadratic model, asking for less and less of the violation back while it is
-    /// infeasible.
-    fn direction(
+    /// Solves the QP subproblem. While that is infeasible, the violated constraints are relaxed to
+    /// remove only a fraction of their violation. Also returns that fraction.
+    fn solve_subproblem(
         &self,
         x: &Vector,
         at: &Iterate,
@@ -186,10 +195,10 @@ impl NonlinearProgram<'_> {
         let stacked = at.values.stacked();
         let equalities = at.values.equalities.len();
         let gradient = at.jacobian.row(0).transpose();
-        let mut share = 1.0;
+        let mut relaxation = 1.0;
         loop {
             let wanted = |k: usize| {
-                -stacked[k] * if k <= equalities || stacked[k] < 0.0 { share } else { 1.0 }
+                -stacked[k] * if k <= equalities || stacked[k] < 0.0 { relaxation } else { 1.0 }
             };
             let rows =
                 (1..stacked.len()).map(|k| (at.jacobian.row(k).transpose(), wanted(k))).collect();
@@ -203,15 +212,16 @@ impl NonlinearProgram<'_> {
                 Vector::zeros(x.len()),
                 budget,
             )?;
-            if solution.exit != Exit::Infeasible || share == 0.0 {
-                return Ok((solution, share));
+            if solution.exit != Exit::Infeasible || relaxation == 0.0 {
+                return Ok((solution, relaxation));
             }
-            share = if share > 0.01 { share / 4.0 } else { 0.0 };
+            relaxation = if relaxation > 0.01 { relaxation / 4.0 } else { 0.0 };
         }
     }
 
-    /// Backtracks until the merit function falls by enough, given its `slope` along `step`.
-    fn search(
+    /// A backtracking (Armijo) line search on the merit function, whose directional derivative
+    /// along `step` is `slope`.
+    fn line_search(
         &mut self,
         outcome: &mut Outcome,
         step: &Vector,
@@ -233,8 +243,8 @@ impl NonlinearProgram<'_> {
     }
 }
 
-/// Returns the multipliers too: of the equalities, the inequalities, and the finite lower and upper
-/// bounds.
+/// Solves the program. Also returns the Lagrange multipliers of the equalities, the inequalities,
+/// and the finite lower and upper bounds, in that order.
 pub fn sequential_quadratic(
     mut program: NonlinearProgram,
     start: Vector,
@@ -242,11 +252,11 @@ pub fn sequential_quadratic(
     monitor: Monitor,
 ) -> Result<(Outcome, Vector)> {
     let start = program.clamp(start);
-    let (outcome, multipliers, _) = solve_in_units(&mut program, start, settings, monitor)?;
+    let (outcome, multipliers, _) = solve_scaled(&mut program, start, settings, monitor)?;
     Ok((outcome, multipliers))
 }
 
-/// 1 for a size that needs no scaling, and otherwise that size.
+/// The scale factor for a quantity of this size, which is 1 unless the size is extreme.
 fn unit_of(size: f64) -> f64 {
     if size.is_normal() && !(1e-3..1e6).contains(&size) { size } else { 1.0 }
 }
@@ -262,10 +272,11 @@ fn iterate(
     let values = (program.values)(&outcome.x)?;
     let mut here = program.linearize(differences, &mut outcome, values)?;
     let sizes = program.sizes(&mut outcome, &here)?;
-    let mut curvature = identity::<f64>(outcome.x.len(), outcome.x.len())? * sizes[0];
+    let mut bfgs_matrix = identity::<f64>(outcome.x.len(), outcome.x.len())? * sizes[0];
     let floor = -1e30 * here.values.objective.abs().max(1.0);
     let mut penalties = vec![0.0f64; here.jacobian.nrows() - 1];
-    let flat = settings.tol_fun * here.jacobian.row(0).amax().min((1e-6 * sizes[0]).max(1.0));
+    let gradient_tolerance =
+        settings.tol_fun * here.jacobian.row(0).amax().min((1e-6 * sizes[0]).max(1.0));
     loop {
         if !all_finite(&here.jacobian)
             || here.values.stacked().iter().any(|value| !value.is_finite())
@@ -273,9 +284,9 @@ fn iterate(
             outcome.exit = Exit::Stalled;
             return Ok((outcome, Vector::zeros(0)));
         }
-        let hessian = here.hessian.as_ref().unwrap_or(&curvature);
-        let (QuadraticSolution { x: step, multipliers, .. }, share) =
-            program.direction(&outcome.x, &here, hessian)?;
+        let hessian = here.hessian.as_ref().unwrap_or(&bfgs_matrix);
+        let (QuadraticSolution { x: step, multipliers, .. }, relaxation) =
+            program.solve_subproblem(&outcome.x, &here, hessian)?;
         let reach = outcome.x.map_with_location(|j, _, x| x.abs() + differences.offsets[j].abs());
         let rounding = here.jacobian.abs() * reach * (8.0 * f64::EPSILON);
         let is_feasible = (1..)
@@ -285,7 +296,7 @@ fn iterate(
         let size = outcome.x.amax().max(1.0);
         let ended = |exit| if is_feasible { exit } else { Exit::Infeasible };
         outcome.exit = match () {
-            _ if is_feasible && optimality <= flat => Exit::Converged,
+            _ if is_feasible && optimality <= gradient_tolerance => Exit::Converged,
             _ if step.amax() <= size * if is_feasible { settings.tol_x } else { 1e-15 } => {
                 ended(Exit::SmallStep)
             }
@@ -301,8 +312,10 @@ fn iterate(
             *penalty = needed.max((*penalty + needed) / 2.0);
         }
         let merit = here.values.merit(&penalties);
-        let slope = (here.jacobian.row(0) * &step)[0] - share * (merit - here.values.objective);
-        let Some((x, values)) = program.search(&mut outcome, &step, (merit, slope), &penalties)?
+        let slope =
+            (here.jacobian.row(0) * &step)[0] - relaxation * (merit - here.values.objective);
+        let Some((x, values)) =
+            program.line_search(&mut outcome, &step, (merit, slope), &penalties)?
         else {
             outcome.exit =
                 ended(if step.amax() <= 1e-5 * size { Exit::SmallStep } else { Exit::Stalled });
@@ -314,8 +327,8 @@ fn iterate(
         if next.jacobian.shape() != here.jacobian.shape() {
             bail!("the number of constraints must not change");
         }
-        update(
-            &mut curvature,
+        damped_bfgs_update(
+            &mut bfgs_matrix,
             &step,
             next.lagrangian_gradient(&multipliers) - here.lagrangian_gradient(&multipliers),
         );
@@ -323,17 +336,17 @@ fn iterate(
     }
 }
 
-/// Powell's damping keeps the BFGS matrix positive definite.
-fn update(curvature: &mut DMatrix<f64>, step: &Vector, mut change: Vector) {
-    let image = &*curvature * step;
+/// The BFGS update, with Powell's damping to keep the matrix positive definite.
+fn damped_bfgs_update(bfgs_matrix: &mut DMatrix<f64>, step: &Vector, mut change: Vector) {
+    let image = &*bfgs_matrix * step;
     let expected = step.dot(&image);
     let seen = step.dot(&change);
     if seen < 0.2 * expected {
         change = image.lerp(&change, 0.8 * expected / (expected - seen));
     }
-    let updated = &*curvature + &change * change.transpose() / step.dot(&change)
+    let updated = &*bfgs_matrix + &change * change.transpose() / step.dot(&change)
         - &image * image.transpose() / expected;
     if all_finite(&updated) {
-        *curvature = updated;
+        *bfgs_matrix = updated;
     }
 }

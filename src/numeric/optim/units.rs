@@ -1,8 +1,8 @@
-//! The units in which a nonlinear solver sees its variables.
+//! Automatic scaling of the variables of a nonlinear solver.
 //!
-//! The solvers' steps and tolerances suit variables that matter on a scale near 1. A time constant
-//! in picoseconds or a peak at a Unix time does not, so such a variable is first scaled and
-//! shifted. Its unit is found by probing how far it must move before the function bends.
+//! The solvers' step sizes and tolerances suit variables on a scale near 1. A time constant in
+//! picoseconds or a peak at a Unix time is not, so such a variable is first scaled and shifted. Its
+//! scale is found by probing how far it must move before the function is clearly nonlinear.
 
 use super::{Exit, Monitor, Outcome, Progress, Settings};
 use crate::error::Result;
@@ -10,36 +10,37 @@ use crate::numeric::Vector;
 use crate::numeric::differences::Differences;
 use crate::numeric::linalg::power_of_two;
 
-/// Variables between these sizes are taken as they are.
+/// Variables between these sizes are not scaled.
 const SMALL: f64 = 1e-3;
 const LARGE: f64 = 1e3;
 /// A variable whose unit is this many times too small barely registers in a finite difference.
 const HUGE: f64 = 1e5;
 /// The factor between one probing step and the next.
-const STRIDE: f64 = 16.0;
-/// With more variables than this, probing would cost far more than derivatives that are supplied.
+const PROBE_FACTOR: f64 = 16.0;
+/// With more variables than this, probing would cost far more than evaluating a supplied
+/// derivative.
 pub(super) const FEW_VARIABLES: usize = 10;
 
-/// `x = origin + length .* z`, where the caller has `x` and the solver `z`.
-pub struct Units {
+/// The change of variables `x = origin + length .* z`, from the solver's `z` to the caller's `x`.
+pub struct Scaling {
     origin: Vector,
     pub(super) length: Vector,
 }
 
-impl Units {
-    pub(super) fn plain(len: usize) -> Self {
+impl Scaling {
+    pub(super) fn identity(len: usize) -> Self {
         Self { origin: Vector::zeros(len), length: Vector::from_element(len, 1.0) }
     }
 
-    pub(super) fn inward(&self, x: &Vector) -> Vector {
+    pub(super) fn to_scaled(&self, x: &Vector) -> Vector {
         (x - &self.origin).component_div(&self.length)
     }
 
-    pub(super) fn outward(&self, z: &[f64]) -> Vector {
+    pub(super) fn to_original(&self, z: &[f64]) -> Vector {
         Vector::from_fn(z.len(), |j, _| self.origin[j] + self.length[j] * z[j])
     }
 
-    /// The caller's finite differences, for `z`.
+    /// Converts the caller's finite-difference settings to the scaled variables.
     pub(super) fn differences(&self, given: &Differences) -> Differences {
         let typical = given.typical.iter().zip(&self.length);
         Differences {
@@ -52,7 +53,7 @@ impl Units {
     }
 
     /// Whether a variable has left the range for which its unit was chosen.
-    fn are_outgrown(&self, z: &Vector) -> bool {
+    fn needs_rescaling(&self, z: &Vector) -> bool {
         (0..z.len()).any(|j| match self.length[j] {
             1.0 => false,
             ..1.0 => z[j].abs() > 100.0,
@@ -62,7 +63,7 @@ impl Units {
 }
 
 /// Probes a function around a point to find the units of its variables.
-pub(super) struct Survey<'a> {
+pub(super) struct ScaleProbe<'a> {
     pub function: &'a mut dyn FnMut(&Vector) -> Result<Vector>,
     pub bounds: Option<[&'a Vector; 2]>,
     /// Whether each value has units of its own, as an objective and its constraints have.
@@ -70,28 +71,30 @@ pub(super) struct Survey<'a> {
 }
 
 /// The first and the second difference of each value along one variable.
-struct Response {
+struct ProbeDifferences {
     first: Vector,
     second: Vector,
 }
 
-impl Response {
-    /// Whether a value bends by enough to matter beside its size. NaN and Inf count as bending.
-    fn bends(&self, sizes: &Vector) -> bool {
-        let is_straight = |i: usize| self.second[i] <= (0.1 * self.first[i]).max(1e-4 * sizes[i]);
-        !(0..sizes.len()).all(|i| is_straight(i) && self.first[i].is_finite())
+impl ProbeDifferences {
+    /// Whether the second difference of any value is significant beside its first difference and
+    /// its size. NaN and Inf count as nonlinear.
+    fn is_nonlinear(&self, sizes: &Vector) -> bool {
+        let is_linear = |i: usize| self.second[i] <= (0.1 * self.first[i]).max(1e-4 * sizes[i]);
+        !(0..sizes.len()).all(|i| is_linear(i) && self.first[i].is_finite())
     }
 }
 
-impl Survey<'_> {
-    /// `idle` lists the variables that a solver has already failed to move.
-    pub fn units(&mut self, x: &Vector, idle: &[usize]) -> Result<Units> {
-        let mut units = Units::plain(x.len());
+impl ScaleProbe<'_> {
+    /// Estimates the scaling at `x`. `unmoved` lists the variables that a solver has already failed
+    /// to move.
+    pub fn units(&mut self, x: &Vector, unmoved: &[usize]) -> Result<Scaling> {
+        let mut units = Scaling::identity(x.len());
         let unusual: Vec<usize> = (0..x.len())
             .filter(|&j| !(SMALL..=LARGE).contains(&x[j].abs()) && x[j].is_finite())
-            .filter(|&j| self.room(x, j) != 0.0)
+            .filter(|&j| self.distance_to_bound(x, j) != 0.0)
             .collect();
-        if unusual.is_empty() && idle.is_empty() {
+        if unusual.is_empty() && unmoved.is_empty() {
             return Ok(units);
         }
         let here = (self.function)(x)?;
@@ -103,20 +106,23 @@ impl Survey<'_> {
         for j in unusual {
             let size = x[j].abs();
             if size < SMALL {
-                let length = self.small_length(x, &here, j, &terms)?.min(self.room(x, j).abs());
+                let length = self
+                    .scale_near_zero(x, &here, j, &terms)?
+                    .min(self.distance_to_bound(x, j).abs());
                 units.length[j] =
                     if (SMALL..=LARGE).contains(&length) { 1.0 } else { power_of_two(length) };
                 continue;
             }
             let floor = 1e-11 * size;
-            let length = self.shortest_bend(x, &here, j, &values, [floor, size / STRIDE])?;
+            let length =
+                self.shortest_nonlinear_step(x, &here, j, &values, [floor, size / PROBE_FACTOR])?;
             match length.filter(|&length| length < size / 64.0).map(power_of_two) {
                 Some(length) => (units.origin[j], units.length[j]) = (x[j] - length, length),
                 None => units.length[j] = power_of_two(size),
             }
         }
-        for &j in idle {
-            let length = self.first_felt_step(x, &here, j, &terms)?;
+        for &j in unmoved {
+            let length = self.first_significant_step(x, &here, j, &terms)?;
             if length > HUGE * units.length[j] {
                 (units.origin[j], units.length[j]) = (0.0, power_of_two(length));
             }
@@ -124,9 +130,9 @@ impl Survey<'_> {
         Ok(units)
     }
 
-    /// How far variable `j` may go: away from zero, unless its bounds leave more room the other
-    /// way.
-    fn room(&self, x: &Vector, j: usize) -> f64 {
+    /// The signed distance from variable `j` to its farther bound. In a tie, the direction is away
+    /// from zero.
+    fn distance_to_bound(&self, x: &Vector, j: usize) -> f64 {
         let [down, up] = self.bounds.map_or([f64::NEG_INFINITY, f64::INFINITY], |bounds| {
             bounds.map(|bound| bound[j] - x[j])
         });
@@ -137,22 +143,29 @@ impl Survey<'_> {
         if self.by_component { values.abs() } else { Vector::from_element(1, values.norm()) }
     }
 
-    /// The size of the terms that make up each value. A value near zero may hide large ones.
+    /// Estimates the size of the terms that make up each value, since a value near zero may be the
+    /// difference of large terms.
     fn term_sizes(&mut self, x: &Vector, here: &Vector) -> Result<Vector> {
         const SHARE: f64 = 1e-3;
-        let nudged = x.map_with_location(|j, _, value| {
-            let room = self.room(x, j);
+        let perturbed = x.map_with_location(|j, _, value| {
+            let distance_to_bound = self.distance_to_bound(x, j);
             let step = if value.abs() > LARGE { 0.0 } else { SHARE * value.abs() };
-            value + step.min(room.abs()).copysign(room)
+            value + step.min(distance_to_bound.abs()).copysign(distance_to_bound)
         });
-        let there = if nudged == *x { here.clone() } else { (self.function)(&nudged)? };
+        let there = if perturbed == *x { here.clone() } else { (self.function)(&perturbed)? };
         let change = if there.len() == here.len() { there - here } else { here * 0.0 };
         Ok(self.sizes(here).zip_map(&self.sizes(&change), |size, change| size.max(change / SHARE)))
     }
 
-    fn response(&mut self, x: &Vector, here: &Vector, j: usize, step: f64) -> Result<Response> {
-        let room = self.room(x, j);
-        let step = step.min(room.abs() / 2.0).copysign(room);
+    fn response(
+        &mut self,
+        x: &Vector,
+        here: &Vector,
+        j: usize,
+        step: f64,
+    ) -> Result<ProbeDifferences> {
+        let distance_to_bound = self.distance_to_bound(x, j);
+        let step = step.min(distance_to_bound.abs() / 2.0).copysign(distance_to_bound);
         let mut rise = |times: f64| {
             let mut probe = x.clone();
             probe[j] += times * step;
@@ -165,12 +178,13 @@ impl Survey<'_> {
         };
         let near = rise(1.0)?;
         let far = rise(2.0)?;
-        Ok(Response { second: self.sizes(&(far - &near * 2.0)), first: self.sizes(&near) })
+        Ok(ProbeDifferences { second: self.sizes(&(far - &near * 2.0)), first: self.sizes(&near) })
     }
 
-    /// Shrinks the step through `range` for as long as the function bends, and gives the last step
-    /// at which it did. `None` if it does at none, or at all.
-    fn shortest_bend(
+    /// Shrinks the step from `ceiling` towards `floor`, and returns the last step over which the
+    /// function is nonlinear. Returns `None` if it is nonlinear over none of the steps, or over all
+    /// of them.
+    fn shortest_nonlinear_step(
         &mut self,
         x: &Vector,
         here: &Vector,
@@ -178,28 +192,35 @@ impl Survey<'_> {
         sizes: &Vector,
         [floor, ceiling]: [f64; 2],
     ) -> Result<Option<f64>> {
-        let mut step = ceiling.min(self.room(x, j).abs() / 2.0);
-        let mut bent = (step < ceiling).then_some(2.0 * step);
+        let mut step = ceiling.min(self.distance_to_bound(x, j).abs() / 2.0);
+        let mut nonlinear_step = (step < ceiling).then_some(2.0 * step);
         while step > floor {
-            if !self.response(x, here, j, step)?.bends(sizes) {
-                return Ok(bent);
+            if !self.response(x, here, j, step)?.is_nonlinear(sizes) {
+                return Ok(nonlinear_step);
             }
-            bent = Some(step);
-            step /= STRIDE;
+            nonlinear_step = Some(step);
+            step /= PROBE_FACTOR;
         }
         Ok(None)
     }
 
-    /// The unit of a variable that starts at or near zero, where its size may tell nothing.
-    fn small_length(&mut self, x: &Vector, here: &Vector, j: usize, sizes: &Vector) -> Result<f64> {
+    /// The scale of a variable that starts at or near zero, where its size is no guide.
+    fn scale_near_zero(
+        &mut self,
+        x: &Vector,
+        here: &Vector,
+        j: usize,
+        sizes: &Vector,
+    ) -> Result<f64> {
         let size = x[j].abs();
         let response = self.response(x, here, j, SMALL)?;
-        if response.bends(sizes) {
-            let floor = if size == 0.0 { 1e-40 } else { size / STRIDE / STRIDE };
-            let bend = self.shortest_bend(x, here, j, sizes, [floor, SMALL])?;
+        if response.is_nonlinear(sizes) {
+            let floor = if size == 0.0 { 1e-40 } else { size / PROBE_FACTOR / PROBE_FACTOR };
+            let bend = self.shortest_nonlinear_step(x, here, j, sizes, [floor, SMALL])?;
             return Ok(bend.map_or(if size == 0.0 { 1.0 } else { size }, |bend| bend.max(size)));
         }
-        // The function is straight. This step would change by its whole size each value that moves.
+        // The function is linear here. These are the steps that would change each value by its own
+        // size.
         let moving = sizes.iter().zip(&response.first).filter(|(_, change)| **change > 0.0);
         let reaches: Vec<f64> = moving.map(|(size, change)| SMALL * size / change).collect();
         let longest = reaches.iter().copied().fold(0.0, f64::max);
@@ -207,12 +228,17 @@ impl Survey<'_> {
         if self.by_component && longest > 0.0 && longest < SMALL {
             return Ok(longest.max(size));
         }
-        // A variable that barely matters may be in huge units, or only start at a flat spot.
-        if shortest > 10.0 * HUGE { self.first_felt_step(x, here, j, sizes) } else { Ok(1.0) }
+        // A variable with almost no effect may have a huge scale, or may only start at a flat spot.
+        if shortest > 10.0 * HUGE {
+            self.first_significant_step(x, here, j, sizes)
+        } else {
+            Ok(1.0)
+        }
     }
 
-    /// Grows a step until the function bends or changes by a hundredth. 1 if it never does.
-    fn first_felt_step(
+    /// Grows a step until the function is nonlinear over it or changes by 1%. Returns 1 if that
+    /// never happens.
+    fn first_significant_step(
         &mut self,
         x: &Vector,
         here: &Vector,
@@ -220,51 +246,59 @@ impl Survey<'_> {
         sizes: &Vector,
     ) -> Result<f64> {
         let mut step = x[j].abs().max(1.0);
-        while step < self.room(x, j).abs().min(1e32) {
+        while step < self.distance_to_bound(x, j).abs().min(1e32) {
             let response = self.response(x, here, j, step)?;
             let has_changed =
                 response.first.iter().zip(sizes).any(|(change, size)| *change > 1e-2 * size);
-            if has_changed || response.bends(sizes) {
+            if has_changed || response.is_nonlinear(sizes) {
                 return Ok(step);
             }
-            step *= STRIDE;
+            step *= PROBE_FACTOR;
         }
         Ok(1.0)
     }
 }
 
-/// A problem that can be solved in any units.
+/// A problem that can be solved in scaled variables.
 pub(super) trait Scalable {
     /// What the solver gives beside its outcome, in the caller's units.
     type Extra;
 
-    /// As [`Survey::units`]. Adds its calls of the function to `evaluations`.
-    fn survey(&mut self, x: &Vector, idle: &[usize], evaluations: &mut usize) -> Result<Units>;
+    /// Estimates the scaling as [`ScaleProbe::units`] does, and adds the function calls to
+    /// `evaluations`.
+    fn estimate_scaling(
+        &mut self,
+        x: &Vector,
+        unmoved: &[usize],
+        evaluations: &mut usize,
+    ) -> Result<Scaling>;
 
-    /// `start`, the monitor's points and the outcome's point are all in `units`.
+    /// Runs the solver. `start`, the monitor's points and the outcome's point are all in the scaled
+    /// variables.
     fn solve(
         &mut self,
-        units: &Units,
+        units: &Scaling,
         start: Vector,
         settings: &Settings,
         monitor: Monitor,
     ) -> Result<(Outcome, Self::Extra)>;
 }
 
-/// Solves in the units that suit the start, and goes on in others if the solution outgrows them.
-pub(super) fn solve_in_units<P: Scalable>(
+/// Solves with the scaling that suits the start, and restarts with a new scaling if the solution
+/// leaves its range.
+pub(super) fn solve_scaled<P: Scalable>(
     problem: &mut P,
     mut x: Vector,
     settings: &Settings,
     monitor: Monitor,
-) -> Result<(Outcome, P::Extra, Units)> {
+) -> Result<(Outcome, P::Extra, Scaling)> {
     let mut restarts_left = 6;
     let mut iterations = 0;
     let mut evaluations = 0;
-    let mut has_checked_idle = x.len() > FEW_VARIABLES;
-    let mut units = problem.survey(&x, &[], &mut evaluations)?;
+    let mut has_checked_unmoved = x.len() > FEW_VARIABLES;
+    let mut units = problem.estimate_scaling(&x, &[], &mut evaluations)?;
     loop {
-        let start = units.inward(&x);
+        let start = units.to_scaled(&x);
         let left = Settings {
             max_iterations: settings.max_iterations.saturating_sub(iterations),
             max_evaluations: settings.max_evaluations.saturating_sub(evaluations),
@@ -275,30 +309,30 @@ pub(super) fn solve_in_units<P: Scalable>(
                 return Ok(false);
             }
             monitor(&Progress {
-                x: units.outward(now.x).as_slice(),
+                x: units.to_original(now.x).as_slice(),
                 iteration: iterations + now.iteration,
                 evaluations: evaluations + now.evaluations,
                 ..*now
             })
         })?;
-        x = units.outward(outcome.x.as_slice());
+        x = units.to_original(outcome.x.as_slice());
         iterations += outcome.iterations;
         evaluations += outcome.evaluations;
         let is_cut_short =
             matches!(outcome.exit, Exit::Stopped | Exit::OutOfBudget | Exit::Unbounded);
         let next = if is_cut_short || restarts_left == 0 {
             None
-        } else if units.are_outgrown(&outcome.x) {
-            Some(problem.survey(&x, &[], &mut evaluations)?)
-        } else if !std::mem::replace(&mut has_checked_idle, true) {
-            // A variable that has not moved may be at its best, or its slope may be lost in
-            // rounding.
-            let idle =
+        } else if units.needs_rescaling(&outcome.x) {
+            Some(problem.estimate_scaling(&x, &[], &mut evaluations)?)
+        } else if !std::mem::replace(&mut has_checked_unmoved, true) {
+            // A variable that has not moved may be optimal already, or its derivative may be lost
+            // in rounding error.
+            let unmoved =
                 Vec::from_iter((0..x.len()).filter(|&j| (outcome.x[j] - start[j]).abs() < 1e-6));
-            let found = (!idle.is_empty())
-                .then(|| problem.survey(&x, &idle, &mut evaluations))
+            let found = (!unmoved.is_empty())
+                .then(|| problem.estimate_scaling(&x, &unmoved, &mut evaluations))
                 .transpose()?;
-            found.filter(|found| idle.iter().any(|&j| found.length[j] > HUGE * units.length[j]))
+            found.filter(|found| unmoved.iter().any(|&j| found.length[j] > HUGE * units.length[j]))
         } else {
             None
         };

@@ -1,17 +1,17 @@
-//! Elementary functions without branches, each within one unit in the last place.
+//! Branch-free elementary functions, each accurate to one unit in the last place.
 //!
-//! Each reduces its argument exactly and sums a Taylor series. What lies outside its range of
-//! ordinary arguments, NaN and infinity included, goes to the standard library.
+//! Each uses an exact argument reduction and a Taylor series. Arguments outside its ordinary range,
+//! such as NaN and infinity, go to the standard library.
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E};
 
 use pulp::Arch;
 
-/// Adding this rounds to a whole number, which then stands in the low bits.
+/// Adding this constant rounds to an integer, which is left in the low bits of the mantissa.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
-/// What `LN_2` lacks of the true value.
+/// The rounding error of `LN_2`: the true value minus the constant.
 const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
-/// What `FRAC_PI_2` lacks of the true value, in two parts.
+/// The rounding error of `FRAC_PI_2`, as the sum of two doubles.
 const FRAC_PI_2_REST: [f64; 2] = [6.123_233_995_736_766e-17, -1.497_384_904_859_169_8e-33];
 
 /// `1 / n!`
@@ -33,7 +33,7 @@ pub trait Function: Copy {
     fn of_any(self, x: f64) -> f64;
 }
 
-/// Replaces each element by the function of it.
+/// Applies `f` to each element in place.
 pub fn apply(f: impl Function, elements: &mut [f64]) {
     // Without vector units a fused multiply-add is a slow call.
     if matches!(Arch::new(), Arch::Scalar) {
@@ -57,8 +57,8 @@ pub fn apply(f: impl Function, elements: &mut [f64]) {
     );
 }
 
-/// The sum of `x^k / n!` for each `n` of `orders`, the highest first, with `k` counting up from the
-/// last.
+/// Evaluates by Horner's rule the polynomial whose coefficients, from the highest power down, are
+/// `1 / n!` for each `n` in `orders`.
 #[inline(always)]
 fn series<const N: usize>(x: f64, orders: [usize; N]) -> f64 {
     let mut sum = RECIPROCAL_FACTORIALS[orders[0]];
@@ -68,15 +68,15 @@ fn series<const N: usize>(x: f64, orders: [usize; N]) -> f64 {
     sum
 }
 
-/// A sum, and what rounding took from it.
+/// Knuth's TwoSum: the rounded sum and its exact rounding error.
 #[inline(always)]
-fn exact_sum(a: f64, b: f64) -> (f64, f64) {
+fn two_sum(a: f64, b: f64) -> (f64, f64) {
     let sum = a + b;
     let from_b = sum - a;
     (sum, (a - (sum - from_b)) + (b - from_b))
 }
 
-/// `2^k`, `r` and a correction to `r`, where `x = k ln 2 + r`.
+/// The argument reduction `x = k ln 2 + r`. Returns `2^k`, and `r` as a high and a low part.
 #[inline(always)]
 fn split_by_ln_2(x: f64) -> (f64, f64, f64) {
     let shifted = x.mul_add(LOG2_E, ROUNDER);
@@ -152,7 +152,7 @@ impl Function for Tanh {
         !x.is_nan()
     }
 
-    /// `m / (m + 2)` for `m = exp(2x) - 1`, which is carried in two parts.
+    /// Computes `m / (m + 2)` for `m = exp(2x) - 1`, which is held in double-double precision.
     #[inline(always)]
     fn of_ordinary(self, x: f64) -> f64 {
         let (scale, r, r_low) = split_by_ln_2(2.0 * if x.abs() < 20.0 { x.abs() } else { 20.0 });
@@ -162,9 +162,9 @@ impl Function for Tanh {
         let q_low = (half_square - (q - r))
             + (0.5 * r).mul_add(r, -half_square)
             + r_low.mul_add(1.0 + q + cubic, cubic);
-        let (rough, rough_low) = exact_sum(scale - 1.0, scale * q);
-        let (m, m_low) = exact_sum(rough, scale.mul_add(q_low, rough_low));
-        let (divisor, divisor_low) = exact_sum(m, 2.0);
+        let (rough, rough_low) = two_sum(scale - 1.0, scale * q);
+        let (m, m_low) = two_sum(rough, scale.mul_add(q_low, rough_low));
+        let (divisor, divisor_low) = two_sum(m, 2.0);
         let reciprocal = 1.0 / divisor;
         let quotient = m * reciprocal;
         let rest = quotient.mul_add(-(divisor_low + m_low), quotient.mul_add(-divisor, m) + m_low);
@@ -195,7 +195,7 @@ impl<const QUARTERS: u64> Function for Sine<QUARTERS> {
         let k = shifted - ROUNDER;
         let quadrant = shifted.to_bits().wrapping_add(QUARTERS);
         let second = k * FRAC_PI_2_REST[0];
-        let (r, low) = exact_sum(k.mul_add(-FRAC_PI_2, x), -second);
+        let (r, low) = two_sum(k.mul_add(-FRAC_PI_2, x), -second);
         let low = k.mul_add(-FRAC_PI_2_REST[1], low - k.mul_add(FRAC_PI_2_REST[0], -second));
         let square = r * r;
         let sine = r
@@ -237,7 +237,7 @@ impl Function for WholePower {
         (x.abs() >= 1e-18) & (x.abs() <= 1e18)
     }
 
-    /// Squares and multiplies, carrying each product's rounding error along.
+    /// Binary exponentiation, compensated for the rounding error of each product.
     #[inline(always)]
     fn of_ordinary(self, x: f64) -> f64 {
         let mut high = 1f64;

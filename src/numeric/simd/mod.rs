@@ -37,7 +37,7 @@ pub fn zip(out: &mut [f64], a: Operand, b: Operand, f: impl Fn(f64, f64) -> f64)
     );
 }
 
-/// Fills `out` with `f` of the first elements of `source`, of which there are enough.
+/// Fills `out` with `f` of each element of `source`, which must be at least as long.
 #[inline]
 pub fn convert<T: Copy, U>(out: &mut [U], source: &[T], f: impl Fn(T) -> U) {
     let source = &source[..out.len()];
@@ -56,14 +56,15 @@ pub fn run<R>(work: impl FnOnce() -> R) -> R {
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl")
     {
-        // SAFETY: the processor has these three, and each implies the rest that the function may
-        // use.
+        // SAFETY: the processor supports these three features, which imply all the others that the
+        // function may use.
         return unsafe { with_avx512(work) };
     }
     Arch::new().dispatch(work)
 }
 
-/// pulp's own `x86-v4` feature would compile all of faer once more.
+/// Runs `work` with AVX-512 enabled. pulp's own `x86-v4` feature is avoided, because it would
+/// compile all of faer once more.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512dq,avx512bw,avx512vl")]
 fn with_avx512<R>(work: impl FnOnce() -> R) -> R {

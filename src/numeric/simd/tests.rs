@@ -52,7 +52,8 @@ fn assert_within_one_ulp(function: impl Function, reference: impl Fn(f64) -> f64
     }
 }
 
-/// The standard library's can be two units off, so this sums `exp(2x) - 1` in twice the precision.
+/// The reference `tanh`. The standard library's can be two ulps off, so this sums `exp(2x) - 1` in
+/// double-double precision.
 fn precise_tanh(x: f64) -> f64 {
     type Pair = (f64, f64);
     let add = |a: Pair, b: Pair| {

@@ -6,7 +6,7 @@ use crate::limits::{check_interrupt, try_filled, try_with_capacity};
 
 pub(super) struct Banded<T> {
     lower: usize,
-    /// How far `U` reaches above the diagonal, with the room that exchanges of rows need.
+    /// The upper bandwidth of `U`, including the fill-in from row interchanges.
     upper: usize,
     /// Each column from `upper` above the diagonal to `lower` below it.
     band: Vec<T>,
@@ -14,7 +14,7 @@ pub(super) struct Banded<T> {
 }
 
 impl<T: Scalar> Banded<T> {
-    /// `None` where a pivot is zero.
+    /// Factors `a`, which has the given bandwidths. Returns `None` if a pivot is zero.
     pub fn new(a: &Csc<T>, lower: usize, upper: usize) -> Result<Option<Self>> {
         let n = a.cols;
         let upper = lower + upper;

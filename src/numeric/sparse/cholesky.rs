@@ -1,4 +1,4 @@
-//! The Cholesky factor as a sparse matrix, whole or incomplete, one column at a time from the left.
+//! Left-looking sparse Cholesky factorisation, complete or incomplete.
 
 use super::matrix::Accumulator;
 use super::{Columns, Csc, Scalar};
@@ -7,20 +7,20 @@ use crate::limits::{check_interrupt, try_filled};
 
 const NONE: usize = usize::MAX;
 
-/// Which entries a factorisation keeps.
+/// Which fill-in a factorisation keeps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fill {
-    /// Those in places where the matrix has one.
+    /// No fill-in: only the pattern of the matrix is kept.
     None,
-    /// Those of at least this size, relative to their column of the matrix. Zero keeps all.
+    /// A drop tolerance, relative to the norm of the matrix's column. Zero keeps all fill-in.
     Above(f64),
 }
 
-/// The number of columns that were made before a pivot that is not positive, and that pivot.
+/// After a breakdown, the number of finished columns and the pivot that was not positive.
 type Breakdown<T> = Option<(usize, T)>;
 
-/// The lower factor from the lower triangle of `a`. With `keeps_sums`, what is dropped goes to the
-/// diagonal.
+/// Computes the lower factor from the lower triangle of `a`. With `keeps_sums`, dropped entries are
+/// added to the diagonal (modified incomplete Cholesky).
 pub fn cholesky<T: Scalar>(
     a: &Csc<T>,
     fill: Fill,

@@ -12,8 +12,8 @@ use crate::numeric::linalg::{
     self, Eigen, Form, Similar, dot, multiply, product, scattered, zeros,
 };
 
-/// How well the first unwanted eigenvalue must be known, to be sure that no wanted one is still to
-/// come.
+/// The tolerance for the first unwanted Ritz value, which must converge too to show that no wanted
+/// eigenvalue was missed.
 const CHECK_TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +28,8 @@ pub enum Wanted {
 }
 
 impl Wanted {
-    /// The positions of `values`, the most wanted first. Those of a real matrix are wanted in
-    /// conjugate pairs.
+    /// Sorts the indices of `values` by this criterion, the best first. For a real matrix the two
+    /// members of a conjugate pair rank together.
     pub fn ranking(self, values: &[Complex64], is_real: bool) -> Vec<usize> {
         let height = |z: Complex64| if is_real { z.im.abs() } else { z.im };
         let key = |z: Complex64| match self {
@@ -61,7 +61,7 @@ pub struct Search<'a, T> {
     pub weight: Option<Operator<'a, T>>,
     pub is_hermitian: bool,
     pub order: usize,
-    /// From 1 to the order.
+    /// The number of eigenvalues to find, from 1 to the order.
     pub count: usize,
     pub wanted: Wanted,
     pub tolerance: f64,
@@ -70,7 +70,7 @@ pub struct Search<'a, T> {
     pub start: Option<DMatrix<T>>,
 }
 
-/// `A * V(:, 1:size) = V * H`, as far as it has been built.
+/// The Krylov decomposition `A * V(:, 1:size) = V * H`, as far as it has been built.
 struct Krylov<'a, T> {
     search: &'a Search<'a, T>,
     size: usize,
@@ -87,8 +87,8 @@ pub fn few_eigenvalues<T: Scalar>(search: &Search<T>) -> Result<(Eigen, Vec<bool
     let mut krylov =
         Krylov { search, size, v: zeros(n, size + 1)?, h: zeros(size + 1, size)?, draws: 0 };
     match &search.start {
-        Some(start) if krylov.append(0, start.clone())?.1 > 0.0 => {}
-        _ => krylov.append_fresh(0)?,
+        Some(start) if krylov.orthogonalize(0, start.clone())?.1 > 0.0 => {}
+        _ => krylov.append_random(0)?,
     }
     let mut built = 0;
     let mut restarts = 0;
@@ -108,8 +108,8 @@ pub fn few_eigenvalues<T: Scalar>(search: &Search<T>) -> Result<(Eigen, Vec<bool
         let converged: Vec<bool> =
             ranking[..count].iter().map(|&k| is_within(k, search.tolerance)).collect();
         let values: Vec<Complex64> = ranking[..count].iter().map(|&k| ritz.values[k]).collect();
-        // One starting vector finds one copy of a repeated eigenvalue, so the answer must survive
-        // another start.
+        // One starting vector finds only one copy of a repeated eigenvalue, so the result is
+        // confirmed from a second one.
         let needs_check = search.is_hermitian && count > 1 && size < n;
         let is_found = !converged.contains(&false)
             && (to_confirm.is_none() || is_within(ranking[count], CHECK_TOLERANCE));
@@ -125,11 +125,13 @@ pub fn few_eigenvalues<T: Scalar>(search: &Search<T>) -> Result<(Eigen, Vec<bool
             let weights = DMatrix::from_fn(size, count, |i, j| ritz.vectors[(i, ranking[j])]);
             return Ok((Eigen { values, vectors: krylov.combined(&weights)? }, converged));
         }
-        built = krylov
-            .shrink(&ritz, &ranking[..if is_found { count } else { count + (size - count) / 2 }])?;
+        built = krylov.restart(
+            &ritz,
+            &ranking[..if is_found { count } else { count + (size - count) / 2 }],
+        )?;
         if is_found {
             (0..built).for_each(|col| krylov.h[(built, col)] = T::zero());
-            krylov.append_fresh(built)?;
+            krylov.append_random(built)?;
             to_confirm = Some(values);
         }
     }
@@ -140,9 +142,10 @@ impl<T: Scalar> Krylov<'_, T> {
         &self.v.as_slice()[k * self.search.order..][..self.search.order]
     }
 
-    /// Makes `w` column `k`. Gives its parts along the earlier ones, and the length of the rest: 0
-    /// if that is noise.
-    fn append(&mut self, k: usize, mut w: DMatrix<T>) -> Result<(Vec<T>, f64)> {
+    /// Orthogonalises `w` against the basis by classical Gram-Schmidt, and stores it as column `k`.
+    /// Returns its coefficients and the norm of the remainder, which is 0 if `w` is numerically
+    /// dependent.
+    fn orthogonalize(&mut self, k: usize, mut w: DMatrix<T>) -> Result<(Vec<T>, f64)> {
         let mut parts = vec![T::zero(); k];
         let mut length = f64::INFINITY;
         if !linalg::all_finite(&w) {
@@ -155,7 +158,8 @@ impl<T: Scalar> Krylov<'_, T> {
                 || linalg::euclidean_norm(w.as_slice()),
                 |y| dot(w.as_slice(), y).real().sqrt(),
             );
-            // Another pass is needed only after one that took away most of the vector.
+            // Reorthogonalisation is needed only after a pass that removed much of the vector (the
+            // DGKS criterion).
             if pass > 0 && now > 0.7 * length {
                 let column = &mut self.v.as_mut_slice()[k * w.len()..];
                 column.iter_mut().zip(w.as_slice()).for_each(|(to, x)| *to = x.unscale(now));
@@ -170,10 +174,10 @@ impl<T: Scalar> Krylov<'_, T> {
         Ok((parts, 0.0))
     }
 
-    fn append_fresh(&mut self, k: usize) -> Result<()> {
+    fn append_random(&mut self, k: usize) -> Result<()> {
         let n = self.search.order;
         self.draws += 1;
-        self.append(
+        self.orthogonalize(
             k,
             DMatrix::from_fn(n, 1, |i, _| T::from_real(scattered(self.draws * n + i) - 1.0)),
         )
@@ -187,19 +191,19 @@ impl<T: Scalar> Krylov<'_, T> {
                 &DMatrix::from_column_slice(self.search.order, 1, self.column(k)),
                 false,
             )?;
-            let (parts, rest) = self.append(k + 1, w)?;
+            let (parts, rest) = self.orthogonalize(k + 1, w)?;
             parts.into_iter().enumerate().for_each(|(i, x)| self.h[(i, k)] = x);
             if k + 1 < self.search.order {
                 self.h[(k + 1, k)] = T::from_real(rest);
                 if rest == 0.0 {
-                    self.append_fresh(k + 1)?;
+                    self.append_random(k + 1)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// The operator as the basis sees it.
+    /// The Rayleigh quotient matrix, which is the operator projected onto the basis.
     fn projection(&self) -> DMatrix<T> {
         DMatrix::from_fn(self.size, self.size, |i, j| match self.search.is_hermitian {
             true if i == j => T::from_real(self.h[(i, i)].real()),
@@ -208,8 +212,9 @@ impl<T: Scalar> Krylov<'_, T> {
         })
     }
 
-    /// Cuts the basis down to the span of the `kept` Ritz vectors, and gives its new size.
-    fn shrink(&mut self, ritz: &Eigen, kept: &[usize]) -> Result<usize> {
+    /// The thick restart: truncates the basis to the span of the `kept` Ritz vectors. Returns its
+    /// new size.
+    fn restart(&mut self, ritz: &Eigen, kept: &[usize]) -> Result<usize> {
         let size = self.size;
         let n = self.search.order;
         let projection = self.projection();
@@ -254,8 +259,8 @@ impl<T: Scalar> Krylov<'_, T> {
     }
 }
 
-/// Orthonormal columns for the `count` most wanted eigenvalues, and one more where that would split
-/// a pair.
+/// An orthonormal basis of the invariant subspace of the `count` most wanted eigenvalues. It grows
+/// if necessary to keep a conjugate pair together.
 fn invariant_subspace<T: Scalar>(
     a: &DMatrix<T>,
     wanted: Wanted,

@@ -1,4 +1,4 @@
-//! A square matrix, made ready for many solves by the cheapest method that its structure allows.
+//! The factorisation of a square sparse matrix, by the cheapest method that its structure allows.
 
 use nalgebra::DMatrix;
 
@@ -9,13 +9,13 @@ use crate::error::Result;
 use crate::limits::{check_interrupt, try_collect};
 use crate::numeric::linalg::{estimate_rcond, is_uneven, power_of_two, scattered};
 
-/// How far a probe may grow in a solve before the condition number is worth estimating.
+/// The condition number is estimated only if solving for a test vector amplifies it by this much.
 const SUSPECT_GROWTH: f64 = 1e9;
 
 pub struct Factored<'a, T: Scalar> {
     a: Csc<'a, T>,
     factors: Factors<T>,
-    /// What each row was divided by before it was factored. Empty if none was.
+    /// The row equilibration: each row's divisor, or an empty list if the rows were not scaled.
     row_units: Vec<f64>,
 }
 
@@ -26,13 +26,14 @@ enum Factors<T> {
 }
 
 impl<'a, T: Scalar> Factored<'a, T> {
-    /// `None` where the matrix is plainly singular.
+    /// Factors `a`. Returns `None` if it is structurally singular or the factorisation breaks down.
     pub fn new(a: Csc<'a, T>) -> Result<Option<Self>> {
         let n = a.cols;
         let (lower, upper) = a.bandwidths();
         let mut row_units = Vec::new();
-        // Partial pivoting must not choose its pivots by the units of the equations.
-        let mut evened = || -> Result<Option<Csc<'static, T>>> {
+        // The rows are equilibrated, so that partial pivoting does not choose its pivots by the
+        // units of the equations.
+        let mut equilibrated = || -> Result<Option<Csc<'static, T>>> {
             let sizes = a.row_sizes()?;
             if !is_uneven(sizes.iter().copied()) {
                 return Ok(None);
@@ -47,13 +48,13 @@ impl<'a, T: Scalar> Factored<'a, T> {
                 .all(|k| !a.at(k, k).is_zero())
                 .then_some(Factors::Triangular { is_lower: upper == 0 })
         } else if n.saturating_mul(lower + upper + 1) <= 3 * a.nnz() && lower.min(upper) <= 64 {
-            Banded::new(evened()?.as_ref().unwrap_or(&a), lower, upper)?.map(Factors::Banded)
+            Banded::new(equilibrated()?.as_ref().unwrap_or(&a), lower, upper)?.map(Factors::Banded)
         } else if (0..n).any(|col| a.range(col).is_empty()) {
             None
         } else {
             let may_be_definite = (0..n).all(|k| a.at(k, k).real() > 0.0) && a.is_hermitian();
             match if may_be_definite { Supernodal::new(&a, Method::Cholesky)? } else { None } {
-                None => Supernodal::new(evened()?.as_ref().unwrap_or(&a), Method::Lu)?,
+                None => Supernodal::new(equilibrated()?.as_ref().unwrap_or(&a), Method::Lu)?,
                 definite => definite,
             }
             .map(Factors::General)
@@ -103,10 +104,10 @@ impl<'a, T: Scalar> Factored<'a, T> {
         self.estimate(norm, &|x, adjoint| self.solve(x, adjoint))
     }
 
-    /// The reciprocal condition number, where the matrix is singular to machine precision.
+    /// The reciprocal condition number, if the matrix is singular to machine precision.
     ///
-    /// It is that of the matrix with its rows scaled, since a huge penalty on the diagonal does no
-    /// harm.
+    /// The rows are equilibrated for this estimate, since a huge penalty term on the diagonal does
+    /// no harm.
     pub fn ill_conditioned(&self) -> Result<Option<f64>> {
         if matches!(self.factors, Factors::Triangular { .. }) {
             return Ok(None);
@@ -144,7 +145,7 @@ impl<'a, T: Scalar> Factored<'a, T> {
     }
 }
 
-/// Solves with a triangular matrix whose diagonal is full.
+/// Forward or back substitution with a triangular matrix that has no zero on its diagonal.
 fn substitute<T: Scalar>(a: &Csc<T>, is_lower: bool, adjoint: bool, x: &mut [T]) {
     for step in 0..a.cols {
         let col = if is_lower == adjoint { a.cols - 1 - step } else { step };

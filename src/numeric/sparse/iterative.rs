@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::limits::{check_interrupt, try_reserve};
 use crate::numeric::linalg::{all_finite, dot, euclidean_norm, givens};
 
-/// Applies a matrix to a column or, given true, applies its adjoint.
+/// A linear operator. It multiplies a column by the matrix or, if the flag is true, by its adjoint.
 pub type Operator<'a, T> = &'a dyn Fn(&DMatrix<T>, bool) -> Result<DMatrix<T>>;
 
 /// How an iteration ended. The numbers are the flags that scripts see.
@@ -33,15 +33,15 @@ pub struct Iteration<'a, T> {
 pub struct Outcome<T> {
     /// The iterate with the least residual.
     pub x: DMatrix<T>,
-    /// The place of its residual among `residuals`.
+    /// The index in `residuals` of that iterate.
     pub step: usize,
     pub status: Status,
     /// The norm of the residual at the start and after each step.
     pub residuals: Vec<f64>,
-    /// What the residuals are relative to.
+    /// The norm of the right-hand side, by which relative residuals are divided.
     pub scale: f64,
-    /// For conjugate gradients, `r' * z` and `p' * A * p` at each step, which hold the Lanczos
-    /// matrix.
+    /// For conjugate gradients, `r' * z` and `p' * A * p` at each iteration, which define the
+    /// Lanczos tridiagonal matrix.
     pub products: Vec<(f64, f64)>,
     goal: f64,
 }
@@ -70,41 +70,42 @@ fn divided<T: Scalar>(mut x: DMatrix<T>, divisor: f64) -> DMatrix<T> {
 
 /// An iterate with its residual.
 #[derive(Clone)]
-struct Point<T: Scalar> {
+struct Iterate<T: Scalar> {
     x: DMatrix<T>,
     r: DMatrix<T>,
-    is_stuck: bool,
+    has_stagnated: bool,
 }
 
-impl<T: Scalar> Point<T> {
-    /// Moves along `direction`, which `A` takes to `image`.
+impl<T: Scalar> Iterate<T> {
+    /// Takes a step of `length` along `direction`, and updates the residual with
+    /// `image = A * direction`.
     fn advance(&mut self, length: T, direction: &DMatrix<T>, image: &DMatrix<T>) {
         add(self.x.as_mut_slice(), length, direction.as_slice());
         add(self.r.as_mut_slice(), -length, image.as_slice());
-        self.is_stuck = length.modulus() * norm(direction) <= f64::EPSILON * norm(&self.x);
+        self.has_stagnated = length.modulus() * norm(direction) <= f64::EPSILON * norm(&self.x);
     }
 }
 
-/// The quasi-minimal iterates are weighted means of those of a method that is erratic (Zhou and
-/// Walker).
+/// Zhou and Walker's quasi-minimal residual smoothing, which turns the iterates of BiCG into those
+/// of QMR, and those of CGS into those of TFQMR.
 struct Smoothing<T: Scalar> {
-    mean: Point<T>,
+    mean: Iterate<T>,
     quasi_residual: f64,
 }
 
 impl<T: Scalar> Smoothing<T> {
-    fn new(start: &Point<T>) -> Self {
+    fn new(start: &Iterate<T>) -> Self {
         Self { mean: start.clone(), quasi_residual: norm(&start.r) }
     }
 
-    fn include(&mut self, point: &Point<T>) -> &Point<T> {
+    fn include(&mut self, point: &Iterate<T>) -> &Iterate<T> {
         let size = norm(&point.r);
         let share = self.quasi_residual / self.quasi_residual.hypot(size);
         self.quasi_residual = share * size;
         let direction = sum(point.x.clone(), -T::one(), &self.mean.x);
         let image = sum(self.mean.r.clone(), -T::one(), &point.r);
         self.mean.advance(T::from_real(share * share), &direction, &image);
-        self.mean.is_stuck = point.is_stuck;
+        self.mean.has_stagnated = point.has_stagnated;
         &self.mean
     }
 }
@@ -114,16 +115,17 @@ impl<T: Scalar> Outcome<T> {
         self.status == Status::OutOfIterations
     }
 
-    /// Ends with `status` if it `holds`, and says whether the iteration is over.
-    fn ends(&mut self, holds: bool, status: Status) -> bool {
+    /// Stops with `status` if the condition `holds`. Returns whether the iteration is over.
+    fn stop_if(&mut self, holds: bool, status: Status) -> bool {
         if holds && self.is_running() {
             self.status = status;
         }
         !self.is_running()
     }
 
-    /// Takes note of a step, and says whether the iteration is over.
-    fn note(&mut self, point: &Point<T>) -> Result<bool> {
+    /// Records an iterate and tests it for convergence, breakdown and stagnation. Returns whether
+    /// the iteration is over.
+    fn record(&mut self, point: &Iterate<T>) -> Result<bool> {
         check_interrupt()?;
         try_reserve(&mut self.residuals, 1)?;
         let size = norm(&point.r);
@@ -132,17 +134,17 @@ impl<T: Scalar> Outcome<T> {
             self.x.as_mut_slice().copy_from_slice(point.x.as_slice());
         }
         self.residuals.push(size);
-        Ok(self.ends(size <= self.goal, Status::Converged)
-            || self.ends(!size.is_finite(), Status::BrokeDown)
-            || self.ends(point.is_stuck, Status::Stagnated))
+        Ok(self.stop_if(size <= self.goal, Status::Converged)
+            || self.stop_if(!size.is_finite(), Status::BrokeDown)
+            || self.stop_if(point.has_stagnated, Status::Stagnated))
     }
 
     fn rejects(&mut self, preconditioned: &DMatrix<T>) -> bool {
-        self.ends(!all_finite(preconditioned), Status::SingularPreconditioner)
+        self.stop_if(!all_finite(preconditioned), Status::SingularPreconditioner)
     }
 
     fn cannot_divide_by(&mut self, divisor: T) -> bool {
-        self.ends(divisor.is_zero() || !divisor.is_finite(), Status::BrokeDown)
+        self.stop_if(divisor.is_zero() || !divisor.is_finite(), Status::BrokeDown)
     }
 }
 
@@ -151,7 +153,7 @@ impl<T: Scalar> Iteration<'_, T> {
         Ok(sum(self.b.clone(), -T::one(), &(self.a)(x, false)?))
     }
 
-    fn start(&self, mut x: DMatrix<T>) -> Result<(Outcome<T>, Point<T>)> {
+    fn start(&self, mut x: DMatrix<T>) -> Result<(Outcome<T>, Iterate<T>)> {
         let scale = norm(self.b);
         if scale == 0.0 {
             x.fill(T::zero());
@@ -162,9 +164,9 @@ impl<T: Scalar> Iteration<'_, T> {
         let status = Status::OutOfIterations;
         let mut run =
             Outcome { x: x.clone(), step: 0, status, residuals, scale, products: Vec::new(), goal };
-        run.ends(norm(&r) <= goal, Status::Converged);
-        run.ends(!all_finite(&r), Status::BrokeDown);
-        Ok((run, Point { x, r, is_stuck: false }))
+        run.stop_if(norm(&r) <= goal, Status::Converged);
+        run.stop_if(!all_finite(&r), Status::BrokeDown);
+        Ok((run, Iterate { x, r, has_stagnated: false }))
     }
 
     /// The number of iterations that may be made.
@@ -172,7 +174,8 @@ impl<T: Scalar> Iteration<'_, T> {
         if run.is_running() { self.max_iterations } else { 0 }
     }
 
-    /// For a Hermitian positive definite matrix and preconditioner.
+    /// Preconditioned conjugate gradients, for a Hermitian positive definite matrix and
+    /// preconditioner.
     pub fn conjugate_gradients(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
         let (mut run, mut point) = self.start(x)?;
         let mut last = None;
@@ -187,20 +190,21 @@ impl<T: Scalar> Iteration<'_, T> {
             let p = if let Some((p, before)) = &last { sum(z, rho.over(*before), p) } else { z };
             let image = (self.a)(&p, false)?;
             let curvature = inner(&p, &image);
-            if run.ends(!is_positive(rho) || !is_positive(curvature), Status::BrokeDown) {
+            if run.stop_if(!is_positive(rho) || !is_positive(curvature), Status::BrokeDown) {
                 break;
             }
             run.products.push((rho.real(), curvature.real()));
             point.advance(rho.over(curvature), &p, &image);
             last = Some((p, rho));
-            if run.note(&point)? {
+            if run.record(&point)? {
                 break;
             }
         }
         Ok(run)
     }
 
-    /// For a Hermitian matrix, which may be indefinite, and a positive definite preconditioner.
+    /// Conjugate residuals, for a Hermitian matrix that may be indefinite. The preconditioner must
+    /// be positive definite.
     pub fn conjugate_residuals(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
         let (mut run, mut point) = self.start(x)?;
         // The last two directions, each with its image and that image preconditioned. The next is
@@ -224,20 +228,20 @@ impl<T: Scalar> Iteration<'_, T> {
             }
             let [p, image, z] = [p, image, z].map(|vector| divided(vector, size));
             point.advance(inner(&z, &point.r), &p, &image);
-            point.is_stuck = false;
+            point.has_stagnated = false;
             if recent.len() == 2 {
                 recent.remove(0);
             }
             recent.push([p, image, z]);
-            if run.note(&point)? {
+            if run.record(&point)? {
                 break;
             }
         }
         Ok(run)
     }
 
-    /// BiCG or, `is_smoothed`, QMR.
-    pub fn biconjugate_gradients(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
+    /// BiCG, or QMR if `is_smoothed` is set.
+    pub fn bicg(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
         let (mut run, mut point) = self.start(x)?;
         let mut last = None;
         let mut shadow = point.r.clone();
@@ -263,15 +267,15 @@ impl<T: Scalar> Iteration<'_, T> {
             point.advance(rho.over(curvature), &p, &image);
             shadow = sum(shadow, -rho.over(curvature).conjugate(), &(self.a)(&q, true)?);
             last = Some((p, q, rho));
-            if run.note(if is_smoothed { smoothing.include(&point) } else { &point })? {
+            if run.record(if is_smoothed { smoothing.include(&point) } else { &point })? {
                 break;
             }
         }
         Ok(run)
     }
 
-    /// CGS or, `is_smoothed`, TFQMR, which takes note of two steps an iteration.
-    pub fn squared_gradients(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
+    /// CGS, or TFQMR if `is_smoothed` is set. TFQMR records two half steps in each iteration.
+    pub fn cgs(&self, x: DMatrix<T>, is_smoothed: bool) -> Result<Outcome<T>> {
         let (mut run, mut point) = self.start(x)?;
         let mut last = None::<(DMatrix<T>, DMatrix<T>, T)>;
         let shadow = point.r.clone();
@@ -299,7 +303,7 @@ impl<T: Scalar> Iteration<'_, T> {
             for part in if is_smoothed { vec![u, q.clone()] } else { vec![sum(u, T::one(), &q)] } {
                 let direction = (self.precondition)(&part, false)?;
                 point.advance(alpha, &direction, &(self.a)(&direction, false)?);
-                if run.note(if is_smoothed { smoothing.include(&point) } else { &point })? {
+                if run.record(if is_smoothed { smoothing.include(&point) } else { &point })? {
                     return Ok(run);
                 }
             }
@@ -308,8 +312,8 @@ impl<T: Scalar> Iteration<'_, T> {
         Ok(run)
     }
 
-    /// BiCGSTAB, which takes note of two steps an iteration.
-    pub fn stabilized_gradients(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
+    /// BiCGSTAB, which records two half steps in each iteration.
+    pub fn bicgstab(&self, x: DMatrix<T>) -> Result<Outcome<T>> {
         let (mut run, mut point) = self.start(x)?;
         let shadow = point.r.clone();
         let mut p = point.r.clone();
@@ -325,7 +329,7 @@ impl<T: Scalar> Iteration<'_, T> {
                 break;
             }
             point.advance(rho.over(curvature), &direction, &v);
-            if run.note(&point)? {
+            if run.record(&point)? {
                 break;
             }
             let direction = (self.precondition)(&point.r, false)?;
@@ -335,7 +339,7 @@ impl<T: Scalar> Iteration<'_, T> {
                 break;
             }
             point.advance(omega, &direction, &image);
-            if run.note(&point)? {
+            if run.record(&point)? {
                 break;
             }
             rho = inner(&shadow, &point.r);
@@ -344,9 +348,9 @@ impl<T: Scalar> Iteration<'_, T> {
         Ok(run)
     }
 
-    /// GMRES, begun anew after each `restart` steps. Its residuals are those of the preconditioned
-    /// system.
-    pub fn minimal_residuals(&self, x: DMatrix<T>, restart: usize) -> Result<Outcome<T>> {
+    /// GMRES, restarted every `restart` iterations. The residuals are those of the
+    /// left-preconditioned system.
+    pub fn gmres(&self, x: DMatrix<T>, restart: usize) -> Result<Outcome<T>> {
         let (mut run, point) = self.start(x)?;
         if run.scale == 0.0 || run.status == Status::BrokeDown {
             return Ok(run);
@@ -357,25 +361,28 @@ impl<T: Scalar> Iteration<'_, T> {
             return Ok(run);
         }
         (run.scale, run.goal, run.residuals[0]) = (norm(&b), self.tolerance * norm(&b), norm(&r));
-        while !run.ends(norm(&r) <= run.goal, Status::Converged) && run.step < self.max_iterations {
+        while !run.stop_if(norm(&r) <= run.goal, Status::Converged)
+            && run.step < self.max_iterations
+        {
             let size = norm(&r);
             let steps = restart.min(self.max_iterations - run.step);
             let correction = self.cycle(r, steps, &mut run)?;
-            if run.ends(!all_finite(&correction), Status::BrokeDown) {
+            if run.stop_if(!all_finite(&correction), Status::BrokeDown) {
                 break;
             }
             add(run.x.as_mut_slice(), T::one(), correction.as_slice());
             r = (self.precondition)(&self.residual(&run.x)?, false)?;
             run.step = run.residuals.len() - 1;
             run.residuals[run.step] = norm(&r);
-            let is_stuck = norm(&correction) <= f64::EPSILON * norm(&run.x) || norm(&r) >= size;
-            run.ends(is_stuck && norm(&r) > run.goal, Status::Stagnated);
+            let has_stagnated =
+                norm(&correction) <= f64::EPSILON * norm(&run.x) || norm(&r) >= size;
+            run.stop_if(has_stagnated && norm(&r) > run.goal, Status::Stagnated);
         }
         Ok(run)
     }
 
-    /// The correction that takes most from the residual `r` within so many steps of Arnoldi's
-    /// process.
+    /// One GMRES cycle: the correction that minimises the residual `r` over at most `steps` Arnoldi
+    /// steps.
     fn cycle(&self, r: DMatrix<T>, steps: usize, run: &mut Outcome<T>) -> Result<DMatrix<T>> {
         let n = r.nrows();
         let size = norm(&r);

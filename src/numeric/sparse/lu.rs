@@ -1,4 +1,4 @@
-//! The LU factors as sparse matrices, whole or incomplete, one column at a time from the left.
+//! Left-looking sparse LU factorisation with threshold pivoting, complete or incomplete.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,12 +12,13 @@ use crate::numeric::linalg::euclidean_norm;
 #[derive(Clone, Copy, Debug)]
 pub struct Elimination {
     pub fill: Fill,
-    /// The diagonal stays the pivot while it is this large beside the rest of its column. Zero
-    /// never pivots.
+    /// The pivot threshold: the diagonal entry is the pivot if it is at least this fraction of the
+    /// largest candidate. Zero disables pivoting.
     pub threshold: f64,
-    /// What is dropped goes to the diagonal, so that the sums of columns are kept.
+    /// Whether dropped entries are added to the diagonal, which preserves the column sums (modified
+    /// ILU).
     pub keeps_sums: bool,
-    /// A pivot of zero becomes the drop tolerance.
+    /// Whether a zero pivot is replaced by the drop tolerance.
     pub replaces_zeros: bool,
 }
 
@@ -36,7 +37,7 @@ pub struct Lu<T: Scalar> {
 
 pub fn lu<T: Scalar>(a: &Csc<T>, order: &[usize], how: Elimination) -> Result<Lu<T>> {
     let steps = a.rows.min(a.cols);
-    // `l` is without its diagonal, and has the rows of `a` until the order of the pivots is known.
+    // Until all the pivots are known, `l` uses the row numbers of `a` and omits its unit diagonal.
     let mut l = Columns::<T>::new(a.rows, steps, a.nnz())?;
     let mut u = Columns::new(steps, a.cols, a.nnz())?;
     let mut rows = try_collect(0..a.rows)?;
@@ -75,7 +76,8 @@ pub fn lu<T: Scalar>(a: &Csc<T>, order: &[usize], how: Elimination) -> Result<Lu
                 }
             }
         }
-        // In a square matrix the diagonal moves with its column.
+        // For a square matrix the preferred pivot is the original diagonal entry, which keeps the
+        // ordering symmetric.
         let diagonal = if a.rows == a.cols && place[col] >= step {
             Some(col)
         } else {

@@ -19,7 +19,7 @@ pub trait Scalar: Entry + Field {}
 
 impl<T: Entry + Field> Scalar for T {}
 
-/// Compressed sparse columns. It reads as its [`Pattern`].
+/// A matrix in compressed sparse column (CSC) form. It dereferences to its [`Pattern`].
 #[derive(Clone, Debug)]
 pub struct Csc<'a, T: Entry> {
     pub pattern: Rc<Pattern>,
@@ -36,7 +36,7 @@ impl<T: Entry> Deref for Csc<'_, T> {
 }
 
 impl<T: Entry> Csc<'static, T> {
-    /// `elements` are in column order.
+    /// Compresses a dense matrix whose `elements` are in column-major order.
     pub fn from_dense(rows: usize, cols: usize, elements: &[T]) -> Result<Self> {
         let mut result =
             Columns::new(rows, cols, elements.iter().filter(|&&x| x != T::default()).count())?;
@@ -46,7 +46,8 @@ impl<T: Entry> Csc<'static, T> {
         Ok(result.finish())
     }
 
-    /// `combine` joins the values for one place, in their order. All places lie inside the matrix.
+    /// Assembles a matrix from `(row, column, value)` triplets, which must lie inside it. `combine`
+    /// merges duplicates in their given order.
     pub fn from_triplets(
         rows: usize,
         cols: usize,
@@ -87,7 +88,7 @@ impl<T: Entry> Csc<'static, T> {
         Ok(result.finish())
     }
 
-    /// `element (k)` at each place `(k, k)`.
+    /// The diagonal matrix with `element(k)` at `(k, k)`.
     pub fn diagonal(rows: usize, cols: usize, element: impl Fn(usize) -> T) -> Result<Self> {
         let mut result = Columns::new(rows, cols, rows.min(cols))?;
         for col in 0..rows.min(cols) {
@@ -123,7 +124,7 @@ impl<T: Entry> Csc<'_, T> {
         self.map(|x| x)
     }
 
-    /// The same pattern with other values, which may be zero.
+    /// Maps the stored values and keeps the pattern, so the result may hold explicit zeros.
     pub fn map<U: Entry>(&self, f: impl Fn(T) -> U) -> Result<Csc<'static, U>> {
         Ok(Csc {
             pattern: self.pattern.clone(),
@@ -131,7 +132,7 @@ impl<T: Entry> Csc<'_, T> {
         })
     }
 
-    /// Puts `f (row, col, value)` for each entry, and keeps those that are not zero.
+    /// Replaces each entry by `f(row, col, value)`, and drops the results that are zero.
     pub fn rewritten(&self, f: impl Fn(usize, usize, T) -> T) -> Result<Csc<'static, T>> {
         let mut result = Columns::new(self.rows, self.cols, self.nnz())?;
         for col in 0..self.cols {
@@ -141,8 +142,8 @@ impl<T: Entry> Csc<'_, T> {
         Ok(result.finish())
     }
 
-    /// A matrix in which each entry is at the place that `to` gives for its row and column, if it
-    /// gives one.
+    /// Moves each entry to the position that `to` returns for its row and column, or drops it for
+    /// `None`.
     pub fn moved(
         &self,
         rows: usize,
@@ -155,7 +156,7 @@ impl<T: Entry> Csc<'_, T> {
         Csc::from_triplets(rows, cols, triplets, |_, last| last)
     }
 
-    /// The same elements in column order. The number of places is the same.
+    /// Reshapes in column-major order. The number of elements must not change.
     pub fn reshaped(&self, rows: usize, cols: usize) -> Result<Csc<'static, T>> {
         self.moved(rows, cols, &|row, col| {
             let at = row as u128 + col as u128 * self.rows as u128;
@@ -187,8 +188,8 @@ impl<T: Entry> Csc<'_, T> {
         Ok(Csc { pattern, values: values.into() })
     }
 
-    /// Both on the pattern of the places where either has an entry or, without `is_union`, both
-    /// have.
+    /// The union of the two patterns, or their intersection without `is_union`, with the values of
+    /// each matrix on it.
     pub fn aligned(&self, other: &Csc<T>, is_union: bool) -> Result<(Rc<Pattern>, Vec<T>, Vec<T>)> {
         let room = if is_union { self.nnz() + other.nnz() } else { self.nnz().min(other.nnz()) };
         let mut starts = try_with_capacity(self.cols + 1)?;
@@ -246,7 +247,8 @@ impl<T: Scalar> Csc<'_, T> {
     }
 }
 
-/// A matrix in the making, column after column and with the rows of each ascending.
+/// A builder that fills a CSC matrix column by column, with the rows of each column in ascending
+/// order.
 pub struct Columns<T> {
     pub(super) pattern: Pattern,
     pub(super) values: Vec<T>,
@@ -287,7 +289,7 @@ impl<T: Entry> Columns<T> {
         Ok(())
     }
 
-    /// The columns that were not reached are empty.
+    /// Finishes the matrix. Any columns that were not filled are empty.
     pub fn finish(mut self) -> Csc<'static, T> {
         self.pattern.starts.resize(self.pattern.cols + 1, self.values.len());
         if self.values.len() < self.values.capacity() / 2 {
@@ -298,7 +300,8 @@ impl<T: Entry> Columns<T> {
     }
 }
 
-/// One column of sums, which costs time only for the rows that are touched.
+/// A sparse accumulator: a dense work column whose cost is proportional to the rows that are
+/// touched.
 pub(super) struct Accumulator<T> {
     pub values: Vec<T>,
     pub touched: Vec<usize>,
@@ -314,7 +317,7 @@ impl<T: Scalar> Accumulator<T> {
         })
     }
 
-    /// Whether the row is new.
+    /// Adds `x` to a row. Returns whether the row was untouched before.
     #[inline]
     pub fn add(&mut self, row: usize, x: T) -> bool {
         self.values[row] += x;
@@ -326,7 +329,7 @@ impl<T: Scalar> Accumulator<T> {
         is_new
     }
 
-    /// Hands over the sums by ascending row, and starts afresh.
+    /// Visits the sums in ascending order of row, and clears the accumulator.
     pub fn drain(&mut self, mut visit: impl FnMut(usize, T) -> Result<()>) -> Result<()> {
         self.touched.sort_unstable();
         for row in self.touched.drain(..) {

@@ -1,5 +1,5 @@
-//! Sparse matrices in compressed columns, and the solvers for them. Time and memory follow the
-//! stored entries.
+//! Sparse matrices in CSC form, and their solvers. Time and memory are proportional to the stored
+//! entries and the fill-in.
 
 mod banded;
 mod cholesky;

@@ -1,4 +1,4 @@
-//! Orders of rows and columns that keep factors sparse or narrow.
+//! Fill-reducing and bandwidth-reducing orderings.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::linalg::{amd, colamd};
@@ -8,7 +8,8 @@ use super::supernodal::symbolic;
 use crate::error::{Error, Result};
 use crate::limits::{try_collect, try_filled, try_with_capacity};
 
-/// For the Cholesky factor of `a + a'`, where `a` is square.
+/// The approximate minimum degree (AMD) ordering for the Cholesky factor of `a + a'`, where `a` is
+/// square.
 pub fn minimum_degree(a: &Pattern) -> Result<Vec<usize>> {
     let mut order = try_filled(0, a.cols)?;
     let mut inverse = try_filled(0, a.cols)?;
@@ -19,7 +20,7 @@ pub fn minimum_degree(a: &Pattern) -> Result<Vec<usize>> {
     Ok(order)
 }
 
-/// An order of columns, for LU and QR.
+/// The column approximate minimum degree (COLAMD) ordering, for LU and QR.
 pub fn column_minimum_degree(a: &Pattern) -> Result<Vec<usize>> {
     let mut order = try_collect(0..a.cols)?;
     let mut inverse = try_filled(0, a.cols)?;
@@ -38,7 +39,7 @@ pub fn column_minimum_degree(a: &Pattern) -> Result<Vec<usize>> {
     Ok(order)
 }
 
-/// An order that gives a symmetric pattern a narrow band.
+/// The reverse Cuthill-McKee ordering, which reduces the bandwidth of a symmetric pattern.
 pub fn reverse_cuthill_mckee(a: &Pattern) -> Result<Vec<usize>> {
     const UNSEEN: usize = usize::MAX;
     let degree = |&node: &usize| a.range(node).len();
@@ -49,7 +50,8 @@ pub fn reverse_cuthill_mckee(a: &Pattern) -> Result<Vec<usize>> {
     for mut root in roots {
         let first = order.len();
         let mut depth = 0;
-        // Searches from the far end of the last search, until that gets no farther.
+        // The breadth-first search restarts from its farthest node until the depth stops growing,
+        // which finds a pseudo-peripheral root.
         while level[root] == UNSEEN {
             level[root] = 0;
             order.push(root);

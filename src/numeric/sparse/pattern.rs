@@ -1,4 +1,4 @@
-//! Where the entries of a sparse matrix are.
+//! The sparsity pattern of a CSC matrix.
 
 use std::ops::Range;
 
@@ -9,7 +9,8 @@ use crate::limits::try_filled;
 pub struct Pattern {
     pub rows: usize,
     pub cols: usize,
-    /// Where each column starts among the entries, and then their number.
+    /// The column pointers: the index of each column's first entry, followed by the number of
+    /// entries.
     pub starts: Vec<usize>,
     /// The row of each entry, ascending within a column.
     pub indices: Vec<usize>,
@@ -35,7 +36,7 @@ impl Pattern {
         &self.indices[self.range(col)]
     }
 
-    /// The entry at this place, if there is one.
+    /// The index of the entry at `(row, col)`, if one is stored.
     #[inline]
     pub fn find(&self, row: usize, col: usize) -> Option<usize> {
         self.rows_of(col).binary_search(&row).ok().map(|at| self.starts[col] + at)

@@ -1,5 +1,5 @@
-//! QR by plane rotations, a row at a time (George and Heath). It finds the rank, and gives `R`
-//! itself.
+//! Row-wise sparse QR by Givens rotations (George and Heath), which detects the rank and forms `R`
+//! explicitly.
 
 use nalgebra::DMatrix;
 
@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::limits::{check_interrupt, try_collect, try_filled, try_with_capacity};
 use crate::numeric::linalg::{euclidean_norm, givens, zeros};
 
-/// A row of the matrix by ascending column, with its part of the right sides.
+/// A sparse row in ascending order of column, with its elements of the right-hand sides.
 #[derive(Clone, Default)]
 struct Row<T> {
     entries: Vec<(usize, T)>,
@@ -18,7 +18,7 @@ struct Row<T> {
 pub struct Qr<T> {
     /// Row `k` starts in column `k`. It is empty where that column depends on earlier ones.
     triangle: Vec<Row<T>>,
-    /// The right sides of the rows that were rotated to nothing.
+    /// The right-hand sides of the rows that were eliminated completely.
     residuals: Vec<Vec<T>>,
     order: Vec<usize>,
     side_count: usize,
@@ -41,7 +41,7 @@ impl<T: Scalar> Qr<T> {
         let noise = 20.0 * (a.rows + a.cols) as f64 * f64::EPSILON;
         for k in 0..a.cols {
             let mut rows = std::mem::take(&mut waiting[k]);
-            // Short rows first keeps them short.
+            // Merging the shortest rows first reduces intermediate fill-in.
             rows.sort_by_key(|row| std::cmp::Reverse(row.entries.len()));
             let Some(mut pivot) = rows.pop() else { continue };
             while let Some(mut row) = rows.pop() {
@@ -68,18 +68,18 @@ impl<T: Scalar> Qr<T> {
         }
     }
 
-    fn live_rows(&self) -> impl DoubleEndedIterator<Item = &Row<T>> + Clone {
+    fn pivot_rows(&self) -> impl DoubleEndedIterator<Item = &Row<T>> + Clone {
         self.triangle.iter().filter(|row| !row.entries.is_empty())
     }
 
     pub fn rank(&self) -> usize {
-        self.live_rows().count()
+        self.pivot_rows().count()
     }
 
-    /// `R`, with `rows` rows: at least the rank.
+    /// The factor `R`, padded to `rows` rows, which must be at least the rank.
     pub fn r(&self, rows: usize) -> Result<Csc<'static, T>> {
         let triplets = self
-            .live_rows()
+            .pivot_rows()
             .enumerate()
             .flat_map(|(k, row)| row.entries.iter().map(move |e| (k, e.0, e.1)));
         Csc::from_triplets(rows, self.order.len(), triplets, |_, last| last)
@@ -89,18 +89,18 @@ impl<T: Scalar> Qr<T> {
     pub fn rotated_sides(&self, rows: usize) -> Result<DMatrix<T>> {
         let mut result = zeros(rows, self.side_count)?;
         for (k, sides) in
-            self.live_rows().map(|row| &row.sides).chain(&self.residuals).take(rows).enumerate()
+            self.pivot_rows().map(|row| &row.sides).chain(&self.residuals).take(rows).enumerate()
         {
             sides.iter().enumerate().for_each(|(side, &x)| result[(k, side)] = x);
         }
         Ok(result)
     }
 
-    /// A least-squares solution for each side.
+    /// A basic least-squares solution for each right-hand side.
     pub fn solution(&self) -> Result<DMatrix<T>> {
         let mut x = zeros(self.order.len(), self.side_count)?;
         for side in 0..self.side_count {
-            self.live_rows()
+            self.pivot_rows()
                 .for_each(|row| x[(self.order[row.entries[0].0], side)] = row.sides[side]);
         }
         self.substitute_back(x)
@@ -126,7 +126,7 @@ impl<T: Scalar> Qr<T> {
     fn substitute_back(&self, mut x: DMatrix<T>) -> Result<DMatrix<T>> {
         for x in x.as_mut_slice().chunks_mut(self.order.len().max(1)) {
             check_interrupt()?;
-            for row in self.live_rows().rev() {
+            for row in self.pivot_rows().rev() {
                 let col = self.order[row.entries[0].0];
                 let diagonal = row.entries[0].1;
                 x[col] = row.entries[1..]
@@ -139,12 +139,14 @@ impl<T: Scalar> Qr<T> {
     }
 }
 
-/// Both start in one column, and afterwards only `pivot` does.
+/// Eliminates the leading entry of `row` by a Givens rotation with `pivot`. Both must start in the
+/// same column.
 fn rotate<T: Scalar>(pivot: &mut Row<T>, row: &mut Row<T>) -> Result<()> {
     let (c, s, r) = givens(pivot.entries[0].1, row.entries[0].1);
-    let turned = |x: T, y: T| (x.scale(c) + s * y, y.scale(c) - s.conjugate() * x);
-    pivot.sides.iter_mut().zip(&mut row.sides).for_each(|(x, y)| (*x, *y) = turned(*x, *y));
-    // Rows that have met before have the same columns, which is where nearly all the work is.
+    let rotated = |x: T, y: T| (x.scale(c) + s * y, y.scale(c) - s.conjugate() * x);
+    pivot.sides.iter_mut().zip(&mut row.sides).for_each(|(x, y)| (*x, *y) = rotated(*x, *y));
+    // This is the fast path for rows with the same pattern, as rows have after an earlier rotation.
+    // Nearly all the work is here.
     if pivot.entries.len() == row.entries.len()
         && pivot.entries.iter().zip(&row.entries).all(|(x, y)| x.0 == y.0)
     {
@@ -153,7 +155,7 @@ fn rotate<T: Scalar>(pivot: &mut Row<T>, row: &mut Row<T>) -> Result<()> {
         pivot.entries[1..]
             .iter_mut()
             .zip(&mut row.entries)
-            .for_each(|(x, y)| (x.1, y.1) = turned(x.1, y.1));
+            .for_each(|(x, y)| (x.1, y.1) = rotated(x.1, y.1));
         return Ok(());
     }
     let room = pivot.entries.len().max(row.entries.len());
@@ -167,7 +169,7 @@ fn rotate<T: Scalar>(pivot: &mut Row<T>, row: &mut Row<T>) -> Result<()> {
     {
         let value = |entry: Option<&(usize, T)>| entry.map_or(T::zero(), |entry| entry.1);
         let (x, y) =
-            turned(value(upper.next_if(|e| e.0 == col)), value(lower.next_if(|e| e.0 == col)));
+            rotated(value(upper.next_if(|e| e.0 == col)), value(lower.next_if(|e| e.0 == col)));
         kept.push((col, x));
         if !y.is_zero() {
             rest.push((col, y));

@@ -11,56 +11,58 @@ use crate::error::Result;
 use crate::limits::try_collect;
 use crate::numeric::linalg::{euclidean_norm, scattered, zeros};
 
-/// The most elements in a block of sparse right sides that is solved as full columns.
+/// Sparse right-hand sides are solved in dense blocks of at most this many elements.
 const BLOCK_ELEMENTS: usize = 1 << 22;
-/// The least reciprocal condition number of `A * A'` at which refinement makes up for forming it.
+/// Above this reciprocal condition number of `A * A'`, iterative refinement recovers the accuracy
+/// that forming it loses.
 const LEAST_GRAM_RCOND: f64 = 1e-10;
 
-/// Minimises the residual where there is no exact solution. Right sides have as many rows as the
-/// matrix.
+/// A factored matrix of any shape. It gives a least-squares solution if there is no exact one.
+/// Right-hand sides must have as many rows as the matrix.
 pub struct Solver<'a, T: Scalar> {
     a: Csc<'a, T>,
-    route: Route<'a, T>,
+    strategy: Strategy<'a, T>,
     /// The reciprocal condition number, where a square matrix is singular to machine precision.
     pub ill_conditioned: Option<f64>,
 }
 
-enum Route<'a, T: Scalar> {
+enum Strategy<'a, T: Scalar> {
     Square(Factored<'a, T>),
-    /// Nearly singular. The factors still serve where they give a small residual.
-    Doubtful(Factored<'a, T>),
+    /// The matrix is nearly singular. Its factors are still used if they give a small residual.
+    IllConditioned(Factored<'a, T>),
     Tall(Supernodal),
-    /// Rotations find the rank, and give zero for each unknown whose column depends on earlier
-    /// ones.
-    Deficient,
+    /// The matrix is rank-deficient. Givens QR gives a basic solution, with zero for each dependent
+    /// column.
+    RankDeficient,
     /// The factors of `A * A'`.
     Wide(Factored<'a, T>),
     /// The QR factors of `A'`.
-    WideDoubtful(Qr<T>),
+    WideIllConditioned(Qr<T>),
 }
 
 impl<'a, T: Scalar> Solver<'a, T> {
     pub fn new(a: Csc<'a, T>) -> Result<Self> {
-        let (route, ill_conditioned) = if a.rows < a.cols {
-            (wide_route(&a)?, None)
+        let (strategy, ill_conditioned) = if a.rows < a.cols {
+            (wide_strategy(&a)?, None)
         } else if a.rows > a.cols {
-            (full_rank_qr(&a)?.map_or(Route::Deficient, Route::Tall), None)
+            (full_rank_qr(&a)?.map_or(Strategy::RankDeficient, Strategy::Tall), None)
         } else if let Some(factored) = Factored::new(a.clone())? {
             match factored.ill_conditioned()? {
-                None => (Route::Square(factored), None),
-                rcond => (Route::Doubtful(factored), rcond),
+                None => (Strategy::Square(factored), None),
+                rcond => (Strategy::IllConditioned(factored), rcond),
             }
         } else {
-            (Route::Deficient, Some(0.0))
+            (Strategy::RankDeficient, Some(0.0))
         };
-        Ok(Self { a, route, ill_conditioned })
+        Ok(Self { a, strategy, ill_conditioned })
     }
 
     pub fn solve(&self, b: &DMatrix<T>) -> Result<DMatrix<T>> {
-        match &self.route {
-            Route::Square(factored) => solved(factored, b),
-            Route::Doubtful(factored) => {
-                // Unknowns in very different units cost digits, which refinement wins back.
+        match &self.strategy {
+            Strategy::Square(factored) => solved(factored, b),
+            Strategy::IllConditioned(factored) => {
+                // Badly scaled unknowns lose accuracy, which a step of iterative refinement
+                // recovers.
                 let mut x = solved(factored, b)?;
                 let correction = solved(factored, &(b - times_dense(&self.a, &x)?))?;
                 if x.iter().zip(&correction).all(|(x, change)| change.norm1() <= 0.01 * x.norm1()) {
@@ -75,19 +77,19 @@ impl<'a, T: Scalar> Solver<'a, T> {
                     });
                 if is_solved { Ok(x) } else { self.basic_solution(b) }
             }
-            Route::Tall(qr) => {
+            Strategy::Tall(qr) => {
                 let mut x = copied(b)?;
                 qr.solve(x.as_mut_slice(), self.a.rows, false)
                     .map(|()| x.rows(0, self.a.cols).into_owned())
             }
-            Route::Deficient => self.basic_solution(b),
-            Route::Wide(gram) => self.shortest_solution(b, &|b| solved(gram, b)),
-            Route::WideDoubtful(qr) if qr.rank() == self.a.rows => {
-                self.shortest_solution(b, &|b| qr.solve_normal(b))
+            Strategy::RankDeficient => self.basic_solution(b),
+            Strategy::Wide(gram) => self.minimum_norm_solution(b, &|b| solved(gram, b)),
+            Strategy::WideIllConditioned(qr) if qr.rank() == self.a.rows => {
+                self.minimum_norm_solution(b, &|b| qr.solve_normal(b))
             }
-            Route::WideDoubtful(qr) => {
+            Strategy::WideIllConditioned(qr) => {
                 let reachable = times_dense(&self.a, &self.basic_solution(b)?)?;
-                self.shortest_solution(&reachable, &|b| qr.solve_normal(b))
+                self.minimum_norm_solution(&reachable, &|b| qr.solve_normal(b))
             }
         }
     }
@@ -122,8 +124,9 @@ impl<'a, T: Scalar> Solver<'a, T> {
         Qr::new(&self.a, column_minimum_degree(&self.a)?, b)?.solution()
     }
 
-    /// `A' * y` with `A * A' * y = b`, refined twice.
-    fn shortest_solution(
+    /// The minimum-norm solution `A' * y`, where `A * A' * y = b`, with two steps of iterative
+    /// refinement.
+    fn minimum_norm_solution(
         &self,
         b: &DMatrix<T>,
         solve_gram: &dyn Fn(&DMatrix<T>) -> Result<DMatrix<T>>,
@@ -145,16 +148,17 @@ fn solved<T: Scalar>(factored: &Factored<T>, b: &DMatrix<T>) -> Result<DMatrix<T
     factored.solve(x.as_mut_slice(), false).map(|()| x)
 }
 
-fn wide_route<T: Scalar>(a: &Csc<T>) -> Result<Route<'static, T>> {
+fn wide_strategy<T: Scalar>(a: &Csc<T>) -> Result<Strategy<'static, T>> {
     let adjoint = a.adjoint()?;
     match Factored::new(product(a, &adjoint)?)? {
-        Some(gram) if a.rows == 0 || gram.rcond()? > LEAST_GRAM_RCOND => Ok(Route::Wide(gram)),
+        Some(gram) if a.rows == 0 || gram.rcond()? > LEAST_GRAM_RCOND => Ok(Strategy::Wide(gram)),
         _ => Qr::new(&adjoint, column_minimum_degree(&adjoint)?, &zeros(a.cols, 0)?)
-            .map(Route::WideDoubtful),
+            .map(Strategy::WideIllConditioned),
     }
 }
 
-/// faer's QR does not reveal the rank, so it must first recover a known solution.
+/// faer's QR factors, or `None` if `a` seems rank-deficient. faer does not reveal the rank, so the
+/// test is whether the factors recover a known solution.
 fn full_rank_qr<T: Scalar>(a: &Csc<T>) -> Result<Option<Supernodal>> {
     let sizes = a.column_sizes()?;
     if sizes.is_empty() || sizes.contains(&0.0) {

@@ -1,7 +1,7 @@
-//! The bridge to faer's sparse Cholesky, LU and QR.
+//! The interface to faer's supernodal sparse Cholesky, LU and QR.
 //!
-//! A complex matrix goes as a real one of twice the size, with `[re -im; im re]` for each entry.
-//! That keeps it symmetric where it was Hermitian, and faer's solvers, which are slow to compile,
+//! A complex matrix is passed as a real one of twice the size, with `[re -im; im re]` for each
+//! entry. A Hermitian matrix then stays symmetric, and faer's solvers, which are slow to compile,
 //! are built for one type only.
 
 use faer::linalg::solvers::{SolveCore, SolveLstsqCore};
@@ -15,7 +15,7 @@ use super::{Columns, Csc, Pattern, Scalar};
 use crate::error::{Error, Result};
 use crate::limits::try_with_capacity;
 
-/// Entries below which waking other threads costs more than it saves.
+/// The number of nonzeros below which waking other threads costs more than it saves.
 const PARALLEL_ENTRIES: usize = 200_000;
 
 #[derive(Clone, Copy)]
@@ -37,9 +37,9 @@ pub(super) fn symbolic(a: &Pattern) -> SymbolicSparseColMatRef<'_, usize> {
 }
 
 impl Supernodal {
-    /// `None` where the method breaks down.
+    /// Factors `a`. Returns `None` if the method breaks down.
     pub fn new<T: Scalar>(a: &Csc<T>, method: Method) -> Result<Option<Self>> {
-        Self::of_real(&if T::COMPLEX { doubled(a)? } else { a.map(|x| x.real())? }, method)
+        Self::of_real(&if T::COMPLEX { real_equivalent(a)? } else { a.map(|x| x.real())? }, method)
     }
 
     fn of_real(a: &Csc<f64>, method: Method) -> Result<Option<Self>> {
@@ -47,26 +47,26 @@ impl Supernodal {
             if a.nnz() < PARALLEL_ENTRIES { 1 } else { crate::numeric::threads::available() };
         faer::set_global_parallelism(if threads == 1 { Par::Seq } else { Par::rayon(threads) });
         let pattern = symbolic(a);
-        let no_room = |_| Error::out_of_memory();
+        let out_of_memory = |_| Error::out_of_memory();
         let matrix = SparseColMatRef::new(pattern, &a.values);
         match method {
             Method::Cholesky => {
-                let plan = SymbolicLlt::try_new(pattern, Side::Lower).map_err(no_room)?;
+                let plan = SymbolicLlt::try_new(pattern, Side::Lower).map_err(out_of_memory)?;
                 match Llt::try_new_with_symbolic(plan, matrix, Side::Lower) {
-                    Err(LltError::Generic(error)) => Err(no_room(error)),
+                    Err(LltError::Generic(error)) => Err(out_of_memory(error)),
                     factors => Ok(factors.ok().map(Self::Cholesky)),
                 }
             }
             Method::Lu => match Lu::try_new_with_symbolic(
-                SymbolicLu::try_new(pattern).map_err(no_room)?,
+                SymbolicLu::try_new(pattern).map_err(out_of_memory)?,
                 matrix,
             ) {
-                Err(LuError::Generic(error)) => Err(no_room(error)),
+                Err(LuError::Generic(error)) => Err(out_of_memory(error)),
                 factors => Ok(factors.ok().map(|factors| Self::Lu(factors.into()))),
             },
             Method::Qr => {
-                let plan = SymbolicQr::try_new(pattern).map_err(no_room)?;
-                Ok(Some(Self::Qr(Qr::try_new_with_symbolic(plan, matrix).map_err(no_room)?)))
+                let plan = SymbolicQr::try_new(pattern).map_err(out_of_memory)?;
+                Ok(Some(Self::Qr(Qr::try_new_with_symbolic(plan, matrix).map_err(out_of_memory)?)))
             }
         }
     }
@@ -98,7 +98,7 @@ impl Supernodal {
     }
 }
 
-fn doubled<T: Scalar>(a: &Csc<T>) -> Result<Csc<'static, f64>> {
+fn real_equivalent<T: Scalar>(a: &Csc<T>) -> Result<Csc<'static, f64>> {
     let mut result = Columns::new(a.rows.saturating_mul(2), 2 * a.cols, 2 * a.nnz())?;
     for col in 0..2 * a.cols {
         for (row, x) in a.column(col / 2) {

@@ -1,6 +1,6 @@
-//! A line search for the Wolfe conditions, which backs away from NaN and Inf.
+//! A line search for the strong Wolfe conditions, which backtracks from NaN and Inf.
 
-use super::{Point, Sampler};
+use super::{Evaluator, Point};
 use crate::error::Result;
 use crate::numeric::Vector;
 
@@ -15,34 +15,37 @@ struct Trial {
     slope: Option<f64>,
 }
 
-/// A point along `direction` that is lower than `start`, if one can be found.
+/// Searches along `direction` for a point with a lower value than `start`. Returns `None` if it
+/// finds none.
 pub(super) fn search(
-    sampler: &mut Sampler,
+    evaluator: &mut Evaluator,
     start: &Point,
     direction: &Vector,
 ) -> Result<Option<Point>> {
     let slope = start.gradient.dot(direction);
     let mut low = Trial { step: 0.0, value: start.value, slope: Some(slope) };
-    let (mut high, mut best): (Option<Trial>, Option<Point>) = (None, None);
+    let mut high: Option<Trial> = None;
+    let mut best: Option<Point> = None;
     let mut step = 1.0;
     for _ in 0..MAX_TRIALS {
         let x = &start.x + direction * step;
-        // Rounding would hide whatever a shorter step could gain.
+        // Rounding error would hide any decrease from a shorter step.
         if x == best.as_ref().unwrap_or(start).x
             || (high.is_some() && -slope * step < f64::EPSILON * start.value.abs())
         {
             break;
         }
-        let (value, gradient) = sampler.sample(&x)?;
+        let (value, gradient) = evaluator.evaluate(&x)?;
         let mut trial =
             Trial { step, value, slope: gradient.as_ref().map(|gradient| gradient.dot(direction)) };
         let behind = low;
         if value < low.value && value <= start.value + SUFFICIENT_DECREASE * step * slope {
             if gradient.is_none() && high.is_none() {
-                trial = refine(sampler, start, direction, low, trial)?;
+                trial = refine(evaluator, start, direction, low, trial)?;
                 step = trial.step;
             }
-            let point = sampler.complete(&start.x + direction * step, trial.value, gradient)?;
+            let point =
+                evaluator.with_gradient(&start.x + direction * step, trial.value, gradient)?;
             let new_slope = point.gradient.dot(direction);
             if new_slope.abs() <= -CURVATURE * slope || trial.value == f64::NEG_INFINITY {
                 return Ok(Some(point));
@@ -64,34 +67,34 @@ pub(super) fn search(
             Some(high) => {
                 low.step
                     + (high.step - low.step)
-                        * lowest(low, high).map_or(0.1, |at| at.clamp(0.1, 0.7))
+                        * interpolated_minimum(low, high).map_or(0.1, |at| at.clamp(0.1, 0.7))
             }
             None => {
                 behind.step
                     + (step - behind.step)
-                        * lowest(behind, low).map_or(10.0, |at| at.clamp(2.0, 100.0))
+                        * interpolated_minimum(behind, low).map_or(10.0, |at| at.clamp(2.0, 100.0))
             }
         };
     }
     Ok(best)
 }
 
-/// Moves towards the bottom of the line by values alone, which cost far less than an estimated
-/// gradient.
+/// Improves the step length by quadratic interpolation of function values, which cost far less than
+/// a finite-difference gradient.
 fn refine(
-    sampler: &mut Sampler,
+    evaluator: &mut Evaluator,
     start: &Point,
     direction: &Vector,
     low: Trial,
     mut trial: Trial,
 ) -> Result<Trial> {
     for _ in 0..4 {
-        let ratio = lowest(low, trial).map_or(4.0, |ratio| ratio.min(10.0));
+        let ratio = interpolated_minimum(low, trial).map_or(4.0, |ratio| ratio.min(10.0));
         if (0.625..1.6).contains(&ratio) {
             break;
         }
         let step = low.step + (trial.step - low.step) * ratio;
-        match sampler.sample(&(&start.x + direction * step))?.0 {
+        match evaluator.evaluate(&(&start.x + direction * step))?.0 {
             value if value < trial.value => trial = Trial { step, value, slope: None },
             _ => break,
         }
@@ -99,9 +102,9 @@ fn refine(
     Ok(trial)
 }
 
-/// The minimum of the cubic or parabola through two trials, as a fraction of the way from `a` to
-/// `b`.
-fn lowest(a: Trial, b: Trial) -> Option<f64> {
+/// The minimiser of the cubic or quadratic interpolant of two trials, as a fraction of the way from
+/// `a` to `b`.
+fn interpolated_minimum(a: Trial, b: Trial) -> Option<f64> {
     let width = b.step - a.step;
     let rise = b.value - a.value;
     let first = a.slope? * width;
