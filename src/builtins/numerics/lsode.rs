@@ -47,7 +47,7 @@ impl Settings {
                 .then_some(default_absolute),
             is_too_strict: false.into(),
         }
-        .for_size(start.amax()))
+        .for_start(start))
     }
 
     fn is_stiff(&self) -> bool {
@@ -138,7 +138,7 @@ builtins!(
             let span = [now, stop];
             let control = settings.control(&state)?;
             let order = settings.positive("maximum order").unwrap_or(5.0);
-            let path = ode::solve_with_scaled_tolerance(&state, control, |control, most_steps| {
+            let path = ode::solve_with_scaled_tolerance(control, |control, most_steps| {
                 let mut stepper: Box<dyn Stepper> = match settings.is_stiff() {
                     true => Box::new(Bdf::new(
                         &system,

@@ -288,7 +288,7 @@ impl<'a, 'b> Problem<'a, 'b> {
         // An output function must see only one solution, so the problem is then never solved again.
         self.finish(match self.output_function() {
             Some(_) => attempt(control, usize::MAX)?,
-            None => ode::solve_with_scaled_tolerance(&start, control, attempt)?,
+            None => ode::solve_with_scaled_tolerance(control, attempt)?,
         })
     }
 

@@ -53,7 +53,7 @@ pub fn control(name: &str, options: &Options, start: &Vector, span: f64) -> Resu
         max_step: options.number("MaxStep", 0.1 * span.abs())?,
         nonnegative: components(options, "NonNegative", len)?.unwrap_or_default(),
     }
-    .for_size(start.amax()))
+    .for_start(start))
 }
 
 /// The points that `odeplot` has received so far.

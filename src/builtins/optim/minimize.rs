@@ -142,13 +142,18 @@ builtins!(
         let function = &mut |x| run.objective(&[x]);
         let (mut outcome, mut bracket) =
             optim::minimize_bounded(function, [a, b], &settings, &mut observe)?;
-        // A minimum in tiny units may hide within the default tolerance of an end near zero.
+        // A minimum in tiny units may hide within the default tolerance of zero.
         let is_unresolved = |end: &f64| end.abs() < settings.tol_x && bracket.contains(end);
-        if let Some(end) = [a, b].into_iter().find(is_unresolved)
-            && is_default
-            && outcome.exit == Exit::Converged
-            && let Some(interval) = optim::bracket_minimum_near(function, end, &mut outcome)?
-        {
+        let interval = if !is_default || outcome.exit != Exit::Converged {
+            None
+        } else if let Some(end) = [a, b].into_iter().find(is_unresolved) {
+            optim::bracket_minimum_near(function, end, &mut outcome)?
+        } else if a < 0.0 && b > 0.0 && outcome.x[0].abs() < settings.tol_x {
+            optim::bracket_minimum_beside_zero(function, [a, b], settings.tol_x, &mut outcome)?
+        } else {
+            None
+        };
+        if let Some(interval) = interval {
             settings.tol_x = 1e-9 * (interval[1] - interval[0]);
             let (finer, around) =
                 optim::minimize_bounded(function, interval, &settings, &mut |_| Ok(false))?;

@@ -5,6 +5,7 @@ use super::overloads::{Call, Outcome, methods, one};
 use crate::builtins::support::{Number, line, subscripts, with_field};
 use crate::limits::{try_collect, try_with_capacity};
 use crate::numeric::linalg::vector_norm;
+use crate::numeric::sparse::{Columns, Csc};
 use crate::numeric::statistics::degrees_of_freedom;
 use crate::ops;
 use crate::runtime::prelude::*;
@@ -15,6 +16,7 @@ use crate::value::Entries;
 pub const METHODS: &[Builtin] = methods![
     first sum, first mean, first sumsq, first meansq, first any, first all, first prod, any max,
     any min, first vecnorm, first find, first nonzeros, first var or "std", first dot,
+    first median, first rms, first cumprod, any trapz,
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +25,8 @@ enum Reduction {
     Mean,
     SumOfSquares,
     MeanOfSquares,
+    RootMeanSquare,
+    Median,
     Any,
     All,
     Product,
@@ -90,12 +94,95 @@ fn dot(call: &mut Call) -> Outcome {
     match call.args {
         [x, y, rest @ ..] if y.is_sparse() && x.shape() == y.shape() && !x.is_complex() => {
             let terms = ops::binary(BinaryOp::Mul, x.clone(), y.clone())?;
-            reduce(Reduction::Sum, &terms, rest)?
-                .map(|sums| sums.iter().map(full).collect())
-                .transpose()
+            made_full(reduce(Reduction::Sum, &terms, rest)?)
         }
         _ => Ok(None),
     }
+}
+
+fn made_full(results: Option<Values>) -> Outcome {
+    results.map(|results| results.iter().map(full).collect()).transpose()
+}
+
+fn rms(call: &mut Call) -> Outcome {
+    made_full(reduce(Reduction::RootMeanSquare, &call.args[0], &call.args[1..])?)
+}
+
+fn median(call: &mut Call) -> Outcome {
+    match call.args {
+        [x, rest @ ..] if !x.is_complex() => made_full(reduce(Reduction::Median, x, rest)?),
+        _ => Ok(None),
+    }
+}
+
+/// The dimension that `which` names, or the default for `x`. It is `None` unless it is 0 or 1.
+fn dimension(x: &Value, which: &[Value]) -> Result<Option<usize>> {
+    Ok(match which {
+        [] => Some(x.shape().default_dim()),
+        [dim] if let Some(Dim(dim @ (0 | 1))) = Dim::from_argument(dim)? => Some(dim),
+        _ => None,
+    })
+}
+
+/// `x` with its lanes along `dim` as the columns.
+fn lanes_as_columns<T: Number>(x: &Value, dim: usize) -> Result<Csc<'_, T>> {
+    let a = x.to_sparse::<T>()?;
+    if dim == 0 { Ok(a) } else { a.transposed() }
+}
+
+/// As in Octave, a product stays zero after the first zero, even if Inf or NaN follows.
+fn cumprod(call: &mut Call) -> Outcome {
+    let x = &call.args[0];
+    let Some(dim) = dimension(x, &call.args[1..])? else { return Ok(None) };
+    with_field!([x], T => {
+        let a = lanes_as_columns::<T>(x, dim)?;
+        let mut products = Columns::new(a.rows, a.cols, 0)?;
+        for col in 0..a.cols {
+            let mut product = None;
+            for (_, (row, x)) in a.column(col).enumerate().take_while(|(k, entry)| *k == entry.0) {
+                let next = product.map_or(x, |product: T| product * x);
+                products.push(row, next)?;
+                product = Some(next);
+            }
+            products.end_column();
+        }
+        let products = products.finish();
+        Ok(one(if dim == 0 { products } else { products.transposed()? }.into()))
+    })
+}
+
+fn trapz(call: &mut Call) -> Outcome {
+    let (x, y, which) = match call.args {
+        [y, which @ ..] if which.len() < 2 && which.iter().all(Value::is_scalar) => {
+            (&Value::Num(1.0), y, which)
+        }
+        [x, y, which @ ..] => (x, y, which),
+        _ => return Ok(None),
+    };
+    let Some(dim) = dimension(y, which)? else { return Ok(None) };
+    let len = y.shape().dim(dim);
+    let is_spacing = x.is_scalar() || (x.shape().is_vector() && x.numel() == len);
+    if !y.is_sparse() || len < 2 || !is_spacing || x.class() != Class::Double || x.is_complex() {
+        return Ok(None);
+    }
+    let x = full(x)?.to_real()?;
+    if x.iter().any(|x| !x.is_finite()) {
+        return Ok(None);
+    }
+    let width = |k: usize| if x.len() == 1 { x[0] } else { x[k + 1] - x[k] };
+    let areas: Value = with_field!([y], T => {
+        let a = lanes_as_columns::<T>(y, dim)?;
+        // Each sample is a side of the trapezoid before it and of the one after it.
+        let sides = a
+            .triplets()
+            .flat_map(|(row, col, y)| [(row.wrapping_sub(1), col, y), (row, col, y)])
+            .filter(|side| side.0 < len - 1);
+        let areas = Csc::from_triplets(len - 1, a.cols, sides, |a, b| a + b)?
+            .rewritten(|k, _, sum| sum * width(k) * 0.5)?;
+        if dim == 0 { areas } else { areas.transposed()? }.into()
+    });
+    let totals = reduce(Reduction::Sum, &areas, &[(dim + 1).into()])?;
+    if call.args[0].is_sparse() { Ok(totals) } else { made_full(totals) }
 }
 
 /// Reduces `x` along the dimension in `which`, which may also be empty or hold `"all"`.
@@ -103,18 +190,15 @@ fn reduce(reduction: Reduction, x: &Value, which: &[Value]) -> Outcome {
     let along = |x: &Value, dim| with_field!([x], T => lanes::<T>(reduction, x, dim));
     match which {
         _ if x.is_empty() => Ok(None),
-        [] => along(x, x.shape().default_dim()),
         [all] if all.as_bytes().is_some_and(|word| word.eq_ignore_ascii_case(b"all")) => {
             along(&ops::index(x, &[":".into()])?, 0)
         }
-        [dim] if let Some(Dim(dim @ (0 | 1))) = Dim::from_argument(dim)? => along(x, dim),
-        _ => Ok(None),
+        _ => dimension(x, which)?.map_or(Ok(None), |dim| along(x, dim)),
     }
 }
 
 fn lanes<T: Number>(reduction: Reduction, x: &Value, dim: usize) -> Outcome {
-    let a = x.to_sparse::<T>()?;
-    let a = if dim == 0 { a } else { a.transposed()? };
+    let a = lanes_as_columns::<T>(x, dim)?;
     let shape = line(a.cols, dim == 0);
     let len = a.rows;
     let lane = |k: usize| &a.values[a.range(k)];
@@ -133,6 +217,12 @@ fn lanes<T: Number>(reduction: Reduction, x: &Value, dim: usize) -> Outcome {
         Reduction::Mean => Array::generate(shape, |k| sum(k).unscale(len as f64))?.into(),
         Reduction::SumOfSquares => Array::generate(shape, squares)?.into(),
         Reduction::MeanOfSquares => Array::generate(shape, |k| squares(k) / len as f64)?.into(),
+        Reduction::RootMeanSquare => {
+            Array::generate(shape, |k| (squares(k) / len as f64).sqrt())?.into()
+        }
+        Reduction::Median => {
+            Value::from(Array::generate(shape, |k| lane_median(lane(k), len))?).cast(x.class())?
+        }
         Reduction::Any => Array::generate(shape, |k| !lane(k).is_empty())?.into(),
         Reduction::All => Array::generate(shape, |k| lane(k).len() == len)?.into(),
         Reduction::Product => {
@@ -153,6 +243,23 @@ fn lanes<T: Number>(reduction: Reduction, x: &Value, dim: usize) -> Outcome {
         }
     };
     Ok(one(result.sparsified()?))
+}
+
+/// The median of a real lane of `len` elements, which are `stored` and otherwise zero.
+fn lane_median<T: Number>(stored: &[T], len: usize) -> f64 {
+    let mut sorted: Vec<f64> = stored.iter().map(|x| x.real()).collect();
+    if sorted.iter().any(|x| x.is_nan()) {
+        return f64::NAN;
+    }
+    sorted.sort_unstable_by(f64::total_cmp);
+    let negatives = sorted.partition_point(|&x| x < 0.0);
+    let zeros = len - sorted.len();
+    let ranked = |rank: usize| match rank {
+        _ if rank < negatives => sorted[rank],
+        _ if rank < negatives + zeros => 0.0,
+        _ => sorted[rank - zeros],
+    };
+    ranked((len - 1) / 2).midpoint(ranked(len / 2))
 }
 
 /// The first index and the value of the maximum or minimum of a sparse column, ignoring NaN.

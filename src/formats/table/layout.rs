@@ -197,6 +197,34 @@ pub fn find_separator<'a>(
     given.filter(|given| 2 * clean_lines(given) >= rank(&best).0).unwrap_or(best)
 }
 
+/// Finds a cell such as `1,5` and its line number, if most lines with commas look like `1,5 2,5`.
+/// Split at their commas, such lines would give wrong numbers around a text cell `5 2`.
+pub fn find_spaced_decimal_comma<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+) -> Option<(usize, &'a str)> {
+    let has_comma =
+        |cell: &&str| matches!(Cell::read(cell), Cell::CommaNumber(_) | Cell::Ambiguous(_));
+    let suspect = |line: &Line<'a>| {
+        let text =
+            Syntax { separator: &Separator::Blanks, is_numeric: false }.before_comment(line.text);
+        let text = text.trim_end().trim_end_matches(';');
+        let cells = Separator::Blanks.cells(text);
+        let with_commas: Vec<&str> = cells.iter().copied().filter(has_comma).collect();
+        // One such cell beside text is more likely a label and a value, as in `Room 1,5`.
+        let is_numeric =
+            with_commas.len() > 1 || cells.iter().all(|cell| Cell::read(cell).is_number());
+        let fails_at_commas =
+            || Separator::byte(b',').cells(text).iter().any(|cell| Cell::read(cell) == Cell::Text);
+        let first =
+            with_commas.first().filter(|_| cells.len() > 1 && is_numeric && fails_at_commas())?;
+        Some((line.number, *first))
+    };
+    let mut sample: Vec<Line> = lines.take(SAMPLE_LINES).collect();
+    sample.retain(|line| line.text.contains(',') && !has_comment_mark(line.text));
+    let suspects: Vec<_> = sample.iter().filter_map(suspect).collect();
+    suspects.first().copied().filter(|_| 2 * suspects.len() >= sample.len())
+}
+
 /// Whether tabs only align the columns, so that two in a row do not mean an empty cell.
 pub fn tabs_are_padding<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
     let mut counts = lines.take(SAMPLE_LINES).map(|line| line.text.matches('\t').count());

@@ -88,6 +88,11 @@ pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
     let candidates: &[u8] = if pads && options.separator.is_none() { b";\t,|:" } else { b";\t,|" };
     let found =
         layout::find_separator(lines.clone(), options.separator.clone(), candidates, is_numeric);
+    if (found.is(b',') || found == Separator::Blanks)
+        && let Some((line, cell)) = layout::find_spaced_decimal_comma(lines.clone())
+    {
+        return Err(ambiguous_comma(line, cell));
+    }
     let syntax = Syntax { separator: &found, is_numeric };
     let comments = Comments::new(lines.clone(), syntax, options.skipped_lines == 0);
     let leading_comments = lines.clone().take_while(|&line| comments.is_comment(line)).count();
@@ -134,6 +139,13 @@ pub fn read<'a>(text: &'a str, options: &Options) -> Result<Table<'a>> {
     reader.resolve_ambiguous_commas(body, &separator)?;
     let texts = std::mem::take(&mut reader.texts);
     Ok(Table { numbers: reader.finish()?, separator, header, texts })
+}
+
+fn ambiguous_comma(line: usize, cell: &str) -> Error {
+    err!(
+        "line {line}: the comma in '{cell}' could be a decimal mark or a separator; separate the \
+         columns with semicolons or tabs"
+    )
 }
 
 fn empty_cell(line: usize, col: usize) -> Error {
@@ -242,12 +254,7 @@ impl<'a> Reader<'a> {
                 self.first_ambiguous.get_or_insert((line, text));
                 number
             }
-            Cell::CommaNumber(_) | Cell::Ambiguous(_) => {
-                bail!(
-                    "line {line}: the comma in '{text}' could be a decimal mark or a separator; \
-                     part the columns with semicolons"
-                )
-            }
+            Cell::CommaNumber(_) | Cell::Ambiguous(_) => return Err(ambiguous_comma(line, text)),
             Cell::Empty | Cell::Text => self.read_text(text, col, line)?,
         };
         Ok(())

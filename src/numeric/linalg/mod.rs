@@ -42,6 +42,7 @@ pub use hermitian::hermitian_eigen;
 pub use induced_norm::induced_norm;
 pub use least_squares::{least_squares, range_factors};
 pub use lu::Lu;
+pub(super) use noise::clear_noise;
 pub use noise::without_noise;
 pub use norms::{dot, euclidean_norm, infinity_norm, one_norm, vector_norm};
 pub use pencil::{Pencil, hessenberg_pencil, qz};

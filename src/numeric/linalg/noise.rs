@@ -68,6 +68,16 @@ fn noise_columns<T: Field>(a: &DMatrix<T>) -> Vec<usize> {
     found
 }
 
+/// Sets to zero the tiny coefficients of one equation, if their digits are those of rounding noise
+/// and they are negligible beside `largest`, the largest coefficient of the whole problem.
+pub fn clear_noise(coefficients: &mut [f64], largest: f64) {
+    let is_tiny = |x: f64| x.abs() < NOISE_SIZES.end * largest.min(1.0);
+    let tiny: Vec<f64> = coefficients.iter().copied().filter(|&x| is_tiny(x)).collect();
+    if tiny.iter().any(|x| x.abs() > NOISE_SIZES.start) && has_digits_of_noise(&tiny) {
+        coefficients.iter_mut().filter(|x| is_tiny(**x)).for_each(|x| *x = 0.0);
+    }
+}
+
 fn has_digits_of_noise<T: Field>(elements: &[T]) -> bool {
     let parts = elements.iter().flat_map(|x| [x.real(), x.imaginary()]).filter(|&x| x != 0.0);
     parts.take(EXAMINED).all(|x| is_left_by_cancellation(x) || is_left_by_right_angles(x))

@@ -1,7 +1,7 @@
 //! The integration loop, which produces the output points, locates events and calls the output
 //! function.
 
-use super::{DenseOutput, ErrorControl, Function, Stepper, TINY_STATE};
+use super::{DenseOutput, ErrorControl, Function, Stepper, TINY_STATE, component_scales};
 use crate::error::{Result, bail};
 use crate::limits;
 use crate::numeric::Vector;
@@ -38,6 +38,8 @@ pub struct Trajectory {
     pub times: Vec<f64>,
     /// The state at each time, one after another.
     pub states: Vec<f64>,
+    /// The largest magnitude of each component over all the steps.
+    peaks: Vector,
     pub events: Vec<Event>,
     pub steps: usize,
     /// The number of attempts that failed the error test.
@@ -58,29 +60,26 @@ impl Trajectory {
     }
 }
 
-/// Solves from a `start` of zero, which tells nothing of the state's units, and solves again with a
-/// finer tolerance if the solution turns out tiny. `attempt` takes a limit on the steps.
+/// Solves the problem, and solves it again with finer default tolerances if the solution or some of
+/// its components stay tiny. This finds the scale of a component that starts at zero. `attempt`
+/// takes a limit on the steps.
 pub fn solve_with_scaled_tolerance(
-    start: &Vector,
-    control: ErrorControl,
+    mut control: ErrorControl,
     mut attempt: impl FnMut(ErrorControl, usize) -> Result<Trajectory>,
 ) -> Result<Trajectory> {
     let mut path = attempt(control.clone(), usize::MAX)?;
-    if control.default_absolute.is_none() || start.amax() != 0.0 {
-        return Ok(path);
-    }
-    let mut assumed = TINY_STATE;
     for _ in 0..4 {
-        let size = path.states.iter().fold(0.0, |most: f64, y| most.max(y.abs()));
-        if size == 0.0 || size >= assumed {
+        let finer = control.clone().for_scales(&component_scales(&path.peaks, TINY_STATE));
+        if finer.absolute.iter().zip(&control.absolute).all(|(new, old)| 10.0 * new >= *old) {
             break;
         }
         // A solution that is only rounding noise could take any number of steps.
-        let finer = attempt(control.clone().for_size(size), 10_000 + 100 * path.steps)?;
-        if finer.failed_at.is_some() {
+        let refined = attempt(finer.clone(), 10_000 + 100 * path.steps)?;
+        if refined.failed_at.is_some() {
             break;
         }
-        (path, assumed) = (finer, size / 10.0);
+        path = refined;
+        control = finer;
     }
     Ok(path)
 }
@@ -96,7 +95,7 @@ pub fn integrate(
     let mut t = output.times[0];
     let end = output.times[output.times.len() - 1];
     let direction = (end - t).signum();
-    let mut path = Trajectory::default();
+    let mut path = Trajectory { peaks: start.abs(), ..Trajectory::default() };
     let mut signs = output.events.map(|events| events(t, start)).transpose()?;
     let mut pending = output.times;
     while pending.first() == Some(&t) {
@@ -112,6 +111,7 @@ pub fn integrate(
             break;
         };
         path.steps += 1;
+        path.peaks.zip_apply(&y, |peak, y| *peak = peak.max(y.abs()));
         let mut halt = None;
         if let (Some(events), Some(before)) = (output.events, &mut signs) {
             let after = events(reached, &y)?;

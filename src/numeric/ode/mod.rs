@@ -14,6 +14,7 @@ pub use driver::{Event, EventValues, Output, Trajectory, integrate, solve_with_s
 pub use explicit::{BOGACKI_SHAMPINE, DORMAND_PRINCE, RungeKutta};
 pub use rosenbrock::Rosenbrock;
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
 use nalgebra::DMatrix;
@@ -49,28 +50,60 @@ pub struct ErrorControl {
 const TINY_STATE: f64 = 1e-5;
 /// The default absolute tolerance suits states down to this size, and shrinks in proportion below.
 const TYPICAL_STATE: f64 = 1e-3;
+/// An initial value below this size may be in other units than the rest of the state. The limit is
+/// below `TINY_STATE` because a small perturbation, such as 1e-6, is an ordinary initial value.
+const TINY_INITIAL_VALUE: f64 = 1e-6;
+/// Tiny components count as being in other units only if all the others are this many times larger.
+/// Without such a gap they are the tail of one profile, as in a discretised PDE.
+const UNIT_GAP: f64 = 1e3;
+
+/// The scale of each component, given its magnitude. Components below `tiny` that seem to be in
+/// other units have their own scales, and the rest share that of the largest.
+fn component_scales(magnitudes: &Vector, tiny: f64) -> Vector {
+    let largest = magnitudes.amax();
+    let tiny = tiny.min(largest / UNIT_GAP);
+    // A value such as `sin (pi)` beside 1 stands for zero, and so has no scale.
+    let own_scale = 10.0 * f64::EPSILON * largest..tiny;
+    let sizes = magnitudes.iter().copied();
+    let below = sizes.clone().filter(|size| own_scale.contains(size)).fold(0.0, f64::max);
+    let above = sizes.filter(|&size| size >= tiny).fold(largest, f64::min);
+    let has_gap = above >= UNIT_GAP * below;
+    magnitudes.map(|size| if has_gap && own_scale.contains(&size) { size } else { largest })
+}
 
 impl ErrorControl {
-    /// Shrinks a default absolute tolerance that would accept any solution of this `size`.
-    pub fn for_size(mut self, size: f64) -> Self {
-        if let Some(default_absolute) =
-            self.default_absolute.filter(|_| size > 0.0 && size < TINY_STATE)
-        {
-            self.absolute.fill((default_absolute * size / TYPICAL_STATE).max(f64::MIN_POSITIVE));
+    /// Shrinks the default absolute tolerance for a tiny initial state, or its tiny components.
+    pub fn for_start(self, start: &Vector) -> Self {
+        self.for_scales(&component_scales(&start.abs(), TINY_INITIAL_VALUE))
+    }
+
+    /// Shrinks each default absolute tolerance that is too coarse for its component's scale.
+    fn for_scales(mut self, scales: &Vector) -> Self {
+        let Some(default) = self.default_absolute else { return self };
+        for (absolute, &scale) in self.absolute.iter_mut().zip(scales) {
+            if scale > 0.0 && scale < TINY_STATE {
+                *absolute = absolute.min(default * scale / TYPICAL_STATE).max(f64::MIN_POSITIVE);
+            }
         }
         self
     }
 
-    /// How far a shrunken absolute tolerance has grown back with the state `y`.
-    fn regrown(&self, y: &Vector) -> f64 {
-        match self
-            .default_absolute
-            .filter(|&default_absolute| self.absolute.iter().any(|&own| own < default_absolute))
-        {
-            None => 0.0,
-            Some(default_absolute) if self.is_too_strict.get() => default_absolute,
-            Some(default_absolute) => default_absolute * (y.amax() / TYPICAL_STATE).min(1.0),
+    /// The absolute tolerance of each component at the state `y`. A shrunken tolerance grows back
+    /// towards the default with the state, or with its own component if that has its own scale.
+    fn absolute_at(&self, y: &Vector) -> Cow<'_, Vector> {
+        let is_shrunken = |&default: &f64| self.absolute.iter().any(|&own| own < default);
+        let Some(default) = self.default_absolute.filter(is_shrunken) else {
+            return Cow::Borrowed(&self.absolute);
+        };
+        if self.is_too_strict.get() {
+            return Cow::Owned(self.absolute.map(|_| default));
         }
+        let shared = self.absolute.max();
+        let largest = y.amax();
+        Cow::Owned(self.absolute.zip_map(y, |own, y| {
+            let size = if own < shared { y.abs() } else { largest };
+            own.max(default * (size / TYPICAL_STATE).min(1.0))
+        }))
     }
 
     /// The weighted norm of `error` for a step between two states, where 1 just meets the
@@ -79,14 +112,11 @@ impl ErrorControl {
         if error.iter().chain(to).any(|x| !x.is_finite()) {
             return f64::INFINITY;
         }
-        let least = self.regrown(from);
+        let absolute = self.absolute_at(from);
         if self.by_norm {
-            return error.norm()
-                / self.absolute.max().max(least).max(self.relative * from.norm().max(to.norm()));
+            return error.norm() / absolute.max().max(self.relative * from.norm().max(to.norm()));
         }
-        let allowed = |i: usize| {
-            self.absolute[i].max(least).max(self.relative * from[i].abs().max(to[i].abs()))
-        };
+        let allowed = |i: usize| absolute[i].max(self.relative * from[i].abs().max(to[i].abs()));
         (0..error.len()).map(|i| error[i].abs() / allowed(i)).fold(0.0, f64::max)
     }
 

@@ -8,7 +8,7 @@ use nalgebra::DMatrix;
 use super::Exit;
 use crate::error::{Result, bail};
 use crate::limits;
-use crate::numeric::linalg::power_of_two;
+use crate::numeric::linalg::{clear_noise, power_of_two};
 
 /// How long the solver runs between checks for Ctrl-C.
 const TIME_SLICE: Duration = Duration::from_millis(100);
@@ -48,9 +48,28 @@ fn unit_of(size: Option<f64>) -> f64 {
 }
 
 impl LinearProgram<'_> {
-    /// Scales the variables, rows and cost, and solves the program. The inner error tells why there
-    /// is no solution.
+    /// Solves the program. The inner error tells why there is no solution.
     pub fn solve(&self) -> Result<Result<LinearSolution, Exit>> {
+        LinearProgram { a: &self.matrix_without_noise(), ..self.clone() }.solve_scaled()
+    }
+
+    /// The constraint matrix with zeros for rounding noise such as `sin (pi * k)`, which scaling
+    /// would otherwise turn into a real constraint.
+    fn matrix_without_noise(&self) -> DMatrix<f64> {
+        let largest = self.a.iter().chain(self.cost).fold(0.0, |most: f64, x| most.max(x.abs()));
+        let mut rows = self.a.transpose();
+        let coefficients = rows.as_mut_slice().chunks_mut(self.a.ncols().max(1));
+        for (row, &(low, high)) in coefficients.zip(&self.row_ranges) {
+            // A row with a tiny right-hand side is a constraint in tiny units.
+            if [low, high].iter().all(|&side| side == 0.0 || side.abs() > 1e-8) {
+                clear_noise(row, largest);
+            }
+        }
+        rows.transpose()
+    }
+
+    /// Scales the variables, the rows and the cost to suit microlp's tolerances, and solves.
+    fn solve_scaled(&self) -> Result<Result<LinearSolution, Exit>> {
         let columns = self.variable_units();
         let rows: Vec<f64> = (self.row_ranges.iter().enumerate())
             .map(|(i, &(low, high))| {

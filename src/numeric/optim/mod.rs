@@ -15,7 +15,10 @@ pub use linear::{LinearProgram, LinearSolution};
 pub use nonnegative::{nonnegative_least_squares, nonnegative_quadratic};
 pub use quadratic::{Constraints, QuadraticSolution, quadratic_program};
 pub use quasi_newton::{Objective, minimize};
-pub use scalar::{Bracket, bracket_minimum_near, find_bracket, find_root, minimize_bounded};
+pub use scalar::{
+    Bracket, bracket_minimum_beside_zero, bracket_minimum_near, find_bracket, find_root,
+    minimize_bounded,
+};
 pub use sequential::{Derivatives, NonlinearProgram, Values, sequential_quadratic};
 pub use simplex::nelder_mead;
 

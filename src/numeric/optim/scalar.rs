@@ -194,3 +194,43 @@ pub fn bracket_minimum_near(f: Function, end: f64, best: &mut Outcome) -> Result
     }
     Ok(None)
 }
+
+/// Searches both sides of zero, from `distance` inwards, for a value clearly below `f(0)`, and
+/// returns an interval within `[low, high]` that brackets it. Returns `None` if the minimum is at
+/// zero itself or the function is nearly flat there.
+///
+/// The evaluations are added to `best` only if an interval is found, so that an ordinary minimum at
+/// zero reports the counts of Brent's method alone.
+pub fn bracket_minimum_beside_zero(
+    f: Function,
+    [low, high]: [f64; 2],
+    mut distance: f64,
+    best: &mut Outcome,
+) -> Result<Option<[f64; 2]>> {
+    const SHRINK: f64 = 8.0;
+    let at_zero = f(0.0)?;
+    // Beside a value of zero, a lower one could not be told from rounding error.
+    if !at_zero.is_normal() {
+        return Ok(None);
+    }
+    let margin = 1e-3 * at_zero.abs();
+    let mut evaluations = 1;
+    while distance > 1e-40 {
+        let mut is_flat = true;
+        for x in [distance.min(high), (-distance).max(low)] {
+            let change = nan_to_infinity(f(x)?) - at_zero;
+            evaluations += 1;
+            if change < -margin {
+                best.evaluations += evaluations;
+                let outer = (SHRINK * x).clamp(low, high);
+                return Ok(Some([outer.min(0.0), outer.max(0.0)]));
+            }
+            is_flat &= change <= margin;
+        }
+        if is_flat {
+            break;
+        }
+        distance /= SHRINK;
+    }
+    Ok(None)
+}
