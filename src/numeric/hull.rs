@@ -131,8 +131,9 @@ impl Points {
         volume.abs() > FLAT * others.map(|&to| self.edge(corners[1], to).norm()).product::<f64>()
     }
 
-    /// The facets of the convex hull, anticlockwise from outside, and its volume. There must be at
-    /// least two dimensions.
+    /// The facets of the convex hull, and its volume. As Qhull's do, edges in the plane run
+    /// anticlockwise, and triangles in space clockwise from outside. There must be at least two
+    /// dimensions.
     pub fn convex_hull(&self) -> Result<Option<(Vec<Simplex>, f64)>> {
         let Some(mut facets) = self.facets(self.distinct()?, false)? else { return Ok(None) };
         if let Some(vertices) = self.without_face_points(&facets)? {
@@ -142,7 +143,9 @@ impl Points {
         let total: f64 = facets.iter().map(|facet| self.spanned(apex, facet).abs()).sum();
         let volume = (1..=self.dimension())
             .fold(total, |volume, k| libm::ldexp(volume / k as f64, self.exponent));
-        facets.iter_mut().for_each(|facet| facet.swap(0, 1));
+        if self.dimension().is_multiple_of(2) {
+            facets.iter_mut().for_each(|facet| facet.swap(0, 1));
+        }
         Ok(Some((facets, volume)))
     }
 

@@ -295,8 +295,7 @@ fn orthogonal(n: usize, kind: f64) -> Result<Value> {
 fn comparison(a: &Value, by_rows: bool) -> Result<Value> {
     let sizes = a.to_complex()?.map(|z| z.norm())?;
     let others = |i: usize| (0..a.cols()).filter(move |&j| j != i);
-    let largest =
-        try_collect((0..a.rows()).map(|i| others(i).map(|j| *sizes.at(i, j)).fold(0.0, f64::max)))?;
+    let largest = try_collect(sizes.matrix().row_iter().map(|row| row.amax()))?;
     let has_side = [false, true].map(|is_above| {
         (0..a.rows()).any(|i| others(i).any(|j| (j > i) == is_above && *sizes.at(i, j) != 0.0))
     });
@@ -454,12 +453,12 @@ builtins!(
     /// `A = gallery (name, n, ...)`
     ///
     /// A test matrix: `cauchy`, `chebspec`, `chebvand`, `chow`, `circul`, `clement`, `compar`,
-    /// `condex`, `dramadah`, `fiedler`, `forsythe`, `frank`, `gcdmat`, `gearmat`, `grcar`, `hanowa`,
-    /// `house`, `invhess`, `ipjfact`, `jordbloc`, `kahan`, `kms`, `krylov`, `lauchli`, `lehmer`,
-    /// `lesp`, `lotkin`, `minij`, `moler`, `orthog`, `parter`, `pei`, `prolate`, `redheff`,
-    /// `riemann`, `ris`, `smoke`, `triw` or `wilk`; the sparse `dorr`, `neumann`, `poisson`,
-    /// `toeppen` or `tridiag`; or the random `cycol`, `integerdata`, `normaldata`, `rando`,
-    /// `randsvd`, `toeppd` or `uniformdata`.
+    /// `condex`, `dramadah`, `fiedler`, `forsythe`, `frank`, `gcdmat`, `gearmat`, `grcar`,
+    /// `hanowa`, `house`, `invhess`, `ipjfact`, `jordbloc`, `kahan`, `kms`, `krylov`, `lauchli`,
+    /// `lehmer`, `lesp`, `lotkin`, `minij`, `moler`, `orthog`, `parter`, `pei`, `prolate`,
+    /// `redheff`, `riemann`, `ris`, `smoke`, `triw` or `wilk`; the sparse `dorr`, `neumann`,
+    /// `poisson`, `toeppen` or `tridiag`; or the random `cycol`, `integerdata`, `normaldata`,
+    /// `rando`, `randsvd`, `toeppd` or `uniformdata`.
     ///
     /// >> disp (gallery ("minij", 2))
     ///    1   1

@@ -119,10 +119,10 @@ impl<'a> Operator<'a> {
 builtins!(
     /// `[n, v, w, work] = normest1 (A)`, `[...] = normest1 (f, t, x0, ...)`
     ///
-    /// The 1-norm of a matrix, with a unit vector `v` for which `w = A * v` has that norm. A function
-    /// may stand for `A`: `f ("dim", [])` is its order, and `f ("notransp", x)` and `f ("transp", x)`
-    /// are `A * x` and `A' * x`. Past order 200 its norm is a lower bound. `t` and `x0` tune
-    /// Octave's search, and have no effect here.
+    /// The 1-norm of a matrix, with a unit vector `v` for which `w = A * v` has that norm. A
+    /// function may stand for `A`: `f ("dim", [])` is its order, and `f ("notransp", x)` and `f
+    /// ("transp", x)` are `A * x` and `A' * x`. Past order 200 its norm is a lower bound. `t` and
+    /// `x0` tune Octave's search, and have no effect here.
     ///
     /// >> disp (normest1 ([1 2; 3 4]))
     /// 6

@@ -76,8 +76,8 @@ fn multiply(name: &str, a: &Pages, b: &Pages) -> Result<Value> {
 builtins!(
     /// `C = pagemtimes (A, B)`, `C = pagemtimes (A, turnA, B, turnB)`, `C = blkmm (A, B)`
     ///
-    /// The matrix product of each pair of pages. The further dimensions broadcast, and a page of one
-    /// element scales. `turnA` and `turnB` are `"none"`, `"transpose"` or `"ctranspose"`.
+    /// The matrix product of each pair of pages. The further dimensions broadcast, and a page of
+    /// one element scales. `turnA` and `turnB` are `"none"`, `"transpose"` or `"ctranspose"`.
     ///
     /// >> disp (size (pagemtimes (ones (2, 3, 5), ones (3, 4, 5))))
     ///    2   4   5

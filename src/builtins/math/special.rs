@@ -168,12 +168,14 @@ builtins!(
     /// >> disp (gammaincinv (0.95, 2))
     /// 4.7439
     fn gammaincinv(p: Numeric, a: Numeric, tail: Option<&Value>) -> Result<Value> {
-        let function =
-            if is_upper("gammaincinv", tail)? { xsf::gammainccinv } else { xsf::gammaincinv };
+        let upper = is_upper("gammaincinv", tail)?;
+        let function = if upper { xsf::gammainccinv } else { xsf::gammaincinv };
         combine_reals("gammaincinv", [&p, &a], &|[p, a]| match () {
             _ if is_beyond_unit(p) => bail!("gammaincinv: Y must be in the range [0, 1]"),
             _ if a < 0.0 => bail!("gammaincinv: A must be non-negative"),
             _ if a == 0.0 => Ok(0.0),
+            // The exponential distribution has an exact inverse.
+            _ if a == 1.0 => Ok(0.0 - if upper { p.ln() } else { (-p).ln_1p() }),
             _ => Ok(function(a, p)),
         })
     }

@@ -89,6 +89,10 @@ const DEFAULTS: [(&str, &str); 12] = [
     ("qp", "MaxIter=200 TolX=1.4901161193847656e-8"),
 ];
 
+/// The solvers of MATLAB's toolbox whose names `optimset` also takes.
+const OTHER_SOLVERS: &[&str] =
+    &["fmincon", "intlinprog", "linprog", "lsqcurvefit", "lsqlin", "lsqnonlin", "quadprog"];
+
 pub fn defaults(solver: &str) -> Option<Struct> {
     let (_, settings) = DEFAULTS.iter().find(|(name, _)| *name == solver)?;
     let value = |text: &str| {
@@ -264,7 +268,12 @@ builtins!(
             _ => return collect(cx, blank(""), args, canonical),
         };
         let solver = solver.as_str().unwrap_or_default();
-        defaults(&solver).ok_or_else(|| err!("optimset: no defaults for function '{solver}'"))
+        match defaults(&solver) {
+            Some(defaults) => Ok(defaults),
+            // The other solvers choose their own settings wherever a field is empty.
+            None if OTHER_SOLVERS.contains(&&*solver) => Ok(blank(NAMES)),
+            None => bail!("optimset: no defaults for function '{solver}'"),
+        }
     }
 
     /// `options = optimoptions (solver, name, value, ...)`,

@@ -157,13 +157,12 @@ fn help_in_file(cx: &mut Context, name: &str) -> Result<Option<(String, String)>
     Ok(Some((format!("'{name}' is the file {}\n\n", path.display()), help_at(name, &text, 0))))
 }
 
-/// Help as it is shown: rendered if it is Texinfo, and with a line end.
-fn readable(help: String) -> String {
-    match texinfo::source_of(&help) {
-        Some(source) => texinfo::render(source),
-        None if help.ends_with('\n') => help,
-        None => help + "\n",
-    }
+/// Help with its Texinfo rendered. Where it `is_shown`, it ends its last line.
+fn readable(help: String, is_shown: bool) -> String {
+    let rendered =
+        texinfo::source_of(&help).map(|source| texinfo::render(source).trim_end().into());
+    let text: String = rendered.unwrap_or(help);
+    if is_shown && !text.ends_with('\n') { text + "\n" } else { text }
 }
 
 /// The calling forms in a help text: its Texinfo definitions, or else its first paragraph.
@@ -230,7 +229,7 @@ builtins!(
             Some(name) => find_help(cx, name)?.ok_or_else(|| not_found(cx, name))?,
             None => (String::new(), OVERVIEW.to_owned()),
         };
-        let text = readable(text);
+        let text = readable(text, cx.nargout == 0);
         if cx.nargout > 0 {
             Ok(Some(text))
         } else {
@@ -240,8 +239,8 @@ builtins!(
 
     /// `[text, format] = get_help_text (name)`, `[text, format] = get_help_text_from_file (file)`
     ///
-    /// The help of a function or a file as it is written, and `"plain text"` or `"texinfo"`; or `""`
-    /// and `"Not found"`.
+    /// The help of a function or a file as it is written, and `"plain text"` or `"texinfo"`; or
+    /// `""` and `"Not found"`.
     ///
     /// >> [~, format] = get_help_text ("no_such_function")
     /// format = Not found

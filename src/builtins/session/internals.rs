@@ -31,7 +31,8 @@ builtins!(
         Ok((cx.nargout > 0).then_some(false))
     }
 
-    /// `[text, status] = __makeinfo__ (source)`, `[text, status] = __makeinfo__ (source, "plain text")`
+    /// `[text, status] = __makeinfo__ (source)`,
+    /// `[text, status] = __makeinfo__ (source, "plain text")`
     ///
     /// Help that is written in Texinfo, as plain text.
     ///

@@ -76,8 +76,8 @@ builtins!(
 
     /// `[parent, order] = etree (S)`, `[parent, order] = etree (S, "col")`
     ///
-    /// The elimination tree of a symmetric `S`, or of `S' * S`: each node's parent, or 0 for a root,
-    /// and each node's place in a postorder.
+    /// The elimination tree of a symmetric `S`, or of `S' * S`: each node's parent, or 0 for a
+    /// root, and each node's place in a postorder.
     ///
     /// >> disp (etree (gallery ("tridiag", 3)))
     ///    2   3   0

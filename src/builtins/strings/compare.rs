@@ -43,17 +43,18 @@ builtins!(
     }
 
     /// `tf = startsWith (s, pattern)`, `tf = endsWith (s, pattern)`, `tf = contains (s, pattern)`,
-    /// `tf = contains (..., 'IgnoreCase', true)`
+    /// `tf = matches (s, pattern)`, `tf = contains (..., 'IgnoreCase', true)`
     ///
-    /// Whether a string, or each string of a cell array, starts with, ends with or contains
-    /// `pattern`. A cell array of patterns asks for any of them.
+    /// Whether a string, or each string of a cell array, starts with, ends with, contains or
+    /// equals `pattern`. A cell array of patterns asks for any of them.
     ///
     /// >> disp (endsWith ({'a.csv', 'b.txt'}, '.csv'))
     ///   1  0
-    #[names("startsWith", "endsWith", "contains")]
+    #[names("startsWith", "endsWith", "contains", "matches")]
     fn has_part(cx: &mut Context, s: &Value, pattern: &Value, options: &[Value]) -> Result<Value> {
         let test: fn(&[u8], &[u8]) -> bool = match cx.name {
             "startsWith" => <[u8]>::starts_with,
+            "matches" => <[u8]>::eq,
             "endsWith" => <[u8]>::ends_with,
             _ => |text, pattern| memchr::memmem::find(text, pattern).is_some(),
         };

@@ -6,6 +6,7 @@ use std::{fs, io};
 use super::files::mode_of;
 use super::folders::names_in;
 use super::{Wildcards, matching, path_value, posix_outputs, query_outputs};
+use crate::builtins::support::line;
 use crate::formats::{describe, expand_home};
 use crate::runtime::prelude::*;
 
@@ -150,8 +151,11 @@ builtins!(
                 super::folders::print_names(cx, names.iter().map(|&name| name.into()).collect())?;
                 cx.print("\n")?;
             }
-            fields
-                .push((field, Array::column(names.into_iter().map(Value::from).collect()).into()));
+            let shape = line(names.len(), !names.is_empty());
+            fields.push((
+                field,
+                Array::new(shape, names.into_iter().map(Value::from).collect()).into(),
+            ));
         }
         Ok((cx.nargout > 0).then(|| Value::record(fields)))
     }

@@ -207,8 +207,8 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// For a builtin that changes a setting: if `scope` is the word `"local"`, the builtin is called
-    /// again with the `old` value when the running function ends.
+    /// For a builtin that changes a setting: if `scope` is the word `"local"`, the builtin is
+    /// called again with the `old` value when the running function ends.
     pub fn restore_if_local(&mut self, scope: &[Value], old: Value) -> Result<()> {
         if Flags::parse(self.name, scope, &["local"])?.has("local") {
             self.host.on_return(Function::named(self.name).into(), vec![old]);

@@ -36,9 +36,9 @@ for n = 3:4
   disp (inside)
 end
 
-% Triangles run anticlockwise from outside, so their signed volumes add up.
+% Triangles run clockwise from outside, so their signed volumes add up.
 [k, volume] = convhull (x, y, z);
 signed = sum (dot (lattice(k(:, 1), :), cross (lattice(k(:, 2), :), lattice(k(:, 3), :), 2), 2)) / 6;
-printf ('%d %.4f %.4f\n', rows (k), volume, signed);
+printf ('%d %.4f %.4f\n', rows (k), volume, -signed);
 try, convhulln ([0 0 0; 1 0 0; 0 1 0; 1 1 0]); catch e, disp (e.message), end
 try, delaunayn (lattice, 'Qu'); catch e, disp (e.message), end

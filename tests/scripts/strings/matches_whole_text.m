@@ -1,0 +1,2 @@
+disp (matches ({'ply', 'PLY', 'plywood'}, 'ply'))
+disp (matches ('PLY', {'off', 'ply'}, 'IgnoreCase', true))
