@@ -380,6 +380,7 @@ fn householder(x: &Value) -> Result<Vec<Value>> {
 }
 
 /// Wilkinson's examples, the two smallest with a right-hand side.
+#[expect(clippy::approx_constant, reason = "0.7853 is one of the published numbers")]
 fn wilkinson(n: usize) -> Result<Vec<Value>> {
     let (rows, side): (&[f64], &[f64]) = match n {
         3 => (&[1e-10, 0.9, -0.4, 0.0, 0.9, -0.4, 0.0, 0.0, 1e-10], &[0.0, 0.0, 1.0]),
