@@ -25,6 +25,10 @@ pub enum Trait {
     KeepsSparse,
     /// The builtin accesses the variables of a function further up the call stack.
     SeesCallers,
+    /// The builtin calls functions whose names may be computed, and so appear in no file.
+    CallsByName,
+    /// The builtin runs a file from outside the load path, or brings a folder onto it.
+    ReachesOutsidePath,
 }
 
 /// The class of a pure builtin's result. Compiled code checks it at each call.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::formats::saved::portable::{self, StandIn, map_children};
 use crate::runtime::prelude::*;
 use crate::syntax::unparse_lambda;
-use crate::value::{Function, Object, ObjectArray, ObjectData, State};
+use crate::value::{Function, Object, ObjectArray, ObjectClass, ObjectData, State};
 
 /// Where the first release kept the name of an enumeration's member, among its properties.
 const MEMBER_FIELD: &str = "(member)";
@@ -62,8 +62,19 @@ impl Packer {
             }
         }
         let State { header, contents } = object.data.state()?;
+        let contents = without_transient(&object.class, contents);
         Ok(StandIn { identity, ..StandIn::new(class, header, contents) })
     }
+}
+
+/// An object's contents without the properties that its class marks as `Transient`.
+fn without_transient(class: &ObjectClass, mut contents: Value) -> Value {
+    if let Value::Struct(properties) = &mut contents {
+        for property in class.properties.iter().filter(|property| property.is_transient) {
+            Rc::make_mut(properties).remove_field(&property.name);
+        }
+    }
+    contents
 }
 
 fn function_stand_in(cx: &mut Context, handle: &Value, function: &Function) -> Result<StandIn> {
@@ -168,6 +179,7 @@ impl Unpacker {
         let contents = self.children(cx, &contents, depth)?;
         // A member of an enumeration is the class's own object, which a file must not change.
         if let Some(object) = created.as_object().filter(|object| object.data.label().is_none()) {
+            let contents = without_transient(&object.class, contents);
             object.data.restore(&contents)?;
             Object::note_store(object, &contents);
         }
@@ -175,14 +187,21 @@ impl Unpacker {
     }
 }
 
-/// The array of these objects. They stay a cell array if their class was not found.
+/// The array of these objects. Without their class they stay a cell array, or become an empty
+/// matrix, to which objects can be appended.
 fn object_array(cx: &mut Context, class_name: &Value, objects: Value) -> Result<Value> {
     let elements = objects.as_cell().ok_or_else(damaged)?;
     let class = match elements.first() {
         Some(first) => first.as_object().map(|object| object.class.clone()),
         None => cx.find_class(&class_name.as_str().unwrap_or_default())?,
     };
-    let Some(class) = class.filter(|class| !class.is_builtin()) else { return Ok(objects) };
+    let Some(class) = class.filter(|class| !class.is_builtin()) else {
+        return Ok(if elements.is_empty() {
+            Array::<f64>::new(elements.shape().clone(), Vec::new()).into()
+        } else {
+            objects
+        });
+    };
     if elements.iter().any(|element| element.class_name() != &*class.name) {
         return Err(damaged());
     }

@@ -128,7 +128,7 @@ builtins!(
     ///
     /// >> disp (feval ('max', [3 9 4]))
     /// 9
-    #[traits(Inline(Intrinsic::Feval))]
+    #[traits(Inline(Intrinsic::Feval), CallsByName)]
     fn feval(cx: &mut Context, function: Callable, args: &[Value]) -> Result<Values> {
         let nargout = cx.nargout;
         cx.call(function.0, args, nargout).map_err(|mut error| {

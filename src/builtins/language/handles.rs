@@ -32,6 +32,7 @@ builtins!(
     ///
     /// >> f = str2func ('@(x) 2 * x'); disp (f (4))
     /// 8
+    #[traits(CallsByName)]
     fn str2func(cx: &mut Context, text: &Value, _scope: Option<String>) -> Result<Value> {
         let Some(text) = text.as_str().filter(|text| !text.is_empty()) else {
             bail!("str2func: FCN_NAME must be a string")

@@ -84,6 +84,7 @@ builtins!(
     ///
     /// >> mkdir lib; addpath lib; disp (! isempty (strfind (path, 'lib')))
     /// 1
+    #[traits(ReachesOutsidePath)]
     fn addpath(cx: &mut Context, args: &[Value]) -> Result<Option<String>> {
         let (names, at_end) = match args {
             [] => return Err(invalid_call()),
@@ -133,6 +134,7 @@ builtins!(
     ///
     /// >> disp (path)
     /// .
+    #[traits(ReachesOutsidePath)]
     fn path(cx: &mut Context, new: &[Value]) -> Result<Option<String>> {
         if !new.is_empty() {
             let folders =

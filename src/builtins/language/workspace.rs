@@ -15,6 +15,7 @@ builtins!(
     ///
     /// >> eval ('x = 2 + 3')
     /// x = 5
+    #[traits(CallsByName)]
     fn eval(cx: &mut Context, code: String, fallback: Option<String>) -> Result<Values> {
         let nargout = cx.nargout;
         run_either(&mut **cx, &code, fallback.as_deref(), nargout)
@@ -26,6 +27,7 @@ builtins!(
     ///
     /// >> disp (numel (evalc ('disp (12)')))
     /// 3
+    #[traits(CallsByName)]
     fn evalc(cx: &mut Context, code: String, fallback: Option<String>) -> Result<Value> {
         cx.session().out.begin_capture();
         let outcome = run_either(&mut **cx, &code, fallback.as_deref(), 0);
@@ -82,6 +84,7 @@ builtins!(
     ///
     /// >> f = fopen ('s.m', 'w'); fputs (f, 'y = 3;'); fclose (f); source s.m, disp (y)
     /// 3
+    #[traits(ReachesOutsidePath)]
     fn source(cx: &mut Context, file: String, workspace: Option<String>) -> Result<Values> {
         let path = script_path(cx, &file)?;
         let mut run = |host: &mut dyn Host| host.run_script(&path).map(|()| Values::new());
@@ -97,6 +100,7 @@ builtins!(
     ///
     /// >> f = fopen ('s.m', 'w'); fputs (f, 'y = 3;'); fclose (f); run s, disp (y)
     /// 3
+    #[traits(ReachesOutsidePath)]
     fn run(cx: &mut Context, file: String) -> Result<()> {
         let failed = |error| err!("run: {error}");
         let path = script_path(cx, &file)?.canonicalize().map_err(failed)?;

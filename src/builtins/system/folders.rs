@@ -37,6 +37,7 @@ builtins!(
     ///
     /// >> mkdir results; cd results; cd ..
     #[names("cd", "chdir")]
+    #[traits(ReachesOutsidePath)]
     fn cd(cx: &mut Context, folder: Option<String>) -> Result<Option<Value>> {
         let old = (cx.nargout > 0).then(|| pwd(cx)).transpose()?;
         if let Some(folder) = folder.or(old.is_none().then(|| "~".to_owned())) {

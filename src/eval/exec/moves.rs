@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::eval::tree::{Arguments, ExprKind, Head, Move};
+use crate::value::has_pending_destructors;
 
 impl Evaluator {
     /// Drops the frame's references to the arguments that the statement is about to overwrite. The
@@ -19,7 +20,10 @@ impl Evaluator {
         let has_run = arguments.has_run.replace(true);
         if !has_run
             || self.frame.observers > 0
-            || self.is_observed()
+                        || self.is_observed()
+            // The callee could drop the last reference, which would run a destructor too early.
+            || has_pending_destructors()
+
             || self.loader.may_see_callers(&self.session)
         {
             return;

@@ -95,6 +95,8 @@ impl Property {
                 set_access: access(attributes, "SetAccess"),
                 is_constant: is_set(attributes, "Constant"),
                 is_dependent: is_set(attributes, "Dependent"),
+                is_transient: is_set(attributes, "Transient"),
+
                 is_hidden: is_set(attributes, "Hidden"),
             },
             initial: Rc::new(Lazy::new(&rule.default, code)),

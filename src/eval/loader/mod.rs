@@ -226,7 +226,7 @@ impl Loader {
     /// Parses code that is about to run, and gives the warnings that its syntax calls for.
     pub fn parse(&mut self, session: &mut Session, source: &Rc<Source>) -> Result<ast::Program> {
         let program = parse(source)?;
-        self.reach.add_code(source.text.as_bytes());
+        self.reach.add_code(&self.registry, &source.text);
         source::warn_of_assignments_as_conditions(session, source, &program.body)?;
         Ok(program)
     }

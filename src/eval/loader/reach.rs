@@ -8,29 +8,48 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::path_index::PathIndex;
-use crate::runtime::{Registry, Session};
+use crate::runtime::{Registry, Session, Trait};
 
 #[derive(Default)]
 pub struct Reach {
-    /// Every identifier in the code so far, also in its strings, which `feval` may call.
+    /// Every identifier in the code so far, also in its strings, which a solver may call.
     words: FxHashSet<Box<[u8]>>,
     searched: FxHashSet<PathBuf>,
     /// The generation of the load path at the last search, unless words have been added since.
     searched_at: Option<u64>,
+    /// Whether the code may compute a function's name, and so reach any file on the path.
+    calls_by_name: bool,
     sees_callers: bool,
 }
 
+fn is_separator(letter: char) -> bool {
+    !letter.is_ascii_alphanumeric() && letter != '_'
+}
+
+/// The names that a line may call for their effect, as in `run ('job.m')` or `cd data`. This
+/// leaves out most uses of variables such as `path` and `source`.
+fn commands(line: &str) -> impl Iterator<Item = &str> {
+    let statements = line.split([',', ';']).filter(|statement| !statement.contains('='));
+    statements.map(str::trim).filter_map(|statement| Some(statement.split_once(['(', ' '])?.0))
+}
+
 impl Reach {
-    pub fn add_code(&mut self, text: &[u8]) {
-        if self.sees_callers {
-            return;
-        }
-        for word in text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_') {
-            if word.first().is_some_and(|first| !first.is_ascii_digit())
-                && !self.words.contains(word)
-            {
-                self.words.insert(word.into());
-                self.searched_at = None;
+    pub fn add_code(&mut self, registry: &Registry, text: &str) {
+        for line in text.lines().filter(|line| !line.trim_start().starts_with(['%', '#'])) {
+            if self.sees_callers {
+                return;
+            }
+            self.sees_callers =
+                commands(line).any(|name| registry.has_trait(name, Trait::ReachesOutsidePath));
+            for word in line.split(is_separator) {
+                if word.starts_with(|first: char| !first.is_ascii_digit())
+                    && !self.words.contains(word.as_bytes())
+                {
+                    self.words.insert(word.as_bytes().into());
+                    self.searched_at = None;
+                    self.sees_callers |= registry.has_trait(word, Trait::SeesCallers);
+                    self.calls_by_name |= registry.has_trait(word, Trait::CallsByName);
+                }
             }
         }
     }
@@ -43,14 +62,10 @@ impl Reach {
     ) -> bool {
         while !self.sees_callers && self.searched_at != Some(session.path.generation()) {
             self.searched_at = Some(session.path.generation());
-            self.sees_callers = registry
-                .caller_inspectors()
-                .iter()
-                .any(|name| self.words.contains(name.as_bytes()));
             let roots = session.path.folders().flat_map(|root| [root.into(), root.join("private")]);
             for root in roots.collect::<Vec<PathBuf>>() {
-                for path in index.entries(&root, |name| self.is_named(name)) {
-                    self.search(&path);
+                for path in index.entries(&root, |name| self.calls_by_name || self.is_named(name)) {
+                    self.search(registry, &path);
                 }
             }
         }
@@ -59,20 +74,24 @@ impl Reach {
 
     /// Whether the code names this file, class folder or package folder.
     fn is_named(&self, entry: &[u8]) -> bool {
-        matches!(entry, [b'@' | b'+', name @ ..] | [name @ .., b'.', b'm'] if self.words.contains(name))
+        match entry {
+            [b'@' | b'+', name @ ..] | [name @ .., b'.', b'm'] => self.words.contains(name),
+            _ => false,
+        }
     }
 
-    fn search(&mut self, path: &Path) {
+    fn search(&mut self, registry: &Registry, path: &Path) {
         if self.sees_callers || !self.searched.insert(path.to_owned()) {
             return;
         }
         if path.extension().is_some_and(|extension| extension == "m") {
-            self.add_code(&std::fs::read(path).unwrap_or_default());
+            let bytes = std::fs::read(path).unwrap_or_default();
+            self.add_code(registry, &String::from_utf8_lossy(&bytes));
         }
         for entry in path.read_dir().into_iter().flatten().flatten() {
             // A link could lead back to its own folder.
             if !entry.file_type().is_ok_and(|kind| kind.is_symlink() && entry.path().is_dir()) {
-                self.search(&entry.path());
+                self.search(registry, &entry.path());
             }
         }
     }

@@ -43,6 +43,7 @@ impl BuiltinClass {
                 is_constant: false,
                 is_dependent: false,
                 is_hidden: false,
+                is_transient: false,
             };
             class.properties = class.public_properties.iter().map(read_only).collect();
             resolved.push_mut(Rc::new(class)).clone()

@@ -31,7 +31,7 @@ pub struct Registry {
     builtins: FxHashMap<&'static str, &'static Builtin>,
     /// The prefixes of dotted names, such as `containers`.
     packages: Vec<&'static str>,
-    caller_inspectors: Vec<&'static str>,
+
     sparse_class: OnceCell<Rc<ObjectClass>>,
 }
 
@@ -41,7 +41,7 @@ impl Registry {
             catalogue,
             builtins: FxHashMap::default(),
             packages: Vec::new(),
-            caller_inspectors: Vec::new(),
+
             sparse_class: OnceCell::new(),
         }
     }
@@ -51,7 +51,6 @@ impl Registry {
             let earlier = self.builtins.insert(named.name, named.builtin);
             debug_assert!(earlier.is_none(), "{} is declared twice", named.name);
             self.packages.extend(named.name.match_indices('.').map(|(dot, _)| &named.name[..dot]));
-            self.caller_inspectors.extend(named.has(Trait::SeesCallers).then_some(named.name));
         }
     }
 
@@ -80,9 +79,9 @@ impl Registry {
         self.sparse_class.get_or_init(|| Rc::new((self.catalogue.sparse_class)(self)))
     }
 
-    /// The builtins that reach the variables of a calling function.
-    pub fn caller_inspectors(&self) -> &[&'static str] {
-        &self.caller_inspectors
+    /// Whether a builtin of this name exists and has the trait.
+    pub fn has_trait(&self, name: &str, wanted: Trait) -> bool {
+        self.find(name).is_some_and(|builtin| builtin.has(wanted))
     }
 
     /// The family of a known function that is not implemented.

@@ -14,10 +14,6 @@ use crate::limits::{descend, try_collect, try_filled, try_reserve, try_with_capa
 
 /// Below this many elements, a copy is faster than creating a view and reading through it.
 pub const MIN_VIEW_LEN: usize = 256;
-/// A view keeps its whole parent alive, and makes the parent's next write copy it. So only a part
-/// that is at least this fraction of its parent is shared, which bounds both costs.
-const MAX_PARENT_RATIO: usize = 4;
-
 /// Dereferences to a slice of its elements in column-major order.
 #[derive(Clone, Debug)]
 pub struct Array<T> {
@@ -102,9 +98,13 @@ impl<T> Array<T> {
     }
 
     /// Whether a slice of this many elements is a view, and not a copy.
+    ///
+    /// A view keeps its whole parent alive, and makes the parent's next write copy it. Sharing only
+    /// more than half bounds both costs, and copies a column or a page, which is often written back.
+
     pub fn is_worth_sharing(&self, len: usize) -> bool {
         let parent_len = self.parent().map_or(self.len(), |parent| parent.len());
-        len >= MIN_VIEW_LEN.max(parent_len / MAX_PARENT_RATIO)
+        len >= MIN_VIEW_LEN && len > parent_len / 2
     }
 
     pub fn annotation(&self) -> Option<&Rc<Object>> {

@@ -42,6 +42,8 @@ pub struct PropertyInfo {
     pub is_constant: bool,
     pub is_dependent: bool,
     pub is_hidden: bool,
+    /// `save` and `load` leave the property out.
+    pub is_transient: bool,
 }
 
 #[derive(Debug)]

@@ -7,7 +7,8 @@ classdef onCleanup < handle
   % >> guard = onCleanup (@() disp ('done')); clear guard
   % done
 
-  properties (SetAccess = private)
+    % A copy that is loaded from a file must not run the task again.
+  properties (SetAccess = private, Transient)
     task
   end
 
@@ -26,7 +27,11 @@ classdef onCleanup < handle
     end
 
     function disp (guard)
-      printf ('onCleanup (%s)\n', func2str (guard.task));
+            if isempty (guard.task)
+        disp ('onCleanup ()');
+      else
+        printf ('onCleanup (%s)\n', func2str (guard.task));
+      end
     end
   end
 end
