@@ -92,11 +92,11 @@ fn restore_zeros(signal: &[Complex64], spectrum: &mut [Complex64], orders: &[usi
     }
 }
 
-/// Whether the length has a prime factor for which rustfft has no butterfly. rustfft then uses a
-/// convolution (Rader's or Bluestein's algorithm), which is inaccurate for a signal with a large
-/// mean.
+/// Whether the length has a prime factor for which rustfft has no mixed-radix step. rustfft may
+/// then use a convolution (Rader's or Bluestein's algorithm), which is inaccurate for a signal with
+/// a large mean.
 fn needs_convolution(mut len: usize) -> bool {
-    for factor in 2..=31 {
+    for factor in 2..=11 {
         while len.is_multiple_of(factor) {
             len /= factor;
         }

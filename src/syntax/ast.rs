@@ -258,6 +258,8 @@ pub struct ClassDef {
     /// A method that is abstract, or has a file of its own, is only declared and has no definition.
     pub methods: Vec<Section<(Name, Option<Rc<FunctionDef>>)>>,
     pub enumeration: Vec<(Name, Vec<Expr>)>,
+    pub events: Vec<Name>,
+
     pub span: Span,
 }
 

@@ -257,7 +257,7 @@ pub enum ClassPart {
     Properties(Section<ArgumentRule>),
     Methods(Section<(Name, Option<Rc<FunctionDef>>)>),
     Enumeration(Vec<(Name, Vec<Expr>)>),
-    Events,
+    Events(Vec<Name>),
 }
 
 pub fn class(
@@ -270,15 +270,17 @@ pub fn class(
     let mut properties = Vec::new();
     let mut methods = Vec::new();
     let mut enumeration = Vec::new();
+    let mut events = Vec::new();
+
     for part in parts {
         match part {
             ClassPart::Properties(section) => properties.push(section),
             ClassPart::Methods(section) => methods.push(section),
             ClassPart::Enumeration(members) => enumeration.extend(members),
-            ClassPart::Events => {}
+            ClassPart::Events(names) => events.extend(names),
         }
     }
-    ClassDef { name, attributes, superclasses, properties, methods, enumeration, span }
+    ClassDef { name, attributes, superclasses, properties, methods, enumeration, events, span }
 }
 
 pub fn attribute_value(value: &Expr) -> Name {

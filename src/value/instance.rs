@@ -1,7 +1,7 @@
 //! The data of objects whose class a `classdef` file defines.
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
 
 use super::{Array, Name, Object, ObjectClass, ObjectData, Shape, State, Struct, Summarize, Value};
 use crate::error::{Result, bail};
@@ -13,6 +13,35 @@ pub struct Instance {
     pub properties: RefCell<Struct>,
     /// The member's name, if the object belongs to an enumeration.
     pub member: OnceCell<Name>,
+    pub subscriptions: RefCell<Vec<Subscription>>,
+}
+
+/// A listener, as the source of its events knows it.
+#[derive(Clone, Debug)]
+pub struct Subscription {
+    /// Names of events, or for a property such as `Level.PostSet`.
+    pub topics: Vec<String>,
+    pub listener: Listener,
+    pub is_running: Rc<Cell<bool>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Listener {
+    /// Lasts as long as the source.
+    Owned(Value),
+    /// Lasts as long as the user holds it.
+    Borrowed(Weak<Object>),
+}
+
+impl Listener {
+    /// The listener's object, unless it has been deleted or freed.
+    pub fn live(&self) -> Option<Rc<Object>> {
+        let object = match self {
+            Self::Owned(value) => value.as_object().cloned(),
+            Self::Borrowed(weak) => weak.upgrade(),
+        };
+        object.filter(|object| !object.is_deleted())
+    }
 }
 
 /// An array of objects of one class, of any size but 1x1.
@@ -24,7 +53,11 @@ pub struct ObjectArray {
 
 impl Instance {
     pub fn value(class: Rc<ObjectClass>, properties: Struct) -> Value {
-        let instance = Self { properties: RefCell::new(properties), member: OnceCell::new() };
+        let instance = Self {
+            properties: RefCell::new(properties),
+            member: OnceCell::new(),
+            subscriptions: RefCell::default(),
+        };
         Object::new(class, Box::new(instance)).into()
     }
 }
@@ -109,11 +142,18 @@ impl ObjectData for Instance {
     fn for_each_value(&self, visit: &mut dyn FnMut(&Value)) {
         // Properties that are being changed are skipped, which only keeps more objects alive.
         if let Ok(properties) = self.properties.try_borrow() {
-            properties.records().iter().flatten().for_each(visit);
+            properties.records().iter().flatten().for_each(&mut *visit);
+        }
+        for subscription in self.subscriptions.try_borrow().iter().flat_map(|all| all.iter()) {
+            if let Listener::Owned(listener) = &subscription.listener {
+                visit(listener);
+            }
         }
     }
 
     fn clear(&self) {
+        drop(self.subscriptions.take());
+
         drop(self.properties.take());
     }
 }

@@ -28,7 +28,7 @@ pub use array::{Array, MIN_VIEW_LEN};
 pub use class::Class;
 pub use element::{C32, C64, Element, NA, is_na};
 pub use function::{Capture, Closure, Function};
-pub use instance::{Instance, ObjectArray, display_properties};
+pub use instance::{Instance, Listener, ObjectArray, Subscription, display_properties};
 pub use object::{
     Access, Method, Methods, Object, ObjectClass, ObjectData, Operation, PropertyInfo, Selector,
     State, Summarize, has_pending_destructors, needs_sweep, sweep,

@@ -45,9 +45,7 @@ fn index() -> String {
         )
     });
     let classes = registry()
-        .catalogue
-        .class_sources
-        .iter()
+        .class_sources()
         .map(|(name, source)| (vec![*name], class_help(source).swap_remove(1)));
     [PREFACE.to_owned()]
         .into_iter()
@@ -70,7 +68,7 @@ fn the_page_is_current() {
 
 #[test]
 fn the_examples_of_the_classes_run() {
-    for (name, source) in registry().catalogue.class_sources {
+    for (name, source) in registry().class_sources() {
         let example = class_help(source).pop().unwrap();
         let (code, shown): (Vec<&str>, Vec<&str>) =
             example.lines().map(str::trim).partition(|line| line.starts_with(">> "));

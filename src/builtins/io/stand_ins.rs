@@ -20,6 +20,8 @@ pub struct Packer {
     /// The handle objects that the current variable already holds in full. Each variable stands
     /// alone, so that it can be loaded without the others.
     written: FxHashSet<*const Object>,
+    /// The results of `saveobj` stay alive, so that no later object takes the address of one in them.
+    saved_forms: Vec<Value>,
 }
 
 impl Default for Packer {
@@ -28,6 +30,7 @@ impl Default for Packer {
             prefix: RandomState::new().hash_one(std::time::SystemTime::now()),
             identities: FxHashMap::default(),
             written: FxHashSet::default(),
+            saved_forms: Vec::new(),
         }
     }
 }
@@ -41,13 +44,13 @@ impl Packer {
     fn pack_at(&mut self, cx: &mut Context, value: &Value, depth: usize) -> Result<Value> {
         let plain = match value {
             Value::Function(function) => function_stand_in(cx, value, function)?.into(),
-            Value::Object(object) => self.object_stand_in(object)?.into(),
+            Value::Object(object) => self.object_stand_in(cx, object)?.into(),
             _ => value.clone(),
         };
         map_children(&plain, depth, &mut |child, depth| self.pack_at(cx, child, depth))
     }
 
-    fn object_stand_in(&mut self, object: &Rc<Object>) -> Result<StandIn> {
+    fn object_stand_in(&mut self, cx: &mut Context, object: &Rc<Object>) -> Result<StandIn> {
         let class = &*object.class.name;
         if let Some(array) = object.data_as::<ObjectArray>() {
             return Ok(StandIn::new(portable::OBJECTS, class.into(), array.state()?.contents));
@@ -61,7 +64,20 @@ impl Packer {
                 return Ok(StandIn::new(portable::REFERENCE, text.as_str().into(), Value::empty()));
             }
         }
+        let mut object = object;
+        if object.class.methods().contains_key("saveobj") {
+            let form = cx.call_named("saveobj", &[Value::Object(object.clone())])?;
+            let form = &*self.saved_forms.push_mut(form);
+            match form.as_object().filter(|own| &*own.class.name == class) {
+                Some(changed) => object = changed,
+                None => {
+                    let stand_in = StandIn::new(portable::SAVED_FORM, class.into(), form.clone());
+                    return Ok(StandIn { identity, ..stand_in });
+                }
+            }
+        }
         let State { header, contents } = object.data.state()?;
+
         let contents = without_transient(&object.class, contents);
         Ok(StandIn { identity, ..StandIn::new(class, header, contents) })
     }
@@ -155,6 +171,13 @@ impl Unpacker {
         if let Some(known) = identity.as_ref().and_then(|identity| self.handles.get(identity)) {
             return Ok(known.clone());
         }
+        if class == portable::SAVED_FORM {
+            // The object does not exist until `loadobj` returns, so references to it become empty.
+            self.handles.extend(identity.clone().map(|identity| (identity, Value::empty())));
+            let form = self.children(cx, &contents, depth)?;
+            let class = cx.find_class(&header.as_str().ok_or_else(damaged)?)?;
+            return self.finish(cx, class.as_deref(), form, identity);
+        }
         if let Value::Struct(properties) = &mut contents
             && let Some(member) = properties.get(MEMBER_FIELD).cloned()
         {
@@ -175,7 +198,7 @@ impl Unpacker {
             self.handles.extend(identity.map(|identity| (identity, contents.clone())));
             return Ok(contents);
         };
-        self.handles.extend(identity.map(|identity| (identity, created.clone())));
+        self.handles.extend(identity.clone().map(|identity| (identity, created.clone())));
         let contents = self.children(cx, &contents, depth)?;
         // A member of an enumeration is the class's own object, which a file must not change.
         if let Some(object) = created.as_object().filter(|object| object.data.label().is_none()) {
@@ -183,7 +206,26 @@ impl Unpacker {
             object.data.restore(&contents)?;
             Object::note_store(object, &contents);
         }
-        Ok(created)
+        let class = created.as_object().map(|object| object.class.clone());
+        self.finish(cx, class.as_deref(), created, identity)
+    }
+
+    /// Passes what was loaded through the class's `loadobj` method, if it has one.
+    fn finish(
+        &mut self,
+        cx: &mut Context,
+        class: Option<&ObjectClass>,
+        mut loaded: Value,
+        identity: Option<String>,
+    ) -> Result<Value> {
+        if let Some(class) = class
+            && let Some(method) = class.methods().get("loadobj")
+        {
+            let prefix = if method.is_static { format!("{}.", class.name) } else { String::new() };
+            loaded = cx.call_named(&format!("{prefix}loadobj"), &[loaded])?;
+        }
+        self.handles.extend(identity.map(|identity| (identity, loaded.clone())));
+        Ok(loaded)
     }
 }
 

@@ -29,6 +29,22 @@ builtins!(
         cx.print(format!("{title} for class {class}:\n\n{list}\n")).map(|()| None)
     }
 
+    /// `tf = isvalid (h)`
+    ///
+    /// Whether `delete` has not yet been called on each handle object.
+    ///
+    /// >> guard = onCleanup (@() 0); delete (guard); disp (isvalid (guard))
+    /// 0
+    fn isvalid(handles: &Value) -> Result<Value> {
+        let object = handles.as_object().filter(|object| object.class.is_handle);
+        let object = object.ok_or_else(|| handles.wrong_type())?;
+        let is_valid = |handle: &Value| handle.as_object().is_some_and(|own| !own.is_deleted());
+        match object.data.elements(object) {
+            Some(Value::Cell(elements)) => Ok(elements.map(is_valid)?.into()),
+            _ => Ok(is_valid(handles).into()),
+        }
+    }
+
     /// `tf = ismethod (x, name)`
     ///
     /// Whether an object, or the class with this name, has a public method `name`.

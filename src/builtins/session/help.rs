@@ -202,9 +202,9 @@ fn descriptions(cx: &mut Context) -> BTreeMap<String, String> {
         .iter()
         .map(|(name, builtin)| (name.to_owned(), builtin.description_and_example().0));
     let mut all: BTreeMap<String, String> = builtins.collect();
-    for (name, source) in cx.registry().catalogue.class_sources {
+    for (name, source) in cx.registry().class_sources() {
         let help = help_comment(source, 0).unwrap_or_default();
-        all.insert((*name).to_owned(), help.split_once("\n\n").unwrap_or_default().1.to_owned());
+        all.insert(name.to_owned(), help.split_once("\n\n").unwrap_or_default().1.to_owned());
     }
     for (name, path) in function_files(&cx.session().path) {
         let bytes = std::fs::read(&path).unwrap_or_default();

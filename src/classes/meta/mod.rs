@@ -12,7 +12,15 @@ const fn described(name: &'static str, properties: &'static [&'static str]) -> B
 
 pub static CLASS: BuiltinClass = described(
     "meta.class",
-    &["Name", "Abstract", "Sealed", "SuperclassList", "PropertyList", "MethodList"],
+    &[
+        "Name",
+        "Abstract",
+        "Sealed",
+        "SuperclassList",
+        "SuperClassList",
+        "PropertyList",
+        "MethodList",
+    ],
 );
 static PROPERTY: BuiltinClass = described(
     "meta.property",
@@ -57,13 +65,17 @@ fn description(
     kind.object(Description { properties, subject: subject.clone() }).into()
 }
 
-/// The lists are cell arrays, as in Octave.
+pub(super) fn describe_property(class: &Rc<ObjectClass>, own: &PropertyInfo) -> Value {
+    let words = [&*own.name, own.get_access.name(), own.set_access.name()].map(Value::from);
+    let flags = [own.is_constant, own.is_dependent, own.is_hidden].map(Value::from);
+    description(&PROPERTY, class, [words, flags].concat())
+}
+
+/// The lists are cell arrays, as in Octave, which spells that of the superclasses in two ways.
 fn describe(class: &Rc<ObjectClass>) -> Value {
-    let property = |own: &PropertyInfo| {
-        let words = [&*own.name, own.get_access.name(), own.set_access.name()].map(Value::from);
-        let flags = [own.is_constant, own.is_dependent, own.is_hidden].map(Value::from);
-        description(&PROPERTY, class, [words, flags].concat())
-    };
+    let superclasses: Value =
+        Array::column(class.superclasses.iter().map(describe).collect()).into();
+    let property = |own| describe_property(class, own);
     let method = |own: &Rc<Method>| {
         let values = vec![(*own.name).into(), own.access.name().into(), own.is_static.into()];
         description(&METHOD, class, values)
@@ -73,7 +85,8 @@ fn describe(class: &Rc<ObjectClass>) -> Value {
         (*class.name).into(),
         class.is_abstract.into(),
         class.is_sealed.into(),
-        Array::column(class.superclasses.iter().map(describe).collect()).into(),
+        superclasses.clone(),
+        superclasses,
         Array::column(class.properties.iter().map(property).collect()).into(),
         Array::column(methods.map(method).collect()).into(),
     ];

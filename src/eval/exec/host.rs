@@ -49,6 +49,15 @@ impl Host for Evaluator {
         Ok(results)
     }
 
+    fn call_catching(
+        &mut self,
+        function: &Value,
+        args: &[Value],
+        nargout: usize,
+    ) -> Result<Values> {
+        self.observing(|evaluator| Host::call(evaluator, function, args, nargout))
+    }
+
     fn call_builtin(&mut self, name: &str, args: &[Value], nargout: usize) -> Result<Values> {
         let Some(builtin) = self.loader.registry.find(name) else {
             return Err(self.undefined(name, self.frame.position));

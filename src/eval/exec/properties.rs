@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::hints::with_nearest;
 use super::steps::{Put, Step};
 use super::store::Route;
+use crate::classes::event::notify_property;
 use crate::error::{Result, Span, bail, err};
 use crate::eval::Evaluator;
 use crate::eval::frame::{Environment, Nargout};
@@ -51,6 +52,7 @@ impl Evaluator {
             && property.setter.is_none()
             && self.indexing_method(object, Operation::Subsasgn).is_none()
             && property.validator.is_none()
+            && !property.info.is_observable
             && !property.info.is_constant;
         let class_id = object.class.id();
         let position = position as u32;
@@ -120,21 +122,41 @@ impl Evaluator {
                 "subsasgn: property '{name}' has {access} access and cannot be set in this context"
             );
         }
-        let setter = self.accessor(&property.setter, object, property);
         let needs_copy = class.is_handle && matches!(route, Some(Route::Copy));
-        if setter.is_none() && property.validator.is_none() && !needs_copy {
-            return self.store_directly(object, name, rest, put, span);
+        let setter = self.accessor(&property.setter, object, property);
+        // Inside the `set` method, the assignment that called it has sent the events.
+        let is_observed =
+            property.info.is_observable && setter.is_some() == property.setter.is_some();
+        if is_observed {
+            notify_property(self, object, &property.info, "PreSet")?;
         }
-        let mut value =
-            if rest.is_empty() { Value::empty() } else { self.property(object, field, span)? };
-        self.store(&mut value, rest, put, span)?;
+        if setter.is_none() && property.validator.is_none() && !needs_copy {
+            self.store_directly(object, name, rest, put, span)?;
+        } else {
+            let mut value =
+                if rest.is_empty() { Value::empty() } else { self.property(object, field, span)? };
+            self.store(&mut value, rest, put, span)?;
+            self.replace_property(object, property, setter, value, span)?;
+        }
+        if is_observed { notify_property(self, object, &property.info, "PostSet") } else { Ok(()) }
+    }
+
+    /// Validates a property's whole new value, and stores it or gives it to the `set` method.
+    fn replace_property(
+        &mut self,
+        object: &mut Rc<Object>,
+        property: &Property,
+        setter: Option<&Method>,
+        value: Value,
+        span: Span,
+    ) -> Result<()> {
         let value = self.validated(property, value)?;
         let Some(setter) = setter else {
-            return self.store_directly(object, name, &[], Put::Value(value), span);
+            return self.store_directly(object, &property.info.name, &[], Put::Value(value), span);
         };
         let mut args = Values::from_iter([Value::Object(object.clone()), value]);
         let mut results = Values::new();
-        let nargout = Nargout::count(usize::from(!class.is_handle));
+        let nargout = Nargout::count(usize::from(!object.class.is_handle));
         self.call_method(setter, &mut args, nargout, span, &mut results)?;
         if let Some(Value::Object(changed)) = results.pop() {
             *object = changed;

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Loader;
+use crate::classes::event;
 use crate::error::{Location, Result, err};
 use crate::eval::lower;
 use crate::eval::tree::{Callee, Code, UserFunction};
@@ -96,6 +97,7 @@ impl Property {
                 is_constant: is_set(attributes, "Constant"),
                 is_dependent: is_set(attributes, "Dependent"),
                 is_transient: is_set(attributes, "Transient"),
+                is_observable: is_set(attributes, "SetObservable"),
 
                 is_hidden: is_set(attributes, "Hidden"),
             },
@@ -152,6 +154,11 @@ impl Definition {
             };
             self.properties.extend(members.iter().map(property));
             self.declare(attributes, members.iter().map(|rule| &rule.name));
+        }
+        if !syntax.events.is_empty() || self.properties.values().any(|own| own.info.is_observable) {
+            for (name, method) in builtin_methods(&code.name, &[event::BUILTINS]) {
+                methods.entry(name).or_insert(method);
+            }
         }
         if !syntax.enumeration.is_empty() {
             methods.extend(builtin_methods(&code.name, &[enumeration::BUILTINS]));
@@ -227,7 +234,10 @@ impl Loader {
             .iter()
             .filter(|own| own.get_access == Access::Public && !own.is_hidden);
         class.public_properties = public.map(|own| own.name.clone()).collect();
+        let inherited_events = superclasses.iter().flat_map(|parent| &parent.events);
+        class.events = syntax.events.iter().chain(inherited_events).cloned().collect();
         class.superclasses = superclasses;
+
         class.is_abstract = is_set(&syntax.attributes, "Abstract") || !own.undefined.is_empty();
         class.is_sealed = is_set(&syntax.attributes, "Sealed");
         class.has_constructor = own.constructor.is_some();

@@ -162,8 +162,7 @@ impl Loader {
         if let Some(builtin) = self.registry.find(name) {
             return Ok(Some(Callee::Builtin(builtin)));
         }
-        let sources = self.registry.catalogue.class_sources;
-        if let Some(&(_, text)) = sources.iter().find(|(known, _)| *known == name) {
+        if let Some((_, text)) = self.registry.class_sources().find(|(known, _)| *known == name) {
             let read = |_: &mut Session| Ok(Source::new(name, None, text));
             return self.load_once(session, Path::new(name), name, None, read).map(Some);
         }

@@ -19,6 +19,9 @@ pub const OBJECTS: &str = "object array";
 /// `main` is the identity of a handle object that stands earlier in the same variable.
 pub const REFERENCE: &str = "object reference";
 
+/// `main` is the name of a class, and `parts` what its `saveobj` method gave in an object's place.
+pub const SAVED_FORM: &str = "saved form";
+
 /// For any other class, `main` and `parts` are the object's [`State`](crate::value::State).
 pub struct StandIn {
     pub class: String,

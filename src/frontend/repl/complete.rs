@@ -42,10 +42,8 @@ impl Names {
         );
         functions.extend(
             host.registry()
-                .catalogue
-                .class_sources
-                .iter()
-                .map(|&(name, _)| (name.to_owned(), Function::Other(None))),
+                .class_sources()
+                .map(|(name, _)| (name.to_owned(), Function::Other(None))),
         );
         functions.extend(
             function_files(&host.session().path)

@@ -44,6 +44,7 @@ impl BuiltinClass {
                 is_dependent: false,
                 is_hidden: false,
                 is_transient: false,
+                is_observable: false,
             };
             class.properties = class.public_properties.iter().map(read_only).collect();
             resolved.push_mut(Rc::new(class)).clone()

@@ -62,6 +62,10 @@ pub trait Host {
     /// Calls a function handle, or the function that a string names.
     fn call(&mut self, function: &Value, args: &[Value], nargout: usize) -> Result<Values>;
 
+    /// As [`call`](Self::call), for a caller that goes on after an error.
+    fn call_catching(&mut self, function: &Value, args: &[Value], nargout: usize)
+    -> Result<Values>;
+
     /// Calls the builtin of this name, even if a user's function or method shadows it.
     fn call_builtin(&mut self, name: &str, args: &[Value], nargout: usize) -> Result<Values>;
 

@@ -15,7 +15,7 @@ use crate::value::{ObjectClass, Value};
 pub struct Catalogue {
     pub classes: &'static [&'static BuiltinClass],
     /// The few classes that are written in the language itself: each name with its source.
-    pub class_sources: &'static [(&'static str, &'static str)],
+    pub class_sources: &'static [&'static [(&'static str, &'static str)]],
     /// The known functions that are not implemented: each family's title, and its names separated
     /// by spaces.
     pub absent: &'static [(&'static str, &'static str)],
@@ -63,7 +63,13 @@ impl Registry {
     }
 
     pub fn is_package(&self, name: &str) -> bool {
-        self.packages.contains(&name)
+        let is_inside = |class: &str| class.rsplit_once('.').is_some_and(|own| own.0 == name);
+        self.packages.contains(&name) || self.class_sources().any(|(class, _)| is_inside(class))
+    }
+
+    /// The name and the source of each class that is written in the language itself.
+    pub fn class_sources(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        self.catalogue.class_sources.iter().copied().flatten().copied()
     }
 
     pub fn find_class(&self, name: &str) -> Option<&'static BuiltinClass> {

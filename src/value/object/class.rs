@@ -22,7 +22,10 @@ pub struct ObjectClass {
     pub properties: Vec<PropertyInfo>,
     /// The classes that it inherits from directly, other than `handle`.
     pub superclasses: Vec<Rc<ObjectClass>>,
+    /// Its events, the inherited ones included.
+    pub events: Vec<Name>,
     pub is_handle: bool,
+
     pub is_abstract: bool,
     pub is_sealed: bool,
     pub has_constructor: bool,
@@ -44,6 +47,8 @@ pub struct PropertyInfo {
     pub is_hidden: bool,
     /// `save` and `load` leave the property out.
     pub is_transient: bool,
+    /// An assignment sends the events `PreSet` and `PostSet`.
+    pub is_observable: bool,
 }
 
 #[derive(Debug)]
@@ -146,6 +151,7 @@ impl ObjectClass {
             public_properties: Vec::new(),
             properties: Vec::new(),
             superclasses: Vec::new(),
+            events: Vec::new(),
             is_abstract: false,
             is_sealed: false,
             has_constructor: true,

@@ -25,6 +25,8 @@ pub struct Object {
     pub data: Box<dyn ObjectData>,
     /// Whether the object's `delete` method has yet to run.
     needs_destructor: Cell<bool>,
+    is_deleted: Cell<bool>,
+
     /// Whether the cycle collector is tracking this object.
     is_tracked: Cell<bool>,
 }
@@ -137,7 +139,13 @@ impl Object {
         if needs_destructor {
             lifetime::count_pending_destructor(1);
         }
-        Self { class, data, needs_destructor: needs_destructor.into(), is_tracked: false.into() }
+        Self {
+            class,
+            data,
+            needs_destructor: needs_destructor.into(),
+            is_deleted: false.into(),
+            is_tracked: false.into(),
+        }
     }
 
     /// The data, if it is a `T`.
@@ -148,9 +156,15 @@ impl Object {
 
     /// Records that `delete` has been called, so that it is not called again.
     pub fn mark_deleted(&self) {
+        self.is_deleted.set(true);
+
         if self.needs_destructor.replace(false) {
             lifetime::count_pending_destructor(-1);
         }
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.is_deleted.get()
     }
 
     /// Prepares for a change: an object of a value class is copied if it is shared.

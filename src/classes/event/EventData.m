@@ -1,0 +1,10 @@
+classdef EventData < handle
+  % data = event.EventData ()
+  %
+  % What notify gives to a listener's callback. Inherit from it to send more.
+
+  properties (SetAccess = private)
+    Source
+    EventName
+  end
+end

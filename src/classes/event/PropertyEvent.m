@@ -1,0 +1,7 @@
+classdef PropertyEvent < event.EventData
+  % What a callback for PreSet or PostSet is given.
+
+  properties (SetAccess = private)
+    AffectedObject
+  end
+end
