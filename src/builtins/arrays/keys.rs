@@ -103,19 +103,25 @@ impl Keys {
     /// A key for each row, comparing the `columns` in turn. A column paired with `true` is
     /// descending.
     pub fn of_rows(value: &Value, columns: &[(usize, bool)]) -> Result<Self> {
-        let elements = Self::of(value)?;
-        let rows = value.rows();
+        Self::of(value)?.ranked_rows(value.rows(), columns)
+    }
+
+    fn ranked_rows(&self, rows: usize, columns: &[(usize, bool)]) -> Result<Self> {
         let mut order = try_collect(0..rows)?;
         let mut ranks = try_filled(0, rows)?;
         // Each column breaks some of the ties that the earlier columns left.
         let mut ties = vec![(0, rows)];
+        // Most ties are short, so these are reused rather than allocated for each.
+        let mut tied = try_filled(0, rows)?;
+        let mut keys = try_filled(0, rows)?;
+        let mut positions = try_filled(0, rows)?;
         for &(j, descending) in columns {
-            let key =
-                |i: usize| elements.keys[i + j * rows] ^ if descending { u64::MAX } else { 0 };
+            let key = |i: usize| self.keys[i + j * rows] ^ if descending { u64::MAX } else { 0 };
             for (mut start, len) in std::mem::take(&mut ties) {
-                let tied = order[start..start + len].to_vec();
-                let keys: Vec<u64> = tied.iter().map(|&i| key(i)).collect();
-                for run in sorted_positions(&keys)?.chunk_by(|&a, &b| keys[a] == keys[b]) {
+                tied[..len].copy_from_slice(&order[start..start + len]);
+                keys.iter_mut().zip(&tied[..len]).for_each(|(slot, &i)| *slot = key(i));
+                sort_positions(&keys[..len], &mut positions[..len])?;
+                for run in positions[..len].chunk_by(|&a, &b| keys[a] == keys[b]) {
                     for (slot, &k) in order[start..].iter_mut().zip(run) {
                         *slot = tied[k];
                         ranks[tied[k]] = start as u64;
@@ -131,8 +137,12 @@ impl Keys {
     /// Keys for whole rows, where a row that holds NaN equals no other.
     pub fn of_distinct_rows(value: &Value) -> Result<Self> {
         let columns: Vec<_> = (0..value.cols()).map(|j| (j, false)).collect();
-        let mut keys = Self::of_rows(value, &columns)?.keys;
         let elements = Self::of(value)?;
+        let mut keys = elements.ranked_rows(value.rows(), &columns)?.keys;
+        if !elements.keys.iter().any(|&key| elements.is_missing(key)) {
+            return Ok(Self { keys, has_missing: false });
+        }
+
         let count = keys.len();
         for (i, key) in keys.iter_mut().enumerate() {
             let has_nan =

@@ -19,14 +19,17 @@ builtins!(
         if wants_methods {
             names.sort();
         }
+        let cell: Value =
+            Array::column(names.iter().map(|name| Value::from(&**name)).collect()).into();
         if cx.nargout > 0 {
-            return Ok(Some(
-                Array::column(names.iter().map(|name| Value::from(&**name)).collect()).into(),
-            ));
+            return Ok(Some(cell));
+        } else if wants_methods {
+            let columns = cx.call_named("list_in_columns", &[cell])?;
+            let columns = columns.as_str().unwrap_or_default();
+            return cx.print(format!("Methods for class {class}:\n{columns}\n")).map(|()| None);
         }
-        let title = cx.name;
         let list = names.iter().map(|name| format!("  {name}\n")).collect::<String>();
-        cx.print(format!("{title} for class {class}:\n\n{list}\n")).map(|()| None)
+        cx.print(format!("properties for class {class}:\n\n{list}\n")).map(|()| None)
     }
 
     /// `tf = isvalid (h)`
@@ -95,7 +98,8 @@ builtins!(
                 "superiorto" => cx.set_precedence(own.clone(), other)?,
                 _ if Class::from_name(&other).is_some() => {
                     bail!(
-                        "inferiorto: cannot give user-defined class lower precedence than built-in class"
+                        "inferiorto: cannot give user-defined class lower precedence than \
+                         built-in class"
                     )
                 }
                 _ => cx.set_precedence(other, own.clone())?,

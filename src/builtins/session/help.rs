@@ -127,7 +127,10 @@ fn find_help(cx: &mut Context, name: &str) -> Result<Option<(String, String)>> {
     } else {
         cx.describe(&name.strip_suffix(".m").unwrap_or(name).into())?
     };
-    let Some(info) = found else { return help_in_file(cx, name) };
+    let Some(info) = found else {
+        return help_of_method(cx, name)?
+            .map_or_else(|| help_in_file(cx, name), |own| Ok(Some(own)));
+    };
     Ok(match (&info.kind, &info.definition) {
         (FunctionKind::Builtin(builtin), _) => Some((String::new(), builtin_help(builtin))),
         (_, None) => None,
@@ -146,6 +149,24 @@ fn help_at(name: &str, text: &str, offset: usize) -> String {
     help_comment(text, offset).unwrap_or_else(|| {
         format!("{UNDOCUMENTED}{}", signature(&text[offset..]).unwrap_or(name.into()))
     })
+}
+
+/// As [`find_help`], for `Class.method`, where the method is written in the `classdef` file.
+fn help_of_method(cx: &mut Context, name: &str) -> Result<Option<(String, String)>> {
+    let parts = name.rsplit_once('.').filter(|_| !name.contains(std::path::is_separator));
+    let Some((class, method)) = parts else { return Ok(None) };
+    let info = cx.describe(&class.into())?.filter(|own| matches!(own.kind, FunctionKind::Class(_)));
+    let Some(place) = info.and_then(|info| info.definition) else { return Ok(None) };
+    let text = &place.source.text;
+    let defines_method = |&at: &usize| {
+        let starts_line = text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
+        let form = signature(&text[at..]).filter(|_| starts_line).unwrap_or_default();
+        form.split('(').next().and_then(|head| head.rsplit('=').next()).map(str::trim)
+            == Some(method)
+    };
+    let start = text.match_indices("function").map(|(at, _)| at).find(defines_method);
+    let origin = format!("'{name}' is a method of the class '{class}'\n\n");
+    Ok(start.map(|start| (origin, help_at(name, text, start))))
 }
 
 /// As [`find_help`], for the name of a `.m` file that need not be on the path.

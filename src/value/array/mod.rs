@@ -100,8 +100,7 @@ impl<T> Array<T> {
     /// Whether a slice of this many elements is a view, and not a copy.
     ///
     /// A view keeps its whole parent alive, and makes the parent's next write copy it. Sharing only
-    /// more than half bounds both costs, and copies a column or a page, which is often written back.
-
+    /// more than half bounds both costs, and copies a column or a page, often to be written back.
     pub fn is_worth_sharing(&self, len: usize) -> bool {
         let parent_len = self.parent().map_or(self.len(), |parent| parent.len());
         len >= MIN_VIEW_LEN && len > parent_len / 2
