@@ -46,7 +46,7 @@ fn index() -> String {
     });
     let classes = registry()
         .class_sources()
-        .map(|(name, source)| (vec![*name], class_help(source).swap_remove(1)));
+        .map(|(name, source)| (vec![name], class_help(source).swap_remove(1)));
     [PREFACE.to_owned()]
         .into_iter()
         .chain(sections)

@@ -20,7 +20,7 @@ pub struct Packer {
     /// The handle objects that the current variable already holds in full. Each variable stands
     /// alone, so that it can be loaded without the others.
     written: FxHashSet<*const Object>,
-    /// The results of `saveobj` stay alive, so that no later object takes the address of one in them.
+    /// The results of `saveobj` stay alive, so that no later object reuses an address in them.
     saved_forms: Vec<Value>,
 }
 

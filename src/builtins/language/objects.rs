@@ -82,8 +82,8 @@ builtins!(
 
     /// `superiorto (name, ...)`, `inferiorto (name, ...)`
     ///
-    /// In the constructor of an old-style class, says whose method runs when a call has arguments of
-    /// this class and of the named ones.
+    /// In the constructor of an old-style class, says whose method runs when a call has arguments
+    /// of this class and of the named ones.
     ///
     /// >> try, superiorto ('other'); catch e, disp (e.message), end
     /// superiorto: invalid use from outside class constructor
@@ -110,8 +110,8 @@ builtins!(
 
     /// `import package.name`, `import package.*`, `list = import`
     ///
-    /// Lets the running function or script call the functions and classes of a package, or the static
-    /// methods of a class, without the name before the dot.
+    /// Lets the running function or script call the functions and classes of a package, or the
+    /// static methods of a class, without the name before the dot.
     ///
     /// >> import containers.*; disp (class (Map ()))
     /// containers.Map

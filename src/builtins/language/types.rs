@@ -7,8 +7,8 @@ use crate::value::{C32, Diagonal, Sparse, match_elements};
 builtins!(
     /// `name = class (x)`, `object = class (s, name, parent, ...)`
     ///
-    /// The name of the class of `x`. In the folder `@name`, the second form makes an old-style object
-    /// with the fields of the struct `s`, which inherits from the parent objects.
+    /// The name of the class of `x`. In the folder `@name`, the second form makes an old-style
+    /// object with the fields of the struct `s`, which inherits from the parent objects.
     ///
     /// >> disp (class (1 > 0))
     /// logical

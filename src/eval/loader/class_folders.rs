@@ -11,7 +11,7 @@ use crate::eval::tree::{Callee, TypeMethods, UserFunction};
 use crate::runtime::Session;
 use crate::value::{Access, Class, Method, Methods, Name, ObjectClass};
 
-/// The body of a method whose file is read at its first call, so that a fault in it spoils no other.
+/// The body of a method whose file is read at its first call, so that its faults spoil no other.
 pub struct MethodFile {
     path: PathBuf,
     function: OnceCell<Rc<UserFunction>>,
