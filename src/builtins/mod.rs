@@ -51,7 +51,7 @@ pub const FAMILIES: &[Family] = &[
 pub fn registry() -> Registry {
     let mut registry = Registry::new(Catalogue {
         classes: crate::classes::CLASSES,
-        class_sources: &[language::CLASSES, crate::classes::event::SOURCES],
+        class_sources: &[language::CLASSES, crate::runtime::event::SOURCES],
         absent: language::absent::FAMILIES,
         sparse_class: sparse::class,
         class_of_handle: plot::class_of_handle,

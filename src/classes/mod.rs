@@ -1,11 +1,10 @@
 //! The built-in classes, a folder each.
 
-pub mod event;
 mod map;
 mod meta;
 mod unittest;
 
-use crate::runtime::{Builtin, BuiltinClass};
+use crate::runtime::{Builtin, BuiltinClass, event};
 
 pub const CLASSES: &[&BuiltinClass] = &[&map::CLASS, &meta::CLASS];
 

@@ -6,6 +6,8 @@ mod buffered;
 mod caught;
 mod encodings;
 pub mod enumeration;
+pub mod event;
+
 mod environment;
 mod host;
 mod load_path;

@@ -65,7 +65,7 @@ fn description(
     kind.object(Description { properties, subject: subject.clone() }).into()
 }
 
-pub(super) fn describe_property(class: &Rc<ObjectClass>, own: &PropertyInfo) -> Value {
+fn describe_property(class: &Rc<ObjectClass>, own: &PropertyInfo) -> Value {
     let words = [&*own.name, own.get_access.name(), own.set_access.name()].map(Value::from);
     let flags = [own.is_constant, own.is_dependent, own.is_hidden].map(Value::from);
     description(&PROPERTY, class, [words, flags].concat())

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use super::hints::with_nearest;
 use super::steps::{Put, Step};
 use super::store::Route;
-use crate::classes::event::notify_property;
 use crate::error::{Result, Span, bail, err};
 use crate::eval::Evaluator;
 use crate::eval::frame::{Environment, Nargout};
 use crate::eval::loader::classdef::{Property, definition};
 use crate::eval::tree::{Field, PropertyCache};
+use crate::runtime::event::notify_property;
 use crate::value::{Instance, Method, Object, Operation, Value, Values};
 
 impl Evaluator {

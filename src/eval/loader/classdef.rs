@@ -8,11 +8,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Loader;
-use crate::classes::event;
+
 use crate::error::{Location, Result, err};
 use crate::eval::lower;
 use crate::eval::tree::{Callee, Code, UserFunction};
-use crate::runtime::{Session, builtin_methods, enumeration};
+use crate::runtime::{Session, builtin_methods, enumeration, event};
 use crate::syntax::ast;
 use crate::value::{
     Access, Class, Method, Methods, Name, ObjectClass, PropertyInfo, Shape, Struct, Value,

@@ -5,10 +5,9 @@
 
 use std::cell::Cell;
 
-use super::meta;
-use crate::runtime::Host;
-use crate::runtime::prelude::*;
-use crate::value::{Instance, Listener, Object, PropertyInfo, Subscription};
+use super::Host;
+use super::prelude::*;
+use crate::value::{Instance, Listener, Object, PropertyInfo, Selector, Subscription};
 
 pub const SOURCES: &[(&str, &str)] = &[
     ("event.EventData", include_str!("EventData.m")),
@@ -86,12 +85,25 @@ pub fn notify_property(
     if subscribers(object, &topic).is_empty() {
         return Ok(());
     }
-    let source = meta::describe_property(&object.class, property);
+    let source = meta_property(host, object, property)?;
     let data = create(host, "event.PropertyEvent")?;
     set(&data, "Source", source.clone());
     set(&data, "EventName", event.into());
     set(&data, "AffectedObject", Value::Object(object.clone()));
     call_listeners(host, object, &topic, &[source, Value::Object(data)])
+}
+
+/// The `meta.property` that describes a property of the object.
+fn meta_property(
+    host: &mut dyn Host,
+    object: &Rc<Object>,
+    property: &PropertyInfo,
+) -> Result<Value> {
+    let class = host.call_builtin("metaclass", &[Value::Object(object.clone())], 1)?;
+    let class = class.first().and_then(Value::as_object).ok_or_else(invalid_call)?;
+    let list = class.data.get(Selector::Field("PropertyList"))?.unwrap_or_default();
+    let position = object.class.properties.iter().position(|own| own.name == property.name);
+    Ok(position.and_then(|at| list.as_cell()?.as_slice().get(at).cloned()).unwrap_or_default())
 }
 
 fn call_listeners(host: &mut dyn Host, source: &Object, topic: &str, args: &[Value]) -> Result<()> {
