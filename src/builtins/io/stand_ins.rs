@@ -77,7 +77,6 @@ impl Packer {
             }
         }
         let State { header, contents } = object.data.state()?;
-
         let contents = without_transient(&object.class, contents);
         Ok(StandIn { identity, ..StandIn::new(class, header, contents) })
     }

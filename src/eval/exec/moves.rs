@@ -20,10 +20,9 @@ impl Evaluator {
         let has_run = arguments.has_run.replace(true);
         if !has_run
             || self.frame.observers > 0
-                        || self.is_observed()
+            || self.is_observed()
             // The callee could drop the last reference, which would run a destructor too early.
             || has_pending_destructors()
-
             || self.loader.may_see_callers(&self.session)
         {
             return;

@@ -65,7 +65,7 @@ builtins!(
         let topic = declared_event("notify", object, event)?;
         let data = match data {
             None => create(&mut **cx, "event.EventData")?,
-            Some(Value::Object(data)) if is_event_data(data) => data.clone(),
+            Some(Value::Object(data)) if data.class.is_a("event.EventData") => data.clone(),
             Some(_) => bail!("notify: the data must inherit from event.EventData"),
         };
         set(&data, "Source", source.clone());
@@ -173,11 +173,6 @@ fn property_topics(
     };
     let list = properties.as_cell().map_or(std::slice::from_ref(properties), Array::as_slice);
     list.iter().map(topic).collect()
-}
-
-fn is_event_data(data: &Object) -> bool {
-    let mut lineage = data.class.ancestors.iter().chain([&data.class.name]);
-    lineage.any(|name| &**name == "event.EventData")
 }
 
 fn create(host: &mut dyn Host, class: &str) -> Result<Rc<Object>> {

@@ -31,7 +31,6 @@ pub struct Registry {
     builtins: FxHashMap<&'static str, &'static Builtin>,
     /// The prefixes of dotted names, such as `containers`.
     packages: Vec<&'static str>,
-
     sparse_class: OnceCell<Rc<ObjectClass>>,
 }
 
@@ -41,7 +40,6 @@ impl Registry {
             catalogue,
             builtins: FxHashMap::default(),
             packages: Vec::new(),
-
             sparse_class: OnceCell::new(),
         }
     }
